@@ -1,0 +1,1 @@
+"""Read a story or a novel, and show its plot."""

@@ -1,0 +1,1 @@
+"""Events, their classes, and the five passes that link them."""

@@ -1,0 +1,74 @@
+"""The questions that the five passes ask, and that an engine answers."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Protocol
+
+from emplot.language.encoder import Vectors
+from emplot.model.causal import Event, Origin
+from emplot.model.text import Language, Span
+from emplot.narrative.story import Story
+
+Candidates = Mapping[int, Sequence[int]]
+"""For each effect, the events that may be its cause. Events are known by their place in the chain."""
+
+
+@dataclass(frozen=True, slots=True)
+class Telling(Span):
+    """An event as an engine words it, and the clause or sentence that tells it. `agent` is a character's id."""
+
+    text: str
+    agent: str | None = None
+    decision: bool = False
+    origin: Origin = "local"
+
+
+@dataclass(frozen=True, slots=True)
+class Chain:
+    """Classified events in the order told, with a unit vector each. `story` is None for a user's own events."""
+
+    language: Language
+    events: tuple[Event, ...]
+    vectors: Vectors
+    story: Story | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Proposal:
+    """A link that an engine believes in, with a score from 0 to 1 and a reason in the story's language."""
+
+    cause: int
+    effect: int
+    score: float
+    reason: str
+    origin: Origin = "local"
+
+
+@dataclass(frozen=True, slots=True)
+class Verdict:
+    """Whether an effect needs a proposed cause, alone or together with others; if not, why it would happen anyway."""
+
+    needed: bool
+    reason: str = ""
+
+
+class Engine(Protocol):
+    """One engine serves one book. Each question covers the whole chain, so that an engine can batch its work."""
+
+    def events(self, story: Story, limit: int) -> Sequence[Telling]:
+        """At most `limit` events that tell the story."""
+
+    def propose(self, chain: Chain, candidates: Candidates) -> Sequence[Proposal]:
+        """The candidates that are direct causes."""
+
+    def counterfactual(self, chain: Chain, proposals: Sequence[Proposal]) -> Sequence[Verdict]:
+        """For each proposal: without the cause, would the effect still happen?"""
+
+    def why(self, chain: Chain, isolated: Sequence[int], candidates: Candidates) -> Sequence[Proposal]:
+        """Overlooked causes or effects of the isolated events. Each candidate pair holds one of them."""
+
+    def titles(self, chain: Chain, episodes: Sequence[Sequence[int]]) -> Sequence[str]:
+        """A title for each episode. Its events come most important first."""
+
+    def warnings(self) -> Sequence[str]:
+        """What the engine has had to drop or do without so far."""

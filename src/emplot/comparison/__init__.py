@@ -1,0 +1,1 @@
+"""Distances, neighbours, motifs and experiments over many plots."""

@@ -1,0 +1,1 @@
+"""Many books: finding, resuming and distributing them."""

@@ -1,0 +1,1 @@
+"""The parser, the encoder, and what is true of one language only."""

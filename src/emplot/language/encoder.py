@@ -1,0 +1,141 @@
+"""The multilingual sentence encoder: int8, on CTranslate2."""
+
+import os
+from collections import deque
+from collections.abc import Iterator, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
+from dataclasses import dataclass
+from functools import cache
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from emplot.language.models import encoder_folder
+from emplot.language.segmentation import Segmentation
+from emplot.model import progress
+from emplot.model.errors import ModelError
+from emplot.storage.cache import Arrays
+
+Vectors = NDArray[np.float32]
+
+WIDTH = 384
+LONGEST_INPUT = 254  # Word pieces.
+BATCH_PIECES = 768  # Small enough for a batch's activations to stay in the processor's cache.
+STATE_SCALE = 50  # Token states are stored in a byte each; nearly all lie within 2.5 of zero.
+
+
+@dataclass(frozen=True, slots=True)
+class Encoding:
+    """A book's one pass through the encoder, a sentence at a time. `sentences` has a unit vector for each."""
+
+    sentences: Vectors
+    packed_states: NDArray[np.int8]
+
+    def states(self, tokens: range | slice) -> Vectors:
+        """The tokens' vectors in the context of their sentences."""
+        return self.packed_states[tokens.start : tokens.stop].astype(np.float32) / np.float32(STATE_SCALE)
+
+
+def threads() -> int:
+    """`EMPLOT_THREADS`, or else the cores that this process may use, up to eight."""
+    named = os.environ.get("EMPLOT_THREADS", "")
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    return max(1, int(named)) if named.isdecimal() else min(cores, 8)
+
+
+@cache
+def _model() -> tuple[Any, Any]:
+    import ctranslate2
+    import sentencepiece
+
+    folder, device = encoder_folder(), os.environ.get("EMPLOT_DEVICE", "cpu")
+    try:
+        # One thread a batch, so that the result does not depend on the number of cores.
+        encoder = ctranslate2.Encoder(
+            str(folder), device=device, compute_type="int8", inter_threads=threads(), intra_threads=1
+        )
+    except (RuntimeError, ValueError) as error:
+        raise ModelError(f"{folder}: the encoder cannot run on the device {device!r} ({error}).") from None
+    return sentencepiece.SentencePieceProcessor(model_proto=(folder / "sentencepiece.model").read_bytes()), encoder
+
+
+def embed(sentences: Sequence[str]) -> Vectors:
+    """A unit vector for each sentence, or word. Close meanings have close vectors, also across languages."""
+    vectors = np.zeros((len(sentences), WIDTH), np.float32)
+    if sentences:
+        plain = [sentence.encode(errors="replace").decode() for sentence in sentences]
+        for place, states in _run(_model()[0].encode(plain, out_type=str)):
+            vectors[place] = states.mean(axis=0)
+    return unit(vectors)
+
+
+def unit(vectors: Vectors) -> Vectors:
+    scaled: Vectors = vectors / np.maximum(np.linalg.norm(vectors, axis=-1, keepdims=True), np.float32(1e-9))
+    return scaled
+
+
+def encoding_arrays(cut: Segmentation) -> Arrays:
+    """A book's encoding in the form that the cache stores. `encoding_from` reads it."""
+    splitter, sentences = _model()[0], cut.sentence_ranges()
+
+    @cache
+    def pieces_of(word: str, after_space: bool) -> list[str]:
+        pieces: list[str] = splitter.encode(word, out_type=str) or ["<unk>"]
+        if after_space:
+            return pieces
+        return (pieces[1:] or pieces) if pieces[0] == "▁" else [pieces[0].removeprefix("▁"), *pieces[1:]]
+
+    split = [
+        [pieces_of(cut.words[i], i == tokens.start or cut.space_follows(i - 1)) for i in tokens] for tokens in sentences
+    ]
+    vectors = np.zeros((len(sentences), WIDTH), np.float32)
+    packed = np.zeros((len(cut.words), WIDTH), np.int8)
+    done = 0
+    for place, states in _run([[piece for word in words for piece in word] for words in split]):
+        vectors[place] = states.mean(axis=0)
+        sizes = np.array([len(word) for word in split[place]])
+        sums = np.cumsum(states[:-1], axis=0)
+        edges = np.minimum(np.concatenate([[0], np.cumsum(sizes)]), len(sums) - 1)
+        means = np.diff(sums[edges], axis=0) / sizes[:, None]
+        packed[sentences[place].start : sentences[place].stop] = np.clip(np.rint(means * STATE_SCALE), -127, 127)
+        done += len(sizes)
+        progress.report("Reading for meaning", done, len(cut.words))
+    return {"sentences": unit(vectors).astype(np.float16), "states": packed}
+
+
+def encoding_from(arrays: Arrays) -> Encoding:
+    return Encoding(arrays["sentences"].astype(np.float32), arrays["states"])
+
+
+def _run(inputs: Sequence[list[str]]) -> Iterator[tuple[int, Vectors]]:
+    """Each input's place and states, the two end marks included, from batches of like length."""
+    import ctranslate2
+
+    encoder = _model()[1]
+    marked = [["<s>", *pieces[:LONGEST_INPUT], "</s>"] for pieces in inputs]
+
+    def forward(batch: list[int]) -> list[tuple[int, Vectors]]:
+        output = encoder.forward_batch([marked[place] for place in batch]).last_hidden_state
+        states = np.array(output.to(ctranslate2.DataType.float32).to_device(ctranslate2.Device.cpu))
+        return [(place, rows[: len(marked[place])]) for place, rows in zip(batch, states, strict=True)]
+
+    with ThreadPoolExecutor(threads()) as pool:
+        running: deque[Future[list[tuple[int, Vectors]]]] = deque()
+        for batch in _batches([len(pieces) for pieces in marked]):
+            running.append(pool.submit(forward, batch))
+            if len(running) > 2 * threads():
+                yield from running.popleft().result()
+        for future in running:
+            yield from future.result()
+
+
+def _batches(lengths: list[int]) -> Iterator[list[int]]:
+    batch: list[int] = []
+    for place in sorted(range(len(lengths)), key=lengths.__getitem__):
+        if batch and (len(batch) + 1) * lengths[place] > BATCH_PIECES:
+            yield batch
+            batch = []
+        batch.append(place)
+    if batch:
+        yield batch

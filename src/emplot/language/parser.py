@@ -1,0 +1,90 @@
+"""Running spaCy over a segmented text."""
+
+import sys
+from collections import defaultdict
+from collections.abc import Iterator
+from functools import cache
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from emplot.language.models import PIPELINES, pipeline_folder
+from emplot.language.parse import Parse, Token
+from emplot.language.segmentation import Segmentation, ranges
+from emplot.model import progress
+from emplot.model.text import Language
+from emplot.storage.cache import Arrays
+
+if TYPE_CHECKING:
+    import spacy
+
+PASSAGE_TOKENS = 200  # The parser is fed about this many tokens as one document,
+BATCH_PASSAGES = 24  # and this many documents at once. Larger batches only take more memory.
+_COLUMNS = ["ORTH", "LEMMA", "POS", "TAG", "DEP", "MORPH", "ENT_TYPE"]
+
+
+@cache
+def pipeline(language: Language) -> "spacy.Language":
+    import spacy
+
+    return spacy.load(pipeline_folder(PIPELINES[language]), exclude=["senter"])
+
+
+def parse_arrays(cut: Segmentation, language: Language) -> Arrays:
+    """The parser's analysis in the form that the cache stores. `parse_from` reads it."""
+    nlp = pipeline(language)
+    tables, heads, done = [np.zeros((0, len(_COLUMNS)), np.uint64)], [np.zeros(0, np.int64)], 0
+    for doc in nlp.pipe(_documents(cut, nlp), batch_size=BATCH_PASSAGES):
+        tables.append(doc.to_array(_COLUMNS))  # type: ignore[arg-type]
+        heads.append(doc.to_array("HEAD").astype(np.int64) + np.arange(done, done + len(doc)))
+        done += len(doc)
+        progress.report("Parsing", done, len(cut.words))
+    keys, table = np.unique(np.concatenate(tables), return_inverse=True)
+    strings = "\n".join(nlp.vocab.strings[int(key)] for key in keys)
+    return {
+        "strings": np.frombuffer(strings.encode(), np.uint8),
+        "table": table.reshape(-1, len(_COLUMNS)).astype(np.int32),
+        "places": np.array([cut.starts, cut.ends, np.concatenate(heads)], np.int32),
+        "sentences": np.array(cut.sentences, np.int32),
+        "paragraphs": np.array(cut.paragraphs, np.int32),
+    }
+
+
+def parse_from(arrays: Arrays, content: str, language: Language) -> Parse:
+    strings = np.array([sys.intern(word) for word in arrays["strings"].tobytes().decode().split("\n")], dtype=object)
+    starts, ends, heads = arrays["places"].tolist()
+    sentences, paragraphs = (ranges(arrays[unit].tolist(), len(starts)) for unit in ("sentences", "paragraphs"))
+    numbers = ([n for n, unit in enumerate(units) for _ in unit] for units in (sentences, paragraphs))
+    tokens = list(map(Token, range(len(starts)), starts, ends, *strings[arrays["table"].T], heads, *numbers))
+    dependents = defaultdict(list)
+    for token in tokens:
+        if token.head != token.i:
+            dependents[token.head].append(token.i)
+    return Parse(content, language, tokens, sentences, paragraphs, dict(dependents))
+
+
+def _documents(cut: Segmentation, nlp: "spacy.Language") -> Iterator["spacy.tokens.Doc"]:
+    from spacy.tokens import Doc
+
+    sentences, paragraphs = set(cut.sentences), set(cut.paragraphs)
+    firsts = cut.sentences[:1]
+    for first in cut.sentences[1:]:
+        if first in paragraphs or first - firsts[-1] >= PASSAGE_TOKENS:
+            firsts.append(first)
+    for passage in ranges(firsts, len(cut.words)):
+        yield Doc(
+            nlp.vocab,
+            words=cut.words[passage.start : passage.stop],
+            spaces=[cut.space_follows(i) for i in passage],
+            sent_starts=[i in sentences or _starts_tree(cut, i) for i in passage],
+        )
+
+
+def _starts_tree(cut: Segmentation, token: int) -> bool | None:
+    """A semicolon, or a colon before speech, starts a new tree. After a dash or another colon the parser may choose."""
+    before = cut.words[token - 1]
+    if cut.words[token] in ('"', "'") and not cut.space_follows(token - 1):
+        return False
+    if before == ";" or (before == ":" and cut.words[token] in ('"', "'")):
+        return True
+    return None if before in (":", "--", "!", "?") else False

@@ -1,0 +1,30 @@
+"""Walks over dependency trees that every language's grammar needs."""
+
+from collections.abc import Callable
+
+from emplot.language.parse import Parse, Token
+
+
+def own_tokens(parse: Parse, top: Token, opens_clause: Callable[[Token], bool]) -> list[Token]:
+    """The subtree of `top` in order, less the other clauses in it."""
+    found, waiting = [], [top]
+    while waiting:
+        found.append(waiting.pop())
+        waiting += [child for child in parse.children(found[-1]) if not opens_clause(child)]
+    return sorted(found, key=lambda token: token.i)
+
+
+def extent(tokens: list[Token]) -> tuple[int, int]:
+    """The offsets from the first word to the last, without the marks and conjunctions around them."""
+    words = [token for token in tokens if token.pos not in ("PUNCT", "CCONJ") and token.text[0].isalnum()] or tokens
+    return words[0].start, words[-1].end
+
+
+def is_asked(parse: Parse, token: Token) -> bool:
+    """Whether the next full stop, or mark of like weight, is a question mark."""
+    for later in parse.tokens[token.i : parse.sentences[token.sentence].stop]:
+        if later.text in ("?", ".", "!", ";", ":"):
+            return later.text == "?"
+        if later.text == '"' and parse.tokens[later.i - 1].text == ",":
+            return False
+    return False

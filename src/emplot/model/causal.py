@@ -1,0 +1,88 @@
+"""Events, the links between them, and episodes."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+Stac = Literal["situation", "task", "action", "consequence"]
+Origin = Literal["local", "llm", "user"]
+Step = Literal["propose", "why", "connect", "user"]
+
+
+@dataclass(frozen=True, slots=True)
+class ExpertIndex:
+    """Seven linguistic features of an event."""
+
+    genericity: Literal["specific", "generic"]
+    eventivity: Literal["dynamic", "mental", "stative"]
+    boundedness: Literal["episodic", "habitual", "static"]
+    initiativity: Literal["initiate", "receive"]
+    time_start: Literal["past", "current"]
+    time_end: Literal["current", "future"]
+    impact: Literal["impactful", "resolved"]
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Event:
+    """One event or state, as a short sentence. The span is the clause that tells it; a user's own event may have none.
+
+    `decision` marks a choice between alternatives, at which the plot branches.
+    """
+
+    id: str
+    text: str
+    start: int | None = None
+    end: int | None = None
+    scene: int | None = None
+    agent: str | None = None
+    stac: Stac
+    index: ExpertIndex
+    importance: float = 0.0
+    decision: bool = False
+    origin: Origin = "local"
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Link:
+    """A cause and its effect. A `sequence` link only holds the graph together, and claims no cause.
+
+    `step` names the pass that proposed it.
+    """
+
+    cause: str
+    effect: str
+    kind: Literal["causal", "sequence"] = "causal"
+    score: float | None = None
+    reason: str = ""
+    step: Step = "propose"
+    origin: Origin = "local"
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class PrunedLink:
+    """A link that was proposed and then taken out, and why."""
+
+    cause: str
+    effect: str
+    step: Step
+    pruned_by: Literal["bonds", "counterfactual", "cycle", "user"]
+    reason: str
+
+
+@dataclass(frozen=True, slots=True)
+class Episode:
+    """Events that belong together, in the order told."""
+
+    id: str
+    title: str
+    events: tuple[str, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class CausalGraph:
+    """One connected graph without cycles. `warnings` says what an engine could not do."""
+
+    events: tuple[Event, ...] = ()
+    links: tuple[Link, ...] = ()
+    episodes: tuple[Episode, ...] = ()
+    pruned: tuple[PrunedLink, ...] = ()
+    warnings: tuple[str, ...] = ()

@@ -1,0 +1,103 @@
+"""Who is in a story, who speaks, and what each scene holds."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Literal
+
+from emplot.model.text import Span
+
+Gender = Literal["female", "male"]
+SpeechKind = Literal["direct", "indirect", "reported", "free_indirect"]
+MentionKind = Literal["name", "description", "pronoun"]
+
+
+@dataclass(frozen=True, slots=True)
+class Character:
+    """A figure of the story. `name` is fit to stand in a sentence: "Della", "Mr. Bennet", "the wolf", "der Wolf".
+
+    `centrality` is harmonic temporal closeness, and `teneto_closeness` the definition of Konle and Jannidis.
+    """
+
+    id: str
+    name: str
+    aliases: tuple[str, ...] = ()
+    gender: Gender | None = None
+    narrator: bool = False
+    role: Literal["main", "supporting"] = "supporting"
+    polarity: Literal["positive", "negative"] | None = None
+    centrality: float = 0.0
+    teneto_closeness: float = 0.0
+    valence: float | None = None
+    arousal: float | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Mention(Span):
+    """Words that refer to one character. The span of a description includes its article: "the old man"."""
+
+    character: str
+    kind: MentionKind = "name"
+
+
+@dataclass(frozen=True, slots=True)
+class Speech(Span):
+    """Represented speech, thought or writing. A direct span includes its quotation marks; direct spans never overlap."""
+
+    kind: SpeechKind
+    speaker: str | None = None
+    addressee: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Action(Span):
+    """A subject-verb-object triple from the narration. A subject or object that is a character is its id, else a lemma."""
+
+    scene: int
+    subject: str | None
+    verb: str
+    object: str | None
+    negated: bool = False
+    subject_is_character: bool = False
+    object_is_character: bool = False
+    valence: float | None = None
+    arousal: float | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Interaction:
+    """What passes between two characters in one scene. `kinds` holds the scores of kinds that the user added."""
+
+    characters: tuple[str, str]
+    fight: float = 0.0
+    erotic: float = 0.0
+    talk: float = 0.0
+    valence: float | None = None
+    kinds: Mapping[str, float] = field(default_factory=dict)
+
+
+@dataclass(frozen=True, slots=True)
+class Scene(Span):
+    """A stretch that keeps time, place, action and cast roughly constant.
+
+    Everyone `present` meets everyone else; `interactions` lists only the pairs between whom something passes.
+    `weight` is the mean centrality of those present, and `relevance` comes from the causal graph.
+    """
+
+    present: tuple[str, ...] = ()
+    valence: float | None = None
+    arousal: float | None = None
+    fight: float = 0.0
+    erotic: float = 0.0
+    talk: float = 0.0
+    weight: float | None = None
+    relevance: float | None = None
+    kinds: Mapping[str, float] = field(default_factory=dict)
+    interactions: tuple[Interaction, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class SceneWords:
+    """How often each noun, verb and adjective occurs in a scene, by lemma. Characters' names are left out."""
+
+    narration: Mapping[str, int]
+    speech: Mapping[str, int]

@@ -1,0 +1,1 @@
+"""Speech, cast, scenes, presence, actions and affect."""

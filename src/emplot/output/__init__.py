@@ -1,0 +1,1 @@
+"""plot.json, the report and the exports."""
