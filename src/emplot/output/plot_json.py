@@ -1,0 +1,101 @@
+"""plot.json: a Plot written so that it loads back equal, and the same Plot always gives the same bytes."""
+
+from collections.abc import Iterator
+from dataclasses import fields
+from pathlib import Path
+
+import msgspec
+
+from emplot.model.errors import InputError
+from emplot.model.plot import Plot
+
+FORMAT = "emplot-plot"
+VERSION = 1
+FILE_NAME = "plot.json"
+
+_AGAIN = "Run `emplot analyze` on the book again."
+
+
+class _Header(msgspec.Struct):
+    format: object = None
+    version: object = None
+
+
+def _plain_number(value: object) -> object:
+    if hasattr(value, "item"):  # NumPy's scalars
+        return value.item()
+    raise NotImplementedError(f"{type(value).__name__} has no form in JSON")
+
+
+_encode = msgspec.json.Encoder(enc_hook=_plain_number, order="deterministic").encode
+
+
+def dumps(plot: Plot) -> bytes:
+    """The plot as UTF-8 JSON with exact floats. Each record has a line to itself, so that two runs can be diffed."""
+    entries = {"format": FORMAT, "version": VERSION} | {field.name: getattr(plot, field.name) for field in fields(plot)}
+    return b"{\n" + b",\n".join(_encode(key) + b": " + _lines(value) for key, value in entries.items()) + b"\n}\n"
+
+
+def _lines(value: object) -> bytes:
+    if isinstance(value, tuple) and value:
+        return b"[\n  " + b",\n  ".join(map(_encode, value)) + b"\n]"
+    return _encode(value)
+
+
+def load(path: Path) -> Plot:
+    """Read a plot.json, given the file or the folder that holds it. Fields that this version does not know are ignored."""
+    try:
+        file = path / FILE_NAME if path.is_dir() else path
+        content = file.read_bytes()
+    except FileNotFoundError:
+        raise InputError(_missing(path)) from None
+    except OSError as error:
+        raise InputError(f"{path}: cannot be read ({error.strerror}). Check its permissions.") from None
+    return _decoded(content.removeprefix(b"\xef\xbb\xbf"), file)
+
+
+def _missing(path: Path) -> str:
+    if not path.is_dir():
+        return f"{path}: no such file or folder. Give a book's folder that `emplot analyze` wrote."
+    if books := sorted(path.glob(f"*/{FILE_NAME}")):
+        return f"{path}: holds no {FILE_NAME} of its own. Give one book's folder, such as {books[0].parent}."
+    return f"{path}: holds no {FILE_NAME}. Give a book's folder that `emplot analyze` wrote."
+
+
+def _decoded(content: bytes, file: Path) -> Plot:
+    foreign = InputError(f"{file}: is not a {FILE_NAME} of emplot's. Give a book's folder that `emplot analyze` wrote.")
+    try:
+        header = msgspec.json.decode(content, type=_Header)
+    except (msgspec.DecodeError, UnicodeDecodeError, RecursionError):
+        if file.name == FILE_NAME or FORMAT.encode() in content[:200]:
+            raise InputError(f"{file}: is damaged (it is not complete JSON). {_AGAIN}") from None
+        raise foreign from None
+    if header.format != FORMAT:
+        raise foreign
+    if not isinstance(header.version, int) or header.version < 1:
+        raise InputError(f"{file}: is damaged (it names no version). {_AGAIN}")
+    if header.version > VERSION:
+        raise InputError(
+            f"{file}: was written by a newer emplot (format {header.version}; this one reads {VERSION}). Upgrade emplot."
+        )
+    try:
+        plot = msgspec.json.decode(content, type=Plot)
+    except (msgspec.DecodeError, UnicodeDecodeError) as error:
+        raise InputError(f"{file}: is damaged ({error}). {_AGAIN}") from None
+    if fault := next(_faults(plot), None):
+        raise InputError(f"{file}: is damaged ({fault}). {_AGAIN}")
+    return plot
+
+
+def _faults(plot: Plot) -> Iterator[str]:
+    """What points nowhere. Everything that reads a Plot relies on there being nothing."""
+    for name in ("chapters", "mentions", "speech", "scenes", "actions", "events"):
+        for item in getattr(plot, name):
+            if item.start is not None and not 0 <= item.start <= (item.end or 0) <= len(plot.text):
+                yield f"a span in `{name}` lies outside the text"
+    named = {mention.character for mention in plot.mentions}.union(*(scene.present for scene in plot.scenes))
+    for unknown in sorted(named - {character.id for character in plot.characters}):
+        yield f"the character {unknown!r} is not in the cast"
+    linked = {end for link in plot.links for end in (link.cause, link.effect)}
+    for unknown in sorted(linked.union(*(episode.events for episode in plot.episodes)) - {e.id for e in plot.events}):
+        yield f"there is no event {unknown!r}"
