@@ -1,0 +1,1 @@
+"""How pleasant and how stirring words are."""

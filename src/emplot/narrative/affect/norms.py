@@ -1,0 +1,31 @@
+"""Ratings of words, on emplot's one scale."""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from statistics import fmean
+
+from emplot.model.text import Language
+
+DIGITS = 4
+
+
+@dataclass(frozen=True, slots=True)
+class Affect:
+    """Each runs from -1 to 1: from unpleasant to pleasant, and from calm to aroused. None is unrated."""
+
+    valence: float | None = None
+    arousal: float | None = None
+
+
+Norms = Callable[[Sequence[str], Language], Mapping[str, Affect]]
+"""Rates those of the words that it can."""
+
+
+def mean_affect(words: Iterable[str], ratings: Mapping[str, Affect]) -> Affect:
+    rated = [ratings[word] for word in words if word in ratings]
+    return Affect(_mean(x.valence for x in rated), _mean(x.arousal for x in rated))
+
+
+def _mean(values: Iterable[float | None]) -> float | None:
+    known = [value for value in values if value is not None]
+    return round(fmean(known), DIGITS) + 0.0 if known else None  # Adding 0.0 turns -0.0 into 0.0.

@@ -1,0 +1,102 @@
+"""What the narrator tells as happening now, as opposed to what is said, remembered or supposed."""
+
+from collections.abc import Collection, Iterable, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from emplot.language.clause import Clause
+from emplot.language.parse import Parse
+from emplot.language.words import word_list
+from emplot.model.story import Mention, Speech, SpeechKind
+
+Mask = NDArray[np.bool_]
+
+
+@dataclass(frozen=True, slots=True)
+class Narration:
+    """`clauses` are those of the story's present, outside direct speech. `referents` maps tokens to characters.
+
+    The masks have a place for each token: `words` leaves out punctuation, `spoken` is direct speech, `relayed` is
+    indirect and free indirect speech, and `recalled` marks sentences in the past perfect.
+    """
+
+    parse: Parse
+    clauses: tuple[Clause, ...]
+    referents: dict[int, str]
+    words: Mask
+    spoken: Mask
+    relayed: Mask
+    recalled: Mask
+
+
+def narration_of(
+    parse: Parse, clauses: Sequence[Clause], speech: Sequence[Speech], mentions: Iterable[Mention]
+) -> Narration:
+    spoken = tokens_in(parse, speech, {"direct"})
+    told = {clause.head: clause for clause in clauses if not spoken[clause.head]}
+    recalled = _recalled(parse, told.values())
+    return Narration(
+        parse,
+        tuple(clause for clause in told.values() if not recalled[clause.head] and _happens(clause, told, parse)),
+        _referents(parse, mentions),
+        word_mask(parse),
+        spoken,
+        tokens_in(parse, speech, {"indirect", "free_indirect"}),
+        recalled,
+    )
+
+
+def word_mask(parse: Parse) -> Mask:
+    return np.fromiter((token.text[0].isalnum() for token in parse.tokens), np.bool_, len(parse.tokens))
+
+
+def tokens_in(parse: Parse, speech: Iterable[Speech], kinds: Collection[SpeechKind]) -> Mask:
+    """Which tokens lie in speech of those kinds."""
+    mask = np.zeros(len(parse.tokens), np.bool_)
+    for span in speech:
+        if span.kind in kinds:
+            tokens = parse.covering(span)
+            mask[tokens.start : tokens.stop] = True
+    return mask
+
+
+def _recalled(parse: Parse, clauses: Iterable[Clause]) -> Mask:
+    """The sentences whose main clauses are all in the past perfect. "When he had eaten, he left" is not one."""
+    looks_back: dict[int, bool] = {}
+    for clause in clauses:
+        if clause.role == "main" and clause.tense is not None:
+            sentence = parse.tokens[clause.head].sentence
+            looks_back[sentence] = looks_back.get(sentence, True) and clause.past_perfect
+    mask = np.zeros(len(parse.tokens), np.bool_)
+    for sentence, back in looks_back.items():
+        mask[parse.sentences[sentence].start : parse.sentences[sentence].stop] = back
+    return mask
+
+
+def _happens(clause: Clause, told: dict[int, Clause], parse: Parse) -> bool:
+    """A clause without a tense follows its parent. An infinitive happens after "began to", but not after "wanted to"."""
+    visited = set()
+    while clause.mood == "statement" and clause.tense is None and clause.head not in visited:
+        visited.add(clause.head)
+        parent = told.get(clause.parent) if clause.parent is not None else None
+        if parent is None:
+            return not parse.tokens[clause.head].has("VerbForm=Inf")
+        entailed = parent.verb in word_list(parse.language, "entailing-verbs") and not parent.negated
+        if parse.tokens[clause.head].has("VerbForm=Inf") and not entailed:
+            return False
+        clause = parent
+    return clause.mood == "statement" and clause.tense not in ("past_perfect", "future")
+
+
+def _referents(parse: Parse, mentions: Iterable[Mention]) -> dict[int, str]:
+    """Every word of a name, and the head of any other mention. In "her father", "her" keeps its own referent."""
+    referents = {}
+    for mention in sorted(mentions, key=lambda mention: mention.start - mention.end):
+        tokens = parse.covering(mention)
+        for i in tokens:
+            head = parse.tokens[i].head
+            if mention.kind == "name" or head == i or head not in tokens:
+                referents[i] = mention.character
+    return referents

@@ -1,0 +1,65 @@
+"""Temporal closeness: how soon a character reaches the others through the scenes that follow."""
+
+from collections.abc import Iterable
+from typing import Literal, get_args
+
+import numpy as np
+
+Method = Literal["harmonic", "teneto"]
+
+
+def temporal_closeness(steps: Iterable[Iterable[str]], method: Method = "harmonic") -> dict[str, float]:
+    """The closeness, from 0 to 1, of everyone who is present at some step. All who share a step meet.
+
+    The distance from i to j, starting at step t, is `arrival - t + 1`, where a path may wait and may cross a whole step.
+
+    - `harmonic`: the mean of `1 / distance` over all other characters and all starts.
+    - `teneto`: the mean of `1 / tau` over all other characters, where tau is the mean distance over those starts from
+      which j can be reached. This is the measure of Konle and Jannidis (2022); it favours whoever appears early.
+
+    Whoever cannot be reached adds 0. One backward sweep takes O(appearances x characters).
+
+    >>> temporal_closeness([{"a", "b"}, {"a", "b"}])
+    {'a': 1.0, 'b': 1.0}
+    """
+    if method not in get_args(Method):
+        raise ValueError(f"method is 'harmonic' or 'teneto', not {method!r}")
+    present = [frozenset(step) for step in steps]
+    names = sorted(frozenset().union(*present))
+    if len(names) < 2:
+        return dict.fromkeys(names, 0.0)
+    number = {name: i for i, name in enumerate(names)}
+    meetings = [sorted(number[name] for name in step) for step in present]
+    never = len(present)
+    harmonic = np.concatenate([[0.0], np.cumsum(1 / np.arange(1, never + 2))])
+    arrival = np.full((len(names), len(names)), never, np.int32)
+    sums, starts = np.zeros(arrival.shape), np.zeros(arrival.shape, np.int32)
+
+    for step, before in reversed(list(enumerate(_previous_appearances(meetings)))):
+        if not (cast := meetings[step]):
+            continue
+        earliest = arrival[cast].min(axis=0)
+        earliest[cast] = step
+        arrival[cast] = earliest
+        # These arrivals hold for every start since the character last appeared, so those starts are summed at once.
+        reached, last = earliest < never, np.array(before)[:, None]
+        if method == "harmonic":
+            sums[cast] += reached * (harmonic[earliest - last] - harmonic[earliest - step])
+        else:
+            sums[cast] += reached * (step - last) * (earliest + 1 - (last + 1 + step) / 2)
+            starts[cast] += reached * (step - last)
+
+    towards = sums / never if method == "harmonic" else starts / np.maximum(sums, 1)
+    np.fill_diagonal(towards, 0)
+    # Rounding keeps characters who stand alike from differing by the order of summation.
+    return {name: round(float(total) / (len(names) - 1), 12) for name, total in zip(names, towards.sum(1), strict=True)}
+
+
+def _previous_appearances(meetings: list[list[int]]) -> list[list[int]]:
+    """For each member of each step, the step at which they were last present, or -1."""
+    latest: dict[int, int] = {}
+    found = []
+    for step, cast in enumerate(meetings):
+        found.append([latest.get(member, -1) for member in cast])
+        latest.update(dict.fromkeys(cast, step))
+    return found
