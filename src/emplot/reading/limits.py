@@ -1,0 +1,27 @@
+"""How much emplot reads. Each limit lies far above any real book: War and Peace has 3.2 million characters."""
+
+from emplot.model.errors import InputError
+
+MOST_CHARACTERS = 20_000_000
+MOST_BYTES = 200_000_000  # Of a file, and of all that is unpacked from it.
+DEEPEST_NESTING = 200  # Elements in elements. Real books stay under 30.
+MOST_PARTS = 20_000  # Files in an archive, or pages of a PDF.
+
+
+def check_length(characters: int, source: str) -> None:
+    if characters > MOST_CHARACTERS:
+        raise InputError(f"{source}: more than {MOST_CHARACTERS:,} characters. Split it into single books.")
+
+
+def check_size(size: int, source: str) -> None:
+    if size > MOST_BYTES:
+        raise InputError(f"{source}: more than {MOST_BYTES // 10**6} MB when unpacked. Split it into single books.")
+
+
+def check_parts(count: int, kind: str, source: str) -> None:
+    if count > MOST_PARTS:
+        raise InputError(f"{source}: more than {MOST_PARTS:,} {kind}. Split it into single books.")
+
+
+def too_deep(source: str) -> InputError:
+    return InputError(f"{source}: its markup is nested more than {DEEPEST_NESTING} deep. Save it as plain text.")
