@@ -19,3 +19,6 @@ class ModelError(EmplotError):
 
 class AnswersPending(EmplotError):
     """Requests for a language model were written to a batch folder, and their answers are not there yet."""
+
+    requests: tuple[str, ...] = ()
+    """What one book waits for, as lines of a batch file."""
