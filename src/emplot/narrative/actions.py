@@ -43,7 +43,9 @@ def _triples(clause: Clause, scene: int, narration: Narration) -> Iterator[Tripl
         return
 
     def named(token: int | None) -> str | None:
-        return None if token is None else referents.get(token) or tokens[token].lemma
+        if token is None:
+            return None
+        return referents.get(token) or (tokens[token].lower if tokens[token].pos == "PRON" else tokens[token].lemma)
 
     seen = set()
     sides: list[tuple[int | None, ...]] = [side[:LONGEST_LIST] or (None,) for side in (clause.agents, objects)]

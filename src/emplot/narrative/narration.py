@@ -76,15 +76,15 @@ def _recalled(parse: Parse, clauses: Iterable[Clause]) -> Mask:
 
 
 def _happens(clause: Clause, told: dict[int, Clause], parse: Parse) -> bool:
-    """A clause without a tense follows its parent. An infinitive happens after "began to", but not after "wanted to"."""
+    """A clause without a tense follows its parent. It happens after "began to", but not after "wanted to"."""
     visited = set()
     while clause.mood == "statement" and clause.tense is None and clause.head not in visited:
         visited.add(clause.head)
+        governed = clause.role == "complement" or parse.tokens[clause.head].has("VerbForm=Inf")
         parent = told.get(clause.parent) if clause.parent is not None else None
         if parent is None:
-            return not parse.tokens[clause.head].has("VerbForm=Inf")
-        entailed = parent.verb in word_list(parse.language, "entailing-verbs") and not parent.negated
-        if parse.tokens[clause.head].has("VerbForm=Inf") and not entailed:
+            return not governed
+        if governed and (parent.negated or parent.verb not in word_list(parse.language, "entailing-verbs")):
             return False
         clause = parent
     return clause.mood == "statement" and clause.tense not in ("past_perfect", "future")

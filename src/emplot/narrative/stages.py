@@ -1,24 +1,27 @@
 """The narrative stages, in order: from a text to its story."""
 
-from collections import defaultdict
-from collections.abc import Mapping, Sequence
-from dataclasses import replace
+import logging
 from pathlib import Path
 
 from emplot.language.annotation import annotate
 from emplot.language.grammar import clauses_of
-from emplot.model.story import Action, Character, Scene
-from emplot.model.text import Text
-from emplot.narrative.actions import Triple, triples_in
-from emplot.narrative.affect.norms import Affect, mean_affect
+from emplot.model import progress
+from emplot.model.text import Span, Text
+from emplot.narrative.actions import triples_in
+from emplot.narrative.affect.file import read_norms
+from emplot.narrative.affect.predicted import predicted_norms
 from emplot.narrative.cast import find_cast
 from emplot.narrative.cast.file import Corrections
+from emplot.narrative.kinds import kinds_for
+from emplot.narrative.measures import measured_scene, rated_action, rated_characters
 from emplot.narrative.narration import narration_of
-from emplot.narrative.presence import present_in
-from emplot.narrative.scenes import find_scenes
+from emplot.narrative.scenes import find_scene_starts
+from emplot.narrative.scenes.file import read_scene_starts
 from emplot.narrative.speech import find_speech
 from emplot.narrative.story import Cast, Story
 from emplot.narrative.vocabulary import scene_words
+
+_log = logging.getLogger(__name__)
 
 
 def read_story(
@@ -32,24 +35,43 @@ def read_story(
     norms: Path | None = None,
     kinds: Path | None = None,
 ) -> Story:
+    """Speech, cast, scenes, actions and their measures. Centrality and weight are left to `emplot.network`."""
+    # The user's files come first, so that a mistake in one shows before the slow work.
+    rate = read_norms(norms) if norms else predicted_norms
+    action_kinds = kinds_for(text.language, kinds)
+    starts = read_scene_starts(scene_file, text.content) if scene_file else None
+
     parse, encoding = annotate(text.content, text.language)
+    speech = find_speech(parse, encoding)
+    cast = outside_cast or find_cast(text, parse, encoding, speech, narrator=narrator, corrections=corrections)
+
+    progress.report("Finding scenes", 0, 2)
     clauses = clauses_of(parse)
-    cast = outside_cast or find_cast(
-        text, parse, encoding, find_speech(parse, encoding), narrator=narrator, corrections=corrections
-    )
+    starts = starts or find_scene_starts(text, parse, encoding, clauses, speech, min_scene_words)
+    spans = list(map(Span, starts, [*starts[1:], len(text.content)])) if text.content else []
+    progress.report("Finding scenes", 1, 2)
+
     narration = narration_of(parse, clauses, cast.speech, cast.mentions)
-    spans = find_scenes(text, parse, encoding, clauses, cast.speech, min_scene_words)
-    triples = [triples_in(span, number, narration) for number, span in enumerate(spans)]
-    scenes = [Scene(s.start, s.end, tuple(sorted(present_in(s, narration, cast.speech)))) for s in spans]
+    by_scene = [triples_in(span, number, narration) for number, span in enumerate(spans)]
+    triples = [triple for scene in by_scene for triple in scene]
+    words = sorted({word for triple in triples for word in triple.words})
+    ratings = rate(words, text.language)
+    if norms and words and not ratings:
+        _log.warning("%s: rates none of the words of this story's actions. Is it in the story's language?", norms)
+    scenes = tuple(
+        measured_scene(span, own, narration, cast, action_kinds, ratings)
+        for span, own in zip(spans, by_scene, strict=True)
+    )
+    progress.report("Finding scenes", 2, 2)
     return Story(
         text=text,
         parse=parse,
         encoding=encoding,
         clauses=clauses,
-        characters=cast.characters,
+        characters=rated_characters(cast.characters, triples, ratings),
         mentions=cast.mentions,
         speech=cast.speech,
-        scenes=tuple(scenes),
-        actions=tuple(t.action for ts in triples for t in ts),
+        scenes=scenes,
+        actions=tuple(rated_action(triple, ratings) for triple in triples),
         words=scene_words(spans, narration, clauses, cast.mentions),
     )

@@ -22,7 +22,10 @@ Norms = Callable[[Sequence[str], Language], Mapping[str, Affect]]
 
 
 def mean_affect(words: Iterable[str], ratings: Mapping[str, Affect]) -> Affect:
-    rated = [ratings[word] for word in words if word in ratings]
+    return mean_of([ratings[word] for word in words if word in ratings])
+
+
+def mean_of(rated: Sequence[Affect]) -> Affect:
     return Affect(_mean(x.valence for x in rated), _mean(x.arousal for x in rated))
 
 

@@ -1,0 +1,103 @@
+"""Kinds of action, such as fighting: word lists, ours and a user's."""
+
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+from emplot.language.words import word_list
+from emplot.model.errors import InputError
+from emplot.model.text import Language
+from emplot.reading.decoding import read_text_file
+from emplot.reading.tables import read_table
+
+BUILT_IN = ("fight", "erotic")
+# A kind becomes a column or an attribute beside these.
+TAKEN = ("talk", "valence", "arousal", "weight", "relevance", "present", "scene", "start", "end", "bipartite")
+
+_PERSON = re.compile(r" (someone|somebody|jemand(en|em)?)$")
+_HEADED = re.compile(r"\s*(?:\[(?P<section>[^\[\],\"]+)\]|(?P<name>[^:=,;]*)[:=])(?P<words>.*)")
+_TABLE_HEADER = re.compile(r"^\W*(kind\W+word|word\W+kind)\b", re.IGNORECASE | re.MULTILINE)
+_NAME = re.compile(r"[^\W\d_][\w -]{0,39}")
+_AROUND_A_WORD = " \t\xa0\"'“”„‘’[].•-"
+_FORM = "Write each kind on a line of its own, as in: travel: ride, sail, set out"
+
+
+@dataclass(frozen=True, slots=True)
+class Kind:
+    """`words` and `stems` count wherever they stand in a triple; `personal` verbs only from one character to another."""
+
+    name: str
+    words: frozenset[str]
+    personal: frozenset[str]
+    stems: re.Pattern[str] | None
+
+    def has(self, word: str) -> bool:
+        folded = word.casefold()
+        return folded in self.words or bool(self.stems and self.stems.fullmatch(folded))
+
+
+def kinds_for(language: Language, path: Path | None = None) -> tuple[Kind, ...]:
+    """Fight, erotic, and the kinds in the user's file, which may also add words to those two."""
+    entries = {name: set(word_list(language, name)) for name in BUILT_IN}
+    for name, words in (read_kinds(path) if path else {}).items():
+        entries.setdefault(name, set()).update(words)
+    return tuple(_kind(name, words) for name, words in entries.items())
+
+
+def read_kinds(path: Path) -> dict[str, list[str]]:
+    """Each kind's words, from lines like `travel: ride, sail`, or from a table with the columns `kind` and `word`."""
+    text = read_text_file(path)
+    if _TABLE_HEADER.search(text):
+        entries = _filled_down(read_table(path, ("kind", "word")))
+    else:
+        entries = _headed_lines(text, path)
+    kinds: dict[str, list[str]] = {}
+    for written, listed in entries:
+        name = " ".join(written.strip(_AROUND_A_WORD).lower().split())
+        if not _NAME.fullmatch(name):
+            raise InputError(f'{path}: "{written.strip()[:40]}" cannot be the name of a kind. {_FORM}')
+        if name in TAKEN:
+            raise InputError(f'{path}: "{name}" is already the name of a measure. Give the kind another name.')
+        words = (" ".join(word.strip(_AROUND_A_WORD).split()) for word in re.split(r"[,;\t]", listed))
+        kinds.setdefault(name, []).extend(word for word in words if word.strip("*"))
+    if not kinds:
+        raise InputError(f"{path}: no kinds found. {_FORM}")
+    if empty := [name for name, words in kinds.items() if not words]:
+        raise InputError(f'{path}: the kind "{empty[0]}" has no words. {_FORM}')
+    return kinds
+
+
+def _filled_down(rows: Iterable[dict[str, str]]) -> Iterator[tuple[str, str]]:
+    """In a spreadsheet, people name a kind only beside its first word."""
+    name = ""
+    for row in rows:
+        yield (name := row["kind"] or name), row["word"]
+
+
+def _headed_lines(text: str, path: Path) -> Iterator[tuple[str, str]]:
+    name = None
+    for number, line in enumerate(text.split("\n"), start=1):
+        words = line.partition("#")[0]
+        if headed := _HEADED.match(words):
+            name, words = headed["section"] or headed["name"], headed["words"]
+        if name is not None:
+            yield name, words
+        elif words.strip():
+            raise InputError(f"{path}, line {number}: these words belong to no kind. {_FORM}")
+
+
+def _kind(name: str, entries: Iterable[str]) -> Kind:
+    folded = sorted({entry.casefold() for entry in entries})
+    plain = [entry for entry in folded if not _PERSON.search(entry)]
+    stems = [_wildcard(entry) for entry in plain if "*" in entry]
+    return Kind(
+        name,
+        frozenset(plain),
+        frozenset(_PERSON.sub("", entry) for entry in folded if _PERSON.search(entry)),
+        re.compile("|".join(stems)) if stems else None,
+    )
+
+
+def _wildcard(entry: str) -> str:
+    return ".*".join(map(re.escape, re.split(r"\*+", entry)))

@@ -1,0 +1,58 @@
+"""A scene's, an action's and a character's measures, put together."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
+
+from emplot.model.story import Action, Character, Scene
+from emplot.model.text import Span
+from emplot.narrative.actions import Triple
+from emplot.narrative.affect.norms import Affect, mean_affect
+from emplot.narrative.interactions import added_kinds, interactions_in, kind_scores, talk_in
+from emplot.narrative.kinds import Kind
+from emplot.narrative.narration import Narration
+from emplot.narrative.presence import present_in
+from emplot.narrative.story import Cast
+
+
+def measured_scene(
+    span: Span,
+    triples: Sequence[Triple],
+    narration: Narration,
+    cast: Cast,
+    kinds: Sequence[Kind],
+    ratings: Mapping[str, Affect],
+) -> Scene:
+    """Everything but weight and relevance, which need the temporal and the causal graph."""
+    present = present_in(span, narration, cast.speech)
+    affect = mean_affect((word for triple in triples for word in triple.words), ratings)
+    scores = kind_scores(triples, kinds, narration)
+    return Scene(
+        span.start,
+        span.end,
+        present=tuple(sorted(present)),
+        valence=affect.valence,
+        arousal=affect.arousal,
+        fight=scores["fight"],
+        erotic=scores["erotic"],
+        talk=talk_in(span, narration),
+        kinds=added_kinds(scores),
+        interactions=interactions_in(span, present, triples, cast.speech, kinds, ratings, narration),
+    )
+
+
+def rated_action(triple: Triple, ratings: Mapping[str, Affect]) -> Action:
+    affect = mean_affect(triple.words, ratings)
+    return replace(triple.action, valence=affect.valence, arousal=affect.arousal)
+
+
+def rated_characters(
+    characters: Iterable[Character], triples: Iterable[Triple], ratings: Mapping[str, Affect]
+) -> tuple[Character, ...]:
+    """Each with the mean of the words in the triples of which it is the subject or the object."""
+    words: dict[str, list[str]] = defaultdict(list)
+    for triple in triples:
+        for who in triple.characters:
+            words[who] += triple.words
+    affects = ((character, mean_affect(words[character.id], ratings)) for character in characters)
+    return tuple(replace(character, valence=x.valence, arousal=x.arousal) for character, x in affects)

@@ -1,0 +1,126 @@
+"""A user's own scene boundaries: a file with the first words, or the offset, of each scene on a line."""
+
+import logging
+import re
+import unicodedata
+from bisect import bisect_left
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+from emplot.model.errors import InputError
+from emplot.reading.decoding import read_text_file
+from emplot.reading.tables import read_table
+
+_WORD = re.compile(r"[^\W_](?:[^\W_]|[\u0300-\u036f])*")
+_OFFSET = re.compile(r"[\s\"';,]*(\d{1,3}(?:[,.'’ \xa0\u202f]\d{3})+|\d+)(?:[.,]0{1,2})?[\s\"';,]*")
+_TABLE_HEADER = re.compile(r"(?:^|[,;\t|])[ \"]*start[ \"]*(?:$|[,;\t|])", re.IGNORECASE | re.MULTILINE)
+_NUMBERING = re.compile(r"\s*(?:(?:scene|szene)\s*\d+\s*[.):]?|\d+[.):])\s+", re.IGNORECASE)
+_OPENING_MARKS = "\"'“”„‘’‚«»‹›([_*—–-"
+_SENTENCE_END = re.compile(r"[.!?…:*]|\n\s*\n")
+_FORM = "Write the first few words of each scene on a line of their own."
+
+_log = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True, slots=True)
+class _Words:
+    """A text's words, without case and punctuation, and where they are."""
+
+    folded: list[str]
+    starts: list[int]
+    ends: list[int]
+
+
+def read_scene_starts(path: Path, content: str) -> list[int]:
+    """The offsets at which the file's scenes begin, in order. The first scene always begins at 0.
+
+    Words are looked for after the scene before them, whatever their case, punctuation and line breaks.
+    """
+    entries = list(_entries(path))
+    if not entries:
+        raise InputError(f"{path}: no scenes found. {_FORM}")
+    found = list(_WORD.finditer(content))
+    words = _Words([_folded(x[0]) for x in found], [x.start() for x in found], [x.end() for x in found])
+    starts: list[int] = []
+    for place, (where, entry) in enumerate(entries):
+        if offset := _OFFSET.fullmatch(entry):
+            starts.append(_checked(int(re.sub(r"\D", "", offset[1])[:15]), content, where))
+            continue
+        first = bisect_left(words.starts, starts[-1]) + 1 if starts else 0
+        candidates = _places(entry, words, content, first, where)
+        # Only a second match before the next scene's words could have been meant instead.
+        if len(candidates) > 1 and _comes_after(entries[place + 1 : place + 2], candidates[1], words):
+            _log.warning(
+                '%s: "%s" occurs more than once; the first was taken. Add words to choose another.', where, entry
+            )
+        starts.append(_with_opening_marks(words.starts[candidates[0]], content))
+    first_word = words.starts[0] if words.starts else len(content)
+    return [0, *sorted({start for start in starts if start > first_word})]
+
+
+def _entries(path: Path) -> Iterator[tuple[str, str]]:
+    text = read_text_file(path)
+    if _TABLE_HEADER.search("\n".join(text.split("\n")[:10])):
+        yield from ((str(path), row["start"]) for row in read_table(path, ("start",)) if row["start"])
+        return
+    for number, line in enumerate(text.split("\n"), start=1):
+        if _WORD.search(line) and not line.lstrip().startswith("#"):
+            yield f"{path}, line {number}", line.strip()
+
+
+def _checked(offset: int, content: str, where: str) -> int:
+    if offset >= max(len(content), 1):
+        raise InputError(
+            f"{where}: the offset {offset} lies beyond the text, which has {len(content)} characters. "
+            "Offsets count in the text of plot.json; use --verbatim if they count in the book's file."
+        )
+    if offset and content[offset - 1 : offset + 1].isalpha():
+        raise InputError(
+            f'{where}: the offset {offset} lies inside a word ("{" ".join(content[offset : offset + 20].split())}"). '
+            "Offsets count in the text of plot.json; use --verbatim if they count in the book's file."
+        )
+    return offset
+
+
+def _places(entry: str, words: _Words, content: str, first: int, where: str) -> list[int]:
+    """Where the entry's words stand, from word number `first` on. If some begin a sentence, only those."""
+    for wording in dict.fromkeys([entry, _NUMBERING.sub("", entry, count=1) if _NUMBERING.match(entry) else entry]):
+        if places := _matches(wording, words, first):
+            opening = [i for i in places if i == 0 or _SENTENCE_END.search(content, words.ends[i - 1], words.starts[i])]
+            return opening or places
+    if _matches(_NUMBERING.sub("", entry, count=1), words, 0):
+        raise InputError(f'{where}: "{entry[:60]}" does not come after the scene before it. List the scenes in order.')
+    raise InputError(f'{where}: "{entry[:60]}" is not in the text. Copy the words from the book.')
+
+
+def _comes_after(following: list[tuple[str, str]], word: int, words: _Words) -> bool:
+    """Whether the next scene, if there is one, would begin after that word."""
+    return all(
+        _OFFSET.fullmatch(entry) or _matches(_NUMBERING.sub("", entry, count=1), words, word + 1)
+        for _, entry in following
+    )
+
+
+def _matches(wording: str, words: _Words, first: int) -> list[int]:
+    wanted, found = [_folded(word) for word in _WORD.findall(wording)], []
+    try:
+        while wanted:
+            first = words.folded.index(wanted[0], first) + 1
+            if words.folded[first - 1 : first - 1 + len(wanted)] == wanted:
+                found.append(first - 1)
+    except ValueError:
+        pass
+    return found
+
+
+def _folded(word: str) -> str:
+    return word.lower() if word.isascii() else unicodedata.normalize("NFKC", word).casefold()
+
+
+def _with_opening_marks(start: int, content: str) -> int:
+    """Back over the quotation marks that cling to the word."""
+    opened = start
+    while opened and content[opened - 1] in _OPENING_MARKS:
+        opened -= 1
+    return opened if opened == 0 or content[opened - 1].isspace() else start
