@@ -3,13 +3,10 @@
 from emplot.language.encoder import Encoding
 from emplot.language.parse import Parse
 from emplot.model.story import Speech
+from emplot.narrative.speech.quotations import find_quotations
+from emplot.narrative.speech.utterances import is_utterance
 
 
 def find_speech(parse: Parse, encoding: Encoding) -> tuple[Speech, ...]:
     """All represented speech, thought and writing, sorted by start and as yet without speakers."""
-    found = []
-    for paragraph in parse.paragraphs:
-        marks = [token for token in parse.tokens[paragraph.start : paragraph.stop] if token.text == '"']
-        closers = [*marks[1::2], parse.tokens[paragraph[-1]]]
-        found += [Speech(a.start, b.end, "direct") for a, b in zip(marks[::2], closers, strict=False)]
-    return tuple(found)
+    return tuple(Speech(x.start, x.end, "direct") for x in find_quotations(parse) if is_utterance(parse, x))
