@@ -63,9 +63,9 @@ def interactions_in(
 def _is_of(kind: Kind, triple: Triple, narration: Narration) -> bool:
     if triple.action.negated:
         return False
-    # The verb as written counts too: users list inflected forms, and the lemmatiser errs on old ones.
-    verb = narration.parse.tokens[triple.clause.head]
-    written = [verb.text] if triple.clause.verb == verb.lemma.lower() else []
+    # A user may list "rode" for "ride". In our own lists that would take "wound the clock" for a wound.
+    as_written = kind.name not in BUILT_IN and " " not in triple.action.verb
+    written = [narration.parse.tokens[triple.clause.head].text] if as_written else []
     personal = len(triple.characters) == 2 and triple.action.verb.casefold() in kind.personal
     return personal or any(map(kind.has, (*triple.words, *written)))
 

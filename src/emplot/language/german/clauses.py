@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from emplot.language.clause import Clause, Mood, Role, Tense
+from emplot.language.german.infinitives import infinitive
 from emplot.language.parse import Parse, Token
 from emplot.language.trees import extent, is_asked, own_tokens
 from emplot.language.words import word_list
@@ -109,7 +110,7 @@ def _clause(parse: Parse, verb: Token) -> Clause:
         start,
         end,
         head=verb.i,
-        verb="".join([*(x.lower for x in parse.children(verb, "svp")[:1]), verb.lemma.lower()]),
+        verb="".join([*(x.lower for x in parse.children(verb, "svp")[:1]), infinitive(verb)]),
         subjects=phrases(subject),
         agents=phrases(*doers) if passive else phrases(subject),
         patients=phrases(subject) if passive else phrases(*objects),
