@@ -1,10 +1,19 @@
-"""The pretrained models that emplot needs, and where they are."""
+"""The pretrained models that emplot needs: where they are, and fetching them on first use."""
 
-import asyncio
 import importlib.util
+import logging
+import secrets
 import shutil
+import subprocess
+import sys
+import tempfile
+import time
+from contextlib import suppress
+from dataclasses import dataclass
 from pathlib import Path
 
+from emplot.model import progress
+from emplot.model.errors import ModelError
 from emplot.model.text import Language
 from emplot.storage.home import home
 
@@ -12,34 +21,144 @@ PIPELINES: dict[Language, str] = {"en": "en_core_web_md", "de": "de_core_news_md
 PIPELINE_VERSION = "3.8.0"
 ENCODER = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 
+POLL_SECONDS = 0.2
+_DOWNLOADER = [sys.executable, "-P", "-m", "emplot.language.download"]
+
+log = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True, slots=True)
+class Model:
+    """`source` is what it is published as, and `folder_name` what it is kept as."""
+
+    title: str
+    source: str
+    folder_name: str
+    download_mb: int
+    disk_mb: int
+
+
+MODELS = {
+    model.source: model
+    for model in (
+        Model("sentence encoder", ENCODER, "multilingual-minilm-l12-int8", 476, 131),
+        Model("English parser", PIPELINES["en"], f"{PIPELINES['en']}-{PIPELINE_VERSION}", 31, 57),
+        Model("German parser", PIPELINES["de"], f"{PIPELINES['de']}-{PIPELINE_VERSION}", 41, 62),
+    )
+}
+
 
 def pipeline_folder(name: str) -> Path:
-    folder = home() / "models" / f"{name}-{PIPELINE_VERSION}"
-    if not folder.exists():
-        from rattler import Client, Gateway
-        from rattler.package_streaming import download_and_extract
-
-        async def fetch() -> None:
-            found = await Gateway().query(
-                ["conda-forge"], ["noarch"], [f"spacy-model-{name}=={PIPELINE_VERSION}"], recursive=False
-            )
-            await download_and_extract(Client(), found[0][0].url, home() / "draft", found[0][0].sha256)
-
-        asyncio.run(fetch())
-        folder.parent.mkdir(exist_ok=True)
-        (home() / "draft" / "site-packages" / name / folder.name).rename(folder)
-        shutil.rmtree(home() / "draft")
-    return folder
+    return fetched(MODELS[name])
 
 
 def encoder_folder() -> Path:
-    folder = home() / "models" / "multilingual-minilm-l12-int8"
-    if not folder.exists():
-        from huggingface_hub import hf_hub_download
+    return fetched(MODELS[ENCODER])
 
-        from emplot.language.encoder_conversion import SOURCE_FILES, convert_encoder
 
-        paths = [Path(hf_hub_download(ENCODER, name)) for name in SOURCE_FILES]
-        folder.mkdir(parents=True)
-        convert_encoder(paths[0].parent, folder)
+def fetch_for(language: Language) -> None:
+    """Fetch all that a book needs now, so that no work is begun that cannot be finished."""
+    encoder_folder()
+    pipeline_folder(PIPELINES[language])
+
+
+def versions(language: Language) -> dict[str, str]:
+    return {"parser": f"{PIPELINES[language]} {PIPELINE_VERSION}", "encoder": f"{ENCODER} int8"}
+
+
+def installed(model: Model) -> Path | None:
+    """The model's folder, in spaCy's own package for it or under `EMPLOT_HOME`."""
+    package = importlib.util.find_spec(model.source) if model.source.isidentifier() else None
+    for place in (package and package.submodule_search_locations) or ():
+        if (Path(place) / model.folder_name / "config.cfg").is_file():
+            return Path(place) / model.folder_name
+    folder = home() / "models" / model.folder_name
+    with suppress(OSError):
+        if any(folder.iterdir()):
+            return folder
+    return None
+
+
+def fetched(model: Model) -> Path:
+    """The model's folder. It is filled under another name and then renamed, so it is whole if it is there at all."""
+    if folder := installed(model):
+        return folder
+    from filelock import FileLock, Timeout
+
+    folder = home() / "models" / model.folder_name
+    try:
+        folder.parent.mkdir(parents=True, exist_ok=True)
+        lock = FileLock(folder.parent / f".{folder.name}.lock")
+        try:
+            lock.acquire(timeout=0)
+        except Timeout:
+            log.info("Waiting for another emplot, which is fetching the %s.", model.title)
+            lock.acquire()
+        try:
+            if not installed(model):
+                _fetch(model, folder)
+        finally:
+            lock.release()
+    except OSError as error:
+        raise ModelError(
+            f"{folder.parent}: the {model.title} cannot be stored there ({error.strerror}). "
+            "Set EMPLOT_HOME to a folder that you can write to."
+        ) from None
     return folder
+
+
+def _fetch(model: Model, folder: Path) -> None:
+    for abandoned in folder.parent.glob(f".{folder.name}.*.part"):
+        shutil.rmtree(abandoned, ignore_errors=True)
+    if shutil.disk_usage(folder.parent).free < (needed := model.download_mb + model.disk_mb) * 1_000_000:
+        raise ModelError(
+            f"{folder.parent}: fetching the {model.title} needs {needed} MB. Make room, or set EMPLOT_HOME to another disk."
+        )
+    log.info(
+        "Fetching the %s, once: %d MB to download, %d MB to keep in %s",
+        *(model.title, model.download_mb, model.disk_mb, folder.parent),
+    )
+    stage = folder.parent / f".{folder.name}.{secrets.token_hex(4)}.part"
+    stage.mkdir()
+    try:
+        if cause := _download(model, stage):
+            raise ModelError(
+                f"The {model.title} is not installed and cannot be fetched ({cause}). Connect to the internet and run "
+                f"`emplot models`, or copy its `models` folder from another computer to {folder.parent}."
+            )
+        with suppress(FileNotFoundError):
+            folder.rmdir()
+        (stage / "model").rename(folder)
+    finally:
+        shutil.rmtree(stage, ignore_errors=True)
+
+
+def _download(model: Model, stage: Path) -> str | None:
+    """Fill `stage/model`, or say why not.
+
+    Another process does it: converting the encoder takes 1.6 GB that Python would not give back, a notebook has an
+    event loop of its own running, and a process can be stopped at any moment.
+    """
+    work, total = f"Fetching the {model.title}", model.download_mb * 1_000_000
+    with (
+        tempfile.TemporaryFile() as said,
+        subprocess.Popen([*_DOWNLOADER, model.source, stage], stdin=subprocess.PIPE, stdout=said, stderr=said) as child,
+    ):
+        try:
+            while child.poll() is None:
+                progress.report(work, min(_bytes_in(stage / "download"), total * 99 // 100), total)
+                time.sleep(POLL_SECONDS)
+        finally:
+            child.kill()
+        progress.report(work, total, total)
+        if child.returncode == 0:
+            return None
+        said.seek(0)
+        lines = said.read().decode(errors="replace").strip().splitlines()
+    return lines[-1][:300] if lines and child.returncode > 0 else "it was stopped, perhaps for want of memory"
+
+
+def _bytes_in(folder: Path) -> int:
+    with suppress(OSError):  # A file may be renamed meanwhile.
+        return sum(file.stat().st_size for file in folder.rglob("*") if file.is_file())
+    return 0

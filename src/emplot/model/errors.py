@@ -22,3 +22,13 @@ class AnswersPending(EmplotError):
 
     requests: tuple[str, ...] = ()
     """What one book waits for, as lines of a batch file."""
+
+
+def described(error: Exception) -> str:
+    """One line for an error that emplot did not foresee."""
+    if isinstance(error, MemoryError):
+        return "ran out of memory. Close other programs, or use --jobs 1 or --chapters."
+    if isinstance(error, OSError) and error.strerror:
+        return f"{error.filename or 'a file'} cannot be used ({error.strerror})."
+    cause = f"{type(error).__name__}: {' '.join(str(error).split())[:200]}"
+    return f"emplot failed ({cause}). Please report this; EMPLOT_DEBUG=1 shows where it happened."

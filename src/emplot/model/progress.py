@@ -8,6 +8,9 @@ Watcher = Callable[[str, int, int], None]
 
 _watcher: ContextVar[Watcher | None] = ContextVar("watcher", default=None)
 
+current_book: ContextVar[str | None] = ContextVar("book", default=None)
+"""The name of the book that progress and warnings are about."""
+
 
 def report(work: str, done: int, total: int) -> None:
     """Say that `done` of `total` units of the named work are finished."""
@@ -22,3 +25,12 @@ def watched_by(watcher: Watcher) -> Iterator[None]:
         yield
     finally:
         _watcher.reset(token)
+
+
+@contextmanager
+def working_on(book: str) -> Iterator[None]:
+    token = current_book.set(book)
+    try:
+        yield
+    finally:
+        current_book.reset(token)

@@ -1,0 +1,1 @@
+"""One book from end to end: its settings, the stages in order, and its folder."""

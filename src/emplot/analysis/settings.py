@@ -1,0 +1,73 @@
+"""What a user can choose about the analysis of a book."""
+
+import hashlib
+from dataclasses import dataclass, fields
+from pathlib import Path
+from typing import get_args
+
+from emplot.model.errors import InputError
+from emplot.model.text import Language
+
+_FILES = ("cast", "edits", "scenes", "norms", "kinds", "booknlp")
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Settings:
+    """The options of `emplot analyze`, under the same names. What is left at None is detected or has a default.
+
+    `cast`, `edits`, `scenes`, `norms`, `kinds` and `booknlp` are paths. `events` is the most events a book may have.
+    """
+
+    language: Language | None = None
+    title: str | None = None
+    author: str | None = None
+    narrator: str | None = None
+    verbatim: bool = False
+    chapters: str | None = None
+    min_scene_words: int | None = None
+    causal: bool = True
+    events: int | None = None
+    bonds: bool = True
+    llm: str | None = None
+    cast: Path | str | None = None
+    edits: Path | str | None = None
+    scenes: Path | str | None = None
+    norms: Path | str | None = None
+    kinds: Path | str | None = None
+    booknlp: Path | str | None = None
+
+    def __post_init__(self) -> None:
+        if self.language not in (None, *get_args(Language)):
+            known = " or ".join(get_args(Language))
+            raise InputError(f"emplot does not read the language {self.language!r}. Choose {known}.")
+        if self.events is not None and self.events < 1:
+            raise InputError(f"A book cannot have at most {self.events} events. Choose 1 or more.")
+        if self.min_scene_words is not None and self.min_scene_words < 0:
+            raise InputError(f"A scene cannot have at least {self.min_scene_words} words. Choose 0 or more.")
+
+
+def files_of(settings: Settings) -> dict[str, Path]:
+    """The files that the settings name, by the name of the setting."""
+    return {name: Path(path).expanduser() for name in _FILES if (path := getattr(settings, name)) is not None}
+
+
+def recorded(settings: Settings) -> dict[str, str | int | float | bool | None]:
+    """The settings as a result keeps them: with no path, so a file is known by the hash of its content."""
+    values = {field.name: getattr(settings, field.name) for field in fields(settings)}
+    if settings.llm and settings.llm.startswith("batch:"):
+        values["llm"] = "batch"
+    return values | {name: sha256_of(path) for name, path in files_of(settings).items()}
+
+
+def sha256_of(path: Path) -> str | None:
+    """The hash of a file, or of the files directly in a folder. None for a pipe, which can be read only once."""
+    try:
+        if path.is_dir():
+            parts = [f"{file.name} {sha256_of(file)}" for file in sorted(path.iterdir()) if file.is_file()]
+            return hashlib.sha256("\n".join(parts).encode(errors="replace")).hexdigest()
+        if not path.is_file():
+            return None
+        with path.open("rb") as file:
+            return hashlib.file_digest(file, "sha256").hexdigest()
+    except OSError as error:
+        raise InputError(f"{path}: cannot be read ({error.strerror}). Check that you may open it.") from None

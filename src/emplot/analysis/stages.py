@@ -1,0 +1,90 @@
+"""From a book to its Plot."""
+
+import hashlib
+from dataclasses import replace
+from os import PathLike
+from pathlib import Path
+
+from emplot.analysis.settings import Settings, files_of, recorded, sha256_of
+from emplot.causality.engine import Engine
+from emplot.language import models
+from emplot.model.causal import CausalGraph
+from emplot.model.plot import Plot, Provenance
+from emplot.model.text import Text
+from emplot.model.version import __version__
+from emplot.narrative.cast.file import read_corrections
+from emplot.narrative.stages import read_story
+from emplot.network.standing import with_standing
+from emplot.reading.book import book_name, read_book
+
+
+def analyze(book: str | PathLike[str] | Text, settings: Settings | None = None) -> Plot:
+    """The plot of a book in any format that emplot reads, or of a `Text` as it stands. No result is written: see `save`.
+
+    Raises an `EmplotError` that names the file, the cause and what to do.
+    """
+    settings = settings or Settings()
+    files = files_of(settings)
+    corrections = read_corrections(files["cast"]) if "cast" in files else None
+    if corrections is None:
+        settings = replace(settings, cast=None)
+    text, source_sha256 = _read(book, settings)
+    provenance = Provenance(source_sha256, __version__, models.versions(text.language), recorded(settings))
+    models.fetch_for(text.language)
+
+    story = read_story(
+        text,
+        narrator=settings.narrator,
+        corrections=corrections,
+        scene_file=files.get("scenes"),
+        min_scene_words=settings.min_scene_words,
+        norms=files.get("norms"),
+        kinds=files.get("kinds"),
+    )
+    characters, scenes = with_standing(story.characters, story.scenes)
+    story = replace(story, characters=characters, scenes=scenes)
+    graph = CausalGraph()
+    if settings.causal:
+        from emplot.causality.graph import causal_graph
+        from emplot.causality.importance import with_relevance
+
+        graph = causal_graph(story, _engine(settings), limit=settings.events, bonds=settings.bonds)
+        scenes = with_relevance(scenes, graph.events)
+    return Plot(
+        title=text.title or "Untitled",
+        author=text.author,
+        language=text.language,
+        text=text.content,
+        provenance=provenance,
+        chapters=text.chapters,
+        pages=text.pages,
+        characters=characters,
+        mentions=story.mentions,
+        speech=story.speech,
+        scenes=scenes,
+        actions=story.actions,
+        events=graph.events,
+        links=graph.links,
+        episodes=graph.episodes,
+        pruned=graph.pruned,
+        words=story.words,
+        warnings=graph.warnings,
+    )
+
+
+def _read(book: str | PathLike[str] | Text, settings: Settings) -> tuple[Text, str]:
+    """The text under its title, and the hash of its file, or else of the text itself."""
+    if isinstance(book, Text):
+        text, sha256 = book, None
+    else:
+        path = Path(book).expanduser()
+        text = read_book(path, language=settings.language, verbatim=settings.verbatim, chapters=settings.chapters)
+        text, sha256 = replace(text, title=text.title or book_name(path)), sha256_of(path)
+    text = replace(text, title=settings.title or text.title, author=settings.author or text.author)
+    return text, sha256 or hashlib.sha256(text.content.encode(errors="replace")).hexdigest()
+
+
+def _engine(settings: Settings) -> Engine:
+    from emplot.causality.local.engine import LocalEngine
+
+    return LocalEngine()

@@ -1,0 +1,68 @@
+"""The commands under one name, and what each way of ending looks like.
+
+A command is a plain function in a module of its own. It imports what is heavy inside, so that `--help` is quick.
+"""
+
+import os
+from typing import Annotated, Any
+
+import typer
+from typer.core import TyperGroup
+
+from emplot.cli import analyze, models
+from emplot.cli.terminal import complain, terminal
+from emplot.model.errors import AnswersPending, EmplotError, described
+from emplot.model.version import __version__
+
+
+class _Commands(TyperGroup):
+    def invoke(self, ctx: Any) -> Any:
+        try:
+            with terminal():
+                return super().invoke(ctx)
+        except AnswersPending as pending:
+            complain(str(pending))
+            raise typer.Exit(3) from None
+        except EmplotError as error:
+            complain(f"error: {error}")
+        except KeyboardInterrupt:
+            complain("Stopped. What was finished is kept.")
+            raise typer.Exit(130) from None
+        except Exception as error:
+            ends_well = isinstance(error, typer.Exit | typer.Abort | BrokenPipeError) or hasattr(error, "exit_code")
+            if ends_well or os.environ.get("EMPLOT_DEBUG"):
+                raise
+            complain(f"error: {described(error)}")
+        raise typer.Exit(1)
+
+
+app = typer.Typer(
+    cls=_Commands,
+    no_args_is_help=True,
+    add_completion=False,
+    rich_markup_mode=None,  # Rich takes longer to import than all the rest of `--help`.
+    pretty_exceptions_enable=False,
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110},
+)
+
+
+def _show_version(asked: bool) -> None:
+    if asked:
+        print(f"emplot {__version__}")
+        raise typer.Exit
+
+
+@app.callback()
+def _emplot(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_show_version, is_eager=True, help="Show the version and exit.")
+    ] = False,
+) -> None:
+    """Read a story or a novel, in English or German, and show its plot.
+
+    Start with: emplot analyze BOOK
+    """
+
+
+app.command()(analyze.analyze)
+app.command()(models.models)

@@ -1,0 +1,99 @@
+"""Downloading one model. `models.py` runs this as a process: `python -m emplot.language.download SOURCE STAGE`.
+
+It downloads into STAGE/download and leaves the finished model in STAGE/model, or else exits with the cause.
+"""
+
+import asyncio
+import hashlib
+import os
+import sys
+import threading
+from pathlib import Path
+
+from emplot.language.models import ENCODER, MODELS, PIPELINE_VERSION
+from emplot.model.errors import ModelError
+
+# emplot's trained parts were fitted to these very weights.
+ENCODER_SHA256 = {
+    "model.safetensors": "eaa086f0ffee582aeb45b36e34cdd1fe2d6de2bef61f8a559a1bbc9bd955917b",
+    "sentencepiece.bpe.model": "cfc8146abe2a0488e9e2a0c56de7952f7c11ab059eca145a0a727afce0db2865",
+}
+SILENT_SECONDS = 60  # A server that sends nothing for this long is given up.
+
+
+def download_encoder(stage: Path) -> None:
+    from huggingface_hub import constants, get_hf_file_metadata, hf_hub_download, hf_hub_url, try_to_load_from_cache
+
+    from emplot.language.encoder_conversion import SOURCE_FILES, convert_encoder
+
+    kept = [try_to_load_from_cache(ENCODER, name) for name in SOURCE_FILES]
+    if all(isinstance(path, str) for path in kept):
+        source = Path(str(kept[0])).parent
+    else:
+        source = stage / "download"
+        # One request first: without a network the download itself would retry for a long time.
+        get_hf_file_metadata(hf_hub_url(ENCODER, SOURCE_FILES[0]), timeout=constants.HF_HUB_ETAG_TIMEOUT)
+        for name in SOURCE_FILES:
+            hf_hub_download(ENCODER, name, local_dir=source)
+    for name, sha256 in ENCODER_SHA256.items():
+        _check(source / name, sha256)
+    (stage / "model").mkdir()
+    convert_encoder(source, stage / "model")
+
+
+async def download_pipeline(name: str, stage: Path) -> None:
+    from rattler import Client, Gateway
+    from rattler.package_streaming import download_to_path, extract, extract_tar_bz2
+
+    channel, package = os.environ.get("EMPLOT_CONDA_CHANNEL") or "conda-forge", f"spacy-model-{name}"
+    query = Gateway(stage / "index").query([channel], ["noarch"], [f"{package}=={PIPELINE_VERSION}"], recursive=False)
+    records = [record for found in await asyncio.wait_for(query, SILENT_SECONDS) for record in found]
+    if not records:
+        raise ModelError(f"{channel} has no {package} {PIPELINE_VERSION}")
+    record = max(records, key=lambda record: (record.build_number, record.file_name))
+    archive = stage / "download" / Path(record.file_name).name
+    archive.parent.mkdir()
+    archive.touch()
+    download, size = asyncio.ensure_future(download_to_path(Client(), record.url, archive)), 0
+    while not (await asyncio.wait([download], timeout=SILENT_SECONDS))[0]:
+        if size == (size := _size_of(archive.parent)):
+            raise TimeoutError
+    download.result()
+    _check(archive, (record.sha256 or b"").hex())
+    (extract if archive.suffix == ".conda" else extract_tar_bz2)(archive, stage / "package")
+    (stage / "package" / "site-packages" / name / MODELS[name].folder_name).rename(stage / "model")
+
+
+def _size_of(folder: Path) -> int:
+    return sum(file.stat().st_size for file in folder.iterdir())
+
+
+def _check(path: Path, sha256: str) -> None:
+    with path.open("rb") as file:
+        if hashlib.file_digest(file, "sha256").hexdigest() != sha256:
+            raise ModelError(f"{path.name} arrived with the wrong checksum")
+
+
+def _end_with_parent() -> None:
+    os.read(0, 1)  # The parent writes nothing, so this returns when it has gone.
+    os._exit(1)
+
+
+def main(source: str, stage: Path) -> int:
+    if os.name == "posix":  # On Windows a pending read of standard input blocks the loading of libraries.
+        threading.Thread(target=_end_with_parent, daemon=True).start()
+    try:
+        if source == ENCODER:
+            download_encoder(stage)
+        else:
+            asyncio.run(download_pipeline(source, stage))
+    except Exception as error:
+        cause = "the server does not answer" if isinstance(error, TimeoutError) else " ".join(str(error).split())
+        print(f"\n{cause or type(error).__name__}", file=sys.stderr, flush=True)
+        return 1
+    return 0
+
+
+if __name__ == "__main__":
+    # Not sys.exit: the downloaders' own threads can hold up or crash an orderly end.
+    os._exit(main(sys.argv[1], Path(sys.argv[2])))
