@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Protocol
 
+from emplot.causality.sentences import EventSentence
 from emplot.language.encoder import Vectors
 from emplot.model.causal import Event, Origin
 from emplot.model.text import Language, Span
@@ -31,6 +32,7 @@ class Chain:
     events: tuple[Event, ...]
     vectors: Vectors
     story: Story | None = None
+    sentences: tuple[EventSentence, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)

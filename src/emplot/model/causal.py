@@ -6,6 +6,7 @@ from typing import Literal
 Stac = Literal["situation", "task", "action", "consequence"]
 Origin = Literal["local", "llm", "user"]
 Step = Literal["propose", "why", "connect", "user"]
+Pruner = Literal["bonds", "counterfactual", "cycle", "user"]
 
 
 @dataclass(frozen=True, slots=True)
@@ -56,6 +57,9 @@ class Link:
     step: Step = "propose"
     origin: Origin = "local"
 
+    def pruned(self, by: Pruner, reason: str) -> "PrunedLink":
+        return PrunedLink(cause=self.cause, effect=self.effect, step=self.step, pruned_by=by, reason=reason)
+
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class PrunedLink:
@@ -64,7 +68,7 @@ class PrunedLink:
     cause: str
     effect: str
     step: Step
-    pruned_by: Literal["bonds", "counterfactual", "cycle", "user"]
+    pruned_by: Pruner
     reason: str
 
 

@@ -1,0 +1,45 @@
+"""How much an event, and with it a scene, matters to the plot."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import replace
+
+import networkx as nx
+
+from emplot.model.causal import Event, Link
+from emplot.model.story import Scene
+
+DECAY = 0.5  # Each further link in a chain counts half as much.
+
+
+def with_importance(events: Sequence[Event], links: Sequence[Link]) -> tuple[Event, ...]:
+    """Importance is the weight of the causal chains that end or begin in an event, as a share of the largest.
+
+    A chain weighs the product of its links' scores, halved for each link after the first. This is Katz centrality in
+    both directions, which in a graph without cycles takes one sweep each way.
+    """
+    graph: nx.DiGraph[str] = nx.DiGraph()
+    graph.add_nodes_from(event.id for event in events)
+    graph.add_weighted_edges_from((x.cause, x.effect, x.score or 1.0) for x in links if x.kind == "causal")
+    inward, outward = _chains_ending_in(graph), _chains_ending_in(graph.reverse())
+    weight = {event: inward[event] + outward[event] for event in graph}
+    largest = max(weight.values(), default=0) or 1
+    return tuple(replace(event, importance=round(weight[event.id] / largest, 3)) for event in events)
+
+
+def _chains_ending_in(graph: "nx.DiGraph[str]") -> dict[str, float]:
+    weight: dict[str, float] = {}
+    for event in nx.topological_sort(graph):
+        weight[event] = sum(link["weight"] * (1 + DECAY * weight[cause]) for cause, link in graph.pred[event].items())
+    return weight
+
+
+def with_relevance(scenes: Sequence[Scene], events: Sequence[Event]) -> tuple[Scene, ...]:
+    """A scene's relevance is the summed importance of its events, as a share of the largest."""
+    if not events:
+        return tuple(scenes)
+    total: defaultdict[int | None, float] = defaultdict(float)
+    for event in events:
+        total[event.scene] += event.importance
+    largest = max((total[place] for place in range(len(scenes))), default=0) or 1
+    return tuple(replace(scene, relevance=round(total[place] / largest, 3)) for place, scene in enumerate(scenes))

@@ -1,0 +1,1 @@
+"""The default engine, which needs no language model."""

@@ -1,0 +1,112 @@
+"""The five passes that turn a chain of events into one connected graph without cycles."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+
+import networkx as nx
+
+from emplot.causality.bonds import bonded
+from emplot.causality.candidates import candidate_causes
+from emplot.causality.engine import Candidates, Chain, Engine, Proposal
+from emplot.causality.phrases import phrase
+from emplot.model.causal import Event, Link, PrunedLink, Step
+from emplot.model.text import Language
+
+
+@dataclass(frozen=True, slots=True)
+class Linking:
+    """The links that stand, and those that were taken out."""
+
+    links: tuple[Link, ...] = ()
+    pruned: tuple[PrunedLink, ...] = ()
+
+    def __add__(self, other: "Linking") -> "Linking":
+        return Linking(self.links + other.links, self.pruned + other.pruned)
+
+
+def find_links(chain: Chain, engine: Engine, *, bonds: bool = True) -> Linking:
+    """Passes one to four: the bonds, proposing, pruning, and asking why of what is left alone."""
+    if len(chain.events) < 2:
+        return Linking()
+    candidates = allowed_causes(chain, bonds=bonds)
+    found = _prune(chain, engine, engine.propose(chain, candidates), candidates, "propose")
+    linked = {event for link in found.links for event in (link.cause, link.effect)}
+    isolated = [place for place, event in enumerate(chain.events) if event.id not in linked]
+    if not isolated:
+        return found
+    refused = {(link.cause, link.effect) for link in found.pruned}
+    open_pairs = {
+        effect: [
+            cause
+            for cause in causes
+            if not {chain.events[cause].id, chain.events[effect].id} <= linked
+            and (chain.events[cause].id, chain.events[effect].id) not in refused
+        ]
+        for effect, causes in candidates.items()
+    }
+    open_pairs = {effect: causes for effect, causes in open_pairs.items() if causes}
+    return found + _prune(chain, engine, engine.why(chain, isolated, open_pairs), open_pairs, "why")
+
+
+def allowed_causes(chain: Chain, *, bonds: bool) -> Candidates:
+    events = chain.events
+    return {
+        effect: [cause for cause in causes if not bonds or bonded(events[cause].stac, events[effect].stac)]
+        for effect, causes in candidate_causes(chain).items()
+    }
+
+
+def _prune(chain: Chain, engine: Engine, proposals: Iterable[Proposal], asked: Candidates, step: Step) -> Linking:
+    distinct = {(proposal.cause, proposal.effect): proposal for proposal in proposals}
+    answered = [proposal for (cause, effect), proposal in distinct.items() if cause in asked.get(effect, ())]
+    links, pruned = [], []
+    for place, other in distinct:
+        cause, effect = chain.events[place], chain.events[other]
+        if step == "propose" and place not in asked.get(other, ()) and not bonded(cause.stac, effect.stac):
+            reason = phrase(chain.language, "no-bond", cause=cause.stac, effect=effect.stac)
+            pruned.append(PrunedLink(cause=cause.id, effect=effect.id, step=step, pruned_by="bonds", reason=reason))
+    for proposal, verdict in zip(answered, engine.counterfactual(chain, answered) if answered else (), strict=True):
+        link = Link(
+            cause=chain.events[proposal.cause].id,
+            effect=chain.events[proposal.effect].id,
+            score=round(proposal.score, 3),
+            reason=proposal.reason,
+            step=step,
+            origin=proposal.origin,
+        )
+        if verdict.needed:
+            links.append(link)
+        else:
+            pruned.append(link.pruned("counterfactual", verdict.reason))
+    return Linking(tuple(links), tuple(pruned))
+
+
+def assemble(events: Sequence[Event], found: Linking, language: Language) -> Linking:
+    """The fifth pass: drop the weakest link of any cycle, and join what lies apart with `sequence` links."""
+    place = {event.id: number for number, event in enumerate(events)}
+    graph: nx.DiGraph[str] = nx.DiGraph()
+    graph.add_nodes_from(place)
+    parts = nx.utils.UnionFind(place)
+    links, pruned = [], list(found.pruned)
+
+    def strength(link: Link) -> tuple[bool, float, bool]:
+        return link.origin == "user", link.score or 0, place[link.cause] < place[link.effect]
+
+    for link in sorted(found.links, key=strength, reverse=True):
+        if nx.has_path(graph, link.effect, link.cause):
+            pruned.append(link.pruned("cycle", phrase(language, "cycle")))
+        else:
+            graph.add_edge(link.cause, link.effect)
+            parts.union(link.cause, link.effect)
+            links.append(link)
+    for before, after in pairwise(events):
+        if parts[before.id] != parts[after.id]:
+            parts.union(before.id, after.id)
+            reason = phrase(language, "sequence")
+            links.append(Link(cause=before.id, effect=after.id, kind="sequence", reason=reason, step="connect"))
+
+    def told(link: Link | PrunedLink) -> tuple[int, int]:
+        return place[link.effect], place[link.cause]
+
+    return Linking(tuple(sorted(links, key=told)), tuple(sorted(pruned, key=told)))

@@ -1,0 +1,34 @@
+"""The Expert Index and STAC by rule: the baseline of the trained classifiers, and some of their features."""
+
+from emplot.causality.sentences import EventSentence
+from emplot.model.causal import ExpertIndex, Stac
+
+
+def index_by_rule(sentence: EventSentence) -> ExpertIndex:
+    def any_of(*cues: str) -> bool:
+        return not sentence.cues.isdisjoint(cues)
+
+    mental, stative = any_of("class=wish", "class=plan", "class=think"), any_of("class=state", "class=feel")
+    lasting = any_of("class=change", "class=transfer", "class=harm", "class=aid", "class=promise", "class=learn")
+    static = (stative or any_of("class=wish", "class=think")) and not any_of("has=sudden")
+    undergone = stative or any_of("passive", "class=change", "class=learn")
+    ahead = static or any_of("class=promise", "class=plan", "class=order", "tense=future", "has=lasting")
+    return ExpertIndex(
+        genericity="generic" if any_of("subject=NNS+", "subject=one", "subject=man") else "specific",
+        eventivity="mental" if mental else "stative" if stative else "dynamic",
+        boundedness="habitual" if any_of("has=habit") else "static" if static else "episodic",
+        initiativity="receive" if undergone else "initiate",
+        time_start="past" if stative or any_of("tense=past_perfect", "has=before") else "current",
+        time_end="future" if ahead else "current",
+        impact="impactful" if lasting and not any_of("negated") else "resolved",
+    )
+
+
+def stac_by_rule(sentence: EventSentence) -> Stac:
+    """The paper's labelling order: a pending deed, a performed one, a state that the story made, or else a situation."""
+    index = index_by_rule(sentence)
+    if not sentence.cues.isdisjoint({"class=wish", "class=plan", "class=order", "modal=must", "modal=müssen"}):
+        return "task"
+    if index.eventivity == "dynamic" and index.initiativity == "initiate":
+        return "action"
+    return "situation" if index.time_start == "past" and "class=feel" not in sentence.cues else "consequence"

@@ -1,0 +1,108 @@
+"""Reading event sentences on their own: what the classifiers and the link scorer know of an event."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cache
+
+import numpy as np
+
+from emplot.language.annotation import annotate
+from emplot.language.clause import Clause
+from emplot.language.encoder import WIDTH, Encoding, Vectors, unit
+from emplot.language.grammar import clauses_of
+from emplot.language.parse import Parse, Token
+from emplot.language.words import word_list, word_rows
+from emplot.model.text import Language, within
+
+CONTENT = frozenset({"NOUN", "PROPN", "VERB", "ADJ", "NUM"})
+
+
+@dataclass(frozen=True, slots=True)
+class EventSentence:
+    """`verb_state` and `subject_state` are the encoder's vectors of the main verb and its subject.
+
+    `cues` are the findings of the rules, such as `tense=past_perfect` or `class=wish`. `words` holds the lemmas of the
+    content words, with their parts of speech in `parts` and their unit vectors in `word_states`.
+    """
+
+    vector: Vectors
+    verb_state: Vectors
+    subject_state: Vectors
+    cues: frozenset[str]
+    verb: str
+    subject: str
+    words: tuple[str, ...]
+    forms: tuple[str, ...]
+    parts: tuple[str, ...]
+    word_states: Vectors
+
+
+def read_sentences(texts: Sequence[str], language: Language) -> tuple[EventSentence, ...]:
+    if not texts:
+        return ()
+    # One paragraph each. The full stop gives a text of nothing but underscores a token too.
+    lines = [" ".join(text.replace("_", " ").replace("\ufeff", " ").split()) or "." for text in texts]
+    parse, encoding = annotate("\n\n".join(lines), language)
+    clauses = clauses_of(parse)
+    return tuple(_read(parse, encoding, tokens, within(parse.span(tokens), clauses)) for tokens in parse.paragraphs)
+
+
+@cache
+def word_classes(language: Language) -> dict[str, list[str]]:
+    """The classes of `event-cues.txt` that each word belongs to."""
+    classes: dict[str, list[str]] = {}
+    for name, *words in word_rows(language, "event-cues"):
+        for word in words:
+            classes.setdefault(word, []).append(name)
+    return classes
+
+
+def _read(parse: Parse, encoding: Encoding, numbers: range, clauses: Sequence[Clause]) -> EventSentence:
+    tokens, states = parse.tokens[numbers.start : numbers.stop], encoding.states(numbers)
+    main = min(clauses, key=lambda clause: (clause.role != "main", clause.tense is None, clause.head), default=None)
+    subject = parse.tokens[main.subjects[0]] if main and main.subjects else None
+    light = word_list(parse.language, "light-words")
+    content = [token for token in tokens if token.pos in CONTENT and token.lemma.lower() not in light]
+
+    def state(number: int | None) -> Vectors:
+        return np.zeros(WIDTH, np.float32) if number is None else unit(states[number - numbers.start])
+
+    return EventSentence(
+        vector=unit(encoding.sentences[tokens[0].sentence : tokens[-1].sentence + 1].mean(axis=0)),
+        verb_state=state(main.head if main else None),
+        subject_state=state(subject.i if subject else None),
+        cues=frozenset(_cues(parse, tokens, main, clauses)),
+        verb=main.verb if main else "",
+        subject=subject.lemma.lower() if subject else "",
+        words=tuple(token.lemma.lower() for token in content),
+        forms=tuple(token.text for token in content),
+        parts=tuple(token.pos for token in content),
+        word_states=unit(states[[token.i - numbers.start for token in content]]),
+    )
+
+
+def _cues(parse: Parse, tokens: list[Token], main: Clause | None, clauses: Sequence[Clause]) -> list[str]:
+    classes = word_classes(parse.language)
+    cues = [f"has={name}" for token in tokens for name in classes.get(token.lemma.lower(), ())]
+    cues += [f"word={token.lower}" for token in tokens if token.pos not in ("NOUN", "PROPN", "VERB", "ADJ", "NUM")]
+    if main is None:
+        return [*cues, "verbless"]
+    verb = parse.tokens[main.head]
+    cues += [f"verb={main.verb}", f"lemma={verb.lemma.lower()}", f"tag={verb.tag}", f"form={verb.lower}"]
+    cues += [f"tense={main.tense}", f"mood={main.mood}", f"modal={main.modal}", f"role={main.role}"]
+    flags = {"negated": main.negated, "passive": main.passive, "object": main.patients, "copula": main.complement}
+    cues += [name for name, holds in flags.items() if holds]
+    cues += [f"class={name}" for name in classes.get(main.verb, classes.get(verb.lemma.lower(), ()))]
+    for child in parse.children(verb):
+        cues += [f"with={child.dep}", f"{verb.lemma.lower()}+{child.dep}", f"{child.dep}={child.lemma.lower()}"]
+        cues += [f"{verb.tag}+{child.lower}"] if child.pos == "AUX" else []
+    for number in main.subjects[:1]:
+        subject = parse.tokens[number]
+        article = next((word.lower for word in parse.children(subject) if word.pos in ("DET", "PRON")), "")
+        cues += [f"subject={subject.lower}", f"subject={subject.tag}", f"subject={subject.tag}+{article}"]
+        cues += [f"subject={subject.tag}+{main.tense}"]
+    for other in clauses:
+        if other is not main:
+            cues += [f"also={other.role}+{other.tense}", f"also={other.marker}"]
+            cues += [f"also={name}" for name in classes.get(other.verb, ())]
+    return cues
