@@ -5,6 +5,7 @@ from dataclasses import dataclass, fields
 from pathlib import Path
 from typing import get_args
 
+from emplot.causality.llm.source import CONCURRENCY, Source, parse_source
 from emplot.model.errors import InputError
 from emplot.model.text import Language
 
@@ -29,6 +30,7 @@ class Settings:
     events: int | None = None
     bonds: bool = True
     llm: str | None = None
+    concurrency: int = CONCURRENCY
     cast: Path | str | None = None
     edits: Path | str | None = None
     scenes: Path | str | None = None
@@ -44,6 +46,12 @@ class Settings:
             raise InputError(f"A book cannot have at most {self.events} events. Choose 1 or more.")
         if self.min_scene_words is not None and self.min_scene_words < 0:
             raise InputError(f"A scene cannot have at least {self.min_scene_words} words. Choose 0 or more.")
+        if llm_of(self) and not self.causal:
+            raise InputError("A language model only makes the causal graph. Leave out --llm or --no-causal.")
+
+
+def llm_of(settings: Settings) -> Source | None:
+    return None if settings.llm is None else parse_source(settings.llm, settings.concurrency)
 
 
 def files_of(settings: Settings) -> dict[str, Path]:
@@ -54,8 +62,9 @@ def files_of(settings: Settings) -> dict[str, Path]:
 def recorded(settings: Settings) -> dict[str, str | int | float | bool | None]:
     """The settings as a result keeps them: with no path, so a file is known by the hash of its content."""
     values = {field.name: getattr(settings, field.name) for field in fields(settings)}
-    if settings.llm and settings.llm.startswith("batch:"):
-        values["llm"] = "batch"
+    del values["concurrency"]
+    if source := llm_of(settings):
+        values["llm"] = source.label
     return values | {name: sha256_of(path) for name, path in files_of(settings).items()}
 
 

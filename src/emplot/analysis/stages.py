@@ -1,35 +1,65 @@
 """From a book to its Plot."""
 
 import hashlib
+from collections.abc import Iterable
 from dataclasses import replace
 from os import PathLike
 from pathlib import Path
 
-from emplot.analysis.settings import Settings, files_of, recorded, sha256_of
+from emplot.analysis.checks import check_settings
+from emplot.analysis.settings import Settings, files_of, llm_of, recorded, sha256_of
+from emplot.causality.edits import read_edits
 from emplot.causality.engine import Engine
+from emplot.causality.graph import causal_graph
+from emplot.causality.importance import with_relevance
+from emplot.causality.local.engine import LocalEngine
 from emplot.language import models
 from emplot.model.causal import CausalGraph
+from emplot.model.errors import AnswersPending
 from emplot.model.plot import Plot, Provenance
 from emplot.model.text import Text
 from emplot.model.version import __version__
 from emplot.narrative.cast.file import read_corrections
+from emplot.narrative.scenes.file import read_scene_starts
 from emplot.narrative.stages import read_story
 from emplot.network.standing import with_standing
 from emplot.reading.book import book_name, read_book
 
 
 def analyze(book: str | PathLike[str] | Text, settings: Settings | None = None) -> Plot:
-    """The plot of a book in any format that emplot reads, or of a `Text` as it stands. No result is written: see `save`.
+    """The plot of a book in any format that emplot reads, or of a `Text` as it stands. `save` writes it.
 
     Raises an `EmplotError` that names the file, the cause and what to do.
     """
     settings = settings or Settings()
+    check_settings(settings)
+    try:
+        plot = plot_of(book if isinstance(book, Text) else Path(book).expanduser(), settings)
+    except AnswersPending as pending:
+        settle_batch(settings, pending.requests)
+        raise
+    settle_batch(settings, ())
+    return plot
+
+
+def settle_batch(settings: Settings, requests: Iterable[str]) -> None:
+    """End a run: write what its books wait for, if they use a batch folder, and then raise `AnswersPending`."""
+    if source := llm_of(settings):
+        from emplot.causality.llm.batch import settle
+
+        settle(source, requests)
+
+
+def plot_of(book: Path | Text, settings: Settings) -> Plot:
     files = files_of(settings)
     corrections = read_corrections(files["cast"]) if "cast" in files else None
+    edits = read_edits(files["edits"]) if "edits" in files else None
     if corrections is None:
         settings = replace(settings, cast=None)
-    text, source_sha256 = _read(book, settings)
+    text, source_sha256 = read(book, settings)
     provenance = Provenance(source_sha256, __version__, models.versions(text.language), recorded(settings))
+    if "scenes" in files and files["scenes"].is_file():
+        read_scene_starts(files["scenes"], text.content)  # A mistake in it should not wait for a download.
     models.fetch_for(text.language)
 
     story = read_story(
@@ -45,10 +75,7 @@ def analyze(book: str | PathLike[str] | Text, settings: Settings | None = None) 
     story = replace(story, characters=characters, scenes=scenes)
     graph = CausalGraph()
     if settings.causal:
-        from emplot.causality.graph import causal_graph
-        from emplot.causality.importance import with_relevance
-
-        graph = causal_graph(story, _engine(settings), limit=settings.events, bonds=settings.bonds)
+        graph = causal_graph(story, _engine(settings), limit=settings.events, bonds=settings.bonds, edits=edits)
         scenes = with_relevance(scenes, graph.events)
     return Plot(
         title=text.title or "Untitled",
@@ -72,19 +99,20 @@ def analyze(book: str | PathLike[str] | Text, settings: Settings | None = None) 
     )
 
 
-def _read(book: str | PathLike[str] | Text, settings: Settings) -> tuple[Text, str]:
+def read(book: Path | Text, settings: Settings) -> tuple[Text, str]:
     """The text under its title, and the hash of its file, or else of the text itself."""
     if isinstance(book, Text):
         text, sha256 = book, None
     else:
-        path = Path(book).expanduser()
-        text = read_book(path, language=settings.language, verbatim=settings.verbatim, chapters=settings.chapters)
-        text, sha256 = replace(text, title=text.title or book_name(path)), sha256_of(path)
+        text = read_book(book, language=settings.language, verbatim=settings.verbatim, chapters=settings.chapters)
+        text, sha256 = replace(text, title=text.title or book_name(book)), sha256_of(book)
     text = replace(text, title=settings.title or text.title, author=settings.author or text.author)
     return text, sha256 or hashlib.sha256(text.content.encode(errors="replace")).hexdigest()
 
 
 def _engine(settings: Settings) -> Engine:
-    from emplot.causality.local.engine import LocalEngine
+    if source := llm_of(settings):
+        from emplot.causality.llm.engine import LlmEngine
 
+        return LlmEngine(source)
     return LocalEngine()

@@ -1,18 +1,20 @@
 """`emplot analyze`."""
 
 import os
-from collections.abc import Iterable, Sequence
+from collections.abc import Mapping
+from contextlib import closing
 from enum import StrEnum
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from emplot.cli.terminal import complain, printable
-from emplot.model import progress
+from emplot.causality.llm.source import CONCURRENCY
+from emplot.cli.terminal import complain
+from emplot.model.errors import InputError
 
 if TYPE_CHECKING:
-    from emplot.corpus.order import Outcome
+    from emplot.analysis.settings import Settings
 
 
 class Device(StrEnum):
@@ -68,6 +70,12 @@ def analyze(
         str | None,
         typer.Option(metavar="PROVIDER:MODEL|batch:DIR", help="Let a language model make the causal graph."),
     ] = None,
+    concurrency: Annotated[
+        int, typer.Option(min=1, metavar="N", help="Requests to the language model at once.")
+    ] = CONCURRENCY,
+    dry_run: Annotated[
+        bool, typer.Option("--dry-run", help="Only say how many requests and tokens --llm would take.")
+    ] = False,
     no_text: Annotated[bool, typer.Option("--no-text", help="Leave the book's wording out of the report.")] = False,
     force: Annotated[bool, typer.Option("--force", help="Analyse unchanged books again.")] = False,
     jobs: Annotated[
@@ -83,10 +91,8 @@ def analyze(
     Writes DIR/<name>/ with report.html to read, plot.json to compute with, and cast.toml to correct.
     A book whose text, settings and corrections have not changed is skipped.
     """
-    if llm and no_causal:
-        raise typer.BadParameter(
-            "a language model only makes the causal graph, which --no-causal leaves out.", param_hint="--llm"
-        )
+    if dry_run and not llm:
+        raise typer.BadParameter("it counts the requests of --llm, which is not given.", param_hint="--dry-run")
     if jobs and scheduler:
         raise typer.BadParameter("with --scheduler, the cluster's size decides.", param_hint="--jobs")
     if name is not None and (not name.strip(". ") or "/" in name or "\\" in name):
@@ -94,82 +100,71 @@ def analyze(
     if device:
         os.environ["EMPLOT_DEVICE"] = device.value
 
+    from emplot.analysis.checks import check_settings
     from emplot.analysis.folder import check_writable
     from emplot.analysis.settings import Settings, files_of
+    from emplot.analysis.stages import settle_batch
+    from emplot.cli.summary import tell_of_many, tell_of_one
     from emplot.corpus.meta import read_meta
     from emplot.corpus.run import plan, run
     from emplot.corpus.shelf import find_books, name_books
 
-    settings = Settings(
-        language=lang,  # type: ignore[arg-type]  # Settings checks it.
-        narrator=narrator,
-        verbatim=verbatim,
-        chapters=chapters,
-        min_scene_words=min_scene_words,
-        causal=not no_causal,
-        events=events,
-        bonds=not no_bonds,
-        llm=llm,
-        cast=cast,
-        edits=edits,
-        scenes=scenes,
-        norms=norms,
-        kinds=kinds,
-        booknlp=booknlp,
-    )
-    check_writable(out)
+    try:
+        settings = Settings(
+            language=lang,  # type: ignore[arg-type]  # Settings checks it.
+            narrator=narrator,
+            verbatim=verbatim,
+            chapters=chapters,
+            min_scene_words=min_scene_words,
+            causal=not no_causal,
+            events=events,
+            bonds=not no_bonds,
+            llm=llm,
+            concurrency=concurrency,
+            cast=cast,
+            edits=edits,
+            scenes=scenes,
+            norms=norms,
+            kinds=kinds,
+            booknlp=booknlp,
+        )
+    except InputError as error:
+        complain(f"error: {error}")
+        raise typer.Exit(2) from None
     found = find_books(books, out, [*files_of(settings).values(), *filter(None, [meta])])
     for flag, given in {"--name": name, "--scenes": scenes, "--edits": edits, "--booknlp": booknlp}.items():
         if given and len(found) > 1:
             raise typer.BadParameter(f"it is for one book, and there are {len(found)}.", param_hint=flag)
     named = {name: found[0]} if name else name_books(found, out)
+    if dry_run:
+        raise typer.Exit(_estimate(named, settings))
+    check_writable(out)
+    check_settings(settings)
     rows = read_meta(meta, named) if meta else {}
     orders, settled = plan(named, out, settings, rows, with_text=not no_text, force=force)
-    running = run(orders, jobs=jobs, scheduler=scheduler)
-    outcomes = (
-        _tell_of_one([*settled, *running][0], out)
-        if len(named) == 1
-        else _tell_of_many(settled, running, len(orders), out)
-    )
-    if waiting := {outcome.message: None for outcome in outcomes if outcome.state == "waiting"}:
-        complain(list(waiting)[-1])
-    if any(outcome.state == "failed" for outcome in outcomes):
-        raise typer.Exit(3 if waiting else 1)
-    raise typer.Exit(3 if waiting else 0)
+    with closing(run(orders, jobs=jobs, scheduler=scheduler)) as running:
+        if len(named) == 1:
+            outcomes = [*settled, *running]
+            tell_of_one(outcomes[0], out)
+        else:
+            outcomes = tell_of_many(settled, running, len(orders), out)
+    settle_batch(settings, (request for outcome in outcomes for request in outcome.requests))
+    raise typer.Exit(int(any(outcome.state == "failed" for outcome in outcomes)))
 
 
-def _tell_of_one(outcome: "Outcome", out: Path) -> list["Outcome"]:
-    from emplot.cli.summary import summary
-    from emplot.output.plot_json import load
+def _estimate(books: Mapping[str, Path], settings: "Settings") -> int:
+    """Print what a language model would be asked, and give the exit status."""
+    from emplot.analysis.stages import read
+    from emplot.causality.graph import event_limit
+    from emplot.causality.llm.estimate import estimate, table
 
-    if outcome.state == "failed":
-        complain(f"error: {outcome.message}")
-    if outcome.state == "unchanged":
-        complain("Nothing has changed since the last run; --force analyses the book again.")
-    if outcome.state in ("done", "unchanged"):
-        print(*map(printable, summary(load(out / outcome.name), out / outcome.name)), sep="\n")
-    return [outcome]
-
-
-def _tell_of_many(settled: Sequence["Outcome"], running: Iterable["Outcome"], total: int, out: Path) -> list["Outcome"]:
-    """A line for each book as it ends, and then the count. Failures are named again there, where they are seen."""
-    outcomes = list(settled)
-    for outcome in settled:
-        if outcome.state == "failed":
-            complain(f"error: {outcome.message}")
-    progress.report(f"{total} books", 0, total)
-    for done, outcome in enumerate(running, 1):
-        outcomes.append(outcome)
-        progress.report(f"{total} books", done, total)
-        if outcome.state == "done":
-            print(printable(f"{outcome.name}: {outcome.message}"), flush=True)
-        elif outcome.state == "failed":
-            complain(f"error: {outcome.message}")
-    words = {"done": "analysed", "unchanged": "unchanged", "waiting": "waiting for answers", "failed": "failed"}
-    counts = {word: sum(outcome.state == state for outcome in outcomes) for state, word in words.items()}
-    print(f"{len(outcomes)} books: {', '.join(f'{count} {word}' for word, count in counts.items() if count)}.")
-    if counts["analysed"] or counts["unchanged"]:
-        print(printable(f"Each book's report is {out / '<name>' / 'report.html'}"), flush=True)
-    if failed := sorted(outcome.name for outcome in outcomes if outcome.state == "failed"):
-        complain(f"Failed: {', '.join(failed)}. Run the same command again once they are mended.")
-    return outcomes
+    estimates = {}
+    for name, book in books.items():
+        try:
+            content = read(book, settings)[0].content
+            estimates[name] = estimate(content, settings.events or event_limit(len(content.split())))
+        except InputError as error:
+            complain(f"error: {error}")
+    if estimates:
+        print(table(estimates))
+    return int(len(estimates) < len(books))

@@ -1,16 +1,55 @@
-"""The few lines that end the analysis of a book: who and what it is about, and where its files are."""
+"""What `emplot analyze` says of its results: who and what a book is about, and where its files are."""
 
 import shlex
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
 from emplot.analysis.folder import CAST, PLOT, REPORT
-from emplot.corpus.order import counted
+from emplot.cli.terminal import complain, printable
+from emplot.corpus.order import Outcome, counted
+from emplot.model import progress
 from emplot.model.plot import Plot
+from emplot.output.plot_json import load
 
 CHARACTERS_NAMED = 6
 EVENTS_TOLD = 5
 LANGUAGES = {"en": "English", "de": "German"}
+STATES = {"done": "analysed", "unchanged": "unchanged", "waiting": "waiting for answers", "failed": "failed"}
+
+
+def tell_of_one(outcome: Outcome, out: Path) -> None:
+    if outcome.state == "failed":
+        complain(f"error: {outcome.message}")
+    if outcome.state == "unchanged":
+        complain("Nothing has changed since the last run; --force analyses the book again.")
+    if outcome.state in ("done", "unchanged"):
+        print(*map(printable, summary(load(out / outcome.name), out / outcome.name)), sep="\n", flush=True)
+
+
+def tell_of_many(settled: Sequence[Outcome], running: Iterable[Outcome], total: int, out: Path) -> list[Outcome]:
+    """A line for each book as it ends, and then the count. Failures are named again there, where they are seen."""
+    outcomes = list(settled)
+    for outcome in settled:
+        _tell_briefly(outcome)
+    progress.report(counted(total, "book"), 0, total)
+    for done, outcome in enumerate(running, 1):
+        outcomes.append(outcome)
+        progress.report(counted(total, "book"), done, total)
+        _tell_briefly(outcome)
+    counts = {word: sum(outcome.state == state for outcome in outcomes) for state, word in STATES.items()}
+    print(f"{len(outcomes)} books: {', '.join(f'{count} {word}' for word, count in counts.items() if count)}.")
+    if counts["analysed"] or counts["unchanged"]:
+        print(printable(f"Each book's report is {out / '<name>' / REPORT}"), flush=True)
+    if failed := sorted(outcome.name for outcome in outcomes if outcome.state == "failed"):
+        complain(f"Failed: {', '.join(failed)}. Run the same command again once they are mended.")
+    return outcomes
+
+
+def _tell_briefly(outcome: Outcome) -> None:
+    if outcome.state == "done":
+        print(printable(f"{outcome.name}: {outcome.message}"), flush=True)
+    elif outcome.state == "failed":
+        complain(f"error: {outcome.message}")
 
 
 def summary(plot: Plot, folder: Path) -> Iterator[str]:

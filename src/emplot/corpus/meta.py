@@ -53,7 +53,7 @@ def read_meta(path: Path, books: Mapping[str, Path | None]) -> dict[str, Row]:
 
 
 def meta_of(folders: Iterable[Path], meta: Path | None = None) -> dict[str, Row]:
-    """A row, perhaps empty, for each analysed book by its folder's name: that of `meta`, else the one stored with it."""
+    """A row, perhaps empty, for each analysed book by its folder's name: from `meta`, or else as it was stored."""
     named = {folder.name: folder for folder in folders}
     given = read_meta(meta, {name: source_of(folder) for name, folder in named.items()}) if meta else {}
     return {name: given.get(name) or stored_row(folder) for name, folder in named.items()}

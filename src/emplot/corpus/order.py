@@ -8,7 +8,7 @@ from typing import Literal
 
 from emplot.analysis.folder import save
 from emplot.analysis.settings import Settings
-from emplot.analysis.stages import analyze
+from emplot.analysis.stages import plot_of
 from emplot.corpus.meta import Row, store_row
 from emplot.corpus.receipt import write_receipt
 from emplot.model.errors import AnswersPending, EmplotError, ModelError, described
@@ -33,18 +33,19 @@ class Order:
 
 @dataclass(frozen=True, slots=True)
 class Outcome:
-    """`message` is the gist of a book that is done, or why it failed or waits."""
+    """`message` is the gist of a book that is done, or why it failed. `requests` are those that a book waits for."""
 
     name: str
     state: Literal["done", "unchanged", "waiting", "failed"]
     message: str = ""
+    requests: tuple[str, ...] = ()
 
 
 def carry_out(order: Order) -> Outcome:
-    """Analyse the book and write its folder. Only a `ModelError` is raised, since every other book would meet it too."""
+    """Analyse the book and write its folder. Only a `ModelError` is raised: every other book would meet it too."""
     name = order.folder.name
     try:
-        plot = analyze(order.source, order.settings)
+        plot = plot_of(order.source, order.settings)
         write_receipt(order.folder, order.source, None)
         save(plot, order.folder, with_text=order.with_text)
         store_row(order.folder, order.row)
@@ -53,7 +54,7 @@ def carry_out(order: Order) -> Outcome:
     except ModelError:
         raise
     except AnswersPending as pending:
-        return Outcome(name, "waiting", str(pending))
+        return Outcome(name, "waiting", requests=pending.requests)
     except EmplotError as error:
         return Outcome(name, "failed", str(error))
     except Exception as error:

@@ -1,20 +1,23 @@
 """A run over one book or many: what needs doing, and where it is done."""
 
 import os
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Generator, Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
 
+from emplot.analysis.checks import check_corrections
 from emplot.analysis.folder import check_writable, with_corrections_in
 from emplot.analysis.settings import Settings
 from emplot.corpus.meta import Row, store_row, stored_row, with_row
 from emplot.corpus.order import Order, Outcome, carry_out
 from emplot.corpus.receipt import inputs_of, is_finished, source_of, write_receipt
+from emplot.language import models
 from emplot.model import progress
-from emplot.model.errors import EmplotError
+from emplot.model.errors import EmplotError, InputError
+from emplot.reading.book import read_book
 
-# Below this much text, about 100,000 words, workers take longer to start and load their models than they save.
-WORTH_WORKERS_BYTES = 600_000
+# With less text than this beside the longest book, about 50,000 words, workers take longer to start than they save.
+WORTH_WORKERS_BYTES = 300_000
 PACKING = 2.6  # How many times smaller gzip makes a novel.
 
 
@@ -29,6 +32,7 @@ def plan(
             check_writable(folder)
             row = rows.get(name) or stored_row(folder)
             chosen = with_corrections_in(folder, with_row(settings, row))
+            check_corrections(chosen)
             inputs = inputs_of(source, chosen, with_text=with_text)
             _remove_drafts(folder)
             if is_finished(folder, inputs) and not force:
@@ -44,8 +48,10 @@ def plan(
     return orders, settled
 
 
-def run(orders: Sequence[Order], *, jobs: int | None = None, scheduler: str | None = None) -> Iterator[Outcome]:
-    """Each order's outcome as it ends: on the scheduler's workers, on local ones if they pay, or else in this process."""
+def run(
+    orders: Sequence[Order], *, jobs: int | None = None, scheduler: str | None = None
+) -> Generator[Outcome, None, None]:
+    """Each order's outcome as it ends: on the scheduler's workers, on local ones if they pay, or in this process."""
     # The longest first, so that no worker is left alone with a long book at the end.
     shared = sorted((order for order in orders if _text_bytes(order.source)), key=lambda x: -_text_bytes(x.source))
     workers = 0 if scheduler else _workers_for(shared, jobs)
@@ -58,6 +64,7 @@ def run(orders: Sequence[Order], *, jobs: int | None = None, scheduler: str | No
     if scheduler:
         yield from cluster.on_scheduler(shared, scheduler)
     else:
+        _fetch_models(shared[-1])
         yield from cluster.on_this_machine(shared, workers)
 
 
@@ -66,11 +73,18 @@ def _carry_out_here(order: Order) -> Outcome:
         return carry_out(order)
 
 
+def _fetch_models(shortest: Order) -> None:
+    """Workers would fetch them too, but out of sight. One book's language is taken for that of all."""
+    if not all(map(models.installed, models.MODELS.values())):
+        with suppress(InputError):
+            models.fetch_for(shortest.settings.language or read_book(shortest.source).language)
+
+
 def _workers_for(orders: Sequence[Order], jobs: int | None) -> int:
     sizes = [_text_bytes(order.source) for order in orders]
     if jobs is not None or len(orders) < 2:
         return min(jobs or 1, len(orders))
-    if sum(sizes) - max(sizes) < WORTH_WORKERS_BYTES / 2 or os.environ.get("EMPLOT_THREADS") == "1":
+    if sum(sizes) - max(sizes) < WORTH_WORKERS_BYTES or os.environ.get("EMPLOT_THREADS") == "1":
         return 1
     from emplot.corpus.cluster import room_for_workers
 

@@ -44,7 +44,7 @@ def find_books(places: Iterable[Path], out: Path, others: Collection[Path] = ())
 
 
 def name_books(books: Sequence[Path], out: Path) -> dict[str, Path]:
-    """The books by name. A book keeps the folder that it has, and never takes another book's, whichever run wrote it."""
+    """The books by name. A book keeps the folder that it has, and never takes another's, whichever run wrote it."""
     alike: dict[str, list[Path]] = defaultdict(list)
     for book in books:
         alike[comparable(_plain_name(book))].append(book)
@@ -117,6 +117,6 @@ def _holds_copy(folder: Path, book: Path) -> bool:
 
 
 def _is_vacant(folder: Path, book: Path) -> bool:
-    """A folder whose book is gone passes to a file of the same name: that book, moved and changed, in all likelihood."""
+    """A folder whose book is gone passes to a file of the same name: most likely that book, moved and changed."""
     owner = source_of(folder)
     return owner is None or (not owner.exists() and owner.name == book.resolve().name)

@@ -112,7 +112,8 @@ def _fetch(model: Model, folder: Path) -> None:
         shutil.rmtree(abandoned, ignore_errors=True)
     if shutil.disk_usage(folder.parent).free < (needed := model.download_mb + model.disk_mb) * 1_000_000:
         raise ModelError(
-            f"{folder.parent}: fetching the {model.title} needs {needed} MB. Make room, or set EMPLOT_HOME to another disk."
+            f"{folder.parent}: fetching the {model.title} needs {needed} MB. "
+            "Make room, or set EMPLOT_HOME to a folder on another disk."
         )
     log.info(
         "Fetching the %s, once: %d MB to download, %d MB to keep in %s",

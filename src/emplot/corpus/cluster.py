@@ -1,0 +1,164 @@
+"""Many books on Dask: processes on this machine, or the workers of a scheduler that is already running."""
+
+import logging
+import os
+import signal
+import tempfile
+import threading
+from collections.abc import Iterator, Sequence
+from concurrent.futures import CancelledError
+from contextlib import contextmanager, suppress
+from dataclasses import replace
+from typing import Any
+
+import dask
+import psutil
+from dask.system import CPU_COUNT
+from distributed import Client, KilledWorker, LocalCluster, as_completed
+from distributed.system import MEMORY_LIMIT
+
+from emplot.analysis.settings import files_of, llm_of
+from emplot.corpus.order import Order, Outcome
+from emplot.corpus.worker import work
+from emplot.model import progress
+from emplot.model.errors import EmplotError
+from emplot.model.version import __version__
+
+# A worker's peak memory: its models, and what grows with the book. Rounded up from novels of 100,000 and 560,000 words.
+WORKER_BYTES = 1_100_000_000
+BYTES_PER_TEXT_BYTE = 600
+CONNECT_SECONDS = 10
+
+_ONE_THREAD = dict.fromkeys(["EMPLOT_THREADS", "OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"], "1")
+_LOCAL = {
+    "distributed.scheduler.allowed-failures": 0,  # `_outcomes` tries again, and alone.
+    "distributed.worker.profile.enabled": False,
+    "distributed.admin.system-monitor.gil.enabled": False,
+}
+
+log = logging.getLogger(__name__)
+
+
+def room_for_workers(longest_bytes: int) -> int:
+    """How many books this machine can take at once. A container's or a cluster job's limits count."""
+    named = os.environ.get("EMPLOT_THREADS", "")
+    memory = min(MEMORY_LIMIT, psutil.virtual_memory().available)
+    cores = int(named) if named.isdecimal() else CPU_COUNT
+    return max(1, int(min(cores, memory // (WORKER_BYTES + BYTES_PER_TEXT_BYTE * longest_bytes))))
+
+
+def on_this_machine(orders: Sequence[Order], workers: int) -> Iterator[Outcome]:
+    with (
+        _quiet(),
+        dask.config.set(_LOCAL),
+        tempfile.TemporaryDirectory(prefix="emplot-", ignore_cleanup_errors=True) as scratch,
+    ):
+        with _deaf_children():
+            cluster = LocalCluster(
+                n_workers=workers,
+                threads_per_worker=1,
+                host="127.0.0.1",
+                dashboard_address="127.0.0.1:0",
+                scheduler_kwargs={"dashboard": False},
+                memory_limit=None,  # Dask would restart a worker in the middle of a long book, time after time.
+                local_directory=scratch,
+                silence_logs=logging.CRITICAL + 1,
+                env=_ONE_THREAD,
+            )
+        with cluster, Client(cluster, set_as_default=False) as client:
+            try:
+                yield from _outcomes(client, orders)
+            finally:
+                _stop_at_once(cluster)
+
+
+def on_scheduler(orders: Sequence[Order], address: str) -> Iterator[Outcome]:
+    with _quiet():
+        try:
+            client = Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
+        except (OSError, ValueError, RuntimeError):
+            raise EmplotError(
+                f"{address}: no Dask scheduler answers there. Give the address that it printed, as tcp://HOST:PORT."
+            ) from None
+        with client:
+            if not client.nthreads():
+                log.info("%s has no workers yet. Waiting for them.", address)
+            yield from _outcomes(client, [_from_anywhere(order) for order in orders])
+
+
+def _outcomes(client: Any, orders: Sequence[Order], *, again: bool = False) -> Iterator[Outcome]:
+    """Dask blames a worker's death on every book that was queued there, so each of those gets a last try on its own."""
+    device, suspects = os.environ.get("EMPLOT_DEVICE"), []
+    pending = {
+        client.submit(work, order, __version__, device, pure=False, priority=-place): order
+        for place, order in enumerate(orders)
+    }
+    for future in as_completed(list(pending), loop=client.loop):
+        order = pending.pop(future)
+        name = order.folder.name
+        try:
+            outcome, said = future.result()
+        except KilledWorker:
+            suspects.append(order)
+            continue
+        except (CancelledError, OSError):
+            raise EmplotError("The scheduler was lost. Run the same command again: finished books are kept.") from None
+        except ImportError as error:
+            raise EmplotError(f"A worker cannot run emplot ({error}). Install it where the workers run.") from None
+        with progress.working_on(name):
+            for level, message in said:
+                log.log(level, "%s", message)
+        yield outcome
+    for order in suspects:
+        if again:
+            cause = "its worker died each time, perhaps for want of memory. Try it alone, or in parts with --chapters."
+            yield Outcome(order.folder.name, "failed", f"{order.source}: {cause}")
+        else:
+            yield from _outcomes(client, [order], again=True)
+
+
+def _from_anywhere(order: Order) -> Order:
+    """The order with absolute paths, since a worker has a working folder of its own."""
+    changes: dict[str, Any] = {name: path.absolute() for name, path in files_of(order.settings).items()}
+    if (source := llm_of(order.settings)) and source.folder:
+        changes["llm"] = f"batch:{source.folder}"
+    settings = replace(order.settings, **changes)
+    return replace(order, source=order.source.absolute(), folder=order.folder.absolute(), settings=settings)
+
+
+def _stop_at_once(cluster: Any) -> None:
+    """Dask would wait for the books under way. Files are written whole, so nothing is gained by that."""
+    workers = [psutil.Process(nanny.pid) for nanny in cluster.workers.values() if nanny.pid]
+    closing = threading.Thread(target=cluster.close)
+    closing.start()
+    closing.join(0.5)
+    for worker in workers:
+        with suppress(psutil.Error):
+            worker.kill()
+    closing.join()
+
+
+@contextmanager
+def _deaf_children() -> Iterator[None]:
+    """Ctrl-C goes to every process of the terminal. Those started meanwhile never see it: this one stops them."""
+    if threading.current_thread() is not threading.main_thread():
+        yield
+        return
+    handler = signal.signal(signal.SIGINT, signal.SIG_IGN)
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGINT, handler)
+
+
+@contextmanager
+def _quiet() -> Iterator[None]:
+    """Dask logs tracebacks for what is handled here, such as a lost worker."""
+    loggers = {logger: logger.level for logger in map(logging.getLogger, ("distributed", "tornado", "asyncio"))}
+    for logger in () if os.environ.get("EMPLOT_DEBUG") else loggers:
+        logger.setLevel(logging.CRITICAL + 1)
+    try:
+        yield
+    finally:
+        for logger, level in loggers.items():
+            logger.setLevel(level)

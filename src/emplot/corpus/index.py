@@ -1,0 +1,160 @@
+"""The folder that `emplot analyze` wrote, with an index in it, so that comparing never has to read all the texts.
+
+The index is only a cache. Whatever in it is stale, damaged or cannot be written is computed again.
+"""
+
+import hashlib
+import logging
+import os
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from functools import cache
+from pathlib import Path
+from typing import TypeVar, overload
+
+import msgspec
+
+from emplot.comparison.outline import Outline, outline_of
+from emplot.model import progress
+from emplot.model.errors import InputError, OutputError
+from emplot.model.plot import Plot
+from emplot.model.text import Language
+from emplot.output import plot_json
+from emplot.storage.atomic import write_whole
+
+INDEX = ".index"
+HELD_OUTLINES = 200  # About a gigabyte of novels at most. Beyond that, an outline is read again when it is needed.
+
+T = TypeVar("T")
+
+log = logging.getLogger(__name__)
+
+
+class Card(msgspec.Struct, frozen=True, array_like=True):
+    """A book in the index. `stamp` changes when its plot.json does."""
+
+    name: str
+    stamp: str
+    title: str
+    author: str | None
+    language: Language
+    words: int
+    scenes: int
+    characters: int
+    events: int
+
+
+class Index(Sequence[Outline]):
+    """The outlines of a folder's books, in the order of their names. A book that cannot be read is named and left out."""
+
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+        self._held: dict[str, Outline] = {}
+        stamps = _stamps(folder)
+        known = {card.name: card for card in self._read("cards", "", msgspec.msgpack.Decoder(list[Card]).decode) or ()}
+        self.cards = [card for name, card in known.items() if stamps.get(name) == card.stamp]
+        new = sorted(stamps.keys() - {card.name for card in self.cards})
+        for done, name in enumerate(new, start=1):
+            try:
+                self.cards.append(_card(self._outline(name, stamps[name]), stamps[name]))
+            except InputError as error:
+                log.warning("%s Until then it is left out.", error)
+            progress.report("Indexing books", done, len(new))
+        self.cards.sort(key=lambda card: card.name)
+        if not self.cards:
+            raise InputError(f"{folder}: none of its books can be read. Run `emplot analyze` on them again.")
+        if self.cards != list(known.values()):
+            self._write("cards", "", msgspec.msgpack.encode(self.cards))
+        for gone in known.keys() - stamps.keys():
+            with suppress(OSError):
+                (folder / INDEX / _entry_of(gone)).unlink()
+        self.fingerprint = hashlib.sha256(msgspec.msgpack.encode(self.cards)).hexdigest()
+
+    def __len__(self) -> int:
+        return len(self.cards)
+
+    @overload
+    def __getitem__(self, place: int) -> Outline: ...
+    @overload
+    def __getitem__(self, place: slice) -> list[Outline]: ...
+    def __getitem__(self, place: int | slice) -> Outline | list[Outline]:
+        if isinstance(place, slice):
+            return [self[each] for each in range(len(self))[place]]
+        return self._outline(self.cards[place].name, self.cards[place].stamp)
+
+    def plot(self, place: int) -> Plot:
+        return plot_json.load(self.folder / self.cards[place].name)
+
+    def kept(self, entry: str, key: str, make: Callable[[], T], dump: Callable[[T], bytes], load: Callable[[bytes], T]) -> T:
+        """The value in the index, if it was made under this key by this emplot; otherwise a new one, which is kept."""
+        value = self._read(entry, key, load)
+        if value is None:
+            value = make()
+            self._write(entry, key, dump(value))
+        return value
+
+    def _outline(self, name: str, stamp: str) -> Outline:
+        outline = self._held.get(name) or self.kept(
+            _entry_of(name),
+            stamp,
+            lambda: outline_of(name, plot_json.load(self.folder / name)),
+            msgspec.msgpack.encode,
+            _decode_outline,
+        )
+        if len(self._held) < HELD_OUTLINES:
+            self._held[name] = outline
+        return outline
+
+    def _read(self, entry: str, key: str, load: Callable[[bytes], T]) -> T | None:
+        with suppress(OSError, ValueError, msgspec.DecodeError), (self.folder / INDEX / entry).open("rb") as file:
+            if file.readline(200) == _heading(key):
+                return load(file.read())
+        return None
+
+    def _write(self, entry: str, key: str, content: bytes) -> None:
+        with suppress(OutputError):
+            write_whole(self.folder / INDEX / entry, _heading(key) + content)
+
+
+_decode_outline = msgspec.msgpack.Decoder(Outline).decode
+
+
+def _stamps(folder: Path) -> dict[str, str]:
+    stamps = {}
+    try:
+        with os.scandir(folder) as entries:
+            for entry in entries:
+                with suppress(FileNotFoundError, NotADirectoryError, PermissionError):
+                    status = Path(entry.path, plot_json.FILE_NAME).stat()
+                    stamps[entry.name] = f"{status.st_size} {status.st_mtime_ns}"
+    except (FileNotFoundError, NotADirectoryError):
+        raise InputError(f"{folder}: no such folder. Give the folder that `emplot analyze -o` wrote.") from None
+    except OSError as error:
+        raise InputError(f"{folder}: cannot be read ({error.strerror}). Check its permissions.") from None
+    if not stamps and (folder / plot_json.FILE_NAME).exists():
+        raise InputError(f"{folder}: is one book. Give the folder of all the books, {folder.resolve().parent}.")
+    if not stamps:
+        raise InputError(f"{folder}: holds no analysed book. Run `emplot analyze BOOKS -o DIR` first, and give that DIR.")
+    return stamps
+
+
+def _card(book: Outline, stamp: str) -> Card:
+    counts = book.word_count, len(book.scenes), len(book.characters), len(book.events)
+    return Card(book.name, stamp, book.title, book.author, book.language, *counts)
+
+
+def _entry_of(name: str) -> str:
+    return f"books/{hashlib.sha256(os.fsencode(name)).hexdigest()[:24]}"
+
+
+def _heading(key: str) -> bytes:
+    return hashlib.sha256(f"{_method()} {key}".encode()).hexdigest().encode() + b"\n"
+
+
+@cache
+def _method() -> str:
+    """A hash of the code and the word lists that fill the index, which can change within one version number."""
+    package = Path(__file__).parent.parent
+    sources = ["comparison/*.py", "model/story.py", "language/words/*/themes.txt", "corpus/index.py", "corpus/packing.py"]
+    files = [file for source in sources for file in sorted(package.glob(source))]
+    return hashlib.sha256(b"".join(file.read_bytes() for file in files)).hexdigest()

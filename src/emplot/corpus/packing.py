@@ -1,0 +1,70 @@
+"""Topic models and representations as NumPy archives, without pickles."""
+
+import io
+import zipfile
+import zlib
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from emplot.comparison.arrays import Scale
+from emplot.comparison.choices import Representation
+from emplot.comparison.representations import Space
+from emplot.comparison.topics import DIMENSIONS, TopicModel
+from emplot.comparison.vocabulary import VOICES
+from emplot.model.errors import InputError
+
+TOPICS_FORMAT = "emplot-topics 1"
+
+
+def pack_topics(model: TopicModel) -> bytes:
+    return _packed(format=TOPICS_FORMAT, vocabulary=np.array(model.vocabulary, str), words=model.words, axes=model.axes)
+
+
+def unpack_topics(content: bytes) -> TopicModel:
+    """Raises ValueError for anything else."""
+    form, vocabulary, words, axes = _unpacked(content, "format", "vocabulary", "words", "axes")
+    fits = vocabulary.ndim == 1 and words.ndim == 2 and words.shape[1] == len(vocabulary)
+    if str(form) != TOPICS_FORMAT or not fits or axes.shape != (len(VOICES), len(words), DIMENSIONS):
+        raise ValueError("not a topic model")
+    return TopicModel(tuple(vocabulary.tolist()), words, axes)
+
+
+def read_topics(path: Path) -> TopicModel:
+    try:
+        return unpack_topics(path.read_bytes())
+    except OSError as error:
+        cause = f"cannot be read ({error.strerror})"
+    except ValueError:
+        cause = "holds no topics of emplot's"
+    raise InputError(f"{path}: {cause}. Give a folder of analysed books, or a file that `emplot topics -o` wrote.")
+
+
+def pack_space(space: Space) -> bytes:
+    return _packed(
+        features=np.array(space.features, str),
+        mean=space.scale.mean,
+        spread=space.scale.spread,
+        steps=np.concatenate(space.shapes),
+        ends=np.cumsum([len(shape) for shape in space.shapes]),
+    )
+
+
+def unpack_space(by: Representation, topics: TopicModel | None, content: bytes) -> Space:
+    features, mean, spread, steps, ends = _unpacked(content, "features", "mean", "spread", "steps", "ends")
+    return Space(by, tuple(features.tolist()), Scale(mean, spread), tuple(np.split(steps, ends[:-1])), topics)
+
+
+def _packed(**arrays: Any) -> bytes:
+    packed = io.BytesIO()
+    np.savez(packed, allow_pickle=False, **arrays)
+    return packed.getvalue()
+
+
+def _unpacked(content: bytes, *names: str) -> list[Any]:
+    try:
+        archive = np.load(io.BytesIO(content))
+        return [archive[name] for name in names]
+    except (LookupError, EOFError, OSError, zipfile.BadZipFile, zlib.error) as error:
+        raise ValueError(error) from None

@@ -1,0 +1,202 @@
+"""The questions that can be asked of an analysed folder. The commands, the report and `Corpus` all ask them here."""
+
+import difflib
+import hashlib
+import logging
+from collections import defaultdict
+from collections.abc import Sequence
+from functools import cached_property, lru_cache, partial
+from pathlib import Path
+from typing import TYPE_CHECKING, get_args
+
+import numpy as np
+
+from emplot.comparison.arrays import Floats
+from emplot.comparison.choices import KEPT_SCENES, Cut, Experiment, Representation
+from emplot.comparison.neighbours import Neighbour, nearest
+from emplot.comparison.representations import Space, all_distances, space_of
+from emplot.comparison.topics import TopicModel, train_topics
+from emplot.comparison.vocabulary import VOICES
+from emplot.corpus.index import Index
+from emplot.corpus.packing import pack_space, pack_topics, read_topics, unpack_space, unpack_topics
+from emplot.model.errors import InputError
+
+if TYPE_CHECKING:  # These take a second to import, which `emplot similar` does not have.
+    from emplot.comparison.experiments import Outcome
+    from emplot.comparison.motifs.motif import Repertoire
+    from emplot.comparison.voices import TopicSurvey
+    from emplot.corpus.meta import Row
+
+GROUP_SAMPLE = 200  # Books of one genre in an experiment, whose cost grows with their square. The paper has 192 in all.
+HELD_PLOTS = 32
+
+log = logging.getLogger(__name__)
+
+
+class Study:
+    """`background` is a folder of analysed books to learn topics from, or a file of saved topics."""
+
+    def __init__(self, folder: Path, meta: Path | None = None, background: Path | None = None) -> None:
+        self.books = Index(folder)
+        self.names = [card.name for card in self.books.cards]
+        self._meta, self._background = meta, background
+
+    @cached_property
+    def rows(self) -> "list[Row]":
+        """What meta.csv says of each book: the given file, or else the one that `analyze` was given."""
+        from emplot.corpus.meta import meta_of
+
+        rows = meta_of([self.books.folder / name for name in self.names], self._meta)
+        return [rows[name] for name in self.names]
+
+    def genres(self, column: str) -> list[str | None]:
+        """Each book's cell in that column. Spellings that differ only in letter case are one genre."""
+        cells = [row.get(column.lower().strip()) for row in self.rows]
+        if column != "genre" and not any(cells):
+            known = ", ".join(sorted({name for row in self.rows for name in row})) or "none; give --meta"
+            raise InputError(f'{self._meta or self.books.folder}: no book has a "{column}". The columns are: {known}.')
+        spelling: dict[str, str] = {}
+        return [spelling.setdefault(cell.casefold(), cell) if cell else None for cell in cells]
+
+    def space(self, by: Representation) -> Space:
+        _check_choice("representation", by, Representation)
+        self._warn_of_gaps(by)
+        topics = self.topic_model() if by == "series+topics" else None
+        key = self.books.fingerprint + (hashlib.sha256(pack_topics(topics)).hexdigest() if topics else "")
+        return self.books.kept(by, key, lambda: space_of(self.books, by, topics), pack_space, partial(unpack_space, by, topics))
+
+    def distances(self, by: Representation) -> Floats:
+        return all_distances(self.space(by))
+
+    def similar(self, name: str, by: Representation, count: int) -> tuple[Neighbour, ...]:
+        place = self.place_of(name)
+        if len(self.books) < 2:
+            raise InputError(f"{self.books.folder}: holds one book only. Analyse more into the same folder.")
+        return nearest(self.space(by), self.books, place, count)
+
+    def place_of(self, name: str) -> int:
+        """A book is known by its name; failing that by its folder, file or title, in any letter case."""
+        if name in self.names:
+            return self.names.index(name)
+        file = Path(name).name.casefold()
+        wanted = {name.casefold(), file, file.removesuffix(".gz").rpartition(".")[0]} - {""}
+        found = [k for k, card in enumerate(self.books.cards) if wanted & {card.name.casefold(), card.title.casefold()}]
+        if len(found) == 1:
+            return found[0]
+        close = [self.names[k] for k in found] or [own for own in self.names if file in own.casefold()]
+        close = close or difflib.get_close_matches(name, self.names, cutoff=0.4) or self.names
+        fault = "several books are" if found else "no book is"
+        raise InputError(f'{self.books.folder}: {fault} called "{name}". Give one name, such as {" or ".join(close[:3])}.')
+
+    def topic_model(self, count: int | None = None) -> TopicModel:
+        """Learned once, and kept in the index of the folder that it was learned from."""
+        if self._background and not self._background.is_dir():
+            model = read_topics(self._background)
+            if count not in (None, len(model.words)):
+                raise InputError(f"{self._background}: holds {len(model.words)} topics, not {count}. Leave the number out.")
+        else:
+            source = Index(self._background) if self._background else self.books
+            learn = partial(train_topics, source, count=count)
+            model = source.kept(f"topics {count or 'default'}", source.fingerprint, learn, pack_topics, unpack_topics)
+        if self._background and not model.covers(self.books[0]):
+            log.warning("%s: its topics know few words of %s. Is it in another language?", self._background, self.names[0])
+        return model
+
+    def topics(self, count: int | None = None) -> "TopicSurvey":
+        from emplot.comparison.voices import survey_topics
+
+        self._warn_of_languages()
+        model = self.topic_model(count)
+        if not model.vocabulary:
+            raise InputError(f"{self._background or self.books.folder}: its books share no words to learn topics from.")
+        return survey_topics(model, self.books)
+
+    def motifs(self, column: str = "genre") -> "Repertoire":
+        from emplot.comparison.motifs.repertoire import motif_topics, repertoire_of
+
+        self._warn_of_languages()
+        books, genres = self.books, self.genres(column)
+        models = {
+            voice: books.kept(f"{voice} kinds", books.fingerprint, partial(motif_topics, books, voice), pack_topics, unpack_topics)
+            for voice in VOICES
+        }
+        return repertoire_of(books, genres, models, lru_cache(HELD_PLOTS)(books.plot))
+
+    def groups(self, column: str) -> dict[str, list[int]]:
+        """The books of each genre that has at least two. Where no book has a genre, all of them are one group."""
+        genres = self.genres(column)
+        groups: dict[str, list[int]] = defaultdict(list)
+        for place, genre in enumerate(genres if any(genres) else ["all"] * len(genres)):
+            if genre:
+                groups[genre].append(place)
+        return {genre: places for genre, places in sorted(groups.items()) if len(places) > 1}
+
+    def evaluate(
+        self,
+        experiment: Experiment,
+        *,
+        by: Representation = "plot",
+        keep: Cut | None = None,
+        scenes: int = KEPT_SCENES,
+        variants: bool = False,
+        column: str = "genre",
+        genres: Sequence[str] = (),
+        seed: int = 0,
+    ) -> "list[Outcome]":
+        """One outcome; or with `variants`, one for each representation and cut. `genres` limits it to those."""
+        from emplot.comparison.experiments import Variant, run_experiment, variants_for
+
+        _check_choice("experiment", experiment, Experiment)
+        _check_choice("representation", by, Representation)
+        if keep is not None:
+            _check_choice("way to choose scenes", keep, Cut)
+        groups = self._groups_for(experiment, column, genres, seed)
+        books = [self.books[place] for places in groups.values() for place in places]
+        tried = variants_for(experiment, scenes) if variants else [Variant(by, keep, scenes)]
+        if not any(scene.relevance is not None for book in books for scene in book.scenes):
+            if keep == "relevance":
+                raise InputError(f"{self.books.folder}: its scenes have no relevance. Analyse it without --no-causal.")
+            tried = [variant for variant in tried if variant.keep != "relevance"]
+        if experiment != "genre" and not variants and by in ("tfidf", "global"):
+            log.warning("`%s` does not see the order of scenes, so it cannot pass this experiment.", by)
+        for variant in tried:
+            self._warn_of_gaps(variant.by)
+        topics = self.topic_model() if any(variant.by == "series+topics" for variant in tried) else None
+        labels = [genre for genre, places in groups.items() for _ in places]
+        return run_experiment(experiment, books, labels, tried, topics=topics, seed=seed)
+
+    def _groups_for(self, experiment: Experiment, column: str, wanted: Sequence[str], seed: int) -> dict[str, list[int]]:
+        groups, source = self.groups(column), self._meta or self.books.folder
+        if wanted:
+            named = {genre.casefold(): genre for genre in groups}
+            for genre in wanted:
+                if genre.casefold() not in named:
+                    raise InputError(f'{source}: "{genre}" is not the {column} of two books. These are: {", ".join(groups)}.')
+            groups = {genre: groups[genre] for genre in sorted({named[genre.casefold()] for genre in wanted})}
+        elif groups and (left := sorted(set(range(len(self.books))).difference(*groups.values()))):
+            some = ", ".join(self.names[place] for place in left[:10]) + (" …" if len(left) > 10 else "")
+            log.warning("Left out, for want of a %s that another book shares: %s.", column, some)
+        if len(groups) < (2 if experiment == "genre" else 1):
+            needed = "two genres of two books each" if experiment == "genre" else "two books of one genre"
+            raise InputError(
+                f"{source}: the {experiment} experiment needs at least {needed}. "
+                f"Give --meta a table with the columns file and {column}, or analyse more books."
+            )
+        chance = np.random.default_rng(seed)
+        return {genre: sorted(chance.permutation(places)[:GROUP_SAMPLE].tolist()) for genre, places in groups.items()}
+
+    def _warn_of_gaps(self, by: Representation) -> None:
+        if by in ("tfidf", "series+topics"):
+            self._warn_of_languages()
+        bare = [card.name for card in self.books.cards if not card.events]
+        if by == "plot" and 0 < len(bare) < len(self.books):
+            log.warning("%d of the books, such as %s, have no causal graph: theirs counts as average.", len(bare), bare[0])
+
+    def _warn_of_languages(self) -> None:
+        if len({card.language for card in self.books.cards}) > 1:
+            log.warning("%s: mixes languages, and words and topics will mostly tell those apart.", self.books.folder)
+
+
+def _check_choice(what: str, given: str, choices: object) -> None:
+    if given not in get_args(choices):
+        raise InputError(f'"{given}" is no {what}. Choose one of {", ".join(get_args(choices))}.')
