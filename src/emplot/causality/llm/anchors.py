@@ -1,0 +1,91 @@
+"""Tying a model's event to the words that tell it, and to its agent."""
+
+import re
+from collections.abc import Sequence
+from difflib import SequenceMatcher
+
+from emplot.causality.llm.excerpts import around, sentence_at
+from emplot.language.encoder import embed
+from emplot.language.parse import Parse
+from emplot.model.story import Character
+from emplot.model.text import Span, within
+from emplot.narrative.story import Story
+
+QUOTE_SHARE = 0.7  # Of a quotation's words. Models mend old spellings and drop a word as they copy.
+FEWEST_QUOTED = 3  # Fewer words recur too often to overrule a sentence's number.
+STEM = 4  # Letters by which a word of an event is recognised in the text.
+# The least cosine between an event and its sentence, set on 600 of our labelled events.
+UNRELATED = 0.2  # With a quotation but no shared word. 99 % of them pass.
+PARAPHRASE = 0.35  # Without a quotation. 82 % pass, and 7 % of the events of other stories.
+
+_WORD = re.compile(r"\w+")
+_CONTENT = frozenset({"NOUN", "PROPN", "VERB", "ADJ"})
+
+
+def anchor(story: Story, passage: range, sentence: int, quote: str, event: str) -> Span | None:
+    """The clause or sentence of the passage that tells the event, or None if the model's evidence does not hold.
+
+    The quotation counts for more than the number, which models miscount. Either way the event must have to do with
+    the place: a weak model quotes faithfully and still invents.
+    """
+    parse, wanted = story.parse, _words(quote)
+    nearest_first = sorted(passage, key=lambda other: abs(other - sentence))
+    searched = nearest_first if len(wanted) >= FEWEST_QUOTED else [sentence] * (sentence in passage)
+    quoted = next(filter(None, (_find(parse, other, wanted) for other in searched)), None)
+    if quoted is None and sentence not in passage:
+        return None
+    place = sentence_at(parse, quoted.start) if quoted else sentence
+    if not _shares_a_word(parse, place, event) or not quoted:
+        likeness = float(embed([event])[0] @ story.encoding.sentences[place])
+        if likeness < (UNRELATED if quoted else PARAPHRASE):
+            return None
+    whole = parse.span(parse.sentences[place])
+    return _clause_around(story, quoted, whole) if quoted else whole
+
+
+def agent_of(name: str, event: str, characters: Sequence[Character]) -> str | None:
+    """The character that the model named, or else the one whose name opens the event."""
+    names = [(_words(called), one.id) for one in characters for called in (one.name, *one.aliases)]
+    said, opening = _words(name), _words(event)
+    if named := next((character for words, character in names if said and words == said), None):
+        return named
+    opens = [
+        (w, character) for w, character in names if w and opening[: len(w)] == w and opening[len(w) :][:1] != ["s"]
+    ]
+    return max(opens, key=lambda entry: len(entry[0]))[1] if opens else None
+
+
+def _words(text: str) -> list[str]:
+    return _WORD.findall(text.replace("_", " ").casefold())
+
+
+def _find(parse: Parse, sentence: int, wanted: list[str]) -> Span | None:
+    span = parse.span(parse.sentences[sentence])
+    found = list(_WORD.finditer(parse.content[span.start : span.end].replace("_", " ")))
+    words, needed = [match[0].casefold() for match in found], QUOTE_SHARE * len(wanted)
+    if not wanted or sum(word in words for word in wanted) < needed:
+        return None
+    blocks = SequenceMatcher(None, words, wanted, autojunk=False).get_matching_blocks()[:-1]
+    # Stray words that match far from the rest are chance.
+    longest = max(blocks, key=lambda block: block.size)
+    blocks = [block for block in blocks if abs((block.a - block.b) - (longest.a - longest.b)) <= len(wanted)]
+    if sum(block.size for block in blocks) < needed:
+        return None
+    return Span(span.start + found[blocks[0].a].start(), span.start + found[blocks[-1].a + blocks[-1].size - 1].end())
+
+
+def _clause_around(story: Story, quoted: Span, sentence: Span) -> Span:
+    """The quotation, widened to the clauses whose verbs it holds, or else to the clause that it lies in."""
+    tokens, clauses = story.parse.covering(quoted), within(sentence, story.clauses)
+    told = [clause for clause in clauses if clause.head in tokens]
+    holding = [clause for clause in clauses if clause.start <= quoted.start < clause.end]
+    parts = [quoted, *(told or sorted(holding, key=lambda clause: clause.end - clause.start)[:1])]
+    return Span(min(part.start for part in parts), min(max(part.end for part in parts), sentence.end))
+
+
+def _shares_a_word(parse: Parse, sentence: int, event: str) -> bool:
+    """Whether a word of the event stands in the sentence or beside it, where a pronoun's noun or a speaker may be."""
+    near = around(parse, sentence, 2, 1)
+    tokens = parse.tokens[parse.sentences[near[0]].start : parse.sentences[near[-1]].stop]
+    stems = {form.casefold()[:STEM] for token in tokens if token.pos in _CONTENT for form in (token.text, token.lemma)}
+    return any(word[:STEM] in stems for word in _words(event) if len(word) > 2)

@@ -1,0 +1,111 @@
+"""A language model's answers to the five passes. Whatever it fails on, the local engine answers."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from functools import cache
+from typing import Literal
+
+from emplot.causality.engine import Candidates, Chain, Proposal, Telling, Verdict
+from emplot.causality.llm import links
+from emplot.causality.llm.events import write_events
+from emplot.causality.llm.inquiry import Inquiry
+from emplot.causality.llm.source import Source
+from emplot.causality.local.engine import LocalEngine
+from emplot.narrative.story import Story
+
+
+class LlmEngine:
+    """The engine for one book. With a batch folder, any question may raise `AnswersPending`."""
+
+    def __init__(self, source: Source) -> None:
+        self._inquiry, self._local = Inquiry(source), LocalEngine()
+        self._warnings: list[str] = []
+
+    def events(self, story: Story, limit: int) -> Sequence[Telling]:
+        fallback = cache(lambda: self._local.events(story, limit))
+        return write_events(story, limit, self._inquiry, fallback, self._warnings.append)
+
+    def propose(self, chain: Chain, candidates: Candidates) -> Sequence[Proposal]:
+        """Links beyond the candidates are returned too, so that the result shows what the bonds have pruned."""
+        found, failed = self._causes("propose", chain, sorted(candidates), candidates)
+        if failed:
+            found += [proposal for proposal in self._local.propose(chain, candidates) if proposal.effect in failed]
+        return found
+
+    def why(self, chain: Chain, isolated: Sequence[int], candidates: Candidates) -> Sequence[Proposal]:
+        partners = defaultdict(set)
+        for effect, causes in candidates.items():
+            for cause in causes:
+                partners[effect].add(cause)
+                partners[cause].add(effect)
+        asked = [place for place in isolated if partners[place]]
+        found, failed = self._causes("why", chain, asked, {place: sorted(partners[place]) for place in asked})
+        if failed:
+            found += [one for one in self._local.why(chain, isolated, candidates) if {one.cause, one.effect} & failed]
+        return found
+
+    def counterfactual(self, chain: Chain, proposals: Sequence[Proposal]) -> Sequence[Verdict]:
+        own = sorted((i for i, one in enumerate(proposals) if one.origin == "llm"), key=lambda i: proposals[i].effect)
+        verdicts: dict[int, Verdict] = {}
+        for outcome in self._inquiry.ask(
+            links.parts(own, self._inquiry.room, links.LINK_ROOM),
+            lambda part: links.counterfactual_request(chain, proposals, part),
+            links.read_verdicts,
+            links.halve,
+        ):
+            verdicts |= outcome.answer or {}
+            if left := [proposals[place].effect for place in outcome.part.places if place not in verdicts]:
+                self._fell_back(f"tested {len(left)} of the links into {_named(chain, left)}", outcome.trouble)
+        if rest := [place for place in range(len(proposals)) if place not in verdicts]:
+            verdicts |= zip(rest, self._local.counterfactual(chain, [proposals[i] for i in rest]), strict=True)
+        return [verdicts[place] for place in range(len(proposals))]
+
+    def titles(self, chain: Chain, episodes: Sequence[Sequence[int]]) -> Sequence[str]:
+        titles: dict[int, str] = {}
+        for outcome in self._inquiry.ask(
+            links.parts(range(len(episodes)), self._inquiry.room, links.EPISODE_ROOM),
+            lambda part: links.titles_request(chain, episodes, part),
+            links.read_titles,
+            links.halve,
+        ):
+            titles |= outcome.answer or {}
+            if left := [str(place + 1) for place in outcome.part.places if place not in titles]:
+                self._fell_back(f"wrote the title of episode {', '.join(left)}", outcome.trouble)
+        plain = self._local.titles(chain, episodes) if len(titles) < len(episodes) else ()
+        return [titles.get(place) or plain[place] for place in range(len(episodes))]
+
+    def warnings(self) -> Sequence[str]:
+        return [*dict.fromkeys(self._warnings), *self._local.warnings()]
+
+    def _causes(
+        self, name: Literal["propose", "why"], chain: Chain, asked: Sequence[int], partners: Candidates
+    ) -> tuple[list[Proposal], set[int]]:
+        """The model's links, and the events that it gave no usable answer about."""
+        found: list[Proposal] = []
+        failed: set[int] = set()
+        for outcome in self._inquiry.ask(
+            links.parts(asked, self._inquiry.room, links.EFFECT_ROOM),
+            lambda part: links.causes_request(name, chain, part, links.listed(part, partners)),
+            lambda part, answer: links.read_causes(answer, links.listed(part, partners)),
+            links.halve,
+        ):
+            events = _named(chain, outcome.part.places)
+            if outcome.answer is None:
+                failed.update(outcome.part.places)
+                self._fell_back(
+                    f"{'proposed the causes' if name == 'propose' else 'asked why'} of {events}", outcome.trouble
+                )
+                continue
+            proposals, invented = outcome.answer
+            found += proposals
+            if invented:
+                self._warnings.append(f"{invented} of the model's links for {events} named no listed pair of events.")
+        return found, failed
+
+    def _fell_back(self, work: str, trouble: str) -> None:
+        self._warnings.append(f"The local engine {work} ({trouble or 'the model skipped that'}).")
+
+
+def _named(chain: Chain, places: Sequence[int]) -> str:
+    first, last = chain.events[min(places)].id, chain.events[max(places)].id
+    return f"event {first}" if first == last else f"events {first} to {last}"

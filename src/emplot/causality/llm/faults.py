@@ -1,0 +1,62 @@
+"""The rules for an event's sentence, as the parser checks them."""
+
+from collections.abc import Iterator, Sequence
+from typing import Literal
+
+from emplot.language.annotation import parse_text
+from emplot.language.clause import Clause
+from emplot.language.grammar import clauses_of
+from emplot.language.parse import Parse, Token
+from emplot.model.text import Language, within
+from emplot.reading.words import LANGUAGES, rows
+
+Fault = Literal["length", "language", "agent", "pronoun", "passive", "clauses"]
+
+MOST_CLAUSES = 2
+FEWEST_WORDS, MOST_WORDS = 2, 30  # Nearly twice the longest of our labelled events.
+FOREIGN_LEAD = 2  # Common words of another language beyond those of the story's. One may be a name or a title.
+
+
+def faults_of(texts: Sequence[str], language: Language) -> list[tuple[Fault, ...]]:
+    """The rules that each sentence breaks. Each has at least one letter."""
+    if not texts:
+        return []
+    parse = parse_text("\n\n".join(" ".join(text.replace("_", " ").split()) for text in texts), language)
+    clauses = clauses_of(parse)
+    return [
+        tuple(_faults(parse, parse.tokens[line.start : line.stop], within(parse.span(line), clauses)))
+        for line in parse.paragraphs
+    ]
+
+
+def _faults(parse: Parse, tokens: list[Token], clauses: Sequence[Clause]) -> Iterator[Fault]:
+    words = [token.lower for token in tokens if token.text[0].isalnum()]
+    if not FEWEST_WORDS <= len(words) <= MOST_WORDS:
+        yield "length"
+    common = {one: sum(word in row for row in rows("common", one) for word in words) for one in LANGUAGES}
+    if max(common.values()) >= common[parse.language] + FOREIGN_LEAD:
+        yield "language"
+        return
+    finite = [clause for clause in clauses if clause.tense is not None]
+    main = next((clause for clause in finite if clause.role == "main"), None)
+    if main is None or not main.subjects:
+        yield "agent"
+    if any(_points_outside(token, tokens, main) for token in tokens):
+        yield "pronoun"
+    if main and main.passive:
+        yield "passive"
+    if len(finite) > MOST_CLAUSES:
+        yield "clauses"
+
+
+def _points_outside(token: Token, sentence: list[Token], main: Clause | None) -> bool:
+    if token.pos not in ("PRON", "DET") or not token.has("PronType=Prs") or token.has("Reflex=Yes"):
+        return False
+    if token.has("Person=1") or token.has("Person=2"):
+        return True
+    nouns = sum(other.pos in ("NOUN", "PROPN") for other in sentence if other.i < token.i)
+    # "The wolf ate her" cannot mean the wolf, while "the wolf ate his fill" does.
+    is_object = main is not None and token.i in main.patients and token.i not in main.subjects
+    is_object &= not token.has("Gender=Neut")  # "lehnte es ab, zu gehen" points ahead.
+    opens = all(other.pos != "VERB" and other.i <= token.head for other in sentence if other.i < token.i)
+    return (nouns == 0 and opens) or (is_object and nouns <= 1)

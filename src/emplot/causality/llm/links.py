@@ -1,0 +1,148 @@
+"""The requests of the passes over a chain of events, many pairs in each, and how their answers are read."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from itertools import chain as joined
+from itertools import zip_longest
+from typing import Literal
+
+from msgspec import Struct
+
+from emplot.causality.bonds import BONDS
+from emplot.causality.engine import Candidates, Chain, Proposal, Verdict
+from emplot.causality.llm import excerpts
+from emplot.causality.llm.request import Malformed, Request, one_line, request
+
+SCORES = {"certain": 0.9, "likely": 0.7}  # They rank links, and are no probabilities.
+# Characters of room that one item of a request and its answer may count on.
+EFFECT_ROOM, LINK_ROOM, LISTED_ROOM, EPISODE_ROOM = 880, 500, 300, 1600
+FEWEST_LISTED = 12  # Events, however small the context. Nine in ten causes are among the twelve nearest.
+TITLE_EVENTS = 12  # An episode's most important ones.
+LONGEST_REASON, LONGEST_TITLE = 300, 80  # Characters.
+
+
+class Cause(Struct):
+    effect: int
+    cause: int
+    reason: str = ""
+    certainty: Literal["certain", "likely"] = "likely"
+
+
+class Causes(Struct):
+    links: list[Cause]
+
+
+class Counterfactual(Struct, kw_only=True):
+    link: int
+    without: str = ""
+    still_happens: bool
+
+
+class Counterfactuals(Struct):
+    verdicts: list[Counterfactual]
+
+
+class Title(Struct):
+    episode: int
+    title: str
+
+
+class Titles(Struct):
+    titles: list[Title]
+
+
+@dataclass(frozen=True, slots=True)
+class Part:
+    """The places of the events or proposals that one request asks about, and the characters that it may show."""
+
+    places: Sequence[int]
+    room: int
+
+
+def parts(places: Sequence[int], room: int, each: int) -> list[Part]:
+    return [Part(group, room) for group in excerpts.batches(places, max(FEWEST_LISTED // 2, room // each))]
+
+
+def halve(part: Part) -> list[Part]:
+    return [Part(half, part.room // 2) for half in excerpts.halves(part.places) or [part.places]]
+
+
+def listed(part: Part, partners: Candidates) -> list[int]:
+    """The events that a request shows: those asked about, and as many of their possible partners as fit.
+
+    Each event's nearest and farthest partners take turns, since far ones were picked for their likeness.
+    """
+    rankings = []
+    for place in part.places:
+        near = sorted(partners.get(place, ()), key=lambda other: (abs(other - place), other))
+        rankings.append([one for turn in zip_longest(near[::2], near[1::2], near[::-1]) for one in turn])
+    ranked = dict.fromkeys(joined(part.places, *zip_longest(*rankings)))
+    most = max(part.room // LISTED_ROOM, len(part.places) + FEWEST_LISTED)
+    return sorted([place for place in ranked if place is not None][:most])
+
+
+def causes_request(name: Literal["propose", "why"], chain: Chain, part: Part, shown: Sequence[int]) -> Request:
+    bonds = [(cause, sorted(effects)) for cause, effects in BONDS.items()]
+    asked = [place + 1 for place in part.places]
+    return request(name, Causes, **_view(chain, shown, part.places, part.room), bonds=bonds, asked=asked)
+
+
+def read_causes(answer: Causes, shown: Iterable[int]) -> tuple[list[Proposal], int]:
+    """The links between events that the request showed, and how many others the model made up."""
+    numbers = {place + 1 for place in shown}
+    real = [link for link in answer.links if {link.cause, link.effect} <= numbers and link.cause != link.effect]
+    if 2 * len(real) < len(answer.links):
+        raise Malformed("most of its links do not join two of the listed events")
+    proposals = [
+        Proposal(link.cause - 1, link.effect - 1, SCORES[link.certainty], one_line(link.reason, LONGEST_REASON), "llm")
+        for link in real
+    ]
+    return proposals, len(answer.links) - len(real)
+
+
+def counterfactual_request(chain: Chain, proposals: Sequence[Proposal], part: Part) -> Request:
+    pairs = [(proposals[place].cause, proposals[place].effect) for place in part.places]
+    ends = sorted({end for pair in pairs for end in pair})
+    links = [(cause + 1, effect + 1) for cause, effect in pairs]
+    # What happens in between shows whether the effect has other ways to come about.
+    shown = range(len(chain.events)) if len(chain.events) <= part.room // EFFECT_ROOM else ends
+    return request("counterfactual", Counterfactuals, **_view(chain, shown, ends, part.room), links=links)
+
+
+def read_verdicts(part: Part, answer: Counterfactuals) -> dict[int, Verdict]:
+    verdicts = {
+        part.places[one.link - 1]: Verdict(not one.still_happens, one_line(one.without, LONGEST_REASON))
+        for one in answer.verdicts
+        if 1 <= one.link <= len(part.places)
+    }
+    if 2 * len(verdicts) < len(part.places):
+        raise Malformed("it has no verdict on most of the listed links")
+    return verdicts
+
+
+def titles_request(chain: Chain, episodes: Sequence[Sequence[int]], part: Part) -> Request:
+    told = [
+        [(chain.events[event].text, event == episodes[place][0]) for event in sorted(episodes[place][:TITLE_EVENTS])]
+        for place in part.places
+    ]
+    return request("titles", Titles, language=chain.language, episodes=told)
+
+
+def read_titles(part: Part, answer: Titles) -> dict[int, str]:
+    titles = {
+        part.places[one.episode - 1]: title
+        for one in answer.titles
+        if 1 <= one.episode <= len(part.places) and (title := one_line(one.title, LONGEST_TITLE).rstrip("."))
+    }
+    if 2 * len(titles) < len(part.places):
+        raise Malformed("it has no title for most of the listed episodes")
+    return titles
+
+
+def _view(chain: Chain, shown: Sequence[int], focus: Sequence[int], room: int) -> dict[str, object]:
+    """What `chain.md` shows: the events by their numbers in the whole chain, and the text around those in focus."""
+    events = [(place + 1, chain.events[place]) for place in shown]
+    offsets = {number: event.start for number, event in events if event.start is not None}
+    left = room - sum(len(event.text) for _, event in events)
+    text = excerpts.marked(chain.story.parse, offsets, [place + 1 for place in focus], left) if chain.story else ""
+    return {"language": chain.language, "events": events, "text": text}

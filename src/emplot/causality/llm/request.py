@@ -1,0 +1,139 @@
+"""A request made from a prompt file, and a model's reply to it."""
+
+import hashlib
+import json
+import re
+import typing
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+from typing import Any, Literal, TypeVar
+
+import jinja2
+import msgspec
+
+T = TypeVar("T")
+
+PROMPTS = Path(__file__).parent / "prompts"
+DIVIDER = "\n=====\n"  # In a prompt file it parts the instructions from the material that they apply to.
+
+Ending = Literal["complete", "cut_off", "refused", "too_long", "failed"]
+
+_REASONING = re.compile(r"\A.*</think>", re.DOTALL)
+_SURROGATE = re.compile("[\ud800-\udfff]")
+_JSON_TYPES = {int: "integer", str: "string", bool: "boolean"}
+
+
+@dataclass(frozen=True, slots=True)
+class Request:
+    """`task` holds only our instructions, and `material` all that comes from a book. `shape` is that of the answer."""
+
+    name: str
+    task: str
+    material: str
+    shape: type
+    attempt: int = 0
+
+    @property
+    def key(self) -> str:
+        """Names the request in the store and in batch files, within the 64 characters that batch APIs allow."""
+        digest = hashlib.sha256(f"{self.task}\0{self.material}\0{self.attempt}".encode()).hexdigest()
+        return f"{self.name}-{digest[:32]}"
+
+    @property
+    def messages(self) -> list[dict[str, str]]:
+        return [{"role": "system", "content": self.task}, {"role": "user", "content": self.material}]
+
+    @property
+    def response_format(self) -> dict[str, Any]:
+        schema = {"name": self.name, "strict": True, "schema": schema_of(self.shape)}
+        return {"type": "json_schema", "json_schema": schema}
+
+
+@dataclass(frozen=True, slots=True)
+class Reply:
+    """What came back, and why it ended. For `too_long` and `failed` the text is the server's complaint."""
+
+    ending: Ending
+    text: str = ""
+
+    @property
+    def paid(self) -> bool:
+        return self.ending not in ("too_long", "failed")
+
+
+class Malformed(ValueError):
+    """An answer cannot be used. The message says why, to the model and to the user."""
+
+
+def ending_of(reason: object) -> Ending:
+    """The providers' words for why generation stopped, in ours."""
+    if reason in ("length", "max_tokens", "model_context_window_exceeded"):
+        return "cut_off"
+    return "refused" if reason in ("content_filter", "refusal") else "complete"
+
+
+def request(name: str, shape: type, **values: object) -> Request:
+    task, material = (part.render(values).strip() for part in _templates(name))
+    return Request(name, task, encodable(material), shape)
+
+
+def wording(name: str, **values: object) -> str:
+    """A prompt file that is only a piece of a request."""
+    return _templates(name)[0].render(values).strip()
+
+
+def inert(text: str) -> str:
+    """A book's words on one line, unable to close the tag around them or to pose as a numbered sentence."""
+    plain = " ".join(text.split()).replace("<", "‹").replace(">", "›")
+    return re.sub(r"\[(\d+)\]", r"(\1)", plain)
+
+
+def one_line(text: str, longest: int) -> str:
+    """A model's words, fit for a result."""
+    line = " ".join("".join(c if c.isprintable() else " " for c in text).split())
+    return line if len(line) <= longest else line[: longest - 1].rsplit(" ", 1)[0] + "…"
+
+
+def encodable(text: str) -> str:
+    return _SURROGATE.sub("\ufffd", text)
+
+
+def decode(text: str, shape: type[T]) -> T:
+    """The first JSON object of the shape. Servers that ignore the schema add reasoning, code fences and remarks."""
+    rest, fault = _REASONING.sub("", text), ""
+    while (start := rest.find("{")) >= 0:
+        try:
+            value, end = json.JSONDecoder(strict=False).raw_decode(rest, start)
+            return msgspec.convert(value, shape, strict=False)
+        except msgspec.ValidationError as error:
+            fault, rest = fault or f"its JSON has another form than the one asked for ({error})", rest[end:]
+        except (ValueError, RecursionError):
+            fault, rest = fault or "its JSON is broken", rest[start + 1 :]
+    raise Malformed(fault or "it holds no JSON")
+
+
+def schema_of(shape: Any) -> dict[str, Any]:
+    """A JSON schema with no references and no optional fields, which is what every provider accepts."""
+    if shape in _JSON_TYPES:
+        return {"type": _JSON_TYPES[shape]}
+    if typing.get_origin(shape) is Literal:
+        values = list(typing.get_args(shape))
+        return {"type": _JSON_TYPES[type(values[0])], "enum": values}
+    if typing.get_origin(shape) is list:
+        return {"type": "array", "items": schema_of(typing.get_args(shape)[0])}
+    fields = {field.name: schema_of(field.type) for field in msgspec.structs.fields(shape)}
+    return {"type": "object", "properties": fields, "required": list(fields), "additionalProperties": False}
+
+
+@cache
+def _templates(name: str) -> list[jinja2.Template]:
+    environment = jinja2.Environment(
+        loader=jinja2.FileSystemLoader(PROMPTS),
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        keep_trailing_newline=True,
+    )
+    environment.filters["inert"] = inert
+    source = (PROMPTS / f"{name}.md").read_text(encoding="utf-8")
+    return [environment.from_string(part) for part in source.split(DIVIDER)]

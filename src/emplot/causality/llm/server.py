@@ -1,0 +1,154 @@
+"""Asking a live server: side by side up to a limit, patient with a busy one, and never paying twice."""
+
+from collections.abc import Iterator, Sequence
+from concurrent.futures import CancelledError, ThreadPoolExecutor, as_completed
+from contextlib import contextmanager
+from pathlib import Path
+from threading import Event
+from typing import Any
+
+from filelock import FileLock, Timeout
+
+from emplot.causality.llm import clients
+from emplot.causality.llm.clients import Fault
+from emplot.causality.llm.complaints import complaint_of, quotable
+from emplot.causality.llm.request import Reply, Request
+from emplot.causality.llm.source import ADDRESS_VARIABLES, KEY_VARIABLES, Source, check_ready
+from emplot.causality.llm.store import keep, recall, store_of
+from emplot.model.errors import ModelError, OutputError
+from emplot.model.progress import report
+
+PAUSES = (1.0, 2.0, 4.0, 8.0, 16.0, 32.0)  # Seconds. Together they outlast a limit that is counted by the minute.
+LONGEST_PAUSE = 120.0
+FAULT_RETRIES = 2  # For errors other than a rate limit, which seldom pass by waiting.
+FAILURES_IN_A_ROW = 6  # More than one bad passage causes: it is asked twice, and so are its links.
+POLL_SECONDS = 0.05
+
+
+class Server:
+    """Replies from a model on a server, or from the store where it has given them before."""
+
+    def __init__(self, source: Source) -> None:
+        self._source, self._store = source, store_of(source)
+        self._client: Any = None
+        self._with_schema = True
+        self._failures = 0
+
+    def replies(self, requests: Sequence[Request]) -> list[Reply]:
+        known = {request.key: reply for request in requests if (reply := recall(self._store, request.key))}
+        missing = {request.key: request for request in requests if request.key not in known}
+        if missing:
+            self._open()
+            work, stop = f"Asking the language model: {requests[0].name}", Event()
+            pool = ThreadPoolExecutor(self._source.concurrency)
+            try:
+                asked = {pool.submit(self._fetch, request, stop): key for key, request in missing.items()}
+                report(work, 0, len(asked))
+                for done, future in enumerate(as_completed(asked), 1):
+                    if not isinstance(future.exception(), CancelledError):
+                        known[asked[future]] = future.result()
+                    report(work, done, len(asked))
+            finally:
+                # Requests under way are paid for, so their threads go on to store them.
+                stop.set()
+                pool.shutdown(wait=False, cancel_futures=True)
+        return [known[request.key] for request in requests]
+
+    def _open(self) -> None:
+        if self._client is not None:
+            return
+        check_ready(self._source)
+        try:
+            (self._store / "turns").mkdir(parents=True, exist_ok=True)
+        except OSError as error:
+            message = (
+                f"{self._store}: answers cannot be kept here ({error.strerror}). Set EMPLOT_HOME to another folder."
+            )
+            raise OutputError(message) from None
+        try:
+            self._client = clients.connect(self._source)
+        except ModelError:
+            raise
+        except Exception as error:  # Each client has its own error for a malformed address.
+            raise self._unreachable(str(error)) from None
+
+    def _fetch(self, request: Request, stop: Event) -> Reply:
+        try:
+            with _turn(self._store / "turns", self._source.concurrency, stop):
+                # Another process may have had the answer while we waited.
+                reply = recall(self._store, request.key) or self._insist(request, stop)
+                if reply.paid:
+                    keep(self._store, request.key, reply)
+            self._failures = self._failures + 1 if reply.ending == "failed" else 0
+            if self._failures >= FAILURES_IN_A_ROW:
+                raise self._error(f"fails on every request ({reply.text})", "Check the server, then run this again.")
+        except BaseException:
+            stop.set()
+            raise
+        return reply
+
+    def _insist(self, request: Request, stop: Event) -> Reply:
+        tries = 0
+        while not stop.is_set():
+            with_schema = self._with_schema
+            fault = clients.try_once(self._client, self._source, request, with_schema=with_schema)
+            if isinstance(fault, Reply):
+                return fault
+            self._stop_if_hopeless(fault)
+            complaint = complaint_of(fault.status or 500, fault.message)
+            if complaint == "schema" and with_schema:
+                self._with_schema = False  # The prompts describe the form too, and every answer is validated.
+                continue
+            if complaint in ("too_long", "refused"):
+                return Reply(complaint, quotable(fault.message))
+            crowded = fault.status in (429, 503, 529)
+            patience = len(PAUSES) if crowded else 1 if fault.timed_out else FAULT_RETRIES if complaint == "busy" else 0
+            if tries >= patience and fault.status == 429:
+                raise self._error("keeps to its rate limit", "Lower --concurrency, or run this again later.")
+            if tries >= patience:
+                late = f"no answer within {self._source.timeout:g} s; EMPLOT_LLM_TIMEOUT sets that"
+                return Reply("failed", late if fault.timed_out else quotable(fault.message))
+            stop.wait(PAUSES[tries] if fault.retry_after is None else min(fault.retry_after, LONGEST_PAUSE))
+            tries += 1
+        raise CancelledError
+
+    def _stop_if_hopeless(self, fault: Fault) -> None:
+        if fault.unreachable:
+            raise self._unreachable(fault.message)
+        provider, complaint = self._source.provider, complaint_of(fault.status or 500, fault.message)
+        if complaint == "key":
+            raise self._error(f"turned the key down (status {fault.status})", f"Check {KEY_VARIABLES[provider]}.")
+        if complaint == "credit":
+            raise self._error("says that the account has no credit left", "Top it up, then run this again.")
+        if complaint == "model":
+            advice = f"Check the model's name, and {ADDRESS_VARIABLES[provider][0]} if you set it."
+            raise self._error(f"does not know this model or address ({quotable(fault.message)})", advice)
+
+    def _unreachable(self, why: str) -> ModelError:
+        variable = ADDRESS_VARIABLES[self._source.provider][0]
+        return self._error(f"cannot be reached ({quotable(why)})", f"Start it, or check {variable} and the network.")
+
+    def _error(self, what: str, advice: str) -> ModelError:
+        where = f" at {quotable(self._source.address)}" if self._source.address else ""
+        return ModelError(f"{self._source.label}: the server{where} {what}. {advice} Answers so far are kept.")
+
+
+@contextmanager
+def _turn(folder: Path, limit: int, stop: Event) -> Iterator[None]:
+    """Hold one of `limit` lock files, so that books in other processes count towards the same limit."""
+    while not stop.is_set():
+        for number in range(limit):
+            lock = FileLock(folder / f"{number}.lock")
+            try:
+                lock.acquire(blocking=False)
+            except Timeout:
+                continue
+            except (OSError, NotImplementedError):
+                pass  # Some network file systems have no locks. The limit then holds for each process.
+            try:
+                yield
+            finally:
+                lock.release()
+            return
+        stop.wait(POLL_SECONDS)
+    raise CancelledError

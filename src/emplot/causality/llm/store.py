@@ -1,0 +1,41 @@
+"""Answers on disk: one small JSON file each, written as it arrives and never deleted, because it was paid for."""
+
+import hashlib
+import json
+import re
+from pathlib import Path
+from typing import get_args
+
+from emplot.causality.llm.request import Ending, Reply
+from emplot.causality.llm.source import Source
+from emplot.model.errors import InputError
+from emplot.storage.atomic import write_whole
+from emplot.storage.home import home
+
+FORMAT, VERSION = "emplot-answer", 1
+
+
+def store_of(source: Source) -> Path:
+    """A batch keeps its answers in its own folder, as emplot cannot know which model gave them."""
+    if source.folder:
+        return source.folder / "kept"
+    readable = re.sub(r"[^A-Za-z0-9.]+", "-", source.label)[:60]
+    return home() / "answers" / f"{readable}-{hashlib.sha256(source.label.encode()).hexdigest()[:8]}"
+
+
+def recall(store: Path, key: str) -> Reply | None:
+    """The stored reply. A damaged file counts as none."""
+    path = store / f"{key}.json"
+    try:
+        kept = json.loads(path.read_bytes())
+        if kept["format"] == FORMAT and kept["version"] > VERSION:
+            raise InputError(f"{path}: a later version of emplot wrote this answer. Upgrade emplot.")
+        whole = kept["ending"] in get_args(Ending) and isinstance(kept["text"], str)
+    except (OSError, ValueError, KeyError, TypeError):
+        return None
+    return Reply(kept["ending"], kept["text"]) if whole else None
+
+
+def keep(store: Path, key: str, reply: Reply) -> None:
+    kept = {"format": FORMAT, "version": VERSION, "ending": reply.ending, "text": reply.text}
+    write_whole(store / f"{key}.json", json.dumps(kept, ensure_ascii=False, indent=1) + "\n")
