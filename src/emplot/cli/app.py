@@ -9,7 +9,7 @@ from typing import Annotated, Any
 import typer
 from typer.core import TyperGroup
 
-from emplot.cli import affect, analyze, models
+from emplot.cli import affect, analyze, causal, models, why
 from emplot.cli.terminal import complain, terminal
 from emplot.model.errors import AnswersPending, EmplotError, described
 from emplot.model.version import __version__
@@ -65,5 +65,7 @@ def _emplot(
 
 
 app.command()(analyze.analyze)
+app.command()(why.why)
+app.command()(causal.causal)
 app.command()(affect.affect)
 app.command()(models.models)
