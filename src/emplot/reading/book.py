@@ -1,24 +1,55 @@
 """Reading a book, whatever its format."""
 
+import re
 from pathlib import Path
 
 from emplot.model.errors import InputError
 from emplot.model.text import Language, Text
+from emplot.reading import booknlp, limits
+from emplot.reading.assembly import Edition, assemble, assemble_verbatim
 from emplot.reading.decoding import decode, normalized
 from emplot.reading.detection import detect_language
+from emplot.reading.draft import Draft
+from emplot.reading.plain import read_plain
+from emplot.reading.selection import select_chapters
 from emplot.reading.source import STDIN, read_bytes, source_name
+
+_FORMATS = {
+    **dict.fromkeys((".txt", ".text"), "plain"),
+    **dict.fromkeys((".md", ".markdown"), "markdown"),
+    **dict.fromkeys((".html", ".htm", ".xhtml"), "html"),
+    **dict.fromkeys((".xml", ".tei"), "xml"),
+    **dict.fromkeys((".epub", ".docx"), "zip"),
+    ".pdf": "pdf",
+}
+_NOT_BOOKS = frozenset({"readme", "source", "license", "licence", "copying", "changelog"})
+# What a file is, by its first bytes, among the formats that people have books in and emplot does not read.
+_UNREAD = {
+    "an RTF file": re.compile(rb"\{\\rtf"),
+    "an old or password-locked Word file": re.compile(rb"\xd0\xcf\x11\xe0"),
+    "a Kindle book": re.compile(rb".{60}BOOKMOBI", re.DOTALL),
+}
+_PROLOG = r"\s*+(?:(?:<\?[^<>]*+>|<!--.*?-->)\s*+)*+"
+_HTML = re.compile(_PROLOG + r"<(?:!doctype\s+)?(?:html|head|body|h1|p|div)[\s>]", re.IGNORECASE | re.DOTALL)
+_XML = re.compile(r"\s*<\?xml\s|" + _PROLOG + r"<(?:!DOCTYPE\s+)?(?:TEI|teiCorpus)\b", re.DOTALL)
+_MARKDOWN = re.compile(r"^#{1,6} \w|\A---\n[\w-]+:", re.MULTILINE)
 
 
 def read_book(
     path: Path, *, language: Language | None = None, verbatim: bool = False, chapters: str | None = None
 ) -> Text:
+    """The story in a file, or in standard input if the path is "-".
+
+    `verbatim` keeps plain text and Markdown exactly as decoded; other formats have no such text to keep.
+    `chapters` chooses some by their running number: "3", "3-5", "3-" or "1,4-6".
+    """
     source = source_name(path)
-    content = decode(read_bytes(path), source)
-    if not content.strip():
-        raise InputError(f"{source}: the file is empty. Check that it is the right file.")
-    if not verbatim:
-        content = "\n\n".join(" ".join(part.split()) for part in normalized(content).split("\n\n") if part.strip())
-    return Text(content, language or detect_language(content, source))
+    edition = _edition(path, source, verbatim)
+    if not edition.content.strip("\ufeff* \t\r\n\f\x00\x1a"):
+        raise InputError(f"{source}: the file holds no text of a story. Check that it is the right file.")
+    language = language or detect_language(edition.content, source)
+    text = Text(edition.content, language, edition.title, edition.author, edition.chapters, edition.pages)
+    return text if chapters is None else select_chapters(text, chapters, source)
 
 
 def book_name(path: Path) -> str:
@@ -27,9 +58,79 @@ def book_name(path: Path) -> str:
 
 
 def is_book(path: Path) -> bool:
-    """Whether a file in a folder of books is one of them, to judge by its name."""
-    return _unpacked(path).suffix.lower() == ".txt"
+    """Whether a file in a folder of books is one of them, to judge by its name. Word's lock files begin with `~$`."""
+    name = _unpacked(path)
+    if name.name.startswith((".", "~$")) or name.stem.lower() in _NOT_BOOKS or booknlp.is_output(name):
+        return False
+    return name.suffix.lower() in _FORMATS
 
 
 def _unpacked(path: Path) -> Path:
     return path.with_suffix("") if path.suffix.lower() == ".gz" else path
+
+
+def _edition(path: Path, source: str, verbatim: bool) -> Edition:
+    if booknlp.is_output(path) or (path.is_dir() and any(path.glob("*.tokens"))):
+        content = booknlp.read_content(path)
+        return assemble_verbatim(read_plain(content), content)
+    data = read_bytes(path)
+    if not data:
+        raise InputError(f"{source}: the file is empty. Check that it is the right file.")
+    kind = _format(data, _unpacked(path).suffix.lower(), source, verbatim)
+    if kind not in ("plain", "markdown"):
+        draft = _draft(data, kind, source)
+        limits.check_length(sum(len(block.text) for block in draft.blocks), source)
+        return assemble(draft)
+    content = decode(data, source)
+    limits.check_length(len(content), source)
+    if kind == "plain":
+        return (
+            assemble_verbatim(read_plain(content), content) if verbatim else assemble(read_plain(normalized(content)))
+        )
+    from emplot.reading.markdown import outline_markdown, read_markdown
+
+    if verbatim:
+        return assemble_verbatim(outline_markdown(content), content)
+    return assemble(read_markdown(normalized(content), source))
+
+
+def _format(data: bytes, suffix: str, source: str, verbatim: bool) -> str:
+    """What the file holds counts for more than what it is called."""
+    if data.startswith(b"PK\x03\x04"):
+        return "zip"
+    named = _FORMATS.get(suffix)
+    if data.lstrip()[:5] == b"%PDF-":
+        return "pdf"
+    for kind, signature in _UNREAD.items():
+        if signature.match(data):
+            raise InputError(f"{source}: this is {kind}, which emplot does not read. Save it as DOCX, EPUB or text.")
+    if named in ("zip", "pdf") or (verbatim and named == "plain"):
+        return named
+    opening = normalized(decode(data[:20_000], source))
+    if named != "markdown" and _HTML.match(opening):
+        return "html"
+    if _XML.match(opening):
+        return "xml"
+    return named or ("markdown" if _MARKDOWN.search(opening) else "plain")
+
+
+def _draft(data: bytes, kind: str, source: str) -> Draft:
+    """Each reader is imported when it is needed, as plain text needs neither lxml nor PDFium."""
+    if kind == "pdf":
+        from emplot.reading.pdf import read_pdf
+
+        return read_pdf(data, source)
+    from emplot.reading import archive, docx, epub, html, markup, tei
+
+    if kind == "html":
+        return html.read_html(data, source)
+    if kind == "xml":
+        return tei.read_tei(markup.parse_xml(markup.decode_markup(data, source), source), source)
+    members = archive.Archive(data, source)
+    if part := docx.main_part(members):
+        return docx.read_docx(members, part)
+    if epub.CONTAINER in members:
+        return epub.read_epub(members)
+    raise InputError(
+        f"{source}: this archive is neither an EPUB nor a DOCX. Unpack it, or save the book as one of those."
+    )

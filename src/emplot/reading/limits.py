@@ -4,7 +4,8 @@ from emplot.model.errors import InputError
 
 MOST_CHARACTERS = 20_000_000
 MOST_BYTES = 200_000_000  # Of a file, and of all that is unpacked from it.
-DEEPEST_NESTING = 200  # Elements in elements. Real books stay under 30.
+DEEPEST_NESTING = 1000  # Elements in elements. Real books stay under 30, unless they never close their tags.
+MOST_TAGS = 5_000_000  # Enough for a long novel with an element around every word.
 MOST_PARTS = 20_000  # Files in an archive, or pages of a PDF.
 
 
@@ -18,10 +19,10 @@ def check_size(size: int, source: str) -> None:
         raise InputError(f"{source}: more than {MOST_BYTES // 10**6} MB when unpacked. Split it into single books.")
 
 
-def check_parts(count: int, kind: str, source: str) -> None:
-    if count > MOST_PARTS:
-        raise InputError(f"{source}: more than {MOST_PARTS:,} {kind}. Split it into single books.")
+def check_count(count: int, most: int, kind: str, source: str) -> None:
+    if count > most:
+        raise InputError(f"{source}: more than {most:,} {kind}. Split it into single books.")
 
 
 def too_deep(source: str) -> InputError:
-    return InputError(f"{source}: its markup is nested more than {DEEPEST_NESTING} deep. Save it as plain text.")
+    return InputError(f"{source}: its markup is nested more than {DEEPEST_NESTING:,} deep. Save it as plain text.")

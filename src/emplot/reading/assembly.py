@@ -1,0 +1,72 @@
+"""From a reader's draft to the finished text, the same way for every format."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from itertools import pairwise
+
+from emplot.model.text import Chapter, Page
+from emplot.reading.chapters import find_headings, openings
+from emplot.reading.contents import without_contents
+from emplot.reading.draft import DIVIDER, Draft
+from emplot.reading.matter import Body, body_of
+from emplot.reading.notes import without_notes
+from emplot.reading.typography import one_line, tidied
+
+
+@dataclass(frozen=True, slots=True)
+class Edition:
+    """A `Text` whose language is not known yet."""
+
+    content: str
+    title: str | None
+    author: str | None
+    chapters: tuple[Chapter, ...]
+    pages: tuple[Page, ...]
+
+
+def assemble(draft: Draft) -> Edition:
+    body = _body(draft)
+    headings = find_headings(body.blocks)
+    chapter_openings = openings(body.blocks, headings)
+    second_lines = {place for heading in headings for place in heading.blocks[1:]}
+    # A rule above or below a heading is an ornament, and not a break in the story.
+    ornaments = {place for heading in headings for place in (heading.blocks.start - 1, heading.blocks.stop)}
+    pieces: list[str] = []
+    starts, pages, length = [], [], 0
+    for place, block in enumerate(body.blocks):
+        if place in ornaments and block.text == DIVIDER:
+            starts.append(length)
+            continue
+        gap = "" if not pieces else "\n" if place in second_lines else "\n\n"
+        starts.append(length + len(gap))
+        pages += [Page(starts[-1] + page.start, page.label) for page in block.pages]
+        pieces.append(gap + block.text)
+        length += len(pieces[-1])
+    chapters = _chapters([(starts[opening.block], opening.title) for opening in chapter_openings], length)
+    return Edition(
+        "".join(pieces), one_line(body.title), one_line(body.author or draft.maker), chapters, _turned(pages)
+    )
+
+
+def assemble_verbatim(draft: Draft, content: str) -> Edition:
+    """The file's own text, with the chapters that lie in it."""
+    body = _body(draft)
+    found = openings(body.blocks, find_headings(body.blocks))
+    end = len(content) if not found or not content[body.blocks[-1].end :].strip() else body.blocks[-1].end
+    chapters = _chapters([(body.blocks[opening.block].start, opening.title) for opening in found], end)
+    return Edition(content, one_line(body.title), one_line(body.author), chapters, ())
+
+
+def _body(draft: Draft) -> Body:
+    blocks = tidied(replace(draft, blocks=tuple(without_notes(draft.blocks))))
+    return body_of(without_contents(blocks) or blocks, one_line(draft.title), one_line(draft.author))
+
+
+def _chapters(starts: Sequence[tuple[int, str]], end: int) -> tuple[Chapter, ...]:
+    return tuple(Chapter(a, b, title) for (a, title), (b, _) in pairwise([*starts, (end, "")]) if a < b)
+
+
+def _turned(pages: Sequence[Page]) -> tuple[Page, ...]:
+    """Each page once, less those with no text on them."""
+    filled = [a for a, b in pairwise([*pages, None]) if a and (not b or b.start > a.start)]
+    return tuple(b for a, b in pairwise([None, *filled]) if b and (not a or a.label != b.label))

@@ -1,0 +1,169 @@
+"""The files that BookNLP writes for a book. Offsets count characters, and ranges of tokens include their end."""
+
+import json
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+from emplot.model.errors import InputError
+from emplot.model.text import Span
+from emplot.reading import limits
+from emplot.reading.decoding import decode
+from emplot.reading.source import read_bytes
+
+SUFFIXES = (".tokens", ".entities", ".quotes", ".supersense", ".book", ".book.html")
+NARRATOR = "0"
+
+
+@dataclass(frozen=True, slots=True)
+class Entity(Span):
+    """A mention of a person. `form` is PROP, NOM or PRON."""
+
+    coreference: str
+    form: str
+    plural: bool
+
+
+@dataclass(frozen=True, slots=True)
+class Quote(Span):
+    speaker: str | None
+
+
+@dataclass(frozen=True, slots=True)
+class BookNLP:
+    """All spans are in `content`. `pronouns` holds BookNLP's verdict on each character, such as "she/her"."""
+
+    content: str
+    entities: tuple[Entity, ...]
+    quotes: tuple[Quote, ...]
+    pronouns: dict[str, str]
+
+
+@dataclass(frozen=True, slots=True)
+class _Token(Span):
+    word: str
+    paragraph: str
+    tag: str
+    head: int
+
+
+def is_output(path: Path) -> bool:
+    return path.name.lower().removesuffix(".gz").endswith(SUFFIXES)
+
+
+def read_content(path: Path) -> str:
+    """The text that the offsets hold against: the `.txt` beside the tokens if it fits them, or else one built from them."""
+    stem = _stem(path)
+    return _content(stem, list(_tokens(stem).values()))
+
+
+def read_booknlp(path: Path) -> BookNLP:
+    """`path` is BookNLP's output folder or any file in it."""
+    stem = _stem(path)
+    tokens = _tokens(stem)
+    entities, quotes = [], []
+    file = _file(stem, ".entities")
+    for line, (coreference, first, last, form, category) in _rows(
+        file, "COREF", "start_token", "end_token", "prop", "cat"
+    ):
+        span = _span(tokens, first, last, file, line)
+        if category == "PER":
+            inside = range(int(first), int(last) + 1)
+            heads = (tokens[i] for i in inside if i in tokens and (tokens[i].head not in inside or tokens[i].head == i))
+            plural = next(heads, tokens[inside[-1]]).tag in ("NNS", "NNPS")
+            entities.append(Entity(span.start, span.end, coreference, form, plural))
+    if (file := _file(stem, ".quotes")).exists():
+        for line, (first, last, speaker) in _rows(file, "quote_start", "quote_end", "char_id"):
+            span = _span(tokens, first, last, file, line)
+            quotes.append(Quote(span.start, span.end, speaker if speaker.isdigit() else None))
+    return BookNLP(
+        _content(stem, list(tokens.values())), tuple(entities), tuple(quotes), _pronouns(_file(stem, ".book"))
+    )
+
+
+def _stem(path: Path) -> Path:
+    if not path.is_dir():
+        name = path.name.removesuffix(".gz").removesuffix(".html")
+        return path.with_name(name.rpartition(".")[0] or name)
+    found = sorted([*path.glob("*.tokens"), *path.glob("*.tokens.gz")])
+    if len(found) != 1:
+        raise InputError(
+            f"{path}: {len(found)} .tokens files are in this folder. Name the one that BookNLP wrote for the book."
+        )
+    return _stem(found[0])
+
+
+def _file(stem: Path, suffix: str) -> Path:
+    plain, packed = (stem.with_name(stem.name + suffix + ending) for ending in ("", ".gz"))
+    return packed if packed.exists() and not plain.exists() else plain
+
+
+def _rows(file: Path, *columns: str) -> Iterator[tuple[int, list[str]]]:
+    """BookNLP never quotes a field, so a CSV reader would take a token `"` for the start of one."""
+    header, *lines = decode(read_bytes(file), str(file)).lstrip("\ufeff").replace("\r\n", "\n").split("\n")
+    names = header.split("\t")
+    if missing := [column for column in columns if column not in names]:
+        raise InputError(f"{file}: no column {missing[0]}. Use the file as BookNLP wrote it.")
+    places = [names.index(column) for column in columns]
+    for number, line in enumerate(lines, 2):
+        cells = line.split("\t")
+        if len(cells) > max(places):
+            yield number, [cells[place] for place in places]
+        elif line.strip():
+            raise _bad_line(file, number)
+
+
+def _bad_line(file: Path, line: int) -> InputError:
+    return InputError(f"{file}: line {line} is broken, or belongs to another book. Run BookNLP again.")
+
+
+def _tokens(stem: Path) -> dict[int, _Token]:
+    file, tokens, end = _file(stem, ".tokens"), {}, 0
+    columns = ("token_ID_within_document", "byte_onset", "syntactic_head_ID", "word", "paragraph_ID", "fine_POS_tag")
+    for line, (number, onset, head, word, paragraph, tag) in _rows(file, *columns):
+        try:
+            token = tokens[int(number)] = _Token(int(onset), int(onset) + len(word), word, paragraph, tag, int(head))
+        except ValueError:
+            raise _bad_line(file, line) from None
+        if token.start < end:
+            raise _bad_line(file, line)
+        end = token.end
+    limits.check_length(end, str(file))
+    return tokens
+
+
+def _span(tokens: dict[int, _Token], first: str, last: str, file: Path, line: int) -> Span:
+    try:
+        span = Span(tokens[int(first)].start, tokens[int(last)].end)
+    except (ValueError, KeyError):
+        raise _bad_line(file, line) from None
+    if not 0 <= int(last) - int(first) <= len(tokens) or span.end < span.start:
+        raise _bad_line(file, line)
+    return span
+
+
+def _content(stem: Path, tokens: list[_Token]) -> str:
+    if (file := _file(stem, ".txt")).is_file():
+        stored = decode(read_bytes(file), str(file))
+        # BookNLP reads the file with Python's universal newlines.
+        for content in (stored, stored.replace("\r\n", "\n")):
+            if sum(content.startswith(token.word, token.start) for token in tokens) >= len(tokens) * 0.99:
+                return content
+    pieces, end, paragraph = [], 0, None
+    for token in tokens:
+        gap = token.start - end
+        pieces += [("\n\n" if paragraph not in (None, token.paragraph) else "")[:gap].ljust(gap), token.word]
+        end, paragraph = token.end, token.paragraph
+    return "".join(pieces)
+
+
+def _pronouns(file: Path) -> dict[str, str]:
+    if not file.exists():
+        return {}
+    try:
+        characters = json.loads(decode(read_bytes(file), str(file)).lstrip("\ufeff"))["characters"]
+        return {str(each["id"]): str(each["g"]["argmax"]) for each in characters if each.get("g")}
+    except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
+        raise InputError(
+            f"{file}: this is not the JSON that BookNLP writes. Run BookNLP again, or remove it."
+        ) from None

@@ -1,0 +1,82 @@
+"""Word documents. Notes, comments, headers and footers are other files of the archive, and so never read."""
+
+import re
+from dataclasses import replace
+
+from emplot.reading.archive import Archive
+from emplot.reading.draft import Draft
+from emplot.reading.gutenberg import unframed
+from emplot.reading.markup import Element, Flow, Walk, attribute, find, find_all, name_of, text_of
+
+# Tracked deletions, pictures with their text boxes, and field codes.
+_NOT_TEXT = frozenset({"del", "moveFrom", "drawing", "pict", "object", "AlternateContent", "instrText", "pPr", "rPr"})
+_NOT_STORY = re.compile(r"toc ?(?:\d|heading)|caption|footnote text|endnote text|header|footer|subtitle")
+_HEADING = re.compile(r"heading ?(\d)")
+_CHARACTERS = {"tab": " ", "noBreakHyphen": "-"}
+_MOST_ANCESTORS = 10  # Styles may be based on each other in a circle.
+
+
+def main_part(archive: Archive) -> str | None:
+    return next((name for name in archive.names() if re.fullmatch(r"word/document\d?\.xml", name)), None)
+
+
+def read_docx(archive: Archive, part: str) -> Draft:
+    styles = find_all(archive.xml("word/styles.xml"), "style") if "word/styles.xml" in archive else []
+    by_id = {attribute(style, "styleId"): style for style in styles}
+    core = archive.xml("docProps/core.xml") if "docProps/core.xml" in archive else None
+    shown: dict[str, str] = {}
+    flow, walk = Flow(), Walk(archive.xml(part), archive.source)
+    for opens, element in walk:
+        name = name_of(element)
+        if not opens:
+            if name == "p":
+                flow.end_block()
+        elif name == "p":
+            style, flow.level = _style(_child(element, "pPr"), by_id)
+            if style in ("title", "author"):
+                shown.setdefault(style, "".join(each.text or "" for each in find_all(element, "t")))
+            if style in ("title", "author") or _NOT_STORY.fullmatch(style):
+                walk.skip()
+        elif name in _NOT_TEXT or (name == "r" and _is_hidden(element)) or _is_contents(element, name):
+            walk.skip()
+        elif name in ("br", "cr"):
+            flow.break_line()
+        else:
+            flow.write(element.text if name == "t" else _CHARACTERS.get(name))
+    title = shown.get("title") or text_of(find(core, "title")) or None
+    draft = unframed(Draft(tuple(flow.blocks), title, shown.get("author")))
+    return replace(draft, maker=text_of(find(core, "creator")) or None)
+
+
+def _child(element: Element, name: str) -> Element:
+    return None if element is None else element.find(f"{{*}}{name}")
+
+
+def _value(element: Element, name: str) -> str:
+    child = _child(element, name)
+    return "" if child is None else attribute(child, "val")
+
+
+def _style(properties: Element, styles: dict[str, Element]) -> tuple[str, int]:
+    """The style's name, which is English in every language of Word, and its level as a heading or 0."""
+    style_id = _value(properties, "pStyle")
+    own = name = (_value(styles.get(style_id), "name") or style_id).lower()
+    for _ in range(_MOST_ANCESTORS):
+        if re.fullmatch("[0-9]", outline := _value(properties, "outlineLvl")):
+            return own, (int(outline) + 1) % 10  # Level 9 is body text.
+        if heading := _HEADING.fullmatch(name):
+            return own, int(heading[1])
+        if (style := styles.get(style_id)) is None:
+            break
+        properties, name, style_id = _child(style, "pPr"), _value(style, "name").lower(), _value(style, "basedOn")
+    return own, 0
+
+
+def _is_hidden(run: Element) -> bool:
+    vanish = _child(_child(run, "rPr"), "vanish")
+    return vanish is not None and attribute(vanish, "val") not in ("0", "false")
+
+
+def _is_contents(element: Element, name: str) -> bool:
+    gallery = find(_child(element, "sdtPr"), "docPartGallery") if name == "sdt" else None
+    return gallery is not None and attribute(gallery, "val") == "Table of Contents"

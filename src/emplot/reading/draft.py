@@ -1,0 +1,69 @@
+"""What each format's reader gives: a book's blocks in order, before anything is tidied or left out."""
+
+import re
+from dataclasses import dataclass
+
+from emplot.model.text import Page
+
+DIVIDER = "* * *"
+LINE_BREAK = "\u2028"
+# A page mark travels inside the text until that is tidy. Unicode keeps these two code points for such private use.
+PAGE_OPENS, PAGE_CLOSES = "\ufdd0", "\ufdd1"
+PAGE_MARK = re.compile(f"{PAGE_OPENS}([^{PAGE_OPENS}{PAGE_CLOSES}]*){PAGE_CLOSES}")
+
+LONGEST_TITLE = 200  # Characters. Eighteenth-century summaries that are longer count as text.
+
+_SENTENCE_END = re.compile(r"[.!?…:;,—–-][\s\"'“”‘’«»‹›)\]_*]*$")
+_WORD = re.compile(r"[^\W\d_][\w'’]*")
+
+
+@dataclass(frozen=True, slots=True)
+class Block:
+    """A paragraph, a stanza or a heading.
+
+    As a reader gives it, `\\n` is a wrap and `LINE_BREAK` a break that was meant. Once tidied, only the latter is
+    left, as `\\n`, and the page marks have moved to `pages`.
+    """
+
+    text: str
+    level: int = 0  # Above 0 where the markup says that a division begins here; 1 is the outermost.
+    label: str | None = None  # The name of such a division if it has no heading, and the block is its first paragraph.
+    apart: bool = False  # More space above it than between paragraphs.
+    start: int = 0  # In a plain text file.
+    end: int = 0
+    pages: tuple[Page, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Draft:
+    """`typeset` says that lines end as they did in print, so that a hyphen there most likely divides a word.
+
+    `maker` is whoever saved the file, and is taken for the author only if the text names none.
+    """
+
+    blocks: tuple[Block, ...]
+    title: str | None = None
+    author: str | None = None
+    typeset: bool = False
+    maker: str | None = None
+
+
+def page_mark(label: str) -> str:
+    return PAGE_OPENS + " ".join(PAGE_MARK.sub("", label).split())[:20] + PAGE_CLOSES
+
+
+def ends_sentence(text: str) -> bool:
+    """Whether the text ends in punctuation, as a paragraph does and a heading or a wrapped line seldom does."""
+    return bool(_SENTENCE_END.search(text[-8:]))
+
+
+def in_title_case(text: str) -> bool:
+    words = _WORD.findall(text)
+    return bool(words) and words[0][0].isupper() and all(word[0].isupper() for word in words if len(word) > 4)
+
+
+def is_title(text: str) -> bool:
+    """Whether the text is shaped like a title rather than like a sentence."""
+    if len(text) > LONGEST_TITLE or text.count("\n") > 2 or not (first := _WORD.search(text)):
+        return False
+    return text.isupper() or (first[0][0].isupper() and not ends_sentence(text))

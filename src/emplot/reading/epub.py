@@ -1,0 +1,147 @@
+"""EPUB 2 and 3."""
+
+import posixpath
+from collections import defaultdict
+from dataclasses import dataclass, replace
+from urllib.parse import unquote
+
+from emplot.model.errors import InputError
+from emplot.reading import limits
+from emplot.reading.archive import Archive
+from emplot.reading.draft import LONGEST_TITLE, PAGE_MARK, Block, Draft
+from emplot.reading.gutenberg import unframed
+from emplot.reading.headings import names, numbered
+from emplot.reading.html import pour
+from emplot.reading.markup import Element, Flow, attribute, decode_markup, find, find_all, name_of, parse_html, text_of
+from emplot.reading.names import natural_order
+
+CONTAINER = "META-INF/container.xml"
+LARGEST_MATTER = 0.1  # Of the book. A guide may call the one file that holds everything its "title page".
+
+_MATTER = frozenset(
+    {"cover", "title-page", "toc", "copyright-page", "colophon", "dedication", "acknowledgements", "loi"}
+)
+
+
+@dataclass(frozen=True, slots=True)
+class _Link:
+    """An entry of the book's contents or of its list of pages."""
+
+    file: str
+    anchor: str
+    label: str
+    depth: int
+
+
+def read_epub(archive: Archive) -> Draft:
+    rootfile = find(archive.xml(CONTAINER), "rootfile") if CONTAINER in archive else None
+    if rootfile is None:
+        raise archive.broken("it does not say where the book is")
+    path = attribute(rootfile, "full-path")
+    package = archive.xml(path)
+    items = {attribute(item, "id"): item for item in find_all(package, "item")}
+    spine = [items.get(attribute(ref, "idref")) for ref in find_all(package, "itemref") if ref.get("linear") != "no"]
+    files = [_resolve(path, item.get("href", ""))[0] for item in spine if item is not None and _is_document(item)]
+    _refuse_locked(archive, files)
+    contents, pages = _navigation(archive, path, list(items.values()))
+    documents = {file: _blocks(archive, file, contents[file], pages[file]) for file in dict.fromkeys(files)}
+    sizes = {file: sum(len(block.text) for block in blocks) for file, blocks in documents.items()}
+    limits.check_length(total := sum(sizes.values()), archive.source)
+    matter = {
+        _resolve(path, ref.get("href", "")) for ref in find_all(package, "reference") if ref.get("type") in _MATTER
+    }
+    blocks = [
+        block
+        for file, own in documents.items()
+        if (file, "") not in matter or sizes[file] > LARGEST_MATTER * total
+        for block in own
+    ]
+    return unframed(Draft(tuple(_headed(blocks)), text_of(find(package, "title")) or None, _author(package)))
+
+
+def _is_document(item: Element) -> bool:
+    return "nav" not in item.get("properties", "").split() and not item.get("media-type", "").startswith("image")
+
+
+def _resolve(base: str, href: str) -> tuple[str, str]:
+    file, _, anchor = href.partition("#")
+    return posixpath.normpath(posixpath.join(posixpath.dirname(base), unquote(file))).lstrip("/"), unquote(anchor)
+
+
+def _refuse_locked(archive: Archive, files: list[str]) -> None:
+    """Free books encrypt their fonts too, so only an encrypted chapter counts."""
+    if "META-INF/encryption.xml" in archive:
+        references = find_all(archive.xml("META-INF/encryption.xml"), "CipherReference")
+        locked = {_resolve("", attribute(reference, "URI"))[0] for reference in references}
+        if locked.intersection(files) or (not references and "META-INF/rights.xml" in archive):
+            raise InputError(f"{archive.source}: the EPUB is locked with DRM. Use a copy without copy protection.")
+
+
+def _author(package: Element) -> str | None:
+    roles = {m.get("refines"): text_of(m) for m in find_all(package, "meta") if m.get("property") == "role"}
+    creators = find_all(package, "creator")
+    authors = [c for c in creators if (attribute(c, "role") or roles.get(f"#{c.get('id')}", "aut")) == "aut"]
+    return (
+        " and ".join(natural_order(text_of(author)) for author in authors[:3] if text_of(author) != "Unknown") or None
+    )
+
+
+def _navigation(archive: Archive, base: str, items: list[Element]) -> tuple[dict[str, list[_Link]], ...]:
+    """The contents and the list of pages, each by file. A book is still read if they are broken."""
+    contents: dict[str, list[_Link]] = defaultdict(list)
+    pages: dict[str, list[_Link]] = defaultdict(list)
+    navs = [item for item in items if "nav" in item.get("properties", "").split()]
+    for item in (navs or [item for item in items if "ncx" in item.get("media-type", "")])[:1]:
+        path = _resolve(base, item.get("href", ""))[0]
+        try:
+            root = archive.xml(path)
+        except InputError:
+            break
+        for link in [*find_all(root, "a"), *find_all(root, "content")]:
+            above = [
+                name_of(each) if name_of(each) != "nav" else attribute(each, "type") for each in link.iterancestors()
+            ]
+            label = text_of(link) or text_of(find(link.getparent(), "text"))
+            depth = above.count("li") + above.count("navPoint")
+            entry = _Link(*_resolve(path, link.get("href") or link.get("src", "")), label, max(depth, 1))
+            if label and {"page-list", "pageList"}.intersection(above):
+                pages[entry.file].append(entry)
+            elif label and {"toc", "navMap"}.intersection(above):
+                contents[entry.file].append(entry)
+    return contents, pages
+
+
+def _blocks(archive: Archive, file: str, contents: list[_Link], pages: list[_Link]) -> list[Block]:
+    source = f"{archive.source} ({file[:80]!r})"
+    root = parse_html(decode_markup(archive.read(file), source), source)
+    entries = {link.anchor: (link.depth, link.label) for link in contents}
+    labels = {link.anchor: link.label for link in pages}
+    flow = Flow()
+    flow.level, flow.label = entries.get("", (0, None))
+    if "" in labels:
+        flow.turn_page(labels.pop(""))
+    pour(root, flow, source, entries, labels)
+    return flow.blocks
+
+
+def _headed(blocks: list[Block]) -> list[Block]:
+    """The contents stand in for headings that are styled paragraphs or pictures, but yield to real ones."""
+    listed = [block for block in blocks if block.label]
+    marked = sum(bool(block.level and not block.label) for block in blocks)
+    headed = []
+    for block in blocks:
+        if not block.label:
+            headed.append(block)
+        elif len(listed) < 2 or marked > len(listed):
+            headed.append(replace(block, level=0, label=None))
+        elif _is_heading(PAGE_MARK.sub("", block.text), block.label):
+            headed.append(replace(block, label=None))
+        else:
+            headed += [Block(block.label, block.level), replace(block, level=0, label=None)]
+    return headed
+
+
+def _is_heading(text: str, label: str) -> bool:
+    own, listed = ("".join(filter(str.isalnum, each.lower())) for each in (text[:LONGEST_TITLE], label))
+    alike = bool(own) and (own in listed or (listed in own and len(own) < 2 * len(listed)))
+    return len(text) <= LONGEST_TITLE and (alike or bool(numbered(text)) or names("contents", text))

@@ -1,0 +1,162 @@
+"""HTML: a web page, Project Gutenberg's edition, or one document of an EPUB."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import replace
+
+from emplot.reading.draft import Block, Draft
+from emplot.reading.gutenberg import unframed
+from emplot.reading.markup import (
+    Element,
+    Flow,
+    Walk,
+    attribute,
+    decode_markup,
+    find,
+    find_all,
+    name_of,
+    parse_html,
+    text_of,
+)
+from emplot.reading.plain import paragraphs_of
+
+_HEADINGS = {f"h{level}": level for level in range(1, 7)}
+_BLOCKS = frozenset(
+    ["address", "article", "blockquote", "body", "center", "dd", "div", "dl", "dt", "header", "hgroup", "li", "main", "ol", "p", "section", "table", "tr", "ul"]
+)
+_NOT_TEXT = frozenset(
+    ["audio", "button", "figcaption", "head", "iframe", "math", "nav", "noscript", "rp", "rt", "script", "select", "style", "svg", "template", "textarea", "video"]
+)
+# EPUB's structural semantics, ARIA's roles without their "doc-", and the classes that are usual for the same things.
+_NOT_STORY = frozenset(
+    ["acknowledgments", "backlink", "bibliography", "caption", "colophon", "copyright-page", "cover", "dedication", "endnote", "endnotes", "fnanchor", "footnote", "footnotes", "foreword", "glossary", "halftitlepage", "imprint", "index", "landmarks", "linenum", "loi", "navigation", "noteref", "page-list", "preface", "rearnote", "rearnotes", "sidenote", "titlepage", "tnote", "toc", "transnote"]
+)
+_NOT_STORY_CLASSES = _NOT_STORY - {"cover", "index", "titlepage", "preface", "foreword"} | {
+    "mw-editsection",
+    "ws-noexport",
+    "reference",
+    "references",
+}
+_STORY = frozenset({"prologue", "epilogue", "chapter", "bodymatter"})
+_PAGE_CLASSES = frozenset({"pagenum", "pageno", "page-number", "pagenumber", "x-ebookmaker-pageno"})
+_VERSE_LINE = re.compile(r"i\d{1,2}|line|verse|indent\d+")
+_PAGE_LABEL = re.compile(r"\d{1,4}|(?<![^\W_])[ivxlc]+\b", re.IGNORECASE)
+_NOTE_MARK = re.compile(r"[\[(]?(?:\d{1,3}|[*†‡]{1,3})[\])]?")
+_BREAK_CLASS = re.compile(r"(?:scene|section|space|text)[-_]?break|tb|transition|asterism", re.IGNORECASE)
+
+
+def read_html(data: bytes, source: str) -> Draft:
+    root = parse_html(decode_markup(data, source), source)
+    meta = {attribute(each, "name").lower(): attribute(each, "content") for each in find_all(root, "meta")}
+    flow = Flow()
+    pour(root, flow, source)
+    title = meta.get("dc.title") or text_of(find(find(root, "head"), "title"))
+    return unframed(Draft(tuple(flow.blocks), title or None, meta.get("dc.creator") or meta.get("author") or None))
+
+
+def pour(
+    root: Element, flow: Flow, source: str, entries: Mapping[str, tuple[int, str]] = {}, pages: Mapping[str, str] = {}
+) -> None:
+    """Adds a document's text. By id, `entries` gives the level and title of a division, and `pages` a page's label."""
+    mains = find_all(root, "main")
+    walk = Walk(mains[0] if len(mains) == 1 else root, source)
+    skipped, in_heading, notes = None, 0, set[str]()
+    for opens, element in walk:
+        name = name_of(element)
+        if not opens:
+            if element is not skipped:
+                in_heading -= name in _HEADINGS
+                _edge(element, name, flow, in_heading)
+                if name in _HEADINGS and not flow.label:
+                    flow.level = 0
+            flow.write(element.tail)
+            continue
+        anchor = element.get("id") or (element.get("name", "") if name == "a" else "")
+        if anchor in pages:
+            flow.turn_page(pages[anchor])
+        if anchor and anchor in entries and not in_heading:
+            flow.end_block()
+            flow.level, flow.label = entries[anchor]
+        if _takes_whole(element, name, flow, notes):
+            walk.skip()
+            skipped = element
+            continue
+        _edge(element, name, flow, in_heading, opens=True)
+        if name in _HEADINGS:
+            in_heading += 1
+            flow.level, flow.label = _HEADINGS[name], None
+        flow.write(element.text)
+    flow.end_block()
+
+
+def _edge(element: Element, name: str, flow: Flow, in_heading: int, *, opens: bool = False) -> None:
+    if name == "br":
+        if opens:
+            flow.break_line()
+    elif _is_line_of_verse(element, name):
+        if not opens:
+            flow.end_line()
+    elif name in ("td", "th"):
+        flow.write(" ")
+    elif name in _BLOCKS or name in _HEADINGS:
+        flow.end_line() if in_heading else flow.end_block()
+
+
+def _is_line_of_verse(element: Element, name: str) -> bool:
+    parent = element.getparent()
+    in_stanza = name in ("div", "p") and parent is not None and "stanza" in parent.get("class", "")
+    return in_stanza or (name in ("div", "span") and any(map(_VERSE_LINE.fullmatch, element.get("class", "").split())))
+
+
+def _takes_whole(element: Element, name: str, flow: Flow, notes: set[str]) -> bool:
+    """Deals with the elements whose content is not running text. `notes` gathers the ids that note marks point at."""
+    classes = set(element.get("class", "").lower().split())
+    kinds = _kinds(element)
+    if "pagebreak" in kinds or classes & _PAGE_CLASSES:
+        shown = attribute(element, "title") or attribute(element, "aria-label") or text_of(element)
+        if labels := _PAGE_LABEL.findall(shown or attribute(element, "id")):
+            flow.turn_page(labels[-1])
+        return len(text_of(element)) < 20
+    if name == "hr" or (name in ("div", "p") and any(map(_BREAK_CLASS.fullmatch, classes)) and not text_of(element)):
+        flow.divide()
+        return True
+    if name == "pre":
+        flow.end_block()
+        flow.blocks += _preformatted(element)
+        return True
+    if name == "img":
+        alt = attribute(element, "alt")
+        flow.write(alt if len(alt) == 1 and alt.isupper() else "")  # An ornamented initial.
+        return True
+    if name == "a" and "#" in (target := attribute(element, "href")) and _is_note_mark(element):
+        notes.add(target.partition("#")[2])
+        return True
+    if name in ("p", "li", "div", "aside") and notes and _is_note(element, notes):
+        return True
+    if kinds & {"frontmatter", "backmatter"}:
+        return not any(_kinds(inner) & (_STORY | {"introduction"}) for inner in element.iter())
+    hidden = element.get("hidden") is not None
+    return name in _NOT_TEXT or hidden or bool(kinds & _NOT_STORY or (name != "body" and classes & _NOT_STORY_CLASSES))
+
+
+def _kinds(element: Element) -> set[str]:
+    return {kind.removeprefix("doc-") for kind in f"{attribute(element, 'type')} {attribute(element, 'role')}".split()}
+
+
+def _is_note_mark(link: Element) -> bool:
+    """A number that links elsewhere, raised or in brackets. A plain one may be a chapter's, linking to the contents."""
+    shown = text_of(link)
+    raised = find(link, "sup") is not None or (link.getparent() is not None and name_of(link.getparent()) == "sup")
+    return bool(_NOTE_MARK.fullmatch(shown)) and (raised or not shown.isdigit())
+
+
+def _is_note(element: Element, notes: set[str]) -> bool:
+    opening = [element] if (element.text or "").strip() else [element, *element[:1]]
+    targeted = any((each.get("id") or each.get("name")) in notes for each in opening)
+    return targeted and len(find_all(element, "p")) < 4
+
+
+def _preformatted(element: Element) -> list[Block]:
+    for line_break in find_all(element, "br"):
+        line_break.tail = "\n" + (line_break.tail or "").removeprefix("\n")
+    return [replace(block, apart=False) for block in paragraphs_of("".join(element.itertext()))]

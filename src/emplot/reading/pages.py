@@ -1,0 +1,191 @@
+"""From printed pages to paragraphs: running heads, page numbers and footnotes go, and paragraphs run on."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+
+from emplot.reading.draft import LINE_BREAK, Block, ends_sentence, is_title, page_mark
+from emplot.reading.headings import numbered
+
+LARGER, SMALLER = 1.15, 0.92  # Of the text's type size: 12 points to 14, and to 11.
+WIDE_GAP = 1.3  # Of the usual distance between lines.
+INDENT = 0.6  # Of the type size. Indents are at least an em, and margins waver by a tenth of one.
+
+_FOLIO = re.compile(r"\W{0,3}(?:[^\W\d]{1,5}\.? )?(\d{1,4})(?: ?(?:/|[^\W\d]{2,3}) ?\d{1,4})?\W{0,3}")
+_ROMAN_FOLIO = re.compile(r"[ivxl]{1,6}")
+_AT_EDGE = re.compile(r"^\d{1,4}\b|\b\d{1,4}$")
+_NOTE = re.compile(r"\[?(\d{1,3}|[*†‡]+)[\]).]? ?\D")
+
+
+@dataclass(frozen=True, slots=True)
+class Line:
+    """In points. `y` grows upwards."""
+
+    text: str
+    left: float
+    right: float
+    y: float
+    size: float
+
+
+@dataclass(frozen=True, slots=True)
+class Sheet:
+    lines: tuple[Line, ...]
+    label: str | None = None
+
+
+def blocks_of(sheets: Sequence[Sheet]) -> list[Block]:
+    lines = [line for sheet in sheets for line in sheet.lines]
+    if not lines:
+        return []
+    sizes: Counter[float] = Counter()
+    for line in lines:
+        sizes[round(line.size, 1)] += len(line.text)
+    size = sizes.most_common(1)[0][0]
+    steps = Counter(round(a.y - b.y) for sheet in sheets for a, b in pairwise(sheet.lines) if a.y - b.y > size / 2)
+    leading = min((step for step, count in steps.items() if count * 5 >= steps.total()), default=size * 1.2)
+    return _paragraphs(
+        [_without_notes(sheet, size) for sheet in _without_margins(sheets, size, leading)], size, leading
+    )
+
+
+def _without_margins(sheets: Sequence[Sheet], size: float, leading: float) -> list[Sheet]:
+    """What stands at the top or bottom goes if it counts the pages, or comes again at that height on other pages."""
+    edges = [_edge_lines(sheet, leading) for sheet in sheets]
+    shifts = Counter(
+        number - place for place, own in enumerate(edges) for number in {n for x in own for n in _numbers(x)}
+    )
+    repeats = Counter(key for own in edges for key in {_key(line) for line in own})
+    heights = Counter(y for own in edges for y in {round(line.y) for line in own if repeats[_key(line)] > 1})
+    enough = 2 if len(sheets) < 6 else 3
+    cleared = []
+    for place, (sheet, own) in enumerate(zip(sheets, edges, strict=True)):
+        gone, label = set(), sheet.label
+        for line in own:
+            counts = [n for n in _numbers(line) if shifts[n - place] >= min(enough, len(sheets))]
+            repeated = repeats[_key(line)] >= enough or (
+                heights[round(line.y)] * 2 > len(sheets) > 5 and is_title(line.text)
+            )
+            is_heading = line.size > size * LARGER or ((entry := numbered(line.text)) and entry.kind != "bare")
+            if (
+                (counts and not is_heading)
+                or (repeated and line.size <= size * LARGER)
+                or _ROMAN_FOLIO.fullmatch(line.text)
+            ):
+                gone.add(line)
+                label = str(counts[0]) if counts and not is_heading else label
+        if label is None and shifts and shifts.most_common(1)[0][1] >= enough:
+            label = str(number) if (number := place + shifts.most_common(1)[0][0]) > 0 else None
+        cleared.append(Sheet(tuple(line for line in sheet.lines if line not in gone), label or str(place + 1)))
+    return cleared
+
+
+def _edge_lines(sheet: Sheet, leading: float) -> list[Line]:
+    """Up to two lines at the top and at the bottom that stand off from the rest, or are a bare number."""
+    ordered = sorted(sheet.lines, key=lambda line: -line.y)
+    found: list[Line] = []
+    for lines in (ordered, ordered[::-1]):
+        for place, line in enumerate(lines[:2]):
+            inner = next((other for other in lines[place + 1 : place + 4] if abs(other.y - line.y) > 2), None)
+            if inner is None or abs(line.y - inner.y) > leading * WIDE_GAP or line.text.isdigit():
+                found += [line] if line not in found else []
+            elif place or not lines[1].text.isdigit():
+                break
+    return found
+
+
+def _numbers(line: Line) -> list[int]:
+    if folio := _FOLIO.fullmatch(line.text):
+        return [int(folio[1])]
+    return [] if ends_sentence(line.text) and not line.text.isupper() else [int(n) for n in _AT_EDGE.findall(line.text)]
+
+
+def _key(line: Line) -> tuple[str, int]:
+    """A running head is the same but for the page number. A chapter's number, and a line of speech, are not ignored."""
+    if line.text[0] in "\"'“‘„»«*" or line.text.isdigit():
+        return line.text, id(line)
+    entry = numbered(line.text)
+    return line.text if entry and entry.kind != "bare" else _AT_EDGE.sub("", line.text).strip(), round(line.y / 3)
+
+
+def _without_notes(sheet: Sheet, size: float) -> Sheet:
+    """Small type at the foot of a page that begins with a mark. The mark goes from the text above as well."""
+    lines = sheet.lines
+    small = len(lines)
+    while small > 1 and lines[small - 1].size < size * SMALLER:
+        small -= 1
+    marks = {place: note[1] for place in range(small, len(lines)) if (note := _NOTE.match(lines[place].text))}
+    if not marks:
+        return sheet
+    mark = re.compile(rf"(?<=[^\d\s])(?<!\d[.,:])(?:{'|'.join(map(re.escape, marks.values()))})(?!\w)")
+    kept = [Line(mark.sub("", x.text), x.left, x.right, x.y, x.size) for x in lines[: min(marks)]]
+    return Sheet(tuple(line for line in kept if line.text not in marks.values()), sheet.label)
+
+
+def _paragraphs(sheets: Sequence[Sheet], size: float, leading: float) -> list[Block]:
+    widths = sorted(line.right - line.left for sheet in sheets for line in sheet.lines)
+    width = widths[len(widths) * 9 // 10] if widths else 0
+    larger = sorted({round(x.size) for sheet in sheets for x in sheet.lines if x.size > size * LARGER}, reverse=True)
+    groups: list[tuple[int, list[str]]] = []
+    before: Line | None = None
+    room = indent = 0.0
+    for sheet in sheets:
+        full = [line.left for line in sheet.lines if line.right - line.left > width * 0.6]
+        margin = min(full or [line.left for line in sheet.lines], default=0)
+        for place, line in enumerate(sheet.lines):
+            # A page in two columns has two margins.
+            if place and line.y > sheet.lines[place - 1].y + leading * 3:
+                margin = min(later.left for later in sheet.lines[place : place + 8])
+            level = larger.index(round(line.size)) + 1 if line.size > size * LARGER else 0
+            text = line.text if place else page_mark(sheet.label or "") + line.text
+            gap = bool(place and before and before.y - line.y > max(leading, line.size) * WIDE_GAP)
+            own_indent = line.left - margin
+            if before and level and level == groups[-1][0] and place and before.y - line.y < line.size * 3:
+                groups[-1][1].append(LINE_BREAK + text)
+            elif before and len(before.text) == 1 and before.text.isupper() and before.size > size * 2 and not level:
+                groups[-1] = (0, [*groups[-1][1], text])  # An initial.
+            elif (
+                before
+                and not (level or groups[-1][0] or gap)
+                and (joint := _joint(before, line, room, own_indent - indent, own_indent, size, width))
+            ):
+                groups[-1][1].append(joint + text)
+            elif (
+                before
+                and gap
+                and not level
+                and not groups[-1][0]
+                and line.text[0].islower()
+                and not ends_sentence(before.text)
+            ):
+                groups[-1][1].append("\n" + text)
+            else:
+                groups.append((level, [text]))
+            before, room, indent = line, margin + width - line.right, own_indent
+    return [Block("".join(pieces), level) for level, pieces in groups]
+
+
+def _joint(before: Line, line: Line, room: float, step: float, indent: float, size: float, width: float) -> str | None:
+    """How a line goes on from the one before: as a wrap, as the next line of verse, or not at all."""
+    letter = (line.right - line.left) / len(line.text)
+    stops_short = room > letter * (len(line.text.split(" ", 1)[0]) + 2) + width * 0.04
+    closed = before.text.rstrip("\"'“”‘’«»)]")[-1:] in ".!?…:—–*"
+    if line.text[0].islower() and not closed:
+        return "\n"
+    if indent > size * INDENT:
+        if abs(step) > size * INDENT or (closed and (stops_short or before.text[-1] != ".")):
+            return None
+        return (
+            None
+            if numbered(before.text) or before.text.isupper()
+            else LINE_BREAK
+            if stops_short
+            else None
+            if closed
+            else "\n"
+        )
+    if stops_short and (closed or (room > width * 0.3 and is_title(before.text)) or numbered(before.text)):
+        return None
+    return LINE_BREAK if stops_short and room > width * 0.3 else "\n"

@@ -1,0 +1,106 @@
+"""One spelling for what editions and file formats write in different ways. No word is modernised."""
+
+import re
+import unicodedata
+from collections import Counter
+from collections.abc import Callable
+from dataclasses import replace
+
+from emplot.model.text import Page
+from emplot.reading.draft import DIVIDER, LINE_BREAK, PAGE_CLOSES, PAGE_MARK, PAGE_OPENS, Block, Draft
+from emplot.reading.words import terms
+
+_SPELLINGS = {"ſ": "s", "ꝛ": "r", "\u0364": "\u0308", "\u2010": "-", "\u2011": "-", "⸗": "-", "\u2029": LINE_BREAK}
+_SPELLINGS |= {ligature: unicodedata.normalize("NFKC", ligature) for ligature in "ﬀﬁﬂﬃﬄﬅﬆ"}
+_ODD = re.compile(
+    f"[{''.join(_SPELLINGS)}\x00-\x08\x0e-\x1f\x7f-\x9f\u200b-\u200f\u202a-\u202e\u2060\ufeff\ufffe\ud800-\udfff]"
+)
+_SPACE = re.compile(r"[^\S\n\u2028]{2,}|[^\S \n\u2028]")
+_AROUND_BREAK = re.compile(r" ?[\n\u2028]\s*")
+_MARKS = f"(?:{PAGE_OPENS}[^{PAGE_CLOSES}]{{0,20}}{PAGE_CLOSES}\\s?){{0,8}}"
+_DIVIDED = re.compile(rf"(?<![^\W\d_])([^\W\d_]{{1,40}}+)([-¬\xad])({_MARKS}\n{_MARKS})([^\W\d_]+)")
+_DASH_AT_WRAP = re.compile(r"(?<=[^\s-]--)\n|(?<=\S—)\n|(?<=[^\s:])\n(?=(?:--|—)[^\s-])|(?<=\S-)\n(?=-)")
+_HYPHENS = re.compile(r"-{2,}")
+_WORD = re.compile(r"[^\W\d_]+(?:-[^\W\d_]+)*")
+_DIVIDER = re.compile(r"(?:[*#~•·⁂❦❧§◆◇■□◊✦✧★☆⁕∗_=+×—–―.-]\s*+){1,200}+")
+_NOT_DIVIDER = re.compile(r"\.{1,4}|\. \. \.(?: \.)?|[—–-]")
+
+
+def tidied(draft: Draft) -> list[Block]:
+    """The blocks without wraps, and each with the pages that it is on. Empty blocks and repeated dividers go."""
+    texts = [_spelled(block.text) for block in draft.blocks]
+    rejoin = _rejoining(texts, draft.typeset)
+    blocks: list[Block] = []
+    page: tuple[Page, ...] = ()
+    for block, spelled in zip(draft.blocks, texts, strict=True):
+        if "\n" in spelled:
+            spelled = _DASH_AT_WRAP.sub("", _DIVIDED.sub(rejoin, spelled)).replace("\n", " ")
+        text, pages = _without_marks(_HYPHENS.sub(_dash, spelled).replace("\xad", "").replace(LINE_BREAK, "\n"))
+        if _DIVIDER.fullmatch(text) and not _NOT_DIVIDER.fullmatch(text):
+            text, pages = DIVIDER, tuple(Page(0, each.label) for each in pages)
+        if text and not (text == DIVIDER and blocks and blocks[-1].text == DIVIDER):
+            blocks.append(
+                replace(block, text=text, pages=page + tuple(each for each in pages if each.start < len(text)))
+            )
+        page = (Page(0, pages[-1].label),) if pages else page
+    return blocks
+
+
+def one_line(text: str | None) -> str | None:
+    """A title or a name in the same spelling as the text."""
+    return " ".join(_HYPHENS.sub(_dash, PAGE_MARK.sub("", _spelled(text or ""))).split()) or None
+
+
+def _spelled(text: str) -> str:
+    text = unicodedata.normalize("NFC", _ODD.sub(lambda match: _SPELLINGS.get(match[0], ""), text))
+    return _AROUND_BREAK.sub(
+        lambda match: LINE_BREAK if LINE_BREAK in match[0] else "\n", _SPACE.sub(" ", text)
+    ).strip()
+
+
+def _dash(hyphens: re.Match[str]) -> str:
+    spaced = hyphens[0] == "--" and hyphens.string[hyphens.start() - 1 : hyphens.start()] == " "
+    return "–" if spaced else "—" * (len(hyphens[0]) // 2)
+
+
+def _rejoining(texts: list[str], typeset: bool) -> Callable[[re.Match[str]], str]:
+    """Decides for a hyphen at a line's end by how the book spells that word elsewhere, or else by its habit."""
+    halves = [
+        (match[1].lower(), match[4].lower()) for text in texts if "\n" in text for match in _DIVIDED.finditer(text)
+    ]
+    known = Counter(word for text in texts for word in _WORD.findall(text.lower())) if halves else Counter[str]()
+    divided = sum(known[a + b] > known[f"{a}-{b}"] for a, b in halves)
+    divides_words = typeset or divided > sum(known[a + b] < known[f"{a}-{b}"] for a, b in halves)
+
+    def rejoin(match: re.Match[str]) -> str:
+        first, hyphen, marks, second = match.groups()
+        marks = "".join(mark[0] for mark in PAGE_MARK.finditer(marks))
+        solid, hyphenated = known[(first + second).lower()], known[f"{first}-{second}".lower()]
+        if hyphen != "-" or solid > hyphenated:
+            return first + marks + second
+        if not hyphenated and second in terms("conjunction") and (first[0].isupper() or divides_words):
+            return f"{first}- {marks}{second}"
+        if first[-1] == second[0] == "k" and known[f"{first[:-1]}c{second}".lower()]:
+            return f"{first[:-1]}c{marks}{second}"  # German once divided "Zucker" as "Zuk-ker".
+        # Two words that each stand alone more often than here are a compound.
+        compound = (
+            not typeset and min(known[first.lower()], known[second.lower()]) > 1 and min(len(first), len(second)) > 3
+        )
+        keep = hyphenated or compound or not divides_words or (second[0].isupper() and not first.isupper())
+        return first + "-" * bool(keep) + marks + second
+
+    return rejoin
+
+
+def _without_marks(marked: str) -> tuple[str, tuple[Page, ...]]:
+    if PAGE_OPENS not in marked:
+        return marked.strip(), ()
+    pieces: list[str] = []
+    pages, length = [], 0
+    for place, piece in enumerate(PAGE_MARK.split(marked)):
+        if place % 2:
+            pages.append(Page(length, piece))
+        elif piece := piece.lstrip() if not pieces or pieces[-1][-1].isspace() else piece:
+            pieces.append(piece)
+            length += len(piece)
+    return "".join(pieces).rstrip(), tuple(pages)
