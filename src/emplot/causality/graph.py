@@ -38,7 +38,10 @@ def causal_graph(
 
 def link_events(sentences: Sequence[str], language: Language, engine: Engine, *, bonds: bool = True) -> CausalGraph:
     """The graph over events that a user already has, in their order."""
-    chain = chain_of(sentences, language)
+    return link_chain(chain_of(sentences, language), engine, bonds=bonds)
+
+
+def link_chain(chain: Chain, engine: Engine, *, bonds: bool = True) -> CausalGraph:
     return _finished(chain, find_links(chain, engine, bonds=bonds), engine, [])
 
 

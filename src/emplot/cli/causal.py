@@ -5,6 +5,8 @@ from typing import Annotated
 
 import typer
 
+from emplot.causality.llm.source import CONCURRENCY, check_ready
+from emplot.cli.llm_options import Concurrency, source_of
 from emplot.model import progress
 
 
@@ -20,22 +22,43 @@ def causal(
         typer.Option("--out", "-o", metavar="GRAPHS.jsonl", readable=False, help="Otherwise standard output."),
     ] = None,
     no_bonds: Annotated[bool, typer.Option("--no-bonds", help="Allow a link between any two kinds of event.")] = False,
+    llm: Annotated[
+        str | None, typer.Option(metavar="PROVIDER:MODEL|batch:DIR", help="Let a language model find the links.")
+    ] = None,
+    concurrency: Concurrency = CONCURRENCY,
+    dry_run: Annotated[
+        bool, typer.Option("--dry-run", help="Only say how many requests and tokens --llm would take.")
+    ] = False,
 ) -> None:
     """Classify and link events that you already have. Writes a line with the graph of each story."""
+    if dry_run and not llm:
+        raise typer.BadParameter("it counts the requests of --llm, which is not given.", param_hint="--dry-run")
+    source = source_of(llm, concurrency) if llm is not None else None
+
     from emplot.analysis.folder import check_writable
     from emplot.causality.event_lists import graph_line, read_event_lists
     from emplot.causality.graph import link_events
+    from emplot.causality.llm.estimate import estimate_links, table
+    from emplot.causality.llm.many import link_lists
     from emplot.causality.local.engine import LocalEngine
     from emplot.storage.atomic import write_whole
 
     stories = read_event_lists(events)
+    if source and dry_run:
+        typer.echo(table({story.id: estimate_links(source, story.events) for story in stories}))
+        return
     if out and out.exists() and events.exists() and out.samefile(events):
         raise typer.BadParameter("the graphs would replace the events. Name another file.", param_hint="--out")
     if out and not out.exists():
         check_writable(out.parent)
     lines = []
-    for story in stories:
-        lines.append(graph_line(story, link_events(story.events, story.language, LocalEngine(), bonds=not no_bonds)))
+    if source:
+        check_ready(source)
+        graphs = link_lists(stories, source, bonds=not no_bonds)
+    else:
+        graphs = (link_events(x.events, x.language, LocalEngine(), bonds=not no_bonds) for x in stories)
+    for story, graph in zip(stories, graphs, strict=True):
+        lines.append(graph_line(story, graph))
         progress.report("Linking events", len(lines), len(stories))
     if out:
         write_whole(out, b"".join(lines))

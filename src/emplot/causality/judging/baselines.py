@@ -1,0 +1,117 @@
+"""The paper's baselines: a graph that a model writes in one go, and STAC by prompt."""
+
+import json
+import logging
+import tomllib
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import cache
+
+from msgspec import Struct
+
+from emplot.causality.judging.sketch import Entry, Node, Sketch
+from emplot.causality.llm.events import LONGEST_EVENT
+from emplot.causality.llm.excerpts import batches, halves
+from emplot.causality.llm.inquiry import Inquiry
+from emplot.causality.llm.links import LONGEST_TITLE
+from emplot.causality.llm.request import PROMPTS, Malformed, Request, one_line, request
+from emplot.model.causal import Stac
+
+CLASSIFIED_AT_ONCE = 60  # Events: a long story's.
+
+
+class DrawnEvent(Struct):
+    number: int
+    event: str
+    episode: str = ""
+    decision: bool = False
+
+
+class DrawnLink(Struct):
+    cause: int
+    effect: int
+
+
+class Drawn(Struct):
+    events: list[DrawnEvent]
+    links: list[DrawnLink]
+
+
+class Classified(Struct):
+    number: int
+    stac: Stac
+
+
+class Classes(Struct):
+    events: list[Classified]
+
+
+def in_one_go(entries: Sequence[Entry], inquiry: Inquiry, *, examples: bool) -> list[Entry]:
+    """For each story a graph from a single request, with about as many events as the entry's own."""
+
+    def write(entry: Entry) -> Request:
+        shown = _examples() if examples else ()
+        count = len(entry.sketch.nodes)
+        return request("one-go", Drawn, language=entry.language, text=entry.text, count=count, examples=shown)
+
+    rivals = []
+    for outcome in inquiry.ask(entries, write, lambda _, answer: _sketch(answer)):
+        if outcome.answer is None:
+            logging.getLogger(__name__).warning("%s: no graph in one go (%s).", outcome.part.name, outcome.trouble)
+        else:
+            rivals.append(replace(outcome.part, sketch=outcome.answer))
+    return rivals
+
+
+def stac_by_prompt(stories: Sequence[Sequence[str]], inquiry: Inquiry) -> dict[tuple[int, int], Stac]:
+    """The class of each event, by the places of its story and of the event. What the model fails on is left out."""
+    Group = Sequence[tuple[int, int]]
+
+    def write(group: Group) -> Request:
+        return request("stac", Classes, events=[stories[story][event] for story, event in group])
+
+    def read(group: Group, answer: Classes) -> dict[tuple[int, int], Stac]:
+        classes = {group[one.number - 1]: one.stac for one in answer.events if 1 <= one.number <= len(group)}
+        if len(classes) < len(group):
+            raise Malformed("it does not classify every listed event")
+        return classes
+
+    places = [[(story, event) for event in range(len(events))] for story, events in enumerate(stories)]
+    groups = [group for events in places for group in batches(events, CLASSIFIED_AT_ONCE)]
+    classes: dict[tuple[int, int], Stac] = {}
+    for outcome in inquiry.ask(groups, write, read, halves):
+        if outcome.answer is None:
+            logging.getLogger(__name__).warning("%d events are left out (%s).", len(outcome.part), outcome.trouble)
+        classes |= outcome.answer or {}
+    return classes
+
+
+def _sketch(answer: Drawn) -> Sketch:
+    place = {event.number: number for number, event in enumerate(answer.events)}
+    links = {(place[one.cause], place[one.effect]) for one in answer.links if {one.cause, one.effect} <= place.keys()}
+    if not place or len(place) < len(answer.events) or 2 * len(links) < len(answer.links):
+        raise Malformed("its links and the numbers of its events do not fit together")
+    nodes = (
+        Node(one_line(e.event, LONGEST_EVENT), one_line(e.episode, LONGEST_TITLE), e.decision) for e in answer.events
+    )
+    return Sketch(tuple(nodes), tuple(sorted(links)))
+
+
+@cache
+def _examples() -> list[tuple[str, str]]:
+    """The stories of `examples.toml`, each with its graph as an answer."""
+    shown = []
+    for example in tomllib.loads((PROMPTS / "examples.toml").read_text(encoding="utf-8"))["example"]:
+        rows = list(enumerate(example["events"], 1))
+        events = [
+            {
+                "number": number,
+                "event": event,
+                "episode": example["episodes"][episode],
+                "decision": number in example["decisions"],
+            }
+            for number, (episode, event, _) in rows
+        ]
+        links = [{"cause": cause, "effect": number} for number, (*_, causes) in rows for cause in causes]
+        shown.append((example["story"], json.dumps({"events": events, "links": links}, ensure_ascii=False)))
+    return shown

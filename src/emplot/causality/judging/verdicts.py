@@ -1,0 +1,89 @@
+"""The paper's rubric for event lists, and its pairwise judging of graphs."""
+
+import logging
+from collections.abc import Mapping, Sequence
+from typing import Literal, get_args
+
+from msgspec import Struct
+
+from emplot.causality.judging.sketch import Entry
+from emplot.causality.llm.inquiry import Inquiry
+from emplot.causality.llm.request import Malformed, Request, request
+
+Criterion = Literal["conciseness", "coverage", "economy"]
+Dimension = Literal[
+    "causality", "motivations", "granularity", "completeness", "hierarchy", "accuracy", "decisions", "readability"
+]
+CRITERIA: tuple[Criterion, ...] = get_args(Criterion)
+DIMENSIONS: tuple[Dimension, ...] = get_args(Dimension)
+TOP_SCORE = 5
+
+
+class Rating(Struct):
+    criterion: Criterion
+    reason: str
+    score: int
+
+
+class Ratings(Struct):
+    ratings: list[Rating]
+
+
+class Preference(Struct):
+    dimension: Dimension
+    reason: str
+    better: Literal["A", "B", "tie"]
+
+
+class Preferences(Struct):
+    verdicts: list[Preference]
+
+
+def rate_events(entries: Sequence[Entry], inquiry: Inquiry) -> list[Mapping[Criterion, int] | None]:
+    """Each entry's scores, or None where the judge failed."""
+
+    def write(entry: Entry) -> Request:
+        return request("rate", Ratings, text=entry.text, events=[node.text for node in entry.sketch.nodes])
+
+    def read(entry: Entry, answer: Ratings) -> Mapping[Criterion, int]:
+        scores = {one.criterion: one.score for one in answer.ratings if 0 <= one.score <= TOP_SCORE}
+        if len(scores) < len(CRITERIA):
+            raise Malformed(f"it does not score every criterion from 0 to {TOP_SCORE}")
+        return scores
+
+    outcomes = inquiry.ask(entries, write, read)
+    for outcome in outcomes:
+        if outcome.answer is None:
+            _skip(outcome.part, outcome.trouble)
+    return [outcome.answer for outcome in outcomes]
+
+
+def compare_graphs(
+    pairs: Sequence[tuple[Entry, Entry]], inquiry: Inquiry
+) -> dict[str, dict[Dimension, tuple[float, float]]]:
+    """For each story and dimension, the first graph's points when it is shown first and when it is shown second.
+
+    A win is 1 and a tie a half. A story counts only with both verdicts, since judges favour a position.
+    """
+
+    def write(pair: tuple[Entry, Entry]) -> Request:
+        return request("compare", Preferences, text=pair[0].text, graphs=[("A", pair[0].sketch), ("B", pair[1].sketch)])
+
+    def read(pair: tuple[Entry, Entry], answer: Preferences) -> dict[Dimension, float]:
+        points = {one.dimension: {"A": 1.0, "tie": 0.5, "B": 0.0}[one.better] for one in answer.verdicts}
+        if len(points) < len(DIMENSIONS):
+            raise Malformed("it has no verdict on some of the dimensions")
+        return points
+
+    outcomes = inquiry.ask([order for ours, rival in pairs for order in ((ours, rival), (rival, ours))], write, read)
+    results = {}
+    for first, second in zip(outcomes[::2], outcomes[1::2], strict=True):
+        if first.answer is None or second.answer is None:
+            _skip(first.part[0], first.trouble or second.trouble)
+        else:
+            results[first.part[0].name] = {name: (first.answer[name], 1 - second.answer[name]) for name in DIMENSIONS}
+    return results
+
+
+def _skip(entry: Entry, trouble: str) -> None:
+    logging.getLogger(__name__).warning("%s: not judged (%s).", entry.name, trouble)

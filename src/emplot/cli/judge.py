@@ -1,0 +1,153 @@
+"""`emplot judge`."""
+
+import json
+import logging
+from collections.abc import Callable
+from enum import StrEnum
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, TypeVar
+
+import typer
+
+from emplot.causality.llm.source import CONCURRENCY, Source, check_ready
+from emplot.cli.llm_options import Concurrency, source_of
+from emplot.model.errors import AnswersPending, InputError
+
+if TYPE_CHECKING:
+    from emplot.causality.judging.sketch import Entry
+    from emplot.causality.judging.trials import Judgement
+    from emplot.causality.llm.inquiry import Inquiry
+    from emplot.model.plot import Plot
+
+T = TypeVar("T")
+
+BASELINES = {"one-go": False, "one-go-examples": True}  # Whether the model is shown examples.
+
+
+class Subject(StrEnum):
+    graphs = "graphs"
+    events = "events"
+    stac = "stac"
+
+
+def judge(
+    what: Annotated[Subject, typer.Argument(metavar="graphs|events|stac", help="What to judge.")],
+    folder: Annotated[
+        Path,
+        typer.Argument(
+            metavar="DIR",
+            readable=False,
+            help="What `analyze` wrote, or one book's folder; for stac also labelled events.",
+        ),
+    ],
+    llm: Annotated[str, typer.Option(metavar="PROVIDER:MODEL|batch:DIR", help="The judge.")],
+    against: Annotated[
+        str | None,
+        typer.Option(
+            metavar="DIR|one-go|one-go-examples",
+            help="Another analysis of the same books, or a graph that a model writes in one go.  [graphs: one-go]",
+        ),
+    ] = None,
+    writer: Annotated[
+        str | None,
+        typer.Option(metavar="PROVIDER:MODEL|batch:DIR", help="Who writes the one-go graphs, if not the judge."),
+    ] = None,
+    concurrency: Concurrency = CONCURRENCY,
+    as_json: Annotated[bool, typer.Option("--json", help="Print the figures as JSON.")] = False,
+) -> None:
+    """Have a language model judge causal graphs in pairs, rate lists of events, or give STAC classes by prompt.
+
+    Graphs are judged blind, and in both orders. The stories are sent to the model.
+    """
+    against = against or ("one-go" if what is Subject.graphs else None)
+    if what is Subject.stac and against:
+        raise typer.BadParameter("stac is compared with emplot's classifier.", param_hint="--against")
+    if writer and against not in BASELINES:
+        raise typer.BadParameter("it is for --against one-go or one-go-examples.", param_hint="--writer")
+    judging, writing = source_of(llm, concurrency), source_of(writer or llm, concurrency)
+    check_ready(judging)
+    check_ready(writing)
+
+    from emplot.causality.judging import trials
+    from emplot.causality.judging.baselines import in_one_go
+    from emplot.causality.judging.labels import read_labelled
+
+    if what is Subject.stac:
+        stories = read_labelled(folder) if folder.is_file() and folder.name != "plot.json" else []
+        for name, plot in ({} if stories else _plots(folder)).items():
+            stories.append(
+                trials.Labelled(name, tuple(e.text for e in plot.events), tuple(e.stac for e in plot.events))
+            )
+        judgement = _asking(judging, lambda inquiry: trials.judge_stac(stories, inquiry))
+    else:
+        ours, rivals = _entries(folder), None
+        if against in BASELINES:
+            rivals = _asking(writing, lambda inquiry: in_one_go(ours, inquiry, examples=BASELINES[against]))
+        elif against:
+            ours, rivals = _paired(ours, _entries(Path(against)), against)
+        if what is Subject.graphs:
+            judgement = _asking(judging, lambda inquiry: trials.judge_graphs(ours, rivals or (), inquiry))
+        else:
+            judgement = _asking(judging, lambda inquiry: trials.judge_events(ours, rivals, inquiry))
+    if as_json:
+        about = {"judge": judging.label, "against": against, "stories": judgement.stories}
+        typer.echo(json.dumps({**about, "figures": judgement.figures}, ensure_ascii=False, indent=2))
+    else:
+        rival = f" against {against}" if against else ""
+        typer.echo(f"{folder}{rival}, model-judged by {judging.label}. Stories: {len(judgement.stories)}.")
+        typer.echo(_table(judgement))
+
+
+def _asking(source: Source, work: "Callable[[Inquiry], T]") -> T:
+    from emplot.causality.llm.batch import settle
+    from emplot.causality.llm.inquiry import Inquiry
+
+    try:
+        result = work(Inquiry(source))
+    except AnswersPending as pending:
+        settle(source, pending.requests)
+        raise
+    settle(source, ())
+    return result
+
+
+def _plots(folder: Path) -> "dict[str, Plot]":
+    from emplot.output.plot_json import FILE_NAME, load
+
+    files = sorted(folder.glob(f"*/{FILE_NAME}"))
+    own = folder.resolve().parent.name if folder.is_file() else folder.resolve().name
+    plots = {file.parent.name: load(file) for file in files} or {own: load(folder)}
+    if not any(plot.events for plot in plots.values()):
+        raise InputError(f"{folder}: holds no events. Run `emplot analyze` without --no-causal first.")
+    for name in [name for name, plot in plots.items() if not plot.events]:
+        logging.getLogger(__name__).warning("%s: not judged, as it has no events.", name)
+        del plots[name]
+    return plots
+
+
+def _entries(folder: Path) -> "list[Entry]":
+    from emplot.causality.judging.sketch import entry_of
+
+    return [entry_of(name, plot) for name, plot in _plots(folder).items()]
+
+
+def _paired(ours: "list[Entry]", others: "list[Entry]", against: str) -> "tuple[list[Entry], list[Entry]]":
+    """The books that both sides have, matched by their text, whatever their folders are called."""
+    from dataclasses import replace
+
+    by_text = {" ".join(other.text.split()): other for other in others}
+    pairs = [(entry, by_text.get(" ".join(entry.text.split()))) for entry in ours]
+    if not any(other for _, other in pairs):
+        raise InputError(f"{against}: holds none of the same texts. Analyse the same books, with the same --chapters.")
+    for name in [entry.name for entry, other in pairs if other is None]:
+        logging.getLogger(__name__).warning("%s: not judged, as %s does not hold the same text.", name, against)
+    return [entry for entry, other in pairs if other], [replace(x, name=entry.name) for entry, x in pairs if x]
+
+
+def _table(judgement: "Judgement") -> str:
+    columns, width = list(next(iter(judgement.figures.values()))), max(map(len, judgement.figures))
+    lines = [" " * width + "".join(f"{column.replace('_', ' '):>12}" for column in columns)]
+    for name, figures in judgement.figures.items():
+        cells = (f"{value:>12}" if isinstance(value, int) else f"{value:>12.2f}" for value in figures.values())
+        lines.append(f"{name.replace('_', ' '):{width}}" + "".join(cells))
+    return "\n".join(lines + ["Low and high bound a 95 % interval over stories."] * ("low" in columns))
