@@ -1,0 +1,78 @@
+"""`emplot export`: a plot in the formats of other tools."""
+
+import sys
+from pathlib import Path
+from typing import Annotated, Literal, cast, get_args
+
+import typer
+
+from emplot.storage.atomic import write_whole
+
+# Spelled out again, since importing the exports would slow `emplot --help` down.
+Format = Literal["gexf", "graphml", "dot", "mermaid", "csv", "conllu", "svg", "html", "json"]
+Graph = Literal["characters", "scenes", "causal"]
+Table = Literal["scenes", "characters", "actions", "events", "links", "edges", "mentions", "speech", "pruned"]
+
+_OTHER_EXTENSIONS = {"gv": "dot", "mmd": "mermaid"}
+_BYTE_ORDER_MARK = "\ufeff"
+
+
+def export(
+    book: Annotated[Path, typer.Argument(help="A book's folder that `emplot analyze` wrote.", metavar="DIR/NAME")],
+    to: Annotated[Format | None, typer.Option(help="The format. Otherwise the extension of -o decides.")] = None,
+    output: Annotated[
+        Path | None,
+        typer.Option("-o", "--output", help="The file, or for CSV a folder for all tables. Otherwise standard output."),
+    ] = None,
+    graph: Annotated[
+        Graph | None,
+        typer.Option(help="Who meets whom, who is in which scene, or what causes what. Otherwise the format decides."),
+    ] = None,
+    table: Annotated[Table | None, typer.Option(help="The CSV table. `edges` is an edge list as DraCor's.")] = None,
+    top: Annotated[
+        int | None, typer.Option(min=1, metavar="N", help="Only the N leading characters and events.")
+    ] = None,
+    no_text: Annotated[bool, typer.Option("--no-text", help="Leave out the book's wording.")] = False,
+    excel: Annotated[bool, typer.Option("--excel", help="Mark a CSV file as UTF-8, for Excel's sake.")] = False,
+) -> None:
+    """Write a book's graphs, tables, parse or charts for other tools."""
+    output = None if output == Path("-") else output
+    to = to or ("csv" if table else _format_of(output))
+    if to != "csv" and (table or excel):
+        raise typer.BadParameter("--table and --excel go with --to csv.")
+    if graph and (table or to in ("conllu", "html", "json")):
+        raise typer.BadParameter(f"--graph does not go with {'--table' if table else f'--to {to}'}.")
+
+    from emplot.output import export as exports
+    from emplot.output import plot_json
+
+    plot = plot_json.load(book)
+    targets: dict[Table | None, Path | None] = {table: output}
+    if to == "csv" and not (table or graph) and output and _is_folder(output):
+        targets = {name: output / f"{name}.csv" for name in get_args(Table)}
+    for name, target in targets.items():
+        if target and target.exists() and target.samefile(book / plot_json.FILE_NAME if book.is_dir() else book):
+            raise typer.BadParameter(f"{target} is the plot that is being exported. Choose another -o.")
+        content = exports.export(plot, to, graph=graph, table=name, top=top, with_text=not no_text)
+        _write(_BYTE_ORDER_MARK * excel + content, target)
+
+
+def _format_of(output: Path | None) -> Format:
+    extension = output.suffix[1:].lower() if output else ""
+    name = _OTHER_EXTENSIONS.get(extension, extension)
+    if name not in get_args(Format):
+        raise typer.BadParameter(f"Name a format with --to: {', '.join(get_args(Format))}.")
+    return cast(Format, name)
+
+
+def _is_folder(path: Path) -> bool:
+    return path.is_dir() if path.exists() else not path.suffix
+
+
+def _write(content: str, target: Path | None) -> None:
+    if target:
+        write_whole(target, content)
+        typer.echo(f"Wrote {target}", err=True)
+    else:
+        sys.stdout.buffer.write(content.encode())  # UTF-8 and our own line ends, whatever the console's are.
+        sys.stdout.buffer.flush()

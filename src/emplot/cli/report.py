@@ -1,0 +1,28 @@
+"""`emplot report`: one page about a whole corpus."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from emplot.cli.corpus_options import Background, By, Column, Folder, Meta
+from emplot.cli.terminal import printable
+
+
+def report(
+    folder: Folder,
+    out: Annotated[Path | None, typer.Option("-o", "--out", metavar="FILE", help="Default: DIR/corpus.html.")] = None,
+    meta: Meta = None,
+    by: By = "plot",
+    column: Column = "genre",
+    background: Background = None,
+    no_text: Annotated[bool, typer.Option("--no-text", help="Leave the passages out, to share the report.")] = False,
+) -> None:
+    """Write the corpus report: a map of the books, their arcs, the experiments and the motifs, in one HTML file."""
+    from emplot.corpus.report import corpus_report
+    from emplot.corpus.study import Study
+    from emplot.storage.atomic import write_whole
+
+    file = out or folder / "corpus.html"
+    write_whole(file, corpus_report(Study(folder, meta, background), file, by=by, column=column, with_text=not no_text))
+    typer.echo(printable(str(file)))

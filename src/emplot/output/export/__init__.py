@@ -1,0 +1,53 @@
+"""A plot in the formats of other tools."""
+
+from typing import Literal
+
+from emplot.model.errors import InputError
+from emplot.model.plot import Plot
+from emplot.output import plot_json
+from emplot.output.export.conllu import conllu
+from emplot.output.export.csv_table import csv_text
+from emplot.output.export.dot import dot
+from emplot.output.export.gexf import gexf
+from emplot.output.export.graphml import graphml
+from emplot.output.export.leading import leading_part
+from emplot.output.export.mermaid import mermaid
+from emplot.output.export.svg import svg
+from emplot.output.graphs import GraphName
+from emplot.output.report import report_html
+from emplot.output.tables import TableName, table_of
+from emplot.output.wordless import has_wording, without_wording
+
+Format = Literal["gexf", "graphml", "dot", "mermaid", "csv", "conllu", "svg", "html", "json"]
+
+_USUAL_GRAPH: dict[Format, GraphName] = {"dot": "causal", "mermaid": "causal", "svg": "scenes"}
+_TABLE_OF_GRAPH: dict[GraphName, TableName] = {"characters": "edges", "scenes": "scenes", "causal": "links"}
+
+
+def export(
+    plot: Plot,
+    to: Format,
+    *,
+    graph: GraphName | None = None,
+    table: TableName | None = None,
+    top: int | None = None,
+    with_text: bool = True,
+) -> str:
+    """The content of the file. `top` keeps only that many characters and events."""
+    if top is not None and to != "svg":
+        plot = leading_part(plot, top)
+    if to == "html":
+        return report_html(plot, with_text=with_text)
+    if to == "conllu":
+        if plot.text and not has_wording(plot):
+            raise InputError(f"{plot.title}: was saved without its text. Export CoNLL-U from the full plot.json.")
+        return conllu(plot, with_text=with_text)
+    plot = plot if with_text else without_wording(plot)
+    graph = graph or _USUAL_GRAPH.get(to, "characters")
+    if to == "json":
+        return plot_json.dumps(plot).decode()
+    if to == "csv":
+        return csv_text(table_of(plot, table or _TABLE_OF_GRAPH[graph]))
+    if to == "svg":
+        return svg(plot, graph, top)
+    return {"gexf": gexf, "graphml": graphml, "dot": dot, "mermaid": mermaid}[to](plot, graph)

@@ -1,0 +1,65 @@
+"""Graphviz's DOT language."""
+
+from collections.abc import Iterator
+from textwrap import wrap
+
+from emplot.model.causal import Event
+from emplot.model.plot import Plot
+from emplot.output.export.xml import legal
+from emplot.output.graphs import GraphName, to_networkx
+from emplot.output.palette import MINOR, STAC, STAC_FILL, character_colour
+
+LINE_LENGTH = 30
+_FONT = "Helvetica"
+_LINE = "#55585e"
+
+
+def dot(plot: Plot, name: GraphName) -> str:
+    kind, statements = ("digraph", _causal(plot)) if name == "causal" else ("graph", _undirected(plot, name))
+    title = f"graph {_list(label=plot.title, labelloc='t', fontname=_FONT, fontsize=16, pad=0.3, ranksep=0.35)}"
+    return f"{kind} plot {{\n" + "".join(f"  {statement}\n" for statement in (title, *statements)) + "}\n"
+
+
+def _causal(plot: Plot) -> Iterator[str]:
+    yield "newrank=true"  # The old ranking fails on edges between clusters.
+    yield f"node {_list(shape='box', style='rounded,filled', fontname=_FONT, fontsize=11, margin='0.15,0.08')}"
+    yield f"edge {_list(color=_LINE, arrowsize=0.7)}"
+    yield from map(_event, plot.events)
+    for place, episode in enumerate(plot.episodes, 1):
+        title = "\n".join(wrap(f"{place}. {episode.title}", LINE_LENGTH + 10))
+        look = _list(label=title, labeljust="l", fontsize=12, style="rounded", color="#cfcdc6")
+        yield f"subgraph cluster_{place} {{ graph {look}; {'; '.join(map(_quoted, episode.events))} }}"
+    for link in plot.links:
+        look = {"style": "dotted", "arrowhead": "none", "color": MINOR.light} if link.kind == "sequence" else {}
+        own = _list(kind=link.kind, score=link.score, step=link.step, tooltip=link.reason or link.kind, **look)
+        yield f"{_quoted(link.cause)} -> {_quoted(link.effect)} {own}"
+
+
+def _event(event: Event) -> str:
+    label = "\n".join([*wrap(event.text, LINE_LENGTH), f"({event.stac}{', decision' * event.decision})"])
+    colours = {"color": STAC[event.stac].light, "fillcolor": STAC_FILL[event.stac]}
+    shape = {"shape": "hexagon", "style": "filled"} if event.decision else {}
+    return f"{_quoted(event.id)} {_list(label=label, stac=event.stac, **colours, **shape)}"
+
+
+def _undirected(plot: Plot, name: GraphName) -> Iterator[str]:
+    graph = to_networkx(plot, name)
+    ranks = {who.id: rank for rank, who in enumerate(plot.characters)}
+    strongest = max((weight for *_, weight in graph.edges(data="weight", default=1)), default=1)
+    yield f"node {_list(fontname=_FONT)}"
+    for node, label in graph.nodes(data="label"):
+        look = {"color": character_colour(ranks[node]).light} if node in ranks else {"shape": "box"}
+        yield f"{_quoted(node)} {_list(label=label, **look)}"
+    for a, b, weight in graph.edges(data="weight"):
+        width = weight and round(0.5 + 4 * weight / strongest, 2)
+        yield f"{_quoted(a)} -- {_quoted(b)} {_list(color=MINOR.light, weight=weight, penwidth=width)}"
+
+
+def _list(**attributes: object) -> str:
+    return "[" + ", ".join(f"{key}={_quoted(value)}" for key, value in attributes.items() if value is not None) + "]"
+
+
+def _quoted(value: object) -> str:
+    """Graphviz reads backslash codes and HTML entities even inside quotes."""
+    text = legal(str(value)).replace("\\", "\\\\").replace('"', '\\"').replace("&", "&amp;")
+    return '"' + text.replace("\r", "").replace("\n", "\\n") + '"'

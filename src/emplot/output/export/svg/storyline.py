@@ -1,0 +1,89 @@
+"""Characters through the scenes, over the scene measures. Nothing is smoothed: each scene shows its own value."""
+
+from collections.abc import Callable
+from statistics import fmean
+
+from emplot.model.plot import Plot
+from emplot.output.export.svg.canvas import MARGIN, MUTED, RULE, WIDTH, canvas, shortened
+from emplot.output.export.xml import Element, add, document
+from emplot.output.glossary import Track, tracks
+from emplot.output.network_layout import drawn_characters
+from emplot.output.palette import CAST, character_colour
+
+STORYLINES = 12
+_LEFT, _TOP, _ROW, _TRACK, _BAND = 170, 96, 22, 66, 38
+_LETTER = 6.4  # The mean width of a letter at this size.
+
+Scale = Callable[[int], float]
+
+
+def storyline_svg(plot: Plot, count: int) -> str:
+    cast, measures = drawn_characters(plot, count), tracks(plot)
+    below = _TOP + _ROW * len(cast) + 14
+    sheet = canvas(
+        plot.title,
+        "Who is present in which scene, from the first word to the last.",
+        below + _TRACK * len(measures) + 16,
+    )
+
+    def x(offset: int) -> float:
+        return round(_LEFT + offset / max(len(plot.text), 1) * (WIDTH - _LEFT - MARGIN), 2)
+
+    _axis(sheet, plot, x, below - 14)
+    drawn = [(rank, who) for rank, who in enumerate(plot.characters) if who.id in cast]
+    for row, (rank, who) in enumerate(drawn):
+        y, colour = _TOP + _ROW * (row + 0.5), character_colour(rank).light
+        scenes = [scene for scene in plot.scenes if who.id in scene.present]
+        add(sheet, "text", shortened(who.name, 22), x=_LEFT - 10, y=y + 4, text_anchor="end")
+        add(sheet, "path", d=f"M{x(scenes[0].start)} {y}H{x(scenes[-1].end)}", stroke=colour, opacity=0.4)
+        add(sheet, "path", d="".join(f"M{x(s.start)} {y}H{x(s.end)}" for s in scenes), stroke=colour, stroke_width=9)
+    for place, track in enumerate(measures):
+        _track(sheet, plot, track, x, below + _TRACK * place)
+    return document(sheet)
+
+
+def _axis(sheet: Element, plot: Plot, x: Scale, bottom: float) -> None:
+    """Chapters, or scenes in a book without. A label that would run into the one before it is left out."""
+    chapters = [(chapter.start, shortened(chapter.title, 14)) for chapter in plot.chapters]
+    ticks = chapters if len(chapters) > 1 else [(scene.start, str(n)) for n, scene in enumerate(plot.scenes, 1)]
+    add(
+        sheet,
+        "text",
+        "Chapter" if len(chapters) > 1 else "Scene",
+        x=_LEFT - 10,
+        y=_TOP - 8,
+        text_anchor="end",
+        fill=MUTED,
+    )
+    free = 0.0
+    for start, label in ticks:
+        if free <= x(start) <= WIDTH - _LETTER * len(label):
+            add(sheet, "path", d=f"M{x(start)} {_TOP - 18}V{bottom}", stroke=RULE)
+            add(sheet, "text", label, x=x(start) + 4, y=_TOP - 8, fill=MUTED, font_size=11)
+            free = x(start) + _LETTER * len(label) + 12
+
+
+def _track(sheet: Element, plot: Plot, track: Track, x: Scale, top: float) -> None:
+    add(sheet, "text", track.label, x=_LEFT - 10, y=top + 12, text_anchor="end", font_weight="bold")
+    add(sheet, "text", track.meaning, x=_LEFT, y=top + 12, fill=MUTED, font_size=11)
+    known = [(scene, value) for scene, value in zip(plot.scenes, track.values, strict=True) if value is not None]
+    if not known:
+        add(sheet, "text", "not measured", x=_LEFT, y=top + 40, fill=MUTED, font_style="italic")
+        return
+    values = [value for _, value in known]
+    base = fmean(values) if track.signed else 0.0
+    low, high = min(base, *values), max(base, *values)
+
+    def y(value: float) -> float:
+        return round(top + 20 + _BAND * (1 - (value - low) / (high - low or 1)), 2)
+
+    for colour, above in ((CAST[0], True), (CAST[1], False)):
+        side = [(scene, value) for scene, value in known if (value >= base) == above]
+        bars = "".join(f"M{x(s.start)} {y(base)}V{y(value)}H{x(s.end)}V{y(base)}Z" for s, value in side)
+        if bars:
+            add(sheet, "path", d=bars, fill=colour.light, opacity=0.7)
+    add(sheet, "path", d=f"M{_LEFT} {y(base)}H{WIDTH - MARGIN}", stroke=MUTED, stroke_width=0.5)
+    for value, nudge in {high: 7, low: 0}.items():
+        add(
+            sheet, "text", f"{value:.2f}", x=_LEFT - 10, y=y(value) + nudge, text_anchor="end", fill=MUTED, font_size=10
+        )

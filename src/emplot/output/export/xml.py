@@ -1,0 +1,36 @@
+"""Building XML in which any text from a book is safe."""
+
+import re
+
+from lxml import etree
+
+Element = etree._Element
+
+_FORBIDDEN = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")  # XML 1.0 cannot even escape these.
+
+
+def legal(text: str) -> str:
+    return _FORBIDDEN.sub(" ", text)
+
+
+def spelled(value: object) -> str:
+    return str(value).lower() if isinstance(value, bool) else legal(str(value))
+
+
+def root(namespace: str, tag: str, **attributes: object) -> Element:
+    return etree.Element(f"{{{namespace}}}{tag}", _spelled(attributes), nsmap={None: namespace})  # type: ignore[dict-item,unused-ignore]
+
+
+def add(parent: Element, tag: str, text: str | None = None, /, **attributes: object) -> Element:
+    """A child in its parent's namespace. `font_size` becomes `font-size`, and `for_` becomes `for`."""
+    child = etree.SubElement(parent, parent.tag.partition("}")[0] + "}" + tag, _spelled(attributes))
+    child.text = text and legal(text)
+    return child
+
+
+def document(element: Element) -> str:
+    return str(etree.tostring(element, encoding="UTF-8", xml_declaration=True, pretty_print=True).decode())
+
+
+def _spelled(attributes: dict[str, object]) -> dict[str, str]:
+    return {key.rstrip("_").replace("_", "-"): spelled(value) for key, value in attributes.items() if value is not None}

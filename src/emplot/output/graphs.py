@@ -1,0 +1,65 @@
+"""A plot's three graphs for networkx. Every node has a `label`; what is unknown is left out of the attributes."""
+
+from dataclasses import asdict
+from typing import Any, Literal
+
+import networkx as nx
+
+from emplot.model.plot import Plot
+from emplot.network.graphs import bipartite_graph, character_graph
+from emplot.output.citation import chapter_at, page_at
+
+GraphName = Literal["characters", "scenes", "causal"]
+
+
+def to_networkx(plot: Plot, graph: GraphName = "characters") -> "nx.Graph[str]":
+    """One of a plot's graphs.
+
+    `characters`: who shares how many scenes with whom. `scenes`: characters linked to the scenes they are present in.
+    `causal`: a directed graph of events, in which only the edges whose `kind` is `causal` claim a cause.
+    """
+    builders = {"characters": _characters, "scenes": _scenes, "causal": _causal}
+    if graph not in builders:
+        raise ValueError(f"There is no graph {graph!r}. Choose from {', '.join(builders)}.")
+    built = builders[graph](plot)
+    built.name = plot.title
+    return built
+
+
+def _characters(plot: Plot) -> "nx.Graph[str]":
+    graph = character_graph(plot.characters, plot.scenes)
+    nx.set_node_attributes(graph, {who.id: who.name for who in plot.characters}, "label")
+    return graph
+
+
+def _scenes(plot: Plot) -> "nx.Graph[str]":
+    graph = bipartite_graph(plot.characters, plot.scenes)
+    for node in graph.nodes.values():
+        if node["bipartite"]:
+            node.update(_known(label=f"Scene {node['scene'] + 1}", **_cited(plot, node["start"])))
+        else:
+            node["label"] = node["name"]
+    return graph
+
+
+def _causal(plot: Plot) -> "nx.Graph[str]":
+    episodes = {event: episode for episode in plot.episodes for event in episode.events}
+    graph: nx.DiGraph[str] = nx.DiGraph()
+    for event in plot.events:
+        own = asdict(event)
+        own |= {"label": own.pop("text")} | own.pop("index") | _cited(plot, event.start)
+        if episode := episodes.get(event.id):
+            own |= {"episode": episode.id, "episode_title": episode.title}
+        graph.add_node(own.pop("id"), **_known(**own))
+    for link in plot.links:
+        own = asdict(link)
+        graph.add_edge(own.pop("cause"), own.pop("effect"), **_known(**own))
+    return graph
+
+
+def _cited(plot: Plot, offset: int | None) -> dict[str, str | None]:
+    return {"chapter": chapter_at(plot, offset), "page": page_at(plot, offset)}
+
+
+def _known(**attributes: object) -> dict[str, Any]:
+    return {name: value for name, value in attributes.items() if value is not None}

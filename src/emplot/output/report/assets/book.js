@@ -1,0 +1,91 @@
+// The plot, with numbers turned into references, and the ways to look things up in it.
+
+const book = JSON.parse(byId("plot").textContent);
+const { characters, scenes, events, episodes, tracks, glossary } = book;
+const COLOURED = 6; // As many as palette.py has colours.
+
+/** How many of the items, which are sorted by start, start before the offset. */
+function before(items, offset) {
+  let [low, high] = [0, items.length];
+  while (low < high) {
+    const middle = (low + high) >> 1;
+    if (items[middle].start < offset) low = middle + 1;
+    else high = middle;
+  }
+  return low;
+}
+
+const within = (span, items) => items.slice(before(items, span.start), before(items, span.end));
+const lastAt = (offset, items) => items[before(items, Math.floor(offset) + 1) - 1];
+const sceneAt = (offset) => lastAt(offset, scenes);
+const middleOf = (span) => (span.start + span.end) / 2;
+const party = (value) => (typeof value === "number" ? characters[value] : value);
+const nameOf = (value) => value?.name ?? value;
+
+characters.forEach((who, rank) => {
+  const colour = `var(--cast-${rank < COLOURED ? rank : "minor"})`;
+  Object.assign(who, { rank, colour, scenes: [], mentions: [], actions: [] });
+});
+scenes.forEach((scene, place) => {
+  Object.assign(scene, { place, present: scene.present.map(party) });
+  for (const who of scene.present) who.scenes.push(scene);
+});
+book.chapters.forEach((chapter, place) => (chapter.title ||= String(place + 1)));
+
+const mentions = book.mentions.map(([start, end, who, pronoun], place) => ({ start, end, who: party(who), pronoun, place }));
+for (const mention of mentions) mention.who.mentions.push(mention);
+
+const speeches = book.speech.map(([start, end, who]) => ({ start, end, who: party(who) }));
+
+const actions = book.actions.map(([start, end, subject, verb, object, valence, arousal], place) => (
+  { start, end, subject: party(subject), verb, object: party(object), valence, arousal, place }
+));
+for (const action of actions) action.subject?.actions?.push(action);
+
+events.forEach((event, place) => Object.assign(event, { place, agent: party(event.agent), incoming: [], outgoing: [], pruned: [] }));
+for (const link of [...book.links, ...book.pruned]) {
+  Object.assign(link, { cause: events[link.cause], effect: events[link.effect] });
+  link.cause[link.pruned_by ? "pruned" : "outgoing"].push(link);
+  link.effect[link.pruned_by ? "pruned" : "incoming"].push(link);
+}
+const isCausal = (link) => link.kind === "causal";
+const toldEvents = events.filter((event) => event.start != null).sort((a, b) => a.start - b.start);
+const eventsByImportance = ranked(events, (event) => event.importance);
+
+episodes.forEach((episode, place) => {
+  episode.number = place + 1;
+  episode.events = episode.events.map((number) => Object.assign(events[number], { episode }));
+  const told = episode.events.filter((event) => event.start != null);
+  if (told.length) Object.assign(episode, { start: lowest(told.map((e) => e.start)), end: highest(told.map((e) => e.end)) });
+});
+
+function chapterName(chapter) {
+  return /^(\d+|[IVXLC]+|#\d+)\.?$/.test(chapter.title) ? `Chapter ${chapter.title.replace(/\.$/, "")}` : chapter.title;
+}
+
+/** "Chapter III · p. 7", as far as the source tells. */
+function citation(span) {
+  if (span?.start == null) return "";
+  const chapter = lastAt(span.start, book.chapters);
+  const [first, last] = [span.start, Math.max(span.start, span.end - 1)].map((offset) => lastAt(offset, book.pages));
+  const pages = first && (first === last ? `p. ${first.label}` : `pp. ${first.label}–${last.label}`);
+  return nodes([chapter && span.start < chapter.end && chapterName(chapter), pages]).join(" · ");
+}
+
+const wordingOf = (start, end) => book.text?.slice(Math.max(start, 0), end).replace(/\s+/g, " ") ?? "";
+const tripleOf = (action) => nodes([nameOf(action.subject), action.verb, nameOf(action.object)]).join(" · ");
+const stereotypeOf = (who) => nodes([who.narrator && "narrator", who.role, who.polarity, who.gender]).join(", ");
+
+/** The characters, events and places in the text that hold the words, whatever their case, line breaks and quotation marks. */
+function search(query) {
+  const source = query.trim().normalize().replace(/[\\^$.*+?()[\]{}|/]/g, "\\$&")
+    .replace(/\s+/g, "\\s+").replace(/['’‘]/g, "['’‘]").replace(/["“”„»«]/g, '["“”„»«]');
+  const pattern = new RegExp(source, "iu");
+  const found = (book.text ?? "").matchAll(new RegExp(source, "giu"));
+  return {
+    query,
+    characters: characters.filter((who) => [who.name, ...who.aliases].some((name) => pattern.test(name))),
+    events: events.filter((event) => pattern.test(event.text)),
+    spans: Array.from(found, (hit) => ({ start: hit.index, end: hit.index + hit[0].length })),
+  };
+}

@@ -1,0 +1,148 @@
+// The causal graph: events coloured by STAC, in episodes that fold.
+
+const UNFOLDED_UP_TO = 60; // Events. A longer graph opens as a list of its episodes.
+
+const groups = eventGroups();
+const folded = new Set(events.length > UNFOLDED_UP_TO ? groups : []);
+let foldsUntouched = true;
+const countSlider = byId("event-count");
+const prunedBox = byId("show-pruned").firstElementChild;
+
+function reachable(event, links, end) {
+  const found = new Set([event]);
+  for (const each of found) for (const link of each[links]) if (isCausal(link)) found.add(link[end]);
+  return found;
+}
+
+/** How each event stands to the selected one: itself, a direct cause or effect, or further along the same chains. */
+function rolesAround(event) {
+  const roles = new Map();
+  if (!event) return roles;
+  for (const each of [...reachable(event, "incoming", "cause"), ...reachable(event, "outgoing", "effect")]) roles.set(each, "chain");
+  for (const link of event.incoming.filter(isCausal)) roles.set(link.cause, "cause");
+  for (const link of event.outgoing.filter(isCausal)) roles.set(link.effect, "effect");
+  return roles.set(event, "selected");
+}
+
+const fork = (x, y) => path(`M${x} ${y - 7}l7 7-7 7-7-7Z`, "decision outlined");
+
+function lineOf({ d, tip, angle, middle }, kind, classes, weight) {
+  const arrow = kind !== "sequence" && kind !== "pruned";
+  return svg("g", { class: ["link", kind, classes] },
+    path(d, "stroked", { style: weight > 1 && `stroke-width: ${tenth(Math.min(0.6 + 0.6 * weight, 3))}px` }),
+    arrow && path("M0 0-7 3.4V-3.4Z", "filled", { transform: `translate(${tip.map(tenth).join(" ")}) rotate(${angle})` }),
+    kind === "pruned" && path(`M${tenth(middle[0] - 3.5)} ${tenth(middle[1] - 3.5)}l7 7m0-7-7 7`, "stroked cross"));
+}
+
+function linkLine(line, columns, height, chosen) {
+  const route = routeOf(line, columns, height);
+  const touches = line.links.some((link) => link.cause === chosen || link.effect === chosen);
+  const state = chosen && (touches ? line.kind === "causal" && "lit" : "dim");
+  const told = line.links.slice(0, 4).map((link) => nodes([`${link.cause.text} ${isCausal(link) ? "→" : "…"} ${link.effect.text}`, link.reason]).join("\n"));
+  const drawn = lineOf(route, line.kind, [line.branch && "branch", route.far && "far", state], line.links.length);
+  return fill(drawn, null, [svg("title", null, told.join("\n\n"))]);
+}
+
+function eventCard({ top, height, lines, event }, { cardLeft, cardRight, narrow }, roles) {
+  const role = roles.get(event);
+  const direct = role === "cause" || role === "effect";
+  const tag = direct ? role : event.decision ? "decision" : event.stac;
+  return svg("a", {
+    href: toEvent(event), "data-key": event.id, "aria-label": `${event.text} (${nodes([event.stac, event.decision && "decision", direct && role]).join(", ")})`,
+    class: [event.stac, role === "selected" && role, direct && "lit", roles.size > 0 && !role && "dim"],
+  },
+  box(cardLeft, top, cardRight - cardLeft, height, { class: "card", rx: 6 }),
+  mark(event.stac, cardLeft + 16, top + 15), event.decision && fork(cardLeft, top + height / 2),
+  paragraph(cardLeft + 30, top + 19.5, lines, CARD_LEADING, "sentence"),
+  !narrow && label(cardRight - 10, top + 19, tag, "small", "end", direct ? "strong" : "muted"));
+}
+
+function episodeHeading({ top, height, group, lines, members, closed }, columns) {
+  const toggle = () => {
+    foldsUntouched = false;
+    if (!folded.delete(group)) folded.add(group);
+    redrawCausal();
+  };
+  const pitch = Math.min(9, 112 / members.length);
+  const title = paragraph(30, top + 22.5, lines, 18, "episode-title");
+  return [
+    svg("g", {
+      class: "fold", role: "button", tabindex: 0, "data-key": `fold ${group.id}`, "aria-expanded": String(!closed), "aria-label": `Events of ${group.title}`,
+      onclick: toggle,
+      onkeydown(event) {
+        if (event.key !== "Enter" && event.key !== " ") return;
+        event.preventDefault();
+        toggle();
+      },
+    },
+    box(1, top, columns.boxRight - 1, height, { class: "target" }),
+    path(closed ? `M14 ${top + 13}l4.5 4.5-4.5 4.5` : `M11.5 ${top + 15}l4.5 4.5 4.5-4.5`), title,
+    closed && !columns.narrow && members.map((event, n) => mark(event.stac, columns.boxRight - 16 - pitch * (members.length - 1 - n), top + 17.5, 0.7))),
+  ];
+}
+
+function causalLegend(width, kinds) {
+  const room = width < NARROW ? width : width / 2;
+  const classes = Object.entries(glossary.stac).map(([stac, meaning], n) => {
+    const [x, y] = width < NARROW ? [0, 12 + 18 * n] : [(n % 2) * room, 12 + 18 * Math.floor(n / 2)];
+    const text = fitted(meaning, room - 24 - widthOf(`${stac}: `, 11) * 1.1, 11);
+    return [mark(stac, x + 6, y - 4), fill(label(x + 18, y, null, "small"), null, [svg("tspan", { class: "strong" }, `${capital(stac)}: `), svg("tspan", { class: "muted" }, text)])];
+  });
+  const sample = (kind, more) => (x, y) => [lineOf({ d: `M${x + 1} ${y}h27`, tip: [x + 32, y], angle: 0, middle: [x + 15, y] }, kind, more), more && fork(x + 7, y)];
+  const key = legend(nodes([
+    { entry: [sample("causal"), 32, "causes"] },
+    kinds.has("branch") && { entry: [sample("causal", "branch"), 32, "branches from a decision"] },
+    kinds.has("indirect") && { entry: [sample("indirect"), 32, "causes by way of hidden events"] },
+    kinds.has("sequence") && { entry: [sample("sequence"), 32, "only comes next: no cause is claimed"] },
+    kinds.has("pruned") && { entry: [sample("pruned"), 32, "proposed, then pruned"] },
+  ]).map(({ entry }) => entry), width, width < NARROW ? 74 : 38);
+  return { parts: [classes, key.parts], bottom: key.bottom + 12 };
+}
+
+function drawCausal(width) {
+  if (!events.length) return "This plot has no causal graph: no event was found, or it was analysed with --no-causal.";
+  const chosen = selectedOf("event");
+  const roles = rolesAround(chosen);
+  const pinned = new Set([...roles.keys()].filter((event) => roles.get(event) !== "chain"));
+  const shown = new Set([...eventsByImportance.slice(0, countSlider.valueAsNumber), ...pinned, ...(selectedOf("episode")?.events ?? [])]);
+  const count = shown.size === events.length ? `All ${counted(events.length, "event")}` : `${shown.size} of ${events.length} events`;
+  byId("events-shown").value = count;
+
+  const kinds = new Set(nodes([book.links.map((link) => link.kind), events.some((event) => event.decision) && "branch",
+    shown.size < events.length && "indirect", prunedBox.checked && "pruned"]));
+  const key = causalLegend(width, kinds);
+  const columns = causalColumns(width);
+  const { boxes, rows, rowOf, bottom } = causalRows(groups, { shown, folded, pinned }, columns, key.bottom);
+  const rowsOf = grouped(rows.filter((row) => row.event), (row) => row.group);
+  return sheet(width, bottom + 2, `causal graph (${count.toLowerCase()})`, key.parts,
+    boxes.map(({ heading, height }) => box(1, heading.top, columns.boxRight - 1, height, { class: ["episode", heading.group === selectedOf("episode") && "selected"], rx: 9 })),
+    causalLines(rowOf, shown, prunedBox.checked).map((line) => linkLine(line, columns, bottom - key.bottom, chosen)),
+    boxes.map(({ heading }) => [episodeHeading(heading, columns), rowsOf.get(heading.group)?.map((row) => eventCard(row, columns, roles))]));
+}
+
+const redrawCausal = chart("causal", drawCausal);
+
+function foldAll(closed) {
+  foldsUntouched = false;
+  for (const group of groups) folded[closed ? "add" : "delete"](group);
+  redrawCausal();
+}
+
+countSlider.max = countSlider.defaultValue = events.length;
+countSlider.closest(".controls").hidden = !events.length;
+// Folded episodes would hide what the slider does.
+countSlider.addEventListener("input", () => (foldsUntouched ? foldAll(false) : redrawCausal()));
+byId("fold-all").addEventListener("click", () => foldAll(true));
+byId("unfold-all").addEventListener("click", () => foldAll(false));
+byId("show-pruned").hidden = !book.pruned.length;
+prunedBox.addEventListener("change", redrawCausal);
+
+onSelection(({ section }) => {
+  const event = selectedOf("event");
+  // Causes that open further up must not push the card from under the pointer.
+  const cardTop = () => event && section?.id === "causal" && keyed(byId("causal-chart"), event.id)?.getBoundingClientRect().top;
+  const topBefore = cardTop();
+  folded.delete(event?.episode ?? selectedOf("episode"));
+  redrawCausal();
+  if (topBefore) scrollBy(0, cardTop() - topBefore);
+});

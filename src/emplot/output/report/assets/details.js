@@ -1,0 +1,147 @@
+// What is known of the selection, above its passage.
+
+const details = byId("details");
+const LISTED = 40; // Passages listed at a time.
+const CONTEXT = 45; // Letters on either side of a listed passage.
+
+const subheading = (text) => html("h3", { class: "label" }, text);
+const listOf = (title, items) => items.length > 0 && [subheading(title), html("ul", null, items)];
+const foldedListOf = (title, items) => items.length > 0 && html("details", null, html("summary", { class: "label" }, `${title} (${items.length})`), html("ul", null, items));
+const castChips = (cast) => html("div", { class: "chips" }, cast.map((who) => html("a", { href: toCharacter(who) }, who.name)));
+const partyLink = (value) => (value?.name ? html("a", { href: toCharacter(value) }, value.name) : value);
+const eventItem = (event, ...notes) => html("li", null, html("a", { href: toEvent(event) }, inlineMark(event.stac), event.text),
+  nodes(notes).map((text) => html("span", { class: "note" }, text)));
+const actionItem = (action) => html("li", null, html("a", { href: toAction(action) }, tripleOf(action)));
+const overlapping = (span, items) => inView(within(sceneAt(span.start) ?? wholeBook, items), span);
+const measureTable = (rows) => html("table", { class: "measures" }, rows.map(([name, value, meaning]) =>
+  html("tr", null, html("th", { scope: "row" }, name), html("td", { class: "value" }, value), html("td", { class: "note" }, meaning))));
+
+function linkItem(link, end) {
+  const source = { llm: "by a language model", local: "", user: "" }[link.origin];
+  const facts = nodes([link.score != null && `score ${figure(link.score)}`, nodes([glossary.step[link.step], source]).join(" "), citation(link[end])]);
+  return eventItem(link[end], link.reason, capital(facts.join(" · ")));
+}
+
+function prunedItem(link, event) {
+  const [other, role] = link.cause === event ? [link.effect, "effect"] : [link.cause, "cause"];
+  return eventItem(other, `Pruned as ${role}: ${glossary.pruned_by[link.pruned_by]}. It was ${glossary.step[link.step]}.`, link.reason);
+}
+
+function stepper(noun, plural) {
+  const { kind, key, n, item } = selected;
+  if (!item.spans.length) return null;
+  const step = (by, text, name) => html("button", {
+    "data-key": name, "aria-label": `${name} ${noun}`,
+    onclick: ({ target }) => select(address(kind, key, (n + by + item.spans.length) % item.spans.length), target, { passing: true }),
+  }, text);
+  return html("div", { class: "stepper" }, step(-1, "←", "Previous"), step(1, "→", "Next"),
+    html("span", null, `${(n + 1).toLocaleString("en")} of ${counted(item.spans.length, noun, plural)}`));
+}
+
+/** The batch of passages that holds the current one. */
+function passageList(describe) {
+  const { kind, key, n, item } = selected;
+  const first = n - (n % LISTED);
+  const items = item.spans.slice(first, first + LISTED).map((span, place) => html("li", { "aria-current": first + place === n && "true" },
+    html("a", { href: address(kind, key, first + place), "data-key": `passage ${first + place}` }, describe(span)), html("span", { class: "note" }, citation(span))));
+  const more = first + LISTED < item.spans.length && html("li", null, html("a", { href: address(kind, key, first + LISTED), "data-key": "more" }, "More…"));
+  return html("ul", null, items, more);
+}
+
+const inContext = ({ start, end }) => [
+  wordingOf(start - CONTEXT, start).replace(/^\S*\s/, start > CONTEXT ? "…" : "$&"), html("mark", null, wordingOf(start, end)),
+  wordingOf(end, end + CONTEXT).replace(/\s\S*$/, end + CONTEXT < book.length ? "…" : "$&"),
+];
+
+/** For each kind of selection: what it is, its name, and the rest. */
+const DETAILS = {
+  scene: (scene) => ["Scene", `Scene ${scene.place + 1} of ${scenes.length}`,
+    scene.present.length ? castChips(scene.present) : note("No character is present."),
+    listOf("Events", within(scene, toldEvents).map((event) => eventItem(event))),
+    subheading("Measures"), measureTable(tracks.map((track) => [track.label, figure(track.values[scene.place]), track.meaning])),
+    foldedListOf("Actions", within(scene, actions).map(actionItem))],
+
+  event: (event) => [[inlineMark(event.stac), event.stac, event.decision && " · decision", event.origin === "user" && " · yours"], event.text,
+    listOf("Because", event.incoming.filter(isCausal).map((link) => linkItem(link, "cause"))),
+    listOf(event.decision ? "Branches into" : "Leads to", event.outgoing.filter(isCausal).map((link) => linkItem(link, "effect"))),
+    listOf("Only next to it: no cause is claimed", [...event.incoming, ...event.outgoing].filter((link) => !isCausal(link))
+      .map((link) => linkItem(link, link.cause === event ? "effect" : "cause"))),
+    [...event.incoming, ...event.outgoing].some((link) => link.score != null) && note("A score says how sure emplot is of a link, from 0 to 1."),
+    subheading("Expert Index"),
+    measureTable(Object.entries(event.index).map(([name, value]) => [capital(name.replace("_", "\u00a0")), value, glossary.index[name]])),
+    subheading("In the graph"),
+    measureTable(nodes([
+      { row: ["Class", event.stac, glossary.stac[event.stac]] },
+      { row: ["Importance", figure(event.importance), "How much of the causal graph depends on this event."] },
+      event.agent && { row: ["Agent", partyLink(event.agent), ""] },
+    ]).map(({ row }) => row)),
+    event.episode && note("In episode ", html("a", { href: toEpisode(event.episode) }, `${event.episode.number}, ${event.episode.title}`)),
+    foldedListOf("Pruned links", event.pruned.map((link) => prunedItem(link, event))),
+    event.start != null && foldedListOf("Actions", overlapping(event, actions).map(actionItem))],
+
+  episode: (episode) => [`Episode ${episode.number} of ${episodes.length}`, episode.title, listOf("Events", episode.events.map((event) => eventItem(event)))],
+
+  character: ({ who }) => ["Character", capital(who.name), html("p", null, `${capital(stereotypeOf(who))}. `, html("a", { href: "#character" }, "Go to their page")),
+    stepper("mention")],
+
+  mention: (mention) => ["Mention", [book.text && `“${wordingOf(mention.start, mention.end)}” refers to `, partyLink(mention.who)],
+    html("p", null, html("a", { href: address("character", mention.who.id, mention.who.mentions.indexOf(mention)) }, `Step through all ${counted(mention.who.mentions.length, "mention")}`)),
+    listOf("Part of the event", overlapping(mention, toldEvents).map((event) => eventItem(event))),
+    listOf("Part of the action", overlapping(mention, actions).map(actionItem))],
+
+  action: (action) => ["Action", [partyLink(action.subject), action.subject && " · ", action.verb, action.object && " · ", partyLink(action.object)],
+    note("Subject, verb and object, in their dictionary forms."),
+    measureTable([["Valence", figure(action.valence), "How pleasant these words are."], ["Arousal", figure(action.arousal), "How agitated these words are."]]),
+    listOf("Part of the event", overlapping(action, toldEvents).map((event) => eventItem(event)))],
+
+  verb: ({ who, spans }) => ["Typical action", [partyLink(who), ` · ${spans[0].verb}`], stepper("passage"), passageList(tripleOf)],
+
+  together: ({ who, other }) => ["Relationship", [partyLink(who), " and ", partyLink(other)], stepper("scene"), passageList((scene) => `Scene ${scene.place + 1}`)],
+
+  search: (found) => ["Search", `“${found.query.trim()}”`,
+    found.characters.length > 0 && castChips(found.characters.slice(0, LISTED)),
+    found.spans.length + found.characters.length + found.events.length === 0 && note("Nothing was found."),
+    (found.spans.length ? foldedListOf : listOf)("Events", found.events.map((event) => eventItem(event))),
+    stepper("match", "matches"), passageList(inContext)],
+};
+
+/** Where the clipboard is closed to the page, the text is offered for copying by hand. */
+async function copy(button, text) {
+  try {
+    await navigator.clipboard.writeText(text);
+    byId("announcer").textContent = button.textContent = "Copied";
+  } catch {
+    details.querySelector(".address")?.remove();
+    const field = html("input", { class: "address", readonly: "", value: text, "aria-label": "Text to copy" });
+    button.parentElement.after(field);
+    field.select();
+  }
+}
+
+function quotation() {
+  const { span, kind } = selected;
+  const source = nodes([document.querySelector(".author")?.textContent, book.title, citation(span).replace(" · ", ", ")]).join(", ");
+  return book.text && ["event", "action", "verb"].includes(kind) ? `“${wordingOf(span.start, span.end)}” (${source})` : source;
+}
+
+function showDetails(from) {
+  const { kind, item, span, scene } = selected;
+  if (!kind) {
+    const passage = book.text == null ? ". This report leaves out the book’s wording." : " and its passage. Names and underlined events in the text lead back to the charts.";
+    replace(details, note(`Choose a scene, a character or an event to see its details${passage}`));
+    return;
+  }
+  const [what, name, ...rest] = DETAILS[kind](item);
+  const tool = (text, onclick) => html("button", { onclick: ({ target }) => onclick(target), "data-key": text }, text);
+  const [scrolled, hadFocus] = [details.scrollTop, details.contains(document.activeElement)];
+  const place = nodes([citation(span), kind !== "scene" && scene && html("a", { href: toScene(scene) }, `Scene ${scene.place + 1}`)]);
+  replace(details,
+    html("div", { class: "top" }, html("span", { class: "label" }, what),
+      span && tool("Cite", (button) => copy(button, quotation())),
+      location.protocol !== "about:" && tool("Copy link", (button) => copy(button, location.href)),
+      tool("Clear", (button) => select("#", button))),
+    html("h2", null, name), place.length > 0 && note(place[0], place[1] && [" · ", place[1]]), rest);
+  details.scrollTop = from.stepping && selected.n % LISTED ? scrolled : 0;
+  if (hadFocus && !details.contains(document.activeElement)) details.focus();
+  byId("announcer").textContent = `${details.querySelector("h2").textContent} ${citation(span)}`;
+}

@@ -1,0 +1,124 @@
+// The character network, scene by scene. Positions come from network_layout.py and never change.
+
+const PLAY_TIME = 20_000; // Milliseconds for a whole novel.
+const networkCast = characters.filter((who) => who.position);
+const sceneSlider = byId("network-scene");
+const sceneOnly = byId("scene-only");
+
+/** How many of the scenes each two of the drawn characters share. */
+function tiesIn(someScenes) {
+  const ties = new Map();
+  for (const scene of someScenes) {
+    const present = scene.present.filter((who) => who.position);
+    present.forEach((a, n) => present.slice(n + 1).forEach((b) => {
+      const key = a.rank * characters.length + b.rank;
+      if (ties.has(key)) ties.get(key).count++;
+      else ties.set(key, { a, b, count: 1 });
+    }));
+  }
+  return [...ties.values()];
+}
+
+const allTies = tiesIn(scenes);
+const strongestTie = highest(allTies.map((tie) => tie.count), 1);
+
+/** Each name takes the first free side of its circle, the most central choosing first. Without one it stays a tooltip. */
+function namePlaces(spots, width, size) {
+  const taken = [...spots.values()].map(({ x, y, r }) => ({ left: x - r, right: x + r, top: y - r, bottom: y + r }));
+  const places = new Map();
+  for (const [who, { x, y, r }] of spots) {
+    const text = fitted(who.name, width < NARROW ? 96 : 170, size);
+    const half = widthOf(text, size) / 2 + 2;
+    const sides = [[x, y + r + 8], [x, y - r - 8], [x + r + half + 2, y], [x - r - half - 2, y]];
+    const free = sides.map(([centre, level]) => [clamp(centre, half, width - half), level])
+      .map(([centre, level]) => ({ text, centre, level, left: centre - half, right: centre + half, top: level - 6.5, bottom: level + 6.5 }))
+      .find((a) => taken.every((b) => a.right < b.left || a.left > b.right || a.bottom < b.top || a.top > b.bottom));
+    if (free) taken.push(places.set(who, free).get(who));
+  }
+  return places;
+}
+
+function drawNetwork(width) {
+  if (!networkCast.length) return "No character is present in any scene.";
+  const scene = scenes[sceneSlider.value]; // The slider's last stop is the whole book.
+  const place = scene ? `${sceneOnly.checked ? "Scene" : "Up to scene"} ${scene.place + 1}` : "The whole book";
+  byId("network-place").value = place;
+  sceneSlider.setAttribute("aria-valuetext", place);
+  sceneOnly.disabled = !scene;
+
+  const narrow = width < NARROW;
+  const height = networkCast.length < 3 ? 130 : Math.min(200 + 16 * networkCast.length, 560);
+  const side = Math.max(narrow ? 30 : 70, (width - 1.9 * height) / 2);
+  const most = highest(networkCast.map((who) => who.centrality)) || 1;
+  const spots = new Map(networkCast.map((who) => [who, {
+    x: tenth(side + who.position[0] * (width - 2 * side)), y: tenth(36 + who.position[1] * (height - 76)),
+    r: tenth((narrow ? 0.7 : 1) * (4 + 13 * (who.centrality / most) ** 2)),
+  }]));
+  const counting = !scene ? scenes : sceneOnly.checked ? [scene] : scenes.slice(0, scene.place + 1);
+  const met = new Set(counting.flatMap((each) => each.present));
+  const here = new Set(scene?.present);
+  const focus = !scene && spots.has(selected.who) && selected.who;
+
+  const lines = (scene ? tiesIn(counting) : allTies).sort((p, q) => p.count - q.count).map(({ a, b, count }) => {
+    const [from, to, share] = [spots.get(a), spots.get(b), count / strongestTie];
+    const lit = scene ? here.has(a) && here.has(b) : a === focus || b === focus;
+    const opacity = lit ? 0.4 + 0.3 * share : (scene || focus ? 0.5 : 1) * (0.1 + 0.5 * share ** 0.7);
+    return path(`M${from.x} ${from.y}L${to.x} ${to.y}`, ["tie", lit && "lit"], { "stroke-width": tenth(0.7 + 4.5 * share), opacity: opacity.toFixed(2) })
+      .appendChild(svg("title", null, `${a.name} and ${b.name}: ${counted(count, "scene")}`)).parentNode;
+  });
+  const names = namePlaces(spots, width, narrow ? 11 : 12);
+  const circles = networkCast.map((who) => {
+    const [{ x, y, r }, name] = [spots.get(who), names.get(who)];
+    return svg("a", { href: toCharacter(who), style: coloured(who), "data-key": who.id }, svg("title", null, who.name),
+      svg("circle", { cx: x, cy: y, r, class: met.has(who) ? "filled outlined" : "absent" }),
+      (here.has(who) || who === focus) && svg("circle", { cx: x, cy: y, r: r + 2, class: "ring" }),
+      name && met.has(who) && label(name.centre, name.level + 4, name.text, "middle", "halo", narrow && "small", scene && !here.has(who) && "muted"));
+  });
+  const caption = wrapped(nodes([
+    "A thicker line means more scenes together, and a larger circle a more central character.",
+    scene && `A ring marks who is present in scene ${scene.place + 1}${citation(scene) && ` (${citation(scene)})`}.`,
+    onStage.length > networkCast.length && `The ${networkCast.length} most central of ${characters.length} are drawn.`,
+  ]).join(" "), width, 11);
+  const captionRoom = 14 * Math.max(caption.length, narrow ? 4 : 2); // Constant, so that the page stays still while playing.
+  return sheet(width, height + captionRoom + 4, `who meets whom (${place.toLowerCase()})`, lines, circles, paragraph(0, height + 11, caption, 14, "muted", "small"));
+}
+
+const redrawNetwork = chart("network", drawNetwork);
+let playing = null;
+
+function stopPlaying() {
+  clearInterval(playing);
+  playing = null;
+  byId("play").textContent = "Play";
+}
+
+function play() {
+  const pause = clamp(PLAY_TIME / scenes.length, 120, 900);
+  const stride = Math.ceil((scenes.length * pause) / PLAY_TIME - 0.01);
+  if (sceneSlider.valueAsNumber === scenes.length) sceneSlider.value = 0;
+  redrawNetwork();
+  byId("play").textContent = "Pause";
+  playing = setInterval(() => {
+    sceneSlider.valueAsNumber += stride;
+    if (sceneSlider.valueAsNumber === scenes.length) stopPlaying();
+    redrawNetwork();
+  }, pause);
+}
+
+sceneSlider.max = scenes.length;
+sceneSlider.value = scenes.length;
+byId("play").parentElement.hidden = !networkCast.length;
+byId("play").addEventListener("click", () => (playing ? stopPlaying() : play()));
+sceneSlider.addEventListener("input", () => {
+  stopPlaying();
+  redrawNetwork();
+});
+sceneSlider.addEventListener("change", () => {
+  const scene = scenes[sceneSlider.value];
+  if (scene || selectedOf("scene")) select(scene ? toScene(scene) : "#", sceneSlider, { passing: true, quiet: true });
+});
+sceneOnly.addEventListener("change", redrawNetwork);
+onSelection(() => {
+  if (!playing) sceneSlider.value = selectedOf("scene")?.place ?? (selected.kind === "character" ? sceneSlider.value : scenes.length);
+  redrawNetwork();
+});

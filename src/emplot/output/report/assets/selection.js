@@ -1,0 +1,66 @@
+// What is selected. It lives in the address, as in `#event=e3` or `#character=della&n=4`, so that it can be shared.
+
+/** For each kind, the thing that a key names. With `spans`, `n` steps through several passages. */
+const FINDERS = {
+  scene: (key) => scenes[key - 1],
+  action: (key) => actions[key - 1],
+  mention: (key) => mentions[key - 1],
+  event: (key) => events.find((event) => event.id === key),
+  episode: (key) => episodes.find((episode) => episode.id === key),
+  character(key) {
+    const who = characters.find((who) => who.id === key);
+    return who && { who, spans: who.mentions };
+  },
+  verb(key) {
+    const who = characters.find((who) => key.startsWith(`${who.id}/`));
+    const spans = who?.actions.filter((action) => `${who.id}/${action.verb}` === key);
+    return spans?.length && { who, spans };
+  },
+  together(key) {
+    const [who, other] = key.split("/").map((id) => characters.find((who) => who.id === id));
+    return who && other && { who, other, spans: who.scenes.filter((scene) => scene.present.includes(other)) };
+  },
+  search: (key) => key.trim() && search(key),
+};
+
+let selected = {};
+const watchers = [];
+const onSelection = (watcher) => watchers.push(watcher);
+const selectedOf = (kind) => (selected.kind === kind ? selected.item : undefined);
+
+const address = (kind, key, n = 0) => `#${new URLSearchParams(n ? { [kind]: key, n: n + 1 } : { [kind]: key })}`;
+const toScene = (scene) => address("scene", scene.place + 1);
+const toEvent = (event) => address("event", event.id);
+const toEpisode = (episode) => address("episode", episode.id);
+const toCharacter = (who) => address("character", who.id);
+const toAction = (action) => address("action", action.place + 1);
+const toMention = (mention) => address("mention", mention.place + 1);
+
+function selectionAt(hash) {
+  const parameters = new URLSearchParams(hash.slice(1));
+  const kind = Object.keys(FINDERS).find((name) => parameters.has(name));
+  const item = kind && FINDERS[kind](parameters.get(kind));
+  if (!item) return {};
+  const n = item.spans ? clamp((parseInt(parameters.get("n")) || 1) - 1, 0, item.spans.length - 1) : 0;
+  const span = item.spans ? item.spans[n] : item.start == null ? undefined : item;
+  return { kind, key: parameters.get(kind), hash, item, n, span, scene: span && sceneAt(span.start), who: item.who };
+}
+
+/**
+ * Select what the address names. `origin` is the element that was used; it is null when the address itself changed.
+ * A `passing` selection adds nothing to the history, and a `quiet` one does not open the panel on a narrow screen.
+ */
+function select(hash, origin, { passing = false, quiet = false } = {}) {
+  if (origin && hash !== location.hash) {
+    try {
+      history[passing ? "replaceState" : "pushState"](null, "", hash);
+    } catch {
+      // A notebook's frame has no address to change.
+    }
+  }
+  const previous = selected;
+  selected = selectionAt(hash);
+  const from = { quiet, side: origin?.closest("#side, .bar"), reader: origin?.closest("#reader"), section: origin?.closest("main > section") };
+  from.stepping = Boolean(origin) && previous.kind === selected.kind && previous.key === selected.key && previous.n !== selected.n;
+  for (const watcher of watchers) watcher(from);
+}

@@ -1,0 +1,114 @@
+// Links, search, the theme, and the first drawing.
+
+const SEARCH_PAUSE = 250; // Milliseconds without a key before the search runs.
+const searchField = byId("search").firstElementChild;
+const showSide = (open) => document.body.classList.toggle("side-open", open);
+const isPlace = (hash) => /^#[a-z]+$/.test(hash) && byId(hash.slice(1));
+
+/** Where the selection shows among the charts. */
+function homeOfSelection() {
+  const { kind, item, who } = selected;
+  if (kind === "event") return keyed(byId("causal-chart"), item.id);
+  if (kind === "episode") return keyed(byId("causal-chart"), `fold ${item.id}`);
+  return who ? byId("character") : selected.scene && kind !== "search" && byId("storyline");
+}
+
+/** The text and a shared link lead back to the charts. Between charts, only a character or an episode is worth a jump. */
+function reveal({ section, stepping }) {
+  const home = homeOfSelection();
+  const jumps = !section || (["character", "episode"].includes(selected.kind) && !section.contains(home));
+  if (!home || stepping || !jumps) return false;
+  const { top, bottom } = home.getBoundingClientRect();
+  const covered = document.body.classList.contains("side-open") && byId("side").getBoundingClientRect().left === 0;
+  const small = selected.kind === "event";
+  if (top < 48 || (small ? bottom > innerHeight * (covered ? 0.4 : 1) : top > innerHeight / 3)) {
+    home.scrollIntoView({ block: small && !covered ? "center" : "start" });
+  }
+  if (section) home.focus({ preventScroll: true });
+  return true;
+}
+
+onSelection((from) => {
+  hideTip();
+  // On a narrow screen the panel covers the charts, so it stays shut when the point of the click is a chart.
+  const toChart = from.quiet || (from.section && from.section.id !== "characters" && selected.kind === "character") || (from.section && selected.kind === "episode");
+  if (!toChart && (selected.kind || !from.side)) showSide(Boolean(selected.kind));
+  showDetails(from);
+  showPassage(from);
+  reveal(from);
+  if (document.activeElement !== searchField) searchField.value = selectedOf("search")?.query ?? "";
+});
+
+document.addEventListener("click", (event) => {
+  const link = event.target.closest("a[href^='#']");
+  if (!link || event.ctrlKey || event.metaKey || event.shiftKey) return;
+  event.preventDefault();
+  const hash = link.getAttribute("href");
+  const place = isPlace(hash);
+  if (place) {
+    showSide(false);
+    place.scrollIntoView();
+    place.focus({ preventScroll: true });
+  } else if (!link.closest("#reader") || getSelection().isCollapsed) { // Not at the end of a drag that marks words for copying.
+    select(hash, link);
+  }
+});
+
+document.addEventListener("keydown", (event) => {
+  if (event.key === "Escape") {
+    showSide(false);
+    if (selected.kind) select("#", document.body);
+  }
+  if (event.target.matches("input[type=search], select, .address") || event.ctrlKey || event.metaKey || event.altKey) return;
+  const goal = { "/": searchField, d: details, t: reader }[event.key];
+  if (!goal) return;
+  event.preventDefault();
+  if (goal !== searchField) openSide();
+  goal.focus();
+});
+
+function openSide() {
+  const wasShut = !byId("side").clientHeight;
+  showSide(true);
+  if (wasShut) showPassage();
+}
+
+let typing = null;
+function runSearch(next) {
+  clearTimeout(typing);
+  const found = selectedOf("search");
+  const n = next && found?.query === searchField.value ? (selected.n + 1) % Math.max(found.spans.length, 1) : 0;
+  select(searchField.value.trim() ? address("search", searchField.value, n) : "#", searchField, { passing: Boolean(found) });
+}
+searchField.addEventListener("input", () => {
+  clearTimeout(typing);
+  if (searchField.value.trim().length !== 1) typing = setTimeout(runSearch, SEARCH_PAUSE);
+});
+searchField.addEventListener("keydown", (event) => {
+  if (event.key !== "Enter") return;
+  event.preventDefault();
+  runSearch(true);
+});
+
+byId("open-side").addEventListener("click", openSide);
+byId("close-side").addEventListener("click", () => showSide(false));
+byId("theme").addEventListener("click", () => {
+  const { dataset } = document.documentElement;
+  const dark = dataset.theme ? dataset.theme === "dark" : matchMedia("(prefers-color-scheme: dark)").matches;
+  dataset.theme = dark ? "light" : "dark";
+});
+
+function markCurrentPart() {
+  const links = [...document.querySelectorAll(".bar nav a")];
+  const current = links.findLast((link) => isPlace(link.getAttribute("href")).getBoundingClientRect().top < innerHeight / 2);
+  for (const link of links) {
+    if (link === current) link.setAttribute("aria-current", "true");
+    else link.removeAttribute("aria-current");
+  }
+}
+
+addEventListener("scroll", markCurrentPart, { passive: true });
+addEventListener("hashchange", () => select(location.hash, null));
+select(location.hash, null);
+isPlace(location.hash)?.scrollIntoView?.();
+markCurrentPart();

@@ -1,0 +1,160 @@
+// Characters through the scenes, on one axis with the chapters and the scene measures.
+
+const STORYLINES = { few: 12, many: 40 };
+const SMOOTH_FROM = 12; // With fewer scenes, the steps are easier to read than a curve.
+const LINE_ROW = 22;
+const TRACK_HEIGHT = 40;
+const DRAG = 8; // Pixels that tell a drag from a click.
+
+let zoom = wholeBook;
+const smoothBox = byId("smooth");
+const moreLines = byId("more-lines").firstElementChild;
+const onStage = characters.filter((who) => who.scenes.length);
+
+/** Zoomed in, the rows go to those who are most present there. The selected character always has one. */
+function storylineCast() {
+  const room = moreLines.checked ? STORYLINES.many : STORYLINES.few;
+  const presence = new Map(onStage.map((who) => [who, inView(who.scenes, zoom).length]));
+  const candidates = zoom === wholeBook ? onStage : ranked(onStage.filter((who) => presence.get(who)), (who) => presence.get(who));
+  const cast = new Set(candidates.slice(0, room));
+  if (presence.has(selected.who)) cast.add(selected.who);
+  return [...cast].sort((a, b) => a.rank - b.rank);
+}
+
+function characterLines(cast, x, top) {
+  const rowOf = new Map(cast.map((who, row) => [who, top + LINE_ROW * (row + 0.5)]));
+  const visible = inView(scenes, zoom);
+  const roomy = (x.right - x.left) / visible.length >= 9;
+  const meetings = roomy && path(visible.map((scene) => {
+    const rows = nodes([scene.present.map((who) => rowOf.get(who))]);
+    return rows.length > 1 ? `M${tenth((x(scene.start) + x(scene.end)) / 2)} ${lowest(rows)}V${highest(rows)}` : "";
+  }), "meeting");
+  const bar = (span, y) => box(x(span.start) + 0.75, y - 4.5, Math.max(x(span.end) - x(span.start) - 1.5, 1), 9, { class: "filled", rx: 3 });
+  return [meetings, cast.map((who) => {
+    const [y, present] = [rowOf.get(who), inView(who.scenes, zoom)];
+    return svg("g", { style: coloured(who) },
+      svg("a", { href: toCharacter(who), "data-key": who.id }, svg("title", null, who.name),
+        label(x.left - 10, y + 4, fitted(who.name, x.left - 16), "end", who === selected.who && "strong")),
+      path(`M${x(who.scenes[0].start)} ${y}H${x(who.scenes.at(-1).end)}`, "stroked", { opacity: 0.35 }),
+      roomy ? present.map((scene) => bar(scene, y)) : path(runsOf(present).map((run) => stretch(x, run, y)), "stroked", { "stroke-width": 9 }));
+  })];
+}
+
+function trackChart(track, x, top, narrow) {
+  const items = measuredScenes(track);
+  const meaning = track.meaning + (track.signed ? " The line marks the book’s mean." : "");
+  const lines = wrapped(meaning, narrow ? x.right : x.right - x.left, 11);
+  const heading = narrow
+    ? [label(0, top + 12, track.label, "strong", "halo"), paragraph(0, top + 26, lines, 13, "muted", "small", "halo")]
+    : [label(x.left - 10, top + 12, fitted(track.label, x.left - 16), "strong", "end"), paragraph(x.left + 4, top + 12, lines, 13, "muted", "small", "halo")];
+  const chartTop = top + (narrow ? 22 : 8) + 13 * lines.length;
+  if (items.every((item) => !item.value)) {
+    const reason = items.length ? "0 in every scene" : "Not measured in this text";
+    return { parts: [heading, label(x.left + 4, chartTop + 8, reason, "small", "halo")], bottom: chartTop + 22 };
+  }
+  const sigma = Math.max((zoom.end - zoom.start) / 70, (0.5 * book.length) / scenes.length);
+  const points = smoothBox.checked ? smoothed(items, zoom, sigma) : stepped(items, zoom);
+  const area = areaChart(points, track.signed ? meanOf(items) : 0, x, chartTop, TRACK_HEIGHT);
+  const ticks = (area.flat ? [[area.high, 4]] : [[area.high, 8], [area.low, 1]])
+    .map(([value, nudge]) => label(x.left - 10, area.y(value) + nudge, figure(value), "muted", "small", "end"));
+  return { parts: [svg("g", { "data-track": track.name }, area.parts), heading, ticks], bottom: chartTop + TRACK_HEIGHT + 12 };
+}
+
+function sceneTip(scene) {
+  return [
+    html("b", null, `Scene ${scene.place + 1}`), html("div", { class: "note" }, citation(scene)),
+    html("div", null, scene.present.slice(0, 8).map(nameOf).join(", ") + (scene.present.length > 8 ? ", …" : "")),
+    html("div", { class: "note" }, tracks.map((track) => `${track.label.toLowerCase()}\u00a0${figure(track.values[scene.place])}`).join(" · ")),
+  ];
+}
+
+/** The surface that takes the pointer and the arrow keys. */
+function sceneTarget(x, height) {
+  const hovered = box(0, 0, 0, height, { class: "hovered" });
+  const cover = (from, to) => fill(hovered, { x: Math.min(from, to), width: Math.max(Math.abs(to - from), 1) }, []);
+  let pressedAt = null;
+  const target = box(x.left, 0, x.right - x.left, height, {
+    class: "target", tabindex: 0, role: "slider", "data-key": "scenes", "aria-label": "Scene",
+    "aria-valuemin": 1, "aria-valuemax": scenes.length, "aria-valuenow": (selected.scene?.place ?? 0) + 1,
+    onpointerdown(event) {
+      pressedAt = pointerX(event);
+      target.setPointerCapture(event.pointerId);
+    },
+    onpointermove(event) {
+      const [at, scene] = [pointerX(event), sceneAt(x.offsetAt(pointerX(event)))];
+      if (pressedAt != null && Math.abs(at - pressedAt) > DRAG) cover(pressedAt, clamp(at, x.left, x.right));
+      else cover(x(scene.start), x(scene.end));
+      if (event.pointerType === "mouse") showTip(event, sceneTip(scene));
+    },
+    onpointerup(event) {
+      const [from, to] = [pressedAt ?? pointerX(event), pointerX(event)];
+      hideTip();
+      if (Math.abs(to - from) > DRAG) zoomTo(x.offsetAt((from + to) / 2), Math.abs(x.offsetAt(to) - x.offsetAt(from)));
+      else select(toScene(sceneAt(x.offsetAt(to))), target);
+    },
+    onpointerleave() {
+      pressedAt = null;
+      hovered.setAttribute("width", 0);
+      hideTip();
+    },
+    onkeydown(event) {
+      const place = selected.scene?.place ?? -1;
+      const moves = { ArrowRight: place + 1, ArrowLeft: place - 1, PageDown: place + 10, PageUp: place - 10, Home: 0, End: scenes.length };
+      if (!(event.key in moves) || event.altKey || event.metaKey) return;
+      event.preventDefault();
+      select(toScene(scenes[clamp(moves[event.key], 0, scenes.length - 1)]), target, { passing: true });
+    },
+  });
+  return [hovered, target];
+}
+
+function drawStoryline(width) {
+  if (!scenes.length) return "This text has no scenes.";
+  const [cast, narrow] = [storylineCast(), width < NARROW];
+  const left = clamp(highest(cast.map((who) => widthOf(who.name))) + 20, narrow ? 60 : 116, narrow ? 96 : 170);
+  const x = scaleOf(zoom, Math.round(left), width - 1);
+  const hits = selectedOf("search") && inView(selected.item.spans, zoom);
+  const parts = [label(x.left - 10, 11, hasChapters ? "Chapter" : "Scene", "muted", "small", "end"), characterLines(cast, x, 20)];
+  let y = 20 + LINE_ROW * cast.length;
+  if (hits) {
+    const ticks = [...new Set(hits.map((hit) => Math.round(x(hit.start))))].map((at) => `M${at} ${y + 6}v10`);
+    parts.push(label(x.left - 10, y + 15, fitted(`“${selected.key}”`, x.left - 16), "end"), path(ticks, "hit"));
+    y += LINE_ROW;
+  }
+  const linesEnd = y + 4;
+  y += 16;
+  for (const track of tracks) {
+    const drawn = trackChart(track, x, y, narrow);
+    parts.push(drawn.parts);
+    y = drawn.bottom;
+  }
+  const scene = scenes.length > 1 && selected.scene && inView([selected.scene], zoom)[0];
+  const chosen = scene && box(x(scene.start), 0, Math.max(x(scene.end) - x(scene.start), 2), y - 8, { class: "chosen" });
+  return sheet(width, y, smoothBox.checked ? "storyline, with smoothed measures" : "storyline", chosen, axis(x, 0, narrow ? linesEnd : y - 8), parts, sceneTarget(x, y - 8));
+}
+
+const redrawStoryline = chart("storyline", drawStoryline);
+const closestZoom = Math.min(book.length, (3 * book.length) / Math.max(scenes.length, 1));
+
+function zoomTo(middle, length) {
+  const shown = clamp(length, closestZoom, book.length);
+  const start = clamp(middle - shown / 2, 0, book.length - shown);
+  zoom = shown >= book.length - 1 ? wholeBook : { start, end: start + shown };
+  byId("zoom-in").disabled = shown <= closestZoom;
+  byId("zoom-out").disabled = byId("zoom-all").disabled = zoom === wholeBook;
+  byId("pan-back").disabled = zoom.start <= 0;
+  byId("pan-on").disabled = zoom.end >= book.length - 1;
+  redrawStoryline();
+}
+
+const zoomLength = () => zoom.end - zoom.start;
+byId("zoom-in").addEventListener("click", () => zoomTo(middleOf(selected.scene ?? zoom), zoomLength() / 2));
+byId("zoom-out").addEventListener("click", () => zoomTo(middleOf(zoom), zoomLength() * 2));
+byId("pan-back").addEventListener("click", () => zoomTo(zoom.start, zoomLength()));
+byId("pan-on").addEventListener("click", () => zoomTo(zoom.end, zoomLength()));
+byId("zoom-all").addEventListener("click", () => zoomTo(0, book.length));
+smoothBox.checked = scenes.length >= SMOOTH_FROM;
+smoothBox.addEventListener("change", redrawStoryline);
+moreLines.addEventListener("change", redrawStoryline);
+byId("more-lines").hidden = onStage.length <= STORYLINES.few;
+onSelection(() => zoomTo(middleOf(selected.scene && !inView([selected.scene], zoom).length ? selected.scene : zoom), zoomLength()));

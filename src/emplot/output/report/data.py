@@ -1,0 +1,116 @@
+"""What the page's script needs of a plot. Characters and events are numbered, and long lists are rows, for speed."""
+
+import re
+from bisect import bisect_left
+from collections.abc import Callable, Mapping
+from dataclasses import asdict
+from operator import attrgetter
+from typing import Any
+
+from emplot.model.plot import Plot
+from emplot.output.glossary import glossary, tracks
+from emplot.output.network_layout import drawn_characters, positions
+from emplot.output.wordless import has_wording
+
+_ASTRAL = re.compile("[\U00010000-\U0010ffff]")
+_START = attrgetter("start")
+
+Data = dict[str, Any]
+Offsets = Callable[[int], int]
+
+
+def report_data(plot: Plot) -> Data:
+    at = _in_utf16(plot.text)
+    cast = {character.id: place for place, character in enumerate(plot.characters)}
+    places = positions(plot, drawn_characters(plot))
+    return {
+        "title": plot.title,
+        "text": plot.text if has_wording(plot) else None,
+        "length": at(len(plot.text)),
+        "glossary": glossary(),
+        "chapters": [{"start": at(c.start), "end": at(c.end), "title": c.title} for c in plot.chapters],
+        "pages": [{"start": at(page.start), "label": page.label} for page in plot.pages],
+        "characters": [_rounded(asdict(who)) | {"position": places.get(who.id)} for who in plot.characters],
+        "tracks": [asdict(track) | {"values": list(map(_round, track.values))} for track in tracks(plot)],
+        "scenes": _scenes(plot, at, cast),
+        **_rows(plot, at, cast),
+        **_causal_graph(plot, at, cast),
+    }
+
+
+def _in_utf16(text: str) -> Offsets:
+    """Python counts code points; JavaScript counts an emoji or a rare letter twice."""
+    astral = [found.start() for found in _ASTRAL.finditer(text)]
+    return lambda offset: offset + bisect_left(astral, offset)
+
+
+def _scenes(plot: Plot, at: Offsets, cast: Mapping[str, int]) -> list[Data]:
+    return [
+        {
+            "start": at(scene.start),
+            "end": at(scene.end),
+            "present": sorted(cast[who] for who in scene.present),
+            "pairs": [
+                (*map(cast.get, met.characters), _round(met.talk), _round(met.fight), _round(met.erotic))
+                for met in scene.interactions
+            ],
+        }
+        for scene in plot.scenes
+    ]
+
+
+def _rows(plot: Plot, at: Offsets, cast: Mapping[str, int]) -> Data:
+    def party(word: str | None, is_character: bool) -> int | str | None:
+        return cast.get(word, word) if word and is_character else word
+
+    return {
+        "mentions": [
+            (at(m.start), at(m.end), cast[m.character], int(m.kind == "pronoun"))
+            for m in sorted(plot.mentions, key=_START)
+        ],
+        "speech": [
+            (at(s.start), at(s.end), cast[s.speaker])
+            for s in sorted(plot.speech, key=_START)
+            if s.kind == "direct" and s.speaker in cast
+        ],
+        "actions": [
+            (
+                at(a.start),
+                at(a.end),
+                party(a.subject, a.subject_is_character),
+                f"not {a.verb}" if a.negated else a.verb,
+                party(a.object, a.object_is_character),
+                _round(a.valence),
+                _round(a.arousal),
+            )
+            for a in sorted(plot.actions, key=_START)
+        ],
+    }
+
+
+def _causal_graph(plot: Plot, at: Offsets, cast: Mapping[str, int]) -> Data:
+    events = {event.id: place for place, event in enumerate(plot.events)}
+    spans = ({} if e.start is None or e.end is None else {"start": at(e.start), "end": at(e.end)} for e in plot.events)
+    return {
+        "events": [
+            _rounded(asdict(event)) | span | {"agent": cast.get(event.agent or "")}
+            for event, span in zip(plot.events, spans, strict=True)
+        ],
+        "episodes": [asdict(p) | {"events": [events[event] for event in p.events]} for p in plot.episodes if p.events],
+        **{
+            name: [
+                _rounded(asdict(link)) | {"cause": events[link.cause], "effect": events[link.effect]}
+                for link in links
+                if link.cause in events and link.effect in events
+            ]
+            for name, links in (("links", plot.links), ("pruned", plot.pruned))
+        },
+    }
+
+
+def _round(value: float | None) -> float | None:
+    return None if value is None else round(float(value), 4)
+
+
+def _rounded(record: Data) -> Data:
+    return {key: _round(value) if isinstance(value, float) else value for key, value in record.items()}
