@@ -9,7 +9,7 @@ from typing import Any
 import pandas as pd
 
 from emplot.comparison.arc import ARC_FEATURES, arc_of
-from emplot.comparison.choices import KEPT_SCENES, Cut, Experiment, Representation
+from emplot.comparison.choices import KEPT_SCENES, Cut, Experiment, Representation, Variant, variants_for
 from emplot.corpus.report import corpus_report
 from emplot.corpus.study import Study
 from emplot.storage.atomic import write_whole
@@ -80,12 +80,13 @@ class Corpus:
         seed: int = 0,
     ) -> pd.DataFrame:
         """A row for the variant, or with `variants` for each, with the columns of `emplot evaluate --json`."""
-        outcomes = self._study.evaluate(
-            experiment, by=by, keep=keep, scenes=scenes, variants=variants, column=column, genres=genres, seed=seed
-        )
+        tried = variants_for(experiment, scenes) if variants else [Variant(by, keep, scenes)]
+        outcomes = self._study.evaluate(experiment, tried, column=column, genres=genres, seed=seed)
         return pd.DataFrame([outcome.record() for outcome in outcomes])
 
-    def report(self, file: Place, by: Representation = "plot", *, column: str = "genre", with_text: bool = True) -> None:
+    def report(
+        self, file: Place, by: Representation = "plot", *, column: str = "genre", with_text: bool = True
+    ) -> None:
         """Write the corpus report. Its links to the books' reports are relative to the file."""
         write_whole(_path(file), corpus_report(self._study, _path(file), by=by, column=column, with_text=with_text))
 

@@ -85,7 +85,9 @@ class Index(Sequence[Outline]):
     def plot(self, place: int) -> Plot:
         return plot_json.load(self.folder / self.cards[place].name)
 
-    def kept(self, entry: str, key: str, make: Callable[[], T], dump: Callable[[T], bytes], load: Callable[[bytes], T]) -> T:
+    def kept(
+        self, entry: str, key: str, make: Callable[[], T], dump: Callable[[T], bytes], load: Callable[[bytes], T]
+    ) -> T:
         """The value in the index, if it was made under this key by this emplot; otherwise a new one, which is kept."""
         value = self._read(entry, key, load)
         if value is None:
@@ -134,7 +136,9 @@ def _stamps(folder: Path) -> dict[str, str]:
     if not stamps and (folder / plot_json.FILE_NAME).exists():
         raise InputError(f"{folder}: is one book. Give the folder of all the books, {folder.resolve().parent}.")
     if not stamps:
-        raise InputError(f"{folder}: holds no analysed book. Run `emplot analyze BOOKS -o DIR` first, and give that DIR.")
+        raise InputError(
+            f"{folder}: holds no analysed book. Run `emplot analyze BOOKS -o DIR` first, and give that DIR."
+        )
     return stamps
 
 
@@ -155,6 +159,12 @@ def _heading(key: str) -> bytes:
 def _method() -> str:
     """A hash of the code and the word lists that fill the index, which can change within one version number."""
     package = Path(__file__).parent.parent
-    sources = ["comparison/*.py", "model/story.py", "language/words/*/themes.txt", "corpus/index.py", "corpus/packing.py"]
+    sources = [
+        "comparison/*.py",
+        "model/story.py",
+        "language/words/*/themes.txt",
+        "corpus/index.py",
+        "corpus/packing.py",
+    ]
     files = [file for source in sources for file in sorted(package.glob(source))]
     return hashlib.sha256(b"".join(file.read_bytes() for file in files)).hexdigest()

@@ -7,12 +7,12 @@ from collections import defaultdict
 from collections.abc import Sequence
 from functools import cached_property, lru_cache, partial
 from pathlib import Path
-from typing import TYPE_CHECKING, get_args
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from emplot.comparison.arrays import Floats
-from emplot.comparison.choices import KEPT_SCENES, Cut, Experiment, Representation
+from emplot.comparison.choices import Experiment, Representation, Variant, check_choice
 from emplot.comparison.neighbours import Neighbour, nearest
 from emplot.comparison.representations import Space, all_distances, space_of
 from emplot.comparison.topics import TopicModel, train_topics
@@ -59,11 +59,13 @@ class Study:
         return [spelling.setdefault(cell.casefold(), cell) if cell else None for cell in cells]
 
     def space(self, by: Representation) -> Space:
-        _check_choice("representation", by, Representation)
+        check_choice("representation", by, Representation)
         self._warn_of_gaps(by)
         topics = self.topic_model() if by == "series+topics" else None
         key = self.books.fingerprint + (hashlib.sha256(pack_topics(topics)).hexdigest() if topics else "")
-        return self.books.kept(by, key, lambda: space_of(self.books, by, topics), pack_space, partial(unpack_space, by, topics))
+        return self.books.kept(
+            by, key, lambda: space_of(self.books, by, topics), pack_space, partial(unpack_space, by, topics)
+        )
 
     def distances(self, by: Representation) -> Floats:
         return all_distances(self.space(by))
@@ -86,20 +88,26 @@ class Study:
         close = [self.names[k] for k in found] or [own for own in self.names if file in own.casefold()]
         close = close or difflib.get_close_matches(name, self.names, cutoff=0.4) or self.names
         fault = "several books are" if found else "no book is"
-        raise InputError(f'{self.books.folder}: {fault} called "{name}". Give one name, such as {" or ".join(close[:3])}.')
+        raise InputError(
+            f'{self.books.folder}: {fault} called "{name}". Give one name, such as {" or ".join(close[:3])}.'
+        )
 
     def topic_model(self, count: int | None = None) -> TopicModel:
         """Learned once, and kept in the index of the folder that it was learned from."""
         if self._background and not self._background.is_dir():
             model = read_topics(self._background)
             if count not in (None, len(model.words)):
-                raise InputError(f"{self._background}: holds {len(model.words)} topics, not {count}. Leave the number out.")
+                raise InputError(
+                    f"{self._background}: holds {len(model.words)} topics, not {count}. Leave the number out."
+                )
         else:
             source = Index(self._background) if self._background else self.books
             learn = partial(train_topics, source, count=count)
             model = source.kept(f"topics {count or 'default'}", source.fingerprint, learn, pack_topics, unpack_topics)
         if self._background and not model.covers(self.books[0]):
-            log.warning("%s: its topics know few words of %s. Is it in another language?", self._background, self.names[0])
+            log.warning(
+                "%s: its topics know few words of %s. Is it in another language?", self._background, self.names[0]
+            )
         return model
 
     def topics(self, count: int | None = None) -> "TopicSurvey":
@@ -117,7 +125,9 @@ class Study:
         self._warn_of_languages()
         books, genres = self.books, self.genres(column)
         models = {
-            voice: books.kept(f"{voice} kinds", books.fingerprint, partial(motif_topics, books, voice), pack_topics, unpack_topics)
+            voice: books.kept(
+                f"{voice} kinds", books.fingerprint, partial(motif_topics, books, voice), pack_topics, unpack_topics
+            )
             for voice in VOICES
         }
         return repertoire_of(books, genres, models, lru_cache(HELD_PLOTS)(books.plot))
@@ -134,44 +144,41 @@ class Study:
     def evaluate(
         self,
         experiment: Experiment,
+        variants: Sequence[Variant],
         *,
-        by: Representation = "plot",
-        keep: Cut | None = None,
-        scenes: int = KEPT_SCENES,
-        variants: bool = False,
         column: str = "genre",
         genres: Sequence[str] = (),
         seed: int = 0,
     ) -> "list[Outcome]":
-        """One outcome; or with `variants`, one for each representation and cut. `genres` limits it to those."""
-        from emplot.comparison.experiments import Variant, run_experiment, variants_for
+        """An outcome for each variant that the books allow. `genres` limits the experiment to those."""
+        from emplot.comparison.experiments import run_experiment
 
-        _check_choice("experiment", experiment, Experiment)
-        _check_choice("representation", by, Representation)
-        if keep is not None:
-            _check_choice("way to choose scenes", keep, Cut)
+        check_choice("experiment", experiment, Experiment)
         groups = self._groups_for(experiment, column, genres, seed)
         books = [self.books[place] for places in groups.values() for place in places]
-        tried = variants_for(experiment, scenes) if variants else [Variant(by, keep, scenes)]
         if not any(scene.relevance is not None for book in books for scene in book.scenes):
-            if keep == "relevance":
+            variants = [variant for variant in variants if variant.keep != "relevance"]
+            if not variants:
                 raise InputError(f"{self.books.folder}: its scenes have no relevance. Analyse it without --no-causal.")
-            tried = [variant for variant in tried if variant.keep != "relevance"]
-        if experiment != "genre" and not variants and by in ("tfidf", "global"):
-            log.warning("`%s` does not see the order of scenes, so it cannot pass this experiment.", by)
-        for variant in tried:
+        for variant in variants:
             self._warn_of_gaps(variant.by)
-        topics = self.topic_model() if any(variant.by == "series+topics" for variant in tried) else None
+            if experiment != "genre" and variant.by in ("tfidf", "global"):
+                log.warning("`%s` does not see the order of scenes, so it cannot pass this experiment.", variant.by)
+        topics = self.topic_model() if any(variant.by == "series+topics" for variant in variants) else None
         labels = [genre for genre, places in groups.items() for _ in places]
-        return run_experiment(experiment, books, labels, tried, topics=topics, seed=seed)
+        return run_experiment(experiment, books, labels, variants, topics=topics, seed=seed)
 
-    def _groups_for(self, experiment: Experiment, column: str, wanted: Sequence[str], seed: int) -> dict[str, list[int]]:
+    def _groups_for(
+        self, experiment: Experiment, column: str, wanted: Sequence[str], seed: int
+    ) -> dict[str, list[int]]:
         groups, source = self.groups(column), self._meta or self.books.folder
         if wanted:
             named = {genre.casefold(): genre for genre in groups}
             for genre in wanted:
                 if genre.casefold() not in named:
-                    raise InputError(f'{source}: "{genre}" is not the {column} of two books. These are: {", ".join(groups)}.')
+                    raise InputError(
+                        f'{source}: "{genre}" is not the {column} of two books. These are: {", ".join(groups)}.'
+                    )
             groups = {genre: groups[genre] for genre in sorted({named[genre.casefold()] for genre in wanted})}
         elif groups and (left := sorted(set(range(len(self.books))).difference(*groups.values()))):
             some = ", ".join(self.names[place] for place in left[:10]) + (" …" if len(left) > 10 else "")
@@ -190,13 +197,10 @@ class Study:
             self._warn_of_languages()
         bare = [card.name for card in self.books.cards if not card.events]
         if by == "plot" and 0 < len(bare) < len(self.books):
-            log.warning("%d of the books, such as %s, have no causal graph: theirs counts as average.", len(bare), bare[0])
+            log.warning(
+                "%d of the books, such as %s, have no causal graph: theirs counts as average.", len(bare), bare[0]
+            )
 
     def _warn_of_languages(self) -> None:
         if len({card.language for card in self.books.cards}) > 1:
             log.warning("%s: mixes languages, and words and topics will mostly tell those apart.", self.books.folder)
-
-
-def _check_choice(what: str, given: str, choices: object) -> None:
-    if given not in get_args(choices):
-        raise InputError(f'"{given}" is no {what}. Choose one of {", ".join(get_args(choices))}.')

@@ -1,0 +1,34 @@
+"""`emplot compare`: the distance between every two books."""
+
+import csv
+import io
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from emplot.cli.corpus_options import Background, By, Folder
+
+
+def compare(
+    folder: Folder,
+    by: By = "plot",
+    out: Annotated[
+        Path | None, typer.Option("-o", "--out", metavar="distances.csv", help="Default: standard output.")
+    ] = None,
+    background: Background = None,
+) -> None:
+    """Write the distance between every two books, as a square table."""
+    from emplot.corpus.study import Study
+    from emplot.storage.atomic import write_whole
+
+    study = Study(folder, background=background)
+    table = io.StringIO()
+    rows = csv.writer(table, lineterminator="\n")
+    rows.writerow(["name", *study.names])
+    for name, distances in zip(study.names, study.distances(by), strict=True):
+        rows.writerow([name, *map("{:.7g}".format, distances.tolist())])
+    if out is None or str(out) == "-":
+        typer.echo(table.getvalue(), nl=False)
+    else:
+        write_whole(out, table.getvalue())

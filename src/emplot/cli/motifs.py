@@ -1,0 +1,69 @@
+"""`emplot motifs`: what recurs in a corpus."""
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from emplot.cli.corpus_options import AsJson, Column, Folder, Meta, print_json
+from emplot.cli.terminal import printable
+
+if TYPE_CHECKING:
+    from emplot.comparison.motifs.motif import Kind, Passage, Repertoire, SceneSequence
+
+
+def motifs(
+    folder: Folder,
+    meta: Meta = None,
+    column: Column = "genre",
+    passages: Annotated[int, typer.Option(min=0, max=3, metavar="N", help="Passages shown for each motif.")] = 1,
+    as_json: AsJson = False,
+) -> None:
+    """Show the kinds of character, speech and event in a corpus, and the sequences of scenes that recur."""
+    from emplot.corpus.study import Study
+
+    repertoire = Study(folder, meta).motifs(column)
+    if as_json:
+        print_json(repertoire)
+    else:
+        typer.echo("\n".join(map(printable, _lines(repertoire, passages))))
+
+
+def _lines(repertoire: "Repertoire", passages: int) -> Iterator[str]:
+    for of in ("character", "speech", "event"):
+        kinds = [kind for kind in repertoire.kinds if kind.of == of]
+        yield f"Kinds of {of}" + ("" if kinds else ": too little text to learn any.")
+        for kind in kinds:
+            yield from _kind(kind, passages)
+        yield ""
+    if not repertoire.sequences:
+        yield "No sequence of scenes recurs in three books or more, and more often than chance."
+    for genre in dict.fromkeys(sequence.genre for sequence in repertoire.sequences):
+        yield f"Sequences of scenes in {genre or 'all books'}"
+        for sequence in repertoire.sequences:
+            if sequence.genre == genre:
+                yield from _sequence(sequence, passages)
+        yield ""
+
+
+def _kind(kind: "Kind", passages: int) -> Iterator[str]:
+    shares = "".join(f"; {genre} {share:.1%}" for genre, share in kind.shares.items())
+    unit = "characters" if kind.of == "character" else "scenes"
+    yield f"  {', '.join([kind.name, *kind.words[3:]])}"
+    yield f"    {unit}: {kind.count}; books: {kind.books}{shares}"
+    yield from map(_passage, kind.passages[:passages])
+
+
+def _sequence(sequence: "SceneSequence", passages: int) -> Iterator[str]:
+    yield f"  {' → '.join(sequence.steps)}"
+    yield (
+        f"    {sequence.count} times in {sequence.books} books; by chance {sequence.expected:.1f}, "
+        f"backwards {sequence.backwards}; q = {sequence.q_value:.2g}"
+    )
+    for example in sequence.examples[:passages]:
+        yield from map(_passage, example)
+
+
+def _passage(passage: "Passage") -> str:
+    where = [passage.character, passage.title, passage.chapter, f"scene {passage.scene + 1}"]
+    return f"    > {passage.text} [{', '.join(filter(None, where))}]"

@@ -1,0 +1,50 @@
+"""A flat map of a corpus, and every book's nearest neighbours."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from emplot.comparison.arrays import NO_SPREAD, Floats, Integers, with_fixed_signs
+from emplot.comparison.representations import Space, all_distances, distances_across
+from emplot.model import progress
+
+NEIGHBOURS = 5
+ANCHORS = 500  # Books that fix the map's axes, and rows of distances held at once.
+
+
+@dataclass(frozen=True, slots=True)
+class Atlas:
+    """Each array has a row a book. `fidelity` is the share of the variance of the distances that the map shows."""
+
+    points: Floats
+    fidelity: float
+    neighbours: Integers
+    distances: Floats
+
+
+def atlas_of(space: Space) -> Atlas:
+    """Classical multidimensional scaling; in a large corpus, of evenly spaced anchors, with the rest placed by them."""
+    shapes, count = space.shapes, len(space.shapes)
+    anchors = np.linspace(0, count - 1, min(count, ANCHORS)).round().astype(np.int64)
+    squares, neighbours, distances = [], [], []
+    for first in range(0, count, ANCHORS):
+        rows = shapes[first : first + ANCHORS]
+        block = all_distances(space) if count <= ANCHORS else distances_across(space, rows, shapes)
+        squares.append(block[:, anchors] ** 2)
+        np.fill_diagonal(block[:, first:], np.inf)
+        neighbours.append(np.argsort(block, axis=1, kind="stable")[:, : min(NEIGHBOURS, count - 1)].copy())
+        distances.append(np.take_along_axis(block, neighbours[-1], axis=1))
+        progress.report("Mapping books", first + len(rows), count)
+    points, fidelity = _scaled(np.concatenate(squares), anchors)
+    return Atlas(points, fidelity, np.concatenate(neighbours), np.concatenate(distances))
+
+
+def _scaled(squares: Floats, anchors: Integers) -> tuple[Floats, float]:
+    centred = squares - squares[anchors].mean(axis=0)
+    products = (centred.mean(axis=1, keepdims=True) - centred) / 2
+    variances, vectors = np.linalg.eigh(products[anchors])
+    real = variances > NO_SPREAD
+    shown = variances[real][::-1][:2]
+    points = np.zeros((len(squares), 2))
+    points[:, : len(shown)] = products @ with_fixed_signs(vectors[:, real][:, ::-1][:, :2]) / np.sqrt(shown)
+    return points, float(shown.sum() / variances[real].sum()) if real.any() else 1.0

@@ -1,0 +1,45 @@
+"""What a user can choose between. The command line imports this, so it imports nothing heavy."""
+
+from dataclasses import dataclass
+from typing import Literal, get_args
+
+from emplot.model.errors import InputError
+
+Representation = Literal["plot", "tfidf", "global", "series", "series+topics", "graph", "graph+attributes"]
+Experiment = Literal["genre", "shuffle", "reorder"]
+Cut = Literal["relevance", "arousal", "random"]
+
+KEPT_SCENES = 10  # As many as Konle and Jannidis keep.
+
+
+@dataclass(frozen=True, slots=True)
+class Variant:
+    """A representation, over all scenes or over the `scenes` that `keep` ranks highest."""
+
+    by: Representation = "plot"
+    keep: Cut | None = None
+    scenes: int = KEPT_SCENES
+
+    def __post_init__(self) -> None:
+        check_choice("representation", self.by, Representation)
+        if self.keep is not None:
+            check_choice("way to choose scenes", self.keep, Cut)
+        if self.scenes < 1:
+            raise InputError(f"A cut cannot keep {self.scenes} scenes. Keep at least one.")
+
+    @property
+    def label(self) -> str:
+        return self.by if self.keep is None else f"{self.by}, {self.scenes} scenes by {self.keep}"
+
+
+def variants_for(experiment: Experiment, scenes: int = KEPT_SCENES) -> list[Variant]:
+    """The paper's variants and ours. What cannot see order is tried on genre only."""
+    blind: list[Representation] = ["tfidf", "global", "graph", "graph+attributes"] if experiment == "genre" else []
+    ordered: list[Representation] = ["series", "series+topics", "plot"]
+    cuts: list[Cut | None] = [None, "arousal", "relevance", "random"]
+    return [Variant(by) for by in blind] + [Variant(by, keep, scenes) for by in ordered for keep in cuts]
+
+
+def check_choice(what: str, given: str, choices: object) -> None:
+    if given not in get_args(choices):
+        raise InputError(f'"{given}" is no {what}. Choose one of {", ".join(get_args(choices))}.')

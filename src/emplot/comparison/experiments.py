@@ -1,0 +1,209 @@
+"""Konle and Jannidis's three experiments: does a representation notice genre, a shuffle, and moved blocks?"""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import asdict, dataclass
+from itertools import combinations
+
+import numpy as np
+
+from emplot.comparison import significance
+from emplot.comparison.alterations import cut_down, reordered, shuffled
+from emplot.comparison.arrays import NO_SPREAD, Floats, Integers
+from emplot.comparison.choices import Experiment, Variant
+from emplot.comparison.outline import Outline
+from emplot.comparison.representations import Space, all_distances, distances_across, shape_of, space_of
+from emplot.comparison.topics import TopicModel
+from emplot.model import progress
+
+DRAWS = 500  # With the next, the paper's guard against groups of unequal size.
+BOOKS_A_DRAW = 10
+MOST_PAIRED = 4  # Genres. With more, a box for each pair of them would be too many to read.
+
+Groups = Mapping[str, Integers]
+
+
+@dataclass(frozen=True, slots=True)
+class Box:
+    """The mean distances of one kind of pair, over the draws. A `baseline` is of real books of one genre."""
+
+    label: str
+    baseline: bool
+    mean: float
+    lowest: float
+    lower_quartile: float
+    median: float
+    upper_quartile: float
+    highest: float
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Outcome:
+    """`gap` is how much farther the other genres, or the altered copies, lie; as a share of the distance within a genre.
+
+    `score` is the mean of `parts`: in the genre experiment the AUC of each pair of genres, and in the others, for each
+    kind of copy, the share of books that lie closer to their genre than that copy does.
+    """
+
+    experiment: Experiment
+    variant: Variant
+    seed: int
+    books: Mapping[str, int]
+    score: float
+    parts: Mapping[str, float]
+    gap: float | None
+    effect_size: float | None
+    p_value: float
+    boxes: tuple[Box, ...]
+
+    def record(self) -> dict[str, object]:
+        """The outcome as `emplot evaluate --json` prints it."""
+        measure = "auc" if self.experiment == "genre" else "closer_than_altered"
+        rest = {name: value for name, value in asdict(self).items() if name not in ("experiment", "variant", "score")}
+        scenes = self.variant.scenes if self.variant.keep else None
+        return {"experiment": self.experiment, **asdict(self.variant), "scenes": scenes, measure: self.score, **rest}
+
+
+def run_experiment(
+    experiment: Experiment,
+    books: Sequence[Outline],
+    genres: Sequence[str],
+    variants: Sequence[Variant],
+    *,
+    topics: TopicModel | None = None,
+    seed: int = 0,
+) -> list[Outcome]:
+    """An outcome for each variant. Every genre needs two books, and the genre experiment two genres."""
+    groups = {genre: np.flatnonzero([own == genre for own in genres]) for genre in sorted(set(genres))}
+    copies = []
+    for book in books if experiment != "genre" else ():
+        copies.append(shuffled(book, seed) if experiment == "shuffle" else reordered(book))
+        progress.report("Altering books", len(copies), len(books))
+    outcomes = []
+    for variant in variants:
+        space = space_of([_cut(book, variant, seed) for book in books], variant.by, topics)
+        if experiment == "genre":
+            outcomes.append(genre_outcome(all_distances(space), groups, variant, seed))
+        else:
+            altered = {kind: [shape_of(space, _cut(own[kind], variant, seed)) for own in copies] for kind in copies[0]}
+            outcomes.append(_order_outcome(experiment, space, altered, groups, variant, seed))
+        progress.report(f"Running the {experiment} experiment", len(outcomes), len(variants))
+    return outcomes
+
+
+def genre_outcome(distances: Floats, groups: Groups, variant: Variant, seed: int) -> Outcome:
+    """The test permutes the genres of the books. The effect size is over each book's own gap."""
+    chance = np.random.default_rng(seed)
+    members = np.zeros((len(distances), len(groups)))
+    for column, group in enumerate(groups.values()):
+        members[group, column] = 1
+    within, between = _within_and_between(distances, members)
+    by_chance = [
+        np.subtract(*_within_and_between(distances, chance.permutation(members))[::-1]).mean()
+        for _ in range(significance.PERMUTATIONS)
+    ]
+    parts, pairs = {}, list(combinations(groups, 2))
+    for one, other in pairs:
+        lean = leaning(distances, groups[one], groups[other])
+        parts[f"{one} against {other}"] = significance.auc(lean[groups[one]], lean[groups[other]])
+    drawn = {genre: _draws(group, chance) for genre, group in groups.items()}
+    boxes = [_box(f"within {genre}", distances, draws, draws, baseline=True) for genre, draws in drawn.items()]
+    if len(groups) <= MOST_PAIRED:
+        boxes += [_box(f"{one} to {other}", distances, drawn[one], drawn[other]) for one, other in pairs]
+    else:
+        for genre, group in groups.items():
+            others = _draws(np.setdiff1d(np.arange(len(distances)), group), chance)
+            boxes.append(_box(f"{genre} to the others", distances, drawn[genre], others))
+    return Outcome(
+        experiment="genre",
+        variant=variant,
+        seed=seed,
+        books={genre: len(group) for genre, group in groups.items()},
+        score=float(np.mean(list(parts.values()))),
+        parts=parts,
+        gap=_relative_gap(within, between),
+        effect_size=significance.paired_effect(between - within),
+        p_value=significance.p_value(float((between - within).mean()), np.array(by_chance)),
+        boxes=tuple(boxes),
+    )
+
+
+def leaning(distances: Floats, one: Integers, other: Integers) -> Floats:
+    """How much nearer each book is to the first group than to the second, on average and leaving itself out."""
+    places = np.arange(len(distances))
+    to_one, to_other = (
+        distances[:, group].sum(axis=1) / (len(group) - np.isin(places, group)) for group in (one, other)
+    )
+    return np.asarray(to_other - to_one)
+
+
+def _order_outcome(
+    experiment: Experiment,
+    space: Space,
+    altered: Mapping[str, Sequence[Floats]],
+    groups: Groups,
+    variant: Variant,
+    seed: int,
+) -> Outcome:
+    """Each book and each of its copies is measured against the other real books of its genre."""
+    chance = np.random.default_rng(seed)
+    real = np.zeros(len(space.shapes))
+    copied = {kind: np.zeros(len(real)) for kind in altered}
+    boxes = []
+    for genre, group in groups.items():
+        shapes, draws = [space.shapes[place] for place in group], _draws(np.arange(len(group)), chance)
+        among = distances_across(space, shapes, shapes)
+        tables = {
+            kind: distances_across(space, [own[place] for place in group], shapes) for kind, own in altered.items()
+        }
+        real[group] = _mean_to_others(among)
+        for kind, table in tables.items():
+            copied[kind][group] = _mean_to_others(table)
+        if experiment == "shuffle":
+            tables = {"shuffled": np.mean(list(tables.values()), axis=0)}
+        boxes.append(_box(f"{genre}: real", among, draws, draws, baseline=True))
+        boxes += [_box(f"{genre}: {kind}", table, draws, draws) for kind, table in tables.items()]
+    parts = {kind: float(np.mean(means > real + NO_SPREAD)) for kind, means in copied.items()}
+    farther = np.mean(list(copied.values()), axis=0)
+    return Outcome(
+        experiment=experiment,
+        variant=variant,
+        seed=seed,
+        books={genre: len(group) for genre, group in groups.items()},
+        score=float(np.mean(list(parts.values()))),
+        parts=parts,
+        gap=_relative_gap(real, farther),
+        effect_size=significance.paired_effect(farther - real),
+        p_value=significance.sign_flip_p_value(farther - real, chance),
+        boxes=tuple(boxes),
+    )
+
+
+def _cut(book: Outline, variant: Variant, seed: int) -> Outline:
+    return book if variant.keep is None else cut_down(book, variant.keep, variant.scenes, seed)
+
+
+def _within_and_between(distances: Floats, members: Floats) -> tuple[Floats, Floats]:
+    """Each book's mean distance to the other books of its genre, and to those of other genres."""
+    own, size = ((distances @ members) * members).sum(axis=1), members @ members.sum(axis=0)
+    return own / (size - 1), (distances.sum(axis=1) - own) / (len(distances) - size)
+
+
+def _mean_to_others(table: Floats) -> Floats:
+    return np.asarray((table.sum(axis=1) - table.diagonal()) / (len(table) - 1))
+
+
+def _relative_gap(near: Floats, far: Floats) -> float | None:
+    return float(far.mean() / near.mean() - 1) if near.mean() > NO_SPREAD else None
+
+
+def _draws(group: Integers, chance: np.random.Generator) -> Integers:
+    """Draws by books. A small group gives all but one of its books, so that the draws still differ."""
+    size = max(2, min(BOOKS_A_DRAW, len(group) - 1))
+    return chance.permuted(np.tile(group, (DRAWS, 1)), axis=1)[:, :size]
+
+
+def _box(label: str, distances: Floats, rows: Integers, columns: Integers, *, baseline: bool = False) -> Box:
+    """A book's distance to itself, or to its own copy, is left out."""
+    cells = rows[:, :, None], columns[:, None, :]
+    means = distances[cells].mean(axis=(1, 2), where=cells[0] != cells[1])
+    return Box(label, baseline, float(means.mean()), *map(float, np.percentile(means, [0, 25, 50, 75, 100])))

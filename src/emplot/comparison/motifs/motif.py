@@ -1,0 +1,132 @@
+"""What a motif is, and how its passages are chosen."""
+
+import re
+from collections import Counter
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Literal, TypeVar
+
+from emplot.comparison.outline import excerpt
+from emplot.model.plot import Plot
+from emplot.model.text import Span, place_of, within
+
+PASSAGES = 3
+PASSAGE_LENGTH = 260  # Characters: a sentence or two.
+STEM = 0.75  # A word in the text counts as a lemma if it begins with this share of it.
+
+_SENTENCE = re.compile(
+    r"\S(?:(?!\n\s*\n).)*?(?:(?<!\b[A-Z][a-z])(?<!\bMrs)[.!?]+[\"'”’«»“]*(?=\s)|(?=\n\s*\n)|\Z)", re.S
+)
+
+T = TypeVar("T")
+PlotAt = Callable[[int], Plot]
+
+
+@dataclass(frozen=True, slots=True)
+class Passage:
+    """`text` is the span of the book's text, on one line and cut if it is long. `scene` is a place in `scenes`."""
+
+    book: str
+    title: str
+    chapter: str | None
+    scene: int
+    start: int
+    end: int
+    text: str
+    character: str | None = None
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Kind:
+    """A kind of character, speech or event.
+
+    `count` is its characters, or the scenes that it leads. `shares` is its share of each genre's characters or words.
+    """
+
+    of: Literal["character", "speech", "event"]
+    name: str
+    words: tuple[str, ...]
+    count: int
+    books: int
+    shares: Mapping[str, float]
+    passages: tuple[Passage, ...]
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class SceneSequence:
+    """Kinds of scene that follow one another more often than chance, in one genre or (None) in the whole corpus.
+
+    `backwards` counts the same steps in reverse. `q_value` is corrected for the number of sequences tried.
+    Each example has a passage for each step.
+    """
+
+    of: Literal["events", "themes"]
+    steps: tuple[str, ...]
+    genre: str | None
+    count: int
+    expected: float
+    backwards: int
+    books: int
+    q_value: float
+    examples: tuple[tuple[Passage, ...], ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Repertoire:
+    kinds: tuple[Kind, ...]
+    sequences: tuple[SceneSequence, ...]
+
+
+def best_of_different_books(candidates: Iterable[tuple[float, int, T]]) -> list[tuple[int, T]]:
+    """From (score, book, item): the best item of each of the best few books."""
+    best: dict[int, T] = {}
+    for _, book, item in sorted(candidates, key=lambda candidate: -candidate[0]):
+        best.setdefault(book, item)
+    return list(best.items())[:PASSAGES]
+
+
+def genre_shares(amounts: Iterable[tuple[str | None, float, float]]) -> dict[str, float]:
+    """From (genre, part, whole): the parts' share of the wholes in each genre."""
+    parts: Counter[str] = Counter()
+    wholes: Counter[str] = Counter()
+    for genre, part, whole in amounts:
+        if genre is not None:
+            parts.update({genre: part})
+            wholes.update({genre: whole})
+    return {genre: float(parts[genre] / wholes[genre]) if wholes[genre] else 0.0 for genre in sorted(wholes)}
+
+
+def telling_passage(name: str, plot: Plot, scene: int, words: Sequence[str], *, spoken: bool | None) -> Passage:
+    """The sentence of the scene that holds most of the words: in direct speech, outside it, or (None) anywhere."""
+    span = plot.scenes[scene]
+    stems = [
+        re.escape(word[: max(4, round(STEM * len(word)))]) + (r"\w{0,3}\b" if len(word) < 5 else "") for word in words
+    ]
+    wanted = re.compile(rf"\b(?:{'|'.join(stems)})", re.I)
+    quotes = [speech for speech in within(span, plot.speech) if speech.kind == "direct"]
+
+    def merit(sentence: Span) -> tuple[bool, int, int]:
+        shown = plot.text[sentence.start : min(sentence.end, sentence.start + PASSAGE_LENGTH)]
+        quoted = place_of((sentence.start + sentence.end) // 2, quotes) is not None
+        return spoken in (None, quoted), len({word.lower() for word in wanted.findall(shown)}), len(shown)
+
+    return passage_at(name, plot, scene, max(sentences_in(plot, span), key=merit, default=span))
+
+
+def sentences_in(plot: Plot, span: Span) -> list[Span]:
+    """Roughly: a plot keeps no sentence boundaries, and a passage needs only to be readable."""
+    return [Span(*match.span()) for match in _SENTENCE.finditer(plot.text, span.start, span.end)]
+
+
+def passage_at(name: str, plot: Plot, scene: int, span: Span, character: str | None = None) -> Passage:
+    chapter = place_of(span.start, plot.chapters)
+    return Passage(
+        book=name,
+        title=plot.title,
+        chapter=None if chapter is None else plot.chapters[chapter].title,
+        scene=scene,
+        start=span.start,
+        end=span.end,
+        text=excerpt(plot.text[span.start : span.end], PASSAGE_LENGTH),
+        character=character,
+    )

@@ -1,0 +1,33 @@
+"""What scenes are about, in a fixed inventory of themes that is the same for every language and corpus."""
+
+from collections.abc import Mapping, Sequence
+from functools import cache
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from emplot.comparison.arrays import Floats
+from emplot.language.words import word_rows
+from emplot.model.text import Language
+
+THEMES = (
+    *("fear", "death", "violence", "war", "captivity", "rescue", "pursuit", "journey", "love", "marriage"),
+    *("family", "friendship", "society", "money", "work", "crime", "inquiry", "secrecy", "supernatural", "faith"),
+    *("illness", "grief", "joy", "quarrel", "guilt", "power"),
+)
+
+
+@cache
+def theme_words(language: Language) -> Mapping[str, int]:
+    """Each listed lemma, case-folded, with the place of its theme in `THEMES`."""
+    return {word.casefold(): THEMES.index(theme) for theme, *words in word_rows(language, "themes") for word in words}
+
+
+def theme_counts(language: Language, vocabulary: Sequence[str], scenes: csr_array) -> Floats:
+    """Scenes by themes, from scenes by words."""
+    listed = theme_words(language)
+    membership = np.zeros((len(vocabulary), len(THEMES)))
+    for place, word in enumerate(vocabulary):
+        if (theme := listed.get(word.casefold())) is not None:
+            membership[place, theme] = 1
+    return np.asarray(scenes @ membership)
