@@ -2,6 +2,9 @@
 from .analysis.folder import save as save
 from .analysis.settings import Settings as Settings
 from .analysis.stages import analyze as analyze
+from .corpus.frames import Corpus as Corpus
+from .corpus.many import analyze_many as analyze_many
+from .corpus.order import Outcome as Outcome
 from .model.causal import Episode as Episode
 from .model.causal import Event as Event
 from .model.causal import ExpertIndex as ExpertIndex
@@ -27,4 +30,7 @@ from .model.text import Span as Span
 from .model.text import Text as Text
 from .model.version import __version__ as __version__
 from .network.closeness import temporal_closeness as temporal_closeness
+from .output.export import export as export
+from .output.graphs import to_networkx as to_networkx
 from .output.plot_json import load as load
+from .output.tables import to_dataframe as to_dataframe
