@@ -43,6 +43,7 @@ def _records(content: str, path: Path) -> Iterator[tuple[int, object]]:
         start = json.decoder.WHITESPACE.match(content, place).end()  # type: ignore[attr-defined]
         if start == len(content):
             return
+        line += content.count("\n", place, start)
         try:
             value, end = decoder.raw_decode(content, start)
         except json.JSONDecodeError as error:
@@ -51,7 +52,6 @@ def _records(content: str, path: Path) -> Iterator[tuple[int, object]]:
             raise InputError(
                 f"{path}, line {line}: is nested too deeply, or holds too long a number. {_FORM}"
             ) from None
-        line += content.count("\n", place, start)
         yield from ((line, record) for record in (value if isinstance(value, list) else [value]))
         line, place = line + content.count("\n", start, end), end
 

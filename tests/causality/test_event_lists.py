@@ -1,0 +1,42 @@
+import json
+
+import pytest
+
+from emplot.causality.event_lists import EventList, read_event_lists
+from emplot.model.errors import InputError
+
+STORY = {"id": "ä", "lang": "de", "events": ["Jörg fiel.", "Jörg weinte."], "note": "ignored"}
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        json.dumps(STORY).encode(),
+        json.dumps(STORY, ensure_ascii=False).encode("utf-8-sig") + b"\r\n\r\n",
+        json.dumps(STORY, ensure_ascii=False).encode("utf-16"),
+        json.dumps(STORY, ensure_ascii=False).encode("cp1252"),
+        json.dumps([STORY], indent=2).encode(),
+        json.dumps(STORY | {"lang": "de-AT", "events": [{"text": text} for text in STORY["events"]]}).encode(),
+    ],
+)
+def test_a_list_is_read_however_it_was_saved(tmp_path, content):
+    (tmp_path / "events.jsonl").write_bytes(content)
+    assert read_event_lists(tmp_path / "events.jsonl") == [EventList("ä", "de", ("Jörg fiel.", "Jörg weinte."))]
+
+
+@pytest.mark.parametrize(
+    ("second_line", "complaint"),
+    [
+        ('{"id": "b", "events": ["Cut off', "is not JSON"),
+        ('{"id": "b", "sentences": []}', 'no list called "events"'),
+        ('{"id": "b", "lang": "fr", "events": ["Il pleut."]}', "'fr' is not supported"),
+        ('{"id": "b", "lang": "en", "events": ["Ann fell.", 3]}', "event 2 is not a sentence"),
+        (json.dumps(STORY), "used twice"),
+        ("[" * 100_000, "nested too deeply"),
+    ],
+    ids=lambda value: value[:20],
+)
+def test_a_mistake_is_named_with_its_line(tmp_path, second_line, complaint):
+    (tmp_path / "events.jsonl").write_text(f"{json.dumps(STORY)}\n{second_line}")
+    with pytest.raises(InputError, match=f"events.jsonl, line 2: .*{complaint}"):
+        read_event_lists(tmp_path / "events.jsonl")
