@@ -22,14 +22,85 @@ from emplot.reading.plain import paragraphs_of
 
 _HEADINGS = {f"h{level}": level for level in range(1, 7)}
 _BLOCKS = frozenset(
-    ["address", "article", "blockquote", "body", "center", "dd", "div", "dl", "dt", "header", "hgroup", "li", "main", "ol", "p", "section", "table", "tr", "ul"]
+    [
+        "address",
+        "article",
+        "blockquote",
+        "body",
+        "center",
+        "dd",
+        "div",
+        "dl",
+        "dt",
+        "header",
+        "hgroup",
+        "li",
+        "main",
+        "ol",
+        "p",
+        "section",
+        "table",
+        "tr",
+        "ul",
+    ]
 )
 _NOT_TEXT = frozenset(
-    ["audio", "button", "figcaption", "head", "iframe", "math", "nav", "noscript", "rp", "rt", "script", "select", "style", "svg", "template", "textarea", "video"]
+    [
+        "audio",
+        "button",
+        "figcaption",
+        "head",
+        "iframe",
+        "math",
+        "nav",
+        "noscript",
+        "rp",
+        "rt",
+        "script",
+        "select",
+        "style",
+        "svg",
+        "template",
+        "textarea",
+        "video",
+    ]
 )
 # EPUB's structural semantics, ARIA's roles without their "doc-", and the classes that are usual for the same things.
 _NOT_STORY = frozenset(
-    ["acknowledgments", "backlink", "bibliography", "caption", "colophon", "copyright-page", "cover", "dedication", "endnote", "endnotes", "fnanchor", "footnote", "footnotes", "foreword", "glossary", "halftitlepage", "imprint", "index", "landmarks", "linenum", "loi", "navigation", "noteref", "page-list", "preface", "rearnote", "rearnotes", "sidenote", "titlepage", "tnote", "toc", "transnote"]
+    [
+        "acknowledgments",
+        "backlink",
+        "bibliography",
+        "caption",
+        "colophon",
+        "copyright-page",
+        "cover",
+        "dedication",
+        "endnote",
+        "endnotes",
+        "fnanchor",
+        "footnote",
+        "footnotes",
+        "foreword",
+        "glossary",
+        "halftitlepage",
+        "imprint",
+        "index",
+        "landmarks",
+        "linenum",
+        "loi",
+        "navigation",
+        "noteref",
+        "page-list",
+        "preface",
+        "rearnote",
+        "rearnotes",
+        "sidenote",
+        "titlepage",
+        "tnote",
+        "toc",
+        "transnote",
+    ]
 )
 _NOT_STORY_CLASSES = _NOT_STORY - {"cover", "index", "titlepage", "preface", "foreword"} | {
     "mw-editsection",

@@ -110,8 +110,8 @@ def _wrapped_starts(lines: Sequence[_Line], width: int) -> list[bool]:
     def starts(a: _Line, b: _Line, stop: bool) -> bool:
         if indented and b.indent > margin:
             verse = a.indent > margin and max(a.width, b.width) < width * SHORT and a.text[-1].isalpha()
-            return (
-                not (verse or (a.indent == b.indent and b.text[0].islower())) or (is_title(a.text) and a.text.isupper())
+            return not (verse or (a.indent == b.indent and b.text[0].islower())) or (
+                is_title(a.text) and a.text.isupper()
             )
         titled = a.width < width * SHORT and is_title(a.text) and b.width >= width * SHORT
         if unmarked:

@@ -165,8 +165,7 @@ def _before_back_matter(blocks: Sequence[Block]) -> Sequence[Block]:
         ):
             end = end if numbered(blocks[place - 1].text) else place
         elif (
-            (blocks[place].level
-            and _opens_story(text))
+            (blocks[place].level and _opens_story(text))
             or is_unnumbered(text)
             or ((entry := numbered(text)) and entry.kind != "bare")
         ):

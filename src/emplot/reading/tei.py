@@ -8,7 +8,27 @@ from emplot.reading.markup import Element, Flow, Walk, find, find_all, name_of, 
 from emplot.reading.names import natural_order
 
 _BLOCKS = frozenset(
-    ["ab", "argument", "body", "byline", "closer", "dateline", "epigraph", "item", "label", "lg", "opener", "p", "postscript", "row", "salute", "signed", "sp", "speaker", "trailer"]
+    [
+        "ab",
+        "argument",
+        "body",
+        "byline",
+        "closer",
+        "dateline",
+        "epigraph",
+        "item",
+        "label",
+        "lg",
+        "opener",
+        "p",
+        "postscript",
+        "row",
+        "salute",
+        "signed",
+        "sp",
+        "speaker",
+        "trailer",
+    ]
 )
 _NOT_TEXT = frozenset(["back", "del", "figDesc", "figure", "front", "fw", "note", "rdg", "teiHeader", "titlePage"])
 _NOT_STORY = frozenset(
