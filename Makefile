@@ -9,14 +9,18 @@ endif
 VENV ?= .venv
 PIP = $(BIN)/python -m pip install --quiet --disable-pip-version-check
 
-.PHONY: demo test lint format dev clean
+.PHONY: demo test test-llm lint format dev clean
 
 demo: $(VENV)/.emplot
 	$(BIN)/emplot analyze examples/the-ferry-bell.txt -o out
 
 test: dev
 	$(BIN)/emplot models
-	$(BIN)/python -m pytest $(ARGS)
+	$(BIN)/python -m pytest --numprocesses auto --maxprocesses 4 --dist loadfile $(ARGS)
+
+# Installs and starts a real Ollama server with a small model. Not part of `test`.
+test-llm: dev
+	$(BIN)/python -m pytest -s tests/causality/llm/live_ollama.py $(ARGS)
 
 lint: dev
 	$(BIN)/ruff check .

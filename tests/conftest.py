@@ -42,3 +42,30 @@ def command() -> Callable[..., Result]:
         return CliRunner().invoke(app, [str(word) for word in words], input=stdin, catch_exceptions=False)
 
     return run
+
+
+@pytest.fixture(scope="session")
+def fable() -> Callable[..., Path]:
+    """Write a story of a hundred words about the given two people to the given path."""
+
+    def write(path: Path, hero: str = "Anna", friend: str = "Peter") -> Path:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_text(
+            f"{hero} lived in a cottage by the wood. One morning {hero} found a purse on the road, and kept it.\n\n"
+            f'Then {friend} knocked at the door. "I have lost my purse," said {friend}. "Have you seen it?"\n\n'
+            f'"No," said {hero}, and shut the door. {friend} went away and wept, because the rent was due.\n\n'
+            f"That night {hero} could not sleep. So {hero} ran to the village and gave the purse back. "
+            f"{friend} thanked {hero}, and {friend} baked a cake for them both.\n",
+            encoding="utf-8",
+        )
+        return path
+
+    return write
+
+
+@pytest.fixture(scope="session")
+def files_in() -> Callable[[Path], dict[str, bytes]]:
+    """The content of every file in and below a folder, hidden ones included."""
+    return lambda folder: {
+        path.relative_to(folder).as_posix(): path.read_bytes() for path in sorted(folder.rglob("*")) if path.is_file()
+    }

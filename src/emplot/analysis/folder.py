@@ -2,9 +2,12 @@
 
 import logging
 import tempfile
+from contextlib import suppress
 from dataclasses import replace
 from os import PathLike
 from pathlib import Path
+
+import msgspec
 
 from emplot.analysis.settings import Settings
 from emplot.model.errors import InputError, OutputError
@@ -54,6 +57,22 @@ def check_writable(folder: Path) -> None:
             pass
     except OSError as error:
         raise OutputError(f"{folder}: cannot be written ({error.strerror}). Choose another folder with -o.") from None
+
+
+class _Header(msgspec.Struct):
+    format: str
+    version: int
+
+
+def check_replaceable(folder: Path) -> None:
+    """A newer emplot's results hold what this one could not write again."""
+    with suppress(OSError, ValueError, RecursionError, msgspec.DecodeError):
+        header = msgspec.json.decode((folder / PLOT).read_bytes(), type=_Header)
+        if header.format == plot_json.FORMAT and header.version > plot_json.VERSION:
+            raise OutputError(
+                f"{folder / PLOT}: was written by a newer emplot (format {header.version}). "
+                "Upgrade emplot, choose another folder with -o, or replace it with --force."
+            )
 
 
 def _is_edited(cast_file: Path) -> bool:

@@ -1,6 +1,7 @@
 """What a user can choose about the analysis of a book."""
 
 import hashlib
+import re
 from dataclasses import dataclass, fields
 from pathlib import Path
 from typing import get_args
@@ -8,14 +9,17 @@ from typing import get_args
 from emplot.causality.llm.source import CONCURRENCY, Source, parse_source
 from emplot.model.errors import InputError
 from emplot.model.text import Language
+from emplot.reading import booknlp
 
 _FILES = ("cast", "edits", "scenes", "norms", "kinds", "booknlp")
+_OF_ONE_BOOK = ("title", "scenes", "edits", "booknlp")
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Settings:
-    """The options of `emplot analyze`, under the same names. What is left at None is detected or has a default.
+    """The options of `emplot analyze`. What is left at None is detected or has a default.
 
+    `language` is `--lang`, and `causal=False` is `--no-causal`; the other names are those of the flags.
     `cast`, `edits`, `scenes`, `norms`, `kinds` and `booknlp` are paths. `events` is the most events a book may have.
     """
 
@@ -39,15 +43,26 @@ class Settings:
     booknlp: Path | str | None = None
 
     def __post_init__(self) -> None:
-        if self.language not in (None, *get_args(Language)):
-            known = " or ".join(get_args(Language))
-            raise InputError(f"emplot does not read the language {self.language!r}. Choose {known}.")
+        if self.language is not None:
+            check_language(self.language)
+        if self.chapters is not None and not (isinstance(self.chapters, str) and re.search(r"\d", self.chapters)):
+            raise InputError(f'{self.chapters!r} is no choice of chapters. Count them from 1: "3", "3-5" or "1,4-6".')
         if self.events is not None and self.events < 1:
             raise InputError(f"A book cannot have at most {self.events} events. Choose 1 or more.")
         if self.min_scene_words is not None and self.min_scene_words < 0:
             raise InputError(f"A scene cannot have at least {self.min_scene_words} words. Choose 0 or more.")
         if llm_of(self) and not self.causal:
             raise InputError("A language model only makes the causal graph. Leave out --llm or --no-causal.")
+
+
+def check_language(language: str) -> None:
+    if language not in get_args(Language):
+        raise InputError(f"emplot does not read the language {language!r}. Choose {' or '.join(get_args(Language))}.")
+
+
+def for_one_book(settings: Settings) -> str | None:
+    """The name of a setting that is given and cannot hold for several books."""
+    return next((name for name in _OF_ONE_BOOK if getattr(settings, name)), None)
 
 
 def llm_of(settings: Settings) -> Source | None:
@@ -69,14 +84,15 @@ def recorded(settings: Settings) -> dict[str, str | int | float | bool | None]:
 
 
 def sha256_of(path: Path) -> str | None:
-    """The hash of a file, or of the files directly in a folder. None for a pipe, which can be read only once."""
+    """The hash of a file, or of all files of a run of BookNLP. None for a pipe, which can be read only once."""
     try:
-        if path.is_dir():
-            parts = [f"{file.name} {sha256_of(file)}" for file in sorted(path.iterdir()) if file.is_file()]
-            return hashlib.sha256("\n".join(parts).encode(errors="replace")).hexdigest()
-        if not path.is_file():
-            return None
-        with path.open("rb") as file:
-            return hashlib.file_digest(file, "sha256").hexdigest()
+        if booknlp.is_run(path):
+            return hashlib.sha256(" ".join(map(_digest, booknlp.files_of_run(path))).encode()).hexdigest()
+        return _digest(path) if path.is_file() else None
     except OSError as error:
         raise InputError(f"{path}: cannot be read ({error.strerror}). Check that you may open it.") from None
+
+
+def _digest(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()

@@ -7,7 +7,7 @@ from os import PathLike
 from pathlib import Path
 
 from emplot.analysis.checks import check_settings
-from emplot.analysis.settings import Settings, files_of, llm_of, recorded, sha256_of
+from emplot.analysis.settings import Settings, check_language, files_of, llm_of, recorded, sha256_of
 from emplot.causality.edits import read_edits
 from emplot.causality.engine import Engine
 from emplot.causality.graph import causal_graph
@@ -15,7 +15,7 @@ from emplot.causality.importance import with_relevance
 from emplot.causality.local.engine import LocalEngine
 from emplot.language import models
 from emplot.model.causal import CausalGraph
-from emplot.model.errors import AnswersPending
+from emplot.model.errors import AnswersPending, InputError
 from emplot.model.plot import Plot, Provenance
 from emplot.model.text import Text
 from emplot.model.version import __version__
@@ -24,6 +24,10 @@ from emplot.narrative.scenes.file import read_scene_starts
 from emplot.narrative.stages import read_story
 from emplot.network.standing import with_standing
 from emplot.reading.book import book_name, read_book
+from emplot.reading.booknlp import is_run, read_booknlp
+from emplot.reading.selection import select_chapters
+
+LONGEST_PATH = 1024
 
 
 def analyze(book: str | PathLike[str] | Text, settings: Settings | None = None) -> Plot:
@@ -31,6 +35,8 @@ def analyze(book: str | PathLike[str] | Text, settings: Settings | None = None) 
 
     Raises an `EmplotError` that names the file, the cause and what to do.
     """
+    if isinstance(book, str) and ("\n" in book or len(book) > LONGEST_PATH):
+        raise InputError(f'{book[:30]!r}... is a text, not a file\'s name. Give it as emplot.Text(story, "en").')
     settings = settings or Settings()
     check_settings(settings)
     try:
@@ -51,6 +57,8 @@ def settle_batch(settings: Settings, requests: Iterable[str]) -> None:
 
 
 def plot_of(book: Path | Text, settings: Settings) -> Plot:
+    if isinstance(book, Path) and is_run(book):
+        settings = replace(settings, booknlp=settings.booknlp or book)
     files = files_of(settings)
     corrections = read_corrections(files["cast"]) if "cast" in files else None
     edits = read_edits(files["edits"]) if "edits" in files else None
@@ -60,12 +68,14 @@ def plot_of(book: Path | Text, settings: Settings) -> Plot:
     provenance = Provenance(source_sha256, __version__, models.versions(text.language), recorded(settings))
     if "scenes" in files and files["scenes"].is_file():
         read_scene_starts(files["scenes"], text.content)  # A mistake in it should not wait for a download.
+    booknlp = read_booknlp(files["booknlp"], text) if "booknlp" in files else None
     models.fetch_for(text.language)
 
     story = read_story(
         text,
         narrator=settings.narrator,
         corrections=corrections,
+        booknlp=booknlp,
         scene_file=files.get("scenes"),
         min_scene_words=settings.min_scene_words,
         norms=files.get("norms"),
@@ -102,7 +112,8 @@ def plot_of(book: Path | Text, settings: Settings) -> Plot:
 def read(book: Path | Text, settings: Settings) -> tuple[Text, str]:
     """The text under its title, and the hash of its file, or else of the text itself."""
     if isinstance(book, Text):
-        text, sha256 = book, None
+        check_language(book.language)
+        text, sha256 = select_chapters(book, settings.chapters, "the text") if settings.chapters else book, None
     else:
         text = read_book(book, language=settings.language, verbatim=settings.verbatim, chapters=settings.chapters)
         text, sha256 = replace(text, title=text.title or book_name(book)), sha256_of(book)

@@ -1,7 +1,7 @@
 """`emplot analyze`."""
 
 import os
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from contextlib import closing
 from enum import StrEnum
 from pathlib import Path
@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from emplot.causality.llm.source import CONCURRENCY
+from emplot.causality.llm.source import CONCURRENCY, Source
 from emplot.cli.terminal import complain
 from emplot.model.errors import InputError
 
@@ -22,74 +22,71 @@ class Device(StrEnum):
     cuda = "cuda"
 
 
-def _file(text: str, metavar: str = "FILE") -> Any:
-    return typer.Option(help=text, metavar=metavar, readable=False)
+def _section(title: str) -> Callable[..., Any]:
+    """Makes the options that `--help` lists under this title."""
+
+    def option(text: str, metavar: str | None = None, *names: str, least: int | None = None) -> Any:
+        return typer.Option(*names, help=text, metavar=metavar, min=least, readable=False, rich_help_panel=title)
+
+    return option
+
+
+_results, _book, _story, _causes, _work = map(
+    _section, ["Results", "The book", "Cast and scenes", "The causal graph", "Running"]
+)
 
 
 def analyze(
     books: Annotated[
         list[Path],
-        typer.Argument(
-            metavar="BOOK_OR_FOLDER...", readable=False, help="Books, folders of books, or - for standard input."
-        ),
+        typer.Argument(metavar="BOOK_OR_FOLDER", readable=False, help="Books, folders, or - for standard input."),
     ],
-    out: Annotated[
-        Path, typer.Option("--out", "-o", metavar="DIR", readable=False, help="Each book gets a folder in this one.")
-    ] = Path("out"),
-    name: Annotated[
-        str | None, typer.Option("--name", metavar="NAME", help="The name of the book's folder, if not its file's.")
-    ] = None,
-    lang: Annotated[str | None, typer.Option(metavar="en|de", help="The language; otherwise it is detected.")] = None,
+    out: Annotated[Path, _results("Each book gets a folder in this one.", "DIR", "--out", "-o")] = Path("out"),
+    name: Annotated[str | None, _results("The name of the book's folder, if not its file's.", "NAME", "--name")] = None,
+    no_text: Annotated[bool, _results("Leave the book's wording out of the report.", None, "--no-text")] = False,
+    lang: Annotated[str | None, _book("The language; otherwise it is detected.", "en|de")] = None,
+    title: Annotated[str | None, _book("The title, if the file does not give it.", "TEXT")] = None,
+    author: Annotated[str | None, _book("The author, if the file does not give one.", "NAME")] = None,
     meta: Annotated[
-        Path | None, _file("A table with the column `file`, and any of title, author, narrator, genre.")
+        Path | None, _book("A table with the column file, and any of title, author, narrator, language, genre.", "FILE")
     ] = None,
-    chapters: Annotated[str | None, typer.Option(metavar="3-5", help="Only these chapters.")] = None,
+    chapters: Annotated[str | None, _book("Only these chapters, counted from 1.", "3-5")] = None,
     verbatim: Annotated[
-        bool, typer.Option("--verbatim", help="Keep the text exactly as it is, so that outside offsets hold.")
+        bool, _book("Keep the text exactly as it is, so that outside offsets hold.", None, "--verbatim")
     ] = False,
-    narrator: Annotated[str | None, typer.Option(metavar="NAME", help='Who says "I" in the narration.')] = None,
+    narrator: Annotated[str | None, _story('Who says "I" in the narration.', "NAME")] = None,
     cast: Annotated[
-        Path | None, _file("A corrected cast; otherwise cast.toml in the book's folder, if edited.")
+        Path | None, _story("A corrected cast; otherwise cast.toml in the book's folder, if edited.", "FILE")
     ] = None,
-    booknlp: Annotated[Path | None, _file("Take characters and speakers from BookNLP's output.", "PATH")] = None,
-    scenes: Annotated[Path | None, _file("Your own scene boundaries.")] = None,
-    min_scene_words: Annotated[
-        int | None, typer.Option(min=0, metavar="N", help="A shorter scene joins the next.")
-    ] = None,
-    norms: Annotated[Path | None, _file("Your own list of words with valence and arousal.")] = None,
-    kinds: Annotated[Path | None, _file("Your own kinds of interaction, beside fight and erotic.")] = None,
+    booknlp: Annotated[Path | None, _story("Take characters and speakers from BookNLP's output.", "PATH")] = None,
+    scenes: Annotated[Path | None, _story("Your own scene boundaries.", "FILE")] = None,
+    min_scene_words: Annotated[int | None, _story("Join a shorter scene to its neighbour.", "N", least=0)] = None,
+    norms: Annotated[Path | None, _story("Your own list of words with valence and arousal.", "FILE")] = None,
+    kinds: Annotated[Path | None, _story("Your own kinds of interaction, beside fight and erotic.", "FILE")] = None,
     events: Annotated[
-        int | None, typer.Option(min=1, metavar="N", help="At most N events a book; otherwise it follows the length.")
+        int | None, _causes("At most N events a book; otherwise it follows the length.", "N", least=1)
     ] = None,
     edits: Annotated[
-        Path | None, _file("Changes to events and links; otherwise edits.toml in the book's folder.")
+        Path | None, _causes("Changes to events and links; otherwise edits.toml in the book's folder.", "FILE")
     ] = None,
-    no_causal: Annotated[bool, typer.Option("--no-causal", help="Leave out the causal graph.")] = False,
-    no_bonds: Annotated[bool, typer.Option("--no-bonds", help="Allow a link between any two kinds of event.")] = False,
+    no_causal: Annotated[bool, _causes("Leave out the causal graph.", None, "--no-causal")] = False,
+    no_bonds: Annotated[bool, _causes("Allow a link between any two kinds of event.", None, "--no-bonds")] = False,
     llm: Annotated[
-        str | None,
-        typer.Option(metavar="PROVIDER:MODEL|batch:DIR", help="Let a language model make the causal graph."),
+        str | None, _causes("Let a language model make the graph; batch:DIR asks through files.", "PROVIDER:MODEL")
     ] = None,
-    concurrency: Annotated[
-        int, typer.Option(min=1, metavar="N", help="Requests to the language model at once.")
-    ] = CONCURRENCY,
+    concurrency: Annotated[int, _causes("Requests to the language model at once.", "N", least=1)] = CONCURRENCY,
     dry_run: Annotated[
-        bool, typer.Option("--dry-run", help="Only say how many requests and tokens --llm would take.")
+        bool, _causes("Only say how many requests and tokens --llm would take.", None, "--dry-run")
     ] = False,
-    no_text: Annotated[bool, typer.Option("--no-text", help="Leave the book's wording out of the report.")] = False,
-    force: Annotated[bool, typer.Option("--force", help="Analyse unchanged books again.")] = False,
-    jobs: Annotated[
-        int | None, typer.Option(min=1, metavar="N", help="Books at once; otherwise it follows cores and memory.")
-    ] = None,
-    scheduler: Annotated[
-        str | None, typer.Option(metavar="ADDRESS", help="Run on this Dask scheduler's workers.")
-    ] = None,
-    device: Annotated[Device | None, typer.Option(help="Where the encoder runs.  [default: cpu]")] = None,
+    force: Annotated[bool, _work("Analyse unchanged books again.", None, "--force")] = False,
+    jobs: Annotated[int | None, _work("Books at once; otherwise it follows cores and memory.", "N", least=1)] = None,
+    scheduler: Annotated[str | None, _work("Run on this Dask scheduler's workers.", "ADDRESS")] = None,
+    device: Annotated[Device | None, _work("cuda runs the sentence encoder on an NVIDIA GPU.", "cpu|cuda")] = None,
 ) -> None:
     """Find the plot of a book, or of many.
 
-    Writes DIR/<name>/ with report.html to read, plot.json to compute with, and cast.toml to correct.
-    A book whose text, settings and corrections have not changed is skipped.
+    Reads plain text, EPUB, HTML, TEI, Markdown, DOCX and PDF. Writes DIR/<name>/ with report.html to read, plot.json
+    to compute with, and cast.toml to correct. A book whose text, settings and corrections have not changed is skipped.
     """
     if dry_run and not llm:
         raise typer.BadParameter("it counts the requests of --llm, which is not given.", param_hint="--dry-run")
@@ -100,18 +97,17 @@ def analyze(
     if device:
         os.environ["EMPLOT_DEVICE"] = device.value
 
-    from emplot.analysis.checks import check_settings
-    from emplot.analysis.folder import check_writable
-    from emplot.analysis.settings import Settings, files_of
+    from emplot.analysis.settings import Settings, files_of, for_one_book, llm_of
     from emplot.analysis.stages import settle_batch
     from emplot.cli.summary import tell_of_many, tell_of_one
-    from emplot.corpus.meta import read_meta
     from emplot.corpus.run import plan, run
     from emplot.corpus.shelf import find_books, name_books
 
     try:
         settings = Settings(
             language=lang,  # type: ignore[arg-type]  # Settings checks it.
+            title=title,
+            author=author,
             narrator=narrator,
             verbatim=verbatim,
             chapters=chapters,
@@ -132,16 +128,12 @@ def analyze(
         complain(f"error: {error}")
         raise typer.Exit(2) from None
     found = find_books(books, out, [*files_of(settings).values(), *filter(None, [meta])])
-    for flag, given in {"--name": name, "--scenes": scenes, "--edits": edits, "--booknlp": booknlp}.items():
-        if given and len(found) > 1:
-            raise typer.BadParameter(f"it is for one book, and there are {len(found)}.", param_hint=flag)
+    if len(found) > 1 and (flag := "name" if name else for_one_book(settings)):
+        raise typer.BadParameter(f"it is for one book, and there are {len(found)}.", param_hint=f"--{flag}")
     named = {name: found[0]} if name else name_books(found, out)
-    if dry_run:
-        raise typer.Exit(_estimate(named, settings))
-    check_writable(out)
-    check_settings(settings)
-    rows = read_meta(meta, named) if meta else {}
-    orders, settled = plan(named, out, settings, rows, with_text=not no_text, force=force)
+    if dry_run and (source := llm_of(settings)):
+        raise typer.Exit(_estimate(named, settings, source))
+    orders, settled = plan(named, out, settings, meta, with_text=not no_text, force=force)
     with closing(run(orders, jobs=jobs, scheduler=scheduler)) as running:
         if len(named) == 1:
             outcomes = [*settled, *running]
@@ -152,7 +144,7 @@ def analyze(
     raise typer.Exit(int(any(outcome.state == "failed" for outcome in outcomes)))
 
 
-def _estimate(books: Mapping[str, Path], settings: "Settings") -> int:
+def _estimate(books: Mapping[str, Path], settings: "Settings", source: Source) -> int:
     """Print what a language model would be asked, and give the exit status."""
     from emplot.analysis.stages import read
     from emplot.causality.graph import event_limit
@@ -162,7 +154,7 @@ def _estimate(books: Mapping[str, Path], settings: "Settings") -> int:
     for name, book in books.items():
         try:
             content = read(book, settings)[0].content
-            estimates[name] = estimate(content, settings.events or event_limit(len(content.split())))
+            estimates[name] = estimate(source, content, settings.events or event_limit(len(content.split())))
         except InputError as error:
             complain(f"error: {error}")
     if estimates:

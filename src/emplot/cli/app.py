@@ -7,9 +7,23 @@ import os
 from typing import Annotated, Any
 
 import typer
-from typer.core import TyperGroup
+from typer.core import TyperCommand, TyperGroup
 
-from emplot.cli import affect, analyze, causal, models, why
+from emplot.cli import (
+    affect,
+    analyze,
+    causal,
+    compare,
+    evaluate,
+    export,
+    judge,
+    models,
+    motifs,
+    report,
+    similar,
+    topics,
+    why,
+)
 from emplot.cli.terminal import complain, terminal
 from emplot.model.errors import AnswersPending, EmplotError, described
 from emplot.model.version import __version__
@@ -34,6 +48,20 @@ class _Commands(TyperGroup):
                 raise
             complain(f"error: {described(error)}")
         raise typer.Exit(1)
+
+
+class _InSections(TyperCommand):
+    """Lists options under their `rich_help_panel`, which Typer only does through Rich."""
+
+    def format_options(self, ctx: Any, formatter: Any) -> None:
+        sections: dict[str, list[tuple[str, str]]] = {}
+        for parameter in self.get_params(ctx):
+            plain = "Arguments" if parameter.param_type_name == "argument" else "Help"
+            if record := parameter.get_help_record(ctx):
+                sections.setdefault(getattr(parameter, "rich_help_panel", None) or plain, []).append(record)
+        for title, records in sections.items():
+            with formatter.section(title):
+                formatter.write_dl(records)
 
 
 app = typer.Typer(
@@ -64,8 +92,16 @@ def _emplot(
     """
 
 
-app.command()(analyze.analyze)
+app.command(cls=_InSections)(analyze.analyze)
 app.command()(why.why)
+app.command()(export.export)
 app.command()(causal.causal)
+app.command()(judge.judge)
 app.command()(affect.affect)
+app.command()(compare.compare)
+app.command()(similar.similar)
+app.command()(topics.topics)
+app.command()(motifs.motifs)
+app.command()(evaluate.evaluate)
+app.command()(report.report)
 app.command()(models.models)

@@ -32,6 +32,8 @@ CONNECT_SECONDS = 10
 _ONE_THREAD = dict.fromkeys(["EMPLOT_THREADS", "OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"], "1")
 _LOCAL = {
     "distributed.scheduler.allowed-failures": 0,  # `_outcomes` tries again, and alone.
+    # With Dask's value, every large array is mapped from the system anew.
+    "distributed.nanny.pre-spawn-environ.MALLOC_TRIM_THRESHOLD_": None,
     "distributed.worker.profile.enabled": False,
     "distributed.admin.system-monitor.gil.enabled": False,
 }
@@ -42,9 +44,12 @@ log = logging.getLogger(__name__)
 def room_for_workers(longest_bytes: int) -> int:
     """How many books this machine can take at once. A container's or a cluster job's limits count."""
     named = os.environ.get("EMPLOT_THREADS", "")
-    memory = min(MEMORY_LIMIT, psutil.virtual_memory().available)
     cores = int(named) if named.isdecimal() else CPU_COUNT
-    return max(1, int(min(cores, memory // (WORKER_BYTES + BYTES_PER_TEXT_BYTE * longest_bytes))))
+    return max(1, min(cores, _free_memory() // (WORKER_BYTES + BYTES_PER_TEXT_BYTE * longest_bytes)))
+
+
+def _free_memory() -> int:
+    return int(min(MEMORY_LIMIT, psutil.virtual_memory().available))
 
 
 def on_this_machine(orders: Sequence[Order], workers: int) -> Iterator[Outcome]:
@@ -105,6 +110,10 @@ def _outcomes(client: Any, orders: Sequence[Order], *, again: bool = False) -> I
             raise EmplotError("The scheduler was lost. Run the same command again: finished books are kept.") from None
         except ImportError as error:
             raise EmplotError(f"A worker cannot run emplot ({error}). Install it where the workers run.") from None
+        except RuntimeError as error:
+            if "deserializ" not in str(error):
+                raise
+            raise EmplotError("The scheduler cannot run emplot. Install this version where it runs.") from None
         with progress.working_on(name):
             for level, message in said:
                 log.log(level, "%s", message)

@@ -7,11 +7,13 @@ from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
+from typing import get_args
 
 from emplot.analysis.settings import Settings
 from emplot.corpus.receipt import source_of
 from emplot.corpus.shelf import comparable
 from emplot.model.errors import InputError
+from emplot.model.text import Language
 from emplot.reading.book import book_name
 from emplot.reading.tables import read_table
 from emplot.storage.atomic import write_whole
@@ -72,9 +74,10 @@ def store_row(folder: Path, row: Row) -> None:
 
 def with_row(settings: Settings, row: Row) -> Settings:
     """The settings, with what they leave open filled from the row."""
-    narrator = row.get("narrator", "")
+    narrator, code = row.get("narrator", ""), (row.get("language") or row.get("lang", "")).lower()
     return replace(
         settings,
+        language=settings.language or next((known for known in get_args(Language) if known == code), None),
         title=settings.title or row.get("title"),
         author=settings.author or row.get("author"),
         # Of several narrators, "A|B", none is the "I" of the whole book.

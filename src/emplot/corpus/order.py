@@ -33,12 +33,15 @@ class Order:
 
 @dataclass(frozen=True, slots=True)
 class Outcome:
-    """`message` is the gist of a book that is done, or why it failed. `requests` are those that a book waits for."""
+    """How the work on one book ended. `name` is that of its folder.
+
+    `message` is the gist of a book that is done, or why it failed. `requests` are those that a book waits for.
+    """
 
     name: str
     state: Literal["done", "unchanged", "waiting", "failed"]
     message: str = ""
-    requests: tuple[str, ...] = ()
+    requests: tuple[str, ...] = field(default=(), repr=False)
 
 
 def carry_out(order: Order) -> Outcome:

@@ -5,10 +5,10 @@ from collections.abc import Generator, Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
 
-from emplot.analysis.checks import check_corrections
-from emplot.analysis.folder import check_writable, with_corrections_in
+from emplot.analysis.checks import check_corrections, check_settings
+from emplot.analysis.folder import check_replaceable, check_writable, with_corrections_in
 from emplot.analysis.settings import Settings
-from emplot.corpus.meta import Row, store_row, stored_row, with_row
+from emplot.corpus.meta import read_meta, store_row, stored_row, with_row
 from emplot.corpus.order import Order, Outcome, carry_out
 from emplot.corpus.receipt import inputs_of, is_finished, source_of, write_receipt
 from emplot.language import models
@@ -19,12 +19,16 @@ from emplot.reading.book import read_book
 # With less text than this beside the longest book, about 50,000 words, workers take longer to start than they save.
 WORTH_WORKERS_BYTES = 300_000
 PACKING = 2.6  # How many times smaller gzip makes a novel.
+LONGEST_NOVEL_BYTES = 3_500_000  # War and Peace. What is larger in an EPUB or a PDF is pictures.
 
 
 def plan(
-    books: Mapping[str, Path], out: Path, settings: Settings, rows: Mapping[str, Row], *, with_text: bool, force: bool
+    books: Mapping[str, Path], out: Path, settings: Settings, meta: Path | None, *, with_text: bool, force: bool
 ) -> tuple[list[Order], list[Outcome]]:
     """The orders for the books that need work, and the outcomes of the others: unchanged, or bound to fail."""
+    check_writable(out)
+    check_settings(settings)
+    rows = read_meta(meta, books) if meta else {}
     orders, settled = [], []
     for done, (name, source) in enumerate(books.items(), 1):
         folder = out / name
@@ -41,6 +45,8 @@ def plan(
                     write_receipt(folder, source, inputs)
                 settled.append(Outcome(name, "unchanged"))
             else:
+                if not force:
+                    check_replaceable(folder)
                 orders.append(Order(source, folder, chosen, inputs, with_text, row))
         except EmplotError as error:
             settled.append(Outcome(name, "failed", str(error)))
@@ -97,7 +103,9 @@ def _text_bytes(source: Path) -> int:
         size = source.stat().st_size if source.is_file() else 0
     except OSError:
         return 0
-    return round(size * PACKING) if source.suffix.lower() in (".gz", ".epub", ".docx") else size
+    suffix = source.suffix.lower()
+    size = round(size * PACKING) if suffix in (".gz", ".epub", ".docx") else size
+    return min(size, LONGEST_NOVEL_BYTES) if suffix in (".epub", ".docx", ".pdf") else size
 
 
 def _remove_drafts(folder: Path) -> None:

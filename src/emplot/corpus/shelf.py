@@ -93,6 +93,8 @@ def _list_skipped(folder: Path, files: Sequence[Path]) -> None:
         named = ", ".join(str(file.relative_to(folder)) for file in files[:SKIPPED_NAMED])
         more = f" and {len(files) - SKIPPED_NAMED} more" if len(files) > SKIPPED_NAMED else ""
         log.info("%s: skipped, as not books: %s%s.", folder, named, more)
+    if folder / "meta.csv" in files:
+        log.info("To use the titles, narrators and genres in meta.csv, add: --meta %s", folder / "meta.csv")
 
 
 def _plain_name(book: Path) -> str:

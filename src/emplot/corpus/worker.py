@@ -4,6 +4,8 @@ import logging
 import os
 import threading
 
+from distributed import get_worker
+
 from emplot.corpus.order import Order, Outcome, carry_out
 from emplot.model.errors import ModelError
 from emplot.model.version import __version__
@@ -30,6 +32,8 @@ def work(order: Order, version: str, device: str | None) -> tuple[Outcome, list[
         return Outcome(order.folder.name, "failed", f"{order.source}: {cause}"), []
     logger, collector = logging.getLogger("emplot"), _Collector()
     with _one_at_a_time:
+        # Left alone, the encoder of every worker on a node would take all of its cores.
+        os.environ.setdefault("EMPLOT_THREADS", str(get_worker().state.nthreads))
         if device:
             os.environ["EMPLOT_DEVICE"] = device
         logger.setLevel(logging.INFO)

@@ -1,6 +1,5 @@
 """The pretrained models that emplot needs: where they are, and fetching them on first use."""
 
-import importlib.util
 import logging
 import secrets
 import shutil
@@ -10,6 +9,7 @@ import tempfile
 import time
 from contextlib import suppress
 from dataclasses import dataclass
+from importlib.util import find_spec
 from pathlib import Path
 
 from emplot.model import progress
@@ -41,9 +41,9 @@ class Model:
 MODELS = {
     model.source: model
     for model in (
-        Model("sentence encoder", ENCODER, "multilingual-minilm-l12-int8", 476, 131),
+        Model("sentence encoder", ENCODER, "multilingual-minilm-l12-int8", 476, 132),
         Model("English parser", PIPELINES["en"], f"{PIPELINES['en']}-{PIPELINE_VERSION}", 31, 57),
-        Model("German parser", PIPELINES["de"], f"{PIPELINES['de']}-{PIPELINE_VERSION}", 41, 62),
+        Model("German parser", PIPELINES["de"], f"{PIPELINES['de']}-{PIPELINE_VERSION}", 41, 63),
     )
 }
 
@@ -68,7 +68,7 @@ def versions(language: Language) -> dict[str, str]:
 
 def installed(model: Model) -> Path | None:
     """The model's folder, in spaCy's own package for it or under `EMPLOT_HOME`."""
-    package = importlib.util.find_spec(model.source) if model.source.isidentifier() else None
+    package = find_spec(model.source) if model.source.isidentifier() else None
     for place in (package and package.submodule_search_locations) or ():
         if (Path(place) / model.folder_name / "config.cfg").is_file():
             return Path(place) / model.folder_name
@@ -92,7 +92,7 @@ def fetched(model: Model) -> Path:
         try:
             lock.acquire(timeout=0)
         except Timeout:
-            log.info("Waiting for another emplot, which is fetching the %s.", model.title)
+            _announce("Waiting for another emplot, which is fetching the %s.", model.title)
             lock.acquire()
         try:
             if not installed(model):
@@ -115,7 +115,7 @@ def _fetch(model: Model, folder: Path) -> None:
             f"{folder.parent}: fetching the {model.title} needs {needed} MB. "
             "Make room, or set EMPLOT_HOME to a folder on another disk."
         )
-    log.info(
+    _announce(
         "Fetching the %s, once: %d MB to download, %d MB to keep in %s",
         *(model.title, model.download_mb, model.disk_mb, folder.parent),
     )
@@ -125,13 +125,18 @@ def _fetch(model: Model, folder: Path) -> None:
         if cause := _download(model, stage):
             raise ModelError(
                 f"The {model.title} is not installed and cannot be fetched ({cause}). Connect to the internet and run "
-                f"`emplot models`, or copy its `models` folder from another computer to {folder.parent}."
+                f"`emplot models`, or copy the `models` folder of a computer that has them to {folder.parent}."
             )
         with suppress(FileNotFoundError):
             folder.rmdir()
         (stage / "model").rename(folder)
     finally:
         shutil.rmtree(stage, ignore_errors=True)
+
+
+def _announce(message: str, *values: object) -> None:
+    """A script or a notebook shows only warnings, and a long wait must not go unexplained there."""
+    log.log(logging.INFO if log.isEnabledFor(logging.INFO) else logging.WARNING, message, *values)
 
 
 def _download(model: Model, stage: Path) -> str | None:
@@ -146,8 +151,13 @@ def _download(model: Model, stage: Path) -> str | None:
         subprocess.Popen([*_DOWNLOADER, model.source, stage], stdin=subprocess.PIPE, stdout=said, stderr=said) as child,
     ):
         try:
+            quarters = 0
             while child.poll() is None:
-                progress.report(work, min(_bytes_in(stage / "download"), total * 99 // 100), total)
+                done = min(_bytes_in(stage / "download"), total * 99 // 100)
+                progress.report(work, done, total)
+                if 4 * done // total > quarters and not log.isEnabledFor(logging.INFO):
+                    quarters = 4 * done // total
+                    _announce("%s: %d%%", work, 25 * quarters)
                 time.sleep(POLL_SECONDS)
         finally:
             child.kill()

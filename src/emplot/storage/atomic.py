@@ -9,19 +9,20 @@ from emplot.model.errors import OutputError
 
 
 def write_whole(path: Path, content: str | bytes) -> None:
-    """Replace the file in one step, so that an interruption leaves the old one. Text is UTF-8 with its own line ends."""
+    """Replace the file in one step, so that an interruption leaves the old one. Text is UTF-8, line ends untouched."""
     data = content.encode() if isinstance(content, str) else content
-    draft = path.parent / f".{path.name[:64]}.{secrets.token_hex(4)}.part"
+    target = Path(os.path.realpath(path))  # A link stays a link. /dev/stdout is one, and may lead to a plain file.
+    draft = target.parent / f".{target.name[:48]}.{secrets.token_hex(4)}.part"
     try:
         if path.exists() and not path.is_file() and not path.is_dir():
-            path.write_bytes(data)  # A pipe or a device, such as /dev/stdout, must not be replaced.
+            path.write_bytes(data)  # A pipe or a device must not be replaced.
             return
-        path.parent.mkdir(parents=True, exist_ok=True)
+        target.parent.mkdir(parents=True, exist_ok=True)
         with draft.open("wb") as file:
             file.write(data)
             file.flush()
             os.fsync(file.fileno())
-        draft.replace(path)
+        draft.replace(target)
     except OSError as error:
         raise OutputError(f"{path}: cannot be written ({error.strerror}). Choose another place.") from None
     finally:

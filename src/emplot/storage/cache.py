@@ -3,6 +3,7 @@
 import hashlib
 import io
 import os
+import time
 import zipfile
 from collections.abc import Callable
 from contextlib import suppress
@@ -19,6 +20,10 @@ from emplot.storage.home import home
 Arrays = dict[str, NDArray[Any]]
 
 DEFAULT_LIMIT_MB = 2000  # About thirty novels.
+TRIMS_PER_FILLING = 50
+ABANDONED_SECONDS = 3600
+
+_until_trim: dict[Path, int] = {}  # Bytes, by folder.
 
 
 def cached(kind: str, key: str, compute: Callable[[], Arrays]) -> Arrays:
@@ -33,15 +38,27 @@ def cached(kind: str, key: str, compute: Callable[[], Arrays]) -> Arrays:
     packed = io.BytesIO()
     np.savez(packed, allow_pickle=False, **arrays)
     with suppress(OutputError, OSError):
-        write_whole(path, packed.getvalue())
-        _trim(path.parent)
+        _keep(path, packed.getvalue())
     return arrays
 
 
-def _trim(folder: Path) -> None:
-    """Delete what was used longest ago, beyond `EMPLOT_CACHE_MB`."""
+def _keep(path: Path, content: bytes) -> None:
+    """Trimming looks at every file, which after each of many short texts would cost more than parsing them."""
     named = os.environ.get("EMPLOT_CACHE_MB", "")
-    room = (int(named) if named.isdecimal() else DEFAULT_LIMIT_MB) * 1_000_000
+    limit = (int(named) if named.isdecimal() else DEFAULT_LIMIT_MB) * 1_000_000
+    if len(content) <= limit:
+        write_whole(path, content)
+    _until_trim[path.parent] = _until_trim.get(path.parent, 0) - len(content)
+    if _until_trim[path.parent] < 0:
+        _until_trim[path.parent] = limit // TRIMS_PER_FILLING
+        _trim(path.parent, limit)
+
+
+def _trim(folder: Path, room: int) -> None:
+    """Delete what was used longest ago until the rest fits, and what a killed process left half written."""
+    for draft in folder.glob(".*.part"):
+        if time.time() - draft.stat().st_mtime > ABANDONED_SECONDS:
+            draft.unlink(missing_ok=True)
     files = [(path.stat(), path) for path in folder.glob("*.npz")]
     for status, path in sorted(files, key=lambda file: -file[0].st_mtime):
         room -= status.st_size

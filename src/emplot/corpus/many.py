@@ -1,0 +1,52 @@
+"""`emplot analyze` from Python: many books, into one folder."""
+
+import logging
+from collections.abc import Iterable
+from contextlib import closing
+from os import PathLike
+from pathlib import Path
+
+from emplot.analysis.settings import Settings, files_of, for_one_book
+from emplot.analysis.stages import settle_batch
+from emplot.corpus.order import Outcome
+from emplot.corpus.run import plan, run
+from emplot.corpus.shelf import find_books, name_books
+from emplot.model.errors import InputError
+
+log = logging.getLogger(__name__)
+
+
+def analyze_many(
+    books: str | PathLike[str] | Iterable[str | PathLike[str]],
+    out: str | PathLike[str],
+    settings: Settings | None = None,
+    *,
+    meta: str | PathLike[str] | None = None,
+    with_text: bool = True,
+    force: bool = False,
+    jobs: int | None = 1,
+    scheduler: str | None = None,
+) -> list[Outcome]:
+    """Analyse books, or folders of them, into `out/<name>/` as the command does. The outcomes come in order of name.
+
+    Unchanged books are skipped, corrections in a book's folder are used, and a failed book costs no other.
+    `jobs=None` follows cores and memory. With any but 1, a script must call this under `if __name__ == "__main__":`,
+    since each worker imports it. `scheduler` is the address of a Dask cluster to use instead.
+    """
+    settings, folder, table = settings or Settings(), _path(out), _path(meta) if meta else None
+    places = [books] if isinstance(books, str | PathLike) else books
+    found = find_books(map(_path, places), folder, [*files_of(settings).values(), *filter(None, [table])])
+    if len(found) > 1 and (setting := for_one_book(settings)):
+        raise InputError(f"The setting `{setting}` is for one book, and there are {len(found)}. Leave it out.")
+    orders, settled = plan(name_books(found, folder), folder, settings, table, with_text=with_text, force=force)
+    with closing(run(orders, jobs=jobs, scheduler=scheduler)) as running:
+        outcomes = sorted([*settled, *running], key=lambda outcome: outcome.name)
+    for outcome in outcomes:
+        if outcome.state == "failed":
+            log.warning("%s", outcome.message)
+    settle_batch(settings, (request for outcome in outcomes for request in outcome.requests))
+    return outcomes
+
+
+def _path(place: str | PathLike[str]) -> Path:
+    return Path(place).expanduser()

@@ -1,0 +1,133 @@
+"""Skipping what has not changed, and choosing where the rest is done."""
+
+import pytest
+
+from emplot.corpus import cluster, order, receipt, run
+from emplot.corpus.order import Order, Outcome
+from emplot.model.errors import ModelError, OutputError
+
+
+@pytest.fixture
+def again(command, fable, tmp_path):
+    """Analyse two books once; each further call gives the names of those that were analysed anew."""
+    fable(tmp_path / "books/anna.txt")
+    fable(tmp_path / "books/clara.txt", "Clara")
+
+    def analyze(*flags):
+        result = command("analyze", tmp_path / "books", "-o", tmp_path / "out", *flags)
+        assert result.exit_code == 0, result.stderr
+        return [name for name in ("anna", "clara") if f"{name}: " in result.stdout]
+
+    assert analyze() == ["anna", "clara"]
+    return analyze
+
+
+def test_only_a_changed_text_is_analysed_again(again, fable, tmp_path):
+    assert again() == []
+    fable(tmp_path / "books/clara.txt", "Laura")
+    assert again() == ["clara"]
+    assert again("--force") == ["anna", "clara"]
+
+
+@pytest.mark.parametrize("flags", [["--events", 3], ["--no-text"]])
+def test_changed_settings_are_noticed(again, flags):
+    assert again(*flags) == ["anna", "clara"]
+    assert again(*flags, "--jobs", 1) == []
+
+
+def test_a_changed_list_of_norms_is_noticed(again, tmp_path):
+    norms = tmp_path / "norms.csv"
+    for valence in (1, 2):
+        norms.write_text(f"word,valence,arousal\nweep,{valence},7\ncake,9,4\nroad,5,2\n")
+        assert again("--norms", norms) == ["anna", "clara"]
+    assert again("--norms", norms) == []
+
+
+def test_corrections_are_noticed_when_made_and_when_taken_back(again, tmp_path):
+    cast, edits = tmp_path / "out/anna/cast.toml", tmp_path / "out/clara/edits.toml"
+    cast.write_text(cast.read_text("utf-8").replace('name = "Peter"', 'name = "Piet"'), "utf-8")
+    edits.write_text('[[event]]\npassage = "the rent was due"\ntext = "The rent rose."\n')
+    assert again() == ["anna", "clara"]
+    assert again() == []
+    cast.unlink()
+    edits.unlink()
+    assert again() == ["anna", "clara"]
+
+
+def test_another_version_of_emplot_is_noticed(again, monkeypatch):
+    monkeypatch.setattr(receipt, "__version__", "99.0")
+    assert again() == ["anna", "clara"]
+
+
+def test_a_new_narrator_needs_a_rerun_and_a_new_genre_does_not(again, tmp_path):
+    (tmp_path / "meta.csv").write_text("file,genre,narrator\nanna,fable,\nclara,fable,Clara\n")
+    assert again("--meta", tmp_path / "meta.csv") == ["clara"]
+    assert "fable" in (tmp_path / "out/anna/meta.json").read_text()
+    assert again() == []
+
+
+def test_lost_and_half_written_files_are_mended(again, files_in, tmp_path):
+    whole = files_in(tmp_path / "out")
+    (tmp_path / "out/anna/report.html").unlink()
+    (tmp_path / "out/clara/plot.json").write_text("{")
+    (tmp_path / "out/clara/.plot.json.0123abcd.part").write_text("{")
+    assert again() == ["anna", "clara"]
+    assert files_in(tmp_path / "out") == whole
+
+
+def test_a_run_stopped_between_two_writes_does_not_pass_for_finished(again, command, monkeypatch, tmp_path):
+    def fail(*_, **__):
+        raise OutputError("The disk is full.")
+
+    with monkeypatch.context() as patch:
+        patch.setattr(order, "save", fail)
+        assert command("analyze", tmp_path / "books", "-o", tmp_path / "out", "--events", 3).exit_code == 1
+    assert again() == ["anna", "clara"]
+
+
+def test_a_fault_in_one_book_costs_no_other_but_a_dead_server_stops_all(command, fable, monkeypatch, tmp_path):
+    books = [fable(tmp_path / f"{name}.txt") for name in "ab"]
+    real, fault = order.plot_of, KeyError("odd")
+
+    def plot_of(book, settings):
+        if book.stem == "a":
+            raise fault
+        return real(book, settings)
+
+    monkeypatch.setattr(order, "plot_of", plot_of)
+    result = command("analyze", *books, "-o", tmp_path / "out")
+    assert (result.exit_code, [x.name for x in (tmp_path / "out").iterdir()]) == (1, ["b"])
+    assert "a.txt: emplot failed (KeyError: 'odd')" in result.stderr
+
+    fault = ModelError("The server is dead.")
+    result = command("analyze", *books, "-o", tmp_path / "other")
+    assert (result.exit_code, result.stderr) == (1, "error: The server is dead.\n")
+    assert not (tmp_path / "other").exists()
+
+
+@pytest.mark.parametrize(
+    ("kilobytes", "jobs", "cores", "gigabytes", "workers"),
+    [
+        ([10] * 5, None, 8, 64, 1),
+        ([3000, 10, 10], None, 8, 64, 1),
+        ([600] * 3, None, 8, 64, 3),
+        ([600] * 9, None, 2, 64, 2),
+        ([600] * 9, None, 8, 1, 1),
+        ([600] * 9, 1, 8, 64, 1),
+        ([10] * 5, 4, 2, 64, 4),
+        ([600], 4, 8, 64, 1),
+    ],
+)
+def test_workers_are_started_only_where_they_pay_and_fit(
+    monkeypatch, tmp_path, kilobytes, jobs, cores, gigabytes, workers
+):
+    monkeypatch.delenv("EMPLOT_THREADS", raising=False)
+    monkeypatch.setattr(cluster, "CPU_COUNT", cores)
+    monkeypatch.setattr(cluster, "_free_memory", lambda: gigabytes * 10**9)
+    monkeypatch.setattr(cluster, "on_this_machine", lambda orders, count: [Outcome("", "done", str(count))])
+    monkeypatch.setattr(run, "carry_out", lambda order: Outcome("", "done", "1"))
+    monkeypatch.setattr(run, "_fetch_models", lambda order: None)
+    orders = [Order(tmp_path / f"{number}.txt", tmp_path, None) for number in range(len(kilobytes))]
+    for each, size in zip(orders, kilobytes, strict=True):
+        each.source.write_bytes(b"a" * size * 1000)
+    assert {outcome.message for outcome in run.run(orders, jobs=jobs)} == {str(workers)}
