@@ -1,0 +1,186 @@
+"""Train the norms of valence and arousal: python -m training.affect
+
+A kernel ridge regression over the encoder's and the parser's word vectors rates the words of fiction, which are stored
+as a table for each language. A small network then learns those tables from the encoder alone, for all other words.
+"""
+
+import csv
+import gzip
+import io
+from collections import defaultdict
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+from scipy import linalg
+from sklearn.neural_network import MLPRegressor
+
+from emplot.language.annotation import parse_text
+from emplot.language.encoder import embed, unit
+from emplot.language.grammar import clauses_of
+from emplot.language.parser import pipeline
+from emplot.narrative.actions import CONTENT_CLASSES
+from emplot.narrative.affect.predicted import plain_spelling
+from emplot.storage.atomic import write_whole
+from emplot.storage.cache import cached
+from emplot.storage.weights import WEIGHTS
+from training import data
+
+LABELS = Path(__file__).parent / "labels" / "affect"
+SEED = 0
+OWN, GLASGOW, HISTEMO = range(3)
+# Chosen on a tenth of the ratings, held out.
+SHARPNESS, PARSER_SHARE, SOURCE_SHARE, RIDGE = 2.0, 0.7, 0.3, 0.2
+
+
+@dataclass(frozen=True)
+class Rating:
+    word: str
+    language: str
+    source: int
+    values: tuple[float, float]
+
+
+def listed(name: str, language: str, source: int) -> list[Rating]:
+    """A list of the data folder, on -1 to 1. The senses of a word are averaged."""
+    senses = defaultdict(list)
+    for row in csv.DictReader(data.read(f"affect/{name}.tsv.gz").splitlines(), delimiter="\t"):
+        if word := plain_spelling(row["word"].partition(" (")[0]):
+            senses[word].append((float(row["valence"]), float(row["arousal"])))
+    values = np.array([np.mean(rated, axis=0) for rated in senses.values()])
+    values = values * 0.3 if source == HISTEMO else (values - 5) / 4  # HistEmo has z-scores; the others spread by 0.3.
+    return [Rating(word, language, source, tuple(row)) for word, row in zip(senses, values, strict=True)]
+
+
+def own(language: str) -> list[Rating]:
+    rows = [line.split() for line in (LABELS / f"{language}.txt").read_text("utf-8").splitlines() if line[0] != "#"]
+    return [
+        Rating(plain_spelling(word.replace("_", " ")), language, OWN, ((int(valence) - 5) / 4, (int(arousal) - 5) / 4))
+        for valence, arousal, *words in rows
+        for word in words
+    ]
+
+
+def ratings_for(language: str) -> list[Rating]:
+    if language == "en":
+        return own("en") + own("de") + listed("en-glasgow", "en", GLASGOW)
+    translated, induced = listed("de-glasgow-translated", "de", GLASGOW), listed("de-histemo-1870-1899", "de", HISTEMO)
+    return own("en") + own("de") + translated + induced
+
+
+def words_of_fiction(language: str) -> set[str]:
+    """Every lemma that could stand in a triple, from the training sets' fiction."""
+    name = {"en": "litbank", "de": "redewiedergabe"}[language]
+    records = data.records(name, "train") + data.records(f"scenes-{language}", "train")
+    texts = [record["text"] for record in records if record.get("fictional", True)]
+    texts += [data.read(path) for path in sorted((data.folder() / f"stories-{language}").glob("*.txt"))]
+    words = set()
+    for text in texts:
+        parse = parse_text(text, language)
+        words |= {clause.verb for clause in clauses_of(parse)}
+        words |= {token.lemma for token in parse.tokens if token.pos in CONTENT_CLASSES - {"VERB"}}
+    return {plain_spelling(word) for word in words if word.replace(" ", "").isalpha()}
+
+
+def encoded(words: list[str]) -> np.ndarray:
+    lower = [word.lower() for word in words]
+    return cached("words", "\n".join(["training", *lower]), lambda: {"vectors": embed(lower)})["vectors"]
+
+
+def parser_vectors(words: list[str], language: str) -> np.ndarray:
+    vocabulary = pipeline(language).vocab
+
+    def vector(word: str) -> np.ndarray:
+        known = next((x for x in (word, word.replace("ss", "ß"), word.split()[0]) if vocabulary.has_vector(x)), word)
+        return vocabulary.get_vector(known)
+
+    vectors = np.array([vector(word) for word in words], np.float32)
+    present = vectors.any(axis=1, keepdims=True)
+    return unit((vectors - vectors.mean(axis=0)) * present)
+
+
+@dataclass(frozen=True)
+class Words:
+    """Words as the kernel sees them. `parser` is zero for a word of the other language."""
+
+    encoder: np.ndarray
+    parser: np.ndarray
+
+    def __getitem__(self, rows: np.ndarray | slice) -> "Words":
+        return Words(self.encoder[rows], self.parser[rows])
+
+    def likeness(self, others: "Words") -> np.ndarray:
+        kernel = np.exp(SHARPNESS * (self.encoder @ others.encoder.T - 1))
+        kernel += PARSER_SHARE * np.exp(-SHARPNESS) * np.expm1(SHARPNESS * (self.parser @ others.parser.T))
+        return kernel
+
+
+def fit(words: Words, sources: np.ndarray, values: np.ndarray) -> np.ndarray:
+    """The lists disagree, most of all on arousal, so each has a part of the model to itself beside the shared one."""
+    kernel = words.likeness(words)
+    kernel *= np.where(sources[:, None] == sources, np.float32(1 + SOURCE_SHARE), np.float32(1))
+    kernel[np.diag_indices_from(kernel)] += RIDGE
+    return linalg.cho_solve(linalg.cho_factor(kernel.T, overwrite_a=True), values)
+
+
+def rate(words: Words, known: Words, weights: np.ndarray) -> np.ndarray:
+    blocks = [words[start : start + 2000].likeness(known) @ weights for start in range(0, len(words.encoder), 2000)]
+    return np.clip(np.concatenate(blocks), -1, 1)
+
+
+def table_for(language: str, rng: np.random.Generator) -> tuple[list[str], np.ndarray, np.ndarray]:
+    """The table's words, their vectors and their ratings."""
+    ratings = ratings_for(language)
+    listed_words = sorted(words_of_fiction(language) | {x.word for x in ratings if x.language == language})
+    foreign = [x.word for x in ratings if x.language != language]
+    vectors = np.concatenate([encoded(listed_words), encoded(foreign)])
+    parser = parser_vectors(listed_words, language)
+    words = Words(unit(vectors - vectors.mean(axis=0)), np.pad(parser, ((0, len(foreign)), (0, 0))))
+    row = {(word, True): i for i, word in enumerate(listed_words)}
+    row |= {(word, False): len(listed_words) + i for i, word in enumerate(foreign)}
+    rows = np.array([row[x.word, x.language == language] for x in ratings])
+    sources, values = np.array([x.source for x in ratings]), np.array([x.values for x in ratings], np.float32)
+
+    held = (rng.random(len(vectors)) < 0.1)[rows] & (rows < len(listed_words))
+    weights = fit(words[rows[~held]], sources[~held], values[~held])
+    for source, name in ((OWN, "model-labelled"), (GLASGOW, "Glasgow")):
+        own_part = 1 + SOURCE_SHARE * (sources[~held, None] == source)
+        found = rate(words[rows[held & (sources == source)]], words[rows[~held]], weights * own_part)
+        r = [np.corrcoef(found[:, i], values[held & (sources == source), i])[0, 1] for i in range(2)]
+        print(f"{language}, held-out {name} words: r of valence {r[0]:.2f}, of arousal {r[1]:.2f}")
+
+    # Valence is the mean of the Glasgow raters' and ours. Arousal is ours: they found pleasant words the most arousing
+    # and violent ones only middling, which would make a battle calmer than a picnic.
+    leaning = np.array([(sources == OWN) / 2 + (sources == GLASGOW) / 2, sources == OWN], np.float32).T
+    weights = fit(words[rows], sources, values) * (1 + SOURCE_SHARE * leaning)
+    return listed_words, vectors[: len(listed_words)], rate(words[: len(listed_words)], words[rows], weights)
+
+
+def train_network(vectors: np.ndarray, values: np.ndarray) -> dict[str, np.ndarray]:
+    gain = np.sqrt(vectors.shape[1], dtype=np.float32)  # Unit vectors have small parts, from which Adam learns slowly.
+    network = MLPRegressor(
+        hidden_layer_sizes=(192,), alpha=0.05, early_stopping=True, n_iter_no_change=4, random_state=SEED
+    )
+    network.fit(vectors * gain, values)
+    (hidden, output), (hidden_bias, output_bias) = network.coefs_, network.intercepts_
+    weights = {"hidden": hidden * gain, "hidden_bias": hidden_bias, "output": output, "output_bias": output_bias}
+    print(f"network: R² {network.best_validation_score_:.2f} against the tables, on held-out words")
+    return {name: array.astype(np.float16) for name, array in weights.items()}
+
+
+def main() -> None:
+    rng = np.random.default_rng(SEED)
+    tables = {language: table_for(language, rng) for language in ("en", "de")}
+    for language, (words, _, values) in tables.items():
+        rows = zip(words, np.round(values, 2) + 0.0, strict=True)
+        lines = "".join(f"{word}\t{valence:.2f}\t{arousal:.2f}\n" for word, (valence, arousal) in rows)
+        write_whole(WEIGHTS / f"affect-{language}.tsv.gz", gzip.compress(lines.encode(), mtime=0))
+        print(f"{language}: {len(words)} words in the table")
+    vectors, values = (np.concatenate([table[part] for table in tables.values()]) for part in (1, 2))
+    weights, packed = train_network(vectors, values), io.BytesIO()
+    np.savez_compressed(packed, **weights)
+    write_whole(WEIGHTS / "affect.npz", packed.getvalue())
+
+
+if __name__ == "__main__":
+    main()
