@@ -10,6 +10,7 @@ from emplot.model.text import Span, Text
 from emplot.narrative.actions import triples_in
 from emplot.narrative.affect.file import read_norms
 from emplot.narrative.affect.predicted import predicted_norms
+from emplot.narrative.booknlp import booknlp_cast
 from emplot.narrative.cast import find_cast
 from emplot.narrative.cast.file import Corrections
 from emplot.narrative.kinds import kinds_for
@@ -18,8 +19,9 @@ from emplot.narrative.narration import narration_of
 from emplot.narrative.scenes import find_scene_starts
 from emplot.narrative.scenes.file import read_scene_starts
 from emplot.narrative.speech import find_speech
-from emplot.narrative.story import Cast, Story
+from emplot.narrative.story import Story
 from emplot.narrative.vocabulary import scene_words
+from emplot.reading.booknlp import BookNLP
 
 _log = logging.getLogger(__name__)
 
@@ -29,7 +31,7 @@ def read_story(
     *,
     narrator: str | None = None,
     corrections: Corrections | None = None,
-    outside_cast: Cast | None = None,
+    booknlp: BookNLP | None = None,
     scene_file: Path | None = None,
     min_scene_words: int | None = None,
     norms: Path | None = None,
@@ -43,7 +45,10 @@ def read_story(
 
     parse, encoding = annotate(text.content, text.language)
     speech = find_speech(parse, encoding)
-    cast = outside_cast or find_cast(text, parse, encoding, speech, narrator=narrator, corrections=corrections)
+    if booknlp:
+        cast = booknlp_cast(booknlp, parse, speech, narrator=narrator, corrections=corrections)
+    else:
+        cast = find_cast(text, parse, encoding, speech, narrator=narrator, corrections=corrections)
 
     progress.report("Finding scenes", 0, 2)
     clauses = clauses_of(parse)

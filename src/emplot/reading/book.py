@@ -60,9 +60,9 @@ def book_name(path: Path) -> str:
 def is_book(path: Path) -> bool:
     """Whether a file in a folder of books is one of them, to judge by its name. Word's lock files begin with `~$`."""
     name = _unpacked(path)
-    if name.name.startswith((".", "~$")) or name.stem.lower() in _NOT_BOOKS or booknlp.is_output(name):
+    if name.name.startswith((".", "~$")) or name.stem.lower() in _NOT_BOOKS:
         return False
-    return name.suffix.lower() in _FORMATS
+    return booknlp.stands_for_book(path) if booknlp.is_output(name) else name.suffix.lower() in _FORMATS
 
 
 def _unpacked(path: Path) -> Path:
@@ -70,9 +70,8 @@ def _unpacked(path: Path) -> Path:
 
 
 def _edition(path: Path, source: str, verbatim: bool) -> Edition:
-    if booknlp.is_output(path) or (path.is_dir() and any(path.glob("*.tokens"))):
-        content = booknlp.read_content(path)
-        return assemble_verbatim(read_plain(content), content)
+    if booknlp.is_run(path):
+        return _plain(booknlp.read_content(path), verbatim)
     data = read_bytes(path)
     if not data:
         raise InputError(f"{source}: the file is empty. Check that it is the right file.")
@@ -84,14 +83,16 @@ def _edition(path: Path, source: str, verbatim: bool) -> Edition:
     content = decode(data, source)
     limits.check_length(len(content), source)
     if kind == "plain":
-        return (
-            assemble_verbatim(read_plain(content), content) if verbatim else assemble(read_plain(normalized(content)))
-        )
+        return _plain(content, verbatim)
     from emplot.reading.markdown import outline_markdown, read_markdown
 
     if verbatim:
         return assemble_verbatim(outline_markdown(content), content)
     return assemble(read_markdown(normalized(content), source))
+
+
+def _plain(content: str, verbatim: bool) -> Edition:
+    return assemble_verbatim(read_plain(content), content) if verbatim else assemble(read_plain(normalized(content)))
 
 
 def _format(data: bytes, suffix: str, source: str, verbatim: bool) -> str:

@@ -6,19 +6,24 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from emplot.model.errors import InputError
-from emplot.model.text import Span
+from emplot.model.text import Span, Text
 from emplot.reading import limits
+from emplot.reading.alignment import align
 from emplot.reading.decoding import decode
 from emplot.reading.source import read_bytes
 
 SUFFIXES = (".tokens", ".entities", ".quotes", ".supersense", ".book", ".book.html")
 NARRATOR = "0"
+LEAST_SHARED = 0.8  # Of the book's words. Two editions of a novel share over 0.95, and two novels under 0.1.
+
+_PLURAL_PRONOUNS = frozenset({"we", "us", "our", "ours", "ourselves", "they", "them", "their", "theirs", "themselves"})
 
 
 @dataclass(frozen=True, slots=True)
 class Entity(Span):
     """A mention of a person. `form` is PROP, NOM or PRON."""
 
+    head: Span
     coreference: str
     form: str
     plural: bool
@@ -26,14 +31,13 @@ class Entity(Span):
 
 @dataclass(frozen=True, slots=True)
 class Quote(Span):
-    speaker: str | None
+    speaker: str
 
 
 @dataclass(frozen=True, slots=True)
 class BookNLP:
-    """All spans are in `content`. `pronouns` holds BookNLP's verdict on each character, such as "she/her"."""
+    """`pronouns` holds BookNLP's verdict on each character, such as "she/her"."""
 
-    content: str
     entities: tuple[Entity, ...]
     quotes: tuple[Quote, ...]
     pronouns: dict[str, str]
@@ -51,38 +55,68 @@ def is_output(path: Path) -> bool:
     return path.name.lower().removesuffix(".gz").endswith(SUFFIXES)
 
 
+def is_run(path: Path) -> bool:
+    """Whether the path, given as a book, means a run of BookNLP: one of its files, or its folder."""
+    return is_output(path) or (path.is_dir() and any(path.glob("*.tokens")))
+
+
+def stands_for_book(path: Path) -> bool:
+    """Whether these are the tokens of a run whose text is not beside them, so that a folder has the book only once."""
+    return path.name.removesuffix(".gz").endswith(".tokens") and not _file(_stem(path), ".txt").exists()
+
+
+def files_of_run(path: Path) -> list[Path]:
+    """The files that are read with this one."""
+    files = (_file(_stem(path), suffix) for suffix in (".tokens", ".entities", ".quotes", ".book", ".txt"))
+    return [file for file in files if file.is_file()]
+
+
 def read_content(path: Path) -> str:
-    """The text that the offsets hold against: the `.txt` beside the tokens if it fits them, or else one built from them."""
+    """The text that the offsets hold against: the `.txt` beside the tokens if it fits, or else one built from them."""
     stem = _stem(path)
     return _content(stem, list(_tokens(stem).values()))
 
 
-def read_booknlp(path: Path) -> BookNLP:
-    """`path` is BookNLP's output folder or any file in it."""
+def read_booknlp(path: Path, text: Text) -> BookNLP:
+    """What BookNLP found, moved to where it stands in `text`, which may be another edition or only some chapters.
+
+    `path` is BookNLP's output folder or any file in it.
+    """
+    if text.language != "en":
+        raise InputError(f"{path}: BookNLP reads only English, and this book is not. Leave out --booknlp.")
     stem = _stem(path)
     tokens = _tokens(stem)
+    shared = align(_content(stem, list(tokens.values())), text.content)
+    if shared.share < LEAST_SHARED:
+        raise InputError(
+            f"{path}: BookNLP read only {shared.share:.0%} of this book's words. "
+            "Give its output for this book, or choose with --chapters what it read."
+        )
     entities, quotes = [], []
     file = _file(stem, ".entities")
-    for line, (coreference, first, last, form, category) in _rows(
-        file, "COREF", "start_token", "end_token", "prop", "cat"
-    ):
-        span = _span(tokens, first, last, file, line)
+    for line, (key, first, last, form, category) in _rows(file, "COREF", "start_token", "end_token", "prop", "cat"):
+        own = _span(tokens, first, last, file, line)
         if category == "PER":
-            inside = range(int(first), int(last) + 1)
-            heads = (tokens[i] for i in inside if i in tokens and (tokens[i].head not in inside or tokens[i].head == i))
-            plural = next(heads, tokens[inside[-1]]).tag in ("NNS", "NNPS")
-            entities.append(Entity(span.start, span.end, coreference, form, plural))
+            head = _head(tokens, range(int(first), int(last) + 1))
+            if (span := shared.moved(own)) and (place := shared.moved(head)):
+                plural = head.tag in ("NNS", "NNPS") or head.word.lower() in _PLURAL_PRONOUNS
+                entities.append(Entity(span.start, span.end, place, key, form, plural))
     if (file := _file(stem, ".quotes")).exists():
         for line, (first, last, speaker) in _rows(file, "quote_start", "quote_end", "char_id"):
-            span = _span(tokens, first, last, file, line)
-            quotes.append(Quote(span.start, span.end, speaker if speaker.isdigit() else None))
-    return BookNLP(
-        _content(stem, list(tokens.values())), tuple(entities), tuple(quotes), _pronouns(_file(stem, ".book"))
-    )
+            if span := shared.moved(_span(tokens, first, last, file, line)):
+                quotes.append(Quote(span.start, span.end, speaker))
+    return BookNLP(tuple(entities), tuple(quotes), _pronouns(_file(stem, ".book")))
+
+
+def _head(tokens: dict[int, _Token], inside: range) -> _Token:
+    heads = (tokens[i] for i in inside[::-1] if i in tokens and (tokens[i].head not in inside or tokens[i].head == i))
+    return next((head for head in heads if head.tag.startswith(("NN", "PRP"))), tokens[inside[-1]])
 
 
 def _stem(path: Path) -> Path:
     if not path.is_dir():
+        if not is_output(path) and path.suffix != ".txt":
+            return path  # The name that the files share.
         name = path.name.removesuffix(".gz").removesuffix(".html")
         return path.with_name(name.rpartition(".")[0] or name)
     found = sorted([*path.glob("*.tokens"), *path.glob("*.tokens.gz")])
