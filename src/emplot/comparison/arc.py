@@ -57,10 +57,12 @@ def scene_shares(book: Outline) -> Floats:
     return shares
 
 
-def stations_of(book: Outline) -> list[int]:
-    """The station nearest to the middle of each scene."""
+def stations_of(book: Outline) -> Floats:
+    """Scenes by stations: 1 for the station nearest to the scene's middle, and for each that lies in the scene."""
     shares = scene_shares(book)
-    return [int(middle * STATIONS) for middle in np.cumsum(shares) - shares / 2]
+    stations = np.eye(STATIONS)[((np.cumsum(shares) - shares / 2) * STATIONS).astype(np.int64)]
+    stations[scene_at_stations(book), np.arange(STATIONS)] = 1
+    return stations
 
 
 def scene_at_stations(book: Outline) -> list[int]:

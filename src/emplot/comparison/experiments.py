@@ -38,7 +38,7 @@ class Box:
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Outcome:
-    """`gap` is how much farther the other genres, or the altered copies, lie; as a share of the distance within a genre.
+    """`gap` is how much farther the other genres or the altered copies lie, as a share of the distance in a genre.
 
     `score` is the mean of `parts`: in the genre experiment the AUC of each pair of genres, and in the others, for each
     kind of copy, the share of books that lie closer to their genre than that copy does.

@@ -114,15 +114,14 @@ def _scene_pairs(book: Outline, other: Outline, path: Path, *, by_stations: bool
         steps = [stations_of(book), stations_of(other)]
     else:
         features, tables = SERIES_FEATURES, [scene_series(book), scene_series(other)]
-        steps = [list(range(len(table))) for table in tables]
+        steps = [np.eye(len(table)) for table in tables]
     scale = scale_of(tables)
     a, b = (
         scale.standardised(table).clip(-STRIKING, STRIKING) * _fullness(each)[:, None]
         for table, each in zip(tables, (book, other), strict=True)
     )
-    matched = np.zeros(np.array(path[-1]) + 1, dtype=np.bool_)
-    matched[tuple(np.array(path).T)] = True
-    scores = np.where(matched[np.ix_(steps[0], steps[1])], a @ b.T, -np.inf)
+    own, theirs = np.array(path).T
+    scores = np.where(steps[0][:, own] @ steps[1][:, theirs].T > 0, a @ b.T, -np.inf)
     pairs = []
     for third in np.array_split(np.arange(len(a)), SCENE_PAIRS):
         if len(third) and scores[third].max() > -np.inf:

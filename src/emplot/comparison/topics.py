@@ -38,8 +38,11 @@ class TopicModel:
     axes: Floats
 
     def top_words(self, topic: int, count: int) -> list[str]:
-        typical = np.log(self.words[topic]) - (1 - RELEVANCE) * np.log(self.words.mean(axis=0))
-        return [self.vocabulary[place] for place in np.argsort(-typical, kind="stable")[:count]]
+        """Only words that training gave to the topic: the prior leaves every other one the same least weight."""
+        weights = self.words[topic]
+        typical = np.log(weights) - (1 - RELEVANCE) * np.log(self.words.mean(axis=0))
+        own = weights > weights.min() if np.ptp(weights) else weights > 0
+        return [self.vocabulary[place] for place in np.argsort(-typical, kind="stable") if own[place]][:count]
 
     def covers(self, book: Outline) -> bool:
         """Whether the topics know enough of the book's words to say anything about it."""

@@ -56,7 +56,10 @@ class Corpus:
         return _frame(self._study.similar(name, by, count), ["name", "title", "distance", "alike", "unlike", "scenes"])
 
     def topics(self, count: int | None = None) -> pd.DataFrame:
-        """Each topic's words and its share of narration and of speech. `attrs["accuracy"]`: topics telling those apart."""
+        """Each topic's words, and its share of narration and of speech.
+
+        `attrs["accuracy"]` is how well the topics tell those two apart.
+        """
         survey = self._study.topics(count)
         frame = _frame(survey.topics, ["number", "words", "narration", "speech"]).set_index("number")
         frame.attrs.update(accuracy=survey.accuracy, deviation=survey.deviation, documents=survey.documents)
@@ -81,7 +84,8 @@ class Corpus:
     ) -> pd.DataFrame:
         """A row for the variant, or with `variants` for each, with the columns of `emplot evaluate --json`."""
         tried = variants_for(experiment, scenes) if variants else [Variant(by, keep, scenes)]
-        outcomes = self._study.evaluate(experiment, tried, column=column, genres=genres, seed=seed)
+        wanted = [genres] if isinstance(genres, str) else genres
+        outcomes = self._study.evaluate(experiment, tried, column=column, genres=wanted, seed=seed)
         return pd.DataFrame([outcome.record() for outcome in outcomes])
 
     def report(

@@ -45,7 +45,7 @@ class Card(msgspec.Struct, frozen=True, array_like=True):
 
 
 class Index(Sequence[Outline]):
-    """The outlines of a folder's books, in the order of their names. A book that cannot be read is named and left out."""
+    """The outlines of a folder's books, by name. A book that cannot be read is named and left out."""
 
     def __init__(self, folder: Path) -> None:
         self.folder = folder
@@ -160,7 +160,7 @@ def _method() -> str:
     """A hash of the code and the word lists that fill the index, which can change within one version number."""
     package = Path(__file__).parent.parent
     sources = [
-        "comparison/*.py",
+        "comparison/**/*.py",
         "model/story.py",
         "language/words/*/themes.txt",
         "corpus/index.py",

@@ -22,7 +22,7 @@ _SHOWN: dict[Experiment, tuple[Representation, ...]] = {
 
 
 def corpus_report(study: Study, file: Path, *, by: Representation, column: str, with_text: bool) -> str:
-    """The page, with links that hold if it is written to `file`. An experiment that lacks the books for it is left out."""
+    """The page, with links that hold if it is written to `file`. An experiment with too few books is left out."""
     groups = len(study.groups(column))
     outcomes: list[Outcome] = []
     for experiment, shown in _SHOWN.items():

@@ -71,6 +71,7 @@ class Study:
         return all_distances(self.space(by))
 
     def similar(self, name: str, by: Representation, count: int) -> tuple[Neighbour, ...]:
+        _check_at_least(1, count, "number of books")
         place = self.place_of(name)
         if len(self.books) < 2:
             raise InputError(f"{self.books.folder}: holds one book only. Analyse more into the same folder.")
@@ -94,6 +95,8 @@ class Study:
 
     def topic_model(self, count: int | None = None) -> TopicModel:
         """Learned once, and kept in the index of the folder that it was learned from."""
+        if count is not None:
+            _check_at_least(2, count, "number of topics")
         if self._background and not self._background.is_dir():
             model = read_topics(self._background)
             if count not in (None, len(model.words)):
@@ -154,6 +157,7 @@ class Study:
         from emplot.comparison.experiments import run_experiment
 
         check_choice("experiment", experiment, Experiment)
+        _check_at_least(0, seed, "seed")
         groups = self._groups_for(experiment, column, genres, seed)
         books = [self.books[place] for places in groups.values() for place in places]
         if not any(scene.relevance is not None for book in books for scene in book.scenes):
@@ -204,3 +208,8 @@ class Study:
     def _warn_of_languages(self) -> None:
         if len({card.language for card in self.books.cards}) > 1:
             log.warning("%s: mixes languages, and words and topics will mostly tell those apart.", self.books.folder)
+
+
+def _check_at_least(least: int, given: int, what: str) -> None:
+    if given < least:
+        raise InputError(f"The {what} cannot be {given}. Give at least {least}.")

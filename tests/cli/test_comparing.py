@@ -1,0 +1,115 @@
+"""compare, similar, topics, motifs and evaluate."""
+
+import csv
+import json
+from dataclasses import replace
+
+import pytest
+
+from benchmarks.made_up_plots import made_up_plot, write_corpus, write_plot
+
+
+@pytest.fixture(scope="module")
+def meta(tmp_path_factory):
+    return write_corpus(tmp_path_factory.mktemp("comparing") / "out", 4)
+
+
+@pytest.fixture(scope="module")
+def folder(meta):
+    return meta.parent / "out"
+
+
+def test_compare_writes_a_square_table_with_names(command, folder, tmp_path):
+    assert command("compare", folder, "--by", "series", "-o", tmp_path / "d.csv").exit_code == 0
+    head, *rows = csv.reader((tmp_path / "d.csv").read_text().splitlines())
+    assert head[1:] == [row[0] for row in rows] == [f"{genre}{k}" for genre in ("horror", "romance") for k in range(4)]
+    assert float(rows[0][1]) == 0 < float(rows[0][2]) < float(rows[0][8])
+    assert command("compare", folder, "--by", "series").stdout == (tmp_path / "d.csv").read_text()
+
+
+def test_books_of_two_languages_can_be_compared_by_plot(command, english_plot, german_plot, tmp_path):
+    write_plot(tmp_path / "Fähre, die", english_plot)
+    write_plot(tmp_path / "well", german_plot)
+    result = command("similar", tmp_path, "well")
+    assert "(Fähre, die)" in result.stdout
+    assert "Scenes that align" in result.stdout
+    assert "languages" not in result.stderr
+    assert "mixes languages" in command("compare", tmp_path, "--by", "tfidf").stderr
+
+
+@pytest.mark.parametrize("name", ["horror1", "HORROR 1", "books/horror1.txt.gz"])
+def test_similar_knows_a_book_by_name_title_or_file(command, folder, name):
+    found = json.loads(command("similar", folder, name, "-n", 3, "--json").stdout)
+    assert {neighbour["name"] for neighbour in found["neighbours"]} == {"horror0", "horror2", "horror3"}
+
+
+def test_a_title_cannot_steer_the_terminal(command, tmp_path):
+    for seed in range(2):
+        write_plot(tmp_path / f"b{seed}", made_up_plot("horror", seed, title="Red\x1b]0;x\x07"))
+    assert "Red ]0;x " in command("similar", tmp_path, "b0").stdout
+
+
+def test_saved_topics_do_what_their_background_folder_does(command, folder, tmp_path):
+    write_corpus(tmp_path / "few", 2)
+    listing = command("topics", folder, "-o", tmp_path / "topics.npz").stdout
+    narration, speech = listing.split("Mostly in speech")
+    assert "voyage" in narration
+    assert "farewell" in speech
+    own, from_folder, from_file = (
+        command("compare", tmp_path / "few", "--by", "series+topics", *flags).stdout
+        for flags in ([], ["--background", folder], ["--background", tmp_path / "topics.npz"])
+    )
+    assert own != from_folder == from_file
+
+
+def test_motifs_show_the_planted_sequence_with_its_passages(command, folder, meta):
+    lines = command("motifs", folder, "--meta", meta).stdout.splitlines()
+    at = lines.index("  captivity → rescue")
+    assert "by chance" in lines[at + 1]
+    assert all(line.startswith("    > ") and ", scene " in line for line in lines[at + 2 : at + 4])
+
+
+def test_evaluate_prints_the_share_closer_than_altered(command, folder, meta):
+    outcome = json.loads(command("evaluate", "reorder", folder, "--meta", meta, "--json").stdout)
+    assert outcome["closer_than_altered"] == 1
+    assert list(outcome["parts"]) == ["2-1-3", "1-3-2", "3-2-1"]
+
+
+def test_evaluate_tries_the_variants(command, folder, meta):
+    table = command("evaluate", "genre", folder, "--meta", meta, "--variants", "--scenes", 5).stdout
+    assert "series+topics, 5 scenes by relevance" in table
+    assert "graph+attributes" in table
+
+
+def test_a_book_without_a_genre_is_named_and_left_out(command, folder, tmp_path):
+    rows = "\ufeffFile;Kind\nhorror0.txt;Dark\nhorror1.txt;dark\n;\nromance0.txt;Light\nromance1.txt;Light\n"
+    (tmp_path / "meta.csv").write_text(rows, encoding="utf-8")
+    result = command("evaluate", "genre", folder, "--meta", tmp_path / "meta.csv", "--column", "Kind", "--json")
+    assert json.loads(result.stdout)["books"] == {"Dark": 2, "Light": 2}
+    assert "horror2, horror3" in result.stderr
+
+
+def test_a_cut_by_relevance_needs_a_causal_graph(command, tmp_path):
+    for seed in range(2):
+        plot = made_up_plot("horror", seed)
+        scenes = tuple(replace(scene, relevance=None) for scene in plot.scenes)
+        write_plot(tmp_path / f"b{seed}", replace(plot, scenes=scenes, events=(), links=()))
+    assert command("evaluate", "shuffle", tmp_path).exit_code == 0
+    assert "--no-causal" in command("evaluate", "shuffle", tmp_path, "--keep", "relevance").stderr
+
+
+@pytest.mark.parametrize(
+    ("words", "advice"),
+    [
+        ("similar DIR horor1", "such as horror1"),
+        ("evaluate genre DIR", "Give --meta"),
+        ("evaluate genre DIR --meta META --genre western", "These are: horror, romance"),
+        ("motifs DIR --meta META --column decade", "The columns are: file, genre, year"),
+        ("compare DIR --by series+topics --background META", "holds no topics"),
+    ],
+)
+def test_a_mistake_gets_one_line_of_advice(command, folder, meta, words, advice):
+    result = command(*({"DIR": folder, "META": meta}.get(word, word) for word in words.split()))
+    assert (result.exit_code, result.stdout) == (1, "")
+    (line,) = result.stderr.splitlines()
+    assert advice in line

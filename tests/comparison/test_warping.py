@@ -1,0 +1,50 @@
+import numpy as np
+import pytest
+from scipy.spatial.distance import cdist
+
+from emplot.comparison.warping import cheapest_path, warped_across, warped_pairs, warping_path
+
+
+def by_the_book(costs):
+    totals = np.full(np.add(costs.shape, 1), np.inf)
+    totals[0, 0] = 0
+    for (i, j), cost in np.ndenumerate(costs):
+        totals[i + 1, j + 1] = cost + min(totals[i, j], totals[i, j + 1], totals[i + 1, j])
+    return totals[-1, -1]
+
+
+@pytest.fixture
+def series():
+    chance = np.random.default_rng(0)
+    return [chance.normal(size=(length, 3)) for length in (1, 4, 7, 7, 12)]
+
+
+def test_all_features_share_one_path(series):
+    expected = np.sqrt([[by_the_book(cdist(a, b, "sqeuclidean")) for b in series] for a in series])
+    assert warped_pairs(series) == pytest.approx(expected)
+    assert warped_across(series[3:], series) == pytest.approx(expected[3:])
+
+
+def test_a_story_told_more_slowly_is_the_same_story(series):
+    assert warped_pairs([series[2], np.repeat(series[2], 3, axis=0)])[0, 1] == 0
+
+
+@pytest.mark.parametrize(("delay", "distance"), [(2, 0), (3, 2**0.5)])
+def test_a_climax_matches_only_within_the_leeway(delay, distance):
+    early, late = np.eye(10)[3][:, None].copy(), np.eye(10)[3 + delay][:, None].copy()
+    assert warped_pairs([early, late], leeway=2)[0, 1] == pytest.approx(distance)
+
+
+@pytest.mark.parametrize("leeway", [None, 1])
+def test_the_path_that_is_shown_is_the_one_that_was_measured(series, leeway):
+    a, b = series[2:4]
+    cost = sum(((a[i] - b[j]) ** 2).sum() for i, j in warping_path(a, b, leeway))
+    assert cost == pytest.approx(warped_pairs([a, b], leeway)[0, 1] ** 2)
+
+
+@pytest.mark.parametrize("shape", [(1, 1), (1, 5), (5, 1), (6, 9)])
+def test_the_cheapest_path_through_any_costs(shape):
+    costs = np.random.default_rng(1).random(shape)
+    total, path = cheapest_path(costs)
+    assert total == pytest.approx(by_the_book(costs)) == pytest.approx(sum(costs[cell] for cell in path))
+    assert {tuple(step) for step in np.diff(path, axis=0)} <= {(0, 1), (1, 0), (1, 1)}
