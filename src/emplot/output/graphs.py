@@ -1,6 +1,6 @@
 """A plot's three graphs for networkx. Every node has a `label`; what is unknown is left out of the attributes."""
 
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from typing import Any, Literal
 
 import networkx as nx
@@ -12,15 +12,22 @@ from emplot.output.citation import chapter_at, page_at
 GraphName = Literal["characters", "scenes", "causal"]
 
 
-def to_networkx(plot: Plot, graph: GraphName = "characters") -> "nx.Graph[str]":
+def to_networkx(plot: Plot, graph: GraphName = "characters", *, scenes: slice = slice(None)) -> "nx.Graph[str]":
     """One of a plot's graphs.
 
     `characters`: who shares how many scenes with whom. `scenes`: characters linked to the scenes they are present in.
     `causal`: a directed graph of events, in which only the edges whose `kind` is `causal` claim a cause.
+    `scenes=slice(10, 20)` gives the character graph of those scenes alone.
     """
     builders = {"characters": _characters, "scenes": _scenes, "causal": _causal}
     if graph not in builders:
         raise ValueError(f"There is no graph {graph!r}. Choose from {', '.join(builders)}.")
+    if scenes != slice(None):
+        if graph != "characters":
+            raise ValueError("`scenes` goes with the character graph only.")
+        present = {who for scene in plot.scenes[scenes] for who in scene.present}
+        cast = tuple(who for who in plot.characters if who.id in present)
+        plot = replace(plot, characters=cast, scenes=plot.scenes[scenes])
     built = builders[graph](plot)
     built.name = plot.title
     return built

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import fields
+from os import PathLike
 from pathlib import Path
 
 import msgspec
@@ -42,8 +43,9 @@ def _lines(value: object) -> bytes:
     return _encode(value)
 
 
-def load(path: Path) -> Plot:
-    """Read a plot.json, given the file or the folder that holds it. Fields that this version does not know are ignored."""
+def load(path: str | PathLike[str]) -> Plot:
+    """Read a plot.json, given the file or its folder. Fields that this version does not know are ignored."""
+    path = Path(path).expanduser()
     try:
         file = path / FILE_NAME if path.is_dir() else path
         content = file.read_bytes()
@@ -76,7 +78,8 @@ def _decoded(content: bytes, file: Path) -> Plot:
         raise InputError(f"{file}: is damaged (it names no version). {_AGAIN}")
     if header.version > VERSION:
         raise InputError(
-            f"{file}: was written by a newer emplot (format {header.version}; this one reads {VERSION}). Upgrade emplot."
+            f"{file}: was written by a newer emplot (format {header.version}; this one reads {VERSION}). "
+            "Upgrade emplot."
         )
     try:
         plot = msgspec.json.decode(content, type=Plot)
@@ -93,6 +96,9 @@ def _faults(plot: Plot) -> Iterator[str]:
         for item in getattr(plot, name):
             if item.start is not None and not 0 <= item.start <= (item.end or 0) <= len(plot.text):
                 yield f"a span in `{name}` lies outside the text"
+    for told in (*plot.actions, *plot.events):
+        if told.scene is not None and not 0 <= told.scene < len(plot.scenes):
+            yield f"there is no scene {told.scene}"
     named = {mention.character for mention in plot.mentions}.union(*(scene.present for scene in plot.scenes))
     for unknown in sorted(named - {character.id for character in plot.characters}):
         yield f"the character {unknown!r} is not in the cast"

@@ -15,7 +15,7 @@ def schema() -> dict[str, Any]:
     return {
         "$schema": "https://json-schema.org/draft/2020-12/schema",
         "title": "emplot's plot.json",
-        "description": f"{plot['description']}\n\nOffsets are half-open and count code points. What is unknown is null.",
+        "description": f"{plot['description']}\n\nOffsets are half-open, in code points. The unknown is null.",
         "type": "object",
         "properties": {"format": {"const": FORMAT}, "version": {"const": VERSION}} | plot["properties"],
         "required": ["format", "version", *plot["required"]],

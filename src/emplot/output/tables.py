@@ -6,7 +6,6 @@ from dataclasses import astuple, dataclass, fields
 from typing import TYPE_CHECKING, Literal
 
 from emplot.model.causal import ExpertIndex
-from emplot.model.errors import OutputError
 from emplot.model.plot import Plot
 from emplot.model.story import Action
 from emplot.model.text import place_of
@@ -35,15 +34,17 @@ def table_of(plot: Plot, name: TableName) -> Table:
     if name not in TABLES:
         raise ValueError(f"There is no table {name!r}. Choose from {', '.join(TABLES)}.")
     header, *rows = TABLES[name](plot)
+    if "scene" in header:  # `scene` counts from 0, as plot.json does, and `scene_number` from 1, as the report does.
+        after = header.index("scene") + 1
+        header = (*header[:after], "scene_number", *header[after:])
+        rows = [(*row[:after], _counted_from_one(row[after - 1]), *row[after:]) for row in rows]
     return Table(tuple(map(str, header)), tuple(rows))
 
 
 def to_dataframe(plot: Plot, table: TableName) -> "pandas.DataFrame":
     """One of a plot's tables for pandas, with the columns of `emplot export --to csv`."""
-    try:
-        import pandas
-    except ImportError:
-        raise OutputError("DataFrames need pandas, which is not installed. Run `pip install pandas`.") from None
+    import pandas
+
     made = table_of(plot, table)
     return pandas.DataFrame(list(made.rows), columns=list(made.columns))
 
@@ -132,6 +133,10 @@ def _speech(plot: Plot) -> Rows:
 
 def _fields(item: object, names: Iterable[str]) -> list[Cell]:
     return [getattr(item, name) for name in names]
+
+
+def _counted_from_one(place: Cell) -> Cell:
+    return place + 1 if isinstance(place, int) else None
 
 
 def _listed(items: Iterable[str]) -> str:

@@ -1,6 +1,6 @@
 """A plot in the formats of other tools."""
 
-from typing import Literal
+from typing import Literal, get_args
 
 from emplot.model.errors import InputError
 from emplot.model.plot import Plot
@@ -33,16 +33,20 @@ def export(
     top: int | None = None,
     with_text: bool = True,
 ) -> str:
-    """The content of the file. `top` keeps only that many characters and events."""
-    if top is not None and to != "svg":
-        plot = leading_part(plot, top)
-    if to == "html":
-        return report_html(plot, with_text=with_text)
+    """What `emplot export` would write, as a string. `top` keeps only that many characters and events."""
+    if to not in get_args(Format):
+        raise ValueError(f"There is no format {to!r}. Choose from {', '.join(get_args(Format))}.")
+    if graph not in (None, *get_args(GraphName)):
+        raise ValueError(f"There is no graph {graph!r}. Choose from {', '.join(get_args(GraphName))}.")
     if to == "conllu":
         if plot.text and not has_wording(plot):
             raise InputError(f"{plot.title}: was saved without its text. Export CoNLL-U from the full plot.json.")
-        return conllu(plot, with_text=with_text)
+        return conllu(plot if top is None else leading_part(plot, top), with_text=with_text)
     plot = plot if with_text else without_wording(plot)
+    if top is not None and to != "svg":
+        plot = leading_part(plot, top, bridged=to in ("dot", "mermaid"))
+    if to == "html":
+        return report_html(plot)
     graph = graph or _USUAL_GRAPH.get(to, "characters")
     if to == "json":
         return plot_json.dumps(plot).decode()

@@ -62,6 +62,9 @@ def _timelines(
         return nodes, edges
     # The other two graphs grow: a node enters with its first scene and stays to the end.
     enters = {node: attributes.get("scene", 0) + 1 for node, attributes in graph.nodes.items()}
+    for event in plot.events if name == "causal" else ():
+        if event.scene is None:  # A user's own event has no scene, and enters with the last of its causes.
+            enters[event.id] = max((enters[link.cause] for link in plot.links if link.effect == event.id), default=1)
     if name == "scenes":
         cast = [who.id for who in plot.characters]
         enters |= {who: min((enters[scene] for scene in graph[who]), default=1) for who in cast}

@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterator
 
 from emplot.model.plot import Plot
+from emplot.output.export.leading import INDIRECT
 from emplot.output.graphs import GraphName, to_networkx
 from emplot.output.palette import STAC, STAC_FILL
 
@@ -33,7 +34,8 @@ def _causal(plot: Plot) -> Iterator[str]:
         yield from (f"  {ids[event]}" for event in episode.events)
         yield "end"
     for link in plot.links:
-        yield f"{ids[link.cause]} {'-->' if link.kind == 'causal' else '-.-'} {ids[link.effect]}"
+        line = "-.-" if link.kind == "sequence" else "-->|indirectly|" if link.reason == INDIRECT else "-->"
+        yield f"{ids[link.cause]} {line} {ids[link.effect]}"
     for stac, colour in STAC.items():
         yield f"classDef {stac} fill:{STAC_FILL[stac]},stroke:{colour.light},color:#1d1f24"
 

@@ -18,5 +18,5 @@ def svg(plot: Plot, name: GraphName, top: int | None = None) -> str:
         return storyline_svg(plot, top or STORYLINES)
     if name == "characters":
         return network_svg(plot, top or DRAWN)
-    source = dot(leading_part(plot, top or EVENTS), "causal")
+    source = dot(leading_part(plot, top or EVENTS, bridged=True), "causal")
     return str(pygraphviz.AGraph(string=source).draw(format="svg", prog="dot").decode())

@@ -1,0 +1,121 @@
+"""A small plot whose every value is known, its hostile twin, and a browser that tolerates no error and no request."""
+
+import os
+import shutil
+from dataclasses import replace
+from pathlib import Path
+
+import pytest
+from playwright.sync_api import sync_playwright
+
+import emplot
+
+HOSTILE = (
+    """=1+1 </script><img src="x.png" onerror="window.hacked=1"> <!-- "a" 'b' {{ 7*7 }} ${x} `c` \\N &lt; ]]> a|b,c;"""
+)
+CHROMIUMS = (
+    "chromium",
+    "chromium-browser",
+    "google-chrome",
+    "/Applications/Google Chrome.app/Contents/MacOS/Google Chrome",
+)
+
+
+@pytest.fixture(scope="session")
+def version_1_file() -> Path:
+    """Written by the first release. Every later one must open it, so it is never written again."""
+    return Path(__file__).with_name("plot-version-1.json")
+
+
+@pytest.fixture(scope="session")
+def purse(version_1_file) -> emplot.Plot:
+    """Anna hides Peter's purse, so he cannot pay the miller; she confesses. Two chapters, four scenes, eight events.
+
+    Present: Anna; Anna and Peter; Peter and the miller; all three. Gretel is in the cast, but in no scene.
+    """
+    return emplot.load(version_1_file)
+
+
+@pytest.fixture(scope="session")
+def attack() -> str:
+    return HOSTILE
+
+
+@pytest.fixture(scope="session")
+def hostile(purse) -> emplot.Plot:
+    """The same plot with `attack` wherever a book, or a language model that read it, chooses the words."""
+
+    def each(items, **changes):
+        return tuple(replace(item, **changes) for item in items)
+
+    text = f"{purse.text}\n{HOSTILE} \x0b\u2028\n"
+    return replace(
+        purse,
+        title=HOSTILE,
+        author=HOSTILE,
+        text=text,
+        scenes=(*purse.scenes[:-1], replace(purse.scenes[-1], end=len(text))),
+        chapters=each(purse.chapters, title=HOSTILE),
+        pages=each(purse.pages, label=HOSTILE),
+        characters=each(purse.characters, name=HOSTILE, aliases=(f"{HOSTILE}!",)),
+        actions=each(purse.actions, verb=HOSTILE),
+        events=each(purse.events, text=HOSTILE),
+        links=each(purse.links, reason=HOSTILE),
+        pruned=each(purse.pruned, reason=HOSTILE),
+        episodes=each(purse.episodes, title=HOSTILE),
+        warnings=(HOSTILE,),
+    )
+
+
+@pytest.fixture(scope="session")
+def bare() -> emplot.Plot:
+    """A text in which nothing was found."""
+    return emplot.Plot(title="Rain", language="en", text="Rain.", scenes=(emplot.Scene(0, 5),))
+
+
+# Playwright keeps an event loop running, which would get in the way of the asynchronous code in other packages' tests.
+@pytest.fixture(scope="module")
+def browser():
+    names = [name] if (name := os.environ.get("EMPLOT_CHROMIUM")) else CHROMIUMS
+    program = next(filter(None, map(shutil.which, names)), None)
+    if not program:
+        stop = pytest.fail if os.environ.get("EMPLOT_REQUIRE_BROWSER") else pytest.skip
+        stop("The report is not tested: install Chromium, or set EMPLOT_CHROMIUM to its path.")
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=program, args=["--disable-gpu"])
+
+
+@pytest.fixture(scope="module")
+def watched_tab(browser):
+    """One tab for a module, since a new one costs as much as a test, and the list of what went wrong in it."""
+    page, faults = browser.new_page(offline=True), []
+
+    def on_request(request):
+        own = request.is_navigation_request() and request.url.startswith("file:")
+        if not own and not request.url.startswith(("blob:", "data:")):
+            faults.append(f"request for {request.url}")
+
+    page.set_default_timeout(60_000)
+    page.on("request", on_request)
+    page.on("pageerror", lambda error: faults.append(str(error)))
+    page.on("console", lambda message: message.type in ("error", "warning") and faults.append(message.text))
+    return page, faults
+
+
+@pytest.fixture
+def opened(watched_tab, tmp_path):
+    """Open HTML from disk. The test fails if the page logs an error or asks for anything."""
+    page, faults = watched_tab
+    faults.clear()
+
+    def open_page(html: str, address: str = "", *, width: int = 1280, scheme: str = "light"):
+        file = tmp_path / f"page-{len(list(tmp_path.iterdir()))}.html"
+        file.write_text(html, encoding="utf-8")
+        page.set_viewport_size({"width": width, "height": 800})
+        page.emulate_media(media="screen", color_scheme=scheme)
+        page.goto(file.as_uri() + address)
+        return page
+
+    yield open_page
+    page.evaluate("0")  # Playwright delivers events only during a call.
+    assert not faults
