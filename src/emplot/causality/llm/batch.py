@@ -96,8 +96,11 @@ def _take_in(path: Path, store: Path, version: tuple[int, int]) -> None:
             if reply and (known is None or (reply.paid and not known.paid)):
                 keep(store, key, reply)
     if unread:
-        message = "%s: %d lines are no answers to emplot in OpenAI's Batch format and were skipped, first line %d."
-        logging.getLogger(__name__).warning(message, path, len(unread), unread[0])
+        which = (
+            f"1 line, number {unread[0]}, was" if len(unread) == 1 else f"{len(unread)} lines, from {unread[0]}, were"
+        )
+        message = "%s: %s skipped. Each should be an answer to one of emplot's requests, in OpenAI's Batch format."
+        logging.getLogger(__name__).warning(message, path, which)
     if hopeless:
         raise ModelError(
             f"{path}: the batch was turned down ({hopeless}). Check the key, the credit and EMPLOT_BATCH_MODEL, "

@@ -9,6 +9,7 @@ from emplot.causality.engine import Candidates, Chain, Proposal, Telling, Verdic
 from emplot.causality.llm import links
 from emplot.causality.llm.events import write_events
 from emplot.causality.llm.inquiry import Inquiry
+from emplot.causality.llm.server import Server
 from emplot.causality.llm.source import Source
 from emplot.causality.local.engine import LocalEngine
 from emplot.narrative.story import Story
@@ -17,8 +18,8 @@ from emplot.narrative.story import Story
 class LlmEngine:
     """The engine for one book. With a batch folder, any question may raise `AnswersPending`."""
 
-    def __init__(self, source: Source) -> None:
-        self._inquiry, self._local = Inquiry(source), LocalEngine()
+    def __init__(self, source: Source, server: Server | None = None) -> None:
+        self._inquiry, self._local = Inquiry(source, server), LocalEngine()
         self._warnings: list[str] = []
 
     def events(self, story: Story, limit: int) -> Sequence[Telling]:

@@ -20,7 +20,6 @@ from emplot.narrative.story import Story
 T = TypeVar("T")
 Warn = Callable[[str], None]
 
-AIM = 0.92  # Of the limit. Told to aim at the limit itself, a model pads or overshoots.
 WORDS_PER_EVENT = 18  # Our most densely labelled fables have about this many.
 SURPLUS, FEWEST_ASKED = 1.3, 5  # A passage of a longer book offers more than its share, since plot is spread unevenly.
 # Characters of room that one item of a request and its answer may count on.
@@ -123,10 +122,6 @@ def read_events(story: Story, sentences: range, written: Sequence[WrittenEvent])
     return list(tied.values()), list(dict.fromkeys(loose))
 
 
-def aim_of(limit: int) -> int:
-    return max(1, round(AIM * limit))
-
-
 def fitting_limit(content: str, limit: int) -> int:
     return min(limit, len(content.split()) // WORDS_PER_EVENT + 2)
 
@@ -156,7 +151,6 @@ def _request(story: Story, passage: Passage) -> Request:
         Written,
         language=story.text.language,
         limit=passage.limit,
-        aim=aim_of(passage.limit),
         whole=len(passage.sentences) == len(story.parse.sentences),
         cast=excerpts.cast_list(story, [excerpts.span_of(story.parse, passage.sentences)]),
         text=excerpts.numbered(story.parse, passage.sentences),

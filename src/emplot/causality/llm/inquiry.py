@@ -36,11 +36,11 @@ class _Try(Generic[P]):
 
 
 class Inquiry:
-    """The questions about one book. Each wave of them is one round of a batch."""
+    """The questions about one book. Each wave of them is one round of a batch. Books may share a `server`."""
 
-    def __init__(self, source: Source) -> None:
+    def __init__(self, source: Source, server: Server | None = None) -> None:
         self.room = source.room
-        self._replies = (Batch(source, source.folder) if source.folder else Server(source)).replies
+        self._replies = (Batch(source, source.folder) if source.folder else server or Server(source)).replies
         self._spare_rounds = SPARE_ROUNDS if source.folder else float("inf")
 
     def ask(

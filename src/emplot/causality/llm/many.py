@@ -1,36 +1,51 @@
 """Linking many of a user's event lists with a language model. Each takes few requests, so they run side by side."""
 
 import logging
+from collections import deque
 from collections.abc import Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor
 
 from emplot.causality.event_lists import EventList
 from emplot.causality.graph import chain_of, link_chain
 from emplot.causality.llm.batch import settle
 from emplot.causality.llm.engine import LlmEngine
+from emplot.causality.llm.server import Server
 from emplot.causality.llm.source import Source
 from emplot.model.causal import CausalGraph
 from emplot.model.errors import AnswersPending
 
+AHEAD = 2  # Lists for each thread that are read before their turn.
+
 
 def link_lists(stories: Sequence[EventList], source: Source, *, bonds: bool) -> Iterator[CausalGraph]:
-    """The graph of each list in turn. With a batch folder, all their pending requests are written as one file."""
+    """The graph of each list in turn.
+
+    With a batch folder, the lists that wait are left out, and at the end `AnswersPending` is raised for them all.
+    """
     waiting: list[str] = []
-    pool = ThreadPoolExecutor(1 if source.folder else source.concurrency)
-    try:
-        # The parser stays in this thread.
-        chains = (chain_of(story.events, story.language) for story in stories)
-        futures = [pool.submit(link_chain, chain, LlmEngine(source), bonds=bonds) for chain in chains]
-        graphs = []
-        for story, future in zip(stories, futures, strict=True):
+    threads = 1 if source.folder else source.concurrency
+    server, pool = Server(source), ThreadPoolExecutor(threads)
+    begun: deque[tuple[str, Future[CausalGraph]]] = deque()
+
+    def finish(leaving: int) -> Iterator[CausalGraph]:
+        while len(begun) > leaving:
+            name, future = begun.popleft()
             try:
-                graphs.append(future.result())
+                graph = future.result()
             except AnswersPending as pending:
-                waiting += pending.requests
-            else:
-                for warning in graphs[-1].warnings:
-                    logging.getLogger(__name__).warning("%s: %s", story.id, warning)
+                waiting.extend(pending.requests)
+                continue
+            for warning in graph.warnings:
+                logging.getLogger(__name__).warning("%s: %s", name, warning)
+            yield graph
+
+    try:
+        for story in stories:
+            chain = chain_of(story.events, story.language)  # The parser stays in this thread.
+            begun.append((story.id, pool.submit(link_chain, chain, LlmEngine(source, server), bonds=bonds)))
+            yield from finish(AHEAD * threads)
+        yield from finish(0)
     finally:
+        server.close()
         pool.shutdown(wait=False, cancel_futures=True)
     settle(source, waiting)
-    return iter(graphs)

@@ -8,11 +8,13 @@ from threading import Event
 from typing import Any
 
 from filelock import FileLock, Timeout
+from msgspec import Struct
 
 from emplot.causality.llm import clients
 from emplot.causality.llm.clients import Fault
 from emplot.causality.llm.complaints import complaint_of, quotable
 from emplot.causality.llm.request import Reply, Request
+from emplot.causality.llm.request import request as prompted
 from emplot.causality.llm.source import ADDRESS_VARIABLES, KEY_VARIABLES, Source, check_ready
 from emplot.causality.llm.store import keep, recall, store_of
 from emplot.model.errors import ModelError, OutputError
@@ -21,8 +23,12 @@ from emplot.model.progress import report
 PAUSES = (1.0, 2.0, 4.0, 8.0, 16.0, 32.0)  # Seconds. Together they outlast a limit that is counted by the minute.
 LONGEST_PAUSE = 120.0
 FAULT_RETRIES = 2  # For errors other than a rate limit, which seldom pass by waiting.
-FAILURES_IN_A_ROW = 6  # More than one bad passage causes: it is asked twice, and so are its links.
+FAILURES_IN_A_ROW = 3  # More than one question causes, which is asked twice.
 POLL_SECONDS = 0.05
+
+
+class Ready(Struct):
+    ready: bool
 
 
 class Server:
@@ -33,11 +39,19 @@ class Server:
         self._client: Any = None
         self._with_schema = True
         self._failures = 0
+        self._closed = False
+        self._fatal: ModelError | None = None
+
+    def close(self) -> None:
+        """Send nothing more, whichever thread asks."""
+        self._closed = True
 
     def replies(self, requests: Sequence[Request]) -> list[Reply]:
         known = {request.key: reply for request in requests if (reply := recall(self._store, request.key))}
         missing = {request.key: request for request in requests if request.key not in known}
         if missing:
+            if self._fatal:
+                raise self._fatal  # Another book has met it.
             self._open()
             work, stop = f"Asking the language model: {requests[0].name}", Event()
             pool = ThreadPoolExecutor(self._source.concurrency)
@@ -52,6 +66,8 @@ class Server:
                 # Requests under way are paid for, so their threads go on to store them.
                 stop.set()
                 pool.shutdown(wait=False, cancel_futures=True)
+        if self._closed:
+            raise CancelledError
         return [known[request.key] for request in requests]
 
     def _open(self) -> None:
@@ -79,17 +95,18 @@ class Server:
                 reply = recall(self._store, request.key) or self._insist(request, stop)
                 if reply.paid:
                     keep(self._store, request.key, reply)
-            self._failures = self._failures + 1 if reply.ending == "failed" else 0
-            if self._failures >= FAILURES_IN_A_ROW:
-                raise self._error(f"fails on every request ({reply.text})", "Check the server, then run this again.")
-        except BaseException:
+                self._failures = self._failures + 1 if reply.ending == "failed" else 0
+                if self._failures >= FAILURES_IN_A_ROW:
+                    self._stop_if_broken(stop)
+        except BaseException as error:
+            self._fatal = error if isinstance(error, ModelError) else self._fatal
             stop.set()
             raise
         return reply
 
     def _insist(self, request: Request, stop: Event) -> Reply:
         tries = 0
-        while not stop.is_set():
+        while not (stop.is_set() or self._closed):
             with_schema = self._with_schema
             fault = clients.try_once(self._client, self._source, request, with_schema=with_schema)
             if isinstance(fault, Reply):
@@ -111,6 +128,13 @@ class Server:
             stop.wait(PAUSES[tries] if fault.retry_after is None else min(fault.retry_after, LONGEST_PAUSE))
             tries += 1
         raise CancelledError
+
+    def _stop_if_broken(self, stop: Event) -> None:
+        """In a short story one bad passage is part of every request. A trivial one tells that from a broken server."""
+        reply = self._insist(prompted("ready", Ready), stop)
+        if reply.ending == "failed":
+            raise self._error(f"fails on every request ({reply.text})", "Check the server, then run this again.")
+        self._failures = 0
 
     def _stop_if_hopeless(self, fault: Fault) -> None:
         if fault.unreachable:
