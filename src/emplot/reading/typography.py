@@ -26,6 +26,10 @@ _DIVIDER = re.compile(r"(?:[*#~•·⁂❦❧§◆◇■□◊✦✧★☆⁕∗
 _NOT_DIVIDER = re.compile(r"\.{1,4}|\. \. \.(?: \.)?|[—–-]")
 
 
+def is_divider(text: str) -> bool:
+    return bool(_DIVIDER.fullmatch(text)) and not _NOT_DIVIDER.fullmatch(text)
+
+
 def tidied(draft: Draft) -> list[Block]:
     """The blocks without wraps, and each with the pages that it is on. Empty blocks and repeated dividers go."""
     texts = [_spelled(block.text) for block in draft.blocks]
@@ -36,7 +40,7 @@ def tidied(draft: Draft) -> list[Block]:
         if "\n" in spelled:
             spelled = _DASH_AT_WRAP.sub("", _DIVIDED.sub(rejoin, spelled)).replace("\n", " ")
         text, pages = _without_marks(_HYPHENS.sub(_dash, spelled).replace("\xad", "").replace(LINE_BREAK, "\n"))
-        if _DIVIDER.fullmatch(text) and not _NOT_DIVIDER.fullmatch(text):
+        if is_divider(text):
             text, pages = DIVIDER, tuple(Page(0, each.label) for each in pages)
         if text and not (text == DIVIDER and blocks and blocks[-1].text == DIVIDER):
             blocks.append(
