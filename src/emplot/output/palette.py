@@ -11,6 +11,16 @@ class Colour(NamedTuple):
     dark: str
 
 
+PAGE = {
+    "paper": Colour("#fdfcfa", "#16181c"),
+    "panel": Colour("#f6f4ef", "#1d2025"),
+    "ink": Colour("#1d1f24", "#e8e6e1"),
+    "muted": Colour("#62656c", "#a0a4ac"),
+    "rule": Colour("#e2dfd7", "#33373e"),
+    "accent": Colour("#1c5f9b", "#8cc4f5"),
+    "marker": Colour("#fce9a8", "#5a4a17"),
+}
+
 STAC = {
     "situation": Colour("#2f7fc1", "#6db6f2"),
     "task": Colour("#d99400", "#f2c14e"),
@@ -34,3 +44,20 @@ MINOR = Colour("#85878c", "#8d929b")
 
 def character_colour(rank: int) -> Colour:
     return CAST[rank] if rank < len(CAST) else MINOR
+
+
+def css_variables() -> str:
+    """Every colour, following the system or `data-theme` on screen, and light in print.
+
+    Not by CSS's `light-dark()`, which the Safari of an older Mac lacks.
+    """
+    named = PAGE | STAC | {f"cast-{rank}": colour for rank, colour in enumerate(CAST)} | {"cast-minor": MINOR}
+    light, dark = (
+        f"color-scheme: {scheme}; " + " ".join(f"--{name}: {getattr(pair, scheme)};" for name, pair in named.items())
+        for scheme in Colour._fields
+    )
+    return (
+        f":root {{ {light} }}\n"
+        f'@media screen {{ :root[data-theme="dark"] {{ {dark} }} }}\n'
+        f"@media screen and (prefers-color-scheme: dark) {{ :root:not([data-theme]) {{ {dark} }} }}\n"
+    )

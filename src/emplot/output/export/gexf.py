@@ -28,7 +28,7 @@ def gexf(plot: Plot, name: GraphName) -> str:
     add(meta, "description", plot.title)
     direction = "directed" if graph.is_directed() else "undirected"
     body = add(
-        file, "graph", mode="dynamic", defaultedgetype=direction, timeformat="integer", timerepresentation="interval"
+        file, "graph", mode="dynamic", defaultedgetype=direction, timeformat="double", timerepresentation="interval"
     )
     changing = _CHANGING if name == "characters" else ()
     node_keys = _declare(body, "node", graph.nodes.values(), ("label",))

@@ -30,6 +30,7 @@ scenes.forEach((scene, place) => {
   Object.assign(scene, { place, present: scene.present.map(party) });
   for (const who of scene.present) who.scenes.push(scene);
 });
+const onStage = characters.filter((who) => who.scenes.length);
 book.chapters.forEach((chapter, place) => (chapter.title ||= String(place + 1)));
 
 const mentions = book.mentions.map(([start, end, who, pronoun], place) => ({ start, end, who: party(who), pronoun, place }));

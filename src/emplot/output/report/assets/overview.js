@@ -100,5 +100,5 @@ function mainEpisodes() {
 
 const redrawShape = chart("shape", drawShape);
 onSelection(redrawShape);
-replace(byId("leads"), characters.length ? characters.slice(0, LEADS).map(leadItem) : html("li", { class: "note" }, "No character was found."));
+replace(byId("leads"), characters.length ? (onStage.length ? onStage : characters).slice(0, LEADS).map(leadItem) : html("li", { class: "note" }, "No character was found."));
 replace(byId("main-episodes"), episodes.length ? mainEpisodes().map(episodeItem) : html("li", { class: "note" }, "This plot has no causal graph."));

@@ -9,7 +9,6 @@ const DRAG = 8; // Pixels that tell a drag from a click.
 let zoom = wholeBook;
 const smoothBox = byId("smooth");
 const moreLines = byId("more-lines").firstElementChild;
-const onStage = characters.filter((who) => who.scenes.length);
 
 /** Zoomed in, the rows go to those who are most present there. The selected character always has one. */
 function storylineCast() {

@@ -1,0 +1,292 @@
+"""The page as a reader uses it. Each test also fails on a console error or a request: see `opened`."""
+
+import re
+import struct
+from dataclasses import replace
+from html import unescape
+
+import pytest
+from lxml import etree
+
+import emplot
+from benchmarks.long_report import tiled
+from emplot.output.glossary import glossary
+from emplot.output.report import report_html
+
+CHARTS = ("shape", "storyline", "network", "relationships", "causal")
+
+
+@pytest.fixture(scope="module")
+def html(purse):
+    return report_html(purse)
+
+
+@pytest.fixture
+def page(opened, html):
+    return opened(html)
+
+
+def marked(page):
+    """The words that the text beside the charts marks."""
+    return "".join(page.locator("#reader .selected").all_text_contents())
+
+
+def keys(page, selector):
+    return page.eval_on_selector_all(selector, "found => found.map(each => each.dataset.key)")
+
+
+def card(page, event):
+    return page.locator(f"#causal-chart [data-key='{event}']")
+
+
+def slide(page, slider, value):
+    page.locator(slider).fill(str(value))
+
+
+def saved(page, chart, kind):
+    with page.expect_download() as download:
+        page.click(f"[data-save='{chart}'][data-format='{kind}']")
+    return download.value.path().read_bytes()
+
+
+def overflows(page):
+    page.evaluate("new Promise(done => requestAnimationFrame(() => requestAnimationFrame(done)))")
+    return page.evaluate("document.documentElement.scrollWidth > innerWidth")
+
+
+def test_the_first_screen_shows_who_what_and_the_shape(page):
+    assert page.locator("#leads .name").all_text_contents() == ["Anna", "Peter", "the miller"]
+    assert page.locator("#main-episodes .name").all_text_contents() == ["A purse is found", "The rent falls due"]
+    for part in ("#leads", "#main-episodes", "#shape-chart .curve"):
+        place = page.locator(part).bounding_box()
+        assert 0 < place["y"] < place["y"] + place["height"] < 800
+
+
+def test_each_measure_is_explained_where_it_appears(page):
+    card(page, "e2").click()
+    parts = {"scene": "#storyline", "character": "#character", "stac": "#causal", "index": "#details"}
+    for measures, part in parts.items():
+        shown = "".join(page.text_content(part).split())
+        assert all("".join(sentence.split()) in shown for sentence in glossary()[measures].values())
+
+
+def test_an_event_lights_up_its_causes_and_effects_and_leads_to_its_cited_passage(page):
+    card(page, "e5").click()
+    assert keys(page, "#causal-chart a.lit") == ["e3", "e4", "e6"]
+    assert keys(page, "#causal-chart a.dim") == ["e1"]  # Only a sequence link leads from it.
+    details = page.text_content("#details")
+    assert all(part in details for part in ("The hidden purse held the rent.", "stative", "II. The Rent · p. 8"))
+    assert marked(page) == "Peter could not pay"  # A letter that JavaScript counts twice stands before it.
+
+
+def test_the_text_leads_back_to_the_charts(page):
+    page.locator("#reader a", has_text="under her bed").click()
+    assert keys(page, "#causal-chart a.selected") == ["e3"]
+    assert 0 < card(page, "e3").bounding_box()["y"] < 800
+    page.locator("#reader a").get_by_text("he", exact=True).click()
+    assert page.text_content("#details h2") == "“he” refers to Peter"
+
+
+def test_a_selection_can_be_shared_and_gone_back_from(opened, html):
+    page = opened(html, "#character=miller&n=2")
+    assert (page.text_content("#character-name"), marked(page)) == ("the miller", "The miller")
+    card(page, "e7").click()
+    assert page.url.endswith("#event=e7")
+    page.go_back()
+    page.get_by_text("2 of 3 mentions").wait_for()
+    assert marked(opened(html, "#event=e99&n=x")) == ""
+
+
+def test_a_sequence_link_is_dotted_and_has_no_arrow(page):
+    def look(kind):
+        line = page.locator(f"#causal-chart .link.{kind}:has(title)").first
+        return line.locator("path").count(), line.evaluate(
+            "g => getComputedStyle(g.firstChild).strokeDasharray != 'none'"
+        )
+
+    assert (look("causal"), look("sequence")) == ((2, False), (1, True))
+
+
+def test_episodes_fold_and_the_slider_keeps_the_important_events(page):
+    page.click("[data-key='fold p1']")
+    assert keys(page, "#causal-chart a") == ["e4", "e5", "e6", "e7", "e8"]
+    page.click("#unfold-all")
+    slide(page, "#event-count", 3)
+    assert keys(page, "#causal-chart a") == ["e2", "e5", "e6"]
+    assert page.locator("#causal-chart .link.indirect:has(title)").count() == 1
+
+
+def test_pruned_links_are_shown_on_request(page):
+    assert page.locator("#causal-chart .pruned").count() == 0
+    page.check("#show-pruned input")
+    assert "Rent falls due wherever Anna lives." in page.text_content("#causal-chart .pruned title")
+
+
+def test_the_network_grows_with_the_slider_and_nobody_moves(page):
+    def places():
+        return page.eval_on_selector_all("#network-chart a", "all => all.map(a => a.children[1].getAttribute('cx'))")
+
+    whole, ties = places(), []
+    for scene in range(4):
+        slide(page, "#network-scene", scene)
+        ties.append(page.locator("#network-chart .tie").count())
+        assert places() == whole
+    assert ties == [0, 1, 2, 3]
+
+
+def test_a_characters_page_leads_to_their_actions(page):
+    page.click("#network-chart [data-key='miller'] circle")
+    facts = page.text_content("#character-facts")
+    assert "the old skinflint" in facts
+    assert "Supporting, negative, male" in facts
+    assert keys(page, "#relationships-chart [data-key]") == ["peter", "anna"]
+    page.click("#character-facts [data-key='strike']")
+    assert marked(page) == "The miller struck Peter"
+
+
+def test_search_finds_words_and_aliases(page):
+    page.fill("#search input", "HIS  cow")
+    page.get_by_text("1 of 2 matches").wait_for()
+    assert marked(page) == "his cow"
+    page.fill("#search input", "skinflint")
+    page.click("#details .chips a")
+    assert page.text_content("#character-name") == "the miller"
+    page.fill("#search input", "(*")
+    page.get_by_text("Nothing was found.").wait_for()
+
+
+def test_smoothing_can_be_turned_off_and_leaves_the_ends_apart(opened, purse):
+    long = tiled(purse, 8)
+    rising = tuple(replace(scene, valence=place / 32) for place, scene in enumerate(long.scenes))
+    page = opened(report_html(replace(long, scenes=rising)))
+
+    def heights():
+        return [float(y) for y in re.findall(r" ([\d.]+)", page.get_attribute("[data-track=valence] .curve", "d"))]
+
+    smooth = heights()
+    page.uncheck("#smooth")
+    assert len(set(heights())) == 32 < len(set(smooth))
+    assert smooth == sorted(smooth, reverse=True)
+
+
+def test_a_drag_zooms_the_storyline_and_a_click_chooses_a_scene(opened, purse):
+    page = opened(report_html(tiled(purse, 8)), "#storyline")
+    area = page.locator("#storyline-chart .target").bounding_box()
+    level = area["y"] + 60
+    page.mouse.move(area["x"] + area["width"] * 0.51, level)
+    page.mouse.down()
+    page.mouse.move(area["x"] + area["width"] * 0.75, level)
+    page.mouse.up()
+    page.mouse.click(area["x"] + 2, level)
+    assert page.text_content("#details h2") == "Scene 17 of 32"
+
+
+def test_it_works_by_keyboard(page):
+    def tab_to(key):
+        for _ in range(80):
+            page.keyboard.press("Tab")
+            if page.evaluate("document.activeElement.dataset.key") == key:
+                return
+        pytest.fail(f"The Tab key never reaches {key}.")
+
+    tab_to("scenes")
+    page.keyboard.press("ArrowRight")
+    page.keyboard.press("ArrowRight")
+    assert page.text_content("#details h2") == "Scene 2 of 4"
+    tab_to("fold p1")
+    page.keyboard.press("Enter")
+    page.keyboard.press("Tab")
+    page.keyboard.press("Tab")
+    page.keyboard.press("Enter")
+    assert marked(page) == "The miller wanted his money"
+    page.keyboard.press("Escape")
+    assert marked(page) == ""
+
+
+def test_each_chart_saves_as_svg_that_needs_no_style_sheet_and_as_png(page):
+    for chart in CHARTS:
+        drawing = etree.fromstring(saved(page, chart, "svg"))
+        assert "The Purse: " in "".join(drawing.itertext())
+        assert len(drawing.xpath("//*[local-name()='path']")) > 2
+        assert not re.search(rb"var\(|class=|color\(", etree.tostring(drawing))
+    png = saved(page, "causal", "png")
+    assert png.startswith(b"\x89PNG")
+    assert struct.unpack(">I", png[16:20])[0] == 3 * int(drawing.get("width"))
+
+
+def test_it_follows_dark_mode_switches_and_prints_on_white(opened, html):
+    def is_dark():
+        return page.evaluate("parseInt(getComputedStyle(document.body).backgroundColor.slice(4)) < 128")
+
+    page = opened(html, scheme="dark")
+    assert is_dark()
+    page.click("#theme")
+    assert not is_dark()
+    page.click("#theme")
+    page.emulate_media(media="print")
+    assert not is_dark()
+    assert page.is_hidden("#side")
+
+
+def test_at_400_pixels_nothing_overflows_and_the_text_opens_over_the_charts(opened, english_plot):
+    page = opened(report_html(english_plot), width=400)
+    assert not overflows(page)
+    assert page.is_hidden("#side")
+    event = english_plot.events[-1]
+    card(page, event.id).click()
+    assert marked(page) == english_plot.text[event.start : event.end]
+    page.click("#close-side")
+    assert page.is_hidden("#side")
+
+
+def test_hostile_words_stay_text_in_every_view_and_saved_chart(opened, hostile, attack):
+    page = opened(report_html(hostile), width=400)
+    assert not overflows(page)
+    for address in ("scene=4", "event=e5", "episode=p1", "character=anna", "action=1", "mention=1", "search=</script>"):
+        page.evaluate("hash => new Promise(done => { onhashchange = () => done(); location.hash = hash })", address)
+        assert attack[5:14] in page.text_content("#details")
+        assert page.evaluate("[document.images.length, document.scripts.length, window.hacked]") == [0, 2, None]
+    assert page.text_content("h1") == attack
+    assert attack in page.text_content("#reader")
+    page.click("#close-side")
+    assert attack in "".join(etree.fromstring(saved(page, "network", "svg")).itertext())
+
+
+def test_without_the_text_everything_else_works(opened, purse):
+    page = opened(report_html(purse, with_text=False))
+    card(page, "e3").click()
+    assert page.text_content("#details h2") == "Anna: hide"
+    assert "Chapter I · p. 8" in page.text_content("#details")
+    assert page.is_hidden("#reader")
+
+
+def test_a_text_in_which_nothing_was_found_says_so(opened, bare):
+    page = opened(report_html(bare))
+    assert "No character was found." in page.text_content("#overview")
+    assert "no causal graph" in page.text_content("#causal")
+
+
+def test_a_long_book_puts_only_the_passage_in_the_page(opened, purse):
+    page = opened(report_html(tiled(purse, 300)), "#event=e5-299")
+    assert marked(page) == "Peter could not pay"
+    assert page.locator("#reader section").count() < 40
+    assert page.locator("#causal-chart a").count() < 200
+
+
+def test_in_a_notebook_the_report_runs_inside_its_frame(opened, hostile, attack):
+    cell = hostile._repr_html_()
+    assert unescape(cell).count(emplot.export(hostile, "html")) == 1
+    frame = opened(f'<!doctype html><meta charset="utf-8"><link rel="icon" href="data:,">{cell}').frame_locator(
+        "iframe"
+    )
+    frame.locator("#leads a").first.click()
+    assert frame.locator("#details h2").text_content() == attack
+
+
+def test_the_watch_on_errors_and_requests_can_fail(opened, watched_tab):
+    page = opened("<script>missing()</script><img src='elsewhere.png'>")
+    page.evaluate("0")
+    faults = watched_tab[1]
+    assert any("missing" in fault for fault in faults)
+    assert any(re.match("request for .*elsewhere.png", fault) for fault in faults)
+    faults.clear()
