@@ -90,9 +90,9 @@ def test_edits_beside_the_results_are_picked_up(command, book, tmp_path):
     assert "The rent rose." in [event.text for event in emplot.load("out/purse").events]
 
 
-def test_a_title_from_the_table_cannot_steer_the_terminal(command, book, tmp_path):
-    (tmp_path / "meta.csv").write_text("file,title,author\npurse.txt,The\x1b[2J Purse,Nobody\n")
-    result = command("analyze", book, "--meta", "meta.csv")
+def test_a_title_cannot_steer_the_terminal(command, book, tmp_path):
+    (tmp_path / "meta.csv").write_text("file,title,author\npurse.txt,Overruled,Nobody\n")
+    result = command("analyze", book, "--meta", "meta.csv", "--title", "The\x1b[2J Purse")
     assert "Purse, by Nobody" in result.stdout
     assert "\x1b" not in result.stdout
 

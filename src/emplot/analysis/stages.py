@@ -66,7 +66,7 @@ def plot_of(book: Path | Text, settings: Settings) -> Plot:
         settings = replace(settings, cast=None)
     text, source_sha256 = read(book, settings)
     provenance = Provenance(source_sha256, __version__, models.versions(text.language), recorded(settings))
-    if "scenes" in files and files["scenes"].is_file():
+    if "scenes" in files and not files["scenes"].is_fifo():
         read_scene_starts(files["scenes"], text.content)  # A mistake in it should not wait for a download.
     booknlp = read_booknlp(files["booknlp"], text) if "booknlp" in files else None
     models.fetch_for(text.language)

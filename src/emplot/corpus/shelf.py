@@ -7,6 +7,7 @@ import re
 import unicodedata
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Sequence
+from contextlib import suppress
 from pathlib import Path
 
 from emplot.analysis.folder import PLOT
@@ -56,10 +57,11 @@ def name_books(books: Sequence[Path], out: Path) -> dict[str, Path]:
             names[book] = name
             taken.add(comparable(name))
 
-    for book in books:
-        claim(book, (name for name in _names_for(book) if source_of(out / name) == book.resolve()))
-    for book in books:  # The corpus may have moved.
-        claim(book, (name for name in _names_for(book) if _holds_copy(out / name, book)))
+    suffixed = _suffixed_in(out)
+    for belongs in (_is_made_from, _holds_copy):  # The second, as the corpus may have moved.
+        for book in books:
+            earlier = [_plain_name(book), *suffixed[comparable(_plain_name(book))]]
+            claim(book, (name for name in earlier if belongs(out / name, book)))
     for book in books:
         choices = _names_for(book)[len(alike[comparable(_plain_name(book))]) > 1 :]
         claim(book, [*(name for name in choices if _is_vacant(out / name, book)), choices[-1]])
@@ -110,6 +112,20 @@ def _names_for(book: Path) -> list[str]:
     return [plain, *(f"{plain}-{sha256[:SUFFIX_DIGITS]}" for sha256 in hashes), f"{plain}-{hashes[-1][:16]}"]
 
 
+def _suffixed_in(out: Path) -> dict[str, list[str]]:
+    """The names in the folder that end in a suffix, by what comes before it."""
+    suffixed = defaultdict(list)
+    with suppress(OSError):
+        for name in sorted(folder.name for folder in out.iterdir()):
+            if parts := re.fullmatch(rf"(.+)-[0-9a-f]{{{SUFFIX_DIGITS},}}", name):
+                suffixed[comparable(parts[1])].append(name)
+    return suffixed
+
+
+def _is_made_from(folder: Path, book: Path) -> bool:
+    return source_of(folder) == book.resolve()
+
+
 def _holds_copy(folder: Path, book: Path) -> bool:
     known = read_receipt(folder).source_sha256
     try:
@@ -121,4 +137,5 @@ def _holds_copy(folder: Path, book: Path) -> bool:
 def _is_vacant(folder: Path, book: Path) -> bool:
     """A folder whose book is gone passes to a file of the same name: most likely that book, moved and changed."""
     owner = source_of(folder)
-    return owner is None or (not owner.exists() and owner.name == book.resolve().name)
+    # A worker of a killed run may have finished this very book just now.
+    return owner is None or owner == book.resolve() or (not owner.exists() and owner.name == book.resolve().name)

@@ -7,6 +7,7 @@ import asyncio
 import hashlib
 import os
 import sys
+import tarfile
 import threading
 from pathlib import Path
 
@@ -43,7 +44,7 @@ def download_encoder(stage: Path) -> None:
 
 async def download_pipeline(name: str, stage: Path) -> None:
     from rattler import Client, Gateway
-    from rattler.package_streaming import download_to_path, extract, extract_tar_bz2
+    from rattler.package_streaming import download_to_path, extract
 
     channel, package = os.environ.get("EMPLOT_CONDA_CHANNEL") or "conda-forge", f"spacy-model-{name}"
     query = Gateway(stage / "index").query([channel], ["noarch"], [f"{package}=={PIPELINE_VERSION}"], recursive=False)
@@ -60,7 +61,12 @@ async def download_pipeline(name: str, stage: Path) -> None:
             raise TimeoutError
     download.result()
     _check(archive, (record.sha256 or b"").hex())
-    (extract if archive.suffix == ".conda" else extract_tar_bz2)(archive, stage / "package")
+    if archive.suffix == ".conda":
+        extract(archive, stage / "package")
+    else:
+        with tarfile.open(archive) as members:  # rattler's `extract_tar_bz2` fails on a path.
+            members.extraction_filter = getattr(tarfile, "data_filter", None)  # From Python 3.11.4 on.
+            members.extractall(stage / "package")
     (stage / "package" / "site-packages" / name / MODELS[name].folder_name).rename(stage / "model")
 
 
