@@ -18,11 +18,11 @@ _BYTE_ORDER_MARK = "\ufeff"
 
 
 def export(
-    book: Annotated[Path, typer.Argument(help="A book's folder that `emplot analyze` wrote.", metavar="DIR/NAME")],
+    book: Annotated[Path, typer.Argument(help="A book's folder that `emplot analyze` wrote.", metavar="DIR/<name>")],
     to: Annotated[Format | None, typer.Option(help="The format. Otherwise the extension of -o decides.")] = None,
     output: Annotated[
         Path | None,
-        typer.Option("-o", "--output", help="The file, or for CSV a folder for all tables. Otherwise standard output."),
+        typer.Option("-o", "--out", help="The file, or for CSV a folder for all tables. Otherwise standard output."),
     ] = None,
     graph: Annotated[
         Graph | None,
