@@ -26,7 +26,7 @@ FACETS = {
 ARC_FEATURES = tuple(feature for features in FACETS.values() for feature in features)
 
 # Rare things vary most where they are most frequent. A square root evens that out, so that no outlier rules a distance.
-_RATES = [ARC_FEATURES.index(feature) for feature in (*THEMES, "fight", "erotic", "entrances", "exits")]
+ROOTED = np.isin(ARC_FEATURES, [*THEMES, "fight", "erotic", "entrances", "exits"])
 _WOMAN = {"female": 1.0, "male": 0.0, None: 0.5}
 
 
@@ -36,7 +36,7 @@ def arc_of(book: Outline) -> Floats:
         return np.full((STATIONS, len(ARC_FEATURES)), np.nan)
     values, weights = scene_values(book), _station_weights(scene_shares(book))
     arc = ratio(weights @ np.nan_to_num(values), weights @ (~np.isnan(values)).astype(np.float64))
-    arc[:, _RATES] = np.sqrt(arc[:, _RATES].clip(min=0))
+    arc[:, ROOTED] = np.sqrt(arc[:, ROOTED].clip(min=0))
     return arc
 
 

@@ -44,8 +44,9 @@ def ratio(above: Floats, below: Floats | Integers | float) -> Floats:
 
 
 def unit_rows(rows: Floats) -> Floats:
-    """Each row at length 1. A row of zeros stays."""
-    return np.nan_to_num(ratio(rows, np.linalg.norm(rows, axis=-1, keepdims=True)))
+    """Each row at length 1. A row of zeros, or of rounding errors, gives zeros."""
+    lengths = np.linalg.norm(rows, axis=-1, keepdims=True)
+    return np.nan_to_num(ratio(rows, lengths * (lengths > NO_SPREAD)))
 
 
 def principal_axes(rows: Floats, count: int) -> Floats:

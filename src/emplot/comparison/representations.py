@@ -8,6 +8,7 @@ import numpy as np
 from emplot.comparison.arc import ARC_FEATURES, LEEWAY, STATIONS, arc_of
 from emplot.comparison.arrays import Floats, Scale, scale_of, unit_rows
 from emplot.comparison.choices import Representation
+from emplot.comparison.contour import joined, parted
 from emplot.comparison.graph_warping import APPEARANCE_COLUMNS, appearances, match_graphs
 from emplot.comparison.outline import Outline
 from emplot.comparison.series import SERIES_FEATURES, global_values, scene_series
@@ -106,7 +107,7 @@ def _arc_size(space: Space) -> float:
 def _table(space: Space, book: Outline) -> Floats:
     match space.by:
         case "plot":
-            return arc_of(book)
+            return parted(arc_of(book))
         case "tfidf":
             words = all_words(book)
             return np.array([[words[word] for word in space.features]], dtype=np.float64)
@@ -123,4 +124,4 @@ def _table(space: Space, book: Outline) -> Floats:
 
 def _scaled(space: Space, table: Floats) -> Floats:
     scaled = space.scale.standardised(table)
-    return unit_rows(scaled) if space.by == "tfidf" else scaled
+    return joined(scaled) if space.by == "plot" else unit_rows(scaled) if space.by == "tfidf" else scaled

@@ -69,7 +69,9 @@ def _of_length(steps: _Steps, length: int) -> list[Recurrence]:
     mean, variance = _by_chance(steps, windows, shape)
     # The tail is Poisson's, widened where the shuffles vary more: 200 of them could not show a p-value under 0.005.
     width = np.maximum(1, variance / mean)
-    tried = np.flatnonzero((mean > 1 / SHUFFLES) | (counts > 0))
+    first, *_, last = np.unravel_index(np.arange(len(counts)), shape)
+    # A, B, A shows only that a subject stays in the air for a while.
+    tried = np.flatnonzero(((mean > 1 / SHUFFLES) | (counts > 0)) & (first != last))
     p_values = poisson.sf(np.floor(counts / width) - 1, mean / width)[tried]
     found = []
     for code, q_value in zip(tried, q_values(p_values), strict=True):

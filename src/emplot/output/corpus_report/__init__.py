@@ -1,14 +1,10 @@
 """The corpus report: one HTML file that works from disk."""
 
 import base64
-import hashlib
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from pathlib import Path
 
 import numpy as np
-from jinja2 import Environment, FileSystemLoader, StrictUndefined
-from markupsafe import Markup
 
 from emplot.comparison.arc import FACETS, LEEWAY, STATIONS
 from emplot.comparison.arrays import Floats
@@ -17,11 +13,9 @@ from emplot.comparison.experiments import BOOKS_A_DRAW, DRAWS, Outcome
 from emplot.comparison.motifs.motif import Repertoire
 from emplot.model.version import __version__
 from emplot.output import palette
+from emplot.output.page import page_html
 
-ARC_STEPS = 20  # To a standard deviation. A value then fits a byte, and ten thousand arcs fit a page.
-
-_HERE = Path(__file__).parent
-_SCRIPTS = ("page.js", "map.js", "arcs.js", "start.js")
+ARC_STEPS = 20  # To a unit of a shape. A value then fits a byte, and ten thousand arcs fit a page.
 
 
 @dataclass(frozen=True, slots=True)
@@ -51,31 +45,20 @@ class Findings:
 
 def corpus_html(findings: Findings, *, with_text: bool = True) -> str:
     """`with_text=False` leaves out the passages, and keeps where they are."""
-    pages = Environment(
-        loader=FileSystemLoader(_HERE / "templates"),
-        autoescape=True,
-        undefined=StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-    )
-    script = "\n".join(map(_asset, _SCRIPTS))
-    return pages.get_template("corpus.html").render(
+    return page_html(
+        __package__,
+        "corpus.html",
+        styles=("corpus",),
+        scripts=("page", "map", "arcs", "start"),
+        data=_data(findings),
         findings=findings,
         books={book.name: book for book in findings.books},
-        data=_data(findings),
         with_text=with_text,
         colours=(*palette.CAST, palette.MINOR),
-        style=Markup(_asset("corpus.css")),
-        script=Markup(script),
-        script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
         draws=DRAWS,
         books_a_draw=BOOKS_A_DRAW,
         version=__version__,
     )
-
-
-def _asset(name: str) -> str:
-    return (_HERE / "assets" / name).read_text(encoding="utf-8")
 
 
 def _data(findings: Findings) -> dict[str, object]:

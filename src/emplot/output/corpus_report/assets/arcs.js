@@ -4,7 +4,7 @@ const ARCS = { left: 44, right: 1020, middles: [96, 256], reach: 62, leastRange:
 const features = data.facets.flatMap(([, names]) => names);
 const packedArcs = atob(data.arcs);
 
-// Stations by features, in standard deviations.
+// Stations by features, as comparison/contour.py scales them.
 function arcOf(place) {
   const value = (index) => ((packedArcs.charCodeAt(index) << 24) >> 24) / data.steps;
   return Array.from({ length: data.stations }, (_, station) =>
@@ -58,7 +58,7 @@ function drawArcChart(pair, arcs, path, feature) {
       svg("text", { x: ARCS.left, y: side ? 335 : 18, class: "name" }, `${shortened(book.title, 80)}: ${features[feature]}`));
   });
   byId("arc-chart").replaceChildren(...threads, ...curves);
-  byId("arc-place").textContent = "Point at a thread to see which chapters it joins. The scale is in standard deviations.";
+  byId("arc-place").textContent = "Point at a thread to see which chapters it joins. A typical difference from the usual is 1.";
 }
 
 function featureButton(arcs, path, feature, shown) {
@@ -86,7 +86,7 @@ function drawArcs(first, second, chosen) {
   drawArcChart([books[first], books[second]], arcs, path, shown);
   byId("features").replaceChildren(
     ...data.facets.map(([facet, names]) =>
-      html("div", { class: "facet" }, html("h4", {}, facet),
+      html("div", { class: "facet" }, html("h4", { class: "label" }, facet),
         html("div", {}, ...names.map((name) => featureButton(arcs, path, features.indexOf(name), shown))))),
   );
 }

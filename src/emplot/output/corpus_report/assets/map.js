@@ -112,7 +112,7 @@ function describeBook(chosen, column) {
     html("h3", {}, book.title),
     html("p", { class: "note" }, facts.join(" · ")),
     book.link ? html("p", {}, html("a", { href: book.link, id: "own-report" }, "Open its report")) : "",
-    html("h4", {}, book.neighbours.length ? "Nearest books" : "There is no other book."),
+    html("h4", { class: "label" }, book.neighbours.length ? "Nearest books" : "There is no other book."),
     html("ol", { id: "neighbours" }, ...book.neighbours.map(neighbour)),
   );
 }
