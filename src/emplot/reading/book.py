@@ -10,7 +10,8 @@ from emplot.reading.assembly import Edition, assemble, assemble_verbatim
 from emplot.reading.decoding import decode, normalized
 from emplot.reading.detection import detect_language
 from emplot.reading.draft import Draft
-from emplot.reading.plain import read_plain
+from emplot.reading.plain import read_paged, read_plain
+from emplot.reading.reflow import reflowed
 from emplot.reading.selection import select_chapters
 from emplot.reading.source import STDIN, read_bytes, source_name
 
@@ -19,7 +20,7 @@ _FORMATS = {
     **dict.fromkeys((".md", ".markdown"), "markdown"),
     **dict.fromkeys((".html", ".htm", ".xhtml"), "html"),
     **dict.fromkeys((".xml", ".tei"), "xml"),
-    **dict.fromkeys((".epub", ".docx"), "zip"),
+    **dict.fromkeys((".epub", ".docx", ".odt"), "zip"),
     ".pdf": "pdf",
 }
 _NOT_BOOKS = frozenset({"readme", "source", "license", "licence", "copying", "changelog"})
@@ -92,7 +93,10 @@ def _edition(path: Path, source: str, verbatim: bool) -> Edition:
 
 
 def _plain(content: str, verbatim: bool) -> Edition:
-    return assemble_verbatim(read_plain(content), content) if verbatim else assemble(read_plain(normalized(content)))
+    if verbatim:
+        return assemble_verbatim(read_plain(content), content)
+    content = normalized(content)
+    return assemble(read_paged(content) or read_plain(content))
 
 
 def _format(data: bytes, suffix: str, source: str, verbatim: bool) -> str:
@@ -110,7 +114,7 @@ def _format(data: bytes, suffix: str, source: str, verbatim: bool) -> str:
     opening = normalized(decode(data[:20_000], source))
     if named != "markdown" and _HTML.match(opening):
         return "html"
-    if _XML.match(opening):
+    if _XML.match(opening) and named != "html":
         return "xml"
     return named or ("markdown" if _MARKDOWN.search(opening) else "plain")
 
@@ -121,17 +125,17 @@ def _draft(data: bytes, kind: str, source: str) -> Draft:
         from emplot.reading.pdf import read_pdf
 
         return read_pdf(data, source)
-    from emplot.reading import archive, docx, epub, html, markup, tei
+    from emplot.reading import archive, docx, epub, html, markup, odt, tei
 
     if kind == "html":
-        return html.read_html(data, source)
+        return reflowed(html.read_html(data, source))
     if kind == "xml":
         return tei.read_tei(markup.parse_xml(markup.decode_markup(data, source), source), source)
     members = archive.Archive(data, source)
     if part := docx.main_part(members):
-        return docx.read_docx(members, part)
+        return reflowed(docx.read_docx(members, part))
     if epub.CONTAINER in members:
-        return epub.read_epub(members)
-    raise InputError(
-        f"{source}: this archive is neither an EPUB nor a DOCX. Unpack it, or save the book as one of those."
-    )
+        return reflowed(epub.read_epub(members))
+    if odt.is_odt(members):
+        return reflowed(odt.read_odt(members))
+    raise InputError(f"{source}: this archive is no EPUB, DOCX or ODT. Unpack it, or save the book as one of those.")

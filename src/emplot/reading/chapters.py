@@ -164,6 +164,7 @@ def _laid_out(blocks: Sequence[Block], offsets: list[int], counted: dict[int, Nu
         for place in titles
         if (place == 0 or place - 1 in counted or blocks[place - 1].text.rstrip("\"'“”‘’«»)")[-1:] in ".!?…*")
         and not is_title(blocks[place + 1].text)
+        and (len(blocks[place + 1].text) > LONGEST_BARE_TITLE or blocks[place + 1].text[-1] not in ",;")
         and "\n" not in blocks[place].text + blocks[place + 1].text
     ]
     capitals = [place for place in between if blocks[place].text.isupper()]

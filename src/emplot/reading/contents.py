@@ -107,10 +107,14 @@ def _is_lines(text: str) -> bool:
     return entries * 2 > len(lines) and (len(lines) > 1 or bool(_PAGE_NUMBER.search(text[-6:])))
 
 
+def _unbulleted(line: str) -> str:
+    return line.lstrip("-*•· ")
+
+
 def _is_whole_list(text: str, place: int, last_seen: dict[object, int]) -> bool:
     """Whether the block is a list of chapters that has no title."""
     lines = text.split("\n")
     if len(lines) < 3:
         return False
-    ahead = sum(_recurs(line, entry, place, last_seen, False) for line in lines if (entry := _entry(line)))
+    ahead = sum(_recurs(line, _entry(line), place, last_seen, False) for line in map(_unbulleted, lines))
     return ahead > len(lines) * 0.7

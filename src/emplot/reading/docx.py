@@ -6,7 +6,7 @@ from dataclasses import replace
 from emplot.reading.archive import Archive
 from emplot.reading.draft import Draft
 from emplot.reading.gutenberg import unframed
-from emplot.reading.markup import Element, Flow, Walk, attribute, find, find_all, name_of, text_of
+from emplot.reading.markup import Element, Flow, Walk, attribute, counted_pages, find, find_all, name_of, text_of
 
 # Tracked deletions, pictures with their text boxes, and field codes.
 _NOT_TEXT = frozenset({"del", "moveFrom", "drawing", "pict", "object", "AlternateContent", "instrText", "pPr", "rPr"})
@@ -25,11 +25,13 @@ def read_docx(archive: Archive, part: str) -> Draft:
     by_id = {attribute(style, "styleId"): style for style in styles}
     core = archive.xml("docProps/core.xml") if "docProps/core.xml" in archive else None
     shown: dict[str, str] = {}
-    flow, walk = Flow(), Walk(archive.xml(part), archive.source)
+    root = archive.xml(part)
+    flow, walk = Flow(), Walk(root, archive.source)
+    pages = counted_pages(find_all(root, "lastRenderedPageBreak"), flow)
     for opens, element in walk:
         name = name_of(element)
         if not opens:
-            if name == "p":
+            if name == "p" and not _is_initial(element):
                 flow.end_block()
         elif name == "p":
             style, flow.level = _style(_child(element, "pPr"), by_id)
@@ -39,6 +41,8 @@ def read_docx(archive: Archive, part: str) -> Draft:
                 walk.skip()
         elif name in _NOT_TEXT or (name == "r" and _is_hidden(element)) or _is_contents(element, name):
             walk.skip()
+        elif element in pages:
+            flow.turn_page(pages[element])
         elif name in ("br", "cr"):
             flow.break_line()
         else:
@@ -70,6 +74,12 @@ def _style(properties: Element, styles: dict[str, Element]) -> tuple[str, int]:
             break
         properties, name, style_id = _child(style, "pPr"), _value(style, "name").lower(), _value(style, "basedOn")
     return own, 0
+
+
+def _is_initial(paragraph: Element) -> bool:
+    """Word keeps a dropped capital in a paragraph of its own."""
+    frame = _child(_child(paragraph, "pPr"), "framePr")
+    return frame is not None and attribute(frame, "dropCap") in ("drop", "margin")
 
 
 def _is_hidden(run: Element) -> bool:

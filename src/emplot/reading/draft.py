@@ -49,7 +49,12 @@ class Draft:
 
 
 def page_mark(label: str) -> str:
-    return PAGE_OPENS + " ".join(PAGE_MARK.sub("", label).split())[:20] + PAGE_CLOSES
+    return PAGE_OPENS + " ".join(without_sentinels(label).split())[:20] + PAGE_CLOSES
+
+
+def without_sentinels(text: str) -> str:
+    """For a file's own text, which must not pass for a page mark."""
+    return text.replace(PAGE_OPENS, "").replace(PAGE_CLOSES, "")
 
 
 def ends_sentence(text: str) -> bool:

@@ -13,6 +13,7 @@ from emplot.reading.gutenberg import unframed
 from emplot.reading.headings import names, numbered
 from emplot.reading.html import pour
 from emplot.reading.markup import Element, Flow, attribute, decode_markup, find, find_all, name_of, parse_html, text_of
+from emplot.reading.matter import APPARATUS
 from emplot.reading.names import natural_order
 
 CONTAINER = "META-INF/container.xml"
@@ -50,13 +51,19 @@ def read_epub(archive: Archive) -> Draft:
     matter = {
         _resolve(path, ref.get("href", "")) for ref in find_all(package, "reference") if ref.get("type") in _MATTER
     }
+    matter |= {(file, "") for file, links in contents.items() if links and all(map(_is_matter, links))}
     blocks = [
         block
         for file, own in documents.items()
-        if (file, "") not in matter or sizes[file] > LARGEST_MATTER * total
+        if (file, "") not in matter or sizes[file] > max(LARGEST_MATTER * total, min(APPARATUS, total / 2))
         for block in own
     ]
-    return unframed(Draft(tuple(_headed(blocks)), text_of(find(package, "title")) or None, _author(package)))
+    title = text_of(find(package, "title"))
+    return unframed(Draft(tuple(_headed(blocks, title)), title or None, _author(package)))
+
+
+def _is_matter(link: _Link) -> bool:
+    return any(names(kind, link.label) for kind in ("apparatus", "contents", "leaf"))
 
 
 def _is_document(item: Element) -> bool:
@@ -124,7 +131,7 @@ def _blocks(archive: Archive, file: str, contents: list[_Link], pages: list[_Lin
     return flow.blocks
 
 
-def _headed(blocks: list[Block]) -> list[Block]:
+def _headed(blocks: list[Block], title: str) -> list[Block]:
     """The contents stand in for headings that are styled paragraphs or pictures, but yield to real ones."""
     listed = [block for block in blocks if block.label]
     marked = sum(bool(block.level and not block.label) for block in blocks)
@@ -132,7 +139,7 @@ def _headed(blocks: list[Block]) -> list[Block]:
     for block in blocks:
         if not block.label:
             headed.append(block)
-        elif len(listed) < 2 or marked > len(listed):
+        elif len(listed) < 2 or marked > len(listed) or (block is listed[0] and block.text == title != block.label):
             headed.append(replace(block, level=0, label=None))
         elif _is_heading(PAGE_MARK.sub("", block.text), block.label):
             headed.append(replace(block, label=None))

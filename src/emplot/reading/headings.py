@@ -49,7 +49,8 @@ def numbered(text: str) -> Numbered | None:
     series = "arabic" if number[0].isdigit() else "roman" if set(number.upper()) <= set("IVXLC") else "words"
     # "I" and "One" also begin sentences, so only a clear separator or capitals make a title of what follows.
     parted = separator or (series != "words" and title.isupper() and rest[0] == " ") if title else True
-    if number[0].islower() or not parted or (title and not (titled or "\n" in rest[:2])):
+    initials = re.match(r"\.[A-Z]\.", rest)  # "V.R."
+    if number[0].islower() or initials or not parted or (title and not (titled or "\n" in rest[:2])):
         return None
     return Numbered("bare", series, value_of(number), title)
 

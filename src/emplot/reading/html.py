@@ -29,7 +29,11 @@ _BLOCKS = frozenset(
         "body",
         "center",
         "dd",
+        "aside",
+        "caption",
         "div",
+        "figure",
+        "footer",
         "dl",
         "dt",
         "header",
@@ -103,6 +107,9 @@ _NOT_STORY = frozenset(
     ]
 )
 _NOT_STORY_CLASSES = _NOT_STORY - {"cover", "index", "titlepage", "preface", "foreword"} | {
+    "footnote-ref",
+    "msotoc1",
+    "msotoc2",
     "mw-editsection",
     "ws-noexport",
     "reference",
@@ -206,7 +213,8 @@ def _takes_whole(element: Element, name: str, flow: Flow, notes: set[str]) -> bo
         return True
     if kinds & {"frontmatter", "backmatter"}:
         return not any(_kinds(inner) & (_STORY | {"introduction"}) for inner in element.iter())
-    hidden = element.get("hidden") is not None
+    # LibreOffice marks its running heads by a title.
+    hidden = element.get("hidden") is not None or (name == "div" and element.get("title") in ("header", "footer"))
     return name in _NOT_TEXT or hidden or bool(kinds & _NOT_STORY or (name != "body" and classes & _NOT_STORY_CLASSES))
 
 
@@ -215,10 +223,12 @@ def _kinds(element: Element) -> set[str]:
 
 
 def _is_note_mark(link: Element) -> bool:
-    """A number that links elsewhere, raised or in brackets. A plain one may be a chapter's, linking to the contents."""
+    """A number that links elsewhere, raised, in brackets or hard on a word. Another may be a chapter's."""
     shown = text_of(link)
     raised = find(link, "sup") is not None or (link.getparent() is not None and name_of(link.getparent()) == "sup")
-    return bool(_NOTE_MARK.fullmatch(shown)) and (raised or not shown.isdigit())
+    before = link.getparent().text if link.getprevious() is None else link.getprevious().tail
+    glued = bool(before) and not before[-1].isspace() and name_of(link.getparent()) == "p"
+    return bool(_NOTE_MARK.fullmatch(shown)) and (raised or glued or not shown.isdigit())
 
 
 def _is_note(element: Element, notes: set[str]) -> bool:

@@ -11,7 +11,7 @@ from lxml import etree
 from emplot.model.errors import InputError
 from emplot.reading import limits
 from emplot.reading.decoding import decode, normalized
-from emplot.reading.draft import DIVIDER, LINE_BREAK, PAGE_MARK, Block, page_mark
+from emplot.reading.draft import DIVIDER, LINE_BREAK, PAGE_MARK, Block, page_mark, without_sentinels
 
 Element: TypeAlias = Any
 
@@ -25,7 +25,14 @@ _TWO_BREAKS = re.compile(f"{LINE_BREAK}(?:[ \xa0]*+{LINE_BREAK})+")
 def decode_markup(data: bytes, source: str) -> str:
     limits.check_count(data.count(b"<"), limits.MOST_TAGS, "tags", source)
     declared = _DECLARED.search(data, 0, 2000)
-    return normalized(decode(data, source, declared[1].decode() if declared else None)).lstrip()
+    return without_sentinels(normalized(decode(data, source, declared[1].decode() if declared else None))).lstrip()
+
+
+class _NoOtherFile(etree.Resolver):  # type: ignore[misc]
+    """Despite `load_dtd=False`, libxml2 loads a DTD once `collect_ids` is off."""
+
+    def resolve(self, url: str, public_id: str, context: object) -> Any:
+        return self.resolve_string("", context)
 
 
 def parse_xml(markup: str, source: str) -> Element:
@@ -38,10 +45,11 @@ def parse_xml(markup: str, source: str) -> Element:
         no_network=True,
         # Without it, libxml2 refuses a text of 10 MB. With it, older versions let entities grow without bound.
         huge_tree="<!ENTITY" not in markup,
-        collect_ids=False,
+        collect_ids=False,  # Many books use an id twice.
         remove_comments=True,
         remove_pis=True,
     )
+    parser.resolvers.add(_NoOtherFile())
     try:
         return etree.fromstring(markup.encode(errors="replace"), parser)
     except etree.XMLSyntaxError as error:
@@ -126,7 +134,7 @@ class Flow:
 
     def write(self, text: str | None) -> None:
         if text:
-            self._pieces.append(_WHITESPACE.sub(" ", text))
+            self._pieces.append(_WHITESPACE.sub(" ", without_sentinels(text)))
 
     def wrap(self, *, within_word: bool = False) -> None:
         if within_word and self._pieces:
@@ -159,3 +167,10 @@ class Flow:
                 self.blocks.append(Block(part.strip(), self.level, self.label))
                 self.level, self.label = 0, None
         self._pieces = []
+
+
+def counted_pages(breaks: list[Element], flow: Flow) -> dict[Element, str]:
+    """Labels for the pages that a word processor's breaks begin. The first page, which has none, is opened here."""
+    if breaks:
+        flow.turn_page("[1]")
+    return {element: f"[{number}]" for number, element in enumerate(breaks, 2)}

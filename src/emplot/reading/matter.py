@@ -7,7 +7,7 @@ from itertools import accumulate
 
 from emplot.reading.draft import DIVIDER, Block, in_title_case, is_title
 from emplot.reading.headings import is_unnumbered, names, numbered
-from emplot.reading.words import any_term, terms
+from emplot.reading.words import any_term, rows, terms
 
 LARGEST_PREFACE = 0.3  # Of the book. Long introductions to short novellas come near it.
 LARGEST_TAIL = 0.1  # Of the book, for what follows "The End".
@@ -19,6 +19,7 @@ _CREDIT = re.compile(rf"\W{{0,3}}(?i:{any_term('credit')}|copyright)\W{{1,3}}(?:
 _IMPRINT = re.compile(any_term("imprint"), re.IGNORECASE)
 _BOOKISH = re.compile(rf"\b{any_term('bookish')}\b", re.IGNORECASE)
 _BYLINE = re.compile(rf"{any_term('by')}:?\s(.{{3,70}}?)(?: \([\d–-]+\))?\.?", re.IGNORECASE)
+_NAME_PART = re.compile(r"[A-ZÄÖÜÉ][^\W\d_]*(?:[-’'][^\W\d_]+)*|(?:[A-Z]\.)+")
 _NUMBERED_NOTE = re.compile(r"[\[({]?(?:\d|\*)")
 
 
@@ -44,6 +45,9 @@ def _after_front_matter(blocks: Sequence[Block], title: str | None, author: str 
     """Walks up to the story's first heading or paragraph. `start` moves only past what is surely not story."""
     size = sum(len(block.text) for block in blocks)
     start = place = sentences = 0
+    if page := _bare_title_page(blocks, title):
+        start = place = page[0]
+        title, author = title or page[1], author or page[2]
     while place < len(blocks) - 1:
         block, text = blocks[place], blocks[place].text
         if end := _end_of_apparatus(blocks, place, size, author):
@@ -70,6 +74,31 @@ def _after_front_matter(blocks: Sequence[Block], title: str | None, author: str 
     if not start and not title and _is_lone_title(blocks):
         return Body(blocks[1:], blocks[0].text, author)
     return Body(blocks[start:], title, author)
+
+
+def _bare_title_page(blocks: Sequence[Block], title: str | None) -> tuple[int, str | None, str | None] | None:
+    """A title and a name with no "by", in either order, before the first heading: their blocks, and which is which."""
+    count = 1 if blocks and "\n" in blocks[0].text else 2
+    lines = [line for block in blocks[:count] for line in block.text.split("\n")]
+    if len(lines) != 2 or len(blocks) < count + 2 or any(block.label for block in blocks[:count]):
+        return None
+    if any(not is_title(line) or _opens_story(line) or _BYLINE.fullmatch(line) for line in lines):
+        return None
+    if not _is_heading(blocks[count]) and not (title and _letters(title) in map(_letters, lines)):
+        return None
+    persons = [line for line in lines if _is_person(line) and _letters(line) != _letters(title or "")]
+    if persons == lines[1:] or (title and len(persons) == 1):
+        return count, lines[0], persons[0]
+    # A name above may be the author's, as is usual in German, or a title such as "Jane Eyre".
+    return (count, None, None) if persons and _is_heading(blocks[count]) else None
+
+
+def _is_person(line: str) -> bool:
+    words = line.split()
+    capitalised = all(_NAME_PART.fullmatch(word) or word in terms("particle") - terms("conjunction") for word in words)
+    common = any(word.lower() in row for word in words if word[0].isupper() for row in rows("common"))
+    article = words[0].lower() in terms("article") | terms("indefinite")
+    return 2 <= len(words) <= 5 and capitalised and not (common or article or line.isupper() or "of" in words)
 
 
 def _opens_story(text: str) -> bool:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import pairwise
 
 from emplot.reading.draft import PAGE_OPENS, Block, ends_sentence
 from emplot.reading.headings import names
@@ -12,15 +13,30 @@ LONGEST_ASIDE = 12  # Blocks. A bracket that is not closed by then never is, and
 STAR_REACH = 12  # Blocks between an asterisk and its note.
 
 _ASIDE = re.compile(rf"\[\s?{any_term('aside')}(?:\s\w{{1,4}})?(?=\s?[:.\]])", re.IGNORECASE)
+_LETTERED = re.compile(rf"\[(?i:{any_term('aside')}) ([A-Za-z]):")
 _IMAGE = re.compile(r"\{[^{}]{0,400}\.(?:jpe?g|png|gif)\}", re.IGNORECASE)
 _BRACKET = re.compile(r"[\[\]]")
 _MARK = re.compile(rf" ?(?<!{PAGE_OPENS})(\[(?:\d{{1,3}}|[A-Za-z]|\*{{1,3}}|†)\]|\{{\d{{1,3}}[a-z]?\}})")
-_STAR = re.compile(r"(?<=[^\s*]) ?\n?\*{1,2}(?:\(\d\))?\)?(?![\w*]| \*)")
+_STAR = re.compile(r" ?\[\*{1,3}\]|(?<=[^\s*]) ?\n?\*{1,2}(?:\(\d\))?\)?(?![\w*]| \*)")
+_CLOSING = '[.,;:!?"”“«’]'
+_GLUED = re.compile(rf"[0-9](?:(?<=[a-zäöüß]{{3}}{_CLOSING}.)|(?<=[a-zäöüß]{{2}}{_CLOSING}{{2}}.))[0-9]{{0,2}}(?!\S)")
+_RAISED = re.compile(rf"[⁰¹²³⁴-⁹](?:(?<={_CLOSING}.)|(?<=[^\W\d]{{3}}.))[⁰¹²³⁴-⁹]*")
 _STARRED = re.compile(r"\*{1,2}(?:\(\d\))?\)? ?(?=[^\s*])[^*]*(?:\*[^*]*)?")
 
 
 def without_notes(blocks: Sequence[Block]) -> list[Block]:
-    return _without_footnotes(_without_asides(blocks))
+    lettered = {f"[{letter}]" for block in blocks for letter in _LETTERED.findall(block.text)}
+    return _without_raised(_without_footnotes(_without_asides(blocks), lettered))
+
+
+def _without_raised(blocks: list[Block]) -> list[Block]:
+    """Text that was saved from a word processor has its marks as plain numbers, known by their counting up."""
+    numbers = [int(mark) for block in blocks for mark in _GLUED.findall(block.text)]
+    counts_up = len(numbers) > 2 and sum(b > a or b == 1 for a, b in pairwise(numbers)) >= 0.8 * (len(numbers) - 1)
+    texts = (_RAISED.sub("", _GLUED.sub("", block.text) if counts_up else block.text) for block in blocks)
+    return [
+        block if text == block.text else replace(block, text=text) for block, text in zip(blocks, texts, strict=True)
+    ]
 
 
 def _without_asides(blocks: Sequence[Block]) -> list[Block]:
@@ -64,11 +80,11 @@ def _closing(text: str, start: int, depth: int) -> int | None:
     return None
 
 
-def _without_footnotes(blocks: Sequence[Block]) -> list[Block]:
+def _without_footnotes(blocks: Sequence[Block], lettered: set[str]) -> list[Block]:
     """A paragraph that begins with a mark is a footnote only if the text before it has that mark too."""
     kept: list[Block] = []
     marks: set[str] = set()
-    answered: set[str] = set()
+    answered = set(lettered)
     starred: list[int] = []
     interrupted = False
     for block in blocks:

@@ -10,12 +10,14 @@ from emplot.reading.draft import LINE_BREAK, Block, ends_sentence, is_title, pag
 from emplot.reading.headings import numbered
 
 LARGER, SMALLER = 1.15, 0.92  # Of the text's type size: 12 points to 14, and to 11.
+MUCH_LARGER = 1.3
+HYPHENATED = 0.03  # Of the lines. Where no word is divided, one in a hundred ends inside a compound.
 WIDE_GAP = 1.3  # Of the usual distance between lines.
 INDENT = 0.6  # Of the type size. Indents are at least an em, and margins waver by a tenth of one.
 
 _FOLIO = re.compile(r"\W{0,3}(?:[^\W\d]{1,5}\.? )?(\d{1,4})(?: ?(?:/|[^\W\d]{2,3}) ?\d{1,4})?\W{0,3}")
 _ROMAN_FOLIO = re.compile(r"[ivxl]{1,6}")
-_AT_EDGE = re.compile(r"^\d{1,4}\b|\b\d{1,4}$")
+_AT_EDGE = re.compile(r"^(\d{1,4})\b|\b(\d{1,4})(?: ?/ ?\d{1,4}| [^\W\d]{2,3} \d{1,4})?$")
 _NOTE = re.compile(r"\[?(\d{1,3}|[*†‡]+)[\]).]? ?\D")
 
 
@@ -49,6 +51,11 @@ def blocks_of(sheets: Sequence[Sheet]) -> list[Block]:
     return _paragraphs(
         [_without_notes(sheet, size) for sheet in _without_margins(sheets, size, leading)], size, leading
     )
+
+
+def divides_words(sheets: Sequence[Sheet]) -> bool:
+    lines = [line for sheet in sheets for line in sheet.lines]
+    return sum(line.text[-1] in "-¬\xad" for line in lines) > HYPHENATED * len(lines)
 
 
 def _without_margins(sheets: Sequence[Sheet], size: float, leading: float) -> list[Sheet]:
@@ -99,7 +106,11 @@ def _edge_lines(sheet: Sheet, leading: float) -> list[Line]:
 def _numbers(line: Line) -> list[int]:
     if folio := _FOLIO.fullmatch(line.text):
         return [int(folio[1])]
-    return [] if ends_sentence(line.text) and not line.text.isupper() else [int(n) for n in _AT_EDGE.findall(line.text)]
+    return (
+        []
+        if ends_sentence(line.text) and not line.text.isupper()
+        else [int(a or b) for a, b in _AT_EDGE.findall(line.text)]
+    )
 
 
 def _key(line: Line) -> tuple[str, int]:
@@ -132,39 +143,45 @@ def _paragraphs(sheets: Sequence[Sheet], size: float, leading: float) -> list[Bl
     before: Line | None = None
     room = indent = 0.0
     for sheet in sheets:
-        full = [line.left for line in sheet.lines if line.right - line.left > width * 0.6]
-        margin = min(full or [line.left for line in sheet.lines], default=0)
+        margin = _margin(sheet.lines, width)
         for place, line in enumerate(sheet.lines):
             # A page in two columns has two margins.
             if place and line.y > sheet.lines[place - 1].y + leading * 3:
-                margin = min(later.left for later in sheet.lines[place : place + 8])
-            level = larger.index(round(line.size)) + 1 if line.size > size * LARGER else 0
-            text = line.text if place else page_mark(sheet.label or "") + line.text
+                margin = _margin(sheet.lines[place : place + 8], width)
+            in_heading = bool(before and place and groups[-1][0] and before.y - line.y < line.size * 3)
+            level = larger.index(round(line.size)) + 1 if _is_display(line, size, width, in_heading) else 0
             gap = bool(place and before and before.y - line.y > max(leading, line.size) * WIDE_GAP)
-            own_indent = line.left - margin
-            if before and level and level == groups[-1][0] and place and before.y - line.y < line.size * 3:
-                groups[-1][1].append(LINE_BREAK + text)
-            elif before and len(before.text) == 1 and before.text.isupper() and before.size > size * 2 and not level:
-                groups[-1] = (0, [*groups[-1][1], text])  # An initial.
-            elif (
-                before
-                and not (level or groups[-1][0] or gap)
-                and (joint := _joint(before, line, room, own_indent - indent, own_indent, size, width))
-            ):
-                groups[-1][1].append(joint + text)
-            elif (
-                before
-                and gap
-                and not level
-                and not groups[-1][0]
-                and line.text[0].islower()
-                and not ends_sentence(before.text)
-            ):
-                groups[-1][1].append("\n" + text)
-            else:
+            joint = None
+            if before and level:
+                joint = LINE_BREAK if in_heading and level == groups[-1][0] else None
+            elif before and len(before.text) == 1 and before.text.isupper() and before.size > size * 2:
+                joint, groups[-1] = "", (0, groups[-1][1])  # An initial.
+            elif before and not groups[-1][0] and gap:
+                joint = "\n" if line.text[0].islower() and not ends_sentence(before.text) else None
+            elif before and not groups[-1][0]:
+                joint = _joint(before, line, room, line.left - margin - indent, line.left - margin, size, width)
+            text = line.text if place else page_mark(sheet.label or "") + line.text
+            if joint is None:
                 groups.append((level, [text]))
-            before, room, indent = line, margin + width - line.right, own_indent
+            else:
+                groups[-1][1].append(joint + text)
+            before, room, indent = line, margin + width - line.right, line.left - margin
     return [Block("".join(pieces), level) for level, pieces in groups]
+
+
+def _margin(lines: Sequence[Line], width: float) -> float:
+    """Where full lines begin. A single one further left is a stray, unless the page has few."""
+    lefts = sorted(line.left for line in lines if line.right - line.left > width * 0.6)
+    stray = len(lefts) > 8 and lefts[1] - lefts[0] > width * 0.1
+    return min(lefts[stray:] or [line.left for line in lines], default=0)
+
+
+def _is_display(line: Line, size: float, width: float, in_heading: bool) -> bool:
+    """Whether the line is set as a heading. OCR guesses each line's size, and often a fifth too large."""
+    if line.size <= size * LARGER:
+        return False
+    like_prose = line.text[0].islower() or line.right - line.left > width * 0.9 or not line.text[0].isalnum()
+    return in_heading or line.size > size * MUCH_LARGER or not like_prose
 
 
 def _joint(before: Line, line: Line, room: float, step: float, indent: float, size: float, width: float) -> str | None:
@@ -174,18 +191,18 @@ def _joint(before: Line, line: Line, room: float, step: float, indent: float, si
     closed = before.text.rstrip("\"'“”‘’«»)]")[-1:] in ".!?…:—–*"
     if line.text[0].islower() and not closed:
         return "\n"
-    if indent > size * INDENT:
-        if abs(step) > size * INDENT or (closed and (stops_short or before.text[-1] != ".")):
-            return None
-        return (
-            None
-            if numbered(before.text) or before.text.isupper()
-            else LINE_BREAK
-            if stops_short
-            else None
-            if closed
-            else "\n"
-        )
-    if stops_short and (closed or (room > width * 0.3 and is_title(before.text)) or numbered(before.text)):
+    if closed and line.right - line.left < width * 0.6 and (entry := numbered(line.text)) and entry.kind != "bare":
         return None
-    return LINE_BREAK if stops_short and room > width * 0.3 else "\n"
+    if indent > size * INDENT:
+        ends = closed and (stops_short or before.text[-1] != ".")
+        if abs(step) > size * INDENT or ends or numbered(before.text) or before.text.isupper():
+            return None
+        if stops_short:
+            return LINE_BREAK
+        return None if closed else "\n"
+    if stops_short and (closed or numbered(before.text)):
+        return None
+    if stops_short and room > width * 0.3:
+        # The line after a title is a full one, and the line after a verse is not.
+        return None if is_title(before.text) and line.right - line.left > width * 0.7 else LINE_BREAK
+    return "\n"

@@ -11,7 +11,6 @@ _BLOCKS = frozenset(
     [
         "ab",
         "argument",
-        "body",
         "byline",
         "closer",
         "dateline",
@@ -64,6 +63,7 @@ def _flow(root: Element, source: str) -> Flow:
     skipped = None
     for opens, element in walk:
         name = name_of(element)
+        name = "hi" if name == "label" and next(element.iterancestors("{*}p"), None) is not None else name
         is_division = bool(_DIVISION.fullmatch(name))
         if not opens:
             if element is not skipped:
@@ -71,7 +71,7 @@ def _flow(root: Element, source: str) -> Flow:
                 in_block -= name in _BLOCKS or name == "head"
                 _close(element, name, flow, is_division)
             joined = element.get("break") == "no" or _in_choice(element)
-            flow.write((element.tail or "").lstrip() if joined else element.tail)
+            flow.write((element.tail or "").lstrip() if joined or _is_glued(element) else element.tail)
             continue
         if _is_left_out(element, name, is_division):
             for page in find_all(element, "pb")[-1:]:
@@ -110,7 +110,7 @@ def _close(element: Element, name: str, flow: Flow, is_division: bool) -> None:
         and name_of(following) in ("l", "lb", "pb", "fw")
     ):
         flow.end_line()
-    elif is_division or name in _BLOCKS or name in ("head", "l"):
+    elif is_division or name in _BLOCKS or name in ("body", "head", "l"):
         flow.end_block()
         if name == "head" or is_division:
             flow.level, flow.label = 0, None
@@ -120,6 +120,13 @@ def _is_left_out(element: Element, name: str, is_division: bool) -> bool:
     if name in _SUPERSEDED:
         return _in_choice(element) and any(name_of(each) not in _SUPERSEDED for each in element.getparent())
     return name in _NOT_TEXT or (is_division and element.get("type", "").lower() in _NOT_STORY)
+
+
+def _is_glued(token: Element) -> bool:
+    """In a tagged edition each word stands on a line of its own, and says where no space belongs."""
+    following = token.getnext()
+    glued_next = following is not None and following.get("join") in ("left", "both")
+    return glued_next or token.get("join") in ("right", "both")
 
 
 def _in_choice(element: Element) -> bool:

@@ -7,7 +7,16 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from emplot.model.text import Page
-from emplot.reading.draft import DIVIDER, LINE_BREAK, PAGE_CLOSES, PAGE_MARK, PAGE_OPENS, Block, Draft
+from emplot.reading.draft import (
+    DIVIDER,
+    LINE_BREAK,
+    PAGE_CLOSES,
+    PAGE_MARK,
+    PAGE_OPENS,
+    Block,
+    Draft,
+    without_sentinels,
+)
 from emplot.reading.words import terms
 
 _SPELLINGS = {"ſ": "s", "ꝛ": "r", "\u0364": "\u0308", "\u2010": "-", "\u2011": "-", "⸗": "-", "\u2029": LINE_BREAK}
@@ -20,6 +29,7 @@ _AROUND_BREAK = re.compile(r" ?[\n\u2028]\s*")
 _MARKS = f"(?:{PAGE_OPENS}[^{PAGE_CLOSES}]{{0,20}}{PAGE_CLOSES}\\s?){{0,8}}"
 _DIVIDED = re.compile(rf"(?<![^\W\d_])([^\W\d_]{{1,40}}+)([-¬\xad])({_MARKS}\n{_MARKS})([^\W\d_]+)")
 _DASH_AT_WRAP = re.compile(r"(?<=[^\s-]--)\n|(?<=\S—)\n|(?<=[^\s:])\n(?=(?:--|—)[^\s-])|(?<=\S-)\n(?=-)")
+_FRAKTUR_I = re.compile(r"\bJ(?=[b-df-hk-np-tvwzß])")  # Fraktur has one capital for I and J.
 _HYPHENS = re.compile(r"-{2,}")
 _WORD = re.compile(r"[^\W\d_]+(?:-[^\W\d_]+)*")
 _DIVIDER = re.compile(r"(?:[*#~•·⁂❦❧§◆◇■□◊✦✧★☆⁕∗_=+×—–―.-]\s*+){1,200}+")
@@ -33,6 +43,8 @@ def is_divider(text: str) -> bool:
 def tidied(draft: Draft) -> list[Block]:
     """The blocks without wraps, and each with the pages that it is on. Empty blocks and repeated dividers go."""
     texts = [_spelled(block.text) for block in draft.blocks]
+    if any("Jch" in text for text in texts):
+        texts = [_FRAKTUR_I.sub("I", text) for text in texts]
     rejoin = _rejoining(texts, draft.typeset)
     blocks: list[Block] = []
     page: tuple[Page, ...] = ()
@@ -52,7 +64,7 @@ def tidied(draft: Draft) -> list[Block]:
 
 def one_line(text: str | None) -> str | None:
     """A title or a name in the same spelling as the text."""
-    return " ".join(_HYPHENS.sub(_dash, PAGE_MARK.sub("", _spelled(text or ""))).split()) or None
+    return " ".join(_HYPHENS.sub(_dash, without_sentinels(PAGE_MARK.sub("", _spelled(text or "")))).split()) or None
 
 
 def _spelled(text: str) -> str:
