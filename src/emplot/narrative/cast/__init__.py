@@ -1,16 +1,27 @@
 """Who is who: the characters of a story and the words that refer to them."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
 
 from emplot.language.encoder import Encoding
 from emplot.language.parse import Parse
+from emplot.language.phrase import Phrase, pronouns
+from emplot.model import progress
 from emplot.model.story import Character, Mention, Speech
-from emplot.model.text import Text
+from emplot.model.text import Text, place_of
+from emplot.narrative.cast.corrections import corrected
+from emplot.narrative.cast.dialogue import dialogue_mentions
 from emplot.narrative.cast.file import Corrections
+from emplot.narrative.cast.ranker import trained
+from emplot.narrative.cast.reading import figures_of, page_of
+from emplot.narrative.cast.roster import Member, roster_of
+from emplot.narrative.speakers import attribute_speakers
 from emplot.narrative.story import Cast
 
-__all__ = ["Corrections", "find_cast"]
+__all__ = ["Corrections", "corrected_cast", "find_cast"]
+
+_STAGE = "Finding the cast"
 
 
 def find_cast(
@@ -22,13 +33,59 @@ def find_cast(
     narrator: str | None = None,
     corrections: Corrections | None = None,
 ) -> Cast:
-    named = Counter(t.text for t in parse.tokens if t.entity.startswith("PER") and t.pos == "PROPN")
-    mentions, last = [], None
-    for token in parse.tokens:
-        if named[token.text] > 1:
-            last = token.lower
-            mentions.append(Mention(token.start, token.end, last))
-        elif last and token.lower in ("he", "she", "him", "her", "his", "er", "sie", "ihm", "ihn"):
-            mentions.append(Mention(token.start, token.end, last, "pronoun"))
-    characters = {name.lower(): Character(name.lower(), name) for name, count in named.most_common() if count > 1}
-    return Cast(tuple(characters.values()), tuple(mentions), tuple(speech))
+    """The characters, their mentions, and the speech with its speakers. `narrator` names the one who says "I"."""
+    progress.report(_STAGE, 0, 3)
+    narrator = " ".join((narrator or "").split()) or None
+    quotes = [tokens for span in speech if span.kind == "direct" and (tokens := parse.covering(span))]
+    probes, ranker = trained()
+    page = page_of(parse, encoding, quotes, probes)
+    progress.report(_STAGE, 1, 3)
+    figures = figures_of(page, quotes, ranker, narrator)
+    members = roster_of(parse, figures, narrator)
+    if corrections:
+        members, _ = corrected(parse, members, corrections, page.phrases)
+    progress.report(_STAGE, 2, 3)
+    characters, mentions = [member.character for member in members], _mentions(parse, members)
+    speech = attribute_speakers(parse, speech, characters, mentions)
+    cast = _ordered(characters, [*mentions, *dialogue_mentions(parse, page.phrases, speech)], speech)
+    progress.report(_STAGE, 3, 3)
+    return cast
+
+
+def corrected_cast(parse: Parse, cast: Cast, corrections: Corrections) -> Cast:
+    """A cast that another program found, with a reader's corrections. Its pronouns are not read again."""
+    direct = [span for span in cast.speech if span.kind == "direct"]
+    members = {character.id: Member(character, []) for character in cast.characters}
+    owners: dict[Phrase, str] = {}
+    for mention in cast.mentions:
+        if tokens := parse.covering(mention):
+            form = " ".join(parse.content[mention.start : mention.end].split())
+            phrase = Phrase(kind=mention.kind, first=tokens.start, stop=tokens.stop, head=tokens[-1], form=form)
+            phrase.person = pronouns(parse.language).get(form.lower(), (3,))[0]
+            phrase.spoken = place_of(mention.start, direct) is not None
+            members[mention.character].phrases.append(phrase)
+            owners[phrase] = mention.character
+    kept, _ = corrected(parse, list(members.values()), corrections, list(owners))
+    moves = Counter((owners.get(phrase), member.character.id) for member in kept for phrase in member.phrases)
+    heirs = {old: new for (old, new), _ in reversed(moves.most_common()) if old}
+    speech = [replace(x, speaker=heirs.get(x.speaker or ""), addressee=heirs.get(x.addressee or "")) for x in cast.speech]
+    return _ordered([member.character for member in kept], _mentions(parse, kept), speech)
+
+
+def _mentions(parse: Parse, members: Iterable[Member]) -> list[Mention]:
+    tokens = parse.tokens
+    mentions = (
+        Mention(tokens[phrase.first].start, tokens[phrase.stop - 1].end, member.character.id, phrase.kind)
+        for member in members
+        for phrase in member.phrases
+    )
+    return sorted(mentions, key=lambda mention: mention.start)
+
+
+def _ordered(characters: Iterable[Character], mentions: Sequence[Mention], speech: Sequence[Speech]) -> Cast:
+    counts = Counter(mention.character for mention in mentions)
+    return Cast(
+        tuple(sorted(characters, key=lambda character: -counts[character.id])),
+        tuple(sorted(mentions, key=lambda mention: mention.start)),
+        tuple(speech),
+    )

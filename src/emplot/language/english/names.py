@@ -1,0 +1,126 @@
+"""Runs of capitalised words that may be the name of someone. The narrative stage sorts out the places."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence, Set
+
+from emplot.language.parse import Parse, Token
+from emplot.language.phrase import Phrase, given_names, opens_sentence, pronouns, titles
+from emplot.language.words import word_list
+
+_NAME_CLASSES = frozenset({"PROPN", "NOUN", "ADJ", "X", "INTJ", "VERB", "ADV"})
+_LONGEST_NAME = 7  # Tokens. Longer runs of capitals are headings.
+
+
+def names(parse: Parse, nouns: Set[str]) -> Iterator[Phrase]:
+    """`nouns` are the nouns for people. After an article they make a description (the Mock Turtle), not a name."""
+    tokens = parse.tokens
+    runs = list(_runs(parse))
+    articled, bare = Counter[str](), Counter[str]()
+    for run in runs:
+        # "Wolf!" as an address has no article, whether it is a name or a noun.
+        if _article(tokens, run[0].i):
+            articled[run[-1].lower] += 1
+        elif run[-1].dep in ("nsubj", "dobj", "pobj", "poss", "nsubjpass"):
+            bare[run[-1].lower] += 1
+    for run in runs:
+        phrase = _name(tokens, run)
+        if phrase is None:
+            continue
+        last, article = run[-1].lower, _article(tokens, run[0].i)
+        if phrase.titles:
+            if article and last in nouns and articled[last] > bare[last]:
+                continue
+        elif last in nouns:
+            alone = len(phrase.words) == 1 and phrase.words[0] in titles("en")
+            if alone or (article and phrase.words[0] not in given_names("en")):
+                continue
+            if len(phrase.words) == 1 and articled[last] >= bare[last] and phrase.words[0] not in given_names("en"):
+                continue
+        elif article and bare[last] <= articled[last] and phrase.words[0] not in given_names("en"):
+            continue
+        if run[-1].tag == "NNPS" and article:
+            continue
+        yield phrase
+
+
+def _runs(parse: Parse) -> Iterator[list[Token]]:
+    tokens, particles = parse.tokens, word_list("en", "name-particles")
+    small = Counter(token.text for token in tokens if token.text[0].islower())
+    capital = Counter(token.text for token in tokens if token.text[0].isupper() and not opens_sentence(parse, token))
+
+    def is_name_word(token: Token, continues: bool) -> bool:
+        word = _plain(token.text)
+        if word.rstrip(".") in titles("en"):
+            return word != "M" or continues
+        if not word[0].isupper() or token.lower in pronouns("en") or not word[-1:].replace(".", "a").isalpha():
+            return False
+        if word in given_names("en") and token.pos == "PROPN":
+            return True
+        usual = capital[word] > small[token.lower] and token.pos in _NAME_CLASSES
+        if opens_sentence(parse, token) and not continues:
+            often = token.pos == "PROPN" and capital[word] * 2 >= small[token.lower]
+            return usual or (often and (capital[word] > 0 or not token.text.isupper()))
+        return usual or (token.pos == "PROPN" and (continues or not token.text.isupper()))
+
+    run: list[Token] = []
+    for token in tokens:
+        if run and token.i <= run[-1].i:
+            continue
+        continues = bool(run) and token.paragraph == run[-1].paragraph
+        following = tokens[min(token.i + 1, len(tokens) - 1)]
+        if continues and token.text == "-" and following.start == token.end and following.text.isalpha():
+            if following.text[0].isupper() or following.pos in ("NOUN", "PROPN", "ADJ"):
+                run += [token, following]
+                continue
+        elif continues and token.text in particles and following.text[0].isupper() and following.pos == "PROPN":
+            run.append(token)
+            continue
+        fits = token.text[0].isupper() and is_name_word(token, continues)
+        if fits and continues and not _starts_anew(run, token):
+            run.append(token)
+            continue
+        if 0 < len(run) <= _LONGEST_NAME:
+            yield run
+        run = [token] if fits else []
+    if 0 < len(run) <= _LONGEST_NAME:
+        yield run
+
+
+def _starts_anew(run: Sequence[Token], token: Token) -> bool:
+    """In "On Monday Mr. Hyde left" and "told Tom Mary had gone" two names meet."""
+    before = _plain(run[-1].text).rstrip(".")
+    if before in titles("en"):
+        return False
+    title = titles("en").get(_plain(token.text).rstrip("."))
+    return (title is not None and title.standing != "rank") or before in word_list("en", "not-names")
+
+
+def _name(tokens: Sequence[Token], run: list[Token]) -> Phrase | None:
+    while len(run) > 1 and run[0].text in word_list("en", "epithets") and run[1].text != "-":
+        run = run[1:]
+    words = " ".join(_plain(token.text) for token in run).replace(" - ", "-").split()
+    form, found = " ".join(words), []
+    while len(words) > 1 and (title := titles("en").get(words[0].rstrip("."))):
+        found.append(title)
+        words = words[1:]
+    title = titles("en").get(words[0].rstrip("."))
+    if (title and title.standing != "rank") or (not found and len(words[-1].rstrip(".")) == 1):
+        return None
+    gender = next((title.gender for title in found if title.gender), None)
+    phrase = Phrase(kind="name", first=run[0].i, stop=run[-1].i + 1, head=run[-1].i, form=form, gender=gender)
+    phrase.titles, phrase.words = tuple(found), tuple(words)
+    phrase.head = next((token.i for token in reversed(run) if not phrase.first <= token.head < phrase.stop), phrase.head)
+    if phrase.stop < len(tokens) and tokens[phrase.stop].tag == "POS":
+        phrase.role = "possessor"
+    return phrase
+
+
+def _plain(word: str) -> str:
+    return word.title() if word.isupper() else word
+
+
+def _article(tokens: Sequence[Token], first: int) -> bool:
+    before = first - 1
+    while before > 0 and (tokens[before].pos == "ADJ" or tokens[before].dep == "amod"):
+        before -= 1
+    return before >= 0 and (tokens[before].lower in ("the", "a", "an") or tokens[before].tag == "PRP$")

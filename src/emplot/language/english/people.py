@@ -1,0 +1,173 @@
+"""English names, descriptions and pronouns."""
+
+from collections.abc import Mapping, Sequence, Set
+from functools import cache
+
+from emplot.language.english.names import names
+from emplot.language.parse import Parse, Token
+from emplot.language.phrase import GENDERS, LETTERS, Determiner, Phrase, Relations, opens_sentence, pronouns
+from emplot.language.words import word_rows
+from emplot.model.story import Gender
+
+RELATIONS = Relations(
+    subjects=frozenset({"nsubj", "nsubjpass"}),
+    objects=frozenset({"dobj", "dative"}),
+    relative_pronouns=frozenset({"WP", "WDT"}),
+    relative_clause="relcl",
+)
+
+_DEFINITE = frozenset({"the", "this", "that", "yonder"})
+_NAMING = frozenset({"call", "name", "christen", "nickname", "style"})
+_CLAUSES_AFTER_IT = frozenset({"ccomp", "xcomp", "csubj", "attr"})
+_MAY_BE_IT = frozenset({"animal", "beast", "thing"})
+_LONGEST_DESCRIPTION = 6  # Words before the noun.
+
+
+def phrases(parse: Parse, spoken: Sequence[bool], figures: Mapping[str, str]) -> list[Phrase]:
+    found = list(names(parse, _nouns().keys() | figures.keys()))
+    named = {i for phrase in found for i in range(phrase.first, phrase.stop)}
+    for token in parse.tokens:
+        word = token.lower
+        if token.i in named:
+            continue
+        if word in pronouns("en"):
+            phrase = _pronoun(parse, token)
+        elif (word in _nouns() or word in figures) and token.tag in ("NN", "NNP"):
+            phrase = _description(parse, token, named, figures)
+        else:
+            continue
+        if phrase:
+            found.append(phrase)
+    for phrase in found:
+        if phrase.kind != "pronoun":
+            _equate(parse, phrase)
+    return found
+
+
+def rival(token: Token) -> str:
+    return "n" if token.tag in ("NN", "NNP") and token.dep != "compound" else ""
+
+
+def is_past(verb: Token) -> bool:
+    return verb.tag in ("VBD", "VBN")
+
+
+def described(phrase: Phrase, adjectives: Sequence[str], owner: str | None) -> str:
+    noun = phrase.words[-1]
+    if phrase.determiner == "none" and noun[0].isupper():
+        return noun
+    return " ".join([f"{owner}'s" if owner else "the", *adjectives, noun])
+
+
+@cache
+def _nouns() -> dict[str, tuple[str, Gender | None]]:
+    rows = word_rows("en", "person-nouns")
+    return {noun: (sort, GENDERS[gender]) for sort, gender, *nouns in rows for noun in nouns}
+
+
+def _pronoun(parse: Parse, token: Token) -> Phrase | None:
+    person, agreement, use = pronouns("en")[token.lower]
+    if token.pos in ("NOUN", "NUM") or (token.text == "I" and _stands_alone(parse, token)):
+        return None
+    phrase = Phrase(kind="pronoun", first=token.i, stop=token.i + 1, head=token.i, form=token.lower, person=person)
+    phrase.agreement, phrase.gender, phrase.reflexive = agreement, GENDERS.get(agreement), use == "reflexive"
+    if use == "possessive" or token.tag == "PRP$":
+        phrase.role = "possessor"
+    if agreement == "n":
+        verb = parse.tokens[token.head]
+        phrase.doubtful = True
+        phrase.maybe_empty = verb.lemma in ("be", "seem", "appear", "happen") and (
+            verb.lemma != "be" or any(child.dep in _CLAUSES_AFTER_IT for child in parse.children(verb))
+        )
+    return phrase
+
+
+def _stands_alone(parse: Parse, token: Token) -> bool:
+    """Whether "I" is the number of a chapter."""
+    return len(parse.sentences[token.sentence]) <= 2 or parse.tokens[token.i - 1].lower in ("chapter", "book", "part")
+
+
+def _description(parse: Parse, noun: Token, named: Set[int], figures: Mapping[str, str]) -> Phrase | None:
+    tokens = parse.tokens
+    after = tokens[min(noun.i + 1, len(tokens) - 1)]
+    if after.text == "-" or (noun.dep in ("compound", "amod", "nmod") and after.i not in named and after.pos != "PART"):
+        return None
+    start = noun.i
+    while start > 1 and tokens[start - 1].text == "-" and tokens[start - 2].end == tokens[start - 1].start:
+        start -= 2
+    if start == noun.i and noun.text[0].isupper():
+        while start > 0 and start - 1 not in named and _is_capitalised_modifier(parse, tokens[start - 1]):
+            start -= 1
+    first = start
+    while first > max(0, noun.i - _LONGEST_DESCRIPTION) and first - 1 not in named and _modifies(tokens, first - 1):
+        first -= 1
+    adjectives = tuple(token.lower for token in tokens[first:start] if token.pos == "ADJ")
+    determiner, owner = _determiner(tokens[first - 1]) if first else ("none", None)
+    sort, gender = _nouns().get(noun.lower) or (figures[noun.lower], None)
+    if determiner == "none" and (sort in ("anyone", "young", "beast") or not _stands_as_name(parse, noun)):
+        return None
+    words = " ".join(token.text for token in tokens[start : noun.i + 1]).replace(" - ", "-")
+    words = words.title() if words.isupper() else words
+    phrase = Phrase(kind="description", first=first, stop=noun.i + 1, head=noun.i, form="", gender=gender)
+    phrase.first -= determiner in ("definite", "indefinite")
+    phrase.noun, phrase.sort, phrase.words, phrase.adjectives = words.lower(), sort, (words,), adjectives
+    phrase.determiner, phrase.owner = determiner, owner
+    phrase.agreement = LETTERS[gender] + "n" * (sort in _MAY_BE_IT or (sort == "young" and gender is None))
+    phrase.form = described(phrase, adjectives[-1:], None)
+    if after.tag == "POS":
+        phrase.role = "possessor"
+    elif after.lower == "of" and sort == "kin" and (whose := parse.child(after, "pobj")):
+        phrase.owner = whose.i
+    return phrase
+
+
+def _is_capitalised_modifier(parse: Parse, token: Token) -> bool:
+    return token.text.istitle() and token.pos in ("PROPN", "NOUN", "ADJ") and not opens_sentence(parse, token)
+
+
+def _modifies(tokens: Sequence[Token], i: int) -> bool:
+    token = tokens[i]
+    if token.dep in ("amod", "compound", "nmod") or token.pos == "ADJ" or token.text == "-":
+        return token.head > i or token.pos == "ADJ"
+    inside = tokens[token.head].dep == "amod" and token.dep in ("advmod", "npadvmod", "cc")
+    return inside or (token.text == "," and tokens[i - 1].dep == "amod")
+
+
+def _determiner(token: Token) -> tuple[Determiner, int | None]:
+    if token.lower in _DEFINITE:
+        return "definite", None
+    if token.tag == "PRP$" or token.lower in ("her", "thy"):
+        return "possessive", token.i
+    if token.tag == "POS":
+        return "possessive", token.i - 1
+    return ("indefinite" if token.tag in ("DT", "WDT") or token.lower == "one" else "none"), None
+
+
+def _stands_as_name(parse: Parse, noun: Token) -> bool:
+    """Whether a noun without an article is used like a name: "Mother said", "Come in, doctor"."""
+    alone = parse.tokens[noun.i - 1].pos == "PUNCT"
+    return noun.text[0].isupper() or noun.dep == "nsubj" or (alone and noun.dep in ("npadvmod", "appos", "intj"))
+
+
+def _equate(parse: Parse, phrase: Phrase) -> None:
+    """Note whom apposition, "to be" or a verb of naming makes the phrase the same as."""
+    tokens = parse.tokens
+    token = tokens[phrase.head]
+    above = tokens[token.head]
+    if token.dep == "appos":
+        phrase.same_as = above.i
+    elif token.dep == "compound" and phrase.kind == "description":
+        phrase.same_as = token.i + 1
+    elif token.dep == "oprd" and above.lemma in _NAMING:
+        named = parse.child(above, "dobj", "nsubjpass")
+        phrase.same_as = above.head if above.dep in ("acl", "relcl") else named.i if named else None
+    elif token.dep == "attr" and (subject := parse.child(above, "nsubj")):
+        phrase.predicate = phrase.kind == "description" and subject.lower not in ("it", "that", "this")
+        if parse.child(above, "neg") or tokens[phrase.first].lower == "no":
+            return
+        if subject.lower == "name" and (whose := parse.child(subject, "poss")):
+            subject = whose
+        if subject.tag in ("WP", "WP$") and above.dep == "relcl":
+            subject = tokens[above.head]
+        if subject.lower != "it":
+            phrase.same_as = subject.i

@@ -1,0 +1,167 @@
+"""German names. Every noun has a capital, so a name is known by how the whole book uses the word."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+
+from emplot.language.german.nouns import AGREEMENTS, person_noun
+from emplot.language.parse import Parse, Token
+from emplot.language.phrase import GENDERS, LETTERS, Phrase, Title, given_names, opens_sentence, titles
+from emplot.language.words import word_list
+
+DETERMINERS = frozenset({"ART", "APPRART", "PPOSAT", "PDAT", "PIAT", "PWAT", "CARD"})
+
+_CASE_ENDINGS = ("s", "'s", "ens", "ns", "en", "n")
+_DIMINUTIVES = ("chen", "lein", "li")
+_INITIAL = re.compile(r"[A-ZÄÖÜ]\.+")
+_NOUN_SUFFIXES = ("ung", "heit", "keit", "schaft", "ungen", "tion", "nis")
+
+
+def names(parse: Parse) -> Iterator[Phrase]:
+    tokens, particles = parse.tokens, word_list("de", "name-particles")
+    bases = _name_words(parse)
+    stop = 0
+    for token in tokens:
+        if token.i < stop or token.text not in bases or _is_noun_here(tokens, token):
+            continue
+        stop = token.i + 1
+        while stop < len(tokens) and tokens[stop].paragraph == token.paragraph and not _is_genitive(tokens[stop - 1], bases):
+            step = 1 + (tokens[stop].text in particles and stop + 1 < len(tokens))
+            following = tokens[stop + step - 1]
+            if following.text not in bases or not _belong_together(tokens[stop - 1], following, step):
+                break
+            stop += step
+        yield _name(parse, tokens[token.i : stop], bases)
+
+
+def determiner_before(tokens: Sequence[Token], i: int) -> int | None:
+    """The article or the like that opens the noun's phrase."""
+    before = i - 1
+    while before > 0 and (
+        tokens[before].tag == "ADJA"
+        or (tokens[before].tag in ("ADJD", "ADV") and tokens[before + 1].tag == "ADJA" and tokens[before].head < i)
+        or (tokens[before].text in (",", "und") and tokens[before - 1].tag == "ADJA")
+    ):
+        before -= 1
+    return before if before >= 0 and tokens[before].tag in DETERMINERS else None
+
+
+def _name_words(parse: Parse) -> dict[str, str]:
+    """Each word that the book uses as a name, with its nominative."""
+    tokens = parse.tokens
+    small = {token.text for token in tokens if token.text[0].islower()}
+    uses: dict[str, Counter[str]] = defaultdict(Counter)
+    for token in tokens:
+        if not (token.text[0].isupper() and token.text[-1].isalpha()) or len(token.text) < 2 or token.text in titles("de"):
+            continue
+        opening = opens_sentence(parse, token)
+        if token.tag not in ("NE", "NN") and (opening or token.tag in ("PPER", "PPOSAT", "ADJA")):
+            continue
+        if opening and token.lower in small and token.text not in given_names("de"):
+            continue
+        use, before = uses[token.text], tokens[token.i - 1]
+        bare = determiner_before(tokens, token.i) is None and before.tag != "ADJA"
+        use["all"] += 1
+        use["articled"] += not bare
+        use["proper"] += token.tag == "NE"
+        use["person"] += token.entity == "PER"
+        use["inside"] += not opening
+        use["titled"] += _is_title(tokens, token.i - 1) and not opening
+        use["acts"] += bare and token.dep == "sb" and tokens[token.head].has("Number=Sing")
+        use["speaks"] += bare and not opening and before.text in word_list("de", "telling-verbs")
+    found = {word for word, use in uses.items() if _is_name(word, use)}
+    bases = {word: word for word in found}
+    for word in sorted(uses, key=len):
+        for ending in _CASE_ENDINGS:
+            base = word.removesuffix(ending)
+            if base != word and base in found and word not in given_names("de") and not person_noun(word):
+                if ending.endswith("s") or (uses[word]["articled"] == 0 and uses[base]["all"] >= uses[word]["all"]):
+                    bases[word] = bases[base]
+                    break
+    return bases
+
+
+def _is_name(word: str, use: Counter[str]) -> bool:
+    count = use["all"]
+    if word in given_names("de"):
+        return True
+    if person_noun(word):
+        return use["titled"] + use["acts"] + use["speaks"] > max(use["articled"], 1)
+    if word.endswith(_NOUN_SUFFIXES):
+        return use["titled"] * 2 > count > 1
+    proper, bare = (use["proper"] + use["person"]) / (2 * count), 1 - use["articled"] / count
+    if use["titled"] * 3 >= count and (proper > 0 or use["titled"] > 1):
+        return True
+    if bare >= 0.5 and (use["speaks"] > 1 or (use["speaks"] and use["acts"] > 1)):
+        return True
+    if not use["inside"]:
+        return proper == 1 and use["acts"] > 0
+    return proper + bare / 2 >= 0.85 or (proper > 0.6 and count > 4)
+
+
+def _is_title(tokens: Sequence[Token], i: int) -> bool:
+    return i >= 0 and _title(tokens[i]) is not None
+
+
+def _title(token: Token) -> Title | None:
+    if title := titles("de").get(token.text.rstrip(".")):
+        return Title("Herr", "mister", "male") if title.word == "Herrn" else title
+    noun = person_noun(token.text) if token.text[0].isupper() else None
+    if noun and noun.sort == "role" and noun.article and noun.ending in ("", "n", "en"):
+        return Title(noun.word, "rank", noun.gender)
+    return None
+
+
+def _is_noun_here(tokens: Sequence[Token], token: Token) -> bool:
+    """A name that is also a noun (Müller, Wolf) is the noun after an article."""
+    return person_noun(token.text) is not None and determiner_before(tokens, token.i) is not None
+
+
+def _is_genitive(token: Token, bases: dict[str, str]) -> bool:
+    return token.text.endswith("s") and bases.get(token.text, token.text) != token.text
+
+
+def _belong_together(word: Token, following: Token, step: int) -> bool:
+    """In "gab Hans Grete den Ring" two names meet."""
+    first, second = given_names("de").get(word.text), given_names("de").get(following.text)
+    if first and second and first != second:
+        return False
+    return step == 2 or word.head == following.i or following.head == word.i or (first is not None and second is None)
+
+
+def _name(parse: Parse, run: Sequence[Token], bases: dict[str, str]) -> Phrase:
+    tokens, first = parse.tokens, run[0].i
+    words = [bases.get(token.text, token.text) for token in run]
+    if first > 1 and tokens[first - 1].text in word_list("de", "name-particles") and _is_title(tokens, first - 2):
+        first -= 1
+        words.insert(0, tokens[first].text)
+    while first > 0 and _INITIAL.fullmatch(tokens[first - 1].text) and not _is_title(tokens, first - 1):
+        first -= 1
+        words.insert(0, tokens[first].text)
+    found: list[Title] = []
+    while first > 0 and (title := _title(tokens[first - 1])) and not _owns_what_precedes(tokens, first - 1, run, bases):
+        found.insert(0, title)
+        first -= 1
+    written = [title.word + "." * tokens[first + n].text.endswith(".") for n, title in enumerate(found)]
+    phrase = Phrase(kind="name", first=first, stop=run[-1].i + 1, head=run[-1].i, form=" ".join(written + words))
+    phrase.titles, phrase.words = tuple(found), tuple(words)
+    phrase.gender = next((title.gender for title in found if title.gender), None)
+    inside = range(first, phrase.stop)
+    phrase.head = next((i for i in reversed(inside) if tokens[i].head not in inside), phrase.head)
+    article = tokens[first - 1].lower if first and tokens[first - 1].tag == "ART" else ""
+    if article == "die" and not found and not words[-1].endswith(("s", "en")):
+        phrase.gender = GENDERS[AGREEMENTS[article]]
+    neuter = article == "das" or words[-1].endswith(_DIMINUTIVES) or any(title.word == "Fräulein" for title in found)
+    phrase.agreement = LETTERS[phrase.gender] + "n" * neuter
+    if _is_genitive(run[-1], bases) or tokens[phrase.head].dep == "ag":
+        phrase.role = "possessor"
+    return phrase
+
+
+def _owns_what_precedes(tokens: Sequence[Token], noun: int, run: Sequence[Token], bases: dict[str, str]) -> bool:
+    """In "der Vater Georgs" and "sagte die Mutter Georg ins Ohr" the noun is no title."""
+    title, opener = _title(tokens[noun]), determiner_before(tokens, noun)
+    given = given_names("de").get(bases[run[0].text])
+    if title and given and title.gender and title.gender != given and title.standing != "married":
+        return True
+    return opener is not None and tokens[opener].lower != "des" and _is_genitive(run[-1], bases)

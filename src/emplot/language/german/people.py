@@ -1,0 +1,224 @@
+"""German names, descriptions and pronouns."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence, Set
+
+from emplot.language.german.names import determiner_before, names
+from emplot.language.german.nouns import AGREEMENTS, Noun, person_noun
+from emplot.language.parse import Parse, Token
+from emplot.language.phrase import (
+    GENDERS,
+    LETTERS,
+    Determiner,
+    Phrase,
+    Relations,
+    opens_sentence,
+    pronouns,
+    verb_and_subject,
+)
+
+RELATIONS = Relations(
+    subjects=frozenset({"sb", "ep"}),
+    objects=frozenset({"oa", "da", "oa2"}),
+    relative_pronouns=frozenset({"PRELS"}),
+    relative_clause="rc",
+)
+
+_ARTICLES = {letter: article for article, letter in AGREEMENTS.items()}
+_GRAMMATICAL = {"Gender=Masc": "m", "Gender=Fem": "f", "Gender=Neut": "n"}
+_NAMING = frozenset({"heißen", "nennen", "taufen"})
+_DEMONSTRATIVE = ("dies", "jene", "derselb", "dieselb", "dasselb", "demselb", "denselb")
+
+
+def phrases(parse: Parse, spoken: Sequence[bool], figures: Mapping[str, str]) -> list[Phrase]:
+    found = list(names(parse))
+    named = {i for phrase in found for i in range(phrase.first, phrase.stop)}
+    # Capitals inside a sentence show whether this book's people say "Sie" or "Ihr" to each other.
+    polite = Counter(
+        token.text
+        for token in parse.tokens
+        if token.text in ("Sie", "Ihr", "Euch") and not opens_sentence(parse, token)
+    )
+    for token in parse.tokens:
+        if token.i in named:
+            continue
+        if token.lower in pronouns("de"):
+            phrase = _pronoun(parse, token, spoken[token.i] and polite.total() > 0)
+        elif token.tag in ("NN", "NE") and (noun := person_noun(token.text) or _figure(parse, token, figures)):
+            phrase = _description(parse, token, noun)
+        else:
+            continue
+        if phrase:
+            found.append(phrase)
+    for phrase in found:
+        if phrase.kind != "pronoun":
+            _equate(parse, phrase)
+    return found
+
+
+def rival(token: Token) -> str:
+    if token.pos == "PRON":
+        return "p" if token.lower in ("sie", "ihnen", "beide", "alle") else ""
+    if token.has("Number=Plur") or token.dep == "cj":
+        return "p" + _grammatical(token) * token.has("Number=Sing")
+    return _grammatical(token)
+
+
+def is_past(verb: Token) -> bool:
+    return verb.has("Tense=Past")
+
+
+def described(phrase: Phrase, adjectives: Sequence[str], owner: str | None) -> str:
+    article = _ARTICLES[phrase.agreement[0]]
+    if owner is None or owner[0].islower() or phrase.words[-1].endswith("e"):
+        return " ".join([article, *adjectives, phrase.words[-1]])
+    strong = {"der": "r", "die": "", "das": "s"}[article]
+    genitive = owner + ("’" if owner.endswith(("s", "ß", "x", "z")) else "s")
+    return " ".join([genitive, *(adjective + strong for adjective in adjectives), phrase.words[-1]])
+
+
+def _grammatical(token: Token) -> str:
+    return next((letter for feature, letter in _GRAMMATICAL.items() if token.has(feature)), "")
+
+
+def _figure(parse: Parse, token: Token, figures: Mapping[str, str]) -> Noun | None:
+    if token.lower not in figures or not (letter := _grammatical(token)) or token.has("Number=Plur"):
+        return None
+    return Noun(token.text, figures[token.lower], _ARTICLES[letter], None)
+
+
+def _pronoun(parse: Parse, token: Token, may_be_polite: bool) -> Phrase | None:
+    tokens, word = parse.tokens, token.lower
+    person, agreement, use = pronouns("de")[word]
+    possessive = use == "possessive" or token.tag == "PPOSAT"
+    if (use == "pointing" and token.tag != "PDS") or (use == "possessive" and token.pos in ("AUX", "VERB", "NOUN")):
+        return None
+    capital = token.text[0].isupper()
+    surely_polite = capital and not opens_sentence(parse, token)
+    plural_subject = token.dep == "sb" and _is_plural_verb(tokens[token.head])
+    if use == "polite":
+        if not (surely_polite or (capital and may_be_polite)):
+            return None
+    elif word == "sie" or word.startswith("ihr"):
+        opening = word != "sie" or plural_subject or _is_plural_verb(tokens[min(token.i + 1, len(tokens) - 1)])
+        if surely_polite or (capital and may_be_polite and opening):
+            person, agreement = 2, ""
+        elif (word == "sie" and plural_subject) or (word == "ihr" and not possessive and _is_you_plural(parse, token)):
+            return None
+    elif use == "pointing" and (plural_subject or (word == "die" and token.dep != "sb" and token.has("Number=Plur"))):
+        return None
+    phrase = Phrase(kind="pronoun", first=token.i, stop=token.i + 1, head=token.i, form=word, person=person)
+    phrase.agreement, phrase.pointing, phrase.doubtful = agreement, use == "pointing", person == 3
+    if possessive:
+        phrase.role = "possessor"
+    singular_subject = token.dep == "sb" and tokens[token.head].tag.endswith("FIN")
+    phrase.maybe_plural = agreement == "f" and not singular_subject and (word != "ihr" or possessive)
+    phrase.maybe_empty = word == "es" and (
+        token.dep in ("ep", "ph") or parse.child(token, "re") is not None or tokens[token.head].lemma == "sein"
+    )
+    return phrase
+
+
+def _is_plural_verb(verb: Token) -> bool:
+    """The ending is surer than the tagger, which guesses from the pronoun."""
+    if not verb.tag.startswith("V") or verb.lower.endswith(("schien", "sann", "gann", "rann", "wann", "kann", "spann")):
+        return False
+    return verb.lower.endswith(("en", "ln", "rn", "sind", "tun", "hn"))
+
+
+def _is_you_plural(parse: Parse, token: Token) -> bool:
+    verb = parse.tokens[token.head]
+    return token.dep == "sb" and (verb.has("Person=2") or verb.lower in ("seid", "habt", "wollt", "sollt", "könnt"))
+
+
+def _description(parse: Parse, token: Token, noun: Noun) -> Phrase | None:
+    tokens = parse.tokens
+    opener = determiner_before(tokens, token.i)
+    first = token.i
+    while first > 0 and tokens[first - 1].tag == "ADJA":
+        first -= 1
+    determiner, owner = _determiner(tokens, opener, first)
+    article = _singular_article(token, noun, tokens[opener].lower if opener is not None else "")
+    if article is None:
+        return None
+    if determiner == "none":
+        alone = tokens[first - 1].pos == "PUNCT" and tokens[min(token.i + 1, len(tokens) - 1)].pos == "PUNCT"
+        if noun.sort in ("anyone", "young", "beast") or not (alone or (noun.sort == "kin" and token.dep == "sb")):
+            return None
+    gender = noun.gender if noun.article else GENDERS[AGREEMENTS[article]]
+    phrase = Phrase(kind="description", first=first, stop=token.i + 1, head=token.i, form="", gender=gender)
+    if opener is not None and determiner != "possessive" and tokens[opener].tag != "APPRART":
+        phrase.first = opener
+    phrase.noun, phrase.sort, phrase.words = noun.word.lower(), noun.sort, (noun.word,)
+    phrase.adjectives = tuple(_weak(adjective.lower) for adjective in tokens[first : token.i])
+    phrase.agreement = AGREEMENTS[article] + LETTERS[gender] * (LETTERS[gender] != AGREEMENTS[article])
+    phrase.determiner, phrase.owner = determiner, owner
+    if noun.word in ("Mann", "Frau", "Weib") and determiner == "possessive":
+        phrase.sort = "kin"
+    if owner is None and noun.sort == "kin" and (whose := parse.child(token, "ag")):
+        phrase.owner = whose.i
+    phrase.form = described(phrase, phrase.adjectives[-1:], None)
+    if token.dep == "ag":
+        phrase.role = "possessor"
+    return phrase
+
+
+def _determiner(tokens: Sequence[Token], opener: int | None, first: int) -> tuple[Determiner, int | None]:
+    if opener is None:
+        before = tokens[first - 1]
+        genitive = first > 0 and before.text[0].isupper() and before.text.endswith("s") and before.tag in ("NE", "NN")
+        return ("possessive", before.i) if genitive else ("none", None)
+    word = tokens[opener].lower
+    if tokens[opener].tag == "PPOSAT":
+        return "possessive", opener
+    definite = tokens[opener].tag == "APPRART" or word.startswith(("d", *_DEMONSTRATIVE))
+    return ("definite" if definite else "indefinite"), None
+
+
+def _singular_article(token: Token, noun: Noun, opener: str) -> str | None:
+    """The noun's article in the nominative, or None if it is a plural here."""
+    feminine_or_plural = opener.endswith("e")
+    if not noun.article:
+        if noun.ending:
+            if opener.endswith(("m", "es")) or (opener.endswith("en") and not token.has("Number=Plur")):
+                return "der"
+            return "die" if opener.endswith("r") and not token.has("Number=Plur") else None
+        return "die" if feminine_or_plural else "der" if opener.endswith("er") else None
+    if noun.article == "die":
+        return "die"
+    if feminine_or_plural or opener in ("zwei", "drei", "beiden", "allen") or (noun.article == "das" and opener == "der"):
+        return None
+    if noun.ending in ("n", "en"):
+        weak = opener.endswith(("m", "es")) or opener == "einen" or token.has("Number=Sing")
+        return noun.article if weak and noun.article == "der" and not opener.endswith("er") else None
+    if noun.ending == "e" and not opener.endswith("m"):
+        return None
+    if noun.article == "das" and opener.endswith("en"):
+        return None
+    return noun.article
+
+
+def _weak(adjective: str) -> str:
+    return adjective[:-1] if adjective.endswith(("en", "em", "er", "es")) else adjective
+
+
+def _equate(parse: Parse, phrase: Phrase) -> None:
+    """Note whom apposition, "sein" or a verb of naming makes the phrase the same as."""
+    tokens = parse.tokens
+    token = tokens[phrase.head]
+    above, before = tokens[token.head], tokens[max(phrase.first - 1, 0)]
+    clause = verb_and_subject(parse, token, RELATIONS)
+    if phrase.kind == "name" and before.lower in ("namens", "genannt") and phrase.first > 1:
+        phrase.same_as = before.i - 1 - (tokens[before.i - 1].text == ",")
+    elif phrase.kind == "name" and before.tag == "NN" and phrase.role != "possessor" and token.dep in ("nk", "app"):
+        phrase.same_as = before.i
+    elif token.dep == "app":
+        phrase.same_as = above.i
+    elif above.lemma in _NAMING and phrase.kind == "name" and token.dep != "sb" and clause:
+        named = next((child for child in parse.children(above, "oa") if child.i < phrase.first), None)
+        phrase.same_as = (named if named and above.lemma != "heißen" else clause[1]).i
+    elif token.dep == "pd" and clause:
+        phrase.predicate = phrase.kind == "description" and clause[1].lower not in ("es", "das")
+        denied = parse.child(above, "ng") or tokens[phrase.first].lower.startswith("kein")
+        if not denied and clause[1].lower != "es":
+            phrase.same_as = clause[1].i

@@ -1,0 +1,1 @@
+"""Training the probes and the ranker that find the cast: python -m training.cast"""
