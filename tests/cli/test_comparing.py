@@ -89,6 +89,14 @@ def test_a_book_without_a_genre_is_named_and_left_out(command, folder, tmp_path)
     assert "horror2, horror3" in result.stderr
 
 
+def test_a_book_too_short_to_shuffle_is_named_and_left_out(command, tmp_path):
+    for name, scenes in {"long": 20, "longer": 30, "fable": 1}.items():
+        write_plot(tmp_path / name, made_up_plot("horror", 0, scenes))
+    result = command("evaluate", "shuffle", tmp_path, "--json")
+    assert json.loads(result.stdout)["books"] == {"all": 2}
+    assert "leaves out fable" in result.stderr
+
+
 def test_a_cut_by_relevance_needs_a_causal_graph(command, tmp_path):
     for seed in range(2):
         plot = made_up_plot("horror", seed)

@@ -81,3 +81,9 @@ def test_short_and_long_books_of_one_kind_are_not_told_apart_by_their_swings():
     assert swings == pytest.approx([swings[0]] * 10)
     distances = all_distances(space)
     assert distances[:5].mean() == pytest.approx(distances[5:].mean(), rel=0.15)
+
+
+def test_a_story_of_one_scene_is_not_everyones_neighbour(books):
+    fable = outline_of("fable", made_up_plot("horror", 0, scenes=1))
+    means = all_distances(space_of([fable, *books], "plot")).mean(axis=1)
+    assert means[0] > means[1:].mean()

@@ -22,7 +22,7 @@ def test_neighbours_come_in_the_order_of_the_table_of_distances(books):
 def test_two_horror_novels_share_their_fear_and_a_romance_differs_in_its_wedding(books):
     first, *_, last = nearest(space_of(books, "plot"), books, 0, 11)
     assert {"fear", "supernatural", "violence"} & {phrase.split(" (")[0] for phrase in first.alike}
-    assert {"marriage (higher)", "supernatural (lower)"} <= set(last.unlike)
+    assert {"marriage (higher there)", "supernatural (lower there)"} <= set(last.unlike)
 
 
 def test_aligned_scenes_tell_of_the_same_thing_and_lead_to_the_text(books, plots):

@@ -25,6 +25,11 @@ def test_a_topic_is_not_padded_with_words_that_it_lacks(model):
     assert all(len(model.top_words(topic, 1000)) < len(model.vocabulary) / 2 for topic in range(16))
 
 
+def test_words_that_any_scene_may_have_make_no_topic(meeting):
+    book = replace(meeting("a"), words=(SceneWords({"say": 90, "thing": 9, "ghost": 2, "ship": 1}, {}),))
+    assert set(train_topics([book, book]).vocabulary) == {"ghost", "ship"}
+
+
 def test_the_same_books_give_the_same_topics(books, model):
     again = train_topics(books, count=16)
     assert again.vocabulary == model.vocabulary

@@ -41,7 +41,7 @@ def _lines(rank: int, neighbour: "Neighbour") -> Iterator[str]:
     if neighbour.unlike:
         yield f"   Differs: {'; '.join(neighbour.unlike)}"
     for pair in neighbour.scenes:
-        yield f"   Scenes that align{': ' + ', '.join(pair.shared) if pair.shared else ''}"
+        yield f"   Scenes that align{', both high in ' + ', '.join(pair.shared) if pair.shared else ''}"
         yield f"     here,  {_scene(pair.own)}"
         yield f"     there, {_scene(pair.other)}"
 

@@ -27,9 +27,11 @@ def parted(arc: Floats) -> Floats:
 def joined(parts: Floats) -> Floats:
     """Stations by features, from parts that are standardised over the corpus. Level and course weigh the same."""
     level, course = np.hsplit(parts, 2)
-    return _of_unit_size(level * _LEVELLED) + _of_unit_size(course * ~_RANKS) + course * _RANKS
+    both = _of_unit_size(level * _LEVELLED) + _of_unit_size(course * ~_RANKS)
+    # A story of one scene has no course. At half the size it would be everyone's neighbour.
+    return _of_unit_size(both) + course * _RANKS
 
 
 def _of_unit_size(table: Floats) -> Floats:
-    """With a mean square of 1/2, so that two of them add up to 1."""
-    return np.asarray(unit_rows(table.ravel()).reshape(table.shape) * np.sqrt(table.size / 2))
+    """With a mean square of 1."""
+    return np.asarray(unit_rows(table.ravel()).reshape(table.shape) * np.sqrt(table.size))

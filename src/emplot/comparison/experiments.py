@@ -106,13 +106,14 @@ def genre_outcome(distances: Floats, groups: Groups, variant: Variant, seed: int
         lean = leaning(distances, groups[one], groups[other])
         parts[f"{one} against {other}"] = significance.auc(lean[groups[one]], lean[groups[other]])
     drawn = {genre: _draws(group, chance) for genre, group in groups.items()}
-    boxes = [_box(f"within {genre}", distances, draws, draws, baseline=True) for genre, draws in drawn.items()]
+    boxes = []
+    for genre, draws in drawn.items():
+        boxes.append(_box(f"within {genre}", distances, draws, draws, baseline=True))
+        if len(groups) > MOST_PAIRED:
+            others = _draws(np.setdiff1d(np.arange(len(distances)), groups[genre]), chance)
+            boxes.append(_box(f"{genre} to the others", distances, draws, others))
     if len(groups) <= MOST_PAIRED:
         boxes += [_box(f"{one} to {other}", distances, drawn[one], drawn[other]) for one, other in pairs]
-    else:
-        for genre, group in groups.items():
-            others = _draws(np.setdiff1d(np.arange(len(distances)), group), chance)
-            boxes.append(_box(f"{genre} to the others", distances, drawn[genre], others))
     return Outcome(
         experiment="genre",
         variant=variant,

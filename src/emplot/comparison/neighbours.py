@@ -91,18 +91,19 @@ def _reasons(features: Sequence[str], a: Floats, b: Floats) -> tuple[list[str], 
     level_a, level_b = a.mean(axis=0), b.mean(axis=0)
     together = ((a - level_a) * (b - level_b)).mean(axis=0)
     in_step = together > IN_STEP * a.std(axis=0) * b.std(axis=0) + 1e-9
-    alike = []
+    alike = {}
     for k in np.argsort(-(a * b).mean(axis=0), kind="stable"):
         notes = []
         if level_a[k] * level_b[k] > 0 and min(abs(level_a[k]), abs(level_b[k])) > NOTABLE:
             notes.append("high in both" if level_a[k] > 0 else "low in both")
         if in_step[k]:
             notes.append("same course")
-        if notes:
-            alike.append(f"{features[k]} ({', '.join(notes)})")
+        if notes and len(alike) < REASONS:
+            alike[k] = f"{features[k]} ({', '.join(notes)})"
     gaps = level_b - level_a
+    gaps[list(alike)] = 0
     widest = [k for k in np.argsort(-np.abs(gaps), kind="stable")[:REASONS] if abs(gaps[k]) > 3 * NOTABLE]
-    return alike[:REASONS], [f"{features[k]} ({'higher' if gaps[k] > 0 else 'lower'})" for k in widest]
+    return list(alike.values()), [f"{features[k]} ({'higher' if gaps[k] > 0 else 'lower'} there)" for k in widest]
 
 
 def _scene_pairs(book: Outline, other: Outline, path: Path, *, by_stations: bool) -> tuple[ScenePair, ...]:

@@ -2,6 +2,7 @@
 
 import math
 import warnings
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
@@ -10,7 +11,7 @@ from scipy.sparse import csr_array
 
 from emplot.comparison.arrays import Floats, principal_axes
 from emplot.comparison.outline import Outline
-from emplot.comparison.vocabulary import VOICES, Voice, all_words, bags, census_of, count_table
+from emplot.comparison.vocabulary import VOICES, Voice, all_words, bags, census_of, count_table, telling
 from emplot.model import progress
 
 SEGMENT_WORDS = 200  # The nouns, verbs and adjectives in about 500 tokens, the segment of Konle and Jannidis.
@@ -19,7 +20,7 @@ DIMENSIONS = 4  # Theirs too.
 MOST_SEGMENTS = 20_000  # Keeps training to minutes; a larger corpus is sampled.
 MOST_BOOKS = 2_000
 MOST_WORDS = 20_000
-COMMONEST_SHARE = 0.005  # Of the vocabulary. Words such as "say" and "go" would head every topic.
+FEWEST_WORDS = 1_500  # Short stories share few words, so rarer ones are let in until there are this many.
 LEAST_BOOK_SHARE = 0.05  # A rarer word makes a topic of one book's setting.
 LEAST_COVERAGE = 0.1  # Books of another language stay well below this, and those of the same well above.
 SWEEPS = 200  # Of Gibbs sampling; the likelihood is nearly flat by then.
@@ -46,7 +47,7 @@ class TopicModel:
 
     def covers(self, book: Outline) -> bool:
         """Whether the topics know enough of the book's words to say anything about it."""
-        words = all_words(book)
+        words = Counter(telling(all_words(book), book.language))
         return sum(words[word] for word in self.vocabulary) >= LEAST_COVERAGE * words.total()
 
 
@@ -60,7 +61,8 @@ def train_topics(
 ) -> TopicModel:
     """The same books give the same model. Without `count`, it is half the root of the number of segments."""
     chosen = range(0, len(books), math.ceil(len(books) / MOST_BOOKS))
-    vocabulary = _vocabulary((all_words(books[place], voices) for place in chosen), least_book_share)
+    used_in = (telling(all_words(books[place], voices), books[place].language) for place in chosen)
+    vocabulary = _vocabulary(used_in, least_book_share)
     chance = np.random.default_rng(0)
     segments: list[tuple[Voice, list[str]]] = []
     for place in chosen:
@@ -107,9 +109,9 @@ def reduced_topics(model: TopicModel, book: Outline) -> Floats:
 
 def _vocabulary(books: Iterator[dict[str, int]], least_book_share: float) -> list[str]:
     census = census_of(books)
-    needed = max(min(2, census.books), least_book_share * census.books)
-    shared = [word for word in census.most_frequent() if census.users[word] >= needed and len(word) > 1][:MOST_WORDS]
-    return shared[int(COMMONEST_SHARE * len(shared)) :]
+    enough = min(sorted(census.users.values())[-FEWEST_WORDS:], default=0)
+    needed = max(min(2, census.books), min(enough, least_book_share * census.books))
+    return [word for word in census.most_frequent() if census.users[word] >= needed][:MOST_WORDS]
 
 
 def _segments(

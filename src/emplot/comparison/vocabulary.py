@@ -9,6 +9,8 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from emplot.comparison.outline import Outline
+from emplot.language.words import word_list
+from emplot.model.text import Language
 
 Voice = Literal["narration", "speech"]
 Bag = Mapping[str, int]
@@ -39,6 +41,12 @@ def all_words(book: Outline, voices: Sequence[Voice] = VOICES) -> Counter[str]:
         for bag in bags(book, voice):
             words.update(bag)
     return words
+
+
+def telling(words: Bag, language: Language) -> dict[str, int]:
+    """Without the words that any scene may have, such as "say", "go" and "thing"."""
+    general = word_list(language, "general-words")
+    return {word: count for word, count in words.items() if word not in general and len(word) > 1}
 
 
 def census_of(books: Iterable[Bag]) -> Census:

@@ -163,6 +163,7 @@ def _method() -> str:
         "comparison/**/*.py",
         "model/story.py",
         "language/words/*/themes.txt",
+        "language/words/*/general-words.txt",
         "corpus/index.py",
         "corpus/packing.py",
     ]

@@ -23,10 +23,9 @@ _SHOWN: dict[Experiment, tuple[Representation, ...]] = {
 
 def corpus_report(study: Study, file: Path, *, by: Representation, column: str, with_text: bool) -> str:
     """The page, with links that hold if it is written to `file`. An experiment with too few books is left out."""
-    groups = len(study.groups(column))
     outcomes: list[Outcome] = []
     for experiment, shown in _SHOWN.items():
-        if groups >= (2 if experiment == "genre" else 1):
+        if len(study.groups(experiment, column)) >= (2 if experiment == "genre" else 1):
             asked = [by] if experiment == "genre" and by not in shown else []
             outcomes += study.evaluate(experiment, [Variant(each) for each in (*shown, *asked)], column=column)
     findings = Findings(

@@ -28,6 +28,7 @@ if TYPE_CHECKING:  # These take a second to import, which `emplot similar` does 
     from emplot.corpus.meta import Row
 
 GROUP_SAMPLE = 200  # Books of one genre in an experiment, whose cost grows with their square. The paper has 192 in all.
+LEAST_SCENES = 3  # With fewer, a book has no thirds to move, and a shuffle often leaves it as it is.
 HELD_PLOTS = 32
 
 log = logging.getLogger(__name__)
@@ -135,12 +136,12 @@ class Study:
         }
         return repertoire_of(books, genres, models, lru_cache(HELD_PLOTS)(books.plot))
 
-    def groups(self, column: str) -> dict[str, list[int]]:
-        """The books of each genre that has at least two. Where no book has a genre, all of them are one group."""
+    def groups(self, experiment: Experiment, column: str) -> dict[str, list[int]]:
+        """The books of each genre that has two fit for the experiment. Without any genre, all books are one group."""
         genres = self.genres(column)
         groups: dict[str, list[int]] = defaultdict(list)
         for place, genre in enumerate(genres if any(genres) else ["all"] * len(genres)):
-            if genre:
+            if genre and (experiment == "genre" or self.books.cards[place].scenes >= LEAST_SCENES):
                 groups[genre].append(place)
         return {genre: places for genre, places in sorted(groups.items()) if len(places) > 1}
 
@@ -175,20 +176,28 @@ class Study:
     def _groups_for(
         self, experiment: Experiment, column: str, wanted: Sequence[str], seed: int
     ) -> dict[str, list[int]]:
-        groups, source = self.groups(column), self._meta or self.books.folder
+        groups, source = self.groups(experiment, column), self._meta or self.books.folder
+        length = "" if experiment == "genre" else f" of {LEAST_SCENES} scenes or more"
         if wanted:
             named = {genre.casefold(): genre for genre in groups}
             for genre in wanted:
                 if genre.casefold() not in named:
                     raise InputError(
-                        f'{source}: "{genre}" is not the {column} of two books. These are: {", ".join(groups)}.'
+                        f'{source}: "{genre}" is not the {column} of two books{length}. '
+                        f"These are: {', '.join(groups) or 'none'}."
                     )
             groups = {genre: groups[genre] for genre in sorted({named[genre.casefold()] for genre in wanted})}
         elif groups and (left := sorted(set(range(len(self.books))).difference(*groups.values()))):
             some = ", ".join(self.names[place] for place in left[:10]) + (" …" if len(left) > 10 else "")
-            log.warning("Left out, for want of a %s that another book shares: %s.", column, some)
+            log.warning(
+                "The %s experiment takes books%s that share a %s, so it leaves out %s.",
+                experiment,
+                length,
+                column,
+                some,
+            )
         if len(groups) < (2 if experiment == "genre" else 1):
-            needed = "two genres of two books each" if experiment == "genre" else "two books of one genre"
+            needed = "two genres of two books each" if experiment == "genre" else f"two books{length} in one genre"
             raise InputError(
                 f"{source}: the {experiment} experiment needs at least {needed}. "
                 f"Give --meta a table with the columns file and {column}, or analyse more books."

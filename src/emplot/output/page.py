@@ -18,12 +18,12 @@ def page_html(
 ) -> str:
     """From the package's `templates` and `assets`. The styles follow the book report's base.css."""
     script = "\n".join(_asset(package, f"{name}.js") for name in scripts)
-    sheets = [_asset("emplot.output.report", "base.css"), *(_asset(package, f"{name}.css") for name in styles)]
+    sheets = [palette.css_variables(), _asset("emplot.output.report", "base.css")]
+    sheets += [_asset(package, f"{name}.css") for name in styles]
     return (
         _templates(package)
         .get_template(template)
         .render(
-            palette=palette,
             style=Markup("\n".join(sheets)),
             script=Markup(script),
             script_hash=b64encode(hashlib.sha256(script.encode()).digest()).decode(),

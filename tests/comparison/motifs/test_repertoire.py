@@ -22,7 +22,9 @@ def test_the_villain_is_a_kind_of_character(repertoire):
     villain = next(kind for kind in repertoire.kinds if "negative, male" in kind.name)
     assert set(villain.words[:3]) == {"snarl", "seize", "threaten"}
     assert villain.books == 12
-    assert all(passage.character.startswith("Grim") and passage.character in passage.text for passage in villain.passages)
+    assert all(
+        passage.character.startswith("Grim") and passage.character in passage.text for passage in villain.passages
+    )
 
 
 def test_hauntings_are_an_event_of_horror_and_vows_a_speech_of_romance(repertoire):

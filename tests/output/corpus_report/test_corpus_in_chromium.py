@@ -40,6 +40,7 @@ def test_a_mark_shows_the_neighbours_and_the_distance_that_python_gives(opened, 
 def test_the_arcs_show_the_chosen_feature_and_name_what_a_thread_joins(opened, html):
     page = opened(html)
     page.get_by_role("button", name="marriage").click()
+    assert page.locator("#arc-chart .thread").first.evaluate("thread => getComputedStyle(thread).stroke") != "none"
     assert page.locator("#arc-chart .name").first.text_content() == "Horror 0: marriage"
     page.locator("#arc-chart .match").first.focus()
     assert page.locator("#arc-place").inner_text().startswith("Horror 0, Chapter One, scene 1 ↔ Horror")
@@ -47,7 +48,9 @@ def test_the_arcs_show_the_chosen_feature_and_name_what_a_thread_joins(opened, h
 
 def test_the_experiments_and_motifs_are_drawn(opened, html):
     page = opened(html)
-    within, _, between = (box.bounding_box() for box in page.locator("#genre-experiment .card").first.locator(".box").all())
+    within, _, between = (
+        box.bounding_box() for box in page.locator("#genre-experiment .card").first.locator(".box").all()
+    )
     assert within["x"] + within["width"] < between["x"]
     assert page.locator("#shuffle-experiment .card").count() == page.locator("#reorder-experiment .card").count() == 3
     sequence = page.locator("#sequences details", has_text="captivity → rescue").first

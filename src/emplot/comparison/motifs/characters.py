@@ -19,7 +19,7 @@ from emplot.comparison.motifs.motif import (
     sentences_in,
 )
 from emplot.comparison.outline import Outline
-from emplot.comparison.vocabulary import census_of, count_table
+from emplot.comparison.vocabulary import census_of, count_table, telling
 from emplot.model.story import Character
 from emplot.model.text import place_of
 
@@ -48,7 +48,7 @@ def figures_of(place: int, book: Outline) -> list[Figure]:
     return [
         Figure(place, book.name, character, deeds)
         for character in book.characters
-        if sum((deeds := book.deeds.get(character.id, {})).values()) >= LEAST_DEEDS
+        if sum((deeds := telling(book.deeds.get(character.id, {}), book.language)).values()) >= LEAST_DEEDS
     ]
 
 

@@ -37,12 +37,13 @@ SHORT_SCENE = 50  # Words added to a scene's size in ranking passages, so that a
 
 @dataclass(frozen=True, slots=True)
 class _Reading:
-    """What is kept of one book. `labels` marks scenes; `amounts` and `best` (score and scene) go by topic."""
+    """What is kept of one book. `labels` marks scenes. The rest go by topic: words, scenes led, and the best scene."""
 
     name: str
     figures: list[Figure]
     labels: Mapping[str, Integers]
     amounts: Mapping[Voice, Floats]
+    led: Mapping[Voice, Integers]
     best: Mapping[Voice, list[tuple[float, int]]]
 
 
@@ -68,14 +69,16 @@ def repertoire_of(
 def _read(place: int, book: Outline, models: Mapping[Voice, TopicModel]) -> _Reading:
     vocabulary, words = scene_table(book)
     labels = {"themes": _marks(theme_counts(book.language, vocabulary, words), words.sum(axis=1))}
-    amounts, best = {}, {}
+    amounts, led, best = {}, {}, {}
     for voice, model in models.items():
         mixtures, sizes = scene_topics(model, book, voice)
         counts = mixtures * sizes[:, None]
         labels[voice], amounts[voice] = _marks(counts, sizes), counts.sum(axis=0)
+        leading = counts[sizes >= LEAST_WORDS]
+        led[voice] = np.sum(leading == leading.max(axis=1, keepdims=True, initial=0), axis=0)
         scores = (counts / (sizes[:, None] + SHORT_SCENE)).T
         best[voice] = [(float(row.max()), int(row.argmax())) if len(row) else (0.0, 0) for row in scores]
-    return _Reading(book.name, figures_of(place, book), labels, amounts, best)
+    return _Reading(book.name, figures_of(place, book), labels, amounts, led, best)
 
 
 def _marks(counts: Floats, sizes: Floats) -> Integers:
@@ -95,7 +98,7 @@ def _topic_kinds(
     readings: Sequence[_Reading], genres: Sequence[str | None], voice: Voice, model: TopicModel, plot_at: PlotAt
 ) -> Iterator[Kind]:
     for topic in range(len(model.words)):
-        led = [int(np.sum(reading.labels[voice] == topic)) for reading in readings]
+        led = [int(reading.led[voice][topic]) for reading in readings]
         bests = [reading.best[voice][topic] for reading in readings]
         examples = best_of_different_books((score, book, scene) for book, (score, scene) in enumerate(bests) if score)
         words = model.top_words(topic, PASSAGE_WORDS)

@@ -54,7 +54,6 @@ def corpus_html(findings: Findings, *, with_text: bool = True) -> str:
         findings=findings,
         books={book.name: book for book in findings.books},
         with_text=with_text,
-        colours=(*palette.CAST, palette.MINOR),
         draws=DRAWS,
         books_a_draw=BOOKS_A_DRAW,
         version=__version__,

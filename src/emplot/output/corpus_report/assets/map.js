@@ -43,11 +43,11 @@ function groupsOf(counts) {
   const named = [...counts.keys()].sort((a, b) => counts.get(b) - counts.get(a) || a.localeCompare(b));
   const groups = named.slice(0, SHAPES.length * data.colours).map((label, rank) => ({
     label,
-    fill: `var(--colour-${rank % data.colours})`,
+    fill: `var(--cast-${rank % data.colours})`,
     shape: SHAPES[(rank + Math.floor(rank / data.colours)) % SHAPES.length],
     has: (cell) => cell === label,
   }));
-  return [...groups, { label: "other", fill: "var(--colour-other)", shape: SHAPES[0], has: (cell) => cell !== undefined }];
+  return [...groups, { label: "other", fill: "var(--cast-minor)", shape: SHAPES[0], has: (cell) => cell !== undefined }];
 }
 
 function mark(kind, [x, y], size) {
