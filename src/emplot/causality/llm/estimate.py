@@ -40,7 +40,7 @@ def estimate(source: Source, content: str, limit: int) -> Estimate:
         return Estimate()
     passages = 1 if size <= room else ceil(size * (1 + 2 * SCENE_REACH) / room)
     passages = max(passages, writing.fewest_passages(count, room))
-    drafts = passages * writing.share_of(count, passages)
+    drafts = passages * writing.aim_of(writing.share_of(count, passages))
     repaired = ceil(REPAIRED_SHARE * drafts)
     cost = _cost(passages, size / CHARACTERS_PER_TOKEN, passages * SUMMARY + drafts * WRITTEN)
     cost += _cost(ceil(repaired * writing.REPAIR_ROOM / room), repaired * CONTEXT, repaired * LISTED)

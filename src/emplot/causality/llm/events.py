@@ -13,13 +13,14 @@ from emplot.causality.llm.anchors import agent_of, anchor
 from emplot.causality.llm.excerpts import batches, halves
 from emplot.causality.llm.faults import Fault, faults_of
 from emplot.causality.llm.inquiry import Inquiry, together
-from emplot.causality.llm.request import Malformed, Request, one_line, request
+from emplot.causality.llm.request import Malformed, Request, one_line, request, worded
 from emplot.model.text import within
 from emplot.narrative.story import Story
 
 T = TypeVar("T")
 Warn = Callable[[str], None]
 
+AIM = 0.9  # Of the limit. Told to reach the limit itself, a model pads the chain with small steps.
 WORDS_PER_EVENT = 18  # Our most densely labelled fables have about this many.
 SURPLUS, FEWEST_ASKED = 1.3, 5  # A passage of a longer book offers more than its share, since plot is spread unevenly.
 # Characters of room that one item of a request and its answer may count on.
@@ -122,6 +123,10 @@ def read_events(story: Story, sentences: range, written: Sequence[WrittenEvent])
     return list(tied.values()), list(dict.fromkeys(loose))
 
 
+def aim_of(limit: int) -> int:
+    return max(1, round(AIM * limit))
+
+
 def fitting_limit(content: str, limit: int) -> int:
     return min(limit, len(content.split()) // WORDS_PER_EVENT + 2)
 
@@ -151,6 +156,7 @@ def _request(story: Story, passage: Passage) -> Request:
         Written,
         language=story.text.language,
         limit=passage.limit,
+        aim=aim_of(passage.limit),
         whole=len(passage.sentences) == len(story.parse.sentences),
         cast=excerpts.cast_list(story, [excerpts.span_of(story.parse, passage.sentences)]),
         text=excerpts.numbered(story.parse, passage.sentences),
@@ -159,8 +165,7 @@ def _request(story: Story, passage: Passage) -> Request:
 
 def _sentence(text: str) -> str:
     """A model's event as one sentence with its full stop; empty if it has no letter."""
-    line = one_line(text, LONGEST_EVENT)
-    if not any(character.isalpha() for character in line):
+    if not (line := worded(text, LONGEST_EVENT)):
         return ""
     return line[0].upper() + line[1:] + ("." if line[-1].isalnum() else "")
 

@@ -11,7 +11,7 @@ from msgspec import Struct
 from emplot.causality.bonds import BONDS
 from emplot.causality.engine import Candidates, Chain, Proposal, Verdict
 from emplot.causality.llm import excerpts
-from emplot.causality.llm.request import Malformed, Request, one_line, request
+from emplot.causality.llm.request import Malformed, Request, request, worded
 
 SCORES = {"certain": 0.9, "likely": 0.7}  # They rank links, and are no probabilities.
 # Characters of room that one item of a request and its answer may count on.
@@ -93,8 +93,10 @@ def read_causes(answer: Causes, shown: Iterable[int]) -> tuple[list[Proposal], i
     real = [link for link in answer.links if {link.cause, link.effect} <= numbers and link.cause != link.effect]
     if 2 * len(real) < len(answer.links):
         raise Malformed("most of its links do not join two of the listed events")
+    if 2 * sum(bool(worded(link.reason, LONGEST_REASON)) for link in real) < len(real):
+        raise Malformed("most of its links have no reason")
     proposals = [
-        Proposal(link.cause - 1, link.effect - 1, SCORES[link.certainty], one_line(link.reason, LONGEST_REASON), "llm")
+        Proposal(link.cause - 1, link.effect - 1, SCORES[link.certainty], worded(link.reason, LONGEST_REASON), "llm")
         for link in real
     ]
     return proposals, len(answer.links) - len(real)
@@ -111,12 +113,12 @@ def counterfactual_request(chain: Chain, proposals: Sequence[Proposal], part: Pa
 
 def read_verdicts(part: Part, answer: Counterfactuals) -> dict[int, Verdict]:
     verdicts = {
-        part.places[one.link - 1]: Verdict(not one.still_happens, one_line(one.without, LONGEST_REASON))
+        part.places[one.link - 1]: Verdict(not one.still_happens, worded(one.without, LONGEST_REASON))
         for one in answer.verdicts
-        if 1 <= one.link <= len(part.places)
+        if 1 <= one.link <= len(part.places) and worded(one.without, LONGEST_REASON)
     }
     if 2 * len(verdicts) < len(part.places):
-        raise Malformed("it has no verdict on most of the listed links")
+        raise Malformed("it has no explained verdict on most of the listed links")
     return verdicts
 
 
@@ -132,7 +134,7 @@ def read_titles(part: Part, answer: Titles) -> dict[int, str]:
     titles = {
         part.places[one.episode - 1]: title
         for one in answer.titles
-        if 1 <= one.episode <= len(part.places) and (title := one_line(one.title, LONGEST_TITLE).rstrip("."))
+        if 1 <= one.episode <= len(part.places) and (title := worded(one.title, LONGEST_TITLE).rstrip("."))
     }
     if 2 * len(titles) < len(part.places):
         raise Malformed("it has no title for most of the listed episodes")

@@ -95,6 +95,11 @@ def one_line(text: str, longest: int) -> str:
     return line if len(line) <= longest else line[: longest - 1].rsplit(" ", 1)[0] + "…"
 
 
+def worded(text: str, longest: int) -> str:
+    """A model's words on one line; empty if they have no letter, as when a weak model copies the prompt's "..."."""
+    return one_line(text, longest) if any(character.isalpha() for character in text) else ""
+
+
 def encodable(text: str) -> str:
     return _SURROGATE.sub("\ufffd", text)
 

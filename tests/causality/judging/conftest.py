@@ -1,0 +1,3 @@
+from tests.causality.llm.conftest import peer
+
+__all__ = ["peer"]

@@ -1,0 +1,40 @@
+import os
+from collections.abc import Iterator
+
+import pytest
+
+from emplot.causality.llm import server, store
+from emplot.narrative.stages import read_story
+from emplot.narrative.story import Story
+from emplot.reading.book import read_book
+from tests.causality.llm.peer import KEY, Peer
+
+
+@pytest.fixture
+def peer(tmp_path, monkeypatch) -> Iterator[Peer]:
+    """A server that all three clients are pointed at. Answers are stored under `tmp_path`, and no pause lasts."""
+    running = Peer()
+    for name in list(os.environ):
+        if name.startswith(("OPENAI_", "ANTHROPIC_", "OLLAMA_", "EMPLOT_LLM_", "EMPLOT_BATCH_")):
+            monkeypatch.delenv(name)
+    monkeypatch.setenv("OPENAI_BASE_URL", f"{running.address}/v1")
+    monkeypatch.setenv("ANTHROPIC_BASE_URL", running.address)
+    monkeypatch.setenv("OLLAMA_HOST", running.address)
+    for name in ("OPENAI_API_KEY", "ANTHROPIC_API_KEY", "OLLAMA_API_KEY"):
+        monkeypatch.setenv(name, KEY)
+    for name in ("NO_PROXY", "no_proxy"):
+        monkeypatch.setenv(name, ",".join(filter(None, ["127.0.0.1", os.environ.get(name)])))
+    monkeypatch.setattr(store, "home", lambda: tmp_path / "home")
+    monkeypatch.setattr(server, "PAUSES", (0.0,) * len(server.PAUSES))
+    yield running
+    running.close()
+
+
+@pytest.fixture(scope="session")
+def purse(fable, tmp_path_factory) -> Story:
+    return read_story(read_book(fable(tmp_path_factory.mktemp("purse") / "purse.txt")))
+
+
+@pytest.fixture(scope="session")
+def ferry(english_example) -> Story:
+    return read_story(read_book(english_example))
