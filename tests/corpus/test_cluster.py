@@ -7,6 +7,7 @@ import subprocess
 import sys
 import time
 from contextlib import suppress
+from importlib import import_module
 
 import psutil
 import pytest
@@ -102,6 +103,41 @@ def test_a_lost_worker_loses_no_book(root, workers, command, files_in, monkeypat
     result = command("analyze", root / "books", "-o", root / "lost", "--scheduler", workers.scheduler.address)
     assert (result.exit_code, mark.exists()) == (0, True)
     assert files_in(root / "lost") == files_in(root / "expected")
+
+
+def test_a_cluster_without_emplot_is_named(root, workers, command, monkeypatch):
+    class Uninstalled:
+        def __call__(self): ...
+
+        def __reduce__(self):
+            return import_module, ("emplot.not_installed",)
+
+    monkeypatch.setattr(cluster, "work", Uninstalled())
+    result = command("analyze", root / "books", "-o", root / "bare", "--scheduler", workers.scheduler.address)
+    assert (result.exit_code, result.stderr.count("\n")) == (1, 1)
+    assert "cannot run emplot" in result.stderr
+
+
+def test_a_lost_scheduler_ends_the_run_with_one_line(root):
+    loopback = {"host": "127.0.0.1", "dashboard_address": "127.0.0.1:0"}
+    with LocalCluster(n_workers=0, **loopback) as idle:
+        words = [
+            sys.executable,
+            "-m",
+            "emplot",
+            "analyze",
+            "books",
+            "-o",
+            "idle",
+            "--scheduler",
+            idle.scheduler_address,
+        ]
+        process = subprocess.Popen(words, cwd=root, text=True, stderr=subprocess.PIPE)
+        assert "has no workers yet" in process.stderr.readline()
+    try:
+        assert process.communicate(timeout=120)[1].startswith("error: The scheduler was lost.")
+    finally:
+        process.kill()
 
 
 def test_a_book_that_kills_every_worker_fails_alone(root, command, monkeypatch):

@@ -16,9 +16,11 @@ def table(tmp_path):
 
 
 def test_a_table_from_a_spreadsheet_is_matched_by_name(table, caplog):
-    path = table("\ufeffFile;GENRE;Narrator\r\n;;\r\nEmma.TXT.gz;romance;\r\ndr.jekyll;horror;\r\nlost.txt;crime;\r\n")
+    path = table(
+        "\ufeffFile;GENRE;Narrator\r\n;;\r\nEmma.TXT.gz;romance;\r\ndr.jekyll;true\xa0crime;\r\nlost.txt;crime;\r\n"
+    )
     rows = read_meta(path, {"emma": None, "dr.jekyll": Path("dr.jekyll.txt"), "dr": None, "unlisted": None})
-    assert {name: row["genre"] for name, row in rows.items()} == {"emma": "romance", "dr.jekyll": "horror"}
+    assert {name: row["genre"] for name, row in rows.items()} == {"emma": "romance", "dr.jekyll": "true crime"}
     assert "no book matches lost.txt." in caplog.text
 
 

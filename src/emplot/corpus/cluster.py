@@ -163,7 +163,8 @@ def _deaf_children() -> Iterator[None]:
 @contextmanager
 def _quiet() -> Iterator[None]:
     """Dask logs tracebacks for what is handled here, such as a lost worker."""
-    loggers = {logger: logger.level for logger in map(logging.getLogger, ("distributed", "tornado", "asyncio"))}
+    names = ("distributed", "distributed.client", "tornado", "tornado.application", "asyncio")
+    loggers = {logger: logger.level for logger in map(logging.getLogger, names)}
     for logger in () if os.environ.get("EMPLOT_DEBUG") else loggers:
         logger.setLevel(logging.CRITICAL + 1)
     try:

@@ -37,7 +37,7 @@ def read_meta(path: Path, books: Mapping[str, Path | None]) -> dict[str, Row]:
     for name, source in books.items():
         for known in {comparable(name), comparable(book_name(source) if source else name)}:
             called[known].append(name)
-    rows = [{column: cell for column, cell in row.items() if cell} for row in read_table(path, required=["file"])]
+    rows = list(map(_filled, read_table(path, required=["file"])))
     offers: dict[str, list[tuple[int, Row]]] = defaultdict(list)
     for row in rows:
         if (file := Path(row.get("file", "").replace("\\", "/"))).name:
@@ -83,6 +83,11 @@ def with_row(settings: Settings, row: Row) -> Settings:
         # Of several narrators, "A|B", none is the "I" of the whole book.
         narrator=settings.narrator or (narrator if narrator and "|" not in narrator else None),
     )
+
+
+def _filled(row: Row) -> Row:
+    """A pasted no-break space must not make another genre or narrator. A file's name is left as it is."""
+    return {column: cell if column == "file" else " ".join(cell.split()) for column, cell in row.items() if cell}
 
 
 def _shared_ending(file: Path, source: Path | None) -> int:
