@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from itertools import product
 
 from emplot.language.clause import Clause
+from emplot.language.parse import Token
 from emplot.language.words import word_list
 from emplot.model.story import Action
 from emplot.model.text import Span, within
@@ -16,7 +17,10 @@ LONGEST_LIST = 6  # Of coordinated subjects or objects. An inventory would other
 
 @dataclass(frozen=True, slots=True)
 class Triple:
-    """An action with what its measures rest on: the lemmas that carry its meaning, and the clause that tells it."""
+    """An action with what its measures rest on: the lemmas that carry its meaning, and the clause that tells it.
+
+    What is denied has no such lemmas: "she was not afraid" tells of no fear.
+    """
 
     action: Action
     words: tuple[str, ...]
@@ -37,15 +41,19 @@ def triples_in(scene: Span, number: int, narration: Narration) -> list[Triple]:
 
 def _triples(clause: Clause, scene: int, narration: Narration) -> Iterator[Triple]:
     tokens, referents = narration.parse.tokens, narration.referents
-    light = clause.verb in word_list(narration.parse.language, "light-verbs")
+    language = narration.parse.language
+    light = clause.verb in word_list(language, "light-verbs")
     objects = clause.patients or (() if clause.complement is None else (clause.complement,))
-    if not clause.verb[:1].isalpha() or not (objects or (clause.agents and not light)):
+    helps = light or clause.verb in word_list(language, "phase-verbs")
+    describes = clause.passive and clause.tense is None and not clause.agents  # "The dog, exhausted, slept."
+    unrealised = clause.modal in word_list(language, "unrealised-modals")
+    if not clause.verb[:1].isalpha() or describes or unrealised or not (objects or (clause.agents and not helps)):
         return
 
     def named(token: int | None) -> str | None:
-        if token is None:
+        if token is None or (clause.negated and tokens[token].lower in word_list(language, "nobody")):
             return None
-        return referents.get(token) or (tokens[token].lower if tokens[token].pos == "PRON" else tokens[token].lemma)
+        return referents.get(token) or _base_form(tokens[token])
 
     seen = set()
     sides: list[tuple[int | None, ...]] = [side[:LONGEST_LIST] or (None,) for side in (clause.agents, objects)]
@@ -64,5 +72,12 @@ def _triples(clause: Clause, scene: int, narration: Narration) -> Iterator[Tripl
         if action not in seen:
             seen.add(action)
             things = [tokens[i] for i in (agent, patient) if i is not None and i not in referents]
-            words = [thing.lemma for thing in things if thing.pos in CONTENT_CLASSES and thing.lemma[:1].isalpha()]
-            yield Triple(action, tuple(words) if light else (clause.verb, *words), clause)
+            words = [_base_form(thing) for thing in things if thing.pos in CONTENT_CLASSES and thing.text[0].isalpha()]
+            yield Triple(action, () if clause.negated else tuple(words) if light else (clause.verb, *words), clause)
+
+
+def _base_form(token: Token) -> str:
+    """A noun in the nominative singular is its own lemma, whatever the lemmatiser makes of it."""
+    if token.pos == "PRON":
+        return token.lower
+    return token.text if token.has("Case=Nom") and token.has("Number=Sing") and token.pos == "NOUN" else token.lemma

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
+from functools import cache
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,6 +11,7 @@ from emplot.language.clause import Clause
 from emplot.language.parse import Parse
 from emplot.language.words import word_list
 from emplot.model.story import Mention, Speech, SpeechKind
+from emplot.model.text import Language
 
 Mask = NDArray[np.bool_]
 
@@ -87,7 +89,23 @@ def _happens(clause: Clause, told: dict[int, Clause], parse: Parse) -> bool:
         if governed and (parent.negated or parent.verb not in word_list(parse.language, "entailing-verbs")):
             return False
         clause = parent
-    return clause.mood == "statement" and clause.tense not in ("past_perfect", "future")
+    return (
+        clause.mood == "statement"
+        and clause.tense not in ("past_perfect", "future")
+        and not _is_claimed(clause, told, parse)
+    )
+
+
+def _is_claimed(clause: Clause, told: dict[int, Clause], parse: Parse) -> bool:
+    """Whether the clause is only said or believed to hold, as after "she feared that", but not after "she saw that"."""
+    parent = told.get(clause.parent) if clause.role == "complement" and clause.parent is not None else None
+    return parent is not None and parent.verb in _claiming_verbs(parse.language)
+
+
+@cache
+def _claiming_verbs(language: Language) -> frozenset[str]:
+    certain = word_list(language, "factive-verbs") | word_list(language, "entailing-verbs")
+    return (word_list(language, "saying-verbs") | word_list(language, "thinking-verbs")) - certain
 
 
 def _referents(parse: Parse, mentions: Iterable[Mention]) -> dict[int, str]:

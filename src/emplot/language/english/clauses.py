@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from emplot.language.clause import Clause, Mood, Role, Tense
 from emplot.language.parse import Parse, Token
 from emplot.language.trees import extent, is_asked, own_tokens
+from emplot.language.words import word_list
 
 SUBJECTS = ("nsubj", "nsubjpass")
 AUXILIARIES = ("aux", "auxpass")
@@ -20,7 +21,7 @@ _ROLES: dict[str, Role] = {
 _MODALS = {"'ll": "will", "wo": "will", "'d": "would", "ca": "can", "sha": "shall"}
 _CONDITIONS = frozenset({"if", "unless", "whether", "lest"})
 _RELATIVES = frozenset({"who", "whom", "which", "that"})
-_NOBODY = frozenset({"nobody", "nothing", "none", "neither"})
+_DENIALS = frozenset({"no", "neither", "nor"})
 
 
 def is_clause(token: Token) -> bool:
@@ -89,18 +90,17 @@ def _clause(parse: Parse, verb: Token) -> Clause:
     role = _role(parse, first, marker)
 
     def phrases(*heads: Token | None) -> tuple[int, ...]:
-        nouns = [parse.tokens[first.head] if role == "relative" and h.lower in _RELATIVES else h for h in heads if h]
-        return tuple(member.i for noun in nouns for member in conjuncts(parse, noun))
+        return tuple(member.i for head in heads if head for member in conjuncts(parse, _antecedent(parse, head)))
 
     subject = subject_of(parse, verb)
-    if subject is None and verb.tag == "VBD" and role == "main":
-        subject = _inverted_speaker(parse, verb)
+    if subject is None and verb.tag == "VBD" and verb.dep != "acl":
+        subject = _inverted_subject(parse, verb)
     subjects, objects = phrases(subject), phrases(*(x for x in parse.children(verb, "dobj") if x is not subject))
     passive = verb.tag == "VBN" and (any(aux.dep == "auxpass" for aux in helpers) or not helpers)
     doers = phrases(*(parse.child(by, "pobj") for by in parse.children(verb, "agent")))
     modal = next((_MODALS.get(aux.lower, aux.lower) for aux in helpers if aux.tag == "MD"), None)
     complement = parse.child(verb, "acomp", "attr", "oprd")
-    start, end = extent(own_tokens(parse, verb, is_clause))
+    start, end = extent(own_tokens(parse, verb, is_clause), verb, parse)
     return Clause(
         start,
         end,
@@ -121,10 +121,17 @@ def _clause(parse: Parse, verb: Token) -> Clause:
     )
 
 
-def _inverted_speaker(parse: Parse, verb: Token) -> Token | None:
-    """In "cried Della" the parser often takes the speaker for an object."""
-    after_speech = verb.i > 0 and parse.tokens[verb.i - 1].text in ('"', "'", ",")
-    return parse.child(verb, "dobj", "npadvmod", "attr") if after_speech else None
+def _antecedent(parse: Parse, word: Token) -> Token:
+    """The noun that a relative pronoun stands for; any other word stands for itself."""
+    clause = coordinated(parse, parse.tokens[word.head])[-1]
+    return parse.tokens[clause.head] if word.lower in _RELATIVES and clause.dep in ("relcl", "acl") else word
+
+
+def _inverted_subject(parse: Parse, verb: Token) -> Token | None:
+    """In "cried Della" and "down came the rain" the parser often takes the subject for an object."""
+    if verb.dep == "conj" or verb.i == parse.paragraphs[verb.paragraph].start:
+        return None
+    return next((x for x in parse.children(verb, "dobj", "npadvmod", "attr") if x.i > verb.i), None)
 
 
 def _marker(parse: Parse, verb: Token) -> str | None:
@@ -174,4 +181,9 @@ def _is_negated(parse: Parse, verb: Token, subject: Token | None) -> bool:
     if any(word.lower == "longer" and parse.tokens[word.i - 1].lower == "no" for word in parse.children(verb)):
         return True
     nouns = [*parse.children(verb, "dobj", "attr"), *([subject] if subject else [])]
-    return any(n.lower in _NOBODY or any(d.lower == "no" for d in parse.children(n, "det")) for n in nouns)
+    marks = [word for owner in (verb, *nouns) for word in parse.children(owner, "det", "preconj")]
+    if verb.dep == "conj":
+        marks += [word for word in parse.children(parse.tokens[verb.head], "cc") if word.i < verb.i]
+    return any(noun.lower in word_list("en", "nobody") for noun in nouns) or any(
+        word.lower in _DENIALS for word in marks
+    )

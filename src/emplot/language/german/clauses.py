@@ -67,17 +67,18 @@ def subject_of(parse: Parse, top: Token) -> Token | None:
     for member in coordinated(parse, top):
         if subject := parse.child(member, "sb"):
             return None if is_verb(subject) else subject
-    if top.head != top.i or not is_finite(top):
+    if not is_finite(top) or parse.child(top, "ep", "cp") or coordinated(parse, top)[-1].dep == "rc":
         return None
+    # In a long row of main clauses the parser loses the thread: the last one of the same form has the subject.
     earlier = parse.tokens[parse.sentences[top.sentence].start : top.i]
-    roots = (token for token in reversed(earlier) if token.head == token.i and token.morph == top.morph)
-    return next((subject for root in roots if (subject := parse.child(root, "sb"))), None)
+    alike = (x for x in reversed(earlier) if x.morph == top.morph and x.dep != "rc" and not parse.child(x, "cp"))
+    return next((subject for verb in alike if (subject := parse.child(verb, "sb")) and not is_verb(subject)), None)
 
 
 def is_clause(parse: Parse, token: Token) -> bool:
     """Whether the token is a verb that carries a clause's meaning, as opposed to helping another."""
     completed = is_auxiliary(token) and any(is_verb(x) and governor(parse, x) is token for x in parse.children(token))
-    return is_verb(token) and not completed
+    return is_verb(token) and not completed and token.dep != "svp"
 
 
 def clauses(parse: Parse) -> Iterator[Clause]:
@@ -93,8 +94,8 @@ def _clause(parse: Parse, verb: Token) -> Clause:
     members = [child for link in chain for child in parse.children(link)]
 
     def phrases(*heads: Token | None) -> tuple[int, ...]:
-        nouns = [parse.tokens[first.head] if h.tag == "PRELS" and first.dep == "rc" else h for h in heads if h]
-        return tuple(member.i for noun in nouns for member in conjuncts(parse, noun))
+        nouns = [_antecedent(parse, head) for head in heads if head]
+        return tuple(member.i for noun in nouns for member in conjuncts(parse, noun) if member.tag != "PRF")
 
     subject = subject_of(parse, top)
     if not is_finite(top) and not subject and is_verb(parse.tokens[first.head]):
@@ -103,14 +104,14 @@ def _clause(parse: Parse, verb: Token) -> Clause:
     passive = verb.tag == "VVPP" and len(chain) > 1 and (chain[1].lemma == "werden" or verb.dep == "pd")
     doers = [noun for x in members if x.dep == "sbp" for noun in parse.children(x, "nk")]
     complement = next((x for x in members if x.dep == "pd" and not is_verb(x)), None)
-    modal = next((link.lemma.lower() for link in chain[1:] if link.tag.startswith("VM")), None)
+    modal = next((infinitive(link) for link in chain[1:] if link.tag.startswith("VM")), None)
     own_top = next((link for link in chain if link.dep == "cj"), top)
-    start, end = extent(own_tokens(parse, own_top, lambda token: is_verb(token) and token not in chain))
+    start, end = extent(own_tokens(parse, own_top, lambda token: is_verb(token) and token not in chain), verb, parse)
     return Clause(
         start,
         end,
         head=verb.i,
-        verb="".join([*(x.lower for x in parse.children(verb, "svp")[:1]), infinitive(verb)]),
+        verb=_particle(parse, verb) + infinitive(verb),
         subjects=phrases(subject),
         agents=phrases(*doers) if passive else phrases(subject),
         patients=phrases(subject) if passive else phrases(*objects),
@@ -124,6 +125,21 @@ def _clause(parse: Parse, verb: Token) -> Clause:
         negated=any(_negates(parse, x) for x in [*members, *(parse.children(complement) if complement else [])]),
         passive=passive,
     )
+
+
+def _antecedent(parse: Parse, word: Token) -> Token:
+    """The noun that a relative pronoun stands for; any other word stands for itself."""
+    clause = next((up for up in parse.ancestors(word) if up.dep == "rc"), None) if word.tag == "PRELS" else None
+    return parse.tokens[clause.head] if clause else word
+
+
+def _particle(parse: Parse, verb: Token) -> str:
+    """The prefix that has left the verb. The parser takes some for prepositions, but these govern nothing."""
+    for word in parse.children(verb):
+        stranded = word.tag == "APPR" and not parse.children(word) and word.i > verb.i
+        if word.dep == "svp" or (is_finite(verb) and word.dep != "pd" and (stranded or word.tag == "PTKVZ")):
+            return word.lower
+    return ""
 
 
 def _parent(parse: Parse, first: Token) -> int | None:
@@ -165,7 +181,8 @@ def _tense(chain: list[Token], passive: bool) -> Tense | None:
 def _mood(parse: Parse, top: Token, role: Role, marker: str | None, subject: Token | None) -> Mood:
     if role == "main" and is_asked(parse, top):
         return "question"
-    if top.tag.endswith("IMP") or (role == "main" and is_finite(top) and not subject and not top.has("Tense=Past")):
+    unowned = role == "main" and is_finite(top) and not subject and not parse.child(top, "ep")
+    if top.tag.endswith("IMP") or (unowned and not top.has("Tense=Past")):
         return "command"
     verb_first = role == "adverbial" and not marker and subject is not None and top.i < subject.i
     return "supposed" if marker in _CONDITIONS or is_subjunctive(top) or verb_first else "statement"
