@@ -74,7 +74,7 @@ def test_the_better_graph_wins_on_eight_dimensions_whichever_side_it_is_on(judge
 def test_the_judge_sees_causes_decisions_and_episodes_but_not_who_made_them(judged, folders, peer):
     judged("graphs", folders[0], "--against", folders[1])
     shown = [call.task + call.material for call in peer.calls]
-    graph = f"Episode: The fog\n1. {GOOD} (decision) Causes: 2\n2. Owen paid.\n3. Spring came.\n"
+    graph = f"Episode: The fog\n1. {GOOD} (decision) Leads to: 2\n2. Owen paid.\n3. Spring came.\n"
     assert all(graph in text for text in shown)
     assert not any(word in text for text in shown for word in ("ours-", "theirs", "emplot", "Gratitude"))
 

@@ -84,7 +84,8 @@ def check_ready(source: Source) -> None:
             raise ModelError(f"{source.folder}: this is a file. Give --llm batch: a folder.")
         return
     if find_spec(f"langchain_{source.provider}") is None:
-        raise ModelError(f'{source.label}: LangChain is not installed. Run: pip install "emplot[llm]"')
+        advice = 'In emplot\'s folder, run: pip install ".[llm]"'
+        raise ModelError(f"{source.label}: LangChain is not installed. {advice}")
     variable = KEY_VARIABLES[source.provider]
     if source.provider != "ollama" and not source.address and not os.environ.get(variable, "").strip():
         own = ADDRESS_VARIABLES[source.provider][0]
