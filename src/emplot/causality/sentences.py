@@ -42,7 +42,7 @@ def read_sentences(texts: Sequence[str], language: Language) -> tuple[EventSente
         return ()
     # One paragraph each. The full stop gives a text of nothing but underscores a token too.
     lines = [" ".join(text.replace("_", " ").replace("\ufeff", " ").split()) or "." for text in texts]
-    parse, encoding = annotate("\n\n".join(lines), language)
+    parse, encoding = annotate("\n\n".join(lines), language, "whole")
     clauses = clauses_of(parse)
     return tuple(_read(parse, encoding, tokens, within(parse.span(tokens), clauses)) for tokens in parse.paragraphs)
 

@@ -6,7 +6,7 @@ from functools import cache
 from threading import Lock
 
 from emplot.language import encoder, parser
-from emplot.language.encoder import Encoding
+from emplot.language.encoder import Depth, Encoding
 from emplot.language.models import ENCODER, PIPELINE_VERSION
 from emplot.language.parse import Parse
 from emplot.language.segmentation import Segmentation, segment
@@ -21,7 +21,7 @@ def parse_text(content: str, language: Language) -> Parse:
     return parser.parse_from(arrays, content, language)
 
 
-def annotate(content: str, language: Language) -> tuple[Parse, Encoding]:
+def annotate(content: str, language: Language, depth: Depth = "lower") -> tuple[Parse, Encoding]:
     """The text's parse and encoding. The encoder leaves Python's lock alone, so it runs beside the parser."""
     key, segmented, lock = _key(content, language), cache(segment), Lock()
 
@@ -30,7 +30,7 @@ def annotate(content: str, language: Language) -> tuple[Parse, Encoding]:
             return segmented(content, language)
 
     def encode() -> Arrays:
-        return cached("encoding", key, lambda: encoder.encoding_arrays(cut()))
+        return cached(depth, key, lambda: encoder.encoding_arrays(cut(), depth))
 
     with ThreadPoolExecutor(1) as pool:
         beside = pool.submit(copy_context().run, encode) if encoder.threads() > 1 else None

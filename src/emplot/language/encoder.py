@@ -1,4 +1,8 @@
-"""The multilingual sentence encoder: int8, on CTranslate2."""
+"""The multilingual sentence encoder: int8, on CTranslate2.
+
+A book passes through its lower six layers only. That takes half the time, and linear probes for speech, word classes
+and persons do as well or better there, also across languages. What is compared by meaning passes through all twelve.
+"""
 
 import os
 from collections import deque
@@ -6,7 +10,7 @@ from collections.abc import Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import cache
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 from numpy.typing import NDArray
@@ -18,16 +22,21 @@ from emplot.model.errors import ModelError
 from emplot.storage.cache import Arrays
 
 Vectors = NDArray[np.float32]
+Depth = Literal["lower", "whole"]
 
 WIDTH = 384
 LONGEST_INPUT = 254  # Word pieces.
 BATCH_PIECES = 768  # Small enough for a batch's activations to stay in the processor's cache.
 STATE_SCALE = 50  # Token states are stored in a byte each; nearly all lie within 2.5 of zero.
+LOWER_GAIN = 0.4  # Brings the states of the sixth layer to the size of those of the last.
 
 
 @dataclass(frozen=True, slots=True)
 class Encoding:
-    """A book's one pass through the encoder, a sentence at a time. `sentences` has a unit vector for each."""
+    """A book's one pass through the encoder, a sentence at a time. `sentences` has a unit vector for each.
+
+    Only at the `whole` depth can they be compared with the vectors of `embed`.
+    """
 
     sentences: Vectors
     packed_states: NDArray[np.int8]
@@ -45,19 +54,25 @@ def threads() -> int:
 
 
 @cache
-def _model() -> tuple[Any, Any]:
-    import ctranslate2
+def _splitter() -> Any:
     import sentencepiece
 
-    folder, device = encoder_folder(), os.environ.get("EMPLOT_DEVICE", "cpu")
+    return sentencepiece.SentencePieceProcessor(model_proto=(encoder_folder() / "sentencepiece.model").read_bytes())
+
+
+@cache
+def _model(depth: Depth) -> Any:
+    import ctranslate2
+
+    folder = encoder_folder() / "lower" if depth == "lower" else encoder_folder()
+    device = os.environ.get("EMPLOT_DEVICE", "cpu")
     try:
         # One thread a batch, so that the result does not depend on the number of cores.
-        encoder = ctranslate2.Encoder(
+        return ctranslate2.Encoder(
             str(folder), device=device, compute_type="int8", inter_threads=threads(), intra_threads=1
         )
     except (RuntimeError, ValueError) as error:
         raise ModelError(f"{folder}: the encoder cannot run on the device {device!r} ({error}).") from None
-    return sentencepiece.SentencePieceProcessor(model_proto=(folder / "sentencepiece.model").read_bytes()), encoder
 
 
 def embed(sentences: Sequence[str]) -> Vectors:
@@ -65,7 +80,7 @@ def embed(sentences: Sequence[str]) -> Vectors:
     vectors = np.zeros((len(sentences), WIDTH), np.float32)
     if sentences:
         plain = [sentence.encode(errors="replace").decode() for sentence in sentences]
-        for place, states in _run(_model()[0].encode(plain, out_type=str)):
+        for place, states in _run(_splitter().encode(plain, out_type=str), "whole"):
             vectors[place] = states.mean(axis=0)
     return unit(vectors)
 
@@ -75,9 +90,9 @@ def unit(vectors: Vectors) -> Vectors:
     return scaled
 
 
-def encoding_arrays(cut: Segmentation) -> Arrays:
+def encoding_arrays(cut: Segmentation, depth: Depth = "lower") -> Arrays:
     """A book's encoding in the form that the cache stores. `encoding_from` reads it."""
-    splitter, sentences = _model()[0], cut.sentence_ranges()
+    splitter, sentences = _splitter(), cut.sentence_ranges()
 
     @cache
     def pieces_of(word: str, after_space: bool) -> list[str]:
@@ -92,7 +107,7 @@ def encoding_arrays(cut: Segmentation) -> Arrays:
     vectors = np.zeros((len(sentences), WIDTH), np.float32)
     packed = np.zeros((len(cut.words), WIDTH), np.int8)
     done = 0
-    for place, states in _run([[piece for word in words for piece in word] for words in split]):
+    for place, states in _run([[piece for word in words for piece in word] for words in split], depth):
         vectors[place] = states.mean(axis=0)
         sizes = np.array([len(word) for word in split[place]])
         sums = np.cumsum(states[:-1], axis=0)
@@ -108,16 +123,16 @@ def encoding_from(arrays: Arrays) -> Encoding:
     return Encoding(arrays["sentences"].astype(np.float32), arrays["states"])
 
 
-def _run(inputs: Sequence[list[str]]) -> Iterator[tuple[int, Vectors]]:
+def _run(inputs: Sequence[list[str]], depth: Depth) -> Iterator[tuple[int, Vectors]]:
     """Each input's place and states, the two end marks included, from batches of like length."""
     import ctranslate2
 
-    encoder = _model()[1]
+    encoder, gain = _model(depth), np.float32(LOWER_GAIN if depth == "lower" else 1)
     marked = [["<s>", *pieces[:LONGEST_INPUT], "</s>"] for pieces in inputs]
 
     def forward(batch: list[int]) -> list[tuple[int, Vectors]]:
         output = encoder.forward_batch([marked[place] for place in batch]).last_hidden_state
-        states = np.array(output.to(ctranslate2.DataType.float32).to_device(ctranslate2.Device.cpu))
+        states = np.array(output.to(ctranslate2.DataType.float32).to_device(ctranslate2.Device.cpu)) * gain
         return [(place, rows[: len(marked[place])]) for place, rows in zip(batch, states, strict=True)]
 
     with ThreadPoolExecutor(threads()) as pool:

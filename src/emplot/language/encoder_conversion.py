@@ -11,13 +11,24 @@ from ctranslate2.specs import common_spec, transformer_spec
 from safetensors.numpy import load_file
 
 SOURCE_FILES = ("config.json", "sentencepiece.bpe.model", "model.safetensors")
+LOWER_LAYERS = 6
 
 
 def convert_encoder(source: Path, target: Path) -> None:
-    """Write an int8 copy of the BERT model in `source`, which has XLM-RoBERTa's vocabulary, into `target`."""
+    """Write an int8 copy of the BERT model in `source`, which has XLM-RoBERTa's vocabulary, into `target`.
+
+    Its lower layers are written again as a model of their own, because CTranslate2 gives only a model's last states.
+    """
     config = json.loads((source / "config.json").read_text(encoding="utf-8"))
     weights = load_file(source / "model.safetensors")
+    vocabulary = _vocabulary(source / "sentencepiece.bpe.model", config["vocab_size"])
+    for folder, layers in ((target, config["num_hidden_layers"]), (target / "lower", LOWER_LAYERS)):
+        folder.mkdir(exist_ok=True)
+        _spec(config, weights, vocabulary, layers).save(str(folder))
+    shutil.copyfile(source / "sentencepiece.bpe.model", target / "sentencepiece.model")
 
+
+def _spec(config: dict[str, Any], weights: dict[str, Any], vocabulary: list[str], layers: int) -> Any:
     def linear(spec: Any, *names: str) -> None:
         spec.weight = np.concatenate([weights[f"{name}.weight"] for name in names])
         spec.bias = np.concatenate([weights[f"{name}.bias"] for name in names])
@@ -26,7 +37,7 @@ def convert_encoder(source: Path, target: Path) -> None:
         spec.gamma, spec.beta = weights[f"{name}.LayerNorm.weight"], weights[f"{name}.LayerNorm.bias"]
 
     encoder = transformer_spec.TransformerEncoderSpec(
-        config["num_hidden_layers"],
+        layers,
         config["num_attention_heads"],
         pre_norm=False,
         activation=common_spec.Activation.GELU,
@@ -49,12 +60,11 @@ def convert_encoder(source: Path, target: Path) -> None:
         norm(layer.ffn.layer_norm, f"{name}.output")
 
     spec = transformer_spec.TransformerEncoderModelSpec(encoder)
-    spec.register_vocabulary(_vocabulary(source / "sentencepiece.bpe.model", config["vocab_size"]))
+    spec.register_vocabulary(vocabulary)
     spec.config.unk_token, spec.config.layer_norm_epsilon = "<unk>", config["layer_norm_eps"]
     spec.validate()
     spec.optimize(quantization="int8")
-    spec.save(str(target))
-    shutil.copyfile(source / "sentencepiece.bpe.model", target / "sentencepiece.model")
+    return spec
 
 
 def _vocabulary(model: Path, size: int) -> list[str]:

@@ -41,7 +41,7 @@ class Model:
 MODELS = {
     model.source: model
     for model in (
-        Model("sentence encoder", ENCODER, "multilingual-minilm-l12-int8", 476, 132),
+        Model("sentence encoder", ENCODER, "multilingual-minilm-l12-int8", 476, 245),
         Model("English parser", PIPELINES["en"], f"{PIPELINES['en']}-{PIPELINE_VERSION}", 31, 57),
         Model("German parser", PIPELINES["de"], f"{PIPELINES['de']}-{PIPELINE_VERSION}", 41, 63),
     )

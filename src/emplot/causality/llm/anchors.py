@@ -35,11 +35,11 @@ def anchor(story: Story, passage: range, sentence: int, quote: str, event: str) 
     if quoted is None and sentence not in passage:
         return None
     place = sentence_at(parse, quoted.start) if quoted else sentence
-    if not _shares_a_word(parse, place, event) or not quoted:
-        likeness = float(embed([event])[0] @ story.encoding.sentences[place])
-        if likeness < (UNRELATED if quoted else PARAPHRASE):
-            return None
     whole = parse.span(parse.sentences[place])
+    if not _shares_a_word(parse, place, event) or not quoted:
+        claimed, told = embed([event, parse.content[whole.start : whole.end]])
+        if claimed @ told < (UNRELATED if quoted else PARAPHRASE):
+            return None
     return _clause_around(story, quoted, whole) if quoted else whole
 
 
