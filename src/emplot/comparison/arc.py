@@ -75,7 +75,7 @@ def _station_weights(shares: Floats) -> Floats:
     """Stations by scenes: how much of a triangle, which reaches to the neighbouring stations, lies over each scene."""
     edges = np.concatenate([[0], np.cumsum(shares)]) * STATIONS
     offsets = np.clip(edges[None, :] - (np.arange(STATIONS)[:, None] + 0.5), -1, 1)
-    return np.diff(offsets - offsets * np.abs(offsets) / 2, axis=1).clip(min=0)
+    return np.asarray(np.diff(offsets - offsets * np.abs(offsets) / 2, axis=1).clip(min=0))
 
 
 def _presence(book: Outline) -> Floats:

@@ -91,7 +91,7 @@ def _reasons(features: Sequence[str], a: Floats, b: Floats) -> tuple[list[str], 
     level_a, level_b = a.mean(axis=0), b.mean(axis=0)
     together = ((a - level_a) * (b - level_b)).mean(axis=0)
     in_step = together > IN_STEP * a.std(axis=0) * b.std(axis=0) + 1e-9
-    alike = {}
+    alike: dict[int, str] = {}
     for k in np.argsort(-(a * b).mean(axis=0), kind="stable"):
         notes = []
         if level_a[k] * level_b[k] > 0 and min(abs(level_a[k]), abs(level_b[k])) > NOTABLE:
@@ -136,7 +136,7 @@ def _scene_pairs(book: Outline, other: Outline, path: Path, *, by_stations: bool
 
 
 def _fullness(book: Outline) -> Floats:
-    return np.sqrt(np.array([min(1.0, (scene.end - scene.start) / FULL_SCENE) for scene in book.scenes]))
+    return np.array([min(1.0, (scene.end - scene.start) / FULL_SCENE) ** 0.5 for scene in book.scenes])
 
 
 def _reference(book: Outline, place: int) -> SceneReference:

@@ -17,7 +17,7 @@ def scene_series(book: Outline) -> Floats:
         women = known.count("female") / len(known) if known else None
         count = len(scene.present)
         rows.append((count, scene.fight, scene.erotic, scene.talk, scene.arousal, scene.valence, scene.weight, women))
-    return np.array(rows or [[None] * len(SERIES_FEATURES)], dtype=np.float64)
+    return np.array(rows, dtype=np.float64) if rows else np.full((1, len(SERIES_FEATURES)), np.nan)
 
 
 def global_values(book: Outline) -> Floats:

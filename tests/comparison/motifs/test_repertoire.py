@@ -31,7 +31,7 @@ def test_hauntings_are_an_event_of_horror_and_vows_a_speech_of_romance(repertoir
     haunting, vows = kind_with(repertoire, "event", "ghost"), kind_with(repertoire, "speech", "dearest")
     assert haunting.shares["horror"] > 5 * haunting.shares["romance"]
     assert vows.shares["romance"] > 5 * vows.shares["horror"]
-    assert all(set(haunting.words[:5]) & set(passage.text.split()) for passage in haunting.passages)
+    assert all(len(set(haunting.words) & set(passage.text.split())) >= 3 for passage in haunting.passages)
     assert all(passage.text.startswith('"') for passage in vows.passages)
 
 

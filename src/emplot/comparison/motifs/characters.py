@@ -6,10 +6,12 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
+from numpy.typing import NDArray
 from scipy.cluster.vq import kmeans2
 
 from emplot.comparison.arrays import Floats, Integers, principal_axes, unit_rows
 from emplot.comparison.motifs.motif import (
+    NAMING_WORDS,
     Kind,
     Passage,
     PlotAt,
@@ -70,14 +72,14 @@ def character_kinds(figures: Sequence[Figure], genres: Sequence[str | None], plo
     for label, count in Counter(labels.tolist()).most_common():
         inside = labels == label
         members = [figure for figure, own in zip(figures, inside, strict=True) if own]
-        words = _typical(counts > 0, habits, inside, verbs)
+        words = _typical(counts, habits, inside, verbs)
         usual = [trait for trait, share in zip(_TRAITS, traits[inside].mean(axis=0), strict=True) if share >= USUAL]
         fit = habits[inside][:, [verbs.index(word) for word in words]].sum(axis=1)
         examples = best_of_different_books((float(own), f.book, f) for own, f in zip(fit, members, strict=True))
         kinds.append(
             Kind(
                 of="character",
-                name=f"{', '.join(usual) or 'mixed'}: {', '.join(words[:3])}",
+                name=f"{', '.join(usual) or 'mixed'}: {', '.join(words[:NAMING_WORDS])}",
                 words=words,
                 count=count,
                 books=len({figure.book for figure in members}),
@@ -103,10 +105,10 @@ def _clusters(points: Floats, count: int) -> Integers:
     return np.asarray(labels, dtype=np.int64)
 
 
-def _typical(done: Floats, habits: Floats, inside: Floats, verbs: Sequence[str]) -> tuple[str, ...]:
+def _typical(counts: Floats, habits: Floats, inside: NDArray[np.bool_], verbs: Sequence[str]) -> tuple[str, ...]:
     """Each member has one vote, so that a protagonist's thousand actions do not name the kind alone."""
     lead = habits[inside].mean(axis=0) - (habits[~inside].mean(axis=0) if not inside.all() else 0)
-    return tuple(verbs[k] for k in np.argsort(-lead, kind="stable") if done[inside, k].any())[:TYPICAL_VERBS]
+    return tuple(verbs[k] for k in np.argsort(-lead, kind="stable") if counts[inside, k].any())[:TYPICAL_VERBS]
 
 
 def _passage(figure: Figure, verbs: Sequence[str], plot_at: PlotAt) -> Passage:

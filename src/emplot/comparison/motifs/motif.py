@@ -12,6 +12,7 @@ from emplot.model.text import Span, place_of, within
 
 PASSAGES = 3
 PASSAGE_LENGTH = 260  # Characters: a sentence or two.
+NAMING_WORDS = 3
 STEM = 0.75  # A word in the text counts as a lemma if it begins with this share of it.
 
 _SENTENCE = re.compile(
@@ -97,18 +98,22 @@ def genre_shares(amounts: Iterable[tuple[str | None, float, float]]) -> dict[str
 
 
 def telling_passage(name: str, plot: Plot, scene: int, words: Sequence[str], *, spoken: bool | None) -> Passage:
-    """The sentence of the scene that holds most of the words: in direct speech, outside it, or (None) anywhere."""
+    """The sentence of the scene that holds most of the words, of which the first count most.
+
+    It is in direct speech, outside it, or (None) anywhere.
+    """
     span = plot.scenes[scene]
     stems = [
         re.escape(word[: max(4, round(STEM * len(word)))]) + (r"\w{0,3}\b" if len(word) < 5 else "") for word in words
     ]
-    wanted = re.compile(rf"\b(?:{'|'.join(stems)})", re.I)
+    wanted = re.compile(rf"\b(?:({')|('.join(stems)}))", re.I)
     quotes = [speech for speech in within(span, plot.speech) if speech.kind == "direct"]
 
-    def merit(sentence: Span) -> tuple[bool, int, int]:
+    def merit(sentence: Span) -> tuple[bool, float, int]:
         shown = plot.text[sentence.start : min(sentence.end, sentence.start + PASSAGE_LENGTH)]
         quoted = place_of((sentence.start + sentence.end) // 2, quotes) is not None
-        return spoken in (None, quoted), len({word.lower() for word in wanted.findall(shown)}), len(shown)
+        ranks = {match.lastindex or 0 for match in wanted.finditer(shown)}
+        return spoken in (None, quoted), sum(1 / (NAMING_WORDS + rank) for rank in sorted(ranks)), len(shown)
 
     return passage_at(name, plot, scene, max(sentences_in(plot, span), key=merit, default=span))
 

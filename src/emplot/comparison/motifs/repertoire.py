@@ -9,6 +9,7 @@ import numpy as np
 from emplot.comparison.arrays import Floats, Integers
 from emplot.comparison.motifs.characters import Figure, character_kinds, figures_of
 from emplot.comparison.motifs.motif import (
+    NAMING_WORDS,
     Kind,
     Passage,
     PlotAt,
@@ -91,7 +92,7 @@ def _marks(counts: Floats, sizes: Floats) -> Integers:
 
 
 def _topic_name(model: TopicModel, topic: int) -> str:
-    return ", ".join(model.top_words(topic, 3))
+    return ", ".join(model.top_words(topic, NAMING_WORDS))
 
 
 def _topic_kinds(
