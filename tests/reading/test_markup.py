@@ -84,6 +84,11 @@ def test_a_publishers_epub_is_understood_by_its_contents(read):
     assert (text.content, titles(text)) == (plain(), HEADINGS)
 
 
+def test_a_chapter_may_be_called_like_front_matter(read):
+    book = [("Salt", BOOK[0][1]), ("Cover", ["She drew the canvas over the cart."]), ("Rain", BOOK[0][1])]
+    assert read(editions.epub(book), "book.epub").content == plain(book)
+
+
 def test_calibre_splits_files_anywhere_and_styles_headings_as_paragraphs(read):
     blocks = [f'<div class="calibre2"><span>{each}</span></div>' for each in plain().split("\n\n")]
     blocks[3] += '<div class="mbp_pagebreak"/><p class="calibre1">&nbsp;</p>'

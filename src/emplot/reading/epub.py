@@ -47,19 +47,27 @@ def read_epub(archive: Archive) -> Draft:
     contents, pages = _navigation(archive, path, list(items.values()))
     documents = {file: _blocks(archive, file, contents[file], pages[file]) for file in dict.fromkeys(files)}
     sizes = {file: sum(len(block.text) for block in blocks) for file, blocks in documents.items()}
-    limits.check_length(total := sum(sizes.values()), archive.source)
+    limits.check_length(sum(sizes.values()), archive.source)
     matter = {
         _resolve(path, ref.get("href", "")) for ref in find_all(package, "reference") if ref.get("type") in _MATTER
     }
     matter |= {(file, "") for file, links in contents.items() if links and all(map(_is_matter, links))}
-    blocks = [
-        block
-        for file, own in documents.items()
-        if (file, "") not in matter or sizes[file] > max(LARGEST_MATTER * total, min(APPARATUS, total / 2))
-        for block in own
-    ]
+    blocks = [block for file in _story_files(sizes, matter) for block in documents[file]]
     title = text_of(find(package, "title"))
     return unframed(Draft(tuple(_headed(blocks, title)), title or None, _author(package)))
+
+
+def _story_files(sizes: dict[str, int], matter: set[tuple[str, str]]) -> list[str]:
+    """Matter is short, and stands at either end: in the middle, "Dedication" is the title of a chapter."""
+    total = sum(sizes.values())
+    room = max(LARGEST_MATTER * total, min(APPARATUS, total / 4))
+    story = {file: size for file, size in sizes.items() if (file, "") not in matter or size > room}
+    kept, before, after = [], 0, sum(story.values())
+    for file in sizes:
+        if file in story or min(before, after) > room:
+            kept.append(file)
+        before, after = before + story.get(file, 0), after - story.get(file, 0)
+    return kept
 
 
 def _is_matter(link: _Link) -> bool:

@@ -173,10 +173,9 @@ def _is_heading(block: Block) -> bool:
 
 def _before_back_matter(blocks: Sequence[Block]) -> Sequence[Block]:
     offsets = [0, *accumulate(len(block.text) for block in blocks)]
-    end = len(blocks)
+    end = searched = len(blocks)
     for place in range(len(blocks) - 1, 0, -1):
         text, tail = blocks[place].text, offsets[end] - offsets[place + 1]
-        first_line = text.partition("\n")[0]
         if tail > max(offsets[-1] * LARGEST_PREFACE, min(APPARATUS, offsets[place])) or blocks[place].label:
             break
         if names("end", text) and text[0].isupper():
@@ -188,10 +187,9 @@ def _before_back_matter(blocks: Sequence[Block]) -> Sequence[Block]:
         elif names("notes", text):
             end = place if not tail or _NUMBERED_NOTE.match(blocks[place + 1].text) or text[0] not in "Nn" else end
         elif names("preface", text):
-            end = place if _BOOKISH.search(" ".join(block.text for block in blocks[place + 1 : end])) else end
-        elif (names("apparatus", first_line) and _is_heading(Block(first_line.strip(".:")))) or names(
-            "apparatus", text[:60].partition(":")[0]
-        ):
+            section, searched = blocks[place + 1 : min(end, searched)], place
+            end = place if _BOOKISH.search(" ".join(block.text for block in section)) else end
+        elif _heads_apparatus(text):
             end = end if numbered(blocks[place - 1].text) else place
         elif (
             (blocks[place].level and _opens_story(text))
@@ -200,6 +198,12 @@ def _before_back_matter(blocks: Sequence[Block]) -> Sequence[Block]:
         ):
             break
     return blocks[:end]
+
+
+def _heads_apparatus(text: str) -> bool:
+    first_line = text.partition("\n")[0]
+    on_own_line = names("apparatus", first_line) and _is_heading(Block(first_line.strip(".:")))
+    return on_own_line or names("apparatus", text[:60].partition(":")[0])
 
 
 def _goes_on(blocks: Sequence[Block]) -> bool:

@@ -22,7 +22,8 @@ from emplot.reading.words import terms
 _SPELLINGS = {"ſ": "s", "ꝛ": "r", "\u0364": "\u0308", "\u2010": "-", "\u2011": "-", "⸗": "-", "\u2029": LINE_BREAK}
 _SPELLINGS |= {ligature: unicodedata.normalize("NFKC", ligature) for ligature in "ﬀﬁﬂﬃﬄﬅﬆ"}
 _ODD = re.compile(
-    f"[{''.join(_SPELLINGS)}\x00-\x08\x0e-\x1f\x7f-\x9f\u200b-\u200f\u202a-\u202e\u2060\ufeff\ufffe\ud800-\udfff]"
+    r"\x1b\[[\d;]{0,20}m|(?<=\w)\u200d|"  # A terminal's colours, and a joiner that is not part of an emoji.
+    f"[{''.join(_SPELLINGS)}\x00-\x08\x0e-\x1f\x7f-\x9f\u200b\u200c\u200e\u200f\u202a-\u202e\u2060\ufeff\ufffe\ud800-\udfff]"
 )
 _SPACE = re.compile(r"[^\S\n\u2028]{2,}|[^\S \n\u2028]")
 _AROUND_BREAK = re.compile(r" ?[\n\u2028]\s*")
