@@ -80,7 +80,7 @@ def _files_below(folder: Path, excluded: Collection[Path]) -> Iterator[Path]:
     def wanted(path: Path) -> bool:
         return not path.name.startswith(".") and Path(os.path.realpath(path)) not in excluded
 
-    seen = set()
+    seen: set[str] = set()
     for top, folders, files in os.walk(folder, onerror=unreadable, followlinks=True):
         if (real := os.path.realpath(top)) in seen or (seen and (RECEIPT in files or PLOT in files)):
             folders.clear()
