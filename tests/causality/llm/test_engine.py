@@ -269,3 +269,14 @@ def test_the_estimate_is_near_what_is_sent(peer, ferry):
     sent = sum(len(call.task + call.material) for call in peer.calls) / 4
     assert len(peer.calls) <= expected.requests <= 7
     assert sent <= expected.input_tokens <= 2.5 * sent
+
+
+def test_without_a_quotation_the_named_sentence_must_be_close_in_meaning(peer, purse):
+    def unquote(events):
+        events[-1].update(quote="")
+        events.append({"event": "A dragon burned the fleet.", "sentence": 1, "quote": ""})
+
+    amend(peer, events=unquote)
+    graph = graph_of(purse)
+    assert texts(graph) == EVENTS
+    assert "could not be tied to the text: “A dragon" in graph.warnings[0]
