@@ -1,4 +1,4 @@
-"""A run of BookNLP, written here by hand. It takes "the carter" for Nora, which only its coreference could say."""
+"""A run of BookNLP, made up for this test. It takes "the carter" for Nora, which only its coreference could say."""
 
 import json
 import random

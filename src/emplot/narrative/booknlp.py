@@ -29,6 +29,7 @@ def booknlp_cast(
     found: BookNLP, parse: Parse, speech: Sequence[Speech], *, narrator: str | None, corrections: Corrections | None
 ) -> Cast:
     """`found` holds against the parsed text. Speech keeps our spans; only direct speech gets a speaker."""
+    narrator = " ".join((narrator or "").split()) or None
     direct = [span for span in speech if span.kind == "direct"]
     spoken = [place_of(token.start, direct) is not None for token in parse.tokens]
     phrases = [phrase for phrase in phrases_of(parse, spoken, {}) if not phrase.predicate]

@@ -30,12 +30,13 @@ def detect_language(text: str, source: str) -> Language:
     best = max(LANGUAGES, key=lambda language: counts[language])
     if not words or counts[best] >= COMMON_SHARE * len(words):
         return best
-    ranking = _identifier().rank(sample)
+    ranking: list[tuple[str, float]] = _identifier().rank(sample)
     code, chance = ranking[0]
-    likelier: Language
-    likelier, our_chance = next(entry for entry in ranking if entry[0] in LANGUAGES)
+    chances = dict(ranking)
+    likelier: Language = max(LANGUAGES, key=lambda language: chances[language])
     other_alphabet = min(words)[0] >= "\u0370"
-    if code != likelier and (other_alphabet or (len(words) >= FEWEST_WORDS and chance > FOREIGN_ODDS * our_chance)):
+    foreign = len(words) >= FEWEST_WORDS and chance > FOREIGN_ODDS * chances[likelier]
+    if code != likelier and (other_alphabet or foreign):
         raise InputError(
             f"{source}: the text seems to be in {_names()[code]}, and emplot reads only English and German. "
             "Use a translation, or --lang en or --lang de if this is wrong."

@@ -4,6 +4,7 @@ import re
 from collections.abc import Mapping
 from dataclasses import replace
 
+from emplot.reading import limits
 from emplot.reading.draft import Block, Draft
 from emplot.reading.gutenberg import unframed
 from emplot.reading.markup import (
@@ -125,6 +126,7 @@ _BREAK_CLASS = re.compile(r"(?:scene|section|space|text)[-_]?break|tb|transition
 
 def read_html(data: bytes, source: str) -> Draft:
     root = parse_html(decode_markup(data, source), source)
+    limits.check_length(sum(len(text.strip()) for text in root.itertext()), source)
     meta = {attribute(each, "name").lower(): attribute(each, "content") for each in find_all(root, "meta")}
     flow = Flow()
     pour(root, flow, source)
