@@ -1,7 +1,8 @@
 """Train the norms of valence and arousal: python -m training.affect
 
 A kernel ridge regression over the encoder's and the parser's word vectors rates the words of fiction, which are stored
-as a table for each language. A small network then learns those tables from the encoder alone, for all other words.
+as a table for each language. A small model then learns those tables from the encoder and the letters alone, for all
+other words.
 """
 
 import csv
@@ -12,7 +13,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
-from scipy import linalg
+from scipy import linalg, sparse
+from sklearn.linear_model import Ridge
 from sklearn.neural_network import MLPRegressor
 
 from emplot.language.annotation import parse_text
@@ -20,7 +22,8 @@ from emplot.language.encoder import embed, unit
 from emplot.language.grammar import clauses_of
 from emplot.language.parser import pipeline
 from emplot.narrative.actions import CONTENT_CLASSES
-from emplot.narrative.affect.predicted import plain_spelling
+from emplot.narrative.affect.predicted import BUCKETS, letter_runs, plain_spelling
+from emplot.reading.book import read_book
 from emplot.storage.atomic import write_whole
 from emplot.storage.cache import cached
 from emplot.storage.weights import WEIGHTS
@@ -28,9 +31,12 @@ from training import data
 
 LABELS = Path(__file__).parent / "labels" / "affect"
 SEED = 0
-OWN, GLASGOW, HISTEMO = range(3)
+OWN, GLASGOW, TRANSLATED, HISTEMO = range(4)
 # Chosen on a tenth of the ratings, held out.
-SHARPNESS, PARSER_SHARE, SOURCE_SHARE, RIDGE = 2.0, 0.7, 0.3, 0.2
+SHARPNESS, PARSER_SHARE, SOURCE_SHARE, LETTER_RIDGE = 2.0, 0.7, 0.3, 8.0
+NOISE = np.array(
+    [0.2, 0.2, 0.8, 0.8], np.float32
+)  # Of each source. The last two were made by machines from other lists.
 
 
 @dataclass(frozen=True)
@@ -64,16 +70,18 @@ def own(language: str) -> list[Rating]:
 def ratings_for(language: str) -> list[Rating]:
     if language == "en":
         return own("en") + own("de") + listed("en-glasgow", "en", GLASGOW)
-    translated, induced = listed("de-glasgow-translated", "de", GLASGOW), listed("de-histemo-1870-1899", "de", HISTEMO)
+    translated, induced = (
+        listed("de-glasgow-translated", "de", TRANSLATED),
+        listed("de-histemo-1870-1899", "de", HISTEMO),
+    )
     return own("en") + own("de") + translated + induced
 
 
 def words_of_fiction(language: str) -> set[str]:
     """Every lemma that could stand in a triple, from the training sets' fiction."""
     name = {"en": "litbank", "de": "redewiedergabe"}[language]
-    records = data.records(name, "train") + data.records(f"scenes-{language}", "train")
-    texts = [record["text"] for record in records if record.get("fictional", True)]
-    texts += [data.read(path) for path in sorted((data.folder() / f"stories-{language}").glob("*.txt"))]
+    texts = [record["text"] for record in data.records(name, "train") if record.get("fictional", True)]
+    texts += [read_book(path).content for path in sorted((data.folder() / f"stories-{language}").glob("*.txt"))]
     words = set()
     for text in texts:
         parse = parse_text(text, language)
@@ -119,7 +127,7 @@ def fit(words: Words, sources: np.ndarray, values: np.ndarray) -> np.ndarray:
     """The lists disagree, most of all on arousal, so each has a part of the model to itself beside the shared one."""
     kernel = words.likeness(words)
     kernel *= np.where(sources[:, None] == sources, np.float32(1 + SOURCE_SHARE), np.float32(1))
-    kernel[np.diag_indices_from(kernel)] += RIDGE
+    kernel[np.diag_indices_from(kernel)] += NOISE[sources]
     return linalg.cho_solve(linalg.cho_factor(kernel.T, overwrite_a=True), values)
 
 
@@ -128,7 +136,7 @@ def rate(words: Words, known: Words, weights: np.ndarray) -> np.ndarray:
     return np.clip(np.concatenate(blocks), -1, 1)
 
 
-def table_for(language: str, rng: np.random.Generator) -> tuple[list[str], np.ndarray, np.ndarray]:
+def table_for(language: str) -> tuple[list[str], np.ndarray, np.ndarray]:
     """The table's words, their vectors and their ratings."""
     ratings = ratings_for(language)
     listed_words = sorted(words_of_fiction(language) | {x.word for x in ratings if x.language == language})
@@ -141,43 +149,47 @@ def table_for(language: str, rng: np.random.Generator) -> tuple[list[str], np.nd
     rows = np.array([row[x.word, x.language == language] for x in ratings])
     sources, values = np.array([x.source for x in ratings]), np.array([x.values for x in ratings], np.float32)
 
-    held = (rng.random(len(vectors)) < 0.1)[rows] & (rows < len(listed_words))
-    weights = fit(words[rows[~held]], sources[~held], values[~held])
-    for source, name in ((OWN, "model-labelled"), (GLASGOW, "Glasgow")):
-        own_part = 1 + SOURCE_SHARE * (sources[~held, None] == source)
-        found = rate(words[rows[held & (sources == source)]], words[rows[~held]], weights * own_part)
-        r = [np.corrcoef(found[:, i], values[held & (sources == source), i])[0, 1] for i in range(2)]
-        print(f"{language}, held-out {name} words: r of valence {r[0]:.2f}, of arousal {r[1]:.2f}")
-
-    # Valence is the mean of the Glasgow raters' and ours. Arousal is ours: they found pleasant words the most arousing
+    # English valence is the mean of the Glasgow raters' and ours. Arousal is ours: they found pleasant words the most arousing
     # and violent ones only middling, which would make a battle calmer than a picnic.
     leaning = np.array([(sources == OWN) / 2 + (sources == GLASGOW) / 2, sources == OWN], np.float32).T
     weights = fit(words[rows], sources, values) * (1 + SOURCE_SHARE * leaning)
     return listed_words, vectors[: len(listed_words)], rate(words[: len(listed_words)], words[rows], weights)
 
 
-def train_network(vectors: np.ndarray, values: np.ndarray) -> dict[str, np.ndarray]:
+def train_guesser(words: list[str], vectors: np.ndarray, values: np.ndarray) -> dict[str, np.ndarray]:
+    """A network over the encoder and a regression over runs of letters, weighed against each other on held-out words."""
+    held = np.random.default_rng(SEED).random(len(words)) < 0.1
     gain = np.sqrt(vectors.shape[1], dtype=np.float32)  # Unit vectors have small parts, from which Adam learns slowly.
     network = MLPRegressor(
-        hidden_layer_sizes=(192,), alpha=0.05, early_stopping=True, n_iter_no_change=4, random_state=SEED
+        hidden_layer_sizes=(128,), alpha=0.3, early_stopping=True, n_iter_no_change=2, random_state=SEED
     )
-    network.fit(vectors * gain, values)
+    network.fit(vectors[~held] * gain, values[~held])
+    runs = [letter_runs(word.lower()) for word in words]
+    cells = np.repeat(np.arange(len(words)), list(map(len, runs))), np.concatenate(runs)
+    letters = sparse.csr_array((np.ones(len(cells[0])), cells), shape=(len(words), BUCKETS))
+    ridge = Ridge(LETTER_RIDGE, fit_intercept=False).fit(letters[~held], values[~held])
+
+    guesses = network.predict(vectors[held] * gain), ridge.predict(letters[held])
+    shares = np.linalg.lstsq(np.column_stack([guess.ravel() for guess in guesses]), values[held].ravel())[0]
+    for name, guess in {"encoder": guesses[0], "letters": guesses[1], "both": np.tensordot(shares, guesses, 1)}.items():
+        r = [np.corrcoef(guess[:, i], values[held, i])[0, 1] for i in range(2)]
+        print(f"{name} against the tables, on held-out words: r of valence {r[0]:.2f}, of arousal {r[1]:.2f}")
     (hidden, output), (hidden_bias, output_bias) = network.coefs_, network.intercepts_
-    weights = {"hidden": hidden * gain, "hidden_bias": hidden_bias, "output": output, "output_bias": output_bias}
-    print(f"network: R² {network.best_validation_score_:.2f} against the tables, on held-out words")
+    weights = {"hidden": hidden * gain, "hidden_bias": hidden_bias, "letters": ridge.coef_.T * shares[1]}
+    weights |= {"output": output * shares[0], "output_bias": output_bias * shares[0]}
     return {name: array.astype(np.float16) for name, array in weights.items()}
 
 
 def main() -> None:
-    rng = np.random.default_rng(SEED)
-    tables = {language: table_for(language, rng) for language in ("en", "de")}
+    tables = {language: table_for(language) for language in ("en", "de")}
     for language, (words, _, values) in tables.items():
         rows = zip(words, np.round(values, 2) + 0.0, strict=True)
         lines = "".join(f"{word}\t{valence:.2f}\t{arousal:.2f}\n" for word, (valence, arousal) in rows)
         write_whole(WEIGHTS / f"affect-{language}.tsv.gz", gzip.compress(lines.encode(), mtime=0))
         print(f"{language}: {len(words)} words in the table")
     vectors, values = (np.concatenate([table[part] for table in tables.values()]) for part in (1, 2))
-    weights, packed = train_network(vectors, values), io.BytesIO()
+    listed_words = [word for words, _, _ in tables.values() for word in words]
+    weights, packed = train_guesser(listed_words, vectors, values), io.BytesIO()
     np.savez_compressed(packed, **weights)
     write_whole(WEIGHTS / "affect.npz", packed.getvalue())
 

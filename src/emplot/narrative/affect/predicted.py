@@ -1,14 +1,15 @@
-"""emplot's own norms: a table of common words, and a small network over the encoder for every other word."""
+"""emplot's own norms: a table of common words, and a small model over the encoder and the letters for the rest."""
 
 import gzip
 import re
 import unicodedata
+import zlib
 from collections.abc import Sequence
 from functools import cache
 
 import numpy as np
 
-from emplot.language.encoder import Vectors, embed
+from emplot.language.encoder import embed
 from emplot.language.models import ENCODER
 from emplot.model.text import Language
 from emplot.narrative.affect.norms import Affect
@@ -17,6 +18,8 @@ from emplot.storage.weights import WEIGHTS, arrays
 
 DIGITS = 2  # The ratings are no finer than this.
 LONGEST_WORD = 60
+BUCKETS = 1 << 16
+RUNS = (3, 4, 5)  # Letters. The encoder makes little of a rare compound, whose parts these find.
 
 _LETTERS = re.compile(r"[^\W\d_](?:.*[^\W\d_])?")
 
@@ -37,6 +40,13 @@ def plain_spelling(word: str) -> str:
     return letters[0].replace("ß", "ss") if letters else ""
 
 
+def letter_runs(word: str) -> list[int]:
+    """The word's runs of letters, each hashed to one of BUCKETS."""
+    marked = f" {word} "
+    runs = (marked[start : start + size] for size in RUNS for start in range(len(marked) - size + 1))
+    return [zlib.crc32(run.encode(errors="replace")) % BUCKETS for run in runs]
+
+
 def _cases(word: str) -> tuple[str, ...]:
     """As written first: "Arm" is a limb, and "arm" is poor."""
     return word, word.lower(), word.capitalize()
@@ -53,12 +63,8 @@ def _guess(words: list[str]) -> list[Affect]:
     if not words:
         return []
     vectors = cached("words", "\n".join([ENCODER, *words]), lambda: {"vectors": embed(words).astype(np.float16)})
-    ratings = _network(vectors["vectors"].astype(np.float32), arrays("affect"))
+    weights = arrays("affect")
+    hidden = np.maximum(vectors["vectors"].astype(np.float32) @ weights["hidden"] + weights["hidden_bias"], 0)
+    spelled = np.array([weights["letters"][letter_runs(word)].sum(axis=0) for word in words])
+    ratings = np.clip(hidden @ weights["output"] + weights["output_bias"] + spelled, -1, 1)
     return [Affect(*(round(value, DIGITS) + 0.0 for value in row)) for row in ratings.tolist()]
-
-
-def _network(vectors: Vectors, weights: dict[str, Vectors]) -> Vectors:
-    """Valence and arousal for each of the encoder's vectors."""
-    hidden = np.maximum(vectors @ weights["hidden"] + weights["hidden_bias"], 0)
-    ratings: Vectors = np.clip(hidden @ weights["output"] + weights["output_bias"], -1, 1)
-    return ratings
