@@ -149,15 +149,15 @@ def table_for(language: str) -> tuple[list[str], np.ndarray, np.ndarray]:
     rows = np.array([row[x.word, x.language == language] for x in ratings])
     sources, values = np.array([x.source for x in ratings]), np.array([x.values for x in ratings], np.float32)
 
-    # English valence is the mean of the Glasgow raters' and ours. Arousal is ours: they found pleasant words the most arousing
-    # and violent ones only middling, which would make a battle calmer than a picnic.
+    # English valence is the mean of the Glasgow raters' and ours. Arousal is ours: they found pleasant words the
+    # most arousing and violent ones only middling, which would make a battle calmer than a picnic.
     leaning = np.array([(sources == OWN) / 2 + (sources == GLASGOW) / 2, sources == OWN], np.float32).T
     weights = fit(words[rows], sources, values) * (1 + SOURCE_SHARE * leaning)
     return listed_words, vectors[: len(listed_words)], rate(words[: len(listed_words)], words[rows], weights)
 
 
 def train_guesser(words: list[str], vectors: np.ndarray, values: np.ndarray) -> dict[str, np.ndarray]:
-    """A network over the encoder and a regression over runs of letters, weighed against each other on held-out words."""
+    """A network over the encoder and a regression over runs of letters, mixed as suits held-out words."""
     held = np.random.default_rng(SEED).random(len(words)) < 0.1
     gain = np.sqrt(vectors.shape[1], dtype=np.float32)  # Unit vectors have small parts, from which Adam learns slowly.
     network = MLPRegressor(

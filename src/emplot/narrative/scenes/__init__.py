@@ -7,6 +7,11 @@ from emplot.language.encoder import Encoding
 from emplot.language.parse import Parse
 from emplot.model.story import Speech
 from emplot.model.text import Text
+from emplot.narrative.scenes.boundaries import MIN_WORDS, first_sentences, threshold_for
+from emplot.narrative.scenes.breaks import marked_breaks
+from emplot.narrative.scenes.network import chances
+from emplot.narrative.scenes.sentences import describe_sentences
+from emplot.storage.weights import arrays
 
 
 def find_scene_starts(
@@ -17,9 +22,15 @@ def find_scene_starts(
     speech: Sequence[Speech],
     min_words: int | None = None,
 ) -> list[int]:
-    """Spans that cover the text: whole paragraphs of 400 words or so."""
-    starts, latest = [0], 0
-    for paragraph in parse.paragraphs:
-        if paragraph.start - latest >= (min_words or 400):
-            starts.append(parse.tokens[latest := paragraph.start].start)
-    return starts
+    """The offsets at which scenes begin, from 0 on. A scene of fewer than `min_words` joins its neighbour.
+
+    The cast is not consulted, so that a correction of it leaves the scenes and their numbers as they were.
+    """
+    sentences = describe_sentences(parse, encoding, clauses, speech)
+    if len(sentences.starts) < 2:
+        return [0]
+    weights, breaks = arrays("scenes"), marked_breaks(text, parse, sentences)
+    threshold = threshold_for(int(sentences.places[-1]), float(weights[f"threshold {text.language}"]))
+    shortest = MIN_WORDS if min_words is None else min_words
+    rows = first_sentences(chances(sentences, weights), sentences.places, breaks, threshold, shortest)
+    return [0, *(breaks.get(row, int(sentences.starts[row])) for row in rows[1:])]

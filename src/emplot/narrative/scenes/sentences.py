@@ -1,0 +1,142 @@
+"""What each sentence says of time, place, cast and action."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cache
+
+import numpy as np
+from numpy.typing import NDArray
+
+from emplot.language.clause import Clause
+from emplot.language.encoder import WIDTH, Encoding, Vectors, unit
+from emplot.language.parse import Parse, Token
+from emplot.language.words import word_rows
+from emplot.model.story import Speech
+from emplot.model.text import Language
+from emplot.narrative.narration import tokens_in, word_mask
+
+OPENING_WORDS = 5  # "On the following Sunday morning"
+CUES = (
+    *("daytime", "date", "while", "later", "when", "sudden", "habit"),
+    *("arriving", "leaving", "sleeping", "place", "saying", "going-on", "pointing"),
+)
+PERSONS = ("first person", "second person", "he", "she", "they")
+KINDS_OF_WORD = (*CUES, *PERSONS, "name", "indefinite", "noun", "adjective", "preposition", "number")
+TENSES = ("past", "past_perfect", "present")
+TRAITS = (
+    *KINDS_OF_WORD,
+    *(f"opens with {kind}" for kind in KINDS_OF_WORD),
+    *(*TENSES, "supposed", "pronoun subject", "named subject", "noun subject"),
+    *("length", "spoken", "opens speech", "inside speech", "question", "exclamation", "unfinished", "colon", "dash"),
+)
+
+_COLUMN = {trait: column for column, trait in enumerate(TRAITS)}
+_CLASSES = {"PROPN": "name", "NOUN": "noun", "ADJ": "adjective", "ADP": "preposition", "NUM": "number"}
+_SUBJECTS = {"PRON": "pronoun subject", "PROPN": "named subject", "NOUN": "noun subject"}
+_ENDINGS = {"?": "question", "!": "exclamation", ":": "colon"}
+
+
+@dataclass(frozen=True, slots=True)
+class Sentences:
+    """A row for each sentence that has a word. Quotation marks count for nothing, so their style cannot matter.
+
+    `starts` are offsets, and `places` count the words before each sentence, with the total at the end. `traits` has a
+    column for each of TRAITS. `meanings` and `openings` are the encoder's view of all the words and of the first few.
+    `names` and `nouns` are those of the narration.
+    """
+
+    starts: NDArray[np.int64]
+    places: NDArray[np.int64]
+    paragraphs: NDArray[np.int64]
+    traits: Vectors
+    meanings: Vectors
+    openings: Vectors
+    names: list[list[str]]
+    nouns: list[list[str]]
+
+    def trait(self, name: str) -> Vectors:
+        return self.traits[:, _COLUMN[name]]
+
+
+def describe_sentences(
+    parse: Parse, encoding: Encoding, clauses: Sequence[Clause], speech: Sequence[Speech]
+) -> Sentences:
+    is_word, spoken = word_mask(parse), tokens_in(parse, speech, {"direct"})
+    speech_starts = {parse.covering(said).start for said in speech if said.kind == "direct"}
+    told = defaultdict(list)
+    for clause in clauses:
+        if not spoken[clause.head]:
+            told[parse.tokens[clause.head].sentence].append(clause)
+    sentences = [tokens for tokens in parse.sentences if is_word[tokens.start : tokens.stop].any()]
+    traits = np.zeros((len(sentences), len(TRAITS)), np.float32)
+    meanings, openings = (np.zeros((len(sentences), WIDTH), np.float32) for _ in range(2))
+    lengths, names, nouns = [], [], []
+    for row, tokens in enumerate(sentences):
+        words = [parse.tokens[i] for i in tokens if is_word[i]]
+        narrated = [word for word in words if not spoken[word.i]]
+        found = [
+            *(kind for word in narrated for kind in _kinds(word, parse.language)),
+            *(f"opens with {kind}" for word in words[:OPENING_WORDS] for kind in _kinds(word, parse.language)),
+            *(trait for clause in told[words[0].sentence] for trait in _clause_traits(clause, parse)),
+            *_punctuation(parse, tokens, words, bool(spoken[words[0].i])),
+        ]
+        if spoken[words[0].i]:
+            opens = not speech_starts.isdisjoint(range(tokens.start, words[0].i + 1))
+            found.append("opens speech" if opens else "inside speech")
+        traits[row] = np.log1p(np.bincount([_COLUMN[trait] for trait in found], minlength=len(TRAITS)))
+        traits[row, _COLUMN["length"]] = np.log(len(words))
+        traits[row, _COLUMN["spoken"]] = 1 - len(narrated) / len(words)
+        states = encoding.states(tokens)[is_word[tokens.start : tokens.stop]]
+        meanings[row], openings[row] = states.sum(axis=0), states[:OPENING_WORDS].sum(axis=0)
+        lengths.append(len(words))
+        names.append([word.lemma for word in narrated if word.pos == "PROPN"])
+        nouns.append([word.lemma for word in narrated if word.pos == "NOUN"])
+    firsts = [parse.tokens[tokens.start] for tokens in sentences]
+    return Sentences(
+        np.array([token.start for token in firsts], np.int64),
+        np.cumsum([0, *lengths], dtype=np.int64),
+        np.array([token.paragraph for token in firsts], np.int64),
+        traits,
+        unit(meanings),
+        unit(openings),
+        names,
+        nouns,
+    )
+
+
+def _kinds(word: Token, language: Language) -> tuple[str, ...]:
+    return _kinds_of(word.lemma.lower(), word.pos, word.morph, language)
+
+
+@cache
+def _cue_groups(language: Language) -> dict[str, str]:
+    return {lemma: group for group, *lemmas in word_rows(language, "scene-cues") for lemma in lemmas}
+
+
+@cache
+def _kinds_of(lemma: str, pos: str, morph: str, language: Language) -> tuple[str, ...]:
+    kinds = [_cue_groups(language).get(lemma), _CLASSES.get(pos), "indefinite" if "Definite=Ind" in morph else None]
+    if pos == "PRON" and "PronType=Prs" in morph:
+        marks = ("Person=1", "Person=2", "Masc|Number=Sing", "Fem|Number=Sing", "Number=Plur")
+        kinds.append(next((person for mark, person in zip(marks, PERSONS, strict=True) if mark in morph), None))
+    return tuple(kind for kind in kinds if kind)
+
+
+def _clause_traits(clause: Clause, parse: Parse) -> Iterator[str]:
+    if clause.mood == "supposed":
+        yield "supposed"
+    elif clause.tense in TENSES:
+        yield str(clause.tense)
+    if clause.role == "main" and clause.subjects and (subject := _SUBJECTS.get(parse.tokens[clause.subjects[0]].pos)):
+        yield subject
+
+
+def _punctuation(parse: Parse, tokens: range, words: list[Token], spoken: bool) -> Iterator[str]:
+    closing = [token.text for token in parse.tokens[words[-1].i + 1 : tokens.stop] if token.text not in "\"'"]
+    if not closing:
+        yield "unfinished"
+    yield from (_ENDINGS[mark] for mark in closing[:1] if mark in _ENDINGS)
+    # Older German prose marks a leap with a dash between two sentences. One that opens speech is a quotation mark.
+    if not spoken and any(token.text == "--" for token in parse.tokens[max(0, tokens.start - 1) : words[0].i]):
+        yield "dash"

@@ -1,0 +1,63 @@
+"""The labelled books, as the segmenter sees them."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import numpy as np
+
+from emplot.language.annotation import annotate
+from emplot.language.grammar import clauses_of
+from emplot.model.story import Speech
+from emplot.model.text import Language, Text
+from emplot.narrative.scenes.breaks import marked_breaks
+from emplot.narrative.scenes.sentences import Sentences, describe_sentences
+from emplot.narrative.speech.quotations import find_quotations
+from emplot.narrative.speech.utterances import is_utterance
+from emplot.reading.book import read_book
+from training import data, story_labels
+
+HELD_OUT = "to-build-a-fire"  # It has model-made labels, but is also in the held-out part of scenes-en.
+
+
+@dataclass(frozen=True)
+class Book:
+    """`starts` and `breaks` are numbers of sentences: where scenes begin, and where the author marked a break."""
+
+    title: str
+    language: Language
+    model_labelled: bool
+    sentences: Sentences
+    starts: list[int]
+    breaks: list[int]
+
+
+def published(split: str) -> Iterator[Book]:
+    for language in ("de", "en"):
+        for record in data.records(f"scenes-{language}", split):
+            starts = [scene["start"] for scene in record["scenes"]]
+            yield book(record["title"], with_chapters(record["text"], language), starts, model_labelled=False)
+
+
+def model_labelled() -> Iterator[Book]:
+    for story in story_labels.labelled():
+        if HELD_OUT not in story_labels.sources()[story["id"]]["file"]:
+            yield book(story["id"], Text(story["text"], story["lang"]), story["scene_starts"], model_labelled=True)
+
+
+def with_chapters(content: str, language: Language) -> Text:
+    with TemporaryDirectory() as folder:
+        path = Path(folder) / "book.txt"
+        path.write_bytes(content.encode())
+        return read_book(path, language=language, verbatim=True)
+
+
+def book(title: str, text: Text, starts: list[int], *, model_labelled: bool) -> Book:
+    parse, encoding = annotate(text.content, text.language)
+    quoted = [Speech(x.start, x.end, "direct") for x in find_quotations(parse) if is_utterance(parse, x)]
+    sentences = describe_sentences(parse, encoding, clauses_of(parse), quoted)
+    rows = {int(np.abs(sentences.starts - start).argmin()) for start in starts} - {0}
+    return Book(
+        title, text.language, model_labelled, sentences, sorted(rows), sorted(marked_breaks(text, parse, sentences))
+    )
