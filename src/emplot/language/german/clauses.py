@@ -145,7 +145,7 @@ def _particle(parse: Parse, verb: Token) -> str:
 def _parent(parse: Parse, first: Token) -> int | None:
     above = next((up for up in parse.ancestors(first) if is_verb(up)), None)
     while above and not is_clause(parse, above):
-        above = next(x for x in parse.children(above) if is_verb(x) and governor(parse, x) is above)
+        above = next((x for x in parse.children(above) if is_verb(x) and governor(parse, x) is above), None)
     return above.i if above else None
 
 
