@@ -36,6 +36,6 @@ def tracks(plot: Plot) -> list[Track]:
         )
         for name, meaning in glossary()["scene"].items()
     ]
-    meaning = "How much of the action uses the words of your own list."
+    meaning = "The share of the actions that use a word of your own list."
     added = sorted({kind for scene in plot.scenes for kind in scene.kinds})
     return own + [Track(k, k.capitalize(), meaning, False, tuple(s.kinds.get(k) for s in plot.scenes)) for k in added]

@@ -52,7 +52,7 @@ def test_gexf_says_when_each_character_is_on_stage_and_how_a_tie_grows(purse):
 def test_gexf_intervals_never_overlap_and_an_edge_never_outlives_its_nodes(english_plot, name):
     def times(spells):
         assert all(earlier[1] < later[0] for earlier, later in pairwise(spells))
-        return {time for first, last in spells for time in range(first, last + 1)}
+        return {time for first, last in spells for time in range(int(first), int(last) + 1)}
 
     graph = from_gexf(english_plot, name)
     assert graph.number_of_edges() == emplot.to_networkx(english_plot, name).number_of_edges() > 0

@@ -13,7 +13,7 @@ from benchmarks.long_report import tiled
 from emplot.output.glossary import glossary
 from emplot.output.report import report_html
 
-CHARTS = ("shape", "storyline", "network", "relationships", "causal")
+CHARTS = ("shape", "storyline", "network", "relationships", "map", "causal")
 
 
 @pytest.fixture(scope="module")
@@ -114,6 +114,23 @@ def test_episodes_fold_and_the_slider_keeps_the_important_events(page):
     slide(page, "#event-count", 3)
     assert keys(page, "#causal-chart a") == ["e2", "e5", "e6"]
     assert page.locator("#causal-chart .link.indirect:has(title)").count() == 1
+
+
+def test_the_main_events_are_one_figure_of_causes_only(page):
+    assert keys(page, "#map-chart a") == [f"e{number}" for number in range(2, 9)]  # No cause joins e1 to the rest.
+    page.click("#map-chart [data-key='e3']")
+    assert (keys(page, "#map-chart a.lit"), marked(page)) == (["e2", "e5"], "Anna hid the purse under her bed")
+    page.check("#chain-only")
+    assert keys(page, "#causal-chart a") == ["e2", "e3", "e5", "e6", "e7", "e8"]
+
+
+def test_print_cuts_a_long_causal_graph_between_its_cards(opened, purse):
+    page = opened(report_html(tiled(purse, 6)))
+    page.evaluate("dispatchEvent(new Event('beforeprint'))")
+    cuts = page.eval_on_selector_all("#causal-pages svg", "all => all.map(each => each.viewBox.baseVal.y)")
+    cards = page.eval_on_selector_all("#causal-chart .card", "all => all.map(c => [c.getBBox().y, c.getBBox().height])")
+    assert len(cuts) > 1
+    assert not any(top < cut < top + height for cut in cuts for top, height in cards)
 
 
 def test_pruned_links_are_shown_on_request(page):

@@ -10,7 +10,7 @@ from emplot.output.export.csv_table import csv_text
 from emplot.output.export.dot import dot
 from emplot.output.export.gexf import gexf
 from emplot.output.export.graphml import graphml
-from emplot.output.export.leading import leading_part
+from emplot.output.leading import leading_part
 from emplot.output.export.mermaid import mermaid
 from emplot.output.export.svg import svg
 from emplot.output.graphs import GraphName

@@ -5,7 +5,7 @@ from textwrap import wrap
 
 from emplot.model.causal import Event
 from emplot.model.plot import Plot
-from emplot.output.export.leading import INDIRECT
+from emplot.output.leading import INDIRECT
 from emplot.output.export.xml import legal
 from emplot.output.graphs import GraphName, to_networkx
 from emplot.output.palette import MINOR, STAC, STAC_FILL, character_colour

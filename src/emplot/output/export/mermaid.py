@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 
 from emplot.model.plot import Plot
-from emplot.output.export.leading import INDIRECT
+from emplot.output.leading import INDIRECT
 from emplot.output.graphs import GraphName, to_networkx
 from emplot.output.palette import STAC, STAC_FILL
 

@@ -10,6 +10,7 @@ from typing import Any
 from emplot.model.plot import Plot
 from emplot.output.glossary import glossary, tracks
 from emplot.output.network_layout import drawn_characters, positions
+from emplot.output.report.causal_map import causal_map
 from emplot.output.wordless import has_wording
 
 _ASTRAL = re.compile("[\U00010000-\U0010ffff]")
@@ -35,6 +36,7 @@ def report_data(plot: Plot) -> Data:
         "scenes": _scenes(plot, at, cast),
         **_rows(plot, at, cast),
         **_causal_graph(plot, at, cast),
+        "map": causal_map(plot),
     }
 
 

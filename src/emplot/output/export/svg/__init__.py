@@ -4,13 +4,13 @@ import pygraphviz
 
 from emplot.model.plot import Plot
 from emplot.output.export.dot import dot
-from emplot.output.export.leading import leading_part
+from emplot.output.leading import leading_part
 from emplot.output.export.svg.network import network_svg
 from emplot.output.export.svg.storyline import STORYLINES, storyline_svg
 from emplot.output.graphs import GraphName
 from emplot.output.network_layout import DRAWN
 
-EVENTS = 60  # Graphviz's picture of more is metres long, and takes minutes for a long novel.
+EVENTS = 40  # Graphviz's picture of more is metres long, and takes minutes for a long novel.
 
 
 def svg(plot: Plot, name: GraphName, top: int | None = None) -> str:

@@ -6,6 +6,7 @@ const groups = eventGroups();
 const folded = new Set(events.length > UNFOLDED_UP_TO ? groups : []);
 let foldsUntouched = true;
 const countSlider = byId("event-count");
+const chainBox = byId("chain-only");
 const prunedBox = byId("show-pruned").firstElementChild;
 
 function reachable(event, links, end) {
@@ -26,35 +27,45 @@ function rolesAround(event) {
 
 const fork = (x, y) => path(`M${x} ${y - 7}l7 7-7 7-7-7Z`, "decision outlined");
 
-function lineOf({ d, tip, angle, middle }, kind, classes, weight) {
+function lineOf({ d, tip, angle, middle }, kind, classes, weight, links = []) {
   const arrow = kind !== "sequence" && kind !== "pruned";
+  const told = links.slice(0, 4).map((link) => nodes([`${link.cause.text} ${isCausal(link) ? "→" : "…"} ${link.effect.text}`, link.reason]).join("\n"));
   return svg("g", { class: ["link", kind, classes] },
     path(d, "stroked", { style: weight > 1 && `stroke-width: ${tenth(Math.min(0.6 + 0.6 * weight, 3))}px` }),
     arrow && path("M0 0-7 3.4V-3.4Z", "filled", { transform: `translate(${tip.map(tenth).join(" ")}) rotate(${angle})` }),
-    kind === "pruned" && path(`M${tenth(middle[0] - 3.5)} ${tenth(middle[1] - 3.5)}l7 7m0-7-7 7`, "stroked cross"));
+    kind === "pruned" && path(`M${tenth(middle[0] - 3.5)} ${tenth(middle[1] - 3.5)}l7 7m0-7-7 7`, "stroked cross"),
+    told.length > 0 && svg("title", null, told.join("\n\n")));
 }
 
-function linkLine(line, columns, height, chosen) {
+/** A line is lit where it ties the selected event to a cause or effect, plain further along its chains, and else dim. */
+function stateOf(links, roles) {
+  const claimed = links.filter((link) => isCausal(link) || link.kind === "indirect").map((link) => [roles.get(link.cause), roles.get(link.effect)]);
+  if (claimed.some((ends) => ends.includes("selected"))) return "lit";
+  return roles.size > 0 && !claimed.some((ends) => ends.every(Boolean)) && "dim";
+}
+
+function linkLine(line, columns, height, roles) {
   const route = routeOf(line, columns, height);
-  const touches = line.links.some((link) => link.cause === chosen || link.effect === chosen);
-  const state = chosen && (touches ? line.kind === "causal" && "lit" : "dim");
-  const told = line.links.slice(0, 4).map((link) => nodes([`${link.cause.text} ${isCausal(link) ? "→" : "…"} ${link.effect.text}`, link.reason]).join("\n"));
-  const drawn = lineOf(route, line.kind, [line.branch && "branch", route.far && "far", state], line.links.length);
-  return fill(drawn, null, [svg("title", null, told.join("\n\n"))]);
+  return lineOf(route, line.kind, [line.branch && "branch", route.far && "far", stateOf(line.links, roles)], line.links.length, line.links);
+}
+
+const isDirect = (role) => role === "cause" || role === "effect";
+
+function eventLink(event, roles, ...children) {
+  const role = roles.get(event);
+  return svg("a", {
+    href: toEvent(event), "data-key": event.id, "aria-label": `${event.text} (${nodes([event.stac, event.decision && "decision", isDirect(role) && role]).join(", ")})`,
+    class: [event.stac, role === "selected" && role, isDirect(role) && "lit", roles.size > 0 && !role && "dim"],
+  }, children);
 }
 
 function eventCard({ top, height, lines, event }, { cardLeft, cardRight, narrow }, roles) {
-  const role = roles.get(event);
-  const direct = role === "cause" || role === "effect";
-  const tag = direct ? role : event.decision ? "decision" : event.stac;
-  return svg("a", {
-    href: toEvent(event), "data-key": event.id, "aria-label": `${event.text} (${nodes([event.stac, event.decision && "decision", direct && role]).join(", ")})`,
-    class: [event.stac, role === "selected" && role, direct && "lit", roles.size > 0 && !role && "dim"],
-  },
-  box(cardLeft, top, cardRight - cardLeft, height, { class: "card", rx: 6 }),
-  mark(event.stac, cardLeft + 16, top + 15), event.decision && fork(cardLeft, top + height / 2),
-  paragraph(cardLeft + 30, top + 19.5, lines, CARD_LEADING, "sentence"),
-  !narrow && label(cardRight - 10, top + 19, tag, "small", "end", direct ? "strong" : "muted"));
+  const direct = isDirect(roles.get(event));
+  const tag = direct ? roles.get(event) : event.decision ? "decision" : event.stac;
+  return eventLink(event, roles, box(cardLeft, top, cardRight - cardLeft, height, { class: "card", rx: 6 }),
+    mark(event.stac, cardLeft + 16, top + 15), event.decision && fork(cardLeft, top + height / 2),
+    paragraph(cardLeft + 30, top + 19.5, lines, CARD_LEADING, "sentence"),
+    !narrow && label(cardRight - 10, top + 19, tag, "small", "end", direct ? "strong" : "muted"));
 }
 
 function episodeHeading({ top, height, group, lines, members, closed }, columns) {
@@ -81,6 +92,17 @@ function episodeHeading({ top, height, group, lines, members, closed }, columns)
   ];
 }
 
+function linkEntries(kinds) {
+  const sample = (kind, more) => (x, y) => [lineOf({ d: `M${x + 1} ${y}h27`, tip: [x + 32, y], angle: 0, middle: [x + 15, y] }, kind, more), more && fork(x + 7, y)];
+  return nodes([
+    { entry: [sample("causal"), 32, "causes"] },
+    kinds.has("branch") && { entry: [sample("causal", "branch"), 32, "branches from a decision"] },
+    kinds.has("indirect") && { entry: [sample("indirect"), 32, "causes by way of hidden events"] },
+    kinds.has("sequence") && { entry: [sample("sequence"), 32, "only comes next: no cause is claimed"] },
+    kinds.has("pruned") && { entry: [sample("pruned"), 32, "proposed, then pruned"] },
+  ]);
+}
+
 function causalLegend(width, kinds) {
   const room = width < NARROW ? width : width / 2;
   const classes = Object.entries(glossary.stac).map(([stac, meaning], n) => {
@@ -88,14 +110,7 @@ function causalLegend(width, kinds) {
     const text = fitted(meaning, room - 24 - widthOf(`${stac}: `, 11) * 1.1, 11);
     return [mark(stac, x + 6, y - 4), fill(label(x + 18, y, null, "small"), null, [svg("tspan", { class: "strong" }, `${capital(stac)}: `), svg("tspan", { class: "muted" }, text)])];
   });
-  const sample = (kind, more) => (x, y) => [lineOf({ d: `M${x + 1} ${y}h27`, tip: [x + 32, y], angle: 0, middle: [x + 15, y] }, kind, more), more && fork(x + 7, y)];
-  const key = legend(nodes([
-    { entry: [sample("causal"), 32, "causes"] },
-    kinds.has("branch") && { entry: [sample("causal", "branch"), 32, "branches from a decision"] },
-    kinds.has("indirect") && { entry: [sample("indirect"), 32, "causes by way of hidden events"] },
-    kinds.has("sequence") && { entry: [sample("sequence"), 32, "only comes next: no cause is claimed"] },
-    kinds.has("pruned") && { entry: [sample("pruned"), 32, "proposed, then pruned"] },
-  ]).map(({ entry }) => entry), width, width < NARROW ? 74 : 38);
+  const key = legend(linkEntries(kinds).map(({ entry }) => entry), width, width < NARROW ? 74 : 38);
   return { parts: [classes, key.parts], bottom: key.bottom + 12 };
 }
 
@@ -104,7 +119,9 @@ function drawCausal(width) {
   const chosen = selectedOf("event");
   const roles = rolesAround(chosen);
   const pinned = new Set([...roles.keys()].filter((event) => roles.get(event) !== "chain"));
-  const shown = new Set([...eventsByImportance.slice(0, countSlider.valueAsNumber), ...pinned, ...(selectedOf("episode")?.events ?? [])]);
+  chainBox.disabled = !chosen;
+  const candidates = chosen && chainBox.checked ? eventsByImportance.filter((event) => roles.has(event)) : eventsByImportance;
+  const shown = new Set([...candidates.slice(0, countSlider.valueAsNumber), ...pinned, ...(selectedOf("episode")?.events ?? [])]);
   const count = shown.size === events.length ? `All ${counted(events.length, "event")}` : `${shown.size} of ${events.length} events`;
   byId("events-shown").value = count;
 
@@ -116,7 +133,7 @@ function drawCausal(width) {
   const rowsOf = grouped(rows.filter((row) => row.event), (row) => row.group);
   return sheet(width, bottom + 2, `causal graph (${count.toLowerCase()})`, key.parts,
     boxes.map(({ heading, height }) => box(1, heading.top, columns.boxRight - 1, height, { class: ["episode", heading.group === selectedOf("episode") && "selected"], rx: 9 })),
-    causalLines(rowOf, shown, prunedBox.checked).map((line) => linkLine(line, columns, bottom - key.bottom, chosen)),
+    causalLines(rowOf, shown, prunedBox.checked).map((line) => linkLine(line, columns, bottom - key.bottom, roles)),
     boxes.map(({ heading }) => [episodeHeading(heading, columns), rowsOf.get(heading.group)?.map((row) => eventCard(row, columns, roles))]));
 }
 
@@ -135,12 +152,12 @@ countSlider.addEventListener("input", () => (foldsUntouched ? foldAll(false) : r
 byId("fold-all").addEventListener("click", () => foldAll(true));
 byId("unfold-all").addEventListener("click", () => foldAll(false));
 byId("show-pruned").hidden = !book.pruned.length;
-prunedBox.addEventListener("change", redrawCausal);
+for (const toggle of [prunedBox, chainBox]) toggle.addEventListener("change", redrawCausal);
 
-onSelection(({ section }) => {
+onSelection(({ chart }) => {
   const event = selectedOf("event");
   // Causes that open further up must not push the card from under the pointer.
-  const cardTop = () => event && section?.id === "causal" && keyed(byId("causal-chart"), event.id)?.getBoundingClientRect().top;
+  const cardTop = () => event && chart?.id === "causal-chart" && keyed(byId("causal-chart"), event.id)?.getBoundingClientRect().top;
   const topBefore = cardTop();
   folded.delete(event?.episode ?? selectedOf("episode"));
   redrawCausal();

@@ -38,7 +38,7 @@ function characterFacts(who) {
   ];
 }
 
-function relationshipRow(other, shared, x, top) {
+function relationshipRow(other, shared, x, top, first) {
   const ranks = [portrayed.rank, other.rank];
   const pairs = shared.map((scene) => scene.pairs.find(([a, b]) => ranks.includes(a) && ranks.includes(b)));
   const lanes = PASSING.map((name, lane) => {
@@ -48,7 +48,7 @@ function relationshipRow(other, shared, x, top) {
       const height = tenth(1 + (LANE - 2) * Math.sqrt(score / strongestPassing[lane]));
       return score ? `M${x(scene.start)} ${floor}v${-height}H${Math.max(x(scene.end) - 0.5, x(scene.start) + 1)}V${floor}Z` : "";
     });
-    return [path(bars, "filled", { style: `--colour: ${PASSING_COLOURS[lane]}` }), label(x.right + 6, floor - 2, name, "muted", "small")];
+    return [path(bars, "filled", { style: `--colour: ${PASSING_COLOURS[lane]}` }), first && label(x.right + 6, floor - 2, name, "muted", "small")];
   });
   const nearest = (event) => ranked(shared, (scene) => -Math.abs(clamp(x.offsetAt(pointerX(event)), scene.start, scene.end) - x.offsetAt(pointerX(event))))[0];
   const tip = (scene) => [html("b", null, `Scene ${scene.place + 1}`), html("div", { class: "note" }, citation(scene)),
@@ -59,7 +59,7 @@ function relationshipRow(other, shared, x, top) {
     onclick: (event) => select(toScene(nearest(event)), target),
   });
   return [
-    svg("a", { href: toCharacter(other) }, svg("title", null, other.name), label(x.left - 10, top + 16, fitted(other.name, x.left - 12), "end")),
+    svg("a", { href: toCharacter(other) }, svg("title", null, other.name), label(x.left - 10, top + 16, fitted(capital(other.name), x.left - 12), "end")),
     svg("a", { href: address("together", `${portrayed.id}/${other.id}`), "data-key": other.id, "aria-label": `${counted(shared.length, "scene")} with ${other.name}` },
       label(x.left - 10, top + 30, counted(shared.length, "scene"), "muted", "small", "end")),
     path(runsOf(shared).map((run) => stretch(x, run, top + 1.5 * LANE)), "grid", { "stroke-width": 3 * LANE, opacity: 0.6 }),
@@ -80,7 +80,7 @@ function drawRelationships(width) {
   const caption = wrapped("Grey marks the scenes that the two share. The bars show how much speech, conflict and love passes between them there, against the most in the book.", width, 11);
   return sheet(width, bottom + 14 * caption.length + 4, `${portrayed.name}’s relationships`,
     label(x.left - 10, 11, hasChapters ? "Chapter" : "Scene", "muted", "small", "end"), axis(x, 0, 16),
-    shown.map(([other, shared], row) => relationshipRow(other, shared.map((meeting) => meeting.scene), x, 22 + row * (3 * LANE + 10))),
+    shown.map(([other, shared], row) => relationshipRow(other, shared.map((meeting) => meeting.scene), x, 22 + row * (3 * LANE + 10), row === 0)),
     paragraph(0, bottom + 11, caption, 14, "muted", "small"));
 }
 

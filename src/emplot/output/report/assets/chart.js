@@ -13,7 +13,7 @@ function widthOf(text, size = 12, family = "sans") {
 
 function fitted(text, width, size, family) {
   if (widthOf(text, size, family) <= width) return text;
-  const letters = [...text].slice(0, 200);
+  const letters = [...text].slice(0, Math.ceil((text.length * width) / widthOf(text, size, family)) + 8);
   while (letters.length > 1 && widthOf(`${letters.join("")}…`, size, family) > width) letters.pop();
   return `${letters.join("").trimEnd()}…`;
 }
@@ -104,6 +104,20 @@ function axis(x, top, bottom) {
     if (!text || start + 4 + widthOf(text, 11) > x.right) return null;
     free = start + widthOf(text, 11) + (spans.length > 40 ? 26 : 9);
     return [path(`M${start} ${top}V${bottom}`, "grid"), label(start + 4, top + 11, text, "muted", "small")];
+  });
+}
+
+/** Numbered bands, which part halfway between one episode's last event and the next one's first. */
+function episodeBands(x, top) {
+  const told = episodes.filter((episode) => episode.start != null).sort((a, b) => a.start - b.start);
+  const border = (a, b) => (a && b ? x((Math.min(a.end, b.start) + b.start) / 2) : a ? x.right : x.left);
+  return told.map((episode, n) => {
+    const [left, right, number] = [border(told[n - 1], episode), border(episode, told[n + 1]), String(episode.number)];
+    const title = right - left > 90 ? fitted(`${number}\u2002${episode.title}`, right - left - 14, 11) : number;
+    const classes = ["episode-band", episode === selectedOf("episode") && "selected"];
+    return right > left && svg("a", { href: toEpisode(episode), tabindex: -1 }, svg("title", null, `${number}. ${episode.title}`),
+      box(left, top, Math.max(right - left - 1.5, 0.5), 18, { class: classes, rx: 3 }),
+      right - left > widthOf(number, 11) + 4 && label((left + right) / 2 - 0.75, top + 13, title, "small", "middle"));
   });
 }
 

@@ -61,18 +61,18 @@ const DETAILS = {
     subheading("Measures"), measureTable(tracks.map((track) => [track.label, figure(track.values[scene.place]), track.meaning])),
     foldedListOf("Actions", within(scene, actions).map(actionItem))],
 
-  event: (event) => [[inlineMark(event.stac), event.stac, event.decision && " · decision", event.origin === "user" && " · yours"], event.text,
+  event: (event) => [[inlineMark(event.stac), "Event · ", event.stac, event.decision && " · decision", event.origin === "user" && " · yours"], event.text,
     listOf("Because", event.incoming.filter(isCausal).map((link) => linkItem(link, "cause"))),
     listOf(event.decision ? "Branches into" : "Leads to", event.outgoing.filter(isCausal).map((link) => linkItem(link, "effect"))),
     listOf("Only next to it: no cause is claimed", [...event.incoming, ...event.outgoing].filter((link) => !isCausal(link))
       .map((link) => linkItem(link, link.cause === event ? "effect" : "cause"))),
-    [...event.incoming, ...event.outgoing].some((link) => link.score != null) && note("A score says how sure emplot is of a link, from 0 to 1."),
+    [...event.incoming, ...event.outgoing].some((link) => link.score != null) && note(glossary.graph.score),
     subheading("Expert Index"),
     measureTable(Object.entries(event.index).map(([name, value]) => [capital(name.replace("_", "\u00a0")), value, glossary.index[name]])),
     subheading("In the graph"),
     measureTable(nodes([
       { row: ["Class", event.stac, glossary.stac[event.stac]] },
-      { row: ["Importance", figure(event.importance), "How much of the causal graph depends on this event."] },
+      { row: ["Importance", figure(event.importance), glossary.graph.importance] },
       event.agent && { row: ["Agent", partyLink(event.agent), ""] },
     ]).map(({ row }) => row)),
     event.episode && note("In episode ", html("a", { href: toEpisode(event.episode) }, `${event.episode.number}, ${event.episode.title}`)),

@@ -27,7 +27,7 @@ function namePlaces(spots, width, size) {
   const taken = [...spots.values()].map(({ x, y, r }) => ({ left: x - r, right: x + r, top: y - r, bottom: y + r }));
   const places = new Map();
   for (const [who, { x, y, r }] of spots) {
-    const text = fitted(who.name, width < NARROW ? 96 : 170, size);
+    const text = fitted(capital(who.name), width < NARROW ? 96 : 170, size);
     const half = widthOf(text, size) / 2 + 2;
     const sides = [[x, y + r + 8], [x, y - r - 8], [x + r + half + 2, y], [x - r - half - 2, y]];
     const free = sides.map(([centre, level]) => [clamp(centre, half, width - half), level])
@@ -48,7 +48,7 @@ function drawNetwork(width) {
 
   const narrow = width < NARROW;
   const height = networkCast.length < 3 ? 130 : Math.min(200 + 16 * networkCast.length, 560);
-  const side = Math.max(narrow ? 30 : 70, (width - 1.9 * height) / 2);
+  const side = Math.max(narrow ? 30 : 70, (width - Math.max(1.9 * height, 560)) / 2);
   const most = highest(networkCast.map((who) => who.centrality)) || 1;
   const spots = new Map(networkCast.map((who) => [who, {
     x: tenth(side + who.position[0] * (width - 2 * side)), y: tenth(36 + who.position[1] * (height - 76)),
@@ -62,7 +62,7 @@ function drawNetwork(width) {
   const lines = (scene ? tiesIn(counting) : allTies).sort((p, q) => p.count - q.count).map(({ a, b, count }) => {
     const [from, to, share] = [spots.get(a), spots.get(b), count / strongestTie];
     const lit = scene ? here.has(a) && here.has(b) : a === focus || b === focus;
-    const opacity = lit ? 0.4 + 0.3 * share : (scene || focus ? 0.5 : 1) * (0.1 + 0.5 * share ** 0.7);
+    const opacity = lit ? 0.4 + 0.3 * share : (scene || focus ? 0.5 : 1) * (clamp(6 / allTies.length, 0.1, 0.3) + 0.45 * share ** 0.7);
     return path(`M${from.x} ${from.y}L${to.x} ${to.y}`, ["tie", lit && "lit"], { "stroke-width": tenth(0.7 + 4.5 * share), opacity: opacity.toFixed(2) })
       .appendChild(svg("title", null, `${a.name} and ${b.name}: ${counted(count, "scene")}`)).parentNode;
   });
@@ -108,6 +108,7 @@ function play() {
 sceneSlider.max = scenes.length;
 sceneSlider.value = scenes.length;
 byId("play").parentElement.hidden = !networkCast.length;
+for (const control of [byId("play"), sceneSlider.parentElement, sceneOnly.parentElement]) control.hidden = scenes.length < 2;
 byId("play").addEventListener("click", () => (playing ? stopPlaying() : play()));
 sceneSlider.addEventListener("input", () => {
   stopPlaying();

@@ -60,7 +60,8 @@ function select(hash, origin, { passing = false, quiet = false } = {}) {
   }
   const previous = selected;
   selected = selectionAt(hash);
-  const from = { quiet, side: origin?.closest("#side, .bar"), reader: origin?.closest("#reader"), section: origin?.closest("main > section") };
+  const [side, reader, section, chart] = ["#side, .bar", "#reader", "main > section", ".chart"].map((part) => origin?.closest(part));
+  const from = { quiet, side, reader, section, chart };
   from.stepping = Boolean(origin) && previous.kind === selected.kind && previous.key === selected.key && previous.n !== selected.n;
   for (const watcher of watchers) watcher(from);
 }

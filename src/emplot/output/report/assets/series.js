@@ -47,9 +47,9 @@ const measuredScenes = (track) => scenes
 const meanOf = (items) => sum(items.map((item) => item.value * item.weight)) / (sum(items.map((item) => item.weight)) || 1);
 
 /** The curve with its area tinted on either side of `base`. A null among the points breaks the line. */
-function areaChart(points, base, x, top, height) {
+function areaChart(points, base, x, top, height, leastHigh = base) {
   const values = nodes([points.map((point) => point?.[1])]);
-  const [low, high] = [lowest(values, base), highest(values, base)];
+  const [low, high] = [lowest(values, base), highest(values, leastHigh)];
   const flat = high - low < 1e-6;
   const y = (value) => tenth(top + height * (flat ? (base ? 0.5 : 1) : (high - value) / (high - low)));
   const pieces = [[]];
@@ -61,7 +61,7 @@ function areaChart(points, base, x, top, height) {
   const line = (piece, bound) => piece.map(([offset, value]) => `${x(offset)} ${y(bound(value, base))}`).join("L");
   const area = (bound) => drawn.map((piece) => `M${x(piece[0][0])} ${y(base)}L${line(piece, bound)}V${y(base)}Z`);
   const parts = [
-    path(`M${x.left} ${y(base)}H${x.right}`, "grid"),
+    path(`M${x.left} ${y(base)}H${x.right}`, "mean"),
     path(area(Math.max), "above"),
     path(area(Math.min), "below"),
     path(drawn.map((piece) => `M${line(piece, (value) => value)}`), "curve"),

@@ -4,6 +4,7 @@ const STORYLINES = { few: 12, many: 40 };
 const SMOOTH_FROM = 12; // With fewer scenes, the steps are easier to read than a curve.
 const LINE_ROW = 22;
 const TRACK_HEIGHT = 40;
+const LEAST_SCALE = 0.1; // Or one slap in a love story would fill the row of fights.
 const DRAG = 8; // Pixels that tell a drag from a click.
 
 let zoom = wholeBook;
@@ -20,43 +21,66 @@ function storylineCast() {
   return [...cast].sort((a, b) => a.rank - b.rank);
 }
 
+/** Where there is room, a line shows its character's speeches and actions, and with more room their verbs. */
+function doings(who, x, y, worded) {
+  let free = x.left;
+  const dots = inView(who.actions, zoom).map((action) => {
+    const [at, half] = [x(middleOf(action)), widthOf(action.verb, 11) / 2];
+    const centre = clamp(at, x.left + half, x.right - half);
+    const fits = worded && centre - half >= free;
+    if (fits) free = centre + half + 6;
+    return [svg("circle", { cx: at, cy: y, r: worded ? 4 : 2.6, class: "filled" }), fits && label(centre, y - 8, action.verb, "small", "middle", "halo")];
+  });
+  const said = inView(speeches, zoom).filter((speech) => speech.who === who);
+  return [path(said.map((speech) => stretch(x, speech, y)), "stroked", { "stroke-width": 2 }), dots];
+}
+
 function characterLines(cast, x, top) {
-  const rowOf = new Map(cast.map((who, row) => [who, top + LINE_ROW * (row + 0.5)]));
-  const visible = inView(scenes, zoom);
-  const roomy = (x.right - x.left) / visible.length >= 9;
-  const meetings = roomy && path(visible.map((scene) => {
-    const rows = nodes([scene.present.map((who) => rowOf.get(who))]);
-    return rows.length > 1 ? `M${tenth((x(scene.start) + x(scene.end)) / 2)} ${lowest(rows)}V${highest(rows)}` : "";
-  }), "meeting");
-  const bar = (span, y) => box(x(span.start) + 0.75, y - 4.5, Math.max(x(span.end) - x(span.start) - 1.5, 1), 9, { class: "filled", rx: 3 });
-  return [meetings, cast.map((who) => {
-    const [y, present] = [rowOf.get(who), inView(who.scenes, zoom)];
+  const [visible, width] = [inView(scenes, zoom), x.right - x.left];
+  const roomy = width / visible.length >= 9;
+  const pixelsAnAction = width / highest(cast.map((who) => inView(who.actions, zoom).length), 0.01);
+  const close = roomy && pixelsAnAction >= 12;
+  const worded = close && pixelsAnAction >= 40 && cast.length <= 6;
+  const pitch = worded ? 34 : LINE_ROW;
+  const bar = (span, y) => box(x(span.start) + 0.75, y - 5, Math.max(x(span.end) - x(span.start) - 1.5, 1), 10, { class: "filled", rx: 3, opacity: close && 0.3 });
+  const parts = cast.map((who, row) => {
+    const [y, present] = [top + pitch * (row + 1) - LINE_ROW / 2, inView(who.scenes, zoom)];
     return svg("g", { style: coloured(who) },
       svg("a", { href: toCharacter(who), "data-key": who.id }, svg("title", null, who.name),
-        label(x.left - 10, y + 4, fitted(who.name, x.left - 16), "end", who === selected.who && "strong")),
-      path(`M${x(who.scenes[0].start)} ${y}H${x(who.scenes.at(-1).end)}`, "stroked", { opacity: 0.35 }),
-      roomy ? present.map((scene) => bar(scene, y)) : path(runsOf(present).map((run) => stretch(x, run, y)), "stroked", { "stroke-width": 9 }));
-  })];
+        label(x.left - 10, y + 4, fitted(capital(who.name), x.left - 16), "end", who === selected.who && "strong")),
+      path(gapsOf(who.scenes).map((gap) => `M${x(gap.start)} ${y}H${x(gap.end)}`), "stroked", { opacity: 0.35 }),
+      roomy ? present.map((scene) => bar(scene, y)) : path(runsOf(present).map((run) => stretch(x, run, y)), "stroked", { "stroke-width": 10 }),
+      close && doings(who, x, y, worded));
+  });
+  const bottom = top + pitch * cast.length;
+  const key = wrapped(`A bar marks a scene in which the character acts or speaks${close ? "; a dot is an action, and a stroke a speech" : ""}.`, width, 11);
+  return { parts: [parts, paragraph(x.left + 4, bottom + 12, key, 13, "muted", "small", "halo")], bottom: bottom + 13 * key.length + 6 };
 }
+
+const gapsOf = (someScenes) => runsOf(someScenes).map((run, n, runs) => ({ start: run.end, end: runs[n + 1]?.start ?? run.end }));
 
 function trackChart(track, x, top, narrow) {
   const items = measuredScenes(track);
-  const meaning = track.meaning + (track.signed ? " The line marks the book’s mean." : "");
+  const meaning = track.meaning + (track.signed && scenes.length > 1 ? " The line marks the book’s mean." : "");
   const lines = wrapped(meaning, narrow ? x.right : x.right - x.left, 11);
   const heading = narrow
     ? [label(0, top + 12, track.label, "strong", "halo"), paragraph(0, top + 26, lines, 13, "muted", "small", "halo")]
     : [label(x.left - 10, top + 12, fitted(track.label, x.left - 16), "strong", "end"), paragraph(x.left + 4, top + 12, lines, 13, "muted", "small", "halo")];
   const chartTop = top + (narrow ? 22 : 8) + 13 * lines.length;
-  if (items.every((item) => !item.value)) {
-    const reason = items.length ? "0 in every scene" : "Not measured in this text";
-    return { parts: [heading, label(x.left + 4, chartTop + 8, reason, "small", "halo")], bottom: chartTop + 22 };
+  if (scenes.length === 1 && !narrow) {
+    const parts = [heading[0], label(x.left + 36, top + 12, figure(items[0]?.value), "end"), label(x.left + 50, top + 12, fitted(meaning, x.right - x.left - 50, 11), "muted", "small")];
+    return { parts, bottom: top + 21 };
+  }
+  if (scenes.length === 1 || items.every((item) => !item.value)) {
+    const reason = !items.length ? "Not measured in this text" : scenes.length === 1 ? figure(items[0].value) : "0 in every scene";
+    return { parts: [heading, label(narrow ? 0 : x.left + 4, chartTop + 7, reason, "halo")], bottom: chartTop + 14 };
   }
   const sigma = Math.max((zoom.end - zoom.start) / 70, (0.5 * book.length) / scenes.length);
   const points = smoothBox.checked ? smoothed(items, zoom, sigma) : stepped(items, zoom);
-  const area = areaChart(points, track.signed ? meanOf(items) : 0, x, chartTop, TRACK_HEIGHT);
+  const area = areaChart(points, track.signed ? meanOf(items) : 0, x, chartTop, TRACK_HEIGHT, track.signed ? undefined : LEAST_SCALE);
   const ticks = (area.flat ? [[area.high, 4]] : [[area.high, 8], [area.low, 1]])
     .map(([value, nudge]) => label(x.left - 10, area.y(value) + nudge, figure(value), "muted", "small", "end"));
-  return { parts: [svg("g", { "data-track": track.name }, area.parts), heading, ticks], bottom: chartTop + TRACK_HEIGHT + 12 };
+  return { parts: [svg("g", { "data-track": track.name, class: !track.signed && "level" }, area.parts), heading, ticks], bottom: chartTop + TRACK_HEIGHT + 12 };
 }
 
 function sceneTip(scene) {
@@ -113,15 +137,18 @@ function drawStoryline(width) {
   const left = clamp(highest(cast.map((who) => widthOf(who.name))) + 20, narrow ? 60 : 116, narrow ? 96 : 170);
   const x = scaleOf(zoom, Math.round(left), width - 1);
   const hits = selectedOf("search") && inView(selected.item.spans, zoom);
-  const parts = [label(x.left - 10, 11, hasChapters ? "Chapter" : "Scene", "muted", "small", "end"), characterLines(cast, x, 20)];
-  let y = 20 + LINE_ROW * cast.length;
+  const parts = [label(x.left - 10, 11, hasChapters ? "Chapter" : "Scene", "muted", "small", "end")];
+  const banded = episodes.length > 1 && toldEvents.length > 0;
+  const lines = characterLines(cast, x, banded ? 42 : 20);
+  parts.push(banded && label(x.left - 10, 31, "Episode", "muted", "small", "end"), lines.parts);
+  let y = lines.bottom;
   if (hits) {
     const ticks = [...new Set(hits.map((hit) => Math.round(x(hit.start))))].map((at) => `M${at} ${y + 6}v10`);
     parts.push(label(x.left - 10, y + 15, fitted(`“${selected.key}”`, x.left - 16), "end"), path(ticks, "hit"));
     y += LINE_ROW;
   }
   const linesEnd = y + 4;
-  y += 16;
+  y += 10;
   for (const track of tracks) {
     const drawn = trackChart(track, x, y, narrow);
     parts.push(drawn.parts);
@@ -129,7 +156,8 @@ function drawStoryline(width) {
   }
   const scene = scenes.length > 1 && selected.scene && inView([selected.scene], zoom)[0];
   const chosen = scene && box(x(scene.start), 0, Math.max(x(scene.end) - x(scene.start), 2), y - 8, { class: "chosen" });
-  return sheet(width, y, smoothBox.checked ? "storyline, with smoothed measures" : "storyline", chosen, axis(x, 0, narrow ? linesEnd : y - 8), parts, sceneTarget(x, y - 8));
+  return sheet(width, y, smoothBox.checked ? "storyline, with smoothed measures" : "storyline", chosen, axis(x, 0, narrow ? linesEnd : y - 8), parts, sceneTarget(x, y - 8),
+    banded && episodeBands(x, 18));
 }
 
 const redrawStoryline = chart("storyline", drawStoryline);
@@ -153,6 +181,8 @@ byId("pan-back").addEventListener("click", () => zoomTo(zoom.start, zoomLength()
 byId("pan-on").addEventListener("click", () => zoomTo(zoom.end, zoomLength()));
 byId("zoom-all").addEventListener("click", () => zoomTo(0, book.length));
 smoothBox.checked = scenes.length >= SMOOTH_FROM;
+smoothBox.parentElement.hidden = scenes.length < 2;
+byId("zoom-in").parentElement.hidden = scenes.length <= 3;
 smoothBox.addEventListener("change", redrawStoryline);
 moreLines.addEventListener("change", redrawStoryline);
 byId("more-lines").hidden = onStage.length <= STORYLINES.few;
