@@ -21,7 +21,9 @@ def measure(bench: Bench) -> dict[str, float]:
 def cast_figures(books: Iterable[tuple[Sequence[Record], Record]]) -> dict[str, float]:
     """The share of the K major and intermediate characters that stand exactly once among the first 2K; their gender."""
     matches = [match for people, plot in books for match in matched(people, plot)]
-    genders = [x[0]["gender"] == GENDERS[person["gender"]] for person, x in matches if x and person["gender"] in GENDERS]
+    genders = [
+        x[0]["gender"] == GENDERS[person["gender"]] for person, x in matches if x and person["gender"] in GENDERS
+    ]
     return {"found once": mean(len(found) == 1 for _, found in matches), "gender": mean(genders or [0])}
 
 

@@ -1,6 +1,7 @@
 """Labelled passages: who each name, description and pronoun refers to."""
 
 import json
+import re
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -10,6 +11,7 @@ from emplot.language.parse import Parse, Token
 from emplot.language.phrase import Phrase
 from emplot.model.text import Language, Span
 from emplot.narrative.speech import find_speech
+from emplot.reading.book import read_book
 from training import data
 
 LABELS = Path(__file__).parent.parent / "labels" / "cast" / "references.jsonl"
@@ -31,6 +33,16 @@ class Passage:
         return next(filter(None, inside), self.others if phrase.doubtful else None)
 
 
+@dataclass(frozen=True)
+class Labelled:
+    """A model-labelled text, with the referent of each labelled word."""
+
+    name: str
+    text: str
+    language: Language
+    referents: dict[Span, str]
+
+
 def litbank(split: str) -> list[Passage]:
     passages = []
     for record in data.records("litbank", split):
@@ -45,26 +57,38 @@ def litbank(split: str) -> list[Passage]:
 
 
 def own(split: str) -> list[Passage]:
-    """The model-labelled passages of a split: train or test."""
     passages = []
-    for record in map(json.loads, LABELS.read_text(encoding="utf-8").splitlines()):
-        if record["split"] == split:
-            passage = unlabelled(record["file"], record["start"], record["end"], record["lang"])
-            for referent, offsets in record["referents"].items():
-                for offset in offsets:
-                    place = offset - record["start"]
-                    passage.referents[passage.parse.covering(Span(place, place + 1))[0]] = referent
-            passages.append(passage)
+    for labelled in labelled_texts(data.folder(), split):
+        parse, encoding = annotate(labelled.text, labelled.language)
+        quotes = [parse.covering(span) for span in find_speech(parse, encoding) if span.kind == "direct"]
+        referents = {parse.covering(span)[0]: referent for span, referent in labelled.referents.items()}
+        passages.append(Passage(parse, encoding, quotes, referents))
     return passages
 
 
-def unlabelled(file: str, start: int, end: int, language: Language) -> Passage:
-    parse, encoding = annotate(data.read(file)[start:end], language)
-    quotes = [parse.covering(span) for span in find_speech(parse, encoding) if span.kind == "direct"]
-    return Passage(parse, encoding, quotes, {})
+def labelled_texts(folder: Path, split: str) -> list[Labelled]:
+    """The texts of a split: train or test. A label gives the numbers of words; each "other" is someone by themselves."""
+    texts = []
+    for record in map(json.loads, LABELS.read_text(encoding="utf-8").splitlines()):
+        if record["split"] != split:
+            continue
+        path = folder / record["file"]
+        whole = read_book(path, language=record["lang"], verbatim="start" in record).content
+        text = whole[record.get("start") : record.get("end")]
+        words = [Span(*match.span()) for match in re.finditer(r"[^\W_]+", text)]
+        if len(words) != record["words"]:
+            raise SystemExit(f"{path}: is not the text that {LABELS.name} labels.")
+        referents = {
+            words[number]: f"other {number}" if referent == "other" else referent
+            for referent, numbers in record["referents"].items()
+            for number in numbers
+        }
+        texts.append(Labelled(path.name, text, record["lang"], referents))
+    return texts
 
 
 def head_of(parse: Parse, span: Span) -> Token | None:
     inside = parse.covering(span)
     words = [parse.tokens[i] for i in inside if parse.tokens[i].pos in ("NOUN", "PROPN", "PRON")]
-    return next((word for word in words if word.head not in inside or word.head == word.i), words[-1] if words else None)
+    outward = (word for word in words if word.head not in inside or word.head == word.i)
+    return next(outward, words[-1] if words else None)

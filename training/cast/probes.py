@@ -1,4 +1,4 @@
-"""Two linear probes on the encoder's word vectors: is this word a person, and is it a woman."""
+"""Linear probes on the encoder's word vectors: the four questions of `Meaning`."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
@@ -6,60 +6,51 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 from sklearn.linear_model import LogisticRegression
 
-from emplot.language.annotation import annotate
-from emplot.language.encoder import Vectors
+from emplot.language.encoder import STATE_SCALE, Vectors
 from emplot.language.german.nouns import person_noun
-from emplot.language.phrase import given_names
-from training import data
-from training.cast.passages import Passage
+from emplot.language.parse import Token
+from emplot.language.people import PEOPLE
+from emplot.language.phrase import pronouns
+from training.cast.passages import NOBODY, Passage
 
-MOST_USES = 12  # Of one word, so that the probes learn what rare words have in common.
+MOST_USES = 8  # Of one word, so that the probes learn what rare words have in common.
 STRENGTH = 0.05  # Inverse regularisation.
-
-Example = tuple[str, Vectors, bool, bool | None]
+QUESTIONS = {"person": 2.0, "female": 1.3, "agent": 1.0, "patient": 2.0}  # With the weight of a yes.
 
 
 def train_probes(passages: Sequence[Passage]) -> Vectors:
-    uses = Counter[tuple[str, bool]]()
-    examples = []
-    for word, state, person, female in (*_english(passages), *_german()):
-        uses[word, person] += 1
-        if uses[word, person] <= MOST_USES:
-            examples.append((state, person, female))
+    uses = Counter[tuple[str, str, bool]]()
+    examples = defaultdict(list)
+    for passage in passages:
+        for question, token, answer in _answers(passage):
+            uses[question, token.lower, answer] += 1
+            if uses[question, token.lower, answer] <= MOST_USES:
+                examples[question].append((passage.encoding.packed_states[token.i], answer))
     columns = []
-    for question in (1, 2):
-        asked = [example for example in examples if example[question] is not None]
-        model = LogisticRegression(C=STRENGTH, max_iter=200, class_weight={True: 2.0 if question == 1 else 1.3})
-        model.fit(np.array([example[0] for example in asked]), [example[question] for example in asked])
+    for question, weight in QUESTIONS.items():
+        states, answers = zip(*examples[question], strict=True)
+        model = LogisticRegression(C=STRENGTH, max_iter=60, tol=1e-3, class_weight={True: weight})
+        model.fit(np.array(states, np.float32) / STATE_SCALE, answers)
         columns.append(np.append(model.coef_[0], model.intercept_))
     return np.array(columns, np.float32).T
 
 
-def _english(passages: Sequence[Passage]) -> Iterator[Example]:
-    """LitBank says which nouns are people, and their pronouns say who is a woman."""
-    for passage in passages:
-        tokens = passage.parse.tokens
-        votes: dict[str, int] = defaultdict(int)
-        for i, referent in passage.referents.items():
-            votes[referent] += (tokens[i].lower in ("she", "her")) - (tokens[i].lower in ("he", "him", "his"))
-        for token in tokens:
-            if token.tag in ("NN", "NNP") and token.dep != "compound":
-                referent = passage.referents.get(token.i)
-                female = votes[referent] > 0 if referent and votes[referent] else None
-                yield token.lower, passage.encoding.states(slice(token.i, token.i + 1))[0], bool(referent), female
-
-
-def _german() -> Iterator[Example]:
-    """Here the word lists label the nouns. Other names, and animals, are left out as unknown."""
-    for record in data.records("redewiedergabe", "train"):
-        if not record["fictional"]:
+def _answers(passage: Passage) -> Iterator[tuple[str, Token, bool]]:
+    """The labels say which nouns are people, and their pronouns say who is a woman."""
+    tokens, language = passage.parse.tokens, passage.parse.language
+    relations, votes = PEOPLE[language].RELATIONS, Counter[str]()
+    for i, referent in passage.referents.items():
+        votes[referent] += {"f": 1, "m": -1}.get(pronouns(language).get(tokens[i].lower, (3, ""))[1], 0)
+    for token in tokens:
+        if token.tag not in ("NN", "NNP", "NE") or token.dep in ("compound", "pnc") or token.has("Number=Plur"):
             continue
-        parse, encoding = annotate(record["text"], "de")
-        for token in parse.tokens:
-            if token.tag not in ("NN", "NE") or token.has("Number=Plur"):
-                continue
-            noun, given = person_noun(token.text), given_names("de").get(token.text)
-            gender = given or (noun.gender if noun else None)
-            if gender or (noun is None and token.tag == "NN" and token.entity != "PER"):
-                state = encoding.states(slice(token.i, token.i + 1))[0]
-                yield token.lower, state, gender is not None, gender == "female" if gender else None
+        referent = passage.referents.get(token.i)
+        person = referent not in (None, NOBODY)
+        # LitBank labels every person. Our own labels lack the predicates and some names, so those are left out.
+        if not person and passage.others is None and (language == "en" or token.tag == "NE" or person_noun(token.text)):
+            continue
+        yield "person", token, person
+        if person and votes[referent]:
+            yield "female", token, votes[referent] > 0
+        if token.dep in relations.subjects | relations.objects:
+            yield "agent" if token.dep in relations.subjects else "patient", tokens[token.head], person

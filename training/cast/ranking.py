@@ -1,4 +1,4 @@
-"""The ranker learns from the choices that come up while the labelled passages are read."""
+"""The rankers learn from the choices that come up while the labelled passages are read."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -10,101 +10,117 @@ import torch
 from emplot.language.encoder import Vectors
 from emplot.language.phrase import Phrase
 from emplot.narrative.cast.figure import Figure
+from emplot.narrative.cast.joining import join
+from emplot.narrative.cast.page import Page
 from emplot.narrative.cast.ranker import Ranker
-from emplot.narrative.cast.reading import page_of, settled
-from emplot.narrative.cast.resolution import Option, resolve
+from emplot.narrative.cast.reading import settled
+from emplot.narrative.cast.resolution import Judge, Option, resolve
 from training.cast.passages import NOBODY, Passage
 
-WIDTHS = (48, 24)
-EPOCHS, BATCH, RATE, DECAY, DROPOUT = 12, 128, 4e-3, 0.05, 0.1
-NAME_VOTES = 5  # A figure is whoever most of its phrases are; a name counts as so many.
+BATCH, RATE, DECAY, DROPOUT = 256, 8e-3, 0.1, 0.15
+NAME_VOTES = 5  # A figure is whoever most of its phrases are; a name or description counts as so many pronouns.
 
 
 @dataclass(frozen=True)
 class Choice:
-    """`taken` is the option that the ranker in use picked."""
-
-    phrase: Phrase
     features: Sequence[float]
     rows: Vectors
     right: list[bool]
-    taken: int
+    weight: float
 
 
-def choices_in(passage: Passage, probes: Vectors, ranker: Ranker | None) -> list[Choice]:
-    """Read the passage without mistakes, or, given a ranker, with that ranker's own mistakes behind each choice."""
-    page = page_of(passage.parse, passage.encoding, passage.quotes, probes)
+def choices_in(passage: Passage, page: Page, ranker: Ranker | None, weight: float) -> tuple[list[Choice], list[Choice]]:
+    """The choices of referring and of joining. Given a ranker, the passage is read with that ranker's own mistakes."""
     referents = {phrase: passage.referent(phrase) for phrase in page.phrases}
     known = settled(page, narrator_given=False)
+    votes: dict[Figure, Counter[str]] = {}
+    counted: dict[Figure, int] = Counter()
     names = {figure: referents[phrase] for phrase, figure in known.items() if referents[phrase]}
-    choices = []
 
-    def identity(figure: Figure) -> str | None:
-        votes = Counter[str | None]()
-        for phrase in figure.phrases:
-            votes[referents[phrase]] += 1 if phrase.kind == "pronoun" else NAME_VOTES
-        del votes[None]
-        return votes.most_common(1)[0][0] if votes else names.get(figure)
+    def identity(asked: Phrase | Figure) -> str | None:
+        if isinstance(asked, Phrase):
+            return referents[asked]
+        own = votes.setdefault(asked, Counter())
+        for phrase in asked.phrases[counted[asked] :]:
+            if referent := referents[phrase]:
+                own[referent] += 1 if phrase.kind == "pronoun" and phrase.person == 3 else NAME_VOTES
+        counted[asked] = len(asked.phrases)
+        return own.most_common(1)[0][0] if own else names.get(asked)
 
-    def choose(phrase: Phrase, options: Sequence[Option], features: Sequence[float], rows: Vectors) -> int:
-        referent = referents[phrase]
-        right = [isinstance(x, Figure) and referent not in (None, NOBODY) and identity(x) == referent for x in options]
-        if not any(right):
-            fallback = NOBODY if NOBODY in options and (referent == NOBODY or "new" not in options) else "new"
-            right = [option == fallback for option in options]
-        taken = int(ranker.scores(features, rows).argmax()) if ranker else right.index(any(right))
-        if referent and any(right):
-            choices.append(Choice(phrase, features, rows, right, taken))
-        return taken
+    def recording(choices: list[Choice], judge: Judge | None) -> Judge:
+        def record(asked: Phrase | Figure, options: Sequence[Option], features: Sequence[float], rows: Vectors):
+            referent = identity(asked)
+            right = [
+                isinstance(x, Figure) and referent not in (None, NOBODY) and identity(x) == referent for x in options
+            ]
+            if not any(right):
+                fallback = NOBODY if NOBODY in options and (referent == NOBODY or "new" not in options) else "new"
+                right = [option == fallback for option in options]
+            if referent:
+                # Much hangs on the join of a figure with many phrases.
+                size = 1 if isinstance(asked, Phrase) else min(len(asked.phrases), 25) ** 0.5
+                choices.append(Choice(features, rows, right, weight * size))
+            if judge:
+                return judge(asked, options, features, rows)
+            return [float(place == right.index(True)) for place in range(len(right))]
 
-    resolve(page, known, choose)
-    return choices
+        return record
+
+    referring: list[Choice] = []
+    joining: list[Choice] = []
+    figures = resolve(page, known, recording(referring, ranker))
+    if ranker:
+        join(page, figures, recording(joining, None))
+    return referring, joining
 
 
-def train_ranker(choices: Sequence[Choice], seeds: Sequence[int]) -> Ranker:
+def train_ranker(choices: Sequence[Choice], widths: tuple[int, int], epochs: int, seeds: Sequence[int]) -> Ranker:
     """One network for each seed, set side by side as one wide network."""
     most = max(len(choice.rows) for choice in choices)
     features = torch.tensor(np.array([choice.features for choice in choices], np.float32))
-    rows = torch.zeros(len(choices), most, choices[0].rows.shape[1])
-    right, real = (torch.zeros(len(choices), most, dtype=torch.bool) for _ in range(2))
+    rows = np.zeros((len(choices), most, choices[0].rows.shape[1]), np.float32)
+    right, real = np.zeros((2, len(choices), most), bool)
     for n, choice in enumerate(choices):
         size = len(choice.rows)
-        rows[n, :size], right[n, :size], real[n, :size] = torch.from_numpy(choice.rows), torch.tensor(choice.right), True
-    networks = [_network(features, rows, right, real, seed) for seed in seeds]
-    phrase, option, hidden, output = ([network[part] for network in networks] for part in range(4))
+        rows[n, :size], right[n, :size], real[n, :size] = choice.rows, choice.right, True
+    table = (features, *map(torch.from_numpy, (rows, right, real)), torch.tensor([x.weight for x in choices]))
+    networks = [_network(table, widths, epochs, seed) for seed in seeds]
+    question, option, hidden, output = ([network[part] for network in networks] for part in range(4))
     return Ranker(
-        phrase=torch.cat([layer.weight for layer in phrase]).T.detach().numpy(),
+        question=torch.cat([layer.weight for layer in question]).T.detach().numpy(),
         option=torch.cat([layer.weight for layer in option]).T.detach().numpy(),
-        first_bias=torch.cat([layer.bias for layer in phrase]).detach().numpy(),
+        first_bias=torch.cat([layer.bias for layer in question]).detach().numpy(),
         hidden=torch.block_diag(*(layer.weight.T for layer in hidden)).detach().numpy(),
         hidden_bias=torch.cat([layer.bias for layer in hidden]).detach().numpy(),
         output=torch.cat([layer.weight[0] for layer in output]).detach().numpy() / len(seeds),
     )
 
 
-def _network(
-    features: torch.Tensor, rows: torch.Tensor, right: torch.Tensor, real: torch.Tensor, seed: int
-) -> torch.nn.ModuleList:
+def _network(table: Sequence[torch.Tensor], widths: tuple[int, int], epochs: int, seed: int) -> torch.nn.ModuleList:
+    features, rows, right, real, weights = table
     torch.manual_seed(seed)
     layers = torch.nn.ModuleList(
         [
-            torch.nn.Linear(features.shape[1], WIDTHS[0]),
-            torch.nn.Linear(rows.shape[2], WIDTHS[0], bias=False),
-            torch.nn.Linear(*WIDTHS),
-            torch.nn.Linear(WIDTHS[1], 1, bias=False),
+            torch.nn.Linear(features.shape[1], widths[0]),
+            torch.nn.Linear(rows.shape[2], widths[0], bias=False),
+            torch.nn.Linear(*widths),
+            torch.nn.Linear(widths[1], 1, bias=False),
         ]
     )
-    optimizer = torch.optim.AdamW(layers.parameters(), RATE, weight_decay=DECAY)
-    schedule = torch.optim.lr_scheduler.OneCycleLR(optimizer, RATE, total_steps=EPOCHS * -(-len(rows) // BATCH))
-    for _ in range(EPOCHS):
+    optimizer = torch.optim.AdamW(layers.parameters(), RATE, weight_decay=DECAY, fused=True)
+    schedule = torch.optim.lr_scheduler.OneCycleLR(optimizer, RATE, total_steps=epochs * -(-len(rows) // BATCH))
+    for _ in range(epochs):
         for batch in torch.randperm(len(rows)).split(BATCH):
             mask = real[batch]
-            first = layers[0](features[batch])[mask.nonzero()[:, 0]] + layers[1](rows[batch][mask])
-            second = layers[2](torch.nn.functional.dropout(first.relu(), DROPOUT)).relu()
-            scores = torch.full(mask.shape, -1e4).masked_scatter(mask, layers[3](second)[:, 0])
-            loss = (scores.logsumexp(1) - scores.masked_fill(~right[batch], -1e4).logsumexp(1)).mean()
+            owners, places = mask.nonzero(as_tuple=True)
+            # The same units drop out for all options of a choice, which is as good and much quicker.
+            kept = (torch.rand(len(batch), widths[0]) > DROPOUT) / (1 - DROPOUT)
+            first = layers[0](features[batch])[owners] + layers[1](rows[batch[owners], places])
+            second = layers[2](first.relu() * kept[owners]).relu()
+            scores = torch.full(mask.shape, -1e4).index_put((owners, places), layers[3](second)[:, 0])
+            losses = scores.logsumexp(1) - scores.masked_fill(~right[batch], -1e4).logsumexp(1)
             optimizer.zero_grad()
-            loss.backward()
+            ((losses * weights[batch]).sum() / weights[batch].sum()).backward()
             optimizer.step()
             schedule.step()
     return layers

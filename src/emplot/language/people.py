@@ -1,16 +1,18 @@
 """The way from a language's code to the phrases that may refer to someone."""
 
-from collections.abc import Mapping, Sequence, Set
+from collections.abc import Mapping, Sequence
+from itertools import pairwise
 
 from emplot.language.english import people as english
 from emplot.language.german import people as german
 from emplot.language.parse import Parse, Token
-from emplot.language.phrase import People, Phrase, Relations, Rival, verb_and_subject
+from emplot.language.phrase import People, Phrase, Rival, ages, like_nouns, titles, verb_and_subject
 from emplot.language.words import word_list
 from emplot.model.text import Language
 
 PEOPLE: dict[Language, People] = {"en": english, "de": german}
 
+_LONGEST_SHORT_TITLE = 4
 _BEFORE_ADDRESS = frozenset({",", '"', "'", "!", "?", ".", "--", ":", ";", "o", "oh"})
 _AFTER_ADDRESS = frozenset({",", "!", "?", ".", "--", ";", ":", '"', "'", "..."})
 
@@ -24,10 +26,13 @@ def phrases_of(parse: Parse, spoken: Sequence[bool], figures: Mapping[str, str])
             if phrase.head < found[-1].stop:
                 continue
             phrase.first = found[-1].stop
-        _place(parse, phrase, people.RELATIONS)
-        phrase.spoken = spoken[phrase.head]
-        phrase.addressed = phrase.spoken and phrase.kind != "pronoun" and _is_set_off(parse, phrase)
-        found.append(phrase)
+        place(parse, phrase, spoken=spoken[phrase.head])
+        if (
+            phrase.role == "subject"
+            or not phrase.words
+            or phrase.words[-1] not in word_list(parse.language, "vague-nouns")
+        ):
+            found.append(phrase)
     return found
 
 
@@ -35,11 +40,25 @@ def rivals_of(parse: Parse, phrases: Sequence[Phrase]) -> list[Rival]:
     """The nouns and plural pronouns outside the phrases."""
     people = PEOPLE[parse.language]
     taken = {i for phrase in phrases for i in range(phrase.first, phrase.stop)}
-    return [
+    rivals = [
         Rival(token.i, agreement, token.dep in people.RELATIONS.subjects)
         for token in parse.tokens
         if token.pos in ("NOUN", "PROPN", "PRON") and token.i not in taken and (agreement := people.rival(token))
     ]
+    pairs = [
+        Rival(one.head, "p", one.role == "subject") for one, other in pairwise(phrases) if are_joined(parse, one, other)
+    ]
+    return sorted(rivals + pairs, key=lambda rival: rival.token)
+
+
+def are_joined(parse: Parse, one: Phrase, other: Phrase) -> bool:
+    """Whether "and" or the like joins two phrases, the second of which may have a possessive before it."""
+    if not 0 < other.first - one.stop <= 1 + (other.owner is not None) or other.role == "possessor":
+        return False
+    return (
+        parse.tokens[one.stop].pos == "CCONJ"
+        and parse.tokens[other.head].dep == PEOPLE[parse.language].RELATIONS.conjunct
+    )
 
 
 def tells(parse: Parse, subject: Token) -> bool:
@@ -48,16 +67,19 @@ def tells(parse: Parse, subject: Token) -> bool:
     return subject.dep in PEOPLE[parse.language].RELATIONS.subjects and (verb.lemma in verbs or verb.lower in verbs)
 
 
-def _place(parse: Parse, phrase: Phrase, relations: Relations) -> None:
-    top = parse.tokens[phrase.head]
+def follows_saying(parse: Parse, first: int) -> bool:
+    """Whether a speech and its verb stand before the token. In `"No," said Tom` the parser often sees an object."""
+    verbs, before = word_list(parse.language, "telling-verbs"), parse.tokens[max(first - 1, 0)]
+    saying = before.lower in verbs or (before.lemma in verbs and before.pos == "VERB")
+    return saying and parse.tokens[before.i - 1].text in ('"', "'", ",", "!", "?", "--")
+
+
+def place(parse: Parse, phrase: Phrase, *, spoken: bool) -> None:
+    """Note the phrase's part in its sentence."""
+    relations, top = PEOPLE[parse.language].RELATIONS, parse.tokens[phrase.head]
     while phrase.first <= top.head < phrase.stop and top.head != top.i:
         top = parse.tokens[top.head]
-    before = parse.tokens[max(phrase.first - 1, 0)]
-    # In `"No," said Tom` the parser often takes the speaker for an object.
-    inverted = before.lower in word_list(parse.language, "telling-verbs") or (
-        before.lemma in word_list(parse.language, "telling-verbs") and before.pos == "VERB"
-    )
-    inverted = inverted and parse.tokens[before.i - 1].text in ('"', "'", ",", "!", "?", "--")
+    inverted = follows_saying(parse, phrase.first - (phrase.owner == phrase.first - 1))
     if phrase.role != "possessor":
         if top.dep in relations.subjects or inverted:
             phrase.role, phrase.speaks = "subject", inverted or tells(parse, top)
@@ -67,6 +89,21 @@ def _place(parse: Parse, phrase: Phrase, relations: Relations) -> None:
         phrase.subject = clause[1].i
         if outer := verb_and_subject(parse, clause[0], relations):
             phrase.outer_subject = outer[1].i
+    if phrase.kind != "pronoun":
+        _classify(phrase, parse.language)
+    phrase.spoken = spoken
+    phrase.addressed = spoken and phrase.kind != "pronoun" and _is_set_off(parse, phrase)
+
+
+def _classify(phrase: Phrase, language: Language) -> None:
+    like, written = like_nouns(language), [title.word.lower() for title in phrase.titles]
+    ranks = [x.word.lower() for x in phrase.titles if x.standing in ("rank", "familiar")]
+    # A short title counts as its noun: Dr. Archie is "the doctor".
+    nouns = [like[x][0] if x in like and len(x) <= _LONGEST_SHORT_TITLE else x for x in ranks]
+    phrase.nouns = tuple(filter(None, [phrase.noun, *nouns]))
+    words = dict.fromkeys(filter(None, [*phrase.nouns, phrase.genus]))
+    phrase.families = tuple(family for word in words for family in like.get(word, (word,)))
+    phrase.age = max(-1, min(1, sum(ages(language).get(x, 0) for x in {*words, *written, *phrase.adjectives})))
 
 
 def _is_set_off(parse: Parse, phrase: Phrase) -> bool:
@@ -76,4 +113,5 @@ def _is_set_off(parse: Parse, phrase: Phrase) -> bool:
         return False
     while before > max(0, phrase.first - 4) and (tokens[before].pos == "ADJ" or tokens[before].has("Poss=Yes")):
         before -= 1
+    before -= tokens[before].lower in ("du", "you") or tokens[before].text in titles(parse.language)
     return tokens[before].lower in _BEFORE_ADDRESS and tokens[phrase.stop].text in _AFTER_ADDRESS

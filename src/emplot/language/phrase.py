@@ -1,6 +1,6 @@
 """Words that may refer to someone, in terms that hold for every language."""
 
-from collections.abc import Mapping, Sequence, Set
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
 from typing import Literal, Protocol
@@ -62,12 +62,20 @@ class Phrase:
     maybe_plural: bool = False
     maybe_empty: bool = False
 
+    # Names and descriptions: its nouns and titles, the rows of like nouns that those stand in, and old (1) or young.
+    nouns: tuple[str, ...] = ()
+    families: tuple[str, ...] = ()
+    age: int = 0
+
     # Names.
     titles: tuple[Title, ...] = ()
     words: tuple[str, ...] = ()
 
     # Descriptions. `sort` is anyone, young, kin, role, beast, animal or thing. `owner` is the token that says whose.
+    # `genus` is the last part of a compound noun, and `epithet` the capitalised words before it: the Mock Turtle.
     noun: str = ""
+    genus: str = ""
+    epithet: str = ""
     sort: str = ""
     determiner: Determiner = "none"
     adjectives: tuple[str, ...] = ()
@@ -91,6 +99,7 @@ class Relations:
     objects: frozenset[str]
     relative_pronouns: frozenset[str]
     relative_clause: str
+    conjunct: str
 
 
 class People(Protocol):
@@ -123,6 +132,22 @@ def pronouns(language: Language) -> dict[str, tuple[int, str, str]]:
     """Each pronoun's person, agreement and use."""
     rows = word_rows(language, "pronouns")
     return {word: (int(person), genders.strip("-"), use) for person, genders, use, *words in rows for word in words}
+
+
+@cache
+def ages(language: Language) -> dict[str, int]:
+    """1 for a word that says that someone is old, and -1 for young."""
+    return {word: 1 if age == "old" else -1 for age, *words in word_rows(language, "ages") for word in words}
+
+
+@cache
+def like_nouns(language: Language) -> dict[str, tuple[str, ...]]:
+    """For each noun, the first words of the rows of like nouns that hold it."""
+    found: dict[str, tuple[str, ...]] = {}
+    for row in word_rows(language, "like-nouns"):
+        for noun in row:
+            found[noun] = (*found.get(noun, ()), row[0])
+    return found
 
 
 def opens_sentence(parse: Parse, token: Token) -> bool:

@@ -22,6 +22,7 @@ def names(parse: Parse, nouns: Set[str]) -> Iterator[Phrase]:
             articled[run[-1].lower] += 1
         elif run[-1].dep in ("nsubj", "dobj", "pobj", "poss", "nsubjpass"):
             bare[run[-1].lower] += 1
+    common = {token.text for token in tokens if token.text in nouns and tokens[token.i - 1].lower == "the"}
     for run in runs:
         phrase = _name(tokens, run)
         if phrase is None:
@@ -29,6 +30,9 @@ def names(parse: Parse, nouns: Set[str]) -> Iterator[Phrase]:
         last, article = run[-1].lower, _article(tokens, run[0].i)
         if phrase.titles:
             if article and last in nouns and articled[last] > bare[last]:
+                continue
+            # "Sir Minister" and "Lady Queen" are ways to address the minister and the queen.
+            if last in nouns and (last in common or articled[last]) and not bare[last]:
                 continue
         elif last in nouns:
             alone = len(phrase.words) == 1 and phrase.words[0] in titles("en")
@@ -38,7 +42,8 @@ def names(parse: Parse, nouns: Set[str]) -> Iterator[Phrase]:
                 continue
         elif article and bare[last] <= articled[last] and phrase.words[0] not in given_names("en"):
             continue
-        if run[-1].tag == "NNPS" and article:
+        plural = last == "children" or last[:-1] in nouns or last[:-1].title() in word_list("en", "not-names")
+        if (run[-1].tag == "NNPS" and article) or (last.endswith(("s", "ren")) and plural and not phrase.titles):
             continue
         yield phrase
 
@@ -92,7 +97,9 @@ def _starts_anew(run: Sequence[Token], token: Token) -> bool:
     if before in titles("en"):
         return False
     title = titles("en").get(_plain(token.text).rstrip("."))
-    return (title is not None and title.standing != "rank") or before in word_list("en", "not-names")
+    return (title is not None and title.standing != "rank") or not word_list("en", "not-names").isdisjoint(
+        (before, before.removesuffix("s"))
+    )
 
 
 def _name(tokens: Sequence[Token], run: list[Token]) -> Phrase | None:
@@ -109,7 +116,9 @@ def _name(tokens: Sequence[Token], run: list[Token]) -> Phrase | None:
     gender = next((title.gender for title in found if title.gender), None)
     phrase = Phrase(kind="name", first=run[0].i, stop=run[-1].i + 1, head=run[-1].i, form=form, gender=gender)
     phrase.titles, phrase.words = tuple(found), tuple(words)
-    phrase.head = next((token.i for token in reversed(run) if not phrase.first <= token.head < phrase.stop), phrase.head)
+    phrase.head = next(
+        (token.i for token in reversed(run) if not phrase.first <= token.head < phrase.stop), phrase.head
+    )
     if phrase.stop < len(tokens) and tokens[phrase.stop].tag == "POS":
         phrase.role = "possessor"
     return phrase

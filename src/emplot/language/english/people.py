@@ -5,7 +5,7 @@ from functools import cache
 
 from emplot.language.english.names import names
 from emplot.language.parse import Parse, Token
-from emplot.language.phrase import GENDERS, LETTERS, Determiner, Phrase, Relations, opens_sentence, pronouns
+from emplot.language.phrase import GENDERS, LETTERS, Determiner, Phrase, Relations, opens_sentence, pronouns, titles
 from emplot.language.words import word_rows
 from emplot.model.story import Gender
 
@@ -14,12 +14,16 @@ RELATIONS = Relations(
     objects=frozenset({"dobj", "dative"}),
     relative_pronouns=frozenset({"WP", "WDT"}),
     relative_clause="relcl",
+    conjunct="conj",
 )
 
 _DEFINITE = frozenset({"the", "this", "that", "yonder"})
+_NOBODY = frozenset({"no", "any", "every", "each", "what", "which"})
+_COMPARING = frozenset({"like", "as", "than", "such", "what"})
 _NAMING = frozenset({"call", "name", "christen", "nickname", "style"})
 _CLAUSES_AFTER_IT = frozenset({"ccomp", "xcomp", "csubj", "attr"})
 _MAY_BE_IT = frozenset({"animal", "beast", "thing"})
+_APPOSITION_GAP = 3  # Tokens. What the parser joins over a wider gap is mostly a list or an address.
 _LONGEST_DESCRIPTION = 6  # Words before the noun.
 
 
@@ -101,7 +105,7 @@ def _description(parse: Parse, noun: Token, named: Set[int], figures: Mapping[st
     first = start
     while first > max(0, noun.i - _LONGEST_DESCRIPTION) and first - 1 not in named and _modifies(tokens, first - 1):
         first -= 1
-    adjectives = tuple(token.lower for token in tokens[first:start] if token.pos == "ADJ")
+    adjectives = tuple(x.lower for x in tokens[first:start] if x.pos == "ADJ" and tokens[x.i - 1].text != "-")
     determiner, owner = _determiner(tokens[first - 1]) if first else ("none", None)
     sort, gender = _nouns().get(noun.lower) or (figures[noun.lower], None)
     if determiner == "none" and (sort in ("anyone", "young", "beast") or not _stands_as_name(parse, noun)):
@@ -110,7 +114,13 @@ def _description(parse: Parse, noun: Token, named: Set[int], figures: Mapping[st
     words = words.title() if words.isupper() else words
     phrase = Phrase(kind="description", first=first, stop=noun.i + 1, head=noun.i, form="", gender=gender)
     phrase.first -= determiner in ("definite", "indefinite")
-    phrase.noun, phrase.sort, phrase.words, phrase.adjectives = words.lower(), sort, (words,), adjectives
+    epithet, _, last = words.lower().rpartition(" ")
+    phrase.epithet, phrase.noun, phrase.genus = epithet, last, noun.lower
+    phrase.sort, phrase.words, phrase.adjectives = sort, (words,), adjectives
+    # "Like a ghost" and "no man" refer to nobody.
+    phrase.predicate = determiner == "indefinite" and (
+        tokens[phrase.first].lower in _NOBODY or tokens[phrase.first - 1].lower in _COMPARING
+    )
     phrase.determiner, phrase.owner = determiner, owner
     phrase.agreement = LETTERS[gender] + "n" * (sort in _MAY_BE_IT or (sort == "young" and gender is None))
     phrase.form = described(phrase, adjectives[-1:], None)
@@ -122,7 +132,11 @@ def _description(parse: Parse, noun: Token, named: Set[int], figures: Mapping[st
 
 
 def _is_capitalised_modifier(parse: Parse, token: Token) -> bool:
-    return token.text.istitle() and token.pos in ("PROPN", "NOUN", "ADJ") and not opens_sentence(parse, token)
+    return (
+        token.text.istitle()
+        and token.pos in ("PROPN", "NOUN", "ADJ")
+        and not (opens_sentence(parse, token) or token.text in titles("en"))
+    )
 
 
 def _modifies(tokens: Sequence[Token], i: int) -> bool:
@@ -145,8 +159,9 @@ def _determiner(token: Token) -> tuple[Determiner, int | None]:
 
 def _stands_as_name(parse: Parse, noun: Token) -> bool:
     """Whether a noun without an article is used like a name: "Mother said", "Come in, doctor"."""
-    alone = parse.tokens[noun.i - 1].pos == "PUNCT"
-    return noun.text[0].isupper() or noun.dep == "nsubj" or (alone and noun.dep in ("npadvmod", "appos", "intj"))
+    after = parse.tokens[min(noun.i + 1, len(parse.tokens) - 1)]
+    alone = parse.tokens[noun.i - 1].pos == "PUNCT" and after.pos == "PUNCT" and noun.dep != "conj"
+    return noun.text[0].isupper() or noun.dep == "nsubj" or alone
 
 
 def _equate(parse: Parse, phrase: Phrase) -> None:
@@ -154,8 +169,10 @@ def _equate(parse: Parse, phrase: Phrase) -> None:
     tokens = parse.tokens
     token = tokens[phrase.head]
     above = tokens[token.head]
+    if phrase.predicate:
+        return
     if token.dep == "appos":
-        phrase.same_as = above.i
+        phrase.same_as = above.i if 0 <= phrase.first - above.i <= _APPOSITION_GAP else None
     elif token.dep == "compound" and phrase.kind == "description":
         phrase.same_as = token.i + 1
     elif token.dep == "oprd" and above.lemma in _NAMING:

@@ -14,6 +14,7 @@ DETERMINERS = frozenset({"ART", "APPRART", "PPOSAT", "PDAT", "PIAT", "PWAT", "CA
 _CASE_ENDINGS = ("s", "'s", "ens", "ns", "en", "n")
 _DIMINUTIVES = ("chen", "lein", "li")
 _INITIAL = re.compile(r"[A-ZÄÖÜ]\.+")
+_COUNTING = ("ein", "kein", "jede", "viel", "zwei", "drei", "all", "manch", "sein", "ihr")
 _NOUN_SUFFIXES = ("ung", "heit", "keit", "schaft", "ungen", "tion", "nis")
 
 
@@ -25,7 +26,9 @@ def names(parse: Parse) -> Iterator[Phrase]:
         if token.i < stop or token.text not in bases or _is_noun_here(tokens, token):
             continue
         stop = token.i + 1
-        while stop < len(tokens) and tokens[stop].paragraph == token.paragraph and not _is_genitive(tokens[stop - 1], bases):
+        while stop < len(tokens) and tokens[stop].paragraph == token.paragraph:
+            if _is_genitive(tokens[stop - 1], bases):
+                break
             step = 1 + (tokens[stop].text in particles and stop + 1 < len(tokens))
             following = tokens[stop + step - 1]
             if following.text not in bases or not _belong_together(tokens[stop - 1], following, step):
@@ -52,7 +55,11 @@ def _name_words(parse: Parse) -> dict[str, str]:
     small = {token.text for token in tokens if token.text[0].islower()}
     uses: dict[str, Counter[str]] = defaultdict(Counter)
     for token in tokens:
-        if not (token.text[0].isupper() and token.text[-1].isalpha()) or len(token.text) < 2 or token.text in titles("de"):
+        if (
+            not (token.text[0].isupper() and token.text[-1].isalpha())
+            or len(token.text) < 2
+            or token.text in titles("de")
+        ):
             continue
         opening = opens_sentence(parse, token)
         if token.tag not in ("NE", "NN") and (opening or token.tag in ("PPER", "PPOSAT", "ADJA")):
@@ -60,15 +67,23 @@ def _name_words(parse: Parse) -> dict[str, str]:
         if opening and token.lower in small and token.text not in given_names("de"):
             continue
         use, before = uses[token.text], tokens[token.i - 1]
-        bare = determiner_before(tokens, token.i) is None and before.tag != "ADJA"
+        opener = determiner_before(tokens, token.i)
+        owned = before.text.endswith("s") and before.tag == "NE" and before.head == token.i and before.dep == "ag"
+        bare = opener is None and before.tag != "ADJA" and not owned
+        titled = _title_before(tokens, token.i) if not opening else None
         use["all"] += 1
         use["articled"] += not bare
         use["proper"] += token.tag == "NE"
         use["person"] += token.entity == "PER"
         use["inside"] += not opening
-        use["titled"] += _is_title(tokens, token.i - 1) and not opening
+        use["titled"] += titled is not None
+        use["styled"] += titled is not None and titled.standing not in ("rank", "familiar")
+        use["counted"] += opener is not None and tokens[opener].lower.startswith(_COUNTING)
         use["acts"] += bare and token.dep == "sb" and tokens[token.head].has("Number=Sing")
-        use["speaks"] += bare and not opening and before.text in word_list("de", "telling-verbs")
+        saying = tokens[(token.i if opener is None else opener) - 1].text in word_list("de", "telling-verbs")
+        use["speaks"] += saying and bare and not opening
+        use["answers"] += saying and not bare
+        use["small"] += token.lower in small
     found = {word for word, use in uses.items() if _is_name(word, use)}
     bases = {word: word for word in found}
     for word in sorted(uses, key=len):
@@ -90,13 +105,31 @@ def _is_name(word: str, use: Counter[str]) -> bool:
     if word.endswith(_NOUN_SUFFIXES):
         return use["titled"] * 2 > count > 1
     proper, bare = (use["proper"] + use["person"]) / (2 * count), 1 - use["articled"] / count
-    if use["titled"] * 3 >= count and (proper > 0 or use["titled"] > 1):
+    if use["styled"] * 3 >= count and (proper > 0 or use["styled"] > 1):
+        return True
+    if use["counted"] * 5 > count or (count < 3 and use["small"]):
+        return False
+    if use["titled"] * 3 >= count and (proper >= 0.5 or (use["titled"] > 1 and proper > 0)):
+        return True
+    # A surname may always have an article (die Jeschke), and a pet name in -chen never.
+    if use["answers"] > 1 and (proper >= 0.15 or use["styled"]):
+        return True
+    if bare >= 0.7 and (use["acts"] > 3 or word.endswith(_DIMINUTIVES)) and use["inside"] > 1:
         return True
     if bare >= 0.5 and (use["speaks"] > 1 or (use["speaks"] and use["acts"] > 1)):
         return True
     if not use["inside"]:
         return proper == 1 and use["acts"] > 0
     return proper + bare / 2 >= 0.85 or (proper > 0.6 and count > 4)
+
+
+def _title_before(tokens: Sequence[Token], i: int) -> Title | None:
+    """The title before the word, or before its particle. In "zu seiner Mutter Grab" there is none."""
+    before = i - 1 - (tokens[i - 1].text in word_list("de", "name-particles"))
+    title = _title(tokens[before]) if before >= 0 else None
+    if title and title.standing == "familiar" and tokens[before].dep == "ag":
+        return None
+    return title if before == i - 1 or (title and title.standing != "familiar") else None
 
 
 def _is_title(tokens: Sequence[Token], i: int) -> bool:
@@ -107,7 +140,7 @@ def _title(token: Token) -> Title | None:
     if title := titles("de").get(token.text.rstrip(".")):
         return Title("Herr", "mister", "male") if title.word == "Herrn" else title
     noun = person_noun(token.text) if token.text[0].isupper() else None
-    if noun and noun.sort == "role" and noun.article and noun.ending in ("", "n", "en"):
+    if noun and noun.sort == "role" and noun.article not in ("", "das") and noun.ending in ("", "n", "en"):
         return Title(noun.word, "rank", noun.gender)
     return None
 
@@ -118,7 +151,7 @@ def _is_noun_here(tokens: Sequence[Token], token: Token) -> bool:
 
 
 def _is_genitive(token: Token, bases: dict[str, str]) -> bool:
-    return token.text.endswith("s") and bases.get(token.text, token.text) != token.text
+    return token.text.endswith("s") and (bases.get(token.text, token.text) != token.text or token.dep == "ag")
 
 
 def _belong_together(word: Token, following: Token, step: int) -> bool:
@@ -148,10 +181,12 @@ def _name(parse: Parse, run: Sequence[Token], bases: dict[str, str]) -> Phrase:
     phrase.gender = next((title.gender for title in found if title.gender), None)
     inside = range(first, phrase.stop)
     phrase.head = next((i for i in reversed(inside) if tokens[i].head not in inside), phrase.head)
-    article = tokens[first - 1].lower if first and tokens[first - 1].tag == "ART" else ""
+    opener = determiner_before(tokens, first)
+    article = tokens[opener].lower if opener is not None and tokens[opener].tag == "ART" else ""
     if article == "die" and not found and not words[-1].endswith(("s", "en")):
         phrase.gender = GENDERS[AGREEMENTS[article]]
-    neuter = article == "das" or words[-1].endswith(_DIMINUTIVES) or any(title.word == "Fräulein" for title in found)
+    pet = words[-1].endswith(_DIMINUTIVES) and given_names("de").get(words[-1]) != "male"
+    neuter = article == "das" or pet or any(title.word == "Fräulein" for title in found)
     phrase.agreement = LETTERS[phrase.gender] + "n" * neuter
     if _is_genitive(run[-1], bases) or tokens[phrase.head].dep == "ag":
         phrase.role = "possessor"

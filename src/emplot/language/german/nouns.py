@@ -16,13 +16,17 @@ _SHORTEST_PART = 3  # Letters in the first part of a compound (Hof-narr), and on
 
 @dataclass(frozen=True, slots=True)
 class Noun:
-    """`word` is the nominative singular, and `ending` what the text adds to it. An adjectival noun has no article."""
+    """`word` is the nominative singular, and `ending` what the text adds to it.
+
+    An adjectival noun has no article, and only a compound has a `genus`: its last part.
+    """
 
     word: str
     sort: str
     article: str
     gender: Gender | None
     ending: str = ""
+    genus: str = ""
 
 
 @lru_cache(maxsize=100_000)
@@ -63,5 +67,6 @@ def _compound(word: str) -> Noun | None:
     for cut in range(_SHORTEST_PART, len(word) - _SHORTEST_PART):
         noun = _listed(word[cut:].capitalize())
         if noun and noun.article and noun.word not in ("Gestalt", "Person", "Base"):
-            return replace(noun, word=word, sort="role" if noun.sort in ("anyone", "young") else noun.sort)
+            sort = "role" if noun.sort in ("anyone", "young") else noun.sort
+            return replace(noun, word=word, sort=sort, genus=noun.word)
     return None

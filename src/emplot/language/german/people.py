@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Mapping, Sequence, Set
 
-from emplot.language.german.names import determiner_before, names
+from emplot.language.german.names import DETERMINERS, determiner_before, names
 from emplot.language.german.nouns import AGREEMENTS, Noun, person_noun
 from emplot.language.parse import Parse, Token
 from emplot.language.phrase import (
@@ -14,6 +14,7 @@ from emplot.language.phrase import (
     Relations,
     opens_sentence,
     pronouns,
+    titles,
     verb_and_subject,
 )
 
@@ -22,11 +23,14 @@ RELATIONS = Relations(
     objects=frozenset({"oa", "da", "oa2"}),
     relative_pronouns=frozenset({"PRELS"}),
     relative_clause="rc",
+    conjunct="cj",
 )
 
 _ARTICLES = {letter: article for article, letter in AGREEMENTS.items()}
 _GRAMMATICAL = {"Gender=Masc": "m", "Gender=Fem": "f", "Gender=Neut": "n"}
 _NAMING = frozenset({"heißen", "nennen", "taufen"})
+_YOU_VERBS = frozenset({"seid", "habt", "wollt", "sollt", "könnt", "müßt", "müsst", "dürft", "wißt", "wisst", "werdet"})
+_APPOSITION_GAP = 3  # Tokens. What the parser joins over a wider gap is mostly a list or an address.
 _DEMONSTRATIVE = ("dies", "jene", "derselb", "dieselb", "dasselb", "demselb", "denselb")
 
 
@@ -39,13 +43,19 @@ def phrases(parse: Parse, spoken: Sequence[bool], figures: Mapping[str, str]) ->
         for token in parse.tokens
         if token.text in ("Sie", "Ihr", "Euch") and not opens_sentence(parse, token)
     )
+    # "Den Fremden" and "der Alten" may be plurals, but seldom in a book that has "der Fremde" and "die Alte".
+    singulars = {
+        (parse.tokens[token.i - 1].lower, token.text)
+        for token in parse.tokens
+        if token.text[0].isupper() and parse.tokens[token.i - 1].lower in AGREEMENTS
+    }
     for token in parse.tokens:
         if token.i in named:
             continue
         if token.lower in pronouns("de"):
             phrase = _pronoun(parse, token, spoken[token.i] and polite.total() > 0)
-        elif token.tag in ("NN", "NE") and (noun := person_noun(token.text) or _figure(parse, token, figures)):
-            phrase = _description(parse, token, noun)
+        elif _is_noun(parse, token) and (noun := person_noun(token.text) or _figure(parse, token, figures)):
+            phrase = _description(parse, token, noun, singulars)
         else:
             continue
         if phrase:
@@ -79,6 +89,10 @@ def described(phrase: Phrase, adjectives: Sequence[str], owner: str | None) -> s
 
 def _grammatical(token: Token) -> str:
     return next((letter for feature, letter in _GRAMMATICAL.items() if token.has(feature)), "")
+
+
+def _is_noun(parse: Parse, token: Token) -> bool:
+    return token.tag in ("NN", "NE") or (token.text.istitle() and not opens_sentence(parse, token))
 
 
 def _figure(parse: Parse, token: Token, figures: Mapping[str, str]) -> Noun | None:
@@ -121,6 +135,8 @@ def _pronoun(parse: Parse, token: Token, may_be_polite: bool) -> Phrase | None:
 
 def _is_plural_verb(verb: Token) -> bool:
     """The ending is surer than the tagger, which guesses from the pronoun."""
+    if verb.tag.endswith("PP") and "ge" in verb.lower[:-4]:
+        return False
     if not verb.tag.startswith("V") or verb.lower.endswith(("schien", "sann", "gann", "rann", "wann", "kann", "spann")):
         return False
     return verb.lower.endswith(("en", "ln", "rn", "sind", "tun", "hn"))
@@ -128,21 +144,28 @@ def _is_plural_verb(verb: Token) -> bool:
 
 def _is_you_plural(parse: Parse, token: Token) -> bool:
     verb = parse.tokens[token.head]
-    return token.dep == "sb" and (verb.has("Person=2") or verb.lower in ("seid", "habt", "wollt", "sollt", "könnt"))
+    beside = {parse.tokens[i].lower for i in (token.i - 1, token.i + 1) if i < len(parse.tokens)}
+    return not beside.isdisjoint(_YOU_VERBS) or (
+        token.dep == "sb" and (verb.has("Person=2") or verb.lower in _YOU_VERBS)
+    )
 
 
-def _description(parse: Parse, token: Token, noun: Noun) -> Phrase | None:
+def _description(parse: Parse, token: Token, noun: Noun, singulars: Set[tuple[str, str]]) -> Phrase | None:
     tokens = parse.tokens
     opener = determiner_before(tokens, token.i)
+    far = next((x.i for x in parse.children(token, "nk") if x.tag in DETERMINERS and x.i < token.i), None)
     first = token.i
     while first > 0 and tokens[first - 1].tag == "ADJA":
         first -= 1
-    determiner, owner = _determiner(tokens, opener, first)
-    article = _singular_article(token, noun, tokens[opener].lower if opener is not None else "")
-    if article is None:
+    nearest = far if opener is None else opener
+    determiner, owner = _determiner(tokens, nearest, first)
+    word = "" if nearest is None else tokens[nearest].lower
+    article = _singular_article(token, noun, word or tokens[first].lower * (first < token.i), singulars)
+    if article is None or (noun.word == "Fremde" and word == "der" and tokens[first - 2].lower in ("in", "aus")):
         return None
     if determiner == "none":
-        alone = tokens[first - 1].pos == "PUNCT" and tokens[min(token.i + 1, len(tokens) - 1)].pos == "PUNCT"
+        before = tokens[first - 1 - (tokens[first - 1].text in titles("de") or tokens[first - 1].lower == "du")]
+        alone = before.pos == "PUNCT" and tokens[min(token.i + 1, len(tokens) - 1)].pos == "PUNCT"
         if noun.sort in ("anyone", "young", "beast") or not (alone or (noun.sort == "kin" and token.dep == "sb")):
             return None
     gender = noun.gender if noun.article else GENDERS[AGREEMENTS[article]]
@@ -150,6 +173,11 @@ def _description(parse: Parse, token: Token, noun: Noun) -> Phrase | None:
     if opener is not None and determiner != "possessive" and tokens[opener].tag != "APPRART":
         phrase.first = opener
     phrase.noun, phrase.sort, phrase.words = noun.word.lower(), noun.sort, (noun.word,)
+    phrase.genus = (noun.genus or noun.word).lower()
+    # "Wie ein Dieb" and "kein Mensch" refer to nobody.
+    phrase.predicate = determiner == "indefinite" and (
+        word.startswith(("kein", "jede", "welch")) or tokens[phrase.first - 1].lower in ("wie", "solch")
+    )
     phrase.adjectives = tuple(_weak(adjective.lower) for adjective in tokens[first : token.i])
     phrase.agreement = AGREEMENTS[article] + LETTERS[gender] * (LETTERS[gender] != AGREEMENTS[article])
     phrase.determiner, phrase.owner = determiner, owner
@@ -175,21 +203,26 @@ def _determiner(tokens: Sequence[Token], opener: int | None, first: int) -> tupl
     return ("definite" if definite else "indefinite"), None
 
 
-def _singular_article(token: Token, noun: Noun, opener: str) -> str | None:
+def _singular_article(token: Token, noun: Noun, opener: str, singulars: Set[tuple[str, str]]) -> str | None:
     """The noun's article in the nominative, or None if it is a plural here."""
     feminine_or_plural = opener.endswith("e")
     if not noun.article:
         if noun.ending:
-            if opener.endswith(("m", "es")) or (opener.endswith("en") and not token.has("Number=Plur")):
-                return "der"
-            return "die" if opener.endswith("r") and not token.has("Number=Plur") else None
+            article = "die" if opener.endswith("r") else "der"
+            singular = not token.has("Number=Plur") or (article, noun.word) in singulars
+            return article if opener.endswith(("m", "es")) or (opener.endswith(("en", "r")) and singular) else None
         return "die" if feminine_or_plural else "der" if opener.endswith("er") else None
     if noun.article == "die":
         return "die"
-    if feminine_or_plural or opener in ("zwei", "drei", "beiden", "allen") or (noun.article == "das" and opener == "der"):
+    if (
+        feminine_or_plural
+        or opener in ("zwei", "drei", "beiden", "allen")
+        or (noun.article == "das" and opener == "der")
+    ):
         return None
     if noun.ending in ("n", "en"):
         weak = opener.endswith(("m", "es")) or opener == "einen" or token.has("Number=Sing")
+        weak = weak or (opener == "den" and noun.word.endswith("e") and ("der", noun.word) in singulars)
         return noun.article if weak and noun.article == "der" and not opener.endswith("er") else None
     if noun.ending == "e" and not opener.endswith("m"):
         return None
@@ -208,12 +241,14 @@ def _equate(parse: Parse, phrase: Phrase) -> None:
     token = tokens[phrase.head]
     above, before = tokens[token.head], tokens[max(phrase.first - 1, 0)]
     clause = verb_and_subject(parse, token, RELATIONS)
+    if phrase.predicate:
+        return
     if phrase.kind == "name" and before.lower in ("namens", "genannt") and phrase.first > 1:
         phrase.same_as = before.i - 1 - (tokens[before.i - 1].text == ",")
     elif phrase.kind == "name" and before.tag == "NN" and phrase.role != "possessor" and token.dep in ("nk", "app"):
         phrase.same_as = before.i
     elif token.dep == "app":
-        phrase.same_as = above.i
+        phrase.same_as = above.i if 0 <= phrase.first - above.i <= _APPOSITION_GAP else None
     elif above.lemma in _NAMING and phrase.kind == "name" and token.dep != "sb" and clause:
         named = next((child for child in parse.children(above, "oa") if child.i < phrase.first), None)
         phrase.same_as = (named if named and above.lemma != "heißen" else clause[1]).i

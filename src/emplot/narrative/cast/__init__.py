@@ -13,8 +13,10 @@ from emplot.model.text import Text, place_of
 from emplot.narrative.cast.corrections import corrected
 from emplot.narrative.cast.dialogue import dialogue_mentions
 from emplot.narrative.cast.file import Corrections
+from emplot.narrative.cast.page import page_of
 from emplot.narrative.cast.ranker import trained
-from emplot.narrative.cast.reading import figures_of, page_of
+from emplot.narrative.cast.reading import figures_of
+from emplot.narrative.cast.rereading import reread
 from emplot.narrative.cast.roster import Member, roster_of
 from emplot.narrative.speakers import attribute_speakers
 from emplot.narrative.story import Cast
@@ -37,13 +39,14 @@ def find_cast(
     progress.report(_STAGE, 0, 3)
     narrator = " ".join((narrator or "").split()) or None
     quotes = [tokens for span in speech if span.kind == "direct" and (tokens := parse.covering(span))]
-    probes, ranker = trained()
-    page = page_of(parse, encoding, quotes, probes)
+    models = trained()
+    page = page_of(parse, encoding, quotes, models.probes)
     progress.report(_STAGE, 1, 3)
-    figures = figures_of(page, quotes, ranker, narrator)
+    figures = figures_of(page, models, narrator)
     members = roster_of(parse, figures, narrator)
     if corrections:
-        members, _ = corrected(parse, members, corrections, page.phrases)
+        members, shaken = corrected(parse, members, corrections, page.phrases)
+        members = reread(page, members, figures, shaken, models.referring)
     progress.report(_STAGE, 2, 3)
     characters, mentions = [member.character for member in members], _mentions(parse, members)
     speech = attribute_speakers(parse, speech, characters, mentions)
@@ -68,7 +71,9 @@ def corrected_cast(parse: Parse, cast: Cast, corrections: Corrections) -> Cast:
     kept, _ = corrected(parse, list(members.values()), corrections, list(owners))
     moves = Counter((owners.get(phrase), member.character.id) for member in kept for phrase in member.phrases)
     heirs = {old: new for (old, new), _ in reversed(moves.most_common()) if old}
-    speech = [replace(x, speaker=heirs.get(x.speaker or ""), addressee=heirs.get(x.addressee or "")) for x in cast.speech]
+    speech = [
+        replace(x, speaker=heirs.get(x.speaker or ""), addressee=heirs.get(x.addressee or "")) for x in cast.speech
+    ]
     return _ordered([member.character for member in kept], _mentions(parse, kept), speech)
 
 

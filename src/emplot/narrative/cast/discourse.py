@@ -2,20 +2,21 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cache
 from itertools import islice
 
-from emplot.language.parse import Parse
 from emplot.language.phrase import LETTERS, Phrase
 from emplot.language.words import word_rows
 from emplot.model.text import Language
 from emplot.narrative.cast.figure import ANIMALS, Figure, genders_differ
+from emplot.narrative.cast.page import Page
 
 FAR = 2000  # Tokens. The training texts are no longer, so no distance counts for more.
 FADING = (40, 250, 1500)  # Tokens over which a mention loses most of its weight: a sentence, a page, a scene.
 
+_SCALED = [math.log1p(distance) / math.log1p(FAR) for distance in range(FAR)]
 _REMEMBERED = 45  # Figures looked through for candidates. Of those that fit,
 _LATEST, _WEIGHTIEST = 7, 3  # these many hold the right one for 99 % of LitBank's pronouns.
 _NEUTER_REACH = 300  # Tokens. "It" is seldom someone who has not come up for longer.
@@ -42,10 +43,11 @@ class Trace:
 class Discourse:
     """`traces` is ordered by last mention. `nobody` has, by agreement, the last pronoun that stood for no figure."""
 
-    def __init__(self, parse: Parse) -> None:
-        self.parse = parse
+    def __init__(self, page: Page, known: Mapping[Phrase, Figure]) -> None:
+        self.parse, self._turn_of = page.parse, page.turn_of
+        self._phrase_at = {i: phrase for phrase in page.phrases for i in range(phrase.first, phrase.stop)}
         self.traces: dict[Figure, Trace] = {}
-        self.at: dict[int, Figure] = {}
+        self.at = {i: figure for phrase, figure in known.items() for i in range(phrase.first, phrase.stop)}
         self.speakers: list[Figure] = []
         self.nobody: dict[str, Phrase] = {}
         self._by_noun: dict[str, dict[Figure, None]] = defaultdict(dict)
@@ -54,9 +56,21 @@ class Discourse:
         figure = None if token is None else self.at.get(token)
         return figure.whole if figure else None
 
+    def sign_at(self, token: int | None) -> Figure | str | None:
+        """The figure at the token; or, for a description that is still to be read, its noun."""
+        phrase = None if token is None else self._phrase_at.get(token)
+        return self.figure_at(token) or (phrase.noun if phrase else None)
+
+    def owner_of(self, phrase: Phrase) -> Figure | None:
+        """Whose father, say, the phrase means. In speech, "my" and "your" are the speaker's and the listener's."""
+        owner = None if phrase.owner is None else self._phrase_at.get(phrase.owner)
+        if owner and owner.spoken and owner.person != 3 and (turn := self._turn_of.get(owner)):
+            owner = turn.voice if owner.person == 1 else next(iter(turn.partners), None)
+        return self.figure_at(owner.head) if owner else None
+
     def note(self, phrase: Phrase, figure: Figure) -> None:
-        figure.add(phrase, self.figure_at(phrase.owner))
-        for noun in (phrase.noun, *(title.word.lower() for title in phrase.titles)):
+        figure.add(phrase, self.owner_of(phrase))
+        for noun in phrase.nouns:
             self._by_noun[noun].pop(figure, None)
             self._by_noun[noun][figure] = None
         if phrase.predicate:
@@ -76,6 +90,7 @@ class Discourse:
     def merge(self, figure: Figure, other: Figure) -> None:
         """`other` has turned out to be `figure`."""
         figure.absorb(other)
+        figure.phrases.sort(key=lambda phrase: phrase.first)
         if trace := self.traces.pop(other, None):
             self.traces.pop(figure, None)
             self.traces[figure] = trace
@@ -104,11 +119,19 @@ class Discourse:
             )
         if genders_differ(phrase.gender, figure.gender) or figure is self.figure_at(phrase.owner):
             return False
+        if phrase.epithet and figure.epithets and phrase.epithet not in figure.epithets:
+            return False
         if phrase.noun in figure.nouns:
             return not excludes(phrase.adjectives, figure, self.parse.language)
         if phrase.sort in ANIMALS or figure.is_animal:
-            return phrase.sort == "beast" and figure.is_animal
+            nameless = figure.named and not figure.sorts
+            return phrase.sort in ANIMALS and (figure.is_animal or nameless)
         return phrase.sort != "thing" and not figure.sorts["thing"]
+
+
+def scaled(distance: int) -> float:
+    """From 0 for no distance to 1 for `FAR` tokens or more."""
+    return _SCALED[distance] if 0 < distance < FAR else float(distance > 0)
 
 
 def agrees(pronoun: Phrase, figure: Figure) -> bool:

@@ -3,29 +3,40 @@
 import math
 from bisect import bisect_left
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 
-from emplot.language.encoder import Encoding, Vectors
-from emplot.language.phrase import Phrase, Rival
-from emplot.narrative.cast.discourse import FAR, Discourse, Trace, excludes
+from emplot.language.encoder import Vectors
+from emplot.language.people import PEOPLE
+from emplot.language.phrase import Phrase
+from emplot.narrative.cast.discourse import FAR, Discourse, Trace, excludes, scaled
 from emplot.narrative.cast.figure import Figure
-from emplot.narrative.cast.meaning import Meaning
+from emplot.narrative.cast.page import Page
 
-_SORTS = ("anyone", "young", "kin", "role")
-_LOG_FAR = math.log1p(FAR)
-_PAIR_WIDTH = 66
+_SORTS = ("anyone", "young", "kin", "role", "beast", "animal")
+_AROUND = 1000  # Tokens before and after a phrase in which a figure's nouns and names are counted.
+_MOST_IN_TURN = 40  # Phrases of a long speech in which its listener's name is looked for.
+_PAIR_WIDTH = 80
 
 
 class Features:
     """Rows for one book. Every feature means the same in each language, so that one ranker serves them all."""
 
-    def __init__(self, discourse: Discourse, encoding: Encoding, meaning: Meaning, rivals: Sequence[Rival]) -> None:
-        self._discourse, self._tokens = discourse, discourse.parse.tokens
-        self._encoding, self._meaning = encoding, meaning
+    def __init__(self, page: Page, discourse: Discourse, known: Mapping[Phrase, Figure]) -> None:
+        self._discourse, self._tokens, self._turn_of = discourse, page.parse.tokens, page.turn_of
+        self._encoding, self._meaning = page.encoding, page.meaning
+        self._subjects = PEOPLE[page.parse.language].RELATIONS.subjects
+        # Where each name and each noun stands in the whole book, so that the ranker can look ahead.
+        self._uses: dict[Figure | str, list[Phrase]] = defaultdict(list)
+        self._places: dict[Figure | str, list[int]] = defaultdict(list)
+        for phrase in page.phrases:
+            if phrase.kind != "pronoun" and not phrase.predicate and phrase.determiner != "indefinite":
+                key = known.get(phrase, phrase.noun)
+                self._uses[key].append(phrase)
+                self._places[key].append(phrase.first)
         self._rivals: dict[tuple[str, bool], list[int]] = defaultdict(list)
-        for rival in rivals:
+        for rival in page.rivals:
             for letter in rival.agreement:
                 self._rivals[letter, False].append(rival.token)
                 if rival.subject:
@@ -64,14 +75,19 @@ class Features:
             self._rival_nearness(phrase, plural, subject=True),
             _nearness(phrase, nobody),
             float(self._meaning.person[phrase.head]) / 5 if phrase.doubtful else 0.0,
-            float(self._meaning.person[token.head]) / 5 if phrase.doubtful else 0.0,
+            float(self._meaning.has_agent[token.head]) / 5 if phrase.role == "subject" else 0.0,
+            float(self._meaning.has_patient[token.head]) / 5 if phrase.role == "object" else 0.0,
+            phrase.doubtful and self._tokens[token.head].pos == "AUX",
+            phrase.doubtful and phrase.agreement == "mn",
+            phrase.role == "possessor" and self._tokens[token.head].dep in self._subjects,
+            phrase.determiner == "indefinite",
             phrase.determiner == "definite",
             phrase.determiner == "possessive",
             self._tokens[phrase.first].lower in ("this", "that") or phrase.pointing,
             bool(phrase.adjectives),
             phrase.kind == "description" and phrase.stop < len(self._tokens) and self._is_qualified(phrase),
             *(phrase.sort == sort for sort in _SORTS),
-            _scaled(phrase.first),
+            scaled(phrase.first),
         ]
 
     def of_options(self, phrase: Phrase, figures: Sequence[Figure], *, new: bool, nobody: bool) -> Vectors:
@@ -85,6 +101,7 @@ class Features:
             reverse=True,
         )
         rows = np.zeros((len(figures) + new + nobody, _PAIR_WIDTH + 3), np.float32)
+        bonds = self._bonds(phrase)
         for rank, figure in enumerate(figures):
             trace = traces.get(figure)
             if trace is None or trace.last.first > phrase.first:
@@ -93,7 +110,8 @@ class Features:
             rows[rank, :_PAIR_WIDTH] = [
                 1 / (1 + rank),
                 *self._recency(phrase, trace, subjects, streams),
-                *self._syntax(phrase, figure),
+                *(bond is figure or bond in figure.nouns for bond in bonds),
+                *self._ahead(phrase, figure, trace),
                 *self._fit(phrase, figure, trace),
             ]
         if new:
@@ -111,7 +129,7 @@ class Features:
             _nearness(phrase, last),
             sentences == 0,
             sentences == 1,
-            _scaled(sentences),
+            scaled(sentences),
             here.paragraph == there.paragraph,
             here.paragraph == there.paragraph + 1,
             last.kind == "pronoun",
@@ -132,33 +150,63 @@ class Features:
             1 / (1 + subjects.index(subject.first)) if subject else 0.0,
             _nearness(phrase, trace.as_noun),
             _nearness(phrase, trace.addressed),
+            phrase.speaks and last.spoken and here.paragraph == there.paragraph,
+            subject is not None
+            and subject.outer_subject is None
+            and here.sentence - self._tokens[subject.head].sentence < 2,
             math.log1p(quick),
             math.log1p(slow),
             math.log1p(lasting) / 2,
         )
 
-    def _syntax(self, phrase: Phrase, figure: Figure) -> tuple[float, ...]:
-        discourse = self._discourse
-        speakers = [speaker.whole for speaker in discourse.speakers[-2:]]
-        owned = discourse.figure_at(self._tokens[phrase.head].head) if phrase.role == "possessor" else None
-        acts = phrase.role != "subject" and discourse.figure_at(phrase.subject) is figure
+    def _bonds(self, phrase: Phrase) -> tuple[Figure | str | None, ...]:
+        """The figures, or their nouns, that the grammar and the talk around the phrase tie it to or part it from."""
+        discourse, turn = self._discourse, self._turn_of.get(phrase)
+        speakers = [None, None, *(speaker.whole for speaker in discourse.speakers[-2:])]
+        subject = discourse.sign_at(phrase.subject) if phrase.role != "subject" else None
+        voice = discourse.sign_at(turn.voice.head) if turn and turn.voice and phrase.spoken else None
+        before, after = (
+            discourse.sign_at(x.voice.head) if x and x.voice else None
+            for x in ((turn.before, turn.after) if turn else (None, None))
+        )
+        called = [x for x in turn.phrases[:_MOST_IN_TURN] if x.addressed and x is not phrase] if turn else []
         return (
-            acts,
-            acts and phrase.role != "possessor" and not phrase.reflexive,
-            discourse.figure_at(phrase.outer_subject) is figure,
-            owned is figure,
-            speakers[-1:] == [figure],
-            speakers[-2:-1] == [figure],
-            bool(discourse.speakers) and phrase.spoken and speakers[-1] is figure,
-            discourse.figure_at(phrase.first - 2) is figure,
+            subject,
+            subject if phrase.role != "possessor" and not phrase.reflexive else None,
+            discourse.sign_at(phrase.outer_subject),
+            discourse.sign_at(self._tokens[phrase.head].head) if phrase.role == "possessor" else None,
+            speakers[-1],
+            speakers[-2],
+            speakers[-1] if phrase.spoken else None,
+            discourse.figure_at(phrase.first - 2),
+            voice,
+            before,
+            after,
+            discourse.sign_at(called[0].head) if called else None,
+        )
+
+    def _ahead(self, phrase: Phrase, figure: Figure, trace: Trace) -> tuple[float, ...]:
+        """How often the figure's name or noun comes up around here, and how it next does."""
+        key = figure if figure.named or trace.described is None else trace.described.noun
+        places = self._places.get(key, ())
+        here = bisect_left(places, phrase.stop)
+        coming = self._uses[key][here] if here < len(places) else None
+        same_sentence = coming is not None and self._tokens[coming.head].sentence == self._tokens[phrase.head].sentence
+        return (
+            math.log1p(here - bisect_left(places, phrase.first - _AROUND)) / 3,
+            math.log1p(bisect_left(places, phrase.first + _AROUND) - here) / 3,
+            1 - scaled(coming.first - phrase.stop) if coming else 0.0,
+            same_sentence,
+            same_sentence and coming is not None and coming.role == "subject",
+            coming is not None and coming.subject == phrase.head and coming.role != "subject",
         )
 
     def _fit(self, phrase: Phrase, figure: Figure, trace: Trace) -> tuple[float, ...]:
         letter = phrase.agreement[:1] if phrase.kind == "pronoun" else (phrase.gender or " ")[0]
+        letter = "n" if phrase.agreement == "mn" and "m" not in figure.agreement and "n" in figure.agreement else letter
         sign = {"f": 1, "m": -1}.get(letter, 0)
-        votes = figure.pronouns["f"] - figure.pronouns["m"] - figure.pronouns["mn"]
         noun, described, pronouns = trace.as_noun, trace.described, figure.pronouns.total()
-        owner = self._discourse.figure_at(phrase.owner)
+        owner = self._discourse.owner_of(phrase)
         owners = [whose.whole for word, whose in figure.relations if word == phrase.noun] if owner else []
         said, mentions = figure.nouns[phrase.noun], len(figure.phrases)
         return (
@@ -167,7 +215,7 @@ class Features:
             mentions == 1,
             pronouns / (mentions + 1),
             figure.gender is not None and sign != 0,
-            0.0 if figure.gender else math.tanh(sign * votes / 2),
+            0.0 if figure.gender else math.tanh(sign * figure.votes / 2),
             0.0 if figure.gender else math.tanh(sign * figure.lean / 2),
             phrase.kind == "pronoun" and noun is not None and letter in noun.agreement,
             figure.pronouns[phrase.agreement] / (pronouns + 1) if phrase.kind == "pronoun" else 0.0,
@@ -192,6 +240,8 @@ class Features:
             described is not None and self._is_qualified(described),
             noun is not None and noun.predicate is False and noun.role == "other" and noun is trace.last,
             figure.nouns.total() == 0,
+            not figure.families.isdisjoint(phrase.families),
+            phrase.age * math.tanh(figure.age),
         )
 
     def _likeness(self, one: Phrase, other: Phrase) -> float:
@@ -217,12 +267,8 @@ class Features:
             places = self._rivals[letter, subject]
             if place := bisect_left(places, phrase.first):
                 gap = min(gap, phrase.first - places[place - 1])
-        return 1 - _scaled(gap)
-
-
-def _scaled(distance: int) -> float:
-    return math.log1p(min(max(distance, 0), FAR)) / _LOG_FAR
+        return 1 - scaled(gap)
 
 
 def _nearness(phrase: Phrase, earlier: Phrase | None) -> float:
-    return 1 - _scaled(phrase.first - earlier.stop) if earlier else 0.0
+    return 1 - scaled(phrase.first - earlier.stop) if earlier else 0.0

@@ -1,12 +1,13 @@
 """Someone in the story, while the phrases that refer to them are being gathered."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 
 from emplot.language.phrase import LETTERS, Phrase
 from emplot.model.story import Gender
 
 ANIMALS = frozenset({"animal", "beast"})
+GENERAL = frozenset({"anyone", "young", "beast"})  # The sorts of nouns that fit many.
 
 
 @dataclass(slots=True, eq=False)
@@ -14,7 +15,8 @@ class Figure:
     """`gender` is what the words make certain, and `lean` the log-odds of "female" from weaker signs.
 
     `nouns` and `sorts` count descriptions and titles, and `pronouns` the agreements of third-person pronouns.
-    `relations` holds a noun and a figure for each description such as "her husband".
+    `relations` holds a noun and a figure for each description such as "her husband". `age` sums words for old (1) and
+    young (-1), and `families` holds the rows of like nouns that its nouns stand in.
     """
 
     named: bool = False
@@ -22,13 +24,20 @@ class Figure:
     gender: Gender | None = None
     lean: float = 0.0
     agreement: str = ""
+    age: int = 0
     phrases: list[Phrase] = field(default_factory=list)
     nouns: Counter[str] = field(default_factory=Counter)
     sorts: Counter[str] = field(default_factory=Counter)
     pronouns: Counter[str] = field(default_factory=Counter)
     adjectives: set[str] = field(default_factory=set)
+    epithets: set[str] = field(default_factory=set)
+    families: set[str] = field(default_factory=set)
     relations: Counter[tuple[str, "Figure"]] = field(default_factory=Counter)
     merged_into: "Figure | None" = None
+
+    # What the ranker believed: for each phrase that it was asked about, the chance of each figure.
+    beliefs: dict[Phrase, dict["Figure", float]] = field(default_factory=dict)
+    hunches: defaultdict["Figure", float] = field(default_factory=lambda: defaultdict(float))
 
     @property
     def whole(self) -> "Figure":
@@ -39,15 +48,22 @@ class Figure:
         return figure
 
     @property
+    def votes(self) -> int:
+        """Pronouns for a woman, less those for a man. "Sein" and "ihm" say nothing of "das Mädchen"."""
+        return self.pronouns["f"] - self.pronouns["m"] - self.pronouns["mn"] * ("n" not in self.agreement)
+
+    @property
     def likely_gender(self) -> Gender | None:
-        odds = self.pronouns["f"] - self.pronouns["m"] - self.pronouns["mn"] * ("n" not in self.agreement) + self.lean
-        if self.gender or abs(odds) < 1:
+        odds = self.votes + self.lean
+        # "Der Wolf" is "er" and "die Maus" is "sie", whatever their sex.
+        by_grammar = not self.named and not set(self.agreement).isdisjoint("mf")
+        if self.gender or by_grammar or abs(odds) < 1:
             return self.gender
         return "female" if odds > 0 else "male"
 
     @property
     def is_animal(self) -> bool:
-        return self.sorts["animal"] * 2 > self.sorts.total() - self.sorts["beast"]
+        return (self.sorts["animal"] + self.sorts["beast"]) * 2 > self.sorts.total()
 
     def add(self, phrase: Phrase, owner: "Figure | None" = None) -> None:
         if not phrase.predicate:
@@ -60,25 +76,32 @@ class Figure:
         if not self.named or phrase.kind == "description":
             self.gender = self.gender or phrase.gender
         self.agreement = "".join(sorted({*self.agreement, *phrase.agreement, *LETTERS[self.gender]}))
-        self.nouns.update(title.word.lower() for title in phrase.titles if title.standing in ("rank", "familiar"))
+        self.nouns.update(phrase.nouns)
+        self.families.update(phrase.families)
+        self.age += phrase.age
         if phrase.kind == "description":
-            self.nouns[phrase.noun] += 1
             self.sorts[phrase.sort] += 1
             self.adjectives.update(phrase.adjectives)
+            self.epithets.update(filter(None, [phrase.epithet]))
             if owner:
                 self.relations[phrase.noun, owner] += 1
 
     def absorb(self, other: "Figure") -> None:
         other.merged_into = self
         self.named, self.narrator = self.named or other.named, self.narrator or other.narrator
-        self.gender, self.lean = self.gender or other.gender, self.lean + other.lean
+        self.gender, self.lean, self.age = self.gender or other.gender, self.lean + other.lean, self.age + other.age
         self.agreement = "".join(sorted({*self.agreement, *other.agreement}))
-        self.phrases = sorted(self.phrases + other.phrases, key=lambda phrase: phrase.first)
-        self.nouns += other.nouns
-        self.sorts += other.sorts
-        self.pronouns += other.pronouns
+        self.phrases += other.phrases
+        self.nouns.update(other.nouns)
+        self.sorts.update(other.sorts)
+        self.pronouns.update(other.pronouns)
+        self.relations.update(other.relations)
         self.adjectives |= other.adjectives
-        self.relations += other.relations
+        self.epithets |= other.epithets
+        self.families |= other.families
+        self.beliefs |= other.beliefs
+        for figure, chance in other.hunches.items():
+            self.hunches[figure] += chance
 
 
 def genders_differ(one: Gender | None, other: Gender | None) -> bool:

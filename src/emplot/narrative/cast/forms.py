@@ -115,7 +115,13 @@ def _take_apart(form: Form, language: Language, firsts: Counter[str], lasts: Cou
 def _count_meetings(parse: Parse, names: Sequence[Phrase], forms: Mapping[str, Form]) -> None:
     for _, sentence in groupby(names, key=lambda phrase: parse.tokens[phrase.head].sentence):
         for one, other in combinations(list(sentence)[:_MOST_NAMES], 2):
-            if one.form == other.form or one.spoken != other.spoken or other.same_as or one.addressed or other.addressed:
+            if (
+                one.form == other.form
+                or one.spoken != other.spoken
+                or other.same_as
+                or one.addressed
+                or other.addressed
+            ):
                 continue
             joined = other.first == one.stop + 1 and parse.tokens[one.stop].pos == "CCONJ"
             acts_on = other.subject is not None and one.first <= other.subject < one.stop

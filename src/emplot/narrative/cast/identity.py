@@ -1,29 +1,26 @@
 """Figures that turn out to be one person once the whole book is read."""
 
-from bisect import bisect_left
 from collections import Counter, defaultdict
-from collections.abc import Mapping, Sequence
-from itertools import pairwise
+from collections.abc import Sequence
 
 from emplot.language.parse import Parse
 from emplot.language.phrase import Phrase
 from emplot.language.words import word_list
 from emplot.narrative.cast.discourse import excludes
 from emplot.narrative.cast.figure import Figure, genders_differ
+from emplot.narrative.cast.page import Page
 
 SHORT_STORY = 12_000  # Tokens. Up to here the cast is so small that one sign is enough to join two figures.
 
-_TAG_REACH = 12  # Tokens between a speech and the "said he" that belongs to it.
-_TURN_GAP = 120  # Tokens of narration after which the next speech is no reply.
 _SELF_NAMING = 5  # "My name is ..." counts as so many addresses.
 _MEETING_SHARE = 0.04  # Of the rarer figure's nouns and names: two figures that share clauses more often are two.
 
 
-def unite(parse: Parse, figures: Sequence[Figure], quotes: Sequence[range]) -> list[Figure]:
-    """The figures that remain. `quotes` are the tokens of each direct speech."""
-    _join_alike(parse, figures)
-    _join_by_address(parse, figures, quotes)
-    _join_spouses(parse, figures)
+def unite(page: Page, figures: Sequence[Figure]) -> list[Figure]:
+    """The figures that remain."""
+    _join_alike(page.parse, figures)
+    _join_by_address(page, figures)
+    _join_spouses(page.parse, figures)
     return [figure for figure in figures if figure.merged_into is None]
 
 
@@ -41,37 +38,44 @@ def _join_alike(parse: Parse, figures: Sequence[Figure]) -> None:
     alike: dict[str, list[Figure]] = defaultdict(list)
     for figure in sorted(figures, key=lambda figure: -len(figure.phrases)):
         phrase = None if figure.named or figure.narrator else leading_description(figure)
-        if phrase is None or all(x.determiner == "indefinite" for x in figure.phrases if x.kind == "description"):
+        if phrase is None:
             continue
-        if phrase.sort in ("anyone", "young", "beast", "kin") and len(parse.tokens) > SHORT_STORY and not figure.relations:
+        # Who comes in as "a man" is not the man before, but "the man" after may be he.
+        new = min(figure.phrases, key=lambda x: x.first).determiner == "indefinite"
+        if (
+            phrase.sort in ("anyone", "young", "beast", "kin")
+            and len(parse.tokens) > SHORT_STORY
+            and not figure.relations
+        ):
             continue
         owners = {whose.whole for _, whose in figure.relations}
         for other in alike[phrase.noun]:
             theirs = {whose.whole for _, whose in other.relations}
-            if (owners and theirs and not owners & theirs) or excludes(sorted(figure.adjectives), other, parse.language):
+            if new and other.phrases[0].first < figure.phrases[0].first:
                 continue
-            if _may_be_one(figure, other):
+            if (owners and theirs and not owners & theirs) or excludes(
+                sorted(figure.adjectives), other, parse.language
+            ):
+                continue
+            if _may_be_one(figure, other) and not (figure.epithets and other.epithets - figure.epithets):
                 other.absorb(figure)
                 break
         else:
             alike[phrase.noun].append(figure)
 
 
-def _join_by_address(parse: Parse, figures: Sequence[Figure], quotes: Sequence[range]) -> None:
+def _join_by_address(page: Page, figures: Sequence[Figure]) -> None:
     """Whoever keeps answering to a name has that name: the narrator, "her husband", or a woman called by a pet name."""
     owner = {phrase: figure.whole for figure in figures for phrase in figure.phrases}
-    phrases = sorted(owner, key=lambda phrase: phrase.first)
-    voices = _voices(parse, phrases, owner, quotes)
-    firsts = [phrase.first for phrase in phrases]
     answers: dict[Figure, Counter[Figure]] = defaultdict(Counter)
     callers: dict[Figure, Counter[Figure | None]] = defaultdict(Counter)
-    for number, quote in enumerate(quotes):
-        inside = phrases[bisect_left(firsts, quote.start) : bisect_left(firsts, quote.stop)]
-        for name in dict.fromkeys(owner[x] for x in inside if x.addressed and x.kind == "name"):
-            callers[name][voices[number]] += 1
-            answers[name].update(_partners(parse, number, quotes, voices))
+    for turn in page.turns:
+        voice = owner.get(turn.voice) if turn.voice else None
+        for name in dict.fromkeys(owner[x] for x in turn.phrases if x.addressed and x.kind == "name"):
+            callers[name][voice] += turn.tag is not None
+            answers[name].update(owner[x] for x in turn.partners if x in owner and owner[x] is not voice)
     at = {phrase.head: figure for phrase, figure in owner.items() if figure.narrator}
-    for phrase in phrases:
+    for phrase in owner:
         if phrase.kind == "name" and phrase.same_as is not None and phrase.same_as in at:
             answers[owner[phrase]][at[phrase.same_as]] += _SELF_NAMING
     for name, votes in sorted(answers.items(), key=lambda item: -item[1].total()):
@@ -80,7 +84,7 @@ def _join_by_address(parse: Parse, figures: Sequence[Figure], quotes: Sequence[r
             continue
         figure, count = others[0]
         share = (count - 2 * callers[name][figure]) / votes.total()
-        if _answers_to(figure.whole, name, count, share, len(parse.tokens)):
+        if _answers_to(figure.whole, name, count, share, len(page.parse.tokens)):
             figure.whole.absorb(name)
 
 
@@ -97,40 +101,6 @@ def _answers_to(figure: Figure, name: Figure, count: int, share: float, length: 
     # A second name needs more, unless it is the first name that a "Mrs. Smith" lacks, or the other way round.
     titled = [all(x.titles for x in one.phrases if x.kind == "name") for one in (figure, name)]
     return only_spoken and share > 0.6 and (count >= 4 or (enough and titled[0] != titled[1]))
-
-
-def _voices(
-    parse: Parse, phrases: Sequence[Phrase], owner: Mapping[Phrase, Figure], quotes: Sequence[range]
-) -> list[Figure | None]:
-    """The speaker of each speech, where the narration beside it says so."""
-    tags = [phrase for phrase in phrases if phrase.role == "subject" and not phrase.spoken]
-    firsts, tokens = [phrase.first for phrase in tags], parse.tokens
-    voices: list[Figure | None] = []
-    for number, quote in enumerate(quotes):
-        near = tags[bisect_left(firsts, quote.start - _TAG_REACH) : bisect_left(firsts, quote.stop + _TAG_REACH)]
-        sentences = (tokens[quote.start].sentence, tokens[quote.stop - 1].sentence)
-        beside = [x for x in near if tokens[x.head].sentence in sentences]
-        tag = max(beside, key=lambda x: (x.speaks, x.first >= quote.stop, -abs(x.first - quote.stop)), default=None)
-        goes_on = number > 0 and tokens[quotes[number - 1].start].paragraph == tokens[quote.start].paragraph
-        voices.append(owner[tag] if tag else voices[-1] if goes_on else None)
-    return voices
-
-
-def _partners(parse: Parse, number: int, quotes: Sequence[range], voices: Sequence[Figure | None]) -> list[Figure]:
-    """The speakers of the turns before and after a speech."""
-    found, tokens = [], parse.tokens
-    for step in (-1, 1):
-        turn = range(number, -1 if step < 0 else len(quotes), step)
-        for near, other in pairwise(turn[:8]):
-            earlier, later = sorted((near, other))
-            if quotes[later].start - quotes[earlier].stop > _TURN_GAP:
-                break
-            same_paragraph = tokens[quotes[other].start].paragraph == tokens[quotes[number].start].paragraph
-            if voices[other] is not voices[number] or not (same_paragraph or voices[other]):
-                if voice := voices[other]:
-                    found.append(voice)
-                break
-    return found
 
 
 def _join_spouses(parse: Parse, figures: Sequence[Figure]) -> None:

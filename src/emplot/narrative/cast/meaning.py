@@ -1,35 +1,40 @@
-"""What the encoder knows about single words: which stand for a person, and which for a woman."""
+"""What the encoder knows about single words: which stand for a person, which for a woman, and which go with people."""
 
 from collections import Counter, defaultdict
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
 from emplot.language.encoder import Encoding, Vectors
-from emplot.language.parse import Parse
-from emplot.language.people import PEOPLE, tells
+from emplot.language.parse import Parse, Token
+from emplot.language.people import PEOPLE, follows_saying, tells
+from emplot.language.phrase import opens_sentence, titles
 from emplot.language.words import word_list
 
 _CHUNK = 20_000  # Tokens that are unpacked at once.
 _SURELY_A_PERSON = 2.0  # Mean log-odds. Below it, the nouns of our novels include groups and abstractions.
+_FABLE = 600  # Tokens. In a text so short, whatever is "the Sun" more than once is a figure.
 
 
 @dataclass(frozen=True, slots=True)
 class Meaning:
-    """Log-odds for each token."""
+    """Log-odds for each token: that it is a person, that it is a woman, and that its subject or object is a person."""
 
     person: Vectors
     female: Vectors
+    has_agent: Vectors
+    has_patient: Vectors
 
 
 def meaning_of(encoding: Encoding, probes: Vectors) -> Meaning:
     """`probes` has a column for each question, with the bias in its last row."""
     starts = range(0, len(encoding.packed_states) + 1, _CHUNK)
     odds = np.concatenate([encoding.states(slice(at, at + _CHUNK)) @ probes[:-1] for at in starts]) + probes[-1]
-    return Meaning(odds[:, 0], odds[:, 1])
+    return Meaning(*odds.T)
 
 
-def figure_nouns(parse: Parse, meaning: Meaning) -> dict[str, str]:
+def figure_nouns(parse: Parse, meaning: Meaning, spoken: Sequence[bool]) -> dict[str, str]:
     """This book's nouns for someone, beyond the word lists: a `role` by its meaning, and a `thing` that speaks."""
     subjects = PEOPLE[parse.language].RELATIONS.subjects
     uses: dict[str, Counter[str]] = defaultdict(Counter)
@@ -39,17 +44,30 @@ def figure_nouns(parse: Parse, meaning: Meaning) -> dict[str, str]:
             use = uses[token.lower]
             use["all"] += 1
             odds[token.lower] += float(meaning.person[token.i])
-            if any(child.pos == "DET" for child in parse.children(token)):
+            if (article := _article(parse, token)) is not None:
                 use["articled"] += 1
                 use["subject"] += token.dep in subjects
-                use["speaks"] += tells(parse, token)
+                use["speaks"] += not spoken[token.i] and (tells(parse, token) or follows_saying(parse, article))
+                use["capital"] += token.text.istitle() and not opens_sentence(parse, token)
+    # Where every noun has a capital, a capital says nothing.
+    capitals_tell = sum(use["capital"] for use in uses.values()) < 0.9 * sum(use["articled"] for use in uses.values())
     found = {}
     for noun, use in uses.items():
         if use["articled"] * 2 <= use["all"] or noun in word_list(parse.language, "not-figures"):
             continue
         person = odds[noun] / use["all"]
-        if use["subject"] and person > (0 if use["speaks"] else _SURELY_A_PERSON):
+        personified = capitals_tell and use["capital"] > 1 and use["capital"] * 2 > use["all"]
+        if (use["subject"] or use["speaks"]) and person > (0 if use["speaks"] else _SURELY_A_PERSON):
             found[noun] = "role"
         elif use["speaks"] * 6 >= use["all"] > 1 or use["speaks"] > 3:
             found[noun] = "thing"
+        elif personified and (use["speaks"] or len(parse.tokens) < _FABLE):
+            found[noun] = "thing"
     return found
+
+
+def _article(parse: Parse, noun: Token) -> int | None:
+    """The noun's own article. That of "the Prince Prospero" is the prince's."""
+    if parse.tokens[noun.i - 1].text in titles(parse.language):
+        return None
+    return next((child.i for child in parse.children(noun) if child.pos == "DET"), None)

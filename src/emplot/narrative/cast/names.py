@@ -27,6 +27,10 @@ class _Person:
     def gender(self) -> Gender | None:
         return next((form.gender for form in self.forms if form.gender), None)
 
+    @property
+    def lean(self) -> float:
+        return sum(form.lean * len(form.phrases) for form in self.forms) / self.count
+
     def all(self, part: Callable[[Form], str]) -> set[str]:
         return {part(form) for form in self.forms} - {""}
 
@@ -72,8 +76,10 @@ def _fits(form: Form, person: _Person) -> bool:
     if form.given:
         return form.given in givens and not (_turn(form) == 1 and form.standings and _apart([form], person.forms))
     if not form.standings:
-        # A surname alone is a man's, unless the text says otherwise or has no man of that name.
-        return form.lean > 0 or person.gender != "female" or not _apart([form], person.forms)
+        # A surname alone is a man's, unless the text says otherwise.
+        return form.gender == "female" or form.lean > 0 or person.gender != "female"
+    if form.gender and not person.gender and (person.lean > 0) != (form.gender == "female"):
+        return False
     if "married" in form.standings and person.stands_as("unmarried") and not person.stands_as("married"):
         return False
     if "unmarried" in form.standings and husbands:
@@ -148,7 +154,6 @@ def _figure(person: _Person) -> Iterable[tuple[Phrase, Figure]]:
     phrases = [phrase for form in person.forms for phrase in form.phrases]
     if not phrases:
         return []
-    lean = sum(form.lean * len(form.phrases) for form in person.forms) / len(phrases)
-    neuter = sum("n" in phrase.agreement for phrase in phrases) > 0
-    figure = Figure(named=True, gender=person.gender, lean=lean, agreement=LETTERS[person.gender] + "n" * neuter)
+    agreement = LETTERS[person.gender] + "n" * any("n" in phrase.agreement for phrase in phrases)
+    figure = Figure(named=True, gender=person.gender, lean=person.lean, agreement=agreement)
     return [(phrase, figure) for phrase in phrases]

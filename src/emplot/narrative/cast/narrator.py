@@ -11,6 +11,8 @@ from emplot.language.phrase import Phrase
 # the first in our stories; between the two, the "I" must also do things in the story's past.
 _WITNESS, _SURELY = 0.08, 0.25
 _FEWEST = 2  # Times that "I" must be a subject.
+_STRAYS = 50  # One "I" in so many at either end may be speech that was not recognised.
+_OPENING, _SHORTEST_FRAME, _WIDEST_INSET = 400, 1000, 0.6  # Tokens, tokens, and a share of the book.
 _SILENCE = 25  # Phrases without an "I", after which an inset has ended.
 _SHORTEST_INSET = 12  # Pronouns. Fewer are an author's aside, or speech that was not recognised.
 
@@ -18,9 +20,8 @@ _SHORTEST_INSET = 12  # Pronouns. Fewer are an author's aside, or speech that wa
 def narrating_pronouns(parse: Parse, phrases: Sequence[Phrase], *, given: bool) -> list[Phrase]:
     """The narrator's "I", "me" and "my": none if the story is told in the third person and no narrator is `given`."""
     narration = [phrase for phrase in phrases if not phrase.spoken]
-    if given or _is_first_person(parse, narration):
-        return [phrase for phrase in narration if phrase.person == 1]
-    return []
+    own = [phrase for phrase in narration if phrase.person == 1]
+    return own if given or (_is_first_person(parse, narration) and not _is_framed(parse, own)) else []
 
 
 def inset_pronouns(parse: Parse, phrases: Sequence[Phrase]) -> list[list[Phrase]]:
@@ -37,6 +38,13 @@ def inset_pronouns(parse: Parse, phrases: Sequence[Phrase]) -> list[list[Phrase]
             runs.append([])
     insets = [[phrase for phrase in run if phrase.person == 1] for run in runs if _is_first_person(parse, run)]
     return [inset for inset in insets if len(inset) >= _SHORTEST_INSET]
+
+
+def _is_framed(parse: Parse, own: Sequence[Phrase]) -> bool:
+    """Whether the "I" belongs to a tale or letter that begins well into the story, and takes little more than half."""
+    length = len(parse.tokens)
+    start, end = own[len(own) // _STRAYS].first, own[-1 - len(own) // _STRAYS].first
+    return own[0].first > _OPENING and end - start < _WIDEST_INSET * length and length > _SHORTEST_FRAME
 
 
 def _is_first_person(parse: Parse, narration: Sequence[Phrase]) -> bool:

@@ -1,37 +1,47 @@
-"""The trained part of the cast: two probes on the encoder, and a small network that scores a phrase's options."""
+"""The trained part of the cast: probes on the encoder, and two small networks that weigh a question's options."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from functools import cache
 
 import numpy as np
 
 from emplot.language.encoder import Vectors
-from emplot.storage.weights import WEIGHTS
-
-CAST_WEIGHTS = WEIGHTS / "cast.npz"
+from emplot.storage.weights import arrays
 
 
 @dataclass(frozen=True, slots=True)
 class Ranker:
-    """Several networks with two hidden layers side by side; the sum of their scores counts."""
+    """A network with two hidden layers that scores each option. It can be called as a `Judge`."""
 
-    phrase: Vectors
+    question: Vectors
     option: Vectors
     first_bias: Vectors
     hidden: Vectors
     hidden_bias: Vectors
     output: Vectors
 
-    def scores(self, phrase: Sequence[float], options: Vectors) -> Vectors:
-        first = np.maximum(options @ self.option + (np.array(phrase, np.float32) @ self.phrase + self.first_bias), 0)
-        scores: Vectors = np.maximum(first @ self.hidden + self.hidden_bias, 0) @ self.output
-        return scores
+    def __call__(self, asked: object, options: object, features: Sequence[float], rows: Vectors) -> list[float]:
+        first = rows @ self.option + (np.array(features, np.float32) @ self.question + self.first_bias)
+        scores = np.maximum(np.maximum(first, 0) @ self.hidden + self.hidden_bias, 0) @ self.output
+        weights = np.exp(scores - scores.max())
+        chances: list[float] = (weights / weights.sum()).tolist()
+        return chances
+
+
+@dataclass(frozen=True, slots=True)
+class Models:
+    """`referring` says whom a phrase refers to, and `joining` whom an unnamed figure turns out to be."""
+
+    probes: Vectors
+    referring: Ranker
+    joining: Ranker
 
 
 @cache
-def trained() -> tuple[Vectors, Ranker]:
-    """The probes and the ranker."""
-    with np.load(CAST_WEIGHTS) as stored:
-        arrays = {name: stored[name].astype(np.float32) for name in stored.files}
-    return arrays.pop("probes"), Ranker(**arrays)
+def trained() -> Models:
+    stored = arrays("cast")
+    referring, joining = (
+        Ranker(*(stored[f"{name}.{part.name}"] for part in fields(Ranker))) for name in ("referring", "joining")
+    )
+    return Models(stored["probes"], referring, joining)

@@ -3,30 +3,23 @@
 from bisect import bisect_left
 from collections.abc import Sequence
 
-from emplot.language.encoder import Encoding, Vectors
 from emplot.language.parse import Parse
-from emplot.language.people import phrases_of, rivals_of
 from emplot.language.phrase import Phrase, given_names
 from emplot.narrative.cast.figure import Figure
 from emplot.narrative.cast.forms import forms_of
 from emplot.narrative.cast.identity import unite
-from emplot.narrative.cast.meaning import figure_nouns, meaning_of
+from emplot.narrative.cast.joining import join
 from emplot.narrative.cast.names import named_figures
 from emplot.narrative.cast.narrator import inset_pronouns, narrating_pronouns
-from emplot.narrative.cast.personhood import gender_leans, without_non_persons
-from emplot.narrative.cast.ranker import Ranker
-from emplot.narrative.cast.resolution import Chooser, Option, Page, resolve
+from emplot.narrative.cast.page import Page
+from emplot.narrative.cast.personhood import gender_leans
+from emplot.narrative.cast.ranker import Models
+from emplot.narrative.cast.resolution import resolve
+
+# A pronoun whose figure has a smaller chance is left to nobody: it is more often wrong than right, and events quote it.
+LEAST_CHANCE = 0.5
 
 _INTRODUCTION = 150  # Tokens before an inset tale in which its teller is looked for.
-
-
-def page_of(parse: Parse, encoding: Encoding, quotes: Sequence[range], probes: Vectors) -> Page:
-    spoken = [False] * len(parse.tokens)
-    for quote in quotes:
-        spoken[quote.start : quote.stop] = [True] * len(quote)
-    meaning = meaning_of(encoding, probes)
-    phrases = without_non_persons(parse, phrases_of(parse, spoken, figure_nouns(parse, meaning)), meaning)
-    return Page(parse, encoding, meaning, phrases, rivals_of(parse, phrases))
 
 
 def settled(page: Page, *, narrator_given: bool) -> dict[Phrase, Figure]:
@@ -36,21 +29,25 @@ def settled(page: Page, *, narrator_given: bool) -> dict[Phrase, Figure]:
     return named_figures(forms, page.parse.language) | dict.fromkeys(own, Figure(narrator=True))
 
 
-def best_by(ranker: Ranker) -> Chooser:
-    def choose(phrase: Phrase, options: Sequence[Option], features: Sequence[float], rows: Vectors) -> int:
-        return int(ranker.scores(features, rows).argmax())
-
-    return choose
-
-
-def figures_of(page: Page, quotes: Sequence[range], ranker: Ranker, narrator: str | None) -> list[Figure]:
-    figures = resolve(page, settled(page, narrator_given=narrator is not None), best_by(ranker))
+def figures_of(page: Page, models: Models, narrator: str | None) -> list[Figure]:
+    """Everyone in the book, with the phrases that refer to them. `narrator` is the name of the one who says "I"."""
+    figures = resolve(page, settled(page, narrator_given=narrator is not None), models.referring)
+    figures = join(page, figures, models.joining)
     teller = next((figure for figure in figures if figure.narrator), None)
     if teller is None:
         _give_insets(page, figures)
     elif narrator:
         _name_narrator(page.parse, teller, figures, narrator)
-    return unite(page.parse, [figure for figure in figures if figure.merged_into is None], quotes)
+    figures = unite(page, [figure for figure in figures if figure.merged_into is None])
+    for figure in figures:
+        figure.phrases = sorted((x for x in figure.phrases if _is_likely(x, figure)), key=lambda phrase: phrase.first)
+    return [figure for figure in figures if figure.phrases]
+
+
+def _is_likely(phrase: Phrase, figure: Figure) -> bool:
+    if phrase.kind != "pronoun" or phrase not in figure.beliefs:
+        return True
+    return sum(chance for other, chance in figure.beliefs[phrase].items() if other.whole is figure) >= LEAST_CHANCE
 
 
 def _name_narrator(parse: Parse, teller: Figure, figures: Sequence[Figure], name: str) -> None:

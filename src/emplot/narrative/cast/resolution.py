@@ -1,122 +1,136 @@
-"""Reading from first word to last, and giving each description and pronoun to a figure."""
+"""Reading from first word to last, and giving each description and pronoun to a figure.
+
+A description joins only a figure that has had its noun. That "the girl" may be Gretel is kept as a hunch, to be
+weighed when the whole book is read: one wrong guess would otherwise make two people one from there on.
+"""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
 from typing import Literal
 
-from emplot.language.encoder import Encoding, Vectors
-from emplot.language.parse import Parse
-from emplot.language.phrase import Phrase, Rival
-from emplot.narrative.cast.discourse import Discourse, agrees
+from emplot.language.encoder import Vectors
+from emplot.language.phrase import Phrase
+from emplot.narrative.cast.discourse import FAR, Discourse, agrees
 from emplot.narrative.cast.features import Features
-from emplot.narrative.cast.figure import Figure, genders_differ
-from emplot.narrative.cast.meaning import Meaning
+from emplot.narrative.cast.figure import GENERAL, Figure, genders_differ
+from emplot.narrative.cast.page import Page
 
 Option = Figure | Literal["new", "nobody"]
-# Picks the place of one option, given the phrase, the options, the phrase's features and the options' rows.
-Chooser = Callable[[Phrase, Sequence[Option], Sequence[float], Vectors], int]
+# The chance of each option, given what is asked about, the options, the question's features and the options' rows.
+Judge = Callable[[Phrase | Figure, Sequence[Option], Sequence[float], Vectors], Sequence[float]]
 
 _LOOKAHEAD = 4  # Phrases. "In his haste, Tom ..." names its man soon.
 _ESTABLISHED = 2  # After so many uses, "the king" is never someone new.
+_SAME_PASSAGE = 400  # Tokens within which "the girl" is the same girl, unless the ranker all but rules her out.
+_UNLIKELY = 0.05
 
 
-@dataclass(frozen=True, slots=True)
-class Page:
-    """A book, with the phrases that may refer to someone and the nouns that compete with them."""
-
-    parse: Parse
-    encoding: Encoding
-    meaning: Meaning
-    phrases: Sequence[Phrase]
-    rivals: Sequence[Rival]
-
-
-def resolve(page: Page, known: Mapping[Phrase, Figure], choose: Chooser) -> list[Figure]:
+def resolve(page: Page, known: Mapping[Phrase, Figure], judge: Judge) -> list[Figure]:
     """All figures in order of appearance. `known` holds the phrases whose figures are settled, such as names."""
-    discourse = Discourse(page.parse)
-    features = Features(discourse, page.encoding, page.meaning, page.rivals)
-    known = {**_in_apposition(page, known), **known}
-    for phrase, figure in known.items():
-        discourse.at.update(dict.fromkeys(range(phrase.first, phrase.stop), figure))
+    reader = _Reader(page, {**_in_apposition(page, known), **known}, judge)
+    for place in range(len(page.phrases)):
+        reader.read(place)
+    return sorted(reader.discourse.traces, key=lambda figure: figure.phrases[0].first)
 
-    def pick(phrase: Phrase, figures: list[Figure], *, new: bool = True) -> Option:
-        new = new and not (phrase.doubtful and (phrase.agreement == "n" or phrase.maybe_plural or phrase.pointing))
+
+class _Reader:
+    def __init__(self, page: Page, known: Mapping[Phrase, Figure], judge: Judge) -> None:
+        self.page, self.known, self.judge = page, known, judge
+        self.discourse = Discourse(page, known)
+        self.features = Features(page, self.discourse, known)
+
+    def read(self, place: int) -> None:
+        phrase, discourse = self.page.phrases[place], self.discourse
+        named = self.known.get(phrase)
+        same = discourse.figure_at(phrase.same_as)
+        if same and genders_differ(same.gender, named.whole.gender if named else phrase.gender):
+            same = None
+        if named:
+            self._settled(phrase, named.whole, same)
+        elif phrase.person != 3:
+            return
+        elif phrase.kind == "pronoun":
+            figures = discourse.candidates(phrase)
+            chances = self._ask(phrase, figures + [x for x in self._named_next(place) if x not in figures])
+            self._note(phrase, max(chances, key=chances.__getitem__), chances)
+        elif phrase.predicate or (same and not phrase.addressed):
+            if same and not (phrase.predicate and (phrase.spoken or phrase.sort in ("animal", "beast", "thing"))):
+                discourse.note(phrase, same)
+        else:
+            chances = self._ask(phrase, discourse.candidates(phrase))
+            self._note(phrase, self._bearer(phrase, chances), chances)
+
+    def _ask(self, phrase: Phrase, figures: list[Figure]) -> dict[Option, float]:
+        new = not (phrase.doubtful and (phrase.agreement == "n" or phrase.maybe_plural or phrase.pointing))
         options: list[Option] = [*figures]
         options += ["new"] if new else []
         options += ["nobody"] if phrase.doubtful else []
         if len(options) == 1:
-            return options[0]
-        rows = features.of_options(phrase, figures, new=new, nobody=phrase.doubtful)
-        return options[choose(phrase, options, features.of_phrase(phrase), rows)]
+            return {options[0]: 1.0}
+        rows = self.features.of_options(phrase, figures, new=new, nobody=phrase.doubtful)
+        return dict(zip(options, self.judge(phrase, options, self.features.of_phrase(phrase), rows), strict=True))
 
-    for place, phrase in enumerate(page.phrases):
-        same = discourse.figure_at(phrase.same_as)
-        if same and genders_differ(same.gender, known[phrase].whole.gender if phrase in known else phrase.gender):
-            same = None
-        choice: Option
-        if phrase in known:
-            choice = known[phrase].whole
-            if phrase.kind == "name" and not phrase.addressed:
-                trace = discourse.traces.get(choice)
-                earlier: Option | None = same
-                if same is None and (trace is None or trace.by_stream[False] is None):
-                    earlier = pick(phrase, discourse.candidates(phrase, choice))
-                if isinstance(earlier, Figure) and not earlier.named and not earlier.narrator:
-                    discourse.merge(choice, earlier)
-        elif phrase.person != 3:
-            continue
-        elif phrase.kind == "pronoun":
-            figures = discourse.candidates(phrase)
-            choice = pick(phrase, figures + [x for x in _named_next(page, place, known) if x not in figures])
-        elif phrase.predicate or (same and not phrase.addressed):
-            if same is None or (phrase.predicate and (phrase.spoken or phrase.sort in ("animal", "beast", "thing"))):
-                continue
-            choice = same
-        else:
-            choice = _by_rule(phrase, discourse) or pick(
-                phrase, discourse.candidates(phrase), new=not _is_established(phrase, discourse)
-            )
+    def _note(self, phrase: Phrase, choice: Option, chances: Mapping[Option, float]) -> None:
         if choice == "nobody":
-            discourse.nobody[phrase.agreement[:1]] = phrase
+            self.discourse.nobody[phrase.agreement[:1]] = phrase
+            return
+        figure = choice if isinstance(choice, Figure) else Figure()
+        self.discourse.note(phrase, figure)
+        beliefs = {x: chance for x, chance in chances.items() if isinstance(x, Figure) and chance > _UNLIKELY / 5}
+        if phrase.kind != "pronoun" or choice == "new":
+            for other, chance in beliefs.items():
+                figure.hunches[other] += chance
+        if choice == "new":
+            beliefs[figure] = chances["new"]
+        figure.beliefs[phrase] = beliefs
+
+    def _settled(self, phrase: Phrase, figure: Figure, same: Figure | None) -> None:
+        """A name that comes after a silence may be that of someone who has so far been only described."""
+        trace, chances = self.discourse.traces.get(figure), {}
+        told = trace.by_stream[False] if trace else None
+        if phrase.kind == "name" and not phrase.addressed:
+            if same and not same.named and not same.narrator:
+                self.discourse.merge(figure, same)
+            elif same is None and (told is None or phrase.first - told.first > FAR):
+                chances = self._ask(phrase, self.discourse.candidates(phrase, figure))
+        if chances:
+            self._note(phrase, figure, chances)
         else:
-            discourse.note(phrase, choice if isinstance(choice, Figure) else Figure())
-    return sorted(discourse.traces, key=lambda figure: figure.phrases[0].first)
+            self.discourse.note(phrase, figure)
 
-
-def _by_rule(phrase: Phrase, discourse: Discourse) -> Option | None:
-    """An indefinite description brings in someone new; animals, talking things and "her mother" keep their words."""
-    if phrase.determiner == "indefinite":
-        return "new"
-    if phrase.sort in ("animal", "thing"):
-        called = discourse.called(phrase)
-        return max(called, key=lambda figure: figure.nouns[phrase.noun]) if called else "new"
-    if phrase.sort == "kin" and (owner := discourse.figure_at(phrase.owner)):
-        related = [
-            figure
-            for figure in discourse.called(phrase)
-            if any(noun == phrase.noun and whose.whole is owner for noun, whose in figure.relations)
-        ]
-        if len(related) == 1 and phrase.gender:
+    def _bearer(self, phrase: Phrase, chances: Mapping[Option, float]) -> Option:
+        """Which of the figures that have had the description's noun it joins."""
+        bearers = [x for x in chances if isinstance(x, Figure) and phrase.noun in x.nouns]
+        best = max(chances, key=chances.__getitem__)
+        if not bearers or best in bearers:
+            return best if bearers else "new"
+        owner = self.discourse.owner_of(phrase)
+        related = [x for x in bearers if any(y == phrase.noun and z.whole is owner for y, z in x.relations)]
+        if related and phrase.gender:
             return related[0]
-    return None
+        if isinstance(best, Figure):
+            # One who has been taken for the same figure before.
+            twin = max(bearers, key=lambda x: x.hunches.get(best, 0) / max(len(x.beliefs), 1))
+            if twin.hunches.get(best, 0) * 2 > sum(twin.hunches.values()) - twin.hunches.get(twin, 0):
+                return twin
+        if phrase.determiner == "indefinite":
+            return "new"
+        nearest = max(bearers, key=chances.__getitem__)
+        if phrase.sort in GENERAL or phrase.owner is not None:
+            near = phrase.first - self.discourse.traces[nearest].last.first < _SAME_PASSAGE
+            return nearest if near and best != "new" and chances[nearest] > _UNLIKELY else "new"
+        unique = phrase.sort in ("animal", "thing") or nearest.nouns[phrase.noun] >= _ESTABLISHED
+        return nearest if unique or best != "new" else "new"
 
-
-def _is_established(phrase: Phrase, discourse: Discourse) -> bool:
-    if phrase.sort not in ("role", "kin") or phrase.determiner == "possessive" or phrase.owner is not None:
-        return False
-    return any(figure.nouns[phrase.noun] >= _ESTABLISHED for figure in discourse.called(phrase))
-
-
-def _named_next(page: Page, place: int, known: Mapping[Phrase, Figure]) -> list[Figure]:
-    """The subject of the sentence, where it is a name that follows the pronoun."""
-    pronoun, tokens = page.phrases[place], page.parse.tokens
-    for phrase in page.phrases[place + 1 : place + 1 + _LOOKAHEAD]:
-        if tokens[phrase.head].sentence != tokens[pronoun.head].sentence:
-            break
-        if phrase.kind == "name" and phrase.role == "subject" and phrase in known:
-            figure = known[phrase].whole
-            return [figure] if phrase.spoken == pronoun.spoken and agrees(pronoun, figure) else []
-    return []
+    def _named_next(self, place: int) -> list[Figure]:
+        """The subject of the sentence, where it is a name that follows the pronoun."""
+        pronoun, tokens = self.page.phrases[place], self.page.parse.tokens
+        for phrase in self.page.phrases[place + 1 : place + 1 + _LOOKAHEAD]:
+            if tokens[phrase.head].sentence != tokens[pronoun.head].sentence:
+                break
+            if phrase.kind == "name" and phrase.role == "subject" and phrase in self.known:
+                figure = self.known[phrase].whole
+                return [figure] if phrase.spoken == pronoun.spoken and agrees(pronoun, figure) else []
+        return []
 
 
 def _in_apposition(page: Page, known: Mapping[Phrase, Figure]) -> dict[Phrase, Figure]:
@@ -131,6 +145,6 @@ def _in_apposition(page: Page, known: Mapping[Phrase, Figure]) -> dict[Phrase, F
         if not linked or name not in known or genders_differ(known[name].gender, description.gender):
             continue
         # In speech, a name after a comma is more often that of the listener.
-        if not (gap and name.addressed and (name is one or tokens[name.stop].text != ",")):
+        if not (gap and name.addressed and (name is one or name.stop == len(tokens) or tokens[name.stop].text != ",")):
             found[description] = known[name]
     return found

@@ -16,6 +16,7 @@ from emplot.narrative.cast.figure import Figure
 from emplot.narrative.cast.identity import leading_description
 
 _STORY_TOKENS = 3000  # An unnamed figure needs two mentions up to this length, and more for each doubling.
+_FEW = 4  # While that number is no greater, whoever speaks is kept.
 _LONGEST_ID = 40
 _SPELLED_OUT = str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue", "'": "", "’": ""})
 
@@ -35,7 +36,7 @@ def roster_of(parse: Parse, figures: Sequence[Figure], narrator_name: str | None
     aliases = _aliases(kept)
     names: dict[Figure, str] = {}
     taken: set[str] = set()
-    for figure in sorted(kept, key=lambda figure: not (figure.named or figure.narrator)):
+    for figure in sorted(kept, key=lambda figure: (not (figure.named or figure.narrator), bool(figure.relations))):
         choices = [narrator_name] if figure.narrator and narrator_name else list(_names(parse, figure, names))
         names[figure] = next((name for name in choices if name not in taken), choices[0])
         taken.add(names[figure])
@@ -67,6 +68,8 @@ def _is_character(figure: Figure, fewest: int) -> bool:
     speaks = any(phrase.speaks and not phrase.spoken for phrase in figure.phrases)
     if not descriptions:
         return len(figure.phrases) >= 2 * fewest - 2
+    if speaks and fewest <= _FEW:
+        return True
     acts = any(phrase.role == "subject" for phrase in figure.phrases) or len(descriptions) < len(figure.phrases)
     return len(figure.phrases) + speaks >= fewest + 2 * (not acts)
 
@@ -114,7 +117,8 @@ def _descriptions(parse: Parse, figure: Figure, phrase: Phrase, named: dict[Figu
     owners = [whose.whole for (noun, whose), _ in figure.relations.most_common() if noun == phrase.noun]
     owner = named.get(owners[0]) if owners and (owners[0].named or owners[0].nouns) else None
     owned = sum(other.owner is not None for other in uses) * 2 > len(uses)
-    if owner and owned and owners[0].named:
+    spelled_out = sum(x.owner is not None and parse.tokens[x.owner].pos != "PRON" for x in uses) * 2 > len(uses)
+    if owner and owned and (owners[0].named or spelled_out):
         yield described(phrase, usual, owner)
     yield described(phrase, usual, None)
     if owner:

@@ -1,0 +1,161 @@
+"""Joining each unnamed figure to the one whom it turns out to be: "the girl" to Gretel, "the officer" to the policeman."""
+
+import math
+from collections import Counter, defaultdict
+from collections.abc import Mapping, Sequence
+
+import numpy as np
+
+from emplot.language.encoder import Vectors, unit
+from emplot.narrative.cast.discourse import excludes, scaled
+from emplot.narrative.cast.figure import GENERAL, Figure, genders_differ
+from emplot.narrative.cast.page import Page
+from emplot.narrative.cast.resolution import Judge, Option
+from emplot.narrative.cast.ties import TIES, ties_of
+
+# The chance that a join must have. Two figures for one person still say true things; one for two people does not.
+SURE_ENOUGH = 0.55
+
+_MOST_OPTIONS = 6
+_SORTS = ("anyone", "young", "kin", "role", "beast", "animal")
+
+
+def join(page: Page, figures: Sequence[Figure], judge: Judge) -> list[Figure]:
+    """The figures that remain. The larger ones are judged first, so that the smaller see them whole."""
+    strands = _Strands(page, figures)
+    for figure in sorted(figures, key=lambda figure: -len(figure.phrases)):
+        if figure.named or figure.narrator or not (others := strands.candidates(figure)):
+            continue
+        options: list[Option] = [*others, "new"]
+        chances = judge(figure, options, strands.of_figure(figure), strands.of_options(figure, others))
+        chance, other = max(zip(chances, others, strict=False), key=lambda pair: pair[0])
+        if chance >= SURE_ENOUGH:
+            strands.merge(other, figure)
+    return [figure for figure in figures if figure.merged_into is None]
+
+
+class _Strands:
+    """The features of a join. Counts go in as shares or capped, so that a novel looks like the stories trained on."""
+
+    def __init__(self, page: Page, figures: Sequence[Figure]) -> None:
+        self._page, self._ties = page, ties_of(page, figures)
+        self._claims: dict[Figure, Counter[Figure]] = defaultdict(Counter)
+        self._extents = {figure: (figure.phrases[0].first, figure.phrases[-1].first) for figure in figures}
+        self._nouns = {figure: [x for x in figure.phrases if x.kind != "pronoun"] for figure in figures}
+        self._senses = {figure: self._sense(figure) for figure in figures}
+        for figure in figures:
+            for other, chance in figure.hunches.items():
+                self._claims[other.whole][figure] += round(100 * chance)
+
+    def merge(self, figure: Figure, other: Figure) -> None:
+        figure.absorb(other)
+        self._ties[figure].update(self._ties[other])
+        self._claims[figure].update(self._claims[other])
+        self._nouns[figure] += self._nouns[other]
+        ends = (*self._extents[figure], *self._extents[other])
+        self._extents[figure] = min(ends), max(ends)
+
+    def candidates(self, figure: Figure) -> list[Figure]:
+        signs = _by_whole(figure.hunches)
+        for other, claim in _by_whole(self._claims[figure]).items():
+            signs[other] += claim / 100
+        for (kind, other), count in self._ties[figure].items():
+            signs[other.whole] += count * {"answer": 0.3, "follow": 0.1, "precede": 0.1}.get(kind, 0)
+        fitting = (x for x in signs if x is not figure and signs[x] and not genders_differ(x.gender, figure.gender))
+        return sorted(fitting, key=lambda other: -signs[other])[:_MOST_OPTIONS]
+
+    def of_figure(self, figure: Figure) -> list[float]:
+        nouns, first = self._nouns[figure], figure.phrases[0]
+        count = len(nouns) or 1
+        return [
+            _amount(len(nouns)),
+            _amount(len(figure.phrases) - len(nouns)),
+            not nouns,
+            *(figure.sorts[sort] / (figure.sorts.total() or 1) for sort in _SORTS),
+            *(first.determiner == determiner for determiner in ("definite", "indefinite", "possessive")),
+            sum(phrase.addressed for phrase in nouns) / count,
+            sum(phrase.spoken for phrase in figure.phrases) / len(figure.phrases),
+            sum(phrase.speaks for phrase in nouns) / count,
+            sum(phrase.role == "subject" for phrase in nouns) / count,
+            sum(phrase.owner is not None for phrase in nouns) / count,
+            bool(first.adjectives),
+            figure.beliefs.get(first, {}).get(figure, 0.0),
+            scaled(first.first),
+            scaled(self._extents[figure][1] - first.first),
+        ]
+
+    def of_options(self, figure: Figure, others: Sequence[Figure]) -> Vectors:
+        ties: Counter[tuple[str, Figure]] = Counter()
+        for (kind, other), count in self._ties[figure].items():
+            ties[kind, other.whole] += count
+        hunches, claims = _by_whole(figure.hunches), _by_whole(self._claims[figure])
+        opening = _by_whole(figure.beliefs.get(figure.phrases[0], {}))
+        count = len(self._nouns[figure]) or 1
+        elsewhere = sum(hunches.values()) - hunches[figure]
+        rows = [
+            [
+                0.0,
+                1 / (1 + rank),
+                hunches[other] / count,
+                hunches[other] / (elsewhere + 0.1),
+                opening[other],
+                math.tanh(claims[other] / 100),
+                *(math.tanh(ties[kind, other] / 2) for kind in TIES),
+                *(min(ties[kind, other] / count, 1.0) for kind in TIES),
+                *self._fit(figure, other),
+            ]
+            for rank, other in enumerate(others)
+        ]
+        return np.array([*rows, [1.0] + [0.0] * (len(rows[0]) - 1)], np.float32)
+
+    def _fit(self, figure: Figure, other: Figure) -> list[float]:
+        (start, end), (other_start, other_end) = self._extents[figure], self._extents[other]
+        owners, theirs = ({whose.whole for _, whose in x.relations} for x in (figure, other))
+        specific = [x.sorts.total() > sum(x.sorts[sort] for sort in GENERAL) for x in (figure, other)]
+        shared = sum(other.nouns[noun] for noun in figure.nouns)
+        like = not figure.families.isdisjoint(other.families)
+        genders = figure.likely_gender, other.likely_gender
+        return [
+            other.named,
+            other.narrator,
+            not other.named and not other.nouns,
+            _amount(len(self._nouns[other])),
+            _amount(len(other.phrases)),
+            math.tanh(math.log(len(other.phrases) / len(figure.phrases)) / 2),
+            math.tanh(shared / 2),
+            like,
+            specific[1],
+            all(specific) and not like,
+            float(self._senses[figure] @ self._senses[other]),
+            math.tanh(figure.age) * math.tanh(other.age),
+            genders[0] is not None and genders[0] == genders[1],
+            genders_differ(*genders),
+            figure.is_animal and other.is_animal,
+            figure.is_animal != other.is_animal and bool(other.sorts),
+            "n" in figure.agreement and "n" in other.agreement,
+            not figure.adjectives.isdisjoint(other.adjectives),
+            excludes(sorted(figure.adjectives), other, self._page.parse.language),
+            bool(owners & theirs),
+            bool(owners and theirs and not owners & theirs),
+            other in owners or figure in theirs,
+            other_start > start,
+            other_start > end,
+            other_end < start,
+            1 - scaled(max(other_start - end, start - other_end)),
+            other_start > start and other.phrases[0].determiner == "indefinite",
+        ]
+
+    def _sense(self, figure: Figure) -> Vectors:
+        heads = [phrase.head for phrase in self._nouns[figure] if phrase.kind == "description"][:3]
+        return unit(self._page.encoding.packed_states[heads].sum(axis=0, dtype=np.float32))
+
+
+def _by_whole(values: Mapping[Figure, float]) -> defaultdict[Figure, float]:
+    summed: defaultdict[Figure, float] = defaultdict(float)
+    for figure, value in values.items():
+        summed[figure.whole] += value
+    return summed
+
+
+def _amount(count: int) -> float:
+    return min(math.log1p(count) / 4, 1.0)
