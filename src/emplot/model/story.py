@@ -33,10 +33,14 @@ class Character:
 
 @dataclass(frozen=True, slots=True)
 class Mention(Span):
-    """Words that refer to one character. The span of a description includes its article: "the old man"."""
+    """Words that refer to one character. The span of a description includes its article: "the old man".
+
+    `certainty` is the model's own estimate, from 0 to 1, that the character is the right one. None where no model chose.
+    """
 
     character: str
     kind: MentionKind = "name"
+    certainty: float | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -46,6 +50,8 @@ class Speech(Span):
     kind: SpeechKind
     speaker: str | None = None
     addressee: str | None = None
+    speaker_certainty: float | None = None
+    addressee_certainty: float | None = None
 
 
 @dataclass(frozen=True, slots=True)
