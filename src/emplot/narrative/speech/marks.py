@@ -1,7 +1,7 @@
 """The quotation marks of a text, and how likely each is to open, to close, or to be an apostrophe.
 
 A mark is read by the spacing around it and not by its shape, since » opens in one book and closes in the next, and “
-opens in English and closes in German. Its shape decides only where the spacing does not, in the way that this book uses it.
+opens in English and closes in German. Its shape decides only where the spacing does not, as this book uses it.
 """
 
 import re

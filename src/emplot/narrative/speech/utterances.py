@@ -1,7 +1,7 @@
 """Telling quoted speech from scare quotes and titles."""
 
 from emplot.language.parse import Parse, Token
-from emplot.narrative.speech.quotations import Quotation
+from emplot.narrative.speech.quotations import Quotation, find_quotations
 from emplot.narrative.speech.verbs import act_of
 
 LONGEST_PHRASE = 7  # Words. In the training data, a longer quotation inside a sentence mostly gives someone's words.
@@ -9,6 +9,11 @@ FRAME_REACH = 4  # Tokens between a quotation and its verb of saying, as in `"Ye
 
 _BREAKS = frozenset(".!?…:-—–―")
 _STOPS = _BREAKS | {",", ";"}
+
+
+def utterances_in(parse: Parse) -> list[Quotation]:
+    """The quotations that are speech, in order."""
+    return [quotation for quotation in find_quotations(parse) if is_utterance(parse, quotation)]
 
 
 def is_utterance(parse: Parse, quotation: Quotation) -> bool:

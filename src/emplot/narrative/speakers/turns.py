@@ -1,0 +1,104 @@
+"""Direct speech as turns: what one speaker says without another coming between."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from itertools import pairwise
+
+from emplot.language.parse import Parse
+from emplot.model.story import Speech
+from emplot.narrative.speakers.frames import Frame, frame_after, frame_before
+from emplot.narrative.speech.marks import DOUBLE_MARKS, SINGLE_MARKS
+
+LONGEST_ASIDE = 40  # Tokens of narration inside a turn. After more, the speaker is asked for anew.
+
+_MARKS = DOUBLE_MARKS + SINGLE_MARKS
+_ENDINGS = (".", "!", "?")
+
+
+@dataclass(frozen=True, slots=True)
+class Turn:
+    """`places` are the turn's spans in the list of direct speech, and `pieces` their tokens.
+
+    `lead` is the narration before it in its paragraph and `trail` the narration after, each as far as the next speech.
+    `run_on` says that its paragraph holds a whole exchange, as in many fairy tales, and not just one speaker's words.
+    """
+
+    places: tuple[int, ...]
+    pieces: tuple[range, ...]
+    lead: range
+    trail: range
+    frame: Frame | None
+    run_on: bool
+
+    @property
+    def tokens(self) -> range:
+        return range(self.pieces[0].start, self.pieces[-1].stop)
+
+
+def turns_of(parse: Parse, direct: Sequence[Speech]) -> list[Turn]:
+    """`direct` is in order, and each of its spans holds a token."""
+    pieces = [parse.covering(speech) for speech in direct]
+    run_on = {
+        parse.tokens[piece.start].paragraph for last, piece in pairwise(pieces) if _follows_at_once(parse, last, piece)
+    }
+    turns: list[Turn] = []
+    for place, piece in enumerate(pieces):
+        since = pieces[place - 1].stop if place else 0
+        until = pieces[place + 1].start if place + 1 < len(pieces) else len(parse.tokens)
+        lead = range(max(since, parse.paragraphs[parse.tokens[piece.start].paragraph].start), piece.start)
+        trail = range(piece.stop, min(until, parse.paragraphs[parse.tokens[piece[-1]].paragraph].stop))
+        shared = parse.tokens[piece.start].paragraph in run_on
+        turn = Turn((place,), (piece,), lead, trail, frame_after(parse, piece, trail), shared)
+        leading = frame_before(parse, lead or range(since, piece.start))
+        if turns and _goes_on(parse, turns[-1], turn, leading, direct):
+            last = turns.pop()
+            places, joined = last.places + turn.places, last.pieces + turn.pieces
+            turn = Turn(places, joined, last.lead, trail, last.frame or turn.frame, shared)
+        elif turn.frame is None or (leading and _leads(parse, leading, turn.frame)):
+            turn = replace(turn, frame=leading)
+        turns.append(turn)
+    return turns
+
+
+def _leads(parse: Parse, before: Frame, after: Frame) -> bool:
+    """Whether the frame before a speech counts, and not the one after it."""
+    if before.act and not after.act:
+        return True
+    announced = parse.tokens[before.tokens[-1]].text == ":" and before.subject is not None
+    return announced and (after.subject is None or not parse.tokens[after.tokens.start].text.islower())
+
+
+def _follows_at_once(parse: Parse, last: range, piece: range) -> bool:
+    """Whether one speech ends its sentence and the next begins in the same paragraph, with no word between."""
+    if parse.tokens[last[-1]].paragraph != parse.tokens[piece.start].paragraph:
+        return False
+    ended = any(token.text in _ENDINGS for token in parse.tokens[max(last.start, last.stop - 2) : piece.start])
+    return ended and not any(token.text[0].isalnum() for token in parse.tokens[last.stop : piece.start])
+
+
+def _goes_on(parse: Parse, last: Turn, turn: Turn, leading: Frame | None, direct: Sequence[Speech]) -> bool:
+    """Whether the same speaker is surely still speaking."""
+    between = parse.tokens[last.tokens.stop : turn.tokens.start]
+    if not between or parse.tokens[last.tokens[-1]].paragraph != parse.tokens[turn.tokens.start].paragraph:
+        return not between and _is_left_open(parse, last, direct)
+    if not any(token.text[0].isalnum() for token in between) or len(between) > LONGEST_ASIDE:
+        return False
+    if leading and last.frame and leading.tokens.start < last.frame.tokens.stop:
+        return leading.subject in (None, last.frame.subject) or not leading.act or leading.verb == last.frame.verb
+    if leading or between[-1].text == ":" or (turn.frame and last.frame):
+        return False
+    sentences = sum(token.text in _ENDINGS for token in between)
+    if sentences and (turn.run_on or between[-1].text == "--"):
+        return False
+    return sentences <= (last.frame is not None and last.frame.verb >= last.tokens.stop)
+
+
+def _is_left_open(parse: Parse, turn: Turn, direct: Sequence[Speech]) -> bool:
+    """Whether a mark opened the turn's latest speech and none has closed it, so that it goes on after a break."""
+    opening = next(
+        (direct[place] for place in reversed(turn.places) if parse.content[direct[place].start] in _MARKS), None
+    )
+    if opening is None:
+        return False
+    first, last = parse.content[opening.start], parse.content[direct[turn.places[-1]].end - 1]
+    return last not in (DOUBLE_MARKS if first in DOUBLE_MARKS else _MARKS)

@@ -1,0 +1,72 @@
+"""Train the ranker of speakers and addressees on PDNC and LitBank: python -m training.speakers"""
+
+import gzip
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+import xgboost
+
+from emplot.narrative.speakers.dialogue import first_beliefs, ranking_table
+from emplot.narrative.speakers.evidence import NOBODY, Table
+from emplot.narrative.speakers.ranker import ADDRESSEES, PASSES, addressee_table, believed, shares
+from emplot.storage.atomic import write_whole
+from emplot.storage.weights import WEIGHTS
+from training.speakers.books import Book, Mask, training_books
+
+SEED = 0
+ROUNDS = (70, 90, 140)  # The early passes stay small, so that later ones do not learn to trust them too well.
+ADDRESSEE_ROUNDS = 80
+SETTINGS = {
+    "base_score": 0,
+    "max_depth": 5,
+    "eta": 0.15,
+    "min_child_weight": 8,
+    "lambda": 10,
+    "colsample_bytree": 0.35,
+    "max_bin": 48,
+    "nthread": 1,
+    "seed": SEED,
+}
+
+
+def train(books: Sequence[Book]) -> Iterator[tuple[str, xgboost.Booster]]:
+    beliefs = [first_beliefs(book.evidence) for book in books]
+    open_turns = [book.speaker_known & (book.evidence.named == NOBODY) for book in books]
+    for name, rounds in zip(PASSES, ROUNDS, strict=True):
+        tables = [ranking_table(book.evidence, own) for book, own in zip(books, beliefs, strict=True)]
+        booster = _fitted(books, tables, [book.speaks for book in books], open_turns, rounds)
+        beliefs = [believed(booster, book.evidence, table) for book, table in zip(books, tables, strict=True)]
+        yield name, booster
+    tables = [addressee_table(book.evidence, own) for book, own in zip(books, beliefs, strict=True)]
+    heard = [book.addressee_known for book in books]
+    yield ADDRESSEES, _fitted(books, tables, [book.hears for book in books], heard, ADDRESSEE_ROUNDS)
+
+
+def _fitted(
+    books: Sequence[Book], tables: Sequence[Table], labels: Sequence[Mask], turns: Sequence[Mask], rounds: int
+) -> xgboost.Booster:
+    """Trees that raise the summed probability of each turn's true candidates, or of "none" if it has none."""
+    rows = [kept[:, None] & (book.evidence.candidates != NOBODY) for book, kept in zip(books, turns, strict=True)]
+    inputs = np.concatenate([table[kept] for table, kept in zip(tables, rows, strict=True)])
+    asked, true = np.concatenate(rows), np.concatenate(labels)
+
+    def slopes(scores: Table, _: xgboost.DMatrix) -> tuple[Table, Table]:
+        believed = shares(scores, asked)
+        wanted = believed * true
+        wanted /= np.maximum(wanted.sum(axis=1, keepdims=True), 1e-12)
+        return (believed - wanted)[asked], (believed * (1 - believed))[asked] + 1e-4
+
+    return xgboost.train(SETTINGS, xgboost.QuantileDMatrix(inputs, max_bin=SETTINGS["max_bin"]), rounds, obj=slopes)
+
+
+def save(name: str, booster: xgboost.Booster) -> None:
+    write_whole(WEIGHTS / f"{name}.ubj.gz", gzip.compress(booster.save_raw("ubj"), mtime=0))
+
+
+def main() -> None:
+    for name, booster in train(list(training_books(SEED))):
+        save(name, booster)
+
+
+if __name__ == "__main__":
+    main()
