@@ -2,9 +2,9 @@
 
 from bisect import bisect_left
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from operator import attrgetter
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from emplot.language.parse import Parse
 from emplot.model.story import Mention, MentionKind, Speech
@@ -26,6 +26,7 @@ class Reference:
     kind: MentionKind
     part: Part
     in_main_clause: bool
+    certainty: float
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,6 +36,23 @@ class References:
     told: list[Reference]
     spoken: list[Reference]
     by_token: dict[int, Reference]
+
+
+class Guess(NamedTuple):
+    """A character, and the chance of their being the right one."""
+
+    character: str
+    certainty: float
+
+
+def attributed(speech: Speech, speaker: Guess | None, addressee: Guess | None) -> Speech:
+    return replace(
+        speech,
+        speaker=speaker.character if speaker else None,
+        addressee=addressee.character if addressee else None,
+        speaker_certainty=round(speaker.certainty, 2) if speaker else None,
+        addressee_certainty=round(addressee.certainty, 2) if addressee else None,
+    )
 
 
 def references_of(parse: Parse, direct: Sequence[Speech], mentions: Sequence[Mention]) -> References:
@@ -53,7 +71,8 @@ def references_of(parse: Parse, direct: Sequence[Speech], mentions: Sequence[Men
         elif head.dep in (*SUBJECTS, "nsubjpass"):
             part = "subject"
         governor = parse.tokens[head.head]
-        reference = Reference(head.i, mention.character, mention.kind, part, governor.head == governor.i)
+        certainty = 1.0 if mention.certainty is None else mention.certainty
+        reference = Reference(head.i, mention.character, mention.kind, part, governor.head == governor.i, certainty)
         (found.spoken if spoken else found.told).append(reference)
         if part != "owner":
             found.by_token.update(dict.fromkeys(tokens, reference))

@@ -5,7 +5,7 @@ from dataclasses import replace
 from emplot.language.parse import Parse, Token
 from emplot.model.story import Speech
 from emplot.narrative.speakers.frames import subject_of
-from emplot.narrative.speakers.references import References, among, place_from
+from emplot.narrative.speakers.references import Guess, References, among, attributed, place_from
 from emplot.narrative.speech.verbs import act_of, names_speech
 
 FRAME_REACH = 8  # Tokens between indirect speech and its verb, where the tree does not join them.
@@ -21,25 +21,28 @@ def with_teller(
     """`outer` is the direct speech that this one lies in, and `previous` the last that was told before it."""
     tokens = parse.covering(speech)
     if speech.kind == "free_indirect":
-        return replace(speech, speaker=_mind(tokens, references))
+        return attributed(speech, _mind(tokens, references), None)
     word = _governor(parse, tokens) if speech.kind == "indirect" else _word_of_saying(parse, tokens)
     if word is None:
         goes_on = previous and speech.kind == "indirect" and tokens.start - parse.covering(previous).stop <= FRAME_REACH
         return (
-            replace(speech, speaker=previous.speaker, addressee=previous.addressee) if previous and goes_on else speech
+            replace(previous, start=speech.start, end=speech.end, kind=speech.kind) if previous and goes_on else speech
         )
 
-    def who(token: Token | None) -> str | None:
+    def who(token: Token | None) -> Guess | None:
         if token and outer and (token.has("Person=1") or token.has("Person=2")) and not token.has("Number=Plur"):
-            return outer.speaker if token.has("Person=1") else outer.addressee
+            if token.has("Person=1"):
+                return Guess(outer.speaker, outer.speaker_certainty or 0) if outer.speaker else None
+            return Guess(outer.addressee, outer.addressee_certainty or 0) if outer.addressee else None
         reference = references.by_token.get(token.i) if token else None
-        return reference.character if reference else None
+        return Guess(reference.character, reference.certainty) if reference else None
 
     if word.pos == "NOUN":
-        return replace(speech, speaker=next(filter(None, map(who, parse.children(word, *_OWNERS))), None))
+        return attributed(speech, next(filter(None, map(who, parse.children(word, *_OWNERS))), None), None)
     speaker = who(subject_of(parse, word, parse.sentences[word.sentence]))
-    hearers = map(who, parse.children(word, *_HEARERS)) if act_of(parse, word) == "saying" else ()
-    return replace(speech, speaker=speaker, addressee=next((x for x in hearers if x and x != speaker), None))
+    hearers = filter(None, map(who, parse.children(word, *_HEARERS) if act_of(parse, word) == "saying" else ()))
+    addressee = next((x for x in hearers if not speaker or x.character != speaker.character), None)
+    return attributed(speech, speaker, addressee)
 
 
 def _is_word_of_saying(parse: Parse, token: Token) -> bool:
@@ -66,10 +69,14 @@ def _word_of_saying(parse: Parse, tokens: range) -> Token | None:
     return next(iter([verb for verb in verbs if act_of(parse, verb)] + owned + verbs), None)
 
 
-def _mind(tokens: range, references: References) -> str | None:
+def _mind(tokens: range, references: References) -> Guess | None:
     """Whose thoughts these are: the narration's last subject. One thinks of others by name, and of oneself not."""
     named = {reference.character for reference in among(tokens, references.told) if reference.kind != "pronoun"}
     here = place_from(tokens.start, references.told)
     earlier = [x for x in references.told[max(0, here - MIND_REACH) : here] if x.character not in named]
     subjects = [x for x in earlier if x.part == "subject" and x.in_main_clause] or earlier
-    return subjects[-1].character if subjects else None
+    if not subjects:
+        return None
+    last = subjects[-1]
+    share = sum(x.character == last.character for x in subjects) / len(subjects)
+    return Guess(last.character, last.certainty * (1 + share) / 2)
