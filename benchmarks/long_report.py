@@ -97,6 +97,7 @@ def main() -> None:
     parser.add_argument("--chromium", default=shutil.which("chromium"), help="the browser's path")
     options = parser.parse_args()
     plot = emplot.load(options.book)
+    report_html(plot)  # The first report also pays for imports.
     plots = (plot, tiled(plot, max(1, round(options.words / len(plot.text.split())))))
     with sync_playwright() as playwright, tempfile.TemporaryDirectory() as folder:
         browser = playwright.chromium.launch(executable_path=options.chromium, args=["--disable-gpu"])

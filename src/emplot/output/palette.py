@@ -12,7 +12,7 @@ class Colour(NamedTuple):
 
 
 PAGE = {
-    "paper": Colour("#fdfcfa", "#16181c"),
+    "paper": Colour("#ffffff", "#16181c"),
     "panel": Colour("#f6f4ef", "#1d2025"),
     "ink": Colour("#1d1f24", "#e8e6e1"),
     "muted": Colour("#62656c", "#a0a4ac"),

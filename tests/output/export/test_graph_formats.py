@@ -1,6 +1,7 @@
 """Each graph format is read back by a parser that had no part in writing it."""
 
 import json
+from dataclasses import replace
 from io import BytesIO
 from itertools import pairwise
 from typing import get_args
@@ -13,6 +14,7 @@ import pytest
 from lxml import etree
 
 import emplot
+from benchmarks.long_report import tiled
 from emplot.output.graphs import GraphName
 
 GRAPHS = get_args(GraphName)
@@ -92,6 +94,12 @@ def test_a_picture_of_the_leading_events_bridges_those_left_out_and_data_does_no
     styles = {(edge.get_source(), edge.get_destination()): edge.get("style") for edge in graph.get_edges()}
     assert styles == {('"e5"', '"e6"'): None, ('"e2"', '"e5"'): '"dashed"'}
     assert len(emplot.export(purse, "csv", table="links", top=3).splitlines()) == 2
+
+
+def test_a_picture_of_a_long_story_reaches_its_end_though_the_beginning_weighs_most(purse):
+    long = tiled(purse, 3)
+    events = tuple(replace(event, importance=1 / place) for place, event in enumerate(long.events, 1))
+    assert '"e1-2"' in emplot.export(replace(long, events=events), "dot", top=9)
 
 
 @pytest.mark.parametrize(

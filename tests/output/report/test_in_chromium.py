@@ -165,6 +165,8 @@ def test_search_finds_words_and_aliases(page):
     page.fill("#search input", "HIS  cow")
     page.get_by_text("1 of 2 matches").wait_for()
     assert marked(page) == "his cow"
+    page.fill("#search input", '"he"')
+    page.get_by_text("1 of 1 match").wait_for()
     page.fill("#search input", "skinflint")
     page.click("#details .chips a")
     assert page.text_content("#character-name") == "the miller"
@@ -184,6 +186,14 @@ def test_smoothing_can_be_turned_off_and_leaves_the_ends_apart(opened, purse):
     page.uncheck("#smooth")
     assert len(set(heights())) == 32 < len(set(smooth))
     assert smooth == sorted(smooth, reverse=True)
+
+
+def test_smoothing_invents_no_curve_where_nothing_was_measured(opened, purse):
+    long = tiled(purse, 8)
+    scenes = tuple(replace(scene, valence=None if 12 <= n < 16 else n % 3) for n, scene in enumerate(long.scenes))
+    page = opened(report_html(replace(long, scenes=scenes)))
+    assert page.is_checked("#smooth")
+    assert page.get_attribute("[data-track=valence] .curve", "d").count("M") == 2
 
 
 def test_a_drag_zooms_the_storyline_and_a_click_chooses_a_scene(opened, purse):
@@ -288,6 +298,7 @@ def test_a_long_book_puts_only_the_passage_in_the_page(opened, purse):
     assert marked(page) == "Peter could not pay"
     assert page.locator("#reader section").count() < 40
     assert page.locator("#causal-chart a").count() < 200
+    assert page.text_content("#events-shown") == "All 2,400 events"
 
 
 def test_in_a_notebook_the_report_runs_inside_its_frame(opened, hostile, attack):

@@ -10,10 +10,10 @@ from emplot.output.export.csv_table import csv_text
 from emplot.output.export.dot import dot
 from emplot.output.export.gexf import gexf
 from emplot.output.export.graphml import graphml
-from emplot.output.leading import leading_part
 from emplot.output.export.mermaid import mermaid
 from emplot.output.export.svg import svg
 from emplot.output.graphs import GraphName
+from emplot.output.leading import leading_part
 from emplot.output.report import report_html
 from emplot.output.tables import TableName, table_of
 from emplot.output.wordless import has_wording, without_wording
@@ -44,7 +44,7 @@ def export(
         return conllu(plot if top is None else leading_part(plot, top), with_text=with_text)
     plot = plot if with_text else without_wording(plot)
     if top is not None and to != "svg":
-        plot = leading_part(plot, top, bridged=to in ("dot", "mermaid"))
+        plot = leading_part(plot, top, pictured=to in ("dot", "mermaid"))
     if to == "html":
         return report_html(plot)
     graph = graph or _USUAL_GRAPH.get(to, "characters")

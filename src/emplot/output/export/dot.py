@@ -5,9 +5,9 @@ from textwrap import wrap
 
 from emplot.model.causal import Event
 from emplot.model.plot import Plot
-from emplot.output.leading import INDIRECT
 from emplot.output.export.xml import legal
 from emplot.output.graphs import GraphName, to_networkx
+from emplot.output.leading import INDIRECT
 from emplot.output.palette import MINOR, STAC, STAC_FILL, character_colour
 
 LINE_LENGTH = 30
@@ -31,7 +31,7 @@ def _causal(plot: Plot) -> Iterator[str]:
         look = _list(label=title, labeljust="l", fontsize=12, style="rounded", color="#cfcdc6")
         yield f"subgraph cluster_{place} {{ graph {look}; {'; '.join(map(_quoted, episode.events))} }}"
     for link in plot.links:
-        look = {"style": "dotted", "arrowhead": "none", "color": MINOR.light} if link.kind == "sequence" else {}
+        look = {"style": "dotted", "arrowhead": "none", "penwidth": 1.5} if link.kind == "sequence" else {}
         look |= {"style": "dashed"} if link.reason == INDIRECT else {}
         own = _list(kind=link.kind, score=link.score, step=link.step, tooltip=link.reason or link.kind, **look)
         yield f"{_quoted(link.cause)} -> {_quoted(link.effect)} {own}"

@@ -5,8 +5,8 @@ import re
 from collections.abc import Iterator
 
 from emplot.model.plot import Plot
-from emplot.output.leading import INDIRECT
 from emplot.output.graphs import GraphName, to_networkx
+from emplot.output.leading import INDIRECT
 from emplot.output.palette import STAC, STAC_FILL
 
 MAX_EDGES = 500  # Mermaid's default `maxEdges`, which a diagram cannot raise for itself.

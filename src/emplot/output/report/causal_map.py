@@ -23,7 +23,7 @@ def causal_map(plot: Plot) -> Layout | None:
     """As many of the most important events as fit, less those that no cause joins to the others."""
     places = {event.id: place for place, event in enumerate(plot.events)}
     for count in dict.fromkeys(min(count, len(plot.events)) for count in _COUNTS):
-        part = leading_part(plot, count, bridged=True)
+        part = leading_part(plot, count, pictured=True)
         links = [link for link in part.links if link.kind == "causal"]
         joined = {end for link in links for end in (link.cause, link.effect)}
         events = [event for event in part.events if event.id in joined]

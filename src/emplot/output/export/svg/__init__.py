@@ -4,10 +4,10 @@ import pygraphviz
 
 from emplot.model.plot import Plot
 from emplot.output.export.dot import dot
-from emplot.output.leading import leading_part
 from emplot.output.export.svg.network import network_svg
 from emplot.output.export.svg.storyline import STORYLINES, storyline_svg
 from emplot.output.graphs import GraphName
+from emplot.output.leading import leading_part
 from emplot.output.network_layout import DRAWN
 
 EVENTS = 40  # Graphviz's picture of more is metres long, and takes minutes for a long novel.
@@ -18,5 +18,5 @@ def svg(plot: Plot, name: GraphName, top: int | None = None) -> str:
         return storyline_svg(plot, top or STORYLINES)
     if name == "characters":
         return network_svg(plot, top or DRAWN)
-    source = dot(leading_part(plot, top or EVENTS, bridged=True), "causal")
+    source = dot(leading_part(plot, top or EVENTS, pictured=True), "causal")
     return str(pygraphviz.AGraph(string=source).draw(format="svg", prog="dot").decode())

@@ -77,14 +77,20 @@ const wordingOf = (start, end) => book.text?.slice(Math.max(start, 0), end).repl
 const tripleOf = (action) => nodes([nameOf(action.subject), action.verb, nameOf(action.object)]).join(" · ");
 const stereotypeOf = (who) => nodes([who.narrator && "narrator", who.role, who.polarity, who.gender]).join(", ");
 
-/** The characters, events and places in the text that hold the words, whatever their case, line breaks and quotation marks. */
+/**
+ * The characters, events and places in the text that hold the words, whatever their case, line breaks and quotation marks.
+ * A query in quotation marks finds whole words only.
+ */
 function search(query) {
-  const source = query.trim().normalize().replace(/[\\^$.*+?()[\]{}|/]/g, "\\$&")
+  const whole = query.trim().match(/^["“„](.*\S.*)["”“]$/)?.[1];
+  const letters = (whole ?? query).trim().normalize().replace(/[\\^$.*+?()[\]{}|/]/g, "\\$&")
     .replace(/\s+/g, "\\s+").replace(/['’‘]/g, "['’‘]").replace(/["“”„»«]/g, '["“”„»«]');
+  const source = whole ? `(?<![\\p{L}\\p{N}])${letters}(?![\\p{L}\\p{N}])` : letters;
   const pattern = new RegExp(source, "iu");
   const found = (book.text ?? "").matchAll(new RegExp(source, "giu"));
   return {
     query,
+    whole,
     characters: characters.filter((who) => [who.name, ...who.aliases].some((name) => pattern.test(name))),
     events: events.filter((event) => pattern.test(event.text)),
     spans: Array.from(found, (hit) => ({ start: hit.index, end: hit.index + hit[0].length })),

@@ -1,5 +1,6 @@
 // The causal graph: events coloured by STAC, in episodes that fold.
 
+const CROWDED = 50; // Lines. Among more, a far one that stands for a single link is faint.
 const UNFOLDED_UP_TO = 60; // Events. A longer graph opens as a list of its episodes.
 
 const groups = eventGroups();
@@ -44,9 +45,9 @@ function stateOf(links, roles) {
   return roles.size > 0 && !claimed.some((ends) => ends.every(Boolean)) && "dim";
 }
 
-function linkLine(line, columns, height, roles) {
+function linkLine(line, columns, height, roles, crowded) {
   const route = routeOf(line, columns, height);
-  return lineOf(route, line.kind, [line.branch && "branch", route.far && "far", stateOf(line.links, roles)], line.links.length, line.links);
+  return lineOf(route, line.kind, [line.branch && "branch", route.far && (crowded && line.links.length < 2 ? "faint" : "far"), stateOf(line.links, roles)], line.links.length, line.links);
 }
 
 const isDirect = (role) => role === "cause" || role === "effect";
@@ -87,7 +88,7 @@ function episodeHeading({ top, height, group, lines, members, closed }, columns)
       },
     },
     box(1, top, columns.boxRight - 1, height, { class: "target" }),
-    path(closed ? `M14 ${top + 13}l4.5 4.5-4.5 4.5` : `M11.5 ${top + 15}l4.5 4.5 4.5-4.5`), title,
+    path(closed ? `M14 ${top + 13}l4.5 4.5-4.5 4.5` : `M11.5 ${top + 15}l4.5 4.5 4.5-4.5`, "chevron"), title,
     closed && !columns.narrow && members.map((event, n) => mark(event.stac, columns.boxRight - 16 - pitch * (members.length - 1 - n), top + 17.5, 0.7))),
   ];
 }
@@ -130,10 +131,11 @@ function drawCausal(width) {
   const key = causalLegend(width, kinds);
   const columns = causalColumns(width);
   const { boxes, rows, rowOf, bottom } = causalRows(groups, { shown, folded, pinned }, columns, key.bottom);
+  const lines = causalLines(rowOf, shown, prunedBox.checked);
   const rowsOf = grouped(rows.filter((row) => row.event), (row) => row.group);
   return sheet(width, bottom + 2, `causal graph (${count.toLowerCase()})`, key.parts,
     boxes.map(({ heading, height }) => box(1, heading.top, columns.boxRight - 1, height, { class: ["episode", heading.group === selectedOf("episode") && "selected"], rx: 9 })),
-    causalLines(rowOf, shown, prunedBox.checked).map((line) => linkLine(line, columns, bottom - key.bottom, roles)),
+    lines.map((line) => linkLine(line, columns, bottom - key.bottom, roles, lines.length > CROWDED)),
     boxes.map(({ heading }) => [episodeHeading(heading, columns), rowsOf.get(heading.group)?.map((row) => eventCard(row, columns, roles))]));
 }
 
@@ -145,7 +147,8 @@ function foldAll(closed) {
   redrawCausal();
 }
 
-countSlider.max = countSlider.defaultValue = events.length;
+countSlider.max = events.length;
+countSlider.value = events.length;
 countSlider.closest(".controls").hidden = !events.length;
 // Folded episodes would hide what the slider does.
 countSlider.addEventListener("input", () => (foldsUntouched ? foldAll(false) : redrawCausal()));

@@ -111,9 +111,10 @@ function axis(x, top, bottom) {
 function episodeBands(x, top) {
   const told = episodes.filter((episode) => episode.start != null).sort((a, b) => a.start - b.start);
   const border = (a, b) => (a && b ? x((Math.min(a.end, b.start) + b.start) / 2) : a ? x.right : x.left);
+  const titled = (x.right - x.left) / inView(told, x.view).length > 90;
   return told.map((episode, n) => {
     const [left, right, number] = [border(told[n - 1], episode), border(episode, told[n + 1]), String(episode.number)];
-    const title = right - left > 90 ? fitted(`${number}\u2002${episode.title}`, right - left - 14, 11) : number;
+    const title = titled && right - left > 70 ? fitted(`${number}\u2002${episode.title}`, right - left - 14, 11) : number;
     const classes = ["episode-band", episode === selectedOf("episode") && "selected"];
     return right > left && svg("a", { href: toEpisode(episode), tabindex: -1 }, svg("title", null, `${number}. ${episode.title}`),
       box(left, top, Math.max(right - left - 1.5, 0.5), 18, { class: classes, rx: 3 }),

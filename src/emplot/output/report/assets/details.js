@@ -98,7 +98,8 @@ const DETAILS = {
 
   together: ({ who, other }) => ["Relationship", [partyLink(who), " and ", partyLink(other)], stepper("scene"), passageList((scene) => `Scene ${scene.place + 1}`)],
 
-  search: (found) => ["Search", `“${found.query.trim()}”`,
+  search: (found) => [found.whole ? "Whole words" : "Search", `“${found.whole ?? found.query.trim()}”`,
+    !found.whole && found.spans.length > 1 && note(html("a", { href: address("search", `"${found.query.trim()}"`) }, "Whole words only")),
     found.characters.length > 0 && castChips(found.characters.slice(0, LISTED)),
     found.spans.length + found.characters.length + found.events.length === 0 && note("Nothing was found."),
     (found.spans.length ? foldedListOf : listOf)("Events", found.events.map((event) => eventItem(event))),

@@ -33,7 +33,8 @@ const sum = (values) => values.reduce((a, b) => a + b, 0);
 const highest = (values, least = -Infinity) => values.reduce((a, b) => Math.max(a, b), least);
 const lowest = (values, most = Infinity) => values.reduce((a, b) => Math.min(a, b), most);
 const ranked = (items, score) => [...items].sort((a, b) => score(b) - score(a));
-const figure = (value) => (value == null ? "–" : value.toFixed(2).replace(/^-(0\.00)$/, "$1").replace("-", "−"));
+// In a novel even the hero's centrality is a few hundredths, so small values get a third digit.
+const figure = (value) => (value == null ? "–" : value.toFixed(Math.abs(value) < 0.0995 ? 3 : 2).replace(/^-?0\.000$/, "0").replace("-", "−"));
 const counted = (n, noun, plural = `${noun}s`) => `${n.toLocaleString("en")} ${n === 1 ? noun : plural}`;
 const capital = (text) => text.charAt(0).toUpperCase() + text.slice(1);
 

@@ -52,7 +52,7 @@ function drawNetwork(width) {
   const most = highest(networkCast.map((who) => who.centrality)) || 1;
   const spots = new Map(networkCast.map((who) => [who, {
     x: tenth(side + who.position[0] * (width - 2 * side)), y: tenth(36 + who.position[1] * (height - 76)),
-    r: tenth((narrow ? 0.7 : 1) * (4 + 13 * (who.centrality / most) ** 2)),
+    r: tenth((narrow ? 0.7 : 1) * (3.5 + 14 * (who.centrality / most) ** 1.4)),
   }]));
   const counting = !scene ? scenes : sceneOnly.checked ? [scene] : scenes.slice(0, scene.place + 1);
   const met = new Set(counting.flatMap((each) => each.present));
@@ -62,8 +62,8 @@ function drawNetwork(width) {
   const lines = (scene ? tiesIn(counting) : allTies).sort((p, q) => p.count - q.count).map(({ a, b, count }) => {
     const [from, to, share] = [spots.get(a), spots.get(b), count / strongestTie];
     const lit = scene ? here.has(a) && here.has(b) : a === focus || b === focus;
-    const opacity = lit ? 0.4 + 0.3 * share : (scene || focus ? 0.5 : 1) * (clamp(6 / allTies.length, 0.1, 0.3) + 0.45 * share ** 0.7);
-    return path(`M${from.x} ${from.y}L${to.x} ${to.y}`, ["tie", lit && "lit"], { "stroke-width": tenth(0.7 + 4.5 * share), opacity: opacity.toFixed(2) })
+    const opacity = lit ? 0.4 + 0.3 * share : (scene || focus ? 0.5 : 1) * (clamp(12 / allTies.length, 0.1, 0.3) + 0.45 * share ** 0.7);
+    return path(`M${from.x} ${from.y}L${to.x} ${to.y}`, ["tie", lit && "lit"], { "stroke-width": tenth(0.5 + 5 * share ** 0.75), opacity: opacity.toFixed(2) })
       .appendChild(svg("title", null, `${a.name} and ${b.name}: ${counted(count, "scene")}`)).parentNode;
   });
   const names = namePlaces(spots, width, narrow ? 11 : 12);

@@ -9,7 +9,7 @@ function valenceCurve() {
   const rated = actions.filter((action) => action.valence != null).map(({ start, end, valence }) => ({ start, end, value: valence, weight: 1 }));
   const items = rated.length > 1 ? rated : measuredScenes(tracks[0]);
   const sigma = book.length / clamp(1.3 * Math.sqrt(items.length), 7, 40);
-  return items.length ? { points: smoothed(items, wholeBook, sigma).filter(Boolean), mean: meanOf(items) } : null;
+  return items.length ? { points: smoothed(items, wholeBook, sigma), mean: meanOf(items) } : null;
 }
 
 const isTold = (link) => isCausal(link) && link.cause.start != null && link.effect.start != null;
@@ -72,6 +72,7 @@ function drawShape(width) {
   if (valence) {
     parts.push(name(y + 46, "Valence"), valenceArea(x, y));
     key.push([swatch("above"), 12, "words more pleasant than the book’s mean (smoothed)"], [swatch("below"), 12, "less pleasant"]);
+    if (valence.points.includes(null)) key.push([() => null, 0, "gap: no narrated action"]);
     y += 92;
   }
   if (episodes.length > 1 && toldEvents.length) {

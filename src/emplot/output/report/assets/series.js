@@ -1,6 +1,7 @@
 // A measure along the text, as steps or as a smooth curve.
 
 const SAMPLES = 300;
+const THIN = 0.1; // Of the usual weight under the kernel. With less, the curve breaks.
 const REACH = 4; // Widths of the kernel, beyond which a weight is negligible.
 
 /**
@@ -21,6 +22,8 @@ function smoothed(items, view, sigma) {
     }
   }
   const kernel = Array.from({ length: 2 * reach + 1 }, (_, n) => Math.exp(-0.5 * (((n - reach) * step) / sigma) ** 2));
+  // Far from any item, the average would only repeat the nearest one's value.
+  const least = (THIN * sum(kernel) * sum(items.map((item) => item.weight)) * step) / book.length;
   const points = [];
   for (let sample = 0; sample <= SAMPLES; sample++) {
     let [weight, total] = [0, 0];
@@ -28,7 +31,7 @@ function smoothed(items, view, sigma) {
       weight += kernel[n] * weights[sample + n];
       total += kernel[n] * totals[sample + n];
     }
-    points.push(weight > 0 ? [view.start + sample * step, total / weight] : null);
+    points.push(weight > least ? [view.start + sample * step, total / weight] : null);
   }
   return points;
 }

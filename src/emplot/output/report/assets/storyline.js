@@ -4,7 +4,7 @@ const STORYLINES = { few: 12, many: 40 };
 const SMOOTH_FROM = 12; // With fewer scenes, the steps are easier to read than a curve.
 const LINE_ROW = 22;
 const TRACK_HEIGHT = 40;
-const LEAST_SCALE = 0.1; // Or one slap in a love story would fill the row of fights.
+const LEAST_SCALE = { fight: 0.05, erotic: 0.05 }; // Or one slap in a love story would fill the row of fights.
 const DRAG = 8; // Pixels that tell a drag from a click.
 
 let zoom = wholeBook;
@@ -68,7 +68,7 @@ function trackChart(track, x, top, narrow) {
     : [label(x.left - 10, top + 12, fitted(track.label, x.left - 16), "strong", "end"), paragraph(x.left + 4, top + 12, lines, 13, "muted", "small", "halo")];
   const chartTop = top + (narrow ? 22 : 8) + 13 * lines.length;
   if (scenes.length === 1 && !narrow) {
-    const parts = [heading[0], label(x.left + 36, top + 12, figure(items[0]?.value), "end"), label(x.left + 50, top + 12, fitted(meaning, x.right - x.left - 50, 11), "muted", "small")];
+    const parts = [heading[0], label(x.left + 42, top + 12, figure(items[0]?.value), "end"), label(x.left + 56, top + 12, fitted(meaning, x.right - x.left - 56, 11), "muted", "small")];
     return { parts, bottom: top + 21 };
   }
   if (scenes.length === 1 || items.every((item) => !item.value)) {
@@ -77,7 +77,7 @@ function trackChart(track, x, top, narrow) {
   }
   const sigma = Math.max((zoom.end - zoom.start) / 70, (0.5 * book.length) / scenes.length);
   const points = smoothBox.checked ? smoothed(items, zoom, sigma) : stepped(items, zoom);
-  const area = areaChart(points, track.signed ? meanOf(items) : 0, x, chartTop, TRACK_HEIGHT, track.signed ? undefined : LEAST_SCALE);
+  const area = areaChart(points, track.signed ? meanOf(items) : 0, x, chartTop, TRACK_HEIGHT, LEAST_SCALE[track.name]);
   const ticks = (area.flat ? [[area.high, 4]] : [[area.high, 8], [area.low, 1]])
     .map(([value, nudge]) => label(x.left - 10, area.y(value) + nudge, figure(value), "muted", "small", "end"));
   return { parts: [svg("g", { "data-track": track.name, class: !track.signed && "level" }, area.parts), heading, ticks], bottom: chartTop + TRACK_HEIGHT + 12 };
@@ -144,7 +144,7 @@ function drawStoryline(width) {
   let y = lines.bottom;
   if (hits) {
     const ticks = [...new Set(hits.map((hit) => Math.round(x(hit.start))))].map((at) => `M${at} ${y + 6}v10`);
-    parts.push(label(x.left - 10, y + 15, fitted(`“${selected.key}”`, x.left - 16), "end"), path(ticks, "hit"));
+    parts.push(label(x.left - 10, y + 15, fitted(`“${selected.item.whole ?? selected.key}”`, x.left - 16), "end"), path(ticks, "hit"));
     y += LINE_ROW;
   }
   const linesEnd = y + 4;
