@@ -7,9 +7,9 @@ from emplot.language.encoder import WIDTH, embed, encoding_arrays, encoding_from
 from emplot.language.segmentation import segment
 
 
-def encoded(content):
+def encoded(content, depth="lower"):
     cut = segment(content, "en")
-    return cut, encoding_from(encoding_arrays(cut))
+    return cut, encoding_from(encoding_arrays(cut, depth))
 
 
 def test_a_translation_is_closer_than_another_sentence():
@@ -20,7 +20,7 @@ def test_a_translation_is_closer_than_another_sentence():
 
 def test_a_book_gives_each_sentence_the_vector_it_has_alone():
     sentences = ["The miller, who owed a year's rent, sold his only horse.", "It rained.", "She sang all night."]
-    _, encoding = encoded(" ".join(sentences))
+    _, encoding = encoded(" ".join(sentences), "whole")
     assert (encoding.sentences * embed(sentences)).sum(axis=1).min() > 0.98
 
 

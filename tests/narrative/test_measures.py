@@ -76,6 +76,10 @@ def test_actions(told, language, content, expected):
     assert triples(told(content, language)) == expected
 
 
+def test_what_a_character_is_called_stays_a_word(told):
+    assert triples(told("Paul was Paul.")) == [("paul", "be", "Paul")]
+
+
 def test_nothing_is_done_in_direct_speech(told):
     assert triples(told('"Peter killed Paul," said Anna.', speakers=["anna"])) == [("anna", "say", None)]
 
@@ -102,21 +106,20 @@ def test_a_battle_is_worse_and_more_stirring_than_a_picnic(told):
     ],
 )
 def test_fight_and_love_are_shares_of_the_actions_and_belong_to_a_pair(told, language, content):
-    story = told(content + {"en": " Paul fell.", "de": " Paul fiel."}[language], language)
-    scene = story.scenes[0]
-    assert (scene.fight, scene.erotic) == (0.2, 0.2)
+    scene = told(content + {"en": " Paul fell.", "de": " Paul fiel."}[language] * 16, language).scenes[0]
+    assert (scene.fight, scene.erotic) == (0.05, 0.05)
     scored = {x.characters: (x.fight, x.erotic) for x in scene.interactions if x.fight or x.erotic}
-    assert scored == {("paul", "peter"): (0.2, 0), ("anna", "peter"): (0, 0.2)}
+    assert scored == {("paul", "peter"): (0.05, 0), ("anna", "peter"): (0, 0.05)}
 
 
 def test_allies_do_not_fight_each_other(told):
     scene = told("Anna and Peter killed the bear.").scenes[0]
-    assert (scene.fight, scene.interactions) == (1, ())
+    assert (scene.fight, scene.interactions) == (0.2, ())
 
 
 def test_they_are_the_two_who_are_present(told):
     scene = told("Anna smiled. Peter smiled. Then they embraced.").scenes[0]
-    assert [(x.characters, x.erotic) for x in scene.interactions] == [(("anna", "peter"), 0.3333)]
+    assert [(x.characters, x.erotic) for x in scene.interactions] == [(("anna", "peter"), 0.1)]
 
 
 def test_talk_is_a_share_of_words_between_those_who_take_turns(told):
@@ -127,8 +130,8 @@ def test_talk_is_a_share_of_words_between_those_who_take_turns(told):
 
 def test_a_user_s_kind_is_scored_for_the_scene_and_the_pair(told):
     scene = told("Anna paid Peter. Peter rode home.", kinds="trade: pay, sell\ntravel: rode\n").scenes[0]
-    assert scene.kinds == {"trade": 0.5, "travel": 0.5}
-    assert scene.interactions[0].kinds == {"trade": 0.5, "travel": 0}
+    assert scene.kinds == {"trade": 0.1, "travel": 0.1}
+    assert scene.interactions[0].kinds == {"trade": 0.1, "travel": 0}
 
 
 def test_scene_words_keep_speech_apart_and_names_out(told):

@@ -34,6 +34,6 @@ def test_weight_is_the_mean_centrality_of_those_present():
     assert scenes[1].weight is None
 
 
-def test_polarity_follows_valence():
-    cast, _ = standing(["abc"], "abc", a=0.2, b=-0.2)
-    assert [character.polarity for character in cast.values()] == ["positive", "negative", None]
+def test_polarity_follows_valence_unless_that_is_faint_or_unknown():
+    cast, _ = standing(["abcd"], "abcd", a=0.2, b=-0.2, c=-0.01)
+    assert [character.polarity for character in cast.values()] == ["positive", "negative", None, None]

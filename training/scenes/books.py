@@ -27,7 +27,6 @@ class Book:
 
     title: str
     language: Language
-    model_labelled: bool
     sentences: Sentences
     starts: list[int]
     breaks: list[int]
@@ -37,13 +36,13 @@ def published(split: str) -> Iterator[Book]:
     for language in ("de", "en"):
         for record in data.records(f"scenes-{language}", split):
             starts = [scene["start"] for scene in record["scenes"]]
-            yield book(record["title"], with_chapters(record["text"], language), starts, model_labelled=False)
+            yield book(record["title"], with_chapters(record["text"], language), starts)
 
 
 def model_labelled() -> Iterator[Book]:
     for story in story_labels.labelled():
         if HELD_OUT not in story_labels.sources()[story["id"]]["file"]:
-            yield book(story["id"], Text(story["text"], story["lang"]), story["scene_starts"], model_labelled=True)
+            yield book(story["id"], Text(story["text"], story["lang"]), story["scene_starts"])
 
 
 def with_chapters(content: str, language: Language) -> Text:
@@ -53,11 +52,9 @@ def with_chapters(content: str, language: Language) -> Text:
         return read_book(path, language=language, verbatim=True)
 
 
-def book(title: str, text: Text, starts: list[int], *, model_labelled: bool) -> Book:
+def book(title: str, text: Text, starts: list[int]) -> Book:
     parse, encoding = annotate(text.content, text.language)
     quoted = [Speech(x.start, x.end, "direct") for x in find_quotations(parse) if is_utterance(parse, x)]
     sentences = describe_sentences(parse, encoding, clauses_of(parse), quoted)
     rows = {int(np.abs(sentences.starts - start).argmin()) for start in starts} - {0}
-    return Book(
-        title, text.language, model_labelled, sentences, sorted(rows), sorted(marked_breaks(text, parse, sentences))
-    )
+    return Book(title, text.language, sentences, sorted(rows), sorted(marked_breaks(text, parse, sentences)))

@@ -19,7 +19,6 @@ DROPOUT, CUE_DROPOUT, MEANING_DROPOUT = 0.2, 0.1, 0.4
 MEANING_GAIN = 0.2  # The encoder has five times as many columns as the cues, and less to say in each.
 UNBROKEN_SHARE = 0.1  # Of the windows are shown without their paragraph breaks.
 USUAL_SCENE = 350  # Words.
-MODEL_LABEL_WEIGHT = 1.0
 
 
 class Network(nn.Module):
@@ -70,13 +69,13 @@ class Stream:
 
 
 def _labels(book: Book) -> np.ndarray:
-    """For each sentence: whether a scene begins, its weight, and how much finer than usual this book was cut.
+    """For each sentence: whether a scene begins, whether it counts, and how much finer than usual this book was cut.
 
     The books' labellers differ tenfold in that. Telling the network keeps it from learning which book it is reading.
     """
     labels = np.zeros((len(book.sentences.starts), 3), np.float32)
     labels[book.starts, 0] = 1
-    labels[1:, 1] = MODEL_LABEL_WEIGHT if book.model_labelled else 1
+    labels[1:, 1] = 1
     labels[:, 2] = np.log((len(book.starts) + 10) / (book.sentences.places[-1] / USUAL_SCENE + 10))
     return labels
 

@@ -50,28 +50,32 @@ def _triples(clause: Clause, scene: int, narration: Narration) -> Iterator[Tripl
     if not clause.verb[:1].isalpha() or describes or unrealised or not (objects or (clause.agents and not helps)):
         return
 
-    def named(token: int | None) -> str | None:
+    def named(token: int | None, cast: dict[int, str]) -> str | None:
         if token is None or (clause.negated and tokens[token].lower in word_list(language, "nobody")):
             return None
-        return referents.get(token) or _base_form(tokens[token])
+        return cast.get(token) or _base_form(tokens[token])
 
     seen = set()
     sides: list[tuple[int | None, ...]] = [side[:LONGEST_LIST] or (None,) for side in (clause.agents, objects)]
     for agent, patient in product(*sides):
+        # In "he was a sailor" both are the same character, but the noun is what the clause tells.
+        cast = {i: referents[i] for i in (agent, patient) if i is not None and i in referents}
+        if clause.complement in cast and len(cast) == 2 and len(set(cast.values())) == 1:
+            del cast[clause.complement]
         action = Action(
             clause.start,
             clause.end,
             scene,
-            named(agent),
+            named(agent, cast),
             clause.verb,
-            named(patient),
+            named(patient, cast),
             negated=clause.negated,
-            subject_is_character=agent in referents,
-            object_is_character=patient in referents,
+            subject_is_character=agent in cast,
+            object_is_character=patient in cast,
         )
         if action not in seen:
             seen.add(action)
-            things = [tokens[i] for i in (agent, patient) if i is not None and i not in referents]
+            things = [tokens[i] for i in (agent, patient) if i is not None and i not in cast]
             words = [_base_form(thing) for thing in things if thing.pos in CONTENT_CLASSES and thing.text[0].isalpha()]
             yield Triple(action, () if clause.negated else tuple(words) if light else (clause.verb, *words), clause)
 

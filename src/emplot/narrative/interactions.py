@@ -14,12 +14,14 @@ from emplot.narrative.presence import is_said_now
 
 Pair = tuple[str, str]
 
+FEWEST_ACTIONS = 10  # Otherwise one stray "enemy" in a scene of talk with three actions is a novel's fiercest fight.
+
 
 def kind_scores(
     triples: Sequence[Triple], kinds: Sequence[Kind], narration: Narration, out_of: int | None = None
 ) -> dict[str, float]:
     """For each kind, the share of the actions that have one of its words. What is denied does not count."""
-    total = len(triples) if out_of is None else out_of
+    total = max(FEWEST_ACTIONS, len(triples) if out_of is None else out_of)
     return {kind.name: _share(sum(_is_of(kind, x, narration) for x in triples), total) for kind in kinds}
 
 

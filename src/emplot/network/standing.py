@@ -10,8 +10,11 @@ from emplot.model.story import Character, Scene
 from emplot.network.closeness import temporal_closeness
 
 DIGITS = 6
-MAIN_CENTRALITY = 0.7
-MAIN_PRESENCE = 0.3
+# Shares of the cast's highest, chosen by reading stories. Closeness alone would favour anyone who meets the lead late.
+MAIN_CENTRALITY = 0.55
+MAIN_PRESENCE = 0.2
+MAIN_SCENES = 3  # And at least so many scenes, or half of the lead's if that is less.
+FAINT_VALENCE = 0.02  # About the standard error of a lead's valence in a short story. Nearer to 0, its sign is chance.
 
 
 def with_standing(
@@ -25,10 +28,11 @@ def with_standing(
     centrality, teneto = temporal_closeness(steps), temporal_closeness(steps, "teneto")
     appearances = Counter(character for step in steps for character in step)
     highest, most = max(centrality.values(), default=0.0), max(appearances.values(), default=0)
+    needed = max(MAIN_PRESENCE * most, min(MAIN_SCENES, most / 2))
 
     def placed(character: Character) -> Character:
         closeness, seen = centrality.get(character.id, 0.0), appearances[character.id]
-        main = seen > 0 and closeness >= MAIN_CENTRALITY * highest and seen >= MAIN_PRESENCE * most
+        main = seen > 0 and closeness >= MAIN_CENTRALITY * highest and seen >= needed
         return replace(
             character,
             centrality=round(closeness, DIGITS),
@@ -46,6 +50,6 @@ def with_standing(
 
 
 def _polarity(valence: float | None) -> Literal["positive", "negative"] | None:
-    if valence is None:
+    if valence is None or abs(valence) < FAINT_VALENCE:
         return None
-    return "positive" if valence >= 0 else "negative"
+    return "positive" if valence > 0 else "negative"

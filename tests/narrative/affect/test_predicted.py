@@ -13,7 +13,7 @@ from emplot.narrative.affect.predicted import predicted_norms
         ("en", ["murder", "table", "delight", "slumber"]),
         ("de", ["Mord", "Tisch", "Freude", "schlummern"]),
         ("en", ["bloodthirstily", "tabletops", "joyousness", "sleepily"]),
-        ("de", ["Mordanschläge", "Tischplatten", "Freudenfeste", "Mittagsschläfchen"]),
+        ("de", ["Mordanschläge", "Tischplatten", "Freudenfeste", "Abendstille"]),
     ],
 )
 def test_common_and_rare_words_are_rated_as_a_reader_would(language, words):

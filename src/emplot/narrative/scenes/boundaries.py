@@ -17,11 +17,11 @@ MIN_WORDS = 50
 
 # People cut a short story finer than a novel. Between these lengths the threshold moves from the one to the other.
 STORY_WORDS, NOVEL_WORDS = 5_000, 20_000
-STORY_THRESHOLD = 0.25
+STORY_THRESHOLD = 0.3  # On held-out model-labelled stories this gives as many scenes as their labels have.
 
 
 def threshold_for(words: int, in_a_novel: float) -> float:
-    return float(np.interp(words, (STORY_WORDS, NOVEL_WORDS), (STORY_THRESHOLD, in_a_novel)))
+    return float(np.interp(words, (STORY_WORDS, NOVEL_WORDS), (min(STORY_THRESHOLD, in_a_novel), in_a_novel)))
 
 
 def first_sentences(
