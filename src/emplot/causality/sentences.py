@@ -22,7 +22,8 @@ class EventSentence:
     """`verb_state` and `subject_state` are the encoder's vectors of the main verb and its subject.
 
     `cues` are the findings of the rules, such as `tense=past_perfect` or `class=wish`. `words` holds the lemmas of the
-    content words, with their parts of speech in `parts` and their unit vectors in `word_states`.
+    content words, with their parts of speech in `parts` and their unit vectors in `word_states`. `place` counts the events
+    before this one, and `share` is their share of all.
     """
 
     vector: Vectors
@@ -35,6 +36,8 @@ class EventSentence:
     forms: tuple[str, ...]
     parts: tuple[str, ...]
     word_states: Vectors
+    place: int
+    share: float
 
 
 def read_sentences(texts: Sequence[str], language: Language) -> tuple[EventSentence, ...]:
@@ -78,6 +81,8 @@ def _read(parse: Parse, encoding: Encoding, numbers: range, clauses: Sequence[Cl
         forms=tuple(token.text for token in content),
         parts=tuple(token.pos for token in content),
         word_states=unit(states[[token.i - numbers.start for token in content]]),
+        place=tokens[0].paragraph,
+        share=tokens[0].paragraph / len(parse.paragraphs),
     )
 
 

@@ -1,0 +1,1 @@
+"""Training the local causal engine."""

@@ -1,0 +1,140 @@
+"""Train the Expert Index classifiers and STAC: `python -m training.causality.classes`."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+import numpy as np
+import torch
+from sklearn.metrics import f1_score
+
+from emplot.causality.classes import COLUMNS, INDEX, STAC, cues_of, index_probabilities, stac_table, states_of
+from emplot.causality.rules import index_by_rule, stac_by_rule
+from training import data
+from training.causality import sentences
+from training.causality.sentences import FOLDS, SITENT_FEATURES, Labelled
+from training.causality.store import SEED, boost, save_arrays, save_trees
+
+HIDDEN, EPOCHS, BATCH, RAREST_CUE = 96, 5, 128, 3
+OUR_REPEATS = 3  # Our sentences are fewer than SitEnt's, and the only ones with all seven features.
+BALANCE = 0.5  # A class weighs its share of the labels to the power of minus this.
+STATE_GAIN = 4.0  # Unit vectors have tiny entries beside the cues'.
+
+
+def allowed_values(rows: Sequence[Labelled]) -> np.ndarray:
+    """Which values each label admits. SitEnt has no `mental`, so its `stative` admits that too."""
+    allowed = np.zeros((len(rows), sum(map(len, INDEX.values()))), bool)
+    for mask, row in zip(allowed, rows, strict=True):
+        for name, values in INDEX.items():
+            label = row.index.get(name)
+            either = row.style == "sitent" and label == "stative"
+            mask[COLUMNS[name]] = [label in (None, value) or (either and value == "mental") for value in values]
+    return allowed
+
+
+def label_weights(rows: Sequence[Labelled]) -> np.ndarray:
+    weights = np.zeros((len(rows), len(INDEX)), np.float32)
+    for column, name in enumerate(INDEX):
+        labels = [(row.style == "sitent", row.index.get(name)) for row in rows]
+        counts, sizes = Counter(labels), Counter(source for source, label in labels if label)
+        weights[:, column] = [
+            (len(INDEX[name]) * counts[key] / sizes[key[0]]) ** -BALANCE if key[1] else 0 for key in labels
+        ]
+    return np.minimum(weights, 5)
+
+
+def fit_index(rows: Sequence[Labelled]) -> dict[str, np.ndarray]:
+    torch.manual_seed(SEED)
+    cues = [cues_of(row.read) for row in rows]
+    names = sorted(cue for cue, count in Counter(x for own in cues for x in own).items() if count >= RAREST_CUE)
+    number = {cue: row + 1 for row, cue in enumerate(names)}
+    bags = torch.nn.utils.rnn.pad_sequence([torch.tensor([number.get(x, 0) for x in own]) for own in cues], True)
+    states = torch.from_numpy(states_of([row.read for row in rows])) * STATE_GAIN
+    allowed, weights = torch.from_numpy(allowed_values(rows)), torch.from_numpy(label_weights(rows))
+
+    dense, output = torch.nn.Linear(states.shape[1], HIDDEN), torch.nn.Linear(HIDDEN, allowed.shape[1])
+    bag = torch.nn.EmbeddingBag(len(names) + 1, HIDDEN, mode="sum", padding_idx=0)
+    torch.nn.init.zeros_(bag.weight)
+    pool = torch.tensor([i for i, row in enumerate(rows) for _ in range(1 if row.style == "sitent" else OUR_REPEATS)])
+    optimiser = torch.optim.AdamW(
+        [*dense.parameters(), *bag.parameters(), *output.parameters()], weight_decay=0.2, fused=True
+    )
+    schedule = torch.optim.lr_scheduler.OneCycleLR(optimiser, 3e-3, total_steps=EPOCHS * (len(pool) // BATCH + 1))
+    drop = torch.nn.functional.dropout
+    for _ in range(EPOCHS):
+        for batch in pool[torch.randperm(len(pool))].split(BATCH):
+            own = bags[batch]
+            hidden = dense(drop(states[batch], 0.3)) + bag(own, per_sample_weights=drop(torch.ones(own.shape), 0.3))
+            scores = output(drop(hidden.relu(), 0.3))
+            admitted = scores.masked_fill(~allowed[batch], -1e4)
+            losses = [scores[:, x].logsumexp(1) - admitted[:, x].logsumexp(1) for x in COLUMNS.values()]
+            optimiser.zero_grad()
+            (torch.stack(losses, 1) * weights[batch]).sum(1).mean().backward()
+            optimiser.step()
+            schedule.step()
+    tensors = {"states": dense.weight.T * STATE_GAIN, "hidden_bias": dense.bias, "cues": bag.weight[1:]}
+    tensors |= {"output": output.weight.T, "output_bias": output.bias}
+    return {name: tensor.detach().numpy() for name, tensor in tensors.items()} | {"cue_names": np.array(names)}
+
+
+def predict_index(rows: Sequence[Labelled], weights: dict[str, np.ndarray]) -> np.ndarray:
+    cue_rows = {cue: row for row, cue in enumerate(weights["cue_names"].tolist())}
+    return index_probabilities([row.read for row in rows], weights, cue_rows)
+
+
+def index_out_of_fold(ours: Sequence[Labelled], others: Sequence[Labelled]) -> np.ndarray:
+    """Each of our sentences' index as predicted by classifiers that saw nothing of its story."""
+    predicted = np.zeros((len(ours), sum(map(len, INDEX.values()))), np.float32)
+    for fold in range(FOLDS):
+        held = [i for i, row in enumerate(ours) if row.fold == fold]
+        weights = fit_index([*(row for row in ours if row.fold != fold), *others])
+        predicted[held] = predict_index([ours[i] for i in held], weights)
+    return predicted
+
+
+def fit_stac(table: np.ndarray, rows: Sequence[Labelled], rounds: int = 150):
+    labels = np.array([STAC.index(row.stac) for row in rows])
+    weights = (np.bincount(labels)[labels] / len(labels)) ** -BALANCE
+    settings = {"max_depth": 4, "eta": 0.08, "colsample_bytree": min(1.0, 40 / table.shape[1] + 0.15)}
+    return boost(table, labels, rounds, weights / weights.mean(), objective="multi:softprob", num_class=4, **settings)
+
+
+def macro_f1(gold: Sequence[object], found: Sequence[object]) -> float:
+    pairs = [(a, b) for a, b in zip(gold, found, strict=True) if a is not None]
+    return f1_score(*zip(*pairs, strict=True), labels=sorted({a for a, _ in pairs}), average="macro")
+
+
+def report(title: str, rows: Sequence[Labelled], index: np.ndarray, stac: np.ndarray | None = None) -> None:
+    """Macro F1 of each feature, with the rules' in brackets."""
+    cells = []
+    for name in INDEX if stac is not None else SITENT_FEATURES:
+        trained = [INDEX[name][i] for i in index[:, COLUMNS[name]].argmax(1)]
+        ruled = [getattr(index_by_rule(row.read), name) for row in rows]
+        if stac is None:
+            trained, ruled = ([x.replace("mental", "stative") for x in found] for found in (trained, ruled))
+        gold = [row.index[name] for row in rows]
+        cells.append(f"{name} {macro_f1(gold, trained):.3f} ({macro_f1(gold, ruled):.3f})")
+    if stac is not None:
+        gold, ruled = [row.stac for row in rows], [stac_by_rule(row.read) for row in rows]
+        cells.append(f"stac {macro_f1(gold, [STAC[i] for i in stac.argmax(1)]):.3f} ({macro_f1(gold, ruled):.3f})")
+    print(f"{title}: {'; '.join(cells)}", flush=True)
+
+
+def main() -> None:
+    torch.set_num_threads(1)
+    ours, sitent = sentences.ours(), sentences.sitent("train")
+    weights = fit_index([*ours, *sitent])
+    # STAC learns from an index that is as unsure as it will be in use. A tenth of SitEnt keeps the five fits quick.
+    unsure = index_out_of_fold(ours, sitent[::10])
+    stac = fit_stac(stac_table([row.read for row in ours], unsure), ours)
+    save_arrays("index", weights)
+    save_trees("stac", stac)
+
+    fiction = sentences.sitent("dev", fiction_only=True)
+    report("SitEnt dev", fiction, predict_index(fiction, weights))
+    dev = sentences.of_stories(data.records("story-graphs", "dev"))
+    index = predict_index(dev, weights)
+    report("story-graphs dev", dev, index, stac.inplace_predict(stac_table([row.read for row in dev], index)))
+
+
+if __name__ == "__main__":
+    main()
