@@ -120,15 +120,16 @@ def _edges(plot: Plot) -> Rows:
 
 
 def _mentions(plot: Plot) -> Rows:
-    yield ("character", "kind", "scene", *_PLACE, "passage")
+    yield ("character", "kind", "certainty", "scene", *_PLACE, "passage")
     for m in plot.mentions:
-        yield (m.character, m.kind, place_of(m.start, plot.scenes), *_quoted(plot, m.start, m.end))
+        yield (m.character, m.kind, m.certainty, place_of(m.start, plot.scenes), *_quoted(plot, m.start, m.end))
 
 
 def _speech(plot: Plot) -> Rows:
-    yield ("kind", "speaker", "addressee", "scene", *_PLACE, "passage")
+    own = ("kind", "speaker", "speaker_certainty", "addressee", "addressee_certainty")
+    yield (*own, "scene", *_PLACE, "passage")
     for s in plot.speech:
-        yield (s.kind, s.speaker, s.addressee, place_of(s.start, plot.scenes), *_quoted(plot, s.start, s.end))
+        yield (*_fields(s, own), place_of(s.start, plot.scenes), *_quoted(plot, s.start, s.end))
 
 
 def _fields(item: object, names: Iterable[str]) -> list[Cell]:

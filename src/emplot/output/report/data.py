@@ -67,7 +67,7 @@ def _rows(plot: Plot, at: Offsets, cast: Mapping[str, int]) -> Data:
 
     return {
         "mentions": [
-            (at(m.start), at(m.end), cast[m.character], int(m.kind == "pronoun"))
+            (at(m.start), at(m.end), cast[m.character], int(m.kind == "pronoun"), m.certainty)
             for m in sorted(plot.mentions, key=_START)
         ],
         "speech": [

@@ -33,7 +33,7 @@ scenes.forEach((scene, place) => {
 const onStage = characters.filter((who) => who.scenes.length);
 book.chapters.forEach((chapter, place) => (chapter.title ||= String(place + 1)));
 
-const mentions = book.mentions.map(([start, end, who, pronoun], place) => ({ start, end, who: party(who), pronoun, place }));
+const mentions = book.mentions.map(([start, end, who, pronoun, certainty], place) => ({ start, end, who: party(who), pronoun, certainty, place }));
 for (const mention of mentions) mention.who.mentions.push(mention);
 
 const speeches = book.speech.map(([start, end, who]) => ({ start, end, who: party(who) }));

@@ -85,6 +85,7 @@ const DETAILS = {
     stepper("mention")],
 
   mention: (mention) => ["Mention", [book.text && `“${wordingOf(mention.start, mention.end)}” refers to `, partyLink(mention.who)],
+    mention.certainty != null && note(`Certainty ${mention.certainty.toFixed(2)}: emplot’s own estimate, from 0 to 1, that this is the right character.`),
     html("p", null, html("a", { href: address("character", mention.who.id, mention.who.mentions.indexOf(mention)) }, `Step through all ${counted(mention.who.mentions.length, "mention")}`)),
     listOf("Part of the event", overlapping(mention, toldEvents).map((event) => eventItem(event))),
     listOf("Part of the action", overlapping(mention, actions).map(actionItem))],
