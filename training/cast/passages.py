@@ -2,20 +2,25 @@
 
 import json
 import re
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
 from pathlib import Path
 
-from emplot.language.annotation import annotate
+import numpy as np
+
+from emplot.language.annotation import annotate, parse_text
 from emplot.language.encoder import Encoding
 from emplot.language.parse import Parse, Token
 from emplot.language.phrase import Phrase
 from emplot.model.text import Language, Span
+from emplot.narrative.cast.page import Page, page_of
 from emplot.narrative.speech import find_speech
 from emplot.reading.book import read_book
 from training import data
 
 LABELS = Path(__file__).parent.parent / "labels" / "cast" / "references.jsonl"
 NOBODY = "nobody"
+PART = 25_000  # Tokens.
 
 
 @dataclass(frozen=True)
@@ -66,8 +71,33 @@ def own(split: str) -> list[Passage]:
     return passages
 
 
+def novels(split: str) -> Iterator[tuple[Page, Callable[[Phrase], str | None]]]:
+    """PDNC's novels, each with whose each name is. Names need no encoder, so every word is taken for a person's."""
+    for record in data.records("pdnc", split):
+        parse = parse_text(record["text"], "en")
+        quotes = sorted((parse.covering(Span(x["start"], x["end"])) for x in record["quotes"]), key=lambda x: x.start)
+        blank = Encoding(np.zeros((0, 1), np.float32), np.zeros((len(parse.tokens), 1), np.int8))
+        page = page_of(parse, blank, quotes, np.array([[0, 0, 0, 0], [1, 0, 0, 0]], np.float32))
+        known = {_plain(name): x["name"] for x in record["characters"] for name in (*x["aliases"], x["name"])}
+        for part in (page, *_parts(page)):
+            yield part, lambda phrase, known=known: known.get(_plain(phrase.form))
+
+
+def _parts(page: Page) -> Iterator[Page]:
+    """A novel cut into pieces, which stand for shorter books."""
+    for start in range(0, len(page.parse.tokens), PART):
+        inside = range(start, start + PART)
+        turns = [turn for turn in page.turns if turn.tokens.start in inside]
+        phrases = {*(x for x in page.phrases if x.first in inside), *(x for turn in turns for x in turn.phrases)}
+        yield replace(page, phrases=sorted(phrases, key=lambda phrase: phrase.first), turns=turns)
+
+
+def _plain(name: str) -> str:
+    return name.casefold().replace(".", "")
+
+
 def labelled_texts(folder: Path, split: str) -> list[Labelled]:
-    """The texts of a split: train or test. A label gives the numbers of words; each "other" is someone by themselves."""
+    """The texts of a split: train or test. Labels give the numbers of words; each "other" is someone else."""
     texts = []
     for record in map(json.loads, LABELS.read_text(encoding="utf-8").splitlines()):
         if record["split"] != split:

@@ -1,7 +1,7 @@
 """The rankers learn from the choices that come up while the labelled passages are read."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -11,13 +11,15 @@ from emplot.language.encoder import Vectors
 from emplot.language.phrase import Phrase
 from emplot.narrative.cast.figure import Figure
 from emplot.narrative.cast.joining import join
+from emplot.narrative.cast.names import Person
 from emplot.narrative.cast.page import Page
 from emplot.narrative.cast.ranker import Ranker
 from emplot.narrative.cast.reading import settled
 from emplot.narrative.cast.resolution import Judge, Option, resolve
 from training.cast.passages import NOBODY, Passage
 
-BATCH, RATE, DECAY, DROPOUT = 256, 8e-3, 0.1, 0.15
+RATE, DECAY, DROPOUT = 8e-3, 0.6, 0.2
+STEPS_IN_EPOCH = 40
 NAME_VOTES = 5  # A figure is whoever most of its phrases are; a name or description counts as so many pronouns.
 
 
@@ -29,10 +31,32 @@ class Choice:
     weight: float
 
 
-def choices_in(passage: Passage, page: Page, ranker: Ranker | None, weight: float) -> tuple[list[Choice], list[Choice]]:
+def naming_choices(page: Page, referent: Callable[[Phrase], str | None]) -> list[Choice]:
+    """The choices that come up while the names are joined without mistakes."""
+    choices = []
+
+    def identity(person: Person) -> str | None:
+        votes = Counter(filter(None, (referent(phrase) for form in person.forms for phrase in form.phrases)))
+        return votes.most_common(1)[0][0] if votes else None
+
+    def record(asked: Person, options: Sequence[Person | str], features: Sequence[float], rows: Vectors) -> list[float]:
+        own = identity(asked)
+        right = [own is not None and isinstance(x, Person) and identity(x) == own for x in options]
+        right[-1] = not any(right)
+        if own:
+            choices.append(Choice(features, rows, right, min(asked.count, 50) ** 0.4))
+        return [float(place == right.index(True)) for place in range(len(right))]
+
+    settled(page, record, narrator_given=False)
+    return choices
+
+
+def choices_in(
+    passage: Passage, page: Page, naming: Ranker, ranker: Ranker | None, weight: float
+) -> tuple[list[Choice], list[Choice]]:
     """The choices of referring and of joining. Given a ranker, the passage is read with that ranker's own mistakes."""
     referents = {phrase: passage.referent(phrase) for phrase in page.phrases}
-    known = settled(page, narrator_given=False)
+    known = settled(page, naming, narrator_given=False)
     votes: dict[Figure, Counter[str]] = {}
     counted: dict[Figure, int] = Counter()
     names = {figure: referents[phrase] for phrase, figure in known.items() if referents[phrase]}
@@ -108,9 +132,9 @@ def _network(table: Sequence[torch.Tensor], widths: tuple[int, int], epochs: int
         ]
     )
     optimizer = torch.optim.AdamW(layers.parameters(), RATE, weight_decay=DECAY, fused=True)
-    schedule = torch.optim.lr_scheduler.OneCycleLR(optimizer, RATE, total_steps=epochs * -(-len(rows) // BATCH))
+    schedule = torch.optim.lr_scheduler.OneCycleLR(optimizer, RATE, total_steps=epochs * STEPS_IN_EPOCH)
     for _ in range(epochs):
-        for batch in torch.randperm(len(rows)).split(BATCH):
+        for batch in torch.randperm(len(rows)).tensor_split(STEPS_IN_EPOCH):
             mask = real[batch]
             owners, places = mask.nonzero(as_tuple=True)
             # The same units drop out for all options of a choice, which is as good and much quicker.

@@ -45,6 +45,7 @@ class Phrase:
     agreement: str = ""
     same_as: int | None = None
     predicate: bool = False
+    certainty: float | None = None
 
     # Its place in the sentence. `subject` is the subject of its clause, and `outer_subject` that of the clause above.
     role: Role = "other"

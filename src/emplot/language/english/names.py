@@ -1,5 +1,6 @@
 """Runs of capitalised words that may be the name of someone. The narrative stage sorts out the places."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator, Sequence, Set
 
@@ -8,6 +9,8 @@ from emplot.language.phrase import Phrase, given_names, opens_sentence, pronouns
 from emplot.language.words import word_list
 
 _NAME_CLASSES = frozenset({"PROPN", "NOUN", "ADJ", "X", "INTJ", "VERB", "ADV"})
+_NUMERAL = re.compile(r"[IVXL]+")
+_OFTEN = 5  # So many uses without an article make a name of what looks like a plural (Monks).
 _LONGEST_NAME = 7  # Tokens. Longer runs of capitals are headings.
 
 
@@ -32,7 +35,7 @@ def names(parse: Parse, nouns: Set[str]) -> Iterator[Phrase]:
             if article and last in nouns and articled[last] > bare[last]:
                 continue
             # "Sir Minister" and "Lady Queen" are ways to address the minister and the queen.
-            if last in nouns and (last in common or articled[last]) and not bare[last]:
+            if last in nouns and (last in common or articled[last]) and bare[last] <= articled[last]:
                 continue
         elif last in nouns:
             alone = len(phrase.words) == 1 and phrase.words[0] in titles("en")
@@ -43,6 +46,7 @@ def names(parse: Parse, nouns: Set[str]) -> Iterator[Phrase]:
         elif article and bare[last] <= articled[last] and phrase.words[0] not in given_names("en"):
             continue
         plural = last == "children" or last[:-1] in nouns or last[:-1].title() in word_list("en", "not-names")
+        plural = plural and bare[last] < _OFTEN
         if (run[-1].tag == "NNPS" and article) or (last.endswith(("s", "ren")) and plural and not phrase.titles):
             continue
         yield phrase
@@ -58,6 +62,8 @@ def _runs(parse: Parse) -> Iterator[list[Token]]:
         if word.rstrip(".") in titles("en"):
             return word != "M" or continues
         if not word[0].isupper() or token.lower in pronouns("en") or not word[-1:].replace(".", "a").isalpha():
+            return False
+        if _NUMERAL.fullmatch(token.text) or word.endswith("'ll"):
             return False
         if word in given_names("en") and token.pos == "PROPN":
             return True
@@ -128,8 +134,13 @@ def _plain(word: str) -> str:
     return word.title() if word.isupper() else word
 
 
+def _is_label(token: Token) -> bool:
+    """As in "the March Hare" and "the North Wind"."""
+    return token.dep == "compound" and token.text in word_list("en", "not-names")
+
+
 def _article(tokens: Sequence[Token], first: int) -> bool:
     before = first - 1
-    while before > 0 and (tokens[before].pos == "ADJ" or tokens[before].dep == "amod"):
+    while before > 0 and (tokens[before].pos == "ADJ" or tokens[before].dep == "amod" or _is_label(tokens[before])):
         before -= 1
     return before >= 0 and (tokens[before].lower in ("the", "a", "an") or tokens[before].tag == "PRP$")

@@ -6,7 +6,7 @@ from functools import cache
 from emplot.language.english.names import names
 from emplot.language.parse import Parse, Token
 from emplot.language.phrase import GENDERS, LETTERS, Determiner, Phrase, Relations, opens_sentence, pronouns, titles
-from emplot.language.words import word_rows
+from emplot.language.words import word_list, word_rows
 from emplot.model.story import Gender
 
 RELATIONS = Relations(
@@ -106,6 +106,7 @@ def _description(parse: Parse, noun: Token, named: Set[int], figures: Mapping[st
     while first > max(0, noun.i - _LONGEST_DESCRIPTION) and first - 1 not in named and _modifies(tokens, first - 1):
         first -= 1
     adjectives = tuple(x.lower for x in tokens[first:start] if x.pos == "ADJ" and tokens[x.i - 1].text != "-")
+    adjectives = tuple(word for word in adjectives if word not in word_list("en", "idle-adjectives"))
     determiner, owner = _determiner(tokens[first - 1]) if first else ("none", None)
     sort, gender = _nouns().get(noun.lower) or (figures[noun.lower], None)
     if determiner == "none" and (sort in ("anyone", "young", "beast") or not _stands_as_name(parse, noun)):
@@ -123,7 +124,7 @@ def _description(parse: Parse, noun: Token, named: Set[int], figures: Mapping[st
     )
     phrase.determiner, phrase.owner = determiner, owner
     phrase.agreement = LETTERS[gender] + "n" * (sort in _MAY_BE_IT or (sort == "young" and gender is None))
-    phrase.form = described(phrase, adjectives[-1:], None)
+    phrase.form = described(phrase, phrase.adjectives[-1:], None)
     if after.tag == "POS":
         phrase.role = "possessor"
     elif after.lower == "of" and sort == "kin" and (whose := parse.child(after, "pobj")):

@@ -15,6 +15,7 @@ _CASE_ENDINGS = ("s", "'s", "ens", "ns", "en", "n")
 _DIMINUTIVES = ("chen", "lein", "li")
 _INITIAL = re.compile(r"[A-ZÄÖÜ]\.+")
 _COUNTING = ("ein", "kein", "jede", "viel", "zwei", "drei", "all", "manch", "sein", "ihr")
+_NEUTER = frozenset({"das", "ins", "aufs", "ans", "ums", "dieses", "im", "am"})
 _NOUN_SUFFIXES = ("ung", "heit", "keit", "schaft", "ungen", "tion", "nis")
 
 
@@ -78,6 +79,7 @@ def _name_words(parse: Parse) -> dict[str, str]:
         use["inside"] += not opening
         use["titled"] += titled is not None
         use["styled"] += titled is not None and titled.standing not in ("rank", "familiar")
+        use["neuter"] += opener is not None and tokens[opener].lower in _NEUTER
         use["counted"] += opener is not None and tokens[opener].lower.startswith(_COUNTING)
         use["acts"] += bare and token.dep == "sb" and tokens[token.head].has("Number=Sing")
         saying = tokens[(token.i if opener is None else opener) - 1].text in word_list("de", "telling-verbs")
@@ -89,10 +91,11 @@ def _name_words(parse: Parse) -> dict[str, str]:
     for word in sorted(uses, key=len):
         for ending in _CASE_ENDINGS:
             base = word.removesuffix(ending)
-            if base != word and base in found and word not in given_names("de") and not person_noun(word):
-                if ending.endswith("s") or (uses[word]["articled"] == 0 and uses[base]["all"] >= uses[word]["all"]):
-                    bases[word] = bases[base]
-                    break
+            if base == word or base not in found or word in given_names("de") or person_noun(word):
+                continue
+            if ending.endswith("s") or (uses[word]["articled"] == 0 and uses[base]["all"] >= uses[word]["all"]):
+                bases[word] = bases[base]
+                break
     return bases
 
 
@@ -107,6 +110,8 @@ def _is_name(word: str, use: Counter[str]) -> bool:
     proper, bare = (use["proper"] + use["person"]) / (2 * count), 1 - use["articled"] / count
     if use["styled"] * 3 >= count and (proper > 0 or use["styled"] > 1):
         return True
+    if use["neuter"] * 5 > count and not word.endswith(("el", *_DIMINUTIVES)):
+        return False
     if use["counted"] * 5 > count or (count < 3 and use["small"]):
         return False
     if use["titled"] * 3 >= count and (proper >= 0.5 or (use["titled"] > 1 and proper > 0)):

@@ -17,6 +17,7 @@ from emplot.language.phrase import (
     titles,
     verb_and_subject,
 )
+from emplot.language.words import word_list
 
 RELATIONS = Relations(
     subjects=frozenset({"sb", "ep"}),
@@ -178,7 +179,8 @@ def _description(parse: Parse, token: Token, noun: Noun, singulars: Set[tuple[st
     phrase.predicate = determiner == "indefinite" and (
         word.startswith(("kein", "jede", "welch")) or tokens[phrase.first - 1].lower in ("wie", "solch")
     )
-    phrase.adjectives = tuple(_weak(adjective.lower) for adjective in tokens[first : token.i])
+    adjectives = (_weak(adjective.lower) for adjective in tokens[first : token.i])
+    phrase.adjectives = tuple(word for word in adjectives if word not in word_list("de", "idle-adjectives"))
     phrase.agreement = AGREEMENTS[article] + LETTERS[gender] * (LETTERS[gender] != AGREEMENTS[article])
     phrase.determiner, phrase.owner = determiner, owner
     if noun.word in ("Mann", "Frau", "Weib") and determiner == "possessive":

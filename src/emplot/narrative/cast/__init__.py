@@ -80,7 +80,9 @@ def corrected_cast(parse: Parse, cast: Cast, corrections: Corrections) -> Cast:
 def _mentions(parse: Parse, members: Iterable[Member]) -> list[Mention]:
     tokens = parse.tokens
     mentions = (
-        Mention(tokens[phrase.first].start, tokens[phrase.stop - 1].end, member.character.id, phrase.kind)
+        Mention(
+            tokens[phrase.first].start, tokens[phrase.stop - 1].end, member.character.id, phrase.kind, phrase.certainty
+        )
         for member in members
         for phrase in member.phrases
     )

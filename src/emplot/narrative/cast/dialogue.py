@@ -13,6 +13,8 @@ def dialogue_mentions(parse: Parse, phrases: Sequence[Phrase], speech: Sequence[
     for phrase in phrases:
         token = parse.tokens[phrase.head]
         if phrase.person != 3 and phrase.spoken and (place := place_of(token.start, direct)) is not None:
-            who = direct[place].speaker if phrase.person == 1 else direct[place].addressee
+            said = direct[place]
+            who = said.speaker if phrase.person == 1 else said.addressee
+            certainty = said.speaker_certainty if phrase.person == 1 else said.addressee_certainty
             if who:
-                yield Mention(token.start, token.end, who, "pronoun")
+                yield Mention(token.start, token.end, who, "pronoun", certainty)

@@ -25,7 +25,10 @@ _ROLE_WEIGHTS = {"subject": 1.0, "object": 0.6, "possessor": 0.5, "other": 0.4}
 
 @dataclass(slots=True)
 class Trace:
-    """A figure's latest mentions: of any kind, in narration and in speech, as a subject, and by a noun or name."""
+    """A figure's latest mentions: of any kind, in narration and in speech, as a subject, and by a noun or name.
+
+    `deeds` are the verbs and nouns that its phrases have hung from.
+    """
 
     last: Phrase
     by_stream: list[Phrase | None] = field(default_factory=lambda: [None, None])
@@ -33,6 +36,7 @@ class Trace:
     as_noun: Phrase | None = None
     described: Phrase | None = None
     addressed: Phrase | None = None
+    deeds: set[tuple[str, str]] = field(default_factory=set)
     weights: tuple[float, ...] = (0.0,) * len(FADING)
 
     def weights_at(self, token: int) -> list[float]:
@@ -68,6 +72,10 @@ class Discourse:
             owner = turn.voice if owner.person == 1 else next(iter(turn.partners), None)
         return self.figure_at(owner.head) if owner else None
 
+    def deed(self, phrase: Phrase) -> tuple[str, str]:
+        """What the phrase does, suffers or owns."""
+        return phrase.role, self.parse.tokens[self.parse.tokens[phrase.head].head].lemma
+
     def note(self, phrase: Phrase, figure: Figure) -> None:
         figure.add(phrase, self.owner_of(phrase))
         for noun in phrase.nouns:
@@ -82,6 +90,7 @@ class Discourse:
         trace.as_subject = phrase if phrase.role == "subject" else trace.as_subject
         trace.as_noun = phrase if phrase.kind != "pronoun" else trace.as_noun
         trace.described = phrase if phrase.kind == "description" else trace.described
+        trace.deeds.add(self.deed(phrase))
         trace.addressed = phrase if phrase.addressed else trace.addressed
         self.traces[figure] = trace
         if phrase.speaks and not phrase.spoken and self.speakers[-1:] != [figure]:
@@ -135,6 +144,9 @@ def scaled(distance: int) -> float:
 
 
 def agrees(pronoun: Phrase, figure: Figure) -> bool:
+    # A dog that has been "it" is not "he", though a word for an animal allows both.
+    if figure.agreement == "n" and not pronoun.doubtful and figure.pronouns["n"] > max(abs(figure.votes), 1):
+        return False
     if any(letter in figure.agreement or letter == LETTERS[figure.gender] for letter in pronoun.agreement):
         return True
     # Where nouns have a gender of their own, it decides; "the doctor" and an unknown name go with "he" or "she".

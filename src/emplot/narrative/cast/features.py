@@ -17,7 +17,7 @@ from emplot.narrative.cast.page import Page
 _SORTS = ("anyone", "young", "kin", "role", "beast", "animal")
 _AROUND = 1000  # Tokens before and after a phrase in which a figure's nouns and names are counted.
 _MOST_IN_TURN = 40  # Phrases of a long speech in which its listener's name is looked for.
-_PAIR_WIDTH = 80
+_PAIR_WIDTH = 87
 
 
 class Features:
@@ -101,7 +101,8 @@ class Features:
             reverse=True,
         )
         rows = np.zeros((len(figures) + new + nobody, _PAIR_WIDTH + 3), np.float32)
-        bonds = self._bonds(phrase)
+        bonds, deed = self._bonds(phrase), self._discourse.deed(phrase)
+        common = self._tokens[self._tokens[phrase.head].head].pos in ("AUX", "ADP") or phrase.speaks
         for rank, figure in enumerate(figures):
             trace = traces.get(figure)
             if trace is None or trace.last.first > phrase.first:
@@ -112,6 +113,7 @@ class Features:
                 *self._recency(phrase, trace, subjects, streams),
                 *(bond is figure or bond in figure.nouns for bond in bonds),
                 *self._ahead(phrase, figure, trace),
+                not common and deed in trace.deeds,
                 *self._fit(phrase, figure, trace),
             ]
         if new:
@@ -121,7 +123,7 @@ class Features:
         return rows
 
     def _recency(self, phrase: Phrase, trace: Trace, subjects: list[int], streams: list[int]) -> tuple[float, ...]:
-        last, in_stream, subject = trace.last, trace.by_stream[phrase.spoken], trace.as_subject
+        last, in_stream, subject, noun = trace.last, trace.by_stream[phrase.spoken], trace.as_subject, trace.as_noun
         here, there = self._tokens[phrase.head], self._tokens[last.head]
         sentences = here.sentence - there.sentence
         quick, slow, lasting = trace.weights_at(phrase.first)
@@ -150,6 +152,12 @@ class Features:
             1 / (1 + subjects.index(subject.first)) if subject else 0.0,
             _nearness(phrase, trace.as_noun),
             _nearness(phrase, trace.addressed),
+            last.addressed,
+            noun is not None and noun.determiner == "indefinite",
+            noun is not None and noun.addressed,
+            noun is not None and noun.role == "subject" and noun.outer_subject is None,
+            noun is not None and noun.role == "possessor",
+            noun is not None and self._tokens[noun.head].paragraph == here.paragraph,
             phrase.speaks and last.spoken and here.paragraph == there.paragraph,
             subject is not None
             and subject.outer_subject is None

@@ -34,6 +34,7 @@ class Figure:
     families: set[str] = field(default_factory=set)
     relations: Counter[tuple[str, "Figure"]] = field(default_factory=Counter)
     merged_into: "Figure | None" = None
+    join_chance: float = 1.0
 
     # What the ranker believed: for each phrase that it was asked about, the chance of each figure.
     beliefs: dict[Phrase, dict["Figure", float]] = field(default_factory=dict)

@@ -1,21 +1,27 @@
 """The forms of names in a book, each taken apart into title, first name and surname."""
 
 from collections import Counter, defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import cache
-from itertools import combinations, groupby
+from functools import cache, lru_cache
+from itertools import combinations, groupby, pairwise
 
 from emplot.language.parse import Parse
+from emplot.language.people import are_joined
 from emplot.language.phrase import Phrase, given_names
 from emplot.language.words import word_list, word_rows
 from emplot.model.story import Gender
 from emplot.model.text import Language
 from emplot.narrative.cast.figure import genders_differ
+from emplot.narrative.cast.talk import Turn
 
+# meet: in one sentence; clash: in one clause; equal: in apposition; follow: one after the other in the narration;
+# near: the same where one is spoken; converse: take turns in talk; discuss: one says the other; answer: replies to it.
+NAME_TIES = ("meet", "clash", "equal", "follow", "near", "converse", "discuss", "answer")
 SURE_LEAN = 2.4  # Log-odds: about four pronouns of one gender and none of the other, or two and a telling sound.
 
 _STRETCH = 400  # Tokens. Two forms in one stretch count as near each other.
+_NEAR = 100  # Tokens.
 _MOST_NAMES = 12  # In a sentence with more, such as a list of guests, the rest are not compared.
 _SHORTEST_STEM = 3
 
@@ -24,7 +30,7 @@ _SHORTEST_STEM = 3
 class Form:
     """One way of writing a name. `husband` is the first name in "Mrs. John Dashwood".
 
-    `met` counts how often each other form stands in the same sentence, which is a sign of two different people.
+    `told` counts its uses in the narration, and `ties` each of the `NAME_TIES` with each other form.
     """
 
     text: str
@@ -37,10 +43,11 @@ class Form:
     standings: frozenset[str] = frozenset()
     titles: frozenset[str] = frozenset()
     stretches: frozenset[int] = frozenset()
-    met: Counter["Form"] = field(default_factory=Counter)
+    told: int = 0
+    ties: Counter[tuple[str, "Form"]] = field(default_factory=Counter)
 
 
-def forms_of(parse: Parse, phrases: Sequence[Phrase], leans: Mapping[str, float]) -> list[Form]:
+def forms_of(parse: Parse, phrases: Sequence[Phrase], turns: Sequence[Turn], leans: Mapping[str, float]) -> list[Form]:
     """The forms, most frequent first."""
     names = [phrase for phrase in phrases if phrase.kind == "name"]
     uses: dict[str, list[Phrase]] = defaultdict(list)
@@ -55,10 +62,14 @@ def forms_of(parse: Parse, phrases: Sequence[Phrase], leans: Mapping[str, float]
             lasts[words[-1]] += len(form.phrases)
     for form in forms.values():
         _take_apart(form, parse.language, firsts, lasts)
-    _count_meetings(parse, names, forms)
+    for kind, one, other in (*_in_sentences(parse, names), *_in_talk(turns)):
+        if one.kind == other.kind == "name" and one.form != other.form and {one.form, other.form} <= forms.keys():
+            forms[one.form].ties[kind, forms[other.form]] += 1
+            forms[other.form].ties[kind, forms[one.form]] += 1
     return sorted(forms.values(), key=lambda form: -len(form.phrases))
 
 
+@lru_cache(maxsize=100_000)
 def is_familiar_form(short: str, name: str, language: Language) -> bool:
     """Whether `short` may be a pet name for `name`: Lizzy for Elizabeth, Dell for Della, Gretchen for Grete."""
     if any(short in row and name in row for row in _nickname_rows(language).get(short, ())):
@@ -94,6 +105,7 @@ def _take_apart(form: Form, language: Language, firsts: Counter[str], lasts: Cou
     form.standings = frozenset(title.standing for title in phrase.titles)
     form.titles = frozenset(title.word for title in phrase.titles)
     form.stretches = frozenset(use.first // _STRETCH for use in form.phrases)
+    form.told = sum(not use.spoken for use in form.phrases)
     word = words[0]
     if len(words) > 1:
         form.given, form.surname = word, words[-1]
@@ -112,19 +124,30 @@ def _take_apart(form: Form, language: Language, firsts: Counter[str], lasts: Cou
         form.gender = "female" if form.lean > 0 else "male"
 
 
-def _count_meetings(parse: Parse, names: Sequence[Phrase], forms: Mapping[str, Form]) -> None:
+def _in_sentences(parse: Parse, names: Sequence[Phrase]) -> Iterator[tuple[str, Phrase, Phrase]]:
     for _, sentence in groupby(names, key=lambda phrase: parse.tokens[phrase.head].sentence):
         for one, other in combinations(list(sentence)[:_MOST_NAMES], 2):
-            if (
-                one.form == other.form
-                or one.spoken != other.spoken
-                or other.same_as
-                or one.addressed
-                or other.addressed
-            ):
+            if one.spoken != other.spoken or one.addressed or other.addressed:
                 continue
-            joined = other.first == one.stop + 1 and parse.tokens[one.stop].pos == "CCONJ"
-            acts_on = other.subject is not None and one.first <= other.subject < one.stop
-            weight = 2 if joined or acts_on else 1
-            forms[one.form].met[forms[other.form]] += weight
-            forms[other.form].met[forms[one.form]] += weight
+            if other.same_as is not None and one.first <= other.same_as < one.stop:
+                yield "equal", one, other
+                continue
+            yield "meet", one, other
+            if are_joined(parse, one, other) or (other.subject is not None and one.first <= other.subject < one.stop):
+                yield "clash", one, other
+    told = [phrase for phrase in names if not phrase.spoken]
+    yield from (("follow", one, other) for one, other in pairwise(told) if other.first - one.first < _NEAR)
+    for one, other in pairwise(names):
+        if other.first - one.first < _NEAR and (one.spoken or other.spoken):
+            yield "near", one, other
+
+
+def _in_talk(turns: Sequence[Turn]) -> Iterator[tuple[str, Phrase, Phrase]]:
+    for turn in turns:
+        if turn.tag and turn.after and turn.after.tag:
+            yield "converse", turn.tag, turn.after.tag
+        for phrase in turn.phrases:
+            if turn.tag:
+                yield "discuss", turn.tag, phrase
+            if phrase.addressed:
+                yield from (("answer", phrase, voice) for voice in turn.partners)

@@ -13,6 +13,7 @@ from emplot.narrative.cast.page import Page
 SHORT_STORY = 12_000  # Tokens. Up to here the cast is so small that one sign is enough to join two figures.
 
 _SELF_NAMING = 5  # "My name is ..." counts as so many addresses.
+_ADDRESSES = 4  # A name that is answered to less than once in so many uses is that of someone talked about.
 _MEETING_SHARE = 0.04  # Of the rarer figure's nouns and names: two figures that share clauses more often are two.
 
 
@@ -91,16 +92,17 @@ def _join_by_address(page: Page, figures: Sequence[Figure]) -> None:
 def _answers_to(figure: Figure, name: Figure, count: int, share: float, length: int) -> bool:
     names = [phrase for phrase in name.phrases if phrase.kind == "name"]
     only_spoken = sum(not x.spoken and x.role == "subject" for x in names) * 10 < len(names)
-    enough = count >= (1 if length <= SHORT_STORY else 2)
+    enough = count >= (1 if length <= SHORT_STORY else 2) and count * _ADDRESSES >= len(names)
     if genders_differ(figure.likely_gender, name.gender) or not _may_be_one(figure, name):
         return False
     if figure.narrator:
-        return only_spoken and enough and share >= 0.4
+        untold = sum(not x.spoken for x in names) * 4 <= len(names) or count >= _SELF_NAMING
+        return only_spoken and untold and count >= (1 if length <= SHORT_STORY else 2) and share >= 0.4
     if not figure.named:
         return (only_spoken and enough and share > 0.5) or (count >= 4 and share >= 0.3)
     # A second name needs more, unless it is the first name that a "Mrs. Smith" lacks, or the other way round.
     titled = [all(x.titles for x in one.phrases if x.kind == "name") for one in (figure, name)]
-    return only_spoken and share > 0.6 and (count >= 4 or (enough and titled[0] != titled[1]))
+    return only_spoken and share > 0.6 and enough and not all(titled) and (count >= 4 or any(titled))
 
 
 def _join_spouses(parse: Parse, figures: Sequence[Figure]) -> None:
@@ -137,7 +139,7 @@ def _married_names(figure: Figure) -> list[str]:
 
 
 def _may_be_one(one: Figure, other: Figure) -> bool:
-    """Whether nothing tells two figures apart: neither gender, nor one's being the subject of a clause about the other."""
+    """Whether nothing tells two figures apart: neither gender, nor one's being the subject of a clause on the other."""
     if genders_differ(one.gender, other.gender):
         return False
     own, theirs = (

@@ -1,7 +1,7 @@
-"""Joining each unnamed figure to the one whom it turns out to be: "the girl" to Gretel, "the officer" to the policeman."""
+"""Joining each unnamed figure to the one whom it turns out to be: "the girl" to Gretel."""
 
 import math
-from collections import Counter, defaultdict
+from collections import Counter, defaultdict, deque
 from collections.abc import Mapping, Sequence
 
 import numpy as np
@@ -17,13 +17,18 @@ from emplot.narrative.cast.ties import TIES, ties_of
 SURE_ENOUGH = 0.55
 
 _MOST_OPTIONS = 6
+_STORY_COUNT = 10  # Nouns. Beyond, the parser's slips add up, so a tie must be the more frequent to count.
+_PASSAGE = 60  # Tokens.
 _SORTS = ("anyone", "young", "kin", "role", "beast", "animal")
 
 
 def join(page: Page, figures: Sequence[Figure], judge: Judge) -> list[Figure]:
     """The figures that remain. The larger ones are judged first, so that the smaller see them whole."""
     strands = _Strands(page, figures)
-    for figure in sorted(figures, key=lambda figure: -len(figure.phrases)):
+    waiting = deque(sorted(figures, key=lambda figure: -len(figure.phrases)))
+    put_off = set()
+    while waiting:
+        figure = waiting.popleft()
         if figure.named or figure.narrator or not (others := strands.candidates(figure)):
             continue
         options: list[Option] = [*others, "new"]
@@ -31,6 +36,11 @@ def join(page: Page, figures: Sequence[Figure], judge: Judge) -> list[Figure]:
         chance, other = max(zip(chances, others, strict=False), key=lambda pair: pair[0])
         if chance >= SURE_ENOUGH:
             strands.merge(other, figure)
+            figure.join_chance = chance
+        elif chances[-1] < 1 - SURE_ENOUGH and figure not in put_off:
+            # It is one of the others, who may yet turn out to be one.
+            put_off.add(figure)
+            waiting.append(figure)
     return [figure for figure in figures if figure.merged_into is None]
 
 
@@ -42,6 +52,7 @@ class _Strands:
         self._claims: dict[Figure, Counter[Figure]] = defaultdict(Counter)
         self._extents = {figure: (figure.phrases[0].first, figure.phrases[-1].first) for figure in figures}
         self._nouns = {figure: [x for x in figure.phrases if x.kind != "pronoun"] for figure in figures}
+        self._passages = {figure: {x.first // _PASSAGE for x in figure.phrases} for figure in figures}
         self._senses = {figure: self._sense(figure) for figure in figures}
         for figure in figures:
             for other, chance in figure.hunches.items():
@@ -52,6 +63,7 @@ class _Strands:
         self._ties[figure].update(self._ties[other])
         self._claims[figure].update(self._claims[other])
         self._nouns[figure] += self._nouns[other]
+        self._passages[figure] |= self._passages[other]
         ends = (*self._extents[figure], *self._extents[other])
         self._extents[figure] = min(ends), max(ends)
 
@@ -91,6 +103,7 @@ class _Strands:
         hunches, claims = _by_whole(figure.hunches), _by_whole(self._claims[figure])
         opening = _by_whole(figure.beliefs.get(figure.phrases[0], {}))
         count = len(self._nouns[figure]) or 1
+        scale = max(count / _STORY_COUNT, 1)
         elsewhere = sum(hunches.values()) - hunches[figure]
         rows = [
             [
@@ -99,8 +112,8 @@ class _Strands:
                 hunches[other] / count,
                 hunches[other] / (elsewhere + 0.1),
                 opening[other],
-                math.tanh(claims[other] / 100),
-                *(math.tanh(ties[kind, other] / 2) for kind in TIES),
+                math.tanh(claims[other] / 100 / scale),
+                *(math.tanh(ties[kind, other] / 2 / scale) for kind in TIES),
                 *(min(ties[kind, other] / count, 1.0) for kind in TIES),
                 *self._fit(figure, other),
             ]
@@ -138,12 +151,19 @@ class _Strands:
             bool(owners & theirs),
             bool(owners and theirs and not owners & theirs),
             other in owners or figure in theirs,
+            bool(figure.families) and figure.families == other.families,
+            self._alternation(figure, other),
             other_start > start,
             other_start > end,
             other_end < start,
             1 - scaled(max(other_start - end, start - other_end)),
             other_start > start and other.phrases[0].determiner == "indefinite",
         ]
+
+    def _alternation(self, figure: Figure, other: Figure) -> float:
+        """The share of the figure's passages in which the other is there too. Of two words for one, few have both."""
+        own = self._passages[figure]
+        return len(own & self._passages[other]) / (len(own) + 1)
 
     def _sense(self, figure: Figure) -> Vectors:
         heads = [phrase.head for phrase in self._nouns[figure] if phrase.kind == "description"][:3]

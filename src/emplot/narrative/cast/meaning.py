@@ -56,12 +56,11 @@ def figure_nouns(parse: Parse, meaning: Meaning, spoken: Sequence[bool]) -> dict
         if use["articled"] * 2 <= use["all"] or noun in word_list(parse.language, "not-figures"):
             continue
         person = odds[noun] / use["all"]
-        personified = capitals_tell and use["capital"] > 1 and use["capital"] * 2 > use["all"]
+        capital = capitals_tell and use["capital"] > 1 and use["capital"] * 2 > use["all"]
+        personified = capital and (use["speaks"] or len(parse.tokens) < _FABLE)
         if (use["subject"] or use["speaks"]) and person > (0 if use["speaks"] else _SURELY_A_PERSON):
             found[noun] = "role"
-        elif use["speaks"] * 6 >= use["all"] > 1 or use["speaks"] > 3:
-            found[noun] = "thing"
-        elif personified and (use["speaks"] or len(parse.tokens) < _FABLE):
+        elif use["speaks"] * 6 >= use["all"] > 1 or use["speaks"] > 3 or personified:
             found[noun] = "thing"
     return found
 

@@ -10,6 +10,7 @@ from emplot.language.phrase import Phrase
 # "I" as a share of the people who are subjects in the narration. An author's asides ("I have said that ...") stay below
 # the first in our stories; between the two, the "I" must also do things in the story's past.
 _WITNESS, _SURELY = 0.08, 0.25
+_SAME_TENSE = 0.4  # Of the others' share of the past tense. Narrators of our stories and diaries lie above it.
 _FEWEST = 2  # Times that "I" must be a subject.
 _STRAYS = 50  # One "I" in so many at either end may be speech that was not recognised.
 _OPENING, _SHORTEST_FRAME, _WIDEST_INSET = 400, 1000, 0.6  # Tokens, tokens, and a share of the book.
@@ -53,4 +54,8 @@ def _is_first_person(parse: Parse, narration: Sequence[Phrase]) -> bool:
     if len(own) < _FEWEST:
         return False
     past = sum(map(PEOPLE[parse.language].is_past, own))
+    # Speech without marks has many an "I" too, but in the present while the story is told in the past.
+    others = [parse.tokens[parse.tokens[phrase.head].head] for phrase in subjects if phrase.person == 3]
+    if past * len(others) < sum(map(PEOPLE[parse.language].is_past, others)) * len(own) * _SAME_TENSE:
+        return False
     return len(own) >= _SURELY * len(subjects) or (past >= _WITNESS * len(subjects) and past > _FEWEST)

@@ -1,4 +1,4 @@
-"""The trained part of the cast: probes on the encoder, and two small networks that weigh a question's options."""
+"""The trained part of the cast: probes on the encoder, and three small networks that weigh a question's options."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, fields
@@ -31,17 +31,16 @@ class Ranker:
 
 @dataclass(frozen=True, slots=True)
 class Models:
-    """`referring` says whom a phrase refers to, and `joining` whom an unnamed figure turns out to be."""
+    """`referring` says whom a phrase refers to, `joining` who an unnamed figure is, and `naming` whose a name is."""
 
     probes: Vectors
     referring: Ranker
     joining: Ranker
+    naming: Ranker
 
 
 @cache
 def trained() -> Models:
     stored = arrays("cast")
-    referring, joining = (
-        Ranker(*(stored[f"{name}.{part.name}"] for part in fields(Ranker))) for name in ("referring", "joining")
-    )
-    return Models(stored["probes"], referring, joining)
+    rankers = (Ranker(*(stored[f"{x.name}.{part.name}"] for part in fields(Ranker))) for x in fields(Models)[1:])
+    return Models(stored["probes"], *rankers)

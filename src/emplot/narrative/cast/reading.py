@@ -5,49 +5,46 @@ from collections.abc import Sequence
 
 from emplot.language.parse import Parse
 from emplot.language.phrase import Phrase, given_names
+from emplot.narrative.cast.certainty import is_likely, weigh
 from emplot.narrative.cast.figure import Figure
 from emplot.narrative.cast.forms import forms_of
 from emplot.narrative.cast.identity import unite
 from emplot.narrative.cast.joining import join
-from emplot.narrative.cast.names import named_figures
+from emplot.narrative.cast.names import figures_by_name, persons_of
+from emplot.narrative.cast.namesakes import join_namesakes
 from emplot.narrative.cast.narrator import inset_pronouns, narrating_pronouns
 from emplot.narrative.cast.page import Page
 from emplot.narrative.cast.personhood import gender_leans
 from emplot.narrative.cast.ranker import Models
-from emplot.narrative.cast.resolution import resolve
-
-# A pronoun whose figure has a smaller chance is left to nobody: it is more often wrong than right, and events quote it.
-LEAST_CHANCE = 0.5
+from emplot.narrative.cast.resolution import Judge, resolve
 
 _INTRODUCTION = 150  # Tokens before an inset tale in which its teller is looked for.
 
 
-def settled(page: Page, *, narrator_given: bool) -> dict[Phrase, Figure]:
+def settled(page: Page, naming: Judge, *, narrator_given: bool) -> dict[Phrase, Figure]:
     """The figures of the names, and of the narrator's "I"."""
-    forms = forms_of(page.parse, page.phrases, gender_leans(page.phrases, page.meaning))
+    forms = forms_of(page.parse, page.phrases, page.turns, gender_leans(page.phrases, page.meaning))
+    people = join_namesakes(persons_of(forms), page.parse.language, naming)
     own = narrating_pronouns(page.parse, page.phrases, given=narrator_given)
-    return named_figures(forms, page.parse.language) | dict.fromkeys(own, Figure(narrator=True))
+    return figures_by_name(people) | dict.fromkeys(own, Figure(narrator=True))
 
 
 def figures_of(page: Page, models: Models, narrator: str | None) -> list[Figure]:
     """Everyone in the book, with the phrases that refer to them. `narrator` is the name of the one who says "I"."""
-    figures = resolve(page, settled(page, narrator_given=narrator is not None), models.referring)
-    figures = join(page, figures, models.joining)
+    strands = resolve(page, settled(page, models.naming, narrator_given=narrator is not None), models.referring)
+    lines = [(strand, list(strand.phrases)) for strand in strands]
+    figures = join(page, strands, models.joining)
     teller = next((figure for figure in figures if figure.narrator), None)
     if teller is None:
         _give_insets(page, figures)
     elif narrator:
         _name_narrator(page.parse, teller, figures, narrator)
     figures = unite(page, [figure for figure in figures if figure.merged_into is None])
+    for strand, phrases in lines:
+        weigh(strand, phrases)
     for figure in figures:
-        figure.phrases = sorted((x for x in figure.phrases if _is_likely(x, figure)), key=lambda phrase: phrase.first)
+        figure.phrases = sorted(filter(is_likely, figure.phrases), key=lambda phrase: phrase.first)
     return [figure for figure in figures if figure.phrases]
-
-
-def _is_likely(phrase: Phrase, figure: Figure) -> bool:
-    if phrase.kind != "pronoun" or phrase not in figure.beliefs:
-        return True
-    return sum(chance for other, chance in figure.beliefs[phrase].items() if other.whole is figure) >= LEAST_CHANCE
 
 
 def _name_narrator(parse: Parse, teller: Figure, figures: Sequence[Figure], name: str) -> None:
@@ -69,7 +66,7 @@ def _name_narrator(parse: Parse, teller: Figure, figures: Sequence[Figure], name
 
 
 def _give_insets(page: Page, figures: Sequence[Figure]) -> None:
-    """The "I" of a tale within the tale is whoever last spoke or acted before it."""
+    """The "I" of a tale within the tale is whoever last spoke or acted before it, and is not named in it."""
     subjects = sorted(
         ((x, figure) for figure in figures for x in figure.phrases if x.role == "subject" and not x.spoken),
         key=lambda pair: pair[0].first,
@@ -78,6 +75,8 @@ def _give_insets(page: Page, figures: Sequence[Figure]) -> None:
     for inset in inset_pronouns(page.parse, page.phrases):
         start = inset[0].first
         before = subjects[bisect_left(firsts, start - _INTRODUCTION) : bisect_left(firsts, start)]
+        inside = range(start, inset[-1].first)
+        before = [(x, who) for x, who in before if not any(y.kind == "name" and y.first in inside for y in who.phrases)]
         if before:
             teller = max(before, key=lambda pair: (pair[0].speaks, pair[0].first))[1]
             teller.phrases = sorted(teller.phrases + inset, key=lambda phrase: phrase.first)

@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from emplot.language.people import place
 from emplot.language.phrase import LETTERS, Phrase
+from emplot.narrative.cast.certainty import is_likely, weigh
 from emplot.narrative.cast.figure import Figure
 from emplot.narrative.cast.page import Page
 from emplot.narrative.cast.resolution import Judge, resolve
@@ -17,7 +18,7 @@ _REACH = 200  # Tokens after a corrected name or description in which pronouns m
 def reread(
     page: Page, members: Sequence[Member], figures: Sequence[Figure], shaken: Sequence[Phrase], judge: Judge
 ) -> list[Member]:
-    """The members with the pronouns after the `shaken` phrases resolved anew. `figures` are those of the first reading."""
+    """The members with the pronouns after the `shaken` phrases resolved anew. `figures` are the first reading's."""
     if not shaken:
         return list(members)
     starts = sorted(phrase.first for phrase in shaken)
@@ -47,4 +48,7 @@ def reread(
         place(page.parse, phrase, spoken=turn >= 0 and phrase.head in page.turns[turn].tokens)
     phrases = sorted([*added, *(x for x in page.phrases if x in known or is_open(x))], key=lambda x: x.first)
     resolve(replace(page, phrases=phrases), known, judge)
-    return [Member(member.character, own[member].phrases) for member in members if own[member].phrases]
+    for figure in own.values():
+        weigh(figure, [phrase for phrase in figure.phrases if phrase not in known])
+    kept = (Member(member.character, list(filter(is_likely, own[member].phrases))) for member in members)
+    return [member for member in kept if member.phrases]

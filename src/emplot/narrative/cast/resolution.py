@@ -5,7 +5,7 @@ weighed when the whole book is read: one wrong guess would otherwise make two pe
 """
 
 from collections.abc import Callable, Mapping, Sequence
-from typing import Literal
+from typing import Any, Literal
 
 from emplot.language.encoder import Vectors
 from emplot.language.phrase import Phrase
@@ -16,7 +16,7 @@ from emplot.narrative.cast.page import Page
 
 Option = Figure | Literal["new", "nobody"]
 # The chance of each option, given what is asked about, the options, the question's features and the options' rows.
-Judge = Callable[[Phrase | Figure, Sequence[Option], Sequence[float], Vectors], Sequence[float]]
+Judge = Callable[[Any, Sequence[Any], Sequence[float], Vectors], Sequence[float]]
 
 _LOOKAHEAD = 4  # Phrases. "In his haste, Tom ..." names its man soon.
 _ESTABLISHED = 2  # After so many uses, "the king" is never someone new.

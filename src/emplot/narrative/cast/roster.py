@@ -12,7 +12,7 @@ from emplot.language.people import PEOPLE
 from emplot.language.phrase import Phrase
 from emplot.language.words import word_list, word_rows
 from emplot.model.story import Character
-from emplot.narrative.cast.figure import Figure
+from emplot.narrative.cast.figure import GENERAL, Figure
 from emplot.narrative.cast.identity import leading_description
 
 _STORY_TOKENS = 3000  # An unnamed figure needs two mentions up to this length, and more for each doubling.
@@ -116,7 +116,7 @@ def _descriptions(parse: Parse, figure: Figure, phrase: Phrase, named: dict[Figu
     usual = [word for word, count in adjectives if count * 2 > len(uses) > 1]
     owners = [whose.whole for (noun, whose), _ in figure.relations.most_common() if noun == phrase.noun]
     owner = named.get(owners[0]) if owners and (owners[0].named or owners[0].nouns) else None
-    owned = sum(other.owner is not None for other in uses) * 2 > len(uses)
+    owned = sum(x.owner is not None and not x.addressed for x in uses) * 2 > len(uses) and phrase.sort not in GENERAL
     spelled_out = sum(x.owner is not None and parse.tokens[x.owner].pos != "PRON" for x in uses) * 2 > len(uses)
     if owner and owned and (owners[0].named or spelled_out):
         yield described(phrase, usual, owner)
