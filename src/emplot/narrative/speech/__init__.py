@@ -3,10 +3,23 @@
 from emplot.language.encoder import Encoding
 from emplot.language.parse import Parse
 from emplot.model.story import Speech
-from emplot.narrative.speech.quotations import find_quotations
-from emplot.narrative.speech.utterances import is_utterance
+from emplot.narrative.speech.features import token_features
+from emplot.narrative.speech.spans import direct_speech, told_speech
+from emplot.narrative.speech.tagger import UNKNOWN, chances, trained
+from emplot.narrative.speech.utterances import utterances_in
 
 
 def find_speech(parse: Parse, encoding: Encoding) -> tuple[Speech, ...]:
-    """All represented speech, thought and writing, sorted by start and as yet without speakers."""
-    return tuple(Speech(x.start, x.end, "direct") for x in find_quotations(parse) if is_utterance(parse, x))
+    """All represented speech, thought and writing, sorted by start and as yet without speakers.
+
+    Spans of one kind never overlap. Indirect and reported speech may lie within any other kind.
+    """
+    if not parse.tokens:
+        return ()
+    quotations = utterances_in(parse)
+    vocabulary, weights = trained()
+    features = token_features(parse, quotations, lambda cue: vocabulary.get(cue, UNKNOWN))
+    tagged = chances(features, encoding, weights)
+    direct = direct_speech(parse, quotations, features, tagged)
+    found = [*direct, *told_speech(parse, direct, features, tagged)]
+    return tuple(sorted(found, key=lambda speech: (speech.start, -speech.end)))

@@ -1,0 +1,121 @@
+"""From quotations and the tagger's probabilities to spans of speech.
+
+A span is made of whole phrases, each judged by its mean probability, so that it never starts or stops in mid-phrase.
+"""
+
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+
+from emplot.language.encoder import Vectors
+from emplot.language.parse import Parse
+from emplot.model.story import Speech, SpeechKind
+from emplot.model.text import Span, place_of
+from emplot.narrative.speech.features import Features
+from emplot.narrative.speech.quotations import Quotation
+from emplot.narrative.speech.tagger import LABELS
+from emplot.narrative.speech.verbs import act_of
+
+# Probabilities from which a phrase counts, chosen on the development split of Redewiedergabe.
+THRESHOLDS: dict[SpeechKind, float] = {"indirect": 0.4, "reported": 0.35, "free_indirect": 0.35}
+HALF_MARKED = 0.3  # Direct speech after a dash, or with one of its two marks.
+UNMARKED = 0.5
+UNMARKED_AMONG_MARKS = 0.7  # Higher than the best F1 asks for: a narrator's words must not go to a character.
+FRAME_REACH = 5  # Tokens between speech without marks and its verb of saying.
+
+_ENDINGS = frozenset({".", "!", "?", "..."})
+
+
+def direct_speech(parse: Parse, quotations: Sequence[Quotation], features: Features, chances: Vectors) -> list[Speech]:
+    """Marked speech as it is marked, and the rest as the tagger sees it. The spans are in order and do not overlap."""
+    certain = [quotation for quotation in quotations if quotation.bounds in ("closed", "continued")]
+    half_marked = [quotation for quotation in quotations if quotation.bounds not in ("closed", "continued")]
+    needed = np.where(features.marked, UNMARKED_AMONG_MARKS, UNMARKED)
+    for group, threshold in ((half_marked, HALF_MARKED), (certain, np.inf)):
+        for quotation in group:
+            needed[parse.covering(quotation)] = threshold
+    phrases = _phrases(parse, np.unique(needed, return_inverse=True)[1])
+    runs = list(_runs(parse, phrases, chances[:, LABELS.index("direct")] - needed, across_sentences=True))
+    framed = {parse.tokens[run.start].paragraph for run in runs if _is_framed(parse, run)}
+    found = [Speech(quotation.start, quotation.end, "direct") for quotation in certain]
+    for run in runs:
+        span = _span(parse, run)
+        if (place := place_of(span.start, half_marked)) is not None:
+            span = _with_marks(parse, span, half_marked[place])
+        elif features.marked[run.start] and parse.tokens[run.start].paragraph not in framed:
+            continue
+        found.append(Speech(span.start, span.end, "direct"))
+    return sorted(found, key=lambda speech: speech.start)
+
+
+def told_speech(parse: Parse, direct: Sequence[Speech], features: Features, chances: Vectors) -> Iterator[Speech]:
+    """Indirect, reported and free indirect speech. The first two may lie within any other kind."""
+    spoken = np.zeros(len(parse.tokens), np.int32)
+    for number, speech in enumerate(direct, start=1):
+        spoken[parse.covering(speech)] = number
+    for kind, threshold in THRESHOLDS.items():
+        free = kind == "free_indirect"
+        phrases = _phrases(parse, spoken if free else spoken.astype(np.int64) * len(spoken) + features.verbs)
+        margins = np.where(free & (spoken > 0), -1, chances[:, LABELS.index(kind)] - threshold)
+        for run in _runs(parse, phrases, margins, across_sentences=kind != "reported"):
+            span = _span(parse, run)
+            if len(run) > 1 or free:
+                yield Speech(span.start, span.end, kind)
+
+
+def _phrases(parse: Parse, groups: np.ndarray) -> list[range]:
+    """The runs of words that no punctuation parts and that are of one group."""
+    words = np.array(
+        [token.text[-1].isalnum() or token.text[0].isalnum() or token.text == "-" for token in parse.tokens]
+    )
+    sentences = np.array([token.sentence for token in parse.tokens])
+    joined = words[1:] & words[:-1] & (groups[1:] == groups[:-1]) & (sentences[1:] == sentences[:-1])
+    starts = np.flatnonzero(words & np.append(True, ~joined))
+    stops = np.flatnonzero(words & np.append(~joined, True)) + 1
+    return list(map(range, starts.tolist(), stops.tolist()))
+
+
+def _runs(parse: Parse, phrases: list[range], margins: np.ndarray, *, across_sentences: bool) -> Iterator[range]:
+    """The stretches of neighbouring phrases whose mean margin is positive, within a paragraph."""
+    sums = np.append(0, np.cumsum(np.maximum(margins, -1), dtype=np.float64)).tolist()
+    run: range | None = None
+    for phrase in phrases:
+        chosen = sums[phrase.stop] > sums[phrase.start]
+        if run and not (chosen and _goes_on(parse, run, phrase, across_sentences)):
+            yield run
+            run = None
+        if chosen:
+            run = range(run.start if run else phrase.start, phrase.stop)
+    if run:
+        yield run
+
+
+def _goes_on(parse: Parse, run: range, phrase: range, across_sentences: bool) -> bool:
+    last, first = parse.tokens[run[-1]], parse.tokens[phrase.start]
+    if any(token.text == '"' for token in parse.tokens[run.stop : phrase.start]):
+        return False
+    return last.paragraph == first.paragraph if across_sentences else last.sentence == first.sentence
+
+
+def _span(parse: Parse, run: range) -> Span:
+    """The words, and the punctuation that ends their sentence."""
+    stop, limit = run.stop, parse.sentences[parse.tokens[run[-1]].sentence].stop
+    while stop < limit and parse.tokens[stop].text in _ENDINGS:
+        stop += 1
+    return parse.span(range(run.start, stop))
+
+
+def _with_marks(parse: Parse, span: Span, quotation: Quotation) -> Span:
+    """The span, widened to an end of the quotation from which only punctuation parts it."""
+    before, after = parse.content[quotation.start : span.start], parse.content[span.end : quotation.end]
+    return Span(
+        span.start if any(map(str.isalnum, before)) else quotation.start,
+        span.end if any(map(str.isalnum, after)) else quotation.end,
+    )
+
+
+def _is_framed(parse: Parse, run: range) -> bool:
+    paragraph = parse.paragraphs[parse.tokens[run.start].paragraph]
+    before = parse.tokens[max(0, run.start - FRAME_REACH) : run.start]
+    after = parse.tokens[run.stop : min(paragraph.stop, run.stop + FRAME_REACH)]
+    return (bool(before) and before[-1].text == ":") or any(act_of(parse, token) for token in before + after)

@@ -1,0 +1,1 @@
+"""Training the tagger of speech, thought and writing."""
