@@ -34,7 +34,7 @@ def test_apostrophes_neither_open_nor_close_single_marks(opening: str, closing: 
 
 
 def test_an_elided_word_and_a_possessive_do_not_make_a_quotation() -> None:
-    text = 'In the \'nineties the town grew.\n\nIts bankers built on the farmers\' land.\n\n"A pity," said Ned.'
+    text = "In the 'nineties the town grew.\n\nIts bankers built on the farmers' land.\n\n\"A pity,\" said Ned."
     assert quoted(text) == ['"A pity,"']
 
 

@@ -16,11 +16,13 @@ from emplot.narrative.speech.quotations import Quotation
 from emplot.narrative.speech.tagger import LABELS
 from emplot.narrative.speech.verbs import act_of
 
-# Probabilities from which a phrase counts, chosen on the development split of Redewiedergabe.
-THRESHOLDS: dict[SpeechKind, float] = {"indirect": 0.4, "reported": 0.35, "free_indirect": 0.35}
+# Probabilities from which a phrase counts, chosen on the development split of Redewiedergabe. That for free indirect
+# speech is lower than German asks for, since the tagger is less sure of it in English.
+THRESHOLDS: dict[SpeechKind, float] = {"indirect": 0.4, "reported": 0.35, "free_indirect": 0.3}
 HALF_MARKED = 0.3  # Direct speech after a dash, or with one of its two marks.
 UNMARKED = 0.5
 UNMARKED_AMONG_MARKS = 0.7  # Higher than the best F1 asks for: a narrator's words must not go to a character.
+SENTENCE_SHARE = 0.7  # F1 hardly depends on it. With less, free indirect speech comes in scraps.
 FRAME_REACH = 5  # Tokens between speech without marks and its verb of saying.
 
 _ENDINGS = frozenset({".", "!", "?", "..."})
@@ -56,11 +58,22 @@ def told_speech(parse: Parse, direct: Sequence[Speech], features: Features, chan
     for kind, threshold in THRESHOLDS.items():
         free = kind == "free_indirect"
         phrases = _phrases(parse, spoken if free else spoken.astype(np.int64) * len(spoken) + features.verbs)
-        margins = np.where(free & (spoken > 0), -1, chances[:, LABELS.index(kind)] - threshold)
+        margins = chances[:, LABELS.index(kind)] - threshold
+        if free:
+            margins = np.where(spoken > 0, -1, _with_sentences(parse, margins))
         for run in _runs(parse, phrases, margins, across_sentences=kind != "reported"):
-            span = _span(parse, run)
-            if len(run) > 1 or free:
+            words = run[:-1] if parse.tokens[run[-1]].pos == "CCONJ" else run
+            if len(words) > 1 or (words and free):
+                span = _span(parse, words)
                 yield Speech(span.start, span.end, kind)
+
+
+def _with_sentences(parse: Parse, margins: Vectors) -> Vectors:
+    """Each token's margin drawn towards that of its sentence: free indirect speech seldom takes up only a part."""
+    sizes = [len(sentence) for sentence in parse.sentences]
+    means = np.add.reduceat(margins, [sentence.start for sentence in parse.sentences]) / sizes
+    drawn: Vectors = (1 - SENTENCE_SHARE) * margins + SENTENCE_SHARE * np.repeat(means, sizes).astype(np.float32)
+    return drawn
 
 
 def _phrases(parse: Parse, groups: np.ndarray) -> list[range]:
