@@ -1,6 +1,6 @@
 // The causal graph: events coloured by STAC, in episodes that fold.
 
-const CROWDED = 50; // Lines. Among more, a far one that stands for a single link is faint.
+const CROWDED = 80; // Lines. Among more, a far one that stands for a single link is faint.
 const UNFOLDED_UP_TO = 60; // Events. A longer graph opens as a list of its episodes.
 
 const groups = eventGroups();
