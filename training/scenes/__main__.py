@@ -8,7 +8,7 @@ import torch
 
 from benchmarks.accuracy.bench import f1
 from benchmarks.accuracy.scenes import matches
-from emplot.narrative.scenes.boundaries import MIN_WORDS, first_sentences, threshold_for
+from emplot.narrative.scenes.boundaries import MIN_WORDS, STORY_THRESHOLD, first_sentences, threshold_for
 from emplot.narrative.scenes.network import chances
 from emplot.storage.atomic import write_whole
 from emplot.storage.weights import WEIGHTS
@@ -16,9 +16,10 @@ from training.scenes import books
 from training.scenes.books import Book
 from training.scenes.network import Stream, train, weights_of
 
-SEEDS = range(6)
+SEEDS = range(8)
 THRESHOLDS = np.arange(0.1, 0.7, 0.025)
 SMOOTHING = np.hanning(9) / np.hanning(9).sum()  # With so few books, the single best threshold is luck.
+TIE = 0.01
 
 
 def boundary_f1(rated: Sequence[tuple[Book, np.ndarray]], in_a_novel: float, min_words: int = MIN_WORDS) -> float:
@@ -31,17 +32,27 @@ def boundary_f1(rated: Sequence[tuple[Book, np.ndarray]], in_a_novel: float, min
     return f1(hits, predicted, wanted)
 
 
+def chosen_threshold(figures: Sequence[float]) -> np.float64:
+    """Of those that do about equally well, the nearest to that of stories, which keeps scenes alike in size."""
+    smooth = np.convolve(figures, SMOOTHING, "same")
+    good = THRESHOLDS[smooth >= smooth.max() - TIE]
+    return good[np.abs(good - STORY_THRESHOLD).argmin()]
+
+
 def main() -> None:
     torch.set_num_threads(1)
-    stream = Stream([*books.published("train"), *books.model_labelled()])
-    weights = weights_of([train(stream, seed) for seed in SEEDS], stream)
+    published, model_labelled = list(books.published("train")), list(books.model_labelled())
+    stream = Stream(published + model_labelled)
+    # The model-labelled texts help with short stories and hurt with English novels, so only half the networks see them.
+    sizes = len(published), len(published) + len(model_labelled)
+    weights = weights_of([train(stream, sizes[seed % 2], seed) for seed in SEEDS], stream)
     weights = {name: array.astype(np.float16) for name, array in weights.items()}
     widened = {name: array.astype(np.float32) for name, array in weights.items()}
     dev = [(book, chances(book.sentences, widened)) for book in books.published("dev")]
     for language in ("de", "en"):
         rated = [(book, likely) for book, likely in dev if book.language == language]
         figures = [boundary_f1(rated, threshold) for threshold in THRESHOLDS]
-        best = weights[f"threshold {language}"] = THRESHOLDS[np.convolve(figures, SMOOTHING, "same").argmax()]
+        best = weights[f"threshold {language}"] = chosen_threshold(figures)
         by_minimum = ", ".join(f"{n}: {boundary_f1(rated, best, n):.3f}" for n in sorted({0, MIN_WORDS, 100, 200}))
         print(f"{language}: threshold {best:.3f}; F1 on dev by the shortest scene, in words: {by_minimum}")
     packed = io.BytesIO()

@@ -50,15 +50,16 @@ class Stream:
             for book, own in zip(books, cues, strict=True)
         ]
         self.inputs = self._joined(inputs)
+        self.ends = np.cumsum([len(own) + 2 * MARGIN for own in cues]).tolist()
         self.labels = self._joined([_labels(book) for book in books])
 
     @staticmethod
     def _joined(parts: list[np.ndarray]) -> Tensor:
         return torch.from_numpy(np.concatenate([np.pad(part, ((MARGIN, MARGIN), (0, 0))) for part in parts]))
 
-    def windows(self) -> tuple[Tensor, Tensor]:
-        """A random batch: its inputs, with some columns of each window dropped, and its labels."""
-        rows = torch.randint(len(self.inputs) - WINDOW, (BATCH, 1)) + torch.arange(WINDOW)
+    def windows(self, length: int) -> tuple[Tensor, Tensor]:
+        """A random batch from the first `length` rows: its inputs, with some columns dropped, and its labels."""
+        rows = torch.randint(length - WINDOW, (BATCH, 1)) + torch.arange(WINDOW)
         inputs, cues = self.inputs[rows], len(self.mean)
         unbroken = torch.from_numpy(-self.mean / self.spread)[-LAYOUT_COLUMNS:]
         inputs[torch.rand(BATCH) < UNBROKEN_SHARE, :, cues - LAYOUT_COLUMNS : cues] = unbroken
@@ -80,13 +81,15 @@ def _labels(book: Book) -> np.ndarray:
     return labels
 
 
-def train(stream: Stream, seed: int) -> Network:
+def train(stream: Stream, books: int, seed: int) -> Network:
+    """A network that has learnt from the first so many books of the stream."""
+    length = stream.ends[books - 1]
     torch.manual_seed(seed)
-    network, steps = Network(stream.inputs.shape[1]), EPOCHS * len(stream.inputs) // (WINDOW * BATCH)
+    network, steps = Network(stream.inputs.shape[1]), EPOCHS * length // (WINDOW * BATCH)
     average = AveragedModel(network, multi_avg_fn=get_ema_multi_avg_fn(1 - 6 / steps))
     optimiser = torch.optim.AdamW(network.parameters(), RATE, weight_decay=DECAY, fused=True)
     for _ in range(steps):
-        inputs, labels = stream.windows()
+        inputs, labels = stream.windows(length)
         begins, weight, fineness = labels.unbind(-1)
         optimiser.zero_grad()
         nn.functional.binary_cross_entropy_with_logits(network(inputs) + fineness, begins, weight).backward()

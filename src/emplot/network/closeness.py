@@ -11,7 +11,7 @@ Method = Literal["harmonic", "teneto"]
 def temporal_closeness(steps: Iterable[Iterable[str]], method: Method = "harmonic") -> dict[str, float]:
     """The closeness, from 0 to 1, of everyone who is present at some step. All who share a step meet.
 
-    The distance from i to j, starting at step t, is `arrival - t + 1`, where a path may wait and may cross a whole step.
+    The distance from i to j, starting at step t, is `arrival - t + 1`, where a path may wait and may cross a step.
 
     - `harmonic`: the mean of `1 / distance` over all other characters and all starts.
     - `teneto`: the mean of `1 / tau` over all other characters, where tau is the mean distance over those starts from

@@ -40,7 +40,7 @@ def character_graph(characters: Sequence[Character], scenes: Sequence[Scene]) ->
 
 
 def bipartite_graph(characters: Sequence[Character], scenes: Sequence[Scene]) -> "nx.Graph[str]":
-    """Characters (`bipartite` 0) linked to the scenes (`bipartite` 1, named `scene:0` and so on) where they are present."""
+    """Characters (`bipartite` 0) linked to the scenes (`bipartite` 1, named `scene:0` and so on) that they are in."""
     graph: nx.Graph[str] = nx.Graph()
     graph.add_nodes_from((who.id, _character_attributes(who) | {"bipartite": 0}) for who in characters)
     for place, scene in enumerate(scenes):
