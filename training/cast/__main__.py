@@ -12,7 +12,7 @@ from training.cast import passages
 from training.cast.probes import train_probes
 from training.cast.ranking import choices_in, naming_choices, train_ranker
 
-OWN_WEIGHT = 1.5  # The model-labelled passages alone have German, animals and fairy tales.
+OWN_WEIGHT = 2.0  # The model-labelled passages alone have German, animals and fairy tales.
 
 
 def main() -> None:
@@ -28,18 +28,18 @@ def main() -> None:
     first = train_ranker(clean, (48, 24), 7, [0])
     readings = [choices_in(passage, page, naming, first, weight) for passage, page, weight in books]
     # Choices made after a faultless reading teach too much trust in the last pronoun, so fewer of those count.
-    referring = clean[::3] + [choice for choices, _ in readings for choice in choices]
+    referring = clean[::2] + [choice for choices, _ in readings for choice in choices]
     joining = [choice for _, choices in readings for choice in choices]
     rankers = {
         "naming": naming,
-        "referring": train_ranker(referring, (48, 20), 12, [1, 2, 3]),
+        "referring": train_ranker(referring, (48, 20), 14, [1, 2, 3, 4]),
         "joining": train_ranker(joining, (24, 12), 12, [1, 2, 3, 4]),
     }
     arrays = {f"{name}.{part}": array for name, ranker in rankers.items() for part, array in asdict(ranker).items()}
     halves = {name: array.astype(np.float16) for name, array in {"probes": probes, **arrays}.items()}
     np.savez_compressed(WEIGHTS / "cast.npz", **halves)
     print(
-        f"cast.npz: trained on {len(referring)} choices of referring, {len(joining)} of joining and {len(names)} of naming"
+        f"cast.npz: {len(referring)} choices of referring, {len(joining)} of joining and {len(names)} of naming"
     )
 
 

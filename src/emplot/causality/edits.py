@@ -118,7 +118,9 @@ def edit_links(found: Linking, edits: Edits, events: Sequence[Event], text: Text
         if edit.drop:
             pruned.append(links.pop((cause, effect)).pruned("user", reason))
         else:
-            links[cause, effect] = Link(cause=cause, effect=effect, score=1.0, reason=reason, step="user", origin="user")
+            links[cause, effect] = Link(
+                cause=cause, effect=effect, score=1.0, reason=reason, step="user", origin="user"
+            )
     return Linking(tuple(links.values()), tuple(pruned)), warnings
 
 

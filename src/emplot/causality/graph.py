@@ -32,7 +32,9 @@ def causal_graph(
     limit = event_limit(len(story.text.content.split())) if limit is None else limit
     tellings, event_warnings = edit_events(engine.events(story, limit)[:limit], edits or Edits(), story)
     chain = chain_of_story(tellings, story)
-    found, link_warnings = edit_links(find_links(chain, engine, bonds=bonds), edits or Edits(), chain.events, story.text)
+    found, link_warnings = edit_links(
+        find_links(chain, engine, bonds=bonds), edits or Edits(), chain.events, story.text
+    )
     return _finished(chain, found, engine, [*event_warnings, *link_warnings])
 
 

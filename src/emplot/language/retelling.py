@@ -2,15 +2,17 @@
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cache
 
 from emplot.language.clause import Clause
 from emplot.language.parse import Parse, Token
-from emplot.language.words import word_list
+from emplot.language.words import word_list, word_rows
 from emplot.model.story import Gender, MentionKind
-from emplot.model.text import Span
+from emplot.model.text import Language, Span
 
 FULL, LEAN, BARE = range(3)  # How much is cut: nothing that belongs; side clauses; also phrases that can be spared.
 AIMED_WORDS, MOST_WORDS, FEWEST_WORDS = 19, 25, 3
+SHORT_NAME, SURE = 3, 0.9  # Words, and a certainty.
 
 
 class Untellable(Exception):
@@ -19,12 +21,19 @@ class Untellable(Exception):
 
 @dataclass(frozen=True, slots=True)
 class Figure:
-    """Whom a word stands for: a character, or several people, who have no id."""
+    """Whom a word stands for: a character, or several people, who have no id but `members`.
+
+    A character is the same figure under any name.
+    """
 
     id: str | None
-    name: str
+    name: str = field(compare=False)
     gender: Gender | None = None
-    plural: bool = False
+    members: tuple[str, ...] = ()
+
+    @property
+    def plural(self) -> bool:
+        return bool(self.members)
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,12 +41,20 @@ class Reference:
     figure: Figure
     kind: MentionKind
     tokens: range
+    certainty: float = 1.0
+
+    @property
+    def stands_for_itself(self) -> bool:
+        """Whether the book's own short wording is safer than the cast's name, which may rest on a wrong guess."""
+        return len(self.tokens) <= SHORT_NAME and (self.kind == "name" or self.certainty < SURE)
 
 
 @dataclass(frozen=True, slots=True)
 class Quotation:
     speaker: Figure | None
     addressee: Figure | None
+    speaker_certainty: float = 1.0
+    addressee_certainty: float = 1.0
 
 
 @dataclass(frozen=True, slots=True)
@@ -53,12 +70,16 @@ class Setting:
 
 @dataclass(frozen=True, slots=True)
 class Retelling(Span):
-    """A sentence made from the span. `marks` names what was done to it, and what may have gone wrong."""
+    """A sentence made from the span. `marks` names what was done to it, and what may have gone wrong.
+
+    `borrowed` are tokens from outside the span that stand in the place of a pronoun.
+    """
 
     text: str
     agent: str | None
     tokens: tuple[int, ...]
     marks: frozenset[str]
+    borrowed: tuple[int, ...] = ()
 
 
 @dataclass(slots=True)
@@ -70,6 +91,7 @@ class Draft:
     text: str = ""
     agent: str | None = None
     tokens: list[Token] = field(default_factory=list)
+    borrowed: list[Token] = field(default_factory=list)
     named: list[Figure] = field(default_factory=list)
     marks: set[str] = field(default_factory=set)
 
@@ -92,6 +114,8 @@ class Draft:
         opens = before is token or (before.pos == "PUNCT" and before.text not in (",", "-"))
         capitalised = token.pos == "PROPN" or token.tag in word_list(parse.language, "capitalised-tags")
         reference = self.setting.references.get(token.i)
+        if word.isupper() and len(word) > 2 and (reference or token.pos != "PROPN"):  # Small capitals, or emphasis.
+            word, opens = word.capitalize(), True
         if opens and not capitalised and not (reference and reference.kind == "name" and token.pos != "DET"):
             return word.lower()
         return word
@@ -113,6 +137,7 @@ def shortened(setting: Setting, write: Callable[[Draft], None]) -> Retelling | N
         draft = Draft(setting, cut)
         try:
             write(draft)
+            _tie_loose_ends(draft)
         except Untellable:
             continue
         size = len(draft.text.split())
@@ -129,7 +154,15 @@ def shortened(setting: Setting, write: Callable[[Draft], None]) -> Retelling | N
         found.agent,
         tuple(token.i for token in found.tokens),
         frozenset({*found.marks, f"cut={found.cut}"}),
+        tuple(token.i for token in found.borrowed),
     )
+
+
+def _borders_on_speech(draft: Draft) -> bool:
+    """Whether the words only bring in a quotation: "Anna called out:"."""
+    parse, quotations, numbers = draft.setting.parse, draft.setting.quotations, [token.i for token in draft.tokens]
+    beside = (i for i in (min(numbers) - 1, max(numbers) + 2) if i in parse.sentences[draft.tokens[0].sentence])
+    return numbers[0] not in quotations and any(i in quotations for i in beside)
 
 
 def is_set_off(parse: Parse, child: Token, marks: Sequence[str] = ("--", ":", "(", "...", "!", "?", ";")) -> bool:
@@ -137,6 +170,35 @@ def is_set_off(parse: Parse, child: Token, marks: Sequence[str] = ("--", ":", "(
     words = [token for token in parse.subtree(child) if token.text[0].isalnum()] or [child]
     edge = words[0].i - 1 if child.i > child.head else words[-1].i + 1
     return parse.tokens[edge].text in marks
+
+
+@cache
+def loose_ends(language: Language) -> dict[str, frozenset[str]]:
+    return {name: frozenset(words) for name, *words in word_rows(language, "loose-ends")}
+
+
+def _tie_loose_ends(draft: Draft) -> None:
+    """Refuse a draft that breaks off or has lost a negation, and take out a "so" whose "that" was cut."""
+    parse, kept = draft.setting.parse, {token.i for token in draft.tokens}
+    ends, last = loose_ends(parse.language), draft.tokens[-1]
+    hollow = last.lemma.lower() in word_list(parse.language, "hollow-verbs")
+    if (last.tag in ends["open-tags"] or hollow) and draft.text.lower().endswith(last.lower):
+        raise Untellable
+    if "no-object" in draft.marks and _borders_on_speech(draft):
+        raise Untellable
+    for token in draft.tokens:
+        after = parse.tokens[token.i + 1 : parse.sentences[token.sentence].stop]
+        if after and after[0].text == "-" and after[0].start == token.end and token.i + 2 not in kept:
+            raise Untellable
+        lost = (child for child in parse.children(token) if child.i not in kept and child.pos not in ("VERB", "AUX"))
+        if any(word.lower in ends["negation"] for x in lost if x.i < token.i for word in (x, *parse.children(x))):
+            raise Untellable
+        measures = [word for word in after[1:] if word.lower in ends["measure"]]
+        if token.lower in ends["degree"] and token.pos != "ADP" and token.head > token.i and measures:
+            if token.lower == "too" and measures[0].i not in kept:
+                raise Untellable
+            if kept.isdisjoint(word.i for word in measures) and after[0].i in kept:
+                draft.text = draft.text.replace(f" {token.lower} {after[0].text}", f" {after[0].text}", 1)
 
 
 def with_commas(parse: Parse, words: Iterable[Token]) -> list[Token]:
@@ -158,7 +220,7 @@ def is_factual(setting: Setting, clause: Clause) -> bool:
     if clause.marker not in word_list(parse.language, "factual-conjunctions"):
         return False
     if clause.role == "adverbial":
-        return not parent.negated
+        return not parent.negated and clause.modal != "might"
     degree = any(word.lower in ("so", "such") for word in parse.tokens[parse.covering(parent).start : clause.head])
     return not parent.negated and (degree or parent.verb in word_list(parse.language, "factive-verbs"))
 

@@ -1,16 +1,19 @@
 """Laying a story's cast and speech over its tokens, for retelling."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
 from functools import cache
 
 from emplot.language.clause import Clause
 from emplot.language.parse import Parse, Token
 from emplot.language.retelling import Figure, Quotation, Reference, Setting
 from emplot.language.words import word_list, word_rows
-from emplot.model.text import Span, within
+from emplot.model.text import Span, place_of, within
 from emplot.narrative.story import Story
 
 GROUP_REACH = 6  # Sentences that are searched for who "they" or "we" are.
+LEAST_CERTAINTY = 0.4  # An event puts no name to a speech or a pronoun that is more doubtful than this.
+_DEFINITE = ("the ", "der ", "die ", "das ")
 
 
 def setting_of(story: Story) -> Setting:
@@ -18,15 +21,17 @@ def setting_of(story: Story) -> Setting:
     figures = {c.id: Figure(c.id, _in_sentence(c.name), c.gender) for c in story.characters}
     references: dict[int, Reference] = {}
     # Shorter mentions come last, so that "her" in "her husband" keeps its own figure.
-    for mention in sorted(story.mentions, key=lambda mention: mention.start - mention.end):
-        reference = Reference(figures[mention.character], mention.kind, parse.covering(mention))
+    for reference in sorted(_references(story, figures), key=lambda reference: -len(reference.tokens)):
         for number in reference.tokens:
-            if mention.kind == "pronoun" or parse.tokens[number].tag not in ("PRP$", "PPOSAT"):
+            if reference.kind == "pronoun" or parse.tokens[number].tag not in ("PRP$", "PPOSAT"):
                 references[number] = reference
     quotations: dict[int, Quotation] = {}
     for speech in story.speech:
         if speech.kind == "direct":
-            quotation = Quotation(figures.get(speech.speaker or ""), figures.get(speech.addressee or ""))
+            saying, hearing = _sure(speech.speaker_certainty), _sure(speech.addressee_certainty)
+            speaker = figures.get(speech.speaker or "") if saying >= LEAST_CERTAINTY else None
+            addressee = figures.get(speech.addressee or "") if hearing >= LEAST_CERTAINTY else None
+            quotation = Quotation(speaker, addressee, saying, hearing)
             quotations.update(dict.fromkeys(parse.covering(speech), quotation))
     narrator = next((figures[c.id] for c in story.characters if c.narrator), None)
 
@@ -38,9 +43,40 @@ def setting_of(story: Story) -> Setting:
     return Setting(parse, clauses, references, quotations, lambda token: group(token.i))
 
 
+def _references(story: Story, figures: Mapping[str, Figure]) -> Iterator[Reference]:
+    """A pronoun takes the words by which the narration last called its figure, if the cast may be wrong about those.
+
+    Then "she" after "the Queen" is the Queen, even if the cast took her for someone else.
+    """
+    parse, called = story.parse, dict(figures)
+    subjects = {number for clause in story.clauses for number in clause.subjects}
+    spoken = [speech for speech in story.speech if speech.kind == "direct"]
+    narrators = {character.id for character in story.characters if character.narrator}
+    for mention in story.mentions:
+        figure, tokens = figures[mention.character], parse.covering(mention)
+        reference = Reference(figure, mention.kind, tokens, _sure(mention.certainty))
+        if mention.kind == "pronoun" and reference.certainty < LEAST_CERTAINTY:
+            continue
+        if place_of(mention.start, spoken) is not None or mention.character in narrators:
+            yield reference
+        elif mention.kind == "pronoun":
+            yield replace(reference, figure=called[mention.character])
+        else:
+            words = _in_sentence(" ".join(parse.content[mention.start : mention.end].split()))
+            plain = mention.kind == "name" or words.startswith(_DEFINITE)
+            own = reference.stands_for_itself and plain and not words.isupper() and words not in figure.name
+            if not own or not subjects.isdisjoint(tokens):
+                called[mention.character] = replace(figure, name=words) if own else figure
+            yield reference
+
+
+def _sure(certainty: float | None) -> float:
+    return 1.0 if certainty is None else certainty
+
+
 def _in_sentence(name: str) -> str:
     first, _, rest = name.partition(" ")
-    return f"{first.lower()} {rest}" if rest and first in ("The", "Der", "Die", "Das") else name
+    return f"{first.lower()} {rest}" if rest and f"{first.lower()} " in _DEFINITE else name
 
 
 def _group(
@@ -82,7 +118,7 @@ def _several(parse: Parse, references: Mapping[int, Reference], clause: Clause) 
         return _joined(parse, [references[number].figure for number in clause.subjects])
     noun = parse.tokens[clause.subjects[0]]
     if len(clause.subjects) == 1 and _is_plural(parse, clause) and noun.lower in word_list(parse.language, "groups"):
-        return Figure(None, f"{_joining_words(parse)[1]} {parse.content[noun.start : noun.end]}", plural=True)
+        return Figure(None, f"{_joining_words(parse)[1]} {parse.content[noun.start : noun.end]}", members=(noun.lower,))
     return None
 
 
@@ -91,4 +127,5 @@ def _joining_words(parse: Parse) -> tuple[str, ...]:
 
 
 def _joined(parse: Parse, figures: list[Figure]) -> Figure:
-    return Figure(None, f" {_joining_words(parse)[0]} ".join(figure.name for figure in figures), plural=True)
+    names = tuple(figure.name for figure in figures)
+    return Figure(None, f" {_joining_words(parse)[0]} ".join(names), members=names)

@@ -1,6 +1,7 @@
 """Writing English words into an event, with names in the place of pronouns that would point outside it."""
 
 from collections.abc import Sequence
+from itertools import takewhile
 
 from emplot.language.english.clauses import AUXILIARIES, SUBJECTS, coordinated, is_clause, subject_of
 from emplot.language.english.verbs import finite_form, full_form
@@ -19,7 +20,8 @@ _FORMS = {
     "old hearer": ("thou", "thee", "thy", "thine", "thyself"),
 }
 _PERSON = {form: person for person, forms in _FORMS.items() for form in forms} | {"'em": "plural", "ye": "hearer"}
-_POINTERS = frozenset({"this", "that", "these", "those", "such", "both", "one", "other", "others", "latter", "former"})
+_SUSPENSE = 3  # Sentences.
+_POINTERS = frozenset({"this", "that", "these", "those", "such", "both", "one", "other", "others", "another", "latter", "former"})
 
 
 def figure_of(draft: Draft, token: Token) -> Figure | None:
@@ -32,14 +34,16 @@ def figure_of(draft: Draft, token: Token) -> Figure | None:
 def write(draft: Draft, words: Sequence[Token], *, shifted: bool = False, as_object: bool = False) -> None:
     """Add the words in the book's order. `shifted` moves the verbs into the past, as reported speech does."""
     for token in with_commas(draft.setting.parse, words):
-        if token.lower in _PERSON and token.pos in ("PRON", "DET"):
+        if token.lower in _PERSON and token.lower != "mine" or (token.lower, token.pos) == ("mine", "PRON"):
             _write_pronoun(draft, token, as_object)
-        elif token.pos in ("VERB", "AUX") and token.tag in ("VBP", "VBZ", "VBD", "MD"):
+        elif token.pos in ("VERB", "AUX") and token.tag in ("VBP", "VBZ", "VBD", "MD") and not _is_helped(draft, token):
             write_finite(draft, token, shifted=shifted)
-        elif token.lower == "n't":
+        elif token.lower in ("n't", "not"):
             draft.add("not", token)
         elif token.lower in ("this", "these") and token.dep == "det":
-            draft.add("that" if draft.setting.parse.tokens[token.head].entity in ("DATE", "TIME") else "the", token)
+            noun = draft.setting.parse.tokens[token.head]
+            timed = token.lower == "this" and (noun.entity in ("DATE", "TIME") or noun.dep == "npadvmod")
+            draft.add("that" if timed else "the", token)
         elif token.lower in _POINTERS and _points_outside(draft, token):
             raise Untellable
         else:
@@ -59,6 +63,11 @@ def write_finite(draft: Draft, token: Token, *, shifted: bool) -> None:
     if subject and _PERSON.get(subject.lower) in ("speaker", "hearer", "old hearer"):
         plural = parse.child(subject, "conj") is not None
     draft.add(finite_form(token, verb, plural=plural, shifted=shifted), token)
+
+
+def _is_helped(draft: Draft, verb: Token) -> bool:
+    """After an auxiliary a verb is not finite, whatever the tagger says."""
+    return draft.setting.parse.child(verb, *AUXILIARIES) is not None
 
 
 def _points_outside(draft: Draft, token: Token) -> bool:
@@ -87,6 +96,8 @@ def _write_pronoun(draft: Draft, token: Token, as_object: bool) -> None:
 
 
 def _case(token: Token, as_object: bool) -> int:
+    if token.lower.endswith(("self", "selves")):
+        return _REFLEXIVE
     if token.dep == "poss":
         return _POSSESSIVE
     if token.dep in SUBJECTS and token.lower not in ("me", "him", "her", "them", "us", "thee"):
@@ -107,7 +118,8 @@ def _is_own_subject(draft: Draft, token: Token, figure: Figure) -> bool:
 def _has_antecedent(draft: Draft, token: Token, person: str, case: int) -> bool:
     """Whether a noun earlier in the event can be what the pronoun means."""
     parse, references = draft.setting.parse, draft.setting.references
-    own_subject = subject_of(parse, parse.tokens[token.head]) if case == _OBJECT and token.dep != "pobj" else None
+    verb = next((above for above in parse.ancestors(token) if is_clause(above)), None)
+    own_subject = subject_of(parse, verb) if verb and case == _OBJECT and (token.dep != "pobj" or person == "thing") else None
     nouns = [x for x in draft.tokens if x.pos in ("NOUN", "PROPN") and x.dep != "compound" and x is not own_subject]
     if person == "plural":
         return any(noun.tag.endswith("S") or noun.dep == "conj" for noun in nouns)
@@ -117,7 +129,7 @@ def _has_antecedent(draft: Draft, token: Token, person: str, case: int) -> bool:
 
 
 def _write_thing(draft: Draft, token: Token, person: str, case: int) -> None:
-    """In "took the ring and sold it", the thing is the object of the verb before."""
+    """In "took the ring and sold it", the thing is the object of the verb before. It may also be named just after."""
     parse = draft.setting.parse
     verb = next((above for above in parse.ancestors(token) if is_clause(above)), None)
     if person not in ("thing", "plural") or case != _OBJECT or verb is None:
@@ -128,7 +140,28 @@ def _write_thing(draft: Draft, token: Token, person: str, case: int) -> None:
             modifiers = [x for x in parse.children(thing, "amod", "compound") if not parse.children(x)]
             draft.add(" ".join(["the", *(draft.spelling(x) for x in [*modifiers, thing])]), token)
             draft.marks.add("thing")
+            draft.borrowed.append(thing)
             return
         if not thing or thing.lower != token.lower:
             break
-    raise Untellable
+    if not (token.lower == "it" and token.dep == "dobj" and (shown := _presented(draft, token))):
+        raise Untellable
+    draft.add(" ".join(map(draft.spelling, shown)), token)
+    draft.marks.add("presented")
+    draft.borrowed += shown
+
+
+def _presented(draft: Draft, pronoun: Token) -> list[Token]:
+    """The words that keep a reader waiting: "He picked it up. It was a ring." """
+    parse = draft.setting.parse
+    for sentence in parse.sentences[pronoun.sentence + 1 : pronoun.sentence + 1 + _SUSPENSE]:
+        words = parse.tokens[sentence.start : sentence.stop]
+        if words[0].paragraph != pronoun.paragraph or words[0].i in draft.setting.quotations:
+            break
+        if [word.lower for word in words[:3]] in (["it", "was", "a"], ["it", "was", "an"]):
+            named = list(takewhile(lambda word: word.pos in ("NOUN", "ADJ"), words[3:]))
+            if [word.lower for word in words[3 + len(named) :][:1]] == ["and"]:  # "a ring plain and worn"
+                named = named[:-1]
+            nouns = [place for place, word in enumerate(named) if word.pos == "NOUN"]
+            return [words[2], *named[: nouns[-1] + 1]] if nouns else []
+    return []

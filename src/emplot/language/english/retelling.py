@@ -22,7 +22,9 @@ def retellings(setting: Setting, clause: Clause) -> Iterator[Retelling]:
     verb = setting.parse.tokens[clause.head]
     if not is_factual(setting, clause) or (clause.tense is None and clause.mood != "command"):
         return
-    for second in [None, *setting.parse.children(verb, "conj")[:1]]:
+    joined = setting.parse.children(verb, "conj")[:1]
+    shares_object = bool(joined) and joined[0].i == verb.i + 2  # "craved and begged for it"
+    for second in joined if shares_object else [None, *joined]:
         if found := shortened(setting, partial(_write_event, clause=clause, second=second)):
             yield found
 
@@ -43,7 +45,9 @@ def _write_event(draft: Draft, clause: Clause, second: Token | None) -> None:
     else:
         subject = _subject(draft, clause)
         _write_subject(draft, subject, shifted)
-        _write_predicate(draft, verb, auxiliaries(setting.parse, verb), shifted=shifted, subject=subject)
+        # After "had gone, and", a past tense is more often a new step than a second participle.
+        helpers = [] if verb.tag == "VBD" and not setting.parse.children(verb, *AUXILIARIES) else auxiliaries(setting.parse, verb)
+        _write_predicate(draft, verb, helpers, shifted=shifted, subject=subject)
     if second:
         _write_second(draft, clause, second, shifted)
 
@@ -65,7 +69,7 @@ def _write_frame(draft: Draft, clause: Clause, quotation: Quotation) -> bool:
         draft.add("said that")
         return True
     verb = parse.tokens[clause.head]
-    if clause.mood == "command" and clause.verb == "let" and parse.tokens[verb.i + 1].lower in ("us", "'s"):
+    if clause.mood == "command" and parse.child(verb, "ccomp"):  # "Let us go", "Mind you come early".
         raise Untellable
     inverted = any(word.i < clause.subjects[0] for word in [verb, *auxiliaries(parse, verb)]) if clause.subjects else False
     open_question = any(word.tag.startswith("W") for word in parse.subtree(verb))
@@ -84,9 +88,12 @@ def _write_frame(draft: Draft, clause: Clause, quotation: Quotation) -> bool:
 
 def _subject(draft: Draft, clause: Clause) -> Token:
     parse = draft.setting.parse
-    if not clause.subjects or parse.child(parse.tokens[clause.head], "expl"):
+    if not clause.subjects or parse.tokens[clause.head - 1].lower == "there":
         raise Untellable
     subject = parse.tokens[clause.subjects[0]]
+    helpers = parse.children(parse.tokens[clause.head], *AUXILIARIES)
+    if parse.child(parse.tokens[clause.head], "expl") or (clause.mood != "question" and helpers and helpers[0].i < subject.i):
+        raise Untellable  # "Never again did they come" needs its opening words.
     if clause.role == "relative":
         own = parse.child(parse.tokens[clause.head], *SUBJECTS)
         if (own and own.lower != "who") or subject.i not in draft.setting.references:
@@ -106,7 +113,7 @@ def _write_subject(draft: Draft, subject: Token, shifted: bool, *, as_object: bo
         draft.marks.add(f"subject={reference.kind if reference else subject.tag}")
     if reference and reference.kind != "pronoun" and not parse.child(subject, "conj", "poss"):
         # The cast's name, so that a figure is called the same in every event.
-        if reference.tokens[-1] >= subject.i and (reference.kind == "description" or len(reference.tokens) > 2):
+        if not reference.stands_for_itself:
             draft.add(reference.figure.name, subject)
         else:
             write(draft, parse.tokens[reference.tokens.start : reference.tokens.stop], shifted=shifted)
@@ -138,9 +145,12 @@ def _write_predicate(
     clause = draft.setting.clauses[verb.i]
     if not any(x.dep in _OBJECTS for x in after + fronted):
         speaks = verb.lemma.lower() in word_list("en", "hollow-verbs")
-        if speaks or (clause.verb in _NEED_COMPLEMENT and not any(x.dep == "prep" for x in after + fronted)):
+        placed = any(x.dep == "prep" for x in after + fronted) and clause.verb in ("be", "get", "know")
+        if speaks or (clause.verb in _NEED_COMPLEMENT and not placed):
             raise Untellable
         draft.marks.add("no-object")
+    if _tells_nothing(draft, verb, after):
+        raise Untellable
     if any(x.dep == "ccomp" for x in fronted) or any(x.lower == "nor" for x in parse.children(parse.tokens[verb.head])):
         raise Untellable
     if fronted:
@@ -164,6 +174,15 @@ def _write_predicate(
         write(draft, [word for x in group for word in phrase(draft, x)], shifted=shifted)
 
 
+def _tells_nothing(draft: Draft, verb: Token, after: list[Token]) -> bool:
+    """Whether someone is told or asked, but not what; or a needed "that he ..." was cut."""
+    parse = draft.setting.parse
+    if verb.lemma.lower() in word_list("en", "hollow-verbs"):
+        return all(x.dep in ("advmod", "prep") or figure_of(draft, x) for x in after)
+    cut = [x for x in parse.children(verb, "ccomp", "xcomp") if x.i > verb.i and x not in after]
+    return bool(cut) and not any(x.dep in _OBJECTS for x in after)
+
+
 def _write_as_active(draft: Draft, clause: Clause, shifted: bool) -> None:
     parse = draft.setting.parse
     verb = parse.tokens[clause.head]
@@ -185,11 +204,11 @@ def _write_second(draft: Draft, first: Clause, verb: Token, shifted: bool) -> No
     parse, clause = draft.setting.parse, draft.setting.clauses.get(verb.i)
     if clause is None or not is_clause(verb) or parse.child(verb, *SUBJECTS) or first.passive or clause.passive:
         raise Untellable
-    if (clause.tense, clause.mood) != (first.tense, first.mood) or first.negated:
+    if (clause.tense, clause.mood) != (first.tense, first.mood) or first.negated or parse.tokens[verb.i - 1].lower == "there":
         raise Untellable
     if (verb.i in draft.setting.quotations) != (first.head in draft.setting.quotations):
         raise Untellable
-    joiner = parse.child(parse.tokens[first.head], "cc")
+    joiner = next((x for x in parse.children(parse.tokens[first.head], "cc") if x.i > first.head), None)
     draft.add(joiner.lower if joiner and joiner.lower in ("but", "or") else "and")
     _write_predicate(draft, verb, parse.children(verb, *AUXILIARIES), shifted=shifted)
     draft.marks.add("two-verbs")

@@ -2,7 +2,7 @@
 
 from emplot.language.english.clauses import SUBJECTS, is_clause
 from emplot.language.parse import Token
-from emplot.language.retelling import BARE, FULL, Draft, Untellable, is_set_off
+from emplot.language.retelling import BARE, FULL, LEAN, Draft, Untellable, is_set_off
 from emplot.language.words import word_list
 
 _NEEDED = frozenset({"dobj", "attr", "acomp", "oprd", "xcomp", "pobj", "pcomp", "dative", "aux", "auxpass", *SUBJECTS})
@@ -50,7 +50,7 @@ def _keeps(draft: Draft, head: Token, child: Token) -> bool:
     if child.dep in ("dep", "csubj", "meta"):
         draft.marks.add("unparsed")
         return False
-    if child.dep in ("intj", "parataxis", "appos", "ccomp", "expl"):
+    if child.dep in ("intj", "parataxis", "appos", "ccomp"):
         return child.dep == "appos" and not is_set_off(parse, child, (",",))
     if child.dep == "advmod":
         lone = not parse.children(child)
@@ -63,7 +63,8 @@ def _keeps(draft: Draft, head: Token, child: Token) -> bool:
         return _keeps_attribute(draft, head, child)
     if child.dep == "conj":
         own_subject = is_clause(child) and parse.child(child, *SUBJECTS) is not None
-        return not own_subject and draft.cut < (BARE if not is_clause(child) else BARE - 1)
+        paired = is_clause(child) and head.dep in _NEEDED | {"ccomp"} and child.i - head.i <= 3  # "cut off and sold"
+        return not own_subject and (head.dep in SUBJECTS or draft.cut < (LEAN if is_clause(child) and not paired else BARE))
     if child.dep == "prep":
         return _keeps_preposition(draft, head, child)
     return not (child.dep == "amod" and child.i > head.i and is_set_off(parse, child, (",",)))

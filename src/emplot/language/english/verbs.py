@@ -40,7 +40,9 @@ def finite_form(word: Token, verb: Token, *, plural: bool | None, shifted: bool)
     form = full_form(word, verb)
     if form in ("was", "were") and plural is not None:
         return "were" if plural else "was"
-    if word.tag not in ("VBP", "VBZ", "MD") or form in ("could", "would", "should", "might", "ought", "had"):
+    if word.tag not in ("VBP", "VBZ", "MD") or form in ("could", "would", "should", "might", "ought", "need"):
+        return form
+    if form in _irregular().values() and form not in _irregular():
         return form
     lemma = _LEMMAS.get(form, word.lemma.lower() if word.tag == "VBZ" else form)
     if shifted:

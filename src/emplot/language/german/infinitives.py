@@ -12,12 +12,18 @@ from emplot.language.words import word_list, word_rows
 
 _PLAIN_N = re.compile(r"(?:[^eiq]|eu|au|ei)e[lr]$|e$")  # lächel-n, dauer-n, warte-n; but spiel-en, regier-en.
 _WEAK_PAST = re.compile(r"(\w{3,})te(?:n|st|t)?")
+_ONLY_PAST = re.compile(r"(?:[bgkzß]|mm|nn|rr|ll|sch|er|[dt]e)ten?$")  # No infinitive ends like "glänzten".
+_SECOND_PERSON = re.compile(r"[bghkm]st$(?<!chst)")
+_SHORT_VOWEL = re.compile(r"(kü|mü|fa|pa|ha|pre|mi)ßen$(?<!spaßen)")  # The old spelling has "küßte", but "küssen".
 _ENDING = re.compile(r"(?<=\w\w)(?:(?<![sßz])st|t|e|(?<=e[lr])nd|end)$")
 
 
 def infinitive(verb: Token) -> str:
     """In lower case, with any prefix that is written as one word with the verb."""
-    return _infinitive(verb.lower, verb.lemma.lower(), verb.tag.endswith("PP"), verb.has("Tense=Past"))
+    finite = verb.tag.endswith("FIN")
+    past = finite and (verb.has("Tense=Past") or bool(_ONLY_PAST.search(verb.lower)))
+    found = _strong(verb.lower, verb.lemma.lower(), verb.tag) or _weak(verb.lower, verb.lemma.lower(), verb.tag, past)
+    return _SHORT_VOWEL.sub(r"\1ssen", found)
 
 
 @cache
@@ -38,21 +44,27 @@ def _prefixes() -> frozenset[str]:
     return frozenset(first + second for first in single for second in single)
 
 
-def _infinitive(form: str, lemma: str, participle: bool, past: bool) -> str:
+def _cuts(form: str) -> list[int]:
+    """The places at which the stem may begin."""
+    return [cut for cut in range(len(form) - 1) if form[:cut] in _prefixes()]
+
+
+def _strong(form: str, lemma: str, tag: str) -> str | None:
     folded = form.replace("ß", "ss")
-    cuts = [cut for cut in range(len(folded) - 1) if folded[:cut] in _prefixes()]
-    forms = _strong_forms(participle)
-    strong = [folded[:cut] + forms[folded[cut:]] for cut in cuts if folded[cut:] in forms]
-    # "verziehen" and "schalten" look like past tenses and may be infinitives; "gefallen" may be either of two verbs.
-    if strong and (participle or past or not form.endswith("en")):
-        return lemma if lemma in strong else strong[0]
-    if past and not participle and (weak := _WEAK_PAST.fullmatch(form)):
-        # The lemma is kept where it only spells the stem anew: "faßte", "fassen".
-        return lemma if lemma.casefold() == _with_ending(weak[1]).casefold() else _with_ending(weak[1])
-    if lemma.endswith("n"):
+    if tag.endswith(("INF", "IZU")) and form.endswith("en"):
+        return None  # "verziehen" and "schalten" only look like past tenses.
+    forms = _strong_forms(tag.endswith("PP"))
+    found = [folded[:cut] + forms[folded[cut:]] for cut in _cuts(folded) if folded[cut:] in forms]
+    return lemma if lemma in found else next(iter(found), None)  # "gefallen" may be either of two verbs.
+
+
+def _weak(form: str, lemma: str, tag: str, past: bool) -> str:
+    if past and (stem := _WEAK_PAST.fullmatch(form)):
+        return _with_ending(stem[1])
+    if lemma.endswith("n") and not (_SECOND_PERSON.search(form) and lemma == form[:-1] + "en"):
         return _with_ending(lemma[:-2]) if lemma.endswith(("elen", "eren")) else lemma
-    if participle:
-        form = next((form[:cut] + form[cut + 2 :] for cut in cuts if form.startswith("ge", cut)), form)
+    if tag.endswith("PP"):
+        form = next((form[:cut] + form[cut + 2 :] for cut in _cuts(form) if form.startswith("ge", cut)), form)
     return form if form.endswith("n") or not form.isalpha() else _with_ending(_ENDING.sub("", form))
 
 

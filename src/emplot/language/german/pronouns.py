@@ -45,6 +45,9 @@ def write(draft: Draft, words: Sequence[Token], *, reported: bool = False) -> No
             _write_pronoun(draft, token)
         elif token.tag in ("PDS", "PPOSS") and not parse.child(token, "rc", "re"):
             _write_demonstrative(draft, token)
+        elif token.tag == "PDAT" and token.lower.startswith("dies") and token.lower[4:] in _DEFINITE:
+            neuter = token.lower == "dieses" and not token.has("Case=Gen")
+            draft.add("das" if neuter else _DEFINITE[token.lower[4:]], token)
         elif is_finite(token):
             draft.add(finite_form(draft, token, reported=reported), token)
         elif token.tag == "ADJA" and any(noun > token.i for noun in owners) and token.lower.endswith(("er", "es")):
@@ -54,6 +57,8 @@ def write(draft: Draft, words: Sequence[Token], *, reported: bool = False) -> No
             if reference := draft.setting.references.get(token.i):
                 draft.name(reference.figure)
             if token.tag == "PROAV" and not parse.child(token, "re"):
+                if not any(x.pos == "NOUN" and x.dep != "sb" and x.i not in draft.setting.references for x in draft.tokens):
+                    raise Untellable
                 draft.marks.add("points-back")
         if token.i in owners:
             draft.add(declined(owners[token.i], "Gen"))
@@ -68,7 +73,7 @@ def finite_form(draft: Draft, verb: Token, *, reported: bool) -> str:
         if addressed or verb.lower.endswith("st"):
             raise Untellable
         return draft.spelling(verb)
-    if verb.lower.endswith(("n", "sind")) and not addressed:
+    if verb.lower.endswith(("en", "rn", "ln", "sind", "tun", "thun")) and not addressed:
         return "seien" if reported and verb.lower == "sind" else draft.spelling(verb)
     if reported:
         return subjunctive(verb)
@@ -102,7 +107,8 @@ def _write_pronoun(draft: Draft, token: Token) -> None:
     figure, case, subject = figure_of(draft, token), _case(token), _own_subject(draft, token)
     third = token.lower in _THIRD_PERSON and not _is_polite(draft, token)
     same = figure is not None and subject is not None and subject is not token and figure_of(draft, subject) == figure
-    if token.lower == "sich" or (same and not third):
+    own = figure is not None and draft.named[:1] == [figure] and token.dep != "sb" and "," not in draft.text
+    if token.lower == "sich" or ((same or own) and not third):
         draft.add("sich", token)
     elif figure is None:
         _write_thing(draft, token)
@@ -118,7 +124,7 @@ def _write_pronoun(draft: Draft, token: Token) -> None:
 
 
 def _write_demonstrative(draft: Draft, token: Token) -> None:
-    if token.i not in draft.setting.references:
+    if token.i not in draft.setting.references or token.tag == "PPOSS":
         raise Untellable
     figure = draft.setting.references[token.i].figure
     draft.add(declined(figure, _case(token)), token)
@@ -146,6 +152,7 @@ def _write_thing(draft: Draft, token: Token) -> None:
             article = {"ihn": "den", "sie": "die"}.get(token.lower, "das")
             draft.add(f"{article} {draft.spelling(thing)}", token)
             draft.marks.add("thing")
+            draft.borrowed.append(thing)
             return
     raise Untellable
 

@@ -49,11 +49,15 @@ def _write_frame(draft: Draft, clause: Clause, top: Token, subject: Token) -> bo
     """Say who spoke, unless it is narration or the speaker's own deed. The answer is whether the speech is reported."""
     quotation = draft.setting.quotations.get(clause.head)
     if quotation is None:
-        if is_subjunctive(top) or (clause.role == "main" and is_framed(draft.setting, top)):
+        as_if = draft.setting.parse.tokens[top.i - 1].lower == "als" or any(x.lower == "ob" for x in draft.setting.parse.children(top))
+        if as_if or is_subjunctive(top) or (clause.role == "main" and is_framed(draft.setting, top)):
             raise Untellable
         return False
     if quotation.speaker is None or clause.role != "main":
         raise Untellable
+    before = draft.setting.parse.tokens[top.i - 1]
+    if subject.i == top.i + 1 and (before.pos == "PUNCT" or before.sentence != top.sentence):
+        raise Untellable  # With its verb first, it asks or bids: "Weißt du was", "Hören Sie".
     if subject.lower == "ich" and clause.asserted and clause.tense != "present":
         draft.marks.add("own-words")
         return False
@@ -82,7 +86,10 @@ def _write_subject(draft: Draft, subject: Token, top: Token) -> None:
     owned = any(child.tag == "PPOSAT" or child.dep == "ag" for child in parse.children(subject))
     if reference and reference.kind != "pronoun" and not several and not owned:
         # The cast's name, so that a figure is called the same in every event.
-        draft.add(reference.figure.name, subject)
+        if reference.stands_for_itself:
+            write(draft, parse.tokens[reference.tokens.start : reference.tokens.stop])
+        else:
+            draft.add(reference.figure.name, subject)
         draft.name(reference.figure)
     else:
         words = phrase(draft, subject)
@@ -142,7 +149,9 @@ def _check_complete(draft: Draft, clause: Clause, parts: list[Token]) -> None:
     objects = [x for x in parts if x.dep in _OBJECTS and x.tag != "PRF"]
     if not objects:
         placed = any(x.pos == "ADP" for x in parts)
-        if clause.verb in word_list("de", "hollow-verbs") or (clause.verb in _NEED_COMPLEMENT and not placed):
+        verb = draft.setting.parse.tokens[clause.head]
+        cut = verb.tag.startswith("VM") or any(x.i > verb.i for x in draft.setting.parse.children(verb, "oc", "re"))
+        if cut or clause.verb in word_list("de", "hollow-verbs") or (clause.verb in _NEED_COMPLEMENT and not placed):
             raise Untellable
         draft.marks.add("no-object")
     if sum(x.dep == "oa" for x in objects) > 1:

@@ -91,7 +91,9 @@ def _keeps_side_clause(draft: Draft, head: Token, child: Token) -> bool:
 
 def _keeps_modifier(draft: Draft, head: Token, child: Token) -> bool:
     parse = draft.setting.parse
-    if child.lower in word_list("de", "fillers") and not parse.children(child):
+    if child.lower in word_list("de", "fillers") and not parse.children(child, "mo", "nk", "cc", "ng"):
+        if any(x.lower in _CONDITIONS for side in parse.children(child, "re") for x in parse.children(side, "cp")):
+            raise Untellable
         return not is_verb(head) and child.lower in ("so", "gar")
     words = parse.subtree(child)
     if is_verb(head) and parse.tokens[words[0].i - 1].text == "," and words[0].i > head.i:

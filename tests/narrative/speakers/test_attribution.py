@@ -1,0 +1,89 @@
+import re
+
+import emplot
+from emplot.language.annotation import parse_text
+from emplot.model.story import Character, Gender, Mention, Speech, SpeechKind
+from emplot.model.text import Language
+from emplot.narrative.speakers import attribute_speakers
+from emplot.narrative.speech.utterances import utterances_in
+
+PEOPLE: dict[str, Gender] = {"Anne": "female", "Tom": "male", "Henry": "male", "Lene": "female", "Jakob": "male"}
+
+
+def attributed(
+    text: str, language: Language = "en", *, told: dict[str, SpeechKind] | None = None
+) -> list[tuple[str | None, str | None]]:
+    """The speaker and addressee of each quotation, or else of each of the `told` passages. Only names are mentions."""
+    parse = parse_text(text, language)
+    speech = [Speech(x.start, x.end, "direct") for x in utterances_in(parse)]
+    speech += [Speech(text.index(x), text.index(x) + len(x), kind) for x, kind in (told or {}).items()]
+    mentions = [Mention(*match.span(), match.group()) for match in re.finditer("|".join(PEOPLE), text)]
+    cast = [Character(name, name, gender=gender) for name, gender in PEOPLE.items() if name in text]
+    found = attribute_speakers(parse, sorted(speech, key=lambda span: span.start), cast, mentions)
+    return [(span.speaker, span.addressee) for span in found if (span.kind == "direct") != bool(told)]
+
+
+def test_two_people_take_turns() -> None:
+    lines = ['"Where were you?" asked Anne.', '"At the mill," said Tom.', '"All day?"', '"Since noon."', '"Why?"']
+    to_tom, to_anne = ("Anne", "Tom"), ("Tom", "Anne")
+    assert attributed("\n\n".join(lines)) == [to_tom, to_anne, to_tom, to_anne, to_tom]
+
+
+def test_they_take_turns_within_one_paragraph_too() -> None:
+    text = "Jakob traf Lene. »Wohin so früh?« fragte Jakob. – »Zur Mühle.« – »Was trägst du da?« – »Korn.«"
+    assert [speaker for speaker, _ in attributed(text, "de")] == ["Jakob", "Lene", "Jakob", "Lene"]
+
+
+def test_a_pronoun_in_the_frame_goes_by_gender() -> None:
+    text = 'Anne came in, and Tom looked up.\n\n"It is late," {} said.'
+    assert [attributed(text.format(pronoun))[0][0] for pronoun in ("she", "he")] == ["Anne", "Tom"]
+
+
+def test_whoever_is_called_by_name_is_spoken_to_and_answers() -> None:
+    text = 'Tom and Henry sat by the fire.\n\n"Will you come, {}?" asked Anne.\n\n"Not tonight."'
+    for name in ("Tom", "Henry"):
+        assert attributed(text.format(name)) == [("Anne", name), (name, "Anne")]
+
+
+def test_the_frame_can_say_who_is_spoken_to() -> None:
+    text = 'Tom and Henry sat by the fire.\n\n"It is late," said Anne to {}.'
+    assert [attributed(text.format(name))[0][1] for name in ("Tom", "Henry")] == ["Tom", "Henry"]
+
+
+def test_a_thought_has_no_addressee() -> None:
+    text = '"Good night," said Tom.\n\n"You fool," {}.'
+    for frame in ("thought Anne", "said Anne to herself"):
+        assert attributed(text.format(frame))[1] == ("Anne", None)
+
+
+def test_the_words_of_someone_outside_the_cast_go_to_nobody() -> None:
+    text = '"One ticket, please," said Anne.\n\n"Two shillings," said the clerk.'
+    assert [speaker for speaker, _ in attributed(text)] == ["Anne", None]
+
+
+def test_without_characters_speech_is_left_as_it_is() -> None:
+    assert attributed('"Who is there?"\n\n"Nobody."') == [(None, None), (None, None)]
+
+
+def test_indirect_and_reported_speech_go_to_the_subject_of_their_verb() -> None:
+    text = "Anne told Tom that the mill had burned. Henry thanked Anne for the news."
+    told: dict[str, SpeechKind] = {"that the mill had burned": "indirect", "Henry thanked Anne": "reported"}
+    assert attributed(text, told=told) == [("Anne", "Tom"), ("Henry", "Anne")]
+
+
+def test_speech_within_speech_goes_to_whoever_says_i() -> None:
+    text = '"I told Henry that it was late," said Anne.'
+    assert attributed(text, told={"that it was late": "indirect"}) == [("Anne", "Henry")]
+
+
+def test_free_indirect_thought_is_that_of_whoever_was_last_the_subject() -> None:
+    text = "Anne stood at the window. Would Tom never come?"
+    assert attributed(text, told={"Would Tom never come?": "free_indirect"}) == [("Anne", None)]
+
+
+def test_nearly_all_speech_of_the_examples_has_a_speaker(english_plot: emplot.Plot, german_plot: emplot.Plot) -> None:
+    for plot in (english_plot, german_plot):
+        direct = [span for span in plot.speech if span.kind == "direct"]
+        known = [span for span in direct if span.speaker in {character.id for character in plot.characters}]
+        assert len(known) > 0.9 * len(direct) > 10
+        assert all(span.speaker != span.addressee for span in known)

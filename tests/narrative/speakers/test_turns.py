@@ -1,0 +1,54 @@
+import pytest
+
+from emplot.language.annotation import parse_text
+from emplot.model.story import Speech
+from emplot.model.text import Language
+from emplot.narrative.speakers.turns import turns_of
+from emplot.narrative.speech.utterances import utterances_in
+
+
+def turns(text: str, language: Language = "en") -> list[tuple[int, str | None]]:
+    """For each turn, the number of its pieces and the subject of its frame."""
+    parse = parse_text(text, language)
+    found = turns_of(parse, [Speech(x.start, x.end, "direct") for x in utterances_in(parse)])
+    subjects = [turn.frame.subject if turn.frame else None for turn in found]
+    words = [None if subject is None else parse.tokens[subject].text for subject in subjects]
+    return [(len(turn.pieces), word) for turn, word in zip(found, words, strict=True)]
+
+
+@pytest.mark.parametrize(
+    ("text", "language", "subject"),
+    [
+        ('"Come in," said the little old man to Anne.', "en", "man"),
+        ('"Come in," Anne told Tom.', "en", "Anne"),
+        ('"No," she shrugged.', "en", "she"),
+        ('Anne opened the door for Tom and said:\n\n"Come in."', "en", "Anne"),
+        ('"Come in." Tom said nothing.', "en", None),
+        ("»Herein!« rief ihm der alte Müller zu.", "de", "Müller"),
+        ("Da ging der Fuchs zum Brunnen und sprach: »Komm herauf.«", "de", "Fuchs"),
+        ("Richter: »Wo waren Sie gestern?«", "de", "Richter"),
+    ],
+)
+def test_a_frame_names_its_subject(text: str, language: Language, subject: str | None) -> None:
+    assert turns(text, language) == [(1, subject)]
+
+
+def test_a_frame_inside_a_speech_does_not_end_the_turn() -> None:
+    assert turns('"Come in," said Anne, "and sit down."\n\n"Thank you," said Tom. "I will."') == [
+        (2, "Anne"),
+        (2, "Tom"),
+    ]
+
+
+def test_a_turn_goes_on_over_paragraphs_until_its_mark_is_closed() -> None:
+    assert turns('Ned said: "I was born at sea.\n\n"At ten I ran away."\n\n"Why?"') == [(2, "Ned"), (1, None)]
+
+
+def test_in_a_paragraph_that_holds_a_whole_exchange_each_speech_is_a_turn() -> None:
+    text = "»Guten Tag,« sprach der Fuchs. »Schönen Dank.« »Wohin so früh?« »Zur Mühle.«"
+    assert turns(text, "de") == [(1, "Fuchs"), (1, None), (1, None), (1, None)]
+
+
+def test_a_frame_between_two_speeches_may_belong_to_the_second() -> None:
+    text = "Als der Zwerg fragte: »Wie heiße ich?« fragte die Königin: »Heißt du Kunz?«"
+    assert turns(text, "de") == [(1, "Zwerg"), (1, "Königin")]

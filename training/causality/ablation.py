@@ -1,0 +1,121 @@
+"""The paper's ablation of STAC, cross-validated by story: `python -m training.causality.ablation`.
+
+It compares `roberta-base` with our multilingual encoder on the English sentences, and prints macro F1.
+"""
+
+from collections.abc import Callable, Sequence
+
+import numpy as np
+import torch
+from sklearn.linear_model import LogisticRegression
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import StandardScaler
+from transformers import AutoModel, AutoTokenizer
+
+from emplot.causality.classes import COLUMNS, INDEX, STAC, stac_table
+from emplot.storage.cache import cached
+from training.causality import sentences
+from training.causality.classes import fit_stac, index_out_of_fold, macro_f1
+from training.causality.sentences import FOLDS, Labelled
+
+ROBERTA = "FacebookAI/roberta-base"
+PENALTIES = {"embedding": 0.003, "index": 1.0}  # The inverse strength of the linear model's regularisation.
+INDEX_GAIN = 10.0  # Lets the few index columns escape a penalty that is meant for hundreds of dense ones.
+
+Predict = Callable[[np.ndarray, Sequence[Labelled], np.ndarray], np.ndarray]
+
+
+def roberta_vectors(texts: Sequence[str]) -> np.ndarray:
+    """The mean of each sentence's last hidden states."""
+
+    def compute() -> dict[str, np.ndarray]:
+        tokenizer, model = AutoTokenizer.from_pretrained(ROBERTA), AutoModel.from_pretrained(ROBERTA).eval()
+        vectors = np.zeros((len(texts), model.config.hidden_size), np.float32)
+        for batch in torch.tensor([len(ids) for ids in tokenizer(list(texts)).input_ids]).argsort().split(48):
+            inputs = tokenizer([texts[i] for i in batch], padding=True, return_tensors="pt")
+            with torch.inference_mode():
+                states = model(**inputs).last_hidden_state * inputs.attention_mask[:, :, None]
+            vectors[batch] = (states.sum(1) / inputs.attention_mask.sum(1, keepdim=True)).numpy()
+        return {"vectors": vectors}
+
+    return cached("roberta", "\n".join(texts), compute)["vectors"]
+
+
+def one_hot(rows: Sequence[Labelled]) -> np.ndarray:
+    return np.array([[row.index[name] == x for name, values in INDEX.items() for x in values] for row in rows], "f")
+
+
+def boosted(table: np.ndarray, rows: Sequence[Labelled], held: np.ndarray) -> np.ndarray:
+    return fit_stac(table, rows).inplace_predict(held).argmax(axis=1)
+
+
+def linear(dense: int) -> Predict:
+    """A logistic regression whose first `dense` columns are an embedding."""
+
+    def predict(table: np.ndarray, rows: Sequence[Labelled], held: np.ndarray) -> np.ndarray:
+        scaler = StandardScaler().fit(table)
+        scaler.scale_[dense:] /= INDEX_GAIN if dense else 1
+        model = LogisticRegression(
+            C=PENALTIES["embedding" if dense else "index"], class_weight="balanced", max_iter=300
+        )
+        model.fit(scaler.transform(table), [STAC.index(row.stac) for row in rows])
+        return make_pipeline(scaler, model).predict(held)
+
+    return predict
+
+
+def cross_validated(predict: Predict, table: np.ndarray, rows: Sequence[Labelled]) -> str:
+    folds, found = np.array([row.fold for row in rows]), np.zeros(len(rows), int)
+    for fold in range(FOLDS):
+        found[folds == fold] = predict(table[folds != fold], [x for x in rows if x.fold != fold], table[folds == fold])
+    return f"{macro_f1([STAC.index(row.stac) for row in rows], found.tolist()):.3f}"
+
+
+def index_from(vectors: np.ndarray, rows: Sequence[Labelled]) -> np.ndarray:
+    """The paper's way to the index: a classifier for each feature over the embedding alone, out of fold."""
+    folds, index = np.array([row.fold for row in rows]), np.zeros_like(one_hot(rows))
+    vectors = StandardScaler().fit_transform(vectors)
+    for name, own in COLUMNS.items():
+        labels = one_hot(rows)[:, own].argmax(axis=1)
+        for fold in range(FOLDS):
+            model = LogisticRegression(C=PENALTIES["embedding"], class_weight="balanced", max_iter=300)
+            model.fit(vectors[folds != fold], labels[folds != fold])
+            index[np.flatnonzero(folds == fold), own.start + model.predict(vectors[folds == fold])] = 1
+    return index
+
+
+def index_f1(index: np.ndarray, rows: Sequence[Labelled]) -> str:
+    gold = one_hot(rows)
+    scores = {name: macro_f1(gold[:, own].argmax(1), index[:, own].argmax(1)) for name, own in COLUMNS.items()}
+    return "; ".join(f"{name} {x:.3f}" for name, x in (scores | {"mean": np.mean(list(scores.values()))}).items())
+
+
+def main() -> None:
+    torch.set_num_threads(1)
+    ours = [row for row in sentences.ours() if row.style != "invented"]
+    english = [place for place, row in enumerate(ours) if row.language == "en"]
+    rows, shipped = [ours[i] for i in english], index_out_of_fold(ours, sentences.sitent("train")[::10])[english]
+    encoders = {
+        "roberta-base": roberta_vectors([x.text for x in rows]),
+        "ours": np.array([x.read.vector for x in rows]),
+    }
+    indexes = {name: index_from(vectors, rows) for name, vectors in encoders.items()}
+    print(f"{len(rows)} sentences. STAC by a linear model and by XGBoost:")
+
+    def show(title: str, *tables: np.ndarray, dense: int = 0) -> None:
+        table = np.hstack(tables)
+        print(title, *(cross_validated(model, table, rows) for model in (linear(dense), boosted)), sep="\t", flush=True)
+
+    show("labelled index alone", one_hot(rows))
+    for name, vectors in encoders.items():
+        show(f"index predicted from {name}, alone", indexes[name])
+        show(f"{name} alone", vectors, dense=vectors.shape[1])
+        show(f"{name} + labelled index", vectors, one_hot(rows), dense=vectors.shape[1])
+        show(f"{name} + predicted index", vectors, indexes[name], dense=vectors.shape[1])
+    print("as shipped", cross_validated(boosted, stac_table([x.read for x in rows], shipped), rows), sep="\t")
+    for name, index in (indexes | {"as shipped": shipped}).items():
+        print(f"index, {name}: {index_f1(index, rows)}")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,150 @@
+"""Train the link scorer and the counterfactual: `python -m training.causality.links`.
+
+Train the classes and the choice of events first: their output is among the evidence.
+"""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import torch
+
+from benchmarks.accuracy.links import link_f1
+from emplot.causality.classes import probabilities
+from emplot.causality.engine import Chain
+from emplot.causality.graph import chain_of, chain_of_story
+from emplot.causality.local.engine import NEEDED_DISTANT, NEEDED_NEXT, PROPOSED
+from emplot.causality.local.evidence import Evidence
+from emplot.causality.local.necessity import alternatives, reversed_scores
+from emplot.causality.local.scorer import Pairs, network_scores, pairs_of
+from emplot.causality.local.selection import choose_events
+from emplot.narrative.story import Story
+from training import data, story_labels
+from training.causality.network import fit_network
+from training.causality.sentences import FOLDS, fold_of
+from training.causality.store import SEED, boost, save_arrays, save_trees
+from training.causality.stories import labelled_stories, matched
+
+EXTRACTED_EVENTS = 32  # A few more than usual, so that more labelled events are among them.
+CYOA_PATHS = 5  # All paths run through one story, so more of them only repeat it.
+FAR, FAR_SHARE = 6, 0.25  # Of the pairs further apart that are no link, this share is kept and weighed up.
+
+
+@dataclass(frozen=True)
+class Sample:
+    """A chain's candidate pairs with their evidence. A label is 1, 0, or -1 where nobody judged the pair."""
+
+    source: str
+    gold: dict[str, Any]
+    pairs: Pairs
+    labels: np.ndarray
+    centred: np.ndarray
+
+    @property
+    def fold(self) -> int:
+        return fold_of(self.gold["id"] if self.source in ("paraphrased", "extracted") else f"{self.gold['id']}.")
+
+    @property
+    def weights(self) -> np.ndarray:
+        gaps = self.pairs.places[:, 1] - self.pairs.places[:, 0]
+        thinned = (self.labels == 0) & ((gaps > FAR) | (gaps < -1))
+        drawn = np.random.default_rng([SEED, len(gaps)]).random(len(gaps)) < FAR_SHARE
+        return np.where(thinned, drawn / FAR_SHARE, self.labels >= 0)
+
+
+def sample_of(source: str, gold: dict[str, Any], chain: Chain, places: dict[int, int] | None = None) -> Sample:
+    """`places` says which labelled event each event of the chain is, if they are not the same."""
+    evidence = Evidence(chain, *probabilities(chain.sentences))
+    pairs, edges = pairs_of(chain, evidence), {tuple(edge) for edge in gold["edges"]}
+    judged = {tuple(pair) for pair in gold["judged"]} if "judged" in gold else None
+    named = [(a, b) if places is None else (places.get(a), places.get(b)) for a, b in pairs.places.tolist()]
+    labels = [-1 if None in pair or (judged is not None and pair not in judged) else pair in edges for pair in named]
+    return Sample(source, gold, pairs, np.array(labels, int), evidence.centred)
+
+
+def extracted(gold: dict[str, Any], story: Story) -> Iterator[Sample]:
+    if len(tellings := choose_events(story, min(EXTRACTED_EVENTS, len(gold["events"]) * 3 // 2))) > 1:
+        yield sample_of("extracted", gold, chain_of_story(tellings, story), matched(gold, tellings))
+
+
+def everyday_stories() -> Iterator[dict[str, Any]]:
+    for number, line in enumerate((story_labels.LABELS / "everyday.txt").read_text(encoding="utf-8").splitlines()):
+        events, _, links = line.partition("||")
+        edges = [[int(place) - 1 for place in link.split(">")] for link in links.split()]
+        yield {"id": f"everyday {number}", "events": [event.strip() for event in events.split("|")], "edges": edges}
+
+
+def given() -> Iterator[Sample]:
+    for gold in story_labels.labelled():
+        yield sample_of("paraphrased", gold, chain_of([event["text"] for event in gold["events"]], gold["lang"]))
+    for gold in data.records("cyoa-paths", "train")[:CYOA_PATHS]:
+        yield sample_of("cyoa", gold, chain_of(gold["events"], "en"))
+    for gold in everyday_stories():
+        yield sample_of("everyday", gold, chain_of(gold["events"], "en"))
+
+
+def fit_trees(samples: Sequence[Sample]):
+    table = np.vstack([x.pairs.table[x.weights > 0] for x in samples])
+    labels, weights = (
+        np.concatenate([getattr(x, name)[x.weights > 0] for x in samples]) for name in ("labels", "weights")
+    )
+    settings = {"max_depth": 6, "eta": 0.05, "colsample_bytree": 0.35, "min_child_weight": 5, "lambda": 5}
+    return boost(table, labels, 300, weights, objective="binary:logistic", **settings)
+
+
+def fit_scorer(samples: Sequence[Sample], *, save: bool = False) -> Callable[[Pairs], np.ndarray]:
+    trees, network = fit_trees(samples), fit_network([(x.pairs, x.labels, x.weights) for x in samples])
+    if save:
+        save_trees("links", trees)
+        save_arrays("links", network)
+    return lambda pairs: (trees.inplace_predict(pairs.table) + network_scores(pairs, network)) / 2
+
+
+def scores_out_of_fold(samples: Sequence[Sample]) -> list[np.ndarray]:
+    models = [fit_scorer([x for x in samples if x.fold != fold]) for fold in range(FOLDS)]
+    return [models[sample.fold](sample.pairs) for sample in samples]
+
+
+def necessity_table(sample: Sample, flat: np.ndarray, places: np.ndarray) -> np.ndarray:
+    scores = sample.pairs.by_effect(flat)
+    outgoing = reversed_scores(scores)
+    rows = [alternatives(a, b, scores, outgoing, sample.centred).row for a, b in sample.pairs.places[places].tolist()]
+    return np.array(rows, np.float32)
+
+
+def fit_necessity(samples: Sequence[Sample], scores: Sequence[np.ndarray]):
+    places = [np.flatnonzero((flat >= PROPOSED / 2) & (x.labels >= 0)) for x, flat in zip(samples, scores, strict=True)]
+    kept = [row for row in zip(samples, scores, places, strict=True) if len(row[2])]
+    table = np.vstack([necessity_table(*row) for row in kept])
+    labels = np.concatenate([sample.labels[chosen] for sample, _, chosen in kept])
+    rising = (1, *[0] * (table.shape[1] - 1))
+    settings = {"max_depth": 3, "eta": 0.04, "min_child_weight": 30, "monotone_constraints": rising}
+    return boost(table, labels, 150, objective="binary:logistic", **settings)
+
+
+def print_thresholds(samples: Sequence[Sample], scores: Sequence[np.ndarray], necessity) -> None:
+    """Cross-validated F1, of all links and of distant ones, around the two thresholds."""
+    judged = []
+    for sample, flat in zip(samples, scores, strict=True):
+        if sample.source == "paraphrased" and len(places := np.flatnonzero(flat >= PROPOSED)):
+            chances = necessity.inplace_predict(necessity_table(sample, flat, places))
+            links = map(tuple, sample.pairs.places[places].tolist())
+            judged.append((sample.gold, list(zip(links, chances, strict=True))))
+    for near in NEEDED_NEXT + np.array([-0.07, 0, 0.07]):
+        for far in NEEDED_DISTANT + np.array([-0.04, 0, 0.04]):
+            kept = [(gold, {x for x, p in links if p >= (near if x[1] - x[0] == 1 else far)}) for gold, links in judged]
+            print(f"next {near:.2f}, distant {far:.2f}: F1 {link_f1(kept)[0]:.3f}, distant {link_f1(kept)[1]:.3f}")
+
+
+def train(samples: Sequence[Sample]) -> None:
+    scores = scores_out_of_fold(samples)
+    necessity = fit_necessity(samples, scores)
+    save_trees("necessity", necessity)
+    fit_scorer(samples, save=True)
+    print_thresholds(samples, scores, necessity)
+
+
+if __name__ == "__main__":
+    torch.set_num_threads(1)
+    train([*given(), *(sample for gold, story in labelled_stories() for sample in extracted(gold, story))])
