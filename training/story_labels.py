@@ -2,6 +2,7 @@
 
     python -m training.story_labels show ID
     python -m training.story_labels add ID < graph.txt
+    python -m training.story_labels add-second ID < graph.txt      an independent labelling, to measure agreement
 
 training/guidelines/story-graphs.md gives the format. labels/sources.csv says where each text lies in the data folder.
 """
@@ -19,6 +20,7 @@ from typing import Any
 from training import data
 
 LABELS = Path(__file__).parent / "labels"
+FIRST, SECOND = LABELS / "stories", LABELS / "second" / "stories"
 STAC = {"S": "situation", "T": "task", "A": "action", "C": "consequence"}
 INDEX = {
     "genericity": ("specific", "generic"),
@@ -30,7 +32,8 @@ INDEX = {
     "impact": ("impactful", "resolved"),
 }
 SENTENCE_END = re.compile(
-    r"(?<!\bMr)(?<!\bMrs)(?<!\bDr)(?<!\bSt)(?<!\b[A-Z])[.!?]+[\"'”’«»“)_]*(?=\s+[\"'“‘„»«(_]*[A-ZÄÖÜ])|\S(?=[ \t]*\n\s*\n)"
+    r"(?<!\bMr)(?<!\bMrs)(?<!\bDr)(?<!\bSt)(?<!\b[A-Z])[.!?]+[\"'”’«»“)_]*(?=\s+[\"'“‘„»«(_]*[A-ZÄÖÜ])"
+    r"|\S(?=[ \t]*\n\s*\n)"
 )
 
 
@@ -51,9 +54,9 @@ def text_of(story: str) -> str:
     return whole[int(row["start"]) : int(row["end"])]
 
 
-def labelled() -> list[dict[str, Any]]:
+def labelled(folder: Path = FIRST) -> list[dict[str, Any]]:
     """Every stored graph, with its text read from the data folder."""
-    stories = [json.loads(path.read_text(encoding="utf-8")) for path in sorted((LABELS / "stories").glob("*.json"))]
+    stories = [json.loads(path.read_text(encoding="utf-8")) for path in sorted(folder.glob("*.json"))]
     for story in stories:
         story["text"] = text_of(story["id"])
         if _digest(story["text"]) != story["sha256"]:
@@ -120,7 +123,7 @@ def main(command: str, story: str) -> None:
         print()
     else:
         graph = graph_from(story, sys.stdin.read())
-        path = LABELS / "stories" / f"{story}.json"
+        path = {"add": FIRST, "add-second": SECOND}[command] / f"{story}.json"
         path.write_text(json.dumps(graph, ensure_ascii=False, separators=(",", ":")) + "\n", encoding="utf-8")
         print(f"{story}: {len(graph['events'])} events, {len(graph['edges'])} links")
 

@@ -9,7 +9,7 @@ EVENTS = 25
 
 
 def match_events(gold: list[Record], found: list[Record]) -> dict[int, int]:
-    """Pair events one to one where at least half of the found span lies in a sentence that tells the reference event."""
+    """Pair events one to one where half of the found span or more is in a sentence that tells the reference event."""
     matched: dict[int, int] = {}
     for rank in range(4):
         for i, key in enumerate(gold):
@@ -22,7 +22,7 @@ def match_events(gold: list[Record], found: list[Record]) -> dict[int, int]:
 
 
 def measure(bench: Bench) -> dict[str, float]:
-    """With 25 events a story: the share of reference events found, and F1 of all causal links against the reference's."""
+    """With 25 events a story: the share of reference events found, and F1 of all causal links."""
     counts: Counter[str] = Counter()
     for lang in ("en", "de"):
         golds = [x for x in bench.records("story-graphs") if x["lang"] == lang]

@@ -27,7 +27,9 @@ def worded(plot):
 
 def test_events_are_dropped_reworded_and_added(english_plot, edited):
     first, second = english_plot.events[:2]
-    plot = edited(f'[[event]]\nfind = "{first.text}"\ndrop = true\n[[event]]\nfind = "{second.text}"\ntext = "It rained."{ADDED}')
+    plot = edited(
+        f'[[event]]\nfind = "{first.text}"\ndrop = true\n[[event]]\nfind = "{second.text}"\ntext = "It rained."{ADDED}'
+    )
     events = {event.text: event for event in plot.events}
     assert first.text not in events
     assert (events["It rained."].start, events["It rained."].origin) == (second.start, "user")
@@ -38,7 +40,10 @@ def test_events_are_dropped_reworded_and_added(english_plot, edited):
 
 
 def test_links_are_dropped_and_added(english_plot, edited):
-    (cause, effect), last = max(worded(english_plot), key=lambda x: worded(english_plot)[x].score), english_plot.events[-1].text
+    (cause, effect), last = (
+        max(worded(english_plot), key=lambda x: worded(english_plot)[x].score),
+        english_plot.events[-1].text,
+    )
     plot = edited(
         f'[[link]]\ncause = "{cause}"\neffect = "{effect}"\ndrop = true\n'
         f'[[link]]\ncause = "{english_plot.events[0].text}"\neffect = "{last}"\nreason = "It all began there."'

@@ -25,7 +25,11 @@ def retold(language, passage):
     [
         ("en", "Then she sold the cow.", "Mrs. Finch sold the cow."),
         ("en", '"I sold my watch," said Mr. Hale.', "Mr. Hale sold his watch."),
-        ("en", '"The bridge is broken down by now, and the river is high," said Mr. Hale.', "Mr. Hale said that the river was high."),
+        (
+            "en",
+            '"The bridge is broken down by now, and the river is high," said Mr. Hale.',
+            "Mr. Hale said that the river was high.",
+        ),
         ("en", "The letter was burned by Mr. Hale.", "Mr. Hale burned the letter."),
         ("en", "He took the ring and sold it.", "Mr. Hale sold the ring."),
         ("en", "She did not open the door.", "Mrs. Finch did not open the door."),

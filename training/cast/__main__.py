@@ -38,9 +38,7 @@ def main() -> None:
     arrays = {f"{name}.{part}": array for name, ranker in rankers.items() for part, array in asdict(ranker).items()}
     halves = {name: array.astype(np.float16) for name, array in {"probes": probes, **arrays}.items()}
     np.savez_compressed(WEIGHTS / "cast.npz", **halves)
-    print(
-        f"cast.npz: {len(referring)} choices of referring, {len(joining)} of joining and {len(names)} of naming"
-    )
+    print(f"cast.npz: {len(referring)} choices of referring, {len(joining)} of joining and {len(names)} of naming")
 
 
 if __name__ == "__main__":

@@ -75,7 +75,7 @@ def index_from(vectors: np.ndarray, rows: Sequence[Labelled]) -> np.ndarray:
     """The paper's way to the index: a classifier for each feature over the embedding alone, out of fold."""
     folds, index = np.array([row.fold for row in rows]), np.zeros_like(one_hot(rows))
     vectors = StandardScaler().fit_transform(vectors)
-    for name, own in COLUMNS.items():
+    for own in COLUMNS.values():
         labels = one_hot(rows)[:, own].argmax(axis=1)
         for fold in range(FOLDS):
             model = LogisticRegression(C=PENALTIES["embedding"], class_weight="balanced", max_iter=300)

@@ -61,7 +61,9 @@ def read_edits(path: Path) -> Edits:
         for number, entry in enumerate(listed):
             where = f"line {heads[number]}" if len(heads) == len(listed) else f"{name} {number + 1}"
             try:
-                edit = _checked(msgspec.convert(entry, EventEdit if name == "event" else LinkEdit))
+                edit = (
+                    _checked(msgspec.convert(entry, EventEdit)) if name == "event" else msgspec.convert(entry, LinkEdit)
+                )
             except (msgspec.ValidationError, ValueError) as error:
                 raise InputError(f"{path}, {where}: {error}.") from None
             entries[name].append((f"{path.name}, {where}", edit))
@@ -71,12 +73,11 @@ def read_edits(path: Path) -> Edits:
     )
 
 
-def _checked(edit: EventEdit | LinkEdit) -> EventEdit | LinkEdit:
-    if isinstance(edit, EventEdit):
-        changes = edit.find and not edit.passage and edit.drop != bool(edit.text.strip())
-        adds = edit.passage and edit.text.strip() and not (edit.find or edit.drop)
-        if not (changes or adds):
-            raise ValueError("an event needs find with drop = true, find with text, or passage with text")
+def _checked(edit: EventEdit) -> EventEdit:
+    changes = edit.find and not edit.passage and edit.drop != bool(edit.text.strip())
+    adds = edit.passage and edit.text.strip() and not (edit.find or edit.drop)
+    if not (changes or adds):
+        raise ValueError("an event needs find with drop = true, find with text, or passage with text")
     return edit
 
 

@@ -25,7 +25,7 @@ def index_by_rule(sentence: EventSentence) -> ExpertIndex:
 
 
 def stac_by_rule(sentence: EventSentence) -> Stac:
-    """The paper's labelling order: a pending deed, a performed one, a state that the story made, or else a situation."""
+    """The paper's labelling order: a pending deed, a performed one, a state that the story made, else a situation."""
     index = index_by_rule(sentence)
     if not sentence.cues.isdisjoint({"class=wish", "class=plan", "class=order", "modal=must", "modal=müssen"}):
         return "task"

@@ -22,8 +22,8 @@ class EventSentence:
     """`verb_state` and `subject_state` are the encoder's vectors of the main verb and its subject.
 
     `cues` are the findings of the rules, such as `tense=past_perfect` or `class=wish`. `words` holds the lemmas of the
-    content words, with their parts of speech in `parts` and their unit vectors in `word_states`. `place` counts the events
-    before this one, and `share` is their share of all.
+    content words, with their parts of speech in `parts` and their unit vectors in `word_states`. `place` counts the
+    events before this one, and `share` is their share of all.
     """
 
     vector: Vectors

@@ -4,11 +4,11 @@ from collections.abc import Callable, Iterator
 
 from emplot.language.clause import Clause
 from emplot.language.english import clauses as english_clauses
+from emplot.language.english import retelling as english_retelling
 from emplot.language.german import clauses as german_clauses
+from emplot.language.german import retelling as german_retelling
 from emplot.language.parse import Parse
 from emplot.language.retelling import Retelling, Setting
-from emplot.language.english import retelling as english_retelling
-from emplot.language.german import retelling as german_retelling
 from emplot.model.text import Language
 
 _CLAUSES: dict[Language, Callable[[Parse], Iterator[Clause]]] = {

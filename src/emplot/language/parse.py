@@ -43,7 +43,7 @@ class Token:
 
 @dataclass(frozen=True, slots=True)
 class Parse:
-    """`sentences` and `paragraphs` are ranges of token numbers. A sentence has a tree for each part between semicolons."""
+    """`sentences` and `paragraphs` are ranges of token numbers. Each part between semicolons has its own tree."""
 
     content: str
     language: Language

@@ -24,7 +24,7 @@ _COLUMNS = ["ORTH", "LEMMA", "POS", "TAG", "DEP", "MORPH", "ENT_TYPE"]
 
 
 @cache
-def pipeline(language: Language) -> "spacy.Language":
+def pipeline(language: Language) -> "spacy.language.Language":
     import spacy
 
     return spacy.load(pipeline_folder(PIPELINES[language]), exclude=["senter"])
@@ -35,7 +35,7 @@ def parse_arrays(cut: Segmentation, language: Language) -> Arrays:
     nlp = pipeline(language)
     tables, heads, done = [np.zeros((0, len(_COLUMNS)), np.uint64)], [np.zeros(0, np.int64)], 0
     for doc in nlp.pipe(_documents(cut, nlp), batch_size=BATCH_PASSAGES):
-        tables.append(doc.to_array(_COLUMNS))  # type: ignore[arg-type]
+        tables.append(doc.to_array(_COLUMNS))
         heads.append(doc.to_array("HEAD").astype(np.int64) + np.arange(done, done + len(doc)))
         done += len(doc)
         progress.report("Parsing", done, len(cut.words))
@@ -63,7 +63,7 @@ def parse_from(arrays: Arrays, content: str, language: Language) -> Parse:
     return Parse(content, language, tokens, sentences, paragraphs, dict(dependents))
 
 
-def _documents(cut: Segmentation, nlp: "spacy.Language") -> Iterator["spacy.tokens.Doc"]:
+def _documents(cut: Segmentation, nlp: "spacy.language.Language") -> Iterator["spacy.tokens.Doc"]:
     from spacy.tokens import Doc
 
     sentences, paragraphs = set(cut.sentences), set(cut.paragraphs)

@@ -77,7 +77,7 @@ def segment(content: str, language: Language) -> Segmentation:
 
 
 def paragraph_bounds(content: str) -> list[tuple[int, int]]:
-    """Blank lines part paragraphs. In a verbatim text without them, line breaks do, or indents if it is hard-wrapped."""
+    """Blank lines part paragraphs. In a verbatim text without them, line breaks do, or indents if hard-wrapped."""
     divider = _BLANK_LINE
     if not _BLANK_LINE.search(content.strip()):
         divider = _LINE_BREAK if any(len(line) > WRAP_WIDTH for line in content.split("\n")) else _INDENT
@@ -89,7 +89,7 @@ def paragraph_bounds(content: str) -> list[tuple[int, int]]:
 def _tokenizer(language: Language) -> "Tokenizer":
     import spacy
 
-    tokenizer: Tokenizer = spacy.blank(language).tokenizer  # type: ignore[assignment]
+    tokenizer: Tokenizer = spacy.blank(language).tokenizer
     return tokenizer
 
 

@@ -35,7 +35,7 @@ class Character:
 class Mention(Span):
     """Words that refer to one character. The span of a description includes its article: "the old man".
 
-    `certainty` is the model's own estimate, from 0 to 1, that the character is the right one. None where no model chose.
+    `certainty` is the model's own estimate, from 0 to 1, that the character is right. None where no model chose.
     """
 
     character: str
@@ -45,7 +45,7 @@ class Mention(Span):
 
 @dataclass(frozen=True, slots=True)
 class Speech(Span):
-    """Represented speech, thought or writing. A direct span includes its quotation marks; direct spans never overlap."""
+    """Represented speech, thought or writing. A direct span includes its quotation marks, and overlaps no other one."""
 
     kind: SpeechKind
     speaker: str | None = None
@@ -56,7 +56,7 @@ class Speech(Span):
 
 @dataclass(frozen=True, slots=True)
 class Action(Span):
-    """A subject-verb-object triple from the narration. A subject or object that is a character is its id, else a lemma."""
+    """A subject-verb-object triple from the narration. Subject and object are a character's id, else a lemma."""
 
     scene: int
     subject: str | None

@@ -25,7 +25,7 @@ _FORM = "Write each kind on a line of its own, as in: travel: ride, sail, set ou
 
 @dataclass(frozen=True, slots=True)
 class Kind:
-    """`words` and `stems` count wherever they stand in a triple; `personal` verbs only from one character to another."""
+    """`words` and `stems` count anywhere in a triple; `personal` verbs only from one character to another."""
 
     name: str
     words: frozenset[str]

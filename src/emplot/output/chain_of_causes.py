@@ -23,7 +23,7 @@ def cited(plot: Plot, event: Event, level: int = 0, opening: str = "") -> Iterat
 
 
 def chain_lines(plot: Plot, event: Event, *, effects: bool, depth: int) -> Iterator[str]:
-    """Each event is shown in full once, where it is nearest to `event`. `sequence` links are no causes, and left out."""
+    """Each event is shown in full once, where it is nearest to `event`. `sequence` links are left out."""
     events = {other.id: other for other in plot.events}
     links: defaultdict[str, list[tuple[str, Link]]] = defaultdict(list)
     for link in sorted(plot.links, key=lambda link: -(link.score or 0)):

@@ -96,9 +96,9 @@ def _faults(plot: Plot) -> Iterator[str]:
         for item in getattr(plot, name):
             if item.start is not None and not 0 <= item.start <= (item.end or 0) <= len(plot.text):
                 yield f"a span in `{name}` lies outside the text"
-    for told in (*plot.actions, *plot.events):
-        if told.scene is not None and not 0 <= told.scene < len(plot.scenes):
-            yield f"there is no scene {told.scene}"
+    for number in [action.scene for action in plot.actions] + [event.scene for event in plot.events]:
+        if number is not None and not 0 <= number < len(plot.scenes):
+            yield f"there is no scene {number}"
     named = {mention.character for mention in plot.mentions}.union(*(scene.present for scene in plot.scenes))
     for unknown in sorted(named - {character.id for character in plot.characters}):
         yield f"the character {unknown!r} is not in the cast"

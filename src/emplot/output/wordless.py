@@ -60,7 +60,7 @@ def _agent_and_verb(event: Event, plot: Plot, names: Mapping[str, str]) -> str:
     told = () if event.start is None or event.end is None else within(Span(event.start, event.end), plot.actions)
     own = (action for action in told if event.agent is None or action.subject == event.agent)
     verb = next((f"not {action.verb}" if action.negated else action.verb for action in own), f"({event.stac})")
-    return f"{names[event.agent]}: {verb}" if event.agent in names else verb
+    return f"{names[event.agent]}: {verb}" if event.agent and event.agent in names else verb
 
 
 def _cast_of(episode: Episode, agents: Mapping[str, str | None]) -> str:

@@ -33,6 +33,8 @@ class Reading:
 def read() -> Callable[..., Reading]:
     def reading(content: str, language: str = "en", **options: object) -> Reading:
         parse, encoding = annotate(content, language)
-        return Reading(content, find_cast(Text(content, language), parse, encoding, find_speech(parse, encoding), **options))
+        return Reading(
+            content, find_cast(Text(content, language), parse, encoding, find_speech(parse, encoding), **options)
+        )
 
     return reading

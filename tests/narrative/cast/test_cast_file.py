@@ -55,7 +55,9 @@ def test_a_deleted_character_is_noticed(corrections):
 
 
 def test_curly_quotes_and_a_name_for_an_id_are_understood(corrections):
-    (entry,) = corrections(WRITTEN.replace('name = "der Wolf"', "same_as = “Jürgen”").replace(r"\"Count\"", "Count")).entries[1:]
+    (entry,) = corrections(
+        WRITTEN.replace('name = "der Wolf"', "same_as = “Jürgen”").replace(r"\"Count\"", "Count")
+    ).entries[1:]
     assert (entry.id, entry.same_as) == ("wolf", "juergen")
 
 

@@ -18,13 +18,13 @@ FABLE = """A Fox fell into a pit, and he could not get out. A Hen came by, and s
 "Help me," said the Fox. "No," said the Hen, and she walked home. The Fox lay down and licked his paws.
 """
 
-MAERCHEN = """Es war einmal ein kleines Mädchen, das hieß Goldhärchen. Eines Tages ging Goldhärchen in den Wald, weil es \
-Beeren suchen wollte. Da kam der Bär, und er war sehr hungrig.
+MAERCHEN = """Es war einmal ein kleines Mädchen, das hieß Goldhärchen. Eines Tages ging Goldhärchen in den Wald, \
+weil es Beeren suchen wollte. Da kam der Bär, und er war sehr hungrig.
 
 »Wohin gehst du?« fragte der Bär. »Ich suche Beeren«, sagte Goldhärchen und zeigte ihm den Korb.
 
-Es regnete, und Goldhärchen lief heim, denn es fürchtete sich. Die Mutter stand vor der Tür, und sie weinte vor Freude. \
-Goldhärchens Schuhe waren naß.
+Es regnete, und Goldhärchen lief heim, denn es fürchtete sich. Die Mutter stand vor der Tür, und sie weinte \
+vor Freude. Goldhärchens Schuhe waren naß.
 """
 
 MEMOIR = """I was born in Leeds, and I went to sea when I was twelve. My uncle met me at the dock.
@@ -37,7 +37,9 @@ MEMOIR = """I was born in Leeds, and I went to sea when I was twelve. My uncle m
 
 def test_a_husband_a_wife_and_their_daughter_are_three_people(read):
     reading = read(FAMILY)
-    father, mother, daughter = (reading.who(x) for x in ("Mr. [Harlow] sat", "cried Mrs. [Harlow]", "[Elizabeth] Harlow"))
+    father, mother, daughter = (
+        reading.who(x) for x in ("Mr. [Harlow] sat", "cried Mrs. [Harlow]", "[Elizabeth] Harlow")
+    )
     assert [x.gender for x in (father, mother, daughter)] == ["male", "female", "female"]
     assert len({father, mother, daughter}) == 3
 

@@ -85,9 +85,8 @@ def write_events(
             for text in outcome.answer[1]:
                 warn(f"An event was dropped, as it could not be tied to the text: “{text}”")
     drafts.sort(key=lambda draft: draft.start)
-    (mended, faults), chosen = together(
-        lambda: _repair(story, drafts, inquiry), lambda: _choose(drafts, limit, inquiry, warn)
-    )
+    repaired, chosen = together(lambda: _repair(story, drafts, inquiry), lambda: _choose(drafts, limit, inquiry, warn))
+    mended, faults = repaired
     events, doubted = [], []
     for place in chosen:
         broken = ", ".join(faults.get(place, ()))

@@ -39,7 +39,10 @@ class Evidence:
         self.alone = np.hstack([stac, index, [self._alone(place) for place in range(len(sentences))]], dtype=np.float32)
 
     def table(self, effect: int, causes: Sequence[int]) -> Vectors:
-        likeness, plain = self.centred[causes] @ self.centred[effect], self.chain.vectors[causes] @ self.chain.vectors[effect]
+        likeness, plain = (
+            self.centred[causes] @ self.centred[effect],
+            self.chain.vectors[causes] @ self.chain.vectors[effect],
+        )
         pairs = np.array([[*self._words(c, effect), *self._people(c, effect), *self._text(c, effect)] for c in causes])
         gap, earlier = effect - np.array(causes), np.array(causes) < effect
         compared = np.column_stack([likeness, plain, self.verbs[causes] @ self.verbs[effect], pairs[:, 0], pairs[:, 2]])
@@ -49,7 +52,9 @@ class Evidence:
         leads = compared - np.where(between[:, :, None], compared[None], -1).max(axis=1)
         own = np.tile(self.alone[effect], (len(causes), 1))
         size = np.full(len(causes), len(self.chain.events))
-        return np.column_stack([gap, size, compared[:, :3], ranks, leads, pairs, self.alone[causes], own]).astype(np.float32)
+        return np.column_stack([gap, size, compared[:, :3], ranks, leads, pairs, self.alone[causes], own]).astype(
+            np.float32
+        )
 
     def shared_thing(self, cause: int, effect: int) -> str | None:
         """The rarest noun that both events have, other than an agent, as the effect writes it."""
@@ -59,7 +64,7 @@ class Evidence:
         return min(nouns, key=lambda noun: len(self.uses[noun[0]]))[1] if nouns else None
 
     def connective(self, cause: int, effect: int) -> str | None:
-        """A word such as "therefore" that opens the effect's clause, or "because" the cause's, if they are side by side."""
+        """A "therefore" that opens the effect's clause, or a "because" the cause's, if they are side by side."""
         story, first, second = self.chain.story, self.passages[cause], self.passages[effect]
         if story is None or not first or not second:
             return None
@@ -109,14 +114,20 @@ class Evidence:
         weights = [self._weight(word) for word in shared]
         row = [sum(weights), max(weights, default=0), 0.0, 0.0, 0.0]
         if first.words and second.words:
-            close = first.word_states @ second.word_states.T * np.outer(self.weights[cause] > 0, self.weights[effect] > 0)
+            close = (
+                first.word_states @ second.word_states.T * np.outer(self.weights[cause] > 0, self.weights[effect] > 0)
+            )
             echoes = np.maximum(close.max(axis=0) - 0.4, 0) * self.weights[effect]
             row[2:] = float(echoes.sum()), float(close.max()), float(close.max(axis=1).mean())
         skipped = [abs(bisect_left(self.uses[word], effect) - bisect_left(self.uses[word], cause)) for word in shared]
         nouns = {word for word, part in zip(second.words, second.parts, strict=True) if part in ("NOUN", "PROPN")}
         return [
             *row,
-            *(min(skipped, default=nan), sum(self.uses[word][0] == cause for word in shared), len(nouns.intersection(shared))),
+            *(
+                min(skipped, default=nan),
+                sum(self.uses[word][0] == cause for word in shared),
+                len(nouns.intersection(shared)),
+            ),
             *(second.verb in first.words and second.verb != first.verb, first.verb == second.verb),
             len(shared) / max(1, len(self.keys[effect])),
         ]

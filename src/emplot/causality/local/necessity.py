@@ -13,8 +13,8 @@ Scores = Mapping[int, Mapping[int, float]]
 class Alternatives:
     """What is left if a cause is taken away.
 
-    `through` is the event by which the cause best reaches the effect indirectly, and `instead` the other cause that could
-    best take its place, being both strong and like it. Causes that are unlike each other act together, and both stay.
+    `through` is the event by which the cause best reaches the effect indirectly, and `instead` the other cause that
+    could best take its place, being both strong and like it. Unlike causes act together, and both stay.
     """
 
     through: int | None

@@ -15,7 +15,9 @@ from emplot.language.retelling import Retelling, Setting
 from emplot.model.text import Span, place_of, within
 from emplot.narrative.story import Story
 
-SECTION_TOKENS = 4000  # The choice was learned on stories and chapters, so a book is weighed in parts of about their size.
+SECTION_TOKENS = (
+    4000  # The choice was learned on stories and chapters, so a book is weighed in parts of about their size.
+)
 CLASSES = "wish plan order promise tell think learn feel feeling state change transfer harm aid move refusal attempt"
 TURNS = "habit before lasting cause result end sudden again contrast"
 TENSES = ("past", "past_perfect", "present", "present_perfect", "future")
@@ -44,7 +46,9 @@ def options_in(story: Story, setting: Setting, sentences: Sequence[int]) -> list
                 words = (parse.tokens[i] for i in (*own, *retelling.borrowed) if i not in setting.references)
                 lemmas = frozenset(word.lemma.lower() for word in words if word.pos in ("NOUN", "VERB", "ADJ"))
                 vector = unit(states[[i - numbers.start for i in own]].mean(axis=0))
-                options.append(Option(retelling, clause, sentence, vector, unit(states[clause.head - numbers.start]), lemmas))
+                options.append(
+                    Option(retelling, clause, sentence, vector, unit(states[clause.head - numbers.start]), lemmas)
+                )
     return options
 
 
@@ -67,14 +71,18 @@ def sections_of(story: Story) -> list[range]:
     return [run for run in map(range, cuts, [*cuts[1:], len(parse.sentences)]) if run]
 
 
-def salience_table(story: Story, setting: Setting, options: Sequence[Option], probed: Vectors, weighty: Vectors) -> Vectors:
-    """`probed` is the probe's guess for each option, and `weighty` that for each sentence. Options are in the book's order."""
+def salience_table(
+    story: Story, setting: Setting, options: Sequence[Option], probed: Vectors, weighty: Vectors
+) -> Vectors:
+    """`probed` is the probe's guess for each option, in the book's order, and `weighty` that for each sentence."""
     rows, waiting = [], list(zip(options, probed.tolist(), strict=True))[::-1]
     for section in sections_of(story):
         context = _Section(story, setting, section, weighty)
         while waiting and waiting[-1][0].sentence in section:
             option, guess = waiting.pop()
-            rows.append([guess, *context.of_sentence(option.sentence), *context.of_clause(option), *_form(setting, option)])
+            rows.append(
+                [guess, *context.of_sentence(option.sentence), *context.of_clause(option), *_form(setting, option)]
+            )
     return np.array(rows, np.float32)
 
 
@@ -112,7 +120,13 @@ class _Section:
         words = story.parse.tokens[tokens.start : tokens.stop]
         turns = {name for word in words for name in classes.get(word.lemma.lower(), ())}
         return [
-            *(len(self.sentences), len(self.tokens), self.spoken, _share(span.start, self.span), _share(span.start, scene)),
+            *(
+                len(self.sentences),
+                len(self.tokens),
+                self.spoken,
+                _share(span.start, self.span),
+                _share(span.start, scene),
+            ),
             *(len(self.sentences) - place, place, len(tokens), len(paragraph), span.end - scene.end),
             *(tokens.start == paragraph.start, tokens.stop == paragraph.stop, words[-1].text in "?!"),
             *(self.central[place], float(self.vectors[place] @ self.centre), float(np.sort(like)[-3:].mean())),
@@ -149,8 +163,18 @@ def _form(setting: Setting, option: Option) -> list[float]:
     any_class = {name for lemma in option.lemmas for name in classes.get(lemma, ())}
     marks = ("two-verbs", "own-words", "said=statement", "said=command", "said=question", "no-object")
     return [
-        *(len(retelling.text.split()), len(option.lemmas), len(retelling.tokens) / len(setting.parse.sentences[option.sentence])),
-        *(clause.role == "main", clause.role == "relative", clause.mood == "supposed", clause.negated, bool(clause.modal)),
+        *(
+            len(retelling.text.split()),
+            len(option.lemmas),
+            len(retelling.tokens) / len(setting.parse.sentences[option.sentence]),
+        ),
+        *(
+            clause.role == "main",
+            clause.role == "relative",
+            clause.mood == "supposed",
+            clause.negated,
+            bool(clause.modal),
+        ),
         *(bool(clause.patients), clause.complement is not None),
         *(clause.tense == tense for tense in TENSES),
         *(mark in retelling.marks for mark in marks),

@@ -22,7 +22,7 @@ CENTRING = 0.7  # This much of what all of a story's events share is taken out o
 
 @dataclass(frozen=True, slots=True)
 class Pairs:
-    """`places` has a cause and an effect in each row, `table` the evidence for it, and `events` a row for each event."""
+    """`places` has a cause and an effect in each row, `table` the evidence for it, and `events` a row an event."""
 
     places: NDArray[np.int64]
     table: Vectors

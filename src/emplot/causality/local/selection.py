@@ -49,7 +49,8 @@ def shortlist(story: Story, weighty: Vectors, count: int) -> list[int]:
 
 def pick(options: Sequence[Option], worth: Vectors, limit: int) -> list[int]:
     """The best options one by one, each lowering the worth of those that repeat it or stand beside it."""
-    left, chosen = worth.astype(np.float64), []
+    left = worth.astype(np.float64)
+    chosen: list[int] = []
     sentences, vectors = np.array([x.sentence for x in options]), np.array([x.vector for x in options])
     holding: dict[str, list[int]] = {}
     for place, option in enumerate(options):
@@ -65,11 +66,11 @@ def pick(options: Sequence[Option], worth: Vectors, limit: int) -> list[int]:
         left *= BESIDE[np.minimum(gap, len(BESIDE) - 1)]
         alike = np.maximum(shared / np.maximum(sizes, sizes[best]), vectors @ option.vector)
         left *= 1 - REPEAT * np.clip((alike - 0.6) / 0.3, 0, 1)
-        for place in np.flatnonzero(gap == 0):
+        for place in np.flatnonzero(gap == 0).tolist():
             other = options[place]
             if other.clause.head in option.retelling.tokens or option.clause.head in other.retelling.tokens:
                 left[place] = 0
-        for place in np.flatnonzero(shared == len(option.lemmas)) if option.lemmas else range(len(options)):
+        for place in np.flatnonzero(shared == len(option.lemmas)).tolist() if option.lemmas else range(len(options)):
             left[place] *= options[place].retelling.text != option.retelling.text
         left[best] = 0
     return sorted(chosen, key=lambda place: (options[place].retelling.start, options[place].clause.head))

@@ -96,7 +96,7 @@ def _group(
         for clause in reversed(within(Span(parse.tokens[first].start, pronoun.start), story.clauses)):
             if clause.head not in quotations and clause.subjects and max(clause.subjects) < pronoun.i:
                 several = _several(parse, references, clause)
-                if several or parse.tokens[clause.subjects[0]].pos == "NOUN" and _is_plural(parse, clause):
+                if several or (parse.tokens[clause.subjects[0]].pos == "NOUN" and _is_plural(parse, clause)):
                     return several
     about = [references[i].figure for i in range(first, pronoun.i) if i in references and i not in quotations]
     pair = list(dict.fromkeys([narrator, *about] if we and narrator else about))

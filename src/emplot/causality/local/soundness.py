@@ -12,7 +12,8 @@ from emplot.language.retelling import Setting, loose_ends
 
 _MARKS = (
     "cut=1 cut=2 two-verbs own-words said=statement said=supposed said=command said=question no-object reordered "
-    "carried-subject from-passive group thing presented unparsed stranded attribute-cut points-back subject-case two-objects "
+    "carried-subject from-passive group thing presented unparsed stranded attribute-cut points-back "
+    "subject-case two-objects "
     "subject=name subject=description subject=pronoun"
 )
 _PARTS = ("NOUN", "PROPN", "VERB", "AUX", "ADP", "ADV", "PRON", "CCONJ", "SCONJ")
@@ -36,7 +37,9 @@ def _signs(setting: Setting, option: Option) -> list[float]:
     inside = [parse.tokens[i] for i in range(min(kept), max(kept)) if i not in kept]
     following = parse.tokens[min(max(kept) + 1, len(parse.tokens) - 1)]
     lost = [child for word in words for child in parse.children(word) if child.i not in kept and child.pos != "PUNCT"]
-    pronouns = [word.i for word in words if word.i in setting.references and setting.references[word.i].kind == "pronoun"]
+    pronouns = [
+        word.i for word in words if word.i in setting.references and setting.references[word.i].kind == "pronoun"
+    ]
     subject = clause.subjects[0] if clause.subjects else clause.head
     doubts = [_doubt(setting, number) for number in pronouns] or [(0, 0)]
     quotation = setting.quotations.get(clause.head)
@@ -60,11 +63,22 @@ def _signs(setting: Setting, option: Option) -> list[float]:
         *(mark in retelling.marks for mark in _MARKS.split()),
         sum(mark.startswith("named=") for mark in retelling.marks),
         *(len(retelling.text.split()), len(sentence), len(inside), sum(word.pos == "VERB" for word in inside)),
-        *(len(lost), sum(word.pos in ("VERB", "AUX") for word in lost), following.pos != "PUNCT", following.text == "."),
+        *(
+            len(lost),
+            sum(word.pos in ("VERB", "AUX") for word in lost),
+            following.pos != "PUNCT",
+            following.text == ".",
+        ),
         *(abs(clause.head - subject), subject > clause.head, min(kept) - sentence.start, retelling.text.count(",")),
         sum(word.text in ("--", '"', ":", "(") for word in inside),
         sum(1 for _ in parse.ancestors(parse.tokens[clause.head])),
-        *(clause.role == "main", clause.role == "relative", clause.mood == "supposed", bool(clause.modal), clause.negated),
+        *(
+            clause.role == "main",
+            clause.role == "relative",
+            clause.mood == "supposed",
+            bool(clause.modal),
+            clause.negated,
+        ),
         *(clause.tense == "present", clause.complement is not None, bool(clause.patients), retelling.agent is not None),
         *(len(pronouns), max(gap for gap, _ in doubts), max(rivals for _, rivals in doubts)),
         *(sum(word.pos == part for word in words) for part in _PARTS),
@@ -74,7 +88,7 @@ def _signs(setting: Setting, option: Option) -> list[float]:
 
 
 def _doubt(setting: Setting, pronoun: int, reach: int = 150) -> tuple[int, int]:
-    """How many tokens ago the pronoun's figure was last named, and how often another of its gender has come up since."""
+    """How many tokens ago the pronoun's figure was named, and how often another of its gender has come up since."""
     figure, rivals = setting.references[pronoun].figure, 0
     if setting.parse.tokens[pronoun].has("Person=1"):
         return 0, 0

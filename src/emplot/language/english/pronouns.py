@@ -21,7 +21,9 @@ _FORMS = {
 }
 _PERSON = {form: person for person, forms in _FORMS.items() for form in forms} | {"'em": "plural", "ye": "hearer"}
 _SUSPENSE = 3  # Sentences.
-_POINTERS = frozenset({"this", "that", "these", "those", "such", "both", "one", "other", "others", "another", "latter", "former"})
+_POINTERS = frozenset(
+    {"this", "that", "these", "those", "such", "both", "one", "other", "others", "another", "latter", "former"}
+)
 
 
 def figure_of(draft: Draft, token: Token) -> Figure | None:
@@ -34,7 +36,7 @@ def figure_of(draft: Draft, token: Token) -> Figure | None:
 def write(draft: Draft, words: Sequence[Token], *, shifted: bool = False, as_object: bool = False) -> None:
     """Add the words in the book's order. `shifted` moves the verbs into the past, as reported speech does."""
     for token in with_commas(draft.setting.parse, words):
-        if token.lower in _PERSON and token.lower != "mine" or (token.lower, token.pos) == ("mine", "PRON"):
+        if (token.lower in _PERSON and token.lower != "mine") or (token.lower, token.pos) == ("mine", "PRON"):
             _write_pronoun(draft, token, as_object)
         elif token.pos in ("VERB", "AUX") and token.tag in ("VBP", "VBZ", "VBD", "MD") and not _is_helped(draft, token):
             write_finite(draft, token, shifted=shifted)
@@ -119,7 +121,9 @@ def _has_antecedent(draft: Draft, token: Token, person: str, case: int) -> bool:
     """Whether a noun earlier in the event can be what the pronoun means."""
     parse, references = draft.setting.parse, draft.setting.references
     verb = next((above for above in parse.ancestors(token) if is_clause(above)), None)
-    own_subject = subject_of(parse, verb) if verb and case == _OBJECT and (token.dep != "pobj" or person == "thing") else None
+    own_subject = (
+        subject_of(parse, verb) if verb and case == _OBJECT and (token.dep != "pobj" or person == "thing") else None
+    )
     nouns = [x for x in draft.tokens if x.pos in ("NOUN", "PROPN") and x.dep != "compound" and x is not own_subject]
     if person == "plural":
         return any(noun.tag.endswith("S") or noun.dep == "conj" for noun in nouns)

@@ -13,7 +13,27 @@ from emplot.language.retelling import Draft, Quotation, Retelling, Setting, Unte
 from emplot.language.words import word_list
 
 _OBJECTS = ("dobj", "attr", "acomp", "oprd", "xcomp", "ccomp", "dative")
-_NEED_COMPLEMENT = frozenset("be have make give take get put find do seem become let bring want know see feel".split())
+_NEED_COMPLEMENT = frozenset(
+    [
+        "be",
+        "have",
+        "make",
+        "give",
+        "take",
+        "get",
+        "put",
+        "find",
+        "do",
+        "seem",
+        "become",
+        "let",
+        "bring",
+        "want",
+        "know",
+        "see",
+        "feel",
+    ]
+)
 _WISHES = frozenset({"want", "wish", "need", "love", "hate", "intend", "mean", "hope", "fear"})
 
 
@@ -46,7 +66,11 @@ def _write_event(draft: Draft, clause: Clause, second: Token | None) -> None:
         subject = _subject(draft, clause)
         _write_subject(draft, subject, shifted)
         # After "had gone, and", a past tense is more often a new step than a second participle.
-        helpers = [] if verb.tag == "VBD" and not setting.parse.children(verb, *AUXILIARIES) else auxiliaries(setting.parse, verb)
+        helpers = (
+            []
+            if verb.tag == "VBD" and not setting.parse.children(verb, *AUXILIARIES)
+            else auxiliaries(setting.parse, verb)
+        )
         _write_predicate(draft, verb, helpers, shifted=shifted, subject=subject)
     if second:
         _write_second(draft, clause, second, shifted)
@@ -71,9 +95,13 @@ def _write_frame(draft: Draft, clause: Clause, quotation: Quotation) -> bool:
     verb = parse.tokens[clause.head]
     if clause.mood == "command" and parse.child(verb, "ccomp"):  # "Let us go", "Mind you come early".
         raise Untellable
-    inverted = any(word.i < clause.subjects[0] for word in [verb, *auxiliaries(parse, verb)]) if clause.subjects else False
+    inverted = (
+        any(word.i < clause.subjects[0] for word in [verb, *auxiliaries(parse, verb)]) if clause.subjects else False
+    )
     open_question = any(word.tag.startswith("W") for word in parse.subtree(verb))
-    if addressee in (None, speaker) or (clause.mood == "question" and (open_question or not inverted or clause.negated)):
+    if addressee in (None, speaker) or (
+        clause.mood == "question" and (open_question or not inverted or clause.negated)
+    ):
         raise Untellable
     assert addressee is not None
     draft.name(addressee)
@@ -92,7 +120,9 @@ def _subject(draft: Draft, clause: Clause) -> Token:
         raise Untellable
     subject = parse.tokens[clause.subjects[0]]
     helpers = parse.children(parse.tokens[clause.head], *AUXILIARIES)
-    if parse.child(parse.tokens[clause.head], "expl") or (clause.mood != "question" and helpers and helpers[0].i < subject.i):
+    if parse.child(parse.tokens[clause.head], "expl") or (
+        clause.mood != "question" and helpers and helpers[0].i < subject.i
+    ):
         raise Untellable  # "Never again did they come" needs its opening words.
     if clause.role == "relative":
         own = parse.child(parse.tokens[clause.head], *SUBJECTS)
@@ -123,7 +153,7 @@ def _write_subject(draft: Draft, subject: Token, shifted: bool, *, as_object: bo
 
 
 def _parts(draft: Draft, verb: Token, subject: Token | None) -> tuple[list[Token], list[Token], list[Token]]:
-    """The verb's dependents: adverbs between subject and verb, what follows it, and what was fronted and must follow."""
+    """The verb's dependents: adverbs between subject and verb, what follows it, and what was fronted but follows."""
     skipped = ("cc", "conj", "mark", "preconj", "agent", *SUBJECTS, *AUXILIARIES)
     children = [x for x in kept_children(draft, verb) if x.dep not in skipped and x is not subject]
     own = draft.setting.parse.child(verb, *SUBJECTS)
@@ -204,7 +234,11 @@ def _write_second(draft: Draft, first: Clause, verb: Token, shifted: bool) -> No
     parse, clause = draft.setting.parse, draft.setting.clauses.get(verb.i)
     if clause is None or not is_clause(verb) or parse.child(verb, *SUBJECTS) or first.passive or clause.passive:
         raise Untellable
-    if (clause.tense, clause.mood) != (first.tense, first.mood) or first.negated or parse.tokens[verb.i - 1].lower == "there":
+    if (
+        (clause.tense, clause.mood) != (first.tense, first.mood)
+        or first.negated
+        or parse.tokens[verb.i - 1].lower == "there"
+    ):
         raise Untellable
     if (verb.i in draft.setting.quotations) != (first.head in draft.setting.quotations):
         raise Untellable

@@ -6,7 +6,23 @@ from emplot.language.retelling import BARE, FULL, LEAN, Draft, Untellable, is_se
 from emplot.language.words import word_list
 
 _NEEDED = frozenset({"dobj", "attr", "acomp", "oprd", "xcomp", "pobj", "pcomp", "dative", "aux", "auxpass", *SUBJECTS})
-_VAGUE_HEADS = frozenset("all something anything everything nothing one those thing things way time first only".split())
+_VAGUE_HEADS = frozenset(
+    [
+        "all",
+        "something",
+        "anything",
+        "everything",
+        "nothing",
+        "one",
+        "those",
+        "thing",
+        "things",
+        "way",
+        "time",
+        "first",
+        "only",
+    ]
+)
 _KEPT_MARKERS = frozenset({"because", "until", "till"})
 _CONDITIONS = frozenset({"if", "unless"})
 
@@ -54,7 +70,9 @@ def _keeps(draft: Draft, head: Token, child: Token) -> bool:
         return child.dep == "appos" and not is_set_off(parse, child, (",",))
     if child.dep == "advmod":
         lone = not parse.children(child)
-        return not (lone and child.lower in word_list("en", "fillers") and is_clause(head)) and not _is_aside(draft, child)
+        return not (lone and child.lower in word_list("en", "fillers") and is_clause(head)) and not _is_aside(
+            draft, child
+        )
     if child.dep == "npadvmod":
         return not is_set_off(parse, child, (",",))
     if child.dep == "advcl":
@@ -64,7 +82,9 @@ def _keeps(draft: Draft, head: Token, child: Token) -> bool:
     if child.dep == "conj":
         own_subject = is_clause(child) and parse.child(child, *SUBJECTS) is not None
         paired = is_clause(child) and head.dep in _NEEDED | {"ccomp"} and child.i - head.i <= 3  # "cut off and sold"
-        return not own_subject and (head.dep in SUBJECTS or draft.cut < (LEAN if is_clause(child) and not paired else BARE))
+        return not own_subject and (
+            head.dep in SUBJECTS or draft.cut < (LEAN if is_clause(child) and not paired else BARE)
+        )
     if child.dep == "prep":
         return _keeps_preposition(draft, head, child)
     return not (child.dep == "amod" and child.i > head.i and is_set_off(parse, child, (",",)))

@@ -28,7 +28,7 @@ def infinitive(verb: Token) -> str:
 
 @cache
 def _strong_forms(participle: bool) -> dict[str, str]:
-    forms = {}
+    forms: dict[str, str] = {}
     for verb, past, perfect, *present in word_rows("de", "strong-verbs"):
         if participle:
             forms |= {start + form.casefold(): verb for form in perfect.split(",") for start in ("", "ge")}

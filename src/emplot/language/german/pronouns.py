@@ -57,7 +57,9 @@ def write(draft: Draft, words: Sequence[Token], *, reported: bool = False) -> No
             if reference := draft.setting.references.get(token.i):
                 draft.name(reference.figure)
             if token.tag == "PROAV" and not parse.child(token, "re"):
-                if not any(x.pos == "NOUN" and x.dep != "sb" and x.i not in draft.setting.references for x in draft.tokens):
+                if not any(
+                    x.pos == "NOUN" and x.dep != "sb" and x.i not in draft.setting.references for x in draft.tokens
+                ):
                     raise Untellable
                 draft.marks.add("points-back")
         if token.i in owners:
@@ -158,7 +160,7 @@ def _write_thing(draft: Draft, token: Token) -> None:
 
 
 def _write_possessive(draft: Draft, token: Token, owners: dict[int, Figure]) -> None:
-    """ "seinem Haus" stays, or becomes "Hänsels Haus" or "dem Haus des Wolfs"; `owners` notes what is to follow a noun."""
+    """ "seinem Haus" stays, or becomes "Hänsels Haus" or "dem Haus des Wolfs"; `owners` notes what follows a noun."""
     parse, match = draft.setting.parse, _POSSESSIVE.fullmatch(token.lower)
     if match is None:
         raise Untellable

@@ -13,7 +13,23 @@ from emplot.language.retelling import Draft, Retelling, Setting, Untellable, is_
 from emplot.language.words import word_list
 
 _OBJECTS = ("oa", "oc", "pd", "op", "og", "cvc")
-_NEED_COMPLEMENT = frozenset("sein haben machen geben nehmen werden finden tun lassen bringen wollen wissen sehen".split())
+_NEED_COMPLEMENT = frozenset(
+    [
+        "sein",
+        "haben",
+        "machen",
+        "geben",
+        "nehmen",
+        "werden",
+        "finden",
+        "tun",
+        "lassen",
+        "bringen",
+        "wollen",
+        "wissen",
+        "sehen",
+    ]
+)
 _HAVE_IN_PAST = {"habe": "hatte", "hab": "hatte", "bin": "war"}
 
 
@@ -49,7 +65,9 @@ def _write_frame(draft: Draft, clause: Clause, top: Token, subject: Token) -> bo
     """Say who spoke, unless it is narration or the speaker's own deed. The answer is whether the speech is reported."""
     quotation = draft.setting.quotations.get(clause.head)
     if quotation is None:
-        as_if = draft.setting.parse.tokens[top.i - 1].lower == "als" or any(x.lower == "ob" for x in draft.setting.parse.children(top))
+        as_if = draft.setting.parse.tokens[top.i - 1].lower == "als" or any(
+            x.lower == "ob" for x in draft.setting.parse.children(top)
+        )
         if as_if or is_subjunctive(top) or (clause.role == "main" and is_framed(draft.setting, top)):
             raise Untellable
         return False
@@ -119,7 +137,9 @@ def _write_predicate(draft: Draft, clause: Clause, chain: list[Token], reported:
     draft.add(finite, top)
 
     rest = [x for x in parts if x not in fronted]
-    closing = min([x.i for x in [*chain[:-1], *parse.children(top, "svp")]] or [top.i if verb_last else len(parse.tokens)])
+    closing = min(
+        [x.i for x in [*chain[:-1], *parse.children(top, "svp")]] or [top.i if verb_last else len(parse.tokens)]
+    )
     trailing = [x for x in rest if opens_clause(draft, x) and (x.i > closing or closing == len(parse.tokens))]
     small = [x for x in rest if x.tag == "PRF" or (x.tag == "PPER" and x.dep == "da")] if fronted else []
     late = [x for x in fronted if x.dep in ("pd", "op", "cvc")]

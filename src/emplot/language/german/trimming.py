@@ -31,7 +31,7 @@ def opens_clause(draft: Draft, token: Token) -> bool:
 
 def _keeps(draft: Draft, head: Token, child: Token) -> bool:
     setting, parse = draft.setting, draft.setting.parse
-    if child.dep == "punct" or not child.text[0].isalnum() and child.text != "'s":
+    if child.dep == "punct" or (not child.text[0].isalnum() and child.text != "'s"):
         return False
     needed = child.dep in _NEEDED or (child.dep in ("oc", "re") and not _is_main_clause(draft, child))
     if (child.i in setting.quotations) != (head.i in setting.quotations) or is_set_off(parse, child):

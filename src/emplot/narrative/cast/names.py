@@ -54,7 +54,7 @@ def persons_of(forms: Sequence[Form]) -> list[Person]:
 
 def figures_by_name(people: Sequence[Person]) -> dict[Phrase, Figure]:
     """The figure that each name refers to."""
-    found = {}
+    found: dict[Phrase, Figure] = {}
     for person in people:
         phrases = [phrase for form in person.forms for phrase in form.phrases]
         agreement = LETTERS[person.gender] + "n" * any("n" in phrase.agreement for phrase in phrases)

@@ -103,8 +103,8 @@ def _names(parse: Parse, figure: Figure, named: dict[Figure, str]) -> Iterator[s
         yield from (form for form, _ in forms.most_common())
     elif figure.narrator:
         yield stock.get(f"{figure.likely_gender}_narrator", stock["narrator"])
-    elif phrase := leading_description(figure):
-        yield from _descriptions(parse, figure, phrase, named)
+    elif leading := leading_description(figure):
+        yield from _descriptions(parse, figure, leading, named)
     else:
         yield stock[figure.likely_gender or "unknown"]
 

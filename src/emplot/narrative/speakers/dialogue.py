@@ -101,6 +101,6 @@ def _exchange(around: _Around, evidence: Evidence, beliefs: Table) -> Iterator[T
         yield from nearby.astype(np.float32)
         yield from (np.broadcast_to(_shifted(beliefs.max(axis=1), way * x)[:, None], beliefs.shape) for x in (1, 2))
         talking.append((nearby[0], alternating[0] - alternating[1]))
-    for both in np.sum(talking, axis=0, dtype=np.float32):
+    for both in np.asarray(np.sum(talking, axis=0, dtype=np.float32)):
         yield both
         yield both - both.max(axis=1, keepdims=True)

@@ -134,7 +134,7 @@ def _subject_ahead(parse: Parse, verb: Token, stretch: range) -> Token | None:
 
 def _subject_behind(parse: Parse, verb: Token, stretch: range) -> Token | None:
     """After its verb the parser often takes the subject for an object, so position counts for more than its label."""
-    nouns = []
+    nouns: list[Token] = []
     for token in parse.tokens[verb.i + 1 : min(stretch.stop, verb.i + 1 + 2 * LONGEST_SUBJECT)]:
         if token.text == "," and not nouns and parse.tokens[token.i - 1].pos == "ADJ":
             continue

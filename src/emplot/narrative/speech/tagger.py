@@ -52,7 +52,7 @@ def _scores(features: Features, encoding: Encoding, weights: Weights, places: Nu
     told = encoding.packed_states[low:high].astype(np.float32) @ (weights["states.weight"].T / STATE_SCALE)
     for column in features.cues[low:high].T:
         told += weights["cues.weight"][column]
-    first = _both_ways(told[tokens - low] * inside[..., None], weights, "first")
+    first = _both_ways(np.asarray(told[tokens - low] * inside[..., None], np.float32), weights, "first")
     mixed = _product(first, weights["own.weight"]) + weights["own.bias"]
     steps, windows = np.indices(places.shape)
     for name, targets in (("verb", features.verbs), ("parent", features.parents)):
@@ -89,4 +89,5 @@ def _product(inputs: Vectors, weight: Vectors) -> Vectors:
 
 
 def _sigmoid(scores: Vectors) -> Vectors:
-    return (np.tanh(scores / 2) + 1) / 2
+    chances: Vectors = (np.tanh(scores / 2) + 1) / 2
+    return chances

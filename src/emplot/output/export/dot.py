@@ -31,9 +31,9 @@ def _causal(plot: Plot) -> Iterator[str]:
         look = _list(label=title, labeljust="l", fontsize=12, style="rounded", color="#cfcdc6")
         yield f"subgraph cluster_{place} {{ graph {look}; {'; '.join(map(_quoted, episode.events))} }}"
     for link in plot.links:
-        look = {"style": "dotted", "arrowhead": "none", "penwidth": 1.5} if link.kind == "sequence" else {}
-        look |= {"style": "dashed"} if link.reason == INDIRECT else {}
-        own = _list(kind=link.kind, score=link.score, step=link.step, tooltip=link.reason or link.kind, **look)
+        line = {"style": "dotted", "arrowhead": "none", "penwidth": 1.5} if link.kind == "sequence" else {}
+        line |= {"style": "dashed"} if link.reason == INDIRECT else {}
+        own = _list(kind=link.kind, score=link.score, step=link.step, tooltip=link.reason or link.kind, **line)
         yield f"{_quoted(link.cause)} -> {_quoted(link.effect)} {own}"
 
 

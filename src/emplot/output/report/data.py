@@ -73,7 +73,7 @@ def _rows(plot: Plot, at: Offsets, cast: Mapping[str, int]) -> Data:
         "speech": [
             (at(s.start), at(s.end), cast[s.speaker])
             for s in sorted(plot.speech, key=_START)
-            if s.kind == "direct" and s.speaker in cast
+            if s.kind == "direct" and s.speaker and s.speaker in cast
         ],
         "actions": [
             (

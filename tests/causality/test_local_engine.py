@@ -1,0 +1,89 @@
+"""The local engine with its trained weights, on small stories."""
+
+import networkx as nx
+import pytest
+
+from emplot.causality.bonds import bonded
+from emplot.causality.candidates import candidate_causes
+from emplot.causality.engine import Proposal
+from emplot.causality.graph import chain_of, link_events
+from emplot.causality.local.engine import LocalEngine
+
+BOAT = [
+    "Nora owned an old boat.",
+    "Nora needed money for her sick father.",
+    "Nora decided to sell the boat.",
+    "A stranger bought the boat for ten pounds.",
+    "The baker painted his shop green.",
+    "Nora bought medicine with the ten pounds.",
+    "Nora's father recovered.",
+]
+KAHN = [
+    "Nora besaß einen alten Kahn.",
+    "Nora brauchte Geld für ihren kranken Vater.",
+    "Nora beschloss, den Kahn zu verkaufen.",
+    "Ein Fremder kaufte den Kahn für zehn Taler.",
+    "Der Bäcker strich seinen Laden grün.",
+    "Nora kaufte mit den zehn Talern Arznei.",
+    "Noras Vater wurde gesund.",
+]
+
+
+def causes(graph):
+    return {(link.cause, link.effect): link for link in graph.links if link.kind == "causal"}
+
+
+@pytest.fixture(scope="module", params=[(BOAT, "en"), (KAHN, "de")], ids=["en", "de"])
+def boat(request):
+    return link_events(*request.param, LocalEngine())
+
+
+def test_a_need_leads_to_a_decision_and_that_to_the_sale(boat):
+    assert {("e2", "e3"), ("e3", "e4")} <= causes(boat).keys()
+
+
+def test_the_money_from_the_sale_is_a_cause_across_an_unrelated_event(boat):
+    links = causes(boat)
+    assert ("e4", "e6") in links
+    assert ("e5", "e6") not in links or links["e5", "e6"].score < links["e4", "e6"].score
+
+
+def test_every_cause_has_a_score_a_reason_and_a_bond(boat):
+    stac = {event.id: event.stac for event in boat.events}
+    assert all(
+        0 < link.score <= 1 and link.reason and bonded(stac[link.cause], stac[link.effect])
+        for link in causes(boat).values()
+    )
+
+
+def test_the_classes_tell_a_state_from_a_plan_and_a_deed(boat):
+    owned, _, decided, bought, *_ = boat.events
+    assert (owned.stac, decided.stac, bought.stac) == ("situation", "task", "action")
+    assert (owned.index.eventivity, bought.index.eventivity) == ("stative", "dynamic")
+
+
+def test_the_counterfactual_judges_a_link_that_another_engine_proposed():
+    proposals = [Proposal(2, 3, 0.9, "She meant to."), Proposal(4, 0, 0.9, "Who knows.")]
+    needed, idle = LocalEngine().counterfactual(chain_of(BOAT, "en"), proposals)
+    assert needed.needed
+    assert not idle.needed
+    assert idle.reason
+
+
+def test_a_long_chain_has_a_bounded_number_of_candidates_for_each_event():
+    events = [f"The miller carried sack number {number} to the barn." for number in range(120)]
+    assert max(map(len, candidate_causes(chain_of(events, "en")).values())) <= 40
+
+
+@pytest.mark.parametrize("name", ["english_plot", "german_plot"])
+def test_a_story_gets_one_graph_without_cycles_whose_events_lie_in_the_text(name, request):
+    plot = request.getfixturevalue(name)
+    graph = nx.DiGraph((link.cause, link.effect) for link in plot.links)
+    assert set(graph) == {event.id for event in plot.events}
+    assert nx.is_directed_acyclic_graph(graph)
+    assert nx.is_weakly_connected(graph)
+    assert all(0 <= event.start < event.end <= len(plot.text) for event in plot.events)
+    assert plot.events[0].start < len(plot.text) / 5
+    assert plot.events[-1].start > len(plot.text) * 4 / 5
+    assert sorted(event for episode in plot.episodes for event in episode.events) == sorted(graph)
+    assert max(scene.relevance for scene in plot.scenes) > min(scene.relevance for scene in plot.scenes)
