@@ -35,7 +35,7 @@ def parse_arrays(cut: Segmentation, language: Language) -> Arrays:
     nlp = pipeline(language)
     tables, heads, done = [np.zeros((0, len(_COLUMNS)), np.uint64)], [np.zeros(0, np.int64)], 0
     for doc in nlp.pipe(_documents(cut, nlp), batch_size=BATCH_PASSAGES):
-        tables.append(doc.to_array(_COLUMNS))
+        tables.append(doc.to_array(_COLUMNS))  # type: ignore[arg-type]
         heads.append(doc.to_array("HEAD").astype(np.int64) + np.arange(done, done + len(doc)))
         done += len(doc)
         progress.report("Parsing", done, len(cut.words))
