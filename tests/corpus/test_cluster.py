@@ -7,6 +7,7 @@ import subprocess
 import sys
 import time
 from contextlib import suppress
+from functools import partial
 from importlib import import_module
 
 import psutil
@@ -51,7 +52,9 @@ def start(root, out, *flags):
     """The command as a process of its own, once it has finished its first book."""
     words = [sys.executable, "-m", "emplot", "analyze", "books", "-o", out, *flags]
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
-    process = subprocess.Popen(words, cwd=root, text=True, start_new_session=True, **pipes)
+    # A test run that was started in the background ignores Ctrl-C, and would pass that on.
+    heed = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)
+    process = subprocess.Popen(words, cwd=root, text=True, start_new_session=True, preexec_fn=heed, **pipes)
     assert process.stdout.readline().startswith("tale"), process.communicate()
     return process
 
