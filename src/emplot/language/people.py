@@ -103,7 +103,9 @@ def _classify(phrase: Phrase, language: Language) -> None:
     phrase.nouns = tuple(filter(None, [phrase.noun, *nouns]))
     words = dict.fromkeys(filter(None, [*phrase.nouns, phrase.genus]))
     phrase.families = tuple(family for word in words for family in like.get(word, (word,)))
-    phrase.age = max(-1, min(1, sum(ages(language).get(x, 0) for x in {*words, *written, *phrase.adjectives})))
+    age = sum(ages(language).get(x, 0) for x in {*words, *written, *phrase.adjectives})
+    # A name that goes with "es" is a child's or a girl's.
+    phrase.age = max(-1, min(1, age - (phrase.kind == "name" and "n" in phrase.agreement)))
 
 
 def _is_set_off(parse: Parse, phrase: Phrase) -> bool:

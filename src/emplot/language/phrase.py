@@ -33,7 +33,8 @@ class Phrase:
     `form` is the phrase in the nominative: "Mr. Bennet", "der alte Mann". `gender` is that of the person, as far as the
     words say. `agreement` holds the grammatical genders, as letters of "mfn": those that a pronoun can stand for, and
     those of the pronouns that can stand for a noun or a name. `same_as` is a token of the phrase that the grammar
-    equates this one with, and a `predicate` says what that one is without referring to anybody.
+    equates this one with, and a `predicate` says what that one is without referring to anybody. A name `renames` that
+    one if the text says so outright: "Mrs. Gray, known as Polly".
     """
 
     kind: MentionKind
@@ -45,6 +46,7 @@ class Phrase:
     agreement: str = ""
     same_as: int | None = None
     predicate: bool = False
+    renames: bool = False
     certainty: float | None = None
 
     # Its place in the sentence. `subject` is the subject of its clause, and `outer_subject` that of the clause above.

@@ -21,8 +21,10 @@ _DEFINITE = frozenset({"the", "this", "that", "yonder"})
 _NOBODY = frozenset({"no", "any", "every", "each", "what", "which"})
 _COMPARING = frozenset({"like", "as", "than", "such", "what"})
 _NAMING = frozenset({"call", "name", "christen", "nickname", "style"})
+_NAMING_AS = frozenset({"known", "introduced"})
 _CLAUSES_AFTER_IT = frozenset({"ccomp", "xcomp", "csubj", "attr"})
 _MAY_BE_IT = frozenset({"animal", "beast", "thing"})
+_SINGULAR_TAGS = frozenset({"NN", "NNP", "NNPS"})  # The listed nouns are singulars, though "Hen" is tagged as a plural.
 _APPOSITION_GAP = 3  # Tokens. What the parser joins over a wider gap is mostly a list or an address.
 _LONGEST_DESCRIPTION = 6  # Words before the noun.
 
@@ -36,7 +38,7 @@ def phrases(parse: Parse, spoken: Sequence[bool], figures: Mapping[str, str]) ->
             continue
         if word in pronouns("en"):
             phrase = _pronoun(parse, token)
-        elif (word in _nouns() or word in figures) and token.tag in ("NN", "NNP"):
+        elif (word in _nouns() or word in figures) and token.tag in _SINGULAR_TAGS:
             phrase = _description(parse, token, named, figures)
         else:
             continue
@@ -176,9 +178,8 @@ def _equate(parse: Parse, phrase: Phrase) -> None:
         phrase.same_as = above.i if 0 <= phrase.first - above.i <= _APPOSITION_GAP else None
     elif token.dep == "compound" and phrase.kind == "description":
         phrase.same_as = token.i + 1
-    elif token.dep == "oprd" and above.lemma in _NAMING:
-        named = parse.child(above, "dobj", "nsubjpass")
-        phrase.same_as = above.head if above.dep in ("acl", "relcl") else named.i if named else None
+    elif verb := _naming_verb(parse, phrase):
+        phrase.same_as, phrase.renames = _one_named(parse, verb), phrase.kind == "name"
     elif token.dep == "attr" and (subject := parse.child(above, "nsubj")):
         phrase.predicate = phrase.kind == "description" and subject.lower not in ("it", "that", "this")
         if parse.child(above, "neg") or tokens[phrase.first].lower == "no":
@@ -189,3 +190,23 @@ def _equate(parse: Parse, phrase: Phrase) -> None:
             subject = tokens[above.head]
         if subject.lower != "it":
             phrase.same_as = subject.i
+
+
+def _naming_verb(parse: Parse, phrase: Phrase) -> Token | None:
+    """The verb in "called Polly" and "known as Polly"."""
+    token = parse.tokens[phrase.head]
+    above = parse.tokens[token.head]
+    if token.dep == "oprd" and above.lemma in _NAMING:
+        return above
+    verb = parse.tokens[above.head]
+    return verb if phrase.kind == "name" and above.lower == "as" and verb.lower in _NAMING_AS else None
+
+
+def _one_named(parse: Parse, verb: Token) -> int | None:
+    if verb.dep in ("acl", "relcl"):
+        return verb.head
+    if named := parse.child(verb, "dobj", "nsubjpass"):
+        return named.i
+    # The parser often hangs the participle of "Mrs. Gray, also known as Polly" from the main verb.
+    comma = verb.i - 1 - (parse.tokens[verb.i - 1].pos == "ADV")
+    return comma - 1 if verb.tag == "VBN" and comma > 0 and parse.tokens[comma].text == "," else None

@@ -85,9 +85,12 @@ def _name_words(parse: Parse) -> dict[str, str]:
         saying = tokens[(token.i if opener is None else opener) - 1].text in word_list("de", "telling-verbs")
         use["speaks"] += saying and bare and not opening
         use["answers"] += saying and not bare
+        use["owns"] += bare and token.dep == "ag" and token.head == token.i + 1 and token.tag == "NE"
         use["small"] += token.lower in small
     found = {word for word, use in uses.items() if _is_name(word, use)}
-    bases = {word: word for word in found}
+    # A name that only ever stands before what it owns is in the genitive.
+    genitives = {x for x in found if x.endswith("s") and uses[x]["owns"] == uses[x]["all"]} - given_names("de").keys()
+    bases = {word: word[:-1] if word in genitives else word for word in found}
     for word in sorted(uses, key=len):
         for ending in _CASE_ENDINGS:
             base = word.removesuffix(ending)
@@ -191,7 +194,8 @@ def _name(parse: Parse, run: Sequence[Token], bases: dict[str, str]) -> Phrase:
     if article == "die" and not found and not words[-1].endswith(("s", "en")):
         phrase.gender = GENDERS[AGREEMENTS[article]]
     pet = words[-1].endswith(_DIMINUTIVES) and given_names("de").get(words[-1]) != "male"
-    neuter = article == "das" or pet or any(title.word == "Fräulein" for title in found)
+    strong = article == "ein" and tokens[first - 1].tag == "ADJA" and tokens[first - 1].text.endswith("es")
+    neuter = article == "das" or strong or pet or any(title.word == "Fräulein" for title in found)
     phrase.agreement = LETTERS[phrase.gender] + "n" * neuter
     if _is_genitive(run[-1], bases) or tokens[phrase.head].dep == "ag":
         phrase.role = "possessor"

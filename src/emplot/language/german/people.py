@@ -103,10 +103,12 @@ def _figure(parse: Parse, token: Token, figures: Mapping[str, str]) -> Noun | No
 
 
 def _pronoun(parse: Parse, token: Token, may_be_polite: bool) -> Phrase | None:
-    tokens, word = parse.tokens, token.lower
+    tokens, word, impersonal = parse.tokens, token.lower, word_list("de", "impersonal-verbs")
     person, agreement, use = pronouns("de")[word]
     possessive = use == "possessive" or token.tag == "PPOSAT"
     if (use == "pointing" and token.tag != "PDS") or (use == "possessive" and token.pos in ("AUX", "VERB", "NOUN")):
+        return None
+    if word == "es" and token.dep in RELATIONS.subjects and tokens[token.head].lower in impersonal:
         return None
     capital = token.text[0].isupper()
     surely_polite = capital and not opens_sentence(parse, token)
@@ -247,13 +249,15 @@ def _equate(parse: Parse, phrase: Phrase) -> None:
         return
     if phrase.kind == "name" and before.lower in ("namens", "genannt") and phrase.first > 1:
         phrase.same_as = before.i - 1 - (tokens[before.i - 1].text == ",")
+        phrase.renames = True
     elif phrase.kind == "name" and before.tag == "NN" and phrase.role != "possessor" and token.dep in ("nk", "app"):
         phrase.same_as = before.i
     elif token.dep == "app":
         phrase.same_as = above.i if 0 <= phrase.first - above.i <= _APPOSITION_GAP else None
     elif above.lemma in _NAMING and phrase.kind == "name" and token.dep != "sb" and clause:
-        named = next((child for child in parse.children(above, "oa") if child.i < phrase.first), None)
+        named = next((x for x in reversed(list(parse.children(above, "oa"))) if x.i < phrase.first), None)
         phrase.same_as = (named if named and above.lemma != "heißen" else clause[1]).i
+        phrase.agreement += "n" * (tokens[phrase.same_as].lower == "es" and "n" not in phrase.agreement)
     elif token.dep == "pd" and clause:
         phrase.predicate = phrase.kind == "description" and clause[1].lower not in ("es", "das")
         denied = parse.child(above, "ng") or tokens[phrase.first].lower.startswith("kein")

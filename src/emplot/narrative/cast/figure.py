@@ -9,6 +9,8 @@ from emplot.model.story import Gender
 ANIMALS = frozenset({"animal", "beast"})
 GENERAL = frozenset({"anyone", "young", "beast"})  # The sorts of nouns that fit many.
 
+_MEETING_SHARE = 0.04  # Of the rarer figure's nouns and names: two figures that share clauses more often are two.
+
 
 @dataclass(slots=True, eq=False)
 class Figure:
@@ -107,3 +109,27 @@ class Figure:
 
 def genders_differ(one: Gender | None, other: Gender | None) -> bool:
     return one is not None and other is not None and one != other
+
+
+def leading_description(figure: Figure) -> Phrase | None:
+    """A use of the figure's most frequent noun, by preference in the narration."""
+    descriptions = [phrase for phrase in figure.phrases if phrase.kind == "description"]
+    uses = Counter[str]()
+    for phrase in descriptions:
+        uses[phrase.noun] += (1 if phrase.spoken else 3) * (2 if phrase.sort in ("anyone", "beast") else 3)
+    return max(descriptions, key=lambda x: (uses[x.noun], x.determiner != "none", not x.spoken), default=None)
+
+
+def may_be_one(one: Figure, other: Figure) -> bool:
+    """Whether nothing tells two figures apart: neither gender, nor one's being the subject of a clause on the other."""
+    if genders_differ(one.gender, other.gender):
+        return False
+    own, theirs = (
+        [x for x in figure.phrases if (x.kind != "pronoun" or x.person == 1) and not x.addressed]
+        for figure in (one, other)
+    )
+    meetings = 0
+    for first, second in ((own, theirs), (theirs, own)):
+        heads = {phrase.head for phrase in first}
+        meetings += sum(phrase.subject in heads and phrase.same_as is None for phrase in second)
+    return meetings <= _MEETING_SHARE * min(len(own), len(theirs))

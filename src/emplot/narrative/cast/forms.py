@@ -37,6 +37,7 @@ class Form:
     phrases: list[Phrase]
     lean: float
     gender: Gender | None = None
+    words: tuple[str, ...] = ()
     given: str = ""
     surname: str = ""
     husband: str = ""
@@ -71,12 +72,14 @@ def forms_of(parse: Parse, phrases: Sequence[Phrase], turns: Sequence[Turn], lea
 
 @lru_cache(maxsize=100_000)
 def is_familiar_form(short: str, name: str, language: Language) -> bool:
-    """Whether `short` may be a pet name for `name`: Lizzy for Elizabeth, Dell for Della, Gretchen for Grete."""
+    """Whether `short` may be a pet name for `name`: Lizzy for Elizabeth, Gretchen for Grete, Tonino for Antonino."""
     if any(short in row and name in row for row in _nickname_rows(language).get(short, ())):
         return True
     listed = given_names(language)
     if short in listed and name in listed and not name.startswith(short):
         return False
+    if len(short) > _SHORTEST_STEM + 1 and name.endswith(short.lower()):
+        return True
     endings = [ending for ending in word_list(language, "diminutives") if short.endswith(ending)]
     for stem in (short, *(short.removesuffix(ending) for ending in endings)):
         for start in (stem, stem[:-1] if stem[-2:] == stem[-1:] * 2 else stem):
@@ -106,7 +109,7 @@ def _take_apart(form: Form, language: Language, firsts: Counter[str], lasts: Cou
     form.titles = frozenset(title.word for title in phrase.titles)
     form.stretches = frozenset(use.first // _STRETCH for use in form.phrases)
     form.told = sum(not use.spoken for use in form.phrases)
-    word = words[0]
+    form.words, word = tuple(words), words[0]
     if len(words) > 1:
         form.given, form.surname = word, words[-1]
     elif firsts[word] != lasts[word]:

@@ -13,9 +13,11 @@ from emplot.narrative.cast.page import Page
 from emplot.narrative.cast.resolution import Judge, Option
 from emplot.narrative.cast.ties import TIES, ties_of
 
-# The chance that a join must have. Two figures for one person still say true things; one for two people does not.
-SURE_ENOUGH = 0.55
+# The chance that a join must have, chosen on LitBank's development texts and the labelled stories. "The mother" needs
+# more: she is seldom anything else, and as part of her daughter she would spoil a lead.
+SURE_ENOUGH, SURE_OF_KIN = 0.4, 0.55
 
+_SURELY_SOMEONE = 0.6  # Where the chance of being no other figure is lower, the question is asked again later.
 _MOST_OPTIONS = 6
 _STORY_COUNT = 10  # Nouns. Beyond, the parser's slips add up, so a tie must be the more frequent to count.
 _PASSAGE = 60  # Tokens.
@@ -34,10 +36,10 @@ def join(page: Page, figures: Sequence[Figure], judge: Judge) -> list[Figure]:
         options: list[Option] = [*others, "new"]
         chances = judge(figure, options, strands.of_figure(figure), strands.of_options(figure, others))
         chance, other = max(zip(chances, others, strict=False), key=lambda pair: pair[0])
-        if chance >= SURE_ENOUGH:
+        if chance >= (SURE_OF_KIN if figure.sorts["kin"] * 2 > figure.sorts.total() else SURE_ENOUGH):
             strands.merge(other, figure)
             figure.join_chance = chance
-        elif chances[-1] < 1 - SURE_ENOUGH and figure not in put_off:
+        elif chances[-1] < _SURELY_SOMEONE and figure not in put_off:
             # It is one of the others, who may yet turn out to be one.
             put_off.add(figure)
             waiting.append(figure)
@@ -73,7 +75,7 @@ class _Strands:
             signs[other] += claim / 100
         for (kind, other), count in self._ties[figure].items():
             signs[other.whole] += count * {"answer": 0.3, "follow": 0.1, "precede": 0.1}.get(kind, 0)
-        fitting = (x for x in signs if x is not figure and signs[x] and not genders_differ(x.gender, figure.gender))
+        fitting = (x for x in signs if x is not figure and signs[x] and not _cannot_be(figure, x))
         return sorted(fitting, key=lambda other: -signs[other])[:_MOST_OPTIONS]
 
     def of_figure(self, figure: Figure) -> list[float]:
@@ -168,6 +170,13 @@ class _Strands:
     def _sense(self, figure: Figure) -> Vectors:
         heads = [phrase.head for phrase in self._nouns[figure] if phrase.kind == "description"][:3]
         return unit(self._page.encoding.packed_states[heads].sum(axis=0, dtype=np.float32))
+
+
+def _cannot_be(figure: Figure, other: Figure) -> bool:
+    """Neither across genders, nor "the mother" with someone who is a child nearly throughout."""
+    elder = figure.age > 0 and figure.sorts["kin"] * 2 > figure.sorts.total()
+    child = -other.age * 2 > sum(phrase.kind != "pronoun" for phrase in other.phrases) if elder else False
+    return child or genders_differ(other.gender, figure.gender)
 
 
 def _by_whole(values: Mapping[Figure, float]) -> defaultdict[Figure, float]:

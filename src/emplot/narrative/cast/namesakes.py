@@ -19,6 +19,8 @@ from emplot.narrative.cast.resolution import Judge
 _SURE_ENOUGH = 0.4
 _MOST_NAMESAKES, _MOST_STRANGERS = 6, 3  # Options that share a word of the name, and that share none.
 _FEWEST_MENTIONS = 3  # Before a name is compared with those that share no word with it.
+_APART = 3  # Two names that share a clause or take turns once in so many uses are two people's, whatever their words.
+_LIKELY_A_WOMAN = 0.65  # More than the sound of a name alone can give.
 _STANDINGS = ("mister", "married", "unmarried", "familiar", "rank")
 
 
@@ -39,7 +41,7 @@ def join_namesakes(people: Sequence[Person], language: Language, judge: Judge) -
         near = [form for word in (*own.surnames, *map(_stem, own.firsts)) for form in by_word[word]]
         near += [form for form in firsts if any(_are_familiar(form.given, x, language) for x in own.givens)]
         namesakes = [profiles[x] for x in dict.fromkeys(owners[form] for form in near) if x not in judged]
-        namesakes = [x for x in namesakes if not genders_differ(x.gender, own.gender) and own.shares_word(x, language)]
+        namesakes = [x for x in namesakes if own.may_match(x) and own.shares_word(x, language)]
         others = sorted(namesakes, key=lambda other: -other.count)[:_MOST_NAMESAKES]
         ties = Counter[tuple[str, Person]]()
         for form in person.forms:
@@ -50,6 +52,7 @@ def join_namesakes(people: Sequence[Person], language: Language, judge: Judge) -
                 profiles[x] for (kind, x), _ in ties.most_common() if kind in ("answer", "near") and x not in judged
             )
             others += [x for x in dict.fromkeys(close) if x not in others and own.may_complete(x)][:_MOST_STRANGERS]
+        others = [x for x in others if (ties["clash", x.person] + ties["converse", x.person]) * _APART < own.count]
         if not others:
             continue
         rows = [[0.0, *own.beside(other, ties, language, len(namesakes), by_word)] for other in others]
@@ -86,6 +89,13 @@ class _Profile:
         self.addressed = sum(phrase.addressed for form in forms for phrase in form.phrases)
         self.start = min(self.stretches)
 
+    def may_match(self, other: "_Profile") -> bool:
+        """Whether gender allows it. Beside a Mrs. Gray, an "Ashby Gray" of whom little is known is her husband."""
+        husband = any(
+            "married" in x.standings and y.givens and y.femaleness < _LIKELY_A_WOMAN for x, y in self._both(other)
+        )
+        return not (husband or genders_differ(self.gender, other.gender))
+
     def shares_word(self, other: "_Profile", language: Language) -> bool:
         """Two first names that are not forms of each other are two people's, whatever the surname."""
         kin = bool(set(self.surnames) & set(other.surnames)) and not (self.givens and other.givens)
@@ -93,7 +103,7 @@ class _Profile:
 
     def may_complete(self, other: "_Profile") -> bool:
         """Whether two names without a word in common could be one person's."""
-        if genders_differ(self.gender, other.gender):
+        if not self.may_match(other):
             return False
         halves = any(
             one.firsts and not (one.givens and one.surnames) and not two.givens for one, two in self._both(other)

@@ -11,6 +11,8 @@ from emplot.narrative.cast.meaning import Meaning, figure_nouns, meaning_of
 from emplot.narrative.cast.personhood import without_non_persons
 from emplot.narrative.cast.talk import Turn, turns_of
 
+SHORT_STORY = 12_000  # Tokens. Up to here the cast is so small that one sign is enough to join two figures.
+
 
 @dataclass(frozen=True, slots=True)
 class Page:
@@ -26,6 +28,10 @@ class Page:
     rivals: Sequence[Rival]
     turns: Sequence[Turn]
     turn_of: Mapping[Phrase, Turn]
+
+    @property
+    def is_short(self) -> bool:
+        return len(self.parse.tokens) <= SHORT_STORY
 
 
 def page_of(parse: Parse, encoding: Encoding, quotes: Sequence[range], probes: Vectors) -> Page:

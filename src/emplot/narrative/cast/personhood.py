@@ -15,6 +15,7 @@ _PLACE_LABELS = frozenset({"GPE", "LOC", "FAC", "NORP", "LANGUAGE", "DATE", "EVE
 _SIGNS = {"person": 2.0, "place": -1.5, "located": -7.0, "subject": 3.0, "possessor": 2.5, "addressed": 1.0}
 _PRIOR, _PROBE, _KNOWN_WORD, _SPEAKS, _TITLED, _RARE, _UNPROVEN = -1.2, 0.5, 2.5, 2.0, 2.0, -0.9, -4.0
 _PROVEN = 3
+_ACTS = 2.0  # For a name that keeps doing what people do, though its word is a thing's: Pepper, Rapunzel.
 _PRONOUN_REACH = 25  # Tokens after a name in which the next pronoun hints at its gender.
 
 
@@ -89,6 +90,7 @@ def _score(parse: Parse, uses: Sequence[Phrase], meaning: Meaning, known: set[st
         signs["opens"] += opens_sentence(parse, tokens[phrase.first])
         signs["titled"] += bool(phrase.titles)
         signs[phrase.role] += 1
+        signs["acts"] += phrase.role == "subject" and meaning.has_agent[tokens[phrase.head].head] > 0
     sense = sum(float(meaning.person[phrase.head]) for phrase in uses) / len(uses)
     # "Doubtless he was right": a word that has a capital only where every word has one.
     unproven = signs["opens"] == len(uses) < _PROVEN and len(words) == 1 and not speaks and words[0] not in known
@@ -100,5 +102,6 @@ def _score(parse: Parse, uses: Sequence[Phrase], meaning: Meaning, known: set[st
         + sum(weight * signs[sign] for sign, weight in _SIGNS.items()) / len(uses)
         + _PROBE * max(-4.0, min(3.0, sense))
         + _KNOWN_WORD * (words[-1] in known)
+        + _ACTS * (signs["acts"] >= max(_PROVEN, len(uses) / 8))
         + _SPEAKS * min(speaks, 2, speaks * 30 / len(uses))
     )

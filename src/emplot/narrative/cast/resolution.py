@@ -4,6 +4,7 @@ A description joins only a figure that has had its noun. That "the girl" may be 
 weighed when the whole book is read: one wrong guess would otherwise make two people one from there on.
 """
 
+from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any, Literal
 
@@ -22,6 +23,8 @@ _LOOKAHEAD = 4  # Phrases. "In his haste, Tom ..." names its man soon.
 _ESTABLISHED = 2  # After so many uses, "the king" is never someone new.
 _SAME_PASSAGE = 400  # Tokens within which "the girl" is the same girl, unless the ranker all but rules her out.
 _UNLIKELY = 0.05
+_WELL_KNOWN = 8  # Mentions. Two figures who both have so many are not made one on the strength of a single clause.
+_SIDE_BY_SIDE = 4  # Sentences that hold both a name and a noun, after which they are two people's.
 
 
 def resolve(page: Page, known: Mapping[Phrase, Figure], judge: Judge) -> list[Figure]:
@@ -37,6 +40,10 @@ class _Reader:
         self.page, self.known, self.judge = page, known, judge
         self.discourse = Discourse(page, known)
         self.features = Features(page, self.discourse, known)
+        self.sentences: dict[Figure | str, set[int]] = defaultdict(set)
+        for phrase in page.phrases:
+            if phrase.kind != "pronoun" and phrase.same_as is None:
+                self.sentences[known.get(phrase, phrase.noun)].add(page.parse.tokens[phrase.head].sentence)
 
     def read(self, place: int) -> None:
         phrase, discourse = self.page.phrases[place], self.discourse
@@ -89,13 +96,21 @@ class _Reader:
         told = trace.by_stream[False] if trace else None
         if phrase.kind == "name" and not phrase.addressed:
             if same and not same.named and not same.narrator:
-                self.discourse.merge(figure, same)
+                if not self._is_belied(figure, same):
+                    self.discourse.merge(figure, same)
             elif same is None and (told is None or phrase.first - told.first > FAR):
                 chances = self._ask(phrase, self.discourse.candidates(phrase, figure))
         if chances:
             self._note(phrase, figure, chances)
         else:
             self.discourse.note(phrase, figure)
+
+    def _is_belied(self, named: Figure, described: Figure) -> bool:
+        """Whether the book tells the two apart, so that the parse or the pronoun that equates them must be wrong."""
+        if min(len(named.phrases), len(described.phrases)) >= _WELL_KNOWN:
+            return True
+        sentences = self.sentences[named]
+        return sum(len(sentences & self.sentences[noun]) for noun in described.nouns) >= _SIDE_BY_SIDE
 
     def _bearer(self, phrase: Phrase, chances: Mapping[Option, float]) -> Option:
         """Which of the figures that have had the description's noun it joins."""

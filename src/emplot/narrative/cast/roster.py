@@ -4,19 +4,21 @@ import math
 import re
 import unicodedata
 from collections import Counter, defaultdict
-from collections.abc import Container, Iterator, Sequence
+from collections.abc import Container, Sequence
 from dataclasses import dataclass
 
 from emplot.language.parse import Parse
-from emplot.language.people import PEOPLE
 from emplot.language.phrase import Phrase
-from emplot.language.words import word_list, word_rows
+from emplot.language.words import word_list
 from emplot.model.story import Character
-from emplot.narrative.cast.figure import GENERAL, Figure
-from emplot.narrative.cast.identity import leading_description
+from emplot.narrative.cast.calling import names_of
+from emplot.narrative.cast.figure import Figure, leading_description
 
 _STORY_TOKENS = 3000  # An unnamed figure needs two mentions up to this length, and more for each doubling.
 _FEW = 4  # While that number is no greater, whoever speaks is kept.
+_OFFSTAGE = 3  # Someone who is only talked about or cited needs so many times the mentions.
+_SKETCH = 25  # Mentions of the lead. Only in a text with fewer does a single mention make a character.
+_FACELESS = 0.3  # A figure of pronouns alone needs this share of the lead's mentions. Lesser ones are stray pronouns.
 _LONGEST_ID = 40
 _SPELLED_OUT = str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue", "'": "", "’": ""})
 
@@ -32,14 +34,9 @@ class Member:
 def roster_of(parse: Parse, figures: Sequence[Figure], narrator_name: str | None) -> list[Member]:
     """The figures that count as characters, most mentioned first."""
     fewest = 2 + round(1.5 * math.log2(max(len(parse.tokens) / _STORY_TOKENS, 1)))
-    kept = sorted((x for x in figures if _is_character(x, fewest)), key=lambda figure: -len(figure.phrases))
-    aliases = _aliases(kept)
-    names: dict[Figure, str] = {}
-    taken: set[str] = set()
-    for figure in sorted(kept, key=lambda figure: (not (figure.named or figure.narrator), bool(figure.relations))):
-        choices = [narrator_name] if figure.narrator and narrator_name else list(_names(parse, figure, names))
-        names[figure] = next((name for name in choices if name not in taken), choices[0])
-        taken.add(names[figure])
+    most = max((len(figure.phrases) for figure in figures), default=0)
+    kept = sorted((x for x in figures if _is_character(parse, x, fewest, most)), key=lambda x: -len(x.phrases))
+    aliases, names = _aliases(kept), names_of(parse, kept, narrator_name)
     members: dict[str, Member] = {}
     for figure in kept:
         name = names[figure]
@@ -61,15 +58,37 @@ def free_id(name: str, taken: Container[str]) -> str:
     return key
 
 
-def _is_character(figure: Figure, fewest: int) -> bool:
-    if figure.named or figure.narrator:
+def _is_character(parse: Parse, figure: Figure, fewest: int, most: int) -> bool:
+    if figure.narrator:
         return True
-    descriptions = [phrase for phrase in figure.phrases if phrase.kind == "description"]
+    nouns = [phrase for phrase in figure.phrases if phrase.kind != "pronoun"]
     speaks = any(phrase.speaks and not phrase.spoken for phrase in figure.phrases)
-    if not descriptions:
-        return len(figure.phrases) >= 2 * fewest - 2
+    if not nouns:
+        return len(figure.phrases) >= max(2 * fewest - 2, _FACELESS * most)
+    if all(x.words[-1] in word_list(parse.language, "bywords") for x in nouns):
+        acts = [x for x in nouns if x.role == "subject" and not x.spoken]
+        return (any(x.speaks for x in acts) and len(figure.phrases) > 2) or len(acts) > fewest
+    if figure.named:
+        noticed = len(figure.phrases) > 1 or most < _SKETCH
+        return speaks or len(figure.phrases) > 2 or (noticed and any(map(_is_on_stage, nouns)))
+    return _recurs(figure, nouns, fewest, speaks=speaks)
+
+
+def _is_on_stage(name: Phrase) -> bool:
+    """Whether a name that hardly recurs is more than an allusion."""
+    return name.addressed or (not name.spoken and (bool(name.titles) or name.role in ("subject", "object")))
+
+
+def _recurs(figure: Figure, descriptions: Sequence[Phrase], fewest: int, *, speaks: bool) -> bool:
     if speaks and fewest <= _FEW:
         return True
+    if len(descriptions) * 3 < fewest:
+        return False
+    leading = leading_description(figure)
+    # "A man must know his place" means nobody in particular.
+    anybody = leading and leading.sort == "anyone" and all(x.determiner == "indefinite" for x in descriptions)
+    if anybody or all(phrase.spoken and not phrase.addressed for phrase in figure.phrases):
+        return len(figure.phrases) >= _OFFSTAGE * fewest
     acts = any(phrase.role == "subject" for phrase in figure.phrases) or len(descriptions) < len(figure.phrases)
     return len(figure.phrases) + speaks >= fewest + 2 * (not acts)
 
@@ -90,38 +109,3 @@ def _aliases(figures: Sequence[Figure]) -> dict[Figure, list[str]]:
         if form in names or (count >= max(2, len(figure.phrases) / 100) and count * 4 >= owners.total() * 3):
             found[figure].append(form)
     return found
-
-
-def _names(parse: Parse, figure: Figure, named: dict[Figure, str]) -> Iterator[str]:
-    """What the figure could be called, the most natural first."""
-    forms = Counter[str]()
-    for phrase in figure.phrases:
-        if phrase.kind == "name":
-            forms[phrase.form] += 1 if phrase.spoken else 3
-    stock = {row[0].replace(" ", "_"): row[1] for row in word_rows(parse.language, "figure-names")}
-    if forms:
-        yield from (form for form, _ in forms.most_common())
-    elif figure.narrator:
-        yield stock.get(f"{figure.likely_gender}_narrator", stock["narrator"])
-    elif leading := leading_description(figure):
-        yield from _descriptions(parse, figure, leading, named)
-    else:
-        yield stock[figure.likely_gender or "unknown"]
-
-
-def _descriptions(parse: Parse, figure: Figure, phrase: Phrase, named: dict[Figure, str]) -> Iterator[str]:
-    described = PEOPLE[parse.language].described
-    uses = [other for other in figure.phrases if other.noun == phrase.noun]
-    adjectives = Counter(word for other in uses for word in other.adjectives[-1:]).most_common(1)
-    usual = [word for word, count in adjectives if count * 2 > len(uses) > 1]
-    owners = [whose.whole for (noun, whose), _ in figure.relations.most_common() if noun == phrase.noun]
-    owner = named.get(owners[0]) if owners and (owners[0].named or owners[0].nouns) else None
-    owned = sum(x.owner is not None and not x.addressed for x in uses) * 2 > len(uses) and phrase.sort not in GENERAL
-    spelled_out = sum(x.owner is not None and parse.tokens[x.owner].pos != "PRON" for x in uses) * 2 > len(uses)
-    if owner and owned and (owners[0].named or spelled_out):
-        yield described(phrase, usual, owner)
-    yield described(phrase, usual, None)
-    if owner:
-        yield described(phrase, usual, owner)
-    for word, _ in adjectives:
-        yield described(phrase, [word], None)

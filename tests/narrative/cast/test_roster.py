@@ -1,0 +1,70 @@
+"""Who counts as a character, and what each is called."""
+
+from emplot.language.annotation import parse_text
+from emplot.language.people import phrases_of
+from emplot.narrative.cast.figure import Figure
+from emplot.narrative.cast.roster import roster_of
+
+
+def names(content: str, whose: str, language: str = "en", certainty: float | None = None) -> list[str]:
+    """The cast if the text's phrases belong, in order, to the figures that the letters of `whose` stand for."""
+    parse = parse_text(content, language)
+    figures: dict[str, Figure] = {}
+    for phrase, letter in zip(phrases_of(parse, [False] * len(parse.tokens), {}), whose, strict=True):
+        figure = figures.setdefault(letter, Figure())
+        figure.named |= phrase.kind == "name"
+        phrase.certainty = certainty if phrase.kind == "pronoun" else None
+        figure.add(phrase)
+    return [member.character.name for member in roster_of(parse, list(figures.values()), None)]
+
+
+def test_no_two_characters_show_the_same_name():
+    assert names("The man came. The man sat. The man rose. The man left.", "aabb") == ["the man", "the second man"]
+    twice = "Der Mensch kam. Der Mensch saß. Der Mensch schlief. Der Mensch ging."
+    assert names(twice, "aabb", "de") == ["der Mensch", "der zweite Mensch"]
+
+
+def test_a_father_is_named_after_his_child_only_if_it_is_sure_whose_he_is():
+    story = "Tom came. His father sat. His father left."
+    assert names(story, "aabab", certainty=0.95) == ["Tom", "Tom's father"]
+    assert names(story, "aabab", certainty=0.5) == ["Tom", "the father"]
+    assert "the father" in names("Tom came. Bill sang. His father sat. His father left.", "acabcb")
+
+
+def test_a_figure_is_called_by_a_role_that_far_outnumbers_the_name():
+    assert names("Mr. Gray came. " + "The doctor sat. " * 12, "a" * 13) == ["the doctor"]
+    assert names("Mr. Gray came. " + "The doctor sat. " * 3, "a" * 4) == ["Mr. Gray"]
+
+
+def test_stray_pronouns_make_no_character_unless_they_are_a_lead():
+    assert names("Ann sang. " * 12 + "He came. He left.", "a" * 12 + "bb") == ["Ann"]
+    assert names("Ann sang. He came. He left.", "abb") == ["the man", "Ann"]
+
+
+def test_a_man_in_general_is_no_character():
+    assert names("Ann sang. A man must eat, and he must sleep.", "abb") == ["Ann"]
+
+
+def test_one_mention_makes_a_character_only_in_a_sketch():
+    assert names("Ann sang. " * 30 + "Tom slept.", "a" * 30 + "b") == ["Ann"]
+    assert names("Ann sang. Tom slept.", "ab") == ["Ann", "Tom"]
+
+
+def test_those_who_are_cited_or_sworn_by_are_no_characters(read):
+    english = "Ann had fine hair. King Solomon would have envied it, and he would have wept. Ann looked like Judith."
+    assert read(english).names == ["Ann"]
+    german = "»Das hat dir der Teufel gesagt, das hat dir der Teufel gesagt!« schrie Hans. Dann ging Hans heim."
+    assert read(german, "de").names == ["Hans"]
+
+
+def test_a_devil_who_takes_part_is_a_character(read):
+    story = "Der Teufel kam zur Mühle. »Mach auf«, sagte der Teufel, und er klopfte."
+    assert read(story, "de").names == ["der Teufel"]
+
+
+def test_a_name_that_is_a_things_word_is_a_character_if_it_keeps_acting(read):
+    story = (
+        "Im Garten wuchsen Rapunzeln. Rapunzel saß im Turm. Am Abend sang Rapunzel. Da weinte Rapunzel sehr. "
+        "Dann schlief Rapunzel ein. Am Morgen lachte Rapunzel. Da ließ Rapunzel die Haare herab."
+    )
+    assert read(story, "de").names == ["Rapunzel"]

@@ -1,0 +1,112 @@
+"""Names and descriptions that a reader takes for one person's, and those that a reader keeps apart."""
+
+import pytest
+
+from emplot.narrative.cast.forms import is_familiar_form
+
+
+def test_a_surname_alone_is_the_only_woman_who_bears_it(read):
+    reading = read(
+        'Mme. Valeria kept a shop. "Come in," said Mme. Valeria. Tom paid for the hat, and he thanked Valeria.'
+    )
+    assert reading.who("thanked [Valeria]") == reading.who("Mme. [Valeria] kept")
+
+
+def test_a_middle_name_and_a_pet_name_stand_for_the_full_name(read):
+    reading = read(
+        "Mr. Robert Ashcombe Gray came home at six. Ashcombe was tired. The fire was out.\n\n"
+        '"It is cold," said Bob. Bob lit the fire, and then Bob slept.'
+    )
+    assert len(reading.names) == 1
+
+
+def test_namesakes_who_talk_to_each_other_are_two(read):
+    reading = read(
+        'Tom Gray came home at six.\n\n"You are late," said Mr. Gray.\n\n"I know," said Tom Gray.\n\nMr. Gray left.'
+    )
+    assert sorted(reading.names) == ["Mr. Gray", "Tom Gray"]
+
+
+def test_a_wife_is_not_the_unknown_first_name_with_her_surname(read):
+    reading = read(
+        "Mrs. Tarrant sat at the window all day. There had been an accident, and the list had the name of "
+        "Lindley Tarrant on it. Mrs. Tarrant wept. At dusk Lindley Tarrant opened the door."
+    )
+    assert reading.who("Mrs. [Tarrant] wept") != reading.who("Lindley [Tarrant] opened")
+
+
+def test_a_name_by_which_someone_is_known_is_theirs(read):
+    reading = read("Tom was met by Mrs. John Gray, better known as Polly. Polly took his coat, and Polly made tea.")
+    assert reading.who("John [Gray]") == reading.who("[Polly] took")
+
+
+@pytest.mark.parametrize(("short", "name", "expected"), [("Tonino", "Antonino", True), ("Anna", "Johanna", False)])
+def test_the_end_of_a_name_is_a_pet_name_unless_it_is_a_name_of_its_own(short, name, expected):
+    assert is_familiar_form(short, name, "de") is expected
+
+
+def test_a_name_is_the_same_with_an_article(read):
+    reading = read(
+        '"Red Pirate, come here," said Tom. The Red Pirate came down from the tree. The Red Pirate was hungry.\n\n'
+        "Red Pirate ate an apple, and Red Pirate went to bed."
+    )
+    assert reading.who("The Red [Pirate] came") == reading.who("Red [Pirate] ate")
+
+
+def test_two_diminutives_of_one_noun_are_one_figure(read):
+    reading = read(
+        "Da kam ein Männchen herein. Das Männchen setzte sich ans Rad. Der König schlief, und der Müller wachte. "
+        "Der Müller sang. Der König träumte. Am Morgen war das Männlein fort. Das Männlein kam nie wieder.",
+        "de",
+    )
+    assert reading.who("Das [Männchen] setzte") == reading.who("Das [Männlein] kam")
+
+
+def test_a_compound_is_the_figure_that_has_its_last_part(read):
+    reading = read(
+        "Ein Müller hatte eine Tochter. Die Tochter spann den ganzen Tag. Die Königin ritt vorbei, und die Königin "
+        "lachte. Es wurde Winter. Die Müllerstochter saß am Ofen. Die Müllerstochter weinte.",
+        "de",
+    )
+    assert reading.who("Die [Tochter] spann") == reading.who("Die [Müllerstochter] weinte")
+
+
+def test_a_story_has_one_wolf_until_it_brings_in_another(read):
+    story = "The wolf lived in the wood. The wolf was old.\n\nTom slept. {} came to the gate. Tom saw {} there."
+    one, two = read(story.format("A wolf", "a wolf")), read(story.format("Another wolf", "the other wolf"))
+    assert one.who("The [wolf] lived") == one.who("A [wolf] came")
+    assert two.who("The [wolf] lived") != two.who("Another [wolf] came")
+
+
+def test_one_doubtful_clause_does_not_join_two_who_keep_meeting(read):
+    reading = read(
+        'The aunt gave away a cap, and she was always called "Bluebell". Bluebell loved the aunt. '
+        "The aunt taught Bluebell to sew. Bluebell brought the aunt a cake. The aunt kissed Bluebell."
+    )
+    assert reading.who("[Bluebell] loved") != reading.who("The [aunt] taught")
+
+
+def test_a_german_name_that_is_given_to_es_is_a_girls(read):
+    reading = read(
+        "Ein Mädchen schlief am Herd. Die Leute nannten es Rußpudel. Rußpudel ging zum Brunnen. Rußpudel weinte. "
+        "Da kam Rußpudel heim. Dort sang Rußpudel.",
+        "de",
+    )
+    assert reading.who("[Rußpudel] ging").gender == "female"
+
+
+def test_a_narrator_who_is_often_called_has_that_name_though_others_reply(read):
+    calls = "".join(
+        f'"Agnes, fetch the {thing}," said Tom.\n\n"Yes, do," said Mary.\n\n'
+        for thing in ("bread", "salt", "wine", "lamp", "book", "coal", "milk", "soap")
+    )
+    end = '"Agnes, sit down," said Tom.\n\n"Thank you," I said. I sat down, and I slept. ' + "I was tired. " * 6
+    assert read(f"I lived with them for a year, and I worked hard.\n\n{calls}{end}").who("[I] lived").name == "Agnes"
+
+
+def test_one_reply_does_not_give_the_narrator_the_name_of_someone_talked_about(read):
+    reading = read(
+        'I was born in Leeds, and I went to sea. My uncle met me at the dock.\n\n"Silas, you rogue!" cried my uncle. '
+        '"He has taken the boat. I will flog Silas for it."\n\n"Let him go," I said. I took my chest, and I left.'
+    )
+    assert reading.who("[I] was born").name == "The Protagonist"
