@@ -5,23 +5,24 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-from sklearn.linear_model import LogisticRegression, Ridge
-from sklearn.metrics import roc_auc_score
+from sklearn.linear_model import Ridge
 
+from emplot.causality.local.moment import moment_table
 from emplot.causality.local.salience import Option, meaning_table, options_in, salience_table
 from emplot.causality.local.selection import pick, worth_of
 from emplot.causality.local.setting import setting_of
-from emplot.causality.local.soundness import soundness, soundness_table
+from emplot.causality.local.soundness import soundness_table
 from emplot.language.encoder import WIDTH, embed
 from emplot.language.retelling import Setting
 from emplot.narrative.story import Story
-from training.causality.sentences import FOLDS, fold_of, loose_rows
+from training.causality.sentences import FOLDS, fold_of
 from training.causality.store import boost, save_arrays, save_trees
 from training.causality.stories import labelled_stories, matched
+from training.causality.wording import fit_moment, fit_soundness
 
 LATER_SPAN = 0.7  # What a sentence counts that tells an event, but not best.
 PROBE_PENALTY = {"sentence": 10.0, "clause": 60.0}
-SOUNDNESS_FREEDOM, STATE_GAIN = 0.01, 7.0  # The inverse penalty, and the scale of unit vectors beside the signs.
+SENTENCE_SHARE = 0.3  # Of an option's target, what it gets for merely standing in a key sentence.
 MEASURED_EVENTS = 25
 
 
@@ -93,10 +94,12 @@ def tables_out_of_fold(samples: Sequence[Sample]) -> list[np.ndarray]:
 
 
 def fit_salience(tables: Sequence[np.ndarray], samples: Sequence[Sample]):
-    settings = {"max_depth": 5, "eta": 0.04, "colsample_bytree": 0.4, "min_child_weight": 15}
-    return boost(
-        np.vstack(tables), np.concatenate([x.worth for x in samples]), 300, objective="reg:logistic", **settings
-    )
+    settings = {"max_depth": 4, "eta": 0.04, "colsample_bytree": 0.4, "min_child_weight": 15}
+    targets = [
+        (1 - SENTENCE_SHARE) * x.worth + SENTENCE_SHARE * x.sentence_worth[[option.sentence for option in x.options]]
+        for x in samples
+    ]
+    return boost(np.vstack(tables), np.concatenate(targets), 250, objective="reg:logistic", **settings)
 
 
 def salience_out_of_fold(samples: Sequence[Sample], tables: Sequence[np.ndarray]) -> list[np.ndarray]:
@@ -108,26 +111,6 @@ def salience_out_of_fold(samples: Sequence[Sample], tables: Sequence[np.ndarray]
     return [models[sample.fold].inplace_predict(table) for sample, table in zip(samples, tables, strict=True)]
 
 
-def fit_soundness(samples: Sequence[Sample]) -> np.ndarray:
-    """On the judged sentences that the retelling still writes, word for word, for the same story."""
-    verdicts = {(row["story"], row["text"]): row["verdict"] == "sound" for row in loose_rows() if row["verdict"]}
-    judged = [(x, [o for o in x.options if (x.gold["id"], o.retelling.text) in verdicts]) for x in samples]
-    table = np.vstack([soundness_table(x.setting, options) for x, options in judged if options])
-    labels = np.array([verdicts[x.gold["id"], o.retelling.text] for x, options in judged for o in options])
-    folds = np.array([x.fold for x, options in judged for _ in options])
-    gain = np.concatenate([1 / (table[:, : -2 * WIDTH].std(axis=0) + 0.05), np.full(2 * WIDTH, STATE_GAIN)])
-
-    def fit(rows: np.ndarray) -> np.ndarray:
-        model = LogisticRegression(C=SOUNDNESS_FREEDOM, max_iter=500).fit(table[rows] * gain, labels[rows])
-        return np.append(model.coef_[0] * gain, model.intercept_)
-
-    guessed = np.zeros(len(labels))
-    for fold in range(FOLDS):
-        guessed[folds == fold] = soundness(table[folds == fold], fit(folds != fold))
-    print(f"soundness: {len(labels)} judged, {labels.mean():.2f} sound, AUC {roc_auc_score(labels, guessed):.3f}")
-    return fit(folds >= 0)
-
-
 def key_events(samples: Sequence[Sample], worths: Sequence[np.ndarray]) -> float:
     found = 0
     for sample, worth in zip(samples, worths, strict=True):
@@ -137,14 +120,28 @@ def key_events(samples: Sequence[Sample], worths: Sequence[np.ndarray]) -> float
     return found / sum(len(sample.gold["events"]) for sample in samples)
 
 
-def train(samples: Sequence[Sample]) -> None:
-    tables, weights = tables_out_of_fold(samples), fit_soundness(samples)
-    save_arrays("probes", fit_probes(samples) | {"soundness": weights})
+def train(samples: Sequence[Sample], vectors_of: Callable = embed) -> None:
+    tables = tables_out_of_fold(samples)
+    signs = [soundness_table(x.setting, x.options) for x in samples]
+    wordings = [
+        moment_table(x.options, table, vectors_of([option.retelling.text for option in x.options]))
+        for x, table in zip(samples, tables, strict=True)
+    ]
+    stories = [(x.gold["id"], x.options) for x in samples]
+    (sound_weights, sound), (moment_weights, momentous) = fit_soundness(stories, signs), fit_moment(stories, wordings)
+    save_arrays("probes", fit_probes(samples) | {"soundness": sound_weights, "moment": moment_weights})
     save_trees("salience", fit_salience(tables, samples))
-    sound = [soundness(soundness_table(x.setting, x.options), weights) for x in samples]
-    worths = [worth_of(a, b) for a, b in zip(salience_out_of_fold(samples, tables), sound, strict=True)]
+    worths = list(map(worth_of, salience_out_of_fold(samples, tables), sound, momentous))
     print(f"key events, cross-validated: {key_events(samples, worths):.3f}")
 
 
 if __name__ == "__main__":
-    train([sample for gold, story in labelled_stories() if (sample := sample_of(gold, story)).options])
+    vector_of: dict[str, np.ndarray] = {}
+
+    def remembered(texts: Sequence[str]) -> np.ndarray:
+        new = [text for text in dict.fromkeys(texts) if text not in vector_of]
+        vector_of.update(zip(new, embed(new), strict=True))
+        return np.array([vector_of[text] for text in texts], np.float32).reshape(-1, WIDTH)
+
+    found = (sample_of(gold, story, remembered) for gold, story in labelled_stories())
+    train([sample for sample in found if sample.options], remembered)

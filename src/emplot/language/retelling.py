@@ -138,6 +138,7 @@ def shortened(setting: Setting, write: Callable[[Draft], None]) -> Retelling | N
         try:
             write(draft)
             _tie_loose_ends(draft)
+            _check_substance(draft)
         except Untellable:
             continue
         size = len(draft.text.split())
@@ -199,6 +200,22 @@ def _tie_loose_ends(draft: Draft) -> None:
                 raise Untellable
             if kept.isdisjoint(word.i for word in measures) and after[0].i in kept:
                 draft.text = draft.text.replace(f" {token.lower} {after[0].text}", f" {after[0].text}", 1)
+
+
+def _check_substance(draft: Draft) -> None:
+    """Refuse "The boy sat." and "Anna saw Tom [leave].": a bare verb, or an object without what it was to do."""
+    parse, last = draft.setting.parse, max(draft.tokens, key=lambda token: token.i)
+    following = parse.tokens[last.i + 1 : parse.sentences[last.sentence].stop][:1]
+    if following and last.i in draft.setting.references and following[0].tag in loose_ends(parse.language)["goes-on"]:
+        raise Untellable
+    verbs = [token for token in draft.tokens if token.i in draft.setting.clauses]
+    if len(verbs) != 1 or "no-object" not in draft.marks or any(mark.startswith("said=") for mark in draft.marks):
+        return
+    clause = draft.setting.clauses[verbs[0].i]
+    subject = {word.i for number in clause.subjects for word in parse.subtree(parse.tokens[number])}
+    more = (token for token in draft.tokens if token.i not in subject and token.pos in ("NOUN", "PROPN", "PRON", "ADJ"))
+    if not any(more) and clause.verb not in word_list(parse.language, "whole-verbs"):
+        raise Untellable
 
 
 def with_commas(parse: Parse, words: Iterable[Token]) -> list[Token]:

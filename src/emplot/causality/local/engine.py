@@ -16,9 +16,7 @@ from emplot.narrative.story import Story
 from emplot.storage.weights import trees
 
 PROPOSED = 0.15  # The least score of a link that the second pass proposes.
-# The least chance of being needed that survives pruning. A link between neighbours needs more than a distant one:
-# nearness alone already earns it a fair score.
-NEEDED_NEXT, NEEDED_DISTANT = 0.33, 0.21
+NEEDED_NEXT, NEEDED_DISTANT = 0.2, 0.25  # The least chance of being needed that survives pruning; chosen on dev.
 OVERLOOKED = 0.1  # Enough for the one best link of an event that would otherwise have none.
 
 

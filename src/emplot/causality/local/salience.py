@@ -157,7 +157,7 @@ class _Section:
 
 
 def _form(setting: Setting, option: Option) -> list[float]:
-    clause, retelling = option.clause, option.retelling
+    clause, retelling, sentence = option.clause, option.retelling, setting.parse.sentences[option.sentence]
     classes = word_classes(setting.parse.language)
     own = classes.get(clause.verb, classes.get(setting.parse.tokens[clause.head].lemma.lower(), ()))
     any_class = {name for lemma in option.lemmas for name in classes.get(lemma, ())}
@@ -166,7 +166,7 @@ def _form(setting: Setting, option: Option) -> list[float]:
         *(
             len(retelling.text.split()),
             len(option.lemmas),
-            len(retelling.tokens) / len(setting.parse.sentences[option.sentence]),
+            len(retelling.tokens) / len(sentence),
         ),
         *(
             clause.role == "main",
@@ -176,6 +176,12 @@ def _form(setting: Setting, option: Option) -> list[float]:
             bool(clause.modal),
         ),
         *(bool(clause.patients), clause.complement is not None),
+        *(
+            retelling.tokens[0] - sentence.start,
+            sentence.stop - max(retelling.tokens),
+            "carried-subject" in retelling.marks,
+        ),
+        sum(setting.parse.tokens[i].pos == "NOUN" and i not in setting.references for i in retelling.tokens),
         *(clause.tense == tense for tense in TENSES),
         *(mark in retelling.marks for mark in marks),
         *((name in own) + (name in any_class) for name in CLASSES.split()),

@@ -5,20 +5,22 @@ from collections.abc import Sequence
 import numpy as np
 
 from emplot.causality.engine import Telling
+from emplot.causality.local.moment import moment, moment_table
 from emplot.causality.local.salience import Option, meaning_table, options_in, salience_table, sections_of
 from emplot.causality.local.setting import setting_of
 from emplot.causality.local.soundness import soundness, soundness_table
 from emplot.causality.sentences import word_classes
-from emplot.language.encoder import Vectors
+from emplot.language.encoder import Vectors, embed
 from emplot.narrative.story import Story
 from emplot.storage.weights import arrays, trees
 
 SENTENCES_PER_EVENT = 12  # In a long book only the weightiest sentences are retold, this many for each event wanted.
+EMBEDDED_PER_EVENT, FEWEST_EMBEDDED = 3, 150  # The whole encoder is slow, so it reads only the best retellings.
 # The next four were set by cross-validation on our labelled stories.
-SOUND_ENOUGH, SOUNDNESS_POWER = 0.85, 2  # Below this soundness, an option's worth falls with this power.
-BESIDE = np.array([0.25, 0.75, 0.85, 0.92, 1])  # What is left of that so many sentences from a chosen event,
-REPEAT = 0.35  # and what is lost for saying wholly the same.
-LEAST_WORTH = 0.01  # Below this, fewer events are better than more.
+SOUNDNESS_POWER, MOMENT_GAIN = 1.5, 1.2  # How much these two count beside salience, in an option's worth.
+BESIDE = np.array([0.2, 0.7, 0.8, 0.9, 1])  # What is left of that so many sentences from a chosen event,
+REPEAT = 0.6  # and what is lost for having all the same words.
+LEAST_WORTH = 0.005  # Below this, fewer events are better than more.
 
 
 def choose_events(story: Story, limit: int) -> list[Telling]:
@@ -31,12 +33,18 @@ def choose_events(story: Story, limit: int) -> list[Telling]:
         return []
     table = salience_table(story, setting, options, meaning_table(story, options) @ probes["clause"], weighty)
     salience = trees("causality/salience").inplace_predict(table)
-    worth = worth_of(salience, soundness(soundness_table(setting, options), probes["soundness"]))
+    sound = soundness(soundness_table(setting, options), probes["soundness"])
+    best = np.sort(np.argsort(-worth_of(salience, sound))[: max(FEWEST_EMBEDDED, EMBEDDED_PER_EVENT * limit)])
+    options = [options[place] for place in best]
+    embedded = embed([option.retelling.text for option in options])
+    worth = worth_of(
+        salience[best], sound[best], moment(moment_table(options, table[best], embedded), probes["moment"])
+    )
     return [telling_of(story, options[place]) for place in pick(options, worth, limit)]
 
 
-def worth_of(salience: Vectors, sound: Vectors) -> Vectors:
-    worth: Vectors = salience * np.minimum(sound / SOUND_ENOUGH, 1) ** SOUNDNESS_POWER
+def worth_of(salience: Vectors, sound: Vectors, momentous: Vectors | float = 1.0) -> Vectors:
+    worth: Vectors = salience * sound**SOUNDNESS_POWER * np.exp(MOMENT_GAIN * (momentous - 1))
     return worth
 
 
@@ -51,7 +59,7 @@ def pick(options: Sequence[Option], worth: Vectors, limit: int) -> list[int]:
     """The best options one by one, each lowering the worth of those that repeat it or stand beside it."""
     left = worth.astype(np.float64)
     chosen: list[int] = []
-    sentences, vectors = np.array([x.sentence for x in options]), np.array([x.vector for x in options])
+    sentences = np.array([option.sentence for option in options])
     holding: dict[str, list[int]] = {}
     for place, option in enumerate(options):
         for lemma in option.lemmas:
@@ -64,8 +72,7 @@ def pick(options: Sequence[Option], worth: Vectors, limit: int) -> list[int]:
             shared[holding[lemma]] += 1
         gap = np.abs(sentences - option.sentence)
         left *= BESIDE[np.minimum(gap, len(BESIDE) - 1)]
-        alike = np.maximum(shared / np.maximum(sizes, sizes[best]), vectors @ option.vector)
-        left *= 1 - REPEAT * np.clip((alike - 0.6) / 0.3, 0, 1)
+        left *= 1 - REPEAT * (shared / np.maximum(sizes, sizes[best])) ** 2
         for place in np.flatnonzero(gap == 0).tolist():
             other = options[place]
             if other.clause.head in option.retelling.tokens or option.clause.head in other.retelling.tokens:

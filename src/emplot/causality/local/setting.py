@@ -88,10 +88,13 @@ def _group(
 ) -> Figure | None:
     """Who "they" or "we" are: the last subject of several people, or else the only two who have been about."""
     parse = story.parse
-    if pronoun.i in quotations:
-        return None
     first = parse.sentences[max(0, pronoun.sentence - GROUP_REACH)].start
     we = pronoun.lower in word_list(parse.language, "we")
+    if quotation := quotations.get(pronoun.i):
+        near = {references[i].figure for i in range(first, pronoun.i) if i in references}
+        speaker, addressee = quotation.speaker, quotation.addressee
+        alone = speaker and addressee and speaker != addressee and near <= {speaker, addressee}
+        return _joined(parse, [speaker, addressee]) if we and alone and speaker and addressee else None
     if not we:
         for clause in reversed(within(Span(parse.tokens[first].start, pronoun.start), story.clauses)):
             if clause.head not in quotations and clause.subjects and max(clause.subjects) < pronoun.i:

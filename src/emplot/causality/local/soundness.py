@@ -20,8 +20,11 @@ _PARTS = ("NOUN", "PROPN", "VERB", "AUX", "ADP", "ADV", "PRON", "CCONJ", "SCONJ"
 
 
 def soundness(table: Vectors, weights: Vectors) -> Vectors:
-    """The chance that each retelling is sound, by a logistic model whose last weight is its bias."""
-    chances: Vectors = (1 + np.tanh((table @ weights[:-1] + weights[-1]) / 2)) / 2
+    """The chance that each retelling is sound, by logistic models, one a column, whose last weight is the bias.
+
+    One learned from sentences judged against their passage, and one from sentences judged alone. Both must pass it.
+    """
+    chances: Vectors = ((1 + np.tanh((table @ weights[:-1] + weights[-1]) / 2)) / 2).prod(axis=1)
     return chances
 
 

@@ -49,7 +49,7 @@ def kept_children(draft: Draft, head: Token) -> list[Token]:
 
 def _list_goes_on(draft: Draft, kept: list[Token]) -> bool:
     members = (child for child in kept if child.dep == "conj")
-    return any(x.dep == "cc" or x.dep == "conj" for member in members for x in kept_children(draft, member))
+    return any(x.dep in ("cc", "conj") for member in members for x in kept_children(draft, member))
 
 
 def _keeps(draft: Draft, head: Token, child: Token) -> bool:

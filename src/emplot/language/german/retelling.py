@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from functools import partial
+from itertools import pairwise
 
 from emplot.language.clause import Clause
 from emplot.language.german.clauses import coordinated, is_finite, is_subjunctive, is_verb, verb_chain
@@ -53,7 +54,7 @@ def _write_event(draft: Draft, clause: Clause, chain: list[Token], second: Token
     reported = _write_frame(draft, clause, top, subject)
     if clause.role == "relative":
         own = parse.child(top, "sb")
-        if (own and own.tag != "PRELS") or subject.i not in draft.setting.references:
+        if not own or own.tag != "PRELS" or subject.i not in draft.setting.references:
             raise Untellable
     _write_subject(draft, subject, top)
     _write_predicate(draft, clause, chain, reported)
@@ -111,7 +112,8 @@ def _write_subject(draft: Draft, subject: Token, top: Token) -> None:
         draft.name(reference.figure)
     else:
         words = phrase(draft, subject)
-        if any(word.dep == "rc" for word in words):
+        broken = any(word.tag == "ADJA" and after.i > word.i + 2 for word, after in pairwise(words))
+        if broken or any(word.dep == "rc" for word in words):  # "ein altes, [dem Grafen] gehöriges Haus"
             raise Untellable
         write(draft, words)
 
