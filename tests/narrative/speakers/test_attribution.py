@@ -1,5 +1,7 @@
 import re
 
+import pytest
+
 import emplot
 from emplot.language.annotation import parse_text
 from emplot.model.story import Character, Gender, Mention, Speech, SpeechKind
@@ -7,20 +9,26 @@ from emplot.model.text import Language
 from emplot.narrative.speakers import attribute_speakers
 from emplot.narrative.speech.utterances import utterances_in
 
-PEOPLE: dict[str, Gender] = {"Anne": "female", "Tom": "male", "Henry": "male", "Lene": "female", "Jakob": "male"}
+WOMEN, MEN = ("Anne", "Lene"), ("Tom", "Henry", "Jakob", "Monks")
+PEOPLE: dict[str, Gender] = {name: "female" if name in WOMEN else "male" for name in WOMEN + MEN}
+ONE_PARAGRAPH = "Jakob traf Lene. »Wohin so früh?« fragte Jakob. – »Zur Mühle.« – »Was trägst du da?« – »Korn.«"
 
 
-def attributed(
-    text: str, language: Language = "en", *, told: dict[str, SpeechKind] | None = None
-) -> list[tuple[str | None, str | None]]:
-    """The speaker and addressee of each quotation, or else of each of the `told` passages. Only names are mentions."""
+def speeches(text: str, language: Language = "en", *, told: dict[str, SpeechKind] | None = None) -> list[Speech]:
+    """Each quotation, or else each of the `told` passages. Only names are mentions."""
     parse = parse_text(text, language)
     speech = [Speech(x.start, x.end, "direct") for x in utterances_in(parse)]
     speech += [Speech(text.index(x), text.index(x) + len(x), kind) for x, kind in (told or {}).items()]
     mentions = [Mention(*match.span(), match.group()) for match in re.finditer("|".join(PEOPLE), text)]
     cast = [Character(name, name, gender=gender) for name, gender in PEOPLE.items() if name in text]
     found = attribute_speakers(parse, sorted(speech, key=lambda span: span.start), cast, mentions)
-    return [(span.speaker, span.addressee) for span in found if (span.kind == "direct") != bool(told)]
+    return [span for span in found if (span.kind == "direct") != bool(told)]
+
+
+def attributed(
+    text: str, language: Language = "en", *, told: dict[str, SpeechKind] | None = None
+) -> list[tuple[str | None, str | None]]:
+    return [(span.speaker, span.addressee) for span in speeches(text, language, told=told)]
 
 
 def test_two_people_take_turns() -> None:
@@ -30,8 +38,7 @@ def test_two_people_take_turns() -> None:
 
 
 def test_they_take_turns_within_one_paragraph_too() -> None:
-    text = "Jakob traf Lene. »Wohin so früh?« fragte Jakob. – »Zur Mühle.« – »Was trägst du da?« – »Korn.«"
-    assert [speaker for speaker, _ in attributed(text, "de")] == ["Jakob", "Lene", "Jakob", "Lene"]
+    assert [speaker for speaker, _ in attributed(ONE_PARAGRAPH, "de")] == ["Jakob", "Lene", "Jakob", "Lene"]
 
 
 def test_a_pronoun_in_the_frame_goes_by_gender() -> None:
@@ -59,6 +66,49 @@ def test_a_thought_has_no_addressee() -> None:
 def test_the_words_of_someone_outside_the_cast_go_to_nobody() -> None:
     text = '"One ticket, please," said Anne.\n\n"Two shillings," said the clerk.'
     assert [speaker for speaker, _ in attributed(text)] == ["Anne", None]
+
+
+@pytest.mark.parametrize(
+    ("text", "language"),
+    [
+        ('Anne went down to the quay.\n\n"Heave away!" they shouted.', "en"),
+        ("Lene ging zum Brunnen. Da rief jemand: »Halt!«", "de"),
+        ("Jakob ging fort. Jakob schlief ein. Der zweite: »Wo ist mein Hut?«", "de"),
+        ("Die Schwestern kamen heim, riefen Lene und sprachen: »Kämm uns die Haare.«", "de"),
+    ],
+)
+def test_the_words_of_a_group_or_of_someone_unknown_go_to_nobody(text: str, language: Language) -> None:
+    assert attributed(text, language)[0][0] is None
+
+
+def test_a_name_that_looks_like_a_plural_still_speaks() -> None:
+    assert attributed('"Whose is it?" asked Anne.\n\n"Mine," replied Monks.')[1][0] == "Monks"
+
+
+def test_a_frame_wins_however_far_its_subject_stands_from_the_verb() -> None:
+    text = 'Anne went to the cupboard, took out a large box, brought it back and said to Lene:\n\n"Choose."'
+    assert attributed(text) == [("Anne", "Lene")]
+
+
+def test_words_to_a_group_have_no_addressee() -> None:
+    text = '"It is late," said Tom.\n\n"Lock the door," said Anne to the servants.'
+    assert attributed(text)[1] == ("Anne", None)
+
+
+def test_nobody_calls_their_own_name() -> None:
+    text = 'Anne sat down. Anne was tired. Lene stood by.\n\n"Go to bed, Anne."'
+    assert attributed(text) == [("Lene", "Anne")]
+
+
+def test_a_pronoun_does_not_go_to_someone_of_the_other_gender() -> None:
+    assert attributed('Tom ran down the stairs. Tom was late. "Heavens!" she cried.')[0][0] is None
+
+
+def test_a_speaker_who_follows_only_from_the_rules_is_doubtful() -> None:
+    named, inferred, *_ = speeches(ONE_PARAGRAPH, "de")
+    assert (named.speaker_certainty, inferred.speaker) == (1, "Lene")
+    assert inferred.speaker_certainty is not None
+    assert inferred.speaker_certainty < 0.7
 
 
 def test_without_characters_speech_is_left_as_it_is() -> None:

@@ -27,6 +27,13 @@ def turns(text: str, language: Language = "en") -> list[tuple[int, str | None]]:
         ("»Herein!« rief ihm der alte Müller zu.", "de", "Müller"),
         ("Da ging der Fuchs zum Brunnen und sprach: »Komm herauf.«", "de", "Fuchs"),
         ("Richter: »Wo waren Sie gestern?«", "de", "Richter"),
+        ("Der zweite: »Wo ist mein Hut?«", "de", "zweite"),
+        ("Der Müller sah wohl, daß ihr das Herz klopfte und sprach: »Was fehlt dir?«", "de", "Müller"),
+        ("Da trat es plötzlich in die Stube und sprach: »Guten Abend.«", "de", "es"),
+        ("Jakob aber tröstete sie: »Warte nur.«", "de", "Jakob"),
+        ('"Why not?" asked a sensible mother of her little boy who was crying.', "en", "mother"),
+        ("»Nein,«\n\nantwortete Lene.", "de", "Lene"),
+        ("Wenn sie dann noch vorbrachte: »Es kränkt mich doch«, hielt er es für harmlos.", "de", "sie"),
     ],
 )
 def test_a_frame_names_its_subject(text: str, language: Language, subject: str | None) -> None:
@@ -47,6 +54,11 @@ def test_a_turn_goes_on_over_paragraphs_until_its_mark_is_closed() -> None:
 def test_in_a_paragraph_that_holds_a_whole_exchange_each_speech_is_a_turn() -> None:
     text = "»Guten Tag,« sprach der Fuchs. »Schönen Dank.« »Wohin so früh?« »Zur Mühle.«"
     assert turns(text, "de") == [(1, "Fuchs"), (1, None), (1, None), (1, None)]
+
+
+def test_two_verbs_of_saying_share_their_subject_across_a_speech() -> None:
+    text = "Da sprach die Frau: »Du darfst mitgehen,« und dachte: »Das schafft es nie.«"
+    assert {subject for _, subject in turns(text, "de")} == {"Frau"}
 
 
 def test_a_frame_between_two_speeches_may_belong_to_the_second() -> None:

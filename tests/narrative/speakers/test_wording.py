@@ -8,7 +8,7 @@ from emplot.narrative.speech.utterances import utterances_in
 
 
 def test_a_form_of_address_points_to_whoever_uses_it_elsewhere() -> None:
-    lines = ['"Come here, papa."', '"Not now, child."'] * 3 + ['"Why not, papa?"']
+    lines = ['"Come here, papa."', '"Not now, child."'] * 3 + ['"Come home, papa."']
     parse = parse_text("\n\n".join(lines), "en")
     _, calls = wordings_of(parse, turns_of(parse, [Speech(x.start, x.end, "direct") for x in utterances_in(parse)]))
     candidates = np.array([[0, 1]] * len(lines), np.int32)

@@ -5,15 +5,19 @@ from collections.abc import Iterator, Mapping, Sequence
 from emplot.language.parse import Parse
 from emplot.model.story import Character, Mention, Speech
 from emplot.model.text import place_of
-from emplot.narrative.speakers.evidence import NOBODY, evidence_of, frame_subject
+from emplot.narrative.speakers.evidence import NOBODY, Evidence, Table, evidence_of, frame_subject
+from emplot.narrative.speakers.exchange import speakers_of
+from emplot.narrative.speakers.hearers import called_hearer, frame_hearer, speaks_to_strangers
 from emplot.narrative.speakers.ranker import rank
-from emplot.narrative.speakers.references import Guess, References, attributed, references_of
+from emplot.narrative.speakers.references import Guess, Reference, References, attributed, references_of
 from emplot.narrative.speakers.told import with_teller
-from emplot.narrative.speakers.turns import turns_of
+from emplot.narrative.speakers.turns import Turn, is_reply, turns_of
 
 # Below these probabilities a guess is wrong four times in five on the development novels, and nobody is named.
 LIKELY_SPEAKER = 0.2
 LIKELY_ADDRESSEE = 0.25
+SURE_ADDRESSEE = 0.5  # From here on the ranker knows better than a name between commas.
+ANSWERED = 0.5  # A reply is meant for the last speaker, though the ranker does not think so: as likely as not.
 
 
 def attribute_speakers(
@@ -47,15 +51,51 @@ def _with_speakers(
         return
     turns = turns_of(parse, direct)
     evidence = evidence_of(parse, turns, references, characters)
-    for turn, candidates, speaks, hears in zip(turns, evidence.candidates, *rank(evidence), strict=True):
-        people = [characters[who].id for who in candidates if who != NOBODY]
-        needed = LIKELY_SPEAKER
-        speaker = _likeliest(dict(zip(people, speaks.tolist(), strict=False)), needed)
-        if speaker and (subject := frame_subject(turn, references)) and subject.character == speaker.character:
-            speaker = Guess(speaker.character, speaker.certainty * subject.certainty)
-        others = dict(zip(people, hears.tolist(), strict=False)) | ({speaker.character: 0.0} if speaker else {})
-        addressee = None if turn.frame and turn.frame.private else _likeliest(others, LIKELY_ADDRESSEE)
-        yield from (attributed(direct[place], speaker, addressee) for place in turn.places)
+    speaks, hears = (_by_character(table, evidence, characters) for table in rank(evidence))
+    guesses = speakers_of(parse, turns, references, speaks, {x.id: x.gender for x in characters})
+    speakers = [guess if guess and guess.certainty >= LIKELY_SPEAKER else None for guess in guesses]
+    for row, (turn, speaker) in enumerate(zip(turns, speakers, strict=True)):
+        answered = speakers[row - 1] if row and is_reply(parse, turns[row - 1], turn) else None
+        addressee = _addressee(parse, turn, references, hears[row], speaker, answered)
+        doubted = _doubted(speaker, frame_subject(turn, references))
+        yield from (attributed(direct[place], doubted, addressee) for place in turn.places)
+
+
+def _doubted(speaker: Guess | None, subject: Reference | None) -> Guess | None:
+    """A speaker who is the frame's subject is no surer than the cast's reading of that word."""
+    if speaker and subject and subject.character == speaker.character:
+        return Guess(speaker.character, speaker.certainty * subject.certainty)
+    return speaker
+
+
+def _by_character(table: Table, evidence: Evidence, characters: Sequence[Character]) -> list[dict[str, float]]:
+    return [
+        {characters[who].id: chance for who, chance in zip(candidates, chances, strict=True) if who != NOBODY}
+        for candidates, chances in zip(evidence.candidates.tolist(), table.tolist(), strict=True)
+    ]
+
+
+def _addressee(
+    parse: Parse,
+    turn: Turn,
+    references: References,
+    ranked: Mapping[str, float],
+    speaker: Guess | None,
+    answered: Guess | None,
+) -> Guess | None:
+    """Whom the frame names; else the ranker's choice, or who is called if it is unsure; else the last speaker."""
+    if (turn.frame and turn.frame.private) or speaks_to_strangers(parse, turn, references):
+        return None
+    speaking = speaker.character if speaker else None
+    likeliest = _likeliest({who: chance for who, chance in ranked.items() if who != speaking}, LIKELY_ADDRESSEE)
+    guesses = (
+        frame_hearer(parse, turn, references),
+        likeliest if likeliest and likeliest.certainty >= SURE_ADDRESSEE else None,
+        called_hearer(parse, turn, references),
+        likeliest,
+        Guess(answered.character, answered.certainty * ANSWERED) if answered else None,
+    )
+    return next((guess for guess in guesses if guess and guess.character != speaking), None)
 
 
 def _likeliest(chances: Mapping[str, float], needed: float) -> Guess | None:

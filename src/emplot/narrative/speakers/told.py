@@ -5,13 +5,13 @@ from dataclasses import replace
 from emplot.language.parse import Parse, Token
 from emplot.model.story import Speech
 from emplot.narrative.speakers.frames import subject_of
+from emplot.narrative.speakers.hearers import HEARERS
 from emplot.narrative.speakers.references import Guess, References, among, attributed, place_from
 from emplot.narrative.speech.verbs import act_of, names_speech
 
 FRAME_REACH = 8  # Tokens between indirect speech and its verb, where the tree does not join them.
 MIND_REACH = 12  # Mentions to look back for whose thoughts these are.
 
-_HEARERS = ("dobj", "dative", "da", "oa")
 _OWNERS = ("poss", "ag", "nk")
 
 
@@ -40,7 +40,7 @@ def with_teller(
     if word.pos == "NOUN":
         return attributed(speech, next(filter(None, map(who, parse.children(word, *_OWNERS))), None), None)
     speaker = who(subject_of(parse, word, parse.sentences[word.sentence]))
-    hearers = filter(None, map(who, parse.children(word, *_HEARERS) if act_of(parse, word) == "saying" else ()))
+    hearers = filter(None, map(who, parse.children(word, *HEARERS) if act_of(parse, word) == "saying" else ()))
     addressee = next((x for x in hearers if not speaker or x.character != speaker.character), None)
     return attributed(speech, speaker, addressee)
 

@@ -48,8 +48,10 @@ def turns_of(parse: Parse, direct: Sequence[Speech]) -> list[Turn]:
         lead = range(max(since, parse.paragraphs[parse.tokens[piece.start].paragraph].start), piece.start)
         trail = range(piece.stop, min(until, parse.paragraphs[parse.tokens[piece[-1]].paragraph].stop))
         shared = parse.tokens[piece.start].paragraph in run_on
-        turn = Turn((place,), (piece,), lead, trail, frame_after(parse, piece, trail), shared)
+        turn = Turn((place,), (piece,), lead, trail, frame_after(parse, piece, _after(parse, trail, until)), shared)
         leading = frame_before(parse, lead or range(since, piece.start))
+        if leading and turns:
+            leading = _with_shared_subject(parse, leading, turns[-1])
         if turns and _goes_on(parse, turns[-1], turn, leading, direct):
             last = turns.pop()
             places, joined = last.places + turn.places, last.pieces + turn.pieces
@@ -60,12 +62,48 @@ def turns_of(parse: Parse, direct: Sequence[Speech]) -> list[Turn]:
     return turns
 
 
+def is_reply(parse: Parse, last: Turn, turn: Turn) -> bool:
+    """Whether the turn opens anew straight after the last one, with nothing between them but that one's frame."""
+    if parse.tokens[turn.tokens.start].text[0].isalnum():
+        return False
+    between = parse.tokens[last.tokens.stop : turn.tokens.start]
+    words = [token for token in between if token.text[0].isalnum()]
+    if words and not (last.frame and all(token.i in last.frame.tokens for token in words)):
+        return False
+    if parse.tokens[last.tokens[-1]].paragraph != parse.tokens[turn.tokens.start].paragraph:
+        return True
+    if words:
+        return between[-1].text == "--"
+    return _follows_at_once(parse, last.pieces[-1], turn.pieces[0])
+
+
+def _after(parse: Parse, trail: range, until: int) -> range:
+    """Where a frame may follow: in the trail, or in the next paragraph if that only ends the speech's sentence."""
+    ending = [token.text for token in parse.tokens[max(0, trail.start - 2) : trail.start]]
+    if not trail and "," in ending and trail.start < until and parse.tokens[trail.start].text.islower():
+        return range(trail.start, until)
+    return trail
+
+
+def _with_shared_subject(parse: Parse, frame: Frame, last: Turn) -> Frame:
+    """In `Anne said, "Yes," and thought: "Never"` the second verb has the subject of the first."""
+    between = parse.tokens[last.tokens.stop : frame.verb]
+    if frame.subject is not None or not last.frame or not between or between[-1].pos != "CCONJ":
+        return frame
+    if any(token.text in _ENDINGS for token in between) or len(between) > LONGEST_ASIDE:
+        return frame
+    return replace(frame, subject=last.frame.subject)
+
+
 def _leads(parse: Parse, before: Frame, after: Frame) -> bool:
     """Whether the frame before a speech counts, and not the one after it."""
     if before.act and not after.act:
         return True
     announced = parse.tokens[before.tokens[-1]].text == ":" and before.subject is not None
-    return announced and (after.subject is None or not parse.tokens[after.tokens.start].text.islower())
+    if not announced or after.subject is None or not after.act:
+        return announced
+    announces_next = any(token.text == ":" for token in parse.tokens[after.tokens.stop : after.tokens.stop + 1])
+    return (announces_next and before.act is not None) or not parse.tokens[after.tokens.start].text.islower()
 
 
 def _follows_at_once(parse: Parse, last: range, piece: range) -> bool:
