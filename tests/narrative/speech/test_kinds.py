@@ -71,6 +71,11 @@ def test_speech_after_a_dash_leaves_out_its_frame() -> None:
     assert found(text, "en", "direct") == ["—Who is there?", "—It is only me"]
 
 
+def test_the_rest_of_a_frame_between_two_quotations_is_not_speech() -> None:
+    text = '"Come," I said, with decision, "we will go home; you are ill."'
+    assert found(text, "en", "direct") == ['"Come,"', '"we will go home; you are ill."']
+
+
 @pytest.mark.parametrize(
     ("text", "language"),
     [

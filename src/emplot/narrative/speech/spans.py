@@ -25,6 +25,7 @@ UNMARKED_AMONG_MARKS = 0.7  # Higher than the best F1 asks for: a narrator's wor
 SENTENCE_SHARE = 0.7  # F1 hardly depends on it. With less, free indirect speech comes in scraps.
 FRAME_REACH = 5  # Tokens between speech without marks and its verb of saying.
 
+_SUBJECT_WORDS = ("PRON", "PROPN", "NOUN", "DET")
 _ENDINGS = frozenset({".", "!", "?", "..."})
 
 
@@ -37,17 +38,43 @@ def direct_speech(parse: Parse, quotations: Sequence[Quotation], features: Featu
         for quotation in group:
             needed[parse.covering(quotation)] = threshold
     phrases = _phrases(parse, np.unique(needed, return_inverse=True)[1])
+    for frame in _dash_frames(parse, phrases, quotations):
+        needed[frame] = np.inf
     runs = list(_runs(parse, phrases, chances[:, LABELS.index("direct")] - needed, across_sentences=True))
     framed = {parse.tokens[run.start].paragraph for run in runs if _is_framed(parse, run)}
+    quoting = {parse.tokens[i].sentence for quotation in certain for i in parse.covering(quotation)}
     found = [Speech(quotation.start, quotation.end, "direct") for quotation in certain]
     for run in runs:
         span = _span(parse, run)
         if (place := place_of(span.start, half_marked)) is not None:
             span = _with_marks(parse, span, half_marked[place])
-        elif features.marked[run.start] and parse.tokens[run.start].paragraph not in framed:
+        elif _is_aside(parse, run, quoting) or (
+            features.marked[run.start] and parse.tokens[run.start].paragraph not in framed
+        ):
             continue
         found.append(Speech(span.start, span.end, "direct"))
     return sorted(found, key=lambda speech: speech.start)
+
+
+def _dash_frames(parse: Parse, phrases: Sequence[range], quotations: Sequence[Quotation]) -> Iterator[range]:
+    """The first bare frame in each paragraph that a dash opens. A later one may be part of what the speaker tells."""
+    waiting = {parse.tokens[parse.covering(x).start].paragraph for x in quotations if x.bounds == "dash"}
+    for phrase in phrases:
+        words = parse.tokens[phrase.start : phrase.stop]
+        if words[0].paragraph not in waiting or parse.tokens[phrase.start - 1].text not in (",", "?", "!"):
+            continue
+        verbs = [word for word in words if act_of(parse, word) in ("saying", "framing") and word.has("Tense=Past")]
+        others = [word for word in words if word not in verbs]
+        bare = all(word.pos in _SUBJECT_WORDS and not word.has("Person=2") for word in others)
+        if len(verbs) == 1 and others and bare and len(words) <= FRAME_REACH:
+            waiting.remove(words[0].paragraph)
+            yield phrase
+
+
+def _is_aside(parse: Parse, run: range, quoting: set[int]) -> bool:
+    """Whether the words only go on with a frame, in a sentence whose speech has marks: `"Come," I said, with force`."""
+    first = parse.tokens[run.start]
+    return first.sentence in quoting and first.text.islower() and parse.tokens[run.start - 1].text != ":"
 
 
 def told_speech(parse: Parse, direct: Sequence[Speech], features: Features, chances: Vectors) -> Iterator[Speech]:
