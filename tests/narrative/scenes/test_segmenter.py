@@ -11,6 +11,7 @@ from emplot.language.annotation import annotate
 from emplot.language.grammar import clauses_of
 from emplot.model.text import Chapter, Text
 from emplot.narrative.scenes import find_scene_starts
+from emplot.narrative.scenes.boundaries import REACH
 from emplot.narrative.speech import find_speech
 
 TALK = (
@@ -39,7 +40,11 @@ def test_leaps_in_time_are_found_without_headings_and_paragraphs(example, leaps,
     content = " ".join(x[0] for x in re.finditer(r".+", plot.text) if x.start() not in headings and "*" not in x[0])
     starts = starts_of(content, plot.language)
     assert len(starts) <= 14
-    assert sum(content.index(leap) in starts for leap in leaps) >= len(leaps) - 1
+    # The model may prefer a neighbouring sentence, and allows only one boundary there.
+    offsets = [content.index(leap) for leap in leaps]
+    misses = [min(len(content[min(x, start) : max(x, start)].split()) for start in starts) for x in offsets]
+    assert max(misses) <= REACH
+    assert misses.count(0) >= len(leaps) / 2
 
 
 @pytest.mark.parametrize("example", ["english_plot", "german_plot"])
