@@ -129,7 +129,9 @@ def train(samples: Sequence[Sample], vectors_of: Callable = embed) -> None:
     ]
     stories = [(x.gold["id"], x.options) for x in samples]
     (sound_weights, sound), (moment_weights, momentous) = fit_soundness(stories, signs), fit_moment(stories, wordings)
-    save_arrays("probes", fit_probes(samples) | {"soundness": sound_weights, "moment": moment_weights})
+    plain, _ = fit_moment(stories, [table[:, -WIDTH:] for table in wordings])  # For events that have no passage.
+    judges = {"soundness": sound_weights, "moment": moment_weights, "plain moment": plain}
+    save_arrays("probes", fit_probes(samples) | judges)
     save_trees("salience", fit_salience(tables, samples))
     worths = list(map(worth_of, salience_out_of_fold(samples, tables), sound, momentous))
     print(f"key events, cross-validated: {key_events(samples, worths):.3f}")

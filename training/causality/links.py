@@ -3,7 +3,8 @@
 Train the classes and the choice of events first: their output is among the evidence.
 """
 
-from collections.abc import Callable, Iterator, Sequence
+import json
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -17,16 +18,17 @@ from emplot.causality.graph import chain_of, chain_of_story
 from emplot.causality.local.engine import NEEDED_DISTANT, NEEDED_NEXT, PROPOSED
 from emplot.causality.local.evidence import Evidence
 from emplot.causality.local.necessity import alternatives, reversed_scores
+from emplot.causality.local.salience import options_in
 from emplot.causality.local.scorer import Pairs, network_scores, pairs_of
-from emplot.causality.local.selection import choose_events
+from emplot.causality.local.selection import telling_of
+from emplot.causality.local.setting import setting_of
 from emplot.narrative.story import Story
 from training import data, story_labels
 from training.causality.network import fit_network
 from training.causality.sentences import FOLDS, fold_of
 from training.causality.store import SEED, boost, save_arrays, save_trees
-from training.causality.stories import labelled_stories, matched
+from training.causality.stories import labelled_stories
 
-EXTRACTED_EVENTS = 32  # A few more than usual, so that more labelled events are among them.
 CYOA_PATHS = 5  # All paths run through one story, so more of them only repeat it.
 FAR, FAR_SHARE = 6, 0.25  # Of the pairs further apart that are no link, this share is kept and weighed up.
 
@@ -63,9 +65,18 @@ def sample_of(source: str, gold: dict[str, Any], chain: Chain, places: dict[int,
     return Sample(source, gold, pairs, np.array(labels, int), evidence.centred)
 
 
-def extracted(gold: dict[str, Any], story: Story) -> Iterator[Sample]:
-    if len(tellings := choose_events(story, min(EXTRACTED_EVENTS, len(gold["events"]) * 3 // 2))) > 1:
-        yield sample_of("extracted", gold, chain_of_story(tellings, story), matched(gold, tellings))
+def extracted(stories: Iterable[tuple[dict[str, Any], Story]]) -> Iterator[Sample]:
+    """The labelled links between emplot's own events, as far as it still retells those clauses."""
+    lines = (story_labels.LABELS / "extracted-links.jsonl").read_text(encoding="utf-8").splitlines()
+    labelled = {record["id"]: record for record in map(json.loads, lines)}
+    for gold, story in stories:
+        if record := labelled.get(gold["id"]):
+            options = options_in(story, setting_of(story), range(len(story.parse.sentences)))
+            at = {(option.retelling.start, option.retelling.end): option for option in options}
+            told = {place: at[start, end] for place, (start, end) in enumerate(record["spans"]) if (start, end) in at}
+            if len(told) > 1:
+                chain = chain_of_story([telling_of(story, option) for option in told.values()], story)
+                yield sample_of("extracted", record, chain, dict(enumerate(told)))
 
 
 def everyday_stories() -> Iterator[dict[str, Any]]:
@@ -147,4 +158,4 @@ def train(samples: Sequence[Sample]) -> None:
 
 if __name__ == "__main__":
     torch.set_num_threads(1)
-    train([*given(), *(sample for gold, story in labelled_stories() for sample in extracted(gold, story))])
+    train([*given(), *extracted(labelled_stories())])

@@ -57,7 +57,8 @@ def fit_soundness(stories: Stories, tables: Sequence[np.ndarray]) -> tuple[np.nd
 def fit_moment(stories: Stories, tables: Sequence[np.ndarray]) -> tuple[np.ndarray, list[np.ndarray]]:
     """The weights, and each story's ratings by weights that saw nothing of it."""
     table, ratings = np.vstack(tables), ratings_of(stories)
-    gain = np.concatenate([SIGN_GAIN / (table[:, : -3 * WIDTH].std(axis=0) + 0.05), np.ones(3 * WIDTH)])
+    gain = np.ones(table.shape[1])
+    gain[: -3 * WIDTH] = SIGN_GAIN / (table[:, : -3 * WIDTH].std(axis=0) + 0.05)
     rated = np.char.isdigit(ratings)
 
     def fit(rows: np.ndarray) -> np.ndarray:

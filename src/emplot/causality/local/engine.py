@@ -15,8 +15,8 @@ from emplot.causality.local.selection import choose_events
 from emplot.narrative.story import Story
 from emplot.storage.weights import trees
 
-PROPOSED = 0.15  # The least score of a link that the second pass proposes.
-NEEDED_NEXT, NEEDED_DISTANT = 0.2, 0.25  # The least chance of being needed that survives pruning; chosen on dev.
+PROPOSED = 0.12  # The least score of a link that the second pass proposes.
+NEEDED_NEXT, NEEDED_DISTANT = 0.25, 0.2  # The least chance of being needed that survives pruning; chosen on dev.
 OVERLOOKED = 0.1  # Enough for the one best link of an event that would otherwise have none.
 
 

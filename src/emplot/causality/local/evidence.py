@@ -8,14 +8,17 @@ from math import log, nan
 import numpy as np
 
 from emplot.causality.engine import Chain
+from emplot.causality.local.moment import moment
 from emplot.causality.sentences import word_classes
 from emplot.language.encoder import Vectors, unit
 from emplot.language.parse import Token
-from emplot.model.text import Span
+from emplot.model.text import Span, place_of
+from emplot.storage.weights import arrays
 
 CLASSES = "wish plan order promise tell learn feel state change transfer harm aid move refusal attempt"
 TURNS = "cause result end again contrast before"
 COMPOUND_PART = 5  # Letters. "Uhrkette" shares a thing with "Kette".
+ECHO = 4  # Events before an effect that count as leading up to it.
 OPENING = 6  # Tokens before an event's clause in which a connective counts.
 
 
@@ -35,7 +38,9 @@ class Evidence:
             for key in keys:
                 self.uses[key].append(place)
         self.weights = [np.array([self._weight(word) for word in x.words], np.float32) for x in sentences]
+        self.spoken = [x for x in chain.story.speech if x.kind == "direct"] if chain.story else []
         self.passages = [self._passage(place) for place in range(len(sentences))]
+        self.moments = moment(chain.vectors, arrays("causality/probes")["plain moment"])
         self.alone = np.hstack([stac, index, [self._alone(place) for place in range(len(sentences))]], dtype=np.float32)
 
     def table(self, effect: int, causes: Sequence[int]) -> Vectors:
@@ -52,9 +57,13 @@ class Evidence:
         leads = compared - np.where(between[:, :, None], compared[None], -1).max(axis=1)
         own = np.tile(self.alone[effect], (len(causes), 1))
         size = np.full(len(causes), len(self.chain.events))
-        return np.column_stack([gap, size, compared[:, :3], ranks, leads, pairs, self.alone[causes], own]).astype(
-            np.float32
-        )
+        rival = np.where(between, self.moments[causes][None], -1).max(axis=1)  # The weightiest event between the two.
+        # What is told again later, or was told before, stands for the event that it echoes.
+        before = self.centred[max(0, effect - ECHO) : effect]
+        echoes = self.centred[causes] @ before.T - 2 * np.equal.outer(causes, np.arange(effect - len(before), effect))
+        columns = [gap, size, compared[:, :3], ranks, leads, pairs, rival, self.moments[causes] - rival]
+        columns += [echoes.max(axis=1, initial=-1), [self._shared_nearby(cause, effect) for cause in causes]]
+        return np.column_stack([*columns, self.alone[causes], own]).astype(np.float32)
 
     def shared_thing(self, cause: int, effect: int) -> str | None:
         """The rarest noun that both events have, other than an agent, as the effect writes it."""
@@ -75,6 +84,11 @@ class Evidence:
                 if word.sentence == passage[0].sentence and kind in classes.get(word.lower, ()):
                     return word.lower
         return None
+
+    def _shared_nearby(self, cause: int, effect: int) -> float:
+        """The weight of the rarest thing that the cause shares with the events that lead up to the effect."""
+        others = (place for place in range(max(0, effect - ECHO), effect) if abs(place - cause) > ECHO)
+        return max((self._weight(word) for place in others for word in self.keys[cause] & self.keys[place]), default=0)
 
     def _keys(self) -> list[set[str]]:
         """Each event's lemmas, and those of the chain that end one of them."""
@@ -100,10 +114,12 @@ class Evidence:
             opening = self.chain.story.parse.tokens[max(0, passage[0].i - OPENING) : passage[0].i + OPENING // 2]
             turns = {name for word in opening for name in word_classes(self.chain.language).get(word.lower, ())}
         return [
+            place_of(passage[0].start, self.spoken) is not None if passage else nan,
             *(place / count, min(place, 5), min(count - place, 5), len(sentence.words), "negated" in sentence.cues),
             float(np.median([len(other.words) for other in self.chain.sentences[max(0, place - 10) : place + 10]])),
             *(sum(used[0] == place < used[-1] for used in things), sum(used[0] < place for used in things)),
-            len(self.uses.get(sentence.subject, ())) / count,
+            *(len(self.uses.get(sentence.subject, ())) / count, self.moments[place]),
+            float(self.moments[max(0, place - 3) : place + 4].mean()),
             *((f"class={name}" in sentence.cues) + (f"has={name}" in sentence.cues) for name in CLASSES.split()),
             *(f"has={name}" in sentence.cues or name in turns for name in TURNS.split()),
         ]

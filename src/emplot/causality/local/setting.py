@@ -12,7 +12,7 @@ from emplot.model.text import Span, place_of, within
 from emplot.narrative.story import Story
 
 GROUP_REACH = 6  # Sentences that are searched for who "they" or "we" are.
-LEAST_CERTAINTY = 0.4  # An event puts no name to a speech or a pronoun that is more doubtful than this.
+LEAST_CERTAINTY = 0.35  # An event puts no name to a speech or a pronoun that is more doubtful than this.
 _DEFINITE = ("the ", "der ", "die ", "das ")
 
 
