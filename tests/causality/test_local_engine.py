@@ -3,6 +3,7 @@
 import networkx as nx
 import pytest
 
+import emplot
 from emplot.causality.bonds import bonded
 from emplot.causality.candidates import candidate_causes
 from emplot.causality.engine import Proposal
@@ -11,8 +12,8 @@ from emplot.causality.local.engine import LocalEngine
 
 BOAT = [
     "Nora owned an old boat.",
-    "Nora needed money for her sick father.",
-    "Nora decided to sell the boat.",
+    "Nora had no money for her sick father.",
+    "Nora wanted to sell the boat.",
     "A stranger bought the boat for ten pounds.",
     "The baker painted his shop green.",
     "Nora bought medicine with the ten pounds.",
@@ -20,8 +21,8 @@ BOAT = [
 ]
 KAHN = [
     "Nora besaß einen alten Kahn.",
-    "Nora brauchte Geld für ihren kranken Vater.",
-    "Nora beschloss, den Kahn zu verkaufen.",
+    "Nora hatte kein Geld für ihren kranken Vater.",
+    "Nora wollte den Kahn verkaufen.",
     "Ein Fremder kaufte den Kahn für zehn Taler.",
     "Der Bäcker strich seinen Laden grün.",
     "Nora kaufte mit den zehn Talern Arznei.",
@@ -38,7 +39,7 @@ def boat(request):
     return link_events(*request.param, LocalEngine())
 
 
-def test_a_need_leads_to_a_decision_and_that_to_the_sale(boat):
+def test_a_lack_leads_to_a_wish_and_that_to_the_sale(boat):
     assert {("e2", "e3"), ("e3", "e4")} <= causes(boat).keys()
 
 
@@ -56,9 +57,9 @@ def test_every_cause_has_a_score_a_reason_and_a_bond(boat):
     )
 
 
-def test_the_classes_tell_a_state_from_a_plan_and_a_deed(boat):
-    owned, _, decided, bought, *_ = boat.events
-    assert (owned.stac, decided.stac, bought.stac) == ("situation", "task", "action")
+def test_the_classes_tell_a_state_from_a_wish_and_a_deed(boat):
+    owned, _, wanted, bought, *_ = boat.events
+    assert (owned.stac, wanted.stac, bought.stac) == ("situation", "task", "action")
     assert (owned.index.eventivity, bought.index.eventivity) == ("stative", "dynamic")
 
 
@@ -87,3 +88,15 @@ def test_a_story_gets_one_graph_without_cycles_whose_events_lie_in_the_text(name
     assert plot.events[-1].start > len(plot.text) * 4 / 5
     assert sorted(event for episode in plot.episodes for event in episode.events) == sorted(graph)
     assert max(scene.relevance for scene in plot.scenes) > min(scene.relevance for scene in plot.scenes)
+
+
+def test_a_sale_and_a_death_are_chosen_before_gestures():
+    text = (
+        "Nora leaned against the wall. Nora scratched her ear. Nora sold her boat to a stranger. Nora rubbed her eyes. "
+        "Nora glanced at the ceiling. Nora folded her arms. Nora's father died of the fever. Nora smoothed her apron."
+    )
+    plot = emplot.analyze(emplot.Text(text, "en"), emplot.Settings(events=2))
+    assert [event.text for event in plot.events] == [
+        "Nora sold her boat to a stranger.",
+        "Nora's father died of the fever.",
+    ]

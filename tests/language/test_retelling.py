@@ -59,3 +59,11 @@ def test_a_clause_is_retold_with_its_agent_named(language, passage, event):
 )
 def test_what_is_feared_supposed_asked_or_denied_is_not_stated_as_done(language, passage, deed):
     assert not [event for event in retold(language, passage) if event.startswith(deed)]
+
+
+@pytest.mark.parametrize(
+    ("language", "bare", "whole"),
+    [("en", "Mr. Hale sat.", "Mr. Hale died."), ("de", "Herr Halm saß.", "Herr Halm starb.")],
+)
+def test_a_verb_alone_is_an_event_only_if_it_says_enough(language, bare, whole):
+    assert retold(language, f"{bare} {whole}") == [whole]
