@@ -86,3 +86,8 @@ def test_a_clause_of_saying_leaves_out_what_is_said():
     sentence = "»Guten Tag, mein Kind,« sprach der Wolf."
     clause, _ = clause_of(sentence, "sprechen", "de")
     assert sentence[clause.start : clause.end] == "sprach der Wolf"
+
+
+def test_a_masculine_nominative_is_the_subject_even_before_a_name():
+    parse = parse_text("Der Alte wies Jakob die Tür und verbot ihm das Haus.", "de")
+    assert [parse.tokens[clause.subjects[0]].text for clause in clauses_of(parse)] == ["Alte", "Alte"]

@@ -27,7 +27,8 @@ def index_by_rule(sentence: EventSentence) -> ExpertIndex:
 def stac_by_rule(sentence: EventSentence) -> Stac:
     """The paper's labelling order: a pending deed, a performed one, a state that the story made, else a situation."""
     index = index_by_rule(sentence)
-    if not sentence.cues.isdisjoint({"class=wish", "class=plan", "class=order", "modal=must", "modal=müssen"}):
+    modal = any(f"modal={verb}" in sentence.cues for verb in ("must", "müssen", "wollen", "sollen"))
+    if modal or not sentence.cues.isdisjoint({"class=wish", "class=plan", "class=order"}):
         return "task"
     if index.eventivity == "dynamic" and index.initiativity == "initiate":
         return "action"

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from emplot.language.german import mending
 from emplot.language.models import PIPELINES, pipeline_folder
 from emplot.language.parse import Parse, Token
 from emplot.language.segmentation import Segmentation, ranges
@@ -20,6 +21,7 @@ if TYPE_CHECKING:
 
 PASSAGE_TOKENS = 200  # The parser is fed about this many tokens as one document,
 BATCH_PASSAGES = 24  # and this many documents at once. Larger batches only take more memory.
+_MENDING = {"de": mending.mend}
 _COLUMNS = ["ORTH", "LEMMA", "POS", "TAG", "DEP", "MORPH", "ENT_TYPE"]
 
 
@@ -60,7 +62,10 @@ def parse_from(arrays: Arrays, content: str, language: Language) -> Parse:
     for token in tokens:
         if token.head != token.i:
             dependents[token.head].append(token.i)
-    return Parse(content, language, tokens, sentences, paragraphs, dict(dependents))
+    parse = Parse(content, language, tokens, sentences, paragraphs, dict(dependents))
+    if mend := _MENDING.get(language):
+        mend(parse)
+    return parse
 
 
 def _documents(cut: Segmentation, nlp: "spacy.language.Language") -> Iterator["spacy.tokens.Doc"]:

@@ -66,6 +66,8 @@ def subject_of(parse: Parse, verb: Token) -> Token | None:
             return subject[-1]
         if parse.child(verb, "expl"):
             return parse.child(verb, "attr")
+        if subject := _subject_of_first_verb(parse, verb):
+            return subject
         parent = parse.tokens[verb.head]
         if verb.dep == "acl" and verb.tag in ("VBG", "VBN"):
             return parent
@@ -76,6 +78,13 @@ def subject_of(parse: Parse, verb: Token) -> Token | None:
         if verb.dep == "xcomp" and (controller := parse.child(parent, "dobj")):
             return controller
         verb = parent
+
+
+def _subject_of_first_verb(parse: Parse, verb: Token) -> Token | None:
+    """In "Tom nodded, took the key, and left" the parser may hang the first verb, and its subject, under the second."""
+    listed = verb.tag == "VBD" and parse.tokens[verb.i - 1].text == "," and parse.child(verb, "conj")
+    firsts = (x for x in parse.children(verb, "parataxis", "ccomp", "dep") if x.i < verb.i and x.tag == "VBD")
+    return next((subject for x in firsts if (subject := parse.child(x, *SUBJECTS))), None) if listed else None
 
 
 def _subject_before_semicolon(parse: Parse, verb: Token) -> Token | None:

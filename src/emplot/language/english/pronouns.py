@@ -81,7 +81,9 @@ def _points_outside(draft: Draft, token: Token) -> bool:
 def _write_pronoun(draft: Draft, token: Token, as_object: bool) -> None:
     person, figure, case = _PERSON[token.lower], figure_of(draft, token), _case(token, as_object)
     third = person in ("male", "female", "plural", "thing")
-    if token.i not in draft.setting.references and third and _has_antecedent(draft, token, person, case):
+    if _goes_along(draft, token) or (
+        token.i not in draft.setting.references and third and _has_antecedent(draft, token, person, case)
+    ):
         draft.add("them" if token.lower == "'em" else token.lower, token)
     elif figure is None:
         _write_thing(draft, token, person, case)
@@ -95,6 +97,15 @@ def _write_pronoun(draft: Draft, token: Token, as_object: bool) -> None:
         draft.add(owner if case in (_POSSESSIVE, _OWNED) else figure.name, token)
         draft.marks.add("group" if figure.plural else f"named={person}" if draft.named else f"opens={person}")
         draft.name(figure)
+
+
+def _goes_along(draft: Draft, token: Token) -> bool:
+    """In "took the boy with him", the pronoun is the subject, whomever the cast took it for."""
+    parse = draft.setting.parse
+    verb = next((above for above in parse.ancestors(token) if is_clause(above)), None)
+    subject = subject_of(parse, verb) if verb and verb.lemma in ("take", "bring", "carry") else None
+    figure = figure_of(draft, subject) if subject else None
+    return parse.tokens[token.head].lower == "with" and figure is not None and figure.gender == _PERSON[token.lower]
 
 
 def _case(token: Token, as_object: bool) -> int:
@@ -128,7 +139,8 @@ def _has_antecedent(draft: Draft, token: Token, person: str, case: int) -> bool:
     if person == "plural":
         return any(noun.tag.endswith("S") or noun.dep == "conj" for noun in nouns)
     if person == "thing":
-        return any(noun.tag == "NN" and noun.i not in references and noun.dep != "pobj" for noun in nouns)
+        own_object = parse.child(verb, "dobj") if verb and token.dep == "pobj" else None  # "paid the man for it"
+        return any(x.tag == "NN" and x.i not in references and x.dep != "pobj" and x is not own_object for x in nouns)
     return case in (_POSSESSIVE, _REFLEXIVE) and any(x.dep in SUBJECTS and x.i not in references for x in nouns)
 
 

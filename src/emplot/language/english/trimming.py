@@ -122,6 +122,9 @@ def _keeps_preposition(draft: Draft, head: Token, child: Token) -> bool:
         return False
     if child.lower in ("like", "as") and head.lemma not in ("be", "look", "seem", "feel") and draft.cut > FULL:
         return False
+    vague = child.lower in ("for", "with") and any(word.lower == "it" for word in parse.children(child, "pobj"))
+    if draft.cut == BARE and vague and parse.child(head, "dobj"):
+        return False
     if draft.cut < BARE or child.lower == "of":
         return True
     return is_clause(head) and child is next((x for x in parse.children(head, "prep") if x.i > head.i), None)
