@@ -218,6 +218,14 @@ def _check_substance(draft: Draft) -> None:
         raise Untellable
 
 
+def kept_below(head: Token, kept_children: Callable[[Token], list[Token]]) -> list[Token]:
+    """The head and what is kept below it, in the book's order."""
+    found = [head]
+    for member in found:
+        found += kept_children(member)
+    return sorted(found, key=lambda token: token.i)
+
+
 def with_commas(parse: Parse, words: Iterable[Token]) -> list[Token]:
     """The words in the book's order, with the commas and hyphens that stand between two of them."""
     kept = {word.i for word in words}

@@ -2,7 +2,7 @@
 
 from emplot.language.german.clauses import governor, is_finite, is_subjunctive, is_verb
 from emplot.language.parse import Token
-from emplot.language.retelling import BARE, FULL, LEAN, Draft, Untellable, is_set_off
+from emplot.language.retelling import BARE, FULL, LEAN, Draft, Untellable, is_set_off, kept_below
 from emplot.language.words import word_list
 
 _NEEDED = frozenset({"sb", "oa", "oa2", "da", "og", "op", "pd", "cvc", "svp", "nk", "ng", "pm", "cp"})
@@ -12,11 +12,7 @@ _CONDITIONS = frozenset({"wenn", "falls"})
 
 
 def phrase(draft: Draft, head: Token) -> list[Token]:
-    """The head and what is kept below it, in the book's order."""
-    found = [head]
-    for member in found:
-        found += kept_children(draft, member)
-    return sorted(found, key=lambda token: token.i)
+    return kept_below(head, lambda member: kept_children(draft, member))
 
 
 def kept_children(draft: Draft, head: Token) -> list[Token]:
