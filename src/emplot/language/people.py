@@ -61,6 +61,12 @@ def are_joined(parse: Parse, one: Phrase, other: Phrase) -> bool:
     )
 
 
+def is_one_more(parse: Parse, phrase: Phrase) -> bool:
+    """Whether the phrase brings in one more of a kind: "another wolf", "eine zweite Frau"."""
+    words = (token.lower for token in parse.tokens[phrase.first : phrase.stop])
+    return phrase.determiner == "indefinite" and not word_list(parse.language, "others").isdisjoint(words)
+
+
 def tells(parse: Parse, subject: Token) -> bool:
     """Whether the word is the subject of a verb of saying or thinking."""
     verbs, verb = word_list(parse.language, "telling-verbs"), parse.tokens[subject.head]

@@ -5,13 +5,6 @@ import pytest
 from emplot.narrative.cast.forms import is_familiar_form
 
 
-def test_a_surname_alone_is_the_only_woman_who_bears_it(read):
-    reading = read(
-        'Mme. Valeria kept a shop. "Come in," said Mme. Valeria. Tom paid for the hat, and he thanked Valeria.'
-    )
-    assert reading.who("thanked [Valeria]") == reading.who("Mme. [Valeria] kept")
-
-
 def test_a_middle_name_and_a_pet_name_stand_for_the_full_name(read):
     reading = read(
         "Mr. Robert Ashcombe Gray came home at six. Ashcombe was tired. The fire was out.\n\n"

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 
 from emplot.language.parse import Parse
+from emplot.language.people import is_one_more
 from emplot.language.phrase import Phrase
 from emplot.language.words import word_list
 from emplot.narrative.cast.discourse import excludes
@@ -84,9 +85,7 @@ def _is_newcomer(page: Page, figure: Figure, leading: Phrase) -> bool:
     first = min(figure.phrases, key=lambda phrase: phrase.first)
     if first.determiner != "indefinite" or sum(x.determiner == "definite" for x in figure.phrases) >= _FAMILIAR:
         return False
-    words = {token.lower for token in page.parse.tokens[first.first : first.stop]}
-    only_one = page.is_short and leading.sort in ("animal", "thing")
-    return not only_one or not words.isdisjoint(word_list(page.parse.language, "others"))
+    return not (page.is_short and leading.sort in ("animal", "thing")) or is_one_more(page.parse, first)
 
 
 def _are_kindred(one: Phrase, other: Phrase) -> bool:

@@ -14,7 +14,9 @@ _SURE_OWNER = 0.75  # Mean certainty that it is the same one's father, say. A wr
 _BETTER_KNOWN = 12  # Who is "the Persian" so many times for each use of a name is called that.
 
 
-def names_of(parse: Parse, figures: Sequence[Figure], narrator_name: str | None) -> dict[Figure, str]:
+def names_of(
+    parse: Parse, figures: Sequence[Figure], aliases: Mapping[Figure, Sequence[str]], narrator_name: str | None
+) -> dict[Figure, str]:
     """Of two figures who would have one name, the earlier in `figures` gets it, but a named one before an unnamed."""
     owners = {i: (x, figure) for figure in figures for x in figure.phrases for i in range(x.first, x.stop)}
     names: dict[Figure, str] = {}
@@ -22,7 +24,8 @@ def names_of(parse: Parse, figures: Sequence[Figure], narrator_name: str | None)
     for figure in sorted(figures, key=lambda figure: (not figure.narrator, not figure.named, bool(figure.relations))):
         choices = [narrator_name] if figure.narrator and narrator_name else list(_names(parse, figure, owners, names))
         names[figure] = next(x for x in _numbered(parse, choices, figure.named) if x.casefold() not in taken)
-        taken.add(names[figure].casefold())
+        # Where "the doctor" mostly means Dr. Gray, it is no name for another.
+        taken.update(name.casefold() for name in (names[figure], *(aliases[figure] if figure.named else ())))
     return names
 
 
@@ -46,7 +49,7 @@ def _names(
     stock = {row[0].replace(" ", "_"): row[1] for row in word_rows(parse.language, "figure-names")}
     leading = None if figure.narrator else leading_description(figure)
     uses = [x for x in figure.phrases if leading and x.noun == leading.noun]
-    better_known = 3 * sum(x.sort == "role" and not x.spoken for x in uses) >= _BETTER_KNOWN * forms.total()
+    better_known = 3 * sum(x.sort in ("role", "animal") and not x.spoken for x in uses) >= _BETTER_KNOWN * forms.total()
     if leading and (not forms or better_known):
         yield from _descriptions(parse, leading, uses, _owner(uses, owners, named))
     yield from (form for form, _ in forms.most_common())

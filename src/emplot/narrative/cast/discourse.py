@@ -144,8 +144,9 @@ def scaled(distance: int) -> float:
 
 
 def agrees(pronoun: Phrase, figure: Figure) -> bool:
-    # A dog that has been "it" is not "he", though a word for an animal allows both.
-    if figure.agreement == "n" and not pronoun.doubtful and figure.pronouns["n"] > max(abs(figure.votes), 1):
+    # A dog that has been "it" is not "he", though a word for an animal allows both. One that talks may be either.
+    mute = figure.agreement == "n" and not figure.talks
+    if mute and not pronoun.doubtful and figure.pronouns["n"] > max(abs(figure.votes), 1):
         return False
     if any(letter in figure.agreement or letter == LETTERS[figure.gender] for letter in pronoun.agreement):
         return True

@@ -27,6 +27,7 @@ class Figure:
     lean: float = 0.0
     agreement: str = ""
     age: int = 0
+    talks: bool = False
     phrases: list[Phrase] = field(default_factory=list)
     nouns: Counter[str] = field(default_factory=Counter)
     sorts: Counter[str] = field(default_factory=Counter)
@@ -71,6 +72,7 @@ class Figure:
     def add(self, phrase: Phrase, owner: "Figure | None" = None) -> None:
         if not phrase.predicate:
             self.phrases.append(phrase)
+        self.talks |= phrase.speaks and not phrase.spoken
         if phrase.kind == "pronoun":
             self.pronouns[phrase.agreement] += 1
             if not (self.gender or self.named or self.nouns):
@@ -94,6 +96,7 @@ class Figure:
         self.named, self.narrator = self.named or other.named, self.narrator or other.narrator
         self.gender, self.lean, self.age = self.gender or other.gender, self.lean + other.lean, self.age + other.age
         self.agreement = "".join(sorted({*self.agreement, *other.agreement}))
+        self.talks |= other.talks
         self.phrases += other.phrases
         self.nouns.update(other.nouns)
         self.sorts.update(other.sorts)
@@ -117,7 +120,12 @@ def leading_description(figure: Figure) -> Phrase | None:
     uses = Counter[str]()
     for phrase in descriptions:
         uses[phrase.noun] += (1 if phrase.spoken else 3) * (2 if phrase.sort in ("anyone", "beast") else 3)
-    return max(descriptions, key=lambda x: (uses[x.noun], x.determiner != "none", not x.spoken), default=None)
+    spellings = Counter(phrase.words for phrase in descriptions)
+    return max(
+        descriptions,
+        key=lambda x: (uses[x.noun], x.determiner != "none", not x.spoken, spellings[x.words]),
+        default=None,
+    )
 
 
 def may_be_one(one: Figure, other: Figure) -> bool:

@@ -3,12 +3,12 @@
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 
-from emplot.language.parse import Parse
 from emplot.language.phrase import Phrase
 from emplot.language.words import word_list
 from emplot.narrative.cast.alike import join_alike, join_epithets, join_kindred
-from emplot.narrative.cast.figure import Figure, genders_differ, may_be_one
+from emplot.narrative.cast.figure import Figure, may_be_one
 from emplot.narrative.cast.page import Page
+from emplot.narrative.cast.relatives import join_parents, join_spouses
 
 _SELF_NAMING = 5  # "My name is ..." counts as so many addresses.
 _ADDRESSES = 4  # A name that is answered to less than once in so many uses is that of someone talked about.
@@ -23,8 +23,10 @@ def unite(page: Page, figures: Sequence[Figure]) -> list[Figure]:
     if page.is_short:
         join_kindred(page, figures)
     join_epithets(figures)
+    _join_self_named(page, figures)
     _join_by_address(page, figures)
-    _join_spouses(page.parse, figures)
+    join_spouses(page.parse, figures)
+    join_parents(page.parse, figures)
     return [figure for figure in figures if figure.merged_into is None]
 
 
@@ -36,6 +38,23 @@ def _join_renamed(figures: Sequence[Figure]) -> None:
         other = at.get(phrase.same_as) if phrase.renames and phrase.same_as is not None else None
         if other and other.whole is not figure.whole and may_be_one(figure.whole, other.whole):
             figure.whole.absorb(other.whole)
+
+
+def _join_self_named(page: Page, figures: Sequence[Figure]) -> None:
+    """Who says "I am Josiah Gray" is he, unless both names have a life of their own in the narration."""
+    owner = {phrase: figure for figure in figures for phrase in figure.phrases}
+    bywords = word_list(page.parse.language, "bywords")
+    for turn in page.turns:
+        own = {phrase.head for phrase in turn.phrases if phrase.person == 1}
+        said = (x for x in turn.phrases if x.kind == "name" and x.same_as in own and x.role != "possessor")
+        for phrase in said:
+            if turn.tag is None or turn.tag not in owner or phrase.addressed or phrase.words[-1] in bywords:
+                continue
+            name, voice = owner[phrase].whole, owner[turn.tag].whole
+            shared = any(phrase.words[-1] in x.words for x in _names(voice))
+            fitting = shared and _is_only_spoken(name) if voice.named else turn.tag.kind != "pronoun"
+            if name is not voice and fitting and _suits(name, voice):
+                voice.absorb(name)
 
 
 def _join_by_address(page: Page, figures: Sequence[Figure]) -> None:
@@ -71,6 +90,11 @@ def _names(figure: Figure) -> list[Phrase]:
     return [phrase for phrase in figure.phrases if phrase.kind == "name"]
 
 
+def _is_only_spoken(name: Figure) -> bool:
+    names = _names(name)
+    return sum(not x.spoken and x.role == "subject" for x in names) * 10 < len(names)
+
+
 def _is_only_called(name: Figure) -> bool:
     names = _names(name)
     called, told = sum(x.addressed for x in names), sum(not x.spoken for x in names)
@@ -84,8 +108,7 @@ def _suits(name: Figure, figure: Figure) -> bool:
 
 
 def _answers_to(page: Page, figure: Figure, name: Figure, count: int, share: float) -> bool:
-    names = _names(name)
-    only_spoken = sum(not x.spoken and x.role == "subject" for x in names) * 10 < len(names)
+    names, only_spoken = _names(name), _is_only_spoken(name)
     enough = count >= (1 if page.is_short else 2) and count * _ADDRESSES >= len(names)
     if figure.narrator:
         told = sum(not x.spoken for x in names)
@@ -98,36 +121,3 @@ def _answers_to(page: Page, figure: Figure, name: Figure, count: int, share: flo
     # A second name needs more, unless it is the first name that a "Mrs. Smith" lacks, or the other way round.
     titled = [all(x.titles for x in _names(one)) for one in (figure, name)]
     return only_spoken and share > 0.6 and enough and not all(titled) and (count >= 4 or any(titled))
-
-
-def _join_spouses(parse: Parse, figures: Sequence[Figure]) -> None:
-    """Madame Loisel's husband is Loisel, and Mr. Bennet's wife is Mrs. Bennet."""
-    spouses = {noun.lower() for noun in word_list(parse.language, "spouses")}
-    remaining = [figure for figure in figures if figure.merged_into is None]
-    by_surname: dict[str, list[Figure]] = defaultdict(list)
-    for figure in remaining:
-        for surname in _married_names(figure):
-            by_surname[surname].append(figure)
-    for figure in remaining:
-        owners = [whose.whole for (noun, whose), _ in figure.relations.most_common() if noun in spouses]
-        if figure.named or figure.narrator or not owners:
-            continue
-        options = [
-            other
-            for other in dict.fromkeys(
-                [x for surname in _married_names(owners[0]) for x in by_surname[surname]]
-                + [whose.whole for noun, whose in owners[0].relations if noun in spouses]
-            )
-            if other is not figure and genders_differ(other.likely_gender, owners[0].likely_gender)
-        ]
-        options = [other.whole for other in options if other.whole is not figure and may_be_one(figure, other.whole)]
-        if options:
-            max(options, key=lambda other: len(other.phrases)).absorb(figure)
-
-
-def _married_names(figure: Figure) -> list[str]:
-    names = (phrase for phrase in figure.phrases if phrase.kind == "name")
-    wife = figure.likely_gender == "female"
-    return list(
-        dict.fromkeys(x.words[-1] for x in names if not wife or any(title.standing == "married" for title in x.titles))
-    )

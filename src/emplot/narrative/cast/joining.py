@@ -15,7 +15,7 @@ from emplot.narrative.cast.ties import TIES, ties_of
 
 # The chance that a join must have, chosen on LitBank's development texts and the labelled stories. "The mother" needs
 # more: she is seldom anything else, and as part of her daughter she would spoil a lead.
-SURE_ENOUGH, SURE_OF_KIN = 0.4, 0.55
+SURE_ENOUGH, SURE_OF_KIN = 0.45, 0.55
 
 _SURELY_SOMEONE = 0.6  # Where the chance of being no other figure is lower, the question is asked again later.
 _MOST_OPTIONS = 6

@@ -73,7 +73,8 @@ def _fits(form: Form, person: Person) -> bool:
         return any(form.husband == other.husband for other in person.forms)
     if form.given:
         shared = any(form.given == other.given for other in person.forms)
-        return shared and not (not form.surname and form.standings and _apart(form, person))
+        new_title = form.standings and not any(form.titles & other.titles for other in person.forms)
+        return shared and not (not form.surname and new_title and _apart(form, person))
     titled = [other for other in person.forms if _turn(other) == 2]
     if form.standings:
         return any(other.titles == form.titles or other.standings == form.standings != {"rank"} for other in titled)

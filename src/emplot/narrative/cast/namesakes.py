@@ -20,6 +20,7 @@ _SURE_ENOUGH = 0.4
 _MOST_NAMESAKES, _MOST_STRANGERS = 6, 3  # Options that share a word of the name, and that share none.
 _FEWEST_MENTIONS = 3  # Before a name is compared with those that share no word with it.
 _APART = 3  # Two names that share a clause or take turns once in so many uses are two people's, whatever their words.
+_PAINS = 10  # Uses of a title with both names, more than a narrator makes of them for variety.
 _LIKELY_A_WOMAN = 0.65  # More than the sound of a name alone can give.
 _STANDINGS = ("mister", "married", "unmarried", "familiar", "rank")
 
@@ -53,6 +54,7 @@ def join_namesakes(people: Sequence[Person], language: Language, judge: Judge) -
             )
             others += [x for x in dict.fromkeys(close) if x not in others and own.may_complete(x)][:_MOST_STRANGERS]
         others = [x for x in others if (ties["clash", x.person] + ties["converse", x.person]) * _APART < own.count]
+        others = [x for x in others if not (own.is_junior_of(x, by_word) or x.is_junior_of(own, by_word))]
         if not others:
             continue
         rows = [[0.0, *own.beside(other, ties, language, len(namesakes), by_word)] for other in others]
@@ -100,6 +102,11 @@ class _Profile:
         """Two first names that are not forms of each other are two people's, whatever the surname."""
         kin = bool(set(self.surnames) & set(other.surnames)) and not (self.givens and other.givens)
         return kin or self._is_familiar(other, language)
+
+    def is_junior_of(self, other: "_Profile", by_word: dict[str, list[Form]]) -> bool:
+        """Whether the narrator takes pains to tell Mr. and Mrs. John Gray from the Mr. Gray."""
+        wives = (form for surname in self.surnames for form in by_word[surname] if form.husband in self.givens)
+        return _PAINS <= self.told_in_full <= other.told_by_title / 2 and any(x.told * 2 >= _PAINS for x in wives)
 
     def may_complete(self, other: "_Profile") -> bool:
         """Whether two names without a word in common could be one person's."""

@@ -18,6 +18,7 @@ from emplot.narrative.cast.personhood import gender_leans
 from emplot.narrative.cast.ranker import Models
 from emplot.narrative.cast.resolution import Judge, resolve
 from emplot.narrative.cast.short_names import join_short_names
+from emplot.narrative.cast.wives import join_wives
 
 _INTRODUCTION = 150  # Tokens before an inset tale in which its teller is looked for.
 
@@ -25,7 +26,7 @@ _INTRODUCTION = 150  # Tokens before an inset tale in which its teller is looked
 def settled(page: Page, naming: Judge, *, narrator_given: bool) -> dict[Phrase, Figure]:
     """The figures of the names, and of the narrator's "I"."""
     forms = forms_of(page.parse, page.phrases, page.turns, gender_leans(page.phrases, page.meaning))
-    people = join_namesakes(persons_of(forms), page.parse.language, naming)
+    people = join_wives(join_namesakes(persons_of(forms), page.parse.language, naming), page.parse.language)
     if page.is_short:
         people = join_short_names(people, page.parse.language)
     own = narrating_pronouns(page.parse, page.phrases, given=narrator_given)

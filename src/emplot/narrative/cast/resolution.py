@@ -9,6 +9,7 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import Any, Literal
 
 from emplot.language.encoder import Vectors
+from emplot.language.people import is_one_more
 from emplot.language.phrase import Phrase
 from emplot.narrative.cast.discourse import FAR, Discourse, agrees
 from emplot.narrative.cast.features import Features
@@ -114,6 +115,8 @@ class _Reader:
 
     def _bearer(self, phrase: Phrase, chances: Mapping[Option, float]) -> Option:
         """Which of the figures that have had the description's noun it joins."""
+        if is_one_more(self.page.parse, phrase):
+            return "new"
         bearers = [x for x in chances if isinstance(x, Figure) and phrase.noun in x.nouns]
         best = max(chances, key=chances.__getitem__)
         if not bearers or best in bearers:

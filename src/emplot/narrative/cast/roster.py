@@ -36,7 +36,8 @@ def roster_of(parse: Parse, figures: Sequence[Figure], narrator_name: str | None
     fewest = 2 + round(1.5 * math.log2(max(len(parse.tokens) / _STORY_TOKENS, 1)))
     most = max((len(figure.phrases) for figure in figures), default=0)
     kept = sorted((x for x in figures if _is_character(parse, x, fewest, most)), key=lambda x: -len(x.phrases))
-    aliases, names = _aliases(kept), names_of(parse, kept, narrator_name)
+    aliases = _aliases(kept)
+    names = names_of(parse, kept, aliases, narrator_name)
     members: dict[str, Member] = {}
     for figure in kept:
         name = names[figure]
@@ -70,7 +71,8 @@ def _is_character(parse: Parse, figure: Figure, fewest: int, most: int) -> bool:
         return (any(x.speaks for x in acts) and len(figure.phrases) > 2) or len(acts) > fewest
     if figure.named:
         noticed = len(figure.phrases) > 1 or most < _SKETCH
-        return speaks or len(figure.phrases) > 2 or (noticed and any(map(_is_on_stage, nouns)))
+        seen = (speaks and figure.gender is not None) or (noticed and (speaks or any(map(_is_on_stage, nouns))))
+        return seen or len(figure.phrases) > 2
     return _recurs(figure, nouns, fewest, speaks=speaks)
 
 
