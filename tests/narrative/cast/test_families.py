@@ -2,12 +2,15 @@
 
 import numpy as np
 
-from emplot.language.annotation import parse_text
+from emplot.language.annotation import annotate, parse_text
 from emplot.language.people import phrases_of
 from emplot.narrative.cast.figure import Figure
 from emplot.narrative.cast.forms import forms_of
+from emplot.narrative.cast.joining import join
 from emplot.narrative.cast.names import Person, persons_of
 from emplot.narrative.cast.namesakes import join_namesakes
+from emplot.narrative.cast.page import page_of
+from emplot.narrative.cast.ranker import trained
 from emplot.narrative.cast.relatives import join_parents
 from emplot.narrative.cast.short_names import join_short_names
 from emplot.narrative.cast.wives import join_wives
@@ -77,3 +80,14 @@ def test_who_gives_a_name_as_their_own_has_it(read):
         '"Nobody ever helped Josiah Gray. Everybody knows Josiah Gray."\n\nAnn nodded, and Mr. Gray went home.'
     )
     assert reading.who("am [Josiah]") == reading.who("Mr. [Gray] owned")
+
+
+def test_a_novels_lead_does_not_become_a_lesser_unnamed_figure(monkeypatch):
+    parse, encoding = annotate("The pedlar sat. " * 40 + "The man left. " * 2, "en")
+    page = page_of(parse, encoding, [], trained().probes)
+    monkeypatch.setattr("emplot.narrative.cast.page.SHORT_STORY", 0)
+    pedlar, man = Figure(), Figure()
+    for phrase in page.phrases:
+        (man if phrase.noun == "man" else pedlar).add(phrase)
+    join(page, [pedlar, man], eager)
+    assert pedlar.merged_into is None

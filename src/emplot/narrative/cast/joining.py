@@ -2,7 +2,7 @@
 
 import math
 from collections import Counter, defaultdict, deque
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 
 import numpy as np
 
@@ -19,6 +19,8 @@ SURE_ENOUGH, SURE_OF_KIN = 0.45, 0.55
 
 _SURELY_SOMEONE = 0.6  # Where the chance of being no other figure is lower, the question is asked again later.
 _MOST_OPTIONS = 6
+_LEAD = 30  # Nouns, about the most that a figure has in the stories trained on.
+_FEW_MEETINGS, _MEETING_SHARE = 8, 0.04  # Figures who meet more often, and in a greater share of the nouns, are two.
 _STORY_COUNT = 10  # Nouns. Beyond, the parser's slips add up, so a tie must be the more frequent to count.
 _PASSAGE = 60  # Tokens.
 _SORTS = ("anyone", "young", "kin", "role", "beast", "animal")
@@ -76,7 +78,16 @@ class _Strands:
         for (kind, other), count in self._ties[figure].items():
             signs[other.whole] += count * {"answer": 0.3, "follow": 0.1, "precede": 0.1}.get(kind, 0)
         fitting = (x for x in signs if x is not figure and signs[x] and not _cannot_be(figure, x))
-        return sorted(fitting, key=lambda other: -signs[other])[:_MOST_OPTIONS]
+        others = list(fitting) if self._page.is_short else self._safe(figure, fitting)
+        return sorted(others, key=lambda other: -signs[other])[:_MOST_OPTIONS]
+
+    def _safe(self, figure: Figure, others: Iterable[Figure]) -> list[Figure]:
+        """The ranker has seen only stories. In a novel, a lead who joins "the old man" becomes every old man."""
+        meetings, nouns = Counter[Figure](), len(self._nouns[figure])
+        for (kind, other), count in self._ties[figure].items():
+            meetings[other.whole] += count * (kind in ("meet", "converse"))
+        most = max(_FEW_MEETINGS, _MEETING_SHARE * nouns)
+        return [other for other in others if meetings[other] <= most and (other.named or nouns <= _LEAD)]
 
     def of_figure(self, figure: Figure) -> list[float]:
         nouns, first = self._nouns[figure], figure.phrases[0]
