@@ -34,7 +34,11 @@ def retold(language, passage):
         ("en", "He took the ring and sold it.", "Mr. Hale sold the ring."),
         ("en", "She did not open the door.", "Mrs. Finch did not open the door."),
         ("en", "Mr. Hale nodded, took off his boots, and walked into the river.", "Mr. Hale took off his boots."),
-        ("en", "Mr. Hale borrowed money, and pledged the cottage for it.", "Mr. Hale pledged the cottage for the money."),
+        (
+            "en",
+            "Mr. Hale borrowed money, and pledged the cottage for it.",
+            "Mr. Hale pledged the cottage for the money.",
+        ),
         ("de", "Da verkaufte sie die Kuh.", "Frau Fink verkaufte die Kuh."),
         ("de", "»Ich habe meine Uhr verkauft«, sagte Herr Halm.", "Herr Halm hatte seine Uhr verkauft."),
         ("de", "»Die Brücke ist morsch«, sagte Herr Halm.", "Herr Halm sagte, die Brücke sei morsch."),

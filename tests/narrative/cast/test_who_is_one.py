@@ -103,3 +103,8 @@ def test_one_reply_does_not_give_the_narrator_the_name_of_someone_talked_about(r
         '"He has taken the boat. I will flog Silas for it."\n\n"Let him go," I said. I took my chest, and I left.'
     )
     assert reading.who("[I] was born").name == "The Protagonist"
+
+
+def test_a_title_alone_stands_for_its_bearer(read):
+    reading = read('Anna knocked at the door of Mme. Roux. "Have you a room?" asked Anna.\n\n"I have," said Madame.')
+    assert reading.who("said [Madame]") == reading.who("Mme. [Roux]") != reading.who("[Anna] knocked")

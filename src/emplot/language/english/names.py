@@ -2,7 +2,8 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence, Set
+from collections.abc import Iterator, Mapping, Sequence, Set
+from dataclasses import replace
 
 from emplot.language.parse import Parse, Token
 from emplot.language.phrase import Phrase, given_names, opens_sentence, pronouns, titles
@@ -11,6 +12,7 @@ from emplot.language.words import word_list
 _NAME_CLASSES = frozenset({"PROPN", "NOUN", "ADJ", "X", "INTJ", "VERB", "ADV"})
 _NUMERAL = re.compile(r"[IVXL]+")
 _OFTEN = 5  # So many uses without an article make a name of what looks like a plural (Monks).
+_TITLE_REACH = 150  # Tokens.
 _LONGEST_NAME = 7  # Tokens. Longer runs of capitals are headings.
 
 
@@ -26,9 +28,11 @@ def names(parse: Parse, nouns: Set[str]) -> Iterator[Phrase]:
         elif run[-1].dep in ("nsubj", "dobj", "pobj", "poss", "nsubjpass"):
             bare[run[-1].lower] += 1
     common = {token.text for token in tokens if token.text in nouns and tokens[token.i - 1].lower == "the"}
+    bearers: dict[str, Phrase] = {}
     for run in runs:
         phrase = _name(tokens, run)
         if phrase is None:
+            yield from _by_title_alone(tokens, run, bearers)
             continue
         last, article = run[-1].lower, _article(tokens, run[0].i)
         if phrase.titles:
@@ -49,7 +53,17 @@ def names(parse: Parse, nouns: Set[str]) -> Iterator[Phrase]:
         plural = plural and bare[last] < _OFTEN
         if (run[-1].tag == "NNPS" and article) or (last.endswith(("s", "ren")) and plural and not phrase.titles):
             continue
+        bearers.update((title.standing, phrase) for title in phrase.titles)
         yield phrase
+
+
+def _by_title_alone(tokens: Sequence[Token], run: list[Token], bearers: Mapping[str, Phrase]) -> Iterator[Phrase]:
+    """In "said Madame" the title stands for whoever has just borne it."""
+    word = run[0]
+    title = titles("en").get(word.text) if len(run) == 1 and word.dep in ("nsubj", "dobj") else None
+    bearer = bearers.get(title.standing) if title and title.standing in ("mister", "married", "unmarried") else None
+    if bearer and word.i - bearer.stop <= _TITLE_REACH and not _article(tokens, word.i):
+        yield replace(bearer, first=word.i, stop=word.i + 1, head=word.i, role="other")
 
 
 def _runs(parse: Parse) -> Iterator[list[Token]]:
