@@ -14,7 +14,7 @@ def why(
     folder: Annotated[Path, typer.Argument(metavar="DIR/<name>", readable=False, help="A book's folder of results.")],
     event: Annotated[list[str], typer.Argument(metavar="WORDS", help="A few words of an event, or its id.")],
     effects: Annotated[bool, typer.Option("--effects", help="Also show what the event leads to.")] = False,
-    depth: Annotated[int, typer.Option(min=1, metavar="N", help="Follow the chain for N links.")] = 4,
+    depth: Annotated[int, typer.Option(min=1, metavar="N", help="Follow the chain for N links.")] = 8,
 ) -> None:
     """Show the chain of causes behind an event, each with its chapter and passage."""
     from emplot.causality.lookup import matching_events
