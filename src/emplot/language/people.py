@@ -107,7 +107,8 @@ def _classify(phrase: Phrase, language: Language) -> None:
     # A short title counts as its noun: Dr. Archie is "the doctor".
     nouns = [like[x][0] if x in like and len(x) <= _LONGEST_SHORT_TITLE else x for x in ranks]
     phrase.nouns = tuple(filter(None, [phrase.noun, *nouns]))
-    words = dict.fromkeys(filter(None, [*phrase.nouns, phrase.genus]))
+    # A compound with a row of its own is not like its last part: Großmutter is no Mutter.
+    words = dict.fromkeys(filter(None, [*phrase.nouns, phrase.genus * (phrase.noun not in like)]))
     phrase.families = tuple(family for word in words for family in like.get(word, (word,)))
     age = sum(ages(language).get(x, 0) for x in {*words, *written, *phrase.adjectives})
     # A name that goes with "es" is a child's or a girl's.

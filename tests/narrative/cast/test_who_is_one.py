@@ -108,3 +108,20 @@ def test_one_reply_does_not_give_the_narrator_the_name_of_someone_talked_about(r
 def test_a_title_alone_stands_for_its_bearer(read):
     reading = read('Anna knocked at the door of Mme. Roux. "Have you a room?" asked Anna.\n\n"I have," said Madame.')
     assert reading.who("said [Madame]") == reading.who("Mme. [Roux]") != reading.who("[Anna] knocked")
+
+
+def test_one_who_gives_a_false_name_stays_himself(read):
+    reading = read(
+        "Nell met the fox at noon. The fox smiled at Nell. Nell went to the well, and the fox ran to the farm.\n\n"
+        '"Who is there?" asked the farmer.\n\n"I am Nell," said the fox. The farmer let the fox in.'
+    )
+    assert reading.who("said the [fox]") != reading.who("[Nell] met")
+
+
+def test_the_grandmother_is_not_the_mother(read):
+    reading = read(
+        "Die Mutter buk einen Kuchen. Die Mutter rief das Kind, und die Mutter gab ihm den Korb.\n\n"
+        "Die Großmutter lag im Bett. Die Großmutter hustete. Dann schlief die Großmutter ein.",
+        "de",
+    )
+    assert reading.who("Die [Mutter] buk") != reading.who("Die [Großmutter] lag")

@@ -13,6 +13,7 @@ from emplot.narrative.cast.relatives import join_parents, join_spouses
 _SELF_NAMING = 5  # "My name is ..." counts as so many addresses.
 _ADDRESSES = 4  # A name that is answered to less than once in so many uses is that of someone talked about.
 _OFTEN_CALLED = 8  # Addresses. Only the narrator is called so often and yet never comes up in the narration.
+_TOGETHER = 2  # Sentences. One may be the very sentence that gives a stranger his name.
 _TELLING_SOUND = 0.5  # Log-odds of a name's gender, beyond which it is not given to someone of the other.
 
 
@@ -52,7 +53,8 @@ def _join_self_named(page: Page, figures: Sequence[Figure]) -> None:
                 continue
             name, voice = owner[phrase].whole, owner[turn.tag].whole
             shared = any(phrase.words[-1] in x.words for x in _names(voice))
-            fitting = shared and _is_only_spoken(name) if voice.named else turn.tag.kind != "pronoun"
+            described = turn.tag.kind != "pronoun" and not _stand_together(page, name, voice)
+            fitting = shared and _is_only_spoken(name) if voice.named else described
             if name is not voice and fitting and _suits(name, voice):
                 voice.absorb(name)
 
@@ -84,6 +86,15 @@ def _join_by_address(page: Page, figures: Sequence[Figure]) -> None:
             teller.absorb(name)
         elif _suits(name, figure.whole) and _answers_to(page, figure.whole, name, count, share):
             figure.whole.absorb(name)
+
+
+def _stand_together(page: Page, one: Figure, other: Figure) -> bool:
+    """Whether the narration keeps having both in one sentence. Then one who gives the other's name is lying."""
+    own, theirs = (
+        {page.parse.tokens[x.head].sentence for x in figure.phrases if x.kind != "pronoun" and not x.spoken}
+        for figure in (one, other)
+    )
+    return len(own & theirs) >= _TOGETHER
 
 
 def _names(figure: Figure) -> list[Phrase]:

@@ -70,7 +70,9 @@ def join_spouses(parse: Parse, figures: Sequence[Figure]) -> None:
             by_surname[surname].append(figure)
     for figure in remaining:
         owners = [whose.whole for (noun, whose), _ in figure.relations.most_common() if noun in spouses]
-        if figure.named or figure.narrator or not owners:
+        # A lead who was once taken for "her husband" is not thereby somebody's spouse.
+        mostly = 2 * sum(figure.nouns[noun] for noun in spouses) >= figure.nouns.total()
+        if figure.named or figure.narrator or not owners or not mostly:
             continue
         options = [
             other
