@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from emplot.language.parse import Parse
 from emplot.language.phrase import Phrase, given_names
 from emplot.narrative.cast.certainty import is_likely, weigh
-from emplot.narrative.cast.figure import Figure, genders_differ
+from emplot.narrative.cast.figure import Figure
 from emplot.narrative.cast.forms import forms_of
 from emplot.narrative.cast.identity import unite
 from emplot.narrative.cast.joining import join
@@ -54,7 +54,8 @@ def figures_of(page: Page, models: Models, narrator: str | None) -> list[Figure]
 
 def _belies(phrase: Phrase, figure: Figure) -> bool:
     """A "he" that went to "the child" is not hers once the child turns out to be a woman."""
-    return phrase.kind == "pronoun" and figure.named and genders_differ(phrase.gender, figure.likely_gender)
+    other = {"male": "f", "female": "m"}.get(figure.likely_gender or "")
+    return phrase.kind == "pronoun" and figure.named and phrase.agreement == other
 
 
 def _name_narrator(parse: Parse, teller: Figure, figures: Sequence[Figure], name: str) -> None:
