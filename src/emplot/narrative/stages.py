@@ -15,6 +15,7 @@ from emplot.narrative.cast import find_cast
 from emplot.narrative.cast.file import Corrections
 from emplot.narrative.kinds import kinds_for
 from emplot.narrative.measures import measured_scene, rated_action, rated_characters
+from emplot.narrative.memory import remembered_speech, remembered_starts
 from emplot.narrative.narration import narration_of
 from emplot.narrative.scenes import find_scene_starts
 from emplot.narrative.scenes.file import read_scene_starts
@@ -44,7 +45,7 @@ def read_story(
     starts = read_scene_starts(scene_file, text.content) if scene_file else None
 
     parse, encoding = annotate(text.content, text.language)
-    speech = find_speech(parse, encoding)
+    speech = remembered_speech(text, lambda: find_speech(parse, encoding))
     if booknlp:
         cast = booknlp_cast(booknlp, parse, speech, narrator=narrator, corrections=corrections)
     else:
@@ -52,7 +53,9 @@ def read_story(
 
     progress.report("Finding scenes", 0, 2)
     clauses = clauses_of(parse)
-    starts = starts or find_scene_starts(text, parse, encoding, clauses, speech, min_scene_words)
+    starts = starts or remembered_starts(
+        text, min_scene_words, lambda: find_scene_starts(text, parse, encoding, clauses, speech, min_scene_words)
+    )
     spans = list(map(Span, starts, [*starts[1:], len(text.content)])) if text.content else []
     progress.report("Finding scenes", 1, 2)
 

@@ -4,6 +4,8 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
+import numpy as np
+
 from emplot.language.encoder import Encoding
 from emplot.language.parse import Parse
 from emplot.language.phrase import Phrase, pronouns
@@ -12,14 +14,17 @@ from emplot.model.story import Character, Mention, Speech
 from emplot.model.text import Text, place_of
 from emplot.narrative.cast.corrections import corrected
 from emplot.narrative.cast.dialogue import dialogue_mentions
+from emplot.narrative.cast.figure import Figure
 from emplot.narrative.cast.file import Corrections
-from emplot.narrative.cast.page import page_of
-from emplot.narrative.cast.ranker import trained
+from emplot.narrative.cast.page import Page, page_of
+from emplot.narrative.cast.ranker import Models, trained
 from emplot.narrative.cast.reading import figures_of
 from emplot.narrative.cast.rereading import reread
 from emplot.narrative.cast.roster import Member, roster_of
+from emplot.narrative.memory import remembered
 from emplot.narrative.speakers import attribute_speakers
 from emplot.narrative.story import Cast
+from emplot.storage.cache import Arrays
 
 __all__ = ["Corrections", "corrected_cast", "find_cast"]
 
@@ -42,7 +47,7 @@ def find_cast(
     models = trained()
     page = page_of(parse, encoding, quotes, models.probes)
     progress.report(_STAGE, 1, 3)
-    figures = figures_of(page, models, narrator)
+    figures = _figures(text, page, models, narrator)
     members = roster_of(parse, figures, narrator)
     if corrections:
         members, shaken = corrected(parse, members, corrections, page.phrases)
@@ -53,6 +58,20 @@ def find_cast(
     cast = _ordered(characters, [*mentions, *dialogue_mentions(parse, page.phrases, speech)], speech)
     progress.report(_STAGE, 3, 3)
     return cast
+
+
+def _figures(text: Text, page: Page, models: Models, narrator: str | None) -> list[Figure]:
+    """Most of the time goes to the ranker's answers, so those are kept for a rerun."""
+    fresh: list[list[Figure]] = []
+
+    def read() -> Arrays:
+        answers: list[float] = []
+        fresh.append(figures_of(page, models, narrator, answers))
+        return {"answers": np.array(answers)}
+
+    quotes = [turn.tokens for turn in page.turns]
+    answers = remembered("referring", text, read, narrator is None, quotes)["answers"]
+    return fresh[0] if fresh else figures_of(page, models, narrator, answers.tolist())
 
 
 def corrected_cast(parse: Parse, cast: Cast, corrections: Corrections) -> Cast:

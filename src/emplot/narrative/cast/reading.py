@@ -33,9 +33,13 @@ def settled(page: Page, naming: Judge, *, narrator_given: bool) -> dict[Phrase, 
     return figures_by_name(people) | dict.fromkeys(own, Figure(narrator=True))
 
 
-def figures_of(page: Page, models: Models, narrator: str | None) -> list[Figure]:
-    """Everyone in the book, with the phrases that refer to them. `narrator` is the name of the one who says "I"."""
-    strands = resolve(page, settled(page, models.naming, narrator_given=narrator is not None), models.referring)
+def figures_of(page: Page, models: Models, narrator: str | None, answers: list[float] | None = None) -> list[Figure]:
+    """Everyone in the book, with the phrases that refer to them.
+
+    `narrator` is the name of the one who says "I", and `answers` is as for `resolve`.
+    """
+    known = settled(page, models.naming, narrator_given=narrator is not None)
+    strands = resolve(page, known, models.referring, answers)
     lines = [(strand, list(strand.phrases)) for strand in strands]
     figures = join(page, strands, models.joining)
     teller = next((figure for figure in figures if figure.narrator), None)

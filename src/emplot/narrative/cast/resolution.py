@@ -28,17 +28,23 @@ _WELL_KNOWN = 8  # Mentions. Two figures who both have so many are not made one 
 _SIDE_BY_SIDE = 4  # Sentences that hold both a name and a noun, after which they are two people's.
 
 
-def resolve(page: Page, known: Mapping[Phrase, Figure], judge: Judge) -> list[Figure]:
-    """All figures in order of appearance. `known` holds the phrases whose figures are settled, such as names."""
-    reader = _Reader(page, {**_in_apposition(page, known), **known}, judge)
+def resolve(
+    page: Page, known: Mapping[Phrase, Figure], judge: Judge, answers: list[float] | None = None
+) -> list[Figure]:
+    """All figures in order of appearance. `known` holds the phrases whose figures are settled, such as names.
+
+    The judge's chances are added to `answers`. If it holds those of an earlier reading, the judge is not asked.
+    """
+    reader = _Reader(page, {**_in_apposition(page, known), **known}, judge, [] if answers is None else answers)
     for place in range(len(page.phrases)):
         reader.read(place)
     return sorted(reader.discourse.traces, key=lambda figure: figure.phrases[0].first)
 
 
 class _Reader:
-    def __init__(self, page: Page, known: Mapping[Phrase, Figure], judge: Judge) -> None:
+    def __init__(self, page: Page, known: Mapping[Phrase, Figure], judge: Judge, answers: list[float]) -> None:
         self.page, self.known, self.judge = page, known, judge
+        self.answers, self.answered = answers, 0
         self.discourse = Discourse(page, known)
         self.features = Features(page, self.discourse, known)
         self.sentences: dict[Figure | str, set[int]] = defaultdict(set)
@@ -74,8 +80,11 @@ class _Reader:
         options += ["nobody"] if phrase.doubtful else []
         if len(options) == 1:
             return {options[0]: 1.0}
-        rows = self.features.of_options(phrase, figures, new=new, nobody=phrase.doubtful)
-        return dict(zip(options, self.judge(phrase, options, self.features.of_phrase(phrase), rows), strict=True))
+        if self.answered == len(self.answers):
+            rows = self.features.of_options(phrase, figures, new=new, nobody=phrase.doubtful)
+            self.answers += self.judge(phrase, options, self.features.of_phrase(phrase), rows)
+        self.answered += len(options)
+        return dict(zip(options, self.answers[self.answered - len(options) : self.answered], strict=True))
 
     def _note(self, phrase: Phrase, choice: Option, chances: Mapping[Option, float]) -> None:
         if choice == "nobody":

@@ -1,0 +1,45 @@
+"""Keeping what the narrative stages find before any correction, so that a rerun after one is quick."""
+
+import hashlib
+from collections.abc import Callable, Sequence
+from functools import cache
+from pathlib import Path
+from typing import get_args
+
+import numpy as np
+
+from emplot.language import models
+from emplot.model.story import Speech, SpeechKind
+from emplot.model.text import Text
+from emplot.storage.cache import Arrays, cached
+
+_KINDS: tuple[SpeechKind, ...] = get_args(SpeechKind)
+
+
+def remembered(kind: str, text: Text, compute: Callable[[], Arrays], *settings: object) -> Arrays:
+    """What `compute` gives, or gave for the same text, settings, models and code."""
+    key = (_fingerprint(), models.versions(text.language), text.chapters, settings)
+    return cached(kind, f"{key} {text.language} {text.content}", compute)
+
+
+def remembered_speech(text: Text, find: Callable[[], Sequence[Speech]]) -> tuple[Speech, ...]:
+    def compute() -> Arrays:
+        return {"spans": np.array([(span.start, span.end, _KINDS.index(span.kind)) for span in find()], np.int64)}
+
+    spans = remembered("speech", text, compute)["spans"].tolist()
+    return tuple(Speech(start, end, _KINDS[kind]) for start, end, kind in spans)
+
+
+def remembered_starts(text: Text, min_words: int | None, find: Callable[[], Sequence[int]]) -> list[int]:
+    starts: list[int] = remembered("scenes", text, lambda: {"starts": np.array(find())}, min_words)["starts"].tolist()
+    return starts
+
+
+@cache
+def _fingerprint() -> str:
+    """Of the code, word lists and weights that the findings depend on."""
+    package, digest = Path(__file__).parent.parent, hashlib.sha256()
+    for pattern in ("language/**/*.py", "language/words/*/*.txt", "narrative/**/*.py", "weights/*.npz"):
+        for path in sorted(package.glob(pattern)):
+            digest.update(path.read_bytes())
+    return digest.hexdigest()
