@@ -18,7 +18,7 @@ from emplot.narrative.speech.verbs import act_of
 
 # Probabilities from which a phrase counts, chosen on the development split of Redewiedergabe. That for free indirect
 # speech is lower than German asks for, since the tagger is less sure of it in English.
-THRESHOLDS: dict[SpeechKind, float] = {"indirect": 0.4, "reported": 0.35, "free_indirect": 0.3}
+THRESHOLDS: dict[SpeechKind, float] = {"indirect": 0.25, "reported": 0.35, "free_indirect": 0.3}
 HALF_MARKED = 0.3  # Direct speech after a dash, or with one of its two marks.
 UNMARKED = 0.5
 UNMARKED_AMONG_MARKS = 0.7  # Higher than the best F1 asks for: a narrator's words must not go to a character.
