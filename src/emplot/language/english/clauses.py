@@ -66,8 +66,8 @@ def subject_of(parse: Parse, verb: Token) -> Token | None:
             return subject[-1]
         if parse.child(verb, "expl"):
             return parse.child(verb, "attr")
-        if subject := _subject_of_first_verb(parse, verb):
-            return subject
+        if carried := _subject_of_first_verb(parse, verb):
+            return carried
         parent = parse.tokens[verb.head]
         if verb.dep == "acl" and verb.tag in ("VBG", "VBN"):
             return parent
