@@ -29,6 +29,7 @@ class Fails:
     headers: dict[str, str] = field(default_factory=dict)
 
 
+@dataclass
 class HangsUp:
     pass
 
