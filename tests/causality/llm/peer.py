@@ -34,6 +34,7 @@ class HangsUp:
     pass
 
 
+@dataclass
 class Stalls:
     pass
 
