@@ -35,5 +35,9 @@ def test_a_plot_is_frozen(english_plot):
         english_plot.title = "Another"
 
 
-def test_a_plot_shows_its_report_in_a_notebook(english_plot):
-    assert "Martha" in english_plot._repr_html_()
+def test_a_plot_shows_its_report_in_a_notebook_that_has_done_nothing_else():
+    cell = (
+        "import emplot; text = emplot.Text('Martha rang the bell.', 'en'); "
+        "assert 'Martha' in emplot.analyze(text, emplot.Settings(causal=False))._repr_html_()"
+    )
+    assert subprocess.run([sys.executable, "-c", cell], check=False).returncode == 0

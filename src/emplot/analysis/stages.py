@@ -23,6 +23,7 @@ from emplot.narrative.cast.file import read_corrections
 from emplot.narrative.scenes.file import read_scene_starts
 from emplot.narrative.stages import read_story
 from emplot.network.standing import with_standing
+from emplot.output.notebook import display_plots_in_notebooks
 from emplot.reading.book import book_name, read_book
 from emplot.reading.booknlp import is_run, read_booknlp
 from emplot.reading.selection import select_chapters
@@ -37,6 +38,7 @@ def analyze(book: str | PathLike[str] | Text, settings: Settings | None = None) 
     """
     if isinstance(book, str) and ("\n" in book or len(book) > LONGEST_PATH):
         raise InputError(f'{book[:30]!r}... is a text, not a file\'s name. Give it as emplot.Text(story, "en").')
+    display_plots_in_notebooks()
     settings = settings or Settings()
     check_settings(settings)
     try:
