@@ -8,13 +8,13 @@ import numpy as np
 from emplot.causality.classes import probabilities
 from emplot.causality.engine import Candidates, Chain, Proposal, Telling, Verdict
 from emplot.causality.local.evidence import Evidence
-from emplot.causality.local.moment import moment
+from emplot.causality.local.moment import plain_moment
 from emplot.causality.local.necessity import Scores, alternatives, reversed_scores
 from emplot.causality.local.reasons import reason_against, reason_for
 from emplot.causality.local.scorer import link_scores, pairs_of
 from emplot.causality.local.selection import choose_events
 from emplot.narrative.story import Story
-from emplot.storage.weights import arrays, trees
+from emplot.storage.weights import trees
 
 PROPOSED = 0.12  # The least score of a link that the second pass proposes.
 NEEDED_NEXT, NEEDED_DISTANT = 0.25, 0.2  # The least chance of being needed that survives pruning; chosen on dev.
@@ -79,7 +79,7 @@ class LocalEngine:
 
     def titles(self, chain: Chain, episodes: Sequence[Sequence[int]]) -> Sequence[str]:
         """The event that sounds most like a turn of the plot, with its importance added."""
-        weight = moment(chain.vectors, arrays("causality/probes")["plain moment"])
+        weight = plain_moment(chain.vectors)
         weight += [event.importance for event in chain.events]
         return [chain.events[max(episode, key=weight.__getitem__)].text.rstrip(".") for episode in episodes]
 

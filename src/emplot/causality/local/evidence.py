@@ -8,12 +8,11 @@ from math import log, nan
 import numpy as np
 
 from emplot.causality.engine import Chain
-from emplot.causality.local.moment import moment
+from emplot.causality.local.moment import plain_moment
 from emplot.causality.sentences import word_classes
 from emplot.language.encoder import Vectors, unit
 from emplot.language.parse import Token
 from emplot.model.text import Span, place_of
-from emplot.storage.weights import arrays
 
 CLASSES = "wish plan order promise tell learn feel state change transfer harm aid move refusal attempt"
 TURNS = "cause result end again contrast before"
@@ -40,7 +39,7 @@ class Evidence:
         self.weights = [np.array([self._weight(word) for word in x.words], np.float32) for x in sentences]
         self.spoken = [x for x in chain.story.speech if x.kind == "direct"] if chain.story else []
         self.passages = [self._passage(place) for place in range(len(sentences))]
-        self.moments = moment(chain.vectors, arrays("causality/probes")["plain moment"])
+        self.moments = plain_moment(chain.vectors)
         self.alone = np.hstack([stac, index, [self._alone(place) for place in range(len(sentences))]], dtype=np.float32)
 
     def table(self, effect: int, causes: Sequence[int]) -> Vectors:

@@ -6,12 +6,18 @@ import numpy as np
 
 from emplot.causality.local.salience import Option
 from emplot.language.encoder import Vectors
+from emplot.storage.weights import arrays
 
 
 def moment(table: Vectors, weights: Vectors) -> Vectors:
     """From about 0, a gesture, to 3, a change, by a linear model whose last weight is its bias."""
     rating: Vectors = table @ weights[:-1] + weights[-1]
     return rating
+
+
+def plain_moment(embedded: Vectors) -> Vectors:
+    """The same from an event's wording alone, for events that are already chosen or have no passage."""
+    return moment(embedded, arrays("causality/probes")["plain moment"])
 
 
 def moment_table(options: Sequence[Option], salience: Vectors, embedded: Vectors) -> Vectors:
