@@ -24,6 +24,7 @@ from .model.story import Mention as Mention
 from .model.story import Scene as Scene
 from .model.story import SceneWords as SceneWords
 from .model.story import Speech as Speech
+from .model.story import Telling as Telling
 from .model.text import Chapter as Chapter
 from .model.text import Page as Page
 from .model.text import Span as Span

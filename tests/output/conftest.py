@@ -37,12 +37,24 @@ def purse(version_1_file) -> emplot.Plot:
 
 
 @pytest.fixture(scope="session")
+def told(purse) -> emplot.Plot:
+    """An impersonal narrator tells the first chapter and Anna the second, in which Peter tells what Gretel told."""
+    tellings = (
+        emplot.Telling(0, 241, 1),
+        emplot.Telling(241, len(purse.text), 1, "anna"),
+        emplot.Telling(273, 425, 2, "peter"),
+        emplot.Telling(327, 368, 3, "gretel"),
+    )
+    return replace(purse, tellings=tellings)
+
+
+@pytest.fixture(scope="session")
 def attack() -> str:
     return HOSTILE
 
 
 @pytest.fixture(scope="session")
-def hostile(purse) -> emplot.Plot:
+def hostile(purse, told) -> emplot.Plot:
     """The same plot with `attack` wherever a book, or a language model that read it, chooses the words."""
 
     def each(items, **changes):
@@ -50,7 +62,7 @@ def hostile(purse) -> emplot.Plot:
 
     text = f"{purse.text}\n{HOSTILE} \x0b\u2028\n"
     return replace(
-        purse,
+        told,
         title=HOSTILE,
         author=HOSTILE,
         text=text,

@@ -51,6 +51,7 @@ def plots(draw):
             characters=st.just(cast),
             mentions=some(st.builds(emplot.Mention, character=who, kind=..., **span)),
             speech=some(st.builds(emplot.Speech, speaker=st.none() | who, **span)),
+            tellings=some(st.builds(emplot.Telling, level=st.integers(1, 3), teller=st.none() | who, **span)),
             scenes=some(scene, 1),
             actions=some(st.builds(emplot.Action, scene=st.just(0), negated=..., **affect, **span)),
             events=st.just(events),
@@ -114,6 +115,25 @@ def test_a_file_that_cannot_be_trusted_is_refused_by_name_and_cause(version_1_fi
     (tmp_path / "plot.json").write_text(version_1_file.read_text(encoding="utf-8").replace(old, new), encoding="utf-8")
     with pytest.raises(emplot.InputError, match=f"plot.json: .*{complaint}"):
         emplot.load(tmp_path)
+
+
+@pytest.mark.parametrize(
+    ("telling", "complaint"),
+    [
+        (emplot.Telling(0, 9999, 1), "a span in `tellings` lies outside the text"),
+        (emplot.Telling(0, 9, 1, "paul"), "'paul' is not in the cast"),
+        (emplot.Telling(0, 9, 0), "a telling has the level 0"),
+    ],
+)
+def test_a_telling_that_points_nowhere_is_refused(purse, tmp_path, telling, complaint):
+    (tmp_path / "plot.json").write_bytes(plot_json.dumps(replace(purse, tellings=(telling,))))
+    with pytest.raises(emplot.InputError, match=complaint):
+        emplot.load(tmp_path)
+
+
+def test_a_plot_cut_to_its_leads_loads_without_the_tellings_of_the_rest(told, tmp_path):
+    (tmp_path / "plot.json").write_text(emplot.export(told, "json", top=2), encoding="utf-8")
+    assert [telling.teller for telling in emplot.load(tmp_path).tellings] == [None, "anna", "peter"]
 
 
 def test_the_folder_above_the_books_is_answered_with_one_of_them(tmp_path):

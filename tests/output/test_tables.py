@@ -36,6 +36,13 @@ def test_a_character_is_counted_and_cited_by_the_first_mention(purse):
     assert list(miller[["scenes", "mentions", "chapter"]]) == [2, 3, "II. The Rent"]
 
 
+def test_a_telling_has_its_teller_level_place_and_opening(told):
+    tellings = emplot.to_dataframe(told, "tellings")
+    assert list(tellings["teller"].fillna("nobody")) == ["nobody", "anna", "peter", "gretel"]
+    inmost = tellings.iloc[-1][["level", "scene_number", "chapter", "words", "opening"]]
+    assert list(inmost) == [3, 3, "II. The Rent", 8, "The miller struck Peter and took his cow."]
+
+
 @pytest.mark.parametrize("table", TABLES)
 def test_an_empty_table_keeps_its_columns(purse, bare, table):
     assert list(emplot.to_dataframe(bare, table)) == list(emplot.to_dataframe(purse, table))

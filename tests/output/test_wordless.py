@@ -19,8 +19,8 @@ EXPORTS = [
 
 
 @pytest.mark.parametrize(("to", "options"), EXPORTS, ids=str)
-def test_no_export_holds_the_wording(purse, to, options):
-    assert not WORDING.findall(emplot.export(replace(purse, title="A Tale"), to, with_text=False, **options))
+def test_no_export_holds_the_wording(told, to, options):
+    assert not WORDING.findall(emplot.export(replace(told, title="A Tale"), to, with_text=False, **options))
 
 
 def test_the_structure_stays_and_offsets_hold_for_whoever_owns_the_book(purse):
@@ -28,6 +28,10 @@ def test_the_structure_stays_and_offsets_hold_for_whoever_owns_the_book(purse):
     assert (len(plot.text), plot.scenes, plot.mentions) == (len(purse.text), purse.scenes, purse.mentions)
     assert [event.text for event in plot.events[2:5]] == ["Anna: hide", "the miller: (task)", "Peter: not pay"]
     assert [chapter.title for chapter in plot.chapters] == ["I", "II"]
+
+
+def test_who_tells_what_stays(told):
+    assert without_wording(told).tellings == told.tellings
 
 
 def test_a_plot_without_its_text_loads_and_says_why_it_gives_no_parse(purse, tmp_path):

@@ -11,7 +11,9 @@ from emplot.storage.atomic import write_whole
 # Spelled out again, since importing the exports would slow `emplot --help` down.
 Format = Literal["gexf", "graphml", "dot", "mermaid", "csv", "conllu", "svg", "html", "json"]
 Graph = Literal["characters", "scenes", "causal"]
-Table = Literal["scenes", "characters", "actions", "events", "links", "edges", "mentions", "speech", "pruned"]
+Table = Literal[
+    "scenes", "characters", "actions", "events", "links", "edges", "mentions", "speech", "tellings", "pruned"
+]
 
 _OTHER_EXTENSIONS = {"gv": "dot", "mmd": "mermaid"}
 _BYTE_ORDER_MARK = "\ufeff"

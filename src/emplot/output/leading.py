@@ -24,6 +24,7 @@ def leading_part(plot: Plot, count: int, *, pictured: bool = False) -> Plot:
         plot,
         characters=plot.characters[:count],
         mentions=tuple(mention for mention in plot.mentions if mention.character in cast),
+        tellings=tuple(telling for telling in plot.tellings if telling.teller is None or telling.teller in cast),
         scenes=tuple(
             replace(
                 scene,

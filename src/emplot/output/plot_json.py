@@ -92,14 +92,18 @@ def _decoded(content: bytes, file: Path) -> Plot:
 
 def _faults(plot: Plot) -> Iterator[str]:
     """What points nowhere. Everything that reads a Plot relies on there being nothing."""
-    for name in ("chapters", "mentions", "speech", "scenes", "actions", "events"):
+    for name in ("chapters", "mentions", "speech", "tellings", "scenes", "actions", "events"):
         for item in getattr(plot, name):
             if item.start is not None and not 0 <= item.start <= (item.end or 0) <= len(plot.text):
                 yield f"a span in `{name}` lies outside the text"
+    for telling in plot.tellings:
+        if telling.level < 1:
+            yield f"a telling has the level {telling.level}"
     for number in [action.scene for action in plot.actions] + [event.scene for event in plot.events]:
         if number is not None and not 0 <= number < len(plot.scenes):
             yield f"there is no scene {number}"
     named = {mention.character for mention in plot.mentions}.union(*(scene.present for scene in plot.scenes))
+    named.update(telling.teller for telling in plot.tellings if telling.teller is not None)
     for unknown in sorted(named - {character.id for character in plot.characters}):
         yield f"the character {unknown!r} is not in the cast"
     linked = {end for link in plot.links for end in (link.cause, link.effect)}

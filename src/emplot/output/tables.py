@@ -17,7 +17,9 @@ from emplot.output.wordless import has_wording
 if TYPE_CHECKING:
     import pandas
 
-TableName = Literal["scenes", "characters", "actions", "events", "links", "edges", "mentions", "speech", "pruned"]
+TableName = Literal[
+    "scenes", "characters", "actions", "events", "links", "edges", "mentions", "speech", "tellings", "pruned"
+]
 Cell = str | int | float | bool | None
 
 OPENING_WORDS = 12  # Enough to find a scene in the book.
@@ -132,6 +134,21 @@ def _speech(plot: Plot) -> Rows:
         yield (*_fields(s, own), place_of(s.start, plot.scenes), *_quoted(plot, s.start, s.end))
 
 
+def _tellings(plot: Plot) -> Rows:
+    worded = has_wording(plot)
+    yield ("level", "teller", "scene", *_PLACE, "words", "opening")
+    for telling in plot.tellings:
+        words = plot.text[telling.start : telling.end].split()
+        yield (
+            telling.level,
+            telling.teller,
+            place_of(telling.start, plot.scenes),
+            *_place(plot, telling.start, telling.end),
+            len(words) if worded else None,
+            " ".join(words[:OPENING_WORDS]),
+        )
+
+
 def _fields(item: object, names: Iterable[str]) -> list[Cell]:
     return [getattr(item, name) for name in names]
 
@@ -161,5 +178,6 @@ TABLES: dict[TableName, Callable[[Plot], Rows]] = {
     "edges": _edges,
     "mentions": _mentions,
     "speech": _speech,
+    "tellings": _tellings,
     "pruned": _pruned,
 }

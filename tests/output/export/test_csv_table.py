@@ -12,12 +12,12 @@ def read_back(plot, table, **options):
 
 
 @pytest.mark.parametrize("table", TABLES)
-def test_a_table_reads_back_as_its_data_frame(purse, table):
+def test_a_table_reads_back_as_its_data_frame(told, table):
     def cells(frame):
         return frame.astype(object).where(frame.notna() & (frame != ""), None).to_dict("records")
 
     pages = dict.fromkeys(("page", "cause_page", "effect_page"), str)
-    assert cells(read_back(purse, table, dtype=pages)) == cells(emplot.to_dataframe(purse, table)) != []
+    assert cells(read_back(told, table, dtype=pages)) == cells(emplot.to_dataframe(told, table)) != []
 
 
 def test_the_edge_list_is_as_dracors(purse):

@@ -16,6 +16,7 @@ from lxml import etree
 import emplot
 from benchmarks.long_report import tiled
 from emplot.output.graphs import GraphName
+from emplot.output.palette import character_colour
 
 GRAPHS = get_args(GraphName)
 
@@ -112,6 +113,21 @@ def test_a_picture_of_a_long_story_reaches_its_end_though_the_beginning_weighs_m
 )
 def test_each_chart_is_an_svg_with_real_text(purse, name, shown):
     assert shown <= set(drawn_text(emplot.export(purse, "svg", graph=name)))
+
+
+def test_the_storyline_nests_its_tellers_in_their_colours_even_those_who_have_no_line(told):
+    picture = emplot.export(told, "svg", top=1)
+    bars = {group[0].text: group[2].attrib for group in etree.fromstring(picture.encode()).iterfind("{*}g")}
+    anna, peter, gretel = (bars[f"Told by {name}"] for name in ("Anna", "Peter", "Gretel"))
+    assert float(anna["x"]) < float(peter["x"]) < float(gretel["x"])
+    assert float(anna["y"]) < float(peter["y"]) < float(gretel["y"])
+    assert peter["stroke"] == character_colour(1).light
+    assert {"Teller", "Level 3", "an impersonal narrator", "Gretel"} <= set(drawn_text(picture))
+
+
+def test_one_impersonal_narrator_adds_nothing_to_the_storyline(purse):
+    impersonal = replace(purse, tellings=(emplot.Telling(0, len(purse.text), 1),))
+    assert emplot.export(impersonal, "svg") == emplot.export(purse, "svg")
 
 
 @pytest.mark.parametrize("name", GRAPHS)

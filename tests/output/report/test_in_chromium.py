@@ -4,6 +4,7 @@ import re
 import struct
 from dataclasses import replace
 from html import unescape
+from itertools import pairwise
 
 import pytest
 from lxml import etree
@@ -52,6 +53,17 @@ def saved(page, chart, kind):
 def overflows(page):
     page.evaluate("new Promise(done => requestAnimationFrame(() => requestAnimationFrame(done)))")
     return page.evaluate("document.documentElement.scrollWidth > innerWidth")
+
+
+def bar(page, number):
+    return page.locator(f"#storyline-chart [data-key='telling {number}']")
+
+
+def in_letters(purse):
+    """The plot 25 times over. Each of its 100 scenes is a letter, by Anna and Peter in turn."""
+    long = tiled(purse, 25)
+    letters = (emplot.Telling(s.start, s.end, 2, ("anna", "peter")[n % 2]) for n, s in enumerate(long.scenes))
+    return replace(long, tellings=(emplot.Telling(0, len(long.text), 1), *letters))
 
 
 def test_the_first_screen_shows_who_what_and_the_shape(page):
@@ -208,6 +220,65 @@ def test_a_drag_zooms_the_storyline_and_a_click_chooses_a_scene(opened, purse):
     assert page.text_content("#details h2") == "Scene 17 of 32"
 
 
+def test_the_storyline_nests_its_tellers_in_their_colours_even_one_who_is_in_no_scene(opened, told):
+    page = opened(report_html(told))
+    names = page.locator(".telling text").all_text_contents()
+    assert names == ["An impersonal narrator", "Anna", "Peter", "Gretel"]
+    for outer, inner in pairwise(bar(page, number).bounding_box() for number in (2, 3, 4)):
+        assert outer["x"] < inner["x"] < inner["x"] + inner["width"] < outer["x"] + outer["width"]
+        assert outer["y"] + outer["height"] <= inner["y"]
+    stroke = "each => getComputedStyle(each).stroke"
+    line = page.locator("#storyline-chart [data-key='peter'] + .stroked")
+    assert bar(page, 3).locator("rect").evaluate(stroke) == line.evaluate(stroke)
+    assert (
+        bar(page, 3).locator("title").text_content() == "Told by Peter\nA tale, letter or diary\nII. The Rent · pp. 8–9"
+    )
+    shown = "".join(page.text_content("#storyline").split())
+    assert all("".join(sentence.split()) in shown for sentence in glossary()["telling"].values())
+    assert "Told by Gretel" in "".join(etree.fromstring(saved(page, "storyline", "svg")).itertext())
+
+
+@pytest.mark.parametrize(("tellers", "bars"), [((), 0), ((None,), 0), (("anna",), 1)])
+def test_there_is_no_band_for_an_impersonal_narrator_alone_or_a_plot_without_tellings(opened, purse, tellers, bars):
+    tellings = tuple(emplot.Telling(0, len(purse.text), 1, teller) for teller in tellers)
+    page = opened(report_html(replace(purse, tellings=tellings)))
+    assert page.locator(".telling").count() == page.text_content("#storyline-chart").count("Teller") == bars
+
+
+def test_a_telling_leads_to_its_opening_and_to_the_tellings_around_it(opened, told):
+    page = opened(report_html(told))
+    bar(page, 3).click()
+    assert (page.text_content("#details h2"), keys(page, ".telling.selected")) == ("Told by Peter", ["telling 3"])
+    assert marked(page).startswith("The miller wanted his money")
+    assert marked(page).endswith("took his cow.")
+    assert page.locator("#details li a[href^='#telling']").all_text_contents() == ["Told by Anna", "Told by Gretel"]
+
+
+@pytest.mark.parametrize("with_text", [True, False])
+def test_a_characters_details_say_what_they_tell(opened, told, with_text):
+    page = opened(report_html(told, with_text=with_text), "#character=anna")
+    assert all("Narrates 51% of the book." in page.text_content(part) for part in ("#details", "#character-facts"))
+    page.select_option("#cast", label="Peter")
+    assert "Tells 1 tale, letter or diary (31% of the book)." in page.text_content("#details")
+    page.click("#details a[href^='#telling']")
+    assert page.text_content("#details h2") == "Told by Peter"
+
+
+def test_a_hundred_letters_are_one_tab_stop_and_the_zoom_follows_the_arrow_keys(opened, purse):
+    page = opened(report_html(in_letters(purse)), width=400)
+    assert not overflows(page)
+    assert (page.locator(".telling").count(), page.locator(".telling text").count()) == (101, 1)
+    for _ in range(5):
+        page.click("#zoom-in")
+    assert page.locator(".telling").count() < 7
+    assert "Peter" in page.locator(".telling text").all_text_contents()
+    page.focus("[data-key='scenes']")
+    for key in ("Tab", "End", "ArrowLeft"):
+        page.keyboard.press(key)
+    assert keys(page, ".telling.selected") == keys(page, ":focus") == ["telling 100"]
+    assert keys(page, ".telling[tabindex='0']") == ["telling 100"]
+
+
 def test_it_works_by_keyboard(page):
     def tab_to(key):
         for _ in range(80):
@@ -269,7 +340,8 @@ def test_at_400_pixels_nothing_overflows_and_the_text_opens_over_the_charts(open
 def test_hostile_words_stay_text_in_every_view_and_saved_chart(opened, hostile, attack):
     page = opened(report_html(hostile), width=400)
     assert not overflows(page)
-    for address in ("scene=4", "event=e5", "episode=p1", "character=anna", "action=1", "mention=1", "search=</script>"):
+    addresses = ("scene=4", "telling=3", "event=e5", "episode=p1", "character=anna", "action=1", "mention=1")
+    for address in (*addresses, "search=</script>"):
         page.evaluate("hash => new Promise(done => { onhashchange = () => done(); location.hash = hash })", address)
         assert attack[5:14] in page.text_content("#details")
         assert page.evaluate("[document.images.length, document.scripts.length, window.hacked]") == [0, 2, None]

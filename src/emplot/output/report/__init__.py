@@ -8,7 +8,7 @@ from emplot.output.wordless import without_wording
 # They run as one module, in this order. A browser refuses imports between files on disk.
 _SCRIPTS = (
     *("dom", "book", "selection", "chart", "saving", "series"),
-    *("overview", "storyline", "network", "character", "causal_layout", "causal", "causal_map"),
+    *("overview", "tellers", "storyline", "network", "character", "causal_layout", "causal", "causal_map"),
     *("reader", "details", "printing", "start"),
 )
 

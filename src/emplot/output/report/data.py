@@ -11,6 +11,7 @@ from emplot.model.plot import Plot
 from emplot.output.glossary import glossary, tracks
 from emplot.output.network_layout import drawn_characters, positions
 from emplot.output.report.causal_map import causal_map
+from emplot.output.tellers import drawn_tellings, teller_name
 from emplot.output.wordless import has_wording
 
 _ASTRAL = re.compile("[\U00010000-\U0010ffff]")
@@ -34,6 +35,7 @@ def report_data(plot: Plot) -> Data:
         "characters": [_rounded(asdict(who)) | {"position": places.get(who.id)} for who in plot.characters],
         "tracks": [asdict(track) | {"values": list(map(_round, track.values))} for track in tracks(plot)],
         "scenes": _scenes(plot, at, cast),
+        "tellings": _tellings(plot, at, cast),
         **_rows(plot, at, cast),
         **_causal_graph(plot, at, cast),
         "map": causal_map(plot),
@@ -58,6 +60,19 @@ def _scenes(plot: Plot, at: Offsets, cast: Mapping[str, int]) -> list[Data]:
             ],
         }
         for scene in plot.scenes
+    ]
+
+
+def _tellings(plot: Plot, at: Offsets, cast: Mapping[str, int]) -> list[Data]:
+    return [
+        {
+            "start": at(telling.start),
+            "end": at(telling.end),
+            "level": telling.level,
+            "teller": cast.get(telling.teller or ""),
+            "name": teller_name(plot, telling),
+        }
+        for telling in drawn_tellings(plot)
     ]
 
 

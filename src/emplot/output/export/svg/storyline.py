@@ -9,20 +9,24 @@ from emplot.output.export.xml import Element, add, document
 from emplot.output.glossary import Track, tracks
 from emplot.output.network_layout import drawn_characters
 from emplot.output.palette import CAST, character_colour
+from emplot.output.tellers import drawn_tellings, teller_name
 
 STORYLINES = 12
 _LEFT, _TOP, _ROW, _TRACK, _BAND = 170, 96, 22, 66, 38
 _LETTER = 6.4  # The mean width of a letter at this size.
+_THINNEST_TELLING = 2  # So that a short letter in a long book still shows.
+_FEWEST_LETTERS = 7  # A name cut shorter than this says nothing.
 
 Scale = Callable[[int], float]
 
 
 def storyline_svg(plot: Plot, count: int) -> str:
     cast, measures = drawn_characters(plot, count), tracks(plot)
-    below = _TOP + _ROW * len(cast) + 14
+    levels = sorted({telling.level for telling in drawn_tellings(plot)})
+    below = _TOP + _ROW * (len(levels) + len(cast)) + 14
     sheet = canvas(
         plot.title,
-        "Who is present in which scene, from the first word to the last.",
+        f"Who {'tells, and who ' if levels else ''}is present in which scene, from the first word to the last.",
         below + _TRACK * len(measures) + 16,
     )
 
@@ -30,8 +34,9 @@ def storyline_svg(plot: Plot, count: int) -> str:
         return round(_LEFT + offset / max(len(plot.text), 1) * (WIDTH - _LEFT - MARGIN), 2)
 
     _axis(sheet, plot, x, below - 14)
+    _tellers(sheet, plot, levels, x)
     drawn = [(rank, who) for rank, who in enumerate(plot.characters) if who.id in cast]
-    for row, (rank, who) in enumerate(drawn):
+    for row, (rank, who) in enumerate(drawn, len(levels)):
         y, colour = _TOP + _ROW * (row + 0.5), character_colour(rank).light
         scenes = [scene for scene in plot.scenes if who.id in scene.present]
         add(sheet, "text", shortened(who.name, 22), x=_LEFT - 10, y=y + 4, text_anchor="end")
@@ -61,6 +66,31 @@ def _axis(sheet: Element, plot: Plot, x: Scale, bottom: float) -> None:
             add(sheet, "path", d=f"M{x(start)} {_TOP - 18}V{bottom}", stroke=RULE)
             add(sheet, "text", label, x=x(start) + 4, y=_TOP - 8, fill=MUTED, font_size=11)
             free = x(start) + _LETTER * len(label) + 12
+
+
+def _tellers(sheet: Element, plot: Plot, levels: list[int], x: Scale) -> None:
+    """A row for each level, so that an inner telling hangs under the one that holds it."""
+    tops = {level: _TOP + _ROW * row for row, level in enumerate(levels)}
+    colours = {who.id: character_colour(rank).light for rank, who in enumerate(plot.characters)}
+    for level, top in tops.items():
+        heading = "Teller" if level == 1 else f"Level {level}"
+        add(sheet, "text", heading, x=_LEFT - 10, y=top + 14, text_anchor="end", fill=MUTED)
+    for telling in drawn_tellings(plot):
+        name, colour = teller_name(plot, telling), colours.get(telling.teller or "")
+        left, top = x(telling.start), tops[telling.level]
+        width = round(max(x(telling.end) - left - 1.5, _THINNEST_TELLING), 2)
+        bar = add(sheet, "g")
+        add(bar, "title", f"Told by {name}")
+        frame = {"x": left, "y": top + 1, "width": width, "height": _ROW - 4, "rx": 2}
+        add(bar, "rect", **frame, fill="white")  # Or the chapters' lines would show through the tint.
+        if colour:
+            add(bar, "rect", **frame, fill=colour, fill_opacity=0.24, stroke=colour)
+        else:
+            add(bar, "rect", **frame, fill="none", stroke=MUTED, stroke_dasharray="2 2")
+        letters = int((width - 6) / _LETTER)
+        if letters >= min(len(name), _FEWEST_LETTERS):
+            middle = round(left + width / 2, 2)
+            add(bar, "text", shortened(name, letters), x=middle, y=top + 14, text_anchor="middle", font_size=11)
 
 
 def _track(sheet: Element, plot: Plot, track: Track, x: Scale, top: float) -> None:

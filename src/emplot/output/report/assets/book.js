@@ -1,7 +1,7 @@
 // The plot, with numbers turned into references, and the ways to look things up in it.
 
 const book = JSON.parse(byId("plot").textContent);
-const { characters, scenes, events, episodes, tracks, glossary } = book;
+const { characters, scenes, tellings, events, episodes, tracks, glossary } = book;
 const COLOURED = 6; // As many as palette.py has colours.
 
 /** How many of the items, which are sorted by start, start before the offset. */
@@ -24,7 +24,7 @@ const nameOf = (value) => value?.name ?? value;
 
 characters.forEach((who, rank) => {
   const colour = `var(--cast-${rank < COLOURED ? rank : "minor"})`;
-  Object.assign(who, { rank, colour, scenes: [], mentions: [], actions: [] });
+  Object.assign(who, { rank, colour, scenes: [], mentions: [], actions: [], tellings: [] });
 });
 scenes.forEach((scene, place) => {
   Object.assign(scene, { place, present: scene.present.map(party) });
@@ -32,6 +32,11 @@ scenes.forEach((scene, place) => {
 });
 const onStage = characters.filter((who) => who.scenes.length);
 book.chapters.forEach((chapter, place) => (chapter.title ||= String(place + 1)));
+
+tellings.forEach((telling, place) => {
+  Object.assign(telling, { place, teller: party(telling.teller) });
+  telling.teller?.tellings.push(telling);
+});
 
 const mentions = book.mentions.map(([start, end, who, pronoun, certainty], place) => ({ start, end, who: party(who), pronoun, certainty, place }));
 for (const mention of mentions) mention.who.mentions.push(mention);

@@ -28,7 +28,7 @@ function characterFacts(who) {
   const aliases = who.aliases.filter((alias) => alias !== who.name);
   return [
     html("p", null, aliases.length > 0 && `Also called ${aliases.join(", ")}. `, `Present in ${counted(who.scenes.length, "scene")}, with `,
-      html("a", { href: toCharacter(who), "data-key": "mentions" }, counted(who.mentions.length, "mention")), "."),
+      html("a", { href: toCharacter(who), "data-key": "mentions" }, counted(who.mentions.length, "mention")), ". ", whatTheyTell(who)),
     html("dl", { class: "figures" }, measure("stereotype", capital(stereotypeOf(who))),
       ["centrality", "valence", "arousal"].map((name) => measure(name, figure(who[name])))),
     html("h4", { class: "label" }, "Typical actions"),

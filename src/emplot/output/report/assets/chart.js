@@ -140,6 +140,14 @@ function pointerX(event) {
   return ((event.clientX - frame.left) * drawing.viewBox.baseVal.width) / frame.width;
 }
 
+/** The item that a key moves to from `place`, if it is a key for moving. */
+function steppedTo(event, place, items) {
+  const moves = { ArrowRight: place + 1, ArrowLeft: place - 1, PageDown: place + 10, PageUp: place - 10, Home: 0, End: items.length };
+  if (!(event.key in moves) || event.altKey || event.metaKey) return null;
+  event.preventDefault();
+  return items[clamp(moves[event.key], 0, items.length - 1)];
+}
+
 function showTip(event, ...content) {
   const tip = byId("tip");
   replace(tip, content);

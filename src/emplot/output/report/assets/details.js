@@ -2,6 +2,7 @@
 
 const details = byId("details");
 const LISTED = 40; // Passages listed at a time.
+const OPEN_TELLINGS = 4; // A longer list starts folded, to leave room for the passage.
 const CONTEXT = 45; // Letters on either side of a listed passage.
 
 const subheading = (text) => html("h3", { class: "label" }, text);
@@ -12,6 +13,9 @@ const partyLink = (value) => (value?.name ? html("a", { href: toCharacter(value)
 const eventItem = (event, ...notes) => html("li", null, html("a", { href: toEvent(event) }, inlineMark(event.stac), event.text),
   nodes(notes).map((text) => html("span", { class: "note" }, text)));
 const actionItem = (action) => html("li", null, html("a", { href: toAction(action) }, tripleOf(action)));
+const tellingItem = (telling, text) => html("li", null, html("a", { href: toTelling(telling) }, text),
+  html("span", { class: "note" }, capital(nodes([citation(telling), shareOfBook([telling])]).join(" · "))));
+const tellingList = (title, some, describe) => (some.length > OPEN_TELLINGS ? foldedListOf : listOf)(title, some.map((each) => tellingItem(each, describe(each))));
 const overlapping = (span, items) => inView(within(sceneAt(span.start) ?? wholeBook, items), span);
 const measureTable = (rows) => html("table", { class: "measures" }, rows.map(([name, value, meaning]) =>
   html("tr", null, html("th", { scope: "row" }, name), html("td", { class: "value" }, value), html("td", { class: "note" }, meaning))));
@@ -61,6 +65,13 @@ const DETAILS = {
     subheading("Measures"), measureTable(tracks.map((track) => [track.label, figure(track.values[scene.place]), track.meaning])),
     foldedListOf("Actions", within(scene, actions).map(actionItem))],
 
+  telling: (telling) => [`Telling ${telling.place + 1} of ${tellings.length}`, ["Told by ", partyLink(telling.teller ?? telling.name)],
+    html("p", null, `${kindOfTelling(telling)}, at level ${telling.level}: ${shareOfBook([telling])}.`),
+    note(`${glossary.telling.teller} ${glossary.telling.level}`),
+    tellingList("Lies inside", tellings.filter((outer) => liesInside(telling, outer)), toldBy),
+    tellingList("Holds", tellings.filter((inner) => liesInside(inner, telling)), toldBy),
+    foldedListOf("Events", within(telling, toldEvents).map((event) => eventItem(event)))],
+
   event: (event) => [[inlineMark(event.stac), "Event · ", event.stac, event.decision && " · decision", event.origin === "user" && " · yours"], event.text,
     listOf("Because", event.incoming.filter(isCausal).map((link) => linkItem(link, "cause"))),
     listOf(event.decision ? "Branches into" : "Leads to", event.outgoing.filter(isCausal).map((link) => linkItem(link, "effect"))),
@@ -82,7 +93,7 @@ const DETAILS = {
   episode: (episode) => [`Episode ${episode.number} of ${episodes.length}`, episode.title, listOf("Events", episode.events.map((event) => eventItem(event)))],
 
   character: ({ who }) => ["Character", capital(who.name), html("p", null, `${capital(stereotypeOf(who))}. `, html("a", { href: "#character" }, "Go to their page")),
-    stepper("mention")],
+    stepper("mention"), who.tellings.length > 0 && html("p", null, whatTheyTell(who)), tellingList("Tells", who.tellings, kindOfTelling)],
 
   mention: (mention) => ["Mention", [book.text && `“${wordingOf(mention.start, mention.end)}” refers to `, partyLink(mention.who)],
     mention.certainty != null && note(`Certainty ${mention.certainty.toFixed(2)}: emplot’s own estimate, from 0 to 1, that this is the right character.`),

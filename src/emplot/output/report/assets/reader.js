@@ -63,14 +63,16 @@ function extendReader() {
   }
 }
 
-/** Mark the selected words, and give the first of them. A scene or an episode is too long to mark. */
+/** Mark the selected words, and give the first of them. A scene or an episode is too long to mark, and of a telling only the first paragraph is marked. */
 function markSelection() {
   const { span } = selected;
   const pieces = [...reader.querySelectorAll("[data-start]")];
   const inside = new Set(span && pieces.filter((each) => each.dataset.start >= span.start && each.dataset.start < span.end));
   const long = ["scene", "episode", "together"].includes(selected.kind);
-  for (const each of pieces) each.classList.toggle("selected", !long && inside.has(each));
-  return inside.values().next().value;
+  const [first] = inside;
+  const marks = (each) => !long && inside.has(each) && (selected.kind !== "telling" || each.parentElement === first.parentElement);
+  for (const each of pieces) each.classList.toggle("selected", marks(each));
+  return first;
 }
 
 function showPassage(from = {}) {

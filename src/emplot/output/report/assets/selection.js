@@ -3,6 +3,7 @@
 /** For each kind, the thing that a key names. With `spans`, `n` steps through several passages. */
 const FINDERS = {
   scene: (key) => scenes[key - 1],
+  telling: (key) => tellings[key - 1],
   action: (key) => actions[key - 1],
   mention: (key) => mentions[key - 1],
   event: (key) => events.find((event) => event.id === key),
@@ -30,6 +31,7 @@ const selectedOf = (kind) => (selected.kind === kind ? selected.item : undefined
 
 const address = (kind, key, n = 0) => `#${new URLSearchParams(n ? { [kind]: key, n: n + 1 } : { [kind]: key })}`;
 const toScene = (scene) => address("scene", scene.place + 1);
+const toTelling = (telling) => address("telling", telling.place + 1);
 const toEvent = (event) => address("event", event.id);
 const toEpisode = (episode) => address("episode", episode.id);
 const toCharacter = (who) => address("character", who.id);

@@ -53,7 +53,10 @@ function characterLines(cast, x, top) {
       close && doings(who, x, y, worded));
   });
   const bottom = top + pitch * cast.length;
-  const key = wrapped(`A bar marks a scene in which the character acts or speaks${close ? "; a dot is an action, and a stroke a speech" : ""}.`, width, 11);
+  const key = wrapped(nodes([
+    `A bar marks a scene in which the character acts or speaks${close ? "; a dot is an action, and a stroke a speech" : ""}.`,
+    tellings.length > 0 && glossary.telling.teller, tellingLevels.at(-1) > 1 && glossary.telling.level,
+  ]).join(" "), width, 11);
   return { parts: [parts, paragraph(x.left + 4, bottom + 12, key, 13, "muted", "small", "halo")], bottom: bottom + 13 * key.length + 6 };
 }
 
@@ -121,15 +124,14 @@ function sceneTarget(x, height) {
       hideTip();
     },
     onkeydown(event) {
-      const place = selected.scene?.place ?? -1;
-      const moves = { ArrowRight: place + 1, ArrowLeft: place - 1, PageDown: place + 10, PageUp: place - 10, Home: 0, End: scenes.length };
-      if (!(event.key in moves) || event.altKey || event.metaKey) return;
-      event.preventDefault();
-      select(toScene(scenes[clamp(moves[event.key], 0, scenes.length - 1)]), target, { passing: true });
+      const next = steppedTo(event, selected.scene?.place ?? -1, scenes);
+      if (next) select(toScene(next), target, { passing: true });
     },
   });
   return [hovered, target];
 }
+
+const chosenSpan = () => selectedOf("telling") ?? selected.scene;
 
 function drawStoryline(width) {
   if (!scenes.length) return "This text has no scenes.";
@@ -139,7 +141,8 @@ function drawStoryline(width) {
   const hits = selectedOf("search") && inView(selected.item.spans, zoom);
   const parts = [label(x.left - 10, 11, hasChapters ? "Chapter" : "Scene", "muted", "small", "end")];
   const banded = episodes.length > 1 && toldEvents.length > 0;
-  const lines = characterLines(cast, x, banded ? 42 : 20);
+  const tellers = tellerBand(x, banded ? 42 : 20);
+  const lines = characterLines(cast, x, tellers.bottom);
   parts.push(banded && label(x.left - 10, 31, "Episode", "muted", "small", "end"), lines.parts);
   let y = lines.bottom;
   if (hits) {
@@ -154,10 +157,11 @@ function drawStoryline(width) {
     parts.push(drawn.parts);
     y = drawn.bottom;
   }
-  const scene = scenes.length > 1 && selected.scene && inView([selected.scene], zoom)[0];
-  const chosen = scene && box(x(scene.start), 0, Math.max(x(scene.end) - x(scene.start), 2), y - 8, { class: "chosen" });
+  const span = chosenSpan();
+  const shaded = span && span.end - span.start < book.length && inView([span], zoom).length > 0;
+  const chosen = shaded && box(x(span.start), 0, Math.max(x(span.end) - x(span.start), 2), y - 8, { class: "chosen" });
   return sheet(width, y, smoothBox.checked ? "storyline, with smoothed measures" : "storyline", chosen, axis(x, 0, narrow ? linesEnd : y - 8), parts, sceneTarget(x, y - 8),
-    banded && episodeBands(x, 18));
+    banded && episodeBands(x, 18), tellers.parts);
 }
 
 const redrawStoryline = chart("storyline", drawStoryline);
@@ -186,4 +190,9 @@ byId("zoom-in").parentElement.hidden = scenes.length <= 3;
 smoothBox.addEventListener("change", redrawStoryline);
 moreLines.addEventListener("change", redrawStoryline);
 byId("more-lines").hidden = onStage.length <= STORYLINES.few;
-onSelection(() => zoomTo(middleOf(selected.scene && !inView([selected.scene], zoom).length ? selected.scene : zoom), zoomLength()));
+onSelection(() => {
+  const span = chosenSpan();
+  const outOfView = span && !inView([span], zoom).length;
+  // Of a span that is longer than the view, the beginning.
+  zoomTo(outOfView ? Math.min(middleOf(span), span.start + zoomLength() / 2) : middleOf(zoom), zoomLength());
+});
