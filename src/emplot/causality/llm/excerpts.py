@@ -8,7 +8,7 @@ from typing import TypeVar
 
 from emplot.causality.llm.request import inert
 from emplot.language.parse import Parse
-from emplot.model.story import Character
+from emplot.model.story import Character, Mention, teller_at
 from emplot.model.text import Span, within
 from emplot.narrative.story import Story
 
@@ -78,9 +78,10 @@ def marked(parse: Parse, events: Mapping[int, int], focus: Iterable[int], room: 
 
 def cast_list(story: Story, spans: Iterable[Span]) -> str:
     """The characters most often mentioned in the spans, one a line."""
-    counts = Counter(mention.character for span in spans for mention in within(span, story.mentions))
+    mentions = [mention for span in spans for mention in within(span, story.mentions)]
+    counts, voices = Counter(mention.character for mention in mentions), _voices(story, mentions)
     met = sorted((one for one in story.characters if counts[one.id]), key=lambda one: (-counts[one.id], one.name))
-    return "\n".join(inert(_introduction(one)) for one in met[:LISTED_CHARACTERS])
+    return "\n".join(inert(_introduction(one, voices.get(one.id))) for one in met[:LISTED_CHARACTERS])
 
 
 def batches(items: Sequence[T], most: int) -> list[Sequence[T]]:
@@ -93,9 +94,23 @@ def halves(items: Sequence[T]) -> list[Sequence[T]]:
     return batches(items, ceil(len(items) / 2)) if len(items) > 1 else []
 
 
-def _introduction(character: Character) -> str:
+def _voices(story: Story, mentions: Sequence[Mention]) -> dict[str, str]:
+    """A note for each character who tells the text around the mentions, and for a narrator who does not.
+
+    Where nobody but the book's narrator tells, the list stays as it is for a book of one teller: answers are stored
+    by their request, and may have been paid for.
+    """
+    notes = {one.id: "the narrator" for one in story.characters if one.narrator}
+    tellers = {teller_at(mention.start, story.tellings) for mention in mentions}
+    if len({telling.teller for telling in story.tellings}) < 2 or tellers <= {*notes, None}:
+        return notes
+    voice = f'narrates {"this text" if len(tellers) == 1 else "part of this text"} as "I"'
+    return dict.fromkeys(notes, "narrates other parts of the book") | dict.fromkeys(filter(None, tellers), voice)
+
+
+def _introduction(character: Character, voice: str | None) -> str:
     aliases = [alias for alias in character.aliases if alias != character.name][:LISTED_ALIASES]
-    notes = ["the narrator"] * character.narrator + [f"also: {', '.join(aliases)}"] * bool(aliases)
+    notes = ([voice] if voice else []) + [f"also: {', '.join(aliases)}"] * bool(aliases)
     return f"{character.name} ({'; '.join(notes)})" if notes else character.name
 
 
