@@ -25,15 +25,22 @@ Chapter II
 
 Then [Hale|5] rode up, and [Nora|1] greeted [him|5].
 """
-STORY = re.sub(r"[\[{]|\|\d[\]}]", "", MARKED)
+DIARY = """[I|0] drove to the bridge, and [I|0] waited. [Hale|5] came out, and [he|5] greeted [me|0].
+
+{"[I|0] must cross,"|0} [I|0] said. [Hale|5] shut the gate, and [I|0] drove home.
+"""
+MARKS = r"[\[{]|\|\d[\]}]"
+STORY = re.sub(MARKS, "", MARKED)
 
 
 @pytest.fixture
-def run(tmp_path: Path) -> Path:
+def run(tmp_path: Path, request: pytest.FixtureRequest) -> Path:
+    marked = getattr(request, "param", MARKED)
+    story = re.sub(MARKS, "", marked)
     tokens = ["paragraph_ID\ttoken_ID_within_document\tword\tbyte_onset\tfine_POS_tag\tsyntactic_head_ID"]
     entities, quotes = ["COREF\tstart_token\tend_token\tprop\tcat"], ["quote_start\tquote_end\tchar_id"]
     opened, words, offset = [], [], 0
-    for piece in re.findall(r"\|\d[\]}]|\w+|\S", MARKED):
+    for piece in re.findall(r"\|\d[\]}]|\w+|\S", marked):
         if piece in "[{":
             opened.append(len(words))
         elif piece[0] == "|" and piece[2] == "}":
@@ -42,8 +49,8 @@ def run(tmp_path: Path) -> Path:
             form = "PROP" if words[-1] in ("Nora", "Hale") else "NOM" if len(words[-1]) > 4 else "PRON"
             entities.append(f"{piece[1]}\t{opened.pop()}\t{len(words) - 1}\t{form}\tPER")
         else:
-            start, tag = STORY.index(piece, offset), {"women": "NNS", "the": "DT", "The": "DT"}.get(piece, "NN")
-            tokens.append(f"{STORY[:start].count(chr(10) * 2)}\t{len(words)}\t{piece}\t{start}\t{tag}\t0")
+            start, tag = story.index(piece, offset), {"women": "NNS", "the": "DT", "The": "DT"}.get(piece, "NN")
+            tokens.append(f"{story[:start].count(chr(10) * 2)}\t{len(words)}\t{piece}\t{start}\t{tag}\t0")
             words.append(piece)
             offset = start + len(piece)
     book = json.dumps({"characters": [{"id": 1, "g": {"argmax": "she/her"}}, {"id": 5, "g": None}]})
@@ -78,6 +85,16 @@ def test_a_readers_corrections_hold_for_mentions_and_speakers(run, tmp_path):
     plot = emplot.analyze(run, emplot.Settings(cast=tmp_path / "cast.toml", causal=False))
     assert said_of(plot, "hale") == ["the keeper", "the keeper", "He", "him", "Hale", "him"]
     assert next(speech.speaker for speech in plot.speech if speech.kind == "direct") == "hale"
+
+
+@pytest.mark.parametrize("run", [DIARY], indirect=True, ids=["diary"])
+@pytest.mark.parametrize("name", [None, "Laura"])
+def test_its_narrator_tells_and_can_be_named(run, name):
+    plot = emplot.analyze(run, emplot.Settings(narrator=name, causal=False))
+    (narrator,) = [x for x in plot.characters if x.narrator]
+    assert narrator.name == (name or "The Protagonist")
+    assert said_of(plot, narrator.id) == ["I", "I", "me", "I", "I", "I"]
+    assert [x.teller for x in plot.tellings] == [x.speaker for x in plot.speech if x.kind == "direct"] == [narrator.id]
 
 
 def test_output_for_another_book_is_refused(run, english_example, german_example):

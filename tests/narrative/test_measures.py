@@ -20,11 +20,11 @@ def told(tmp_path, monkeypatch):
         mentions = [Mention(*name.span(), name[0].lower()) for name in re.finditer("|".join(NAMES), content)]
         quotations = re.finditer(r'"[^"]*"', content)
         speech = [Speech(*said.span(), "direct", who) for said, who in zip(quotations, speakers, strict=True)]
-        cast = Cast(tuple(Character(name.lower(), name) for name in NAMES), tuple(mentions), tuple(speech))
+        cast = Cast(tuple(Character(name.lower(), name) for name in NAMES), tuple(mentions), *[tuple(speech)] * 2, ())
         for name, lines in files.items():
             (tmp_path / name).write_text(lines, encoding="utf-8")
         paths = {name: tmp_path / name for name in files}
-        monkeypatch.setattr("emplot.narrative.stages.find_cast", lambda *_, **__: cast)
+        monkeypatch.setattr("emplot.narrative.stages.remembered_cast", lambda *_, **__: cast)
         return read_story(Text(content, language), min_scene_words=1000, **paths)
 
     return tell

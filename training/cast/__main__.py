@@ -1,48 +1,78 @@
-"""Rebuild weights/cast.npz: python -m training.cast"""
+"""Rebuild weights/cast: python -m training.cast [STEP...]
 
-import gc
-from dataclasses import asdict
+Each step learns from the output of those before it, and prints how it does on the `dev` books.
+"""
 
-import numpy as np
-import torch
+import sys
+from collections.abc import Callable
 
-from emplot.narrative.cast.page import page_of
-from emplot.storage.weights import WEIGHTS
-from training.cast import passages
+from emplot.narrative.cast.resolution import Pass
+from emplot.narrative.mentions import Document, find_mentions
+from emplot.narrative.ranker import trained
+from emplot.storage.weights import arrays
+from training import ranker
+from training.cast.books import Book, Labels, everything, for_each, novels, pdnc
+from training.cast.links import link_examples
+from training.cast.merges import merge_examples
+from training.cast.names import alias_examples, personhood_examples
+from training.cast.presence import presence_examples
 from training.cast.probes import train_probes
-from training.cast.ranking import choices_in, naming_choices, train_ranker
+from training.ranker import Examples, Recipe
 
-OWN_WEIGHT = 2.0  # The model-labelled passages alone have German, animals and fairy tales.
-# Naming and joining have few choices to learn from, and one wrong join costs a whole character. With four networks
-# and one reading, a small change of the rules moved the score on LitBank by four points.
-MANY_SEEDS = range(1, 11)
-READINGS = 3
+
+def _document(book: Book) -> Document:
+    return find_mentions(book.parse, book.encoding, book.speech)
+
+
+def _links(name: Pass) -> Callable[[Book], list[Examples]]:
+    return lambda book: link_examples(book, _document(book), name)
+
+
+RANKERS: dict[str, tuple[Callable[[Book], list[Examples]], Recipe]] = {
+    "personhood": (personhood_examples, Recipe((32, 16), networks=6, epochs=12, decay=0.5)),
+    "aliases": (
+        lambda book: alias_examples(book, _document(book)),
+        Recipe((32, 16), 8, epochs=14, batch=64, decay=0.5),
+    ),
+    "pronouns-1": (_links("pronouns-1"), Recipe((64, 32), networks=1, epochs=7)),
+    "descriptions": (_links("descriptions"), Recipe((48, 24), networks=3, epochs=8, decay=0.5)),
+    "chains": (_links("chains"), Recipe((48, 24), networks=3, epochs=10, decay=0.5)),
+    "pronouns-2": (_links("pronouns-2"), Recipe((96, 32), networks=3, epochs=9, decay=0.2)),
+    "merging": (
+        lambda book: merge_examples(book, _document(book)),
+        Recipe((32, 16), 8, epochs=8, batch=64, decay=1, dropout=0.2),
+    ),
+    "presence": (
+        lambda book: presence_examples(book, _document(book)),
+        Recipe((32, 16), 8, epochs=10, decay=1, dropout=0.15),
+    ),
+}
+
+
+def _labelled(step: str, split: str) -> list[Labels]:
+    if step == "presence":
+        return novels(split)
+    return [*everything(split), *(pdnc(split) if step in ("aliases", "merging") else ())]
+
+
+def train(step: str) -> None:
+    if step == "probes":
+        train_probes(everything("train"))
+    else:
+        examples, recipe = RANKERS[step]
+        parts = {
+            x: [part for book in for_each(_labelled(step, x), examples) for part in book] for x in ("train", "dev")
+        }
+        fitted = ranker.fit(parts["train"], recipe)
+        ranker.save(step, fitted)
+        print(f"{step}: {'; '.join(f'{split} {ranker.accuracy(own, fitted)}' for split, own in parts.items())}")
+    arrays.cache_clear()
+    trained.cache_clear()
 
 
 def main() -> None:
-    torch.set_num_threads(1)
-    gc.disable()
-    weighted = [(x, 1.0) for x in passages.litbank("train")] + [(x, OWN_WEIGHT) for x in passages.own("train")]
-    probes = train_probes([passage for passage, _ in weighted])
-    books = [(x, page_of(x.parse, x.encoding, x.quotes, probes), weight) for x, weight in weighted]
-    names = [choice for passage, page, _ in books for choice in naming_choices(page, passage.referent)]
-    names += [choice for page, referent in passages.novels("train") for choice in naming_choices(page, referent)]
-    naming = train_ranker(names, (24, 12), 10, MANY_SEEDS)
-    clean = [choice for passage, page, weight in books for choice in choices_in(passage, page, naming, None, weight)[0]]
-    firsts = [train_ranker(clean, (48, 24), 7, [seed]) for seed in range(READINGS)]
-    readings = [choices_in(passage, page, naming, x, weight) for x in firsts for passage, page, weight in books]
-    # Choices made after a faultless reading teach too much trust in the last pronoun, so fewer of those count.
-    referring = clean[::2] + [choice for choices, _ in readings[: len(books)] for choice in choices]
-    joining = [choice for _, choices in readings for choice in choices]
-    rankers = {
-        "naming": naming,
-        "referring": train_ranker(referring, (48, 20), 14, [1, 2, 3, 4]),
-        "joining": train_ranker(joining, (24, 12), 14, MANY_SEEDS),
-    }
-    arrays = {f"{name}.{part}": array for name, ranker in rankers.items() for part, array in asdict(ranker).items()}
-    halves = {name: array.astype(np.float16) for name, array in {"probes": probes, **arrays}.items()}
-    np.savez_compressed(WEIGHTS / "cast.npz", **halves)
-    print(f"cast.npz: {len(referring)} choices of referring, {len(joining)} of joining and {len(names)} of naming")
+    for step in sys.argv[1:] or ("probes", *RANKERS):
+        train(step)
 
 
 if __name__ == "__main__":

@@ -1,56 +1,104 @@
-"""Linear probes on the encoder's word vectors: the four questions of `Meaning`."""
+"""Linear probes on the encoder's word vectors: the questions of `Probes`."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 
 import numpy as np
-from sklearn.linear_model import LogisticRegression
 
-from emplot.language.encoder import STATE_SCALE, Vectors
+from emplot.language.encoder import STATE_SCALE
 from emplot.language.german.nouns import person_noun
 from emplot.language.parse import Token
 from emplot.language.people import PEOPLE
 from emplot.language.phrase import pronouns
-from training.cast.passages import NOBODY, Passage
+from emplot.narrative.narration import tokens_in
+from emplot.storage.weights import WEIGHTS
+from training.cast.books import NOBODY, Book, Labels, for_each
 
 MOST_USES = 8  # Of one word, so that the probes learn what rare words have in common.
 STRENGTH = 0.05  # Inverse regularisation.
-QUESTIONS = {"person": 2.0, "female": 1.3, "agent": 1.0, "patient": 2.0}  # With the weight of a yes.
+AROUND_POINT = 120  # Tokens on either side of a labelled point, in which those who are there count as on stage.
+# Each with the weight of a yes.
+QUESTIONS = {
+    "person": 2.0,
+    "female": 1.3,
+    "has_agent": 1.0,
+    "has_patient": 2.0,
+    "personal": 1.0,
+    "on_stage": 1.0,
+    "stages": 1.0,
+}
+_OF_CONTEXT = ("personal", "on_stage")  # These ask about few words, so every use counts.
+
+Answer = tuple[str, Token, bool]
 
 
-def train_probes(passages: Sequence[Passage]) -> Vectors:
-    uses = Counter[tuple[str, str, bool]]()
-    examples = defaultdict(list)
-    for passage in passages:
-        for question, token, answer in _answers(passage):
-            uses[question, token.lower, answer] += 1
-            if uses[question, token.lower, answer] <= MOST_USES:
-                examples[question].append((passage.encoding.packed_states[token.i], answer))
-    columns = []
+def train_probes(labelled: Sequence[Labels]) -> None:
+    from sklearn.linear_model import LogisticRegression
+
+    uses, examples = Counter[tuple[str, str, bool]](), defaultdict(list)
+    for book in for_each(labelled, _examples):
+        for question, word, state, answer in book:
+            uses[question, word, answer] += 1
+            if question in _OF_CONTEXT or uses[question, word, answer] <= MOST_USES * (1 + 9 * (question == "stages")):
+                examples[question].append((state, answer))
+    stored = {}
     for question, weight in QUESTIONS.items():
         states, answers = zip(*examples[question], strict=True)
-        model = LogisticRegression(C=STRENGTH, max_iter=60, tol=1e-3, class_weight={True: weight})
+        model = LogisticRegression(C=STRENGTH, max_iter=100, tol=1e-3, class_weight={True: weight})
         model.fit(np.array(states, np.float32) / STATE_SCALE, answers)
-        columns.append(np.append(model.coef_[0], model.intercept_))
-    return np.array(columns, np.float32).T
+        stored[question] = np.append(model.coef_[0], model.intercept_).astype(np.float16)
+    np.savez_compressed(WEIGHTS / "cast" / "probes.npz", **stored)
 
 
-def _answers(passage: Passage) -> Iterator[tuple[str, Token, bool]]:
-    """The labels say which nouns are people, and their pronouns say who is a woman."""
-    tokens, language = passage.parse.tokens, passage.parse.language
-    relations, votes = PEOPLE[language].RELATIONS, Counter[str]()
-    for i, referent in passage.referents.items():
-        votes[referent] += {"f": 1, "m": -1}.get(pronouns(language).get(tokens[i].lower, (3, ""))[1], 0)
-    for token in tokens:
+def _examples(book: Book) -> list[tuple[str, str, np.ndarray, bool]]:
+    answers = (*_of_words(book), *_of_names(book), *_of_presence(book))
+    return [
+        (question, token.lower, book.encoding.packed_states[token.i].copy(), yes) for question, token, yes in answers
+    ]
+
+
+def _of_words(book: Book) -> Iterator[Answer]:
+    """The labels say which nouns and pronouns are people, and their pronouns say who is a woman."""
+    tokens, language = book.parse.tokens, book.parse.language
+    relations, listed, votes = PEOPLE[language].RELATIONS, pronouns(language), Counter[str]()
+    for i, referent in book.referents.items():
+        votes[referent] += {"f": 1, "m": -1}.get(listed.get(tokens[i].lower, (3, ""))[1], 0)
+    for token in (tokens[i] for passage in book.labels.passages for i in book.parse.covering(passage)):
+        referent = book.referents.get(token.i)
+        person = referent not in (None, NOBODY)
+        if listed.get(token.lower, (0,))[0] == 3 and (referent or book.labels.exhaustive):
+            yield "personal", token, person
         if token.tag not in ("NN", "NNP", "NE") or token.dep in ("compound", "pnc") or token.has("Number=Plur"):
             continue
-        referent = passage.referents.get(token.i)
-        person = referent not in (None, NOBODY)
         # LitBank labels every person. Our own labels lack the predicates and some names, so those are left out.
-        if not person and passage.others is None and (language == "en" or token.tag == "NE" or person_noun(token.text)):
+        if (
+            not referent
+            and not book.labels.exhaustive
+            and (language == "en" or token.tag == "NE" or person_noun(token.text))
+        ):
             continue
         yield "person", token, person
         if person and votes[referent]:
             yield "female", token, votes[referent] > 0
         if token.dep in relations.subjects | relations.objects:
-            yield "agent" if token.dep in relations.subjects else "patient", tokens[token.head], person
+            yield "has_agent" if token.dep in relations.subjects else "has_patient", tokens[token.head], person
+
+
+def _of_names(book: Book) -> Iterator[Answer]:
+    """One use of each name of one word, since the passages mark only the names of people."""
+    waiting = dict(book.labels.names)
+    for token in book.parse.tokens:
+        if bearer := waiting.pop(token.text, None):
+            yield "person", token, bearer != NOBODY
+            if gender := book.labels.people.get(bearer, {}).get("gender"):
+                yield "female", token, gender == "female"
+
+
+def _of_presence(book: Book) -> Iterator[Answer]:
+    tokens, spoken = book.parse.tokens, tokens_in(book.parse, book.speech, {"direct"})
+    for offset, present in book.labels.present:
+        at = book.token_at(offset)
+        for token in tokens[max(at - AROUND_POINT, 0) : at + AROUND_POINT] if present else ():
+            if (referent := book.referents.get(token.i, NOBODY)) != NOBODY and not spoken[token.i]:
+                yield "on_stage", token, referent in present
+                yield "stages", tokens[token.head], referent in present

@@ -1,4 +1,4 @@
-"""Train the ranker of speakers and addressees on PDNC and LitBank: python -m training.speakers"""
+"""Train the ranker of speakers and addressees: python -m training.speakers"""
 
 import gzip
 from collections.abc import Iterator, Sequence
@@ -11,7 +11,7 @@ from emplot.narrative.speakers.evidence import NOBODY, Table
 from emplot.narrative.speakers.ranker import ADDRESSEES, PASSES, addressee_table, believed, shares
 from emplot.storage.atomic import write_whole
 from emplot.storage.weights import WEIGHTS
-from training.speakers.books import Book, Mask, training_books
+from training.speakers.books import Dialogue, Mask, training_dialogues
 
 SEED = 0
 ROUNDS = (70, 90, 140)  # The early passes stay small, so that later ones do not learn to trust them too well.
@@ -29,7 +29,7 @@ SETTINGS = {
 }
 
 
-def train(books: Sequence[Book]) -> Iterator[tuple[str, xgboost.Booster]]:
+def train(books: Sequence[Dialogue]) -> Iterator[tuple[str, xgboost.Booster]]:
     beliefs = [first_beliefs(book.evidence) for book in books]
     open_turns = [book.speaker_known & (book.evidence.named == NOBODY) for book in books]
     for name, rounds in zip(PASSES, ROUNDS, strict=True):
@@ -43,7 +43,7 @@ def train(books: Sequence[Book]) -> Iterator[tuple[str, xgboost.Booster]]:
 
 
 def _fitted(
-    books: Sequence[Book], tables: Sequence[Table], labels: Sequence[Mask], turns: Sequence[Mask], rounds: int
+    books: Sequence[Dialogue], tables: Sequence[Table], labels: Sequence[Mask], turns: Sequence[Mask], rounds: int
 ) -> xgboost.Booster:
     """Trees that raise the summed probability of each turn's true candidates, or of "none" if it has none."""
     rows = [kept[:, None] & (book.evidence.candidates != NOBODY) for book, kept in zip(books, turns, strict=True)]
@@ -64,7 +64,7 @@ def save(name: str, booster: xgboost.Booster) -> None:
 
 
 def main() -> None:
-    for name, booster in train(list(training_books(SEED))):
+    for name, booster in train(training_dialogues("train")):
         save(name, booster)
 
 

@@ -9,7 +9,7 @@ from emplot.causality.edits import read_edits
 from emplot.causality.llm.source import check_ready
 from emplot.model.errors import ModelError
 from emplot.narrative.affect.file import read_norms
-from emplot.narrative.cast.file import read_corrections
+from emplot.narrative.corrections.reading import read_corrections
 from emplot.narrative.kinds import read_kinds
 
 

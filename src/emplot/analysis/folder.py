@@ -12,7 +12,8 @@ import msgspec
 from emplot.analysis.settings import Settings
 from emplot.model.errors import InputError, OutputError
 from emplot.model.plot import Plot
-from emplot.narrative.cast.file import cast_toml, read_corrections
+from emplot.narrative.corrections.reading import read_corrections
+from emplot.narrative.corrections.writing import cast_toml
 from emplot.output import plot_json
 from emplot.output.report import report_html
 from emplot.storage.atomic import write_whole
@@ -31,7 +32,7 @@ def save(plot: Plot, folder: str | PathLike[str], *, with_text: bool = True) -> 
     written: dict[str, str | bytes] = {PLOT: plot_json.dumps(plot), REPORT: report_html(plot, with_text=with_text)}
     # Asked as late as can be, since a reader may have edited the file while the book was being analysed.
     if not _is_edited(folder / CAST):
-        written[CAST] = cast_toml(plot.characters, plot.mentions)
+        written[CAST] = cast_toml(plot)
     for name, content in written.items():
         write_whole(folder / name, content)
 

@@ -19,7 +19,7 @@ from emplot.model.errors import AnswersPending, InputError
 from emplot.model.plot import Plot, Provenance
 from emplot.model.text import Text
 from emplot.model.version import __version__
-from emplot.narrative.cast.file import read_corrections
+from emplot.narrative.corrections.reading import read_corrections
 from emplot.narrative.scenes.file import read_scene_starts
 from emplot.narrative.stages import read_story
 from emplot.network.standing import with_standing
@@ -100,6 +100,7 @@ def plot_of(book: Path | Text, settings: Settings) -> Plot:
         characters=characters,
         mentions=story.mentions,
         speech=story.speech,
+        tellings=story.tellings,
         scenes=scenes,
         actions=story.actions,
         events=graph.events,

@@ -13,7 +13,7 @@ from emplot.language.segmentation import Segmentation, segment
 from emplot.model.text import Language
 from emplot.storage.cache import Arrays, cached
 
-CACHE_FORMAT = 1  # Raise it when segmentation, the parser's input or the stored arrays change.
+CACHE_FORMAT = 2  # Raise it when segmentation, the parser's input or the stored arrays change.
 
 
 def parse_text(content: str, language: Language) -> Parse:

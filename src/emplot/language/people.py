@@ -1,7 +1,7 @@
 """The way from a language's code to the phrases that may refer to someone."""
 
 from collections.abc import Mapping, Sequence
-from itertools import pairwise
+from itertools import pairwise, takewhile
 
 from emplot.language.english import people as english
 from emplot.language.german import people as german
@@ -13,15 +13,23 @@ from emplot.model.text import Language
 PEOPLE: dict[Language, People] = {"en": english, "de": german}
 
 _LONGEST_SHORT_TITLE = 4
+_LONGEST_JOINT = 4  # Tokens.
 _BEFORE_ADDRESS = frozenset({",", '"', "'", "!", "?", ".", "--", ":", ";", "o", "oh"})
 _AFTER_ADDRESS = frozenset({",", "!", "?", ".", "--", ";", ":", '"', "'", "..."})
 
 
-def phrases_of(parse: Parse, spoken: Sequence[bool], figures: Mapping[str, str]) -> list[Phrase]:
-    """The phrases in order, each with its place in its sentence. `spoken` says which tokens are direct speech."""
-    people = PEOPLE[parse.language]
+def phrases_of(
+    parse: Parse, spoken: Sequence[bool], figures: Mapping[str, str], labels: Sequence[range] = ()
+) -> list[Phrase]:
+    """The phrases in order, each with its place in its sentence.
+
+    `spoken` says which tokens are direct speech, and `labels` are the names of the speakers in a play.
+    """
+    labelled = {i for label in labels for i in label}
+    candidates = [x for x in PEOPLE[parse.language].phrases(parse, spoken, figures) if x.head not in labelled]
+    candidates += [_label(parse, label) for label in labels]
     found: list[Phrase] = []
-    for phrase in sorted(people.phrases(parse, spoken, figures), key=lambda phrase: (phrase.first, -phrase.stop)):
+    for phrase in sorted(candidates, key=lambda phrase: (phrase.first, -phrase.stop)):
         if found and phrase.first < found[-1].stop:
             if phrase.head < found[-1].stop:
                 continue
@@ -34,6 +42,16 @@ def phrases_of(parse: Parse, spoken: Sequence[bool], figures: Mapping[str, str])
         ):
             found.append(phrase)
     return found
+
+
+def _label(parse: Parse, label: range) -> Phrase:
+    written = " ".join(parse.tokens[i].text for i in label).replace(" - ", "-").replace(" .", ".").removesuffix(".")
+    words = (written.title() if written.isupper() else written).split()
+    own = list(takewhile(bool, (titles(parse.language).get(word.rstrip(".")) for word in words[:-1])))
+    name = Phrase(kind="name", first=label.start, stop=label.stop, head=label[-1], form=" ".join(words), labels=True)
+    name.titles, name.words = tuple(filter(None, own)), tuple(words[len(own) :])
+    name.gender = next((title.gender for title in name.titles if title.gender), None)
+    return name
 
 
 def rivals_of(parse: Parse, phrases: Sequence[Phrase]) -> list[Rival]:
@@ -61,6 +79,16 @@ def are_joined(parse: Parse, one: Phrase, other: Phrase) -> bool:
     )
 
 
+def joins_names(parse: Parse, one: Phrase, other: Phrase) -> bool:
+    """Whether a word such as "alias" or "née" stands between two names, and nothing else but punctuation."""
+    between = parse.tokens[one.stop : min(other.first, one.stop + _LONGEST_JOINT)]
+    words = " ".join(token.lower for token in between if token.text[0].isalpha())
+    joined = (
+        one.stop + len(between) == other.first and parse.tokens[one.head].sentence == parse.tokens[other.head].sentence
+    )
+    return joined and other.role != "subject" and words in word_list(parse.language, "renaming")
+
+
 def is_one_more(parse: Parse, phrase: Phrase) -> bool:
     """Whether the phrase brings in one more of a kind: "another wolf", "eine zweite Frau"."""
     words = (token.lower for token in parse.tokens[phrase.first : phrase.stop])
@@ -85,7 +113,7 @@ def place(parse: Parse, phrase: Phrase, *, spoken: bool) -> None:
     relations, top = PEOPLE[parse.language].RELATIONS, parse.tokens[phrase.head]
     while phrase.first <= top.head < phrase.stop and top.head != top.i:
         top = parse.tokens[top.head]
-    inverted = follows_saying(parse, phrase.first - (phrase.owner == phrase.first - 1))
+    inverted = phrase.labels or follows_saying(parse, phrase.first - (phrase.owner == phrase.first - 1))
     if phrase.role != "possessor":
         if top.dep in relations.subjects or inverted:
             phrase.role, phrase.speaks = "subject", inverted or tells(parse, top)

@@ -47,7 +47,6 @@ class Phrase:
     same_as: int | None = None
     predicate: bool = False
     renames: bool = False
-    certainty: float | None = None
 
     # Its place in the sentence. `subject` is the subject of its clause, and `outer_subject` that of the clause above.
     role: Role = "other"
@@ -70,15 +69,18 @@ class Phrase:
     families: tuple[str, ...] = ()
     age: int = 0
 
-    # Names.
+    # Names. One that `labels` stands before a speech in a play.
+    labels: bool = False
     titles: tuple[Title, ...] = ()
     words: tuple[str, ...] = ()
 
     # Descriptions. `sort` is anyone, young, kin, role, beast, animal or thing. `owner` is the token that says whose.
     # `genus` is the last part of a compound noun, and `epithet` the capitalised words before it: the Mock Turtle.
+    # A noun that is not `listed` is a person's only by the look of this book.
     noun: str = ""
     genus: str = ""
     epithet: str = ""
+    listed: bool = True
     sort: str = ""
     determiner: Determiner = "none"
     adjectives: tuple[str, ...] = ()

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from emplot.model.causal import Episode, Event, Link, PrunedLink
-from emplot.model.story import Action, Character, Mention, Scene, SceneWords, Speech
+from emplot.model.story import Action, Character, Mention, Scene, SceneWords, Speech, Telling
 from emplot.model.text import Chapter, Language, Page
 
 
@@ -35,6 +35,7 @@ class Plot:
     characters: tuple[Character, ...] = ()
     mentions: tuple[Mention, ...] = ()
     speech: tuple[Speech, ...] = ()
+    tellings: tuple[Telling, ...] = ()
     scenes: tuple[Scene, ...] = ()
     actions: tuple[Action, ...] = ()
     events: tuple[Event, ...] = ()

@@ -1,6 +1,6 @@
 """Who is in a story, who speaks, and what each scene holds."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Literal
 
@@ -52,6 +52,17 @@ class Speech(Span):
     addressee: str | None = None
     speaker_certainty: float | None = None
     addressee_certainty: float | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Telling(Span):
+    """A stretch of text with one teller, who is None for a narrator who is no character.
+
+    Level 1 is the book's own narration, and covers the text. A tale, letter or diary lies inside one of a lower level.
+    """
+
+    level: int
+    teller: str | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -107,3 +118,9 @@ class SceneWords:
 
     narration: Mapping[str, int]
     speech: Mapping[str, int]
+
+
+def teller_at(offset: int, tellings: Iterable[Telling]) -> str | None:
+    """The teller of the innermost telling that holds the offset."""
+    around = [telling for telling in tellings if telling.start <= offset < telling.end]
+    return max(around, key=lambda telling: telling.level).teller if around else None

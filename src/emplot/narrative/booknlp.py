@@ -1,90 +1,110 @@
 """A cast from BookNLP's coreference and speakers, in place of our own.
 
-BookNLP says which words belong together and who speaks. Which of its clusters are characters, and what they are called,
-is decided as for our own figures, so that `cast.toml` and everything after it work alike.
+BookNLP says which words belong together and who speaks. Who tells, which of its clusters are characters, and what they
+are called is decided as for our own clusters, so that `cast.toml` and everything after it work alike.
 """
 
-from collections import Counter, defaultdict
-from collections.abc import Mapping, Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 
-from emplot.language.parse import Parse
-from emplot.language.people import phrases_of
+import numpy as np
+
 from emplot.language.phrase import Phrase
-from emplot.model.story import Gender, Mention, MentionKind, Speech
-from emplot.model.text import Span, place_of
-from emplot.narrative.cast.corrections import corrected
-from emplot.narrative.cast.figure import Figure
-from emplot.narrative.cast.file import Corrections
-from emplot.narrative.cast.narrator import narrating_pronouns
-from emplot.narrative.cast.roster import Member, roster_of
+from emplot.model.story import Gender, MentionKind, Speech
+from emplot.model.text import Span, Text, place_of
+from emplot.narrative.cast.assembly import assemble
+from emplot.narrative.cast.clusters import Clusters
+from emplot.narrative.cast.links import likeliest
+from emplot.narrative.cast.names import name_forms
+from emplot.narrative.cast.narrator import with_named_narrator
+from emplot.narrative.cast.voices import Voices, genders_of, speakers_of, with_narrators
+from emplot.narrative.mentions import Document, document_of
+from emplot.narrative.mentions.table import NONE
+from emplot.narrative.ranker import Indices
 from emplot.narrative.story import Cast
+from emplot.narrative.tellings.narrators import find_narrators, main_teller
+from emplot.narrative.tellings.tales import find_tales
 from emplot.reading.booknlp import NARRATOR, BookNLP, Entity, Quote
 
 _KINDS: dict[str, MentionKind] = {"PROP": "name", "NOM": "description"}
 _GENDERS: dict[str, Gender] = {"he/him/his": "male", "she/her": "female"}
 
 
-def booknlp_cast(
-    found: BookNLP, parse: Parse, speech: Sequence[Speech], *, narrator: str | None, corrections: Corrections | None
-) -> Cast:
+def booknlp_cast(found: BookNLP, text: Text, document: Document, narrator: str | None) -> Cast:
     """`found` holds against the parsed text. Speech keeps our spans; only direct speech gets a speaker."""
-    narrator = " ".join((narrator or "").split()) or None
-    direct = [span for span in speech if span.kind == "direct"]
-    spoken = [place_of(token.start, direct) is not None for token in parse.tokens]
-    phrases = [phrase for phrase in phrases_of(parse, spoken, {}) if not phrase.predicate]
-    figures = _figures(found, parse, phrases, spoken)
-    if NARRATOR in figures and not narrating_pronouns(parse, phrases, given=narrator is not None):
-        del figures[NARRATOR]  # BookNLP also gives an author's asides to the narrator.
-    elif NARRATOR in figures and narrator:
-        _name_narrator(figures, narrator)
-    members = roster_of(parse, [figure for figure in figures.values() if figure.whole is figure], narrator)
-    if corrections:
-        members = corrected(parse, members, corrections, phrases)[0]
-    mentions = [
-        Mention(span.start, span.end, member.character.id, phrase.kind)
-        for member in members
-        for phrase in member.phrases
-        if (span := parse.span(range(phrase.first, phrase.stop)))
-    ]
-    return Cast(
-        tuple(member.character for member in sorted(members, key=lambda member: -len(member.phrases))),
-        tuple(sorted(mentions, key=lambda mention: mention.start)),
-        _with_speakers(speech, direct, found.quotes, _owners(figures, members)),
-    )
+    document, members = _members(found, document)
+    clusters = {key: own[0] for key, own in members.items() if key != NARRATOR}
+    labels = np.full(len(document.phrases), NONE, np.intp)
+    for key, cluster in clusters.items():
+        labels[members[key]] = cluster
+    forms, narrations, named = name_forms(document), find_narrators(text, document, labels), NONE
+    if narrator and narrations:
+        narrations, named = with_named_narrator(document, forms, labels, narrations, narrator)
+    # BookNLP has one narrator, and gives it an author's asides too.
+    clusters[NARRATOR] = labels[members.get(NARRATOR, [])] = main_teller(narrations)
+    beliefs = with_narrators(document, [{} if x == NONE else {x: 1.0} for x in labels.tolist()], narrations)
+    labels = likeliest(beliefs)[0]
+    speech = _with_speakers(document.speech, found.quotes, {key: str(x) for key, x in clusters.items() if x != NONE})
+    speakers = speakers_of(document.outer_turns, [span for span in speech if span.kind == "direct"])
+    tales = find_tales(document, labels, speakers, narrations)
+    stretches = sorted([*narrations, *tales], key=lambda x: (x.tokens.start, x.level))
+    everyone = np.append(speakers, np.full(len(document.inner_turns), NONE))
+    voices = Voices(speech, document.nested, stretches)
+    cast = assemble(Clusters(document, forms, labels, everyone), beliefs, voices, named, narrator)
+    by_start = _genders(found, document, members, labels)
+    genders = {x.character: by_start[x.start] for x in cast.mentions if x.start in by_start}
+    characters = tuple(replace(x, gender=genders.get(x.id, x.gender)) for x in cast.characters)
+    return replace(cast, characters=characters, mentions=tuple(replace(x, certainty=None) for x in cast.mentions))
 
 
-def _figures(found: BookNLP, parse: Parse, phrases: list[Phrase], spoken: Sequence[bool]) -> dict[str, Figure]:
-    """The clusters that are one person each, by BookNLP's number. Phrases that only BookNLP saw join `phrases`."""
+def _genders(
+    found: BookNLP, document: Document, members: Mapping[str, list[int]], labels: Indices
+) -> dict[int, Gender]:
+    """By the start of each mention: the gender that BookNLP gives its cluster, or else that of most of its mentions."""
+    majority = genders_of(document, labels)
+    by_start: dict[int, Gender] = {}
+    for key, own in members.items():
+        if gender := _GENDERS.get(found.pronouns.get(key, "")) or majority.get(str(labels[own[0]])):
+            by_start |= {document.parse.tokens[document.phrases[i].first].start: gender for i in own}
+    return by_start
+
+
+def _members(found: BookNLP, document: Document) -> tuple[Document, dict[str, list[int]]]:
+    """The document with the mentions that only BookNLP saw, and the mentions of each cluster that is one person."""
+    parse, phrases = document.parse, [phrase for phrase in document.phrases if not phrase.predicate]
     holders = {i: phrase for phrase in phrases for i in range(phrase.first, phrase.stop)}
     clusters: dict[str, list[Entity]] = defaultdict(list)
     for entity in found.entities:
         clusters[entity.coreference].append(entity)
-    figures: dict[str, Figure] = {}
-    taken: set[Phrase] = set()
+    owners: dict[Phrase, str] = {}
     for key, entities in clusters.items():
         if sum(entity.plural for entity in entities) * 2 > len(entities):
             continue
-        figure = Figure(narrator=key == NARRATOR, gender=_GENDERS.get(found.pronouns.get(key, "")))
         for entity in entities:
             if (entity.plural and entity.form != "PROP") or not (heads := parse.covering(entity.head)):
                 continue
             if heads[0] not in holders:
-                phrases.append(made := _phrase(parse, entity, heads[0], holders, spoken[heads[0]]))
+                phrases.append(made := _phrase(document, entity, heads[0], holders))
                 holders |= dict.fromkeys(range(made.first, made.stop), made)
-            if (phrase := holders[heads[0]]) not in taken:
-                taken.add(phrase)
-                figure.add(phrase)
-        figure.named = any(phrase.kind == "name" for phrase in figure.phrases)
-        # BookNLP leaves many a "sir" and "you" in a cluster of their own, which is nobody.
-        if figure.narrator or figure.named or any(x.kind == "description" and not x.addressed for x in figure.phrases):
-            figures[key] = figure
+            owners.setdefault(holders[heads[0]], key)
     phrases.sort(key=lambda phrase: phrase.first)
-    return figures
+    members: dict[str, list[int]] = defaultdict(list)
+    for number, phrase in enumerate(phrases):
+        if phrase in owners:
+            members[owners[phrase]].append(number)
+    people = {key: own for key, own in members.items() if key == NARRATOR or _is_someone(phrases[i] for i in own)}
+    return document_of(parse, document.encoding, document.probes, document.speech, phrases), people
 
 
-def _phrase(parse: Parse, entity: Entity, head: int, holders: Mapping[int, Phrase], spoken: bool) -> Phrase:
+def _is_someone(cluster: Iterable[Phrase]) -> bool:
+    """BookNLP leaves many a "sir" and "you" in a cluster of their own, which is nobody."""
+    return any(x.kind == "name" or (x.kind == "description" and not x.addressed) for x in cluster)
+
+
+def _phrase(document: Document, entity: Entity, head: int, holders: Mapping[int, Phrase]) -> Phrase:
     """The mention up to its head, less the mentions inside it."""
+    parse, spoken = document.parse, bool(document.mentions.turn_at[head] != NONE)
     first, token = head, parse.tokens[head]
     while first and parse.tokens[first - 1].start >= entity.start and first - 1 not in holders:
         first -= 1
@@ -105,29 +125,13 @@ def _phrase(parse: Parse, entity: Entity, head: int, holders: Mapping[int, Phras
     )
 
 
-def _name_narrator(figures: Mapping[str, Figure], name: str) -> None:
-    """BookNLP keeps the narrator's "I" apart from the name that others call them by."""
-    for figure in figures.values():
-        if not figure.narrator and any(phrase.form.casefold() == name.casefold() for phrase in figure.phrases):
-            figures[NARRATOR].gender = figure.gender
-            figures[NARRATOR].absorb(figure)
-
-
-def _owners(figures: Mapping[str, Figure], members: Sequence[Member]) -> dict[str, str]:
-    """For each cluster, the character who has most of its phrases once the reader's corrections are made."""
-    ids = {phrase: member.character.id for member in members for phrase in member.phrases}
-    votes = {key: Counter(ids[x] for x in figure.whole.phrases if x in ids) for key, figure in figures.items()}
-    return {key: own.most_common(1)[0][0] for key, own in votes.items() if own}
-
-
-def _with_speakers(
-    speech: Sequence[Speech], direct: Sequence[Span], quotes: Sequence[Quote], owners: Mapping[str, str]
-) -> tuple[Speech, ...]:
+def _with_speakers(speech: Sequence[Speech], quotes: Sequence[Quote], clusters: Mapping[str, str]) -> list[Speech]:
+    direct = [span for span in speech if span.kind == "direct"]
     speakers: dict[Span, str] = {}
     for quote in quotes:
         place = place_of(quote.start, direct)
         while place is not None and place < len(direct) and direct[place].start < quote.end:
-            if quote.speaker in owners:
-                speakers.setdefault(direct[place], owners[quote.speaker])
+            if quote.speaker in clusters:
+                speakers.setdefault(direct[place], clusters[quote.speaker])
             place += 1
-    return tuple(replace(span, speaker=speakers.get(span)) for span in speech)
+    return [replace(span, speaker=speakers.get(span)) for span in speech]

@@ -1,7 +1,7 @@
 """A scene's, an action's and a character's measures, put together."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence, Set
 from dataclasses import replace
 
 from emplot.model.story import Action, Character, Scene
@@ -11,12 +11,12 @@ from emplot.narrative.affect.norms import Affect, mean_affect
 from emplot.narrative.interactions import added_kinds, interactions_in, kind_scores, talk_in
 from emplot.narrative.kinds import Kind
 from emplot.narrative.narration import Narration
-from emplot.narrative.presence import present_in
 from emplot.narrative.story import Cast
 
 
 def measured_scene(
     span: Span,
+    present: Set[str],
     triples: Sequence[Triple],
     narration: Narration,
     cast: Cast,
@@ -24,7 +24,6 @@ def measured_scene(
     ratings: Mapping[str, Affect],
 ) -> Scene:
     """Everything but weight and relevance, which need the temporal and the causal graph."""
-    present = present_in(span, narration, cast.speech)
     affect = mean_affect((word for triple in triples for word in triple.words), ratings)
     scores = kind_scores(triples, kinds, narration)
     return Scene(
@@ -37,7 +36,7 @@ def measured_scene(
         erotic=scores["erotic"],
         talk=talk_in(span, narration),
         kinds=added_kinds(scores),
-        interactions=interactions_in(span, present, triples, cast.speech, kinds, ratings, narration),
+        interactions=interactions_in(span, present, triples, cast.dialogue, kinds, ratings, narration),
     )
 
 

@@ -6,11 +6,13 @@ from functools import cache
 from pathlib import Path
 from typing import get_args
 
+import msgspec
 import numpy as np
 
 from emplot.language import models
 from emplot.model.story import Speech, SpeechKind
 from emplot.model.text import Text
+from emplot.narrative.story import Cast
 from emplot.storage.cache import Arrays, cached
 
 _KINDS: tuple[SpeechKind, ...] = get_args(SpeechKind)
@@ -30,8 +32,13 @@ def remembered_speech(text: Text, find: Callable[[], Sequence[Speech]]) -> tuple
     return tuple(Speech(start, end, _KINDS[kind]) for start, end, kind in spans)
 
 
-def remembered_starts(text: Text, min_words: int | None, find: Callable[[], Sequence[int]]) -> list[int]:
-    starts: list[int] = remembered("scenes", text, lambda: {"starts": np.array(find())}, min_words)["starts"].tolist()
+def remembered_cast(text: Text, narrator: str | None, find: Callable[[], Cast]) -> Cast:
+    stored = remembered("cast", text, lambda: {"cast": np.frombuffer(msgspec.json.encode(find()), np.uint8)}, narrator)
+    return msgspec.json.decode(stored["cast"].tobytes(), type=Cast)
+
+
+def remembered_starts(text: Text, settings: object, find: Callable[[], Sequence[int]]) -> list[int]:
+    starts: list[int] = remembered("scenes", text, lambda: {"starts": np.array(find())}, settings)["starts"].tolist()
     return starts
 
 
@@ -39,7 +46,13 @@ def remembered_starts(text: Text, min_words: int | None, find: Callable[[], Sequ
 def _fingerprint() -> str:
     """Of the code, word lists and weights that the findings depend on."""
     package, digest = Path(__file__).parent.parent, hashlib.sha256()
-    for pattern in ("language/**/*.py", "language/words/*/*.txt", "narrative/**/*.py", "weights/*.npz"):
+    for pattern in (
+        "language/**/*.py",
+        "language/words/*/*.txt",
+        "narrative/**/*.py",
+        "weights/*.*z",
+        "weights/cast/*",
+    ):
         for path in sorted(package.glob(pattern)):
             digest.update(path.read_bytes())
     return digest.hexdigest()

@@ -11,7 +11,8 @@ from emplot.language.clause import Clause
 from emplot.language.parse import Parse
 from emplot.language.words import word_list
 from emplot.model.story import Mention, Speech, SpeechKind
-from emplot.model.text import Language
+from emplot.model.text import Language, within
+from emplot.narrative.story import Cast
 
 Mask = NDArray[np.bool_]
 
@@ -21,7 +22,8 @@ class Narration:
     """`clauses` are those of the story's present, outside direct speech. `referents` maps tokens to characters.
 
     The masks have a place for each token: `words` leaves out punctuation, `spoken` is direct speech, `relayed` is
-    indirect and free indirect speech, and `recalled` marks sentences in the past perfect.
+    indirect and free indirect speech, and `recalled` marks sentences in the past perfect. `listening` is what
+    comes between the parts of a quoted tale: it belongs to the scene of its telling, and not to the tale.
     """
 
     parse: Parse
@@ -31,12 +33,13 @@ class Narration:
     spoken: Mask
     relayed: Mask
     recalled: Mask
+    listening: Mask
 
 
-def narration_of(
-    parse: Parse, clauses: Sequence[Clause], speech: Sequence[Speech], mentions: Iterable[Mention]
-) -> Narration:
-    spoken = tokens_in(parse, speech, {"direct"})
+def narration_of(parse: Parse, clauses: Sequence[Clause], cast: Cast, quoted: Sequence[Speech]) -> Narration:
+    """`quoted` is the speech as it was found, before any of it turned out to be a tale."""
+    speech, mentions = cast.dialogue, cast.mentions
+    spoken, listening = tokens_in(parse, speech, {"direct"}), _listening(parse, cast, quoted)
     told = {clause.head: clause for clause in clauses if not spoken[clause.head]}
     recalled = _recalled(parse, told.values())
     return Narration(
@@ -47,7 +50,18 @@ def narration_of(
         spoken,
         tokens_in(parse, speech, {"indirect", "free_indirect"}),
         recalled,
+        listening,
     )
+
+
+def _listening(parse: Parse, cast: Cast, quoted: Sequence[Speech]) -> Mask:
+    listening, kept = np.zeros(len(parse.tokens), np.bool_), {(x.start, x.end) for x in cast.dialogue}
+    for tale in (telling for telling in cast.tellings if telling.level > 1):
+        parts = [x for x in within(tale, quoted) if x.kind == "direct" and (x.start, x.end) not in kept]
+        if parts and parts[0].start == tale.start and parts[-1].end == tale.end:
+            tokens = parse.covering(tale)
+            listening[tokens.start : tokens.stop] = ~tokens_in(parse, parts, {"direct"})[tokens.start : tokens.stop]
+    return listening
 
 
 def word_mask(parse: Parse) -> Mask:

@@ -1,6 +1,7 @@
 """The narrative stages, in order: from a text to its story."""
 
 import logging
+from functools import cache
 from pathlib import Path
 
 from emplot.language.annotation import annotate
@@ -12,11 +13,15 @@ from emplot.narrative.affect.file import read_norms
 from emplot.narrative.affect.predicted import predicted_norms
 from emplot.narrative.booknlp import booknlp_cast
 from emplot.narrative.cast import find_cast
-from emplot.narrative.cast.file import Corrections
+from emplot.narrative.corrections.applying import corrected
+from emplot.narrative.corrections.statements import Corrections
 from emplot.narrative.kinds import kinds_for
 from emplot.narrative.measures import measured_scene, rated_action, rated_characters
-from emplot.narrative.memory import remembered_speech, remembered_starts
+from emplot.narrative.memory import remembered_cast, remembered_speech, remembered_starts
+from emplot.narrative.mentions import find_mentions
+from emplot.narrative.mentions.probes import probe
 from emplot.narrative.narration import narration_of
+from emplot.narrative.presence import Presence, present_in
 from emplot.narrative.scenes import find_scene_starts
 from emplot.narrative.scenes.file import read_scene_starts
 from emplot.narrative.speech import find_speech
@@ -38,7 +43,7 @@ def read_story(
     norms: Path | None = None,
     kinds: Path | None = None,
 ) -> Story:
-    """Speech, cast, scenes, actions and their measures. Centrality and weight are left to `emplot.network`."""
+    """Speech, cast, tellings, scenes, actions and their measures. Centrality and weight are left to `emplot.network`."""
     # The user's files come first, so that a mistake in one shows before the slow work.
     rate = read_norms(norms) if norms else predicted_norms
     action_kinds = kinds_for(text.language, kinds)
@@ -46,20 +51,28 @@ def read_story(
 
     parse, encoding = annotate(text.content, text.language)
     speech = remembered_speech(text, lambda: find_speech(parse, encoding))
+    narrator = " ".join((narrator or "").split()) or None
+    document = cache(lambda: find_mentions(parse, encoding, speech))
     if booknlp:
-        cast = booknlp_cast(booknlp, parse, speech, narrator=narrator, corrections=corrections)
+        cast = booknlp_cast(booknlp, text, document(), narrator)
     else:
-        cast = find_cast(text, parse, encoding, speech, narrator=narrator, corrections=corrections)
+        cast = remembered_cast(text, narrator, lambda: find_cast(text, document(), narrator))
+    stated: list[Presence] = []
+    if corrections:
+        cast, stated = corrected(cast, corrections, parse, document, narrator_given=bool(narrator), own=not booknlp)
 
     progress.report("Finding scenes", 0, 2)
     clauses = clauses_of(parse)
     starts = starts or remembered_starts(
-        text, min_scene_words, lambda: find_scene_starts(text, parse, encoding, clauses, speech, min_scene_words)
+        text,
+        (min_scene_words, [(x.start, x.end) for x in (*cast.tellings, *cast.dialogue)]),
+        lambda: find_scene_starts(text, parse, encoding, clauses, cast.dialogue, cast.tellings, min_scene_words),
     )
     spans = list(map(Span, starts, [*starts[1:], len(text.content)])) if text.content else []
     progress.report("Finding scenes", 1, 2)
 
-    narration = narration_of(parse, clauses, cast.speech, cast.mentions)
+    narration = narration_of(parse, clauses, cast, speech)
+    present = present_in(spans, text, narration, cast, probe(encoding), stated)
     by_scene = [triples_in(span, number, narration) for number, span in enumerate(spans)]
     triples = [triple for scene in by_scene for triple in scene]
     words = sorted({word for triple in triples for word in triple.words})
@@ -67,8 +80,8 @@ def read_story(
     if norms and words and not ratings:
         _log.warning("%s: rates none of the words of this story's actions. Is it in the story's language?", norms)
     scenes = tuple(
-        measured_scene(span, own, narration, cast, action_kinds, ratings)
-        for span, own in zip(spans, by_scene, strict=True)
+        measured_scene(span, there, own, narration, cast, action_kinds, ratings)
+        for span, there, own in zip(spans, present, by_scene, strict=True)
     )
     progress.report("Finding scenes", 2, 2)
     return Story(
@@ -79,6 +92,7 @@ def read_story(
         characters=rated_characters(cast.characters, triples, ratings),
         mentions=cast.mentions,
         speech=cast.speech,
+        tellings=cast.tellings,
         scenes=scenes,
         actions=tuple(rated_action(triple, ratings) for triple in triples),
         words=scene_words(spans, narration, clauses, cast.mentions),

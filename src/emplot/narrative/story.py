@@ -5,17 +5,23 @@ from dataclasses import dataclass
 from emplot.language.clause import Clause
 from emplot.language.encoder import Encoding
 from emplot.language.parse import Parse
-from emplot.model.story import Action, Character, Mention, Scene, SceneWords, Speech
+from emplot.model.story import Action, Character, Mention, Scene, SceneWords, Speech, Telling
 from emplot.model.text import Text
 
 
 @dataclass(frozen=True, slots=True)
 class Cast:
-    """The characters, most mentioned first; their mentions, sorted by start; and the speech with its speakers."""
+    """The characters, most mentioned first, and their mentions, speech and tellings, each sorted by start.
+
+    `dialogue` is the speech as scenes and actions see it: there every quoted tale is narration, with speech of its own.
+    In `speech`, a short tale is still the turn that it is in its conversation.
+    """
 
     characters: tuple[Character, ...]
     mentions: tuple[Mention, ...]
     speech: tuple[Speech, ...]
+    dialogue: tuple[Speech, ...]
+    tellings: tuple[Telling, ...]
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -29,6 +35,7 @@ class Story:
     characters: tuple[Character, ...]
     mentions: tuple[Mention, ...]
     speech: tuple[Speech, ...]
+    tellings: tuple[Telling, ...]
     scenes: tuple[Scene, ...]
     actions: tuple[Action, ...]
     words: tuple[SceneWords, ...]

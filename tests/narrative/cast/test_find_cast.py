@@ -58,7 +58,7 @@ def test_pronouns_follow_the_one_last_spoken_of(read):
     reading = read(FAMILY)
     assert reading.who("[She] put down").name == "Mrs. Harlow"
     assert reading.who("and [she] was tired").name == "Elizabeth"
-    assert reading.who("[It] was a wet") is None
+    assert reading.anyone("[It] was a wet") is None
 
 
 def test_i_and_you_in_dialogue_are_the_speaker_and_the_listener(read):
@@ -77,7 +77,7 @@ def test_a_german_girl_is_es_and_the_weather_is_not(read):
     reading = read(MAERCHEN, "de")
     girl = reading.who("lief heim, denn [es]")
     assert (girl.name, girl.gender) == ("Goldhärchen", "female")
-    assert reading.who("[Es] regnete") is None
+    assert reading.anyone("[Es] regnete") is None
     assert reading.who("und [er] war").name == "der Bär"
     assert reading.who("und [sie] weinte").name == "die Mutter"
 

@@ -1,21 +1,26 @@
 """Who counts as a character, and what each is called."""
 
-from emplot.language.annotation import parse_text
+import numpy as np
+
+from emplot.language.annotation import annotate
 from emplot.language.people import phrases_of
-from emplot.narrative.cast.figure import Figure
+from emplot.narrative.cast.clusters import Clusters
+from emplot.narrative.cast.names import name_forms
+from emplot.narrative.cast.naming import Roles
 from emplot.narrative.cast.roster import roster_of
+from emplot.narrative.mentions import document_of
+from emplot.narrative.mentions.probes import probe
+from emplot.narrative.mentions.table import NONE
 
 
-def names(content: str, whose: str, language: str = "en", certainty: float | None = None) -> list[str]:
-    """The cast if the text's phrases belong, in order, to the figures that the letters of `whose` stand for."""
-    parse = parse_text(content, language)
-    figures: dict[str, Figure] = {}
-    for phrase, letter in zip(phrases_of(parse, [False] * len(parse.tokens), {}), whose, strict=True):
-        figure = figures.setdefault(letter, Figure())
-        figure.named |= phrase.kind == "name"
-        phrase.certainty = certainty if phrase.kind == "pronoun" else None
-        figure.add(phrase)
-    return [member.character.name for member in roster_of(parse, list(figures.values()), None)]
+def names(content: str, whose: str, language: str = "en") -> list[str]:
+    """The cast if the text's phrases belong, in order, to the clusters that the letters of `whose` stand for."""
+    parse, encoding = annotate(content, language)
+    document = document_of(parse, encoding, probe(encoding), [], phrases_of(parse, [False] * len(parse.tokens), {}))
+    assert len(document.phrases) == len(whose)
+    labels = np.array([whose.index(letter) for letter in whose])
+    clusters = Clusters(document, name_forms(document), labels, np.zeros(0, int))
+    return [character.name for character in roster_of(clusters, labels, Roles(set(), NONE)).values()]
 
 
 def test_no_two_characters_show_the_same_name():
@@ -26,8 +31,7 @@ def test_no_two_characters_show_the_same_name():
 
 def test_a_father_is_named_after_his_child_only_if_it_is_sure_whose_he_is():
     story = "Tom came. His father sat. His father left."
-    assert names(story, "aabab", certainty=0.95) == ["Tom", "Tom's father"]
-    assert names(story, "aabab", certainty=0.5) == ["Tom", "the father"]
+    assert names(story, "aabab") == ["Tom", "Tom's father"]
     assert "the father" in names("Tom came. Bill sang. His father sat. His father left.", "acabcb")
 
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from emplot.narrative.cast.forms import is_familiar_form
+from emplot.narrative.cast.names import is_familiar_form
 
 
 def test_a_middle_name_and_a_pet_name_stand_for_the_full_name(read):
@@ -68,7 +68,7 @@ def test_a_story_has_one_wolf_until_it_brings_in_another(read):
     story = "The wolf lived in the wood. The wolf was old.\n\nTom slept. {} came to the gate. Tom saw {} there."
     one, two = read(story.format("A wolf", "a wolf")), read(story.format("Another wolf", "the other wolf"))
     assert one.who("The [wolf] lived") == one.who("A [wolf] came")
-    assert two.who("The [wolf] lived") != two.who("Another [wolf] came")
+    assert two.who("The [wolf] lived") != two.anyone("Another [wolf] came")
 
 
 def test_one_doubtful_clause_does_not_join_two_who_keep_meeting(read):

@@ -4,9 +4,10 @@ import pytest
 
 import emplot
 from emplot.language.annotation import parse_text
-from emplot.model.story import Character, Gender, Mention, Speech, SpeechKind
+from emplot.model.story import Gender, Mention, Speech, SpeechKind
 from emplot.model.text import Language
 from emplot.narrative.speakers import attribute_speakers
+from emplot.narrative.speakers.turns import turns_of
 from emplot.narrative.speech.utterances import utterances_in
 
 WOMEN, MEN = ("Anne", "Lene"), ("Tom", "Henry", "Jakob", "Monks")
@@ -18,10 +19,11 @@ def speeches(text: str, language: Language = "en", *, told: dict[str, SpeechKind
     """Each quotation, or else each of the `told` passages. Only names are mentions."""
     parse = parse_text(text, language)
     speech = [Speech(x.start, x.end, "direct") for x in utterances_in(parse)]
+    turns = turns_of(parse, speech)
     speech += [Speech(text.index(x), text.index(x) + len(x), kind) for x, kind in (told or {}).items()]
     mentions = [Mention(*match.span(), match.group()) for match in re.finditer("|".join(PEOPLE), text)]
-    cast = [Character(name, name, gender=gender) for name, gender in PEOPLE.items() if name in text]
-    found = attribute_speakers(parse, sorted(speech, key=lambda span: span.start), cast, mentions)
+    genders = {name: gender for name, gender in PEOPLE.items() if name in text}
+    found = attribute_speakers(parse, sorted(speech, key=lambda span: span.start), turns, genders, mentions, ())
     return [span for span in found if (span.kind == "direct") != bool(told)]
 
 
@@ -73,12 +75,26 @@ def test_the_words_of_someone_outside_the_cast_go_to_nobody() -> None:
     [
         ('Anne went down to the quay.\n\n"Heave away!" they shouted.', "en"),
         ("Lene ging zum Brunnen. Da rief jemand: »Halt!«", "de"),
+        ("Lene war allein. »Halt!« rief eine Stimme, und Lene erschrak.", "de"),
         ("Jakob ging fort. Jakob schlief ein. Der zweite: »Wo ist mein Hut?«", "de"),
         ("Die Schwestern kamen heim, riefen Lene und sprachen: »Kämm uns die Haare.«", "de"),
     ],
 )
 def test_the_words_of_a_group_or_of_someone_unknown_go_to_nobody(text: str, language: Language) -> None:
     assert attributed(text, language)[0][0] is None
+
+
+@pytest.mark.parametrize("tag", ["a voice said", "said a voice", "somebody whispered", "a man shouted"])
+def test_a_bystander_beside_the_tag_is_not_the_speaker(tag: str) -> None:
+    text = (
+        f'Anne was alone in the kitchen.\n\n"Put the knife down," {tag}, and Anne turned.\n\n"Who is it?" asked Anne.'
+    )
+    assert [speaker for speaker, _ in attributed(text)] == [None, "Anne"]
+
+
+def test_whoever_acts_after_the_tag_is_not_its_subject() -> None:
+    text = 'Tom came in.\n\n"Why?" asked Anne.\n\n"They are on the stairs," he said and Anne dropped the knife.'
+    assert attributed(text)[1] == ("Tom", "Anne")
 
 
 def test_a_name_that_looks_like_a_plural_still_speaks() -> None:

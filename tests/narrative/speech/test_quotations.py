@@ -38,6 +38,21 @@ def test_an_elided_word_and_a_possessive_do_not_make_a_quotation() -> None:
     assert quoted(text) == ['"A pity,"']
 
 
+def test_a_plural_possessive_does_not_close_a_speech_that_goes_on() -> None:
+    tale = ["'I went to the mill.", "'The wheel had stopped, and the millers' dog was gone.", "'So I came home.'"]
+    assert quoted("\n\n".join(["'Where were you?' asked Anne.", *tale])) == ["'Where were you?'", *tale]
+
+
+@pytest.mark.parametrize("marks", ['""', "“”"])
+def test_an_inch_mark_is_no_quotation_mark(marks: str) -> None:
+    first, second = (words.join(marks) for words in ("Let me see.", "It will do,"))
+    assert quoted(f"{first} The plank was 7{marks[1]} wide and badly warped. {second} said Ned.") == [first, second]
+
+
+def test_a_speech_may_end_in_a_number() -> None:
+    assert quoted('"I lodge at number 7", said Ned. "Come up."') == ['"I lodge at number 7"', '"Come up."']
+
+
 @pytest.mark.parametrize("inner", ["'Run!'", '"Run!"'])
 def test_a_quotation_within_speech_stays_part_of_it(inner: str) -> None:
     speech = f'"He shouted {inner} and so I ran,"'

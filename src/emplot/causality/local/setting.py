@@ -8,6 +8,7 @@ from emplot.language.clause import Clause
 from emplot.language.parse import Parse, Token
 from emplot.language.retelling import Figure, Quotation, Reference, Setting
 from emplot.language.words import word_list, word_rows
+from emplot.model.story import teller_at
 from emplot.model.text import Span, place_of, within
 from emplot.narrative.story import Story
 
@@ -33,11 +34,11 @@ def setting_of(story: Story) -> Setting:
             addressee = figures.get(speech.addressee or "") if hearing >= LEAST_CERTAINTY else None
             quotation = Quotation(speaker, addressee, saying, hearing)
             quotations.update(dict.fromkeys(parse.covering(speech), quotation))
-    narrator = next((figures[c.id] for c in story.characters if c.narrator), None)
 
     @cache
     def group(number: int) -> Figure | None:
-        return _group(story, references, quotations, narrator, parse.tokens[number])
+        teller = figures.get(teller_at(parse.tokens[number].start, story.tellings) or "")
+        return _group(story, references, quotations, teller, parse.tokens[number])
 
     clauses = {clause.head: clause for clause in story.clauses}
     return Setting(parse, clauses, references, quotations, lambda token: group(token.i))
@@ -51,13 +52,12 @@ def _references(story: Story, figures: Mapping[str, Figure]) -> Iterator[Referen
     parse, called = story.parse, dict(figures)
     subjects = {number for clause in story.clauses for number in clause.subjects}
     spoken = [speech for speech in story.speech if speech.kind == "direct"]
-    narrators = {character.id for character in story.characters if character.narrator}
     for mention in story.mentions:
         figure, tokens = figures[mention.character], parse.covering(mention)
         reference = Reference(figure, mention.kind, tokens, _sure(mention.certainty))
         if mention.kind == "pronoun" and reference.certainty < LEAST_CERTAINTY:
             continue
-        if place_of(mention.start, spoken) is not None or mention.character in narrators:
+        if place_of(mention.start, spoken) is not None or mention.character == teller_at(mention.start, story.tellings):
             yield reference
         elif mention.kind == "pronoun":
             yield replace(reference, figure=called[mention.character])

@@ -10,6 +10,7 @@ from emplot.language.phrase import Phrase, given_names, opens_sentence, pronouns
 from emplot.language.words import word_list
 
 _NAME_CLASSES = frozenset({"PROPN", "NOUN", "ADJ", "X", "INTJ", "VERB", "ADV"})
+_SAINTS = frozenset({"St", "Saint"})  # Part of a surname too: St. Clair.
 _NUMERAL = re.compile(r"[IVXL]+")
 _OFTEN = 5  # So many uses without an article make a name of what looks like a plural (Monks).
 _TITLE_REACH = 150  # Tokens.
@@ -73,7 +74,7 @@ def _runs(parse: Parse) -> Iterator[list[Token]]:
 
     def is_name_word(token: Token, continues: bool) -> bool:
         word = _plain(token.text)
-        if word.rstrip(".") in titles("en"):
+        if word.rstrip(".") in titles("en") or word.rstrip(".") in _SAINTS:
             return word != "M" or continues
         if not word[0].isupper() or token.lower in pronouns("en") or not word[-1:].replace(".", "a").isalpha():
             return False
@@ -100,6 +101,9 @@ def _runs(parse: Parse) -> Iterator[list[Token]]:
         elif continues and token.text in particles and following.text[0].isupper() and following.pos == "PROPN":
             run.append(token)
             continue
+        elif continues and _is_nickname(tokens[token.i : token.i + 4]):
+            run += [following, tokens[token.i + 3]]
+            continue
         fits = token.text[0].isupper() and is_name_word(token, continues)
         if fits and continues and not _starts_anew(run, token):
             run.append(token)
@@ -111,10 +115,17 @@ def _runs(parse: Parse) -> Iterator[list[Token]]:
         yield run
 
 
+def _is_nickname(tokens: Sequence[Token]) -> bool:
+    """As in `John "Stilts" Maddox`, from the first mark on."""
+    if len(tokens) < 4 or tokens[0].text not in ('"', "'") or tokens[2].text != tokens[0].text:
+        return False
+    return tokens[1].text.istitle() and tokens[3].text.istitle()
+
+
 def _starts_anew(run: Sequence[Token], token: Token) -> bool:
     """In "On Monday Mr. Hyde left" and "told Tom Mary had gone" two names meet."""
     before = _plain(run[-1].text).rstrip(".")
-    if before in titles("en"):
+    if before in titles("en") or before in _SAINTS:
         return False
     title = titles("en").get(_plain(token.text).rstrip("."))
     return (title is not None and title.standing != "rank") or not word_list("en", "not-names").isdisjoint(

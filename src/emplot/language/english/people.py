@@ -5,7 +5,17 @@ from functools import cache
 
 from emplot.language.english.names import names
 from emplot.language.parse import Parse, Token
-from emplot.language.phrase import GENDERS, LETTERS, Determiner, Phrase, Relations, opens_sentence, pronouns, titles
+from emplot.language.phrase import (
+    GENDERS,
+    LETTERS,
+    Determiner,
+    Phrase,
+    Relations,
+    opens_sentence,
+    pronouns,
+    titles,
+    verb_and_subject,
+)
 from emplot.language.words import word_list, word_rows
 from emplot.model.story import Gender
 
@@ -21,6 +31,7 @@ _DEFINITE = frozenset({"the", "this", "that", "yonder"})
 _NOBODY = frozenset({"no", "any", "every", "each", "what", "which"})
 _COMPARING = frozenset({"like", "as", "than", "such", "what"})
 _NAMING = frozenset({"call", "name", "christen", "nickname", "style"})
+_GOING_BY = frozenset({"under", "by", "assumed", "took", "taken", "bore"})
 _NAMING_AS = frozenset({"known", "introduced"})
 _CLAUSES_AFTER_IT = frozenset({"ccomp", "xcomp", "csubj", "attr"})
 _MAY_BE_IT = frozenset({"animal", "beast", "thing"})
@@ -124,7 +135,7 @@ def _description(parse: Parse, noun: Token, named: Set[int], figures: Mapping[st
     phrase.predicate = determiner == "indefinite" and (
         tokens[phrase.first].lower in _NOBODY or tokens[phrase.first - 1].lower in _COMPARING
     )
-    phrase.determiner, phrase.owner = determiner, owner
+    phrase.determiner, phrase.owner, phrase.listed = determiner, owner, noun.lower in _nouns()
     phrase.agreement = LETTERS[gender] + "n" * (sort in _MAY_BE_IT or (sort == "young" and gender is None))
     phrase.form = described(phrase, phrase.adjectives[-1:], None)
     if after.tag == "POS":
@@ -180,6 +191,11 @@ def _equate(parse: Parse, phrase: Phrase) -> None:
         phrase.same_as = token.i + 1
     elif verb := _naming_verb(parse, phrase):
         phrase.same_as, phrase.renames = _one_named(parse, verb), phrase.kind == "name"
+    elif phrase.kind == "name" and [x.lower for x in tokens[max(phrase.first - 2, 0) : phrase.first]] == ["name", "of"]:
+        # "She went by the name of Polly", but not "in the name of Polly".
+        clause = verb_and_subject(parse, token, RELATIONS)
+        if clause and any(x.lower in _GOING_BY for x in tokens[max(phrase.first - 5, 0) : phrase.first]):
+            phrase.same_as, phrase.renames = clause[1].i, True
     elif token.dep == "attr" and (subject := parse.child(above, "nsubj")):
         phrase.predicate = phrase.kind == "description" and subject.lower not in ("it", "that", "this")
         if parse.child(above, "neg") or tokens[phrase.first].lower == "no":

@@ -14,7 +14,10 @@ DETERMINERS = frozenset({"ART", "APPRART", "PPOSAT", "PDAT", "PIAT", "PWAT", "CA
 _CASE_ENDINGS = ("s", "'s", "ens", "ns", "en", "n")
 _DIMINUTIVES = ("chen", "lein", "li")
 _INITIAL = re.compile(r"[A-ZÄÖÜ]\.+")
+_CIPHER = re.compile(r"[A-ZÄÖÜ][.*]*")
+_ELIDED = re.compile(r"[dl]'[A-ZÄÖÜ]")
 _COUNTING = ("ein", "kein", "jede", "viel", "zwei", "drei", "all", "manch", "sein", "ihr")
+_MASCULINE = frozenset({"der", "dem", "den"})
 _NEUTER = frozenset({"das", "ins", "aufs", "ans", "ums", "dieses", "im", "am"})
 _NOUN_SUFFIXES = ("ung", "heit", "keit", "schaft", "ungen", "tion", "nis")
 
@@ -22,20 +25,43 @@ _NOUN_SUFFIXES = ("ung", "heit", "keit", "schaft", "ungen", "tion", "nis")
 def names(parse: Parse) -> Iterator[Phrase]:
     tokens, particles = parse.tokens, word_list("de", "name-particles")
     bases = _name_words(parse)
+    # As in "Karl der Kahle". Once, it may be two people who meet.
+    bynames = Counter(
+        (tokens[x.i - 1].text, tokens[x.i + 1].text)
+        for x in tokens[1:-1]
+        if x.text in _MASCULINE and tokens[x.i - 1].text in given_names("de")
+    )
     stop = 0
     for token in tokens:
+        if token.i >= stop and _is_cipher(tokens, token):
+            stop = token.i + 1
+            yield _name(parse, [token], {token.text: token.text[0] + "."})
         if token.i < stop or token.text not in bases or _is_noun_here(tokens, token):
             continue
         stop = token.i + 1
         while stop < len(tokens) and tokens[stop].paragraph == token.paragraph:
             if _is_genitive(tokens[stop - 1], bases):
                 break
-            step = 1 + (tokens[stop].text in particles and stop + 1 < len(tokens))
+            byname = (
+                tokens[stop].text in _MASCULINE
+                and stop + 1 < len(tokens)
+                and bynames[tokens[stop - 1].text, tokens[stop + 1].text] > 1
+            )
+            step = 1 + ((tokens[stop].text in particles or byname) and stop + 1 < len(tokens))
+            step += step == 2 and tokens[stop + 1].text == "der" and stop + 2 < len(tokens)
             following = tokens[stop + step - 1]
             if following.text not in bases or not _belong_together(tokens[stop - 1], following, step):
                 break
             stop += step
         yield _name(parse, tokens[token.i : stop], bases)
+
+
+def _is_cipher(tokens: Sequence[Token], token: Token) -> bool:
+    """Whether a letter stands for a name that the author withholds: "Graf F...", "Frau von G."."""
+    if not _CIPHER.fullmatch(token.text) or _title_before(tokens, token.i) is None:
+        return False
+    following = tokens[min(token.i + 1, len(tokens) - 1)]
+    return following.tag != "NE" or following.sentence != token.sentence
 
 
 def determiner_before(tokens: Sequence[Token], i: int) -> int | None:
@@ -87,16 +113,22 @@ def _name_words(parse: Parse) -> dict[str, str]:
         use["answers"] += saying and not bare
         use["owns"] += bare and token.dep == "ag" and token.head == token.i + 1 and token.tag == "NE"
         use["small"] += token.lower in small
+        use["called"] += before.text in (",", '"') and tokens[min(token.i + 1, len(tokens) - 1)].text in ("!", "?", ",")
+        use["noble"] += (
+            before.text == "der" and tokens[token.i - 2].text == "von" and tokens[token.i - 3].text in _MASCULINE
+        )
     found = {word for word, use in uses.items() if _is_name(word, use)}
+    found |= {token.text for token in tokens if _ELIDED.match(token.text)}
     # A name that only ever stands before what it owns is in the genitive.
     genitives = {x for x in found if x.endswith("s") and uses[x]["owns"] == uses[x]["all"]} - given_names("de").keys()
     bases = {word: word[:-1] if word in genitives else word for word in found}
     for word in sorted(uses, key=len):
         for ending in _CASE_ENDINGS:
             base = word.removesuffix(ending)
+            base += "a" * (ending in ("en", "ens") and base != word and base not in found)  # Katharinen
             if base == word or base not in found or word in given_names("de") or person_noun(word):
                 continue
-            if ending.endswith("s") or (uses[word]["articled"] == 0 and uses[base]["all"] >= uses[word]["all"]):
+            if ending.endswith("s") or (uses[word]["articled"] * 4 <= uses[word]["all"] <= 2 * uses[base]["all"]):
                 bases[word] = bases[base]
                 break
     return bases
@@ -112,6 +144,8 @@ def _is_name(word: str, use: Counter[str]) -> bool:
         return use["titled"] * 2 > count > 1
     proper, bare = (use["proper"] + use["person"]) / (2 * count), 1 - use["articled"] / count
     if use["styled"] * 3 >= count and (proper > 0 or use["styled"] > 1):
+        return True
+    if _may_be_name(use, proper):
         return True
     if use["neuter"] * 5 > count and not word.endswith(("el", *_DIMINUTIVES)):
         return False
@@ -129,6 +163,20 @@ def _is_name(word: str, use: Counter[str]) -> bool:
     if not use["inside"]:
         return proper == 1 and use["acts"] > 0
     return proper + bare / 2 >= 0.85 or (proper > 0.6 and count > 4)
+
+
+def _may_be_name(use: Counter[str], proper: float) -> bool:
+    """Weak signs, which let some nouns through. Whether such a word is anybody's name is decided later."""
+    count, personal = use["all"], use["called"] + use["acts"] + use["speaks"] + use["answers"] + use["noble"]
+    if count < 3 or (use["counted"] + use["neuter"]) * 8 > count or not use["inside"] or use["small"]:
+        return False
+    if use["articled"] * 4 > count * 3 and not use["noble"]:
+        return proper >= 0.25
+    return (
+        proper >= 0.25
+        or (personal >= 2 and personal * 8 >= count)
+        or (use["titled"] > 1 and use["titled"] * 20 >= count)
+    )
 
 
 def _title_before(tokens: Sequence[Token], i: int) -> Title | None:
@@ -167,12 +215,18 @@ def _belong_together(word: Token, following: Token, step: int) -> bool:
     first, second = given_names("de").get(word.text), given_names("de").get(following.text)
     if first and second and first != second:
         return False
-    return step == 2 or word.head == following.i or following.head == word.i or (first is not None and second is None)
+    return step > 1 or word.head == following.i or following.head == word.i or (first is not None and second is None)
 
 
 def _name(parse: Parse, run: Sequence[Token], bases: dict[str, str]) -> Phrase:
     tokens, first = parse.tokens, run[0].i
     words = [bases.get(token.text, token.text) for token in run]
+    if (
+        first > 2
+        and [token.text for token in tokens[first - 2 : first]] == ["von", "der"]
+        and _is_title(tokens, first - 3)
+    ):
+        first, words = first - 2, ["von", "der", *words]
     if first > 1 and tokens[first - 1].text in word_list("de", "name-particles") and _is_title(tokens, first - 2):
         first -= 1
         words.insert(0, tokens[first].text)

@@ -176,7 +176,7 @@ def _description(parse: Parse, token: Token, noun: Noun, singulars: Set[tuple[st
     if opener is not None and determiner != "possessive" and tokens[opener].tag != "APPRART":
         phrase.first = opener
     phrase.noun, phrase.sort, phrase.words = noun.word.lower(), noun.sort, (noun.word,)
-    phrase.genus = (noun.genus or noun.word).lower()
+    phrase.genus, phrase.listed = (noun.genus or noun.word).lower(), person_noun(token.text) is not None
     # "Wie ein Dieb" and "kein Mensch" refer to nobody.
     phrase.predicate = determiner == "indefinite" and (
         word.startswith(("kein", "jede", "welch")) or tokens[phrase.first - 1].lower in ("wie", "solch")

@@ -1,95 +1,146 @@
-"""Grouping the forms of names that surely belong together. The doubtful joins are left to `namesakes`."""
+"""The forms of names in a book, each taken apart into title, first name and surname."""
 
-from collections import defaultdict
-from collections.abc import Sequence
+import math
+from collections import Counter, defaultdict
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import cache, lru_cache
+from statistics import fmean
 
-from emplot.language.phrase import LETTERS, Phrase
+from emplot.language.phrase import Phrase, given_names, pronouns
+from emplot.language.words import word_list, word_rows
 from emplot.model.story import Gender
-from emplot.narrative.cast.figure import Figure, genders_differ
-from emplot.narrative.cast.forms import Form
+from emplot.model.text import Language
+from emplot.narrative.mentions import Document
 
-_APART = 0.1  # Two names that share a sentence in this share of the rarer one's mentions are two people.
+SURE_LEAN = 2.4  # Log-odds: about four pronouns of one gender and none of the other, or two and a telling sound.
 
-
-@dataclass(slots=True, eq=False)
-class Person:
-    """Forms that are one person's."""
-
-    forms: list[Form]
-
-    @property
-    def count(self) -> int:
-        return sum(len(form.phrases) for form in self.forms)
-
-    @property
-    def gender(self) -> Gender | None:
-        return next((form.gender for form in self.forms if form.gender), None)
-
-    @property
-    def lean(self) -> float:
-        return sum(form.lean * len(form.phrases) for form in self.forms) / self.count
-
-    @property
-    def stretches(self) -> frozenset[int]:
-        return frozenset[int]().union(*(form.stretches for form in self.forms))
+_PRONOUN_REACH = 25  # Tokens after a name in which the next pronoun hints at its gender.
+_SHORTEST_STEM = 3
 
 
-def persons_of(forms: Sequence[Form]) -> list[Person]:
-    """A first name joins its full name, and a surname the same surname under a like title."""
-    people: list[Person] = []
-    by_word: dict[str, list[Person]] = defaultdict(list)
-    for form in sorted(forms, key=_turn):
-        namesakes = [x for x in by_word[form.surname or form.given] if not genders_differ(x.gender, form.gender)]
-        fitting = [person for person in namesakes if _fits(form, person)]
-        person = max(fitting, key=lambda person: _nearness(form, person), default=None) or Person([])
-        if not person.forms:
-            people.append(person)
-        person.forms.append(form)
-        for word in (form.given, form.surname):
-            if word and person not in by_word[word]:
-                by_word[word].append(person)
-    return people
+@dataclass(frozen=True, slots=True, eq=False)
+class NameForm:
+    """One way of writing a name, with the mentions that are its `uses`.
+
+    `husband` is the first name in "Mrs. John Dashwood". `lean` is the log-odds that it is a woman's, and a `neuter`
+    name goes with "es".
+    """
+
+    text: str
+    uses: tuple[int, ...]
+    words: tuple[str, ...]
+    given: str
+    surname: str
+    husband: str
+    standings: frozenset[str]
+    titles: frozenset[str]
+    gender: Gender | None
+    lean: float
+    neuter: bool
 
 
-def figures_by_name(people: Sequence[Person]) -> dict[Phrase, Figure]:
-    """The figure that each name refers to."""
-    found: dict[Phrase, Figure] = {}
-    for person in people:
-        phrases = [phrase for form in person.forms for phrase in form.phrases]
-        agreement = LETTERS[person.gender] + "n" * any("n" in phrase.agreement for phrase in phrases)
-        found |= dict.fromkeys(phrases, Figure(named=True, gender=person.gender, lean=person.lean, agreement=agreement))
-    return found
+def name_forms(document: Document) -> dict[str, NameForm]:
+    """The forms by their text, most frequent first."""
+    uses: dict[str, list[int]] = defaultdict(list)
+    for i, phrase in enumerate(document.phrases):
+        if phrase.kind == "name":
+            uses[phrase.form].append(i)
+    as_first_name = Counter[str]()  # How much more often a word opens a longer name than it ends one.
+    for own in uses.values():
+        if len(words := _core(document.phrases[own[0]])) > 1:
+            as_first_name[words[0]] += len(own)
+            as_first_name[words[-1]] -= len(own)
+    ordered = sorted(uses.values(), key=len, reverse=True)
+    return {form.text: form for form in (_form(document, own, as_first_name) for own in ordered)}
 
 
-def _turn(form: Form) -> int:
-    if form.surname and (form.given or form.husband):
-        return 0
-    return 1 if not form.surname else 2 if form.standings else 3
+def genders_differ(one: Gender | None, other: Gender | None) -> bool:
+    return one is not None and other is not None and one != other
 
 
-def _fits(form: Form, person: Person) -> bool:
-    if form.husband:
-        return any(form.husband == other.husband for other in person.forms)
-    if form.given:
-        shared = any(form.given == other.given for other in person.forms)
-        new_title = form.standings and not any(form.titles & other.titles for other in person.forms)
-        return shared and not (not form.surname and new_title and _apart(form, person))
-    titled = [other for other in person.forms if _turn(other) == 2]
-    if form.standings:
-        return any(other.titles == form.titles or other.standings == form.standings != {"rank"} for other in titled)
-    # A surname alone is a man's, unless the text says otherwise.
-    return bool(titled) and (form.gender == "female" or form.lean > 0 or person.gender != "female")
+def are_familiar(one: str, other: str, language: Language) -> bool:
+    return is_familiar_form(one, other, language) or is_familiar_form(other, one, language)
 
 
-def _nearness(form: Form, person: Person) -> float:
-    share = len(form.stretches & person.stretches) / len(form.stretches)
-    same_title = any(form.titles & other.titles for other in person.forms)
-    by_custom = not form.standings and not form.given and person.gender != "female"
-    formal = any(other.standings for other in person.forms)
-    return share + 0.3 * same_title + by_custom + 0.05 * formal + 0.2 * min(person.count / len(form.phrases), 1)
+def familiar_forms(name: str, language: Language) -> list[str]:
+    """The listed pet names of a name, and the names that it is a listed pet name of."""
+    return [other for row in _nickname_rows(language).get(name, ()) for other in row]
 
 
-def _apart(form: Form, person: Person) -> bool:
-    meetings = sum(form.ties["meet", other] for other in person.forms)
-    return meetings >= max(2, _APART * min(len(form.phrases), person.count))
+@lru_cache(maxsize=100_000)
+def is_familiar_form(short: str, name: str, language: Language) -> bool:
+    """Whether `short` may be a pet name for `name`: Lizzy for Elizabeth, Gretchen for Grete, Tonino for Antonino."""
+    if any(short in row and name in row for row in _nickname_rows(language).get(short, ())):
+        return True
+    listed = given_names(language)
+    if short in listed and name in listed and not name.startswith(short):
+        return False
+    if len(short) > _SHORTEST_STEM + 1 and name.endswith(short.lower()):
+        return True
+    endings = [ending for ending in word_list(language, "diminutives") if short.endswith(ending)]
+    for stem in (short, *(short.removesuffix(ending) for ending in endings)):
+        for start in (stem, stem[:-1] if stem[-2:] == stem[-1:] * 2 else stem):
+            if len(start) >= _SHORTEST_STEM and name.startswith(start) and name != short + "s":
+                return True
+    return False
+
+
+@cache
+def _nickname_rows(language: Language) -> dict[str, list[tuple[str, ...]]]:
+    rows = defaultdict(list)
+    for row in word_rows(language, "nicknames"):
+        for name in row:
+            rows[name].append(row)
+    return dict(rows)
+
+
+def _core(phrase: Phrase) -> list[str]:
+    """The words of a name, less particles and initials."""
+    return [
+        word for word in phrase.words if word != word.lower() and len(word.rstrip(".")) > 1 and word[-1] != "."
+    ] or [phrase.words[-1]]
+
+
+def _form(document: Document, uses: Sequence[int], as_first_name: Mapping[str, int]) -> NameForm:
+    phrases, listed = [document.phrases[i] for i in uses], given_names(document.parse.language)
+    words = _core(name := phrases[0])
+    given, surname, husband = words[0], words[-1], ""
+    if len(words) == 1:
+        fits = given in listed and not genders_differ(listed[given], name.gender) and len(name.words) == 1
+        is_given = as_first_name[given] > 0 or (as_first_name[given] == 0 and fits)
+        given, surname = (given, "") if is_given else ("", surname)
+    standings = frozenset(title.standing for title in name.titles)
+    if "married" in standings and listed.get(given) == "male":
+        husband, given = given, ""
+    lean, neuter = _lean(document, uses)
+    said = Counter(phrase.gender for phrase in phrases if phrase.gender)
+    gender = said.most_common(1)[0][0] if said and said.total() * 10 >= len(uses) else listed.get(given)
+    if gender is None and abs(lean) >= SURE_LEAN:
+        gender = "female" if lean > 0 else "male"
+    titles = frozenset(title.word for title in name.titles)
+    return NameForm(
+        name.form, tuple(uses), tuple(words), given, surname, husband, standings, titles, gender, lean, neuter
+    )
+
+
+def _lean(document: Document, uses: Sequence[int]) -> tuple[float, bool]:
+    """The log-odds of a woman's name, from its sound and the pronouns after it; and whether it goes with "es"."""
+    phrases, votes = document.phrases, Counter[str]()
+    for name, following in ((phrases[i], phrases[i + 1]) for i in uses if i + 1 < len(phrases)):
+        if following.kind != "pronoun" or following.person != 3 or following.maybe_plural or following.maybe_empty:
+            continue
+        if name.role == "subject" and following.spoken == name.spoken:
+            own_clause = following.subject is not None and name.first <= following.subject < name.stop
+            if own_clause and (following.role == "possessor" or following.reflexive):
+                votes[following.agreement] += 2
+            elif following.role == "subject" and following.first - name.stop < _PRONOUN_REACH:
+                votes[following.agreement] += 1
+    by_grammar = any(genders == "mn" for _, genders, _ in pronouns(document.parse.language).values())
+    neuter = any("n" in phrases[i].agreement for i in uses) or (
+        by_grammar and votes["n"] > max(votes["m"] + votes["f"], 1)
+    )
+    # A name that goes with "es" is a girl's: Rotkäppchen, Aschenputtel.
+    female, male = votes["f"] + neuter * (1 + votes["n"]), votes["m"] + votes["mn"] * (not neuter)
+    sound = fmean(float(document.probes.female[phrases[i].stop - len(phrases[i].words)]) for i in uses)
+    return 1.5 * math.log((female + 1) / (male + 1)) + max(-1.5, min(1.5, sound / 2)), neuter

@@ -1,18 +1,21 @@
-"""From figures to characters: who is kept, and under which name and id."""
+"""From clusters to characters: who is kept, and under which name and id."""
 
 import math
 import re
 import unicodedata
 from collections import Counter, defaultdict
-from collections.abc import Container, Sequence
-from dataclasses import dataclass
+from collections.abc import Container, Mapping, Sequence, Set
 
-from emplot.language.parse import Parse
-from emplot.language.phrase import Phrase
+import numpy as np
+
+from emplot.language.phrase import Phrase, given_names
 from emplot.language.words import word_list
 from emplot.model.story import Character
-from emplot.narrative.cast.calling import names_of
-from emplot.narrative.cast.figure import Figure, leading_description
+from emplot.narrative.cast.clusters import Clusters
+from emplot.narrative.cast.naming import Roles, names_of
+from emplot.narrative.cast.profile import GENERIC_SORTS, Profile
+from emplot.narrative.mentions.table import NONE
+from emplot.narrative.ranker import Indices
 
 _STORY_TOKENS = 3000  # An unnamed figure needs two mentions up to this length, and more for each doubling.
 _FEW = 4  # While that number is no greater, whoever speaks is kept.
@@ -23,57 +26,60 @@ _LONGEST_ID = 40
 _SPELLED_OUT = str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue", "'": "", "’": ""})
 
 
-@dataclass(slots=True, eq=False)
-class Member:
-    """A character, with the phrases that refer to it."""
+def roster_of(clusters: Clusters, labels: Indices, roles: Roles) -> dict[int, Character]:
+    """The clusters that count as characters, most mentioned first. `labels` has the cluster of each mention."""
+    document, profiles = clusters.document, clusters.profiles
+    nominals: dict[int, list[Phrase]] = defaultdict(list)
+    for mention in np.flatnonzero(document.mentions.is_nominal & (labels != NONE)).tolist():
+        nominals[int(labels[mention])].append(document.phrases[mention])
+    fewest = 2 + round(1.5 * math.log2(max(len(document.parse.tokens) / _STORY_TOKENS, 1)))
+    most = max((profile.size for profile in profiles.values()), default=0)
+    bywords = word_list(document.parse.language, "bywords")
+    kept = [
+        x for x, own in profiles.items() if x in roles.tellers or _is_character(own, nominals[x], fewest, most, bywords)
+    ]
+    kept.sort(key=lambda cluster: -profiles[cluster].size)
+    aliases = _aliases({cluster: nominals[cluster] for cluster in kept}, nominals)
+    names = names_of(clusters, {cluster: nominals[cluster] for cluster in kept}, aliases, roles)
+    characters: dict[int, Character] = {}
+    taken: set[str] = set()
+    for cluster in kept:
+        name, gender = names[cluster], profiles[cluster].likely_gender
+        if cluster == roles.narrator and roles.narrator_name:
+            gender = gender or given_names(document.parse.language).get(name.split()[0])
+        taken.add(key := free_id(name, taken))
+        others = tuple(alias for alias in aliases[cluster] if alias != name)
+        characters[cluster] = Character(key, name, others, gender, narrator=cluster == roles.narrator)
+    return characters
 
-    character: Character
-    phrases: list[Phrase]
 
-
-def roster_of(parse: Parse, figures: Sequence[Figure], narrator_name: str | None) -> list[Member]:
-    """The figures that count as characters, most mentioned first."""
-    fewest = 2 + round(1.5 * math.log2(max(len(parse.tokens) / _STORY_TOKENS, 1)))
-    most = max((len(figure.phrases) for figure in figures), default=0)
-    kept = sorted((x for x in figures if _is_character(parse, x, fewest, most)), key=lambda x: -len(x.phrases))
-    aliases = _aliases(kept)
-    names = names_of(parse, kept, aliases, narrator_name)
-    members: dict[str, Member] = {}
-    for figure in kept:
-        name = names[figure]
-        others = tuple(alias for alias in aliases[figure] if alias != name)
-        key = free_id(name, members)
-        members[key] = Member(Character(key, name, others, figure.likely_gender, figure.narrator), figure.phrases)
-    return list(members.values())
-
-
-def free_id(name: str, taken: Container[str]) -> str:
-    """A readable slug of the name, less its article, and numbered if it is taken."""
+def slug(name: str) -> str:
+    """The name in plain letters, less its article."""
     plain = unicodedata.normalize("NFKD", name.casefold().translate(_SPELLED_OUT))
     words = re.findall(r"[a-z0-9]+", plain.encode("ascii", "ignore").decode())
     articles = word_list("en", "articles") | word_list("de", "articles")
-    slug = "-".join(words[len(words) > 1 and words[0] in articles :])[:_LONGEST_ID].strip("-") or "figure"
-    key, number = slug, 1
-    while key in taken or key == "format":
-        key = f"{slug}-{(number := number + 1)}"
+    return "-".join(words[len(words) > 1 and words[0] in articles :])[:_LONGEST_ID].strip("-") or "figure"
+
+
+def free_id(name: str, taken: Container[str]) -> str:
+    """The name's slug, numbered if it is taken."""
+    key, number = slug(name), 1
+    while key in taken or key in ("format", "passage", "nobody"):
+        key = f"{slug(name)}-{(number := number + 1)}"
     return key
 
 
-def _is_character(parse: Parse, figure: Figure, fewest: int, most: int) -> bool:
-    if figure.narrator:
-        return True
-    nouns = [phrase for phrase in figure.phrases if phrase.kind != "pronoun"]
-    speaks = any(phrase.speaks and not phrase.spoken for phrase in figure.phrases)
-    if not nouns:
-        return len(figure.phrases) >= max(2 * fewest - 2, _FACELESS * most)
-    if all(x.words[-1] in word_list(parse.language, "bywords") for x in nouns):
-        acts = [x for x in nouns if x.role == "subject" and not x.spoken]
-        return (any(x.speaks for x in acts) and len(figure.phrases) > 2) or len(acts) > fewest
-    if figure.named:
-        noticed = len(figure.phrases) > 1 or most < _SKETCH
-        seen = (speaks and figure.gender is not None) or (noticed and (speaks or any(map(_is_on_stage, nouns))))
-        return seen or len(figure.phrases) > 2
-    return _recurs(figure, nouns, fewest, speaks=speaks)
+def _is_character(profile: Profile, nominals: Sequence[Phrase], fewest: int, most: int, bywords: Set[str]) -> bool:
+    speaks = profile.counts["speech tag"] > 0
+    if not nominals:
+        return profile.tells or profile.size >= max(2 * fewest - 2, _FACELESS * most)
+    if all(x.words[-1] in bywords for x in nominals):
+        acts = [x for x in nominals if x.role == "subject" and not x.spoken]
+        return (any(x.speaks for x in acts) and profile.size > 2) or len(acts) > fewest
+    if profile.forms:
+        noticed = profile.size > 1 or most < _SKETCH
+        return (noticed and (speaks or any(map(_is_on_stage, nominals)))) or profile.size > 2
+    return _recurs(profile, nominals, fewest, speaks=speaks)
 
 
 def _is_on_stage(name: Phrase) -> bool:
@@ -81,33 +87,34 @@ def _is_on_stage(name: Phrase) -> bool:
     return name.addressed or (not name.spoken and (bool(name.titles) or name.role in ("subject", "object")))
 
 
-def _recurs(figure: Figure, descriptions: Sequence[Phrase], fewest: int, *, speaks: bool) -> bool:
+def _recurs(profile: Profile, descriptions: Sequence[Phrase], fewest: int, *, speaks: bool) -> bool:
+    if all(x.addressed for x in descriptions) and not speaks:
+        return False
     if speaks and fewest <= _FEW:
         return True
-    if len(descriptions) * 3 < fewest:
+    # A noun that only the encoder takes for a person's has to prove it, by speaking or by being "he" or "she".
+    pronouns = profile.counts["female pronoun"] + profile.counts["male pronoun"]
+    if len(descriptions) * 3 < fewest or (not speaks and pronouns < 2 and not any(x.listed for x in descriptions)):
         return False
-    leading = leading_description(figure)
     # "A man must know his place" means nobody in particular.
-    anybody = leading and leading.sort == "anyone" and all(x.determiner == "indefinite" for x in descriptions)
-    if anybody or all(phrase.spoken and not phrase.addressed for phrase in figure.phrases):
-        return len(figure.phrases) >= _OFFSTAGE * fewest
-    acts = any(phrase.role == "subject" for phrase in figure.phrases) or len(descriptions) < len(figure.phrases)
-    return len(figure.phrases) + speaks >= fewest + 2 * (not acts)
+    anybody = profile.sort == "anyone" and all(x.determiner == "indefinite" for x in descriptions)
+    if anybody or not profile.counts["narrated"] or (profile.sort in GENERIC_SORTS and fewest > _FEW and not speaks):
+        return profile.size >= _OFFSTAGE * fewest
+    acts = profile.counts["subject"] or profile.counts["pronoun"]
+    return profile.size + speaks >= fewest + 2 * (not acts)
 
 
-def _aliases(figures: Sequence[Figure]) -> dict[Figure, list[str]]:
-    """Each form of a name, and each description that recurs, goes to the figure that has most of its uses."""
-    uses: dict[str, Counter[Figure]] = defaultdict(Counter)
-    names = set()
-    for figure in figures:
-        for phrase in figure.phrases:
-            if phrase.kind != "pronoun":
-                uses[phrase.form][figure] += 1
-            if phrase.kind == "name":
-                names.add(phrase.form)
-    found: dict[Figure, list[str]] = defaultdict(list)
+def _aliases(kept: Mapping[int, Sequence[Phrase]], everyone: Mapping[int, Sequence[Phrase]]) -> dict[int, list[str]]:
+    """Each form of a name, and each description that recurs and hardly ever means another."""
+    uses: dict[str, Counter[int]] = defaultdict(Counter)
+    for cluster, phrases in everyone.items():
+        for phrase in phrases:
+            uses[phrase.form][cluster] += 1
+    names = {phrase.form for phrases in kept.values() for phrase in phrases if phrase.kind == "name"}
+    found: dict[int, list[str]] = defaultdict(list)
     for form, owners in sorted(uses.items(), key=lambda item: (item[0] not in names, -item[1].total(), item[0])):
-        figure, count = owners.most_common(1)[0]
-        if form in names or (count >= max(2, len(figure.phrases) / 100) and count * 4 >= owners.total() * 3):
-            found[figure].append(form)
+        cluster, count = owners.most_common(1)[0]
+        usual = cluster in kept and count >= max(2, len(kept[cluster]) / 40) and count * 4 >= owners.total() * 3
+        if form in names or usual:
+            found[cluster].append(form)
     return found

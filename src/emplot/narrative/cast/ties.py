@@ -1,80 +1,116 @@
-"""What the whole book shows of two figures: signs that they are two people, and signs that they are one."""
+"""What a book shows of two clusters of mentions: signs that they are two people, and signs that they are one."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Mapping, Sequence
-from itertools import combinations, groupby, pairwise
+from collections.abc import Iterator
+from itertools import pairwise
 
-from emplot.language.people import are_joined
-from emplot.language.phrase import Phrase
-from emplot.narrative.cast.figure import Figure, genders_differ
-from emplot.narrative.cast.page import Page
+import numpy as np
 
-# meet: nouns or names in one clause; touch: the same with a pronoun; share: nouns or names in one sentence;
-# converse: take turns in talk; discuss: one talks of or to the other; resume: has the next turn but one;
-# answer: replies when the other is called; follow, precede: is the nearest earlier or later figure that could be it.
-TIES = ("meet", "touch", "share", "converse", "discuss", "resume", "answer", "follow", "precede")
+from emplot.language.people import are_joined, joins_names
+from emplot.narrative.mentions import Document
+from emplot.narrative.mentions.table import NONE, lookup
+from emplot.narrative.ranker import Indices, Mask
 
-Ties = dict[Figure, Counter[tuple[str, Figure]]]
-_Tie = tuple[str, Phrase, Phrase]
+TIES = {
+    "acts on": "one acts on, owns or is joined by 'and' to the other, with no third-person pronoun to doubt",
+    "converses": "speech tags give them a turn and the reply to it, or one calls the other",
+    "may act on": "as 'acts on', but through a pronoun",
+    "may converse": "as 'converses', but with a speaker who is inferred",
+    "shares sentence": "both are named or described in one sentence",
+    "discusses": "one speaks of the other",
+    "answers": "one speaks just before or after the other is called",
+    "resumes": "one has the next turn but one after the other",
+    "follows": "one is the next that the narration names or describes",
+    "near": "the same where one of the two is in speech",
+    "equals": "apposition or 'to be' makes them one",
+    "renames": "the text gives one the other's name: 'known as', 'alias', 'my name is'",
+}
+Ties = dict[int, dict[int, Counter[str]]]
 
-_MOST_IN_SENTENCE = 8
-_NEIGHBOURS = 12  # Phrases that are looked through for the nearest figure.
+_NEAR = 100  # Tokens.
+_SENTENCE_REACH = 4  # Nominal mentions that each is compared with, which keeps a list of guests from counting much.
 
 
-def ties_of(page: Page, figures: Sequence[Figure]) -> Ties:
-    """For each figure, how often it has each kind of tie with each other."""
-    owner = {phrase: figure for figure in figures for phrase in figure.phrases}
-    phrases = [phrase for phrase in page.phrases if phrase in owner]
-    ties: Ties = defaultdict(Counter)
-    for kind, one, other in (*_in_sentences(page, phrases), *_in_talk(page)):
-        if one in owner and other in owner and owner[one] is not owner[other]:
-            ties[owner[one]][kind, owner[other]] += 1
-            ties[owner[other]][kind, owner[one]] += 1
-    for kind, one, other in _neighbours(phrases, owner):
-        ties[owner[one]][kind, owner[other]] += 1
+def ties_of(document: Document, labels: Indices, speakers: Indices) -> Ties:
+    """For each two clusters, the count of each of the `TIES`, the same in both directions.
+
+    `labels` has the cluster of each mention, and `speakers` that of each turn's speaker; either may be NONE.
+    """
+    ties: Ties = defaultdict(lambda: defaultdict(Counter))
+    between_mentions = ((kind, labels[one], labels[other]) for kind, one, other in _in_text(document, labels))
+    for kind, ones, others in (*between_mentions, *_in_talk(document, labels, speakers)):
+        known = (ones != NONE) & (others != NONE) & (ones != others)
+        for (one, other), count in Counter(zip(ones[known].tolist(), others[known].tolist(), strict=True)).items():
+            ties[one][other][kind] += count
+            ties[other][one][kind] += count
     return ties
 
 
-def _in_sentences(page: Page, phrases: Sequence[Phrase]) -> Iterator[_Tie]:
-    at = {i: phrase for phrase in phrases for i in range(phrase.first, phrase.stop)}
-    for phrase in phrases:
-        acted_on = phrase.role in ("object", "other") and not (phrase.reflexive or phrase.addressed)
-        for token in (phrase.subject if acted_on and phrase.same_as is None else None, phrase.owner):
-            if (other := at.get(-1 if token is None else token)) and other.spoken == phrase.spoken:
-                guessed = any(x.kind == "pronoun" and x.person == 3 for x in (phrase, other))
-                yield "touch" if guessed else "meet", phrase, other
-    yield from (("meet", one, other) for one, other in pairwise(phrases) if are_joined(page.parse, one, other))
-    nouns = (phrase for phrase in phrases if phrase.kind != "pronoun")
-    for _, sentence in groupby(nouns, lambda phrase: page.parse.tokens[phrase.head].sentence):
-        for one, other in combinations(list(sentence)[:_MOST_IN_SENTENCE], 2):
-            if one.spoken == other.spoken:
-                yield "share", one, other
+def is_explicit(document: Document) -> Mask:
+    """Which mentions need no guess: names, descriptions, and the narrator's "I"."""
+    table = document.mentions
+    explicit: Mask = table.is_nominal | ((table.person == 1) & (table.depth == 0))
+    return explicit
 
 
-def _in_talk(page: Page) -> Iterator[_Tie]:
-    for turn in page.turns:
-        if turn.tag and turn.after:
-            if turn.after.tag:
-                yield "converse", turn.tag, turn.after.tag
-            if turn.after.after and turn.after.after.tag:
-                yield "resume", turn.tag, turn.after.after.tag
-        for phrase in turn.phrases:
-            if phrase.kind != "pronoun" and turn.tag:
-                yield "discuss", turn.tag, phrase
-            if phrase.addressed:
-                yield from (("answer", phrase, voice) for voice in turn.partners)
+def _in_text(document: Document, labels: Indices) -> Iterator[tuple[str, Indices, Indices]]:
+    table, phrases, explicit = document.mentions, document.phrases, is_explicit(document)
+    reflexive = np.fromiter((phrase.reflexive for phrase in phrases), np.bool_)
+    indefinite = np.fromiter((phrase.determiner == "indefinite" for phrase in phrases), np.bool_)
+    free = ~(table.is_vocative | table.is_predicate | reflexive | indefinite) & (table.same_as == NONE)
+    acted_on = np.flatnonzero(free & table.is_object & (table.subject != NONE))
+    owned = np.flatnonzero(~table.is_predicate & (table.owner != NONE))
+    joined = np.flatnonzero([are_joined(document.parse, *phrases[i : i + 2]) for i in range(len(phrases) - 1)])
+    for ones, others in ((acted_on, table.subject[acted_on]), (owned, table.owner[owned]), (joined, joined + 1)):
+        together, sure = table.turn[ones] == table.turn[others], explicit[ones] & explicit[others]
+        yield "acts on", ones[together & sure], others[together & sure]
+        yield "may act on", ones[together & ~sure], others[together & ~sure]
+
+    equated = np.flatnonzero(table.is_nominal & (table.same_as != NONE) & ~table.is_vocative)
+    yield "equals", equated, table.same_as[equated]
+    renamed = np.flatnonzero([x.renames and x.same_as is not None for x in phrases])
+    renamed = renamed[table.same_as[renamed] != NONE]
+    yield "renames", renamed, table.same_as[renamed]
+    names = np.flatnonzero(table.is_name)
+    aliased = np.flatnonzero([joins_names(document.parse, phrases[i], phrases[j]) for i, j in pairwise(names.tolist())])
+    yield "renames", names[aliased], names[aliased + 1]
+
+    nominals = np.flatnonzero(table.is_nominal & (labels != NONE))
+    for step in range(1, _SENTENCE_REACH + 1):
+        ones, others = nominals[:-step], nominals[step:]
+        shared = (table.sentence[ones] == table.sentence[others]) & (table.turn[ones] == table.turn[others])
+        shared &= table.same_as[others] != ones
+        yield "shares sentence", ones[shared], others[shared]
+    narrated = nominals[table.depth[nominals] == 0]
+    ones, others = narrated[:-1], narrated[1:]
+    close = (table.first[others] - table.first[ones] < _NEAR) & (table.sentence[ones] != table.sentence[others])
+    yield "follows", ones[close], others[close]
+    ones, others = nominals[:-1], nominals[1:]
+    close = (table.first[others] - table.first[ones] < _NEAR) & (table.turn[ones] != table.turn[others])
+    yield "near", ones[close], others[close]
 
 
-def _neighbours(phrases: Sequence[Phrase], owner: Mapping[Phrase, Figure]) -> Iterator[_Tie]:
-    genders = {figure: figure.likely_gender for figure in owner.values()}
-    for place, phrase in enumerate(phrases):
-        figure = owner[phrase]
-        if figure.named or figure.narrator or (phrase.kind == "pronoun" and figure.nouns):
-            continue
-        earlier, later = phrases[max(place - _NEIGHBOURS, 0) : place], phrases[place + 1 : place + 1 + _NEIGHBOURS]
-        for kind, near in (("follow", reversed(earlier)), ("precede", iter(later))):
-            fitting = (
-                x for x in near if owner[x] is not figure and not genders_differ(genders[owner[x]], genders[figure])
-            )
-            if other := next((x for x in fitting if not owner[x].narrator), None):
-                yield kind, phrase, other
+def _in_talk(document: Document, labels: Indices, speakers: Indices) -> Iterator[tuple[str, Indices, Indices]]:
+    table, turns = document.mentions, document.turns
+    tagged = np.where(np.append(is_explicit(document), False)[turns.tag], lookup(labels, turns.tag), NONE)
+    inferred = np.where(tagged == NONE, speakers, NONE)
+    yield "converses", tagged, lookup(tagged, turns.reply)
+    yield "may converse", tagged, np.where(turns.reply == NONE, lookup(tagged, turns.after), NONE)
+    yield "may converse", inferred, lookup(speakers, turns.after)
+    yield "may converse", tagged, lookup(inferred, turns.after)
+    yield "resumes", tagged, lookup(tagged, lookup(turns.after, turns.after))
+
+    called = np.flatnonzero(table.is_vocative & (table.same_as == NONE))
+    own = table.turn[called]
+    yield "converses", labels[called], tagged[own]
+    yield "may converse", labels[called], inferred[own]
+    for neighbours in (turns.before, turns.after):
+        other = lookup(speakers, neighbours[own])
+        yield "answers", labels[called], np.where(other != speakers[own], other, NONE)
+    discussed = np.flatnonzero(table.is_nominal & ~table.is_vocative & (table.turn != NONE) & (table.same_as == NONE))
+    yield "discusses", labels[discussed], speakers[table.turn[discussed]]
+    own_names = np.flatnonzero(
+        table.is_name & ~table.is_possessor & ~table.is_vocative & (lookup(table.person, table.same_as) == 1)
+    )
+    own_names = own_names[(table.turn[own_names] == NONE) | (lookup(turns.tag, table.turn[own_names]) != NONE)]
+    yield "renames", labels[own_names], labels[table.same_as[own_names]]

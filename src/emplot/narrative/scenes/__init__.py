@@ -6,7 +6,7 @@ from emplot.language.clause import Clause
 from emplot.language.encoder import Encoding
 from emplot.language.parse import Parse
 from emplot.model.story import Speech
-from emplot.model.text import Text
+from emplot.model.text import Span, Text
 from emplot.narrative.scenes.boundaries import MIN_WORDS, first_sentences, threshold_for
 from emplot.narrative.scenes.breaks import marked_breaks
 from emplot.narrative.scenes.network import chances
@@ -20,16 +20,18 @@ def find_scene_starts(
     encoding: Encoding,
     clauses: Sequence[Clause],
     speech: Sequence[Speech],
+    tellings: Sequence[Span] = (),
     min_words: int | None = None,
 ) -> list[int]:
     """The offsets at which scenes begin, from 0 on. A scene of fewer than `min_words` joins its neighbour.
 
-    The cast is not consulted, so that a correction of it leaves the scenes and their numbers as they were.
+    Each telling begins and ends one. Who is who is not consulted, so that a correction of that leaves the
+    scenes and their numbers as they were.
     """
     sentences = describe_sentences(parse, encoding, clauses, speech)
     if len(sentences.starts) < 2:
         return [0]
-    weights, breaks = arrays("scenes"), marked_breaks(text, parse, sentences)
+    weights, breaks = arrays("scenes"), marked_breaks(text, parse, sentences, tellings)
     threshold = threshold_for(int(sentences.places[-1]), float(weights[f"threshold {text.language}"]))
     shortest = MIN_WORDS if min_words is None else min_words
     rows = first_sentences(chances(sentences, weights), sentences.places, breaks, threshold, shortest)

@@ -1,18 +1,25 @@
-"""The breaks that the author marked: chapters, and dividers such as `* * *`."""
+"""The breaks that the author marked: chapters, dividers such as `* * *`, and changes of teller."""
+
+from collections.abc import Sequence
 
 import numpy as np
 
 from emplot.language.parse import Parse
-from emplot.model.text import Text
+from emplot.model.text import Span, Text
 from emplot.narrative.scenes.sentences import Sentences
 from emplot.reading.typography import is_divider
 
 
-def marked_breaks(text: Text, parse: Parse, sentences: Sentences) -> dict[int, int]:
+def marked_breaks(text: Text, parse: Parse, sentences: Sentences, tellings: Sequence[Span] = ()) -> dict[int, int]:
     """The number of each sentence that follows a break, with the offset at which its scene begins."""
     paragraphs = [parse.span(tokens) for tokens in parse.paragraphs]
     dividers = [span.end for span in paragraphs if is_divider(text.content[span.start : span.end])]
-    rows = np.searchsorted(sentences.starts, dividers).tolist()
+    # A tale may begin inside the sentence that introduces it.
+    sentence_starts = (
+        parse.sentences[parse.tokens[tokens.start].sentence].start for x in tellings if (tokens := parse.covering(x))
+    )
+    edges = [*(parse.tokens[start].start for start in sentence_starts), *(telling.end for telling in tellings)]
+    rows = np.searchsorted(sentences.starts, dividers + edges).tolist()
     breaks = {row: int(sentences.starts[row]) for row in rows if row < len(sentences.starts)}
     for chapter in reversed(text.chapters):
         breaks[int(np.searchsorted(sentences.starts, chapter.start))] = chapter.start

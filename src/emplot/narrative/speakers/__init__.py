@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 
 from emplot.language.parse import Parse
-from emplot.model.story import Character, Mention, Speech
+from emplot.model.story import Gender, Mention, Speech, Telling
 from emplot.model.text import place_of
 from emplot.narrative.speakers.evidence import NOBODY, Evidence, Table, evidence_of, frame_subject
 from emplot.narrative.speakers.exchange import speakers_of
@@ -11,7 +11,7 @@ from emplot.narrative.speakers.hearers import called_hearer, frame_hearer, speak
 from emplot.narrative.speakers.ranker import rank
 from emplot.narrative.speakers.references import Guess, Reference, References, attributed, references_of
 from emplot.narrative.speakers.told import with_teller
-from emplot.narrative.speakers.turns import Turn, is_reply, turns_of
+from emplot.narrative.speakers.turns import Turn, is_reply
 
 # Below these probabilities a guess is wrong four times in five on the development novels, and nobody is named.
 LIKELY_SPEAKER = 0.2
@@ -21,15 +21,21 @@ ANSWERED = 0.5  # A reply is meant for the last speaker, though the ranker does 
 
 
 def attribute_speakers(
-    parse: Parse, speech: Sequence[Speech], characters: Sequence[Character], mentions: Sequence[Mention]
+    parse: Parse,
+    speech: Sequence[Speech],
+    turns: Sequence[Turn],
+    genders: Mapping[str, Gender | None],
+    mentions: Sequence[Mention],
+    tellings: Sequence[Telling] = (),
 ) -> tuple[Speech, ...]:
     """The same speech in the same order, with speakers and addressees where they can be told.
 
-    `speech` is sorted by start. `mentions` need not hold the "I" and "you" of dialogue, which follow from the result.
+    `speech` is sorted by start, and `turns` are those of its direct spans. `genders` has everyone who may speak.
+    `mentions` need not hold the "I" and "you" of dialogue, which follow from the result.
     """
     unattributed = [span for span in speech if span.kind == "direct"]
     references = references_of(parse, unattributed, mentions)
-    direct = list(_with_speakers(parse, unattributed, characters, references))
+    direct = list(_with_speakers(parse, unattributed, turns, genders, references, tellings))
     remaining = iter(direct)
     found: list[Speech] = []
     previous = None
@@ -44,15 +50,19 @@ def attribute_speakers(
 
 
 def _with_speakers(
-    parse: Parse, direct: Sequence[Speech], characters: Sequence[Character], references: References
+    parse: Parse,
+    direct: Sequence[Speech],
+    turns: Sequence[Turn],
+    genders: Mapping[str, Gender | None],
+    references: References,
+    tellings: Sequence[Telling],
 ) -> Iterator[Speech]:
-    if not (direct and characters):
+    if not (direct and genders):
         yield from direct
         return
-    turns = turns_of(parse, direct)
-    evidence = evidence_of(parse, turns, references, characters)
-    speaks, hears = (_by_character(table, evidence, characters) for table in rank(evidence))
-    guesses = speakers_of(parse, turns, references, speaks, {x.id: x.gender for x in characters})
+    evidence = evidence_of(parse, turns, references, genders, tellings)
+    speaks, hears = (_by_character(table, evidence, list(genders)) for table in rank(evidence))
+    guesses = speakers_of(parse, turns, references, speaks, genders)
     speakers = [guess if guess and guess.certainty >= LIKELY_SPEAKER else None for guess in guesses]
     for row, (turn, speaker) in enumerate(zip(turns, speakers, strict=True)):
         answered = speakers[row - 1] if row and is_reply(parse, turns[row - 1], turn) else None
@@ -68,9 +78,9 @@ def _doubted(speaker: Guess | None, subject: Reference | None) -> Guess | None:
     return speaker
 
 
-def _by_character(table: Table, evidence: Evidence, characters: Sequence[Character]) -> list[dict[str, float]]:
+def _by_character(table: Table, evidence: Evidence, characters: Sequence[str]) -> list[dict[str, float]]:
     return [
-        {characters[who].id: chance for who, chance in zip(candidates, chances, strict=True) if who != NOBODY}
+        {characters[who]: chance for who, chance in zip(candidates, chances, strict=True) if who != NOBODY}
         for candidates, chances in zip(evidence.candidates.tolist(), table.tolist(), strict=True)
     ]
 

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from emplot.language.parse import Parse
-from emplot.model.story import Character, Gender
+from emplot.model.story import Gender, Telling, teller_at
 from emplot.narrative.speakers.frames import LONGEST_SUBJECT
 from emplot.narrative.speakers.references import Reference, References, among, place_from
 from emplot.narrative.speakers.turns import Turn
@@ -55,11 +55,13 @@ class Evidence:
 
 
 def evidence_of(
-    parse: Parse, turns: Sequence[Turn], references: References, characters: Sequence[Character]
+    parse: Parse,
+    turns: Sequence[Turn],
+    references: References,
+    cast: Mapping[str, Gender | None],
+    tellings: Sequence[Telling],
 ) -> Evidence:
-    cast = {character.id: character for character in characters}
-    numbers = {character.id: number for number, character in enumerate(characters)}
-    narrators = [character.id for character in characters if character.narrator]
+    numbers = {character: number for number, character in enumerate(cast)}
     spoken = [among(turn.tokens, references.spoken) for turn in turns]
     candidates = np.full((len(turns), CANDIDATES), NOBODY, np.int32)
     cues = np.zeros((len(turns), CANDIDATES, len(CUES)), np.float32)
@@ -78,10 +80,12 @@ def evidence_of(
         called = [reference.character for turn in near for reference in turn if reference.part == "called"]
         ranked = sorted(known, key=lambda who: -known[who].get("before weight", 0) - known[who].get("after weight", 0))
         first = [subject.character] if subject else []
+        teller = teller_at(parse.tokens[turn.tokens.start].start, tellings)
+        narrators = [teller] if teller and teller in numbers else []
         chosen = list(dict.fromkeys([*first, *ranked[: CANDIDATES // 2], *narrators, *called, *ranked]))[:CANDIDATES]
         for column, who in enumerate(chosen):
             candidates[row, column] = numbers[who]
-            known[who] |= {"gender fits": _fit(gender, cast[who].gender), "narrator": cast[who].narrator}
+            known[who] |= {"gender fits": _fit(gender, cast[who]), "narrator": who in narrators}
             cues[row, column, [_COLUMN[cue] for cue in known[who]]] = list(known[who].values())
         beside_verb = subject and turn.frame and abs(subject.head - turn.frame.verb) <= LONGEST_SUBJECT
         if subject and beside_verb and (subject.kind != "pronoun" or parse.tokens[subject.head].has("Person=1")):
@@ -95,13 +99,15 @@ def frame_subject(turn: Turn, references: References) -> Reference | None:
     return subject if subject and subject.part != "owner" else None
 
 
-def _frame_gender(parse: Parse, turn: Turn, subject: Reference | None, cast: Mapping[str, Character]) -> Gender | None:
+def _frame_gender(
+    parse: Parse, turn: Turn, subject: Reference | None, cast: Mapping[str, Gender | None]
+) -> Gender | None:
     if not turn.frame or turn.frame.subject is None:
         return None
     word = parse.tokens[turn.frame.subject]
     if word.pos == "PRON" and (word.has("Gender=Fem") or word.has("Gender=Masc")):
         return "female" if word.has("Gender=Fem") else "male"
-    return cast[subject.character].gender if subject else None
+    return cast[subject.character] if subject else None
 
 
 def _fit(wanted: Gender | None, gender: Gender | None) -> float:
@@ -109,7 +115,7 @@ def _fit(wanted: Gender | None, gender: Gender | None) -> float:
 
 
 def _surroundings(
-    turn: Turn, told: Sequence[Reference], gender: Gender | None, cast: Mapping[str, Character]
+    turn: Turn, told: Sequence[Reference], gender: Gender | None, cast: Mapping[str, Gender | None]
 ) -> defaultdict[str, dict[str, float]]:
     """For each character, how far off and how manyth their nearest mention, subject and name is on either side."""
     known: defaultdict[str, dict[str, float]] = defaultdict(dict)
@@ -130,7 +136,7 @@ def _surroundings(
         for cue, distances in nearest.items():
             for rank, (who, distance) in enumerate(distances.items()):
                 known[who] |= {f"{side} {cue}": distance, f"{side} {cue} rank": rank}
-        for rank, who in enumerate(who for who in nearest["name"] if _fit(gender, cast[who].gender) > -2):
+        for rank, who in enumerate(who for who in nearest["name"] if _fit(gender, cast[who]) > -2):
             known[who][f"{side} fitting rank"] = rank
         for who, weight in weights.items():
             known[who][f"{side} weight"] = weight

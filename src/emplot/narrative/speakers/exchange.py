@@ -10,7 +10,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from emplot.language.parse import Parse
+from emplot.language.parse import Parse, Token
 from emplot.model.story import Gender
 from emplot.narrative.speakers.evidence import frame_subject
 from emplot.narrative.speakers.hearers import named_hearer
@@ -71,7 +71,7 @@ def _weighed(
         if subject and word and (named or word.has("Person=1")):
             return {subject.character: 1.0}
         is_label = parse.tokens[frame.verb].text == ":"
-        if word and not subject and (is_label or word.has("PronType=Ind")):
+        if word and not subject and (is_label or _is_indefinite(parse, word)):
             return {None: 1.0}
     hearer = named_hearer(parse, turn, references)
     pronoun = word if word and word.pos == "PRON" else None
@@ -86,6 +86,11 @@ def _weighed(
             weight *= OTHER_GENDER
         found[who] = weight * known
     return _normal(found)
+
+
+def _is_indefinite(parse: Parse, word: Token) -> bool:
+    """As "somebody" and "a voice" are, which bring in someone new and so mean none of those who stand by."""
+    return word.has("PronType=Ind") or any(child.has("Definite=Ind") for child in parse.children(word))
 
 
 def _is_stranger(parse: Parse, turn: Turn, references: References) -> bool:

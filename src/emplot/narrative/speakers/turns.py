@@ -1,5 +1,6 @@
 """Direct speech as turns: what one speaker says without another coming between."""
 
+from bisect import bisect_right
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise
@@ -7,6 +8,7 @@ from itertools import pairwise
 from emplot.language.parse import Parse
 from emplot.model.story import Speech
 from emplot.narrative.speakers.frames import Frame, frame_after, frame_before
+from emplot.narrative.speech.labels import WIDEST_GAP, speaker_labels
 from emplot.narrative.speech.marks import DOUBLE_MARKS, SINGLE_MARKS
 
 LONGEST_ASIDE = 40  # Tokens of narration inside a turn. After more, the speaker is asked for anew.
@@ -41,6 +43,7 @@ def turns_of(parse: Parse, direct: Sequence[Speech]) -> list[Turn]:
     run_on = {
         parse.tokens[piece.start].paragraph for last, piece in pairwise(pieces) if _follows_at_once(parse, last, piece)
     }
+    labels = speaker_labels(parse) if pieces else []
     turns: list[Turn] = []
     for place, piece in enumerate(pieces):
         since = pieces[place - 1].stop if place else 0
@@ -52,7 +55,9 @@ def turns_of(parse: Parse, direct: Sequence[Speech]) -> list[Turn]:
         leading = frame_before(parse, lead or range(since, piece.start))
         if leading and turns:
             leading = _with_shared_subject(parse, leading, turns[-1])
-        if turns and _goes_on(parse, turns[-1], turn, leading, direct):
+        if label := _label_of(parse, piece, labels):
+            turn = replace(turn, frame=Frame(label[-1], label[-1], "saying", label, private=False, plural=False))
+        elif turns and _goes_on(parse, turns[-1], turn, leading, direct):
             last = turns.pop()
             places, joined = last.places + turn.places, last.pieces + turn.pieces
             turn = Turn(places, joined, last.lead, trail, last.frame or turn.frame, shared)
@@ -62,19 +67,35 @@ def turns_of(parse: Parse, direct: Sequence[Speech]) -> list[Turn]:
     return turns
 
 
+def _label_of(parse: Parse, piece: range, labels: Sequence[range]) -> range | None:
+    """The label that the piece of speech follows, in a play."""
+    number = bisect_right(labels, piece.start, key=lambda label: label.start) - 1
+    if number < 0:
+        return None
+    last = parse.tokens[labels[number].start].paragraph
+    following = parse.tokens[labels[number + 1].start].paragraph if number + 1 < len(labels) else None
+    reach = WIDEST_GAP if following is not None and following - last <= WIDEST_GAP + 1 else 1
+    return labels[number] if parse.tokens[piece.start].paragraph - last <= reach else None
+
+
 def is_reply(parse: Parse, last: Turn, turn: Turn) -> bool:
     """Whether the turn opens anew straight after the last one, with nothing between them but that one's frame."""
-    if parse.tokens[turn.tokens.start].text[0].isalnum():
-        return False
     between = parse.tokens[last.tokens.stop : turn.tokens.start]
+    one_paragraph = parse.tokens[last.tokens[-1]].paragraph == parse.tokens[turn.tokens.start].paragraph
+    if not _has_mark(parse, turn) and not (one_paragraph and (not between or between[-1].text == "--")):
+        return False
     words = [token for token in between if token.text[0].isalnum()]
     if words and not (last.frame and all(token.i in last.frame.tokens for token in words)):
         return False
-    if parse.tokens[last.tokens[-1]].paragraph != parse.tokens[turn.tokens.start].paragraph:
+    if not one_paragraph:
         return True
     if words:
         return between[-1].text == "--"
     return _follows_at_once(parse, last.pieces[-1], turn.pieces[0])
+
+
+def _has_mark(parse: Parse, turn: Turn) -> bool:
+    return not parse.tokens[turn.tokens.start].text[0].isalnum()
 
 
 def _after(parse: Parse, trail: range, until: int) -> range:
@@ -126,7 +147,7 @@ def _goes_on(parse: Parse, last: Turn, turn: Turn, leading: Frame | None, direct
     if leading or between[-1].text == ":" or (turn.frame and last.frame):
         return False
     sentences = sum(token.text in _ENDINGS for token in between)
-    if sentences and (turn.run_on or between[-1].text == "--"):
+    if sentences and ((turn.run_on and _has_mark(parse, turn)) or between[-1].text == "--"):
         return False
     return sentences <= (last.frame is not None and last.frame.verb >= last.tokens.stop)
 

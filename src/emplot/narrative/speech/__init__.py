@@ -4,6 +4,7 @@ from emplot.language.encoder import Encoding
 from emplot.language.parse import Parse
 from emplot.model.story import Speech
 from emplot.narrative.speech.features import token_features
+from emplot.narrative.speech.labels import labelled_speech, speaker_labels
 from emplot.narrative.speech.spans import direct_speech, told_speech
 from emplot.narrative.speech.tagger import UNKNOWN, chances, trained
 from emplot.narrative.speech.utterances import utterances_in
@@ -20,6 +21,11 @@ def find_speech(parse: Parse, encoding: Encoding) -> tuple[Speech, ...]:
     vocabulary, weights = trained()
     features = token_features(parse, quotations, lambda cue: vocabulary.get(cue, UNKNOWN))
     tagged = chances(features, encoding, weights)
-    direct = direct_speech(parse, quotations, features, tagged)
+    labelled = labelled_speech(parse)
+    scripted = {parse.tokens[parse.covering(span).start].paragraph for span in labelled}
+    scripted |= {parse.tokens[label.start].paragraph for label in speaker_labels(parse)}
+    others = direct_speech(parse, quotations, features, tagged)
+    others = [span for span in others if parse.tokens[parse.covering(span).start].paragraph not in scripted]
+    direct = sorted(labelled + others, key=lambda speech: speech.start)
     found = [*direct, *told_speech(parse, direct, features, tagged)]
     return tuple(sorted(found, key=lambda speech: (speech.start, -speech.end)))

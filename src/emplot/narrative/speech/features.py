@@ -13,13 +13,15 @@ from numpy.typing import NDArray
 from emplot.language.parse import Parse, Token
 from emplot.language.words import word_list
 from emplot.narrative.speech.quotations import Quotation
+from emplot.narrative.speech.tags import bare_tags
 from emplot.narrative.speech.verbs import act_of, names_speech
 
 Numbers = NDArray[np.int32]
 
 COLUMNS = 11
 NEUTRAL_COLUMNS = 6  # The first columns. The others hold the language's own words and labels.
-MARKS_NEARBY = 2000  # Tokens. This near to quoted speech, speech without marks is unexpected.
+MARKS_NEARBY = 2000  # Tokens. This near to quoted speech, speech without marks is unexpected,
+BARE_SHARE = 0.2  # unless there are so many tags without marks for each quotation.
 
 _NEUTRAL_MORPHOLOGY = ("Person", "Tense", "VerbForm", "Poss")
 _AUXILIARY = ("aux", "auxpass")
@@ -78,13 +80,17 @@ def _opens(parse: Parse, token: Token) -> str:
 
 def _quoted(parse: Parse, quotations: Sequence[Quotation]) -> tuple[list[str], list[bool]]:
     """For each token, the kind of quotation that it is in, and whether the text around it uses quotation marks."""
-    quoted, marked = ["no"] * len(parse.tokens), np.zeros(len(parse.tokens), bool)
+    quoted = ["no"] * len(parse.tokens)
+    signs = np.zeros((2, len(parse.tokens) + 2 * MARKS_NEARBY + 1), np.int32)
     for quotation in quotations:
         inside = parse.covering(quotation)
         quoted[inside.start : inside.stop] = [quotation.bounds] * len(inside)
         if quotation.bounds in ("closed", "continued"):
-            marked[max(0, inside.start - MARKS_NEARBY) : inside.stop + MARKS_NEARBY] = True
-    return quoted, marked.tolist()
+            signs[0, [inside.start, inside.stop + 2 * MARKS_NEARBY]] += (1, -1)
+    for bare in bare_tags(parse, [kind != "no" for kind in quoted]):
+        signs[1, [bare.tag.start, bare.tag.start + 2 * MARKS_NEARBY]] += (1, -1)
+    with_marks, without = signs.cumsum(axis=1)[:, MARKS_NEARBY : MARKS_NEARBY + len(parse.tokens)]
+    return quoted, ((with_marks > 0) & (without < np.maximum(with_marks * BARE_SHARE, 2))).tolist()
 
 
 def _clause_verbs(parse: Parse) -> tuple[Numbers, Numbers]:

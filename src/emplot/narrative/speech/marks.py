@@ -24,12 +24,16 @@ AGAINST_SPACING = 4.0  # Reading a mark the other way than its spacing says, as 
 AGAINST_SHAPE = 1.5
 IGNORED = 5.0  # A mark that is taken for a misprint.
 DOUBTFUL = 0.5  # An apostrophe that is taken for a mark.
+PLURAL_POSSESSIVE = 2.0  # The same in "the millers' dog", which costs more than a speech that goes on after a break.
 UNLISTED_ELISION = 1.5  # An apostrophe before a word in lower case that is not known to lose its first letters,
 UNLISTED_NAME = 3.5  # and before one with a capital: 'Change, 'Arry.
 
 _MARK = re.compile(f"[{DOUBLE_MARKS}{SINGLE_MARKS}]")
 _WORD = re.compile(r"\w+")
 _SHORT_YEAR = re.compile(r"\d\ds?")
+_INCHES = '"”'
+_MEASURE = re.compile(r"[\d½¼¾]\Z")
+_POSSESSIVE = re.compile(r"s.\s+\w")
 _DASHES = "-—–―"
 
 
@@ -86,6 +90,8 @@ def _mark(content: str, offset: int, leaning: int, votes: Counter[tuple[str, int
     shape = content[offset]
     opens, closes = votes[shape, 1], votes[shape, -1]
     habit = 1 if opens > 4 * closes else -1 if closes > 4 * opens else 0
+    if shape in _INCHES and _MEASURE.search(content, max(offset - 8, 0), offset):
+        return Mark(offset, "double", inf, DOUBTFUL, 0.0)  # Inches, unless a speech is open.
     if shape in DOUBLE_MARKS:
         against = AGAINST_SPACING if leaning else AGAINST_SHAPE
         way = leaning or habit
@@ -97,7 +103,8 @@ def _mark(content: str, offset: int, leaning: int, votes: Counter[tuple[str, int
         elision = IGNORED if not word else UNLISTED_ELISION if word.group().islower() else UNLISTED_NAME
         return Mark(offset, "single", 0.0, inf, elision)
     if leaning < 0 and content[offset - 1 : offset].isalnum():
-        return Mark(offset, "single", inf, DOUBTFUL, 0.0)
+        owns = _POSSESSIVE.match(content, offset - 1)
+        return Mark(offset, "single", inf, PLURAL_POSSESSIVE if owns else DOUBTFUL, 0.0)
     if leaning < 0:
         return Mark(offset, "single", inf, 0.0, IGNORED)
     return Mark(offset, "single", AGAINST_SHAPE * (habit < 0), AGAINST_SHAPE * (habit > 0), UNLISTED_ELISION)

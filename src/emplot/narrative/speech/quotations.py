@@ -61,9 +61,13 @@ _Readings = dict[_Stack, tuple[float, _Step | None]]
 def find_quotations(parse: Parse) -> list[Quotation]:
     """The text's quotations in order, whether or not they are speech. They do not overlap."""
     paragraphs = [parse.span(tokens) for tokens in parse.paragraphs]
+    return _with_dashes(parse.content, paragraphs, quotations_within(parse, paragraphs))
+
+
+def quotations_within(parse: Parse, paragraphs: list[Span]) -> list[Quotation]:
+    """What the outermost marks in those stretches of the text hold."""
     marks = marks_by_paragraph(parse, paragraphs)
-    marked = list(_quotations(parse.content, _best_reading(paragraphs, marks), paragraphs))
-    return _with_dashes(parse.content, paragraphs, marked)
+    return list(_quotations(parse.content, _best_reading(paragraphs, marks), paragraphs))
 
 
 def _best_reading(paragraphs: list[Span], marks: list[list[Mark]]) -> list[_Step]:

@@ -3,7 +3,9 @@
 A span is made of whole phrases, each judged by its mean probability, so that it never starts or stops in mid-phrase.
 """
 
+from bisect import bisect_left
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 
 import numpy as np
 
@@ -14,6 +16,7 @@ from emplot.model.text import Span, place_of
 from emplot.narrative.speech.features import Features
 from emplot.narrative.speech.quotations import Quotation
 from emplot.narrative.speech.tagger import LABELS
+from emplot.narrative.speech.tags import BareTag, bare_tags, leading_tags
 from emplot.narrative.speech.verbs import act_of
 
 # Probabilities from which a phrase counts, chosen on the development split of Redewiedergabe. That for free indirect
@@ -21,6 +24,7 @@ from emplot.narrative.speech.verbs import act_of
 THRESHOLDS: dict[SpeechKind, float] = {"indirect": 0.25, "reported": 0.35, "free_indirect": 0.3}
 HALF_MARKED = 0.3  # Direct speech after a dash, or with one of its two marks.
 UNMARKED = 0.5
+BEFORE_TAG, AFTER_TAG = 0.01, 0.3  # In a sentence with a tag such as "rief sie", where marks are not the custom.
 UNMARKED_AMONG_MARKS = 0.7  # Higher than the best F1 asks for: a narrator's words must not go to a character.
 SENTENCE_SHARE = 0.7  # F1 hardly depends on it. With less, free indirect speech comes in scraps.
 FRAME_REACH = 5  # Tokens between speech without marks and its verb of saying.
@@ -34,6 +38,18 @@ def direct_speech(parse: Parse, quotations: Sequence[Quotation], features: Featu
     certain = [quotation for quotation in quotations if quotation.bounds in ("closed", "continued")]
     half_marked = [quotation for quotation in quotations if quotation.bounds not in ("closed", "continued")]
     needed = np.where(features.marked, UNMARKED_AMONG_MARKS, UNMARKED)
+    quoted = np.zeros(len(parse.tokens), np.bool_)
+    for quotation in quotations:
+        quoted[parse.covering(quotation)] = True
+    tags = [
+        x
+        for x in bare_tags(parse, quoted.tolist())
+        if not features.marked[x.tag.start] and not _is_indirect(x, chances)
+    ]
+    for bare in tags:
+        needed[bare.before], needed[bare.after], needed[_tag_and_manner(parse, bare)] = BEFORE_TAG, AFTER_TAG, np.inf
+    for tag in leading_tags(parse):
+        needed[tag] = np.inf
     for group, threshold in ((half_marked, HALF_MARKED), (certain, np.inf)):
         for quotation in group:
             needed[parse.covering(quotation)] = threshold
@@ -41,6 +57,7 @@ def direct_speech(parse: Parse, quotations: Sequence[Quotation], features: Featu
     for frame in _dash_frames(parse, phrases, quotations):
         needed[frame] = np.inf
     runs = list(_runs(parse, phrases, chances[:, LABELS.index("direct")] - needed, across_sentences=True))
+    runs = [part for run in runs for part in ([run] if quoted[run.start] else _turns_in(parse, run, tags))]
     framed = {parse.tokens[run.start].paragraph for run in runs if _is_framed(parse, run)}
     quoting = {parse.tokens[i].sentence for quotation in certain for i in parse.covering(quotation)}
     found = [Speech(quotation.start, quotation.end, "direct") for quotation in certain]
@@ -48,12 +65,53 @@ def direct_speech(parse: Parse, quotations: Sequence[Quotation], features: Featu
         span = _span(parse, run)
         if (place := place_of(span.start, half_marked)) is not None:
             span = _with_marks(parse, span, half_marked[place])
-        elif _is_aside(parse, run, quoting) or (
-            features.marked[run.start] and parse.tokens[run.start].paragraph not in framed
+        elif features.marked[run.start] and (
+            _is_aside(parse, run, quoting) or parse.tokens[run.start].paragraph not in framed
         ):
             continue
         found.append(Speech(span.start, span.end, "direct"))
     return sorted(found, key=lambda speech: speech.start)
+
+
+def _is_indirect(bare: BareTag, chances: Vectors) -> bool:
+    """As in "Er wolle kommen, sagte er"."""
+    direct, indirect = (chances[bare.before, LABELS.index(kind)].mean() for kind in ("direct", "indirect"))
+    return bool(indirect > max(direct, UNMARKED))
+
+
+def _tag_and_manner(parse: Parse, bare: BareTag) -> range:
+    """The tag, and the narration that goes on from it: "sagte sie, indem sie aufstand, und ging"."""
+    stop = bare.tag.stop
+    for end in (i for i in bare.after[1:] if not parse.tokens[i].text[0].isalnum()):
+        words = parse.tokens[stop + 1 : end]
+        personal = any(word.has("Person=1") or word.has("Person=2") for word in words)
+        if parse.tokens[stop].text != "," or personal or not any(word.has("Tense=Past") for word in words):
+            break
+        stop = end
+    return range(bare.tag.start, stop)
+
+
+def _turns_in(parse: Parse, run: range, tags: Sequence[BareTag]) -> list[range]:
+    """Speech without marks changes hands at a dash between two sentences, and where one tag's words meet the next's."""
+    tokens = parse.tokens
+    cuts = [
+        i + 1
+        for i in run[1:-1]
+        if tokens[i].text == "--" and tokens[i - 1].text in _ENDINGS and tokens[i + 1].text[0].isupper()
+    ]
+    number = bisect_left(tags, run.stop - 1, key=lambda bare: bare.tag.start)
+    if number < len(tags) and tags[number].before.start in run[1:]:
+        follows_tag = tokens[run.start - 1].text in (":", ",", ";") or (
+            number and run.start - tags[number - 1].tag.stop < 3
+        )
+        if tokens[tags[number].before.start - 1].text == "--" or (follows_tag and not cuts):
+            cut = tags[number].before.start
+            # "Nein! Nein! rief sie" is one outcry.
+            repeats = tokens[cut - 1].text == "!" and tokens[cut - 2].text == tokens[cut].text
+            cuts.append(cut - 2 * (repeats and cut - 2 > run.start))
+    edges = sorted({run.start, *cuts, run.stop})
+    words = ([i for i in range(start, stop) if tokens[i].text[0].isalnum()] for start, stop in pairwise(edges))
+    return [range(own[0], own[-1] + 1) for own in words if own]
 
 
 def _dash_frames(parse: Parse, phrases: Sequence[range], quotations: Sequence[Quotation]) -> Iterator[range]:

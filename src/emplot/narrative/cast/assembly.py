@@ -1,0 +1,92 @@
+"""Putting the cast together: from numbered clusters to characters, mentions, speech and tellings."""
+
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from emplot.model.story import Character, Mention, Speech, Telling
+from emplot.model.text import place_of, within
+from emplot.narrative.cast.clusters import Clusters
+from emplot.narrative.cast.links import Belief, likeliest, renumbered
+from emplot.narrative.cast.naming import Roles
+from emplot.narrative.cast.pronouns import LEAST_CERTAINTY
+from emplot.narrative.cast.roster import roster_of
+from emplot.narrative.cast.voices import Voices, as_mentions, as_tellings
+from emplot.narrative.mentions import Document
+from emplot.narrative.mentions.table import NONE
+from emplot.narrative.story import Cast
+from emplot.narrative.tellings.narrators import main_teller
+
+# Tokens. A shorter tale without dialogue of its own is still a turn in a conversation, and so stays a speech too.
+LONG_TALE = 1000
+
+
+def assemble(clusters: Clusters, beliefs: Sequence[Belief], voices: Voices, narrator: int, name: str | None) -> Cast:
+    """`narrator` is the cluster that a user has given a `name`, or NONE."""
+    document = clusters.document
+    labels, certainty = likeliest(renumbered(beliefs, clusters.renumbering()))
+    labels[certainty < LEAST_CERTAINTY] = NONE
+    stretches = [replace(x, teller=clusters.find(x.teller)) for x in voices.stretches]
+    narrator = main_teller(stretches) if narrator == NONE else clusters.find(narrator)
+    characters = roster_of(clusters, labels, Roles({x.teller for x in stretches} - {NONE}, narrator, name))
+    numbers = {*clusters.profiles, *clusters.renumbering()}
+    ids = {str(x): characters[clusters.find(x)].id for x in numbers if clusters.find(x) in characters}
+    # A certainty is only given where a model chose.
+    settled = document.mentions.is_name | ((document.mentions.person != 3) & (document.mentions.depth == 0))
+    given = {document.parse.tokens[i].start for i in document.mentions.first[np.flatnonzero(settled)]}
+    mentions = [replace(x, certainty=None) if x.start in given else x for x in as_mentions(document, labels, certainty)]
+    speech, dialogue = _speech(document, voices)
+    return renamed(
+        Cast(tuple(characters.values()), tuple(mentions), speech, dialogue, tuple(as_tellings(document, stretches))),
+        ids,
+    )
+
+
+def renamed(cast: Cast, ids: Mapping[str, str]) -> Cast:
+    """The cast with other ids in its mentions, speech and tellings. Whoever has none is left out of them."""
+
+    def said(speech: Speech) -> Speech:
+        speaker, addressee = ids.get(speech.speaker or ""), ids.get(speech.addressee or "")
+        addressee = None if addressee == speaker else addressee
+        certainties = (speech.speaker_certainty if speaker else None, speech.addressee_certainty if addressee else None)
+        return Speech(speech.start, speech.end, speech.kind, speaker, addressee, *certainties)
+
+    mentions = [
+        Mention(x.start, x.end, ids[x.character], x.kind, x.certainty) for x in cast.mentions if x.character in ids
+    ]
+    tellings = (Telling(x.start, x.end, x.level, ids.get(x.teller or "")) for x in cast.tellings)
+    return Cast(
+        by_mentions(cast.characters, mentions),
+        tuple(mentions),
+        tuple(map(said, cast.speech)),
+        tuple(map(said, cast.dialogue)),
+        tuple(tellings),
+    )
+
+
+def by_mentions(characters: Iterable[Character], mentions: Iterable[Mention]) -> tuple[Character, ...]:
+    counts = Counter(mention.character for mention in mentions)
+    return tuple(sorted(characters, key=lambda character: -counts[character.id]))
+
+
+def _speech(document: Document, voices: Voices) -> tuple[tuple[Speech, ...], tuple[Speech, ...]]:
+    """The speech, and the dialogue: in which each quoted tale has given way to the speech inside it."""
+    direct = [span for span in voices.speech if span.kind == "direct"]
+    told, narrated, inner = set[Speech](), set[Speech](), list[Speech]()
+    for tale in (stretch for stretch in voices.stretches if stretch.turns):
+        pieces = [direct[place] for turn in tale.turns for place in document.outer_turns[turn].places]
+        nested = [span for piece in pieces for span in within(piece, voices.nested)]
+        told.update(pieces)
+        inner += nested
+        if len(tale.tokens) >= LONG_TALE or len(nested) > 2:
+            narrated.update(pieces)
+    outer = [span for span in voices.speech if span not in narrated]
+    kept = sorted(told - narrated, key=lambda span: span.start)
+    shown = [span for span in inner if place_of(span.start, kept) is None]
+    return _in_order([*outer, *shown]), _in_order([*(span for span in outer if span not in told), *inner])
+
+
+def _in_order(speech: Iterable[Speech]) -> tuple[Speech, ...]:
+    return tuple(sorted(speech, key=lambda span: (span.start, -span.end)))

@@ -1,0 +1,1 @@
+"""cast.toml: writing a cast for a reader to correct, reading the corrections, and applying them."""

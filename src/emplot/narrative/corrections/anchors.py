@@ -1,0 +1,94 @@
+"""Finding the words that a reader copied from a book, also in another edition of it."""
+
+import re
+import unicodedata
+from collections import defaultdict
+from dataclasses import dataclass
+from difflib import SequenceMatcher
+
+from emplot.model.text import Span
+
+ALIKE = 0.85  # The likeness of letters from which a passage is the same one, spelled or worded a little otherwise.
+_FEWEST_WORDS = 4  # Fewer have to match exactly.
+_MOST_TRIED = 30
+_LONGEST_PRONOUN = 3  # Letters. Up to here, one letter more or less makes another word: he, she.
+_WORD = re.compile(r"(?:[^\W_][\u0300-\u036f]*)+")
+
+
+@dataclass(frozen=True, slots=True)
+class Anchor:
+    """Where the words stand, and the part of them that was in brackets, or else all."""
+
+    whole: Span
+    marked: Span
+
+
+class Concordance:
+    """A text's words, without case, accents and punctuation."""
+
+    def __init__(self, content: str) -> None:
+        self._spans = [Span(*match.span()) for match in _WORD.finditer(content)]
+        self._words = [_folded(content[span.start : span.end]) for span in self._spans]
+        self._places: dict[str, list[int]] = defaultdict(list)
+        for place, word in enumerate(self._words):
+            self._places[word].append(place)
+
+    def find(self, words: str) -> list[Anchor]:
+        """Each place that has the words; or, if none has, each that comes closest."""
+        found = list(_WORD.finditer(words))
+        wanted = [_folded(word[0]) for word in found]
+        brackets = re.search(r"\[.*?\]", words)
+        marked = [n for n, word in enumerate(found) if brackets and brackets.start() < word.start() < brackets.end()]
+        marked = marked or list(range(len(wanted)))
+        placings = self._exact(wanted) or self._nearest(wanted)
+        if brackets:
+            placings = [x for x in placings if all(_may_be(wanted[n], self._words[x[n]]) for n in marked)]
+        return [Anchor(self._span(x[0], x[-1]), self._span(x[marked[0]], x[marked[-1]])) for x in placings]
+
+    def _exact(self, wanted: list[str]) -> list[list[int]]:
+        starts = self._places.get(wanted[0], []) if wanted else []
+        return [list(range(x, x + len(wanted))) for x in starts if self._words[x : x + len(wanted)] == wanted]
+
+    def _span(self, first: int, last: int) -> Span:
+        return Span(self._spans[first].start, self._spans[last].end)
+
+    def _nearest(self, wanted: list[str]) -> list[list[int]]:
+        """For the most alike passages, the place of each wanted word."""
+        if len(wanted) < _FEWEST_WORDS:
+            return []
+        votes: dict[int, float] = defaultdict(float)
+        for number, word in enumerate(wanted):
+            for place in (places := self._places.get(word, [])):
+                votes[place - number] += 1 / len(places) ** 0.5
+        likeness = {}
+        for start in sorted(votes, key=lambda x: -votes[x])[:_MOST_TRIED]:
+            placing = self._placing(wanted, start)
+            there = "".join(self._words[placing[0] : placing[-1] + 1])
+            likeness[tuple(placing)] = SequenceMatcher(None, "".join(wanted), there, autojunk=False).ratio()
+        best = max([ALIKE, *likeness.values()])
+        closest = {placing[len(wanted) // 2]: list(placing) for placing, ratio in likeness.items() if ratio == best}
+        return list(closest.values())
+
+    def _placing(self, wanted: list[str], start: int) -> list[int]:
+        """A word that the text lacks keeps its distance from the last that it has."""
+        first = max(start - 2, 0)
+        around = self._words[first : start + len(wanted) + 2]
+        blocks = SequenceMatcher(None, wanted, around, autojunk=False).get_matching_blocks()
+        shifts = {a + n: first + b - a for a, b, size in blocks for n in range(size)}
+        shift = next(iter(shifts.values()), start)
+        placing: list[int] = []
+        for number in range(len(wanted)):
+            shift = shifts.get(number, shift)
+            placing.append(min(max(number + shift, *placing[-1:], 0), len(self._words) - 1))
+        return placing
+
+
+def _may_be(wanted: str, word: str) -> bool:
+    """Whether a word in brackets may be this one, spelled otherwise."""
+    return wanted == word or min(len(wanted), len(word)) > _LONGEST_PRONOUN
+
+
+def _folded(word: str) -> str:
+    if word.isascii():
+        return word.lower()
+    return "".join(x for x in unicodedata.normalize("NFKD", word.casefold()) if not unicodedata.combining(x))

@@ -1,0 +1,61 @@
+"""Applying a reader's corrections to the cast. Each touches only what it names, and what follows from it."""
+
+import logging
+from collections.abc import Callable
+
+from emplot.language.parse import Parse
+from emplot.narrative.corrections import passages
+from emplot.narrative.corrections.characters import correct_characters
+from emplot.narrative.corrections.consequences import reattribute_speakers, reread_pronouns
+from emplot.narrative.corrections.draft import Draft
+from emplot.narrative.corrections.statements import Corrections
+from emplot.narrative.mentions import Document
+from emplot.narrative.presence import Presence
+from emplot.narrative.story import Cast
+
+_log = logging.getLogger(__name__)
+
+
+def corrected(
+    cast: Cast,
+    corrections: Corrections,
+    parse: Parse,
+    document: Callable[[], Document],
+    *,
+    narrator_given: bool,
+    own: bool = True,
+) -> tuple[Cast, list[Presence]]:
+    """The cast, and what the reader says of who is where. Only emplot's `own` cast is resolved again."""
+    draft = Draft(cast, parse, document)
+    found = dict(draft.mentions)
+    ids = correct_characters(draft, corrections, narrator_given=narrator_given)
+    placed = list(passages.place(draft, corrections.passages, ids))
+    if own:
+        reread_pronouns(draft)
+    for statement in (x for x in placed if x.passage.teller):
+        passages.correct_teller(draft, statement)
+    mentions = [x for x in placed if x.passage.mention]
+    for statement in mentions:
+        passages.correct_mention(draft, statement)
+    if own:
+        reattribute_speakers(draft, found)
+    for statement in (x for x in placed if x.passage.speaker):
+        passages.correct_speaker(draft, statement)
+    for statement in mentions:  # A corrected "I" or "you" outranks what follows from its speaker.
+        passages.correct_mention(draft, statement)
+    presence = [stated for statement in placed for stated in passages.stated_presence(statement)]
+    _drop_unused(draft, corrections, ids, {stated.character for stated in presence if stated.there})
+    return draft.cast(), presence
+
+
+def _drop_unused(draft: Draft, corrections: Corrections, ids: dict[str, str], present: set[str]) -> None:
+    """Take out whoever is not mentioned, and neither speaks, tells nor is said to be there."""
+    unused = draft.characters.keys() - present
+    unused -= {mention.character for mention in draft.mentions.values()}
+    unused -= {speech.speaker for speech in draft.speech}
+    unused -= {telling.teller for telling in draft.tellings}
+    for entry in corrections.entries:
+        if not entry.checksum and ids.get(entry.id) in unused:
+            _log.warning("%s: the text has neither the name of [%s] nor an alias of it.", entry.where, entry.id)
+    for key in sorted(unused):
+        draft.merge(key, None)

@@ -1,0 +1,193 @@
+"""A cast while corrections are being applied to it, and the few things that can be done to it."""
+
+import re
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import replace
+
+from emplot.language.parse import Parse
+from emplot.language.phrase import Phrase
+from emplot.model.story import Mention, Speech, Telling, teller_at
+from emplot.model.text import Span, place_of, within
+from emplot.narrative.cast.assembly import by_mentions, renamed
+from emplot.narrative.mentions import Document
+from emplot.narrative.mentions.table import NONE
+from emplot.narrative.story import Cast
+
+_LONGEST_MENTION = 120  # Characters.
+
+
+class Draft:
+    """`mentions` are by their start. `document` is called only by a correction that needs it, as it takes time.
+
+    `shaken` are the mentions after which pronouns have to be read again.
+    """
+
+    def __init__(self, cast: Cast, parse: Parse, document: Callable[[], Document]) -> None:
+        self.parse, self.document = parse, document
+        self.characters = {character.id: character for character in cast.characters}
+        self.mentions = {mention.start: mention for mention in cast.mentions}
+        self.speech, self.dialogue, self.tellings = list(cast.speech), list(cast.dialogue), list(cast.tellings)
+        self.shaken: list[Span] = []
+        self._heirs: dict[str, str | None] = {}
+
+    def cast(self) -> Cast:
+        mentions = tuple(sorted(self.mentions.values(), key=lambda mention: mention.start))
+        return Cast(
+            by_mentions(self.characters.values(), mentions),
+            mentions,
+            tuple(self.speech),
+            tuple(self.dialogue),
+            tuple(self.tellings),
+        )
+
+    def now(self, key: str | None) -> str | None:
+        """The id that a character has after the merges so far, or None if it was dropped."""
+        while key in self._heirs:
+            key = self._heirs[key]
+        return key
+
+    def mentions_of(self, key: str) -> list[Mention]:
+        return [mention for mention in self.mentions.values() if mention.character == key]
+
+    def mark_narrator(self, narrator: str | None) -> None:
+        for key, character in self.characters.items():
+            self.characters[key] = replace(character, narrator=key == narrator)
+
+    def merge(self, key: str, into: str | None) -> None:
+        """Give all that is one character's to another, or to nobody."""
+        source = self.characters.pop(key)
+        self._heirs[key] = into
+        if into:
+            target = self.characters[into]
+            former = [source.name] if any(x.kind != "pronoun" for x in self.mentions_of(key)) else []
+            names = dict.fromkeys([*target.aliases, *former, *source.aliases])
+            self.characters[into] = replace(
+                target,
+                aliases=tuple(name for name in names if name != target.name),
+                gender=target.gender or source.gender,
+                narrator=target.narrator or source.narrator,
+            )
+        cast = renamed(self.cast(), {x: x for x in self.characters} | ({key: into} if into else {}))
+        self.mentions = {mention.start: mention for mention in cast.mentions}
+        self.speech, self.dialogue, self.tellings = list(cast.speech), list(cast.dialogue), list(cast.tellings)
+
+    def phrase_at(self, span: Span) -> Phrase | None:
+        document, tokens = self.document(), self.parse.covering(span)
+        row = int(document.mentions.at[tokens[-1]]) if tokens else NONE
+        return None if row == NONE else document.phrases[row]
+
+    def span_of(self, phrase: Phrase) -> Span:
+        return self.parse.span(range(phrase.first, phrase.stop))
+
+    def assign(self, mention: Mention, character: str | None) -> None:
+        """Say for certain who is meant. Mentions that overlap it give way."""
+        for start in range(max(mention.start - _LONGEST_MENTION, 0), mention.end):
+            if start in self.mentions and self.mentions[start].end > mention.start:
+                del self.mentions[start]
+        if character:
+            self.mentions[mention.start] = replace(mention, character=character, certainty=None)
+
+    def uses_of(self, words: str) -> list[Mention]:
+        """Every name or description in those words, also where emplot saw nobody. Each has its character, or ""."""
+        wanted, found = " ".join(words.casefold().split()), {}
+        for phrase in self.document().phrases:
+            span = self.span_of(phrase)
+            if phrase.kind != "pronoun" and wanted in (phrase.form.casefold(), *self._wordings(phrase)):
+                known = self.mentions.get(span.start)
+                found[span.start] = Mention(span.start, span.end, known.character if known else "", phrase.kind)
+        taken = sorted([*found.values(), *self.mentions.values()], key=lambda mention: mention.start)
+        rest = r"\s+".join(re.escape(word).replace("'", "['’]") for word in words[1:].split(" "))
+        for match in re.finditer(rf"(?<!\w)(?i:{re.escape(words[0])}){rest}(?!\w)", self.parse.content):
+            known = self.mentions.get(match.start())
+            is_common_word = words[0].isupper() and match[0][0].islower()
+            if known and known.end == match.end() and known.kind != "pronoun":
+                found.setdefault(known.start, known)
+            elif not is_common_word and all(place_of(x, taken) is None for x in range(*match.span())):
+                found[match.start()] = Mention(*match.span(), "")
+        return list(found.values())
+
+    def _wordings(self, phrase: Phrase) -> Iterator[str]:
+        """As the phrase is spelled, without and with the owner before it: "father", "her father"."""
+        firsts = [phrase.first, phrase.first - 1] if phrase.owner == phrase.first - 1 else [phrase.first]
+        for first in firsts:
+            span = self.parse.span(range(first, phrase.stop))
+            yield " ".join(self.parse.content[span.start : span.end].casefold().split())
+
+    def set_speaker(self, spans: Iterable[Span], speaker: str | None, certainty: float | None = None) -> None:
+        """Of the direct speech at those spans, and with it of the "I" and "you" in it."""
+        places = {(span.start, span.end) for span in spans}
+
+        def is_meant(speech: Speech) -> bool:
+            return speech.kind == "direct" and (speech.start, speech.end) in places
+
+        self.speech = [_said_by(x, speaker, certainty) if is_meant(x) else x for x in self.speech]
+        self.dialogue = [_said_by(x, speaker, certainty) if is_meant(x) else x for x in self.dialogue]
+        for speech in filter(is_meant, self.dialogue):
+            quoted = [x for x in within(speech, self.document().nested) if not is_meant(x)]
+            for phrase in self._personal(speech):
+                if place_of(self.span_of(phrase).start, quoted) is not None:
+                    continue
+                if phrase.person == 1:
+                    self._set_pronoun(phrase, speaker, certainty)
+                else:
+                    self._set_pronoun(phrase, speech.addressee, speech.addressee_certainty)
+
+    def set_teller(self, telling: Telling, teller: str | None) -> None:
+        """Of a telling, which is added if it is new, and with it of the "I" in its narration."""
+        others = [x for x in self.tellings if x != telling]
+        self.tellings = sorted([*others, replace(telling, teller=teller)], key=lambda x: (x.start, x.level))
+        inner = [x for x in others if x.level > telling.level and _holds(telling, x.start)]
+        spoken = [x for x in self.dialogue if x.kind == "direct"]
+
+        def is_narration(offset: int) -> bool:
+            is_inner = any(_holds(x, offset) for x in inner)
+            return _holds(telling, offset) and not is_inner and place_of(offset, spoken) is None
+
+        # A short quoted tale is narration, but also the speech of its teller.
+        pieces = [x for x in self.speech if x.kind == "direct" and is_narration(x.start)]
+        self.set_speaker(pieces, teller)
+        for phrase in self._personal(telling):
+            start = self.span_of(phrase).start
+            if phrase.person == 1 and is_narration(start) and not self._is_listener(start, telling, pieces):
+                self._set_pronoun(phrase, teller, None)
+
+    def remove_telling(self, telling: Telling) -> None:
+        """The "I" of its narration goes back to the teller of the telling around it."""
+        self.tellings.remove(telling)
+        for phrase in self._personal(telling):
+            known = self.mentions.get(start := self.span_of(phrase).start)
+            if phrase.person == 1 and not phrase.spoken and known and known.character == telling.teller:
+                self._set_pronoun(phrase, teller_at(start, self.tellings), None)
+
+    def _is_listener(self, offset: int, telling: Telling, pieces: Sequence[Speech]) -> bool:
+        """Between the parts of a quoted tale, "I" is the one who listens to it."""
+        if pieces and telling.level > 1:
+            return place_of(offset, pieces) is None
+        known = self.mentions.get(offset)
+        if telling.level == 1 or telling.teller is None or known is None:
+            return False
+        return known.character != telling.teller
+
+    def _personal(self, span: Span) -> Iterator[Phrase]:
+        """Each "I" and "you" in the span."""
+        document, tokens = self.document(), self.parse.covering(span)
+        rows = range(*document.mentions.first.searchsorted((tokens.start, tokens.stop)).tolist())
+        return (document.phrases[row] for row in rows if document.phrases[row].person != 3)
+
+    def _set_pronoun(self, phrase: Phrase, character: str | None, certainty: float | None) -> None:
+        span = self.span_of(phrase)
+        self.mentions.pop(span.start, None)
+        if character:
+            self.mentions[span.start] = Mention(span.start, span.end, character, "pronoun", certainty)
+
+
+def _said_by(speech: Speech, speaker: str | None, certainty: float | None) -> Speech:
+    addressee = speech.addressee
+    if speaker and addressee == speaker:  # Whoever was taken for the listener was most likely talking to the other.
+        addressee = speech.speaker
+    heard = speech.addressee_certainty if addressee else None
+    return replace(speech, speaker=speaker, speaker_certainty=certainty, addressee=addressee, addressee_certainty=heard)
+
+
+def _holds(span: Span, offset: int) -> bool:
+    return span.start <= offset < span.end

@@ -1,0 +1,128 @@
+"""Applying what a reader says of single passages: who is meant, who speaks, who tells and who is there."""
+
+import logging
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+
+from emplot.model.story import Mention, MentionKind, Telling
+from emplot.model.text import Span, place_of, within
+from emplot.narrative.corrections.anchors import Anchor, Concordance
+from emplot.narrative.corrections.characters import find_character
+from emplot.narrative.corrections.draft import Draft
+from emplot.narrative.corrections.statements import NOBODY, Passage
+from emplot.narrative.presence import Presence
+from emplot.narrative.speakers.turns import turns_of
+
+_log = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True, slots=True)
+class Placed:
+    """A statement with its place in the text, and the id of everyone whom it names. NOBODY has None."""
+
+    passage: Passage
+    anchor: Anchor
+    end: int | None
+    ids: Mapping[str, str | None]
+
+
+def place(draft: Draft, passages: Sequence[Passage], ids: Mapping[str, str]) -> Iterator[Placed]:
+    """One that cannot be placed is passed over with a warning, since it may be meant for other chapters."""
+    concordance = Concordance(draft.parse.content if passages else "")
+    for passage in passages:
+        anchors = concordance.find(passage.words)
+        named = filter(None, (passage.mention, passage.speaker, passage.teller, *passage.present, *passage.absent))
+        people = {who: None if who.casefold() == NOBODY else find_character(draft, who, ids) for who in named}
+        unknown = [who for who, key in people.items() if key is None and who.casefold() != NOBODY]
+        last_words = concordance.find(passage.until) if passage.until and anchors else []
+        ends = [x.whole.end for x in last_words if x.whole.end >= anchors[0].whole.end]
+        if not anchors:
+            _skip(passage, f'"{passage.words[:60]}" is not in this text')
+        elif len(anchors) > 1:
+            _skip(passage, f'"{passage.words[:60]}" stands {len(anchors)} times in the text. Copy more words')
+        elif passage.until and not ends:
+            _skip(passage, f'"{passage.until[:60]}" does not come after its first words')
+        elif unknown:
+            _skip(passage, f"there is no character {unknown[0]!r}")
+        else:
+            yield Placed(passage, anchors[0], ends[0] if ends else None, people)
+
+
+def correct_teller(draft: Draft, placed: Placed) -> None:
+    """Of the innermost telling at the words; or, with `until`, of a telling with those first and last words."""
+    start, teller = placed.anchor.whole.start, placed.ids[placed.passage.teller or ""]
+    telling = _innermost(draft, start) if placed.end is None else _new_telling(draft, Span(start, placed.end), teller)
+    draft.set_teller(telling, teller)
+    if telling.level == 1:
+        _keep_a_narrator(draft)
+
+
+def _innermost(draft: Draft, offset: int) -> Telling:
+    return max((x for x in draft.tellings if x.start <= offset < x.end), key=lambda telling: telling.level)
+
+
+def _new_telling(draft: Draft, words: Span, teller: str | None) -> Telling:
+    """Make room for a tale. One in quotation marks reaches to them, and gives way to the speech inside it."""
+    direct = [span for span in draft.speech if span.kind == "direct"]
+    first, last = place_of(words.start, direct), place_of(words.end - 1, direct)
+    span = Span(words.start if first is None else direct[first].start, words.end if last is None else direct[last].end)
+    for rival in [x for x in draft.tellings if x.level > 1 and _rivals(x, span)]:
+        draft.remove_telling(rival)
+    if first is not None and last is not None:
+        voices = (direct[first].speaker, teller)
+        pieces = [x for x in direct[first : last + 1] if x.speaker in voices and x in draft.dialogue]
+        nested = [x for piece in pieces for x in within(piece, draft.document().nested) if x.start > piece.start]
+        outside = [x for x in draft.dialogue if x not in pieces]
+        draft.dialogue = sorted([*outside, *nested], key=lambda x: (x.start, -x.end))
+    return Telling(span.start, span.end, _innermost(draft, span.start).level + 1)
+
+
+def _keep_a_narrator(draft: Draft) -> None:
+    """If the narrator is left with no part of the book's own narration, whoever has most of it takes over."""
+    shares = Counter[str]()
+    for telling in draft.tellings:
+        if telling.level == 1 and telling.teller:
+            shares[telling.teller] += telling.end - telling.start
+    if not any(draft.characters[key].narrator for key in shares):
+        draft.mark_narrator(max(shares, key=lambda key: shares[key], default=None))
+
+
+def _rivals(telling: Telling, span: Span) -> bool:
+    """Whether the two overlap, but for one that is a small part of the other."""
+    shared = min(telling.end, span.end) - max(telling.start, span.start)
+    lengths = sorted((telling.end - telling.start, span.end - span.start))
+    return shared > 0 and (shared < lengths[0] or 2 * shared > lengths[1])
+
+
+def correct_mention(draft: Draft, placed: Placed) -> None:
+    """The words in brackets stand for the mention that they are part of, or else make a new one."""
+    marked = placed.anchor.marked
+    known = next((x for x in draft.mentions.values() if x.start <= marked.start and marked.end <= x.end), None)
+    phrase = None if known else draft.phrase_at(marked)
+    if phrase and (span := draft.span_of(phrase)).start <= marked.start:
+        known = Mention(span.start, span.end, "", phrase.kind)
+    kind: MentionKind = "name" if draft.parse.content[marked.start].isupper() else "description"
+    draft.assign(known or Mention(marked.start, marked.end, "", kind), placed.ids[placed.passage.mention or ""])
+
+
+def correct_speaker(draft: Draft, placed: Placed) -> None:
+    """Of the whole turn that the words lie in, with its parts before and after a "she said"."""
+    marked = placed.anchor.marked
+    for speech in (draft.dialogue, draft.speech):  # What is said inside a quoted tale comes before the tale.
+        direct = [span for span in speech if span.kind == "direct"]
+        for turn in turns_of(draft.parse, direct):
+            pieces = [direct[place] for place in turn.places]
+            if any(piece.start < marked.end and marked.start < piece.end for piece in pieces):
+                draft.set_speaker(pieces, placed.ids[placed.passage.speaker or ""])
+                return
+    _skip(placed.passage, "emplot sees no direct speech in those words")
+
+
+def stated_presence(placed: Placed) -> Iterator[Presence]:
+    for names, there in ((placed.passage.present, True), (placed.passage.absent, False)):
+        yield from (Presence(placed.anchor.marked.start, key, there) for name in names if (key := placed.ids[name]))
+
+
+def _skip(passage: Passage, cause: str) -> None:
+    _log.warning("%s: this correction is not used: %s.", passage.where, cause)

@@ -1,0 +1,66 @@
+"""Mention detection: the names, descriptions and pronouns that may refer to someone."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from emplot.language.encoder import Encoding
+from emplot.language.parse import Parse
+from emplot.language.people import phrases_of
+from emplot.language.phrase import Phrase
+from emplot.model.story import Speech
+from emplot.narrative.mentions.personhood import people_among
+from emplot.narrative.mentions.probes import Probes, figure_nouns, probe
+from emplot.narrative.mentions.table import MentionTable, TurnTable, tabulate
+from emplot.narrative.narration import tokens_in
+from emplot.narrative.ranker import trained
+from emplot.narrative.speakers.turns import Turn, turns_of
+from emplot.narrative.speech.labels import speaker_labels
+from emplot.narrative.speech.nested import nested_speech
+
+SHORT_STORY = 12_000  # Tokens. Up to here the cast is so small that one sign is enough to join two clusters.
+
+
+@dataclass(frozen=True, slots=True)
+class Document:
+    """A book with its mentions, before any is resolved. A mention is known by its index in `phrases`.
+
+    `nested` is the direct speech inside long speeches, and `inner_turns` are its turns.
+    """
+
+    parse: Parse
+    encoding: Encoding
+    probes: Probes
+    speech: Sequence[Speech]
+    nested: Sequence[Speech]
+    outer_turns: Sequence[Turn]
+    inner_turns: Sequence[Turn]
+    phrases: Sequence[Phrase]
+    mentions: MentionTable
+    turns: TurnTable
+
+    @property
+    def is_short(self) -> bool:
+        return len(self.parse.tokens) <= SHORT_STORY
+
+
+def find_mentions(parse: Parse, encoding: Encoding, speech: Sequence[Speech]) -> Document:
+    probes = probe(encoding)
+    phrases = people_among(parse, candidate_phrases(parse, probes, speech), probes, trained("personhood"))
+    return document_of(parse, encoding, probes, speech, phrases)
+
+
+def candidate_phrases(parse: Parse, probes: Probes, speech: Sequence[Speech]) -> list[Phrase]:
+    """All that looks like a mention, the names of places included."""
+    spoken = tokens_in(parse, speech, {"direct"}).tolist()
+    return phrases_of(parse, spoken, figure_nouns(parse, probes, spoken), speaker_labels(parse))
+
+
+def document_of(
+    parse: Parse, encoding: Encoding, probes: Probes, speech: Sequence[Speech], phrases: Sequence[Phrase]
+) -> Document:
+    outer = turns_of(parse, [span for span in speech if span.kind == "direct"])
+    nested = nested_speech(parse, [turn.pieces for turn in outer])
+    inner = turns_of(parse, nested)
+    return Document(
+        parse, encoding, probes, speech, nested, outer, inner, phrases, *tabulate(parse, phrases, [outer, inner])
+    )

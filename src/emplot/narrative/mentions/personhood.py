@@ -1,0 +1,119 @@
+"""Which names are those of people, and not of places, ships, firms, months or gods in oaths."""
+
+import math
+from collections import Counter, defaultdict
+from collections.abc import Mapping, Sequence
+
+from emplot.language.parse import Parse
+from emplot.language.phrase import Phrase, given_names, opens_sentence
+from emplot.language.words import word_list
+from emplot.narrative.mentions.probes import Probes
+from emplot.narrative.ranker import Choices, Rank
+
+LIKELY_A_PERSON = 0.45
+
+_PLACE_LABELS = frozenset({"GPE", "LOC", "FAC"})
+_NEXT_PRONOUN = 20  # Tokens.
+_COUNTED = ("subject", "acts", "speaks", "called", "owns", "located", "titled", "he or she follows", "narrated")
+_SHARED = (
+    *_COUNTED,
+    *("object", "after preposition", "after of", "articled", "opens sentence", "modifies", "plural", "in capitals"),
+    *("tagged person", "tagged place", "tagged other", "in apposition", "exclaimed"),
+)
+
+
+def people_among(parse: Parse, phrases: Sequence[Phrase], probes: Probes, rank: Rank) -> list[Phrase]:
+    """The phrases, less the names that are nobody's. Each form of a name is judged once, by all its uses."""
+    choices = name_choices(parse, phrases, probes)
+    people = {
+        phrases[i].form for i, chance in zip(choices.asked, rank(choices), strict=True) if chance >= LIKELY_A_PERSON
+    }
+    people |= {phrase.form for phrase in phrases if phrase.labels and len(phrase.form) > 1}  # Not "Q." and "A."
+    return [phrase for phrase in phrases if phrase.kind != "name" or phrase.form in people]
+
+
+def name_choices(parse: Parse, phrases: Sequence[Phrase], probes: Probes) -> Choices:
+    """A row for each form, which is asked about by the index of its first use."""
+    signs: dict[str, Counter[str]] = defaultdict(Counter)
+    firsts: dict[str, int] = {}
+    for i, phrase in enumerate(phrases):
+        if phrase.kind == "name":
+            firsts.setdefault(phrase.form, i)
+            signs[phrase.form].update(_signs(parse, phrase, phrases[i + 1 : i + 2], probes))
+    # "Holt" is judged also by what "Major Holt" does, and "Holt Hall" by what "Holt" does.
+    by_word: dict[str, Counter[str]] = defaultdict(Counter)
+    for form, i in firsts.items():
+        for word in {phrases[i].words[0], phrases[i].words[-1]}:
+            by_word[word].update(signs[form])
+    lower_case = Counter(token.text for token in parse.tokens if token.text[0].islower())
+    rows = [_features(parse, phrases[i], signs[form], by_word, lower_case) for form, i in firsts.items()]
+    return Choices.from_rows([(i, i) for i in firsts.values()], rows)
+
+
+def _signs(parse: Parse, name: Phrase, following: Sequence[Phrase], probes: Probes) -> dict[str, float]:
+    head, before = parse.tokens[name.head], parse.tokens[name.first - 1]
+    after = parse.tokens[min(name.stop, len(parse.tokens) - 1)]
+    subject, governed = name.role == "subject", before.pos == "ADP" and name.role != "possessor"
+    gendered = any(
+        x.kind == "pronoun" and x.person == 3 and x.agreement != "n" and x.first - name.stop < _NEXT_PRONOUN
+        for x in following
+    )
+    return {
+        "uses": 1,
+        "subject": subject,
+        "acts": subject and bool(probes.has_agent[head.head] > 0),
+        "speaks": name.speaks,
+        "called": name.addressed,
+        "owns": name.role == "possessor",
+        "located": governed and before.lower in word_list(parse.language, "place-prepositions"),
+        "titled": any(title.standing != "rank" for title in name.titles),
+        "he or she follows": subject and gendered,
+        "narrated": not name.spoken,
+        "object": name.role == "object",
+        "after preposition": governed,
+        "after of": governed and parse.tokens[name.first - 2].pos in ("NOUN", "PROPN"),
+        "articled": before.pos == "DET",
+        "opens sentence": opens_sentence(parse, parse.tokens[name.first]),
+        "modifies": after.pos in ("NOUN", "PROPN") and name.role != "possessor",
+        "plural": head.has("Number=Plur"),
+        "in capitals": head.text.isupper(),
+        "tagged person": head.entity.startswith("PER"),
+        "tagged place": head.entity in _PLACE_LABELS,
+        "tagged other": bool(head.entity) and not head.entity.startswith("PER") and head.entity not in _PLACE_LABELS,
+        "in apposition": name.same_as is not None,
+        "exclaimed": after.text == "!",
+        "person probe": float(probes.person[name.stop - 1]),
+    }
+
+
+def _features(
+    parse: Parse, name: Phrase, own: Counter[str], by_word: Mapping[str, Counter[str]], lower_case: Counter[str]
+) -> dict[str, float]:
+    first, last, language = name.words[0], name.words[-1], parse.language
+    uses = own["uses"]
+    features = {
+        "uses": math.log(uses),
+        "once": uses == 1,
+        "length of the text": min(math.log(len(parse.tokens)), 11),
+        "person probe": own["person probe"] / uses,
+        "words": min(len(name.words), 4),
+        "rank": any(title.standing == "rank" for title in name.titles),
+        "particle": first[0].islower(),
+        "given name first": first in given_names(language),
+        "given name last": last in given_names(language),
+        "listed as no name": all(word in word_list(language, "not-names") for word in name.words),
+        "holds no name": any(word in word_list(language, "not-names") for word in name.words),
+        "byword": last in word_list(language, "bywords"),
+        "place noun": len(name.words) > 1 and last in word_list(language, "place-nouns"),
+        "first in lower case": min(math.log1p(lower_case[first.lower()]), 3),
+        "last in lower case": min(math.log1p(lower_case[last.lower()]), 3),
+        "ends in s": last.endswith("s"),
+        "plural of a name": last.endswith("s") and last[:-1] in by_word,
+    }
+    features |= {f"share {sign}": own[sign] / uses for sign in _SHARED}
+    features |= {f"times {sign}": min(math.log1p(own[sign]), 3) for sign in _COUNTED}
+    for side, word in (("first", first), ("last", last)):
+        shared = by_word[word]
+        features[f"{side} word elsewhere"] = math.log1p(shared["uses"] - uses)
+        features |= {f"{side} word {sign}": shared[sign] / shared["uses"] for sign in _COUNTED}
+    return features

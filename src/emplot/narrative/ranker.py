@@ -1,0 +1,85 @@
+"""The one kind of trained model behind the cast and presence: a small network that chooses among options.
+
+A question ("whom does this pronoun mean?") has a row of named features for each option. The network scores the rows,
+and a softmax over them and "none of these", whose score is 0, gives probabilities. A question with one option is
+thus a yes or no.
+"""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cache
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from emplot.language.encoder import Vectors
+from emplot.model.errors import ModelError
+from emplot.storage.weights import arrays
+
+Indices = NDArray[np.intp]
+Mask = NDArray[np.bool_]
+
+_ROWS_AT_ONCE = 8192
+
+
+@dataclass(frozen=True, slots=True)
+class Choices:
+    """A row for each option of each question. `asked` says what the row's question is about, and `options` the option."""
+
+    asked: Indices
+    options: Indices
+    features: tuple[str, ...]
+    rows: Vectors
+
+    @classmethod
+    def from_columns(cls, asked: Indices, options: Indices, columns: Mapping[str, ArrayLike]) -> "Choices":
+        table = np.empty((len(columns), len(asked)), np.float32)
+        for number, column in enumerate(columns.values()):
+            table[number] = column
+        return cls(asked, options, tuple(columns), table.T)
+
+    @classmethod
+    def from_rows(cls, pairs: Sequence[tuple[int, int]], rows: Sequence[Mapping[str, float]]) -> "Choices":
+        asked, options = np.array(pairs, np.intp).reshape(-1, 2).T
+        return cls(asked, options, tuple(rows[0]) if rows else (), np.array([[*x.values()] for x in rows], np.float32))
+
+
+Rank = Callable[[Choices], Vectors]  # Gives each row's probability.
+
+
+def forward(rows: Any, layers: Sequence[tuple[Any, Any]]) -> Any:
+    """Each network's score for each row. A layer stacks the weights of several networks. Runs on numpy and on torch."""
+    for weights, bias in layers[:-1]:
+        rows = (rows @ weights + bias).clip(min=0)
+    weights, bias = layers[-1]
+    return (rows @ weights + bias)[..., 0]
+
+
+@dataclass(frozen=True, slots=True)
+class Ranker:
+    """The mean of a few networks, with the names of the features that they were trained on."""
+
+    features: tuple[str, ...]
+    layers: tuple[tuple[Vectors, Vectors], ...]
+
+    def __call__(self, choices: Choices) -> Vectors:
+        if not len(choices.asked):
+            return np.zeros(0, np.float32)
+        if choices.features != self.features:
+            changed = ", ".join(sorted({*choices.features} ^ {*self.features})) or "their order"
+            raise ModelError(f"emplot's weights were trained on other features ({changed}). Install emplot again.")
+        parts = (choices.rows[at : at + _ROWS_AT_ONCE] for at in range(0, len(choices.rows), _ROWS_AT_ONCE))
+        scores = np.concatenate([forward(rows, self.layers).mean(axis=0) for rows in parts])
+        odds = np.exp(scores.clip(-60, 60).astype(np.float64))
+        probabilities: Vectors = (odds / (1 + np.bincount(choices.asked, odds)[choices.asked])).astype(np.float32)
+        return probabilities
+
+
+@cache
+def trained(name: str) -> Ranker:
+    """The ranker in `weights/cast/<name>.npz`."""
+    stored = arrays(f"cast/{name}")
+    depth = sum(key.startswith("weights") for key in stored)
+    layers = tuple((stored[f"weights {n}"], stored[f"bias {n}"]) for n in range(depth))
+    return Ranker(tuple(stored["features"].tolist()), layers)

@@ -1,0 +1,156 @@
+"""The tellings that stand in quotation marks: a tale that someone tells, and a letter that someone reads."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+
+from emplot.language.people import PEOPLE
+from emplot.narrative.mentions import Document
+from emplot.narrative.mentions.table import NONE, lookup
+from emplot.narrative.ranker import Indices
+from emplot.narrative.speakers.turns import Turn
+from emplot.narrative.tellings import cues
+from emplot.narrative.tellings.narrators import SHORTEST_TELLING, Stretch
+
+LONG_TURN = 110  # Tokens. A tale begins and ends with such a turn.
+LONGEST_TURN = 240  # And it has one of this length, or it is only a witness who answers questions.
+INTERRUPTION = 120  # Tokens of others' words, after which the listeners have taken over.
+PAST_SHARE = 0.4  # Of its verbs. A long speech with fewer in the past argues or plans, and tells nothing.
+
+_LEAD_IN = 8  # Sentences before a letter in which it may have been mentioned,
+_WRITER_LEAD_IN = 24  # and in which its writer is looked for.
+
+
+def find_tales(document: Document, labels: Indices, speakers: Indices, narrations: Sequence[Stretch]) -> list[Stretch]:
+    """The tales in order. `labels` has the cluster of each mention, and `speakers` that of each outer turn."""
+    turns, fresh = document.outer_turns, max([len(labels), *(x.teller for x in narrations)]) + 1
+    tales: list[Stretch] = []
+    for run in _runs(document, speakers):
+        tokens = range(turns[run[0]].tokens.start, turns[run[-1]].tokens.stop)
+        told = [i for number in run for piece in turns[number].pieces for i in piece]
+        lengths = [len(turns[number].tokens) for number in run]
+        if sum(length for length in lengths if length >= LONG_TURN) < SHORTEST_TELLING or max(lengths) < LONGEST_TURN:
+            continue
+        if _is_written(document, turns[run[0]], tokens):
+            writer = _writer(document, labels, turns[run[0]], tokens)
+            says_i = any(document.phrases[i].person == 1 for i in cues.mentions_in(document, tokens))
+            teller = writer if writer != NONE or not says_i else fresh + len(tales)
+        elif _past_share(document, told) >= PAST_SHARE:
+            teller = _teller(document, labels, run, speakers)
+            teller = fresh + len(tales) if teller == NONE else teller
+        else:
+            continue
+        level = max(x.level for x in narrations if tokens.start in x.tokens) + 1
+        tales.append(Stretch(tokens, level, teller, tuple(run)))
+    return tales
+
+
+def _runs(document: Document, speakers: Indices) -> Iterator[list[int]]:
+    """One speaker's long turns, and the short ones between them, as far as nobody interrupts for long."""
+    turns = document.outer_turns
+    run: list[int] = []
+    for number, turn in enumerate(turns):
+        own = run and _goes_on(document, speakers, run, number)
+        interrupted = run and turn.tokens.start - turns[run[-1]].tokens.stop > INTERRUPTION
+        if interrupted or (run and not own and len(turn.tokens) >= LONG_TURN):
+            yield _trimmed(turns, run)
+            run, own = [], False
+        if own or len(turn.tokens) >= LONG_TURN:
+            run.append(number)
+    if run:
+        yield _trimmed(turns, run)
+
+
+def _goes_on(document: Document, speakers: Indices, run: Sequence[int], number: int) -> bool:
+    """A long turn without a tag goes on with the tale if only a heading or a short question has come between."""
+    turns, turn = document.outer_turns, document.outer_turns[number]
+    if speakers[number] != NONE and speakers[number] in speakers[list(run)]:
+        return not _announces_writing(document, turn)
+    if len(turn.tokens) < LONG_TURN or turn.frame is not None or _announces_writing(document, turn):
+        return False
+    between = range(turns[run[-1]].tokens.stop, turn.tokens.start)
+    paragraphs = {document.parse.tokens[i].paragraph for i in between}
+    headed = bool(between) and all(cues.is_heading(document, document.parse.paragraphs[x]) for x in paragraphs)
+    return (headed and number == run[-1] + 1) or number == run[-1] + 2
+
+
+def _trimmed(turns: Sequence[Turn], run: list[int]) -> list[int]:
+    while len(turns[run[-1]].tokens) < LONG_TURN:
+        run = run[:-1]
+    return run
+
+
+def _past_share(document: Document, tokens: Sequence[int]) -> float:
+    words = (document.parse.tokens[i] for i in tokens)
+    verbs = [word for word in words if word.has("VerbForm=Fin") and word.tag != "MD"]
+    return sum(map(PEOPLE[document.parse.language].is_past, verbs)) / (len(verbs) or 1)
+
+
+def _teller(document: Document, labels: Indices, run: Sequence[int], speakers: Indices) -> int:
+    """The speaker of most of it, and by preference one whom a tag names. Nobody tells of themselves by name."""
+    table, votes = document.mentions, defaultdict[int, float](float)
+    for number in run:
+        turn = document.outer_turns[number]
+        votes[int(speakers[number])] += len(turn.tokens) ** 0.5 * (4 if document.turns.tag[number] != NONE else 1)
+    talked_of = table.is_name & np.isin(table.turn, run) & (table.same_as == NONE) & ~table.is_vocative
+    named = Counter(labels[talked_of].tolist())
+    before = cues.introduction(document, document.outer_turns[run[0]].tokens.start)
+    for mention in cues.narrators_in(document, before):
+        votes[int(labels[mention])] += SHORTEST_TELLING**0.5 * (table.depth[mention] == 0)
+    tagged = lookup(labels, document.turns.tag[list(run)])
+    likely = [cluster for cluster in sorted(votes, key=votes.__getitem__, reverse=True) if cluster != NONE]
+    return next((cluster for cluster in likely if named[cluster] < 3 or cluster in tagged), NONE)
+
+
+def _announces_writing(document: Document, turn: Turn) -> bool:
+    parse = document.parse
+    if turn.frame and cues.cues_in(parse, [turn.frame.verb]) & {"writing", "reading"}:
+        return True
+    before = cues.introduction(document, turn.tokens.start)
+    narrated = [i for i in before if document.mentions.turn_at[i] == NONE]
+    found = cues.cues_in(parse, narrated)
+    after_colon = parse.tokens[max(turn.tokens.start - 1, 0)].text in (":", "--")
+    opens = after_colon or bool(found & {"following", "reading"})
+    return opens and bool(found & {"document", "writing", "reading"})
+
+
+def _is_written(document: Document, turn: Turn, tokens: range) -> bool:
+    """Whether it is announced or signed as a letter or the like, or opens like one where one has been mentioned."""
+    if _announces_writing(document, turn):
+        return True
+    parse = document.parse
+    first = parse.paragraphs[parse.tokens[tokens.start].paragraph]
+    dated = len(first) < cues.LONGEST_SIGNATURE and first.stop < tokens.stop
+    greeted = _greeted(document, tokens) is not None
+    mentioned = "document" in cues.cues_in(parse, cues.introduction(document, tokens.start, _LEAD_IN))
+    return turn.frame is None and (_signature(document, tokens) is not None or (mentioned and (greeted or dated)))
+
+
+def _greeted(document: Document, tokens: range) -> int | None:
+    """Whom a letter greets, at its start or after its date."""
+    first = document.parse.paragraphs[document.parse.tokens[tokens.start].paragraph]
+    starts = (tokens.start, first.stop) if len(first) < cues.LONGEST_SIGNATURE else (tokens.start,)
+    return next((greeted for start in starts if (greeted := cues.greets(document, start)) is not None), None)
+
+
+def _signature(document: Document, tokens: range) -> int | None:
+    """A name in a short paragraph of its own, in the last part of the letter."""
+    parse = document.parse
+    first, last = parse.tokens[tokens[len(tokens) // 2]].paragraph, parse.tokens[tokens[-1]].paragraph
+    for paragraph in reversed(parse.paragraphs[first + 1 : last + 1]):
+        authors = cues.heading_authors(document, paragraph) if cues.is_heading(document, paragraph) else {}
+        if signed := [mention for mention, score in authors.items() if score == cues.SIGNED]:
+            return signed[0]
+    return None
+
+
+def _writer(document: Document, labels: Indices, turn: Turn, tokens: range) -> int:
+    """Who signs, or else who is last said to have written. It is not the one who is greeted."""
+    signature, greeted = _signature(document, tokens), _greeted(document, tokens)
+    around = [turn.frame.tokens] if turn.frame else []
+    around.append(cues.introduction(document, tokens.start, _WRITER_LEAD_IN))
+    writers = [] if signature is None else [signature]
+    writers += [mention for part in around for mention in cues.writers_in(document, part)]
+    unfit = (NONE, NONE if greeted is None else labels[greeted])
+    return next((int(labels[mention]) for mention in writers if labels[mention] not in unfit), NONE)

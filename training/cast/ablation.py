@@ -1,0 +1,57 @@
+"""What each rule and the ranker add to cluster merging: python -m training.cast.ablation [SPLIT]"""
+
+import sys
+from collections import Counter
+from collections.abc import Sequence
+
+import numpy as np
+
+from emplot.narrative.cast.coreference import clusters_of, resolve
+from emplot.narrative.cast.links import likeliest, renumbered
+from emplot.narrative.cast.merge_rules import RULES
+from emplot.narrative.cast.merging import merge_clusters
+from emplot.narrative.cast.pronouns import LEAST_CERTAINTY
+from emplot.narrative.cast.voices import find_voices
+from emplot.narrative.mentions import find_mentions
+from emplot.narrative.mentions.table import NONE
+from emplot.narrative.ranker import trained
+from training.cast.books import NOBODY, Book, for_each, novels, stories
+
+RANKER = "the ranker"
+
+
+def scores(book: Book) -> dict[str, np.ndarray]:
+    """For each part that is left out, the summed B-cubed precision and recall of the labelled mentions, and their
+    count.
+    """
+    found = resolve(book.text, find_mentions(book.parse, book.encoding, book.speech))
+    voices, phrases = find_voices(found.document, found.beliefs, found.narrations), found.document.phrases
+    labelled = [i for i, x in enumerate(phrases) if book.referents.get(x.head, NOBODY) != NOBODY and x.person == 3]
+    gold, figures = [book.referents[phrases[i].head] for i in labelled], {}
+    for left_out in ("nothing", *RULES, RANKER):
+        clusters, beliefs = clusters_of(found, voices)
+        rank = trained("merging") if left_out != RANKER else lambda choices: np.zeros(len(choices.asked))
+        merge_clusters(clusters, found.hunches, [rule for name, rule in RULES.items() if name != left_out], rank)
+        labels, certainty = likeliest(renumbered(beliefs, clusters.renumbering()))
+        alone = (labels == NONE) | (certainty < LEAST_CERTAINTY)
+        figures[left_out] = b_cubed(gold, [-2 - i if alone[i] else labels[i] for i in labelled])
+    return figures
+
+
+def b_cubed(gold: Sequence[object], found: Sequence[object]) -> np.ndarray:
+    pairs = Counter(zip(gold, found, strict=True))
+    true, given = Counter(gold), Counter(found)
+    return np.sum([(n * n / given[y], n * n / true[x], n) for (x, y), n in pairs.items()] or [(0, 0, 0)], axis=0)
+
+
+def main() -> None:
+    split = sys.argv[1] if len(sys.argv) > 1 else "test"
+    books = for_each([*novels(split), *stories(split)], scores)
+    for left_out in books[0]:
+        precision, recall, count = np.sum([book[left_out] for book in books], axis=0)
+        f1 = 2 * precision * recall / (precision + recall) / count
+        print(f"without {left_out}: precision {precision / count:.3f}, recall {recall / count:.3f}, F1 {f1:.3f}")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,116 @@
+"""Fitting a `Ranker` to labelled choices."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from emplot.narrative.ranker import Choices, Ranker, forward
+from emplot.storage.weights import WEIGHTS
+
+
+@dataclass(frozen=True)
+class Examples:
+    """Choices with their answers. A question with no `right` option is answered by "none of these"."""
+
+    features: tuple[str, ...]
+    rows: np.ndarray
+    questions: np.ndarray
+    right: np.ndarray
+    weights: np.ndarray
+
+    @classmethod
+    def of(
+        cls, choices: Choices, right: np.ndarray, kept: np.ndarray | None = None, weights: object = 1.0
+    ) -> "Examples":
+        """`kept` chooses rows, and `weights` has the weight of each row's question."""
+        kept = np.ones(len(right), bool) if kept is None else kept
+        weights = np.broadcast_to(np.asarray(weights, np.float32), kept.shape)[kept]
+        questions = np.unique(choices.asked[kept], return_inverse=True)[1]
+        order = np.argsort(questions, kind="stable")
+        rows = choices.rows[kept][order].astype(np.float16)
+        return cls(choices.features, rows, questions[order], np.asarray(right, bool)[kept][order], weights[order])
+
+
+@dataclass(frozen=True)
+class Recipe:
+    widths: tuple[int, ...]
+    networks: int
+    epochs: int
+    batch: int = 128  # Questions.
+    rate: float = 4e-3
+    decay: float = 0.1
+    dropout: float = 0.1  # Of the features.
+
+
+def fit(parts: Sequence[Examples], recipe: Recipe, seed: int = 0) -> Ranker:
+    """Networks that raise the summed probability of each question's right options, trained side by side."""
+    import torch
+
+    torch.manual_seed(seed)
+    parts = [part for part in parts if len(part.rows)]
+    rows, right = (torch.from_numpy(np.concatenate([getattr(x, name) for x in parts])) for name in ("rows", "right"))
+    sizes = torch.from_numpy(np.concatenate([np.bincount(part.questions) for part in parts]))
+    starts = sizes.cumsum(0) - sizes
+    weights = torch.from_numpy(np.concatenate([part.weights for part in parts]))[starts]
+    sample = rows[torch.randperm(len(rows))[:200_000]].float()
+    mean, spread = sample.mean(0), sample.std(0).clip(min=0.3)
+
+    shapes = list(zip((rows.shape[1], *recipe.widths), (*recipe.widths, 1), strict=True))
+    layers = [
+        (
+            (torch.randn(recipe.networks, *shape) / shape[0] ** 0.5).requires_grad_(),
+            torch.zeros(recipe.networks, 1, shape[1], requires_grad=True),
+        )
+        for shape in shapes
+    ]
+    groups = [{"params": [x for x, _ in layers]}, {"params": [x for _, x in layers], "weight_decay": 0}]
+    optimizer = torch.optim.AdamW(groups, recipe.rate, weight_decay=recipe.decay, fused=True)
+    steps = max(len(sizes) // recipe.batch, 8)
+    schedule = torch.optim.lr_scheduler.OneCycleLR(
+        optimizer, recipe.rate, total_steps=recipe.epochs * steps, pct_start=0.1
+    )
+    for _ in range(recipe.epochs):
+        for batch in torch.randperm(len(sizes)).tensor_split(steps):
+            question = torch.repeat_interleave(sizes[batch])
+            taken = torch.arange(len(question)) + (starts[batch] - (sizes[batch].cumsum(0) - sizes[batch]))[question]
+            # The same features drop out for all options of a question.
+            kept = (torch.rand(len(batch), rows.shape[1]) >= recipe.dropout) / (spread * (1 - recipe.dropout))
+            odds = forward((rows[taken].float() - mean) * kept[question], layers).clip(-30, 30).exp()
+            sums = torch.zeros(recipe.networks, len(batch))
+            answered = torch.zeros(len(batch)).index_add(0, question, right[taken].float()) > 0
+            losses = (1 + sums.index_add(1, question, odds)).log() - (
+                sums.index_add(1, question, odds * right[taken]) + ~answered
+            ).log()
+            optimizer.zero_grad()
+            ((losses * weights[batch]).sum() / weights[batch].sum()).backward()
+            optimizer.step()
+            schedule.step()
+    first = layers[0][0] / spread[:, None]
+    layers[0] = first, layers[0][1] - (mean @ first)[:, None]
+    return Ranker(parts[0].features, tuple((x.detach().numpy(), y.detach().numpy()) for x, y in layers))
+
+
+def save(name: str, ranker: Ranker) -> None:
+    stored = {"features": np.array(ranker.features)}
+    for number, (weights, bias) in enumerate(ranker.layers):
+        stored |= {f"weights {number}": weights.astype(np.float16), f"bias {number}": bias.astype(np.float32)}
+    np.savez_compressed(WEIGHTS / "cast" / f"{name}.npz", **stored)
+
+
+def accuracy(parts: Sequence[Examples], ranker: Ranker) -> str:
+    """The weighted share of questions whose likeliest answer is right, and the mean log-loss."""
+    hits = loss = total = 0.0
+    for part in (part for part in parts if len(part.rows)):
+        chances = ranker(Choices(part.questions, part.questions, part.features, part.rows.astype(np.float32)))
+        starts = np.flatnonzero(np.diff(part.questions, prepend=-1))
+        none, answered = 1 - np.add.reduceat(chances, starts), np.add.reduceat(part.right, starts) > 0
+        right = np.where(answered, np.add.reduceat(chances * part.right, starts), none)
+        wrong = np.maximum(np.maximum.reduceat(chances * ~part.right, starts), none * answered)
+        weights = part.weights[starts]
+        hits, loss, total = (
+            hits + weights @ (right > wrong),
+            loss - weights @ np.log(right.clip(1e-6)),
+            total + weights.sum(),
+        )
+    return f"{hits / max(total, 1):.3f} right, loss {loss / max(total, 1):.3f}"
