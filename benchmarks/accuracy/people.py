@@ -1,13 +1,14 @@
 """Cast, tellers, presence and speakers in whole novels, against the model-labelled books that nothing was tuned on."""
 
 import os
+import re
 from bisect import bisect_right
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from statistics import fmean
 
 from benchmarks.accuracy.bench import Bench, Record
-from training.cast.books import NOBODY, SHARED, Labels, novels
+from training.cast.books import NOBODY, Labels, novels
 
 WHOLE = 0.8  # The share of a person's names that one character must hold.
 FEWEST_USES = 10  # Of a person's names, for them to count as part of the cast.
@@ -27,10 +28,10 @@ def measure(bench: Bench) -> dict[str, float]:
         for labels, plot in zip(books, plots, strict=True):
             uses = _uses(labels, plot)
             held = sorted((count, key, person) for person, own in uses.items() for key, count in own.items())
-            who = {key: person for _, key, person in held}
+            who = {key: person for _, key, person in held if key}
             for person, own in uses.items():
                 key, count = own.most_common(1)[0]
-                whole = who[key] == person and count >= WHOLE * own.total()
+                whole = who.get(key) == person and count >= WHOLE * own.total()
                 hits["leads"] += [whole] * labels.people[person]["lead"]
                 hits["cast"] += [whole] * (own.total() >= FEWEST_USES)
             hits["tellers"] += _tellers(labels, plot, who, set(uses))
@@ -47,12 +48,12 @@ def measure(bench: Bench) -> dict[str, float]:
 
 
 def _uses(labels: Labels, plot: Record) -> dict[str, Counter[str]]:
-    """For each person, the characters that hold the mentions of their names. A name that is no mention is not counted."""
+    """For each person, the characters that hold the uses of their names. A use that none holds counts under ""."""
+    forms = (r"\s+".join(map(re.escape, form.split())) for form in sorted(labels.names, key=len, reverse=True))
     uses: dict[str, Counter[str]] = defaultdict(Counter)
-    for mention in plot["mentions"]:
-        person = labels.names.get(" ".join(labels.content[mention["start"] : mention["end"]].split()), NOBODY)
-        if person not in (NOBODY, SHARED) and person in labels.people:
-            uses[person][mention["character"]] += 1
+    for match in re.finditer(rf"(?<!\w)(?:{'|'.join(forms)})(?!\w)", labels.content):
+        if (person := labels.names[" ".join(match[0].split())]) in labels.people:
+            uses[person][(_holding(plot["mentions"], match.end() - 2) or {}).get("character", "")] += 1
     return uses
 
 

@@ -21,7 +21,7 @@ def presence_examples(book: Book, document: Document) -> list[Examples]:
     if not book.labels.present:
         return []
     cast, clauses = find_cast(book.text, document), clauses_of(book.parse)
-    starts = find_scene_starts(book.text, book.parse, book.encoding, clauses, cast.dialogue, cast.tellings)
+    starts = find_scene_starts(book.text, book.parse, book.encoding, clauses, cast.dialogue, tellings=cast.tellings)
     scenes = list(map(Span, starts, [*starts[1:], len(book.text.content)]))
     choices = presence_choices(
         scenes, book.text, narration_of(book.parse, clauses, cast, book.speech), cast, document.probes

@@ -84,7 +84,7 @@ class Sheets:
                     break
 
     def marked(self, passage: range) -> tuple[str, dict[str, Any]]:
-        """The passage with its items numbered, and their offsets. Where "it" is hardly ever a person, it is left out."""
+        """The passage with its items numbered, and their offsets. "It" is hardly ever a person, and is left out."""
         tokens, parse = self.tokens, self.book.parse
         mentions = [x for x in self.document.phrases if x.first in passage and x.person == 3 and not x.predicate]
         mentions = [x for x in mentions if x.form not in ("it", "its", "itself")]

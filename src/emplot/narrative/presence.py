@@ -20,6 +20,7 @@ from emplot.narrative.speakers.references import Reference, references_of
 from emplot.narrative.story import Cast
 
 LIKELY_THERE = 0.45
+BRIEF_SCENE = 60  # Tokens. The ranker has seen no scene so short; in one, the subject of what happens is there.
 SURE_SPEAKER = 0.9  # Whoever speaks in a scene with this certainty is in it, if only for a moment.
 
 # Of these, the first five show that someone is there.
@@ -60,8 +61,11 @@ def present_in(
 ) -> list[frozenset[str]]:
     choices = presence_choices(scenes, text, narration, cast, probes)
     present: list[set[str]] = [set() for _ in scenes]
-    for question, character, chance in zip(choices.asked, choices.options, trained("presence")(choices), strict=True):
-        if chance >= LIKELY_THERE:
+    chances = trained("presence")(choices)
+    for question, character, chance, row in zip(choices.asked, choices.options, chances, choices.rows, strict=True):
+        brief = len(narration.parse.covering(scenes[question // len(cast.characters)])) < BRIEF_SCENE
+        is_subject = any(row[choices.features.index(sign)] for sign in ("acts", "is"))
+        if chance >= LIKELY_THERE or (brief and is_subject):
             present[question // len(cast.characters)].add(cast.characters[character].id)
     for said in _conversation(narration, cast):
         scene = place_of(said.start, scenes)

@@ -25,7 +25,7 @@ _ROWS_AT_ONCE = 8192
 
 @dataclass(frozen=True, slots=True)
 class Choices:
-    """A row for each option of each question. `asked` says what the row's question is about, and `options` the option."""
+    """A row for each option of each question. `asked` has what the question is about, and `options` the option."""
 
     asked: Indices
     options: Indices

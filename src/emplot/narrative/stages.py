@@ -43,7 +43,7 @@ def read_story(
     norms: Path | None = None,
     kinds: Path | None = None,
 ) -> Story:
-    """Speech, cast, tellings, scenes, actions and their measures. Centrality and weight are left to `emplot.network`."""
+    """Speech, cast, scenes, actions and their measures. Centrality and weight are left to `emplot.network`."""
     # The user's files come first, so that a mistake in one shows before the slow work.
     rate = read_norms(norms) if norms else predicted_norms
     action_kinds = kinds_for(text.language, kinds)
@@ -66,7 +66,7 @@ def read_story(
     starts = starts or remembered_starts(
         text,
         (min_scene_words, [(x.start, x.end) for x in (*cast.tellings, *cast.dialogue)]),
-        lambda: find_scene_starts(text, parse, encoding, clauses, cast.dialogue, cast.tellings, min_scene_words),
+        lambda: find_scene_starts(text, parse, encoding, clauses, cast.dialogue, min_scene_words, cast.tellings),
     )
     spans = list(map(Span, starts, [*starts[1:], len(text.content)])) if text.content else []
     progress.report("Finding scenes", 1, 2)

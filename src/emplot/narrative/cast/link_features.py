@@ -97,7 +97,7 @@ class LinkFeatures:
         def first_among(mask: Mask) -> Vectors:
             """1 for the nearest candidate of that kind, 1/2 for the next, and so on."""
             running = np.cumsum(mask)
-            place = running - (running - mask)[np.searchsorted(asked, asked)]
+            place: Indices = running - (running - mask)[np.searchsorted(asked, asked)]
             return np.where(mask, 1 / place.clip(min=1), 0)
 
         return {
@@ -183,7 +183,7 @@ class LinkFeatures:
         return columns | {"ages agree": wording.columns["age"][asked] * wording.columns["age"][others]}
 
     def _talk(self, asked: Indices, others: Indices) -> Columns:
-        """Whether the candidate speaks or is called in the turn that the mention stands in or tags, or in one nearby."""
+        """Whether the candidate speaks or is called in the mention's own turn, or in one nearby."""
         table, turns, entities = self._document.mentions, self._document.turns, self._reading.entities
         turn = np.where(table.tags != NONE, table.tags, table.turn)[asked]
         before, after = lookup(turns.before, turn), lookup(turns.after, turn)

@@ -24,7 +24,7 @@ _FAINT = 0.005
 
 @dataclass(frozen=True, slots=True)
 class Question:
-    """Which mentions are `asked` about, given a `reading` of the rest, and `among` which their antecedents are sought."""
+    """Which mentions are `asked` about, given a `reading` of the rest, and `among` which to seek antecedents."""
 
     reading: Reading
     asked: Indices

@@ -115,7 +115,7 @@ def _names_allow(clusters: Clusters, one: int, other: int) -> bool:
 
 
 def _words(clusters: Clusters, cluster: int) -> list[str]:
-    """What a cluster shares with another that may be the same: a word of its names, their letters, a title or its noun."""
+    """What a cluster shares with another that may be the same: a word of a name, a title or a noun."""
     profile = clusters.profiles[cluster]
     names = [word.lower() for form in profile.forms for word in form.words]
     nouns = [profile.noun] if profile.noun and profile.sort not in ("anyone", "young") else []

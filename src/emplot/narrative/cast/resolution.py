@@ -27,7 +27,7 @@ def ask_trained(name: Pass, linker: Linker, question: Question) -> Links:
 def resolve_mentions(
     document: Document, agreement: Agreement, names: Indices, ask: Ask = ask_trained
 ) -> tuple[list[Belief], dict[int, Belief]]:
-    """The belief about each mention, and hunches about who else the unnamed are. `names` has the cluster of each name."""
+    """The belief about each mention, and hunches about who else the unnamed are. `names` has each name's cluster."""
     table, linker = document.mentions, Linker(document, agreement, wording_of(document, agreement))
     anaphors = anaphors_of(document, agreement)
     pronouns, descriptions = (np.flatnonzero(anaphors & kind) for kind in (table.is_pronoun, table.is_description))

@@ -1,7 +1,7 @@
 """Who speaks and who tells, in terms of clusters, and with that who "I" and "you" are."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -13,6 +13,7 @@ from emplot.narrative.cast.links import Belief, likeliest
 from emplot.narrative.cast.pronouns import LEAST_CERTAINTY
 from emplot.narrative.mentions import Document, document_of
 from emplot.narrative.mentions.table import NONE
+from emplot.narrative.narration import tokens_in
 from emplot.narrative.ranker import Indices, Mask
 from emplot.narrative.speakers import attribute_speakers
 from emplot.narrative.speakers.turns import Turn
@@ -52,7 +53,9 @@ def without_told_speech(document: Document, narrations: Sequence[Stretch]) -> Do
     direct = [span for span in document.speech if span.kind == "direct"]
     dropped = {direct[place] for place in told}
     speech = [span for span in document.speech if span not in dropped]
-    return document_of(parse, document.encoding, document.probes, speech, document.phrases)
+    narrating = tokens_in(parse, dropped, {"direct"})
+    phrases = [replace(x, spoken=False, addressed=False) if narrating[x.head] else x for x in document.phrases]
+    return document_of(parse, document.encoding, document.probes, speech, phrases)
 
 
 def with_narrators(document: Document, beliefs: Sequence[Belief], narrations: Sequence[Stretch]) -> list[Belief]:
@@ -75,7 +78,7 @@ def with_narrators(document: Document, beliefs: Sequence[Belief], narrations: Se
 
 
 def _is_second_person(document: Document, narrated: Mask) -> bool:
-    """Whether "you" is so often the subject among those mentions that it is the hero, and not the reader or a listener."""
+    """Whether "you" is so often the subject among those mentions that it is the hero, and not the reader."""
     table = document.mentions
     things = np.array([x.agreement == "n" for x in document.phrases], np.bool_)
     subjects = table.is_subject & narrated & ~things
@@ -84,7 +87,7 @@ def _is_second_person(document: Document, narrated: Mask) -> bool:
 
 
 def find_voices(document: Document, beliefs: Sequence[Belief], narrations: Sequence[Stretch]) -> Voices:
-    """The speakers of the outer turns; from them the tellers of the quoted tales; and then the speakers inside those."""
+    """The speakers of the outer turns; from them the tellers of the quoted tales; then the speakers inside those."""
     parse, table = document.parse, document.mentions
     labels, certainty = likeliest(beliefs)
     genders = genders_of(document, labels)

@@ -20,8 +20,8 @@ def find_scene_starts(
     encoding: Encoding,
     clauses: Sequence[Clause],
     speech: Sequence[Speech],
-    tellings: Sequence[Span] = (),
     min_words: int | None = None,
+    tellings: Sequence[Span] = (),
 ) -> list[int]:
     """The offsets at which scenes begin, from 0 on. A scene of fewer than `min_words` joins its neighbour.
 
