@@ -4,6 +4,7 @@ Each is judged by itself: one that inherited from the last would carry a single 
 surely a named person, it belongs to a cluster of its own passage, and `merging` decides about that as a whole.
 """
 
+from collections import Counter
 from collections.abc import Mapping, Sequence
 
 import numpy as np
@@ -47,12 +48,14 @@ def chain_descriptions(
         i: {int(named.bearers[i]): float(named.chances[i])}
         for i in np.flatnonzero(named.chances >= SURELY_NAMED).tolist()
     }
-    hunches = {}
+    hunches, speakers = {}, _speakers(document)
     # Anne's father is not Tom's. Only a named owner or the narrator is sure enough to tell.
     sure_owners = {*named.entities[document.mentions.is_name].tolist(), len(guesses)}
     owners = [x if x in sure_owners else NONE for x in lookup(named.entities, document.mentions.owner).tolist()]
     for mention, options in links.items():
         alike = summed([x for x in options if x[0] == NOBODY or _may_continue(document, mention, x[0])], clusters)
+        if document.phrases[mention].speaks or document.phrases[mention].form in speakers:
+            alike.pop(NOBODY, None)
         for cluster in alike.keys() - {NOBODY}:
             same_noun = document.phrases[cluster].noun == document.phrases[mention].noun
             if same_noun and NONE not in (owners[cluster], owners[mention]) and owners[cluster] != owners[mention]:
@@ -65,6 +68,13 @@ def chain_descriptions(
             cluster: chance for cluster, chance in others.items() if cluster not in (NOBODY, clusters[mention])
         }
     return beliefs, hunches
+
+
+def _speakers(document: Document) -> set[str]:
+    """The descriptions that keep speaking in this book. "The Owl" is then someone, however little most owls are."""
+    particular = (x for x in document.phrases if x.kind == "description" and x.sort not in (*GENERIC_SORTS, "kin"))
+    tags = Counter(x.form for x in particular if x.speaks and x.determiner == "definite")
+    return {form for form, count in tags.items() if count > 1}
 
 
 def _may_continue(document: Document, mention: int, earlier: int) -> bool:

@@ -16,7 +16,7 @@ from emplot.narrative.tellings.narrators import SHORTEST_TELLING, Stretch
 LONG_TURN = 110  # Tokens. A tale begins and ends with such a turn.
 LONGEST_TURN = 240  # And it has one of this length, or it is only a witness who answers questions.
 INTERRUPTION = 120  # Tokens of others' words, after which the listeners have taken over.
-PAST_SHARE = 0.4  # Of its verbs. A long speech with fewer in the past argues or plans, and tells nothing.
+PAST_SHARE = 0.5  # Of its verbs. A long speech with fewer in the past argues or plans, and tells nothing.
 
 _LEAD_IN = 8  # Sentences before a letter in which it may have been mentioned,
 _WRITER_LEAD_IN = 24  # and in which its writer is looked for.
