@@ -13,10 +13,12 @@ from emplot.narrative.cast.clusters import Clusters, Merge
 from emplot.narrative.cast.links import Belief
 from emplot.narrative.cast.merge_rules import Rule
 from emplot.narrative.cast.pair_features import has_owners_surname, name_pair, names_fit, noun_pair, use_pair
+from emplot.narrative.cast.profile import Profile
 from emplot.narrative.ranker import Choices, Rank
 
 # A wrong merge of two whom the narration names all the time spoils every chart, so that needs more.
 SURE_ENOUGH, SURE_OF_MUCH = 0.55, 0.8
+SURE_OF_UNNAMED = 0.45  # Whoever goes without a name for long likely has one, unless it is a mother or the like.
 ROUNDS = 2  # The second sees what the first has joined.
 
 _MUCH_AT_STAKE = 20  # Names and descriptions.
@@ -31,10 +33,14 @@ def merge_clusters(clusters: Clusters, hunches: Mapping[int, Belief], rules: Ite
     for _ in range(ROUNDS):
         choices = merge_choices(clusters, hunches)
         chances = rank(choices)
-        stakes = [clusters.profiles[cluster].nominals for cluster in choices.asked.tolist()]
-        needed = np.interp(stakes, (0, _MUCH_AT_STAKE), (SURE_ENOUGH, SURE_OF_MUCH))
+        needed = [_needed(clusters.profiles[cluster]) for cluster in choices.asked.tolist()]
         likely = [row for row in np.argsort(-chances, kind="stable") if chances[row] >= needed[row]]
         clusters.merge(Merge(int(choices.asked[row]), int(choices.options[row])) for row in likely)
+
+
+def _needed(profile: Profile) -> float:
+    of_much = SURE_OF_MUCH if profile.forms or profile.sort == "kin" else SURE_OF_UNNAMED
+    return float(np.interp(profile.nominals, (0, _MUCH_AT_STAKE), (SURE_ENOUGH, of_much)))
 
 
 def merge_choices(clusters: Clusters, hunches: Mapping[int, Belief]) -> Choices:
