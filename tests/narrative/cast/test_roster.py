@@ -72,3 +72,12 @@ def test_a_name_that_is_a_things_word_is_a_character_if_it_keeps_acting(read):
         "Dann schlief Rapunzel ein. Am Morgen lachte Rapunzel. Da ließ Rapunzel die Haare herab."
     )
     assert read(story, "de").names == ["Rapunzel"]
+
+
+def test_what_is_only_carried_about_is_no_character(read):
+    story = (
+        "Ida Brandt set out at dawn, and she carried the register under her arm. At the ford she met Paul Renner. "
+        "A gust tore the register from her hand. Paul ran after it, but the register had fallen into the stream. "
+        "Ida dried the register by the fire, and he helped her. Nobody spoke of the register again."
+    )
+    assert sorted(name.split()[0] for name in read(story).names) == ["Ida", "Paul"]

@@ -69,7 +69,9 @@ def figure_nouns(parse: Parse, probes: Probes, spoken: Sequence[bool]) -> dict[s
         person = odds[noun] / use["all"]
         capital = capitals_tell and use["capital"] > 1 and use["capital"] * 2 > use["all"]
         personified = capital and (use["speaks"] or len(parse.tokens) < _FABLE)
-        if (use["subject"] or use["speaks"]) and person > (0 if use["speaks"] else _SURELY_A_PERSON):
+        # What is mostly carried and spoken of is a thing, however much it sounds like a trade.
+        acts = use["speaks"] or use["subject"] * 3 >= use["articled"]
+        if acts and person > (0 if use["speaks"] else _SURELY_A_PERSON):
             found[noun] = "role"
         elif use["speaks"] * 6 >= use["all"] > 1 or use["speaks"] > 3 or personified:
             found[noun] = "thing"

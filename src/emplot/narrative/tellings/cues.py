@@ -133,6 +133,15 @@ def writers_in(document: Document, tokens: range) -> Iterator[int]:
             yield i
 
 
+def tale_owners_in(document: Document, tokens: range) -> Iterator[int]:
+    """The mentions whose tale the tokens speak of, last first: "Anne's story"."""
+    parse, table = document.parse, document.mentions
+    for i in reversed(mentions_in(document, tokens)):
+        owned = parse.tokens[document.phrases[i].head].head
+        if table.is_possessor[i] and table.is_nominal[i] and "tale" in cues_in(parse, [owned]):
+            yield i
+
+
 def narrators_in(document: Document, tokens: range) -> Iterator[int]:
     """The mentions that begin or go on with a tale in the tokens, last first."""
     parse, table = document.parse, document.mentions

@@ -18,6 +18,7 @@ LONGEST_TURN = 240  # And it has one of this length, or it is only a witness who
 INTERRUPTION = 120  # Tokens of others' words, after which the listeners have taken over.
 PAST_SHARE = 0.5  # Of its verbs. A long speech with fewer in the past argues or plans, and tells nothing.
 
+_TALE_LEAD_IN = 4  # Sentences, with room for a chapter's heading.
 _LEAD_IN = 8  # Sentences before a letter in which it may have been mentioned,
 _WRITER_LEAD_IN = 24  # and in which its writer is looked for.
 
@@ -88,7 +89,10 @@ def _past_share(document: Document, tokens: Sequence[int]) -> float:
 
 
 def _teller(document: Document, labels: Indices, run: Sequence[int], speakers: Indices) -> int:
-    """The speaker of most of it, and by preference one whom a tag names. Nobody tells of themselves by name."""
+    """The speaker of most of it, and by preference one whom a tag names, or whose tale has just been announced.
+
+    Nobody tells of themselves by name.
+    """
     table, votes = document.mentions, defaultdict[int, float](float)
     for number in run:
         turn = document.outer_turns[number]
@@ -100,6 +104,9 @@ def _teller(document: Document, labels: Indices, run: Sequence[int], speakers: I
         votes[int(labels[mention])] += SHORTEST_TELLING**0.5 * (table.depth[mention] == 0)
     tagged = lookup(labels, document.turns.tag[list(run)])
     likely = [cluster for cluster in sorted(votes, key=votes.__getitem__, reverse=True) if cluster != NONE]
+    if not any(tag != NONE and table.is_nominal[tag] for tag in document.turns.tag[list(run)]):
+        lead_in = cues.introduction(document, document.outer_turns[run[0]].tokens.start, _TALE_LEAD_IN)
+        likely = [int(labels[x]) for x in cues.tale_owners_in(document, lead_in) if labels[x] != NONE] + likely
     return next((cluster for cluster in likely if named[cluster] < 3 or cluster in tagged), NONE)
 
 
