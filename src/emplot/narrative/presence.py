@@ -19,7 +19,7 @@ from emplot.narrative.ranker import Choices, trained
 from emplot.narrative.speakers.references import Reference, references_of
 from emplot.narrative.story import Cast
 
-LIKELY_THERE = 0.36
+LIKELY_THERE = 0.45
 BRIEF_SCENE = 60  # Tokens. The ranker has seen no scene so short; in one, the subject of what happens is there.
 SURE_SPEAKER = 0.9  # Whoever speaks in a scene with this certainty is in it, if only for a moment.
 

@@ -81,3 +81,11 @@ def test_what_is_only_carried_about_is_no_character(read):
         "Ida dried the register by the fire, and he helped her. Nobody spoke of the register again."
     )
     assert sorted(name.split()[0] for name in read(story).names) == ["Ida", "Paul"]
+
+
+def test_an_animal_that_keeps_speaking_is_a_character(read):
+    story = (
+        'Ida walked into the wood. "Who goes there?" said the Owl. "Only me," said Ida. The Owl turned its head. '
+        '"Then bring mice," said the Owl. Ida shook her head, and the Owl flew off.'
+    )
+    assert sorted(read(story).names) == ["Ida", "the Owl"]

@@ -37,3 +37,9 @@ def test_a_letter_that_is_read_out_is_its_writers_and_not_its_readers(book, stor
     assert letter.telling("I sewed buttons").level == 2
     assert "Agnes" in letter.teller("I sewed buttons")
     assert "Agnes" in letter.meant("I sewed buttons")
+
+
+def test_a_tale_without_a_named_speaker_is_his_whose_story_is_announced(book, story) -> None:
+    lead_in = "Robert put down the knife and smiled. Then the room grew still for Captain Drew's story."
+    tale = book(story("tale").replace("Captain Drew lit his pipe and said:", lead_in))
+    assert "Drew" in tale.teller("I steered")
