@@ -7,10 +7,10 @@ from collections.abc import Sequence
 import numpy as np
 
 from emplot.narrative.cast.coreference import clusters_of, resolve
-from emplot.narrative.cast.links import likeliest, renumbered
+from emplot.narrative.cast.links import renumbered
 from emplot.narrative.cast.merge_rules import RULES
 from emplot.narrative.cast.merging import merge_clusters
-from emplot.narrative.cast.pronouns import LEAST_CERTAINTY
+from emplot.narrative.cast.pronouns import sure_labels
 from emplot.narrative.cast.voices import find_voices
 from emplot.narrative.mentions import find_mentions
 from emplot.narrative.mentions.table import NONE
@@ -32,9 +32,8 @@ def scores(book: Book) -> dict[str, np.ndarray]:
         clusters, beliefs = clusters_of(found, voices)
         rank = trained("merging") if left_out != RANKER else lambda choices: np.zeros(len(choices.asked))
         merge_clusters(clusters, found.hunches, [rule for name, rule in RULES.items() if name != left_out], rank)
-        labels, certainty = likeliest(renumbered(beliefs, clusters.renumbering()))
-        alone = (labels == NONE) | (certainty < LEAST_CERTAINTY)
-        figures[left_out] = b_cubed(gold, [-2 - i if alone[i] else labels[i] for i in labelled])
+        labels, _ = sure_labels(renumbered(beliefs, clusters.renumbering()))
+        figures[left_out] = b_cubed(gold, [-2 - i if labels[i] == NONE else labels[i] for i in labelled])
     return figures
 
 

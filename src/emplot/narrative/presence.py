@@ -62,11 +62,11 @@ def present_in(
     choices = presence_choices(scenes, text, narration, cast, probes)
     present: list[set[str]] = [set() for _ in scenes]
     chances = trained("presence")(choices)
+    brief = [len(narration.parse.covering(scene)) < BRIEF_SCENE for scene in scenes]
     for question, character, chance, row in zip(choices.asked, choices.options, chances, choices.rows, strict=True):
-        brief = len(narration.parse.covering(scenes[question // len(cast.characters)])) < BRIEF_SCENE
-        is_subject = any(row[choices.features.index(sign)] for sign in ("acts", "is"))
-        if chance >= LIKELY_THERE or (brief and is_subject):
-            present[question // len(cast.characters)].add(cast.characters[character].id)
+        number = question // len(cast.characters)
+        if chance >= LIKELY_THERE or (brief[number] and any(row[choices.features.index(x)] for x in ("acts", "is"))):
+            present[number].add(cast.characters[character].id)
     for said in _conversation(narration, cast):
         scene = place_of(said.start, scenes)
         if said.speaker and scene is not None and (said.speaker_certainty or 1) >= SURE_SPEAKER:

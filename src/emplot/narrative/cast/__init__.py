@@ -4,13 +4,11 @@ The stages are mention detection (`narrative.mentions`), alias clustering (`alia
 tellers and speakers (`voices`), and cluster merging (`merging`).
 """
 
-from collections.abc import Iterable
-
 from emplot.model import progress
 from emplot.model.text import Text
 from emplot.narrative.cast.assembly import assemble
 from emplot.narrative.cast.coreference import clusters_of, resolve
-from emplot.narrative.cast.merge_rules import RULES, Rule
+from emplot.narrative.cast.merge_rules import RULES
 from emplot.narrative.cast.merging import merge_clusters
 from emplot.narrative.cast.voices import find_voices
 from emplot.narrative.mentions import Document
@@ -20,9 +18,7 @@ from emplot.narrative.story import Cast
 STAGE = "Finding the cast"
 
 
-def find_cast(
-    text: Text, document: Document, narrator: str | None = None, rules: Iterable[Rule] = RULES.values()
-) -> Cast:
+def find_cast(text: Text, document: Document, narrator: str | None = None) -> Cast:
     """`narrator` names the main teller."""
     progress.report(STAGE, 1, 4)
     found = resolve(text, document, narrator)
@@ -30,7 +26,7 @@ def find_cast(
     voices = find_voices(found.document, found.beliefs, found.narrations)
     progress.report(STAGE, 3, 4)
     clusters, beliefs = clusters_of(found, voices)
-    merge_clusters(clusters, found.hunches, rules, trained("merging"))
+    merge_clusters(clusters, found.hunches, RULES.values(), trained("merging"))
     cast = assemble(clusters, beliefs, voices, found.narrator, narrator)
     progress.report(STAGE, 4, 4)
     return cast

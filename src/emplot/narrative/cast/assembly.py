@@ -9,9 +9,9 @@ import numpy as np
 from emplot.model.story import Character, Mention, Speech, Telling
 from emplot.model.text import place_of, within
 from emplot.narrative.cast.clusters import Clusters
-from emplot.narrative.cast.links import Belief, likeliest, renumbered
+from emplot.narrative.cast.links import Belief, renumbered
 from emplot.narrative.cast.naming import Roles
-from emplot.narrative.cast.pronouns import LEAST_CERTAINTY
+from emplot.narrative.cast.pronouns import sure_labels
 from emplot.narrative.cast.roster import roster_of
 from emplot.narrative.cast.voices import Voices, as_mentions, as_tellings
 from emplot.narrative.mentions import Document
@@ -25,13 +25,12 @@ LONG_TALE = 1000
 
 def assemble(clusters: Clusters, beliefs: Sequence[Belief], voices: Voices, narrator: int, name: str | None) -> Cast:
     """`narrator` is the cluster that a user has given a `name`, or NONE."""
-    document = clusters.document
-    labels, certainty = likeliest(renumbered(beliefs, clusters.renumbering()))
-    labels[certainty < LEAST_CERTAINTY] = NONE
+    document, merged = clusters.document, clusters.renumbering()
+    labels, certainty = sure_labels(renumbered(beliefs, merged))
     stretches = [replace(x, teller=clusters.find(x.teller)) for x in voices.stretches]
     narrator = main_teller(stretches) if narrator == NONE else clusters.find(narrator)
     characters = roster_of(clusters, labels, Roles({x.teller for x in stretches} - {NONE}, narrator, name))
-    numbers = {*clusters.profiles, *clusters.renumbering()}
+    numbers = {*clusters.profiles, *merged}
     ids = {str(x): characters[clusters.find(x)].id for x in numbers if clusters.find(x) in characters}
     # A certainty is only given where a model chose.
     settled = document.mentions.is_name | ((document.mentions.person != 3) & (document.mentions.depth == 0))

@@ -12,7 +12,7 @@ from emplot.narrative.cast.clusters import Clusters
 from emplot.narrative.cast.links import Belief, likeliest
 from emplot.narrative.cast.names import NameForm, name_forms
 from emplot.narrative.cast.narrator import with_named_narrator
-from emplot.narrative.cast.pronouns import LEAST_CERTAINTY
+from emplot.narrative.cast.pronouns import sure_labels
 from emplot.narrative.cast.resolution import resolve_mentions
 from emplot.narrative.cast.voices import Voices, turns_said, with_dialogue, with_narrators, without_told_speech
 from emplot.narrative.mentions import Document
@@ -56,8 +56,7 @@ def clusters_of(found: Coreference, voices: Voices) -> tuple[Clusters, list[Beli
     """The clusters, and the beliefs that they rest on, once the speakers are known."""
     document, table = found.document, found.document.mentions
     beliefs = with_dialogue(document, found.beliefs, voices)
-    labels, certainty = likeliest(beliefs)
-    labels[certainty < LEAST_CERTAINTY] = NONE
+    labels, _ = sure_labels(beliefs)
     for predicate in np.flatnonzero(table.is_predicate & (table.same_as != NONE) & (table.depth == 0)):
         labels[predicate] = labels[table.same_as[predicate]]
     speakers = np.array([NONE if x.speaker is None else int(x.speaker) for x in turns_said(document, voices)], np.intp)
