@@ -1,6 +1,7 @@
 """Reading a book, whatever its format."""
 
 import re
+from dataclasses import replace
 from pathlib import Path
 
 from emplot.model.errors import InputError
@@ -8,7 +9,7 @@ from emplot.model.text import Language, Text
 from emplot.reading import booknlp, limits
 from emplot.reading.assembly import Edition, assemble, assemble_verbatim
 from emplot.reading.decoding import decode, normalized
-from emplot.reading.detection import detect_language
+from emplot.reading.detection import detect_language, word_counts
 from emplot.reading.draft import Draft
 from emplot.reading.plain import read_paged, read_plain
 from emplot.reading.reflow import reflowed
@@ -48,9 +49,14 @@ def read_book(
     edition = _edition(path, source, verbatim)
     if not edition.content.strip("\ufeff* \t\r\n\f\x00\x1a"):
         raise InputError(f"{source}: the file holds no text of a story. Check that it is the right file.")
-    language = language or detect_language(edition.content, source)
-    text = Text(edition.content, language, edition.title, edition.author, edition.chapters, edition.pages)
-    return text if chapters is None else select_chapters(text, chapters, source)
+    whole = language or detect_language(edition.content, source)
+    text = Text(edition.content, whole, edition.title, edition.author, edition.chapters, edition.pages)
+    if chapters is None:
+        return text
+    chosen = select_chapters(text, chapters, source)
+    counts = word_counts(chosen.content)
+    # The chosen chapters may be those of a book in two languages that are in the other one.
+    return replace(chosen, language=counts.likeliest) if not language and counts.is_clear else chosen
 
 
 def book_name(path: Path) -> str:

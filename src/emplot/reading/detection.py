@@ -6,6 +6,8 @@ takes a second to load but can name other languages.
 
 import logging
 import re
+from collections import Counter
+from dataclasses import dataclass, field
 from functools import cache
 from typing import Any
 
@@ -21,14 +23,37 @@ FOREIGN_ODDS = 15  # Short English and German sentences give odds of up to 5, an
 _WORD = re.compile(r"[^\W\d_]+")
 
 
+@dataclass(frozen=True, slots=True)
+class WordCounts:
+    """How many words a text has, and how many of them are common ones of each language."""
+
+    words: int = 0
+    common: Counter[Language] = field(default_factory=Counter)
+
+    def __add__(self, other: "WordCounts") -> "WordCounts":
+        return WordCounts(self.words + other.words, self.common + other.common)
+
+    @property
+    def likeliest(self) -> Language:
+        return max(LANGUAGES, key=lambda language: self.common[language])
+
+    @property
+    def is_clear(self) -> bool:
+        """Whether the text is surely in the `likeliest` language."""
+        return self.common[self.likeliest] >= max(COMMON_SHARE * self.words, 2)
+
+
+def word_counts(text: str) -> WordCounts:
+    words = _words(text)
+    return WordCounts(len(words), Counter(filter(None, map(_common().get, words))))
+
+
 def detect_language(text: str, source: str) -> Language:
     """English or German. Another language is refused by name; a text too short to tell gets the likelier of the two."""
-    step = max(SAMPLE_LENGTH, len(text) // SAMPLES)
-    sample = "".join(text[start : start + SAMPLE_LENGTH] for start in range(0, len(text), step))
-    words = _WORD.findall(sample.lower().replace("ſ", "s"))
-    counts = {language: sum(word in _common(language) for word in words) for language in LANGUAGES}
-    best = max(LANGUAGES, key=lambda language: counts[language])
-    if not words or counts[best] >= COMMON_SHARE * len(words):
+    sample = _sample(text)
+    words, counts = _words(sample), word_counts(sample)
+    best = counts.likeliest
+    if counts.common.total() >= COMMON_SHARE * len(words):
         return best
     ranking: list[tuple[str, float]] = _identifier().rank(sample)
     code, chance = ranking[0]
@@ -41,7 +66,7 @@ def detect_language(text: str, source: str) -> Language:
             f"{source}: the text seems to be in {_names()[code]}, and emplot reads only English and German. "
             "Use a translation, or --lang en or --lang de if this is wrong."
         )
-    if code not in LANGUAGES and counts[best]:
+    if code not in LANGUAGES and counts.common[best]:
         return best
     if code != likelier:
         message = "%s: its language is unclear, and is taken to be %s. Use --lang to choose."
@@ -49,9 +74,29 @@ def detect_language(text: str, source: str) -> Language:
     return likelier
 
 
+def unsupported_language(text: str) -> str | None:
+    """The code of the text's language, if that is clearly neither English nor German."""
+    ranking: list[tuple[str, float]] = _identifier().rank(_sample(text))
+    code, chance = ranking[0]
+    return code if chance > FOREIGN_ODDS * max(dict(ranking)[language] for language in LANGUAGES) else None
+
+
+def language_name(code: str) -> str:
+    return _names()[code]
+
+
+def _sample(text: str) -> str:
+    step = max(SAMPLE_LENGTH, len(text) // SAMPLES)
+    return "".join(text[start : start + SAMPLE_LENGTH] for start in range(0, len(text), step))
+
+
+def _words(text: str) -> list[str]:
+    return _WORD.findall(text.lower().replace("ſ", "s"))
+
+
 @cache
-def _common(language: Language) -> frozenset[str]:
-    return frozenset(word for row in rows("common", language) for word in row)
+def _common() -> dict[str, Language]:
+    return {word: language for language in LANGUAGES for row in rows("common", language) for word in row}
 
 
 @cache
