@@ -1,6 +1,7 @@
 """How long comparing takes on large made-up corpora: python -m benchmarks.comparing [ROW...]
 
-Wall time is what counts. CPU time stands beside it, because it changes less on a busy machine.
+Wall time is what counts. CPU time stands beside it, because it changes less on a busy machine. The yardstick for
+`pairs` is dtaidistance's parallel C code, which the `dev` extra installs on Linux for x86-64.
 """
 
 import argparse

@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 from scipy.spatial.distance import cdist
 
+from emplot.comparison import warping
 from emplot.comparison.warping import cheapest_path, warped_across, warped_pairs, warping_path
 
 
@@ -23,6 +24,22 @@ def test_all_features_share_one_path(series):
     expected = np.sqrt([[by_the_book(cdist(a, b, "sqeuclidean")) for b in series] for a in series])
     assert warped_pairs(series) == pytest.approx(expected)
     assert warped_across(series[3:], series) == pytest.approx(expected[3:])
+
+
+@pytest.mark.parametrize("cells", [1, 200, 10**6])
+@pytest.mark.parametrize("leeway", [None, 0, 1, 2, 20])
+def test_the_distances_do_not_depend_on_the_batches(monkeypatch, cells, leeway):
+    monkeypatch.setattr(warping, "CELLS_AT_ONCE", cells)
+    chance = np.random.default_rng(2)
+    series = [chance.normal(size=(chance.integers(1, 15) if leeway is None else 7, 2)) for _ in range(12)]
+
+    def costs(a, b):
+        apart = np.abs(np.subtract.outer(np.arange(len(a)), np.arange(len(b))))
+        return np.where(apart > (np.inf if leeway is None else leeway), np.inf, cdist(a, b, "sqeuclidean"))
+
+    expected = np.sqrt([[by_the_book(costs(a, b)) for b in series] for a in series])
+    assert warped_pairs(series, leeway) == pytest.approx(expected, abs=1e-8)
+    assert warped_across(series, series[:5], leeway) == pytest.approx(expected[:, :5], abs=1e-8)
 
 
 def test_a_story_told_more_slowly_is_the_same_story(series):
