@@ -1,11 +1,10 @@
 """Writing the causal engine's trained files into the package."""
 
-import gzip
-
 import numpy as np
 import xgboost
 
-from emplot.storage.weights import WEIGHTS, arrays, trees
+from emplot.storage.weights import WEIGHTS, arrays
+from training import trees
 
 FOLDER = WEIGHTS / "causality"
 SEED = 7
@@ -18,9 +17,7 @@ def boost(table: np.ndarray, labels: np.ndarray, rounds: int, weights: np.ndarra
 
 
 def save_trees(name: str, model: xgboost.Booster) -> None:
-    FOLDER.mkdir(parents=True, exist_ok=True)
-    (FOLDER / f"{name}.ubj.gz").write_bytes(gzip.compress(model.save_raw("ubj"), mtime=0))
-    trees.cache_clear()
+    trees.save_trees(name, model, FOLDER)
 
 
 def save_arrays(name: str, values: dict[str, np.ndarray]) -> None:

@@ -1,6 +1,5 @@
 """Train the ranker of speakers and addressees: python -m training.speakers"""
 
-import gzip
 from collections.abc import Iterator, Sequence
 
 import numpy as np
@@ -9,9 +8,8 @@ import xgboost
 from emplot.narrative.speakers.dialogue import first_beliefs, ranking_table
 from emplot.narrative.speakers.evidence import NOBODY, Table
 from emplot.narrative.speakers.ranker import ADDRESSEES, PASSES, addressee_table, believed, shares
-from emplot.storage.atomic import write_whole
-from emplot.storage.weights import WEIGHTS
 from training.speakers.books import Dialogue, Mask, training_dialogues
+from training.trees import converted, save_trees
 
 SEED = 0
 ROUNDS = (70, 90, 140)  # The early passes stay small, so that later ones do not learn to trust them too well.
@@ -35,7 +33,8 @@ def train(books: Sequence[Dialogue]) -> Iterator[tuple[str, xgboost.Booster]]:
     for name, rounds in zip(PASSES, ROUNDS, strict=True):
         tables = [ranking_table(book.evidence, own) for book, own in zip(books, beliefs, strict=True)]
         booster = _fitted(books, tables, [book.speaks for book in books], open_turns, rounds)
-        beliefs = [believed(booster, book.evidence, table) for book, table in zip(books, tables, strict=True)]
+        ranker = converted(booster)
+        beliefs = [believed(ranker, book.evidence, table) for book, table in zip(books, tables, strict=True)]
         yield name, booster
     tables = [addressee_table(book.evidence, own) for book, own in zip(books, beliefs, strict=True)]
     heard = [book.addressee_known for book in books]
@@ -59,13 +58,9 @@ def _fitted(
     return xgboost.train(SETTINGS, xgboost.QuantileDMatrix(inputs, max_bin=SETTINGS["max_bin"]), rounds, obj=slopes)
 
 
-def save(name: str, booster: xgboost.Booster) -> None:
-    write_whole(WEIGHTS / f"{name}.ubj.gz", gzip.compress(booster.save_raw("ubj"), mtime=0))
-
-
 def main() -> None:
     for name, booster in train(training_dialogues("train")):
-        save(name, booster)
+        save_trees(name, booster)
 
 
 if __name__ == "__main__":

@@ -34,7 +34,7 @@ def classify(sentences: Sequence[EventSentence]) -> list[tuple[Stac, ExpertIndex
 def probabilities(sentences: Sequence[EventSentence]) -> tuple[Vectors, Vectors]:
     """For each sentence, the chance of each value of the index, and of each STAC class."""
     index = index_probabilities(sentences, arrays("causality/index"), _cue_rows())
-    return index, trees("causality/stac").inplace_predict(stac_table(sentences, index))
+    return index, trees("causality/stac").predict(stac_table(sentences, index))
 
 
 def likeliest(row: Vectors) -> ExpertIndex:

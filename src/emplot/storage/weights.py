@@ -1,25 +1,24 @@
 """The trained files that ship inside the package."""
 
-import gzip
 from functools import cache
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-if TYPE_CHECKING:
-    from xgboost import Booster
+from emplot.storage.trees import Trees
 
 WEIGHTS = Path(__file__).parent.parent / "weights"
+TREES_SUFFIX = ".trees.npz"
 
 
 @cache
-def trees(name: str) -> "Booster":
-    """The XGBoost model in `<name>.ubj.gz`. One thread is quickest on a book's few rows."""
-    from xgboost import Booster
-
-    return Booster({"nthread": 1}, model_file=bytearray(gzip.decompress((WEIGHTS / f"{name}.ubj.gz").read_bytes())))
+def trees(name: str) -> Trees:
+    """The boosted trees in `<name>.trees.npz`."""
+    with np.load(WEIGHTS / f"{name}{TREES_SUFFIX}") as stored:
+        fields: dict[str, Any] = {key: value if value.ndim else value.item() for key, value in stored.items()}
+    return Trees(**fields)
 
 
 @cache

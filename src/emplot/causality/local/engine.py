@@ -59,7 +59,7 @@ class LocalEngine:
         scored = self._scored(chain)
         pairs = [(proposal.cause, proposal.effect) for proposal in proposals]
         left = [alternatives(*pair, scored.scores, scored.outgoing, scored.evidence.centred) for pair in pairs]
-        chances = trees("causality/necessity").inplace_predict(np.array([x.row for x in left], np.float32))
+        chances = trees("causality/necessity").predict(np.array([x.row for x in left], np.float32))
         return [
             Verdict(True) if chance >= self._threshold(*pair) else Verdict(False, reason_against(chain, others))
             for pair, others, chance in zip(pairs, left, chances, strict=True)

@@ -51,7 +51,7 @@ def pairs_of(chain: Chain, evidence: Evidence) -> Pairs:
 
 
 def link_scores(pairs: Pairs) -> Vectors:
-    by_trees: Vectors = trees("causality/links").inplace_predict(pairs.table)
+    by_trees: Vectors = trees("causality/links").predict(pairs.table)
     return (by_trees + network_scores(pairs, arrays("causality/links"))) / 2
 
 

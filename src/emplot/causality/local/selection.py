@@ -32,7 +32,7 @@ def choose_events(story: Story, limit: int) -> list[Telling]:
     if not options:
         return []
     table = salience_table(story, setting, options, meaning_table(story, options) @ probes["clause"], weighty)
-    salience = trees("causality/salience").inplace_predict(table)
+    salience = trees("causality/salience").predict(table)
     sound = soundness(soundness_table(setting, options), probes["soundness"])
     best = np.sort(np.argsort(-worth_of(salience, sound))[: max(FEWEST_EMBEDDED, EMBEDDED_PER_EVENT * limit)])
     options = [options[place] for place in best]

@@ -1,16 +1,12 @@
 """The trained ranker of speakers and addressees: boosted trees, in passes that each see what the last one believed."""
 
-from typing import TYPE_CHECKING
-
 import numpy as np
 from numpy.typing import NDArray
 
 from emplot.narrative.speakers.dialogue import first_beliefs, ranking_table
 from emplot.narrative.speakers.evidence import NOBODY, Evidence, Table
+from emplot.storage.trees import Trees
 from emplot.storage.weights import trees
-
-if TYPE_CHECKING:
-    from xgboost import Booster
 
 PASSES = ("speakers-1", "speakers-2", "speakers-3")
 ADDRESSEES = "addressees"
@@ -24,10 +20,10 @@ def rank(evidence: Evidence) -> tuple[Table, Table]:
     return beliefs, _predicted(trees(ADDRESSEES), addressee_table(evidence, beliefs), evidence.candidates != NOBODY)
 
 
-def believed(booster: "Booster", evidence: Evidence, table: Table) -> Table:
+def believed(ranker: Trees, evidence: Evidence, table: Table) -> Table:
     """One pass. A speaker whom the frame names is not put in question."""
     named = evidence.named != NOBODY
-    found = _predicted(booster, table, (evidence.candidates != NOBODY) & ~named[:, None])
+    found = _predicted(ranker, table, (evidence.candidates != NOBODY) & ~named[:, None])
     found[named, evidence.named[named]] = 1
     return found
 
@@ -44,5 +40,5 @@ def shares(scores: Table, asked: NDArray[np.bool_]) -> Table:
     return found
 
 
-def _predicted(booster: "Booster", table: Table, asked: NDArray[np.bool_]) -> Table:
-    return shares(booster.inplace_predict(table[asked]) if asked.any() else np.zeros(0, np.float32), asked)
+def _predicted(ranker: Trees, table: Table, asked: NDArray[np.bool_]) -> Table:
+    return shares(ranker.predict(table[asked]), asked)
