@@ -12,10 +12,20 @@ from emplot.model.errors import InputError
 from emplot.model.text import Language
 from emplot.reading.decoding import read_text_file
 from emplot.reading.detection import detect_language
+from emplot.reading.headers import named
+from emplot.reading.tables import is_missing
 
 MOST_EVENTS, LONGEST_EVENT = 20_000, 20_000  # Events a list, and characters an event.
 _FORM = 'Write each story as {"id": "...", "lang": "en", "events": ["A sentence.", ...]}.'
-_LANGUAGES: dict[str, Language] = {"en": "en", "english": "en", "de": "de", "german": "de", "deutsch": "de"}
+_LANGUAGES: dict[str, Language] = {
+    "en": "en",
+    "english": "en",
+    "de": "de",
+    "german": "de",
+    "deutsch": "de",
+    "englisch": "en",
+}
+_KEYS = {"id": (), "lang": ("language", "sprache"), "events": ("ereignisse",)}
 
 
 @dataclass(frozen=True, slots=True)
@@ -57,7 +67,10 @@ def _records(content: str, path: Path) -> Iterator[tuple[int, object]]:
 
 
 def _event_list(record: object, where: str, number: int) -> EventList:
-    if not isinstance(record, dict) or not isinstance(record.get("events"), list):
+    given = record if isinstance(record, dict) else {}
+    # A key that is spelt exactly as asked outranks one that differs in case.
+    record = dict(zip(named(list(given), _KEYS), given.values(), strict=True)) | given
+    if not isinstance(record.get("events"), list):
         raise InputError(f'{where}: has no list called "events". {_FORM}')
     events = [event.get("text") if isinstance(event, dict) else event for event in record["events"]]
     if len(events) > MOST_EVENTS:
@@ -65,12 +78,21 @@ def _event_list(record: object, where: str, number: int) -> EventList:
     for place, event in enumerate(events, start=1):
         if not isinstance(event, str) or not event.strip() or len(event) > LONGEST_EVENT:
             raise InputError(f"{where}: event {place} is not a sentence of 1 to {LONGEST_EVENT:,} characters.")
+        if is_missing(event.strip()):
+            raise InputError(
+                f"{where}: event {place} is {event!r}, which marks a missing value. Write it or remove it."
+            )
     texts = tuple(str(event).encode(errors="replace").decode() for event in events)
-    named = str(record.get("lang") or "").strip().lower().replace("_", "-").partition("-")[0]
-    if named and named not in _LANGUAGES:
+    code = _filled(record.get("lang")).strip().lower().replace("_", "-").partition("-")[0]
+    if code and code not in _LANGUAGES:
         raise InputError(f"{where}: the language {record['lang']!r} is not supported. emplot reads en and de.")
-    language = _LANGUAGES.get(named) or (detect_language(" ".join(texts), where) if texts else "en")
-    return EventList(str(record.get("id", number)).encode(errors="replace").decode(), language, texts)
+    language = _LANGUAGES.get(code) or (detect_language(" ".join(texts), where) if texts else "en")
+    return EventList(_filled(record.get("id")) or str(number), language, texts)
+
+
+def _filled(value: object) -> str:
+    """Empty for null, and for what R and pandas write in its place."""
+    return "" if is_missing(str(value)) else str(value).encode(errors="replace").decode()
 
 
 def graph_line(story: EventList, graph: CausalGraph) -> bytes:

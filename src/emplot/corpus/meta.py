@@ -2,11 +2,12 @@
 
 import json
 import logging
+import os
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from dataclasses import replace
-from pathlib import Path
+from pathlib import Path, PureWindowsPath
 from typing import get_args
 
 from emplot.analysis.settings import Settings
@@ -15,12 +16,21 @@ from emplot.corpus.shelf import comparable
 from emplot.model.errors import InputError
 from emplot.model.text import Language
 from emplot.reading.book import book_name
-from emplot.reading.tables import read_table
+from emplot.reading.tables import is_missing, read_table
 from emplot.storage.atomic import write_whole
 
 Row = Mapping[str, str]
 """A book's filled cells, by column name in lower case."""
+Likeness = tuple[int, bool, bool]
 
+COLUMNS = {
+    "file": ("filename", "datei", "dateiname"),
+    "title": ("titel",),
+    "author": ("authors", "autor", "autorin", "autoren", "verfasser", "verfasserin"),
+    "narrator": ("narrators", "erzähler", "erzählerin", "erzaehler"),
+    "language": ("lang", "sprache"),
+    "genre": ("gattung",),
+}
 STORED = "meta.json"
 ROWS_NAMED = 20  # A warning that names more than this is no longer read.
 
@@ -30,23 +40,25 @@ log = logging.getLogger(__name__)
 def read_meta(path: Path, books: Mapping[str, Path | None]) -> dict[str, Row]:
     """The row of each book that has one. `books` gives each book's file, where it is known, by the book's name.
 
-    The `file` column holds a book's name or its file's, in any letter case; the extension and the folders before it
-    tell apart two books of one name. Rows that match no book are named in a warning.
+    The `file` column holds a book's name or its file's, in any letter case. Folders before it must be the book's, and
+    the extension tells apart two books of one name. Rows that match no book are named in a warning.
     """
     called: dict[str, list[str]] = defaultdict(list)
     for name, source in books.items():
         for known in {comparable(name), comparable(book_name(source) if source else name)}:
             called[known].append(name)
-    rows = list(map(_filled, read_table(path, required=["file"])))
-    offers: dict[str, list[tuple[int, Row]]] = defaultdict(list)
+    rows = list(map(_filled, read_table(path, ["file"], COLUMNS)))
+    offers: dict[str, list[tuple[Likeness, Row]]] = defaultdict(list)
     for row in rows:
         if (file := Path(row.get("file", "").replace("\\", "/"))).name:
             names = called.get(comparable(file.name)) or called.get(comparable(book_name(file)), [])
-            likeness = {name: _shared_ending(file, books[name]) for name in names}
+            names = [name for name in names if _may_lie_in(file.parent, books[name], path.parent)]
+            likeness = {name: _likeness(file, books[name], path.parent) for name in names}
             for name in names:
                 if likeness[name] == max(likeness.values()):
                     offers[name].append((likeness[name], row))
     found = {name: _best_row(path, name, offered) for name, offered in offers.items()}
+    _refuse_shared_rows(path, found, books)
     used = {row["file"] for row in found.values()}
     if unmatched := [row.get("file", "a row with no file") for row in rows if row.get("file") not in used]:
         more = f" and {len(unmatched) - ROWS_NAMED} more" if len(unmatched) > ROWS_NAMED else ""
@@ -63,7 +75,8 @@ def meta_of(folders: Iterable[Path], meta: Path | None = None) -> dict[str, Row]
 
 def stored_row(folder: Path) -> Row:
     with suppress(OSError, ValueError, AttributeError):
-        return {column: str(cell) for column, cell in json.loads((folder / STORED).read_bytes()).items()}
+        stored = json.loads((folder / STORED).read_bytes())
+        return {column: str(cell) for column, cell in stored.items() if not is_missing(str(cell))}
     return {}
 
 
@@ -90,14 +103,51 @@ def _filled(row: Row) -> Row:
     return {column: cell if column == "file" else " ".join(cell.split()) for column, cell in row.items() if cell}
 
 
-def _shared_ending(file: Path, source: Path | None) -> int:
-    """In how many parts, from the file's name upwards, the two paths agree."""
-    pairs = zip(reversed(file.parts), reversed(source.absolute().parts if source else ()), strict=False)
+def _may_lie_in(folder: Path, source: Path | None, beside: Path) -> bool:
+    """Whether a row's folder can be the book's. Of a whole path from another computer, only the last name can hold."""
+    names = [part for part in folder.parts if part != ".."]
+    if source is None or not names or _is_same(beside / folder, source.parent):
+        return True
+    if PureWindowsPath(folder).anchor or names[0] == "~":
+        with suppress(OSError):
+            if folder.is_dir():
+                return False
+        return _shared_ending(folder, source.parent) > 0
+    return _shared_ending(folder, source.parent) == len(names)
+
+
+def _likeness(file: Path, source: Path | None, beside: Path) -> Likeness:
+    """The folders that agree, whether the whole file name does, and whether it is that file, seen from the table."""
+    if source is None:
+        return 0, False, False
+    same_name = comparable(file.name) == comparable(source.name)
+    return _shared_ending(file.parent, source.parent), same_name, _is_same(beside / file, source)
+
+
+def _is_same(one: Path, other: Path) -> bool:
+    with suppress(OSError, ValueError, RuntimeError):
+        return one.samefile(other)
+    return False
+
+
+def _shared_ending(named: Path, folder: Path) -> int:
+    """In how many names, from the last upwards, the two paths agree."""
+    pairs = zip(reversed(named.parts), reversed(Path(os.path.normpath(folder.absolute())).parts), strict=False)
     agreeing = [comparable(one) == comparable(other) for one, other in pairs]
     return [*agreeing, False].index(False)
 
 
-def _best_row(path: Path, name: str, offered: list[tuple[int, Row]]) -> Row:
+def _refuse_shared_rows(path: Path, found: Mapping[str, Row], books: Mapping[str, Path | None]) -> None:
+    """Two files of one name in one folder, as emma.txt and emma.epub, are one work. In two folders they need not be."""
+    takers: dict[str, Path] = {}
+    for name, row in found.items():
+        if (source := books[name]) and (first := takers.setdefault(row["file"], source)).parent != source.parent:
+            raise InputError(
+                f'{path}: the row "{row["file"]}" fits both {first} and {source}. Give the file with its folder.'
+            )
+
+
+def _best_row(path: Path, name: str, offered: list[tuple[Likeness, Row]]) -> Row:
     closest = max(likeness for likeness, _ in offered)
     best, *others = (row for likeness, row in offered if likeness == closest)
     if rival := next((row for row in others if row != best), None):

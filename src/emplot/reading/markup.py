@@ -15,7 +15,6 @@ from emplot.reading.draft import DIVIDER, LINE_BREAK, PAGE_MARK, Block, page_mar
 
 Element: TypeAlias = Any
 
-_DECLARED = re.compile(rb"(?:encoding|charset)\s{0,3}=\s{0,3}[\"']?([\w-]{1,30})", re.IGNORECASE)
 _ENTITY = re.compile(r"&(?!(?:amp|lt|gt|quot|apos);)([A-Za-z]\w{1,30};)")
 _WHITESPACE = re.compile(r"[ \t\n\r\f]{2,}|[\t\n\r\f]")
 _LINE_END = "\u2029"  # Tidying makes a line break of it.
@@ -24,8 +23,7 @@ _TWO_BREAKS = re.compile(f"{LINE_BREAK}(?:[ \xa0]*+{LINE_BREAK})+")
 
 def decode_markup(data: bytes, source: str) -> str:
     limits.check_count(data.count(b"<"), limits.MOST_TAGS, "tags", source)
-    declared = _DECLARED.search(data, 0, 2000)
-    return without_sentinels(normalized(decode(data, source, declared[1].decode() if declared else None))).lstrip()
+    return without_sentinels(normalized(decode(data, source))).lstrip()
 
 
 class _NoOtherFile(etree.Resolver):  # type: ignore[misc]

@@ -1,38 +1,49 @@
-"""CSV and TSV files as people and spreadsheets save them."""
+"""Tables as people, spreadsheets, R and pandas save them."""
 
-import csv
-import io
-import re
 from collections import Counter
-from collections.abc import Sequence
-from itertools import islice
+from collections.abc import Callable, Sequence
+from difflib import get_close_matches
 from pathlib import Path
 
 from emplot.model.errors import InputError
-from emplot.reading.decoding import read_text_file
+from emplot.reading.delimited import read_delimited
+from emplot.reading.headers import Names, mended, named
+from emplot.reading.workbooks import is_workbook, read_sheets
 
-_DELIMITERS = "\t,;|"
-_EXCEL_HINT = re.compile(r'"?sep=(.)"?[,;]*\n', re.IGNORECASE)
-_ROWS_SAMPLED = 200
+_HEADER_ROWS = 200  # A title and notes may stand above the header.
+# Letter case counts, since "Nan" and "Na" are names.
+_MISSING = frozenset(
+    {"", "NA", "<NA>", "N/A", "n/a", "#N/A", "#NV", "NaN", "NAN", "nan", "NULL", "null", "NONE", "None", "none"}
+    | {"k.A.", "k. A.", "\\N", "-", "--", "–", "—", "?", ".", "#VALUE!", "#WERT!", "#REF!", "#BEZUG!", "#DIV/0!"}
+)
 
 
-def read_table(path: Path, required: Sequence[str] = ()) -> list[dict[str, str]]:
-    """The rows below the header, by column name in lower case. A missing cell is an empty string.
+def is_missing(cell: str) -> bool:
+    """Whether the cell is empty, or holds what R, pandas, a spreadsheet or a person writes for "not known"."""
+    return cell in _MISSING
 
-    The header is the first row that has all the `required` columns, so a title above it does no harm.
+
+def read_table(path: Path, required: Sequence[str] = (), names: Names | None = None) -> list[dict[str, str]]:
+    """The rows below the header, by column name in lower case. A missing value is an empty string.
+
+    The header is the first row that has all the `required` columns, so a title above it does no harm. `names` gives
+    the other names by which columns are known; such a column can then be looked up by both.
     """
-    rows = read_rows(path)
-    names = [[" ".join(cell.lower().split()) for cell in row] for row in rows[:_ROWS_SAMPLED]]
-    width = min(2, max(sum(map(bool, row)) for row in names))
-    fitting = (
-        i for i, row in enumerate(names) if set(required) <= set(row) and (required or sum(map(bool, row)) >= width)
-    )
+    known: Names = {**dict.fromkeys(required, ()), **(names or {})}
+
+    def is_header(row: Sequence[str]) -> bool:
+        return set(required) <= set(named(row, known))
+
+    rows = read_rows(path, is_header)
+    opening = rows[:_HEADER_ROWS]
+    width = 1 if required else min(2, max(sum(map(bool, row)) for row in opening))
+    fitting = (place for place, row in enumerate(opening) if is_header(row) and sum(map(bool, row)) >= width)
     if (place := next(fitting, None)) is None:
-        raise InputError(f"{path}: no header row with the columns {', '.join(required)}. Add one above the first row.")
-    header = names[place]
+        raise _no_header(path, required, opening)
+    header = mended(rows[place], known, path)
     if twice := [name for name, count in Counter(header).items() if name and count > 1]:
         raise InputError(f'{path}: two columns are called "{twice[0]}". Rename or remove one.')
-    table = []
+    table, columns = [], [*enumerate(named(rows[place], {})), *enumerate(header)]
     for row in rows[place + 1 :]:
         if any(row[len(header) :]):
             raise InputError(
@@ -40,55 +51,33 @@ def read_table(path: Path, required: Sequence[str] = ()) -> list[dict[str, str]]
                 "Put quotation marks around a cell that holds the separator."
             )
         if row != rows[place]:
-            table.append({name: row[i] if i < len(row) else "" for i, name in enumerate(header) if name})
+            cells = ["" if is_missing(cell) else cell for cell in row] + [""] * len(header)
+            table.append({name: cells[column] for column, name in columns if name})
     return table
 
 
-def read_rows(path: Path) -> list[list[str]]:
-    """All rows with their cells trimmed, less empty rows and `#` comments. The separator is detected."""
-    if path.suffix.lower() in (".xlsx", ".xls", ".ods", ".numbers"):
-        raise InputError(f"{path}: emplot does not read spreadsheet files. Save the sheet as CSV.")
-    text = read_text_file(path)
-    if hint := _EXCEL_HINT.match(text):
-        text, delimiter = text[hint.end() :], hint[1]
-    else:
-        delimiter = max(_DELIMITERS, key=lambda candidate: _regularity(text, candidate))
-    try:
-        rows = _split(text, delimiter)
-    except csv.Error:
-        raise InputError(
-            f"{path}: a quotation mark is never closed. Close it, or save the table as CSV again."
-        ) from None
-    if not rows:
+def read_rows(path: Path, is_header: Callable[[Sequence[str]], bool] = bool) -> list[list[str]]:
+    """All rows with their cells trimmed, less empty rows and `#` comments.
+
+    Of a workbook's sheets, the one is read that has a row which `is_header` accepts.
+    """
+    sheets = read_sheets(path) if is_workbook(path) else {"": read_delimited(path)}
+    filled = {name: kept for name, rows in sheets.items() if (kept := _trimmed(rows))}
+    if not filled:
         raise InputError(f"{path}: the table is empty. Check that it is the right file.")
-    return rows
+    headed = [name for name, rows in filled.items() if any(map(is_header, rows[:_HEADER_ROWS]))]
+    if len(headed) > 1:
+        raise InputError(f'{path}: the sheets "{headed[0]}" and "{headed[1]}" could both be meant. Hide or remove one.')
+    return filled[next(iter(headed or filled))]
 
 
-def _split(text: str, delimiter: str, most: int | None = None) -> list[list[str]]:
-    def rows(*, quoting: bool, strict: bool) -> list[list[str]]:
-        reader = csv.reader(
-            io.StringIO(text),
-            delimiter=delimiter,
-            skipinitialspace=True,
-            quoting=csv.QUOTE_MINIMAL if quoting else csv.QUOTE_NONE,
-            strict=strict,
-        )
-        trimmed = ([cell.strip() for cell in row] for row in islice(reader, most))
-        return [row for row in trimmed if any(row) and not (row[0].startswith("#") and not any(row[1:]))]
-
-    try:
-        return rows(quoting=True, strict=True)
-    except csv.Error as error:
-        # Tab-separated files are often written with no quoting at all, and people leave spaces after a closing mark.
-        if delimiter != "\t" and "expected after" not in str(error):
-            raise
-        return rows(quoting=delimiter != "\t", strict=False)
+def _trimmed(rows: list[list[str]]) -> list[list[str]]:
+    trimmed = ([cell.strip() for cell in row] for row in rows)
+    return [row for row in trimmed if any(row) and not (row[0].startswith("#") and not any(row[1:]))]
 
 
-def _regularity(text: str, delimiter: str) -> tuple[int, bool]:
-    """How many rows this separator cuts into the same number of cells. Commas lose a tie: they may be decimal ones."""
-    try:
-        widths = Counter(len(row) for row in _split(text, delimiter, _ROWS_SAMPLED) if len(row) > 1)
-    except csv.Error:
-        widths = Counter(line.count(delimiter) for line in text.split("\n")[:_ROWS_SAMPLED] if delimiter in line)
-    return max(widths.values(), default=0), delimiter in "\t;"
+def _no_header(path: Path, required: Sequence[str], rows: Sequence[Sequence[str]]) -> InputError:
+    cells = {cell.lower() for row in rows for cell in row} - set(required)
+    near = [(name, found[0]) for name in required if (found := get_close_matches(name, cells, 1, 0.75))]
+    advice = f'Should "{near[0][1]}" be "{near[0][0]}"?' if near else "Add one above the first row."
+    return InputError(f"{path}: no header row with the columns {', '.join(required)}. {advice}")

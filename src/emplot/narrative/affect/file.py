@@ -10,7 +10,8 @@ from pathlib import Path
 from emplot.model.errors import InputError
 from emplot.model.text import Language
 from emplot.narrative.affect.norms import Affect, Norms, mean_of
-from emplot.reading.tables import read_rows
+from emplot.reading.headers import mended
+from emplot.reading.tables import is_missing, read_rows
 
 Scale = tuple[float, float]
 
@@ -19,15 +20,16 @@ HEADER_ROWS = 20  # A title and notes may stand above the header.
 
 # Names are compared without case and punctuation. Beside the plain ones stand those of Warriner et al., Köper and
 # Schulte im Walde, ANEW, BAWL-R and the Glasgow Norms.
-_WORD = re.compile(r"words?|lemmas?|wort|wörter|terms?|description|item|wordlower")
+_WORD = re.compile(r"words?|lemmas?|wort|worte|wörter|begriff|terms?|description|item|wordlower")
 _DIMENSIONS = {
     "valence": re.compile(r"(mean)?(valence|valenz|val|v|emo)(m|mn|mean|meansum)?"),
     "arousal": re.compile(r"(mean)?(arousal|erregung|arou|aro|a)(m|mn|mean|meansum)?"),
 }
+_MISTYPED = {"valence": ("valenz",), "arousal": ("erregung",)}
 _PUBLISHED: dict[str, Scale] = {"vmeansum": (1, 9), "ameansum": (1, 9)}
 _KOEPER_COLUMN, _KOEPER_SCALE = "abstconc", (0, 10)
 _STATED_SCALE = re.compile(r"[(\[]?\s*([-+−]?\d+)\s*(?:-|–|\.\.+|to|bis)\s*([-+−]?\d+)\s*[)\]]?\s*$")
-_MISSING = frozenset({"", "na", "n/a", "#n/a", "#nv", "nan", "null", "none", "-", "–", "—", "?", "."})
+_PRINTED = re.compile(r"(-?\d\.\d{4})?")  # A rating as `emplot affect` prints it.
 _NUMBER = re.compile(r"[-+]?(\d+\.?\d*|\.\d+)(e[-+]?\d{1,2})?")
 _FORM = "Give it the columns word, valence and arousal."
 
@@ -36,7 +38,7 @@ _log = logging.getLogger(__name__)
 
 def read_norms(path: Path) -> Norms:
     """The list's ratings, moved onto -1 to 1. A word that is listed twice gets the mean."""
-    rows = read_rows(path)
+    rows = read_rows(path, _is_header)
     header, word_column, columns, body = _layout(rows, path)
     body = [row for row in body if row != header and len(row) > word_column and row[word_column]]
     for row in body:
@@ -49,7 +51,8 @@ def read_norms(path: Path) -> Norms:
     known = {name: found for name, cells in values.items() if (found := [x for x in cells if x is not None])}
     if not known:
         raise InputError(f"{path}: no word has a rating. {_FORM}")
-    scales = _scales(known, header, columns, path)
+    printed = not any(header) and all(_PRINTED.fullmatch(cell) for row in body for cell in row[1:])
+    scales = _scales(known, header, columns, path, printed=printed)
 
     def rescaled(name: str, row: int) -> float | None:
         value = values[name][row] if name in scales else None
@@ -77,11 +80,18 @@ def _plain(name: str) -> str:
     return re.sub(r"[\W_]", "", _STATED_SCALE.sub("", name).casefold())
 
 
+def _is_header(row: Sequence[str]) -> bool:
+    return any(_WORD.fullmatch(_plain(cell)) for cell in row)
+
+
 def _layout(rows: list[list[str]], path: Path) -> tuple[list[str], int, dict[str, int], list[list[str]]]:
     """The header, the column of the words, those of the ratings, and the rows below the header."""
     for place, row in enumerate(rows[:HEADER_ROWS]):
         names = [_plain(cell) for cell in row]
         word = next((i for i, name in enumerate(names) if _WORD.fullmatch(name)), None)
+        if word is not None:
+            absent = {key: _MISTYPED[key] for key, fits in _DIMENSIONS.items() if not any(map(fits.fullmatch, names))}
+            names = mended(names, absent, path)
         found = {key: [i for i, x in enumerate(names) if fits.fullmatch(x)] for key, fits in _DIMENSIONS.items()}
         if word is not None and any(found.values()):
             if twice := [key for key, columns in found.items() if len(columns) > 1]:
@@ -97,8 +107,12 @@ def _spelled(cell: str) -> str:
     return cell.strip("'").lower().replace("−", "-").replace(",", ".")
 
 
+def _is_empty(cell: str) -> bool:
+    return is_missing(cell.strip("'").upper())
+
+
 def _is_rating(cell: str) -> bool:
-    return _spelled(cell) in _MISSING or bool(_NUMBER.fullmatch(_spelled(cell)))
+    return _is_empty(cell) or bool(_NUMBER.fullmatch(_spelled(cell)))
 
 
 def _number(row: list[str], column: int, word_column: int, path: Path) -> float | None:
@@ -107,20 +121,28 @@ def _number(row: list[str], column: int, word_column: int, path: Path) -> float 
         raise InputError(
             f'{path}: the rating "{cell[:20]}" of "{row[word_column][:40]}" is not a number. Mend it or leave it empty.'
         )
-    return None if _spelled(cell) in _MISSING else float(_spelled(cell))
+    return None if _is_empty(cell) else float(_spelled(cell))
 
 
-def _scales(values: dict[str, list[float]], header: list[str], columns: dict[str, int], path: Path) -> dict[str, Scale]:
-    """Each column's scale: the one that the header states or implies, or else a guess, of which the user is told."""
+def _scales(
+    values: dict[str, list[float]], header: list[str], columns: dict[str, int], path: Path, *, printed: bool
+) -> dict[str, Scale]:
+    """Each column's scale: the one that the header states or implies, or else a guess, of which the user is told.
+
+    A list that looks `printed` by `emplot affect` runs from -1 to 1, though it may have no rating below 0.
+    """
     scales, guessed = {}, []
     together = [value for column in values.values() for value in column]
     for name, own in values.items():
         scale = _declared(header[columns[name]], header)
         if scale is None:
             # Some lists rate valence from -3 to 3 and arousal from 1 to 5; most use one scale for both.
-            apart = min(together) < -1 and max(min(column) for column in values.values()) >= 0
-            scale = _fitting(own if apart else together, len(own), headed=any(header), path=path)
-            guessed += [f"{name} from {scale[0]:g} to {scale[1]:g}"] if scale != (-1, 1) else []
+            telling = min(together) < (0 if len(own) >= LONG_LIST else -1)
+            apart = telling and max(min(column) for column in values.values()) >= 0
+            scale = _fitting(own if apart else together, len(own), path)
+            if printed and scale == (0, 1):
+                scale = (-1, 1)
+            guessed += [f"{name} from {scale[0]:g} to {scale[1]:g}"] if scale != (-1, 1) or min(own) >= 0 else []
         elif outside := [value for value in own if not scale[0] <= value <= scale[1]]:
             raise InputError(
                 f"{path}: the {name} {outside[0]:g} lies outside its scale, {scale[0]:g} to {scale[1]:g}. Mend it, or "
@@ -140,10 +162,10 @@ def _declared(name: str, header: list[str]) -> Scale | None:
     return _KOEPER_SCALE if _KOEPER_COLUMN in map(_plain, header) else _PUBLISHED.get(_plain(name))
 
 
-def _fitting(values: list[float], words: int, *, headed: bool, path: Path) -> Scale:
+def _fitting(values: list[float], words: int, path: Path) -> Scale:
     """The narrowest usual scale that holds the values."""
     low, high = min(values), max(values)
-    if low < 0 or (high <= 1 and not headed):
+    if low < 0:
         end = max(1, math.ceil(max(-low, high)))
         return -end, end
     usual: list[Scale] = [(0, 1), *([(1, 5), (1, 7)] if words >= LONG_LIST else []), (1, 9), (0, 10)]

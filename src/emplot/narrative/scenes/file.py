@@ -4,17 +4,21 @@ import logging
 import re
 import unicodedata
 from bisect import bisect_left
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 from emplot.model.errors import InputError
 from emplot.reading.decoding import read_text_file
-from emplot.reading.tables import read_table
+from emplot.reading.headers import named
+from emplot.reading.tables import is_missing, read_rows, read_table
+from emplot.reading.workbooks import is_workbook
 
 _WORD = re.compile(r"[^\W_](?:[^\W_]|[\u0300-\u036f])*")
 _OFFSET = re.compile(r"[\s\"';,]*(\d{1,3}(?:[,.'’ \xa0\u202f]\d{3})+|\d+)(?:[.,]0{1,2})?[\s\"';,]*")
-_TABLE_HEADER = re.compile(r"(?:^|[,;\t|])[ \"]*start[ \"]*(?:$|[,;\t|])", re.IGNORECASE | re.MULTILINE)
+_ROUND_OFFSET = re.compile(r"\d(?:\.\d+)?e\+0\d")  # R writes 100000 as 1e+05.
+_COLUMNS = {"start": ("offset", "firstwords", "anfang", "beginn", "szenenanfang", "ersteworte")}
+_HEADER_LINES = 10
 _NUMBERING = re.compile(r"\s*(?:(?:scene|szene)\s*\d+\s*[.):]?|\d+[.):])\s+", re.IGNORECASE)
 _OPENING_MARKS = "\"'“”„‘’‚«»‹›([_*—–-"
 _SENTENCE_END = re.compile(r"[.!?…:*]|\n\s*\n")
@@ -37,7 +41,7 @@ def read_scene_starts(path: Path, content: str) -> list[int]:
 
     Words are looked for after the scene before them, whatever their case, punctuation and line breaks.
     """
-    entries = list(_entries(path))
+    entries = [(where, _in_full(entry)) for where, entry in _entries(path)]
     if not entries:
         raise InputError(f"{path}: no scenes found. {_FORM}")
     found = list(_WORD.finditer(content))
@@ -60,13 +64,26 @@ def read_scene_starts(path: Path, content: str) -> list[int]:
 
 
 def _entries(path: Path) -> Iterator[tuple[str, str]]:
-    text = read_text_file(path)
-    if _TABLE_HEADER.search("\n".join(text.split("\n")[:10])):
-        yield from ((str(path), row["start"]) for row in read_table(path, ("start",)) if row["start"])
+    if is_workbook(path):
+        rows = read_rows(path, _is_header)
+        lines = [" ".join(row) for row in rows]
+    else:
+        lines = read_text_file(path).split("\n")
+        rows = [re.split(r"[,;\t|]", line) for line in lines if not line.lstrip().startswith("#")]
+    if any(map(_is_header, rows[:_HEADER_LINES])):
+        yield from ((str(path), row["start"]) for row in read_table(path, ["start"], _COLUMNS) if row["start"])
         return
-    for number, line in enumerate(text.split("\n"), start=1):
-        if _WORD.search(line) and not line.lstrip().startswith("#"):
-            yield f"{path}, line {number}", line.strip()
+    for number, line in enumerate(map(str.strip, lines), start=1):
+        if _WORD.search(line) and not line.startswith("#") and not is_missing(line):
+            yield f"{path}, line {number}", line
+
+
+def _is_header(row: Sequence[str]) -> bool:
+    return "start" in named(row, _COLUMNS)
+
+
+def _in_full(entry: str) -> str:
+    return f"{float(entry):.0f}" if _ROUND_OFFSET.fullmatch(entry) else entry
 
 
 def _checked(offset: int, content: str, where: str) -> int:
