@@ -56,10 +56,21 @@ def test_a_users_scenes_and_kinds_are_used(command, book, tmp_path):
     assert [scene.kinds["baking"] > 0 for scene in emplot.load("out/purse").scenes] == [False, True]
 
 
-def test_standard_input_is_a_book_and_is_never_skipped(command, book):
-    for text in ("It  rained all\nday in the old town.", book.read_text()):
+def test_standard_input_is_a_book(command, book):
+    for text in (book.read_text(), book.read_text() + "It  rained all\nday in the old town."):
         assert command("analyze", "-", "--lang", "en", "--verbatim", stdin=text).exit_code == 0
         assert emplot.load("out/stdin").text == text
+    assert command("analyze", "-", stdin="").stderr.startswith("error: standard input: the file is empty")
+
+
+@pytest.mark.skipif(os.name != "posix", reason="needs a POSIX shell")
+@pytest.mark.parametrize("name", ["$HOME `touch run` $(touch run)", "Anna's purse", 'a "b" \\ !c'])
+def test_the_next_command_can_be_pasted_into_a_shell(command, book, name, tmp_path):
+    said = command("analyze", book.rename(tmp_path / f"{name}.txt")).stdout
+    pasted = said.splitlines()[-1].removeprefix("Next    emplot why")
+    words = subprocess.run(f"printf '%s\\n' {pasted}", shell=True, capture_output=True, text=True, check=True).stdout
+    assert words.splitlines()[0] == f"out/{name}"
+    assert not (tmp_path / "run").exists()
 
 
 def test_an_edited_cast_is_picked_up_and_never_overwritten(command, book, tmp_path):

@@ -145,7 +145,7 @@ def test_a_lost_scheduler_ends_the_run_with_one_line(root):
 
 def test_a_book_that_kills_every_worker_fails_alone(root, command, monkeypatch):
     def work(order, *_):
-        if order.source.parts[-2:] == ("shelf0", "tale1.txt"):
+        if order.book.path.parts[-2:] == ("shelf0", "tale1.txt"):
             psutil.Process().kill()
         return Outcome(order.folder.name, "done"), [(30, "Something is odd.")]
 

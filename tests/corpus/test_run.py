@@ -1,8 +1,11 @@
 """Skipping what has not changed, and choosing where the rest is done."""
 
+import os
+
 import pytest
 
 from emplot.corpus import cluster, order, receipt, run
+from emplot.corpus.book import book_at
 from emplot.corpus.order import Order, Outcome
 from emplot.model.errors import ModelError, OutputError
 
@@ -75,24 +78,44 @@ def test_lost_and_half_written_files_are_mended(again, files_in, tmp_path):
     assert files_in(tmp_path / "out") == whole
 
 
+@pytest.mark.parametrize("name", ["plot.json", "report.html"])
+def test_damage_that_keeps_the_size_is_mended(again, files_in, tmp_path, name):
+    whole, file = files_in(tmp_path / "out"), tmp_path / "out/anna" / name
+    file.write_bytes(file.read_bytes().replace(b"Peter", b"\0" * 5, 1))
+    assert again() == ["anna"]
+    assert files_in(tmp_path / "out") == whole
+
+
+@pytest.mark.skipif(os.name != "posix", reason="needs POSIX permissions")
+def test_private_results_stay_private(again, command, tmp_path):
+    results = list((tmp_path / "out/anna").iterdir())
+    for file in results:
+        file.chmod(0o600)
+    (tmp_path / "out/anna/cast.toml").unlink()
+    assert again("--events", 3) == ["anna", "clara"]
+    assert command("compare", tmp_path / "out").exit_code == 0
+    results += (tmp_path / "out/.index/books").iterdir()
+    assert {file.stat().st_mode & 0o777 for file in results} == {0o600}
+
+
 def test_a_run_stopped_between_two_writes_does_not_pass_for_finished(again, command, monkeypatch, tmp_path):
     def fail(*_, **__):
         raise OutputError("The disk is full.")
 
     with monkeypatch.context() as patch:
-        patch.setattr(order, "save", fail)
+        patch.setattr(order, "write_receipt", fail)
         assert command("analyze", tmp_path / "books", "-o", tmp_path / "out", "--events", 3).exit_code == 1
-    assert again() == ["anna", "clara"]
+    assert again("--reset") == ["anna", "clara"]
 
 
 def test_a_fault_in_one_book_costs_no_other_but_a_dead_server_stops_all(command, fable, monkeypatch, tmp_path):
     books = [fable(tmp_path / f"{name}.txt") for name in "ab"]
     real, fault = order.plot_of, KeyError("odd")
 
-    def plot_of(book, settings):
+    def plot_of(book, settings, **options):
         if book.stem == "a":
             raise fault
-        return real(book, settings)
+        return real(book, settings, **options)
 
     monkeypatch.setattr(order, "plot_of", plot_of)
     result = command("analyze", *books, "-o", tmp_path / "out")
@@ -127,7 +150,7 @@ def test_workers_are_started_only_where_they_pay_and_fit(
     monkeypatch.setattr(cluster, "on_this_machine", lambda orders, count: [Outcome("", "done", str(count))])
     monkeypatch.setattr(run, "carry_out", lambda order: Outcome("", "done", "1"))
     monkeypatch.setattr(run, "_fetch_models", lambda order: None)
-    orders = [Order(tmp_path / f"{number}.txt", tmp_path, None) for number in range(len(kilobytes))]
+    orders = [Order(book_at(tmp_path / f"{number}.txt"), tmp_path, None) for number in range(len(kilobytes))]
     for each, size in zip(orders, kilobytes, strict=True):
-        each.source.write_bytes(b"a" * size * 1000)
+        each.book.file.write_bytes(b"a" * size * 1000)
     assert {outcome.message for outcome in run.run(orders, jobs=jobs)} == {str(workers)}

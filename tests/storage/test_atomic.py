@@ -27,6 +27,18 @@ def test_a_full_disk_or_ctrl_c_leaves_the_old_file_and_nothing_else(tmp_path, mo
     assert files_in(tmp_path) == {"plot.json": b"old"}
 
 
+@pytest.mark.skipif(os.name != "posix", reason="needs POSIX permissions")
+@pytest.mark.parametrize("mode", [0o600, 0o640, 0o664])
+def test_a_file_keeps_its_permissions_and_its_draft_is_private(tmp_path, monkeypatch, mode):
+    file, drafts = tmp_path / "plot.json", []
+    write_whole(file, "old", private=True)
+    assert file.stat().st_mode & 0o777 == 0o600
+    file.chmod(mode)
+    monkeypatch.setattr(os, "fsync", lambda opened: drafts.append(os.fstat(opened).st_mode & 0o777))
+    write_whole(file, "new")
+    assert (file.stat().st_mode & 0o777, drafts) == (mode, [0o600])
+
+
 def test_a_folder_in_the_files_place_is_named(tmp_path):
     (tmp_path / "plot.json").mkdir()
     with pytest.raises(OutputError, match=r"plot\.json: cannot be written"):

@@ -1,45 +1,106 @@
-"""A book's folder: the three files that emplot writes there, and the two in which a user corrects it."""
+"""Writing a book's folder: emplot's files, beside the two in which a user corrects it."""
 
+import json
 import logging
 import tempfile
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import replace
 from os import PathLike
 from pathlib import Path
 
 import msgspec
+from filelock import FileLock
 
+from emplot.analysis.fingerprint import Fingerprint, fingerprint_of
+from emplot.analysis.record import CAST, EDITS, PLOT, RECORD, REPORT, BookFolder, Record
 from emplot.analysis.settings import Settings
+from emplot.model.arguments import checked
 from emplot.model.errors import InputError, OutputError
 from emplot.model.plot import Plot
 from emplot.narrative.corrections.reading import read_corrections
 from emplot.narrative.corrections.writing import cast_toml
 from emplot.output import plot_json
 from emplot.output.report import report_html
-from emplot.storage.atomic import write_whole
+from emplot.storage.atomic import DRAFTS, is_private, write_whole
 
-PLOT, REPORT, CAST, EDITS = plot_json.FILE_NAME, "report.html", "cast.toml", "edits.toml"
+LOCK = ".lock"
 
 log = logging.getLogger(__name__)
 
 
-def save(plot: Plot, folder: str | PathLike[str], *, with_text: bool = True) -> None:
+@checked
+def save(plot: Plot, folder: str | PathLike[str], *, with_text: bool | None = None) -> None:
     """Write plot.json, report.html and cast.toml into the folder. A cast.toml that somebody edited is left alone.
 
-    `with_text=False` leaves the book's wording out of the report; plot.json always holds it.
+    `with_text=False` leaves the book's wording out of the report, now and until it is True; plot.json always holds it.
+    A folder that holds another book raises an `OutputError`.
     """
-    folder = Path(folder).expanduser()
-    written: dict[str, str | bytes] = {PLOT: plot_json.dumps(plot), REPORT: report_html(plot, with_text=with_text)}
+    plot_json.check_loadable(plot)
+    path, made = Path(folder).expanduser(), plot.provenance
+    fingerprint = fingerprint_of(plot.text)
+    _check_savable(BookFolder(path), made.source_sha256, fingerprint)  # Before a lock is left in another's folder.
+    with locked(path) as held:
+        _check_savable(held, made.source_sha256, fingerprint)
+        before = held.record
+        is_whole = plot.text.strip() and not made.settings.get("chapters")
+        record = Record(
+            made.source_sha256,
+            dict(made.settings),
+            {name: way for name, way in before.paths.items() if made.settings.get(name) == before.settings.get(name)},
+            held.with_text if with_text is None else with_text,
+            fingerprint.sample() if is_whole else before.fingerprint,
+        )
+        write_results(path, plot, record)
+
+
+def _check_savable(folder: BookFolder, source_sha256: str, text: Fingerprint) -> None:
+    if foreign := folder.foreign_file():
+        raise OutputError(f"{foreign}: is not emplot's, so it is not replaced. Save to another folder.")
+    check_replaceable(folder.path)
+    known = folder.record.source_sha256
+    if (known or folder.knows_its_text) and not ((known and known == source_sha256) or folder.likeness(text)):
+        raise OutputError(f"{folder.path}: holds another book. Save to another folder, or delete this one.")
+
+
+@contextmanager
+def locked(folder: Path) -> Iterator[BookFolder]:
+    """The folder as it is now, in which no other run writes until the block ends."""
+    with ExitStack() as stack:
+        try:
+            folder.mkdir(parents=True, exist_ok=True)
+            stack.enter_context(FileLock(folder / LOCK))
+            for draft in folder.glob(DRAFTS):
+                draft.unlink()
+        except OSError as error:
+            raise OutputError(f"{folder}: cannot be written ({error.strerror}). Choose another place.") from None
+        yield BookFolder(folder)
+
+
+def write_results(folder: Path, plot: Plot, record: Record) -> None:
+    """For a `locked` folder. The record comes first, so that the folder is this book's even if the run is killed."""
+    written = {PLOT: plot_json.dumps(plot), REPORT: report_html(plot, with_text=record.with_text).encode()}
     # Asked as late as can be, since a reader may have edited the file while the book was being analysed.
-    if not _is_edited(folder / CAST):
-        written[CAST] = cast_toml(plot)
+    if not is_edited(folder / CAST):
+        written[CAST] = cast_toml(plot).encode()
+    write_record(folder, record)
     for name, content in written.items():
-        write_whole(folder / name, content)
+        write_result(folder / name, content)
+
+
+def write_result(file: Path, content: str | bytes) -> None:
+    """A file that was deleted comes back as private as plot.json is."""
+    write_whole(file, content, private=not file.exists() and is_private(file.with_name(PLOT)))
+
+
+def write_record(folder: Path, record: Record) -> None:
+    plain = msgspec.to_builtins(record, enc_hook=plot_json.plain_number, order="deterministic")
+    write_whole(folder / RECORD, json.dumps(plain) + "\n")  # Unlike msgspec, it takes a path that is not Unicode.
 
 
 def with_corrections_in(folder: Path, settings: Settings) -> Settings:
     """The settings with the folder's edited cast.toml and its edits.toml, unless they name other such files."""
-    found = {"cast": folder / CAST} if _is_edited(folder / CAST) else {}
+    found = {"cast": folder / CAST} if is_edited(folder / CAST) else {}
     if settings.causal and (folder / EDITS).exists():
         found["edits"] = folder / EDITS
     for name, path in found.items():
@@ -76,7 +137,7 @@ def check_replaceable(folder: Path) -> None:
             )
 
 
-def _is_edited(cast_file: Path) -> bool:
+def is_edited(cast_file: Path) -> bool:
     try:
         return cast_file.exists() and read_corrections(cast_file) is not None
     except InputError:

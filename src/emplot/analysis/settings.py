@@ -3,15 +3,18 @@
 import hashlib
 import re
 from dataclasses import dataclass, fields
+from os import PathLike
 from pathlib import Path
 from typing import get_args
 
 from emplot.causality.llm.source import CONCURRENCY, Source, parse_source
+from emplot.model.arguments import check_argument
 from emplot.model.errors import InputError
+from emplot.model.plot import SettingValue
 from emplot.model.text import Language
 from emplot.reading import booknlp
 
-_FILES = ("cast", "edits", "scenes", "norms", "kinds", "booknlp")
+FILES = ("cast", "edits", "scenes", "norms", "kinds", "booknlp")
 _OF_ONE_BOOK = ("title", "scenes", "edits", "booknlp")
 
 
@@ -35,22 +38,26 @@ class Settings:
     bonds: bool = True
     llm: str | None = None
     concurrency: int = CONCURRENCY
-    cast: Path | str | None = None
-    edits: Path | str | None = None
-    scenes: Path | str | None = None
-    norms: Path | str | None = None
-    kinds: Path | str | None = None
-    booknlp: Path | str | None = None
+    cast: str | PathLike[str] | None = None
+    edits: str | PathLike[str] | None = None
+    scenes: str | PathLike[str] | None = None
+    norms: str | PathLike[str] | None = None
+    kinds: str | PathLike[str] | None = None
+    booknlp: str | PathLike[str] | None = None
 
     def __post_init__(self) -> None:
-        if self.language is not None:
+        if isinstance(self.language, str):
             check_language(self.language)
-        if self.chapters is not None and not (isinstance(self.chapters, str) and re.search(r"\d", self.chapters)):
+        for field in fields(self):
+            object.__setattr__(self, field.name, check_argument(field.name, getattr(self, field.name), field.type))
+        if self.chapters is not None and not re.search(r"\d", self.chapters):
             raise InputError(f'{self.chapters!r} is no choice of chapters. Count them from 1: "3", "3-5" or "1,4-6".')
         if self.events is not None and self.events < 1:
             raise InputError(f"A book cannot have at most {self.events} events. Choose 1 or more.")
         if self.min_scene_words is not None and self.min_scene_words < 0:
             raise InputError(f"A scene cannot have at least {self.min_scene_words} words. Choose 0 or more.")
+        if self.concurrency < 1:
+            raise InputError(f"A model cannot be sent {self.concurrency} requests at once. Choose 1 or more.")
         if llm_of(self) and not self.causal:
             raise InputError("A language model only makes the causal graph. Leave out --llm or --no-causal.")
 
@@ -71,10 +78,10 @@ def llm_of(settings: Settings) -> Source | None:
 
 def files_of(settings: Settings) -> dict[str, Path]:
     """The files that the settings name, by the name of the setting."""
-    return {name: Path(path).expanduser() for name in _FILES if (path := getattr(settings, name)) is not None}
+    return {name: Path(path).expanduser() for name in FILES if (path := getattr(settings, name)) is not None}
 
 
-def recorded(settings: Settings) -> dict[str, str | int | float | bool | None]:
+def recorded(settings: Settings) -> dict[str, SettingValue]:
     """The settings as a result keeps them: with no path, so a file is known by the hash of its content."""
     values = {field.name: getattr(settings, field.name) for field in fields(settings)}
     del values["concurrency"]

@@ -6,14 +6,15 @@ from dataclasses import replace
 from os import PathLike
 from pathlib import Path
 
-from emplot.analysis.checks import check_settings
-from emplot.analysis.settings import Settings, check_language, files_of, llm_of, recorded, sha256_of
+from emplot.analysis.checks import check_settings, checked_text
+from emplot.analysis.settings import Settings, files_of, llm_of, recorded, sha256_of
 from emplot.causality.edits import read_edits
 from emplot.causality.engine import Engine
 from emplot.causality.graph import causal_graph
 from emplot.causality.importance import with_relevance
 from emplot.causality.local.engine import LocalEngine
 from emplot.language import models
+from emplot.model.arguments import checked
 from emplot.model.causal import CausalGraph
 from emplot.model.errors import AnswersPending, InputError
 from emplot.model.plot import Plot, Provenance
@@ -31,6 +32,7 @@ from emplot.reading.selection import select_chapters
 LONGEST_PATH = 1024
 
 
+@checked
 def analyze(book: str | PathLike[str] | Text, settings: Settings | None = None) -> Plot:
     """The plot of a book in any format that emplot reads, or of a `Text` as it stands. `save` writes it.
 
@@ -38,6 +40,7 @@ def analyze(book: str | PathLike[str] | Text, settings: Settings | None = None) 
     """
     if isinstance(book, str) and ("\n" in book or len(book) > LONGEST_PATH):
         raise InputError(f'{book[:30]!r}... is a text, not a file\'s name. Give it as emplot.Text(story, "en").')
+    book = checked_text(book) if isinstance(book, Text) else book
     display_plots_in_notebooks()
     settings = settings or Settings()
     check_settings(settings)
@@ -58,9 +61,9 @@ def settle_batch(settings: Settings, requests: Iterable[str]) -> None:
         settle(source, requests)
 
 
-def plot_of(book: Path | Text, settings: Settings) -> Plot:
-    if isinstance(book, Path) and is_run(book):
-        settings = replace(settings, booknlp=settings.booknlp or book)
+def plot_of(book: Path | Text, settings: Settings, *, may_ask: bool = True) -> Plot:
+    """Unless it `may_ask` the language model, an answer that is not stored raises `AnswersMissing`."""
+    settings = with_own_run(book, settings)
     files = files_of(settings)
     corrections = read_corrections(files["cast"]) if "cast" in files else None
     edits = read_edits(files["edits"]) if "edits" in files else None
@@ -87,7 +90,8 @@ def plot_of(book: Path | Text, settings: Settings) -> Plot:
     story = replace(story, characters=characters, scenes=scenes)
     graph = CausalGraph()
     if settings.causal:
-        graph = causal_graph(story, _engine(settings), limit=settings.events, bonds=settings.bonds, edits=edits)
+        engine = _engine(settings, may_ask)
+        graph = causal_graph(story, engine, limit=settings.events, bonds=settings.bonds, edits=edits)
         scenes = with_relevance(scenes, graph.events)
     return Plot(
         title=text.title or "Untitled",
@@ -112,10 +116,16 @@ def plot_of(book: Path | Text, settings: Settings) -> Plot:
     )
 
 
+def with_own_run(book: Path | Text, settings: Settings) -> Settings:
+    """A run of BookNLP that is given as the book gives its characters too."""
+    if isinstance(book, Path) and is_run(book):
+        return replace(settings, booknlp=settings.booknlp or book)
+    return settings
+
+
 def read(book: Path | Text, settings: Settings) -> tuple[Text, str]:
     """The text under its title, and the hash of its file, or else of the text itself."""
     if isinstance(book, Text):
-        check_language(book.language)
         text, sha256 = select_chapters(book, settings.chapters, "the text") if settings.chapters else book, None
     else:
         text = read_book(book, language=settings.language, verbatim=settings.verbatim, chapters=settings.chapters)
@@ -124,9 +134,9 @@ def read(book: Path | Text, settings: Settings) -> tuple[Text, str]:
     return text, sha256 or hashlib.sha256(text.content.encode(errors="replace")).hexdigest()
 
 
-def _engine(settings: Settings) -> Engine:
+def _engine(settings: Settings, may_ask: bool) -> Engine:
     if source := llm_of(settings):
         from emplot.causality.llm.engine import LlmEngine
 
-        return LlmEngine(source)
+        return LlmEngine(replace(source, stored_only=not may_ask))
     return LocalEngine()

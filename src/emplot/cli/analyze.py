@@ -1,7 +1,7 @@
 """`emplot analyze`."""
 
 import os
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Sequence
 from contextlib import closing
 from enum import StrEnum
 from pathlib import Path
@@ -14,7 +14,8 @@ from emplot.cli.terminal import complain
 from emplot.model.errors import InputError
 
 if TYPE_CHECKING:
-    from emplot.analysis.settings import Settings
+    from emplot.corpus.book import Book
+    from emplot.corpus.planning import Call
 
 
 class Device(StrEnum):
@@ -43,7 +44,10 @@ def analyze(
     ],
     out: Annotated[Path, _results("Each book gets a folder in this one.", "DIR", "--out", "-o")] = Path("out"),
     name: Annotated[str | None, _results("The name of the book's folder, if not its file's.", "NAME", "--name")] = None,
-    no_text: Annotated[bool, _results("Leave the book's wording out of the report.", None, "--no-text")] = False,
+    text: Annotated[
+        bool | None, _results("Whether the report holds the book's wording.", None, "--text/--no-text")
+    ] = None,
+    reset: Annotated[bool, _results("Forget the settings that the book's folder remembers.", None, "--reset")] = False,
     lang: Annotated[str | None, _book("The language; otherwise it is detected.", "en|de")] = None,
     title: Annotated[str | None, _book("The title, if the file does not give it.", "TEXT")] = None,
     author: Annotated[str | None, _book("The author, if the file does not give one.", "NAME")] = None,
@@ -52,8 +56,9 @@ def analyze(
     ] = None,
     chapters: Annotated[str | None, _book("Only these chapters, counted from 1.", "3-5")] = None,
     verbatim: Annotated[
-        bool, _book("Keep the text exactly as it is, so that outside offsets hold.", None, "--verbatim")
-    ] = False,
+        bool | None,
+        _book("Keep the text exactly as it is, so that outside offsets hold.", None, "--verbatim/--no-verbatim"),
+    ] = None,
     narrator: Annotated[str | None, _story('Who says "I" in the narration.', "NAME")] = None,
     cast: Annotated[
         Path | None, _story("A corrected cast; otherwise cast.toml in the book's folder, if edited.", "FILE")
@@ -69,8 +74,10 @@ def analyze(
     edits: Annotated[
         Path | None, _causes("Changes to events and links; otherwise edits.toml in the book's folder.", "FILE")
     ] = None,
-    no_causal: Annotated[bool, _causes("Leave out the causal graph.", None, "--no-causal")] = False,
-    no_bonds: Annotated[bool, _causes("Allow a link between any two kinds of event.", None, "--no-bonds")] = False,
+    causal: Annotated[bool | None, _causes("Whether to make the causal graph.", None, "--causal/--no-causal")] = None,
+    bonds: Annotated[
+        bool | None, _causes("--no-bonds allows a link between any two kinds of event.", None, "--bonds/--no-bonds")
+    ] = None,
     llm: Annotated[
         str | None, _causes("Let a language model make the graph; batch:DIR asks through files.", "PROVIDER:MODEL")
     ] = None,
@@ -87,6 +94,8 @@ def analyze(
 
     Reads plain text, EPUB, HTML, TEI, Markdown, DOCX and PDF. Writes DIR/<name>/ with report.html to read, plot.json
     to compute with, and cast.toml to correct. A book whose text, settings and corrections have not changed is skipped.
+
+    A book's folder remembers its settings, all but --chapters. A language model is only asked while --llm is given.
     """
     if dry_run and not llm:
         raise typer.BadParameter("it counts the requests of --llm, which is not given.", param_hint="--dry-run")
@@ -97,11 +106,13 @@ def analyze(
     if device:
         os.environ["EMPLOT_DEVICE"] = device.value
 
-    from emplot.analysis.settings import Settings, files_of, for_one_book, llm_of
+    from emplot.analysis.settings import Settings, for_one_book, llm_of
     from emplot.analysis.stages import settle_batch
     from emplot.cli.summary import tell_of_many, tell_of_one
-    from emplot.corpus.run import plan, run
-    from emplot.corpus.shelf import find_books, name_books
+    from emplot.corpus.book import opened
+    from emplot.corpus.planning import Call
+    from emplot.corpus.run import Run
+    from emplot.corpus.shelf import find_books
 
     try:
         settings = Settings(
@@ -109,12 +120,12 @@ def analyze(
             title=title,
             author=author,
             narrator=narrator,
-            verbatim=verbatim,
+            verbatim=bool(verbatim),
             chapters=chapters,
             min_scene_words=min_scene_words,
-            causal=not no_causal,
+            causal=causal is not False,
             events=events,
-            bonds=not no_bonds,
+            bonds=bonds is not False,
             llm=llm,
             concurrency=concurrency,
             cast=cast,
@@ -127,36 +138,45 @@ def analyze(
     except InputError as error:
         complain(f"error: {error}")
         raise typer.Exit(2) from None
-    found = find_books(books, out, [*files_of(settings).values(), *filter(None, [meta])])
+    switches = {"verbatim": verbatim, "causal": causal, "bonds": bonds}
+    stated = frozenset(switch for switch, value in switches.items() if value is not None)
+    call = Call(
+        out=out, settings=settings, stated=stated, with_text=text, name=name, meta=meta, reset=reset, force=force
+    )
+    found = find_books(books, out, call.files)
     if len(found) > 1 and (flag := "name" if name else for_one_book(settings)):
         raise typer.BadParameter(f"it is for one book, and there are {len(found)}.", param_hint=f"--{flag}")
-    named = {name: found[0]} if name else name_books(found, out)
-    if dry_run and (source := llm_of(settings)):
-        raise typer.Exit(_estimate(named, settings, source))
-    orders, settled = plan(named, out, settings, meta, with_text=not no_text, force=force)
-    with closing(run(orders, jobs=jobs, scheduler=scheduler)) as running:
-        if len(named) == 1:
-            outcomes = [*settled, *running]
-            tell_of_one(outcomes[0], out)
-        else:
-            outcomes = tell_of_many(settled, running, len(orders), out)
+    with opened(found) as given:
+        if dry_run and (source := llm_of(settings)):
+            raise typer.Exit(_estimate(given, call, source))
+        run = Run(given, call)
+        with closing(run.outcomes(jobs=jobs, scheduler=scheduler)) as running:
+            if len(given) == 1:
+                outcomes = [*run.settled, *running]
+                tell_of_one(outcomes[0], out)
+            else:
+                outcomes = tell_of_many(run.settled, running, len(run.orders), out)
     settle_batch(settings, (request for outcome in outcomes for request in outcome.requests))
     raise typer.Exit(int(any(outcome.state == "failed" for outcome in outcomes)))
 
 
-def _estimate(books: Mapping[str, Path], settings: "Settings", source: Source) -> int:
+def _estimate(books: Sequence["Book"], call: "Call", source: Source) -> int:
     """Print what a language model would be asked, and give the exit status."""
     from emplot.analysis.stages import read
     from emplot.causality.graph import event_limit
     from emplot.causality.llm.estimate import estimate, table
+    from emplot.corpus.naming import place_books
+    from emplot.corpus.planning import order_for
 
     estimates = {}
-    for name, book in books.items():
+    for place in place_books(books, call.out, call.name):
         try:
-            content = read(book, settings)[0].content
-            estimates[name] = estimate(source, content, settings.events or event_limit(len(content.split())))
+            settings = order_for(place, call, None)[0].settings
+            content = read(place.book.file, settings)[0].content
+            limit = settings.events or event_limit(len(content.split()))
+            estimates[place.folder.path.name] = estimate(source, content, limit)
         except InputError as error:
-            complain(f"error: {error}")
+            complain(f"error: {place.book.as_named(str(error))}")
     if estimates:
         print(table(estimates))
     return int(len(estimates) < len(books))

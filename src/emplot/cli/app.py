@@ -25,7 +25,7 @@ from emplot.cli import (
     why,
 )
 from emplot.cli.terminal import complain, terminal
-from emplot.model.errors import AnswersPending, EmplotError, described
+from emplot.model.errors import AnswersPending, EmplotError, TargetTaken, described
 from emplot.model.version import __version__
 
 
@@ -39,6 +39,7 @@ class _Commands(TyperGroup):
             raise typer.Exit(3) from None
         except EmplotError as error:
             complain(f"error: {error}")
+            raise typer.Exit(2 if isinstance(error, TargetTaken) else 1) from None
         except KeyboardInterrupt:
             complain("Stopped. What was finished is kept.")
             raise typer.Exit(130) from None

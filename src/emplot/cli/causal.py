@@ -41,7 +41,7 @@ def causal(
     from emplot.causality.llm.estimate import estimate_links, table
     from emplot.causality.llm.many import link_lists
     from emplot.causality.local.engine import LocalEngine
-    from emplot.storage.atomic import write_whole
+    from emplot.output.targets import write_targets
 
     stories = read_event_lists(events)
     if source and dry_run:
@@ -61,6 +61,6 @@ def causal(
         lines.append(graph_line(story, graph))
         progress.report("Linking events", len(lines), len(stories))
     if out:
-        write_whole(out, b"".join(lines))
+        write_targets({out: b"".join(lines)})
     else:
         typer.echo(b"".join(lines), nl=False)

@@ -20,15 +20,17 @@ def compare(
 ) -> None:
     """Write the distance between every two books, as a square table."""
     from emplot.corpus.study import Study
-    from emplot.storage.atomic import write_whole
+    from emplot.output.export.csv_table import inert
+    from emplot.output.targets import write_targets
 
     study = Study(folder, background=background)
     table = io.StringIO()
     rows = csv.writer(table, lineterminator="\n")
-    rows.writerow(["name", *study.names])
-    for name, distances in zip(study.names, study.distances(by), strict=True):
+    names = [inert(name) for name in study.names]
+    rows.writerow(["name", *names])
+    for name, distances in zip(names, study.distances(by), strict=True):
         rows.writerow([name, *map("{:.7g}".format, distances.tolist())])
     if out is None or str(out) == "-":
         typer.echo(table.getvalue(), nl=False)
     else:
-        write_whole(out, table.getvalue())
+        write_targets({out: table.getvalue()})

@@ -6,7 +6,7 @@ from typing import Annotated, Literal, cast, get_args
 
 import typer
 
-from emplot.storage.atomic import write_whole
+from emplot.cli.terminal import complain
 
 # Spelled out again, since importing the exports would slow `emplot --help` down.
 Format = Literal["gexf", "graphml", "dot", "mermaid", "csv", "conllu", "svg", "html", "json"]
@@ -47,16 +47,30 @@ def export(
 
     from emplot.output import export as exports
     from emplot.output import plot_json
+    from emplot.output.targets import write_targets
+    from emplot.output.written_pages import is_book_report
 
     plot = plot_json.load(book)
-    targets: dict[Table | None, Path | None] = {table: output}
-    if to == "csv" and not (table or graph) and output and _is_folder(output):
-        targets = {name: output / f"{name}.csv" for name in get_args(Table)}
-    for name, target in targets.items():
-        if target and target.exists() and target.samefile(book / plot_json.FILE_NAME if book.is_dir() else book):
-            raise typer.BadParameter(f"{target} is the plot that is being exported. Choose another -o.")
-        content = exports.export(plot, to, graph=graph, table=name, top=top, with_text=not no_text)
-        _write(_BYTE_ORDER_MARK * excel + content, target)
+
+    def content(name: Table | None) -> str:
+        return _BYTE_ORDER_MARK * excel + exports.export(
+            plot, to, graph=graph, table=name, top=top, with_text=not no_text
+        )
+
+    if output is None:
+        sys.stdout.buffer.write(content(table).encode())  # UTF-8 and our own line ends, whatever the console's are.
+        sys.stdout.buffer.flush()
+        return
+    if output.is_file() and output.samefile(book / plot_json.FILE_NAME if book.is_dir() else book):
+        raise typer.BadParameter(f"{output} is the plot that is being exported. Choose another -o.")
+    tables = {output: table}
+    if to == "csv" and not (table or graph) and _is_folder(output):
+        tables = {output / f"{name}.csv": name for name in get_args(Table)}
+    write_targets(
+        {file: content(name) for file, name in tables.items()}, lambda file: to == "html" and is_book_report(file)
+    )
+    for file in tables:
+        complain(f"Wrote {file}")
 
 
 def _format_of(output: Path | None) -> Format:
@@ -69,12 +83,3 @@ def _format_of(output: Path | None) -> Format:
 
 def _is_folder(path: Path) -> bool:
     return path.is_dir() if path.exists() else not path.suffix
-
-
-def _write(content: str, target: Path | None) -> None:
-    if target:
-        write_whole(target, content)
-        typer.echo(f"Wrote {target}", err=True)
-    else:
-        sys.stdout.buffer.write(content.encode())  # UTF-8 and our own line ends, whatever the console's are.
-        sys.stdout.buffer.flush()

@@ -16,13 +16,15 @@ def report(
     by: By = "plot",
     column: Column = "genre",
     background: Background = None,
-    no_text: Annotated[bool, typer.Option("--no-text", help="Leave the passages out, to share the report.")] = False,
+    text: Annotated[
+        bool | None,
+        typer.Option("--text/--no-text", help="Whether it quotes passages. Default: as the report that it replaces."),
+    ] = None,
 ) -> None:
     """Write the corpus report: a map of the books, their arcs, the experiments and the motifs, in one HTML file."""
-    from emplot.corpus.report import corpus_report
+    from emplot.corpus.report import write_corpus_report
     from emplot.corpus.study import Study
-    from emplot.storage.atomic import write_whole
 
     file = out or folder / "corpus.html"
-    write_whole(file, corpus_report(Study(folder, meta, background), file, by=by, column=column, with_text=not no_text))
+    write_corpus_report(Study(folder, meta, background), file, by=by, column=column, with_text=text)
     typer.echo(printable(str(file)))

@@ -1,15 +1,15 @@
 """What `emplot analyze` says of its results: who and what a book is about, and where its files are."""
 
-import shlex
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
-from emplot.analysis.folder import CAST, PLOT, REPORT
+from emplot.analysis.record import CAST, PLOT, REPORT
 from emplot.cli.terminal import complain, printable
 from emplot.corpus.order import Outcome, counted
 from emplot.model import progress
 from emplot.model.plot import Plot
 from emplot.output.plot_json import load
+from emplot.output.shell import shell_word
 
 CHARACTERS_NAMED = 6
 EVENTS_TOLD = 5
@@ -20,7 +20,7 @@ STATES = {"done": "analysed", "unchanged": "unchanged", "waiting": "waiting for 
 def tell_of_one(outcome: Outcome, out: Path) -> None:
     if outcome.state == "failed":
         complain(f"error: {outcome.message}")
-    if outcome.state == "unchanged":
+    if outcome.state == "unchanged" and not outcome.message:
         complain("Nothing has changed since the last run; --force analyses the book again.")
     if outcome.state in ("done", "unchanged"):
         print(*map(printable, summary(load(out / outcome.name), out / outcome.name)), sep="\n", flush=True)
@@ -74,7 +74,7 @@ def summary(plot: Plot, folder: Path) -> Iterator[str]:
     yield f"Cast    {folder / CAST} (correct it and run again)"
     effects = {link.effect for link in plot.links if link.kind == "causal"}
     if explained := [plot.events[place].id for place in sorted(weightiest) if plot.events[place].id in effects]:
-        yield f"Next    emplot why {_quoted(folder)} {explained[-1]}"
+        yield f"Next    emplot why {shell_word(folder)} {explained[-1]}"
 
 
 def _who(plot: Plot) -> str:
@@ -82,9 +82,3 @@ def _who(plot: Plot) -> str:
     groups = [", ".join(x.name for x in named if x.role == role) for role in ("main", "supporting")]
     more = len(plot.characters) - len(named)
     return ("; with ".join(filter(None, groups)) or "No characters were found.") + (f" and {more} more" if more else "")
-
-
-def _quoted(path: Path) -> str:
-    """Double quotation marks work in every shell, Windows' included."""
-    plain = path.as_posix()
-    return plain if shlex.quote(plain) == plain else f'"{plain}"'

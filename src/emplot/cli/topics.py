@@ -22,14 +22,14 @@ def topics(
     as_json: AsJson = False,
 ) -> None:
     """Learn topics, and show those of narration and those of speech with their top words."""
-    from emplot.corpus.packing import pack_topics
+    from emplot.corpus.packing import holds_topics, pack_topics
     from emplot.corpus.study import Study
-    from emplot.storage.atomic import write_whole
+    from emplot.output.targets import write_targets
 
     study = Study(folder, background=background)
     survey = study.topics(count)
     if out:
-        write_whole(out, pack_topics(study.topic_model(count)))
+        write_targets({out: pack_topics(study.topic_model(count))}, holds_topics)
     if as_json:
         print_json(survey)
         return

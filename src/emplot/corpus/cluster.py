@@ -121,7 +121,7 @@ def _outcomes(client: Any, orders: Sequence[Order], *, again: bool = False) -> I
     for order in suspects:
         if again:
             cause = "its worker died each time, perhaps for want of memory. Try it alone, or in parts with --chapters."
-            yield Outcome(order.folder.name, "failed", f"{order.source}: {cause}")
+            yield Outcome(order.folder.name, "failed", f"{order.book.path}: {cause}")
         else:
             yield from _outcomes(client, [order], again=True)
 
@@ -132,7 +132,8 @@ def _from_anywhere(order: Order) -> Order:
     if (source := llm_of(order.settings)) and source.folder:
         changes["llm"] = f"batch:{source.folder}"
     settings = replace(order.settings, **changes)
-    return replace(order, source=order.source.absolute(), folder=order.folder.absolute(), settings=settings)
+    book = replace(order.book, path=order.book.path.absolute(), file=order.book.file.absolute())
+    return replace(order, book=book, folder=order.folder.absolute(), settings=settings)
 
 
 def _stop_at_once(cluster: Any) -> None:

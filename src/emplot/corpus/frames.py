@@ -10,9 +10,9 @@ import pandas as pd
 
 from emplot.comparison.arc import ARC_FEATURES, arc_of
 from emplot.comparison.choices import KEPT_SCENES, Cut, Experiment, Representation, Variant, variants_for
-from emplot.corpus.report import corpus_report
+from emplot.corpus.report import write_corpus_report
 from emplot.corpus.study import Study
-from emplot.storage.atomic import write_whole
+from emplot.model.arguments import ArgumentError, checked
 
 Place = str | PathLike[str]
 
@@ -27,6 +27,7 @@ class Corpus:
     of analysed books to learn topics from, or a file that `emplot topics -o` wrote.
     """
 
+    @checked
     def __init__(self, folder: Place, *, meta: Place | None = None, background: Place | None = None) -> None:
         self._study = Study(_path(folder), _path(meta) if meta else None, _path(background) if background else None)
 
@@ -42,19 +43,23 @@ class Corpus:
         ]
         return pd.DataFrame(rows, index=pd.Index(self._study.names, name="name"))
 
+    @checked
     def distances(self, by: Representation = "plot") -> pd.DataFrame:
         """The square table of `emplot compare`."""
         return pd.DataFrame(self._study.distances(by), index=self._study.names, columns=self._study.names)
 
+    @checked
     def arc(self, name: str) -> pd.DataFrame:
         """The book's `plot` representation before standardising: a row a station, a column a feature."""
         arc = arc_of(self._study.books[self._study.place_of(name)])
         return pd.DataFrame(arc, columns=ARC_FEATURES).rename_axis("station")
 
+    @checked
     def similar(self, name: str, by: Representation = "plot", count: int = 5) -> pd.DataFrame:
         """The nearest books, with the features that are `alike` and `unlike`, and the `scenes` that align."""
         return _frame(self._study.similar(name, by, count), ["name", "title", "distance", "alike", "unlike", "scenes"])
 
+    @checked
     def topics(self, count: int | None = None) -> pd.DataFrame:
         """Each topic's words, and its share of narration and of speech.
 
@@ -65,11 +70,13 @@ class Corpus:
         frame.attrs.update(accuracy=survey.accuracy, deviation=survey.deviation, documents=survey.documents)
         return frame
 
+    @checked
     def motifs(self, column: str = "genre") -> tuple[pd.DataFrame, pd.DataFrame]:
         """The kinds of character, speech and event; and the recurring sequences of scenes."""
         repertoire = self._study.motifs(column)
         return _frame(repertoire.kinds, _KIND_COLUMNS), _frame(repertoire.sequences, _SEQUENCE_COLUMNS)
 
+    @checked
     def evaluate(
         self,
         experiment: Experiment,
@@ -79,20 +86,26 @@ class Corpus:
         scenes: int = KEPT_SCENES,
         variants: bool = False,
         column: str = "genre",
-        genres: Sequence[str] = (),
+        genres: str | Sequence[str] = (),
         seed: int = 0,
     ) -> pd.DataFrame:
         """A row for the variant, or with `variants` for each, with the columns of `emplot evaluate --json`."""
+        if variants and (keep or by != "plot"):
+            raise ArgumentError("`variants` tries every `by` and `keep`, so leave those out.")
         tried = variants_for(experiment, scenes) if variants else [Variant(by, keep, scenes)]
         wanted = [genres] if isinstance(genres, str) else genres
         outcomes = self._study.evaluate(experiment, tried, column=column, genres=wanted, seed=seed)
         return pd.DataFrame([outcome.record() for outcome in outcomes])
 
+    @checked
     def report(
-        self, file: Place, by: Representation = "plot", *, column: str = "genre", with_text: bool = True
+        self, file: Place, by: Representation = "plot", *, column: str = "genre", with_text: bool | None = None
     ) -> None:
-        """Write the corpus report. Its links to the books' reports are relative to the file."""
-        write_whole(_path(file), corpus_report(self._study, _path(file), by=by, column=column, with_text=with_text))
+        """Write the corpus report. Its links to the books' reports are relative to the file.
+
+        `with_text=False` leaves out the passages, now and until it is True.
+        """
+        write_corpus_report(self._study, _path(file), by=by, column=column, with_text=with_text)
 
 
 def _path(place: Place) -> Path:

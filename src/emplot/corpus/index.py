@@ -20,7 +20,7 @@ from emplot.model.errors import InputError, OutputError
 from emplot.model.plot import Plot
 from emplot.model.text import Language
 from emplot.output import plot_json
-from emplot.storage.atomic import write_whole
+from emplot.storage.atomic import is_private, write_whole
 
 INDEX = ".index"
 HELD_OUTLINES = 200  # About a gigabyte of novels at most. Beyond that, an outline is read again when it is needed.
@@ -51,6 +51,7 @@ class Index(Sequence[Outline]):
         self.folder = folder
         self._held: dict[str, Outline] = {}
         stamps = _stamps(folder)
+        self._is_private = any(is_private(folder / name / plot_json.FILE_NAME) for name in stamps)  # It quotes them.
         known = {card.name: card for card in self._read("cards", "", msgspec.msgpack.Decoder(list[Card]).decode) or ()}
         self.cards = [card for name, card in known.items() if stamps.get(name) == card.stamp]
         new = sorted(stamps.keys() - {card.name for card in self.cards})
@@ -115,7 +116,7 @@ class Index(Sequence[Outline]):
 
     def _write(self, entry: str, key: str, content: bytes) -> None:
         with suppress(OutputError):
-            write_whole(self.folder / INDEX / entry, _heading(key) + content)
+            write_whole(self.folder / INDEX / entry, _heading(key) + content, private=self._is_private)
 
 
 _decode_outline = msgspec.msgpack.Decoder(Outline).decode
@@ -128,7 +129,7 @@ def _stamps(folder: Path) -> dict[str, str]:
             for entry in entries:
                 with suppress(FileNotFoundError, NotADirectoryError, PermissionError):
                     status = Path(entry.path, plot_json.FILE_NAME).stat()
-                    stamps[entry.name] = f"{status.st_size} {status.st_mtime_ns}"
+                    stamps[entry.name] = f"{status.st_size} {status.st_mtime_ns} {status.st_mode}"
     except (FileNotFoundError, NotADirectoryError):
         raise InputError(f"{folder}: no such folder. Give the folder that `emplot analyze -o` wrote.") from None
     except OSError as error:

@@ -41,6 +41,14 @@ def read_topics(path: Path) -> TopicModel:
     raise InputError(f"{path}: {cause}. Give a folder of analysed books, or a file that `emplot topics -o` wrote.")
 
 
+def holds_topics(path: Path) -> bool:
+    try:
+        read_topics(path)
+    except InputError:
+        return False
+    return True
+
+
 def pack_space(space: Space) -> bytes:
     return _packed(
         features=np.array(space.features, str),

@@ -1,17 +1,21 @@
 """Gathering what the corpus report shows."""
 
+import logging
 import os
 from pathlib import Path
 from urllib.parse import quote
 
+from emplot.analysis.record import REPORT, BookFolder
 from emplot.comparison.arc import scene_at_stations
 from emplot.comparison.atlas import atlas_of
 from emplot.comparison.choices import Experiment, Representation, Variant
 from emplot.comparison.experiments import Outcome
 from emplot.corpus.study import Study
 from emplot.output.corpus_report import Entry, Findings, corpus_html
+from emplot.output.targets import write_targets
+from emplot.output.written_pages import is_corpus_report, withholds_all_text
 
-BOOK_REPORT = "report.html"
+log = logging.getLogger(__name__)
 
 # Graph warping is left out unless it was asked for: it takes longer than all the rest together.
 _SHOWN: dict[Experiment, tuple[Representation, ...]] = {
@@ -19,6 +23,15 @@ _SHOWN: dict[Experiment, tuple[Representation, ...]] = {
     "shuffle": ("plot", "series", "series+topics"),
     "reorder": ("plot", "series", "series+topics"),
 }
+
+
+def write_corpus_report(study: Study, file: Path, *, by: Representation, column: str, with_text: bool | None) -> None:
+    """With `with_text=None`, a report that was written without passages stays so."""
+    if with_text is None:
+        with_text = not withholds_all_text(file)
+        if not with_text:
+            log.info("%s: kept from before: --no-text (--text brings the passages back).", file)
+    write_targets({file: corpus_report(study, file, by=by, column=column, with_text=with_text)}, is_corpus_report)
 
 
 def corpus_report(study: Study, file: Path, *, by: Representation, column: str, with_text: bool) -> str:
@@ -47,9 +60,10 @@ def _entry(study: Study, place: int, file: Path) -> Entry:
     return Entry(
         name=card.name,
         title=row.get("title") or card.title,
-        link=_link(study.books.folder / card.name / BOOK_REPORT, file),
+        link=_link(study.books.folder / card.name / REPORT, file),
         columns={name: cell for name, cell in columns.items() if cell and name not in ("file", "title")},
         stations=tuple((scene, book.landmarks[scene].chapter) for scene in scene_at_stations(book)),
+        with_text=BookFolder(study.books.folder / card.name).with_text,
     )
 
 

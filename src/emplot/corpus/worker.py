@@ -27,9 +27,9 @@ def work(order: Order, version: str, device: str | None) -> tuple[Outcome, list[
     """The outcome, and what was logged on the way: the user sees the client's terminal, not this one."""
     if version != __version__:
         raise ModelError(f"A worker has emplot {__version__}, and this is {version}. Install one version everywhere.")
-    if not order.source.exists():
+    if not order.book.file.exists():
         cause = "a worker does not find it. Keep the books and the results on a disk that the workers share."
-        return Outcome(order.folder.name, "failed", f"{order.source}: {cause}"), []
+        return Outcome(order.folder.name, "failed", f"{order.book.file}: {cause}"), []
     logger, collector = logging.getLogger("emplot"), _Collector()
     with _one_at_a_time:
         # Left alone, the encoder of every worker on a node would take all of its cores.

@@ -13,6 +13,10 @@ class OutputError(EmplotError):
     """A result cannot be written."""
 
 
+class TargetTaken(OutputError):
+    """The file that the user named for a result holds something that must not be replaced."""
+
+
 class ModelError(EmplotError):
     """A model is missing and cannot be fetched, or a language model's server cannot be used."""
 

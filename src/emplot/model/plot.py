@@ -7,6 +7,8 @@ from emplot.model.causal import Episode, Event, Link, PrunedLink
 from emplot.model.story import Action, Character, Mention, Scene, SceneWords, Speech, Telling
 from emplot.model.text import Chapter, Language, Page
 
+SettingValue = str | int | float | bool | None
+
 
 @dataclass(frozen=True, slots=True)
 class Provenance:
@@ -15,7 +17,7 @@ class Provenance:
     source_sha256: str = ""
     emplot: str = ""
     models: Mapping[str, str] = field(default_factory=dict)
-    settings: Mapping[str, str | int | float | bool | None] = field(default_factory=dict)
+    settings: Mapping[str, SettingValue] = field(default_factory=dict)
 
 
 @dataclass(frozen=True, slots=True, kw_only=True, repr=False)

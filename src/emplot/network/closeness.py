@@ -1,13 +1,16 @@
 """Temporal closeness: how soon a character reaches the others through the scenes that follow."""
 
 from collections.abc import Iterable
-from typing import Literal, get_args
+from typing import Literal
 
 import numpy as np
+
+from emplot.model.arguments import checked
 
 Method = Literal["harmonic", "teneto"]
 
 
+@checked
 def temporal_closeness(steps: Iterable[Iterable[str]], method: Method = "harmonic") -> dict[str, float]:
     """The closeness, from 0 to 1, of everyone who is present at some step. All who share a step meet.
 
@@ -22,8 +25,6 @@ def temporal_closeness(steps: Iterable[Iterable[str]], method: Method = "harmoni
     >>> temporal_closeness([{"a", "b"}, {"a", "b"}])
     {'a': 1.0, 'b': 1.0}
     """
-    if method not in get_args(Method):
-        raise ValueError(f"method is 'harmonic' or 'teneto', not {method!r}")
     present = [frozenset(step) for step in steps]
     names = sorted(frozenset().union(*present))
     if len(names) < 2:

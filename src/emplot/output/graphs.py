@@ -5,6 +5,7 @@ from typing import Any, Literal
 
 import networkx as nx
 
+from emplot.model.arguments import ArgumentError, check_argument, checked
 from emplot.model.plot import Plot
 from emplot.network.graphs import bipartite_graph, character_graph
 from emplot.output.citation import chapter_at, page_at
@@ -12,6 +13,7 @@ from emplot.output.citation import chapter_at, page_at
 GraphName = Literal["characters", "scenes", "causal"]
 
 
+@checked
 def to_networkx(plot: Plot, graph: GraphName = "characters", *, scenes: slice = slice(None)) -> "nx.Graph[str]":
     """One of a plot's graphs.
 
@@ -20,11 +22,13 @@ def to_networkx(plot: Plot, graph: GraphName = "characters", *, scenes: slice = 
     `scenes=slice(10, 20)` gives the character graph of those scenes alone.
     """
     builders = {"characters": _characters, "scenes": _scenes, "causal": _causal}
-    if graph not in builders:
-        raise ValueError(f"There is no graph {graph!r}. Choose from {', '.join(builders)}.")
     if scenes != slice(None):
         if graph != "characters":
-            raise ValueError("`scenes` goes with the character graph only.")
+            raise ArgumentError("`scenes` goes with the character graph only.")
+        for part in ("start", "stop", "step"):
+            check_argument(f"scenes.{part}", getattr(scenes, part), int | None)
+        if scenes.step == 0:
+            raise ArgumentError("`scenes.step` cannot be 0. Leave it out.")
         present = {who for scene in plot.scenes[scenes] for who in scene.present}
         cast = tuple(who for who in plot.characters if who.id in present)
         plot = replace(plot, characters=cast, scenes=plot.scenes[scenes])

@@ -7,6 +7,7 @@ from pathlib import Path
 
 import msgspec
 
+from emplot.model.arguments import ArgumentError, checked
 from emplot.model.errors import InputError
 from emplot.model.plot import Plot
 
@@ -22,13 +23,13 @@ class _Header(msgspec.Struct):
     version: object = None
 
 
-def _plain_number(value: object) -> object:
+def plain_number(value: object) -> object:
     if hasattr(value, "item"):  # NumPy's scalars
         return value.item()
     raise NotImplementedError(f"{type(value).__name__} has no form in JSON")
 
 
-_encode = msgspec.json.Encoder(enc_hook=_plain_number, order="deterministic").encode
+_encode = msgspec.json.Encoder(enc_hook=plain_number, order="deterministic").encode
 
 
 def dumps(plot: Plot) -> bytes:
@@ -43,6 +44,17 @@ def _lines(value: object) -> bytes:
     return _encode(value)
 
 
+def check_loadable(plot: Plot) -> None:
+    """Raise if `load` would call the plot's file damaged, as it may for one that was changed or made by hand."""
+    try:
+        fault = next(_faults(msgspec.json.decode(dumps(plot), type=Plot)), None)
+    except (msgspec.MsgspecError, NotImplementedError, TypeError, ValueError) as error:
+        fault = str(error)
+    if fault:
+        raise ArgumentError(f"`plot` is not sound ({fault}). Mend that field.")
+
+
+@checked
 def load(path: str | PathLike[str]) -> Plot:
     """Read a plot.json, given the file or its folder. Fields that this version does not know are ignored."""
     path = Path(path).expanduser()

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import astuple, dataclass, fields
 from typing import TYPE_CHECKING, Literal
 
+from emplot.model.arguments import checked
 from emplot.model.causal import ExpertIndex
 from emplot.model.plot import Plot
 from emplot.model.story import Action
@@ -33,8 +34,6 @@ class Table:
 
 
 def table_of(plot: Plot, name: TableName) -> Table:
-    if name not in TABLES:
-        raise ValueError(f"There is no table {name!r}. Choose from {', '.join(TABLES)}.")
     header, *rows = TABLES[name](plot)
     if "scene" in header:  # `scene` counts from 0, as plot.json does, and `scene_number` from 1, as the report does.
         after = header.index("scene") + 1
@@ -43,6 +42,7 @@ def table_of(plot: Plot, name: TableName) -> Table:
     return Table(tuple(map(str, header)), tuple(rows))
 
 
+@checked
 def to_dataframe(plot: Plot, table: TableName) -> "pandas.DataFrame":
     """One of a plot's tables for pandas, with the columns of `emplot export --to csv`."""
     import pandas

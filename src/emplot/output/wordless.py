@@ -30,7 +30,7 @@ def without_wording(plot: Plot) -> Plot:
     return replace(
         plot,
         text=" " * len(plot.text),
-        chapters=tuple(replace(c, title=_number(c.title, n)) for n, c in enumerate(plot.chapters, 1)),
+        chapters=tuple(replace(c, title=chapter_number(c.title) or f"#{n}") for n, c in enumerate(plot.chapters, 1)),
         characters=tuple(
             replace(who, aliases=tuple(alias for alias in who.aliases if (who.id, alias) in proper))
             for who in plot.characters
@@ -45,9 +45,10 @@ def without_wording(plot: Plot) -> Plot:
     )
 
 
-def _number(title: str, place: int) -> str:
-    found = _NUMBERED.match(title.strip())
-    return found[1] if found else f"#{place}"
+def chapter_number(title: str | None) -> str | None:
+    """What stays of a chapter's title."""
+    found = _NUMBERED.match((title or "").strip())
+    return found[1] if found else None
 
 
 def _bare_action(action: Action) -> Action:

@@ -16,7 +16,7 @@ from emplot.causality.llm.complaints import complaint_of, quotable
 from emplot.causality.llm.request import Reply, Request, encodable, ending_of
 from emplot.causality.llm.source import Source
 from emplot.causality.llm.store import keep, recall, store_of
-from emplot.model.errors import AnswersPending, ModelError, OutputError
+from emplot.model.errors import AnswersPending, InputError, ModelError, OutputError
 from emplot.reading.decoding import read_text_file
 from emplot.storage.atomic import write_whole
 
@@ -61,6 +61,10 @@ def settle(source: Source, requests: Iterable[str]) -> None:
     if source.folder is None:
         return
     path, lines = source.folder / REQUESTS, sorted(set(requests))
+    if path.is_file() and not _holds_requests(path):
+        if lines:
+            raise OutputError(f"{path}: is not emplot's, so it is not replaced. Give --llm batch: another folder.")
+        return
     if not lines:
         try:
             path.unlink(missing_ok=True)
@@ -73,6 +77,15 @@ def settle(source: Source, requests: Iterable[str]) -> None:
         f"{count} in {path}, addressed to the model {source.model} (EMPLOT_BATCH_MODEL names another). "
         f"Save the answers as {source.folder / ANSWERS}, then run the same command again."
     )
+
+
+def _holds_requests(path: Path) -> bool:
+    """Whether every line is a request of emplot's."""
+    try:
+        entries = [json.loads(line) for _, line in _lines(path)]
+        return all(_KEY.fullmatch(entry["custom_id"]) and "response" not in entry for entry in entries)
+    except (InputError, ValueError, KeyError, TypeError):
+        return False
 
 
 @lru_cache(maxsize=256)

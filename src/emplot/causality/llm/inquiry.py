@@ -2,12 +2,14 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any, Generic, TypeVar
 
 from emplot.causality.llm.batch import Batch, pending
 from emplot.causality.llm.request import Malformed, Reply, Request, decode, one_line, wording
 from emplot.causality.llm.server import Server
 from emplot.causality.llm.source import Source
+from emplot.causality.llm.store import stored_replies
 from emplot.model.errors import AnswersPending
 
 P = TypeVar("P")
@@ -40,7 +42,9 @@ class Inquiry:
 
     def __init__(self, source: Source, server: Server | None = None) -> None:
         self.room = source.room
-        self._replies = (Batch(source, source.folder) if source.folder else server or Server(source)).replies
+        self._replies: Callable[[Sequence[Request]], list[Reply]] = partial(stored_replies, source)
+        if not source.stored_only:
+            self._replies = (Batch(source, source.folder) if source.folder else server or Server(source)).replies
         self._spare_rounds = SPARE_ROUNDS if source.folder else float("inf")
 
     def ask(

@@ -28,7 +28,7 @@ ADDRESS_VARIABLES = {
 class Source:
     """A model on a server, or a batch folder. It never holds a key, since it travels to workers and into logs.
 
-    `context` is None where the user has not said how many tokens the model takes.
+    `context` is None where the user has not said how many tokens the model takes. With `stored_only` nothing is asked.
     """
 
     provider: str
@@ -37,6 +37,7 @@ class Source:
     concurrency: int = CONCURRENCY
     context: int | None = None
     timeout: float = TIMEOUT
+    stored_only: bool = False
 
     @property
     def label(self) -> str:

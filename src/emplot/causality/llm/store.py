@@ -3,16 +3,28 @@
 import hashlib
 import json
 import re
+from collections.abc import Sequence
 from pathlib import Path
 from typing import get_args
 
-from emplot.causality.llm.request import Ending, Reply
+from emplot.causality.llm.request import Ending, Reply, Request
 from emplot.causality.llm.source import Source
 from emplot.model.errors import InputError
 from emplot.storage.atomic import write_whole
 from emplot.storage.home import home
 
 FORMAT, VERSION = "emplot-answer", 1
+
+
+class AnswersMissing(Exception):
+    """A question has no stored answer, and may not be asked."""
+
+
+def stored_replies(source: Source, requests: Sequence[Request]) -> list[Reply]:
+    replies = [reply for request in requests if (reply := recall(store_of(source), request.key))]
+    if len(replies) < len(requests):
+        raise AnswersMissing
+    return replies
 
 
 def store_of(source: Source) -> Path:
@@ -38,4 +50,4 @@ def recall(store: Path, key: str) -> Reply | None:
 
 def keep(store: Path, key: str, reply: Reply) -> None:
     kept = {"format": FORMAT, "version": VERSION, "ending": reply.ending, "text": reply.text}
-    write_whole(store / f"{key}.json", json.dumps(kept, ensure_ascii=False, indent=1) + "\n")
+    write_whole(store / f"{key}.json", json.dumps(kept, ensure_ascii=False, indent=1) + "\n", private=True)

@@ -2,7 +2,7 @@
 
 import base64
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -14,19 +14,28 @@ from emplot.comparison.motifs.motif import Repertoire
 from emplot.model.version import __version__
 from emplot.output import palette
 from emplot.output.page import page_html
+from emplot.output.wordless import chapter_number
 
 ARC_STEPS = 20  # To a unit of a shape. A value then fits a byte, and ten thousand arcs fit a page.
 
 
 @dataclass(frozen=True, slots=True)
 class Entry:
-    """A book. `link` leads to its own report; `stations` has the scene and the chapter at each station of its arc."""
+    """A book. `link` leads to its own report; `stations` has the scene and the chapter at each station of its arc.
+
+    `with_text` is false for a book whose own report leaves out its wording.
+    """
 
     name: str
     title: str
     link: str | None
     columns: Mapping[str, str]
     stations: tuple[tuple[int, str | None], ...]
+    with_text: bool = True
+
+    def chapter(self, title: str | None) -> str | None:
+        """As much of a chapter's title as may be shown."""
+        return title if self.with_text else chapter_number(title)
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -44,7 +53,9 @@ class Findings:
 
 
 def corpus_html(findings: Findings, *, with_text: bool = True) -> str:
-    """`with_text=False` leaves out the passages, and keeps where they are."""
+    """`with_text=False` leaves out the passages of all books, and keeps where they are."""
+    if not with_text:
+        findings = replace(findings, books=tuple(replace(book, with_text=False) for book in findings.books))
     return page_html(
         __package__,
         "corpus.html",
@@ -69,7 +80,7 @@ def _data(findings: Findings) -> dict[str, object]:
             "title": book.title,
             "link": book.link,
             "columns": list(book.columns.items()),
-            "stations": book.stations,
+            "stations": [(scene, book.chapter(title)) for scene, title in book.stations],
             "point": [float(f"{value:.5g}") for value in atlas.points[place]],
             "neighbours": [
                 [int(other), f"{distance:.3g}" if distance < 1000 else f"{distance:.0f}"]

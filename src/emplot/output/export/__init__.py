@@ -1,7 +1,8 @@
 """A plot in the formats of other tools."""
 
-from typing import Literal, get_args
+from typing import Literal
 
+from emplot.model.arguments import ArgumentError, checked
 from emplot.model.errors import InputError
 from emplot.model.plot import Plot
 from emplot.output import plot_json
@@ -24,6 +25,7 @@ _USUAL_GRAPH: dict[Format, GraphName] = {"dot": "causal", "mermaid": "causal", "
 _TABLE_OF_GRAPH: dict[GraphName, TableName] = {"characters": "edges", "scenes": "scenes", "causal": "links"}
 
 
+@checked
 def export(
     plot: Plot,
     to: Format,
@@ -34,10 +36,14 @@ def export(
     with_text: bool = True,
 ) -> str:
     """What `emplot export` would write, as a string. `top` keeps only that many characters and events."""
-    if to not in get_args(Format):
-        raise ValueError(f"There is no format {to!r}. Choose from {', '.join(get_args(Format))}.")
-    if graph not in (None, *get_args(GraphName)):
-        raise ValueError(f"There is no graph {graph!r}. Choose from {', '.join(get_args(GraphName))}.")
+    if top is not None and top < 1:
+        raise ArgumentError(f"`top` cannot be {top}. Give at least 1, or None for all.")
+    if table and to != "csv":
+        raise ArgumentError('`table` goes with the format "csv". Leave it out.')
+    if graph and (table or to in ("conllu", "html", "json")):
+        raise ArgumentError(f"`graph` does not go with {'`table`' if table else f'the format {to!r}'}. Leave it out.")
+    if to == "json":
+        plot_json.check_loadable(plot)
     if to == "conllu":
         if plot.text and not has_wording(plot):
             raise InputError(f"{plot.title}: was saved without its text. Export CoNLL-U from the full plot.json.")

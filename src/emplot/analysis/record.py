@@ -1,0 +1,135 @@
+"""What a book's folder knows of itself: which book it holds, and how that was analysed.
+
+`.book.json` says so. Where that is missing, as in a folder of the first release, plot.json and the report do.
+"""
+
+import json
+import os
+import re
+from contextlib import suppress
+from functools import cached_property
+from pathlib import Path
+
+import msgspec
+
+from emplot.analysis.fingerprint import LEAST_SHARE, Fingerprint, fingerprint_of
+from emplot.model.plot import Provenance, SettingValue
+from emplot.output import plot_json
+from emplot.output.written_pages import is_book_report, shown_in
+
+PLOT, REPORT, CAST, EDITS, ROW = plot_json.FILE_NAME, "report.html", "cast.toml", "edits.toml", "meta.json"
+RECORD, RECEIPT = ".book.json", ".receipt.json"
+ENOUGH_SHINGLES = 64  # In a smaller sample, chance moves a share by more than 0.06.
+
+_LINE_OF_PLOT = re.compile(rb'^"(text|provenance)": (.+),\r?$', re.MULTILINE)
+
+
+class Record(msgspec.Struct, frozen=True):
+    """`settings` are as in plot.json, where a file is a hash, and `paths` lead from the folder to those files.
+
+    `fingerprint` is a sample of the whole book, even if only some chapters were analysed.
+    """
+
+    source_sha256: str = ""
+    settings: dict[str, SettingValue] = {}
+    paths: dict[str, str] = {}
+    with_text: bool = True
+    fingerprint: Fingerprint | None = None
+
+
+class _Origin(msgspec.Struct, frozen=True):
+    """Of a plot.json, what tells its book."""
+
+    text: str = ""
+    provenance: Provenance = Provenance()
+
+
+class BookFolder:
+    """A folder, which need not exist. `stamp` differs from a later look if a run has written there meanwhile."""
+
+    def __init__(self, path: Path) -> None:
+        self.path, self.stamp = path, _bytes_of(path / RECORD)
+
+    @cached_property
+    def stored(self) -> Record | None:
+        with suppress(ValueError, msgspec.ValidationError):
+            return msgspec.convert(json.loads(self.stamp), Record)
+        return None
+
+    @cached_property
+    def record(self) -> Record:
+        if self.stored:
+            return self.stored
+        provenance = self._origin().provenance
+        return Record(provenance.source_sha256, dict(provenance.settings))
+
+    @cached_property
+    def with_text(self) -> bool:
+        """False if the report was made without the text, by whichever command."""
+        if self.stored and not self.stored.with_text:
+            return False
+        shown = shown_in(self.path / REPORT)
+        return not (shown and shown.is_withheld)
+
+    @cached_property
+    def has_results(self) -> bool:
+        """Whether emplot has written here."""
+        if self.stamp or os.path.lexists(self.path / RECEIPT) or is_book_report(self.path / REPORT):
+            return True
+        return plot_json.FORMAT.encode() in _bytes_of(self.path / PLOT, 200)
+
+    def foreign_file(self) -> Path | None:
+        """A file of somebody else's that results would replace."""
+        files = () if self.has_results else (self.path / name for name in (PLOT, REPORT, ROW))
+        return next((file for file in files if _bytes_of(file, 1)), None)
+
+    @property
+    def knows_its_text(self) -> bool:
+        return self._fingerprint is not None
+
+    def likeness(self, text: Fingerprint, *, throughout: bool = False) -> float:
+        """0 unless the text is this folder's book. It may have grown or been cut, unless they must agree `throughout`.
+
+        That keeps a tale apart from a collection that holds it.
+        """
+        if self._fingerprint is None:
+            return 0.0
+        own, other = self._fingerprint.shares(text)
+        is_part = self._fingerprint is not self.record.fingerprint and self.record.settings.get("chapters")
+        share = max(own, other) if not throughout else own if is_part else min(own, other)
+        return own + other if share >= LEAST_SHARE else 0.0
+
+    @cached_property
+    def _fingerprint(self) -> Fingerprint | None:
+        sample = self.stored.fingerprint if self.stored else None
+        if sample and len(sample.hashes) >= ENOUGH_SHINGLES:
+            return sample
+        text = self._origin().text.strip() or ((shown := shown_in(self.path / REPORT)) and shown.text)
+        return fingerprint_of(text) if text else sample if sample and sample.hashes else None
+
+    def _origin(self) -> _Origin:
+        """Each key has a line to itself, so most damage to a plot.json spares these two."""
+        content = _bytes_of(self.path / PLOT).removeprefix(b"\xef\xbb\xbf")
+        spared = b",".join(b'"%b":%b' % line for line in _LINE_OF_PLOT.findall(content))
+        for attempt in (content, b"{%b}" % spared):
+            with suppress(ValueError, RecursionError, msgspec.DecodeError):
+                return msgspec.json.decode(attempt, type=_Origin)
+        return _Origin()
+
+
+def way_to(target: Path, folder: Path) -> str:
+    """A relative path, so that a corpus and its results can move together, and say little about their owner's disk."""
+    try:
+        return Path(os.path.relpath(target.resolve(), folder.resolve())).as_posix()
+    except ValueError:  # They lie on two drives.
+        return target.resolve().as_posix()
+
+
+def end_of(way: str, folder: Path) -> Path:
+    return (folder.resolve() / way).resolve()
+
+
+def _bytes_of(file: Path, most: int = -1) -> bytes:
+    with suppress(OSError), file.open("rb") as opened:
+        return opened.read(most)
+    return b""

@@ -1,0 +1,89 @@
+"""The settings that a book's folder remembers from one run to the next."""
+
+import os
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass, field, fields
+from pathlib import Path
+from typing import Any
+
+from emplot.analysis.folder import is_edited
+from emplot.analysis.record import CAST, EDITS, PLOT, REPORT, BookFolder, end_of, way_to
+from emplot.analysis.settings import FILES, Settings, files_of, llm_of
+from emplot.model.errors import InputError
+from emplot.model.plot import SettingValue
+from emplot.output.shell import shell_word
+
+_OWN_FILES = {"cast": CAST, "edits": EDITS}
+_NEVER = ("chapters", "concurrency")
+
+
+@dataclass(frozen=True, slots=True)
+class Remembered:
+    """`values` are fields of `Settings`. `lost` are those whose file is not found, as plot.json records them."""
+
+    values: Mapping[str, Any] = field(default_factory=dict)
+    lost: Mapping[str, SettingValue] = field(default_factory=dict)
+
+    def without(self, names: Collection[str]) -> "Remembered":
+        values, lost = ({k: v for k, v in part.items() if k not in names} for part in (self.values, self.lost))
+        return Remembered(values, lost)
+
+
+def remembered_in(folder: BookFolder) -> Remembered:
+    """Those that are not the defaults. The folder's own cast.toml and edits.toml are no settings."""
+    record, values, lost = folder.record, dict[str, Any](), {}
+    for setting in fields(Settings):
+        name, value = setting.name, record.settings.get(setting.name)
+        if name in _NEVER or value in (None, "", setting.default) or _is_part_of(folder, name):
+            continue
+        if name not in FILES and (name, value) != ("llm", "batch"):
+            values[name] = value
+        elif name in record.paths and os.path.lexists(file := end_of(record.paths[name], folder.path)):
+            values[name] = f"batch:{file}" if name == "llm" else file
+        else:
+            lost[name] = value
+    return Remembered({name: value for name, value in values.items() if _is_valid(name, value)}, lost)
+
+
+def holds_work_of_user(folder: BookFolder) -> bool:
+    """Whether it has settings, corrections, a row of meta.csv or any other file that is more than a plain result."""
+    others = {file.name for file in folder.path.glob("[!.]*")} - {PLOT, REPORT, CAST}
+    return (
+        bool(others) or is_edited(folder.path / CAST) or not folder.with_text or remembered_in(folder) != Remembered()
+    )
+
+
+def paths_of(settings: Settings, folder: Path) -> dict[str, str]:
+    """The way from the folder to each file and batch folder that the settings name. A pipe has none."""
+    places = {name: path for name, path in files_of(settings).items() if not path.is_fifo()}
+    if (source := llm_of(settings)) and source.folder:
+        places["llm"] = source.folder
+    return {name: way_to(place, folder) for name, place in places.items()}
+
+
+def flag_of(name: str, value: object = None) -> str:
+    """A setting as the command line has it."""
+    flag = "lang" if name == "language" else name.replace("_", "-")
+    if value is None or isinstance(value, bool):
+        return f"--no-{flag}" if value is False else f"--{flag}"
+    return f"--{flag} {shell_word(value if isinstance(value, Path) else str(value))}"
+
+
+def _is_part_of(folder: BookFolder, name: str) -> bool:
+    """Whether the recorded file is one of the folder's own, or the book itself, as a run of BookNLP can be."""
+    record = folder.record
+    if name not in _OWN_FILES:
+        return name == "booknlp" and record.settings[name] == record.source_sha256
+    own = folder.path / _OWN_FILES[name]
+    if name in record.paths:
+        return end_of(record.paths[name], folder.path) == own.resolve()
+    # Its place is unknown. A cast.toml that is gone was deleted to take the corrections back.
+    return own.exists() if name == "edits" else is_edited(own) or not own.exists()
+
+
+def _is_valid(name: str, value: Any) -> bool:
+    try:
+        Settings(**{name: value})
+    except InputError:
+        return name == "llm"  # The fault may lie in the environment, and a paid graph must not be forgotten.
+    return True

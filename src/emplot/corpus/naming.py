@@ -1,0 +1,204 @@
+"""Which folder each book gets. A book keeps the one that it has, and never takes another book's."""
+
+import hashlib
+import os
+import re
+from collections import Counter, defaultdict
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cache, cached_property
+from itertools import chain, count
+from pathlib import Path
+
+from emplot.analysis.record import BookFolder, end_of
+from emplot.analysis.remembered import holds_work_of_user
+from emplot.corpus.book import Book, book_at
+from emplot.corpus.receipt import read_receipt
+from emplot.corpus.shelf import comparable, folders_in
+from emplot.model import progress
+from emplot.reading.book import book_name
+
+SUFFIX_DIGITS = 6
+
+_SUFFIX = re.compile(rf"-[0-9a-f]{{{SUFFIX_DIGITS},}}$")
+
+
+@dataclass(frozen=True, slots=True)
+class Place:
+    """A book and its folder. `wanted` is the name that it would have on its own.
+
+    An `adopted` folder is the book's under another name. A `displaced` book has just found its name taken.
+    """
+
+    book: Book
+    folder: BookFolder
+    wanted: str
+    adopted: bool = False
+    displaced: bool = False
+
+
+def place_books(books: Sequence[Book], out: Path, name: str | None = None, taken: Collection[str] = ()) -> list[Place]:
+    """A place for each book, in order. `name` is that of a single book, and `taken` are the run's other folders."""
+    return _Placing(books, out, name, taken).places()
+
+
+class _Earlier(BookFolder):
+    """A folder in the output, with the file that it was made from."""
+
+    def __init__(self, path: Path) -> None:
+        super().__init__(path)
+        self.receipt = read_receipt(path)
+        self.source = end_of(self.receipt.source, path) if self.receipt.source else None
+        self.names = {comparable(path.name), comparable(_SUFFIX.sub("", path.name))}
+
+    @cached_property
+    def sha256(self) -> str | None:
+        return self.stored.source_sha256 if self.stored else self.receipt.source_sha256 or self.record.source_sha256
+
+    @cached_property
+    def is_excerpt(self) -> bool:
+        """Some chapters under a name of the user's choice, which the whole book must leave alone."""
+        is_chosen = not (self.receipt.adopted or (self.source and comparable(_plain_name(self.source)) in self.names))
+        return is_chosen and bool(self.record.settings.get("chapters"))
+
+    @cached_property
+    def has_lost_its_file(self) -> bool:
+        return self.source is None or not os.path.exists(self.source)  # noqa: PTH110 - Path.exists may raise.
+
+    @cached_property
+    def is_abandoned(self) -> bool:
+        """Whether its file is gone, or holds another book by now."""
+        if self.source is None or self.has_lost_its_file:
+            return True
+        now = book_at(self.source)
+        return now.sha256 != self.sha256 and (text := now.fingerprint()) is not None and not self.likeness(text)
+
+
+class _Placing:
+    """The surer evidence goes first for all books, so that no copy takes the folder of a file that is still there."""
+
+    def __init__(self, books: Sequence[Book], out: Path, name: str | None, taken: Collection[str]) -> None:
+        self._books, self._out, self._is_named = books, out, name is not None
+        self._wanted = {book: name or _plain_name(book.path) for book in books}
+        self._sharing = Counter(map(comparable, self._wanted.values()))
+        self._paths = {book: Path(os.path.realpath(book.file)) for book in books}
+        self._fingerprint = cache(Book.fingerprint)
+        self._taken, self._places = set(taken), dict[Book, Place]()
+        self._folders = [_Earlier(path) for path in folders_in(out)]
+        self._by_source: dict[Path | None, list[_Earlier]] = defaultdict(list)
+        self._by_name: dict[str, list[_Earlier]] = defaultdict(list)
+        for folder in self._folders:
+            self._by_source[folder.source].append(folder)
+            for known in folder.names:
+                self._by_name[known].append(folder)
+
+    def places(self) -> list[Place]:
+        self._claim(self._of_same_file, self._is_identical)
+        self._claim(self._of_same_file, self._is_revised_in_place)
+        self._claim(self._of_same_name, self._is_identical)
+        self._claim(self._of_same_name, self._is_revised)
+        if not self._is_named:
+            self._claim(lambda book: self._by_hash.get(book.sha256, ()), self._is_renamed)
+            self._claim(lambda book: self._without_book, self._is_renamed_and_revised)
+        self._claim(self._of_same_file, self._is_overwritten)
+        for book in self._unplaced():
+            self._place_anew(book)
+        return [self._places[book] for book in self._books]
+
+    def _claim(
+        self, folders: Callable[[Book], Iterable[_Earlier]], likeness: Callable[[Book, _Earlier], float]
+    ) -> None:
+        """Give each book the best of those folders that is like it. The best pairs go first."""
+        offers, books = [], self._unplaced()
+        for done, book in enumerate(books, 1):
+            for folder in folders(book):
+                is_own = comparable(self._wanted[book]) in folder.names
+                is_open = folder.path.name not in self._taken and (is_own or not (self._is_named or folder.is_excerpt))
+                if is_open and (score := likeness(book, folder)):
+                    offers.append(((is_own, score, folder.path.name == self._wanted[book]), book, folder))
+            progress.report("Finding the books' folders", done, len(books))
+        for (is_own, *_), book, folder in sorted(offers, key=lambda offer: offer[0], reverse=True):
+            if book not in self._places and folder.path.name not in self._taken:
+                self._places[book] = Place(book, folder, self._wanted[book], adopted=not is_own)
+                self._taken.add(folder.path.name)
+
+    def _unplaced(self) -> list[Book]:
+        return [book for book in self._books if book not in self._places]
+
+    def _of_same_file(self, book: Book) -> Sequence[_Earlier]:
+        return self._by_source.get(self._paths[book], ())
+
+    def _of_same_name(self, book: Book) -> Sequence[_Earlier]:
+        return self._by_name.get(comparable(self._wanted[book]), ())
+
+    @cached_property
+    def _by_hash(self) -> dict[str | None, list[_Earlier]]:
+        folders = defaultdict(list)
+        for folder in self._folders:
+            folders[folder.sha256].append(folder)
+        return folders
+
+    @cached_property
+    def _without_book(self) -> list[_Earlier]:
+        """Unclaimed folders whose file is gone, or is in this run and has not claimed them."""
+        in_run = set(self._paths.values())
+        free = (folder for folder in self._folders if folder.path.name not in self._taken and folder.has_results)
+        return [folder for folder in free if folder.has_lost_its_file or folder.source in in_run]
+
+    def _is_identical(self, book: Book, folder: _Earlier) -> float:
+        return book.sha256 is not None and book.sha256 == folder.sha256
+
+    def _is_revised(self, book: Book, folder: _Earlier) -> float:
+        text = self._fingerprint(book) if folder.has_results else None
+        return folder.likeness(text) if text else 0.0
+
+    def _is_revised_in_place(self, book: Book, folder: _Earlier) -> float:
+        """Where either text cannot be read, the path is all that there is to go by."""
+        return self._is_revised(book, folder) if folder.knows_its_text and self._fingerprint(book) else 1.0
+
+    def _is_renamed(self, book: Book, folder: _Earlier) -> float:
+        return self._is_identical(book, folder) and folder.is_abandoned
+
+    def _is_renamed_and_revised(self, book: Book, folder: _Earlier) -> float:
+        score = folder.likeness(text, throughout=True) if (text := self._fingerprint(book)) else 0.0
+        return score if score and folder.is_abandoned else 0.0
+
+    def _is_overwritten(self, book: Book, folder: _Earlier) -> float:
+        """A plain result follows its file, even to another text: nothing of the user's is lost or passed on."""
+        return comparable(self._wanted[book]) in folder.names and not holds_work_of_user(folder)
+
+    def _place_anew(self, book: Book) -> None:
+        wanted = self._wanted[book]
+        is_shared = self._sharing[comparable(wanted)] > 1
+        for name in _names_for(book, wanted, plain=not is_shared):
+            # Two names that differ in letter case are one folder on most laptops.
+            rivals = [x for x in self._by_name[comparable(name)] if comparable(x.path.name) == comparable(name)]
+            if all(x.path.name not in self._taken and _is_vacant(x) for x in rivals):
+                break
+        folder = rivals[0] if rivals else _Earlier(self._out / name)
+        if not rivals:
+            folder.stamp = b""  # A run that has written there since the listing is noticed like any other.
+            self._by_name[comparable(name)].append(folder)
+        displaced = name != wanted and not is_shared and self._fingerprint(book) is not None
+        self._places[book] = Place(book, folder, wanted, displaced=displaced)
+        self._taken.add(folder.path.name)
+
+
+def _is_vacant(folder: _Earlier) -> bool:
+    """It may hold corrections that wait for their book, or results too damaged to tell which book they were of."""
+    return not (folder.source or folder.sha256 or folder.knows_its_text or folder.foreign_file())
+
+
+def _plain_name(path: Path) -> str:
+    # Windows drops a last dot or space of a folder's name; a name that is not valid Unicode cannot be stored.
+    return re.sub(r"[. ]+$", "", book_name(path)).encode(errors="replace").decode() or "book"
+
+
+def _names_for(book: Book, name: str, *, plain: bool) -> Iterator[str]:
+    """The name with a suffix from ever more of the file's path, which no other book affects, then from its content."""
+    parts = Path(os.path.realpath(book.path)).parts
+    endings = [] if book.is_piped else ["/".join(parts[-depth:]) for depth in (2, 3, len(parts))]
+    if plain:
+        yield name
+    for seed in chain(endings, (f"{book.sha256} {number}" for number in count())):
+        yield f"{name}-{hashlib.sha256(os.fsencode(seed)).hexdigest()[:SUFFIX_DIGITS]}"
