@@ -114,6 +114,14 @@ def test_python_remembers_as_the_command_does(lib):
     assert (settings_of("first")["narrator"], shows_text()) == (None, True)
 
 
+def test_an_empty_cell_that_the_first_release_took_for_a_name_is_not_remembered(analyze, lib, first_release):
+    plot = Path("out/first/plot.json")
+    plot.write_bytes(plot.read_bytes().replace(b'"narrator":"Mara"', b'"narrator":"NA"'))
+    Path("out/first/meta.json").write_text('{"file": "first.txt", "narrator": "NA"}')
+    analyze(lib / "first.txt")
+    assert settings_of("first")["narrator"] is None
+
+
 def test_a_setting_that_emplot_refuses_is_not_remembered(analyze, lib, first_release):
     stored = json.loads(Path("out/first/plot.json").read_bytes())
     stored["title"] = stored["provenance"]["settings"]["title"] = 1984

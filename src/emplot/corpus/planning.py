@@ -17,6 +17,7 @@ from emplot.corpus.receipt import inputs_of, is_finished, source_of, write_recei
 from emplot.model import progress
 from emplot.model.errors import EmplotError
 from emplot.reading.source import source_name
+from emplot.reading.tables import is_missing
 
 BOOKS_NAMED = 3
 
@@ -78,6 +79,8 @@ def order_for(place: Place, call: Call, row: Row | None) -> tuple[Order, list[st
     row = row or stored
     kept = Remembered() if call.reset else remembered_in(folder).without(_overruled(call))
     kept = kept.without(_left_to_row(kept, stored, row))
+    if stored and not folder.stored:  # The first release took a cell such as R's NA for a title or a narrator.
+        kept = kept.without([name for name, value in kept.values.items() if is_missing(str(value))])
     settings = with_corrections_in(folder.path, with_row(replace(call.settings, **kept.values), row))
     keeps_no_text = call.with_text is None and not call.reset and not folder.with_text
     with_text = call.with_text is not False and not keeps_no_text
