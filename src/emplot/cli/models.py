@@ -11,6 +11,7 @@ def models(
 ) -> None:
     """Fetch the models for later use offline, and say where they are."""
     from emplot.language.models import MODELS, PIPELINES, fetch_for, installed
+    from emplot.storage.cache import cache_bytes
     from emplot.storage.home import home
 
     if lang not in (None, *PIPELINES):
@@ -26,5 +27,4 @@ def models(
                 f"{model.disk_mb:4} MB  {folder}" if folder else f"not installed ({model.download_mb} MB to download)"
             )
             print(f"{model.title:18}{place}")
-        cached = sum(file.stat().st_size for file in (home() / "cache").glob("*.npz"))
-        print(f"{'cache of parses':18}{cached // 1_000_000:4} MB  {home() / 'cache'}")
+        print(f"{'cache of parses':18}{cache_bytes() // 1_000_000:4} MB  {home() / 'cache'}")

@@ -3,64 +3,93 @@
 import hashlib
 import io
 import os
-import time
+import sqlite3
 import zipfile
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
+import diskcache
 import numpy as np
 from numpy.typing import NDArray
 
-from emplot.model.errors import OutputError
-from emplot.storage.atomic import write_whole
 from emplot.storage.home import home
 
 Arrays = dict[str, NDArray[Any]]
 
 DEFAULT_LIMIT_MB = 2000  # About thirty novels.
-TRIMS_PER_FILLING = 50
-ABANDONED_SECONDS = 3600
+BUSY_SECONDS = 5  # After that, computing is likely to be quicker than waiting for another process.
 
-_until_trim: dict[Path, int] = {}  # Bytes, by folder.
+_FAULTS = (OSError, ValueError, EOFError, zipfile.BadZipFile, sqlite3.Error, diskcache.Timeout)
 
 
 def cached(kind: str, key: str, compute: Callable[[], Arrays]) -> Arrays:
     """The arrays stored under the key, computed if need be. A damaged or unwritable cache only costs time."""
-    path = home() / "cache" / f"{kind}-{hashlib.sha256(key.encode(errors='replace')).hexdigest()[:32]}.npz"
-    with suppress(OSError, ValueError, EOFError, zipfile.BadZipFile), path.open("rb") as file:
-        arrays = dict(np.load(file))
-        with suppress(OSError):
-            path.touch()
-        return arrays
+    name = f"{kind}-{hashlib.sha256(key.encode(errors='replace')).hexdigest()[:32]}"
+    with suppress(*_FAULTS), _opened() as cache:
+        if stored := cache.get(name):
+            return dict(np.load(io.BytesIO(stored)))
     arrays = compute()
     packed = io.BytesIO()
     np.savez(packed, allow_pickle=False, **arrays)
-    with suppress(OutputError, OSError):
-        _keep(path, packed.getvalue())
+    with suppress(*_FAULTS), _opened() as cache:
+        if packed.tell() <= cache.size_limit:
+            cache.set(name, packed.getvalue())
+        else:
+            cache.cull()
     return arrays
 
 
-def _keep(path: Path, content: bytes) -> None:
-    """Trimming looks at every file, which after each of many short texts would cost more than parsing them."""
-    named = os.environ.get("EMPLOT_CACHE_MB", "")
-    limit = (int(named) if named.isdecimal() else DEFAULT_LIMIT_MB) * 1_000_000
-    if len(content) <= limit:
-        write_whole(path, content)
-    _until_trim[path.parent] = _until_trim.get(path.parent, 0) - len(content)
-    if _until_trim[path.parent] < 0:
-        _until_trim[path.parent] = limit // TRIMS_PER_FILLING
-        _trim(path.parent, limit)
+def cache_bytes() -> int:
+    with suppress(*_FAULTS), _opened() as cache:
+        return int(cache.volume())
+    return 0
 
 
-def _trim(folder: Path, room: int) -> None:
-    """Delete what was used longest ago until the rest fits, and what a killed process left half written."""
-    for draft in folder.glob(".*.part"):
-        if time.time() - draft.stat().st_mtime > ABANDONED_SECONDS:
-            draft.unlink(missing_ok=True)
-    files = [(path.stat(), path) for path in folder.glob("*.npz")]
-    for status, path in sorted(files, key=lambda file: -file[0].st_mtime):
-        room -= status.st_size
-        if room < 0:
-            path.unlink(missing_ok=True)
+class _BytesOnly(diskcache.Disk):  # type: ignore[misc]
+    """DiskCache would unpickle an entry that asks for it, and so run whatever was put there."""
+
+    def fetch(self, mode: int, filename: str | None, value: object, read: bool) -> object:
+        return None if mode == diskcache.core.MODE_PICKLE else super().fetch(mode, filename, value, read)
+
+
+@contextmanager
+def _opened() -> Iterator[Any]:
+    folder, named = home() / "cache", os.environ.get("EMPLOT_CACHE_MB", "")
+    database = folder / diskcache.core.DBNAME
+    if not database.exists():
+        _cache_in.cache_clear()
+    try:
+        with _cache_in(folder, (int(named) if named.isdecimal() else DEFAULT_LIMIT_MB) * 1_000_000) as cache:
+            yield cache
+    except sqlite3.DatabaseError as error:
+        _cache_in.cache_clear()
+        if getattr(error, "sqlite_errorname", "") in ("SQLITE_NOTADB", "SQLITE_CORRUPT"):
+            database.unlink()
+        raise
+
+
+@lru_cache(maxsize=1)
+def _cache_in(folder: Path, limit: int) -> Any:
+    database = folder / diskcache.core.DBNAME
+    if not database.exists() or not database.stat().st_size:
+        _delete_unlisted(folder)
+    return diskcache.Cache(
+        folder,
+        timeout=BUSY_SECONDS,
+        disk=_BytesOnly,
+        size_limit=limit,
+        eviction_policy="least-recently-used",
+        # The usual journal and memory mapping do not work where several computers share a home.
+        sqlite_journal_mode="truncate",
+        sqlite_mmap_size=0,
+        sqlite_synchronous=0,  # Waiting for the disk would take longer than reading an entry.
+    )
+
+
+def _delete_unlisted(folder: Path) -> None:
+    """Without a database to list them, entries would stay for ever: those of a damaged one, and version 0.1's."""
+    for path in [*folder.glob("??/??/*.val"), *folder.glob(f"*-{'[0-9a-f]' * 32}.npz"), *folder.glob(".*.part")]:
+        path.unlink(missing_ok=True)
