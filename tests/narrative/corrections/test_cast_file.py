@@ -1,5 +1,6 @@
 import re
 import unicodedata
+from dataclasses import replace
 
 import pytest
 
@@ -44,7 +45,8 @@ def saved(content: str) -> list[bytes]:
         content.encode(),
         content.encode("utf-8-sig"),
         content.replace("\n", "\r\n").encode("utf-16"),
-        content.replace("\n", "\r").encode("cp1252"),
+        content.replace("\n", "\r\n").encode("cp1252"),
+        content.replace("\n", "\r").encode("mac_roman"),
         unicodedata.normalize("NFD", content).encode(),
     ]
 
@@ -59,7 +61,7 @@ def test_each_character_is_shown_in_a_sample_passage():
 
 
 def test_a_file_that_was_only_saved_again_is_not_edited(corrections):
-    assert [corrections(data) for data in saved(WRITTEN)] == [None] * 5
+    assert [corrections(data) for data in saved(WRITTEN)] == [None] * 6
 
 
 def test_only_what_was_changed_is_a_correction_in_any_encoding(corrections):
@@ -128,3 +130,9 @@ def test_an_alias_cannot_be_given_to_two(corrections):
 def test_a_mistake_in_a_later_passage_is_named_with_its_line(corrections, lines, line, advice):
     with pytest.raises(InputError, match=f"cast.toml, line {line}: .*{re.escape(advice)}"):
         corrections(f'[[passage]]\nwords = "Jürgen kam"\npresent = ["anna"]\n\n[[passage]]\n{lines}\n')
+
+
+def test_any_name_and_id_can_be_read_back(corrections):
+    odd = Character("jörg.2", 'a\x1b"b"\\ \x7f', ("x\ny",))
+    edited = cast_toml(replace(PLOT, characters=(odd,), mentions=())).replace('"unknown"\n', '"male"\n')
+    assert [(entry.id, entry.name) for entry in corrections(edited).entries] == [(odd.id, odd.name)]

@@ -5,10 +5,11 @@ from concurrent.futures import CancelledError, ThreadPoolExecutor, as_completed
 from contextlib import contextmanager
 from pathlib import Path
 from threading import Event
-from typing import Any
+from typing import Any, cast
 
 from filelock import FileLock, Timeout
 from msgspec import Struct
+from tenacity import RetryCallState, Retrying, retry_if_result, sleep_using_event, wait_exponential
 
 from emplot.causality.llm import clients
 from emplot.causality.llm.clients import Fault
@@ -20,7 +21,8 @@ from emplot.causality.llm.store import keep, recall, store_of
 from emplot.model.errors import ModelError, OutputError
 from emplot.model.progress import report
 
-PAUSES = (1.0, 2.0, 4.0, 8.0, 16.0, 32.0)  # Seconds. Together they outlast a limit that is counted by the minute.
+FIRST_PAUSE = 1.0  # Seconds. Each is twice the one before.
+CROWDED_RETRIES = 6  # Their pauses together outlast a limit that is counted by the minute.
 LONGEST_PAUSE = 120.0
 FAULT_RETRIES = 2  # For errors other than a rate limit, which seldom pass by waiting.
 FAILURES_IN_A_ROW = 3  # More than one question causes, which is asked twice.
@@ -105,29 +107,37 @@ class Server:
         return reply
 
     def _insist(self, request: Request, stop: Event) -> Reply:
-        tries = 0
-        while not (stop.is_set() or self._closed):
-            with_schema = self._with_schema
-            fault = clients.try_once(self._client, self._source, request, with_schema=with_schema)
-            if isinstance(fault, Reply):
-                return fault
-            self._stop_if_hopeless(fault)
-            complaint = complaint_of(fault.status or 500, fault.message)
-            if complaint == "schema" and with_schema:
-                self._with_schema = False  # The prompts describe the form too, and every answer is validated.
-                continue
-            if complaint in ("too_long", "refused"):
-                return Reply(complaint, quotable(fault.message))
-            crowded = fault.status in (429, 503, 529)
-            patience = len(PAUSES) if crowded else 1 if fault.timed_out else FAULT_RETRIES if complaint == "busy" else 0
-            if tries >= patience and fault.status == 429:
-                raise self._error("keeps to its rate limit", "Lower --concurrency, or run this again later.")
-            if tries >= patience:
-                late = f"no answer within {self._source.timeout:g} s; EMPLOT_LLM_TIMEOUT sets that"
-                return Reply("failed", late if fault.timed_out else quotable(fault.message))
-            stop.wait(PAUSES[tries] if fault.retry_after is None else min(fault.retry_after, LONGEST_PAUSE))
-            tries += 1
-        raise CancelledError
+        retrying = Retrying(
+            retry=retry_if_result(lambda outcome: isinstance(outcome, Fault)),
+            stop=lambda state: state.attempt_number > _retries_after(_last_fault(state)),
+            wait=_pause,
+            sleep=sleep_using_event(stop),
+            retry_error_callback=lambda state: self._given_up(_last_fault(state)),
+        )
+        return cast(Reply, retrying(self._try, request, stop))
+
+    def _try(self, request: Request, stop: Event) -> Reply | Fault:
+        """A fault is returned only if it is neither hopeless nor an answer in itself."""
+        if stop.is_set() or self._closed:
+            raise CancelledError
+        with_schema = self._with_schema
+        fault = clients.try_once(self._client, self._source, request, with_schema=with_schema)
+        if isinstance(fault, Reply):
+            return fault
+        self._stop_if_hopeless(fault)
+        complaint = complaint_of(fault.status or 500, fault.message)
+        if complaint == "schema" and with_schema:
+            self._with_schema = False  # The prompts describe the form too, and every answer is validated.
+            return self._try(request, stop)
+        if complaint in ("too_long", "refused"):
+            return Reply(complaint, quotable(fault.message))
+        return fault
+
+    def _given_up(self, fault: Fault) -> Reply:
+        if fault.status == 429:
+            raise self._error("keeps to its rate limit", "Lower --concurrency, or run this again later.")
+        late = f"no answer within {self._source.timeout:g} s; EMPLOT_LLM_TIMEOUT sets that"
+        return Reply("failed", late if fault.timed_out else quotable(fault.message))
 
     def _stop_if_broken(self, stop: Event) -> None:
         """In a short story one bad passage is part of every request. A trivial one tells that from a broken server."""
@@ -155,6 +165,24 @@ class Server:
     def _error(self, what: str, advice: str) -> ModelError:
         where = f" at {quotable(self._source.address)}" if self._source.address else ""
         return ModelError(f"{self._source.label}: the server{where} {what}. {advice} Answers so far are kept.")
+
+
+def _last_fault(state: RetryCallState) -> Fault:
+    assert state.outcome is not None
+    return cast(Fault, state.outcome.result())
+
+
+def _retries_after(fault: Fault) -> int:
+    if fault.status in (429, 503, 529):
+        return CROWDED_RETRIES
+    if fault.timed_out:
+        return 1
+    return FAULT_RETRIES if complaint_of(fault.status or 500, fault.message) == "busy" else 0
+
+
+def _pause(state: RetryCallState) -> float:
+    asked = _last_fault(state).retry_after
+    return wait_exponential(FIRST_PAUSE)(state) if asked is None else min(asked, LONGEST_PAUSE)
 
 
 @contextmanager

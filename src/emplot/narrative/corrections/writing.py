@@ -1,15 +1,15 @@
 """Writing cast.toml: each character with what a reader needs to tell whether it is right."""
 
-import json
 import re
-import tomllib
 from collections import defaultdict
 from collections.abc import Sequence
 from itertools import groupby
 from pathlib import Path
 
+import tomlkit
+
 from emplot.model.plot import Plot
-from emplot.model.story import Mention
+from emplot.model.story import Character, Mention
 from emplot.model.text import place_of
 from emplot.narrative.corrections.seal import seal
 
@@ -23,17 +23,24 @@ def cast_toml(plot: Plot) -> str:
     mentions: dict[str, list[Mention]] = defaultdict(list)
     for mention in plot.mentions:
         mentions[mention.character].append(mention)
-    parts, tables = [(Path(__file__).parent / "instructions.txt").read_text(encoding="utf-8")], {}
+    document, tables = tomlkit.document(), {}
     for character in plot.characters:
-        table = {"name": character.name, "aliases": list(character.aliases), "gender": character.gender or "unknown"}
-        lines = [f"{key} = {_toml(value)}" for key, value in table.items()] + ["narrator = true"] * character.narrator
-        key = character.id if re.fullmatch(r"[\w-]+", character.id, re.ASCII) else _toml(character.id)
-        own = mentions[character.id]
-        heading = f"[{key}]  # {len(own)} mention{'s' * (len(own) != 1)}{_chapters(plot, own)}"
-        parts.append("\n".join([heading, *_sample(plot, own), *lines, ""]))
-        tables[character.id] = tomllib.loads("\n".join(lines))
-    body = "\n".join(parts)
+        own, table = mentions[character.id], tomlkit.table()
+        table.comment(f"{len(own)} mention{'s' * (len(own) != 1)}{_chapters(plot, own)}")
+        table.trivia.comment_ws = "  "
+        if sample := _sample(plot, own):
+            table.add(tomlkit.comment(sample))
+        table.update(_values(character))
+        document[character.id], tables[character.id] = table, table.unwrap()
+    instructions = (Path(__file__).parent / "instructions.txt").read_text(encoding="utf-8")
+    body = f"{instructions}\n{document.as_string()}"
     return f"{body}\n{seal(body, tables)}\n"
+
+
+def _values(character: Character) -> dict[str, object]:
+    aliases = [_writable(alias) for alias in character.aliases]
+    narrator = {"narrator": True} if character.narrator else {}
+    return {"name": _writable(character.name), "aliases": aliases, "gender": character.gender or "unknown", **narrator}
 
 
 def _chapters(plot: Plot, mentions: Sequence[Mention]) -> str:
@@ -47,20 +54,20 @@ def _chapters(plot: Plot, mentions: Sequence[Mention]) -> str:
     return f", in chapter{'s' * (len(numbers) > 1)} {', '.join(shown)}"
 
 
-def _sample(plot: Plot, mentions: Sequence[Mention]) -> list[str]:
+def _sample(plot: Plot, mentions: Sequence[Mention]) -> str:
     """The first use of a name or description, in brackets as a correction would have it."""
     first = next((x for x in mentions if x.kind != "pronoun"), mentions[0] if mentions else None)
     if first is None or plot.text.isspace():
-        return []
+        return ""
     start = max(first.start - _AROUND, 0)
     before, after = plot.text[start : first.start], plot.text[first.end : first.end + _AROUND]
     before = re.sub(r"^\S*", "", before) if start else before
     after = _CUT_WORD.sub("", after) if first.end + _AROUND < len(plot.text) else after
     passage = f"{before}[{plot.text[first.start : first.end]}]{after}"
     printable = "".join(letter if letter.isprintable() else " " for letter in passage)
-    return [f"# ... {' '.join(printable.split())} ..."]
+    return f"... {' '.join(printable.split())} ..."
 
 
-def _toml(value: object) -> str:
-    """JSON's strings and lists are TOML's, but for one control character and lone surrogates."""
-    return json.dumps(value, ensure_ascii=False).replace("\x7f", "\\u007f").encode(errors="replace").decode()
+def _writable(name: str) -> str:
+    """UTF-8 cannot hold a lone surrogate."""
+    return name.encode(errors="replace").decode()
