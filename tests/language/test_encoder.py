@@ -3,6 +3,8 @@
 import numpy as np
 import pytest
 
+from emplot import ModelError
+from emplot.language import encoder
 from emplot.language.encoder import WIDTH, embed, encoding_arrays, encoding_from
 from emplot.language.segmentation import segment
 
@@ -40,3 +42,21 @@ def test_more_pieces_than_the_encoder_takes_are_cut_off():
 
 def test_no_sentences():
     assert embed([]).shape == (0, WIDTH)
+
+
+@pytest.mark.parametrize(
+    ("fault", "advice"),
+    [
+        ("Library libcublas.so.12 is not found or cannot be loaded", "Install NVIDIA's cuBLAS"),
+        ("CUDA failed with error out of memory", "Run with --device cpu"),
+    ],
+)
+def test_a_gpu_that_fails_at_the_first_batch_gets_advice(monkeypatch, fault, advice):
+    class Failing:
+        def forward_batch(self, batch):
+            raise RuntimeError(fault)
+
+    monkeypatch.setenv("EMPLOT_DEVICE", "cuda")
+    monkeypatch.setattr(encoder, "_model", lambda depth: Failing())
+    with pytest.raises(ModelError, match=f"{fault}.*{advice}"):
+        embed(["Ann slept."])

@@ -3,6 +3,8 @@
 import hashlib
 import io
 import json
+import os
+import re
 import socket
 import tarfile
 import threading
@@ -20,6 +22,13 @@ from emplot.model import progress
 NAME = "en_core_web_md"
 FOLDER = f"{NAME}-3.8.0"
 ARCHIVE = f"spacy-model-{FOLDER}-0.tar.bz2"
+
+
+def pack(path, config):
+    with tarfile.open(path, "w:bz2") as archive:
+        entry = tarfile.TarInfo(f"site-packages/{NAME}/{FOLDER}/config.cfg")
+        entry.size = len(config)
+        archive.addfile(entry, io.BytesIO(config))
 
 
 @pytest.fixture(autouse=True)
@@ -41,10 +50,7 @@ def channel(tmp_path, monkeypatch, kept):
     """The folder that is served, and the paths that were asked for."""
     noarch, asked = tmp_path / "served/channel/noarch", []
     noarch.mkdir(parents=True)
-    with tarfile.open(noarch / ARCHIVE, "w:bz2") as archive:
-        entry = tarfile.TarInfo(f"site-packages/{NAME}/{FOLDER}/config.cfg")
-        entry.size = 5
-        archive.addfile(entry, io.BytesIO(b"[nlp]"))
+    pack(noarch / ARCHIVE, b"[nlp]")
     record = {"name": f"spacy-model-{NAME}", "version": "3.8.0", "build": "0", "build_number": 0, "subdir": "noarch"}
     record |= {"depends": [], "sha256": hashlib.sha256((noarch / ARCHIVE).read_bytes()).hexdigest()}
     (noarch / "repodata.json").write_text(json.dumps({"info": {"subdir": "noarch"}, "packages": {ARCHIVE: record}}))
@@ -83,9 +89,24 @@ def test_an_interrupted_fetch_leaves_nothing_and_a_killed_one_is_cleared_away(ch
 
 def test_a_damaged_download_is_not_kept(channel, kept):
     (channel[0] / ARCHIVE).write_bytes(b"Please log in to use this network.")
+    with pytest.raises(ModelError, match="cannot be fetched"):
+        models.pipeline_folder(NAME)
+    assert kept() == []
+
+
+def test_another_package_than_the_listed_one_is_not_kept(channel, kept):
+    pack(channel[0] / ARCHIVE, b"[other]")
     with pytest.raises(ModelError, match="wrong checksum"):
         models.pipeline_folder(NAME)
     assert kept() == []
+
+
+def test_the_encoder_is_asked_for_at_its_pinned_revision(channel, monkeypatch):
+    monkeypatch.setenv("HF_ENDPOINT", os.environ["EMPLOT_CONDA_CHANNEL"])
+    with pytest.raises(ModelError):
+        models.encoder_folder()
+    asked = [path for path in channel[1] if "/resolve/" in path]
+    assert asked and all(re.search("/resolve/[0-9a-f]{40}/", path) for path in asked)
 
 
 @pytest.mark.parametrize("source", [NAME, models.ENCODER])

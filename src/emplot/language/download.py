@@ -7,14 +7,14 @@ import asyncio
 import hashlib
 import os
 import sys
-import tarfile
 import threading
 from pathlib import Path
 
-from emplot.language.models import ENCODER, MODELS, PIPELINE_VERSION
+from emplot.language.models import ENCODER, MODELS, PIPELINE_VERSION, bytes_in
 from emplot.model.errors import ModelError
 
 # emplot's trained parts were fitted to these very weights.
+ENCODER_REVISION = "e8f8c211226b894fcb81acc59f3b34ba3efd5f42"
 ENCODER_SHA256 = {
     "model.safetensors": "eaa086f0ffee582aeb45b36e34cdd1fe2d6de2bef61f8a559a1bbc9bd955917b",
     "sentencepiece.bpe.model": "cfc8146abe2a0488e9e2a0c56de7952f7c11ab059eca145a0a727afce0db2865",
@@ -27,24 +27,27 @@ def download_encoder(stage: Path) -> None:
 
     from emplot.language.encoder_conversion import SOURCE_FILES, convert_encoder
 
-    kept = [try_to_load_from_cache(ENCODER, name) for name in SOURCE_FILES]
+    kept = [try_to_load_from_cache(ENCODER, name, revision=ENCODER_REVISION) for name in SOURCE_FILES]
     if all(isinstance(path, str) for path in kept):
         source = Path(str(kept[0])).parent
     else:
         source = stage / "download"
         # One request first: without a network the download itself would retry for a long time.
-        get_hf_file_metadata(hf_hub_url(ENCODER, SOURCE_FILES[0]), timeout=constants.HF_HUB_ETAG_TIMEOUT)
+        first = hf_hub_url(ENCODER, SOURCE_FILES[0], revision=ENCODER_REVISION)
+        get_hf_file_metadata(first, timeout=constants.HF_HUB_ETAG_TIMEOUT)
         for name in SOURCE_FILES:
-            hf_hub_download(ENCODER, name, local_dir=source)
+            hf_hub_download(ENCODER, name, revision=ENCODER_REVISION, local_dir=source)
     for name, sha256 in ENCODER_SHA256.items():
-        _check(source / name, sha256)
+        with (source / name).open("rb") as file:
+            _check(name, hashlib.file_digest(file, "sha256").hexdigest(), sha256)
     (stage / "model").mkdir()
     convert_encoder(source, stage / "model")
 
 
 async def download_pipeline(name: str, stage: Path) -> None:
     from rattler import Client, Gateway
-    from rattler.package_streaming import download_to_path, extract
+    from rattler.networking.middleware import RetryMiddleware
+    from rattler.package_streaming import download_and_extract
 
     channel, package = os.environ.get("EMPLOT_CONDA_CHANNEL") or "conda-forge", f"spacy-model-{name}"
     query = Gateway(stage / "index").query([channel], ["noarch"], [f"{package}=={PIPELINE_VERSION}"], recursive=False)
@@ -52,32 +55,20 @@ async def download_pipeline(name: str, stage: Path) -> None:
     if not records:
         raise ModelError(f"{channel} has no {package} {PIPELINE_VERSION}")
     record = max(records, key=lambda record: (record.build_number, record.file_name))
-    archive = stage / "download" / Path(record.file_name).name
-    archive.parent.mkdir()
-    archive.touch()
-    download, size = asyncio.ensure_future(download_to_path(Client(), record.url, archive)), 0
-    while not (await asyncio.wait([download], timeout=SILENT_SECONDS))[0]:
-        if size == (size := _size_of(archive.parent)):
+    package_folder = stage / "download"
+    download = asyncio.ensure_future(download_and_extract(Client([RetryMiddleware()]), record.url, package_folder))
+    size = 0
+    while not (await asyncio.wait([download], timeout=SILENT_SECONDS))[0]:  # rattler can only limit the whole time.
+        if size == (size := bytes_in(package_folder)):
             raise TimeoutError
-    download.result()
-    _check(archive, (record.sha256 or b"").hex())
-    if archive.suffix == ".conda":
-        extract(archive, stage / "package")
-    else:
-        with tarfile.open(archive) as members:  # rattler's `extract_tar_bz2` fails on a path.
-            members.extraction_filter = getattr(tarfile, "data_filter", None)  # From Python 3.11.4 on.
-            members.extractall(stage / "package")
-    (stage / "package" / "site-packages" / name / MODELS[name].folder_name).rename(stage / "model")
+    _check(record.file_name, download.result()[0].hex(), (record.sha256 or b"").hex())
+    (package_folder / "site-packages" / name / MODELS[name].folder_name).rename(stage / "model")
 
 
-def _size_of(folder: Path) -> int:
-    return sum(file.stat().st_size for file in folder.iterdir())
-
-
-def _check(path: Path, sha256: str) -> None:
-    with path.open("rb") as file:
-        if hashlib.file_digest(file, "sha256").hexdigest() != sha256:
-            raise ModelError(f"{path.name} arrived with the wrong checksum")
+def _check(name: str, found: str, expected: str) -> None:
+    """rattler takes an expected checksum, but does not compare it."""
+    if found != expected:
+        raise ModelError(f"{name} arrived with the wrong checksum")
 
 
 def _end_with_parent() -> None:

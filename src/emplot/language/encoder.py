@@ -8,6 +8,7 @@ import os
 from collections import deque
 from collections.abc import Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cache
 from typing import Any, Literal
@@ -65,14 +66,28 @@ def _model(depth: Depth) -> Any:
     import ctranslate2
 
     folder = encoder_folder() / "lower" if depth == "lower" else encoder_folder()
-    device = os.environ.get("EMPLOT_DEVICE", "cpu")
-    try:
+    with _device() as device:
         # One thread a batch, so that the result does not depend on the number of cores.
         return ctranslate2.Encoder(
             str(folder), device=device, compute_type="int8", inter_threads=threads(), intra_threads=1
         )
+
+
+@contextmanager
+def _device() -> Iterator[str]:
+    """The chosen device, whose faults become errors with advice. A missing cuBLAS shows only at the first batch."""
+    device = os.environ.get("EMPLOT_DEVICE") or "cpu"
+    try:
+        yield device
     except (RuntimeError, ValueError) as error:
-        raise ModelError(f"{folder}: the encoder cannot run on the device {device!r} ({error}).") from None
+        cause = " ".join(str(error).split())
+        if device == "cpu":
+            advice = f"Delete {encoder_folder()}, so that it is fetched again."
+        elif "cublas" in cause.lower() and "load" in cause:
+            advice = "Install NVIDIA's cuBLAS library of that version, or run with --device cpu."
+        else:
+            advice = "Run with --device cpu."
+        raise ModelError(f"The encoder cannot run on the device {device!r} ({cause}). {advice}") from None
 
 
 def embed(sentences: Sequence[str]) -> Vectors:
@@ -131,8 +146,9 @@ def _run(inputs: Sequence[list[str]], depth: Depth) -> Iterator[tuple[int, Vecto
     marked = [["<s>", *pieces[:LONGEST_INPUT], "</s>"] for pieces in inputs]
 
     def forward(batch: list[int]) -> list[tuple[int, Vectors]]:
-        output = encoder.forward_batch([marked[place] for place in batch]).last_hidden_state
-        states = np.array(output.to(ctranslate2.DataType.float32).to_device(ctranslate2.Device.cpu)) * gain
+        with _device():
+            output = encoder.forward_batch([marked[place] for place in batch]).last_hidden_state
+            states = np.array(output.to(ctranslate2.DataType.float32).to_device(ctranslate2.Device.cpu)) * gain
         return [(place, rows[: len(marked[place])]) for place, rows in zip(batch, states, strict=True)]
 
     with ThreadPoolExecutor(threads()) as pool:

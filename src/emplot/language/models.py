@@ -145,7 +145,8 @@ def _download(model: Model, stage: Path) -> str | None:
     Another process does it: converting the encoder takes 1.6 GB that Python would not give back, a notebook has an
     event loop of its own running, and a process can be stopped at any moment.
     """
-    work, total = f"Fetching the {model.title}", model.download_mb * 1_000_000
+    # A parser is unpacked as it arrives, and the encoder shrinks only afterwards.
+    work, total = f"Fetching the {model.title}", max(model.download_mb, model.disk_mb) * 1_000_000
     with (
         tempfile.TemporaryFile() as said,
         subprocess.Popen([*_DOWNLOADER, model.source, stage], stdin=subprocess.PIPE, stdout=said, stderr=said) as child,
@@ -153,7 +154,7 @@ def _download(model: Model, stage: Path) -> str | None:
         try:
             quarters = 0
             while child.poll() is None:
-                done = min(_bytes_in(stage / "download"), total * 99 // 100)
+                done = min(bytes_in(stage / "download"), total * 99 // 100)
                 progress.report(work, done, total)
                 if 4 * done // total > quarters and not log.isEnabledFor(logging.INFO):
                     quarters = 4 * done // total
@@ -169,7 +170,7 @@ def _download(model: Model, stage: Path) -> str | None:
     return lines[-1][:300] if lines and child.returncode > 0 else "it was stopped, perhaps for want of memory"
 
 
-def _bytes_in(folder: Path) -> int:
+def bytes_in(folder: Path) -> int:
     with suppress(OSError):  # A file may be renamed meanwhile.
         return sum(file.stat().st_size for file in folder.rglob("*") if file.is_file())
     return 0
