@@ -60,4 +60,6 @@ def export(
         return csv_text(table_of(plot, table or _TABLE_OF_GRAPH[graph]))
     if to == "svg":
         return svg(plot, graph, top)
-    return {"gexf": gexf, "graphml": graphml, "dot": dot, "mermaid": mermaid}[to](plot, graph)
+    if to == "mermaid":
+        return mermaid(plot, graph, cut_to_fit=top is None)
+    return {"gexf": gexf, "graphml": graphml, "dot": dot}[to](plot, graph)

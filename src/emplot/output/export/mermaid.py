@@ -2,25 +2,50 @@
 
 import logging
 import re
+from bisect import bisect_left
 from collections.abc import Iterator
 
 from emplot.model.plot import Plot
 from emplot.output.graphs import GraphName, to_networkx
-from emplot.output.leading import INDIRECT
+from emplot.output.leading import INDIRECT, leading_part
 from emplot.output.palette import STAC, STAC_FILL
 
-MAX_EDGES = 500  # Mermaid's default `maxEdges`, which a diagram cannot raise for itself.
+# Mermaid's defaults for `maxEdges` and `maxTextSize`, which a diagram cannot raise for itself.
+MAX_EDGES, MAX_CHARACTERS = 500, 50_000
+_LIMITS = f"Mermaid draws at most {MAX_EDGES} edges and {MAX_CHARACTERS:,} characters"
 _SYNTAX = re.compile(r"[^\w .,'’!?-]|_|(?<=direction) ")  # Mermaid finds `direction TB` even inside a label.
 
+_log = logging.getLogger(__name__)
 
-def mermaid(plot: Plot, name: GraphName) -> str:
-    lines = list(_causal(plot) if name == "causal" else _undirected(plot, name))
-    edges = sum(bool(re.match(r"n\d+ -", line)) for line in lines)
-    if edges > MAX_EDGES:
-        logging.getLogger(__name__).warning(
-            "%s: Mermaid draws at most %d edges, and this graph has %d. Use --top N.", plot.title, MAX_EDGES, edges
-        )
+
+def mermaid(plot: Plot, name: GraphName, *, cut_to_fit: bool = True) -> str:
+    """The chart. Where Mermaid would show only an error, it is cut down to as many events and characters as fit."""
+    whole = _chart(plot, name)
+    if _fits(whole):
+        return whole
+
+    def leading(count: int) -> str:
+        return _chart(leading_part(plot, count, pictured=True), name)
+
+    most = len(plot.events if name == "causal" else plot.characters)
+    counts = range(1, most if cut_to_fit else 1)
+    if count := bisect_left(counts, True, key=lambda count: not _fits(leading(count))):
+        kept = f"{count} of {most} {'events' if name == 'causal' else 'characters'}"
+        _log.warning("%s: %s, so the chart has the leading %s. DOT takes all.", plot.title, _LIMITS, kept)
+        return leading(count)
+    _log.warning("%s: %s, and this chart has more. Use a smaller --top N, or DOT.", plot.title, _LIMITS)
+    return whole
+
+
+def _chart(plot: Plot, name: GraphName) -> str:
+    lines = _causal(plot) if name == "causal" else _undirected(plot, name)
     return "flowchart TD\n" + "".join(f"  {line}\n" for line in lines)
+
+
+def _fits(chart: str) -> bool:
+    """JavaScript counts a text's length in UTF-16."""
+    edges = len(re.findall(r"^  n\d+ -", chart, re.MULTILINE))
+    return edges <= MAX_EDGES and len(chart.encode("utf-16-le")) // 2 <= MAX_CHARACTERS
 
 
 def _causal(plot: Plot) -> Iterator[str]:
