@@ -34,7 +34,7 @@ def test_a_book_is_refused_and_emplots_own_file_is_replaced(command, fable, firs
     book = fable(Path("purse.txt")).read_bytes()
     result = command(*first, "-o", "purse.txt")
     assert (result.exit_code, Path("purse.txt").read_bytes()) == (2, book)
-    assert "error: purse.txt: is not as emplot wrote it" in result.stderr
+    assert "error: purse.txt: is not known as emplot's own" in result.stderr
 
     Path("made.out").touch()
     assert command(*first, "-o", "made.out").exit_code == 0

@@ -20,7 +20,7 @@ LEAST_SHARED = 3  # Fewer shingles in common may be a phrase such as "once upon 
 HELD_SHINGLES, STORED_SHINGLES = 8192, 512
 LICENCE_REACH = 60  # Words on either side of a word of licences, within its paragraph, that count as no story.
 LONGEST_CLAUSE = (
-    200  # Words. The GPL, Creative Commons and Project Gutenberg have no longer stretch without such a word.
+    200  # Words. The GPL, CC0 and the Gutenberg licence have no longer stretch without such a word.
 )
 
 _HASHES = 2**32

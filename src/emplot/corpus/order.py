@@ -74,7 +74,7 @@ def carry_out(order: Order) -> Outcome:
     try:
         if order.lost:
             flags = " and ".join(map(flag_of, order.lost))
-            return _keep(order, f"what it was given as {flags} is not found. Give {flags} again")
+            return _keep(order, f"the file or folder of {flags} is not found. Give {flags} again")
         try:
             return _write(order, plot_of(order.book.file, order.settings, may_ask=order.may_ask))
         except AnswersMissing:
@@ -111,7 +111,7 @@ def _write(order: Order, plot: Plot) -> Outcome:
 def _keep(order: Order, cause: str) -> Outcome:
     """For a book that cannot be analysed as it was before. It fails unless its result is what was asked for."""
     folder = order.folder
-    message = f"{folder}: the result is kept as it is, since {cause}, or --reset to do without."
+    message = f"{folder}: the result is kept as it is, since {cause}, or --reset to forget all its settings."
     try:
         plot = plot_json.load(folder)
     except InputError:

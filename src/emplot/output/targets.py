@@ -22,7 +22,7 @@ def write_targets(contents: Mapping[Path, str | bytes], is_own: Callable[[Path],
     encoded = {file: data.encode() if isinstance(data, str) else data for file, data in contents.items()}
     for file, data in encoded.items():
         if _holds_other_than(file, data) and (_is_result(file) or not (is_export(file) or is_own(file))):
-            what = "a book's result" if _is_result(file) else "not as emplot wrote it, and may be your work"
+            what = "a book's result" if _is_result(file) else "not known as emplot's own, and may be your work"
             raise TargetTaken(f"{file}: is {what}, so it is not replaced. Name another file, or delete this one.")
     for file, data in encoded.items():
         write_whole(file, data)
