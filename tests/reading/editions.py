@@ -46,6 +46,10 @@ BOOK: Chapters = [
 HEADINGS = [heading for heading, _ in BOOK]
 
 
+def titles(text) -> list[str]:
+    return [chapter.title for chapter in text.chapters]
+
+
 def plain(book: Chapters = BOOK, *, width: int = 0, indent: str = "", between: str = "\n\n") -> str:
     """With no options, this is the text that every edition should give."""
 
@@ -181,11 +185,11 @@ def pdf_line(text: str, x: float, y: float, size: float = 10) -> bytes:
     return b"BT /F 1 Tf %g 0 0 %g %g %g Tm <%s> Tj ET\n" % (size, size, x, y, text.encode("cp1252").hex().encode())
 
 
-def pdf_with(pages: Sequence[bytes], trailer: bytes = b"") -> bytes:
+def pdf_with(pages: Sequence[bytes], trailer: bytes = b"", size: tuple[int, int] = (595, 842)) -> bytes:
     kids = b" ".join(b"%d 0 R" % (5 + 2 * number) for number in range(len(pages)))
     objects = [
         b"<< /Type /Catalog /Pages 2 0 R >>",
-        b"<< /Type /Pages /Kids [%s] /Count %d /MediaBox [0 0 595 842] >>" % (kids, len(pages)),
+        b"<< /Type /Pages /Kids [%s] /Count %d /MediaBox [0 0 %d %d] >>" % (kids, len(pages), *size),
         b"<< /Type /Font /Subtype /Type1 /BaseFont /Courier /Encoding /WinAnsiEncoding >>",
         f"<< /Title ({TITLE}) /Author ({AUTHOR}) >>".encode(),
     ]

@@ -16,14 +16,11 @@ from tests.reading.editions import (
     pdf_with,
     plain,
     tei_with,
+    titles,
     word_paragraph,
     xhtml,
     zipped,
 )
-
-
-def titles(text):
-    return [chapter.title for chapter in text.chapters]
 
 
 def pages(text):

@@ -1,12 +1,8 @@
 import pytest
 
-from tests.reading.editions import AUTHOR, BOOK, HEADINGS, TITLE, plain, printed
+from tests.reading.editions import AUTHOR, BOOK, HEADINGS, TITLE, plain, printed, titles
 
 PROSE = "\n\n".join(BOOK[0][1])
-
-
-def titles(text):
-    return [chapter.title for chapter in text.chapters]
 
 
 def test_a_file_from_project_gutenberg(read):
@@ -121,3 +117,14 @@ def test_a_story_on_one_line_or_without_punctuation_is_kept_whole(read):
     line = " ".join(plain().split()) * 20
     bare = " ".join("".join(filter(str.isalpha, word)).lower() for word in line.split() if word != "*")
     assert (read(line).content, read(bare).content, read(bare, "book.md").content) == (line, bare, bare)
+
+
+def test_a_divided_word_is_joined_and_a_compound_keeps_its_hyphen(read):
+    lines = [
+        "Nora Pell left the harbour before dawn, and took the book to the magis-",
+        "trate, who had never met her before that morning. They stood face-to-",
+        "face in the cold hall, and he asked her to sit down by the fire, a well-",
+        "bred man who was in no hurry to read it.",
+    ]
+    content = read("\n".join(lines)).content
+    assert all(word in content for word in ("magistrate", "face-to-face", "well-bred"))

@@ -5,11 +5,16 @@ from dataclasses import dataclass, replace
 from itertools import pairwise
 
 from emplot.model.text import Chapter, Page
+from emplot.reading.asides import lettered_marks, without_asides
+from emplot.reading.back_matter import without_back_matter
 from emplot.reading.chapters import find_headings, openings
 from emplot.reading.contents import without_contents
 from emplot.reading.draft import DIVIDER, Draft
-from emplot.reading.matter import Body, body_of
-from emplot.reading.notes import without_notes
+from emplot.reading.footnotes import without_footnotes
+from emplot.reading.front_matter import Body, without_front_matter
+from emplot.reading.initials import with_initials
+from emplot.reading.line_numbers import without_line_numbers
+from emplot.reading.paratext import Evidence
 from emplot.reading.typography import one_line, tidied
 
 
@@ -58,8 +63,15 @@ def assemble_verbatim(draft: Draft, content: str) -> Edition:
 
 
 def _body(draft: Draft) -> Body:
-    blocks = tidied(replace(draft, blocks=tuple(without_notes(draft.blocks))))
-    return body_of(without_contents(blocks) or blocks, one_line(draft.title), one_line(draft.author))
+    blocks = without_line_numbers(with_initials(without_asides(draft.blocks)))
+    blocks = without_footnotes(blocks, lettered_marks(draft.blocks))
+    blocks = tidied(replace(draft, blocks=tuple(blocks)))
+    blocks = without_contents(blocks) or blocks
+    book = Evidence(blocks)
+    body = without_front_matter(blocks, one_line(draft.title), one_line(draft.author), book)
+    story = without_back_matter(body.blocks, book) or blocks
+    filled = [place for place, block in enumerate(story) if block.text != DIVIDER] or [0]
+    return replace(body, blocks=story[filled[0] : filled[-1] + 1])
 
 
 def _chapters(starts: Sequence[tuple[int, str]], end: int) -> tuple[Chapter, ...]:

@@ -40,22 +40,28 @@ def find_headings(blocks: Sequence[Block]) -> list[Heading]:
     parts = _marked(blocks, counted) | parts
     if all(parts.values()):
         parts = dict.fromkeys(_laid_out(blocks, offsets, counted), False) | parts
+    parts = _tales(blocks, offsets, counted) | parts
     named = [place for place, block in enumerate(blocks) if not block.label and is_unnumbered(block.text)]
     if parts or len(named) > 1:
         parts |= dict.fromkeys(named, False)
-    subtitles = _subtitles(blocks, counted)
+    subtitles = _subtitles(blocks, offsets, counted, parts)
     headings = []
-    for place in sorted(parts.keys() - subtitles):
-        own = range(place, place + (0 if blocks[place].label else 2 if place + 1 in subtitles else 1))
-        title = blocks[place].label or _joined([line for i in own for line in blocks[i].text.split("\n")])
+    for place in sorted(parts.keys() - subtitles.values()):
+        below = subtitles.get(place)
+        own = range(place, place + (0 if blocks[place].label else 2 if below == place + 1 else 1))
+        lines = [line for i in (place, below) if i is not None for line in blocks[i].text.split("\n")]
+        title = blocks[place].label or _joined(lines)
         headings.append(Heading(own, title, parts[place], counted[place].number if place in counted else None))
     return headings
 
 
 def openings(blocks: Sequence[Block], headings: Sequence[Heading]) -> list[Opening]:
-    """A part's heading opens its first chapter. Where chapter numbers restart, each title names its part as well."""
+    """A part's heading opens its first chapter. Unless numbers run on from part to part, a title names its part."""
     numbers = [heading.number for heading in headings if heading.number and not heading.is_part]
-    restarts = numbers.count(1) > 1
+    is_collection = any(a.is_part and b.is_part and b.blocks.start > a.blocks.stop for a, b in pairwise(headings))
+    is_collection |= len(headings) > 1 and headings[-1].is_part and not numbered(headings[-1].title)
+    divided = sum(a.is_part and not b.is_part for a, b in pairwise(headings))
+    restarts = numbers.count(1) > 1 or (is_collection and divided == 1)
     found: list[Opening] = []
     part, waiting = "", None
     for heading, following in pairwise([*headings, None]):
@@ -180,16 +186,71 @@ def _laid_out(blocks: Sequence[Block], offsets: list[int], counted: dict[int, Nu
     return []
 
 
-def _subtitles(blocks: Sequence[Block], counted: dict[int, Numbered]) -> set[int]:
-    """The blocks that give a title to the number above them, in a book whose chapters mostly have one."""
-    found: set[int] = set()
-    for series in {entry.series for entry in counted.values()}:
-        untitled = [place for place, entry in counted.items() if entry.series == series and not entry.title]
-        below = [place + 1 for place in untitled if place + 2 < len(blocks) and place + 1 not in counted]
-        clear = {place for place in below if is_title(blocks[place].text) and not _is_verse(blocks[place].text)}
+def _tales(blocks: Sequence[Block], offsets: list[int], counted: dict[int, Numbered]) -> dict[int, bool]:
+    """In a collection without markup, the titles of its tales, if some tale has numbered sections. Each is a part."""
+    numbers = sorted(place for place, entry in counted.items() if entry.kind != "part")
+    firsts = [place for place in numbers if counted[place].number == 1]
+    above = [
+        x - 1 for x in firsts if x and x - 1 not in counted and x - 2 not in counted and _is_bare_title(blocks[x - 1])
+    ]
+    if not above or (len(above) < 2 and counted[numbers[0]].kind != "bare"):
+        return {}
+    alike = [
+        place
+        for place in range(1, len(blocks) - 1)
+        if place not in counted
+        and place - 1 not in counted
+        and _is_bare_title(blocks[place])
+        and blocks[place].text.isupper() == blocks[above[0]].text.isupper()
+        and (blocks[place].apart or blocks[place].text.isupper() or in_title_case(blocks[place].text))
+        and "," not in blocks[place].text
+        and blocks[place - 1].text.rstrip("\"'“”‘’«»)")[-1:] in ".!?…*"
+        and not is_title(blocks[place + 1].text)
+        and offsets[-1] - offsets[place] >= SHORTEST_SECTION
+    ]
+    # Between two numbers of one tale a title is a placard or a dateline, and then the others may be too.
+    inside = [range(a, b) for a, b in pairwise(numbers) if counted[b].number > 1]
+    alike = [] if any(place in section for section in inside for place in alike) else alike
+    return dict.fromkeys(above + alike, True) if len(above + alike) > 1 else {}
+
+
+def _is_bare_title(block: Block) -> bool:
+    text = block.text
+    is_line = len(text) <= LONGEST_BARE_TITLE and "\n" not in text and text[0].isalpha() and not block.label
+    return is_line and is_title(text) and not (is_unnumbered(text) or numbered(text))
+
+
+def _subtitles(
+    blocks: Sequence[Block], offsets: list[int], counted: dict[int, Numbered], parts: dict[int, bool]
+) -> dict[int, int]:
+    """For each number without a title, the block that gives it one. Without markup, most numbers must have one."""
+    entries = {place: entry for place in parts if not blocks[place].label and (entry := numbered(blocks[place].text))}
+    found: dict[int, int] = {}
+    for series in {entry.series for entry in entries.values()}:
+        untitled = [place for place, entry in entries.items() if entry.series == series and not entry.title]
+        below = {
+            place: place + 1 + (blocks[place + 1].text == DIVIDER) for place in untitled if place + 2 < len(blocks)
+        }
+        below = {place: title for place, title in below.items() if title not in counted and title + 1 < len(blocks)}
+        clear = {a: b for a, b in below.items() if is_title(blocks[b].text) and not _is_verse(blocks[b].text)}
         if len(clear) * 2 > len(untitled):
-            found |= clear | {place for place in below if _is_title_with_stop(blocks[place].text)}
+            found |= clear | {a: b for a, b in below.items() if _is_title_with_stop(blocks[b].text)}
+        marked = {place: title for place in untitled if (title := _marked_title(blocks, offsets, place, entries))}
+        is_usual = len(marked) * 2 > len(untitled)
+        found |= {a: b for a, b in marked.items() if a not in found and (is_usual or below.get(a) == b)}
     return found
+
+
+def _marked_title(blocks: Sequence[Block], offsets: list[int], place: int, entries: dict[int, Numbered]) -> int | None:
+    """The markup's next heading, if only a motto or a headnote parts it from the number, and it has no fellow."""
+    later = (other for other in range(place + 1, len(blocks)) if blocks[other].level or other in entries)
+    title, following = next(later, None), next(later, None)
+    if title is None or title in entries or blocks[title].label or offsets[title] - offsets[place + 1] > MOTTO:
+        return None
+    has_fellow = following is not None and following not in entries and blocks[following].level == blocks[title].level
+    is_own = blocks[title].level >= blocks[place].level and not is_unnumbered(blocks[title].text)
+    is_first_chapter = entries[place].kind == "part" and has_fellow
+    return title if is_own and not is_first_chapter and (title == place + 1 or not has_fellow) else None
 
 
 def _is_verse(text: str) -> bool:

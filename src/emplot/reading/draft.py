@@ -7,6 +7,7 @@ from emplot.model.text import Page
 
 DIVIDER = "* * *"
 LINE_BREAK = "\u2028"
+SUPERSCRIPTS = "⁰¹²³⁴⁵⁶⁷⁸⁹"
 # A page mark travels inside the text until that is tidy. Unicode keeps these two code points for such private use.
 PAGE_OPENS, PAGE_CLOSES = "\ufdd0", "\ufdd1"
 PAGE_MARK = re.compile(f"{PAGE_OPENS}([^{PAGE_OPENS}{PAGE_CLOSES}]*){PAGE_CLOSES}")
@@ -14,6 +15,8 @@ PAGE_MARK = re.compile(f"{PAGE_OPENS}([^{PAGE_OPENS}{PAGE_CLOSES}]*){PAGE_CLOSES
 LONGEST_TITLE = 200  # Characters. Eighteenth-century summaries that are longer count as text.
 
 _SENTENCE_END = re.compile(r"[.!?…:;,—–-][\s\"'“”‘’«»‹›)\]_*]*$")
+_NUMBERS = re.compile(r"\s*\d{1,3}\)?\s*")
+_SUPERSCRIPTS = str.maketrans("0123456789", SUPERSCRIPTS, ")")
 _WORD = re.compile(r"[^\W\d_][\w'’]*")
 
 
@@ -32,6 +35,7 @@ class Block:
     start: int = 0  # In a plain text file.
     end: int = 0
     pages: tuple[Page, ...] = ()
+    initial: str = ""  # What a picture before the first word may show, with any space after it: see `initials`.
 
 
 @dataclass(frozen=True, slots=True)
@@ -50,6 +54,11 @@ class Draft:
 
 def page_mark(label: str) -> str:
     return PAGE_OPENS + " ".join(without_sentinels(label).split())[:20] + PAGE_CLOSES
+
+
+def raised(text: str) -> str:
+    """Superscript type. A number keeps that look, by which the mark of a note is known."""
+    return text.translate(_SUPERSCRIPTS) if _NUMBERS.fullmatch(text) else text
 
 
 def without_sentinels(text: str) -> str:

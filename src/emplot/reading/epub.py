@@ -12,13 +12,16 @@ from emplot.reading.draft import LONGEST_TITLE, PAGE_MARK, Block, Draft
 from emplot.reading.gutenberg import unframed
 from emplot.reading.headings import names, numbered
 from emplot.reading.html import pour
+from emplot.reading.linked_notes import remove_linked_notes
 from emplot.reading.markup import Element, Flow, attribute, decode_markup, find, find_all, name_of, parse_html, text_of
-from emplot.reading.matter import APPARATUS
-from emplot.reading.names import natural_order
+from emplot.reading.names import joined_names
+from emplot.reading.paratext import APPARATUS, Evidence, paratext_kind
 
 CONTAINER = "META-INF/container.xml"
 LARGEST_MATTER = 0.1  # Of the book. A guide may call the one file that holds everything its "title page".
+LONGEST_FALLBACK = 10  # Items. They may fall back on each other in a circle.
 
+_NOT_TEXT = ("image", "audio", "video", "application/pdf")
 _MATTER = frozenset(
     {"cover", "title-page", "toc", "copyright-page", "colophon", "dedication", "acknowledgements", "loi"}
 )
@@ -42,16 +45,25 @@ def read_epub(archive: Archive) -> Draft:
     package = archive.xml(path)
     items = {attribute(item, "id"): item for item in find_all(package, "item")}
     spine = [items.get(attribute(ref, "idref")) for ref in find_all(package, "itemref") if ref.get("linear") != "no"]
-    files = [_resolve(path, item.get("href", ""))[0] for item in spine if item is not None and _is_document(item)]
+    readable = (_document_for(item, items) for item in spine)
+    files = [_resolve(path, item.get("href", ""))[0] for item in readable if item is not None]
     _refuse_locked(archive, files)
     contents, pages = _navigation(archive, path, list(items.values()))
-    documents = {file: _blocks(archive, file, contents[file], pages[file]) for file in dict.fromkeys(files)}
+    sources = {file: f"{archive.source} ({file[:80]!r})" for file in files}
+    roots = {file: parse_html(decode_markup(archive.read(file), source), source) for file, source in sources.items()}
+    remove_linked_notes(roots, _resolve)
+    documents = {file: _blocks(root, sources[file], contents[file], pages[file]) for file, root in roots.items()}
     sizes = {file: sum(len(block.text) for block in blocks) for file, blocks in documents.items()}
     limits.check_length(sum(sizes.values()), archive.source)
     matter = {
         _resolve(path, ref.get("href", "")) for ref in find_all(package, "reference") if ref.get("type") in _MATTER
     }
-    matter |= {(file, "") for file, links in contents.items() if links and all(map(_is_matter, links))}
+    book = Evidence([block for blocks in documents.values() for block in blocks])
+    matter |= {
+        (file, "")
+        for file, blocks in documents.items()
+        if contents[file] and all(_is_matter(link.label, blocks, book) for link in contents[file])
+    }
     blocks = [block for file in _story_files(sizes, matter) for block in documents[file]]
     title = text_of(find(package, "title"))
     return unframed(Draft(tuple(_headed(blocks, title)), title or None, _author(package)))
@@ -70,17 +82,32 @@ def _story_files(sizes: dict[str, int], matter: set[tuple[str, str]]) -> list[st
     return kept
 
 
-def _is_matter(link: _Link) -> bool:
-    return any(names(kind, link.label) for kind in ("apparatus", "contents", "leaf"))
+def _is_matter(label: str, blocks: list[Block], book: Evidence) -> bool:
+    if names("leaf", label) or names("contents", label):
+        return not book.tells_story(blocks)
+    # Under a heading of its own, a section is judged with its neighbours, as in any other format.
+    is_headed = bool(blocks) and paratext_kind(blocks[0].text) is not None
+    return (names("apparatus", label) or (names("doubtful", label) and not is_headed)) and book.is_apparatus(
+        label, blocks
+    )
 
 
-def _is_document(item: Element) -> bool:
-    return "nav" not in item.get("properties", "").split() and not item.get("media-type", "").startswith("image")
+def _document_for(item: Element, items: dict[str, Element]) -> Element:
+    """The item of the spine if it is HTML, or else the first of its fallbacks that is. Failing that, any with text."""
+    chain: list[Element] = []
+    while item is not None and len(chain) < LONGEST_FALLBACK:
+        chain.append(item)
+        item = items.get(item.get("fallback", "#"))
+    chain = [each for each in chain if "nav" not in each.get("properties", "").split()]
+    html = [each for each in chain if "html" in each.get("media-type", "html")]
+    others = [each for each in chain if not each.get("media-type", "").startswith(_NOT_TEXT)]
+    return next(iter(html + others), None)
 
 
 def _resolve(base: str, href: str) -> tuple[str, str]:
     file, _, anchor = href.partition("#")
-    return posixpath.normpath(posixpath.join(posixpath.dirname(base), unquote(file))).lstrip("/"), unquote(anchor)
+    path = posixpath.join(posixpath.dirname(base), unquote(file)) if file else base
+    return posixpath.normpath(path).lstrip("/"), unquote(anchor)
 
 
 def _refuse_locked(archive: Archive, files: list[str]) -> None:
@@ -93,11 +120,15 @@ def _refuse_locked(archive: Archive, files: list[str]) -> None:
 
 
 def _author(package: Element) -> str | None:
-    roles = {m.get("refines"): text_of(m) for m in find_all(package, "meta") if m.get("property") == "role"}
+    """Each creator who has no role, or that of author among others."""
+    roles = defaultdict(set)
+    for meta in find_all(package, "meta"):
+        if meta.get("property") == "role":
+            roles[meta.get("refines", "").removeprefix("#")].add(text_of(meta).lower())
     creators = find_all(package, "creator")
-    authors = [c for c in creators if (attribute(c, "role") or roles.get(f"#{c.get('id')}", "aut")) == "aut"]
-    return (
-        " and ".join(natural_order(text_of(author)) for author in authors[:3] if text_of(author) != "Unknown") or None
+    own = [{*attribute(each, "role").lower().split(), *roles[each.get("id")]} for each in creators]
+    return joined_names(
+        text_of(each) for each, held in zip(creators, own, strict=True) if not held or held & {"aut", "author", "cre"}
     )
 
 
@@ -126,9 +157,7 @@ def _navigation(archive: Archive, base: str, items: list[Element]) -> tuple[dict
     return contents, pages
 
 
-def _blocks(archive: Archive, file: str, contents: list[_Link], pages: list[_Link]) -> list[Block]:
-    source = f"{archive.source} ({file[:80]!r})"
-    root = parse_html(decode_markup(archive.read(file), source), source)
+def _blocks(root: Element, source: str, contents: list[_Link], pages: list[_Link]) -> list[Block]:
     entries = {link.anchor: (link.depth, link.label) for link in contents}
     labels = {link.anchor: link.label for link in pages}
     flow = Flow()

@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass, replace
 
 from emplot.reading.draft import LINE_BREAK, Block, Draft
+from emplot.reading.names import joined_names
 
 LONGEST_HEADER = 30_000  # Characters. The longest, with the "small print" in front, have 15,000.
 
@@ -36,9 +37,9 @@ def frame_of(text: str) -> Frame:
     first_end = _END.search(text, starts[0].end() if starts else 0)
     starts = [start for start in starts if not first_end or start.end() <= first_end.start()]
     start = starts[-1].end() if starts else 0
-    header = re.sub(r"[\r\u2028]", "\n", text[:start])
+    header = re.sub(r"\r\n?|\u2028", "\n", text[:start])
     banner = _BANNER.search(header)
-    title, author = _field("Title", header), _field("Author", header)
+    title, author = _title(header), _author(header)
     end = first_end.start() if first_end else len(text)
     return Frame(start, end, title or (banner[1] if banner else None), author or (banner[2] if banner else None))
 
@@ -52,9 +53,17 @@ def unframed(draft: Draft) -> Draft:
         if text := block.text[max(frame.start - offset, 0) : max(frame.end - offset, 0)].strip(LINE_BREAK):
             blocks.append(block if text == block.text else replace(block, text=text))
         offset += len(block.text) + 1
-    return replace(draft, blocks=tuple(blocks), title=frame.title or draft.title, author=frame.author or draft.author)
+    # In markup, the header's further authors are paragraphs like any other, but the file's properties have them all.
+    author = draft.author if " and " in (draft.author or "") else frame.author or draft.author
+    return replace(draft, blocks=tuple(blocks), title=frame.title or draft.title, author=author)
 
 
-def _field(name: str, header: str) -> str | None:
-    match = re.search(rf"^ {{0,8}}{name}: *(\S.{{0,300}})", header, re.MULTILINE)
+def _title(header: str) -> str | None:
+    match = re.search(r"^ {0,8}Title: *(\S.{0,300})", header, re.MULTILINE)
     return match[1].strip() if match else None
+
+
+def _author(header: str) -> str | None:
+    """Further authors have a field of their own, or an indented line."""
+    fields = re.findall(r"^ {0,8}Authors?: *(\S.*(?:\n[ \t]+[^\s:][^:\n]*$)*)", header, re.MULTILINE)
+    return joined_names(line.strip().removeprefix("and ") for field in fields for line in field.split("\n"))

@@ -1,12 +1,16 @@
 """HTML: a web page, Project Gutenberg's edition, or one document of an EPUB."""
 
 import re
+from collections import defaultdict
 from collections.abc import Mapping
 from dataclasses import replace
+from urllib.parse import unquote
 
 from emplot.reading import limits
-from emplot.reading.draft import Block, Draft
+from emplot.reading.draft import Block, Draft, raised
 from emplot.reading.gutenberg import unframed
+from emplot.reading.initials import initial_shown
+from emplot.reading.linked_notes import remove_linked_notes
 from emplot.reading.markup import (
     Element,
     Flow,
@@ -19,7 +23,9 @@ from emplot.reading.markup import (
     parse_html,
     text_of,
 )
+from emplot.reading.names import joined_names
 from emplot.reading.plain import paragraphs_of
+from emplot.reading.quoting import mark_quotations
 
 _HEADINGS = {f"h{level}": level for level in range(1, 7)}
 _BLOCKS = frozenset(
@@ -74,6 +80,7 @@ _NOT_TEXT = frozenset(
 _NOT_STORY = frozenset(
     [
         "acknowledgments",
+        "appendix",
         "backlink",
         "bibliography",
         "caption",
@@ -107,7 +114,7 @@ _NOT_STORY = frozenset(
         "transnote",
     ]
 )
-_NOT_STORY_CLASSES = _NOT_STORY - {"cover", "index", "titlepage", "preface", "foreword"} | {
+_NOT_STORY_CLASSES = _NOT_STORY - {"appendix", "cover", "index", "titlepage", "preface", "foreword"} | {
     "footnote-ref",
     "msotoc1",
     "msotoc2",
@@ -120,27 +127,38 @@ _STORY = frozenset({"prologue", "epilogue", "chapter", "bodymatter"})
 _PAGE_CLASSES = frozenset({"pagenum", "pageno", "page-number", "pagenumber", "x-ebookmaker-pageno"})
 _VERSE_LINE = re.compile(r"i\d{1,2}|line|verse|indent\d+")
 _PAGE_LABEL = re.compile(r"\d{1,4}|(?<![^\W_])[ivxlc]+\b", re.IGNORECASE)
-_NOTE_MARK = re.compile(r"[\[(]?(?:\d{1,3}|[*†‡]{1,3})[\])]?")
+_LINE_NUMBER_CLASS = re.compile(r"(?:l|v|line|verse?|zeilen|stanza)[-_]?(?:n|nr|no|num|number|nummer|zahl)")
+_HIDDEN = re.compile(r"display\s*:\s*none", re.IGNORECASE)
 _BREAK_CLASS = re.compile(r"(?:scene|section|space|text)[-_]?break|tb|transition|asterism", re.IGNORECASE)
 
 
 def read_html(data: bytes, source: str) -> Draft:
     root = parse_html(decode_markup(data, source), source)
     limits.check_length(sum(len(text.strip()) for text in root.itertext()), source)
-    meta = {attribute(each, "name").lower(): attribute(each, "content") for each in find_all(root, "meta")}
+    meta = defaultdict(list)
+    for each in find_all(root, "meta"):
+        meta[attribute(each, "name").lower()].append(attribute(each, "content"))
+    title = next(iter(meta["dc.title"]), "") or text_of(find(find(root, "head"), "title"))
+    author = joined_names(meta["dc.creator"] or meta["dcterms.creator"] or meta["author"])
+    return unframed(Draft(blocks_in(root, source), title or None, author))
+
+
+def blocks_in(root: Element, source: str) -> tuple[Block, ...]:
+    """The text of a book that is one document."""
+    remove_linked_notes({"": root}, lambda _, address: ("", unquote(address.partition("#")[2])))
     flow = Flow()
     pour(root, flow, source)
-    title = meta.get("dc.title") or text_of(find(find(root, "head"), "title"))
-    return unframed(Draft(tuple(flow.blocks), title or None, meta.get("dc.creator") or meta.get("author") or None))
+    return tuple(flow.blocks)
 
 
 def pour(
     root: Element, flow: Flow, source: str, entries: Mapping[str, tuple[int, str]] = {}, pages: Mapping[str, str] = {}
 ) -> None:
     """Adds a document's text. By id, `entries` gives the level and title of a division, and `pages` a page's label."""
+    mark_quotations(root)
     mains = find_all(root, "main")
     walk = Walk(mains[0] if len(mains) == 1 else root, source)
-    skipped, in_heading, notes = None, 0, set[str]()
+    skipped, in_heading = None, 0
     for opens, element in walk:
         name = name_of(element)
         if not opens:
@@ -157,7 +175,7 @@ def pour(
         if anchor and anchor in entries and not in_heading:
             flow.end_block()
             flow.level, flow.label = entries[anchor]
-        if _takes_whole(element, name, flow, notes):
+        if _takes_whole(element, name, flow):
             walk.skip()
             skipped = element
             continue
@@ -188,8 +206,8 @@ def _is_line_of_verse(element: Element, name: str) -> bool:
     return in_stanza or (name in ("div", "span") and any(map(_VERSE_LINE.fullmatch, element.get("class", "").split())))
 
 
-def _takes_whole(element: Element, name: str, flow: Flow, notes: set[str]) -> bool:
-    """Deals with the elements whose content is not running text. `notes` gathers the ids that note marks point at."""
+def _takes_whole(element: Element, name: str, flow: Flow) -> bool:
+    """Deals with the elements whose content is not running text."""
     classes = set(element.get("class", "").lower().split())
     kinds = _kinds(element)
     if "pagebreak" in kinds or classes & _PAGE_CLASSES:
@@ -205,38 +223,24 @@ def _takes_whole(element: Element, name: str, flow: Flow, notes: set[str]) -> bo
         flow.blocks += _preformatted(element)
         return True
     if name == "img":
-        alt = attribute(element, "alt")
-        flow.write(alt if len(alt) == 1 and alt.isupper() else "")  # An ornamented initial.
+        flow.picture(initial_shown(attribute(element, "alt") or attribute(element, "title"), attribute(element, "src")))
         return True
-    if name == "a" and "#" in (target := attribute(element, "href")) and _is_note_mark(element):
-        notes.add(target.partition("#")[2])
+    if any(map(_LINE_NUMBER_CLASS.fullmatch, classes)) and text_of(element).strip("[]().").isdigit():
         return True
-    if name in ("p", "li", "div", "aside") and notes and _is_note(element, notes):
+    if name == "sup" and find(element, "a") is None and raised(shown := "".join(element.itertext())) != shown:
+        flow.write(raised(shown))
         return True
     if kinds & {"frontmatter", "backmatter"}:
         return not any(_kinds(inner) & (_STORY | {"introduction"}) for inner in element.iter())
     # LibreOffice marks its running heads by a title.
-    hidden = element.get("hidden") is not None or (name == "div" and element.get("title") in ("header", "footer"))
-    return name in _NOT_TEXT or hidden or bool(kinds & _NOT_STORY or (name != "body" and classes & _NOT_STORY_CLASSES))
+    if name in _NOT_TEXT or kinds & _NOT_STORY or (name == "div" and element.get("title") in ("header", "footer")):
+        return True
+    hidden = element.get("hidden") is not None or _HIDDEN.search(element.get("style", ""))
+    return name != "body" and bool(hidden or classes & _NOT_STORY_CLASSES)
 
 
 def _kinds(element: Element) -> set[str]:
     return {kind.removeprefix("doc-") for kind in f"{attribute(element, 'type')} {attribute(element, 'role')}".split()}
-
-
-def _is_note_mark(link: Element) -> bool:
-    """A number that links elsewhere, raised, in brackets or hard on a word. Another may be a chapter's."""
-    shown = text_of(link)
-    raised = find(link, "sup") is not None or (link.getparent() is not None and name_of(link.getparent()) == "sup")
-    before = link.getparent().text if link.getprevious() is None else link.getprevious().tail
-    glued = bool(before) and not before[-1].isspace() and name_of(link.getparent()) == "p"
-    return bool(_NOTE_MARK.fullmatch(shown)) and (raised or glued or not shown.isdigit())
-
-
-def _is_note(element: Element, notes: set[str]) -> bool:
-    opening = [element] if (element.text or "").strip() else [element, *element[:1]]
-    targeted = any((each.get("id") or each.get("name")) in notes for each in opening)
-    return targeted and len(find_all(element, "p")) < 4
 
 
 def _preformatted(element: Element) -> list[Block]:

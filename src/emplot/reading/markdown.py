@@ -3,18 +3,29 @@
 import re
 from dataclasses import replace
 
+import yaml
 from markdown_it import MarkdownIt
 
 from emplot.reading.draft import Block, Draft, without_sentinels
-from emplot.reading.html import pour
+from emplot.reading.headings import names
+from emplot.reading.html import blocks_in
 from emplot.reading.layout import WIDEST_WRAP
-from emplot.reading.markup import Flow, parse_html
+from emplot.reading.markup import parse_html
+from emplot.reading.names import joined_names
 from emplot.reading.plain import paragraphs_of
 
 LONGEST_MARKED_LINE = 50_000  # Characters. markdown-it's time grows with the square of a paragraph's length.
 
-_FRONT_MATTER = re.compile(r"\ufeff?---\r?\n((?:[\w-]+:.*\n(?:[ \t-][ \t].*\n|\r?\n)*+){1,100}+)(?:---|\.\.\.)\s")
-_NOTE = re.compile(r"^\[\^[^\]\s]{1,30}\]:.*(?:\n(?:\n?(?: {4}|\t).*))*+|\[\^[^\]\s]{1,30}\]", re.MULTILINE)
+_FRONT_MATTER = re.compile(
+    r"\ufeff?\s{0,20}---[ \r]*\n((?:[\w-]+:.*\n(?:[ \t].*\n|[-#] .*\n|\r?\n)*+){1,100}+)(?:---|\.\.\.)\s"
+)
+_TITLE_BLOCK = re.compile(r"\ufeff?% (.*\n(?: .*\n)*+)(?:%(.*\n(?: .*\n)*+))?(?:%.*\n)?")
+# A note runs on over wrapped lines and indented paragraphs.
+_NOTE = re.compile(
+    r"^ {0,3}\[\^[^\]\s]{1,30}\]:.*(?:\n\n?(?: {4}|\t).*|(?<![.!?\"”“«])\n(?![#\n]|\[\^).*|\n[a-z ].*)*+"
+    r"|\[\^[^\]\s]{1,30}\]|\^\[(?:[^\[\]]|\[[^\[\]]*+\]){1,2000}+\]",
+    re.MULTILINE,
+)
 _CONTENTS_ENTRY = re.compile(r"^ {0,8}(?:[-*+]|\d{1,3}\.) +\[[^\]\n]{1,200}\]\(#[^)\n]{0,200}\) *$", re.MULTILINE)
 _ATTRIBUTES = re.compile(r"(?<=\S) \{[#.-][^{}\n]{0,100}\}$", re.MULTILINE)
 
@@ -27,9 +38,8 @@ def read_markdown(text: str, source: str) -> Draft:
         return replace(outline_markdown(body), title=title, author=author)
     # In a story an indent begins a paragraph, and a dash begins speech: neither is code or a list.
     parser = MarkdownIt("commonmark").disable(["code", "list"])
-    flow = Flow()
-    pour(parse_html(f"<html><body>{parser.render(body)}</body></html>", source), flow, source)
-    return Draft(tuple(flow.blocks), title, author)
+    root = parse_html(f"<html><body>{parser.render(body)}</body></html>", source)
+    return Draft(blocks_in(root, source), title, author)
 
 
 def _parted(body: str) -> str:
@@ -58,9 +68,29 @@ def outline_markdown(text: str) -> Draft:
 
 
 def _metadata(text: str) -> tuple[int, str | None, str | None]:
-    """The end of a YAML block at the top, and the title and author in it."""
+    """The end of a YAML block or of pandoc's `%` lines at the top, and the title and author in them."""
+    if lines := _TITLE_BLOCK.match(text):
+        return lines.end(), lines[1].strip() or None, joined_names((lines[2] or "").split("\n"))
     if not (block := _FRONT_MATTER.match(text)):
         return 0, None, None
-    fields = dict(re.findall(r"^(title|author):\s+(?:- )?(.*)", block[1], re.MULTILINE))
-    title, author = (fields.get(name, "").strip().strip("\"'[]") or None for name in ("title", "author"))
-    return block.end(), title, author
+    try:
+        fields = yaml.load(block[1], yaml.BaseLoader)
+    except (yaml.YAMLError, RecursionError):
+        fields = None
+    if not isinstance(fields, dict):
+        # People type "title: Salt: A Tale", which is no YAML.
+        fields = {key: value.strip("\"' \r") for key, value in re.findall(r"^(\w+):(.*)", block[1], re.MULTILINE)}
+    values = {key.lower(): value for key, value in fields.items()}
+    titles, authors = (
+        [text for key, value in values.items() if names(kind, key) for text in _texts(value)]
+        for kind in ("title-label", "author-label")
+    )
+    return block.end(), next(iter(titles), None), joined_names(authors)
+
+
+def _texts(value: object) -> list[str]:
+    """One value or a list, each a string or, as pandoc allows, a mapping with a `name` or a `text` and a `role`."""
+    entries = value if isinstance(value, list) else [value]
+    wanted = (each for each in entries if not isinstance(each, dict) or each.get("role", "aut") in ("aut", "author"))
+    texts = (each.get("name", each.get("text")) if isinstance(each, dict) else each for each in wanted)
+    return [text for text in texts if isinstance(text, str) and text.strip()]

@@ -12,6 +12,7 @@ from emplot.model.errors import InputError
 from emplot.reading import limits
 from emplot.reading.decoding import decode, normalized
 from emplot.reading.draft import DIVIDER, LINE_BREAK, PAGE_MARK, Block, page_mark, without_sentinels
+from emplot.reading.initials import UNKNOWN_INITIAL
 
 Element: TypeAlias = Any
 
@@ -80,7 +81,8 @@ def parse_html(markup: str, source: str) -> Element:
 
 def name_of(element: Element) -> str:
     """The tag without its namespace or prefix."""
-    return element.tag.rpartition("}")[2].rpartition(":")[2] if isinstance(element.tag, str) else ""
+    tag = None if element is None else element.tag
+    return tag.rpartition("}")[2].rpartition(":")[2] if isinstance(tag, str) else ""
 
 
 def attribute(element: Element, name: str) -> str:
@@ -128,11 +130,20 @@ class Flow:
     blocks: list[Block] = field(default_factory=list)
     level: int = 0
     label: str | None = None
+    _initial: str = ""
     _pieces: list[str] = field(default_factory=list)
 
     def write(self, text: str | None) -> None:
         if text:
             self._pieces.append(_WHITESPACE.sub(" ", without_sentinels(text)))
+
+    def picture(self, initial: str) -> None:
+        """Before a block's first word it may be the initial, which `initials` decides. Later, a letter is just that."""
+        if len(self._pieces) > 20 or re.search(r"\w", PAGE_MARK.sub("", "".join(self._pieces))):
+            self.write(initial if initial[-1].isalpha() and not initial.startswith(UNKNOWN_INITIAL) else "")
+        elif not self._initial or self._initial.startswith(UNKNOWN_INITIAL):
+            self._initial = initial
+            self._pieces = [piece for piece in self._pieces if piece.strip()]
 
     def wrap(self, *, within_word: bool = False) -> None:
         if within_word and self._pieces:
@@ -160,10 +171,11 @@ class Flow:
         if not PAGE_MARK.sub("", text).strip():
             self._pieces = [mark[0] for mark in PAGE_MARK.finditer(text)][-1:]
             return
+        initial = self._initial + " " * bool(self._initial and text[0] == " ")
         for part in [text] if self.level and not self.label else _TWO_BREAKS.split(text):
             if part.strip():
-                self.blocks.append(Block(part.strip(), self.level, self.label))
-                self.level, self.label = 0, None
+                self.blocks.append(Block(part.strip(), self.level, self.label, initial=initial))
+                self.level, self.label, self._initial, initial = 0, None, "", ""
         self._pieces = []
 
 

@@ -1,124 +1,30 @@
-"""From printed pages to paragraphs: running heads, page numbers and footnotes go, and paragraphs run on."""
+"""From printed pages to paragraphs: footnotes go, and paragraphs run on."""
 
 import re
-from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
-from itertools import pairwise
 
 from emplot.reading.draft import LINE_BREAK, Block, ends_sentence, is_title, page_mark
 from emplot.reading.headings import numbered
+from emplot.reading.initials import UNKNOWN_INITIAL
+from emplot.reading.margins import LARGER, SMALLER, WIDE_GAP, Line, Sheet, type_of, without_margins
 
-LARGER, SMALLER = 1.15, 0.92  # Of the text's type size: 12 points to 14, and to 11.
-MUCH_LARGER = 1.3
+MUCH_LARGER = 1.3  # Of the text's type size.
 HYPHENATED = 0.03  # Of the lines. Where no word is divided, one in a hundred ends inside a compound.
-WIDE_GAP = 1.3  # Of the usual distance between lines.
 INDENT = 0.6  # Of the type size. Indents are at least an em, and margins waver by a tenth of one.
 
-_FOLIO = re.compile(r"\W{0,3}(?:[^\W\d]{1,5}\.? )?(\d{1,4})(?: ?(?:/|[^\W\d]{2,3}) ?\d{1,4})?\W{0,3}")
-_ROMAN_FOLIO = re.compile(r"[ivxl]{1,6}")
-_AT_EDGE = re.compile(r"^(\d{1,4})\b|\b(\d{1,4})(?: ?/ ?\d{1,4}| [^\W\d]{2,3} \d{1,4})?$")
 _NOTE = re.compile(r"\[?(\d{1,3}|[*†‡]+)[\]).]? ?\D")
 
 
-@dataclass(frozen=True, slots=True)
-class Line:
-    """In points. `y` grows upwards."""
-
-    text: str
-    left: float
-    right: float
-    y: float
-    size: float
-
-
-@dataclass(frozen=True, slots=True)
-class Sheet:
-    lines: tuple[Line, ...]
-    label: str | None = None
-
-
 def blocks_of(sheets: Sequence[Sheet]) -> list[Block]:
-    lines = [line for sheet in sheets for line in sheet.lines]
-    if not lines:
+    if not any(sheet.lines for sheet in sheets):
         return []
-    sizes: Counter[float] = Counter()
-    for line in lines:
-        sizes[round(line.size, 1)] += len(line.text)
-    size = sizes.most_common(1)[0][0]
-    steps = Counter(round(a.y - b.y) for sheet in sheets for a, b in pairwise(sheet.lines) if a.y - b.y > size / 2)
-    leading = min((step for step, count in steps.items() if count * 5 >= steps.total()), default=size * 1.2)
-    return _paragraphs(
-        [_without_notes(sheet, size) for sheet in _without_margins(sheets, size, leading)], size, leading
-    )
+    size, leading = type_of(sheets)
+    return _paragraphs([_without_notes(sheet, size) for sheet in without_margins(sheets, size, leading)], size, leading)
 
 
 def divides_words(sheets: Sequence[Sheet]) -> bool:
     lines = [line for sheet in sheets for line in sheet.lines]
     return sum(line.text[-1] in "-¬\xad" for line in lines) > HYPHENATED * len(lines)
-
-
-def _without_margins(sheets: Sequence[Sheet], size: float, leading: float) -> list[Sheet]:
-    """What stands at the top or bottom goes if it counts the pages, or comes again at that height on other pages."""
-    edges = [_edge_lines(sheet, leading) for sheet in sheets]
-    shifts = Counter(
-        number - place for place, own in enumerate(edges) for number in {n for x in own for n in _numbers(x)}
-    )
-    repeats = Counter(key for own in edges for key in {_key(line) for line in own})
-    heights = Counter(y for own in edges for y in {round(line.y) for line in own if repeats[_key(line)] > 1})
-    enough = 2 if len(sheets) < 6 else 3
-    cleared = []
-    for place, (sheet, own) in enumerate(zip(sheets, edges, strict=True)):
-        gone, label = set(), sheet.label
-        for line in own:
-            counts = [n for n in _numbers(line) if shifts[n - place] >= min(enough, len(sheets))]
-            repeated = repeats[_key(line)] >= enough or (
-                heights[round(line.y)] * 2 > len(sheets) > 5 and is_title(line.text)
-            )
-            is_heading = line.size > size * LARGER or ((entry := numbered(line.text)) and entry.kind != "bare")
-            if (
-                (counts and not is_heading)
-                or (repeated and line.size <= size * LARGER)
-                or _ROMAN_FOLIO.fullmatch(line.text)
-            ):
-                gone.add(line)
-                label = str(counts[0]) if counts and not is_heading else label
-        if label is None and shifts and shifts.most_common(1)[0][1] >= enough:
-            label = str(number) if (number := place + shifts.most_common(1)[0][0]) > 0 else None
-        cleared.append(Sheet(tuple(line for line in sheet.lines if line not in gone), label or str(place + 1)))
-    return cleared
-
-
-def _edge_lines(sheet: Sheet, leading: float) -> list[Line]:
-    """Up to two lines at the top and at the bottom that stand off from the rest, or are a bare number."""
-    ordered = sorted(sheet.lines, key=lambda line: -line.y)
-    found: list[Line] = []
-    for lines in (ordered, ordered[::-1]):
-        for place, line in enumerate(lines[:2]):
-            inner = next((other for other in lines[place + 1 : place + 4] if abs(other.y - line.y) > 2), None)
-            if inner is None or abs(line.y - inner.y) > leading * WIDE_GAP or line.text.isdigit():
-                found += [line] if line not in found else []
-            elif place or not lines[1].text.isdigit():
-                break
-    return found
-
-
-def _numbers(line: Line) -> list[int]:
-    if folio := _FOLIO.fullmatch(line.text):
-        return [int(folio[1])]
-    return (
-        []
-        if ends_sentence(line.text) and not line.text.isupper()
-        else [int(a or b) for a, b in _AT_EDGE.findall(line.text)]
-    )
-
-
-def _key(line: Line) -> tuple[str, int]:
-    """A running head is the same but for the page number. A chapter's number, and a line of speech, are not ignored."""
-    if line.text[0] in "\"'“‘„»«*" or line.text.isdigit():
-        return line.text, id(line)
-    entry = numbered(line.text)
-    return line.text if entry and entry.kind != "bare" else _AT_EDGE.sub("", line.text).strip(), round(line.y / 3)
 
 
 def _without_notes(sheet: Sheet, size: float) -> Sheet:
@@ -166,7 +72,12 @@ def _paragraphs(sheets: Sequence[Sheet], size: float, leading: float) -> list[Bl
             else:
                 groups[-1][1].append(joint + text)
             before, room, indent = line, margin + width - line.right, line.left - margin
-    return [Block("".join(pieces), level) for level, pieces in groups]
+    # The text layer shows nothing of a picture, but a chapter's first word may lack its initial.
+    opens = [True, *(bool(level) for level, _ in groups)]
+    return [
+        Block("".join(pieces), level, initial=UNKNOWN_INITIAL * first)
+        for (level, pieces), first in zip(groups, opens, strict=False)
+    ]
 
 
 def _margin(lines: Sequence[Line], width: float) -> float:

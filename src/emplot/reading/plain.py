@@ -7,7 +7,8 @@ from dataclasses import replace
 from emplot.reading.draft import Block, Draft, page_mark, without_sentinels
 from emplot.reading.gutenberg import frame_of, unframed
 from emplot.reading.layout import WIDEST_WRAP, paragraphs
-from emplot.reading.pages import Line, Sheet, blocks_of, divides_words
+from emplot.reading.margins import Line, Sheet
+from emplot.reading.pages import blocks_of, divides_words
 from emplot.reading.words import any_term
 
 LONGEST_PAGE = 100  # Lines. Where form feeds are rarer, they part chapters.

@@ -3,9 +3,12 @@
 import re
 
 from emplot.model.errors import InputError
-from emplot.reading.draft import Draft
+from emplot.reading.draft import Draft, raised
+from emplot.reading.headings import is_unnumbered, names
+from emplot.reading.initials import initial_shown
 from emplot.reading.markup import Element, Flow, Walk, find, find_all, name_of, text_of
-from emplot.reading.names import natural_order
+from emplot.reading.names import joined_names
+from emplot.reading.quoting import mark_quotations
 
 _BLOCKS = frozenset(
     [
@@ -29,12 +32,13 @@ _BLOCKS = frozenset(
         "trailer",
     ]
 )
-_NOT_TEXT = frozenset(["back", "del", "figDesc", "figure", "front", "fw", "note", "rdg", "teiHeader", "titlePage"])
+_NOT_TEXT = frozenset(["del", "figDesc", "figure", "fw", "note", "standOff", "teiHeader", "titlePage", "witDetail"])
 _NOT_STORY = frozenset(
-    {"advertisement", "contents", "copyright", "dedication", "imprint", "index", "notes", "titlepage"}
+    {"advertisement", "appendix", "contents", "copyright", "dedication", "imprint", "index", "notes", "titlepage"}
 )
 _SUPERSEDED = frozenset({"abbr", "orig", "sic"})
 _ENTRIES = frozenset({"chapter", "diaryentry", "letter"})
+_NOTE_MARK = re.compile(r"[\[(]?(?:\d{1,3}|[*†‡]{1,3})[\])]?")
 _DIVISION = re.compile(r"div\d?")
 _EDITION = re.compile(r" ?: ?[^:]{0,20}ELTeC[^:]{0,20}$", re.IGNORECASE)
 
@@ -44,16 +48,37 @@ def read_tei(root: Element, source: str) -> Draft:
         raise InputError(f"{source}: this XML is not TEI with a <body>. Save the book as plain text, EPUB or HTML.")
     statement = find(root, "titleStmt")
     title = _EDITION.sub("", text_of(find(statement, "title"))[:500])
-    flow = _flow(root, source)
-    return Draft(tuple(flow.blocks), title or None, _author(find(statement, "author")), typeset=True)
+    author = joined_names(map(_author, find_all(statement, "author")))
+    _choose_readings(root)
+    mark_quotations(root)
+    return Draft(tuple(_flow(root, source).blocks), title or None, author, typeset=True)
 
 
-def _author(author: Element) -> str | None:
-    if surname := text_of(find(author, "surname")):
-        return " ".join(
-            [*(text_of(each) for name in ("forename", "nameLink") for each in find_all(author, name)), surname]
-        )
-    return natural_order(text_of(author)) or None
+def _author(author: Element) -> str:
+    """Of a real name and a pseudonym, the one that is given first."""
+    name = next(author.iter("{*}persName", "{*}name"), author)
+    if surnames := [text_of(each) for each in find_all(name, "surname")]:
+        given = (text_of(each) for part in ("forename", "nameLink") for each in find_all(name, part))
+        return " ".join([*given, *surnames])
+    for aside in list(name.iter("{*}idno", "{*}note", "{*}date")):
+        aside.clear(keep_tail=True)
+    return text_of(name)
+
+
+def _choose_readings(root: Element) -> None:
+    """Leaves one reading where the edition offers several: the editor's own, or else the first that has words."""
+    for offer in reversed(list(root.iter("{*}app", "{*}rdgGrp", "{*}choice", "{*}subst"))):
+        if name_of(offer) == "subst":
+            chosen = [each for each in offer if name_of(each) != "del"]
+        elif name_of(offer) == "choice":
+            chosen = sorted(offer, key=lambda each: name_of(each) in _SUPERSEDED)[:1]
+        else:
+            readings = [each for each in offer if name_of(each) in ("lem", "rdg", "rdgGrp")]
+            lemmas = [each for each in readings if "lem" in (name_of(each), *map(name_of, each))]
+            chosen = (lemmas or [each for each in readings if text_of(each)])[:1]
+        offer.text, offer[:] = None, chosen
+        for each in chosen:
+            each.tail = None
 
 
 def _flow(root: Element, source: str) -> Flow:
@@ -70,12 +95,14 @@ def _flow(root: Element, source: str) -> Flow:
                 depth -= is_division
                 in_block -= name in _BLOCKS or name == "head"
                 _close(element, name, flow, is_division)
-            joined = element.get("break") == "no" or _in_choice(element)
+            joined = element.get("break") == "no"
             flow.write((element.tail or "").lstrip() if joined or _is_glued(element) else element.tail)
             continue
         if _is_left_out(element, name, is_division):
             for page in find_all(element, "pb")[-1:]:
                 flow.turn_page(page.get("n") or uncounted[page])
+            if name == "figure" and (description := text_of(find(element, "figDesc"))):
+                flow.picture(initial_shown(description))
             walk.skip()
             skipped = element
             continue
@@ -96,7 +123,8 @@ def _flow(root: Element, source: str) -> Flow:
         elif name in ("cell", "gap", "space"):
             flow.write(" ")
         in_block += name in _BLOCKS or name == "head"
-        flow.write(element.text if name != "choice" else "")
+        is_raised = name == "hi" and "sup" in f"{element.get('rend')} {element.get('rendition')}"
+        flow.write(raised(element.text or "") if is_raised else element.text)
     flow.end_block()
     return flow
 
@@ -117,9 +145,26 @@ def _close(element: Element, name: str, flow: Flow, is_division: bool) -> None:
 
 
 def _is_left_out(element: Element, name: str, is_division: bool) -> bool:
-    if name in _SUPERSEDED:
-        return _in_choice(element) and any(name_of(each) not in _SUPERSEDED for each in element.getparent())
+    parent = element.getparent()
+    if name_of(parent) in ("front", "back"):
+        return not _frames_story(element, parent)
+    if name == "ref":
+        return bool(_NOTE_MARK.fullmatch(text_of(element))) and name_of(parent) != "head"
+    if name == "num":
+        return name_of(parent) == "l" and text_of(element) == parent.get("n")
+    if name == "rdg":
+        return name_of(parent) not in ("app", "rdgGrp")
     return name in _NOT_TEXT or (is_division and element.get("type", "").lower() in _NOT_STORY)
+
+
+def _frames_story(element: Element, matter: Element) -> bool:
+    """Whether a part of the front or back matter is a prologue or an epilogue, or belongs to an inner text."""
+    if name_of(matter.getparent()) == "floatingText":
+        return True
+    if name_of(element) == "head":
+        return name_of(matter.getparent().getparent()) == "group"
+    heading = text_of(_heading_of(element)) or element.get("type", "").capitalize()
+    return bool(heading) and is_unnumbered(heading) and not names("preface", heading)
 
 
 def _is_glued(token: Element) -> bool:
@@ -127,10 +172,6 @@ def _is_glued(token: Element) -> bool:
     following = token.getnext()
     glued_next = following is not None and following.get("join") in ("left", "both")
     return glued_next or token.get("join") in ("right", "both")
-
-
-def _in_choice(element: Element) -> bool:
-    return element.getparent() is not None and name_of(element.getparent()) == "choice"
 
 
 def _continues_head(element: Element) -> bool:

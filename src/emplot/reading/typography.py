@@ -17,7 +17,7 @@ from emplot.reading.draft import (
     Draft,
     without_sentinels,
 )
-from emplot.reading.words import terms
+from emplot.reading.words import any_term, terms
 
 _SPELLINGS = {"ſ": "s", "ꝛ": "r", "\u0364": "\u0308", "\u2010": "-", "\u2011": "-", "⸗": "-", "\u2029": LINE_BREAK}
 _SPELLINGS |= {ligature: unicodedata.normalize("NFKC", ligature) for ligature in "ﬀﬁﬂﬃﬄﬅﬆ"}
@@ -31,6 +31,7 @@ _MARKS = f"(?:{PAGE_OPENS}[^{PAGE_CLOSES}]{{0,20}}{PAGE_CLOSES}\\s?){{0,8}}"
 _DIVIDED = re.compile(rf"(?<![^\W\d_])([^\W\d_]{{1,40}}+)([-¬\xad])({_MARKS}\n{_MARKS})([^\W\d_]+)")
 _DASH_AT_WRAP = re.compile(r"(?<=[^\s-]--)\n|(?<=\S—)\n|(?<=[^\s:])\n(?=(?:--|—)[^\s-])|(?<=\S-)\n(?=-)")
 _FRAKTUR_I = re.compile(r"\bJ(?=[b-df-hk-np-tvwzß])")  # Fraktur has one capital for I and J.
+_COMPOUND = re.compile(any_term("compound"))
 _HYPHENS = re.compile(r"-{2,}")
 _WORD = re.compile(r"[^\W\d_]+(?:-[^\W\d_]+)*")
 _DIVIDER = re.compile(r"(?:[*#~•·⁂❦❧§◆◇■□◊✦✧★☆⁕∗_=+×—–―.-]\s*+){1,200}+")
@@ -87,7 +88,9 @@ def _rejoining(texts: list[str], typeset: bool) -> Callable[[re.Match[str]], str
     ]
     known = Counter(word for text in texts for word in _WORD.findall(text.lower())) if halves else Counter[str]()
     divided = sum(known[a + b] > known[f"{a}-{b}"] for a, b in halves)
-    divides_words = typeset or divided > sum(known[a + b] < known[f"{a}-{b}"] for a, b in halves)
+    undivided = sum(known[a + b] < known[f"{a}-{b}"] for a, b in halves)
+    divides_words = typeset or divided > undivided
+    has_habit = divides_words or undivided > divided
 
     def rejoin(match: re.Match[str]) -> str:
         first, hyphen, marks, second = match.groups()
@@ -103,10 +106,21 @@ def _rejoining(texts: list[str], typeset: bool) -> Callable[[re.Match[str]], str
         compound = (
             not typeset and min(known[first.lower()], known[second.lower()]) > 1 and min(len(first), len(second)) > 3
         )
-        keep = hyphenated or compound or not divides_words or (second[0].isupper() and not first.isupper())
+        # A short text shows no habit, and there a half that is no word of its own shows a division.
+        is_division = divides_words or not (has_habit or (known[second.lower()] > 1 and len(second) > 2))
+        keep = hyphenated or compound or _is_compound(match) or not is_division
+        keep = keep or (second[0].isupper() and not first.isupper())
         return first + "-" * bool(keep) + marks + second
 
     return rejoin
+
+
+def _is_compound(divided: re.Match[str]) -> bool:
+    """By its parts, as "well-born" is, or by a further hyphen next to a short word, as "face-to-face" is."""
+    first, second = divided[1].lower(), divided[4].lower()
+    before, after = divided.string[divided.start() - 1 : divided.start()], divided.string[divided.end() :][:1]
+    chained = (before == "-" and first in terms("link")) or (after == "-" and second in terms("link"))
+    return chained or bool(_COMPOUND.fullmatch(f"{first}-{second}"))
 
 
 def _without_marks(marked: str) -> tuple[str, tuple[Page, ...]]:

@@ -1,0 +1,80 @@
+"""Initials that are pictures, or stand in a block of their own, joined to the rest of their word."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import cache
+from pathlib import PurePosixPath
+
+from emplot.reading.draft import PAGE_MARK, Block
+from emplot.reading.words import any_term, terms
+
+UNKNOWN_INITIAL = "?"
+
+_MARKS = "\"'“‘„‚»«›‹"
+_LETTER = re.compile(rf"[{_MARKS}]{{0,2}}[^\W\d_]")
+_KIND = rf"(?:{any_term('initial')}[\s:_-]*+)"
+_DESCRIBED = re.compile(rf"{_KIND}++[{_MARKS}]?([^\W\d_])[{_MARKS}]?\.?|([^\W\d_])[\s_-]{_KIND}++", re.IGNORECASE)
+_FILE_NAME = re.compile(rf"(?:.*[_-]|.*{_KIND})?([a-z])\d{{0,2}}", re.IGNORECASE)
+_OPENING = re.compile(rf"((?:{PAGE_MARK.pattern}|\s)*+)([{_MARKS}’]*+)([^\W\d_]*+)")
+_WORD = re.compile(r"[^\W\d_]+")
+
+
+def initial_shown(description: str, file: str = "") -> str:
+    """The letter that a picture shows, going by its description: "M", "“M" or "Drop cap M". One that is only guessed
+    from the file's name follows `UNKNOWN_INITIAL`."""
+    description = description.strip()[:100]
+    if _LETTER.fullmatch(description) and description.isupper():
+        return description
+    if described := _DESCRIBED.fullmatch(description):
+        return (described[1] or described[2]).upper()
+    named = _FILE_NAME.fullmatch(PurePosixPath(file[-60:]).stem)
+    return UNKNOWN_INITIAL + (named[1].upper() if named else "")
+
+
+def with_initials(blocks: Sequence[Block]) -> list[Block]:
+    @cache
+    def vocabulary() -> Counter[str]:
+        return Counter(word for block in blocks for word in _WORD.findall(block.text.lower()))
+
+    joined: list[Block] = []
+    for block in blocks:
+        alone = joined[-1].text if joined and not joined[-1].level else ""
+        if _LETTER.fullmatch(alone) and alone.isupper() and block.text[:1].islower():
+            above = joined.pop()
+            block = replace(block, initial=alone, label=above.label, apart=above.apart, start=above.start)
+        joined.append(replace(block, text=_completed(block, vocabulary()), initial="") if block.initial else block)
+    return joined
+
+
+def _completed(block: Block, vocabulary: Counter[str]) -> str:
+    opening = _OPENING.match(block.text)
+    assert opening
+    pages, marks, rest = opening[1].strip(), opening[3], opening[4]
+    initial, text = block.initial.strip(), block.text[opening.start(4) :]
+    if initial.startswith(UNKNOWN_INITIAL):
+        initial = _guessed(initial[1:], rest, vocabulary) if not block.level else ""
+    if not initial:
+        return block.text
+    letter = initial[-1]
+    elsewhere, whole = vocabulary[rest.lower()] - 1, vocabulary[(letter + rest).lower()]
+    # Project Gutenberg writes the word out, and hides its first letter behind the picture.
+    if rest.startswith(letter) and not whole:
+        return block.text
+    if marks in ("'", "’") and letter.lower() in terms("letter"):
+        return pages + initial + marks + text  # "I'll"
+    is_word = elsewhere > 0 or rest.lower() in terms("second")
+    own_word = letter.lower() in terms("letter") and not whole and (is_word or block.initial.endswith(" "))
+    return pages + (initial[:-1] or marks) + letter + " " * own_word + text
+
+
+def _guessed(named: str, rest: str, vocabulary: Counter[str]) -> str:
+    """The letter in the file's name, or the only one that makes a word of the book out of a fragment."""
+    if not rest.islower():
+        return ""
+    fitting = {word[0].upper() for word in vocabulary if len(word) == len(rest) + 1 and word.endswith(rest)}
+    is_fragment = vocabulary[rest] < 2
+    if named and (named in fitting or is_fragment or named.lower() in terms("letter")):
+        return named
+    return fitting.pop() if len(fitting) == 1 and is_fragment else ""
