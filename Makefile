@@ -9,7 +9,7 @@ endif
 VENV ?= .venv
 PIP = $(BIN)/python -m pip install --quiet --disable-pip-version-check
 
-.PHONY: demo test test-llm lint format dev clean
+.PHONY: demo test test-llm wheels lint format dev clean
 
 demo: $(VENV)/.emplot
 	$(BIN)/emplot analyze examples/the-ferry-bell.txt -o out
@@ -21,6 +21,11 @@ test: dev
 # Installs and starts a real Ollama server with a small model. Not part of `test`.
 test-llm: dev
 	$(BIN)/python -m pytest -s tests/causality/llm/live_ollama.py $(ARGS)
+
+# Downloads the dependencies' wheels for macOS, Windows and Linux, and names the libraries that they lack.
+wheels: | $(VENV)/pyvenv.cfg
+	$(PIP) lief uv
+	$(BIN)/python .ci/wheels.py $(ARGS)
 
 lint: dev
 	$(BIN)/ruff check .

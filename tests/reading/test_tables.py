@@ -60,6 +60,9 @@ def table(tmp_path):
         ('file\ttitle\na\t"The Key\nb\tThe Lamp"\nc\t"Quoted"\n', ['"The Key', 'The Lamp"', "Quoted"]),
         ('file\ttitle\na\t"No," she said\n', ['"No," she said']),
         ("Books, as of May, 2024\n\nfile;title\na;Poe, E. A.\n", ["Poe, E. A."]),
+        ("My books; 2024\nfile,title,genre\na,A; or B\nb,C,x\n", ["A; or B", "C"]),
+        ('"","file","title","notes; mine"\n"1","a","A; or B",NA\n', ["A; or B"]),
+        ("# notes, mine\nfile|title\na|A, b\n", ["A, b"]),
         ("file,title\na,Victor|Walton\nb,A|B|C\n", ["Victor|Walton", "A|B|C"]),
     ],
 )

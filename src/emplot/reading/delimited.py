@@ -2,25 +2,27 @@
 
 import csv
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from emplot.model.errors import InputError
 from emplot.reading.decoding import read_text_file
 
-_DELIMITERS = "\t,;|"
+HEADER_ROWS = 200  # A title and notes may stand above the header.
+
+_DELIMITERS = "\t;,|"  # Where a line has several, the first is the separator: a comma may be a decimal one.
 _EXCEL_HINT = re.compile(r'"?sep=([^ "])"?[,;]*$', re.IGNORECASE)
-_LINES_SAMPLED = 200
+_ANY_DELIMITER = re.compile(f"[{_DELIMITERS}]")
 
 
-def read_delimited(path: Path) -> list[list[str]]:
-    """The separator is detected. A quotation mark that would join two rows is an error."""
+def read_delimited(path: Path, is_header: Callable[[Sequence[str]], bool]) -> list[list[str]]:
+    """The separator is that of the header. A quotation mark that would join two rows is an error."""
     # With an empty line at the end, a mark that the last row leaves open spans lines as any other does.
     lines = [f"{line}\n" for line in [*read_text_file(path).split("\n"), ""]]
     if hint := _EXCEL_HINT.match(lines[0]):
         lines[0], delimiter = "\n", hint[1]
     else:
-        delimiter = _delimiter_of(lines)
+        delimiter = _delimiter_of(lines[:HEADER_ROWS], is_header)
     reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True)
     rows, done = [], 0
     try:
@@ -40,11 +42,16 @@ def read_delimited(path: Path) -> list[list[str]]:
     return rows
 
 
-def _delimiter_of(lines: Sequence[str]) -> str:
-    from clevercsv import Detector  # Its import takes longer than all else that a small command does.
-
-    dialect = Detector().detect("".join(lines[:_LINES_SAMPLED]), delimiters=list(_DELIMITERS))
-    return str(dialect.delimiter) if dialect and dialect.delimiter else "\t"
+def _delimiter_of(lines: Sequence[str], is_header: Callable[[Sequence[str]], bool]) -> str:
+    """Only the header, or else the first row, is sniffed: a title above it and short rows below would mislead."""
+    rows = [line for line in lines if not line.startswith("#")]
+    headers = [line for line in rows if is_header(_ANY_DELIMITER.split(line))]
+    sniffer = csv.Sniffer()
+    sniffer.preferred = list(_DELIMITERS)
+    try:
+        return sniffer.sniff(next(iter(headers or filter(_ANY_DELIMITER.search, rows)), ""), _DELIMITERS).delimiter
+    except csv.Error:
+        return "\t"  # There is only one column.
 
 
 def _tab_separated(line: str) -> list[str]:

@@ -6,11 +6,10 @@ from difflib import get_close_matches
 from pathlib import Path
 
 from emplot.model.errors import InputError
-from emplot.reading.delimited import read_delimited
+from emplot.reading.delimited import HEADER_ROWS, read_delimited
 from emplot.reading.headers import Names, mended, named
 from emplot.reading.workbooks import is_workbook, read_sheets
 
-_HEADER_ROWS = 200  # A title and notes may stand above the header.
 # Letter case counts, since "Nan" and "Na" are names.
 _MISSING = frozenset(
     {"", "NA", "<NA>", "N/A", "n/a", "#N/A", "#NV", "NaN", "NAN", "nan", "NULL", "null", "NONE", "None", "none"}
@@ -23,7 +22,7 @@ def is_missing(cell: str) -> bool:
     return cell in _MISSING
 
 
-def read_table(path: Path, required: Sequence[str] = (), names: Names | None = None) -> list[dict[str, str]]:
+def read_table(path: Path, required: Sequence[str], names: Names | None = None) -> list[dict[str, str]]:
     """The rows below the header, by column name in lower case. A missing value is an empty string.
 
     The header is the first row that has all the `required` columns, so a title above it does no harm. `names` gives
@@ -35,10 +34,8 @@ def read_table(path: Path, required: Sequence[str] = (), names: Names | None = N
         return set(required) <= set(named(row, known))
 
     rows = read_rows(path, is_header)
-    opening = rows[:_HEADER_ROWS]
-    width = 1 if required else min(2, max(sum(map(bool, row)) for row in opening))
-    fitting = (place for place, row in enumerate(opening) if is_header(row) and sum(map(bool, row)) >= width)
-    if (place := next(fitting, None)) is None:
+    opening = rows[:HEADER_ROWS]
+    if (place := next((place for place, row in enumerate(opening) if is_header(row)), None)) is None:
         raise _no_header(path, required, opening)
     header = mended(rows[place], known, path)
     if twice := [name for name, count in Counter(header).items() if name and count > 1]:
@@ -56,16 +53,16 @@ def read_table(path: Path, required: Sequence[str] = (), names: Names | None = N
     return table
 
 
-def read_rows(path: Path, is_header: Callable[[Sequence[str]], bool] = bool) -> list[list[str]]:
+def read_rows(path: Path, is_header: Callable[[Sequence[str]], bool]) -> list[list[str]]:
     """All rows with their cells trimmed, less empty rows and `#` comments.
 
-    Of a workbook's sheets, the one is read that has a row which `is_header` accepts.
+    The row that `is_header` accepts shows which separator is used, or which of a workbook's sheets is meant.
     """
-    sheets = read_sheets(path) if is_workbook(path) else {"": read_delimited(path)}
+    sheets = read_sheets(path) if is_workbook(path) else {"": read_delimited(path, is_header)}
     filled = {name: kept for name, rows in sheets.items() if (kept := _trimmed(rows))}
     if not filled:
         raise InputError(f"{path}: the table is empty. Check that it is the right file.")
-    headed = [name for name, rows in filled.items() if any(map(is_header, rows[:_HEADER_ROWS]))]
+    headed = [name for name, rows in filled.items() if any(map(is_header, rows[:HEADER_ROWS]))]
     if len(headed) > 1:
         raise InputError(f'{path}: the sheets "{headed[0]}" and "{headed[1]}" could both be meant. Hide or remove one.')
     return filled[next(iter(headed or filled))]

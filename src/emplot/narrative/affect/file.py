@@ -81,7 +81,8 @@ def _plain(name: str) -> str:
 
 
 def _is_header(row: Sequence[str]) -> bool:
-    return any(_WORD.fullmatch(_plain(cell)) for cell in row)
+    names = [_plain(cell) for cell in row]
+    return any(map(_WORD.fullmatch, names)) and any(fits.fullmatch(x) for fits in _DIMENSIONS.values() for x in names)
 
 
 def _layout(rows: list[list[str]], path: Path) -> tuple[list[str], int, dict[str, int], list[list[str]]]:
