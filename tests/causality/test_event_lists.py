@@ -45,8 +45,8 @@ def test_a_mistake_is_named_with_its_line(tmp_path, second_line, complaint):
         read_event_lists(tmp_path / "events.jsonl")
 
 
-@pytest.mark.parametrize("missing", ['"NA"', "null", "NaN"])
-def test_a_missing_id_is_numbered_and_a_missing_language_detected(tmp_path, missing):
-    line = f'{{"id": {missing}, "lang": {missing}, "events": ["Der Wolf ging in den Wald."]}}\n'
+@pytest.mark.parametrize(("name", "language"), [("null", '"NA"'), ("null", "null"), ("NaN", "NaN")])
+def test_a_missing_id_is_numbered_and_a_missing_language_detected(tmp_path, name, language):
+    line = f'{{"id": {name}, "lang": {language}, "events": ["Der Wolf ging in den Wald."]}}\n'
     (tmp_path / "events.jsonl").write_text(line * 2)
     assert [(x.id, x.language) for x in read_event_lists(tmp_path / "events.jsonl")] == [("1", "de"), ("2", "de")]

@@ -19,9 +19,7 @@ LEAST_SHARE = 0.35
 LEAST_SHARED = 3  # Fewer shingles in common may be a phrase such as "once upon a time there".
 HELD_SHINGLES, STORED_SHINGLES = 8192, 512
 LICENCE_REACH = 60  # Words on either side of a word of licences, within its paragraph, that count as no story.
-LONGEST_CLAUSE = (
-    200  # Words. The GPL, CC0 and the Gutenberg licence have no longer stretch without such a word.
-)
+LONGEST_CLAUSE = 200  # Words. The GPL, CC0 and the Gutenberg licence have no longer stretch without such a word.
 
 _HASHES = 2**32
 _STORED_BOUND = _HASHES // 8

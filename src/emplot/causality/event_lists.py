@@ -1,6 +1,7 @@
 """A user's own lists of events, one JSON object a line, and the graphs that are written for them."""
 
 import json
+import math
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
@@ -83,16 +84,14 @@ def _event_list(record: object, where: str, number: int) -> EventList:
                 f"{where}: event {place} is {event!r}, which marks a missing value. Write it or remove it."
             )
     texts = tuple(str(event).encode(errors="replace").decode() for event in events)
-    code = _filled(record.get("lang")).strip().lower().replace("_", "-").partition("-")[0]
+    written = str(record.get("lang") or "").strip()
+    code = "" if is_missing(written) else written.lower().replace("_", "-").partition("-")[0]
     if code and code not in _LANGUAGES:
         raise InputError(f"{where}: the language {record['lang']!r} is not supported. emplot reads en and de.")
     language = _LANGUAGES.get(code) or (detect_language(" ".join(texts), where) if texts else "en")
-    return EventList(_filled(record.get("id")) or str(number), language, texts)
-
-
-def _filled(value: object) -> str:
-    """Empty for null, and for what R and pandas write in its place."""
-    return "" if is_missing(str(value)) else str(value).encode(errors="replace").decode()
+    name = record.get("id")
+    unnamed = name is None or (isinstance(name, float) and math.isnan(name))
+    return EventList(str(number if unnamed else name).encode(errors="replace").decode(), language, texts)
 
 
 def graph_line(story: EventList, graph: CausalGraph) -> bytes:

@@ -12,7 +12,7 @@ from pathlib import Path
 from emplot.model.errors import OutputError, TargetTaken
 from emplot.output.plot_json import FILE_NAME
 from emplot.storage.atomic import is_stream, write_whole
-from emplot.storage.home import home
+from emplot.storage.home import private_folder
 
 _BESIDE_A_RESULT = ("report.html", "cast.toml", ".receipt.json", ".book.json")
 
@@ -38,7 +38,7 @@ def is_export(file: Path) -> bool:
 
 
 def _note(sha256: str) -> Path:
-    return home() / "exports" / sha256
+    return private_folder("exports") / sha256
 
 
 def _holds_other_than(file: Path, data: bytes) -> bool:

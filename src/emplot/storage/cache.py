@@ -15,7 +15,7 @@ import diskcache
 import numpy as np
 from numpy.typing import NDArray
 
-from emplot.storage.home import home
+from emplot.storage.home import home, private_folder
 
 Arrays = dict[str, NDArray[Any]]
 
@@ -43,8 +43,8 @@ def cached(kind: str, key: str, compute: Callable[[], Arrays]) -> Arrays:
 
 
 def cache_bytes() -> int:
-    with suppress(*_FAULTS), _opened() as cache:
-        return int(cache.volume())
+    with suppress(OSError):
+        return sum(file.stat().st_size for file in (home() / "cache").rglob("*") if file.is_file())
     return 0
 
 
@@ -57,7 +57,7 @@ class _BytesOnly(diskcache.Disk):  # type: ignore[misc]
 
 @contextmanager
 def _opened() -> Iterator[Any]:
-    folder, named = home() / "cache", os.environ.get("EMPLOT_CACHE_MB", "")
+    folder, named = private_folder("cache"), os.environ.get("EMPLOT_CACHE_MB", "")
     database = folder / diskcache.core.DBNAME
     if not database.exists():
         _cache_in.cache_clear()

@@ -11,7 +11,7 @@ from emplot.causality.llm.request import Ending, Reply, Request
 from emplot.causality.llm.source import Source
 from emplot.model.errors import InputError
 from emplot.storage.atomic import write_whole
-from emplot.storage.home import home
+from emplot.storage.home import private_folder
 
 FORMAT, VERSION = "emplot-answer", 1
 
@@ -32,7 +32,7 @@ def store_of(source: Source) -> Path:
     if source.folder:
         return source.folder / "kept"
     readable = re.sub(r"[^A-Za-z0-9.]+", "-", source.label)[:60]
-    return home() / "answers" / f"{readable}-{hashlib.sha256(source.label.encode()).hexdigest()[:8]}"
+    return private_folder("answers") / f"{readable}-{hashlib.sha256(source.label.encode()).hexdigest()[:8]}"
 
 
 def recall(store: Path, key: str) -> Reply | None:
