@@ -150,6 +150,11 @@ def test_a_copy_beside_the_file_leaves_it_its_folder(analyze, lib):
     assert names(backup, book)[1] == "key"
 
 
+def test_a_copy_of_the_same_name_continues_in_the_folder_and_says_so(analyze, lib):
+    assert analyze(lib / "key.txt") == ""
+    assert f"key.txt is the book in {OUT / 'key'}" in analyze(shutil.copy(lib / "key.txt", "key.txt"))
+
+
 def test_a_chosen_name_is_kept_unless_it_is_that_of_some_chapters(analyze, lib):
     analyze(lib / "first.txt", "--name", "lamp")
     analyze(lib / "key.txt", "--name", "opening", "--chapters", 1)

@@ -1,6 +1,7 @@
 """What a call asks of each book, given what its folder remembers, and whether that needs any work."""
 
 import logging
+import os
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, fields, replace
@@ -132,5 +133,7 @@ def _tell_of_name(place: Place) -> None:
     if place.displaced:
         taken = folder.with_name(place.wanted)
         log.warning("%s holds another book or other work, so %s gets %s.", taken, book, folder)
-    elif place.adopted and source_of(folder) != place.book.path.resolve():
-        log.info("%s is the book in %s, and keeps that folder.", book, folder)
+        return
+    before = source_of(folder)
+    if before != place.book.path.resolve() and (place.adopted or (before and os.path.lexists(before))):
+        log.info("%s is the book in %s, and keeps that folder (--name gives it another).", book, folder)
