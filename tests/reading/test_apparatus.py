@@ -222,3 +222,8 @@ def test_a_chapter_that_is_the_fallback_of_another_format(read, kind):
     )
     package = members["OPS/book.opf"].replace("</manifest><spine>", items).replace('idref="i1"', 'idref="a"')
     assert read(zipped(members | {"OPS/book.opf": package}), "book.epub").content == plain()
+
+
+def test_a_link_to_a_page_does_not_make_its_paragraph_a_note(read):
+    page = '<html><p>She had paid before, on page<a href="#p9">9</a></p><p><a id="p9"></a>It rained all day.</p>'
+    assert read(page, "book.html").content.endswith("It rained all day.")

@@ -83,7 +83,7 @@ def test_a_true_byline_is_still_one(read, page, author, book):
 
 
 def test_an_opening_without_a_heading_is_story_even_with_a_web_address(read):
-    book = [("", ["Nora had written www.salt.example on the side of her cart."]), *BOOK]
+    book = [("", ["Nora had written www.salt.example on the side of her cart.", THREE[0]]), *BOOK]
     assert read(text_edition(book)).content == plain(book)
 
 
@@ -203,3 +203,30 @@ def test_a_prologue_and_an_epilogue_in_teis_front_and_back_are_story(read):
     back = f'<div type="epilogue">{markup(THREE)}</div><div type="notes"><p>{SURVEY}</p></div>'
     text = read(editions.tei_with(f"<div><head>Chapter I</head>{markup(ONE)}</div>", front, back), "book.xml")
     assert text.content == plain([("Prologue", THREE), ("Chapter I", ONE), ("", THREE)])
+
+
+def test_a_magazines_blurb_is_no_story(read):
+    assert read(text_edition([("", ["Nora feared no carter—except one!"]), *BOOK])).content == plain()
+
+
+@pytest.mark.parametrize("heading", ["Dedication", "Acknowledgements", "Afterword", "Contents"])
+def test_a_last_chapter_without_talk_is_known_by_its_characters(read, heading):
+    book = [
+        ("The Bridge", ONE),
+        ("The Market", TWO),
+        (heading, [f"For Nora the winter was long. {THREE[0]}", THREE[1]]),
+    ]
+    assert read(editions.markdown(book), "book.md").content == plain(book)
+
+
+def test_each_tale_of_an_anthology_keeps_its_title_and_byline(read):
+    tales = [("The Bridge", AUTHOR, ONE), ("The Market", "Piers Holt", TWO)]
+    body = "".join(f"<h2>{title}</h2><h3>By {name}</h3>{markup(own)}" for title, name, own in tales)
+    text = read(html(f"<h1>{TITLE}</h1>{body}"), "book.html")
+    assert (text.author, titles(text)) == (None, ["The Bridge", "The Market"])
+
+
+def test_a_parts_first_chapter_is_not_its_title(read):
+    first, second = [("The Bridge", ONE), ("The Market", TWO)], [("Winter", THREE), ("Spring", ONE)]
+    body = f"<h2>Book I</h2>{sections(first, 'h3')}<h2>Book II</h2>{sections(second, 'h3')}"
+    assert titles(read(html(body), "book.html")) == [heading for heading, _ in first + second]

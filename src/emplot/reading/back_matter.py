@@ -100,7 +100,7 @@ def _resumption(blocks: Sequence[Block], start: int, counts: _Counts, book: Evid
             continue
         elif is_unnumbered(block.text) or _paratext_heading(blocks, place):
             return place
-        if not entry and place > start + 1 and is_heading(block) and _heads_story(blocks, place, bool(counts), book):
+        if not entry and place > start + 1 and is_heading(block) and _heads_story(blocks, place, counts, book):
             return place
     return len(blocks)
 
@@ -113,12 +113,14 @@ def _counts_on(entry: Numbered, block: Block, counts: _Counts, level: int) -> bo
     return entry.number > number and block.level == own_level
 
 
-def _heads_story(blocks: Sequence[Block], start: int, is_counted: bool, book: Evidence) -> bool:
+def _heads_story(blocks: Sequence[Block], start: int, counts: _Counts, book: Evidence) -> bool:
     """A title after apparatus opens the next tale of a collection, or a chapter of a book without numbers."""
     stops = (place for place in range(start + 2, len(blocks)) if is_heading(blocks[place]))
     section = blocks[start + 1 : next(stops, len(blocks))]
+    # Bare numbers may count the sections of one tale.
+    is_counted = any(names("chapter", series) for series in counts) or (bool(counts) and not blocks[start].level)
     is_narrative = any(map(book.is_narrative, section[:5]))
-    return is_narrative and (has_talk(section) or bool(blocks[start].level) or not is_counted)
+    return is_narrative and (has_talk(section) or not is_counted)
 
 
 def _before_the_end(blocks: Sequence[Block]) -> Sequence[Block]:

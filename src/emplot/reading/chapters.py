@@ -40,7 +40,7 @@ def find_headings(blocks: Sequence[Block]) -> list[Heading]:
     parts = _marked(blocks, counted) | parts
     if all(parts.values()):
         parts = dict.fromkeys(_laid_out(blocks, offsets, counted), False) | parts
-    parts = _tales(blocks, offsets, counted) | parts
+    parts |= _tales(blocks, offsets, counted)
     named = [place for place, block in enumerate(blocks) if not block.label and is_unnumbered(block.text)]
     if parts or len(named) > 1:
         parts |= dict.fromkeys(named, False)
@@ -233,9 +233,11 @@ def _subtitles(
         }
         below = {place: title for place, title in below.items() if title not in counted and title + 1 < len(blocks)}
         clear = {a: b for a, b in below.items() if is_title(blocks[b].text) and not _is_verse(blocks[b].text)}
+        marked = {place: title for place in untitled if (title := _marked_title(blocks, offsets, place, entries))}
+        # Below a part, one of several headings is a chapter's.
+        clear = {a: b for a, b in clear.items() if a in marked or entries[a].kind != "part" or not blocks[b].level}
         if len(clear) * 2 > len(untitled):
             found |= clear | {a: b for a, b in below.items() if _is_title_with_stop(blocks[b].text)}
-        marked = {place: title for place in untitled if (title := _marked_title(blocks, offsets, place, entries))}
         is_usual = len(marked) * 2 > len(untitled)
         found |= {a: b for a, b in marked.items() if a not in found and (is_usual or below.get(a) == b)}
     return found
@@ -249,8 +251,8 @@ def _marked_title(blocks: Sequence[Block], offsets: list[int], place: int, entri
         return None
     has_fellow = following is not None and following not in entries and blocks[following].level == blocks[title].level
     is_own = blocks[title].level >= blocks[place].level and not is_unnumbered(blocks[title].text)
-    is_first_chapter = entries[place].kind == "part" and has_fellow
-    return title if is_own and not is_first_chapter and (title == place + 1 or not has_fellow) else None
+    is_beside = title == place + 1 and blocks[title].level == blocks[place].level and entries[place].kind != "part"
+    return title if is_own and (is_beside or not has_fellow) else None
 
 
 def _is_verse(text: str) -> bool:

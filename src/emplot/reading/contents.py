@@ -3,10 +3,11 @@
 import re
 from collections.abc import Sequence
 
-from emplot.reading.draft import DIVIDER, Block, in_title_case, is_title
+from emplot.reading.draft import DIVIDER, Block, ends_sentence, in_title_case, is_title
 from emplot.reading.headings import Numbered, is_unnumbered, names, numbered
 
 LONGEST_SUMMARY = 600  # Characters between two entries, in lists that sum up each chapter.
+LONGEST_ENTRY = 100
 
 _PAGE_NUMBER = re.compile(r"[\s.]\d{1,4}$")
 
@@ -18,6 +19,7 @@ def without_contents(blocks: Sequence[Block]) -> list[Block]:
     place = 0
     while place < len(blocks):
         titled = names("contents", blocks[place].text.partition("\n")[0])
+        titled = titled and not (blocks[place].level and _is_among_prose(blocks, place))
         end = _end_of_list(blocks, entries, last_seen, place + 1, titled) if titled else place
         if not titled and (entries[place] or is_unnumbered(blocks[place].text)):
             end = _end_of_list(blocks, entries, last_seen, place, titled)
@@ -29,6 +31,14 @@ def without_contents(blocks: Sequence[Block]) -> list[Block]:
             listed.add(place)
         place = max(end, place + 1)
     return [block for place, block in enumerate(blocks) if place not in listed]
+
+
+def _is_among_prose(blocks: Sequence[Block], place: int) -> bool:
+    """A chapter too may be called "Contents". It has paragraphs below it, and another chapter above."""
+    above, below = blocks[max(place - 10, 0) : place], blocks[place + 1 : place + 2]
+    follows_story = sum(len(block.text) for block in above if ends_sentence(block.text)) > LONGEST_SUMMARY
+    is_prose = any(ends_sentence(b.text) and not (b.level or _entry(b.text) or _is_lines(b.text)) for b in below)
+    return follows_story and is_prose and len(below[0].text) > LONGEST_ENTRY
 
 
 def _end_of_list(

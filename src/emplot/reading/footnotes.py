@@ -27,7 +27,9 @@ _CLOSING = '[.,;:!?"”“«’]'
 _GLUED = re.compile(rf"[0-9](?:(?<=[a-zäöüß]{{3}}{_CLOSING}.)|(?<=[a-zäöüß]{{2}}{_CLOSING}{{2}}.))[0-9]{{0,2}}(?!\S)")
 _SUPER = f"[{SUPERSCRIPTS}]"
 # After a word, or before one, where a raised number counts the verses.
-_RAISED = re.compile(rf"{_SUPER}(?:(?<={_CLOSING}.)|(?<=[^\W\d]{{3}}.)|(?<!\S.)(?!{_SUPER}*+[/⁄])){_SUPER}*+⁾?")
+_RAISED = re.compile(
+    rf"{_SUPER}(?:(?<={_CLOSING}.)|(?<=[^\W\d]{{3}}.)|(?<!\S.)(?!{_SUPER}*+(?:[/⁄]|[B-HJ-Z]\b))){_SUPER}*+⁾?"
+)
 _STARRED = re.compile(r"\*{1,2}(?:\(\d\))?\)? ?(?=[^\s*])[^*]*(?:\*[^*]*)?")
 _NUMBER = re.compile(rf"[\[(]?(\d{{1,3}}(?=[\]).:\s])|{_SUPER}{{1,3}}|[*†‡]+)[\]).:]*\s*(?=\S)")
 _ANY_MARK = re.compile(
@@ -82,7 +84,8 @@ def _end_of_list(blocks: Sequence[Block], start: int, marks: dict[str, int]) -> 
     # What follows the last note is more of it if the markup says so, or if other notes have several paragraphs too.
     runs_on = (headed and blocks[start].level) or len(notes) <= notes[-1] - first
     end = stop if closed and runs_on else notes[-1] + 1
-    if headed or (closed and end == stop and (stop == len(blocks) or not runs_on)):
+    # Numbers in round brackets count the items of many a list.
+    if headed or (closed and end == stop and opening[0] != "(" and (stop == len(blocks) or not runs_on)):
         return end
     return first + 1 if opening[0] in SUPERSCRIPTS else start
 

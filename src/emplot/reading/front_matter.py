@@ -2,7 +2,8 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from itertools import pairwise
 
 from emplot.reading.chapters import find_headings
 from emplot.reading.draft import DIVIDER, Block, in_title_case, is_title
@@ -13,6 +14,7 @@ from emplot.reading.paratext import (
     CREDIT,
     IMPRINT,
     LARGEST_PREFACE,
+    SHORTEST_NARRATIVE,
     Evidence,
     is_heading,
     opens_story,
@@ -21,6 +23,7 @@ from emplot.reading.paratext import (
 from emplot.reading.title_page import TitlePage, bare_title_page, byline, labelled_lines, letters, names_author
 
 TITLE_PAGE = 700  # Characters of sentences that a dedication, a motto or one imprint may have.
+LONGEST_TITLE_PAGE = 300  # Blocks, with a list of contents or of characters that was not recognised.
 LONGEST_BARE_TITLE = 10  # Words, for a first line that nothing else shows to be the title.
 OPENING = 5  # Blocks after a heading, among which a story begins: a number, a title and a motto may come first.
 
@@ -37,29 +40,29 @@ class Body:
 def without_front_matter(blocks: Sequence[Block], title: str | None, author: str | None, book: Evidence) -> Body:
     """Walks up to the story's first heading or paragraph. `start` moves only past what is surely not story."""
     kept: list[Block] = []
-    start = place = sentences = 0
+    start = place = sentences = narrated = 0
     if (page := bare_title_page(blocks, title)) and not _heads_story(blocks, page.end - 1, title, book):
         start = place = page.end
         title, author = title or page.title, author or page.author
-    while place < len(blocks) - 1:
+    while place < len(blocks) - 1 and place - start < LONGEST_TITLE_PAGE:
         block, passed = blocks[place], blocks[start:place]
-        # Story may come before a preface, or before a first chapter, and then stays with its own heading.
-        story = passed if any(map(book.is_narrative, passed)) else []
-        found = _paratext(blocks, place, title, author, book, after_story=bool(story))
-        if found:
-            above = next((each.text for each in passed if is_title(each.text)), None) if found.title == "" else None
+        # Story may come before a preface or a first chapter. A line or two without a heading is a magazine's blurb.
+        has_story = narrated >= SHORTEST_NARRATIVE or bool(narrated and is_heading(passed[0]))
+        if found := _paratext(blocks, place, title, author, book, after_story=has_story):
+            above = next((each.text for each in passed if is_title(each.text)), None) if found.below_title else None
             title, author = title or found.title or above, author or found.author
-            kept += story if not found.author else []
-            start = place = found.end
+            kept += passed if has_story and not found.author else []
+            start, place, narrated = found.end, found.end, 0
             continue
         if block.label or opens_story(block.text) or (block.level and _heads_story(blocks, place, title, book)):
             first = place - bool(passed and _heads_story(blocks, place - 1, title, book))
-            start = first if not story and (start or (title and not sentences)) else start
+            start = first if not has_story and (start or (title and not sentences)) else start
             break
         if not is_title(block.text) and block.text != DIVIDER:
             sentences += len(block.text) // (10 if "\n" in block.text else 1)
             if sentences > TITLE_PAGE or not start:
                 break
+            narrated += len(block.text) * book.is_narrative(block)
         place += 1
     if not start and not title and _is_lone_title(blocks, book):
         return Body(blocks[1:], blocks[0].text, author)
@@ -69,10 +72,10 @@ def without_front_matter(blocks: Sequence[Block], title: str | None, author: str
 def _paratext(
     blocks: Sequence[Block], place: int, title: str | None, author: str | None, book: Evidence, *, after_story: bool
 ) -> TitlePage | None:
-    """What begins here and is no story. Its title is "" if the book's title is likely to stand above it."""
+    """What begins here and is no story."""
     block, text = blocks[place], blocks[place].text
     if labelled := labelled_lines(blocks, place):
-        return TitlePage(labelled.end, labelled.title or "", labelled.author)
+        return labelled
     if end := _end_of_apparatus(blocks, place, author, book):
         return TitlePage(end)
     if len(text) > TITLE_PAGE:
@@ -86,9 +89,10 @@ def _paratext(
     if found := byline(blocks, place, author, book):
         is_sure = text[0].islower() or names("by", text) or names_author(text, author)
         if is_sure or not (after_story or _heads_story(blocks, place, title, book)):
-            return TitlePage(found.end, text.split("\n")[0] if "\n" in text and not place else "", found.author)
+            return replace(found, title=text.split("\n")[0] if "\n" in text and not place else None, below_title=True)
     elif CREDIT.match(text) or (IMPRINT.search(text) and text[0] not in '"“‘»„' and not book.tells_story([block])):
-        return None if is_title(text) and _heads_story(blocks, place, title, book) else TitlePage(place + 1, "")
+        may_head = is_title(text) and _heads_story(blocks, place, title, book)
+        return None if may_head else TitlePage(place + 1, below_title=True)
     return None
 
 
@@ -126,7 +130,9 @@ def _is_above_story(blocks: Sequence[Block], place: int, book: Evidence) -> bool
             return True
         if is_heading(below) and not numbered(below.text) and not below.level > block.level > 0:
             return False
-        if paratext_kind(below.text) or CREDIT.match(below.text) or byline([block, below, below], 1, None, book):
+        # In an anthology, each tale has its byline.
+        is_byline = not block.level and byline([block, below, below], 1, None, book)
+        if is_byline or paratext_kind(below.text) or CREDIT.match(below.text):
             return False
     return False
 
@@ -145,7 +151,9 @@ def _is_lone_title(blocks: Sequence[Block], book: Evidence) -> bool:
     if len(blocks) < 2 or blocks[0].label or opens_story(text := blocks[0].text):
         return False
     if level := blocks[0].level:
-        return len(text) <= TITLE_PAGE and not any(block.level == level for block in blocks[1:])
+        empty = [a for a, b in pairwise(blocks) if a.level == b.level == level and not numbered(a.text)]
+        only_empty = empty == [blocks[0]] and not _heads_story(blocks, 0, None, book)
+        return len(text) <= TITLE_PAGE and (only_empty or not any(block.level == level for block in blocks[1:]))
     if not is_title(text) or not text[0].isalpha() or len(text.split()) > LONGEST_BARE_TITLE or re.search(r"\d", text):
         return False
     if opens_story(blocks[1].text):
@@ -186,6 +194,6 @@ def _end_of_apparatus(blocks: Sequence[Block], place: int, author: str | None, b
     signs = {word.lower() for word in BOOKISH.findall(section)}
     named = bool(author) and (author or "").split()[-1].lower() in section.lower()
     # An "Introduction" is often the story's own frame.
-    needed = 2 if is_unnumbered(text) else 1
+    needed = 2 if is_unnumbered(text) or book.tells_story(blocks[place + 1 : end]) else 1
     is_short = len(section) <= LARGEST_PREFACE * sum(len(block.text) for block in blocks)
     return end if closed and is_short and len(signs) + named >= needed else None

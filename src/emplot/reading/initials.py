@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from functools import cache
 from pathlib import PurePosixPath
+from string import ascii_lowercase
 
 from emplot.reading.draft import PAGE_MARK, Block
 from emplot.reading.words import any_term, terms
@@ -73,7 +74,7 @@ def _guessed(named: str, rest: str, vocabulary: Counter[str]) -> str:
     """The letter in the file's name, or the only one that makes a word of the book out of a fragment."""
     if not rest.islower():
         return ""
-    fitting = {word[0].upper() for word in vocabulary if len(word) == len(rest) + 1 and word.endswith(rest)}
+    fitting = {letter.upper() for letter in f"{ascii_lowercase}äöü" if letter + rest in vocabulary}
     is_fragment = vocabulary[rest] < 2
     if named and (named in fitting or is_fragment or named.lower() in terms("letter")):
         return named

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterator, Mapping
+from itertools import islice
 
 from emplot.reading.markup import Element, attribute, find, find_all, name_of, text_of
 
@@ -20,23 +21,37 @@ def remove_linked_notes(documents: Mapping[str, Element], resolve: Callable[[str
         (file, anchor): element
         for file, root in documents.items()
         for element in root.iter()
-        if (anchor := element.get("id") or (name_of(element) == "a" and element.get("name")))
+        if (anchor := _anchor(element))
     }
     marks: list[Element] = []
     notes: dict[Element, None] = {}
     for file, root in documents.items():
         for link in find_all(root, "a"):
-            if "#" not in (address := attribute(link, "href")) or not _is_mark(link):
+            # A link inside a note is the way back to the text.
+            if "#" not in (address := attribute(link, "href")) or notes.keys() & set(link.iterancestors()):
                 continue
-            target = anchors.get(resolve(file, address))
-            if notes.keys() & set(link.iterancestors()):
-                continue  # The way back to the text.
-            marks.append(_with_wrapping(link))
-            note = None if target is None else _note_at(target)
-            if note is not None and note not in link.iterancestors():
-                notes[note] = None
+            if _is_mark(link):
+                marks.append(_with_wrapping(link))
+                note = _note_at(anchors.get(resolve(file, address)))
+                if note is not None and note not in link.iterancestors() and _answers(note, link):
+                    notes[note] = None
     for element in [*marks, *notes, *_continuations(notes)]:
         element.clear(keep_tail=True)
+
+
+def _anchor(element: Element) -> str:
+    return str(element.get("id") or (element.get("name", "") if name_of(element) == "a" else ""))
+
+
+def _answers(note: Element, mark: Element) -> bool:
+    """A page number links to a paragraph too, but that neither repeats the number nor links back."""
+    shown = text_of(mark).strip("[](){}. ")
+    repeats = re.match(rf"\W{{0,2}}{re.escape(shown)}(?!\w)", text_of(note)) is not None
+    links_back = bool(_anchor(mark)) and any(
+        attribute(link, "href").endswith(f"#{_anchor(mark)}") for link in find_all(note, "a")
+    )
+    is_raised = find(_with_wrapping(mark), "sup") is not None
+    return repeats or links_back or is_raised or not shown.isalnum() or name_of(note) in ("li", "aside", "dt", "dd")
 
 
 def _is_mark(link: Element) -> bool:
@@ -69,7 +84,8 @@ def _with_wrapping(link: Element) -> Element:
 
 def _note_at(target: Element) -> Element:
     """The paragraph or item that begins with the target, or follows it if that is an empty anchor."""
-    note = target
+    if (note := target) is None:
+        return None
     while name_of(note) not in _CONTAINERS:
         parent, following = note.getparent(), note.getnext()
         stands_alone = not text_of(note) and not (note.tail or "").strip()
@@ -85,7 +101,7 @@ def _note_at(target: Element) -> Element:
 
 def _begins(parent: Element, child: Element) -> bool:
     """Whether no word comes before the child."""
-    before = (f"{text_of(each)}{each.tail or ''}" for each in child.itersiblings(preceding=True))
+    before = (f"{text_of(each)}{each.tail or ''}" for each in islice(child.itersiblings(preceding=True), 10))
     return not re.search(r"\w", parent.text or "") and not any(re.search(r"\w", text) for text in before)
 
 

@@ -65,7 +65,8 @@ class Evidence:
         if kind == "doubtful":
             shown = _signs(text) or _is_dedication(section) or _NOTE.match(text) or not _prose(section)
             return not self.tells_story(section) and bool(shown or len(text) < SHORTEST_CHAPTER)
-        if kind is None or (kind == "preface" and not BOOKISH.search(text)):
+        bookish = {word.lower() for word in BOOKISH.findall(text)}
+        if kind is None or (kind == "preface" and len(bookish) < 1 + self.tells_story(section)):
             return False
         return not (has_talk(section) and self._mentions(text) > 3 * _signs(text))
 
@@ -73,7 +74,8 @@ class Evidence:
         """Whether it speaks more of the book's characters than of editions, rights and thanks."""
         text = " ".join(_prose(section))
         is_note = sum(bool(_NOTE.match(block.text)) for block in section) * 2 > len(section)
-        return not (is_note or _is_dedication(section)) and self._mentions(text) > _signs(text)
+        is_dedication = len(text) <= LONGEST_DEDICATION and _is_dedication(section)
+        return not (is_note or is_dedication) and self._mentions(text) > _signs(text)
 
     def is_narrative(self, block: Block) -> bool:
         """Whether a paragraph near the title page is the story's, and no motto, dedication or imprint."""

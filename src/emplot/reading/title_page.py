@@ -11,6 +11,7 @@ from emplot.reading.paratext import Evidence, is_heading, opens_story
 from emplot.reading.words import any_term, rows, terms
 
 LONGEST_LINE = 200  # Characters, of a byline or a labelled line.
+MOST_LABELS = 30
 
 _BYLINE = re.compile(rf"{any_term('by')}:?\s(.{{3,120}}?)(?: \([\d–-]+\))?\.?", re.IGNORECASE)
 _NAME_PART = re.compile(r"[A-ZÄÖÜÉ][^\W\d_]*(?:[-’'][^\W\d_]+)*|(?:[A-Z]\.)+")
@@ -21,18 +22,19 @@ _LABEL = re.compile(rf"(?:^(?:[-*•] )?|\s(?:[-*•] )?(?=[A-ZÄÖÜ]))((?i:{_A
 
 @dataclass(frozen=True, slots=True)
 class TitlePage:
-    """`end` is the block after it."""
+    """`end` is the block after it. `below_title` says that the book's title is likely to stand above it."""
 
     end: int
     title: str | None = None
     author: str | None = None
+    below_title: bool = False
 
 
 def labelled_lines(blocks: Sequence[Block], start: int) -> TitlePage | None:
     """Lines such as "Title: …", "Author: …" and "Year: …". One of the first two must be among them."""
     fields: list[tuple[str, str]] = []
     end = start
-    for block in blocks[start:-1]:
+    for block in blocks[start : min(start + MOST_LABELS, len(blocks) - 1)]:
         lead, *parts = _LABEL.split(block.text)
         if block.text != DIVIDER and (lead or any(len(part) > LONGEST_LINE for part in parts)):
             break
@@ -40,7 +42,8 @@ def labelled_lines(blocks: Sequence[Block], start: int) -> TitlePage | None:
         end += 1
     titles = [value.strip('"“”„»« ') for label, value in fields if names("title-label", label)]
     authors = [value for label, value in fields if names("author-label", label)]
-    return TitlePage(end, next(iter(titles), None), joined_names(authors)) if titles or authors else None
+    page = TitlePage(end, next(iter(titles), None), joined_names(authors), below_title=True)
+    return page if titles or authors else None
 
 
 def bare_title_page(blocks: Sequence[Block], title: str | None) -> TitlePage | None:
@@ -73,9 +76,9 @@ def byline(blocks: Sequence[Block], place: int, author: str | None, book: Eviden
         text = f"{text} {blocks[place].text[:LONGEST_LINE]}"
     elif not place and "\n" not in text and not author:
         return None  # A title: "By Night".
-    while more := _further_author(blocks[place + 1 : -1]):
+    while more := _further_author(blocks[place + 1 : min(place + 3, len(blocks) - 1)]):
         text, place = " ".join([text, *more]), place + len(more)
-    lines = re.sub(rf"(?i)\s({any_term('and')}|&)\s", lambda joint: f" {joint[1].lower()} ", text).split("\n")
+    lines = re.sub(rf"(?i)\s({any_term('and')}|&)\s", r" \1 ", text).split("\n")
     name = next((match[1] for match in map(_BYLINE.fullmatch, lines) if match), "")
     return TitlePage(place + 1, author=name) if _is_name(name, book) or names_author(name, author) else None
 
@@ -94,8 +97,9 @@ def _further_author(blocks: Sequence[Block]) -> list[str]:
     joint, _, rest = texts[0].partition(" ") if texts else ("", "", "")
     if not (joint == "&" or names("and", joint)):
         return []
-    name = rest or texts[-1]
-    return texts[: 1 if rest else 2] if _are_persons(name.title().rstrip(".")) else []
+    if not _are_persons((rest or texts[-1]).title().rstrip(".")):
+        return []
+    return [f"{joint.lower()} {rest}"] if rest else [joint.lower(), texts[-1]]
 
 
 def _is_name(name: str, book: Evidence) -> bool:
