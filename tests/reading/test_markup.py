@@ -215,3 +215,7 @@ def test_a_pdf_with_divided_words_and_a_footnote(read):
     page += pdf_line("1", 138, 679, 6) + pdf_line("1 As was the custom.", 72, 100, 8)
     expected = "She paid the toll at the bridge, and the keeper counted every penny twice over before he let her go."
     assert read(pdf_with([page]), "book.pdf").content == expected
+
+
+def test_a_hard_space_after_markdowns_hash(read):
+    assert read(editions.markdown().replace(b"# ", "#\xa0".encode()), "book.md").content == plain()

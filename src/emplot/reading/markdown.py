@@ -27,12 +27,14 @@ _NOTE = re.compile(
     re.MULTILINE,
 )
 _CONTENTS_ENTRY = re.compile(r"^ {0,8}(?:[-*+]|\d{1,3}\.) +\[[^\]\n]{1,200}\]\(#[^)\n]{0,200}\) *$", re.MULTILINE)
+_HARD_SPACE = re.compile("^(#{1,6})\xa0", re.MULTILINE)  # A Mac types one if Option is still held after "#".
 _ATTRIBUTES = re.compile(r"(?<=\S) \{[#.-][^{}\n]{0,100}\}$", re.MULTILINE)
 
 
 def read_markdown(text: str, source: str) -> Draft:
     start, title, author = _metadata(text)
     body = _ATTRIBUTES.sub("", _NOTE.sub("", text[start:]))
+    body = _HARD_SPACE.sub(r"\1 ", body)
     body = _parted(_CONTENTS_ENTRY.sub("", body))
     if any(len(part) > LONGEST_MARKED_LINE for part in body.split("\n\n")):
         return replace(outline_markdown(body), title=title, author=author)
@@ -55,7 +57,7 @@ def outline_markdown(text: str) -> Draft:
     """The file as plain text with `#` headings, so that each block knows where it stands."""
     start, title, author = _metadata(text)
     blocks: list[Block] = []
-    for heading in [*re.finditer(r"(?<![^\r\n\ufeff])(#{1,6}) +([^\r\n]+)", text), None]:
+    for heading in [*re.finditer(r"(?<![^\r\n\ufeff])(#{1,6})[ \xa0]+([^\r\n]+)", text), None]:
         if heading and heading.start() < start:
             continue
         blocks += paragraphs_of(text, start, heading.start() if heading else None)
