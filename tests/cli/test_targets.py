@@ -23,7 +23,7 @@ CALLS = {
 @pytest.fixture(autouse=True)
 def corpus(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr(targets, "home", lambda: tmp_path / "home")
+    monkeypatch.setattr(targets, "private_folder", (tmp_path / "home").joinpath)
     write_corpus(Path("out"), 2)
     for name in ("one", "other"):
         Path(f"{name}.jsonl").write_text(json.dumps({"id": name, "lang": "en", "events": ["Peter lost his purse."]}))
