@@ -184,6 +184,14 @@ def test_a_number_and_its_title_are_one_chapter(read, heading):
     assert titles(read(html(body), "book.html")) == [": ".join(name) for name in names]
 
 
+def test_a_long_headnote_may_part_a_number_from_its_title(read):
+    headnote = f"<p>{' '.join([SURVEY] * 8)}</p>"
+    first = f"<h3>41</h3>{headnote}<h4>The Bridge</h4>{markup(ONE * 2)}"
+    second = f"<h3>42</h3>{headnote}<h4>The Market</h4>{sections(BOOK[:2], 'h5')}"
+    expected = ["41: The Bridge", "42: The Market", "42: The Market, Chapter I", "42: The Market, Chapter II"]
+    assert titles(read(html(first + second), "book.html")) == expected
+
+
 def test_one_titled_chapter_among_untitled_ones(read):
     body = sections(BOOK).replace("Chapter II</h2>", "Chapter II</h2><h2>The Market</h2>")
     assert titles(read(html(body), "book.html")) == ["Chapter I", "Chapter II: The Market", "Chapter III"]

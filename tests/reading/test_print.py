@@ -96,3 +96,10 @@ def test_line_numbers_in_the_margin_go(read):
 def test_umlauts_that_latex_prints_as_two_signs(read):
     page = pdf_line("Sie fuhr ¨uber die Br¨ucke, und das Caf´e war sch¨on.", 72, 700)
     assert read(pdf_with([page]), "book.pdf").content == "Sie fuhr über die Brücke, und das Café war schön."
+
+
+def test_a_footnote_that_runs_on_to_the_next_page(read):
+    pages = set_pages(foot="")
+    pages[0] += (("1 The toll was a penny a wheel, and", 20, 60, 8),)
+    pages[1] += (("twopence on market days.", 20, 60, 8),)
+    assert read(pdf_with([drawn(page) for page in pages]), "book.pdf").content == plain()

@@ -6,13 +6,12 @@ from dataclasses import dataclass
 from itertools import accumulate, pairwise
 from statistics import median
 
-from emplot.reading.draft import DIVIDER, LONGEST_TITLE, Block, ends_sentence, in_title_case, is_title
+from emplot.reading.draft import DIVIDER, LONGEST_TITLE, Block, in_title_case, is_title
 from emplot.reading.headings import Numbered, is_unnumbered, numbered
 from emplot.reading.numerals import LAST
+from emplot.reading.subtitles import LONGEST_BARE_TITLE, MOTTO, find_subtitles
 
-MOTTO = 600  # Characters. A part with no more text of its own than this opens its first chapter.
 SHORTEST_SECTION = 400  # Characters, at the median. What is numbered or titled more densely inside a text is a list.
-LONGEST_BARE_TITLE = 70  # A line. Anything longer needs a number or markup to count as a heading.
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,7 +43,7 @@ def find_headings(blocks: Sequence[Block]) -> list[Heading]:
     named = [place for place, block in enumerate(blocks) if not block.label and is_unnumbered(block.text)]
     if parts or len(named) > 1:
         parts |= dict.fromkeys(named, False)
-    subtitles = _subtitles(blocks, offsets, counted, parts)
+    subtitles = find_subtitles(blocks, offsets, counted, parts)
     headings = []
     for place in sorted(parts.keys() - subtitles.values()):
         below = subtitles.get(place)
@@ -218,46 +217,3 @@ def _is_bare_title(block: Block) -> bool:
     text = block.text
     is_line = len(text) <= LONGEST_BARE_TITLE and "\n" not in text and text[0].isalpha() and not block.label
     return is_line and is_title(text) and not (is_unnumbered(text) or numbered(text))
-
-
-def _subtitles(
-    blocks: Sequence[Block], offsets: list[int], counted: dict[int, Numbered], parts: dict[int, bool]
-) -> dict[int, int]:
-    """For each number without a title, the block that gives it one. Without markup, most numbers must have one."""
-    entries = {place: entry for place in parts if not blocks[place].label and (entry := numbered(blocks[place].text))}
-    found: dict[int, int] = {}
-    for series in {entry.series for entry in entries.values()}:
-        untitled = [place for place, entry in entries.items() if entry.series == series and not entry.title]
-        below = {
-            place: place + 1 + (blocks[place + 1].text == DIVIDER) for place in untitled if place + 2 < len(blocks)
-        }
-        below = {place: title for place, title in below.items() if title not in counted and title + 1 < len(blocks)}
-        clear = {a: b for a, b in below.items() if is_title(blocks[b].text) and not _is_verse(blocks[b].text)}
-        marked = {place: title for place in untitled if (title := _marked_title(blocks, offsets, place, entries))}
-        # Below a part, one of several headings is a chapter's.
-        clear = {a: b for a, b in clear.items() if a in marked or entries[a].kind != "part" or not blocks[b].level}
-        if len(clear) * 2 > len(untitled):
-            found |= clear | {a: b for a, b in below.items() if _is_title_with_stop(blocks[b].text)}
-        is_usual = len(marked) * 2 > len(untitled)
-        found |= {a: b for a, b in marked.items() if a not in found and (is_usual or below.get(a) == b)}
-    return found
-
-
-def _marked_title(blocks: Sequence[Block], offsets: list[int], place: int, entries: dict[int, Numbered]) -> int | None:
-    """The markup's next heading, if only a motto or a headnote parts it from the number, and it has no fellow."""
-    later = (other for other in range(place + 1, len(blocks)) if blocks[other].level or other in entries)
-    title, following = next(later, None), next(later, None)
-    if title is None or title in entries or blocks[title].label or offsets[title] - offsets[place + 1] > MOTTO:
-        return None
-    has_fellow = following is not None and following not in entries and blocks[following].level == blocks[title].level
-    is_own = blocks[title].level >= blocks[place].level and not is_unnumbered(blocks[title].text)
-    is_beside = title == place + 1 and blocks[title].level == blocks[place].level and entries[place].kind != "part"
-    return title if is_own and (is_beside or not has_fellow) else None
-
-
-def _is_verse(text: str) -> bool:
-    return "\n" in text and not text.isupper() and not in_title_case(text)
-
-
-def _is_title_with_stop(text: str) -> bool:
-    return len(text) <= LONGEST_BARE_TITLE and in_title_case(text) and ends_sentence(text) and text[-1] not in ",:"

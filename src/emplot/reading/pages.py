@@ -19,7 +19,11 @@ def blocks_of(sheets: Sequence[Sheet]) -> list[Block]:
     if not any(sheet.lines for sheet in sheets):
         return []
     size, leading = type_of(sheets)
-    return _paragraphs([_without_notes(sheet, size) for sheet in without_margins(sheets, size, leading)], size, leading)
+    cleared, runs_on = [], False
+    for sheet in without_margins(sheets, size, leading):
+        cleared.append(_without_notes(sheet, size, runs_on))
+        runs_on = len(cleared[-1].lines) < len(sheet.lines) and sheet.lines[-1].text.rstrip('"”“’«)')[-1:] not in ".!?"
+    return _paragraphs(cleared, size, leading)
 
 
 def divides_words(sheets: Sequence[Sheet]) -> bool:
@@ -27,17 +31,20 @@ def divides_words(sheets: Sequence[Sheet]) -> bool:
     return sum(line.text[-1] in "-¬\xad" for line in lines) > HYPHENATED * len(lines)
 
 
-def _without_notes(sheet: Sheet, size: float) -> Sheet:
-    """Small type at the foot of a page that begins with a mark. The mark goes from the text above as well."""
+def _without_notes(sheet: Sheet, size: float, runs_on: bool) -> Sheet:
+    """Small type at the foot of a page that begins with a mark, or `runs_on` from the note of the page before.
+
+    The mark goes from the text above as well.
+    """
     lines = sheet.lines
     small = len(lines)
     while small > 1 and lines[small - 1].size < size * SMALLER:
         small -= 1
     marks = {place: note[1] for place in range(small, len(lines)) if (note := _NOTE.match(lines[place].text))}
     if not marks:
-        return sheet
+        return Sheet(lines[:small], sheet.label) if runs_on else sheet
     mark = re.compile(rf"(?<=[^\d\s])(?<!\d[.,:])(?:{'|'.join(map(re.escape, marks.values()))})(?!\w)")
-    kept = [Line(mark.sub("", x.text), x.left, x.right, x.y, x.size) for x in lines[: min(marks)]]
+    kept = [Line(mark.sub("", x.text), x.left, x.right, x.y, x.size) for x in lines[: small if runs_on else min(marks)]]
     return Sheet(tuple(line for line in kept if line.text not in marks.values()), sheet.label)
 
 
