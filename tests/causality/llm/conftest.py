@@ -24,7 +24,7 @@ def peer(tmp_path, monkeypatch) -> Iterator[Peer]:
         monkeypatch.setenv(name, KEY)
     for name in ("NO_PROXY", "no_proxy"):
         monkeypatch.setenv(name, ",".join(filter(None, ["127.0.0.1", os.environ.get(name)])))
-    monkeypatch.setattr(store, "home", lambda: tmp_path / "home")
+    monkeypatch.setattr(store, "private_folder", (tmp_path / "home").joinpath)
     monkeypatch.setattr(server, "FIRST_PAUSE", 0.0)
     yield running
     running.close()

@@ -75,7 +75,7 @@ def address() -> Iterator[str]:
 def pointed_at_the_server(address, tmp_path, monkeypatch):
     monkeypatch.setenv("OLLAMA_HOST", address)
     monkeypatch.setenv("EMPLOT_LLM_CONTEXT", os.environ.get("EMPLOT_LLM_CONTEXT") or "2048")
-    monkeypatch.setattr(store, "home", lambda: tmp_path)
+    monkeypatch.setattr(store, "private_folder", tmp_path.joinpath)
 
 
 def test_a_weak_model_still_yields_a_sound_graph_that_says_who_made_what(fable, tmp_path, monkeypatch):
