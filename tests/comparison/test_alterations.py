@@ -28,7 +28,7 @@ def test_a_shuffle_keeps_the_scenes_and_follows_its_seed(books):
 def test_centrality_and_weight_are_those_of_the_new_order(meeting):
     book = meeting("abc", "ab", "ab", "ab")
     early, late = retold(book, [0, 1, 2, 3]), retold(book, [1, 2, 3, 0])
-    closeness = temporal_closeness(["ab", "ab", "ab", "abc"])
+    closeness = temporal_closeness([set(scene) for scene in ("ab", "ab", "ab", "abc")])
     assert {who.id: who.centrality for who in late.characters} == pytest.approx(closeness, abs=1e-6)
     assert late.scenes[0].weight == pytest.approx(closeness["a"], abs=1e-6) != early.scenes[1].weight
 
