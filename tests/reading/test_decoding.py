@@ -36,6 +36,8 @@ def test_words_from_a_windows_file_pasted_into_utf8():
     assert normalized(decode(saved, "book")) == "“Don’t,” said Zoë. She’d had enough.\n" * 20 + "“Grüße”\n"
 
 
-def test_sound_text_is_not_mended():
-    text = "„Süß“, ließ er «CAFÉ» &amp; ﬁne ſein… daß\xa0er’s weiß—"
+@pytest.mark.parametrize(
+    "text", ["„Süß“, ließ er «CAFÉ» &amp; ﬁne ſein… daß\xa0er’s weiß—", "»Übrigens nicht.", "‚Ärger‘"]
+)
+def test_sound_text_is_not_mended(text):
     assert normalized(text) == text

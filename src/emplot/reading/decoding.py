@@ -1,6 +1,7 @@
 """From bytes to characters."""
 
 import re
+import unicodedata
 from pathlib import Path
 
 import chardet
@@ -17,6 +18,8 @@ ENCODINGS = (
 )
 _PADDING = "\x1a\x00"  # DOS ended a file with the first.
 _LINE_END = re.compile(r"\r{1,2}\n|[\r\x85\u2028]")
+# No sound text has these. Without such a sign ftfy must keep off, since it would make "Ȇbrigens" of "»Übrigens".
+_MISREAD = re.compile("Ã[¤¶¼Ÿ\x9f©¨«]|â[€\x80]|√[§∂ºü]")
 _SPELLING_KEPT = ftfy.TextFixerConfig(
     unescape_html=False,
     remove_terminal_escapes=False,
@@ -36,7 +39,10 @@ def read_text_file(path: Path) -> str:
 
 def normalized(text: str) -> str:
     """Also mends UTF-8 that some program misread and saved again: "fÃ¼r" for "für"."""
-    return ftfy.fix_text(_LINE_END.sub("\n", text), _SPELLING_KEPT).replace("\ufeff", "").rstrip(_PADDING)
+    text = _LINE_END.sub("\n", text)
+    if _MISREAD.search(text):
+        text = ftfy.fix_text(text, _SPELLING_KEPT)
+    return unicodedata.normalize("NFC", text.replace("\ufeff", "").rstrip(_PADDING))
 
 
 def decode(data: bytes, source: str) -> str:
