@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 from emplot.language.parse import Parse
 from emplot.language.segmentation import ranges
+from emplot.model.story import direct_speech
 from emplot.model.text import Span, within
 from emplot.narrative.cast.coreference import Coreference, resolve
 from emplot.narrative.cast.links import likeliest
@@ -60,9 +61,7 @@ def _dialogues(book: Book) -> Iterator[Dialogue]:
         yield _labelled(book, found, book.parse, found.document.outer_turns)
         if not book.labels.passages and draw.random() < RUN_ON_SHARE:
             parse = _run_on(book.parse, draw)
-            yield _labelled(
-                book, found, parse, turns_of(parse, [x for x in found.document.speech if x.kind == "direct"])
-            )
+            yield _labelled(book, found, parse, turns_of(parse, direct_speech(found.document.speech)))
 
 
 def _run_on(parse: Parse, draw: random.Random) -> Parse:
@@ -75,7 +74,7 @@ def _run_on(parse: Parse, draw: random.Random) -> Parse:
 
 def _labelled(book: Book, found: Coreference, parse: Parse, turns: Sequence[Turn]) -> Dialogue:
     document, (labels, certainty) = found.document, likeliest(found.beliefs)
-    direct, genders = [span for span in document.speech if span.kind == "direct"], genders_of(document, labels)
+    direct, genders = direct_speech(document.speech), genders_of(document, labels)
     references = references_of(parse, direct, as_mentions(document, labels, certainty))
     evidence = evidence_of(parse, turns, references, genders, as_tellings(document, found.narrations))
     votes: dict[str, Counter[str]] = defaultdict(Counter)

@@ -124,3 +124,8 @@ def teller_at(offset: int, tellings: Iterable[Telling]) -> str | None:
     """The teller of the innermost telling that holds the offset."""
     around = [telling for telling in tellings if telling.start <= offset < telling.end]
     return max(around, key=lambda telling: telling.level).teller if around else None
+
+
+def direct_speech(speech: Iterable[Speech]) -> list[Speech]:
+    """The direct spans, in order. A turn of a conversation knows its pieces by their places in this list."""
+    return [span for span in speech if span.kind == "direct"]

@@ -11,7 +11,7 @@ from dataclasses import replace
 import numpy as np
 
 from emplot.language.phrase import Phrase
-from emplot.model.story import Gender, MentionKind, Speech
+from emplot.model.story import Gender, MentionKind, Speech, direct_speech
 from emplot.model.text import Span, Text, place_of
 from emplot.narrative.cast.assembly import assemble
 from emplot.narrative.cast.clusters import Clusters
@@ -46,7 +46,7 @@ def booknlp_cast(found: BookNLP, text: Text, document: Document, narrator: str |
     beliefs = with_narrators(document, [{} if x == NONE else {x: 1.0} for x in labels.tolist()], narrations)
     labels = likeliest(beliefs)[0]
     speech = _with_speakers(document.speech, found.quotes, {key: str(x) for key, x in clusters.items() if x != NONE})
-    speakers = speakers_of(document.outer_turns, [span for span in speech if span.kind == "direct"])
+    speakers = speakers_of(document.outer_turns, direct_speech(speech))
     tales = find_tales(document, labels, speakers, narrations)
     stretches = sorted([*narrations, *tales], key=lambda x: (x.tokens.start, x.level))
     everyone = np.append(speakers, np.full(len(document.inner_turns), NONE))
@@ -126,7 +126,7 @@ def _phrase(document: Document, entity: Entity, head: int, holders: Mapping[int,
 
 
 def _with_speakers(speech: Sequence[Speech], quotes: Sequence[Quote], clusters: Mapping[str, str]) -> list[Speech]:
-    direct = [span for span in speech if span.kind == "direct"]
+    direct = direct_speech(speech)
     speakers: dict[Span, str] = {}
     for quote in quotes:
         place = place_of(quote.start, direct)

@@ -11,7 +11,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from emplot.language.words import word_list, word_rows
-from emplot.model.story import Speech, Telling, teller_at
+from emplot.model.story import Speech, Telling, direct_speech, teller_at
 from emplot.model.text import Span, Text, place_of
 from emplot.narrative.mentions.probes import Probes
 from emplot.narrative.narration import Narration
@@ -216,7 +216,7 @@ def _signs(narration: Narration, cast: Cast, probes: Probes) -> Iterator[tuple[s
         ):
             if who:
                 yield who, Sign(token, kind, certainty or 1)
-    references = references_of(parse, [said for said in cast.dialogue if said.kind == "direct"], cast.mentions)
+    references = references_of(parse, direct_speech(cast.dialogue), cast.mentions)
     for reference in references.spoken:
         word = parse.tokens[reference.head]
         if not narration.listening[reference.head] and not word.has("Person=1") and not word.has("Person=2"):

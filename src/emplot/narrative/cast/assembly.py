@@ -6,7 +6,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from emplot.model.story import Character, Mention, Speech, Telling
+from emplot.model.story import Character, Mention, Speech, Telling, direct_speech
 from emplot.model.text import place_of, within
 from emplot.narrative.cast.clusters import Clusters
 from emplot.narrative.cast.links import Belief, renumbered
@@ -72,7 +72,7 @@ def by_mentions(characters: Iterable[Character], mentions: Iterable[Mention]) ->
 
 def _speech(document: Document, voices: Voices) -> tuple[tuple[Speech, ...], tuple[Speech, ...]]:
     """The speech, and the dialogue: in which each quoted tale has given way to the speech inside it."""
-    direct = [span for span in voices.speech if span.kind == "direct"]
+    direct = direct_speech(voices.speech)
     told, narrated, inner = set[Speech](), set[Speech](), list[Speech]()
     for tale in (stretch for stretch in voices.stretches if stretch.turns):
         pieces = [direct[place] for turn in tale.turns for place in document.outer_turns[turn].places]

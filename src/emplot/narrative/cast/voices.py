@@ -7,7 +7,7 @@ import numpy as np
 
 from emplot.language.encoder import Vectors
 from emplot.language.phrase import LETTERS, given_names
-from emplot.model.story import Gender, Mention, Speech, Telling
+from emplot.model.story import Gender, Mention, Speech, Telling, direct_speech
 from emplot.model.text import Span
 from emplot.narrative.cast.links import Belief, likeliest
 from emplot.narrative.cast.pronouns import LEAST_CERTAINTY
@@ -50,7 +50,7 @@ def without_told_speech(document: Document, narrations: Sequence[Stretch]) -> Do
             told.update(turn.places)
     if not told:
         return document
-    direct = [span for span in document.speech if span.kind == "direct"]
+    direct = direct_speech(document.speech)
     dropped = {direct[place] for place in told}
     speech = [span for span in document.speech if span not in dropped]
     narrating = tokens_in(parse, dropped, {"direct"})
@@ -99,7 +99,7 @@ def find_voices(document: Document, beliefs: Sequence[Belief], narrations: Seque
         as_mentions(document, labels, certainty),
         as_tellings(document, narrations),
     )
-    speakers = speakers_of(document.outer_turns, [span for span in speech if span.kind == "direct"])
+    speakers = speakers_of(document.outer_turns, direct_speech(speech))
     tales = find_tales(document, labels, speakers, narrations)
     inside = np.zeros(len(labels), np.bool_)
     for tale in tales:
@@ -124,7 +124,7 @@ def find_voices(document: Document, beliefs: Sequence[Belief], narrations: Seque
 
 def _told_by_tellers(document: Document, speech: Sequence[Speech], tales: Sequence[Stretch]) -> list[Speech]:
     """The words of a letter are its writer's, whoever reads them out."""
-    direct = [span for span in speech if span.kind == "direct"]
+    direct = direct_speech(speech)
     tellers = {
         direct[place]: tale.teller
         for tale in tales
@@ -146,7 +146,7 @@ def speakers_of(turns: Sequence[Turn], direct: Sequence[Speech]) -> Indices:
 
 def turns_said(document: Document, voices: Voices) -> list[Speech]:
     """The first piece of each turn, outer and inner, which has the turn's speaker and addressee."""
-    direct = [span for span in voices.speech if span.kind == "direct"]
+    direct = direct_speech(voices.speech)
     levels = ((document.outer_turns, direct), (document.inner_turns, voices.nested))
     return [spans[turn.places[0]] for turns, spans in levels for turn in turns]
 

@@ -7,7 +7,7 @@ from emplot.language.encoder import Encoding
 from emplot.language.parse import Parse
 from emplot.language.people import phrases_of
 from emplot.language.phrase import Phrase
-from emplot.model.story import Speech
+from emplot.model.story import Speech, direct_speech
 from emplot.narrative.mentions.personhood import people_among
 from emplot.narrative.mentions.probes import Probes, figure_nouns, probe
 from emplot.narrative.mentions.table import MentionTable, TurnTable, tabulate
@@ -58,7 +58,7 @@ def candidate_phrases(parse: Parse, probes: Probes, speech: Sequence[Speech]) ->
 def document_of(
     parse: Parse, encoding: Encoding, probes: Probes, speech: Sequence[Speech], phrases: Sequence[Phrase]
 ) -> Document:
-    outer = turns_of(parse, [span for span in speech if span.kind == "direct"])
+    outer = turns_of(parse, direct_speech(speech))
     nested = nested_speech(parse, [turn.pieces for turn in outer])
     inner = turns_of(parse, nested)
     return Document(

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 
 from emplot.language.parse import Parse
-from emplot.model.story import Gender, Mention, Speech, Telling
+from emplot.model.story import Gender, Mention, Speech, Telling, direct_speech
 from emplot.model.text import place_of
 from emplot.narrative.speakers.evidence import NOBODY, Evidence, Table, evidence_of, frame_subject
 from emplot.narrative.speakers.exchange import speakers_of
@@ -33,7 +33,7 @@ def attribute_speakers(
     `speech` is sorted by start, and `turns` are those of its direct spans. `genders` has everyone who may speak.
     `mentions` need not hold the "I" and "you" of dialogue, which follow from the result.
     """
-    unattributed = [span for span in speech if span.kind == "direct"]
+    unattributed = direct_speech(speech)
     references = references_of(parse, unattributed, mentions)
     direct = list(_with_speakers(parse, unattributed, turns, genders, references, tellings))
     remaining = iter(direct)
