@@ -38,8 +38,12 @@ RANKERS: dict[str, tuple[Callable[[Book], list[Examples]], Recipe]] = {
     "descriptions": (_links("descriptions"), Recipe((48, 24), networks=3, epochs=8, decay=0.5)),
     "chains": (_links("chains"), Recipe((48, 24), networks=3, epochs=10, decay=0.5)),
     "pronouns-2": (_links("pronouns-2"), Recipe((96, 32), networks=3, epochs=9, decay=0.2)),
+    "other-names": (
+        lambda book: merge_examples(book, _document(book), "other-names"),
+        Recipe((32,), 12, epochs=14, batch=64, decay=1, dropout=0.2),
+    ),
     "merging": (
-        lambda book: merge_examples(book, _document(book)),
+        lambda book: merge_examples(book, _document(book), "merging"),
         Recipe((32, 16), 8, epochs=8, batch=64, decay=1, dropout=0.2),
     ),
     "presence": (
@@ -52,7 +56,7 @@ RANKERS: dict[str, tuple[Callable[[Book], list[Examples]], Recipe]] = {
 def _labelled(step: str, split: str) -> list[Labels]:
     if step == "presence":
         return novels(split)
-    return [*everything(split), *(pdnc(split) if step in ("aliases", "merging") else ())]
+    return [*everything(split), *(pdnc(split) if step in ("aliases", "other-names") else ())]
 
 
 def train(step: str) -> None:

@@ -1,4 +1,4 @@
-"""What each rule and the ranker add to cluster merging: python -m training.cast.ablation [SPLIT]"""
+"""What each rule and each ranker add to cluster merging: python -m training.cast.ablation [SPLIT]"""
 
 import sys
 from collections import Counter
@@ -9,15 +9,12 @@ import numpy as np
 from emplot.narrative.cast.coreference import clusters_of, resolve
 from emplot.narrative.cast.links import renumbered
 from emplot.narrative.cast.merge_rules import RULES
-from emplot.narrative.cast.merging import merge_clusters
+from emplot.narrative.cast.merging import STEPS, merge_clusters
 from emplot.narrative.cast.pronouns import sure_labels
 from emplot.narrative.cast.voices import find_voices
 from emplot.narrative.mentions import find_mentions
 from emplot.narrative.mentions.table import NONE
-from emplot.narrative.ranker import trained
 from training.cast.books import NOBODY, Book, for_each, novels, stories
-
-RANKER = "the ranker"
 
 
 def scores(book: Book) -> dict[str, np.ndarray]:
@@ -28,10 +25,10 @@ def scores(book: Book) -> dict[str, np.ndarray]:
     voices, phrases = find_voices(found.document, found.beliefs, found.narrations), found.document.phrases
     labelled = [i for i, x in enumerate(phrases) if book.referents.get(x.head, NOBODY) != NOBODY and x.person == 3]
     gold, figures = [book.referents[phrases[i].head] for i in labelled], {}
-    for left_out in ("nothing", *RULES, RANKER):
+    for left_out in ("nothing", *RULES, *STEPS):
         clusters, beliefs = clusters_of(found, voices)
-        rank = trained("merging") if left_out != RANKER else lambda choices: np.zeros(len(choices.asked))
-        merge_clusters(clusters, found.hunches, [rule for name, rule in RULES.items() if name != left_out], rank)
+        rules = [rule for name, rule in RULES.items() if name != left_out]
+        merge_clusters(clusters, found.hunches, rules, [step for step in STEPS if step != left_out])
         labels, _ = sure_labels(renumbered(beliefs, clusters.renumbering()))
         figures[left_out] = b_cubed(gold, [-2 - i if labels[i] == NONE else labels[i] for i in labelled])
     return figures

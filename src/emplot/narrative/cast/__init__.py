@@ -12,7 +12,6 @@ from emplot.narrative.cast.merge_rules import RULES
 from emplot.narrative.cast.merging import merge_clusters
 from emplot.narrative.cast.voices import find_voices
 from emplot.narrative.mentions import Document
-from emplot.narrative.ranker import trained
 from emplot.narrative.story import Cast
 
 STAGE = "Finding the cast"
@@ -26,7 +25,7 @@ def find_cast(text: Text, document: Document, narrator: str | None = None) -> Ca
     voices = find_voices(found.document, found.beliefs, found.narrations)
     progress.report(STAGE, 3, 4)
     clusters, beliefs = clusters_of(found, voices)
-    merge_clusters(clusters, found.hunches, RULES.values(), trained("merging"))
+    merge_clusters(clusters, found.hunches, RULES.values())
     cast = assemble(clusters, beliefs, voices, found.narrator, narrator)
     progress.report(STAGE, 4, 4)
     return cast

@@ -6,71 +6,81 @@
 import math
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from typing import Literal, get_args
 
 import numpy as np
 
 from emplot.narrative.cast.clusters import Clusters, Merge
 from emplot.narrative.cast.links import Belief
 from emplot.narrative.cast.merge_rules import Rule
-from emplot.narrative.cast.pair_features import has_owners_surname, name_pair, names_fit, noun_pair, use_pair
+from emplot.narrative.cast.other_names import other_name_pair
+from emplot.narrative.cast.pair_features import has_owners_surname, name_pair, noun_pair, use_pair
 from emplot.narrative.cast.profile import Profile
-from emplot.narrative.ranker import Choices, Rank
+from emplot.narrative.ranker import Choices, trained
 
-# A wrong merge of two whom the narration names all the time spoils every chart, so that needs more.
-SURE_ENOUGH, SURE_OF_MUCH = 0.55, 0.8
-SURE_OF_UNNAMED = 0.45  # Whoever goes without a name for long likely has one, unless it is a mother or the like.
+Step = Literal["other-names", "merging"]  # For the clusters with a name, and for those without.
+STEPS: tuple[Step, ...] = get_args(Step)
+
+SURE_OF_NAME = 0.55
+# The more often a description is used, the more a wrong merge spoils if it is a mother or the like. Anyone else who
+# goes without a name for long likely has one.
+SURE_ENOUGH, SURE_OF_KIN, SURE_OF_UNNAMED = 0.55, 0.8, 0.45
 ROUNDS = 2  # The second sees what the first has joined.
 
-_MUCH_AT_STAKE = 20  # Names and descriptions.
+_MUCH_AT_STAKE = 20  # Descriptions.
 _MOST_OPTIONS = 5
 _SIGNS = {"answers": 0.4, "equals": 1.0, "renames": 2.0, "resumes": 0.15, "follows": 0.08, "near": 0.03}
 
 
-def merge_clusters(clusters: Clusters, hunches: Mapping[int, Belief], rules: Iterable[Rule], rank: Rank) -> None:
+def merge_clusters(
+    clusters: Clusters, hunches: Mapping[int, Belief], rules: Iterable[Rule], steps: Sequence[Step] = STEPS
+) -> None:
     """`hunches` says, for each unnamed description, who else it was thought to be."""
     for rule in rules:
         clusters.merge(rule(clusters))
-    for _ in range(ROUNDS):
-        choices = merge_choices(clusters, hunches)
-        chances = rank(choices)
+    for step in [*steps] * ROUNDS:
+        choices = merge_choices(clusters, hunches, step)
+        chances = trained(step)(choices)
         needed = [_needed(clusters.profiles[cluster]) for cluster in choices.asked.tolist()]
         likely = [row for row in np.argsort(-chances, kind="stable") if chances[row] >= needed[row]]
         clusters.merge(Merge(int(choices.asked[row]), int(choices.options[row])) for row in likely)
 
 
 def _needed(profile: Profile) -> float:
-    of_much = SURE_OF_MUCH if profile.forms or profile.sort == "kin" else SURE_OF_UNNAMED
+    if profile.forms:
+        return SURE_OF_NAME
+    of_much = SURE_OF_KIN if profile.sort == "kin" else SURE_OF_UNNAMED
     return float(np.interp(profile.nominals, (0, _MUCH_AT_STAKE), (SURE_ENOUGH, of_much)))
 
 
-def merge_choices(clusters: Clusters, hunches: Mapping[int, Belief]) -> Choices:
-    """Each cluster is asked which of a few larger ones it is."""
+def merge_choices(clusters: Clusters, hunches: Mapping[int, Belief], step: Step) -> Choices:
+    """Each cluster of the step is asked which of a few larger ones it is."""
     guesses: dict[int, dict[int, float]] = defaultdict(lambda: defaultdict(float))
     roots = Counter(clusters.find(int(clusters.labels[mention])) for mention in hunches)
     for mention, hunch in hunches.items():
         for other, chance in hunch.items():
             guesses[clusters.find(int(clusters.labels[mention]))][clusters.find(other)] += chance
-    pairs, rows = [], []
-    for asked, options in _options(clusters, guesses):
+    pairs, rows, named = [], [], step == "other-names"
+    for asked, options in _options(clusters, guesses, named=named):
         for place, other in enumerate(options):
-            guessed = {
+            row = {
                 "rank": 1 / (1 + place),
                 "hunch": guesses[asked][other] / (roots[asked] or 1),
                 "hunches": math.tanh(guesses[asked][other] / 2),
                 "the other's hunches": math.tanh(guesses[other][asked] / 2),
                 "mentions with hunches": math.log1p(roots[asked]) / 2,
             }
+            row |= noun_pair(clusters, asked, other) | use_pair(clusters, asked, other)
+            if named:
+                row |= name_pair(clusters, asked, other, options) | other_name_pair(clusters, asked, other, options)
             pairs.append((asked, other))
-            rows.append(
-                guessed
-                | name_pair(clusters, asked, other, options)
-                | noun_pair(clusters, asked, other)
-                | use_pair(clusters, asked, other)
-            )
+            rows.append(row)
     return Choices.from_rows(pairs, rows)
 
 
-def _options(clusters: Clusters, guesses: Mapping[int, Mapping[int, float]]) -> Iterator[tuple[int, Sequence[int]]]:
+def _options(
+    clusters: Clusters, guesses: Mapping[int, Mapping[int, float]], *, named: bool
+) -> Iterator[tuple[int, Sequence[int]]]:
     profiles = clusters.profiles
     signs: dict[int, dict[int, float]] = defaultdict(lambda: defaultdict(float))
     by_word: dict[str, list[int]] = defaultdict(list)
@@ -81,7 +91,7 @@ def _options(clusters: Clusters, guesses: Mapping[int, Mapping[int, float]]) -> 
             signs[cluster][other] += 2 * chance
             signs[other][cluster] += chance
     for cluster, own in profiles.items():
-        if own.size < 2 and not own.forms and not own.relatives:
+        if bool(own.forms) != named or (own.size < 2 and not own.forms and not own.relatives):
             continue
         for other, ties in clusters.ties[cluster].items():
             signs[cluster][other] += (
@@ -94,36 +104,15 @@ def _options(clusters: Clusters, guesses: Mapping[int, Mapping[int, float]]) -> 
             for other in by_word[surname.lower()]:
                 signs[cluster][other] += has_owners_surname(clusters, cluster, other)
         larger = (x for x in signs[cluster] if x in profiles and (profiles[x].size, x) > (own.size, cluster))
-        options = [
-            x
-            for x in larger
-            if signs[cluster][x] > 0.05 and clusters.may_be_one(cluster, x) and _names_allow(clusters, cluster, x)
-        ]
+        options = [x for x in larger if signs[cluster][x] > 0.05 and clusters.may_be_one(cluster, x)]
         if options:
             yield cluster, sorted(options, key=lambda x: -signs[cluster][x])[:_MOST_OPTIONS]
 
 
-def _names_allow(clusters: Clusters, one: int, other: int) -> bool:
-    """Two names that have nothing in common are one person's only for a reason.
-
-    One is a name that people call the other by, or the text equates them, or a woman marries, or one is a first name
-    and the other a surname.
-    """
-    own, theirs, ties = clusters.profiles[one], clusters.profiles[other], clusters.between(one, other)
-    if not (own.forms and theirs.forms) or names_fit(clusters, one, other) or ties["renames"]:
-        return True
-    if ties["equals"] and not (own.givens and theirs.givens):
-        return True
-    only_spoken = own.counts["narrated name"] * 4 <= own.counts["name"] <= 3 * own.counts["vocative"]
-    marries = "married" in own.standings | theirs.standings and min(own.femaleness, theirs.femaleness) > 0
-    halves = any(x.givens and not x.surnames and not y.givens for x, y in ((own, theirs), (theirs, own)))
-    return only_spoken or marries or bool(halves)
-
-
 def _words(clusters: Clusters, cluster: int) -> list[str]:
-    """What a cluster shares with another that may be the same: a word of a name, a title or a noun."""
+    """What a cluster shares with another that may be the same: a word of a name or its start, a title or a noun."""
     profile = clusters.profiles[cluster]
-    names = [word.lower() for form in profile.forms for word in form.words]
+    names = [part for form in profile.forms for word in form.words for part in (word.lower(), f"{word[:3]}-")]
     nouns = [profile.noun] if profile.noun and profile.sort not in ("anyone", "young") else []
     ranks = [title.lower() for form in profile.forms if "rank" in form.standings for title in sorted(form.titles)]
     relatives = [f"{noun} {owner}" for noun, owner in clusters.relatives(cluster)]

@@ -25,14 +25,20 @@ TIES = {
     "equals": "apposition or 'to be' makes them one",
     "renames": "the text gives one the other's name: 'known as', 'alias', 'my name is'",
 }
+# These show who is meant by a name that people call.
+CALLS = {
+    "answers by tag": "a speech tag gives one the reply to a turn in which the other is called",
+    "is in the talk": "one is the nearest other speaker to a turn in which the other is called",
+}
 Ties = dict[int, dict[int, Counter[str]]]
 
 _NEAR = 100  # Tokens.
+_TALK_REACH = 5  # Turns.
 _SENTENCE_REACH = 4  # Nominal mentions that each is compared with, which keeps a list of guests from counting much.
 
 
 def ties_of(document: Document, labels: Indices, speakers: Indices) -> Ties:
-    """For each two clusters, the count of each of the `TIES`, the same in both directions.
+    """For each two clusters, the count of each of the `TIES` and `CALLS`, the same in both directions.
 
     `labels` has the cluster of each mention, and `speakers` that of each turn's speaker; either may be NONE.
     """
@@ -107,6 +113,14 @@ def _in_talk(document: Document, labels: Indices, speakers: Indices) -> Iterator
     for neighbours in (turns.before, turns.after):
         other = lookup(speakers, neighbours[own])
         yield "answers", labels[called], np.where(other != speakers[own], other, NONE)
+    yield "answers by tag", labels[called], lookup(tagged, turns.after[own])
+    for neighbours in (turns.before, turns.after):
+        there, nearest = own, np.full(len(own), NONE)
+        for _ in range(_TALK_REACH):
+            there = lookup(neighbours, there)
+            other = lookup(speakers, there)
+            nearest = np.where((nearest == NONE) & (other != speakers[own]) & (other != labels[called]), other, nearest)
+        yield "is in the talk", labels[called], nearest
     discussed = np.flatnonzero(table.is_nominal & ~table.is_vocative & (table.turn != NONE) & (table.same_as == NONE))
     yield "discusses", labels[discussed], speakers[table.turn[discussed]]
     own_names = np.flatnonzero(
