@@ -1,7 +1,5 @@
 """The choices that come up about who is in a scene."""
 
-from collections import Counter, defaultdict
-
 import numpy as np
 
 from emplot.language.grammar import clauses_of
@@ -9,10 +7,10 @@ from emplot.model.text import Span, place_of
 from emplot.narrative.cast import find_cast
 from emplot.narrative.mentions import Document
 from emplot.narrative.narration import narration_of
-from emplot.narrative.presence import presence_choices
+from emplot.narrative.presence.features import presence_choices
 from emplot.narrative.scenes import find_scene_starts
-from emplot.narrative.story import Cast
 from training.cast.books import NOBODY, Book
+from training.cast.identities import identities
 from training.ranker import Examples
 
 
@@ -26,22 +24,12 @@ def presence_examples(book: Book, document: Document) -> list[Examples]:
     choices = presence_choices(
         scenes, book.text, narration_of(book.parse, clauses, cast, book.speech), cast, document.probes
     )
-    who = identities(book, document, cast)
+    meant = {mention.start: mention.character for mention in cast.mentions}
+    who = identities(book, document.phrases, [meant.get(book.parse.tokens[x.first].start) for x in document.phrases])
     people = np.array([who.get(character.id, "") for character in cast.characters], object)[choices.options]
     examples = []
     for offset, present in book.labels.present:
-        own = (choices.asked // len(cast.characters) == place_of(offset, scenes)) & (people != "")
+        own = (choices.asked // len(cast.characters) == place_of(offset, scenes)) & ~np.isin(people, ("", NOBODY))
         if present and own.any():
             examples.append(Examples.of(choices, np.isin(people, present), own))
     return examples
-
-
-def identities(book: Book, document: Document, cast: Cast) -> dict[str, str]:
-    """Whom each character stands for: most of its labelled mentions, with the names counting most."""
-    characters = {mention.start: mention.character for mention in cast.mentions}
-    votes: dict[str, Counter[str]] = defaultdict(Counter)
-    for phrase, referent in zip(document.phrases, book.gold(document.phrases), strict=True):
-        character = characters.get(book.parse.tokens[phrase.first].start)
-        if character and referent not in ("", NOBODY):
-            votes[character][referent] += 5 if phrase.kind == "name" else 1
-    return {character: own.most_common(1)[0][0] for character, own in votes.items()}

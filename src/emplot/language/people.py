@@ -34,7 +34,7 @@ def phrases_of(
             if phrase.head < found[-1].stop:
                 continue
             phrase.first = found[-1].stop
-        place(parse, phrase, spoken=spoken[phrase.head])
+        place(parse, phrase, spoken)
         if (
             phrase.role == "subject"
             or not phrase.words
@@ -108,13 +108,15 @@ def follows_saying(parse: Parse, first: int) -> bool:
     return saying and parse.tokens[before.i - 1].text in ('"', "'", ",", "!", "?", "--")
 
 
-def place(parse: Parse, phrase: Phrase, *, spoken: bool) -> None:
-    """Note the phrase's part in its sentence."""
+def place(parse: Parse, phrase: Phrase, spoken: Sequence[bool]) -> None:
+    """Note the phrase's part in its sentence. `spoken` says which tokens are direct speech."""
     relations, top = PEOPLE[parse.language].RELATIONS, parse.tokens[phrase.head]
     while phrase.first <= top.head < phrase.stop and top.head != top.i:
         top = parse.tokens[top.head]
     inverted = phrase.labels or follows_saying(parse, phrase.first - (phrase.owner == phrase.first - 1))
-    if phrase.role != "possessor":
+    # In `"A friend," said Ida` the parser may take the friend for the one who says it.
+    quoted = spoken[phrase.head] and not spoken[top.head] and tells(parse, top)
+    if phrase.role != "possessor" and not quoted:
         if top.dep in relations.subjects or inverted:
             phrase.role, phrase.speaks = "subject", inverted or tells(parse, top)
         elif top.dep in relations.objects:
@@ -125,8 +127,8 @@ def place(parse: Parse, phrase: Phrase, *, spoken: bool) -> None:
             phrase.outer_subject = outer[1].i
     if phrase.kind != "pronoun":
         _classify(phrase, parse.language)
-    phrase.spoken = spoken
-    phrase.addressed = spoken and phrase.kind != "pronoun" and _is_set_off(parse, phrase)
+    phrase.spoken = spoken[phrase.head]
+    phrase.addressed = phrase.spoken and phrase.kind != "pronoun" and _is_set_off(parse, phrase)
 
 
 def _classify(phrase: Phrase, language: Language) -> None:

@@ -10,7 +10,7 @@ from emplot.narrative.actions import Triple
 from emplot.narrative.affect.norms import DIGITS, Affect, mean_affect
 from emplot.narrative.kinds import BUILT_IN, Kind
 from emplot.narrative.narration import Narration
-from emplot.narrative.presence import is_said_now
+from emplot.narrative.presence.signs import is_said_now
 
 Pair = tuple[str, str]
 

@@ -76,7 +76,9 @@ def _authorship(document: Document, heading: range, mention: int, named: list[in
     if "to" in after and mention + 1 in named and (name.first == heading.start or "document" in cues):
         return AUTHOR_IN_HEADING
     if cues & {"document", "tale"}:
-        owns = (name.role == "possessor" or "of" in before) and "document" in cues
+        # In a heading in capitals the parser misses the genitive.
+        genitive = name.role == "possessor" or (name.stop in heading and parse.tokens[name.stop].lower == "'s")
+        owns = (genitive or "of" in before) and "document" in cues
         return AUTHOR_IN_HEADING if owns or "narrating" in after else NAMED_IN_HEADING
     return SIGNED if len(named) == 1 and _signs(parse, name, heading) else 0.0
 

@@ -44,6 +44,7 @@ class Evidence:
     `personal` speaks for any first-person narrator, and so does `acting`, but by the surest sign only. `inset` speaks
     for any teller of a letter or tale in a third-person book, and `own` for one cluster as that "I".
     `excused` takes back the signs against whoever a heading names as the author, who may well use their own name.
+    `authors` has the last author whom a heading has named, or NONE, and `in_section` that no heading has come since.
     `costs` are those of a change of teller, and `introduced` says who is likelier to take over there. `own_pronouns`
     counts the "I", "me" and "my" outside marked speech.
     """
@@ -53,6 +54,8 @@ class Evidence:
     inset: Vectors
     own: Signs
     excused: Signs
+    authors: Indices
+    in_section: Mask
     costs: Vectors
     introduced: Signs
     own_pronouns: Indices
@@ -93,7 +96,11 @@ def evidence_of(text: Text, document: Document, labels: Indices) -> Evidence:
     first_person = in_narration & (table.person == 1)
     pronouns = np.bincount(table.sentence[first_person], minlength=len(headings))
     personal, acting, inset = (scores * ~headings for scores in _personal(document, marked, first_person))
-    return Evidence(personal, acting, inset, own, excused, costs[:-1], introduced, pronouns, headings)
+    in_section = authors != NONE
+    latest = authors[np.maximum.accumulate(np.arange(len(authors)) * in_section)]
+    return Evidence(
+        personal, acting, inset, own, excused, latest, in_section, costs[:-1], introduced, pronouns, headings
+    )
 
 
 def _add(signs: Signs, sentence: int, cluster: int, score: float) -> None:
@@ -215,6 +222,9 @@ def _of_names(document: Document, labels: Indices, in_narration: Mask) -> list[t
     places = np.sort((labels * _APART + table.first)[narrated])
     around_name = (places.searchsorted(labels * _APART + table.first + x) for x in (-_UNNAMED_FOR, _UNNAMED_FOR))
     unnamed = np.equal(*around_name)
+    # A call may be meant for the narrator only where the narrator is about.
+    says_i = table.first[in_narration & (table.person == 1) & (table.depth == 0)]
+    unnamed &= np.not_equal(*(says_i.searchsorted(table.first + x) for x in (-_UNNAMED_FOR, _UNNAMED_FOR)))
     scores = []
     for i in np.flatnonzero(table.is_name).tolist():
         turn = table.turn[i]

@@ -116,7 +116,10 @@ def _best_tellers(evidence: Evidence, personal: Vectors, states: list[int], usua
     others = np.array([state not in (usual, NONE) for state in states])
     emitted, entering = np.zeros((2, len(personal), len(states)), np.float32)
     emitted[:, 1:] += personal[:, None]
-    emitted[:, others] += OTHER_TELLER * (usual != NONE)
+    # Whoever a heading has announced need not keep proving it, and may go a page without an "I" as any narrator does.
+    announced = (evidence.authors[:, None] == states) & (evidence.authors != NONE)[:, None]
+    emitted += OTHER_TELLER * (usual != NONE) * (others & ~announced)
+    emitted += announced * (evidence.in_section * (evidence.personal - personal).clip(min=0))[:, None]
     entering[1:] -= evidence.costs[1:, None]
     entering[:, ~others] *= np.where(evidence.costs < AFTER_ANNOUNCING, RETURN_SHARE, 1)[:, None]
     entering[:, others] -= surcharge * np.where(evidence.costs > ANNOUNCED, 1, RETURN_SHARE)[:, None]

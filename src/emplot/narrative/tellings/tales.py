@@ -7,7 +7,7 @@ import numpy as np
 
 from emplot.language.people import PEOPLE
 from emplot.narrative.mentions import Document
-from emplot.narrative.mentions.table import NONE, lookup
+from emplot.narrative.mentions.table import NONE
 from emplot.narrative.ranker import Indices
 from emplot.narrative.speakers.turns import Turn
 from emplot.narrative.tellings import cues
@@ -18,6 +18,7 @@ LONGEST_TURN = 240  # And it has one of this length, or it is only a witness who
 INTERRUPTION = 120  # Tokens of others' words, after which the listeners have taken over.
 PAST_SHARE = 0.5  # Of its verbs. A long speech with fewer in the past argues or plans, and tells nothing.
 
+_LONGEST_PAUSE = 800  # Tokens.
 _TALE_LEAD_IN = 4  # Sentences, with room for a chapter's heading.
 _LEAD_IN = 8  # Sentences before a letter in which it may have been mentioned,
 _WRITER_LEAD_IN = 24  # and in which its writer is looked for.
@@ -27,14 +28,17 @@ def find_tales(document: Document, labels: Indices, speakers: Indices, narration
     """The tales in order. `labels` has the cluster of each mention, and `speakers` that of each outer turn."""
     turns, fresh = document.outer_turns, max([len(labels), *(x.teller for x in narrations)]) + 1
     tales: list[Stretch] = []
+    letter = None  # The last tale, if it was written.
     for run in _runs(document, speakers):
         tokens = range(turns[run[0]].tokens.start, turns[run[-1]].tokens.stop)
         told = [i for number in run for piece in turns[number].pieces for i in piece]
         lengths = [len(turns[number].tokens) for number in run]
         if sum(length for length in lengths if length >= LONG_TURN) < SHORTEST_TELLING or max(lengths) < LONGEST_TURN:
             continue
-        if _is_written(document, turns[run[0]], tokens):
+        if written := _is_written(document, turns[run[0]], tokens):
             writer = _writer(document, labels, turns[run[0]], tokens)
+            if letter and _reads_on(document, letter.tokens, tokens):
+                writer = letter.teller if writer == NONE else writer
             says_i = any(document.phrases[i].person == 1 for i in cues.mentions_in(document, tokens))
             teller = writer if writer != NONE or not says_i else fresh + len(tales)
         elif _past_share(document, told) >= PAST_SHARE:
@@ -44,6 +48,7 @@ def find_tales(document: Document, labels: Indices, speakers: Indices, narration
             continue
         level = max(x.level for x in narrations if tokens.start in x.tokens) + 1
         tales.append(Stretch(tokens, level, teller, tuple(run)))
+        letter = tales[-1] if written else None
     return tales
 
 
@@ -102,9 +107,10 @@ def _teller(document: Document, labels: Indices, run: Sequence[int], speakers: I
     before = cues.introduction(document, document.outer_turns[run[0]].tokens.start)
     for mention in cues.narrators_in(document, before):
         votes[int(labels[mention])] += SHORTEST_TELLING**0.5 * (table.depth[mention] == 0)
-    tagged = lookup(labels, document.turns.tag[list(run)])
+    tags = document.turns.tag[list(run)]
+    tagged = [labels[tag] for tag in tags[tags != NONE] if table.is_nominal[tag]]
     likely = [cluster for cluster in sorted(votes, key=votes.__getitem__, reverse=True) if cluster != NONE]
-    if not any(tag != NONE and table.is_nominal[tag] for tag in document.turns.tag[list(run)]):
+    if not tagged:
         lead_in = cues.introduction(document, document.outer_turns[run[0]].tokens.start, _TALE_LEAD_IN)
         likely = [int(labels[x]) for x in cues.tale_owners_in(document, lead_in) if labels[x] != NONE] + likely
     return next((cluster for cluster in likely if named[cluster] < 3 or cluster in tagged), NONE)
@@ -132,6 +138,12 @@ def _is_written(document: Document, turn: Turn, tokens: range) -> bool:
     greeted = _greeted(document, tokens) is not None
     mentioned = "document" in cues.cues_in(parse, cues.introduction(document, tokens.start, _LEAD_IN))
     return turn.frame is None and (_signature(document, tokens) is not None or (mentioned and (greeted or dated)))
+
+
+def _reads_on(document: Document, last: range, tokens: range) -> bool:
+    """Whether written words go on from the last after a pause: those were not signed, and these greet nobody."""
+    paused = tokens.start - last.stop < _LONGEST_PAUSE
+    return paused and _signature(document, last) is None and _greeted(document, tokens) is None
 
 
 def _greeted(document: Document, tokens: range) -> int | None:
