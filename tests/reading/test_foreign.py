@@ -2,6 +2,7 @@
 
 import pytest
 
+import emplot
 from emplot.model.text import Text
 from emplot.reading.foreign import foreign_passages, language_warnings, parsable_content
 from tests.reading.editions import BOOK, plain
@@ -57,3 +58,11 @@ def test_the_foreign_part_can_be_analysed_instead(read):
 def test_a_book_in_one_language_is_parsed_whole_even_as_the_other():
     for text in (Text(plain(), "en"), Text(plain(), "de"), Text("", "en")):
         assert (parsable_content(text), language_warnings(text)) == (text.content, ())
+
+
+def test_a_foreign_chapter_gives_a_warning_and_no_characters_or_actions():
+    content = plain([BOOK[0], ("Chapter II", GERMAN), BOOK[2]])
+    plot = emplot.analyze(Text(content, "en"), emplot.Settings(causal=False))
+    foreign = range(content.index(GERMAN[0]), content.index("Chapter III"))
+    assert plot.text == content and "in German" in plot.warnings[0]
+    assert plot.actions and not [span for span in (*plot.mentions, *plot.actions) if span.start in foreign]

@@ -27,6 +27,7 @@ from emplot.network.standing import with_standing
 from emplot.output.notebook import display_plots_in_notebooks
 from emplot.reading.book import book_name, read_book
 from emplot.reading.booknlp import is_run, read_booknlp
+from emplot.reading.foreign import language_warnings
 from emplot.reading.selection import select_chapters
 
 LONGEST_PATH = 1024
@@ -112,7 +113,7 @@ def plot_of(book: Path | Text, settings: Settings, *, may_ask: bool = True) -> P
         episodes=graph.episodes,
         pruned=graph.pruned,
         words=story.words,
-        warnings=graph.warnings,
+        warnings=language_warnings(text) + graph.warnings,
     )
 
 

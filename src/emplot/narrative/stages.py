@@ -28,6 +28,7 @@ from emplot.narrative.speech import find_speech
 from emplot.narrative.story import Story
 from emplot.narrative.vocabulary import scene_words
 from emplot.reading.booknlp import BookNLP
+from emplot.reading.foreign import parsable_content
 
 _log = logging.getLogger(__name__)
 
@@ -49,7 +50,7 @@ def read_story(
     action_kinds = kinds_for(text.language, kinds)
     starts = read_scene_starts(scene_file, text.content) if scene_file else None
 
-    parse, encoding = annotate(text.content, text.language)
+    parse, encoding = annotate(parsable_content(text), text.language)
     speech = remembered_speech(text, lambda: find_speech(parse, encoding))
     narrator = " ".join((narrator or "").split()) or None
     document = cache(lambda: find_mentions(parse, encoding, speech))

@@ -125,3 +125,21 @@ def test_the_grandmother_is_not_the_mother(read):
         "de",
     )
     assert reading.who("Die [Mutter] buk") != reading.who("Die [Großmutter] lag")
+
+
+def test_a_quoted_noun_is_not_the_one_who_says_it(read):
+    reading = read(
+        'Ida knocked at the door of the mill.\n\n"Who is there?" asked Tom.\n\n"A friend," said Ida.\n\n'
+        "Tom opened the door, and Ida came in out of the rain."
+    )
+    assert sorted(reading.names) == ["Ida", "Tom"]
+
+
+def test_whoever_always_answers_to_a_first_name_bears_it(read):
+    talk = (
+        '"Will you take some {0}, Horace?" asked Mrs. Bell.\n\n"Thank you, I have had enough {0}," said Mr. Quill.\n\n'
+        '"You eat nothing, Horace," said Mrs. Bell.\n\nMr. Quill shook his head and looked at the {0}.\n\n'
+    )
+    reading = read("".join(map(talk.format, ("soup", "fish", "mutton", "pudding", "cheese"))))
+    assert reading.who("soup, [Horace]") == reading.who('soup," said Mr. [Quill]')
+    assert len(reading.names) == 2

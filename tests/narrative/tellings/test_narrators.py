@@ -100,3 +100,14 @@ def test_the_given_name_does_not_swallow_a_namesake_who_talks_with_the_teller(bo
     assert "Laura" in named.name(teller)
     assert namesake != teller
     assert [x.speaker for x in named.plot.speech if x.kind == "direct"] == [namesake, teller]
+
+
+def test_a_name_that_is_called_far_from_the_narrator_is_not_the_narrators(book) -> None:
+    frame = (
+        "I was caught by the storm, and I took a room at the inn. I dried my coat by the stove. " * 12
+    )
+    talk = '"Come in, Jasper, and shut the door."\n\n"At once."\n\n'
+    told = '"' + "The sea rose over the dyke, and the cattle were driven inland. " * 110 + '"\n\n'
+    plot = book(f"{frame}\n\n{(told + talk) * 3}").plot
+    narrators = [character.name for character in plot.characters if character.narrator]
+    assert len(narrators) == 1 and "Jasper" not in narrators
