@@ -16,12 +16,18 @@ Candidates = Mapping[int, Sequence[int]]
 
 @dataclass(frozen=True, slots=True)
 class Telling(Span):
-    """An event as an engine words it, and the clause or sentence that tells it. `agent` is a character's id."""
+    """An event as an engine words it, and the clause or sentence that tells it. `agent` is a character's id.
+
+    The classifiers read the `statement`, or else the `text`. Without an `importance`, the links decide it.
+    """
 
     text: str
     agent: str | None = None
     decision: bool = False
     origin: Origin = "local"
+    quoted: bool = False
+    statement: str | None = None
+    importance: float | None = None
 
 
 @dataclass(frozen=True, slots=True)

@@ -5,6 +5,7 @@ from typing import Literal
 
 Stac = Literal["situation", "task", "action", "consequence"]
 Origin = Literal["local", "llm", "user"]
+LinkKind = Literal["causal", "possible", "sequence"]
 Step = Literal["propose", "why", "connect", "user"]
 Pruner = Literal["bonds", "counterfactual", "cycle", "user"]
 
@@ -24,9 +25,10 @@ class ExpertIndex:
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Event:
-    """One event or state, as a short sentence. The span is the clause that tells it; a user's own event may have none.
+    """One event or state. The span is the sentence that tells it, or a part of it; a user's own event may have none.
 
-    `decision` marks a choice between alternatives, at which the plot branches.
+    A `quoted` event is the book's own words in quotation marks, after any speaker or teller. Any other is retold.
+    `turning` marks a turning point, and `decision` a choice between alternatives, at which the plot branches.
     """
 
     id: str
@@ -39,19 +41,22 @@ class Event:
     index: ExpertIndex
     importance: float = 0.0
     decision: bool = False
+    turning: bool = False
+    quoted: bool = False
     origin: Origin = "local"
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Link:
-    """A cause and its effect. A `sequence` link only holds the graph together, and claims no cause.
+    """A cause and its effect. Only a `causal` link is claimed. A `possible` one is a weaker candidate, and a
+    `sequence` link only holds the graph together.
 
     `step` names the pass that proposed it.
     """
 
     cause: str
     effect: str
-    kind: Literal["causal", "sequence"] = "causal"
+    kind: LinkKind = "causal"
     score: float | None = None
     reason: str = ""
     step: Step = "propose"
