@@ -108,7 +108,7 @@ def analyze(
 
     from emplot.analysis.settings import Settings, for_one_book, llm_of
     from emplot.analysis.stages import settle_batch
-    from emplot.cli.summary import tell_of_many, tell_of_one
+    from emplot.cli.outcomes import tell_of_many, tell_of_one
     from emplot.corpus.book import opened
     from emplot.corpus.planning import Call
     from emplot.corpus.run import Run
