@@ -31,6 +31,47 @@ def test_a_few_letters_outside_ascii(text, encoding):
     assert decode(text.encode(encoding), "book") == text
 
 
+@pytest.fixture
+def with_names(english_example):
+    """A long English text in ASCII, with one sentence in its middle."""
+    story = english_example.read_text(encoding="utf-8").encode("ascii", "ignore").decode()
+    return lambda sentence: f"{story}\n{sentence}\n{story}"
+
+
+@pytest.mark.parametrize(
+    ("sentence", "encoding"),
+    [
+        ("Małgorzata met Paweł in Gdańsk, and Małgorzata stayed.", "cp1250"),
+        *(("Hélène met Jürgen in the café.", encoding) for encoding in WESTERN),
+        ("The bell rang \x07 and rang again for Miss Brontë.", "cp1252"),
+    ],
+)
+def test_a_few_names_in_a_long_english_text(with_names, sentence, encoding):
+    assert decode(with_names(sentence).encode(encoding), "book") == with_names(sentence)
+
+
+def test_a_doubtful_guess_is_told_once_with_its_words(read, german_example, caplog):
+    story = german_example.read_text(encoding="utf-8") + "\nDann kam Małgorzata.\n"
+    name = read(story.encode("cp1250", "ignore"), "tale.txt").content.split()[-1].rstrip(".")
+    (warning,) = caplog.messages
+    assert "tale.txt: is not saved as Unicode" in warning
+    assert f'"{name}"' in warning
+
+
+@pytest.mark.parametrize(
+    "saved",
+    [
+        "Małgorzata".encode(),
+        "Małgorzata".encode("utf-16"),
+        "„Grüße“, sagte er – und ging ins Café.".encode("cp1252"),
+        f"<html>{' a tale' * 99} <meta charset='windows-1250'><p>Małgorzata".encode("cp1250"),
+    ],
+)
+def test_no_warning_where_nothing_is_in_doubt(saved, caplog):
+    assert decode(saved, "book").endswith(("Małgorzata", "Café."))
+    assert not caplog.messages
+
+
 def test_words_from_a_windows_file_pasted_into_utf8():
     saved = "“Don’t,” said Zoë. She’d had enough.\n".encode() * 20 + "“Grüße”\n".encode("cp1252")
     assert normalized(decode(saved, "book")) == "“Don’t,” said Zoë. She’d had enough.\n" * 20 + "“Grüße”\n"

@@ -117,7 +117,7 @@ def _format(data: bytes, suffix: str, source: str, verbatim: bool) -> str:
             raise InputError(f"{source}: this is {kind}, which emplot does not read. Save it as DOCX, EPUB or text.")
     if named in ("zip", "pdf") or (verbatim and named == "plain"):
         return named
-    opening = normalized(decode(data[:20_000], source))
+    opening = normalized(decode(data[:20_000], source, warn=False))
     if named != "markdown" and _HTML.match(opening):
         return "html"
     if _XML.match(opening) and named != "html":
