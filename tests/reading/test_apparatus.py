@@ -79,6 +79,37 @@ def test_raised_numbers_and_their_notes_need_no_heading(read):
         assert read(content, name).content == "She paid.\n\nIt rained.", name
 
 
+MORE = "The toll was given up in 1840, when the bridge passed to the parish."
+
+
+@pytest.mark.parametrize(
+    "notes",
+    [
+        [f"[1] {NOTE}", MORE],
+        [f"[1] {NOTE}", "It has maps too.", "[2] A tax."],
+        ["FOOTNOTES:", f"[1] {NOTE}", "It has maps too."],
+    ],
+)
+def test_the_later_paragraphs_of_a_note_at_a_chapters_end(read, notes):
+    heading, (first, *others) = BOOK[0]
+    assert read(plain([(heading, [f"{first}[1][2]", *others, *notes]), *BOOK[1:]])).content == plain()
+
+
+@pytest.mark.parametrize("mark", ["[1]", "[*]"])
+def test_the_later_paragraphs_of_an_indented_note(read, mark):
+    first = BOOK[0][1][0]
+    assert read(plain().replace(first, f"{first}{mark}\n\n    {mark} {NOTE}\n\n    It has maps too.")).content == plain()
+
+
+@pytest.mark.parametrize("indent", ["", "    "])
+@pytest.mark.parametrize("last", ["She never came back.", "In 1840 Nora gave up the cart."])
+def test_story_after_a_note_stays(read, last, indent):
+    heading, (first, *others) = BOOK[0]
+    book = [(heading, [f"{first}[1]", *others, f"[1] {NOTE}", last]), *BOOK[1:]]
+    saved = plain(book).replace("\n\n", f"\n\n{indent}")
+    assert read(saved).content == plain([(heading, [first, *others, last]), *BOOK[1:]])
+
+
 def test_notes_and_lists_that_belong_to_the_story_stay(read):
     story = plain([("", [*BOOK[0][1], "Notes", "1. Buy salt for the inn.", "2. Ask who paid.", *BOOK[2][1]])])
     assert read(story).content == story

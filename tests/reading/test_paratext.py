@@ -60,6 +60,13 @@ def test_chapters_that_are_called_like_a_byline_or_apparatus_are_story(read, nam
     assert (text.content, text.author, titles(text)) == (plain(book), AUTHOR, [heading for heading, _ in book])
 
 
+@pytest.mark.parametrize("second", ["The Market", "Chapter II"])
+@pytest.mark.parametrize(("first", "author"), [("By Lantern Glow", None), (f"By {AUTHOR}", AUTHOR)])
+def test_a_byline_or_the_first_of_two_chapters(read, first, second, author):
+    text = read(f"{TITLE}\n\n" + plain([(first, ONE + THREE), (second, TWO)]))
+    assert (text.title, text.author, text.content.startswith(first)) == (TITLE, author, not author)
+
+
 @pytest.mark.parametrize("second", ["By Lantern Light", "By Osric Vane", TITLE, "Translated By Love"])
 def test_nothing_that_follows_a_short_first_chapter_deletes_it(read, second):
     book = [("The Bridge", ["Nora Pell was late."]), (second, ONE), ("Winter", THREE)]

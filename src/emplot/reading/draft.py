@@ -34,6 +34,7 @@ class Block:
     apart: bool = False  # More space above it than between paragraphs.
     start: int = 0  # In a plain text file.
     end: int = 0
+    indent: int = 0  # Of its first line there.
     pages: tuple[Page, ...] = ()
     initial: str = ""  # What a picture before the first word may show, with any space after it: see `initials`.
 

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import replace
-from itertools import pairwise
+from itertools import pairwise, takewhile
 
 from emplot.reading.draft import (
     DIVIDER,
@@ -16,6 +16,7 @@ from emplot.reading.draft import (
     is_title,
 )
 from emplot.reading.headings import is_unnumbered, names, numbered
+from emplot.reading.paratext import Evidence
 from emplot.reading.typography import is_divider
 
 STAR_REACH = 12  # Blocks between an asterisk and its note.
@@ -40,7 +41,41 @@ _PLAIN = str.maketrans(SUPERSCRIPTS, "0123456789")
 
 def without_footnotes(blocks: Sequence[Block], lettered: set[str]) -> list[Block]:
     """`lettered` has the marks in letters whose notes have gone already."""
-    return _without_raised(_without_answered(_without_lists(blocks), lettered))
+    return _without_raised(_without_answered(_without_lists(_without_sequels(blocks)), lettered))
+
+
+def _without_sequels(blocks: Sequence[Block]) -> list[Block]:
+    """Takes out the later paragraphs of each note that begins with a mark in brackets."""
+    book, marks = Evidence(blocks), set[str]()
+    kept: list[Block] = []
+    place, headed = 0, False
+    while place < len(blocks):
+        text = blocks[place].text
+        kept.append(blocks[place])
+        if _answers(text, marks):
+            place += _count_sequels(blocks, place, marks, book, headed=headed)
+        else:
+            marks.update(match[1] for match in _MARK.finditer(text, 1))
+            headed = names("notes", text)
+        place += 1
+    return kept
+
+
+def _count_sequels(blocks: Sequence[Block], note: int, marks: set[str], book: Evidence, *, headed: bool) -> int:
+    """They are known by being indented as the note is, or by standing before the next note or the chapter's end."""
+    ahead = blocks[note + 1 : note + 2 + LONGEST_NOTE]
+    own = list(takewhile(lambda block: not (_is_heading(block) or _answers(block.text, marks)), ahead))
+    if blocks[note].indent > book.margin:
+        own = list(takewhile(lambda block: block.indent >= blocks[note].indent, own))
+        return len(own) if len(own) <= LONGEST_NOTE else 0
+    if not own or len(own) > LONGEST_NOTE or any(x.text[0].islower() or _ANY_MARK.search(x.text) for x in own):
+        return 0
+    among_notes = headed or (len(own) < len(ahead) and _answers(ahead[len(own)].text, marks))
+    return len(own) if book.continues_note(own, among_notes=among_notes) else 0
+
+
+def _answers(text: str, marks: set[str]) -> bool:
+    return bool((mark := _MARK.match(text)) and mark[1] in marks)
 
 
 def _without_lists(blocks: Sequence[Block]) -> list[Block]:

@@ -20,7 +20,15 @@ from emplot.reading.paratext import (
     opens_story,
     paratext_kind,
 )
-from emplot.reading.title_page import TitlePage, bare_title_page, byline, labelled_lines, letters, names_author
+from emplot.reading.title_page import (
+    TitlePage,
+    bare_title_page,
+    byline,
+    labelled_lines,
+    letters,
+    may_be_title,
+    names_author,
+)
 
 TITLE_PAGE = 700  # Characters of sentences that a dedication, a motto or one imprint may have.
 LONGEST_TITLE_PAGE = 300  # Blocks, with a list of contents or of characters that was not recognised.
@@ -109,15 +117,15 @@ def _heads_story(blocks: Sequence[Block], place: int, title: str | None, book: E
             return bool(entry and entry.kind != "part") or any(_is_above_story(blocks, x, book) for x in peers)
     headings = find_headings(blocks[place:])
     if not headings or headings[0].blocks.start:
-        return False
+        return bool(headings) and headings[0].number == 2 and may_be_title(block.text, book)
     titled = [
         each for each in headings[1:] if not each.number and _is_above_story(blocks, place + each.blocks.start, book)
     ]
     if headings[0].is_part:
         restarts = sum(heading.number == 1 for heading in headings) > 1
         return bool(titled) and (restarts or (bool(place or title) and letters(block.text) != letters(title or "")))
-    # One more title may be a signature, or a placard.
-    return len(titled) > 1 and not headings[1].number
+    # One more title may be a signature, or a placard, so it takes a second sign.
+    return bool(titled) and len(titled) + may_be_title(block.text, book) > 1 and not headings[1].number
 
 
 def _is_above_story(blocks: Sequence[Block], place: int, book: Evidence) -> bool:

@@ -44,6 +44,7 @@ def paragraphs(text: str, start: int = 0, end: int | None = None) -> list[Block]
             apart=group[0].gap > usual_gap,
             start=group[0].start,
             end=group[-1].start + len(group[-1].text),
+            indent=group[0].indent,
         )
         for group in groups
     ]

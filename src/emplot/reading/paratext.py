@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Sequence
 from functools import cached_property
 from itertools import pairwise
+from statistics import mode
 
 from emplot.reading.draft import DIVIDER, Block, ends_sentence, is_title
 from emplot.reading.headings import is_unnumbered, names, numbered
@@ -29,6 +30,7 @@ _EDITORIAL = re.compile(rf"\b{any_term('editorial')}(?!\w)", re.IGNORECASE)
 _DEDICATORY = re.compile(rf"\W{{0,3}}(?i:{any_term('to')})\s(?:[A-ZÄÖÜ]|(?i:{any_term('dedicatee')})\b)")
 _UTTERANCE = re.compile(r"^(?:[\"'“‘„»«]|[—–-] ?\w)|[,!?][\"'”’“«],? \w|[“«], \w")
 _NOTE = re.compile(r"[\[({]?(?:\d|\*)")
+_YEAR = re.compile(r"\b1\d{3}\b")
 _WORD = re.compile(r"[^\W\d_]+")
 _KINDS = ("apparatus", "appendix", "notes", "doubtful", "preface")
 
@@ -85,6 +87,20 @@ class Evidence:
             return False
         is_plain = len(text) >= SHORTEST_NARRATIVE and not _signs(text)
         return is_plain or self.tells_story([block])
+
+    def continues_note(self, section: Sequence[Block], *, among_notes: bool) -> bool:
+        """Whether what follows a note, up to the next note or heading, is more of it.
+
+        Story may go on there, so unless it stands among notes, each paragraph needs a year or an editor's word.
+        """
+        if has_talk(section) or self.tells_story(section):
+            return False
+        return among_notes or all(_signs(block.text) or _YEAR.search(block.text) for block in section)
+
+    @cached_property
+    def margin(self) -> int:
+        """The usual indent of a paragraph."""
+        return mode(block.indent for block in self._blocks)
 
     def is_ordinary(self, word: str) -> bool:
         """Whether the book uses the word in lower case or mostly after an article, as it does no name."""

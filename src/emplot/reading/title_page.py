@@ -83,6 +83,12 @@ def byline(blocks: Sequence[Block], place: int, author: str | None, book: Eviden
     return TitlePage(place + 1, author=name) if _is_name(name, book) or names_author(name, author) else None
 
 
+def may_be_title(text: str, book: Evidence) -> bool:
+    """Whether it reads as a byline, but with a word that the book uses as no name: "By Lantern Light"."""
+    words = match[1].split() if (match := _BYLINE.fullmatch(text)) else []
+    return any(book.is_ordinary(word) for word in words if word.lower() not in terms("particle"))
+
+
 def names_author(text: str, author: str | None) -> bool:
     return bool(author) and letters(text).endswith(letters(author or ""))
 
