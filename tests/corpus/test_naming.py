@@ -48,8 +48,10 @@ def moved(book, to):
         lambda book: moved(book, "lib/final.txt"),
         lambda book: revise(moved(book, "elsewhere/final.md")),
         lambda book: revise(Path(shutil.copy(book, "key.txt"))),
+        lambda book: revise(Path(shutil.copy(book, "lib/key-v2.txt"))),
+        lambda book: Path(shutil.copy(book, "lib/final.txt")),
     ],
-    ids=["revised", "renamed", "moved, renamed and revised", "revised in a copy"],
+    ids=["revised", "renamed", "moved, renamed and revised", "revised in a copy", "second draft", "copy"],
 )
 def test_the_same_book_keeps_its_folder_and_corrections(analyze, lib, change):
     analyze(lib / "key.txt")
@@ -146,8 +148,23 @@ def test_a_copy_beside_the_file_leaves_it_its_folder(analyze, lib):
     analyze(book)
     edition, backup = Path(shutil.copy(book, "key-1831.txt")), Path(shutil.copy(book, "key.txt"))
     revise(book)
-    assert names(edition) == ["key-1831"]
+    assert names(edition, book) == ["key-1831", "key"]
     assert names(backup, book)[1] == "key"
+
+
+def test_two_versions_in_one_call_are_two_editions_and_stay_so(analyze, lib):
+    book = lib / "key.txt"
+    analyze(book)
+    edition = revise(Path(shutil.copy(book, lib / "key-1831.txt")))
+    assert "shares much of its text with the book in" in analyze(book, edition)
+    assert [names(edition), names(book)] == [["key-1831"], ["key"]]
+
+
+def test_a_book_of_two_volumes_does_not_take_the_folder_of_the_first(analyze, lib):
+    analyze(lib / "first.txt")
+    Path("both.txt").write_text((lib / "first.txt").read_text() + (lib / "second.txt").read_text())
+    assert "--name first" in analyze("both.txt")
+    assert folders() == ["both", "first"]
 
 
 def test_a_copy_of_the_same_name_continues_in_the_folder_and_says_so(analyze, lib):

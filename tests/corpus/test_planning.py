@@ -97,6 +97,14 @@ def test_a_folder_of_the_first_release_remembers_too(analyze, lib, first_release
     assert (settings_of("key")["causal"], settings_of("key")["chapters"]) == (False, None)
 
 
+def test_a_folder_of_the_first_release_without_its_report_does_not_get_the_text_back(analyze, lib, first_release):
+    Path("out/first/report.html").unlink()
+    assert "until you analyse the book with --text" in analyze(lib / "first.txt")
+    assert not shows_text()
+    analyze(lib / "first.txt", "--text")
+    assert shows_text()
+
+
 def test_a_result_of_the_first_release_whose_file_is_unknown_is_kept_but_can_be_shared(analyze, lib, first_release):
     before = Path("out/second/plot.json").read_bytes()
     assert "Give --scenes again" in analyze(lib / "second.txt", "--no-text")

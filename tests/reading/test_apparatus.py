@@ -98,7 +98,9 @@ def test_the_later_paragraphs_of_a_note_at_a_chapters_end(read, notes):
 @pytest.mark.parametrize("mark", ["[1]", "[*]"])
 def test_the_later_paragraphs_of_an_indented_note(read, mark):
     first = BOOK[0][1][0]
-    assert read(plain().replace(first, f"{first}{mark}\n\n    {mark} {NOTE}\n\n    It has maps too.")).content == plain()
+    assert (
+        read(plain().replace(first, f"{first}{mark}\n\n    {mark} {NOTE}\n\n    It has maps too.")).content == plain()
+    )
 
 
 @pytest.mark.parametrize("indent", ["", "    "])

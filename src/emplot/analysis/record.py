@@ -4,6 +4,7 @@
 """
 
 import json
+import logging
 import os
 import re
 from contextlib import suppress
@@ -20,8 +21,11 @@ from emplot.output.written_pages import is_book_report, shown_in
 PLOT, REPORT, CAST, EDITS, ROW = plot_json.FILE_NAME, "report.html", "cast.toml", "edits.toml", "meta.json"
 RECORD, RECEIPT = ".book.json", ".receipt.json"
 ENOUGH_SHINGLES = 64  # In a smaller sample, chance moves a share by more than 0.06.
+LEAST_LENGTH = 2 / 3  # Of the longer of two texts.
 
 _LINE_OF_PLOT = re.compile(rb'^"(text|provenance)": (.+),\r?$', re.MULTILINE)
+
+log = logging.getLogger(__name__)
 
 
 class Record(msgspec.Struct, frozen=True):
@@ -65,10 +69,17 @@ class BookFolder:
 
     @cached_property
     def with_text(self) -> bool:
-        """False if the report was made without the text, by whichever command."""
+        """False if the report was made without the text, by whichever command, or if that is no longer known."""
         if self.stored and not self.stored.with_text:
             return False
         shown = shown_in(self.path / REPORT)
+        if not (shown or self.stored) and (self.path / RECEIPT).exists() and (self.path / PLOT).exists():
+            log.warning(
+                "%s: its report is gone or damaged, and only that told whether it was made with --no-text. "
+                "To be safe, the text is left out until you analyse the book with --text.",
+                self.path,
+            )
+            return False
         return not (shown and shown.is_withheld)
 
     @cached_property
@@ -98,6 +109,11 @@ class BookFolder:
         is_part = self._fingerprint is not self.record.fingerprint and self.record.settings.get("chapters")
         share = max(own, other) if not throughout else own if is_part else min(own, other)
         return own + other if share >= LEAST_SHARE else 0.0
+
+    def is_as_long_as(self, text: Fingerprint) -> bool:
+        """Roughly, as two drafts are, and as one volume and the whole novel are not."""
+        shares = self._fingerprint.shares(text) if self._fingerprint else (0.0, 0.0)
+        return min(shares) > LEAST_LENGTH * max(shares)
 
     @cached_property
     def _fingerprint(self) -> Fingerprint | None:

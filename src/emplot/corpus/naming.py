@@ -1,6 +1,7 @@
 """Which folder each book gets. A book keeps the one that it has, and never takes another book's."""
 
 import hashlib
+import logging
 import os
 import re
 from collections import Counter, defaultdict
@@ -16,11 +17,15 @@ from emplot.corpus.book import Book, book_at
 from emplot.corpus.receipt import read_receipt
 from emplot.corpus.shelf import comparable, folders_in
 from emplot.model import progress
+from emplot.output.shell import shell_word
 from emplot.reading.book import book_name
+from emplot.reading.source import source_name
 
 SUFFIX_DIGITS = 6
 
 _SUFFIX = re.compile(rf"-[0-9a-f]{{{SUFFIX_DIGITS},}}$")
+
+log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True, slots=True)
@@ -62,13 +67,9 @@ class _Earlier(BookFolder):
         return is_chosen and bool(self.record.settings.get("chapters"))
 
     @cached_property
-    def has_lost_its_file(self) -> bool:
-        return self.source is None or not os.path.exists(self.source)  # noqa: PTH110 - Path.exists may raise.
-
-    @cached_property
     def is_abandoned(self) -> bool:
         """Whether its file is gone, or holds another book by now."""
-        if self.source is None or self.has_lost_its_file:
+        if self.source is None or not os.path.exists(self.source):  # noqa: PTH110 - Path.exists may raise.
             return True
         now = book_at(self.source)
         return now.sha256 != self.sha256 and (text := now.fingerprint()) is not None and not self.likeness(text)
@@ -98,11 +99,13 @@ class _Placing:
         self._claim(self._of_same_name, self._is_identical)
         self._claim(self._of_same_name, self._is_revised)
         if not self._is_named:
-            self._claim(lambda book: self._by_hash.get(book.sha256, ()), self._is_renamed)
-            self._claim(lambda book: self._without_book, self._is_renamed_and_revised)
+            self._claim(lambda book: self._by_hash.get(book.sha256, ()), self._is_identical)
+            self._claim(lambda book: self._folders, self._is_renamed_and_revised)
         self._claim(self._of_same_file, self._is_overwritten)
         for book in self._unplaced():
             self._place_anew(book)
+            if not self._is_named:
+                self._tell_of_twin(book)
         return [self._places[book] for book in self._books]
 
     def _claim(
@@ -138,13 +141,6 @@ class _Placing:
             folders[folder.sha256].append(folder)
         return folders
 
-    @cached_property
-    def _without_book(self) -> list[_Earlier]:
-        """Unclaimed folders whose file is gone, or is in this run and has not claimed them."""
-        in_run = set(self._paths.values())
-        free = (folder for folder in self._folders if folder.path.name not in self._taken and folder.has_results)
-        return [folder for folder in free if folder.has_lost_its_file or folder.source in in_run]
-
     def _is_identical(self, book: Book, folder: _Earlier) -> float:
         return book.sha256 is not None and book.sha256 == folder.sha256
 
@@ -156,12 +152,11 @@ class _Placing:
         """Where either text cannot be read, the path is all that there is to go by."""
         return self._is_revised(book, folder) if folder.knows_its_text and self._fingerprint(book) else 1.0
 
-    def _is_renamed(self, book: Book, folder: _Earlier) -> float:
-        return self._is_identical(book, folder) and folder.is_abandoned
-
     def _is_renamed_and_revised(self, book: Book, folder: _Earlier) -> float:
-        score = folder.likeness(text, throughout=True) if (text := self._fingerprint(book)) else 0.0
-        return score if score and folder.is_abandoned else 0.0
+        """While the folder's own file is still there, a much longer or shorter text may be a work that holds it."""
+        text = self._fingerprint(book) if folder.has_results else None
+        score = folder.likeness(text, throughout=True) if text else 0.0
+        return score if text and score and (folder.is_as_long_as(text) or folder.is_abandoned) else 0.0
 
     def _is_overwritten(self, book: Book, folder: _Earlier) -> float:
         """A plain result follows its file, even to another text: nothing of the user's is lost or passed on."""
@@ -182,6 +177,18 @@ class _Placing:
         displaced = name != wanted and not is_shared and self._fingerprint(book) is not None
         self._places[book] = Place(book, folder, wanted, displaced=displaced)
         self._taken.add(folder.path.name)
+
+    def _tell_of_twin(self, book: Book) -> None:
+        for folder in self._folders:
+            text = self._fingerprint(book) if folder.has_results and not folder.is_excerpt else None
+            if text and folder.likeness(text, throughout=True):
+                log.warning(
+                    "%s shares much of its text with the book in %s, but gets %s, without that one's corrections. "
+                    "If it replaces that book, delete the new folder and analyse it alone with --name %s.",
+                    *(source_name(book.path), folder.path, self._places[book].folder.path),
+                    shell_word(folder.path.name),
+                )
+                return
 
 
 def _is_vacant(folder: _Earlier) -> bool:
