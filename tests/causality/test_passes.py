@@ -57,10 +57,10 @@ def test_there_are_thirteen_bonds():
     assert sum(map(len, BONDS.values())) == 13
 
 
-def test_a_link_against_the_bonds_is_pruned_unless_they_are_off():
+def test_a_link_against_the_bonds_is_pruned_on_request():
     engine = Scripted({(0, 1): 0.9})
-    assert pairs(link_chain(chain("TS"), engine).pruned, pruned_by="bonds") == {("e0", "e1")}
-    assert pairs(link_chain(chain("TS"), engine, bonds=False).links, kind="causal") == {("e0", "e1")}
+    assert pairs(link_chain(chain("TS"), engine, bonds=True).pruned, pruned_by="bonds") == {("e0", "e1")}
+    assert pairs(link_chain(chain("TS"), engine).links, kind="causal") == {("e0", "e1")}
 
 
 def test_a_needless_cause_is_pruned_and_causes_that_act_together_stay():

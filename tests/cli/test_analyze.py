@@ -41,8 +41,8 @@ def test_flags_reach_their_stages(command, english_example, tmp_path):
         assert command("analyze", english_example, "-o", tmp_path, "--name", "bell", *flags).exit_code == 0
         return emplot.load(tmp_path / "bell")
 
-    few = plot("--events", 4, "--min-scene-words", 5000, "--no-bonds")
-    assert (len(few.events), len(few.scenes), few.provenance.settings["bonds"]) == (4, 1, False)
+    few = plot("--events", 4, "--min-scene-words", 5000, "--bonds")
+    assert (len(few.events), len(few.scenes), few.provenance.settings["bonds"]) == (4, 1, True)
     part = plot("--chapters", "2-3", "--no-causal", "--title", "Two Chapters", "--author", "Nobody")
     assert (part.title, part.author) == ("Two Chapters", "Nobody")
     assert [chapter.title for chapter in part.chapters] == ["II", "III"]

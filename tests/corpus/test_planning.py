@@ -19,7 +19,7 @@ def shows_text(name="first"):
 
 
 def test_a_plain_rerun_keeps_the_settings_and_says_so_in_one_line(analyze, lib, files_in):
-    flags = ["--no-text", "--lang", "en", "--narrator", "Mara", "--verbatim", "--events", "4", "--no-bonds"]
+    flags = ["--no-text", "--lang", "en", "--narrator", "Mara", "--verbatim", "--events", "4", "--bonds"]
     analyze(lib / "first.txt", *flags)
     before = files_in(Path("out"))
     said = analyze(lib / "first.txt", "--force")
@@ -136,3 +136,18 @@ def test_a_setting_that_emplot_refuses_is_not_remembered(analyze, lib, first_rel
     Path("out/first/plot.json").write_text(json.dumps(stored))
     analyze(lib / "first.txt")
     assert emplot.load("out/first").title == "The Lamp"
+
+
+def test_bonds_are_remembered_until_they_are_turned_off(analyze, lib):
+    analyze(lib / "key.txt", "--bonds")
+    Path("out/key/.book.json").unlink()
+    assert "kept from before: --bonds (" in analyze(lib / "key.txt")
+    analyze(lib / "key.txt", "--no-bonds")
+    analyze(lib / "key.txt")
+    assert settings_of("key")["bonds"] is False
+
+
+def test_the_default_bonds_of_the_first_release_were_no_request(analyze, lib, first_release):
+    assert settings_of("first")["bonds"] is True
+    assert "bonds" not in analyze(lib / "first.txt")
+    assert settings_of("first")["bonds"] is False

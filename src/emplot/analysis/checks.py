@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import TypeVar
 
 from emplot.analysis.settings import Settings, check_language, files_of, llm_of
-from emplot.causality.edits import read_edits
+from emplot.causality.edits.file import read_edits
 from emplot.causality.llm.source import check_ready
 from emplot.model.arguments import ArgumentError, check_argument
 from emplot.model.errors import ModelError

@@ -12,8 +12,9 @@ from pathlib import Path
 import msgspec
 from filelock import FileLock
 
+from emplot.analysis.edit_anchors import anchors_to_store
 from emplot.analysis.fingerprint import Fingerprint, fingerprint_of
-from emplot.analysis.record import CAST, EDITS, PLOT, RECORD, REPORT, BookFolder, Record
+from emplot.analysis.record import ANCHORS, CAST, EDITS, PLOT, RECORD, REPORT, BookFolder, Record, end_of
 from emplot.analysis.settings import Settings
 from emplot.model.arguments import checked
 from emplot.model.errors import InputError, OutputError
@@ -83,6 +84,10 @@ def write_results(folder: Path, plot: Plot, record: Record) -> None:
     # Asked as late as can be, since a reader may have edited the file while the book was being analysed.
     if not is_edited(folder / CAST):
         written[CAST] = cast_toml(plot).encode()
+    # The events that the edits name are about to be replaced.
+    ways = [paths["edits"] for paths in (record.paths, BookFolder(folder).record.paths) if "edits" in paths]
+    if anchors := anchors_to_store(folder, [folder / EDITS, *(end_of(way, folder) for way in ways)]):
+        written = {ANCHORS: anchors} | written
     write_record(folder, record)
     for name, content in written.items():
         write_result(folder / name, content)

@@ -19,7 +19,7 @@ from emplot.output import plot_json
 from emplot.output.written_pages import is_book_report, shown_in
 
 PLOT, REPORT, CAST, EDITS, ROW = plot_json.FILE_NAME, "report.html", "cast.toml", "edits.toml", "meta.json"
-RECORD, RECEIPT = ".book.json", ".receipt.json"
+RECORD, RECEIPT, ANCHORS = ".book.json", ".receipt.json", ".anchors.json"
 ENOUGH_SHINGLES = 64  # In a smaller sample, chance moves a share by more than 0.06.
 LEAST_LENGTH = 2 / 3  # Of the longer of two texts.
 
@@ -64,8 +64,19 @@ class BookFolder:
     def record(self) -> Record:
         if self.stored:
             return self.stored
-        provenance = self._origin().provenance
-        return Record(provenance.source_sha256, dict(provenance.settings))
+        return Record(self._origin().provenance.source_sha256, self.settings_of_result)
+
+    @cached_property
+    def settings_of_result(self) -> dict[str, SettingValue]:
+        """Those that were chosen for plot.json.
+
+        The first release, whose results have no `tellings`, recorded `bonds` merely as its default. That holds on only
+        with a language model: the bonds shape its requests, and the stored answers to those were paid for.
+        """
+        settings = dict(self._origin().provenance.settings)
+        if settings.get("bonds") and not settings.get("llm") and b'"tellings":' not in _bytes_of(self.path / PLOT):
+            settings["bonds"] = False
+        return settings
 
     @cached_property
     def with_text(self) -> bool:

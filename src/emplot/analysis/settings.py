@@ -24,6 +24,7 @@ class Settings:
 
     `language` is `--lang`, and `causal=False` is `--no-causal`; the other names are those of the flags.
     `cast`, `edits`, `scenes`, `norms`, `kinds` and `booknlp` are paths. `events` is the most events a book may have.
+    `bonds=True` forbids a link between two classes of event that have no bond.
     """
 
     language: Language | None = None
@@ -35,7 +36,7 @@ class Settings:
     min_scene_words: int | None = None
     causal: bool = True
     events: int | None = None
-    bonds: bool = True
+    bonds: bool = False
     llm: str | None = None
     concurrency: int = CONCURRENCY
     cast: str | PathLike[str] | None = None

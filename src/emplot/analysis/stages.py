@@ -7,8 +7,8 @@ from os import PathLike
 from pathlib import Path
 
 from emplot.analysis.checks import check_settings, checked_text
+from emplot.analysis.edit_anchors import read_anchored_edits
 from emplot.analysis.settings import Settings, files_of, llm_of, recorded, sha256_of
-from emplot.causality.edits import read_edits
 from emplot.causality.engine import Engine
 from emplot.causality.graph import causal_graph
 from emplot.causality.importance import with_relevance
@@ -62,12 +62,15 @@ def settle_batch(settings: Settings, requests: Iterable[str]) -> None:
         settle(source, requests)
 
 
-def plot_of(book: Path | Text, settings: Settings, *, may_ask: bool = True) -> Plot:
-    """Unless it `may_ask` the language model, an answer that is not stored raises `AnswersMissing`."""
+def plot_of(book: Path | Text, settings: Settings, *, may_ask: bool = True, folder: Path | None = None) -> Plot:
+    """Unless it `may_ask` the language model, an answer that is not stored raises `AnswersMissing`.
+
+    `folder` holds the book's last result, which tells what the words of an edit mean.
+    """
     settings = with_own_run(book, settings)
     files = files_of(settings)
     corrections = read_corrections(files["cast"]) if "cast" in files else None
-    edits = read_edits(files["edits"]) if "edits" in files else None
+    edits = read_anchored_edits(files["edits"], folder) if "edits" in files else None
     if corrections is None:
         settings = replace(settings, cast=None)
     text, source_sha256 = read(book, settings)

@@ -6,7 +6,8 @@ from dataclasses import replace
 import numpy as np
 
 from emplot.causality.classes import classify
-from emplot.causality.edits import Edits, edit_events, edit_links
+from emplot.causality.edits.anchors import AnchoredEdits
+from emplot.causality.edits.applying import edit_events, edit_links
 from emplot.causality.engine import Chain, Engine, Telling
 from emplot.causality.episodes import group_into_episodes
 from emplot.causality.importance import with_importance
@@ -26,24 +27,22 @@ def event_limit(words: int) -> int:
 
 
 def causal_graph(
-    story: Story, engine: Engine, *, limit: int | None = None, bonds: bool = True, edits: Edits | None = None
+    story: Story, engine: Engine, *, limit: int | None = None, bonds: bool = False, edits: AnchoredEdits | None = None
 ) -> CausalGraph:
     """The story's events and their causes. `limit` bounds the engine's events; those that `edits` adds come on top."""
     limit = event_limit(len(story.text.content.split())) if limit is None else limit
-    tellings, event_warnings = edit_events(engine.events(story, limit)[:limit], edits or Edits(), story)
-    chain = chain_of_story(tellings, story)
-    found, link_warnings = edit_links(
-        find_links(chain, engine, bonds=bonds), edits or Edits(), chain.events, story.text
-    )
-    return _finished(chain, found, engine, [*event_warnings, *link_warnings])
+    edited = edit_events(engine.events(story, limit)[:limit], edits or AnchoredEdits(), story)
+    chain = chain_of_story(edited.tellings, story)
+    found = edit_links(find_links(chain, engine, bonds=bonds), edited, chain.events, chain.language)
+    return _finished(chain, found, engine, list(edited.warnings))
 
 
-def link_events(sentences: Sequence[str], language: Language, engine: Engine, *, bonds: bool = True) -> CausalGraph:
+def link_events(sentences: Sequence[str], language: Language, engine: Engine, *, bonds: bool = False) -> CausalGraph:
     """The graph over events that a user already has, in their order."""
     return link_chain(chain_of(sentences, language), engine, bonds=bonds)
 
 
-def link_chain(chain: Chain, engine: Engine, *, bonds: bool = True) -> CausalGraph:
+def link_chain(chain: Chain, engine: Engine, *, bonds: bool = False) -> CausalGraph:
     return _finished(chain, find_links(chain, engine, bonds=bonds), engine, [])
 
 

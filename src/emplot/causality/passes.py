@@ -25,7 +25,7 @@ class Linking:
         return Linking(self.links + other.links, self.pruned + other.pruned)
 
 
-def find_links(chain: Chain, engine: Engine, *, bonds: bool = True) -> Linking:
+def find_links(chain: Chain, engine: Engine, *, bonds: bool = False) -> Linking:
     """Passes one to four: the bonds, proposing, pruning, and asking why of what is left alone."""
     if len(chain.events) < 2:
         return Linking()

@@ -76,7 +76,7 @@ def analyze(
     ] = None,
     causal: Annotated[bool | None, _causes("Whether to make the causal graph.", None, "--causal/--no-causal")] = None,
     bonds: Annotated[
-        bool | None, _causes("--no-bonds allows a link between any two kinds of event.", None, "--bonds/--no-bonds")
+        bool | None, _causes("Forbid a link between kinds of event that have no bond.", None, "--bonds/--no-bonds")
     ] = None,
     llm: Annotated[
         str | None, _causes("Let a language model make the graph; batch:DIR asks through files.", "PROVIDER:MODEL")
@@ -125,7 +125,7 @@ def analyze(
             min_scene_words=min_scene_words,
             causal=causal is not False,
             events=events,
-            bonds=bonds is not False,
+            bonds=bool(bonds),
             llm=llm,
             concurrency=concurrency,
             cast=cast,

@@ -21,7 +21,9 @@ def causal(
         Path | None,
         typer.Option("--out", "-o", metavar="GRAPHS.jsonl", readable=False, help="Otherwise standard output."),
     ] = None,
-    no_bonds: Annotated[bool, typer.Option("--no-bonds", help="Allow a link between any two kinds of event.")] = False,
+    bonds: Annotated[
+        bool, typer.Option("--bonds/--no-bonds", help="Forbid a link between kinds of event that have no bond.")
+    ] = False,
     llm: Annotated[
         str | None, typer.Option(metavar="PROVIDER:MODEL|batch:DIR", help="Let a language model find the links.")
     ] = None,
@@ -54,9 +56,9 @@ def causal(
     lines = []
     if source:
         check_ready(source)
-        graphs = link_lists(stories, source, bonds=not no_bonds)
+        graphs = link_lists(stories, source, bonds=bonds)
     else:
-        graphs = (link_events(x.events, x.language, LocalEngine(), bonds=not no_bonds) for x in stories)
+        graphs = (link_events(x.events, x.language, LocalEngine(), bonds=bonds) for x in stories)
     for story, graph in zip(stories, graphs, strict=True):
         lines.append(graph_line(story, graph))
         progress.report("Linking events", len(lines), len(stories))

@@ -11,7 +11,7 @@ from msgspec.structs import replace
 
 from emplot.analysis.fingerprint import fingerprint_of
 from emplot.analysis.folder import locked, write_record, write_result, write_results
-from emplot.analysis.record import REPORT, Record
+from emplot.analysis.record import REPORT, BookFolder, Record
 from emplot.analysis.remembered import flag_of, paths_of
 from emplot.analysis.settings import Settings, recorded
 from emplot.analysis.stages import plot_of, with_own_run
@@ -76,7 +76,7 @@ def carry_out(order: Order) -> Outcome:
             flags = " and ".join(map(flag_of, order.lost))
             return _keep(order, f"the file or folder of {flags} is not found. Give {flags} again")
         try:
-            return _write(order, plot_of(order.book.file, order.settings, may_ask=order.may_ask))
+            return _write(order, plot_of(order.book.file, order.settings, may_ask=order.may_ask, folder=order.folder))
         except AnswersMissing:
             again = flag_of("llm", order.settings.llm)
             return _keep(order, f"the language model's stored answers do not suffice. Give {again} to ask it again")
@@ -117,7 +117,7 @@ def _keep(order: Order, cause: str) -> Outcome:
     except InputError:
         return Outcome(folder.name, "failed", message)
     asked = recorded(with_own_run(order.book.file, order.settings)) | dict(order.lost)
-    if (plot.provenance.source_sha256, plot.provenance.settings) != (order.book.sha256, asked):
+    if (plot.provenance.source_sha256, BookFolder(folder).settings_of_result) != (order.book.sha256, asked):
         return Outcome(folder.name, "failed", message)
     with locked(folder) as held:
         if held.stamp != order.stamp:

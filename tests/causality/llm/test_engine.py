@@ -124,7 +124,7 @@ def test_a_link_that_fails_the_counterfactual_is_pruned_with_the_models_reason(p
 def test_a_link_along_no_bond_is_pruned(peer):
     chain = chain_of(EVENTS[:2], "en")
     chain = replace(chain, events=(replace(chain.events[0], stac="action"), replace(chain.events[1], stac="situation")))
-    graph = link_chain(chain, engine())
+    graph = link_chain(chain, engine(), bonds=True)
     assert causal(graph) == set()
     assert [(x.cause, x.effect, x.pruned_by) for x in graph.pruned] == [("e1", "e2", "bonds")]
     assert "- task to action, consequence\n" in peer.calls[0].task

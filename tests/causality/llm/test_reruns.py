@@ -1,5 +1,6 @@
 """A rerun without `--llm` keeps a language model's graph, and sends nothing."""
 
+import json
 import shutil
 from pathlib import Path
 
@@ -55,3 +56,16 @@ def test_a_graph_whose_answers_are_gone_is_kept_and_can_be_shared(rerun, peer, t
 def test_the_model_can_be_given_up(rerun, peer, flag, left):
     assert (rerun(flag).exit_code, origins(), peer.calls) == (0, left, [])
     assert (rerun(*LLM).exit_code, origins(), peer.calls) == (0, {"llm"}, [])
+
+
+@pytest.mark.parametrize("flags", [(), LLM])
+def test_a_folder_of_the_first_release_keeps_the_bonds_that_shaped_its_requests(rerun, peer, flags):
+    assert rerun(*LLM, "--bonds").exit_code == 0
+    before = emplot.load("out/purse")
+    file = Path("out/purse/plot.json")
+    file.write_text(json.dumps({k: v for k, v in json.loads(file.read_bytes()).items() if k != "tellings"}))
+    Path("out/purse/.book.json").unlink()
+    peer.calls.clear()
+    result = rerun(*flags)
+    assert (result.exit_code, peer.calls, emplot.load("out/purse")) == (0, [], before)
+    assert "kept from before: --bonds" in result.stderr

@@ -103,9 +103,7 @@ def test_the_given_name_does_not_swallow_a_namesake_who_talks_with_the_teller(bo
 
 
 def test_a_name_that_is_called_far_from_the_narrator_is_not_the_narrators(book) -> None:
-    frame = (
-        "I was caught by the storm, and I took a room at the inn. I dried my coat by the stove. " * 12
-    )
+    frame = "I was caught by the storm, and I took a room at the inn. I dried my coat by the stove. " * 12
     talk = '"Come in, Jasper, and shut the door."\n\n"At once."\n\n'
     told = '"' + "The sea rose over the dyke, and the cattle were driven inland. " * 110 + '"\n\n'
     plot = book(f"{frame}\n\n{(told + talk) * 3}").plot

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from dataclasses import dataclass
 from difflib import SequenceMatcher
@@ -9,8 +10,10 @@ from difflib import SequenceMatcher
 from emplot.model.text import Span
 
 ALIKE = 0.85  # The likeness of letters from which a passage is the same one, spelled or worded a little otherwise.
-_FEWEST_WORDS = 4  # Fewer have to match exactly.
+_ALIKE_IN_CONTEXT = 0.7  # Less will do for a passage between the same words as before.
+FEWEST_WORDS = 4  # Fewer have to match exactly.
 _MOST_TRIED = 30
+_CONTEXTS = (8, 32, 128)  # Words on either side of an excerpt: the first of these that makes it unique.
 _LONGEST_PRONOUN = 3  # Letters. Up to here, one letter more or less makes another word: he, she.
 _WORD = re.compile(r"(?:[^\W_][\u0300-\u036f]*)+")
 
@@ -23,27 +26,64 @@ class Anchor:
     marked: Span
 
 
+@dataclass(frozen=True, slots=True)
+class Excerpt:
+    """A passage with the words around it. `is_unique` says that its text has it only once, even without those."""
+
+    before: str
+    passage: str
+    after: str
+    is_unique: bool
+
+
 class Concordance:
     """A text's words, without case, accents and punctuation."""
 
     def __init__(self, content: str) -> None:
+        self._content = content
         self._spans = [Span(*match.span()) for match in _WORD.finditer(content)]
         self._words = [_folded(content[span.start : span.end]) for span in self._spans]
         self._places: dict[str, list[int]] = defaultdict(list)
         for place, word in enumerate(self._words):
             self._places[word].append(place)
 
-    def find(self, words: str) -> list[Anchor]:
-        """Each place that has the words; or, if none has, each that comes closest."""
+    def find(self, words: str, *, exactly: bool = False) -> list[Anchor]:
+        """Each place that has the words; or, if none has and they need not stand `exactly`, the closest."""
         found = list(_WORD.finditer(words))
         wanted = [_folded(word[0]) for word in found]
         brackets = re.search(r"\[.*?\]", words)
         marked = [n for n, word in enumerate(found) if brackets and brackets.start() < word.start() < brackets.end()]
         marked = marked or list(range(len(wanted)))
-        placings = self._exact(wanted) or self._nearest(wanted)
+        placings = self._exact(wanted) or ([] if exactly else self._nearest(wanted))
         if brackets:
             placings = [x for x in placings if all(_may_be(wanted[n], self._words[x[n]]) for n in marked)]
         return [Anchor(self._span(x[0], x[-1]), self._span(x[marked[0]], x[marked[-1]])) for x in placings]
+
+    def excerpt(self, span: Span) -> Excerpt:
+        """The passage in a form that `locate` finds again, in this text or in another edition."""
+        first = bisect_right(self._spans, span.start, key=lambda word: word.end)
+        last = bisect_left(self._spans, span.end, key=lambda word: word.start)
+        for reach in _CONTEXTS:
+            start, end = max(first - reach, 0), min(last + reach, len(self._words))
+            if len(self._exact(self._words[start:end])) == 1:
+                break
+        before, after = " ".join(self._words[start:first]), " ".join(self._words[last:end])
+        is_unique = last - first >= FEWEST_WORDS and len(self._exact(self._words[first:last])) == 1
+        return Excerpt(before, self._content[span.start : span.end], after, is_unique)
+
+    def locate(self, excerpt: Excerpt) -> Span | None:
+        """Where the passage stands among the same words; or, if it was unique, where it stands word for word."""
+        before, passage, after = map(folded_words, (excerpt.before, excerpt.passage, excerpt.after))
+        if not passage:
+            return None
+        wanted = before + passage + after
+        inner = [x[len(before) : len(before) + len(passage)] for x in self._exact(wanted)]
+        if not inner and excerpt.is_unique and len(alone := self._exact(passage)) == 1:
+            inner = alone
+        if not inner:
+            nearest = [x[len(before) : len(before) + len(passage)] for x in self._nearest(wanted)]
+            inner = [placing for placing in nearest if self._likeness(passage, placing) >= _ALIKE_IN_CONTEXT]
+        return self._span(inner[0][0], inner[0][-1]) if len(inner) == 1 else None
 
     def _exact(self, wanted: list[str]) -> list[list[int]]:
         starts = self._places.get(wanted[0], []) if wanted else []
@@ -54,7 +94,7 @@ class Concordance:
 
     def _nearest(self, wanted: list[str]) -> list[list[int]]:
         """For the most alike passages, the place of each wanted word."""
-        if len(wanted) < _FEWEST_WORDS:
+        if len(wanted) < FEWEST_WORDS:
             return []
         votes: dict[int, float] = defaultdict(float)
         for number, word in enumerate(wanted):
@@ -63,11 +103,14 @@ class Concordance:
         likeness = {}
         for start in sorted(votes, key=lambda x: -votes[x])[:_MOST_TRIED]:
             placing = self._placing(wanted, start)
-            there = "".join(self._words[placing[0] : placing[-1] + 1])
-            likeness[tuple(placing)] = SequenceMatcher(None, "".join(wanted), there, autojunk=False).ratio()
+            likeness[tuple(placing)] = self._likeness(wanted, placing)
         best = max([ALIKE, *likeness.values()])
         closest = {placing[len(wanted) // 2]: list(placing) for placing, ratio in likeness.items() if ratio == best}
         return list(closest.values())
+
+    def _likeness(self, wanted: list[str], placing: list[int]) -> float:
+        there = "".join(self._words[placing[0] : placing[-1] + 1])
+        return SequenceMatcher(None, "".join(wanted), there, autojunk=False).ratio()
 
     def _placing(self, wanted: list[str], start: int) -> list[int]:
         """A word that the text lacks keeps its distance from the last that it has."""
@@ -81,6 +124,21 @@ class Concordance:
             shift = shifts.get(number, shift)
             placing.append(min(max(number + shift, *placing[-1:], 0), len(self._words) - 1))
         return placing
+
+
+def folded_words(text: str) -> list[str]:
+    """The words without case, accents and punctuation."""
+    return [_folded(word) for word in _WORD.findall(text)]
+
+
+def has_words(text: str, words: str) -> bool:
+    """Whether the text holds these words, one after the other."""
+    wanted = " ".join(folded_words(words))
+    return bool(wanted) and f" {wanted} " in f" {' '.join(folded_words(text))} "
+
+
+def same_words(text: str, words: str) -> bool:
+    return folded_words(text) == folded_words(words)
 
 
 def _may_be(wanted: str, word: str) -> bool:

@@ -1,0 +1,59 @@
+"""The passages that a book's folder remembers for its edits, since a rerun replaces the events that they name."""
+
+from collections.abc import Iterable
+from contextlib import suppress
+from pathlib import Path
+
+import msgspec
+
+from emplot.analysis.record import ANCHORS
+from emplot.analysis.settings import sha256_of
+from emplot.causality.edits.anchors import AnchoredEdits, Anchors, Applied, anchors_in
+from emplot.causality.edits.file import Edits, read_edits
+from emplot.model.errors import InputError
+from emplot.model.plot import Plot
+from emplot.output import plot_json
+
+_NO_PLOT = Plot(title="", language="en", text="")
+
+
+def read_anchored_edits(file: Path, folder: Path | None) -> AnchoredEdits:
+    """The edits, with what the book's folder knows of them, and what any result knows that lies beside their file."""
+    edits = read_edits(file)
+    places = dict.fromkeys(place.resolve() for place in (file.parent, folder) if place)
+    stored = (folder and _stored_in(folder)) or Anchors()
+    anchors = anchors_in(_NO_PLOT, edits, stored, "no")
+    for place in places:
+        anchors = anchors.completed_by(_known_in(place, file, edits))
+    return AnchoredEdits(edits.events, edits.links, anchors)
+
+
+def anchors_to_store(folder: Path, files: Iterable[Path]) -> bytes | None:
+    """The content of the folder's file of anchors, for these edits files. None if it is to be left as it is."""
+    readable = [file for file in dict.fromkeys(files) if file.is_file()]
+    anchors = Anchors()
+    for file in readable:
+        try:
+            anchors = anchors.completed_by(read_anchored_edits(file, folder).anchors)
+        except InputError:
+            anchors = anchors.completed_by(_stored_in(folder) or Anchors())
+    return msgspec.json.format(msgspec.json.encode(anchors, order="deterministic")) + b"\n" if readable else None
+
+
+def _known_in(folder: Path, file: Path, edits: Edits) -> Anchors:
+    stored, plot = _stored_in(folder), _NO_PLOT
+    with suppress(InputError):
+        plot = plot_json.load(folder)
+    made_with = plot.provenance.settings.get("edits")
+    applied: Applied = "no"
+    if made_with and made_with == sha256_of(file):
+        applied = "yes"
+    elif made_with and stored is None:
+        applied = "perhaps"
+    return anchors_in(plot, edits, stored or Anchors(), applied)
+
+
+def _stored_in(folder: Path) -> Anchors | None:
+    with suppress(OSError, ValueError, RecursionError, msgspec.DecodeError):
+        return msgspec.json.decode((folder / ANCHORS).read_bytes(), type=Anchors)
+    return None

@@ -1,0 +1,100 @@
+"""Tying the words of an edit to the passage of the event that they named in a result that the user has seen."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Literal
+
+import msgspec
+
+from emplot.causality.edits.file import Edits, EventEdit
+from emplot.model.causal import Event
+from emplot.model.plot import Plot
+from emplot.model.text import Span
+from emplot.narrative.corrections.anchors import Concordance, Excerpt, has_words, same_words
+
+Applied = Literal["yes", "no", "perhaps"]
+"""Whether an edit has already shaped a result."""
+
+
+class EventAnchor(msgspec.Struct, frozen=True):
+    """An event as it was shown, and its passage."""
+
+    wording: str
+    excerpt: Excerpt
+
+
+class Anchors(msgspec.Struct, frozen=True):
+    """By the words of each `find`, and of each `cause` or `effect`. None where no result has shown their event."""
+
+    events: dict[str, EventAnchor | None] = {}
+    links: dict[str, EventAnchor | None] = {}
+
+    def completed_by(self, other: "Anchors") -> "Anchors":
+        events, links = (
+            {words: own.get(words) or more.get(words) for words in own | more}
+            for own, more in ((self.events, other.events), (self.links, other.links))
+        )
+        return Anchors(events, links)
+
+
+@dataclass(frozen=True, slots=True)
+class AnchoredEdits(Edits):
+    """The edits of a file, with what earlier results say of their passages."""
+
+    anchors: Anchors = field(default_factory=Anchors)
+
+
+def anchors_in(plot: Plot, edits: Edits, known: Anchors, applied: Applied) -> Anchors:
+    """The anchors of these edits: those that are `known`, and the others as far as the plot shows their events.
+
+    An edit that is `known` has been applied to the plot, and `applied` says whether the others have.
+    """
+    concordance = Concordance(plot.text)
+    shown = [event for event in plot.events if event.start is not None]
+
+    def anchor(found: Sequence[Event]) -> EventAnchor | None:
+        if len(found) != 1:
+            return None
+        return EventAnchor(found[0].text, concordance.excerpt(Span(found[0].start or 0, found[0].end or 0)))
+
+    events: dict[str, EventAnchor | None] = {}
+    for _, edit in edits.events:
+        if edit.find and not events.get(edit.find):
+            state = "yes" if edit.find in known.events else applied
+            events[edit.find] = known.events.get(edit.find) or anchor(_changed_by(edit, state, shown, plot.text))
+    own_texts = [edit.text for _, edit in edits.events if edit.text]
+    links = {
+        words: known.links.get(words) or anchor(_linked_by(words, own_texts, shown, plot.text))
+        for _, link in edits.links
+        for words in (link.cause, link.effect)
+    }
+    return Anchors(events, links)
+
+
+def best_matches(words: str, texts: Sequence[str]) -> list[int]:
+    """The indices of the texts that consist of the words, or else of those that hold them."""
+    holding = [index for index, text in enumerate(texts) if has_words(text, words)]
+    return [index for index in holding if same_words(texts[index], words)] or holding
+
+
+def _changed_by(edit: EventEdit, applied: Applied, events: Sequence[Event], content: str) -> list[Event]:
+    """An edit that was applied has taken its words out of the plot: any event that still has them is another one."""
+    if applied == "no":
+        return _named(edit.find, events, content)
+    reworded = [event for event in events if event.origin == "user" and event.text == edit.text]
+    if applied == "yes":
+        return reworded
+    return [event for event in events if same_words(event.text, edit.find)] or reworded
+
+
+def _linked_by(words: str, own_texts: Sequence[str], events: Sequence[Event], content: str) -> list[Event]:
+    """The words may be those of an event of the user's that the plot does not have yet."""
+    found = _named(words, events, content)
+    if best_matches(words, own_texts):
+        return [event for event in found if event.text in own_texts or same_words(event.text, words)]
+    return found
+
+
+def _named(words: str, events: Sequence[Event], content: str) -> list[Event]:
+    worded = [events[index] for index in best_matches(words, [event.text for event in events])]
+    return worded or [event for event in events if has_words(content[event.start : event.end], words)]

@@ -1,0 +1,205 @@
+"""Applying the edits: to the engine's events before they are linked, and then to the links."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+from difflib import SequenceMatcher
+
+from emplot.causality.edits.anchors import AnchoredEdits, Anchors, EventAnchor, best_matches
+from emplot.causality.edits.file import EventEdit, LinkEdit
+from emplot.causality.edits.search import PassageSearch
+from emplot.causality.edits.targets import NoTarget, Target, overlap, passage_of, shortened, target_of
+from emplot.causality.engine import Telling
+from emplot.causality.passes import Linking
+from emplot.causality.phrases import phrase
+from emplot.model.causal import Event, Link
+from emplot.model.text import Language, Span
+from emplot.narrative.corrections.anchors import folded_words, has_words
+from emplot.narrative.story import Story
+
+_NO_QUOTATION_MARKS = str.maketrans("", "", '"“”„»«')
+
+
+@dataclass(frozen=True, slots=True)
+class EditedEvents:
+    """The events in the order told, each link edit with the indices of its cause and effect, and what did not fit."""
+
+    tellings: tuple[Telling, ...]
+    links: tuple[tuple[int, int, LinkEdit], ...]
+    warnings: tuple[str, ...]
+
+
+def edit_events(tellings: Sequence[Telling], edits: AnchoredEdits, story: Story) -> EditedEvents:
+    """Drop, reword and add events. One that is reworded or linked, and that the engine has not chosen, is added."""
+    editor = _Editor(tellings, edits.anchors, story)
+    for where, event in edits.events:
+        with editor.warning_of_misfit(where, is_drop=event.drop):
+            editor.edit_event(where, event)
+    ends = {}
+    # A link can be dropped only when all events are there.
+    for number, (where, link) in sorted(enumerate(edits.links), key=lambda numbered: numbered[1][1].drop):
+        with editor.warning_of_misfit(where, is_drop=link.drop):
+            if found := editor.ends_of(where, link):
+                ends[number] = found
+    kept = sorted((x for x in editor.entries if not x.is_dropped), key=lambda x: (x.telling.start, x.telling.end))
+    links = [(kept.index(ends[n][0]), kept.index(ends[n][1]), edits.links[n][1]) for n in sorted(ends)]
+    return EditedEvents(tuple(entry.telling for entry in kept), tuple(links), tuple(dict.fromkeys(editor.warnings)))
+
+
+def edit_links(found: Linking, edited: EditedEvents, events: Sequence[Event], language: Language) -> Linking:
+    """Add and drop links. `events` are those of `edited`, in its order."""
+    links, pruned = {(link.cause, link.effect): link for link in found.links}, list(found.pruned)
+    for cause_index, effect_index, edit in edited.links:
+        cause, effect = events[cause_index].id, events[effect_index].id
+        if edit.drop and (cause, effect) not in links:
+            continue
+        reason = edit.reason or phrase(language, "user")
+        pruned = [link for link in pruned if (link.cause, link.effect) != (cause, effect)]
+        if edit.drop:
+            pruned.append(links.pop((cause, effect)).pruned("user", reason))
+        else:
+            links[cause, effect] = Link(
+                cause=cause, effect=effect, score=1.0, reason=reason, step="user", origin="user"
+            )
+    return Linking(tuple(links.values()), tuple(pruned))
+
+
+@dataclass(eq=False, slots=True)
+class _Entry:
+    """An event while it is edited. `target` is the passage for which an edit has changed or made it."""
+
+    telling: Telling
+    first_wording: str
+    target: Target | None = None
+    is_added: bool = False
+    is_dropped: bool = False
+
+
+class _Editor:
+    def __init__(self, tellings: Sequence[Telling], anchors: Anchors, story: Story) -> None:
+        self._tellings, self._anchors, self._story, self._search = tellings, anchors, story, PassageSearch(story)
+        self.entries = [_Entry(telling, telling.text) for telling in tellings]
+        self.warnings: list[str] = []
+
+    @contextmanager
+    def warning_of_misfit(self, where: str, *, is_drop: bool) -> Iterator[None]:
+        """A drop is satisfied if no event tells any passage that it may mean."""
+        try:
+            yield
+        except NoTarget as error:
+            kept = [entry.telling for entry in self.entries if not entry.is_dropped]
+            if not is_drop or error.candidates is None or any(overlap(x, y) for x in error.candidates for y in kept):
+                self.warnings.append(f"{where}: {error}, so this edit was left out.")
+
+    def edit_event(self, where: str, edit: EventEdit) -> None:
+        if edit.passage:
+            target = passage_of(edit.passage, self._search)
+            self._add(target, self._worded(target, edit.text)).is_added = True
+            return
+        target = target_of(edit.find, self._anchors.events.get(edit.find), self._tellings, self._search)
+        found = self._entries_at(target, with_added=False)
+        found = [entry for entry in found if has_words(entry.first_wording, edit.find)] or found
+        self._warn_if_unsure(where, edit.find, target)
+        if edit.drop:
+            for entry in found:
+                entry.target, entry.is_dropped = target, True
+        elif found:
+            entry = found[0]
+            if entry.target and target.wording != entry.telling.text:
+                self.warnings.append(f"{where}: an earlier edit changes the same event, and this one replaces it.")
+            entry.telling = replace(entry.telling, text=edit.text, origin="user", quoted=False, statement=None)
+            entry.target, entry.is_dropped = target, False
+        else:
+            self._add(target, self._worded(self._room_for(target), edit.text))
+
+    def ends_of(self, where: str, edit: LinkEdit) -> tuple[_Entry, _Entry] | None:
+        """The cause and the effect. None for a link to be dropped that cannot be there."""
+        targets = [self._target_of_end(words) for words in (edit.cause, edit.effect)]
+        for words, target in zip((edit.cause, edit.effect), targets, strict=True):
+            self._warn_if_unsure(where, words, target)
+        cause, effect = (next(iter(self._entries_at(x, with_added=True)), None) for x in targets)
+        is_dropped = any(entry and entry.is_dropped for entry in (cause, effect))
+        if edit.drop and (is_dropped or not cause or not effect or cause is effect):
+            return None
+        if is_dropped:
+            raise NoTarget("another edit drops its cause or its effect")
+        if cause is effect:
+            # If they are two clauses of one sentence, the second needs an event of its own.
+            clauses = [self._clause(edit.cause, targets[0]), self._clause(edit.effect, targets[1])]
+            were_two = len({target.wording for target in targets} - {None}) == 2
+            if overlap(*clauses) and not were_two:
+                raise NoTarget("cause and effect are the same event")
+            effect, targets = None, clauses
+        return cause or self._add_quoted(targets[0]), effect or self._add_quoted(targets[1])
+
+    def _target_of_end(self, words: str) -> Target:
+        """An event in the user's own words comes first, unless the words are anchored to another."""
+        anchor = self._anchors.links.get(words)
+        kept = [entry.telling for entry in self.entries if not entry.is_dropped]
+        worded = [kept[index] for index in best_matches(words, [telling.text for telling in kept])]
+        own = [x for x in worded if x.origin == "user" and not x.quoted and _may_mean(anchor, x)]
+        if len(own) == 1:
+            return Target(own[0].start, own[0].end, own[0].text)
+        return target_of(words, anchor, kept, self._search)
+
+    def _clause(self, words: str, target: Target) -> Target:
+        """The part of the target that the words quote, or else all of it."""
+        quoted = next((span for span in self._search.quoted(words) if overlap(span, target)), target)
+        return replace(target, start=quoted.start, end=quoted.end)
+
+    def _entries_at(self, target: Target, *, with_added: bool) -> list[_Entry]:
+        """The events that tell the passage, the closest first, but for those that an edit gave to another clause."""
+        found = [entry for entry in self.entries if overlap(target, entry.telling)]
+        if same := [entry for entry in found if target.wording in (entry.telling.text, entry.first_wording)]:
+            return same
+        found = [x for x in found if (with_added or not x.is_added) and not _is_apart(target, x.target)]
+
+        def closeness(entry: _Entry) -> tuple[bool, float, float]:
+            telling = entry.telling
+            united = max(target.end, telling.end) - min(target.start, telling.start)
+            likeness = SequenceMatcher(None, target.wording or "", entry.first_wording).ratio()
+            return not entry.is_dropped, overlap(target, telling) / united, likeness
+
+        return sorted(found, key=closeness, reverse=True)
+
+    def _room_for(self, target: Target) -> Span:
+        """The sentence of the passage, or just the passage where another event has that sentence."""
+        sentence = max(self._search.sentences, key=lambda span: overlap(span, target))
+        return target if any(overlap(sentence, entry.telling) for entry in self.entries) else sentence
+
+    def _add(self, target: Target, telling: Telling) -> _Entry:
+        self.entries.append(_Entry(telling, telling.text, target))
+        return self.entries[-1]
+
+    def _worded(self, span: Span, text: str) -> Telling:
+        """The user's event. Its agent is the character with whose name it begins."""
+        words = folded_words(text)
+        names = ((one.id, folded_words(name)) for one in self._story.characters for name in (one.name, *one.aliases))
+        agent = next((key for key, name in names if name and words[: len(name)] == name), None)
+        return Telling(span.start, span.end, text, agent=agent, origin="user")
+
+    def _add_quoted(self, target: Target) -> _Entry:
+        """An event in the book's words, after its speaker: an earlier wording may name people as they no longer are."""
+        story, span = self._story, self._room_for(target)
+        speakers = {x.speaker for x in story.speech if x.kind == "direct" and overlap(x, target)}
+        names = [one.name for one in story.characters if one.id in speakers]
+        words = " ".join(story.text.content[span.start : span.end].split())
+        statement = words.translate(_NO_QUOTATION_MARKS)
+        quotation = phrase(story.text.language, "quotation", words=statement)
+        text = f"{names[0]}: {quotation}" if len(names) == 1 else quotation
+        return self._add(target, Telling(span.start, span.end, text, origin="user", quoted=True, statement=statement))
+
+    def _warn_if_unsure(self, where: str, words: str, target: Target) -> None:
+        if not target.is_sure:
+            passage = shortened(self._story.text.content[target.start : target.end])
+            advice = "Check that, and copy more words of the right passage"
+            self.warnings.append(f"{where}: {words!r} was taken to mean the passage {passage!r}. {advice}.")
+
+
+def _may_mean(anchor: EventAnchor | None, telling: Telling) -> bool:
+    return anchor is None or has_words(telling.text, anchor.wording)
+
+
+def _is_apart(one: Target, other: Target | None) -> bool:
+    """Whether the two were events of their own, though one sentence may hold both."""
+    return other is not None and not overlap(one, other) and bool(one.wording or other.wording)

@@ -1,0 +1,86 @@
+"""The passage that the words of an edit mean."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from textwrap import shorten
+
+from emplot.causality.edits.anchors import EventAnchor, best_matches
+from emplot.causality.edits.search import PassageSearch
+from emplot.causality.engine import Telling
+from emplot.model.text import S, Span
+from emplot.narrative.corrections.anchors import FEWEST_WORDS, folded_words, has_words, same_words
+
+SHOWN_LETTERS = 70  # Of a passage, in a warning.
+
+
+@dataclass(frozen=True, slots=True)
+class Target(Span):
+    """A passage. `wording` is that of the event that is meant, where it is known; `is_sure` is false for a guess."""
+
+    wording: str | None = None
+    is_sure: bool = True
+
+
+class NoTarget(LookupError):
+    """The words name no single passage. `candidates` are those that they may mean; None if that is unknown."""
+
+    def __init__(self, cause: str, candidates: Sequence[Span] | None = None) -> None:
+        super().__init__(cause)
+        self.candidates = candidates
+
+
+def target_of(words: str, anchor: EventAnchor | None, tellings: Sequence[Telling], search: PassageSearch) -> Target:
+    """By its anchor; else by the wording of the engine's events; else in the book, as a quotation or a retelling."""
+    if anchor:
+        return _anchored(words, anchor, search)
+    quoted = search.quoted(words)
+    if worded := [tellings[index] for index in best_matches(words, [telling.text for telling in tellings])]:
+        telling = _only(worded, f"{len(worded)} events have the words {words!r}")
+        # The words may have been written for the events of another engine.
+        elsewhere = [x for x in quoted or search.retold(words) if not overlap(x, telling)]
+        return Target(telling.start, telling.end, telling.text, same_words(telling.text, words) or not elsewhere)
+    if quoted:
+        told = [span for span in quoted if any(overlap(span, telling) for telling in tellings)]
+        span = _only(told if len(told) == 1 else quoted, f"{len(quoted)} passages have the words {words!r}")
+        return Target(span.start, span.end, is_sure=len(quoted) == 1)
+    retold, respelled = search.retold(words), search.quoted(words, exactly=False)
+    if not retold and not respelled:
+        raise NoTarget(f"no event and no passage has the words {words!r}")
+    if len(respelled) == 1 and (not retold or overlap(respelled[0], retold[0])):
+        return Target(respelled[0].start, respelled[0].end, is_sure=len(retold) == 1)
+    fitting = search.closest_in_order(words, retold) or respelled
+    span = _only(fitting, f"{len(fitting)} passages fit the words {words!r}")
+    return Target(span.start, span.end, is_sure=len(retold) == 1 and retold[0].share == 1 and not respelled)
+
+
+def passage_of(words: str, search: PassageSearch) -> Target:
+    """The one place where the book has these words."""
+    found = search.quoted(words, exactly=False)
+    span = _only(found, f"{len(found) or 'no'} passages have the words {words!r}")
+    return Target(span.start, span.end)
+
+
+def overlap(one: Span, other: Span) -> int:
+    return max(min(one.end, other.end) - max(one.start, other.start), 0)
+
+
+def shortened(passage: str) -> str:
+    return shorten(passage, SHOWN_LETTERS, placeholder=" ...")
+
+
+def _anchored(words: str, anchor: EventAnchor, search: PassageSearch) -> Target:
+    span = search.concordance.locate(anchor.excerpt)
+    if span is None and len(folded_words(words)) >= FEWEST_WORDS and has_words(anchor.excerpt.passage, words):
+        # An edition may have rewritten the sentence around the words.
+        found = search.quoted(words)
+        if len(found) == 1:
+            return Target(found[0].start, found[0].end, anchor.wording, is_sure=False)
+    if span is None:
+        raise NoTarget(f"the passage {shortened(anchor.excerpt.passage)!r} is not in this text", ())
+    return Target(span.start, span.end, anchor.wording)
+
+
+def _only(found: Sequence[S], cause: str) -> S:
+    if len(found) != 1:
+        raise NoTarget(cause, found)
+    return found[0]
