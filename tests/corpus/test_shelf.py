@@ -24,6 +24,13 @@ def test_a_folder_means_the_books_in_and_below_it(tmp_path, caplog):
     assert f"--meta {tmp_path / 'meta.csv'}" in caplog.text
 
 
+def test_a_workbook_called_meta_is_pointed_out_too(tmp_path, caplog):
+    shelve(tmp_path, "a.txt", "meta.xlsx", "meta.jpg")
+    with caplog.at_level(logging.INFO):
+        find_books([tmp_path], tmp_path / "out")
+    assert (caplog.text.count("--meta"), f"--meta {tmp_path / 'meta.xlsx'}" in caplog.text) == (1, True)
+
+
 def test_a_folder_with_no_book_is_an_error(tmp_path):
     with pytest.raises(InputError, match="no book"):
         find_books([tmp_path], Path("out"))

@@ -60,6 +60,18 @@ def test_chapters_that_are_called_like_a_byline_or_apparatus_are_story(read, nam
     assert (text.content, text.author, titles(text)) == (plain(book), AUTHOR, [heading for heading, _ in book])
 
 
+@pytest.mark.parametrize("tag", ["section", "article", "main"])
+def test_html_that_leaves_out_its_head_and_body_tags(read, tag):
+    page = f"<!doctype html><title>{TITLE}</title><{tag}>{sections(BOOK[:1])}</{tag}>{sections(BOOK[1:])}"
+    text = read(page.replace("</main>", ""), "book.html")
+    assert (text.title, text.content) == (TITLE, plain())
+
+
+def test_a_title_above_a_dedication_is_the_books(read):
+    text = read(html(f"<h1>{TITLE}</h1><h2>Dedication</h2><p>For my mother.</p>{sections(BOOK)}", ""), "book.html")
+    assert (text.title, text.content) == (TITLE, plain())
+
+
 @pytest.mark.parametrize("second", ["The Market", "Chapter II"])
 @pytest.mark.parametrize(("first", "author"), [("By Lantern Glow", None), (f"By {AUTHOR}", AUTHOR)])
 def test_a_byline_or_the_first_of_two_chapters(read, first, second, author):

@@ -10,6 +10,7 @@ from dataclasses import replace
 from pathlib import Path, PureWindowsPath
 from typing import get_args
 
+from emplot.analysis.record import ROW
 from emplot.analysis.settings import Settings
 from emplot.corpus.receipt import source_of
 from emplot.corpus.shelf import comparable
@@ -31,7 +32,6 @@ COLUMNS = {
     "language": ("lang", "sprache"),
     "genre": ("gattung",),
 }
-STORED = "meta.json"
 ROWS_NAMED = 20  # A warning that names more than this is no longer read.
 
 log = logging.getLogger(__name__)
@@ -75,14 +75,14 @@ def meta_of(folders: Iterable[Path], meta: Path | None = None) -> dict[str, Row]
 
 def stored_row(folder: Path) -> Row:
     with suppress(OSError, ValueError, AttributeError):
-        stored = json.loads((folder / STORED).read_bytes())
+        stored = json.loads((folder / ROW).read_bytes())
         return {column: str(cell) for column, cell in stored.items() if not is_missing(str(cell))}
     return {}
 
 
 def store_row(folder: Path, row: Row) -> None:
     if row and row != stored_row(folder):
-        write_whole(folder / STORED, json.dumps(row, ensure_ascii=False, indent=2) + "\n")
+        write_whole(folder / ROW, json.dumps(row, ensure_ascii=False, indent=2) + "\n")
 
 
 def with_row(settings: Settings, row: Row) -> Settings:

@@ -76,7 +76,7 @@ class _Earlier(BookFolder):
 
 
 class _Placing:
-    """The surer evidence goes first for all books, so that no copy takes the folder of a file that is still there."""
+    """The surer evidence goes first for all books, so that no copy takes the folder of a file that is in the run."""
 
     def __init__(self, books: Sequence[Book], out: Path, name: str | None, taken: Collection[str]) -> None:
         self._books, self._out, self._is_named = books, out, name is not None

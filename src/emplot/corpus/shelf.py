@@ -15,6 +15,7 @@ from emplot.output.shell import shell_word
 from emplot.output.targets import is_export
 from emplot.output.written_pages import is_book_report, is_corpus_report
 from emplot.reading.book import is_book
+from emplot.reading.workbooks import is_workbook
 
 SKIPPED_NAMED = 20  # A note that names more than this is no longer read.
 
@@ -98,5 +99,6 @@ def _list_skipped(folder: Path, files: Sequence[Path]) -> None:
         named = ", ".join(str(file.relative_to(folder)) for file in files[:SKIPPED_NAMED])
         more = f" and {len(files) - SKIPPED_NAMED} more" if len(files) > SKIPPED_NAMED else ""
         log.info("%s: skipped, as not books: %s%s.", folder, named, more)
-    if folder / "meta.csv" in files:
-        log.info("To use the titles, narrators and genres in meta.csv, add: --meta %s", shell_word(folder / "meta.csv"))
+    for table in files:
+        if table.with_suffix("") == folder / "meta" and (table.suffix in (".csv", ".tsv") or is_workbook(table)):
+            log.info("To use the titles, narrators and genres in %s, add: --meta %s", table.name, shell_word(table))

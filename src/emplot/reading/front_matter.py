@@ -85,7 +85,7 @@ def _paratext(
     if labelled := labelled_lines(blocks, place):
         return labelled
     if end := _end_of_apparatus(blocks, place, author, book):
-        return TitlePage(end)
+        return TitlePage(end, below_title=not after_story)
     if len(text) > TITLE_PAGE:
         return None
     if title and letters(title) in (letters(text), letters(text.partition("\n")[0])):

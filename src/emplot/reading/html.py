@@ -15,6 +15,7 @@ from emplot.reading.markup import (
     Element,
     Flow,
     Walk,
+    anchor_of,
     attribute,
     decode_markup,
     find,
@@ -169,7 +170,7 @@ def pour(
                     flow.level = 0
             flow.write(element.tail)
             continue
-        anchor = element.get("id") or (element.get("name", "") if name == "a" else "")
+        anchor = anchor_of(element)
         if anchor in pages:
             flow.turn_page(pages[anchor])
         if anchor and anchor in entries and not in_heading:

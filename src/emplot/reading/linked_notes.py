@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Iterator, Mapping
 from itertools import islice
 
-from emplot.reading.markup import Element, attribute, find, find_all, name_of, text_of
+from emplot.reading.markup import Element, anchor_of, attribute, find, find_all, name_of, text_of
 
 LONGEST_MARK = 16  # Characters, as in "[Footnote 123]".
 MOST_PARAGRAPHS = 12  # Of one note. What a link leads to and has more is a section of the book.
@@ -21,7 +21,7 @@ def remove_linked_notes(documents: Mapping[str, Element], resolve: Callable[[str
         (file, anchor): element
         for file, root in documents.items()
         for element in root.iter()
-        if (anchor := _anchor(element))
+        if (anchor := anchor_of(element))
     }
     marks: list[Element] = []
     notes: dict[Element, None] = {}
@@ -39,16 +39,12 @@ def remove_linked_notes(documents: Mapping[str, Element], resolve: Callable[[str
         element.clear(keep_tail=True)
 
 
-def _anchor(element: Element) -> str:
-    return str(element.get("id") or (element.get("name", "") if name_of(element) == "a" else ""))
-
-
 def _answers(note: Element, mark: Element) -> bool:
     """A page number links to a paragraph too, but that neither repeats the number nor links back."""
     shown = text_of(mark).strip("[](){}. ")
     repeats = re.match(rf"\W{{0,2}}{re.escape(shown)}(?!\w)", text_of(note)) is not None
-    links_back = bool(_anchor(mark)) and any(
-        attribute(link, "href").endswith(f"#{_anchor(mark)}") for link in find_all(note, "a")
+    links_back = bool(anchor_of(mark)) and any(
+        attribute(link, "href").endswith(f"#{anchor_of(mark)}") for link in find_all(note, "a")
     )
     is_raised = find(_with_wrapping(mark), "sup") is not None
     return repeats or links_back or is_raised or not shown.isalnum() or name_of(note) in ("li", "aside", "dt", "dd")

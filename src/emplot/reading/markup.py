@@ -16,6 +16,7 @@ from emplot.reading.initials import UNKNOWN_INITIAL
 
 Element: TypeAlias = Any
 
+_SECTIONS = frozenset({"article", "aside", "figure", "footer", "header", "hgroup", "main", "nav", "section"})
 _ENTITY = re.compile(r"&(?!(?:amp|lt|gt|quot|apos);)([A-Za-z]\w{1,30};)")
 _WHITESPACE = re.compile(r"[ \t\n\r\f]{2,}|[\t\n\r\f]")
 _LINE_END = "\u2029"  # Tidying makes a line break of it.
@@ -76,7 +77,20 @@ def parse_html(markup: str, source: str) -> Element:
         root = None
     if any("depth" in error.message.lower() for error in parser.error_log):
         raise limits.too_deep(source)
-    return etree.Element("html") if root is None else root
+    return etree.Element("html") if root is None else _with_head_closed(root)
+
+
+def _with_head_closed(root: Element) -> Element:
+    """Where `</head>` and `<body>` are left out, as HTML allows, libxml2 keeps HTML5's sections in the head."""
+    if (head := root.find("head")) is not None:
+        for element in reversed([child for child in head if name_of(child) in _SECTIONS]):
+            head.addnext(element)
+    return root
+
+
+def anchor_of(element: Element) -> str:
+    """The name by which a link leads to it."""
+    return str(element.get("id") or (element.get("name", "") if name_of(element) == "a" else ""))
 
 
 def name_of(element: Element) -> str:
