@@ -22,8 +22,8 @@ def causal(
         typer.Option("--out", "-o", metavar="GRAPHS.jsonl", readable=False, help="Otherwise standard output."),
     ] = None,
     bonds: Annotated[
-        bool, typer.Option("--bonds/--no-bonds", help="Forbid a link between kinds of event that have no bond.")
-    ] = False,
+        bool | None, typer.Option("--bonds/--no-bonds", help="Forbid a link between kinds of event that have no bond.")
+    ] = None,
     llm: Annotated[
         str | None, typer.Option(metavar="PROVIDER:MODEL|batch:DIR", help="Let a language model find the links.")
     ] = None,
@@ -58,7 +58,7 @@ def causal(
         check_ready(source)
         graphs = link_lists(stories, source, bonds=bonds)
     else:
-        graphs = (link_events(x.events, x.language, LocalEngine(), bonds=bonds) for x in stories)
+        graphs = (link_events(x.events, x.language, LocalEngine(), bonds=bool(bonds)) for x in stories)
     for story, graph in zip(stories, graphs, strict=True):
         lines.append(graph_line(story, graph))
         progress.report("Linking events", len(lines), len(stories))

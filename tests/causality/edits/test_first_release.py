@@ -71,3 +71,9 @@ def test_german_edits_hold(run, released):
         assert is_linked(plot, "Klara zog ihn herauf", "erlaubte die Heirat", "user")
         assert "„Er gab Jakob die Hand und erlaubte die Heirat.“" in passages(plot)
         assert (tells(plot, "Ich habe ihn verloren"), plot.warnings) == ([], ())
+
+
+def test_they_hold_if_their_file_lies_outside_the_folder(run, released):
+    (released / "ferry/edits.toml").rename("mine.toml")
+    check_ferry(run(CHOSEN, "--edits", "mine.toml"))
+    check_ferry(run(CHOSEN + CHOSEN_TOO))

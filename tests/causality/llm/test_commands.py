@@ -5,6 +5,7 @@ import json
 import pytest
 
 import emplot
+from emplot.causality import graph
 from tests.causality.llm.peer import KEY, Fails, Says
 from tests.causality.llm.reader import PURSE
 
@@ -68,3 +69,21 @@ def test_a_fallback_is_told_on_the_screen_and_in_the_result(command, fable, tmp_
     assert result.exit_code == 0
     assert "the model refused" in result.stderr
     assert "the model refused" in emplot.load(tmp_path / "out" / "purse").warnings[0]
+
+
+def test_answers_that_were_paid_for_with_the_bonds_are_used_unless_those_are_refused(
+    command, peer, tmp_path, monkeypatch
+):
+    classify = graph.classify
+    classes = ["action", "situation", *["action"] * len(EVENTS)]  # No bond leads from the first to the second.
+    monkeypatch.setattr(graph, "classify", lambda x: [(classes[n], one[1]) for n, one in enumerate(classify(x))])
+    (given := tmp_path / "events.jsonl").write_text(json.dumps({"id": "purse", "lang": "en", "events": EVENTS}))
+    words = ("causal", given, "--llm", "openai:sage")
+    paid = command(*words, "--bonds").stdout
+    assert '"pruned_by":"bonds"' in paid
+    peer.calls.clear()
+    result = command(*words)
+    assert (result.stdout, peer.calls, "those of --bonds" in result.stderr) == (paid, [], True)
+    free = command(*words, "--no-bonds").stdout
+    assert (bool(peer.calls), '"pruned_by":"bonds"' in free) == (True, False)
+    assert command(*words).stdout == free

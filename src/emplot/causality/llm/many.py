@@ -4,21 +4,27 @@ import logging
 from collections import deque
 from collections.abc import Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import suppress
+from dataclasses import replace
 
+from emplot.causality.engine import Chain
 from emplot.causality.event_lists import EventList
 from emplot.causality.graph import chain_of, link_chain
 from emplot.causality.llm.batch import settle
 from emplot.causality.llm.engine import LlmEngine
 from emplot.causality.llm.server import Server
 from emplot.causality.llm.source import Source
+from emplot.causality.llm.store import AnswersMissing
 from emplot.model.causal import CausalGraph
 from emplot.model.errors import AnswersPending
 
 AHEAD = 2  # Lists for each thread that are read before their turn.
 
+log = logging.getLogger(__name__)
 
-def link_lists(stories: Sequence[EventList], source: Source, *, bonds: bool) -> Iterator[CausalGraph]:
-    """The graph of each list in turn.
+
+def link_lists(stories: Sequence[EventList], source: Source, *, bonds: bool | None) -> Iterator[CausalGraph]:
+    """The graph of each list in turn. Where `bonds` is None they forbid nothing, unless that would mean paying twice.
 
     With a batch folder, the lists that wait are left out, and at the end `AnswersPending` is raised for them all.
     """
@@ -36,16 +42,28 @@ def link_lists(stories: Sequence[EventList], source: Source, *, bonds: bool) -> 
                 waiting.extend(pending.requests)
                 continue
             for warning in graph.warnings:
-                logging.getLogger(__name__).warning("%s: %s", name, warning)
+                log.warning("%s: %s", name, warning)
             yield graph
 
     try:
         for story in stories:
             chain = chain_of(story.events, story.language)  # The parser stays in this thread.
-            begun.append((story.id, pool.submit(link_chain, chain, LlmEngine(source, server), bonds=bonds)))
+            forbids = _is_paid_with_bonds(story.id, chain, source) if bonds is None else bonds
+            begun.append((story.id, pool.submit(link_chain, chain, LlmEngine(source, server), bonds=forbids)))
             yield from finish(AHEAD * threads)
         yield from finish(0)
     finally:
         server.close()
         pool.shutdown(wait=False, cancel_futures=True)
     settle(source, waiting)
+
+
+def _is_paid_with_bonds(name: str, chain: Chain, source: Source) -> bool:
+    """Whether the stored answers suffice only with the bonds, which the first release applied by default."""
+    for bonds in (False, True):
+        with suppress(AnswersMissing):
+            link_chain(chain, LlmEngine(replace(source, stored_only=True)), bonds=bonds)
+            if bonds:
+                log.info("%s: the stored answers are those of --bonds, and are used (--no-bonds asks anew).", name)
+            return bonds
+    return False
