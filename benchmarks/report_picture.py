@@ -20,7 +20,7 @@ def main() -> None:
     furthest = max(causal, key=lambda link: places[link.effect] - places[link.cause])
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"), args=["--disable-gpu"])
-        page = browser.new_page(viewport={"width": 1320, "height": 760}, device_scale_factor=1.5)
+        page = browser.new_page(viewport={"width": 1320, "height": 900}, device_scale_factor=1.5)
         page.set_content(emplot.export(plot, "html"))
         page.dispatch_event(f"#shape-chart a[href='#event={furthest.cause}']", "click")
         page.screenshot(path=CHECKOUT / "docs" / "report.png")

@@ -1,6 +1,7 @@
 """What many tests share: the two example stories, their plots, and the command."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -31,6 +32,26 @@ def english_plot(english_example: Path) -> emplot.Plot:
 @pytest.fixture(scope="session")
 def german_plot(german_example: Path) -> emplot.Plot:
     return emplot.analyze(german_example)
+
+
+@pytest.fixture(scope="session")
+def quoting() -> emplot.Plot:
+    """Anna hides Peter's purse, in two chapters. e1, e4 and e7 are quoted, e3 and e6 are turning points, and the
+    links from e4 to e5 and from e2 to e7 are only possible. No event tells of Peter's knock, the blow or the kiss.
+    """
+    plot = emplot.load(Path(__file__).parent / "output" / "plot-version-1.json")
+    quotations = {
+        "e1": "“Anna lived by the wood.”",
+        "e4": "Someone: “The miller wanted his money.”",
+        "e7": "“Anna paid the miller.”",
+    }
+    events = tuple(
+        replace(x, text=quotations.get(x.id, x.text), quoted=x.id in quotations, turning=x.id in ("e3", "e6"))
+        for x in plot.events
+    )
+    links = [replace(link, kind="possible", reason="") if link.cause == "e4" else link for link in plot.links]
+    links.append(emplot.Link(cause="e2", effect="e7", kind="possible", score=0.3))
+    return replace(plot, events=events, links=tuple(links))
 
 
 @pytest.fixture(scope="session")

@@ -4,6 +4,7 @@ from typing import get_args
 
 import pytest
 
+import emplot
 from emplot.cli import export as cli
 from emplot.output import export, graphs, tables
 
@@ -31,6 +32,11 @@ def test_the_extension_chooses_the_format(command, book, name, start):
     assert (book / name).read_text(encoding="utf-8").startswith(start)
 
 
+def test_possible_links_are_drawn_on_request(command, quoting, tmp_path):
+    emplot.save(quoting, tmp_path / "quoting")
+    assert "possibly" in command("export", tmp_path / "quoting", "--to", "mermaid", "--possible").stdout
+
+
 def test_a_folder_gets_every_table(command, book):
     command("export", book, "--to", "csv", "-o", book / "tables", "--excel", "--no-text")
     assert {file.stem for file in (book / "tables").iterdir()} == set(tables.TABLES)
@@ -40,7 +46,14 @@ def test_a_folder_gets_every_table(command, book):
 
 
 @pytest.mark.parametrize(
-    "words", [(), ("--to", "pdf"), ("--to", "dot", "--excel"), ("--to", "html", "--graph", "causal")]
+    "words",
+    [
+        (),
+        ("--to", "pdf"),
+        ("--to", "gexf", "--possible"),
+        ("--to", "dot", "--excel"),
+        ("--to", "html", "--graph", "causal"),
+    ],
 )
 def test_a_wrong_call_exits_with_2(command, book, words):
     assert command("export", book, *words).exit_code == 2

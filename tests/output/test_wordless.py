@@ -30,6 +30,23 @@ def test_the_structure_stays_and_offsets_hold_for_whoever_owns_the_book(purse):
     assert [chapter.title for chapter in plot.chapters] == ["I", "II"]
 
 
+def test_of_a_quotation_not_even_the_verb_stays(quoting):
+    payment = without_wording(quoting).events[6]
+    assert (payment.text, payment.quoted) == ("Anna: (action)", False)
+
+
+def test_a_quotation_is_gone_from_the_report_also_as_a_title_or_a_reason(quoting):
+    words = "Someone: “The miller wanted his guilders.”"
+    plot = replace(
+        quoting,
+        events=tuple(replace(event, text=words, quoted=True) for event in quoting.events),
+        links=tuple(replace(link, reason=words) for link in quoting.links),
+        episodes=tuple(replace(episode, title=words) for episode in quoting.episodes),
+    )
+    assert "guilders" in emplot.export(plot, "html")
+    assert "guilders" not in emplot.export(plot, "html", with_text=False)
+
+
 def test_who_tells_what_stays(told):
     assert without_wording(told).tellings == told.tellings
 

@@ -21,6 +21,7 @@ from emplot.cli import (
     motifs,
     report,
     similar,
+    summary,
     topics,
     why,
 )
@@ -94,6 +95,7 @@ def _emplot(
 
 
 app.command(cls=_InSections)(analyze.analyze)
+app.command()(summary.summary)
 app.command()(why.why)
 app.command()(export.export)
 app.command()(causal.causal)

@@ -34,6 +34,9 @@ def export(
     top: Annotated[
         int | None, typer.Option(min=1, metavar="N", help="Only the N leading characters and events.")
     ] = None,
+    possible: Annotated[
+        bool, typer.Option("--possible", help="Also draw the weaker links, which emplot does not claim.")
+    ] = False,
     no_text: Annotated[bool, typer.Option("--no-text", help="Leave out the book's wording.")] = False,
     excel: Annotated[bool, typer.Option("--excel", help="Mark a CSV file as UTF-8, for Excel's sake.")] = False,
 ) -> None:
@@ -44,6 +47,10 @@ def export(
         raise typer.BadParameter("--table and --excel go with --to csv.")
     if graph and (table or to in ("conllu", "html", "json")):
         raise typer.BadParameter(f"--graph does not go with {'--table' if table else f'--to {to}'}.")
+    if possible and to not in ("dot", "mermaid", "svg"):
+        raise typer.BadParameter(
+            "--possible goes with dot, mermaid and svg. Data and the report always hold every link."
+        )
 
     from emplot.output import export as exports
     from emplot.output import plot_json
@@ -54,7 +61,7 @@ def export(
 
     def content(name: Table | None) -> str:
         return _BYTE_ORDER_MARK * excel + exports.export(
-            plot, to, graph=graph, table=name, top=top, with_text=not no_text
+            plot, to, graph=graph, table=name, top=top, with_text=not no_text, possible=possible
         )
 
     if output is None:

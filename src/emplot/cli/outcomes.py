@@ -4,15 +4,15 @@ from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
 from emplot.analysis.record import CAST, PLOT, REPORT
-from emplot.cli.terminal import complain, printable
+from emplot.cli.terminal import complain, hanging, printable
 from emplot.corpus.order import Outcome, counted
 from emplot.model import progress
 from emplot.model.plot import Plot
 from emplot.output.plot_json import load
 from emplot.output.shell import shell_word
+from emplot.output.summary import main_events, main_events_heading
 
 CHARACTERS_NAMED = 6
-EVENTS_TOLD = 5
 LANGUAGES = {"en": "English", "de": "German"}
 STATES = {"done": "analysed", "unchanged": "unchanged", "waiting": "waiting for answers", "failed": "failed"}
 
@@ -23,7 +23,7 @@ def tell_of_one(outcome: Outcome, out: Path) -> None:
     if outcome.state == "unchanged" and not outcome.message:
         complain("Nothing has changed since the last run; --force analyses the book again.")
     if outcome.state in ("done", "unchanged"):
-        print(*map(printable, summary(load(out / outcome.name), out / outcome.name)), sep="\n", flush=True)
+        _print_first_screen(load(out / outcome.name), out / outcome.name)
 
 
 def tell_of_many(settled: Sequence[Outcome], running: Iterable[Outcome], total: int, out: Path) -> list[Outcome]:
@@ -52,7 +52,16 @@ def _tell_briefly(outcome: Outcome) -> None:
         complain(f"error: {outcome.message}")
 
 
-def summary(plot: Plot, folder: Path) -> Iterator[str]:
+def _print_first_screen(plot: Plot, folder: Path) -> None:
+    print(*map(printable, _about_book(plot)), sep="\n")
+    if plot.events:
+        print(f"\n{main_events_heading(plot)}")
+    for event in main_events(plot):
+        print(hanging(f"  {event.id:5} ", event.text))
+    print("", *map(printable, _where_next(plot, folder)), sep="\n", flush=True)
+
+
+def _about_book(plot: Plot) -> Iterator[str]:
     yield plot.title + (f", by {plot.author}" if plot.author else "")
     counts = {
         "word": len(plot.text.split()),
@@ -65,16 +74,17 @@ def summary(plot: Plot, folder: Path) -> Iterator[str]:
     yield ", ".join([LANGUAGES[plot.language], *(counted(n, thing) for thing, n in counts.items() if n)])
     yield ""
     yield f"Who     {_who(plot)}"
-    weightiest = sorted(range(len(plot.events)), key=lambda place: -plot.events[place].importance)[:EVENTS_TOLD]
-    for number, place in enumerate(sorted(weightiest)):
-        yield f"{'' if number else 'What':8}{plot.events[place].text}"
-    yield ""
+
+
+def _where_next(plot: Plot, folder: Path) -> Iterator[str]:
     yield f"Report  {folder / REPORT}"
     yield f"Data    {folder / PLOT}"
     yield f"Cast    {folder / CAST} (correct it and run again)"
+    if plot.events:
+        yield f"Next    emplot summary {shell_word(folder)}"
     effects = {link.effect for link in plot.links if link.kind == "causal"}
-    if explained := [plot.events[place].id for place in sorted(weightiest) if plot.events[place].id in effects]:
-        yield f"Next    emplot why {shell_word(folder)} {explained[-1]}"
+    if explained := [event.id for event in main_events(plot) if event.id in effects]:
+        yield f"        emplot why {shell_word(folder)} {explained[-1]}"
 
 
 def _who(plot: Plot) -> str:

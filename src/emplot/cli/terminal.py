@@ -2,8 +2,10 @@
 
 import logging
 import re
+import shutil
 import signal
 import sys
+import textwrap
 import threading
 import time
 from collections.abc import Iterator
@@ -18,6 +20,7 @@ if TYPE_CHECKING:
 
 QUIET_SECONDS = 0.5  # Work that ends sooner gets no bar: it would only flicker.
 LOG_SECONDS = 30.0  # Where there is no screen to draw on, a line this often shows that the run is alive.
+WIDEST, NARROWEST = 110, 40  # Columns of running text.
 
 _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029]+")
 
@@ -25,6 +28,15 @@ _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029]+")
 def printable(line: str) -> str:
     """The line without control characters: a book's title must not steer the terminal."""
     return _CONTROL.sub(" ", line)
+
+
+def hanging(margin: str, text: str) -> str:
+    """The text beside its margin: wrapped on a screen, and on one line in a file or a pipe."""
+    margin, text = printable(margin), printable(text)
+    if not sys.stdout.isatty():
+        return margin + text
+    width = max(min(shutil.get_terminal_size().columns - 1, WIDEST), NARROWEST)
+    return textwrap.fill(text, width, initial_indent=margin, subsequent_indent=" " * len(margin))
 
 
 def complain(line: str) -> None:

@@ -6,28 +6,33 @@ from typing import Annotated
 import typer
 
 from emplot.cli.terminal import printable
-
-OTHERS_SHOWN = 3
+from emplot.model.errors import InputError
 
 
 def why(
     folder: Annotated[Path, typer.Argument(metavar="DIR/<name>", readable=False, help="A book's folder of results.")],
     event: Annotated[list[str], typer.Argument(metavar="WORDS", help="A few words of an event, or its id.")],
     effects: Annotated[bool, typer.Option("--effects", help="Also show what the event leads to.")] = False,
+    possible: Annotated[
+        bool, typer.Option("--possible", help="Also show the weaker links, which emplot does not claim.")
+    ] = False,
     depth: Annotated[int, typer.Option(min=1, metavar="N", help="Follow the chain for N links.")] = 8,
 ) -> None:
     """Show the chain of causes behind an event, each with its chapter and passage."""
-    from emplot.causality.lookup import matching_events
-    from emplot.output.chain_of_causes import chain_lines, cited
+    from emplot.causality.lookup import find_event
+    from emplot.output.chain_of_causes import explanation
+    from emplot.output.matches import offer_lines
     from emplot.output.plot_json import load
+    from emplot.output.shell import shell_word
 
-    plot = load(folder)
-    meant, *others = matching_events(plot, " ".join(event), str(folder))
-    lines = [*cited(plot, meant), *chain_lines(plot, meant, effects=False, depth=depth)]
-    if effects:
-        lines += ["", f"What [{meant.id}] leads to:", *chain_lines(plot, meant, effects=True, depth=depth)]
-    if others:
-        lines += ["", "If you meant another event, give its id:"]
-        lines += [f"  [{other.id}] {other.text}" for other in others[:OTHERS_SHOWN]]
-    for line in "\n".join(lines).split("\n"):
+    plot, query = load(folder), " ".join(event)
+    found = find_event(plot, query, str(folder))
+    lines = [*explanation(plot, found.meant, effects=effects, possible=possible, depth=depth)] if found.meant else []
+    lines += offer_lines(plot, found, folder)
+    for line in "\n".join(lines).splitlines():
         typer.echo(printable(line))
+    if found.matched == "nothing":
+        raise InputError(
+            f"{folder}: no event or passage has the words {query!r}. "
+            f"Try others, or list the events with: emplot summary {shell_word(folder)} --all"
+        )

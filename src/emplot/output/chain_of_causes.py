@@ -1,61 +1,96 @@
 """The causes or effects of an event, as a tree of plain text."""
 
+import re
 import textwrap
 from collections import defaultdict, deque
 from collections.abc import Iterator
 
-from emplot.model.causal import Event, Link
+from emplot.model.causal import Event, Link, LinkKind
 from emplot.model.plot import Plot
-from emplot.output.citation import chapter_at, page_at, passage
+from emplot.output.citation import quotation, reference
 
 WIDTH, NARROWEST, INDENT = 110, 50, "    "
 
 
-def cited(plot: Plot, event: Event, level: int = 0, opening: str = "") -> Iterator[str]:
-    """The event, and below it the passage that tells it."""
-    yield _wrapped(f"{opening}[{event.id}] {event.text}", level)
+def explanation(plot: Plot, event: Event, *, effects: bool, possible: bool, depth: int) -> Iterator[str]:
+    """The event, its causes and, on request, its effects and its `possible` links. `sequence` links are left out."""
+    yield from _cited(plot, event)
+    yield from _chain(plot, event, effects=False, depth=depth)
+    yield from _possible(plot, event, effects=False, shown=possible)
+    if effects:
+        yield from ("", f"What [{event.id}] leads to:")
+        yield from _chain(plot, event, effects=True, depth=depth)
+        yield from _possible(plot, event, effects=True, shown=possible)
+
+
+def wrapped(line: str, level: int) -> str:
+    margin = INDENT * level
+    width = max(WIDTH, len(margin) + NARROWEST)
+    return textwrap.fill(line, width, initial_indent=margin, subsequent_indent=margin + "  ", break_on_hyphens=False)
+
+
+def _cited(plot: Plot, event: Event, level: int = 0, opening: str = "") -> Iterator[str]:
+    """The event, and below it where it is told. The passage follows unless the event already has its words."""
+    yield wrapped(f"{opening}[{event.id}] {event.text}", level)
     if event.start is not None:
-        chapter, page = chapter_at(plot, event.start), page_at(plot, event.start)
-        where = [chapter, page and f"page {page}", event.scene is not None and f"scene {event.scene + 1}"]
-        yield _wrapped(
-            f'  {", ".join(part for part in where if part)}: "{passage(plot, event.start, event.end)}"', level
-        )
+        wording = quotation(plot, event.start, event.end)
+        repeats = event.quoted or re.findall(r"\w+", wording) in ([], re.findall(r"\w+", event.text))
+        yield wrapped(f"  {reference(plot, event.start)}" + ("" if repeats else f": {wording}"), level)
 
 
-def chain_lines(plot: Plot, event: Event, *, effects: bool, depth: int) -> Iterator[str]:
-    """Each event is shown in full once, where it is nearest to `event`. `sequence` links are left out."""
-    events = {other.id: other for other in plot.events}
-    links: defaultdict[str, list[tuple[str, Link]]] = defaultdict(list)
-    for link in sorted(plot.links, key=lambda link: -(link.score or 0)):
-        if link.kind == "causal":
-            near, far = (link.cause, link.effect) if effects else (link.effect, link.cause)
-            links[near].append((far, link))
+def _chain(plot: Plot, event: Event, *, effects: bool, depth: int) -> Iterator[str]:
+    """Each event is shown in full once, where it is nearest to `event`."""
+    links = _neighbours(plot, "causal", effects=effects)
     reached_from, waiting = {event.id: ""}, deque([event.id])
     while waiting:
         for far, _ in links[near := waiting.popleft()]:
-            if far not in reached_from:
-                reached_from[far] = near
-                waiting.append(far)
+            if far.id not in reached_from:
+                reached_from[far.id] = near
+                waiting.append(far.id)
     opening = "so " if effects else "because "
     if not links[event.id]:
-        yield _wrapped(f"No {'effect' if effects else 'cause'} of it was found.", 1)
+        yield wrapped(f"No {'effect' if effects else 'cause'} of it was found.", 1)
     stack = [(event.id, far, link, 1) for far, link in reversed(links[event.id])]
     while stack:
         near, far, link, level = stack.pop()
-        first = reached_from[far] == near
-        yield from (
-            cited(plot, events[far], level, opening)
-            if first
-            else [_wrapped(f"{opening}[{far}], shown elsewhere", level)]
-        )
-        yield _wrapped(f"  {link.reason}" + ("" if link.score is None else f" (score {link.score:.2f})"), level)
+        first = reached_from[far.id] == near
+        if first:
+            yield from _cited(plot, far, level, opening)
+        else:
+            yield wrapped(f"{opening}[{far.id}], shown elsewhere", level)
+        yield from _grounds(link, level)
         if first and level < depth:
-            stack += [(far, further, step, level + 1) for further, step in reversed(links[far])]
-        elif first and links[far]:
-            yield _wrapped("... (--depth shows more)", level + 1)
+            stack += [(far.id, further, step, level + 1) for further, step in reversed(links[far.id])]
+        elif first and links[far.id]:
+            yield wrapped("... (--depth shows more)", level + 1)
 
 
-def _wrapped(line: str, level: int) -> str:
-    margin = INDENT * level
-    width = max(WIDTH, len(margin) + NARROWEST)
-    return textwrap.fill(line, width, initial_indent=margin, subsequent_indent=margin + "  ")
+def _possible(plot: Plot, event: Event, *, effects: bool, shown: bool) -> Iterator[str]:
+    """Only the event's own: a chain of guesses would be worth less than any of them."""
+    candidates, noun = _neighbours(plot, "possible", effects=effects)[event.id], "effect" if effects else "cause"
+    if not shown:
+        if candidates:
+            yield wrapped(f"(--possible shows {len(candidates)} weaker candidate{'s' * (len(candidates) > 1)})", 1)
+        return
+    yield ""
+    yield f"Possible {noun}s of [{event.id}], which emplot does not claim:" + ("" if candidates else " none.")
+    for other, link in candidates:
+        yield from _cited(plot, other, 1, "possibly ")
+        yield from _grounds(link, 1)
+
+
+def _neighbours(plot: Plot, kind: LinkKind, *, effects: bool) -> defaultdict[str, list[tuple[Event, Link]]]:
+    """For each event's id, its causes or its effects by links of one kind, the surest first."""
+    events = {event.id: event for event in plot.events}
+    found: defaultdict[str, list[tuple[Event, Link]]] = defaultdict(list)
+    for link in sorted(plot.links, key=lambda link: -(link.score or 0)):
+        if link.kind == kind:
+            near, far = (link.cause, link.effect) if effects else (link.effect, link.cause)
+            found[near].append((events[far], link))
+    return found
+
+
+def _grounds(link: Link, level: int) -> Iterator[str]:
+    score = "" if link.score is None else f"(score {link.score:.2f})"
+    if line := f"{link.reason} {score}".strip():
+        yield wrapped(f"  {line}", level)

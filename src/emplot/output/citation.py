@@ -1,16 +1,39 @@
 """Where a place in the text would be found in the printed book."""
 
+import re
 from bisect import bisect_right
 from operator import attrgetter
 
 from emplot.model.plot import Plot
 from emplot.model.text import place_of
 
+_BARE_NUMBER = re.compile(r"(\d+|[IVXLC]+|#\d+)\.?")
+_QUOTATION_MARKS = '"“”„«»'
+
 
 def chapter_at(plot: Plot, offset: int | None) -> str | None:
     """The chapter's title, or its number where it has none."""
     place = None if offset is None else place_of(offset, plot.chapters)
     return None if place is None else plot.chapters[place].title or str(place + 1)
+
+
+def chapter_name(plot: Plot, place: int) -> str:
+    """The title of the chapter with this index, or "Chapter 3" where it has only a number."""
+    title = plot.chapters[place].title or str(place + 1)
+    return f"Chapter {title.removesuffix('.')}" if _BARE_NUMBER.fullmatch(title) else title
+
+
+def reference(plot: Plot, offset: int | None) -> str:
+    """Chapter, page and scene, as far as they are known."""
+    if offset is None:
+        return ""
+    chapter, page, scene = place_of(offset, plot.chapters), page_at(plot, offset), place_of(offset, plot.scenes)
+    parts = [
+        chapter is not None and chapter_name(plot, chapter),
+        page and f"page {page}",
+        scene is not None and f"scene {scene + 1}",
+    ]
+    return ", ".join(part for part in parts if part)
 
 
 def page_at(plot: Plot, offset: int | None) -> str | None:
@@ -21,3 +44,9 @@ def page_at(plot: Plot, offset: int | None) -> str | None:
 def passage(plot: Plot, start: int | None, end: int | None) -> str | None:
     """The wording of a span, on one line."""
     return None if start is None else " ".join(plot.text[start:end].split())
+
+
+def quotation(plot: Plot, start: int, end: int | None) -> str:
+    """The passage in quotation marks, unless it has some of its own at either end."""
+    wording = passage(plot, start, end) or ""
+    return f'"{wording}"' if wording == wording.strip(_QUOTATION_MARKS) else wording

@@ -92,10 +92,13 @@ def _actions(plot: Plot) -> Rows:
 def _events(plot: Plot) -> Rows:
     own = ("id", "text", "scene", "agent", "stac", "importance", "decision", "origin")
     episodes = {event: (episode.id, episode.title) for episode in plot.episodes for event in episode.events}
-    yield (*own, "episode", "episode_title", *(feature.name for feature in fields(ExpertIndex)), *_PLACE, "passage")
+    marks = ("turning", "quoted")
+    features = [feature.name for feature in fields(ExpertIndex)]
+    yield (*own, "episode", "episode_title", *features, *_PLACE, "passage", *marks)
     for event in plot.events:
         episode = episodes.get(event.id, (None, None))
-        yield (*_fields(event, own), *episode, *astuple(event.index), *_quoted(plot, event.start, event.end))
+        cited = _quoted(plot, event.start, event.end)
+        yield (*_fields(event, own), *episode, *astuple(event.index), *cited, *_fields(event, marks))
 
 
 def _links(plot: Plot) -> Rows:

@@ -36,7 +36,7 @@ def without_wording(plot: Plot) -> Plot:
             for who in plot.characters
         ),
         actions=tuple(map(_bare_action, plot.actions)),
-        events=tuple(replace(event, text=_agent_and_verb(event, plot, names)) for event in plot.events),
+        events=tuple(replace(event, text=_agent_and_verb(event, plot, names), quoted=False) for event in plot.events),
         links=tuple(replace(link, reason="") for link in plot.links),
         pruned=tuple(replace(link, reason="") for link in plot.pruned),
         episodes=tuple(replace(episode, title=_cast_of(episode, agents)) for episode in plot.episodes),
@@ -57,8 +57,8 @@ def _bare_action(action: Action) -> Action:
 
 
 def _agent_and_verb(event: Event, plot: Plot, names: Mapping[str, str]) -> str:
-    """ "Della: sell". An event told in speech or in the past perfect has no action, so its STAC class stands in."""
-    told = () if event.start is None or event.end is None else within(Span(event.start, event.end), plot.actions)
+    """ "Della: sell". The STAC class stands in for the verb of a quotation, and where the passage has no action."""
+    told = () if event.quoted else within(Span(event.start or 0, event.end or 0), plot.actions)
     own = (action for action in told if event.agent is None or action.subject == event.agent)
     verb = next((f"not {action.verb}" if action.negated else action.verb for action in own), f"({event.stac})")
     return f"{names[event.agent]}: {verb}" if event.agent and event.agent in names else verb

@@ -94,7 +94,62 @@ def test_a_picture_of_the_leading_events_bridges_those_left_out_and_data_does_no
     [graph] = pydot.graph_from_dot_data(emplot.export(purse, "dot", top=3))
     styles = {(edge.get_source(), edge.get_destination()): edge.get("style") for edge in graph.get_edges()}
     assert styles == {('"e5"', '"e6"'): None, ('"e2"', '"e5"'): '"dashed"'}
+    assert [edge.get("kind") for edge in graph.get_edges()] == ['"causal"', '"indirect"']
     assert len(emplot.export(purse, "csv", table="links", top=3).splitlines()) == 2
+
+
+def dot_kinds(plot, **options):
+    [graph] = pydot.graph_from_dot_data(emplot.export(plot, "dot", **options))
+    return {(x.get_source()[1:-1], x.get_destination()[1:-1]): x.get("kind")[1:-1] for x in graph.get_edges()}
+
+
+def test_a_picture_draws_possible_links_only_on_request(quoting):
+    assert "possible" not in dot_kinds(quoting).values()
+    assert dot_kinds(quoting, possible=True)["e4", "e5"] == "possible"
+    for to, options in (("mermaid", {}), ("svg", {"graph": "causal"})):
+        assert "possibly" not in emplot.export(quoting, to, **options)
+        assert emplot.export(quoting, to, possible=True, **options).count("possibly") == 2
+
+
+def test_an_event_that_only_a_possible_link_holds_keeps_its_place_by_an_unseen_line(quoting):
+    assert dot_kinds(quoting)["e3", "e4"] == "layout"
+    assert [edge["stroke"] for edge in from_mermaid(quoting, "causal")["edges"]].count("invisible") == 1
+
+
+def test_no_indirect_cause_runs_through_a_possible_link(purse):
+    links = tuple(replace(link, kind="possible") if link.effect == "e3" else link for link in purse.links)
+    assert dot_kinds(replace(purse, links=links), top=3, possible=True)["e2", "e5"] == "layout"
+
+
+def test_a_title_that_repeats_a_drawn_event_gives_way_to_the_episodes_number(quoting):
+    episodes = (replace(quoting.episodes[0], title="Anna hid the purse"), quoting.episodes[1])
+    chart = from_mermaid(replace(quoting, episodes=episodes), "causal")
+    assert [cluster["title"] for cluster in chart["subgraphs"]] == ["Episode 1", "2. The rent falls due"]
+
+
+def test_a_small_picture_keeps_the_turning_points(quoting):
+    assert dot_kinds(quoting, top=2) == {("e3", "e6"): "indirect"}
+
+
+def test_data_keeps_the_kind_of_a_link_and_the_marks_of_an_event(quoting, tmp_path):
+    graph = from_gexf(quoting, "causal")
+    assert graph["e4"]["e5"]["kind"] == "possible"
+    assert (graph.nodes["e4"]["quoted"], graph.nodes["e4"]["turning"]) == (True, False)
+    assert sum(from_graphml(quoting, "causal", tmp_path).vs["turning"]) == 2
+    events = emplot.to_dataframe(quoting, "events").set_index("id")
+    assert list(events.index[events["turning"]]) == ["e3", "e6"]
+    assert list(events.index[events["quoted"]]) == ["e1", "e4", "e7"]
+    with pytest.raises(ValueError, match="`possible` goes with"):
+        emplot.export(quoting, "gexf", possible=True)
+
+
+def test_dot_cuts_a_long_quotation_and_has_it_whole_in_the_tooltip(quoting):
+    long = f"Anna: „Ich fand ihn{' und nahm ihn mit' * 20}.“"
+    events = (replace(quoting.events[0], text=long), *quoting.events[1:])
+    [graph] = pydot.graph_from_dot_data(emplot.export(replace(quoting, events=events), "dot"))
+    [node] = graph.get_node('"e1"')
+    assert node.get("label").endswith('…“\\n(situation)"')
+    assert (node.get("tooltip"), node.get("quoted")) == (f'"{long}"', '"true"')
 
 
 def test_a_picture_of_a_long_story_reaches_its_end_though_the_beginning_weighs_most(purse):

@@ -17,7 +17,7 @@ def many(plot):
 @pytest.mark.parametrize("enlarged", [wordy, many])
 def test_a_chart_that_mermaid_would_refuse_is_cut_to_fit(english_plot, caplog, enlarged):
     chart = emplot.export(enlarged(english_plot), "mermaid")
-    edges = chart.count(" -->") + chart.count(" -.- ")
+    edges = sum(map(chart.count, (" -->", " -.- ", " ~~~ ")))
     assert len(chart) <= 50_000 and edges <= 500
     assert len(chart) > 45_000 or edges > 450
     assert "so the chart has the leading" in caplog.text

@@ -68,10 +68,62 @@ def in_letters(purse):
 
 def test_the_first_screen_shows_who_what_and_the_shape(page):
     assert page.locator("#leads .name").all_text_contents() == ["Anna", "Peter", "the miller"]
-    assert page.locator("#main-episodes .name").all_text_contents() == ["A purse is found", "The rent falls due"]
-    for part in ("#leads", "#main-episodes", "#shape-chart .curve"):
+    assert keys(page, "#turning-points a") == [f"e{number}" for number in range(1, 9)]
+    assert "Main events" in page.text_content("#overview")  # None is marked as a turning point.
+    for part in ("#leads", "#turning-points", "#shape-chart .curve"):
         place = page.locator(part).bounding_box()
         assert 0 < place["y"] < place["y"] + place["height"] < 800
+
+
+def test_the_first_screen_tells_the_turning_points_and_each_leads_to_its_passage(opened, quoting):
+    page = opened(report_html(quoting))
+    assert "Turning points" in page.text_content("#overview")
+    assert keys(page, "#turning-points a") == ["e3", "e6"]
+    page.click("#turning-points [data-key='e3']")
+    assert marked(page) == "Anna hid the purse under her bed"
+
+
+def test_the_summary_goes_by_chapters_is_as_long_as_asked_and_leads_to_the_passages(opened, quoting):
+    page = opened(report_html(quoting))
+    assert page.locator("#summary h3").all_text_contents() == ["I. The Purse", "II. The Rent"]
+    assert keys(page, "#summary a:has(.star)") == ["e3", "e6"]
+    assert keys(page, "#summary a:has(.quoted)") == ["e1", "e4", "e7"]
+    page.click("#summary [data-key='e4']")
+    assert marked(page) == "The miller wanted his money"
+    page.select_option("#summary-length", index=0)
+    assert keys(page, "#summary a") == ["e3", "e6"]
+
+
+def test_possible_links_wait_for_the_switch_and_are_never_a_because(opened, quoting):
+    def listed(heading):
+        return page.locator(f"#details h3:has-text('{heading}') + ul a").all_text_contents()
+
+    page = opened(report_html(quoting), "#event=e5")
+    assert page.locator(".link.possible").count() == 0
+    assert "The miller wanted" not in page.text_content("#details")
+    page.click("#details [data-key='possible']")
+    assert page.is_checked("#show-possible input")
+    assert page.locator("#causal-chart .link.possible:has(title)").count() == 2
+    assert listed("Because") == ["Anna hid the purse."]
+    assert listed("Possible causes") == ["Someone: “The miller wanted his money.”"]
+    assert keys(page, "#causal-chart a.lit") == ["e3", "e6"]
+    assert "e4" not in keys(page, "#map-chart a")
+
+
+def test_a_long_quotation_is_cut_beside_its_passage_and_in_the_figure_and_whole_on_its_card(opened, quoting):
+    long = f"“Anna paid the miller{', and paid him again' * 30}.”"
+    events = tuple(replace(event, text=long) if event.id == "e7" else event for event in quoting.events)
+    page = opened(report_html(replace(quoting, events=events)), "#event=e7")
+    assert page.text_content("#details h2").endswith("…”")
+    assert page.locator("#map-chart [data-key='e7'] .quoted text").last.text_content().endswith("…”")
+    assert " ".join(card(page, "e7").locator(".quoted").all_text_contents()) == long
+
+
+def test_the_figure_of_a_sparse_graph_gives_a_main_event_its_cause(opened, purse):
+    long = tiled(purse, 40)
+    links = tuple(link for link in long.links if link.cause.startswith("e2"))  # From the find to the minor hiding.
+    page = opened(report_html(replace(long, links=links)))
+    assert {key[:2] for key in keys(page, "#map-chart a")} == {"e2", "e3"}
 
 
 def test_each_measure_is_explained_where_it_appears(page):

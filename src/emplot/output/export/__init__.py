@@ -15,6 +15,7 @@ from emplot.output.export.mermaid import mermaid
 from emplot.output.export.svg import svg
 from emplot.output.graphs import GraphName
 from emplot.output.leading import leading_part
+from emplot.output.picture import picture_of
 from emplot.output.report import report_html
 from emplot.output.tables import TableName, table_of
 from emplot.output.wordless import has_wording, without_wording
@@ -34,14 +35,20 @@ def export(
     table: TableName | None = None,
     top: int | None = None,
     with_text: bool = True,
+    possible: bool = False,
 ) -> str:
-    """What `emplot export` would write, as a string. `top` keeps only that many characters and events."""
+    """What `emplot export` would write, as a string. `top` keeps only that many characters and events.
+
+    `possible` draws the `possible` links in DOT, Mermaid and SVG. The other formats always hold them, with their kind.
+    """
     if top is not None and top < 1:
         raise ArgumentError(f"`top` cannot be {top}. Give at least 1, or None for all.")
     if table and to != "csv":
         raise ArgumentError('`table` goes with the format "csv". Leave it out.')
     if graph and (table or to in ("conllu", "html", "json")):
         raise ArgumentError(f"`graph` does not go with {'`table`' if table else f'the format {to!r}'}. Leave it out.")
+    if possible and to not in ("dot", "mermaid", "svg"):
+        raise ArgumentError('`possible` goes with the formats "dot", "mermaid" and "svg". Leave it out.')
     if to == "json":
         plot_json.check_loadable(plot)
     if to == "conllu":
@@ -49,17 +56,18 @@ def export(
             raise InputError(f"{plot.title}: was saved without its text. Export CoNLL-U from the full plot.json.")
         return conllu(plot if top is None else leading_part(plot, top), with_text=with_text)
     plot = plot if with_text else without_wording(plot)
-    if top is not None and to != "svg":
-        plot = leading_part(plot, top, pictured=to in ("dot", "mermaid"))
+    graph = graph or _USUAL_GRAPH.get(to, "characters")
+    if to == "svg":
+        return svg(plot, graph, top, possible=possible)
+    if to == "mermaid":
+        return mermaid(plot, graph, top, possible=possible)
+    if to == "dot":
+        return dot(picture_of(plot, top, possible=possible), graph)
+    plot = plot if top is None else leading_part(plot, top)
     if to == "html":
         return report_html(plot)
-    graph = graph or _USUAL_GRAPH.get(to, "characters")
     if to == "json":
         return plot_json.dumps(plot).decode()
     if to == "csv":
         return csv_text(table_of(plot, table or _TABLE_OF_GRAPH[graph]))
-    if to == "svg":
-        return svg(plot, graph, top)
-    if to == "mermaid":
-        return mermaid(plot, graph, cut_to_fit=top is None)
-    return {"gexf": gexf, "graphml": graphml, "dot": dot}[to](plot, graph)
+    return {"gexf": gexf, "graphml": graphml}[to](plot, graph)

@@ -5,43 +5,58 @@ from textwrap import wrap
 
 from emplot.model.causal import Event
 from emplot.model.plot import Plot
-from emplot.output.export.xml import legal
+from emplot.output.export.xml import legal, spelled
 from emplot.output.graphs import GraphName, to_networkx
-from emplot.output.leading import INDIRECT
 from emplot.output.palette import MINOR, STAC, STAC_FILL, character_colour
+from emplot.output.picture import Picture
+from emplot.output.shortening import shortened
 
-LINE_LENGTH = 30
+LINE_LENGTH, LONGEST_EVENT, LONGEST_TITLE = 36, 180, 70  # In letters. A tooltip has the whole text.
 _FONT = "Helvetica"
 _LINE = "#55585e"
+_LOOKS: dict[str, dict[str, object]] = {
+    "causal": {},
+    "indirect": {"style": "dashed"},
+    "possible": {"style": "dashed", "arrowhead": "empty", "color": "#9a9da3", "label": " possibly", "fontsize": 9},
+    "sequence": {"style": "dotted", "arrowhead": "none", "penwidth": 1.5},
+}
 
 
-def dot(plot: Plot, name: GraphName) -> str:
-    kind, statements = ("digraph", _causal(plot)) if name == "causal" else ("graph", _undirected(plot, name))
+def dot(picture: Picture, name: GraphName) -> str:
+    plot = picture.plot
+    kind, statements = ("digraph", _causal(picture)) if name == "causal" else ("graph", _undirected(plot, name))
     title = f"graph {_list(label=plot.title, labelloc='t', fontname=_FONT, fontsize=16, pad=0.3, ranksep=0.35)}"
     return f"{kind} plot {{\n" + "".join(f"  {statement}\n" for statement in (title, *statements)) + "}\n"
 
 
-def _causal(plot: Plot) -> Iterator[str]:
+def _causal(picture: Picture) -> Iterator[str]:
+    plot = picture.plot
     yield "newrank=true"  # The old ranking fails on edges between clusters.
     yield f"node {_list(shape='box', style='rounded,filled', fontname=_FONT, fontsize=11, margin='0.15,0.08')}"
-    yield f"edge {_list(color=_LINE, arrowsize=0.7)}"
+    yield f"edge {_list(color=_LINE, arrowsize=0.7, fontname=_FONT, fontcolor=_LINE)}"
     yield from map(_event, plot.events)
     for place, episode in enumerate(plot.episodes, 1):
-        title = "\n".join(wrap(f"{place}. {episode.title}", LINE_LENGTH + 10))
-        look = _list(label=title, labeljust="l", fontsize=12, style="rounded", color="#cfcdc6")
+        title = "\n".join(wrap(shortened(picture.titles[episode.id], LONGEST_TITLE), LINE_LENGTH + 4))
+        look = _list(label=title, tooltip=episode.title, labeljust="l", fontsize=12, style="rounded", color="#cfcdc6")
         yield f"subgraph cluster_{place} {{ graph {look}; {'; '.join(map(_quoted, episode.events))} }}"
     for link in plot.links:
-        line = {"style": "dotted", "arrowhead": "none", "penwidth": 1.5} if link.kind == "sequence" else {}
-        line |= {"style": "dashed"} if link.reason == INDIRECT else {}
-        own = _list(kind=link.kind, score=link.score, step=link.step, tooltip=link.reason or link.kind, **line)
+        own = _list(kind=link.kind, score=link.score, step=link.step, tooltip=link.reason or None, **_LOOKS[link.kind])
         yield f"{_quoted(link.cause)} -> {_quoted(link.effect)} {own}"
+    for cause, effect in picture.indirect:
+        own = _list(kind="indirect", tooltip="By way of events that are left out.", **_LOOKS["indirect"])
+        yield f"{_quoted(cause)} -> {_quoted(effect)} {own}"
+    for before, after in picture.order:
+        yield f"{_quoted(before)} -> {_quoted(after)} {_list(kind='layout', style='invis')}"
 
 
 def _event(event: Event) -> str:
-    label = "\n".join([*wrap(event.text, LINE_LENGTH), f"({event.stac}{', decision' * event.decision})"])
-    colours = {"color": STAC[event.stac].light, "fillcolor": STAC_FILL[event.stac]}
-    shape = {"shape": "hexagon", "style": "filled"} if event.decision else {}
-    return f"{_quoted(event.id)} {_list(label=label, stac=event.stac, **colours, **shape)}"
+    tags = event.stac + ", decision" * event.decision + ", turning point" * event.turning
+    label = "\n".join([*wrap(shortened(event.text, LONGEST_EVENT), LINE_LENGTH), f"({tags})"])
+    marks = {"stac": event.stac, "turning": spelled(event.turning), "quoted": spelled(event.quoted)}
+    look: dict[str, object] = {"color": STAC[event.stac].light, "fillcolor": STAC_FILL[event.stac]}
+    look |= {"shape": "hexagon", "style": "filled"} if event.decision else {}
+    look |= {"penwidth": 3} if event.turning else {}
+    return f"{_quoted(event.id)} {_list(label=label, tooltip=event.text, **marks, **look)}"
 
 
 def _undirected(plot: Plot, name: GraphName) -> Iterator[str]:

@@ -64,7 +64,8 @@ def _timelines(
     enters = {node: attributes.get("scene", 0) + 1 for node, attributes in graph.nodes.items()}
     for event in plot.events if name == "causal" else ():
         if event.scene is None:  # A user's own event has no scene, and enters with the last of its causes.
-            enters[event.id] = max((enters[link.cause] for link in plot.links if link.effect == event.id), default=1)
+            before = (link.cause for link in plot.links if link.effect == event.id and link.kind != "possible")
+            enters[event.id] = max((enters[cause] for cause in before), default=1)
     if name == "scenes":
         cast = [who.id for who in plot.characters]
         enters |= {who: min((enters[scene] for scene in graph[who]), default=1) for who in cast}

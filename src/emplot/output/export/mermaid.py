@@ -7,28 +7,31 @@ from collections.abc import Iterator
 
 from emplot.model.plot import Plot
 from emplot.output.graphs import GraphName, to_networkx
-from emplot.output.leading import INDIRECT, leading_part
 from emplot.output.palette import STAC, STAC_FILL
+from emplot.output.picture import Picture, picture_of
+from emplot.output.shortening import shortened
 
 # Mermaid's defaults for `maxEdges` and `maxTextSize`, which a diagram cannot raise for itself.
 MAX_EDGES, MAX_CHARACTERS = 500, 50_000
+LONGEST_TITLE = 40  # Letters. Mermaid wraps an event's text, but makes no room for a title of several lines.
+_LINES = {"causal": "-->", "possible": "-.->|possibly|", "sequence": "-.-"}
 _LIMITS = f"Mermaid draws at most {MAX_EDGES} edges and {MAX_CHARACTERS:,} characters"
 _SYNTAX = re.compile(r"[^\w .,'’!?-]|_|(?<=direction) ")  # Mermaid finds `direction TB` even inside a label.
 
 _log = logging.getLogger(__name__)
 
 
-def mermaid(plot: Plot, name: GraphName, *, cut_to_fit: bool = True) -> str:
-    """The chart. Where Mermaid would show only an error, it is cut down to as many events and characters as fit."""
-    whole = _chart(plot, name)
+def mermaid(plot: Plot, name: GraphName, top: int | None = None, *, possible: bool = False) -> str:
+    """The chart. Without `top`, one that Mermaid would refuse is cut down to as many events and characters as fit."""
+
+    def leading(count: int | None) -> str:
+        return _chart(picture_of(plot, count, possible=possible), name)
+
+    whole = leading(top)
     if _fits(whole):
         return whole
-
-    def leading(count: int) -> str:
-        return _chart(leading_part(plot, count, pictured=True), name)
-
     most = len(plot.events if name == "causal" else plot.characters)
-    counts = range(1, most if cut_to_fit else 1)
+    counts = range(1, most if top is None else 1)
     if count := bisect_left(counts, True, key=lambda count: not _fits(leading(count))):
         kept = f"{count} of {most} {'events' if name == 'causal' else 'characters'}"
         _log.warning("%s: %s, so the chart has the leading %s. DOT takes all.", plot.title, _LIMITS, kept)
@@ -37,30 +40,34 @@ def mermaid(plot: Plot, name: GraphName, *, cut_to_fit: bool = True) -> str:
     return whole
 
 
-def _chart(plot: Plot, name: GraphName) -> str:
-    lines = _causal(plot) if name == "causal" else _undirected(plot, name)
+def _chart(picture: Picture, name: GraphName) -> str:
+    lines = _causal(picture) if name == "causal" else _undirected(picture.plot, name)
     return "flowchart TD\n" + "".join(f"  {line}\n" for line in lines)
 
 
 def _fits(chart: str) -> bool:
     """JavaScript counts a text's length in UTF-16."""
-    edges = len(re.findall(r"^  n\d+ -", chart, re.MULTILINE))
+    edges = len(re.findall(r"^  n\d+ [-~]", chart, re.MULTILINE))
     return edges <= MAX_EDGES and len(chart.encode("utf-16-le")) // 2 <= MAX_CHARACTERS
 
 
-def _causal(plot: Plot) -> Iterator[str]:
+def _causal(picture: Picture) -> Iterator[str]:
+    plot = picture.plot
     # Our own ids, since Mermaid reserves words such as `end`.
     ids = {event.id: f"n{place}" for place, event in enumerate(plot.events, 1)}
     for event in plot.events:
         shape = f"{{{{{_label(event.text)}}}}}" if event.decision else f"({_label(event.text)})"
         yield f"{ids[event.id]}{shape}:::{event.stac}"
     for place, episode in enumerate(plot.episodes, 1):
-        yield f"subgraph episode{place} [{_label(episode.title)}]"
+        yield f"subgraph episode{place} [{_label(shortened(picture.titles[episode.id], LONGEST_TITLE))}]"
         yield from (f"  {ids[event]}" for event in episode.events)
         yield "end"
-    for link in plot.links:
-        line = "-.-" if link.kind == "sequence" else "-->|indirectly|" if link.reason == INDIRECT else "-->"
-        yield f"{ids[link.cause]} {line} {ids[link.effect]}"
+    yield from (f"{ids[link.cause]} {_LINES[link.kind]} {ids[link.effect]}" for link in plot.links)
+    yield from (f"{ids[cause]} -->|indirectly| {ids[effect]}" for cause, effect in picture.indirect)
+    yield from (f"{ids[before]} ~~~ {ids[after]}" for before, after in picture.order)
+    if turning := [ids[event.id] for event in plot.events if event.turning]:
+        yield "classDef turning stroke-width:4px"
+        yield f"class {','.join(turning)} turning"
     for stac, colour in STAC.items():
         yield f"classDef {stac} fill:{STAC_FILL[stac]},stroke:{colour.light},color:#1d1f24"
 

@@ -3,12 +3,13 @@
 from emplot.model.plot import Plot
 from emplot.output.page import page_html
 from emplot.output.report.data import report_data
+from emplot.output.summary import main_events_heading
 from emplot.output.wordless import without_wording
 
 # They run as one module, in this order. A browser refuses imports between files on disk.
 _SCRIPTS = (
     *("dom", "book", "selection", "chart", "saving", "series"),
-    *("overview", "tellers", "storyline", "network", "character", "causal_layout", "causal", "causal_map"),
+    *("overview", "summary", "tellers", "storyline", "network", "character", "causal_layout", "causal", "causal_map"),
     *("reader", "details", "printing", "start"),
 )
 
@@ -22,5 +23,6 @@ def report_html(plot: Plot, *, with_text: bool = True) -> str:
         scripts=_SCRIPTS,
         data=report_data(shown),
         plot=shown,
+        main_heading=main_events_heading(shown),
         words=len(plot.text.split()),
     )

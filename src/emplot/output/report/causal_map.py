@@ -1,48 +1,72 @@
-"""The main events, laid out by Graphviz as one figure that fits a slide. The page's script draws it."""
+"""The main causes and effects, laid out by Graphviz as one figure that fits a slide. The page's script draws it."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from textwrap import wrap
 from typing import Any
 
 import pygraphviz
 
-from emplot.model.causal import Event, Link
+from emplot.model.causal import Event
 from emplot.model.plot import Plot
-from emplot.output.leading import INDIRECT, leading_part
+from emplot.output.picture import Pair, picture_of
 
 # In pixels. A laptop shows about 880 beside the text, and can shrink the figure a little without harm.
 WIDTH, HEIGHT = 980, 720
-_COUNTS = (28, 24, 20, 17, 14, 11, 8, 5)
-_CARD_WIDTH, _LETTERS, _LINES, _LEADING, _PADDING = 176, 26, 5, 15, 16
+_COUNTS = (28, 24, 20, 17, 14, 11, 9, 7, 5, 3)
+_LETTER, _MARGIN, _LINES, _LEADING, _PADDING = 5.6, 31, 5, 15, 16
+# The width of a card and the direction of the arrows. Long sentences get wide cards where the chains are short.
+_SHAPES, _WIDE_SHAPES = ((200, "LR"), (200, "TB")), ((400, "LR"), (280, "LR"))
+_LONG_SENTENCE = 100  # Letters.
 _INCH = 72
 
 Layout = dict[str, Any]
 
 
 def causal_map(plot: Plot) -> Layout | None:
-    """As many of the most important events as fit, less those that no cause joins to the others."""
+    """As many as fit of the most important events that have a cause or an effect."""
     places = {event.id: place for place, event in enumerate(plot.events)}
-    for count in dict.fromkeys(min(count, len(plot.events)) for count in _COUNTS):
-        part = leading_part(plot, count, pictured=True)
-        links = [link for link in part.links if link.kind == "causal"]
-        joined = {end for link in links for end in (link.cause, link.effect)}
-        events = [event for event in part.events if event.id in joined]
-        for direction in ("LR", "TB") if links else ():
-            layout = _laid_out(events, links, places, direction)
+    causal = tuple(link for link in plot.links if link.kind == "causal")
+    linked = {end for link in causal for end in (link.cause, link.effect)}
+    plot = replace(plot, events=tuple(event for event in plot.events if event.id in linked), links=causal)
+    for count in dict.fromkeys(min(count, len(linked)) for count in _COUNTS if linked):
+        lines = _lines(plot, count)
+        joined = {end for ends in lines for end in ends}
+        events = [event for event in plot.events if event.id in joined]
+        is_long = any(len(event.text) > _LONG_SENTENCE for event in events)
+        for card, direction in _WIDE_SHAPES * is_long + _SHAPES:
+            layout = _laid_out(events, lines, places, card, direction)
             if layout["width"] <= WIDTH and layout["height"] <= HEIGHT:
                 return layout
     return None
 
 
-def _laid_out(events: Sequence[Event], links: Sequence[Link], places: dict[str, int], direction: str) -> Layout:
+def _lines(plot: Plot, count: int) -> dict[Pair, bool]:
+    """What joins the leading events, and whether it is indirect. One that stands alone brings its surest link."""
+    picture = picture_of(plot, count)
+    lines = {(link.cause, link.effect): False for link in picture.plot.links} | dict.fromkeys(picture.indirect, True)
+    joined = {end for ends in lines for end in ends}
+    for event in picture.plot.events:
+        if event.id not in joined:
+            own = (link for link in plot.links if event.id in (link.cause, link.effect))
+            surest = max(own, key=lambda link: 1 if link.score is None else link.score)
+            lines[surest.cause, surest.effect] = False
+    return lines
+
+
+def _laid_out(
+    events: Sequence[Event], lines: Mapping[Pair, bool], places: dict[str, int], card: int, direction: str
+) -> Layout:
     # Graphviz sees only numbers and boxes of a fixed size, so neither a book's words nor a font can upset it.
     gaps = {"nodesep": 16 / _INCH, "ranksep": (36 if direction == "LR" else 22) / _INCH}
     graph = pygraphviz.AGraph(directed=True, strict=False, rankdir=direction, **gaps)
-    heights = {places[e.id]: _PADDING + _LEADING * min(len(wrap(e.text, _LETTERS)) or 1, _LINES) for e in events}
-    for place, height in heights.items():
-        graph.add_node(place, label="", shape="box", fixedsize=True, width=_CARD_WIDTH / _INCH, height=height / _INCH)
-    for link in links:
-        graph.add_edge(places[link.cause], places[link.effect], arrowsize=0.6)
+    letters = int((card - _MARGIN) / _LETTER)
+    heights = {places[e.id]: _PADDING + _LEADING * min(len(wrap(e.text, letters)) or 1, _LINES) for e in events}
+    # Graphviz stacks the rows of a figure that runs rightwards from the bottom up.
+    for place, height in sorted(heights.items(), reverse=direction == "LR"):
+        graph.add_node(place, label="", shape="box", fixedsize=True, width=card / _INCH, height=height / _INCH)
+    edges = {(places[cause], places[effect]): indirect for (cause, effect), indirect in lines.items()}
+    graph.add_edges_from(edges, arrowsize=0.6)
     graph.layout("dot")
     *_, width, depth = map(float, graph.graph_attr["bb"].split(","))
 
@@ -54,10 +78,6 @@ def _laid_out(events: Sequence[Event], links: Sequence[Link], places: dict[str, 
     return {
         "width": width,
         "height": depth,
-        "cards": [(place, *points(graph.get_node(place))[0], _CARD_WIDTH, height) for place, height in heights.items()],
-        "lines": [
-            (*ends, link.reason == INDIRECT, points(graph.get_edge(*ends)))
-            for link in links
-            for ends in [(places[link.cause], places[link.effect])]
-        ],
+        "cards": [(place, *points(graph.get_node(place))[0], card, height) for place, height in heights.items()],
+        "lines": [(*ends, indirect, points(graph.get_edge(*ends))) for ends, indirect in edges.items()],
     }

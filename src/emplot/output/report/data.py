@@ -8,12 +8,16 @@ from operator import attrgetter
 from typing import Any
 
 from emplot.model.plot import Plot
+from emplot.output.citation import chapter_name
 from emplot.output.glossary import glossary, tracks
 from emplot.output.network_layout import drawn_characters, positions
 from emplot.output.report.causal_map import causal_map
+from emplot.output.shortening import shortened
+from emplot.output.summary import main_events, parts_of, told_in_summary
 from emplot.output.tellers import drawn_tellings, teller_name
 from emplot.output.wordless import has_wording
 
+LONGEST_HEADING = 80  # Letters: one line of the causal graph, or two of the side panel.
 _ASTRAL = re.compile("[\U00010000-\U0010ffff]")
 _START = attrgetter("start")
 
@@ -30,7 +34,10 @@ def report_data(plot: Plot) -> Data:
         "text": plot.text if has_wording(plot) else None,
         "length": at(len(plot.text)),
         "glossary": glossary(),
-        "chapters": [{"start": at(c.start), "end": at(c.end), "title": c.title} for c in plot.chapters],
+        "chapters": [
+            {"start": at(c.start), "end": at(c.end), "title": c.title, "name": chapter_name(plot, place)}
+            for place, c in enumerate(plot.chapters)
+        ],
         "pages": [{"start": at(page.start), "label": page.label} for page in plot.pages],
         "characters": [_rounded(asdict(who)) | {"position": places.get(who.id)} for who in plot.characters],
         "tracks": [asdict(track) | {"values": list(map(_round, track.values))} for track in tracks(plot)],
@@ -38,6 +45,7 @@ def report_data(plot: Plot) -> Data:
         "tellings": _tellings(plot, at, cast),
         **_rows(plot, at, cast),
         **_causal_graph(plot, at, cast),
+        **_summary(plot),
         "map": causal_map(plot),
     }
 
@@ -110,10 +118,16 @@ def _causal_graph(plot: Plot, at: Offsets, cast: Mapping[str, int]) -> Data:
     spans = ({} if e.start is None or e.end is None else {"start": at(e.start), "end": at(e.end)} for e in plot.events)
     return {
         "events": [
-            _rounded(asdict(event)) | span | {"agent": cast.get(event.agent or "")}
+            _rounded(asdict(event))
+            | span
+            | {"agent": cast.get(event.agent or ""), "short": shortened(event.text, LONGEST_HEADING)}
             for event, span in zip(plot.events, spans, strict=True)
         ],
-        "episodes": [asdict(p) | {"events": [events[event] for event in p.events]} for p in plot.episodes if p.events],
+        "episodes": [
+            asdict(p) | {"events": [events[event] for event in p.events], "short": shortened(p.title, LONGEST_HEADING)}
+            for p in plot.episodes
+            if p.events
+        ],
         **{
             name: [
                 _rounded(asdict(link)) | {"cause": events[link.cause], "effect": events[link.effect]}
@@ -122,6 +136,15 @@ def _causal_graph(plot: Plot, at: Offsets, cast: Mapping[str, int]) -> Data:
             ]
             for name, links in (("links", plot.links), ("pruned", plot.pruned))
         },
+    }
+
+
+def _summary(plot: Plot) -> Data:
+    places, parts = {event.id: place for place, event in enumerate(plot.events)}, parts_of(plot)
+    return {
+        "main": [places[event.id] for event in main_events(plot)],
+        "parts": [{"title": part.title, "events": [places[event.id] for event in part.events]} for part in parts],
+        "summarised": sorted(places[event] for event in told_in_summary(plot, parts)),
     }
 
 

@@ -55,8 +55,9 @@ for (const link of [...book.links, ...book.pruned]) {
   link.effect[link.pruned_by ? "pruned" : "incoming"].push(link);
 }
 const isCausal = (link) => link.kind === "causal";
+const isPossible = (link) => link.kind === "possible";
 const toldEvents = events.filter((event) => event.start != null).sort((a, b) => a.start - b.start);
-const eventsByImportance = ranked(events, (event) => event.importance);
+const eventsByImportance = ranked(events, (event) => event.turning + event.importance);
 
 episodes.forEach((episode, place) => {
   episode.number = place + 1;
@@ -65,17 +66,13 @@ episodes.forEach((episode, place) => {
   if (told.length) Object.assign(episode, { start: lowest(told.map((e) => e.start)), end: highest(told.map((e) => e.end)) });
 });
 
-function chapterName(chapter) {
-  return /^(\d+|[IVXLC]+|#\d+)\.?$/.test(chapter.title) ? `Chapter ${chapter.title.replace(/\.$/, "")}` : chapter.title;
-}
-
 /** "Chapter III · p. 7", as far as the source tells. */
 function citation(span) {
   if (span?.start == null) return "";
   const chapter = lastAt(span.start, book.chapters);
   const [first, last] = [span.start, Math.max(span.start, span.end - 1)].map((offset) => lastAt(offset, book.pages));
   const pages = first && (first === last ? `p. ${first.label}` : `pp. ${first.label}–${last.label}`);
-  return nodes([chapter && span.start < chapter.end && chapterName(chapter), pages]).join(" · ");
+  return nodes([chapter && span.start < chapter.end && chapter.name, pages]).join(" · ");
 }
 
 const wordingOf = (start, end) => book.text?.slice(Math.max(start, 0), end).replace(/\s+/g, " ") ?? "";

@@ -2,13 +2,17 @@
 
 const CROWDED = 80; // Lines. Among more, a far one that stands for a single link is faint.
 const UNFOLDED_UP_TO = 60; // Events. A longer graph opens as a list of its episodes.
+const JOINS = { causal: "→", possible: "→ possibly →" };
 
 const groups = eventGroups();
 const folded = new Set(events.length > UNFOLDED_UP_TO ? groups : []);
 let foldsUntouched = true;
 const countSlider = byId("event-count");
 const chainBox = byId("chain-only");
+const possibleBox = byId("show-possible").firstElementChild;
 const prunedBox = byId("show-pruned").firstElementChild;
+
+const isOnShow = (link) => !isPossible(link) || possibleBox.checked;
 
 function reachable(event, links, end) {
   const found = new Set([event]);
@@ -30,7 +34,7 @@ const fork = (x, y) => path(`M${x} ${y - 7}l7 7-7 7-7-7Z`, "decision outlined");
 
 function lineOf({ d, tip, angle, middle }, kind, classes, weight, links = []) {
   const arrow = kind !== "sequence" && kind !== "pruned";
-  const told = links.slice(0, 4).map((link) => nodes([`${link.cause.text} ${isCausal(link) ? "→" : "…"} ${link.effect.text}`, link.reason]).join("\n"));
+  const told = links.slice(0, 4).map((link) => nodes([`${link.cause.short} ${JOINS[link.kind] ?? "…"} ${link.effect.short}`, link.reason]).join("\n"));
   return svg("g", { class: ["link", kind, classes] },
     path(d, "stroked", { style: weight > 1 && `stroke-width: ${tenth(Math.min(0.6 + 0.6 * weight, 3))}px` }),
     arrow && path("M0 0-7 3.4V-3.4Z", "filled", { transform: `translate(${tip.map(tenth).join(" ")}) rotate(${angle})` }),
@@ -38,10 +42,11 @@ function lineOf({ d, tip, angle, middle }, kind, classes, weight, links = []) {
     told.length > 0 && svg("title", null, told.join("\n\n")));
 }
 
-/** A line is lit where it ties the selected event to a cause or effect, plain further along its chains, and else dim. */
+/** A line is lit where it ties the selected event to a cause or effect, plain further along its chains or as its possible link, and else dim. */
 function stateOf(links, roles) {
   const claimed = links.filter((link) => isCausal(link) || link.kind === "indirect").map((link) => [roles.get(link.cause), roles.get(link.effect)]);
   if (claimed.some((ends) => ends.includes("selected"))) return "lit";
+  if (links.some((link) => isPossible(link) && [link.cause, link.effect].includes(selectedOf("event")))) return false;
   return roles.size > 0 && !claimed.some((ends) => ends.every(Boolean)) && "dim";
 }
 
@@ -55,18 +60,18 @@ const isDirect = (role) => role === "cause" || role === "effect";
 function eventLink(event, roles, ...children) {
   const role = roles.get(event);
   return svg("a", {
-    href: toEvent(event), "data-key": event.id, "aria-label": `${event.text} (${nodes([event.stac, event.decision && "decision", isDirect(role) && role]).join(", ")})`,
-    class: [event.stac, role === "selected" && role, isDirect(role) && "lit", roles.size > 0 && !role && "dim"],
+    href: toEvent(event), "data-key": event.id, "aria-label": `${event.text} (${nodes([event.stac, event.turning && "turning point", event.decision && "decision", isDirect(role) && role]).join(", ")})`,
+    class: [event.stac, event.turning && "turning", role === "selected" && role, isDirect(role) && "lit", roles.size > 0 && !role && "dim"],
   }, children);
 }
 
 function eventCard({ top, height, lines, event }, { cardLeft, cardRight, narrow }, roles) {
   const direct = isDirect(roles.get(event));
-  const tag = direct ? roles.get(event) : event.decision ? "decision" : event.stac;
+  const tag = direct ? roles.get(event) : event.turning ? "turning point" : event.decision ? "decision" : event.stac;
   return eventLink(event, roles, box(cardLeft, top, cardRight - cardLeft, height, { class: "card", rx: 6 }),
     mark(event.stac, cardLeft + 16, top + 15), event.decision && fork(cardLeft, top + height / 2),
-    paragraph(cardLeft + 30, top + 19.5, lines, CARD_LEADING, "sentence"),
-    !narrow && label(cardRight - 10, top + 19, tag, "small", "end", direct ? "strong" : "muted"));
+    paragraph(cardLeft + 30, top + 19.5, lines, CARD_LEADING, "sentence", event.quoted && "quoted"),
+    !narrow && label(cardRight - 10, top + 19, tag, "small", "end", direct || event.turning ? "strong" : "muted"));
 }
 
 function episodeHeading({ top, height, group, lines, members, closed }, columns) {
@@ -87,7 +92,7 @@ function episodeHeading({ top, height, group, lines, members, closed }, columns)
         toggle();
       },
     },
-    box(1, top, columns.boxRight - 1, height, { class: "target" }),
+    svg("title", null, group.title), box(1, top, columns.boxRight - 1, height, { class: "target" }),
     path(closed ? `M14 ${top + 13}l4.5 4.5-4.5 4.5` : `M11.5 ${top + 15}l4.5 4.5 4.5-4.5`, "chevron"), title,
     closed && !columns.narrow && members.map((event, n) => mark(event.stac, columns.boxRight - 16 - pitch * (members.length - 1 - n), top + 17.5, 0.7))),
   ];
@@ -99,6 +104,7 @@ function linkEntries(kinds) {
     { entry: [sample("causal"), 32, "causes"] },
     kinds.has("branch") && { entry: [sample("causal", "branch"), 32, "branches from a decision"] },
     kinds.has("indirect") && { entry: [sample("indirect"), 32, "causes by way of hidden events"] },
+    kinds.has("possible") && { entry: [sample("possible"), 32, "possibly: a weaker link, not claimed"] },
     kinds.has("sequence") && { entry: [sample("sequence"), 32, "only comes next: no cause is claimed"] },
     kinds.has("pruned") && { entry: [sample("pruned"), 32, "proposed, then pruned"] },
   ]);
@@ -126,12 +132,12 @@ function drawCausal(width) {
   const count = shown.size === events.length ? `All ${counted(events.length, "event")}` : `${shown.size} of ${events.length} events`;
   byId("events-shown").value = count;
 
-  const kinds = new Set(nodes([book.links.map((link) => link.kind), events.some((event) => event.decision) && "branch",
+  const kinds = new Set(nodes([book.links.filter(isOnShow).map((link) => link.kind), events.some((event) => event.decision) && "branch",
     shown.size < events.length && "indirect", prunedBox.checked && "pruned"]));
   const key = causalLegend(width, kinds);
   const columns = causalColumns(width);
   const { boxes, rows, rowOf, bottom } = causalRows(groups, { shown, folded, pinned }, columns, key.bottom);
-  const lines = causalLines(rowOf, shown, prunedBox.checked);
+  const lines = causalLines(rowOf, shown, { possible: possibleBox.checked, pruned: prunedBox.checked });
   const rowsOf = grouped(rows.filter((row) => row.event), (row) => row.group);
   return sheet(width, bottom + 2, `causal graph (${count.toLowerCase()})`, key.parts,
     boxes.map(({ heading, height }) => box(1, heading.top, columns.boxRight - 1, height, { class: ["episode", heading.group === selectedOf("episode") && "selected"], rx: 9 })),
@@ -155,7 +161,8 @@ countSlider.addEventListener("input", () => (foldsUntouched ? foldAll(false) : r
 byId("fold-all").addEventListener("click", () => foldAll(true));
 byId("unfold-all").addEventListener("click", () => foldAll(false));
 byId("show-pruned").hidden = !book.pruned.length;
-for (const toggle of [prunedBox, chainBox]) toggle.addEventListener("change", redrawCausal);
+byId("show-possible").hidden = !book.links.some(isPossible);
+for (const toggle of [possibleBox, prunedBox, chainBox]) toggle.addEventListener("change", redrawCausal);
 
 onSelection(({ chart }) => {
   const event = selectedOf("event");

@@ -31,7 +31,7 @@ function causalRows(groups, { shown, folded, pinned }, columns, top) {
     if (!members.length) continue;
     const closed = folded.has(group);
     const open = closed ? members.filter((event) => pinned.has(event)) : members;
-    const title = `${group.number ? `${group.number}.\u2002` : ""}${group.title}`;
+    const title = `${group.number ? `${group.number}.\u2002` : ""}${group.short ?? group.title}`;
     const lines = wrapped(title, columns.boxRight - (columns.narrow ? 44 : 170), 15, "serif");
     const heading = { top: y, height: 17 + 18 * lines.length, right: columns.boxRight, group, lines, members, closed };
     y += heading.height;
@@ -66,9 +66,10 @@ function indirectCause(event, shown) {
 }
 
 /** The lines to draw between rows. Links that join the same two rows make one line, of the strongest kind among them. */
-function causalLines(rowOf, shown, withPruned) {
+function causalLines(rowOf, shown, { possible, pruned }) {
   const indirect = nodes([[...shown].map((event) => indirectCause(event, shown))]);
-  const links = [...book.links.filter(isCausal), ...indirect, ...book.links.filter((link) => !isCausal(link)), ...(withPruned ? book.pruned : [])];
+  const ofKind = (kind) => book.links.filter((link) => link.kind === kind);
+  const links = [...ofKind("causal"), ...indirect, ...(possible ? ofKind("possible") : []), ...ofKind("sequence"), ...(pruned ? book.pruned : [])];
   const drawable = links.filter(({ cause, effect }) => rowOf.has(cause) && rowOf.has(effect) && rowOf.get(cause) !== rowOf.get(effect));
   return [...grouped(drawable, ({ cause, effect }) => `${rowOf.get(cause).order} ${rowOf.get(effect).order}`).values()].map((bundle) => {
     const [from, to, kind] = [rowOf.get(bundle[0].cause), rowOf.get(bundle[0].effect), bundle[0].kind ?? "pruned"];

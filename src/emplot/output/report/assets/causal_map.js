@@ -1,25 +1,26 @@
-// The main events as one figure. Its layout comes from causal_map.py.
+// The main causes and effects as one figure. Its layout comes from causal_map.py.
 
 const MAP_SHRINKS_TO = 0.7; // Smaller type cannot be read, so a narrow screen scrolls the figure instead.
 const MAP_LEADING = 15;
 
 /** The card's height was guessed from the number of letters, so wide ones may need smaller type. */
-function mapText(text, width, height) {
+function mapText({ text, quoted }, width, height) {
+  const closing = quoted ? text.at(-1) : "";
   const sizes = [12, 11, 10].map((size) => ({ size, lines: wrapped(text, width, size), room: Math.floor((height - 6) / (size + 2)) }));
   const { size, lines, room } = sizes.find((each) => each.lines.length <= each.room) ?? sizes[1];
-  const kept = lines.length <= room ? lines : [...lines.slice(0, room - 1), fitted(lines.slice(room - 1).join(" "), width, size)];
+  const kept = lines.length <= room ? lines : [...lines.slice(0, room - 1), fitted(lines.slice(room - 1).join(" "), width - 6, size) + closing];
   return { size, lines: kept, leading: Math.min(MAP_LEADING, (height - 6) / kept.length) };
 }
 
 function mapCard([place, x, y, width, height], roles) {
   const [event, left] = [events[place], x - width / 2];
-  const { size, lines, leading } = mapText(event.text, width - 31, height);
+  const { size, lines, leading } = mapText(event, width - 31, height);
   const numbered = episodes.length > 1 && event.episode;
   return eventLink(event, roles, svg("title", null, event.text),
     box(left, y - height / 2, width, height, { class: "card", rx: 6 }),
     mark(event.stac, left + 13, numbered ? y - 5.5 : y, 0.85), event.decision && fork(left + width, y),
     numbered && label(left + 13, y + 10, String(event.episode.number), "tiny", "muted", "middle"),
-    svg("g", { style: `font-size: ${size}px` }, paragraph(left + 26, y + 4 - (leading * (lines.length - 1)) / 2, lines, leading)));
+    svg("g", { style: `font-size: ${size}px`, class: event.quoted && "quoted" }, paragraph(left + 26, y + 4 - (leading * (lines.length - 1)) / 2, lines, leading)));
 }
 
 function mapLine([from, to, indirect, [tip, start, ...curve]], roles) {
@@ -39,9 +40,10 @@ function drawMap(room) {
     stacEntries().map((entry) => ({ entry })),
     linkEntries(new Set(lines.map((line) => line[2] && "indirect"))),
     cards.some(([place]) => events[place].decision) && { entry: [(x, y) => fork(x + 7, y), 14, "a decision"] },
+    cards.some(([place]) => events[place].turning) && { entry: [(x, y) => box(x, y - 5, 16, 10, { class: "ring", rx: 3 }), 16, "a turning point"] },
     episodes.length > 1 && { entry: [(x, y) => label(x, y + 4, "1", "tiny", "muted"), 5, "the episode’s number"] },
   ]).map(({ entry }) => entry), width, book.map.height + 14);
-  const drawn = sheet(width, key.bottom, "the main events",
+  const drawn = sheet(width, key.bottom, "the main causes and effects",
     svg("g", { transform: `translate(${tenth((width - book.map.width) / 2)} 4)` },
       lines.map((line) => mapLine(line, roles)), cards.map((card) => mapCard(card, roles))), key.parts);
   return fill(drawn, { style: `min-width: ${width > room ? Math.round(width * MAP_SHRINKS_TO) : 0}px` }, []);

@@ -3,6 +3,7 @@
 const details = byId("details");
 const LISTED = 40; // Passages listed at a time.
 const OPEN_TELLINGS = 4; // A longer list starts folded, to leave room for the passage.
+const LONG_HEADING = 60; // Letters. A longer one is set in smaller type.
 const CONTEXT = 45; // Letters on either side of a listed passage.
 
 const subheading = (text) => html("h3", { class: "label" }, text);
@@ -10,7 +11,7 @@ const listOf = (title, items) => items.length > 0 && [subheading(title), html("u
 const foldedListOf = (title, items) => items.length > 0 && html("details", null, html("summary", { class: "label" }, `${title} (${items.length})`), html("ul", null, items));
 const castChips = (cast) => html("div", { class: "chips" }, cast.map((who) => html("a", { href: toCharacter(who) }, who.name)));
 const partyLink = (value) => (value?.name ? html("a", { href: toCharacter(value) }, value.name) : value);
-const eventItem = (event, ...notes) => html("li", null, html("a", { href: toEvent(event) }, inlineMark(event.stac), event.text),
+const eventItem = (event, ...notes) => html("li", null, html("a", { href: toEvent(event) }, inlineMark(event.stac), html("span", { class: event.quoted && "quoted" }, event.text)),
   nodes(notes).map((text) => html("span", { class: "note" }, text)));
 const actionItem = (action) => html("li", null, html("a", { href: toAction(action) }, tripleOf(action)));
 const tellingItem = (telling, text) => html("li", null, html("a", { href: toTelling(telling) }, text),
@@ -24,6 +25,24 @@ function linkItem(link, end) {
   const source = { llm: "by a language model", local: "", user: "" }[link.origin];
   const facts = nodes([link.score != null && `score ${figure(link.score)}`, nodes([glossary.step[link.step], source]).join(" "), citation(link[end])]);
   return eventItem(link[end], link.reason, capital(facts.join(" · ")));
+}
+
+/** The weaker links, once the switch is on. Until then, a button for it. */
+function possibleLinks(event) {
+  const [causes, effects] = [event.incoming, event.outgoing].map((links) => links.filter(isPossible));
+  if (!causes.length && !effects.length) return null;
+  const button = html("button", { "data-key": "possible", onclick: () => possibleBox.click() },
+    `${possibleBox.checked ? "Hide" : "Show"} ${counted(causes.length + effects.length, "possible link")}`);
+  return [html("p", { class: "possible-links" }, button), possibleBox.checked && [
+    listOf("Possible causes: not claimed", causes.map((link) => linkItem(link, "cause"))),
+    listOf("Possible effects: not claimed", effects.map((link) => linkItem(link, "effect"))),
+  ]];
+}
+
+/** A quotation stands whole in the text below, so its opening is enough, unless emplot has added a name to it. */
+function eventHeading(event) {
+  const text = event.quoted && !event.text.includes("[") ? event.short : event.text;
+  return html("span", { class: [event.quoted && "quoted", text.length > LONG_HEADING && "long"], title: text !== event.text && event.text }, text);
 }
 
 function prunedItem(link, event) {
@@ -72,12 +91,13 @@ const DETAILS = {
     tellingList("Holds", tellings.filter((inner) => liesInside(inner, telling)), toldBy),
     foldedListOf("Events", within(telling, toldEvents).map((event) => eventItem(event)))],
 
-  event: (event) => [[inlineMark(event.stac), "Event · ", event.stac, event.decision && " · decision", event.origin === "user" && " · yours"], event.text,
+  event: (event) => [[inlineMark(event.stac), event.turning ? "Turning point · " : "Event · ", event.stac, event.quoted && " · quoted", event.decision && " · decision", event.origin === "user" && " · yours"], eventHeading(event),
     listOf("Because", event.incoming.filter(isCausal).map((link) => linkItem(link, "cause"))),
     listOf(event.decision ? "Branches into" : "Leads to", event.outgoing.filter(isCausal).map((link) => linkItem(link, "effect"))),
-    listOf("Only next to it: no cause is claimed", [...event.incoming, ...event.outgoing].filter((link) => !isCausal(link))
+    possibleLinks(event),
+    listOf("Only next to it: no cause is claimed", [...event.incoming, ...event.outgoing].filter((link) => link.kind === "sequence")
       .map((link) => linkItem(link, link.cause === event ? "effect" : "cause"))),
-    [...event.incoming, ...event.outgoing].some((link) => link.score != null) && note(glossary.graph.score),
+    [...event.incoming, ...event.outgoing].some((link) => isOnShow(link) && link.score != null) && note(glossary.graph.score),
     subheading("Expert Index"),
     measureTable(Object.entries(event.index).map(([name, value]) => [capital(name.replace("_", "\u00a0")), value, glossary.index[name]])),
     subheading("In the graph"),
@@ -86,11 +106,11 @@ const DETAILS = {
       { row: ["Importance", figure(event.importance), glossary.graph.importance] },
       event.agent && { row: ["Agent", partyLink(event.agent), ""] },
     ]).map(({ row }) => row)),
-    event.episode && note("In episode ", html("a", { href: toEpisode(event.episode) }, `${event.episode.number}, ${event.episode.title}`)),
+    event.episode && note("In episode ", html("a", { href: toEpisode(event.episode) }, `${event.episode.number}, ${event.episode.short}`)),
     foldedListOf("Pruned links", event.pruned.map((link) => prunedItem(link, event))),
     event.start != null && foldedListOf("Actions", overlapping(event, actions).map(actionItem))],
 
-  episode: (episode) => [`Episode ${episode.number} of ${episodes.length}`, episode.title, listOf("Events", episode.events.map((event) => eventItem(event)))],
+  episode: (episode) => [`Episode ${episode.number} of ${episodes.length}`, html("span", { title: episode.title }, episode.short), listOf("Events", episode.events.map((event) => eventItem(event)))],
 
   character: ({ who }) => ["Character", capital(who.name), html("p", null, `${capital(stereotypeOf(who))}. `, html("a", { href: "#character" }, "Go to their page")),
     stepper("mention"), who.tellings.length > 0 && html("p", null, whatTheyTell(who)), tellingList("Tells", who.tellings, kindOfTelling)],
@@ -137,6 +157,8 @@ function quotation() {
   return book.text && ["event", "action", "verb"].includes(kind) ? `“${wordingOf(span.start, span.end)}” (${source})` : source;
 }
 
+possibleBox.addEventListener("change", () => showDetails({ inPlace: true }));
+
 function showDetails(from) {
   const { kind, item, span, scene } = selected;
   if (!kind) {
@@ -154,7 +176,7 @@ function showDetails(from) {
       location.protocol !== "about:" && tool("Copy link", (button) => copy(button, location.href)),
       tool("Clear", (button) => select("#", button))),
     html("h2", null, name), place.length > 0 && note(place[0], place[1] && [" · ", place[1]]), rest);
-  details.scrollTop = from.stepping && selected.n % LISTED ? scrolled : 0;
+  details.scrollTop = from.inPlace || (from.stepping && selected.n % LISTED) ? scrolled : 0;
   if (hadFocus && !details.contains(document.activeElement)) details.focus();
   byId("announcer").textContent = `${details.querySelector("h2").textContent} ${citation(span)}`;
 }

@@ -1,7 +1,6 @@
-// The first screen: the story's shape, its leading characters and its main episodes.
+// The first screen: the turning points, the leading characters and the story's shape.
 
 const LEADS = 6;
-const MAIN_EPISODES = 6;
 const PIXELS_A_LINK = 34; // So many arcs can still be told apart.
 
 /** Valence action by action, which gives even a one-scene fable a curve. More actions bear a finer one. */
@@ -99,26 +98,6 @@ function leadItem(who) {
   return html("li", null, html("a", { href: toCharacter(who) }, html("span", { class: "name" }, who.name), html("span", { class: "note" }, facts), scenes.length > 1 && strip));
 }
 
-function episodeItem(episode) {
-  const [key] = ranked(episode.events.filter((event) => event.text.replace(/\.$/, "") !== episode.title.replace(/\.$/, "")), (event) => event.importance);
-  return html("li", null, html("a", { href: toEpisode(episode) },
-    html("span", { class: "number" }, episode.number), html("span", { class: "name" }, episode.title), html("span", { class: "note" }, key?.text)));
-}
-
-/** A story of one episode is summed up by its events. */
-function mainEvents() {
-  return eventsByImportance.slice(0, MAIN_EPISODES).sort((a, b) => a.place - b.place).map((event) => html("li", null,
-    html("a", { href: toEvent(event) }, html("span", { class: "number" }, inlineMark(event.stac)), html("span", { class: "name" }, event.text))));
-}
-
-/** The weightiest episode of each stretch of the book, so that the list runs from beginning to end. */
-function mainEpisodes() {
-  const stretches = grouped(episodes, (episode) => Math.floor(((episode.number - 1) * MAIN_EPISODES) / episodes.length));
-  return [...stretches.values()].map((some) => ranked(some, (episode) => sum(episode.events.map((event) => event.importance ** 2)))[0]);
-}
-
 const redrawShape = chart("shape", drawShape);
 onSelection(redrawShape);
 replace(byId("leads"), characters.length ? (onStage.length ? onStage : characters).slice(0, LEADS).map(leadItem) : html("li", { class: "note" }, "No character was found."));
-replace(byId("main-episodes"), episodes.length > 1 ? mainEpisodes().map(episodeItem)
-  : events.length ? mainEvents() : html("li", { class: "note" }, "This plot has no causal graph."));

@@ -16,7 +16,7 @@ function layersOf(block) {
 
 function piece(start, end, { speech, action, event, mention }) {
   const href = mention ? toMention(mention) : event ? toEvent(event) : action && toAction(action);
-  const title = nodes([mention?.who.name, event?.text, !event && action && tripleOf(action), speech && `Spoken by ${speech.who.name}`]).join("\n");
+  const title = nodes([mention?.who.name, event && (event.quoted ? "A quoted event" : event.text), !event && action && tripleOf(action), speech && `Spoken by ${speech.who.name}`]).join("\n");
   return html(href ? "a" : "span", {
     href, title: title || null, "data-start": start, draggable: href && "false",
     tabindex: href && -1, // A tab stop at every pronoun would trap the keyboard; a scene's details list the same links.

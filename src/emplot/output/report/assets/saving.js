@@ -2,7 +2,7 @@
 
 const PAINT = [
   "fill", "stroke", "stroke-width", "stroke-dasharray", "stroke-linecap", "stroke-linejoin",
-  "font-family", "font-size", "font-weight", "text-anchor",
+  "font-family", "font-size", "font-style", "font-weight", "text-anchor",
 ];
 const SAVED_MARGIN = 20;
 const PNG_SCALE = 3; // Above 300 dots an inch at the width of a printed page.

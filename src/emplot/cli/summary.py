@@ -1,0 +1,54 @@
+"""`emplot summary`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from emplot.cli.terminal import hanging, printable
+from emplot.model.errors import InputError
+
+
+def summary(
+    folder: Annotated[Path, typer.Argument(metavar="DIR/<name>", readable=False, help="A book's folder of results.")],
+    per_chapter: Annotated[
+        int | None,
+        typer.Option(
+            min=0,
+            metavar="N",
+            help="Each chapter's N most important events. Turning points are always told, and with 0 nothing else.",
+        ),
+    ] = None,
+    everything: Annotated[bool, typer.Option("--all", help="Every event.")] = False,
+) -> None:
+    """Tell a book's plot chapter by chapter, with its turning points marked."""
+    if everything and per_chapter is not None:
+        raise typer.BadParameter("Give --all or --per-chapter, not both.")
+
+    from emplot.output.citation import page_at
+    from emplot.output.plot_json import load
+    from emplot.output.summary import parts_of, told_in_summary
+
+    plot = load(folder)
+    if not plot.events:
+        raise InputError(f"{folder}: has no events. If it was analysed with --no-causal, analyse it again without.")
+    parts = parts_of(plot)
+    told = told_in_summary(plot, parts, len(plot.events) if everything else per_chapter)
+    typer.echo(printable(plot.title + (f", by {plot.author}" if plot.author else "")))
+    if len(told) < len(plot.events):
+        typer.echo(f"{len(told)} of {len(plot.events)} events; --all tells every one.")
+    if any(event.turning for event in plot.events):
+        typer.echo("* marks a turning point.")
+    if any(event.quoted for event in plot.events if event.id in told):
+        typer.echo("Quotation marks enclose the book's own words; what stands in [brackets] there is emplot's.")
+    id_width = max(map(len, told))
+    for part in parts:
+        events = [event for event in part.events if event.id in told]
+        if events or per_chapter != 0:
+            typer.echo(f"\n{printable(part.title)}" if part.title else "")
+            if not events:
+                typer.echo("  No event was found here.")
+        for event in events:
+            page = page_at(plot, event.start)
+            margin = f"{'*' if event.turning else ' '} {event.id:{id_width}}  "
+            typer.echo(hanging(margin, event.text + (f" (page {page})" if page else "")))

@@ -1,0 +1,48 @@
+// The plot in sentences: the turning points of the first screen, and the summary. summary.py chooses the events.
+
+const mainEvents = book.main.map((place) => events[place]);
+const lengthMenu = byId("summary-length");
+const hasTurningPoints = events.some((event) => event.turning);
+
+/** The ways to tell the plot, shortest first, less any that would tell the same as another. */
+const LENGTHS = [
+  { name: hasTurningPoints ? "the turning points" : "the main events", told: new Set(mainEvents), brief: true },
+  { name: "a summary", told: new Set(book.summarised.map((place) => events[place])), usual: true },
+  { name: "every event", told: new Set(events) },
+].filter(({ told, usual }) => usual || told.size !== book.summarised.length);
+
+const sentenceOf = (event) => html("span", { class: ["wording", event.quoted && "quoted"], lang: document.querySelector("h1").lang }, event.text);
+
+function toldItem(event, margin, ...more) {
+  return html("li", null, html("a", { href: toEvent(event), "data-key": event.id, title: citation(event) || null },
+    html("span", { class: "margin" }, margin), html("span", null, sentenceOf(event), more)));
+}
+
+function summaryItem(event) {
+  const page = event.start != null && lastAt(event.start, book.pages);
+  const star = event.turning && html("span", { class: "star", role: "img", "aria-label": "Turning point" }, "★");
+  return toldItem(event, star, page && html("span", { class: "note" }, ` p.\u00a0${page.label}`));
+}
+
+function markTold() {
+  for (const link of document.querySelectorAll(".told a")) link.classList.toggle("selected", link.dataset.key === selectedOf("event")?.id);
+}
+
+function showSummary() {
+  const { told, brief } = LENGTHS[lengthMenu.selectedIndex];
+  const parts = book.parts.map(({ title, events: places }) => {
+    const own = places.map((place) => events[place]).filter((event) => told.has(event));
+    const list = own.length ? html("ol", { class: "told" }, own.map(summaryItem)) : note("No event was found here.");
+    return (own.length > 0 || !brief) && html("div", { class: ["part", !title && "untitled"] }, title && html("h3", null, title), list);
+  });
+  replace(byId("summary-parts"), events.length ? parts : note("This plot has no events."));
+  markTold();
+}
+
+replace(byId("turning-points"), events.length ? mainEvents.map((event, n) => toldItem(event, n + 1)) : html("li", { class: "note" }, "This plot has no events."));
+replace(byId("summary-key"), nodes([hasTurningPoints && `★ ${glossary.graph.turning}`, events.some((event) => event.quoted) && glossary.graph.quoted]).join(" "));
+replace(lengthMenu, LENGTHS.map(({ name, told, usual }) => html("option", { selected: usual && "" }, `${name} (${told.size.toLocaleString("en")})`)));
+lengthMenu.closest(".controls").hidden = LENGTHS.length < 2;
+lengthMenu.addEventListener("change", showSummary);
+showSummary();
+onSelection(markTold);

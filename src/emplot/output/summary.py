@@ -1,0 +1,85 @@
+"""The plot in short: its turning points, and its most important events chapter by chapter."""
+
+from bisect import bisect_right
+from collections.abc import Sequence
+from dataclasses import dataclass
+from operator import attrgetter
+
+from emplot.model.causal import Event
+from emplot.model.plot import Plot
+from emplot.output.citation import chapter_name
+
+MAIN_EVENTS = 10  # As many as a book has turning points at most.
+EVENTS_IN_ALL, FEWEST_A_PART = 45, 2  # Three pages of print, unless that leaves a chapter with a single sentence.
+
+
+@dataclass(frozen=True, slots=True)
+class Part:
+    """A chapter, or an episode of a book without chapters, and all its events in the order told."""
+
+    title: str
+    events: tuple[Event, ...]
+
+
+def by_importance(events: Sequence[Event]) -> list[Event]:
+    """Turning points first, and then the more important before the less."""
+    return sorted(events, key=lambda event: (not event.turning, -event.importance))
+
+
+def main_events(plot: Plot) -> list[Event]:
+    """The turning points in the order told. Where none is marked, the most important events."""
+    main = {event.id for event in plot.events if event.turning}
+    main = main or {event.id for event in by_importance(plot.events)[:MAIN_EVENTS]}
+    return [event for event in plot.events if event.id in main]
+
+
+def main_events_heading(plot: Plot) -> str:
+    return "Turning points" if any(event.turning for event in plot.events) else "Main events"
+
+
+def parts_of(plot: Plot) -> list[Part]:
+    """The chapters, or else the episodes. A story of one episode is one part without a title."""
+    if not plot.events:
+        return []
+    if len(plot.chapters) > 1:
+        return _chapters(plot)
+    if len(plot.episodes) < 2:
+        return [Part("", plot.events)]
+    numbers = {event: number for number, episode in enumerate(plot.episodes) for event in episode.events}
+    groups = _grouped(plot.events, [numbers.get(event.id) for event in plot.events], len(plot.episodes))
+    return [Part(_episode_heading(number, events), events) for number, events in enumerate(groups, 1) if events]
+
+
+def told_in_summary(plot: Plot, parts: Sequence[Part], each: int | None = None) -> set[str]:
+    """The ids of the main events, and of each part's `each` most important ones. By default, more of fewer parts."""
+    if each is None:
+        each = max(EVENTS_IN_ALL // max(len(parts), 1), FEWEST_A_PART)
+    leading = (event for part in parts for event in by_importance(part.events)[:each])
+    return {event.id for event in (*main_events(plot), *leading)}
+
+
+def _chapters(plot: Plot) -> list[Part]:
+    """Number 0 is what comes before the first heading."""
+    start = attrgetter("start")
+    numbers = [None if x.start is None else bisect_right(plot.chapters, x.start, key=start) for x in plot.events]
+    opening, *groups = _grouped(plot.events, numbers, len(plot.chapters) + 1)
+    parts = [Part(chapter_name(plot, place), events) for place, events in enumerate(groups)]
+    return [Part("Before the first chapter", opening), *parts] if opening else parts
+
+
+def _grouped(events: Sequence[Event], numbers: Sequence[int | None], count: int) -> list[tuple[Event, ...]]:
+    """An event without a number, such as a user's own, stays with the one before it."""
+    groups: list[list[Event]] = [[] for _ in range(count)]
+    current = next((number for number in numbers if number is not None), 0)
+    for event, number in zip(events, numbers, strict=True):
+        current = current if number is None else number
+        groups[current].append(event)
+    return list(map(tuple, groups))
+
+
+def _episode_heading(number: int, events: Sequence[Event]) -> str:
+    """Not the episode's title, which would mostly repeat one of the events below it."""
+    scenes = sorted({event.scene + 1 for event in events if event.scene is not None})
+    if not scenes:
+        return f"Episode {number}"
+    return f"Episode {number}, " + (f"scenes {scenes[0]}–{scenes[-1]}" if scenes[1:] else f"scene {scenes[0]}")
