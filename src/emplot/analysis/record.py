@@ -19,7 +19,7 @@ from emplot.output import plot_json
 from emplot.output.written_pages import is_book_report, shown_in
 
 PLOT, REPORT, CAST, EDITS, ROW = plot_json.FILE_NAME, "report.html", "cast.toml", "edits.toml", "meta.json"
-RECORD, RECEIPT, ANCHORS = ".book.json", ".receipt.json", ".anchors.json"
+RECORD, RECEIPT, ANCHORS, PROMPT_CAST = ".book.json", ".receipt.json", ".anchors.json", ".prompt-cast.json"
 ENOUGH_SHINGLES = 64  # In a smaller sample, chance moves a share by more than 0.06.
 LEAST_LENGTH = 2 / 3  # Of the longer of two texts.
 
@@ -67,14 +67,19 @@ class BookFolder:
         return Record(self._origin().provenance.source_sha256, self.settings_of_result)
 
     @cached_property
+    def is_of_first_release(self) -> bool:
+        """Whether that wrote the plot.json, if there is one."""
+        return b'"tellings":' not in _bytes_of(self.path / PLOT)
+
+    @cached_property
     def settings_of_result(self) -> dict[str, SettingValue]:
         """Those that were chosen for plot.json.
 
-        The first release, whose results have no `tellings`, recorded `bonds` merely as its default. That holds on only
+        The first release recorded `bonds` merely as its default. That holds on only
         with a language model: the bonds shape its requests, and the stored answers to those were paid for.
         """
         settings = dict(self._origin().provenance.settings)
-        if settings.get("bonds") and not settings.get("llm") and b'"tellings":' not in _bytes_of(self.path / PLOT):
+        if settings.get("bonds") and not settings.get("llm") and self.is_of_first_release:
             settings["bonds"] = False
         return settings
 

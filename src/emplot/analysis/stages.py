@@ -8,6 +8,7 @@ from pathlib import Path
 
 from emplot.analysis.checks import check_settings, checked_text
 from emplot.analysis.edit_anchors import read_anchored_edits
+from emplot.analysis.prompt_cast import PromptCast, prompt_cast_for
 from emplot.analysis.settings import Settings, files_of, llm_of, recorded, sha256_of
 from emplot.causality.engine import Engine
 from emplot.causality.graph import causal_graph
@@ -23,6 +24,7 @@ from emplot.model.version import __version__
 from emplot.narrative.corrections.reading import read_corrections
 from emplot.narrative.scenes.file import read_scene_starts
 from emplot.narrative.stages import read_story
+from emplot.narrative.story import Story
 from emplot.network.standing import with_standing
 from emplot.output.notebook import display_plots_in_notebooks
 from emplot.reading.book import book_name, read_book
@@ -65,7 +67,7 @@ def settle_batch(settings: Settings, requests: Iterable[str]) -> None:
 def plot_of(book: Path | Text, settings: Settings, *, may_ask: bool = True, folder: Path | None = None) -> Plot:
     """Unless it `may_ask` the language model, an answer that is not stored raises `AnswersMissing`.
 
-    `folder` holds the book's last result, which tells what the words of an edit mean.
+    `folder` holds the book's last result, which tells what the words of an edit mean, and what a model was asked.
     """
     settings = with_own_run(book, settings)
     files = files_of(settings)
@@ -94,7 +96,8 @@ def plot_of(book: Path | Text, settings: Settings, *, may_ask: bool = True, fold
     story = replace(story, characters=characters, scenes=scenes)
     graph = CausalGraph()
     if settings.causal:
-        engine = _engine(settings, may_ask)
+        listed = prompt_cast_for(folder, text.content, provenance.settings) if folder and settings.llm else None
+        engine = _engine(settings, may_ask, story, listed)
         graph = causal_graph(story, engine, limit=settings.events, bonds=settings.bonds, edits=edits)
         scenes = with_relevance(scenes, graph.events)
     return Plot(
@@ -138,9 +141,12 @@ def read(book: Path | Text, settings: Settings) -> tuple[Text, str]:
     return text, sha256 or hashlib.sha256(text.content.encode(errors="replace")).hexdigest()
 
 
-def _engine(settings: Settings, may_ask: bool) -> Engine:
+def _engine(settings: Settings, may_ask: bool, story: Story, listed: PromptCast | None) -> Engine:
     if source := llm_of(settings):
         from emplot.causality.llm.engine import LlmEngine
 
-        return LlmEngine(replace(source, stored_only=not may_ask))
+        cast_of = (
+            replace(story, characters=listed.characters, mentions=listed.mentions, tellings=()) if listed else None
+        )
+        return LlmEngine(replace(source, stored_only=not may_ask), cast_of=cast_of)
     return LocalEngine()

@@ -16,15 +16,19 @@ from emplot.narrative.story import Story
 
 
 class LlmEngine:
-    """The engine for one book. With a batch folder, any question may raise `AnswersPending`."""
+    """The engine for one book. With a batch folder, any question may raise `AnswersPending`.
 
-    def __init__(self, source: Source, server: Server | None = None) -> None:
+    The requests list the characters of `cast_of`, if that is given, in place of the story's own.
+    """
+
+    def __init__(self, source: Source, server: Server | None = None, *, cast_of: Story | None = None) -> None:
+        self._cast_of = cast_of
         self._inquiry, self._local = Inquiry(source, server), LocalEngine()
         self._warnings: list[str] = []
 
     def events(self, story: Story, limit: int) -> Sequence[Telling]:
         fallback = cache(lambda: self._local.events(story, limit))
-        return write_events(story, limit, self._inquiry, fallback, self._warnings.append)
+        return write_events(story, limit, self._inquiry, fallback, self._warnings.append, self._cast_of or story)
 
     def propose(self, chain: Chain, candidates: Candidates) -> Sequence[Proposal]:
         """Links beyond the candidates are returned too, so that the result shows what the bonds have pruned."""

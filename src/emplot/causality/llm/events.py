@@ -64,13 +64,16 @@ class Passage:
 
 
 def write_events(
-    story: Story, limit: int, inquiry: Inquiry, fallback: Callable[[], Sequence[Telling]], warn: Warn
+    story: Story, limit: int, inquiry: Inquiry, fallback: Callable[[], Sequence[Telling]], warn: Warn, cast_of: Story
 ) -> list[Telling]:
-    """At most `limit` events in the order told. A passage that the model fails on gets those of `fallback`."""
+    """At most `limit` events in the order told. A passage that the model fails on gets those of `fallback`.
+
+    The requests list the characters of `cast_of`, which has the same text.
+    """
     drafts: list[Telling] = []
     outcomes = inquiry.ask(
         _passages(story, limit, inquiry.room),
-        lambda passage: _request(story, passage),
+        lambda passage: _request(cast_of, passage),
         lambda passage, answer: read_events(story, passage.sentences, answer.events),
         _halve,
     )
@@ -85,7 +88,9 @@ def write_events(
             for text in outcome.answer[1]:
                 warn(f"An event was dropped, as it could not be tied to the text: “{text}”")
     drafts.sort(key=lambda draft: draft.start)
-    repaired, chosen = together(lambda: _repair(story, drafts, inquiry), lambda: _choose(drafts, limit, inquiry, warn))
+    repaired, chosen = together(
+        lambda: _repair(story, drafts, inquiry, cast_of), lambda: _choose(drafts, limit, inquiry, warn)
+    )
     mended, faults = repaired
     events, doubted = [], []
     for place in chosen:
@@ -170,7 +175,7 @@ def _sentence(text: str) -> str:
 
 
 def _repair(
-    story: Story, drafts: list[Telling], inquiry: Inquiry
+    story: Story, drafts: list[Telling], inquiry: Inquiry, cast_of: Story
 ) -> tuple[list[Telling], dict[int, tuple[Fault, ...]]]:
     """The drafts after one repair of those that break a rule, and the faults that remain."""
     language, parse = story.text.language, story.parse
@@ -181,7 +186,7 @@ def _repair(
     def write(places: Sequence[int]) -> Request:
         near = {i: excerpts.around(parse, excerpts.sentence_at(parse, drafts[i].start), 2, 0) for i in places}
         events = [(drafts[i].text, faults[i], excerpts.words_of(parse, near[i])[-REPAIR_ROOM // 2 :]) for i in places]
-        cast = excerpts.cast_list(story, [excerpts.span_of(parse, sentences) for sentences in near.values()])
+        cast = excerpts.cast_list(cast_of, [excerpts.span_of(parse, sentences) for sentences in near.values()])
         return request("repair", Rewritten, language=language, cast=cast, events=events)
 
     def read(places: Sequence[int], answer: Rewritten) -> dict[int, str]:
