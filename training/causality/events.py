@@ -1,149 +1,154 @@
-"""Train the choice of events: `python -m training.causality.events`."""
+"""Train how much a sentence matters to the plot: `python -m training.causality.events`."""
 
-from collections.abc import Callable, Sequence
+import csv
+from collections import Counter, defaultdict
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
+from scipy import sparse
 from sklearn.linear_model import Ridge
 
-from emplot.causality.local.moment import moment_table
-from emplot.causality.local.salience import Option, meaning_table, options_in, salience_table
-from emplot.causality.local.selection import pick, worth_of
-from emplot.causality.local.setting import setting_of
-from emplot.causality.local.soundness import soundness_table
-from emplot.language.encoder import WIDTH, embed
-from emplot.language.retelling import Setting
-from emplot.narrative.story import Story
+from emplot.causality.local.columns import table_of
+from emplot.causality.local.salience import Sentences, first_guesses, salience_columns
+from emplot.causality.local.selection import pick
+from emplot.causality.local.voices import voices_of
+from emplot.model.text import Span
+from training import data, story_labels
 from training.causality.sentences import FOLDS, fold_of
-from training.causality.store import boost, save_arrays, save_trees
-from training.causality.stories import labelled_stories, matched
-from training.causality.wording import fit_moment, fit_soundness
+from training.causality.store import SEED, boost, save_arrays, save_trees
+from training.causality.stories import Gold, is_novel, labelled_works, matched, story_of
+from training.causality.summaries import retold
 
-LATER_SPAN = 0.7  # What a sentence counts that tells an event, but not best.
-PROBE_PENALTY = {"sentence": 10.0, "clause": 60.0}
-SENTENCE_SHARE = 0.3  # Of an option's target, what it gets for merely standing in a key sentence.
-MEASURED_EVENTS = 25
+LATER_SPAN, LESSER_EVENT = 0.7, 0.65  # What a sentence counts that tells an event but not best, or no turning point.
+PENALTY = {"key event": 30.0, "moment": 5.0, "lemmas": 300.0}
+FEWEST_WORKS = 4  # In which a lemma must occur to get a weight, so that no name does.
+NOVEL_GAIN = 3.0  # Key sentences are so rare in a novel that the probes would hardly hear them.
+KEPT_OF_NOVEL = 0.3  # Of its other sentences, for the trees.
 
 
 @dataclass(frozen=True)
 class Sample:
-    """A labelled story with every retelling of it. `worth` says how well each tells a key event."""
+    """`worth` says how well each sentence tells a key event, and `moment` has its rating or NaN."""
 
-    gold: dict[str, Any]
-    story: Story
-    setting: Setting
-    options: list[Option]
-    sentence_worth: np.ndarray
+    gold: Gold
+    sentences: Sentences
     worth: np.ndarray
+    moment: np.ndarray
 
     @property
     def fold(self) -> int:
         return fold_of(self.gold["id"])
 
 
-def sample_of(gold: dict[str, Any], story: Story, vectors_of: Callable = embed) -> Sample:
-    setting, parse = setting_of(story), story.parse
-    options = options_in(story, setting, range(len(parse.sentences)))
+def samples() -> list[Sample]:
+    ratings = defaultdict(list)
+    with (story_labels.LABELS / "moment.tsv").open(encoding="utf-8", newline="") as file:
+        for row in (row for row in csv.DictReader(file, delimiter="\t") if row["rating"] != "x"):
+            ratings[row["story"]].append((int(row["start"]), int(row["rating"])))
+    found = []
+    for gold in (
+        *labelled_works(),
+        *({**x, "id": f"{x['id']}.", "events": []} for x in data.records("squality", "train")),
+    ):
+        sentences = Sentences(voices_of(story_of(gold)))
+        parse, moment = sentences.voices.story.parse, np.full(sentences.count, np.nan)
+        for start, rating in ratings[gold["id"]]:
+            number = parse.tokens[parse.covering(Span(start, start + 2)).start].sentence
+            moment[number] = np.fmax(moment[number], rating)
+        worth = retold(sentences, gold["summaries"]) if "summaries" in gold else _worth(gold, sentences)
+        found.append(Sample(gold, sentences, worth, moment))
+    return found
 
-    def telling(spans: Sequence) -> np.ndarray:
-        weights = np.zeros((len(spans), len(gold["events"])), np.float32)
-        starts, ends = (np.array([getattr(span, edge) for span in spans]) for edge in ("start", "end"))
-        for column, event in enumerate(gold["events"]):
-            for rank, (start, end) in reversed(list(enumerate(event["spans"]))):
-                inside = 2 * (np.minimum(ends, end) - np.maximum(starts, start)) >= ends - starts
-                weights[inside, column] = LATER_SPAN if rank else 1
-        return weights
 
-    # A clause of the right sentence may still tell something else, so its likeness to the labelled wording counts too.
-    tells = telling([option.retelling for option in options])
-    inside = np.flatnonzero(tells.any(axis=1))
-    likeness = (
-        vectors_of([options[i].retelling.text for i in inside]) @ vectors_of([x["text"] for x in gold["events"]]).T
-    )
-    tells[inside] *= 0.1 + 0.9 * np.clip((likeness - 0.4) / 0.35, 0, 1)
-    sentences = telling([parse.span(sentence) for sentence in parse.sentences])
-    return Sample(gold, story, setting, options, sentences.max(axis=1), tells.max(axis=1))
+def _worth(gold: Gold, sentences: Sentences) -> np.ndarray:
+    worth = np.zeros(sentences.count)
+    for event in gold["events"]:
+        for rank, span in enumerate(event["spans"]):
+            tokens = sentences.voices.story.parse.covering(Span(*span))
+            own = np.bincount(sentences.of_token[tokens.start : tokens.stop], minlength=sentences.count)
+            value = (LATER_SPAN if rank else 1) * (1 if event.get("turning", True) else LESSER_EVENT)
+            worth = np.maximum(worth, value * (2 * own >= sentences.lengths))
+    return worth
+
+
+def _target(sample: Sample) -> np.ndarray:
+    return (sample.worth - sample.worth.mean()) * (NOVEL_GAIN if is_novel(sample.gold) else 1)
 
 
 def fit_probes(samples: Sequence[Sample]) -> dict[str, np.ndarray]:
-    """Linear guesses at what matters, each story's mean taken out, so that they rank within a story."""
+    """Ridge regressions within each work."""
+    products = {name: [0, 0] for name in ("key event", "moment")}
+    for sample in samples:
+        meanings, rated = sample.sentences.meanings(), ~np.isnan(sample.moment)
+        ratings = sample.moment[rated] - (sample.moment[rated].mean() if rated.any() else 0)
+        for name, table, target in (("key event", meanings, _target(sample)), ("moment", meanings[rated], ratings)):
+            products[name] = [products[name][0] + table.T @ table, products[name][1] + table.T @ target]
+    probes = {name: np.linalg.solve(a + PENALTY[name] * np.eye(len(a)), b) for name, (a, b) in products.items()}
+    for language in ("en", "de"):
+        own = [x for x in samples if x.gold["lang"] == language]
+        works = Counter(lemma for x in own for lemma in x.sentences.lemmas if lemma.isalpha())
+        columns = {lemma: n for n, lemma in enumerate(sorted(x for x, count in works.items() if count >= FEWEST_WORKS))}
+        table = sparse.vstack([x.sentences.bags @ _renumbering(x.sentences.lemmas, columns) for x in own], "csr")
+        weights = Ridge(PENALTY["lemmas"]).fit(table, np.concatenate([_target(x) for x in own])).coef_
+        probes |= {f"lemmas {language}": np.array(list(columns)), f"lemma weights {language}": weights}
+    return probes
 
-    def fit(name: str, tables: list[np.ndarray], targets: list[np.ndarray]) -> np.ndarray:
-        table, target = (np.concatenate([x - x.mean(axis=0) for x in parts]) for parts in (tables, targets))
-        return Ridge(PROBE_PENALTY[name], fit_intercept=False).fit(table, target).coef_
 
-    return {
-        "sentence": fit("sentence", [x.story.encoding.sentences for x in samples], [x.sentence_worth for x in samples]),
-        "clause": fit("clause", [meaning_table(x.story, x.options) for x in samples], [x.worth for x in samples]),
-    }
+def _renumbering(lemmas: Sequence[str], columns: dict[str, int]) -> Any:
+    cells = np.array([(row, columns[lemma]) for row, lemma in enumerate(lemmas) if lemma in columns], np.int32).T
+    return sparse.csr_array((np.ones(cells.shape[1], np.float32), tuple(cells)), (len(lemmas), len(columns)))
 
 
-def tables_out_of_fold(samples: Sequence[Sample]) -> list[np.ndarray]:
+def columns_out_of_fold(samples: Sequence[Sample]) -> list[dict[str, Any]]:
     probes = [fit_probes([x for x in samples if x.fold != fold]) for fold in range(FOLDS)]
-    return [
-        salience_table(
-            x.story,
-            x.setting,
-            x.options,
-            meaning_table(x.story, x.options) @ probes[x.fold]["clause"],
-            x.story.encoding.sentences @ probes[x.fold]["sentence"],
-        )
-        for x in samples
-    ]
+    return [salience_columns(x.sentences, first_guesses(x.sentences, probes[x.fold])) for x in samples]
 
 
-def fit_salience(tables: Sequence[np.ndarray], samples: Sequence[Sample]):
-    settings = {"max_depth": 4, "eta": 0.04, "colsample_bytree": 0.4, "min_child_weight": 15}
-    targets = [
-        (1 - SENTENCE_SHARE) * x.worth + SENTENCE_SHARE * x.sentence_worth[[option.sentence for option in x.options]]
-        for x in samples
+def fit_salience(samples: Sequence[Sample], tables: Sequence[np.ndarray]):
+    draw = np.random.default_rng(SEED)
+    kept = [(x.worth > 0) | (draw.random(len(x.worth)) < (KEPT_OF_NOVEL if is_novel(x.gold) else 1)) for x in samples]
+    table = np.vstack([table[own] for table, own in zip(tables, kept, strict=True)])
+    worth = np.concatenate([x.worth[own] for x, own in zip(samples, kept, strict=True)])
+    weights = [
+        np.full(own.sum(), 2 if is_novel(x.gold) else 1 if x.gold["events"] else 0.5)
+        for x, own in zip(samples, kept, strict=True)
     ]
-    return boost(np.vstack(tables), np.concatenate(targets), 250, objective="reg:logistic", **settings)
+    settings = {"max_depth": 5, "eta": 0.05, "colsample_bytree": 0.3, "min_child_weight": 15}
+    return boost(table, worth, 300, np.concatenate(weights), objective="reg:logistic", **settings)
 
 
 def salience_out_of_fold(samples: Sequence[Sample], tables: Sequence[np.ndarray]) -> list[np.ndarray]:
     def without(fold: int):
         kept = [i for i, sample in enumerate(samples) if sample.fold != fold]
-        return fit_salience([tables[i] for i in kept], [samples[i] for i in kept])
+        return fit_salience([samples[i] for i in kept], [tables[i] for i in kept])
 
     models = [without(fold) for fold in range(FOLDS)]
     return [models[sample.fold].inplace_predict(table) for sample, table in zip(samples, tables, strict=True)]
 
 
-def key_events(samples: Sequence[Sample], worths: Sequence[np.ndarray]) -> float:
+def key_events(samples: Sequence[Sample], saliences: Sequence[np.ndarray], limit: int) -> float:
+    """By salience alone, before soundness has its say."""
     found = 0
-    for sample, worth in zip(samples, worths, strict=True):
-        found += len(
-            matched(sample.gold, [sample.options[i].retelling for i in pick(sample.options, worth, MEASURED_EVENTS)])
-        )
+    for sample, salience in zip(samples, saliences, strict=True):
+        story = sample.sentences.voices.story
+        chosen = pick(story, range(len(salience)), salience, np.ones(len(salience)), limit)
+        found += len(matched(sample.gold, [story.parse.span(story.parse.sentences[x]) for x in chosen]))
     return found / sum(len(sample.gold["events"]) for sample in samples)
 
 
-def train(samples: Sequence[Sample], vectors_of: Callable = embed) -> None:
-    tables = tables_out_of_fold(samples)
-    signs = [soundness_table(x.setting, x.options) for x in samples]
-    wordings = [
-        moment_table(x.options, table, vectors_of([option.retelling.text for option in x.options]))
-        for x, table in zip(samples, tables, strict=True)
-    ]
-    stories = [(x.gold["id"], x.options) for x in samples]
-    (sound_weights, sound), (moment_weights, momentous) = fit_soundness(stories, signs), fit_moment(stories, wordings)
-    plain, _ = fit_moment(stories, [table[:, -WIDTH:] for table in wordings])  # For events that have no passage.
-    judges = {"soundness": sound_weights, "moment": moment_weights, "plain moment": plain}
-    save_arrays("probes", fit_probes(samples) | judges)
-    save_trees("salience", fit_salience(tables, samples))
-    worths = list(map(worth_of, salience_out_of_fold(samples, tables), sound, momentous))
-    print(f"key events, cross-validated: {key_events(samples, worths):.3f}")
+def main() -> None:
+    labelled = samples()
+    columns = columns_out_of_fold(labelled)
+    tables = list(map(table_of, columns))
+    save_arrays("salience", fit_probes(labelled) | {"columns": np.array(list(columns[0]))})
+    save_trees("salience", fit_salience(labelled, tables))
+    scored = list(zip(labelled, salience_out_of_fold(labelled, tables), strict=True))
+    for kind, limit in (("stories", 25), ("novels", 60)):
+        own = [(x, salience) for x, salience in scored if x.gold["events"] and is_novel(x.gold) == (kind == "novels")]
+        print(f"key events of {kind}, cross-validated: {key_events(*zip(*own, strict=True), limit):.3f}")
 
 
 if __name__ == "__main__":
-    vector_of: dict[str, np.ndarray] = {}
-
-    def remembered(texts: Sequence[str]) -> np.ndarray:
-        new = [text for text in dict.fromkeys(texts) if text not in vector_of]
-        vector_of.update(zip(new, embed(new), strict=True))
-        return np.array([vector_of[text] for text in texts], np.float32).reshape(-1, WIDTH)
-
-    found = (sample_of(gold, story, remembered) for gold, story in labelled_stories())
-    train([sample for sample in found if sample.options], remembered)
+    main()

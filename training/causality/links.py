@@ -3,13 +3,15 @@
 Train the classes and the choice of events first: their output is among the evidence.
 """
 
+import csv
 import json
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 import torch
+from sklearn.linear_model import Ridge
 
 from benchmarks.accuracy.links import link_f1
 from emplot.causality.classes import probabilities
@@ -18,17 +20,21 @@ from emplot.causality.graph import chain_of, chain_of_story
 from emplot.causality.local.engine import NEEDED_DISTANT, NEEDED_NEXT, PROPOSED
 from emplot.causality.local.evidence import Evidence
 from emplot.causality.local.necessity import alternatives, reversed_scores
-from emplot.causality.local.salience import options_in
 from emplot.causality.local.scorer import Pairs, network_scores, pairs_of
 from emplot.causality.local.selection import telling_of
-from emplot.causality.local.setting import setting_of
+from emplot.causality.local.voices import Voices, voices_of
+from emplot.causality.local.wording import Wording, wording_of
+from emplot.language.encoder import WIDTH, embed
+from emplot.model.text import Span
 from emplot.narrative.story import Story
+from emplot.storage.weights import arrays
 from training import data, story_labels
 from training.causality.network import fit_network
 from training.causality.sentences import FOLDS, fold_of
 from training.causality.store import SEED, boost, save_arrays, save_trees
-from training.causality.stories import labelled_stories
+from training.causality.stories import is_novel, labelled_works, story_of
 
+MOMENT_PENALTY = 2.0
 CYOA_PATHS = 5  # All paths run through one story, so more of them only repeat it.
 FAR, FAR_SHARE = 6, 0.25  # Of the pairs further apart that are no link, this share is kept and weighed up.
 
@@ -65,18 +71,43 @@ def sample_of(source: str, gold: dict[str, Any], chain: Chain, places: dict[int,
     return Sample(source, gold, pairs, np.array(labels, int), evidence.centred)
 
 
-def extracted(stories: Iterable[tuple[dict[str, Any], Story]]) -> Iterator[Sample]:
-    """The labelled links between emplot's own events, as far as it still retells those clauses."""
+def worded_at(voices: Voices, spans: Sequence[Sequence[int]]) -> list[tuple[int, Wording]]:
+    """The sentences at the spans as emplot words them, in order, each with the place of the first span in it."""
+    parse, probe, places = voices.story.parse, arrays("causality/salience")["key event"][:WIDTH], {}
+    for place, span in enumerate(spans):
+        tokens = parse.covering(Span(*span))
+        places.setdefault(parse.tokens[tokens[len(tokens) // 2]].sentence, place)
+    return [(place, x) for sentence, place in sorted(places.items()) if (x := wording_of(voices, sentence, probe))]
+
+
+def chain_at(story: Story, spans: Sequence[Sequence[int]]) -> tuple[Chain, dict[int, int]]:
+    """The chain of those sentences, and for each of its events the place of its span."""
+    voices = voices_of(story)
+    worded = worded_at(voices, spans)
+    chain = chain_of_story([telling_of(voices, wording, 1.0) for _, wording in worded], story)
+    return chain, dict(enumerate(place for place, _ in worded))
+
+
+def extracted() -> Iterator[Sample]:
+    """Labelled links between a book's own sentences: those that emplot chose in a story, and the best of a novel."""
     lines = (story_labels.LABELS / "extracted-links.jsonl").read_text(encoding="utf-8").splitlines()
     labelled = {record["id"]: record for record in map(json.loads, lines)}
-    for gold, story in stories:
-        if record := labelled.get(gold["id"]):
-            options = options_in(story, setting_of(story), range(len(story.parse.sentences)))
-            at = {(option.retelling.start, option.retelling.end): option for option in options}
-            told = {place: at[start, end] for place, (start, end) in enumerate(record["spans"]) if (start, end) in at}
-            if len(told) > 1:
-                chain = chain_of_story([telling_of(story, option) for option in told.values()], story)
-                yield sample_of("extracted", record, chain, dict(enumerate(told)))
+    for gold in labelled_works():
+        record = (
+            gold | {"spans": [x["spans"][0] for x in gold["events"]]} if is_novel(gold) else labelled.get(gold["id"])
+        )
+        if record and len((told := chain_at(story_of(gold), record["spans"]))[1]) > 1:
+            yield sample_of("extracted", record, *told)
+
+
+def train_moment() -> None:
+    """From the rated clauses, as the books have them."""
+    with (story_labels.LABELS / "moment.tsv").open(encoding="utf-8", newline="") as file:
+        rows = [row for row in csv.DictReader(file, delimiter="\t") if row["rating"] != "x"]
+    texts = {gold["id"]: gold["text"] for gold in story_labels.labelled()}
+    rated = {texts[row["story"]][int(row["start"]) : int(row["end"])]: int(row["rating"]) for row in rows}
+    model = Ridge(MOMENT_PENALTY).fit(embed([" ".join(text.split()) for text in rated]), list(rated.values()))
+    save_arrays("moment", {"weights": np.append(model.coef_, model.intercept_)})
 
 
 def everyday_stories() -> Iterator[dict[str, Any]]:
@@ -87,7 +118,7 @@ def everyday_stories() -> Iterator[dict[str, Any]]:
 
 
 def given() -> Iterator[Sample]:
-    for gold in story_labels.labelled():
+    for gold in labelled_works():
         yield sample_of("paraphrased", gold, chain_of([event["text"] for event in gold["events"]], gold["lang"]))
     for gold in data.records("cyoa-paths", "train")[:CYOA_PATHS]:
         yield sample_of("cyoa", gold, chain_of(gold["events"], "en"))
@@ -138,7 +169,11 @@ def print_thresholds(samples: Sequence[Sample], scores: Sequence[np.ndarray], ne
     """Cross-validated F1, of all links and of distant ones, around the two thresholds."""
     judged = []
     for sample, flat in zip(samples, scores, strict=True):
-        if sample.source == "paraphrased" and len(places := np.flatnonzero(flat >= PROPOSED)):
+        if (
+            sample.source == "paraphrased"
+            and not is_novel(sample.gold)
+            and len(places := np.flatnonzero(flat >= PROPOSED))
+        ):
             chances = necessity.inplace_predict(necessity_table(sample, flat, places))
             links = map(tuple, sample.pairs.places[places].tolist())
             judged.append((sample.gold, list(zip(links, chances, strict=True))))
@@ -158,4 +193,5 @@ def train(samples: Sequence[Sample]) -> None:
 
 if __name__ == "__main__":
     torch.set_num_threads(1)
-    train([*given(), *extracted(labelled_stories())])
+    train_moment()
+    train([*given(), *extracted()])

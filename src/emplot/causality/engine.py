@@ -6,7 +6,7 @@ from typing import Protocol
 
 from emplot.causality.sentences import EventSentence
 from emplot.language.encoder import Vectors
-from emplot.model.causal import Event, Origin
+from emplot.model.causal import Event, LinkKind, Origin
 from emplot.model.text import Language, Span
 from emplot.narrative.story import Story
 
@@ -50,6 +50,7 @@ class Proposal:
     score: float
     reason: str
     origin: Origin = "local"
+    kind: LinkKind = "causal"
 
 
 @dataclass(frozen=True, slots=True)

@@ -33,7 +33,7 @@ def _cut_costs(events: Sequence[Event], links: Sequence[Link], chapters: Sequenc
     costs = [0.0] * len(events)
     for link in links:
         first, last = sorted((place[link.cause], place[link.effect]))
-        for gap in range(first + 1, last + 1) if link.kind == "causal" else ():
+        for gap in range(first + 1, last + 1) if link.kind != "sequence" else ():
             costs[gap] += (link.score or 1.0) / (last - first)
     for gap, (before, after) in enumerate(pairwise(events), start=1):
         if before.start is not None and after.start is not None:

@@ -10,7 +10,7 @@ from emplot.causality.edits.anchors import AnchoredEdits
 from emplot.causality.edits.applying import edit_events, edit_links
 from emplot.causality.engine import Chain, Engine, Telling
 from emplot.causality.episodes import group_into_episodes
-from emplot.causality.importance import with_importance
+from emplot.causality.importance import with_importance, with_predicted_importance
 from emplot.causality.passes import Linking, assemble, find_links
 from emplot.causality.sentences import read_sentences
 from emplot.language.encoder import WIDTH
@@ -57,10 +57,12 @@ def chain_of(texts: Sequence[str], language: Language) -> Chain:
 
 
 def chain_of_story(tellings: Sequence[Telling], story: Story) -> Chain:
-    chain = chain_of([telling.text for telling in tellings], story.text.language)
+    chain = chain_of([telling.statement or telling.text for telling in tellings], story.text.language)
     events = tuple(
         replace(
             event,
+            text=telling.text,
+            quoted=telling.quoted,
             start=telling.start,
             end=telling.end,
             scene=place_of(telling.start, story.scenes),
@@ -70,12 +72,12 @@ def chain_of_story(tellings: Sequence[Telling], story: Story) -> Chain:
         )
         for event, telling in zip(chain.events, tellings, strict=True)
     )
-    return replace(chain, events=events, story=story)
+    return replace(chain, events=with_predicted_importance(events, [x.importance for x in tellings]), story=story)
 
 
 def _finished(chain: Chain, found: Linking, engine: Engine, warnings: list[str]) -> CausalGraph:
     linking = assemble(chain.events, found, chain.language)
-    events = with_importance(chain.events, linking.links)
+    events = chain.events if any(x.importance for x in chain.events) else with_importance(chain.events, linking.links)
     groups = group_into_episodes(events, linking.links, chain.story.text.chapters if chain.story else ())
     ranked = [sorted(group, key=lambda place: -events[place].importance) for group in groups]
     titles = engine.titles(replace(chain, events=events), ranked) if groups else ()

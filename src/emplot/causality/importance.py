@@ -3,24 +3,42 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
+from math import ceil
+from statistics import median_low
 
 import networkx as nx
 
 from emplot.model.causal import Event, Link
 from emplot.model.story import Scene
 
+TURNING_POINTS = 10  # At most, and no more than one event in three.
 DECAY = 0.5  # Each further link in a chain counts half as much.
 
 
+def with_predicted_importance(events: Sequence[Event], predicted: Sequence[float | None]) -> tuple[Event, ...]:
+    """The events with the importance that their engine predicts, and the most important as turning points.
+
+    A user's own event gets the median. Nothing changes unless the engine has predicted all of its own.
+    """
+    known = [value for value in predicted if value is not None]
+    if not known or any(value is None and x.origin != "user" for x, value in zip(events, predicted, strict=True)):
+        return tuple(events)
+    values = [median_low(known) if value is None else value for value in predicted]
+    turning = sorted(range(len(events)), key=lambda place: -values[place])[: min(TURNING_POINTS, ceil(len(events) / 3))]
+    return tuple(
+        replace(event, importance=values[place], turning=place in turning) for place, event in enumerate(events)
+    )
+
+
 def with_importance(events: Sequence[Event], links: Sequence[Link]) -> tuple[Event, ...]:
-    """Importance is the weight of the causal chains that end or begin in an event, as a share of the largest.
+    """Where none is predicted: the weight of the chains that end or begin in an event, as a share of the largest.
 
     A chain weighs the product of its links' scores, halved for each link after the first. This is Katz centrality in
     both directions, which in a graph without cycles takes one sweep each way.
     """
     graph: nx.DiGraph[str] = nx.DiGraph()
     graph.add_nodes_from(event.id for event in events)
-    graph.add_weighted_edges_from((x.cause, x.effect, x.score or 1.0) for x in links if x.kind == "causal")
+    graph.add_weighted_edges_from((x.cause, x.effect, x.score or 1.0) for x in links if x.kind != "sequence")
     inward, outward = _chains_ending_in(graph), _chains_ending_in(graph.reverse())
     weight = {event: inward[event] + outward[event] for event in graph}
     largest = max(weight.values(), default=0) or 1

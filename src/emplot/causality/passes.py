@@ -70,6 +70,7 @@ def _prune(chain: Chain, engine: Engine, proposals: Iterable[Proposal], asked: C
         link = Link(
             cause=chain.events[proposal.cause].id,
             effect=chain.events[proposal.effect].id,
+            kind=proposal.kind,
             score=round(proposal.score, 3),
             reason=proposal.reason,
             step=step,
@@ -90,8 +91,8 @@ def assemble(events: Sequence[Event], found: Linking, language: Language) -> Lin
     parts = nx.utils.UnionFind(place)
     links, pruned = [], list(found.pruned)
 
-    def strength(link: Link) -> tuple[bool, float, bool]:
-        return link.origin == "user", link.score or 0, place[link.cause] < place[link.effect]
+    def strength(link: Link) -> tuple[bool, bool, float, bool]:
+        return link.origin == "user", link.kind == "causal", link.score or 0, place[link.cause] < place[link.effect]
 
     for link in sorted(found.links, key=strength, reverse=True):
         if nx.has_path(graph, link.effect, link.cause):

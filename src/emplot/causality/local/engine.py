@@ -1,44 +1,65 @@
 """The local engine's answers to the five passes."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 import numpy as np
 
 from emplot.causality.classes import probabilities
 from emplot.causality.engine import Candidates, Chain, Proposal, Telling, Verdict
+from emplot.causality.local.certainty import Pair, Passages
+from emplot.causality.local.columns import predicted
 from emplot.causality.local.evidence import Evidence
-from emplot.causality.local.moment import plain_moment
-from emplot.causality.local.necessity import Scores, alternatives, reversed_scores
+from emplot.causality.local.necessity import alternatives, reversed_scores
 from emplot.causality.local.reasons import reason_against, reason_for
 from emplot.causality.local.scorer import link_scores, pairs_of
 from emplot.causality.local.selection import choose_events
+from emplot.model.causal import LinkKind
 from emplot.narrative.story import Story
 from emplot.storage.weights import trees
 
 PROPOSED = 0.12  # The least score of a link that the second pass proposes.
 NEEDED_NEXT, NEEDED_DISTANT = 0.25, 0.2  # The least chance of being needed that survives pruning; chosen on dev.
 OVERLOOKED = 0.1  # Enough for the one best link of an event that would otherwise have none.
+CLAIMED = 0.68  # The least chance of a `causal` link. Any other is only `possible`.
 
 
-@dataclass(frozen=True, slots=True)
-class _Scored:
+class Scored:
     """A chain with the score of every candidate link, by effect and by cause."""
 
-    evidence: Evidence
-    scores: Scores
-    outgoing: Scores
+    def __init__(self, chain: Chain) -> None:
+        self.evidence = Evidence(chain, *probabilities(chain.sentences))
+        pairs = pairs_of(chain, self.evidence)
+        self.scores = pairs.by_effect(link_scores(pairs))
+        self.outgoing = reversed_scores(self.scores)
+        self.passages = Passages(chain.story, self.evidence) if chain.story else None
 
-    def proposal(self, cause: int, effect: int) -> Proposal:
-        return Proposal(cause, effect, self.scores[effect][cause], reason_for(self.evidence, cause, effect))
+    def likely(self, least: float) -> list[Pair]:
+        """The links with such a score whose cause can have come first."""
+        pairs = ((cause, effect) for effect, own in self.scores.items() for cause in own if own[cause] >= least)
+        return [pair for pair in pairs if self.passages is None or self.passages.in_order(*pair)]
+
+    def proposals(self, pairs: Sequence[Pair]) -> list[Proposal]:
+        """Each with the chance that a reader agrees. Without a book to consult, that is its score."""
+        chances = [self.scores[effect][cause] for cause, effect in pairs]
+        if self.passages and pairs:
+            chances = predicted("certainty", self.passages.columns(pairs, self.scores, self.outgoing)).tolist()
+        return [
+            Proposal(*pair, chance, reason_for(self.evidence, *pair), kind=self._kind(*pair, chance))
+            for pair, chance in zip(pairs, chances, strict=True)
+        ]
+
+    def _kind(self, cause: int, effect: int, chance: float) -> LinkKind:
+        """Few causes that are told later have been judged, so of those only one after "because" is claimed."""
+        vouched = cause < effect or self.evidence.connective(cause, effect)
+        return "causal" if chance >= CLAIMED and vouched else "possible"
 
 
 class LocalEngine:
     """Trained models, with no language model and no network."""
 
     def __init__(self) -> None:
-        self._last: _Scored | None = None
-        self._overlooked: set[tuple[int, int]] = set()
+        self._last: Scored | None = None
+        self._standing: set[Pair] = set()  # The links that need not pass the counterfactual again.
 
     def events(self, story: Story, limit: int) -> Sequence[Telling]:
         return choose_events(story, limit)
@@ -46,12 +67,9 @@ class LocalEngine:
     def propose(self, chain: Chain, candidates: Candidates) -> Sequence[Proposal]:
         """Also what the bonds forbid, so that the result can show what they took out."""
         scored = self._scored(chain)
-        return [
-            scored.proposal(cause, effect)
-            for effect in candidates
-            for cause, score in scored.scores.get(effect, {}).items()
-            if score >= PROPOSED
-        ]
+        proposals = scored.proposals([pair for pair in scored.likely(PROPOSED) if pair[1] in candidates])
+        self._standing.update((x.cause, x.effect) for x in proposals if x.kind == "causal")
+        return proposals
 
     def counterfactual(self, chain: Chain, proposals: Sequence[Proposal]) -> Sequence[Verdict]:
         if not proposals:
@@ -68,33 +86,25 @@ class LocalEngine:
     def why(self, chain: Chain, isolated: Sequence[int], candidates: Candidates) -> Sequence[Proposal]:
         scored = self._scored(chain)
         touching: dict[int, list[tuple[float, int, int]]] = {place: [] for place in isolated}
-        for effect, causes in candidates.items():
-            for cause in causes:
-                for place in touching.keys() & {cause, effect}:
-                    touching[place].append((scored.scores[effect][cause], cause, effect))
-        best = {max(links) for links in touching.values() if links}
-        pairs = sorted((cause, effect) for score, cause, effect in best if score >= OVERLOOKED)
-        self._overlooked.update(pairs)
-        return [scored.proposal(*pair) for pair in pairs]
+        for cause, effect in scored.likely(OVERLOOKED):
+            for place in touching.keys() & {cause, effect} if cause in candidates.get(effect, ()) else ():
+                touching[place].append((scored.scores[effect][cause], cause, effect))
+        pairs = sorted({max(links)[1:] for links in touching.values() if links})
+        self._standing.update(pairs)
+        return scored.proposals(pairs)
 
     def titles(self, chain: Chain, episodes: Sequence[Sequence[int]]) -> Sequence[str]:
-        """The event that sounds most like a turn of the plot, with its importance added."""
-        weight = plain_moment(chain.vectors)
-        weight += [event.importance for event in chain.events]
-        return [chain.events[max(episode, key=weight.__getitem__)].text.rstrip(".") for episode in episodes]
+        return [chain.events[episode[0]].text.removesuffix(".") for episode in episodes]
 
     def warnings(self) -> Sequence[str]:
         return ()
 
     def _threshold(self, cause: int, effect: int) -> float:
-        if (cause, effect) in self._overlooked:
-            return OVERLOOKED
+        if (cause, effect) in self._standing:
+            return 0.0
         return NEEDED_NEXT if effect - cause == 1 else NEEDED_DISTANT
 
-    def _scored(self, chain: Chain) -> _Scored:
+    def _scored(self, chain: Chain) -> Scored:
         if self._last is None or self._last.evidence.chain is not chain:
-            evidence = Evidence(chain, *probabilities(chain.sentences))
-            pairs = pairs_of(chain, evidence)
-            scores = pairs.by_effect(link_scores(pairs))
-            self._last, self._overlooked = _Scored(evidence, scores, reversed_scores(scores)), set()
+            self._last, self._standing = Scored(chain), set()
         return self._last

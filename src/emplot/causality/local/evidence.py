@@ -4,11 +4,12 @@ from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Sequence
 from math import log, nan
+from statistics import median
 
 import numpy as np
 
 from emplot.causality.engine import Chain
-from emplot.causality.local.moment import plain_moment
+from emplot.causality.local.moment import moment
 from emplot.causality.sentences import word_classes
 from emplot.language.encoder import Vectors, unit
 from emplot.language.parse import Token
@@ -39,7 +40,7 @@ class Evidence:
         self.weights = [np.array([self._weight(word) for word in x.words], np.float32) for x in sentences]
         self.spoken = [x for x in chain.story.speech if x.kind == "direct"] if chain.story else []
         self.passages = [self._passage(place) for place in range(len(sentences))]
-        self.moments = plain_moment(chain.vectors)
+        self.moments = moment(chain.vectors)
         self.alone = np.hstack([stac, index, [self._alone(place) for place in range(len(sentences))]], dtype=np.float32)
 
     def table(self, effect: int, causes: Sequence[int]) -> Vectors:
@@ -70,6 +71,10 @@ class Evidence:
         words = zip(sentence.words, sentence.forms, sentence.parts, strict=True)
         nouns = [(word, form) for word, form, part in words if part == "NOUN" and word in shared - self.people]
         return min(nouns, key=lambda noun: len(self.uses[noun[0]]))[1] if nouns else None
+
+    def shared_weights(self, cause: int, effect: int) -> list[float]:
+        """How rare each word is that both events have."""
+        return [self._weight(word) for word in sorted((self.keys[cause] & self.keys[effect]) - self.people)]
 
     def connective(self, cause: int, effect: int) -> str | None:
         """A "therefore" that opens the effect's clause, or a "because" the cause's, if they are side by side."""
@@ -115,7 +120,7 @@ class Evidence:
         return [
             place_of(passage[0].start, self.spoken) is not None if passage else nan,
             *(place / count, min(place, 5), min(count - place, 5), len(sentence.words), "negated" in sentence.cues),
-            float(np.median([len(other.words) for other in self.chain.sentences[max(0, place - 10) : place + 10]])),
+            median(len(other.words) for other in self.chain.sentences[max(0, place - 10) : place + 10]),
             *(sum(used[0] == place < used[-1] for used in things), sum(used[0] < place for used in things)),
             *(len(self.uses.get(sentence.subject, ())) / count, self.moments[place]),
             float(self.moments[max(0, place - 3) : place + 4].mean()),
@@ -126,7 +131,7 @@ class Evidence:
     def _words(self, cause: int, effect: int) -> list[float]:
         first, second = self.chain.sentences[cause], self.chain.sentences[effect]
         shared = sorted((self.keys[cause] & self.keys[effect]) - self.people)
-        weights = [self._weight(word) for word in shared]
+        weights = self.shared_weights(cause, effect)
         row = [sum(weights), max(weights, default=0), 0.0, 0.0, 0.0]
         if first.words and second.words:
             close = (

@@ -1,196 +1,218 @@
-"""What tells whether a retold clause matters to the plot, as a table with a row for each."""
+"""What tells whether a sentence matters to the plot: its words, who is in it, its place, and the rest of the book."""
 
 from collections import Counter
-from collections.abc import Sequence
-from dataclasses import dataclass
-from math import log1p
+from collections.abc import Mapping, Sequence
+from typing import Any
 
 import numpy as np
+from numpy.typing import ArrayLike, NDArray
+from scipy import sparse
+from scipy.ndimage import gaussian_filter1d, maximum_filter1d
 
+from emplot.causality.local.columns import Columns
+from emplot.causality.local.voices import NONE, Voices
 from emplot.causality.sentences import word_classes
-from emplot.language.clause import Clause
 from emplot.language.encoder import Vectors, unit
-from emplot.language.grammar import retellings_of
-from emplot.language.retelling import Retelling, Setting
-from emplot.model.text import Span, place_of, within
-from emplot.narrative.story import Story
+from emplot.language.words import word_rows
+from emplot.model.text import Span
 
-SECTION_TOKENS = (
-    4000  # The choice was learned on stories and chapters, so a book is weighed in parts of about their size.
-)
-CLASSES = "wish plan order promise tell think learn feel feeling state change transfer harm aid move refusal attempt"
-TURNS = "habit before lasting cause result end sudden again contrast"
+CONTENT = frozenset({"NOUN", "VERB", "ADJ"})
 TENSES = ("past", "past_perfect", "present", "present_perfect", "future")
+ECHOING = 1200  # The weightiest sentences, among which an echo is looked for.
+APART = 12  # Sentences. Nearer than that, a likeness is no sign that the book comes back to something.
 
 
-@dataclass(frozen=True, slots=True)
-class Option:
-    """A retelling that may become an event. `vector` is the mean of its tokens' states in the book."""
+class Sentences:
+    """A book's sentences as vectors and as bags of lemmas. `verbs` has the mean vector of each one's verbs."""
 
-    retelling: Retelling
-    clause: Clause
-    sentence: int
-    vector: Vectors
-    verb_state: Vectors
-    lemmas: frozenset[str]
+    def __init__(self, voices: Voices) -> None:
+        self.voices, parse = voices, voices.story.parse
+        self.count, self.of_token = len(parse.sentences), np.array([token.sentence for token in parse.tokens])
+        self.lengths = np.bincount(self.of_token)
+        numbers: dict[str, int] = {}
+        lemmas = np.array([numbers.setdefault(token.lemma.lower(), len(numbers)) for token in parse.tokens])
+        self.lemmas, self.parts = list(numbers), np.array([token.pos for token in parse.tokens])
+        own = voices.mention_at == NONE
+        self.bags, self.contents = (
+            self.table(lemmas, mask, len(numbers)) for mask in (own, own & np.isin(self.parts, list(CONTENT)))
+        )
+        verbs = np.flatnonzero(self.parts == "VERB")
+        summing = sparse.csr_array(
+            (np.ones(len(verbs), np.float32), (self.of_token[verbs], np.arange(len(verbs)))), (self.count, len(verbs))
+        )
+        self.verbs = unit(summing @ voices.story.encoding.packed_states[verbs].astype(np.float32))
 
+    def table(self, values: NDArray[np.intp], mask: NDArray[np.bool_], width: int) -> Any:
+        """Sentences by values: 1 where a token of the mask has the value."""
+        cells = np.ones(mask.sum(), np.float32), (self.of_token[mask], values[mask])
+        return sparse.csr_array(cells, (self.count, width)).sign()
 
-def options_in(story: Story, setting: Setting, sentences: Sequence[int]) -> list[Option]:
-    parse, options = story.parse, []
-    for sentence in sentences:
-        numbers = parse.sentences[sentence]
-        states = story.encoding.states(numbers)
-        for clause in within(parse.span(numbers), story.clauses):
-            for retelling in retellings_of(setting, clause):
-                own = [i for i in retelling.tokens if i in numbers]
-                words = (parse.tokens[i] for i in (*own, *retelling.borrowed) if i not in setting.references)
-                lemmas = frozenset(word.lemma.lower() for word in words if word.pos in ("NOUN", "VERB", "ADJ"))
-                vector = unit(states[[i - numbers.start for i in own]].mean(axis=0))
-                options.append(
-                    Option(retelling, clause, sentence, vector, unit(states[clause.head - numbers.start]), lemmas)
-                )
-    return options
+    def sum(self, by_token: ArrayLike) -> NDArray[np.float64]:
+        return np.asarray(np.bincount(self.of_token, np.asarray(by_token, np.float64), self.count), np.float64)
 
-
-def meaning_table(story: Story, options: Sequence[Option]) -> Vectors:
-    """The vectors from which a linear probe guesses how much a clause matters."""
-    rows = [np.concatenate([story.encoding.sentences[x.sentence], x.vector, x.verb_state]) for x in options]
-    return np.array(rows, np.float32)
-
-
-def sections_of(story: Story) -> list[range]:
-    """The sentences in runs of about one size, cut at the starts of scenes where there are any nearby."""
-    parse = story.parse
-    count = max(1, round(len(parse.tokens) / SECTION_TOKENS - 0.4))
-    starts = [parse.covering(scene).start for scene in story.scenes] or [0]
-    cuts = [0]
-    for number in range(1, count):
-        aim = number * len(parse.tokens) // count
-        nearest = min(starts, key=lambda start: abs(start - aim))
-        cuts.append(parse.tokens[nearest if abs(nearest - aim) < SECTION_TOKENS / 3 else aim].sentence)
-    return [run for run in map(range, cuts, [*cuts[1:], len(parse.sentences)]) if run]
+    def meanings(self) -> Vectors:
+        """What the probes read. The book's mean is taken out, so that they judge a sentence against its own book."""
+        vectors = np.hstack([self.voices.story.encoding.sentences, self.verbs])
+        centred: Vectors = vectors - vectors.mean(axis=0)
+        return centred
 
 
-def salience_table(
-    story: Story, setting: Setting, options: Sequence[Option], probed: Vectors, weighty: Vectors
-) -> Vectors:
-    """`probed` is the probe's guess for each option, in the book's order, and `weighty` that for each sentence."""
-    rows, waiting = [], list(zip(options, probed.tolist(), strict=True))[::-1]
-    for section in sections_of(story):
-        context = _Section(story, setting, section, weighty)
-        while waiting and waiting[-1][0].sentence in section:
-            option, guess = waiting.pop()
-            rows.append(
-                [guess, *context.of_sentence(option.sentence), *context.of_clause(option), *_form(setting, option)]
-            )
-    return np.array(rows, np.float32)
+def first_guesses(sentences: Sentences, probes: Mapping[str, Any]) -> dict[str, Vectors]:
+    """Linear guesses: from meaning and from lemmas that a sentence tells a key event, and that it tells a change."""
+    language, meanings = sentences.voices.story.text.language, sentences.meanings()
+    weights = dict(
+        zip(probes[f"lemmas {language}"].tolist(), probes[f"lemma weights {language}"].tolist(), strict=True)
+    )
+    by_lemma = np.array([weights.get(lemma, 0) for lemma in sentences.lemmas], np.float32)
+    return {
+        "meaning": meanings @ probes["key event"],
+        "moment": meanings @ probes["moment"],
+        "lemmas": sentences.bags @ by_lemma,
+        "best lemma": (sentences.bags * by_lemma).max(axis=1).toarray().ravel(),
+    }
 
 
-class _Section:
-    """The counts and likenesses of one part of the book."""
-
-    def __init__(self, story: Story, setting: Setting, sentences: range, weighty: Vectors) -> None:
-        self.story, self.setting, self.sentences = story, setting, sentences
-        parse = story.parse
-        tokens = range(parse.sentences[sentences[0]].start, parse.sentences[sentences[-1]].stop)
-        self.tokens, self.span = tokens, parse.span(tokens)
-        self.vectors = story.encoding.sentences[sentences.start : sentences.stop]
-        self.likeness = self.vectors @ self.vectors.T
-        np.fill_diagonal(self.likeness, 0)
-        self.centre = unit(self.vectors.mean(axis=0))
-        self.central = _ranks(self.vectors @ self.centre)
-        self.weighty = weighty[sentences.start : sentences.stop]
-        self.weighty_rank = _ranks(self.weighty)
-        self.mentioned = Counter(mention.character for mention in within(self.span, story.mentions))
-        self.tenses = Counter(x.tense for x in within(self.span, story.clauses) if x.head not in setting.quotations)
-        self.spoken = sum(i in setting.quotations for i in tokens) / len(tokens)
-        self.nouns: dict[str, list[int]] = {}
-        for token in parse.tokens[tokens.start : tokens.stop]:
-            if token.pos == "NOUN" and token.i not in setting.references:
-                self.nouns.setdefault(token.lemma.lower(), []).append(token.sentence)
-
-    def of_sentence(self, sentence: int) -> list[float]:
-        story, place = self.story, sentence - self.sentences.start
-        tokens = story.parse.sentences[sentence]
-        span, first = story.parse.span(tokens), story.parse.tokens[tokens.start]
-        paragraph = story.parse.paragraphs[first.paragraph]
-        scene = story.scenes[place_of(span.start, story.scenes) or 0] if story.scenes else self.span
-        like, near = self.likeness[place], slice(max(0, place - 3), place + 4)
-        classes = word_classes(story.parse.language)
-        words = story.parse.tokens[tokens.start : tokens.stop]
-        turns = {name for word in words for name in classes.get(word.lemma.lower(), ())}
-        return [
-            *(
-                len(self.sentences),
-                len(self.tokens),
-                self.spoken,
-                _share(span.start, self.span),
-                _share(span.start, scene),
-            ),
-            *(len(self.sentences) - place, place, len(tokens), len(paragraph), span.end - scene.end),
-            *(tokens.start == paragraph.start, tokens.stop == paragraph.stop, words[-1].text in "?!"),
-            *(self.central[place], float(self.vectors[place] @ self.centre), float(np.sort(like)[-3:].mean())),
-            *(like[:place].max(initial=0), like[place + 3 :].max(initial=0), float(like[near].mean())),
-            *(self.weighty[place], self.weighty_rank[place], self.weighty[place] - self.weighty[near].mean()),
-            *(self.weighty[max(0, place - 1)], self.weighty[min(place + 1, len(self.weighty) - 1)]),
-            len({mention.character for mention in within(span, story.mentions)}),
-            sum(i in self.setting.quotations for i in tokens) / len(tokens),
-            any(word.pos == "NUM" for word in words),
-            *(name in turns for name in TURNS.split()),
-        ]
-
-    def of_clause(self, option: Option) -> list[float]:
-        references, most = self.setting.references, max(self.mentioned.values(), default=1)
-        cast = {references[i].figure.id or "" for i in option.retelling.tokens if i in references}
-        others = cast - {option.retelling.agent}
-        uses = [self.nouns[lemma] for lemma in sorted(option.lemmas) if lemma in self.nouns] or [[option.sentence]]
-        later = [sum(sentence > option.sentence + 2 for sentence in used) for used in uses]
-        return [
-            self.mentioned[option.retelling.agent] / most if option.retelling.agent else -1,
-            *(len(others), max((self.mentioned[other] / most for other in others), default=0)),
-            *(max(map(len, uses)), sum(log1p(len(used) - 1) for used in uses), max(later)),
-            max((count for count, used in zip(later, uses, strict=True) if used[0] == option.sentence), default=0),
-            max(used[-1] - used[0] for used in uses) / len(self.sentences),
-            float(option.vector @ self.centre),
-            self.tenses[option.clause.tense] / max(1, self.tenses.total()),
-        ]
+def salience_columns(sentences: Sentences, guesses: Mapping[str, Vectors]) -> Columns:
+    columns: Columns = dict(guesses)
+    weight = sum(guesses[name] / (guesses[name].std() + 1e-6) for name in ("meaning", "lemmas", "moment")) / 3
+    weight = np.asarray(weight - np.mean(weight))
+    columns |= {"weight": weight, "rank of weight": weight.argsort().argsort() / sentences.count}
+    columns |= {f"weight at {step}": np.roll(weight, -step) for step in (-1, 1)}
+    for reach in (2, 10, 50):
+        columns[f"weight within {reach}"] = gaussian_filter1d(weight, reach)
+        columns[f"below the best within {reach}"] = maximum_filter1d(weight, 2 * reach + 1) - weight
+    return columns | _grammar(sentences) | _places(sentences) | _people(sentences) | _echoes(sentences, weight)
 
 
-def _form(setting: Setting, option: Option) -> list[float]:
-    clause, retelling, sentence = option.clause, option.retelling, setting.parse.sentences[option.sentence]
-    classes = word_classes(setting.parse.language)
-    own = classes.get(clause.verb, classes.get(setting.parse.tokens[clause.head].lemma.lower(), ()))
-    any_class = {name for lemma in option.lemmas for name in classes.get(lemma, ())}
-    marks = ("two-verbs", "own-words", "said=statement", "said=command", "said=question", "no-object")
-    return [
-        *(
-            len(retelling.text.split()),
-            len(option.lemmas),
-            len(retelling.tokens) / len(sentence),
-        ),
-        *(
-            clause.role == "main",
-            clause.role == "relative",
-            clause.mood == "supposed",
-            clause.negated,
-            bool(clause.modal),
-        ),
-        *(bool(clause.patients), clause.complement is not None),
-        *(
-            retelling.tokens[0] - sentence.start,
-            sentence.stop - max(retelling.tokens),
-            "carried-subject" in retelling.marks,
-        ),
-        sum(setting.parse.tokens[i].pos == "NOUN" and i not in setting.references for i in retelling.tokens),
-        *(clause.tense == tense for tense in TENSES),
-        *(mark in retelling.marks for mark in marks),
-        *((name in own) + (name in any_class) for name in CLASSES.split()),
-    ]
+def _grammar(sentences: Sentences) -> Columns:
+    voices, parse = sentences.voices, sentences.voices.story.parse
+    spoken = sentences.sum(voices.said_at != NONE) / sentences.lengths
+    levels = np.array([telling.level for telling in voices.story.tellings])[voices.told_at]
+    marks = np.array([token.text[:2] for token in parse.tokens])
+    columns: Columns = {
+        "length": sentences.lengths,
+        "length against the book's": sentences.lengths / sentences.lengths.mean(),
+        "sentences in the book": np.full(sentences.count, sentences.count),
+        "spoken": spoken,
+        "spoken around": gaussian_filter1d(spoken, 5),
+        "spoken next": np.roll(spoken, -1),
+        "thought": sentences.sum(voices.relayed) / sentences.lengths,
+        "in a tale": sentences.sum(levels > 1) > 0,
+        "question": sentences.sum(marks == "?"),
+        "exclamation": sentences.sum(marks == "!"),
+        "questions before": np.roll(sentences.sum(marks == "?"), 1),
+        "exclamations after": np.roll(gaussian_filter1d(sentences.sum(marks == "!"), 2), -3),
+        **{
+            f"share {x}": sentences.sum(sentences.parts == x) / sentences.lengths
+            for x in ("VERB", "ADJ", "NOUN", "NUM")
+        },
+    }
+    clauses = voices.story.clauses
+    at = sentences.of_token[[clause.head for clause in clauses]]
+    main = np.array([clause.role == "main" for clause in clauses], np.bool_)
+    of_clauses = {f"main {tense}": main & [x.tense == tense for x in clauses] for tense in TENSES}
+    of_clauses |= {
+        x: np.array([bool(getattr(clause, x)) for clause in clauses]) for x in ("negated", "passive", "modal")
+    }
+    of_clauses["copula"] = main & [clause.complement is not None for clause in clauses]
+    of_clauses["supposed"] = np.array([clause.mood == "supposed" for clause in clauses])
+    for name, roles in (("subject", "subjects"), ("patient", "patients")):
+        people = [any(voices.mention_at[i] != NONE for i in getattr(clause, roles)) for clause in clauses]
+        of_clauses[f"person as {name}"] = np.array(people)
+    columns |= {name: np.bincount(at, own, sentences.count) for name, own in of_clauses.items()}
+    classes = word_classes(parse.language)
+    for name in sorted({row[0] for row in word_rows(parse.language, "event-cues")}):
+        columns[f"words of {name}"] = sentences.bags @ np.array([name in classes.get(x, ()) for x in sentences.lemmas])
+    return columns
 
 
-def _share(offset: int, span: Span) -> float:
-    return (offset - span.start) / max(1, span.end - span.start)
+def _places(sentences: Sentences) -> Columns:
+    story, numbers = sentences.voices.story, np.arange(sentences.count)
+    starts = np.array([story.parse.tokens[tokens.start].start for tokens in story.parse.sentences])
+    paragraphs = list(map(story.parse.span, story.parse.paragraphs))
+    units: dict[str, Sequence[Span]] = {"paragraph": paragraphs, "scene": story.scenes, "chapter": story.text.chapters}
+    columns: Columns = {"place in the book": numbers / sentences.count, "to the end": sentences.count - numbers}
+    for name, spans in units.items():
+        edges = np.unique([0, *starts.searchsorted([span.start for span in spans]), sentences.count])
+        own = edges.searchsorted(numbers, "right")
+        before, after = numbers - edges[own - 1], edges[own] - numbers
+        columns |= {
+            f"into the {name}": before,
+            f"left of the {name}": after,
+            f"place in the {name}": before / (before + after),
+        }
+    scene = np.searchsorted([x.start for x in story.scenes], starts, "right") - 1
+    for name in ("arousal", "valence", "fight", "erotic"):
+        columns[f"scene's {name}"] = np.array([getattr(x, name) or 0 for x in story.scenes])[scene]
+    return columns
 
 
-def _ranks(values: Vectors) -> Vectors:
-    return (values.argsort(kind="stable").argsort() / len(values)).astype(np.float32)
+def _people(sentences: Sentences) -> Columns:
+    voices, story = sentences.voices, sentences.voices.story
+    counts = Counter(mention.character for mention in story.mentions)
+    numbers = {character: number for number, (character, _) in enumerate(counts.most_common())}
+    standing = np.array([*(count for _, count in counts.most_common()), 0]) / max(counts.values(), default=1)
+    who = np.array([*(numbers[x.character] for x in story.mentions), len(numbers)])[voices.mention_at]
+    kinds = np.array([*(x.kind for x in story.mentions), ""])[voices.mention_at]
+    mentioned, named = (
+        sentences.table(who, x, len(standing)) for x in (kinds != "", (kinds != "") & (kinds != "pronoun"))
+    )
+    speakers = np.array([*(numbers.get(x.speaker or "", len(numbers)) for x in voices.said), len(numbers)])
+    columns: Columns = {
+        "people": mentioned.sum(axis=1),
+        "people named": named.sum(axis=1),
+        "their standing": mentioned @ np.sqrt(standing),
+        "standing of those named": named @ np.sqrt(standing),
+        "highest standing": (mentioned * standing).max(axis=1).toarray().ravel(),
+        "speaker's standing": sentences.sum(standing[speakers[voices.said_at]]) / sentences.lengths,
+        "pronouns": sentences.sum(kinds == "pronoun"),
+    }
+    # Someone comes into the book here, or is gone from it afterwards.
+    rows, people = mentioned.nonzero()
+    places = np.sort(people * 4 * sentences.count + rows)
+    here, reach = people * 4 * sentences.count + rows, max(sentences.count // 8, 3)
+    before, after = (
+        places.searchsorted(here) - places.searchsorted(here - reach),
+        places.searchsorted(here + reach) - places.searchsorted(here, "right"),
+    )
+    for name, change in (
+        ("someone comes", np.log((after + 2) / (before + 2))),
+        ("someone goes", np.log((before + 2) / (after + 2))),
+    ):
+        columns[name] = highest = np.zeros(sentences.count)
+        np.maximum.at(highest, rows, change)
+    return columns
+
+
+def _echoes(sentences: Sentences, weight: Vectors) -> Columns:
+    """Whether the book comes back to what a sentence says, or has led up to it: in meaning, and in rare words."""
+    vectors, numbers = sentences.voices.story.encoding.sentences, np.arange(sentences.count)
+    vectors, weighty = (
+        unit(vectors - vectors.mean(axis=0)),
+        np.sort(np.argsort(-weight)[: min(ECHOING, sentences.count // 3 + 1)]),
+    )
+    uses = sentences.contents.sum(axis=0)
+    rare = sentences.contents * np.log((sentences.count + 1) / (uses + 1)).astype(np.float32)
+    rare = sparse.csr_array(rare / (np.sqrt((rare * rare).sum(axis=1)) + 4)[:, None])
+    gaps, apart = (
+        weighty[None].astype(np.int32) - numbers[:, None].astype(np.int32),
+        min(APART, sentences.count // 20 + 1),
+    )
+    columns: Columns = {}
+    for name, likeness in (("meaning", vectors @ vectors[weighty].T), ("words", (rare @ rare[weighty].T).toarray())):
+        likeness[gaps == 0] = 0
+        for side, mask in (("later", gaps > apart), ("earlier", gaps < -apart), ("nearby", np.abs(gaps) <= apart)):
+            own = likeness.clip(min=0) * mask
+            columns[f"best echo of {name} {side}"] = own.max(axis=1)
+            columns[f"echoes of {name} {side}"] = (own * own * own).sum(axis=1) / np.sqrt(len(weighty))
+    # A word that comes into the book here, and then keeps coming up.
+    rows, words = sentences.contents.nonzero()
+    first = np.full(len(uses), sentences.count)
+    np.minimum.at(first, words, rows)
+    new = (rows - first[words] <= 2) * np.log(uses[words]) * first[words] / sentences.count
+    in_weighty = np.log1p(sentences.contents[weighty].sum(axis=0) ** 2 / (uses + 5))
+    return columns | {
+        "new and lasting words": np.bincount(rows, new, sentences.count),
+        "words of the plot": sentences.contents @ in_weighty / (sentences.contents.sum(axis=1) + 3),
+        "rarity": np.bincount(rows, 1 / uses[words], sentences.count) / (sentences.contents.sum(axis=1) + 3),
+    }

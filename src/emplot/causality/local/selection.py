@@ -1,88 +1,98 @@
-"""Choosing the events that tell a story."""
+"""Choosing the sentences that tell a story. They are chosen first, and worded afterwards."""
 
 from collections.abc import Sequence
 
 import numpy as np
 
 from emplot.causality.engine import Telling
-from emplot.causality.local.moment import moment, moment_table
-from emplot.causality.local.salience import Option, meaning_table, options_in, salience_table, sections_of
-from emplot.causality.local.setting import setting_of
-from emplot.causality.local.soundness import soundness, soundness_table
+from emplot.causality.local.columns import predicted
+from emplot.causality.local.salience import Sentences, first_guesses, salience_columns
+from emplot.causality.local.soundness import soundness_columns
+from emplot.causality.local.voices import Voices, voices_of
+from emplot.causality.local.wording import Wording, wording_of
 from emplot.causality.sentences import word_classes
-from emplot.language.encoder import Vectors, embed
+from emplot.language.encoder import WIDTH, Vectors, unit
+from emplot.model.text import within
 from emplot.narrative.story import Story
-from emplot.storage.weights import arrays, trees
+from emplot.storage.weights import arrays
 
-SENTENCES_PER_EVENT = 12  # In a long book only the weightiest sentences are retold, this many for each event wanted.
-EMBEDDED_PER_EVENT, FEWEST_EMBEDDED = 3, 150  # The whole encoder is slow, so it reads only the best retellings.
-# The next four were set by cross-validation on our labelled stories.
-SOUNDNESS_POWER, MOMENT_GAIN = 1.5, 1.2  # How much these two count beside salience, in an option's worth.
-BESIDE = np.array([0.2, 0.7, 0.8, 0.9, 1])  # What is left of that so many sentences from a chosen event,
-REPEAT = 0.6  # and what is lost for having all the same words.
-LEAST_WORTH = 0.005  # Below this, fewer events are better than more.
+WORDED_PER_EVENT, FEWEST_WORDED = 6, 200  # Only the most salient sentences are worded.
+ENDING = 0.04  # The last share of the text, or its last two sentences, always has an event.
+
+# Set by cross-validation. Soundness costs key events: without it a twentieth more are found, and half are unclear.
+CROWDING = 0.3  # What an event takes from the worth of those in its stretch of the book.
+ALIKE = 0.55  # From this likeness on, a sentence more and more repeats another.
+SOUNDNESS_POWER, LEAST_SOUNDNESS = 2.0, 0.3
 
 
 def choose_events(story: Story, limit: int) -> list[Telling]:
     if not story.parse.tokens or limit < 1:
         return []
-    setting, probes = setting_of(story), arrays("causality/probes")
-    weighty = story.encoding.sentences @ probes["sentence"]
-    options = options_in(story, setting, shortlist(story, weighty, limit * SENTENCES_PER_EVENT))
-    if not options:
+    voices, probes = voices_of(story), arrays("causality/salience")
+    sentences = Sentences(voices)
+    salience = predicted("salience", salience_columns(sentences, first_guesses(sentences, probes)))
+    worded = shortlist(voices, salience, limit, probes["key event"][:WIDTH])
+    if not worded:
         return []
-    table = salience_table(story, setting, options, meaning_table(story, options) @ probes["clause"], weighty)
-    salience = trees("causality/salience").predict(table)
-    sound = soundness(soundness_table(setting, options), probes["soundness"])
-    best = np.sort(np.argsort(-worth_of(salience, sound))[: max(FEWEST_EMBEDDED, EMBEDDED_PER_EVENT * limit)])
-    options = [options[place] for place in best]
-    embedded = embed([option.retelling.text for option in options])
-    worth = worth_of(
-        salience[best], sound[best], moment(moment_table(options, table[best], embedded), probes["moment"])
-    )
-    return [telling_of(story, options[place]) for place in pick(options, worth, limit)]
+    columns = soundness_columns(voices, list(worded.values()), arrays("causality/soundness")["probe"])
+    chosen = pick(story, list(worded), salience[list(worded)], predicted("soundness", columns), limit)
+    return [telling_of(voices, worded[sentence], chosen[sentence]) for sentence in sorted(chosen)]
 
 
-def worth_of(salience: Vectors, sound: Vectors, momentous: Vectors | float = 1.0) -> Vectors:
-    worth: Vectors = salience * sound**SOUNDNESS_POWER * np.exp(MOMENT_GAIN * (momentous - 1))
-    return worth
+def shortlist(voices: Voices, salience: Vectors, limit: int, probe: Vectors) -> dict[int, Wording]:
+    """The wordings of the most salient sentences, in the whole and of the ending, by sentence and in order."""
+    best, ending = np.argsort(-salience, kind="stable"), _ending(voices.story)
+    kept = {*best[: max(FEWEST_WORDED, WORDED_PER_EVENT * limit)], *best[best >= ending][:WORDED_PER_EVENT]}
+    return {int(number): wording for number in sorted(kept) if (wording := wording_of(voices, number, probe))}
 
 
-def shortlist(story: Story, weighty: Vectors, count: int) -> list[int]:
-    """About `count` sentences, the weightiest of each section."""
-    share = count / len(story.parse.sentences)
-    chosen = (sorted(run, key=lambda i: -weighty[i])[: round(share * len(run)) + 1] for run in sections_of(story))
-    return sorted(sentence for run in chosen for sentence in run)
+def _ending(story: Story) -> int:
+    """The first sentence of the ending."""
+    tokens = story.parse.tokens
+    return min(tokens[int(len(tokens) * (1 - ENDING))].sentence, len(story.parse.sentences) - 2)
 
 
-def pick(options: Sequence[Option], worth: Vectors, limit: int) -> list[int]:
-    """The best options one by one, each lowering the worth of those that repeat it or stand beside it."""
-    left = worth.astype(np.float64)
+def pick(story: Story, sentences: Sequence[int], salience: Vectors, soundness: Vectors, limit: int) -> dict[int, float]:
+    """The best sentences one by one, each with its importance: its worth when it is chosen, as a share of the first's.
+
+    Each lowers the worth of those that repeat it or lie near it. What counts as near shrinks as the book fills, so that
+    the first few events are spread over the book as well as all of them.
+    """
+    numbers, vectors = np.array(sentences), story.encoding.sentences
+    vectors = unit(vectors[numbers] - vectors.mean(axis=0))
+    places = np.array([story.parse.sentences[x].start for x in sentences]) / len(story.parse.tokens)
+    worth = salience * soundness**SOUNDNESS_POWER
+    left, ending = worth.astype(np.float64), numbers >= _ending(story)
     chosen: list[int] = []
-    sentences = np.array([option.sentence for option in options])
-    holding: dict[str, list[int]] = {}
-    for place, option in enumerate(options):
-        for lemma in option.lemmas:
-            holding.setdefault(lemma, []).append(place)
-    sizes = np.array([max(1, len(option.lemmas)) for option in options])
-    while len(chosen) < limit and left.max() >= LEAST_WORTH:
-        chosen.append(best := int(left.argmax()))
-        option, shared = options[best], np.zeros(len(options))
-        for lemma in option.lemmas:
-            shared[holding[lemma]] += 1
-        gap = np.abs(sentences - option.sentence)
-        left *= BESIDE[np.minimum(gap, len(BESIDE) - 1)]
-        left *= 1 - REPEAT * (shared / np.maximum(sizes, sizes[best])) ** 2
-        for place in np.flatnonzero(gap == 0).tolist():
-            other = options[place]
-            if other.clause.head in option.retelling.tokens or option.clause.head in other.retelling.tokens:
-                left[place] = 0
-        for place in np.flatnonzero(shared == len(option.lemmas)).tolist() if option.lemmas else range(len(options)):
-            left[place] *= options[place].retelling.text != option.retelling.text
+    worths: list[float] = []
+    while len(chosen) < limit and left.any():
+        stretch = 0.5 / max(len(chosen), 5)
+        crowded = np.exp(-np.abs(places[:, None] - places[chosen]) / stretch).sum(axis=1)
+        now = left * (1 - CROWDING) ** crowded
+        # The ending has a place among the first ten, at the latest.
+        if len(chosen) == min(limit, 10) - 1 > 1 and not ending[chosen].any() and left[ending].any():
+            now = now * ending
+        elif not (now := now * (soundness >= LEAST_SOUNDNESS)).any():
+            break
+        chosen.append(best := int(now.argmax()))
+        worths.append(float(now[best]))
+        left *= np.interp(vectors @ vectors[best], (ALIKE, 0.95), (1, 0))
         left[best] = 0
-    return sorted(chosen, key=lambda place: (options[place].retelling.start, options[place].clause.head))
+    ranked = sorted(worths, reverse=True)
+    return {int(numbers[place]): round(x / ranked[0], 3) for place, x in zip(chosen, ranked, strict=True)}
 
 
-def telling_of(story: Story, option: Option) -> Telling:
-    retelling, classes = option.retelling, word_classes(story.parse.language).get(option.clause.verb, ())
-    return Telling(retelling.start, retelling.end, retelling.text, retelling.agent, decision="decision" in classes)
+def telling_of(voices: Voices, wording: Wording, importance: float) -> Telling:
+    parse = voices.story.parse
+    span, classes = parse.span(range(wording.tokens[0], wording.tokens[-1] + 1)), word_classes(parse.language)
+    mains = (x for x in within(span, voices.story.clauses) if x.role == "main" and x.asserted and not x.negated)
+    return Telling(
+        span.start,
+        span.end,
+        wording.text,
+        wording.agent,
+        decision=any("decision" in classes.get(clause.verb, ()) for clause in mains),
+        quoted=wording.quoted,
+        statement=wording.statement,
+        importance=importance,
+    )

@@ -1,104 +1,87 @@
-"""How likely a retelling is to be grammatical, true to the text and clear."""
+"""What tells whether a worded event is true to the text, and can be understood without the page around it."""
 
 from collections.abc import Sequence
-from itertools import takewhile
-from math import prod
 
 import numpy as np
 
-from emplot.causality.local.salience import Option
-from emplot.language.encoder import Vectors
-from emplot.language.retelling import Setting, loose_ends
+from emplot.causality.local.columns import Columns
+from emplot.causality.local.excerpts import loose_ends, words_in
+from emplot.causality.local.voices import NONE, Voices
+from emplot.causality.local.wording import Wording
+from emplot.language.encoder import Vectors, unit
+from emplot.language.phrase import pronouns
+from emplot.model.text import within
 
-_MARKS = (
-    "cut=1 cut=2 two-verbs own-words said=statement said=supposed said=command said=question no-object reordered "
-    "carried-subject from-passive group thing presented unparsed stranded attribute-cut points-back "
-    "subject-case two-objects "
-    "subject=name subject=description subject=pronoun"
-)
-_PARTS = ("NOUN", "PROPN", "VERB", "AUX", "ADP", "ADV", "PRON", "CCONJ", "SCONJ")
+_EARLY = 4  # Tokens. A pronoun so early in an event can hardly have its antecedent in it.
 
 
-def soundness(table: Vectors, weights: Vectors) -> Vectors:
-    """The chance that each retelling is sound, by logistic models, one a column, whose last weight is the bias.
-
-    One learned from sentences judged against their passage, and one from sentences judged alone. Both must pass it.
-    """
-    chances: Vectors = ((1 + np.tanh((table @ weights[:-1] + weights[-1]) / 2)) / 2).prod(axis=1)
-    return chances
+def soundness_columns(voices: Voices, wordings: Sequence[Wording], probe: Vectors) -> Columns:
+    """`probe` guesses the soundness from `mean_states`."""
+    rows = [_of_people(voices, wording) | _of_words(voices, wording) for wording in wordings]
+    return {"probe": mean_states(voices, wordings) @ probe, **{name: [row[name] for row in rows] for name in rows[0]}}
 
 
-def soundness_table(setting: Setting, options: Sequence[Option]) -> Vectors:
-    counts = np.log1p(np.abs(np.array([_signs(setting, option) for option in options], np.float32)))
-    return np.hstack([counts, [x.vector for x in options], [x.verb_state for x in options]], dtype=np.float32)
+def mean_states(voices: Voices, wordings: Sequence[Wording]) -> Vectors:
+    states = voices.story.encoding.packed_states
+    return unit(np.array([states[list(x.tokens)].mean(axis=0, dtype=np.float32) for x in wordings]))
 
 
-def _signs(setting: Setting, option: Option) -> list[float]:
-    parse, retelling, clause = setting.parse, option.retelling, option.clause
-    sentence, kept = parse.sentences[option.sentence], set(retelling.tokens)
-    words = [parse.tokens[i] for i in retelling.tokens]
-    inside = [parse.tokens[i] for i in range(min(kept), max(kept)) if i not in kept]
-    following = parse.tokens[min(max(kept) + 1, len(parse.tokens) - 1)]
-    lost = [child for word in words for child in parse.children(word) if child.i not in kept and child.pos != "PUNCT"]
-    pronouns = [
-        word.i for word in words if word.i in setting.references and setting.references[word.i].kind == "pronoun"
+def _of_people(voices: Voices, wording: Wording) -> dict[str, float]:
+    parse, said, telling = voices.story.parse, voices.speech(wording.tokens[0]), voices.telling(wording.tokens[0])
+    persons = [pronouns(parse.language)[parse.tokens[i].lower][0] for i in wording.open]
+    words = [parse.tokens[i] for i in wording.tokens]
+    mentions = [voices.story.mentions[x] for x in set(voices.mention_at[list(wording.tokens)]) - {NONE}]
+    return {
+        "quoted": wording.quoted,
+        "spoken": wording.spoken,
+        "in a tale": telling.level > 1,
+        "has a voice": wording.voice is not None,
+        "speaker's certainty": (said.speaker_certainty or 1) if said and wording.spoken and wording.voice else 1.1,
+        "unknown I": wording.voice is None and any(pronouns(parse.language).get(x.lower, (0,))[0] == 1 for x in words),
+        "open he or she": persons.count(3),
+        "open you": persons.count(2),
+        "pronouns named": len(wording.named),
+        "least certainty": min((x.certainty or 1 for x in wording.named), default=1.1),
+        "names": sum(x.kind == "name" for x in mentions),
+        "descriptions": sum(x.kind == "description" for x in mentions),
+        "thought": bool(voices.relayed[list(wording.tokens)].any()),
+        "holds speech": not wording.spoken and bool((voices.said_at[list(wording.tokens)] != NONE).any()),
+    }
+
+
+def _of_words(voices: Voices, wording: Wording) -> dict[str, float]:
+    parse, ends = voices.story.parse, loose_ends(voices.story.parse)
+    words, sentence = (
+        [parse.tokens[i] for i in wording.tokens],
+        parse.sentences[parse.tokens[wording.tokens[0]].sentence],
+    )
+    clauses = within(parse.span(range(words[0].i, words[-1].i + 1)), voices.story.clauses)
+    first_noun = next((x.i for x in words if x.pos == "NOUN"), words[-1].i + 1)
+    first_plural = next((x.i for x in words if x.pos in ("NOUN", "PROPN") and x.has("Number=Plur")), words[-1].i + 1)
+    plurals = [
+        x for x in words if x.lower in ends["they"] or (x.pos == "PRON" and x.has("Number=Plur") and x.has("Person=3"))
     ]
-    subject = clause.subjects[0] if clause.subjects else clause.head
-    doubts = [_doubt(setting, number) for number in pronouns] or [(0, 0)]
-    quotation = setting.quotations.get(clause.head)
-    sure = [setting.references[number].certainty for number in pronouns]
-    rest = parse.tokens[max(kept) + 1 : sentence.stop]
-    tail, resumed = list(takewhile(lambda word: word.pos != "PUNCT", rest)), [x for x in rest if x.pos != "PUNCT"][:1]
-    named = {mark.partition("=")[2] for mark in retelling.marks if mark.startswith(("named=", "opens="))}
-    verbs = [word for word in words if word.pos in ("VERB", "AUX")]
-    return [
-        *(len(tail), *(bool(tail) and tail[0].pos == part for part in ("CCONJ", "SCONJ", "ADP"))),
-        *(sum(word.pos in ("NOUN", "PRON", "PROPN") for word in part) for part in (tail, inside)),
-        *(any(word.lower in loose_ends(parse.language)["sequel"] for word in resumed), following.text in (":", '"')),
-        *(kind in named for kind in ("es", "sie", "speaker", "hearer", "owner")),
-        *(sum(word.pos == "PRON" and word.i not in setting.references for word in words), len(verbs)),
-        sum(word.pos == "PROPN" and word.i not in setting.references for word in words),
-        *(parse.tokens[subject].pos == "NOUN", len(words) / (max(kept) - min(kept) + 1)),
-        any(word.lower in loose_ends(parse.language)["pointer"] for word in words),
-        prod(sure) * (quotation.speaker_certainty if quotation else 1),
-        *(min(sure, default=1), setting.references[subject].certainty if subject in setting.references else 1),
-        *((quotation.speaker_certainty, quotation.addressee_certainty) if quotation else (1, 1)),
-        *(mark in retelling.marks for mark in _MARKS.split()),
-        sum(mark.startswith("named=") for mark in retelling.marks),
-        *(len(retelling.text.split()), len(sentence), len(inside), sum(word.pos == "VERB" for word in inside)),
-        *(
-            len(lost),
-            sum(word.pos in ("VERB", "AUX") for word in lost),
-            following.pos != "PUNCT",
-            following.text == ".",
-        ),
-        *(abs(clause.head - subject), subject > clause.head, min(kept) - sentence.start, retelling.text.count(",")),
-        sum(word.text in ("--", '"', ":", "(") for word in inside),
-        sum(1 for _ in parse.ancestors(parse.tokens[clause.head])),
-        *(
-            clause.role == "main",
-            clause.role == "relative",
-            clause.mood == "supposed",
-            bool(clause.modal),
-            clause.negated,
-        ),
-        *(clause.tense == "present", clause.complement is not None, bool(clause.patients), retelling.agent is not None),
-        *(len(pronouns), max(gap for gap, _ in doubts), max(rivals for _, rivals in doubts)),
-        *(sum(word.pos == part for word in words) for part in _PARTS),
-        *(words[-1].pos == part for part in ("NOUN", "VERB", "ADP", "ADV")),
-        len({word.lower for word in words}) / len(words),
-    ]
-
-
-def _doubt(setting: Setting, pronoun: int, reach: int = 150) -> tuple[int, int]:
-    """How many tokens ago the pronoun's figure was named, and how often another of its gender has come up since."""
-    figure, rivals = setting.references[pronoun].figure, 0
-    if setting.parse.tokens[pronoun].has("Person=1"):
-        return 0, 0
-    for number in range(pronoun - 1, max(-1, pronoun - reach), -1):
-        other = setting.references.get(number)
-        if other and other.kind != "pronoun" and number == other.tokens.start:
-            if other.figure == figure:
-                return pronoun - number, rivals
-            rivals += other.figure.gender in (figure.gender, None)
-    return reach, rivals
+    pointers = [x for x in words if x.lower in ends["pointer"] and x.tag != "EX"]
+    things = [x for x in words if x.lower in ends["thing"] and x.pos == "PRON"]
+    return {
+        "words": words_in(parse, wording.tokens),
+        "nouns": sum(x.pos == "NOUN" for x in words),
+        "main clauses": sum(x.role == "main" and x.tense is not None and bool(x.subjects) for x in clauses),
+        "cut before": words_in(parse, range(sentence.start, words[0].i)),
+        "cut after": words_in(parse, range(words[-1].i + 1, sentence.stop)),
+        "opens small": words[0].text.islower(),
+        "opens with a connective": words[0].pos in ("CCONJ", "SCONJ"),
+        "ends with a stop": words[-1].text in (".", "!"),
+        "question": any(x.text == "?" for x in words),
+        "dashes": sum(x.text in ("--", "...") for x in words),
+        "paragraph's tokens": len(parse.paragraphs[words[0].paragraph]),
+        "pointers": len(pointers),
+        "early pointer": any(x.i - words[0].i < _EARLY for x in pointers),
+        "pointing pronouns": sum(x.tag in ("PDS", "PROAV", "DT") and x.pos != "DET" for x in words),
+        "it": len(things),
+        "it before any noun": sum(x.i < first_noun for x in things),
+        "it as an object": sum(x.dep in ("dobj", "pobj", "oa") for x in things),
+        "they": len(plurals),
+        "they before any plural": sum(x.i < first_plural for x in plurals),
+        "we": sum(x.lower in ends["we"] for x in words),
+    }

@@ -1,0 +1,80 @@
+"""The part of a sentence that an event quotes: a speech without its tag, and of a long sentence what matters most."""
+
+import math
+from collections.abc import Iterator, Sequence
+from itertools import groupby, pairwise
+
+import numpy as np
+
+from emplot.causality.local.voices import NONE, Voices
+from emplot.language.encoder import Vectors, unit
+from emplot.language.parse import Parse, Token
+from emplot.language.words import word_rows
+from emplot.model.text import within
+
+LONG = 40  # Words. A longer sentence is cut, but only between parts that each stand by themselves.
+SHORTEST_PART = 7
+_LONGEST_TAG = 12  # Tokens.
+_SUBJECT_REACH = 4  # Tokens after "and".
+
+
+def words_in(parse: Parse, tokens: Sequence[int]) -> int:
+    return sum(parse.tokens[i].text[0].isalnum() for i in tokens)
+
+
+def spoken_part(voices: Voices, sentence: range) -> list[int]:
+    """The longest speech in the sentence, less its tag; or nothing if the sentence is mostly narration."""
+    parse, speeches, speaker = voices.story.parse, list[list[int]](), None
+    for place, run in groupby(sentence, voices.said_at.__getitem__):
+        if place != NONE:
+            tokens, last = list(run), speaker
+            speaker = voices.said[place].speaker
+            goes_on = speeches and speaker == last and tokens[0] - speeches[-1][-1] <= _LONGEST_TAG
+            speeches[-1].extend(tokens) if goes_on else speeches.append(tokens)
+    longest = max(speeches, key=len, default=[])
+    return longest if 2 * words_in(parse, longest) >= words_in(parse, sentence) else []
+
+
+def weightiest_part(voices: Voices, tokens: Sequence[int], probe: Vectors) -> Sequence[int]:
+    """`probe` says from a mean of word vectors how much they matter."""
+    parse = voices.story.parse
+    if words_in(parse, tokens) <= LONG:
+        return tokens
+    cuts = [0, *_cuts(voices, tokens), len(tokens)]
+    parts = [
+        tokens[start:stop]
+        for number, (start, first_stop) in enumerate(pairwise(cuts))
+        for stop in cuts[number + 1 :]
+        if (words := words_in(parse, tokens[start:stop])) >= SHORTEST_PART and (words <= LONG or stop == first_stop)
+    ]
+
+    def weight(part: Sequence[int]) -> float:
+        mean = unit(voices.story.encoding.packed_states[list(part)].astype(np.float32).mean(axis=0))
+        return float(mean @ probe) + 0.02 * math.log(min(len(part), LONG)) + 0.01 * (part[0] == tokens[0])
+
+    return max(parts, key=weight, default=tokens)
+
+
+def _cuts(voices: Voices, tokens: Sequence[int]) -> Iterator[int]:
+    """Before a main clause with its own subject, after a semicolon or a comma and "and". Never inside a condition."""
+    parse = voices.story.parse
+    clauses = within(parse.span(range(tokens[0], tokens[-1] + 1)), voices.story.clauses)
+    mains = [x for x in clauses if x.role == "main" and x.tense and x.subjects]
+    joining = loose_ends(parse)["joining"]
+    for place, (before, word) in enumerate(pairwise(parse.tokens[i] for i in tokens), start=1):
+        following = next((x for x in mains if min(x.subjects) >= word.i), None)
+        if not following or not any(x.head < before.i for x in mains):
+            continue
+        joined = before.text == "," and word.lower in joining and min(following.subjects) - word.i <= _SUBJECT_REACH
+        if (joined and following.mood == "statement") or (before.text == ";" and not _depends(parse, word)):
+            yield place
+
+
+def _depends(parse: Parse, word: Token) -> bool:
+    """Whether what the word opens still hangs on the sentence before, as the "that" of a report does."""
+    following = parse.tokens[min(word.i + 1, len(parse.tokens) - 1)]
+    return any(x.lower in loose_ends(parse)["sequel"] for x in (word, following))
+
+
+def loose_ends(parse: Parse) -> dict[str, tuple[str, ...]]:
+    return {row[0]: row[1:] for row in word_rows(parse.language, "loose-ends")}

@@ -1,0 +1,54 @@
+"""Setting a book's tokens as one line of text, in quotation marks or without."""
+
+from collections.abc import Mapping, Sequence
+
+from emplot.language.parse import Parse, Token
+from emplot.language.words import word_rows
+
+_LOOSE = frozenset({",", ";", ":", "--", "-", "_", "*"})
+
+
+def marks(parse: Parse, kind: str) -> tuple[str, ...]:
+    """The opening and the closing mark of the language: `outer` or `inner`."""
+    return next(row[1:] for row in word_rows(parse.language, "quotation-marks") if row[0] == kind)
+
+
+def is_mark(token: Token) -> bool:
+    return token.text == '"' or (token.text == "'" and token.pos == "PUNCT")
+
+
+def without_edges(parse: Parse, tokens: Sequence[int]) -> list[int]:
+    """Less the punctuation at either end that belongs to what was cut off, and less marks that have no partner."""
+    kept = list(tokens)
+    while kept:
+        first, last = parse.tokens[kept[0]], parse.tokens[kept[-1]]
+        odd = sum(is_mark(parse.tokens[i]) for i in kept) % 2
+        if first.text in _LOOSE or (is_mark(first) and (odd or not _opens(parse, first))):
+            kept.pop(0)
+        elif last.text in _LOOSE or (is_mark(last) and (odd or _opens(parse, last))):
+            kept.pop()
+        else:
+            break
+    return kept
+
+
+def line_of(parse: Parse, tokens: Sequence[int], changed: Mapping[int, str]) -> str:
+    """The tokens as the book spells them, with inner marks in pairs. `changed` has other words for some of them."""
+    (opening, closing), line, depth = marks(parse, "inner"), "", 0
+    for before, token in zip([None, *tokens], (parse.tokens[i] for i in tokens), strict=False):
+        word = changed.get(token.i, parse.content[token.start : token.end]).replace("_", "")
+        if is_mark(token):
+            opens = _opens(parse, token)
+            line = opening * (not opens and not depth) + line
+            word, depth = opening if opens else closing, depth + 1 if opens else max(depth - 1, 0)
+        gap = "" if before is None else parse.content[parse.tokens[before].end : token.start].replace("_", "")
+        # A speech tag has been left out here, and with it the comma that stood outside the marks.
+        skips = before is not None and token.i > before + 1 and line[-1:].isalnum() and word[:1].isalnum()
+        line += " … " if skips else " " * bool(gap)
+        line += word
+    return " ".join((line + closing * depth).replace("--", "—").split())
+
+
+def _opens(parse: Parse, mark: Token) -> bool:
+    before, after = parse.content[mark.start - 1 : mark.start], parse.content[mark.end : mark.end + 1]
+    return bool(after.strip()) and (not before.strip() or before in "([" or (before in "—–-" and after.isalpha()))

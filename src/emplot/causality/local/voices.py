@@ -1,0 +1,83 @@
+"""For each token of a book: whose words it is among, and whom it mentions."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from emplot.language.parse import Parse
+from emplot.model.story import Character, Mention, Speech, Telling, direct_speech
+from emplot.model.text import Span, within
+from emplot.narrative.story import Story
+
+Numbers = NDArray[np.intp]
+
+NONE = -1
+_LEAD_IN = 300  # Characters before a tale, and into it, in which the narration must name its teller.
+
+
+@dataclass(frozen=True, slots=True)
+class Voices:
+    """`said_at`, `told_at` and `mention_at` give each token's place in `said` and the story's lists, or NONE.
+
+    `said` is the direct speech, less the tales: their words are told. `relayed` marks free indirect speech.
+    """
+
+    story: Story
+    cast: dict[str, Character]
+    said: list[Speech]
+    said_at: Numbers
+    told_at: Numbers
+    mention_at: Numbers
+    relayed: NDArray[np.bool_]
+
+    def speech(self, token: int) -> Speech | None:
+        return None if self.said_at[token] == NONE else self.said[self.said_at[token]]
+
+    def telling(self, token: int) -> Telling:
+        return self.story.tellings[int(self.told_at[token])]
+
+    def sure_teller(self, telling: Telling) -> Character | None:
+        """A tale's teller is often a guess. It counts if the book names them where the tale begins."""
+        lead_in = within(Span(telling.start - _LEAD_IN, telling.start + _LEAD_IN // 6), self.story.mentions)
+        named = [x.character for x in lead_in if x.kind != "pronoun" and self.is_narrated(x)]
+        return self.cast.get(telling.teller or "") if telling.level == 1 or telling.teller in named[-2:] else None
+
+    def is_narrated(self, mention: Mention) -> bool:
+        return bool(self.said_at[self.story.parse.covering(mention).start] == NONE)
+
+
+def voices_of(story: Story) -> Voices:
+    parse, starts = story.parse, np.array([token.start for token in story.parse.tokens])
+    tales = [telling for telling in story.tellings if telling.level > 1]
+    said = [
+        x
+        for x in direct_speech(story.speech)
+        if not any(
+            tale.start <= x.start < tale.end and x.speaker == tale.teller and _is_long(parse, x) for tale in tales
+        )
+    ]
+
+    outermost_first = sorted(enumerate(story.tellings), key=lambda placed: placed[1].level)
+
+    def places(spans: Iterable[tuple[int, Span]]) -> Numbers:
+        at = np.full(len(starts), NONE, np.intp)
+        for place, span in spans:
+            at[slice(*starts.searchsorted((span.start, span.end)))] = place
+        return at
+
+    return Voices(
+        story,
+        {character.id: character for character in story.characters},
+        said,
+        places(list(enumerate(said))),
+        places(outermost_first).clip(min=0),
+        places(list(enumerate(story.mentions))),
+        places([(0, x) for x in story.speech if x.kind == "free_indirect"]) != NONE,
+    )
+
+
+def _is_long(parse: Parse, speech: Speech) -> bool:
+    """A teller's long speech inside the tale is the tale itself, and a short one is what they said at the time."""
+    return len(parse.covering(speech)) > 40

@@ -1,0 +1,176 @@
+"""Wording a chosen sentence as an event, without ever changing what it says.
+
+Plain narration is retold, which only means that names take the place of pronouns. All else is quoted, after its
+speaker or teller, so that a lie or a rumour stays someone's words. There a name follows a pronoun in brackets.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from emplot.causality.local.excerpts import loose_ends, spoken_part, weightiest_part
+from emplot.causality.local.quoting import is_mark, line_of, marks, without_edges
+from emplot.causality.local.voices import NONE, Voices
+from emplot.causality.phrases import phrase
+from emplot.language.encoder import Vectors
+from emplot.language.parse import Parse
+from emplot.language.people import PEOPLE
+from emplot.language.phrase import pronouns
+from emplot.model.story import Character, Mention
+from emplot.model.text import Span, within
+
+# The least certainty for naming who speaks, for explaining a pronoun, and for replacing one. Of pronouns between 0.85
+# and 0.95, a fifth would be explained wrongly.
+SURE_SPEAKER, SURE_TO_EXPLAIN, SURE_TO_REPLACE = 0.85, 0.96, 0.98
+
+_NAME_REACH = 1500  # Characters before a pronoun in which the book must have named or described its referent.
+_ENDINGS = (".", "!", "?", "…", "—")
+
+
+@dataclass(frozen=True, slots=True)
+class Wording:
+    """`statement` is the text without speaker, marks and brackets, with the names in the place of the pronouns.
+
+    `named` has the pronouns that were explained or replaced, and `open` the tokens of those that could not be.
+    """
+
+    tokens: tuple[int, ...]
+    text: str
+    statement: str
+    quoted: bool
+    spoken: bool
+    voice: Character | None
+    agent: str | None
+    named: tuple[Mention, ...]
+    open: tuple[int, ...]
+
+
+def wording_of(voices: Voices, sentence: int, probe: Vectors) -> Wording | None:
+    """None for a sentence without words. `probe` helps to choose the part of a long one."""
+    parse = voices.story.parse
+    spoken = [i for i in spoken_part(voices, parse.sentences[sentence]) if not _bounds_speech(voices, i)]
+    whole = without_edges(parse, spoken or parse.sentences[sentence])
+    tokens = without_edges(parse, weightiest_part(voices, whole, probe)) if whole else []
+    if not any(parse.tokens[i].text[0].isalpha() for i in tokens):
+        return None
+    names, unexplained = _pronouns(voices, tokens, spoken=bool(spoken))
+    voice, someones = _voice(voices, tokens, spoken=bool(spoken))
+    replaced = {i: _in_place_of(voices, i, name) for i, (name, _) in names.items()}
+    statement = _sentence(line_of(parse, _after_connective(voices, tokens), {i: x for i, x in replaced.items() if x}))
+    named = tuple(mention for _, mention in names.values())
+    broken = _breaks_off(parse, whole[-1])
+    retold = (
+        not (
+            broken or someones or unexplained or voices.relayed[tokens].any() or (voices.said_at[tokens] != NONE).any()
+        )
+        and all(replaced.values())
+        and all((mention.certainty or 1) >= SURE_TO_REPLACE for mention in named)
+        and tokens[0] == whole[0]
+    )
+    text = statement
+    if not retold:
+        explained = {i: f"{parse.tokens[i].text} [{name}]" for i, (name, _) in names.items()}
+        line = (
+            "… " * (tokens[0] != whole[0])
+            + line_of(parse, tokens, explained)
+            + " …" * (tokens[-1] != whole[-1] or broken)
+        )
+        opening, closing = marks(parse, "outer")
+        who = _sentence(voice.name, "") if voice else phrase(parse.language, "someone")
+        text = f"{who}: " * someones + opening + line + closing
+    agent = _agent(voices, tokens, voice)
+    return Wording(tuple(tokens), text, statement, not retold, bool(spoken), voice, agent, named, tuple(unexplained))
+
+
+def _breaks_off(parse: Parse, last: int) -> bool:
+    """Whether a dash or a colon follows the token, and the sentence ends there without a full stop."""
+    rest = parse.tokens[last + 1 : min(last + 3, parse.sentences[parse.tokens[last].sentence].stop)]
+    return parse.tokens[last].text not in _ENDINGS and any(token.text in ("--", ":") for token in rest)
+
+
+def _bounds_speech(voices: Voices, token: int) -> bool:
+    word, said = voices.story.parse.tokens[token], voices.said[voices.said_at[token]]
+    return is_mark(word) and (word.start == said.start or word.end == said.end)
+
+
+def _voice(voices: Voices, tokens: Sequence[int], *, spoken: bool) -> tuple[Character | None, bool]:
+    """Whose words these are, if that is sure; and whether they are anybody's but the impersonal narrator's."""
+    parse, telling = voices.story.parse, voices.telling(tokens[0])
+    if spoken and (said := voices.speech(tokens[0])):
+        sure = (said.speaker_certainty or 1) >= SURE_SPEAKER and (telling.level == 1 or said.speaker != telling.teller)
+        return voices.cast.get(said.speaker or "") if sure else None, True
+    narrated = (parse.tokens[i].lower for i in tokens if voices.said_at[i] == NONE)
+    own = (*loose_ends(parse)["we"], *(word for word, (person, *_) in pronouns(parse.language).items() if person == 1))
+    return voices.sure_teller(telling), telling.level > 1 or (bool(telling.teller) and any(x in own for x in narrated))
+
+
+def _pronouns(
+    voices: Voices, tokens: Sequence[int], *, spoken: bool
+) -> tuple[dict[int, tuple[str, Mention]], list[int]]:
+    """The name for the first pronoun of each person who is sure, and the pronouns that stay open."""
+    story, listed = voices.story, pronouns(voices.story.parse.language)
+    known, names, unexplained = set[str](), {}, []
+    for token in (story.parse.tokens[i] for i in tokens):
+        mention = story.mentions[voices.mention_at[token.i]] if voices.mention_at[token.i] != NONE else None
+        person, genders, _ = listed.get(token.lower, (1, "", ""))
+        if mention and mention.kind != "pronoun":
+            known.add(mention.character)
+        elif person == 1 or (mention and mention.character in known) or (person == 2 and not spoken):
+            continue
+        elif mention and (mention.certainty or 1) >= SURE_TO_EXPLAIN and (name := _name(voices, mention)):
+            names[token.i] = name, mention
+            known.add(mention.character)
+        elif mention or (token.pos == "PRON" and genders != "n" and token.tag not in ("PRELS", "PRF")):
+            unexplained.append(token.i)
+            known.update([mention.character] if mention else [])
+    return names, unexplained
+
+
+def _name(voices: Voices, pronoun: Mention) -> str | None:
+    """What the book has last called the one who is meant. Who "the stranger" is may be wrong, or still a secret."""
+    story = voices.story
+    earlier = within(Span(pronoun.start - _NAME_REACH, pronoun.start), story.mentions)
+    own = [x for x in earlier if x.character == pronoun.character and x.kind != "pronoun"]
+    character = voices.cast[pronoun.character]
+    if any(x.kind == "name" for x in own) or (own and story.text.language == "de" and character.name[0].islower()):
+        return character.name
+    for mention in reversed(own):
+        first, *rest = story.text.content[mention.start : mention.end].replace("_", "").split()
+        head = story.parse.tokens[story.parse.covering(mention)[-1]]
+        plain = story.text.language == "en" or head.has("Case=Nom")
+        if rest and plain and first.lower() in loose_ends(story.parse)["definite"]:
+            return " ".join([first.lower(), *rest])
+    return None
+
+
+def _in_place_of(voices: Voices, token: int, name: str) -> str | None:
+    """The name in the pronoun's case, where that takes no grammar."""
+    parse = voices.story.parse
+    word = parse.tokens[token]
+    if word.dep in PEOPLE[parse.language].RELATIONS.subjects and pronouns(parse.language)[word.lower][0] == 3:
+        return name
+    if parse.language == "en" and word.lower in ("him", "her", "his"):
+        return f"{name}’s" if word.tag == "PRP$" else name if word.lower != "his" else None
+    return None
+
+
+def _after_connective(voices: Voices, tokens: Sequence[int]) -> Sequence[int]:
+    """Less an opening "And" or "But", which points to the sentence before."""
+    parse = voices.story.parse
+    opens = parse.tokens[tokens[0]].lower in loose_ends(parse)["opening"] and len(tokens) > 3
+    # A German "Doch" may stand before the verb, where something must.
+    return without_edges(parse, tokens[1:]) if opens and parse.tokens[tokens[1]].pos not in ("VERB", "AUX") else tokens
+
+
+def _sentence(line: str, ending: str = ".") -> str:
+    return line[:1].upper() + line[1:] + ending * (not line.rstrip("’‘)").endswith(_ENDINGS))
+
+
+def _agent(voices: Voices, tokens: Sequence[int], voice: Character | None) -> str | None:
+    """The speaker of a speech, and otherwise the subject of the first main clause."""
+    story = voices.story
+    if voices.speech(tokens[0]) and voice:
+        return voice.id
+    clauses = within(story.parse.span(range(tokens[0], tokens[-1] + 1)), story.clauses)
+    places = (voices.mention_at[subject] for x in clauses if x.role == "main" for subject in x.subjects[:1])
+    subject = next((story.mentions[place] for place in places if place != NONE), None)
+    return subject.character if subject and (subject.certainty or 1) >= SURE_SPEAKER else None

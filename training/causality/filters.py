@@ -1,0 +1,105 @@
+"""Train which events are sound and which links true: `python -m training.causality.filters`.
+
+Both learn from the verdicts in `labels/verdicts`. Train the salience and the links first.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from sklearn.linear_model import Ridge
+
+from emplot.causality.local.columns import table_of
+from emplot.causality.local.engine import Scored
+from emplot.causality.local.soundness import mean_states, soundness_columns
+from emplot.causality.local.voices import voices_of
+from emplot.language.encoder import WIDTH
+from training.causality.links import chain_at, worded_at
+from training.causality.sentences import FOLDS, fold_of
+from training.causality.store import boost, save_arrays, save_trees
+from training.causality.stories import labelled_works, story_of
+from training.causality.verdicts import digest, stored
+from training.story_labels import LABELS
+
+PROBE_PENALTY = 3.0
+SETTINGS = {"objective": "binary:logistic", "max_depth": 4, "eta": 0.04, "colsample_bytree": 0.4, "min_child_weight": 8}
+ROUNDS = 300
+UNTRUE_WEIGHT = 3  # To be false is worse than to be unclear.
+
+
+@dataclass(frozen=True)
+class Judged:
+    """One work's events or links, with their verdicts. `states` are what the probe of events reads."""
+
+    work: str
+    columns: dict[str, Any]
+    verdicts: np.ndarray
+    states: np.ndarray | None = None
+
+    @property
+    def good(self) -> np.ndarray:
+        return np.isin(self.verdicts, ("sound", "yes"))
+
+
+def judged() -> Iterator[tuple[Judged, Judged]]:
+    """Each sheet's part on each work. A verdict on an event counts as long as emplot still words it so."""
+    parts = defaultdict(list)
+    for path in sorted((LABELS / "verdicts").glob("*.jsonl")):
+        for item in stored(path):
+            parts[item["work"], path].append(item)
+    works = {gold["id"]: gold for gold in labelled_works()}
+    for (work, _), own in parts.items():
+        story, events = story_of(works[work]), [item for item in own if "event" in item]
+        spans, voices = [item["event"] for item in events], voices_of(story)
+        worded = {place: x for place, x in worded_at(voices, spans) if digest(x.text) == events[place]["wording"]}
+        chain, places = chain_at(story, spans)
+        scored, at = Scored(chain), {tuple(spans[place]): number for number, place in places.items()}
+        links = {tuple(at.get(tuple(span)) for span in item["link"]): item["verdict"] for item in own if "link" in item}
+        pairs = [(cause, effect) for cause, effect in links if cause in scored.scores.get(effect, ())]
+        if worded and pairs:
+            wordings, verdicts = list(worded.values()), np.array([events[place]["verdict"] for place in worded])
+            of_events = soundness_columns(voices, wordings, np.zeros(WIDTH, np.float32))
+            of_links = scored.passages.columns(pairs, scored.scores, scored.outgoing)
+            yield (
+                Judged(work, of_events, verdicts, mean_states(voices, wordings)),
+                Judged(work, of_links, np.array([links[pair] for pair in pairs])),
+            )
+
+
+def fit_probe(works: Sequence[Judged]) -> np.ndarray:
+    return Ridge(PROBE_PENALTY).fit(np.vstack([x.states for x in works]), np.concatenate([x.good for x in works])).coef_
+
+
+def fit(works: Sequence[Judged]):
+    table, good = np.vstack([table_of(x.columns) for x in works]), np.concatenate([x.good for x in works])
+    weights = np.concatenate([np.where(x.verdicts == "untrue", UNTRUE_WEIGHT, 1) for x in works])
+    return boost(table, good, ROUNDS, weights, **SETTINGS)
+
+
+def out_of_fold(works: Sequence[Judged]) -> list[np.ndarray]:
+    models = [fit([x for x in works if fold_of(x.work) != fold]) for fold in range(FOLDS)]
+    return [models[fold_of(x.work)].inplace_predict(table_of(x.columns)) for x in works]
+
+
+def train(name: str, works: Sequence[Judged], **more: np.ndarray) -> None:
+    save_arrays(name, {"columns": np.array(list(works[0].columns)), **more})
+    save_trees(name, fit(works))
+    chances, good = np.concatenate(out_of_fold(works)), np.concatenate([x.good for x in works])
+    for least in (0, 0.4, 0.5, 0.6, 0.68, 0.8):
+        kept = chances >= least
+        print(f"{name} from {least}, cross-validated: {kept.mean():.2f} kept, {good[kept].mean():.2f} of them good")
+
+
+def main() -> None:
+    events, links = zip(*judged(), strict=True)
+    probes = [fit_probe([x for x in events if fold_of(x.work) != fold]) for fold in range(FOLDS)]
+    for work in events:
+        work.columns["probe"] = work.states @ probes[fold_of(work.work)]
+    train("soundness", events, probe=fit_probe(events))
+    train("certainty", links)
+
+
+if __name__ == "__main__":
+    main()
