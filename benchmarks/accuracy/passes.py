@@ -13,21 +13,20 @@ def links_of(graph: Record, steps: set[str], pruned_by: set[str]) -> set[tuple[i
 
 
 def measure(bench: Bench) -> dict[str, float]:
-    """F1 of the links after each pass, and of all passes without the bonds; the share of true links the bonds allow."""
+    """F1 of the links after each pass, and of all passes with `--bonds`; the share of true links the bonds allow."""
     pairs = reference_graphs(bench)
-    free = bench.work / "stories-graphs-no-bonds.jsonl"
-    if not free.exists():
-        bench.call("causal", bench.work / "stories-events.jsonl", "-o", free, "--no-bonds")
-    unbonded = {graph["id"]: graph for graph in json_lines(free)}
+    strict = bench.work / "stories-graphs-bonds.jsonl"
+    if not strict.exists():
+        bench.call("causal", bench.work / "stories-events.jsonl", "-o", strict, "--bonds")
+    enforced = {graph["id"]: graph for graph in json_lines(strict)}
     stages = {
-        "proposed without bonds": ({"propose"}, {"bonds", "counterfactual", "cycle"}),
         "proposed": ({"propose"}, {"counterfactual", "cycle"}),
         "pruned": ({"propose"}, {"cycle"}),
         "asked why": ({"propose", "why"}, {"cycle"}),
         "without cycles": ({"propose", "why"}, set()),
     }
     found = {name: [(gold, links_of(graph, *stage)) for gold, graph in pairs] for name, stage in stages.items()}
-    found["all without bonds"] = [(g, links_of(unbonded[x["id"]], {"propose", "why"}, set())) for g, x in pairs]
+    found["all with bonds"] = [(g, links_of(enforced[x["id"]], {"propose", "why"}, set())) for g, x in pairs]
     figures = {}
     for name, links in found.items():
         figures[name], figures[f"{name} distant"] = link_f1(links)

@@ -1,10 +1,11 @@
 """The local engine with its trained weights, on small stories."""
 
+import re
+
 import networkx as nx
 import pytest
 
 import emplot
-from emplot.causality.bonds import bonded
 from emplot.causality.candidates import candidate_causes
 from emplot.causality.engine import Proposal
 from emplot.causality.graph import chain_of, link_events
@@ -31,7 +32,7 @@ KAHN = [
 
 
 def causes(graph):
-    return {(link.cause, link.effect): link for link in graph.links if link.kind == "causal"}
+    return {(link.cause, link.effect): link for link in graph.links if link.kind != "sequence"}
 
 
 @pytest.fixture(scope="module", params=[(BOAT, "en"), (KAHN, "de")], ids=["en", "de"])
@@ -49,12 +50,16 @@ def test_the_money_from_the_sale_is_a_cause_across_an_unrelated_event(boat):
     assert ("e5", "e6") not in links or links["e5", "e6"].score < links["e4", "e6"].score
 
 
-def test_every_cause_has_a_score_a_reason_and_a_bond(boat):
-    stac = {event.id: event.stac for event in boat.events}
-    assert all(
-        0 < link.score <= 1 and link.reason and bonded(stac[link.cause], stac[link.effect])
-        for link in causes(boat).values()
-    )
+def test_only_a_likely_link_is_claimed(boat):
+    scores = {kind: [x.score for x in boat.links if x.kind == kind] for kind in ("causal", "possible")}
+    assert max(scores["possible"]) < 0.5 <= min(scores["causal"])
+
+
+def test_a_reason_cites_a_word_of_the_events_or_there_is_none(boat):
+    texts = {event.id: event.text for event in boat.events}
+    cited = [(re.search("[“„](.*)[”“]", x.reason)[1], texts[x.effect]) for x in causes(boat).values() if x.reason]
+    assert cited
+    assert all(word in text for word, text in cited)
 
 
 def test_the_classes_tell_a_state_from_a_wish_and_a_deed(boat):
@@ -100,3 +105,23 @@ def test_a_sale_and_a_death_are_chosen_before_gestures():
         "Nora sold her boat to a stranger.",
         "Nora's father died of the fever.",
     ]
+
+
+def test_importance_marks_the_turning_points(english_plot):
+    turning, others = ([x.importance for x in english_plot.events if x.turning == flag] for flag in (True, False))
+    assert max(turning) == 1
+    assert min(turning) >= max(others) > 0
+
+
+def test_what_is_told_as_earlier_is_no_effect_of_what_happens_now():
+    text = (
+        "The bridge at Welby collapsed on Monday, and the flood carried off the miller's cart. "
+        "Last spring the miller warned the council about the bridge. The council had refused to mend the bridge. "
+        "On Tuesday the council paid the miller for the cart."
+    )
+    plot = emplot.analyze(emplot.Text(text, "en"), emplot.Settings(events=4))
+    ids = {
+        word: next(x.id for x in plot.events if word in x.text) for word in ("collapsed", "warned", "refused", "paid")
+    }
+    assert (ids["collapsed"], ids["paid"]) in causes(plot)
+    assert not {(ids["collapsed"], ids["warned"]), (ids["collapsed"], ids["refused"])} & causes(plot).keys()

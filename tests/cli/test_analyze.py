@@ -67,7 +67,7 @@ def test_standard_input_is_a_book(command, book):
 @pytest.mark.parametrize("name", ["$HOME `touch run` $(touch run)", "Anna's purse", 'a "b" \\ !c'])
 def test_the_next_command_can_be_pasted_into_a_shell(command, book, name, tmp_path):
     said = command("analyze", book.rename(tmp_path / f"{name}.txt")).stdout
-    pasted = said.splitlines()[-1].removeprefix("Next    emplot why")
+    pasted = said.partition("Next    emplot summary")[2].splitlines()[0]
     words = subprocess.run(f"printf '%s\\n' {pasted}", shell=True, capture_output=True, text=True, check=True).stdout
     assert words.splitlines()[0] == f"out/{name}"
     assert not (tmp_path / "run").exists()

@@ -69,3 +69,16 @@ def test_a_missing_book_gets_one_line(command, tmp_path):
     result = command("export", tmp_path / "nothing", "--to", "dot")
     assert (result.exit_code, len(result.stderr.splitlines())) == (1, 1)
     assert "nothing: no such file" in result.stderr
+
+
+def test_another_books_report_is_not_replaced(command, book):
+    other = shutil.copytree(book, book.with_name("key"))
+    assert command("export", other, "--no-text", "-o", other / "report.html").exit_code == 0
+    before = (other / "report.html").read_bytes()
+    assert command("export", book, "-o", other / "report.html").exit_code == 2
+    assert (other / "report.html").read_bytes() == before
+
+
+def test_no_export_takes_the_name_of_a_books_corrections(command, book):
+    assert command("export", book, "--table", "events", "-o", book / "edits.toml").exit_code == 2
+    assert not (book / "edits.toml").exists()

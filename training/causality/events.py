@@ -133,7 +133,7 @@ def key_events(samples: Sequence[Sample], saliences: Sequence[np.ndarray], limit
     found = 0
     for sample, salience in zip(samples, saliences, strict=True):
         story = sample.sentences.voices.story
-        chosen = pick(story, range(len(salience)), salience, np.ones(len(salience)), limit)
+        chosen = pick(story, np.arange(len(salience)), salience, limit)
         found += len(matched(sample.gold, [story.parse.span(story.parse.sentences[x]) for x in chosen]))
     return found / sum(len(sample.gold["events"]) for sample in samples)
 

@@ -87,7 +87,7 @@ def train(name: str, works: Sequence[Judged], **more: np.ndarray) -> None:
     save_arrays(name, {"columns": np.array(list(works[0].columns)), **more})
     save_trees(name, fit(works))
     chances, good = np.concatenate(out_of_fold(works)), np.concatenate([x.good for x in works])
-    for least in (0, 0.4, 0.5, 0.6, 0.68, 0.8):
+    for least in (0, 0.4, 0.5, 0.6, 0.7, 0.8):
         kept = chances >= least
         print(f"{name} from {least}, cross-validated: {kept.mean():.2f} kept, {good[kept].mean():.2f} of them good")
 

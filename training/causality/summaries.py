@@ -1,4 +1,4 @@
-"""Which sentences of a story people's summaries retell. SQuALITY has four summaries of each, but does not align them."""
+"""Which sentences of a story people's summaries retell. SQuALITY has four of each, but does not align them."""
 
 import re
 from collections.abc import Sequence

@@ -73,6 +73,13 @@ def export(
     tables = {output: table}
     if to == "csv" and not (table or graph) and _is_folder(output):
         tables = {output / f"{name}.csv": name for name in get_args(Table)}
+    own = (book if book.is_dir() else book.parent).resolve()
+    if (
+        output.name == "report.html"
+        and output.parent.resolve() != own
+        and output.with_name(plot_json.FILE_NAME).exists()
+    ):
+        raise typer.BadParameter(f"{output} is the report of another book's folder. Choose another -o.")
     write_targets(
         {file: content(name) for file, name in tables.items()}, lambda file: to == "html" and is_book_report(file)
     )

@@ -14,6 +14,7 @@ from emplot.output.plot_json import FILE_NAME
 from emplot.storage.atomic import is_stream, write_whole
 from emplot.storage.home import private_folder
 
+_READ_BY_A_RERUN = ("cast.toml", "edits.toml", "meta.json")
 _BESIDE_A_RESULT = ("report.html", "cast.toml", ".receipt.json", ".book.json")
 
 
@@ -21,6 +22,8 @@ def write_targets(contents: Mapping[Path, str | bytes], is_own: Callable[[Path],
     """Write the files, or none if one is the user's. `is_own` knows emplot's files of this kind by their form."""
     encoded = {file: data.encode() if isinstance(data, str) else data for file, data in contents.items()}
     for file, data in encoded.items():
+        if file.name.casefold() in _READ_BY_A_RERUN and file.with_name(FILE_NAME).exists():
+            raise TargetTaken(f"{file}: would be read as part of that book's result. Name another file.")
         if _holds_other_than(file, data) and (_is_result(file) or not (is_export(file) or is_own(file))):
             what = "a book's result" if _is_result(file) else "not known as emplot's own, and may be your work"
             raise TargetTaken(f"{file}: is {what}, so it is not replaced. Name another file, or delete this one.")

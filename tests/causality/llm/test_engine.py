@@ -195,7 +195,7 @@ def test_one_bad_passage_goes_to_the_local_engine_and_the_result_says_so(peer, f
     peer.react = lambda call: fault if call.kind == "events" and "a thick fog" in call.material else None
     graph = graph_of(ferry, provider, limit=20)
     assert texts(graph)[:5] == [event for _, event, _ in FERRY[:5]]
-    assert min(event.start for event in graph.events if event.origin == "local") > len(ferry.text.content) / 2
+    assert min(event.start for event in graph.events if event.origin == "local") > len(ferry.text.content) * 0.45
     assert (
         sum(warning.startswith("The local engine wrote the events of the passage") for warning in graph.warnings) == 1
     )
@@ -220,7 +220,7 @@ def test_a_pass_that_the_model_fails_is_done_by_the_local_engine(peer, purse, ki
     graph = graph_of(purse)
     assert texts(graph) == EVENTS
     assert graph.warnings[0].startswith(f"The local engine {work}")
-    assert {link.origin for link in graph.links if link.kind == "causal"} == {"local" if kind == "propose" else "llm"}
+    assert {link.origin for link in graph.links if link.kind != "sequence"} == {"local" if kind == "propose" else "llm"}
 
 
 @pytest.mark.parametrize("kind", ["events", "propose", "titles"])

@@ -1,6 +1,6 @@
 """What tells whether a reader would agree to a link between two events of a book.
 
-The scorer reads the two events. This reads also how they stand in the text, and learned from verdicts on emplot's links.
+The scorer reads the two events. This also reads how they stand in the text, and learned from verdicts on links.
 """
 
 from collections.abc import Sequence

@@ -20,7 +20,8 @@ from emplot.storage.weights import trees
 PROPOSED = 0.12  # The least score of a link that the second pass proposes.
 NEEDED_NEXT, NEEDED_DISTANT = 0.25, 0.2  # The least chance of being needed that survives pruning; chosen on dev.
 OVERLOOKED = 0.1  # Enough for the one best link of an event that would otherwise have none.
-CLAIMED = 0.68  # The least chance of a `causal` link. Any other is only `possible`.
+CLAIMED_IN_LIST = 0.5  # The least score of a `causal` link in a user's list, which asks for direct causes.
+CLAIMED = 0.7  # The least chance of one in a book. Any other is only `possible`.
 
 
 class Scored:
@@ -50,6 +51,8 @@ class Scored:
 
     def _kind(self, cause: int, effect: int, chance: float) -> LinkKind:
         """Few causes that are told later have been judged, so of those only one after "because" is claimed."""
+        if self.passages is None:
+            return "causal" if chance >= CLAIMED_IN_LIST else "possible"
         vouched = cause < effect or self.evidence.connective(cause, effect)
         return "causal" if chance >= CLAIMED and vouched else "possible"
 

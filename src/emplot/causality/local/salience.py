@@ -110,11 +110,11 @@ def _grammar(sentences: Sentences) -> Columns:
     clauses = voices.story.clauses
     at = sentences.of_token[[clause.head for clause in clauses]]
     main = np.array([clause.role == "main" for clause in clauses], np.bool_)
-    of_clauses = {f"main {tense}": main & [x.tense == tense for x in clauses] for tense in TENSES}
+    of_clauses = {f"main {tense}": main & np.array([x.tense == tense for x in clauses], np.bool_) for tense in TENSES}
     of_clauses |= {
         x: np.array([bool(getattr(clause, x)) for clause in clauses]) for x in ("negated", "passive", "modal")
     }
-    of_clauses["copula"] = main & [clause.complement is not None for clause in clauses]
+    of_clauses["copula"] = main & np.array([x.complement is not None for x in clauses], np.bool_)
     of_clauses["supposed"] = np.array([clause.mood == "supposed" for clause in clauses])
     for name, roles in (("subject", "subjects"), ("patient", "patients")):
         people = [any(voices.mention_at[i] != NONE for i in getattr(clause, roles)) for clause in clauses]

@@ -18,9 +18,8 @@ from emplot.language.phrase import pronouns
 from emplot.model.story import Character, Mention
 from emplot.model.text import Span, within
 
-# The least certainty for naming who speaks, for explaining a pronoun, and for replacing one. Of pronouns between 0.85
-# and 0.95, a fifth would be explained wrongly.
-SURE_SPEAKER, SURE_TO_EXPLAIN, SURE_TO_REPLACE = 0.85, 0.96, 0.98
+# The least certainty for naming who speaks, and who a pronoun is. Of pronouns from 0.85 to 0.95, a fifth are wrong.
+SURE_SPEAKER, SURE_PRONOUN = 0.85, 0.96
 
 _NAME_REACH = 1500  # Characters before a pronoun in which the book must have named or described its referent.
 _ENDINGS = (".", "!", "?", "…", "—")
@@ -63,12 +62,11 @@ def wording_of(voices: Voices, sentence: int, probe: Vectors) -> Wording | None:
             broken or someones or unexplained or voices.relayed[tokens].any() or (voices.said_at[tokens] != NONE).any()
         )
         and all(replaced.values())
-        and all((mention.certainty or 1) >= SURE_TO_REPLACE for mention in named)
         and tokens[0] == whole[0]
     )
     text = statement
     if not retold:
-        explained = {i: f"{parse.tokens[i].text} [{name}]" for i, (name, _) in names.items()}
+        explained = dict(_explained(parse, i, name) for i, (name, _) in names.items())
         line = (
             "… " * (tokens[0] != whole[0])
             + line_of(parse, tokens, explained)
@@ -79,6 +77,13 @@ def wording_of(voices: Voices, sentence: int, probe: Vectors) -> Wording | None:
         text = f"{who}: " * someones + opening + line + closing
     agent = _agent(voices, tokens, voice)
     return Wording(tuple(tokens), text, statement, not retold, bool(spoken), voice, agent, named, tuple(unexplained))
+
+
+def _explained(parse: Parse, pronoun: int, name: str) -> tuple[int, str]:
+    """The token that the name follows, and its new text. In "she'll" that is the ending."""
+    word, following = parse.tokens[pronoun], parse.tokens[min(pronoun + 1, len(parse.tokens) - 1)]
+    last = following if following.start == word.end and following.text[1:].isalpha() else word
+    return last.i, f"{parse.content[last.start : last.end]} [{name}]"
 
 
 def _breaks_off(parse: Parse, last: int) -> bool:
@@ -116,7 +121,7 @@ def _pronouns(
             known.add(mention.character)
         elif person == 1 or (mention and mention.character in known) or (person == 2 and not spoken):
             continue
-        elif mention and (mention.certainty or 1) >= SURE_TO_EXPLAIN and (name := _name(voices, mention)):
+        elif mention and (mention.certainty or 1) >= SURE_PRONOUN and (name := _name(voices, mention)):
             names[token.i] = name, mention
             known.add(mention.character)
         elif mention or (token.pos == "PRON" and genders != "n" and token.tag not in ("PRELS", "PRF")):

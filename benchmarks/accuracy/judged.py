@@ -1,0 +1,18 @@
+"""The stored verdicts of a model on random events and links of novels that nothing was tuned on. `samples` draws them."""
+
+from collections import Counter
+from pathlib import Path
+
+from benchmarks.accuracy.bench import Bench
+from training.causality.verdicts import stored
+
+
+def measure(bench: Bench) -> dict[str, float]:
+    """How many of each sample got each verdict."""
+    counts = Counter(
+        f"{path.stem} {item['sample']} {item['verdict']}"
+        for path in (Path(__file__).parent / "verdicts").glob("*.jsonl")
+        for item in stored(path)
+        if item["sample"]
+    )
+    return dict(sorted(counts.items()))
