@@ -1,4 +1,4 @@
-"""The stored verdicts of a model on random events and links of novels that nothing was tuned on. `samples` draws them."""
+"""A model's stored verdicts on events and links of novels that nothing was tuned on. `samples` draws them."""
 
 from collections import Counter
 from pathlib import Path

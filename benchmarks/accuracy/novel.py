@@ -12,7 +12,7 @@ EVENTS = 60
 
 
 def measure(bench: Bench) -> dict[str, float]:
-    """The share of the key events and turning points that are found, and of emplot's turning points that are key events."""
+    """The shares of key events and turning points that are found, and of our turning points that are key events."""
     os.environ["EMPLOT_DATA"] = str(bench.data)
     hits = defaultdict(list)
     for lang in ("en", "de"):
