@@ -2,11 +2,13 @@
 
 import shutil
 from dataclasses import replace
+from itertools import count
 from pathlib import Path
 
 import pytest
 
 import emplot
+from emplot.analysis import record
 from emplot.corpus import order
 from emplot.corpus.book import book_at
 from emplot.corpus.naming import place_books
@@ -235,6 +237,49 @@ def test_the_later_of_two_runs_at_once_keeps_the_settings_of_the_earlier(analyze
     analyze(lib / "first.txt")
     assert folders() == ["first"]
     assert "lighthouse" not in (OUT / "first/report.html").read_text("utf-8")
+
+
+def test_a_worker_that_outlives_its_run_may_write_at_any_moment_of_the_rerun(analyze, fable, files_in, monkeypatch):
+    books = [fable(Path("books/a/tale.txt")), fable(Path("books/b/tale.txt"), "Clara")]
+    analyze("books")
+    expected, files, real = names(*books), files_in(OUT), record._bytes_of
+    late = OUT / expected[1]
+    finished = late.rename("finished")
+
+    def write_before_read(number):
+        """The worker has made the folder, and fills it when the rerun has read there so many times."""
+        shutil.rmtree(late, ignore_errors=True)
+        late.mkdir()
+        reads = count()
+
+        def bytes_of(file, *most):
+            if file.parent.name == late.name and next(reads) == number:
+                shutil.copytree(finished, late, dirs_exist_ok=True)
+            return real(file, *most)
+
+        monkeypatch.setattr(record, "_bytes_of", bytes_of)
+
+    for moment in count():
+        write_before_read(moment)
+        assert names(*books) == expected, moment
+        if not any(late.iterdir()):
+            break
+    assert moment > 1
+    for number in range(moment):
+        write_before_read(number)
+        analyze("books")
+        assert files_in(OUT) == files, number
+
+
+@pytest.mark.parametrize("begun", [0, 1])
+def test_a_folder_without_its_receipt_does_not_go_to_an_identical_namesake(analyze, fable, files_in, begun):
+    books = [fable(Path("books", shelf, "tale.txt")) for shelf in "ab"]
+    analyze("books")
+    expected, files = names(*books), files_in(OUT)
+    (OUT / expected[begun] / record.RECEIPT).unlink()
+    shutil.rmtree(OUT / expected[1 - begun])
+    analyze("books")
+    assert (names(*books), files_in(OUT)) == (expected, files)
 
 
 def test_books_of_one_name_each_get_a_suffix_that_others_do_not_change(fable, tmp_path):

@@ -8,7 +8,7 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache, cached_property
-from itertools import chain, count
+from itertools import chain, count, islice
 from pathlib import Path
 
 from emplot.analysis.record import BookFolder, end_of
@@ -22,6 +22,7 @@ from emplot.reading.book import book_name
 from emplot.reading.source import source_name
 
 SUFFIX_DIGITS = 6
+PATH_SUFFIXES = 3  # How many of a book's names come from its path.
 
 _SUFFIX = re.compile(rf"-[0-9a-f]{{{SUFFIX_DIGITS},}}$")
 
@@ -74,6 +75,11 @@ class _Earlier(BookFolder):
         now = book_at(self.source)
         return now.sha256 != self.sha256 and (text := now.fingerprint()) is not None and not self.likeness(text)
 
+    @cached_property
+    def is_vacant(self) -> bool:
+        """It may hold corrections that wait for their book, or results too damaged to tell which book they were of."""
+        return not (self.source or self.sha256 or self.knows_its_text or self.foreign_file())
+
 
 class _Placing:
     """The surer evidence goes first for all books, so that no copy takes the folder of a file that is in the run."""
@@ -85,7 +91,7 @@ class _Placing:
         self._paths = {book: Path(os.path.realpath(book.file)) for book in books}
         self._fingerprint = cache(Book.fingerprint)
         self._taken, self._places = set(taken), dict[Book, Place]()
-        self._folders = [_Earlier(path) for path in folders_in(out)]
+        self._folders = [_look_at(path) for path in folders_in(out)]
         self._by_source: dict[Path | None, list[_Earlier]] = defaultdict(list)
         self._by_name: dict[str, list[_Earlier]] = defaultdict(list)
         for folder in self._folders:
@@ -118,12 +124,17 @@ class _Placing:
                 is_own = comparable(self._wanted[book]) in folder.names
                 is_open = folder.path.name not in self._taken and (is_own or not (self._is_named or folder.is_excerpt))
                 if is_open and (score := likeness(book, folder)):
-                    offers.append(((is_own, score, folder.path.name == self._wanted[book]), book, folder))
+                    offers.append(((is_own, score, *self._named_after(book, folder)), book, folder))
             progress.report("Finding the books' folders", done, len(books))
         for (is_own, *_), book, folder in sorted(offers, key=lambda offer: offer[0], reverse=True):
             if book not in self._places and folder.path.name not in self._taken:
                 self._places[book] = Place(book, folder, self._wanted[book], adopted=not is_own)
                 self._taken.add(folder.path.name)
+
+    def _named_after(self, book: Book, folder: _Earlier) -> tuple[bool, bool]:
+        """Whether it has the book's plain name, and whether its suffix: all that tells copies apart with no receipt."""
+        name, wanted = folder.path.name, self._wanted[book]
+        return name == wanted, name in islice(_names_for(book, wanted, plain=False), PATH_SUFFIXES)
 
     def _unplaced(self) -> list[Book]:
         return [book for book in self._books if book not in self._places]
@@ -168,7 +179,7 @@ class _Placing:
         for name in _names_for(book, wanted, plain=not is_shared):
             # Two names that differ in letter case are one folder on most laptops.
             rivals = [x for x in self._by_name[comparable(name)] if comparable(x.path.name) == comparable(name)]
-            if all(x.path.name not in self._taken and _is_vacant(x) for x in rivals):
+            if all(x.path.name not in self._taken and x.is_vacant for x in rivals):
                 break
         folder = rivals[0] if rivals else _Earlier(self._out / name)
         if not rivals:
@@ -191,9 +202,14 @@ class _Placing:
                 return
 
 
-def _is_vacant(folder: _Earlier) -> bool:
-    """It may hold corrections that wait for their book, or results too damaged to tell which book they were of."""
-    return not (folder.source or folder.sha256 or folder.knows_its_text or folder.foreign_file())
+def _look_at(path: Path) -> _Earlier:
+    """The folder as of one moment, though another run, or a worker that has outlived one, may be about to fill it.
+
+    Its files are read on demand, so results that come later would seem to be of an unknown book. A vacant folder is
+    therefore read at once. Any other gets a second look, which finds the record, since that is written first.
+    """
+    folder = _Earlier(path)
+    return folder if folder.stamp or (not folder.has_results and folder.is_vacant) else _Earlier(path)
 
 
 def _plain_name(path: Path) -> str:
