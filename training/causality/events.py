@@ -4,6 +4,7 @@ import csv
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cache
 from typing import Any
 
 import numpy as np
@@ -30,12 +31,13 @@ KEPT_OF_NOVEL = 0.3  # Of its other sentences, for the trees.
 
 @dataclass(frozen=True)
 class Sample:
-    """`worth` says how well each sentence tells a key event, and `moment` has its rating or NaN."""
+    """`worth` says how well each sentence tells a key event, and `moment` and `weight` have its ratings or NaN."""
 
     gold: Gold
     sentences: Sentences
     worth: np.ndarray
     moment: np.ndarray
+    weight: np.ndarray
 
     @property
     def fold(self) -> int:
@@ -43,23 +45,31 @@ class Sample:
 
 
 def samples() -> list[Sample]:
+    summarised = ({**x, "id": f"{x['id']}.", "events": []} for x in data.records("squality", "train"))
+    found = []
+    for gold in (*labelled_works(), *summarised):
+        sentences = Sentences(voices_of(story_of(gold)))
+        worth = retold(sentences, gold["summaries"]) if "summaries" in gold else _worth(gold, sentences)
+        moment, weight = (_by_sentence(_ratings(name)[gold["id"]], sentences) for name in ("moment", "weight"))
+        found.append(Sample(gold, sentences, worth, np.where(np.isnan(weight), moment, weight), weight))
+    return found
+
+
+@cache
+def _ratings(name: str) -> dict[str, list[tuple[int, int]]]:
     ratings = defaultdict(list)
-    with (story_labels.LABELS / "moment.tsv").open(encoding="utf-8", newline="") as file:
+    with (story_labels.LABELS / f"{name}.tsv").open(encoding="utf-8", newline="") as file:
         for row in (row for row in csv.DictReader(file, delimiter="\t") if row["rating"] != "x"):
             ratings[row["story"]].append((int(row["start"]), int(row["rating"])))
-    found = []
-    for gold in (
-        *labelled_works(),
-        *({**x, "id": f"{x['id']}.", "events": []} for x in data.records("squality", "train")),
-    ):
-        sentences = Sentences(voices_of(story_of(gold)))
-        parse, moment = sentences.voices.story.parse, np.full(sentences.count, np.nan)
-        for start, rating in ratings[gold["id"]]:
-            number = parse.tokens[parse.covering(Span(start, start + 2)).start].sentence
-            moment[number] = np.fmax(moment[number], rating)
-        worth = retold(sentences, gold["summaries"]) if "summaries" in gold else _worth(gold, sentences)
-        found.append(Sample(gold, sentences, worth, moment))
-    return found
+    return ratings
+
+
+def _by_sentence(ratings: Sequence[tuple[int, int]], sentences: Sentences) -> np.ndarray:
+    highest = np.full(sentences.count, np.nan)
+    for start, rating in ratings:
+        number = sentences.of_token[sentences.voices.story.parse.covering(Span(start, start + 2)).start]
+        highest[number] = np.fmax(highest[number], rating)
+    return highest
 
 
 def _worth(gold: Gold, sentences: Sentences) -> np.ndarray:
@@ -119,17 +129,24 @@ def fit_salience(samples: Sequence[Sample], tables: Sequence[np.ndarray]):
     return boost(table, worth, 300, np.concatenate(weights), objective="reg:logistic", **settings)
 
 
+def fit_weight(samples: Sequence[Sample], tables: Sequence[np.ndarray]):
+    rated = ~np.isnan(ratings := np.concatenate([x.weight for x in samples]))
+    settings = {"max_depth": 4, "eta": 0.04, "colsample_bytree": 0.3, "min_child_weight": 5}
+    return boost(np.vstack(tables)[rated], ratings[rated] / 3, 250, objective="reg:logistic", **settings)
+
+
 def salience_out_of_fold(samples: Sequence[Sample], tables: Sequence[np.ndarray]) -> list[np.ndarray]:
     def without(fold: int):
         kept = [i for i, sample in enumerate(samples) if sample.fold != fold]
-        return fit_salience([samples[i] for i in kept], [tables[i] for i in kept])
+        return [fit([samples[i] for i in kept], [tables[i] for i in kept]) for fit in (fit_salience, fit_weight)]
 
     models = [without(fold) for fold in range(FOLDS)]
-    return [models[sample.fold].inplace_predict(table) for sample, table in zip(samples, tables, strict=True)]
+    pairs = zip(samples, tables, strict=True)
+    return [np.prod([model.inplace_predict(table) for model in models[x.fold]], axis=0) for x, table in pairs]
 
 
 def key_events(samples: Sequence[Sample], saliences: Sequence[np.ndarray], limit: int) -> float:
-    """By salience alone, before soundness has its say."""
+    """By salience and weight, before soundness has its say."""
     found = 0
     for sample, salience in zip(samples, saliences, strict=True):
         story = sample.sentences.voices.story
@@ -144,6 +161,8 @@ def main() -> None:
     tables = list(map(table_of, columns))
     save_arrays("salience", fit_probes(labelled) | {"columns": np.array(list(columns[0]))})
     save_trees("salience", fit_salience(labelled, tables))
+    save_arrays("weight", {"columns": np.array(list(columns[0]))})
+    save_trees("weight", fit_weight(labelled, tables))
     scored = list(zip(labelled, salience_out_of_fold(labelled, tables), strict=True))
     for kind, limit in (("stories", 25), ("novels", 60)):
         own = [(x, salience) for x, salience in scored if x.gold["events"] and is_novel(x.gold) == (kind == "novels")]

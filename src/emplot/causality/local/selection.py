@@ -29,12 +29,15 @@ def choose_events(story: Story, limit: int) -> list[Telling]:
         return []
     voices, probes = voices_of(story), arrays("causality/salience")
     sentences = Sentences(voices)
-    salience = predicted("salience", salience_columns(sentences, first_guesses(sentences, probes)))
+    signs = salience_columns(sentences, first_guesses(sentences, probes))
+    salience = predicted("salience", signs)
     worded = shortlist(voices, salience, limit, probes["key event"][:WIDTH])
     if not worded:
         return []
     columns = soundness_columns(voices, list(worded.values()), arrays("causality/soundness")["probe"])
     soundness = predicted("soundness", columns)
+    # The weight was learned among salient sentences, where it tells a step of the plot from what only sounds like one.
+    salience *= predicted("weight", signs)
     chosen = choose(story, np.array(list(worded)), salience[list(worded)], soundness, limit)
     return [telling_of(voices, worded[sentence], chosen[sentence]) for sentence in sorted(chosen)]
 
