@@ -14,9 +14,9 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from emplot.language.encoder import Vectors
-from emplot.model.errors import ModelError
-from emplot.storage.weights import arrays
+from emplot.storage.weights import arrays, check_features
 
+Columns = dict[str, ArrayLike]
 Indices = NDArray[np.intp]
 Mask = NDArray[np.bool_]
 
@@ -66,9 +66,7 @@ class Ranker:
     def __call__(self, choices: Choices) -> Vectors:
         if not len(choices.asked):
             return np.zeros(0, np.float32)
-        if choices.features != self.features:
-            changed = ", ".join(sorted({*choices.features} ^ {*self.features})) or "their order"
-            raise ModelError(f"emplot's weights were trained on other features ({changed}). Install emplot again.")
+        check_features(choices.features, self.features)
         parts = (choices.rows[at : at + _ROWS_AT_ONCE] for at in range(0, len(choices.rows), _ROWS_AT_ONCE))
         scores = np.concatenate([forward(rows, self.layers).mean(axis=0) for rows in parts])
         odds = np.exp(scores.clip(-60, 60).astype(np.float64))

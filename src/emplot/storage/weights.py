@@ -1,5 +1,6 @@
 """The trained files that ship inside the package."""
 
+from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -7,6 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from emplot.model.errors import ModelError
 from emplot.storage.trees import Trees
 
 WEIGHTS = Path(__file__).parent.parent / "weights"
@@ -26,3 +28,10 @@ def arrays(name: str) -> dict[str, NDArray[Any]]:
     """The arrays in `<name>.npz`, with half-precision numbers widened."""
     with np.load(WEIGHTS / f"{name}.npz") as stored:
         return {key: value.astype(np.float32) if value.dtype == np.float16 else value for key, value in stored.items()}
+
+
+def check_features(given: Sequence[str], trained_on: Sequence[str]) -> None:
+    """Weights fit only the features that they were trained on, in the same order."""
+    if tuple(given) != tuple(trained_on):
+        changed = ", ".join(sorted({*given} ^ {*trained_on})) or "their order"
+        raise ModelError(f"emplot's weights were trained on other features ({changed}). Install emplot again.")

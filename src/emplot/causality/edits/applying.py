@@ -10,6 +10,7 @@ from emplot.causality.edits.file import EventEdit, LinkEdit
 from emplot.causality.edits.search import PassageSearch
 from emplot.causality.edits.targets import NoTarget, Target, overlap, passage_of, shortened, target_of
 from emplot.causality.engine import Telling
+from emplot.causality.local.quoting import marks
 from emplot.causality.passes import Linking
 from emplot.causality.phrases import phrase
 from emplot.model.causal import Event, Link
@@ -185,7 +186,8 @@ class _Editor:
         names = [one.name for one in story.characters if one.id in speakers]
         words = " ".join(story.text.content[span.start : span.end].split())
         statement = words.translate(_NO_QUOTATION_MARKS)
-        quotation = phrase(story.text.language, "quotation", words=statement)
+        opening, closing = marks(story.parse, "outer")
+        quotation = f"{opening}{statement}{closing}"
         text = f"{names[0]}: {quotation}" if len(names) == 1 else quotation
         return self._add(target, Telling(span.start, span.end, text, origin="user", quoted=True, statement=statement))
 

@@ -8,15 +8,15 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from emplot.causality.local.columns import Columns
+from emplot.causality.classes import STAC
 from emplot.causality.local.evidence import Evidence
 from emplot.causality.local.necessity import Scores
 from emplot.causality.local.times import Time, may_precede, times_of
 from emplot.causality.sentences import word_classes
 from emplot.language.encoder import Vectors, unit
 from emplot.model.causal import Event
-from emplot.model.story import direct_speech
 from emplot.model.text import Span, place_of, within
+from emplot.narrative.ranker import Columns
 from emplot.narrative.story import Story
 
 Pair = tuple[int, int]
@@ -46,7 +46,7 @@ class Passages:
     """The events of a chain as they stand in their book."""
 
     def __init__(self, story: Story, evidence: Evidence) -> None:
-        self._story, self._evidence, self._spoken = story, evidence, direct_speech(story.speech)
+        self._story, self._evidence, self._spoken = story, evidence, evidence.spoken
         self._centre, events = story.encoding.sentences.mean(axis=0), evidence.chain.events
         self._passages = list(map(self._passage, range(len(events)), events, times_of(story, events)))
 
@@ -75,7 +75,7 @@ class Passages:
             "recounted": time == "recounted",
             "backstory": time == "backstory",
             "negated": "negated" in cues,
-            **{f"is {name}": event.stac == name for name in ("situation", "task", "action", "consequence")},
+            **{f"is {name}": event.stac == name for name in STAC},
             **{f"opens with {name}": name in openers for name in _OPENERS},
             **{
                 f"has {name}": f"has={name}" in cues

@@ -13,6 +13,7 @@ from emplot.causality.local.moment import moment
 from emplot.causality.sentences import word_classes
 from emplot.language.encoder import Vectors, unit
 from emplot.language.parse import Token
+from emplot.model.story import direct_speech
 from emplot.model.text import Span, place_of
 
 CLASSES = "wish plan order promise tell learn feel state change transfer harm aid move refusal attempt"
@@ -38,7 +39,7 @@ class Evidence:
             for key in keys:
                 self.uses[key].append(place)
         self.weights = [np.array([self._weight(word) for word in x.words], np.float32) for x in sentences]
-        self.spoken = [x for x in chain.story.speech if x.kind == "direct"] if chain.story else []
+        self.spoken = direct_speech(chain.story.speech) if chain.story else []
         self.passages = [self._passage(place) for place in range(len(sentences))]
         self.moments = moment(chain.vectors)
         self.alone = np.hstack([stac, index, [self._alone(place) for place in range(len(sentences))]], dtype=np.float32)
@@ -131,7 +132,7 @@ class Evidence:
     def _words(self, cause: int, effect: int) -> list[float]:
         first, second = self.chain.sentences[cause], self.chain.sentences[effect]
         shared = sorted((self.keys[cause] & self.keys[effect]) - self.people)
-        weights = self.shared_weights(cause, effect)
+        weights = [self._weight(word) for word in shared]
         row = [sum(weights), max(weights, default=0), 0.0, 0.0, 0.0]
         if first.words and second.words:
             close = (

@@ -1,16 +1,18 @@
 """The part of a sentence that an event quotes: a speech without its tag, and of a long sentence what matters most."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from functools import cache
 from itertools import groupby, pairwise
 
 import numpy as np
 
-from emplot.causality.local.voices import NONE, Voices
+from emplot.causality.local.voices import Voices
 from emplot.language.encoder import Vectors, unit
 from emplot.language.parse import Parse, Token
 from emplot.language.words import word_rows
-from emplot.model.text import within
+from emplot.model.text import Language, within
+from emplot.narrative.mentions.table import NONE
 
 LONG = 40  # Words. A longer sentence is cut, but only between parts that each stand by themselves.
 SHORTEST_PART = 7
@@ -60,7 +62,7 @@ def _cuts(voices: Voices, tokens: Sequence[int]) -> Iterator[int]:
     parse = voices.story.parse
     clauses = within(parse.span(range(tokens[0], tokens[-1] + 1)), voices.story.clauses)
     mains = [x for x in clauses if x.role == "main" and x.tense and x.subjects]
-    joining = loose_ends(parse)["joining"]
+    joining = loose_ends(parse.language)["joining"]
     for place, (before, word) in enumerate(pairwise(parse.tokens[i] for i in tokens), start=1):
         following = next((x for x in mains if min(x.subjects) >= word.i), None)
         if not following or not any(x.head < before.i for x in mains):
@@ -73,8 +75,9 @@ def _cuts(voices: Voices, tokens: Sequence[int]) -> Iterator[int]:
 def _depends(parse: Parse, word: Token) -> bool:
     """Whether what the word opens still hangs on the sentence before, as the "that" of a report does."""
     following = parse.tokens[min(word.i + 1, len(parse.tokens) - 1)]
-    return any(x.lower in loose_ends(parse)["sequel"] for x in (word, following))
+    return any(x.lower in loose_ends(parse.language)["sequel"] for x in (word, following))
 
 
-def loose_ends(parse: Parse) -> dict[str, tuple[str, ...]]:
-    return {row[0]: row[1:] for row in word_rows(parse.language, "loose-ends")}
+@cache
+def loose_ends(language: Language) -> Mapping[str, tuple[str, ...]]:
+    return {row[0]: row[1:] for row in word_rows(language, "loose-ends")}

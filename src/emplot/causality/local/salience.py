@@ -9,12 +9,13 @@ from numpy.typing import ArrayLike, NDArray
 from scipy import sparse
 from scipy.ndimage import gaussian_filter1d, maximum_filter1d
 
-from emplot.causality.local.columns import Columns
-from emplot.causality.local.voices import NONE, Voices
+from emplot.causality.local.voices import Voices
 from emplot.causality.sentences import word_classes
 from emplot.language.encoder import Vectors, unit
 from emplot.language.words import word_rows
 from emplot.model.text import Span
+from emplot.narrative.mentions.table import NONE
+from emplot.narrative.ranker import Columns
 
 CONTENT = frozenset({"NOUN", "VERB", "ADJ"})
 TENSES = ("past", "past_perfect", "present", "present_perfect", "future")

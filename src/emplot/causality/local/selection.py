@@ -7,11 +7,12 @@ from emplot.causality.importance import TURNING_POINTS
 from emplot.causality.local.columns import predicted
 from emplot.causality.local.salience import Sentences, first_guesses, salience_columns
 from emplot.causality.local.soundness import soundness_columns
-from emplot.causality.local.voices import Numbers, Voices, voices_of
+from emplot.causality.local.voices import Voices, voices_of
 from emplot.causality.local.wording import Wording, wording_of
 from emplot.causality.sentences import word_classes
 from emplot.language.encoder import WIDTH, Vectors, unit
 from emplot.model.text import within
+from emplot.narrative.ranker import Indices
 from emplot.narrative.story import Story
 from emplot.storage.weights import arrays
 
@@ -55,7 +56,7 @@ def _ending(story: Story) -> int:
     return min(tokens[int(len(tokens) * (1 - ENDING))].sentence, len(story.parse.sentences) - 2)
 
 
-def choose(story: Story, sentences: Numbers, salience: Vectors, soundness: Vectors, limit: int) -> dict[int, float]:
+def choose(story: Story, sentences: Indices, salience: Vectors, soundness: Vectors, limit: int) -> dict[int, float]:
     """The chosen sentences, each with its importance. Soundness decides what may be shown, but hardly what matters."""
     sound = (soundness >= LEAST_SOUNDNESS) | (sentences >= _ending(story))
     worth = salience * soundness**SOUNDNESS_POWER * sound
@@ -63,7 +64,7 @@ def choose(story: Story, sentences: Numbers, salience: Vectors, soundness: Vecto
     return pick(story, sentences[kept], salience[kept] * soundness[kept] ** SOUNDNESS_IN_IMPORTANCE, limit)
 
 
-def pick(story: Story, sentences: Numbers, worth: Vectors, limit: int) -> dict[int, float]:
+def pick(story: Story, sentences: Indices, worth: Vectors, limit: int) -> dict[int, float]:
     """The best sentences one by one, each with its worth when it is chosen, as a share of the first's.
 
     Each lowers the worth of those that repeat it or lie near it. What counts as near shrinks as the book fills, so that

@@ -4,13 +4,14 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from emplot.causality.local.columns import Columns
 from emplot.causality.local.excerpts import loose_ends, words_in
-from emplot.causality.local.voices import NONE, Voices
+from emplot.causality.local.voices import Voices
 from emplot.causality.local.wording import Wording
 from emplot.language.encoder import Vectors, unit
 from emplot.language.phrase import pronouns
 from emplot.model.text import within
+from emplot.narrative.mentions.table import NONE
+from emplot.narrative.ranker import Columns
 
 _EARLY = 4  # Tokens. A pronoun so early in an event can hardly have its antecedent in it.
 
@@ -50,7 +51,7 @@ def _of_people(voices: Voices, wording: Wording) -> dict[str, float]:
 
 
 def _of_words(voices: Voices, wording: Wording) -> dict[str, float]:
-    parse, ends = voices.story.parse, loose_ends(voices.story.parse)
+    parse, ends = voices.story.parse, loose_ends(voices.story.parse.language)
     words, sentence = (
         [parse.tokens[i] for i in wording.tokens],
         parse.sentences[parse.tokens[wording.tokens[0]].sentence],

@@ -4,16 +4,15 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import NDArray
 
 from emplot.language.parse import Parse
 from emplot.model.story import Character, Mention, Speech, Telling, direct_speech
 from emplot.model.text import Span, within
+from emplot.narrative.mentions.table import NONE
+from emplot.narrative.narration import tokens_in
+from emplot.narrative.ranker import Indices, Mask
 from emplot.narrative.story import Story
 
-Numbers = NDArray[np.intp]
-
-NONE = -1
 _LEAD_IN = 300  # Characters before a tale, and into it, in which the narration must name its teller.
 
 
@@ -27,10 +26,10 @@ class Voices:
     story: Story
     cast: dict[str, Character]
     said: list[Speech]
-    said_at: Numbers
-    told_at: Numbers
-    mention_at: Numbers
-    relayed: NDArray[np.bool_]
+    said_at: Indices
+    told_at: Indices
+    mention_at: Indices
+    relayed: Mask
 
     def speech(self, token: int) -> Speech | None:
         return None if self.said_at[token] == NONE else self.said[self.said_at[token]]
@@ -61,7 +60,7 @@ def voices_of(story: Story) -> Voices:
 
     outermost_first = sorted(enumerate(story.tellings), key=lambda placed: placed[1].level)
 
-    def places(spans: Iterable[tuple[int, Span]]) -> Numbers:
+    def places(spans: Iterable[tuple[int, Span]]) -> Indices:
         at = np.full(len(starts), NONE, np.intp)
         for place, span in spans:
             at[slice(*starts.searchsorted((span.start, span.end)))] = place
@@ -71,10 +70,10 @@ def voices_of(story: Story) -> Voices:
         story,
         {character.id: character for character in story.characters},
         said,
-        places(list(enumerate(said))),
+        places(enumerate(said)),
         places(outermost_first).clip(min=0),
-        places(list(enumerate(story.mentions))),
-        places([(0, x) for x in story.speech if x.kind == "free_indirect"]) != NONE,
+        places(enumerate(story.mentions)),
+        tokens_in(parse, story.speech, {"free_indirect"}),
     )
 
 

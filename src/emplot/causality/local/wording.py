@@ -9,7 +9,7 @@ from dataclasses import dataclass
 
 from emplot.causality.local.excerpts import loose_ends, spoken_part, weightiest_part
 from emplot.causality.local.quoting import is_mark, line_of, marks, without_edges
-from emplot.causality.local.voices import NONE, Voices
+from emplot.causality.local.voices import Voices
 from emplot.causality.phrases import phrase
 from emplot.language.encoder import Vectors
 from emplot.language.parse import Parse
@@ -17,6 +17,7 @@ from emplot.language.people import PEOPLE
 from emplot.language.phrase import pronouns
 from emplot.model.story import Character, Mention
 from emplot.model.text import Span, within
+from emplot.narrative.mentions.table import NONE
 
 # The least certainty for naming who speaks, and who a pronoun is. Of pronouns from 0.85 to 0.95, a fifth are wrong.
 SURE_SPEAKER, SURE_PRONOUN = 0.85, 0.96
@@ -104,7 +105,10 @@ def _voice(voices: Voices, tokens: Sequence[int], *, spoken: bool) -> tuple[Char
         sure = (said.speaker_certainty or 1) >= SURE_SPEAKER and (telling.level == 1 or said.speaker != telling.teller)
         return voices.cast.get(said.speaker or "") if sure else None, True
     narrated = (parse.tokens[i].lower for i in tokens if voices.said_at[i] == NONE)
-    own = (*loose_ends(parse)["we"], *(word for word, (person, *_) in pronouns(parse.language).items() if person == 1))
+    own = (
+        *loose_ends(parse.language)["we"],
+        *(word for word, (person, *_) in pronouns(parse.language).items() if person == 1),
+    )
     return voices.sure_teller(telling), telling.level > 1 or (bool(telling.teller) and any(x in own for x in narrated))
 
 
@@ -142,7 +146,7 @@ def _name(voices: Voices, pronoun: Mention) -> str | None:
         first, *rest = story.text.content[mention.start : mention.end].replace("_", "").split()
         head = story.parse.tokens[story.parse.covering(mention)[-1]]
         plain = story.text.language == "en" or head.has("Case=Nom")
-        if rest and plain and first.lower() in loose_ends(story.parse)["definite"]:
+        if rest and plain and first.lower() in loose_ends(story.parse.language)["definite"]:
             return " ".join([first.lower(), *rest])
     return None
 
@@ -161,7 +165,7 @@ def _in_place_of(voices: Voices, token: int, name: str) -> str | None:
 def _after_connective(voices: Voices, tokens: Sequence[int]) -> Sequence[int]:
     """Less an opening "And" or "But", which points to the sentence before."""
     parse = voices.story.parse
-    opens = parse.tokens[tokens[0]].lower in loose_ends(parse)["opening"] and len(tokens) > 3
+    opens = parse.tokens[tokens[0]].lower in loose_ends(parse.language)["opening"] and len(tokens) > 3
     # A German "Doch" may stand before the verb, where something must.
     return without_edges(parse, tokens[1:]) if opens and parse.tokens[tokens[1]].pos not in ("VERB", "AUX") else tokens
 

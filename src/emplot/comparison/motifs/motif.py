@@ -8,6 +8,7 @@ from typing import Literal, TypeVar
 
 from emplot.comparison.outline import excerpt
 from emplot.model.plot import Plot
+from emplot.model.story import direct_speech
 from emplot.model.text import Span, place_of, within
 
 PASSAGES = 3
@@ -107,7 +108,7 @@ def telling_passage(name: str, plot: Plot, scene: int, words: Sequence[str], *, 
         re.escape(word[: max(4, round(STEM * len(word)))]) + (r"\w{0,3}\b" if len(word) < 5 else "") for word in words
     ]
     wanted = re.compile(rf"\b(?:({')|('.join(stems)}))", re.I)
-    quotes = [speech for speech in within(span, plot.speech) if speech.kind == "direct"]
+    quotes = direct_speech(within(span, plot.speech))
 
     def merit(sentence: Span) -> tuple[bool, float, int]:
         shown = plot.text[sentence.start : min(sentence.end, sentence.start + PASSAGE_LENGTH)]

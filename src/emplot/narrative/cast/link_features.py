@@ -11,10 +11,10 @@ from emplot.language.encoder import Vectors
 from emplot.narrative.cast.affinity import SCOPES, affinity_of
 from emplot.narrative.cast.antecedents import FEMININE, MASCULINE, NOBODY, Agreement
 from emplot.narrative.cast.pair_features import SORTS, are_opposed
-from emplot.narrative.cast.wording import FAR, Columns, Wording, nearness
+from emplot.narrative.cast.wording import FAR, Wording, nearness
 from emplot.narrative.mentions import Document
 from emplot.narrative.mentions.table import NONE, lookup
-from emplot.narrative.ranker import Choices, Indices, Mask
+from emplot.narrative.ranker import Choices, Columns, Indices, Mask
 
 _WINDOWS = (40, 250, 1500)  # Tokens: a sentence, a page, a scene.
 _OF_CANDIDATE = (

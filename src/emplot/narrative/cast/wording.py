@@ -4,7 +4,6 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import ArrayLike
 
 from emplot.language.encoder import Vectors, unit
 from emplot.language.people import is_one_more, rivals_of
@@ -13,9 +12,7 @@ from emplot.narrative.cast.antecedents import FEMININE, MASCULINE, NEUTER, Agree
 from emplot.narrative.cast.pair_features import SORTS
 from emplot.narrative.mentions import Document
 from emplot.narrative.mentions.table import NONE
-from emplot.narrative.ranker import Indices
-
-Columns = dict[str, ArrayLike]
+from emplot.narrative.ranker import Columns, Indices
 
 FAR = 2000  # Tokens. No distance counts for more.
 

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from emplot.language.parse import Parse
 from emplot.language.phrase import Phrase
-from emplot.model.story import Mention, Speech, Telling, teller_at
+from emplot.model.story import Mention, Speech, Telling, direct_speech, teller_at
 from emplot.model.text import Span, place_of, within
 from emplot.narrative.cast.assembly import by_mentions, renamed
 from emplot.narrative.mentions import Document
@@ -137,7 +137,7 @@ class Draft:
         others = [x for x in self.tellings if x != telling]
         self.tellings = sorted([*others, replace(telling, teller=teller)], key=lambda x: (x.start, x.level))
         inner = [x for x in others if x.level > telling.level and _holds(telling, x.start)]
-        spoken = [x for x in self.dialogue if x.kind == "direct"]
+        spoken = direct_speech(self.dialogue)
 
         def is_narration(offset: int) -> bool:
             is_inner = any(_holds(x, offset) for x in inner)

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
-from emplot.model.story import Mention, MentionKind, Telling
+from emplot.model.story import Mention, MentionKind, Telling, direct_speech
 from emplot.model.text import Span, place_of, within
 from emplot.narrative.corrections.anchors import Anchor, Concordance
 from emplot.narrative.corrections.characters import find_character
@@ -64,7 +64,7 @@ def _innermost(draft: Draft, offset: int) -> Telling:
 
 def _new_telling(draft: Draft, words: Span, teller: str | None) -> Telling:
     """Make room for a tale. One in quotation marks reaches to them, and gives way to the speech inside it."""
-    direct = [span for span in draft.speech if span.kind == "direct"]
+    direct = direct_speech(draft.speech)
     first, last = place_of(words.start, direct), place_of(words.end - 1, direct)
     span = Span(words.start if first is None else direct[first].start, words.end if last is None else direct[last].end)
     for rival in [x for x in draft.tellings if x.level > 1 and _rivals(x, span)]:
@@ -110,7 +110,7 @@ def correct_speaker(draft: Draft, placed: Placed) -> None:
     """Of the whole turn that the words lie in, with its parts before and after a "she said"."""
     marked = placed.anchor.marked
     for speech in (draft.dialogue, draft.speech):  # What is said inside a quoted tale comes before the tale.
-        direct = [span for span in speech if span.kind == "direct"]
+        direct = direct_speech(speech)
         for turn in turns_of(draft.parse, direct):
             pieces = [direct[place] for place in turn.places]
             if any(piece.start < marked.end and marked.start < piece.end for piece in pieces):
