@@ -10,6 +10,7 @@ from .model.causal import Event as Event
 from .model.causal import ExpertIndex as ExpertIndex
 from .model.causal import Link as Link
 from .model.causal import PrunedLink as PrunedLink
+from .model.causal import Summary as Summary
 from .model.errors import AnswersPending as AnswersPending
 from .model.errors import EmplotError as EmplotError
 from .model.errors import InputError as InputError
@@ -21,6 +22,8 @@ from .model.story import Action as Action
 from .model.story import Character as Character
 from .model.story import Interaction as Interaction
 from .model.story import Mention as Mention
+from .model.story import Place as Place
+from .model.story import Relation as Relation
 from .model.story import Scene as Scene
 from .model.story import SceneWords as SceneWords
 from .model.story import Speech as Speech

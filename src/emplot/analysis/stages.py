@@ -10,6 +10,7 @@ from emplot.analysis.checks import check_settings, checked_text
 from emplot.analysis.edit_anchors import read_anchored_edits
 from emplot.analysis.prompt_cast import PromptCast, prompt_cast_for
 from emplot.analysis.settings import Settings, files_of, llm_of, recorded, sha256_of
+from emplot.causality.edits.world import edit_order, edit_world
 from emplot.causality.engine import Engine
 from emplot.causality.graph import causal_graph
 from emplot.causality.importance import with_relevance
@@ -31,6 +32,7 @@ from emplot.reading.book import book_name, read_book
 from emplot.reading.booknlp import is_run, read_booknlp
 from emplot.reading.foreign import language_warnings
 from emplot.reading.selection import select_chapters
+from emplot.world import with_world
 
 LONGEST_PATH = 1024
 
@@ -93,12 +95,14 @@ def plot_of(book: Path | Text, settings: Settings, *, may_ask: bool = True, fold
         kinds=files.get("kinds"),
     )
     characters, scenes = with_standing(story.characters, story.scenes)
-    story = replace(story, characters=characters, scenes=scenes)
-    graph = CausalGraph()
+    story = with_world(replace(story, characters=characters, scenes=scenes))
+    story, misfits = edit_world(story, edits) if edits else (story, ())
+    graph, scenes = CausalGraph(), story.scenes
     if settings.causal:
         listed = prompt_cast_for(folder, text.content, provenance.settings) if folder and settings.llm else None
         engine = _engine(settings, may_ask, story, listed)
         graph = causal_graph(story, engine, limit=settings.events, bonds=settings.bonds, edits=edits)
+        graph = edit_order(graph, edits, story) if edits else graph
         scenes = with_relevance(scenes, graph.events)
     return Plot(
         title=text.title or "Untitled",
@@ -113,13 +117,16 @@ def plot_of(book: Path | Text, settings: Settings, *, may_ask: bool = True, fold
         speech=story.speech,
         tellings=story.tellings,
         scenes=scenes,
+        places=story.places,
+        flashbacks=story.flashbacks,
+        relations=story.relations,
         actions=story.actions,
         events=graph.events,
         links=graph.links,
         episodes=graph.episodes,
         pruned=graph.pruned,
         words=story.words,
-        warnings=language_warnings(text) + graph.warnings,
+        warnings=language_warnings(text) + misfits + graph.warnings,
     )
 
 

@@ -6,7 +6,8 @@ from typing import Protocol
 
 from emplot.causality.sentences import EventSentence
 from emplot.language.encoder import Vectors
-from emplot.model.causal import Event, LinkKind, Origin
+from emplot.model.causal import Event, LinkKind
+from emplot.model.story import Origin
 from emplot.model.text import Language, Span
 from emplot.narrative.story import Story
 

@@ -11,6 +11,7 @@ from emplot.causality.edits.applying import edit_events, edit_links
 from emplot.causality.engine import Chain, Engine, Telling
 from emplot.causality.episodes import group_into_episodes
 from emplot.causality.importance import with_importance, with_predicted_importance
+from emplot.causality.order import with_story_order
 from emplot.causality.passes import Linking, assemble, find_links
 from emplot.causality.sentences import read_sentences
 from emplot.language.encoder import WIDTH
@@ -78,6 +79,7 @@ def chain_of_story(tellings: Sequence[Telling], story: Story) -> Chain:
 def _finished(chain: Chain, found: Linking, engine: Engine, warnings: list[str]) -> CausalGraph:
     linking = assemble(chain.events, found, chain.language)
     events = chain.events if any(x.importance for x in chain.events) else with_importance(chain.events, linking.links)
+    events = with_story_order(events, linking.links, chain.story)
     groups = group_into_episodes(events, linking.links, chain.story.text.chapters if chain.story else ())
     ranked = [sorted(group, key=lambda place: -events[place].importance) for group in groups]
     titles = engine.titles(replace(chain, events=events), ranked) if groups else ()

@@ -3,8 +3,10 @@
 from dataclasses import dataclass
 from typing import Literal
 
+from emplot.model.story import Origin
+from emplot.model.text import Span
+
 Stac = Literal["situation", "task", "action", "consequence"]
-Origin = Literal["local", "llm", "user"]
 LinkKind = Literal["causal", "possible", "sequence"]
 Step = Literal["propose", "why", "connect", "user"]
 Pruner = Literal["bonds", "counterfactual", "cycle", "user"]
@@ -29,6 +31,11 @@ class Event:
 
     A `quoted` event is the book's own words in quotation marks, after any speaker or teller. Any other is retold.
     `turning` marks a turning point, and `decision` a choice between alternatives, at which the plot branches.
+    `order` is the rank in story time, from 0.
+
+    Only a language model fills the rest. `statement` is the strict sentence that the classifiers read, where `text` is
+    freer. `not_chosen` is what a decision turns down. An `inferred` event is not told but follows from its span.
+    `retold` holds the other passages that tell the same event.
     """
 
     id: str
@@ -44,6 +51,11 @@ class Event:
     turning: bool = False
     quoted: bool = False
     origin: Origin = "local"
+    order: int | None = None
+    statement: str | None = None
+    not_chosen: str | None = None
+    inferred: bool = False
+    retold: tuple[Span, ...] = ()
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -84,6 +96,13 @@ class Episode:
     id: str
     title: str
     events: tuple[str, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Summary(Span):
+    """A language model's summary of a chapter, or of a book that has no chapters."""
+
+    text: str
 
 
 @dataclass(frozen=True, slots=True)

@@ -3,9 +3,9 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
-from emplot.model.causal import Episode, Event, Link, PrunedLink
-from emplot.model.story import Action, Character, Mention, Scene, SceneWords, Speech, Telling
-from emplot.model.text import Chapter, Language, Page
+from emplot.model.causal import Episode, Event, Link, PrunedLink, Summary
+from emplot.model.story import Action, Character, Mention, Place, Relation, Scene, SceneWords, Speech, Telling
+from emplot.model.text import Chapter, Language, Page, Span
 
 SettingValue = str | int | float | bool | None
 
@@ -24,7 +24,8 @@ class Provenance:
 class Plot:
     """A book's text with its cast, scenes and causal graph. Every span is an offset into `text`.
 
-    `characters` lists the most central first, and `words` has one entry a scene.
+    `characters` lists the most central first, and `words` has one entry a scene. `flashbacks` are the passages that
+    tell of an earlier time, in order and without overlap.
     """
 
     title: str
@@ -39,10 +40,14 @@ class Plot:
     speech: tuple[Speech, ...] = ()
     tellings: tuple[Telling, ...] = ()
     scenes: tuple[Scene, ...] = ()
+    places: tuple[Place, ...] = ()
+    flashbacks: tuple[Span, ...] = ()
+    relations: tuple[Relation, ...] = ()
     actions: tuple[Action, ...] = ()
     events: tuple[Event, ...] = ()
     links: tuple[Link, ...] = ()
     episodes: tuple[Episode, ...] = ()
+    summaries: tuple[Summary, ...] = ()
     pruned: tuple[PrunedLink, ...] = ()
     words: tuple[SceneWords, ...] = ()
     warnings: tuple[str, ...] = ()

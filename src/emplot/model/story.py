@@ -9,6 +9,10 @@ from emplot.model.text import Span
 Gender = Literal["female", "male"]
 SpeechKind = Literal["direct", "indirect", "reported", "free_indirect"]
 MentionKind = Literal["name", "description", "pronoun"]
+RelationKind = Literal["parent", "employer", "sibling", "spouse", "kin", "lover", "friend", "enemy"]
+Origin = Literal["local", "llm", "user"]
+
+DIRECTED: frozenset[RelationKind] = frozenset({"parent", "employer"})
 
 
 @dataclass(frozen=True, slots=True)
@@ -82,7 +86,10 @@ class Action(Span):
 
 @dataclass(frozen=True, slots=True)
 class Interaction:
-    """What passes between two characters in one scene. `kinds` holds the scores of kinds that the user added."""
+    """What passes between two characters in one scene. `kinds` holds the scores of kinds that the user added.
+
+    `warmth` runs from -1, hostile, to 1, loving. It also reads what the two say to and think of each other.
+    """
 
     characters: tuple[str, str]
     fight: float = 0.0
@@ -90,6 +97,7 @@ class Interaction:
     talk: float = 0.0
     valence: float | None = None
     kinds: Mapping[str, float] = field(default_factory=dict)
+    warmth: float | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -98,6 +106,8 @@ class Scene(Span):
 
     Everyone `present` meets everyone else; `interactions` lists only the pairs between whom something passes.
     `weight` is the mean centrality of those present, and `relevance` comes from the causal graph.
+    `place` is a place's id. `time` and `gap` are the book's words for when the scene is ("one evening in May") and for
+    the time since the scene before ("three years later").
     """
 
     present: tuple[str, ...] = ()
@@ -110,6 +120,32 @@ class Scene(Span):
     relevance: float | None = None
     kinds: Mapping[str, float] = field(default_factory=dict)
     interactions: tuple[Interaction, ...] = ()
+    place: str | None = None
+    time: str | None = None
+    gap: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Place:
+    """Where scenes are set. `name` has at most four words, and `aliases` are the book's other names for it."""
+
+    id: str
+    name: str
+    aliases: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Relation(Span):
+    """A lasting tie between two characters, over the stretch in which it holds. As parent or employer, `a` is `b`'s.
+
+    `evidence` is the passage that shows it. Only a user's own relation may have none.
+    """
+
+    a: str
+    b: str
+    kind: RelationKind
+    evidence: Span | None = None
+    origin: Origin = "local"
 
 
 @dataclass(frozen=True, slots=True)

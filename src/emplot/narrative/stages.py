@@ -97,4 +97,6 @@ def read_story(
         scenes=scenes,
         actions=tuple(rated_action(triple, ratings) for triple in triples),
         words=scene_words(spans, narration, clauses, cast.mentions),
+        dialogue=cast.dialogue,
+        narration=narration,
     )

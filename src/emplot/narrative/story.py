@@ -1,12 +1,16 @@
 """Everything that is known of a book before its causal graph."""
 
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 from emplot.language.clause import Clause
 from emplot.language.encoder import Encoding
 from emplot.language.parse import Parse
-from emplot.model.story import Action, Character, Mention, Scene, SceneWords, Speech, Telling
-from emplot.model.text import Text
+from emplot.model.story import Action, Character, Mention, Place, Relation, Scene, SceneWords, Speech, Telling
+from emplot.model.text import Span, Text
+
+if TYPE_CHECKING:
+    from emplot.narrative.narration import Narration
 
 
 @dataclass(frozen=True, slots=True)
@@ -26,7 +30,7 @@ class Cast:
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Story:
-    """All spans are sorted by start. `words` has one entry a scene."""
+    """All spans are sorted by start. `words` has one entry a scene, and `dialogue` is as in `Cast`."""
 
     text: Text
     parse: Parse
@@ -39,3 +43,8 @@ class Story:
     scenes: tuple[Scene, ...]
     actions: tuple[Action, ...]
     words: tuple[SceneWords, ...]
+    dialogue: tuple[Speech, ...]
+    narration: "Narration"
+    places: tuple[Place, ...] = ()
+    flashbacks: tuple[Span, ...] = ()
+    relations: tuple[Relation, ...] = ()
