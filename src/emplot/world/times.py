@@ -1,0 +1,7 @@
+"""The times that scenes state."""
+
+from emplot.narrative.story import Story
+
+
+def with_stated_times(story: Story) -> Story:
+    return story
