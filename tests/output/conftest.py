@@ -49,12 +49,59 @@ def told(purse) -> emplot.Plot:
 
 
 @pytest.fixture(scope="session")
+def world(told) -> emplot.Plot:
+    """The scenes are at the cottage, the cottage, the mill and the cottage. The third is a flashback: the miller's
+    demand (e4) and Peter's want (e5) come before Anna hides the purse (e3). Anna thinks of Peter in the first scene.
+
+    A language model has inferred e5, has found e2 told twice, and has summarised both chapters.
+    """
+
+    def words(passage):
+        start = told.text.index(passage)
+        return emplot.Span(start, start + len(passage))
+
+    def warm(scene, warmth, **changes):
+        return replace(scene, interactions=(replace(scene.interactions[0], warmth=warmth),), **changes)
+
+    first, second, third, fourth = told.scenes
+    thought = emplot.Interaction(("anna", "peter"), warmth=-0.2)
+    scenes = (
+        replace(first, place="cottage", time="One morning", interactions=(thought,)),
+        warm(second, -0.6, place="cottage"),
+        warm(third, -0.9, place="watermill"),
+        warm(fourth, 0.8, place="cottage", gap="That night"),
+    )
+    changes = {
+        "e2": {"retold": (words("Have you seen my purse?"),), "statement": "Anna picked up a purse."},
+        "e5": {"inferred": True, "origin": "llm", "text": "Peter had no savings."},
+        "e6": {"not_chosen": "keeping the purse"},
+    }
+    story_order = ["e1", "e4", "e5", "e2", "e3", "e6", "e7", "e8"]
+    links = tuple(replace(link, cause="e3", effect="e6") if link.cause == "e3" else link for link in told.links)
+    end = len(told.text)
+    return replace(
+        told,
+        scenes=scenes,
+        places=(emplot.Place("cottage", "the cottage", ("the hovel",)), emplot.Place("watermill", "the watermill")),
+        flashbacks=(emplot.Span(255, 368),),
+        relations=(
+            emplot.Relation(241, 370, "miller", "peter", "enemy", words("The miller struck Peter")),
+            emplot.Relation(370, end, "anna", "peter", "lover", words("Peter kissed Anna."), "llm"),
+            emplot.Relation(0, end, "miller", "gretel", "parent", origin="user"),
+        ),
+        events=tuple(replace(x, order=story_order.index(x.id), **changes.get(x.id, {})) for x in told.events),
+        links=links,
+        summaries=(emplot.Summary(0, 241, "Anna keeps a purse."), emplot.Summary(241, end, "Anna pays the rent.")),
+    )
+
+
+@pytest.fixture(scope="session")
 def attack() -> str:
     return HOSTILE
 
 
 @pytest.fixture(scope="session")
-def hostile(purse, told) -> emplot.Plot:
+def hostile(purse, world) -> emplot.Plot:
     """The same plot with `attack` wherever a book, or a language model that read it, chooses the words."""
 
     def each(items, **changes):
@@ -62,11 +109,13 @@ def hostile(purse, told) -> emplot.Plot:
 
     text = f"{purse.text}\n{HOSTILE} \x0b\u2028\n"
     return replace(
-        told,
+        world,
         title=HOSTILE,
         author=HOSTILE,
         text=text,
-        scenes=(*purse.scenes[:-1], replace(purse.scenes[-1], end=len(text))),
+        scenes=each((*world.scenes[:-1], replace(world.scenes[-1], end=len(text))), time=HOSTILE, gap=HOSTILE),
+        places=each(world.places, name=HOSTILE, aliases=(f"{HOSTILE}!",)),
+        summaries=each(world.summaries, text=HOSTILE),
         chapters=each(purse.chapters, title=HOSTILE),
         pages=each(purse.pages, label=HOSTILE),
         characters=each(purse.characters, name=HOSTILE, aliases=(f"{HOSTILE}!",)),

@@ -131,6 +131,32 @@ def test_a_telling_that_points_nowhere_is_refused(purse, tmp_path, telling, comp
         emplot.load(tmp_path)
 
 
+@pytest.mark.parametrize(
+    ("old", "new", "complaint"),
+    [
+        ('"id":"watermill"', '"id":"windmill"', "there is no place 'watermill'"),
+        ('"flashbacks":[{"end":368', '"flashbacks":[{"end":9999', "`flashbacks` lies outside the text"),
+        ('"b":"gretel"', '"b":"hansel"', "'hansel' is not in the cast"),
+        ('"characters":["miller",', '"characters":["baker",', "'baker' is not in the cast"),
+        ('"evidence":{"end":350', '"evidence":{"end":9999', "`evidence` lies outside the text"),
+        ('"retold":[{"end":192', '"retold":[{"end":9999', "`retold` lies outside the text"),
+        ('"order":0', '"order":-1', "an event has the order -1"),
+    ],
+)
+def test_a_world_that_points_nowhere_is_refused(world, tmp_path, old, new, complaint):
+    written = json.dumps(json.loads(plot_json.dumps(world)), separators=(",", ":"), sort_keys=True)
+    (tmp_path / "plot.json").write_text(written.replace(old, new), encoding="utf-8")
+    with pytest.raises(emplot.InputError, match=complaint):
+        emplot.load(tmp_path)
+
+
+def test_a_world_loads_back_whole_and_cut_to_its_leads_keeps_their_relations(world, tmp_path):
+    (tmp_path / "plot.json").write_bytes(plot_json.dumps(world))
+    assert emplot.load(tmp_path) == world
+    (tmp_path / "plot.json").write_text(emplot.export(world, "json", top=2), encoding="utf-8")
+    assert [relation.kind for relation in emplot.load(tmp_path).relations] == ["lover"]
+
+
 def test_a_plot_cut_to_its_leads_loads_without_the_tellings_of_the_rest(told, tmp_path):
     (tmp_path / "plot.json").write_text(emplot.export(told, "json", top=2), encoding="utf-8")
     assert [telling.teller for telling in emplot.load(tmp_path).tellings] == [None, "anna", "peter"]

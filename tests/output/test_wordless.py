@@ -1,5 +1,5 @@
 import re
-from dataclasses import replace
+from dataclasses import fields, is_dataclass, replace
 from typing import get_args
 
 import pytest
@@ -7,10 +7,22 @@ import pytest
 import emplot
 from emplot.output.graphs import GraphName
 from emplot.output.tables import TABLES
-from emplot.output.wordless import without_wording
+from emplot.output.wordless import KEPT, REWORDED, without_wording
 
-# From the text, the events, the reasons, the titles of a chapter and an episode, a description and the word counts.
-WORDING = re.compile(r"purse|\brent\b|\bwood\b|conscience|skinflint|\bcow\b|\bdoor\b|forgave", re.IGNORECASE)
+# From the text, the events, the reasons, the titles of a chapter and an episode, a description and the word counts;
+# then from the places, the stated times and what a language model wrote.
+WORDING = re.compile(
+    r"purse|\brent\b|\bwood\b|conscience|skinflint|\bcow\b|\bdoor\b|forgave"
+    r"|cottage|hovel|watermill|one morning|that night|savings",
+    re.IGNORECASE,
+)
+LEFT_OUT = {
+    emplot.Plot: "summaries words",
+    emplot.Scene: "time gap",
+    emplot.Place: "aliases",
+    emplot.Event: "quoted statement not_chosen",
+    emplot.Link: "reason",
+}
 EXPORTS = [
     *(("csv", {"table": table}) for table in TABLES),
     *((to, {"graph": g}) for to in ("gexf", "graphml", "dot", "mermaid", "svg") for g in get_args(GraphName)),
@@ -19,8 +31,36 @@ EXPORTS = [
 
 
 @pytest.mark.parametrize(("to", "options"), EXPORTS, ids=str)
-def test_no_export_holds_the_wording(told, to, options):
-    assert not WORDING.findall(emplot.export(replace(told, title="A Tale"), to, with_text=False, **options))
+def test_no_export_holds_the_wording(world, to, options):
+    assert not WORDING.findall(emplot.export(replace(world, title="A Tale"), to, with_text=False, **options))
+
+
+def test_every_field_is_listed_as_kept_reworded_or_left_out():
+    def types_in(hint):
+        return [hint] if is_dataclass(hint) else [kind for part in get_args(hint) for kind in types_in(part)]
+
+    kinds = [emplot.Plot]
+    for kind in kinds:
+        staying = f"{KEPT[kind]} {REWORDED.get(kind, '')}".split()
+        assert sorted(staying + LEFT_OUT.get(kind, "").split()) == sorted(field.name for field in fields(kind))
+        kinds += [inner for field in fields(kind) if field.name in staying for inner in types_in(field.type)]
+    assert set(kinds) == set(KEPT)
+
+
+def test_a_field_that_is_not_listed_is_left_out(world, monkeypatch):
+    monkeypatch.setitem(KEPT, emplot.Relation, "start end a b kind")
+    assert [relation.evidence for relation in without_wording(world).relations] == [None] * 3
+
+
+def test_places_are_numbered_and_the_rest_of_the_world_stays(world):
+    plot = without_wording(world)
+    assert [scene.place for scene in plot.scenes] == ["place-1", "place-1", "place-2", "place-1"]
+    assert [place.name for place in plot.places] == ["Place 1", "Place 2"]
+    assert (plot.flashbacks, plot.relations) == (world.flashbacks, world.relations)
+    assert [scene.interactions for scene in plot.scenes] == [scene.interactions for scene in world.scenes]
+    assert [(x.order, x.inferred, x.retold) for x in plot.events] == [
+        (x.order, x.inferred, x.retold) for x in world.events
+    ]
 
 
 def test_the_structure_stays_and_offsets_hold_for_whoever_owns_the_book(purse):

@@ -2,10 +2,11 @@
 
 import re
 from bisect import bisect_right
+from collections.abc import Iterable
 from operator import attrgetter
 
 from emplot.model.plot import Plot
-from emplot.model.text import place_of
+from emplot.model.text import Span, place_of
 
 _BARE_NUMBER = re.compile(r"(\d+|[IVXLC]+|#\d+)\.?")
 _QUOTATION_MARKS = '"“”„«»'
@@ -39,6 +40,11 @@ def reference(plot: Plot, offset: int | None) -> str:
 def page_at(plot: Plot, offset: int | None) -> str | None:
     place = 0 if offset is None else bisect_right(plot.pages, offset, key=attrgetter("start"))
     return plot.pages[place - 1].label if place else None
+
+
+def offsets(spans: Iterable[Span]) -> str:
+    """Several spans for one cell: "14:36; 50:79"."""
+    return "; ".join(f"{span.start}:{span.end}" for span in spans)
 
 
 def passage(plot: Plot, start: int | None, end: int | None) -> str | None:

@@ -8,7 +8,7 @@ import networkx as nx
 from emplot.model.arguments import ArgumentError, check_argument, checked
 from emplot.model.plot import Plot
 from emplot.network.graphs import bipartite_graph, character_graph
-from emplot.output.citation import chapter_at, page_at
+from emplot.output.citation import chapter_at, offsets, page_at
 
 GraphName = Literal["characters", "scenes", "causal"]
 
@@ -59,6 +59,7 @@ def _causal(plot: Plot) -> "nx.Graph[str]":
     for event in plot.events:
         own = asdict(event)
         own |= {"label": own.pop("text")} | own.pop("index") | _cited(plot, event.start)
+        own["retold"] = offsets(event.retold) or None
         if episode := episodes.get(event.id):
             own |= {"episode": episode.id, "episode_title": episode.title}
         graph.add_node(own.pop("id"), **_known(**own))

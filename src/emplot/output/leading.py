@@ -31,6 +31,7 @@ def leading_part(plot: Plot, count: int, *, spread: bool = False) -> Plot:
             )
             for scene in plot.scenes
         ),
+        relations=tuple(relation for relation in plot.relations if {relation.a, relation.b} <= cast),
         events=tuple(event for event in plot.events if event.id in kept),
         links=tuple(link for link in plot.links if {link.cause, link.effect} <= kept),
         pruned=tuple(link for link in plot.pruned if {link.cause, link.effect} <= kept),

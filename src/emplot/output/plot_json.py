@@ -16,6 +16,10 @@ VERSION = 1
 FILE_NAME = "plot.json"
 
 _AGAIN = "Run `emplot analyze` on the book again."
+_SPANS = (
+    *("chapters", "mentions", "speech", "tellings", "scenes", "actions", "events"),
+    *("flashbacks", "relations", "summaries"),
+)
 
 
 class _Header(msgspec.Struct):
@@ -104,8 +108,11 @@ def _decoded(content: bytes, file: Path) -> Plot:
 
 def _faults(plot: Plot) -> Iterator[str]:
     """What points nowhere. Everything that reads a Plot relies on there being nothing."""
-    for name in ("chapters", "mentions", "speech", "tellings", "scenes", "actions", "events"):
-        for item in getattr(plot, name):
+    spans = {name: getattr(plot, name) for name in _SPANS}
+    spans["evidence"] = [relation.evidence for relation in plot.relations if relation.evidence]
+    spans["retold"] = [span for event in plot.events for span in event.retold]
+    for name, items in spans.items():
+        for item in items:
             if item.start is not None and not 0 <= item.start <= (item.end or 0) <= len(plot.text):
                 yield f"a span in `{name}` lies outside the text"
     for telling in plot.tellings:
@@ -116,8 +123,16 @@ def _faults(plot: Plot) -> Iterator[str]:
             yield f"there is no scene {number}"
     named = {mention.character for mention in plot.mentions}.union(*(scene.present for scene in plot.scenes))
     named.update(telling.teller for telling in plot.tellings if telling.teller is not None)
+    named.update(who for relation in plot.relations for who in (relation.a, relation.b))
+    named.update(who for scene in plot.scenes for pair in scene.interactions for who in pair.characters)
     for unknown in sorted(named - {character.id for character in plot.characters}):
         yield f"the character {unknown!r} is not in the cast"
+    located = {scene.place for scene in plot.scenes if scene.place is not None}
+    for unknown in sorted(located - {place.id for place in plot.places}):
+        yield f"there is no place {unknown!r}"
+    ranks = [event.order for event in plot.events if event.order is not None]
+    if min(ranks, default=0) < 0:
+        yield f"an event has the order {min(ranks)}"
     linked = {end for link in plot.links for end in (link.cause, link.effect)}
     for unknown in sorted(linked.union(*(episode.events for episode in plot.episodes)) - {e.id for e in plot.events}):
         yield f"there is no event {unknown!r}"

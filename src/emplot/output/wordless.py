@@ -5,12 +5,50 @@ What stays: the title and author, the characters' names, page labels, offsets, m
 
 import re
 from collections.abc import Mapping
-from dataclasses import replace
+from dataclasses import is_dataclass, replace
+from typing import Any, TypeVar, cast
 
-from emplot.model.causal import Episode, Event
-from emplot.model.plot import Plot
-from emplot.model.story import Action
-from emplot.model.text import Span, within
+from emplot.model.causal import Episode, Event, ExpertIndex, Link, PrunedLink
+from emplot.model.plot import Plot, Provenance
+from emplot.model.story import Action, Character, Interaction, Mention, Place, Relation, Scene, Speech, Telling
+from emplot.model.text import Chapter, Page, Span, within
+
+T = TypeVar("T")
+
+# The fields that hold none of the book's wording. One that is in neither of these tables is left out.
+KEPT: Mapping[type, str] = {
+    Plot: "title author language provenance pages mentions speech tellings flashbacks relations links",
+    Provenance: "source_sha256 emplot models settings",
+    Span: "start end",
+    Chapter: "start end",
+    Page: "start label",
+    Character: "id name gender narrator role polarity centrality teneto_closeness valence arousal",
+    Mention: "start end character kind certainty",
+    Speech: "start end kind speaker addressee speaker_certainty addressee_certainty",
+    Telling: "start end level teller",
+    Scene: "start end present valence arousal fight erotic talk weight relevance kinds interactions",
+    Interaction: "characters fight erotic talk valence kinds warmth",
+    Place: "",
+    Relation: "start end a b kind evidence origin",
+    Action: "start end scene verb negated subject_is_character object_is_character valence arousal",
+    Event: "id start end scene agent stac index importance decision turning origin order inferred retold",
+    ExpertIndex: "genericity eventivity boundedness initiativity time_start time_end impact",
+    Link: "cause effect kind score step origin",
+    PrunedLink: "cause effect step pruned_by",
+    Episode: "id events",
+}
+# The fields for which `_reworded` has a substitute.
+REWORDED: Mapping[type, str] = {
+    Plot: "text chapters characters places scenes actions events pruned episodes warnings",
+    Chapter: "title",
+    Character: "aliases",
+    Scene: "place",
+    Place: "id name",
+    Action: "subject object",
+    Event: "text",
+    PrunedLink: "reason",
+    Episode: "title",
+}
 
 # "Chapter 12: The Storm", "XII. The Storm", "3"; not the pronoun in "I Am Born".
 _NUMBERED = re.compile(r"(?:[^\W\d]+\.? )?(\d+|[IVXLC]+(?=\s*(?:$|[.:,;—–-])))")
@@ -22,11 +60,26 @@ def has_wording(plot: Plot) -> bool:
 
 def without_wording(plot: Plot) -> Plot:
     """The text becomes blanks of the same length, so that every offset still holds for someone who owns the book."""
-    if plot.text.isspace():
-        return plot
+    return plot if plot.text.isspace() else listed_only(_reworded(plot))
+
+
+def listed_only(value: T) -> T:
+    """The value, and all within it, with each field at its default unless it is `KEPT` or `REWORDED`."""
+    if isinstance(value, tuple):
+        return cast(T, tuple(map(listed_only, value)))
+    if not is_dataclass(value):
+        return value
+    kind: Any = type(value)
+    names = f"{KEPT[kind]} {REWORDED.get(kind, '')}".split()
+    return cast(T, kind(**{name: listed_only(getattr(value, name)) for name in names}))
+
+
+def _reworded(plot: Plot) -> Plot:
     names = {character.id: character.name for character in plot.characters}
     proper = {(m.character, " ".join(plot.text[m.start : m.end].split())) for m in plot.mentions if m.kind == "name"}
     agents = {event.id: names.get(event.agent or "") for event in plot.events}
+    # A place's id is made of its name.
+    places = {place.id: Place(f"place-{n}", f"Place {n}") for n, place in enumerate(plot.places, 1)}
     return replace(
         plot,
         text=" " * len(plot.text),
@@ -35,12 +88,12 @@ def without_wording(plot: Plot) -> Plot:
             replace(who, aliases=tuple(alias for alias in who.aliases if (who.id, alias) in proper))
             for who in plot.characters
         ),
+        places=tuple(places.values()),
+        scenes=tuple(replace(s, place=places[s.place].id if s.place in places else None) for s in plot.scenes),
         actions=tuple(map(_bare_action, plot.actions)),
-        events=tuple(replace(event, text=_agent_and_verb(event, plot, names), quoted=False) for event in plot.events),
-        links=tuple(replace(link, reason="") for link in plot.links),
+        events=tuple(replace(event, text=_agent_and_verb(event, plot, names)) for event in plot.events),
         pruned=tuple(replace(link, reason="") for link in plot.pruned),
         episodes=tuple(replace(episode, title=_cast_of(episode, agents)) for episode in plot.episodes),
-        words=(),
         warnings=("The analysis gave warnings. They are left out, as they may quote the book.",) * bool(plot.warnings),
     )
 
@@ -57,8 +110,8 @@ def _bare_action(action: Action) -> Action:
 
 
 def _agent_and_verb(event: Event, plot: Plot, names: Mapping[str, str]) -> str:
-    """ "Della: sell". The STAC class stands in for the verb of a quotation, and where the passage has no action."""
-    told = () if event.quoted else within(Span(event.start or 0, event.end or 0), plot.actions)
+    """ "Della: sell". The STAC class stands in for the verb where no action of the narration tells the event."""
+    told = () if event.quoted or event.inferred else within(Span(event.start or 0, event.end or 0), plot.actions)
     own = (action for action in told if event.agent is None or action.subject == event.agent)
     verb = next((f"not {action.verb}" if action.negated else action.verb for action in own), f"({event.stac})")
     return f"{names[event.agent]}: {verb}" if event.agent and event.agent in names else verb
