@@ -20,6 +20,9 @@ from huggingface_hub import snapshot_download
 
 import emplot
 from emplot.causality.llm import server, store
+from emplot.causality.llm.ollama import local_models
+from emplot.causality.llm.source import parse_source
+from tests.causality.llm.peer import question
 
 FOLDER = Path(os.environ.get("EMPLOT_LIVE_FOLDER") or "build/ollama").absolute()
 MODEL = os.environ.get("EMPLOT_LIVE_MODEL") or "HuggingFaceTB/SmolLM2-135M-Instruct"
@@ -98,6 +101,17 @@ def test_a_weak_model_still_yields_a_sound_graph_that_says_who_made_what(fable, 
 
     monkeypatch.setattr(server.clients, "try_once", lambda *_, **__: pytest.fail("an answer was paid for twice"))
     assert emplot.analyze(book, settings) == plot
+
+
+def test_a_prompt_beyond_the_window_is_turned_down_and_a_short_one_answered():
+    short, long = server.Server(parse_source("ollama:smol")).replies([question(), question("Anna ran far. " * 1000)])
+    assert (short.ending, long.ending) == ("complete", "too_long")
+    assert "context" in long.text
+
+
+def test_the_model_is_found_and_is_too_small(address):
+    (model,) = local_models(address)
+    assert (model.name, model.context, model.is_large_enough) == ("smol:latest", 8192, False)
 
 
 def test_a_model_that_the_server_lacks_stops_the_run(fable, tmp_path):

@@ -1,8 +1,20 @@
-import pytest
+from typing import Literal
 
-from emplot.causality.llm.events import Written
+import pytest
+from msgspec import Struct
+
 from emplot.causality.llm.links import Titles
-from emplot.causality.llm.request import Malformed, decode, inert, request, schema_of
+from emplot.causality.llm.request import Malformed, Request, decode, inert, request, schema_of
+
+
+class Scene(Struct):
+    kind: Literal["shown", "told"]
+    present: list[str]
+    sentences: list[int]
+
+
+class Notes(Struct):
+    scenes: list[Scene]
 
 
 def test_a_book_cannot_close_the_tag_around_it_number_a_sentence_or_run_a_template():
@@ -19,15 +31,23 @@ def test_a_german_story_is_answered_in_german():
 
 
 def test_a_schema_is_flat_and_strict():
-    event = schema_of(Written)["properties"]["events"]["items"]
-    assert event["required"] == list(event["properties"]) == ["event", "sentence", "quote", "agent", "decision"]
-    assert event["additionalProperties"] is False
+    scene = schema_of(Notes)["properties"]["scenes"]["items"]
+    assert (scene["required"], scene["additionalProperties"]) == (["kind", "present", "sentences"], False)
+    assert scene["properties"] == {
+        "kind": {"type": "string", "enum": ["shown", "told"]},
+        "present": {"type": "array", "items": {"type": "string"}},
+        "sentences": {"type": "array", "items": {"type": "integer"}},
+    }
+
+
+def test_a_key_stays_what_it_was_when_its_answer_was_paid_for():
+    assert Request("notes", "Read.", "Anna ran.", Notes).key == "notes-0c143956eedac555aaf43e69002c48d9"
 
 
 def test_a_number_in_quotes_is_a_number():
-    assert decode('{"titles": [{"episode": "2", "title": "Fog"}]}', Titles).titles[0].episode == 2
+    assert decode('{"scenes": [{"kind": "told", "present": [], "sentences": ["2"]}]}', Notes).scenes[0].sentences == [2]
 
 
 def test_the_inner_part_of_a_broken_answer_is_not_taken_for_the_whole():
     with pytest.raises(Malformed, match="broken"):
-        decode('{"titles": [{"episode": 1, "title": "Fog"}, {"epi', Titles)
+        decode('{"scenes": [{"kind": "told", "present": [], "sentences": [2]}, {"ki', Notes)

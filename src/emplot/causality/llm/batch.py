@@ -1,50 +1,62 @@
 """Asking through files in OpenAI's Batch format.
 
-`requests.jsonl` holds what is pending. Every other `.jsonl` file in the folder is read as answers, which are copied to
-the store, so that the next round's answers may take the file's place.
+`requests.jsonl` holds what is pending, with `requests.part2.jsonl` and so on if one file may not hold it all. Every
+other `.jsonl` file in the folder is read as answers, which are copied to the store, so that the next round's answers
+may take the file's place.
 """
 
 import json
 import logging
 import re
-from collections.abc import Iterable, Iterator, Sequence
-from functools import lru_cache
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from emplot.causality.llm.complaints import complaint_of, quotable
-from emplot.causality.llm.request import Reply, Request, encodable, ending_of
+from emplot.causality.llm.batch_answers import KEY, Failures, lines_of, take_in
+from emplot.causality.llm.notice import current_notice
+from emplot.causality.llm.request import Reply, Request
 from emplot.causality.llm.source import Source
-from emplot.causality.llm.store import keep, recall, store_of
-from emplot.model.errors import AnswersPending, InputError, ModelError, OutputError
-from emplot.reading.decoding import read_text_file
+from emplot.causality.llm.store import recall, store_of
+from emplot.model.errors import AnswersPending, InputError, OutputError
 from emplot.storage.atomic import write_whole
 
 REQUESTS, ANSWERS = "requests.jsonl", "answers.jsonl"
+MOST_REQUESTS, MOST_BYTES = 50_000, 200_000_000  # OpenAI's limits for one file.
 
-_KEY = re.compile(r"[a-z-]{1,30}-[0-9a-f]{32}")  # It becomes a file's name.
+_REQUEST_FILE = re.compile(r"requests(\.part\d+)?\.jsonl")
 
 
 class Batch:
     """Replies from a batch folder."""
 
     def __init__(self, source: Source, folder: Path) -> None:
-        self._source, self._folder, self._store = source, folder, store_of(source)
+        self._source, self._folder, self._store, self._failures = source, folder, store_of(source), Failures(folder)
 
     def replies(self, requests: Sequence[Request]) -> list[Reply]:
         """All the replies, or else `AnswersPending` with the requests that have none."""
         for path in sorted(self._folder.glob("*.jsonl")):
-            if path.name != REQUESTS and not path.name.startswith(".") and path.is_file():
-                status = path.stat()
-                _take_in(path, self._store, (status.st_mtime_ns, status.st_size))
-        replies = [recall(self._store, request.key) for request in requests]
-        if lines := [self._line(request) for request, reply in zip(requests, replies, strict=True) if reply is None]:
-            raise pending(lines)
+            if not _REQUEST_FILE.fullmatch(path.name) and not path.name.startswith(".") and path.is_file():
+                take_in(path, self._store)
+        replies = [self._reply(request) for request in requests]
+        if waiting := [request for request, reply in zip(requests, replies, strict=True) if reply is None]:
+            if complaint := next(filter(None, (self._failures.last(request.key) for request in waiting)), None):
+                logging.getLogger(__name__).warning("Requests that failed in the batch wait again (%s).", complaint)
+            raise pending(map(self._line, waiting))
         return [reply for reply in replies if reply]
+
+    def _reply(self, request: Request) -> Reply | None:
+        reply = recall(self._store, request.key)
+        if reply and reply.ending == "failed":
+            # The first release stored failures. One stands only where it leads on to an answer that was paid for.
+            following = recall(self._store, replace(request, attempt=request.attempt + 1).key)
+            reply = reply if following and following.paid else None
+        return reply or self._failures.given_up(request.key)
 
     def _line(self, request: Request) -> str:
         body: dict[str, Any] = {"model": self._source.model, "messages": request.messages}
-        body["response_format"] = request.response_format
+        if not self._failures.rule_out_schemas:
+            body["response_format"] = request.response_format
         if self._source.context:
             body["max_completion_tokens"] = self._source.answer_tokens
         return json.dumps({"custom_id": request.key, "method": "POST", "url": "/v1/chat/completions", "body": body})
@@ -57,88 +69,57 @@ def pending(lines: Iterable[str]) -> AnswersPending:
 
 
 def settle(source: Source, requests: Iterable[str]) -> None:
-    """End a run. Write what all its books wait for as one file, and raise `AnswersPending` if that is anything."""
-    if source.folder is None:
+    """End a run. Write what all its books wait for, and raise `AnswersPending` if that is anything."""
+    if (folder := source.folder) is None:
         return
-    path, lines = source.folder / REQUESTS, sorted(set(requests))
-    if path.is_file() and not _holds_requests(path):
-        if lines:
-            raise OutputError(f"{path}: is not emplot's, so it is not replaced. Give --llm batch: another folder.")
-        return
-    if not lines:
+    lines = sorted(set(requests))
+    files = {folder / _name_of(number): part for number, part in enumerate(_parts(lines), 1)}
+    present = [path for path in folder.glob("requests*.jsonl") if _REQUEST_FILE.fullmatch(path.name) and path.is_file()]
+    ours = set(filter(_holds_requests, present))
+    if taken := [path for path in present if path in files and path not in ours]:
+        raise OutputError(f"{taken[0]}: is not emplot's, so it is not replaced. Give --llm batch: another folder.")
+    for path in ours - files.keys():
         try:
             path.unlink(missing_ok=True)
         except OSError as error:
             raise OutputError(f"{path}: is answered, but cannot be removed ({error.strerror}). Delete it.") from None
+    if not files:
         return
-    write_whole(path, "".join(f"{line}\n" for line in lines))
+    current_notice()()
+    for path, part in files.items():
+        write_whole(path, "".join(f"{line}\n" for line in part))
     count = "1 request waits" if len(lines) == 1 else f"{len(lines):,} requests wait"
+    where, saving = f"{folder / REQUESTS}", f"Save the answers as {folder / ANSWERS}"
+    if len(files) > 1:
+        where += f" {'and' if len(files) == 2 else 'to'} {_name_of(len(files))}, each a batch of its own"
+        saving += ", answers.part2.jsonl and so on"
     raise AnswersPending(
-        f"{count} in {path}, addressed to the model {source.model} (EMPLOT_BATCH_MODEL names another). "
-        f"Save the answers as {source.folder / ANSWERS}, then run the same command again."
+        f"{count} in {where}, addressed to the model {source.model} (EMPLOT_BATCH_MODEL names another). "
+        f"{saving}, then run the same command again."
     )
+
+
+def _name_of(number: int) -> str:
+    return REQUESTS if number == 1 else f"requests.part{number}.jsonl"
+
+
+def _parts(lines: Sequence[str]) -> list[list[str]]:
+    """The lines of each file. They are ASCII, so a character is a byte."""
+    parts: list[list[str]] = []
+    size = 0
+    for line in lines:
+        if not parts or len(parts[-1]) == MOST_REQUESTS or size + len(line) + 1 > MOST_BYTES:
+            parts.append([])
+            size = 0
+        parts[-1].append(line)
+        size += len(line) + 1
+    return parts
 
 
 def _holds_requests(path: Path) -> bool:
     """Whether every line is a request of emplot's."""
     try:
-        entries = [json.loads(line) for _, line in _lines(path)]
-        return all(_KEY.fullmatch(entry["custom_id"]) and "response" not in entry for entry in entries)
+        entries = (json.loads(line) for _, line in lines_of(path))
+        return all(KEY.fullmatch(entry["custom_id"]) and "response" not in entry for entry in entries)
     except (InputError, ValueError, KeyError, TypeError):
         return False
-
-
-@lru_cache(maxsize=256)
-def _take_in(path: Path, store: Path, version: tuple[int, int]) -> None:
-    """Store a file's replies, once for each `version` of it. An answer replaces an error, but never another answer."""
-    unread, hopeless = [], ""
-    for number, line in _lines(path):
-        try:
-            entry = json.loads(line)
-            if "body" in entry and "response" not in entry:
-                continue  # A copy of earlier requests.
-            if not _KEY.fullmatch(key := entry["custom_id"]):
-                raise ValueError(key)
-            reply = _reply(entry)
-        except ModelError as error:
-            hopeless = str(error)
-        except (ValueError, KeyError, IndexError, TypeError, AttributeError):
-            unread.append(number)
-        else:
-            known = recall(store, key)
-            if reply and (known is None or (reply.paid and not known.paid)):
-                keep(store, key, reply)
-    if unread:
-        which = (
-            f"1 line, number {unread[0]}, was" if len(unread) == 1 else f"{len(unread)} lines, from {unread[0]}, were"
-        )
-        message = "%s: %s skipped. Each should be an answer to one of emplot's requests, in OpenAI's Batch format."
-        logging.getLogger(__name__).warning(message, path, which)
-    if hopeless:
-        raise ModelError(
-            f"{path}: the batch was turned down ({hopeless}). Check the key, the credit and EMPLOT_BATCH_MODEL, "
-            "delete this file, and run the same command again."
-        )
-
-
-def _lines(path: Path) -> Iterator[tuple[int, str]]:
-    text = read_text_file(path) if path.stat().st_size else ""
-    return ((number, line) for number, line in enumerate(text.split("\n"), 1) if line.strip())
-
-
-def _reply(entry: dict[str, Any]) -> Reply | None:
-    """None for a request that the service never got round to, and that is therefore still pending."""
-    response = entry.get("response") or {}
-    body, status = response.get("body") or {}, int(response.get("status_code") or 400)
-    if error := entry.get("error") or body.get("error") or (status >= 400 and "choices" not in body and body):
-        message = json.dumps(error, ensure_ascii=False)
-        if re.search("batch_(expired|cancelled)", message):
-            return None
-        complaint = complaint_of(status, message)
-        if complaint in ("key", "model", "credit"):
-            raise ModelError(quotable(message))
-        return Reply(complaint if complaint in ("too_long", "refused") else "failed", quotable(message))
-    choice = body["choices"][0]
-    if refusal := choice["message"].get("refusal"):
-        return Reply("refused", encodable(refusal))
-    return Reply(ending_of(choice.get("finish_reason")), encodable(choice["message"].get("content") or ""))

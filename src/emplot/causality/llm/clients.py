@@ -1,45 +1,32 @@
-"""One try at one request, through LangChain. No other module imports it."""
+"""One try at one request: through LangChain, or through Ollama's own API."""
 
 import os
 import warnings
-from dataclasses import dataclass
 from typing import Any
 
-from emplot.causality.llm.complaints import without_keys
-from emplot.causality.llm.request import Reply, Request, encodable, ending_of, schema_of
-from emplot.causality.llm.source import KEY_VARIABLES, Source
+from emplot.causality.llm.complaints import Fault, outcome_of, status_in
+from emplot.causality.llm.request import Reply, Request, schema_of
+from emplot.causality.llm.source import CONNECT_SECONDS, KEY_VARIABLES, Source
 from emplot.model.errors import ModelError
 
-CONNECT_SECONDS = 10
-SMALLEST_WINDOW = 1024  # Servers' context sizes are multiples of it.
-
-
-@dataclass(frozen=True, slots=True)
-class Fault:
-    """A try that brought no reply. Without a status, the server was silent, hung up or was never reached."""
-
-    message: str
-    status: int | None = None
-    retry_after: float | None = None
-    timed_out: bool = False
-    unreachable: bool = False
+WINDOW_STEP = 1024  # Servers' context sizes, and their halves, are multiples of it.
+WINDOW_SLACK = range(-1, 5)  # What Ollama's count differs by: it keeps a prompt's first few tokens.
+MOST_CHARACTERS_PER_TOKEN = 5.5  # One token for each English word, which no tokenizer reaches on prose.
 
 
 def connect(source: Source) -> Any:
-    """A chat model that never retries by itself. Only Ollama gets a temperature: reasoning models reject one."""
+    """A client that never retries by itself. Only Ollama gets a temperature: reasoning models reject one."""
     # Servers of one's own need no key, but the clients insist on one.
     key = os.environ.get(KEY_VARIABLES[source.provider], "").strip() or "none"
     if not (key.isascii() and key.isprintable()):
         raise ModelError(
             f"{source.label}: {KEY_VARIABLES[source.provider]} holds a stray character. Copy the key anew."
         )
-    settings: dict[str, Any] = {"model": source.model, "base_url": source.address}
     if source.provider == "ollama":
-        from langchain_ollama import ChatOllama
+        from emplot.causality.llm.ollama import Ollama
 
-        settings |= {"num_ctx": source.context, "num_predict": source.answer_tokens, "temperature": 0}
-        return ChatOllama(**settings, client_kwargs={"timeout": source.timeout})
-    settings |= {"api_key": key, "max_retries": 0}
+        return Ollama(source)
+    settings: dict[str, Any] = {"model": source.model, "base_url": source.address, "api_key": key, "max_retries": 0}
     if source.provider == "anthropic":
         from anthropic import Timeout
         from langchain_anthropic import ChatAnthropic
@@ -47,47 +34,61 @@ def connect(source: Source) -> Any:
         settings |= {"max_tokens": source.answer_tokens, "timeout": Timeout(source.timeout, connect=CONNECT_SECONDS)}
         return ChatAnthropic(**settings)
     import openai
-    from langchain_openai import ChatOpenAI
+
+    from emplot.causality.llm.openai_chat import OpenAiChat
 
     # A server of unknown size might reject every request for a limit on the answer that it cannot honour.
     settings |= {"max_tokens": source.answer_tokens if source.context else None}
-    return ChatOpenAI(**settings, timeout=openai.Timeout(source.timeout, connect=CONNECT_SECONDS))
+    return OpenAiChat(**settings, timeout=openai.Timeout(source.timeout, connect=CONNECT_SECONDS))
 
 
 def try_once(client: Any, source: Source, request: Request, *, with_schema: bool) -> Reply | Fault:
+    outcome: Reply | Fault
+    try:
+        if source.provider == "ollama":
+            outcome, tokens_read = client.ask(request, with_schema=with_schema)
+        else:
+            outcome, tokens_read = _through_langchain(client, source, request, with_schema)
+    except Exception as error:  # The SDKs and their HTTP library share no base class.
+        return _fault(error)
+    if _was_shortened(request, tokens_read, source):
+        return Reply("too_long", "the server read only a part of the request")
+    return outcome
+
+
+def _through_langchain(client: Any, source: Source, request: Request, with_schema: bool) -> tuple[Reply | Fault, int]:
+    """The outcome, and the tokens that were read."""
     from langsmith import tracing_context
 
     warnings.filterwarnings("ignore", module="langchain_.*")
     options: dict[str, Any] = {}
-    if with_schema and source.provider == "openai":
-        # Given as `response_format`, it would have the client raise on a cut-off answer, which we want to keep.
-        options["extra_body"] = {"response_format": request.response_format}
-    elif with_schema and source.provider == "anthropic":
-        options["output_config"] = {"format": {"type": "json_schema", "schema": schema_of(request.shape)}}
+    if source.provider == "openai":
+        options["extra_body"] = client.body_for(request, with_schema=with_schema)
     elif with_schema:
-        options["format"] = schema_of(request.shape)
-    try:
-        # A LangSmith setting left in the environment must not send the book to a third party.
-        with tracing_context(enabled=False):
-            message = client.invoke(request.messages, **options)
-    except Exception as error:  # Three SDKs over two HTTP libraries share no base class.
-        return _fault(error)
-    if _was_shortened(request, (message.usage_metadata or {}).get("input_tokens", 0), source):
-        return Reply("too_long", "the server read only a part of the request")
-    if refusal := message.additional_kwargs.get("refusal"):
-        return Reply("refused", without_keys(encodable(str(refusal))))
+        options["output_config"] = {"format": {"type": "json_schema", "schema": schema_of(request.shape)}}
+    # A LangSmith setting left in the environment must not send the book to a third party.
+    with tracing_context(enabled=False):
+        message = client.invoke(request.messages, **options)
     facts = message.response_metadata
-    reason = facts.get("finish_reason") or facts.get("stop_reason") or facts.get("done_reason")
-    return Reply(ending_of(reason), without_keys(encodable(str(message.text))))
+    reasons = [(facts.get("incomplete_details") or {}).get("reason")]
+    reasons += [facts.get(name) for name in ("status", "stop_reason", "finish_reason")]
+    refusals = [message.additional_kwargs.get("refusal")]
+    refusals += [block.get("refusal") for block in message.content if isinstance(block, dict)]
+    outcome = outcome_of(next(filter(None, reasons), None), str(message.text), next(filter(None, refusals), None))
+    return outcome, (message.usage_metadata or {}).get("input_tokens", 0)
 
 
 def _was_shortened(request: Request, tokens_read: int, source: Source) -> bool:
-    """Ollama cuts a prompt to its window without a word, also behind `/v1`. It then reports the window's size."""
-    if source.provider == "anthropic" or tokens_read < SMALLEST_WINDOW - 1:
+    """Behind `/v1`, and in versions without `truncate`, Ollama silently cuts a prompt to its window or to half of it.
+
+    A count of that size may also be chance, so it must be too small for the request as well.
+    """
+    if source.provider == "anthropic" or tokens_read < WINDOW_STEP - 1:
         return False
-    fills_window = tokens_read % SMALLEST_WINDOW in (0, SMALLEST_WINDOW - 1)
-    fewer_than_words = tokens_read < len(request.task.split()) + len(request.material.split())
-    return fills_window and (fewer_than_words or source.provider == "ollama")
+    if source.provider == "ollama" and source.context and tokens_read >= source.context - 1:
+        return True
+    window_sized = any((tokens_read - slack) % WINDOW_STEP == 0 for slack in WINDOW_SLACK)
+    return window_sized and request.characters > tokens_read * MOST_CHARACTERS_PER_TOKEN
 
 
 def _fault(error: Exception) -> Fault:
@@ -101,4 +102,7 @@ def _fault(error: Exception) -> Fault:
         return Fault(str(error), status, float(wait) if wait.replace(".", "", 1).isdecimal() else None)
     if kinds & {"ConnectError", "ConnectTimeout", "UnsupportedProtocol", "InvalidURL", "ProxyError"}:
         return Fault(str(causes[-1]), unreachable=True)
-    return Fault(str(error) or type(error).__name__, timed_out=bool(kinds & {"TimeoutException", "TimeoutError"}))
+    status = status_in(error.args[0]) if error.args else None
+    return Fault(
+        str(error) or type(error).__name__, status, timed_out=bool(kinds & {"TimeoutException", "TimeoutError"})
+    )

@@ -21,6 +21,12 @@ Ending = Literal["complete", "cut_off", "refused", "too_long", "failed"]
 
 _REASONING = re.compile(r"\A.*</think>", re.DOTALL)
 _SURROGATE = re.compile("[\ud800-\udfff]")
+_STOP_REASONS: dict[Ending, str] = {
+    "complete": "stop|stop_sequence|end_turn|eos|eos_token|completed?",
+    "cut_off": "length|model_length|max_tokens|max_output_tokens|model_context_window_exceeded",
+    # Gemini gives a filter's name alone, or after "content_filter: ".
+    "refused": "content_filter.*|refusal|safety|recitation|blocklist|prohibited_content|spii|guardrail_intervened",
+}
 _JSON_TYPES = {int: "integer", str: "string", bool: "boolean"}
 
 
@@ -39,6 +45,10 @@ class Request:
         """Names the request in the store and in batch files, within the 64 characters that batch APIs allow."""
         digest = hashlib.sha256(f"{self.task}\0{self.material}\0{self.attempt}".encode()).hexdigest()
         return f"{self.name}-{digest[:32]}"
+
+    @property
+    def characters(self) -> int:
+        return len(self.task) + len(self.material)
 
     @property
     def messages(self) -> list[dict[str, str]]:
@@ -67,10 +77,9 @@ class Malformed(ValueError):
 
 
 def ending_of(reason: object) -> Ending:
-    """The providers' words for why generation stopped, in ours."""
-    if reason in ("length", "max_tokens", "model_context_window_exceeded"):
-        return "cut_off"
-    return "refused" if reason in ("content_filter", "refusal") else "complete"
+    """The providers' words for why generation stopped, in ours. An unknown one is a failure; some servers give none."""
+    word = str(reason or "stop").lower()
+    return next((ending for ending, words in _STOP_REASONS.items() if re.fullmatch(words, word)), "failed")
 
 
 def request(name: str, shape: type, **values: object) -> Request:

@@ -12,8 +12,8 @@ from msgspec import Struct
 from tenacity import RetryCallState, Retrying, retry_if_result, sleep_using_event, wait_exponential
 
 from emplot.causality.llm import clients
-from emplot.causality.llm.clients import Fault
-from emplot.causality.llm.complaints import complaint_of, quotable
+from emplot.causality.llm.complaints import CROWDED, Fault, quotable
+from emplot.causality.llm.notice import current_notice
 from emplot.causality.llm.request import Reply, Request
 from emplot.causality.llm.request import request as prompted
 from emplot.causality.llm.source import ADDRESS_VARIABLES, KEY_VARIABLES, Source, check_ready
@@ -39,6 +39,7 @@ class Server:
     def __init__(self, source: Source) -> None:
         self._source, self._store = source, store_of(source)
         self._client: Any = None
+        self._notice = current_notice()
         self._with_schema = True
         self._failures = 0
         self._closed = False
@@ -55,6 +56,7 @@ class Server:
             if self._fatal:
                 raise self._fatal  # Another book has met it.
             self._open()
+            self._notice()
             work, stop = f"Asking the language model: {requests[0].name}", Event()
             pool = ThreadPoolExecutor(self._source.concurrency)
             try:
@@ -125,17 +127,15 @@ class Server:
         if isinstance(fault, Reply):
             return fault
         self._stop_if_hopeless(fault)
-        complaint = complaint_of(fault.status or 500, fault.message)
-        if complaint == "schema" and with_schema:
+        if fault.complaint == "schema" and with_schema:
             self._with_schema = False  # The prompts describe the form too, and every answer is validated.
             return self._try(request, stop)
-        if complaint in ("too_long", "refused"):
-            return Reply(complaint, quotable(fault.message))
-        return fault
+        return fault.reply or fault
 
     def _given_up(self, fault: Fault) -> Reply:
         if fault.status == 429:
-            raise self._error("keeps to its rate limit", "Lower --concurrency, or run this again later.")
+            what = f"keeps to its rate limit ({quotable(fault.message)})"
+            raise self._error(what, "Lower --concurrency, or run this again later.")
         late = f"no answer within {self._source.timeout:g} s; EMPLOT_LLM_TIMEOUT sets that"
         return Reply("failed", late if fault.timed_out else quotable(fault.message))
 
@@ -149,14 +149,16 @@ class Server:
     def _stop_if_hopeless(self, fault: Fault) -> None:
         if fault.unreachable:
             raise self._unreachable(fault.message)
-        provider, complaint = self._source.provider, complaint_of(fault.status or 500, fault.message)
-        if complaint == "key":
-            raise self._error(f"turned the key down (status {fault.status})", f"Check {KEY_VARIABLES[provider]}.")
-        if complaint == "credit":
-            raise self._error("says that the account has no credit left", "Top it up, then run this again.")
-        if complaint == "model":
-            advice = f"Check the model's name, and {ADDRESS_VARIABLES[provider][0]} if you set it."
-            raise self._error(f"does not know this model or address ({quotable(fault.message)})", advice)
+        key, address = KEY_VARIABLES[self._source.provider], ADDRESS_VARIABLES[self._source.provider][0]
+        hopeless = {
+            "key": ("turned the key down", f"Check {key}."),
+            "forbidden": ("forbids the request", f"Check what the account of {key} may use."),
+            "credit": ("says that the account has no credit left", "Top it up, then run this again."),
+            "model": ("does not know this model or address", f"Check the model's name, and {address} if you set it."),
+        }
+        if fault.complaint in hopeless:
+            what, advice = hopeless[fault.complaint]
+            raise self._error(f"{what} ({quotable(fault.message)})", advice)
 
     def _unreachable(self, why: str) -> ModelError:
         variable = ADDRESS_VARIABLES[self._source.provider][0]
@@ -173,11 +175,11 @@ def _last_fault(state: RetryCallState) -> Fault:
 
 
 def _retries_after(fault: Fault) -> int:
-    if fault.status in (429, 503, 529):
+    if fault.status in CROWDED:
         return CROWDED_RETRIES
     if fault.timed_out:
         return 1
-    return FAULT_RETRIES if complaint_of(fault.status or 500, fault.message) == "busy" else 0
+    return FAULT_RETRIES if fault.complaint == "busy" else 0
 
 
 def _pause(state: RetryCallState) -> float:

@@ -10,8 +10,10 @@ from emplot.model.errors import InputError, ModelError
 CONCURRENCY = 4  # Within the lowest paid tiers of the hosted providers.
 CONTEXT = 64_000  # Tokens. Hosted models offer more, and emplot needs no more.
 OLLAMA_CONTEXT = 16_384  # Ollama sets memory aside for all of it. Its own default, 4,096, would cut most stories.
+LONGEST_ANSWER = CONTEXT // 4  # Tokens.
 SMALLEST_CONTEXT = 2048  # The instructions alone take about half of that.
 TIMEOUT = 600  # Seconds. A model on a laptop takes minutes over one passage.
+CONNECT_SECONDS = 10
 LONGEST_EXCERPT = 40_000  # Characters, or 7,000 words: nearly any short story or chapter is seen whole.
 CHARACTERS_PER_TOKEN = 3  # On the safe side for German with numbered sentences; English has about 4.
 INSTRUCTION_TOKENS = 1300  # The longest prompt with a cast.
@@ -50,7 +52,7 @@ class Source:
 
     @property
     def answer_tokens(self) -> int:
-        return min(self.context or CONTEXT, CONTEXT) // 4
+        return min((self.context or CONTEXT) // 4, LONGEST_ANSWER)
 
     @property
     def room(self) -> int:
@@ -75,6 +77,9 @@ def parse_source(llm: str, concurrency: int = CONCURRENCY) -> Source:
         return Source(provider, model, Path(name).expanduser().absolute(), context=context)
     if provider == "ollama":
         context = context or OLLAMA_CONTEXT
+        # Ollama serves one request at a time unless this says otherwise. More would time out in its queue.
+        slots = os.environ.get("OLLAMA_NUM_PARALLEL", "").strip()
+        concurrency = min(concurrency, max(int(slots), 1) if slots.isdecimal() else 1)
     return Source(provider, name, None, concurrency, context, _setting("EMPLOT_LLM_TIMEOUT", "seconds", 1) or TIMEOUT)
 
 
@@ -84,11 +89,13 @@ def check_ready(source: Source) -> None:
         if source.folder.exists() and not source.folder.is_dir():
             raise ModelError(f"{source.folder}: this is a file. Give --llm batch: a folder.")
         return
+    if source.provider == "ollama":
+        return
     if find_spec(f"langchain_{source.provider}") is None:
         advice = 'In emplot\'s folder, run: pip install ".[llm]"'
         raise ModelError(f"{source.label}: LangChain is not installed. {advice}")
     variable = KEY_VARIABLES[source.provider]
-    if source.provider != "ollama" and not source.address and not os.environ.get(variable, "").strip():
+    if not source.address and not os.environ.get(variable, "").strip():
         own = ADDRESS_VARIABLES[source.provider][0]
         raise ModelError(f"{source.label}: there is no key. Set {variable}, or {own} for a server of your own.")
 

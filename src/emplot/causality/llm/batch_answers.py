@@ -1,0 +1,131 @@
+"""Reading the files that a batch service returns. Answers go to the store, and failures are only counted."""
+
+import json
+import logging
+import re
+from collections.abc import Iterator
+from functools import lru_cache
+from pathlib import Path
+from typing import Any
+
+from emplot.causality.llm.complaints import CROWDED, Fault, outcome_of, quotable, status_in
+from emplot.causality.llm.request import Reply
+from emplot.causality.llm.store import keep, recall
+from emplot.model.errors import InputError, ModelError
+from emplot.reading.decoding import read_text_file
+from emplot.storage.atomic import write_whole
+
+KEY = re.compile(r"[a-z-]{1,30}-[0-9a-f]{32}")  # It becomes a file's name.
+FAILED_ROUNDS = 3  # As many tries as a live server gets.
+# Bytes. A larger file is a service's, in UTF-8, and may be beyond the size that emplot allows a user's text.
+LARGEST_READ_WHOLE = 20_000_000
+
+
+class Failures:
+    """The rounds in which requests have failed: a folder for each request, with a note for each round."""
+
+    def __init__(self, batch: Path) -> None:
+        self._folder = batch / "failed"
+
+    @property
+    def rule_out_schemas(self) -> bool:
+        return (self._folder / "no-schemas").exists()
+
+    def note(self, key: str, fault: Fault, round_: int) -> None:
+        """The same `round_` is noted once, however often its file is read."""
+        kind = "crowded" if fault.status in CROWDED else "fault"
+        notes = [self._folder / key / f"{round_}.{kind}"]
+        if fault.complaint == "schema":
+            notes.append(self._folder / "no-schemas")
+        for note in notes:
+            if not note.exists():
+                write_whole(note, quotable(fault.message), private=True)
+
+    def last(self, key: str) -> str | None:
+        """The service's latest complaint about a request."""
+        notes = sorted((self._folder / key).glob("[0-9]*"))
+        return quotable(notes[-1].read_text(encoding="utf-8", errors="replace")) if notes else None
+
+    def given_up(self, key: str) -> Reply | None:
+        """The failure of a request that keeps failing. One that only meets a crowded service is never given up."""
+        if len(list((self._folder / key).glob("*.fault"))) < FAILED_ROUNDS:
+            return None
+        advice = "to ask again, delete the batch's error files and its folder `failed`"
+        return Reply("failed", f"{self.last(key)}, in {FAILED_ROUNDS} rounds; {advice}")
+
+
+def take_in(path: Path, store: Path) -> None:
+    """Store a file's replies. An answer replaces an error, but never another answer."""
+    status = path.stat()
+    _take_in(path, store, status.st_mtime_ns, status.st_size)
+
+
+def lines_of(path: Path) -> Iterator[tuple[int, str]]:
+    """The lines that are not blank, with their numbers."""
+    return ((number, line) for number, line in enumerate(_all_lines(path), 1) if line.strip())
+
+
+def _all_lines(path: Path) -> Iterator[str]:
+    size = path.stat().st_size
+    if size <= LARGEST_READ_WHOLE:
+        yield from read_text_file(path).split("\n") if size else ()
+        return
+    try:
+        with path.open(encoding="utf-8-sig", errors="replace") as file:
+            yield from file
+    except OSError as error:
+        raise InputError(f"{path}: cannot be read ({error.strerror}). Check that you may open it.") from None
+
+
+@lru_cache(maxsize=256)
+def _take_in(path: Path, store: Path, written: int, size: int) -> None:
+    """Runs once for each version of a file. The time at which it was `written` tells its round from others."""
+    unread, hopeless = [], ""
+    for number, line in lines_of(path):
+        try:
+            entry = json.loads(line)
+            if "body" in entry and "response" not in entry:
+                continue  # A copy of earlier requests.
+            if not KEY.fullmatch(key := entry["custom_id"]):
+                raise ValueError(key)
+            outcome = _outcome(entry)
+        except (ValueError, KeyError, IndexError, TypeError, AttributeError):
+            unread.append(number)
+            continue
+        known = recall(store, key)
+        if outcome is None or (known and known.paid):
+            continue
+        if isinstance(outcome, Reply):
+            if outcome != known:
+                keep(store, key, outcome)
+        elif outcome.complaint in ("key", "forbidden", "model", "credit"):
+            hopeless = quotable(outcome.message)
+        else:
+            Failures(path.parent).note(key, outcome, written)
+    if unread:
+        which = (
+            f"1 line, number {unread[0]}, was" if len(unread) == 1 else f"{len(unread)} lines, from {unread[0]}, were"
+        )
+        message = "%s: %s skipped. Each should be an answer to one of emplot's requests, in OpenAI's Batch format."
+        logging.getLogger(__name__).warning(message, path, which)
+    if hopeless:
+        raise ModelError(
+            f"{path}: the batch was turned down ({hopeless}). Check the key, the credit and EMPLOT_BATCH_MODEL, "
+            "delete this file, and run the same command again."
+        )
+
+
+def _outcome(entry: dict[str, Any]) -> Reply | Fault | None:
+    """None for a request that the service never got round to."""
+    response = entry.get("response") or {}
+    body, status = response.get("body") or {}, int(response.get("status_code") or 0)
+    choice = (body.get("choices") or [{}])[0]
+    error = entry.get("error") or body.get("error") or choice.get("error")
+    if error or (status >= 400 and not choice):
+        message = json.dumps(error or body or f"status {status}", ensure_ascii=False)
+        if re.search("batch_(expired|cancelled)", message):
+            return None
+        fault = Fault(message, status if status >= 400 else status_in(error))
+        return fault.reply or fault
+    said = body["choices"][0].get("message") or {}
+    return outcome_of(choice.get("finish_reason"), said.get("content") or "", said.get("refusal"))
