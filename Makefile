@@ -14,8 +14,9 @@ PIP = $(BIN)/python -m pip install --quiet --disable-pip-version-check
 demo: $(VENV)/.emplot
 	$(BIN)/emplot analyze examples/the-ferry-bell.txt -o out
 
+# `emplot models` looks for Ollama only on this computer, so with this address it leaves a running server alone.
 test: dev
-	$(BIN)/emplot models
+	OLLAMA_HOST=ollama.invalid $(BIN)/emplot models
 	$(BIN)/python -m pytest --numprocesses auto --maxprocesses 4 --dist loadfile $(ARGS)
 
 # Installs and starts a real Ollama server with a small model. Not part of `test`.

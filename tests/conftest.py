@@ -1,5 +1,6 @@
 """What many tests share: the two example stories, their plots, and the command."""
 
+import os
 from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
@@ -10,6 +11,9 @@ from typer.testing import CliRunner, Result
 import emplot
 
 EXAMPLES = Path(__file__).parent.parent / "examples"
+
+# `emplot models` looks for Ollama only on this computer, so with this address it leaves a running server alone.
+os.environ["OLLAMA_HOST"] = "ollama.invalid"
 
 
 @pytest.fixture(scope="session")

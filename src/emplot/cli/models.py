@@ -1,15 +1,23 @@
 """`emplot models`."""
 
+from collections.abc import Iterator
 from typing import Annotated
 
 import typer
+
+from emplot.cli.terminal import printable
+
+SUGGESTED = "qwen3:8b"  # Large enough, reads German, and is a download of about 5 GB.
 
 
 def models(
     lang: Annotated[str | None, typer.Option(metavar="en|de", help="Fetch only what this language needs.")] = None,
     only_list: Annotated[bool, typer.Option("--list", help="Only say what is installed.")] = False,
 ) -> None:
-    """Fetch the models for later use offline, and say where they are."""
+    """Fetch the models for later use offline, and say where they are.
+
+    Also says whether an Ollama server on this computer has a language model that is large enough for --llm.
+    """
     from emplot.language.models import MODELS, PIPELINES, fetch_for, installed
     from emplot.storage.cache import cache_bytes
     from emplot.storage.home import home
@@ -28,3 +36,26 @@ def models(
             )
             print(f"{model.title:18}{place}")
         print(f"{'cache of parses':18}{cache_bytes() // 1_000_000:4} MB  {home() / 'cache'}")
+    for number, line in enumerate(_about_ollama()):
+        print(printable(f"{'' if number else 'Ollama':18}{line}"))
+
+
+def _about_ollama() -> Iterator[str]:
+    from emplot.causality.llm.ollama import FEWEST_PARAMETERS, is_on_this_computer, local_models
+    from emplot.causality.llm.source import OLLAMA_CONTEXT, Source
+    from emplot.output.shell import shell_word
+
+    address = Source("ollama", "").address
+    if not is_on_this_computer(address):
+        yield "not looked for, as OLLAMA_HOST does not name this computer"
+    elif (found := local_models(address)) is None:
+        yield "no server answers on this computer (only --llm ollama:MODEL needs one)"
+    elif fit := [model for model in found if model.is_large_enough]:
+        sizes = ", ".join(f"{model.name} ({model.parameters / 1e9:.3g} billion parameters)" for model in fit)
+        yield f"large enough, and on this computer: {sizes}"
+        yield f"emplot analyze BOOK --llm {shell_word(f'ollama:{fit[0].name}')}"
+    else:
+        need = f"{FEWEST_PARAMETERS / 1e9:g} billion parameters and a context of {OLLAMA_CONTEXT:,} tokens"
+        yield f"no model on this computer is large enough ({need}). To fetch one and use it:"
+        yield f"ollama pull {SUGGESTED}"
+        yield f"emplot analyze BOOK --llm ollama:{SUGGESTED}"
