@@ -1,21 +1,17 @@
 """`emplot analyze`."""
 
 import os
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from contextlib import closing
 from enum import StrEnum
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated, Any
 
 import typer
 
-from emplot.causality.llm.source import CONCURRENCY, Source
+from emplot.causality.llm.source import CONCURRENCY
 from emplot.cli.terminal import complain
 from emplot.model.errors import InputError
-
-if TYPE_CHECKING:
-    from emplot.corpus.book import Book
-    from emplot.corpus.planning import Call
 
 
 class Device(StrEnum):
@@ -108,6 +104,7 @@ def analyze(
 
     from emplot.analysis.settings import Settings, for_one_book, llm_of
     from emplot.analysis.stages import settle_batch
+    from emplot.cli.cost import cost_told, print_estimates
     from emplot.cli.outcomes import tell_of_many, tell_of_one
     from emplot.corpus.book import opened
     from emplot.corpus.planning import Call
@@ -147,36 +144,19 @@ def analyze(
     if len(found) > 1 and (flag := "name" if name else for_one_book(settings)):
         raise typer.BadParameter(f"it is for one book, and there are {len(found)}.", param_hint=f"--{flag}")
     with opened(found) as given:
-        if dry_run and (source := llm_of(settings)):
-            raise typer.Exit(_estimate(given, call, source))
+        source = llm_of(settings)
+        if dry_run and source:
+            raise typer.Exit(print_estimates(given, call, source))
         run = Run(given, call)
-        with closing(run.outcomes(jobs=jobs, scheduler=scheduler)) as running:
+        elsewhere = bool(scheduler) or (len(run.orders) > 1 and jobs != 1)
+        with (
+            cost_told(run.orders, source, maybe_on_workers=elsewhere),
+            closing(run.outcomes(jobs=jobs, scheduler=scheduler)) as running,
+        ):
             if len(given) == 1:
                 outcomes = [*run.settled, *running]
                 tell_of_one(outcomes[0], out)
             else:
                 outcomes = tell_of_many(run.settled, running, len(run.orders), out)
-    settle_batch(settings, (request for outcome in outcomes for request in outcome.requests))
+            settle_batch(settings, (request for outcome in outcomes for request in outcome.requests))
     raise typer.Exit(int(any(outcome.state == "failed" for outcome in outcomes)))
-
-
-def _estimate(books: Sequence["Book"], call: "Call", source: Source) -> int:
-    """Print what a language model would be asked, and give the exit status."""
-    from emplot.analysis.stages import read
-    from emplot.causality.graph import event_limit
-    from emplot.causality.llm.estimate import estimate, table
-    from emplot.corpus.naming import place_books
-    from emplot.corpus.planning import order_for
-
-    estimates = {}
-    for place in place_books(books, call.out, call.name):
-        try:
-            settings = order_for(place, call, None)[0].settings
-            content = read(place.book.file, settings)[0].content
-            limit = settings.events or event_limit(len(content.split()))
-            estimates[place.folder.path.name] = estimate(source, content, limit)
-        except InputError as error:
-            complain(f"error: {place.book.as_named(str(error))}")
-    if estimates:
-        print(table(estimates))
-    return int(len(estimates) < len(books))

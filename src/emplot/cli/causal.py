@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from emplot.causality.llm.source import CONCURRENCY, check_ready
-from emplot.cli.llm_options import Concurrency, source_of
+from emplot.cli.llm_options import Concurrency, source_of, tell_cost
 from emplot.model import progress
 
 
@@ -42,6 +42,7 @@ def causal(
     from emplot.causality.graph import link_events
     from emplot.causality.llm.estimate import estimate_links, table
     from emplot.causality.llm.many import link_lists
+    from emplot.causality.llm.notice import before_asking
     from emplot.causality.local.engine import LocalEngine
     from emplot.output.targets import write_targets
 
@@ -59,9 +60,15 @@ def causal(
         graphs = link_lists(stories, source, bonds=bonds)
     else:
         graphs = (link_events(x.events, x.language, LocalEngine(), bonds=bool(bonds)) for x in stories)
-    for story, graph in zip(stories, graphs, strict=True):
-        lines.append(graph_line(story, graph))
-        progress.report("Linking events", len(lines), len(stories))
+
+    def tell() -> None:
+        if source:
+            tell_cost(source, (estimate_links(source, story.events) for story in stories))
+
+    with before_asking(tell):
+        for story, graph in zip(stories, graphs, strict=True):
+            lines.append(graph_line(story, graph))
+            progress.report("Linking events", len(lines), len(stories))
     if out:
         write_targets({out: b"".join(lines)})
     else:

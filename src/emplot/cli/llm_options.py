@@ -1,12 +1,16 @@
 """What the commands that take `--llm` share."""
 
-from typing import Annotated
+from collections.abc import Iterable
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from emplot.causality.llm.source import Source, parse_source
 from emplot.cli.terminal import complain
 from emplot.model.errors import InputError
+
+if TYPE_CHECKING:
+    from emplot.causality.llm.estimate import Estimate
 
 Concurrency = Annotated[int, typer.Option(min=1, metavar="N", help="Requests to the language model at once.")]
 
@@ -17,3 +21,15 @@ def source_of(llm: str, concurrency: int) -> Source:
     except InputError as error:
         complain(f"error: {error}")
         raise typer.Exit(2) from None
+
+
+def tell_cost(source: Source, estimates: "Iterable[Estimate]") -> None:
+    """Say what a run will take, which is about to ask the model."""
+    from emplot.causality.llm.estimate import Estimate
+
+    cost = sum(estimates, Estimate())
+    if cost.requests:
+        requests = "1 request" if cost.requests == 1 else f"{cost.requests:,} requests"
+        where = "over all rounds of the batch" if source.folder else f"to {source.label}"
+        tokens = f"{round(cost.input_tokens, -2):,} tokens in and {round(cost.output_tokens, -2):,} out"
+        complain(f"This takes about {requests} {where}, with {tokens}, less what is already answered.")

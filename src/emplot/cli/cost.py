@@ -1,0 +1,78 @@
+"""What `emplot analyze --llm` will take: the table of `--dry-run`, and the line before a run that asks."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
+from functools import cache
+from pathlib import Path
+
+from emplot.analysis.settings import Settings
+from emplot.analysis.stages import plot_of, read
+from emplot.causality.graph import event_limit
+from emplot.causality.llm.estimate import Estimate, estimate, table
+from emplot.causality.llm.notice import before_asking, current_notice
+from emplot.causality.llm.source import Source
+from emplot.causality.llm.store import AnswersMissing, store_of
+from emplot.cli.llm_options import tell_cost
+from emplot.cli.terminal import complain
+from emplot.corpus.book import Book
+from emplot.corpus.naming import place_books
+from emplot.corpus.order import Order
+from emplot.corpus.planning import Call, order_for
+from emplot.model import progress
+from emplot.model.errors import InputError
+
+MOST_TOKENS_TRIED = 250_000  # About 50,000 words. To try the stored answers on more would hold the workers up.
+
+
+def print_estimates(books: Sequence[Book], call: Call, source: Source) -> int:
+    """Print what a language model would be asked, and give the exit status."""
+    estimates = {}
+    for place in place_books(books, call.out, call.name):
+        try:
+            settings = order_for(place, call, None)[0].settings
+            estimates[place.folder.path.name] = _estimate(place.book.file, settings, source)
+        except InputError as error:
+            complain(f"error: {place.book.as_named(str(error))}")
+    if estimates:
+        print(table(estimates))
+    return int(len(estimates) < len(books))
+
+
+@contextmanager
+def cost_told(orders: Sequence[Order], source: Source | None, *, maybe_on_workers: bool) -> Iterator[None]:
+    """Say what the orders will take before their first request, unless the stored answers suffice.
+
+    Workers cannot tell this process before they ask, so for them that is found out ahead.
+    """
+    if source is None:
+        yield
+        return
+
+    @cache
+    def estimates() -> list[Estimate]:
+        found = []
+        for order in orders:
+            with suppress(Exception):  # The run itself reports a book that cannot be read, and goes on.
+                found.append(_estimate(order.book.file, order.settings, source))
+        return found
+
+    with before_asking(lambda: tell_cost(source, estimates())):
+        if maybe_on_workers and not source.folder:
+            worth_trying = store_of(source).exists() and sum(estimates(), Estimate()).input_tokens <= MOST_TOKENS_TRIED
+            if not worth_trying or any(map(_lacks_answers, orders)):
+                current_notice()()
+        yield
+
+
+def _estimate(file: Path, settings: Settings, source: Source) -> Estimate:
+    content = read(file, settings)[0].content
+    return estimate(source, content, settings.events or event_limit(len(content.split())))
+
+
+def _lacks_answers(order: Order) -> bool:
+    with suppress(Exception), progress.working_on(order.folder.name):  # The run itself reports any other error.
+        try:
+            plot_of(order.book.file, order.settings, may_ask=False, folder=order.folder)
+        except AnswersMissing:
+            return True
+    return False
