@@ -36,18 +36,27 @@ def _copy(plot: emplot.Plot, number: int) -> dict[str, list[Any]]:
 
     def moved(item: Any) -> Any:
         changes = {}
-        for name in ("character", "speaker", "addressee", "subject", "object", "agent", "id"):
+        for name in ("character", "speaker", "addressee", "subject", "object", "agent", "id", "a", "b"):
             if getattr(item, name, None) in renamed:
                 changes[name] = renamed[getattr(item, name)]
-        for name, step in (("start", shift), ("end", shift), ("scene", number * len(plot.scenes))):
+        for name, step in (
+            ("start", shift),
+            ("end", shift),
+            ("scene", number * len(plot.scenes)),
+            ("order", number * len(plot.events)),
+        ):
             if getattr(item, name, None) is not None:
                 changes[name] = getattr(item, name) + step
         for name in ("present", "characters"):
             if hasattr(item, name):
                 changes[name] = tuple(renamed.get(who, who) for who in getattr(item, name))
+        if getattr(item, "evidence", None):
+            changes["evidence"] = moved(item.evidence)
+        if getattr(item, "retold", None):
+            changes["retold"] = tuple(map(moved, item.retold))
         return replace(item, **changes)
 
-    plain = ("chapters", "pages", "characters", "mentions", "speech", "actions")
+    plain = ("chapters", "pages", "characters", "mentions", "speech", "actions", "flashbacks", "relations", "summaries")
     return {name: [moved(item) for item in getattr(plot, name)] for name in plain} | {
         "scenes": [replace(moved(s), interactions=tuple(map(moved, s.interactions))) for s in plot.scenes],
         "events": [replace(moved(event), id=event.id + suffix) for event in plot.events],

@@ -12,7 +12,21 @@ from emplot.cli.terminal import complain
 Format = Literal["gexf", "graphml", "dot", "mermaid", "csv", "conllu", "svg", "html", "json"]
 Graph = Literal["characters", "scenes", "causal"]
 Table = Literal[
-    "scenes", "characters", "actions", "events", "links", "edges", "mentions", "speech", "tellings", "pruned"
+    "scenes",
+    "characters",
+    "actions",
+    "events",
+    "links",
+    "edges",
+    "mentions",
+    "speech",
+    "tellings",
+    "pruned",
+    "places",
+    "flashbacks",
+    "relations",
+    "pairs",
+    "summaries",
 ]
 
 _OTHER_EXTENSIONS = {"gv": "dot", "mmd": "mermaid"}

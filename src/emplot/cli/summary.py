@@ -20,18 +20,25 @@ def summary(
         ),
     ] = None,
     everything: Annotated[bool, typer.Option("--all", help="Every event.")] = False,
+    story_order: Annotated[
+        bool, typer.Option("--story-order", help="In the order in which the events happen, not as they are told.")
+    ] = False,
 ) -> None:
     """Tell a book's plot chapter by chapter, with its turning points marked."""
     if everything and per_chapter is not None:
         raise typer.BadParameter("Give --all or --per-chapter, not both.")
 
     from emplot.output.citation import page_at
+    from emplot.output.event_text import event_paragraphs
+    from emplot.output.glossary import glossary
     from emplot.output.plot_json import load
-    from emplot.output.summary import parts_of, told_in_summary
+    from emplot.output.summary import parts_in_story_order, parts_of, told_in_summary
 
     plot = load(folder)
     if not plot.events:
         raise InputError(f"{folder}: has no events. If it was analysed with --no-causal, analyse it again without.")
+    if story_order and any(event.order is None for event in plot.events):
+        raise InputError(f"{folder}: has no story order. Run `emplot analyze` on the book again.")
     parts = parts_of(plot)
     told = told_in_summary(plot, parts, len(plot.events) if everything else per_chapter)
     typer.echo(printable(plot.title + (f", by {plot.author}" if plot.author else "")))
@@ -41,14 +48,20 @@ def summary(
         typer.echo("* marks a turning point.")
     if any(event.quoted for event in plot.events if event.id in told):
         typer.echo("Quotation marks enclose the book's own words; what stands in [brackets] there is emplot's.")
+    if any(event.inferred for event in plot.events if event.id in told):
+        typer.echo(glossary()["graph"]["inferred"])
     id_width = max(map(len, told))
-    for part in parts:
+    for part in parts_in_story_order(plot, told) if story_order else parts:
         events = [event for event in part.events if event.id in told]
         if events or per_chapter != 0:
             typer.echo(f"\n{printable(part.title)}" if part.title else "")
-            if not events:
+            if part.summary and per_chapter != 0:
+                typer.echo(hanging("  ", f"In a language model's words: {part.summary}"))
+            elif not events:
                 typer.echo("  No event was found here.")
         for event in events:
-            page = page_at(plot, event.start)
+            page, (text, *notes) = page_at(plot, event.start), event_paragraphs(plot, event)
             margin = f"{'*' if event.turning else ' '} {event.id:{id_width}}  "
-            typer.echo(hanging(margin, event.text + (f" (page {page})" if page else "")))
+            typer.echo(hanging(margin, text + (f" (page {page})" if page else "")))
+            for note in notes:
+                typer.echo(hanging(" " * (len(margin) + 2), note))

@@ -8,6 +8,8 @@ from collections.abc import Iterator
 from emplot.model.causal import Event, Link, LinkKind
 from emplot.model.plot import Plot
 from emplot.output.citation import quotation, reference
+from emplot.output.event_text import marked_text
+from emplot.output.wordless import has_wording
 
 WIDTH, NARROWEST, INDENT = 110, 50, "    "
 
@@ -15,6 +17,11 @@ WIDTH, NARROWEST, INDENT = 110, 50, "    "
 def explanation(plot: Plot, event: Event, *, effects: bool, possible: bool, depth: int) -> Iterator[str]:
     """The event, its causes and, on request, its effects and its `possible` links. `sequence` links are left out."""
     yield from _cited(plot, event)
+    if event.statement and event.statement != event.text:
+        yield wrapped(f"  As a strict statement: {event.statement}", 0)
+    for span in event.retold:
+        wording = quotation(plot, span.start, span.end) if has_wording(plot) else ""
+        yield wrapped(f"  Also told in {reference(plot, span.start)}" + (wording and f": {wording}"), 0)
     yield from _chain(plot, event, effects=False, depth=depth)
     yield from _possible(plot, event, effects=False, shown=possible)
     if effects:
@@ -31,11 +38,14 @@ def wrapped(line: str, level: int) -> str:
 
 def _cited(plot: Plot, event: Event, level: int = 0, opening: str = "") -> Iterator[str]:
     """The event, and below it where it is told. The passage follows unless the event already has its words."""
-    yield wrapped(f"{opening}[{event.id}] {event.text}", level)
+    yield wrapped(f"{opening}[{event.id}] {marked_text(event)}", level)
     if event.start is not None:
         wording = quotation(plot, event.start, event.end)
         repeats = event.quoted or re.findall(r"\w+", wording) in ([], re.findall(r"\w+", event.text))
-        yield wrapped(f"  {reference(plot, event.start)}" + ("" if repeats else f": {wording}"), level)
+        source = "Inferred from " * event.inferred + reference(plot, event.start)
+        yield wrapped(f"  {source}" + ("" if repeats else f": {wording}"), level)
+    if event.not_chosen:
+        yield wrapped(f"  Not chosen: {event.not_chosen}", level)
 
 
 def _chain(plot: Plot, event: Event, *, effects: bool, depth: int) -> Iterator[str]:

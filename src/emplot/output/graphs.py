@@ -1,14 +1,20 @@
 """A plot's three graphs for networkx. Every node has a `label`; what is unknown is left out of the attributes."""
 
+from collections import defaultdict
 from dataclasses import asdict, replace
+from statistics import fmean
 from typing import Any, Literal
 
 import networkx as nx
 
 from emplot.model.arguments import ArgumentError, check_argument, checked
 from emplot.model.plot import Plot
-from emplot.network.graphs import bipartite_graph, character_graph
-from emplot.output.citation import chapter_at, offsets, page_at
+from emplot.model.story import DIRECTED
+from emplot.network.graphs import DIGITS, bipartite_graph, character_graph
+from emplot.output.chronology import flashback_share, is_in_flashback
+from emplot.output.citation import chapter_at, offsets, page_at, passage
+from emplot.output.event_text import marked_text
+from emplot.output.relations import by_pair
 
 GraphName = Literal["characters", "scenes", "causal"]
 
@@ -31,7 +37,9 @@ def to_networkx(plot: Plot, graph: GraphName = "characters", *, scenes: slice = 
             raise ArgumentError("`scenes.step` cannot be 0. Leave it out.")
         present = {who for scene in plot.scenes[scenes] for who in scene.present}
         cast = tuple(who for who in plot.characters if who.id in present)
-        plot = replace(plot, characters=cast, scenes=plot.scenes[scenes])
+        chosen = plot.scenes[scenes]
+        holding = tuple(x for x in plot.relations if any(x.start < s.end and s.start < x.end for s in chosen))
+        plot = replace(plot, characters=cast, scenes=chosen, relations=holding)
     built = builders[graph](plot)
     built.name = plot.title
     return built
@@ -40,13 +48,28 @@ def to_networkx(plot: Plot, graph: GraphName = "characters", *, scenes: slice = 
 def _characters(plot: Plot) -> "nx.Graph[str]":
     graph = character_graph(plot.characters, plot.scenes)
     nx.set_node_attributes(graph, {who.id: who.name for who in plot.characters}, "label")
+    warmths = defaultdict(list)
+    for pair in (pair for scene in plot.scenes for pair in scene.interactions if pair.warmth is not None):
+        warmths[pair.characters].append(pair.warmth or 0.0)
+    # Both calls pass over two who never meet, and so have no edge.
+    nx.set_edge_attributes(graph, {pair: round(fmean(values), DIGITS) for pair, values in warmths.items()}, "warmth")
+    named = {
+        pair: {"relation": "; ".join(dict.fromkeys(x.kind for x in own))}
+        | {x.kind: x.a for x in own if x.kind in DIRECTED}
+        for pair, own in by_pair(plot.relations).items()
+    }
+    nx.set_edge_attributes(graph, named)
     return graph
 
 
 def _scenes(plot: Plot) -> "nx.Graph[str]":
     graph = bipartite_graph(plot.characters, plot.scenes)
+    names = {place.id: place.name for place in plot.places}
     for node in graph.nodes.values():
         if node["bipartite"]:
+            scene = plot.scenes[node["scene"]]
+            node.update(_known(place=scene.place, place_name=names.get(scene.place or ""), time=scene.time))
+            node.update(_known(gap=scene.gap, flashback=flashback_share(plot, scene)))
             node.update(_known(label=f"Scene {node['scene'] + 1}", **_cited(plot, node["start"])))
         else:
             node["label"] = node["name"]
@@ -58,8 +81,11 @@ def _causal(plot: Plot) -> "nx.Graph[str]":
     graph: nx.DiGraph[str] = nx.DiGraph()
     for event in plot.events:
         own = asdict(event)
-        own |= {"label": own.pop("text")} | own.pop("index") | _cited(plot, event.start)
-        own["retold"] = offsets(event.retold) or None
+        del own["text"]
+        own |= {"label": marked_text(event)} | own.pop("index") | _cited(plot, event.start)
+        own |= {"retold": offsets(event.retold) or None, "flashback": is_in_flashback(plot, event)}
+        if event.inferred:
+            own["inferred_from"] = passage(plot, event.start, event.end) or None
         if episode := episodes.get(event.id):
             own |= {"episode": episode.id, "episode_title": episode.title}
         graph.add_node(own.pop("id"), **_known(**own))

@@ -9,6 +9,7 @@ from emplot.model.plot import Plot
 from emplot.model.text import Span
 from emplot.output.chain_of_causes import wrapped
 from emplot.output.citation import quotation, reference
+from emplot.output.event_text import marked_text
 from emplot.output.shell import shell_word
 
 EVENTS_OFFERED, PASSAGES_OFFERED = 5, 3
@@ -38,7 +39,7 @@ def offer_lines(plot: Plot, found: Matches, folder: Path) -> Iterator[str]:
 def _events(plot: Plot, events: Sequence[Event]) -> Iterator[str]:
     for event in events[:EVENTS_OFFERED]:
         where = reference(plot, event.start)
-        yield wrapped(f"[{event.id}] {event.text}" + (f" ({where})" if where else ""), 1)
+        yield wrapped(f"[{event.id}] {marked_text(event)}" + (f" ({where})" if where else ""), 1)
 
 
 def _passages(plot: Plot, passages: Sequence[Span]) -> Iterator[str]:
@@ -46,4 +47,4 @@ def _passages(plot: Plot, passages: Sequence[Span]) -> Iterator[str]:
         yield wrapped(f"{reference(plot, span.start)}: {quotation(plot, span.start, span.end)}", 1)
         if near := events_near(plot, span):
             yield wrapped("Events near it:", 2)
-            yield from (wrapped(f"[{event.id}] {event.text}", 2) for event in near)
+            yield from (wrapped(f"[{event.id}] {marked_text(event)}", 2) for event in near)

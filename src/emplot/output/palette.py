@@ -40,6 +40,7 @@ CAST = (
     Colour("#5b4ba8", "#a99cf0"),
 )
 MINOR = Colour("#85878c", "#8d929b")
+FLASHBACK = Colour("#8a6a3b", "#c9a46a")
 
 
 def character_colour(rank: int) -> Colour:
@@ -51,7 +52,8 @@ def css_variables() -> str:
 
     Not by CSS's `light-dark()`, which the Safari of an older Mac lacks.
     """
-    named = PAGE | STAC | {f"cast-{rank}": colour for rank, colour in enumerate(CAST)} | {"cast-minor": MINOR}
+    named = PAGE | STAC | {f"cast-{rank}": colour for rank, colour in enumerate(CAST)}
+    named |= {"cast-minor": MINOR, "flashback": FLASHBACK}
     light, dark = (
         f"color-scheme: {scheme}; " + " ".join(f"--{name}: {getattr(pair, scheme)};" for name, pair in named.items())
         for scheme in Colour._fields

@@ -1,12 +1,14 @@
 """The plot in short: its turning points, and its most important events chapter by chapter."""
 
 from bisect import bisect_right
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from dataclasses import dataclass
+from itertools import groupby
 from operator import attrgetter
 
 from emplot.model.causal import Event
 from emplot.model.plot import Plot
+from emplot.output.chronology import in_story_order
 from emplot.output.citation import chapter_name
 
 MAIN_EVENTS = 10  # As many as a book has turning points at most.
@@ -15,10 +17,14 @@ EVENTS_IN_ALL, FEWEST_A_PART = 45, 2  # Three pages of print, unless that leaves
 
 @dataclass(frozen=True, slots=True)
 class Part:
-    """A chapter, or an episode of a book without chapters, and all its events in the order told."""
+    """A chapter, or an episode of a book without chapters, and all its events in the order told.
+
+    `summary` is a language model's.
+    """
 
     title: str
     events: tuple[Event, ...]
+    summary: str = ""
 
 
 def by_importance(events: Sequence[Event]) -> list[Event]:
@@ -38,16 +44,28 @@ def main_events_heading(plot: Plot) -> str:
 
 
 def parts_of(plot: Plot) -> list[Part]:
-    """The chapters, or else the episodes. A story of one episode is one part without a title."""
+    """The chapters, or else the episodes. A story of one episode is one part without a title.
+
+    So is the summary of a book that goes by episodes.
+    """
     if not plot.events:
         return []
     if len(plot.chapters) > 1:
         return _chapters(plot)
+    summary = " ".join(each.text for each in plot.summaries)
     if len(plot.episodes) < 2:
-        return [Part("", plot.events)]
+        return [Part("", plot.events, summary)]
     numbers = {event: number for number, episode in enumerate(plot.episodes) for event in episode.events}
     groups = _grouped(plot.events, [numbers.get(event.id) for event in plot.events], len(plot.episodes))
-    return [Part(_episode_heading(number, events), events) for number, events in enumerate(groups, 1) if events]
+    parts = [Part(_episode_heading(number, events), events) for number, events in enumerate(groups, 1) if events]
+    return [Part("", (), summary), *parts] if summary else parts
+
+
+def parts_in_story_order(plot: Plot, told: Container[str]) -> list[Part]:
+    """The events with these ids, the earliest first. Those that follow each other and share a chapter are one part."""
+    titles = {event.id: part.title for part in parts_of(plot) for event in part.events}
+    runs = groupby((event for event in in_story_order(plot) if event.id in told), lambda event: titles[event.id])
+    return [Part(title and f"Told in: {title}", tuple(events)) for title, events in runs]
 
 
 def told_in_summary(plot: Plot, parts: Sequence[Part], each: int | None = None) -> set[str]:
@@ -63,8 +81,12 @@ def _chapters(plot: Plot) -> list[Part]:
     start = attrgetter("start")
     numbers = [None if x.start is None else bisect_right(plot.chapters, x.start, key=start) for x in plot.events]
     opening, *groups = _grouped(plot.events, numbers, len(plot.chapters) + 1)
-    parts = [Part(chapter_name(plot, place), events) for place, events in enumerate(groups)]
-    return [Part("Before the first chapter", opening), *parts] if opening else parts
+    summaries = [""] * (len(plot.chapters) + 1)
+    for summary in plot.summaries:
+        number = bisect_right(plot.chapters, (summary.start + summary.end) // 2, key=start)
+        summaries[number] = f"{summaries[number]} {summary.text}".strip()
+    parts = [Part(chapter_name(plot, place), events, summaries[place + 1]) for place, events in enumerate(groups)]
+    return [Part("Before the first chapter", opening, summaries[0]), *parts] if opening or summaries[0] else parts
 
 
 def _grouped(events: Sequence[Event], numbers: Sequence[int | None], count: int) -> list[tuple[Event, ...]]:

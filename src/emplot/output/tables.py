@@ -9,17 +9,33 @@ from emplot.model.arguments import checked
 from emplot.model.causal import ExpertIndex
 from emplot.model.plot import Plot
 from emplot.model.story import Action
-from emplot.model.text import place_of
-from emplot.output.citation import chapter_at, page_at, passage
+from emplot.model.text import Span, place_of
+from emplot.network.graphs import meetings
+from emplot.output.chronology import flashback_share, is_in_flashback
+from emplot.output.citation import chapter_at, offsets, page_at, passage
+from emplot.output.event_text import marked_text
 from emplot.output.glossary import tracks
 from emplot.output.network_layout import shared_scenes
-from emplot.output.wordless import has_wording
 
 if TYPE_CHECKING:
     import pandas
 
 TableName = Literal[
-    "scenes", "characters", "actions", "events", "links", "edges", "mentions", "speech", "tellings", "pruned"
+    "scenes",
+    "characters",
+    "actions",
+    "events",
+    "links",
+    "edges",
+    "mentions",
+    "speech",
+    "tellings",
+    "pruned",
+    "places",
+    "flashbacks",
+    "relations",
+    "pairs",
+    "summaries",
 ]
 Cell = str | int | float | bool | None
 
@@ -56,17 +72,19 @@ Rows = Iterator[tuple[Cell, ...]]
 
 
 def _scenes(plot: Plot) -> Rows:
-    measures, worded = tracks(plot), has_wording(plot)
-    yield ("scene", *_PLACE, "words", "present", *(track.name for track in measures), "opening")
-    for place, scene in enumerate(plot.scenes):
-        words = plot.text[scene.start : scene.end].split()
+    measures, names = tracks(plot), {place.id: place.name for place in plot.places}
+    setting = ("place", "place_name", "time", "gap", "flashback")
+    yield ("scene", *_PLACE, "words", "present", *(track.name for track in measures), "opening", *setting)
+    for number, scene in enumerate(plot.scenes):
+        words, opening = _length_and_opening(plot, scene)
         yield (
-            place,
+            number,
             *_place(plot, scene.start, scene.end),
-            len(words) if worded else None,
+            words,
             _listed(scene.present),
-            *(track.values[place] for track in measures),
-            " ".join(words[:OPENING_WORDS]),
+            *(track.values[number] for track in measures),
+            opening,
+            *(scene.place, names.get(scene.place or ""), scene.time, scene.gap, flashback_share(plot, scene)),
         )
 
 
@@ -92,13 +110,14 @@ def _actions(plot: Plot) -> Rows:
 def _events(plot: Plot) -> Rows:
     own = ("id", "text", "scene", "agent", "stac", "importance", "decision", "origin")
     episodes = {event: (episode.id, episode.title) for episode in plot.episodes for event in episode.events}
-    marks = ("turning", "quoted")
+    marks = ("turning", "quoted", "order", "inferred", "statement", "not_chosen")
     features = [feature.name for feature in fields(ExpertIndex)]
-    yield (*own, "episode", "episode_title", *features, *_PLACE, "passage", *marks)
+    yield (*own, "episode", "episode_title", *features, *_PLACE, "passage", *marks, "flashback", "retold")
     for event in plot.events:
         episode = episodes.get(event.id, (None, None))
         cited = _quoted(plot, event.start, event.end)
-        yield (*_fields(event, own), *episode, *astuple(event.index), *cited, *_fields(event, marks))
+        more = (*_fields(event, marks), is_in_flashback(plot, event), offsets(event.retold))
+        yield (*_fields(event, own), *episode, *astuple(event.index), *cited, *more)
 
 
 def _links(plot: Plot) -> Rows:
@@ -111,7 +130,7 @@ def _pruned(plot: Plot) -> Rows:
 
 def _between_events(plot: Plot, links: Iterable[object], own: tuple[str, ...]) -> Rows:
     ends = ("cause", "effect")
-    about = {e.id: (e.text, chapter_at(plot, e.start), page_at(plot, e.start)) for e in plot.events}
+    about = {e.id: (marked_text(e), chapter_at(plot, e.start), page_at(plot, e.start)) for e in plot.events}
     yield (*ends, *own, *(f"{end}_{column}" for end in ends for column in ("text", "chapter", "page")))
     for link in links:
         yield (*_fields(link, ends + own), *(c for end in ends for c in about.get(getattr(link, end), (None,) * 3)))
@@ -138,18 +157,65 @@ def _speech(plot: Plot) -> Rows:
 
 
 def _tellings(plot: Plot) -> Rows:
-    worded = has_wording(plot)
     yield ("level", "teller", "scene", *_PLACE, "words", "opening")
     for telling in plot.tellings:
-        words = plot.text[telling.start : telling.end].split()
+        yield (telling.level, telling.teller, *_stretch(plot, telling))
+
+
+def _flashbacks(plot: Plot) -> Rows:
+    yield ("scene", *_PLACE, "words", "opening")
+    for flashback in plot.flashbacks:
+        yield _stretch(plot, flashback)
+
+
+def _places(plot: Plot) -> Rows:
+    yield ("id", "name", "aliases", "scenes", "present", "first_scene_number", "chapter", "page")
+    for place in plot.places:
+        scenes = {number: scene for number, scene in enumerate(plot.scenes, 1) if scene.place == place.id}
+        present = Counter(who for scene in scenes.values() for who in scene.present)
+        first = min(scenes, default=None)
+        start = scenes[first].start if first else None
         yield (
-            telling.level,
-            telling.teller,
-            place_of(telling.start, plot.scenes),
-            *_place(plot, telling.start, telling.end),
-            len(words) if worded else None,
-            " ".join(words[:OPENING_WORDS]),
+            *(place.id, place.name, _listed(place.aliases)),
+            *(len(scenes), _listed(who for who, _ in present.most_common())),
+            *(first, chapter_at(plot, start), page_at(plot, start)),
         )
+
+
+def _relations(plot: Plot) -> Rows:
+    own = ("a", "kind", "b", "origin")
+    yield (*own, *_PLACE, *(f"evidence_{column}" for column in _PLACE), "passage")
+    for x in plot.relations:
+        evidence = (x.evidence.start, x.evidence.end) if x.evidence else (None, None)
+        yield (*_fields(x, own), *_place(plot, x.start, x.end), *_quoted(plot, *evidence))
+
+
+def _pairs(plot: Plot) -> Rows:
+    """Each two who share a scene, and each two who are not `together` there but have a warmth."""
+    own = ("talk", "fight", "erotic", "valence", "warmth")
+    added = sorted({kind for scene in plot.scenes for kind in scene.kinds})
+    yield ("scene", "a", "b", "together", *own, *added, *_PLACE)
+    for number, scene in enumerate(plot.scenes):
+        where = _place(plot, scene.start, scene.end)
+        apart = [pair for pair in scene.interactions if not set(pair.characters) <= set(scene.present)]
+        for pair in (*meetings(scene), *apart):
+            scores = (*_fields(pair, own), *map(pair.kinds.get, added))
+            yield (number, *pair.characters, pair not in apart, *scores, *where)
+
+
+def _summaries(plot: Plot) -> Rows:
+    yield (*_PLACE, "summary", "origin")
+    for summary in plot.summaries:
+        yield (*_place(plot, summary.start, summary.end), summary.text, "llm")
+
+
+def _stretch(plot: Plot, span: Span) -> tuple[Cell, ...]:
+    return place_of(span.start, plot.scenes), *_place(plot, span.start, span.end), *_length_and_opening(plot, span)
+
+
+def _length_and_opening(plot: Plot, span: Span) -> tuple[int | None, str]:
+    words = plot.text[span.start : span.end].split()
+    return len(words) or None, " ".join(words[:OPENING_WORDS])
 
 
 def _fields(item: object, names: Iterable[str]) -> list[Cell]:
@@ -183,4 +249,9 @@ TABLES: dict[TableName, Callable[[Plot], Rows]] = {
     "speech": _speech,
     "tellings": _tellings,
     "pruned": _pruned,
+    "places": _places,
+    "flashbacks": _flashbacks,
+    "relations": _relations,
+    "pairs": _pairs,
+    "summaries": _summaries,
 }

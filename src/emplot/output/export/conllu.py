@@ -18,7 +18,7 @@ def conllu(plot: Plot, *, with_text: bool = True) -> str:
     parse = parse_text(plot.text, plot.language)
     notes = _notes(plot, parse)
     lines = [f"# newdoc id = {_line(plot.title) or 'untitled'}"] if parse.sentences else []
-    paragraph = None
+    places, paragraph = {place.id: place.name for place in plot.places}, None
     for number, sentence in enumerate(parse.sentences, 1):
         tokens = parse.tokens[sentence.start : sentence.stop]
         if tokens[0].paragraph != paragraph:
@@ -26,6 +26,8 @@ def conllu(plot: Plot, *, with_text: bool = True) -> str:
             paragraph = tokens[0].paragraph
         lines.append(f"# sent_id = {number}")
         cited = {"chapter": with_text and chapter_at(plot, tokens[0].start), "page": page_at(plot, tokens[0].start)}
+        scene = place_of(tokens[0].start, plot.scenes)
+        cited["place"] = with_text and scene is not None and places.get(plot.scenes[scene].place or "")
         lines += [f"# {key} = {_line(value)}" for key, value in cited.items() if value]
         if with_text:
             lines.append(f"# text = {_line(plot.text[tokens[0].start : tokens[-1].end])}")
@@ -47,9 +49,11 @@ def _notes(plot: Plot, parse: Parse) -> Notes:
         note(speech, "Speaker", speech.speaker)
     for mention in plot.mentions:
         note(mention, "Character", mention.character)
+    for flashback in plot.flashbacks:
+        note(flashback, "Flashback", "Yes")
     for event in plot.events:
         if event.start is not None and event.end is not None:
-            note(Span(event.start, event.end), "Event", event.id)
+            note(Span(event.start, event.end), "InferredEvent" if event.inferred else "Event", event.id)
     return notes
 
 

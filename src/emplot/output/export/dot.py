@@ -5,10 +5,12 @@ from textwrap import wrap
 
 from emplot.model.causal import Event
 from emplot.model.plot import Plot
+from emplot.output.event_text import event_paragraphs
 from emplot.output.export.xml import legal, spelled
 from emplot.output.graphs import GraphName, to_networkx
 from emplot.output.palette import MINOR, STAC, STAC_FILL, character_colour
 from emplot.output.picture import Picture
+from emplot.output.relations import edge_labels
 from emplot.output.shortening import shortened
 
 LINE_LENGTH, LONGEST_EVENT, LONGEST_TITLE = 36, 180, 70  # In letters. A tooltip has the whole text.
@@ -34,7 +36,7 @@ def _causal(picture: Picture) -> Iterator[str]:
     yield "newrank=true"  # The old ranking fails on edges between clusters.
     yield f"node {_list(shape='box', style='rounded,filled', fontname=_FONT, fontsize=11, margin='0.15,0.08')}"
     yield f"edge {_list(color=_LINE, arrowsize=0.7, fontname=_FONT, fontcolor=_LINE)}"
-    yield from map(_event, plot.events)
+    yield from (_event(plot, event) for event in plot.events)
     for place, episode in enumerate(plot.episodes, 1):
         title = "\n".join(wrap(shortened(picture.titles[episode.id], LONGEST_TITLE), LINE_LENGTH + 4))
         look = _list(label=title, tooltip=episode.title, labeljust="l", fontsize=12, style="rounded", color="#cfcdc6")
@@ -49,14 +51,17 @@ def _causal(picture: Picture) -> Iterator[str]:
         yield f"{_quoted(before)} -> {_quoted(after)} {_list(kind='layout', style='invis')}"
 
 
-def _event(event: Event) -> str:
+def _event(plot: Plot, event: Event) -> str:
     tags = event.stac + ", decision" * event.decision + ", turning point" * event.turning
-    label = "\n".join([*wrap(shortened(event.text, LONGEST_EVENT), LINE_LENGTH), f"({tags})"])
-    marks = {"stac": event.stac, "turning": spelled(event.turning), "quoted": spelled(event.quoted)}
+    paragraphs = event_paragraphs(plot, event)
+    lines = [line for paragraph in paragraphs for line in wrap(shortened(paragraph, LONGEST_EVENT), LINE_LENGTH)]
+    label, tooltip = "\n".join([*lines, f"({tags})"]), "\n".join(paragraphs)
+    marks = {name: spelled(getattr(event, name)) for name in ("stac", "turning", "quoted", "inferred")}
     look: dict[str, object] = {"color": STAC[event.stac].light, "fillcolor": STAC_FILL[event.stac]}
     look |= {"shape": "hexagon", "style": "filled"} if event.decision else {}
     look |= {"penwidth": 3} if event.turning else {}
-    return f"{_quoted(event.id)} {_list(label=label, tooltip=event.text, **marks, **look)}"
+    look |= {"style": f"{look.get('style', 'rounded,filled')},dashed"} if event.inferred else {}
+    return f"{_quoted(event.id)} {_list(label=label, tooltip=tooltip, order=event.order, **marks, **look)}"
 
 
 def _undirected(plot: Plot, name: GraphName) -> Iterator[str]:
@@ -64,12 +69,18 @@ def _undirected(plot: Plot, name: GraphName) -> Iterator[str]:
     ranks = {who.id: rank for rank, who in enumerate(plot.characters)}
     strongest = max((weight for *_, weight in graph.edges(data="weight", default=1)), default=1)
     yield f"node {_list(fontname=_FONT)}"
-    for node, label in graph.nodes(data="label"):
+    yield f"edge {_list(fontname=_FONT, fontsize=11)}"
+    for node, attributes in graph.nodes.items():
+        label = "\n".join(filter(None, (attributes["label"], attributes.get("place_name"))))
         look = {"color": character_colour(ranks[node]).light} if node in ranks else {"shape": "box"}
         yield f"{_quoted(node)} {_list(label=label, **look)}"
+    labels = edge_labels(plot) if name == "characters" else {}
     for a, b, weight in graph.edges(data="weight"):
-        width = weight and round(0.5 + 4 * weight / strongest, 2)
-        yield f"{_quoted(a)} -- {_quoted(b)} {_list(color=MINOR.light, weight=weight, penwidth=width)}"
+        width, label = weight and round(0.5 + 4 * weight / strongest, 2), labels.get((min(a, b), max(a, b)))
+        yield f"{_quoted(a)} -- {_quoted(b)} {_list(color=MINOR.light, weight=weight, penwidth=width, label=label)}"
+    for (a, b), label in labels.items():
+        if not graph.has_edge(a, b):
+            yield f"{_quoted(a)} -- {_quoted(b)} {_list(color=MINOR.light, weight=0, style='dashed', label=label)}"
 
 
 def _list(**attributes: object) -> str:

@@ -14,7 +14,7 @@ from emplot.output.graphs import GraphName, to_networkx
 
 NAMESPACE = "http://gexf.net/1.3"
 _TYPES = {bool: "boolean", int: "integer", float: "double", str: "string"}
-_CHANGING = ("weight", "fight", "erotic", "talk")
+_CHANGING = ("weight", "fight", "erotic", "talk", "warmth")
 
 Timeline = dict[int, dict[str, float]]  # The scenes in which something exists, each with the values it has there.
 
@@ -43,7 +43,8 @@ def gexf(plot: Plot, name: GraphName) -> str:
             _fill(add(listed, "node", id=node, label=attributes["label"]), attributes, node_keys, nodes[node])
     listed = add(body, "edges")
     for place, (a, b, attributes) in enumerate(graph.edges(data=True)):
-        _fill(add(listed, "edge", id=place, source=a, target=b), attributes, edge_keys, edges[frozenset((a, b))])
+        edge = add(listed, "edge", id=place, source=a, target=b, label=attributes.get("relation"))
+        _fill(edge, attributes, edge_keys, edges[frozenset((a, b))])
     return document(file)
 
 
@@ -59,6 +60,8 @@ def _timelines(
             for met in meetings(scene):
                 edge = edges[frozenset(met.characters)]
                 edge[time] = {"weight": len(edge) + 1.0, "fight": met.fight, "erotic": met.erotic, "talk": met.talk}
+                if met.warmth is not None:
+                    edge[time]["warmth"] = met.warmth
         return nodes, edges
     # The other two graphs grow: a node enters with its first scene and stays to the end.
     enters = {node: attributes.get("scene", 0) + 1 for node, attributes in graph.nodes.items()}

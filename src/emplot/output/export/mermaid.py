@@ -6,9 +6,11 @@ from bisect import bisect_left
 from collections.abc import Iterator
 
 from emplot.model.plot import Plot
+from emplot.output.event_text import event_paragraphs
 from emplot.output.graphs import GraphName, to_networkx
 from emplot.output.palette import STAC, STAC_FILL
 from emplot.output.picture import Picture, picture_of
+from emplot.output.relations import edge_labels
 from emplot.output.shortening import shortened
 
 # Mermaid's defaults for `maxEdges` and `maxTextSize`, which a diagram cannot raise for itself.
@@ -56,7 +58,8 @@ def _causal(picture: Picture) -> Iterator[str]:
     # Our own ids, since Mermaid reserves words such as `end`.
     ids = {event.id: f"n{place}" for place, event in enumerate(plot.events, 1)}
     for event in plot.events:
-        shape = f"{{{{{_label(event.text)}}}}}" if event.decision else f"({_label(event.text)})"
+        label = _label(" ".join(event_paragraphs(plot, event)))
+        shape = f"{{{{{label}}}}}" if event.decision else f"({label})"
         yield f"{ids[event.id]}{shape}:::{event.stac}"
     for place, episode in enumerate(plot.episodes, 1):
         yield f"subgraph episode{place} [{_label(shortened(picture.titles[episode.id], LONGEST_TITLE))}]"
@@ -68,6 +71,9 @@ def _causal(picture: Picture) -> Iterator[str]:
     if turning := [ids[event.id] for event in plot.events if event.turning]:
         yield "classDef turning stroke-width:4px"
         yield f"class {','.join(turning)} turning"
+    if inferred := [ids[event.id] for event in plot.events if event.inferred]:
+        yield "classDef inferred stroke-dasharray:5 3"
+        yield f"class {','.join(inferred)} inferred"
     for stac, colour in STAC.items():
         yield f"classDef {stac} fill:{STAC_FILL[stac]},stroke:{colour.light},color:#1d1f24"
 
@@ -76,10 +82,16 @@ def _undirected(plot: Plot, name: GraphName) -> Iterator[str]:
     graph = to_networkx(plot, name)
     ids = {node: f"n{place}" for place, node in enumerate(graph, 1)}
     for node, attributes in graph.nodes.items():
-        label = _label(attributes["label"])
+        label = _label(", ".join(filter(None, (attributes["label"], attributes.get("place_name")))))
         yield f"{ids[node]}[{label}]" if attributes.get("bipartite") else f"{ids[node]}({label})"
+    labels = edge_labels(plot) if name == "characters" else {}
     for a, b, weight in graph.edges(data="weight"):
-        yield f"{ids[a]} ---{f'|{weight}|' if weight else ''} {ids[b]}"
+        relations = labels.get((min(a, b), max(a, b)))
+        label = _label(f"{weight}, {relations}") if relations else weight
+        yield f"{ids[a]} ---{f'|{label}|' if label else ''} {ids[b]}"
+    yield from (
+        f"{ids[a]} -.-|{_label(label)}| {ids[b]}" for (a, b), label in labels.items() if not graph.has_edge(a, b)
+    )
 
 
 def _label(text: str) -> str:

@@ -9,7 +9,8 @@ from emplot.output.wordless import without_wording
 # They run as one module, in this order. A browser refuses imports between files on disk.
 _SCRIPTS = (
     *("dom", "book", "selection", "chart", "saving", "series"),
-    *("overview", "summary", "tellers", "storyline", "network", "character", "causal_layout", "causal", "causal_map"),
+    *("overview", "summary", "tellers", "chronology", "places", "storyline"),
+    *("relations", "warmth", "network", "character", "causal_layout", "causal", "causal_map"),
     *("reader", "details", "printing", "start"),
 )
 

@@ -9,6 +9,7 @@ import pygraphviz
 
 from emplot.model.causal import Event
 from emplot.model.plot import Plot
+from emplot.output.event_text import marked_text
 from emplot.output.picture import Pair, picture_of
 
 # In pixels. A laptop shows about 880 beside the text, and can shrink the figure a little without harm.
@@ -61,7 +62,7 @@ def _laid_out(
     gaps = {"nodesep": 16 / _INCH, "ranksep": (36 if direction == "LR" else 22) / _INCH}
     graph = pygraphviz.AGraph(directed=True, strict=False, rankdir=direction, **gaps)
     letters = int((card - _MARGIN) / _LETTER)
-    heights = {places[e.id]: _PADDING + _LEADING * min(len(wrap(e.text, letters)) or 1, _LINES) for e in events}
+    heights = {places[e.id]: _PADDING + _LEADING * min(len(wrap(marked_text(e), letters)) or 1, _LINES) for e in events}
     # Graphviz stacks the rows of a figure that runs rightwards from the bottom up.
     for place, height in sorted(heights.items(), reverse=direction == "LR"):
         graph.add_node(place, label="", shape="box", fixedsize=True, width=card / _INCH, height=height / _INCH)

@@ -7,8 +7,12 @@ from dataclasses import asdict
 from operator import attrgetter
 from typing import Any
 
+from emplot.model.causal import Event
 from emplot.model.plot import Plot
+from emplot.model.text import Span
+from emplot.output.chronology import is_in_flashback
 from emplot.output.citation import chapter_name
+from emplot.output.event_text import marked_text
 from emplot.output.glossary import glossary, tracks
 from emplot.output.network_layout import drawn_characters, positions
 from emplot.output.report.causal_map import causal_map
@@ -43,6 +47,7 @@ def report_data(plot: Plot) -> Data:
         "tracks": [asdict(track) | {"values": list(map(_round, track.values))} for track in tracks(plot)],
         "scenes": _scenes(plot, at, cast),
         "tellings": _tellings(plot, at, cast),
+        **_world(plot, at, cast),
         **_rows(plot, at, cast),
         **_causal_graph(plot, at, cast),
         **_summary(plot),
@@ -57,13 +62,16 @@ def _in_utf16(text: str) -> Offsets:
 
 
 def _scenes(plot: Plot, at: Offsets, cast: Mapping[str, int]) -> list[Data]:
+    places = {place.id: number for number, place in enumerate(plot.places)}
     return [
         {
-            "start": at(scene.start),
-            "end": at(scene.end),
+            **_offsets(scene, at),
+            "setting": places.get(scene.place or ""),
+            "time": scene.time,
+            "gap": scene.gap,
             "present": sorted(cast[who] for who in scene.present),
             "pairs": [
-                (*map(cast.get, met.characters), _round(met.talk), _round(met.fight), _round(met.erotic))
+                (*map(cast.get, met.characters), *map(_round, (met.talk, met.fight, met.erotic, met.warmth)))
                 for met in scene.interactions
             ],
         }
@@ -74,14 +82,30 @@ def _scenes(plot: Plot, at: Offsets, cast: Mapping[str, int]) -> list[Data]:
 def _tellings(plot: Plot, at: Offsets, cast: Mapping[str, int]) -> list[Data]:
     return [
         {
-            "start": at(telling.start),
-            "end": at(telling.end),
+            **_offsets(telling, at),
             "level": telling.level,
             "teller": cast.get(telling.teller or ""),
             "name": teller_name(plot, telling),
         }
         for telling in drawn_tellings(plot)
     ]
+
+
+def _world(plot: Plot, at: Offsets, cast: Mapping[str, int]) -> Data:
+    return {
+        "places": list(map(asdict, plot.places)),
+        "flashbacks": [_offsets(flashback, at) for flashback in plot.flashbacks],
+        "relations": [
+            asdict(x)
+            | _offsets(x, at)
+            | {"a": cast[x.a], "b": cast[x.b], "evidence": x.evidence and _offsets(x.evidence, at)}
+            for x in plot.relations
+        ],
+    }
+
+
+def _offsets(span: Span, at: Offsets) -> Data:
+    return {"start": at(span.start), "end": at(span.end)}
 
 
 def _rows(plot: Plot, at: Offsets, cast: Mapping[str, int]) -> Data:
@@ -115,14 +139,8 @@ def _rows(plot: Plot, at: Offsets, cast: Mapping[str, int]) -> Data:
 
 def _causal_graph(plot: Plot, at: Offsets, cast: Mapping[str, int]) -> Data:
     events = {event.id: place for place, event in enumerate(plot.events)}
-    spans = ({} if e.start is None or e.end is None else {"start": at(e.start), "end": at(e.end)} for e in plot.events)
     return {
-        "events": [
-            _rounded(asdict(event))
-            | span
-            | {"agent": cast.get(event.agent or ""), "short": shortened(event.text, LONGEST_HEADING)}
-            for event, span in zip(plot.events, spans, strict=True)
-        ],
+        "events": [_event(plot, event, at, cast) for event in plot.events],
         "episodes": [
             asdict(p) | {"events": [events[event] for event in p.events], "short": shortened(p.title, LONGEST_HEADING)}
             for p in plot.episodes
@@ -139,11 +157,27 @@ def _causal_graph(plot: Plot, at: Offsets, cast: Mapping[str, int]) -> Data:
     }
 
 
+def _event(plot: Plot, event: Event, at: Offsets, cast: Mapping[str, int]) -> Data:
+    span = {} if event.start is None or event.end is None else _offsets(Span(event.start, event.end), at)
+    return {
+        **_rounded(asdict(event)),
+        **span,
+        "text": marked_text(event),
+        "short": shortened(marked_text(event), LONGEST_HEADING),
+        "agent": cast.get(event.agent or ""),
+        "flashback": is_in_flashback(plot, event),
+        "retold": [_offsets(passage, at) for passage in event.retold],
+    }
+
+
 def _summary(plot: Plot) -> Data:
     places, parts = {event.id: place for place, event in enumerate(plot.events)}, parts_of(plot)
     return {
         "main": [places[event.id] for event in main_events(plot)],
-        "parts": [{"title": part.title, "events": [places[event.id] for event in part.events]} for part in parts],
+        "parts": [
+            {"title": part.title, "summary": part.summary, "events": [places[event.id] for event in part.events]}
+            for part in parts
+        ],
         "summarised": sorted(places[event] for event in told_in_summary(plot, parts)),
     }
 

@@ -1,20 +1,23 @@
 """Characters through the scenes, over the scene measures. Nothing is smoothed: each scene shows its own value."""
 
 from collections.abc import Callable
+from itertools import groupby
+from operator import attrgetter
 from statistics import fmean
 
 from emplot.model.plot import Plot
+from emplot.model.text import Span
 from emplot.output.export.svg.canvas import MARGIN, MUTED, RULE, WIDTH, canvas, shortened
 from emplot.output.export.xml import Element, add, document
 from emplot.output.glossary import Track, tracks
 from emplot.output.network_layout import drawn_characters
-from emplot.output.palette import CAST, character_colour
+from emplot.output.palette import CAST, FLASHBACK, MINOR, character_colour
 from emplot.output.tellers import drawn_tellings, teller_name
 
 STORYLINES = 12
 _LEFT, _TOP, _ROW, _TRACK, _BAND = 170, 96, 22, 66, 38
 _LETTER = 6.4  # The mean width of a letter at this size.
-_THINNEST_TELLING = 2  # So that a short letter in a long book still shows.
+_THINNEST_BAR = 2  # So that a short letter in a long book still shows.
 _FEWEST_LETTERS = 7  # A name cut shorter than this says nothing.
 
 Scale = Callable[[int], float]
@@ -23,7 +26,8 @@ Scale = Callable[[int], float]
 def storyline_svg(plot: Plot, count: int) -> str:
     cast, measures = drawn_characters(plot, count), tracks(plot)
     levels = sorted({telling.level for telling in drawn_tellings(plot)})
-    below = _TOP + _ROW * (len(levels) + len(cast)) + 14
+    bands = {heading: bars for heading, bars in _bands(plot).items() if bars}
+    below = _TOP + _ROW * (len(levels) + len(bands) + len(cast)) + 14
     sheet = canvas(
         plot.title,
         f"Who {'tells, and who ' if levels else ''}is present in which scene, from the first word to the last.",
@@ -35,8 +39,12 @@ def storyline_svg(plot: Plot, count: int) -> str:
 
     _axis(sheet, plot, x, below - 14)
     _tellers(sheet, plot, levels, x)
+    for row, (heading, bars) in enumerate(bands.items(), len(levels)):
+        add(sheet, "text", heading, x=_LEFT - 10, y=_TOP + _ROW * row + 14, text_anchor="end", fill=MUTED)
+        for span, name, colour in bars:
+            _bar(sheet, span, x, _TOP + _ROW * row, name, name or heading, colour)
     drawn = [(rank, who) for rank, who in enumerate(plot.characters) if who.id in cast]
-    for row, (rank, who) in enumerate(drawn, len(levels)):
+    for row, (rank, who) in enumerate(drawn, len(levels) + len(bands)):
         y, colour = _TOP + _ROW * (row + 0.5), character_colour(rank).light
         scenes = [scene for scene in plot.scenes if who.id in scene.present]
         add(sheet, "text", shortened(who.name, 22), x=_LEFT - 10, y=y + 4, text_anchor="end")
@@ -77,20 +85,35 @@ def _tellers(sheet: Element, plot: Plot, levels: list[int], x: Scale) -> None:
         add(sheet, "text", heading, x=_LEFT - 10, y=top + 14, text_anchor="end", fill=MUTED)
     for telling in drawn_tellings(plot):
         name, colour = teller_name(plot, telling), colours.get(telling.teller or "")
-        left, top = x(telling.start), tops[telling.level]
-        width = round(max(x(telling.end) - left - 1.5, _THINNEST_TELLING), 2)
-        bar = add(sheet, "g")
-        add(bar, "title", f"Told by {name}")
-        frame = {"x": left, "y": top + 1, "width": width, "height": _ROW - 4, "rx": 2}
-        add(bar, "rect", **frame, fill="white")  # Or the chapters' lines would show through the tint.
-        if colour:
-            add(bar, "rect", **frame, fill=colour, fill_opacity=0.24, stroke=colour)
-        else:
-            add(bar, "rect", **frame, fill="none", stroke=MUTED, stroke_dasharray="2 2")
-        letters = int((width - 6) / _LETTER)
-        if letters >= min(len(name), _FEWEST_LETTERS):
-            middle = round(left + width / 2, 2)
-            add(bar, "text", shortened(name, letters), x=middle, y=top + 14, text_anchor="middle", font_size=11)
+        _bar(sheet, telling, x, tops[telling.level], name, f"Told by {name}", colour)
+
+
+def _bands(plot: Plot) -> dict[str, list[tuple[Span, str, str]]]:
+    """Under each band's heading, the span, name and colour of its bars. Neighbours in one place share a bar."""
+    names = {place.id: place.name for place in plot.places}
+    stays = [(place, list(scenes)) for place, scenes in groupby(plot.scenes, attrgetter("place")) if place]
+    return {
+        "Flashback": [(span, "", FLASHBACK.light) for span in plot.flashbacks],
+        "Place": [(Span(scenes[0].start, scenes[-1].end), names[place], MINOR.light) for place, scenes in stays],
+    }
+
+
+def _bar(sheet: Element, span: Span, x: Scale, top: float, name: str, title: str, colour: str | None) -> None:
+    """The name is written where it fits. Without a colour, the bar is a dashed outline."""
+    left = x(span.start)
+    width = round(max(x(span.end) - left - 1.5, _THINNEST_BAR), 2)
+    bar = add(sheet, "g")
+    add(bar, "title", title)
+    frame = {"x": left, "y": top + 1, "width": width, "height": _ROW - 4, "rx": 2}
+    add(bar, "rect", **frame, fill="white")  # Or the chapters' lines would show through the tint.
+    if colour:
+        add(bar, "rect", **frame, fill=colour, fill_opacity=0.24, stroke=colour)
+    else:
+        add(bar, "rect", **frame, fill="none", stroke=MUTED, stroke_dasharray="2 2")
+    letters = int((width - 6) / _LETTER)
+    if name and letters >= min(len(name), _FEWEST_LETTERS):
+        middle = round(left + width / 2, 2)
+        add(bar, "text", shortened(name, letters), x=middle, y=top + 14, text_anchor="middle", font_size=11)
 
 
 def _track(sheet: Element, plot: Plot, track: Track, x: Scale, top: float) -> None:

@@ -1,7 +1,8 @@
 // The plot, with numbers turned into references, and the ways to look things up in it.
 
 const book = JSON.parse(byId("plot").textContent);
-const { characters, scenes, tellings, events, episodes, tracks, glossary } = book;
+const { characters, scenes, tellings, flashbacks, relations, events, episodes, tracks, glossary } = book;
+const settings = book.places; // `place` is an item's index throughout the page.
 const COLOURED = 6; // As many as palette.py has colours.
 
 /** How many of the items, which are sorted by start, start before the offset. */
@@ -26,8 +27,14 @@ characters.forEach((who, rank) => {
   const colour = `var(--cast-${rank < COLOURED ? rank : "minor"})`;
   Object.assign(who, { rank, colour, scenes: [], mentions: [], actions: [], tellings: [] });
 });
+for (const setting of settings) setting.scenes = [];
+flashbacks.forEach((flashback, place) => (flashback.place = place));
+relations.forEach((relation, place) => Object.assign(relation, { place, a: party(relation.a), b: party(relation.b) }));
 scenes.forEach((scene, place) => {
-  Object.assign(scene, { place, present: scene.present.map(party) });
+  const around = lastAt(middleOf(scene), flashbacks);
+  const isEarlier = around && 2 * (Math.min(around.end, scene.end) - Math.max(around.start, scene.start)) > scene.end - scene.start;
+  Object.assign(scene, { place, present: scene.present.map(party), setting: settings[scene.setting], flashback: isEarlier ? around : null });
+  scene.setting?.scenes.push(scene);
   for (const who of scene.present) who.scenes.push(scene);
 });
 const onStage = characters.filter((who) => who.scenes.length);
@@ -57,6 +64,9 @@ for (const link of [...book.links, ...book.pruned]) {
 const isCausal = (link) => link.kind === "causal";
 const isPossible = (link) => link.kind === "possible";
 const toldEvents = events.filter((event) => event.start != null).sort((a, b) => a.start - b.start);
+const inStoryOrder = events.every((event) => event.order != null) ? ranked(events, (event) => -event.order) : [];
+inStoryOrder.forEach((event, rank) => (event.storyRank = rank));
+const isReordered = toldEvents.length > 1 && inStoryOrder.some((event, rank) => event.place !== rank);
 const eventsByImportance = ranked(events, (event) => event.turning + event.importance);
 
 episodes.forEach((episode, place) => {
@@ -76,11 +86,16 @@ function citation(span) {
 }
 
 const wordingOf = (start, end) => book.text?.slice(Math.max(start, 0), end).replace(/\s+/g, " ") ?? "";
+/** What goes with an event wherever there is room: the passage that it was inferred from, and what it turns down. */
+const notesOn = (event) => nodes([
+  event.inferred && event.start != null && book.text != null && `Inferred from: “${wordingOf(event.start, event.end)}”`,
+  event.not_chosen && `Not chosen: ${event.not_chosen}`,
+]);
 const tripleOf = (action) => nodes([nameOf(action.subject), action.verb, nameOf(action.object)]).join(" · ");
 const stereotypeOf = (who) => nodes([who.narrator && "narrator", who.role, who.polarity, who.gender]).join(", ");
 
 /**
- * The characters, events and places in the text that hold the words, whatever their case, line breaks and quotation marks.
+ * The characters, places, events and passages that hold the words, whatever their case, line breaks and quotation marks.
  * A query in quotation marks finds whole words only.
  */
 function search(query) {
@@ -94,6 +109,7 @@ function search(query) {
     query,
     whole,
     characters: characters.filter((who) => [who.name, ...who.aliases].some((name) => pattern.test(name))),
+    settings: settings.filter(({ name, aliases }) => [name, ...aliases].some((each) => pattern.test(each))),
     events: events.filter((event) => pattern.test(event.text)),
     spans: Array.from(found, (hit) => ({ start: hit.index, end: hit.index + hit[0].length })),
   };

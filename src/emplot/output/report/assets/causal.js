@@ -4,8 +4,10 @@ const CROWDED = 80; // Lines. Among more, a far one that stands for a single lin
 const UNFOLDED_UP_TO = 60; // Events. A longer graph opens as a list of its episodes.
 const JOINS = { causal: "→", possible: "→ possibly →" };
 
-const groups = eventGroups();
-const folded = new Set(events.length > UNFOLDED_UP_TO ? groups : []);
+const [toldGroups, storyGroups] = [eventGroups(), isReordered ? storyOrderGroups() : []];
+const allGroups = [...toldGroups, ...storyGroups];
+const folded = new Set(events.length > UNFOLDED_UP_TO ? allGroups : []);
+const storyOrderBox = byId("story-order").firstElementChild;
 let foldsUntouched = true;
 const countSlider = byId("event-count");
 const chainBox = byId("chain-only");
@@ -61,16 +63,17 @@ function eventLink(event, roles, ...children) {
   const role = roles.get(event);
   return svg("a", {
     href: toEvent(event), "data-key": event.id, "aria-label": `${event.text} (${nodes([event.stac, event.turning && "turning point", event.decision && "decision", isDirect(role) && role]).join(", ")})`,
-    class: [event.stac, event.turning && "turning", role === "selected" && role, isDirect(role) && "lit", roles.size > 0 && !role && "dim"],
+    class: [event.stac, event.turning && "turning", event.inferred && "inferred", role === "selected" && role, isDirect(role) && "lit", roles.size > 0 && !role && "dim"],
   }, children);
 }
 
-function eventCard({ top, height, lines, event }, { cardLeft, cardRight, narrow }, roles) {
+function eventCard({ top, height, lines, notes, event }, { cardLeft, cardRight, narrow }, roles) {
   const direct = isDirect(roles.get(event));
   const tag = direct ? roles.get(event) : event.turning ? "turning point" : event.decision ? "decision" : event.stac;
   return eventLink(event, roles, box(cardLeft, top, cardRight - cardLeft, height, { class: "card", rx: 6 }),
     mark(event.stac, cardLeft + 16, top + 15), event.decision && fork(cardLeft, top + height / 2),
     paragraph(cardLeft + 30, top + 19.5, lines, CARD_LEADING, "sentence", event.quoted && "quoted"),
+    paragraph(cardLeft + 30, top + 17.5 + CARD_LEADING * lines.length, notes, NOTE_LEADING, "small", "muted"),
     !narrow && label(cardRight - 10, top + 19, tag, "small", "end", direct || event.turning ? "strong" : "muted"));
 }
 
@@ -136,10 +139,12 @@ function drawCausal(width) {
     shown.size < events.length && "indirect", prunedBox.checked && "pruned"]));
   const key = causalLegend(width, kinds);
   const columns = causalColumns(width);
-  const { boxes, rows, rowOf, bottom } = causalRows(groups, { shown, folded, pinned }, columns, key.bottom);
+  const order = storyOrderBox.checked ? "story order" : "the order told";
+  byId("causal-order").textContent = order;
+  const { boxes, rows, rowOf, bottom } = causalRows(storyOrderBox.checked ? storyGroups : toldGroups, { shown, folded, pinned }, columns, key.bottom);
   const lines = causalLines(rowOf, shown, { possible: possibleBox.checked, pruned: prunedBox.checked });
   const rowsOf = grouped(rows.filter((row) => row.event), (row) => row.group);
-  return sheet(width, bottom + 2, `causal graph (${count.toLowerCase()})`, key.parts,
+  return sheet(width, bottom + 2, `causal graph (${count.toLowerCase()}, in ${order})`, key.parts,
     boxes.map(({ heading, height }) => box(1, heading.top, columns.boxRight - 1, height, { class: ["episode", heading.group === selectedOf("episode") && "selected"], rx: 9 })),
     lines.map((line) => linkLine(line, columns, bottom - key.bottom, roles, lines.length > CROWDED)),
     boxes.map(({ heading }) => [episodeHeading(heading, columns), rowsOf.get(heading.group)?.map((row) => eventCard(row, columns, roles))]));
@@ -149,7 +154,7 @@ const redrawCausal = chart("causal", drawCausal);
 
 function foldAll(closed) {
   foldsUntouched = false;
-  for (const group of groups) folded[closed ? "add" : "delete"](group);
+  for (const group of allGroups) folded[closed ? "add" : "delete"](group);
   redrawCausal();
 }
 
@@ -162,14 +167,18 @@ byId("fold-all").addEventListener("click", () => foldAll(true));
 byId("unfold-all").addEventListener("click", () => foldAll(false));
 byId("show-pruned").hidden = !book.pruned.length;
 byId("show-possible").hidden = !book.links.some(isPossible);
-for (const toggle of [possibleBox, prunedBox, chainBox]) toggle.addEventListener("change", redrawCausal);
+byId("story-order").hidden = !isReordered;
+for (const toggle of [storyOrderBox, possibleBox, prunedBox, chainBox]) toggle.addEventListener("change", redrawCausal);
 
 onSelection(({ chart }) => {
   const event = selectedOf("event");
   // Causes that open further up must not push the card from under the pointer.
   const cardTop = () => event && chart?.id === "causal-chart" && keyed(byId("causal-chart"), event.id)?.getBoundingClientRect().top;
   const topBefore = cardTop();
+  // An episode is whole only in the order told.
+  if (selectedOf("episode")) storyOrderBox.checked = false;
   folded.delete(event?.episode ?? selectedOf("episode"));
+  folded.delete(storyGroups.find((group) => group.events.includes(event)));
   redrawCausal();
   if (topBefore) scrollBy(0, cardTop() - topBefore);
 });

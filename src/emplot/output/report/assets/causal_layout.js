@@ -1,14 +1,28 @@
-// Where the causal graph's parts go: one row an event, in the order told, inside its episode's box.
+// Where the causal graph's parts go: one row an event, in the order told or in story order, inside its episode's box.
 // Folding an episode or hiding events moves rows up and never reorders them.
 
 const CARD_GAP = 18;
 const CARD_LEADING = 17;
+const NOTE_LEADING = 14;
 const EPISODE_GAP = 18;
+const SHORT_RUN = 3; // Events. In story order, shorter pieces of episodes share a box.
 
 /** The episodes, and a last group for any events outside them. */
 function eventGroups() {
   const loose = events.filter((event) => !event.episode);
   return loose.length ? [...episodes, { title: episodes.length ? "Other events" : "Events", events: loose }] : episodes;
+}
+
+/** Story order breaks episodes up. A piece keeps its episode's title only if it is more than half of the episode. */
+function storyOrderGroups() {
+  const runs = runsBy(inStoryOrder, (event) => event.episode);
+  const isMain = (run) => 2 * run.length > (run[0].episode?.events.length ?? Infinity);
+  return runsBy(runs, (run) => (run.length >= SHORT_RUN || isMain(run) ? run : null)).map((pieces, n) => {
+    const [members, id] = [pieces.flat(), `story ${n + 1}`];
+    if (isMain(pieces[0])) return { ...members[0].episode, id, events: members };
+    const numbers = [...new Set(nodes(members.map((event) => event.episode?.number)))].sort((a, b) => a - b);
+    return { id, events: members, title: numbers.length ? `From episode${numbers.length > 1 ? "s" : ""} ${numbers.join(", ")}` : "Other events" };
+  });
 }
 
 function causalColumns(width) {
@@ -38,8 +52,9 @@ function causalRows(groups, { shown, folded, pinned }, columns, top) {
     if (closed) heading.order = rows.push(heading);
     for (const event of members) rowOf.set(event, heading);
     for (const event of open) {
-      const text = wrapped(event.text, columns.cardRight - columns.cardLeft - (columns.narrow ? 38 : 116), 13);
-      const row = { top: y, height: 13 + CARD_LEADING * text.length, right: columns.cardRight, group, lines: text, event };
+      const room = columns.cardRight - columns.cardLeft - (columns.narrow ? 38 : 116);
+      const [text, notes] = [wrapped(event.text, room, 13), notesOn(event).flatMap((each) => wrapped(each, room, 11))];
+      const row = { top: y, height: 13 + CARD_LEADING * text.length + NOTE_LEADING * notes.length, right: columns.cardRight, group, lines: text, notes, event };
       row.order = rows.push(row);
       rowOf.set(event, row);
       y += row.height + CARD_GAP;

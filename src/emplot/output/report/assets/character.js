@@ -26,11 +26,14 @@ function characterFacts(who) {
   const verbs = typicalActions(who).map(([verb, own]) =>
     html("a", { href: address("verb", `${who.id}/${verb}`), "data-key": verb }, verb, html("small", null, own.length)));
   const aliases = who.aliases.filter((alias) => alias !== who.name);
+  const own = relations.filter((relation) => involves(relation, who));
   return [
     html("p", null, aliases.length > 0 && `Also called ${aliases.join(", ")}. `, `Present in ${counted(who.scenes.length, "scene")}, with `,
       html("a", { href: toCharacter(who), "data-key": "mentions" }, counted(who.mentions.length, "mention")), ". ", whatTheyTell(who)),
     html("dl", { class: "figures" }, measure("stereotype", capital(stereotypeOf(who))),
       ["centrality", "valence", "arousal"].map((name) => measure(name, figure(who[name])))),
+    own.length > 0 && [html("h4", { class: "label" }, "Relations"), html("ul", { class: "listing" }, own.map(relationItem))],
+    wayList(who),
     html("h4", { class: "label" }, "Typical actions"),
     verbs.length
       ? [note("What this character does more than the others do. Each leads to its passages."), html("div", { class: "chips" }, verbs)]
@@ -38,50 +41,73 @@ function characterFacts(who) {
   ];
 }
 
-function relationshipRow(other, shared, x, top, first) {
+function relationshipRow({ other, shared, felt }, x, top, named) {
   const ranks = [portrayed.rank, other.rank];
-  const pairs = shared.map((scene) => scene.pairs.find(([a, b]) => ranks.includes(a) && ranks.includes(b)));
+  const pairOf = (scene) => scene.pairs.find(([a, b]) => ranks.includes(a) && ranks.includes(b));
+  const lanesTop = top + (felt.length ? WARMTH_LANE + 2 : 0);
+  const bottom = lanesTop + 3 * LANE;
+  const side = (y, text) => label(x.right + 6, y, text, "muted", "small");
   const lanes = PASSING.map((name, lane) => {
-    const floor = top + LANE * (lane + 1);
-    const bars = shared.map((scene, n) => {
-      const score = pairs[n]?.[2 + lane];
+    const floor = lanesTop + LANE * (lane + 1);
+    const bars = shared.map((scene) => {
+      const score = pairOf(scene)?.[2 + lane];
       const height = tenth(1 + (LANE - 2) * Math.sqrt(score / strongestPassing[lane]));
       return score ? `M${x(scene.start)} ${floor}v${-height}H${Math.max(x(scene.end) - 0.5, x(scene.start) + 1)}V${floor}Z` : "";
     });
-    return [path(bars, "filled", { style: `--colour: ${PASSING_COLOURS[lane]}` }), first && label(x.right + 6, floor - 2, name, "muted", "small")];
+    return [path(bars, "filled", { style: `--colour: ${PASSING_COLOURS[lane]}` }), named && side(floor - 2, name)];
   });
-  const nearest = (event) => ranked(shared, (scene) => -Math.abs(clamp(x.offsetAt(pointerX(event)), scene.start, scene.end) - x.offsetAt(pointerX(event))))[0];
-  const tip = (scene) => [html("b", null, `Scene ${scene.place + 1}`), html("div", { class: "note" }, citation(scene)),
-    PASSING.map((name, lane) => `${name} ${figure(pairs[shared.indexOf(scene)]?.[2 + lane] ?? 0)}`).join(" · ")];
-  const target = box(x.left, top, x.right - x.left, 3 * LANE, {
+  const course = scenesOfPair(portrayed, other);
+  const nearest = (event) => ranked(course, (scene) => -Math.abs(clamp(x.offsetAt(pointerX(event)), scene.start, scene.end) - x.offsetAt(pointerX(event))))[0];
+  const tip = (scene) => [html("b", null, `Scene ${scene.place + 1}`), html("div", { class: "note" }, citation(scene)), nodes([
+    shared.includes(scene) && PASSING.map((name, lane) => `${name} ${figure(pairOf(scene)?.[2 + lane] ?? 0)}`),
+    felt.filter((each) => each.scene === scene).map(warmthInWords),
+  ]).join(" · ")];
+  const target = box(x.left, top, x.right - x.left, bottom - top, {
     class: "target", onpointerleave: hideTip,
     onpointermove: (event) => event.pointerType === "mouse" && showTip(event, tip(nearest(event))),
     onclick: (event) => select(toScene(nearest(event)), target),
   });
-  return [
-    svg("a", { href: toCharacter(other) }, svg("title", null, other.name), label(x.left - 10, top + 16, fitted(capital(other.name), x.left - 12), "end")),
+  const kinds = [...new Set(relationsBetween(portrayed, other).map((relation) => kindTo(portrayed, relation)))].join(", ");
+  const parts = svg("g", { "data-with": other.id },
+    svg("a", { href: toCharacter(other) }, svg("title", null, other.name), label(x.left - 10, top + 12, fitted(capital(other.name), x.left - 12), "end")),
     svg("a", { href: address("together", `${portrayed.id}/${other.id}`), "data-key": other.id, "aria-label": `${counted(shared.length, "scene")} with ${other.name}` },
-      label(x.left - 10, top + 30, counted(shared.length, "scene"), "muted", "small", "end")),
-    path(runsOf(shared).map((run) => stretch(x, run, top + 1.5 * LANE)), "grid", { "stroke-width": 3 * LANE, opacity: 0.6 }),
-    path(`M${x.left} ${top + 3 * LANE}H${x.right}`, "grid"), lanes, target,
-  ];
+      kinds && label(x.left - 10, top + 25, fitted(kinds, x.left - 12, 11), "small", "end"),
+      label(x.left - 10, top + (kinds ? 38 : 25), shared.length ? counted(shared.length, "scene") : "never meet", "muted", "small", "end")),
+    path(runsOf(shared).map((run) => stretch(x, run, (top + bottom) / 2)), "grid", { "stroke-width": bottom - top, opacity: 0.6 }),
+    felt.length > 0 && [warmthLane(felt, x, top), side(top + 12, "warm"), side(top + WARMTH_LANE - 6, "cold")],
+    path(`M${x.left} ${bottom}H${x.right}`, "grid"), lanes, target);
+  return { parts, bottom };
+}
+
+/** Whomever the character meets, or has a warmth with, those who take up the most scenes first. */
+function relationshipsOf(who) {
+  const shared = grouped(who.scenes.flatMap((scene) => scene.present.map((other) => ({ other, scene }))), (meeting) => meeting.other);
+  const felt = grouped(warmths.filter(({ pair }) => pair.includes(who)), ({ pair }) => pair.find((other) => other !== who));
+  const all = characters.filter((other) => other !== who && (shared.has(other) || felt.has(other)))
+    .map((other) => ({ other, shared: shared.get(other)?.map((meeting) => meeting.scene) ?? [], felt: felt.get(other) ?? [] }));
+  return ranked(all, (each) => each.shared.length + each.felt.filter(({ together }) => !together).length / 2);
 }
 
 function drawRelationships(width) {
   if (!portrayed) return "";
-  const meetings = portrayed.scenes.flatMap((scene) => scene.present.filter((who) => who !== portrayed).map((who) => ({ who, scene })));
-  const all = ranked(grouped(meetings, (meeting) => meeting.who), ([, shared]) => shared.length);
+  const all = relationshipsOf(portrayed);
   byId("more-relations").hidden = all.length <= RELATIONSHIPS;
   if (!all.length) return "This character shares no scene with another.";
-  const shown = moreRelations.checked ? all : all.slice(0, RELATIONSHIPS);
-  const left = clamp(highest(shown.map(([who]) => widthOf(who.name))) + 14, 70, width < NARROW ? 90 : 160);
+  const shown = all.filter(({ other }, n) => moreRelations.checked || n < RELATIONSHIPS || other === selected.item?.other);
+  const left = clamp(highest(shown.map(({ other }) => widthOf(other.name))) + 14, 78, width < NARROW ? 90 : 160);
   const x = scaleOf(wholeBook, Math.round(left), width - 36);
-  const bottom = 22 + shown.length * (3 * LANE + 10);
-  const caption = wrapped("Grey marks the scenes that the two share. The bars show how much speech, conflict and love passes between them there, against the most in the book.", width, 11);
-  return sheet(width, bottom + 14 * caption.length + 4, `${portrayed.name}’s relationships`,
-    label(x.left - 10, 11, hasChapters ? "Chapter" : "Scene", "muted", "small", "end"), axis(x, 0, 16),
-    shown.map(([other, shared], row) => relationshipRow(other, shared.map((meeting) => meeting.scene), x, 22 + row * (3 * LANE + 10), row === 0)),
-    paragraph(0, bottom + 11, caption, 14, "muted", "small"));
+  let y = 22;
+  const rows = shown.map((relationship, row) => {
+    const { parts, bottom } = relationshipRow(relationship, x, y, row === 0);
+    y = bottom + 12;
+    return parts;
+  });
+  const caption = wrapped(nodes([
+    "Grey marks the scenes that the two share. The bars show how much speech, conflict and love passes between them there, against the most in the book.",
+    shown.some(({ felt }) => felt.length) && `${glossary.world.warmth} A dot is one scene, hollow if they are not together in it; the line is smoothed from ${WARMTH_SMOOTH_FROM} scenes on.`,
+  ]).join(" "), width, 11);
+  return sheet(width, y + 14 * caption.length + 4, `${portrayed.name}’s relationships`,
+    label(x.left - 10, 11, hasChapters ? "Chapter" : "Scene", "muted", "small", "end"), axis(x, 0, 16), rows, paragraph(0, y + 11, caption, 14, "muted", "small"));
 }
 
 const redrawRelationships = chart("relationships", drawRelationships);

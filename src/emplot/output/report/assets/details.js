@@ -4,6 +4,7 @@ const details = byId("details");
 const LISTED = 40; // Passages listed at a time.
 const OPEN_TELLINGS = 4; // A longer list starts folded, to leave room for the passage.
 const LONG_HEADING = 60; // Letters. A longer one is set in smaller type.
+const VISITORS = 8; // Characters listed for a place.
 const CONTEXT = 45; // Letters on either side of a listed passage.
 
 const subheading = (text) => html("h3", { class: "label" }, text);
@@ -76,13 +77,44 @@ const inContext = ({ start, end }) => [
   wordingOf(end, end + CONTEXT).replace(/\s\S*$/, end + CONTEXT < book.length ? "…" : "$&"),
 ];
 
+function sceneSetting(scene) {
+  const [{ setting }, earlier] = [scene, inView(flashbacks, scene)];
+  const rows = [
+    ["Place", setting && html("a", { href: toPlace(setting, setting.scenes.indexOf(scene)) }, setting.name)],
+    ["Gap", scene.gap && `“${scene.gap}”`],
+    ["Time", scene.time && `“${scene.time}”`],
+    [scene.flashback ? "Lies in" : "Holds", earlier.length > 0 && (scene.flashback ? [scene.flashback] : earlier)
+      .map((flashback, n) => [n > 0 && ", ", html("a", { href: toFlashback(flashback) }, `flashback ${flashback.place + 1}`)])],
+  ].filter(([, value]) => value);
+  return rows.length > 0 && html("dl", { class: "setting" }, rows.map(([name, value]) => [html("dt", { class: "note" }, name), html("dd", null, value)]));
+}
+
 /** For each kind of selection: what it is, its name, and the rest. */
 const DETAILS = {
   scene: (scene) => ["Scene", `Scene ${scene.place + 1} of ${scenes.length}`,
     scene.present.length ? castChips(scene.present) : note("No character is present."),
+    sceneSetting(scene),
     listOf("Events", within(scene, toldEvents).map((event) => eventItem(event))),
     subheading("Measures"), measureTable(tracks.map((track) => [track.label, figure(track.values[scene.place]), track.meaning])),
+    foldedListOf("Warmth", warmths.filter((each) => each.scene === scene).map((each) => (
+      listed(address("together", each.pair.map((who) => who.id).join("/"), scenesOfPair(...each.pair).indexOf(scene)), each.pair.map(nameOf).join(" and "), capital(warmthInWords(each)))))),
     foldedListOf("Actions", within(scene, actions).map(actionItem))],
+
+  place: ({ setting }) => ["Place", capital(setting.name),
+    setting.aliases.length > 0 && html("p", null, `Also called ${setting.aliases.join(", ")}.`),
+    castChips(ranked(grouped(setting.scenes.flatMap((scene) => scene.present), (who) => who), ([, own]) => own.length).slice(0, VISITORS).map(([who]) => who)),
+    stepper("scene"), passageList((scene) => `Scene ${scene.place + 1}`)],
+
+  flashback: (flashback) => [`Flashback ${flashback.place + 1} of ${flashbacks.length}`, openingOf(flashback) || "A flashback",
+    note(`${capital(shareOfBook([flashback]))}. ${glossary.world.flashback}`), listOf("Events", eventsIn(flashback).map((event) => eventItem(event)))],
+
+  relation: (relation) => [nodes(["Relation", ORIGINS[relation.origin]]).join(" · "), relationInWords(relation),
+    html("p", null, `Holds ${stretchInWords(relation)}. `, relation.evidence ? book.text != null && `Shown by: “${openingOf(relation.evidence, 400)}”` : "No passage was given for it."),
+    castChips([relation.a, relation.b]),
+    listOf("Also between them", relationsBetween(relation.a, relation.b).filter((other) => other !== relation).map(relationItem)),
+    scenesOfPair(relation.a, relation.b).length > 0 && html("p", { class: "possible-links" }, html("a", { href: address("together", `${relation.a.id}/${relation.b.id}`) }, "Their relationship, scene by scene"))],
+
+  retold: ({ event }) => ["Also told here", html("a", { href: toEvent(event) }, event.text), stepper("passage"), passageList((span) => openingOf(span) || "A passage")],
 
   telling: (telling) => [`Telling ${telling.place + 1} of ${tellings.length}`, ["Told by ", partyLink(telling.teller ?? telling.name)],
     html("p", null, `${kindOfTelling(telling)}, at level ${telling.level}: ${shareOfBook([telling])}.`),
@@ -91,10 +123,14 @@ const DETAILS = {
     tellingList("Holds", tellings.filter((inner) => liesInside(inner, telling)), toldBy),
     foldedListOf("Events", within(telling, toldEvents).map((event) => eventItem(event)))],
 
-  event: (event) => [[inlineMark(event.stac), event.turning ? "Turning point · " : "Event · ", event.stac, event.quoted && " · quoted", event.decision && " · decision", event.origin === "user" && " · yours"], eventHeading(event),
+  event: (event) => [[inlineMark(event.stac), event.turning ? "Turning point · " : "Event · ", event.stac, event.quoted && " · quoted", event.inferred && " · inferred", event.decision && " · decision", event.origin === "user" && " · yours"], eventHeading(event),
+    event.inferred && note(glossary.graph.inferred), notesOn(event).map((text) => html("p", null, text)),
+    event.statement && event.statement !== event.text && note(`As a strict statement: ${event.statement}`),
+    (isReordered || event.flashback) && note(event.flashback && "In a flashback. ", isReordered && `${rankInWords(event)}.`),
     listOf("Because", event.incoming.filter(isCausal).map((link) => linkItem(link, "cause"))),
     listOf(event.decision ? "Branches into" : "Leads to", event.outgoing.filter(isCausal).map((link) => linkItem(link, "effect"))),
     possibleLinks(event),
+    listOf("Also told", event.retold.map((span, n) => listed(address("retold", event.id, n), openingOf(span) || "A passage", citation(span)))),
     listOf("Only next to it: no cause is claimed", [...event.incoming, ...event.outgoing].filter((link) => link.kind === "sequence")
       .map((link) => linkItem(link, link.cause === event ? "effect" : "cause"))),
     [...event.incoming, ...event.outgoing].some((link) => isOnShow(link) && link.score != null) && note(glossary.graph.score),
@@ -128,12 +164,15 @@ const DETAILS = {
 
   verb: ({ who, spans }) => ["Typical action", [partyLink(who), ` · ${spans[0].verb}`], stepper("passage"), passageList(tripleOf)],
 
-  together: ({ who, other }) => ["Relationship", [partyLink(who), " and ", partyLink(other)], stepper("scene"), passageList((scene) => `Scene ${scene.place + 1}`)],
+  together: ({ who, other }) => ["Relationship", [partyLink(who), " and ", partyLink(other)],
+    listOf("Relations", relationsBetween(who, other).map(relationItem)), stepper("scene"),
+    passageList((scene) => [`Scene ${scene.place + 1}`, ...warmthsBetween(who, other).filter((each) => each.scene === scene).map(warmthInWords)].join(": "))],
 
   search: (found) => [found.whole ? "Whole words" : "Search", `“${found.whole ?? found.query.trim()}”`,
     !found.whole && found.spans.length > 1 && note(html("a", { href: address("search", `"${found.query.trim()}"`) }, "Whole words only")),
     found.characters.length > 0 && castChips(found.characters.slice(0, LISTED)),
-    found.spans.length + found.characters.length + found.events.length === 0 && note("Nothing was found."),
+    listOf("Places", found.settings.slice(0, LISTED).map((setting) => listed(toPlace(setting), setting.name, counted(setting.scenes.length, "scene")))),
+    found.spans.length + found.characters.length + found.settings.length + found.events.length === 0 && note("Nothing was found."),
     (found.spans.length ? foldedListOf : listOf)("Events", found.events.map((event) => eventItem(event))),
     stepper("match", "matches"), passageList(inContext)],
 };
@@ -154,7 +193,7 @@ async function copy(button, text) {
 function quotation() {
   const { span, kind } = selected;
   const source = nodes([document.querySelector(".author")?.textContent, book.title, citation(span).replace(" · ", ", ")]).join(", ");
-  return book.text && ["event", "action", "verb"].includes(kind) ? `“${wordingOf(span.start, span.end)}” (${source})` : source;
+  return book.text && ["event", "action", "verb", "relation", "retold"].includes(kind) ? `“${wordingOf(span.start, span.end)}” (${source})` : source;
 }
 
 possibleBox.addEventListener("change", () => showDetails({ inPlace: true }));

@@ -38,6 +38,16 @@ const figure = (value) => (value == null ? "–" : value.toFixed(Math.abs(value)
 const counted = (n, noun, plural = `${noun}s`) => `${n.toLocaleString("en")} ${n === 1 ? noun : plural}`;
 const capital = (text) => text.charAt(0).toUpperCase() + text.slice(1);
 
+/** Neighbours that have the same key, as lists. */
+function runsBy(items, keyOf) {
+  const runs = [];
+  for (const item of items) {
+    if (runs.length && keyOf(runs.at(-1)[0]) === keyOf(item)) runs.at(-1).push(item);
+    else runs.push([item]);
+  }
+  return runs;
+}
+
 function grouped(items, keyOf) {
   const groups = new Map();
   for (const item of items) {

@@ -22,6 +22,8 @@ function tiesIn(someScenes) {
 const allTies = tiesIn(scenes);
 const strongestTie = highest(allTies.map((tie) => tie.count), 1);
 
+const isClear = (a, taken) => taken.every((b) => a.right < b.left || a.left > b.right || a.bottom < b.top || a.top > b.bottom);
+
 /** Each name takes the first free side of its circle, the most central choosing first. Without one it stays a tooltip. */
 function namePlaces(spots, width, size) {
   const taken = [...spots.values()].map(({ x, y, r }) => ({ left: x - r, right: x + r, top: y - r, bottom: y + r }));
@@ -32,10 +34,10 @@ function namePlaces(spots, width, size) {
     const sides = [[x, y + r + 8], [x, y - r - 8], [x + r + half + 2, y], [x - r - half - 2, y]];
     const free = sides.map(([centre, level]) => [clamp(centre, half, width - half), level])
       .map(([centre, level]) => ({ text, centre, level, left: centre - half, right: centre + half, top: level - 6.5, bottom: level + 6.5 }))
-      .find((a) => taken.every((b) => a.right < b.left || a.left > b.right || a.bottom < b.top || a.top > b.bottom));
+      .find((a) => isClear(a, taken));
     if (free) taken.push(places.set(who, free).get(who));
   }
-  return places;
+  return { names: places, taken };
 }
 
 function drawNetwork(width) {
@@ -66,7 +68,9 @@ function drawNetwork(width) {
     return path(`M${from.x} ${from.y}L${to.x} ${to.y}`, ["tie", lit && "lit"], { "stroke-width": tenth(0.5 + 5 * share ** 0.75), opacity: opacity.toFixed(2) })
       .appendChild(svg("title", null, `${a.name} and ${b.name}: ${counted(count, "scene")}`)).parentNode;
   });
-  const names = namePlaces(spots, width, narrow ? 11 : 12);
+  const { names, taken } = namePlaces(spots, width, narrow ? 11 : 12);
+  const holding = scene ? inView(relations, scene).filter(({ a, b }) => met.has(a) && met.has(b)) : relations;
+  const named = namedEdges(holding, spots, taken, focus);
   const circles = networkCast.map((who) => {
     const [{ x, y, r }, name] = [spots.get(who), names.get(who)];
     return svg("a", { href: toCharacter(who), style: coloured(who), "data-key": who.id }, svg("title", null, who.name),
@@ -76,11 +80,12 @@ function drawNetwork(width) {
   });
   const caption = wrapped(nodes([
     "A thicker line means more scenes together, and a larger circle a more central character.",
+    relations.length > 0 && "A blue line is a relation, dashed if the two never meet; point at it if its name has no room.",
     scene && `A ring marks who is present in scene ${scene.place + 1}${citation(scene) && ` (${citation(scene)})`}.`,
     onStage.length > networkCast.length && `The ${networkCast.length} most central of ${characters.length} are drawn.`,
   ]).join(" "), width, 11);
-  const captionRoom = 14 * Math.max(caption.length, narrow ? 4 : 2); // Constant, so that the page stays still while playing.
-  return sheet(width, height + captionRoom + 4, `who meets whom (${place.toLowerCase()})`, lines, circles, paragraph(0, height + 11, caption, 14, "muted", "small"));
+  const captionRoom = 14 * Math.max(caption.length, (narrow ? 4 : 2) + (relations.length > 0) * (narrow ? 2 : 1)); // Constant, so that the page stays still while playing.
+  return sheet(width, height + captionRoom + 4, `who meets whom (${place.toLowerCase()})`, lines, named, circles, paragraph(0, height + 11, caption, 14, "muted", "small"));
 }
 
 const redrawNetwork = chart("network", drawNetwork);

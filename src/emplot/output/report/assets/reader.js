@@ -20,7 +20,7 @@ function piece(start, end, { speech, action, event, mention }) {
   return html(href ? "a" : "span", {
     href, title: title || null, "data-start": start, draggable: href && "false",
     tabindex: href && -1, // A tab stop at every pronoun would trap the keyboard; a scene's details list the same links.
-    class: [event && ["event", event.stac], mention && !mention.pronoun && "named"], style: mention && `--who: ${mention.who.colour}`,
+    class: [event && ["event", event.stac, event.inferred && "inferred"], mention && !mention.pronoun && "named"], style: mention && `--who: ${mention.who.colour}`,
   }, book.text.slice(start, end));
 }
 
@@ -46,7 +46,7 @@ function blockOf(block) {
     if (n % 2 === 0 && part.trim()) paragraphs.push({ start: start + part.length - part.trimStart().length, end: start + part.trimEnd().length });
     start += part.length;
   });
-  const place = nodes([`Scene ${block.place + 1}`, citation(block)]).join(" · ");
+  const place = nodes([`Scene ${block.place + 1}`, citation(block), block.setting?.name, block.flashback && "flashback"]).join(" · ");
   return html("section", null, scenes.length > 0 && html("header", { lang: "en" }, html("a", { href: toScene(block) }, place)),
     paragraphs.map((span) => paragraphOf(span, layers)));
 }
@@ -63,14 +63,14 @@ function extendReader() {
   }
 }
 
-/** Mark the selected words, and give the first of them. A scene or an episode is too long to mark, and of a telling only the first paragraph is marked. */
+/** Mark the selected words, and give the first of them. A scene or an episode is too long to mark, and of a telling or a flashback only the first paragraph is marked. */
 function markSelection() {
   const { span } = selected;
   const pieces = [...reader.querySelectorAll("[data-start]")];
   const inside = new Set(span && pieces.filter((each) => each.dataset.start >= span.start && each.dataset.start < span.end));
-  const long = ["scene", "episode", "together"].includes(selected.kind);
+  const long = ["scene", "episode", "together", "place"].includes(selected.kind);
   const [first] = inside;
-  const marks = (each) => !long && inside.has(each) && (selected.kind !== "telling" || each.parentElement === first.parentElement);
+  const marks = (each) => !long && inside.has(each) && (!["telling", "flashback"].includes(selected.kind) || each.parentElement === first.parentElement);
   for (const each of pieces) each.classList.toggle("selected", marks(each));
   return first;
 }

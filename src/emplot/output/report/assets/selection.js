@@ -4,6 +4,16 @@
 const FINDERS = {
   scene: (key) => scenes[key - 1],
   telling: (key) => tellings[key - 1],
+  flashback: (key) => flashbacks[key - 1],
+  relation: (key) => relations[key - 1],
+  place(key) {
+    const setting = settings.find((each) => each.id === key);
+    return setting && { setting, spans: setting.scenes };
+  },
+  retold(key) {
+    const event = events.find((each) => each.id === key);
+    return event?.retold.length && { event, spans: event.retold };
+  },
   action: (key) => actions[key - 1],
   mention: (key) => mentions[key - 1],
   event: (key) => events.find((event) => event.id === key),
@@ -19,7 +29,7 @@ const FINDERS = {
   },
   together(key) {
     const [who, other] = key.split("/").map((id) => characters.find((who) => who.id === id));
-    return who && other && { who, other, spans: who.scenes.filter((scene) => scene.present.includes(other)) };
+    return who && other && { who, other, spans: scenesOfPair(who, other) };
   },
   search: (key) => key.trim() && search(key),
 };
@@ -32,6 +42,9 @@ const selectedOf = (kind) => (selected.kind === kind ? selected.item : undefined
 const address = (kind, key, n = 0) => `#${new URLSearchParams(n ? { [kind]: key, n: n + 1 } : { [kind]: key })}`;
 const toScene = (scene) => address("scene", scene.place + 1);
 const toTelling = (telling) => address("telling", telling.place + 1);
+const toFlashback = (flashback) => address("flashback", flashback.place + 1);
+const toRelation = (relation) => address("relation", relation.place + 1);
+const toPlace = (setting, n) => address("place", setting.id, n);
 const toEvent = (event) => address("event", event.id);
 const toEpisode = (episode) => address("episode", episode.id);
 const toCharacter = (who) => address("character", who.id);
@@ -44,7 +57,7 @@ function selectionAt(hash) {
   const item = kind && FINDERS[kind](parameters.get(kind));
   if (!item) return {};
   const n = item.spans ? clamp((parseInt(parameters.get("n")) || 1) - 1, 0, item.spans.length - 1) : 0;
-  const span = item.spans ? item.spans[n] : item.start == null ? undefined : item;
+  const span = item.spans ? item.spans[n] : kind === "relation" ? item.evidence ?? undefined : item.start == null ? undefined : item;
   return { kind, key: parameters.get(kind), hash, item, n, span, scene: span && sceneAt(span.start), who: item.who };
 }
 

@@ -10,6 +10,7 @@ function homeOfSelection() {
   const { kind, item, who } = selected;
   if (kind === "event") return keyed(byId("causal-chart"), item.id);
   if (kind === "episode") return keyed(byId("causal-chart"), `fold ${item.id}`);
+  if (kind === "relation") return byId("characters");
   return who ? byId("character") : selected.scene && kind !== "search" && byId("storyline");
 }
 
@@ -99,7 +100,7 @@ byId("theme").addEventListener("click", () => {
 });
 
 function markCurrentPart() {
-  const links = [...document.querySelectorAll(".bar nav a")];
+  const links = [...document.querySelectorAll(".bar nav a:not([hidden])")];
   const current = links.findLast((link) => isPlace(link.getAttribute("href")).getBoundingClientRect().top < innerHeight / 2);
   for (const link of links) {
     if (link === current) link.setAttribute("aria-current", "true");

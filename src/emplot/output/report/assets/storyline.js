@@ -56,6 +56,7 @@ function characterLines(cast, x, top) {
   const key = wrapped(nodes([
     `A bar marks a scene in which the character acts or speaks${close ? "; a dot is an action, and a stroke a speech" : ""}.`,
     tellings.length > 0 && glossary.telling.teller, tellingLevels.at(-1) > 1 && glossary.telling.level,
+    flashbacks.length > 0 && glossary.world.flashback, timedScenes.length > 0 && glossary.world.time, settings.length > 0 && glossary.world.place,
   ]).join(" "), width, 11);
   return { parts: [parts, paragraph(x.left + 4, bottom + 12, key, 13, "muted", "small", "halo")], bottom: bottom + 13 * key.length + 6 };
 }
@@ -89,6 +90,7 @@ function trackChart(track, x, top, narrow) {
 function sceneTip(scene) {
   return [
     html("b", null, `Scene ${scene.place + 1}`), html("div", { class: "note" }, citation(scene)),
+    html("div", null, nodes([scene.setting && capital(scene.setting.name), statedTime(scene), scene.flashback && "in a flashback"]).join(" · ")),
     html("div", null, scene.present.slice(0, 8).map(nameOf).join(", ") + (scene.present.length > 8 ? ", …" : "")),
     html("div", { class: "note" }, tracks.map((track) => `${track.label.toLowerCase()}\u00a0${figure(track.values[scene.place])}`).join(" · ")),
   ];
@@ -131,7 +133,7 @@ function sceneTarget(x, height) {
   return [hovered, target];
 }
 
-const chosenSpan = () => selectedOf("telling") ?? selected.scene;
+const chosenSpan = () => selectedOf("telling") ?? selectedOf("flashback") ?? selected.scene;
 
 function drawStoryline(width) {
   if (!scenes.length) return "This text has no scenes.";
@@ -142,7 +144,10 @@ function drawStoryline(width) {
   const parts = [label(x.left - 10, 11, hasChapters ? "Chapter" : "Scene", "muted", "small", "end")];
   const banded = episodes.length > 1 && toldEvents.length > 0;
   const tellers = tellerBand(x, banded ? 42 : 20);
-  const lines = characterLines(cast, x, tellers.bottom);
+  const earlier = flashbackBand(x, tellers.bottom);
+  const times = timeBands(x, earlier.bottom);
+  const where = placeBand(x, times.bottom + 2 * (times.bottom > earlier.bottom));
+  const lines = characterLines(cast, x, where.bottom);
   parts.push(banded && label(x.left - 10, 31, "Episode", "muted", "small", "end"), lines.parts);
   let y = lines.bottom;
   if (hits) {
@@ -161,7 +166,7 @@ function drawStoryline(width) {
   const shaded = span && span.end - span.start < book.length && inView([span], zoom).length > 0;
   const chosen = shaded && box(x(span.start), 0, Math.max(x(span.end) - x(span.start), 2), y - 8, { class: "chosen" });
   return sheet(width, y, smoothBox.checked ? "storyline, with smoothed measures" : "storyline", chosen, axis(x, 0, narrow ? linesEnd : y - 8), parts, sceneTarget(x, y - 8),
-    banded && episodeBands(x, 18), tellers.parts);
+    banded && episodeBands(x, 18), tellers.parts, earlier.parts, times.parts, where.parts);
 }
 
 const redrawStoryline = chart("storyline", drawStoryline);
@@ -176,6 +181,7 @@ function zoomTo(middle, length) {
   byId("pan-back").disabled = zoom.start <= 0;
   byId("pan-on").disabled = zoom.end >= book.length - 1;
   redrawStoryline();
+  redrawWays();
 }
 
 const zoomLength = () => zoom.end - zoom.start;

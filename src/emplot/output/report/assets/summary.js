@@ -2,6 +2,7 @@
 
 const mainEvents = book.main.map((place) => events[place]);
 const lengthMenu = byId("summary-length");
+const summaryOrderBox = byId("summary-order").firstElementChild;
 const hasTurningPoints = events.some((event) => event.turning);
 
 /** The ways to tell the plot, shortest first, less any that would tell the same as another. */
@@ -15,7 +16,7 @@ const sentenceOf = (event) => html("span", { class: ["wording", event.quoted && 
 
 function toldItem(event, margin, ...more) {
   return html("li", null, html("a", { href: toEvent(event), "data-key": event.id, title: citation(event) || null },
-    html("span", { class: "margin" }, margin), html("span", null, sentenceOf(event), more)));
+    html("span", { class: "margin" }, margin), html("span", null, sentenceOf(event), more, notesOn(event).map((text) => html("span", { class: "note aside" }, text)))));
 }
 
 function summaryItem(event) {
@@ -28,21 +29,33 @@ function markTold() {
   for (const link of document.querySelectorAll(".told a")) link.classList.toggle("selected", link.dataset.key === selectedOf("event")?.id);
 }
 
+/** The parts with the events to be told. In story order, neighbours that are told in one part stay together. */
+function summaryParts(told) {
+  const parts = book.parts.map((part) => ({ ...part, own: part.events.map((place) => events[place]).filter((event) => told.has(event)) }));
+  if (!summaryOrderBox.checked) return parts;
+  const titles = new Map(parts.flatMap(({ title, own }) => own.map((event) => [event, title])));
+  return runsBy(inStoryOrder.filter((event) => told.has(event)), (event) => titles.get(event))
+    .map((own) => ({ title: titles.get(own[0]) && `Told in: ${titles.get(own[0])}`, own }));
+}
+
 function showSummary() {
   const { told, brief } = LENGTHS[lengthMenu.selectedIndex];
-  const parts = book.parts.map(({ title, events: places }) => {
-    const own = places.map((place) => events[place]).filter((event) => told.has(event));
-    const list = own.length ? html("ol", { class: "told" }, own.map(summaryItem)) : note("No event was found here.");
-    return (own.length > 0 || !brief) && html("div", { class: ["part", !title && "untitled"] }, title && html("h3", null, title), list);
+  const parts = summaryParts(told).map(({ title, summary, own }) => {
+    const retelling = summary && !brief && html("p", { class: "retelling" }, html("span", { class: "label" }, "In a language model’s words"), sentenceOf({ text: summary }));
+    const list = own.length ? html("ol", { class: "told" }, own.map(summaryItem)) : !retelling && note("No event was found here.");
+    return (own.length > 0 || !brief) && html("div", { class: ["part", !title && "untitled"] }, title && html("h3", null, title), html("div", null, retelling, list));
   });
   replace(byId("summary-parts"), events.length ? parts : note("This plot has no events."));
   markTold();
 }
 
 replace(byId("turning-points"), events.length ? mainEvents.map((event, n) => toldItem(event, n + 1)) : html("li", { class: "note" }, "This plot has no events."));
-replace(byId("summary-key"), nodes([hasTurningPoints && `★ ${glossary.graph.turning}`, events.some((event) => event.quoted) && glossary.graph.quoted]).join(" "));
+replace(byId("summary-key"), nodes([hasTurningPoints && `★ ${glossary.graph.turning}`, events.some((event) => event.quoted) && glossary.graph.quoted,
+  events.some((event) => event.inferred) && glossary.graph.inferred]).join(" "));
 replace(lengthMenu, LENGTHS.map(({ name, told, usual }) => html("option", { selected: usual && "" }, `${name} (${told.size.toLocaleString("en")})`)));
-lengthMenu.closest(".controls").hidden = LENGTHS.length < 2;
-lengthMenu.addEventListener("change", showSummary);
+lengthMenu.parentElement.hidden = LENGTHS.length < 2;
+byId("summary-order").hidden = !isReordered;
+lengthMenu.closest(".controls").hidden = LENGTHS.length < 2 && !isReordered;
+for (const control of [lengthMenu, summaryOrderBox]) control.addEventListener("change", showSummary);
 showSummary();
 onSelection(markTold);

@@ -1,0 +1,25 @@
+"""What is told out of order, for the summary, the tables and the charts."""
+
+from emplot.model.causal import Event
+from emplot.model.plot import Plot
+from emplot.model.text import Span, place_of
+
+DIGITS = 4
+
+
+def in_story_order(plot: Plot) -> list[Event]:
+    """The events that have a rank in story time, the earliest first."""
+    return sorted((event for event in plot.events if event.order is not None), key=lambda event: event.order or 0)
+
+
+def is_in_flashback(plot: Plot, event: Event) -> bool | None:
+    """Whether the middle of the event's passage lies in a flashback. None for an event without a passage."""
+    if event.start is None or event.end is None:
+        return None
+    return place_of((event.start + event.end) // 2, plot.flashbacks) is not None
+
+
+def flashback_share(plot: Plot, span: Span) -> float:
+    """How much of the span is flashback, from 0 to 1."""
+    shared = sum(max(min(span.end, other.end) - max(span.start, other.start), 0) for other in plot.flashbacks)
+    return round(shared / max(span.end - span.start, 1), DIGITS)

@@ -1,0 +1,39 @@
+"""The relations of each pair of characters, and the words for them."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from operator import attrgetter
+
+from emplot.model.plot import Plot
+from emplot.model.story import DIRECTED, Relation
+
+Pair = tuple[str, str]
+
+
+def by_pair(relations: Iterable[Relation]) -> dict[Pair, list[Relation]]:
+    """Under the two ids in alphabetical order, in the order in which they begin."""
+    pairs = defaultdict(list)
+    for relation in sorted(relations, key=attrgetter("start")):
+        pairs[min(relation.a, relation.b), max(relation.a, relation.b)].append(relation)
+    return dict(pairs)
+
+
+def edge_labels(plot: Plot) -> dict[Pair, str]:
+    """For edges without a direction: "lover, spouse", or "parent: Mr. Bennet"."""
+    names = {who.id: who.name for who in plot.characters}
+
+    def label(relation: Relation) -> str:
+        return f"{relation.kind}: {names[relation.a]}" if relation.kind in DIRECTED else relation.kind
+
+    return {pair: ", ".join(dict.fromkeys(map(label, own))) for pair, own in by_pair(plot.relations).items()}
+
+
+def label_from(left: str, relations: Iterable[Relation]) -> str:
+    """For a line with this character at its left end. An arrow points to the child or the employee."""
+
+    def label(relation: Relation) -> str:
+        if relation.kind not in DIRECTED:
+            return relation.kind
+        return f"{relation.kind} of →" if relation.a == left else f"← {relation.kind} of"
+
+    return ", ".join(dict.fromkeys(map(label, relations)))

@@ -1,0 +1,110 @@
+// Places: the band on the storyline, and each character's way between them.
+
+const PLACE_ROWS = { few: 12, many: 40 };
+const PLACE_ROW = 20;
+const STOPS_LISTED = 12; // Of a longer way, a character's page lists the longest stays.
+const morePlaces = byId("more-places").firstElementChild;
+const travellerMenus = [byId("traveller"), byId("companion")];
+const travellers = onStage.filter((who) => who.scenes.some((scene) => scene.setting));
+const lengthOf = (spans) => sum(spans.map((span) => span.end - span.start));
+
+/** Scenes that follow each other in one place, joined. A scene with no place parts nothing. */
+function staysOf(someScenes) {
+  return runsBy(someScenes.filter((scene) => scene.setting), (scene) => scene.setting)
+    .map((run) => ({ setting: run[0].setting, start: run[0].start, end: run.at(-1).end, scenes: run }));
+}
+
+/** One way through the main story, and one through each flashback: nobody travels into the past. */
+const waysOf = (who) => [...grouped(who.scenes, (scene) => scene.flashback).values()].map(staysOf);
+
+function placeBand(x, top) {
+  if (!settings.length) return { bottom: top };
+  const bars = staysOf(scenes).flatMap(({ setting, scenes: own }) => inView(runsOf(own), x.view).map((run) => {
+    const [width, name] = [Math.max(x(run.end) - x(run.start) - 1, 0.8), capital(setting.name)];
+    const first = setting.scenes.findIndex((scene) => scene.start === run.start);
+    return svg("a", { href: toPlace(setting, first), tabindex: -1, class: ["stay", setting === selected.item?.setting && "selected"] },
+      svg("title", null, setting.name), box(x(run.start), top, width, BAND_ROW - 3, { rx: 2 }),
+      width - 6 >= Math.min(widthOf(name, 11), SHORTEST_NAME) && label(x(run.start) + width / 2, top + 11.5, fitted(name, width - 6, 11), "small", "middle"));
+  }));
+  return { parts: svg("g", { "data-band": "place" }, bandHeading(x, top, "Place"), bars), bottom: top + BAND_ROW };
+}
+
+/** Where those who are followed stay longest, then where the story does; listed in the order in which it gets there. */
+function placeRows(followed) {
+  const weight = (setting) => {
+    const visible = inView(setting.scenes, zoom);
+    return lengthOf(visible) + 3 * lengthOf(visible.filter((scene) => followed.some((who) => scene.present.includes(who))));
+  };
+  const weights = new Map(settings.map((setting) => [setting, weight(setting)]));
+  const heaviest = ranked(settings.filter((setting) => weights.get(setting)), (setting) => weights.get(setting));
+  const rows = new Set(nodes([heaviest.slice(0, morePlaces.checked ? PLACE_ROWS.many : PLACE_ROWS.few), selected.item?.setting]));
+  const arrival = (setting) => inView(setting.scenes, zoom)[0]?.start ?? Infinity;
+  return [...rows].sort((a, b) => arrival(a) - arrival(b));
+}
+
+function wayLine(who, colour, x, levels, shift) {
+  const y = (stay) => levels.get(stay.setting) + shift;
+  const [bars, direct, indirect] = [[], [], []];
+  for (const way of waysOf(who)) {
+    const drawn = way.map((stay, number) => ({ ...stay, number })).filter((stay) => levels.has(stay.setting));
+    drawn.forEach((stay, n) => {
+      bars.push(...inView(runsOf(stay.scenes), zoom).map((run) => stretch(x, run, y(stay))));
+      if (inView([stay], zoom).length) direct.push(stretch(x, stay, y(stay)));
+      const next = drawn[n + 1];
+      if (!next || stay.end < zoom.start || next.start > zoom.end) return;
+      const middle = tenth((x(stay.end) + x(next.start)) / 2);
+      (next.number === stay.number + 1 ? direct : indirect).push(`M${x(stay.end)} ${y(stay)}C${middle} ${y(stay)} ${middle} ${y(next)} ${x(next.start)} ${y(next)}`);
+    });
+  }
+  return svg("g", { class: "way", style: `--colour: ${colour}`, "data-way": who.id },
+    path(direct, "stroked", { opacity: 0.6 }), path(indirect, "stroked", { opacity: 0.6, "stroke-dasharray": "2 3" }), path(bars, "stroked", { "stroke-width": shift ? 5 : 8 }));
+}
+
+function drawWays(width) {
+  if (settings.length < 2) return "";
+  const followed = [...new Set(nodes(travellerMenus.map((menu) => characters[menu.value])))];
+  const rows = placeRows(followed);
+  const left = clamp(highest(rows.map((setting) => widthOf(setting.name))) + 20, width < NARROW ? 60 : 116, width < NARROW ? 96 : 170);
+  const x = scaleOf(zoom, Math.round(left), width - 1);
+  const levels = new Map(rows.map((setting, row) => [setting, 30 + PLACE_ROW * row]));
+  const bottom = 22 + PLACE_ROW * rows.length;
+  const parts = rows.map((setting) => {
+    const y = levels.get(setting);
+    return [svg("a", { href: toPlace(setting), "data-key": setting.id }, svg("title", null, setting.name),
+      label(x.left - 10, y + 4, fitted(capital(setting.name), x.left - 16), "end", setting === selected.item?.setting && "strong")),
+    path(`M${x.left} ${y}H${x.right}`, "grid", { opacity: 0.5 }),
+    inView(setting.scenes, zoom).map((scene) => svg("a", { href: toScene(scene), tabindex: -1 }, svg("title", null, `Scene ${scene.place + 1}: ${setting.name}`),
+      box(x(scene.start), y - 7, Math.max(x(scene.end) - x(scene.start), 1), 14, { class: ["episode-band", scene === selected.scene && "selected"] })))];
+  });
+  const colours = followed.map((who, n) => (n && who.colour === followed[0].colour ? "var(--ink)" : who.colour));
+  const isPartial = settings.some((setting) => !levels.has(setting) && inView(setting.scenes, zoom).length);
+  const key = legend([
+    ...followed.map((who, n) => [(at, y) => box(at, y - 3, 14, 6, { class: "filled", style: `--colour: ${colours[n]}` }), 14, fitted(`${capital(who.name)} is there`, width - 24, 11)]),
+    [(at, y) => box(at, y - 6, 14, 12, { class: "episode-band" }), 14, "a scene is set there"],
+    ...(isPartial ? [[(at, y) => path(`M${at} ${y}h18`, "tick", { "stroke-dasharray": "2 3" }), 18, `by way of other places (${rows.length} of ${settings.length} are drawn)`]] : []),
+  ], width, bottom + 4);
+  return sheet(width, key.bottom, "ways between places", label(x.left - 10, 11, hasChapters ? "Chapter" : "Scene", "muted", "small", "end"), axis(x, 0, bottom), parts,
+    followed.map((who, n) => wayLine(who, colours[n], x, levels, followed.length > 1 ? 6 * n - 3 : 0)), key.parts);
+}
+
+/** For a character's page: the places in the order told. */
+function wayList(who) {
+  const stays = staysOf(who.scenes);
+  const longest = new Set(ranked(stays, (stay) => lengthOf(stay.scenes)).slice(0, STOPS_LISTED));
+  const stops = staysOf(stays.filter((stay) => longest.has(stay)).flatMap((stay) => stay.scenes));
+  const stop = ({ setting, scenes: own }, n) => [n > 0 && " → ", html("a", { href: toPlace(setting, setting.scenes.indexOf(own[0])) }, setting.name),
+    own.every((scene) => scene.flashback) && html("span", { class: "note" }, " (in flashback)")];
+  return stops.length > 0 && [html("h4", { class: "label" }, stays.length > STOPS_LISTED ? "Places: the longest stays, as told" : "Places, as told"), html("p", { id: "way" }, stops.map(stop))];
+}
+
+const redrawWays = chart("ways", drawWays);
+const travellerOptions = () => travellers.map((who) => html("option", { value: who.rank }, who.name));
+byId("ways").hidden = settings.length < 2;
+byId("more-places").hidden = settings.length <= PLACE_ROWS.few;
+replace(byId("traveller"), travellerOptions());
+replace(byId("companion"), html("option", { value: "" }, "nobody else"), travellerOptions());
+byId("traveller").parentElement.hidden = !travellers.length;
+for (const control of [morePlaces, ...travellerMenus]) control.addEventListener("change", redrawWays);
+onSelection(() => {
+  if (travellers.includes(selected.who)) byId("traveller").value = selected.who.rank;
+});

@@ -1,0 +1,60 @@
+// Relations: their words, the named edges of the network, and their lists.
+
+const ALONG_EDGE = [0.5, 0.6, 0.4, 0.7, 0.3, 0.78, 0.22]; // Where on its line an edge's name may stand, the best first.
+const EDGE_TYPE = 10.5;
+const ABOVE_EDGE = 5; // Pixels from a line to the foot of its name.
+const ORIGINS = { llm: "found by a language model", user: "yours" };
+const OF_A_PAIR = { sibling: "siblings", spouse: "spouses", kin: "kin", lover: "lovers", friend: "friends", enemy: "enemies" };
+const OF_THE_OTHER = { parent: "child", employer: "employee" };
+
+const isDirected = (relation) => relation.kind in OF_THE_OTHER;
+const involves = (relation, who) => relation.a === who || relation.b === who;
+const relationsBetween = (who, other) => relations.filter((relation) => involves(relation, who) && involves(relation, other));
+const relationInWords = ({ a, b, kind }) => capital(kind in OF_A_PAIR ? `${a.name} and ${b.name}: ${OF_A_PAIR[kind]}` : `${a.name}: ${kind} of ${b.name}`);
+/** What the other is to this character. */
+const kindTo = (who, relation) => (isDirected(relation) && relation.a === who ? OF_THE_OTHER[relation.kind] : relation.kind);
+
+function stretchInWords({ start, end }) {
+  const at = (offset) => (hasChapters && lastAt(offset, book.chapters)?.name) || `scene ${(sceneAt(offset)?.place ?? 0) + 1}`;
+  return nodes([start > 0 && `from ${at(start)}`, end < book.length && `until ${at(end - 1)}`]).join(" ") || "throughout";
+}
+
+const relationItem = (relation) => listed(toRelation(relation), relationInWords(relation), stretchInWords(relation), ORIGINS[relation.origin],
+  book.text != null && relation.evidence && `“${openingOf(relation.evidence, 160)}”`, citation(relation.evidence));
+
+/** The boxes of a name that lies along a line, a few letters each, so that a slanting one claims no more room than it takes. */
+function boxesAlong(x, y, angle, length) {
+  const [steps, lift] = [Math.ceil(length / 10), ABOVE_EDGE + 3];
+  return Array.from({ length: steps }, (_, n) => {
+    const along = ((n + 0.5) / steps - 0.5) * length;
+    const [centre, level] = [x + along * Math.cos(angle) + lift * Math.sin(angle), y + along * Math.sin(angle) - lift * Math.cos(angle)];
+    return { left: centre - 5, right: centre + 5, top: level - 5, bottom: level + 5 };
+  });
+}
+
+/** A line for each pair that has a relation, dashed if they never meet, and its name wherever that covers nothing `taken`. */
+function namedEdges(holding, spots, taken, focus) {
+  const drawable = holding.filter(({ a, b }) => spots.has(a) && spots.has(b));
+  const pairs = grouped(drawable, ({ a, b }) => Math.min(a.rank, b.rank) * characters.length + Math.max(a.rank, b.rank));
+  const urgency = (own) => 2 * characters.length * (own.includes(selectedOf("relation")) + involves(own[0], focus)) - own[0].a.rank - own[0].b.rank;
+  const edges = ranked(pairs.values(), urgency).map((own) => {
+    const [left, right] = [own[0].a, own[0].b].sort((p, q) => spots.get(p).x - spots.get(q).x);
+    const [from, to] = [spots.get(left), spots.get(right)];
+    const name = (relation) => (!isDirected(relation) ? relation.kind : relation.a === left ? `${relation.kind} of →` : `← ${relation.kind} of`);
+    const [text, angle] = [[...new Set(own.map(name))].join(", "), Math.atan2(to.y - from.y, to.x - from.x)];
+    const free = ALONG_EDGE.map((share) => [tenth(from.x + share * (to.x - from.x)), tenth(from.y + share * (to.y - from.y))])
+      .map((at) => ({ at, boxes: boxesAlong(...at, angle, widthOf(text, EDGE_TYPE)) })).find(({ boxes }) => boxes.every((each) => isClear(each, taken)));
+    taken.push(...(free?.boxes ?? []));
+    const classes = ["relation", own.includes(selectedOf("relation")) && "selected", focus && !involves(own[0], focus) && "dim"];
+    const link = (...children) => svg("a", { href: toRelation(own.at(-1)), tabindex: -1, class: classes },
+      svg("title", null, own.map((relation) => `${relationInWords(relation)}, ${stretchInWords(relation)}`).join("\n")), children);
+    const meet = left.scenes.some((scene) => scene.present.includes(right));
+    return {
+      line: link(path(`M${from.x} ${from.y}L${to.x} ${to.y}`, ["stroked", !meet && "apart"])),
+      name: free && link(svg("g", { transform: `translate(${free.at.join(" ")}) rotate(${tenth((angle * 180) / Math.PI)})` }, label(0, -ABOVE_EDGE, text, "middle", "halo"))),
+    };
+  });
+  return [edges.map((edge) => edge.line), edges.map((edge) => edge.name)];
+}
+
+fillList("relation-list", "Relations, with their passages", ranked(relations, ({ a, b }) => -a.rank - b.rank).map(relationItem));
