@@ -120,7 +120,10 @@ def hostile(purse, world) -> emplot.Plot:
         pages=each(purse.pages, label=HOSTILE),
         characters=each(purse.characters, name=HOSTILE, aliases=(f"{HOSTILE}!",)),
         actions=each(purse.actions, verb=HOSTILE),
-        events=each(purse.events, text=HOSTILE),
+        events=(
+            *each(world.events[:-1], text=HOSTILE, statement=HOSTILE, not_chosen=HOSTILE),
+            replace(world.events[-1], text=HOSTILE),
+        ),
         links=each(purse.links, reason=HOSTILE),
         pruned=each(purse.pruned, reason=HOSTILE),
         episodes=each(purse.episodes, title=HOSTILE),

@@ -149,8 +149,7 @@ def test_the_summary_can_go_in_story_order_unless_the_plot_has_none(lines, purse
     told = lines("summary", "--story-order")
     assert [line[:2] for line in told if line.startswith("e")] == ["e1", "e4", "e5", "e2", "e3", "e6", "e7", "e8"]
     assert told.count("Told in: I. The Purse") == 2
-    with pytest.raises(emplot.InputError, match="has no story order"):
-        lines("summary", "--story-order", plot=purse)
+    assert "has no story order" in lines("summary", "--story-order", plot=purse)[0]
 
 
 def test_why_marks_an_inferred_cause_and_cites_a_retelling(lines):

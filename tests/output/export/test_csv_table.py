@@ -12,12 +12,12 @@ def read_back(plot, table, **options):
 
 
 @pytest.mark.parametrize("table", TABLES)
-def test_a_table_reads_back_as_its_data_frame(told, table):
+def test_a_table_reads_back_as_its_data_frame(world, table):
     def cells(frame):
         return frame.astype(object).where(frame.notna() & (frame != ""), None).to_dict("records")
 
-    pages = dict.fromkeys(("page", "cause_page", "effect_page"), str)
-    assert cells(read_back(told, table, dtype=pages)) == cells(emplot.to_dataframe(told, table)) != []
+    pages = dict.fromkeys(("page", "cause_page", "effect_page", "evidence_page"), str)
+    assert cells(read_back(world, table, dtype=pages)) == cells(emplot.to_dataframe(world, table)) != []
 
 
 def test_the_edge_list_is_as_dracors(purse):

@@ -1,1 +1,1 @@
-"""A user's corrections to events and links, from `edits.toml`. Each names a passage of the book, never an id."""
+"""A user's corrections to events, links and the story's world, from `edits.toml`. They name passages, never ids."""

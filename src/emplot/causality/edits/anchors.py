@@ -24,7 +24,10 @@ class EventAnchor(msgspec.Struct, frozen=True):
 
 
 class Anchors(msgspec.Struct, frozen=True):
-    """By the words of each `find`, and of each `cause` or `effect`. None where no result has shown their event."""
+    """By the words of each `find` of an event, and by those that name an event in a link or an order.
+
+    None where no result has shown their event.
+    """
 
     events: dict[str, EventAnchor | None] = {}
     links: dict[str, EventAnchor | None] = {}
@@ -63,11 +66,9 @@ def anchors_in(plot: Plot, edits: Edits, known: Anchors, applied: Applied) -> An
             state = "yes" if edit.find in known.events else applied
             events[edit.find] = known.events.get(edit.find) or anchor(_changed_by(edit, state, shown, plot.text))
     own_texts = [edit.text for _, edit in edits.events if edit.text]
-    links = {
-        words: known.links.get(words) or anchor(_linked_by(words, own_texts, shown, plot.text))
-        for _, link in edits.links
-        for words in (link.cause, link.effect)
-    }
+    named = [words for _, link in edits.links for words in (link.cause, link.effect)]
+    named += [words for _, move in edits.order for words in move.words]
+    links = {words: known.links.get(words) or anchor(_linked_by(words, own_texts, shown, plot.text)) for words in named}
     return Anchors(events, links)
 
 

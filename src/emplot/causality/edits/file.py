@@ -2,11 +2,21 @@
 
 import re
 import tomllib
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from operator import itemgetter
 from pathlib import Path
 
 import msgspec
 
+from emplot.causality.edits.world_entries import (
+    FlashbackEdit,
+    OrderEdit,
+    PlaceEdit,
+    RelationEdit,
+    SceneEdit,
+    WarmthEdit,
+    WorldEdit,
+)
 from emplot.model.errors import InputError
 from emplot.reading.decoding import read_text_file
 
@@ -29,12 +39,26 @@ class LinkEdit(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     drop: bool = False
 
 
+_TABLES: dict[str, type[msgspec.Struct]] = {
+    "event": EventEdit,
+    "link": LinkEdit,
+    "order": OrderEdit,
+    "scene": SceneEdit,
+    "place": PlaceEdit,
+    "flashback": FlashbackEdit,
+    "relation": RelationEdit,
+    "warmth": WarmthEdit,
+}
+
+
 @dataclass(frozen=True, slots=True)
 class Edits:
-    """Each edit comes with where it stands, such as `edits.toml, line 7`."""
+    """Each edit comes with where it stands, such as `edits.toml, line 7`, and each list is in the file's order."""
 
     events: tuple[tuple[str, EventEdit], ...] = ()
     links: tuple[tuple[str, LinkEdit], ...] = ()
+    world: tuple[tuple[str, WorldEdit], ...] = field(default=(), kw_only=True)
+    order: tuple[tuple[str, OrderEdit], ...] = field(default=(), kw_only=True)
 
 
 def read_edits(path: Path) -> Edits:
@@ -43,23 +67,26 @@ def read_edits(path: Path) -> Edits:
         tables = tomllib.loads(content)
     except tomllib.TOMLDecodeError as error:
         raise InputError(f'{path}: {error}. Write each line as name = "words", with straight quotes.') from None
-    entries: dict[str, list[tuple[str, object]]] = {"event": [], "link": []}
+    found: list[tuple[int, str, object]] = []
     for name, listed in tables.items():
-        if name not in entries or not isinstance(listed, list):
-            raise InputError(f"{path}: {name!r} is not understood. Begin each edit with [[event]] or [[link]].")
-        heads = [content.count("\n", 0, m.end()) + 1 for m in re.finditer(rf"(?m)^[ \t]*\[\[ *{name} *\]\]", content)]
+        if name not in _TABLES or not isinstance(listed, list):
+            heads = ", ".join(f"[[{table}]]" for table in _TABLES)
+            raise InputError(f"{path}: {name!r} is not understood. Begin each edit with one of {heads}.")
+        lines = [content.count("\n", 0, m.end()) + 1 for m in re.finditer(rf"(?m)^[ \t]*\[\[ *{name} *\]\]", content)]
         for number, entry in enumerate(listed):
-            where = f"line {heads[number]}" if len(heads) == len(listed) else f"{name} {number + 1}"
+            line = lines[number] if len(lines) == len(listed) else 0
+            where = f"line {line}" if line else f"{name} {number + 1}"
             try:
-                edit = (
-                    _checked(msgspec.convert(entry, EventEdit)) if name == "event" else msgspec.convert(entry, LinkEdit)
-                )
+                edit = msgspec.convert(entry, _TABLES[name])
+                found.append((line, f"{path.name}, {where}", _checked(edit) if isinstance(edit, EventEdit) else edit))
             except (msgspec.ValidationError, ValueError) as error:
                 raise InputError(f"{path}, {where}: {error}.") from None
-            entries[name].append((f"{path.name}, {where}", edit))
+    entries = [(where, edit) for _, where, edit in sorted(found, key=itemgetter(0))]
     return Edits(
-        tuple((where, edit) for where, edit in entries["event"] if isinstance(edit, EventEdit)),
-        tuple((where, edit) for where, edit in entries["link"] if isinstance(edit, LinkEdit)),
+        tuple((where, edit) for where, edit in entries if isinstance(edit, EventEdit)),
+        tuple((where, edit) for where, edit in entries if isinstance(edit, LinkEdit)),
+        world=tuple((where, edit) for where, edit in entries if isinstance(edit, WorldEdit)),
+        order=tuple((where, edit) for where, edit in entries if isinstance(edit, OrderEdit)),
     )
 
 

@@ -50,6 +50,11 @@ class PassageSearch:
                 return [anchor.whole for anchor in found]
         return []
 
+    def whole_sentences(self, span: Span) -> Span:
+        """The span, widened to the ends of its first and last sentence."""
+        touched = [span, *(x for x in self.sentences if x.start < span.end and span.start < x.end)]
+        return Span(min(x.start for x in touched), max(x.end for x in touched))
+
     def retold(self, words: str) -> list[Match]:
         """The sentences that have most of the wording's content words, by inverse sentence frequency; best first."""
         terms = {self._lemmas.get(word, word) for word in folded_words(words)} - self._stop_words

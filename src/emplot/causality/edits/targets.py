@@ -60,6 +60,36 @@ def passage_of(words: str, search: PassageSearch) -> Target:
     return Target(span.start, span.end)
 
 
+def stretch_of(first: str, last: str, search: PassageSearch) -> Span:
+    """From the one passage to the other, if there is one. Of that, only what follows the first counts."""
+    start = passage_of(first, search)
+    if not last:
+        return start
+    found = search.quoted(last, exactly=False)
+    later = [span for span in found if span.end >= start.end]
+    if found and not later:
+        raise NoTarget("its `until` stands before its `passage` in the book")
+    return Span(start.start, _only(later, f"{len(later) or 'no'} passages have the words {last!r}").end)
+
+
+def scenes_of(first: str, last: str, scenes: Sequence[Span], search: PassageSearch) -> list[int]:
+    """The indices of the scenes from the one passage to the other. Without `last`, that which has most of `first`."""
+    span = stretch_of(first, last, search)
+    touched = [number for number, scene in enumerate(scenes) if overlap(scene, span)]
+    return touched if last else [max(touched, key=lambda number: overlap(scenes[number], span))]
+
+
+def left_out(where: str, error: NoTarget) -> str:
+    """The warning for an edit that does not fit."""
+    return f"{where}: {error}, so this edit was left out."
+
+
+def guessed(where: str, words: str, span: Span, content: str) -> str:
+    """The warning for an edit that was applied to the likeliest passage."""
+    advice = "Check that, and copy more words of the right passage"
+    return f"{where}: {words!r} was taken to mean the passage {shortened(content[span.start : span.end])!r}. {advice}."
+
+
 def overlap(one: Span, other: Span) -> int:
     return max(min(one.end, other.end) - max(one.start, other.start), 0)
 

@@ -76,8 +76,8 @@ def _undirected(plot: Plot, name: GraphName) -> Iterator[str]:
         yield f"{_quoted(node)} {_list(label=label, **look)}"
     labels = edge_labels(plot) if name == "characters" else {}
     for a, b, weight in graph.edges(data="weight"):
-        width, label = weight and round(0.5 + 4 * weight / strongest, 2), labels.get((min(a, b), max(a, b)))
-        yield f"{_quoted(a)} -- {_quoted(b)} {_list(color=MINOR.light, weight=weight, penwidth=width, label=label)}"
+        width, named = weight and round(0.5 + 4 * weight / strongest, 2), labels.get((min(a, b), max(a, b)))
+        yield f"{_quoted(a)} -- {_quoted(b)} {_list(color=MINOR.light, weight=weight, penwidth=width, label=named)}"
     for (a, b), label in labels.items():
         if not graph.has_edge(a, b):
             yield f"{_quoted(a)} -- {_quoted(b)} {_list(color=MINOR.light, weight=0, style='dashed', label=label)}"

@@ -1,0 +1,83 @@
+"""Correcting where and when a scene is."""
+
+from dataclasses import replace
+from typing import get_args
+
+from emplot.causality.edits.search import PassageSearch
+from emplot.causality.edits.targets import NoTarget, scenes_of
+from emplot.causality.edits.world_entries import PlaceEdit, SceneEdit
+from emplot.language.words import word_list
+from emplot.model.story import Place, Scene
+from emplot.model.text import Language
+from emplot.narrative.cast.roster import free_id
+from emplot.narrative.corrections.anchors import folded_words, same_words
+from emplot.narrative.story import Story
+
+
+def edit_scenes(story: Story, edit: SceneEdit, search: PassageSearch) -> Story:
+    """A name that no place has makes a new one."""
+    numbers = scenes_of(edit.passage, edit.until, story.scenes, search)
+    given = {"place": edit.place, "time": edit.time, "gap": edit.gap}
+    changes = {field: " ".join(words.split()) or None for field, words in given.items() if words is not None}
+    places = story.places
+    if name := changes.get("place"):
+        place = _place_named(name, places) or Place(free_id(name, {place.id for place in places}), name)
+        places, changes["place"] = tuple(dict.fromkeys((*places, place))), place.id
+
+    def edited(scene: Scene) -> Scene:
+        place, time, gap = (changes.get(field, getattr(scene, field)) for field in given)
+        return replace(scene, place=place, time=time, gap=gap)
+
+    return _with(story, places, tuple(edited(x) if number in numbers else x for number, x in enumerate(story.scenes)))
+
+
+def edit_place(story: Story, edit: PlaceEdit, search: PassageSearch) -> Story:
+    """A place that is renamed to another's name is merged into that one. Its old names become aliases."""
+    if edit.passage:
+        scene = story.scenes[scenes_of(edit.passage, "", story.scenes, search)[0]]
+        old = next((place for place in story.places if place.id == scene.place), None)
+    else:
+        old = _place_named(edit.name, story.places)
+    # A name that the book has may be that of an earlier run's place. Any other is a slip of the pen.
+    if old is None and edit.drop and search.quoted(edit.name or edit.passage, exactly=False):
+        return story
+    if old is None:
+        raise NoTarget(f"no place is called {edit.name!r}" if edit.name else "the passage's scene has no place")
+    new = None if edit.drop else _renamed(old, " ".join(edit.rename.split()), story.places)
+    places = tuple(new if new and place.id == new.id else place for place in story.places)
+    scenes = tuple(replace(x, place=new.id if new else None) if x.place == old.id else x for x in story.scenes)
+    return _with(story, places, scenes)
+
+
+def _renamed(old: Place, name: str, places: tuple[Place, ...]) -> Place:
+    others = tuple(place for place in places if place != old)
+    is_own = any(same_words(name, own) for own in (old.name, *old.aliases))
+    rivals = tuple(place for place in others if same_words(name, place.name)) if is_own else others
+    new = _place_named(name, rivals) or replace(old, name=name)
+    aliases = dict.fromkeys((*new.aliases, old.name, *old.aliases))
+    return replace(new, aliases=tuple(alias for alias in aliases if not same_words(alias, new.name)))
+
+
+def _place_named(name: str, places: tuple[Place, ...]) -> Place | None:
+    """By its name, else its id, else an alias. Case and an article do not count."""
+    wanted = _key(name)
+    named = [place for place in places if _key(place.name) == wanted]
+    if len(named) != 1:
+        named = [place for place in places if place.id == name] or named
+    found = named or [place for place in places if wanted in map(_key, place.aliases)]
+    if len(found) > 1:
+        ids = " or ".join(repr(place.id) for place in found)
+        raise NoTarget(f"{len(found)} places are called {name!r} (write {ids})")
+    return next(iter(found), None)
+
+
+def _key(name: str) -> list[str]:
+    words = folded_words(name)
+    has_article = len(words) > 1 and any(words[0] in word_list(code, "articles") for code in get_args(Language))
+    return words[has_article:]
+
+
+def _with(story: Story, places: tuple[Place, ...], scenes: tuple[Scene, ...]) -> Story:
+    """A place that has lost its last scene goes."""
+    emptied = {scene.place for scene in story.scenes} - {scene.place for scene in scenes}
+    return replace(story, places=tuple(place for place in places if place.id not in emptied), scenes=scenes)
