@@ -68,6 +68,13 @@ def test_pairs_by_scene_tell_a_thought_from_a_meeting(world):
     ]
 
 
+def test_a_kind_of_the_users_does_not_hide_a_column_of_its_name(world):
+    plot = replace(world, scenes=tuple(replace(scene, kinds={"time": 0.5, "warmth": 0.1}) for scene in world.scenes))
+    assert rows(plot, "scenes", "time", "time_kind")[0] == ["One morning", 0.5]
+    assert rows(plot, "pairs", "warmth", "warmth_kind")[3] == [None, 0]
+    assert emplot.to_networkx(plot, "scenes").nodes["scene:0"]["time_kind"] == 0.5
+
+
 def test_an_event_has_its_rank_and_what_a_language_model_says_of_it(world, tmp_path):
     events = {row[0]: row[1:] for row in rows(world, "events", "id", "order", "flashback", "inferred", "retold")}
     assert [events[key] for key in ("e2", "e5", "e8")] == [

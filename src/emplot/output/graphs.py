@@ -11,6 +11,7 @@ from emplot.model.arguments import ArgumentError, check_argument, checked
 from emplot.model.plot import Plot
 from emplot.model.story import DIRECTED
 from emplot.network.graphs import DIGITS, bipartite_graph, character_graph
+from emplot.output.added_kinds import with_distinct_kinds
 from emplot.output.chronology import flashback_share, is_in_flashback
 from emplot.output.citation import chapter_at, offsets, page_at, passage
 from emplot.output.event_text import marked_text
@@ -40,7 +41,7 @@ def to_networkx(plot: Plot, graph: GraphName = "characters", *, scenes: slice = 
         chosen = plot.scenes[scenes]
         holding = tuple(x for x in plot.relations if any(x.start < s.end and s.start < x.end for s in chosen))
         plot = replace(plot, characters=cast, scenes=chosen, relations=holding)
-    built = builders[graph](plot)
+    built = builders[graph](with_distinct_kinds(plot))
     built.name = plot.title
     return built
 

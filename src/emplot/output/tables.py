@@ -11,6 +11,7 @@ from emplot.model.plot import Plot
 from emplot.model.story import Action
 from emplot.model.text import Span, place_of
 from emplot.network.graphs import meetings
+from emplot.output.added_kinds import with_distinct_kinds
 from emplot.output.chronology import flashback_share, is_in_flashback
 from emplot.output.citation import chapter_at, offsets, page_at, passage
 from emplot.output.event_text import marked_text
@@ -50,7 +51,7 @@ class Table:
 
 
 def table_of(plot: Plot, name: TableName) -> Table:
-    header, *rows = TABLES[name](plot)
+    header, *rows = TABLES[name](with_distinct_kinds(plot))
     if "scene" in header:  # `scene` counts from 0, as plot.json does, and `scene_number` from 1, as the report does.
         after = header.index("scene") + 1
         header = (*header[:after], "scene_number", *header[after:])
