@@ -1,11 +1,26 @@
 """Lasting ties between characters, and the warmth between them scene by scene."""
 
+from dataclasses import replace
+
 from emplot.narrative.story import Story
+from emplot.world.relations.evidence import evidence_in
+from emplot.world.relations.passages import passages_in
+from emplot.world.relations.scoring import scored_ties
+from emplot.world.relations.selection import consistent
+from emplot.world.relations.stretches import relations_of
+from emplot.world.relations.tone import tone_features, warmth_of
+from emplot.world.relations.warmth import scenes_with_warmth
 
 
 def with_warmth(story: Story) -> Story:
-    return story
+    """The story with a warmth for each pair in each scene that gives evidence of one. The other scores stay."""
+    passages = passages_in(story)
+    warmth = warmth_of(tone_features(story, passages))
+    return replace(story, scenes=scenes_with_warmth(story.scenes, passages, warmth))
 
 
 def with_relations(story: Story) -> Story:
-    return story
+    """The story with the ties that are likely, that do not contradict each other, and that a passage shows."""
+    evidence = evidence_in(story)
+    scored = scored_ties(evidence, warmth_of(evidence.tones))
+    return replace(story, relations=relations_of(consistent(scored, evidence.people), scored, story))

@@ -1,0 +1,50 @@
+"""How far one cue can be trusted: a logistic regression over its named traits."""
+
+from collections.abc import Mapping, Sequence
+from functools import cache
+
+import numpy as np
+from scipy.special import expit
+
+from emplot.language.encoder import Vectors
+from emplot.storage.weights import arrays
+from emplot.world.relations.cues import Cue
+from emplot.world.relations.evidence import Person
+
+
+def traits_of(cue: Cue, people: Mapping[str, Person]) -> list[str]:
+    bearer, owner = people[cue.bearer], people[cue.owner]
+    genders = {bearer.character.gender, owner.character.gender}
+    namesakes = bearer.naming.surnames.keys() & owner.naming.surnames.keys()
+    side = "before" if cue.distance < 0 else "after"
+    return [
+        cue.source,
+        f"{cue.source} {cue.role}",
+        f"word {cue.word}",
+        f"{cue.source} word {cue.word}",
+        f"{cue.source} bearer {_sureness(cue.bearer_certainty)}",
+        f"{cue.source} owner {_sureness(cue.owner_certainty)}",
+        f"{cue.source} {'unreal' if cue.unreal else 'real'}",
+        f"{cue.role} {'unreal' if cue.unreal else 'real'}",
+        f"{cue.source} {'spoken' if cue.spoken else 'narrated'}",
+        f"{cue.source} {side} {min(abs(cue.distance).bit_length(), 9)}",
+        f"{cue.role} {'man and woman' if genders == {'male', 'female'} else 'other genders'}",
+        f"{cue.role} {'one surname' if namesakes else 'two surnames'}",
+    ]
+
+
+def trust_in(cues: Sequence[Cue], people: Mapping[str, Person]) -> Vectors:
+    """For each cue, the probability that its tie holds, by that cue alone."""
+    weights = _weights()
+    odds = [sum(weights.get(trait, 0.0) for trait in traits_of(cue, people)) for cue in cues]
+    return np.asarray(expit(np.array(odds, np.float32)))
+
+
+def _sureness(certainty: float) -> str:
+    return "certain" if certainty > 0.97 else "likely" if certainty > 0.8 else "even" if certainty > 0.6 else "doubtful"
+
+
+@cache
+def _weights() -> dict[str, float]:
+    stored = arrays("relations/cues")
+    return dict(zip(stored["features"].tolist(), stored["weights"].tolist(), strict=True))

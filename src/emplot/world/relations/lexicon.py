@@ -1,0 +1,43 @@
+"""Looking words up in the lists whose rows begin with a class."""
+
+from functools import cache, lru_cache
+
+from emplot.language.parse import Token
+from emplot.language.words import word_rows
+from emplot.model.text import Language
+
+
+class Lexicon:
+    """The classes of a list in `language/words/<code>/world`. An entry that ends in `*` is a stem."""
+
+    def __init__(self, language: Language, name: str) -> None:
+        rows = word_rows(language, f"world/{name}")
+        entries = [(_folded(word), row[0]) for row in rows for word in row[1:]]
+        self._words = {word: label for word, label in entries if not word.endswith("*")}
+        self._stems = {word[:-1]: label for word, label in entries if word.endswith("*")}
+        self.of_word = lru_cache(maxsize=100_000)(self._look_up)
+
+    def of(self, token: Token) -> str | None:
+        """The class of the word as it is written, or else of its lemma."""
+        return self.of_word(token.text) or self.of_word(token.lemma)
+
+    def _look_up(self, word: str) -> str | None:
+        folded = _folded(word)
+        stems = (self._stems.get(folded[:length]) for length in range(len(folded), 0, -1))
+        return self._words.get(folded) or next(filter(None, stems), None)
+
+
+@cache
+def lexicon(language: Language, name: str) -> Lexicon:
+    return Lexicon(language, name)
+
+
+@cache
+def syntax(language: Language, use: str) -> frozenset[str]:
+    """The labels or words that `relation-syntax.txt` lists for a use."""
+    return frozenset(word for row in word_rows(language, "world/relation-syntax") if row[0] == use for word in row[1:])
+
+
+def _folded(word: str) -> str:
+    """One spelling for capitals, for ß and ss, and for the old "th" and "t"."""
+    return word.casefold().replace("th", "t")

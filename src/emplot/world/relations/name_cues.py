@@ -1,0 +1,75 @@
+"""Cues from names: Mr. and Mrs. Gray, and others who share a surname."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from itertools import combinations
+
+from emplot.language.phrase import given_names, titles
+from emplot.world.relations.cues import Cue
+from emplot.world.relations.lexicon import syntax
+from emplot.world.relations.referents import Referents
+
+
+@dataclass(frozen=True, slots=True)
+class Naming:
+    """How often a character is called by each surname and each standing of title, and the tokens of each surname."""
+
+    surnames: Mapping[str, list[int]]
+    standings: Counter[str]
+    uses: int
+
+    def share(self, standing: str) -> float:
+        return self.standings[standing] / max(self.uses, 1)
+
+
+def namings_of(referents: Referents) -> dict[str, Naming]:
+    """For every character. The last word of a name is a surname, unless it stands alone and is a known given name."""
+    surnames: dict[str, dict[str, list[int]]] = defaultdict(lambda: defaultdict(list))
+    standings: dict[str, Counter[str]] = defaultdict(Counter)
+    uses: Counter[str] = Counter()
+    for phrase in referents.phrases:
+        if phrase.kind == "name" and phrase.words and (party := referents.at(phrase.head)):
+            uses[party[0]] += 1
+            standings[party[0]].update({title.standing for title in phrase.titles})
+            if len(phrase.words) > 1 or phrase.words[0] not in given_names(referents.language):
+                surnames[party[0]][phrase.words[-1]].append(phrase.head)
+    return {who: Naming(dict(surnames[who]), standings[who], uses[who]) for who in referents.genders}
+
+
+def name_cues(referents: Referents, namings: Mapping[str, Naming]) -> Iterator[Cue]:
+    """That a man and a woman are married. A shared surname alone names no kind of tie, and so is only a feature."""
+    for one, other in combinations(namings, 2):
+        if {referents.genders[one], referents.genders[other]} != {"male", "female"}:
+            continue
+        wife, husband = (one, other) if referents.genders[one] == "female" else (other, one)
+        if not (namings[wife].standings["married"] or namings[wife].standings["rank"]):
+            continue
+        for surname in sorted(namings[wife].surnames.keys() & namings[husband].surnames.keys()):
+            hers, his = namings[wife].surnames[surname], namings[husband].surnames[surname]
+            couples = [token for token in hers if _follows_title_and(referents, token)]
+            nearest = min(hers, key=lambda token: min(abs(token - x) for x in his))
+            for token in couples or [nearest]:
+                sentence = referents.sentence_at(token)
+                yield Cue(
+                    start=sentence.start,
+                    end=sentence.end,
+                    bearer=wife,
+                    owner=husband,
+                    role="spouse",
+                    source="couple" if couples else "surname",
+                    word="",
+                    token=token,
+                    distance=min(abs(token - x) for x in his),
+                )
+
+
+def _follows_title_and(referents: Referents, token: int) -> bool:
+    """Whether the name is the second half of "Mr. and Mrs. Gray"."""
+    first = referents.parse.covering(referents.mentions[token]).start
+    before = [x.text.rstrip(".") for x in referents.parse.tokens[max(first - 4, 0) : first + 3] if x.text != "."]
+    known = titles(referents.language)
+    return any(
+        one in known and joint in syntax(referents.language, "and") and other in known
+        for one, joint, other in zip(before, before[1:], before[2:], strict=False)
+    )

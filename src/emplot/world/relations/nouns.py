@@ -1,0 +1,111 @@
+"""The nouns for a relation in a book, and whose father, friend or servant each says that someone is."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from emplot.language.parse import Token
+from emplot.language.phrase import Phrase, pronouns
+from emplot.world.relations.lexicon import lexicon, syntax
+from emplot.world.relations.passages import Party
+from emplot.world.relations.referents import Referents
+
+IMPLIED = 0.7  # Scales the certainty of an owner who is only understood: the speaker of a bare "Papa".
+REPAIRED = 0.65  # The certainty of an owner who was chosen here, because the cast's cannot be right.
+OWNER_REACH = 60  # Tokens before a pronoun in which that one is looked for.
+LONGEST_PHRASE = 4  # Tokens before the noun.
+_PRONOUN_GENDERS = {"m": "male", "f": "female"}
+
+
+@dataclass(frozen=True, slots=True)
+class Noun:
+    """A noun for a relation, from token `first` to `token`. A plural or a title has no `phrase`.
+
+    `whose` is the word that says whose it is. `gender` is that of its bearer, or empty.
+    """
+
+    token: Token
+    first: int
+    word: str
+    role: str
+    gender: str
+    phrase: Phrase | None
+    whose: Token | None
+
+
+def nouns_in(referents: Referents) -> list[Noun]:
+    """The nouns of `relation-nouns.txt`, in order."""
+    listed, tokens = lexicon(referents.language, "relation-nouns"), referents.parse.tokens
+    words: dict[int, tuple[str, Phrase | None]] = {}
+    taken: set[int] = set()
+    for phrase in referents.phrases:
+        if phrase.kind == "description":
+            taken.update(range(phrase.first, phrase.stop))
+            words[phrase.head] = phrase.noun if listed.of_word(phrase.noun) else phrase.genus, phrase
+    for token in tokens:
+        if token.pos in ("NOUN", "PROPN") and token.i not in taken and not _is_hyphenated(tokens, token.i):
+            words[token.i] = token.lower, None
+    found = []
+    for i, (word, own) in sorted(words.items()):
+        if label := listed.of_word(word):
+            role, _, gender = label.partition(" ")
+            whose = _whose(referents, tokens[i], own)
+            before = [x.i for x in (whose, *referents.parse.children(tokens[i])) if x and 0 < i - x.i <= LONGEST_PHRASE]
+            first = min([own.first if own else i, *(x for x in before if tokens[x].pos != "PUNCT")])
+            found.append(Noun(tokens[i], first, word, role, gender or (own and own.gender) or "", own, whose))
+    return found
+
+
+def owner_of(referents: Referents, noun: Noun, bearer: str | None) -> Party | None:
+    """The character whom the text makes the noun's owner. That is never its `bearer`, whatever the cast says."""
+    whose = noun.whose
+    if whose and whose.lower not in syntax(referents.language, "our"):
+        owner = referents.at(whose.i)
+        return owner if owner and owner[0] != bearer else (bearer and _antecedent(referents, whose, bearer)) or None
+    phrase = noun.phrase
+    spoken_to = phrase is not None and phrase.addressed and noun.role != "spouse"
+    bare = noun.role in ("parent", "elder") and phrase is not None and phrase.determiner in ("none", "definite")
+    voice = referents.voice_at(noun.token.i) if whose or spoken_to or bare or is_title(referents, noun) else None
+    return voice and (voice[0], voice[1] * (1 if whose or spoken_to else IMPLIED))
+
+
+def is_title(referents: Referents, noun: Noun) -> bool:
+    """Whether the noun is part of a name. Mother Hubbard and Frau Holle are nobody's mother or wife."""
+    name = referents.name_at(noun.token.i + 1)
+    return bool(name) and not noun.phrase and not noun.whose and noun.role in ("elder", "cousin", "sibling")
+
+
+def is_unreal(referents: Referents, noun: Noun) -> bool:
+    """As in "like a father", "his future wife" and "were she my wife". But "I won't tell my wife" is a husband's."""
+    before = referents.parse.tokens[max(noun.first - 1, 0) : noun.token.i]
+    if any(token.lower in syntax(referents.language, "unreal") for token in before):
+        return True
+    clause = referents.clause_of(noun.token)
+    return clause is not None and clause.complement == noun.token.i and referents.is_unreal(noun.token)
+
+
+def _is_hyphenated(tokens: Sequence[Token], i: int) -> bool:
+    return any(token.text == "-" for token in tokens[max(i - 1, 0) : i + 2])
+
+
+def _whose(referents: Referents, noun: Token, phrase: Phrase | None) -> Token | None:
+    """The owner in "her son", "the son of Mary", "Mary had a son" and "her daughter and son"."""
+    parse, language = referents.parse, referents.language
+    if phrase and phrase.owner is not None:
+        return parse.tokens[phrase.owner]
+    if whose := referents.possessor(noun) or next((x for x in referents.linked(noun) if referents.at(x.i)), None):
+        return whose
+    clause = referents.clauses.get(noun.head)
+    if clause and clause.verb in syntax(language, "have") and noun.i in clause.patients and not clause.negated:
+        return parse.tokens[clause.subjects[0]] if clause.subjects else None
+    if noun.i > 1 and parse.tokens[noun.i - 1].lower in syntax(language, "and"):
+        return referents.possessor(parse.tokens[noun.i - 2])
+    return None
+
+
+def _antecedent(referents: Referents, pronoun: Token, excluded: str) -> Party | None:
+    """The nearest other character before "his" or "her" whose gender fits."""
+    _, agreement, _ = pronouns(referents.language).get(pronoun.lower, (0, "", ""))
+    genders = {_PRONOUN_GENDERS[letter] for letter in agreement if letter in _PRONOUN_GENDERS}
+    earlier = [mention.character for distance, mention in referents.around(pronoun.i, OWNER_REACH) if distance < 0]
+    fitting = (who for who in reversed(earlier) if who != excluded and referents.genders[who] in genders)
+    return next(((who, REPAIRED) for who in fitting), None)

@@ -1,0 +1,116 @@
+"""The probability of each tie, in two rounds: from its own evidence, and then in the light of all the others."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from emplot.language.encoder import Vectors
+from emplot.storage.weights import arrays, check_features, trees
+from emplot.world.relations.cue_weights import trust_in
+from emplot.world.relations.cues import Cue, Tie
+from emplot.world.relations.evidence import Evidence
+from emplot.world.relations.family import RULES, Inference, inferences
+from emplot.world.relations.features import MARKED, Features, Rivals, TieFeatures
+from emplot.world.relations.tone import sounds_of
+
+PREMISE = 0.35  # The least probability of a tie from which another is inferred.
+CANDIDATE = 0.02  # The least probability of a tie that the second round looks at again.
+
+
+@dataclass(frozen=True, slots=True)
+class Scored:
+    """A tie with its probability. `cues` are its own, by falling trust; `inference` is its likeliest one."""
+
+    tie: Tie
+    probability: float
+    cues: Sequence[tuple[Cue, float]]
+    inference: Inference | None
+
+
+def scored_ties(evidence: Evidence, warmth: Vectors) -> list[Scored]:
+    cues = [*evidence.cues, *tone_cues(evidence, warmth)]
+    features = TieFeatures(evidence, cues, trust_in(cues, evidence.people), warmth, sounds_of(evidence.tones))
+    first = _predicted("relations/first", {tie: features.of(tie) for tie in features.cues})
+    inferred = inferred_from(first, evidence)
+    second = _predicted("relations/second", second_features(features, first, inferred))
+    return scored_from(second, features, inferred)
+
+
+def scored_from(
+    probabilities: Mapping[Tie, float], features: TieFeatures, inferred: Mapping[Tie, Sequence[Inference]]
+) -> list[Scored]:
+    found = []
+    for tie, probability in probabilities.items():
+        cues = sorted(features.cues.get(tie, ()), key=lambda weighed: -weighed[1])
+        found.append(Scored(tie, probability, cues, next(iter(inferred.get(tie, ())), None)))
+    return found
+
+
+def tone_cues(evidence: Evidence, warmth: Vectors) -> Iterator[Cue]:
+    """Friends and enemies are seldom called so. Each pair's warmest and coldest passage stand in."""
+    rows = defaultdict(list)
+    for row, passage in enumerate(evidence.passages):
+        if passage.channel not in ("hearsay", "nearby"):
+            rows[passage.pair].append(row)
+    for own in rows.values():
+        for role, sign in (("friend", 1), ("enemy", -1)):
+            row = max(own, key=lambda row: sign * warmth[row] * evidence.passages[row].certainty)
+            if sign * warmth[row] > MARKED:
+                passage = evidence.passages[row]
+                yield Cue(
+                    start=passage.start,
+                    end=passage.end,
+                    bearer=passage.source,
+                    owner=passage.target,
+                    role=role,
+                    source="tone",
+                    word=role,
+                    token=passage.tokens.start,
+                    bearer_certainty=passage.certainty,
+                )
+
+
+def inferred_from(first: Mapping[Tie, float], evidence: Evidence) -> dict[Tie, list[Inference]]:
+    """The likeliest first. Nothing is inferred of the nameless: "Tom's sister" may be Mary over again."""
+    found = defaultdict(list)
+    likely = inferences(tie for tie, probability in first.items() if probability >= PREMISE)
+    for inference in sorted(likely, key=lambda x: -_support(x, first)):
+        if evidence.people[inference.tie[0]].named and evidence.people[inference.tie[2]].named:
+            found[inference.tie].append(inference)
+    return dict(found)
+
+
+def second_features(
+    features: TieFeatures, first: Mapping[Tie, float], inferred: Mapping[Tie, Sequence[Inference]]
+) -> dict[Tie, Features]:
+    support = {tie: _support(own[0], first) for tie, own in inferred.items()}
+    candidates = {tie: probability for tie, probability in first.items() if probability >= CANDIDATE or tie in support}
+    rivals, inferred_rivals = (Rivals(scores, features.evidence.people) for scores in (candidates, support))
+    found = {}
+    for tie in {**candidates, **support}:
+        own = inferred.get(tie, ())
+        found[tie] = {
+            **{f"first round {name}": value for name, value in rivals.of(tie).items()},
+            **{f"inferred {name}": value for name, value in inferred_rivals.of(tie).items()},
+            "ways to infer": len({frozenset(x.premises) for x in own}),
+            **{f"by {one} of {other}": bool(own) and own[0].rule == (one, other) for one, other in RULES},
+            **features.of(tie),
+        }
+    return found
+
+
+def table_of(rows: Sequence[Features]) -> Vectors:
+    return np.array([list(row.values()) for row in rows], np.float32)
+
+
+def _support(inference: Inference, first: Mapping[Tie, float]) -> float:
+    return first[inference.premises[0]] * first[inference.premises[1]]
+
+
+def _predicted(name: str, rows: Mapping[Tie, Features]) -> dict[Tie, float]:
+    if not rows:
+        return {}
+    check_features(list(next(iter(rows.values()))), arrays(name)["features"].tolist())
+    return dict(zip(rows, trees(name).predict(table_of(list(rows.values()))).tolist(), strict=True))

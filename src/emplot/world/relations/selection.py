@@ -1,0 +1,49 @@
+"""Choosing the likely ties that can all be true together."""
+
+from collections.abc import Iterable, Mapping
+
+from emplot.model.story import DIRECTED, RelationKind
+from emplot.world.relations.cues import Tie
+from emplot.world.relations.evidence import Person
+from emplot.world.relations.scoring import Scored
+
+STATED = 0.7
+
+# The only two kinds that one pair may have together.
+_TOGETHER: frozenset[frozenset[RelationKind]] = frozenset(
+    frozenset(kinds)
+    for kinds in (
+        ("lover", "spouse"),
+        ("lover", "kin"),
+        ("lover", "employer"),
+        ("enemy", "kin"),
+        ("enemy", "sibling"),
+    )
+)
+
+
+def consistent(scored: Iterable[Scored], people: Mapping[str, Person], least: float = STATED) -> list[Scored]:
+    """The ties of at least that probability, less those that contradict a likelier one. A name beats a description."""
+    likely = [x for x in scored if x.probability >= least]
+    likely.sort(key=lambda x: (not (people[x.tie[0]].named and people[x.tie[2]].named), -x.probability, x.tie))
+    chosen: list[Scored] = []
+    for candidate in likely:
+        if not any(_contradict(candidate.tie, x.tie, people) for x in chosen):
+            chosen.append(candidate)
+    return chosen
+
+
+def _contradict(new: Tie, old: Tie, people: Mapping[str, Person]) -> bool:
+    shared = {new[0], new[2]} & {old[0], old[2]}
+    if len(shared) == 2:
+        return frozenset((new[1], old[1])) not in _TOGETHER
+    if not shared or new[1] != old[1]:
+        return False
+    one, other = (people[next(who for who in (tie[0], tie[2]) if who not in shared)] for tie in (new, old))
+    if one.character.gender != other.character.gender:
+        return False
+    if new[1] == "parent" and new[2] == old[2]:
+        return True
+    # "Tom's sister" beside "Mary" is mostly Mary again.
+    same_side = new[1] not in DIRECTED or (new[0] in shared) == (old[0] in shared)
+    return same_side and other.named and not one.named

@@ -1,0 +1,88 @@
+"""Cues from words of love, marriage, enmity and service: "he married her", "her hatred of Tom", "Yes, sir"."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from emplot.language.parse import Token
+from emplot.world.relations.cues import Cue, Source
+from emplot.world.relations.lexicon import lexicon
+from emplot.world.relations.passages import Party, Passage
+from emplot.world.relations.referents import Referents
+
+# What the one who does or says it is to the other, by the topics of `relation-words.txt`.
+ROLES = {
+    "love": "lover",
+    "caress": "lover",
+    "marry": "spouse",
+    "betroth": "lover",
+    "endear": "lover",
+    "hate": "enemy",
+    "harm": "enemy",
+    "villain": "enemy",
+    "befriend": "friend",
+    "employ": "employer",
+    "order": "employer",
+    "serve": "employee",
+    "defer": "employee",
+}
+_FORMS_OF_ADDRESS = frozenset({"endear", "defer"})
+
+
+def topics_in(referents: Referents) -> dict[int, str]:
+    """The topic of each token that has one."""
+    listed = lexicon(referents.language, "relation-words")
+    return {token.i: topic for token in referents.parse.tokens if (topic := listed.of(token))}
+
+
+def word_cues(referents: Referents, topics: dict[int, str], passages: Sequence[Passage]) -> Iterator[Cue]:
+    """A `verb` cue where the grammar ties two characters to such a word, and else a `topic` cue for its passage."""
+    tokens, tied = referents.parse.tokens, set()
+    for i, topic in topics.items():
+        if topic in ROLES and topic not in _FORMS_OF_ADDRESS:
+            for doer, other in _partners(referents, tokens[i]):
+                tied.add(i)
+                yield _cue(referents, i, topic, doer, other, "verb")
+    for passage in passages:
+        for i in passage.tokens:
+            if i in tied or (topic := topics.get(i, "")) not in ROLES or passage.channel == "nearby":
+                continue
+            if topic not in _FORMS_OF_ADDRESS or passage.channel == "said_to":
+                cue = _cue(referents, i, topic, (passage.source, passage.certainty), (passage.target, 1.0), "topic")
+                yield replace(cue, word=f"{topic} {passage.channel}")
+
+
+def _cue(referents: Referents, token: int, topic: str, doer: Party, other: Party, source: Source) -> Cue:
+    sentence, unreal = referents.sentence_at(token), referents.is_unreal(referents.parse.tokens[token])
+    return Cue(
+        start=sentence.start,
+        end=sentence.end,
+        bearer=doer[0],
+        owner=other[0],
+        role="lover" if topic == "marry" and unreal else ROLES[topic],
+        source=source,
+        word=topic,
+        token=token,
+        bearer_certainty=doer[1],
+        owner_certainty=other[1],
+        unreal=unreal,
+        spoken=bool(referents.story.narration.spoken[token]),
+    )
+
+
+def _partners(referents: Referents, word: Token) -> Iterator[tuple[Party, Party]]:
+    """Who does it, and to whom. A noun or participle takes them from its possessor or from its clause."""
+    clause = referents.clause_of(word)
+    if clause is None:
+        return
+    doers, others = list(clause.agents or clause.subjects), [x.i for x in referents.linked(word)]
+    if clause.head == word.i:
+        others += [*clause.patients, *(clause.subjects if clause.passive else ())]
+        others = others or doers[1:]  # "Tom and Mary married."
+    elif whose := referents.possessor(word):
+        doers = [whose.i]
+    elif word.head == clause.head:
+        others += [x.i for x in referents.linked(referents.parse.tokens[clause.head])]
+    for doer in filter(None, map(referents.at, doers)):
+        for other in filter(None, map(referents.at, dict.fromkeys(others))):
+            if doer[0] != other[0]:
+                yield doer, other

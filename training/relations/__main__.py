@@ -1,0 +1,166 @@
+"""Train the models of warmth and relations: python -m training.relations
+
+Each model learns from what those before it predict for books that they have not seen.
+"""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+
+import numpy as np
+import xgboost
+from sklearn.feature_extraction import DictVectorizer
+from sklearn.linear_model import LogisticRegression, Ridge
+
+from emplot.storage.weights import WEIGHTS, arrays
+from emplot.world.relations.cue_weights import traits_of
+from emplot.world.relations.cues import Cue, Tie
+from emplot.world.relations.features import Features, TieFeatures
+from emplot.world.relations.scoring import Scored, inferred_from, scored_from, second_features, table_of, tone_cues
+from emplot.world.relations.selection import consistent
+from emplot.world.relations.tone import FEATURES, SOUNDS, warmth_of
+from training.causality.store import boost
+from training.relations.books import Example, examples, labelled_ties, labelled_warmth
+from training.trees import save_trees
+
+FOLDER = WEIGHTS / "relations"
+FOLDS = 5
+WARMTH_PENALTY = 20.0
+SOUNDS_PENALTY = 60.0
+CUE_STRENGTH = 0.3  # scikit-learn's C.
+ROUNDS = 250
+TREES = {"objective": "binary:logistic", "max_depth": 4, "eta": 0.04, "colsample_bytree": 0.4, "min_child_weight": 2}
+_CONVERSE = {"child": "parent", "employee": "employer"}
+
+Truth = Mapping[str, set[Tie]]
+
+
+def save_arrays(name: str, features: Sequence[str], **values: np.ndarray) -> None:
+    FOLDER.mkdir(exist_ok=True)
+    floats = {key: np.asarray(value, np.float32) for key, value in values.items()}
+    np.savez_compressed(FOLDER / f"{name}.npz", features=np.array(features), **floats)
+    arrays.cache_clear()
+
+
+def train_warmth(books: Sequence[Example]) -> None:
+    labelled, rows = labelled_warmth(), {}
+    for number, book in enumerate(books):
+        for passage, features in zip(book.evidence.passages, book.evidence.tones, strict=True):
+            if (key := (book.name, passage.start, passage.end, passage.channel)) in labelled:
+                rows[key] = features, labelled[key], number % FOLDS
+    table, labels, folds = (np.array(column, np.float32) for column in zip(*rows.values(), strict=True))
+    held_out = np.zeros(len(labels))
+    for fold in range(FOLDS):
+        model = Ridge(WARMTH_PENALTY).fit(table[folds != fold], labels[folds != fold])
+        held_out[folds == fold] = model.predict(table[folds == fold])
+    print(f"warmth: r {np.corrcoef(held_out, labels)[0, 1]:.3f} over {len(labels)} passages, by folds of books")
+    model = Ridge(WARMTH_PENALTY).fit(table, labels)
+    save_arrays("warmth", FEATURES, weights=model.coef_[:, None], bias=np.array([model.intercept_]))
+
+
+def train_sounds(books: Sequence[Example], truth: Truth) -> list[np.ndarray]:
+    """Ridge regression from a passage to the ties of its pair, solved from sums so that no large table is built."""
+    width = len(FEATURES) + 1
+    squares, products = np.zeros((FOLDS, width, width)), np.zeros((FOLDS, width, len(SOUNDS)))
+    for number, book in enumerate(books):
+        passages, who = book.evidence.passages, book.who
+        rows = [
+            row
+            for row, x in enumerate(passages)
+            if x.source in who and who[x.source] != who.get(x.target, who[x.source])
+        ]
+        counts = Counter(passages[row].pair for row in rows)
+        links = {(passages[row].source, passages[row].target) for row in rows}
+        ties = {link: [bool(book.holds(_tie(*link, sound), truth[book.name])) for sound in SOUNDS] for link in links}
+        labels = np.array([ties[passages[row].source, passages[row].target] for row in rows], np.float32)
+        table = np.hstack([book.evidence.tones[rows], np.ones((len(rows), 1))], dtype=np.float32)
+        # Otherwise the two leads of a long novel would outweigh all its other pairs.
+        weighted = table * np.array([counts[passages[row].pair] ** -0.5 for row in rows], np.float32)[:, None]
+        squares[number % FOLDS] += weighted.T @ table
+        products[number % FOLDS] += weighted.T @ labels.reshape(-1, len(SOUNDS))
+
+    def solved(folds: list[int]) -> np.ndarray:
+        penalty = np.diag([SOUNDS_PENALTY] * len(FEATURES) + [0])
+        return np.linalg.solve(squares[folds].sum(axis=0) + penalty, products[folds].sum(axis=0)).astype(np.float32)
+
+    whole = solved(list(range(FOLDS)))
+    save_arrays("sounds", FEATURES, weights=whole[:-1], bias=whole[-1])
+    without = [solved([x for x in range(FOLDS) if x != fold]) for fold in range(FOLDS)]
+    return [x.evidence.tones @ without[n % FOLDS][:-1] + without[n % FOLDS][-1] for n, x in enumerate(books)]
+
+
+def _tie(source: str, target: str, sound: str) -> Tie:
+    return (target, _CONVERSE[sound], source) if sound in _CONVERSE else (source, sound, target)
+
+
+def train_cues(books: Sequence[Example], cues: Sequence[Sequence[Cue]], truth: Truth) -> list[np.ndarray]:
+    traits, labels, weights, numbers = [], [], [], []
+    for number, (book, own) in enumerate(zip(books, cues, strict=True)):
+        counts = Counter((cue.tie, cue.source) for cue in own)
+        traits += [dict.fromkeys(traits_of(cue, book.evidence.people), 1) for cue in own]
+        labels += [book.holds(cue.tie, truth[book.name]) for cue in own]
+        weights += [counts[cue.tie, cue.source] ** -0.5 for cue in own]
+        numbers += [number] * len(own)
+    columns = DictVectorizer()
+    table, labels, weights, numbers = (
+        columns.fit_transform(traits),
+        np.array(labels, float),
+        np.array(weights),
+        np.array(numbers),
+    )
+
+    def fitted(rows: np.ndarray) -> LogisticRegression:
+        rows = rows & ~np.isnan(labels)
+        model = LogisticRegression(C=CUE_STRENGTH, fit_intercept=False, max_iter=200)
+        return model.fit(table[rows], labels[rows], weights[rows])
+
+    trust = np.zeros(len(labels), np.float32)
+    for fold in range(FOLDS):
+        held_out = numbers % FOLDS == fold
+        trust[held_out] = fitted(~held_out).predict_proba(table[held_out])[:, 1]
+    save_arrays("cues", columns.feature_names_, weights=fitted(numbers >= 0).coef_[0])
+    return [trust[numbers == number] for number in range(len(books))]
+
+
+def train_round(
+    name: str, books: Sequence[Example], rows: Sequence[Mapping[Tie, Features]], truth: Truth
+) -> list[dict[Tie, float]]:
+    keys = [(number, tie) for number, own in enumerate(rows) for tie in own]
+    table = table_of([rows[number][tie] for number, tie in keys])
+    labels = np.array([books[number].holds(tie, truth[books[number].name]) for number, tie in keys], float)
+    folds, known = np.array([number % FOLDS for number, _ in keys]), ~np.isnan(labels)
+    found: list[dict[Tie, float]] = [{} for _ in books]
+    for fold in range(FOLDS):
+        model = boost(table[known & (folds != fold)], labels[known & (folds != fold)], ROUNDS, **TREES)
+        held_out = np.flatnonzero(folds == fold)
+        for row, probability in zip(held_out, model.predict(xgboost.DMatrix(table[held_out])).tolist(), strict=True):
+            found[keys[row][0]][keys[row][1]] = probability
+    save_trees(name, boost(table[known], labels[known], ROUNDS, **TREES), FOLDER)
+    save_arrays(name, list(rows[keys[0][0]][keys[0][1]]))
+    return found
+
+
+def train(books: Sequence[Example], truth: Truth) -> list[list[Scored]]:
+    """Write all the weights, and give each book's ties as models that never saw it score them."""
+    train_warmth(books)
+    warmth = [warmth_of(book.evidence.tones) for book in books]
+    cues = [[*x.evidence.cues, *tone_cues(x.evidence, own)] for x, own in zip(books, warmth, strict=True)]
+    parts = zip(books, cues, train_cues(books, cues, truth), warmth, train_sounds(books, truth), strict=True)
+    features = [TieFeatures(book.evidence, *rest) for book, *rest in parts]
+    first = train_round("first", books, [{tie: x.of(tie) for tie in x.cues} for x in features], truth)
+    inferred = [inferred_from(own, book.evidence) for own, book in zip(first, books, strict=True)]
+    second = train_round("second", books, list(map(second_features, features, first, inferred)), truth)
+    return list(map(scored_from, second, features, inferred))
+
+
+def main() -> None:
+    books, truth = examples(), labelled_ties()
+    verdicts = Counter(
+        book.holds(x.tie, truth[book.name])
+        for book, scored in zip(books, train(books, truth), strict=True)
+        for x in consistent(scored, book.evidence.people)
+    )
+    print(f"relations: {verdicts[True]} stated ties are labelled and {verdicts[False]} are not, by folds of books")
+
+
+if __name__ == "__main__":
+    main()
