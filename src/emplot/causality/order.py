@@ -6,8 +6,9 @@ from dataclasses import replace
 import networkx as nx
 
 from emplot.model.causal import Event, Link
-from emplot.model.text import place_of
+from emplot.model.text import Span
 from emplot.narrative.story import Story
+from emplot.world.chronology.timeline import story_times
 
 
 def with_story_order(events: Sequence[Event], links: Sequence[Link], story: Story | None) -> tuple[Event, ...]:
@@ -15,29 +16,25 @@ def with_story_order(events: Sequence[Event], links: Sequence[Link], story: Stor
 
     Ranks that the events already have are kept, as far as the links allow. The `causal` links must have no cycle.
     """
-    if any(event.order is not None for event in events):
-        times = _given_times(events)
-    else:
-        times = _estimated_times(events, story) if story else [0.0] * len(events)
+    times: Sequence[float | None] = [event.order for event in events]
+    if story and all(time is None for time in times):
+        times = _estimated_times(events, story)
     index = {event.id: number for number, event in enumerate(events)}
     causes = [(index[link.cause], index[link.effect]) for link in links if link.kind == "causal"]
-    rank = {number: rank for rank, number in enumerate(_sorted_by(times, causes))}
+    rank = {number: rank for rank, number in enumerate(_sorted_by(_filled(times), causes))}
     return tuple(replace(event, order=rank[number]) for number, event in enumerate(events))
 
 
-def _given_times(events: Sequence[Event]) -> list[float]:
-    """An event without a rank follows the one told before it. At the start, it precedes the first that has one."""
-    time = next(event.order for event in events if event.order is not None)
-    times = []
-    for event in events:
-        time = time if event.order is None else event.order
-        times.append(float(time))
-    return times
+def _estimated_times(events: Sequence[Event], story: Story) -> list[float | None]:
+    spans = {x.id: Span(x.start, x.end) for x in events if x.start is not None and x.end is not None}
+    times = dict(zip(spans, story_times(story, list(spans.values())), strict=True))
+    return [times.get(event.id) for event in events]
 
 
-def _estimated_times(events: Sequence[Event], story: Story) -> list[float]:
-    """What a flashback tells lies before the main story."""
-    return [float(x.start is None or place_of(x.start, story.flashbacks) is None) for x in events]
+def _filled(times: Sequence[float | None]) -> list[float]:
+    """An event without a time follows the one told before it. At the start, it precedes the first that has one."""
+    last = next((time for time in times if time is not None), 0.0)
+    return [last := last if time is None else time for time in times]
 
 
 def _sorted_by(times: Sequence[float], causes: Sequence[tuple[int, int]]) -> list[int]:

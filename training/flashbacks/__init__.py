@@ -1,0 +1,1 @@
+"""Training the classifier of flashbacks, and the estimate of how far one reaches back."""

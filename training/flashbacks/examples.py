@@ -1,0 +1,80 @@
+"""The labelled segments: people's labels of German stories, and model-labelled passages of novels."""
+
+import json
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from emplot.world.chronology.analepses import mean_states
+from emplot.world.chronology.features import Columns, group_total, segment_features
+from emplot.world.chronology.segments import Segments, segments_of
+from training import data
+from training.cast import books
+from training.causality.stories import story_of
+
+LABELS = books.LABELS / "flashbacks.jsonl"
+UNKNOWN = -1
+FRAMED = 0.6  # The share of a story from which people have marked it whole, as told after an opening remark.
+
+
+@dataclass(frozen=True)
+class Example:
+    """One work. `labels` has 1 for an earlier segment, 0 for another, and UNKNOWN."""
+
+    name: str
+    segments: Segments
+    columns: Columns
+    states: np.ndarray
+    labels: np.ndarray
+
+
+def examples() -> Iterator[Example]:
+    for record in data.records("flashbacks-de", "train"):
+        segments, columns, states = _described(record["text"], "de")
+        yield Example(record["id"], segments, columns, states, people_labels(record, segments, columns))
+    passages = labelled_passages()
+    for book in books.novels("train"):
+        if book.name in passages:
+            segments, columns, states = _described(book.content, book.language)
+            yield Example(book.name, segments, columns, states, model_labels(passages[book.name], segments, columns))
+
+
+def labelled_passages() -> dict[str, list[dict]]:
+    passages = defaultdict(list)
+    for passage in map(json.loads, LABELS.read_text(encoding="utf-8").splitlines()):
+        passages[passage["book"]].append(passage)
+    return dict(passages)
+
+
+def people_labels(record: dict, segments: Segments, columns: Columns) -> np.ndarray:
+    """A narrator's ordinary past tense is not earlier, so of a story that is marked whole the inner flashbacks count.
+
+    Those are marked less fully, so there a tense that looks back without a mark is left open.
+    """
+    framed = sum(span["end"] - span["start"] for span in record["earlier"]) > FRAMED * len(record["text"])
+    earlier = _inside(segments, [(x["start"], x["end"]) for x in record["earlier_nested" if framed else "earlier"]])
+    return np.where(framed & ~earlier & (columns["anterior"] > 0), UNKNOWN, earlier)
+
+
+def model_labels(passages: Sequence[dict], segments: Segments, columns: Columns) -> np.ndarray:
+    """Whole sentences were labelled, which says nothing of a speech tag, or of a subordinate clause that looks back."""
+    labelled = _inside(segments, [(x["start"], x["end"]) for x in passages])
+    earlier, mixed = (_inside(segments, [span for x in passages for span in x[key]]) for key in ("earlier", "mixed"))
+    looks_back = columns["anterior"] > 0
+    tag = ~segments.spoken & (group_total(segments.spoken, segments.sentence) > 0) & ~looks_back
+    subordinate = looks_back & (columns["finite"] > columns["main"])
+    return np.where(~labelled | mixed | np.where(earlier, tag, subordinate), UNKNOWN, earlier)
+
+
+def _described(text: str, language: str) -> tuple[Segments, Columns, np.ndarray]:
+    story = story_of({"text": text, "lang": language})
+    segments = segments_of(story)
+    return segments, segment_features(story, segments), mean_states(story, segments)
+
+
+def _inside(segments: Segments, spans: Sequence[Sequence[int]]) -> np.ndarray:
+    """Whether the spans hold most of each segment."""
+    shared = sum((np.minimum(segments.ends, end) - np.maximum(segments.starts, start)).clip(0) for start, end in spans)
+    return 2 * shared > segments.ends - segments.starts

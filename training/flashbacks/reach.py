@@ -1,0 +1,44 @@
+"""Fitting how far a flashback reaches back, from the story order of `labels/novel-events`."""
+
+from collections.abc import Iterable, Sequence
+
+import numpy as np
+import xgboost
+
+from emplot.model.text import Span
+from emplot.narrative.story import Story
+from emplot.world.chronology.analepses import find_analepses
+from emplot.world.chronology.reach import reach_features
+from emplot.world.chronology.timeline import tales_of
+from training.causality.store import boost
+from training.flashbacks.classifier import constraints
+
+ROUNDS = 200
+TREES = {"objective": "reg:logistic", "max_depth": 3, "eta": 0.04, "min_child_weight": 4, "colsample_bytree": 0.4}
+FARTHER = ("earlier", "remote", "youth", "offstage", "ago", "tale length", "inner")
+NEARER = ("recent", "now", "share of", "onstage")
+
+
+def fitted_reach(novels: Iterable[tuple[Story, Sequence[dict]]]) -> tuple[list[str], xgboost.Booster]:
+    """The names of the features, and the trees. They learn from every sentence in a flashback that tells an event."""
+    tables, reaches, names = [], [], []
+    for story, events in novels:
+        passages = find_analepses(story)
+        told = [(Span(*span), event["order"]) for event in events for span in event["spans"]]
+        tales = tales_of(story, passages, [span for span, _ in told])
+        if found := [(span, tale, order) for (span, order), tale in zip(told, tales, strict=True) if tale]:
+            spans, own_tales, orders = zip(*found, strict=True)
+            columns = reach_features(story, passages, spans, own_tales)
+            names = list(columns)
+            tables.append(np.column_stack(list(columns.values())))
+            reaches += [_reach(span, order, events) for span, order in zip(spans, orders, strict=True)]
+    monotone = constraints(names, rising=FARTHER, falling=NEARER)
+    return names, boost(np.concatenate(tables), np.array(reaches), ROUNDS, monotone_constraints=monotone, **TREES)
+
+
+def _reach(span: Span, order: int, events: Sequence[dict]) -> float:
+    """Back to the first event of the main story that happens later, as a share of the text so far."""
+    starts, orders = np.array([(event["spans"][0][0], event["order"]) for event in events]).T
+    overtaken = ((starts[:, None] > starts) & (orders[:, None] < orders)).sum(axis=1)
+    later = (overtaken <= 1) & (orders > order) & (starts < span.start)
+    return float(1 - starts[later].min() / span.start) if later.any() else 0.0
