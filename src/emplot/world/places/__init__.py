@@ -1,7 +1,30 @@
 """Where each scene is set."""
 
+from dataclasses import replace
+
 from emplot.narrative.story import Story
+from emplot.storage.weights import arrays, check_features, trees
+from emplot.world.places.choice import choose_settings
+from emplot.world.places.cues import cues_of
+from emplot.world.places.evidence import gather_evidence
+from emplot.world.places.identity import identify_places
+from emplot.world.places.localities import find_localities
+from emplot.world.places.mentions import by_key, find_place_mentions
+from emplot.world.places.probes import probe_places, scenery_vectors
 
 
 def with_places(story: Story) -> Story:
-    return story
+    """The story with its places, and each scene with its own, or with none where the book does not make it clear."""
+    mentions = find_place_mentions(story)
+    if not mentions or not story.scenes:
+        return story
+    cues, uses = cues_of(story, mentions), by_key(mentions)
+    scenery = scenery_vectors(story)
+    evidence = gather_evidence(story, mentions, cues, probe_places(story, mentions, cues, scenery), scenery)
+    check_features(evidence.choices.features, arrays("places/probes")["features"].tolist())
+    probabilities = trees("places/ranker").predict(evidence.choices.rows)
+    localities = find_localities(story, mentions, cues, evidence.neighbours)
+    settings = choose_settings(story.parse.language, evidence, probabilities, localities, uses)
+    places, of_scene = identify_places(story, settings, uses, evidence.neighbours)
+    scenes = tuple(replace(scene, place=place) for scene, place in zip(story.scenes, of_scene, strict=True))
+    return replace(story, places=places, scenes=scenes)

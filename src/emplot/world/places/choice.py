@@ -1,0 +1,80 @@
+"""From the probabilities of its candidates to the words for each scene's place."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from emplot.language.encoder import Vectors
+from emplot.model.text import Language
+from emplot.world.places.evidence import Evidence
+from emplot.world.places.mentions import PlaceMention
+from emplot.world.places.nouns import cue_words
+
+# The probability from which on a scene's likeliest candidate is stated. The labels leave out many words that are right
+# too, and about half of the candidates at this value are right on the dev novels.
+_LEAST = 0.2
+_NAME_BONUS = 1.5  # "Baker Street" says more than "the street".
+_DISCOUNTS = {"spot": 0.4, "vague": 0.8}  # "The bed" or "the house" names the place only for want of anything better.
+_HOME = 0.6  # The share of the scenes with a locality that one has to hold, for the story to be told room by room.
+_WITHIN = ("room", "passage", "dwelling", "town")
+
+
+@dataclass(frozen=True, slots=True)
+class Setting:
+    """The keys of a scene's `site`, a noun or a name, and of the `locality` around it. Either may be unknown."""
+
+    site: str | None = None
+    locality: str | None = None
+
+
+def choose_settings(
+    language: Language,
+    evidence: Evidence,
+    probabilities: Vectors,
+    localities: Sequence[str | None],
+    uses: Mapping[str, Sequence[PlaceMention]],
+) -> list[Setting]:
+    """A site is one that the scene's narration names, or that of the scene before.
+
+    Where a story moves between localities, each stands for its unnamed rooms and houses.
+    """
+    firsts = [uses[key][0] for key in evidence.keys]
+    table = evidence.spread(probabilities)
+    named = np.array([mention.proper for mention in firsts])
+    table[:, named] *= _NAME_BONUS
+    for group, discount in _DISCOUNTS.items():
+        table[:, [x.word.lower() in cue_words(language, group) for x in firsts]] *= discount
+    stays = Counter(filter(None, localities))
+    travels = max(stays.values(), default=0) < _HOME * stays.total()
+    shown = evidence.spread(evidence.column("shown")) > 0
+    stayed_at = evidence.spread(evidence.column("staying")) > 0
+    # A house at which the story stays elsewhere is much talked about. Only the stay itself can tell.
+    elsewhere = np.array([key in stays for key in evidence.keys])
+    chosen = np.zeros(table.shape, np.bool_)
+    settings = []
+    for scene, locality in enumerate(localities):
+        possible = np.where(named, stayed_at[scene], shown[scene])
+        possible |= chosen[np.flatnonzero(evidence.neighbours.previous[scene])].any(axis=0)
+        possible &= ~elsewhere | (locality is None) | [key == locality for key in evidence.keys]
+        row = table[scene] * possible
+        best = int(row.argmax())
+        chosen[scene, best] = row[best] >= _LEAST
+        site = firsts[best] if chosen[scene, best] else None
+        settings.append(_combined(language, site, uses[locality][0] if locality else None, travels))
+    return settings
+
+
+def _combined(language: Language, site: PlaceMention | None, locality: PlaceMention | None, travels: bool) -> Setting:
+    if site is None or locality is None:
+        return Setting(site.key if site else None, locality.key if locality else None)
+    if site.proper:
+        return Setting(site.key, locality.key if locality.kind != "dwelling" else None)
+    is_house = locality.kind == "dwelling"
+    if site.kind == "vehicle" or (is_house and site.kind in ("land", "way", "building")):
+        return Setting(site.key)
+    is_spot = site.kind in ("town", "passage") or site.genus in cue_words(language, "spot")
+    if is_spot or (site.kind in _WITHIN and (travels or is_house)):
+        return Setting(locality=locality.key)
+    return Setting(site.key, locality.key)

@@ -1,0 +1,101 @@
+"""The named town or house at which each stretch of the story stays.
+
+One mention says little: in the training novels four of five names of places are not those of their scene. A place at
+which the story stays is named again and again, so the stays are the states of a hidden Markov model.
+"""
+
+from collections.abc import Sequence
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from emplot.language.encoder import Vectors
+from emplot.narrative.story import Story
+from emplot.world.places.cues import Cues
+from emplot.world.places.mentions import PlaceMention, scenes_of
+from emplot.world.places.neighbours import Neighbours
+from emplot.world.places.nouns import cue_words
+
+# These come from one search on the training and dev novels, in which a wrong scene cost twice what a right one won.
+_UNSHOWN = 0.4  # What a mention in speech or in the past perfect counts, where a plain one in the narration counts 1.
+_STAYING = 0.5  # Added where someone is said to be there or to arrive.
+_AWAY = -0.6  # What it counts that someone comes from there, or is to go there.
+_GAIN = 1.5  # From the logarithm of that count to log-odds, in which the next four are.
+_SILENCE = 0.1  # What a scene of a thousand tokens costs a stay.
+_ENTER = 1.6  # Times the logarithm of the number of scenes, as is the next: a short story moves on sooner.
+_LEAVE = 0.6
+_ARRIVAL = 2.0  # How much less it costs to enter where the narration tells of going there.
+_SURE = 0.6  # The probability from which on a stay is stated.
+
+
+def find_localities(
+    story: Story, mentions: Sequence[PlaceMention], cues: Cues, neighbours: Neighbours
+) -> list[str | None]:
+    """Each scene's locality, as a key. A country is none, because it does not say where a scene is."""
+    keys = sorted({x.key for x in mentions if x.proper and x.kind in ("named", "town", "dwelling")})
+    keys = [key for key in keys if key.lower() not in cue_words(story.parse.language, "country")]
+    if not keys:
+        return [None] * len(story.scenes)
+    counts_for, scenes = _counts_for(mentions, keys), scenes_of(story, mentions)
+
+    def table(values: ArrayLike) -> Vectors:
+        cells = np.zeros((len(story.scenes), len(keys)), np.float32)
+        for mention, scene, value in zip(mentions, scenes, np.asarray(values, np.float32), strict=True):
+            if mention.key in counts_for:
+                cells[scene, counts_for[mention.key]] += value
+        return cells
+
+    staying = cues["staying"]
+    away = cues["preposition from"] | (cues["preposition to"] & ~cues["verb arrive"])
+    signs = table(np.where(away, _AWAY, np.where(cues["shown"], 1, _UNSHOWN) + _STAYING * staying))
+    lengths = np.array([[len(story.parse.covering(scene))] for scene in story.scenes])
+    # The logarithm, because a place that one scene keeps naming is talked about, as likely as not.
+    gains = np.sign(signs) * np.log1p(np.abs(signs)) * _GAIN - _SILENCE * np.sqrt(lengths / 1000)
+    arrivals = table(staying | (cues["shown"] & cues["verb go"] & cues["happens"])) > 0
+    inertia = np.log(len(story.scenes) + 1)
+    entries = np.exp(_ARRIVAL * arrivals - _ENTER * inertia)
+    beliefs = np.zeros_like(signs)
+    for telling in np.unique(neighbours.telling):
+        own = neighbours.telling == telling
+        beliefs[own] = _posteriors(gains[own], entries[own], _LEAVE * inertia)
+    # A scene that shows someone at another locality, and no one at this one, may be an outing.
+    shown_at = table(staying) > 0
+    beliefs[shown_at.any(axis=1)[:, None] & ~shown_at & (signs < signs.max(axis=1, keepdims=True))] = 0
+    return [keys[row.argmax()] if row.max() >= _SURE else None for row in beliefs]
+
+
+def _counts_for(mentions: Sequence[PlaceMention], keys: Sequence[str]) -> dict[str, int]:
+    """The locality that each name speaks for: its own, or the one that it is named after, as Oakley Mill is."""
+    numbers = {key: number for number, key in enumerate(keys)}
+    bare = {x.word.title(): numbers[x.key] for x in mentions if x.proper and not x.genus and x.key in numbers}
+    found: dict[str, int] = {}
+    for mention in mentions:
+        if mention.proper and mention.key not in found:
+            rest = " ".join(word for word in mention.key.split() if word.lower() != mention.genus)
+            number = bare.get(rest) if mention.kind != "way" else None
+            number = numbers.get(mention.key) if number is None else number
+            if number is not None:
+                found[mention.key] = number
+    return found
+
+
+def _posteriors(gains: Vectors, entries: Vectors, leave: float) -> Vectors:
+    """Scenes by localities, by the forward-backward algorithm. `entries` has the odds of a stay's beginning.
+
+    A first state, which is not returned, stands for no known place. It gains nothing, and is entered freely.
+    """
+    likelihoods = np.exp(np.pad(gains, ((0, 0), (1, 0))), dtype=np.float64)
+    entries = np.pad(entries, ((0, 0), (1, 0)), constant_values=1)
+    leaves = np.where(np.arange(likelihoods.shape[1]) > 0, np.exp(-leave), 1)
+    stays = np.arange(likelihoods.shape[1]) > 0
+    forward, backward = np.empty_like(likelihoods), np.ones_like(likelihoods)
+    belief = (~stays).astype(np.float64)
+    for scene in range(len(gains)):
+        belief = (belief * stays + belief @ leaves * entries[scene]) * likelihoods[scene]
+        forward[scene] = belief = belief / belief.sum()
+    for scene in range(len(gains) - 1, 0, -1):
+        ahead = backward[scene] * likelihoods[scene]
+        behind = ahead * stays + ahead @ entries[scene] * leaves
+        backward[scene - 1] = behind / behind.sum()
+    joint = forward * backward
+    return (joint / joint.sum(axis=1, keepdims=True))[:, 1:].astype(np.float32)

@@ -1,0 +1,161 @@
+"""Every noun and name for a place in a book, whether or not anyone is there."""
+
+from collections import Counter, defaultdict
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+
+from emplot.language.parse import Parse, Token
+from emplot.model.text import Language, place_of
+from emplot.narrative.story import Story
+from emplot.world.places import english, german
+from emplot.world.places.nouns import Kind, Noun, Wording, cue_words
+
+WORDING: dict[Language, Wording] = {"en": english, "de": german}
+
+LONGEST_NAME = 4  # Words.
+_PLACE_ENTITIES = ("GPE", "LOC", "FAC")
+# Of the uses of a bare name, the share after "in", "at" and the like. In the training novels people stay below it.
+_LOCATED = 0.2
+_OFTEN = 3  # Uses. Below it, a slip of the parser can pass for a habit of the book.
+_FULLER_NAME = 0.2  # "Oakley Hall" names the place if the book has it this often for each bare "Oakley".
+
+
+@dataclass(frozen=True, slots=True)
+class PlaceMention:
+    """The tokens from `first` to `head`. All mentions of one noun, or of one named place, share a `key`.
+
+    `word` is the noun's dictionary form or the name as written here, and `owner` a character's id.
+    """
+
+    first: int
+    head: int
+    key: str
+    word: str
+    kind: Kind
+    proper: bool
+    genus: str = ""
+    article: str = ""
+    plural: bool = False
+    owner: str | None = None
+
+
+def find_place_mentions(story: Story) -> list[PlaceMention]:
+    """The mentions in order. The forms of a name have one key: "Oakley", "Oakley Hall" and "the Hall"."""
+    parse, wording = story.parse, WORDING[story.parse.language]
+    people = {i for x in story.mentions if x.kind == "name" for i in parse.covering(x)}
+    found, bare_names = [], defaultdict(list)
+    for token in parse.tokens:
+        if not token.text[0].isalpha():
+            continue
+        noun = wording.noun_at(parse, token)
+        name = wording.name_at(parse, token, noun)
+        if name and len(written := _written(parse, name).split()) <= LONGEST_NAME:
+            word = " ".join(written)
+            if not noun:
+                bare_names[word].append(PlaceMention(name.start, token.i, name_key(word), word, "named", True))
+            elif token.i not in people:
+                kind = "dwelling" if noun.genus in cue_words(parse.language, "named-house") else noun.kind
+                found.append(PlaceMention(name.start, token.i, name_key(word), word, kind, True, noun.genus))
+        elif noun and token.i not in people:
+            found.append(_common(story, token, noun))
+    people |= story.narration.referents.keys()
+    found += [x for uses in bare_names.values() if _names_a_place(parse, uses, people) for x in uses]
+    return _with_short_forms(parse, _with_seats(parse.language, sorted(found, key=lambda x: x.head)))
+
+
+def scenes_of(story: Story, mentions: Sequence[PlaceMention]) -> list[int]:
+    """The number of each mention's scene."""
+    return [place_of(story.parse.tokens[mention.head].start, story.scenes) or 0 for mention in mentions]
+
+
+def preposition_of(parse: Parse, mention: PlaceMention) -> Token | None:
+    above = parse.tokens[parse.tokens[mention.head].head]
+    if above.pos == "ADP":
+        return above
+    before = parse.tokens[max(mention.first - 1, 0)]
+    return before if before.pos == "ADP" else None
+
+
+def _written(parse: Parse, tokens: range) -> str:
+    span = parse.span(tokens)
+    return parse.content[span.start : span.end].replace("_", "")
+
+
+def name_key(name: str) -> str:
+    """With a capital, so that it is never a noun's key."""
+    return name.replace("-", " ").replace("’", "'").title()
+
+
+def _common(story: Story, head: Token, noun: Noun) -> PlaceMention:
+    possessor = WORDING[story.parse.language].possessor(story.parse, head)
+    owner = story.narration.referents.get(possessor.i) if possessor else None
+    return PlaceMention(
+        noun.first, head.i, noun.key, noun.word, noun.kind, False, noun.genus, noun.article, noun.plural, owner
+    )
+
+
+def _names_a_place(parse: Parse, uses: Sequence[PlaceMention], people: set[int]) -> bool:
+    """Whether a name is used as places are: after "in" or "at", and seldom for someone who does something."""
+    if uses[0].word.lower() in cue_words(parse.language, "nowhere") or len(uses[0].word) < 3:
+        return False
+    if WORDING[parse.language].is_person(uses[0].word):
+        return False
+    if len(uses) < _OFTEN and not all(parse.tokens[x.head].pos == "PROPN" for x in uses):
+        return False
+    own = [x for x in uses if not _possesses(parse, x)]
+    located = sum(parse.tokens[max(x.first - 1, 0)].lower in cue_words(parse.language, "locating") for x in own)
+    if 2 * sum(x.head in people for x in uses) > len(uses):
+        return located >= max(_OFTEN, 2 * _LOCATED * len(uses))
+    prepositions = filter(None, (preposition_of(parse, x) for x in own))
+    spatial = sum(preposition.lower in cue_words(parse.language, "spatial") for preposition in prepositions)
+    recognised = sum(parse.tokens[x.head].entity in _PLACE_ENTITIES for x in uses)
+    return (
+        located >= _LOCATED * len(uses)
+        or spatial >= max(_OFTEN, 2 * _LOCATED * len(uses))
+        or (spatial > 0 and 2 * recognised > len(uses))
+    )
+
+
+def _possesses(parse: Parse, mention: PlaceMention) -> bool:
+    """Whether the preposition is another word's, as in "in Edith's room"."""
+    head = parse.tokens[mention.head]
+    return parse.tokens[head.head].pos in ("NOUN", "PROPN") and head.head > head.i
+
+
+def _with_seats(language: Language, mentions: Sequence[PlaceMention]) -> list[PlaceMention]:
+    """A bare name and the commonest house of that name become one place, if the house is named often enough."""
+    counts = Counter(x.key for x in mentions if x.proper)
+    seats: dict[str, PlaceMention] = {}
+    for mention in sorted((x for x in mentions if x.proper and x.genus), key=lambda x: counts[x.key]):
+        bare = " ".join(word for word in mention.key.split() if word.lower() != mention.genus)
+        if mention.genus in cue_words(language, "seat") and counts[mention.key] >= _FULLER_NAME * counts[bare] > 0:
+            seats[bare] = mention
+    return [replace(x, key=seats[x.key].key, kind=seats[x.key].kind) if x.key in seats else x for x in mentions]
+
+
+def _with_short_forms(parse: Parse, mentions: Sequence[PlaceMention]) -> list[PlaceMention]:
+    """A noun with a capital, where nouns have none, stands for the last name that ended in it: "the Lodge"."""
+    counts, last = Counter(x.key for x in mentions), dict[str, PlaceMention]()
+    resolved = []
+    for mention in mentions:
+        if mention.proper and mention.genus and counts[mention.key] > 1:
+            last[mention.genus] = mention
+        elif (
+            not mention.proper
+            and mention.word in last
+            and parse.tokens[mention.head].text.istitle()
+            and not mention.plural
+        ):
+            full = last[mention.word]
+            mention = replace(
+                full, first=mention.first, head=mention.head, word=f"{mention.article} {mention.word.title()}"
+            )
+        resolved.append(mention)
+    return resolved
+
+
+def by_key(mentions: Sequence[PlaceMention]) -> Mapping[str, list[PlaceMention]]:
+    grouped = defaultdict(list)
+    for mention in mentions:
+        grouped[mention.key].append(mention)
+    return dict(grouped)

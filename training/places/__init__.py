@@ -1,0 +1,1 @@
+"""Training the probes and trees that choose each scene's place."""

@@ -1,0 +1,50 @@
+"""Fitting a probe, and the examples for `someone`, which people labelled (Soni et al., 2023)."""
+
+from collections.abc import Iterator, Sequence
+from itertools import accumulate
+
+import numpy as np
+
+from emplot.language.annotation import annotate
+from emplot.language.parse import Parse
+from emplot.model.text import Span
+from emplot.world.places.mentions import PlaceMention
+from emplot.world.places.probes import mention_vectors
+from training import data
+
+THERE = ("in", "near", "to", "through")
+_EXCERPTS_AT_ONCE = 200
+
+
+def fit_probe(vectors: np.ndarray, answers: np.ndarray, strength: float) -> np.ndarray:
+    """The weights of a logistic regression, with its bias at the end."""
+    from sklearn.linear_model import LogisticRegression
+
+    model = LogisticRegression(C=strength, max_iter=200).fit(vectors, answers)
+    return np.append(model.coef_[0], model.intercept_).astype(np.float32)
+
+
+def someone_examples(split: str) -> tuple[np.ndarray, np.ndarray]:
+    """The vectors of each marked place, and whether the marked character is there at the time of the passage."""
+    records = data.records("places", split)
+    return np.concatenate(list(_marked_places(records))), np.array([is_there(record) for record in records])
+
+
+def is_there(record: dict) -> bool:
+    return record["relation"] in THERE and record["tense"] == "ongoing"
+
+
+def _marked_places(records: Sequence[dict]) -> Iterator[np.ndarray]:
+    for first in range(0, len(records), _EXCERPTS_AT_ONCE):
+        batch = records[first : first + _EXCERPTS_AT_ONCE]
+        texts = [record["text"] + "\n\n" for record in batch]
+        parse, encoding = annotate("".join(texts), "en")
+        starts = accumulate(map(len, texts), initial=0)
+        spans = [Span(at + x["place"]["start"], at + x["place"]["end"]) for x, at in zip(batch, starts, strict=False)]
+        yield mention_vectors(parse, encoding, [_mention(parse, span) for span in spans])
+
+
+def _mention(parse: Parse, span: Span) -> PlaceMention:
+    inside = parse.covering(span)
+    head = next((i for i in inside if parse.tokens[i].head not in inside or parse.tokens[i].head == i), inside[-1])
+    return PlaceMention(inside.start, head, "", "", "named", False)
