@@ -13,14 +13,14 @@ from emplot.narrative.mentions.probes import probe
 from emplot.narrative.mentions.table import NONE
 
 
-def names(content: str, whose: str, language: str = "en") -> list[str]:
+def names(content: str, whose: str, language: str = "en", narrator: int = NONE) -> list[str]:
     """The cast if the text's phrases belong, in order, to the clusters that the letters of `whose` stand for."""
     parse, encoding = annotate(content, language)
     document = document_of(parse, encoding, probe(encoding), [], phrases_of(parse, [False] * len(parse.tokens), {}))
     assert len(document.phrases) == len(whose)
     labels = np.array([whose.index(letter) for letter in whose])
     clusters = Clusters(document, name_forms(document), labels, np.zeros(0, int))
-    return [character.name for character in roster_of(clusters, labels, Roles(set(), NONE)).values()]
+    return [character.name for character in roster_of(clusters, labels, Roles({narrator}, narrator)).values()]
 
 
 def test_no_two_characters_show_the_same_name():
@@ -38,6 +38,13 @@ def test_a_father_is_named_after_his_child_only_if_it_is_sure_whose_he_is():
 def test_a_figure_is_called_by_a_role_that_far_outnumbers_the_name():
     assert names("Mr. Gray came. " + "The doctor sat. " * 12, "a" * 13) == ["the doctor"]
     assert names("Mr. Gray came. " + "The doctor sat. " * 3, "a" * 4) == ["Mr. Gray"]
+
+
+def test_a_narrator_is_not_named_after_an_office():
+    calls = "Guten Tag, Herr {0}! Danke, Herr {0}! Gute Nacht, Herr {0}! "
+    office = calls.format("Justitiarius") + "Da kam der Justitiarius. Da ging der Justitiarius."
+    assert names(office, "a" * 5, "de", narrator=0) == ["der Erzähler"]
+    assert names(calls.format("Brandt"), "a" * 3, "de", narrator=0) == ["Herr Brandt"]
 
 
 def test_stray_pronouns_make_no_character_unless_they_are_a_lead():

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence, Set
 from dataclasses import dataclass
-from itertools import count
+from itertools import count, pairwise
 
 from emplot.language.parse import Parse
 from emplot.language.people import PEOPLE
@@ -13,6 +13,7 @@ from emplot.narrative.cast.clusters import Clusters
 
 _SURE_OWNER = 0.75  # The share of "her father" and the like that have one owner. A wrong owner misleads more than none.
 _BETTER_KNOWN = 12  # Who is "the Persian" so many times for each use of a name is called that.
+_OFFICE_USES = 2  # A surname too may follow an article once.
 
 
 @dataclass(frozen=True, slots=True)
@@ -61,6 +62,8 @@ def _names(
     for phrase in nominals:
         if phrase.kind == "name":
             forms[phrase.form] += 1 if phrase.spoken else 3
+    if cluster == roles.narrator and _is_called_by_office(parse, nominals):
+        forms, nominals = Counter(), ()
     # What others call a narrator, such as "my dear child", is no name.
     leading = (
         None
@@ -84,6 +87,18 @@ def _names(
             else ""
         )
         yield stock.get(f"{profile.likely_gender}_{role}") or stock[role or profile.likely_gender or "unknown"]
+
+
+def _is_called_by_office(parse: Parse, nominals: Sequence[Phrase]) -> bool:
+    """Whether the only name is one such as "Herr Amtmann", whose noun the book also uses after an article.
+
+    Such a call fits whoever holds the office, who is often a narrator's companion.
+    """
+    names = [phrase for phrase in nominals if phrase.kind == "name"]
+    words = {word for phrase in names for word in phrase.words}
+    if len(words) != 1 or not any(phrase.titles for phrase in names):
+        return False
+    return sum(word.text in words and before.pos == "DET" for before, word in pairwise(parse.tokens)) >= _OFFICE_USES
 
 
 def _leading_description(nominals: Sequence[Phrase]) -> Phrase | None:
