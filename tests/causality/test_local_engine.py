@@ -125,3 +125,13 @@ def test_what_is_told_as_earlier_is_no_effect_of_what_happens_now():
     }
     assert (ids["collapsed"], ids["paid"]) in causes(plot)
     assert not {(ids["collapsed"], ids["warned"]), (ids["collapsed"], ids["refused"])} & causes(plot).keys()
+
+
+@pytest.mark.parametrize(("title", "word"), [("The Lantern", "lantern"), ("The Escape", "fled"), (None, "died")])
+def test_what_the_title_names_is_among_the_main_events(title, word):
+    text = (
+        "Nora leaned against the wall. Nora lit the lantern in the barn. Nora rubbed her eyes. The geese fled. "
+        "Nora's father died of the fever. Nora smoothed her apron. Nora glanced at the ceiling."
+    )
+    plot = emplot.analyze(emplot.Text(text, "en", title), emplot.Settings(events=2))
+    assert any(word in event.text for event in plot.events)

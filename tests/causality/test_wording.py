@@ -1,17 +1,25 @@
 """An event says what its sentence says, and nothing else."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
 
+from emplot.causality.local.flaws import flaws_of
 from emplot.causality.local.voices import voices_of
 from emplot.causality.local.wording import wording_of
 from emplot.language.encoder import WIDTH
+from emplot.model.story import Telling
 from emplot.model.text import Span, Text
 from emplot.narrative.stages import read_story
 
 
 def worded(content, words, language="en"):
-    story = read_story(Text(content, language))
+    return worded_in(read_story(Text(content, language)), words)
+
+
+def worded_in(story, words):
+    content = story.text.content
     token = story.parse.covering(Span(content.index(words), content.index(words) + 1)).start
     return wording_of(voices_of(story), story.parse.tokens[token].sentence, np.zeros(WIDTH, np.float32))
 
@@ -73,3 +81,65 @@ def test_a_condition_or_a_report_is_never_cut_from_what_it_holds(sentence):
 def test_a_long_sentence_is_cut_between_its_main_clauses():
     event = worded(f"Tom was poor. Tom sold {LONG}; the miller carried away {LONG}. Tom slept.", "Tom sold")
     assert event.text == f"Tom sold {LONG}."
+
+
+def test_a_long_sentence_keeps_the_part_in_which_something_happens():
+    event = worded(
+        f"Tom was poor. Tom looked at {LONG}; the miller died in the night of a fever. Tom slept.", "Tom looked"
+    )
+    assert event.text == "“… the miller died in the night of a fever.”"
+
+
+def test_a_long_sentence_may_end_before_a_further_deed():
+    event = worded(f"Tom was poor. Tom sold the mill to the baker, and looked at {LONG}. Tom slept.", "Tom sold")
+    assert event.text == "Tom sold the mill to the baker."
+
+
+@pytest.mark.parametrize("sentence", ["For a year Tom worked at the mill.", "So great was the flood that Tom fled."])
+def test_only_a_connective_is_dropped_from_the_opening(sentence):
+    assert worded(f"Tom was poor. {sentence} Tom slept.", sentence).text == sentence
+    assert worded("Tom was poor. But Tom worked at the mill. Tom slept.", "But").text == "Tom worked at the mill."
+
+
+def test_a_person_who_is_named_later_in_the_sentence_is_named_once():
+    event = worded("Tom was poor. In his heart Tom hated the miller. Tom slept.", "In his")
+    assert event.text == "In his heart Tom hated the miller."
+
+
+@pytest.mark.parametrize("sentence", ["Tom would have sold the mill.", "Had the miller sold the mill?"])
+def test_what_is_only_supposed_or_asked_is_quoted(sentence):
+    assert worded(f"Tom was poor. {sentence} Tom slept.", sentence).text == f"“{sentence}”"
+
+
+def test_an_apostrophe_opens_no_quotation():
+    event = worded("Jakob trat ein. Am Abend mußt' Jakob das Pferd verkaufen. Jakob schlief.", "Am Abend", "de")
+    assert "Am Abend mußt' Jakob das Pferd verkaufen." in event.text
+    assert "‚" not in event.text
+
+
+def test_a_speaker_is_not_the_one_whom_the_speech_calls_by_name():
+    story = read_story(Text('Tom met Ann.\n\n"Tom, the jury has set you free," said Ann.', "en"))
+    assert worded_in(story, "Tom, the").text.startswith("Ann: ")
+    mistaken = replace(story, speech=tuple(replace(x, speaker="tom") for x in story.speech))
+    assert worded_in(mistaken, "Tom, the").text.startswith("Someone: ")
+
+
+def test_one_of_several_narrators_is_not_named_without_a_sign():
+    content = "Ann woke. " + "The night was long. " * 20 + "I burned the letter in the stove. I left. I wept."
+    story, change = read_story(Text(content, "en")), content.index("I burned")
+    tellings = Telling(0, change, 1, "another"), Telling(change, len(content), 1, "ann")
+    assert worded_in(replace(story, tellings=tellings), "I burned").text.startswith("The narrator: ")
+
+
+@pytest.mark.parametrize(
+    ("sentence", "flaw"),
+    [
+        ("Tom sold the mill to the baker.", None),
+        ("No money for the poor old miller.", "no main clause"),
+        ("Tom opened the letter and read:\n\nThe mill is lost.", "breaks off"),
+    ],
+)
+def test_a_fault_of_form_is_found(sentence, flaw):
+    story = read_story(Text(f"Tom was poor. {sentence} Tom slept.", "en"))
+    flaws = flaws_of(voices_of(story), worded_in(story, sentence))
+    assert flaws[flaw] if flaw else not any(flaws.values())

@@ -14,7 +14,11 @@ from sklearn.linear_model import Ridge
 from emplot.causality.local.columns import table_of
 from emplot.causality.local.salience import Sentences, first_guesses, salience_columns
 from emplot.causality.local.selection import pick
+from emplot.causality.local.soundness import form_columns
 from emplot.causality.local.voices import voices_of
+from emplot.causality.local.weight import centred_states, weight_columns
+from emplot.causality.local.wording import wording_of
+from emplot.language.encoder import WIDTH
 from emplot.model.text import Span
 from training import data, story_labels
 from training.causality.sentences import FOLDS, fold_of
@@ -23,7 +27,8 @@ from training.causality.stories import Gold, is_novel, labelled_works, matched, 
 from training.causality.summaries import retold
 
 LATER_SPAN, LESSER_EVENT = 0.7, 0.65  # What a sentence counts that tells an event but not best, or no turning point.
-PENALTY = {"key event": 30.0, "moment": 5.0, "lemmas": 300.0}
+PENALTY = {"key event": 30.0, "moment": 5.0, "lemmas": 300.0, "weight": 3.0}
+RATING_VALUES = np.array([0, 0.1, 0.45, 1])  # What only touches on the plot is worth little more than scenery.
 FEWEST_WORKS = 4  # In which a lemma must occur to get a weight, so that no name does.
 NOVEL_GAIN = 3.0  # Key sentences are so rare in a novel that the probes would hardly hear them.
 KEPT_OF_NOVEL = 0.3  # Of its other sentences, for the trees.
@@ -129,24 +134,38 @@ def fit_salience(samples: Sequence[Sample], tables: Sequence[np.ndarray]):
     return boost(table, worth, 300, np.concatenate(weights), objective="reg:logistic", **settings)
 
 
-def fit_weight(samples: Sequence[Sample], tables: Sequence[np.ndarray]):
-    rated = ~np.isnan(ratings := np.concatenate([x.weight for x in samples]))
+def train_weight(samples: Sequence[Sample], signs: Sequence[dict[str, Any]], key_event: np.ndarray) -> None:
+    """From the rated sentences, as emplot words them. `key_event` is the probe that trims a long one."""
+    works = []
+    for sample, own in zip(samples, signs, strict=True):
+        voices, rated = sample.sentences.voices, np.flatnonzero(~np.isnan(sample.weight))
+        if worded := {number: x for number in rated if (x := wording_of(voices, number, key_event))}:
+            wordings, values = list(worded.values()), RATING_VALUES[sample.weight[list(worded)].astype(int)]
+            columns = weight_columns(voices, wordings, own, form_columns(voices, wordings), np.zeros(WIDTH, np.float32))
+            works.append((sample.fold, columns, centred_states(voices, wordings), values))
+
+    def probe_without(fold: int | None) -> np.ndarray:
+        states, values = zip(*((x, y - y.mean()) for own, _, x, y in works if own != fold), strict=True)
+        return Ridge(PENALTY["weight"]).fit(np.vstack(states), np.concatenate(values)).coef_
+
+    probes = [probe_without(fold) for fold in range(FOLDS)]
+    table = np.vstack([table_of(columns | {"probe": states @ probes[fold]}) for fold, columns, states, _ in works])
     settings = {"max_depth": 4, "eta": 0.04, "colsample_bytree": 0.3, "min_child_weight": 5}
-    return boost(np.vstack(tables)[rated], ratings[rated] / 3, 250, objective="reg:logistic", **settings)
+    save_arrays("weight", {"columns": np.array(list(works[0][1])), "probe": probe_without(None)})
+    save_trees("weight", boost(table, np.concatenate([x[3] for x in works]), 250, objective="reg:logistic", **settings))
 
 
 def salience_out_of_fold(samples: Sequence[Sample], tables: Sequence[np.ndarray]) -> list[np.ndarray]:
     def without(fold: int):
         kept = [i for i, sample in enumerate(samples) if sample.fold != fold]
-        return [fit([samples[i] for i in kept], [tables[i] for i in kept]) for fit in (fit_salience, fit_weight)]
+        return fit_salience([samples[i] for i in kept], [tables[i] for i in kept])
 
     models = [without(fold) for fold in range(FOLDS)]
-    pairs = zip(samples, tables, strict=True)
-    return [np.prod([model.inplace_predict(table) for model in models[x.fold]], axis=0) for x, table in pairs]
+    return [models[x.fold].inplace_predict(table) for x, table in zip(samples, tables, strict=True)]
 
 
 def key_events(samples: Sequence[Sample], saliences: Sequence[np.ndarray], limit: int) -> float:
-    """By salience and weight, before soundness has its say."""
+    """By salience alone, before weight and soundness have their say."""
     found = 0
     for sample, salience in zip(samples, saliences, strict=True):
         story = sample.sentences.voices.story
@@ -159,10 +178,10 @@ def main() -> None:
     labelled = samples()
     columns = columns_out_of_fold(labelled)
     tables = list(map(table_of, columns))
-    save_arrays("salience", fit_probes(labelled) | {"columns": np.array(list(columns[0]))})
+    probes = fit_probes(labelled)
+    save_arrays("salience", probes | {"columns": np.array(list(columns[0]))})
     save_trees("salience", fit_salience(labelled, tables))
-    save_arrays("weight", {"columns": np.array(list(columns[0]))})
-    save_trees("weight", fit_weight(labelled, tables))
+    train_weight(labelled, columns, probes["key event"][:WIDTH])
     scored = list(zip(labelled, salience_out_of_fold(labelled, tables), strict=True))
     for kind, limit in (("stories", 25), ("novels", 60)):
         own = [(x, salience) for x, salience in scored if x.gold["events"] and is_novel(x.gold) == (kind == "novels")]

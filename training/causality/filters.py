@@ -13,14 +13,15 @@ from sklearn.linear_model import Ridge
 
 from emplot.causality.local.columns import table_of
 from emplot.causality.local.engine import Scored
-from emplot.causality.local.soundness import mean_states, soundness_columns
+from emplot.causality.local.soundness import form_columns, mean_states, soundness_columns
 from emplot.causality.local.voices import voices_of
 from emplot.language.encoder import WIDTH
+from emplot.narrative.story import Story
 from training.causality.links import chain_at, worded_at
 from training.causality.sentences import FOLDS, fold_of
 from training.causality.store import boost, save_arrays, save_trees
 from training.causality.stories import labelled_works, story_of
-from training.causality.verdicts import digest, stored
+from training.causality.verdicts import Item, digest, stored
 from training.story_labels import LABELS
 
 PROBE_PENALTY = 3.0
@@ -43,29 +44,36 @@ class Judged:
         return np.isin(self.verdicts, ("sound", "yes"))
 
 
-def judged() -> Iterator[tuple[Judged, Judged]]:
-    """Each sheet's part on each work. A verdict on an event counts as long as emplot still words it so."""
+def sheets() -> Iterator[tuple[str, Story, list[Item]]]:
+    """Each sheet's part on each work."""
     parts = defaultdict(list)
     for path in sorted((LABELS / "verdicts").glob("*.jsonl")):
         for item in stored(path):
             parts[item["work"], path].append(item)
     works = {gold["id"]: gold for gold in labelled_works()}
-    for (work, _), own in parts.items():
-        story, events = story_of(works[work]), [item for item in own if "event" in item]
-        spans, voices = [item["event"] for item in events], voices_of(story)
-        worded = {place: x for place, x in worded_at(voices, spans) if digest(x.text) == events[place]["wording"]}
+    return ((work, story_of(works[work]), own) for (work, _), own in parts.items())
+
+
+def judged_events() -> Iterator[Judged]:
+    """A verdict on an event counts as long as emplot still words it so."""
+    for work, story, items in sheets():
+        events, voices = [item for item in items if "event" in item], voices_of(story)
+        now = worded_at(voices, [item["event"] for item in events])
+        if worded := {place: x for place, x in now if digest(x.text) == events[place]["wording"]}:
+            wordings, verdicts = list(worded.values()), np.array([events[place]["verdict"] for place in worded])
+            columns = soundness_columns(voices, wordings, form_columns(voices, wordings), np.zeros(WIDTH, np.float32))
+            yield Judged(work, columns, verdicts, mean_states(voices, wordings))
+
+
+def judged_links() -> Iterator[Judged]:
+    for work, story, items in sheets():
+        spans = [item["event"] for item in items if "event" in item]
         chain, places = chain_at(story, spans)
         scored, at = Scored(chain), {tuple(spans[place]): number for number, place in places.items()}
-        links = {tuple(at.get(tuple(span)) for span in item["link"]): item["verdict"] for item in own if "link" in item}
-        pairs = [(cause, effect) for cause, effect in links if cause in scored.scores.get(effect, ())]
-        if worded and pairs:
-            wordings, verdicts = list(worded.values()), np.array([events[place]["verdict"] for place in worded])
-            of_events = soundness_columns(voices, wordings, np.zeros(WIDTH, np.float32))
-            of_links = scored.passages.columns(pairs, scored.scores, scored.outgoing)
-            yield (
-                Judged(work, of_events, verdicts, mean_states(voices, wordings)),
-                Judged(work, of_links, np.array([links[pair] for pair in pairs])),
-            )
+        links = {tuple(at.get(tuple(span)) for span in x["link"]): x["verdict"] for x in items if "link" in x}
+        if pairs := [(cause, effect) for cause, effect in links if cause in scored.scores.get(effect, ())]:
+            columns = scored.passages.columns(pairs, scored.scores, scored.outgoing)
+            yield Judged(work, columns, np.array([links[pair] for pair in pairs]))
 
 
 def fit_probe(works: Sequence[Judged]) -> np.ndarray:
@@ -87,18 +95,22 @@ def train(name: str, works: Sequence[Judged], **more: np.ndarray) -> None:
     save_arrays(name, {"columns": np.array(list(works[0].columns)), **more})
     save_trees(name, fit(works))
     chances, good = np.concatenate(out_of_fold(works)), np.concatenate([x.good for x in works])
-    for least in (0, 0.4, 0.5, 0.6, 0.7, 0.8):
+    for least in (0, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9):
         kept = chances >= least
         print(f"{name} from {least}, cross-validated: {kept.mean():.2f} kept, {good[kept].mean():.2f} of them good")
 
 
-def main() -> None:
-    events, links = zip(*judged(), strict=True)
+def train_soundness() -> None:
+    events = list(judged_events())
     probes = [fit_probe([x for x in events if fold_of(x.work) != fold]) for fold in range(FOLDS)]
     for work in events:
         work.columns["probe"] = work.states @ probes[fold_of(work.work)]
     train("soundness", events, probe=fit_probe(events))
-    train("certainty", links)
+
+
+def main() -> None:
+    train_soundness()
+    train("certainty", list(judged_links()))
 
 
 if __name__ == "__main__":

@@ -7,6 +7,7 @@ from itertools import groupby, pairwise
 
 import numpy as np
 
+from emplot.causality.local.happenings import kind_of
 from emplot.causality.local.voices import Voices
 from emplot.language.encoder import Vectors, unit
 from emplot.language.parse import Parse, Token
@@ -14,10 +15,12 @@ from emplot.language.words import word_rows
 from emplot.model.text import Language, within
 from emplot.narrative.mentions.table import NONE
 
-LONG = 40  # Words. A longer sentence is cut, but only between parts that each stand by themselves.
+LONG = 28  # Words. A longer sentence is cut, but only between parts that each stand by themselves.
 SHORTEST_PART = 7
 _LONGEST_TAG = 12  # Tokens.
 _SUBJECT_REACH = 4  # Tokens after "and".
+# What a part gains by a word such as "died", and by opening its sentence. A later part is more often unclear.
+_HAPPENING, _OPENING = 0.06, 0.03
 
 
 def words_in(parse: Parse, tokens: Sequence[int]) -> int:
@@ -43,16 +46,20 @@ def weightiest_part(voices: Voices, tokens: Sequence[int], probe: Vectors) -> Se
     if words_in(parse, tokens) <= LONG:
         return tokens
     cuts = [0, *_cuts(voices, tokens), len(tokens)]
-    parts = [
-        tokens[start:stop]
-        for number, (start, first_stop) in enumerate(pairwise(cuts))
-        for stop in cuts[number + 1 :]
-        if (words := words_in(parse, tokens[start:stop])) >= SHORTEST_PART and (words <= LONG or stop == first_stop)
-    ]
+    stops = sorted({*cuts, *_sequels(voices, tokens)})
+    parts = []
+    for start in cuts:
+        whole = [tokens[start:stop] for stop in stops if words_in(parse, tokens[start:stop]) >= SHORTEST_PART]
+        parts += [part for number, part in enumerate(whole) if words_in(parse, part) <= LONG or number == 0]
+    # What happens is not cut off for being told late.
+    happenings = [i for i in tokens if kind_of(parse, parse.tokens[i])]
+    if happenings and not any(i in part for part in parts for i in happenings):
+        parts = [next(x for stop in stops if happenings[0] in (x := tokens[:stop]))]
 
     def weight(part: Sequence[int]) -> float:
         mean = unit(voices.story.encoding.packed_states[list(part)].astype(np.float32).mean(axis=0))
-        return float(mean @ probe) + 0.02 * math.log(min(len(part), LONG)) + 0.01 * (part[0] == tokens[0])
+        gain = _HAPPENING * math.sqrt(sum(i in part for i in happenings)) + _OPENING * (part[0] == tokens[0])
+        return float(mean @ probe) + 0.02 * math.log(min(len(part), LONG)) + gain
 
     return max(parts, key=weight, default=tokens)
 
@@ -69,6 +76,22 @@ def _cuts(voices: Voices, tokens: Sequence[int]) -> Iterator[int]:
             continue
         joined = before.text == "," and word.lower in joining and min(following.subjects) - word.i <= _SUBJECT_REACH
         if (joined and following.mood == "statement") or (before.text == ";" and not _depends(parse, word)):
+            yield place
+
+
+def _sequels(voices: Voices, tokens: Sequence[int]) -> Iterator[int]:
+    """Before a comma and "and" that go on to another deed, when the sentence so far is a whole statement."""
+    parse = voices.story.parse
+    clauses = within(parse.span(range(tokens[0], tokens[-1] + 1)), voices.story.clauses)
+    mains = {x.head for x in clauses if x.role == "main" and x.asserted and not x.negated and x.subjects}
+    joining = loose_ends(parse.language)["joining"]
+    for place, (comma, word) in enumerate(pairwise(parse.tokens[i] for i in tokens), start=1):
+        if comma.text != "," or word.lower not in joining:
+            continue
+        told = [x for x in clauses if x.head < comma.i]
+        following = next((x for x in clauses if x.head > word.i), None)
+        unfinished = any(parse.tokens[i].head > comma.i for i in tokens[: place - 1])
+        if told and told[-1].head in mains and following and following.head in mains and not unfinished:
             yield place
 
 

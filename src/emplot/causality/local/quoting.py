@@ -17,6 +17,20 @@ def is_mark(token: Token) -> bool:
     return token.text == '"' or (token.text == "'" and token.pos == "PUNCT")
 
 
+def marks_among(parse: Parse, tokens: Sequence[int]) -> list[int]:
+    """The quotation marks. A single one that touches a word and has no partner is an apostrophe: "mußt'", "'tis"."""
+    found, opened = list[int](), list[int]()
+    for token in (parse.tokens[i] for i in tokens if is_mark(parse.tokens[i])):
+        opens = _opens(parse, token)
+        if token.text == '"' or not (opens or parse.content[token.start - 1].isalpha()):
+            found += [token.i, *([opened.pop()] if opened and token.text == "'" else [])]
+        elif opens:
+            opened.append(token.i)
+        elif opened:
+            found += [opened.pop(), token.i]
+    return sorted(found + [i for i in opened if parse.content[parse.tokens[i].start] not in "'’"])
+
+
 def without_edges(parse: Parse, tokens: Sequence[int]) -> list[int]:
     """Less the punctuation at either end that belongs to what was cut off, and less marks that have no partner."""
     kept = list(tokens)
@@ -35,9 +49,10 @@ def without_edges(parse: Parse, tokens: Sequence[int]) -> list[int]:
 def line_of(parse: Parse, tokens: Sequence[int], changed: Mapping[int, str]) -> str:
     """The tokens as the book spells them, with inner marks in pairs. `changed` has other words for some of them."""
     (opening, closing), line, depth = marks(parse, "inner"), "", 0
+    quoting = marks_among(parse, tokens)
     for before, token in zip([None, *tokens], (parse.tokens[i] for i in tokens), strict=False):
         word = changed.get(token.i, parse.content[token.start : token.end]).replace("_", "")
-        if is_mark(token):
+        if token.i in quoting:
             opens = _opens(parse, token)
             line = opening * (not opens and not depth) + line
             word, depth = opening if opens else closing, depth + 1 if opens else max(depth - 1, 0)

@@ -9,6 +9,7 @@ from numpy.typing import ArrayLike, NDArray
 from scipy import sparse
 from scipy.ndimage import gaussian_filter1d, maximum_filter1d
 
+from emplot.causality.local.happenings import happening_columns
 from emplot.causality.local.voices import Voices
 from emplot.causality.sentences import word_classes
 from emplot.language.encoder import Vectors, unit
@@ -82,6 +83,7 @@ def salience_columns(sentences: Sentences, guesses: Mapping[str, Vectors]) -> Co
     for reach in (2, 10, 50):
         columns[f"weight within {reach}"] = gaussian_filter1d(weight, reach)
         columns[f"below the best within {reach}"] = maximum_filter1d(weight, 2 * reach + 1) - weight
+    columns |= happening_columns(sentences.voices)
     return columns | _grammar(sentences) | _places(sentences) | _people(sentences) | _echoes(sentences, weight)
 
 

@@ -5,21 +5,31 @@ from collections.abc import Sequence
 import numpy as np
 
 from emplot.causality.local.excerpts import loose_ends, words_in
+from emplot.causality.local.flaws import flaws_of
+from emplot.causality.local.happenings import kind_of
+from emplot.causality.local.quoting import marks_among
 from emplot.causality.local.voices import Voices
 from emplot.causality.local.wording import Wording
 from emplot.language.encoder import Vectors, unit
 from emplot.language.phrase import pronouns
-from emplot.model.text import within
+from emplot.language.words import word_list
+from emplot.model.text import Span, within
 from emplot.narrative.mentions.table import NONE
 from emplot.narrative.ranker import Columns
 
 _EARLY = 4  # Tokens. A pronoun so early in an event can hardly have its antecedent in it.
+_LOOK_BACK, _JUST_BEFORE = 1500, 100  # Characters.
 
 
-def soundness_columns(voices: Voices, wordings: Sequence[Wording], probe: Vectors) -> Columns:
-    """`probe` guesses the soundness from `mean_states`."""
-    rows = [_of_people(voices, wording) | _of_words(voices, wording) for wording in wordings]
-    return {"probe": mean_states(voices, wordings) @ probe, **{name: [row[name] for row in rows] for name in rows[0]}}
+def soundness_columns(voices: Voices, wordings: Sequence[Wording], form: Columns, probe: Vectors) -> Columns:
+    """`form` has the wordings' `form_columns`, and `probe` guesses the soundness from `mean_states`."""
+    return {"probe": mean_states(voices, wordings) @ probe, **form}
+
+
+def form_columns(voices: Voices, wordings: Sequence[Wording]) -> Columns:
+    parts = _of_people, _of_words, _of_pronouns, _of_statement, flaws_of
+    rows = [{name: value for part in parts for name, value in part(voices, x).items()} for x in wordings]
+    return {name: [row[name] for row in rows] for name in rows[0]}
 
 
 def mean_states(voices: Voices, wordings: Sequence[Wording]) -> Vectors:
@@ -47,6 +57,54 @@ def _of_people(voices: Voices, wording: Wording) -> dict[str, float]:
         "descriptions": sum(x.kind == "description" for x in mentions),
         "thought": bool(voices.relayed[list(wording.tokens)].any()),
         "holds speech": not wording.spoken and bool((voices.said_at[list(wording.tokens)] != NONE).any()),
+    }
+
+
+def _of_pronouns(voices: Voices, wording: Wording) -> dict[str, float]:
+    """How plain it is whom the named pronouns mean: how lately the book has named them, and how many others since."""
+    story, distances, rivals = voices.story, [0], [0]
+    for pronoun in wording.named:
+        earlier = [
+            x for x in within(Span(pronoun.start - _LOOK_BACK, pronoun.start), story.mentions) if x.kind != "pronoun"
+        ]
+        last = max((x.start for x in earlier if x.character == pronoun.character), default=pronoun.start - _LOOK_BACK)
+        gender = voices.cast[pronoun.character].gender
+        since = {x.character for x in earlier if x.start > last - _JUST_BEFORE} - {pronoun.character}
+        distances.append(pronoun.start - last)
+        rivals.append(sum(voices.cast[other].gender in (gender, None) for other in since))
+    words = (story.parse.tokens[story.parse.covering(x).start].lower for x in wording.named)
+    return {
+        "since the name": max(distances),
+        "rivals": max(rivals),
+        "you named": any(pronouns(story.parse.language)[word][0] == 2 for word in words),
+    }
+
+
+def _of_statement(voices: Voices, wording: Wording) -> dict[str, float]:
+    """Whether it says who did what, as opposed to answering, comparing or remarking."""
+    parse, ends = voices.story.parse, loose_ends(voices.story.parse.language)
+    words = [parse.tokens[i] for i in wording.tokens]
+    clauses = within(parse.span(range(words[0].i, words[-1].i + 1)), voices.story.clauses)
+    main = next((x for x in clauses if x.role == "main" and x.tense and x.subjects), None)
+    subject = parse.tokens[main.subjects[0]] if main else words[0]
+    determined = [parse.tokens[x.head] for x in words if x.lower in ends["pointer"] and x.pos == "DET"]
+    return {
+        "subject is a person": voices.mention_at[subject.i] != NONE,
+        "subject is a name": subject.pos == "PROPN",
+        "subject is a pronoun": subject.pos == "PRON" and voices.mention_at[subject.i] == NONE,
+        "words before the subject": subject.i - words[0].i,
+        "past": bool(main and main.tense in ("past", "past_perfect")),
+        "asserted": bool(main and main.asserted),
+        "negated": bool(main and main.negated),
+        "copula": bool(main and main.complement is not None),
+        "has an object": bool(main and main.patients),
+        "bare auxiliary": any(parse.tokens[x.head].pos == "AUX" and x.complement is None for x in clauses),
+        "happenings": sum(kind_of(parse, x) is not None for x in words),
+        "pointed at": sum(x.lemma.lower() not in ends["time"] and voices.mention_at[x.i] == NONE for x in determined),
+        "sequels": sum(x.lower in ends["again"] for x in words),
+        "replies": words[0].pos == "INTJ" or words[0].tag == "PTKANT",
+        "inner marks": len(marks_among(parse, wording.tokens)),
+        "opens its paragraph": words[0].i - parse.paragraphs[words[0].paragraph].start < _EARLY,
     }
 
 
@@ -84,5 +142,5 @@ def _of_words(voices: Voices, wording: Wording) -> dict[str, float]:
         "it as an object": sum(x.dep in ("dobj", "pobj", "oa") for x in things),
         "they": len(plurals),
         "they before any plural": sum(x.i < first_plural for x in plurals),
-        "we": sum(x.lower in ends["we"] for x in words),
+        "we": sum(x.lower in word_list(parse.language, "we") for x in words),
     }

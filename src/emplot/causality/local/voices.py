@@ -38,10 +38,24 @@ class Voices:
         return self.story.tellings[int(self.told_at[token])]
 
     def sure_teller(self, telling: Telling) -> Character | None:
-        """A tale's teller is often a guess. It counts if the book names them where the tale begins."""
-        lead_in = within(Span(telling.start - _LEAD_IN, telling.start + _LEAD_IN // 6), self.story.mentions)
+        """Who takes over a telling is often a guess. It counts if the book names them where they begin.
+
+        The book's own narrator needs no such sign, unless they have no name and others narrate too.
+        """
+        if (teller := self.cast.get(telling.teller or "")) is None:
+            return None
+        before = _LEAD_IN if telling.level > 1 else 0  # A narrator is named in a heading, which opens their part.
+        lead_in = within(Span(telling.start - before, telling.start + _LEAD_IN // 6), self.story.mentions)
         named = [x.character for x in lead_in if x.kind != "pronoun" and self.is_narrated(x)]
-        return self.cast.get(telling.teller or "") if telling.level == 1 or telling.teller in named[-2:] else None
+        alone = all(x.teller in (None, teller.id) for x in self.story.tellings if x.level == 1)
+        usual = telling.level == 1 and (alone or (teller.narrator and bool(teller.aliases)))
+        return teller if usual or (teller.id in named[-2:] and not self._is_called(teller, telling)) else None
+
+    def _is_called(self, teller: Character, telling: Telling) -> bool:
+        """Whether someone asks or hails the supposed teller where the telling begins, so that it is not theirs."""
+        opening = within(Span(telling.start, telling.start + _LEAD_IN), self.story.mentions)
+        names = (x for x in opening if x.character == teller.id and x.kind == "name")
+        return any(self.story.text.content.startswith(("?", "!"), x.end) for x in names)
 
     def is_narrated(self, mention: Mention) -> bool:
         return bool(self.said_at[self.story.parse.covering(mention).start] == NONE)

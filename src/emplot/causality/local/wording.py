@@ -12,9 +12,10 @@ from emplot.causality.local.quoting import is_mark, line_of, marks, without_edge
 from emplot.causality.local.voices import Voices
 from emplot.causality.phrases import phrase
 from emplot.language.encoder import Vectors
-from emplot.language.parse import Parse
+from emplot.language.parse import Parse, Token
 from emplot.language.people import PEOPLE
 from emplot.language.phrase import pronouns
+from emplot.language.words import word_list
 from emplot.model.story import Character, Mention
 from emplot.model.text import Span, within
 from emplot.narrative.mentions.table import NONE
@@ -31,6 +32,7 @@ class Wording:
     """`statement` is the text without speaker, marks and brackets, with the names in the place of the pronouns.
 
     `named` has the pronouns that were explained or replaced, and `open` the tokens of those that could not be.
+    `broken` says that the book's sentence breaks off.
     """
 
     tokens: tuple[int, ...]
@@ -42,6 +44,7 @@ class Wording:
     agent: str | None
     named: tuple[Mention, ...]
     open: tuple[int, ...]
+    broken: bool
 
 
 def wording_of(voices: Voices, sentence: int, probe: Vectors) -> Wording | None:
@@ -58,13 +61,8 @@ def wording_of(voices: Voices, sentence: int, probe: Vectors) -> Wording | None:
     statement = _sentence(line_of(parse, _after_connective(voices, tokens), {i: x for i, x in replaced.items() if x}))
     named = tuple(mention for _, mention in names.values())
     broken = _breaks_off(parse, whole[-1])
-    retold = (
-        not (
-            broken or someones or unexplained or voices.relayed[tokens].any() or (voices.said_at[tokens] != NONE).any()
-        )
-        and all(replaced.values())
-        and tokens[0] == whole[0]
-    )
+    plain = not (broken or someones or unexplained) and tokens[0] == whole[0] and _is_narrators_fact(voices, tokens)
+    retold = plain and all(name and parse.tokens[i].tag != "PRP$" for i, name in replaced.items())
     text = statement
     if not retold:
         explained = dict(_explained(parse, i, name) for i, (name, _) in names.items())
@@ -74,10 +72,37 @@ def wording_of(voices: Voices, sentence: int, probe: Vectors) -> Wording | None:
             + " …" * (tokens[-1] != whole[-1] or broken)
         )
         opening, closing = marks(parse, "outer")
-        who = _sentence(voice.name, "") if voice else phrase(parse.language, "someone")
+        unknown = "someone" if spoken or voices.telling(tokens[0]).level > 1 else "narrator"
+        who = _sentence(voice.name, "") if voice else phrase(parse.language, unknown)
         text = f"{who}: " * someones + opening + line + closing
     agent = _agent(voices, tokens, voice)
-    return Wording(tuple(tokens), text, statement, not retold, bool(spoken), voice, agent, named, tuple(unexplained))
+    broken &= tokens[-1] == whole[-1]
+    return Wording(
+        tuple(tokens), text, statement, not retold, bool(spoken), voice, agent, named, tuple(unexplained), broken
+    )
+
+
+def _is_narrators_fact(voices: Voices, tokens: Sequence[int]) -> bool:
+    """Not speech or thought, marked or not: "I" and "you", a question, a "would" or a "must" give those away."""
+    parse = voices.story.parse
+    if voices.relayed[tokens].any() or (voices.said_at[tokens] != NONE).any():
+        return False
+    words = [parse.tokens[i] for i in tokens]
+    personal = any(
+        _is_own(parse, x) or pronouns(parse.language).get(x.lower, (3, "", ""))[::2] == (2, "plain") for x in words
+    )
+    mains = [x for x in within(parse.span(range(tokens[0], tokens[-1] + 1)), voices.story.clauses) if x.role == "main"]
+    claimed = [x for x in mains if x.tense][:1]
+    return (
+        not personal
+        and words[-1].text not in "?!"
+        and all(x.asserted or (x.tense == "past" and x.mood == "statement") for x in claimed)
+    )
+
+
+def _is_own(parse: Parse, word: Token) -> bool:
+    """Whether the word is "I" or "we", in any case."""
+    return word.lower in word_list(parse.language, "we") or pronouns(parse.language).get(word.lower, (0,))[0] == 1
 
 
 def _explained(parse: Parse, pronoun: int, name: str) -> tuple[int, str]:
@@ -103,13 +128,17 @@ def _voice(voices: Voices, tokens: Sequence[int], *, spoken: bool) -> tuple[Char
     parse, telling = voices.story.parse, voices.telling(tokens[0])
     if spoken and (said := voices.speech(tokens[0])):
         sure = (said.speaker_certainty or 1) >= SURE_SPEAKER and (telling.level == 1 or said.speaker != telling.teller)
-        return voices.cast.get(said.speaker or "") if sure else None, True
-    narrated = (parse.tokens[i].lower for i in tokens if voices.said_at[i] == NONE)
-    own = (
-        *loose_ends(parse.language)["we"],
-        *(word for word, (person, *_) in pronouns(parse.language).items() if person == 1),
+        voice, someones = voices.cast.get(said.speaker or "") if sure else None, True
+    else:
+        says_i = any(_is_own(parse, parse.tokens[i]) for i in tokens if voices.said_at[i] == NONE)
+        voice, someones = voices.sure_teller(telling), telling.level > 1 or (bool(telling.teller) and says_i)
+    # Nobody is "he" or "she" in their own words, or called by name in their own speech, so one guess is wrong.
+    words = (parse.tokens[i] for i in tokens)
+    others = (
+        x.i for x in words if pronouns(parse.language).get(x.lower, (0,))[0] == 3 or (spoken and x.pos == "PROPN")
     )
-    return voices.sure_teller(telling), telling.level > 1 or (bool(telling.teller) and any(x in own for x in narrated))
+    talked_of = {voices.story.mentions[place].character for i in others if (place := voices.mention_at[i]) != NONE}
+    return None if voice and voice.id in talked_of else voice, someones
 
 
 def _pronouns(
@@ -117,13 +146,20 @@ def _pronouns(
 ) -> tuple[dict[int, tuple[str, Mention]], list[int]]:
     """The name for the first pronoun of each person who is sure, and the pronouns that stay open."""
     story, listed = voices.story, pronouns(voices.story.parse.language)
-    known, names, unexplained = set[str](), {}, []
+    places = set(voices.mention_at[list(tokens)].tolist()) - {NONE}
+    known = {story.mentions[place].character for place in places if story.mentions[place].kind == "name"}
+    names, unexplained = {}, []
     for token in (story.parse.tokens[i] for i in tokens):
         mention = story.mentions[voices.mention_at[token.i]] if voices.mention_at[token.i] != NONE else None
-        person, genders, _ = listed.get(token.lower, (1, "", ""))
+        person, genders, use = listed.get(token.lower, (1, "", ""))
         if mention and mention.kind != "pronoun":
             known.add(mention.character)
-        elif person == 1 or (mention and mention.character in known) or (person == 2 and not spoken):
+        elif (
+            person == 1
+            or use == "reflexive"
+            or (mention and mention.character in known)
+            or (person == 2 and not spoken)
+        ):
             continue
         elif mention and (mention.certainty or 1) >= SURE_PRONOUN and (name := _name(voices, mention)):
             names[token.i] = name, mention
@@ -158,14 +194,18 @@ def _in_place_of(voices: Voices, token: int, name: str) -> str | None:
     if word.dep in PEOPLE[parse.language].RELATIONS.subjects and pronouns(parse.language)[word.lower][0] == 3:
         return name
     if parse.language == "en" and word.lower in ("him", "her", "his"):
-        return f"{name}’s" if word.tag == "PRP$" else name if word.lower != "his" else None
+        owns = word.tag == "PRP$" or parse.tokens[min(token + 1, len(parse.tokens) - 1)].pos == "NOUN"
+        return f"{name}’s" if word.tag == "PRP$" else None if owns or word.lower == "his" else name
     return None
 
 
 def _after_connective(voices: Voices, tokens: Sequence[int]) -> Sequence[int]:
     """Less an opening "And" or "But", which points to the sentence before."""
     parse = voices.story.parse
-    opens = parse.tokens[tokens[0]].lower in loose_ends(parse.language)["opening"] and len(tokens) > 3
+    first = parse.tokens[tokens[0]]
+    # "For a year" and "So great was the fear" begin with no connective.
+    joins = first.pos != "ADP" and parse.tokens[first.head].pos in ("VERB", "AUX")
+    opens = first.lower in loose_ends(parse.language)["opening"] and joins and len(tokens) > 3
     # A German "Doch" may stand before the verb, where something must.
     return without_edges(parse, tokens[1:]) if opens and parse.tokens[tokens[1]].pos not in ("VERB", "AUX") else tokens
 

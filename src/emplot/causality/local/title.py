@@ -1,0 +1,20 @@
+"""The sentences that tell of what a book's title names, a cue of summarising since Edmundson (1969)."""
+
+import re
+
+import numpy as np
+
+from emplot.causality.local.happenings import kind_of, kinds_of_words
+from emplot.causality.local.salience import Sentences
+from emplot.narrative.ranker import Mask
+
+
+def tells_of_title(sentences: Sentences) -> Mask:
+    """Those with one of the title's nouns. If it names a happening, such as a murder, those with a verb for one."""
+    story = sentences.voices.story
+    words, kinds = set(re.findall(r"\w+", (story.text.title or "").lower())), kinds_of_words(story.parse.language)
+    if named := {kinds[word] for word in words & kinds.keys()}:
+        found = [x.pos == "VERB" and kind_of(story.parse, x) in named for x in story.parse.tokens]
+    else:
+        found = [x.pos == "NOUN" and x.lemma.lower() in words for x in story.parse.tokens]
+    return np.asarray(sentences.sum(found) > 0)
