@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import replace
+from itertools import pairwise
 
 import pytest
 from lxml import etree
@@ -80,13 +81,22 @@ def test_the_storyline_has_bands_that_lead_to_their_passages(page):
     assert all(words in page.text_content("#details") for words in ("Also called the hovel", "3 of 3 scenes"))
 
 
+def test_a_place_is_named_below_its_bar_where_that_is_too_short(opened, world):
+    page = opened(report_html(tiled(world, 20)))
+    names = sorted(
+        (each.bounding_box() for each in page.locator("[data-band=place] a text").all()), key=lambda b: b["x"]
+    )
+    assert len(names) > 4
+    assert all(a["x"] + a["width"] <= b["x"] for a, b in pairwise(names))
+
+
 def test_a_way_joins_places_but_leads_into_no_flashback(opened, world):
     def moves(plot):
         page = opened(report_html(plot), "#character=peter")
         return page.get_attribute("[data-way=peter] path", "d").count("C"), page.text_content("#way")
 
     assert moves(replace(world, flashbacks=())) == (2, "the cottage → the watermill → the cottage")
-    assert moves(world) == (0, "the cottage → the watermill (in flashback) → the cottage")
+    assert moves(world) == (0, "the cottage → (in flashback: the watermill) → the cottage")
 
 
 def test_an_edge_is_named_while_its_relation_holds_and_leads_to_the_passage(page):

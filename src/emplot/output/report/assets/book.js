@@ -86,9 +86,10 @@ function citation(span) {
 }
 
 const wordingOf = (start, end) => book.text?.slice(Math.max(start, 0), end).replace(/\s+/g, " ") ?? "";
+const inQuotes = (words) => (/^["“”„«»]|["“”„«»]$/.test(words) ? words : `“${words}”`);
 /** What goes with an event wherever there is room: the passage that it was inferred from, and what it turns down. */
 const notesOn = (event) => nodes([
-  event.inferred && event.start != null && book.text != null && `Inferred from: “${wordingOf(event.start, event.end)}”`,
+  event.inferred && event.start != null && book.text != null && `Inferred from: ${inQuotes(wordingOf(event.start, event.end))}`,
   event.not_chosen && `Not chosen: ${event.not_chosen}`,
 ]);
 const tripleOf = (action) => nodes([nameOf(action.subject), action.verb, nameOf(action.object)]).join(" · ");

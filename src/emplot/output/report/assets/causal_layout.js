@@ -5,7 +5,6 @@ const CARD_GAP = 18;
 const CARD_LEADING = 17;
 const NOTE_LEADING = 14;
 const EPISODE_GAP = 18;
-const SHORT_RUN = 3; // Events. In story order, shorter pieces of episodes share a box.
 
 /** The episodes, and a last group for any events outside them. */
 function eventGroups() {
@@ -13,15 +12,17 @@ function eventGroups() {
   return loose.length ? [...episodes, { title: episodes.length ? "Other events" : "Events", events: loose }] : episodes;
 }
 
-/** Story order breaks episodes up. A piece keeps its episode's title only if it is more than half of the episode. */
+/** Story order breaks episodes up, so it gets stretches of its own, about as long as they are and named after their main event. */
 function storyOrderGroups() {
-  const runs = runsBy(inStoryOrder, (event) => event.episode);
-  const isMain = (run) => 2 * run.length > (run[0].episode?.events.length ?? Infinity);
-  return runsBy(runs, (run) => (run.length >= SHORT_RUN || isMain(run) ? run : null)).map((pieces, n) => {
-    const [members, id] = [pieces.flat(), `story ${n + 1}`];
-    if (isMain(pieces[0])) return { ...members[0].episode, id, events: members };
-    const numbers = [...new Set(nodes(members.map((event) => event.episode?.number)))].sort((a, b) => a - b);
-    return { id, events: members, title: numbers.length ? `From episode${numbers.length > 1 ? "s" : ""} ${numbers.join(", ")}` : "Other events" };
+  const [stretches, usual] = [[], events.length / toldGroups.length];
+  for (const run of runsBy(inStoryOrder, (event) => event.episode)) {
+    if (stretches.length && stretches.at(-1).length + run.length / 2 <= usual) stretches.at(-1).push(...run);
+    else stretches.push(run);
+  }
+  return stretches.map((members, n) => {
+    const main = eventsByImportance.find((event) => members.includes(event));
+    const ranks = [...new Set([members[0], members.at(-1)].map((event) => event.storyRank + 1))].join("–");
+    return { id: `story ${n + 1}`, events: members, title: `No. ${ranks}: ${main.text}`, short: `No. ${ranks}: ${main.short}` };
   });
 }
 
@@ -53,7 +54,8 @@ function causalRows(groups, { shown, folded, pinned }, columns, top) {
     for (const event of members) rowOf.set(event, heading);
     for (const event of open) {
       const room = columns.cardRight - columns.cardLeft - (columns.narrow ? 38 : 116);
-      const [text, notes] = [wrapped(event.text, room, 13), notesOn(event).flatMap((each) => wrapped(each, room, 11))];
+      const source = event.flashback && storyGroups.includes(group) && nodes(["Told in a flashback", citation(event)]).join(" · ");
+      const [text, notes] = [wrapped(event.text, room, 13), nodes([notesOn(event), source]).flatMap((each) => wrapped(each, room, 11))];
       const row = { top: y, height: 13 + CARD_LEADING * text.length + NOTE_LEADING * notes.length, right: columns.cardRight, group, lines: text, notes, event };
       row.order = rows.push(row);
       rowOf.set(event, row);

@@ -72,7 +72,7 @@ function relationshipRow({ other, shared, felt }, x, top, named) {
     svg("a", { href: toCharacter(other) }, svg("title", null, other.name), label(x.left - 10, top + 12, fitted(capital(other.name), x.left - 12), "end")),
     svg("a", { href: address("together", `${portrayed.id}/${other.id}`), "data-key": other.id, "aria-label": `${counted(shared.length, "scene")} with ${other.name}` },
       kinds && label(x.left - 10, top + 25, fitted(kinds, x.left - 12, 11), "small", "end"),
-      label(x.left - 10, top + (kinds ? 38 : 25), shared.length ? counted(shared.length, "scene") : "never meet", "muted", "small", "end")),
+      label(x.left - 10, top + (kinds ? 38 : 25), counted(shared.length, "scene"), "muted", "small", "end")),
     path(runsOf(shared).map((run) => stretch(x, run, (top + bottom) / 2)), "grid", { "stroke-width": bottom - top, opacity: 0.6 }),
     felt.length > 0 && [warmthLane(felt, x, top), side(top + 12, "warm"), side(top + WARMTH_LANE - 6, "cold")],
     path(`M${x.left} ${bottom}H${x.right}`, "grid"), lanes, target);

@@ -31,6 +31,7 @@ const label = (x, y, text, ...classes) => svg("text", { x: tenth(x), y: tenth(y)
 const paragraph = (x, y, lines, leading, ...classes) => lines.map((line, n) => label(x, y + n * leading, line, classes));
 const box = (x, y, width, height, more) => svg("rect", { x: tenth(x), y: tenth(y), width: tenth(Math.max(width, 0)), height: tenth(height), ...more });
 const path = (d, classes, more) => svg("path", { d: Array.isArray(d) ? d.join("") : d, class: classes, ...more });
+const isClear = (a, taken) => taken.every((b) => a.right < b.left || a.left > b.right || a.bottom < b.top || a.top > b.bottom);
 const coloured = (who) => `--colour: ${who.colour}`;
 
 function sheet(width, height, description, ...children) {

@@ -2,6 +2,8 @@
 
 const BAND_ROW = 18;
 const LONGEST_TIME = 150; // Pixels of a stated time on the storyline.
+const THINNEST_FLASHBACK = 0.4; // Pixels. Any wider, and a novel’s hundreds of short ones would fill the row.
+const SHADED_FROM = 3; // Pixels of a flashback in the chart of story order.
 const TIME_ROWS = { gap: "Gap", time: "Time" };
 const timedScenes = scenes.filter((scene) => scene.gap || scene.time);
 const statedTime = (scene) => nodes([scene.gap, scene.time]).map((words) => `“${words}”`).join(", ");
@@ -10,7 +12,7 @@ const eventsIn = (flashback) => toldEvents.filter((event) => event.flashback && 
 const bandHeading = (x, top, text) => label(x.left - 10, top + 11.5, text, "muted", "small", "end");
 
 function flashbackBar(flashback, x, top, height) {
-  const width = Math.max(x(flashback.end) - x(flashback.start), 1);
+  const width = Math.max(x(flashback.end) - x(flashback.start), THINNEST_FLASHBACK);
   return svg("a", { href: toFlashback(flashback), tabindex: -1, class: ["flashback", flashback === selectedOf("flashback") && "selected"] },
     svg("title", null, nodes(["Flashback", citation(flashback)]).join("\n")), box(Math.min(x(flashback.start), x.right - width), top, width, height));
 }
@@ -56,16 +58,17 @@ function drawOrder(width) {
       svg("circle", { ...at, r: 6, class: "target" }), svg("circle", { ...at, r: tenth(size + 2 * event.turning), class: "filled outlined" }),
       event === selectedOf("event") && svg("circle", { ...at, r: tenth(size + 4), class: "ring" }));
   });
+  const shaded = flashbacks.filter((flashback) => x(flashback.end) - x(flashback.start) >= SHADED_FROM);
   const sample = (r, more) => (left, level) => svg("circle", { cx: left + 5, cy: level, r, class: ["moment filled", more] });
   const key = legend(nodes([
     { entry: [sample(3), 10, "an event"] },
     placed.some((event) => event.flashback) && { entry: [sample(3, "earlier"), 10, "told in a flashback"] },
     placed.some((event) => event.turning) && { entry: [sample(5), 10, "a turning point"] },
-    flashbacks.length > 0 && { entry: [(left, level) => svg("g", { class: "shade flashback" }, box(left, level - 5, 12, 10)), 12, "a flashback"] },
+    shaded.length > 0 && { entry: [(left, level) => svg("g", { class: "shade flashback" }, box(left, level - 5, 12, 10)), 12, shaded.length < flashbacks.length ? "a longer flashback" : "a flashback"] },
   ]).map(({ entry }) => entry), width, bottom + 18);
   const side = (level, text) => label(x.left - 10, level, text, "muted", "small", "end");
   return sheet(width, key.bottom, "story order against the order told",
-    svg("g", { class: "shade" }, flashbacks.map((flashback) => flashbackBar(flashback, x, 18, bottom - 18))),
+    svg("g", { class: "shade" }, shaded.map((flashback) => flashbackBar(flashback, x, 18, bottom - 18))),
     width >= NARROW && side(11, hasChapters ? "Chapter" : "Scene"), axis(x, 0, bottom), side(top + 4, "First"), side(top + height + 4, "Last"),
     svg("g", { transform: `translate(${x.left - 18} ${top + height / 2}) rotate(-90)` }, label(0, 0, "← story order", "muted", "small", "middle")),
     label((x.left + x.right) / 2, bottom + 13, "order told →", "muted", "small", "middle"),

@@ -109,7 +109,7 @@ const DETAILS = {
     note(`${capital(shareOfBook([flashback]))}. ${glossary.world.flashback}`), listOf("Events", eventsIn(flashback).map((event) => eventItem(event)))],
 
   relation: (relation) => [nodes(["Relation", ORIGINS[relation.origin]]).join(" · "), relationInWords(relation),
-    html("p", null, `Holds ${stretchInWords(relation)}. `, relation.evidence ? book.text != null && `Shown by: “${openingOf(relation.evidence, 400)}”` : "No passage was given for it."),
+    html("p", null, `Holds ${stretchInWords(relation)}. `, relation.evidence ? book.text != null && `Shown by: ${inQuotes(openingOf(relation.evidence, LONGEST_EVIDENCE))}` : "No passage was given for it."),
     castChips([relation.a, relation.b]),
     listOf("Also between them", relationsBetween(relation.a, relation.b).filter((other) => other !== relation).map(relationItem)),
     scenesOfPair(relation.a, relation.b).length > 0 && html("p", { class: "possible-links" }, html("a", { href: address("together", `${relation.a.id}/${relation.b.id}`) }, "Their relationship, scene by scene"))],

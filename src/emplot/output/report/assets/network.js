@@ -22,8 +22,6 @@ function tiesIn(someScenes) {
 const allTies = tiesIn(scenes);
 const strongestTie = highest(allTies.map((tie) => tie.count), 1);
 
-const isClear = (a, taken) => taken.every((b) => a.right < b.left || a.left > b.right || a.bottom < b.top || a.top > b.bottom);
-
 /** Each name takes the first free side of its circle, the most central choosing first. Without one it stays a tooltip. */
 function namePlaces(spots, width, size) {
   const taken = [...spots.values()].map(({ x, y, r }) => ({ left: x - r, right: x + r, top: y - r, bottom: y + r }));
@@ -80,7 +78,7 @@ function drawNetwork(width) {
   });
   const caption = wrapped(nodes([
     "A thicker line means more scenes together, and a larger circle a more central character.",
-    relations.length > 0 && "A blue line is a relation, dashed if the two never meet; point at it if its name has no room.",
+    relations.length > 0 && "A blue line is a relation, dashed if the two share no scene; point at it if its name has no room.",
     scene && `A ring marks who is present in scene ${scene.place + 1}${citation(scene) && ` (${citation(scene)})`}.`,
     onStage.length > networkCast.length && `The ${networkCast.length} most central of ${characters.length} are drawn.`,
   ]).join(" "), width, 11);

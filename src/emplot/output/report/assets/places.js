@@ -2,6 +2,7 @@
 
 const PLACE_ROWS = { few: 12, many: 40 };
 const PLACE_ROW = 20;
+const LONGEST_PLACE = 130; // Pixels of a name on the storyline.
 const STOPS_LISTED = 12; // Of a longer way, a character's page lists the longest stays.
 const morePlaces = byId("more-places").firstElementChild;
 const travellerMenus = [byId("traveller"), byId("companion")];
@@ -17,16 +18,25 @@ function staysOf(someScenes) {
 /** One way through the main story, and one through each flashback: nobody travels into the past. */
 const waysOf = (who) => [...grouped(who.scenes, (scene) => scene.flashback).values()].map(staysOf);
 
+/** A name stands on its bar if it fits there. Otherwise it hangs below, where the longer stays leave it room. */
 function placeBand(x, top) {
   if (!settings.length) return { bottom: top };
-  const bars = staysOf(scenes).flatMap(({ setting, scenes: own }) => inView(runsOf(own), x.view).map((run) => {
-    const [width, name] = [Math.max(x(run.end) - x(run.start) - 1, 0.8), capital(setting.name)];
+  const runs = staysOf(scenes).flatMap(({ setting, scenes: own }) => inView(runsOf(own), x.view).map((run) => ({ ...run, setting })));
+  const taken = [];
+  const bars = new Map(ranked(runs, (run) => run.end - run.start).map((run) => {
+    const [{ setting }, left, width] = [run, x(run.start), Math.max(x(run.end) - x(run.start) - 1, 0.8)];
+    const name = fitted(capital(setting.name), LONGEST_PLACE, 11);
+    const [middle, half] = [left + width / 2, widthOf(name, 11) / 2];
+    const centre = clamp(middle, x.left + half, x.right - half);
+    const below = { left: centre - half - 4, right: centre + half + 4, top: 0, bottom: 0 };
+    const fits = width - 6 >= 2 * half;
+    const hangs = !fits && isClear(below, taken) && taken.push(below);
     const first = setting.scenes.findIndex((scene) => scene.start === run.start);
-    return svg("a", { href: toPlace(setting, first), tabindex: -1, class: ["stay", setting === selected.item?.setting && "selected"] },
-      svg("title", null, setting.name), box(x(run.start), top, width, BAND_ROW - 3, { rx: 2 }),
-      width - 6 >= Math.min(widthOf(name, 11), SHORTEST_NAME) && label(x(run.start) + width / 2, top + 11.5, fitted(name, width - 6, 11), "small", "middle"));
+    return [run, svg("a", { href: toPlace(setting, first), tabindex: -1, class: ["stay", setting === selected.item?.setting && "selected"] },
+      svg("title", null, setting.name), box(left, top, width, BAND_ROW - 3, { rx: 2 }), fits && label(middle, top + 11.5, name, "small", "middle"),
+      hangs && [path(`M${tenth(middle)} ${top + 8}V${top + BAND_ROW + 1}`, "tick"), label(centre, top + BAND_ROW + 11, name, "small", "middle", "halo")])];
   }));
-  return { parts: svg("g", { "data-band": "place" }, bandHeading(x, top, "Place"), bars), bottom: top + BAND_ROW };
+  return { parts: svg("g", { "data-band": "place" }, bandHeading(x, top, "Place"), runs.map((run) => bars.get(run))), bottom: top + BAND_ROW + (taken.length ? 15 : 0) };
 }
 
 /** Where those who are followed stay longest, then where the story does; listed in the order in which it gets there. */
@@ -92,9 +102,11 @@ function wayList(who) {
   const stays = staysOf(who.scenes);
   const longest = new Set(ranked(stays, (stay) => lengthOf(stay.scenes)).slice(0, STOPS_LISTED));
   const stops = staysOf(stays.filter((stay) => longest.has(stay)).flatMap((stay) => stay.scenes));
-  const stop = ({ setting, scenes: own }, n) => [n > 0 && " → ", html("a", { href: toPlace(setting, setting.scenes.indexOf(own[0])) }, setting.name),
-    own.every((scene) => scene.flashback) && html("span", { class: "note" }, " (in flashback)")];
-  return stops.length > 0 && [html("h4", { class: "label" }, stays.length > STOPS_LISTED ? "Places: the longest stays, as told" : "Places, as told"), html("p", { id: "way" }, stops.map(stop))];
+  const stop = ({ setting, scenes: own }) => html("a", { href: toPlace(setting, setting.scenes.indexOf(own[0])) }, setting.name);
+  const joined = (parts) => parts.map((part, n) => [n > 0 && " → ", part]);
+  const isEarlier = (stay) => stay.scenes.every((scene) => scene.flashback);
+  const way = joined(runsBy(stops, isEarlier).map((run) => (isEarlier(run[0]) ? ["(in flashback: ", joined(run.map(stop)), ")"] : joined(run.map(stop)))));
+  return stops.length > 0 && [html("h4", { class: "label" }, stays.length > STOPS_LISTED ? "Places: the longest stays, as told" : "Places, as told"), html("p", { id: "way" }, way)];
 }
 
 const redrawWays = chart("ways", drawWays);

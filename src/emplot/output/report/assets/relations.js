@@ -1,8 +1,11 @@
 // Relations: their words, the named edges of the network, and their lists.
 
 const ALONG_EDGE = [0.5, 0.6, 0.4, 0.7, 0.3, 0.78, 0.22]; // Where on its line an edge's name may stand, the best first.
+const BENDS = [0, 30, -30, 56, -56]; // Pixels by which an edge's control point may lie beside its middle, the best first.
+const CLEARANCE = 9; // Pixels between an edge and a circle that is not its own.
 const EDGE_TYPE = 10.5;
 const ABOVE_EDGE = 5; // Pixels from a line to the foot of its name.
+const LONGEST_EVIDENCE = 400; // Letters.
 const ORIGINS = { llm: "found by a language model", user: "yours" };
 const OF_A_PAIR = { sibling: "siblings", spouse: "spouses", kin: "kin", lover: "lovers", friend: "friends", enemy: "enemies" };
 const OF_THE_OTHER = { parent: "child", employer: "employee" };
@@ -20,10 +23,10 @@ function stretchInWords({ start, end }) {
 }
 
 const relationItem = (relation) => listed(toRelation(relation), relationInWords(relation), stretchInWords(relation), ORIGINS[relation.origin],
-  book.text != null && relation.evidence && `“${openingOf(relation.evidence, 160)}”`, citation(relation.evidence));
+  book.text != null && relation.evidence && inQuotes(openingOf(relation.evidence, LONGEST_EVIDENCE)), citation(relation.evidence));
 
 /** The boxes of a name that lies along a line, a few letters each, so that a slanting one claims no more room than it takes. */
-function boxesAlong(x, y, angle, length) {
+function boxesAlong({ x, y, angle }, length) {
   const [steps, lift] = [Math.ceil(length / 10), ABOVE_EDGE + 3];
   return Array.from({ length: steps }, (_, n) => {
     const along = ((n + 0.5) / steps - 0.5) * length;
@@ -32,26 +35,43 @@ function boxesAlong(x, y, angle, length) {
   });
 }
 
-/** A line for each pair that has a relation, dashed if they never meet, and its name wherever that covers nothing `taken`. */
+/** A curve that keeps clear of other characters' circles, since it would seem to be theirs. `at` gives a point and its direction. */
+function edgeCurve(from, to, spots) {
+  const [dx, dy] = [to.x - from.x, to.y - from.y];
+  const others = [...spots.values()].filter((spot) => spot !== from && spot !== to);
+  const curves = BENDS.map((bend) => {
+    const [bx, by] = [dy, -dx].map((side) => (side * bend) / (Math.hypot(dx, dy) || 1));
+    const at = (t) => ({
+      x: tenth(from.x + t * dx + 2 * t * (1 - t) * bx), y: tenth(from.y + t * dy + 2 * t * (1 - t) * by),
+      angle: Math.atan2(dy + 2 * (1 - 2 * t) * by, dx + 2 * (1 - 2 * t) * bx),
+    });
+    const points = Array.from({ length: 40 }, (_, n) => at((n + 0.5) / 40));
+    const room = lowest(others.map((spot) => lowest(points.map(({ x, y }) => Math.hypot(x - spot.x, y - spot.y))) - spot.r), CLEARANCE);
+    return { d: `M${from.x} ${from.y}Q${tenth(from.x + dx / 2 + bx)} ${tenth(from.y + dy / 2 + by)} ${to.x} ${to.y}`, at, room };
+  });
+  return ranked(curves, (curve) => curve.room)[0];
+}
+
+/** A line for each pair that has a relation, dashed if they share no scene, and its name wherever that covers nothing `taken`. */
 function namedEdges(holding, spots, taken, focus) {
   const drawable = holding.filter(({ a, b }) => spots.has(a) && spots.has(b));
   const pairs = grouped(drawable, ({ a, b }) => Math.min(a.rank, b.rank) * characters.length + Math.max(a.rank, b.rank));
   const urgency = (own) => 2 * characters.length * (own.includes(selectedOf("relation")) + involves(own[0], focus)) - own[0].a.rank - own[0].b.rank;
   const edges = ranked(pairs.values(), urgency).map((own) => {
     const [left, right] = [own[0].a, own[0].b].sort((p, q) => spots.get(p).x - spots.get(q).x);
-    const [from, to] = [spots.get(left), spots.get(right)];
+    const curve = edgeCurve(spots.get(left), spots.get(right), spots);
     const name = (relation) => (!isDirected(relation) ? relation.kind : relation.a === left ? `${relation.kind} of →` : `← ${relation.kind} of`);
-    const [text, angle] = [[...new Set(own.map(name))].join(", "), Math.atan2(to.y - from.y, to.x - from.x)];
-    const free = ALONG_EDGE.map((share) => [tenth(from.x + share * (to.x - from.x)), tenth(from.y + share * (to.y - from.y))])
-      .map((at) => ({ at, boxes: boxesAlong(...at, angle, widthOf(text, EDGE_TYPE)) })).find(({ boxes }) => boxes.every((each) => isClear(each, taken)));
+    const text = [...new Set(own.map(name))].join(", ");
+    const free = ALONG_EDGE.map(curve.at).map((at) => ({ ...at, boxes: boxesAlong(at, widthOf(text, EDGE_TYPE)) }))
+      .find(({ boxes }) => boxes.every((each) => isClear(each, taken)));
     taken.push(...(free?.boxes ?? []));
     const classes = ["relation", own.includes(selectedOf("relation")) && "selected", focus && !involves(own[0], focus) && "dim"];
     const link = (...children) => svg("a", { href: toRelation(own.at(-1)), tabindex: -1, class: classes },
       svg("title", null, own.map((relation) => `${relationInWords(relation)}, ${stretchInWords(relation)}`).join("\n")), children);
     const meet = left.scenes.some((scene) => scene.present.includes(right));
     return {
-      line: link(path(`M${from.x} ${from.y}L${to.x} ${to.y}`, ["stroked", !meet && "apart"])),
-      name: free && link(svg("g", { transform: `translate(${free.at.join(" ")}) rotate(${tenth((angle * 180) / Math.PI)})` }, label(0, -ABOVE_EDGE, text, "middle", "halo"))),
+      line: link(path(curve.d, ["stroked", !meet && "apart"])),
+      name: free && link(svg("g", { transform: `translate(${free.x} ${free.y}) rotate(${tenth((free.angle * 180) / Math.PI)})` }, label(0, -ABOVE_EDGE, text, "middle", "halo"))),
     };
   });
   return [edges.map((edge) => edge.line), edges.map((edge) => edge.name)];
