@@ -1,5 +1,8 @@
 """What is told out of order, for the summary, the tables and the charts."""
 
+from bisect import bisect_left, bisect_right
+from operator import attrgetter
+
 from emplot.model.causal import Event
 from emplot.model.plot import Plot
 from emplot.model.text import Span, place_of
@@ -21,5 +24,7 @@ def is_in_flashback(plot: Plot, event: Event) -> bool | None:
 
 def flashback_share(plot: Plot, span: Span) -> float:
     """How much of the span is flashback, from 0 to 1."""
-    shared = sum(max(min(span.end, other.end) - max(span.start, other.start), 0) for other in plot.flashbacks)
+    first = bisect_right(plot.flashbacks, span.start, key=attrgetter("end"))
+    last = bisect_left(plot.flashbacks, span.end, key=attrgetter("start"))
+    shared = sum(min(span.end, other.end) - max(span.start, other.start) for other in plot.flashbacks[first:last])
     return round(shared / max(span.end - span.start, 1), DIGITS)

@@ -27,7 +27,8 @@ def storyline_svg(plot: Plot, count: int) -> str:
     cast, measures = drawn_characters(plot, count), tracks(plot)
     levels = sorted({telling.level for telling in drawn_tellings(plot)})
     bands = {heading: bars for heading, bars in _bands(plot).items() if bars}
-    below = _TOP + _ROW * (len(levels) + len(bands) + len(cast)) + 14
+    above = len(levels) + len(bands) + ("Place" in bands)  # The names of places take a row of their own.
+    below = _TOP + _ROW * (above + len(cast)) + 14
     sheet = canvas(
         plot.title,
         f"Who {'tells, and who ' if levels else ''}is present in which scene, from the first word to the last.",
@@ -42,9 +43,10 @@ def storyline_svg(plot: Plot, count: int) -> str:
     for row, (heading, bars) in enumerate(bands.items(), len(levels)):
         add(sheet, "text", heading, x=_LEFT - 10, y=_TOP + _ROW * row + 14, text_anchor="end", fill=MUTED)
         for span, name, colour in bars:
-            _bar(sheet, span, x, _TOP + _ROW * row, name, name or heading, colour)
+            _bar(sheet, span, x, _TOP + _ROW * row, "", name or heading, colour)
+        _names_below(sheet, [(span, name) for span, name, _ in bars if name], x, _TOP + _ROW * (row + 1))
     drawn = [(rank, who) for rank, who in enumerate(plot.characters) if who.id in cast]
-    for row, (rank, who) in enumerate(drawn, len(levels) + len(bands)):
+    for row, (rank, who) in enumerate(drawn, above):
         y, colour = _TOP + _ROW * (row + 0.5), character_colour(rank).light
         scenes = [scene for scene in plot.scenes if who.id in scene.present]
         add(sheet, "text", shortened(who.name, 22), x=_LEFT - 10, y=y + 4, text_anchor="end")
@@ -92,8 +94,10 @@ def _bands(plot: Plot) -> dict[str, list[tuple[Span, str, str]]]:
     """Under each band's heading, the span, name and colour of its bars. Neighbours in one place share a bar."""
     names = {place.id: place.name for place in plot.places}
     stays = [(place, list(scenes)) for place, scenes in groupby(plot.scenes, attrgetter("place")) if place]
+    pixel = len(plot.text) / (WIDTH - _LEFT - MARGIN)
     return {
-        "Flashback": [(span, "", FLASHBACK.light) for span in plot.flashbacks],
+        # A novel has hundreds of single clauses, which would fill the row.
+        "Flashback": [(x, "", FLASHBACK.light) for x in plot.flashbacks if x.end - x.start >= _THINNEST_BAR * pixel],
         "Place": [(Span(scenes[0].start, scenes[-1].end), names[place], MINOR.light) for place, scenes in stays],
     }
 
@@ -114,6 +118,19 @@ def _bar(sheet: Element, span: Span, x: Scale, top: float, name: str, title: str
     if name and letters >= min(len(name), _FEWEST_LETTERS):
         middle = round(left + width / 2, 2)
         add(bar, "text", shortened(name, letters), x=middle, y=top + 14, text_anchor="middle", font_size=11)
+
+
+def _names_below(sheet: Element, bars: list[tuple[Span, str]], x: Scale, top: float) -> None:
+    """The longest bars choose first. A name that would run into another is left out."""
+    taken: list[tuple[float, float]] = []
+    for span, name in sorted(bars, key=lambda bar: bar[0].start - bar[0].end):
+        text, middle = shortened(name, 22), round((x(span.start) + x(span.end)) / 2, 2)
+        half = _LETTER * len(text) / 2
+        centre = round(min(max(middle, _LEFT + half), WIDTH - MARGIN - half), 2)
+        if all(abs(centre - other) >= half + reach for other, reach in taken):
+            taken.append((centre, half))
+            add(sheet, "path", d=f"M{middle} {top - 12}V{top + 1}", stroke=MUTED)
+            add(sheet, "text", text, x=centre, y=top + 12, text_anchor="middle", font_size=11)
 
 
 def _track(sheet: Element, plot: Plot, track: Track, x: Scale, top: float) -> None:

@@ -4,7 +4,8 @@ const CROWDED = 80; // Lines. Among more, a far one that stands for a single lin
 const UNFOLDED_UP_TO = 60; // Events. A longer graph opens as a list of its episodes.
 const JOINS = { causal: "→", possible: "→ possibly →" };
 
-const [toldGroups, storyGroups] = [eventGroups(), isReordered ? storyOrderGroups() : []];
+const toldGroups = eventGroups();
+const storyGroups = isReordered ? storyOrderGroups() : [];
 const allGroups = [...toldGroups, ...storyGroups];
 const folded = new Set(events.length > UNFOLDED_UP_TO ? allGroups : []);
 const storyOrderBox = byId("story-order").firstElementChild;

@@ -2,13 +2,14 @@
 
 const BAND_ROW = 18;
 const LONGEST_TIME = 150; // Pixels of a stated time on the storyline.
-const THINNEST_FLASHBACK = 0.4; // Pixels. Any wider, and a novel’s hundreds of short ones would fill the row.
-const SHADED_FROM = 3; // Pixels of a flashback in the chart of story order.
+const FLASHBACKS_LISTED = 60;
+const THINNEST_FLASHBACK = 3; // Pixels. A thinner flashback cannot be clicked.
 const TIME_ROWS = { gap: "Gap", time: "Time" };
 const timedScenes = scenes.filter((scene) => scene.gap || scene.time);
 const statedTime = (scene) => nodes([scene.gap, scene.time]).map((words) => `“${words}”`).join(", ");
 const eventsIn = (flashback) => toldEvents.filter((event) => event.flashback && lastAt(middleOf(event), flashbacks) === flashback);
 
+const pixelsOf = (span, x) => ((span.end - span.start) * (x.right - x.left)) / (x.view.end - x.view.start);
 const bandHeading = (x, top, text) => label(x.left - 10, top + 11.5, text, "muted", "small", "end");
 
 function flashbackBar(flashback, x, top, height) {
@@ -19,7 +20,11 @@ function flashbackBar(flashback, x, top, height) {
 
 function flashbackBand(x, top) {
   if (!flashbacks.length) return { bottom: top };
-  const bars = inView(flashbacks, x.view).map((flashback) => flashbackBar(flashback, x, top + 2, BAND_ROW - 7));
+  const isWide = (flashback) => flashback === selectedOf("flashback") || pixelsOf(flashback, x) >= THINNEST_FLASHBACK;
+  const visible = inView(flashbacks, x.view);
+  // A novel has hundreds of single clauses. They are one path at their true width, and become links on zooming in.
+  const hairs = visible.filter((each) => !isWide(each)).map((each) => `M${x(each.start)} ${top + 2}h${pixelsOf(each, x).toFixed(2)}v${BAND_ROW - 7}H${x(each.start)}Z`);
+  const bars = [path(hairs, "hairs"), visible.filter(isWide).map((flashback) => flashbackBar(flashback, x, top + 2, BAND_ROW - 7))];
   return { parts: svg("g", { "data-band": "flashback" }, bandHeading(x, top, "Flashback"), bars), bottom: top + BAND_ROW };
 }
 
@@ -58,7 +63,7 @@ function drawOrder(width) {
       svg("circle", { ...at, r: 6, class: "target" }), svg("circle", { ...at, r: tenth(size + 2 * event.turning), class: "filled outlined" }),
       event === selectedOf("event") && svg("circle", { ...at, r: tenth(size + 4), class: "ring" }));
   });
-  const shaded = flashbacks.filter((flashback) => x(flashback.end) - x(flashback.start) >= SHADED_FROM);
+  const shaded = flashbacks.filter((flashback) => pixelsOf(flashback, x) >= THINNEST_FLASHBACK);
   const sample = (r, more) => (left, level) => svg("circle", { cx: left + 5, cy: level, r, class: ["moment filled", more] });
   const key = legend(nodes([
     { entry: [sample(3), 10, "an event"] },
@@ -88,7 +93,8 @@ const openingOf = (span, letters = 70) => (book.text == null ? "" : wordingOf(sp
   .replace(/\s\S*$/, span.end - span.start > letters ? "…" : "$&"));
 
 fillList("time-list", "Stated times and gaps", timedScenes.map((scene) => listed(toScene(scene), statedTime(scene), citation(scene), `Scene ${scene.place + 1}`)));
-fillList("flashback-list", "Flashbacks", flashbacks.map((flashback) => (
+const longestFlashbacks = new Set(ranked(flashbacks, (flashback) => flashback.end - flashback.start).slice(0, FLASHBACKS_LISTED));
+fillList("flashback-list", flashbacks.length > FLASHBACKS_LISTED ? `The longest of ${counted(flashbacks.length, "flashback")}` : "Flashbacks", flashbacks.filter((each) => longestFlashbacks.has(each)).map((flashback) => (
   listed(toFlashback(flashback), openingOf(flashback) || `Flashback ${flashback.place + 1}`, citation(flashback), shareOfBook([flashback]))
 )));
 byId("order").hidden = document.querySelector(".bar [href='#order']").hidden = !isReordered;

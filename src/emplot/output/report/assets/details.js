@@ -83,8 +83,7 @@ function sceneSetting(scene) {
     ["Place", setting && html("a", { href: toPlace(setting, setting.scenes.indexOf(scene)) }, setting.name)],
     ["Gap", scene.gap && `“${scene.gap}”`],
     ["Time", scene.time && `“${scene.time}”`],
-    [scene.flashback ? "Lies in" : "Holds", earlier.length > 0 && (scene.flashback ? [scene.flashback] : earlier)
-      .map((flashback, n) => [n > 0 && ", ", html("a", { href: toFlashback(flashback) }, `flashback ${flashback.place + 1}`)])],
+    [earlier.length > 1 ? "Flashbacks" : "Flashback", earlier.length > 0 && earlier.map((flashback, n) => [n > 0 && ", ", html("a", { href: toFlashback(flashback) }, `no. ${flashback.place + 1}`)])],
   ].filter(([, value]) => value);
   return rows.length > 0 && html("dl", { class: "setting" }, rows.map(([name, value]) => [html("dt", { class: "note" }, name), html("dd", null, value)]));
 }

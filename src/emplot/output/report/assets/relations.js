@@ -4,7 +4,7 @@ const ALONG_EDGE = [0.5, 0.6, 0.4, 0.7, 0.3, 0.78, 0.22]; // Where on its line a
 const BENDS = [0, 30, -30, 56, -56]; // Pixels by which an edge's control point may lie beside its middle, the best first.
 const CLEARANCE = 9; // Pixels between an edge and a circle that is not its own.
 const EDGE_TYPE = 10.5;
-const ABOVE_EDGE = 5; // Pixels from a line to the foot of its name.
+const LIFTS = [8, -8]; // Pixels from a line to the middle of its name: above it, or else below.
 const LONGEST_EVIDENCE = 400; // Letters.
 const ORIGINS = { llm: "found by a language model", user: "yours" };
 const OF_A_PAIR = { sibling: "siblings", spouse: "spouses", kin: "kin", lover: "lovers", friend: "friends", enemy: "enemies" };
@@ -26,8 +26,8 @@ const relationItem = (relation) => listed(toRelation(relation), relationInWords(
   book.text != null && relation.evidence && inQuotes(openingOf(relation.evidence, LONGEST_EVIDENCE)), citation(relation.evidence));
 
 /** The boxes of a name that lies along a line, a few letters each, so that a slanting one claims no more room than it takes. */
-function boxesAlong({ x, y, angle }, length) {
-  const [steps, lift] = [Math.ceil(length / 10), ABOVE_EDGE + 3];
+function boxesAlong({ x, y, angle, lift }, length) {
+  const steps = Math.ceil(length / 10);
   return Array.from({ length: steps }, (_, n) => {
     const along = ((n + 0.5) / steps - 0.5) * length;
     const [centre, level] = [x + along * Math.cos(angle) + lift * Math.sin(angle), y + along * Math.sin(angle) - lift * Math.cos(angle)];
@@ -62,7 +62,7 @@ function namedEdges(holding, spots, taken, focus) {
     const curve = edgeCurve(spots.get(left), spots.get(right), spots);
     const name = (relation) => (!isDirected(relation) ? relation.kind : relation.a === left ? `${relation.kind} of →` : `← ${relation.kind} of`);
     const text = [...new Set(own.map(name))].join(", ");
-    const free = ALONG_EDGE.map(curve.at).map((at) => ({ ...at, boxes: boxesAlong(at, widthOf(text, EDGE_TYPE)) }))
+    const free = LIFTS.flatMap((lift) => ALONG_EDGE.map((t) => ({ ...curve.at(t), lift }))).map((at) => ({ ...at, boxes: boxesAlong(at, widthOf(text, EDGE_TYPE)) }))
       .find(({ boxes }) => boxes.every((each) => isClear(each, taken)));
     taken.push(...(free?.boxes ?? []));
     const classes = ["relation", own.includes(selectedOf("relation")) && "selected", focus && !involves(own[0], focus) && "dim"];
@@ -71,7 +71,7 @@ function namedEdges(holding, spots, taken, focus) {
     const meet = left.scenes.some((scene) => scene.present.includes(right));
     return {
       line: link(path(curve.d, ["stroked", !meet && "apart"])),
-      name: free && link(svg("g", { transform: `translate(${free.x} ${free.y}) rotate(${tenth((free.angle * 180) / Math.PI)})` }, label(0, -ABOVE_EDGE, text, "middle", "halo"))),
+      name: free && link(svg("g", { transform: `translate(${free.x} ${free.y}) rotate(${tenth((free.angle * 180) / Math.PI)})` }, label(0, 3 - free.lift, text, "middle", "halo"))),
     };
   });
   return [edges.map((edge) => edge.line), edges.map((edge) => edge.name)];
