@@ -9,7 +9,7 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 import xgboost
 from sklearn.feature_extraction import DictVectorizer
-from sklearn.linear_model import LogisticRegression, Ridge
+from sklearn.linear_model import LogisticRegression
 
 from emplot.storage.weights import WEIGHTS, arrays
 from emplot.world.relations.cue_weights import traits_of
@@ -19,16 +19,17 @@ from emplot.world.relations.scoring import Scored, inferred_from, scored_from, s
 from emplot.world.relations.selection import consistent
 from emplot.world.relations.tone import FEATURES, SOUNDS, warmth_of
 from training.causality.store import boost
-from training.relations.books import Example, examples, labelled_ties, labelled_warmth
+from training.relations.books import Example, examples, labelled_ties, labelled_warmth, passage_key
 from training.trees import save_trees
 
 FOLDER = WEIGHTS / "relations"
 FOLDS = 5
-WARMTH_PENALTY = 20.0
+WARMTH_STRENGTH = 0.3  # scikit-learn's C, as is CUE_STRENGTH.
+COLD_WEIGHT = 1.6  # There are that many more warm passages than cold ones in the labels.
 SOUNDS_PENALTY = 60.0
-CUE_STRENGTH = 0.3  # scikit-learn's C.
-ROUNDS = 250
-TREES = {"objective": "binary:logistic", "max_depth": 4, "eta": 0.04, "colsample_bytree": 0.4, "min_child_weight": 2}
+CUE_STRENGTH = 0.3
+ROUNDS = 450
+TREES = {"objective": "binary:logistic", "max_depth": 4, "eta": 0.025, "colsample_bytree": 0.25, "min_child_weight": 2}
 _CONVERSE = {"child": "parent", "employee": "employer"}
 
 Truth = Mapping[str, set[Tie]]
@@ -42,19 +43,24 @@ def save_arrays(name: str, features: Sequence[str], **values: np.ndarray) -> Non
 
 
 def train_warmth(books: Sequence[Example]) -> None:
+    """A logistic regression over cold, neither and warm, in which a strongly labelled passage counts twice."""
     labelled, rows = labelled_warmth(), {}
     for number, book in enumerate(books):
         for passage, features in zip(book.evidence.passages, book.evidence.tones, strict=True):
-            if (key := (book.name, passage.start, passage.end, passage.channel)) in labelled:
+            if (key := (book.name, *passage_key(passage))) in labelled:
                 rows[key] = features, labelled[key], number % FOLDS
     table, labels, folds = (np.array(column, np.float32) for column in zip(*rows.values(), strict=True))
+
+    def fitted(rows: np.ndarray) -> LogisticRegression:
+        model = LogisticRegression(C=WARMTH_STRENGTH, class_weight={-1: COLD_WEIGHT}, max_iter=300)
+        return model.fit(table[rows], np.sign(labels[rows]).astype(int), np.maximum(abs(labels[rows]), 1))
+
     held_out = np.zeros(len(labels))
     for fold in range(FOLDS):
-        model = Ridge(WARMTH_PENALTY).fit(table[folds != fold], labels[folds != fold])
-        held_out[folds == fold] = model.predict(table[folds == fold])
+        held_out[folds == fold] = fitted(folds != fold).predict_proba(table[folds == fold]) @ [-1, 0, 1]
     print(f"warmth: r {np.corrcoef(held_out, labels)[0, 1]:.3f} over {len(labels)} passages, by folds of books")
-    model = Ridge(WARMTH_PENALTY).fit(table, labels)
-    save_arrays("warmth", FEATURES, weights=model.coef_[:, None], bias=np.array([model.intercept_]))
+    model = fitted(folds >= 0)
+    save_arrays("warmth", FEATURES, weights=model.coef_.T, bias=model.intercept_)
 
 
 def train_sounds(books: Sequence[Example], truth: Truth) -> list[np.ndarray]:

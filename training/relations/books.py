@@ -13,6 +13,7 @@ from emplot.narrative.story import Story
 from emplot.world.relations.cues import Tie, tie_of
 from emplot.world.relations.evidence import Evidence, evidence_in
 from emplot.world.relations.family import FAMILY, inferences
+from emplot.world.relations.passages import Passage
 from training.cast.books import LABELS, NOBODY, SHARED, Book, Labels, for_each, novel
 
 SURE_SHARE = 0.5  # Of a character's labelled mentions, for the character to stand for that person.
@@ -83,8 +84,15 @@ def _completed(ties: set[Tie]) -> set[Tie]:
     return ties
 
 
-def labelled_warmth() -> dict[tuple[str, int, int, str], float]:
-    """By book, offsets and channel, from -1 to 1."""
+def passage_key(passage: Passage) -> tuple[str, ...]:
+    """Its offsets, its channel, and where it first mentions its source and its target, as `warmth.tsv` has them."""
+    first = {mention.character: mention.start for mention in reversed(passage.mentions)}
+    key = passage.start, passage.end, passage.channel, first.get(passage.source, "-"), first.get(passage.target, "-")
+    return tuple(map(str, key))
+
+
+def labelled_warmth() -> dict[tuple[str, ...], int]:
+    """From -2 to 2, by book and `passage_key`."""
     with (LABELS / "warmth.tsv").open(encoding="utf-8") as file:
-        rows = list(csv.DictReader(file, delimiter="\t"))
-    return {(x["book"], int(x["start"]), int(x["end"]), x["channel"]): int(x["warmth"]) / 2 for x in rows}
+        _, *rows = csv.reader(file, delimiter="\t")
+    return {tuple(key): int(warmth) for *key, warmth in rows}

@@ -16,7 +16,7 @@ def with_warmth(story: Story) -> Story:
     """The story with a warmth for each pair in each scene that gives evidence of one. The other scores stay."""
     passages = passages_in(story)
     warmth = warmth_of(tone_features(story, passages))
-    return replace(story, scenes=scenes_with_warmth(story.scenes, passages, warmth))
+    return replace(story, scenes=scenes_with_warmth(story, passages, warmth))
 
 
 def with_relations(story: Story) -> Story:

@@ -8,8 +8,9 @@ from scipy.special import expit
 
 from emplot.language.encoder import Vectors
 from emplot.storage.weights import arrays
-from emplot.world.relations.cues import Cue
+from emplot.world.relations.cues import FIRM, Cue
 from emplot.world.relations.evidence import Person
+from emplot.world.relations.family import FAMILY
 
 
 def traits_of(cue: Cue, people: Mapping[str, Person]) -> list[str]:
@@ -25,6 +26,9 @@ def traits_of(cue: Cue, people: Mapping[str, Person]) -> list[str]:
         f"{cue.source} bearer {_sureness(cue.bearer_certainty)}",
         f"{cue.source} owner {_sureness(cue.owner_certainty)}",
         f"{cue.source} {'unreal' if cue.unreal else 'real'}",
+        f"{cue.source} {'named' if bearer.named else 'nameless'}",
+        f"{cue.source} {'family' if cue.tie[1] in FAMILY else 'other'} owner {_sureness(cue.owner_certainty)}",
+        f"{cue.role} {'spoken' if cue.spoken else 'narrated'} {'firm' if cue.source in FIRM else 'weak'}",
         f"{cue.role} {'unreal' if cue.unreal else 'real'}",
         f"{cue.source} {'spoken' if cue.spoken else 'narrated'}",
         f"{cue.source} {side} {min(abs(cue.distance).bit_length(), 9)}",

@@ -13,15 +13,17 @@ from emplot.world.relations.cues import FIRM, Cue, Source, Tie
 from emplot.world.relations.evidence import Evidence, Person
 from emplot.world.relations.family import FAMILY
 from emplot.world.relations.passages import pair_of
-from emplot.world.relations.tone import SOUNDS
+from emplot.world.relations.tone import FEATURES, SOUNDS
 
 Features = dict[str, float]
 
 KINDS: tuple[RelationKind, ...] = get_args(RelationKind)
-MARKED = 0.3  # The warmth, either way, from which a passage counts as warm or cold.
+MARKED = 0.45  # The warmth, either way, from which a passage counts as warm or cold.
 PRIOR_PASSAGES = 5  # Added to the divisor of every mean, so that two passages do not pass for a habit.
 _TOPICS = ("love", "caress", "marry", "betroth", "hate", "harm", "villain", "befriend", "endear")
 _WARMTH = {"lover": 1, "friend": 1, "enemy": -1}
+_STATING = ("apposition", "beside", "predicate", "couple")
+_LOVING = FEATURES.index("loving near the two")
 _ADDRESS = ("defer", "familiar")
 _CONVERSE = [SOUNDS.index(x) for x in ("child", "parent", *SOUNDS[2:-2], "employee", "employer")]
 
@@ -48,6 +50,11 @@ class TieFeatures:
         for index, passage in enumerate(evidence.passages):
             self._passages[passage.pair].append(index)
             self._shared.update(passage.pair)
+        self._loving = {pair: float(evidence.tones[rows, _LOVING].sum()) for pair, rows in self._passages.items()}
+        self._suits: dict[str, dict[str, tuple[int, float]]] = defaultdict(dict)
+        for (one, other), rows in self._passages.items():
+            if {evidence.people[who].character.gender for who in (one, other)} == {"female", "male"}:
+                self._suits[one][other] = self._suits[other][one] = len(rows), self._loving[one, other]
         self._pairs: dict[tuple[str, str], Features] = {}
 
     def of(self, tie: Tie) -> Features:
@@ -57,17 +64,19 @@ class TieFeatures:
         if kind not in DIRECTED and people[a].mentions < people[b].mentions:
             a, b = b, a
         if (a, b) not in self._pairs:
-            self._pairs[a, b] = self._pair(a, b) | _likeness(people[a], people[b])
+            self._pairs[a, b] = self._pair(a, b) | self._courtship(a, b) | _likeness(people[a], people[b])
             self._pairs[a, b] |= _prefixed("a", _person(people[a])) | _prefixed("b", _person(people[b]))
         pair = self._pairs[a, b]
         return {
             **{f"is {x}": x == kind for x in KINDS},
+            "length": log1p(self.evidence.length),
             "is family": kind in FAMILY,
             **self._own_cues(tie),
             **_prefixed("strength", self._rivals.of(tie)),
             "sounds so": pair[f"sounds {kind}"],
             "sounds so, against the likeliest": pair[f"sounds {kind}"] - max(pair[f"sounds {x}"] for x in SOUNDS),
             "warmth that fits": pair["warmth"] * _WARMTH.get(kind, 0),
+            "love that fits": pair["least share of love"] * (kind in ("lover", "spouse")),
             "tone against it": pair["warm share" if kind == "enemy" else "cold share"] * abs(_WARMTH.get(kind, 0)),
             "surname that fits": pair["one surname"] * (1 if kind in FAMILY else -1),
             "age that fits": (pair["a age"] - pair["b age"])
@@ -91,6 +100,7 @@ class TieFeatures:
         return {
             **_prefixed("cues by", by_source),
             "best cue": max(weights, default=0),
+            "best statement": max((weight for cue, weight in firm if cue.source in _STATING), default=0),
             "second cue": max(weights[1:], default=0),
             "third cue": max(weights[2:], default=0),
             "firm cues": sum(weight for _, weight in firm),
@@ -103,6 +113,20 @@ class TieFeatures:
             "share of the owner's word": max((x / (self._owned[key] + 0.5) for key, x in owned.items()), default=0),
             "share of the bearer's role": max((x / (self._borne[key] + 0.5) for key, x in borne.items()), default=0),
             "share of the word's uses": max((x / (len(self._uses[key]) + 2) for key, x in uses.items()), default=0),
+        }
+
+    def _courtship(self, a: str, b: str) -> Features:
+        """How much of what a man has to do with women, and a woman with men, lies between these two."""
+        passages, loving = self._suits[a].get(b, (0, 0.0))
+        totals = [np.sum([(0, 0), *self._suits[who].values()], axis=0) for who in (a, b)]
+        attention = [passages / (total[0] + PRIOR_PASSAGES) for total in totals]
+        love = [loving / (total[1] + 1) for total in totals]
+        return {
+            "loving words": self._loving.get(pair_of(a, b), 0),
+            "least share of attention": min(attention),
+            "greatest share of attention": max(attention),
+            "least share of love": min(love),
+            "greatest share of love": max(love),
         }
 
     def _pair(self, a: str, b: str) -> Features:
@@ -149,8 +173,14 @@ class Rivals:
         of_a, of_b = ([x for x in self._by_person[who] if x != tie] for who in (a, b))
         between = [x for x in of_a if b in (x[0], x[2])]
         # Whoever else, of the same gender, may hold the one's place beside the other.
-        for_b = self._best(x for x in of_b if x[1] == kind and self._replaces(x, b, a, is_first=True))
-        for_a = self._best(x for x in of_a if x[1] == kind and self._replaces(x, a, b, is_first=False))
+        like_a = [x for x in of_b if x[1] == kind and self._replaces(x, b, a, is_first=True)]
+        like_b = [x for x in of_a if x[1] == kind and self._replaces(x, a, b, is_first=False)]
+        # "Tom's wife" is no rival of Mary, for she may be Mary.
+        stand_ins = [(x, a, who) for x in like_a if not (who := self._other(x, b)).named]
+        stand_ins += [(x, b, who) for x in like_b if not (who := self._other(x, a)).named]
+        for_b = self._best(x for x in like_a if self._other(x, b).named)
+        for_a = self._best(x for x in like_b if self._other(x, a).named)
+        alike = [self._scores[x] * _shadowing(nameless, self._people[who]) for x, who, nameless in stand_ins]
         rivals = {
             "family": self._best(x for x in between if x[1] in FAMILY),
             "any": self._best(between),
@@ -159,6 +189,8 @@ class Rivals:
         }
         return {
             "own": own,
+            "of a stand-in": self._best(x for x, _, _ in stand_ins),
+            "of a stand-in in the same scenes": max(alike, default=0),
             **{f"of rival, {name}": score for name, score in rivals.items()},
             **{f"against rival, {name}": own / (own + score + 0.05) for name, score in rivals.items()},
             **{f"as {x}": self._best(y for y in between if y[1] == x) for x in ("lover", "spouse", "enemy", "friend")},
@@ -167,11 +199,19 @@ class Rivals:
     def _best(self, ties: Iterable[Tie]) -> float:
         return max((self._scores[tie] for tie in ties), default=0.0)
 
+    def _other(self, tie: Tie, than: str) -> Person:
+        return self._people[tie[0] if tie[2] == than else tie[2]]
+
     def _replaces(self, tie: Tie, kept: str, replaced: str, *, is_first: bool) -> bool:
-        other = tie[0] if tie[2] == kept else tie[2]
-        if tie[1] in DIRECTED and (tie[0] == other) != is_first:
+        other = self._other(tie, kept).character
+        if tie[1] in DIRECTED and (tie[0] == other.id) != is_first:
             return False
-        return other != replaced and self._people[other].character.gender == self._people[replaced].character.gender
+        return other.id != replaced and other.gender == self._people[replaced].character.gender
+
+
+def _shadowing(nameless: Person, person: Person) -> float:
+    """The share of the one's scenes in which the other is present too."""
+    return len(nameless.scenes & person.scenes) / (len(nameless.scenes) + 0.5)
 
 
 def _person(person: Person) -> Features:

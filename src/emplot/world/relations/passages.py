@@ -11,10 +11,12 @@ from emplot.language.encoder import STATE_SCALE, WIDTH, Vectors
 from emplot.model.story import Mention, Speech, direct_speech
 from emplot.model.text import Span, place_of, within
 from emplot.narrative.story import Story
+from emplot.world.relations.lexicon import syntax
 
-Channel = Literal["said_to", "said_of", "manner", "thought", "narrated", "nearby", "hearsay"]
+Channel = Literal["said_to", "said_of", "manner", "thought", "narrated", "nearby", "together", "hearsay"]
 
 MOST_PEOPLE = 4  # A sentence with more is a list, and says little of any two.
+MEMORY = 80  # Tokens, a short paragraph, for which someone who was named stays in mind.
 
 
 @dataclass(frozen=True, slots=True)
@@ -22,8 +24,9 @@ class Passage(Span):
     """A sentence, or its part inside or outside quotation marks, that concerns two characters.
 
     `source` says it to or of `target`, speaks in that `manner` to them, or has a `thought` or indirect speech about
-    them. What is `narrated` names both, `source` first. What is `nearby` names only `source`, after `target` in the
-    same paragraph. In `hearsay` a third person names both. `certainty` is that of the cast in who the two are.
+    them. What is `narrated` names both, `source` first. What is `nearby` names only `source`, shortly after
+    `target`, and what they do `together` has only "they" for the last two. In `hearsay` a third person names both.
+    `certainty` is that of the cast in who the two are.
     """
 
     tokens: range
@@ -31,7 +34,7 @@ class Passage(Span):
     target: str
     channel: Channel
     certainty: float
-    people: int
+    mentions: Sequence[Mention]
 
     @property
     def pair(self) -> tuple[str, str]:
@@ -54,25 +57,29 @@ def passages_in(story: Story) -> list[Passage]:
     """In the order of the text."""
     parse, quotations = story.parse, direct_speech(story.dialogue)
     inner = [x for x in story.dialogue if x.kind in ("indirect", "free_indirect") and x.speaker]
+    both = syntax(parse.language, "both")
     found: list[Passage] = []
     recent: list[Party] = []
-    paragraph = None
+    last_named: dict[str, int] = {}
     for sentence in parse.sentences:
-        if parse.tokens[sentence.start].paragraph != paragraph:
-            paragraph, recent = parse.tokens[sentence.start].paragraph, []
+        recent = [party for party in recent if sentence.start - last_named[party[0]] <= MEMORY]
         parts = list(_parts(story, sentence, quotations))
         quoted = next((speech for _, speech in parts if speech), None)
         for tokens, speech in parts:
             span = parse.span(tokens)
-            named = _parties(within(span, story.mentions))
+            mentions = within(span, story.mentions)
+            named = _parties(mentions)
             if speech:
                 links = _spoken(speech, named)
             else:
                 links = _narrated(named, quoted, next(iter(within(span, inner)), None), recent)
-                recent = [*named, *recent][:MOST_PEOPLE]
+                if not named and len(recent) == 2 and any(parse.tokens[i].lower in both for i in tokens):
+                    links = [(recent[0], recent[1], "together")]
+                recent = [*named, *(party for party in recent if party[0] not in dict(named))]
+                last_named |= dict.fromkeys(dict(named), tokens.stop)
             if len(named) <= MOST_PEOPLE:
                 found += [
-                    Passage(span.start, span.end, tokens, one[0], other[0], channel, one[1] * other[1], len(named))
+                    Passage(span.start, span.end, tokens, one[0], other[0], channel, one[1] * other[1], mentions)
                     for one, other, channel in links
                     if one[0] != other[0]
                 ]

@@ -7,7 +7,8 @@ from emplot.world.relations.cues import Tie
 from emplot.world.relations.evidence import Person
 from emplot.world.relations.scoring import Scored
 
-STATED = 0.7
+STATED = 0.75  # By folds of the training books, six in seven of the ties above it are labelled true.
+SECOND = 0.9  # For a second husband or master, who is more often the first one's namesake or visitor.
 
 # The only two kinds that one pair may have together.
 _TOGETHER: frozenset[frozenset[RelationKind]] = frozenset(
@@ -24,16 +25,22 @@ _TOGETHER: frozenset[frozenset[RelationKind]] = frozenset(
 
 def consistent(scored: Iterable[Scored], people: Mapping[str, Person], least: float = STATED) -> list[Scored]:
     """The ties of at least that probability, less those that contradict a likelier one. A name beats a description."""
-    likely = [x for x in scored if x.probability >= least]
+    likely = [x for x in scored if x.probability >= least and _matters(people[x.tie[0]]) and _matters(people[x.tie[2]])]
     likely.sort(key=lambda x: (not (people[x.tie[0]].named and people[x.tie[2]].named), -x.probability, x.tie))
     chosen: list[Scored] = []
     for candidate in likely:
-        if not any(_contradict(candidate.tie, x.tie, people) for x in chosen):
+        if not any(_contradict(candidate, x.tie, people) for x in chosen):
             chosen.append(candidate)
     return chosen
 
 
-def _contradict(new: Tie, old: Tie, people: Mapping[str, Person]) -> bool:
+def _matters(person: Person) -> bool:
+    """That "Tom's wife" is Tom's wife is worth saying only if she takes part in the story."""
+    return person.named or bool(person.scenes)
+
+
+def _contradict(candidate: Scored, old: Tie, people: Mapping[str, Person]) -> bool:
+    new = candidate.tie
     shared = {new[0], new[2]} & {old[0], old[2]}
     if len(shared) == 2:
         return frozenset((new[1], old[1])) not in _TOGETHER
@@ -43,6 +50,8 @@ def _contradict(new: Tie, old: Tie, people: Mapping[str, Person]) -> bool:
     if one.character.gender != other.character.gender:
         return False
     if new[1] == "parent" and new[2] == old[2]:
+        return True
+    if candidate.probability < SECOND and (new[1] == "spouse" or (new[1] == "employer" and new[2] == old[2])):
         return True
     # "Tom's sister" beside "Mary" is mostly Mary again.
     same_side = new[1] not in DIRECTED or (new[0] in shared) == (old[0] in shared)

@@ -1,10 +1,10 @@
 """From chosen ties to relations: the passage that shows each, and the stretch over which it holds."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 
 from emplot.model.story import Relation
-from emplot.model.text import Span, place_of
+from emplot.model.text import Span, place_of, within
 from emplot.narrative.story import Story
 from emplot.world.relations.cues import FIRM, Cue, Tie
 from emplot.world.relations.scoring import Scored
@@ -12,6 +12,9 @@ from emplot.world.relations.scoring import Scored
 BY_BIRTH = frozenset({"parent", "sibling", "kin"})
 ARISING = frozenset({"lover", "enemy"})  # These begin where the book first shows them.
 TELLING = 0.5  # A cue tells if it is trusted at least half as much as its tie's best.
+LONG_SENTENCE = 200  # Characters. A longer one is harder to check, and so a worse piece of evidence.
+NAME_BONUS = 0.3  # For each of the two whom a sentence names, since a reader cannot check a bare "his sister".
+MARRIED_WEIGHT = 3  # Spouses may still speak of love, but lovers are seldom called husband and wife.
 
 
 def relations_of(chosen: Sequence[Scored], scored: Sequence[Scored], story: Story) -> tuple[Relation, ...]:
@@ -20,24 +23,30 @@ def relations_of(chosen: Sequence[Scored], scored: Sequence[Scored], story: Stor
     found: dict[Tie, Relation] = {}
     for x in chosen:
         a, kind, b = x.tie
-        if shown := _evidence(x, by_tie):
+        if shown := _evidence(x, by_tie, story):
             start, end = max(lives[a].start, lives[b].start), min(lives[a].end, lives[b].end)
-            if kind in ARISING and x.cues:
-                start = min(cue.start for cue in _telling(x))
+            if kind in ARISING:
+                start = min(cue.start for cue, _ in _telling(x))
+            if kind in BY_BIRTH:
+                start, end = 0, len(story.text.content)
             stretch = _whole_scenes(min(start, shown.start), max(end, shown.end), story)
-            stretch = Span(0, len(story.text.content)) if kind in BY_BIRTH else stretch
-            found[x.tie] = Relation(stretch.start, stretch.end, a, b, kind, Span(shown.start, shown.end))
+            found[x.tie] = Relation(stretch.start, stretch.end, a, b, kind, shown)
     for a, _, b in [tie for tie in found if tie[1] == "spouse"]:
-        if (a, "lover", b) in by_tie:
-            _marry(found, by_tie[a, "lover", b], by_tie[a, "spouse", b], story)
+        if courtship := found.pop((a, "lover", b), None):
+            lovers, spouses = by_tie[a, "lover", b], by_tie[a, "spouse", b]
+            parts = _parted_at_wedding(courtship, found[spouses.tie], lovers, spouses, story)
+            found |= {(a, x.kind, b): x for x in parts}
     return tuple(sorted(found.values(), key=lambda x: (x.start, x.end, x.a, x.b, x.kind)))
 
 
 def _lives(story: Story) -> dict[str, Span]:
     """From each character's first mention or word to their last."""
+    uses: list[tuple[str | None, Span]] = [(x.character, x) for x in story.mentions]
+    uses += [(who, x) for x in story.dialogue for who in (x.speaker, x.addressee)]
+    uses += [(x.teller, x) for x in story.tellings]
+    uses += [(who, scene) for scene in story.scenes for who in scene.present]
     lives: dict[str, Span] = {}
-    spoken = [(x.speaker, x) for x in story.dialogue] + [(x.addressee, x) for x in story.dialogue]
-    for who, span in [*((x.character, x) for x in story.mentions), *spoken, *((x.teller, x) for x in story.tellings)]:
+    for who, span in uses:
         if who:
             life = lives.get(who, span)
             lives[who] = Span(min(life.start, span.start), max(life.end, span.end))
@@ -49,35 +58,48 @@ def _whole_scenes(start: int, end: int, story: Story) -> Span:
     return Span(start if first is None else story.scenes[first].start, end if last is None else story.scenes[last].end)
 
 
-def _telling(scored: Scored) -> list[Cue]:
-    return [cue for cue, trust in scored.cues if trust >= TELLING * scored.cues[0][1]]
+def _telling(scored: Scored) -> list[tuple[Cue, float]]:
+    return [(cue, trust) for cue, trust in scored.cues if trust >= TELLING * scored.cues[0][1]]
 
 
-def _evidence(scored: Scored, by_tie: Mapping[Tie, Scored]) -> Span | None:
-    """The most trusted cue. For a tie that rests on others, that of the less certain one."""
-    if scored.cues and (scored.inference is None or scored.cues[0][0].source in FIRM):
-        return scored.cues[0][0]
-    premises = [by_tie[x] for x in scored.inference.premises if x in by_tie] if scored.inference else []
-    weaker = min((x for x in premises if x.cues), key=lambda x: x.probability, default=None)
-    return weaker.cues[0][0] if weaker else None
+def _evidence(scored: Scored, by_tie: Mapping[Tie, Scored], story: Story) -> Span | None:
+    """For a tie that rests on two others and has no firm cue of its own, that of the less certain one."""
+    if scored.inference and not any(cue.source in FIRM for cue, _ in scored.cues):
+        premises = [by_tie[tie] for tie in scored.inference.premises]
+        scored = min(premises, key=lambda premise: premise.probability)
+    return _clearest(scored.cues, story) if scored.cues else None
 
 
-def _marry(found: dict[Tie, Relation], lovers: Scored, spouses: Scored, story: Story) -> None:
-    """Two are lovers until their wedding, and spouses from then on. Without a courtship they are spouses only."""
-    courtship, marriage = found.pop(lovers.tie, None), found[spouses.tie]
+def _clearest(cues: Iterable[tuple[Cue, float]], story: Story) -> Span:
+    """The sentence that best lets a reader check the tie: a trusted and firm one that is short and names the two."""
+
+    def clarity(weighed: tuple[Cue, float]) -> float:
+        cue, trust = weighed
+        named = {x.character for x in within(cue, story.mentions) if x.kind == "name"} & {cue.bearer, cue.owner}
+        brevity: float = min(1, LONG_SENTENCE / (cue.end - cue.start)) ** 0.5
+        return trust * brevity * (1 + NAME_BONUS * len(named)) * (1 + (cue.source in FIRM))
+
+    cue, _ = max(cues, key=clarity)
+    return Span(cue.start, cue.end)
+
+
+def _parted_at_wedding(
+    courtship: Relation, marriage: Relation, lovers: Scored, spouses: Scored, story: Story
+) -> list[Relation]:
+    """Two are lovers until their wedding, and spouses from then on. If most of their love comes later, only spouses."""
 
     def fit(at: int) -> float:
         before = sum(trust for cue, trust in lovers.cues if cue.start < at)
-        return before + 3 * sum(trust for cue, trust in spouses.cues if cue.start >= at)
+        return before + MARRIED_WEIGHT * sum(trust for cue, trust in spouses.cues if cue.start >= at)
 
-    if not spouses.cues or courtship is None:
-        return
-    wedding = max((cue.start for cue in _telling(spouses)), key=fit)
+    wedding = max((cue.start for cue, _ in _telling(spouses)), key=fit, default=0)
     start = _whole_scenes(wedding, wedding + 1, story).start
-    before = [cue for cue in _telling(lovers) if cue.end <= start]
-    if len(before) * 2 >= len(_telling(lovers)):
-        after = next(cue for cue, _ in spouses.cues if cue.start >= start)
-        found[lovers.tie] = replace(courtship, end=start, evidence=Span(before[0].start, before[0].end))
-        found[spouses.tie] = replace(
-            marriage, start=start, end=max(marriage.end, after.end), evidence=Span(after.start, after.end)
-        )
+    before = [(cue, trust) for cue, trust in _telling(lovers) if cue.end <= start]
+    if len(before) * 2 < len(_telling(lovers)):
+        return [marriage]
+    wed = _clearest(((cue, trust) for cue, trust in spouses.cues if cue.start >= start), story)
+    end = max(marriage.end, _whole_scenes(wed.start, wed.end, story).end)
+    return [
+        replace(courtship, end=start, evidence=_clearest(before, story)),
+        replace(marriage, start=start, end=end, evidence=wed),
+    ]
