@@ -4,12 +4,15 @@ import csv
 import tomllib
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import combinations, product
+
+import numpy as np
 
 from emplot.model.text import Text, place_of
 from emplot.narrative.stages import read_story
 from emplot.narrative.story import Story
+from emplot.network.standing import with_standing
 from emplot.world.relations.cues import Tie, tie_of
 from emplot.world.relations.evidence import Evidence, evidence_in
 from emplot.world.relations.family import FAMILY, inferences
@@ -41,7 +44,10 @@ def examples() -> list[Example]:
 
 def _example(book: Book) -> Example:
     story = read_story(Text(book.text.content, book.text.language, chapters=book.text.chapters))
-    return Example(book.labels.name, evidence_in(story), people_of(story, book.labels))
+    characters, scenes = with_standing(story.characters, story.scenes)
+    evidence = evidence_in(replace(story, characters=characters, scenes=scenes))
+    halved = replace(evidence, tones=evidence.tones.astype(np.float16))  # All the books are in memory at once.
+    return Example(book.labels.name, halved, people_of(story, book.labels))
 
 
 def people_of(story: Story, labels: Labels) -> dict[str, str]:

@@ -34,7 +34,7 @@ Feeling = tuple[int, bool]  # The index of a word's class, and whether it is den
 
 
 def tone_features(story: Story, passages: Sequence[Passage]) -> Vectors:
-    """A row of `FEATURES` for each passage. Words are counted by the square root, so that a tirade is not ten insults."""
+    """A row of `FEATURES` for each passage. Counts go by their square root, or a tirade would outweigh all else."""
     feelings = _words_of_feeling(story.parse)
     counts = np.zeros((len(passages), len(_COUNTS), len(CLASSES)), np.float32)
     for passage, own in zip(passages, counts, strict=True):
