@@ -28,13 +28,13 @@ FOLDER = WEIGHTS / "places"
 FOLDS = 4  # Each stage learns from what the one before says of books that it has not seen.
 SETTING_STRENGTH = 0.01
 SCENERY_STRENGTH = 1.0
-ROUNDS = 120
+ROUNDS = 240
 TREES = {
     "objective": "binary:logistic",
     "max_depth": 5,
-    "eta": 0.07,
+    "eta": 0.035,
     "subsample": 0.8,
-    "colsample_bytree": 0.4,
+    "colsample_bytree": 0.3,
     "min_child_weight": 5,
     "max_bin": 64,
     "seed": 0,

@@ -12,10 +12,10 @@ from emplot.world.places.evidence import Evidence
 from emplot.world.places.mentions import PlaceMention
 from emplot.world.places.nouns import cue_words
 
-# The probability from which on a scene's likeliest candidate is stated. The labels leave out many words that are right
-# too, and about half of the candidates at this value are right on the dev novels.
-_LEAST = 0.2
-_NAME_BONUS = 1.5  # "Baker Street" says more than "the street".
+# The probability from which on a scene's likeliest site is stated. It is low because the labels leave out many words
+# that are right too. On the dev novels, twice this value makes what is stated hardly more often right.
+_LEAST = 0.15
+_LEAST_ON_A_STAY = 0.35  # Where the locality would do as well, the site has to be surer.
 _DISCOUNTS = {"spot": 0.4, "vague": 0.8}  # "The bed" or "the house" names the place only for want of anything better.
 _HOME = 0.6  # The share of the scenes with a locality that one has to hold, for the story to be told room by room.
 _WITHIN = ("room", "passage", "dwelling", "town")
@@ -43,7 +43,6 @@ def choose_settings(
     firsts = [uses[key][0] for key in evidence.keys]
     table = evidence.spread(probabilities)
     named = np.array([mention.proper for mention in firsts])
-    table[:, named] *= _NAME_BONUS
     for group, discount in _DISCOUNTS.items():
         table[:, [x.word.lower() in cue_words(language, group) for x in firsts]] *= discount
     stays = Counter(filter(None, localities))
@@ -60,7 +59,7 @@ def choose_settings(
         possible &= ~elsewhere | (locality is None) | [key == locality for key in evidence.keys]
         row = table[scene] * possible
         best = int(row.argmax())
-        chosen[scene, best] = row[best] >= _LEAST
+        chosen[scene, best] = row[best] >= (_LEAST_ON_A_STAY if travels and locality else _LEAST)
         site = firsts[best] if chosen[scene, best] else None
         settings.append(_combined(language, site, uses[locality][0] if locality else None, travels))
     return settings

@@ -16,6 +16,7 @@ Cues = dict[str, Mask]  # By name, a flag for each mention.
 _PREPOSITIONS = ("inside", "at", "into", "to", "from", "through", "near", "of")
 _DETERMINERS = ("definite", "indefinite", "this")
 _VERBS = ("be", "arrive", "go", "leave", "look")
+_CHAPTER_OPENING = 80  # Tokens: the heading and about two sentences.
 _NEAR = 3  # Tokens: "here in Bath".
 
 
@@ -26,6 +27,8 @@ def cues_of(story: Story, mentions: Sequence[PlaceMention]) -> Cues:
     """
     parse, narration = story.parse, story.narration
     happening = {clause.head: clause for clause in narration.clauses}
+    firsts = (parse.covering(chapter).start for chapter in story.text.chapters)
+    openings = {i for first in firsts for i in range(first, first + _CHAPTER_OPENING)}
 
     def is_cue(group: str, words: Iterable[str]) -> bool:
         return not cue_words(parse.language, group).isdisjoint(words)
@@ -47,6 +50,7 @@ def cues_of(story: Story, mentions: Sequence[PlaceMention]) -> Cues:
             "character acts": clause is not None and any(i in narration.referents for i in clause.subjects),
             "under a noun": above.pos in ("NOUN", "PROPN"),
             "here": is_cue("here", (token.lower for token in before)),
+            "opens chapter": not spoken and head.i in openings,
             "owned": mention.owner is not None,
             "plural": mention.plural,
         }

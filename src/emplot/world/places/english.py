@@ -28,6 +28,8 @@ def noun_at(parse: Parse, token: Token) -> Noun | None:
         return None
     elif first and parse.tokens[first - 1].lower in cue_words("en", "compound"):
         first -= 1
+    if token.i and parse.tokens[token.i - 1].lower == "of" and token.text.islower() and not plural:
+        return None  # "A piece of wood", "a man of office".
     if genus in cue_words("en", "measure") and (plural or parse.child(token, "nummod")):
         return None
     if genus in cue_words("en", "named-only") and not (token.text.istitle() or parse.tokens[first].text.istitle()):

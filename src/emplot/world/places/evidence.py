@@ -14,7 +14,7 @@ from emplot.narrative.ranker import Choices, Columns, Indices
 from emplot.narrative.story import Story
 from emplot.world.places.cues import Cues
 from emplot.world.places.mentions import PlaceMention, scenes_of
-from emplot.world.places.neighbours import Neighbours, neighbours_of
+from emplot.world.places.neighbours import Neighbours, neighbours_of, opens_chapter
 from emplot.world.places.nouns import Kind, cue_words
 from emplot.world.places.probes import SURROUNDINGS, PlaceProbes
 
@@ -137,15 +137,14 @@ def _largest(table: Vectors, count: int) -> NDArray[np.bool_]:
     return chosen & (table > 0)
 
 
-def _scene_features(story: Story, extents: NDArray[np.int64]) -> dict[str, list[float]]:
-    chapter_starts = {story.parse.covering(chapter).start for chapter in story.text.chapters}
+def _scene_features(story: Story, extents: NDArray[np.int64]) -> Columns:
     moves = frozenset().union(*(cue_words(story.parse.language, group) for group in ("arrive", "go", "leave")))
     moving = np.array([token.lemma in moves for token in story.parse.tokens]) & ~story.narration.spoken
     return {
         "scene length": [np.log1p(stop - start) for start, stop in extents],
         "scene talk": [scene.talk for scene in story.scenes],
         "scene cast": [len(scene.present) for scene in story.scenes],
-        "opens chapter": [start in chapter_starts for start, _ in extents],
+        "scene opens chapter": opens_chapter(story),
         "opens with speech": [story.narration.spoken[start : start + 1].any() for start, _ in extents],
         "opens moving": [moving[max(start - _OPENING // 2, 0) : start + _OPENING].sum() for start, _ in extents],
     }

@@ -100,7 +100,7 @@ def _fit(
         return 2 + company
     modifiers = [x.lower for x in story.parse.children(story.parse.tokens[here[0].head])] if here else []
     brought_in = not cue_words(story.parse.language, "indefinite").isdisjoint(modifiers)
-    if brought_in and ours.kind not in ("land", "way"):
+    if brought_in and ours.kind not in ("land", "way", "grounds"):
         return 0
     vague = ours.word.lower() in cue_words(story.parse.language, "vague")
     return 0 if ours.kind in _INDOORS and company < (_SAME_COMPANY if vague else _SAME_COMPANY / 2) else 1 + company

@@ -16,15 +16,17 @@ from emplot.world.places.mentions import PlaceMention, scenes_of
 from emplot.world.places.neighbours import Neighbours
 from emplot.world.places.nouns import cue_words
 
-# These come from one search on the training and dev novels, in which a wrong scene cost twice what a right one won.
-_UNSHOWN = 0.4  # What a mention in speech or in the past perfect counts, where a plain one in the narration counts 1.
-_STAYING = 0.5  # Added where someone is said to be there or to arrive.
-_AWAY = -0.6  # What it counts that someone comes from there, or is to go there.
-_GAIN = 1.5  # From the logarithm of that count to log-odds, in which the next four are.
-_SILENCE = 0.1  # What a scene of a thousand tokens costs a stay.
-_ENTER = 1.6  # Times the logarithm of the number of scenes, as is the next: a short story moves on sooner.
-_LEAVE = 0.6
-_ARRIVAL = 2.0  # How much less it costs to enter where the narration tells of going there.
+# These come from a random search on the training and dev novels, in which a wrong scene cost more than a right one won.
+_UNSHOWN = 0.3  # What a mention in speech or in the past perfect counts, where a plain one in the narration counts 1.
+_STAYING = 0.2  # Added where someone is said to be there or to arrive.
+_OPENING = 4.0  # Added in the first sentences of a chapter.
+_AWAY = -0.7  # What it counts that someone comes from there, or is to go there.
+_GAIN = 2.0  # From the logarithm of that count to log-odds, in which the rest are.
+_SILENCE = 0.11  # What a scene of a thousand tokens costs a stay.
+_ENTER = 2.75  # Times the logarithm of the number of scenes, as is the next: a short story moves on sooner.
+_LEAVE = 0.4
+_ARRIVAL = 1.8  # How much less it costs to enter where the narration tells of going there.
+_ESTABLISHED = 1.6  # And for each unit of the logarithm of how often the book says that someone is there.
 _SURE = 0.6  # The probability from which on a stay is stated.
 
 
@@ -36,31 +38,36 @@ def find_localities(
     keys = [key for key in keys if key.lower() not in cue_words(story.parse.language, "country")]
     if not keys:
         return [None] * len(story.scenes)
-    counts_for, scenes = _counts_for(mentions, keys), scenes_of(story, mentions)
+    counts_for, scenes = _counts_for(mentions, keys), np.array(scenes_of(story, mentions))
+    columns = np.array([counts_for.get(mention.key, -1) for mention in mentions])
+    counted = columns >= 0
 
     def table(values: ArrayLike) -> Vectors:
         cells = np.zeros((len(story.scenes), len(keys)), np.float32)
-        for mention, scene, value in zip(mentions, scenes, np.asarray(values, np.float32), strict=True):
-            if mention.key in counts_for:
-                cells[scene, counts_for[mention.key]] += value
+        np.add.at(cells, (scenes[counted], columns[counted]), np.asarray(values, np.float32)[counted])
         return cells
 
     staying = cues["staying"]
     away = cues["preposition from"] | (cues["preposition to"] & ~cues["verb arrive"])
-    signs = table(np.where(away, _AWAY, np.where(cues["shown"], 1, _UNSHOWN) + _STAYING * staying))
+    signs = table(
+        np.where(
+            away,
+            _AWAY,
+            np.where(cues["shown"], 1, _UNSHOWN) + _STAYING * staying + _OPENING * (cues["opens chapter"] & ~away),
+        )
+    )
     lengths = np.array([[len(story.parse.covering(scene))] for scene in story.scenes])
     # The logarithm, because a place that one scene keeps naming is talked about, as likely as not.
     gains = np.sign(signs) * np.log1p(np.abs(signs)) * _GAIN - _SILENCE * np.sqrt(lengths / 1000)
     arrivals = table(staying | (cues["shown"] & cues["verb go"] & cues["happens"])) > 0
     inertia = np.log(len(story.scenes) + 1)
-    entries = np.exp(_ARRIVAL * arrivals - _ENTER * inertia)
+    entries = np.exp(_ARRIVAL * arrivals + _ESTABLISHED * np.log1p(table(staying).sum(axis=0)) - _ENTER * inertia)
     beliefs = np.zeros_like(signs)
     for telling in np.unique(neighbours.telling):
         own = neighbours.telling == telling
         beliefs[own] = _posteriors(gains[own], entries[own], _LEAVE * inertia)
-    # A scene that shows someone at another locality, and no one at this one, may be an outing.
-    shown_at = table(staying) > 0
-    beliefs[shown_at.any(axis=1)[:, None] & ~shown_at & (signs < signs.max(axis=1, keepdims=True))] = 0
+    # A scene that shows someone at another locality, and has no word for this one, may be an outing.
+    beliefs[table(staying & cues["main clause"]).any(axis=1)[:, None] & (signs <= 0)] = 0
     return [keys[row.argmax()] if row.max() >= _SURE else None for row in beliefs]
 
 

@@ -6,7 +6,7 @@ import numpy as np
 
 from emplot.language.encoder import Vectors
 from emplot.model.story import Scene, Telling
-from emplot.narrative.ranker import Indices
+from emplot.narrative.ranker import Indices, Mask
 from emplot.narrative.story import Story
 
 # What is left of a scene's weight one scene further on: for rooms and houses, and for towns.
@@ -59,3 +59,8 @@ def _telling_of(scene: Scene, tellings: tuple[Telling, ...]) -> int:
     middle = (scene.start + scene.end) // 2
     around = [(x.level, number) for number, x in enumerate(tellings) if x.start <= middle < x.end]
     return max(around, default=(0, -1))[1]
+
+
+def opens_chapter(story: Story) -> Mask:
+    starts = {story.parse.covering(chapter).start for chapter in story.text.chapters}
+    return np.array([story.parse.covering(scene).start in starts for scene in story.scenes])
