@@ -41,10 +41,10 @@ def _marked_places(records: Sequence[dict]) -> Iterator[np.ndarray]:
         parse, encoding = annotate("".join(texts), "en")
         starts = accumulate(map(len, texts), initial=0)
         spans = [Span(at + x["place"]["start"], at + x["place"]["end"]) for x, at in zip(batch, starts, strict=False)]
-        yield mention_vectors(parse, encoding, [_mention(parse, span) for span in spans])
+        yield mention_vectors(parse, encoding, [marked_place(parse, span) for span in spans])
 
 
-def _mention(parse: Parse, span: Span) -> PlaceMention:
+def marked_place(parse: Parse, span: Span) -> PlaceMention:
     inside = parse.covering(span)
     head = next((i for i in inside if parse.tokens[i].head not in inside or parse.tokens[i].head == i), inside[-1])
     return PlaceMention(inside.start, head, "", "", "named", False)

@@ -35,7 +35,7 @@ def with_stated_times(story: Story) -> Story:
 
 
 def _opening(parse: Parse, scene: Scene) -> Iterator[range]:
-    """The scene's first sentences. One without a verb, such as a heading or a date line, does not count towards them."""
+    """The scene's first sentences. One without a verb, such as a heading or a date line, is not counted."""
     tokens, counted = parse.covering(scene), 0
     for number in sorted({token.sentence for token in parse.tokens[tokens.start : tokens.stop][:_OPENING_TOKENS]}):
         sentence = parse.sentences[number]
@@ -103,8 +103,11 @@ def _happens_then(clause: Clause, fronted: bool) -> bool:
 def _as_phrase(parse: Parse, span: Span, tokens: range) -> str:
     """On one line, and without the capital that only the beginning of a sentence gave it."""
     words = " ".join(parse.content[span.start : span.end].split())
-    keeps_capital = parse.tokens[tokens.start].pos in ("NOUN", "PROPN")
-    return words if keeps_capital else words[0].lower() + words[1:]
+    first, space, rest = words.partition(" ")
+    is_noun = (
+        parse.tokens[tokens.start].pos in ("NOUN", "PROPN") and first.lower() not in _groups(parse.language)["NEXT"]
+    )
+    return (first if is_noun else first.lower()) + space + rest
 
 
 @cache

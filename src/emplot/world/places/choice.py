@@ -16,7 +16,7 @@ from emplot.world.places.nouns import cue_words
 # that are right too. On the dev novels, twice this value makes what is stated hardly more often right.
 _LEAST = 0.15
 _LEAST_ON_A_STAY = 0.35  # Where the locality would do as well, the site has to be surer.
-_DISCOUNTS = {"spot": 0.4, "vague": 0.8}  # "The bed" or "the house" names the place only for want of anything better.
+_DISCOUNTS = {"spot": 0.4, "vague": 0.85, "whole": 0.8}  # "The bed" or "the house" is for want of anything better.
 _HOME = 0.6  # The share of the scenes with a locality that one has to hold, for the story to be told room by room.
 _WITHIN = ("room", "passage", "dwelling", "town")
 

@@ -21,6 +21,8 @@ def noun_at(parse: Parse, token: Token) -> Noun | None:
     genus = token.lower.removesuffix("s") if plural else token.lower
     if genus not in _kinds() or _hyphen_after(parse, token.i):
         return None
+    if token.text.istitle() and _goes_on(parse, token):
+        return None  # "Mill Street" is no mill.
     first = token.i
     if first >= 2 and _hyphen_after(parse, first - 2):
         first -= 2
@@ -42,8 +44,7 @@ def name_at(parse: Parse, token: Token, noun: Noun | None) -> range | None:
     """A run of capitalised words. A small noun may end it, as in "Camden-place" and "Baker street"."""
     tokens = parse.tokens
     if _is_capitalised(parse, token.i):
-        following = token.i + 1 + _hyphen_after(parse, token.i)
-        if following < len(tokens) and (_is_capitalised(parse, following) or _is_small_way(parse, following)):
+        if _goes_on(parse, token):
             return None
     elif not _is_small_way(parse, token.i):
         return None
@@ -75,6 +76,12 @@ def owned(owner: str, word: str) -> str | None:
 def located(name: str, around: str, kind: Kind) -> str:
     large = kind == "way" or around.lower() in cue_words("en", "city")
     return f"{name} {'in' if large else 'at'} {around}"
+
+
+def _goes_on(parse: Parse, token: Token) -> bool:
+    """Whether the next word belongs to the same name."""
+    following = token.i + 1 + _hyphen_after(parse, token.i)
+    return following < len(parse.tokens) and (_is_capitalised(parse, following) or _is_small_way(parse, following))
 
 
 def _is_proper(parse: Parse, first: int, head: int) -> bool:

@@ -127,10 +127,10 @@ def _likeness(scenery: Vectors) -> Vectors:
     """For each scene, equal weights on those whose narration has the most similar nouns."""
     centred = unit(scenery - scenery.mean(axis=0))
     similar = centred @ centred.T * (1 - np.eye(len(scenery), dtype=np.float32))
-    return _largest(similar, _LIKE_SCENES) / np.float32(_LIKE_SCENES)
+    return (_largest(similar, _LIKE_SCENES) / _LIKE_SCENES).astype(np.float32)
 
 
-def _largest(table: Vectors, count: int) -> NDArray[np.bool_]:
+def _largest(table: NDArray[np.floating], count: int) -> NDArray[np.bool_]:
     """The largest positive cells of each row."""
     chosen = np.zeros(table.shape, np.bool_)
     np.put_along_axis(chosen, np.argsort(-table, axis=1, kind="stable")[:, :count], True, axis=1)

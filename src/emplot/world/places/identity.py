@@ -22,6 +22,7 @@ Uses = Mapping[str, Sequence[PlaceMention]]
 _INDOORS = ("room", "passage", "dwelling")
 _PART_OF_A_HOUSE = (*_INDOORS, "grounds")
 _SAME_COMPANY = 0.5  # The Jaccard similarity of two casts from which on "the room" is taken to be the same room.
+_FORGOTTEN = 15  # Scenes, or two to three chapters. After so long, "the room" may be any room.
 
 
 @dataclass(slots=True)
@@ -103,6 +104,8 @@ def _fit(
     if brought_in and ours.kind not in ("land", "way", "grounds"):
         return 0
     vague = ours.word.lower() in cue_words(story.parse.language, "vague")
+    if vague and scene - old.scenes[-1] > _FORGOTTEN:
+        return 0
     return 0 if ours.kind in _INDOORS and company < (_SAME_COMPANY if vague else _SAME_COMPANY / 2) else 1 + company
 
 

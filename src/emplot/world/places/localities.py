@@ -67,7 +67,7 @@ def find_localities(
         own = neighbours.telling == telling
         beliefs[own] = _posteriors(gains[own], entries[own], _LEAVE * inertia)
     # A scene that shows someone at another locality, and has no word for this one, may be an outing.
-    beliefs[table(staying & cues["main clause"]).any(axis=1)[:, None] & (signs <= 0)] = 0
+    beliefs[table(staying & cues["main clause"]).any(axis=1, keepdims=True) & (signs <= 0)] = 0
     return [keys[row.argmax()] if row.max() >= _SURE else None for row in beliefs]
 
 
@@ -105,4 +105,5 @@ def _posteriors(gains: Vectors, entries: Vectors, leave: float) -> Vectors:
         behind = ahead * stays + ahead @ entries[scene] * leaves
         backward[scene - 1] = behind / behind.sum()
     joint = forward * backward
-    return (joint / joint.sum(axis=1, keepdims=True))[:, 1:].astype(np.float32)
+    posteriors: Vectors = (joint / joint.sum(axis=1, keepdims=True))[:, 1:].astype(np.float32)
+    return posteriors

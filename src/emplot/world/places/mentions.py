@@ -100,20 +100,26 @@ def _names_a_place(parse: Parse, uses: Sequence[PlaceMention], people: set[int])
         return False
     if WORDING[parse.language].is_person(uses[0].word):
         return False
-    if len(uses) < _OFTEN and not all(parse.tokens[x.head].pos == "PROPN" for x in uses):
+    heads = [parse.tokens[x.head] for x in uses]
+    if len(uses) < _OFTEN and any(head.pos != "PROPN" or head.entity.startswith("PER") for head in heads):
         return False
-    own = [x for x in uses if not _possesses(parse, x)]
+    own = [x for x in uses if not _possesses(parse, x) and not _is_looked_at(parse, x)]
     located = sum(parse.tokens[max(x.first - 1, 0)].lower in cue_words(parse.language, "locating") for x in own)
     if 2 * sum(x.head in people for x in uses) > len(uses):
         return located >= max(_OFTEN, 2 * _LOCATED * len(uses))
     prepositions = filter(None, (preposition_of(parse, x) for x in own))
     spatial = sum(preposition.lower in cue_words(parse.language, "spatial") for preposition in prepositions)
-    recognised = sum(parse.tokens[x.head].entity in _PLACE_ENTITIES for x in uses)
+    recognised = sum(head.entity in _PLACE_ENTITIES for head in heads)
     return (
         located >= _LOCATED * len(uses)
         or spatial >= max(_OFTEN, 2 * _LOCATED * len(uses))
         or (spatial > 0 and 2 * recognised > len(uses))
     )
+
+
+def _is_looked_at(parse: Parse, mention: PlaceMention) -> bool:
+    preposition = preposition_of(parse, mention)
+    return preposition is not None and parse.tokens[preposition.head].lemma in cue_words(parse.language, "look")
 
 
 def _possesses(parse: Parse, mention: PlaceMention) -> bool:
