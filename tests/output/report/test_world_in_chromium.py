@@ -50,6 +50,7 @@ def test_the_chart_of_story_order_puts_a_flashback_above_what_was_told_before_it
     assert sorted(heights, key=heights.get) == STORY_ORDER[:-1]  # The last has no passage.
     assert keys(page, "#order-chart a.earlier") == ["e4", "e5"]
     page.click("#order-chart [data-key='e4']")
+    assert keys(page, "#order-chart .selected") == ["e4"]
     assert "In a flashback. Told as no. 4, happens as no. 2 of 8." in page.text_content("#details")
 
 

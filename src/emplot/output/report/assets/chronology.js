@@ -57,11 +57,10 @@ function drawOrder(width) {
   const size = clamp(height / placed.length, 2.4, 4.2);
   const dots = ranked(placed, (event) => -event.turning).map((event) => {
     const at = { cx: x(middleOf(event)), cy: y(event) };
-    const classes = ["moment", event.flashback && "earlier", event.inferred && "inferred"];
+    const classes = ["moment", event.flashback && "earlier", event.inferred && "inferred", event === selectedOf("event") && "selected"];
     return svg("a", { href: toEvent(event), "data-key": event.id, tabindex: event.turning ? 0 : -1, class: classes },
       svg("title", null, nodes([event.text, rankInWords(event), citation(event)]).join("\n")),
-      svg("circle", { ...at, r: 6, class: "target" }), svg("circle", { ...at, r: tenth(size + 2 * event.turning), class: "filled outlined" }),
-      event === selectedOf("event") && svg("circle", { ...at, r: tenth(size + 4), class: "ring" }));
+      svg("circle", { ...at, r: 6, class: "target" }), svg("circle", { ...at, r: tenth(size + 2 * event.turning), class: "filled outlined" }));
   });
   const shaded = flashbacks.filter((flashback) => pixelsOf(flashback, x) >= THINNEST_FLASHBACK);
   const sample = (r, more) => (left, level) => svg("circle", { cx: left + 5, cy: level, r, class: ["moment filled", more] });
@@ -99,4 +98,9 @@ fillList("flashback-list", flashbacks.length > FLASHBACKS_LISTED ? `The longest 
 )));
 byId("order").hidden = document.querySelector(".bar [href='#order']").hidden = !isReordered;
 replace(byId("order-key"), glossary.world.order, " A story told in order is one falling line. Where the line jumps up, the telling goes back in time.");
-onSelection(chart("order", drawOrder));
+chart("order", drawOrder)();
+// Drawing a long novel's events anew would slow every click down.
+onSelection(() => {
+  const chosen = selected.hash && address(selected.kind, selected.key);
+  for (const link of byId("order-chart").querySelectorAll("a")) link.classList.toggle("selected", link.getAttribute("href") === chosen);
+});
