@@ -77,7 +77,7 @@ def test_twice_the_words_in_every_scene_give_the_same_arc(books):
 def test_short_and_long_books_of_one_kind_are_not_told_apart_by_their_swings():
     corpus = [outline_of("", made_up_plot("horror", k, scenes=12 if k < 5 else 120, sentences=2)) for k in range(10)]
     space = space_of(corpus, "plot")
-    swings = [shape[:, : -len(FACETS["continuity"])].var(axis=0).sum() for shape in space.shapes]
+    swings = [shape[:, : -len(FACETS["continuity"] + FACETS["progress"])].var(axis=0).sum() for shape in space.shapes]
     assert swings == pytest.approx([swings[0]] * 10)
     distances = all_distances(space)
     assert distances[:5].mean() == pytest.approx(distances[5:].mean(), rel=0.15)
@@ -87,3 +87,15 @@ def test_a_story_of_one_scene_is_not_everyones_neighbour(books):
     fable = outline_of("fable", made_up_plot("horror", 0, scenes=1))
     means = all_distances(space_of([fable, *books], "plot")).mean(axis=1)
     assert means[0] > means[1:].mean()
+
+
+@pytest.mark.parametrize(
+    ("language", "exposition", "ending"),
+    [("en", "tall slender hair colour", "death fate bury hopeless"), ("de", "Haar blond Farbe", "sterben Abschied")],
+)
+def test_lateness_goes_with_a_scenes_words_wherever_it_stands(meeting, language, exposition, ending):
+    words = tuple(SceneWords(dict.fromkeys(own.split(), 1), {}) for own in (exposition, ending))
+    book = replace(meeting("a", "a"), language=language, words=words)
+    forwards = course(book, "lateness")
+    assert forwards[0] < 0 < forwards[-1]
+    assert course(replace(book, words=words[::-1]), "lateness") == pytest.approx(forwards[::-1])

@@ -7,12 +7,13 @@ from typing import Annotated
 
 import typer
 
-from emplot.cli.corpus_options import Background, By, Folder
+from emplot.cli.corpus_options import Background, By, Folder, SceneOrder
 
 
 def compare(
     folder: Folder,
     by: By = "plot",
+    order: SceneOrder = "told",
     out: Annotated[
         Path | None, typer.Option("-o", "--out", metavar="distances.csv", help="Default: standard output.")
     ] = None,
@@ -28,7 +29,7 @@ def compare(
     rows = csv.writer(table, lineterminator="\n")
     names = [inert(name) for name in study.names]
     rows.writerow(["name", *names])
-    for name, distances in zip(names, study.distances(by), strict=True):
+    for name, distances in zip(names, study.distances(by, order), strict=True):
         rows.writerow([name, *map("{:.7g}".format, distances.tolist())])
     if out is None or str(out) == "-":
         typer.echo(table.getvalue(), nl=False)

@@ -5,10 +5,13 @@ from typing import Annotated
 
 import typer
 
-from emplot.comparison.choices import Representation
+from emplot.comparison.choices import Order, Representation
 
 Folder = Annotated[Path, typer.Argument(metavar="DIR", help="The folder that `emplot analyze` wrote.")]
 By = Annotated[Representation, typer.Option(help="How a book is represented.", case_sensitive=False)]
+SceneOrder = Annotated[
+    Order, typer.Option(help="Take the scenes as they are told, or as they happen in the story.", case_sensitive=False)
+]
 Meta = Annotated[
     Path | None,
     typer.Option(

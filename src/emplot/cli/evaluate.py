@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from emplot.cli.corpus_options import AsJson, Background, By, Column, Folder, Meta, print_json
+from emplot.cli.corpus_options import AsJson, Background, By, Column, Folder, Meta, SceneOrder, print_json
 from emplot.cli.terminal import printable
 from emplot.comparison.choices import KEPT_SCENES, Cut, Experiment, Variant, variants_for
 
@@ -18,6 +18,7 @@ def evaluate(
     folder: Folder,
     meta: Meta = None,
     by: By = "plot",
+    order: SceneOrder = "told",
     keep: Annotated[Cut | None, typer.Option(help="Cut each book to the scenes that rank highest by this.")] = None,
     scenes: Annotated[int, typer.Option(min=1, metavar="N", help="How many scenes a cut keeps.")] = KEPT_SCENES,
     variants: Annotated[bool, typer.Option("--variants", help="Try every representation with every cut.")] = False,
@@ -34,7 +35,7 @@ def evaluate(
 
     if variants and (keep or by != "plot"):
         raise typer.BadParameter("--variants tries every --by and --keep, so leave those out.")
-    tried = variants_for(experiment, scenes) if variants else [Variant(by, keep, scenes)]
+    tried = variants_for(experiment, scenes, order) if variants else [Variant(by, keep, scenes, order)]
     outcomes = Study(folder, meta, background).evaluate(experiment, tried, column=column, genres=genre or (), seed=seed)
     if as_json:
         print_json({"variants": [outcome.record() for outcome in outcomes]} if variants else outcomes[0].record())

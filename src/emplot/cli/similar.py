@@ -5,8 +5,9 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from emplot.cli.corpus_options import AsJson, Background, By, Folder, print_json
+from emplot.cli.corpus_options import AsJson, Background, By, Folder, SceneOrder, print_json
 from emplot.cli.terminal import printable
+from emplot.comparison.choices import Variant
 
 if TYPE_CHECKING:
     from emplot.comparison.neighbours import Neighbour, SceneReference
@@ -16,6 +17,7 @@ def similar(
     folder: Folder,
     name: Annotated[str, typer.Argument(metavar="NAME", help="The book's name, as its folder has it, or its title.")],
     by: By = "plot",
+    order: SceneOrder = "told",
     count: Annotated[int, typer.Option("-n", "--count", min=1, metavar="N", help="How many books.")] = 5,
     background: Background = None,
     as_json: AsJson = False,
@@ -24,12 +26,12 @@ def similar(
     from emplot.corpus.study import Study
 
     study = Study(folder, background=background)
-    neighbours = study.similar(name, by, count)
+    neighbours = study.similar(name, by, count, order)
     card = study.books.cards[study.place_of(name)]
     if as_json:
-        print_json({"name": card.name, "by": by, "neighbours": neighbours})
+        print_json({"name": card.name, "by": by, "order": order, "neighbours": neighbours})
         return
-    typer.echo(printable(f"Nearest to {card.title} ({card.name}), by {by}:"))
+    typer.echo(printable(f"Nearest to {card.title} ({card.name}), by {Variant(by, order=order).label}:"))
     for rank, neighbour in enumerate(neighbours, start=1):
         typer.echo("\n" + "\n".join(map(printable, _lines(rank, neighbour))))
 

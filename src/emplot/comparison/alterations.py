@@ -1,16 +1,21 @@
-"""Altered copies of a book, for the experiments."""
+"""A book with its scenes rearranged: in story order, and altered for the experiments."""
 
 import zlib
 from dataclasses import replace
 
 import numpy as np
 
-from emplot.comparison.choices import Cut
+from emplot.comparison.choices import Cut, Order
 from emplot.comparison.outline import Outline, with_scenes
 from emplot.network.standing import with_standing
 
 SHUFFLES = 3  # As many copies as there are reorderings.
 REORDERINGS = ((2, 1, 3), (1, 3, 2), (3, 2, 1))
+
+
+def arranged(book: Outline, order: Order) -> Outline:
+    """A book whose story order is not known stays as it is told."""
+    return retold(book, list(book.story_order)) if order == "story" and book.story_order else book
 
 
 def shuffled(book: Outline, seed: int) -> dict[str, Outline]:

@@ -9,6 +9,7 @@ import numpy as np
 from scipy.sparse import csr_array, diags_array
 
 from emplot.comparison.arrays import NO_SPREAD, Floats, ratio, unit_rows
+from emplot.comparison.lateness import lateness
 from emplot.comparison.outline import Outline
 from emplot.comparison.themes import THEMES, theme_counts
 from emplot.comparison.vocabulary import scene_table
@@ -22,6 +23,7 @@ FACETS = {
     "roles": ("company", "women", "couples", "opponents", "entrances", "exits"),
     "causes": ("relevance", "tasks", "consequences", "open threads"),
     "continuity": ("same cast", "same subject"),
+    "progress": ("lateness",),
 }
 ARC_FEATURES = tuple(feature for features in FACETS.values() for feature in features)
 
@@ -31,13 +33,18 @@ _WOMAN = {"female": 1.0, "male": 0.0, None: 0.5}
 
 
 def arc_of(book: Outline) -> Floats:
-    """Stations by `ARC_FEATURES`, with NaN for what is unknown. Each station is a weighted mean of nearby scenes."""
+    """Stations by `ARC_FEATURES`, with NaN for what is unknown."""
     if not book.scenes:
         return np.full((STATIONS, len(ARC_FEATURES)), np.nan)
-    values, weights = scene_values(book), _station_weights(scene_shares(book))
-    arc = ratio(weights @ np.nan_to_num(values), weights @ (~np.isnan(values)).astype(np.float64))
+    arc = at_stations(book, scene_values(book))
     arc[:, ROOTED] = np.sqrt(arc[:, ROOTED].clip(min=0))
     return arc
+
+
+def at_stations(book: Outline, values: Floats) -> Floats:
+    """From a row for each scene to one for each station: a weighted mean of what is known of the scenes nearby."""
+    weights = _station_weights(scene_shares(book))
+    return ratio(weights @ np.nan_to_num(values), weights @ (~np.isnan(values)).astype(np.float64))
 
 
 def scene_values(book: Outline) -> Floats:
@@ -47,7 +54,8 @@ def scene_values(book: Outline) -> Floats:
     themes = ratio(theme_counts(book.language, vocabulary, words), words.sum(axis=1)[:, None])
     tone = np.array([(s.fight, s.erotic, s.talk, s.arousal, s.valence) for s in book.scenes], dtype=np.float64)
     continuity = [_continuity(_cast_likeness(presence)), _continuity(_word_likeness(words))]
-    return np.column_stack([themes, tone, *_roles(book, presence, shares), *_causes(book, shares), *continuity])
+    structure = [*_roles(book, presence, shares), *_causes(book, shares), *continuity]
+    return np.column_stack([themes, tone, *structure, lateness(book.language, vocabulary, words)])
 
 
 def scene_shares(book: Outline) -> Floats:

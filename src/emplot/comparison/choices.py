@@ -7,6 +7,7 @@ from emplot.model.errors import InputError
 
 Representation = Literal["plot", "tfidf", "global", "series", "series+topics", "graph", "graph+attributes"]
 Experiment = Literal["genre", "shuffle", "reorder"]
+Order = Literal["told", "story"]
 Cut = Literal["relevance", "arousal", "random"]
 
 KEPT_SCENES = 10  # As many as Konle and Jannidis keep.
@@ -14,14 +15,16 @@ KEPT_SCENES = 10  # As many as Konle and Jannidis keep.
 
 @dataclass(frozen=True, slots=True)
 class Variant:
-    """A representation, over all scenes or over the `scenes` that `keep` ranks highest."""
+    """A representation, over all scenes or over the `scenes` that `keep` ranks highest, in the `order` given."""
 
     by: Representation = "plot"
     keep: Cut | None = None
     scenes: int = KEPT_SCENES
+    order: Order = "told"
 
     def __post_init__(self) -> None:
         check_choice("representation", self.by, Representation)
+        check_choice("order", self.order, Order)
         if self.keep is not None:
             check_choice("way to choose scenes", self.keep, Cut)
         if self.scenes < 1:
@@ -29,15 +32,17 @@ class Variant:
 
     @property
     def label(self) -> str:
-        return self.by if self.keep is None else f"{self.by}, {self.scenes} scenes by {self.keep}"
+        name = self.by if self.order == "told" else f"{self.by} in story order"
+        return name if self.keep is None else f"{name}, {self.scenes} scenes by {self.keep}"
 
 
-def variants_for(experiment: Experiment, scenes: int = KEPT_SCENES) -> list[Variant]:
+def variants_for(experiment: Experiment, scenes: int = KEPT_SCENES, order: Order = "told") -> list[Variant]:
     """The paper's variants and ours. What cannot see order is tried on genre only."""
     blind: list[Representation] = ["tfidf", "global", "graph", "graph+attributes"] if experiment == "genre" else []
     ordered: list[Representation] = ["series", "series+topics", "plot"]
     cuts: list[Cut | None] = [None, "arousal", "relevance", "random"]
-    return [Variant(by) for by in blind] + [Variant(by, keep, scenes) for by in ordered for keep in cuts]
+    uncut = [Variant(by, order=order) for by in blind]
+    return uncut + [Variant(by, keep, scenes, order) for by in ordered for keep in cuts]
 
 
 def check_choice(what: str, given: str, choices: object) -> None:

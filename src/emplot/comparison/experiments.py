@@ -7,7 +7,7 @@ from itertools import combinations
 import numpy as np
 
 from emplot.comparison import significance
-from emplot.comparison.alterations import cut_down, reordered, shuffled
+from emplot.comparison.alterations import arranged, cut_down, reordered, shuffled
 from emplot.comparison.arrays import NO_SPREAD, Floats, Integers
 from emplot.comparison.choices import Experiment, Variant
 from emplot.comparison.outline import Outline
@@ -74,13 +74,14 @@ def run_experiment(
 ) -> list[Outcome]:
     """An outcome for each variant. Every genre needs two books, and the genre experiment two genres."""
     groups = {genre: np.flatnonzero([own == genre for own in genres]) for genre in sorted(set(genres))}
-    copies = []
-    for book in books if experiment != "genre" else ():
-        copies.append(shuffled(book, seed) if experiment == "shuffle" else reordered(book))
-        progress.report("Altering books", len(copies), len(books))
+    # Books are put into story order before they are altered. Afterwards, that would undo the alteration.
+    orders = dict.fromkeys(variant.order for variant in variants)
+    real = {order: [arranged(book, order) for book in books] for order in orders}
+    all_copies = {order: _copies(experiment, real[order], seed) for order in orders}
     outcomes = []
     for variant in variants:
-        space = space_of([_cut(book, variant, seed) for book in books], variant.by, topics)
+        space = space_of([_cut(book, variant, seed) for book in real[variant.order]], variant.by, topics)
+        copies = all_copies[variant.order]
         if experiment == "genre":
             outcomes.append(genre_outcome(all_distances(space), groups, variant, seed))
         else:
@@ -177,6 +178,14 @@ def _order_outcome(
         p_value=significance.sign_flip_p_value(farther - real, chance),
         boxes=tuple(boxes),
     )
+
+
+def _copies(experiment: Experiment, books: Sequence[Outline], seed: int) -> list[dict[str, Outline]]:
+    copies = []
+    for book in books if experiment != "genre" else ():
+        copies.append(shuffled(book, seed) if experiment == "shuffle" else reordered(book))
+        progress.report("Altering books", len(copies), len(books))
+    return copies
 
 
 def _cut(book: Outline, variant: Variant, seed: int) -> Outline:

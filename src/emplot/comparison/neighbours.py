@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from emplot.comparison.alterations import arranged
 from emplot.comparison.arc import ARC_FEATURES, FACETS, LEEWAY, scene_values, stations_of
 from emplot.comparison.arrays import Floats, scale_of
 from emplot.comparison.graph_warping import match_graphs
@@ -59,10 +60,10 @@ def nearest(space: Space, books: Sequence[Outline], place: int, count: int) -> t
     """Only the outlines of the book and of its neighbours are read."""
     distances = distances_across(space, [space.shapes[place]], space.shapes)[0]
     others = [int(other) for other in np.argsort(distances, kind="stable") if other != place][:count]
-    book = books[place]
+    book, *outlines = (arranged(books[each], space.order) for each in (place, *others))
     return tuple(
-        _neighbour(space, book, books[other], space.shapes[place], space.shapes[other], float(distances[other]))
-        for other in others
+        _neighbour(space, book, outline, space.shapes[place], space.shapes[other], float(distances[other]))
+        for other, outline in zip(others, outlines, strict=True)
     )
 
 
@@ -98,7 +99,8 @@ def _reasons(features: Sequence[str], a: Floats, b: Floats) -> tuple[list[str], 
             notes.append("high in both" if level_a[k] > 0 else "low in both")
         if in_step[k]:
             notes.append("same course")
-        if notes and len(alike) < REASONS:
+        # Nearly every book grows later as it goes, so that is no reason.
+        if notes and len(alike) < REASONS and features[k] not in FACETS["progress"]:
             alike[k] = f"{features[k]} ({', '.join(notes)})"
     gaps = level_b - level_a
     gaps[list(alike)] = 0
@@ -141,4 +143,4 @@ def _fullness(book: Outline) -> Floats:
 
 def _reference(book: Outline, place: int) -> SceneReference:
     scene, landmark = book.scenes[place], book.landmarks[place]
-    return SceneReference(place, scene.start, scene.end, landmark.chapter, landmark.opening)
+    return SceneReference(landmark.scene, scene.start, scene.end, landmark.chapter, landmark.opening)

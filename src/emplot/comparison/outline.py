@@ -4,6 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
+from emplot.comparison.story_order import scenes_in_story_order
 from emplot.model.causal import Stac
 from emplot.model.plot import Plot
 from emplot.model.story import Character, Scene, SceneWords
@@ -14,8 +15,9 @@ OPENING_LENGTH = 140  # Characters: enough to recognise a scene by, and two line
 
 @dataclass(frozen=True, slots=True)
 class Landmark:
-    """How a reader finds a scene: its chapter and its first words."""
+    """How a reader finds a scene: its index in the plot's `scenes`, its chapter and its first words."""
 
+    scene: int
     chapter: str | None
     opening: str
 
@@ -25,7 +27,7 @@ class Outline:
     """`words` and `landmarks` have one entry a scene.
 
     `events` holds the scene and kind of each event, `links` the scenes of each cause and its effect, and `deeds` how
-    often each character is the subject of each verb.
+    often each character is the subject of each verb. `story_order` lists the scenes in story time, if that is known.
     """
 
     name: str
@@ -40,6 +42,7 @@ class Outline:
     events: tuple[tuple[int, Stac], ...]
     links: tuple[tuple[int, int], ...]
     deeds: Mapping[str, Mapping[str, int]]
+    story_order: tuple[int, ...] | None = None
 
 
 def outline_of(name: str, plot: Plot) -> Outline:
@@ -63,7 +66,7 @@ def outline_of(name: str, plot: Plot) -> Outline:
             for scene in plot.scenes
         ),
         words=plot.words if len(plot.words) == count else (SceneWords({}, {}),) * count,
-        landmarks=tuple(_landmark(plot, scene) for scene in plot.scenes),
+        landmarks=tuple(_landmark(plot, number) for number in range(count)),
         events=tuple((scene, event.stac) for event, scene in placed),
         links=tuple(
             (scene_of[link.cause], scene_of[link.effect])
@@ -71,11 +74,12 @@ def outline_of(name: str, plot: Plot) -> Outline:
             if link.kind == "causal" and link.cause in scene_of and link.effect in scene_of
         ),
         deeds={who: dict(verbs) for who, verbs in deeds.items()},
+        story_order=scenes_in_story_order(plot),
     )
 
 
 def with_scenes(book: Outline, order: Sequence[int]) -> Outline:
-    """The book with only these scenes, in this order. Events and links go with their scenes."""
+    """The book with only these scenes, in this order, which replaces any story order. Events and links go along."""
     place = {old: new for new, old in enumerate(order)}
     return replace(
         book,
@@ -84,6 +88,7 @@ def with_scenes(book: Outline, order: Sequence[int]) -> Outline:
         landmarks=tuple(book.landmarks[old] for old in order),
         events=tuple((place[scene], stac) for scene, stac in book.events if scene in place),
         links=tuple((place[a], place[b]) for a, b in book.links if a in place and b in place),
+        story_order=None,
     )
 
 
@@ -93,7 +98,9 @@ def excerpt(text: str, length: int) -> str:
     return line if len(line) <= length else line[:length].rsplit(" ", 1)[0] + " …"
 
 
-def _landmark(plot: Plot, scene: Scene) -> Landmark:
+def _landmark(plot: Plot, number: int) -> Landmark:
+    scene = plot.scenes[number]
     chapter = place_of((scene.start + scene.end) // 2, plot.chapters)
     beginning = plot.text[scene.start : min(scene.end, scene.start + 4 * OPENING_LENGTH)]
-    return Landmark(None if chapter is None else plot.chapters[chapter].title, excerpt(beginning, OPENING_LENGTH))
+    title = None if chapter is None else plot.chapters[chapter].title
+    return Landmark(number, title, excerpt(beginning, OPENING_LENGTH))

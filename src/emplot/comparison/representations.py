@@ -5,9 +5,10 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from emplot.comparison.alterations import arranged
 from emplot.comparison.arc import ARC_FEATURES, LEEWAY, STATIONS, arc_of
 from emplot.comparison.arrays import Floats, Scale, scale_of, unit_rows
-from emplot.comparison.choices import Representation
+from emplot.comparison.choices import Order, Representation
 from emplot.comparison.contour import joined, parted
 from emplot.comparison.graph_warping import APPEARANCE_COLUMNS, appearances, match_graphs
 from emplot.comparison.outline import Outline
@@ -39,9 +40,12 @@ class Space:
     scale: Scale
     shapes: tuple[Floats, ...] = ()
     topics: TopicModel | None = None
+    order: Order = "told"
 
 
-def space_of(books: Sequence[Outline], by: Representation, topics: TopicModel | None = None) -> Space:
+def space_of(
+    books: Sequence[Outline], by: Representation, topics: TopicModel | None = None, order: Order = "told"
+) -> Space:
     """Describe the books, with features standardised over them. `series+topics` needs the topics."""
     if by == "tfidf":
         census = census_of(map(all_words, books))
@@ -50,7 +54,7 @@ def space_of(books: Sequence[Outline], by: Representation, topics: TopicModel | 
         space = Space(by, words, Scale(np.zeros(len(words)), 1 / rarity))
     else:
         width = len(_FEATURES[by])
-        space = Space(by, _FEATURES[by], Scale(np.zeros(width), np.ones(width)), topics=topics)
+        space = Space(by, _FEATURES[by], Scale(np.zeros(width), np.ones(width)), topics=topics, order=order)
     tables = []
     for book in books:
         tables.append(_table(space, book))
@@ -105,6 +109,7 @@ def _arc_size(space: Space) -> float:
 
 
 def _table(space: Space, book: Outline) -> Floats:
+    book = arranged(book, space.order)
     match space.by:
         case "plot":
             return parted(arc_of(book))

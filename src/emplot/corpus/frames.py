@@ -8,8 +8,9 @@ from typing import Any
 
 import pandas as pd
 
+from emplot.comparison.alterations import arranged
 from emplot.comparison.arc import ARC_FEATURES, arc_of
-from emplot.comparison.choices import KEPT_SCENES, Cut, Experiment, Representation, Variant, variants_for
+from emplot.comparison.choices import KEPT_SCENES, Cut, Experiment, Order, Representation, Variant, variants_for
 from emplot.corpus.report import write_corpus_report
 from emplot.corpus.study import Study
 from emplot.model.arguments import ArgumentError, checked
@@ -44,20 +45,22 @@ class Corpus:
         return pd.DataFrame(rows, index=pd.Index(self._study.names, name="name"))
 
     @checked
-    def distances(self, by: Representation = "plot") -> pd.DataFrame:
-        """The square table of `emplot compare`."""
-        return pd.DataFrame(self._study.distances(by), index=self._study.names, columns=self._study.names)
+    def distances(self, by: Representation = "plot", *, order: Order = "told") -> pd.DataFrame:
+        """The square table of `emplot compare`. With `order="story"`, scenes are taken in story time."""
+        return pd.DataFrame(self._study.distances(by, order), index=self._study.names, columns=self._study.names)
 
     @checked
-    def arc(self, name: str) -> pd.DataFrame:
+    def arc(self, name: str, *, order: Order = "told") -> pd.DataFrame:
         """The book's `plot` representation before standardising: a row a station, a column a feature."""
-        arc = arc_of(self._study.books[self._study.place_of(name)])
+        self._study.check_order(order)
+        arc = arc_of(arranged(self._study.books[self._study.place_of(name)], order))
         return pd.DataFrame(arc, columns=ARC_FEATURES).rename_axis("station")
 
     @checked
-    def similar(self, name: str, by: Representation = "plot", count: int = 5) -> pd.DataFrame:
+    def similar(self, name: str, by: Representation = "plot", count: int = 5, *, order: Order = "told") -> pd.DataFrame:
         """The nearest books, with the features that are `alike` and `unlike`, and the `scenes` that align."""
-        return _frame(self._study.similar(name, by, count), ["name", "title", "distance", "alike", "unlike", "scenes"])
+        neighbours = self._study.similar(name, by, count, order)
+        return _frame(neighbours, ["name", "title", "distance", "alike", "unlike", "scenes"])
 
     @checked
     def topics(self, count: int | None = None) -> pd.DataFrame:
@@ -82,6 +85,7 @@ class Corpus:
         experiment: Experiment,
         by: Representation = "plot",
         *,
+        order: Order = "told",
         keep: Cut | None = None,
         scenes: int = KEPT_SCENES,
         variants: bool = False,
@@ -92,7 +96,7 @@ class Corpus:
         """A row for the variant, or with `variants` for each, with the columns of `emplot evaluate --json`."""
         if variants and (keep or by != "plot"):
             raise ArgumentError("`variants` tries every `by` and `keep`, so leave those out.")
-        tried = variants_for(experiment, scenes) if variants else [Variant(by, keep, scenes)]
+        tried = variants_for(experiment, scenes, order) if variants else [Variant(by, keep, scenes, order)]
         wanted = [genres] if isinstance(genres, str) else genres
         outcomes = self._study.evaluate(experiment, tried, column=column, genres=wanted, seed=seed)
         return pd.DataFrame([outcome.record() for outcome in outcomes])

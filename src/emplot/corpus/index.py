@@ -42,6 +42,7 @@ class Card(msgspec.Struct, frozen=True, array_like=True):
     scenes: int
     characters: int
     events: int
+    has_story_order: bool
 
 
 class Index(Sequence[Outline]):
@@ -145,7 +146,7 @@ def _stamps(folder: Path) -> dict[str, str]:
 
 def _card(book: Outline, stamp: str) -> Card:
     counts = book.word_count, len(book.scenes), len(book.characters), len(book.events)
-    return Card(book.name, stamp, book.title, book.author, book.language, *counts)
+    return Card(book.name, stamp, book.title, book.author, book.language, *counts, book.story_order is not None)
 
 
 def _entry_of(name: str) -> str:
@@ -158,13 +159,14 @@ def _heading(key: str) -> bytes:
 
 @cache
 def _method() -> str:
-    """A hash of the code and the word lists that fill the index, which can change within one version number."""
+    """A hash of the code, word lists and weights that fill the index, which can change within one version number."""
     package = Path(__file__).parent.parent
     sources = [
         "comparison/**/*.py",
         "model/story.py",
         "language/words/*/themes.txt",
         "language/words/*/general-words.txt",
+        "weights/comparison/*.npz",
         "corpus/index.py",
         "corpus/packing.py",
     ]

@@ -5,6 +5,7 @@ import hashlib
 import logging
 from collections import defaultdict
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import cached_property, lru_cache, partial
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -12,7 +13,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from emplot.comparison.arrays import Floats
-from emplot.comparison.choices import Experiment, Representation, Variant, check_choice
+from emplot.comparison.choices import Experiment, Order, Representation, Variant, check_choice
 from emplot.comparison.neighbours import Neighbour, nearest
 from emplot.comparison.representations import Space, all_distances, space_of
 from emplot.comparison.topics import TopicModel, train_topics
@@ -59,24 +60,37 @@ class Study:
         spelling: dict[str, str] = {}
         return [spelling.setdefault(cell.casefold(), cell) if cell else None for cell in cells]
 
-    def space(self, by: Representation) -> Space:
+    def space(self, by: Representation, order: Order = "told") -> Space:
         check_choice("representation", by, Representation)
+        check_choice("order", order, Order)
         self._warn_of_gaps(by)
+        self.check_order(order)
         topics = self.topic_model() if by == "series+topics" else None
         key = self.books.fingerprint + (hashlib.sha256(pack_topics(topics)).hexdigest() if topics else "")
-        return self.books.kept(
-            by, key, lambda: space_of(self.books, by, topics), pack_space, partial(unpack_space, by, topics)
-        )
+        describe, unpack = partial(space_of, self.books, by, topics, order), partial(unpack_space, by, topics)
+        return replace(self.books.kept(f"{by} {order}", key, describe, pack_space, unpack), order=order)
 
-    def distances(self, by: Representation) -> Floats:
-        return all_distances(self.space(by))
+    def check_order(self, order: Order) -> None:
+        """Story order comes from a book's events. One that was analysed without them, or by emplot 0.1.0, has none."""
+        unordered = [card.name for card in self.books.cards if order == "story" and not card.has_story_order]
+        advice = "Run `emplot analyze` on them again, without --no-causal"
+        if len(unordered) == len(self.books):
+            raise InputError(f"{self.books.folder}: none of its books has a story order. {advice}.")
+        if unordered:
+            log.warning(
+                "%d of the books, such as %s, have no story order, and are taken as they are told. %s.",
+                *(len(unordered), unordered[0], advice),
+            )
 
-    def similar(self, name: str, by: Representation, count: int) -> tuple[Neighbour, ...]:
+    def distances(self, by: Representation, order: Order = "told") -> Floats:
+        return all_distances(self.space(by, order))
+
+    def similar(self, name: str, by: Representation, count: int, order: Order = "told") -> tuple[Neighbour, ...]:
         _check_at_least(1, count, "number of books")
         place = self.place_of(name)
         if len(self.books) < 2:
             raise InputError(f"{self.books.folder}: holds one book only. Analyse more into the same folder.")
-        return nearest(self.space(by), self.books, place, count)
+        return nearest(self.space(by, order), self.books, place, count)
 
     def place_of(self, name: str) -> int:
         """A book is known by its name; failing that by its folder, file or title, in any letter case."""
@@ -165,6 +179,8 @@ class Study:
             variants = [variant for variant in variants if variant.keep != "relevance"]
             if not variants:
                 raise InputError(f"{self.books.folder}: its scenes have no relevance. Analyse it without --no-causal.")
+        for order in {variant.order for variant in variants}:
+            self.check_order(order)
         for variant in variants:
             self._warn_of_gaps(variant.by)
             if experiment != "genre" and variant.by in ("tfidf", "global"):
