@@ -1,0 +1,151 @@
+from collections import Counter
+from functools import cache
+
+import pytest
+
+from emplot.model.story import Character
+from emplot.model.text import Text
+from emplot.narrative.stages import read_story
+from emplot.world.relations import with_relations
+from emplot.world.relations.cues import FIRM, Cue
+from emplot.world.relations.evidence import Person, evidence_in
+from emplot.world.relations.family import inferences
+from emplot.world.relations.name_cues import Naming
+from emplot.world.relations.scoring import Scored
+from emplot.world.relations.selection import consistent
+from emplot.world.relations.stretches import relations_of
+
+MILL = """Thomas Hale kept the mill at Dunford. He lived there with his daughter Alice, who baked the bread.
+
+"Father, the wheel has stopped," said Alice one morning.
+
+"Then I must mend it, my child," said Thomas. He took his hammer and went out. Alice followed her father to the water.
+
+In the evening Mr. Gray came to buy flour. Mr. Gray paid for two sacks and drove home. Thomas thanked his daughter \
+Alice for her help, and Alice kissed her father good night."""
+
+SMITHY = """Der Schmied Konrad wohnte mit seiner Schwester Marie am Ende des Dorfes. Marie führte ihm das Haus.
+
+„Bruder, das Feuer ist aus“, sagte Marie eines Morgens.
+
+„Dann hole ich Holz, liebe Schwester“, sagte Konrad. Er nahm die Axt und ging in den Wald. Marie sah ihrem Bruder nach.
+
+Am Abend kam Herr Berger und ließ sein Pferd beschlagen. Herr Berger zahlte und ritt davon. Konrad gab das Geld seiner \
+Schwester Marie."""
+
+
+@cache
+def story_of(content, language="en"):
+    return read_story(Text(content, language))
+
+
+def ties(story):
+    return {(x.a, x.kind, x.b) for x in with_relations(story).relations}
+
+
+def firm_cues(content):
+    return {cue.tie for cue in evidence_in(story_of(content)).cues if cue.source in FIRM and not cue.unreal}
+
+
+def test_a_father_is_found_and_the_customer_is_nobody_to_him():
+    assert ties(story_of(MILL)) == {("thomas", "parent", "alice")}
+
+
+def test_a_german_sister_is_found():
+    assert ties(story_of(SMITHY, "de")) == {("konrad", "sibling", "marie")}
+
+
+def test_the_evidence_shows_the_tie_and_kin_holds_throughout():
+    (relation,) = with_relations(story_of(MILL)).relations
+    assert "his daughter Alice" in MILL[relation.evidence.start : relation.evidence.end]
+    assert (relation.start, relation.end) == (0, len(MILL))
+
+
+@pytest.mark.parametrize("content", ["", "It rained all day on the hills.", "Tom met Mary. Mary sold Tom a hen."])
+def test_nothing_is_said_without_evidence(content):
+    assert ties(story_of(content)) == set()
+
+
+@pytest.mark.parametrize(
+    ("sentence", "tie"),
+    [
+        ("Mary is the sister of Tom.", ("mary", "sibling", "tom")),
+        ("Tom, the butler of Mary, opened the door.", ("mary", "employer", "tom")),
+        ("Mary had a son, Tom.", ("mary", "parent", "tom")),
+        ("Tom married Mary in June.", ("mary", "spouse", "tom")),
+        ("Tom hated Mary.", ("mary", "enemy", "tom")),
+    ],
+)
+def test_ways_of_saying_a_tie(sentence, tie):
+    assert tie in firm_cues(f"Tom walked to town. Mary sat at home. {sentence} Then Tom slept, and Mary read.")
+
+
+@pytest.mark.parametrize("sentence", ["Tom did not marry Mary.", "Tom would marry Mary.", "Mary was not Tom's sister."])
+def test_what_is_denied_or_only_planned_is_no_firm_cue(sentence):
+    assert firm_cues(f"Tom walked to town. Mary sat at home. {sentence} Then Tom slept, and Mary read.") == set()
+
+
+def test_what_follows_in_a_family():
+    found = {x.tie for x in inferences([("ada", "parent", "ben"), ("ada", "parent", "cy"), ("cy", "spouse", "di")])}
+    assert found == {("ben", "sibling", "cy"), ("ada", "kin", "di")}
+
+
+def kept(*scored):
+    """The ties that can stand together among Ada and Eve, Ben, Cy and Dan, and a nameless father."""
+    genders = {"ada": "female", "eve": "female", "ben": "male", "cy": "male", "dan": "male", "father": "male"}
+    people = {
+        who: Person(
+            Character(who, who, gender=gender), Naming({}, Counter(), who != "father"), 9, Counter(), 0, frozenset({0})
+        )
+        for who, gender in genders.items()
+    }
+    return {x.tie for x in consistent([Scored(tuple(tie.split()), p, (), None) for tie, p in scored], people)}
+
+
+def test_an_unlikely_tie_is_not_stated():
+    assert kept(("ada friend ben", 0.6)) == set()
+
+
+def test_a_sister_is_no_wife():
+    assert kept(("ada sibling ben", 0.95), ("ada spouse ben", 0.85)) == {("ada", "sibling", "ben")}
+
+
+def test_a_child_has_one_father_and_one_mother():
+    found = kept(("ben parent ada", 0.9), ("cy parent ada", 0.8), ("eve parent ada", 0.8))
+    assert found == {("ben", "parent", "ada"), ("eve", "parent", "ada")}
+
+
+def test_a_named_father_beats_a_likelier_nameless_one():
+    assert kept(("father parent ada", 0.95), ("ben parent ada", 0.8)) == {("ben", "parent", "ada")}
+
+
+def test_a_second_husband_must_be_nearly_certain():
+    found = kept(("ada spouse ben", 0.97), ("ada spouse cy", 0.93), ("ada spouse dan", 0.8))
+    assert found == {("ada", "spouse", "ben"), ("ada", "spouse", "cy")}
+
+
+def courtship_and_marriage(tmp_path, love, marriage):
+    """The relations of Tom and Mary in three scenes, given the scenes with a cue of love and of marriage."""
+    parts = ["Tom met Mary at the fair.", "Tom walked home with Mary.", "Tom and Mary sat by the fire."]
+    content, scenes = "\n\n".join(parts), tmp_path / "scenes.txt"
+    starts = [content.index(part) for part in parts]
+    scenes.write_text("\n".join(parts))
+    story = read_story(Text(content, "en"), scene_file=scenes)
+
+    def scored(role, numbers):
+        spans = [(starts[n], starts[n] + len(parts[n])) for n in numbers]
+        common = {"bearer": "tom", "owner": "mary", "role": role, "source": "verb", "word": "", "token": 0}
+        return Scored(("mary", role, "tom"), 0.9, [(Cue(start=a, end=b, **common), 0.6) for a, b in spans], None)
+
+    both = [scored("lover", love), scored("spouse", marriage)]
+    return [(x.kind, starts.index(x.start), x.end) for x in relations_of(both, both, story)], starts, len(content)
+
+
+def test_lovers_become_spouses_at_the_wedding(tmp_path):
+    found, starts, end = courtship_and_marriage(tmp_path, love=[1], marriage=[2])
+    assert found == [("lover", 1, starts[2]), ("spouse", 2, end)]
+
+
+def test_spouses_who_love_each_other_are_only_spouses(tmp_path):
+    found, _, end = courtship_and_marriage(tmp_path, love=[1, 2], marriage=[0, 2])
+    assert found == [("spouse", 0, end)]

@@ -1,0 +1,63 @@
+from dataclasses import replace
+
+import pytest
+
+from emplot.model.text import Text
+from emplot.narrative.stages import read_story
+from emplot.network.graphs import meetings
+from emplot.world.relations import with_warmth
+
+MEETING = {
+    "en": "Tom came into the garden. Mary sat on the bench.\n\n",
+    "de": "Konrad kam in den Garten. Marie saß auf der Bank.\n\n",
+}
+
+
+def warmth_after(words, language="en"):
+    (scene,) = with_warmth(read_story(Text(MEETING[language] + words, language))).scenes
+    return next((x.warmth for x in scene.interactions), None)
+
+
+@pytest.mark.parametrize(
+    ("words", "language"),
+    [
+        ('"I love you, my darling Mary," said Tom.\n\n"Dearest Tom!" said Mary.', "en"),
+        ("„Ich liebe dich, meine geliebte Marie“, sagte Konrad.\n\n„Liebster Konrad!“, sagte Marie.", "de"),
+        ("Tom looked tenderly at Mary.", "en"),
+    ],
+)
+def test_courtship_is_warm(words, language):
+    assert warmth_after(words, language) > 0.4
+
+
+@pytest.mark.parametrize(
+    ("words", "language"),
+    [
+        ('"I hate you, Tom, you scoundrel!" said Mary.\n\n"And I despise you, Mary," said Tom.', "en"),
+        ("„Ich hasse dich, Konrad, du Schurke!“, rief Marie.\n\n„Ich verachte dich, Marie“, sagte Konrad.", "de"),
+        ('"Good morning, Tom," said Mary coldly.\n\n"Good morning," said Tom stiffly.', "en"),
+    ],
+)
+def test_enmity_and_a_cold_manner_are_cold(words, language):
+    assert warmth_after(words, language) < -0.4
+
+
+def test_small_talk_has_no_warmth():
+    assert warmth_after('"Tom, the train leaves at six," said Mary.\n\n"The station is near," said Tom.') is None
+
+
+def test_love_that_is_denied_or_past_counts_for_less():
+    now = warmth_after("Tom loved Mary.")
+    assert (warmth_after("Tom did not love Mary.") or 0) < now - 0.3
+    assert warmth_after("Tom had loved Mary.") is None
+
+
+def test_speaking_of_someone_absent_gives_warmth_but_no_meeting_and_the_papers_scores_stay():
+    words = '"I hate Mr. Gray, that cruel villain," said Mary.\n\n"Mr. Gray lives in London," said Tom.'
+    story = read_story(Text(MEETING["en"] + words, "en"))
+    (before,), (after,) = story.scenes, with_warmth(story).scenes
+    absent = next(x for x in after.interactions if x.characters == ("mary", "mr-gray"))
+    assert absent.warmth < -0.3
+    assert (absent.fight, absent.erotic, absent.talk) == (0, 0, 0)
+    assert [replace(x, warmth=None) for x in meetings(after)] == meetings(before)
+    assert replace(after, interactions=()) == replace(before, interactions=())
