@@ -7,7 +7,7 @@ from emplot.world.relations.cues import Tie
 from emplot.world.relations.evidence import Person
 from emplot.world.relations.scoring import Scored
 
-STATED = 0.75  # By folds of the training books, six in seven of the ties above it are labelled true.
+STATED = 0.75  # By folds of the training books, seven in eight of the ties above it are in the labels.
 SECOND = 0.9  # For a second husband or master, who is more often the first one's namesake or visitor.
 
 # The only two kinds that one pair may have together.
