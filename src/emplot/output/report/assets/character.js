@@ -104,7 +104,7 @@ function drawRelationships(width) {
   });
   const caption = wrapped(nodes([
     "Grey marks the scenes that the two share. The bars show how much speech, conflict and love passes between them there, against the most in the book.",
-    shown.some(({ felt }) => felt.length) && `${glossary.world.warmth} A dot is one scene, hollow if they are not together in it; the line is smoothed from ${WARMTH_SMOOTH_FROM} scenes on.`,
+    shown.some(({ felt }) => felt.length) && `${glossary.world.warmth} A dot is one scene, hollow if they are not together in it; the line is smoothed.`,
   ]).join(" "), width, 11);
   return sheet(width, y + 14 * caption.length + 4, `${portrayed.name}’s relationships`,
     label(x.left - 10, 11, hasChapters ? "Chapter" : "Scene", "muted", "small", "end"), axis(x, 0, 16), rows, paragraph(0, y + 11, caption, 14, "muted", "small"));

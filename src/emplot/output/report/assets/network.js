@@ -78,11 +78,11 @@ function drawNetwork(width) {
   });
   const caption = wrapped(nodes([
     "A thicker line means more scenes together, and a larger circle a more central character.",
-    relations.length > 0 && "A blue line is a relation, dashed if the two share no scene; point at it if its name has no room.",
+    relations.length > 0 && "A blue line is a relation, dashed if the two share no scene; point at it if its name has no room. emplot misses many relations.",
     scene && `A ring marks who is present in scene ${scene.place + 1}${citation(scene) && ` (${citation(scene)})`}.`,
     onStage.length > networkCast.length && `The ${networkCast.length} most central of ${characters.length} are drawn.`,
   ]).join(" "), width, 11);
-  const captionRoom = 14 * Math.max(caption.length, (narrow ? 4 : 2) + (relations.length > 0) * (narrow ? 2 : 1)); // Constant, so that the page stays still while playing.
+  const captionRoom = 14 * Math.max(caption.length, (narrow ? 4 : 2) + (relations.length > 0) * (narrow ? 3 : 1)); // Constant, so that the page stays still while playing.
   return sheet(width, height + captionRoom + 4, `who meets whom (${place.toLowerCase()})`, lines, named, circles, paragraph(0, height + 11, caption, 14, "muted", "small"));
 }
 

@@ -4,6 +4,8 @@ const SAMPLES = 300;
 const THIN = 0.1; // Of the usual weight under the kernel. With less, the curve breaks.
 const REACH = 4; // Widths of the kernel, beyond which a weight is negligible.
 
+const kernelWidth = (view) => Math.max((view.end - view.start) / 70, (0.5 * book.length) / scenes.length);
+
 /**
  * A moving average with Gaussian weights, over items of `{start, end, value, weight}`.
  * Near an end it averages what there is, with no padding and no wrapping round, so the two ends stay independent.

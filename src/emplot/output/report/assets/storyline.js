@@ -79,8 +79,7 @@ function trackChart(track, x, top, narrow) {
     const reason = !items.length ? "Not measured in this text" : scenes.length === 1 ? figure(items[0].value) : "0 in every scene";
     return { parts: [heading, label(narrow ? 0 : x.left + 4, chartTop + 7, reason, "halo")], bottom: chartTop + 14 };
   }
-  const sigma = Math.max((zoom.end - zoom.start) / 70, (0.5 * book.length) / scenes.length);
-  const points = smoothBox.checked ? smoothed(items, zoom, sigma) : stepped(items, zoom);
+  const points = smoothBox.checked ? smoothed(items, zoom, kernelWidth(zoom)) : stepped(items, zoom);
   const area = areaChart(points, track.signed ? meanOf(items) : 0, x, chartTop, TRACK_HEIGHT, LEAST_SCALE[track.name]);
   const ticks = (area.flat ? [[area.high, 4]] : [[area.high, 8], [area.low, 1]])
     .map(([value, nudge]) => label(x.left - 10, area.y(value) + nudge, figure(value), "muted", "small", "end"));

@@ -1,8 +1,6 @@
 // A relationship's course: the warmth between two characters, scene by scene.
 
-const WARMTH_LANE = 48;
-const WARMTH_SMOOTH_FROM = 8; // Scenes. Fewer are joined by straight lines.
-const WARMTH_REACH = 0.07; // The width of the smoothing kernel, as a share of the book.
+const WARMTH_LANE = 60;
 
 const warmths = scenes.flatMap((scene) => scene.pairs.filter((pair) => pair[5] != null).map(([a, b, , , , value]) => {
   const pair = [party(a), party(b)];
@@ -16,9 +14,9 @@ const warmthInWords = ({ value, together }) => `warmth ${figure(value)}${togethe
 
 /** A Gaussian moving average at each scene that has a warmth, so the course begins and ends with the relationship. */
 function warmthCourse(own) {
-  return own.map(({ scene, value }) => {
-    const weights = own.map((other) => Math.exp(-0.5 * ((middleOf(other.scene) - middleOf(scene)) / (WARMTH_REACH * book.length)) ** 2));
-    return [middleOf(scene), own.length < WARMTH_SMOOTH_FROM ? value : sum(own.map((other, n) => other.value * weights[n])) / sum(weights)];
+  return own.map(({ scene }) => {
+    const weights = own.map((other) => Math.exp(-0.5 * ((middleOf(other.scene) - middleOf(scene)) / kernelWidth(wholeBook)) ** 2));
+    return [middleOf(scene), sum(own.map((other, n) => other.value * weights[n])) / sum(weights)];
   });
 }
 
