@@ -1,7 +1,5 @@
 """The labelled segments: people's labels of German stories, and model-labelled passages of novels."""
 
-import json
-from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
@@ -13,8 +11,8 @@ from emplot.world.chronology.segments import Segments, segments_of
 from training import data
 from training.cast import books
 from training.causality.stories import story_of
+from training.flashbacks.labels import labelled_passages
 
-LABELS = books.LABELS / "flashbacks.jsonl"
 UNKNOWN = -1
 FRAMED = 0.6  # The share of a story from which people have marked it whole, as told after an opening remark.
 
@@ -39,13 +37,6 @@ def examples() -> Iterator[Example]:
         if book.name in passages:
             segments, columns, states = _described(book.content, book.language)
             yield Example(book.name, segments, columns, states, model_labels(passages[book.name], segments, columns))
-
-
-def labelled_passages() -> dict[str, list[dict]]:
-    passages = defaultdict(list)
-    for passage in map(json.loads, LABELS.read_text(encoding="utf-8").splitlines()):
-        passages[passage["book"]].append(passage)
-    return dict(passages)
 
 
 def people_labels(record: dict, segments: Segments, columns: Columns) -> np.ndarray:

@@ -15,7 +15,7 @@ from emplot.narrative.story import Story
 from emplot.storage.weights import arrays
 from emplot.world.chronology.boosted import predicted
 from emplot.world.chronology.features import Columns, context_features, segment_features
-from emplot.world.chronology.segments import Floats, Segments, segments_of
+from emplot.world.chronology.segments import Floats, Mask, Segments, segments_of
 
 EARLIER = 0.5  # The probability from which a segment is marked: more likely than not.
 EARLIER_BY_TENSE = 0.2  # Enough for narration in a perfect tense, which grammar already puts earlier; chosen on dev.
@@ -26,14 +26,22 @@ def find_analepses(story: Story) -> list[Span]:
     if not story.parse.tokens:
         return []
     segments = segments_of(story)
-    columns = segment_features(story, segments)
-    needed = np.where((columns["anterior"] > 0) & ~segments.spoken, EARLIER_BY_TENSE, EARLIER)
-    marked = (probabilities(story, segments, columns) >= needed).tolist()
+    marked = _marked(story, segments).tolist()
     runs = [list(run) for earlier, run in groupby(range(len(marked)), marked.__getitem__) if earlier]
     return [segments.span(run[0], run[-1]) for run in runs]
 
 
-def probabilities(story: Story, segments: Segments, features: Columns) -> Floats:
+def _marked(story: Story, segments: Segments) -> Mask:
+    """One segment between two marked ones of its paragraph, such as a speech tag, is marked with them."""
+    columns = segment_features(story, segments)
+    reported_past = (columns["supposed perfect"] > 0) & (columns["relayed"] > 0.5)
+    by_tense = ((columns["anterior"] > 0) | reported_past) & ~segments.spoken
+    marked = _probabilities(story, segments, columns) >= np.where(by_tense, EARLIER_BY_TENSE, EARLIER)
+    marked[1:-1] |= marked[:-2] & marked[2:] & (segments.paragraph[:-2] == segments.paragraph[2:])
+    return marked
+
+
+def _probabilities(story: Story, segments: Segments, features: Columns) -> Floats:
     probe, columns = arrays("chronology/probe"), dict(features)
     columns["probe"] = expit(mean_states(story, segments) @ probe["weights"] + probe["bias"])
     columns |= context_features(predicted("flashbacks-1", columns), segments)
