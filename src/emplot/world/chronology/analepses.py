@@ -19,6 +19,7 @@ from emplot.world.chronology.segments import Floats, Mask, Segments, segments_of
 
 EARLIER = 0.5  # The probability from which a segment is marked: more likely than not.
 EARLIER_BY_TENSE = 0.2  # Enough for narration in a perfect tense, which grammar already puts earlier; chosen on dev.
+EARLIER_AGAINST_TENSE = 0.85  # Needed for speech outside a tale that has no past tense; chosen on dev.
 
 
 def find_analepses(story: Story) -> list[Span]:
@@ -36,7 +37,9 @@ def _marked(story: Story, segments: Segments) -> Mask:
     columns = segment_features(story, segments)
     reported_past = (columns["supposed perfect"] > 0) & (columns["relayed"] > 0.5)
     by_tense = ((columns["anterior"] > 0) | reported_past) & ~segments.spoken
-    marked = _probabilities(story, segments, columns) >= np.where(by_tense, EARLIER_BY_TENSE, EARLIER)
+    talk = segments.spoken & ~segments.inner & (columns["finite"] > 0) & (columns["anterior"] == 0)
+    needed = np.select([by_tense, talk], [EARLIER_BY_TENSE, EARLIER_AGAINST_TENSE], EARLIER)
+    marked = _probabilities(story, segments, columns) >= needed
     marked[1:-1] |= marked[:-2] & marked[2:] & (segments.paragraph[:-2] == segments.paragraph[2:])
     return marked
 
