@@ -5,6 +5,7 @@ from .analysis.stages import analyze as analyze
 from .corpus.frames import Corpus as Corpus
 from .corpus.many import analyze_many as analyze_many
 from .corpus.order import Outcome as Outcome
+from .model.causal import DroppedEvent as DroppedEvent
 from .model.causal import Episode as Episode
 from .model.causal import Event as Event
 from .model.causal import ExpertIndex as ExpertIndex

@@ -17,7 +17,7 @@ WORDING = re.compile(
     re.IGNORECASE,
 )
 LEFT_OUT = {
-    emplot.Plot: "summaries words",
+    emplot.Plot: "summaries dropped words",
     emplot.Scene: "time gap",
     emplot.Place: "aliases",
     emplot.Event: "quoted statement not_chosen",

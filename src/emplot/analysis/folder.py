@@ -14,8 +14,8 @@ from filelock import FileLock
 
 from emplot.analysis.edit_anchors import anchors_to_store
 from emplot.analysis.fingerprint import Fingerprint, fingerprint_of
-from emplot.analysis.prompt_cast import released_prompt_cast
-from emplot.analysis.record import ANCHORS, CAST, EDITS, PLOT, PROMPT_CAST, RECORD, REPORT, BookFolder, Record, end_of
+from emplot.analysis.paid_graph import holds_paid_graph
+from emplot.analysis.record import ANCHORS, CAST, EDITS, PAID_PLOT, PLOT, RECORD, REPORT, BookFolder, Record, end_of
 from emplot.analysis.settings import Settings
 from emplot.model.arguments import checked
 from emplot.model.errors import InputError, OutputError
@@ -89,8 +89,8 @@ def write_results(folder: Path, plot: Plot, record: Record) -> None:
     ways = [paths["edits"] for paths in (record.paths, BookFolder(folder).record.paths) if "edits" in paths]
     if anchors := anchors_to_store(folder, [folder / EDITS, *(end_of(way, folder) for way in ways)]):
         written = {ANCHORS: anchors} | written
-    if prompt_cast := released_prompt_cast(folder):
-        written = {PROMPT_CAST: msgspec.json.encode(prompt_cast)} | written
+    if holds_paid_graph(BookFolder(folder)):
+        written = {PAID_PLOT: (folder / PLOT).read_bytes()} | written
     write_record(folder, record)
     for name, content in written.items():
         write_result(folder / name, content)

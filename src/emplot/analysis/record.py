@@ -7,6 +7,7 @@ import json
 import logging
 import os
 import re
+from collections.abc import Mapping
 from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
@@ -19,7 +20,7 @@ from emplot.output import plot_json
 from emplot.output.written_pages import is_book_report, shown_in
 
 PLOT, REPORT, CAST, EDITS, ROW = plot_json.FILE_NAME, "report.html", "cast.toml", "edits.toml", "meta.json"
-RECORD, RECEIPT, ANCHORS, PROMPT_CAST = ".book.json", ".receipt.json", ".anchors.json", ".prompt-cast.json"
+RECORD, RECEIPT, ANCHORS, PAID_PLOT = ".book.json", ".receipt.json", ".anchors.json", "plot-0.1.0.json"
 ENOUGH_SHINGLES = 64  # In a smaller sample, chance moves a share by more than 0.06.
 LEAST_LENGTH = 2 / 3  # Of the longer of two texts.
 
@@ -75,13 +76,17 @@ class BookFolder:
     def settings_of_result(self) -> dict[str, SettingValue]:
         """Those that were chosen for plot.json.
 
-        The first release recorded `bonds` merely as its default. That holds on only
-        with a language model: the bonds shape its requests, and the stored answers to those were paid for.
+        The first release recorded `bonds` merely as its default. That holds on only with a language model, whose graph
+        is carried over as it was made.
         """
         settings = dict(self._origin().provenance.settings)
         if settings.get("bonds") and not settings.get("llm") and self.is_of_first_release:
             settings["bonds"] = False
         return settings
+
+    @cached_property
+    def models_of_result(self) -> Mapping[str, str]:
+        return self._origin().provenance.models
 
     @cached_property
     def with_text(self) -> bool:

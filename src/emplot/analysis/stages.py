@@ -1,6 +1,7 @@
 """From a book to its Plot."""
 
 import hashlib
+import logging
 from collections.abc import Iterable
 from dataclasses import replace
 from os import PathLike
@@ -8,13 +9,15 @@ from pathlib import Path
 
 from emplot.analysis.checks import check_settings, checked_text
 from emplot.analysis.edit_anchors import read_anchored_edits
-from emplot.analysis.prompt_cast import PromptCast, prompt_cast_for
+from emplot.analysis.paid_graph import MARK, carried_over, paid_plot
 from emplot.analysis.settings import Settings, files_of, llm_of, recorded, sha256_of
 from emplot.causality.edits.world import edit_order, edit_world
-from emplot.causality.engine import Engine
-from emplot.causality.graph import causal_graph
+from emplot.causality.graph import edited_graph, engine_graph, event_limit
 from emplot.causality.importance import with_relevance
+from emplot.causality.llm.book.reader import ModelReading
+from emplot.causality.llm.engine import LlmEngine
 from emplot.causality.local.engine import LocalEngine
+from emplot.causality.local.selection import choose_events
 from emplot.language import models
 from emplot.model.arguments import checked
 from emplot.model.causal import CausalGraph
@@ -25,7 +28,6 @@ from emplot.model.version import __version__
 from emplot.narrative.corrections.reading import read_corrections
 from emplot.narrative.scenes.file import read_scene_starts
 from emplot.narrative.stages import read_story
-from emplot.narrative.story import Story
 from emplot.network.standing import with_standing
 from emplot.output.notebook import display_plots_in_notebooks
 from emplot.reading.book import book_name, read_book
@@ -35,6 +37,8 @@ from emplot.reading.selection import select_chapters
 from emplot.world import with_world
 
 LONGEST_PATH = 1024
+
+log = logging.getLogger(__name__)
 
 
 @checked
@@ -66,10 +70,13 @@ def settle_batch(settings: Settings, requests: Iterable[str]) -> None:
         settle(source, requests)
 
 
-def plot_of(book: Path | Text, settings: Settings, *, may_ask: bool = True, folder: Path | None = None) -> Plot:
+def plot_of(
+    book: Path | Text, settings: Settings, *, may_ask: bool = True, folder: Path | None = None, anew: bool = False
+) -> Plot:
     """Unless it `may_ask` the language model, an answer that is not stored raises `AnswersMissing`.
 
-    `folder` holds the book's last result, which tells what the words of an edit mean, and what a model was asked.
+    `folder` holds the book's last result, which tells what the words of an edit mean. A graph that a language model
+    made there for the first release is carried over, unless it is to be asked `anew`.
     """
     settings = with_own_run(book, settings)
     files = files_of(settings)
@@ -84,11 +91,21 @@ def plot_of(book: Path | Text, settings: Settings, *, may_ask: bool = True, fold
     booknlp = read_booknlp(files["booknlp"], text) if "booknlp" in files else None
     models.fetch_for(text.language)
 
+    limit = event_limit(len(text.content.split())) if settings.events is None else settings.events
+    source = llm_of(settings)
+    llm = LlmEngine(replace(source, stored_only=not may_ask)) if source else None
+    paid = paid_plot(folder, provenance) if llm and folder and not anew else None
+    if paid:
+        log.info("%s: the graph that emplot 0.1.0 got from the model is kept (--reset --llm asks anew).", folder)
+        provenance = replace(provenance, models={**provenance.models, **MARK})
+    reading = ModelReading(text, llm, limit) if llm and not paid else None
+
     story = read_story(
         text,
         narrator=settings.narrator,
         corrections=corrections,
         booknlp=booknlp,
+        model=reading.cast if reading else None,
         scene_file=files.get("scenes"),
         min_scene_words=settings.min_scene_words,
         norms=files.get("norms"),
@@ -96,12 +113,18 @@ def plot_of(book: Path | Text, settings: Settings, *, may_ask: bool = True, fold
     )
     characters, scenes = with_standing(story.characters, story.scenes)
     story = with_world(replace(story, characters=characters, scenes=scenes))
+    story = reading.with_world(story) if reading else story
     story, misfits = edit_world(story, edits) if edits else (story, ())
     graph, scenes = CausalGraph(), story.scenes
     if settings.causal:
-        listed = prompt_cast_for(folder, text.content, provenance.settings) if folder and settings.llm else None
-        engine = _engine(settings, may_ask, story, listed)
-        graph = causal_graph(story, engine, limit=settings.events, bonds=settings.bonds, edits=edits)
+        engine = llm or LocalEngine()
+        if paid:
+            own = carried_over(paid, story)
+        elif reading:
+            own = reading.graph(story, bonds=settings.bonds)
+        else:
+            own = engine_graph(choose_events(story, limit), story, engine, bonds=settings.bonds)
+        graph = edited_graph(own, story, engine, edits, bonds=settings.bonds)
         graph = edit_order(graph, edits, story) if edits else graph
         scenes = with_relevance(scenes, graph.events)
     return Plot(
@@ -124,7 +147,9 @@ def plot_of(book: Path | Text, settings: Settings, *, may_ask: bool = True, fold
         events=graph.events,
         links=graph.links,
         episodes=graph.episodes,
+        summaries=reading.summaries(story) if reading else (),
         pruned=graph.pruned,
+        dropped=reading.dropped if reading else (),
         words=story.words,
         warnings=language_warnings(text) + misfits + graph.warnings,
     )
@@ -146,14 +171,3 @@ def read(book: Path | Text, settings: Settings) -> tuple[Text, str]:
         text, sha256 = replace(text, title=text.title or book_name(book)), sha256_of(book)
     text = replace(text, title=settings.title or text.title, author=settings.author or text.author)
     return text, sha256 or hashlib.sha256(text.content.encode(errors="replace")).hexdigest()
-
-
-def _engine(settings: Settings, may_ask: bool, story: Story, listed: PromptCast | None) -> Engine:
-    if source := llm_of(settings):
-        from emplot.causality.llm.engine import LlmEngine
-
-        cast_of = (
-            replace(story, characters=listed.characters, mentions=listed.mentions, tellings=()) if listed else None
-        )
-        return LlmEngine(replace(source, stored_only=not may_ask), cast_of=cast_of)
-    return LocalEngine()

@@ -12,7 +12,7 @@ from emplot.model.text import Language, Span
 from emplot.narrative.story import Story
 
 Candidates = Mapping[int, Sequence[int]]
-"""For each effect, the events that may be its cause. Events are known by their place in the chain."""
+"""For each effect, the events worth weighing as its cause. Events are known by their place in the chain."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -20,6 +20,8 @@ class Telling(Span):
     """An event as an engine words it, and the clause or sentence that tells it. `agent` is a character's id.
 
     The classifiers read the `statement`, or else the `text`. Without an `importance`, the links decide it.
+    `episode` is the title of the episode that it belongs to. That and the fields after it, which are those of `Event`,
+    are given only by a language model.
     """
 
     text: str
@@ -29,6 +31,11 @@ class Telling(Span):
     quoted: bool = False
     statement: str | None = None
     importance: float | None = None
+    episode: str | None = None
+    order: int | None = None
+    not_chosen: str | None = None
+    inferred: bool = False
+    retold: tuple[Span, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)
@@ -65,11 +72,8 @@ class Verdict:
 class Engine(Protocol):
     """One engine serves one book. Each question covers the whole chain, so that an engine can batch its work."""
 
-    def events(self, story: Story, limit: int) -> Sequence[Telling]:
-        """At most `limit` events that tell the story."""
-
     def propose(self, chain: Chain, candidates: Candidates) -> Sequence[Proposal]:
-        """The candidates that are direct causes."""
+        """The direct causes of each effect. An engine may look beyond the candidates."""
 
     def counterfactual(self, chain: Chain, proposals: Sequence[Proposal]) -> Sequence[Verdict]:
         """For each proposal: without the cause, would the effect still happen?"""

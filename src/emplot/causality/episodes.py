@@ -1,7 +1,7 @@
 """Grouping a chain of events into episodes."""
 
 from collections.abc import Sequence
-from itertools import pairwise
+from itertools import groupby, pairwise
 from math import sqrt
 
 from emplot.model.causal import Event, Link
@@ -25,6 +25,14 @@ def group_into_episodes(events: Sequence[Event], links: Sequence[Link], chapters
         episodes.append(range(best[stop][1], stop))
         stop = best[stop][1]
     return episodes[::-1]
+
+
+def stated_episodes(titles: Sequence[str | None]) -> tuple[list[range], list[str]]:
+    """The runs of events that have one title, and those titles. An event that has none joins the episode before it."""
+    titled = [(place, title) for place, title in enumerate(titles) if title]
+    firsts = [next(run) for _, run in groupby(titled, key=lambda entry: entry[1])]
+    cuts = [0, *(place for place, _ in firsts[1:]), len(titles)] if firsts else []
+    return [range(start, stop) for start, stop in pairwise(cuts)], [title for _, title in firsts]
 
 
 def _cut_costs(events: Sequence[Event], links: Sequence[Link], chapters: Sequence[Chapter]) -> list[float]:

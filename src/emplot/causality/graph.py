@@ -1,7 +1,7 @@
 """From a story, or a user's own events, to the causal graph."""
 
 from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -9,10 +9,10 @@ from emplot.causality.classes import classify
 from emplot.causality.edits.anchors import AnchoredEdits
 from emplot.causality.edits.applying import edit_events, edit_links
 from emplot.causality.engine import Chain, Engine, Telling
-from emplot.causality.episodes import group_into_episodes
+from emplot.causality.episodes import group_into_episodes, stated_episodes
 from emplot.causality.importance import with_importance, with_predicted_importance
 from emplot.causality.order import with_story_order
-from emplot.causality.passes import Linking, assemble, find_links
+from emplot.causality.passes import Linking, ask_why, assemble, find_links
 from emplot.causality.sentences import read_sentences
 from emplot.language.encoder import WIDTH
 from emplot.model.causal import CausalGraph, Episode, Event
@@ -27,15 +27,32 @@ def event_limit(words: int) -> int:
     return round(STORY_EVENTS * float((words / STORY_WORDS) ** (0.45 if words < STORY_WORDS else 0.65)))
 
 
-def causal_graph(
-    story: Story, engine: Engine, *, limit: int | None = None, bonds: bool = False, edits: AnchoredEdits | None = None
+@dataclass(frozen=True, slots=True)
+class EngineGraph:
+    """An engine's events in the order told and their links, before any edit. `chain` has them classified."""
+
+    tellings: tuple[Telling, ...]
+    chain: Chain
+    linking: Linking
+
+
+def engine_graph(tellings: Sequence[Telling], story: Story, engine: Engine, *, bonds: bool) -> EngineGraph:
+    """Classify the story's events, and link them in the first four passes."""
+    chain = chain_of_story(tellings, story)
+    return EngineGraph(tuple(tellings), chain, find_links(chain, engine, bonds=bonds))
+
+
+def edited_graph(
+    own: EngineGraph, story: Story, engine: Engine, edits: AnchoredEdits | None, *, bonds: bool
 ) -> CausalGraph:
-    """The story's events and their causes. `limit` bounds the engine's events; those that `edits` adds come on top."""
-    limit = event_limit(len(story.text.content.split())) if limit is None else limit
-    edited = edit_events(engine.events(story, limit)[:limit], edits or AnchoredEdits(), story)
-    chain = chain_of_story(edited.tellings, story)
-    found = edit_links(find_links(chain, engine, bonds=bonds), edited, chain.events, chain.language)
-    return _finished(chain, found, engine, list(edited.warnings))
+    """An edit leaves the links of all other events as they are. Of an event that it adds, the engine is asked why."""
+    edited = edit_events(own.tellings, edits or AnchoredEdits(), story)
+    chain = own.chain if edited.tellings == own.tellings else chain_of_story(edited.tellings, story)
+    sources = list(zip(edited.sources, chain.events, strict=True))
+    kept = own.linking.renumbered({own.chain.events[old].id: event.id for old, event in sources if old is not None})
+    added = [place for place, source in enumerate(edited.sources) if source is None]
+    found = edit_links(ask_why(chain, engine, added, kept, bonds=bonds), edited, chain.events, chain.language)
+    return _finished(chain, found, engine, edited.warnings, [telling.episode for telling in edited.tellings])
 
 
 def link_events(sentences: Sequence[str], language: Language, engine: Engine, *, bonds: bool = False) -> CausalGraph:
@@ -44,7 +61,7 @@ def link_events(sentences: Sequence[str], language: Language, engine: Engine, *,
 
 
 def link_chain(chain: Chain, engine: Engine, *, bonds: bool = False) -> CausalGraph:
-    return _finished(chain, find_links(chain, engine, bonds=bonds), engine, [])
+    return _finished(chain, find_links(chain, engine, bonds=bonds), engine, (), ())
 
 
 def chain_of(texts: Sequence[str], language: Language) -> Chain:
@@ -70,19 +87,29 @@ def chain_of_story(tellings: Sequence[Telling], story: Story) -> Chain:
             agent=telling.agent,
             decision=telling.decision,
             origin=telling.origin,
+            order=telling.order,
+            statement=telling.statement if telling.origin == "llm" else None,
+            not_chosen=telling.not_chosen,
+            inferred=telling.inferred,
+            retold=telling.retold,
         )
         for event, telling in zip(chain.events, tellings, strict=True)
     )
     return replace(chain, events=with_predicted_importance(events, [x.importance for x in tellings]), story=story)
 
 
-def _finished(chain: Chain, found: Linking, engine: Engine, warnings: list[str]) -> CausalGraph:
+def _finished(
+    chain: Chain, found: Linking, engine: Engine, warnings: Sequence[str], stated: Sequence[str | None]
+) -> CausalGraph:
+    """`stated` has the title of each event's episode, where the engine has given one."""
     linking = assemble(chain.events, found, chain.language)
     events = chain.events if any(x.importance for x in chain.events) else with_importance(chain.events, linking.links)
     events = with_story_order(events, linking.links, chain.story)
-    groups = group_into_episodes(events, linking.links, chain.story.text.chapters if chain.story else ())
-    ranked = [sorted(group, key=lambda place: -events[place].importance) for group in groups]
-    titles = engine.titles(replace(chain, events=events), ranked) if groups else ()
+    groups, titles = stated_episodes(stated)
+    if not groups:
+        groups = group_into_episodes(events, linking.links, chain.story.text.chapters if chain.story else ())
+        ranked = [sorted(group, key=lambda place: -events[place].importance) for group in groups]
+        titles = list(engine.titles(replace(chain, events=events), ranked)) if groups else []
     episodes = tuple(
         Episode(f"p{number}", title, tuple(events[place].id for place in group))
         for number, (title, group) in enumerate(zip(titles, groups, strict=True), start=1)

@@ -1,8 +1,9 @@
 """The five passes that turn a chain of events into one connected graph without cycles."""
 
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
 from itertools import pairwise
+from typing import TypeVar
 
 import networkx as nx
 
@@ -12,6 +13,8 @@ from emplot.causality.engine import Candidates, Chain, Engine, Proposal
 from emplot.causality.phrases import phrase
 from emplot.model.causal import Event, Link, PrunedLink, Step
 from emplot.model.text import Language
+
+AnyLink = TypeVar("AnyLink", Link, PrunedLink)
 
 
 @dataclass(frozen=True, slots=True)
@@ -24,29 +27,43 @@ class Linking:
     def __add__(self, other: "Linking") -> "Linking":
         return Linking(self.links + other.links, self.pruned + other.pruned)
 
+    def renumbered(self, ids: Mapping[str, str]) -> "Linking":
+        """With new ids for the events. The links of an event that has none go with it."""
+
+        def moved(links: Sequence[AnyLink]) -> tuple[AnyLink, ...]:
+            kept = (link for link in links if link.cause in ids and link.effect in ids)
+            return tuple(replace(link, cause=ids[link.cause], effect=ids[link.effect]) for link in kept)
+
+        return Linking(moved(self.links), moved(self.pruned))
+
 
 def find_links(chain: Chain, engine: Engine, *, bonds: bool = False) -> Linking:
     """Passes one to four: the bonds, proposing, pruning, and asking why of what is left alone."""
     if len(chain.events) < 2:
         return Linking()
-    candidates = allowed_causes(chain, bonds=bonds)
-    found = _prune(chain, engine, engine.propose(chain, candidates), candidates, "propose")
+    found = _prune(chain, engine, engine.propose(chain, allowed_causes(chain, bonds=bonds)), "propose", bonds=bonds)
     linked = {event for link in found.links for event in (link.cause, link.effect)}
     isolated = [place for place, event in enumerate(chain.events) if event.id not in linked]
-    if not isolated:
+    return ask_why(chain, engine, isolated, found, bonds=bonds)
+
+
+def ask_why(chain: Chain, engine: Engine, isolated: Sequence[int], found: Linking, *, bonds: bool) -> Linking:
+    """The fourth pass: what was `found`, and links for the isolated events. No pair is decided twice."""
+    if not isolated or len(chain.events) < 2:
         return found
-    refused = {(link.cause, link.effect) for link in found.pruned}
+    decided = {(link.cause, link.effect) for links in (found.links, found.pruned) for link in links}
+    alone = set(isolated)
+
+    def is_open(cause: int, effect: int) -> bool:
+        return (chain.events[cause].id, chain.events[effect].id) not in decided
+
     open_pairs = {
-        effect: [
-            cause
-            for cause in causes
-            if not {chain.events[cause].id, chain.events[effect].id} <= linked
-            and (chain.events[cause].id, chain.events[effect].id) not in refused
-        ]
-        for effect, causes in candidates.items()
+        effect: left
+        for effect, causes in allowed_causes(chain, bonds=bonds).items()
+        if (left := [cause for cause in causes if (cause in alone or effect in alone) and is_open(cause, effect)])
     }
-    open_pairs = {effect: causes for effect, causes in open_pairs.items() if causes}
-    return found + _prune(chain, engine, engine.why(chain, isolated, open_pairs), open_pairs, "why")
+    proposals = [one for one in engine.why(chain, isolated, open_pairs) if is_open(one.cause, one.effect)]
+    return found + _prune(chain, engine, proposals, "why", bonds=bonds)
 
 
 def allowed_causes(chain: Chain, *, bonds: bool) -> Candidates:
@@ -57,15 +74,16 @@ def allowed_causes(chain: Chain, *, bonds: bool) -> Candidates:
     }
 
 
-def _prune(chain: Chain, engine: Engine, proposals: Iterable[Proposal], asked: Candidates, step: Step) -> Linking:
-    distinct = {(proposal.cause, proposal.effect): proposal for proposal in proposals}
-    answered = [proposal for (cause, effect), proposal in distinct.items() if cause in asked.get(effect, ())]
-    links, pruned = [], []
-    for place, other in distinct:
-        cause, effect = chain.events[place], chain.events[other]
-        if step == "propose" and place not in asked.get(other, ()) and not bonded(cause.stac, effect.stac):
+def _prune(chain: Chain, engine: Engine, proposals: Iterable[Proposal], step: Step, *, bonds: bool) -> Linking:
+    """Every proposal ends as a link, or as a record of why it is none."""
+    links, pruned, answered = [], [], []
+    for proposal in {(proposal.cause, proposal.effect): proposal for proposal in proposals}.values():
+        cause, effect = chain.events[proposal.cause], chain.events[proposal.effect]
+        if bonds and not bonded(cause.stac, effect.stac):
             reason = phrase(chain.language, "no-bond", cause=cause.stac, effect=effect.stac)
             pruned.append(PrunedLink(cause=cause.id, effect=effect.id, step=step, pruned_by="bonds", reason=reason))
+        else:
+            answered.append(proposal)
     for proposal, verdict in zip(answered, engine.counterfactual(chain, answered) if answered else (), strict=True):
         link = Link(
             cause=chain.events[proposal.cause].id,

@@ -35,7 +35,8 @@ class Order:
     """A book, the folder for its results, and all that they depend on. `inputs` is the hash of that.
 
     Unless it `may_ask`, a language model's stored answers are all that it has. `lost` are settings that the folder
-    remembers and whose files are not found. `stamp` is the folder's when the order was made.
+    remembers and whose files are not found. `stamp` is the folder's when the order was made. With `reset`,
+    a language model's graph of the first release is not carried over.
     """
 
     book: Book
@@ -48,6 +49,7 @@ class Order:
     lost: Mapping[str, SettingValue] = field(default_factory=dict)
     stamp: bytes = b""
     adopted: bool = False
+    reset: bool = False
 
 
 @dataclass(frozen=True, slots=True)
@@ -76,7 +78,8 @@ def carry_out(order: Order) -> Outcome:
             flags = " and ".join(map(flag_of, order.lost))
             return _keep(order, f"the file or folder of {flags} is not found. Give {flags} again")
         try:
-            return _write(order, plot_of(order.book.file, order.settings, may_ask=order.may_ask, folder=order.folder))
+            book, settings = order.book.file, order.settings
+            return _write(order, plot_of(book, settings, may_ask=order.may_ask, folder=order.folder, anew=order.reset))
         except AnswersMissing:
             again = flag_of("llm", order.settings.llm)
             return _keep(order, f"the language model's stored answers do not suffice. Give {again} to ask it again")

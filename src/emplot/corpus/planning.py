@@ -96,6 +96,7 @@ def order_for(place: Place, call: Call, row: Row | None) -> tuple[Order, list[st
         lost=kept.lost,
         stamp=folder.stamp,
         adopted=place.adopted,
+        reset=call.reset,
     )
     flags = [flag_of(name, value) + " [stored answers only]" * (name == "llm") for name, value in kept.values.items()]
     return order, ["--no-text"] * keeps_no_text + flags

@@ -89,6 +89,20 @@ class PrunedLink:
     reason: str
 
 
+@dataclass(frozen=True, slots=True, kw_only=True)
+class DroppedEvent:
+    """An event that a language model wrote down, and that is not in the graph.
+
+    It could not be tied to the text (`evidence`), was not chosen for the plot (`choice`), or broke the `rules` for an
+    event's sentence.
+    """
+
+    text: str
+    start: int | None = None
+    end: int | None = None
+    dropped_by: Literal["evidence", "choice", "rules"]
+
+
 @dataclass(frozen=True, slots=True)
 class Episode:
     """Events that belong together, in the order told."""

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
-from emplot.model.causal import Episode, Event, Link, PrunedLink, Summary
+from emplot.model.causal import DroppedEvent, Episode, Event, Link, PrunedLink, Summary
 from emplot.model.story import Action, Character, Mention, Place, Relation, Scene, SceneWords, Speech, Telling
 from emplot.model.text import Chapter, Language, Page, Span
 
@@ -49,6 +49,7 @@ class Plot:
     episodes: tuple[Episode, ...] = ()
     summaries: tuple[Summary, ...] = ()
     pruned: tuple[PrunedLink, ...] = ()
+    dropped: tuple[DroppedEvent, ...] = ()
     words: tuple[SceneWords, ...] = ()
     warnings: tuple[str, ...] = ()
 

@@ -37,6 +37,12 @@ def remembered_cast(text: Text, narrator: str | None, find: Callable[[], Cast]) 
     return msgspec.json.decode(stored["cast"].tobytes(), type=Cast)
 
 
+def remembered_model_cast(text: Text, said: object, apply: Callable[[], Cast | None]) -> Cast | None:
+    stored = remembered("model", text, lambda: {"cast": np.frombuffer(msgspec.json.encode(apply()), np.uint8)}, said)
+    cast: Cast | None = msgspec.json.decode(stored["cast"].tobytes(), type=Cast | None)
+    return cast
+
+
 def remembered_starts(text: Text, settings: object, find: Callable[[], Sequence[int]]) -> list[int]:
     starts: list[int] = remembered("scenes", text, lambda: {"starts": np.array(find())}, settings)["starts"].tolist()
     return starts

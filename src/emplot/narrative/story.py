@@ -30,7 +30,10 @@ class Cast:
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Story:
-    """All spans are sorted by start. `words` has one entry a scene, and `dialogue` is as in `Cast`."""
+    """All spans are sorted by start. `words` has one entry a scene, and `dialogue` is as in `Cast`.
+
+    `model_cast` is the cast before a reader's corrections, where it is a language model's.
+    """
 
     text: Text
     parse: Parse
@@ -45,6 +48,11 @@ class Story:
     words: tuple[SceneWords, ...]
     dialogue: tuple[Speech, ...]
     narration: "Narration"
+    model_cast: Cast | None = None
     places: tuple[Place, ...] = ()
     flashbacks: tuple[Span, ...] = ()
     relations: tuple[Relation, ...] = ()
+
+    @property
+    def cast(self) -> Cast:
+        return Cast(self.characters, self.mentions, self.speech, self.dialogue, self.tellings)

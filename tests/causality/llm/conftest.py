@@ -1,12 +1,11 @@
 import os
 from collections.abc import Iterator
+from pathlib import Path
 
 import pytest
 
 from emplot.causality.llm import server, store
-from emplot.narrative.stages import read_story
-from emplot.narrative.story import Story
-from emplot.reading.book import read_book
+from emplot.causality.llm.book import reading
 from tests.causality.llm.peer import KEY, Peer
 
 
@@ -31,10 +30,12 @@ def peer(tmp_path, monkeypatch) -> Iterator[Peer]:
 
 
 @pytest.fixture(scope="session")
-def purse(fable, tmp_path_factory) -> Story:
-    return read_story(read_book(fable(tmp_path_factory.mktemp("purse") / "purse.txt")))
+def purse(fable, tmp_path_factory) -> Path:
+    return fable(tmp_path_factory.mktemp("purse") / "purse.txt")
 
 
-@pytest.fixture(scope="session")
-def ferry(english_example) -> Story:
-    return read_story(read_book(english_example))
+@pytest.fixture
+def lodger(monkeypatch) -> Path:
+    """Hester's lodger steals a clock, and explains it in a letter. The model reads each chapter by itself."""
+    monkeypatch.setattr(reading, "passage_room", lambda source: 1200)
+    return Path(__file__).with_name("lodger.txt")

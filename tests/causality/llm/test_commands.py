@@ -64,7 +64,7 @@ def test_a_wrong_key_stops_everything_with_one_line(run, peer, tmp_path):
 
 
 def test_a_fallback_is_told_on_the_screen_and_in_the_result(command, fable, tmp_path, peer):
-    peer.react = lambda call: Says("I will not.", "refused") if call.kind == "events" else None
+    peer.react = lambda call: Says("I will not.", "refused") if call.kind == "read" else None
     result = command("analyze", fable(tmp_path / "purse.txt"), "-o", tmp_path / "out", "--llm", "openai:sage")
     assert result.exit_code == 0
     assert "the model refused" in result.stderr

@@ -1,6 +1,6 @@
 import pytest
 
-from emplot.causality.llm.faults import faults_of
+from emplot.causality.llm.book.faults import faults_of
 
 
 @pytest.mark.parametrize(

@@ -1,4 +1,4 @@
-"""Applying the edits: to the engine's events before they are linked, and then to the links."""
+"""Applying the edits: to the engine's events, and then to the links."""
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -23,9 +23,13 @@ _NO_QUOTATION_MARKS = str.maketrans("", "", '"“”„»«')
 
 @dataclass(frozen=True, slots=True)
 class EditedEvents:
-    """The events in the order told, each link edit with the indices of its cause and effect, and what did not fit."""
+    """The events in the order told, each link edit with the indices of its cause and effect, and what did not fit.
+
+    `sources` has for each event its index among the engine's, or None if an edit added it.
+    """
 
     tellings: tuple[Telling, ...]
+    sources: tuple[int | None, ...]
     links: tuple[tuple[int, int, LinkEdit], ...]
     warnings: tuple[str, ...]
 
@@ -44,7 +48,9 @@ def edit_events(tellings: Sequence[Telling], edits: AnchoredEdits, story: Story)
                 ends[number] = found
     kept = sorted((x for x in editor.entries if not x.is_dropped), key=lambda x: (x.telling.start, x.telling.end))
     links = [(kept.index(ends[n][0]), kept.index(ends[n][1]), edits.links[n][1]) for n in sorted(ends)]
-    return EditedEvents(tuple(entry.telling for entry in kept), tuple(links), tuple(dict.fromkeys(editor.warnings)))
+    own = {entry: index for index, entry in enumerate(editor.entries[: len(tellings)])}
+    edited, sources = tuple(entry.telling for entry in kept), tuple(map(own.get, kept))
+    return EditedEvents(edited, sources, tuple(links), tuple(dict.fromkeys(editor.warnings)))
 
 
 def edit_links(found: Linking, edited: EditedEvents, events: Sequence[Event], language: Language) -> Linking:
@@ -95,7 +101,11 @@ class _Editor:
     def edit_event(self, where: str, edit: EventEdit) -> None:
         if edit.passage:
             target = passage_of(edit.passage, self._search)
-            self._add(target, self._worded(target, edit.text)).is_added = True
+            # A graph that was carried over has the user's events already.
+            same = (x for x in self.entries if (x.telling.origin, x.telling.text) == ("user", edit.text))
+            known = next((x for x in same if overlap(target, x.telling) and x.target is None), None)
+            entry = known or self._add(target, self._worded(target, edit.text))
+            entry.target, entry.is_added = target, True
             return
         target = target_of(edit.find, self._anchors.events.get(edit.find), self._tellings, self._search)
         found = self._entries_at(target, with_added=False)

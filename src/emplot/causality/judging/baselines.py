@@ -10,7 +10,7 @@ from functools import cache
 from msgspec import Struct
 
 from emplot.causality.judging.sketch import Entry, Node, Sketch
-from emplot.causality.llm.events import LONGEST_EVENT
+from emplot.causality.llm.book.wording import LONGEST_EVENT
 from emplot.causality.llm.excerpts import batches, halves
 from emplot.causality.llm.inquiry import Inquiry
 from emplot.causality.llm.links import LONGEST_TITLE

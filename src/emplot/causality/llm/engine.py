@@ -2,36 +2,32 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from functools import cache
 from typing import Literal
 
-from emplot.causality.engine import Candidates, Chain, Proposal, Telling, Verdict
+from emplot.causality.engine import Candidates, Chain, Proposal, Verdict
 from emplot.causality.llm import links
-from emplot.causality.llm.events import write_events
 from emplot.causality.llm.inquiry import Inquiry
 from emplot.causality.llm.server import Server
 from emplot.causality.llm.source import Source
 from emplot.causality.local.engine import LocalEngine
-from emplot.narrative.story import Story
 
 
 class LlmEngine:
-    """The engine for one book. With a batch folder, any question may raise `AnswersPending`.
+    """The engine for one book or list of events. With a batch folder, any question may raise `AnswersPending`.
 
-    The requests list the characters of `cast_of`, if that is given, in place of the story's own.
+    A request shows every event if they fit. With `candidates_only` it shows each event's candidates, as the requests
+    of the first release did.
     """
 
-    def __init__(self, source: Source, server: Server | None = None, *, cast_of: Story | None = None) -> None:
-        self._cast_of = cast_of
-        self._inquiry, self._local = Inquiry(source, server), LocalEngine()
+    def __init__(self, source: Source, server: Server | None = None, *, candidates_only: bool = False) -> None:
+        self.inquiry, self._local, self._candidates_only = Inquiry(source, server), LocalEngine(), candidates_only
         self._warnings: list[str] = []
 
-    def events(self, story: Story, limit: int) -> Sequence[Telling]:
-        fallback = cache(lambda: self._local.events(story, limit))
-        return write_events(story, limit, self._inquiry, fallback, self._warnings.append, self._cast_of or story)
+    def warn(self, message: str) -> None:
+        self._warnings.append(message)
 
     def propose(self, chain: Chain, candidates: Candidates) -> Sequence[Proposal]:
-        """Links beyond the candidates are returned too, so that the result shows what the bonds have pruned."""
+        """The candidates matter only where a chain is too long to be shown whole."""
         found, failed = self._causes("propose", chain, sorted(candidates), candidates)
         if failed:
             found += [proposal for proposal in self._local.propose(chain, candidates) if proposal.effect in failed]
@@ -43,7 +39,7 @@ class LlmEngine:
             for cause in causes:
                 partners[effect].add(cause)
                 partners[cause].add(effect)
-        asked = [place for place in isolated if partners[place]]
+        asked = [place for place in isolated if partners[place] or not self._candidates_only]
         found, failed = self._causes("why", chain, asked, {place: sorted(partners[place]) for place in asked})
         if failed:
             found += [one for one in self._local.why(chain, isolated, candidates) if {one.cause, one.effect} & failed]
@@ -52,8 +48,8 @@ class LlmEngine:
     def counterfactual(self, chain: Chain, proposals: Sequence[Proposal]) -> Sequence[Verdict]:
         own = sorted((i for i, one in enumerate(proposals) if one.origin == "llm"), key=lambda i: proposals[i].effect)
         verdicts: dict[int, Verdict] = {}
-        for outcome in self._inquiry.ask(
-            links.parts(own, self._inquiry.room, links.LINK_ROOM),
+        for outcome in self.inquiry.ask(
+            links.parts(own, links.room_for(chain, self.inquiry.source), links.LINK_ROOM),
             lambda part: links.counterfactual_request(chain, proposals, part),
             links.read_verdicts,
             links.halve,
@@ -67,8 +63,8 @@ class LlmEngine:
 
     def titles(self, chain: Chain, episodes: Sequence[Sequence[int]]) -> Sequence[str]:
         titles: dict[int, str] = {}
-        for outcome in self._inquiry.ask(
-            links.parts(range(len(episodes)), self._inquiry.room, links.EPISODE_ROOM),
+        for outcome in self.inquiry.ask(
+            links.parts(range(len(episodes)), self.inquiry.room, links.EPISODE_ROOM),
             lambda part: links.titles_request(chain, episodes, part),
             links.read_titles,
             links.halve,
@@ -88,10 +84,11 @@ class LlmEngine:
         """The model's links, and the events that it gave no usable answer about."""
         found: list[Proposal] = []
         failed: set[int] = set()
-        for outcome in self._inquiry.ask(
-            links.parts(asked, self._inquiry.room, links.EFFECT_ROOM),
-            lambda part: links.causes_request(name, chain, part, links.listed(part, partners)),
-            lambda part, answer: links.read_causes(answer, links.listed(part, partners)),
+        others = [] if self._candidates_only else links.by_importance(chain)
+        for outcome in self.inquiry.ask(
+            links.parts(asked, links.room_for(chain, self.inquiry.source), links.EFFECT_ROOM),
+            lambda part: links.causes_request(name, chain, part, links.listed(part, partners, others)),
+            lambda part, answer: links.read_causes(answer, links.listed(part, partners, others)),
             links.halve,
         ):
             events = _named(chain, outcome.part.places)

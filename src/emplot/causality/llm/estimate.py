@@ -4,18 +4,22 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from math import ceil
 
-from emplot.causality.llm import events as writing
+from emplot.causality.graph import event_limit
 from emplot.causality.llm import links
-from emplot.causality.llm.excerpts import SCENE_REACH
+from emplot.causality.llm.book import cast, events, outline, reading, repair, world
+from emplot.causality.llm.excerpts import CUT_REACH
 from emplot.causality.llm.source import Source
 
 CHARACTERS_PER_TOKEN = 3.7  # Between English and German, for the tokenizers of hosted models.
 NUMBERING = 1.06  # What the sentences' numbers add to a text.
-PROMPT_TOKENS = 750  # The mean of the prompt files.
+READING_PROMPT, PROMPT_TOKENS = 1500, 750  # That for a passage, and the mean of the others.
 # As in our labelled stories.
 LINKS_PER_EVENT, ISOLATED_SHARE, REPAIRED_SHARE, EVENTS_PER_EPISODE = 1.5, 0.05, 0.1, 6
 # Tokens for one item in a request or an answer.
-LISTED, SUMMARY, WRITTEN, CONTEXT, LINK, TITLE = 22, 200, 60, 150, 45, 18
+LISTED, NOTE, WRITTEN, CONTEXT, OUTLINED, LINK, TITLE = 27, 55, 70, 70, 5, 45, 18
+# For one passage: the people noted, the tokens of all notes but events, and those of an answer that settles them.
+PEOPLE, PASSAGE_NOTES, SETTLED = 16, 1500, 120
+SUMMARY_SHARE = 0.02  # Of the text.
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,24 +38,35 @@ class Estimate:
 
 def estimate(source: Source, content: str, limit: int) -> Estimate:
     """The cost of a book with at most `limit` events, if every pass is needed and no answer has to be asked again."""
-    size, room = len(content) * NUMBERING, source.room
-    count = writing.fitting_limit(content, limit)
-    if not content.strip() or count < 1:
+    if not content.strip() or limit < 1:
         return Estimate()
-    passages = 1 if size <= room else ceil(size * (1 + 2 * SCENE_REACH) / room)
-    passages = max(passages, writing.fewest_passages(count, room))
-    drafts = passages * writing.aim_of(writing.share_of(count, passages))
-    repaired = ceil(REPAIRED_SHARE * drafts)
-    cost = _cost(passages, size / CHARACTERS_PER_TOKEN, passages * SUMMARY + drafts * WRITTEN)
-    cost += _cost(ceil(repaired * writing.REPAIR_ROOM / room), repaired * CONTEXT, repaired * LISTED)
-    if drafts > count:
-        cost += _cost(ceil(drafts * writing.CHOICE_ROOM / room), drafts * LISTED, 3 * count)
-    return cost + _passes(min(count, drafts), size, room)
+    size, room = len(content) * NUMBERING, reading.passage_room(source)
+    notes = reading.notes_wanted(content, max(limit, event_limit(len(content.split()))))
+    passages = 1 if size <= room else ceil(size * (1 + 2 * CUT_REACH) / room)
+    passages = max(passages, reading.fewest_passages(notes, source))
+    text, count = size / CHARACTERS_PER_TOKEN, events.aim_of(min(limit, notes))
+    story, summaries = (text, 0) if size <= source.room else (0, text * SUMMARY_SHARE)
+    cost = Estimate(passages, round(passages * READING_PROMPT + text), round(notes * NOTE + passages * PASSAGE_NOTES))
+    if passages > 1:
+        parts = ceil(passages * PEOPLE * cast.PERSON_ROOM / source.book_room)
+        cost += _cost(parts + (parts > 1), summaries + passages * PEOPLE * LISTED, passages * SETTLED)
+        parts = ceil(passages * world.PASSAGE_ROOM / source.book_room)
+        cost += _cost(parts, summaries + passages * PASSAGE_NOTES / 2, passages * SETTLED)
+    parts = ceil(notes / events.notes_per_request(source))
+    view = min(story + summaries + notes * LISTED, source.book_room / CHARACTERS_PER_TOKEN)
+    cost += _cost(parts, parts * view + (0 if story else notes * LISTED), count * WRITTEN)
+    repaired = ceil(REPAIRED_SHARE * count)
+    cost += _cost(ceil(repaired * repair.REPAIR_ROOM / source.room), repaired * CONTEXT, repaired * LISTED)
+    parts = ceil(count / outline.events_per_request(source.book_room))
+    cost += _cost(parts + (parts > 1), count * LISTED * (1 + (parts > 1)), count * OUTLINED)
+    return cost + _passes(count, story, min(source.book_room, links.LONGEST_PLOT))
 
 
 def estimate_links(source: Source, sentences: Sequence[str]) -> Estimate:
     """The cost of linking events that the user already has."""
-    return _passes(len(sentences), 0, source.room)
+    episodes = ceil(len(sentences) / EVENTS_PER_EPISODE)
+    requests = len(links.parts(range(episodes), source.room, links.EPISODE_ROOM))
+    return _cost(requests, len(sentences) * LISTED, episodes * TITLE) + _passes(len(sentences), 0, source.room)
 
 
 def table(estimates: Mapping[str, Estimate]) -> str:
@@ -65,16 +80,15 @@ def table(estimates: Mapping[str, Estimate]) -> str:
     return "\n".join([*lines, "", note])
 
 
-def _passes(events: int, size: float, room: int) -> Estimate:
-    episodes = ceil(events / EVENTS_PER_EPISODE)
-    cost = _cost(len(links.parts(range(episodes), room, links.EPISODE_ROOM)), events * LISTED, episodes * TITLE)
-    if events < 2:
+def _passes(count: int, story: float, room: int) -> Estimate:
+    """For so many events, of a story of so many tokens if that is shown."""
+    cost = Estimate()
+    if count < 2:
         return cost
-    proposed, isolated = ceil(LINKS_PER_EVENT * events), ceil(ISOLATED_SHARE * events)
-    listed = LISTED * min(events, room // links.LISTED_ROOM)
-    view = min(size / CHARACTERS_PER_TOKEN + listed, max(listed, room / CHARACTERS_PER_TOKEN))
+    proposed, isolated = ceil(LINKS_PER_EVENT * count), ceil(ISOLATED_SHARE * count)
+    view = story + LISTED * min(count, room // links.LISTED_ROOM)
     for items, each, answers in (
-        (events, links.EFFECT_ROOM, proposed),
+        (count, links.EFFECT_ROOM, proposed),
         (proposed, links.LINK_ROOM, proposed),
         (isolated, links.EFFECT_ROOM, isolated),
         (isolated, links.LINK_ROOM, isolated),

@@ -1,23 +1,19 @@
-"""What a model is shown of a story: numbered sentences, the cast, and the text around events."""
+"""What a model is shown of a story: passages of numbered sentences, and the text with its events marked."""
 
-from collections import Counter, defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
 from itertools import accumulate
 from math import ceil
 from typing import TypeVar
 
 from emplot.causality.llm.request import inert
 from emplot.language.parse import Parse
-from emplot.model.story import Character, Mention, teller_at
-from emplot.model.text import Span, within
-from emplot.narrative.story import Story
+from emplot.model.text import Chapter, Span
 
 T = TypeVar("T")
 
-LISTED_CHARACTERS, LISTED_ALIASES = 20, 3  # Enough for a crowded chapter, at 250 tokens.
 NUMBER_WIDTH = 6  # What "[123] " adds to a sentence.
-SCENE_REACH = 0.15  # How far a cut may move towards the start of a scene, as a share of a passage.
-GAP = "[…]"
+CUT_REACH = 0.15  # How far a cut may move towards the start of a chapter or paragraph, as a share of a passage.
 
 
 def span_of(parse: Parse, sentences: range) -> Span:
@@ -38,50 +34,35 @@ def around(parse: Parse, sentence: int, before: int, after: int) -> range:
     return range(max(0, sentence - before), min(len(parse.sentences), sentence + after + 1))
 
 
-def passages(story: Story, room: int, fewest: int = 1) -> list[range]:
-    """The sentences in stretches of like length that fit the room, cut at the start of a scene if one is near."""
-    parse = story.parse
+def passages(parse: Parse, chapters: Sequence[Chapter], room: int, fewest: int = 1) -> list[range]:
+    """The sentences in stretches of like length that fit the room, cut at a chapter or paragraph if one is near."""
     ends = list(accumulate(_size(parse, sentence) for sentence in range(len(parse.sentences))))
     if not ends or (ends[-1] <= room and fewest <= 1):
         return [range(len(ends))] if ends else []
-    count = max(fewest, ceil(ends[-1] * (1 + 2 * SCENE_REACH) / room))
-    length, openings = ends[-1] / count, {sentence_at(parse, scene.start) for scene in story.scenes}
-    choices: dict[int, list[tuple[bool, float, int]]] = defaultdict(list)
+    count = max(fewest, ceil(ends[-1] * (1 + 2 * CUT_REACH) / room))
+    length = ends[-1] / count
+    breaks = {parse.tokens[paragraph.start].sentence: 1 for paragraph in parse.paragraphs}
+    breaks |= {sentence_at(parse, chapter.start): 2 for chapter in chapters}
+    choices: dict[int, list[tuple[int, float, int]]] = defaultdict(list)
     for sentence, end in enumerate(ends[:-1], 1):
         cut = round(end / length)
         off = abs(end / length - cut)
-        choices[cut].append((not (sentence in openings and off <= SCENE_REACH), off, sentence))
+        choices[cut].append((-breaks.get(sentence, 0) * (off <= CUT_REACH), off, sentence))
     cuts = [min(choices[cut])[2] for cut in range(1, count) if cut in choices]
     return [range(start, stop) for start, stop in zip([0, *cuts], [*cuts, len(ends)], strict=True)]
 
 
-def numbered(parse: Parse, sentences: range) -> str:
-    """The sentences, numbered from 1."""
-    return _layout(parse, sentences, {sentence: [number] for number, sentence in enumerate(sentences, 1)})
+def numbered(parse: Parse, sentences: range, first: int) -> str:
+    """The sentences, numbered from `first`."""
+    return _layout(parse, sentences, {sentence: [number] for number, sentence in enumerate(sentences, first)})
 
 
-def marked(parse: Parse, events: Mapping[int, int], focus: Iterable[int], room: int) -> str:
-    """As much text around the events in focus as fits, with the numbers of all `events` before their sentences.
-
-    `events` gives the offset of each numbered event. A story that fits is shown whole.
-    """
+def marked(parse: Parse, events: Mapping[int, int]) -> str:
+    """The whole text, with the number of each event before its sentence. `events` gives their offsets."""
     marks: dict[int, list[int]] = defaultdict(list)
     for number, offset in events.items():
         marks[sentence_at(parse, offset)].append(number)
-    shown: set[int] = set()
-    rim = {sentence_at(parse, events[number]) for number in focus if number in events}
-    while rim and (room := room - sum(_size(parse, sentence) for sentence in rim)) >= 0:
-        shown |= rim
-        rim = {near for sentence in rim for near in around(parse, sentence, 1, 1)} - shown
-    return _layout(parse, sorted(shown), marks)
-
-
-def cast_list(story: Story, spans: Iterable[Span]) -> str:
-    """The characters most often mentioned in the spans, one a line."""
-    mentions = [mention for span in spans for mention in within(span, story.mentions)]
-    counts, voices = Counter(mention.character for mention in mentions), _voices(story, mentions)
-    met = sorted((one for one in story.characters if counts[one.id]), key=lambda one: (-counts[one.id], one.name))
-    return "\n".join(inert(_introduction(one, voices.get(one.id))) for one in met[:LISTED_CHARACTERS])
+    return _layout(parse, range(len(parse.sentences)), marks)
 
 
 def batches(items: Sequence[T], most: int) -> list[Sequence[T]]:
@@ -94,39 +75,17 @@ def halves(items: Sequence[T]) -> list[Sequence[T]]:
     return batches(items, ceil(len(items) / 2)) if len(items) > 1 else []
 
 
-def _voices(story: Story, mentions: Sequence[Mention]) -> dict[str, str]:
-    """A note for each character who tells the text around the mentions, and for a narrator who does not.
-
-    Where nobody but the book's narrator tells, the list stays as it is for a book of one teller: answers are stored
-    by their request, and may have been paid for.
-    """
-    notes = {one.id: "the narrator" for one in story.characters if one.narrator}
-    tellers = {teller_at(mention.start, story.tellings) for mention in mentions}
-    if len({telling.teller for telling in story.tellings}) < 2 or tellers <= {*notes, None}:
-        return notes
-    voice = f'narrates {"this text" if len(tellers) == 1 else "part of this text"} as "I"'
-    return dict.fromkeys(notes, "narrates other parts of the book") | dict.fromkeys(filter(None, tellers), voice)
-
-
-def _introduction(character: Character, voice: str | None) -> str:
-    aliases = [alias for alias in character.aliases if alias != character.name][:LISTED_ALIASES]
-    notes = ([voice] if voice else []) + [f"also: {', '.join(aliases)}"] * bool(aliases)
-    return f"{character.name} ({'; '.join(notes)})" if notes else character.name
-
-
 def _size(parse: Parse, sentence: int) -> int:
     span = parse.span(parse.sentences[sentence])
     return span.end - span.start + NUMBER_WIDTH
 
 
-def _layout(parse: Parse, sentences: Sequence[int], marks: Mapping[int, Sequence[int]]) -> str:
-    pieces, last = [], None
+def _layout(parse: Parse, sentences: range, marks: Mapping[int, Sequence[int]]) -> str:
+    pieces = []
     for sentence in sentences:
         first = parse.sentences[sentence].start
-        if last is not None:
-            same_paragraph = parse.tokens[first].paragraph == parse.tokens[first - 1].paragraph
-            pieces.append(f"\n{GAP}\n" if sentence > last + 1 else " " if same_paragraph else "\n")
+        if sentence > sentences.start:
+            pieces.append(" " if parse.tokens[first].paragraph == parse.tokens[first - 1].paragraph else "\n")
         pieces += [f"[{number}] " for number in marks.get(sentence, ())]
         pieces.append(inert(words_of(parse, range(sentence, sentence + 1))))
-        last = sentence
     return "".join(pieces)

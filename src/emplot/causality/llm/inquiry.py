@@ -15,7 +15,7 @@ from emplot.model.errors import AnswersPending
 P = TypeVar("P")
 T = TypeVar("T")
 
-SPARE_ROUNDS = 3  # A book takes seven rounds of a batch if all goes well, and may take ten.
+SPARE_ROUNDS = 3  # A book takes at most eight rounds of a batch if all goes well, and may take eleven.
 # After how many earlier attempts we still try again. A request that is too long costs nothing.
 PATIENCE = {"complete": 1, "refused": 1, "failed": 1, "cut_off": 2, "too_long": 4}
 LONGEST_FAULT = 160
@@ -41,7 +41,7 @@ class Inquiry:
     """The questions about one book. Each wave of them is one round of a batch. Books may share a `server`."""
 
     def __init__(self, source: Source, server: Server | None = None) -> None:
-        self.room = source.room
+        self.source, self.room = source, source.room
         self._replies: Callable[[Sequence[Request]], list[Reply]] = partial(stored_replies, source)
         if not source.stored_only:
             self._replies = (Batch(source, source.folder) if source.folder else server or Server(source)).replies

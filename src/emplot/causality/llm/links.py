@@ -12,12 +12,14 @@ from emplot.causality.bonds import BONDS
 from emplot.causality.engine import Candidates, Chain, Proposal, Verdict
 from emplot.causality.llm import excerpts
 from emplot.causality.llm.request import Malformed, Request, request, worded
+from emplot.causality.llm.source import LONGEST_EXCERPT, Source
 
 SCORES = {"certain": 0.9, "likely": 0.7}  # They rank links, and are no probabilities.
 # Characters of room that one item of a request and its answer may count on.
 EFFECT_ROOM, LINK_ROOM, LISTED_ROOM, EPISODE_ROOM = 880, 500, 300, 1600
 FEWEST_LISTED = 12  # Events, however small the context. Nine in ten causes are among the twelve nearest.
 TITLE_EVENTS = 12  # An episode's most important ones.
+LONGEST_PLOT = 90_000  # Characters of room: 300 listed events, and an answer of about 8,000 tokens.
 LONGEST_REASON, LONGEST_TITLE = 300, 80  # Characters.
 
 
@@ -59,6 +61,15 @@ class Part:
     room: int
 
 
+def room_for(chain: Chain, source: Source) -> int:
+    """The characters that a request about the chain may take. A book's plot is shown whole if the model allows."""
+    return min(source.book_room, LONGEST_PLOT) if chain.story else source.room
+
+
+def by_importance(chain: Chain) -> list[int]:
+    return sorted(range(len(chain.events)), key=lambda place: -chain.events[place].importance)
+
+
 def parts(places: Sequence[int], room: int, each: int) -> list[Part]:
     return [Part(group, room) for group in excerpts.batches(places, max(FEWEST_LISTED // 2, room // each))]
 
@@ -67,24 +78,28 @@ def halve(part: Part) -> list[Part]:
     return [Part(half, part.room // 2) for half in excerpts.halves(part.places) or [part.places]]
 
 
-def listed(part: Part, partners: Candidates) -> list[int]:
-    """The events that a request shows: those asked about, and as many of their possible partners as fit.
+def listed(part: Part, partners: Candidates, others: Sequence[int]) -> list[int]:
+    """The events that a request shows: those asked about, and as many of their likely partners and of `others` as fit.
 
-    Each event's nearest and farthest partners take turns, since far ones were picked for their likeness.
+    If there are others, a third of the room goes to the events just before, and a third to the first of the others, so
+    that a long book's main events are offered in every request. Then each event's nearest and farthest partners take
+    turns, since far ones were picked for their likeness.
     """
     rankings = []
     for place in part.places:
         near = sorted(partners.get(place, ()), key=lambda other: (abs(other - place), other))
         rankings.append([one for turn in zip_longest(near[::2], near[1::2], near[::-1]) for one in turn])
-    ranked = dict.fromkeys(joined(part.places, *zip_longest(*rankings)))
     most = max(part.room // LISTED_ROOM, len(part.places) + FEWEST_LISTED)
+    spare, first = most - len(part.places), part.places[0]
+    before = [place for place in range(first - 1, first - 1 - spare // 3, -1) if place >= 0 and others]
+    ranked = dict.fromkeys(joined(part.places, before, others[: spare // 3], *zip_longest(*rankings), others))
     return sorted([place for place in ranked if place is not None][:most])
 
 
 def causes_request(name: Literal["propose", "why"], chain: Chain, part: Part, shown: Sequence[int]) -> Request:
     bonds = [(cause, sorted(effects)) for cause, effects in BONDS.items()]
     asked = [place + 1 for place in part.places]
-    return request(name, Causes, **_view(chain, shown, part.places, part.room), bonds=bonds, asked=asked)
+    return request(name, Causes, **_view(chain, shown, part.room), bonds=bonds, asked=asked)
 
 
 def read_causes(answer: Causes, shown: Iterable[int]) -> tuple[list[Proposal], int]:
@@ -107,8 +122,9 @@ def counterfactual_request(chain: Chain, proposals: Sequence[Proposal], part: Pa
     ends = sorted({end for pair in pairs for end in pair})
     links = [(cause + 1, effect + 1) for cause, effect in pairs]
     # What happens in between shows whether the effect has other ways to come about.
-    shown = range(len(chain.events)) if len(chain.events) <= part.room // EFFECT_ROOM else ends
-    return request("counterfactual", Counterfactuals, **_view(chain, shown, ends, part.room), links=links)
+    fit = part.room // (LISTED_ROOM if chain.story else EFFECT_ROOM)
+    shown = range(len(chain.events)) if len(chain.events) <= fit else ends
+    return request("counterfactual", Counterfactuals, **_view(chain, shown, part.room), links=links)
 
 
 def read_verdicts(part: Part, answer: Counterfactuals) -> dict[int, Verdict]:
@@ -141,10 +157,11 @@ def read_titles(part: Part, answer: Titles) -> dict[int, str]:
     return titles
 
 
-def _view(chain: Chain, shown: Sequence[int], focus: Sequence[int], room: int) -> dict[str, object]:
-    """What `chain.md` shows: the events by their numbers in the whole chain, and the text around those in focus."""
+def _view(chain: Chain, shown: Sequence[int], room: int) -> dict[str, object]:
+    """What `chain.md` shows: the events by their numbers in the whole chain, and the text of a short story."""
     events = [(place + 1, chain.events[place]) for place in shown]
     offsets = {number: event.start for number, event in events if event.start is not None}
     left = room - sum(len(event.text) for _, event in events)
-    text = excerpts.marked(chain.story.parse, offsets, [place + 1 for place in focus], left) if chain.story else ""
+    fits = chain.story and len(chain.story.text.content) <= min(left, LONGEST_EXCERPT)
+    text = excerpts.marked(chain.story.parse, offsets) if chain.story and fits else ""
     return {"language": chain.language, "events": events, "text": text}

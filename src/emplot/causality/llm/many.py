@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import replace
+from itertools import product
 
 from emplot.causality.engine import Chain
 from emplot.causality.event_lists import EventList
@@ -48,8 +49,9 @@ def link_lists(stories: Sequence[EventList], source: Source, *, bonds: bool | No
     try:
         for story in stories:
             chain = chain_of(story.events, story.language)  # The parser stays in this thread.
-            forbids = _is_paid_with_bonds(story.id, chain, source) if bonds is None else bonds
-            begun.append((story.id, pool.submit(link_chain, chain, LlmEngine(source, server), bonds=forbids)))
+            forbids, candidates_only = _paid_way(story.id, chain, source, bonds)
+            engine = LlmEngine(source, server, candidates_only=candidates_only)
+            begun.append((story.id, pool.submit(link_chain, chain, engine, bonds=forbids)))
             yield from finish(AHEAD * threads)
         yield from finish(0)
     finally:
@@ -58,12 +60,16 @@ def link_lists(stories: Sequence[EventList], source: Source, *, bonds: bool | No
     settle(source, waiting)
 
 
-def _is_paid_with_bonds(name: str, chain: Chain, source: Source) -> bool:
-    """Whether the stored answers suffice only with the bonds, which the first release applied by default."""
-    for bonds in (False, True):
+def _paid_way(name: str, chain: Chain, source: Source, bonds: bool | None) -> tuple[bool, bool]:
+    """Whether to apply the bonds, and to show only the candidates. The first release did both by default.
+
+    Its way is taken only if the stored answers suffice for that, and not for today's.
+    """
+    for forbids, candidates_only in product((False, True) if bonds is None else (bonds,), (False, True)):
         with suppress(AnswersMissing):
-            link_chain(chain, LlmEngine(replace(source, stored_only=True)), bonds=bonds)
-            if bonds:
+            engine = LlmEngine(replace(source, stored_only=True), candidates_only=candidates_only)
+            link_chain(chain, engine, bonds=forbids)
+            if forbids and bonds is None:
                 log.info("%s: the stored answers are those of --bonds, and are used (--no-bonds asks anew).", name)
-            return bonds
-    return False
+            return forbids, candidates_only
+    return bool(bonds), False

@@ -57,8 +57,12 @@ class Source:
     @property
     def room(self) -> int:
         """How many characters of a book fit into one request."""
-        spare = (self.context or CONTEXT) - self.answer_tokens - INSTRUCTION_TOKENS
-        return min(spare * CHARACTERS_PER_TOKEN, LONGEST_EXCERPT)
+        return min(self.book_room, LONGEST_EXCERPT)
+
+    @property
+    def book_room(self) -> int:
+        """How many characters of notes on a whole book do."""
+        return ((self.context or CONTEXT) - self.answer_tokens - INSTRUCTION_TOKENS) * CHARACTERS_PER_TOKEN
 
 
 def parse_source(llm: str, concurrency: int = CONCURRENCY) -> Source:

@@ -43,7 +43,7 @@ def correct_characters(draft: Draft, corrections: Corrections, *, narrator_given
         _describe(draft, ids[key], replace(change, name=None) if is_named_anew else change)
     if not narrator_given:
         claims = {ids[key]: x.narrator for key, x in changes.items() if key in ids and x.narrator is not None}
-        _set_narrator(draft, claims)
+        set_narrator(draft, claims)
     dropped = {ids[entry.id] for entry in corrections.entries if entry.drop and entry.id in ids}
     _merge_into_heirs(draft, heirs, dropped)
     _merge_as_told(draft, corrections, ids)
@@ -124,7 +124,7 @@ def _describe(draft: Draft, key: str, change: Change) -> None:
     draft.characters[key] = replace(character, name=name, aliases=aliases, gender=gender)
 
 
-def _set_narrator(draft: Draft, claims: Mapping[str, bool]) -> None:
+def set_narrator(draft: Draft, claims: Mapping[str, bool]) -> None:
     """Hand the main teller's parts to whoever is said to narrate, or to nobody if that teller is said not to."""
     former = next((character.id for character in draft.characters.values() if character.narrator), None)
     chosen = next((key for key, claim in claims.items() if claim and key != former), None)

@@ -14,6 +14,8 @@ from emplot.narrative.mentions.table import NONE
 from emplot.narrative.story import Cast
 
 _LONGEST_MENTION = 120  # Characters.
+_LONGEST_INTERRUPTION = 400  # Characters. Longer speech in a quoted tale is its teller's.
+_QUOTED_SHARE = 0.7  # Of a tale that is told in quotation marks, and not merely rich in dialogue.
 
 
 class Draft:
@@ -150,6 +152,33 @@ class Draft:
             start = self.span_of(phrase).start
             if phrase.person == 1 and is_narration(start) and not self._is_listener(start, telling, pieces):
                 self._set_pronoun(phrase, teller, None)
+
+    def narrate(self, speech: Iterable[Speech]) -> None:
+        """Make the pieces of a quoted tale narration, with the speech inside them as dialogue."""
+        pieces = set(speech).intersection(self.dialogue)
+        nested = [x for piece in pieces for x in within(piece, self.document().nested) if x.start > piece.start]
+        outside = [x for x in self.dialogue if x not in pieces]
+        self.dialogue = sorted([*outside, *nested], key=lambda x: (x.start, -x.end))
+
+    def retell(self, tellings: Iterable[Telling]) -> None:
+        """Replace all tellings, and with them every "I" of the narration."""
+        self.tellings = sorted(tellings, key=lambda x: (x.start, x.level))
+        marked, listening = direct_speech(self.document().speech), list[Telling]()
+        for tale in (x for x in self.tellings if x.level == 2):
+            quoted = [x for x in marked if tale.start <= (x.start + x.end) // 2 < tale.end]
+            if sum(x.end - x.start for x in quoted) > _QUOTED_SHARE * (tale.end - tale.start):
+                own = {(x.start, x.end) for x in quoted}
+                pieces = [x for x in direct_speech(self.dialogue) if (x.start, x.end) in own]
+                pieces = [x for x in pieces if x.speaker == tale.teller or x.end - x.start > _LONGEST_INTERRUPTION]
+                self.set_speaker(pieces, tale.teller)
+                self.narrate(x for x in self.dialogue if x.kind == "direct" and x.start in {y.start for y in pieces})
+                listening.append(tale)
+        spoken, outermost = direct_speech(self.dialogue), [x for x in self.tellings if x.level == 1]
+        for phrase in self._personal(Span(0, len(self.parse.content))):
+            start = self.span_of(phrase).start
+            if phrase.person == 1 and place_of(start, spoken) is None:
+                listens = place_of(start, listening) is not None and place_of(start, marked) is None
+                self._set_pronoun(phrase, teller_at(start, outermost if listens else self.tellings), None)
 
     def remove_telling(self, telling: Telling) -> None:
         """The "I" of its narration goes back to the teller of the telling around it."""

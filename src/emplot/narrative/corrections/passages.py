@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 from emplot.model.story import Mention, MentionKind, Telling, direct_speech
-from emplot.model.text import Span, place_of, within
+from emplot.model.text import Span, place_of
 from emplot.narrative.corrections.anchors import Anchor, Concordance
 from emplot.narrative.corrections.characters import find_character
 from emplot.narrative.corrections.draft import Draft
@@ -70,11 +70,7 @@ def _new_telling(draft: Draft, words: Span, teller: str | None) -> Telling:
     for rival in [x for x in draft.tellings if x.level > 1 and _rivals(x, span)]:
         draft.remove_telling(rival)
     if first is not None and last is not None:
-        voices = (direct[first].speaker, teller)
-        pieces = [x for x in direct[first : last + 1] if x.speaker in voices and x in draft.dialogue]
-        nested = [x for piece in pieces for x in within(piece, draft.document().nested) if x.start > piece.start]
-        outside = [x for x in draft.dialogue if x not in pieces]
-        draft.dialogue = sorted([*outside, *nested], key=lambda x: (x.start, -x.end))
+        draft.narrate([x for x in direct[first : last + 1] if x.speaker in (direct[first].speaker, teller)])
     return Telling(span.start, span.end, _innermost(draft, span.start).level + 1)
 
 

@@ -4,12 +4,13 @@ import re
 from collections.abc import Sequence
 from difflib import SequenceMatcher
 
+from emplot.causality.llm.book.book import Book
+from emplot.causality.llm.book.notes import EventNote
 from emplot.causality.llm.excerpts import around, sentence_at
 from emplot.language.encoder import embed
 from emplot.language.parse import Parse
 from emplot.model.story import Character
 from emplot.model.text import Span, within
-from emplot.narrative.story import Story
 
 QUOTE_SHARE = 0.7  # Of a quotation's words. Models mend old spellings and drop a word as they copy.
 FEWEST_QUOTED = 3  # Fewer words recur too often to overrule a sentence's number.
@@ -22,25 +23,46 @@ _WORD = re.compile(r"\w+")
 _CONTENT = frozenset({"NOUN", "PROPN", "VERB", "ADJ"})
 
 
-def anchor(story: Story, passage: range, sentence: int, quote: str, event: str) -> Span | None:
+def anchor(book: Book, passage: range, sentence: int, quote: str, event: str) -> Span | None:
     """The clause or sentence of the passage that tells the event, or None if the model's evidence does not hold.
 
-    The quotation counts for more than the number, which models miscount. Either way the event must have to do with
-    the place: a weak model quotes faithfully and still invents.
+    The event must have to do with the place: a weak model quotes faithfully and still invents.
     """
-    parse, wanted = story.parse, _words(quote)
-    nearest_first = sorted(passage, key=lambda other: abs(other - sentence))
-    searched = nearest_first if len(wanted) >= FEWEST_QUOTED else [sentence] * (sentence in passage)
-    quoted = next(filter(None, (_find(parse, other, wanted) for other in searched)), None)
+    parse = book.parse
+    quoted = find_quotation(parse, passage, sentence, quote)
     if quoted is None and sentence not in passage:
         return None
     place = sentence_at(parse, quoted.start) if quoted else sentence
     whole = parse.span(parse.sentences[place])
-    if not _shares_a_word(parse, place, event) or not quoted:
-        claimed, told = embed([event, parse.content[whole.start : whole.end]])
+    if not (quoted and _shares_a_word(parse, place, event)):
+        claimed, told = embed([event, book.words(whole)])
         if claimed @ told < (UNRELATED if quoted else PARAPHRASE):
             return None
-    return _clause_around(story, quoted, whole) if quoted else whole
+    return _clause_around(book, quoted, whole) if quoted else whole
+
+
+def find_quotation(parse: Parse, passage: range, sentence: int, quote: str) -> Span | None:
+    """The quoted words nearest to the sentence. They count for more than its number, which models miscount."""
+    wanted, nearest_first = _words(quote), sorted(passage, key=lambda other: abs(other - sentence))
+    searched = nearest_first if len(wanted) >= FEWEST_QUOTED else [sentence] * (sentence in passage)
+    return next(filter(None, (_find(parse, other, wanted) for other in searched)), None)
+
+
+def follows_from(book: Book, event: str, note: EventNote) -> bool:
+    """Whether a new wording still has to do with the note that it names, or with that note's passage."""
+    stems = {word[:STEM] for word in _words(note.text) if len(word) >= STEM}
+    if any(word[:STEM] in stems for word in _words(event)):
+        return True
+    if _shares_a_word(book.parse, sentence_at(book.parse, note.start), event):
+        return True
+    claimed, noted = embed([event, note.text])
+    return bool(claimed @ noted >= PARAPHRASE)
+
+
+def is_in(words: str, content: str) -> bool:
+    """Whether the text has the words, whatever their case and the marks between them."""
+    pattern = r"[\W_]+".join(map(re.escape, _WORD.findall(words)))
+    return bool(pattern and re.search(rf"(?<![^\W_]){pattern}", content, re.IGNORECASE))
 
 
 def agent_of(name: str, event: str, characters: Sequence[Character]) -> str | None:
@@ -74,9 +96,9 @@ def _find(parse: Parse, sentence: int, wanted: list[str]) -> Span | None:
     return Span(span.start + found[blocks[0].a].start(), span.start + found[blocks[-1].a + blocks[-1].size - 1].end())
 
 
-def _clause_around(story: Story, quoted: Span, sentence: Span) -> Span:
+def _clause_around(book: Book, quoted: Span, sentence: Span) -> Span:
     """The quotation, widened to the clauses whose verbs it holds, or else to the clause that it lies in."""
-    tokens, clauses = story.parse.covering(quoted), within(sentence, story.clauses)
+    tokens, clauses = book.parse.covering(quoted), within(sentence, book.clauses)
     told = [clause for clause in clauses if clause.head in tokens]
     holding = [clause for clause in clauses if clause.start <= quoted.start < clause.end]
     parts = [quoted, *(told or sorted(holding, key=lambda clause: clause.end - clause.start)[:1])]

@@ -1,0 +1,79 @@
+"""Carrying over a causal graph that a language model made for the first release.
+
+That release asked other questions, so its stored answers fit none of today's. What they gave is in the folder's
+plot.json, of which a copy is kept. The graph comes from that copy for as long as the book and the model are the same.
+"""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from pathlib import Path
+
+from emplot.analysis.record import PAID_PLOT, PLOT, BookFolder
+from emplot.causality.engine import Telling
+from emplot.causality.graph import EngineGraph, chain_of_story
+from emplot.causality.llm.book.anchors import agent_of
+from emplot.causality.passes import Linking
+from emplot.model.plot import Plot, Provenance
+from emplot.model.text import Span
+from emplot.narrative.corrections.anchors import Concordance
+from emplot.narrative.story import Story
+from emplot.output import plot_json
+
+MARK: Mapping[str, str] = {"causal graph": "emplot 0.1.0"}  # Among the models of a result that was carried over.
+
+_DECISIVE = ("llm", "events", "chapters")
+
+
+def holds_paid_graph(folder: BookFolder) -> bool:
+    """Whether its plot.json is one that the first release wrote with a language model."""
+    return folder.is_of_first_release and bool(folder.settings_of_result.get("llm"))
+
+
+def paid_plot(folder: Path, wanted: Provenance) -> Plot | None:
+    """The result of the first release, if it is of that book and model, and the model has not been asked anew since."""
+    held = BookFolder(folder)
+    is_superseded = held.settings_of_result.get("llm") and not MARK.items() <= held.models_of_result.items()
+    if holds_paid_graph(held):
+        plot = plot_json.load(folder / PLOT)
+    elif (folder / PAID_PLOT).exists() and not is_superseded:
+        plot = plot_json.load(folder / PAID_PLOT)
+    else:
+        return None
+    made = plot.provenance
+    is_alike = all(made.settings.get(name) == wanted.settings.get(name) for name in _DECISIVE)
+    return plot if is_alike and made.source_sha256 == wanted.source_sha256 else None
+
+
+def carried_over(plot: Plot, story: Story) -> EngineGraph:
+    """The plot's graph in today's reading of the book. A user's own links are left to the edits, which still hold."""
+    names = {character.id: character.name for character in plot.characters}
+    titles = {event: episode.title for episode in plot.episodes for event in episode.events}
+    tellings = tuple(
+        Telling(
+            span.start,
+            span.end,
+            event.text,
+            agent=agent_of(names.get(event.agent or "", ""), event.text, story.characters),
+            decision=event.decision,
+            origin=event.origin,
+            episode=titles.get(event.id),
+        )
+        for event, span in zip(plot.events, _spans(plot, story.text.content), strict=True)
+    )
+    chain = chain_of_story(tellings, story)
+    classified = zip(chain.events, plot.events, strict=True)
+    chain = replace(chain, events=tuple(replace(new, stac=old.stac, index=old.index) for new, old in classified))
+    links = tuple(link for link in plot.links if link.kind != "sequence" and link.origin != "user")
+    ids = {old.id: new.id for old, new in zip(plot.events, chain.events, strict=True)}
+    return EngineGraph(tellings, chain, Linking(links, plot.pruned).renumbered(ids))
+
+
+def _spans(plot: Plot, content: str) -> list[Span]:
+    """Of each event. One whose words are no longer read as story gets an empty span behind the event before it."""
+    old = [Span(event.start or 0, event.end or 0) for event in plot.events]
+    if content == plot.text:
+        return old
+    before, now, spans = Concordance(plot.text), Concordance(content), [Span(0, 0)]
+    for span in old:
+        spans.append(now.locate(before.excerpt(span)) or Span(spans[-1].end, spans[-1].end))
+    return spans[1:]

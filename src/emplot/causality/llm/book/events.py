@@ -1,0 +1,194 @@
+"""The third step: knowing the end, the model chooses the plot from its notes, merges repeats and adds hidden causes."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import TypeVar
+
+from msgspec import Struct
+
+from emplot.causality.engine import Telling
+from emplot.causality.llm import excerpts
+from emplot.causality.llm.book.anchors import agent_of, follows_from
+from emplot.causality.llm.book.book import Book
+from emplot.causality.llm.book.cast import SettledCast
+from emplot.causality.llm.book.notes import EventNote, Notes
+from emplot.causality.llm.book.wording import LONGEST_REMARK, as_sentence
+from emplot.causality.llm.request import Malformed, Request, one_line, request, worded
+from emplot.causality.llm.source import Source
+from emplot.model.causal import DroppedEvent
+from emplot.model.story import teller_at
+from emplot.model.text import Span
+
+T = TypeVar("T")
+
+AIM = 0.92  # Of the limit. Told to reach the limit itself, a model pads the plot with small steps.
+NOTE_ROOM = 260  # Characters of room for a listed note, with its share of the cast and the summaries.
+EVENT_TOKENS = 130  # Of the answer, for each note that is asked about.
+FEWEST_ASKED = 6
+LISTED_CHARACTERS = 60
+LONGEST_QUOTATION = 110  # Characters.
+HEAVIEST = 5
+
+
+class Written(Struct, kw_only=True):
+    note: int
+    retold: list[int] = []
+    event: str
+    statement: str = ""
+    agent: str = ""
+    not_chosen: str = ""
+    inferred: bool = False
+    weight: int = 3
+
+
+class Answer(Struct):
+    events: list[Written]
+
+
+@dataclass(frozen=True, slots=True)
+class _Choice:
+    """An event of the plot, and the indices of the notes that tell it, the best first."""
+
+    telling: Telling
+    notes: tuple[int, ...]
+
+
+def choose_plot(book: Book, notes: Notes, cast: SettledCast, limit: int) -> tuple[list[Telling], list[DroppedEvent]]:
+    """At most `limit` events in the order told, each with its weight as a share, and the notes that were not used."""
+    noted = notes.events
+
+    def share(part: Sequence[int]) -> int:
+        # Differences of a rounded running total add up to the limit, however the parts are cut.
+        return round(limit * (part[-1] + 1) / len(noted)) - round(limit * part[0] / len(noted))
+
+    choices: list[_Choice] = []
+    dropped: list[DroppedEvent] = []
+    for outcome in book.inquiry.ask(
+        [part for part in excerpts.batches(range(len(noted)), notes_per_request(book.inquiry.source)) if share(part)],
+        lambda part: _request(book, notes, cast, part, share(part)),
+        lambda part, answer: _read(book, notes, cast, part, answer),
+        excerpts.halves,
+    ):
+        if outcome.answer is None:
+            book.warn(f"Events are as first noted, without a view of the whole book ({outcome.trouble}).")
+        own, loose = outcome.answer or ([_as_noted(noted, index, cast) for index in outcome.part], [])
+        kept = _heaviest(_without_repeats(own, choices), share(outcome.part))
+        choices += kept
+        dropped += loose + [_dropped(x.telling) for x in own if x not in kept and x.telling.inferred]
+    used = {index for choice in choices if not choice.telling.inferred for index in choice.notes}
+    dropped += [_dropped(note) for index, note in enumerate(noted) if index not in used]
+    return sorted((choice.telling for choice in choices), key=lambda x: (x.start, not x.inferred)), dropped
+
+
+def notes_per_request(source: Source) -> int:
+    return max(FEWEST_ASKED, min(source.answer_tokens // EVENT_TOKENS, source.book_room // NOTE_ROOM // 2))
+
+
+def aim_of(limit: int) -> int:
+    return max(1, round(AIM * limit))
+
+
+def spread(items: Sequence[T], count: int) -> list[T]:
+    """So many of the items, evenly spaced."""
+    count = min(count, len(items))
+    return [items[(2 * i + 1) * len(items) // (2 * count)] for i in range(count)]
+
+
+def _dropped(event: Telling | EventNote) -> DroppedEvent:
+    return DroppedEvent(text=event.text, start=event.start, end=event.end, dropped_by="choice")
+
+
+def _request(book: Book, notes: Notes, cast: SettledCast, part: Sequence[int], limit: int) -> Request:
+    """It shows all notes, or else the part's own and the weightiest of the others. A short story is shown too."""
+    noted, own = notes.events, set(part)
+    others = sorted((i for i in range(len(noted)) if i not in own), key=lambda i: (-noted[i].weight, abs(i - part[0])))
+    shown = sorted([*part, *others[: max(FEWEST_ASKED, book.room // NOTE_ROOM - len(part))]])
+    is_short = len(book.text.content) <= min(book.inquiry.room, book.room - NOTE_ROOM * len(shown))
+    offsets = {index + 1: noted[index].start for index in shown}
+
+    def listed(index: int) -> tuple[int, EventNote, int, str, str]:
+        note, teller = noted[index], teller_at(noted[index].start, cast.tellings)
+        words = one_line(book.words(note), LONGEST_QUOTATION) if index in own and not is_short else ""
+        return index + 1, note, notes.section_number(note), cast.people[teller].name if teller else "", words
+
+    return request(
+        "plot",
+        Answer,
+        language=book.text.language,
+        limit=limit,
+        aim=aim_of(min(limit, len(part))),
+        characters=list(cast.people.values())[: min(LISTED_CHARACTERS, book.room // NOTE_ROOM // 4)],
+        text=excerpts.marked(book.parse, offsets) if is_short else "",
+        sections=notes.summarised(Span(noted[part[0]].start, noted[part[-1]].end), book.room // 4),
+        notes=list(map(listed, shown)),
+        asked=(part[0] + 1, part[-1] + 1) if len(part) < len(noted) else None,
+    )
+
+
+def _read(
+    book: Book, notes: Notes, cast: SettledCast, part: Sequence[int], answer: Answer
+) -> tuple[list[_Choice], list[DroppedEvent]]:
+    """The events that rest on a note, and the others."""
+    noted, characters = notes.events, cast.characters
+    choices: dict[str, _Choice] = {}
+    loose = []
+    for one in answer.events:
+        index, text = one.note - 1, as_sentence(one.event)
+        if not (text and 0 <= index < len(noted) and follows_from(book, text, noted[index])):
+            loose.append(DroppedEvent(text=text, dropped_by="evidence"))
+            continue
+        retold = [number - 1 for number in sorted(set(one.retold) - {one.note}) if 1 <= number <= len(noted)]
+        not_chosen = worded(one.not_chosen, LONGEST_REMARK)
+        telling = Telling(
+            noted[index].start,
+            noted[index].end,
+            text,
+            agent=agent_of(one.agent, text, characters),
+            decision=bool(not_chosen),
+            origin="llm",
+            statement=as_sentence(one.statement) or None,
+            importance=min(max(one.weight, 1), HEAVIEST) / HEAVIEST,
+            not_chosen=not_chosen or None,
+            inferred=one.inferred,
+            retold=tuple(Span(noted[other].start, noted[other].end) for other in retold),
+        )
+        choices.setdefault(text, _Choice(telling, (index, *retold)))
+    if len(choices) < max(1, len(loose)):
+        raise Malformed(
+            "most of its events have nothing to do with the notes that it names" if loose else "it is empty"
+        )
+    return list(choices.values()), [event for event in loose if event.text]
+
+
+def _as_noted(noted: Sequence[EventNote], index: int, cast: SettledCast) -> _Choice:
+    note = noted[index]
+    agent = agent_of("", note.text, cast.characters)
+    telling = Telling(note.start, note.end, note.text, agent, origin="llm", importance=(note.weight + 1) / HEAVIEST)
+    return _Choice(telling, (index,))
+
+
+def _without_repeats(own: Sequence[_Choice], earlier: list[_Choice]) -> list[_Choice]:
+    """An event that an earlier part has too is merged into that one."""
+    kept = []
+    for choice in own:
+        same = next((i for i, other in enumerate(earlier) if _is_same(choice, other)), None)
+        if same is None:
+            kept.append(choice)
+        else:
+            first, again = earlier[same].telling, Span(choice.telling.start, choice.telling.end)
+            retold = tuple(dict.fromkeys(x for x in (*first.retold, again) if x.start != first.start))
+            earlier[same] = _Choice(replace(first, retold=retold), earlier[same].notes + choice.notes)
+    return kept
+
+
+def _is_same(one: _Choice, other: _Choice) -> bool:
+    shares_a_note = one.notes[0] in other.notes or other.notes[0] in one.notes
+    return shares_a_note and one.telling.inferred == other.telling.inferred
+
+
+def _heaviest(choices: Sequence[_Choice], count: int) -> list[_Choice]:
+    """Of equal weights, an even spread, so that no end of the book is lost."""
+    kept: list[_Choice] = []
+    for weight in sorted({choice.telling.importance or 0 for choice in choices}, reverse=True):
+        kept += spread([x for x in choices if (x.telling.importance or 0) == weight], count - len(kept))
+    return [choice for choice in choices if choice in kept]

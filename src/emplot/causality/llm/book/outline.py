@@ -1,0 +1,110 @@
+"""The fourth step: the model cuts and titles episodes, puts the events in story order and picks the turning points."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from math import ceil, sqrt
+
+from msgspec import Struct
+
+from emplot.causality.engine import Telling
+from emplot.causality.importance import TURNING_POINTS
+from emplot.causality.llm.book.book import Book
+from emplot.causality.llm.excerpts import batches, halves
+from emplot.causality.llm.links import LONGEST_TITLE
+from emplot.causality.llm.request import Malformed, Request, request, worded
+
+EVENT_ROOM = 200  # Characters of room for a listed event.
+FEWEST_LISTED = 12
+RANKED = 0.9  # The importance below which all events lie that the model has not ranked.
+
+
+class Cut(Struct):
+    first: int
+    title: str
+
+
+class Answer(Struct):
+    episodes: list[Cut]
+    order: list[int]
+    turning: list[int]
+
+
+@dataclass(frozen=True, slots=True)
+class Outline:
+    """Events are known by their indices. `titles` are by the first event of each episode."""
+
+    titles: dict[int, str]
+    order: list[int]
+    turning: list[int]
+
+
+def outlined(book: Book, events: Sequence[Telling]) -> list[Telling]:
+    """A plot that does not fit one request goes by parts, and then its weightiest events across them."""
+    most = events_per_request(book.room)
+    parts = _asked(book, events, batches(range(len(events)), most))
+    if not parts:
+        return list(events)
+    titles = {first: title for part in parts for first, title in part.titles.items()}
+    order, turning = [place for part in parts for place in part.order], [x for part in parts for x in part.turning]
+    if len(parts) > 1:
+        weightiest = sorted(range(len(events)), key=lambda x: (x not in turning, -(events[x].importance or 0)))[:most]
+        if len(across := _asked(book, events, [sorted(weightiest)])) == 1:
+            order, turning = completed(across[0].order, order), across[0].turning
+    ranks, title, shaped = {place: rank for rank, place in enumerate(order)}, None, []
+    for place, event in enumerate(events):
+        title = titles.get(place, title)
+        importance = RANKED * (event.importance or 0)
+        if place in turning:
+            importance = 1 - (1 - RANKED) * turning.index(place) / len(turning)
+        shaped.append(replace(event, episode=title, order=ranks[place], importance=round(importance, 3)))
+    return shaped
+
+
+def events_per_request(room: int) -> int:
+    return max(FEWEST_LISTED, room // EVENT_ROOM)
+
+
+def completed(partial: Sequence[int], base: Sequence[int]) -> list[int]:
+    """All of `base` in the order of `partial`. What that leaves out follows whatever it follows in `base`."""
+    ranks, last, keys = {place: rank for rank, place in enumerate(partial)}, -1, {}
+    for place in base:
+        last = ranks.get(place, last)
+        keys[place] = last
+    return sorted(base, key=keys.__getitem__)
+
+
+def _asked(book: Book, events: Sequence[Telling], parts: Sequence[Sequence[int]]) -> list[Outline]:
+    """The outline of each part, or none at all if the model fails on one."""
+    outcomes = book.inquiry.ask(parts, lambda part: _request(book, events, part), _read, halves)
+    if failed := next((outcome for outcome in outcomes if outcome.answer is None), None):
+        book.warn(f"The local engine cut the episodes and ordered the events ({failed.trouble}).")
+        return []
+    return [outcome.answer for outcome in outcomes if outcome.answer]
+
+
+def _request(book: Book, events: Sequence[Telling], part: Sequence[int]) -> Request:
+    episodes = sqrt(len(part))
+    return request(
+        "outline",
+        Answer,
+        language=book.text.language,
+        fewest=max(1, round(0.8 * episodes)),
+        most=ceil(1.3 * episodes),
+        turning=min(TURNING_POINTS, ceil(len(part) / 2)),
+        events=[events[place].text for place in part],
+    )
+
+
+def _read(part: Sequence[int], answer: Answer) -> Outline:
+    def listed(numbers: Sequence[int]) -> list[int]:
+        return [part[number - 1] for number in dict.fromkeys(numbers) if 1 <= number <= len(part)]
+
+    cuts = [(listed([cut.first]), worded(cut.title, LONGEST_TITLE).rstrip(".")) for cut in answer.episodes]
+    titles = dict(sorted((first[0], title) for first, title in cuts if first and title))
+    order, turning = listed(answer.order), listed(answer.turning)[:TURNING_POINTS]
+    if not (titles and turning):
+        raise Malformed("it has no titled episode, or no turning point")
+    if 2 * len(order) < len(part):
+        raise Malformed("its order leaves out most of the listed events")
+    titles[part[0]] = titles.pop(min(titles))
+    return Outline(titles, completed(order, part), turning)

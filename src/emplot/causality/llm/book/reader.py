@@ -1,0 +1,96 @@
+"""A language model's part in the analysis of one book, from its notes to its graph."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from emplot.causality.engine import Telling
+from emplot.causality.graph import EngineGraph, engine_graph
+from emplot.causality.llm.book.book import Book
+from emplot.causality.llm.book.events import spread
+from emplot.causality.llm.book.rewording import corrected, current_ids, renaming
+from emplot.causality.llm.book.understanding import share_of, understand
+from emplot.causality.llm.book.world import united
+from emplot.causality.llm.engine import LlmEngine
+from emplot.causality.local.selection import choose_events
+from emplot.language.annotation import annotate
+from emplot.language.grammar import clauses_of
+from emplot.model.causal import DroppedEvent, Summary
+from emplot.model.story import Scene
+from emplot.model.text import Text, place_of, within
+from emplot.narrative.corrections.model_cast import ModelCast
+from emplot.narrative.story import Story
+from emplot.reading.foreign import parsable_content
+
+
+class ModelReading:
+    """Making one asks the model about the whole book. With a batch folder that may raise `AnswersPending`."""
+
+    def __init__(self, text: Text, engine: LlmEngine, limit: int) -> None:
+        parse, _ = annotate(parsable_content(text), text.language)
+        self._book = Book(text, parse, clauses_of(parse), engine.inquiry, engine.warn)
+        self._engine, self._limit = engine, limit
+        self._found = understand(self._book, limit) if parse.sentences and limit > 0 else None
+
+    @property
+    def cast(self) -> ModelCast | None:
+        return self._found.cast if self._found else None
+
+    @property
+    def dropped(self) -> tuple[DroppedEvent, ...]:
+        return self._found.dropped if self._found else ()
+
+    def summaries(self, story: Story) -> tuple[Summary, ...]:
+        if self._found is None:
+            return ()
+        rename = renaming(self._found.cast, story)
+        return tuple(replace(summary, text=rename(summary.text)) for summary in self._found.summaries)
+
+    def with_world(self, story: Story) -> Story:
+        """The story with the model's places, flashbacks and relations. Where it has not read, emplot's own stand."""
+        if self._found is None or story.model_cast is None:
+            return story
+        world, now, unread = self._found.world, current_ids(self._found.cast, story), self._found.unread
+
+        def place(scene: Scene) -> str | None:
+            shares = {min(scene.end, x.end) - max(scene.start, x.start): x.place for x in world.settings}
+            is_read = max(shares, default=0) > 0
+            return shares[max(shares)] if is_read else scene.place
+
+        scenes = tuple(replace(scene, place=place(scene)) for scene in story.scenes)
+        used = {scene.place for scene in scenes}
+        places = {x.id: x for x in (*story.places, *world.places) if x.id in used}
+        relations = [
+            replace(x, a=now[x.a], b=now[x.b])
+            for x in world.relations
+            if len({now.get(x.a), now.get(x.b)} - {None}) == 2
+        ]
+        pairs = {frozenset((x.a, x.b)) for x in relations}
+        relations += [
+            x
+            for x in story.relations
+            if x.evidence and place_of(x.evidence.start, unread) is not None and frozenset((x.a, x.b)) not in pairs
+        ]
+        flashbacks = united([*world.flashbacks, *(x for passage in unread for x in within(passage, story.flashbacks))])
+        return replace(
+            story, scenes=scenes, places=tuple(places.values()), relations=tuple(relations), flashbacks=flashbacks
+        )
+
+    def graph(self, story: Story, *, bonds: bool) -> EngineGraph:
+        """The model's events, linked in the five passes."""
+        if self._found is None:
+            return engine_graph(choose_events(story, self._limit), story, self._engine, bonds=bonds)
+        if story.model_cast is None and self._found.cast.characters:
+            self._engine.warn("The model's cast, scenes, places and relations were not used.")
+        events = sorted([*self._found.events, *self._local_events(story)], key=lambda event: event.start)
+        return corrected(self._book, engine_graph(events, story, self._engine, bonds=bonds), self._found.cast, story)
+
+    def _local_events(self, story: Story) -> Sequence[Telling]:
+        """For the passages that the model failed on, or for the whole book if none of its events is usable."""
+        if self._found is None or not self._found.events:
+            self._engine.warn("The local engine wrote the events (none of the model's kept the rules).")
+            return choose_events(story, self._limit)
+        own = sorted(choose_events(story, self._limit), key=lambda x: x.start) if self._found.unread else []
+        content = story.text.content
+        return [
+            x for part in self._found.unread for x in spread(within(part, own), share_of(part, self._limit, content))
+        ]

@@ -1,0 +1,278 @@
+"""The first step: each passage is read once, for its events, people, tellers, scenes, flashbacks and relations.
+
+A request holds nothing but the text, so no correction and no change to emplot's own cast makes it new.
+"""
+
+from bisect import bisect_left
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+from math import ceil
+from typing import Literal, TypeVar
+
+from msgspec import Struct
+
+from emplot.causality.llm import excerpts
+from emplot.causality.llm.book.anchors import anchor, find_quotation, is_in
+from emplot.causality.llm.book.book import Book
+from emplot.causality.llm.book.notes import EventNote, Notes, PersonNote, RelationNote, SceneNote, Section, VoiceNote
+from emplot.causality.llm.book.wording import LONGEST_NAME, LONGEST_REMARK, LONGEST_SUMMARY, as_sentence
+from emplot.causality.llm.request import Malformed, Request, one_line, request, worded
+from emplot.causality.llm.source import Source
+from emplot.model.causal import DroppedEvent
+from emplot.model.story import RelationKind
+from emplot.model.text import Span, place_of
+
+WORDS_PER_EVENT = 18  # Our most densely labelled fables have about this many.
+SURPLUS, FEWEST_ASKED = 1.3, 5  # More is noted than the plot can hold, since only the end shows what mattered.
+LEAD_IN = 800  # Characters of the text before a passage, by which its reader can tell who is speaking.
+LONGER_PROMPT = 2000  # Characters by which this request's instructions exceed those that `Source.room` allows for.
+READ_PER_ANSWERED = 7  # Characters of text whose notes take a token at most.
+NOTE_TOKENS = 130  # Of the answer, for an event with its share of the other notes.
+SHORTEST_PASSAGE = 500  # Characters, however small the context.
+DEEPEST_LEVEL = 3
+
+
+class Summarised(Struct):
+    section: int
+    summary: str
+
+
+class Person(Struct):
+    name: str
+    called: list[str] = []
+    gender: Literal["female", "male", "unknown"] = "unknown"
+    who: str = ""
+
+
+class Voice(Struct):
+    sentence: int
+    teller: str = ""
+    level: int = 1
+    what: str = ""
+
+
+class Scene(Struct):
+    sentence: int
+    place: str = ""
+    present: list[str] = []
+
+
+class Flashback(Struct):
+    first: int
+    last: int
+
+
+class Relation(Struct):
+    a: str
+    kind: RelationKind
+    b: str
+    sentence: int
+    quote: str = ""
+
+
+class Event(Struct):
+    event: str
+    sentence: int
+    quote: str = ""
+    weight: int = 2
+
+
+class Answer(Struct, kw_only=True):
+    summaries: list[Summarised] = []
+    people: list[Person] = []
+    voices: list[Voice] = []
+    scenes: list[Scene] = []
+    flashbacks: list[Flashback] = []
+    relations: list[Relation] = []
+    events: list[Event]
+
+
+Beginning = TypeVar("Beginning", Voice, Scene)
+
+
+@dataclass(frozen=True, slots=True)
+class Passage:
+    """Sentences of the book, and about how many events to note in them."""
+
+    sentences: range
+    aim: int
+
+
+def take_notes(book: Book, events: int) -> Notes:
+    """The notes on the whole book, with enough events to choose so many from."""
+    room, wanted = passage_room(book.inquiry.source), notes_wanted(book.text.content, events)
+    cut = excerpts.passages(book.parse, book.text.chapters, room, fewest_passages(wanted, book.inquiry.source))
+    notes = Notes()
+    for outcome in book.inquiry.ask(
+        [Passage(sentences, max(FEWEST_ASKED, ceil(wanted / len(cut)))) for sentences in cut],
+        lambda passage: _request(book, passage),
+        lambda passage, answer: _notes(book, passage.sentences, answer),
+        _halve,
+    ):
+        span = _stretch(book, outcome.part.sentences)
+        if outcome.answer is None:
+            opening = one_line(book.text.content[span.start : span.end], 60)
+            book.warn(f"The local engine read the passage “{opening}” ({outcome.trouble}).")
+        notes += outcome.answer or Notes(unread=(span,))
+    return notes
+
+
+def passage_room(source: Source) -> int:
+    return max(SHORTEST_PASSAGE, min(source.room, source.book_room - LONGER_PROMPT - LEAD_IN, _answerable(source)))
+
+
+def notes_wanted(content: str, events: int) -> int:
+    return min(ceil(SURPLUS * events), len(content.split()) // WORDS_PER_EVENT + 2)
+
+
+def fewest_passages(notes: int, source: Source) -> int:
+    """So many that no answer outgrows its room."""
+    return ceil(notes / max(FEWEST_ASKED, source.answer_tokens // NOTE_TOKENS))
+
+
+def _answerable(source: Source) -> int:
+    return READ_PER_ANSWERED * source.answer_tokens
+
+
+def _halve(passage: Passage) -> list[Passage]:
+    halves = excerpts.halves(passage.sentences)
+    return [Passage(range(half[0], half[-1] + 1), ceil(passage.aim / 2)) for half in halves]
+
+
+def _request(book: Book, passage: Passage) -> Request:
+    sentences, start = passage.sentences, _stretch(book, passage.sentences).start
+    return request(
+        "read",
+        Answer,
+        language=book.text.language,
+        aim=passage.aim,
+        whole=len(sentences) == len(book.parse.sentences),
+        before=book.text.content[max(0, start - LEAD_IN) : start].partition(" ")[2],
+        sections=[
+            (title, excerpts.numbered(book.parse, part, part.start - sentences.start + 1))
+            for title, part in _sections(book, sentences)
+        ],
+    )
+
+
+def _sections(book: Book, sentences: range) -> list[tuple[str, range]]:
+    """The title of each chapter that the passage reaches into, and the sentences that it has of it."""
+    titles = {excerpts.sentence_at(book.parse, chapter.start): chapter.title for chapter in book.text.chapters}
+    within = place_of(excerpts.span_of(book.parse, sentences).start, book.text.chapters)
+    titles.setdefault(sentences.start, "" if within is None else book.text.chapters[within].title)
+    cuts = [*sorted(first for first in titles if first in sentences), sentences.stop]
+    return [(one_line(titles[first], LONGEST_NAME), range(first, stop)) for first, stop in pairwise(cuts)]
+
+
+def _stretch(book: Book, sentences: range) -> Span:
+    """The text of the sentences up to the next one, so that stretches cover the book without gaps."""
+    return Span(_start(book, sentences.start), _start(book, sentences.stop))
+
+
+def _start(book: Book, sentence: int) -> int:
+    """A chapter's first sentence begins where the chapter does, with any marks that are no token."""
+    parse = book.parse
+    if not 0 < sentence < len(parse.sentences):
+        return len(book.text.content) if sentence else 0
+    first, chapters = parse.sentences[sentence].start, book.text.chapters
+    following = bisect_left(chapters, parse.tokens[first - 1].end, key=lambda chapter: chapter.start)
+    return min([parse.tokens[first].start, *(chapter.start for chapter in chapters[following : following + 1])])
+
+
+def _notes(book: Book, sentences: range, answer: Answer) -> Notes:
+    passage = _stretch(book, sentences)
+    events, loose = _events(book, sentences, answer.events)
+    people = _people(book, passage, answer)
+    summaries = {one.section: worded(one.summary, LONGEST_SUMMARY) for one in answer.summaries}
+    if not events and not (any(summaries.values()) and len(sentences) < len(book.parse.sentences)):
+        raise Malformed("it is empty")  # Only a part of a book may tell no event.
+    sections = [(_stretch(book, part), title) for title, part in _sections(book, sentences)]
+    return Notes(
+        passages=(passage,),
+        sections=tuple(
+            Section(span.start, span.end, title, summaries.get(number, ""))
+            for number, (span, title) in enumerate(sections, 1)
+        ),
+        people=tuple(people.values()),
+        voices=tuple(
+            VoiceNote(
+                span.start,
+                span.end,
+                people.get(_key(voice.teller)),
+                min(max(voice.level, 1), DEEPEST_LEVEL),
+                worded(voice.what, LONGEST_REMARK),
+            )
+            for span, voice in _stretches(book, sentences, answer.voices)
+        ),
+        scenes=tuple(
+            SceneNote(
+                span.start,
+                span.end,
+                worded(scene.place, LONGEST_NAME),
+                tuple(people[key] for key in dict.fromkeys(map(_key, scene.present)) if key in people),
+            )
+            for span, scene in _stretches(book, sentences, answer.scenes)
+        ),
+        flashbacks=tuple(
+            _stretch(book, part)
+            for one in answer.flashbacks
+            if one.first >= 1 and (part := sentences[one.first - 1 : max(one.last, 0)])
+        ),
+        relations=tuple(sorted(_relations(book, sentences, answer.relations, people), key=lambda x: x.start)),
+        events=events,
+        dropped=tuple(DroppedEvent(text=text, dropped_by="evidence") for text in loose),
+    )
+
+
+def _events(book: Book, sentences: range, written: Sequence[Event]) -> tuple[tuple[EventNote, ...], list[str]]:
+    """The events that can be tied to the text, each once, and the wording of those that cannot."""
+    tied: dict[tuple[str, int], EventNote] = {}
+    loose: dict[str, None] = {}
+    for entry in written:
+        text = as_sentence(entry.event)
+        span = anchor(book, sentences, sentences.start + entry.sentence - 1, entry.quote, text) if text else None
+        if span is None:
+            loose[text] = None
+        else:
+            tied.setdefault((text, span.start), EventNote(span.start, span.end, text, min(max(entry.weight, 1), 3)))
+    if len(tied) < len(loose):
+        raise Malformed("most of its events cannot be found in the sentences that it names")
+    return tuple(sorted(tied.values(), key=lambda note: note.start)), list(filter(None, loose))
+
+
+def _people(book: Book, passage: Span, answer: Answer) -> dict[str, PersonNote]:
+    """By the key of the name. Of what someone is called, only what the passage has is kept."""
+    content = book.text.content[passage.start : passage.end]
+    people: dict[str, PersonNote] = {}
+    for one in (*answer.people, *(Person(voice.teller) for voice in answer.voices)):
+        if name := worded(one.name, LONGEST_NAME):
+            forms = dict.fromkeys(worded(words, LONGEST_NAME) for words in one.called)
+            called = tuple(words for words in forms if words and is_in(words, content))
+            gender = None if one.gender == "unknown" else one.gender
+            note = PersonNote(passage.start, passage.end, name, called, gender, worded(one.who, LONGEST_REMARK))
+            people.setdefault(_key(name), note)
+    return people
+
+
+def _key(name: str) -> str:
+    return worded(name, LONGEST_NAME).casefold()
+
+
+def _stretches(book: Book, sentences: range, entries: Sequence[Beginning]) -> Iterator[tuple[Span, Beginning]]:
+    """Each entry with the text from its sentence to that of the next. The first reaches back to the passage's start."""
+    by_first = {sentences[one.sentence - 1]: one for one in entries if 1 <= one.sentence <= len(sentences)}
+    firsts: list[int] = sorted(by_first)
+    for first, (start, stop) in zip(firsts, pairwise([sentences.start, *firsts[1:], sentences.stop]), strict=False):
+        yield _stretch(book, range(start, stop)), by_first[first]
+
+
+def _relations(
+    book: Book, sentences: range, written: Sequence[Relation], people: Mapping[str, PersonNote]
+) -> Iterator[RelationNote]:
+    for one in written:
+        a, b = people.get(_key(one.a)), people.get(_key(one.b))
+        quoted = find_quotation(book.parse, sentences, sentences.start + one.sentence - 1, one.quote)
+        if a and b and a != b and quoted:
+            shown = book.parse.span(book.parse.sentences[excerpts.sentence_at(book.parse, quoted.start)])
+            yield RelationNote(shown.start, shown.end, a, b, one.kind)

@@ -1,0 +1,78 @@
+"""Holding each event's strict sentence to the paper's rules, with one request to repair those that break one."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from msgspec import Struct
+
+from emplot.causality.engine import Telling
+from emplot.causality.llm import excerpts
+from emplot.causality.llm.book.anchors import follows_from
+from emplot.causality.llm.book.book import Book
+from emplot.causality.llm.book.faults import Fault, faults_of
+from emplot.causality.llm.book.notes import EventNote
+from emplot.causality.llm.book.wording import as_sentence
+from emplot.causality.llm.request import Request, request
+
+REPAIR_ROOM = 600  # Characters of room for one event and its answer.
+UNUSABLE: frozenset[Fault] = frozenset({"length", "language", "pronoun"})  # The parser is seldom wrong about these.
+
+
+class Rewrite(Struct):
+    number: int
+    event: str
+
+
+class Answer(Struct):
+    events: list[Rewrite]
+
+
+def repaired(book: Book, events: Sequence[Telling]) -> list[Telling | None]:
+    """Each event after the repair, or None if it has no usable sentence even then.
+
+    The strict sentence stands in for a free one in another language. Other doubts of the parser's are borne.
+    """
+    language, strict = book.text.language, [event.statement or event.text for event in events]
+    faults = faults_of(strict, language)
+    rewrites = _rewrites(book, events, strict, faults)
+    for (place, text), left in zip(rewrites.items(), faults_of(list(rewrites.values()), language), strict=True):
+        if _gravity(left) <= _gravity(faults[place]):
+            strict[place], faults[place] = text, left
+    mended: list[Telling | None] = []
+    for event, statement, broken, free in zip(
+        events, strict, faults, faults_of([event.text for event in events], language), strict=True
+    ):
+        is_readable = "language" not in free and not ("pronoun" in free and event.statement is None)
+        text = event.text if is_readable else statement
+        is_usable = UNUSABLE.isdisjoint(broken) or UNUSABLE.isdisjoint(free)
+        mended.append(
+            replace(event, text=text, statement=statement if statement != text else None) if is_usable else None
+        )
+    return mended
+
+
+def _rewrites(
+    book: Book, events: Sequence[Telling], strict: Sequence[str], faults: Sequence[tuple[Fault, ...]]
+) -> dict[int, str]:
+    def context(event: Telling) -> str:
+        near = excerpts.around(book.parse, excerpts.sentence_at(book.parse, event.start), 1, 0)
+        return event.text if event.statement else excerpts.words_of(book.parse, near)[-REPAIR_ROOM // 3 :]
+
+    def write(places: Sequence[int]) -> Request:
+        listed = [(strict[place], faults[place], context(events[place])) for place in places]
+        return request("repair", Answer, language=book.text.language, events=listed)
+
+    def read(places: Sequence[int], answer: Answer) -> dict[int, str]:
+        return {places[x.number - 1]: as_sentence(x.event) for x in answer.events if 1 <= x.number <= len(places)}
+
+    parts = excerpts.batches([place for place, found in enumerate(faults) if found], book.inquiry.room // REPAIR_ROOM)
+    return {
+        place: text
+        for outcome in book.inquiry.ask(parts, write, read, excerpts.halves)
+        for place, text in (outcome.answer or {}).items()
+        if text and follows_from(book, text, EventNote(events[place].start, events[place].end, events[place].text, 1))
+    }
+
+
+def _gravity(faults: tuple[Fault, ...]) -> tuple[int, int]:
+    return len(UNUSABLE.intersection(faults)), len(faults)

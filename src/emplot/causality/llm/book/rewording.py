@@ -1,0 +1,173 @@
+"""Carrying a reader's corrections of the cast into the model's sentences. The graph itself stays as it is.
+
+A new name is put in without a request. Only the sentences that rest on a passage in which another person is now
+meant are sent to the model again.
+"""
+
+import re
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+
+from msgspec import Struct
+
+from emplot.causality.engine import Telling
+from emplot.causality.graph import EngineGraph, chain_of_story
+from emplot.causality.llm import excerpts
+from emplot.causality.llm.book.anchors import agent_of
+from emplot.causality.llm.book.book import Book
+from emplot.causality.llm.book.wording import as_sentence
+from emplot.causality.llm.request import Request, one_line, request
+from emplot.causality.passes import Linking
+from emplot.model.story import direct_speech, teller_at
+from emplot.model.text import place_of, within
+from emplot.narrative.corrections.model_cast import ModelCast, successors
+from emplot.narrative.story import Cast, Story
+
+LINE_ROOM, LONGEST_PASSAGE = 900, 400  # Characters.
+
+
+class Reworded(Struct):
+    number: int
+    line: str
+
+
+class Answer(Struct):
+    lines: list[Reworded]
+
+
+@dataclass(frozen=True, slots=True)
+class Change:
+    """The `words` mean someone else. Without words, it is the speaker or teller who has changed."""
+
+    words: str
+    wrong: str
+    right: str
+
+
+@dataclass(frozen=True, slots=True)
+class Line:
+    text: str
+    passage: str
+    changes: tuple[Change, ...]
+
+
+def current_ids(said: ModelCast, story: Story) -> dict[str, str]:
+    """The id that each of the model's characters has in the story."""
+    if story.model_cast:
+        return successors(story.model_cast, story.cast)
+    return {one.id: key for one in said.characters if (key := agent_of(one.name, "", story.characters))}
+
+
+def renaming(said: ModelCast, story: Story) -> Callable[[str], str]:
+    """Puts a reader's names for the model's. Someone who was merged keeps a proper name, as that is still right."""
+    now, names = current_ids(said, story), {one.id: one.name for one in story.characters}
+    named = {x.character for x in story.model_cast.mentions if x.kind == "name"} if story.model_cast else set(now)
+    wanted = {one.name: one.name for one in said.characters} | {
+        one.name: names[now[one.id]]
+        for one in said.characters
+        if story.model_cast and one.id in now and (now[one.id] == one.id or one.id not in named)
+    }
+    if all(old == new for old, new in wanted.items()):
+        return str
+    # Longer names match first, so that "Bennet" is not found in "Mrs. Bennet".
+    by_key = {_key(new): new for new in wanted.values()} | {_key(old): new for old, new in wanted.items()}
+    forms = (f"(?i:{re.escape(x[0])}){re.escape(x[1:])}" for x in sorted(by_key, key=len, reverse=True))
+    search = re.compile(rf"(?<!\w)(?:{'|'.join(forms)})(?=s?(?!\w))")
+
+    def renamed(match: re.Match[str]) -> str:
+        new = by_key.get(_key(match[0]), match[0])
+        return match[0] if _key(new) == _key(match[0]) else new if match.start() else new[0].upper() + new[1:]
+
+    return lambda text: search.sub(renamed, text)
+
+
+def _key(name: str) -> str:
+    return name[0].lower() + name[1:] if " " in name else name
+
+
+def corrected(book: Book, graph: EngineGraph, said: ModelCast, story: Story) -> EngineGraph:
+    """The graph with the story's names and ids."""
+    rename, now, lines = renaming(said, story), current_ids(said, story), {}
+    links = [replace(link, reason=rename(link.reason)) for link in graph.linking.links]
+    tellings = [_with_words(x, rename) if x.origin == "llm" else x for x in graph.tellings]
+    for telling, event in zip(tellings, graph.chain.events, strict=True):
+        changes = tuple(dict.fromkeys(_changes(book, telling, story, now))) if telling.origin == "llm" else ()
+        reasons = [link.reason for link in links if event.id in (link.cause, link.effect)]
+        for text in filter(None, (telling.text, telling.statement, *reasons)):
+            if due := tuple(change for change in changes if _names(text, change.wrong)):
+                sentence = excerpts.sentence_at(book.parse, telling.start)
+                passage = one_line(excerpts.words_of(book.parse, range(sentence, sentence + 1)), LONGEST_PASSAGE)
+                lines[text] = Line(text, passage, due)
+    reworded = _reworded(book, list(lines.values()))
+
+    def final(telling: Telling) -> Telling:
+        if telling.origin != "llm":
+            return telling
+        new = _with_words(telling, lambda text: reworded.get(text, text))
+        agent = now.get(telling.agent or "") if new.text == telling.text else agent_of("", new.text, story.characters)
+        return replace(new, agent=agent)
+
+    finals = tuple(map(final, tellings))
+    if finals == graph.tellings and tuple(links) == graph.linking.links:
+        return graph
+    linking = Linking(
+        tuple(replace(link, reason=reworded.get(link.reason, link.reason)) for link in links),
+        tuple(replace(link, reason=rename(link.reason)) for link in graph.linking.pruned),
+    )
+    return EngineGraph(finals, chain_of_story(finals, story), linking)
+
+
+def _with_words(telling: Telling, reword: Callable[[str], str]) -> Telling:
+    return replace(
+        telling,
+        text=reword(telling.text),
+        statement=telling.statement and reword(telling.statement),
+        episode=telling.episode and reword(telling.episode),
+        not_chosen=telling.not_chosen and reword(telling.not_chosen),
+    )
+
+
+def _names(text: str, name: str) -> bool:
+    return bool(re.search(rf"(?<!\w){re.escape(name.split()[-1])}", text, re.IGNORECASE))
+
+
+def _changes(book: Book, telling: Telling, story: Story, now: Mapping[str, str]) -> Iterator[Change]:
+    """Where a reader has put another person for the model's, in the sentence that tells the event."""
+    if (before := story.model_cast) is None:
+        return
+    names, parse = {one.id: one.name for one in story.characters}, book.parse
+    sentence = parse.span(parse.sentences[excerpts.sentence_at(parse, telling.start)])
+    meant = {mention.start: mention.character for mention in within(sentence, story.mentions)}
+    stated = {mention.start for mention in within(sentence, story.mentions) if mention.certainty is None}
+    pairs = [
+        (book.words(x), x.character, meant[x.start]) for x in within(sentence, before.mentions) if x.start in stated
+    ]
+    pairs.append(("", _voice(before, telling.start), _voice(story.cast, telling.start)))
+    for words, old, new in pairs:
+        if old in now and now[old] != new:
+            yield Change(words, names[now[old]], names.get(new, ""))
+
+
+def _voice(cast: Cast, offset: int) -> str:
+    """The id of whoever speaks or tells there, or "" for nobody."""
+    spoken = direct_speech(cast.dialogue)
+    row = place_of(offset, spoken)
+    return (teller_at(offset, cast.tellings) if row is None else spoken[row].speaker) or ""
+
+
+def _reworded(book: Book, lines: Sequence[Line]) -> dict[str, str]:
+    def write(part: Sequence[Line]) -> Request:
+        return request("reword", Answer, language=book.text.language, lines=part)
+
+    def read(part: Sequence[Line], answer: Answer) -> dict[str, str]:
+        return {part[x.number - 1].text: as_sentence(x.line) for x in answer.lines if 1 <= x.number <= len(part)}
+
+    reworded: dict[str, str] = {}
+    for outcome in book.inquiry.ask(
+        excerpts.batches(lines, book.inquiry.room // LINE_ROOM), write, read, excerpts.halves
+    ):
+        reworded |= {old: new for old, new in (outcome.answer or {}).items() if new}
+        if left := [line.text for line in outcome.part if line.text not in reworded]:
+            trouble = outcome.trouble or "the model skipped them"
+            book.warn(f"{len(left)} sentences may not follow your corrections ({trouble}). The first: “{left[0]}”")
+    return reworded

@@ -1,0 +1,84 @@
+"""All that the model makes of a book before its events are linked."""
+
+from dataclasses import dataclass, replace
+from itertools import groupby
+
+from emplot.causality.engine import Telling
+from emplot.causality.graph import event_limit
+from emplot.causality.llm.book.book import Book
+from emplot.causality.llm.book.cast import SettledCast, settle_cast
+from emplot.causality.llm.book.events import choose_plot
+from emplot.causality.llm.book.notes import Notes
+from emplot.causality.llm.book.outline import outlined
+from emplot.causality.llm.book.reading import take_notes
+from emplot.causality.llm.book.repair import repaired
+from emplot.causality.llm.book.world import SettledWorld, settle_world
+from emplot.causality.llm.inquiry import together
+from emplot.model.causal import DroppedEvent, Summary
+from emplot.model.text import Span, place_of
+from emplot.narrative.corrections.model_cast import ModelCast, Naming, Staging
+
+
+@dataclass(frozen=True, slots=True)
+class Understanding:
+    """`unread` are the passages on which the model failed. Their share of the events is left to the local engine."""
+
+    cast: ModelCast
+    world: SettledWorld
+    events: tuple[Telling, ...]
+    summaries: tuple[Summary, ...]
+    dropped: tuple[DroppedEvent, ...]
+    unread: tuple[Span, ...]
+
+
+def understand(book: Book, limit: int) -> Understanding | None:
+    """With at most `limit` events. None if the model could read no passage.
+
+    A smaller limit than the usual one leaves the notes as they are, so that they are not paid for again.
+    """
+    notes = take_notes(book, max(limit, event_limit(len(book.text.content.split()))))
+    if not notes.passages:
+        return None
+    cast = settle_cast(book, notes)
+    limit -= sum(share_of(passage, limit, book.text.content) for passage in notes.unread)
+    world, plot = together(lambda: settle_world(book, notes, cast), lambda: choose_plot(book, notes, cast, limit))
+    chosen, unused = plot
+    mended, shaped = together(lambda: repaired(book, chosen), lambda: outlined(book, chosen))
+    events, dropped = [], [*notes.dropped, *unused]
+    for sound, event in zip(mended, shaped, strict=True):
+        if sound:
+            events.append(replace(event, text=sound.text, statement=sound.statement))
+        else:
+            dropped.append(DroppedEvent(text=event.text, start=event.start, end=event.end, dropped_by="rules"))
+    for cause, why in (("evidence", "could not be tied to the text"), ("rules", "broke a rule even after repair")):
+        if lost := [f"“{event.text}”" for event in dropped if event.dropped_by == cause]:
+            book.warn(f"{len(lost)} of the model's events {why}, and went to `dropped`. The first: {lost[0]}")
+    return Understanding(
+        _model_cast(notes, cast), world, tuple(events), _summaries(book, notes), tuple(dropped), notes.unread
+    )
+
+
+def share_of(passage: Span, limit: int, content: str) -> int:
+    return limit * (passage.end - passage.start) // len(content)
+
+
+def _model_cast(notes: Notes, cast: SettledCast) -> ModelCast:
+    return ModelCast(
+        cast.characters,
+        tuple(Naming(x.start, x.end, words, cast.ids[x]) for x in notes.people for words in x.called),
+        cast.tellings,
+        tuple(Staging(x.start, x.end, tuple(cast.ids[who] for who in x.present)) for x in notes.scenes),
+        notes.passages,
+    )
+
+
+def _summaries(book: Book, notes: Notes) -> tuple[Summary, ...]:
+    """One a chapter, or one a passage where there are no chapters."""
+
+    def chapter(section: Span) -> tuple[int | None, int]:
+        number = place_of(section.start, book.text.chapters)
+        return number, section.start if number is None else 0
+
+    parts = (list(sections) for _, sections in groupby(notes.sections, chapter))
+    joined = (Summary(x[0].start, x[-1].end, " ".join(filter(None, (one.summary for one in x)))) for x in parts)
+    return tuple(summary for summary in joined if summary.text)

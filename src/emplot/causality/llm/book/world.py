@@ -1,0 +1,185 @@
+"""Beside the plot: the model settles places, relations and long flashbacks for the whole book."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+
+from msgspec import Struct
+
+from emplot.causality.llm.book.anchors import is_in
+from emplot.causality.llm.book.book import Book
+from emplot.causality.llm.book.cast import SettledCast
+from emplot.causality.llm.book.notes import Notes, RelationNote
+from emplot.causality.llm.book.wording import LONGEST_NAME
+from emplot.causality.llm.excerpts import batches, halves
+from emplot.causality.llm.request import Malformed, Request, one_line, request, worded
+from emplot.model.story import DIRECTED, Place, Relation, RelationKind
+from emplot.model.text import Span, within
+from emplot.narrative.cast.roster import free_id, slug
+
+PASSAGE_ROOM = 4000  # Characters of room for the summaries, places and relations of one passage.
+LONGEST_EVIDENCE = 140  # Characters that a request shows.
+PLACE_WORDS = 4
+
+PlaceNote = tuple[int, str]
+"""The start of a passage, and a name that its reader gave to a place."""
+
+
+class JoinedPlace(Struct):
+    name: str
+    notes: list[int]
+
+
+class Tie(Struct):
+    note: int
+    kind: RelationKind
+    first: int
+    last: int
+
+
+class Answer(Struct):
+    places: list[JoinedPlace]
+    relations: list[Tie]
+    earlier: list[int] = []
+
+
+@dataclass(frozen=True, slots=True)
+class Setting(Span):
+    """A scene of the model's, and the id of its place."""
+
+    place: str | None
+
+
+@dataclass(frozen=True, slots=True)
+class SettledWorld:
+    places: tuple[Place, ...]
+    settings: tuple[Setting, ...]
+    relations: tuple[Relation, ...]
+    flashbacks: tuple[Span, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class _Findings:
+    names: dict[PlaceNote, str]
+    relations: list[Relation]
+    earlier: list[Span]
+
+
+def settle_world(book: Book, notes: Notes, cast: SettledCast) -> SettledWorld:
+    """What one reader noted of a whole story stands as it is, and so does what the model fails to settle."""
+    parts = batches(notes.passages, book.room // PASSAGE_ROOM)
+    findings = [_unsettled(book, notes, cast, part) for part in parts]
+    if len(notes.passages) > 1:
+        findings = []
+        for outcome in book.inquiry.ask(
+            parts,
+            lambda part: _request(book, notes, cast, part),
+            lambda part, answer: _read(notes, cast, part, answer),
+            halves,
+        ):
+            if outcome.answer is None:
+                book.warn(f"Places and relations are as each passage's notes have them ({outcome.trouble}).")
+            findings.append(outcome.answer or _unsettled(book, notes, cast, outcome.part))
+    places, settings = _places(book, notes, {note: name for one in findings for note, name in one.names.items()})
+    relations = _joined_relations(relation for one in findings for relation in one.relations)
+    flashbacks = united([*notes.flashbacks, *(span for one in findings for span in one.earlier)])
+    return SettledWorld(places, settings, relations, flashbacks)
+
+
+def united(spans: Iterable[Span]) -> tuple[Span, ...]:
+    """In order, with those that touch or overlap as one."""
+    kept: list[Span] = []
+    for span in sorted(spans, key=lambda span: span.start):
+        if kept and span.start <= kept[-1].end:
+            kept[-1] = Span(kept[-1].start, max(kept[-1].end, span.end))
+        else:
+            kept.append(Span(span.start, span.end))
+    return tuple(kept)
+
+
+def _place_notes(notes: Notes, part: Sequence[Span]) -> dict[PlaceNote, Span]:
+    """Each with its first scene."""
+    found: dict[PlaceNote, Span] = {}
+    for passage in part:
+        for scene in filter(lambda scene: scene.place, within(passage, notes.scenes)):
+            found.setdefault((passage.start, scene.place), scene)
+    return found
+
+
+def _relation_notes(notes: Notes, cast: SettledCast, part: Sequence[Span]) -> list[RelationNote]:
+    return [x for passage in part for x in within(passage, notes.relations) if cast.ids[x.a] != cast.ids[x.b]]
+
+
+def _relation(note: RelationNote, cast: SettledCast, kind: RelationKind, span: Span) -> Relation:
+    a, b = cast.ids[note.a], cast.ids[note.b]
+    return Relation(span.start, span.end, a, b, kind, Span(note.start, note.end), "llm")
+
+
+def _unsettled(book: Book, notes: Notes, cast: SettledCast, part: Sequence[Span]) -> _Findings:
+    whole = Span(part[0].start, part[-1].end)
+    return _Findings({}, [_relation(x, cast, x.kind, whole) for x in _relation_notes(notes, cast, part)], [])
+
+
+def _request(book: Book, notes: Notes, cast: SettledCast, part: Sequence[Span]) -> Request:
+    def listed(note: RelationNote) -> tuple[str, str, str, int, str]:
+        a, b = (cast.people[cast.ids[who]].name for who in (note.a, note.b))
+        return a, note.kind, b, notes.section_number(note), one_line(book.words(note), LONGEST_EVIDENCE)
+
+    return request(
+        "world",
+        Answer,
+        sections=notes.summarised(Span(part[0].start, part[-1].end), book.room // 2),
+        places=[(name, notes.section_number(scene)) for (_, name), scene in _place_notes(notes, part).items()],
+        relations=list(map(listed, _relation_notes(notes, cast, part))),
+    )
+
+
+def _read(notes: Notes, cast: SettledCast, part: Sequence[Span], answer: Answer) -> _Findings:
+    places = dict(enumerate(_place_notes(notes, part), 1))
+    ties, sections = dict(enumerate(_relation_notes(notes, cast, part), 1)), dict(enumerate(notes.sections, 1))
+    names = {
+        places[number]: name
+        for one in answer.places
+        for number in one.notes
+        if number in places and (name := worded(one.name, LONGEST_NAME))
+    }
+    if 2 * len(names) < len(places):
+        raise Malformed("it leaves out most of the listed places")
+    relations = []
+    for tie in answer.relations:
+        if tie.note in ties:
+            note, first, last = ties[tie.note], *(min(max(x, 1), len(sections)) for x in sorted((tie.first, tie.last)))
+            # Which of the two is the parent or employer is known only if the note says so too.
+            if tie.kind == note.kind or tie.kind not in DIRECTED:
+                relations.append(_relation(note, cast, tie.kind, Span(sections[first].start, sections[last].end)))
+    return _Findings(names, relations, [sections[number] for number in answer.earlier if number in sections])
+
+
+def _places(book: Book, notes: Notes, names: dict[PlaceNote, str]) -> tuple[tuple[Place, ...], tuple[Setting, ...]]:
+    """A place must have a name that is short, and a word of which the book has."""
+
+    def is_fit(name: str) -> bool:
+        words = name.split()
+        return 0 < len(words) <= PLACE_WORDS and is_in(max(words, key=len), book.text.content)
+
+    places: dict[str, Place] = {}
+    settings = []
+    for passage in notes.passages:
+        for scene in within(passage, notes.scenes):
+            name = next(filter(is_fit, (names.get((passage.start, scene.place), ""), scene.place)), "")
+            if name:
+                taken = [place.id for place in places.values()]
+                place = places.get(name.casefold()) or Place(free_id(slug(name), taken), name)
+                is_new = scene.place.casefold() not in map(str.casefold, (place.name, *place.aliases))
+                places[name.casefold()] = replace(place, aliases=(*place.aliases, *[scene.place] * is_new))
+            settings.append(Setting(scene.start, scene.end, places[name.casefold()].id if name else None))
+    return tuple(places.values()), tuple(settings)
+
+
+def _joined_relations(relations: Iterable[Relation]) -> tuple[Relation, ...]:
+    """One for each pair and kind, from the first stretch to the last."""
+    alike: dict[object, list[Relation]] = defaultdict(list)
+    for one in relations:
+        alike[one.kind, (one.a, one.b) if one.kind in DIRECTED else frozenset((one.a, one.b))].append(one)
+    joined = (replace(x[0], start=min(y.start for y in x), end=max(y.end for y in x)) for x in alike.values())
+    return tuple(sorted(joined, key=lambda relation: relation.start))

@@ -1,0 +1,36 @@
+"""Scenes and presence as a language model has stated them."""
+
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import pairwise
+
+import numpy as np
+
+from emplot.model.text import Span, place_of
+from emplot.narrative.corrections.model_cast import Staging
+from emplot.narrative.presence import Presence
+from emplot.narrative.scenes.boundaries import MIN_WORDS, joined
+
+LEAST_STAY = 0.25  # Of a scene that holds several of the model's, for someone to count as present in it.
+
+
+def staged_starts(content: str, staged: Sequence[Staging], own: Sequence[int], min_words: int | None) -> list[int]:
+    """Where the model's scenes begin, and emplot's `own` where it has stated none. One that is too short is joined."""
+    edges = {0, *(edge for scene in staged for edge in (scene.start, scene.end))}
+    starts = sorted(edges.union(start for start in own if place_of(start, staged) is None) - {len(content)})
+    places = np.cumsum([0, *(len(content[a:b].split()) for a, b in pairwise([*starts, len(content)]))])
+    rows = joined(range(1, len(starts)), places, (), MIN_WORDS if min_words is None else min_words)
+    return [starts[row] for row in rows]
+
+
+def staged_presence(scenes: Sequence[Span], staged: Sequence[Staging], ids: Mapping[str, str]) -> Iterator[Presence]:
+    """For each scene that the model has seen, and each character whom it knows. `ids` says who those are now."""
+    known = sorted(set(ids.values()))
+    for scene in scenes:
+        stays, seen = Counter[str](), 0
+        for one in staged:
+            if (shared := min(scene.end, one.end) - max(scene.start, one.start)) > 0:
+                stays.update(dict.fromkeys((ids[key] for key in one.present if key in ids), shared))
+                seen += shared
+        if seen:
+            yield from (Presence(scene.start, key, stays[key] >= LEAST_STAY * seen) for key in known)
