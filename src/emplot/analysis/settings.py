@@ -60,7 +60,7 @@ class Settings:
         if self.concurrency < 1:
             raise InputError(f"A model cannot be sent {self.concurrency} requests at once. Choose 1 or more.")
         if llm_of(self) and not self.causal:
-            raise InputError("A language model only makes the causal graph. Leave out --llm or --no-causal.")
+            raise InputError("A language model always makes the causal graph. Leave out --llm or --no-causal.")
 
 
 def check_language(language: str) -> None:

@@ -72,7 +72,7 @@ def _estimate(file: Path, settings: Settings, source: Source) -> Estimate:
 def _lacks_answers(order: Order) -> bool:
     with suppress(Exception), progress.working_on(order.folder.name):  # The run itself reports any other error.
         try:
-            plot_of(order.book.file, order.settings, may_ask=False, folder=order.folder)
+            plot_of(order.book.file, order.settings, may_ask=False, folder=order.folder, anew=order.reset)
         except AnswersMissing:
             return True
     return False

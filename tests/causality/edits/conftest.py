@@ -50,7 +50,8 @@ class Quoting:
 def run(command, english_example, german_example, tmp_path, monkeypatch):
     """Analyse `ferry.txt` or `brunnen.txt` with events for the sentences that hold the chosen words."""
     engine = Quoting()
-    monkeypatch.setattr(stages, "_engine", lambda *_: engine)
+    monkeypatch.setattr(stages, "choose_events", engine.events)
+    monkeypatch.setattr(stages, "LocalEngine", lambda: engine)
     monkeypatch.chdir(tmp_path)
     shutil.copy(english_example, "ferry.txt")
     shutil.copy(german_example, "brunnen.txt")

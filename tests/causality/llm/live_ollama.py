@@ -88,7 +88,7 @@ def test_a_weak_model_still_yields_a_sound_graph_that_says_who_made_what(fable, 
     print(f"\n{len(answers)} answers in {tmp_path}", *plot.warnings, sep="\n")
     print(*(f"{event.id} ({event.origin}) {event.text}" for event in plot.events), sep="\n")
 
-    assert any(answer.name.startswith("events-") for answer in answers)
+    assert any(answer.name.startswith("read-") for answer in answers)
     assert 1 <= len(plot.events) <= 4
     assert all(0 <= event.start < event.end <= len(plot.text) for event in plot.events)
     graph = nx.DiGraph((link.cause, link.effect) for link in plot.links)
@@ -97,7 +97,7 @@ def test_a_weak_model_still_yields_a_sound_graph_that_says_who_made_what(fable, 
     assert nx.is_weakly_connected(graph)
     assert nx.is_directed_acyclic_graph(graph)
     if any(event.origin == "local" for event in plot.events):
-        assert any("The local engine wrote the events" in warning for warning in plot.warnings)
+        assert any(warning.startswith("The local engine") for warning in plot.warnings)
 
     monkeypatch.setattr(server.clients, "try_once", lambda *_, **__: pytest.fail("an answer was paid for twice"))
     assert emplot.analyze(book, settings) == plot

@@ -115,10 +115,10 @@ def test_a_book_is_finished_with_a_warning_though_the_service_fails_on_it_for_ev
 
 def test_ten_rounds_suffice_when_every_first_answer_is_bad(fable, tmp_path, batch):
     def react(call: Call):
-        if not call.is_second_try and call.kind in ("events", "repair", "propose", "why", "titles"):
+        if not call.is_second_try and call.kind in ("read", "plot", "repair", "why"):
             return Says("Hm.")
         answer = call.answer()
-        if call.kind == "events":
+        if call.kind == "read":
             answer["events"][0]["event"] = "She found a purse."
         if call.kind == "propose":
             answer["links"].pop()
