@@ -13,6 +13,7 @@ from emplot.causality.engine import Telling
 from emplot.causality.graph import EngineGraph, chain_of_story
 from emplot.causality.llm.book.anchors import agent_of
 from emplot.causality.passes import Linking
+from emplot.model.errors import InputError
 from emplot.model.plot import Plot, Provenance
 from emplot.model.text import Span
 from emplot.narrative.corrections.anchors import Concordance
@@ -33,11 +34,11 @@ def paid_plot(folder: Path, wanted: Provenance) -> Plot | None:
     """The result of the first release, if it is of that book and model, and the model has not been asked anew since."""
     held = BookFolder(folder)
     is_superseded = held.settings_of_result.get("llm") and not MARK.items() <= held.models_of_result.items()
-    if holds_paid_graph(held):
-        plot = plot_json.load(folder / PLOT)
-    elif (folder / PAID_PLOT).exists() and not is_superseded:
-        plot = plot_json.load(folder / PAID_PLOT)
-    else:
+    if is_superseded and not holds_paid_graph(held):
+        return None
+    try:
+        plot = plot_json.load(folder / (PLOT if holds_paid_graph(held) else PAID_PLOT))
+    except InputError:  # There is none, or it is damaged.
         return None
     made = plot.provenance
     is_alike = all(made.settings.get(name) == wanted.settings.get(name) for name in _DECISIVE)

@@ -44,7 +44,7 @@ def estimate(source: Source, content: str, limit: int) -> Estimate:
     notes = reading.notes_wanted(content, max(limit, event_limit(len(content.split()))))
     passages = 1 if size <= room else ceil(size * (1 + 2 * CUT_REACH) / room)
     passages = max(passages, reading.fewest_passages(notes, source))
-    text, count = size / CHARACTERS_PER_TOKEN, events.aim_of(min(limit, notes))
+    text, count = size / CHARACTERS_PER_TOKEN, ceil(events.AIM * min(limit, notes))
     story, summaries = (text, 0) if size <= source.room else (0, text * SUMMARY_SHARE)
     cost = Estimate(passages, round(passages * READING_PROMPT + text), round(notes * NOTE + passages * PASSAGE_NOTES))
     if passages > 1:
@@ -52,7 +52,7 @@ def estimate(source: Source, content: str, limit: int) -> Estimate:
         cost += _cost(parts + (parts > 1), summaries + passages * PEOPLE * LISTED, passages * SETTLED)
         parts = ceil(passages * world.PASSAGE_ROOM / source.book_room)
         cost += _cost(parts, summaries + passages * PASSAGE_NOTES / 2, passages * SETTLED)
-    parts = ceil(notes / events.notes_per_request(source))
+    parts = ceil(notes / events.notes_per_request(source, notes, limit))
     view = min(story + summaries + notes * LISTED, source.book_room / CHARACTERS_PER_TOKEN)
     cost += _cost(parts, parts * view + (0 if story else notes * LISTED), count * WRITTEN)
     repaired = ceil(REPAIRED_SHARE * count)

@@ -164,4 +164,4 @@ def _view(chain: Chain, shown: Sequence[int], room: int) -> dict[str, object]:
     left = room - sum(len(event.text) for _, event in events)
     fits = chain.story and len(chain.story.text.content) <= min(left, LONGEST_EXCERPT)
     text = excerpts.marked(chain.story.parse, offsets) if chain.story and fits else ""
-    return {"language": chain.language, "events": events, "text": text}
+    return {"language": chain.language, "events": events, "text": text, "book": bool(chain.story)}

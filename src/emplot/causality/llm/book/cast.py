@@ -11,7 +11,7 @@ from msgspec import Struct
 from emplot.causality.llm.book.book import Book
 from emplot.causality.llm.book.notes import Notes, PersonNote, VoiceNote
 from emplot.causality.llm.book.reading import DEEPEST_LEVEL
-from emplot.causality.llm.book.wording import LONGEST_NAME, LONGEST_REMARK
+from emplot.causality.llm.book.wording import LONGEST_REMARK, as_name
 from emplot.causality.llm.excerpts import batches, halves
 from emplot.causality.llm.request import Malformed, Request, request, worded
 from emplot.model.story import Character, Telling
@@ -100,7 +100,7 @@ def _asked(
     for outcome in book.inquiry.ask(
         parts,
         lambda part: _request(book, notes, part, _voices_of(part, voices)),
-        lambda part, answer: _read(part, _voices_of(part, voices), answer),
+        lambda part, answer: _read(book, part, _voices_of(part, voices), answer),
         halves,
     ):
         if outcome.answer is None:
@@ -134,12 +134,12 @@ def _request(book: Book, notes: Notes, part: Sequence[Person], voices: Sequence[
 
 
 def _read(
-    part: Sequence[Person], voices: Sequence[VoiceNote], answer: Answer
+    book: Book, part: Sequence[Person], voices: Sequence[VoiceNote], answer: Answer
 ) -> tuple[list[Person], dict[VoiceNote, VoiceNote]]:
     """Whoever the answer leaves out stays a person apart."""
     left, people = dict(enumerate(part, 1)), []
     for one in answer.characters:
-        if (name := worded(one.name, LONGEST_NAME)) and (own := [left.pop(x) for x in one.notes if x in left]):
+        if (name := as_name(one.name, book.text.language)) and (own := [left.pop(x) for x in one.notes if x in left]):
             noted = sorted((note for person in own for note in person.notes), key=lambda note: note.start)
             people.append(Person(name, worded(one.who, LONGEST_REMARK) or own[0].who, tuple(noted)))
     if 2 * len(left) > len(part):

@@ -21,9 +21,10 @@ from emplot.model.text import Span
 
 T = TypeVar("T")
 
-AIM = 0.92  # Of the limit. Told to reach the limit itself, a model pads the plot with small steps.
+# Of the limit, chosen on dev. Told to reach the limit itself, a model pads the plot with small steps, a short one most.
+AIM, SHORT_STORY_AIM = 0.95, 0.84
 NOTE_ROOM = 260  # Characters of room for a listed note, with its share of the cast and the summaries.
-EVENT_TOKENS = 130  # Of the answer, for each note that is asked about.
+EVENT_TOKENS = 130  # Of the answer, for each event that is asked for.
 FEWEST_ASKED = 6
 LISTED_CHARACTERS = 60
 LONGEST_QUOTATION = 110  # Characters.
@@ -61,10 +62,11 @@ def choose_plot(book: Book, notes: Notes, cast: SettledCast, limit: int) -> tupl
         # Differences of a rounded running total add up to the limit, however the parts are cut.
         return round(limit * (part[-1] + 1) / len(noted)) - round(limit * part[0] / len(noted))
 
+    parts = excerpts.batches(range(len(noted)), notes_per_request(book.inquiry.source, len(noted), limit))
     choices: list[_Choice] = []
     dropped: list[DroppedEvent] = []
     for outcome in book.inquiry.ask(
-        [part for part in excerpts.batches(range(len(noted)), notes_per_request(book.inquiry.source)) if share(part)],
+        [part for part in parts if share(part)],
         lambda part: _request(book, notes, cast, part, share(part)),
         lambda part, answer: _read(book, notes, cast, part, answer),
         excerpts.halves,
@@ -80,12 +82,10 @@ def choose_plot(book: Book, notes: Notes, cast: SettledCast, limit: int) -> tupl
     return sorted((choice.telling for choice in choices), key=lambda x: (x.start, not x.inferred)), dropped
 
 
-def notes_per_request(source: Source) -> int:
-    return max(FEWEST_ASKED, min(source.answer_tokens // EVENT_TOKENS, source.book_room // NOTE_ROOM // 2))
-
-
-def aim_of(limit: int) -> int:
-    return max(1, round(AIM * limit))
+def notes_per_request(source: Source, notes: int, limit: int) -> int:
+    """So many that their share of the events fits one answer, and that they leave room to show others."""
+    answerable = source.answer_tokens // EVENT_TOKENS * max(notes, limit) // max(limit, 1)
+    return max(FEWEST_ASKED, min(answerable, source.book_room // NOTE_ROOM // 2))
 
 
 def spread(items: Sequence[T], count: int) -> list[T]:
@@ -116,7 +116,7 @@ def _request(book: Book, notes: Notes, cast: SettledCast, part: Sequence[int], l
         Answer,
         language=book.text.language,
         limit=limit,
-        aim=aim_of(min(limit, len(part))),
+        aim=max(1, round((SHORT_STORY_AIM if is_short else AIM) * min(limit, len(part)))),
         characters=list(cast.people.values())[: min(LISTED_CHARACTERS, book.room // NOTE_ROOM // 4)],
         text=excerpts.marked(book.parse, offsets) if is_short else "",
         sections=notes.summarised(Span(noted[part[0]].start, noted[part[-1]].end), book.room // 4),

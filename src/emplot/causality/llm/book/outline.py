@@ -88,8 +88,8 @@ def _request(book: Book, events: Sequence[Telling], part: Sequence[int]) -> Requ
         "outline",
         Answer,
         language=book.text.language,
-        fewest=max(1, round(0.8 * episodes)),
-        most=ceil(1.3 * episodes),
+        fewest=max(1, round(episodes)),
+        most=ceil(1.5 * episodes),
         turning=min(TURNING_POINTS, ceil(len(part) / 2)),
         events=[events[place].text for place in part],
     )

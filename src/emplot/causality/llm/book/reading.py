@@ -16,7 +16,7 @@ from emplot.causality.llm import excerpts
 from emplot.causality.llm.book.anchors import anchor, find_quotation, is_in
 from emplot.causality.llm.book.book import Book
 from emplot.causality.llm.book.notes import EventNote, Notes, PersonNote, RelationNote, SceneNote, Section, VoiceNote
-from emplot.causality.llm.book.wording import LONGEST_NAME, LONGEST_REMARK, LONGEST_SUMMARY, as_sentence
+from emplot.causality.llm.book.wording import LONGEST_NAME, LONGEST_REMARK, LONGEST_SUMMARY, as_name, as_sentence
 from emplot.causality.llm.request import Malformed, Request, one_line, request, worded
 from emplot.causality.llm.source import Source
 from emplot.model.causal import DroppedEvent
@@ -209,7 +209,7 @@ def _notes(book: Book, sentences: range, answer: Answer) -> Notes:
             SceneNote(
                 span.start,
                 span.end,
-                worded(scene.place, LONGEST_NAME),
+                as_name(scene.place, book.text.language),
                 tuple(people[key] for key in dict.fromkeys(map(_key, scene.present)) if key in people),
             )
             for span, scene in _stretches(book, sentences, answer.scenes)
@@ -246,7 +246,7 @@ def _people(book: Book, passage: Span, answer: Answer) -> dict[str, PersonNote]:
     content = book.text.content[passage.start : passage.end]
     people: dict[str, PersonNote] = {}
     for one in (*answer.people, *(Person(voice.teller) for voice in answer.voices)):
-        if name := worded(one.name, LONGEST_NAME):
+        if name := as_name(one.name, book.text.language):
             forms = dict.fromkeys(worded(words, LONGEST_NAME) for words in one.called)
             called = tuple(words for words in forms if words and is_in(words, content))
             gender = None if one.gender == "unknown" else one.gender

@@ -10,9 +10,9 @@ from emplot.causality.llm.book.anchors import is_in
 from emplot.causality.llm.book.book import Book
 from emplot.causality.llm.book.cast import SettledCast
 from emplot.causality.llm.book.notes import Notes, RelationNote
-from emplot.causality.llm.book.wording import LONGEST_NAME
+from emplot.causality.llm.book.wording import as_name
 from emplot.causality.llm.excerpts import batches, halves
-from emplot.causality.llm.request import Malformed, Request, one_line, request, worded
+from emplot.causality.llm.request import Malformed, Request, one_line, request
 from emplot.model.story import DIRECTED, Place, Relation, RelationKind
 from emplot.model.text import Span, within
 from emplot.narrative.cast.roster import free_id, slug
@@ -68,18 +68,18 @@ class _Findings:
 def settle_world(book: Book, notes: Notes, cast: SettledCast) -> SettledWorld:
     """What one reader noted of a whole story stands as it is, and so does what the model fails to settle."""
     parts = batches(notes.passages, book.room // PASSAGE_ROOM)
-    findings = [_unsettled(book, notes, cast, part) for part in parts]
+    findings = [_unsettled(notes, cast, part) for part in parts]
     if len(notes.passages) > 1:
         findings = []
         for outcome in book.inquiry.ask(
             parts,
             lambda part: _request(book, notes, cast, part),
-            lambda part, answer: _read(notes, cast, part, answer),
+            lambda part, answer: _read(book, notes, cast, part, answer),
             halves,
         ):
             if outcome.answer is None:
                 book.warn(f"Places and relations are as each passage's notes have them ({outcome.trouble}).")
-            findings.append(outcome.answer or _unsettled(book, notes, cast, outcome.part))
+            findings.append(outcome.answer or _unsettled(notes, cast, outcome.part))
     places, settings = _places(book, notes, {note: name for one in findings for note, name in one.names.items()})
     relations = _joined_relations(relation for one in findings for relation in one.relations)
     flashbacks = united([*notes.flashbacks, *(span for one in findings for span in one.earlier)])
@@ -115,7 +115,7 @@ def _relation(note: RelationNote, cast: SettledCast, kind: RelationKind, span: S
     return Relation(span.start, span.end, a, b, kind, Span(note.start, note.end), "llm")
 
 
-def _unsettled(book: Book, notes: Notes, cast: SettledCast, part: Sequence[Span]) -> _Findings:
+def _unsettled(notes: Notes, cast: SettledCast, part: Sequence[Span]) -> _Findings:
     whole = Span(part[0].start, part[-1].end)
     return _Findings({}, [_relation(x, cast, x.kind, whole) for x in _relation_notes(notes, cast, part)], [])
 
@@ -134,14 +134,14 @@ def _request(book: Book, notes: Notes, cast: SettledCast, part: Sequence[Span]) 
     )
 
 
-def _read(notes: Notes, cast: SettledCast, part: Sequence[Span], answer: Answer) -> _Findings:
+def _read(book: Book, notes: Notes, cast: SettledCast, part: Sequence[Span], answer: Answer) -> _Findings:
     places = dict(enumerate(_place_notes(notes, part), 1))
     ties, sections = dict(enumerate(_relation_notes(notes, cast, part), 1)), dict(enumerate(notes.sections, 1))
     names = {
         places[number]: name
         for one in answer.places
         for number in one.notes
-        if number in places and (name := worded(one.name, LONGEST_NAME))
+        if number in places and (name := as_name(one.name, book.text.language))
     }
     if 2 * len(names) < len(places):
         raise Malformed("it leaves out most of the listed places")
