@@ -126,7 +126,7 @@ class Question:
         everyone = [{"sentence": 1, "place": "", "present": [name for name, *_ in people]}]
         return {
             "summaries": [
-                {"section": number, "summary": f"It tells of {people[-1][0] if people else 'little'}."}
+                {"section": number, "summary": f"It tells of {' and '.join(name for name, *_ in people)}."}
                 for number in range(1, text.count("<section") + 1)
             ],
             "people": [

@@ -89,6 +89,7 @@ def test_the_model_cuts_the_episodes_picks_the_turning_points_and_sums_up_each_c
     assert [(x.title, len(x.events)) for x in plot.episodes] == [("Act 1", 3), ("Act 2", 3)]
     assert [event.text for event in plot.events if event.turning] == PLOT[-2:]
     assert [(x.start, x.end) for x in plot.summaries] == [(x.start, x.end) for x in plot.chapters]
+    assert plot.summaries[1].text == "It tells of Tom and Hester and Felix Lorne."
 
 
 def test_a_hidden_motive_is_marked_as_inferred_and_has_its_supporting_passage(read, peer):

@@ -4,31 +4,24 @@ The model says who the people are, what each passage calls them, who tells and w
 then supply what it was not asked for: the pronouns and the speakers.
 """
 
-import re
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
 from emplot.language.parse import Parse
 from emplot.model.story import Character, Mention, Telling, direct_speech, teller_at
-from emplot.model.text import Span, place_of, within
+from emplot.model.text import Span, place_of
 from emplot.narrative.cast.assembly import renamed
 from emplot.narrative.cast.roster import free_id
 from emplot.narrative.corrections.characters import find_character, set_narrator
 from emplot.narrative.corrections.consequences import reattribute_speakers, reread_pronouns
 from emplot.narrative.corrections.draft import Draft
+from emplot.narrative.corrections.namings import Naming, named_mentions
 from emplot.narrative.mentions import Document
 from emplot.narrative.story import Cast
 
 LEAST_KNOWN = 0.5  # Of the names that emplot finds. A model that knows fewer has not read the book.
-
-
-@dataclass(frozen=True, slots=True)
-class Naming(Span):
-    """In this passage the words mean that character."""
-
-    words: str
-    character: str
+FEWEST_USES = 3  # Of a description that is listed as an alias.
 
 
 @dataclass(frozen=True, slots=True)
@@ -53,7 +46,7 @@ def with_model_cast(
     own: Cast, said: ModelCast, parse: Parse, document: Callable[[], Document], narrator: str | None
 ) -> Cast | None:
     """The cast as the model has it, or None if it knows too few of the book's names. A user names the `narrator`."""
-    named = _named(parse, document(), said.namings)
+    named = named_mentions(parse, document(), said.namings)
     names = [x for x in own.mentions if x.kind == "name" and place_of(x.start, said.passages) is not None]
     if not said.characters or sum(place_of(x.end - 1, named) is not None for x in names) < LEAST_KNOWN * len(names):
         return None
@@ -75,7 +68,7 @@ def with_model_cast(
         draft.retell(_tellings(said, draft.tellings))
     reattribute_speakers(draft, before)
     draft.mark_narrator(_main_teller(draft.tellings))
-    _describe(draft, said)
+    _describe(draft, said, named)
     if narrator:
         _name_narrator(draft, narrator)
     return draft.cast()
@@ -89,52 +82,6 @@ def successors(before: Cast, after: Cast) -> dict[str, str]:
             heirs[mention.character][now[mention.start]] += 1
     kept = {x.id for x in before.characters} & {x.id for x in after.characters}
     return {key: taken.most_common(1)[0][0] for key, taken in heirs.items()} | {key: key for key in kept}
-
-
-def _named(parse: Parse, document: Document, namings: Sequence[Naming]) -> list[Mention]:
-    """Every use of a naming's words in its passage. The longest form wins, and one that two people share means neither.
-
-    A use that is part of a longer name, as "Bennet" is of "Mrs. Bennet", counts only if no title changes its gender.
-    """
-    meant: dict[Span, dict[str, set[str]]] = defaultdict(lambda: defaultdict(set))
-    for naming in namings:
-        meant[Span(naming.start, naming.end)][_plain(naming.words)].add(naming.character)
-    phrases = [(parse.span(range(x.first, x.stop)), x) for x in document.phrases if x.kind != "pronoun"]
-    spans, found = [span for span, _ in phrases], dict[int, Mention]()
-    for passage, forms in meant.items():
-        uses = [
-            (use, forms[words]) for use, words in _uses(parse.content, passage, sorted(forms, key=len, reverse=True))
-        ]
-        for use, who in uses:
-            row = place_of(use.end - 1, spans)
-            span, phrase = phrases[row] if row is not None else (use, None)
-            is_whole = phrase is None or (use.start <= span.start or not phrase.titles) or phrase.kind != "name"
-            is_name = phrase.kind == "name" if phrase else parse.content[use.start].isupper()
-            if len(who) == 1 and is_whole and (phrase or _is_person_like(parse, use)):
-                found[span.start] = Mention(span.start, span.end, min(who), "name" if is_name else "description")
-        for span, phrase in ((x, phrases[place_of(x.start, spans) or 0][1]) for x in within(passage, spans)):
-            if len(who := forms.get(_plain(phrase.form), set())) == 1 and span.start not in found:
-                found[span.start] = Mention(span.start, span.end, min(who), phrase.kind)
-    return sorted(found.values(), key=lambda mention: mention.start)
-
-
-def _plain(words: str) -> str:
-    return " ".join(words.casefold().replace("’", "'").split())
-
-
-def _uses(content: str, passage: Span, forms: Sequence[str]) -> Iterator[tuple[Span, str]]:
-    def pattern(form: str) -> str:
-        return r"\s+".join(re.escape(word).replace("'", "['’]").replace("ss", "(?:ss|ß)") for word in form.split())
-
-    search = re.compile(rf"(?<![^\W_])(?:{'|'.join(f'({pattern(x)})' for x in forms)})(?![^\W_])", re.IGNORECASE)
-    for match in search.finditer(content, passage.start, passage.end):
-        yield Span(*match.span()), forms[(match.lastindex or 1) - 1]
-
-
-def _is_person_like(parse: Parse, use: Span) -> bool:
-    """Of words in which emplot saw nobody: not "will" for Will, and no pronoun."""
-    tokens = [parse.tokens[i] for i in parse.covering(use)]
-    return any(token.pos in ("NOUN", "PROPN") for token in tokens) and (len(tokens) > 1 or tokens[0].text[0].isupper())
 
 
 def _counterparts(
@@ -176,17 +123,27 @@ def _main_teller(tellings: Sequence[Telling]) -> str | None:
     return max(shares, key=lambda key: shares[key], default=None)
 
 
-def _describe(draft: Draft, said: ModelCast) -> None:
-    """Give each character the forms that mean nobody else as aliases, and take out whoever has no part in the text."""
-    owners: dict[str, set[str]] = defaultdict(set)
-    for naming in said.namings:
-        owners[_plain(naming.words)].add(naming.character)
+def _describe(draft: Draft, said: ModelCast, named: Sequence[Mention]) -> None:
+    """Give each character its aliases, and take out whoever has no part in the text.
+
+    An alias means nobody else, and is a name or a description that recurs.
+    """
+    uses: dict[str, list[Mention]] = defaultdict(list)
+    for mention in named:
+        phrase = draft.phrase_at(mention)
+        if phrase is None or phrase.determiner != "possessive":
+            uses[phrase.form if phrase else " ".join(draft.parse.content[mention.start : mention.end].split())].append(
+                mention
+            )
+    aliases: dict[str, list[str]] = defaultdict(list)
+    for form, own in sorted(uses.items(), key=lambda entry: (entry[1][0].kind != "name", -len(entry[1]))):
+        if len({x.character for x in own}) == 1 and (own[0].kind == "name" or len(own) >= FEWEST_USES):
+            aliases[own[0].character].append(form)
     used = {x.character for x in draft.mentions.values()} | {x.teller for x in draft.tellings}
     used |= {x.speaker for x in draft.speech} | {key for scene in said.scenes for key in scene.present}
     for key, character in list(draft.characters.items()):
-        forms = {_plain(x.words): x.words for x in said.namings if owners[_plain(x.words)] == {key}}
-        aliases = [words for plain, words in forms.items() if plain != _plain(character.name)]
-        draft.characters[key] = replace(character, aliases=(*character.aliases, *aliases))
+        new = [form for form in aliases[key] if form.casefold() != character.name.casefold()]
+        draft.characters[key] = replace(character, aliases=(*character.aliases, *new))
         if key not in used:
             draft.merge(key, None)
 

@@ -15,7 +15,7 @@ from emplot.causality.graph import EngineGraph, chain_of_story
 from emplot.causality.llm import excerpts
 from emplot.causality.llm.book.anchors import agent_of
 from emplot.causality.llm.book.book import Book
-from emplot.causality.llm.book.wording import as_sentence
+from emplot.causality.llm.book.wording import as_sentence, name_replacer
 from emplot.causality.llm.request import Request, one_line, request
 from emplot.causality.passes import Linking
 from emplot.model.story import direct_speech, teller_at
@@ -67,22 +67,7 @@ def renaming(said: ModelCast, story: Story) -> Callable[[str], str]:
         for one in said.characters
         if story.model_cast and one.id in now and (now[one.id] == one.id or one.id not in named)
     }
-    if all(old == new for old, new in wanted.items()):
-        return str
-    # Longer names match first, so that "Bennet" is not found in "Mrs. Bennet".
-    by_key = {_key(new): new for new in wanted.values()} | {_key(old): new for old, new in wanted.items()}
-    forms = (f"(?i:{re.escape(x[0])}){re.escape(x[1:])}" for x in sorted(by_key, key=len, reverse=True))
-    search = re.compile(rf"(?<!\w)(?:{'|'.join(forms)})(?=s?(?!\w))")
-
-    def renamed(match: re.Match[str]) -> str:
-        new = by_key.get(_key(match[0]), match[0])
-        return match[0] if _key(new) == _key(match[0]) else new if match.start() else new[0].upper() + new[1:]
-
-    return lambda text: search.sub(renamed, text)
-
-
-def _key(name: str) -> str:
-    return name[0].lower() + name[1:] if " " in name else name
+    return name_replacer(wanted)
 
 
 def corrected(book: Book, graph: EngineGraph, said: ModelCast, story: Story) -> EngineGraph:

@@ -8,15 +8,17 @@ from emplot.causality.graph import event_limit
 from emplot.causality.llm.book.book import Book
 from emplot.causality.llm.book.cast import SettledCast, settle_cast
 from emplot.causality.llm.book.events import choose_plot
-from emplot.causality.llm.book.notes import Notes
+from emplot.causality.llm.book.notes import Notes, Section
 from emplot.causality.llm.book.outline import outlined
 from emplot.causality.llm.book.reading import take_notes
 from emplot.causality.llm.book.repair import repaired
+from emplot.causality.llm.book.wording import name_replacer
 from emplot.causality.llm.book.world import SettledWorld, settle_world
 from emplot.causality.llm.inquiry import together
 from emplot.model.causal import DroppedEvent, Summary
 from emplot.model.text import Span, place_of
-from emplot.narrative.corrections.model_cast import ModelCast, Naming, Staging
+from emplot.narrative.corrections.model_cast import ModelCast, Staging
+from emplot.narrative.corrections.namings import Naming
 
 
 @dataclass(frozen=True, slots=True)
@@ -54,7 +56,7 @@ def understand(book: Book, limit: int) -> Understanding | None:
         if lost := [f"“{event.text}”" for event in dropped if event.dropped_by == cause]:
             book.warn(f"{len(lost)} of the model's events {why}, and went to `dropped`. The first: {lost[0]}")
     return Understanding(
-        _model_cast(notes, cast), world, tuple(events), _summaries(book, notes), tuple(dropped), notes.unread
+        _model_cast(notes, cast), world, tuple(events), _summaries(book, notes, cast), tuple(dropped), notes.unread
     )
 
 
@@ -72,13 +74,18 @@ def _model_cast(notes: Notes, cast: SettledCast) -> ModelCast:
     )
 
 
-def _summaries(book: Book, notes: Notes) -> tuple[Summary, ...]:
-    """One a chapter, or one a passage where there are no chapters."""
+def _summaries(book: Book, notes: Notes, cast: SettledCast) -> tuple[Summary, ...]:
+    """One a chapter, or one a passage where there are no chapters. A teller gets the name that a passage lacked."""
+
+    def worded(section: Section) -> str:
+        tellers = (x.teller for x in notes.voices if x.teller and x.start < section.end and section.start < x.end)
+        unnamed = {x.name: cast.people[cast.ids[x]].name for x in tellers if x.name not in book.words(x)}
+        return name_replacer(unnamed)(section.summary)
 
     def chapter(section: Span) -> tuple[int | None, int]:
         number = place_of(section.start, book.text.chapters)
         return number, section.start if number is None else 0
 
     parts = (list(sections) for _, sections in groupby(notes.sections, chapter))
-    joined = (Summary(x[0].start, x[-1].end, " ".join(filter(None, (one.summary for one in x)))) for x in parts)
+    joined = (Summary(x[0].start, x[-1].end, " ".join(filter(None, map(worded, x)))) for x in parts)
     return tuple(summary for summary in joined if summary.text)

@@ -1,4 +1,7 @@
-"""A model's words, cut to size."""
+"""A model's words: cutting them to size, and putting one name for another."""
+
+import re
+from collections.abc import Callable, Mapping
 
 from emplot.causality.llm.request import worded
 from emplot.language.words import word_list
@@ -12,12 +15,8 @@ def as_name(text: str, language: Language) -> str:
     """A model's name for a person or a place, fit to stand in a sentence: "The wolf" becomes "the wolf"."""
     name = worded(text, LONGEST_NAME)
     article, _, rest = name.partition(" ")
-    is_placeholder = name in word_list(language, "figure-names")
-    return (
-        f"{article.lower()} {rest}"
-        if rest and article.lower() in word_list(language, "articles") and not is_placeholder
-        else name
-    )
+    has_article = rest and article.lower() in word_list(language, "articles")
+    return f"{article.lower()} {rest}" if has_article and name not in word_list(language, "figure-names") else name
 
 
 def as_sentence(text: str) -> str:
@@ -25,3 +24,23 @@ def as_sentence(text: str) -> str:
     if not (line := worded(text, LONGEST_EVENT)):
         return ""
     return line[0].upper() + line[1:] + ("." if line[-1].isalnum() else "")
+
+
+def name_replacer(wanted: Mapping[str, str]) -> Callable[[str], str]:
+    """Puts the wanted name for each of the others. A name that is mapped to itself is kept whole."""
+    if all(old == new for old, new in wanted.items()):
+        return str
+    # Longer names match first, so that "Bennet" is not found in "Mrs. Bennet".
+    by_key = {_key(new): new for new in wanted.values()} | {_key(old): new for old, new in wanted.items()}
+    forms = (f"(?i:{re.escape(x[0])}){re.escape(x[1:])}" for x in sorted(by_key, key=len, reverse=True))
+    search = re.compile(rf"(?<!\w)(?:{'|'.join(forms)})(?=s?(?!\w))")
+
+    def renamed(match: re.Match[str]) -> str:
+        new = by_key.get(_key(match[0]), match[0])
+        return match[0] if _key(new) == _key(match[0]) else new if match.start() else new[0].upper() + new[1:]
+
+    return lambda text: search.sub(renamed, text)
+
+
+def _key(name: str) -> str:
+    return name[0].lower() + name[1:] if " " in name else name
