@@ -109,7 +109,7 @@ def write_record(folder: Path, record: Record) -> None:
 def with_corrections_in(folder: Path, settings: Settings) -> Settings:
     """The settings with the folder's edited cast.toml and its edits.toml, unless they name other such files."""
     found = {"cast": folder / CAST} if is_edited(folder / CAST) else {}
-    if settings.causal and (folder / EDITS).exists():
+    if (folder / EDITS).exists():
         found["edits"] = folder / EDITS
     for name, path in found.items():
         if (given := getattr(settings, name)) and Path(given).resolve() != path.resolve():

@@ -68,7 +68,8 @@ def analyze(
         int | None, _causes("At most N events a book; otherwise it follows the length.", "N", least=1)
     ] = None,
     edits: Annotated[
-        Path | None, _causes("Changes to events and links; otherwise edits.toml in the book's folder.", "FILE")
+        Path | None,
+        _causes("Changes to events, places, times and relations; otherwise edits.toml in the book's folder.", "FILE"),
     ] = None,
     causal: Annotated[bool | None, _causes("Whether to make the causal graph.", None, "--causal/--no-causal")] = None,
     bonds: Annotated[

@@ -8,6 +8,7 @@ from emplot.cli.terminal import complain, hanging, printable
 from emplot.corpus.order import Outcome, counted
 from emplot.model import progress
 from emplot.model.plot import Plot
+from emplot.output.event_text import marked_text
 from emplot.output.plot_json import load
 from emplot.output.shell import shell_word
 from emplot.output.summary import main_events, main_events_heading
@@ -57,7 +58,7 @@ def _print_first_screen(plot: Plot, folder: Path) -> None:
     if plot.events:
         print(f"\n{main_events_heading(plot)}")
     for event in main_events(plot):
-        print(hanging(f"  {event.id:5} ", event.text))
+        print(hanging(f"  {event.id:5} ", marked_text(event)))
     print("", *map(printable, _where_next(plot, folder)), sep="\n", flush=True)
 
 

@@ -48,10 +48,10 @@ class Story:
     words: tuple[SceneWords, ...]
     dialogue: tuple[Speech, ...]
     narration: "Narration"
-    model_cast: Cast | None = None
     places: tuple[Place, ...] = ()
     flashbacks: tuple[Span, ...] = ()
     relations: tuple[Relation, ...] = ()
+    model_cast: Cast | None = None
 
     @property
     def cast(self) -> Cast:

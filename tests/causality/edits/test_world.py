@@ -2,7 +2,6 @@
 
 import json
 from dataclasses import replace
-from pathlib import Path
 
 import pytest
 
@@ -238,8 +237,6 @@ def test_a_move_of_what_is_no_event_is_left_out(run):
 
 
 def test_the_world_is_edited_without_a_causal_graph(run):
-    Path("mine.toml").write_text(
-        entry("scene", passage=TEA, place="Alice's room") + entry("order", find=TEA, last=True)
-    )
-    plot = run([], "--no-causal", "--edits", "mine.toml")
+    edits = entry("scene", passage=TEA, place="Alice's room") + entry("order", find=TEA, last=True)
+    plot = run([], "--no-causal", edits=edits)
     assert (places(plot).count("Alice's room"), plot.events, plot.warnings) == (1, (), ())

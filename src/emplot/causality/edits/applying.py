@@ -8,7 +8,7 @@ from difflib import SequenceMatcher
 from emplot.causality.edits.anchors import AnchoredEdits, Anchors, EventAnchor, best_matches
 from emplot.causality.edits.file import EventEdit, LinkEdit
 from emplot.causality.edits.search import PassageSearch
-from emplot.causality.edits.targets import NoTarget, Target, overlap, passage_of, shortened, target_of
+from emplot.causality.edits.targets import NoTarget, Target, guessed, left_out, overlap, passage_of, target_of
 from emplot.causality.engine import Telling
 from emplot.causality.local.quoting import marks
 from emplot.causality.passes import Linking
@@ -96,7 +96,7 @@ class _Editor:
         except NoTarget as error:
             kept = [entry.telling for entry in self.entries if not entry.is_dropped]
             if not is_drop or error.candidates is None or any(overlap(x, y) for x in error.candidates for y in kept):
-                self.warnings.append(f"{where}: {error}, so this edit was left out.")
+                self.warnings.append(left_out(where, error))
 
     def edit_event(self, where: str, edit: EventEdit) -> None:
         if edit.passage:
@@ -203,9 +203,7 @@ class _Editor:
 
     def _warn_if_unsure(self, where: str, words: str, target: Target) -> None:
         if not target.is_sure:
-            passage = shortened(self._story.text.content[target.start : target.end])
-            advice = "Check that, and copy more words of the right passage"
-            self.warnings.append(f"{where}: {words!r} was taken to mean the passage {passage!r}. {advice}.")
+            self.warnings.append(guessed(where, words, target, self._story.text.content))
 
 
 def _may_mean(anchor: EventAnchor | None, telling: Telling) -> bool:
