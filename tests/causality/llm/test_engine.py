@@ -231,7 +231,7 @@ def test_one_bad_passage_goes_to_the_local_engine_and_the_result_says_so(
 ):
     monkeypatch.setenv("EMPLOT_LLM_CONTEXT", "4096")
     peer.react = lambda call: (
-        fault if call.kind == "read" and "a thick fog" in call.material.split("<section")[-1] else None
+        fault if call.kind == "read" and "a thick fog" in call.material.rpartition("</before>")[2] else None
     )
     graph = graph_of(english_example, provider, limit=20)
     assert texts(graph)[:5] == [event for _, event, _ in FERRY[:5]]

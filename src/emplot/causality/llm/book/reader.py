@@ -21,6 +21,8 @@ from emplot.narrative.corrections.model_cast import ModelCast
 from emplot.narrative.story import Story
 from emplot.reading.foreign import parsable_content
 
+_OFFERED = 3  # Times the limit, so that the local engine has events for any passage.
+
 
 class ModelReading:
     """Making one asks the model about the whole book. With a batch folder that may raise `AnswersPending`."""
@@ -89,8 +91,10 @@ class ModelReading:
         if self._found is None or not self._found.events:
             self._engine.warn("The local engine wrote the events (none of the model's kept the rules).")
             return choose_events(story, self._limit)
-        own = sorted(choose_events(story, self._limit), key=lambda x: x.start) if self._found.unread else []
-        content = story.text.content
-        return [
-            x for part in self._found.unread for x in spread(within(part, own), share_of(part, self._limit, content))
-        ]
+        if not self._found.unread:
+            return []
+        own, best = sorted(choose_events(story, _OFFERED * self._limit), key=lambda x: x.start), []
+        for passage in self._found.unread:
+            ranked = sorted(within(passage, own), key=lambda x: -(x.importance or 0))
+            best += ranked[: share_of(passage, self._limit, story.text.content)]
+        return spread(best, self._limit - len(self._found.events))

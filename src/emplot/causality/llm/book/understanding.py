@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, replace
 from itertools import groupby
+from math import ceil
 
 from emplot.causality.engine import Telling
 from emplot.causality.graph import event_limit
@@ -42,7 +43,7 @@ def understand(book: Book, limit: int) -> Understanding | None:
     if not notes.passages:
         return None
     cast = settle_cast(book, notes)
-    limit -= sum(share_of(passage, limit, book.text.content) for passage in notes.unread)
+    limit = max(0, limit - sum(share_of(passage, limit, book.text.content) for passage in notes.unread))
     world, plot = together(lambda: settle_world(book, notes, cast), lambda: choose_plot(book, notes, cast, limit))
     chosen, unused = plot
     mended, shaped = together(lambda: repaired(book, chosen), lambda: outlined(book, chosen))
@@ -61,7 +62,7 @@ def understand(book: Book, limit: int) -> Understanding | None:
 
 
 def share_of(passage: Span, limit: int, content: str) -> int:
-    return limit * (passage.end - passage.start) // len(content)
+    return ceil(limit * (passage.end - passage.start) / len(content))
 
 
 def _model_cast(notes: Notes, cast: SettledCast) -> ModelCast:

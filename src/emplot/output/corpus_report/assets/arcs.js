@@ -76,7 +76,8 @@ function featureButton(arcs, path, feature, shown) {
 function drawArcs(first, second, chosen) {
   const arcs = [arcOf(first), arcOf(second)];
   const { distance, path } = warp(...arcs);
-  const inStep = features.map((_, feature) => {
+  const inStep = features.map((name, feature) => {
+    if (name === "lateness") return -Infinity;  // Nearly every book grows later as it goes.
     const [a, b] = [0, 1].map((side) => path.map((step) => arcs[side][step[side]][feature]));
     const sum = (values) => values.reduce((total, value) => total + value, 0);
     return sum(a.map((value, k) => value * b[k])) - (sum(a) * sum(b)) / path.length;
