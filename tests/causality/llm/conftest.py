@@ -4,6 +4,7 @@ from pathlib import Path
 
 import pytest
 
+import emplot
 from emplot.causality.llm import server, store
 from emplot.causality.llm.book import reading
 from tests.causality.llm.peer import KEY, Peer
@@ -39,3 +40,17 @@ def lodger(monkeypatch) -> Path:
     """Hester's lodger steals a clock, and explains it in a letter. The model reads each chapter by itself."""
     monkeypatch.setattr(reading, "passage_room", lambda source: 1200)
     return Path(__file__).with_name("lodger.txt")
+
+
+@pytest.fixture
+def read(peer, lodger, tmp_path):
+    """Analyzes the lodger with the peer, given the content of cast.toml and edits.toml."""
+
+    def analyze(cast="", edits="", **settings):
+        for name, content in {"cast": cast, "edits": edits}.items():
+            if content:
+                settings[name] = tmp_path / f"{name}.toml"
+                settings[name].write_text(content, "utf-8")
+        return emplot.analyze(lodger, emplot.Settings(llm="openai:sage", min_scene_words=10, **settings))
+
+    return analyze

@@ -15,18 +15,6 @@ from tests.causality.llm.test_engine import amend, causal, texts
 PLOT = [event for _, event, _ in LODGER if event not in REPEATS]
 
 
-@pytest.fixture
-def read(peer, lodger, tmp_path):
-    def analyze(cast="", edits="", **settings):
-        for name, content in {"cast": cast, "edits": edits}.items():
-            if content:
-                settings[name] = tmp_path / f"{name}.toml"
-                settings[name].write_text(content, "utf-8")
-        return emplot.analyze(lodger, emplot.Settings(llm="openai:sage", min_scene_words=10, **settings))
-
-    return analyze
-
-
 def meant(plot, words):
     """Whom the mention at the start of the words means."""
     return plot.mentions[place_of(plot.text.index(words), plot.mentions)].character

@@ -67,6 +67,7 @@ def with_model_cast(
     if said.tellings:
         draft.retell(_tellings(said, draft.tellings))
     reattribute_speakers(draft, before)
+    _drop_absent_narrators(draft)
     draft.mark_narrator(_main_teller(draft.tellings))
     _describe(draft, said, named)
     if narrator:
@@ -75,13 +76,18 @@ def with_model_cast(
 
 
 def successors(before: Cast, after: Cast) -> dict[str, str]:
-    """The id that each character has after a reader's corrections. One who was dropped has none."""
+    """The id that each character has after a reader's corrections. One who was dropped has none.
+
+    Someone who is gone lives on in whoever has at least half of their mentions.
+    """
     now, heirs = {x.start: x.character for x in after.mentions}, defaultdict[str, Counter[str]](Counter)
     for mention in before.mentions:
         if mention.start in now:
             heirs[mention.character][now[mention.start]] += 1
     kept = {x.id for x in before.characters} & {x.id for x in after.characters}
-    return {key: taken.most_common(1)[0][0] for key, taken in heirs.items()} | {key: key for key in kept}
+    counts = Counter(mention.character for mention in before.mentions)
+    merged = {key: taken.most_common(1)[0][0] for key, taken in heirs.items() if 2 * max(taken.values()) >= counts[key]}
+    return merged | {key: key for key in kept}
 
 
 def _counterparts(
@@ -116,6 +122,13 @@ def _tellings(said: ModelCast, own: Sequence[Telling]) -> list[Telling]:
     return [*said.tellings, *(telling for telling in own if telling.level == 2 and is_unread(telling))]
 
 
+def _drop_absent_narrators(draft: Draft) -> None:
+    """One who is never named and never says "I" is no character, though a weak model lists "the narrator" or "none"."""
+    mentioned = {mention.character for mention in draft.mentions.values()}
+    for key in sorted({x.teller for x in draft.tellings if x.level == 1 and x.teller} - mentioned):
+        draft.merge(key, None)
+
+
 def _main_teller(tellings: Sequence[Telling]) -> str | None:
     shares = Counter[str | None]()
     for telling in tellings:
@@ -126,7 +139,8 @@ def _main_teller(tellings: Sequence[Telling]) -> str | None:
 def _describe(draft: Draft, said: ModelCast, named: Sequence[Mention]) -> None:
     """Give each character its aliases, and take out whoever has no part in the text.
 
-    An alias means nobody else, and is a name or a description that recurs.
+    An alias means nobody else, and is a name or a description that recurs. To be present is part enough, if the
+    book has the longest word of the name.
     """
     uses: dict[str, list[Mention]] = defaultdict(list)
     for mention in named:
@@ -140,11 +154,13 @@ def _describe(draft: Draft, said: ModelCast, named: Sequence[Mention]) -> None:
         if len({x.character for x in own}) == 1 and (own[0].kind == "name" or len(own) >= FEWEST_USES):
             aliases[own[0].character].append(form)
     used = {x.character for x in draft.mentions.values()} | {x.teller for x in draft.tellings}
-    used |= {x.speaker for x in draft.speech} | {key for scene in said.scenes for key in scene.present}
+    used |= {x.speaker for x in draft.speech}
+    present, content = {key for scene in said.scenes for key in scene.present}, draft.parse.content.casefold()
     for key, character in list(draft.characters.items()):
         new = [form for form in aliases[key] if form.casefold() != character.name.casefold()]
         draft.characters[key] = replace(character, aliases=(*character.aliases, *new))
-        if key not in used:
+        is_attested = max(character.name.casefold().split(), key=len, default="") in content
+        if key not in used and not (key in present and is_attested):
             draft.merge(key, None)
 
 

@@ -24,7 +24,12 @@ def staged_starts(content: str, staged: Sequence[Staging], own: Sequence[int], m
 
 
 def staged_presence(scenes: Sequence[Span], staged: Sequence[Staging], ids: Mapping[str, str]) -> Iterator[Presence]:
-    """For each scene that the model has seen, and each character whom it knows. `ids` says who those are now."""
+    """For each scene that the model has seen, and each character whom it knows. `ids` says who those are now.
+
+    A model that finds nobody in any scene has not answered the question.
+    """
+    if not any(one.present for one in staged):
+        return
     known = sorted(set(ids.values()))
     for scene in scenes:
         stays, seen = Counter[str](), 0

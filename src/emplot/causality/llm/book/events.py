@@ -65,6 +65,7 @@ def choose_plot(book: Book, notes: Notes, cast: SettledCast, limit: int) -> tupl
     parts = excerpts.batches(range(len(noted)), notes_per_request(book.inquiry.source, len(noted), limit))
     choices: list[_Choice] = []
     dropped: list[DroppedEvent] = []
+    surplus: list[_Choice] = []
     for outcome in book.inquiry.ask(
         [part for part in parts if share(part)],
         lambda part: _request(book, notes, cast, part, share(part)),
@@ -74,10 +75,14 @@ def choose_plot(book: Book, notes: Notes, cast: SettledCast, limit: int) -> tupl
         if outcome.answer is None:
             book.warn(f"Events are as first noted, without a view of the whole book ({outcome.trouble}).")
         own, loose = outcome.answer or ([_as_noted(noted, index, cast) for index in outcome.part], [])
-        kept = _heaviest(_without_repeats(own, choices), share(outcome.part))
+        new = _without_repeats(own, choices)
+        kept = _heaviest(new, share(outcome.part))
         choices += kept
-        dropped += loose + [_dropped(x.telling) for x in own if x not in kept and x.telling.inferred]
+        surplus += [choice for choice in new if choice not in kept]
+        dropped += loose
     used = {index for choice in choices if not choice.telling.inferred for index in choice.notes}
+    # Any other event beyond the limit is on record through its note.
+    dropped += [_dropped(x.telling) for x in surplus if x.telling.inferred or x.notes[0] in used]
     dropped += [_dropped(note) for index, note in enumerate(noted) if index not in used]
     return sorted((choice.telling for choice in choices), key=lambda x: (x.start, not x.inferred)), dropped
 
@@ -176,7 +181,8 @@ def _without_repeats(own: Sequence[_Choice], earlier: list[_Choice]) -> list[_Ch
             kept.append(choice)
         else:
             first, again = earlier[same].telling, Span(choice.telling.start, choice.telling.end)
-            retold = tuple(dict.fromkeys(x for x in (*first.retold, again) if x.start != first.start))
+            passages = (*first.retold, again, *choice.telling.retold)
+            retold = tuple(dict.fromkeys(x for x in passages if x.start != first.start))
             earlier[same] = _Choice(replace(first, retold=retold), earlier[same].notes + choice.notes)
     return kept
 

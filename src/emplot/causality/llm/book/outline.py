@@ -41,14 +41,16 @@ class Outline:
 def outlined(book: Book, events: Sequence[Telling]) -> list[Telling]:
     """A plot that does not fit one request goes by parts, and then its weightiest events across them."""
     most = events_per_request(book.room)
-    parts = _asked(book, events, batches(range(len(events)), most))
+    fallback = "The local engine cut the episodes and ordered the events"
+    parts = _asked(book, events, batches(range(len(events)), most), fallback)
     if not parts:
         return list(events)
     titles = {first: title for part in parts for first, title in part.titles.items()}
     order, turning = [place for part in parts for place in part.order], [x for part in parts for x in part.turning]
     if len(parts) > 1:
         weightiest = sorted(range(len(events)), key=lambda x: (x not in turning, -(events[x].importance or 0)))[:most]
-        if len(across := _asked(book, events, [sorted(weightiest)])) == 1:
+        across = _asked(book, events, [sorted(weightiest)], "Events were ordered within each part only")
+        if len(across) == 1:
             order, turning = completed(across[0].order, order), across[0].turning
     ranks, title, shaped = {place: rank for rank, place in enumerate(order)}, None, []
     for place, event in enumerate(events):
@@ -73,11 +75,11 @@ def completed(partial: Sequence[int], base: Sequence[int]) -> list[int]:
     return sorted(base, key=keys.__getitem__)
 
 
-def _asked(book: Book, events: Sequence[Telling], parts: Sequence[Sequence[int]]) -> list[Outline]:
-    """The outline of each part, or none at all if the model fails on one."""
+def _asked(book: Book, events: Sequence[Telling], parts: Sequence[Sequence[int]], fallback: str) -> list[Outline]:
+    """The outline of each part, or none at all if the model fails on one. A warning then names the `fallback`."""
     outcomes = book.inquiry.ask(parts, lambda part: _request(book, events, part), _read, halves)
     if failed := next((outcome for outcome in outcomes if outcome.answer is None), None):
-        book.warn(f"The local engine cut the episodes and ordered the events ({failed.trouble}).")
+        book.warn(f"{fallback} ({failed.trouble}).")
         return []
     return [outcome.answer for outcome in outcomes if outcome.answer]
 

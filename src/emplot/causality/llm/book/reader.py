@@ -9,7 +9,7 @@ from emplot.causality.llm.book.book import Book
 from emplot.causality.llm.book.events import spread
 from emplot.causality.llm.book.rewording import corrected, current_ids, renaming
 from emplot.causality.llm.book.understanding import share_of, understand
-from emplot.causality.llm.book.world import united
+from emplot.causality.llm.book.world import joined_relations, united
 from emplot.causality.llm.engine import LlmEngine
 from emplot.causality.local.selection import choose_events
 from emplot.language.annotation import annotate
@@ -61,11 +61,8 @@ class ModelReading:
         scenes = tuple(replace(scene, place=place(scene)) for scene in story.scenes)
         used = {scene.place for scene in scenes}
         places = {x.id: x for x in (*story.places, *world.places) if x.id in used}
-        relations = [
-            replace(x, a=now[x.a], b=now[x.b])
-            for x in world.relations
-            if len({now.get(x.a), now.get(x.b)} - {None}) == 2
-        ]
+        between_two = (x for x in world.relations if len({now.get(x.a), now.get(x.b)} - {None}) == 2)
+        relations = list(joined_relations(replace(x, a=now[x.a], b=now[x.b]) for x in between_two))
         pairs = {frozenset((x.a, x.b)) for x in relations}
         relations += [
             x
@@ -81,7 +78,7 @@ class ModelReading:
         """The model's events, linked in the five passes."""
         if self._found is None:
             return engine_graph(choose_events(story, self._limit), story, self._engine, bonds=bonds)
-        if story.model_cast is None and self._found.cast.characters:
+        if story.model_cast is None and (self._found.cast.characters or story.characters):
             self._engine.warn("The model's cast, scenes, places and relations were not used.")
         events = sorted([*self._found.events, *self._local_events(story)], key=lambda event: event.start)
         return corrected(self._book, engine_graph(events, story, self._engine, bonds=bonds), self._found.cast, story)
@@ -89,7 +86,7 @@ class ModelReading:
     def _local_events(self, story: Story) -> Sequence[Telling]:
         """For the passages that the model failed on, or for the whole book if none of its events is usable."""
         if self._found is None or not self._found.events:
-            self._engine.warn("The local engine wrote the events (none of the model's kept the rules).")
+            self._engine.warn("The local engine wrote the events (the model gave no usable one).")
             return choose_events(story, self._limit)
         if not self._found.unread:
             return []

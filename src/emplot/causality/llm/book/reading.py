@@ -210,7 +210,7 @@ def _notes(book: Book, sentences: range, answer: Answer) -> Notes:
                 span.start,
                 span.end,
                 as_name(scene.place, book.text.language),
-                tuple(people[key] for key in dict.fromkeys(map(_key, scene.present)) if key in people),
+                tuple(dict.fromkeys(filter(None, (_known_as(name, people) for name in scene.present)))),
             )
             for span, scene in _stretches(book, sentences, answer.scenes)
         ),
@@ -253,6 +253,12 @@ def _people(book: Book, passage: Span, answer: Answer) -> dict[str, PersonNote]:
             note = PersonNote(passage.start, passage.end, name, called, gender, worded(one.who, LONGEST_REMARK))
             people.setdefault(_key(name), note)
     return people
+
+
+def _known_as(name: str, people: Mapping[str, PersonNote]) -> PersonNote | None:
+    """Whoever has the name, or else the only one who is called so."""
+    called = [person for person in people.values() if _key(name) in map(_key, person.called)]
+    return people.get(_key(name), called[0] if len(called) == 1 else None)
 
 
 def _key(name: str) -> str:

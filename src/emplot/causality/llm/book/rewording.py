@@ -53,16 +53,24 @@ class Line:
 
 def current_ids(said: ModelCast, story: Story) -> dict[str, str]:
     """The id that each of the model's characters has in the story."""
-    if story.model_cast:
-        return successors(story.model_cast, story.cast)
-    return {one.id: key for one in said.characters if (key := agent_of(one.name, "", story.characters))}
+    if story.model_cast is None:
+        return {one.id: key for one in said.characters if (key := agent_of(one.name, "", story.characters))}
+    now, known = successors(story.model_cast, story.cast), {one.id for one in story.model_cast.characters}
+    # A nameless narrator has been merged into the character whom a reader has named as the narrator.
+    for telling in said.tellings:
+        heir = teller_at(telling.start, [x for x in story.model_cast.tellings if x.level == 1])
+        if telling.level == 1 and telling.teller and telling.teller not in known and heir in now:
+            now[telling.teller] = now[heir]
+    return now
 
 
 def renaming(said: ModelCast, story: Story) -> Callable[[str], str]:
     """Puts a reader's names for the model's. Someone who was merged keeps a proper name, as that is still right."""
     now, names = current_ids(said, story), {one.id: one.name for one in story.characters}
     named = {x.character for x in story.model_cast.mentions if x.kind == "name"} if story.model_cast else set(now)
-    wanted = {one.name: one.name for one in said.characters} | {
+    # A new name for Reed is none for "Mrs. Reed".
+    aliases = [alias for one in story.model_cast.characters for alias in one.aliases] if story.model_cast else []
+    wanted = {name: name for name in (*aliases, *(one.name for one in said.characters))} | {
         one.name: names[now[one.id]]
         for one in said.characters
         if story.model_cast and one.id in now and (now[one.id] == one.id or one.id not in named)
@@ -76,7 +84,7 @@ def corrected(book: Book, graph: EngineGraph, said: ModelCast, story: Story) -> 
     links = [replace(link, reason=rename(link.reason)) for link in graph.linking.links]
     tellings = [_with_words(x, rename) if x.origin == "llm" else x for x in graph.tellings]
     for telling, event in zip(tellings, graph.chain.events, strict=True):
-        changes = tuple(dict.fromkeys(_changes(book, telling, story, now))) if telling.origin == "llm" else ()
+        changes = tuple(dict.fromkeys(_changes(book, telling, said, story, now))) if telling.origin == "llm" else ()
         reasons = [link.reason for link in links if event.id in (link.cause, link.effect)]
         for text in filter(None, (telling.text, telling.statement, *reasons)):
             if due := tuple(change for change in changes if _names(text, change.wrong)):
@@ -89,17 +97,21 @@ def corrected(book: Book, graph: EngineGraph, said: ModelCast, story: Story) -> 
         if telling.origin != "llm":
             return telling
         new = _with_words(telling, lambda text: reworded.get(text, text))
-        agent = now.get(telling.agent or "") if new.text == telling.text else agent_of("", new.text, story.characters)
-        return replace(new, agent=agent)
+        agent = now.get(telling.agent or "")
+        return replace(new, agent=agent if new.text == telling.text else _agent_after_rewording(new, agent, story))
 
     finals = tuple(map(final, tellings))
-    if finals == graph.tellings and tuple(links) == graph.linking.links:
-        return graph
     linking = Linking(
         tuple(replace(link, reason=reworded.get(link.reason, link.reason)) for link in links),
         tuple(replace(link, reason=rename(link.reason)) for link in graph.linking.pruned),
     )
-    return EngineGraph(finals, chain_of_story(finals, story), linking)
+    return EngineGraph(finals, graph.chain if finals == graph.tellings else chain_of_story(finals, story), linking)
+
+
+def _agent_after_rewording(telling: Telling, former: str | None, story: Story) -> str | None:
+    """Whoever opens the strict sentence, or else the former agent if the event still names them."""
+    still_named = (one.id for one in story.characters if one.id == former and _names(telling.text, one.name))
+    return agent_of("", telling.statement or telling.text, story.characters) or next(still_named, None)
 
 
 def _with_words(telling: Telling, reword: Callable[[str], str]) -> Telling:
@@ -116,7 +128,7 @@ def _names(text: str, name: str) -> bool:
     return bool(re.search(rf"(?<!\w){re.escape(name.split()[-1])}", text, re.IGNORECASE))
 
 
-def _changes(book: Book, telling: Telling, story: Story, now: Mapping[str, str]) -> Iterator[Change]:
+def _changes(book: Book, telling: Telling, said: ModelCast, story: Story, now: Mapping[str, str]) -> Iterator[Change]:
     """Where a reader has put another person for the model's, in the sentence that tells the event."""
     if (before := story.model_cast) is None:
         return
@@ -127,7 +139,10 @@ def _changes(book: Book, telling: Telling, story: Story, now: Mapping[str, str])
     pairs = [
         (book.words(x), x.character, meant[x.start]) for x in within(sentence, before.mentions) if x.start in stated
     ]
-    pairs.append(("", _voice(before, telling.start), _voice(story.cast, telling.start)))
+    as_said = replace(
+        before, tellings=said.tellings or before.tellings
+    )  # Without the narrator whom a reader has named.
+    pairs.append(("", _voice(as_said, telling.start), _voice(story.cast, telling.start)))
     for words, old, new in pairs:
         if old in now and now[old] != new:
             yield Change(words, names[now[old]], names.get(new, ""))

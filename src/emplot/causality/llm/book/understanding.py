@@ -43,7 +43,7 @@ def understand(book: Book, limit: int) -> Understanding | None:
     if not notes.passages:
         return None
     cast = settle_cast(book, notes)
-    limit = max(0, limit - sum(share_of(passage, limit, book.text.content) for passage in notes.unread))
+    limit = max(1, limit - sum(share_of(passage, limit, book.text.content) for passage in notes.unread))
     world, plot = together(lambda: settle_world(book, notes, cast), lambda: choose_plot(book, notes, cast, limit))
     chosen, unused = plot
     mended, shaped = together(lambda: repaired(book, chosen), lambda: outlined(book, chosen))

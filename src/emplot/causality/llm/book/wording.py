@@ -10,6 +10,8 @@ from emplot.model.text import Language
 # Characters.
 LONGEST_EVENT, LONGEST_NAME, LONGEST_REMARK, LONGEST_SUMMARY = 300, 60, 120, 900
 
+_SENTENCE_START = re.compile(r"(?:^|[.!?]\W* )$")
+
 
 def as_name(text: str, language: Language) -> str:
     """A model's name for a person or a place, fit to stand in a sentence: "The wolf" becomes "the wolf"."""
@@ -37,7 +39,9 @@ def name_replacer(wanted: Mapping[str, str]) -> Callable[[str], str]:
 
     def renamed(match: re.Match[str]) -> str:
         new = by_key.get(_key(match[0]), match[0])
-        return match[0] if _key(new) == _key(match[0]) else new if match.start() else new[0].upper() + new[1:]
+        if _key(new) == _key(match[0]):
+            return match[0]
+        return new[0].upper() + new[1:] if _SENTENCE_START.search(match.string, 0, match.start()) else new
 
     return lambda text: search.sub(renamed, text)
 

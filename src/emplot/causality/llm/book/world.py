@@ -81,7 +81,7 @@ def settle_world(book: Book, notes: Notes, cast: SettledCast) -> SettledWorld:
                 book.warn(f"Places and relations are as each passage's notes have them ({outcome.trouble}).")
             findings.append(outcome.answer or _unsettled(notes, cast, outcome.part))
     places, settings = _places(book, notes, {note: name for one in findings for note, name in one.names.items()})
-    relations = _joined_relations(relation for one in findings for relation in one.relations)
+    relations = joined_relations(relation for one in findings for relation in one.relations)
     flashbacks = united([*notes.flashbacks, *(span for one in findings for span in one.earlier)])
     return SettledWorld(places, settings, relations, flashbacks)
 
@@ -176,7 +176,7 @@ def _places(book: Book, notes: Notes, names: dict[PlaceNote, str]) -> tuple[tupl
     return tuple(places.values()), tuple(settings)
 
 
-def _joined_relations(relations: Iterable[Relation]) -> tuple[Relation, ...]:
+def joined_relations(relations: Iterable[Relation]) -> tuple[Relation, ...]:
     """One for each pair and kind, from the first stretch to the last."""
     alike: dict[object, list[Relation]] = defaultdict(list)
     for one in relations:
