@@ -155,7 +155,7 @@ def test_a_selection_can_be_shared_and_gone_back_from(opened, html):
     page = opened(html, "#character=miller&n=2")
     assert (page.text_content("#character-name"), marked(page)) == ("the miller", "The miller")
     card(page, "e7").click()
-    assert page.url.endswith("#event=e7")
+    assert "#event=e7&at=" in page.url
     page.go_back()
     page.get_by_text("2 of 3 mentions").wait_for()
     assert marked(opened(html, "#event=e99&n=x")) == ""
@@ -205,7 +205,9 @@ def test_pruned_links_are_shown_on_request(page):
 
 def test_the_network_grows_with_the_slider_and_nobody_moves(page):
     def places():
-        return page.eval_on_selector_all("#network-chart a", "all => all.map(a => a.children[1].getAttribute('cx'))")
+        return page.eval_on_selector_all(
+            "#network-chart [data-key]", "all => all.map(a => a.children[1].cx.baseVal.value)"
+        )
 
     whole, ties = places(), []
     for scene in range(4):

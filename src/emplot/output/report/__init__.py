@@ -8,7 +8,7 @@ from emplot.output.wordless import without_wording
 
 # They run as one module, in this order. A browser refuses imports between files on disk.
 _SCRIPTS = (
-    *("dom", "book", "selection", "chart", "saving", "series"),
+    *("dom", "book", "selection", "sharing", "correcting", "chart", "saving", "series"),
     *("overview", "summary", "tellers", "chronology", "places", "storyline"),
     *("relations", "warmth", "network", "character", "causal_layout", "causal", "causal_map"),
     *("reader", "details", "printing", "start"),
@@ -22,7 +22,7 @@ def report_html(plot: Plot, *, with_text: bool = True) -> str:
         "report.html",
         styles=("page", "charts", "side"),
         scripts=_SCRIPTS,
-        data=report_data(shown),
+        data=report_data(shown, plot.text),
         plot=shown,
         main_heading=main_events_heading(shown),
         words=len(plot.text.split()),

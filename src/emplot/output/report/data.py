@@ -21,7 +21,7 @@ from emplot.output.summary import main_events, parts_of, told_in_summary
 from emplot.output.tellers import drawn_tellings, teller_name
 from emplot.output.wordless import has_wording
 
-LONGEST_HEADING = 80  # Letters: one line of the causal graph, or two of the side panel.
+LONGEST_HEADING = 80  # Letters: two lines of the side panel.
 _ASTRAL = re.compile("[\U00010000-\U0010ffff]")
 _START = attrgetter("start")
 
@@ -29,8 +29,9 @@ Data = dict[str, Any]
 Offsets = Callable[[int], int]
 
 
-def report_data(plot: Plot) -> Data:
-    at = _in_utf16(plot.text)
+def report_data(plot: Plot, text: str) -> Data:
+    """Offsets count in `text`, the book's own, so that a link also holds in a report without the wording."""
+    at = _in_utf16(text)
     cast = {character.id: place for place, character in enumerate(plot.characters)}
     places = positions(plot, drawn_characters(plot))
     return {
@@ -141,11 +142,7 @@ def _causal_graph(plot: Plot, at: Offsets, cast: Mapping[str, int]) -> Data:
     events = {event.id: place for place, event in enumerate(plot.events)}
     return {
         "events": [_event(plot, event, at, cast) for event in plot.events],
-        "episodes": [
-            asdict(p) | {"events": [events[event] for event in p.events], "short": shortened(p.title, LONGEST_HEADING)}
-            for p in plot.episodes
-            if p.events
-        ],
+        "episodes": [asdict(p) | {"events": [events[event] for event in p.events]} for p in plot.episodes if p.events],
         **{
             name: [
                 _rounded(asdict(link)) | {"cause": events[link.cause], "effect": events[link.effect]}

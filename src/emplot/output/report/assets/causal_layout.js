@@ -22,7 +22,7 @@ function storyOrderGroups() {
   return stretches.map((members, n) => {
     const main = eventsByImportance.find((event) => members.includes(event));
     const ranks = [...new Set([members[0], members.at(-1)].map((event) => event.storyRank + 1))].join("–");
-    return { id: `story ${n + 1}`, events: members, title: `No. ${ranks}: ${main.text}`, short: `No. ${ranks}: ${main.short}` };
+    return { id: `story ${n + 1}`, events: members, title: `No. ${ranks}: ${main.text}` };
   });
 }
 
@@ -46,7 +46,7 @@ function causalRows(groups, { shown, folded, pinned }, columns, top) {
     if (!members.length) continue;
     const closed = folded.has(group);
     const open = closed ? members.filter((event) => pinned.has(event)) : members;
-    const title = `${group.number ? `${group.number}.\u2002` : ""}${group.short ?? group.title}`;
+    const title = `${group.number ? `${group.number}.\u2002` : ""}${group.title}`;
     const lines = wrapped(title, columns.boxRight - (columns.narrow ? 44 : 170), 15, "serif");
     const heading = { top: y, height: 17 + 18 * lines.length, right: columns.boxRight, group, lines, members, closed };
     y += heading.height;

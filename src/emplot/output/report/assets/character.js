@@ -2,6 +2,7 @@
 
 const TYPICAL_ACTIONS = 12;
 const RELATIONSHIPS = 6;
+const COMPANIONS = 8;
 const PASSING = ["talk", "fight", "erotic"]; // In the order of a scene's `pairs`.
 const PASSING_COLOURS = ["var(--cast-0)", "var(--cast-1)", "var(--cast-3)"];
 const LANE = 12;
@@ -20,6 +21,13 @@ function typicalActions(who) {
   return ranked(grouped(who.actions, (action) => action.verb), surprise).slice(0, TYPICAL_ACTIONS).sort((a, b) => b[1].length - a[1].length);
 }
 
+/** A link to the scenes with each of those whom the character meets most. */
+function sharedScenes(who, heading) {
+  const met = ranked(relationshipsOf(who).filter(({ shared }) => shared.length), ({ shared }) => shared.length).slice(0, COMPANIONS);
+  return met.length > 0 && [heading, html("div", { class: "chips shared" }, met.map(({ other, shared }) => (
+    html("a", { href: toPair(who, other) }, `with ${other.name}`, html("small", null, counted(shared.length, "scene"))))))];
+}
+
 function characterFacts(who) {
   const measure = (name, value) => html("div", null, html("dt", { class: "label" }, name),
     html("dd", { class: "value" }, value), html("dd", { class: "note" }, glossary.character[name]));
@@ -30,8 +38,10 @@ function characterFacts(who) {
   return [
     html("p", null, aliases.length > 0 && `Also called ${aliases.join(", ")}. `, `Present in ${counted(who.scenes.length, "scene")}, with `,
       html("a", { href: toCharacter(who), "data-key": "mentions" }, counted(who.mentions.length, "mention")), ". ", whatTheyTell(who)),
+    characterCorrection(who),
     html("dl", { class: "figures" }, measure("stereotype", capital(stereotypeOf(who))),
       ["centrality", "valence", "arousal"].map((name) => measure(name, figure(who[name])))),
+    sharedScenes(who, html("h4", { class: "label" }, "Shared scenes")),
     own.length > 0 && [html("h4", { class: "label" }, "Relations"), html("ul", { class: "listing" }, own.map(relationItem))],
     wayList(who),
     html("h4", { class: "label" }, "Typical actions"),
@@ -70,9 +80,9 @@ function relationshipRow({ other, shared, felt }, x, top, named) {
   const kinds = [...new Set(relationsBetween(portrayed, other).map((relation) => kindTo(portrayed, relation)))].join(", ");
   const parts = svg("g", { "data-with": other.id },
     svg("a", { href: toCharacter(other) }, svg("title", null, other.name), label(x.left - 10, top + 12, fitted(capital(other.name), x.left - 12), "end")),
-    svg("a", { href: address("together", `${portrayed.id}/${other.id}`), "data-key": other.id, "aria-label": `${counted(shared.length, "scene")} with ${other.name}` },
+    svg("a", { href: toPair(portrayed, other), "data-key": other.id, "aria-label": `${counted(shared.length, "scene")} with ${other.name}` },
       kinds && label(x.left - 10, top + 25, fitted(kinds, x.left - 12, 11), "small", "end"),
-      label(x.left - 10, top + (kinds ? 38 : 25), counted(shared.length, "scene"), "muted", "small", "end")),
+      label(x.left - 10, top + (kinds ? 38 : 25), counted(shared.length, "scene"), "linked", "small", "end")),
     path(runsOf(shared).map((run) => stretch(x, run, (top + bottom) / 2)), "grid", { "stroke-width": bottom - top, opacity: 0.6 }),
     felt.length > 0 && [warmthLane(felt, x, top), side(top + 12, "warm"), side(top + WARMTH_LANE - 6, "cold")],
     path(`M${x.left} ${bottom}H${x.right}`, "grid"), lanes, target);
@@ -103,7 +113,7 @@ function drawRelationships(width) {
     return parts;
   });
   const caption = wrapped(nodes([
-    "Grey marks the scenes that the two share. The bars show how much speech, conflict and love passes between them there, against the most in the book.",
+    "Grey marks the scenes that the two share, and their number leads to them. The bars show how much speech, conflict and love passes between them there, against the most in the book.",
     shown.some(({ felt }) => felt.length) && `${glossary.world.warmth} A dot is one scene, hollow if they are not together in it; the line is smoothed.`,
   ]).join(" "), width, 11);
   return sheet(width, y + 14 * caption.length + 4, `${portrayed.name}’s relationships`,

@@ -1,6 +1,8 @@
 // What the charts share: sizing, text, marks, legends, the axis and the tooltip.
 
 const NARROW = 560;
+const SHORTEST_TITLE = 30; // Pixels. A chapter's title cut shorter than this says nothing.
+const MANY_CHAPTERS = 40; // Of more, only those with a label get a line.
 const ruler = document.createElement("canvas").getContext("2d");
 const rootStyle = getComputedStyle(document.documentElement);
 const FAMILIES = { sans: rootStyle.getPropertyValue("--sans"), serif: rootStyle.getPropertyValue("--serif") };
@@ -95,27 +97,39 @@ function shortTitle(title) {
   return title.match(/^(?:\p{L}+\.? )?(\d+|[IVXLC]+(?=\s*(?:$|[.:,;—–-])))/u)?.[1] ?? title.replace(/\s*\b(chapter|[kc]apitel)\b\.?/i, "");
 }
 
-/** Chapters, or scenes in a book without. A label that would run into the one before it is left out. */
+/**
+ * Chapters, or scenes in a book without. A title stays within its chapter, since it would seem to name the next ones too.
+ * A number may reach over chapters that have no room for their own.
+ */
 function axis(x, top, bottom) {
   const spans = inView(hasChapters ? book.chapters : scenes, x.view);
+  const ticks = spans.map((span) => {
+    const [start, room, title] = [x(span.start), x(span.end) - x(span.start) - 6, hasChapters ? shortTitle(span.title) : String(span.place + 1)];
+    const isNumber = /^(#?\d+|[IVXLC]+)$/.test(title);
+    const text = isNumber || widthOf(title, 11) <= room ? title : room >= SHORTEST_TITLE && fitted(title, room, 11);
+    const length = text ? widthOf(text, 11) : 0;
+    return { span, start, text, end: start + 4 + length, fits: text && length <= room };
+  });
+  const isCrowded = spans.length > MANY_CHAPTERS;
   let free = x.left;
-  return spans.map((span) => {
-    const [start, title] = [x(span.start), hasChapters ? shortTitle(span.title) : String(span.place + 1)];
-    const text = start >= free && fitted(title, Math.max(x(span.end) - start - 10, 64), 11);
-    if (!text || start + 4 + widthOf(text, 11) > x.right) return null;
-    free = start + widthOf(text, 11) + (spans.length > 40 ? 26 : 9);
-    return [path(`M${start} ${top}V${bottom}`, "grid"), label(start + 4, top + 11, text, "muted", "small")];
+  return ticks.map(({ span, start, text, end, fits }, n) => {
+    const hidesNext = !fits && !isCrowded && ticks.slice(n + 1).some((next) => next.fits && next.start < end + 2);
+    const isLabelled = text && start >= free && end <= x.right && !hidesNext;
+    if (isLabelled) free = end + (isCrowded ? 22 : fits ? 0 : 2);
+    return (isLabelled || !isCrowded) && svg("g", { class: "chapter" }, hasChapters && svg("title", null, span.name),
+      path(`M${start} ${start < free && !isLabelled ? top + 13 : top}V${bottom}`, "grid"), isLabelled && label(start + 4, top + 11, text, "muted", "small"));
   });
 }
 
-/** Numbered bands, which part halfway between one episode's last event and the next one's first. */
+/** Numbered bands, which part halfway between one episode's last event and the next one's first. They bear titles if all fit whole. */
 function episodeBands(x, top) {
   const told = episodes.filter((episode) => episode.start != null).sort((a, b) => a.start - b.start);
   const border = (a, b) => (a && b ? x((Math.min(a.end, b.start) + b.start) / 2) : a ? x.right : x.left);
-  const titled = (x.right - x.left) / inView(told, x.view).length > 90;
-  return told.map((episode, n) => {
-    const [left, right, number] = [border(told[n - 1], episode), border(episode, told[n + 1]), String(episode.number)];
-    const title = titled && right - left > 70 ? fitted(`${number}\u2002${episode.title}`, right - left - 14, 11) : number;
+  const bands = told.map((episode, n) => ({ episode, left: border(told[n - 1], episode), right: border(episode, told[n + 1]), whole: `${episode.number}\u2002${episode.title}` }));
+  const titled = bands.every(({ left, right, whole }) => right <= left || widthOf(whole, 11) <= right - left - 10);
+  return bands.map(({ episode, left, right, whole }) => {
+    const number = String(episode.number);
+    const title = titled ? whole : number;
     const classes = ["episode-band", episode === selectedOf("episode") && "selected"];
     return right > left && svg("a", { href: toEpisode(episode), tabindex: -1 }, svg("title", null, `${number}. ${episode.title}`),
       box(left, top, Math.max(right - left - 1.5, 0.5), 18, { class: classes, rx: 3 }),

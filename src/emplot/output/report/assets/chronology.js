@@ -101,6 +101,6 @@ replace(byId("order-key"), glossary.world.order, " A story told in order is one 
 chart("order", drawOrder)();
 // Drawing a long novel's events anew would slow every click down.
 onSelection(() => {
-  const chosen = selected.hash && address(selected.kind, selected.key);
-  for (const link of byId("order-chart").querySelectorAll("a")) link.classList.toggle("selected", link.getAttribute("href") === chosen);
+  const chosen = selected.kind && address(selected.kind, selected.key);
+  for (const link of byId("order-chart").querySelectorAll("a")) link.classList.toggle("selected", link.getAttribute("href").split("&")[0] === chosen);
 });

@@ -96,7 +96,7 @@ const DETAILS = {
     listOf("Events", within(scene, toldEvents).map((event) => eventItem(event))),
     subheading("Measures"), measureTable(tracks.map((track) => [track.label, figure(track.values[scene.place]), track.meaning])),
     foldedListOf("Warmth", warmths.filter((each) => each.scene === scene).map((each) => (
-      listed(address("together", each.pair.map((who) => who.id).join("/"), scenesOfPair(...each.pair).indexOf(scene)), each.pair.map(nameOf).join(" and "), capital(warmthInWords(each)))))),
+      listed(toPair(...each.pair, scenesOfPair(...each.pair).indexOf(scene)), each.pair.map(nameOf).join(" and "), capital(warmthInWords(each)))))),
     foldedListOf("Actions", within(scene, actions).map(actionItem))],
 
   place: ({ setting }) => ["Place", capital(setting.name),
@@ -111,7 +111,7 @@ const DETAILS = {
     html("p", null, `Holds ${stretchInWords(relation)}. `, relation.evidence ? book.text != null && `Shown by: ${inQuotes(openingOf(relation.evidence, LONGEST_EVIDENCE))}` : "No passage was given for it."),
     castChips([relation.a, relation.b]),
     listOf("Also between them", relationsBetween(relation.a, relation.b).filter((other) => other !== relation).map(relationItem)),
-    scenesOfPair(relation.a, relation.b).length > 0 && html("p", { class: "possible-links" }, html("a", { href: address("together", `${relation.a.id}/${relation.b.id}`) }, "Their relationship, scene by scene"))],
+    scenesOfPair(relation.a, relation.b).length > 0 && html("p", { class: "possible-links" }, html("a", { href: toPair(relation.a, relation.b) }, "Their relationship, scene by scene"))],
 
   retold: ({ event }) => ["Also told here", html("a", { href: toEvent(event) }, event.text), stepper("passage"), passageList((span) => openingOf(span) || "A passage")],
 
@@ -126,6 +126,7 @@ const DETAILS = {
     event.inferred && note(glossary.graph.inferred), notesOn(event).map((text) => html("p", null, text)),
     event.statement && event.statement !== event.text && note(`As a strict statement: ${event.statement}`),
     (isReordered || event.flashback) && note(event.flashback && "In a flashback. ", isReordered && `${rankInWords(event)}.`),
+    eventCorrection(event),
     listOf("Because", event.incoming.filter(isCausal).map((link) => linkItem(link, "cause"))),
     listOf(event.decision ? "Branches into" : "Leads to", event.outgoing.filter(isCausal).map((link) => linkItem(link, "effect"))),
     possibleLinks(event),
@@ -141,14 +142,17 @@ const DETAILS = {
       { row: ["Importance", figure(event.importance), glossary.graph.importance] },
       event.agent && { row: ["Agent", partyLink(event.agent), ""] },
     ]).map(({ row }) => row)),
-    event.episode && note("In episode ", html("a", { href: toEpisode(event.episode) }, `${event.episode.number}, ${event.episode.short}`)),
+    event.episode && note("In episode ", html("a", { href: toEpisode(event.episode) }, `${event.episode.number}, ${event.episode.title}`)),
     foldedListOf("Pruned links", event.pruned.map((link) => prunedItem(link, event))),
     event.start != null && foldedListOf("Actions", overlapping(event, actions).map(actionItem))],
 
-  episode: (episode) => [`Episode ${episode.number} of ${episodes.length}`, html("span", { title: episode.title }, episode.short), listOf("Events", episode.events.map((event) => eventItem(event)))],
+  episode: (episode) => [`Episode ${episode.number} of ${episodes.length}`, html("span", { class: episode.title.length > LONG_HEADING && "long" }, episode.title), listOf("Events", episode.events.map((event) => eventItem(event)))],
 
   character: ({ who }) => ["Character", capital(who.name), html("p", null, `${capital(stereotypeOf(who))}. `, html("a", { href: "#character" }, "Go to their page")),
-    stepper("mention"), who.tellings.length > 0 && html("p", null, whatTheyTell(who)), tellingList("Tells", who.tellings, kindOfTelling)],
+    stepper("mention"), characterCorrection(who), who.tellings.length > 0 && html("p", null, whatTheyTell(who)), tellingList("Tells", who.tellings, kindOfTelling),
+    sharedScenes(who, subheading("Shared scenes"))],
+
+  passage: (span) => ["Passage", openingOf(span) || "A passage", listOf("Events", inView(toldEvents, span).map((event) => eventItem(event)))],
 
   mention: (mention) => ["Mention", [book.text && `“${wordingOf(mention.start, mention.end)}” refers to `, partyLink(mention.who)],
     mention.certainty != null && note(`Certainty ${mention.certainty.toFixed(2)}: emplot’s own estimate, from 0 to 1, that this is the right character.`),
@@ -199,22 +203,24 @@ possibleBox.addEventListener("change", () => showDetails({ inPlace: true }));
 
 function showDetails(from) {
   const { kind, item, span, scene } = selected;
+  const notice = selected.notice && html("p", { class: "notice", role: "alert" }, selected.notice);
   if (!kind) {
     const passage = book.text == null ? ". This report leaves out the book’s wording." : " and its passage. Names and underlined events in the text lead back to the charts.";
-    replace(details, note(`Choose a scene, a character or an event to see its details${passage}`));
+    replace(details, notice, note(`Choose a scene, a character or an event to see its details${passage}`),
+      note("By keyboard, ", html("kbd", null, "d"), " comes here and goes back, and ", html("kbd", null, "?"), " lists the keys."));
     return;
   }
   const [what, name, ...rest] = DETAILS[kind](item);
   const tool = (text, onclick) => html("button", { onclick: ({ target }) => onclick(target), "data-key": text }, text);
   const [scrolled, hadFocus] = [details.scrollTop, details.contains(document.activeElement)];
   const place = nodes([citation(span), kind !== "scene" && scene && html("a", { href: toScene(scene) }, `Scene ${scene.place + 1}`)]);
-  replace(details,
+  replace(details, notice,
     html("div", { class: "top" }, html("span", { class: "label" }, what),
       span && tool("Cite", (button) => copy(button, quotation())),
-      location.protocol !== "about:" && tool("Copy link", (button) => copy(button, location.href)),
+      location.protocol !== "about:" && tool("Copy link", (button) => copy(button, new URL(lastingAddress(selected), location.href).href)),
       tool("Clear", (button) => select("#", button))),
     html("h2", null, name), place.length > 0 && note(place[0], place[1] && [" · ", place[1]]), rest);
   details.scrollTop = from.inPlace || (from.stepping && selected.n % LISTED) ? scrolled : 0;
   if (hadFocus && !details.contains(document.activeElement)) details.focus();
-  byId("announcer").textContent = `${details.querySelector("h2").textContent} ${citation(span)}`;
+  byId("announcer").textContent = `${details.querySelector("h2").textContent} ${citation(span)}${details.contains(document.activeElement) ? "" : ". Press d for the details."}`;
 }

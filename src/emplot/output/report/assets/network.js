@@ -2,6 +2,7 @@
 
 const PLAY_TIME = 20_000; // Milliseconds for a whole novel.
 const networkCast = characters.filter((who) => who.position);
+const undrawn = characters.filter((who) => !who.position);
 const sceneSlider = byId("network-scene");
 const sceneOnly = byId("scene-only");
 
@@ -38,6 +39,12 @@ function namePlaces(spots, width, size) {
   return { names: places, taken };
 }
 
+function leftOutInWords() {
+  const [minor, offStage] = [onStage.length - networkCast.length, characters.length - onStage.length];
+  const reasons = nodes([minor > 0 && `the ${minor} least central`, offStage > 0 && `${offStage} who ${offStage === 1 ? "is" : "are"} present in no scene`]);
+  return `It shows ${networkCast.length} of the ${characters.length} characters, and leaves out ${reasons.join(" and ")}.`;
+}
+
 function drawNetwork(width) {
   if (!networkCast.length) return "No character is present in any scene.";
   const scene = scenes[sceneSlider.value]; // The slider's last stop is the whole book.
@@ -63,8 +70,9 @@ function drawNetwork(width) {
     const [from, to, share] = [spots.get(a), spots.get(b), count / strongestTie];
     const lit = scene ? here.has(a) && here.has(b) : a === focus || b === focus;
     const opacity = lit ? 0.4 + 0.3 * share : (scene || focus ? 0.5 : 1) * (clamp(12 / allTies.length, 0.1, 0.3) + 0.45 * share ** 0.7);
-    return path(`M${from.x} ${from.y}L${to.x} ${to.y}`, ["tie", lit && "lit"], { "stroke-width": tenth(0.5 + 5 * share ** 0.75), opacity: opacity.toFixed(2) })
-      .appendChild(svg("title", null, `${a.name} and ${b.name}: ${counted(count, "scene")}`)).parentNode;
+    const line = `M${from.x} ${from.y}L${to.x} ${to.y}`;
+    return svg("a", { href: toPair(a, b), tabindex: -1 }, svg("title", null, `${a.name} and ${b.name}: ${counted(count, "scene")}`),
+      path(line, "target wide"), path(line, ["tie", lit && "lit"], { "stroke-width": tenth(0.5 + 5 * share ** 0.75), opacity: opacity.toFixed(2) }));
   });
   const { names, taken } = namePlaces(spots, width, narrow ? 11 : 12);
   const holding = scene ? inView(relations, scene).filter(({ a, b }) => met.has(a) && met.has(b)) : relations;
@@ -80,13 +88,16 @@ function drawNetwork(width) {
     "A thicker line means more scenes together, and a larger circle a more central character.",
     relations.length > 0 && "A blue line is a relation, dashed if the two share no scene; point at it if its name has no room. emplot misses many relations.",
     scene && `A ring marks who is present in scene ${scene.place + 1}${citation(scene) && ` (${citation(scene)})`}.`,
-    onStage.length > networkCast.length && `The ${networkCast.length} most central of ${characters.length} are drawn.`,
+    undrawn.length > 0 && leftOutInWords(),
   ]).join(" "), width, 11);
-  const captionRoom = 14 * Math.max(caption.length, (narrow ? 4 : 2) + (relations.length > 0) * (narrow ? 3 : 1)); // Constant, so that the page stays still while playing.
+  const captionRoom = 14 * Math.max(caption.length, (narrow ? 4 : 2) + (relations.length > 0) * (narrow ? 3 : 1) + (undrawn.length > 0) * (narrow ? 2 : 1)); // Constant, so that the page stays still while playing.
   return sheet(width, height + captionRoom + 4, `who meets whom (${place.toLowerCase()})`, lines, named, circles, paragraph(0, height + 11, caption, 14, "muted", "small"));
 }
 
 const redrawNetwork = chart("network", drawNetwork);
+fillList("undrawn-list", "Characters who are not drawn", undrawn.map((who) => (
+  listed(toCharacter(who), capital(who.name), who.scenes.length ? `in ${counted(who.scenes.length, "scene")}` : "present in no scene", counted(who.mentions.length, "mention"))
+)));
 let playing = null;
 
 function stopPlaying() {

@@ -1,6 +1,7 @@
 // The first screen: the turning points, the leading characters and the story's shape.
 
 const LEADS = 6;
+const OPEN_EPISODES = 900; // Letters of all titles. A longer list starts folded.
 const PIXELS_A_LINK = 34; // So many arcs can still be told apart.
 
 /** Valence action by action, which gives even a one-scene fable a curve. More actions bear a finer one. */
@@ -100,4 +101,9 @@ function leadItem(who) {
 
 const redrawShape = chart("shape", drawShape);
 onSelection(redrawShape);
+fill(byId("episode-list"), { hidden: episodes.length < 2 && "", open: sum(episodes.map(({ title }) => title.length)) <= OPEN_EPISODES && "" }, [
+  html("summary", { class: "label" }, `Episodes (${episodes.length})`),
+  html("ol", { class: "told" }, episodes.map((episode) => html("li", null, html("a", { href: toEpisode(episode), "data-key": episode.id },
+    html("span", { class: "margin" }, episode.number), html("span", { class: "wording" }, episode.title))))),
+]);
 replace(byId("leads"), characters.length ? (onStage.length ? onStage : characters).slice(0, LEADS).map(leadItem) : html("li", { class: "note" }, "No character was found."));

@@ -3,7 +3,7 @@
 const ALONG_EDGE = [0.5, 0.6, 0.4, 0.7, 0.3, 0.78, 0.22]; // Where on its line an edge's name may stand, the best first.
 const BENDS = [0, 30, -30, 56, -56]; // Pixels by which an edge's control point may lie beside its middle, the best first.
 const CLEARANCE = 9; // Pixels between an edge and a circle that is not its own.
-const EDGE_TYPE = 10.5;
+const EDGE_TYPE = 11;
 const LIFTS = [8, -8]; // Pixels from a line to the middle of its name: above it, or else below.
 const LONGEST_EVIDENCE = 400; // Letters.
 const ORIGINS = { llm: "found by a language model", user: "yours" };

@@ -1,4 +1,5 @@
 // What is selected. It lives in the address, as in `#event=e3` or `#character=della&n=4`, so that it can be shared.
+// sharing.js adds the passage to that address.
 
 /** For each kind, the thing that a key names. With `spans`, `n` steps through several passages. */
 const FINDERS = {
@@ -31,6 +32,10 @@ const FINDERS = {
     const [who, other] = key.split("/").map((id) => characters.find((who) => who.id === id));
     return who && other && { who, other, spans: scenesOfPair(who, other) };
   },
+  passage(key) {
+    const [start, end] = key.split("-").map(Number);
+    return start < end && end <= book.length && { start, end };
+  },
   search: (key) => key.trim() && search(key),
 };
 
@@ -49,16 +54,20 @@ const toEvent = (event) => address("event", event.id);
 const toEpisode = (episode) => address("episode", episode.id);
 const toCharacter = (who) => address("character", who.id);
 const toAction = (action) => address("action", action.place + 1);
+const toPair = (who, other, n) => address("together", `${who.id}/${other.id}`, n);
 const toMention = (mention) => address("mention", mention.place + 1);
+
+const isPlace = (hash) => /^#[a-z]+$/.test(hash) && byId(hash.slice(1));
 
 function selectionAt(hash) {
   const parameters = new URLSearchParams(hash.slice(1));
-  const kind = Object.keys(FINDERS).find((name) => parameters.has(name));
-  const item = kind && FINDERS[kind](parameters.get(kind));
-  if (!item) return {};
-  const n = item.spans ? clamp((parseInt(parameters.get("n")) || 1) - 1, 0, item.spans.length - 1) : 0;
+  const asked = Object.keys(FINDERS).find((name) => parameters.has(name));
+  const { kind, key, n: step = 0, notice } = asked ? followed(asked, parameters.get(asked), (parseInt(parameters.get("n")) || 1) - 1, Object.fromEntries(parameters)) : {};
+  const item = kind && FINDERS[kind](key);
+  if (!item) return { notice: notice || (hash.length > 1 && !isPlace(hash) && "This link matches nothing in this report. The book may have been corrected or analysed again since.") };
+  const n = item.spans ? clamp(step, 0, item.spans.length - 1) : 0;
   const span = item.spans ? item.spans[n] : kind === "relation" ? item.evidence ?? undefined : item.start == null ? undefined : item;
-  return { kind, key: parameters.get(kind), hash, item, n, span, scene: span && sceneAt(span.start), who: item.who };
+  return { kind, key, notice, item, n, span, scene: span && sceneAt(span.start), who: item.who };
 }
 
 /**
@@ -66,17 +75,18 @@ function selectionAt(hash) {
  * A `passing` selection adds nothing to the history, and a `quiet` one does not open the panel on a narrow screen.
  */
 function select(hash, origin, { passing = false, quiet = false } = {}) {
-  if (origin && hash !== location.hash) {
+  const previous = selected;
+  selected = selectionAt(hash);
+  const lasting = lastingAddress(selected);
+  if (origin && lasting !== location.hash) {
     try {
-      history[passing ? "replaceState" : "pushState"](null, "", hash);
+      history[passing ? "replaceState" : "pushState"](null, "", lasting);
     } catch {
       // A notebook's frame has no address to change.
     }
   }
-  const previous = selected;
-  selected = selectionAt(hash);
   const [side, reader, section, chart] = ["#side, .bar", "#reader", "main > section", ".chart"].map((part) => origin?.closest(part));
-  const from = { quiet, side, reader, section, chart };
+  const from = { origin, quiet, side, reader, section, chart };
   from.stepping = Boolean(origin) && previous.kind === selected.kind && previous.key === selected.key && previous.n !== selected.n;
   for (const watcher of watchers) watcher(from);
 }

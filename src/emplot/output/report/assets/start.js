@@ -3,7 +3,6 @@
 const SEARCH_PAUSE = 250; // Milliseconds without a key before the search runs.
 const searchField = byId("search").firstElementChild;
 const showSide = (open) => document.body.classList.toggle("side-open", open);
-const isPlace = (hash) => /^#[a-z]+$/.test(hash) && byId(hash.slice(1));
 
 /** Where the selection shows among the charts. */
 function homeOfSelection() {
@@ -33,10 +32,11 @@ onSelection((from) => {
   hideTip();
   // On a narrow screen the panel covers the charts, so it stays shut when the point of the click is a chart.
   const toChart = from.quiet || (from.section && from.section.id !== "characters" && selected.kind === "character") || (from.section && selected.kind === "episode");
-  if (!toChart && (selected.kind || !from.side)) showSide(Boolean(selected.kind));
+  const hasDetails = Boolean(selected.kind || selected.notice);
+  if (!toChart && (hasDetails || !from.side)) showSide(hasDetails);
   showDetails(from);
   showPassage(from);
-  reveal(from);
+  if (!reveal(from) && from.section) uncover(document.activeElement);
   if (document.activeElement !== searchField) searchField.value = selectedOf("search")?.query ?? "";
 });
 
@@ -55,18 +55,53 @@ document.addEventListener("click", (event) => {
   }
 });
 
+// The browser's own "Copy link address" should give a link that lasts, too.
+document.addEventListener("contextmenu", ({ target }) => {
+  const link = target.closest("a[href^='#'][href*='=']");
+  link?.setAttribute("href", lastingAddress(selectionAt(link.getAttribute("href"))));
+});
+
 document.addEventListener("keydown", (event) => {
-  if (event.key === "Escape") {
-    showSide(false);
-    if (selected.kind) select("#", document.body);
+  if (event.key === "Escape" && !byId("keys").matches(":popover-open")) {
+    closeSide();
+    if (selected.kind || selected.notice) select("#", document.body);
   }
   if (event.target.matches("input[type=search], select, .address") || event.ctrlKey || event.metaKey || event.altKey) return;
-  const goal = { "/": searchField, d: details, t: reader }[event.key];
-  if (!goal) return;
+  if (!Object.hasOwn(SHORTCUTS, event.key)) return;
   event.preventDefault();
-  if (goal !== searchField) openSide();
-  goal.focus();
+  SHORTCUTS[event.key]();
 });
+
+const SHORTCUTS = { "/": () => searchField.focus(), d: () => visit(details), t: () => visit(reader), "?": () => byId("keys").togglePopover() };
+let wayBack = null; // Finds what last had the focus outside the panel. A chart may have been drawn anew since.
+
+document.addEventListener("focusin", ({ target }) => {
+  if (target.closest("#side")) return;
+  const home = target.parentElement?.closest("[id]");
+  wayBack = () => (target.isConnected ? target : (target.dataset.key && keyed(home, target.dataset.key)) || home.closest("[tabindex]"));
+  if (target.matches(":focus-visible") && target.closest("main")) uncover(target);
+});
+
+/** On a narrow screen, scroll an element out from under the open panel. */
+function uncover(element) {
+  const [panel, { top, bottom }] = [byId("side").getBoundingClientRect(), element.getBoundingClientRect()];
+  if (!panel.height || panel.left > 0 || !element.closest("main")) return;
+  const [ceiling, floor] = [document.querySelector(".bar").offsetHeight + 8, byId("close-side").getBoundingClientRect().top - 4];
+  if (bottom > floor && top > ceiling) scrollBy(0, Math.min(bottom - floor, top - ceiling));
+}
+
+/** Go to a part of the panel, or from there back. */
+function visit(part) {
+  if (part.contains(document.activeElement)) return wayBack?.()?.focus();
+  openSide();
+  part.focus();
+}
+
+function closeSide() {
+  const hadFocus = byId("side").contains(document.activeElement);
+  showSide(false);
+  if (hadFocus) wayBack?.()?.focus({ preventScroll: true });
+}
 
 function openSide() {
   const wasShut = !byId("side").clientHeight;
@@ -92,7 +127,8 @@ searchField.addEventListener("keydown", (event) => {
 });
 
 byId("open-side").addEventListener("click", openSide);
-byId("close-side").addEventListener("click", () => showSide(false));
+byId("close-side").addEventListener("click", closeSide);
+byId("skip").addEventListener("click", () => visit(details));
 byId("theme").addEventListener("click", () => {
   const { dataset } = document.documentElement;
   const dark = dataset.theme ? dataset.theme === "dark" : matchMedia("(prefers-color-scheme: dark)").matches;

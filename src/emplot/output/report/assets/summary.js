@@ -26,7 +26,7 @@ function summaryItem(event) {
 }
 
 function markTold() {
-  for (const link of document.querySelectorAll(".told a")) link.classList.toggle("selected", link.dataset.key === selectedOf("event")?.id);
+  for (const link of document.querySelectorAll(".told a")) link.classList.toggle("selected", link.dataset.key === (selectedOf("event") ?? selectedOf("episode"))?.id);
 }
 
 /** The parts with the events to be told. In story order, neighbours that are told in one part stay together. */
