@@ -66,13 +66,23 @@ def test_places_are_numbered_and_the_rest_of_the_world_stays(world):
 def test_the_structure_stays_and_offsets_hold_for_whoever_owns_the_book(purse):
     plot = without_wording(purse)
     assert (len(plot.text), plot.scenes, plot.mentions) == (len(purse.text), purse.scenes, purse.mentions)
-    assert [event.text for event in plot.events[2:5]] == ["Anna: hide", "the miller: (task)", "Peter: not pay"]
+    assert [event.text for event in plot.events[2:5]] == ["Anna: hide", "About the miller in scene 3", "Peter: not pay"]
     assert [chapter.title for chapter in plot.chapters] == ["I", "II"]
 
 
-def test_of_a_quotation_not_even_the_verb_stays(quoting):
+def test_of_a_quotation_only_the_actions_stay(quoting):
     payment = without_wording(quoting).events[6]
-    assert (payment.text, payment.quoted) == ("Anna: (action)", False)
+    assert (payment.text, payment.quoted) == ("Anna: pay the miller", False)
+
+
+def test_an_event_in_speech_says_who_speaks_to_whom_about_whom(purse):
+    demand = purse.events[3]
+    speech = emplot.Speech(demand.start, demand.end, "direct", "anna", "peter")
+    assert without_wording(replace(purse, speech=(speech,))).events[3].text == "Anna speaks to Peter about the miller"
+
+
+def test_an_inferred_event_does_not_take_the_verb_of_its_passage(world):
+    assert without_wording(world).events[4].text == "About Peter in scene 3"
 
 
 def test_a_quotation_is_gone_from_the_report_also_as_a_title_or_a_reason(quoting):

@@ -4,7 +4,7 @@ What stays: the title and author, the characters' names, page labels, offsets, m
 """
 
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import is_dataclass, replace
 from typing import Any, TypeVar, cast
 
@@ -50,6 +50,7 @@ REWORDED: Mapping[type, str] = {
     Episode: "title",
 }
 
+_MOST_LISTED = 3  # Verbs or names in an event, so that it fits a card.
 # "Chapter 12: The Storm", "XII. The Storm", "3"; not the pronoun in "I Am Born".
 _NUMBERED = re.compile(r"(?:[^\W\d]+\.? )?(\d+|[IVXLC]+(?=\s*(?:$|[.:,;—–-])))")
 
@@ -91,7 +92,7 @@ def _reworded(plot: Plot) -> Plot:
         places=tuple(places.values()),
         scenes=tuple(replace(s, place=places[s.place].id if s.place in places else None) for s in plot.scenes),
         actions=tuple(map(_bare_action, plot.actions)),
-        events=tuple(replace(event, text=_agent_and_verb(event, plot, names)) for event in plot.events),
+        events=tuple(replace(event, text=_described(event, plot, names)) for event in plot.events),
         pruned=tuple(replace(link, reason="") for link in plot.pruned),
         episodes=tuple(replace(episode, title=_cast_of(episode, agents)) for episode in plot.episodes),
         warnings=("The analysis gave warnings. They are left out, as they may quote the book.",) * bool(plot.warnings),
@@ -109,12 +110,48 @@ def _bare_action(action: Action) -> Action:
     return replace(action, subject=subject, object=action.object if action.object_is_character else None)
 
 
-def _agent_and_verb(event: Event, plot: Plot, names: Mapping[str, str]) -> str:
-    """ "Della: sell". The STAC class stands in for the verb where no action of the narration tells the event."""
-    told = () if event.quoted or event.inferred else within(Span(event.start or 0, event.end or 0), plot.actions)
-    own = (action for action in told if event.agent is None or action.subject == event.agent)
-    verb = next((f"not {action.verb}" if action.negated else action.verb for action in own), f"({event.stac})")
-    return f"{names[event.agent]}: {verb}" if event.agent and event.agent in names else verb
+def _described(event: Event, plot: Plot, names: Mapping[str, str]) -> str:
+    """What is known of the event's passage without its words: who does what, who speaks, or else whom it is about."""
+    if event.start is None or event.end is None:
+        return f"About {names[event.agent]}" if event.agent in names else "An event without a passage"
+    passage = Span(event.start, event.end)
+    mentioned = [names[mention.character] for mention in within(passage, plot.mentions)]
+    about = list(dict.fromkeys([names[event.agent], *mentioned] if event.agent in names else mentioned))
+    # An inferred event is not what its passage tells.
+    if not event.inferred and (told := _doings(event, passage, plot, names) or _speaking(passage, plot, names, about)):
+        return told
+    where = "" if event.scene is None else f" in scene {event.scene + 1}"
+    return f"About {_listed(about)}{where}" if about else f"A passage{where}"
+
+
+def _doings(event: Event, passage: Span, plot: Plot, names: Mapping[str, str]) -> str | None:
+    """ "Della: sell, look at Jim". Without an agent, the passage's first character who acts stands in."""
+    actions = [x for x in within(passage, plot.actions) if x.subject_is_character and x.subject in names]
+    agent = event.agent or next((action.subject for action in actions), None)
+    deeds = list(dict.fromkeys(_deed(action, names) for action in actions if action.subject == agent))
+    return f"{names[agent]}: {', '.join(deeds[:_MOST_LISTED])}" if agent and deeds else None
+
+
+def _deed(action: Action, names: Mapping[str, str]) -> str:
+    patient = names.get(action.object or "") if action.object_is_character else None
+    return " ".join(filter(None, ("not" * action.negated, action.verb, patient)))
+
+
+def _speaking(passage: Span, plot: Plot, names: Mapping[str, str], about: Sequence[str]) -> str | None:
+    """ "Della speaks to Jim about Madame Sofronie", if the middle of the passage is direct speech."""
+    middle = (passage.start + passage.end) // 2
+    speech = next((x for x in plot.speech if x.kind == "direct" and x.start <= middle < x.end), None)
+    if speech is None:
+        return None
+    speaker, addressee = names.get(speech.speaker or ""), names.get(speech.addressee or "")
+    others = [name for name in about if name not in (speaker, addressee)]
+    parts = (f"{speaker or 'Someone'} speaks", addressee and f"to {addressee}", others and f"about {_listed(others)}")
+    return " ".join(part for part in parts if part)
+
+
+def _listed(names: Sequence[str]) -> str:
+    *first, last = names[:_MOST_LISTED]
+    return f"{', '.join(first)} and {last}" if first else last
 
 
 def _cast_of(episode: Episode, agents: Mapping[str, str | None]) -> str:
