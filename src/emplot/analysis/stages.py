@@ -32,6 +32,7 @@ from emplot.network.standing import with_standing
 from emplot.output.notebook import display_plots_in_notebooks
 from emplot.reading.book import book_name, read_book
 from emplot.reading.booknlp import is_run, read_booknlp
+from emplot.reading.file_title import title_from_name
 from emplot.reading.foreign import language_warnings
 from emplot.reading.selection import select_chapters
 from emplot.world import with_world
@@ -168,6 +169,7 @@ def read(book: Path | Text, settings: Settings) -> tuple[Text, str]:
         text, sha256 = select_chapters(book, settings.chapters, "the text") if settings.chapters else book, None
     else:
         text = read_book(book, language=settings.language, verbatim=settings.verbatim, chapters=settings.chapters)
-        text, sha256 = replace(text, title=text.title or book_name(book)), sha256_of(book)
+        title = text.title or title_from_name(book_name(book), text.content)
+        text, sha256 = replace(text, title=title), sha256_of(book)
     text = replace(text, title=settings.title or text.title, author=settings.author or text.author)
     return text, sha256 or hashlib.sha256(text.content.encode(errors="replace")).hexdigest()
