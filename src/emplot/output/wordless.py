@@ -112,11 +112,12 @@ def _bare_action(action: Action) -> Action:
 
 def _described(event: Event, plot: Plot, names: Mapping[str, str]) -> str:
     """What is known of the event's passage without its words: who does what, who speaks, or else whom it is about."""
+    agent = names.get(event.agent or "")
     if event.start is None or event.end is None:
-        return f"About {names[event.agent]}" if event.agent in names else "An event without a passage"
+        return f"About {agent}" if agent else "An event without a passage"
     passage = Span(event.start, event.end)
     mentioned = [names[mention.character] for mention in within(passage, plot.mentions)]
-    about = list(dict.fromkeys([names[event.agent], *mentioned] if event.agent in names else mentioned))
+    about = list(dict.fromkeys([agent, *mentioned] if agent else mentioned))
     # An inferred event is not what its passage tells.
     if not event.inferred and (told := _doings(event, passage, plot, names) or _speaking(passage, plot, names, about)):
         return told
