@@ -11,7 +11,7 @@ from pathlib import Path
 import emplot
 from training.causality.verdicts import Item, items_of, write_sheet
 
-DRAWN = 100  # Events, `causal` links and `possible` links, in each language.
+DRAWN = {"events": 100, "causal": 100, "possible": 15}  # In each language. A `possible` link claims nothing.
 
 
 def drawn(plots: Sequence[emplot.Plot]) -> Iterator[tuple[str, list[Item]]]:
@@ -22,7 +22,7 @@ def drawn(plots: Sequence[emplot.Plot]) -> Iterator[tuple[str, list[Item]]]:
         links = ((n, x) for n, plot in enumerate(plots) for x in plot.links if x.kind == kind)
         pools[kind] = [(n, (int(x.cause[1:]) - 1, int(x.effect[1:]) - 1)) for n, x in links]
     for sample, pool in pools.items():
-        chosen |= dict.fromkeys(draw.sample(pool, min(DRAWN, len(pool))), sample)
+        chosen |= dict.fromkeys(draw.sample(pool, min(DRAWN[sample], len(pool))), sample)
     for number, plot in enumerate(plots):
         own = {places: sample for (n, places), sample in chosen.items() if n == number}
         shown = sorted({place for places in own for place in places})

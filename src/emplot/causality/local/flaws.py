@@ -1,12 +1,18 @@
-"""Faults of form, for which a worded sentence is no event however much it matters."""
+"""Faults for which a worded sentence is no event however much it matters, and doubts that count against it."""
 
+from emplot.causality.local.pointers import Pointers, pointer_words
 from emplot.causality.local.quoting import marks_among
 from emplot.causality.local.voices import Voices
 from emplot.causality.local.wording import Wording
 from emplot.language.parse import Parse
 from emplot.model.text import within
+from emplot.narrative.mentions.table import NONE
 
 _ENDINGS = frozenset({".", "!", "?", "...", '"', "'"})
+
+# What is left of the soundness. About half of the judged events with a loose word are sound, two thirds of those with
+# "this" or "that" before a noun, and four fifths of those with a doubt, against nine tenths of the others.
+LOOSE, DEMONSTRATIVE, DOUBT = 0.5, 0.7, 0.93
 
 
 def flaws_of(voices: Voices, wording: Wording) -> dict[str, bool]:
@@ -26,10 +32,34 @@ def flaws_of(voices: Voices, wording: Wording) -> dict[str, bool]:
     }
 
 
+def has_flaw(voices: Voices, wording: Wording) -> bool:
+    """A fault of form, or an "it" or "them" for a thing that the event does not name."""
+    return any(flaws_of(voices, wording).values()) or bool(Pointers(voices, wording).loose_things())
+
+
+def clarity(voices: Voices, wording: Wording) -> float:
+    """The share of its soundness that an event keeps. The trained model makes too little of these signs."""
+    words, pointers = [voices.story.parse.tokens[i] for i in wording.tokens], Pointers(voices, wording)
+    things = pointer_words(voices.story.parse.language)["thing"]
+    doubts = {
+        "cut": "… " in wording.text or " …" in wording.text,
+        "wanders": sum(x.text == "--" for x in words) > 1 or any(x.text == "..." for x in words),
+        "holds speech": not wording.spoken and bool((voices.said_at[list(wording.tokens)] != NONE).any()),
+        "replies or asks": words[0].pos == "INTJ" or words[0].tag == "PTKANT" or words[-1].text == "?",
+        "it": any(x.lower in things and x.pos == "PRON" for x in words[1:]),
+    }
+    return (
+        (LOOSE if pointers.loose() else 1)
+        * (DEMONSTRATIVE if pointers.demonstratives() else 1)
+        * DOUBT ** sum(doubts.values())
+    )
+
+
 def _runs_on(parse: Parse, last: int, sentence: range) -> bool:
     """Whether the book's sentence goes on after what was taken for its end, or has none, as a heading has."""
     if any(parse.tokens[i].text[0].isalnum() for i in range(last + 1, sentence.stop)):
         return False
     following = parse.tokens[min(sentence.stop, len(parse.tokens) - 1)]
-    goes_on = following.text[0].islower() and parse.tokens[sentence[-1]].text not in ('"', "'")
+    numbered = following.text.isdigit() and following.paragraph == parse.tokens[last].paragraph  # "No. 3"
+    goes_on = (following.text[0].islower() or numbered) and parse.tokens[sentence[-1]].text not in ('"', "'")
     return goes_on or parse.tokens[sentence[-1]].text not in _ENDINGS

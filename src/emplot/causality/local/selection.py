@@ -1,6 +1,7 @@
 """Choosing the sentences that tell a story. They are chosen first, and worded afterwards."""
 
-from collections.abc import Sequence
+from bisect import bisect_left
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -8,8 +9,9 @@ import numpy as np
 from emplot.causality.engine import Telling
 from emplot.causality.importance import TURNING_POINTS
 from emplot.causality.local.columns import predicted
-from emplot.causality.local.flaws import flaws_of
+from emplot.causality.local.flaws import clarity, has_flaw
 from emplot.causality.local.happenings import kind_of
+from emplot.causality.local.pointers import Pointers
 from emplot.causality.local.salience import Sentences, first_guesses, salience_columns
 from emplot.causality.local.soundness import form_columns, soundness_columns
 from emplot.causality.local.title import tells_of_title
@@ -41,6 +43,7 @@ RANKS, LEAST_SOUNDNESS = (25, 120), (0.5, 0.85)
 # With so many events to a token, as in a short story, each explains the next and may be that much less sure.
 DENSITIES, LENIENCE = (1 / 220, 1 / 140), (0.0, 0.5)
 SOUNDNESS_POWERS = (3.0, 0.75)
+THING_REACH = 5  # Sentences before an "it" or a "them" in which the thing may be named.
 
 _OF_PART = 20  # Sentences of the ending, and of those that tell of the title, that are worded in any case.
 _GROWTH = 1.2  # What counts as near is set anew when the events have grown by this factor.
@@ -93,14 +96,29 @@ def shortlist(voices: Voices, limit: int) -> Shortlist | None:
         "soundness", soundness_columns(voices, wordings, form, arrays("causality/soundness")["probe"])
     )
     importance = salience[numbers] * weight / np.clip(form["words"], SHORT, None) ** LENGTH_POWER
-    flawed = np.array([any(flaws_of(voices, wording).values()) for wording in wordings])
+    soundness *= np.array([clarity(voices, wording) for wording in wordings])
+    flawed = np.array([has_flaw(voices, wording) for wording in wordings])
     importance *= np.where(form["spoken"], TALK, 1)
+    for place, naming in naming_things(voices, wordings, flawed):
+        importance[naming] = max(importance[naming], importance[place])
     if (fit := titled[numbers] & ~flawed & (soundness >= LEAST_SOUNDNESS[0])).any():
         titular = np.argmax(importance * soundness * fit)
         importance[titular] = importance.max() / soundness[titular]
     parse = voices.story.parse
     kinds = [{kind for i in x.tokens if (kind := kind_of(parse, parse.tokens[i]))} for x in wordings]
     return Shortlist(numbers, wordings, importance, soundness, flawed, kinds)
+
+
+def naming_things(voices: Voices, wordings: Sequence[Wording], flawed: Mask) -> Iterator[tuple[int, int]]:
+    """For a sentence that calls a thing only "it" or "them", the last before it that says what it is."""
+    tokens, pointers = voices.story.parse.tokens, [Pointers(voices, wording) for wording in wordings]
+    sentences = [tokens[wording.tokens[0]].sentence for wording in wordings]
+    for place, own in enumerate(pointers):
+        numbers = {own.is_plural(x) for x in own.loose_things()}
+        for other in reversed(range(bisect_left(sentences, sentences[place] - THING_REACH), place)):
+            if numbers and not flawed[other] and any(own.is_plural(x) in numbers for x in pointers[other].identified()):
+                yield place, other
+                break
 
 
 def _ending(story: Story) -> int:

@@ -22,6 +22,9 @@ from emplot.narrative.mentions.table import NONE
 
 # The least certainty for naming who speaks, and who a pronoun is. Of pronouns from 0.85 to 0.95, a fifth are wrong.
 SURE_SPEAKER, SURE_PRONOUN = 0.85, 0.96
+# The least for a "he" or "she" that does not carry on the last subject, and for any in German. Below it, one in ten
+# of the judged German events was untrue, and above it one in eighty.
+CERTAIN_PRONOUN = 0.99
 
 _NAME_REACH = 1500  # Characters before a pronoun in which the book must have named or described its referent.
 _ENDINGS = (".", "!", "?", "…", "—")
@@ -161,7 +164,7 @@ def _pronouns(
             or (person == 2 and not spoken)
         ):
             continue
-        elif mention and (mention.certainty or 1) >= SURE_PRONOUN and (name := _name(voices, mention)):
+        elif mention and _is_sure(voices, mention, person) and (name := _name(voices, mention)):
             names[token.i] = name, mention
             known.add(mention.character)
         elif mention or (token.pos == "PRON" and genders != "n" and token.tag not in ("PRELS", "PRF")):
@@ -170,11 +173,30 @@ def _pronouns(
     return names, unexplained
 
 
+def _is_sure(voices: Voices, pronoun: Mention, person: int) -> bool:
+    plain = person == 2 or (voices.story.text.language == "en" and _carries_on(voices, pronoun))
+    return (pronoun.certainty or 1) >= (SURE_PRONOUN if plain else CERTAIN_PRONOUN)
+
+
+def _carries_on(voices: Voices, pronoun: Mention) -> bool:
+    """Whether the one who is meant was last named as a subject, and no stranger to the cast has been one since."""
+    parse, subjects = voices.story.parse, PEOPLE[voices.story.parse.language].RELATIONS.subjects
+    if not (own := _last_called(voices, pronoun)):
+        return False
+    name, *since = parse.tokens[parse.covering(own[-1])[-1] : parse.covering(pronoun).start]
+    nouns = (x for x in since if x.pos in ("NOUN", "PROPN") and x.dep in subjects and not x.has("Number=Plur"))
+    return name.dep in subjects and all(voices.mention_at[x.i] != NONE for x in nouns)
+
+
+def _last_called(voices: Voices, pronoun: Mention) -> list[Mention]:
+    """The names and descriptions of the one who is meant, shortly before the pronoun."""
+    earlier = within(Span(pronoun.start - _NAME_REACH, pronoun.start), voices.story.mentions)
+    return [x for x in earlier if x.character == pronoun.character and x.kind != "pronoun"]
+
+
 def _name(voices: Voices, pronoun: Mention) -> str | None:
     """What the book has last called the one who is meant. Who "the stranger" is may be wrong, or still a secret."""
-    story = voices.story
-    earlier = within(Span(pronoun.start - _NAME_REACH, pronoun.start), story.mentions)
-    own = [x for x in earlier if x.character == pronoun.character and x.kind != "pronoun"]
+    story, own = voices.story, _last_called(voices, pronoun)
     character = voices.cast[pronoun.character]
     if any(x.kind == "name" for x in own) or (own and story.text.language == "de" and character.name[0].islower()):
         return character.name
