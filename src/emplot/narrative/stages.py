@@ -14,7 +14,7 @@ from emplot.narrative.affect.predicted import predicted_norms
 from emplot.narrative.booknlp import booknlp_cast
 from emplot.narrative.cast import find_cast
 from emplot.narrative.corrections.applying import corrected
-from emplot.narrative.corrections.model_cast import ModelCast, successors, with_model_cast
+from emplot.narrative.corrections.model_cast import ModelCast, with_model_cast
 from emplot.narrative.corrections.statements import Corrections
 from emplot.narrative.kinds import kinds_for
 from emplot.narrative.measures import measured_scene, rated_action, rated_characters
@@ -87,7 +87,7 @@ def read_story(
 
     narration = narration_of(parse, clauses, cast, speech)
     if model_cast:
-        stated = [*staged_presence(spans, staged, successors(model_cast, cast)), *stated]
+        stated = [*staged_presence(spans, staged, model_cast, cast), *stated]
     present = present_in(spans, text, narration, cast, probe(encoding), stated)
     by_scene = [triples_in(span, number, narration) for number, span in enumerate(spans)]
     triples = [triple for scene in by_scene for triple in scene]

@@ -183,3 +183,18 @@ def test_a_tale_that_a_later_passage_took_for_the_book_lies_inside_it():
 
 def test_what_an_order_leaves_out_follows_the_event_told_before_it():
     assert completed([3, 1], [0, 1, 2, 3, 4]) == [0, 3, 4, 1, 2]
+
+
+def test_a_name_that_the_model_gives_with_an_article_and_a_place_that_it_inflects_are_found(peer, purse):
+    def react(call):
+        answer = call.answer()
+        if call.kind == "read":
+            for person in answer["people"]:
+                person["called"] = [f"the {person['name']}"]
+            answer["scenes"][0]["place"] = "the cottage's door"
+        return answer
+
+    peer.react = react
+    book = emplot.Text(f"{purse.read_text('utf-8')}\nSo ends the tale of the Anna and the Peter.\n", "en")
+    plot = emplot.analyze(book, emplot.Settings(llm="openai:sage"))
+    assert (plot.warnings, [place.name for place in plot.places]) == ((), ["the cottage's door"])

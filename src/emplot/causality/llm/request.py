@@ -20,6 +20,8 @@ DIVIDER = "\n=====\n"  # In a prompt file it parts the instructions from the mat
 Ending = Literal["complete", "cut_off", "refused", "too_long", "failed"]
 
 _REASONING = re.compile(r"\A.*</think>", re.DOTALL)
+# The model's own word in a complaint of msgspec's. A complaint goes into the next request, outside any tag.
+_QUOTED_VALUE = re.compile(r"(?<=^Invalid enum value) .*(?= - at `\$)", re.DOTALL)
 _SURROGATE = re.compile("[\ud800-\udfff]")
 _STOP_REASONS: dict[Ending, str] = {
     "complete": "stop|stop_sequence|end_turn|eos|eos_token|completed?",
@@ -121,7 +123,8 @@ def decode(text: str, shape: type[T]) -> T:
             value, end = json.JSONDecoder(strict=False).raw_decode(rest, start)
             return msgspec.convert(value, shape, strict=False)
         except msgspec.ValidationError as error:
-            fault, rest = fault or f"its JSON has another form than the one asked for ({error})", rest[end:]
+            complaint = _QUOTED_VALUE.sub("", str(error))
+            fault, rest = fault or f"its JSON has another form than the one asked for ({complaint})", rest[end:]
         except (ValueError, RecursionError):
             fault, rest = fault or "its JSON is broken", rest[start + 1 :]
     raise Malformed(fault or "it holds no JSON")

@@ -27,7 +27,7 @@ def corrected(
 ) -> tuple[Cast, list[Presence]]:
     """The cast, and what the reader says of who is where. Only emplot's `own` cast is resolved again."""
     draft = Draft(cast, parse, document)
-    found = dict(draft.mentions)
+    found, only_present = dict(draft.mentions), _unused(draft)  # A language model may know of such people.
     ids = correct_characters(draft, corrections, narrator_given=narrator_given)
     placed = list(passages.place(draft, corrections.passages, ids))
     if own:
@@ -44,16 +44,19 @@ def corrected(
     for statement in mentions:  # A corrected "I" or "you" outranks what follows from its speaker.
         passages.correct_mention(draft, statement)
     presence = [stated for statement in placed for stated in passages.stated_presence(statement)]
-    _drop_unused(draft, corrections, ids, {stated.character for stated in presence if stated.there})
+    _drop_unused(draft, corrections, ids, only_present | {stated.character for stated in presence if stated.there})
     return draft.cast(), presence
+
+
+def _unused(draft: Draft) -> set[str]:
+    """Whoever is not mentioned, and neither speaks nor tells."""
+    unused = draft.characters.keys() - {mention.character for mention in draft.mentions.values()}
+    return unused - {speech.speaker for speech in draft.speech} - {telling.teller for telling in draft.tellings}
 
 
 def _drop_unused(draft: Draft, corrections: Corrections, ids: dict[str, str], present: set[str]) -> None:
     """Take out whoever is not mentioned, and neither speaks, tells nor is said to be there."""
-    unused = draft.characters.keys() - present
-    unused -= {mention.character for mention in draft.mentions.values()}
-    unused -= {speech.speaker for speech in draft.speech}
-    unused -= {telling.teller for telling in draft.tellings}
+    unused = _unused(draft) - present
     for entry in corrections.entries:
         if not entry.checksum and ids.get(entry.id) in unused:
             _log.warning("%s: the text has neither the name of [%s] nor an alias of it.", entry.where, entry.id)

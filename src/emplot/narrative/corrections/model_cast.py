@@ -21,6 +21,7 @@ from emplot.narrative.mentions import Document
 from emplot.narrative.story import Cast
 
 LEAST_KNOWN = 0.5  # Of the names that emplot finds. A model that knows fewer has not read the book.
+FEWEST_NAMES = 5  # With fewer, as in a fable, the descriptions count too.
 FEWEST_USES = 3  # Of a description that is listed as an alias.
 
 
@@ -47,7 +48,9 @@ def with_model_cast(
 ) -> Cast | None:
     """The cast as the model has it, or None if it knows too few of the book's names. A user names the `narrator`."""
     named = named_mentions(parse, document(), said.namings)
-    names = [x for x in own.mentions if x.kind == "name" and place_of(x.start, said.passages) is not None]
+    nominal = [x for x in own.mentions if x.kind != "pronoun" and place_of(x.start, said.passages) is not None]
+    names = [x for x in nominal if x.kind == "name"]
+    names = names if len(names) >= FEWEST_NAMES else nominal
     if not said.characters or sum(place_of(x.end - 1, named) is not None for x in names) < LEAST_KNOWN * len(names):
         return None
     ids = _counterparts(own, said, named, parse, document())

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from emplot.language.parse import Parse
+from emplot.language.words import word_list
 from emplot.model.story import Mention, MentionKind
 from emplot.model.text import Span, place_of, within
 from emplot.narrative.mentions import Document
@@ -20,7 +21,7 @@ class Naming(Span):
 
 
 def named_mentions(parse: Parse, document: Document, namings: Sequence[Naming]) -> list[Mention]:
-    """Every use of a naming's words in its passage, inflected or not.
+    """Every use of a naming's words in its passage, inflected or not, and with or without their article.
 
     The longest form wins, and one that two people share means neither. "Bennet" is no use of the name in "Mrs. Bennet".
     """
@@ -30,8 +31,13 @@ def named_mentions(parse: Parse, document: Document, namings: Sequence[Naming]) 
     phrases = {parse.span(range(x.first, x.stop)): x for x in document.phrases if x.kind != "pronoun"}
     spans, found = list(phrases), dict[int, Mention]()
     for passage, forms in meant.items():
+        bare: dict[str, set[str]] = defaultdict(set)
+        for words, characters in forms.items():
+            first, _, rest = words.partition(" ")
+            bare[rest if first in word_list(parse.language, "articles") else words] |= characters
         for span in within(passage, spans):
-            if len(who := forms.get(_plain(phrases[span].form), set())) == 1:
+            form = _plain(phrases[span].form)
+            if len(who := forms.get(form) or bare.get(form, set())) == 1:
                 found[span.start] = Mention(span.start, span.end, min(who), phrases[span].kind)
         for use, words in _uses(parse.content, passage, sorted(forms, key=len, reverse=True)):
             if len(forms[words]) > 1:

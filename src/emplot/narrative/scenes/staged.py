@@ -1,15 +1,16 @@
 """Scenes and presence as a language model has stated them."""
 
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
 import numpy as np
 
-from emplot.model.text import Span, place_of
-from emplot.narrative.corrections.model_cast import Staging
+from emplot.model.text import Span, place_of, within
+from emplot.narrative.corrections.model_cast import Staging, successors
 from emplot.narrative.presence import Presence
 from emplot.narrative.scenes.boundaries import MIN_WORDS, joined
+from emplot.narrative.story import Cast
 
 LEAST_STAY = 0.25  # Of a scene that holds several of the model's, for someone to count as present in it.
 
@@ -23,14 +24,16 @@ def staged_starts(content: str, staged: Sequence[Staging], own: Sequence[int], m
     return [starts[row] for row in rows]
 
 
-def staged_presence(scenes: Sequence[Span], staged: Sequence[Staging], ids: Mapping[str, str]) -> Iterator[Presence]:
-    """For each scene that the model has seen, and each character whom it knows. `ids` says who those are now.
+def staged_presence(scenes: Sequence[Span], staged: Sequence[Staging], before: Cast, after: Cast) -> Iterator[Presence]:
+    """For each scene that the model has seen, and each character whom it knows.
 
+    `before` is the model's cast and `after` the corrected one. Where a reader has moved a name from one person to
+    another, nothing is stated of either in that scene.
     A model that finds nobody in any scene has not answered the question.
     """
     if not any(one.present for one in staged):
         return
-    known = sorted(set(ids.values()))
+    ids, now = successors(before, after), {mention.start: mention.character for mention in after.mentions}
     for scene in scenes:
         stays, seen = Counter[str](), 0
         for one in staged:
@@ -38,4 +41,7 @@ def staged_presence(scenes: Sequence[Span], staged: Sequence[Staging], ids: Mapp
                 stays.update(dict.fromkeys((ids[key] for key in one.present if key in ids), shared))
                 seen += shared
         if seen:
-            yield from (Presence(scene.start, key, stays[key] >= LEAST_STAY * seen) for key in known)
+            names = (x for x in within(scene, before.mentions) if x.kind != "pronoun" and x.start in now)
+            pairs = ((ids.get(x.character), now[x.start]) for x in names)
+            known = set(ids.values()).difference(*(pair for pair in pairs if pair[0] != pair[1]))
+            yield from (Presence(scene.start, key, stays[key] >= LEAST_STAY * seen) for key in sorted(known))

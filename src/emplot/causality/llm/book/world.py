@@ -20,6 +20,7 @@ from emplot.narrative.cast.roster import free_id, slug
 PASSAGE_ROOM = 4000  # Characters of room for the summaries, places and relations of one passage.
 LONGEST_EVIDENCE = 140  # Characters that a request shows.
 PLACE_WORDS = 4
+PLACE_STEM = 5  # Letters of a place's longest word that the book must have, since a model may inflect it.
 
 PlaceNote = tuple[int, str]
 """The start of a passage, and a name that its reader gave to a place."""
@@ -160,7 +161,7 @@ def _places(book: Book, notes: Notes, names: dict[PlaceNote, str]) -> tuple[tupl
 
     def is_fit(name: str) -> bool:
         words = name.split()
-        return 0 < len(words) <= PLACE_WORDS and is_in(max(words, key=len), book.text.content)
+        return 0 < len(words) <= PLACE_WORDS and is_in(max(words, key=len)[:PLACE_STEM], book.text.content)
 
     places: dict[str, Place] = {}
     settings = []
