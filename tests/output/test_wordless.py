@@ -81,6 +81,16 @@ def test_an_event_in_speech_says_who_speaks_to_whom_about_whom(purse):
     assert without_wording(replace(purse, speech=(speech,))).events[3].text == "Anna speaks to Peter about the miller"
 
 
+@pytest.mark.parametrize(
+    ("certainties", "text"),
+    [((0.5, 0.9), "Someone speaks about the miller"), ((0.9, 0.5), "Anna speaks about the miller")],
+)
+def test_a_doubtful_speaker_or_addressee_is_not_named(purse, certainties, text):
+    demand = purse.events[3]
+    speech = emplot.Speech(demand.start, demand.end, "direct", "anna", "peter", *certainties)
+    assert without_wording(replace(purse, speech=(speech,))).events[3].text == text
+
+
 def test_an_inferred_event_does_not_take_the_verb_of_its_passage(world):
     assert without_wording(world).events[4].text == "About Peter in scene 3"
 

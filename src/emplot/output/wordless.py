@@ -50,6 +50,7 @@ REWORDED: Mapping[type, str] = {
     Episode: "title",
 }
 
+_SURE = 0.85  # The certainty from which a speaker or addressee is named, as before a quoted event.
 _MOST_LISTED = 3  # Verbs or names in an event, so that it fits a card.
 # "Chapter 12: The Storm", "XII. The Storm", "3"; not the pronoun in "I Am Born".
 _NUMBERED = re.compile(r"(?:[^\W\d]+\.? )?(\d+|[IVXLC]+(?=\s*(?:$|[.:,;—–-])))")
@@ -116,10 +117,10 @@ def _described(event: Event, plot: Plot, names: Mapping[str, str]) -> str:
     if event.start is None or event.end is None:
         return f"About {agent}" if agent else "An event without a passage"
     passage = Span(event.start, event.end)
-    mentioned = [names[mention.character] for mention in within(passage, plot.mentions)]
-    about = list(dict.fromkeys([agent, *mentioned] if agent else mentioned))
+    named = list(dict.fromkeys(names[x.character] for x in within(passage, plot.mentions) if x.kind != "pronoun"))
+    about = list(dict.fromkeys([agent, *named] if agent else named))
     # An inferred event is not what its passage tells.
-    if not event.inferred and (told := _doings(event, passage, plot, names) or _speaking(passage, plot, names, about)):
+    if not event.inferred and (told := _doings(event, passage, plot, names) or _speaking(passage, plot, names, named)):
         return told
     where = "" if event.scene is None else f" in scene {event.scene + 1}"
     return f"About {_listed(about)}{where}" if about else f"A passage{where}"
@@ -138,14 +139,18 @@ def _deed(action: Action, names: Mapping[str, str]) -> str:
     return " ".join(filter(None, ("not" * action.negated, action.verb, patient)))
 
 
-def _speaking(passage: Span, plot: Plot, names: Mapping[str, str], about: Sequence[str]) -> str | None:
+def _speaking(passage: Span, plot: Plot, names: Mapping[str, str], named: Sequence[str]) -> str | None:
     """ "Della speaks to Jim about Madame Sofronie", if the middle of the passage is direct speech."""
     middle = (passage.start + passage.end) // 2
     speech = next((x for x in plot.speech if x.kind == "direct" and x.start <= middle < x.end), None)
     if speech is None:
         return None
-    speaker, addressee = names.get(speech.speaker or ""), names.get(speech.addressee or "")
-    others = [name for name in about if name not in (speaker, addressee)]
+    is_sure, is_surely_heard = (
+        certainty is None or certainty >= _SURE for certainty in (speech.speaker_certainty, speech.addressee_certainty)
+    )
+    speaker = names.get(speech.speaker or "") if is_sure else None
+    addressee = names.get(speech.addressee or "") if speaker and is_surely_heard else None
+    others = [name for name in named if name not in (speaker, addressee)]
     parts = (f"{speaker or 'Someone'} speaks", addressee and f"to {addressee}", others and f"about {_listed(others)}")
     return " ".join(part for part in parts if part)
 
