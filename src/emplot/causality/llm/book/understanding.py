@@ -55,7 +55,7 @@ def understand(book: Book, limit: int) -> Understanding | None:
             dropped.append(DroppedEvent(text=event.text, start=event.start, end=event.end, dropped_by="rules"))
     for cause, why in (("evidence", "could not be tied to the text"), ("rules", "broke a rule even after repair")):
         if lost := [f"“{event.text}”" for event in dropped if event.dropped_by == cause]:
-            book.warn(f"{len(lost)} of the model's events {why}, and went to `dropped`. The first: {lost[0]}")
+            book.warn(f"{len(lost)} of the model's events {why}, and are left out. The first: {lost[0]}")
     return Understanding(
         _model_cast(notes, cast), world, tuple(events), _summaries(book, notes, cast), tuple(dropped), notes.unread
     )
