@@ -11,7 +11,6 @@ from pathlib import Path
 from emplot.analysis.record import PAID_PLOT, PLOT, BookFolder
 from emplot.causality.engine import Telling
 from emplot.causality.graph import EngineGraph, chain_of_story
-from emplot.causality.llm.book.anchors import agent_of
 from emplot.causality.passes import Linking
 from emplot.model.errors import InputError
 from emplot.model.plot import Plot, Provenance
@@ -47,6 +46,8 @@ def paid_plot(folder: Path, wanted: Provenance) -> Plot | None:
 
 def carried_over(plot: Plot, story: Story) -> EngineGraph:
     """The plot's graph in today's reading of the book. A user's own links are left to the edits, which still hold."""
+    from emplot.causality.llm.book.anchors import agent_of
+
     names = {character.id: character.name for character in plot.characters}
     titles = {event: episode.title for episode in plot.episodes for event in episode.events}
     tellings = tuple(

@@ -11,11 +11,10 @@ from emplot.analysis.checks import check_settings, checked_text
 from emplot.analysis.edit_anchors import read_anchored_edits
 from emplot.analysis.paid_graph import MARK, carried_over, paid_plot
 from emplot.analysis.settings import Settings, files_of, llm_of, recorded, sha256_of
-from emplot.causality.edits.world import edit_order, edit_world
+from emplot.causality.edits.order import edit_order
+from emplot.causality.edits.world import edit_world
 from emplot.causality.graph import edited_graph, engine_graph, event_limit
 from emplot.causality.importance import with_relevance
-from emplot.causality.llm.book.reader import ModelReading
-from emplot.causality.llm.engine import LlmEngine
 from emplot.causality.local.engine import LocalEngine
 from emplot.causality.local.selection import choose_events
 from emplot.language import models
@@ -93,13 +92,17 @@ def plot_of(
     models.fetch_for(text.language)
 
     limit = event_limit(len(text.content.split())) if settings.events is None else settings.events
-    source = llm_of(settings)
-    llm = LlmEngine(replace(source, stored_only=not may_ask)) if source else None
-    paid = paid_plot(folder, provenance) if llm and folder and not anew else None
-    if paid:
-        log.info("%s: the graph that emplot 0.1.0 got from the model is kept (--reset --llm asks anew).", folder)
-        provenance = replace(provenance, models={**provenance.models, **MARK})
-    reading = ModelReading(text, llm, limit) if llm and not paid else None
+    llm, paid, reading = None, None, None
+    if source := llm_of(settings):
+        from emplot.causality.llm.book.reader import ModelReading
+        from emplot.causality.llm.engine import LlmEngine
+
+        llm = LlmEngine(replace(source, stored_only=not may_ask))
+        if folder and not anew and (paid := paid_plot(folder, provenance)):
+            log.info("%s: the graph that emplot 0.1.0 got from the model is kept (--reset --llm asks anew).", folder)
+            provenance = replace(provenance, models={**provenance.models, **MARK})
+        else:
+            reading = ModelReading(text, llm, limit)
 
     story = read_story(
         text,

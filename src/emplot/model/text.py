@@ -58,3 +58,8 @@ def place_of(offset: int, items: Sequence[Span]) -> int | None:
     """The index of the item that holds the offset. `items` is sorted by start and does not overlap."""
     place = bisect_right(items, offset, key=_START) - 1
     return place if place >= 0 and offset < items[place].end else None
+
+
+def overlap(one: Span, other: Span) -> int:
+    """How many code points the two share."""
+    return max(min(one.end, other.end) - max(one.start, other.start), 0)

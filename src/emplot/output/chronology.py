@@ -5,7 +5,7 @@ from operator import attrgetter
 
 from emplot.model.causal import Event
 from emplot.model.plot import Plot
-from emplot.model.text import Span, place_of
+from emplot.model.text import Span, overlap, place_of
 
 DIGITS = 4
 
@@ -26,5 +26,5 @@ def flashback_share(plot: Plot, span: Span) -> float:
     """How much of the span is flashback, from 0 to 1."""
     first = bisect_right(plot.flashbacks, span.start, key=attrgetter("end"))
     last = bisect_left(plot.flashbacks, span.end, key=attrgetter("start"))
-    shared = sum(min(span.end, other.end) - max(span.start, other.start) for other in plot.flashbacks[first:last])
+    shared = sum(overlap(span, other) for other in plot.flashbacks[first:last])
     return round(shared / max(span.end - span.start, 1), DIGITS)

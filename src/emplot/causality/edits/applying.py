@@ -8,13 +8,13 @@ from difflib import SequenceMatcher
 from emplot.causality.edits.anchors import AnchoredEdits, Anchors, EventAnchor, best_matches
 from emplot.causality.edits.file import EventEdit, LinkEdit
 from emplot.causality.edits.search import PassageSearch
-from emplot.causality.edits.targets import NoTarget, Target, guessed, left_out, overlap, passage_of, target_of
+from emplot.causality.edits.targets import NoTarget, Target, guessed, left_out, passage_of, target_of
 from emplot.causality.engine import Telling
 from emplot.causality.local.quoting import marks
 from emplot.causality.passes import Linking
 from emplot.causality.phrases import phrase
 from emplot.model.causal import Event, Link
-from emplot.model.text import Language, Span
+from emplot.model.text import Language, Span, overlap
 from emplot.narrative.corrections.anchors import folded_words, has_words
 from emplot.narrative.story import Story
 

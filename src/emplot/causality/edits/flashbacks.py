@@ -3,9 +3,9 @@
 from dataclasses import replace
 
 from emplot.causality.edits.search import PassageSearch
-from emplot.causality.edits.targets import overlap, stretch_of
+from emplot.causality.edits.targets import stretch_of
 from emplot.causality.edits.world_entries import FlashbackEdit
-from emplot.model.text import Span
+from emplot.model.text import Span, overlap
 from emplot.narrative.story import Story
 
 

@@ -5,11 +5,11 @@ from dataclasses import replace
 
 from emplot.causality.edits.anchors import AnchoredEdits
 from emplot.causality.edits.search import PassageSearch
-from emplot.causality.edits.targets import NoTarget, Target, guessed, left_out, overlap, shortened, target_of
+from emplot.causality.edits.targets import NoTarget, Target, guessed, left_out, shortened, target_of
 from emplot.causality.edits.world_entries import OrderEdit
 from emplot.causality.engine import Telling
 from emplot.model.causal import CausalGraph, Event
-from emplot.model.text import Span, place_of
+from emplot.model.text import Span, overlap, place_of
 from emplot.narrative.story import Story
 
 

@@ -5,10 +5,10 @@ from operator import attrgetter
 from typing import cast
 
 from emplot.causality.edits.search import PassageSearch
-from emplot.causality.edits.targets import NoTarget, overlap, passage_of, scenes_of
+from emplot.causality.edits.targets import NoTarget, passage_of, scenes_of
 from emplot.causality.edits.world_entries import RelationEdit, WarmthEdit
 from emplot.model.story import DIRECTED, Interaction, Relation, RelationKind, Scene
-from emplot.model.text import Span
+from emplot.model.text import Span, overlap
 from emplot.narrative.corrections.anchors import same_words
 from emplot.narrative.story import Story
 

@@ -7,7 +7,7 @@ from textwrap import shorten
 from emplot.causality.edits.anchors import EventAnchor, best_matches
 from emplot.causality.edits.search import PassageSearch
 from emplot.causality.engine import Telling
-from emplot.model.text import S, Span
+from emplot.model.text import S, Span, overlap
 from emplot.narrative.corrections.anchors import FEWEST_WORDS, folded_words, has_words, same_words
 
 SHOWN_LETTERS = 70  # Of a passage, in a warning.
@@ -88,10 +88,6 @@ def guessed(where: str, words: str, span: Span, content: str) -> str:
     """The warning for an edit that was applied to the likeliest passage."""
     advice = "Check that, and copy more words of the right passage"
     return f"{where}: {words!r} was taken to mean the passage {shortened(content[span.start : span.end])!r}. {advice}."
-
-
-def overlap(one: Span, other: Span) -> int:
-    return max(min(one.end, other.end) - max(one.start, other.start), 0)
 
 
 def shortened(passage: str) -> str:

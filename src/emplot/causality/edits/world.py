@@ -1,8 +1,7 @@
-"""Applying the edits of places, times, flashbacks, relations and story order."""
+"""Applying the edits of places, times, flashbacks and relations."""
 
 from emplot.causality.edits.anchors import AnchoredEdits
 from emplot.causality.edits.flashbacks import edit_flashback
-from emplot.causality.edits.order import edit_order
 from emplot.causality.edits.places import edit_place, edit_scenes
 from emplot.causality.edits.relations import edit_relation, edit_warmth
 from emplot.causality.edits.search import PassageSearch
@@ -16,8 +15,6 @@ from emplot.causality.edits.world_entries import (
     WorldEdit,
 )
 from emplot.narrative.story import Story
-
-__all__ = ["edit_order", "edit_world"]
 
 
 def edit_world(story: Story, edits: AnchoredEdits) -> tuple[Story, tuple[str, ...]]:

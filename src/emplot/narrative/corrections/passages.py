@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 from emplot.model.story import Mention, MentionKind, Telling, direct_speech
-from emplot.model.text import Span, place_of
+from emplot.model.text import Span, overlap, place_of
 from emplot.narrative.corrections.anchors import Anchor, Concordance
 from emplot.narrative.corrections.characters import find_character
 from emplot.narrative.corrections.draft import Draft
@@ -86,7 +86,7 @@ def _keep_a_narrator(draft: Draft) -> None:
 
 def _rivals(telling: Telling, span: Span) -> bool:
     """Whether the two overlap, but for one that is a small part of the other."""
-    shared = min(telling.end, span.end) - max(telling.start, span.start)
+    shared = overlap(telling, span)
     lengths = sorted((telling.end - telling.start, span.end - span.start))
     return shared > 0 and (shared < lengths[0] or 2 * shared > lengths[1])
 

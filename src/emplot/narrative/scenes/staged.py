@@ -6,7 +6,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from emplot.model.text import Span, place_of, within
+from emplot.model.text import Span, overlap, place_of, within
 from emplot.narrative.corrections.model_cast import Staging, successors
 from emplot.narrative.presence import Presence
 from emplot.narrative.scenes.boundaries import MIN_WORDS, joined
@@ -37,7 +37,7 @@ def staged_presence(scenes: Sequence[Span], staged: Sequence[Staging], before: C
     for scene in scenes:
         stays, seen = Counter[str](), 0
         for one in staged:
-            if (shared := min(scene.end, one.end) - max(scene.start, one.start)) > 0:
+            if shared := overlap(scene, one):
                 stays.update(dict.fromkeys((ids[key] for key in one.present if key in ids), shared))
                 seen += shared
         if seen:

@@ -16,7 +16,7 @@ from emplot.language.annotation import annotate
 from emplot.language.grammar import clauses_of
 from emplot.model.causal import DroppedEvent, Summary
 from emplot.model.story import Scene
-from emplot.model.text import Text, place_of, within
+from emplot.model.text import Text, overlap, place_of, within
 from emplot.narrative.corrections.model_cast import ModelCast
 from emplot.narrative.story import Story
 from emplot.reading.foreign import parsable_content
@@ -54,7 +54,7 @@ class ModelReading:
         world, now, unread = self._found.world, current_ids(self._found.cast, story), self._found.unread
 
         def place(scene: Scene) -> str | None:
-            shares = {min(scene.end, x.end) - max(scene.start, x.start): x.place for x in world.settings}
+            shares = {overlap(scene, x): x.place for x in world.settings}
             is_read = max(shares, default=0) > 0
             return shares[max(shares)] if is_read else scene.place
 
