@@ -8,7 +8,7 @@ from emplot.output.wordless import without_wording
 
 # They run as one module, in this order. A browser refuses imports between files on disk.
 _SCRIPTS = (
-    *("dom", "book", "selection", "sharing", "correcting", "chart", "saving", "series"),
+    *("dom", "book", "way_back", "selection", "sharing", "correcting", "chart", "saving", "series"),
     *("overview", "summary", "tellers", "chronology", "places", "storyline"),
     *("relations", "warmth", "network", "character", "causal_layout", "causal", "causal_map"),
     *("reader", "details", "printing", "start"),
