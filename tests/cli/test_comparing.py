@@ -81,24 +81,69 @@ def test_evaluate_tries_the_variants(command, folder, meta):
     assert "graph+attributes" in table
 
 
-def test_a_book_without_a_genre_is_named_and_left_out(command, folder, tmp_path):
-    rows = "\ufeffFile;Kind\nhorror0.txt;Dark\nhorror1.txt;dark\n;\nromance0.txt;Light\nromance1.txt;Light\n"
+def test_evaluate_gives_each_score_an_interval(command, folder, meta):
+    outcome = json.loads(command("evaluate", "shuffle", folder, "--meta", meta, "--json").stdout)
+    assert outcome["interval"] == pytest.approx([0.6756, 1], abs=1e-4)  # Wilson's, for eight of eight.
+    assert outcome["part_intervals"].keys() == outcome["parts"].keys()
+    assert "1.000  0.676 to 1.000" in command("evaluate", "shuffle", folder, "--meta", meta).stdout
+
+
+@pytest.fixture(scope="module")
+def two_languages(tmp_path_factory):
+    """Four short English horror tales, and four long German romances by one author."""
+    folder = tmp_path_factory.mktemp("languages") / "out"
+    meta = write_corpus(folder, 4)
+    for seed in range(4):
+        write_plot(folder / f"romance{seed}", replace(made_up_plot("romance", seed, 50), language="de", author="Grimm"))
+    return folder, "--meta", meta
+
+
+def test_evaluate_says_what_coincides_with_the_groups(command, two_languages):
+    text = command("evaluate", "genre", *two_languages).stdout
+    assert "Language coincides with the groups: it alone gives an AUC of 1.00 (horror: 4 in English; romance: 4" in text
+    assert "alone: narration (0.50)." in text
+    confounds = json.loads(command("evaluate", "genre", *two_languages, "--json").stdout)["confounds"]
+    assert [each["trait"] for each in confounds if each["coincides"]] == ["language", "length", "author"]
+
+
+def test_groups_that_differ_in_nothing_else_get_no_caution(command, folder, meta):
+    text = command("evaluate", "genre", folder, "--meta", meta).stdout
+    assert "Caution" not in text
+    assert "Not known, so not checked: author." in text
+
+
+def test_motifs_keep_to_one_language(command, two_languages):
+    found = json.loads(command("motifs", *two_languages, "--json").stdout)
+    assert found["books"] == {"en": 4, "de": 4}
+    shelves = {(kind["language"], passage["book"][:-1]) for kind in found["kinds"] for passage in kind["passages"]}
+    assert shelves == {("en", "horror"), ("de", "romance")}
+    assert "In German (books: 4)" in command("motifs", *two_languages).stdout
+
+
+def test_books_without_a_genre_or_in_a_small_one_are_named_and_left_out(command, folder, tmp_path):
+    rows = (
+        "\ufeffFile;Kind\nhorror0;dark\nhorror1;Dark\nhorror2;Dark\nhorror3;DARK\n;\nromance0;Light\nromance1;Light\n"
+    )
     (tmp_path / "meta.csv").write_text(rows, encoding="utf-8")
-    result = command("evaluate", "genre", folder, "--meta", tmp_path / "meta.csv", "--column", "Kind", "--json")
-    assert json.loads(result.stdout)["books"] == {"Dark": 2, "Light": 2}
-    assert "horror2, horror3" in result.stderr
+    grouped = (folder, "--meta", tmp_path / "meta.csv", "--column", "Kind")
+    result = command("evaluate", "shuffle", *grouped, "--json")
+    assert json.loads(result.stdout)["books"] == {"Dark": 4}
+    assert "romance0, romance1, romance2, romance3" in result.stderr
+    refused = command("evaluate", "genre", *grouped)
+    assert (refused.exit_code, refused.stdout) == (1, "")
+    assert "two groups of 4 books each, since fewer pass it by chance. There are: 4 Dark, 2 Light." in refused.stderr
 
 
 def test_a_book_too_short_to_shuffle_is_named_and_left_out(command, tmp_path):
-    for name, scenes in {"long": 20, "longer": 30, "fable": 1}.items():
+    for name, scenes in {"a": 10, "b": 12, "c": 14, "d": 16, "fable": 1}.items():
         write_plot(tmp_path / name, made_up_plot("horror", 0, scenes))
     result = command("evaluate", "shuffle", tmp_path, "--json")
-    assert json.loads(result.stdout)["books"] == {"all": 2}
+    assert json.loads(result.stdout)["books"] == {"all": 4}
     assert "leaves out fable" in result.stderr
 
 
 def test_a_cut_by_relevance_needs_a_causal_graph(command, tmp_path):
-    for seed in range(2):
+    for seed in range(4):
         plot = made_up_plot("horror", seed)
         scenes = tuple(replace(scene, relevance=None) for scene in plot.scenes)
         write_plot(tmp_path / f"b{seed}", replace(plot, scenes=scenes, events=(), links=()))

@@ -25,6 +25,15 @@ def test_two_horror_novels_share_their_fear_and_a_romance_differs_in_its_wedding
     assert {"marriage (higher there)", "supernatural (lower there)"} <= set(last.unlike)
 
 
+@pytest.mark.parametrize("by", ["plot", "global", "series"])
+def test_what_both_books_lack_is_no_reason(books, by):
+    found = nearest(space_of(books, by), books, 0, 5)
+    phrases = [phrase for neighbour in found for phrase in neighbour.alike]
+    assert "fight" in {phrase.split(" (")[0] for phrase in phrases}
+    assert not [phrase for phrase in phrases if phrase.startswith(("marriage", "love", "erotic")) or "low in" in phrase]
+    assert all(pair.shared for neighbour in found for pair in neighbour.scenes)
+
+
 def test_aligned_scenes_tell_of_the_same_thing_and_lead_to_the_text(books, plots):
     (neighbour,) = nearest(space_of(books, "plot"), books, 0, 1)
     other = plots[int(neighbour.name.removeprefix("book"))]

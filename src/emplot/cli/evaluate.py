@@ -42,25 +42,44 @@ def evaluate(
         return
     books = ", ".join(f"{count} {name}" for name, count in outcomes[0].books.items())
     lines = [f"The {experiment} experiment. Books: {books}.", "", *_table(outcomes)]
-    typer.echo("\n".join(map(printable, lines if variants else [*lines, *_details(outcomes[0])])))
+    lines += [*_cautions(outcomes[0], column), *(() if variants else _details(outcomes[0]))]
+    typer.echo("\n".join(map(printable, lines)))
 
 
 def _table(outcomes: Sequence["Outcome"]) -> Iterator[str]:
-    measure = "AUC" if outcomes[0].experiment == "genre" else "closer than altered"
+    measure = "  AUC" if outcomes[0].experiment == "genre" else "closer than altered"
     width = max(len("representation"), *(len(outcome.variant.label) for outcome in outcomes))
-    yield f"{'representation':{width}}  {measure:>5}      gap  effect size       p"
+    yield f"{'representation':{width}}  {measure}    95% interval      gap  effect size       p"
     for outcome in outcomes:
         gap = "-" if outcome.gap is None else f"{outcome.gap:+.1%}"
         effect = "-" if outcome.effect_size is None else f"{outcome.effect_size:.2f}"
-        score = f"{outcome.score:{len(measure)}.3f}"
-        yield f"{outcome.variant.label:{width}}  {score}  {gap:>7}  {effect:>11}  {outcome.p_value:.4f}"
+        score = f"{outcome.score:{len(measure)}.3f}  {_interval(outcome.interval)}"
+        test = f"{gap:>7}  {effect:>11}  {outcome.p_value:.4f}"
+        yield f"{outcome.variant.label:{width}}  {score}  {test}  {outcome.verdict}"
+
+
+def _interval(bounds: tuple[float, float]) -> str:
+    return "{:.3f} to {:.3f}".format(*bounds)
+
+
+def _cautions(outcome: "Outcome", column: str) -> Iterator[str]:
+    from emplot.comparison.confounds import all_clear, caution
+
+    coinciding = [confound for confound in outcome.confounds if confound.coincides]
+    if coinciding:
+        yield from ("", f"Caution: a high score may come from something other than {column}.")
+        yield from (f"  {caution(confound, len(outcome.books))}" for confound in coinciding)
+    if rest := all_clear(outcome.confounds):
+        yield from ("", rest)
 
 
 def _details(outcome: "Outcome") -> Iterator[str]:
     width = max(map(len, [*outcome.parts, *(box.label for box in outcome.boxes)]))
     yield ""
-    yield from (f"{part:{width}}  {value:.3f}" for part, value in outcome.parts.items())
+    for part, value in outcome.parts.items():
+        yield f"{part:{width}}  {value:.3f}  ({_interval(outcome.part_intervals[part])})"
     yield ""
-    yield "Mean distance over the draws, with its quartiles:"
+    yield "Mean distance, with the quartiles of the draws:"
     for box in outcome.boxes:
-        yield f"{box.label:{width}}  {box.mean:.4g}  ({box.lower_quartile:.4g} to {box.upper_quartile:.4g})"
+        reference = "" if box.reference is None else f"  by chance {box.reference:.4g}"
+        yield f"{box.label:{width}}  {box.mean:.4g}  ({box.lower_quartile:.4g} to {box.upper_quartile:.4g}){reference}"

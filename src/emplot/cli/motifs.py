@@ -7,6 +7,7 @@ import typer
 
 from emplot.cli.corpus_options import AsJson, Column, Folder, Meta, print_json
 from emplot.cli.terminal import printable
+from emplot.comparison.choices import LANGUAGE_NAMES
 
 if TYPE_CHECKING:
     from emplot.comparison.motifs.motif import Kind, Passage, Repertoire, SceneSequence
@@ -30,17 +31,30 @@ def motifs(
 
 
 def _lines(repertoire: "Repertoire", passages: int) -> Iterator[str]:
+    for language, books in repertoire.books.items():
+        if len(repertoire.books) > 1:
+            yield from (f"In {LANGUAGE_NAMES[language]} (books: {books})", "")
+        yield from _kinds([kind for kind in repertoire.kinds if kind.language == language], passages)
+        yield from _sequences([each for each in repertoire.sequences if each.language == language], passages)
+    if any(kind.shares for kind in repertoire.kinds):
+        yield "A percentage is the kind's share of that group's characters, of its speech or of its narration."
+
+
+def _kinds(found: "list[Kind]", passages: int) -> Iterator[str]:
     for of in ("character", "speech", "event"):
-        kinds = [kind for kind in repertoire.kinds if kind.of == of]
+        kinds = [kind for kind in found if kind.of == of]
         yield f"Kinds of {of}" + ("" if kinds else ": too little text to learn any.")
         for kind in kinds:
             yield from _kind(kind, passages)
         yield ""
-    if not repertoire.sequences:
-        yield "No sequence of scenes recurs in three books or more, and more often than chance."
-    for genre in dict.fromkeys(sequence.genre for sequence in repertoire.sequences):
+
+
+def _sequences(found: "list[SceneSequence]", passages: int) -> Iterator[str]:
+    if not found:
+        yield from ("No sequence of scenes recurs in three books or more, and more often than chance.", "")
+    for genre in dict.fromkeys(sequence.genre for sequence in found):
         yield f"Sequences of scenes in {genre or 'all books'}"
-        for sequence in repertoire.sequences:
+        for sequence in found:
             if sequence.genre == genre:
                 yield from _sequence(sequence, passages)
         yield ""

@@ -38,12 +38,11 @@ def similar(
 
 def _lines(rank: int, neighbour: "Neighbour") -> Iterator[str]:
     yield f"{rank}. {neighbour.title} ({neighbour.name}), distance {neighbour.distance:.4g}"
-    if neighbour.alike:
-        yield f"   Alike: {'; '.join(neighbour.alike)}"
+    yield f"   Alike: {'; '.join(neighbour.alike) or 'nothing stands out in both'}"
     if neighbour.unlike:
         yield f"   Differs: {'; '.join(neighbour.unlike)}"
     for pair in neighbour.scenes:
-        yield f"   Scenes that align{', both high in ' + ', '.join(pair.shared) if pair.shared else ''}"
+        yield f"   Scenes that align, both high in {', '.join(pair.shared)}"
         yield f"     here,  {_scene(pair.own)}"
         yield f"     there, {_scene(pair.other)}"
 

@@ -10,21 +10,28 @@ from emplot.comparison import significance
 from emplot.comparison.alterations import arranged, cut_down, reordered, shuffled
 from emplot.comparison.arrays import NO_SPREAD, Floats, Integers
 from emplot.comparison.choices import Experiment, Variant
+from emplot.comparison.confounds import Confound
 from emplot.comparison.outline import Outline
 from emplot.comparison.representations import Space, all_distances, distances_across, shape_of, space_of
+from emplot.comparison.significance import Interval
 from emplot.comparison.topics import TopicModel
 from emplot.model import progress
 
 DRAWS = 500  # With the next, the paper's guard against groups of unequal size.
 BOOKS_A_DRAW = 10
 MOST_PAIRED = 4  # Genres. With more, a box for each pair of them would be too many to read.
+CHANCE = 0.5
 
 Groups = Mapping[str, Integers]
 
 
 @dataclass(frozen=True, slots=True)
 class Box:
-    """The mean distances of one kind of pair, over the draws. A `baseline` is of real books of one genre."""
+    """The mean distances of one kind of pair, over the draws. A `baseline` is of real books of one genre.
+
+    `mean` is over all such pairs. Any other box has a `reference`, where that mean would lie if the representation saw
+    nothing: for copies at the mean of the real books, and for two genres halfway between the means within each.
+    """
 
     label: str
     baseline: bool
@@ -34,6 +41,7 @@ class Box:
     median: float
     upper_quartile: float
     highest: float
+    reference: float | None
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -41,7 +49,8 @@ class Outcome:
     """`gap` is how much farther the other genres or the altered copies lie, as a share of the distance in a genre.
 
     `score` is the mean of `parts`: in the genre experiment the AUC of each pair of genres, and in the others, for each
-    kind of copy, the share of books that lie closer to their genre than that copy does.
+    kind of copy, the share of books that lie closer to their genre than that copy does. Both have 95 % intervals.
+    Only the genre experiment has `confounds`, since in the others a book is measured against its own copy.
     """
 
     experiment: Experiment
@@ -49,18 +58,31 @@ class Outcome:
     seed: int
     books: Mapping[str, int]
     score: float
+    interval: Interval
     parts: Mapping[str, float]
+    part_intervals: Mapping[str, Interval]
     gap: float | None
     effect_size: float | None
     p_value: float
     boxes: tuple[Box, ...]
+    confounds: tuple[Confound, ...] = ()
+
+    @property
+    def verdict(self) -> str:
+        """What the interval allows one to say."""
+        low, high = self.interval
+        if low > CHANCE:
+            return "above chance"
+        if high < CHANCE:
+            return "below chance"
+        return "perfect, but on few books" if self.score == 1 else "may be chance"
 
     def record(self) -> dict[str, object]:
         """The outcome as `emplot evaluate --json` prints it."""
         measure = "auc" if self.experiment == "genre" else "closer_than_altered"
         rest = {name: value for name, value in asdict(self).items() if name not in ("experiment", "variant", "score")}
-        scenes = self.variant.scenes if self.variant.keep else None
-        return {"experiment": self.experiment, **asdict(self.variant), "scenes": scenes, measure: self.score, **rest}
+        variant = asdict(self.variant) | {"scenes": self.variant.scenes if self.variant.keep else None}
+        return {"experiment": self.experiment, **variant, measure: self.score, "verdict": self.verdict, **rest}
 
 
 def run_experiment(
@@ -102,31 +124,43 @@ def genre_outcome(distances: Floats, groups: Groups, variant: Variant, seed: int
         np.subtract(*_within_and_between(distances, chance.permutation(members))[::-1]).mean()
         for _ in range(significance.PERMUTATIONS)
     ]
-    parts, pairs = {}, list(combinations(groups, 2))
-    for one, other in pairs:
-        lean = leaning(distances, groups[one], groups[other])
-        parts[f"{one} against {other}"] = significance.auc(lean[groups[one]], lean[groups[other]])
-    drawn = {genre: _draws(group, chance) for genre, group in groups.items()}
-    boxes = []
-    for genre, draws in drawn.items():
-        boxes.append(_box(f"within {genre}", distances, draws, draws, baseline=True))
-        if len(groups) > MOST_PAIRED:
-            others = _draws(np.setdiff1d(np.arange(len(distances)), groups[genre]), chance)
-            boxes.append(_box(f"{genre} to the others", distances, draws, others))
-    if len(groups) <= MOST_PAIRED:
-        boxes += [_box(f"{one} to {other}", distances, drawn[one], drawn[other]) for one, other in pairs]
+    parts, intervals = {}, {}
+    for one, other in combinations(groups, 2):
+        lean, part = leaning(distances, groups[one], groups[other]), f"{one} against {other}"
+        parts[part] = significance.auc(lean[groups[one]], lean[groups[other]])
+        intervals[part] = significance.auc_interval(parts[part], [len(groups[one]), len(groups[other])])
+    score = float(np.mean(list(parts.values())))
     return Outcome(
         experiment="genre",
         variant=variant,
         seed=seed,
         books={genre: len(group) for genre, group in groups.items()},
-        score=float(np.mean(list(parts.values()))),
+        score=score,
+        interval=significance.auc_interval(score, [len(group) for group in groups.values()]),
         parts=parts,
+        part_intervals=intervals,
         gap=_relative_gap(within, between),
         effect_size=significance.paired_effect(between - within),
         p_value=significance.p_value(float((between - within).mean()), np.array(by_chance)),
-        boxes=tuple(boxes),
+        boxes=tuple(_genre_boxes(distances, groups, chance)),
     )
+
+
+def _genre_boxes(distances: Floats, groups: Groups, chance: np.random.Generator) -> list[Box]:
+    drawn = {genre: _draws(group, chance) for genre, group in groups.items()}
+    within = {genre: _box(f"within {genre}", distances, draws, draws) for genre, draws in drawn.items()}
+    boxes = []
+    if len(groups) <= MOST_PAIRED:
+        for one, other in combinations(groups, 2):
+            halfway = (within[one].mean + within[other].mean) / 2
+            boxes.append(_box(f"{one} to {other}", distances, drawn[one], drawn[other], halfway))
+        return [*within.values(), *boxes]
+    for genre, own in within.items():
+        rest = [other for other in groups if other != genre]
+        theirs = np.average([within[other].mean for other in rest], weights=[len(groups[other]) for other in rest])
+        others = _draws(np.concatenate([groups[other] for other in rest]), chance)
+        boxes += [own, _box(f"{genre} to the others", distances, drawn[genre], others, float(own.mean + theirs) / 2)]
+    return boxes
 
 
 def leaning(distances: Floats, one: Integers, other: Integers) -> Floats:
@@ -162,17 +196,21 @@ def _order_outcome(
             copied[kind][group] = _mean_to_others(table)
         if experiment == "shuffle":
             tables = {"shuffled": np.mean(list(tables.values()), axis=0)}
-        boxes.append(_box(f"{genre}: real", among, draws, draws, baseline=True))
-        boxes += [_box(f"{genre}: {kind}", table, draws, draws) for kind, table in tables.items()]
+        baseline = _box(f"{genre}: real", among, draws, draws)
+        copies = [_box(f"{genre}: {kind}", table, draws, draws, baseline.mean) for kind, table in tables.items()]
+        boxes += [baseline, *copies]
     parts = {kind: float(np.mean(means > real + NO_SPREAD)) for kind, means in copied.items()}
+    score = float(np.mean(list(parts.values())))
     farther = np.mean(list(copied.values()), axis=0)
     return Outcome(
         experiment=experiment,
         variant=variant,
         seed=seed,
         books={genre: len(group) for genre, group in groups.items()},
-        score=float(np.mean(list(parts.values()))),
+        score=score,
+        interval=significance.share_interval(score, len(real)),
         parts=parts,
+        part_intervals={kind: significance.share_interval(share, len(real)) for kind, share in parts.items()},
         gap=_relative_gap(real, farther),
         effect_size=significance.paired_effect(farther - real),
         p_value=significance.sign_flip_p_value(farther - real, chance),
@@ -206,14 +244,29 @@ def _relative_gap(near: Floats, far: Floats) -> float | None:
     return float(far.mean() / near.mean() - 1) if near.mean() > NO_SPREAD else None
 
 
-def _draws(group: Integers, chance: np.random.Generator) -> Integers:
-    """Draws by books. A small group gives all but one of its books, so that the draws still differ."""
+@dataclass(frozen=True, slots=True)
+class _Draws:
+    """The books of a group, and a row of them for each draw."""
+
+    group: Integers
+    drawn: Integers
+
+
+def _draws(group: Integers, chance: np.random.Generator) -> _Draws:
+    """A small group gives all but one of its books, so that the draws still differ."""
     size = max(2, min(BOOKS_A_DRAW, len(group) - 1))
-    return chance.permuted(np.tile(group, (DRAWS, 1)), axis=1)[:, :size]
+    return _Draws(group, chance.permuted(np.tile(group, (DRAWS, 1)), axis=1)[:, :size])
 
 
-def _box(label: str, distances: Floats, rows: Integers, columns: Integers, *, baseline: bool = False) -> Box:
+def _box(label: str, distances: Floats, rows: _Draws, columns: _Draws, reference: float | None = None) -> Box:
     """A book's distance to itself, or to its own copy, is left out."""
-    cells = rows[:, :, None], columns[:, None, :]
-    means = distances[cells].mean(axis=(1, 2), where=cells[0] != cells[1])
-    return Box(label, baseline, float(means.mean()), *map(float, np.percentile(means, [0, 25, 50, 75, 100])))
+
+    def means(a: Integers, b: Integers) -> Floats:
+        cells = a[:, :, None], b[:, None, :]
+        return np.asarray(distances[cells].mean(axis=(1, 2), where=cells[0] != cells[1]))
+
+    lowest, lower, median, upper, highest = np.percentile(
+        means(rows.drawn, columns.drawn), [0, 25, 50, 75, 100]
+    ).tolist()
+    mean = float(means(rows.group[None], columns.group[None])[0])
+    return Box(label, reference is None, mean, lowest, lower, median, upper, highest, reference)

@@ -2,12 +2,14 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import lru_cache
+from itertools import compress
 
 import numpy as np
 
 from emplot.comparison.alterations import arranged
 from emplot.comparison.arc import ARC_FEATURES, FACETS, LEEWAY, scene_values, stations_of
-from emplot.comparison.arrays import Floats, scale_of
+from emplot.comparison.arrays import NO_SPREAD, Floats, scale_of
 from emplot.comparison.graph_warping import match_graphs
 from emplot.comparison.outline import Outline
 from emplot.comparison.representations import Space, distances_across
@@ -18,10 +20,14 @@ REASONS = 5
 SCENE_PAIRS = 3
 NOTABLE = 0.3  # Standard deviations from the corpus's mean. Nearer than that, a book is simply usual.
 IN_STEP = 0.6  # The correlation from which two curves look alike.
+STANDS_OUT = 1.0  # The z-score from which a scene is high in a feature.
 STRIKING = 3.0  # Z-scores of single scenes are capped here, so that one word cannot choose a pair.
+HELD_BOOKS = 200
 FULL_SCENE = 1_500  # Characters. A shorter scene's rates are mostly chance, and count for less.
 
 _CONTENT = FACETS["themes"] + FACETS["tone"]
+_PROGRESS = FACETS["progress"]
+_SHOWN = ("high in both", "same course")
 
 
 @dataclass(frozen=True, slots=True)
@@ -56,75 +62,111 @@ class Neighbour:
     scenes: tuple[ScenePair, ...]
 
 
+@dataclass(frozen=True, slots=True)
+class Reasons:
+    """Why two books are near or far, each the weightiest first.
+
+    `alike` has features with what both books show of them, and `unlike` features with whether the second has more.
+    """
+
+    alike: tuple[tuple[str, str], ...]
+    unlike: tuple[tuple[str, bool], ...]
+
+
 def nearest(space: Space, books: Sequence[Outline], place: int, count: int) -> tuple[Neighbour, ...]:
     """Only the outlines of the book and of its neighbours are read."""
     distances = distances_across(space, [space.shapes[place]], space.shapes)[0]
     others = [int(other) for other in np.argsort(distances, kind="stable") if other != place][:count]
-    book, *outlines = (arranged(books[each], space.order) for each in (place, *others))
-    return tuple(
-        _neighbour(space, book, outline, space.shapes[place], space.shapes[other], float(distances[other]))
-        for other, outline in zip(others, outlines, strict=True)
+    explainer = Explainer(space, books)
+    return tuple(explainer.neighbour(place, other, float(distances[other])) for other in others)
+
+
+class Explainer:
+    """Explains any two books of a corpus. What it reads of a book, it keeps for the next pair."""
+
+    def __init__(self, space: Space, books: Sequence[Outline]) -> None:
+        self._space = space
+        self._book = lru_cache(HELD_BOOKS)(lambda place: arranged(books[place], space.order))
+        self._scenes = lru_cache(HELD_BOOKS)(lambda place: _scenes_of(self._book(place), space.by == "plot"))
+
+    def neighbour(self, place: int, other: int, distance: float, *, with_scenes: bool = True) -> Neighbour:
+        space, book, outline = self._space, self._book(place), self._book(other)
+        a, b = space.shapes[place], space.shapes[other]
+        alike: list[str]
+        unlike: list[str] = []
+        if space.by == "tfidf":
+            products = a[0] * b[0]
+            words = [space.features[k] for k in np.argsort(-products, kind="stable")[: 2 * REASONS] if products[k] > 0]
+            alike, path = [f"the words {', '.join(words)}"] if words else [], []
+        elif space.by in ("graph", "graph+attributes"):
+            match = match_graphs(a, b, attributes=space.by == "graph+attributes")
+            pairs = match.characters[:REASONS]
+            alike, path = [f"{book.characters[u].name} ~ {outline.characters[v].name}" for u, v in pairs], match.path
+        else:
+            path = warping_path(a, b, LEEWAY if space.by == "plot" else None)
+            reasons = reasons_of(space.features, a, b, path)
+            alike = [f"{feature} ({shown})" for feature, shown in reasons.alike]
+            unlike = [f"{feature} ({'higher' if more else 'lower'} there)" for feature, more in reasons.unlike]
+        aligned = with_scenes and space.by not in ("tfidf", "global") and book.scenes and outline.scenes
+        scenes = _scene_pairs(self._scenes(place), self._scenes(other), path) if aligned else ()
+        return Neighbour(outline.name, outline.title, distance, tuple(alike), tuple(unlike), scenes)
+
+
+def reasons_of(features: Sequence[str], a: Floats, b: Floats, path: Path) -> Reasons:
+    """From two books' z-scores. Their mean product along the path is what a feature takes off the distance.
+
+    What both lack brings them closer too, but is no reason that a reader would accept: any two books lack most things.
+    """
+    level_a, level_b = a.mean(axis=0), b.mean(axis=0)
+    own, theirs = np.array(path).T
+    a, b = a[own], b[theirs]
+    together = ((a - a.mean(axis=0)) * (b - b.mean(axis=0))).mean(axis=0)
+    lower = np.minimum(level_a, level_b)
+    high = lower > NOTABLE
+    in_step = (together > IN_STEP * a.std(axis=0) * b.std(axis=0) + NO_SPREAD) & (lower > -NOTABLE)
+    weights = high * level_a * level_b + together
+    # Nearly every book grows later as it goes, so that is no reason.
+    shared = [
+        k for k in np.argsort(-weights, kind="stable") if (high[k] or in_step[k]) and features[k] not in _PROGRESS
+    ]
+    shared = shared[:REASONS]
+    gaps = level_b - level_a
+    gaps[shared] = 0
+    widest = [k for k in np.argsort(-np.abs(gaps), kind="stable")[:REASONS] if abs(gaps[k]) > 3 * NOTABLE]
+    return Reasons(
+        alike=tuple((features[k], ", ".join(compress(_SHOWN, (high[k], in_step[k])))) for k in shared),
+        unlike=tuple((features[k], bool(gaps[k] > 0)) for k in widest),
     )
 
 
-def _neighbour(space: Space, book: Outline, other: Outline, a: Floats, b: Floats, distance: float) -> Neighbour:
-    alike: list[str]
-    unlike: list[str] = []
-    if space.by == "tfidf":
-        products = a[0] * b[0]
-        words = [space.features[k] for k in np.argsort(-products, kind="stable")[: 2 * REASONS] if products[k] > 0]
-        alike, path = [f"the words {', '.join(words)}"] if words else [], []
-    elif space.by in ("graph", "graph+attributes"):
-        match = match_graphs(a, b, attributes=space.by == "graph+attributes")
-        alike = [f"{book.characters[u].name} ~ {other.characters[v].name}" for u, v in match.characters[:REASONS]]
-        path = match.path
-    else:
-        path = warping_path(a, b, LEEWAY if space.by == "plot" else None)
-        own, theirs = np.array(path).T
-        alike, unlike = _reasons(space.features, a[own], b[theirs])
-    aligned = space.by not in ("tfidf", "global") and book.scenes and other.scenes
-    scenes = _scene_pairs(book, other, path, by_stations=space.by == "plot") if aligned else ()
-    return Neighbour(other.name, other.title, distance, tuple(alike), tuple(unlike), scenes)
+@dataclass(frozen=True, slots=True)
+class _Scenes:
+    """A book's scenes by `features`, and by the steps of its shape in which they lie."""
 
-
-def _reasons(features: Sequence[str], a: Floats, b: Floats) -> tuple[list[str], list[str]]:
-    """From aligned z-scores. Their mean product is what a feature takes off the distance of two unrelated books."""
-    level_a, level_b = a.mean(axis=0), b.mean(axis=0)
-    together = ((a - level_a) * (b - level_b)).mean(axis=0)
-    in_step = together > IN_STEP * a.std(axis=0) * b.std(axis=0) + 1e-9
-    alike: dict[int, str] = {}
-    for k in np.argsort(-(a * b).mean(axis=0), kind="stable"):
-        notes = []
-        if level_a[k] * level_b[k] > 0 and min(abs(level_a[k]), abs(level_b[k])) > NOTABLE:
-            notes.append("high in both" if level_a[k] > 0 else "low in both")
-        if in_step[k]:
-            notes.append("same course")
-        # Nearly every book grows later as it goes, so that is no reason.
-        if notes and len(alike) < REASONS and features[k] not in FACETS["progress"]:
-            alike[k] = f"{features[k]} ({', '.join(notes)})"
-    gaps = level_b - level_a
-    gaps[list(alike)] = 0
-    widest = [k for k in np.argsort(-np.abs(gaps), kind="stable")[:REASONS] if abs(gaps[k]) > 3 * NOTABLE]
-    return list(alike.values()), [f"{features[k]} ({'higher' if gaps[k] > 0 else 'lower'} there)" for k in widest]
-
-
-def _scene_pairs(book: Outline, other: Outline, path: Path, *, by_stations: bool) -> tuple[ScenePair, ...]:
-    """Among the scenes that the path aligns, the pair that stands out most alike in each third of the book."""
+    book: Outline
     features: Sequence[str]
+    values: Floats
+    steps: Floats
+
+
+def _scenes_of(book: Outline, by_stations: bool) -> _Scenes:
     if by_stations:
         columns = [ARC_FEATURES.index(feature) for feature in _CONTENT]
-        features, tables = _CONTENT, [scene_values(each)[:, columns] for each in (book, other)]
-        steps = [stations_of(book), stations_of(other)]
-    else:
-        features, tables = SERIES_FEATURES, [scene_series(book), scene_series(other)]
-        steps = [np.eye(len(table)) for table in tables]
-    scale = scale_of(tables)
+        return _Scenes(book, _CONTENT, scene_values(book)[:, columns], stations_of(book))
+    return _Scenes(book, SERIES_FEATURES, scene_series(book), np.eye(len(book.scenes)))
+
+
+def _scene_pairs(own: _Scenes, other: _Scenes, path: Path) -> tuple[ScenePair, ...]:
+    """In each third of the book, the most alike of the aligned scenes in which the same thing stands out."""
+    scale = scale_of([own.values, other.values])
     a, b = (
-        scale.standardised(table).clip(-STRIKING, STRIKING) * _fullness(each)[:, None]
-        for table, each in zip(tables, (book, other), strict=True)
+        scale.standardised(each.values).clip(-STRIKING, STRIKING) * _fullness(each.book)[:, None]
+        for each in (own, other)
     )
-    own, theirs = np.array(path).T
-    scores = np.where(steps[0][:, own] @ steps[1][:, theirs].T > 0, a @ b.T, -np.inf)
+    rows, columns = np.array(path).T
+    aligned = own.steps[:, rows] @ other.steps[:, columns].T > 0
+    likeness = a @ b.T - a.clip(max=0) @ b.clip(max=0).T  # Less what both lack.
+    scores = np.where(aligned & ((a > STANDS_OUT) @ (b > STANDS_OUT).T), likeness, -np.inf)
     pairs = []
     for third in np.array_split(np.arange(len(a)), SCENE_PAIRS):
         if len(third) and scores[third].max() > -np.inf:
@@ -132,8 +174,8 @@ def _scene_pairs(book: Outline, other: Outline, path: Path, *, by_stations: bool
             i = int(third[row])
             scores[:, j] = -np.inf
             both = np.minimum(a[i], b[j])
-            shared = tuple(features[k] for k in np.argsort(-both, kind="stable")[:3] if both[k] > 1)
-            pairs.append(ScenePair(_reference(book, i), _reference(other, j), shared))
+            shared = tuple(own.features[k] for k in np.argsort(-both, kind="stable")[:3] if both[k] > STANDS_OUT)
+            pairs.append(ScenePair(_reference(own.book, i), _reference(other.book, j), shared))
     return tuple(pairs)
 
 

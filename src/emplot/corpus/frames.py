@@ -17,8 +17,19 @@ from emplot.model.arguments import ArgumentError, checked
 
 Place = str | PathLike[str]
 
-_KIND_COLUMNS = ["of", "name", "words", "count", "books", "shares", "passages"]
-_SEQUENCE_COLUMNS = ["of", "steps", "genre", "count", "expected", "backwards", "books", "q_value", "examples"]
+_KIND_COLUMNS = ["of", "language", "name", "words", "count", "books", "shares", "passages"]
+_SEQUENCE_COLUMNS = [
+    "of",
+    "language",
+    "steps",
+    "genre",
+    "count",
+    "expected",
+    "backwards",
+    "books",
+    "q_value",
+    "examples",
+]
 
 
 class Corpus:
@@ -75,7 +86,7 @@ class Corpus:
 
     @checked
     def motifs(self, column: str = "genre") -> tuple[pd.DataFrame, pd.DataFrame]:
-        """The kinds of character, speech and event; and the recurring sequences of scenes."""
+        """The kinds of character, speech and event; and the recurring sequences of scenes. Each is of one language."""
         repertoire = self._study.motifs(column)
         return _frame(repertoire.kinds, _KIND_COLUMNS), _frame(repertoire.sequences, _SEQUENCE_COLUMNS)
 

@@ -3,6 +3,7 @@
 The index is only a cache. Whatever in it is stale, damaged or cannot be written is computed again.
 """
 
+import copy
 import hashlib
 import logging
 import os
@@ -43,6 +44,7 @@ class Card(msgspec.Struct, frozen=True, array_like=True):
     characters: int
     events: int
     has_story_order: bool
+    first_person: bool
 
 
 class Index(Sequence[Outline]):
@@ -83,6 +85,12 @@ class Index(Sequence[Outline]):
         if isinstance(place, slice):
             return [self[each] for each in range(len(self))[place]]
         return self._outline(self.cards[place].name, self.cards[place].stamp)
+
+    def only(self, places: Sequence[int]) -> "Index":
+        """These books alone. What they keep goes into the same index, under the whole folder's fingerprint."""
+        part = copy.copy(self)
+        part.cards = [self.cards[place] for place in places]
+        return part
 
     def plot(self, place: int) -> Plot:
         return plot_json.load(self.folder / self.cards[place].name)
@@ -146,7 +154,8 @@ def _stamps(folder: Path) -> dict[str, str]:
 
 def _card(book: Outline, stamp: str) -> Card:
     counts = book.word_count, len(book.scenes), len(book.characters), len(book.events)
-    return Card(book.name, stamp, book.title, book.author, book.language, *counts, book.story_order is not None)
+    told = book.story_order is not None, any(character.narrator for character in book.characters)
+    return Card(book.name, stamp, book.title, book.author, book.language, *counts, *told)
 
 
 def _entry_of(name: str) -> str:

@@ -3,8 +3,8 @@
 import json
 import logging
 import os
-from collections import defaultdict
-from collections.abc import Iterable, Mapping
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path, PureWindowsPath
@@ -71,6 +71,15 @@ def meta_of(folders: Iterable[Path], meta: Path | None = None) -> dict[str, Row]
     named = {folder.name: folder for folder in folders}
     given = read_meta(meta, {name: source_of(folder) for name, folder in named.items()}) if meta else {}
     return {name: given.get(name) or stored_row(folder) for name, folder in named.items()}
+
+
+def in_one_spelling(rows: Sequence[Row]) -> list[Row]:
+    """Cells of one column that differ only in letter case get the most frequent spelling, and of equals the first."""
+    uses = Counter((column, cell) for row in rows for column, cell in row.items() if column not in ("file", "title"))
+    usual: dict[tuple[str, str], str] = {}
+    for (column, cell), _ in uses.most_common():
+        usual.setdefault((column, comparable(cell)), cell)
+    return [{column: usual.get((column, comparable(cell)), cell) for column, cell in row.items()} for row in rows]
 
 
 def stored_row(folder: Path) -> Row:

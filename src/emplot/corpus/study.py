@@ -3,8 +3,8 @@
 import difflib
 import hashlib
 import logging
-from collections import defaultdict
-from collections.abc import Sequence
+from collections import Counter, defaultdict
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property, lru_cache, partial
 from pathlib import Path
@@ -13,7 +13,15 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from emplot.comparison.arrays import Floats
-from emplot.comparison.choices import Experiment, Order, Representation, Variant, check_choice
+from emplot.comparison.choices import (
+    LANGUAGE_NAMES,
+    LEAST_BOOKS,
+    Experiment,
+    Order,
+    Representation,
+    Variant,
+    check_choice,
+)
 from emplot.comparison.neighbours import Neighbour, nearest
 from emplot.comparison.representations import Space, all_distances, space_of
 from emplot.comparison.topics import TopicModel, train_topics
@@ -23,6 +31,7 @@ from emplot.corpus.packing import pack_space, pack_topics, read_topics, unpack_s
 from emplot.model.errors import InputError
 
 if TYPE_CHECKING:  # These take a second to import, which `emplot similar` does not have.
+    from emplot.comparison.confounds import Confound
     from emplot.comparison.experiments import Outcome
     from emplot.comparison.motifs.motif import Repertoire
     from emplot.comparison.voices import TopicSurvey
@@ -31,6 +40,7 @@ if TYPE_CHECKING:  # These take a second to import, which `emplot similar` does 
 GROUP_SAMPLE = 200  # Books of one genre in an experiment, whose cost grows with their square. The paper has 192 in all.
 LEAST_SCENES = 3  # With fewer, a book has no thirds to move, and a shuffle often leaves it as it is.
 HELD_PLOTS = 32
+MOST_NAMED = 10  # Books or groups in one message.
 
 log = logging.getLogger(__name__)
 
@@ -46,19 +56,37 @@ class Study:
     @cached_property
     def rows(self) -> "list[Row]":
         """What meta.csv says of each book: the given file, or else the one that `analyze` was given."""
-        from emplot.corpus.meta import meta_of
+        from emplot.corpus.meta import in_one_spelling, meta_of
 
         rows = meta_of([self.books.folder / name for name in self.names], self._meta)
-        return [rows[name] for name in self.names]
+        return in_one_spelling([rows[name] for name in self.names])
+
+    @cached_property
+    def facts(self) -> "list[Row]":
+        """Each book's row, over the author, language, length and narration that the analysis found."""
+        from emplot.corpus.meta import in_one_spelling
+
+        found = [
+            {
+                "author": card.author,
+                "language": LANGUAGE_NAMES[card.language],
+                "words": str(card.words),
+                "narration": "first person" if card.first_person else "third person",
+            }
+            for card in self.books.cards
+        ]
+        # A table has its own words for languages and narration, which must not be mixed with these.
+        replaced = {name for row in self.rows for name in row} - {"author"}
+        known = [{name: cell for name, cell in own.items() if cell and name not in replaced} for own in found]
+        return in_one_spelling([own | dict(row) for own, row in zip(known, self.rows, strict=True)])
 
     def genres(self, column: str) -> list[str | None]:
-        """Each book's cell in that column. Spellings that differ only in letter case are one genre."""
-        cells = [row.get(column.lower().strip()) for row in self.rows]
+        """Each book's cell in that column."""
+        cells = [row.get(column.lower().strip()) for row in self.facts]
         if column != "genre" and not any(cells):
             known = ", ".join(sorted({name for row in self.rows for name in row})) or "none; give --meta"
             raise InputError(f'{self._meta or self.books.folder}: no book has a "{column}". The columns are: {known}.')
-        spelling: dict[str, str] = {}
-        return [spelling.setdefault(cell.casefold(), cell) if cell else None for cell in cells]
+        return cells
 
     def space(self, by: Representation, order: Order = "told") -> Space:
         check_choice("representation", by, Representation)
@@ -138,26 +166,41 @@ class Study:
         return survey_topics(model, self.books)
 
     def motifs(self, column: str = "genre") -> "Repertoire":
+        """Each language is learned apart. Together, the kinds would be little more than the languages."""
+        from emplot.comparison.motifs.motif import Repertoire
         from emplot.comparison.motifs.repertoire import motif_topics, repertoire_of
 
-        self._warn_of_languages()
-        books, genres = self.books, self.genres(column)
-        models = {
-            voice: books.kept(
-                f"{voice} kinds", books.fingerprint, partial(motif_topics, books, voice), pack_topics, unpack_topics
-            )
-            for voice in VOICES
-        }
-        return repertoire_of(books, genres, models, lru_cache(HELD_PLOTS)(books.plot))
+        genres, spoken = self.genres(column), [card.language for card in self.books.cards]
+        whole = Repertoire({}, (), ())
+        for language, _ in Counter(spoken).most_common():
+            places = [place for place, own in enumerate(spoken) if own == language]
+            books, models = self.books.only(places), {}
+            for voice in VOICES:
+                entry, learn = f"{voice} kinds {language}", partial(motif_topics, books, voice)
+                models[voice] = books.kept(entry, books.fingerprint, learn, pack_topics, unpack_topics)
+            own = repertoire_of(books, [genres[place] for place in places], models, lru_cache(HELD_PLOTS)(books.plot))
+            whole = Repertoire({**whole.books, **own.books}, whole.kinds + own.kinds, whole.sequences + own.sequences)
+        return whole
 
-    def groups(self, experiment: Experiment, column: str) -> dict[str, list[int]]:
-        """The books of each genre that has two fit for the experiment. Without any genre, all books are one group."""
+    def groups(self, experiment: Experiment, column: str, least: int = LEAST_BOOKS) -> dict[str, list[int]]:
+        """The books of each genre that has enough fit for the experiment. Without any genre, all are one group."""
         genres = self.genres(column)
         groups: dict[str, list[int]] = defaultdict(list)
         for place, genre in enumerate(genres if any(genres) else ["all"] * len(genres)):
             if genre and (experiment == "genre" or self.books.cards[place].scenes >= LEAST_SCENES):
                 groups[genre].append(place)
-        return {genre: places for genre, places in sorted(groups.items()) if len(places) > 1}
+        return {genre: places for genre, places in sorted(groups.items()) if len(places) >= least}
+
+    def confounds(self, groups: Mapping[str, Sequence[int]], column: str) -> "tuple[Confound, ...]":
+        """Whether the books' language, length, author or narration coincides with these groups."""
+        from emplot.comparison.confounds import Traits, confounds_of
+
+        def traits(place: int) -> Traits:
+            card, facts = self.books.cards[place], self.facts[place]
+            language = f"in {LANGUAGE_NAMES[card.language]}"
+            return Traits(language, card.words, facts.get("author"), facts.get("narration"))
+
+        return confounds_of({name: list(map(traits, own)) for name, own in groups.items()}, column.lower().strip())
 
     def evaluate(
         self,
@@ -187,37 +230,35 @@ class Study:
                 log.warning("`%s` does not see the order of scenes, so it cannot pass this experiment.", variant.by)
         topics = self.topic_model() if any(variant.by == "series+topics" for variant in variants) else None
         labels = [genre for genre, places in groups.items() for _ in places]
-        return run_experiment(experiment, books, labels, variants, topics=topics, seed=seed)
+        outcomes = run_experiment(experiment, books, labels, variants, topics=topics, seed=seed)
+        confounds = self.confounds(groups, column) if experiment == "genre" else ()
+        return [replace(outcome, confounds=confounds) for outcome in outcomes]
 
     def _groups_for(
         self, experiment: Experiment, column: str, wanted: Sequence[str], seed: int
     ) -> dict[str, list[int]]:
         groups, source = self.groups(experiment, column), self._meta or self.books.folder
-        length = "" if experiment == "genre" else f" of {LEAST_SCENES} scenes or more"
+        enough = f"{LEAST_BOOKS} books" + ("" if experiment == "genre" else f" of {LEAST_SCENES} scenes or more")
         if wanted:
             named = {genre.casefold(): genre for genre in groups}
             for genre in wanted:
                 if genre.casefold() not in named:
                     raise InputError(
-                        f'{source}: "{genre}" is not the {column} of two books{length}. '
+                        f'{source}: "{genre}" is not the {column} of at least {enough}. '
                         f"These are: {', '.join(groups) or 'none'}."
                     )
             groups = {genre: groups[genre] for genre in sorted({named[genre.casefold()] for genre in wanted})}
-        elif groups and (left := sorted(set(range(len(self.books))).difference(*groups.values()))):
-            some = ", ".join(self.names[place] for place in left[:10]) + (" …" if len(left) > 10 else "")
-            log.warning(
-                "The %s experiment takes books%s that share a %s, so it leaves out %s.",
-                experiment,
-                length,
-                column,
-                some,
-            )
         if len(groups) < (2 if experiment == "genre" else 1):
-            needed = "two genres of two books each" if experiment == "genre" else f"two books{length} in one genre"
+            needed = f"two groups of {enough} each" if experiment == "genre" else f"{enough} in one group"
+            sizes = [f"{len(own)} {genre}" for genre, own in self.groups(experiment, column, 1).items()]
+            there = f" There are: {_some(sizes)}." if sizes and not wanted and any(self.genres(column)) else ""
             raise InputError(
-                f"{source}: the {experiment} experiment needs at least {needed}. "
+                f"{source}: the {experiment} experiment needs at least {needed}, since fewer pass it by chance.{there} "
                 f"Give --meta a table with the columns file and {column}, or analyse more books."
             )
+        if not wanted and (left := sorted(set(range(len(self.books))).difference(*groups.values()))):
+            some = _some([self.names[place] for place in left])
+            log.warning("The %s experiment takes groups of at least %s, so it leaves out %s.", experiment, enough, some)
         chance = np.random.default_rng(seed)
         return {genre: sorted(chance.permutation(places)[:GROUP_SAMPLE].tolist()) for genre, places in groups.items()}
 
@@ -233,6 +274,10 @@ class Study:
     def _warn_of_languages(self) -> None:
         if len({card.language for card in self.books.cards}) > 1:
             log.warning("%s: mixes languages, and words and topics will mostly tell those apart.", self.books.folder)
+
+
+def _some(names: Sequence[str]) -> str:
+    return ", ".join(names[:MOST_NAMED]) + (" …" if len(names) > MOST_NAMED else "")
 
 
 def _check_at_least(least: int, given: int, what: str) -> None:

@@ -23,7 +23,7 @@ from emplot.comparison.motifs.motif import (
 from emplot.comparison.outline import Outline
 from emplot.comparison.vocabulary import census_of, count_table, telling
 from emplot.model.story import Character
-from emplot.model.text import place_of
+from emplot.model.text import Language, place_of
 
 LEAST_DEEDS = 10  # Fewer actions are no profile.
 VERBS = 300
@@ -54,7 +54,9 @@ def figures_of(place: int, book: Outline) -> list[Figure]:
     ]
 
 
-def character_kinds(figures: Sequence[Figure], genres: Sequence[str | None], plot_at: PlotAt) -> list[Kind]:
+def character_kinds(
+    figures: Sequence[Figure], language: Language, genres: Sequence[str | None], plot_at: PlotAt
+) -> list[Kind]:
     """The largest kind first. Traits and actions weigh the same in the clustering."""
     if not figures:
         return []
@@ -79,6 +81,7 @@ def character_kinds(figures: Sequence[Figure], genres: Sequence[str | None], plo
         kinds.append(
             Kind(
                 of="character",
+                language=language,
                 name=f"{', '.join(usual) or 'mixed'}: {', '.join(words[:NAMING_WORDS])}",
                 words=words,
                 count=count,

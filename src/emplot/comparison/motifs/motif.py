@@ -9,7 +9,7 @@ from typing import Literal, TypeVar
 from emplot.comparison.outline import excerpt
 from emplot.model.plot import Plot
 from emplot.model.story import direct_speech
-from emplot.model.text import Span, place_of, within
+from emplot.model.text import Language, Span, place_of, within
 
 PASSAGES = 3
 PASSAGE_LENGTH = 260  # Characters: a sentence or two.
@@ -40,12 +40,13 @@ class Passage:
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Kind:
-    """A kind of character, speech or event.
+    """A kind of character, speech or event, in the books of one language.
 
     `count` is its characters, or the scenes that it leads. `shares` is its share of each genre's characters or words.
     """
 
     of: Literal["character", "speech", "event"]
+    language: Language
     name: str
     words: tuple[str, ...]
     count: int
@@ -56,13 +57,14 @@ class Kind:
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class SceneSequence:
-    """Kinds of scene that follow one another more often than chance, in one genre or (None) in the whole corpus.
+    """Kinds of scene that follow one another more often than chance, in one genre or (None) in all books of a language.
 
     `backwards` counts the same steps in reverse. `q_value` is corrected for the number of sequences tried.
     Each example has a passage for each step.
     """
 
     of: Literal["events", "themes"]
+    language: Language
     steps: tuple[str, ...]
     genre: str | None
     count: int
@@ -75,6 +77,9 @@ class SceneSequence:
 
 @dataclass(frozen=True, slots=True)
 class Repertoire:
+    """`books` counts the books of each language. Each language has its own kinds and sequences."""
+
+    books: Mapping[Language, int]
     kinds: tuple[Kind, ...]
     sequences: tuple[SceneSequence, ...]
 

@@ -25,6 +25,7 @@ from emplot.comparison.themes import THEMES, theme_counts, theme_words
 from emplot.comparison.topics import TopicModel, scene_topics, train_topics
 from emplot.comparison.vocabulary import VOICES, Voice, scene_table
 from emplot.model import progress
+from emplot.model.text import Language
 
 SHARED_BY = 0.3  # Of the books. A motif recurs, so its words must not belong to a few settings.
 MOST_KINDS = 30  # More than a reader would look through.
@@ -41,6 +42,7 @@ class _Reading:
     """What is kept of one book. `labels` marks scenes. The rest go by topic: words, scenes led, and the best scene."""
 
     name: str
+    language: Language
     figures: list[Figure]
     labels: Mapping[str, Integers]
     amounts: Mapping[Voice, Floats]
@@ -56,15 +58,17 @@ def motif_topics(books: Sequence[Outline], voice: Voice) -> TopicModel:
 def repertoire_of(
     books: Sequence[Outline], genres: Sequence[str | None], models: Mapping[Voice, TopicModel], plot_at: PlotAt
 ) -> Repertoire:
-    """`plot_at` gives the whole plot of a book, and is asked only for those that passages come from."""
+    """Of books in one language. `plot_at` gives the whole plot of a book, and is asked only for passages."""
     readings = []
     for place, book in enumerate(books):
         readings.append(_read(place, book, models))
         progress.report("Finding motifs", place + 1, len(books))
-    kinds = character_kinds([figure for reading in readings for figure in reading.figures], genres, plot_at)
+    language = readings[0].language
+    kinds = character_kinds([figure for reading in readings for figure in reading.figures], language, genres, plot_at)
     for voice in reversed(VOICES):
         kinds += _topic_kinds(readings, genres, voice, models[voice], plot_at)
-    return Repertoire(tuple(kinds), tuple(_sequences(readings, genres, models["narration"], plot_at)))
+    sequences = _sequences(readings, genres, models["narration"], plot_at)
+    return Repertoire({language: len(books)}, tuple(kinds), tuple(sequences))
 
 
 def _read(place: int, book: Outline, models: Mapping[Voice, TopicModel]) -> _Reading:
@@ -79,7 +83,7 @@ def _read(place: int, book: Outline, models: Mapping[Voice, TopicModel]) -> _Rea
         led[voice] = np.sum(leading == leading.max(axis=1, keepdims=True, initial=0), axis=0)
         scores = (counts / (sizes[:, None] + SHORT_SCENE)).T
         best[voice] = [(float(row.max()), int(row.argmax())) if len(row) else (0.0, 0) for row in scores]
-    return _Reading(book.name, figures_of(place, book), labels, amounts, led, best)
+    return _Reading(book.name, book.language, figures_of(place, book), labels, amounts, led, best)
 
 
 def _marks(counts: Floats, sizes: Floats) -> Integers:
@@ -105,6 +109,7 @@ def _topic_kinds(
         words = model.top_words(topic, PASSAGE_WORDS)
         yield Kind(
             of="speech" if voice == "speech" else "event",
+            language=readings[0].language,
             name=_topic_name(model, topic),
             words=tuple(words[:KIND_WORDS]),
             count=sum(led),
@@ -137,6 +142,7 @@ def _sequences(
         closest = best_of_different_books((scenes[0] - scenes[-1], book, scenes) for book, scenes in found.places)
         return SceneSequence(
             of=of,
+            language=readings[0].language,
             steps=tuple(THEMES[step] if of == "themes" else _topic_name(events, step) for step in found.steps),
             genre=genre,
             count=len(found.places),
