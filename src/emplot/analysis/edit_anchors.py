@@ -25,7 +25,9 @@ def read_anchored_edits(file: Path, folder: Path | None) -> AnchoredEdits:
     anchors = anchors_in(_NO_PLOT, edits, stored, "no")
     for place in places:
         anchors = anchors.completed_by(_known_in(place, file, edits))
-    return AnchoredEdits(edits.events, edits.links, anchors, world=edits.world, order=edits.order)
+    return AnchoredEdits(
+        edits.events, edits.links, anchors, world=edits.world, order=edits.order, boundaries=edits.boundaries
+    )
 
 
 def anchors_to_store(folder: Path, files: Iterable[Path]) -> bytes | None:

@@ -5,12 +5,11 @@ plot.json, of which a copy is kept. The graph comes from that copy for as long a
 """
 
 from collections.abc import Mapping
-from dataclasses import replace
 from pathlib import Path
 
 from emplot.analysis.record import PAID_PLOT, PLOT, BookFolder
 from emplot.causality.engine import Telling
-from emplot.causality.graph import EngineGraph, chain_of_story
+from emplot.causality.graph import EngineGraph, event_id
 from emplot.causality.passes import Linking
 from emplot.model.errors import InputError
 from emplot.model.plot import Plot, Provenance
@@ -62,12 +61,10 @@ def carried_over(plot: Plot, story: Story) -> EngineGraph:
         )
         for event, span in zip(plot.events, _spans(plot, story.text.content), strict=True)
     )
-    chain = chain_of_story(tellings, story)
-    classified = zip(chain.events, plot.events, strict=True)
-    chain = replace(chain, events=tuple(replace(new, stac=old.stac, index=old.index) for new, old in classified))
+    classes = tuple((event.stac, event.index) for event in plot.events)
     links = tuple(link for link in plot.links if link.kind != "sequence" and link.origin != "user")
-    ids = {old.id: new.id for old, new in zip(plot.events, chain.events, strict=True)}
-    return EngineGraph(tellings, chain, Linking(links, plot.pruned).renumbered(ids))
+    ids = {event.id: event_id(index) for index, event in enumerate(plot.events)}
+    return EngineGraph(tellings, tellings, classes, Linking(links, plot.pruned).renumbered(ids))
 
 
 def _spans(plot: Plot, content: str) -> list[Span]:

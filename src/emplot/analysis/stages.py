@@ -9,14 +9,14 @@ from pathlib import Path
 
 from emplot.analysis.checks import check_settings, checked_text
 from emplot.analysis.edit_anchors import read_anchored_edits
-from emplot.analysis.paid_graph import MARK, carried_over, paid_plot
+from emplot.analysis.graph_stages import GraphStages
+from emplot.analysis.paid_graph import MARK, paid_plot
+from emplot.analysis.reuse import Reuse
 from emplot.analysis.settings import Settings, files_of, llm_of, recorded, sha256_of
-from emplot.causality.edits.order import edit_order
-from emplot.causality.edits.world import edit_world
-from emplot.causality.graph import edited_graph, engine_graph, event_limit
+from emplot.analysis.story_stages import StoryStages, read_given
+from emplot.causality.edits.anchors import AnchoredEdits
+from emplot.causality.graph import event_limit
 from emplot.causality.importance import with_relevance
-from emplot.causality.local.engine import LocalEngine
-from emplot.causality.local.selection import choose_events
 from emplot.language import models
 from emplot.model.arguments import checked
 from emplot.model.causal import CausalGraph
@@ -24,17 +24,15 @@ from emplot.model.errors import AnswersPending, InputError
 from emplot.model.plot import Plot, Provenance
 from emplot.model.text import Text
 from emplot.model.version import __version__
+from emplot.narrative.annotated import annotated
 from emplot.narrative.corrections.reading import read_corrections
-from emplot.narrative.scenes.file import read_scene_starts
-from emplot.narrative.stages import read_story
-from emplot.network.standing import with_standing
 from emplot.output.notebook import display_plots_in_notebooks
 from emplot.reading.book import book_name, read_book
-from emplot.reading.booknlp import is_run, read_booknlp
+from emplot.reading.booknlp import is_run
 from emplot.reading.file_title import title_from_name
 from emplot.reading.foreign import language_warnings
 from emplot.reading.selection import select_chapters
-from emplot.world import with_world
+from emplot.storage.memo import Memo
 
 LONGEST_PATH = 1024
 
@@ -71,66 +69,53 @@ def settle_batch(settings: Settings, requests: Iterable[str]) -> None:
 
 
 def plot_of(
-    book: Path | Text, settings: Settings, *, may_ask: bool = True, folder: Path | None = None, anew: bool = False
+    book: Path | Text,
+    settings: Settings,
+    *,
+    may_ask: bool = True,
+    folder: Path | None = None,
+    anew: bool = False,
+    reuse: Reuse | None = None,
 ) -> Plot:
     """Unless it `may_ask` the language model, an answer that is not stored raises `AnswersMissing`.
 
     `folder` holds the book's last result, which tells what the words of an edit mean. A graph that a language model
-    made there for the first release is carried over, unless it is to be asked `anew`.
+    made there for the first release is carried over, unless it is to be asked `anew`. What an earlier call has left
+    in `reuse` saves time, and never changes the result.
     """
     settings = with_own_run(book, settings)
     files = files_of(settings)
     corrections = read_corrections(files["cast"]) if "cast" in files else None
-    edits = read_anchored_edits(files["edits"], folder) if "edits" in files else None
+    edits = read_anchored_edits(files["edits"], folder) if "edits" in files else AnchoredEdits()
     if corrections is None:
         settings = replace(settings, cast=None)
-    text, source_sha256 = read(book, settings)
-    provenance = Provenance(source_sha256, __version__, models.versions(text.language), recorded(settings))
-    if "scenes" in files and not files["scenes"].is_fifo():
-        read_scene_starts(files["scenes"], text.content)  # A mistake in it should not wait for a download.
-    booknlp = read_booknlp(files["booknlp"], text) if "booknlp" in files else None
+    chosen = recorded(settings)
+    fixed = {name: value for name, value in chosen.items() if name not in ("cast", "edits")}
+    # A pipe has no hash, so what was read from one is like nothing else.
+    source = book if isinstance(book, Text) else (book, sha256_of(book) or object())
+    given_inputs = fixed, [path if fixed[name] else object() for name, path in files.items() if name in fixed]
+
+    of_book = reuse or Memo()
+    text, source_sha256 = of_book.get("text", (source, fixed), lambda: read(book, settings))
+    provenance = Provenance(source_sha256, __version__, models.versions(text.language), chosen)
+    # The user's files come first, so that a mistake in one does not wait for a download or the parser.
+    given = of_book.get("given", (text, given_inputs), lambda: read_given(text, settings))
     models.fetch_for(text.language)
+    annotation = of_book.get("annotation", text, lambda: annotated(text))
 
+    llm = llm_of(settings)
+    paid = paid_plot(folder, provenance) if llm and folder and not anew else None
+    if paid:
+        log.info("%s: the graph that emplot 0.1.0 got from the model is kept (--reset --llm asks anew).", folder)
+        provenance = replace(provenance, models={**provenance.models, **MARK})
+    memo = of_book.part("analysis", (text, given_inputs, settings.llm, paid))
     limit = event_limit(len(text.content.split())) if settings.events is None else settings.events
-    llm, paid, reading = None, None, None
-    if source := llm_of(settings):
-        from emplot.causality.llm.book.reader import ModelReading
-        from emplot.causality.llm.engine import LlmEngine
-
-        llm = LlmEngine(replace(source, stored_only=not may_ask))
-        if folder and not anew and (paid := paid_plot(folder, provenance)):
-            log.info("%s: the graph that emplot 0.1.0 got from the model is kept (--reset --llm asks anew).", folder)
-            provenance = replace(provenance, models={**provenance.models, **MARK})
-        else:
-            reading = ModelReading(text, llm, limit)
-
-    story = read_story(
-        text,
-        narrator=settings.narrator,
-        corrections=corrections,
-        booknlp=booknlp,
-        model=reading.cast if reading else None,
-        scene_file=files.get("scenes"),
-        min_scene_words=settings.min_scene_words,
-        norms=files.get("norms"),
-        kinds=files.get("kinds"),
-    )
-    characters, scenes = with_standing(story.characters, story.scenes)
-    story = with_world(replace(story, characters=characters, scenes=scenes))
-    story = reading.with_world(story) if reading else story
-    story, misfits = edit_world(story, edits) if edits else (story, ())
-    graph, scenes = CausalGraph(), story.scenes
-    if settings.causal:
-        engine = llm or LocalEngine()
-        if paid:
-            own = carried_over(paid, story)
-        elif reading:
-            own = reading.graph(story, bonds=settings.bonds)
-        else:
-            own = engine_graph(choose_events(story, limit), story, engine, bonds=settings.bonds)
-        graph = edited_graph(own, story, engine, edits, bonds=settings.bonds)
-        graph = edit_order(graph, edits, story) if edits else graph
-        scenes = with_relevance(scenes, graph.events)
+    graphs = GraphStages(annotation, settings, limit, memo, llm and replace(llm, stored_only=not may_ask), paid)
+    reading = graphs.reading
+    stories = StoryStages(annotation, settings, given, reading, memo)
+    corrected = stories.corrected(corrections, edits)
+    story = corrected.story
+    graph = graphs.graph(corrected, stories.uncorrected, edits) if settings.causal else CausalGraph()
     return Plot(
         title=text.title or "Untitled",
         author=text.author,
@@ -139,11 +124,11 @@ def plot_of(
         provenance=provenance,
         chapters=text.chapters,
         pages=text.pages,
-        characters=characters,
+        characters=story.characters,
         mentions=story.mentions,
         speech=story.speech,
         tellings=story.tellings,
-        scenes=scenes,
+        scenes=with_relevance(story.scenes, graph.events),
         places=story.places,
         flashbacks=story.flashbacks,
         relations=story.relations,
@@ -151,11 +136,11 @@ def plot_of(
         events=graph.events,
         links=graph.links,
         episodes=graph.episodes,
-        summaries=reading.summaries(story) if reading else (),
+        summaries=corrected.memo.get("summaries", (), lambda: reading.summaries(story)) if reading else (),
         pruned=graph.pruned,
         dropped=reading.dropped if reading else (),
         words=story.words,
-        warnings=language_warnings(text) + misfits + graph.warnings,
+        warnings=language_warnings(text) + corrected.warnings + graph.warnings,
     )
 
 

@@ -21,10 +21,12 @@ COLUMNS = {
 }
 """Where each feature's values stand in a row of index probabilities."""
 
+Classes = tuple[Stac, ExpertIndex]
+
 OPENING = 6  # Events. Most situations are among the first few.
 
 
-def classify(sentences: Sequence[EventSentence]) -> list[tuple[Stac, ExpertIndex]]:
+def classify(sentences: Sequence[EventSentence]) -> list[Classes]:
     if not sentences:
         return []
     index, stac = probabilities(sentences)

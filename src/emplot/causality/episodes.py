@@ -3,9 +3,12 @@
 from collections.abc import Sequence
 from itertools import groupby, pairwise
 from math import sqrt
+from typing import TypeVar
 
 from emplot.model.causal import Event, Link
 from emplot.model.text import Chapter, place_of
+
+T = TypeVar("T", str, int)
 
 SMALLEST_AIM, LARGEST_AIM = 4, 12  # The size aimed at is the root of the number of events, within these bounds.
 SCENE_GAIN, CHAPTER_GAIN = 0.4, 0.6  # What a cut gains at such a break; cutting a sure link of neighbours costs 1.
@@ -27,10 +30,10 @@ def group_into_episodes(events: Sequence[Event], links: Sequence[Link], chapters
     return episodes[::-1]
 
 
-def stated_episodes(titles: Sequence[str | None]) -> tuple[list[range], list[str]]:
-    """The runs of events that have one title, and those titles. An event that has none joins the episode before it."""
+def stated_episodes(titles: Sequence[T | None]) -> tuple[list[range], list[T]]:
+    """The runs of events that have one title or number, and those. An event that has none joins the episode before."""
     titled = [(place, title) for place, title in enumerate(titles) if title]
-    firsts = [next(run) for _, run in groupby(titled, key=lambda entry: entry[1])]
+    firsts: list[tuple[int, T]] = [next(run) for _, run in groupby(titled, key=lambda entry: entry[1])]
     cuts = [0, *(place for place, _ in firsts[1:]), len(titles)] if firsts else []
     return [range(start, stop) for start, stop in pairwise(cuts)], [title for _, title in firsts]
 

@@ -5,18 +5,16 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from emplot.causality.classes import classify
-from emplot.causality.edits.anchors import AnchoredEdits
-from emplot.causality.edits.applying import edit_events, edit_links
+from emplot.causality.classes import Classes, classify
 from emplot.causality.engine import Chain, Engine, Telling
 from emplot.causality.episodes import group_into_episodes, stated_episodes
 from emplot.causality.importance import with_importance, with_predicted_importance
-from emplot.causality.order import with_story_order
-from emplot.causality.passes import Linking, ask_why, assemble, find_links
-from emplot.causality.sentences import read_sentences
-from emplot.language.encoder import WIDTH
+from emplot.causality.order import estimated_ranks, with_story_order
+from emplot.causality.passes import Linking, assemble, find_links
+from emplot.causality.sentences import EventSentence, read_sentences
+from emplot.language.encoder import WIDTH, Vectors
 from emplot.model.causal import CausalGraph, Episode, Event
-from emplot.model.text import Language, place_of
+from emplot.model.text import Language, Span, place_of
 from emplot.narrative.story import Story
 
 STORY_WORDS, STORY_EVENTS = 5000, 36  # The paper has under 40 events for 5,000 words.
@@ -29,30 +27,37 @@ def event_limit(words: int) -> int:
 
 @dataclass(frozen=True, slots=True)
 class EngineGraph:
-    """An engine's events in the order told and their links, before any edit. `chain` has them classified."""
+    """An engine's events in the order told, with their classes and links, before any edit.
+
+    `tellings` follow a corrected cast, and `first_worded` are the same events as they were classified and linked.
+    `episodes` has each event's episode, counted from 1. `ranks` has its estimated rank in story time, given these
+    `flashbacks`. Either may be empty.
+    """
 
     tellings: tuple[Telling, ...]
-    chain: Chain
+    first_worded: tuple[Telling, ...]
+    classes: tuple[Classes, ...]
     linking: Linking
+    episodes: tuple[int, ...] = ()
+    ranks: tuple[int, ...] = ()
+    flashbacks: tuple[Span, ...] = ()
 
 
 def engine_graph(tellings: Sequence[Telling], story: Story, engine: Engine, *, bonds: bool) -> EngineGraph:
-    """Classify the story's events, and link them in the first four passes."""
+    """Classify the story's events, link them in the first four passes, and find their episodes and times."""
     chain = chain_of_story(tellings, story)
-    return EngineGraph(tuple(tellings), chain, find_links(chain, engine, bonds=bonds))
-
-
-def edited_graph(
-    own: EngineGraph, story: Story, engine: Engine, edits: AnchoredEdits | None, *, bonds: bool
-) -> CausalGraph:
-    """An edit leaves the links of all other events as they are. Of an event that it adds, the engine is asked why."""
-    edited = edit_events(own.tellings, edits or AnchoredEdits(), story)
-    chain = own.chain if edited.tellings == own.tellings else chain_of_story(edited.tellings, story)
-    sources = list(zip(edited.sources, chain.events, strict=True))
-    kept = own.linking.renumbered({own.chain.events[old].id: event.id for old, event in sources if old is not None})
-    added = [place for place, source in enumerate(edited.sources) if source is None]
-    found = edit_links(ask_why(chain, engine, added, kept, bonds=bonds), edited, chain.events, chain.language)
-    return _finished(chain, found, engine, edited.warnings, [telling.episode for telling in edited.tellings])
+    found = find_links(chain, engine, bonds=bonds)
+    groups = group_into_episodes(chain.events, assemble(chain.events, found, chain.language).links, story.text.chapters)
+    is_ordered = any(telling.order is not None for telling in tellings)
+    return EngineGraph(
+        tuple(tellings),
+        tuple(tellings),
+        tuple((event.stac, event.index) for event in chain.events),
+        found,
+        tuple(number for number, group in enumerate(groups, start=1) for _ in group),
+        () if is_ordered else tuple(estimated_ranks([Span(x.start, x.end) for x in tellings], story)),
+        story.flashbacks,
+    )
 
 
 def link_events(sentences: Sequence[str], language: Language, engine: Engine, *, bonds: bool = False) -> CausalGraph:
@@ -61,29 +66,43 @@ def link_events(sentences: Sequence[str], language: Language, engine: Engine, *,
 
 
 def link_chain(chain: Chain, engine: Engine, *, bonds: bool = False) -> CausalGraph:
-    return _finished(chain, find_links(chain, engine, bonds=bonds), engine, (), ())
+    return finished(chain, find_links(chain, engine, bonds=bonds), engine)
+
+
+def event_id(index: int) -> str:
+    return f"e{index + 1}"
 
 
 def chain_of(texts: Sequence[str], language: Language) -> Chain:
     sentences = read_sentences(texts, language)
     events = tuple(
-        Event(id=f"e{number}", text=text, stac=stac, index=index, origin="user")
-        for number, (text, (stac, index)) in enumerate(zip(texts, classify(sentences), strict=True), start=1)
+        Event(id=event_id(number), text=text, stac=stac, index=index, origin="user")
+        for number, (text, (stac, index)) in enumerate(zip(texts, classify(sentences), strict=True))
     )
-    vectors = np.array([sentence.vector for sentence in sentences], np.float32).reshape(-1, WIDTH)
-    return Chain(language, events, vectors, sentences=sentences)
+    return Chain(language, events, vectors_of(sentences), sentences=sentences)
+
+
+def vectors_of(sentences: Sequence[EventSentence]) -> Vectors:
+    return np.array([sentence.vector for sentence in sentences], np.float32).reshape(-1, WIDTH)
 
 
 def chain_of_story(tellings: Sequence[Telling], story: Story) -> Chain:
     chain = chain_of([telling.statement or telling.text for telling in tellings], story.text.language)
+    classes = [(event.stac, event.index) for event in chain.events]
+    return replace(chain, events=events_of(tellings, classes, story.scenes), story=story)
+
+
+def events_of(tellings: Sequence[Telling], classes: Sequence[Classes], scenes: Sequence[Span]) -> tuple[Event, ...]:
     events = tuple(
-        replace(
-            event,
+        Event(
+            id=event_id(number),
+            stac=stac,
+            index=index,
             text=telling.text,
             quoted=telling.quoted,
             start=telling.start,
             end=telling.end,
-            scene=place_of(telling.start, story.scenes),
+            scene=place_of(telling.start, scenes),
             agent=telling.agent,
             decision=telling.decision,
             origin=telling.origin,
@@ -93,25 +112,26 @@ def chain_of_story(tellings: Sequence[Telling], story: Story) -> Chain:
             inferred=telling.inferred,
             retold=telling.retold,
         )
-        for event, telling in zip(chain.events, tellings, strict=True)
+        for number, (telling, (stac, index)) in enumerate(zip(tellings, classes, strict=True))
     )
-    return replace(chain, events=with_predicted_importance(events, [x.importance for x in tellings]), story=story)
+    return with_predicted_importance(events, [telling.importance for telling in tellings])
 
 
-def _finished(
-    chain: Chain, found: Linking, engine: Engine, warnings: Sequence[str], stated: Sequence[str | None]
+def finished(
+    chain: Chain, found: Linking, engine: Engine, stated: Sequence[str | None] = (), numbers: Sequence[int | None] = ()
 ) -> CausalGraph:
-    """`stated` has the title of each event's episode, where the engine has given one."""
+    """`stated` has the title of each event's episode, if the engine gave titles. Else `numbers` may have its number."""
     linking = assemble(chain.events, found, chain.language)
     events = chain.events if any(x.importance for x in chain.events) else with_importance(chain.events, linking.links)
-    events = with_story_order(events, linking.links, chain.story)
+    events = with_story_order(events, linking.links, None)
     groups, titles = stated_episodes(stated)
     if not groups:
-        groups = group_into_episodes(events, linking.links, chain.story.text.chapters if chain.story else ())
+        chapters = chain.story.text.chapters if chain.story else ()
+        groups = stated_episodes(numbers)[0] or group_into_episodes(events, linking.links, chapters)
         ranked = [sorted(group, key=lambda place: -events[place].importance) for group in groups]
         titles = list(engine.titles(replace(chain, events=events), ranked)) if groups else []
     episodes = tuple(
         Episode(f"p{number}", title, tuple(events[place].id for place in group))
         for number, (title, group) in enumerate(zip(titles, groups, strict=True), start=1)
     )
-    return CausalGraph(events, linking.links, episodes, linking.pruned, (*warnings, *engine.warnings()))
+    return CausalGraph(events, linking.links, episodes, linking.pruned, tuple(engine.warnings()))

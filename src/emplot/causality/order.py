@@ -16,19 +16,22 @@ def with_story_order(events: Sequence[Event], links: Sequence[Link], story: Stor
 
     Ranks that the events already have are kept, as far as the links allow. The `causal` links must have no cycle.
     """
-    times: Sequence[float | None] = [event.order for event in events]
+    times = [event.order for event in events]
     if story and all(time is None for time in times):
-        times = _estimated_times(events, story)
+        spans = {x.id: Span(x.start, x.end) for x in events if x.start is not None and x.end is not None}
+        ranks = dict(zip(spans, estimated_ranks(list(spans.values()), story), strict=True))
+        times = [ranks.get(event.id) for event in events]
     index = {event.id: number for number, event in enumerate(events)}
     causes = [(index[link.cause], index[link.effect]) for link in links if link.kind == "causal"]
     rank = {number: rank for rank, number in enumerate(_sorted_by(_filled(times), causes))}
     return tuple(replace(event, order=rank[number]) for number, event in enumerate(events))
 
 
-def _estimated_times(events: Sequence[Event], story: Story) -> list[float | None]:
-    spans = {x.id: Span(x.start, x.end) for x in events if x.start is not None and x.end is not None}
-    times = dict(zip(spans, story_times(story, list(spans.values())), strict=True))
-    return [times.get(event.id) for event in events]
+def estimated_ranks(spans: Sequence[Span], story: Story) -> list[int]:
+    """For passages in the order told, their ranks in story time before any link is heard. Equal times share a rank."""
+    times = story_times(story, spans)
+    ranks = {time: rank for rank, time in enumerate(sorted(set(times)))}
+    return [ranks[time] for time in times]
 
 
 def _filled(times: Sequence[float | None]) -> list[float]:

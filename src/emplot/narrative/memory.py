@@ -4,7 +4,7 @@ import hashlib
 from collections.abc import Callable, Sequence
 from functools import cache
 from pathlib import Path
-from typing import get_args
+from typing import TypeVar, get_args
 
 import msgspec
 import numpy as np
@@ -15,13 +15,24 @@ from emplot.model.text import Text
 from emplot.narrative.story import Cast
 from emplot.storage.cache import Arrays, cached
 
+T = TypeVar("T")
+
+_CODE = ("language/**/*.py", "language/words/*/*.txt", "narrative/**/*.py", "weights/*.*z", "weights/cast/*")
 _KINDS: tuple[SpeechKind, ...] = get_args(SpeechKind)
 
 
 def remembered(kind: str, text: Text, compute: Callable[[], Arrays], *settings: object) -> Arrays:
     """What `compute` gives, or gave for the same text, settings, models and code."""
-    key = (_fingerprint(), models.versions(text.language), text.chapters, settings)
+    key = (code_fingerprint(*_CODE), models.versions(text.language), text.chapters, settings)
     return cached(kind, f"{key} {text.language} {text.content}", compute)
+
+
+def remembered_value(kind: str, text: Text, shape: type[T], compute: Callable[[], T], *settings: object) -> T:
+    """The same for a value that has a form in JSON."""
+    stored = remembered(
+        kind, text, lambda: {"json": np.frombuffer(msgspec.json.encode(compute()), np.uint8)}, *settings
+    )
+    return msgspec.json.decode(stored["json"].tobytes(), type=shape)
 
 
 def remembered_speech(text: Text, find: Callable[[], Sequence[Speech]]) -> tuple[Speech, ...]:
@@ -49,16 +60,10 @@ def remembered_starts(text: Text, settings: object, find: Callable[[], Sequence[
 
 
 @cache
-def _fingerprint() -> str:
-    """Of the code, word lists and weights that the findings depend on."""
+def code_fingerprint(*patterns: str) -> str:
+    """Of the package's code, word lists and weights that match the patterns."""
     package, digest = Path(__file__).parent.parent, hashlib.sha256()
-    for pattern in (
-        "language/**/*.py",
-        "language/words/*/*.txt",
-        "narrative/**/*.py",
-        "weights/*.*z",
-        "weights/cast/*",
-    ):
+    for pattern in patterns:
         for path in sorted(package.glob(pattern)):
             digest.update(path.read_bytes())
     return digest.hexdigest()

@@ -1,118 +1,155 @@
 """The narrative stages, in order: from a text to its story."""
 
 import logging
-from functools import cache, partial
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 
-from emplot.language.annotation import annotate
-from emplot.language.grammar import clauses_of
 from emplot.model import progress
-from emplot.model.text import Span, Text
+from emplot.model.text import Language, Span, Text
 from emplot.narrative.actions import triples_in
 from emplot.narrative.affect.file import read_norms
+from emplot.narrative.affect.norms import Affect
 from emplot.narrative.affect.predicted import predicted_norms
+from emplot.narrative.annotated import AnnotatedText, annotated
 from emplot.narrative.booknlp import booknlp_cast
 from emplot.narrative.cast import find_cast
 from emplot.narrative.corrections.applying import corrected
-from emplot.narrative.corrections.model_cast import ModelCast, with_model_cast
+from emplot.narrative.corrections.model_cast import ModelCast, Staging, with_model_cast
 from emplot.narrative.corrections.statements import Corrections
-from emplot.narrative.kinds import kinds_for
+from emplot.narrative.kinds import Kind, kinds_for
 from emplot.narrative.measures import measured_scene, rated_action, rated_characters
-from emplot.narrative.memory import remembered_cast, remembered_model_cast, remembered_speech, remembered_starts
-from emplot.narrative.mentions import find_mentions
-from emplot.narrative.mentions.probes import probe
+from emplot.narrative.memory import remembered_cast, remembered_model_cast, remembered_starts
 from emplot.narrative.narration import narration_of
 from emplot.narrative.presence import Presence, present_in
 from emplot.narrative.scenes import find_scene_starts
 from emplot.narrative.scenes.file import read_scene_starts
 from emplot.narrative.scenes.staged import staged_presence, staged_starts
-from emplot.narrative.speech import find_speech
-from emplot.narrative.story import Story
+from emplot.narrative.story import Cast, Story
 from emplot.narrative.vocabulary import scene_words
 from emplot.reading.booknlp import BookNLP
-from emplot.reading.foreign import parsable_content
 
 _log = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True, slots=True)
+class Scales:
+    """What actions are measured by: norms that `rate` words, their file if they are a user's, and the kinds."""
+
+    rate: Callable[[Sequence[str], Language], Mapping[str, Affect]]
+    kinds: Sequence[Kind]
+    norms: Path | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Casting:
+    """A cast, and what others have said of it.
+
+    `model_cast` is a language model's cast before any correction, and `staged` are that model's scenes. `stated` is
+    what a reader says of who is where.
+    """
+
+    cast: Cast
+    model_cast: Cast | None = None
+    staged: Sequence[Staging] = ()
+    stated: Sequence[Presence] = ()
 
 
 def read_story(
     text: Text,
     *,
     narrator: str | None = None,
-    corrections: Corrections | None = None,
-    booknlp: BookNLP | None = None,
-    model: ModelCast | None = None,
     scene_file: Path | None = None,
     min_scene_words: int | None = None,
     norms: Path | None = None,
     kinds: Path | None = None,
 ) -> Story:
-    """Speech, cast, scenes, actions and their measures. Centrality and weight are left to `emplot.network`.
+    """The stages below, for a text without corrections. Centrality and weight are left to `emplot.network`."""
+    scales = read_scales(text.language, norms, kinds)
+    given = read_scene_starts(scene_file, text.content) if scene_file else None
+    book = annotated(text)
+    casting = find_casting(book, narrator)
+    return story_of(book, casting, given or scene_starts(book, casting, min_scene_words), scales)
 
-    What a language `model` says of the cast outranks what emplot finds, and a reader's `corrections` outrank both.
-    """
-    # The user's files come first, so that a mistake in one shows before the slow work.
-    rate = read_norms(norms) if norms else predicted_norms
-    action_kinds = kinds_for(text.language, kinds)
-    starts = read_scene_starts(scene_file, text.content) if scene_file else None
 
-    parse, encoding = annotate(parsable_content(text), text.language)
-    speech = remembered_speech(text, lambda: find_speech(parse, encoding))
-    narrator = " ".join((narrator or "").split()) or None
-    document = cache(lambda: find_mentions(parse, encoding, speech))
+def read_scales(language: Language, norms: Path | None, kinds: Path | None) -> Scales:
+    return Scales(read_norms(norms) if norms else predicted_norms, kinds_for(language, kinds), norms)
+
+
+def find_casting(
+    book: AnnotatedText, narrator: str | None, booknlp: BookNLP | None = None, model: ModelCast | None = None
+) -> Casting:
+    """The cast before corrections. What a language `model` says of it outranks what emplot finds."""
+    text, narrator = book.text, " ".join((narrator or "").split()) or None
     if booknlp:
-        cast = booknlp_cast(booknlp, text, document(), narrator)
-    else:
-        cast = remembered_cast(text, narrator, lambda: find_cast(text, document(), narrator))
-    model_cast = None
-    if model and not booknlp:
-        apply = partial(with_model_cast, cast, model, parse, narrator=narrator, document=document)
-        model_cast = remembered_model_cast(text, (model, narrator), apply)
-    cast, staged = (model_cast, model.scenes) if model and model_cast else (cast, ())
-    stated: list[Presence] = []
-    if corrections:
-        cast, stated = corrected(cast, corrections, parse, document, narrator_given=bool(narrator), own=not booknlp)
+        return Casting(booknlp_cast(booknlp, text, book.document, narrator))
+    cast = remembered_cast(text, narrator, lambda: find_cast(text, book.document, narrator))
+    if model:
+        apply = partial(with_model_cast, cast, model, book.parse, narrator=narrator, document=lambda: book.document)
+        if model_cast := remembered_model_cast(text, (model, narrator), apply):
+            return Casting(model_cast, model_cast, model.scenes)
+    return Casting(cast)
 
+
+def corrected_casting(
+    book: AnnotatedText, casting: Casting, corrections: Corrections, narrator: str | None, *, own: bool
+) -> Casting:
+    """A reader outranks emplot and a model. Only emplot's `own` pronouns and speakers are resolved again."""
+    is_given = bool((narrator or "").strip())
+    cast, stated = corrected(
+        casting.cast, corrections, book.parse, lambda: book.document, narrator_given=is_given, own=own
+    )
+    return replace(casting, cast=cast, stated=stated)
+
+
+def scene_starts(book: AnnotatedText, casting: Casting, min_words: int | None) -> list[int]:
     progress.report("Finding scenes", 0, 2)
-    clauses = clauses_of(parse)
-    if not starts:
-        starts = remembered_starts(
-            text,
-            (min_scene_words, [(x.start, x.end) for x in (*cast.tellings, *cast.dialogue)]),
-            lambda: find_scene_starts(text, parse, encoding, clauses, cast.dialogue, min_scene_words, cast.tellings),
-        )
-        starts = staged_starts(text.content, staged, starts, min_scene_words) if staged else starts
-    spans = list(map(Span, starts, [*starts[1:], len(text.content)])) if text.content else []
-    progress.report("Finding scenes", 1, 2)
+    text, cast = book.text, casting.cast
+    starts = remembered_starts(
+        text,
+        (min_words, [(x.start, x.end) for x in (*cast.tellings, *cast.dialogue)]),
+        lambda: find_scene_starts(
+            text, book.parse, book.encoding, book.clauses, cast.dialogue, min_words, cast.tellings
+        ),
+    )
+    return staged_starts(text.content, casting.staged, starts, min_words) if casting.staged else starts
 
-    narration = narration_of(parse, clauses, cast, speech)
-    if model_cast:
-        stated = [*staged_presence(spans, staged, model_cast, cast), *stated]
-    present = present_in(spans, text, narration, cast, probe(encoding), stated)
+
+def story_of(book: AnnotatedText, casting: Casting, starts: Sequence[int], scales: Scales) -> Story:
+    """Presence, actions and their measures, for the scenes that begin at these offsets."""
+    progress.report("Finding scenes", 1, 2)
+    text, cast, stated = book.text, casting.cast, casting.stated
+    spans = list(map(Span, starts, [*starts[1:], len(text.content)])) if text.content else []
+    narration = narration_of(book.parse, book.clauses, cast, book.speech)
+    if casting.model_cast:
+        stated = [*staged_presence(spans, casting.staged, casting.model_cast, cast), *stated]
+    present = present_in(spans, text, narration, cast, book.probes, stated)
     by_scene = [triples_in(span, number, narration) for number, span in enumerate(spans)]
     triples = [triple for scene in by_scene for triple in scene]
     words = sorted({word for triple in triples for word in triple.words})
-    ratings = rate(words, text.language)
-    if norms and words and not ratings:
-        _log.warning("%s: rates none of the words of this story's actions. Is it in the story's language?", norms)
+    ratings = scales.rate(words, text.language)
+    if scales.norms and words and not ratings:
+        advice = "Is it in the story's language?"
+        _log.warning("%s: rates none of the words of this story's actions. %s", scales.norms, advice)
     scenes = tuple(
-        measured_scene(span, there, own, narration, cast, action_kinds, ratings)
+        measured_scene(span, there, own, narration, cast, scales.kinds, ratings)
         for span, there, own in zip(spans, present, by_scene, strict=True)
     )
     progress.report("Finding scenes", 2, 2)
     return Story(
         text=text,
-        parse=parse,
-        encoding=encoding,
-        clauses=clauses,
+        parse=book.parse,
+        encoding=book.encoding,
+        clauses=book.clauses,
         characters=rated_characters(cast.characters, triples, ratings),
         mentions=cast.mentions,
         speech=cast.speech,
         tellings=cast.tellings,
         scenes=scenes,
         actions=tuple(rated_action(triple, ratings) for triple in triples),
-        words=scene_words(spans, narration, clauses, cast.mentions),
+        words=scene_words(spans, narration, book.clauses, cast.mentions),
         dialogue=cast.dialogue,
         narration=narration,
-        model_cast=model_cast,
+        model_cast=casting.model_cast,
     )

@@ -7,6 +7,7 @@ passage stays in the text, but is hidden from the parser and named in a warning.
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import groupby
 
 from emplot.model.text import Span, Text, place_of
@@ -36,6 +37,7 @@ class _Paragraph(Span):
     counts: WordCounts
 
 
+@lru_cache(maxsize=1)  # They are asked for before the parse, and again for the warning.
 def foreign_passages(text: Text) -> list[ForeignPassage]:
     """Whole chapters and longer runs of paragraphs, in order. None if the book's language was forced on all of it."""
     pattern = _PARAGRAPH if re.search(r"\n\s*\n", text.content.strip()) else _LINE

@@ -7,6 +7,8 @@ from emplot.world.relations import with_relations, with_warmth
 from emplot.world.times import with_stated_times
 
 
-def with_world(story: Story) -> Story:
-    """The story with its flashbacks, stated times, places, warmth and relations."""
-    return with_relations(with_warmth(with_places(with_stated_times(with_flashbacks(story)))))
+def with_world(story: Story, *, places: bool = True, relations: bool = True) -> Story:
+    """The story with its flashbacks, stated times and warmth, and with its places and relations if they are wanted."""
+    story = with_stated_times(with_flashbacks(story))
+    story = with_warmth(with_places(story) if places else story)
+    return with_relations(story) if relations else story

@@ -1,10 +1,11 @@
 import shutil
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
 
 import emplot
-from emplot.analysis import stages
+from emplot.analysis import graph_stages
 from emplot.causality.engine import Proposal, Telling, Verdict
 from emplot.model.text import place_of, within
 
@@ -19,6 +20,9 @@ class Quoting:
         spans = map(story.parse.span, story.parse.sentences)
         content = story.text.content
         return [self.quote(story, x) for x in spans if any(words in content[x.start : x.end] for words in self.chosen)]
+
+    def reworded(self, graph, story):
+        return replace(graph, tellings=tuple(self.quote(story, telling) for telling in graph.tellings))
 
     def quote(self, story, span):
         names, content = {one.id: one.name for one in story.characters}, story.text.content
@@ -50,8 +54,10 @@ class Quoting:
 def run(command, english_example, german_example, tmp_path, monkeypatch):
     """Analyse `ferry.txt` or `brunnen.txt` with events for the sentences that hold the chosen words."""
     engine = Quoting()
-    monkeypatch.setattr(stages, "choose_events", engine.events)
-    monkeypatch.setattr(stages, "LocalEngine", lambda: engine)
+    monkeypatch.setattr(graph_stages, "choose_events", engine.events)
+    monkeypatch.setattr(graph_stages, "reworded", engine.reworded)
+    monkeypatch.setattr(graph_stages, "LocalEngine", lambda: engine)
+    monkeypatch.setattr(graph_stages, "remembered_value", lambda kind, text, shape, find, *settings: find())
     monkeypatch.chdir(tmp_path)
     shutil.copy(english_example, "ferry.txt")
     shutil.copy(german_example, "brunnen.txt")

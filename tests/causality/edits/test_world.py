@@ -230,8 +230,16 @@ def test_the_words_of_a_move_stay_tied_to_their_passage_when_the_event_is_reword
     assert in_story_order(plot, SCARF, DEBT) == [DEBT, SCARF]
 
 
-def test_a_move_of_what_is_no_event_is_left_out(run):
-    plot = run([SCARF, DEBT], edits=entry("order", find=TEA, first=True))
+def test_a_move_holds_when_its_events_are_not_chosen_again(run):
+    move = entry("order", find=REACHED, after=SCARF)
+    run([SCARF, TEA, REACHED], edits=move)
+    plot = run([TEA], edits=move)
+    assert (in_story_order(plot, SCARF, TEA, REACHED), plot.warnings) == ([SCARF, REACHED, TEA], ())
+    assert [event.origin for event in plot.events] == ["user", "local", "user"]
+
+
+def test_a_move_of_a_dropped_event_is_left_out(run):
+    plot = run([SCARF, DEBT, TEA], edits=entry("event", find=TEA, drop=True) + entry("order", find=TEA, first=True))
     assert [event.order for event in plot.events] == [0, 1]
     assert "no event tells the passage 'Alice made tea'" in plot.warnings[0]
 

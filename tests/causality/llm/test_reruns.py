@@ -6,6 +6,9 @@ from pathlib import Path
 import pytest
 
 import emplot
+from emplot.analysis.reuse import Reuse
+from emplot.analysis.stages import plot_of
+from emplot.output.plot_json import dumps
 
 LLM = ("--llm", "openai:sage")
 
@@ -55,3 +58,21 @@ def test_a_graph_whose_answers_are_gone_is_kept_and_can_be_shared(rerun, peer, t
 def test_the_model_can_be_given_up(rerun, peer, flag, left):
     assert (rerun(flag).exit_code, origins(), peer.calls) == (0, left, [])
     assert (rerun(*LLM).exit_code, origins(), peer.calls) == (0, {"llm"}, [])
+
+
+def test_what_is_reused_gives_the_plot_of_a_fresh_run_from_stored_answers(read, lodger, peer, tmp_path):
+    reuse, scenes = Reuse(), len(read().scenes)
+    peer.calls.clear()
+    files = {name: tmp_path / f"{name}.toml" for name in ("cast", "edits")}
+    settings = emplot.Settings(llm="openai:sage", min_scene_words=10, **files)
+    reworded = '[[event]]\nfind = "I burned the letter"\ntext = "Hester burned it."\n'
+    boundary = '[[boundary]]\npassage = "He called himself Mr. Grey"\n'
+    renamed = '[tom]\nname = "Thomas"\n'
+    for cast, edits in [("", ""), (renamed, ""), (renamed, reworded), ("", boundary + reworded)]:
+        files["cast"].write_text(cast)
+        files["edits"].write_text(edits)
+        plot = plot_of(lodger, settings, may_ask=False, reuse=reuse)
+        assert dumps(plot) == dumps(plot_of(lodger, settings, may_ask=False))
+        assert ("Thomas" in [one.name for one in plot.characters]) == bool(cast)
+    assert (len(plot.scenes), peer.calls) == (scenes + 1, [])
+    assert "Hester burned it." in [event.text for event in plot.events]

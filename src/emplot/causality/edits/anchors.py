@@ -10,7 +10,7 @@ from emplot.causality.edits.file import Edits, EventEdit
 from emplot.model.causal import Event
 from emplot.model.plot import Plot
 from emplot.model.text import Span
-from emplot.narrative.corrections.anchors import Concordance, Excerpt, has_words, same_words
+from emplot.narrative.corrections.anchors import Excerpt, concordance_of, has_words, same_words
 
 Applied = Literal["yes", "no", "perhaps"]
 """Whether an edit has already shaped a result."""
@@ -52,13 +52,13 @@ def anchors_in(plot: Plot, edits: Edits, known: Anchors, applied: Applied) -> An
 
     An edit that is `known` has been applied to the plot, and `applied` says whether the others have.
     """
-    concordance = Concordance(plot.text)
     shown = [event for event in plot.events if event.start is not None]
 
     def anchor(found: Sequence[Event]) -> EventAnchor | None:
         if len(found) != 1:
             return None
-        return EventAnchor(found[0].text, concordance.excerpt(Span(found[0].start or 0, found[0].end or 0)))
+        passage = Span(found[0].start or 0, found[0].end or 0)
+        return EventAnchor(found[0].text, concordance_of(plot.text).excerpt(passage))
 
     events: dict[str, EventAnchor | None] = {}
     for _, edit in edits.events:

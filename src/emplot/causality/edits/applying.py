@@ -1,7 +1,7 @@
 """Applying the edits: to the engine's events, and then to the links."""
 
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
 from difflib import SequenceMatcher
 
@@ -9,12 +9,14 @@ from emplot.causality.edits.anchors import AnchoredEdits, Anchors, EventAnchor, 
 from emplot.causality.edits.file import EventEdit, LinkEdit
 from emplot.causality.edits.search import PassageSearch
 from emplot.causality.edits.targets import NoTarget, Target, guessed, left_out, passage_of, target_of
+from emplot.causality.edits.world_entries import OrderEdit
 from emplot.causality.engine import Telling
 from emplot.causality.local.quoting import marks
 from emplot.causality.passes import Linking
 from emplot.causality.phrases import phrase
 from emplot.model.causal import Event, Link
-from emplot.model.text import Language, Span, overlap
+from emplot.model.story import Character
+from emplot.model.text import Language, Span, overlap, place_of
 from emplot.narrative.corrections.anchors import folded_words, has_words
 from emplot.narrative.story import Story
 
@@ -34,9 +36,9 @@ class EditedEvents:
     warnings: tuple[str, ...]
 
 
-def edit_events(tellings: Sequence[Telling], edits: AnchoredEdits, story: Story) -> EditedEvents:
-    """Drop, reword and add events. One that is reworded or linked, and that the engine has not chosen, is added."""
-    editor = _Editor(tellings, edits.anchors, story)
+def edit_events(tellings: Sequence[Telling], edits: AnchoredEdits, story: Story, search: PassageSearch) -> EditedEvents:
+    """Drop, reword and add events. One that is reworded, linked or moved, and that the engine lacks, is added."""
+    editor = _Editor(tellings, edits.anchors, story, search)
     for where, event in edits.events:
         with editor.warning_of_misfit(where, is_drop=event.drop):
             editor.edit_event(where, event)
@@ -46,6 +48,9 @@ def edit_events(tellings: Sequence[Telling], edits: AnchoredEdits, story: Story)
         with editor.warning_of_misfit(where, is_drop=link.drop):
             if found := editor.ends_of(where, link):
                 ends[number] = found
+    for _, move in edits.order:
+        with suppress(NoTarget):  # The edit warns of that when it is applied.
+            editor.add_moved(move)
     kept = sorted((x for x in editor.entries if not x.is_dropped), key=lambda x: (x.telling.start, x.telling.end))
     links = [(kept.index(ends[n][0]), kept.index(ends[n][1]), edits.links[n][1]) for n in sorted(ends)]
     own = {entry: index for index, entry in enumerate(editor.entries[: len(tellings)])}
@@ -71,6 +76,13 @@ def edit_links(found: Linking, edited: EditedEvents, events: Sequence[Event], la
     return Linking(tuple(links.values()), tuple(pruned))
 
 
+def agent_in(text: str, characters: Sequence[Character]) -> str | None:
+    """The agent of a user's event is the character with whose name it begins."""
+    words = folded_words(text)
+    names = ((one.id, folded_words(name)) for one in characters for name in (one.name, *one.aliases))
+    return next((key for key, name in names if name and words[: len(name)] == name), None)
+
+
 @dataclass(eq=False, slots=True)
 class _Entry:
     """An event while it is edited. `target` is the passage for which an edit has changed or made it."""
@@ -83,8 +95,8 @@ class _Entry:
 
 
 class _Editor:
-    def __init__(self, tellings: Sequence[Telling], anchors: Anchors, story: Story) -> None:
-        self._tellings, self._anchors, self._story, self._search = tellings, anchors, story, PassageSearch(story)
+    def __init__(self, tellings: Sequence[Telling], anchors: Anchors, story: Story, search: PassageSearch) -> None:
+        self._tellings, self._anchors, self._story, self._search = tellings, anchors, story, search
         self.entries = [_Entry(telling, telling.text) for telling in tellings]
         self.warnings: list[str] = []
 
@@ -143,6 +155,22 @@ class _Editor:
             effect, targets = None, clauses
         return cause or self._add_quoted(targets[0]), effect or self._add_quoted(targets[1])
 
+    def add_moved(self, edit: OrderEdit) -> None:
+        """Add the event that is to move, and the one next to which it goes unless its scene has another."""
+        moved = self._target_of_end(edit.find)
+        stretch = Span(moved.start, self._target_of_end(edit.until).end) if edit.until else moved
+        landmarks = [self._target_of_end(words) for words in (edit.before, edit.after) if words]
+        if stretch.end <= stretch.start:
+            return
+        if not any(overlap(stretch, entry.telling) for entry in self.entries):
+            self._add_quoted(moved)
+        for landmark in landmarks:
+            scene = self._story.scenes[place_of(landmark.start, self._story.scenes) or 0]
+            others = (x.telling for x in self.entries if not x.is_dropped and not overlap(stretch, x.telling))
+            is_told = any(overlap(landmark, entry.telling) for entry in self.entries)
+            if not is_told and not any(scene.start <= x.start < scene.end for x in others):
+                self._add_quoted(landmark)
+
     def _target_of_end(self, words: str) -> Target:
         """An event in the user's own words comes first, unless the words are anchored to another."""
         anchor = self._anchors.links.get(words)
@@ -183,11 +211,7 @@ class _Editor:
         return self.entries[-1]
 
     def _worded(self, span: Span, text: str) -> Telling:
-        """The user's event. Its agent is the character with whose name it begins."""
-        words = folded_words(text)
-        names = ((one.id, folded_words(name)) for one in self._story.characters for name in (one.name, *one.aliases))
-        agent = next((key for key, name in names if name and words[: len(name)] == name), None)
-        return Telling(span.start, span.end, text, agent=agent, origin="user")
+        return Telling(span.start, span.end, text, agent=agent_in(text, self._story.characters), origin="user")
 
     def _add_quoted(self, target: Target) -> _Entry:
         """An event in the book's words, after its speaker: an earlier wording may name people as they no longer are."""

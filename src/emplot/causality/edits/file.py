@@ -9,6 +9,7 @@ from pathlib import Path
 import msgspec
 
 from emplot.causality.edits.world_entries import (
+    BoundaryEdit,
     FlashbackEdit,
     OrderEdit,
     PlaceEdit,
@@ -43,6 +44,7 @@ _TABLES: dict[str, type[msgspec.Struct]] = {
     "event": EventEdit,
     "link": LinkEdit,
     "order": OrderEdit,
+    "boundary": BoundaryEdit,
     "scene": SceneEdit,
     "place": PlaceEdit,
     "flashback": FlashbackEdit,
@@ -59,6 +61,7 @@ class Edits:
     links: tuple[tuple[str, LinkEdit], ...] = ()
     world: tuple[tuple[str, WorldEdit], ...] = field(default=(), kw_only=True)
     order: tuple[tuple[str, OrderEdit], ...] = field(default=(), kw_only=True)
+    boundaries: tuple[tuple[str, BoundaryEdit], ...] = field(default=(), kw_only=True)
 
 
 def read_edits(path: Path) -> Edits:
@@ -87,6 +90,7 @@ def read_edits(path: Path) -> Edits:
         tuple((where, edit) for where, edit in entries if isinstance(edit, LinkEdit)),
         world=tuple((where, edit) for where, edit in entries if isinstance(edit, WorldEdit)),
         order=tuple((where, edit) for where, edit in entries if isinstance(edit, OrderEdit)),
+        boundaries=tuple((where, edit) for where, edit in entries if isinstance(edit, BoundaryEdit)),
     )
 
 

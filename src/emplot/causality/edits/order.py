@@ -13,11 +13,11 @@ from emplot.model.text import Span, overlap, place_of
 from emplot.narrative.story import Story
 
 
-def edit_order(graph: CausalGraph, edits: AnchoredEdits, story: Story) -> CausalGraph:
+def edit_order(graph: CausalGraph, edits: AnchoredEdits, story: Story, search: PassageSearch) -> CausalGraph:
     """The graph with new ranks. The other events keep their order, and a link that now runs backwards is warned of."""
     if not edits.order:
         return graph
-    editor = _Editor(graph.events, edits, story)
+    editor = _Editor(graph.events, edits, story, search)
     movers: dict[str, str] = {}
     for where, edit in edits.order:
         try:
@@ -36,8 +36,8 @@ def edit_order(graph: CausalGraph, edits: AnchoredEdits, story: Story) -> Causal
 
 
 class _Editor:
-    def __init__(self, events: Sequence[Event], edits: AnchoredEdits, story: Story) -> None:
-        self._anchors, self._story, self._search = edits.anchors, story, PassageSearch(story)
+    def __init__(self, events: Sequence[Event], edits: AnchoredEdits, story: Story, search: PassageSearch) -> None:
+        self._anchors, self._story, self._search = edits.anchors, story, search
         self._passages = {event: Telling(event.start or 0, event.end or 0, event.text) for event in events}
         self.in_story_order = sorted(events, key=lambda event: event.order or 0)
         self.warnings: list[str] = []

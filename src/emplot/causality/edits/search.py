@@ -8,9 +8,10 @@ from functools import cached_property
 from itertools import pairwise
 from math import log
 
+from emplot.language.parse import Parse
 from emplot.language.words import word_list
-from emplot.model.text import Span, within
-from emplot.narrative.corrections.anchors import Concordance, folded_words
+from emplot.model.text import Span, Text, within
+from emplot.narrative.corrections.anchors import Concordance, concordance_of, folded_words
 from emplot.narrative.story import Story
 
 # Shares of a wording's weight. They were chosen on the retold events of emplot 0.1.0, whose passages are known.
@@ -29,19 +30,19 @@ class Match(Span):
     share: float
 
 
-class PassageSearch:
-    """The passages of one story."""
+class QuotationSearch:
+    """The passages of one text, by its own words."""
 
-    def __init__(self, story: Story) -> None:
-        self._story = story
+    def __init__(self, text: Text, parse: Parse) -> None:
+        self.text, self._parse = text, parse
 
-    @cached_property
+    @property
     def concordance(self) -> Concordance:
-        return Concordance(self._story.text.content)
+        return concordance_of(self.text.content)
 
     @cached_property
     def sentences(self) -> list[Span]:
-        return [self._story.parse.span(tokens) for tokens in self._story.parse.sentences]
+        return list(map(self._parse.span, self._parse.sentences))
 
     def quoted(self, words: str, *, exactly: bool = True) -> list[Span]:
         """The places of the words, which may have a speaker before them and names in brackets, as an event has."""
@@ -54,6 +55,14 @@ class PassageSearch:
         """The span, widened to the ends of its first and last sentence."""
         touched = [span, *(x for x in self.sentences if x.start < span.end and span.start < x.end)]
         return Span(min(x.start for x in touched), max(x.end for x in touched))
+
+
+class PassageSearch(QuotationSearch):
+    """The passages of one story, also by a retelling with its characters' names."""
+
+    def __init__(self, story: Story) -> None:
+        super().__init__(story.text, story.parse)
+        self._story = story
 
     def retold(self, words: str) -> list[Match]:
         """The sentences that have most of the wording's content words, by inverse sentence frequency; best first."""

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from textwrap import shorten
 
 from emplot.causality.edits.anchors import EventAnchor, best_matches
-from emplot.causality.edits.search import PassageSearch
+from emplot.causality.edits.search import PassageSearch, QuotationSearch
 from emplot.causality.engine import Telling
 from emplot.model.text import S, Span, overlap
 from emplot.narrative.corrections.anchors import FEWEST_WORDS, folded_words, has_words, same_words
@@ -53,14 +53,14 @@ def target_of(words: str, anchor: EventAnchor | None, tellings: Sequence[Telling
     return Target(span.start, span.end, is_sure=len(retold) == 1 and retold[0].share == 1 and not respelled)
 
 
-def passage_of(words: str, search: PassageSearch) -> Target:
+def passage_of(words: str, search: QuotationSearch) -> Target:
     """The one place where the book has these words."""
     found = search.quoted(words, exactly=False)
     span = _only(found, f"{len(found) or 'no'} passages have the words {words!r}")
     return Target(span.start, span.end)
 
 
-def stretch_of(first: str, last: str, search: PassageSearch) -> Span:
+def stretch_of(first: str, last: str, search: QuotationSearch) -> Span:
     """From the one passage to the other, if there is one. Of that, only what follows the first counts."""
     start = passage_of(first, search)
     if not last:
@@ -72,7 +72,7 @@ def stretch_of(first: str, last: str, search: PassageSearch) -> Span:
     return Span(start.start, _only(later, f"{len(later) or 'no'} passages have the words {last!r}").end)
 
 
-def scenes_of(first: str, last: str, scenes: Sequence[Span], search: PassageSearch) -> list[int]:
+def scenes_of(first: str, last: str, scenes: Sequence[Span], search: QuotationSearch) -> list[int]:
     """The indices of the scenes from the one passage to the other. Without `last`, that which has most of `first`."""
     span = stretch_of(first, last, search)
     touched = [number for number, scene in enumerate(scenes) if overlap(scene, span)]

@@ -1,4 +1,4 @@
-"""The entries of `edits.toml` that correct places, times, flashbacks, relations, warmth and story order.
+"""The entries of `edits.toml` that correct scenes, places, times, flashbacks, relations, warmth and story order.
 
 `passage`, `from` and `until` quote the book, and `a` and `b` name characters.
 """
@@ -14,6 +14,13 @@ LONGEST_NAME = 4  # Words of a place's name, as plot.json promises.
 
 class _Entry(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     pass
+
+
+class BoundaryEdit(_Entry, frozen=True):
+    """Begins a scene at the sentence of `passage`. A drop joins the passage's scene to the one before."""
+
+    passage: str
+    drop: bool = False
 
 
 class SceneEdit(_Entry, frozen=True):

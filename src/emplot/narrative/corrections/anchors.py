@@ -6,6 +6,7 @@ from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from dataclasses import dataclass
 from difflib import SequenceMatcher
+from functools import lru_cache
 
 from emplot.model.text import Span
 
@@ -124,6 +125,12 @@ class Concordance:
             shift = shifts.get(number, shift)
             placing.append(min(max(number + shift, *placing[-1:], 0), len(self._words) - 1))
         return placing
+
+
+@lru_cache(maxsize=2)
+def concordance_of(content: str) -> Concordance:
+    """Every correction of a book is looked up in the same text, which takes longer to index than to search."""
+    return Concordance(content)
 
 
 def folded_words(text: str) -> list[str]:

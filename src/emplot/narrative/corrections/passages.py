@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from emplot.model.story import Mention, MentionKind, Telling, direct_speech
 from emplot.model.text import Span, overlap, place_of
-from emplot.narrative.corrections.anchors import Anchor, Concordance
+from emplot.narrative.corrections.anchors import Anchor, Concordance, concordance_of
 from emplot.narrative.corrections.characters import find_character
 from emplot.narrative.corrections.draft import Draft
 from emplot.narrative.corrections.statements import NOBODY, Passage
@@ -29,7 +29,7 @@ class Placed:
 
 def place(draft: Draft, passages: Sequence[Passage], ids: Mapping[str, str]) -> Iterator[Placed]:
     """One that cannot be placed is passed over with a warning, since it may be meant for other chapters."""
-    concordance = Concordance(draft.parse.content if passages else "")
+    concordance = concordance_of(draft.parse.content) if passages else Concordance("")
     for passage in passages:
         anchors = concordance.find(passage.words)
         named = filter(None, (passage.mention, passage.speaker, passage.teller, *passage.present, *passage.absent))

@@ -8,30 +8,35 @@ from emplot.causality.graph import EngineGraph, engine_graph
 from emplot.causality.llm.book.book import Book
 from emplot.causality.llm.book.events import spread
 from emplot.causality.llm.book.rewording import corrected, current_ids, renaming
-from emplot.causality.llm.book.understanding import share_of, understand
+from emplot.causality.llm.book.understanding import Understanding, share_of, understand
 from emplot.causality.llm.book.world import joined_relations, united
 from emplot.causality.llm.engine import LlmEngine
 from emplot.causality.local.selection import choose_events
-from emplot.language.annotation import annotate
-from emplot.language.grammar import clauses_of
 from emplot.model.causal import DroppedEvent, Summary
 from emplot.model.story import Scene
-from emplot.model.text import Text, overlap, place_of, within
+from emplot.model.text import overlap, place_of, within
+from emplot.narrative.annotated import AnnotatedText
 from emplot.narrative.corrections.model_cast import ModelCast
 from emplot.narrative.story import Story
-from emplot.reading.foreign import parsable_content
+from emplot.world import with_world
 
 _OFFERED = 3  # Times the limit, so that the local engine has events for any passage.
 
 
-class ModelReading:
-    """Making one asks the model about the whole book. With a batch folder that may raise `AnswersPending`."""
+def read_with(engine: LlmEngine, book: AnnotatedText, limit: int) -> Understanding | None:
+    """Ask the model about the whole book. With a batch folder that may raise `AnswersPending`."""
+    return understand(_asked_about(book, engine), limit) if book.parse.sentences and limit > 0 else None
 
-    def __init__(self, text: Text, engine: LlmEngine, limit: int) -> None:
-        parse, _ = annotate(parsable_content(text), text.language)
-        self._book = Book(text, parse, clauses_of(parse), engine.inquiry, engine.warn)
-        self._engine, self._limit = engine, limit
-        self._found = understand(self._book, limit) if parse.sentences and limit > 0 else None
+
+def _asked_about(book: AnnotatedText, engine: LlmEngine) -> Book:
+    return Book(book.text, book.parse, book.clauses, engine.inquiry, engine.warn)
+
+
+class ModelReading:
+    """What the model has `found` in a book, as the other stages need it."""
+
+    def __init__(self, book: AnnotatedText, engine: LlmEngine, limit: int, found: Understanding | None) -> None:
+        self._book, self._engine, self._limit, self._found = _asked_about(book, engine), engine, limit, found
 
     @property
     def cast(self) -> ModelCast | None:
@@ -50,8 +55,10 @@ class ModelReading:
     def with_world(self, story: Story) -> Story:
         """The story with the model's places, flashbacks and relations. Where it has not read, emplot's own stand."""
         if self._found is None or story.model_cast is None:
-            return story
+            return with_world(story)
         world, now, unread = self._found.world, current_ids(self._found.cast, story), self._found.unread
+        is_placed = all(any(overlap(scene, x) for x in world.settings) for scene in story.scenes)
+        story = with_world(story, places=not is_placed, relations=bool(unread))
 
         def place(scene: Scene) -> str | None:
             shares = {overlap(scene, x): x.place for x in world.settings}
@@ -81,7 +88,11 @@ class ModelReading:
         if story.model_cast is None and (self._found.cast.characters or story.characters):
             self._engine.warn("The model's cast, scenes, places and relations were not used.")
         events = sorted([*self._found.events, *self._local_events(story)], key=lambda event: event.start)
-        return corrected(self._book, engine_graph(events, story, self._engine, bonds=bonds), self._found.cast, story)
+        return engine_graph(events, story, self._engine, bonds=bonds)
+
+    def reworded(self, graph: EngineGraph, story: Story) -> EngineGraph:
+        """The model's events with the story's names and ids."""
+        return corrected(self._book, graph, self._found.cast, story) if self._found else graph
 
     def _local_events(self, story: Story) -> Sequence[Telling]:
         """For the passages that the model failed on, or for the whole book if none of its events is usable."""

@@ -11,7 +11,7 @@ from dataclasses import dataclass, replace
 from msgspec import Struct
 
 from emplot.causality.engine import Telling
-from emplot.causality.graph import EngineGraph, chain_of_story
+from emplot.causality.graph import EngineGraph, event_id
 from emplot.causality.llm import excerpts
 from emplot.causality.llm.book.anchors import agent_of
 from emplot.causality.llm.book.book import Book
@@ -83,9 +83,9 @@ def corrected(book: Book, graph: EngineGraph, said: ModelCast, story: Story) -> 
     rename, now, lines = renaming(said, story), current_ids(said, story), {}
     links = [replace(link, reason=rename(link.reason)) for link in graph.linking.links]
     tellings = [_with_words(x, rename) if x.origin == "llm" else x for x in graph.tellings]
-    for telling, event in zip(tellings, graph.chain.events, strict=True):
+    for index, telling in enumerate(tellings):
         changes = tuple(dict.fromkeys(_changes(book, telling, said, story, now))) if telling.origin == "llm" else ()
-        reasons = [link.reason for link in links if event.id in (link.cause, link.effect)]
+        reasons = [link.reason for link in links if event_id(index) in (link.cause, link.effect)]
         for text in filter(None, (telling.text, telling.statement, *reasons)):
             if due := tuple(change for change in changes if _names(text, change.wrong)):
                 sentence = excerpts.sentence_at(book.parse, telling.start)
@@ -100,12 +100,11 @@ def corrected(book: Book, graph: EngineGraph, said: ModelCast, story: Story) -> 
         agent = now.get(telling.agent or "")
         return replace(new, agent=agent if new.text == telling.text else _agent_after_rewording(new, agent, story))
 
-    finals = tuple(map(final, tellings))
     linking = Linking(
         tuple(replace(link, reason=reworded.get(link.reason, link.reason)) for link in links),
         tuple(replace(link, reason=rename(link.reason)) for link in graph.linking.pruned),
     )
-    return EngineGraph(finals, graph.chain if finals == graph.tellings else chain_of_story(finals, story), linking)
+    return replace(graph, tellings=tuple(map(final, tellings)), linking=linking)
 
 
 def _agent_after_rewording(telling: Telling, former: str | None, story: Story) -> str | None:

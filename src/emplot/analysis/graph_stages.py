@@ -1,0 +1,102 @@
+"""From a book's story to its causal graph.
+
+Events are chosen, ranked and linked in the story as it is before any correction, and only worded in the corrected one.
+So a correction changes no event but those that it bears on, and the result needs no earlier one.
+"""
+
+from collections.abc import Callable
+from dataclasses import replace
+from typing import TYPE_CHECKING, TypeVar
+
+from emplot.analysis.paid_graph import carried_over
+from emplot.analysis.settings import Settings, files_of, recorded
+from emplot.analysis.story_stages import CorrectedStory
+from emplot.causality.edits.anchors import AnchoredEdits
+from emplot.causality.edits.graph import GraphEditor
+from emplot.causality.edits.search import PassageSearch
+from emplot.causality.graph import EngineGraph, engine_graph
+from emplot.causality.llm.source import Source
+from emplot.causality.local.engine import LocalEngine
+from emplot.causality.local.rewording import reworded
+from emplot.causality.local.selection import choose_events
+from emplot.model.causal import CausalGraph
+from emplot.model.plot import Plot
+from emplot.narrative.annotated import AnnotatedText
+from emplot.narrative.memory import code_fingerprint, remembered_value
+from emplot.narrative.story import Story
+from emplot.storage.memo import Memo
+
+if TYPE_CHECKING:
+    from emplot.causality.llm.book.reader import ModelReading
+    from emplot.causality.llm.engine import LlmEngine
+
+T = TypeVar("T")
+
+# What the local graph depends on besides the narrative stages.
+_CODE = (
+    *(f"{package}/**/*.py" for package in ("analysis", "causality", "model", "network", "reading", "storage", "world")),
+    *("language/words/**/*.txt", "weights/**/*.*"),
+)
+
+
+class GraphStages:
+    """For one analysis. `memo` must be empty, or have served only the same book and settings.
+
+    With a language model, making one asks that about the whole book, unless there is a `paid` plot to carry over.
+    """
+
+    def __init__(
+        self, book: AnnotatedText, settings: Settings, limit: int, memo: Memo, llm: Source | None, paid: Plot | None
+    ) -> None:
+        self._book, self._settings, self._limit, self._memo, self._paid = book, settings, limit, memo, paid
+        self._llm: LlmEngine | None = None
+        self.reading: ModelReading | None = None
+        if llm:
+            from emplot.causality.llm import engine
+            from emplot.causality.llm.book import reader
+
+            self._llm = model = engine.LlmEngine(llm)
+            if not paid:
+                found = self._asked(memo, "understanding", lambda: reader.read_with(model, book, limit))
+                self.reading = reader.ModelReading(book, model, limit, found)
+
+    def graph(self, corrected: CorrectedStory, uncorrected: Callable[[], Story], edits: AnchoredEdits) -> CausalGraph:
+        story = corrected.story
+        if self._paid:
+            own = carried_over(self._paid, story)
+        else:
+            found = self._asked(self._memo, "graph", lambda: self._found(uncorrected))
+            own = self._asked(corrected.memo, "wording", lambda: self._worded(found, corrected))
+        search = corrected.memo.get("search", (), lambda: PassageSearch(story))
+        editor = GraphEditor(own, story, uncorrected, self._memo.part("edits", ()))
+        return editor.edited(edits, search, self._llm or LocalEngine(), bonds=self._settings.bonds)
+
+    def _found(self, story: Callable[[], Story]) -> EngineGraph:
+        """The local engine's graph is kept in the cache, so that a rerun needs no uncorrected story."""
+        bonds = self._settings.bonds
+        if self.reading:
+            return self.reading.graph(story(), bonds=bonds)
+
+        def find() -> EngineGraph:
+            return engine_graph(choose_events(story(), self._limit), story(), LocalEngine(), bonds=bonds)
+
+        decisive = replace(self._settings, cast=None, edits=None, author=None)
+        if any(path.is_fifo() for path in files_of(decisive).values()):
+            return find()
+        text = self._book.text
+        return remembered_value(
+            "graph", text, EngineGraph, find, recorded(decisive), text.title, code_fingerprint(*_CODE)
+        )
+
+    def _worded(self, graph: EngineGraph, corrected: CorrectedStory) -> EngineGraph:
+        graph = reworded(graph, corrected.story) if corrected.has_corrected_cast else graph
+        return self.reading.reworded(graph, corrected.story) if self.reading else graph
+
+    def _asked(self, memo: Memo, stage: str, compute: Callable[[], T]) -> T:
+        """A stage's result. The language model's engine gives the stage's warnings also where it is not repeated."""
+        llm = self._llm
+        result, warnings = memo.get(stage, (), lambda: (compute(), llm.warnings() if llm else ()))
+        if llm:
+            for warning in warnings:
+                llm.warn(warning)
+        return result

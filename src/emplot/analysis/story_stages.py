@@ -1,0 +1,100 @@
+"""From a book's annotated text to its story, before and after a user's corrections."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cache
+from typing import TYPE_CHECKING
+
+from emplot.analysis.settings import Settings, files_of
+from emplot.causality.edits.anchors import AnchoredEdits
+from emplot.causality.edits.boundaries import edit_boundaries
+from emplot.causality.edits.search import QuotationSearch
+from emplot.causality.edits.world import edit_world
+from emplot.model.text import Text
+from emplot.narrative.annotated import AnnotatedText
+from emplot.narrative.corrections.statements import Corrections
+from emplot.narrative.scenes.file import read_scene_starts
+from emplot.narrative.stages import (
+    Casting,
+    Scales,
+    corrected_casting,
+    find_casting,
+    read_scales,
+    scene_starts,
+    story_of,
+)
+from emplot.narrative.story import Story
+from emplot.network.standing import with_standing
+from emplot.reading.booknlp import BookNLP, read_booknlp
+from emplot.storage.memo import Memo
+from emplot.world import with_world
+
+if TYPE_CHECKING:
+    from emplot.causality.llm.book.reader import ModelReading
+
+
+@dataclass(frozen=True, slots=True)
+class Given:
+    """What a user's files say, other than corrections. `starts` are those of the scenes."""
+
+    scales: Scales
+    starts: Sequence[int] | None
+    booknlp: BookNLP | None
+
+
+@dataclass(frozen=True, slots=True)
+class CorrectedStory:
+    """`warnings` name the edits that do not fit. `memo` is for what depends on nothing but the story's cast."""
+
+    story: Story
+    warnings: tuple[str, ...]
+    has_corrected_cast: bool
+    memo: Memo
+
+
+def read_given(text: Text, settings: Settings) -> Given:
+    files = files_of(settings)
+    return Given(
+        read_scales(text.language, files.get("norms"), files.get("kinds")),
+        read_scene_starts(files["scenes"], text.content) if "scenes" in files else None,
+        read_booknlp(files["booknlp"], text) if "booknlp" in files else None,
+    )
+
+
+class StoryStages:
+    """For one analysis. `memo` must be empty, or have served only the same book, settings and reading."""
+
+    def __init__(
+        self, book: AnnotatedText, settings: Settings, given: Given, reading: "ModelReading | None", memo: Memo
+    ) -> None:
+        self._book, self._settings, self._given, self._reading, self._memo = book, settings, given, reading, memo
+        model = reading.cast if reading else None
+        self._found = memo.get("cast", (), lambda: find_casting(book, settings.narrator, given.booknlp, model))
+        self.uncorrected = cache(self._uncorrected)
+
+    def corrected(self, corrections: Corrections | None, edits: AnchoredEdits) -> CorrectedStory:
+        """The cast is corrected first, then the boundaries of the scenes, and then their world."""
+        book, casting, memo = self._book, self._found, self._memo.part("corrected", corrections)
+        if corrections:
+            narrator, own = self._settings.narrator, not self._given.booknlp
+            casting = memo.get("cast", (), lambda: corrected_casting(book, self._found, corrections, narrator, own=own))
+        found = memo.get("starts", (), lambda: self._starts(casting))
+        starts, misplaced = edit_boundaries(found, edits.boundaries, QuotationSearch(book.text, book.parse))
+        if corrections or starts != found:
+            story = memo.get("story", starts, lambda: self._story(casting, starts))
+        else:
+            story = self.uncorrected()
+        story, misfits = edit_world(story, edits)
+        return CorrectedStory(story, misplaced + misfits, bool(corrections), memo.part("of the cast", starts))
+
+    def _uncorrected(self) -> Story:
+        return self._memo.get("story", (), lambda: self._story(self._found, self._starts(self._found)))
+
+    def _starts(self, casting: Casting) -> tuple[int, ...]:
+        return tuple(self._given.starts or scene_starts(self._book, casting, self._settings.min_scene_words))
+
+    def _story(self, casting: Casting, starts: Sequence[int]) -> Story:
+        story = story_of(self._book, casting, starts, self._given.scales)
+        characters, scenes = with_standing(story.characters, story.scenes)
+        story = replace(story, characters=characters, scenes=scenes)
+        return self._reading.with_world(story) if self._reading else with_world(story)

@@ -1,0 +1,40 @@
+"""Moving the boundaries of scenes."""
+
+from bisect import bisect_right
+from collections.abc import Sequence
+
+from emplot.causality.edits.search import QuotationSearch
+from emplot.causality.edits.targets import NoTarget, left_out, passage_of, scenes_of
+from emplot.causality.edits.world_entries import BoundaryEdit
+from emplot.model.text import Span
+from emplot.narrative.corrections.anchors import folded_words
+
+
+def edit_boundaries(
+    starts: Sequence[int], edits: Sequence[tuple[str, BoundaryEdit]], search: QuotationSearch
+) -> tuple[tuple[int, ...], tuple[str, ...]]:
+    """Where the scenes begin now, and a warning for each edit that does not fit. Each sees what those above it did."""
+    warnings = []
+    for where, edit in edits:
+        try:
+            starts = (_joined if edit.drop else _split)(starts, edit.passage, search)
+        except NoTarget as error:
+            warnings.append(left_out(where, error))
+    return tuple(starts), tuple(warnings)
+
+
+def _joined(starts: Sequence[int], words: str, search: QuotationSearch) -> Sequence[int]:
+    scenes = list(map(Span, starts, [*starts[1:], len(search.text.content)]))
+    [number] = scenes_of(words, "", scenes, search)
+    if number == 0:
+        raise NoTarget(f"the passage {words!r} is in the first scene, which has none before it")
+    return [*starts[:number], *starts[number + 1 :]]
+
+
+def _split(starts: Sequence[int], words: str, search: QuotationSearch) -> Sequence[int]:
+    """Nothing changes where a scene begins already, if only with a divider or its chapter's heading."""
+    passage, text = passage_of(words, search), search.text
+    start, later = search.whole_sentences(passage).start, bisect_right(starts, passage.start)
+    before = folded_words(text.content[starts[later - 1] : start])
+    headings = (folded_words(chapter.title) for chapter in text.chapters if chapter.start == starts[later - 1])
+    return starts if not before or before in headings else [*starts[:later], start, *starts[later:]]

@@ -1,0 +1,57 @@
+"""Wording the local engine's events again for a corrected cast. Which they are, and how they are linked, stays."""
+
+from dataclasses import replace
+
+from emplot.causality.engine import Telling
+from emplot.causality.graph import EngineGraph, event_id
+from emplot.causality.local.selection import telling_of
+from emplot.causality.local.voices import voices_of
+from emplot.causality.local.wording import wording_of
+from emplot.causality.passes import Linking
+from emplot.causality.phrases import phrase
+from emplot.language.encoder import WIDTH
+from emplot.model.causal import Link, PrunedLink
+from emplot.narrative.story import Story
+from emplot.storage.weights import arrays
+
+
+def reworded(graph: EngineGraph, story: Story) -> EngineGraph:
+    """The graph with the story's names, speakers and agents, also in the reasons that quote an event."""
+    if not any(telling.origin == "local" for telling in graph.tellings):
+        return graph
+    voices, probe = voices_of(story), arrays("causality/salience")["key event"][:WIDTH]
+    parse, language = story.parse, story.text.language
+
+    def worded(telling: Telling) -> Telling:
+        if telling.origin != "local":
+            return telling
+        wording = wording_of(voices, parse.tokens[parse.covering(telling).start].sentence, probe)
+        return telling_of(voices, wording, telling.importance or 0) if wording else replace(telling, agent=None)
+
+    tellings = tuple(map(worded, graph.tellings))
+    pairs = enumerate(zip(graph.tellings, tellings, strict=True))
+    changed = {event_id(index): (old, new) for index, (old, new) in pairs if old.text != new.text}
+    quoting = {
+        phrase(language, name, event=old.text): phrase(language, name, event=new.text)
+        for old, new in changed.values()
+        for name in ("through", "replaced")
+    }
+    # A word that two events shared may have come from a name, such as "the doctor".
+    untrue = {
+        key: {phrase(language, "thing", word=word) for word in _words(old) - _words(new)}
+        for key, (old, new) in changed.items()
+    }
+
+    def link(old: Link) -> Link:
+        is_untrue = any(old.reason in untrue.get(end, ()) for end in (old.cause, old.effect))
+        return replace(old, reason="") if is_untrue else old
+
+    def pruned(old: PrunedLink) -> PrunedLink:
+        return replace(old, reason=quoting.get(old.reason, old.reason))
+
+    linking = Linking(tuple(map(link, graph.linking.links)), tuple(map(pruned, graph.linking.pruned)))
+    return replace(graph, tellings=tellings, linking=linking)
+
+
+def _words(telling: Telling) -> set[str]:
+    return set("".join(letter if letter.isalnum() else " " for letter in telling.statement or "").split())

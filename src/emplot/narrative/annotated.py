@@ -1,0 +1,47 @@
+"""What is known of a text before anybody in it is identified, and so what no correction changes."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+from emplot.language.annotation import annotate
+from emplot.language.clause import Clause
+from emplot.language.encoder import Encoding
+from emplot.language.grammar import clauses_of
+from emplot.language.parse import Parse
+from emplot.model.story import Speech
+from emplot.model.text import Text
+from emplot.narrative.memory import remembered_speech
+from emplot.narrative.mentions import Document, find_mentions
+from emplot.narrative.mentions.probes import Probes, probe
+from emplot.narrative.speech import find_speech
+from emplot.reading.foreign import parsable_content
+
+
+@dataclass(frozen=True, eq=False)
+class AnnotatedText:
+    """A text with its parse and encoding. The rest is found when it is first asked for."""
+
+    text: Text
+    parse: Parse
+    encoding: Encoding
+
+    @cached_property
+    def clauses(self) -> tuple[Clause, ...]:
+        return clauses_of(self.parse)
+
+    @cached_property
+    def speech(self) -> tuple[Speech, ...]:
+        """Without speakers, and before any of it turns out to be a tale."""
+        return remembered_speech(self.text, lambda: find_speech(self.parse, self.encoding))
+
+    @cached_property
+    def probes(self) -> Probes:
+        return probe(self.encoding)
+
+    @cached_property
+    def document(self) -> Document:
+        return find_mentions(self.parse, self.encoding, self.speech)
+
+
+def annotated(text: Text) -> AnnotatedText:
+    return AnnotatedText(text, *annotate(parsable_content(text), text.language))

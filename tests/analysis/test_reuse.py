@@ -1,0 +1,107 @@
+"""Analysing a book again with what the last analysis has left in memory."""
+
+import shutil
+from collections import Counter
+
+import pytest
+
+import emplot
+from emplot.analysis import graph_stages, stages, story_stages
+from emplot.analysis.reuse import Reuse
+from emplot.analysis.stages import plot_of
+from emplot.output.plot_json import dumps
+
+RENAMED = '[martha-quill]\nname = "Mattie"\n'
+MERGED = '[alice-penn]\nsame_as = "Daniel"\n'
+SPEAKER = '[[passage]]\nwords = "It would not save the doorstep"\nspeaker = "Daniel"\n'
+MISFIT = '[[passage]]\nwords = "the dragon woke up at last"\nspeaker = "Daniel"\n'
+REWORDED = '[[event]]\nfind = "she gave him her own red scarf"\ntext = "Martha gave Owen her scarf."\n'
+ADDED = '[[event]]\npassage = "The miller had a black eye"\ntext = "Mr. Crane showed a black eye."\n'
+LINKED = '[[link]]\ncause = "Alice made tea"\neffect = "she forgave him"\n'
+PLACED = '[[scene]]\npassage = "Alice made tea"\nplace = "the parlour"\n'
+EARLIER = '[[flashback]]\npassage = "Twelve years passed"\nuntil = "out to sea"\n'
+SPLIT = '[[boundary]]\npassage = "He unbuttoned his coat"\n'
+MOVED = '[[order]]\nfind = "He left in a rage"\nfirst = true\n'
+
+
+@pytest.fixture
+def corrected(tmp_path):
+    """Settings with these contents of cast.toml and edits.toml."""
+
+    def settings(cast="", edits="", **others):
+        for name, content in {"cast": cast, "edits": edits}.items():
+            if content:
+                others[name] = tmp_path / f"{name}.toml"
+                others[name].write_text(content, "utf-8")
+        return emplot.Settings(**others)
+
+    return settings
+
+
+@pytest.mark.parametrize("as_text", [False, True])
+def test_each_result_is_that_of_a_fresh_analysis(english_example, corrected, as_text):
+    book = stages.read(english_example, emplot.Settings())[0] if as_text else english_example
+    steps = [
+        ("", "", {}),
+        ("", REWORDED, {}),
+        (RENAMED, REWORDED + ADDED, {}),
+        (RENAMED, REWORDED + ADDED.replace("showed", "hid") + LINKED, {}),
+        (RENAMED + MERGED, REWORDED + ADDED + LINKED + PLACED + EARLIER, {}),
+        (RENAMED + MERGED, SPLIT + ADDED + LINKED + MOVED, {}),
+        (SPEAKER, SPLIT + ADDED + LINKED + MOVED, {}),
+        ("", SPLIT, {}),
+        (SPEAKER, ADDED, {"events": 8}),
+        (SPEAKER, ADDED, {"causal": False, "min_scene_words": 300}),
+        (SPEAKER, ADDED, {"chapters": "3-5"}),
+    ]
+    reuse, results = Reuse(), []
+    for cast, edits, others in [*steps, steps[0]]:
+        settings = corrected(cast, edits, **others)
+        results.append(dumps(plot_of(book, settings, reuse=reuse)))
+        assert results[-1] == dumps(plot_of(book, settings))
+    assert len(set(results)) == len(steps)
+
+
+def test_a_changed_book_or_file_of_scenes_is_read_again(english_example, tmp_path):
+    book, scenes, reuse = tmp_path / "ferry.txt", tmp_path / "scenes.txt", Reuse()
+    shutil.copy(english_example, book)
+    for count, lines in enumerate(["Twelve years passed", "Twelve years passed\nAlice made tea"], start=2):
+        scenes.write_text(lines)
+        assert len(plot_of(book, emplot.Settings(scenes=scenes), reuse=reuse).scenes) == count
+    book.write_text(book.read_text("utf-8").replace("eel traps", "lobster pots"), "utf-8")
+    assert "lobster pots" in plot_of(book, emplot.Settings(scenes=scenes), reuse=reuse).text
+
+
+def test_only_the_stages_whose_inputs_have_changed_are_repeated(english_example, corrected, monkeypatch):
+    calls, reuse = Counter(), Reuse()
+
+    def counted(name, stage):
+        return lambda *given, **named: calls.update([name]) or stage(*given, **named)
+
+    watched = {
+        stages: ("read", "annotated"),
+        story_stages: ("find_casting", "corrected_casting", "story_of"),
+        graph_stages: ("remembered_value", "reworded"),
+    }
+    for module, names in watched.items():
+        for name in names:
+            monkeypatch.setattr(module, name, counted(name, getattr(module, name)))
+
+    def repeated(cast, edits):
+        calls.clear()
+        plot_of(english_example, corrected(cast, edits), reuse=reuse)
+        return set(calls)
+
+    assert {"read", "annotated", "find_casting", "story_of", "remembered_value"} == repeated("", "")
+    assert repeated(RENAMED, "") == {"corrected_casting", "story_of", "reworded"}
+    assert repeated(RENAMED, REWORDED + LINKED + PLACED + MOVED) == set()
+    assert repeated(RENAMED, SPLIT) == {"story_of", "reworded"}
+    assert repeated("", "") == set()
+
+
+def test_a_stage_that_is_not_repeated_still_gives_its_warnings(english_example, corrected, caplog):
+    reuse = Reuse()
+    for edits in ("", REWORDED):
+        caplog.clear()
+        plot_of(english_example, corrected(MISFIT, edits), reuse=reuse)
+        assert ["this correction is not used" in message for message in caplog.messages] == [True]
