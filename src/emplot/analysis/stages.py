@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from dataclasses import replace
 from os import PathLike
 from pathlib import Path
+from typing import NamedTuple
 
 from emplot.analysis.checks import check_settings, checked_text
 from emplot.analysis.edit_anchors import read_anchored_edits
@@ -39,6 +40,13 @@ LONGEST_PATH = 1024
 log = logging.getLogger(__name__)
 
 
+class ReadBook(NamedTuple):
+    """The chosen chapters under the book's title, and the hash of its file, or else of the text itself."""
+
+    text: Text
+    source_sha256: str
+
+
 @checked
 def analyze(book: str | PathLike[str] | Text, settings: Settings | None = None) -> Plot:
     """The plot of a book in any format that emplot reads, or of a `Text` as it stands. `save` writes it.
@@ -69,7 +77,7 @@ def settle_batch(settings: Settings, requests: Iterable[str]) -> None:
 
 
 def plot_of(
-    book: Path | Text,
+    book: Path | Text | ReadBook,
     settings: Settings,
     *,
     may_ask: bool = True,
@@ -92,7 +100,7 @@ def plot_of(
     chosen = recorded(settings)
     fixed = {name: value for name, value in chosen.items() if name not in ("cast", "edits")}
     # A pipe has no hash, so what was read from one is like nothing else.
-    source = book if isinstance(book, Text) else (book, sha256_of(book) or object())
+    source = (book, sha256_of(book) or object()) if isinstance(book, Path) else book
     given_inputs = fixed, [path if fixed[name] else object() for name, path in files.items() if name in fixed]
 
     of_book = reuse or Memo()
@@ -144,15 +152,16 @@ def plot_of(
     )
 
 
-def with_own_run(book: Path | Text, settings: Settings) -> Settings:
+def with_own_run(book: Path | Text | ReadBook, settings: Settings) -> Settings:
     """A run of BookNLP that is given as the book gives its characters too."""
     if isinstance(book, Path) and is_run(book):
         return replace(settings, booknlp=settings.booknlp or book)
     return settings
 
 
-def read(book: Path | Text, settings: Settings) -> tuple[Text, str]:
-    """The text under its title, and the hash of its file, or else of the text itself."""
+def read(book: Path | Text | ReadBook, settings: Settings) -> ReadBook:
+    if isinstance(book, ReadBook):
+        return book
     if isinstance(book, Text):
         text, sha256 = select_chapters(book, settings.chapters, "the text") if settings.chapters else book, None
     else:
@@ -160,4 +169,4 @@ def read(book: Path | Text, settings: Settings) -> tuple[Text, str]:
         title = text.title or title_from_name(book_name(book), text.content)
         text, sha256 = replace(text, title=title), sha256_of(book)
     text = replace(text, title=settings.title or text.title, author=settings.author or text.author)
-    return text, sha256 or hashlib.sha256(text.content.encode(errors="replace")).hexdigest()
+    return ReadBook(text, sha256 or hashlib.sha256(text.content.encode(errors="replace")).hexdigest())

@@ -16,7 +16,10 @@ from emplot.output import palette
 def page_html(
     package: str, template: str, *, styles: Sequence[str], scripts: Sequence[str], data: object, **values: object
 ) -> str:
-    """From the package's `templates` and `assets`. The styles follow the book report's base.css."""
+    """From the package's `templates` and `assets`, or another's where a name is `package:name`.
+
+    The styles follow the book report's base.css.
+    """
     script = "\n".join(_asset(package, f"{name}.js") for name in scripts)
     sheets = [palette.css_variables(), _asset("emplot.output.report", "base.css")]
     sheets += [_asset(package, f"{name}.css") for name in styles]
@@ -39,7 +42,8 @@ def _embedded(data: object) -> Markup:
 
 
 def _asset(package: str, name: str) -> str:
-    return files(package).joinpath("assets", name).read_text(encoding="utf-8")
+    other, _, name = name.rpartition(":")
+    return files(other or package).joinpath("assets", name).read_text(encoding="utf-8")
 
 
 @cache

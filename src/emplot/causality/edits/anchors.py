@@ -81,7 +81,7 @@ def best_matches(words: str, texts: Sequence[str]) -> list[int]:
 def _changed_by(edit: EventEdit, applied: Applied, events: Sequence[Event], content: str) -> list[Event]:
     """An edit that was applied has taken its words out of the plot: any event that still has them is another one."""
     if applied == "no":
-        return _named(edit.find, events, content)
+        return events_named(edit.find, events, content)
     reworded = [event for event in events if event.origin == "user" and event.text == edit.text]
     if applied == "yes":
         return reworded
@@ -90,12 +90,13 @@ def _changed_by(edit: EventEdit, applied: Applied, events: Sequence[Event], cont
 
 def _linked_by(words: str, own_texts: Sequence[str], events: Sequence[Event], content: str) -> list[Event]:
     """The words may be those of an event of the user's that the plot does not have yet."""
-    found = _named(words, events, content)
+    found = events_named(words, events, content)
     if best_matches(words, own_texts):
         return [event for event in found if event.text in own_texts or same_words(event.text, words)]
     return found
 
 
-def _named(words: str, events: Sequence[Event], content: str) -> list[Event]:
+def events_named(words: str, events: Sequence[Event], content: str) -> list[Event]:
+    """Those that have the words in their wording, or else in their passage."""
     worded = [events[index] for index in best_matches(words, [event.text for event in events])]
     return worded or [event for event in events if has_words(content[event.start : event.end], words)]

@@ -18,7 +18,7 @@ from emplot.reading.decoding import read_text_file
 PASSAGES = "passage"
 
 _HEADING = re.compile(r"""\s*\[+\s*["']?(.*?)["']?\s*\]""")
-_STRAIGHT = str.maketrans("“”„\xa0", '""" ')
+STRAIGHT = str.maketrans("“”„\xa0", '""" ')
 _GENDERS: dict[str, Gender | Literal["unknown"]] = {"female": "female", "male": "male", "unknown": "unknown"}
 _KEYS: dict[str, tuple[type, str]] = {
     "name": (str, 'name = "Mr. Bennet"'),
@@ -80,7 +80,7 @@ class _Source:
         except tomllib.TOMLDecodeError:
             pass  # Word processors curl the quotation marks.
         try:
-            return tomllib.loads(content.translate(_STRAIGHT) + "\n")
+            return tomllib.loads(content.translate(STRAIGHT) + "\n")
         except (tomllib.TOMLDecodeError, RecursionError) as error:
             cause, _, place = str(error).partition(" (at ")
             number = int(found[1]) if (found := re.search(r"line (\d+)", place)) else len(self.lines)
