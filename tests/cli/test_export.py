@@ -18,7 +18,7 @@ def book(tmp_path):
 
 def test_the_command_offers_all_that_the_library_has():
     offered = [get_args(choice) for choice in (cli.Format, cli.Graph, cli.Table)]
-    assert offered == [get_args(export.Format), get_args(graphs.GraphName), tuple(tables.TABLES)]
+    assert offered == [get_args(export.Format), (*get_args(graphs.GraphName), "order"), tuple(tables.TABLES)]
 
 
 def test_without_a_file_the_result_goes_to_standard_output(command, book):
@@ -49,7 +49,7 @@ def test_a_folder_gets_every_table(command, book):
     "words",
     [
         (),
-        ("--to", "pdf"),
+        ("--to", "png"),
         ("--to", "gexf", "--possible"),
         ("--to", "dot", "--excel"),
         ("--to", "html", "--graph", "causal"),

@@ -26,6 +26,8 @@ LEFT_OUT = {
 EXPORTS = [
     *(("csv", {"table": table}) for table in TABLES),
     *((to, {"graph": g}) for to in ("gexf", "graphml", "dot", "mermaid", "svg") for g in get_args(GraphName)),
+    ("svg", {"graph": "order"}),
+    ("svg", {"panels": ["episodes", "tellers", "times", "places", "characters", "ways", "warmth"]}),
     *((to, {}) for to in ("conllu", "html", "json")),
 ]
 

@@ -1,6 +1,5 @@
 """Places, story order, relations, warmth and a language model's fields, in the tables, graphs and commands."""
 
-import re
 from dataclasses import replace
 from typing import get_args
 
@@ -8,7 +7,6 @@ import conllu
 import pytest
 
 import emplot
-from emplot.output.export.svg import network
 from emplot.output.graphs import GraphName
 from tests.output.export.test_graph_formats import drawn_text, from_gexf, from_graphml, from_mermaid
 
@@ -110,7 +108,6 @@ def test_an_edge_says_who_the_employer_is(world):
     plot = replace(world, relations=(emplot.Relation(0, 9, "peter", "anna", "employer"),))
     assert emplot.to_networkx(plot)["anna"]["peter"]["employer"] == "peter"
     assert "employer: Peter" in emplot.export(plot, "dot", graph="characters")
-    assert "← employer of" in drawn_text(emplot.export(plot, "svg", graph="characters"))
 
 
 def test_a_picture_also_draws_the_relation_of_two_who_never_meet(world):
@@ -118,19 +115,8 @@ def test_a_picture_also_draws_the_relation_of_two_who_never_meet(world):
     assert [edge["stroke"] for edge in from_mermaid(world, "characters")["edges"]] == ["normal"] * 3 + ["dotted"]
 
 
-def test_a_relation_bends_round_a_character_who_stands_in_its_way(world, monkeypatch):
-    def control_point(level):
-        in_a_row = {"anna": (0, 0.5), "miller": (0.5, level), "peter": (1, 0.5)}
-        monkeypatch.setattr(network, "positions", lambda *_: in_a_row)
-        picture = emplot.export(replace(world, relations=world.relations[1:2]), "svg", graph="characters")
-        start, control = re.search(r'"M\S+ (\S+)Q\S+ (\S+)', picture).groups()
-        return abs(float(control) - float(start))
-
-    assert control_point(1) == 0 < control_point(0.5)
-
-
 def test_the_svg_storyline_has_bands_only_for_what_was_found(world, purse):
-    bands = {"Flashback", "Place", "the cottage", "the watermill"}
+    bands = {"Flashback", "Place", "The cottage", "The watermill"}
     assert bands <= set(drawn_text(emplot.export(world, "svg")))
     assert not bands & set(drawn_text(emplot.export(purse, "svg")))
 

@@ -97,7 +97,7 @@ def _emplot(
 app.command(cls=_InSections)(analyze.analyze)
 app.command()(summary.summary)
 app.command()(why.why)
-app.command()(export.export)
+app.command(cls=_InSections)(export.export)
 app.command()(causal.causal)
 app.command()(judge.judge)
 app.command()(affect.affect)

@@ -1,16 +1,17 @@
 """`emplot export`: a plot in the formats of other tools."""
 
 import sys
+from dataclasses import asdict
 from pathlib import Path
-from typing import Annotated, Literal, cast, get_args
+from typing import Annotated, Any, Literal, cast, get_args
 
 import typer
 
-from emplot.cli.terminal import complain
+from emplot.cli.terminal import complain, printable
 
 # Spelled out again, since importing the exports would slow `emplot --help` down.
-Format = Literal["gexf", "graphml", "dot", "mermaid", "csv", "conllu", "svg", "html", "json"]
-Graph = Literal["characters", "scenes", "causal"]
+Format = Literal["gexf", "graphml", "dot", "mermaid", "csv", "conllu", "svg", "html", "json", "pdf"]
+Graph = Literal["characters", "scenes", "causal", "order"]
 Table = Literal[
     "scenes",
     "characters",
@@ -31,6 +32,11 @@ Table = Literal[
 
 _OTHER_EXTENSIONS = {"gv": "dot", "mmd": "mermaid"}
 _BYTE_ORDER_MARK = "\ufeff"
+_FIGURES = "Figures (svg and pdf)"
+
+
+def _figure(text: str, metavar: str) -> Any:
+    return typer.Option(help=text, metavar=metavar, rich_help_panel=_FIGURES)
 
 
 def export(
@@ -42,7 +48,7 @@ def export(
     ] = None,
     graph: Annotated[
         Graph | None,
-        typer.Option(help="Who meets whom, who is in which scene, or what causes what. Otherwise the format decides."),
+        typer.Option(help="Who meets whom, who is in which scene, what causes what, or story order."),
     ] = None,
     table: Annotated[Table | None, typer.Option(help="The CSV table. `edges` is an edge list as DraCor's.")] = None,
     top: Annotated[
@@ -53,33 +59,65 @@ def export(
     ] = False,
     no_text: Annotated[bool, typer.Option("--no-text", help="Leave out the book's wording.")] = False,
     excel: Annotated[bool, typer.Option("--excel", help="Mark a CSV file as UTF-8, for Excel's sake.")] = False,
+    size: Annotated[str | None, _figure("column (85 mm), page (170 mm), slide, or such as 120x80mm.", "SIZE")] = None,
+    font_size: Annotated[float | None, _figure("Of the smallest text. Otherwise the size decides.", "POINTS")] = None,
+    title: Annotated[str | None, _figure("In place of the book's. --title= gives none.", "TEXT")] = None,
+    panels: Annotated[
+        list[str] | None,
+        _figure(
+            "The storyline's, with commas: episodes, tellers, flashbacks, times, places, characters, ways, warmth, "
+            "valence, arousal, fight, erotic, talk, weight, relevance.",
+            "NAMES",
+        ),
+    ] = None,
+    characters: Annotated[list[str] | None, _figure("By name or id, with commas.", "NAMES")] = None,
+    chapters: Annotated[str | None, _figure("Only these chapters, counted from 1.", "3-5")] = None,
+    scenes: Annotated[str | None, _figure("Only these scenes, counted from 1.", "10-40")] = None,
+    smooth: Annotated[
+        float | None, _figure("The window, in per cent of the text shown. 0 for none.", "PERCENT")
+    ] = None,
+    no_key: Annotated[
+        bool, typer.Option("--no-key", help="Leave out the legend and notes.", rich_help_panel=_FIGURES)
+    ] = False,
 ) -> None:
-    """Write a book's graphs, tables, parse or charts for other tools."""
+    """Write a book's graphs, tables, parse or figures for other tools."""
     output = None if output == Path("-") else output
     to = to or ("csv" if table else _format_of(output))
     if to != "csv" and (table or excel):
         raise typer.BadParameter("--table and --excel go with --to csv.")
     if graph and (table or to in ("conllu", "html", "json")):
         raise typer.BadParameter(f"--graph does not go with {'--table' if table else f'--to {to}'}.")
-    if possible and to not in ("dot", "mermaid", "svg"):
+    if possible and to not in ("dot", "mermaid", "svg", "pdf"):
         raise typer.BadParameter(
-            "--possible goes with dot, mermaid and svg. Data and the report always hold every link."
+            "--possible goes with dot, mermaid, svg and pdf. Data and the report always hold every link."
         )
+    if to == "pdf" and output is None and sys.stdout.isatty():
+        raise typer.BadParameter("A PDF cannot be shown here. Name a file with -o.")
 
+    from emplot.model.arguments import ArgumentError
     from emplot.output import export as exports
     from emplot.output import plot_json
+    from emplot.output.export.figure.choices import Choices, check_figure_options
     from emplot.output.targets import write_targets
     from emplot.output.written_pages import is_book_report
 
     plot = plot_json.load(book)
 
-    def content(name: Table | None) -> str:
-        return _BYTE_ORDER_MARK * excel + exports.export(
-            plot, to, graph=graph, table=name, top=top, with_text=not no_text, possible=possible
-        )
+    named = panels and [name.strip() for entry in panels for name in entry.split(",") if name.strip()]
+    choices = Choices(named, characters, chapters, scenes, smooth, title, size, font_size, key=not no_key)
+
+    def content(name: Table | None) -> bytes:
+        try:
+            check_figure_options(to, graph, choices, top=top, possible=possible, spelled=_flag)
+            written = exports.export(
+                plot, to, graph=graph, table=name, top=top, with_text=not no_text, possible=possible, **asdict(choices)
+            )
+        except ArgumentError as error:
+            raise typer.BadParameter(printable(str(error))) from None
+        return written if isinstance(written, bytes) else (_BYTE_ORDER_MARK * excel + written).encode()
 
     if output is None:
-        sys.stdout.buffer.write(content(table).encode())  # UTF-8 and our own line ends, whatever the console's are.
+        sys.stdout.buffer.write(content(table))  # UTF-8 and our own line ends, whatever the console's are.
         sys.stdout.buffer.flush()
         return
     if output.is_file() and output.samefile(book / plot_json.FILE_NAME if book.is_dir() else book):
@@ -99,6 +137,10 @@ def export(
     )
     for file in tables:
         complain(f"Wrote {file}")
+
+
+def _flag(name: str) -> str:
+    return "--no-key" if name == "key" else f"--{name.replace('_', '-')}"
 
 
 def _format_of(output: Path | None) -> Format:

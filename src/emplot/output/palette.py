@@ -47,6 +47,12 @@ def character_colour(rank: int) -> Colour:
     return CAST[rank] if rank < len(CAST) else MINOR
 
 
+def printed_colours() -> dict[str, str | list[str]]:
+    """For a figure, which is always on white."""
+    named = PAGE | STAC | {"minor": MINOR, "flashback": FLASHBACK}
+    return {**{name: colour.light for name, colour in named.items()}, "cast": [colour.light for colour in CAST]}
+
+
 def css_variables() -> str:
     """Every colour, following the system or `data-theme` on screen, and light in print.
 

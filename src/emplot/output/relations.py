@@ -26,14 +26,3 @@ def edge_labels(plot: Plot) -> dict[Pair, str]:
         return f"{relation.kind}: {names[relation.a]}" if relation.kind in DIRECTED else relation.kind
 
     return {pair: ", ".join(dict.fromkeys(map(label, own))) for pair, own in by_pair(plot.relations).items()}
-
-
-def label_from(left: str, relations: Iterable[Relation]) -> str:
-    """For a line with this character at its left end. An arrow points to the child or the employee."""
-
-    def label(relation: Relation) -> str:
-        if relation.kind not in DIRECTED:
-            return relation.kind
-        return f"{relation.kind} of →" if relation.a == left else f"← {relation.kind} of"
-
-    return ", ".join(dict.fromkeys(map(label, relations)))

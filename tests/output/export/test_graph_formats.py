@@ -106,9 +106,9 @@ def dot_kinds(plot, **options):
 def test_a_picture_draws_possible_links_only_on_request(quoting):
     assert "possible" not in dot_kinds(quoting).values()
     assert dot_kinds(quoting, possible=True)["e4", "e5"] == "possible"
-    for to, options in (("mermaid", {}), ("svg", {"graph": "causal"})):
-        assert "possibly" not in emplot.export(quoting, to, **options)
-        assert emplot.export(quoting, to, possible=True, **options).count("possibly") == 2
+    for to, options, mark in (("mermaid", {}, "possibly"), ("svg", {"graph": "causal", "key": False}, '"possible"')):
+        assert mark not in emplot.export(quoting, to, **options)
+        assert emplot.export(quoting, to, possible=True, **options).count(mark) == 2
 
 
 def test_an_event_that_only_a_possible_link_holds_keeps_its_place_by_an_unseen_line(quoting):
@@ -161,8 +161,8 @@ def test_a_picture_of_a_long_story_reaches_its_end_though_the_beginning_weighs_m
 @pytest.mark.parametrize(
     ("name", "shown"),
     [
-        ("scenes", {"Anna", "the miller", "Valence", "Personal weight", "Relevance"}),
-        ("characters", {"Anna", "Peter", "the miller"}),
+        ("scenes", {"Anna", "The miller", "Valence", "Personal weight", "Relevance"}),
+        ("characters", {"Anna", "Peter", "The miller"}),
         ("causal", {"Anna hid the purse.", "2. The rent falls due"}),
     ],
 )
@@ -172,12 +172,13 @@ def test_each_chart_is_an_svg_with_real_text(purse, name, shown):
 
 def test_the_storyline_nests_its_tellers_in_their_colours_even_those_who_have_no_line(told):
     picture = emplot.export(told, "svg", top=1)
-    bars = {group[0].text: group[2].attrib for group in etree.fromstring(picture.encode()).iterfind("{*}g")}
-    anna, peter, gretel = (bars[f"Told by {name}"] for name in ("Anna", "Peter", "Gretel"))
+    tellers = etree.fromstring(picture.encode()).find("{*}g[@data-panel='tellers']")
+    *level_1, peter, gretel = (bar.attrib for bar in tellers.iterfind("{*}rect"))
+    [anna] = (bar for bar in level_1 if bar["stroke"] == character_colour(0).light)
     assert float(anna["x"]) < float(peter["x"]) < float(gretel["x"])
     assert float(anna["y"]) < float(peter["y"]) < float(gretel["y"])
     assert peter["stroke"] == character_colour(1).light
-    assert {"Teller", "Level 3", "an impersonal narrator", "Gretel"} <= set(drawn_text(picture))
+    assert {"Teller", "Level 3", "An impersonal narrator", "Gretel"} <= set(drawn_text(picture))
 
 
 def test_one_impersonal_narrator_adds_nothing_to_the_storyline(purse):
@@ -191,7 +192,7 @@ def test_hostile_words_stay_text(hostile, attack, tmp_path, name):
     assert attack in from_graphml(hostile, name, tmp_path).vs["label"]
     assert len(pydot.graph_from_dot_data(emplot.export(hostile, "dot", graph=name))) == 1
     picture = emplot.export(hostile, "svg", graph=name)
-    assert any(attack[:60] in text for text in drawn_text(picture))
+    assert attack in " ".join(drawn_text(picture))
     assert not drawn_text(picture, "//*[local-name()='img' or local-name()='script' or @onerror]")
     picture = merman.Merman().render_svg(emplot.export(hostile, "mermaid", graph=name), None)
     assert attack in drawn_text(picture, "//*[local-name()='p']")

@@ -1,6 +1,8 @@
 """A plot in the formats of other tools."""
 
-from typing import Literal
+from collections.abc import Iterable
+from dataclasses import asdict
+from typing import Any, Literal, overload
 
 from emplot.model.arguments import ArgumentError, checked
 from emplot.model.errors import InputError
@@ -9,10 +11,12 @@ from emplot.output import plot_json
 from emplot.output.export.conllu import conllu
 from emplot.output.export.csv_table import csv_text
 from emplot.output.export.dot import dot
+from emplot.output.export.figure.choices import FIGURE_FORMATS, Choices, FigureName, character_ids, check_figure_options
+from emplot.output.export.figure.pdf import figure_pdf
+from emplot.output.export.figure.svg import figure_svg
 from emplot.output.export.gexf import gexf
 from emplot.output.export.graphml import graphml
 from emplot.output.export.mermaid import mermaid
-from emplot.output.export.svg import svg
 from emplot.output.graphs import GraphName
 from emplot.output.leading import leading_part
 from emplot.output.picture import picture_of
@@ -20,26 +24,45 @@ from emplot.output.report import report_html
 from emplot.output.tables import TableName, table_of
 from emplot.output.wordless import has_wording, without_wording
 
-Format = Literal["gexf", "graphml", "dot", "mermaid", "csv", "conllu", "svg", "html", "json"]
+TextFormat = Literal["gexf", "graphml", "dot", "mermaid", "csv", "conllu", "svg", "html", "json"]
+Format = Literal[TextFormat, "pdf"]
 
-_USUAL_GRAPH: dict[Format, GraphName] = {"dot": "causal", "mermaid": "causal", "svg": "scenes"}
+_USUAL_GRAPH: dict[Format, GraphName] = {"dot": "causal", "mermaid": "causal"}
 _TABLE_OF_GRAPH: dict[GraphName, TableName] = {"characters": "edges", "scenes": "scenes", "causal": "links"}
 
 
+@overload
+def export(plot: Plot, to: Literal["pdf"], **options: Any) -> bytes: ...
+@overload
+def export(plot: Plot, to: TextFormat, **options: Any) -> str: ...
 @checked
 def export(
     plot: Plot,
     to: Format,
     *,
-    graph: GraphName | None = None,
+    graph: FigureName | None = None,
     table: TableName | None = None,
     top: int | None = None,
     with_text: bool = True,
     possible: bool = False,
-) -> str:
-    """What `emplot export` would write, as a string. `top` keeps only that many characters and events.
+    panels: Iterable[str] | None = None,
+    characters: Iterable[str] | None = None,
+    chapters: str | int | None = None,
+    scenes: str | int | None = None,
+    smooth: int | float | None = None,
+    title: str | None = None,
+    size: str | None = None,
+    font_size: int | float | None = None,
+    key: bool = True,
+) -> str | bytes:
+    """What `emplot export` would write: bytes for PDF, and else a string.
 
-    `possible` draws the `possible` links in DOT, Mermaid and SVG. The other formats always hold them, with their kind.
+    `top` keeps only that many characters and events. `possible` draws the `possible` links in DOT, Mermaid, SVG and
+    PDF. The other formats always hold them, with their kind.
+
+    The rest shape a figure in SVG or PDF. `panels` are the storyline's, `characters` are names or ids, `chapters` and
+    `scenes` are ranges such as "3-5", and `smooth` is in per cent of the text shown. `size` is "column", "page",
+    "slide" or a measure such as "120x80mm", `font_size` is in points, and `key` adds the legend and notes.
     """
     if top is not None and top < 1:
         raise ArgumentError(f"`top` cannot be {top}. Give at least 1, or None for all.")
@@ -47,8 +70,25 @@ def export(
         raise ArgumentError('`table` goes with the format "csv". Leave it out.')
     if graph and (table or to in ("conllu", "html", "json")):
         raise ArgumentError(f"`graph` does not go with {'`table`' if table else f'the format {to!r}'}. Leave it out.")
-    if possible and to not in ("dot", "mermaid", "svg"):
-        raise ArgumentError('`possible` goes with the formats "dot", "mermaid" and "svg". Leave it out.')
+    if possible and to not in ("dot", "mermaid", *FIGURE_FORMATS):
+        raise ArgumentError('`possible` goes with the formats "dot", "mermaid", "svg" and "pdf". Leave it out.')
+    choices = Choices(
+        panels=None if panels is None else tuple(panels),
+        characters=None if characters is None else tuple(characters),
+        chapters=None if chapters is None else str(chapters),
+        scenes=None if scenes is None else str(scenes),
+        smooth=smooth,
+        title=title,
+        size=size,
+        font_size=font_size,
+        key=key,
+    )
+    check_figure_options(to, graph, choices, top=top, possible=possible, spelled="`{}`".format)
+    if to in FIGURE_FORMATS or graph == "order":
+        ids = None if choices.characters is None else character_ids(plot, choices.characters)
+        choice = asdict(choices) | {"graph": graph or "scenes", "characters": ids, "top": top, "possible": possible}
+        svg = figure_svg(plot if with_text else without_wording(plot), choice)
+        return figure_pdf(svg) if to == "pdf" else svg
     if to == "json":
         plot_json.check_loadable(plot)
     if to == "conllu":
@@ -57,8 +97,6 @@ def export(
         return conllu(plot if top is None else leading_part(plot, top), with_text=with_text)
     plot = plot if with_text else without_wording(plot)
     graph = graph or _USUAL_GRAPH.get(to, "characters")
-    if to == "svg":
-        return svg(plot, graph, top, possible=possible)
     if to == "mermaid":
         return mermaid(plot, graph, top, possible=possible)
     if to == "dot":

@@ -2,15 +2,22 @@
 
 from emplot.model.plot import Plot
 from emplot.output.page import page_html
+from emplot.output.palette import printed_colours
 from emplot.output.report.data import report_data
 from emplot.output.summary import main_events_heading
 from emplot.output.wordless import without_wording
 
+# These also run without a browser, in `export.figure`.
+FIGURE_SCRIPTS = tuple(
+    f"figure/{name}"
+    for name in ("lettering", "paper", "axis", "bands", "courses", "storyline", "network", "causal", "order", "compose")
+)
 # They run as one module, in this order. A browser refuses imports between files on disk.
 _SCRIPTS = (
-    *("dom", "book", "way_back", "selection", "sharing", "correcting", "chart", "saving", "series"),
+    *("dom", "book", "way_back", "selection", "sharing", "correcting", "geometry", "chart", "saving", "series"),
     *("overview", "summary", "tellers", "chronology", "places", "storyline"),
     *("relations", "warmth", "network", "character", "causal_layout", "causal", "causal_map"),
+    *(*FIGURE_SCRIPTS, "figure/dialog"),
     *("reader", "details", "printing", "start"),
 )
 
@@ -20,10 +27,11 @@ def report_html(plot: Plot, *, with_text: bool = True) -> str:
     return page_html(
         __name__,
         "report.html",
-        styles=("page", "charts", "side"),
+        styles=("page", "charts", "side", "figure"),
         scripts=_SCRIPTS,
         data=report_data(shown, plot.text),
         plot=shown,
+        figure_palette=printed_colours(),
         main_heading=main_events_heading(shown),
         words=len(plot.text.split()),
     )

@@ -6,7 +6,6 @@ const MANY_CHAPTERS = 40; // Of more, only those with a label get a line.
 const ruler = document.createElement("canvas").getContext("2d");
 const rootStyle = getComputedStyle(document.documentElement);
 const FAMILIES = { sans: rootStyle.getPropertyValue("--sans"), serif: rootStyle.getPropertyValue("--serif") };
-const tenth = (value) => Math.round(value * 10) / 10;
 
 function widthOf(text, size = 12, family = "sans") {
   ruler.font = `${size}px ${FAMILIES[family]}`;
@@ -31,9 +30,6 @@ function wrapped(text, width, size, family) {
 
 const label = (x, y, text, ...classes) => svg("text", { x: tenth(x), y: tenth(y), class: classes }, text);
 const paragraph = (x, y, lines, leading, ...classes) => lines.map((line, n) => label(x, y + n * leading, line, classes));
-const box = (x, y, width, height, more) => svg("rect", { x: tenth(x), y: tenth(y), width: tenth(Math.max(width, 0)), height: tenth(height), ...more });
-const path = (d, classes, more) => svg("path", { d: Array.isArray(d) ? d.join("") : d, class: classes, ...more });
-const isClear = (a, taken) => taken.every((b) => a.right < b.left || a.left > b.right || a.bottom < b.top || a.top > b.bottom);
 const coloured = (who) => `--colour: ${who.colour}`;
 
 function sheet(width, height, description, ...children) {
@@ -55,13 +51,6 @@ function chart(name, draw) {
   return redraw;
 }
 
-// Each STAC class has a shape as well as a colour.
-const MARKS = {
-  situation: "M-4-4h8v8h-8Z",
-  task: "M0-5.2 5.2 4H-5.2Z",
-  action: "M-4.6 0a4.6 4.6 0 1 0 9.2 0a4.6 4.6 0 1 0-9.2 0",
-  consequence: "M0-5.6 5.6 0 0 5.6-5.6 0Z",
-};
 const mark = (stac, x, y, scale = 1, ...classes) =>
   path(MARKS[stac], ["filled", stac, classes], { transform: `translate(${tenth(x)} ${tenth(y)}) scale(${tenth(scale)})` });
 const inlineMark = (stac) => svg("svg", { class: "mark", viewBox: "-6 -6 12 12", width: 11, height: 11, role: "img", "aria-label": stac }, mark(stac, 0, 0));
@@ -81,22 +70,6 @@ function legend(entries, width, top) {
 
 const stacEntries = () => Object.keys(MARKS).map((stac) => [(x, y) => mark(stac, x + 6, y), 12, stac]);
 
-/** A linear map from a stretch of the text to pixels, held inside its ends. */
-function scaleOf(view, left, right) {
-  const perUnit = (right - left) / Math.max(view.end - view.start, 1);
-  const x = (offset) => tenth(clamp(left + (offset - view.start) * perUnit, left, right));
-  return Object.assign(x, { view, left, right, offsetAt: (pixel) => view.start + (clamp(pixel, left, right - 0.01) - left) / perUnit });
-}
-
-const wholeBook = { start: 0, end: book.length };
-const inView = (spans, view) => spans.filter((span) => span.end > view.start && span.start < view.end);
-const hasChapters = book.chapters.length > 1;
-
-/** "Chapter XII. The Storm" becomes "XII". */
-function shortTitle(title) {
-  return title.match(/^(?:\p{L}+\.? )?(\d+|[IVXLC]+(?=\s*(?:$|[.:,;—–-])))/u)?.[1] ?? title.replace(/\s*\b(chapter|[kc]apitel)\b\.?/i, "");
-}
-
 /**
  * Chapters, or scenes in a book without. A title stays within its chapter, since it would seem to name the next ones too.
  * A number may reach over chapters that have no room for their own.
@@ -105,8 +78,7 @@ function axis(x, top, bottom) {
   const spans = inView(hasChapters ? book.chapters : scenes, x.view);
   const ticks = spans.map((span) => {
     const [start, room, title] = [x(span.start), x(span.end) - x(span.start) - 6, hasChapters ? shortTitle(span.title) : String(span.place + 1)];
-    const isNumber = /^(#?\d+|[IVXLC]+)$/.test(title);
-    const text = isNumber || widthOf(title, 11) <= room ? title : room >= SHORTEST_TITLE && fitted(title, room, 11);
+    const text = isNumeral(title) || widthOf(title, 11) <= room ? title : room >= SHORTEST_TITLE && fitted(title, room, 11);
     const length = text ? widthOf(text, 11) : 0;
     return { span, start, text, end: start + 4 + length, fits: text && length <= room };
   });
@@ -121,11 +93,9 @@ function axis(x, top, bottom) {
   });
 }
 
-/** Numbered bands, which part halfway between one episode's last event and the next one's first. They bear titles if all fit whole. */
+/** Numbered bands. They bear titles if all fit whole. */
 function episodeBands(x, top) {
-  const told = episodes.filter((episode) => episode.start != null).sort((a, b) => a.start - b.start);
-  const border = (a, b) => (a && b ? x((Math.min(a.end, b.start) + b.start) / 2) : a ? x.right : x.left);
-  const bands = told.map((episode, n) => ({ episode, left: border(told[n - 1], episode), right: border(episode, told[n + 1]), whole: `${episode.number}\u2002${episode.title}` }));
+  const bands = episodeStretches(x).map((band) => ({ ...band, whole: `${band.episode.number}\u2002${band.episode.title}` }));
   const titled = bands.every(({ left, right, whole }) => right <= left || widthOf(whole, 11) <= right - left - 10);
   return bands.map(({ episode, left, right, whole }) => {
     const number = String(episode.number);
@@ -136,18 +106,6 @@ function episodeBands(x, top) {
       right - left > widthOf(number, 11) + 4 && label((left + right) / 2 - 0.75, top + 13, title, "small", "middle"));
   });
 }
-
-/** Neighbouring scenes joined into one span. */
-function runsOf(someScenes) {
-  const runs = [];
-  for (const { start, end } of someScenes) {
-    if (runs.at(-1)?.end === start) runs.at(-1).end = end;
-    else runs.push({ start, end });
-  }
-  return runs;
-}
-
-const stretch = (x, span, y) => `M${x(span.start)} ${y}H${Math.max(x(span.end), x(span.start) + 0.8)}`;
 
 function pointerX(event) {
   const drawing = event.target.closest("svg");

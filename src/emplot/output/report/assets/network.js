@@ -6,21 +6,7 @@ const undrawn = characters.filter((who) => !who.position);
 const sceneSlider = byId("network-scene");
 const sceneOnly = byId("scene-only");
 
-/** How many of the scenes each two of the drawn characters share. */
-function tiesIn(someScenes) {
-  const ties = new Map();
-  for (const scene of someScenes) {
-    const present = scene.present.filter((who) => who.position);
-    present.forEach((a, n) => present.slice(n + 1).forEach((b) => {
-      const key = a.rank * characters.length + b.rank;
-      if (ties.has(key)) ties.get(key).count++;
-      else ties.set(key, { a, b, count: 1 });
-    }));
-  }
-  return [...ties.values()];
-}
-
-const allTies = tiesIn(scenes);
+const allTies = tiesIn(scenes, networkCast);
 const strongestTie = highest(allTies.map((tie) => tie.count), 1);
 
 /** Each name takes the first free side of its circle, the most central choosing first. Without one it stays a tooltip. */
@@ -66,7 +52,7 @@ function drawNetwork(width) {
   const here = new Set(scene?.present);
   const focus = !scene && spots.has(selected.who) && selected.who;
 
-  const lines = (scene ? tiesIn(counting) : allTies).sort((p, q) => p.count - q.count).map(({ a, b, count }) => {
+  const lines = (scene ? tiesIn(counting, networkCast) : allTies).sort((p, q) => p.count - q.count).map(({ a, b, count }) => {
     const [from, to, share] = [spots.get(a), spots.get(b), count / strongestTie];
     const lit = scene ? here.has(a) && here.has(b) : a === focus || b === focus;
     const opacity = lit ? 0.4 + 0.3 * share : (scene || focus ? 0.5 : 1) * (clamp(12 / allTies.length, 0.1, 0.3) + 0.45 * share ** 0.7);

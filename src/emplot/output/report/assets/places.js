@@ -7,21 +7,11 @@ const STOPS_LISTED = 12; // Of a longer way, a character's page lists the longes
 const morePlaces = byId("more-places").firstElementChild;
 const travellerMenus = [byId("traveller"), byId("companion")];
 const travellers = onStage.filter((who) => who.scenes.some((scene) => scene.setting));
-const lengthOf = (spans) => sum(spans.map((span) => span.end - span.start));
-
-/** Scenes that follow each other in one place, joined. A scene with no place parts nothing. */
-function staysOf(someScenes) {
-  return runsBy(someScenes.filter((scene) => scene.setting), (scene) => scene.setting)
-    .map((run) => ({ setting: run[0].setting, start: run[0].start, end: run.at(-1).end, scenes: run }));
-}
-
-/** One way through the main story, and one through each flashback: nobody travels into the past. */
-const waysOf = (who) => [...grouped(who.scenes, (scene) => scene.flashback).values()].map(staysOf);
 
 /** A name stands on its bar if it fits there. Otherwise it hangs below, where the longer stays leave it room. */
 function placeBand(x, top) {
   if (!settings.length) return { bottom: top };
-  const runs = staysOf(scenes).flatMap(({ setting, scenes: own }) => inView(runsOf(own), x.view).map((run) => ({ ...run, setting })));
+  const runs = placeRuns(x.view);
   const taken = [];
   const bars = new Map(ranked(runs, (run) => run.end - run.start).map((run) => {
     const [{ setting }, left, width] = [run, x(run.start), Math.max(x(run.end) - x(run.start) - 1, 0.8)];
@@ -39,33 +29,15 @@ function placeBand(x, top) {
   return { parts: svg("g", { "data-band": "place" }, bandHeading(x, top, "Place"), runs.map((run) => bars.get(run))), bottom: top + BAND_ROW + (taken.length ? 15 : 0) };
 }
 
-/** Where those who are followed stay longest, then where the story does; listed in the order in which it gets there. */
+/** Listed in the order in which it gets there. */
 function placeRows(followed) {
-  const weight = (setting) => {
-    const visible = inView(setting.scenes, zoom);
-    return lengthOf(visible) + 3 * lengthOf(visible.filter((scene) => followed.some((who) => scene.present.includes(who))));
-  };
-  const weights = new Map(settings.map((setting) => [setting, weight(setting)]));
-  const heaviest = ranked(settings.filter((setting) => weights.get(setting)), (setting) => weights.get(setting));
-  const rows = new Set(nodes([heaviest.slice(0, morePlaces.checked ? PLACE_ROWS.many : PLACE_ROWS.few), selected.item?.setting]));
+  const rows = new Set(nodes([mainPlaces(followed, zoom).slice(0, morePlaces.checked ? PLACE_ROWS.many : PLACE_ROWS.few), selected.item?.setting]));
   const arrival = (setting) => inView(setting.scenes, zoom)[0]?.start ?? Infinity;
   return [...rows].sort((a, b) => arrival(a) - arrival(b));
 }
 
 function wayLine(who, colour, x, levels, shift) {
-  const y = (stay) => levels.get(stay.setting) + shift;
-  const [bars, direct, indirect] = [[], [], []];
-  for (const way of waysOf(who)) {
-    const drawn = way.map((stay, number) => ({ ...stay, number })).filter((stay) => levels.has(stay.setting));
-    drawn.forEach((stay, n) => {
-      bars.push(...inView(runsOf(stay.scenes), zoom).map((run) => stretch(x, run, y(stay))));
-      if (inView([stay], zoom).length) direct.push(stretch(x, stay, y(stay)));
-      const next = drawn[n + 1];
-      if (!next || stay.end < zoom.start || next.start > zoom.end) return;
-      const middle = tenth((x(stay.end) + x(next.start)) / 2);
-      (next.number === stay.number + 1 ? direct : indirect).push(`M${x(stay.end)} ${y(stay)}C${middle} ${y(stay)} ${middle} ${y(next)} ${x(next.start)} ${y(next)}`);
-    });
-  }
+  const { bars, direct, indirect } = wayPaths(who, x, levels, shift);
   return svg("g", { class: "way", style: `--colour: ${colour}`, "data-way": who.id },
     path(direct, "stroked", { opacity: 0.6 }), path(indirect, "stroked", { opacity: 0.6, "stroke-dasharray": "2 3" }), path(bars, "stroked", { "stroke-width": shift ? 5 : 8 }));
 }

@@ -43,9 +43,10 @@ function savedSvg(drawing) {
     svg("rect", { ...size, fill: page.backgroundColor }),
     svg("text", { x: SAVED_MARGIN, y: SAVED_MARGIN + 14, fill: page.color, "font-family": FAMILIES.serif, "font-size": 17 }, heading),
     svg("g", { transform: `translate(${SAVED_MARGIN} ${SAVED_MARGIN + 30})` }, standalone(drawing)));
-  const markup = new XMLSerializer().serializeToString(file).replace(NOT_IN_XML, " ");
-  return { ...size, blob: new Blob([markup], { type: "image/svg+xml" }) };
+  return { ...size, blob: svgBlob(file) };
 }
+
+const svgBlob = (file) => new Blob([new XMLSerializer().serializeToString(file).replace(NOT_IN_XML, " ")], { type: "image/svg+xml" });
 
 async function pngOf({ width, height, blob }) {
   const image = new Image();
@@ -58,13 +59,15 @@ async function pngOf({ width, height, blob }) {
   return new Promise((resolve) => canvas.toBlob(resolve));
 }
 
-async function saveChart(name, format) {
-  const saved = savedSvg(byId(`${name}-chart`).firstElementChild);
+const savedName = (name, format) => `${book.title.toLowerCase().match(/[\p{L}\p{N}]+/gu)?.slice(0, 6).join("-") ?? "plot"}-${name}.${format}`;
+
+async function saveDrawing(saved, name, format) {
   const href = URL.createObjectURL(format === "png" ? await pngOf(saved) : saved.blob);
-  const stem = book.title.toLowerCase().match(/[\p{L}\p{N}]+/gu)?.slice(0, 6).join("-") ?? "plot";
-  html("a", { href, download: `${stem}-${name}.${format}` }).click();
+  html("a", { href, download: savedName(name, format) }).click();
   setTimeout(() => URL.revokeObjectURL(href), 60_000);
 }
+
+const saveChart = (name, format) => saveDrawing(savedSvg(byId(`${name}-chart`).firstElementChild), name, format);
 
 for (const button of document.querySelectorAll("[data-save]")) {
   button.setAttribute("aria-label", `Save the ${button.dataset.save} chart as ${button.textContent}`);

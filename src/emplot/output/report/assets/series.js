@@ -1,5 +1,7 @@
 // A measure along the text, as steps or as a smooth curve.
 
+const SMOOTH_FROM = 12; // With fewer scenes, the steps are easier to read than a curve.
+const LEAST_SCALE = { fight: 0.05, erotic: 0.05 }; // Or one slap in a love story would fill the row of fights.
 const SAMPLES = 300;
 const THIN = 0.1; // Of the usual weight under the kernel. With less, the curve breaks.
 const REACH = 4; // Widths of the kernel, beyond which a weight is negligible.
@@ -51,8 +53,8 @@ const measuredScenes = (track) => scenes
 
 const meanOf = (items) => sum(items.map((item) => item.value * item.weight)) / (sum(items.map((item) => item.weight)) || 1);
 
-/** The curve with its area tinted on either side of `base`. A null among the points breaks the line. */
-function areaChart(points, base, x, top, height, leastHigh = base) {
+/** The outlines of a curve, and of its area on either side of `base`. A null among the points breaks the line. */
+function areaPaths(points, base, x, top, height, leastHigh = base) {
   const values = nodes([points.map((point) => point?.[1])]);
   const [low, high] = [lowest(values, base), highest(values, leastHigh)];
   const flat = high - low < 1e-6;
@@ -65,11 +67,11 @@ function areaChart(points, base, x, top, height, leastHigh = base) {
   const drawn = pieces.filter((piece) => piece.length);
   const line = (piece, bound) => piece.map(([offset, value]) => `${x(offset)} ${y(bound(value, base))}`).join("L");
   const area = (bound) => drawn.map((piece) => `M${x(piece[0][0])} ${y(base)}L${line(piece, bound)}V${y(base)}Z`);
-  const parts = [
-    path(`M${x.left} ${y(base)}H${x.right}`, "mean"),
-    path(area(Math.max), "above"),
-    path(area(Math.min), "below"),
-    path(drawn.map((piece) => `M${line(piece, (value) => value)}`), "curve"),
-  ];
-  return { parts, low, high, flat, y };
+  const curve = drawn.map((piece) => `M${line(piece, (value) => value)}`);
+  return { mean: `M${x.left} ${y(base)}H${x.right}`, above: area(Math.max), below: area(Math.min), curve, low, high, flat, y };
+}
+
+function areaChart(...measure) {
+  const area = areaPaths(...measure);
+  return { ...area, parts: ["mean", "above", "below", "curve"].map((part) => path(area[part], part)) };
 }

@@ -1,23 +1,19 @@
 // Characters through the scenes, on one axis with the chapters and the scene measures.
 
 const STORYLINES = { few: 12, many: 40 };
-const SMOOTH_FROM = 12; // With fewer scenes, the steps are easier to read than a curve.
 const LINE_ROW = 22;
 const TRACK_HEIGHT = 40;
-const LEAST_SCALE = { fight: 0.05, erotic: 0.05 }; // Or one slap in a love story would fill the row of fights.
 const DRAG = 8; // Pixels that tell a drag from a click.
 
 let zoom = wholeBook;
 const smoothBox = byId("smooth");
 const moreLines = byId("more-lines").firstElementChild;
 
-/** Zoomed in, the rows go to those who are most present there. The selected character always has one. */
+/** The selected character always has a row. */
 function storylineCast() {
   const room = moreLines.checked ? STORYLINES.many : STORYLINES.few;
-  const presence = new Map(onStage.map((who) => [who, inView(who.scenes, zoom).length]));
-  const candidates = zoom === wholeBook ? onStage : ranked(onStage.filter((who) => presence.get(who)), (who) => presence.get(who));
-  const cast = new Set(candidates.slice(0, room));
-  if (presence.has(selected.who)) cast.add(selected.who);
+  const cast = new Set(castOf(zoom).slice(0, room));
+  if (onStage.includes(selected.who)) cast.add(selected.who);
   return [...cast].sort((a, b) => a.rank - b.rank);
 }
 
@@ -60,8 +56,6 @@ function characterLines(cast, x, top) {
   ]).join(" "), width, 11);
   return { parts: [parts, paragraph(x.left + 4, bottom + 12, key, 13, "muted", "small", "halo")], bottom: bottom + 13 * key.length + 6 };
 }
-
-const gapsOf = (someScenes) => runsOf(someScenes).map((run, n, runs) => ({ start: run.end, end: runs[n + 1]?.start ?? run.end }));
 
 function trackChart(track, x, top, narrow) {
   const items = measuredScenes(track);

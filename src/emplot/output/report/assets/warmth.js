@@ -13,9 +13,9 @@ const scenesOfPair = (who, other) => ranked(
 const warmthInWords = ({ value, together }) => `warmth ${figure(value)}${together ? "" : ", though they are not together"}`;
 
 /** A Gaussian moving average at each scene that has a warmth, so the course begins and ends with the relationship. */
-function warmthCourse(own) {
+function warmthCourse(own, sigma = kernelWidth(wholeBook)) {
   return own.map(({ scene }) => {
-    const weights = own.map((other) => Math.exp(-0.5 * ((middleOf(other.scene) - middleOf(scene)) / kernelWidth(wholeBook)) ** 2));
+    const weights = own.map((other) => Math.exp(-0.5 * ((middleOf(other.scene) - middleOf(scene)) / sigma) ** 2));
     return [middleOf(scene), sum(own.map((other, n) => other.value * weights[n])) / sum(weights)];
   });
 }

@@ -1,0 +1,30 @@
+// As much of a browser's document as the figures' scripts use. `embedded` holds the JSON that the page has in script elements.
+
+class FigureElement {
+  constructor(tag) {
+    Object.assign(this, { tag, attributes: {}, children: [] });
+  }
+
+  setAttribute(name, value) {
+    this.attributes[name] = String(value);
+  }
+
+  append(child) {
+    this.children.push(child);
+  }
+}
+
+const document = {
+  createElementNS: (namespace, tag) => new FigureElement(tag),
+  getElementById: (id) => ({ textContent: embedded[id] }),
+};
+
+function exportedFigure(choice) {
+  try {
+    const { drawing, omissions } = composeFigure(JSON.parse(choice));
+    return JSON.stringify({ drawing, omissions });
+  } catch (error) {
+    if (error instanceof FigureError) return JSON.stringify({ error: error.message });
+    throw error;
+  }
+}
