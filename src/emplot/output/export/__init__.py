@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import asdict
-from typing import Any, Literal, overload
+from typing import Literal, TypedDict, Unpack, overload
 
 from emplot.model.arguments import ArgumentError, checked
 from emplot.model.errors import InputError
@@ -31,10 +31,29 @@ _USUAL_GRAPH: dict[Format, GraphName] = {"dot": "causal", "mermaid": "causal"}
 _TABLE_OF_GRAPH: dict[GraphName, TableName] = {"characters": "edges", "scenes": "scenes", "causal": "links"}
 
 
+class _Options(TypedDict, total=False):
+    """The keywords of `export`, for its overloads."""
+
+    graph: FigureName | None
+    table: TableName | None
+    top: int | None
+    with_text: bool
+    possible: bool
+    panels: Iterable[str] | None
+    characters: Iterable[str] | None
+    chapters: str | int | None
+    scenes: str | int | None
+    smooth: float | None
+    title: str | None
+    size: str | None
+    font_size: float | None
+    key: bool
+
+
 @overload
-def export(plot: Plot, to: Literal["pdf"], **options: Any) -> bytes: ...
+def export(plot: Plot, to: Literal["pdf"], **options: Unpack[_Options]) -> bytes: ...
 @overload
-def export(plot: Plot, to: TextFormat, **options: Any) -> str: ...
+def export(plot: Plot, to: TextFormat, **options: Unpack[_Options]) -> str: ...
 @checked
 def export(
     plot: Plot,

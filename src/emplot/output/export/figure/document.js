@@ -1,4 +1,4 @@
-// As much of a browser's document as the figures' scripts use. `embedded` holds the JSON that the page has in script elements.
+// As much of a browser's document as the figures' scripts use. `embedded` holds the JSON that the page has in its elements.
 
 class FigureElement {
   constructor(tag) {
