@@ -14,8 +14,8 @@ FIGURE_SCRIPTS = tuple(
 )
 # They run as one module, in this order. A browser refuses imports between files on disk.
 _SCRIPTS = (
-    *("dom", "book", "way_back", "selection", "sharing", "correcting", "geometry", "chart", "saving", "series"),
-    *("overview", "summary", "tellers", "chronology", "places", "storyline"),
+    *("dom", "book", "way_back", "selection", "sharing", "correcting", "chart", "saving", "series"),
+    *("spans", "overview", "summary", "tellers", "chronology", "places", "storyline"),
     *("relations", "warmth", "network", "character", "causal_layout", "causal", "causal_map"),
     *(*FIGURE_SCRIPTS, "figure/dialog"),
     *("reader", "details", "printing", "start"),

@@ -17,7 +17,9 @@ class FigureElement {
 const document = {
   createElementNS: (namespace, tag) => new FigureElement(tag),
   getElementById: (id) => ({ textContent: embedded[id] }),
+  createElement: () => ({ getContext() {} }), // For the ruler of chart.js. A figure measures its text without it.
 };
+const getComputedStyle = () => ({ getPropertyValue() {} });
 
 function exportedFigure(choice) {
   try {

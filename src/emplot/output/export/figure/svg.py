@@ -19,7 +19,7 @@ from emplot.output.report.data import report_data
 
 log = logging.getLogger(__name__)
 
-_SHARED_SCRIPTS = ("dom", "book", "geometry", "series", "warmth", "causal_layout")
+_SHARED_SCRIPTS = ("dom", "book", "chart", "spans", "series", "warmth", "causal_layout")
 
 
 def figure_svg(plot: Plot, choice: Mapping[str, object]) -> str:

@@ -6,6 +6,7 @@ const MANY_CHAPTERS = 40; // Of more, only those with a label get a line.
 const ruler = document.createElement("canvas").getContext("2d");
 const rootStyle = getComputedStyle(document.documentElement);
 const FAMILIES = { sans: rootStyle.getPropertyValue("--sans"), serif: rootStyle.getPropertyValue("--serif") };
+const tenth = (value) => Math.round(value * 10) / 10;
 
 function widthOf(text, size = 12, family = "sans") {
   ruler.font = `${size}px ${FAMILIES[family]}`;
@@ -30,6 +31,9 @@ function wrapped(text, width, size, family) {
 
 const label = (x, y, text, ...classes) => svg("text", { x: tenth(x), y: tenth(y), class: classes }, text);
 const paragraph = (x, y, lines, leading, ...classes) => lines.map((line, n) => label(x, y + n * leading, line, classes));
+const box = (x, y, width, height, more) => svg("rect", { x: tenth(x), y: tenth(y), width: tenth(Math.max(width, 0)), height: tenth(height), ...more });
+const path = (d, classes, more) => svg("path", { d: Array.isArray(d) ? d.join("") : d, class: classes, ...more });
+const isClear = (a, taken) => taken.every((b) => a.right < b.left || a.left > b.right || a.bottom < b.top || a.top > b.bottom);
 const coloured = (who) => `--colour: ${who.colour}`;
 
 function sheet(width, height, description, ...children) {
@@ -51,6 +55,13 @@ function chart(name, draw) {
   return redraw;
 }
 
+// Each STAC class has a shape as well as a colour.
+const MARKS = {
+  situation: "M-4-4h8v8h-8Z",
+  task: "M0-5.2 5.2 4H-5.2Z",
+  action: "M-4.6 0a4.6 4.6 0 1 0 9.2 0a4.6 4.6 0 1 0-9.2 0",
+  consequence: "M0-5.6 5.6 0 0 5.6-5.6 0Z",
+};
 const mark = (stac, x, y, scale = 1, ...classes) =>
   path(MARKS[stac], ["filled", stac, classes], { transform: `translate(${tenth(x)} ${tenth(y)}) scale(${tenth(scale)})` });
 const inlineMark = (stac) => svg("svg", { class: "mark", viewBox: "-6 -6 12 12", width: 11, height: 11, role: "img", "aria-label": stac }, mark(stac, 0, 0));
@@ -69,6 +80,24 @@ function legend(entries, width, top) {
 }
 
 const stacEntries = () => Object.keys(MARKS).map((stac) => [(x, y) => mark(stac, x + 6, y), 12, stac]);
+
+/** A linear map from a stretch of the text to pixels, held inside its ends. */
+function scaleOf(view, left, right) {
+  const perUnit = (right - left) / Math.max(view.end - view.start, 1);
+  const x = (offset) => tenth(clamp(left + (offset - view.start) * perUnit, left, right));
+  return Object.assign(x, { view, left, right, offsetAt: (pixel) => view.start + (clamp(pixel, left, right - 0.01) - left) / perUnit });
+}
+
+const wholeBook = { start: 0, end: book.length };
+const inView = (spans, view) => spans.filter((span) => span.end > view.start && span.start < view.end);
+const hasChapters = book.chapters.length > 1;
+
+/** "Chapter XII. The Storm" becomes "XII". */
+function shortTitle(title) {
+  return title.match(/^(?:\p{L}+\.? )?(\d+|[IVXLC]+(?=\s*(?:$|[.:,;—–-])))/u)?.[1] ?? title.replace(/\s*\b(chapter|[kc]apitel)\b\.?/i, "");
+}
+
+const isNumeral = (title) => /^(#?\d+|[IVXLC]+)$/.test(title);
 
 /**
  * Chapters, or scenes in a book without. A title stays within its chapter, since it would seem to name the next ones too.
@@ -93,6 +122,13 @@ function axis(x, top, bottom) {
   });
 }
 
+/** The episodes from left to right. Two part halfway between the one's last event and the other's first. */
+function episodeStretches(x) {
+  const told = episodes.filter((episode) => episode.start != null).sort((a, b) => a.start - b.start);
+  const border = (a, b) => (a && b ? x((Math.min(a.end, b.start) + b.start) / 2) : a ? x.right : x.left);
+  return told.map((episode, n) => ({ episode, left: border(told[n - 1], episode), right: border(episode, told[n + 1]) }));
+}
+
 /** Numbered bands. They bear titles if all fit whole. */
 function episodeBands(x, top) {
   const bands = episodeStretches(x).map((band) => ({ ...band, whole: `${band.episode.number}\u2002${band.episode.title}` }));
@@ -106,6 +142,18 @@ function episodeBands(x, top) {
       right - left > widthOf(number, 11) + 4 && label((left + right) / 2 - 0.75, top + 13, title, "small", "middle"));
   });
 }
+
+/** Neighbouring scenes joined into one span. */
+function runsOf(someScenes) {
+  const runs = [];
+  for (const { start, end } of someScenes) {
+    if (runs.at(-1)?.end === start) runs.at(-1).end = end;
+    else runs.push({ start, end });
+  }
+  return runs;
+}
+
+const stretch = (x, span, y) => `M${x(span.start)} ${y}H${Math.max(x(span.end), x(span.start) + 0.8)}`;
 
 function pointerX(event) {
   const drawing = event.target.closest("svg");
