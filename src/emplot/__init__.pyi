@@ -21,6 +21,7 @@ from .model.plot import Plot as Plot
 from .model.plot import Provenance as Provenance
 from .model.story import Action as Action
 from .model.story import Character as Character
+from .model.story import Doubt as Doubt
 from .model.story import Interaction as Interaction
 from .model.story import Mention as Mention
 from .model.story import Place as Place

@@ -12,6 +12,7 @@ from emplot.narrative.ranker import trained
 from emplot.storage.weights import arrays
 from training import ranker
 from training.cast.books import Book, Labels, everything, for_each, novels, pdnc
+from training.cast.doubts import judged_cast, other_teller_examples, wrong_alias_examples, wrong_teller_examples
 from training.cast.links import link_examples
 from training.cast.merges import merge_examples
 from training.cast.names import alias_examples, personhood_examples
@@ -27,6 +28,8 @@ def _document(book: Book) -> Document:
 def _links(name: Pass) -> Callable[[Book], list[Examples]]:
     return lambda book: link_examples(book, _document(book), name)
 
+
+_LINEAR = Recipe((), networks=4, epochs=30, rate=0.05, decay=0.25, dropout=0.05)
 
 RANKERS: dict[str, tuple[Callable[[Book], list[Examples]], Recipe]] = {
     "personhood": (personhood_examples, Recipe((32, 16), networks=6, epochs=12, decay=0.5)),
@@ -50,11 +53,17 @@ RANKERS: dict[str, tuple[Callable[[Book], list[Examples]], Recipe]] = {
         lambda book: presence_examples(book, _document(book)),
         Recipe((32, 16), 8, epochs=10, decay=1, dropout=0.15),
     ),
+    "doubts-alias": (lambda book: wrong_alias_examples(*judged_cast(book, _document(book))), _LINEAR),
+    "doubts-teller": (lambda book: wrong_teller_examples(*judged_cast(book, _document(book))), _LINEAR),
+    "doubts-other-teller": (
+        lambda book: other_teller_examples(*judged_cast(book, _document(book))),
+        Recipe((16,), 12, epochs=25, batch=64, rate=8e-3, decay=1, dropout=0.15),
+    ),
 }
 
 
 def _labelled(step: str, split: str) -> list[Labels]:
-    if step == "presence":
+    if step == "presence" or step.startswith("doubts"):
         return novels(split)
     return [*everything(split), *(pdnc(split) if step in ("aliases", "other-names") else ())]
 

@@ -44,7 +44,7 @@ def link_examples(book: Book, document: Document, wanted: Pass) -> list[Examples
         raise _Reached
 
     forms = name_forms(document)
-    names = cluster_aliases(document, forms, trained("aliases"))
+    names, _ = cluster_aliases(document, forms, trained("aliases"))
     with suppress(_Reached):
         resolve_mentions(document, antecedents.agreement_of(document, forms, names), names, ask)
     return found

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from emplot.analysis.checks import check_settings, checked_text
+from emplot.analysis.doubts import first_to_check
 from emplot.analysis.edit_anchors import read_anchored_edits
 from emplot.analysis.graph_stages import GraphStages
 from emplot.analysis.paid_graph import MARK, paid_plot
@@ -136,6 +137,7 @@ def plot_of(
         mentions=story.mentions,
         speech=story.speech,
         tellings=story.tellings,
+        doubts=first_to_check(story),
         scenes=with_relevance(story.scenes, graph.events),
         places=story.places,
         flashbacks=story.flashbacks,

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from emplot.model.causal import DroppedEvent, Episode, Event, Link, PrunedLink, Summary
-from emplot.model.story import Action, Character, Mention, Place, Relation, Scene, SceneWords, Speech, Telling
+from emplot.model.story import Action, Character, Doubt, Mention, Place, Relation, Scene, SceneWords, Speech, Telling
 from emplot.model.text import Chapter, Language, Page, Span
 
 SettingValue = str | int | float | bool | None
@@ -25,7 +25,7 @@ class Plot:
     """A book's text with its cast, scenes and causal graph. Every span is an offset into `text`.
 
     `characters` lists the most central first, and `words` has one entry a scene. `flashbacks` are the passages that
-    tell of an earlier time, in order and without overlap.
+    tell of an earlier time, in order and without overlap. `doubts` are what to check first, the most worthwhile first.
     """
 
     title: str
@@ -39,6 +39,7 @@ class Plot:
     mentions: tuple[Mention, ...] = ()
     speech: tuple[Speech, ...] = ()
     tellings: tuple[Telling, ...] = ()
+    doubts: tuple[Doubt, ...] = ()
     scenes: tuple[Scene, ...] = ()
     places: tuple[Place, ...] = ()
     flashbacks: tuple[Span, ...] = ()

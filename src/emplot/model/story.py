@@ -10,6 +10,7 @@ Gender = Literal["female", "male"]
 SpeechKind = Literal["direct", "indirect", "reported", "free_indirect"]
 MentionKind = Literal["name", "description", "pronoun"]
 RelationKind = Literal["parent", "employer", "sibling", "spouse", "kin", "lover", "friend", "enemy"]
+DoubtKind = Literal["same", "alias", "teller"]
 Origin = Literal["local", "llm", "user"]
 
 DIRECTED: frozenset[RelationKind] = frozenset({"parent", "employer"})
@@ -67,6 +68,21 @@ class Telling(Span):
 
     level: int
     teller: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Doubt(Span):
+    """A question about the cast, to be answered with yes or no. The span is a passage that helps to decide it.
+
+    `same`: are `character` and `other` one person? `alias`: does the name `alias` really mean `character`? `teller`: is
+    the telling that begins at `start` told by `character`? That is its present teller or, where it has none or a
+    nameless one, the best guess, and `other` is the runner-up.
+    """
+
+    kind: DoubtKind
+    character: str
+    other: str | None = None
+    alias: str | None = None
 
 
 @dataclass(frozen=True, slots=True)

@@ -51,7 +51,7 @@ def booknlp_cast(found: BookNLP, text: Text, document: Document, narrator: str |
     stretches = sorted([*narrations, *tales], key=lambda x: (x.tokens.start, x.level))
     everyone = np.append(speakers, np.full(len(document.inner_turns), NONE))
     voices = Voices(speech, document.nested, stretches)
-    cast = assemble(Clusters(document, forms, labels, everyone), beliefs, voices, named, narrator)
+    cast, _ = assemble(Clusters(document, forms, labels, everyone), beliefs, voices, named, narrator)
     by_start = _genders(found, document, members, labels)
     genders = {x.character: by_start[x.start] for x in cast.mentions if x.start in by_start}
     characters = tuple(replace(x, gender=genders.get(x.id, x.gender)) for x in cast.characters)

@@ -152,4 +152,5 @@ def story_of(book: AnnotatedText, casting: Casting, starts: Sequence[int], scale
         dialogue=cast.dialogue,
         narration=narration,
         model_cast=casting.model_cast,
+        suspicions=cast.suspicions,
     )

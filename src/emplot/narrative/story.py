@@ -6,11 +6,20 @@ from typing import TYPE_CHECKING
 from emplot.language.clause import Clause
 from emplot.language.encoder import Encoding
 from emplot.language.parse import Parse
-from emplot.model.story import Action, Character, Mention, Place, Relation, Scene, SceneWords, Speech, Telling
+from emplot.model.story import Action, Character, Doubt, Mention, Place, Relation, Scene, SceneWords, Speech, Telling
 from emplot.model.text import Span, Text
 
 if TYPE_CHECKING:
     from emplot.narrative.narration import Narration
+
+
+@dataclass(frozen=True, slots=True)
+class Suspicion:
+    """A doubt, the probability that the cast is wrong in it, and about how many mentions would then move."""
+
+    doubt: Doubt
+    probability: float
+    mentions: float
 
 
 @dataclass(frozen=True, slots=True)
@@ -26,6 +35,7 @@ class Cast:
     speech: tuple[Speech, ...]
     dialogue: tuple[Speech, ...]
     tellings: tuple[Telling, ...]
+    suspicions: tuple[Suspicion, ...] = ()
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -52,6 +62,7 @@ class Story:
     flashbacks: tuple[Span, ...] = ()
     relations: tuple[Relation, ...] = ()
     model_cast: Cast | None = None
+    suspicions: tuple[Suspicion, ...] = ()
 
     @property
     def cast(self) -> Cast:

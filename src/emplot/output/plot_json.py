@@ -18,7 +18,7 @@ FILE_NAME = "plot.json"
 _AGAIN = "Run `emplot analyze` on the book again."
 _SPANS = (
     *("chapters", "mentions", "speech", "tellings", "scenes", "actions", "events"),
-    *("flashbacks", "relations", "summaries"),
+    *("flashbacks", "relations", "summaries", "doubts"),
 )
 
 
@@ -123,6 +123,7 @@ def _faults(plot: Plot) -> Iterator[str]:
             yield f"there is no scene {number}"
     named = {mention.character for mention in plot.mentions}.union(*(scene.present for scene in plot.scenes))
     named.update(telling.teller for telling in plot.tellings if telling.teller is not None)
+    named.update(who for doubt in plot.doubts for who in (doubt.character, doubt.other) if who is not None)
     named.update(who for relation in plot.relations for who in (relation.a, relation.b))
     named.update(who for scene in plot.scenes for pair in scene.interactions for who in pair.characters)
     for unknown in sorted(named - {character.id for character in plot.characters}):

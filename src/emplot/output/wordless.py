@@ -10,7 +10,7 @@ from typing import Any, TypeVar, cast
 
 from emplot.model.causal import Episode, Event, ExpertIndex, Link, PrunedLink
 from emplot.model.plot import Plot, Provenance
-from emplot.model.story import Action, Character, Interaction, Mention, Place, Relation, Scene, Speech, Telling
+from emplot.model.story import Action, Character, Doubt, Interaction, Mention, Place, Relation, Scene, Speech, Telling
 from emplot.model.text import Chapter, Page, Span, within
 
 T = TypeVar("T")
@@ -26,6 +26,7 @@ KEPT: Mapping[type, str] = {
     Mention: "start end character kind certainty",
     Speech: "start end kind speaker addressee speaker_certainty addressee_certainty",
     Telling: "start end level teller",
+    Doubt: "start end kind character other",
     Scene: "start end present valence arousal fight erotic talk weight relevance kinds interactions",
     Interaction: "characters fight erotic talk valence kinds warmth",
     Place: "",
@@ -39,9 +40,10 @@ KEPT: Mapping[type, str] = {
 }
 # The fields for which `_reworded` has a substitute.
 REWORDED: Mapping[type, str] = {
-    Plot: "text chapters characters places scenes actions events pruned episodes warnings",
+    Plot: "text chapters characters doubts places scenes actions events pruned episodes warnings",
     Chapter: "title",
     Character: "aliases",
+    Doubt: "alias",
     Scene: "place",
     Place: "id name",
     Action: "subject object",
@@ -90,6 +92,7 @@ def _reworded(plot: Plot) -> Plot:
             replace(who, aliases=tuple(alias for alias in who.aliases if (who.id, alias) in proper))
             for who in plot.characters
         ),
+        doubts=tuple(x for x in plot.doubts if x.alias is None or (x.character, x.alias) in proper),
         places=tuple(places.values()),
         scenes=tuple(replace(s, place=places[s.place].id if s.place in places else None) for s in plot.scenes),
         actions=tuple(map(_bare_action, plot.actions)),

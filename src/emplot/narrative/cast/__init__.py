@@ -1,13 +1,16 @@
 """Who is who: the characters of a story, the words that refer to them, and who speaks and tells.
 
 The stages are mention detection (`narrative.mentions`), alias clustering (`aliases`), pronoun resolution (`pronouns`),
-tellers and speakers (`voices`), and cluster merging (`merging`).
+tellers and speakers (`voices`), and cluster merging (`merging`). `doubts` then weighs where they may have gone wrong.
 """
+
+from dataclasses import replace
 
 from emplot.model import progress
 from emplot.model.text import Text
 from emplot.narrative.cast.assembly import assemble
 from emplot.narrative.cast.coreference import clusters_of, resolve
+from emplot.narrative.cast.doubts import Findings, find_suspicions
 from emplot.narrative.cast.merge_rules import RULES
 from emplot.narrative.cast.merging import merge_clusters
 from emplot.narrative.cast.voices import find_voices
@@ -26,6 +29,7 @@ def find_cast(text: Text, document: Document, narrator: str | None = None) -> Ca
     progress.report(STAGE, 3, 4)
     clusters, beliefs = clusters_of(found, voices)
     merge_clusters(clusters, found.hunches, RULES.values())
-    cast = assemble(clusters, beliefs, voices, found.narrator, narrator)
+    cast, characters = assemble(clusters, beliefs, voices, found.narrator, narrator)
+    suspicions = find_suspicions(Findings(text, found, voices, clusters, characters))
     progress.report(STAGE, 4, 4)
-    return cast
+    return replace(cast, suspicions=suspicions)

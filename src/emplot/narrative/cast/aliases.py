@@ -20,17 +20,18 @@ SURE_ENOUGH = 0.45
 _MOST_OPTIONS = 8
 
 
-def cluster_aliases(document: Document, forms: Mapping[str, NameForm], rank: Rank) -> Indices:
-    """The cluster of each name, and NONE for all other mentions. A cluster goes by the index of one of its mentions.
+def cluster_aliases(document: Document, forms: Mapping[str, NameForm], rank: Rank) -> tuple[Indices, dict[str, float]]:
+    """The cluster of each name, with NONE for all other mentions, and the probability of each form that joined one.
 
     Each form in turn joins one of the clusters so far, or begins one. The frequent come first, so that a rare or
-    misread form cannot tie two people together.
+    misread form cannot tie two people together. A cluster goes by the index of one of its mentions.
     """
     labels = np.full(len(document.phrases), NONE, np.intp)
     for form in forms.values():
         labels[list(form.uses)] = form.uses[0]
     clusters = Clusters(document, forms, labels, lookup(labels, document.turns.voice))
     by_letters: dict[str, list[int]] = {}
+    joined: dict[str, float] = {}
     for form in forms.values():
         asked, language = form.uses[0], document.parse.language
         related = [
@@ -45,9 +46,10 @@ def cluster_aliases(document: Document, forms: Mapping[str, NameForm], rank: Ran
             chances = rank(Choices.from_rows([(asked, other) for other in options], rows))
             if chances.max() >= SURE_ENOUGH:
                 clusters.merge([Merge(asked, options[chances.argmax()])])
+                joined[form.text] = float(chances.max())
         for key in _keys(form.words):
             by_letters.setdefault(key, []).append(asked)
-    return np.array([clusters.find(label) for label in labels.tolist()], np.intp)
+    return np.array([clusters.find(label) for label in labels.tolist()], np.intp), joined
 
 
 def _keys(words: Iterable[str]) -> list[str]:

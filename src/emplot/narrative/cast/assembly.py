@@ -23,8 +23,10 @@ from emplot.narrative.tellings.narrators import main_teller
 LONG_TALE = 1000
 
 
-def assemble(clusters: Clusters, beliefs: Sequence[Belief], voices: Voices, narrator: int, name: str | None) -> Cast:
-    """`narrator` is the cluster that a user has given a `name`, or NONE."""
+def assemble(
+    clusters: Clusters, beliefs: Sequence[Belief], voices: Voices, narrator: int, name: str | None
+) -> tuple[Cast, dict[int, Character]]:
+    """The cast, and its characters by cluster. `narrator` is the cluster that a user has given a `name`, or NONE."""
     document, merged = clusters.document, clusters.renumbering()
     labels, certainty = sure_labels(renumbered(beliefs, merged))
     stretches = [replace(x, teller=clusters.find(x.teller)) for x in voices.stretches]
@@ -37,10 +39,8 @@ def assemble(clusters: Clusters, beliefs: Sequence[Belief], voices: Voices, narr
     given = {document.parse.tokens[i].start for i in document.mentions.first[np.flatnonzero(settled)]}
     mentions = [replace(x, certainty=None) if x.start in given else x for x in as_mentions(document, labels, certainty)]
     speech, dialogue = _speech(document, voices)
-    return renamed(
-        Cast(tuple(characters.values()), tuple(mentions), speech, dialogue, tuple(as_tellings(document, stretches))),
-        ids,
-    )
+    tellings = tuple(as_tellings(document, stretches))
+    return renamed(Cast(tuple(characters.values()), tuple(mentions), speech, dialogue, tellings), ids), characters
 
 
 def renamed(cast: Cast, ids: Mapping[str, str]) -> Cast:

@@ -35,12 +35,13 @@ class Coreference:
     hunches: Mapping[int, Belief]
     narrations: Sequence[Stretch]
     narrator: int
+    alias_probabilities: Mapping[str, float]
 
 
 def resolve(text: Text, document: Document, narrator: str | None = None) -> Coreference:
     """Aliases, pronouns and descriptions, and the narrators. `narrator` names the main teller."""
     forms = name_forms(document)
-    names = cluster_aliases(document, forms, trained("aliases"))
+    names, joined = cluster_aliases(document, forms, trained("aliases"))
     beliefs, hunches = resolve_mentions(document, agreement_of(document, forms, names), names)
     narrations = find_narrators(text, document, likeliest(beliefs)[0])
     document = without_told_speech(document, narrations)
@@ -49,7 +50,8 @@ def resolve(text: Text, document: Document, narrator: str | None = None) -> Core
         if narrator and narrations
         else (narrations, NONE)
     )
-    return Coreference(document, forms, with_narrators(document, beliefs, narrations), hunches, narrations, named)
+    beliefs = with_narrators(document, beliefs, narrations)
+    return Coreference(document, forms, beliefs, hunches, narrations, named, joined)
 
 
 def clusters_of(found: Coreference, voices: Voices) -> tuple[Clusters, list[Belief]]:

@@ -5,7 +5,7 @@
 
 import math
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import Literal, get_args
 
 import numpy as np
@@ -20,6 +20,7 @@ from emplot.narrative.ranker import Choices, trained
 
 Step = Literal["other-names", "merging"]  # For the clusters with a name, and for those without.
 STEPS: tuple[Step, ...] = get_args(Step)
+Fit = Callable[[int, int], bool]
 
 SURE_OF_NAME = 0.55
 # The more often a description is used, the more a wrong merge spoils if it is a mother or the like. Anyone else who
@@ -53,15 +54,15 @@ def _needed(profile: Profile) -> float:
     return float(np.interp(profile.nominals, (0, _MUCH_AT_STAKE), (SURE_ENOUGH, of_much)))
 
 
-def merge_choices(clusters: Clusters, hunches: Mapping[int, Belief], step: Step) -> Choices:
-    """Each cluster of the step is asked which of a few larger ones it is."""
+def merge_choices(clusters: Clusters, hunches: Mapping[int, Belief], step: Step, fit: Fit | None = None) -> Choices:
+    """Each cluster of the step is asked which of a few larger ones it is: those that `fit` it, or else may be one."""
     guesses: dict[int, dict[int, float]] = defaultdict(lambda: defaultdict(float))
     roots = Counter(clusters.find(int(clusters.labels[mention])) for mention in hunches)
     for mention, hunch in hunches.items():
         for other, chance in hunch.items():
             guesses[clusters.find(int(clusters.labels[mention]))][clusters.find(other)] += chance
     pairs, rows, named = [], [], step == "other-names"
-    for asked, options in _options(clusters, guesses, named=named):
+    for asked, options in _options(clusters, guesses, fit or clusters.may_be_one, named=named):
         for place, other in enumerate(options):
             row = {
                 "rank": 1 / (1 + place),
@@ -79,7 +80,7 @@ def merge_choices(clusters: Clusters, hunches: Mapping[int, Belief], step: Step)
 
 
 def _options(
-    clusters: Clusters, guesses: Mapping[int, Mapping[int, float]], *, named: bool
+    clusters: Clusters, guesses: Mapping[int, Mapping[int, float]], fit: Fit, *, named: bool
 ) -> Iterator[tuple[int, Sequence[int]]]:
     profiles = clusters.profiles
     signs: dict[int, dict[int, float]] = defaultdict(lambda: defaultdict(float))
@@ -104,7 +105,7 @@ def _options(
             for other in by_word[surname.lower()]:
                 signs[cluster][other] += has_owners_surname(clusters, cluster, other)
         larger = (x for x in signs[cluster] if x in profiles and (profiles[x].size, x) > (own.size, cluster))
-        options = [x for x in larger if signs[cluster][x] > 0.05 and clusters.may_be_one(cluster, x)]
+        options = [x for x in larger if signs[cluster][x] > 0.05 and fit(cluster, x)]
         if options:
             yield cluster, sorted(options, key=lambda x: -signs[cluster][x])[:_MOST_OPTIONS]
 

@@ -7,6 +7,7 @@ from emplot.language.parse import Parse
 from emplot.narrative.corrections import passages
 from emplot.narrative.corrections.characters import correct_characters
 from emplot.narrative.corrections.consequences import reattribute_speakers, reread_pronouns
+from emplot.narrative.corrections.doubts import with_open_doubts
 from emplot.narrative.corrections.draft import Draft
 from emplot.narrative.corrections.statements import Corrections
 from emplot.narrative.mentions import Document
@@ -45,7 +46,7 @@ def corrected(
         passages.correct_mention(draft, statement)
     presence = [stated for statement in placed for stated in passages.stated_presence(statement)]
     _drop_unused(draft, corrections, ids, only_present | {stated.character for stated in presence if stated.there})
-    return draft.cast(), presence
+    return with_open_doubts(draft.cast(), cast), presence
 
 
 def _unused(draft: Draft) -> set[str]:

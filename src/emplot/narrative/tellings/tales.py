@@ -35,7 +35,7 @@ def find_tales(document: Document, labels: Indices, speakers: Indices, narration
         lengths = [len(turns[number].tokens) for number in run]
         if sum(length for length in lengths if length >= LONG_TURN) < SHORTEST_TELLING or max(lengths) < LONGEST_TURN:
             continue
-        if written := _is_written(document, turns[run[0]], tokens):
+        if written := is_written(document, turns[run[0]], tokens):
             writer = _writer(document, labels, turns[run[0]], tokens)
             if letter and _reads_on(document, letter.tokens, tokens):
                 writer = letter.teller if writer == NONE else writer
@@ -128,32 +128,32 @@ def _announces_writing(document: Document, turn: Turn) -> bool:
     return opens and bool(found & {"document", "writing", "reading"})
 
 
-def _is_written(document: Document, turn: Turn, tokens: range) -> bool:
+def is_written(document: Document, turn: Turn, tokens: range) -> bool:
     """Whether it is announced or signed as a letter or the like, or opens like one where one has been mentioned."""
     if _announces_writing(document, turn):
         return True
     parse = document.parse
     first = parse.paragraphs[parse.tokens[tokens.start].paragraph]
     dated = len(first) < cues.LONGEST_SIGNATURE and first.stop < tokens.stop
-    greeted = _greeted(document, tokens) is not None
+    greeted = greeted_in(document, tokens) is not None
     mentioned = "document" in cues.cues_in(parse, cues.introduction(document, tokens.start, _LEAD_IN))
-    return turn.frame is None and (_signature(document, tokens) is not None or (mentioned and (greeted or dated)))
+    return turn.frame is None and (signature_of(document, tokens) is not None or (mentioned and (greeted or dated)))
 
 
 def _reads_on(document: Document, last: range, tokens: range) -> bool:
     """Whether written words go on from the last after a pause: those were not signed, and these greet nobody."""
     paused = tokens.start - last.stop < _LONGEST_PAUSE
-    return paused and _signature(document, last) is None and _greeted(document, tokens) is None
+    return paused and signature_of(document, last) is None and greeted_in(document, tokens) is None
 
 
-def _greeted(document: Document, tokens: range) -> int | None:
+def greeted_in(document: Document, tokens: range) -> int | None:
     """Whom a letter greets, at its start or after its date."""
     first = document.parse.paragraphs[document.parse.tokens[tokens.start].paragraph]
     starts = (tokens.start, first.stop) if len(first) < cues.LONGEST_SIGNATURE else (tokens.start,)
     return next((greeted for start in starts if (greeted := cues.greets(document, start)) is not None), None)
 
 
-def _signature(document: Document, tokens: range) -> int | None:
+def signature_of(document: Document, tokens: range) -> int | None:
     """A name in a short paragraph of its own, in the last part of the letter."""
     parse = document.parse
     first, last = parse.tokens[tokens[len(tokens) // 2]].paragraph, parse.tokens[tokens[-1]].paragraph
@@ -166,7 +166,7 @@ def _signature(document: Document, tokens: range) -> int | None:
 
 def _writer(document: Document, labels: Indices, turn: Turn, tokens: range) -> int:
     """Who signs, or else who is last said to have written. It is not the one who is greeted."""
-    signature, greeted = _signature(document, tokens), _greeted(document, tokens)
+    signature, greeted = signature_of(document, tokens), greeted_in(document, tokens)
     around = [turn.frame.tokens] if turn.frame else []
     around.append(cues.introduction(document, tokens.start, _WRITER_LEAD_IN))
     writers = [] if signature is None else [signature]

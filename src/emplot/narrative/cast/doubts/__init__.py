@@ -1,0 +1,16 @@
+"""Where the cast may be wrong: people who were left apart, names that were joined, and tellers.
+
+Rankers look at the finished cast, and give each question the probability of a mistake. Nothing here changes it.
+"""
+
+from emplot.narrative.cast.doubts.findings import Findings
+from emplot.narrative.cast.doubts.names import doubtful_aliases
+from emplot.narrative.cast.doubts.pairs import doubtful_pairs
+from emplot.narrative.cast.doubts.tellers import doubtful_tellers
+from emplot.narrative.story import Suspicion
+
+__all__ = ["Findings", "find_suspicions"]
+
+
+def find_suspicions(findings: Findings) -> tuple[Suspicion, ...]:
+    return (*doubtful_pairs(findings), *doubtful_aliases(findings), *doubtful_tellers(findings))

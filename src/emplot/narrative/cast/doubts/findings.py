@@ -1,0 +1,58 @@
+"""What the stages of the cast have found, as the search for doubts needs it."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from emplot.model.story import Character
+from emplot.model.text import Text
+from emplot.narrative.cast.clusters import Clusters
+from emplot.narrative.cast.coreference import Coreference
+from emplot.narrative.cast.voices import Voices
+from emplot.narrative.mentions import Document
+from emplot.narrative.ranker import Indices
+from emplot.narrative.tellings.narrators import Stretch
+
+SLIGHTEST = 0.05  # A smaller probability of a mistake is not worth keeping.
+
+
+@dataclass(frozen=True)
+class Findings:
+    """`clusters` are merged, and `characters` has those of them that are in the cast."""
+
+    text: Text
+    coreference: Coreference
+    voices: Voices
+    clusters: Clusters
+    characters: Mapping[int, Character]
+
+    @property
+    def document(self) -> Document:
+        return self.clusters.document
+
+    @property
+    def named_narrator(self) -> int:
+        """The cluster that a user has named as the narrator, or NONE."""
+        return self.clusters.find(self.coreference.narrator)
+
+    @cached_property
+    def labels(self) -> Indices:
+        """The cluster of each mention."""
+        return np.array([self.clusters.find(label) for label in self.clusters.labels.tolist()], np.intp)
+
+    def tellings_in(self, stretch: Stretch) -> list[Stretch]:
+        return [x for x in self.voices.stretches if x.level == stretch.level + 1 and x.tokens.start in stretch.tokens]
+
+    def is_nameless_teller(self, cluster: int) -> bool:
+        """Whether the narration knows the cluster only as "I", so that it is listed under a stock name."""
+        profile = self.clusters.profiles[cluster]
+        is_only_i = profile.counts["narrated"] <= profile.counts["narrating"] / 10
+        is_named = bool(profile.forms) or cluster == self.named_narrator
+        return not is_named and (not profile.nominals or (profile.tells and is_only_i))
+
+
+def with_odds(probability: float, factor: float) -> float:
+    """The probability whose odds are so many times as high."""
+    return factor * probability / (1 + (factor - 1) * probability)

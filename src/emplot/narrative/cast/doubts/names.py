@@ -1,0 +1,97 @@
+"""Names that were given to a character, and may be someone else's."""
+
+import math
+from collections.abc import Iterator, Mapping, Sequence
+
+from emplot.model.story import Doubt
+from emplot.narrative.cast.doubts.findings import SLIGHTEST, Findings, with_odds
+from emplot.narrative.cast.doubts.passages import passage_of_alias
+from emplot.narrative.cast.names import NameForm, are_familiar
+from emplot.narrative.cast.pair_features import Features
+from emplot.narrative.cast.profile import STRETCH
+from emplot.narrative.ranker import Choices, trained
+from emplot.narrative.story import Suspicion
+
+# The ranker learns from the books on which the aliases were trained. On the dev books, mistakes are so much likelier.
+IN_NEW_BOOKS = 1.5
+
+
+def doubtful_aliases(findings: Findings) -> Iterator[Suspicion]:
+    choices = alias_choices(findings)
+    probabilities = [with_odds(x, IN_NEW_BOOKS) for x in trained("doubts-alias")(choices).tolist()]
+    for use, cluster, probability in zip(choices.asked.tolist(), choices.options.tolist(), probabilities, strict=True):
+        if probability >= SLIGHTEST:
+            form = findings.coreference.forms[findings.document.phrases[use].form]
+            profile, passage = findings.clusters.profiles[cluster], passage_of_alias(findings, form.uses)
+            doubt = Doubt(passage.start, passage.end, "alias", findings.characters[cluster].id, alias=form.text)
+            # A name takes its share of the pronouns along.
+            yield Suspicion(doubt, probability, len(form.uses) * profile.size / (profile.nominals or 1))
+
+
+def alias_choices(findings: Findings) -> Choices:
+    """Each name of a character but its most frequent, by its first use, is asked whether it is someone else's."""
+    bearers: dict[str, set[int]] = {}
+    for cluster in findings.characters:
+        for word in (word for form in findings.clusters.profiles[cluster].forms for word in form.words):
+            bearers.setdefault(word, set()).add(cluster)
+    pairs, rows = [], []
+    for cluster, character in findings.characters.items():
+        forms = [form for form, _ in findings.clusters.profiles[cluster].forms.most_common()]
+        for place, form in enumerate(forms):
+            if place and form.text in character.aliases and not _is_mere_variant(form, forms[:place], bearers):
+                pairs.append((form.uses[0], cluster))
+                rows.append(_features(findings, cluster, form, forms[:place], bearers))
+    return Choices.from_rows(pairs, rows)
+
+
+def _is_mere_variant(form: NameForm, commoner: Sequence[NameForm], bearers: Mapping[str, set[int]]) -> bool:
+    """Whether nobody else has its words, and it only shortens a commoner name or puts a first title before one."""
+    if form.husband or any(len(bearers[word]) > 1 for word in form.words):
+        return False
+    words = {word.casefold() for word in form.words}
+    longer = [x for x in commoner if words <= {word.casefold() for word in x.words}]
+    return any(not form.titles or not x.titles or form.titles & x.titles for x in longer)
+
+
+def _features(
+    findings: Findings, cluster: int, form: NameForm, commoner: Sequence[NameForm], bearers: Mapping[str, set[int]]
+) -> Features:
+    """`commoner` are the character's more frequent names, and `bearers` the characters that have each word."""
+    main, table, language = commoner[0], findings.document.mentions, findings.text.language
+    probabilities = findings.coreference.alias_probabilities
+    probability = min(probabilities.get(form.text, 0.5), 0.999)
+    words, givens, surnames = (
+        {word for x in commoner for word in x.words},
+        {x.given for x in commoner} - {""},
+        {x.surname for x in commoner} - {""},
+    )
+    bridges = [probabilities.get(x.text, 0.5) for x in commoner[1:] if set(x.words) & set(form.words)]
+    shares_word = not set(form.words).isdisjoint(main.words)
+    stretches, main_stretches = ({*(table.first[list(x.uses)] // STRETCH).tolist()} for x in (form, main))
+    sentences, main_sentences = ({*table.sentence[list(x.uses)].tolist()} for x in (form, main))
+    titles = {title for x in commoner for title in x.titles}
+    return {
+        "log-odds of joining": math.log(probability / (1 - probability)) / 3,
+        "joined by merging": form.text not in probabilities,
+        "came with a merged name": findings.clusters.labels[form.uses[0]] != findings.clusters.labels[main.uses[0]],
+        "doubt of the name between": 0 if shares_word else 1 - max(bridges, default=1),
+        "same words": form.words == main.words,
+        "shares a word": shares_word,
+        "no word in common": words.isdisjoint(form.words),
+        "pet name": any(are_familiar(x, y, language) for x in set(form.words) - words for y in words),
+        "first of the first names": bool(form.given) and not givens,
+        "other first name": bool(form.given and givens) and form.given not in words,
+        "first of the surnames": bool(form.surname) and not surnames,
+        "other surname": bool(form.surname and surnames) and form.surname not in words,
+        "has husband": bool(form.husband),
+        "other title": bool(form.titles and titles) and form.titles.isdisjoint(titles),
+        "first of the titles": bool(form.titles) and not titles,
+        "bare": len(form.words) == 1 and not form.titles,
+        "namesakes": math.log1p(len({x for word in form.words for x in bearers[word]} - {cluster})),
+        "uses": math.log(len(form.uses)) / 3,
+        "uses of the main name": math.log(len(main.uses)) / 5,
+        "share near the main name": len(stretches & main_stretches) / (len(stretches) + 1),
+        "share in a sentence with it": len(sentences & main_sentences) / (len(sentences) + 1),
+        "share spoken": sum(findings.document.phrases[use].spoken for use in form.uses) / len(form.uses),
+        "tells": findings.clusters.profiles[cluster].tells,
+    }

@@ -1,0 +1,114 @@
+"""Tellings that may be someone else's."""
+
+import math
+from collections import Counter
+from collections.abc import Iterator
+
+from emplot.model.story import Doubt
+from emplot.narrative.cast.doubts.findings import SLIGHTEST, Findings
+from emplot.narrative.cast.doubts.passages import opening_of
+from emplot.narrative.cast.doubts.signs import Signs, signs_of
+from emplot.narrative.cast.pair_features import Features
+from emplot.narrative.cast.voices import as_tellings
+from emplot.narrative.mentions.table import NONE
+from emplot.narrative.ranker import Choices, trained
+from emplot.narrative.story import Suspicion
+from emplot.narrative.tellings.narrators import Stretch
+
+TOKENS_TO_A_MENTION = 25  # A teller's "I", "me" and "my" are about so far apart.
+RUNNER_UP = 0.15  # Whoever is less likely, given that the one asked about is not the teller, is not put forward.
+
+_MOST_RIVALS = 8
+_NOMINATING = ("around", "speaks around", "for", "signs", "writes", "announced", "tagged", "called around")
+
+
+def doubtful_tellers(findings: Findings) -> Iterator[Suspicion]:
+    (present, rivals), document = teller_choices(findings), findings.document
+    wrong = dict(zip(present.asked.tolist(), trained("doubts-teller")(present).tolist(), strict=True))
+    instead = trained("doubts-other-teller")(rivals)
+    for number, stretch in enumerate(findings.voices.stretches):
+        own = rivals.asked == number
+        ranked = sorted(zip(instead[own].tolist(), rivals.options[own].tolist(), strict=True), reverse=True)
+        if number in wrong:
+            ranked.insert(0, (wrong[number], findings.clusters.find(stretch.teller)))
+        if not ranked or ranked[0][0] < SLIGHTEST:
+            continue
+        probability, character = ranked[0][0], findings.characters[ranked[0][1]].id
+        other = next((findings.characters[x].id for likelihood, x in ranked[1:2] if likelihood >= RUNNER_UP), None)
+        (telling,), opening = (
+            as_tellings(document, [stretch]),
+            document.parse.span(opening_of(document, stretch.tokens)),
+        )
+        told = len(stretch.tokens) - sum(len(x.tokens) for x in findings.tellings_in(stretch))
+        doubt = Doubt(telling.start, opening.end, "teller", character, other)
+        yield Suspicion(doubt, probability, told / TOKENS_TO_A_MENTION)
+
+
+def teller_choices(findings: Findings) -> tuple[Choices, Choices]:
+    """Each telling, by its place, is asked whether its teller is wrong, and who else it could be.
+
+    A nameless teller of an inner telling is only a placeholder, so there the second question stands alone.
+    """
+    numbers = [number for number, x in enumerate(findings.voices.stretches) if _is_open(findings, x)]
+    stretches = [findings.voices.stretches[number] for number in numbers]
+    present: dict[tuple[int, int], Features] = {}
+    rivals: dict[tuple[int, int], Features] = {}
+    for number, stretch, signs in zip(numbers, stretches, signs_of(findings, stretches), strict=True):
+        teller = findings.clusters.find(stretch.teller)
+        if _is_somebody(findings, teller):
+            present[number, teller] = _of_teller(findings, stretch, teller, signs)
+        support = Counter[int]()
+        for kind in _NOMINATING:
+            support.update({cluster: math.log1p(count) for cluster, count in signs[kind].items()})
+        others = [x for x, _ in support.most_common() if x != teller and _is_somebody(findings, x)]
+        rivals |= {(number, x): _of_rival(findings, stretch, x, signs) for x in others[:_MOST_RIVALS]}
+    return Choices.from_rows([*present], [*present.values()]), Choices.from_rows([*rivals], [*rivals.values()])
+
+
+def _is_open(findings: Findings, stretch: Stretch) -> bool:
+    """Not an impersonal narration, nor one whose teller a user has named. A nameless narrator is left to `pairs`."""
+    teller = findings.clusters.find(stretch.teller)
+    if stretch.level > 1:
+        return True
+    return (
+        teller in findings.characters and teller != findings.named_narrator and not findings.is_nameless_teller(teller)
+    )
+
+
+def _is_somebody(findings: Findings, cluster: int) -> bool:
+    character = findings.characters.get(cluster)
+    return character is not None and (character.narrator or not findings.is_nameless_teller(cluster))
+
+
+def _of_teller(findings: Findings, stretch: Stretch, teller: int, signs: Signs) -> Features:
+    """Few features, as there are only some fifty wrong tellers to learn from."""
+    own, quoted = {kind: counts[teller] for kind, counts in signs.items()}, bool(stretch.turns)
+    has_heading = bool(own["heading"] or (own["signs"] and not own["named"]))
+    return {
+        "tagged": bool(own["tagged"]),
+        "tags": math.log1p(own["tagged"] + own["tagged by pronoun"]),
+        "another is tagged": not own["tagged"] and signs["tagged"].total() > 0,
+        "heading or signature": has_heading,
+        "signs in favour": math.log1p(own["for"]) / 2,
+        "writes": bool(own["writes"]),
+        "called": math.log1p(own["called within"]) / 2,
+        "addressed before": bool(own["addressed before"]),
+        "named in it": 0 if has_heading else min(own["named"] * 500 / len(stretch.tokens), 2),
+        "called by the teller": quoted and bool(own["called by the teller"]) and not own["signs"],
+        "has names": bool(findings.clusters.profiles[teller].forms),
+        "the narrator is quoted": quoted and findings.characters[teller].narrator,
+        "quoted": quoted,
+        "length": math.log(len(stretch.tokens) / 1000) / 2,
+    }
+
+
+def _of_rival(findings: Findings, stretch: Stretch, rival: int, signs: Signs) -> Features:
+    profile = findings.clusters.profiles[rival]
+    return {
+        "narrator": findings.characters[rival].narrator,
+        "tells elsewhere": any(findings.clusters.find(x.teller) == rival for x in findings.voices.stretches),
+        "has names": bool(profile.forms),
+        "names and descriptions": math.log1p(profile.nominals) / 5,
+        "nobody says I": stretch.teller == NONE,
+        **{kind: math.log1p(counts[rival]) for kind, counts in signs.items()},
+    }
