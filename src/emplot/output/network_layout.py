@@ -15,10 +15,10 @@ _STRETCH = np.array([1.6, 1.2])  # A name is wider than it is high, and so is th
 _ROUNDS = 60
 
 
-def drawn_characters(plot: Plot, limit: int = DRAWN) -> list[str]:
+def drawn_characters(plot: Plot) -> list[str]:
     """The most central of those who are present in some scene."""
     present = {who for scene in plot.scenes for who in scene.present}
-    return [character.id for character in plot.characters if character.id in present][:limit]
+    return [character.id for character in plot.characters if character.id in present][:DRAWN]
 
 
 def shared_scenes(plot: Plot, cast: Sequence[str]) -> Counter[tuple[str, str]]:

@@ -22,6 +22,10 @@ def panels(drawing):
     return [name for name in drawing.xpath("//@data-panel") if name not in ("axis", "key")]
 
 
+def names(drawing):
+    return drawing.xpath("//*[@data-panel='characters']/*[@text-anchor='end']/text()")
+
+
 def words(drawing, panel=None):
     part = drawing if panel is None else drawing.find(f".//*[@data-panel='{panel}']")
     return [text.text.replace("\u00a0", " ") for text in part.iterfind(".//{*}text")]
@@ -59,9 +63,13 @@ def test_a_kind_of_the_users_is_a_panel_even_if_its_name_is_taken(world):
 def test_characters_are_chosen_by_id_name_or_alias_and_keep_that_order(purse):
     cast = tuple(replace(x, aliases=("Pete, the younger",)) if x.id == "peter" else x for x in purse.characters)
     plot = replace(purse, characters=cast)
-    for names in (["miller", "Pete, the younger"], ["The Miller, PETER"]):
-        assert words(figure(plot, characters=names), "characters") == ["The miller", "Peter"]
+    for wanted in (["miller", "Pete, the younger"], ["The Miller, PETER"]):
+        assert names(figure(plot, characters=wanted)) == ["The miller", "Peter"]
     assert words(figure(plot, graph="characters", characters=["anna"], title="", key=False)) == ["Anna"]
+
+
+def test_a_short_story_shows_what_each_character_does(purse):
+    assert "hide" in words(figure(purse, characters=["Anna"]), "characters")
 
 
 def test_a_name_that_two_share_is_refused_with_their_ids(purse):
@@ -72,7 +80,7 @@ def test_a_name_that_two_share_is_refused_with_their_ids(purse):
 
 def test_a_range_holds_only_its_own_chapters_cast_and_events(world, caplog):
     first = figure(world, chapters="1", characters=["Anna", "the miller"])
-    assert (words(first, "axis"), words(first, "characters")) == (["Chapter", "I"], ["Anna"])
+    assert (words(first, "axis"), names(first)) == (["Chapter", "I"], ["Anna"])
     assert caplog.messages == ["The miller is present in no scene of this range, and is left out."]
     assert "The miller" not in words(figure(world, graph="characters", scenes="1-2"))
     assert figure(world, graph="causal", chapters="2-").xpath("//@data-event") == ["e4", "e5", "e6", "e7"]
@@ -110,6 +118,20 @@ def test_the_arrow_of_a_relation_points_to_the_employee(world):
     assert "employer" in words(drawing)
 
 
+def test_a_relation_bends_round_a_character_who_stands_in_its_way(world):
+    # Anna and the miller meet only Peter, so the three stand in a row with him in the middle.
+    scenes = tuple(replace(scene, present=()) if len(scene.present) == 3 else scene for scene in world.scenes)
+    plot = replace(world, scenes=scenes, relations=(emplot.Relation(0, 9, "anna", "miller", "enemy"),))
+    drawing = figure(plot, graph="characters", size="column")
+    peter = drawing.findall("{*}circle")[1]
+    [curve] = (d for d in drawing.xpath("//@d") if "Q" in d)
+    start, control, end = (complex(*map(float, point.split())) for point in re.findall(r"[\d.]+ [\d.]+", curve))
+    middle = complex(float(peter.get("cx")), float(peter.get("cy")))
+    points = [(1 - t) ** 2 * start + 2 * t * (1 - t) * control + t**2 * end for t in (n / 50 for n in range(50))]
+    assert abs(control - (start + end) / 2) > 1
+    assert min(abs(point - middle) for point in points) > float(peter.get("r"))
+
+
 def test_a_relation_that_has_no_room_on_its_line_is_named_in_the_key(world):
     kinds = ("parent", "employer", "sibling", "spouse", "kin", "lover", "friend", "enemy")
     plot = replace(world, relations=tuple(emplot.Relation(0, 9, "anna", "peter", kind) for kind in kinds))
@@ -118,7 +140,7 @@ def test_a_relation_that_has_no_room_on_its_line_is_named_in_the_key(world):
 
 
 def test_a_small_causal_figure_keeps_linked_events_and_says_what_it_leaves_out(purse):
-    drawing = figure(purse, graph="causal", top=4, key=True)
+    drawing = figure(purse, graph="causal", top=4)
     shown = drawing.xpath("//@data-event")
     causal = [{link.cause, link.effect} for link in purse.links if link.kind == "causal"]
     assert len(shown) == 4

@@ -93,8 +93,8 @@ def test_no_label_is_cut_or_covers_another(opened, unwieldy, size):
             across = min(a["right"], b["right"]) - max(a["left"], b["left"])
             down = min(a["bottom"], b["bottom"]) - max(a["top"], b["top"])
             assert min(across, down) <= 0, (a["text"], b["text"])
-    network = "".join(etree.fromstring(drawings[1]).itertext())
-    assert all("".join(name.split()) in "".join(network.split()).partition("Jo")[2] for name in NAMES[:2])
+    last = "".join("".join(etree.fromstring(drawings[-1]).itertext()).split())
+    assert "".join(f"{NAMES[0]} and {NAMES[1]}".split()) in last
 
 
 def test_the_page_and_its_command_give_the_same_storyline(opened, world, command, tmp_path, monkeypatch):
@@ -109,7 +109,7 @@ def test_the_page_and_its_command_give_the_same_storyline(opened, world, command
     page.uncheck("[name=characters][value=miller]")
     preview = page.locator("#figure-preview svg")
     assert preview.bounding_box()["width"] == pytest.approx(85 * 96 / 25.4, abs=0.1)
-    assert preview.locator("[data-panel=characters] text").all_text_contents() == ["Anna", "Peter"]
+    assert preview.locator("[data-panel=characters] [text-anchor=end]").all_text_contents() == ["Anna", "Peter"]
     assert preview.locator("text").first.text_content() == 'Ted\'s "debt" / $5?'
     assert [preview.locator(f"[data-panel={name}]").count() for name in ("warmth", "places")] == [1, 0]
     assert shapes(saved(page, "svg")) == shapes(by_its_command(page, command, world, tmp_path, monkeypatch))

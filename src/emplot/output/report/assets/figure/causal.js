@@ -76,7 +76,8 @@ function causalAt(paper, { shown, total, possible }, top, gap) {
   const runs = runsBy(rows, (event) => event.episode);
   const isHeaded = episodes.length > 1 && rows.length >= EVENTS_AN_EPISODE * runs.length;
   const reachOf = ({ cause, effect }) => rows.indexOf(effect) - rows.indexOf(cause);
-  const isStep = (link) => reachOf(link) === 1 && !(isHeaded && link.cause.episode !== link.effect.episode);
+  // A step from one card to the next is too short to show dashes, so a dashed arrow always takes an arc.
+  const isStep = (link) => reachOf(link) === 1 && (isCausal(link) || link.kind === "sequence") && !(isHeaded && link.cause.episode !== link.effect.episode);
   const reaches = [...new Set(links.filter((link) => !isStep(link)).map((link) => Math.abs(reachOf(link))))].sort((a, b) => a - b);
   const swing = reaches.length ? Math.min((1.6 + 0.8 * reaches.length) * paper.em, 0.2 * paper.inner) : 0;
   const left = paper.left + swing;

@@ -3,7 +3,7 @@
 
 const WAY_ROWS = 8;
 const WARMTH_PAIRS = { usual: 3, named: 6 }; // Among the leading characters, and among those whom the user names.
-const ROOM_FOR_ACTIONS = 1.1; // Ems an action, from which a character's line shows them.
+const ROOM_FOR_ACTIONS = { dots: 1.1, verbs: 2.5 }; // Ems an action, from which a character's line shows them, and names them.
 const MEASURE_INKS = { talk: 0, fight: 1, erotic: 3 }; // Places in the cast's colours, as on the page.
 
 /** Rows with a heading each, the chapters' lines behind them. `draw(item, middle)` gives a row's marks. */
@@ -18,16 +18,31 @@ function headedRows(stage, items, headingOf, top, pitch, draw) {
   return { parts: [stage.grid(top, bottom), rows], bottom };
 }
 
+/** Above their dots, wherever they run into no other. */
+function verbsOf({ paper, x }, own, y) {
+  let free = x.left;
+  return own.map((action) => {
+    const words = paper.block(action.verb, Infinity, { anchor: "middle" });
+    const centre = clamp(x(middleOf(action)), x.left + words.width / 2, x.right - words.width / 2);
+    if (centre - words.width / 2 < free - 0.01 || words.height > paper.leading) return null;
+    free = centre + words.width / 2 + 0.4 * paper.em;
+    return words.at(centre, y - 0.4 * paper.em - words.height);
+  });
+}
+
 function characterPanel({ view, cast }) {
   const draw = (stage, top) => {
     const { paper, x, growth } = stage;
     const busiest = highest(cast.map((who) => inView(who.actions, view).length), 0);
-    const isClose = busiest > 0 && (x.right - x.left) / busiest >= ROOM_FOR_ACTIONS * paper.em;
-    const rows = headedRows(stage, cast, (who) => capital(who.name), top, paper.leading + 0.35 * growth * paper.em, (who, y) => {
+    const emsAnAction = busiest && (x.right - x.left) / busiest / paper.em;
+    const [isClose, isWorded] = [emsAnAction >= ROOM_FOR_ACTIONS.dots, emsAnAction >= ROOM_FOR_ACTIONS.verbs && cast.length <= COLOURED];
+    const above = isWorded ? paper.leading : 0;
+    const rows = headedRows(stage, cast, (who) => capital(who.name), top + above / 2, above + paper.leading + 0.35 * growth * paper.em, (who, y) => {
       const [present, ink] = [runsOf(inView(who.scenes, view)), inkOf(who)];
       const gaps = inView(gapsOf(who.scenes), view).map((gap) => `M${x(gap.start)} ${y}H${x(gap.end)}`);
       return [paper.line(gaps, tintOf(ink, 0.5), 0.06), paper.line(present.map((run) => stretch(x, run, y)), isClose ? tintOf(ink, 0.35) : ink, 0.75),
-        isClose && inView(who.actions, view).map((action) => paper.dot(x(middleOf(action)), y, 0.22 * paper.em, ink))];
+        isClose && inView(who.actions, view).map((action) => paper.dot(x(middleOf(action)), y, 0.22 * paper.em, ink)),
+        isWorded && verbsOf(stage, inView(who.actions, view), y)];
     });
     const all = castOf(view).length;
     const share = cast.length < all ? `, for ${cast.length} of the ${all} characters present` : "";
@@ -118,7 +133,7 @@ function measurePanel(track, { view, sigma }) {
         paper.line(area.mean, INKS.muted, 0.05), paper.line(area.curve, INKS.ink, 0.08)];
       return { parts, high: figure(area.high), low: figure(area.low) };
     }),
-    notes: [track.signed && "The level line between blue and orange is the book’s mean.", meaning],
+    notes: [track.signed ? meaning.replace(/\.$/, " (level line: the book’s mean).") : meaning],
     isCurved: true,
   });
   if (visible.every((item) => !item.value)) return null;

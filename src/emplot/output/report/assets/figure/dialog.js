@@ -34,7 +34,7 @@ function figureChoice() {
 
 /** As shell.py quotes: double quotation marks where no shell acts on anything inside them. */
 function shellWord(word) {
-  if (/^[\w@%+=:,./-]+$/.test(word)) return word;
+  if (/^[\w.-]+$/.test(word)) return word; // Not with a comma, at which PowerShell parts words.
   return /[$`\\"!“”„]/.test(word) ? `'${word.replaceAll("'", `'"'"'`)}'` : `"${word}"`;
 }
 

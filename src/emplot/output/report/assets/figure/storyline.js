@@ -40,7 +40,9 @@ function storylinePlans(choice, view, paper) {
   const unknown = choice.panels?.find((name) => !PANELS.has(name));
   if (unknown != null) throw new FigureError(`There is no panel "${unknown}". Choose among ${[...PANELS.keys()].join(", ")}.`);
   const sets = choice.panels ? [choice.panels] : USUAL_PANELS.slice(paper.inner < EMS_FOR_ALL_MEASURES * paper.em ? 1 : 0);
-  return sets.flatMap((names, n) => castsToTry(choice, view, n === sets.length - 1 ? CAST_SIZES : CAST_SIZES.slice(0, 2)).map((cast) => {
+  // Panels give way before the cast gets small, and only a fixed height is worth a very small cast.
+  const sizesFor = (n) => CAST_SIZES.slice(0, n < sets.length - 1 || !paper.height ? 2 : undefined);
+  return sets.flatMap((names, n) => castsToTry(choice, view, sizesFor(n)).map((cast) => {
     const plan = { view, cast, isNamed: Boolean(choice.characters), sigma: sigmaOf(choice.smooth, view) };
     const panels = [...PANELS].filter(([name]) => names.includes(name)).map(([name, panelOf]) => ({ name, ...panelOf(plan) }));
     return { ...plan, panels: panels.filter((panel) => panel.draw), emptyPanels: choice.panels && panels.filter((panel) => !panel.draw).map((panel) => panel.name) };
