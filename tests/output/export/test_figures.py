@@ -118,18 +118,28 @@ def test_the_arrow_of_a_relation_points_to_the_employee(world):
     assert "employer" in words(drawing)
 
 
-def test_a_relation_bends_round_a_character_who_stands_in_its_way(world):
-    # Anna and the miller meet only Peter, so the three stand in a row with him in the middle.
-    scenes = tuple(replace(scene, present=()) if len(scene.present) == 3 else scene for scene in world.scenes)
-    plot = replace(world, scenes=scenes, relations=(emplot.Relation(0, 9, "anna", "miller", "enemy"),))
+def test_a_relation_bends_round_a_character_who_stands_in_its_way(bare):
+    # Eight meet only the host, who thus stands in the middle, between the enemies.
+    guests = list("abcdefgh")
+    plot = replace(
+        bare,
+        text="x" * len(guests),
+        characters=tuple(emplot.Character(id=who, name=who, centrality=1) for who in ["host", *guests]),
+        scenes=tuple(emplot.Scene(n, n + 1, present=("host", who)) for n, who in enumerate(guests)),
+        relations=tuple(emplot.Relation(0, 1, "a", who, "enemy") for who in guests[1:]),
+    )
     drawing = figure(plot, graph="characters", size="column")
-    peter = drawing.findall("{*}circle")[1]
-    [curve] = (d for d in drawing.xpath("//@d") if "Q" in d)
-    start, control, end = (complex(*map(float, point.split())) for point in re.findall(r"[\d.]+ [\d.]+", curve))
-    middle = complex(float(peter.get("cx")), float(peter.get("cy")))
-    points = [(1 - t) ** 2 * start + 2 * t * (1 - t) * control + t**2 * end for t in (n / 50 for n in range(50))]
-    assert abs(control - (start + end) / 2) > 1
-    assert min(abs(point - middle) for point in points) > float(peter.get("r"))
+    host = drawing.find("{*}circle")
+    middle, radius = complex(float(host.get("cx")), float(host.get("cy"))), float(host.get("r"))
+    curves = [re.findall(r"([\d.]+) ([\d.]+)", d) for d in drawing.xpath("//@d") if "Q" in d]
+    curves = [[complex(float(x), float(y)) for x, y in curve] for curve in curves]
+
+    def hits_the_host(start, control, end):
+        points = ((1 - t) ** 2 * start + 2 * t * (1 - t) * control + t**2 * end for t in (n / 50 for n in range(50)))
+        return any(abs(point - middle) < radius for point in points)
+
+    assert any(hits_the_host(start, (start + end) / 2, end) for start, _, end in curves)
+    assert not any(hits_the_host(*curve) for curve in curves)
 
 
 def test_a_relation_that_has_no_room_on_its_line_is_named_in_the_key(world):

@@ -7,7 +7,7 @@ const BAND_HEIGHT = 1.45; // Ems.
 function rowHeading({ paper, x }, text, top, height, look) {
   const right = x.left - 0.6 * paper.em;
   const words = paper.block(text, right - paper.left, { anchor: "end", ...look });
-  const taken = Math.max(height, words.height + 0.1 * paper.em);
+  const taken = Math.max(height, words.height + (words.lines.length > 1 ? 0.5 : 0.1) * paper.em); // Or two broken names would read as one.
   return { parts: words.at(right, top + (taken - words.height) / 2), height: taken };
 }
 
