@@ -78,7 +78,8 @@ def by_its_command(page, command, plot, folder, monkeypatch):
 @pytest.mark.parametrize("size", ["column", "page", "slide"])
 def test_no_label_is_cut_or_covers_another(opened, unwieldy, size):
     charts = [{"graph": graph} for graph in ("scenes", "characters", "causal", "order")]
-    charts += [{"panels": some, "top": 2, "title": ""} for some in (PANELS[:5], PANELS[5:7], PANELS[7:])]
+    parts = (PANELS[:5], PANELS[5:7], PANELS[7:])
+    charts += [{"panels": some, "top": 2, "title": "", "key": False} for some in parts]
     drawings = [emplot.export(unwieldy, "svg", size=size, **chart).partition("?>")[2] for chart in charts]
     enlarged = "<style>svg { width: 8000px; height: auto }</style>"  # Chromium rounds a line's height to pixels.
     page = opened(f"<!doctype html><meta charset='utf-8'><link rel='icon' href='data:,'>{enlarged}{''.join(drawings)}")
