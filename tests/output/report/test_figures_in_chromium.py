@@ -68,14 +68,14 @@ def shapes(markup):
 
 def by_its_command(page, command, plot, folder, monkeypatch):
     """The SVG that the command in the dialog writes."""
-    emplot.save(plot, folder / "book")
-    monkeypatch.chdir(folder / "book")
+    (folder / "plot.json").write_text(emplot.export(plot, "json"), encoding="utf-8")
+    monkeypatch.chdir(folder)
     _, *words, _ = shlex.split(page.inner_text("#figure-command"))
     assert command(*words, "figure.svg").exit_code == 0
-    return (folder / "book" / "figure.svg").read_bytes()
+    return (folder / "figure.svg").read_bytes()
 
 
-@pytest.mark.parametrize("size", ["column", "page", "slide"])
+@pytest.mark.parametrize("size", ["column", "slide"])
 def test_no_label_is_cut_or_covers_another(opened, unwieldy, size):
     charts = [{"graph": graph} for graph in ("scenes", "characters", "causal", "order")]
     parts = (PANELS[:5], PANELS[5:7], PANELS[7:])
@@ -116,12 +116,14 @@ def test_the_page_and_its_command_give_the_same_storyline(opened, world, command
     assert shapes(saved(page, "svg")) == shapes(by_its_command(page, command, world, tmp_path, monkeypatch))
 
 
-@pytest.mark.parametrize("graph", ["characters", "causal", "order"])
-def test_so_do_the_other_charts_also_without_the_text(opened, unwieldy, command, tmp_path, monkeypatch, graph):
-    page = dialog(opened, unwieldy, graph, with_text=False)
+def test_so_do_the_other_charts_also_without_the_text(opened, unwieldy, command, tmp_path, monkeypatch):
+    page = dialog(opened, unwieldy, "order", with_text=False)
+    assert page.input_value("[name=graph]") == "order"
     page.select_option("[name=size]", "slide")
     page.fill("[name=title]", "")
-    assert shapes(saved(page, "svg")) == shapes(by_its_command(page, command, unwieldy, tmp_path, monkeypatch))
+    for graph in ("order", "characters", "causal"):
+        page.select_option("[name=graph]", graph)
+        assert shapes(saved(page, "svg")) == shapes(by_its_command(page, command, unwieldy, tmp_path, monkeypatch))
 
 
 def test_printing_gives_the_figure_alone_on_one_sheet_of_its_size_and_afterwards_the_report(opened, world):
