@@ -11,8 +11,8 @@ from emplot.analysis.reuse import Reuse
 from emplot.analysis.stages import plot_of
 from emplot.output.plot_json import dumps
 
-RENAMED = '[martha-quill]\nname = "Mattie"\n'
-MERGED = '[alice-penn]\nsame_as = "Daniel"\n'
+RENAMED = '[martha]\nname = "Mattie"\n'
+MERGED = '[alice]\nsame_as = "Daniel"\n'
 SPEAKER = '[[passage]]\nwords = "It would not save the doorstep"\nspeaker = "Daniel"\n'
 MISFIT = '[[passage]]\nwords = "the dragon woke up at last"\nspeaker = "Daniel"\n'
 REWORDED = '[[event]]\nfind = "she gave him her own red scarf"\ntext = "Martha gave Owen her scarf."\n'
@@ -22,20 +22,6 @@ PLACED = '[[scene]]\npassage = "Alice made tea"\nplace = "the parlour"\n'
 EARLIER = '[[flashback]]\npassage = "Twelve years passed"\nuntil = "out to sea"\n'
 SPLIT = '[[boundary]]\npassage = "He unbuttoned his coat"\n'
 MOVED = '[[order]]\nfind = "He left in a rage"\nfirst = true\n'
-
-
-@pytest.fixture
-def corrected(tmp_path):
-    """Settings with these contents of cast.toml and edits.toml."""
-
-    def settings(cast="", edits="", **others):
-        for name, content in {"cast": cast, "edits": edits}.items():
-            if content:
-                others[name] = tmp_path / f"{name}.toml"
-                others[name].write_text(content, "utf-8")
-        return emplot.Settings(**others)
-
-    return settings
 
 
 @pytest.mark.parametrize("as_text", [False, True])
@@ -105,3 +91,19 @@ def test_a_stage_that_is_not_repeated_still_gives_its_warnings(english_example, 
         caplog.clear()
         plot_of(english_example, corrected(MISFIT, edits), reuse=reuse)
         assert ["this correction is not used" in message for message in caplog.messages] == [True]
+
+
+def test_warming_up_changes_no_result(english_example, corrected):
+    reuse = Reuse()
+    plot_of(english_example, corrected(RENAMED), reuse=reuse)
+    reuse.warm_up()
+    settings = corrected(RENAMED + SPEAKER, ADDED)
+    assert dumps(plot_of(english_example, settings, reuse=reuse)) == dumps(plot_of(english_example, settings))
+
+
+def test_a_large_file_is_read_once_and_warned_of_each_time(tmp_path, monkeypatch, caplog):
+    book = tmp_path / "long.txt"
+    book.write_bytes("Zoë opened the door and went into the “garden”.\n\n".encode() * 2000 + b"It was \xff night.")
+    first, warnings = stages.read(book, emplot.Settings()), list(caplog.messages)
+    monkeypatch.setattr(stages, "read_book", None)
+    assert (stages.read(book, emplot.Settings()), caplog.messages, len(warnings)) == (first, warnings * 2, 1)

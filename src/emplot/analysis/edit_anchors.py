@@ -1,20 +1,28 @@
 """The passages that a book's folder remembers for its edits, since a rerun replaces the events that they name."""
 
+from codecs import BOM_UTF8
 from collections.abc import Iterable
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 
 import msgspec
 
-from emplot.analysis.record import ANCHORS
+from emplot.analysis.record import ANCHORS, PLOT
 from emplot.analysis.settings import sha256_of
 from emplot.causality.edits.anchors import AnchoredEdits, Anchors, Applied, anchors_in
 from emplot.causality.edits.file import Edits, read_edits
+from emplot.model.causal import Event
 from emplot.model.errors import InputError
-from emplot.model.plot import Plot
-from emplot.output import plot_json
+from emplot.model.plot import Plot, Provenance
 
 _NO_PLOT = Plot(title="", language="en", text="")
+
+
+class _Shown(msgspec.Struct):
+    text: str
+    events: tuple[Event, ...] = ()
+    provenance: Provenance = Provenance()
 
 
 def read_anchored_edits(file: Path, folder: Path | None) -> AnchoredEdits:
@@ -43,9 +51,7 @@ def anchors_to_store(folder: Path, files: Iterable[Path]) -> bytes | None:
 
 
 def _known_in(folder: Path, file: Path, edits: Edits) -> Anchors:
-    stored, plot = _stored_in(folder), _NO_PLOT
-    with suppress(InputError):
-        plot = plot_json.load(folder)
+    stored, plot = _stored_in(folder), _events_in(folder)
     made_with = plot.provenance.settings.get("edits")
     applied: Applied = "no"
     if made_with and made_with == sha256_of(file):
@@ -53,6 +59,14 @@ def _known_in(folder: Path, file: Path, edits: Edits) -> Anchors:
     elif made_with and stored is None:
         applied = "perhaps"
     return anchors_in(plot, edits, stored or Anchors(), applied)
+
+
+def _events_in(folder: Path) -> Plot:
+    """Of its result only what an anchor needs, which takes a tenth of the time."""
+    with suppress(OSError, ValueError, RecursionError, msgspec.DecodeError):
+        shown = msgspec.json.decode((folder / PLOT).read_bytes().removeprefix(BOM_UTF8), type=_Shown)
+        return replace(_NO_PLOT, text=shown.text, events=shown.events, provenance=shown.provenance)
+    return _NO_PLOT
 
 
 def _stored_in(folder: Path) -> Anchors | None:

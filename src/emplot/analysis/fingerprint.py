@@ -7,7 +7,7 @@ import hashlib
 import re
 import unicodedata
 from bisect import bisect_left
-from functools import cache
+from functools import cache, lru_cache
 from importlib.resources import files
 from itertools import chain
 
@@ -50,6 +50,7 @@ class Fingerprint(msgspec.Struct, frozen=True):
         return self._below(self.hashes[count]) if len(self.hashes) > count else self
 
 
+@lru_cache(maxsize=1)  # A book that is being corrected is saved again and again.
 def fingerprint_of(text: str) -> Fingerprint:
     """Letter case, punctuation and layout do not count, nor does a licence, which many books have in common."""
     paragraphs = re.split(r"\n\s*\n", unicodedata.normalize("NFKC", text).casefold())

@@ -12,6 +12,7 @@ from pathlib import Path
 import msgspec
 from filelock import FileLock
 
+from emplot.analysis.collector import seldom_collecting
 from emplot.analysis.edit_anchors import anchors_to_store
 from emplot.analysis.fingerprint import Fingerprint, fingerprint_of
 from emplot.analysis.paid_graph import holds_paid_graph
@@ -79,6 +80,7 @@ def locked(folder: Path) -> Iterator[BookFolder]:
         yield BookFolder(folder)
 
 
+@seldom_collecting()
 def write_results(folder: Path, plot: Plot, record: Record) -> None:
     """For a `locked` folder. The record comes first, so that the folder is this book's even if the run is killed."""
     written = {PLOT: plot_json.dumps(plot), REPORT: report_html(plot, with_text=record.with_text).encode()}
@@ -86,10 +88,11 @@ def write_results(folder: Path, plot: Plot, record: Record) -> None:
     if not is_edited(folder / CAST):
         written[CAST] = cast_toml(plot).encode()
     # The events that the edits name are about to be replaced.
-    ways = [paths["edits"] for paths in (record.paths, BookFolder(folder).record.paths) if "edits" in paths]
+    held = BookFolder(folder)
+    ways = [paths["edits"] for paths in (record.paths, held.record.paths) if "edits" in paths]
     if anchors := anchors_to_store(folder, [folder / EDITS, *(end_of(way, folder) for way in ways)]):
         written = {ANCHORS: anchors} | written
-    if holds_paid_graph(BookFolder(folder)):
+    if holds_paid_graph(held):
         written = {PAID_PLOT: (folder / PLOT).read_bytes()} | written
     write_record(folder, record)
     for name, content in written.items():

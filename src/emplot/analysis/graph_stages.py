@@ -22,8 +22,9 @@ from emplot.causality.local.selection import choose_events
 from emplot.model.causal import CausalGraph
 from emplot.model.plot import Plot
 from emplot.narrative.annotated import AnnotatedText
-from emplot.narrative.memory import code_fingerprint, remembered_value
+from emplot.narrative.memory import remembered_value
 from emplot.narrative.story import Story
+from emplot.storage.cache import code_fingerprint
 from emplot.storage.memo import Memo
 
 if TYPE_CHECKING:
@@ -50,6 +51,7 @@ class GraphStages:
     ) -> None:
         self._book, self._settings, self._limit, self._memo, self._paid = book, settings, limit, memo, paid
         self._llm: LlmEngine | None = None
+        self.preparations: list[Callable[[], object]] = []
         self.reading: ModelReading | None = None
         if llm:
             from emplot.causality.llm import engine
@@ -69,6 +71,7 @@ class GraphStages:
             own = self._asked(corrected.memo, "wording", lambda: self._worded(found, corrected))
         search = corrected.memo.get("search", (), lambda: PassageSearch(story))
         editor = GraphEditor(own, story, uncorrected, self._memo.part("edits", ()))
+        self.preparations = [editor.prepare]
         return editor.edited(edits, search, self._llm or LocalEngine(), bonds=self._settings.bonds)
 
     def _found(self, story: Callable[[], Story]) -> EngineGraph:
@@ -89,7 +92,7 @@ class GraphStages:
         )
 
     def _worded(self, graph: EngineGraph, corrected: CorrectedStory) -> EngineGraph:
-        graph = reworded(graph, corrected.story) if corrected.has_corrected_cast else graph
+        graph = reworded(graph, corrected.story, corrected.vouched) if corrected.has_corrected_cast else graph
         return self.reading.reworded(graph, corrected.story) if self.reading else graph
 
     def _asked(self, memo: Memo, stage: str, compute: Callable[[], T]) -> T:

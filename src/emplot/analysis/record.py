@@ -65,7 +65,7 @@ class BookFolder:
     def record(self) -> Record:
         if self.stored:
             return self.stored
-        return Record(self._origin().provenance.source_sha256, self.settings_of_result)
+        return Record(self._provenance.source_sha256, self.settings_of_result)
 
     @cached_property
     def is_of_first_release(self) -> bool:
@@ -79,14 +79,14 @@ class BookFolder:
         The first release recorded `bonds` merely as its default. That holds on only with a language model, whose graph
         is carried over as it was made.
         """
-        settings = dict(self._origin().provenance.settings)
+        settings = dict(self._provenance.settings)
         if settings.get("bonds") and not settings.get("llm") and self.is_of_first_release:
             settings["bonds"] = False
         return settings
 
-    @cached_property
+    @property
     def models_of_result(self) -> Mapping[str, str]:
-        return self._origin().provenance.models
+        return self._provenance.models
 
     @cached_property
     def with_text(self) -> bool:
@@ -144,13 +144,19 @@ class BookFolder:
         text = self._origin().text.strip() or ((shown := shown_in(self.path / REPORT)) and shown.text)
         return fingerprint_of(text) if text else sample if sample and sample.hashes else None
 
+    @cached_property
+    def _provenance(self) -> Provenance:
+        """The text is not kept with it, since all folders of a corpus may be held at once."""
+        return self._origin().provenance
+
     def _origin(self) -> _Origin:
         """Each key has a line to itself, so most damage to a plot.json spares these two."""
         content = _bytes_of(self.path / PLOT).removeprefix(b"\xef\xbb\xbf")
+        with suppress(ValueError, RecursionError, msgspec.DecodeError):
+            return msgspec.json.decode(content, type=_Origin)
         spared = b",".join(b'"%b":%b' % line for line in _LINE_OF_PLOT.findall(content))
-        for attempt in (content, b"{%b}" % spared):
-            with suppress(ValueError, RecursionError, msgspec.DecodeError):
-                return msgspec.json.decode(attempt, type=_Origin)
+        with suppress(ValueError, RecursionError, msgspec.DecodeError):
+            return msgspec.json.decode(b"{%b}" % spared, type=_Origin)
         return _Origin()
 
 

@@ -9,9 +9,11 @@ from pathlib import Path
 from typing import NamedTuple
 
 from emplot.analysis.checks import check_settings, checked_text
+from emplot.analysis.collector import seldom_collecting
 from emplot.analysis.doubts import first_to_check
 from emplot.analysis.edit_anchors import read_anchored_edits
 from emplot.analysis.graph_stages import GraphStages
+from emplot.analysis.logged import Logged, warn_again, with_warnings
 from emplot.analysis.paid_graph import MARK, paid_plot
 from emplot.analysis.reuse import Reuse
 from emplot.analysis.settings import Settings, files_of, llm_of, recorded, sha256_of
@@ -27,6 +29,7 @@ from emplot.model.plot import Plot, Provenance
 from emplot.model.text import Text
 from emplot.model.version import __version__
 from emplot.narrative.annotated import annotated
+from emplot.narrative.corrections.anchors import concordance_of
 from emplot.narrative.corrections.reading import read_corrections
 from emplot.output.notebook import display_plots_in_notebooks
 from emplot.reading.book import book_name, read_book
@@ -34,9 +37,12 @@ from emplot.reading.booknlp import is_run
 from emplot.reading.file_title import title_from_name
 from emplot.reading.foreign import language_warnings
 from emplot.reading.selection import select_chapters
+from emplot.storage.cache import cached_value, code_fingerprint
 from emplot.storage.memo import Memo
 
 LONGEST_PATH = 1024
+CACHED_FROM_BYTES = 50_000  # A smaller file is read in under a tenth of a second.
+_READERS = ("reading/**/*.py", "reading/**/*.txt", "language/words/**/*.txt", "model/text.py")
 
 log = logging.getLogger(__name__)
 
@@ -77,6 +83,7 @@ def settle_batch(settings: Settings, requests: Iterable[str]) -> None:
         settle(source, requests)
 
 
+@seldom_collecting()
 def plot_of(
     book: Path | Text | ReadBook,
     settings: Settings,
@@ -125,6 +132,8 @@ def plot_of(
     corrected = stories.corrected(corrections, edits)
     story = corrected.story
     graph = graphs.graph(corrected, stories.uncorrected, edits) if settings.causal else CausalGraph()
+    if reuse:
+        reuse.preparations = [lambda: annotation.document, lambda: concordance_of(text.content), *graphs.preparations]
     return Plot(
         title=text.title or "Untitled",
         author=text.author,
@@ -167,8 +176,29 @@ def read(book: Path | Text | ReadBook, settings: Settings) -> ReadBook:
     if isinstance(book, Text):
         text, sha256 = select_chapters(book, settings.chapters, "the text") if settings.chapters else book, None
     else:
-        text = read_book(book, language=settings.language, verbatim=settings.verbatim, chapters=settings.chapters)
-        title = text.title or title_from_name(book_name(book), text.content)
-        text, sha256 = replace(text, title=title), sha256_of(book)
+        sha256 = sha256_of(book)
+        text = _text_in(book, sha256, settings)
+        text = replace(text, title=text.title or title_from_name(book_name(book), text.content))
     text = replace(text, title=settings.title or text.title, author=settings.author or text.author)
     return ReadBook(text, sha256 or hashlib.sha256(text.content.encode(errors="replace")).hexdigest())
+
+
+def _text_in(file: Path, sha256: str | None, settings: Settings) -> Text:
+    """Only the text of a large file is kept in the cache, together with the warnings of its reader."""
+
+    def read_file() -> Text:
+        return read_book(file, language=settings.language, verbatim=settings.verbatim, chapters=settings.chapters)
+
+    if sha256 is None or not file.is_file() or file.stat().st_size < CACHED_FROM_BYTES:
+        return read_file()
+    fresh: list[Text] = []
+
+    def read_anew() -> tuple[Text, list[Logged]]:
+        text, warnings = with_warnings(read_file)
+        fresh.append(text)
+        return text, warnings
+
+    key = code_fingerprint(*_READERS), str(file), sha256, settings.language, settings.verbatim, settings.chapters
+    text, warnings = cached_value("text", repr(key), tuple[Text, list[Logged]], read_anew)
+    warn_again(() if fresh else warnings)
+    return text

@@ -10,7 +10,7 @@ from emplot.causality.edits.anchors import AnchoredEdits
 from emplot.causality.edits.boundaries import edit_boundaries
 from emplot.causality.edits.search import QuotationSearch
 from emplot.causality.edits.world import edit_world
-from emplot.model.text import Text
+from emplot.model.text import Span, Text
 from emplot.narrative.annotated import AnnotatedText
 from emplot.narrative.corrections.statements import Corrections
 from emplot.narrative.scenes.file import read_scene_starts
@@ -44,11 +44,15 @@ class Given:
 
 @dataclass(frozen=True, slots=True)
 class CorrectedStory:
-    """`warnings` name the edits that do not fit. `memo` is for what depends on nothing but the story's cast."""
+    """`warnings` name the edits that do not fit. `memo` is for what depends on nothing but the story's cast.
+
+    `vouched` is as in `Casting`.
+    """
 
     story: Story
     warnings: tuple[str, ...]
     has_corrected_cast: bool
+    vouched: Sequence[Span]
     memo: Memo
 
 
@@ -85,7 +89,9 @@ class StoryStages:
         else:
             story = self.uncorrected()
         story, misfits = edit_world(story, edits)
-        return CorrectedStory(story, misplaced + misfits, bool(corrections), memo.part("of the cast", starts))
+        return CorrectedStory(
+            story, misplaced + misfits, bool(corrections), casting.vouched, memo.part("of the cast", starts)
+        )
 
     def _uncorrected(self) -> Story:
         return self._memo.get("story", (), lambda: self._story(self._found, self._starts(self._found)))

@@ -8,10 +8,11 @@ from emplot.language.clause import Clause
 from emplot.language.encoder import Encoding
 from emplot.language.grammar import clauses_of
 from emplot.language.parse import Parse
+from emplot.language.phrase import Phrase
 from emplot.model.story import Speech
 from emplot.model.text import Text
-from emplot.narrative.memory import remembered_speech
-from emplot.narrative.mentions import Document, find_mentions
+from emplot.narrative.memory import remembered_speech, remembered_value
+from emplot.narrative.mentions import Document, document_of, personal_phrases
 from emplot.narrative.mentions.probes import Probes, probe
 from emplot.narrative.speech import find_speech
 from emplot.reading.foreign import parsable_content
@@ -27,7 +28,7 @@ class AnnotatedText:
 
     @cached_property
     def clauses(self) -> tuple[Clause, ...]:
-        return clauses_of(self.parse)
+        return remembered_value("clauses", self.text, tuple[Clause, ...], lambda: clauses_of(self.parse))
 
     @cached_property
     def speech(self) -> tuple[Speech, ...]:
@@ -40,7 +41,11 @@ class AnnotatedText:
 
     @cached_property
     def document(self) -> Document:
-        return find_mentions(self.parse, self.encoding, self.speech)
+        parse, probes, speech = self.parse, self.probes, self.speech
+        phrases = remembered_value(
+            "phrases", self.text, list[Phrase], lambda: [*personal_phrases(parse, probes, speech)]
+        )
+        return document_of(parse, self.encoding, probes, speech, phrases)
 
 
 def annotated(text: Text) -> AnnotatedText:

@@ -1,9 +1,6 @@
 """Keeping what the narrative stages find before any correction, so that a rerun after one is quick."""
 
-import hashlib
 from collections.abc import Callable, Sequence
-from functools import cache
-from pathlib import Path
 from typing import TypeVar, get_args
 
 import msgspec
@@ -13,7 +10,7 @@ from emplot.language import models
 from emplot.model.story import Speech, SpeechKind
 from emplot.model.text import Text
 from emplot.narrative.story import Cast
-from emplot.storage.cache import Arrays, cached
+from emplot.storage.cache import Arrays, cached, cached_value, code_fingerprint
 
 T = TypeVar("T")
 
@@ -23,16 +20,12 @@ _KINDS: tuple[SpeechKind, ...] = get_args(SpeechKind)
 
 def remembered(kind: str, text: Text, compute: Callable[[], Arrays], *settings: object) -> Arrays:
     """What `compute` gives, or gave for the same text, settings, models and code."""
-    key = (code_fingerprint(*_CODE), models.versions(text.language), text.chapters, settings)
-    return cached(kind, f"{key} {text.language} {text.content}", compute)
+    return cached(kind, _key(text, settings), compute)
 
 
 def remembered_value(kind: str, text: Text, shape: type[T], compute: Callable[[], T], *settings: object) -> T:
     """The same for a value that has a form in JSON."""
-    stored = remembered(
-        kind, text, lambda: {"json": np.frombuffer(msgspec.json.encode(compute()), np.uint8)}, *settings
-    )
-    return msgspec.json.decode(stored["json"].tobytes(), type=shape)
+    return cached_value(kind, _key(text, settings), shape, compute)
 
 
 def remembered_speech(text: Text, find: Callable[[], Sequence[Speech]]) -> tuple[Speech, ...]:
@@ -59,11 +52,6 @@ def remembered_starts(text: Text, settings: object, find: Callable[[], Sequence[
     return starts
 
 
-@cache
-def code_fingerprint(*patterns: str) -> str:
-    """Of the package's code, word lists and weights that match the patterns."""
-    package, digest = Path(__file__).parent.parent, hashlib.sha256()
-    for pattern in patterns:
-        for path in sorted(package.glob(pattern)):
-            digest.update(path.read_bytes())
-    return digest.hexdigest()
+def _key(text: Text, settings: object) -> str:
+    key = (code_fingerprint(*_CODE), models.versions(text.language), text.chapters, settings)
+    return f"{key} {text.language} {text.content}"

@@ -47,13 +47,14 @@ class Casting:
     """A cast, and what others have said of it.
 
     `model_cast` is a language model's cast before any correction, and `staged` are that model's scenes. `stated` is
-    what a reader says of who is where.
+    what a reader says of who is where, and `vouched` are the speeches and tellings whose voice a reader has named.
     """
 
     cast: Cast
     model_cast: Cast | None = None
     staged: Sequence[Staging] = ()
     stated: Sequence[Presence] = ()
+    vouched: Sequence[Span] = ()
 
 
 def read_story(
@@ -97,10 +98,10 @@ def corrected_casting(
 ) -> Casting:
     """A reader outranks emplot and a model. Only emplot's `own` pronouns and speakers are resolved again."""
     is_given = bool((narrator or "").strip())
-    cast, stated = corrected(
+    cast, stated, vouched = corrected(
         casting.cast, corrections, book.parse, lambda: book.document, narrator_given=is_given, own=own
     )
-    return replace(casting, cast=cast, stated=stated)
+    return replace(casting, cast=cast, stated=stated, vouched=vouched)
 
 
 def scene_starts(book: AnnotatedText, casting: Casting, min_words: int | None) -> list[int]:

@@ -9,14 +9,16 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from functools import lru_cache
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 import diskcache
+import msgspec
 import numpy as np
 from numpy.typing import NDArray
 
 from emplot.storage.home import home, private_folder
 
+T = TypeVar("T")
 Arrays = dict[str, NDArray[Any]]
 
 DEFAULT_LIMIT_MB = 2000  # About thirty novels.
@@ -40,6 +42,32 @@ def cached(kind: str, key: str, compute: Callable[[], Arrays]) -> Arrays:
         else:
             cache.cull()
     return arrays
+
+
+def cached_value(kind: str, key: str, shape: type[T], compute: Callable[[], T]) -> T:
+    """The same for a value that has a form in JSON. One with a lone surrogate has none, and is computed each time."""
+    computed: list[T] = []
+
+    def encoded() -> Arrays:
+        computed.append(compute())
+        return {"json": np.frombuffer(msgspec.json.encode(computed[0]), np.uint8)}
+
+    try:
+        return msgspec.json.decode(cached(kind, key, encoded)["json"].tobytes(), type=shape)
+    except UnicodeEncodeError:
+        if not computed:
+            raise
+        return computed[0]
+
+
+@lru_cache
+def code_fingerprint(*patterns: str) -> str:
+    """For a key: the hash of the package's code, word lists and weights that match the patterns."""
+    package, digest = Path(__file__).parent.parent, hashlib.sha256()
+    for pattern in patterns:
+        for path in sorted(package.glob(pattern)):
+            digest.update(path.read_bytes())
+    return digest.hexdigest()
 
 
 def cache_bytes() -> int:

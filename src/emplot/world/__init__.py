@@ -10,5 +10,5 @@ from emplot.world.times import with_stated_times
 def with_world(story: Story, *, places: bool = True, relations: bool = True) -> Story:
     """The story with its flashbacks, stated times and warmth, and with its places and relations if they are wanted."""
     story = with_stated_times(with_flashbacks(story))
-    story = with_warmth(with_places(story) if places else story)
-    return with_relations(story) if relations else story
+    story = with_places(story) if places else story
+    return with_relations(story) if relations else with_warmth(story)

@@ -21,7 +21,7 @@ class Quoting:
         content = story.text.content
         return [self.quote(story, x) for x in spans if any(words in content[x.start : x.end] for words in self.chosen)]
 
-    def reworded(self, graph, story):
+    def reworded(self, graph, story, vouched):
         return replace(graph, tellings=tuple(self.quote(story, telling) for telling in graph.tellings))
 
     def quote(self, story, span):

@@ -15,7 +15,6 @@ from emplot.causality.local.quoting import marks
 from emplot.causality.passes import Linking
 from emplot.causality.phrases import phrase
 from emplot.model.causal import Event, Link
-from emplot.model.story import Character
 from emplot.model.text import Language, Span, overlap, place_of
 from emplot.narrative.corrections.anchors import folded_words, has_words
 from emplot.narrative.story import Story
@@ -76,11 +75,9 @@ def edit_links(found: Linking, edited: EditedEvents, events: Sequence[Event], la
     return Linking(tuple(links.values()), tuple(pruned))
 
 
-def agent_in(text: str, characters: Sequence[Character]) -> str | None:
-    """The agent of a user's event is the character with whose name it begins."""
-    words = folded_words(text)
-    names = ((one.id, folded_words(name)) for one in characters for name in (one.name, *one.aliases))
-    return next((key for key, name in names if name and words[: len(name)] == name), None)
+def unquoted(passage: str) -> str:
+    """On one line, and without double quotation marks."""
+    return " ".join(passage.split()).translate(_NO_QUOTATION_MARKS)
 
 
 @dataclass(eq=False, slots=True)
@@ -211,15 +208,18 @@ class _Editor:
         return self.entries[-1]
 
     def _worded(self, span: Span, text: str) -> Telling:
-        return Telling(span.start, span.end, text, agent=agent_in(text, self._story.characters), origin="user")
+        """The user's event. Its agent is the character with whose name it begins."""
+        words = folded_words(text)
+        names = ((one.id, folded_words(name)) for one in self._story.characters for name in (one.name, *one.aliases))
+        agent = next((key for key, name in names if name and words[: len(name)] == name), None)
+        return Telling(span.start, span.end, text, agent=agent, origin="user")
 
     def _add_quoted(self, target: Target) -> _Entry:
         """An event in the book's words, after its speaker: an earlier wording may name people as they no longer are."""
         story, span = self._story, self._room_for(target)
         speakers = {x.speaker for x in story.speech if x.kind == "direct" and overlap(x, target)}
         names = [one.name for one in story.characters if one.id in speakers]
-        words = " ".join(story.text.content[span.start : span.end].split())
-        statement = words.translate(_NO_QUOTATION_MARKS)
+        statement = unquoted(story.text.content[span.start : span.end])
         opening, closing = marks(story.parse, "outer")
         quotation = f"{opening}{statement}{closing}"
         text = f"{names[0]}: {quotation}" if len(names) == 1 else quotation

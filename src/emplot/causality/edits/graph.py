@@ -6,17 +6,19 @@ from functools import lru_cache
 
 from emplot.causality.classes import Classes, classify
 from emplot.causality.edits.anchors import AnchoredEdits
-from emplot.causality.edits.applying import EditedEvents, agent_in, edit_events, edit_links
+from emplot.causality.edits.applying import EditedEvents, edit_events, edit_links, unquoted
 from emplot.causality.edits.order import edit_order
 from emplot.causality.edits.search import PassageSearch
-from emplot.causality.engine import Chain, Engine
+from emplot.causality.engine import Chain, Engine, Telling
 from emplot.causality.graph import EngineGraph, event_id, events_of, finished, vectors_of
 from emplot.causality.local.engine import LocalEngine
 from emplot.causality.order import estimated_ranks
 from emplot.causality.passes import Linking, ask_why
 from emplot.causality.sentences import EventSentence, read_sentences
-from emplot.model.causal import CausalGraph, Event
-from emplot.model.text import Language, Span, place_of
+from emplot.language.encoder import embed
+from emplot.language.parser import pipeline
+from emplot.model.causal import CausalGraph
+from emplot.model.text import Language, Span, overlap
 from emplot.narrative.story import Story
 from emplot.storage.memo import Memo
 
@@ -37,7 +39,7 @@ class GraphEditor:
         edited = edit_events(own.tellings, edits, story, search)
         events = events_of(edited.tellings, self._classes(edited), story.scenes)
         ids = {event_id(source): x.id for source, x in zip(edited.sources, events, strict=True) if source is not None}
-        found = own.linking.renumbered(ids) + self._links_of_added(edited, events, engine, bonds=bonds)
+        found = own.linking.renumbered(ids) + self._links_of_added(edited, search, engine, bonds=bonds)
         found = edit_links(found, edited, events, self._language)
         if all(event.order is None for event in events):
             events = tuple(replace(x, order=rank) for x, rank in zip(events, self._ranks(edited), strict=True))
@@ -45,6 +47,13 @@ class GraphEditor:
         episodes = [None if source is None or not own.episodes else own.episodes[source] for source in edited.sources]
         graph = finished(Chain(self._language, events, vectors_of(()), story), found, engine, titles, episodes)
         return edit_order(replace(graph, warnings=edited.warnings + graph.warnings), edits, story, search)
+
+    def prepare(self) -> None:
+        """Load and find what an edit may need."""
+        self._uncorrected()
+        self._first_sentences()
+        pipeline(self._language)
+        embed(["."])
 
     def _classes(self, edited: EditedEvents) -> list[Classes]:
         """Only the user's own words are classified."""
@@ -57,38 +66,50 @@ class GraphEditor:
                 classes += classify([replace(sentence, place=index, share=index / len(edited.tellings))])
         return classes
 
-    def _links_of_added(self, edited: EditedEvents, events: Sequence[Event], engine: Engine, *, bonds: bool) -> Linking:
-        """The local engine reads the other events as it first worded them, so that no correction moves these links."""
-        added = [index for index, source in enumerate(edited.sources) if source is None]
-        if not added:
+    def _links_of_added(self, edited: EditedEvents, search: PassageSearch, engine: Engine, *, bonds: bool) -> Linking:
+        """A language model is shown the events as they are now.
+
+        The local engine reads its own as it first worded them, dropped ones too, and an added one in the book's words.
+        So no other correction moves these links, nor has to wait for them.
+        """
+        first, pairs = self._own.first_worded, list(zip(edited.sources, edited.tellings, strict=True))
+        ids = [event_id(index) for index in range(len(pairs))]
+        if None not in edited.sources:
             return Linking()
-
-        def ask() -> Linking:
-            return ask_why(self._chain(edited, events), engine, added, Linking(), bonds=bonds)
-
         if not isinstance(engine, LocalEngine):
-            return ask()
-        own = [(x.start, x.end, x.quoted, x.statement or x.text) for x in map(edited.tellings.__getitem__, added)]
-        return self._memo.get("links of added events", (edited.sources, own), ask)
+            return self._asked_why(pairs, engine, bonds=bonds)
+        content, kept = search.text.content, dict(zip(edited.sources, ids, strict=True))
+        listed: list[tuple[str | None, int | None, Telling]] = []
+        for key, (source, telling) in zip(ids, pairs, strict=True):
+            if source is None:
+                span = telling if telling.quoted else search.whole_sentences(telling)
+                words = unquoted(content[span.start : span.end])
+                listed.append((key, None, Telling(telling.start, telling.end, words, origin="user")))
+        # An event that was dropped for one of the user's would only take its links.
+        staying = (n for n, x in enumerate(first) if n in kept or not any(overlap(x, y) for *_, y in listed))
+        listed = sorted([*listed, *[(kept.get(n), n, first[n]) for n in staying]], key=lambda x: (x[2].start, x[2].end))
+        read = [(source, telling) for _, source, telling in listed]
+        found = self._memo.get("links of added events", read, lambda: self._asked_why(read, engine, bonds=bonds))
+        return found.renumbered({event_id(index): key for index, (key, _, _) in enumerate(listed) if key})
 
-    def _chain(self, edited: EditedEvents, events: Sequence[Event]) -> Chain:
-        """The events as they stand in the uncorrected story, but for their `text`."""
-        story, first = self._uncorrected(), self._own.first_worded
-        read = self._memo.get(
-            "sentences", (), lambda: read_sentences([x.statement or x.text for x in first], self._language)
-        )
-        placed, sentences = [], []
-        for index, (event, telling, source) in enumerate(zip(events, edited.tellings, edited.sources, strict=True)):
+    def _asked_why(self, listed: Sequence[tuple[int | None, Telling]], engine: Engine, *, bonds: bool) -> Linking:
+        """Each event comes with its index among the engine's, or None if it is one to be asked about."""
+        story, sentences, classes = self._uncorrected(), [], []
+        for index, (source, telling) in enumerate(listed):
             if source is None:
                 sentence = _read_alone(telling.statement or telling.text, self._language)
-                telling = replace(telling, agent=None if telling.quoted else agent_in(telling.text, story.characters))
             else:
-                sentence, telling = read[source], first[source]
-                event = replace(event, stac=self._own.classes[source][0], index=self._own.classes[source][1])
-            scene = place_of(telling.start, story.scenes)
-            placed.append(replace(event, start=telling.start, end=telling.end, scene=scene, agent=telling.agent))
-            sentences.append(replace(sentence, place=index, share=index / len(events)))
-        return Chain(self._language, tuple(placed), vectors_of(sentences), story, tuple(sentences))
+                sentence = self._first_sentences()[source]
+            sentences.append(replace(sentence, place=index, share=index / len(listed)))
+            classes += classify(sentences[-1:]) if source is None else [self._own.classes[source]]
+        events = events_of([telling for _, telling in listed], classes, story.scenes)
+        chain = Chain(self._language, events, vectors_of(sentences), story, tuple(sentences))
+        added = [index for index, (source, _) in enumerate(listed) if source is None]
+        return ask_why(chain, engine, added, Linking(), bonds=bonds)
+
+    def _first_sentences(self) -> Sequence[EventSentence]:
+        lines = [telling.statement or telling.text for telling in self._own.first_worded]
+        return self._memo.get("sentences", (), lambda: read_sentences(lines, self._language))
 
     def _ranks(self, edited: EditedEvents) -> list[int]:
         """In story time. They are estimated again only for an added event, or for other flashbacks."""

@@ -1,5 +1,6 @@
 """Wording the local engine's events again for a corrected cast. Which they are, and how they are linked, stays."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 from emplot.causality.engine import Telling
@@ -11,15 +12,19 @@ from emplot.causality.passes import Linking
 from emplot.causality.phrases import phrase
 from emplot.language.encoder import WIDTH
 from emplot.model.causal import Link, PrunedLink
+from emplot.model.text import Span
 from emplot.narrative.story import Story
 from emplot.storage.weights import arrays
 
 
-def reworded(graph: EngineGraph, story: Story) -> EngineGraph:
-    """The graph with the story's names, speakers and agents, also in the reasons that quote an event."""
+def reworded(graph: EngineGraph, story: Story, vouched: Sequence[Span]) -> EngineGraph:
+    """The graph with the story's names, speakers and agents, also in the reasons that quote an event.
+
+    A reader has named the voice of the `vouched` speeches and tellings, so that is not doubted.
+    """
     if not any(telling.origin == "local" for telling in graph.tellings):
         return graph
-    voices, probe = voices_of(story), arrays("causality/salience")["key event"][:WIDTH]
+    voices, probe = voices_of(story, vouched), arrays("causality/salience")["key event"][:WIDTH]
     parse, language = story.parse, story.text.language
 
     def worded(telling: Telling) -> Telling:

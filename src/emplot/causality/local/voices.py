@@ -21,6 +21,7 @@ class Voices:
     """`said_at`, `told_at` and `mention_at` give each token's place in `said` and the story's lists, or NONE.
 
     `said` is the direct speech, less the tales: their words are told. `relayed` marks free indirect speech.
+    `vouched` has the start and end of each speech and telling whose voice a reader has named.
     """
 
     story: Story
@@ -30,12 +31,19 @@ class Voices:
     told_at: Indices
     mention_at: Indices
     relayed: Mask
+    vouched: frozenset[tuple[int, int]] = frozenset()
 
     def speech(self, token: int) -> Speech | None:
         return None if self.said_at[token] == NONE else self.said[self.said_at[token]]
 
     def telling(self, token: int) -> Telling:
         return self.story.tellings[int(self.told_at[token])]
+
+    def vouched_voice(self, token: int, *, spoken: bool) -> Character | None:
+        """The speaker or else the teller there, if a reader has named them."""
+        said, telling = self.speech(token) if spoken else None, self.telling(token)
+        span, voice = (said, said.speaker) if said else (telling, telling.teller)
+        return self.cast.get(voice or "") if (span.start, span.end) in self.vouched else None
 
     def sure_teller(self, telling: Telling) -> Character | None:
         """Who takes over a telling is often a guess. It counts if the book names them where they begin.
@@ -61,7 +69,7 @@ class Voices:
         return bool(self.said_at[self.story.parse.covering(mention).start] == NONE)
 
 
-def voices_of(story: Story) -> Voices:
+def voices_of(story: Story, vouched: Iterable[Span] = ()) -> Voices:
     parse, starts = story.parse, np.array([token.start for token in story.parse.tokens])
     tales = [telling for telling in story.tellings if telling.level > 1]
     said = [
@@ -88,6 +96,7 @@ def voices_of(story: Story) -> Voices:
         places(outermost_first).clip(min=0),
         places(enumerate(story.mentions)),
         tokens_in(parse, story.speech, {"free_indirect"}),
+        frozenset((span.start, span.end) for span in vouched),
     )
 
 

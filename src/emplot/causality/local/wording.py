@@ -60,6 +60,9 @@ def wording_of(voices: Voices, sentence: int, probe: Vectors) -> Wording | None:
         return None
     names, unexplained = _pronouns(voices, tokens, spoken=bool(spoken))
     voice, someones = _voice(voices, tokens, spoken=bool(spoken))
+    if vouched := voices.vouched_voice(tokens[0], spoken=bool(spoken)):
+        # Then it is the reading of a "he" or "she" as the voice itself that is wrong.
+        voice, names = vouched, {i: named for i, named in names.items() if named[1].character != vouched.id}
     replaced = {i: _in_place_of(voices, i, name) for i, (name, _) in names.items()}
     statement = _sentence(line_of(parse, _after_connective(voices, tokens), {i: x for i, x in replaced.items() if x}))
     named = tuple(mention for _, mention in names.values())

@@ -140,12 +140,17 @@ def folded_words(text: str) -> list[str]:
 
 def has_words(text: str, words: str) -> bool:
     """Whether the text holds these words, one after the other."""
-    wanted = " ".join(folded_words(words))
-    return bool(wanted) and f" {wanted} " in f" {' '.join(folded_words(text))} "
+    wanted = _folded_line(words)
+    return bool(wanted) and f" {wanted} " in f" {_folded_line(text)} "
 
 
 def same_words(text: str, words: str) -> bool:
     return folded_words(text) == folded_words(words)
+
+
+@lru_cache(maxsize=4096)  # Each edit is looked for in every event.
+def _folded_line(text: str) -> str:
+    return " ".join(folded_words(text))
 
 
 def _may_be(wanted: str, word: str) -> bool:

@@ -4,6 +4,7 @@ import logging
 from collections.abc import Callable
 
 from emplot.language.parse import Parse
+from emplot.model.text import Span
 from emplot.narrative.corrections import passages
 from emplot.narrative.corrections.characters import correct_characters
 from emplot.narrative.corrections.consequences import reattribute_speakers, reread_pronouns
@@ -25,8 +26,11 @@ def corrected(
     *,
     narrator_given: bool,
     own: bool = True,
-) -> tuple[Cast, list[Presence]]:
-    """The cast, and what the reader says of who is where. Only emplot's `own` cast is resolved again."""
+) -> tuple[Cast, list[Presence], list[Span]]:
+    """The cast, what the reader says of who is where, and the speeches and tellings whose voice they have named.
+
+    Only emplot's `own` cast is resolved again.
+    """
     draft = Draft(cast, parse, document)
     found, only_present = dict(draft.mentions), _unused(draft)  # A language model may know of such people.
     ids = correct_characters(draft, corrections, narrator_given=narrator_given)
@@ -46,7 +50,7 @@ def corrected(
         passages.correct_mention(draft, statement)
     presence = [stated for statement in placed for stated in passages.stated_presence(statement)]
     _drop_unused(draft, corrections, ids, only_present | {stated.character for stated in presence if stated.there})
-    return with_open_doubts(draft.cast(), cast), presence
+    return with_open_doubts(draft.cast(), cast), presence, draft.vouched
 
 
 def _unused(draft: Draft) -> set[str]:

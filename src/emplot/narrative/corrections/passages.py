@@ -54,6 +54,7 @@ def correct_teller(draft: Draft, placed: Placed) -> None:
     start, teller = placed.anchor.whole.start, placed.ids[placed.passage.teller or ""]
     telling = _innermost(draft, start) if placed.end is None else _new_telling(draft, Span(start, placed.end), teller)
     draft.set_teller(telling, teller)
+    draft.vouched.append(telling)
     if telling.level == 1:
         _keep_a_narrator(draft)
 
@@ -111,6 +112,7 @@ def correct_speaker(draft: Draft, placed: Placed) -> None:
             pieces = [direct[place] for place in turn.places]
             if any(piece.start < marked.end and marked.start < piece.end for piece in pieces):
                 draft.set_speaker(pieces, placed.ids[placed.passage.speaker or ""])
+                draft.vouched += pieces
                 return
     _skip(placed.passage, "emplot sees no direct speech in those words")
 

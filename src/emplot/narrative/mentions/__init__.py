@@ -45,8 +45,11 @@ class Document:
 
 def find_mentions(parse: Parse, encoding: Encoding, speech: Sequence[Speech]) -> Document:
     probes = probe(encoding)
-    phrases = people_among(parse, candidate_phrases(parse, probes, speech), probes, trained("personhood"))
-    return document_of(parse, encoding, probes, speech, phrases)
+    return document_of(parse, encoding, probes, speech, personal_phrases(parse, probes, speech))
+
+
+def personal_phrases(parse: Parse, probes: Probes, speech: Sequence[Speech]) -> Sequence[Phrase]:
+    return people_among(parse, candidate_phrases(parse, probes, speech), probes, trained("personhood"))
 
 
 def candidate_phrases(parse: Parse, probes: Probes, speech: Sequence[Speech]) -> list[Phrase]:

@@ -20,7 +20,12 @@ def with_warmth(story: Story) -> Story:
 
 
 def with_relations(story: Story) -> Story:
-    """The story with the ties that are likely, that do not contradict each other, and that a passage shows."""
+    """The story with its warmth, and the ties that are likely, do not contradict each other, and have a passage."""
     evidence = evidence_in(story)
-    scored = scored_ties(evidence, warmth_of(evidence.tones))
-    return replace(story, relations=relations_of(consistent(scored, evidence.people), scored, story))
+    warmth = warmth_of(evidence.tones)
+    scored = scored_ties(evidence, warmth)
+    return replace(
+        story,
+        scenes=scenes_with_warmth(story, evidence.passages, warmth),
+        relations=relations_of(consistent(scored, evidence.people), scored, story),
+    )

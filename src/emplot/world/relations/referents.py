@@ -1,7 +1,9 @@
 """Who is meant at each token, and what kind of sentence it stands in."""
 
 from collections.abc import Iterator
-from functools import cached_property
+from functools import cached_property, partial
+
+import numpy as np
 
 from emplot.language.clause import Clause
 from emplot.language.parse import Token
@@ -10,6 +12,7 @@ from emplot.language.phrase import Phrase
 from emplot.language.words import word_rows
 from emplot.model.story import Mention, Speech, direct_speech, teller_at
 from emplot.model.text import Span, place_of, within
+from emplot.narrative.memory import remembered_value
 from emplot.narrative.story import Story
 from emplot.world.relations.lexicon import lexicon, syntax
 from emplot.world.relations.passages import Party, certainty_of
@@ -31,7 +34,9 @@ class Referents:
     def phrases(self) -> list[Phrase]:
         """The names, descriptions and pronouns, with every noun for a relation among the descriptions."""
         nouns = {noun.lower(): "kin" for _, *row in word_rows(self.language, "world/relation-nouns") for noun in row}
-        return phrases_of(self.parse, self.story.narration.spoken.tolist(), nouns)
+        spoken = self.story.narration.spoken
+        find = partial(phrases_of, self.parse, spoken.tolist(), nouns)
+        return remembered_value("kin", self.story.text, list[Phrase], find, nouns, np.packbits(spoken).tobytes())
 
     def at(self, token: int) -> Party | None:
         mention = self.mentions.get(token)

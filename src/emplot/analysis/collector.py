@@ -1,0 +1,21 @@
+"""Keeping Python's garbage collector from searching a book's millions of objects again and again."""
+
+import gc
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+# New objects between two searches for cycles. At Python's own few hundred, those take a quarter of a novel's rerun.
+THRESHOLD = 200_000
+
+
+@contextmanager
+def seldom_collecting() -> Iterator[None]:
+    before = gc.get_threshold()
+    if not 0 < before[0] < THRESHOLD:  # The program, or another thread, has seen to it.
+        yield
+        return
+    gc.set_threshold(THRESHOLD)
+    try:
+        yield
+    finally:
+        gc.set_threshold(*before)
