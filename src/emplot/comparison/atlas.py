@@ -14,12 +14,16 @@ ANCHORS = 500  # Books that fix the map's axes, and rows of distances held at on
 
 @dataclass(frozen=True, slots=True)
 class Atlas:
-    """Each array has a row a book. `fidelity` is the share of the variance of the distances that the map shows."""
+    """Each array but `table` has a row a book. `fidelity` is the share of the variance that the map shows.
+
+    `table` has the distances among the anchors, which are all the books unless there are more than `ANCHORS`.
+    """
 
     points: Floats
     fidelity: float
     neighbours: Integers
     distances: Floats
+    table: Floats
 
 
 def atlas_of(space: Space) -> Atlas:
@@ -35,8 +39,9 @@ def atlas_of(space: Space) -> Atlas:
         neighbours.append(np.argsort(block, axis=1, kind="stable")[:, : min(NEIGHBOURS, count - 1)].copy())
         distances.append(np.take_along_axis(block, neighbours[-1], axis=1))
         progress.report("Mapping books", first + len(rows), count)
-    points, fidelity = _scaled(np.concatenate(squares), anchors)
-    return Atlas(points, fidelity, np.concatenate(neighbours), np.concatenate(distances))
+    to_anchors = np.concatenate(squares)
+    points, fidelity = _scaled(to_anchors, anchors)
+    return Atlas(points, fidelity, np.concatenate(neighbours), np.concatenate(distances), np.sqrt(to_anchors[anchors]))
 
 
 def _scaled(squares: Floats, anchors: Integers) -> tuple[Floats, float]:

@@ -26,7 +26,8 @@ HELD_BOOKS = 200
 FULL_SCENE = 1_500  # Characters. A shorter scene's rates are mostly chance, and count for less.
 
 _CONTENT = FACETS["themes"] + FACETS["tone"]
-_PROGRESS = FACETS["progress"]
+# Nearly every book brings its characters on early, takes them off late and grows later, so that is no reason.
+_IN_EVERY_BOOK = ("entrances", "exits", *FACETS["progress"])
 _SHOWN = ("high in both", "same course")
 
 
@@ -125,11 +126,8 @@ def reasons_of(features: Sequence[str], a: Floats, b: Floats, path: Path) -> Rea
     high = lower > NOTABLE
     in_step = (together > IN_STEP * a.std(axis=0) * b.std(axis=0) + NO_SPREAD) & (lower > -NOTABLE)
     weights = high * level_a * level_b + together
-    # Nearly every book grows later as it goes, so that is no reason.
-    shared = [
-        k for k in np.argsort(-weights, kind="stable") if (high[k] or in_step[k]) and features[k] not in _PROGRESS
-    ]
-    shared = shared[:REASONS]
+    counts = (high | in_step) & ~np.isin(features, _IN_EVERY_BOOK)
+    shared = [k for k in np.argsort(-weights, kind="stable") if counts[k]][:REASONS]
     gaps = level_b - level_a
     gaps[shared] = 0
     widest = [k for k in np.argsort(-np.abs(gaps), kind="stable")[:REASONS] if abs(gaps[k]) > 3 * NOTABLE]

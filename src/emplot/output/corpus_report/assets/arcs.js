@@ -1,93 +1,79 @@
-// Two books' arcs, aligned. Any two can be chosen, so the warping of comparison/warping.py is done again here.
+// Two books' arcs, aligned. Any two can be chosen, so the path of comparison/warping.py is found again here.
 
-const ARCS = { left: 44, right: 1020, middles: [96, 256], reach: 62, leastRange: 2 };
-const features = data.facets.flatMap(([, names]) => names);
+const ARCS = { left: 26, reach: 56, between: 36, leastRange: 2 };
 const packedArcs = atob(data.arcs);
 
-// Stations by features, as comparison/contour.py scales them.
-function arcOf(place) {
+/** Stations by features, as comparison/contour.py scales them. */
+function arcOf({ place }) {
   const value = (index) => ((packedArcs.charCodeAt(index) << 24) >> 24) / data.steps;
-  return Array.from({ length: data.stations }, (_, station) =>
-    features.map((_, feature) => value((place * data.stations + station) * features.length + feature)),
-  );
+  return Array.from({ length: data.stations }, (_, station) => features.map((_, column) => value((place * data.stations + station) * features.length + column)));
 }
 
-function warp(a, b) {
+function warpingPath(a, b) {
   const best = a.map(() => []);
   a.forEach((own, i) => {
     for (let j = Math.max(0, i - data.leeway); j <= Math.min(b.length - 1, i + data.leeway); j++) {
       const ways = [best[i - 1]?.[j - 1], best[i - 1]?.[j], best[i][j - 1]].filter(Boolean);
-      const before = ways.sort((x, y) => x.cost - y.cost)[0] ?? { cost: 0, path: [] };
-      const cost = own.reduce((sum, value, feature) => sum + (value - b[j][feature]) ** 2, before.cost);
-      best[i][j] = { cost, path: [...before.path, [i, j]] };
+      const earlier = ways.sort((x, y) => x.cost - y.cost)[0] ?? { cost: 0, steps: [] };
+      const cost = own.reduce((total, value, column) => total + (value - b[j][column]) ** 2, earlier.cost);
+      best[i][j] = { cost, steps: [...earlier.steps, [i, j]] };
     }
   });
-  const { cost, path } = best.at(-1).at(-1);
-  return { distance: Math.sqrt(cost / (data.stations * features.length)), path };
+  return best.at(-1).at(-1).steps;
 }
 
-function placeIn(book, station) {
-  const [scene, chapter] = book.stations[station] ?? [];
-  return [book.title, chapter, scene === undefined ? "" : `scene ${scene + 1}`].filter(Boolean).join(", ");
+/** Unless another was chosen, the feature is the first reason for the likeness, or else the one that both have most of. */
+function alignment() {
+  const pair = [state.first, state.second];
+  const arcs = pair.map(arcOf);
+  const shared = (feature) => lowest(arcs.map((arc) => sum(arc.map((values) => values[features.indexOf(feature)]))));
+  return { pair, arcs, steps: warpingPath(...arcs), feature: state.feature ?? chosenPair()?.alike[0]?.[0] ?? ranked(data.facets[0][1], shared)[0] };
 }
 
-const lineThrough = (points) => `M${points.map(([x, y]) => `${x.toFixed(1)} ${y.toFixed(1)}`).join("L")}`;
+function stationIn(entry, station) {
+  const [scene, chapter] = entry.stations[station] ?? [];
+  return nodes([entry.title, chapter, scene !== undefined && `scene ${scene + 1}`]).join(", ");
+}
 
-function drawArcChart(pair, arcs, path, feature) {
-  const range = Math.max(ARCS.leastRange, ...arcs.flat().map((values) => Math.abs(values[feature])));
-  const points = arcs.map((arc, side) =>
-    arc.map((values, station) => [
-      ARCS.left + ((station + 0.5) / data.stations) * (ARCS.right - ARCS.left),
-      ARCS.middles[side] - (values[feature] / range) * ARCS.reach,
-    ]),
-  );
-  const threads = path.map(([i, j]) => {
-    const d = lineThrough([points[0][i], points[1][j]]);
-    const place = `${placeIn(pair[0], i)} ↔ ${placeIn(pair[1], j)}`;
-    return svg("g", { class: "match", tabindex: 0, "data-place": place, "aria-label": place },
-      svg("path", { d, class: "thread" }), svg("path", { d, class: "handle" }));
+const lineThrough = (points) => `M${points.map(([x, y]) => `${tenth(x)} ${tenth(y)}`).join("L")}`;
+
+function drawArcs(width) {
+  const { pair, arcs, steps, feature } = alignment();
+  const column = features.indexOf(feature);
+  const range = Math.max(ARCS.leastRange, ...arcs.flat().map((values) => Math.abs(values[column])));
+  const meaning = caption([`${capital(feature)}: ${data.meanings[feature]}`], width, 0);
+  const names = pair.map((entry) => wrapped(`${entry.title}: ${feature}`, (width - ARCS.left) / 1.1, 12));
+  const top = meaning.bottom + names[0].length * LINE + 12;
+  const middles = [top + ARCS.reach, top + 3 * ARCS.reach + ARCS.between];
+  const x = linear(0, 100, ARCS.left, width - 16);
+  const y = (side, value) => middles[side] - (value / range) * ARCS.reach;
+  const points = arcs.map((arc, side) => arc.map((values, station) => [x((100 * (station + 0.5)) / data.stations), y(side, values[column])]));
+  const threads = steps.map(([i, j]) => {
+    const [d, joined] = [lineThrough([points[0][i], points[1][j]]), `${stationIn(pair[0], i)} ↔ ${stationIn(pair[1], j)}`];
+    const tell = () => replace(byId("arc-place"), joined);
+    return svg("g", { class: "match", tabindex: 0, "aria-label": joined, onfocus: tell, onpointerover: tell }, path(d, "thread"), path(d, "target"));
   });
-  const curves = pair.map((book, side) => {
-    const middle = ARCS.middles[side];
-    const tick = (value) =>
-      svg("text", { x: ARCS.left - 6, y: middle - (value / range) * ARCS.reach + 4, "text-anchor": "end" }, value > 0 ? `+${value}` : `${value}`);
-    return svg("g", { class: side ? "second" : "first" },
-      svg("path", { d: `M${ARCS.left} ${middle}H${ARCS.right}`, class: "usual" }),
-      ...[-Math.floor(range), 0, Math.floor(range)].map(tick),
-      svg("path", { d: lineThrough(points[side]), class: "curve" }),
-      svg("text", { x: ARCS.left, y: side ? 335 : 18, class: "name" }, `${shortened(book.title, 80)}: ${features[feature]}`));
-  });
-  byId("arc-chart").replaceChildren(...threads, ...curves);
-  byId("arc-place").textContent = "Point at a thread to see which chapters it joins. A typical difference from the usual is 1.";
+  const bottom = middles[1] + ARCS.reach + 6;
+  const curves = pair.map((entry, side) => svg("g", { class: side ? "second" : "first" },
+    path(`M${x.left} ${middles[side]}H${x.right}`, "usual"),
+    [-Math.floor(range), 0, Math.floor(range)].map((value) => label(x.left - 6, y(side, value) + 4, value ? `${value > 0 ? "+" : "−"}${Math.abs(value)}` : "0", "muted", "small", "end")),
+    path(lineThrough(points[side]), "curve"),
+    paragraph(x.left, side ? bottom + 12 : meaning.bottom + LINE + 2, names[side], LINE, "name", "strong")));
+  const floor = bottom + names[1].length * LINE + 8;
+  const scale = numberAxis(x, floor - 2, floor, "place in the text", (value) => `${value}%`);
+  return sheet(width, scale.bottom, `Two arcs of ${feature}, aligned`, meaning.parts, scale.parts, threads, curves);
 }
 
-function featureButton(arcs, path, feature, shown) {
-  const line = (side) =>
-    lineThrough(path.map((step, k) => [(100 * k) / (path.length - 1), 20 - 6 * Math.max(-3, Math.min(3, arcs[side][step[side]][feature]))]));
-  return html("button", { type: "button", "data-feature": feature, "aria-pressed": feature === shown },
-    svg("svg", { viewBox: "0 0 100 40", "aria-hidden": true },
-      svg("path", { d: "M0 20H100", class: "usual" }),
-      svg("path", { d: line(0), class: "curve first" }),
-      svg("path", { d: line(1), class: "curve second" })),
-    features[feature]);
+function listFeatures() {
+  const { arcs, steps, feature: shown } = alignment();
+  const button = (feature) => {
+    const column = features.indexOf(feature);
+    const line = (side) => lineThrough(steps.map((step, n) => [(100 * n) / (steps.length - 1), 20 - 6 * clamp(arcs[side][step[side]][column], -3, 3)]));
+    return html("button", { type: "button", "data-key": feature, "aria-pressed": String(feature === shown), title: data.meanings[feature], onclick: () => showFeature(feature) },
+      svg("svg", { viewBox: "0 0 100 40", "aria-hidden": true }, path("M0 20H100", "usual"), path(line(0), "curve first"), path(line(1), "curve second")), feature);
+  };
+  replace(byId("features"), data.facets.map(([facet, names]) => html("div", { class: "facet" }, html("h4", { class: "label" }, facet), html("div", null, names.map(button)))));
+  replace(byId("arc-place"), "Point at a thread to see which chapters it joins. Choose a feature below to draw and explain it.");
 }
 
-// Without a chosen feature, shows the one in which the two books rise and fall most alike.
-function drawArcs(first, second, chosen) {
-  const arcs = [arcOf(first), arcOf(second)];
-  const { distance, path } = warp(...arcs);
-  const inStep = features.map((name, feature) => {
-    if (name === "lateness") return -Infinity;  // Nearly every book grows later as it goes.
-    const [a, b] = [0, 1].map((side) => path.map((step) => arcs[side][step[side]][feature]));
-    const sum = (values) => values.reduce((total, value) => total + value, 0);
-    return sum(a.map((value, k) => value * b[k])) - (sum(a) * sum(b)) / path.length;
-  });
-  const shown = chosen ?? inStep.indexOf(Math.max(...inStep));
-  byId("arc-distance").textContent = `Distance by plot: ${distance.toFixed(2)}`;
-  drawArcChart([books[first], books[second]], arcs, path, shown);
-  byId("features").replaceChildren(
-    ...data.facets.map(([facet, names]) =>
-      html("div", { class: "facet" }, html("h4", { class: "label" }, facet),
-        html("div", {}, ...names.map((name) => featureButton(arcs, path, features.indexOf(name), shown))))),
-  );
-}
+for (const act of [chart("arcs", drawArcs), listFeatures]) watch(["first", "second", "feature"], act);

@@ -1,6 +1,6 @@
-// The map of the books, its legend, and the chosen book's neighbours.
+// The map of the books, and the chosen book's neighbours.
 
-const MAP = { width: 720, height: 480, margin: 30, mostLabels: 60, letterWidth: 6.2 };
+const MAP = { margin: 24, mostHeight: 560, mostLabels: 60, longestLabel: 170 };
 // A shape for each colour, so that the map does not rely on colour alone.
 const SHAPES = [
   "M-1 0A1 1 0 1 0 1 0A1 1 0 1 0 -1 0",
@@ -11,108 +11,91 @@ const SHAPES = [
   "M-.4 -1.2H.4V-.4H1.2V.4H.4V1.2H-.4V.4H-1.2V-.4H-.4Z",
 ];
 
-function mapPoints() {
-  const spans = [0, 1].map((axis) => extent(books.map((book) => book.point[axis])));
-  const room = [MAP.width - 2 * MAP.margin, MAP.height - 2 * MAP.margin];
-  const zoom = Math.min(...spans.map(([low, high], axis) => room[axis] / (high - low || 1e-9)));
-  return books.map((book) =>
-    spans.map(([low, high], axis) => MAP.margin + room[axis] / 2 + (book.point[axis] - (low + high) / 2) * zoom),
-  );
+function shadeMark({ kind, rank }, x, y, size, more) {
+  const colour = { value: `var(--cast-${rank % data.colours})`, range: `var(--ramp-${rank})`, rest: "var(--cast-minor)", none: "none" }[kind];
+  const shape = SHAPES[kind === "value" ? (rank + Math.floor(rank / data.colours)) % SHAPES.length : 0];
+  const transform = `translate(${tenth(x)} ${tenth(y)}) scale(${tenth(size)})`;
+  return path(shape, "point", { transform, style: `fill: ${colour}; stroke-width: ${0.7 / size}px`, ...more });
 }
 
-// Legend entries, each with a label, a fill, a shape and a test of a cell.
-function classesOf(column) {
-  const cells = books.map((book) => book.columns.get(column)).filter((cell) => cell !== undefined);
-  const counts = new Map();
-  for (const cell of cells) counts.set(cell, (counts.get(cell) ?? 0) + 1);
-  const numeric = counts.size > data.colours && cells.every((cell) => Number.isFinite(Number(cell)));
-  const classes = numeric ? rangesOf(cells.map(Number)) : groupsOf(counts);
-  return [...classes, { label: "not given", fill: "none", shape: SHAPES[0], has: (cell) => cell === undefined }];
+const shadeEntry = (shade, text, width) => [(x, y) => shadeMark(shade, x + 6, y, 5), 12, fitted(text, width - 20, 11)];
+
+/** Where each book lies, at one scale in both directions. On a narrow screen the longer axis runs down. */
+function mapLayout(width) {
+  const axes = width < 480 ? [1, 0] : [0, 1];
+  const spans = axes.map((n) => books.map((entry) => entry.point[n])).map((values) => [lowest(values), highest(values)]);
+  const [across, down] = spans.map(([low, high]) => high - low);
+  const zoom = Math.min((width - 2 * MAP.margin) / (across || 1e-9), (MAP.mostHeight - 2 * MAP.margin) / (down || 1e-9));
+  const height = Math.max(160, down * zoom + 2 * MAP.margin);
+  const points = books.map((entry) => spans.map(([low, high], n) => tenth([width, height][n] / 2 + (entry.point[axes[n]] - (low + high) / 2) * zoom)));
+  return { points, height, zoom: across + down > 1e-6 && zoom };
 }
 
-function rangesOf(numbers) {
-  numbers.sort((a, b) => a - b);
-  const starts = [...new Set([0, 1, 2, 3, 4].map((fifth) => numbers[Math.floor((fifth * numbers.length) / 5)]))];
-  return starts.map((start, rank) => {
-    const has = (cell) => cell !== undefined && Number(cell) >= start && Number(cell) < (starts[rank + 1] ?? Infinity);
-    return { label: `${start} to ${numbers.findLast(has)}`, fill: `var(--ramp-${rank})`, shape: SHAPES[0], has };
+/** Titles beside their marks, wherever they cover no other title or mark. Those that come first get the room. */
+function mapLabels(entries, { points, height }, width) {
+  const taken = books.length <= MAP.mostLabels ? points.map(([x, y]) => ({ left: x - 6, right: x + 6, top: y - 6, bottom: y + 6 })) : [];
+  return entries.map((entry) => {
+    const [[x, y], isChosen] = [points[entry.place], entry === state.first];
+    const title = fitted(entry.title, Math.min(MAP.longestLabel, width / 2.4), 12);
+    const length = widthOf(title) * (isChosen ? 1.1 : 1);
+    const centred = clamp(x - length / 2, 3, width - length - 3);
+    const spots = [[x + 12, y - 7], [x - 12 - length, y - 7], [centred, y - 25], [centred, y + 11]]
+      .map(([left, top]) => ({ left, top, right: left + length, bottom: top + 14 }))
+      .filter((spot) => spot.left > 2 && spot.right < width - 2 && spot.top > 0 && spot.bottom < height);
+    const spot = spots.find((each) => isClear(each, taken)) ?? (isChosen && spots[0]);
+    if (spot) taken.push(spot);
+    return spot && label(spot.left, spot.bottom - 3, title, "halo", "title", isChosen ? "strong" : "muted");
   });
 }
 
-function groupsOf(counts) {
-  const named = [...counts.keys()].sort((a, b) => counts.get(b) - counts.get(a) || a.localeCompare(b));
-  const groups = named.slice(0, SHAPES.length * data.colours).map((label, rank) => ({
-    label,
-    fill: `var(--cast-${rank % data.colours})`,
-    shape: SHAPES[(rank + Math.floor(rank / data.colours)) % SHAPES.length],
-    has: (cell) => cell === label,
-  }));
-  return [...groups, { label: "other", fill: "var(--cast-minor)", shape: SHAPES[0], has: (cell) => cell !== undefined }];
+function scaleBar(zoom, top) {
+  const length = roundStep(50 / zoom, 1);
+  return [path(`M1 ${top + 6}v5h${tenth(length * zoom)}v-5`, "measure"), label(length * zoom + 8, top + 13, `${plainNumber(length)} on the map; full distances are longer`, "muted", "small")];
 }
 
-function mark(kind, [x, y], size) {
-  return svg("path", { d: kind.shape, transform: `translate(${x} ${y}) scale(${size})`, style: `fill: ${kind.fill}`, class: "mark" });
+function drawMap(width) {
+  const layout = mapLayout(width);
+  const [{ points, height, zoom }, colouring] = [layout, colourings.get(state.colour)];
+  const near = state.first.neighbours.map(({ place }) => books[place]);
+  const found = new Set(foundBooks());
+  const size = clamp(90 / Math.sqrt(books.length), 2, 6);
+  const marks = books.map((entry, place) => svg("g", { "data-book": place, class: !found.has(entry) && "dim", onclick: () => go(choosing(entry)) },
+    svg("title", null, nodes([entry.title, entry.columns.get(state.colour)]).join(" · ")),
+    svg("circle", { cx: points[place][0], cy: points[place][1], r: 2 * size, class: "target" }),
+    shadeMark(colouring.shades[colouring.books[place]], ...points[place], size)));
+  const labelled = new Set([state.first, ...(state.find ? [] : near), ...(found.size <= MAP.mostLabels ? found : [])]);
+  const counts = grouped(colouring.books, (shade) => shade);
+  const key = legend(colouring.shades.map((shade, n) => shadeEntry(shade, `${shade.label} (${counts.get(n).length})`, width)), width, height + 24);
+  const notes = caption([colouring.note, state.colour === data.column && CAUTION, `Classical multidimensional scaling; ${Math.round(100 * data.fidelity)}% of the variation. Lines join ${state.first.title} to its nearest books.`], width, key.bottom, "muted");
+  const [cx, cy] = points[state.first.place];
+  return sheet(width, notes.bottom, `Books by ${data.by}, coloured by ${state.colour}`,
+    box(0.5, 0.5, width - 1, height - 1, { class: "grid", rx: 6 }),
+    near.map((entry) => path(`M${cx} ${cy}L${points[entry.place].join(" ")}`, "thread")),
+    svg("circle", { cx, cy, r: size + 4, class: "measure" }),
+    marks, mapLabels([...labelled], layout, width), zoom && scaleBar(zoom, height + 2),
+    svg("g", { class: "legend" }, key.parts), notes.parts);
 }
 
-// Titles beside their marks, wherever they cover no other title or mark. Those that come first get the room.
-function mapLabels(places, points, chosen) {
-  const few = books.length <= MAP.mostLabels;
-  const taken = few ? points.map(([x, y]) => [x - 6, y - 6, x + 6, y + 6]) : [];
-  const isFree = ([left, top, right, bottom]) =>
-    left >= 0 && right <= MAP.width && taken.every((box) => right < box[0] || left > box[2] || bottom < box[1] || top > box[3]);
-  return places.flatMap((place) => {
-    const [x, y] = points[place];
-    const title = shortened(books[place].title, 26);
-    const width = title.length * MAP.letterWidth;
-    const corners = [[x + 11, y - 7], [x - 11 - width, y - 7], [x - width / 2, y - 24], [x - width / 2, y + 10]];
-    const boxes = corners.map(([left, top]) => [left, top, left + width, top + 13]);
-    const box = boxes.find(isFree) ?? (place === chosen && boxes[x < MAP.width / 2 ? 0 : 1]);
-    if (!box) return [];
-    taken.push(box);
-    const [anchor, at] = box === boxes[0] ? ["start", box[0]] : box === boxes[1] ? ["end", box[2]] : ["middle", x];
-    return [svg("text", { x: at, y: box[3] - 2, "text-anchor": anchor, class: place === chosen ? "chosen" : "" }, title)];
-  });
+const nearness = (pair) => (pair.farther ? `nearer than ${pair.farther}% of pairs` : "among the farthest pairs");
+
+function describeBook() {
+  const { first } = state;
+  const neighbour = ({ place, alike }) => {
+    const [other, pair] = [books[place], pairOf(first, books[place])];
+    return html("li", null,
+      html("button", { type: "button", class: "plain", onclick: () => (go(choosing(other)), byId("chosen").firstChild.focus({ preventScroll: true })) }, other.label),
+      note(nodes([`Distance ${pair.distance}`, data.scale && nearness(pair), other.columns.get(state.colour)]).join(" · ")),
+      html("p", { class: "why" }, `Alike: ${alike.join("; ") || "nothing stands out in both"}. `,
+        html("button", { type: "button", class: "plain link", onclick: () => goTo("arcs", choosing(first, other)) }, "Compare")));
+  };
+  replace(byId("chosen"),
+    html("h3", { tabindex: -1 }, first.title),
+    note(factsOf(first, state.colour)),
+    first.link && html("p", null, html("a", { href: first.link, id: "own-report", "data-report": "" }, "Open its report")),
+    html("h4", { class: "label" }, first.neighbours.length ? "Nearest books" : "There is no other book."),
+    html("ol", { id: "neighbours" }, first.neighbours.map(neighbour)),
+    first.neighbours.length > 0 && note("A distance of 0 means no difference, and “pairs” are all pairs of books in this corpus. “Compare” explains each feature."));
 }
 
-function drawMap(column, chosen) {
-  const points = mapPoints();
-  const classes = classesOf(column);
-  const kinds = books.map((book) => classes.find((kind) => kind.has(book.columns.get(column))));
-  const near = books[chosen].neighbours.map(([place]) => place);
-  const size = Math.max(2, Math.min(6, 90 / Math.sqrt(books.length)));
-  const marks = svg("g");
-  books.forEach((book, place) => {
-    const tip = svg("title", {}, [book.title, book.columns.get(column)].filter(Boolean).join(" · "));
-    marks.append(filled(mark(kinds[place], points[place], size), { "data-book": place }, [tip]));
-  });
-  const labelled = new Set([chosen, ...near, ...(books.length <= MAP.mostLabels ? books.keys() : [])]);
-  byId("map-chart").replaceChildren(
-    ...near.map((place) => svg("path", { d: `M${points[chosen]}L${points[place]}`, class: "thread" })),
-    svg("circle", { cx: points[chosen][0], cy: points[chosen][1], r: size + 4, class: "ring" }),
-    marks,
-    ...mapLabels([...labelled], points, chosen),
-  );
-  const entry = (kind) =>
-    html("li", {}, svg("svg", { viewBox: "-8 -8 16 16" }, mark(kind, [0, 0], 6)), `${kind.label} (${kinds.filter((own) => own === kind).length})`);
-  byId("legend").replaceChildren(...classes.filter((kind) => kinds.includes(kind)).map(entry));
-}
-
-function describeBook(chosen, column) {
-  const book = books[chosen];
-  const facts = [...new Set(["author", data.column, column].map((name) => book.columns.get(name)))].filter(Boolean);
-  const neighbour = ([place, distance]) =>
-    html(
-      "li",
-      {},
-      html("button", { type: "button", "data-book": place }, books[place].title),
-      html("span", { class: "note" }, [distance, books[place].columns.get(column)].filter(Boolean).join(" · "), " · ",
-        html("a", { href: "#arcs", "data-against": place }, "compare arcs")),
-    );
-  byId("chosen").replaceChildren(
-    html("h3", {}, book.title),
-    html("p", { class: "note" }, facts.join(" · ")),
-    book.link ? html("p", {}, html("a", { href: book.link, id: "own-report" }, "Open its report")) : "",
-    html("h4", { class: "label" }, book.neighbours.length ? "Nearest books" : "There is no other book."),
-    html("ol", { id: "neighbours" }, ...book.neighbours.map(neighbour)),
-  );
-}
+watch(["first", "colour", "find"], chart("map", drawMap));
+watch(["first", "colour"], describeBook);

@@ -1,51 +1,57 @@
-// The controls, and what each one redraws.
+// The controls, the links to the books' reports, and the first drawing.
 
-let chosenFeature = null;
-const placeOf = (id) => Number(byId(id).value);
-const showArcs = () => drawArcs(placeOf("first"), placeOf("second"), chosenFeature);
-
-function showMap() {
-  drawMap(byId("colour-by").value, placeOf("book"));
-  describeBook(placeOf("book"), byId("colour-by").value);
+const MENUS = {
+  book: ["first", (name) => choosing(named.get(name))],
+  first: ["first", (name) => choosing(named.get(name), state.second)],
+  second: ["second", (name) => choosing(state.first, named.get(name))],
+  "colour-by": ["colour", (colour) => ({ colour })],
+};
+for (const [id, [key, changes]] of Object.entries(MENUS)) {
+  const options = key === "colour" ? [...colourings.keys()].map((column) => [column, column]) : alphabetical.map((entry) => [entry.name, entry.label]);
+  replace(byId(id), options.map(([value, text]) => html("option", { value }, text)));
+  byId(id).addEventListener("change", ({ target }) => go(changes(target.value)));
+  watch([key], () => (byId(id).value = state[key].name ?? state[key]));
 }
 
-function compareArcs(first, second) {
-  byId("first").value = first;
-  byId("second").value = second;
-  showArcs();
-}
-
-function chooseBook(place) {
-  byId("book").value = place;
-  showMap();
-  compareArcs(place, books[place].neighbours[0]?.[0] ?? place);
-}
-
-function onMarked(events, key, act) {
-  for (const name of events) {
-    document.addEventListener(name, (event) => {
-      const marked = event.target.closest?.(`[data-${key}]`);
-      if (marked) act(marked.dataset[key]);
-    });
-  }
-}
-
-["book", "first", "second"].map(byId).forEach(listBooks);
-const columns = new Set(books.flatMap((book) => [...book.columns.keys()]));
-byId("colour-by").append(...[...columns].map((column) => html("option", { value: column }, column)));
-byId("colour-by").value = columns.has(data.column) ? data.column : "words";
-
-byId("book").addEventListener("change", () => chooseBook(placeOf("book")));
-byId("colour-by").addEventListener("change", showMap);
-byId("first").addEventListener("change", showArcs);
-byId("second").addEventListener("change", showArcs);
-onMarked(["click"], "book", (place) => chooseBook(Number(place)));
-onMarked(["click"], "against", (place) => compareArcs(placeOf("book"), place));
-onMarked(["pointerover", "focusin"], "place", (place) => (byId("arc-place").textContent = place));
-onMarked(["click"], "feature", (feature) => {
-  chosenFeature = Number(feature);
-  showArcs();
-  document.querySelector(`[data-feature="${feature}"]`).focus({ preventScroll: true });
-  byId("arc-chart").scrollIntoView({ block: "nearest" });
+watch(["unknown"], () => {
+  byId("notice").hidden = !state.unknown;
+  replace(byId("notice"), `This link names ${state.unknown}, which this report does not have. It shows its first choice instead.`);
 });
-chooseBook(placeOf("book"));
+
+const folds = [...document.querySelectorAll("details[id]")];
+const openFolds = () => folds.filter((fold) => fold.open).map((fold) => fold.id).join(" ");
+watch(["open"], () => folds.forEach((fold) => (fold.open = state.open.split(" ").includes(fold.id))));
+for (const fold of folds) fold.addEventListener("toggle", () => openFolds() !== state.open && go({ open: openFolds() }, { passing: true }));
+
+for (const link of document.querySelectorAll("nav a")) {
+  const part = link.hash.slice(1);
+  link.addEventListener("click", (event) => {
+    if (event.ctrlKey || event.metaKey || event.shiftKey) return;
+    event.preventDefault();
+    goTo(part);
+  });
+}
+
+/** Just before a link to a book's report is used, its way back gets what is chosen here, and the section that it stands in. */
+function markWayBack({ target }) {
+  const link = target.closest?.("a[data-report]");
+  if (!link) return;
+  const to = new URL(link.href);
+  to.searchParams.set("corpus", to.searchParams.get("corpus").split("#")[0] + addressWith({ part: link.closest("section").id }));
+  link.href = to;
+}
+for (const name of ["pointerdown", "focusin", "click"]) document.addEventListener(name, markWayBack);
+
+document.addEventListener("keydown", (event) => {
+  if (event.key !== "/" || event.target.matches("input, select") || event.ctrlKey || event.metaKey) return;
+  event.preventDefault();
+  byId("find").focus();
+});
+
+// On Back and on a reload, the browser itself returns to where the reader was.
+addEventListener("hashchange", showAddress);
+addEventListener("popstate", showAddress);
+showAddress();
+if (!["back_forward", "reload"].includes(performance.getEntriesByType("navigation")[0]?.type)) {
+  if (state.part && !state.unknown) byId(state.part).scrollIntoView();
+}
