@@ -1,16 +1,24 @@
 """What many tests share: the two example stories, their plots, and the command."""
 
 import os
+import shutil
 from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 
 import pytest
+from playwright.sync_api import sync_playwright
 from typer.testing import CliRunner, Result
 
 import emplot
 
 EXAMPLES = Path(__file__).parent.parent / "examples"
+CHROMIUMS = (
+    "chromium",
+    "chromium-browser",
+    "google-chrome",
+    "/Applications/Google Chrome.app/Contents/MacOS/Google Chrome",
+)
 
 # `emplot models` looks for Ollama only on this computer, so with this address it leaves a running server alone.
 os.environ["OLLAMA_HOST"] = "ollama.invalid"
@@ -94,3 +102,15 @@ def files_in() -> Callable[[Path], dict[str, bytes]]:
     return lambda folder: {
         path.relative_to(folder).as_posix(): path.read_bytes() for path in sorted(folder.rglob("*")) if path.is_file()
     }
+
+
+# Playwright keeps an event loop running, which would get in the way of the asynchronous code in other packages' tests.
+@pytest.fixture(scope="module")
+def browser():
+    names = [name] if (name := os.environ.get("EMPLOT_CHROMIUM")) else CHROMIUMS
+    program = next(filter(None, map(shutil.which, names)), None)
+    if not program:
+        stop = pytest.fail if os.environ.get("EMPLOT_REQUIRE_BROWSER") else pytest.skip
+        stop("The report is not tested: install Chromium, or set EMPLOT_CHROMIUM to its path.")
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=program, args=["--disable-gpu"])

@@ -1,23 +1,14 @@
 """A small plot whose every value is known, its hostile twin, and a browser that tolerates no error and no request."""
 
-import os
-import shutil
 from dataclasses import replace
 from pathlib import Path
 
 import pytest
-from playwright.sync_api import sync_playwright
 
 import emplot
 
 HOSTILE = (
     """=1+1 </script><img src="x.png" onerror="window.hacked=1"> <!-- "a" 'b' {{ 7*7 }} ${x} `c` \\N &lt; ]]> a|b,c;"""
-)
-CHROMIUMS = (
-    "chromium",
-    "chromium-browser",
-    "google-chrome",
-    "/Applications/Google Chrome.app/Contents/MacOS/Google Chrome",
 )
 
 
@@ -135,18 +126,6 @@ def hostile(purse, world) -> emplot.Plot:
 def bare() -> emplot.Plot:
     """A text in which nothing was found."""
     return emplot.Plot(title="Rain", language="en", text="Rain.", scenes=(emplot.Scene(0, 5),))
-
-
-# Playwright keeps an event loop running, which would get in the way of the asynchronous code in other packages' tests.
-@pytest.fixture(scope="module")
-def browser():
-    names = [name] if (name := os.environ.get("EMPLOT_CHROMIUM")) else CHROMIUMS
-    program = next(filter(None, map(shutil.which, names)), None)
-    if not program:
-        stop = pytest.fail if os.environ.get("EMPLOT_REQUIRE_BROWSER") else pytest.skip
-        stop("The report is not tested: install Chromium, or set EMPLOT_CHROMIUM to its path.")
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=program, args=["--disable-gpu"])
 
 
 @pytest.fixture(scope="module")

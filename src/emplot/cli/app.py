@@ -25,6 +25,7 @@ from emplot.cli import (
     topics,
     why,
 )
+from emplot.cli.open import open_folder
 from emplot.cli.terminal import complain, terminal
 from emplot.model.errors import AnswersPending, EmplotError, TargetTaken, described
 from emplot.model.version import __version__
@@ -90,10 +91,11 @@ def _emplot(
 ) -> None:
     """Read a story or a novel, in English or German, and show its plot.
 
-    Start with: emplot analyze BOOK
+    Start with emplot open, which works in the browser, or with emplot analyze BOOK.
     """
 
 
+app.command("open")(open_folder)
 app.command(cls=_InSections)(analyze.analyze)
 app.command()(summary.summary)
 app.command()(why.why)

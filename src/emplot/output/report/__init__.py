@@ -1,5 +1,7 @@
 """The report: one HTML file that works from disk, with no network."""
 
+from collections.abc import Mapping
+
 from emplot.model.plot import Plot
 from emplot.output.page import page_html
 from emplot.output.palette import printed_colours
@@ -14,22 +16,28 @@ FIGURE_SCRIPTS = tuple(
 )
 # They run as one module, in this order. A browser refuses imports between files on disk.
 _SCRIPTS = (
-    *("dom", "book", "way_back", "selection", "sharing", "correcting", "chart", "saving", "series"),
+    *("dom", "book", "way_back", "selection", "sharing", "chart", "saving", "series"),
     *("spans", "overview", "summary", "tellers", "chronology", "places", "storyline"),
     *("relations", "warmth", "network", "character", "causal_layout", "causal", "causal_map"),
     *(*FIGURE_SCRIPTS, "figure/dialog"),
-    *("reader", "details", "printing", "start"),
+    *("reader", "details", "printing"),
+)
+_EDITING = tuple(
+    f"editing/{name}" for name in ("requests", "desk", "forms", "marking", "linking", "tools", "questions")
 )
 
 
-def report_html(plot: Plot, *, with_text: bool = True) -> str:
+def report_html(plot: Plot, *, with_text: bool = True, editing: Mapping[str, object] | None = None) -> str:
+    """With `editing`, which is what the page must know of its server, it is the page of `emplot open`."""
+    last = (*_EDITING, "start", "editing/view") if editing else ("correcting", "start")
     shown = plot if with_text else without_wording(plot)
     return page_html(
         __name__,
         "report.html",
-        styles=("page", "charts", "side", "figure"),
-        scripts=_SCRIPTS,
-        data=report_data(shown, plot.text),
+        styles=("page", "charts", "side", "figure", *(["editing/editing"] if editing else [])),
+        scripts=(*_SCRIPTS, *last),
+        data=report_data(shown, plot.text) | {"editing": editing},
+        editing=editing,
         plot=shown,
         figure_palette=printed_colours(),
         main_heading=main_events_heading(shown),

@@ -31,7 +31,7 @@ Offsets = Callable[[int], int]
 
 def report_data(plot: Plot, text: str) -> Data:
     """Offsets count in `text`, the book's own, so that a link also holds in a report without the wording."""
-    at = _in_utf16(text)
+    at = in_utf16(text)
     cast = {character.id: place for place, character in enumerate(plot.characters)}
     places = positions(plot, drawn_characters(plot))
     return {
@@ -56,7 +56,7 @@ def report_data(plot: Plot, text: str) -> Data:
     }
 
 
-def _in_utf16(text: str) -> Offsets:
+def in_utf16(text: str) -> Offsets:
     """Python counts code points; JavaScript counts an emoji or a rare letter twice."""
     astral = [found.start() for found in _ASTRAL.finditer(text)]
     return lambda offset: offset + bisect_left(astral, offset)
@@ -119,9 +119,9 @@ def _rows(plot: Plot, at: Offsets, cast: Mapping[str, int]) -> Data:
             for m in sorted(plot.mentions, key=_START)
         ],
         "speech": [
-            (at(s.start), at(s.end), cast[s.speaker])
+            (at(s.start), at(s.end), cast.get(s.speaker or ""))
             for s in sorted(plot.speech, key=_START)
-            if s.kind == "direct" and s.speaker and s.speaker in cast
+            if s.kind == "direct"
         ],
         "actions": [
             (

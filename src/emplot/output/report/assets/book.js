@@ -48,7 +48,8 @@ tellings.forEach((telling, place) => {
 const mentions = book.mentions.map(([start, end, who, pronoun, certainty], place) => ({ start, end, who: party(who), pronoun, certainty, place }));
 for (const mention of mentions) mention.who.mentions.push(mention);
 
-const speeches = book.speech.map(([start, end, who]) => ({ start, end, who: party(who) }));
+const directSpeech = book.speech.map(([start, end, who]) => ({ start, end, who: party(who) }));
+const speeches = directSpeech.filter(({ who }) => who);
 
 const actions = book.actions.map(([start, end, subject, verb, object, valence, arousal], place) => (
   { start, end, subject: party(subject), verb, object: party(object), valence, arousal, place }

@@ -38,7 +38,7 @@ function characterFacts(who) {
   return [
     html("p", null, aliases.length > 0 && `Also called ${aliases.join(", ")}. `, `Present in ${counted(who.scenes.length, "scene")}, with `,
       html("a", { href: toCharacter(who), "data-key": "mentions" }, counted(who.mentions.length, "mention")), ". ", whatTheyTell(who)),
-    characterCorrection(who),
+    corrections("character", { who }),
     html("dl", { class: "figures" }, measure("stereotype", capital(stereotypeOf(who))),
       ["centrality", "valence", "arousal"].map((name) => measure(name, figure(who[name])))),
     sharedScenes(who, html("h4", { class: "label" }, "Shared scenes")),

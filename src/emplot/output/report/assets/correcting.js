@@ -1,4 +1,5 @@
-// How to correct a character or an event: the lines to put into cast.toml or edits.toml.
+// How to correct a character or an event from disk: the lines to put into cast.toml or edits.toml.
+// In `emplot open`, editing/tools.js takes the place of this file.
 
 const FEWEST_WORDS = 8; // Of an event's words that name it in an edit: enough to know it by when reading the file.
 const inToml = JSON.stringify;
@@ -6,6 +7,7 @@ const code = (text) => html("code", null, text);
 const recipe = (purpose, ...lines) => [html("dt", null, purpose), html("dd", null, html("pre", null, lines.join("\n")))];
 
 const correction = (noun, where, ...recipes) => html("details", { class: "correction" }, html("summary", null, `Correct this ${noun}`),
+  html("p", null, "The easiest way is to run ", code("emplot open"), " on the folder that holds this report, and to correct it there. Or do it by hand."),
   html("p", null, where), html("dl", null, recipes),
   note("The file belongs in the book’s folder of results, beside plot.json. Save it, run the same ", code("emplot analyze"), " again, and reload this page."));
 
@@ -37,3 +39,6 @@ function eventCorrection(event) {
     !isOwn && [recipe("Reword it", "[[event]]", `find = ${words}`, 'text = "Your wording."'), recipe("Drop it", "[[event]]", `find = ${words}`, "drop = true")],
     recipe("Give it a cause", ...link), event.incoming.some(isCausal) && recipe("Take a cause away", ...link, "drop = true"));
 }
+
+const corrections = (kind, item) => (kind === "event" ? eventCorrection(item) : kind === "character" && characterCorrection(item.who));
+const linkCorrections = () => null;

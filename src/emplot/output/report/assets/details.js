@@ -22,10 +22,12 @@ const overlapping = (span, items) => inView(within(sceneAt(span.start) ?? wholeB
 const measureTable = (rows) => html("table", { class: "measures" }, rows.map(([name, value, meaning]) =>
   html("tr", null, html("th", { scope: "row" }, name), html("td", { class: "value" }, value), html("td", { class: "note" }, meaning))));
 
+const withCorrections = (item, link) => fill(item, null, [linkCorrections(link)]);
+
 function linkItem(link, end) {
   const source = { llm: "by a language model", local: "", user: "" }[link.origin];
   const facts = nodes([link.score != null && `score ${figure(link.score)}`, nodes([glossary.step[link.step], source]).join(" "), citation(link[end])]);
-  return eventItem(link[end], link.reason, capital(facts.join(" · ")));
+  return withCorrections(eventItem(link[end], link.reason, capital(facts.join(" · "))), link);
 }
 
 /** The weaker links, once the switch is on. Until then, a button for it. */
@@ -48,7 +50,7 @@ function eventHeading(event) {
 
 function prunedItem(link, event) {
   const [other, role] = link.cause === event ? [link.effect, "effect"] : [link.cause, "cause"];
-  return eventItem(other, `Pruned as ${role}: ${glossary.pruned_by[link.pruned_by]}. It was ${glossary.step[link.step]}.`, link.reason);
+  return withCorrections(eventItem(other, `Pruned as ${role}: ${glossary.pruned_by[link.pruned_by]}. It was ${glossary.step[link.step]}.`, link.reason), link);
 }
 
 function stepper(noun, plural) {
@@ -126,7 +128,6 @@ const DETAILS = {
     event.inferred && note(glossary.graph.inferred), notesOn(event).map((text) => html("p", null, text)),
     event.statement && event.statement !== event.text && note(`As a strict statement: ${event.statement}`),
     (isReordered || event.flashback) && note(event.flashback && "In a flashback. ", isReordered && `${rankInWords(event)}.`),
-    eventCorrection(event),
     listOf("Because", event.incoming.filter(isCausal).map((link) => linkItem(link, "cause"))),
     listOf(event.decision ? "Branches into" : "Leads to", event.outgoing.filter(isCausal).map((link) => linkItem(link, "effect"))),
     possibleLinks(event),
@@ -149,7 +150,7 @@ const DETAILS = {
   episode: (episode) => [`Episode ${episode.number} of ${episodes.length}`, html("span", { class: episode.title.length > LONG_HEADING && "long" }, episode.title), listOf("Events", episode.events.map((event) => eventItem(event)))],
 
   character: ({ who }) => ["Character", capital(who.name), html("p", null, `${capital(stereotypeOf(who))}. `, html("a", { href: "#character" }, "Go to their page")),
-    stepper("mention"), characterCorrection(who), who.tellings.length > 0 && html("p", null, whatTheyTell(who)), tellingList("Tells", who.tellings, kindOfTelling),
+    stepper("mention"), who.tellings.length > 0 && html("p", null, whatTheyTell(who)), tellingList("Tells", who.tellings, kindOfTelling),
     sharedScenes(who, subheading("Shared scenes"))],
 
   passage: (span) => ["Passage", openingOf(span) || "A passage", listOf("Events", inView(toldEvents, span).map((event) => eventItem(event)))],
@@ -219,7 +220,7 @@ function showDetails(from) {
       span && tool("Cite", (button) => copy(button, quotation())),
       location.protocol !== "about:" && tool("Copy link", (button) => copy(button, new URL(lastingAddress(selected), location.href).href)),
       tool("Clear", (button) => select("#", button))),
-    html("h2", null, name), place.length > 0 && note(place[0], place[1] && [" · ", place[1]]), rest);
+    html("h2", null, name), place.length > 0 && note(place[0], place[1] && [" · ", place[1]]), corrections(kind, item), rest);
   details.scrollTop = from.inPlace || (from.stepping && selected.n % LISTED) ? scrolled : 0;
   if (hadFocus && !details.contains(document.activeElement)) details.focus();
   byId("announcer").textContent = `${details.querySelector("h2").textContent} ${citation(span)}${details.contains(document.activeElement) ? "" : ". Press d for the details."}`;

@@ -26,6 +26,7 @@ function replace(container, ...children) {
   if (key) keyed(container, key)?.focus({ preventScroll: true });
 }
 
+const isTyping = ({ target }) => target.matches("input:not([type=checkbox], [type=radio], [type=range]), textarea");
 const keyed = (container, key) => container.querySelector(`[data-key="${CSS.escape(key)}"]`);
 
 const clamp = (value, low, high) => Math.max(low, Math.min(high, value));

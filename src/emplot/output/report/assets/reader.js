@@ -96,3 +96,10 @@ function showPassage(from = {}) {
 
 document.body.classList.toggle("wordless", book.text == null);
 reader.addEventListener("scroll", extendReader, { passive: true });
+// Most words here are links, and marking cannot begin on a link or on what takes the focus.
+reader.addEventListener("mousedown", ({ target, button }) => {
+  const href = button === 0 && target.matches("p a") && target.getAttribute("href");
+  if (!href) return;
+  for (const name of ["href", "tabindex"]) target.removeAttribute(name);
+  addEventListener("mouseup", () => fill(target, { href, tabindex: -1 }, []), { once: true });
+});

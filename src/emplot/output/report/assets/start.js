@@ -66,7 +66,7 @@ document.addEventListener("keydown", (event) => {
     closeSide();
     if (selected.kind || selected.notice) select("#", document.body);
   }
-  if (event.target.matches("input[type=search], select, .address") || event.ctrlKey || event.metaKey || event.altKey) return;
+  if (isTyping(event) || event.target.matches("select") || event.ctrlKey || event.metaKey || event.altKey) return;
   if (!Object.hasOwn(SHORTCUTS, event.key)) return;
   event.preventDefault();
   SHORTCUTS[event.key]();

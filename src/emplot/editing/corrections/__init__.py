@@ -1,0 +1,43 @@
+"""Every correction that the page can send, and making one."""
+
+from pathlib import Path
+
+from emplot.editing import history
+from emplot.editing.book import Book
+from emplot.editing.corrections.characters import (
+    AddCharacter,
+    DropCharacter,
+    Merge,
+    Rename,
+    SetGender,
+    SetNarrator,
+    Split,
+)
+from emplot.editing.corrections.doubts import Answer
+from emplot.editing.corrections.graph import AddEvent, DropEvent, RewordEvent, SetLink
+from emplot.editing.corrections.passages import MarkTale, SetMention, SetPresence, SetSpeaker, SetTeller
+from emplot.editing.corrections.scenes import BeginScene, JoinScene
+from emplot.editing.corrections.world import RenamePlace, SetFlashback, SetRelation, SetScene
+from emplot.editing.quoting import Quoter
+from emplot.editing.rerun import SETTING_OF, files_elsewhere
+from emplot.model.errors import InputError
+from emplot.model.plot import Plot
+
+OfCharacter = AddCharacter | DropCharacter | Merge | Rename | SetGender | SetNarrator | Split | Answer
+OfPassage = MarkTale | SetMention | SetPresence | SetSpeaker | SetTeller
+OfGraph = AddEvent | DropEvent | RewordEvent | SetLink
+OfWorld = BeginScene | JoinScene | RenamePlace | SetFlashback | SetRelation | SetScene
+AnyCorrection = OfCharacter | OfPassage | OfGraph | OfWorld
+
+
+def correct(folder: Path, plot: Plot, quoter: Quoter, correction: AnyCorrection) -> None:
+    """Write it into the folder's cast.toml or edits.toml. `plot` is the folder's result, and `quoter` of its text."""
+    with history.changing(folder) as steps:
+        step = correction.step(Book(folder, plot, quoter))
+        if step.changes and step.file in files_elsewhere(folder):
+            flag = f"--{SETTING_OF[step.file]}"
+            raise InputError(
+                f"This book takes such corrections from the file that was given with {flag}. Edit that file, or "
+                f"copy it into the book's folder as {step.file} and run emplot analyze with {flag} and that copy."
+            )
+        history.do(folder, steps, step)

@@ -1,0 +1,29 @@
+"""What the corrections share."""
+
+from typing import Annotated
+
+import msgspec
+
+from emplot.editing.book import Book
+from emplot.editing.history import Step
+from emplot.model.errors import InputError
+
+Typed = Annotated[str, msgspec.Meta(max_length=1000)]
+"""What a user types into a field."""
+
+
+class Correction(msgspec.Struct, frozen=True, tag_field="do", tag=True, forbid_unknown_fields=True):
+    """What the page sends. Characters are given by their ids in the result."""
+
+    def step(self, book: Book) -> Step:
+        raise NotImplementedError
+
+
+def one_line(typed: str) -> str:
+    return " ".join("".join(letter if letter.isprintable() else " " for letter in typed).split())
+
+
+def filled(typed: str, what: str) -> str:
+    if not any(map(str.isalnum, typed)):
+        raise InputError(f"Type {what}.")
+    return one_line(typed)

@@ -1,0 +1,190 @@
+"""Correcting a character in the whole book."""
+
+from collections.abc import Iterator
+from typing import Any, Literal
+
+from emplot.editing import changes
+from emplot.editing.book import Book, Gone, Passage
+from emplot.editing.changes import Alias, Change, Setting, aliases_in
+from emplot.editing.corrections.base import Correction, Typed, filled
+from emplot.editing.history import Step
+from emplot.model.errors import InputError
+from emplot.narrative.cast.roster import free_id
+from emplot.narrative.corrections.matching import character_of
+from emplot.narrative.corrections.reading import read_corrections
+
+LONGEST_NAME = 8  # Words.
+
+
+class Merge(Correction, frozen=True):
+    who: str
+    into: str
+
+    def step(self, book: Book) -> Step:
+        if self.who == self.into:
+            raise InputError("Choose two different characters.")
+        tables = Tables(book)
+        tables.set(tables.of(self.who), "same_as", tables.of(self.into))
+        return tables.step(f"Merge {book.character(self.who).name} into {book.character(self.into).name}")
+
+
+class Split(Correction, frozen=True):
+    """Gives some of a character's aliases `to` another, or to someone new, who is named after the first."""
+
+    who: str
+    aliases: tuple[str, ...]
+    to: str | None = None
+
+    def step(self, book: Book) -> Step:
+        who, tables = book.character(self.who), Tables(book)
+        if not self.aliases or self.to == self.who:
+            raise InputError("Choose the names that mean someone else, and who that is.")
+        if not set(self.aliases) <= set(who.aliases):
+            raise Gone("name")
+        own = tables.of(self.who)
+        merged = [key for key in tables.merged_into(own) if tables.values(key).get("name") in self.aliases]
+        target = tables.of(self.to) if self.to else merged[0] if merged else None
+        if target in merged:  # It takes an earlier merge back.
+            tables.set(target, "same_as", None)
+        for holder in {own, *tables.merged_into(own)} - {target}:
+            for alias in self.aliases:
+                tables.list_alias(holder, alias, listed=False)
+        if target is None:
+            tables.add(self.aliases[0], self.aliases[1:])
+        else:
+            for alias in self.aliases:
+                tables.list_alias(target, alias, listed=alias != tables.values(target).get("name"))
+        whither = f" to {book.character(self.to).name}" if self.to else ""
+        return tables.step(f"{'Move' if self.to else 'Split'} {', '.join(self.aliases)} from {who.name}{whither}")
+
+
+class Rename(Correction, frozen=True):
+    who: str
+    name: Typed
+
+    def step(self, book: Book) -> Step:
+        name, tables = filled(self.name, "a name"), Tables(book)
+        if book.character(self.who).narrator:
+            _check_narrator_is_free(book)
+        tables.set(tables.of(self.who), "name", name)
+        return tables.step(f"Rename {book.character(self.who).name} to {name}")
+
+
+class SetGender(Correction, frozen=True):
+    who: str
+    gender: Literal["female", "male", "unknown"]
+
+    def step(self, book: Book) -> Step:
+        tables = Tables(book)
+        tables.set(tables.of(self.who), "gender", self.gender)
+        return tables.step(f"Set the gender of {book.character(self.who).name} to {self.gender}")
+
+
+class SetNarrator(Correction, frozen=True):
+    who: str
+
+    def step(self, book: Book) -> Step:
+        _check_narrator_is_free(book)
+        tables = Tables(book)
+        own = tables.of(self.who)
+        for key, values in book.cast.tables.items():
+            if values.get("narrator") and key != own:
+                tables.set(key, "narrator", None)
+        tables.set(own, "narrator", True)
+        return tables.step(f"Make {book.character(self.who).name} the narrator")
+
+
+class DropCharacter(Correction, frozen=True):
+    """With all who were merged into that one."""
+
+    who: str
+
+    def step(self, book: Book) -> Step:
+        tables = Tables(book)
+        own = tables.of(self.who)
+        for key in (*tables.merged_into(own), own):
+            tables.set(key, "same_as", None)
+            tables.set(key, "drop", True)
+        return tables.step(f"Drop {book.character(self.who).name}")
+
+
+class AddCharacter(Correction, frozen=True):
+    """Someone whom the book calls by these words."""
+
+    passage: Passage
+
+    def step(self, book: Book) -> Step:
+        name = book.quoter.wording(book.quoter.whole_words(book.span(self.passage)))
+        if len(name.split()) > LONGEST_NAME:
+            raise InputError("Choose only the words that name the character.")
+        if known := next((x for x in book.plot.characters if name.casefold() == x.name.casefold()), None):
+            raise InputError(f"{known.name} is in the cast already.")
+        tables = Tables(book)
+        for key in book.cast.tables:
+            tables.list_alias(key, name, listed=False)
+        tables.add(name, ())
+        return tables.step(f"Add the character {name}")
+
+
+class Tables:
+    """The characters' tables in cast.toml. It collects the changes that are asked of them."""
+
+    def __init__(self, book: Book) -> None:
+        self._book, self.changes = book, list[Change]()
+
+    def step(self, label: str) -> Step:
+        return Step(label, "cast.toml", tuple(self.changes))
+
+    def values(self, key: str) -> dict[str, Any]:
+        return self._book.cast.tables.get(key, {})
+
+    def of(self, character: str) -> str:
+        """The id of the character's table, which is added if there is none.
+
+        An edited file is never written anew, so it may be from a run with other ids.
+        """
+        who, tables = self._book.character(character), self._book.cast.tables
+        stated = read_corrections(self._book.folder / "cast.toml") if tables else None
+        if stated is None and who.id in tables:
+            return who.id
+        entries = (*stated.entries, *stated.untouched) if stated else ()
+        staying = [x for x in entries if not (x.drop or x.same_as)]
+        meant = {entry.id: character_of(entry, self._book.plot.characters) for entry in staying}
+        if who.id in meant and meant[who.id] in (who, None):
+            return who.id
+        if key := next((key for key, found in meant.items() if found == who), None):
+            return key
+        if any(entry.id == who.id for entry in entries):
+            raise Gone("character")
+        self._make(changes.Character(who.id, {}, exists=True))
+        return who.id
+
+    def merged_into(self, key: str) -> Iterator[str]:
+        names = {key.casefold(), str(self.values(key).get("name", key)).casefold()}
+        for other, values in self._book.cast.tables.items():
+            if other != key and str(values.get("same_as", "")).casefold() in names:
+                yield from self.merged_into(other)
+                yield other
+
+    def set(self, key: str, name: str, value: object) -> None:
+        self._make(Setting(key, name, self.values(key).get(name), value))
+
+    def list_alias(self, key: str, words: str, *, listed: bool) -> None:
+        aliases = aliases_in(self.values(key))
+        self._make(Alias(key, words, aliases.index(words) if words in aliases else len(aliases), listed))
+
+    def add(self, name: str, aliases: tuple[str, ...]) -> None:
+        stated = read_corrections(self._book.folder / "cast.toml") if self._book.cast.tables else None
+        taken = {*self._book.cast.tables, *(who.id for who in self._book.plot.characters)}
+        taken |= {entry.id for entry in stated.entries} if stated else set()
+        self._make(changes.Character(free_id(name, taken), {"name": name, "aliases": list(aliases)}, exists=True))
+
+    def _make(self, change: Change) -> None:
+        if not change.holds_in(self._book.cast):
+            change.make(self._book.cast)
+            self.changes.append(change)
+
+
+def _check_narrator_is_free(book: Book) -> None:
+    if narrator := book.plot.provenance.settings.get("narrator"):
+        raise InputError(f"The narrator was given as {narrator}, with --narrator or in --meta. Change it there.")

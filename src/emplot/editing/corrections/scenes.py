@@ -1,0 +1,47 @@
+"""Moving the boundaries of scenes."""
+
+from emplot.editing.book import Book, Passage
+from emplot.editing.changes import Entry
+from emplot.editing.corrections.base import Correction
+from emplot.editing.history import Step
+from emplot.model.errors import InputError
+from emplot.model.text import Span, place_of
+
+
+class BeginScene(Correction, frozen=True):
+    """At the sentence in which the passage begins. With `moved`, that scene begins there and no longer where it did."""
+
+    passage: Passage
+    moved: Passage | None = None
+
+    def step(self, book: Book) -> Step:
+        span = book.quoter.whole_words(book.span(self.passage))
+        scene = book.plot.scenes[place_of(span.start, book.plot.scenes) or 0]
+        if book.quoter.whole_words(scene).start == span.start:
+            raise InputError("A scene begins here already.")
+        new = Entry("boundary", None, {"passage": book.quoter.opening(Span(span.start, len(book.plot.text)))})
+        if self.moved is None:
+            return Step(f"Begin a scene{book.cited(span)}", "edits.toml", (new,))
+        return Step(f"Move the start of a scene{book.cited(span)}", "edits.toml", (_joining(book, self.moved), new))
+
+
+class JoinScene(Correction, frozen=True):
+    """To the one before it."""
+
+    scene: Passage
+
+    def step(self, book: Book) -> Step:
+        return Step(f"Join two scenes{book.cited(book.span(self.scene))}", "edits.toml", (_joining(book, self.scene),))
+
+
+def _joining(book: Book, passage: Passage) -> Entry:
+    """A boundary of the user's is taken out of the file. Dropping it as well would join two other scenes."""
+    number = book.scene(passage)
+    if number == 0:
+        raise InputError("The first scene has none before it.")
+    scene = book.plot.scenes[number]
+    for entry in reversed(book.edits.entries("boundary")):
+        place = None if entry.get("drop") else book.quoter.where(entry["passage"])
+        if place and scene.start <= place.start < scene.end:
+            return Entry("boundary", entry, None)
+    return Entry("boundary", None, {"passage": book.quoter.opening(scene), "drop": True})

@@ -1,0 +1,102 @@
+"""Correcting places, times, flashbacks and relations."""
+
+from emplot.causality.edits.world_entries import LONGEST_NAME
+from emplot.editing.book import Book, Gone, Passage
+from emplot.editing.changes import Entry
+from emplot.editing.corrections.base import Correction, Typed, one_line
+from emplot.editing.history import Step
+from emplot.editing.toml_file import Values
+from emplot.model.errors import InputError
+from emplot.model.story import RelationKind
+from emplot.narrative.corrections.anchors import same_words
+
+
+class SetScene(Correction, frozen=True):
+    """None leaves a field alone, and "" clears it."""
+
+    scene: Passage
+    place: Typed | None = None
+    time: Typed | None = None
+    gap: Typed | None = None
+
+    def step(self, book: Book) -> Step:
+        scene = book.plot.scenes[book.scene(self.scene)]
+        given = {"place": self.place and _place_name(self.place), "time": self.time, "gap": self.gap}
+        values = {name: one_line(typed) for name, typed in given.items() if typed is not None}
+        if not values:
+            raise InputError("Change the place, the time or the gap first.")
+        label = f"Set the {' and '.join(values)} of a scene{book.cited(scene)}"
+        return _appended(book, label, "scene", {"passage": book.words_in(scene)} | values)
+
+
+class RenamePlace(Correction, frozen=True):
+    """An empty name drops it."""
+
+    place: str
+    name: Typed
+
+    def step(self, book: Book) -> Step:
+        place = next((x for x in book.plot.places if x.id == self.place), None)
+        if place is None:
+            raise Gone("place")
+        is_unique = sum(same_words(x.name, place.name) for x in book.plot.places) == 1
+        name = _place_name(self.name)
+        values = {"name": place.name if is_unique else place.id} | ({"rename": name} if name else {"drop": True})
+        return _appended(book, f"Rename {place.name} to {name}" if name else f"Drop {place.name}", "place", values)
+
+
+class SetFlashback(Correction, frozen=True):
+    passage: Passage
+    drop: bool = False
+
+    def step(self, book: Book) -> Step:
+        span = book.quoter.whole_words(book.span(self.passage))
+        first, last = book.quoter.opening(span), book.quoter.ending(span)
+        is_short = len(book.quoter.wording(span)) <= len(first) + len(last)
+        values: Values = {"passage": book.quoter.around(span)} if is_short else {"passage": first, "until": last}
+        label = f"{'Drop' if self.drop else 'Mark'} a flashback{book.cited(span)}"
+        return _appended(book, label, "flashback", values | ({"drop": True} if self.drop else {}))
+
+
+class SetRelation(Correction, frozen=True):
+    """Sets one of this `kind`, which the `passage` shows, and drops the one that it is `instead_of`."""
+
+    a: str
+    b: str
+    kind: RelationKind | None = None
+    instead_of: RelationKind | None = None
+    passage: Passage | None = None
+
+    def step(self, book: Book) -> Step:
+        if self.a == self.b:
+            raise InputError("Choose two different characters.")
+        if not (self.kind or self.instead_of):
+            raise InputError("Choose a kind of relation.")
+        pair = {"a": _called(book, self.a), "b": _called(book, self.b)}
+        shown = {"passage": book.quoter.around(book.span(self.passage))} if self.passage else {}
+        entries: list[Values] = []
+        if self.instead_of not in (None, self.kind):
+            entries.append(pair | {"kind": self.instead_of, "drop": True})
+        if self.kind:
+            entries.append({"a": pair["a"], "kind": self.kind, "b": pair["b"]} | shown)
+        names = f"{book.character(self.a).name} and {book.character(self.b).name}"
+        label = f"Set a relation of {names}: {self.kind}" if self.kind else f"Drop a relation of {names}"
+        return _appended(book, label, "relation", *entries)
+
+
+def _appended(book: Book, label: str, name: str, *entries: Values) -> Step:
+    """These edits apply in the order of the file, so one that stands there already moves to its end."""
+    earlier = [Entry(name, entry, None) for entry in entries if entry in book.edits.entries(name)]
+    return Step(label, "edits.toml", (*earlier, *(Entry(name, None, entry) for entry in entries)))
+
+
+def _called(book: Book, key: str) -> str:
+    """A name outlasts a merge, as an alias. An id does not."""
+    name = book.character(key).name
+    return name if sum(same_words(name, who.name) for who in book.plot.characters) == 1 else key
+
+
+def _place_name(typed: str) -> str:
+    if len(typed.split()) > LONGEST_NAME:
+        raise InputError(f"A place's name has at most {LONGEST_NAME} words.")
+    return one_line(typed)

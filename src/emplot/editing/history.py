@@ -1,0 +1,131 @@
+"""The corrections that were made in the page, kept in the book's folder, for undo and redo.
+
+A text editor that has an older copy of a file open will save over them. The history tells which are gone.
+"""
+
+from collections.abc import Hashable, Iterator, Sequence
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+import msgspec
+
+from emplot.analysis.folder import locked, write_result
+from emplot.editing.changes import Change
+from emplot.editing.files import FileName, read_file, rewrite
+from emplot.editing.toml_file import TomlFile
+from emplot.model.errors import InputError
+
+HISTORY = ".history.json"
+
+
+class Step(msgspec.Struct, frozen=True):
+    """One correction. `label` says what it does, and `answers` names the question that it settles."""
+
+    label: str
+    file: FileName
+    changes: tuple[Change, ...]
+    answers: str = ""
+
+
+class History(msgspec.Struct):
+    """`undone` has the next step to redo last."""
+
+    done: list[Step] = []
+    undone: list[Step] = []
+
+
+def read_history(folder: Path) -> History:
+    """The corrections themselves are in the TOML files, so a damaged history costs only their undoing."""
+    with suppress(OSError, ValueError, RecursionError, msgspec.DecodeError):
+        return msgspec.json.decode((folder / HISTORY).read_bytes(), type=History)
+    return History()
+
+
+@contextmanager
+def changing(folder: Path) -> Iterator[History]:
+    """The history of a folder in which nobody else writes meanwhile. It is saved after the files that it tells of."""
+    with locked(folder):
+        history = read_history(folder)
+        yield history
+        write_result(folder / HISTORY, msgspec.json.encode(history))
+
+
+def do(folder: Path, history: History, step: Step) -> None:
+    """Only what the step has in fact changed is kept, so that undoing it takes nothing else."""
+    made = _make(folder, step.file, step.changes)
+    if not (made or step.answers):
+        raise InputError(f"{step.file} says so already, so nothing was changed.")
+    history.done.append(msgspec.structs.replace(step, changes=made))
+    history.undone.clear()
+
+
+def undo(folder: Path, label: str) -> None:
+    """What has been changed by hand since then stays. `label` is that of the step that the user sees."""
+    with changing(folder) as history:
+        step = _last(history.done, label)
+
+        def take_back(file: TomlFile) -> None:
+            for change in reversed(step.changes):
+                if change.holds_in(file) and not change.inverse().holds_in(file):
+                    change.inverse().make(file)
+
+        if step.changes:
+            rewrite(folder, step.file, take_back)
+        history.undone.append(history.done.pop())
+
+
+def redo(folder: Path, label: str) -> None:
+    with changing(folder) as history:
+        step = _last(history.undone, label)
+        _make(folder, step.file, step.changes)
+        history.done.append(history.undone.pop())
+
+
+def overwritten(folder: Path, history: History) -> list[Step]:
+    """The steps that are no longer in their file, though no later step took them back."""
+    files = {name: read_file(folder, name) for name in {step.file for step in history.done if step.changes}}
+    superseded: set[Hashable] = set()
+    lost = []
+    for step in reversed(history.done):
+        is_lost = False
+        for change in reversed(step.changes):
+            is_lost |= superseded.isdisjoint(change.subjects) and not change.holds_in(files[step.file])
+            superseded |= change.subjects
+        lost += [step] * is_lost
+    return lost[::-1]
+
+
+def put_back(folder: Path) -> None:
+    """Make the overwritten steps again. One whose character is no longer in the file stays overwritten."""
+    with changing(folder) as history:
+        for step in overwritten(folder, history):
+            _make(folder, step.file, step.changes)
+
+
+def leave_out(folder: Path) -> None:
+    """Forget the overwritten steps, and any that only they had superseded: the user has deleted them."""
+    with changing(folder) as history:
+        while lost := overwritten(folder, history):
+            history.done = [step for step in history.done if all(step is not other for other in lost)]
+
+
+def _make(folder: Path, name: FileName, changes: Sequence[Change]) -> tuple[Change, ...]:
+    """Returns those that the file did not have."""
+    made: list[Change] = []
+
+    def edit(file: TomlFile) -> None:
+        made.clear()
+        for change in changes:
+            if not change.holds_in(file):
+                change.make(file)
+                made.append(change)
+
+    if changes:
+        rewrite(folder, name, edit)
+    return tuple(made)
+
+
+def _last(steps: list[Step], label: str) -> Step:
+    if not steps or steps[-1].label != label:
+        raise InputError("The book has just been corrected in another tab, so nothing was changed. Look again.")
+    return steps[-1]

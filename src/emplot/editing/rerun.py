@@ -1,0 +1,85 @@
+"""Analysing a book again from its folder alone: the text is that of plot.json, so the book's file may be gone."""
+
+from dataclasses import replace
+from pathlib import Path
+
+from msgspec import structs
+
+from emplot.analysis.folder import is_edited, locked, with_corrections_in, write_results
+from emplot.analysis.record import CAST, EDITS, BookFolder
+from emplot.analysis.remembered import flag_of, paths_of, remembered_in
+from emplot.analysis.reuse import Reuse
+from emplot.analysis.settings import Settings, sha256_of
+from emplot.analysis.stages import ReadBook, plot_of
+from emplot.causality.llm.store import AnswersMissing
+from emplot.corpus.receipt import source_of
+from emplot.editing.files import FileName
+from emplot.model.errors import InputError, OutputError
+from emplot.model.plot import Plot
+from emplot.model.text import Text
+from emplot.output import plot_json
+
+TRIES = 20  # Each that is lost means that somebody has corrected the book meanwhile.
+SETTING_OF: dict[FileName, str] = {"cast.toml": "cast", "edits.toml": "edits"}
+
+
+def is_behind(folder: Path, plot: Plot) -> bool:
+    """Whether the plot was made with other corrections than those that the folder's two files hold now."""
+    now, others = _corrections_in(folder), files_elsewhere(folder)
+    return any(plot.provenance.settings.get(SETTING_OF[name]) != now[name] for name in now if name not in others)
+
+
+def files_elsewhere(folder: Path) -> list[FileName]:
+    """Those of the two that are not used, because `--cast` or `--edits` has named another file."""
+    kept = remembered_in(BookFolder(folder))
+    return [name for name, setting in SETTING_OF.items() if setting in kept.values or setting in kept.lost]
+
+
+def rerun(folder: Path, reuse: Reuse, *, force: bool = False) -> bool:
+    """Write the results anew if they are behind, or by `force`. Otherwise only `reuse` is filled.
+
+    Returns whether the results are those of this emplot. A language model is never asked.
+    """
+    for _ in range(TRIES):
+        held, corrections, before = BookFolder(folder), _corrections_in(folder), plot_json.load(folder)
+        must_write, settings = force or is_behind(folder, before), _settings_of(held)
+        try:
+            plot = plot_of(_book_of(before), settings, may_ask=False, folder=folder, reuse=reuse)
+        except AnswersMissing:
+            again = f"emplot analyze with {flag_of('llm', settings.llm)}"
+            raise InputError(f"This needs new answers from the language model. To ask it, run {again}.") from None
+        with locked(folder) as now:
+            if (now.stamp, _corrections_in(folder)) != (held.stamp, corrections):
+                continue
+            if not must_write:
+                return plot_json.dumps(plot) == plot_json.dumps(before)
+            made, paths = dict(plot.provenance.settings), paths_of(settings, folder)
+            write_results(
+                folder, plot, structs.replace(held.record, settings=made, paths=paths, with_text=held.with_text)
+            )
+            return True
+    raise OutputError(f"{folder}: keeps changing. Try again later.")
+
+
+def _book_of(plot: Plot) -> ReadBook:
+    text = Text(plot.text, plot.language, plot.title, plot.author, plot.chapters, plot.pages)
+    return ReadBook(text, plot.provenance.source_sha256)
+
+
+def _settings_of(folder: BookFolder) -> Settings:
+    kept, made = remembered_in(folder), folder.record.settings
+    if kept.lost:
+        flags = " and ".join(map(flag_of, kept.lost))
+        raise InputError(f"The file or folder of {flags} is not found. Run emplot analyze with {flags} again.")
+    settings = replace(Settings(**kept.values), chapters=str(made["chapters"]) if made.get("chapters") else None)
+    if made.get("booknlp") and not settings.booknlp:  # The book's file is a run of BookNLP.
+        source = source_of(folder.path)
+        if source is None or not source.exists():
+            raise InputError("BookNLP's files for this book are not found. Run emplot analyze on them again.")
+        settings = replace(settings, booknlp=source)
+    return with_corrections_in(folder.path, settings)
+
+
+def _corrections_in(folder: Path) -> dict[FileName, str | None]:
+    cast = sha256_of(folder / CAST) if is_edited(folder / CAST) else None
+    return {"cast.toml": cast, "edits.toml": sha256_of(folder / EDITS)}

@@ -1,0 +1,93 @@
+// The strip above the report: undo and redo, how the results stand, and what needs the user's word.
+
+const BUSY_PAUSE = 60; // Milliseconds between two looks while a correction is being applied.
+const IDLE_PAUSE = 1000;
+const { editing } = book;
+const [desk, alerts] = [byId("desk"), byId("alerts")];
+
+let standing = { overwritten: [], notes: [], answered: [] }; // The server's last word.
+let isSending = false;
+let hasCorrected = false; // Whether the next result is the work of this tab.
+const standingWatchers = [];
+const isWaiting = () => isSending || (standing.behind && standing.busy) || (hasCorrected && standing.version !== editing.version);
+const button = (text, onclick, attributes) => html("button", { type: "button", onclick, ...attributes }, text);
+
+/** Show or, without content, remove a message under the strip. It is made anew only when its words change. */
+function alertOf(name, ...content) {
+  const [old, made] = [alerts.querySelector(`[data-alert="${name}"]`), html("div", { class: "notice", "data-alert": name }, content)];
+  if (old?.textContent === made.textContent) return;
+  old?.remove();
+  if (made.textContent) alerts.append(made);
+}
+
+function showStanding() {
+  const { undo, redo, error, overwritten, outdated, notes, busy } = standing;
+  const waiting = isWaiting() || (hasCorrected && busy);
+  document.body.classList.toggle("waiting", Boolean(waiting));
+  for (const [name, label] of Object.entries({ Undo: undo, Redo: redo })) {
+    Object.assign(byId(name.toLowerCase()), { disabled: !label, title: label ? `${name}: ${label}` : "" });
+  }
+  byId("progress").hidden = !waiting;
+  byId("saved").hidden = waiting;
+  if (waiting) showProgress(desk, standing, "Saved. Updating");
+  byId("saved").textContent = undo ? `Saved: ${undo}` : "Choose anything that is wrong, or mark words in the text, to correct it.";
+  alertOf("error", error && [html("b", null, standing.behind ? "Your corrections are saved, but cannot be shown. " : "This book cannot be corrected now. "), error]);
+  alertOf("overwritten", overwritten.length > 0 && [
+    html("b", null, "A file was changed outside this page, and no longer has these corrections: "), `${overwritten.join("; ")}. `,
+    html("span", { class: "group" }, button("Put them back", () => revise("put back")), button("Leave them out", () => revise("leave out")))]);
+  replace(byId("remarks"), outdated && html("p", { class: "notice" }, "Another version of emplot made these results. Your first correction reads the book again, so more may change. ",
+    button("Read it again now", () => revise("read again"), { "data-key": "again" })), notes.map((text) => html("p", { class: "notice" }, text)));
+  for (const watcher of standingWatchers) watcher();
+}
+
+function learn(answer) {
+  const isNews = JSON.stringify(answer) !== JSON.stringify(standing);
+  standing = answer;
+  // A new result from elsewhere waits for what is being typed here.
+  if (standing.version !== editing.version && !standing.behind && (hasCorrected || !document.querySelector(".tools form, .linking"))) reloadInPlace(hasCorrected);
+  else if (!standing.busy && !standing.behind) hasCorrected = false;
+  if (isNews) showStanding();
+}
+
+const lookAgain = repeatedly(async () => {
+  try {
+    if (!isSending) learn(await ask("GET", "status"));
+    alertOf("server");
+  } catch (error) {
+    alertOf("server", error.message);
+  }
+  return standing.busy && (standing.behind || hasCorrected) ? BUSY_PAUSE : IDLE_PAUSE;
+});
+
+/** Resolves to the reason why the change was refused, if it was. */
+async function send(path, body) {
+  if (isSending) return "The last correction is still being saved.";
+  isSending = true;
+  alertOf("refused");
+  showStanding();
+  try {
+    const answer = await ask("POST", path, body);
+    hasCorrected = true;
+    learn(answer);
+  } catch (error) {
+    return error.message;
+  } finally {
+    isSending = false;
+    showStanding();
+    lookAgain();
+  }
+}
+
+const refuse = (reason) => alertOf("refused", reason && [`${reason} `, button("OK", () => alertOf("refused"))]);
+const revise = async (action) => refuse(await send("history", { do: action, label: standing[action] ?? "" }));
+/** While the results are behind, the page may name things that are gone. */
+const correct = async (correction) => (isWaiting() ? "Wait until the last correction is shown." : send("corrections", { text: editing.text, correction }));
+
+for (const action of ["undo", "redo"]) byId(action).addEventListener("click", () => revise(action));
+document.addEventListener("keydown", (event) => {
+  const key = (event.ctrlKey || event.metaKey) && !isTyping(event) && event.key.toLowerCase();
+  const action = key === "y" || (key === "z" && event.shiftKey) ? "redo" : key === "z" && "undo";
+  if (!action) return;
+  event.preventDefault();
+  if (standing[action]) revise(action);
+});

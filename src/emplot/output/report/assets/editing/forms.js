@@ -1,0 +1,79 @@
+// The parts that a correction's form is made of. A field is an element and a way to read it.
+
+const spanOf = ({ start, end }) => ({ start, end });
+const field = (text, control, read = () => control.value) => ({ element: html("label", null, html("span", null, text), control), read });
+const menu = (text, options, chosen) => field(text, html("select", null, options.map(([value, name]) => html("option", { value, selected: value === chosen && "" }, name))));
+
+function words(text, value = "", attributes = {}) {
+  return field(text, html("input", { type: "text", value, maxlength: 1000, lang: document.querySelector("h1").lang, autocomplete: "off", ...attributes }));
+}
+
+function sentence(text, value) {
+  const onkeydown = (event) => {
+    if (event.key !== "Enter" || event.isComposing) return;
+    event.preventDefault();
+    event.target.form.requestSubmit();
+  };
+  return field(text, html("textarea", { rows: 3, required: "", maxlength: 1000, lang: document.querySelector("h1").lang, onkeydown }, value));
+}
+
+/** A character's id. `none` names a further choice, which reads as null. Those of the `scene` come first. */
+function person(text, { chosen, none, scene, except = [] } = {}) {
+  const cast = characters.filter((who) => !except.includes(who));
+  const near = scene ? cast.filter((who) => scene.present.includes(who)) : cast.slice(0, COLOURED);
+  const others = cast.filter((who) => !near.includes(who)).sort((a, b) => a.name.localeCompare(b.name));
+  const options = (label, some) => some.length > 0 && html("optgroup", { label }, some.map((who) => (
+    html("option", { value: who.id, selected: who === chosen && "" }, `${who.name} (${counted(who.mentions.length, "mention")})`))));
+  const control = html("select", { required: !none && "" }, html("option", { value: "" }, none ?? "Choose…"),
+    options(scene ? "In this scene" : "Leading characters", near), options("Others", others));
+  return field(text, control, () => control.value || null);
+}
+
+function ticks(text, values, ticked = []) {
+  const boxes = values.map((value) => html("input", { type: "checkbox", checked: ticked.includes(value) && "" }));
+  return {
+    element: html("fieldset", null, html("legend", null, text), values.map((value, n) => html("label", null, boxes[n], value))),
+    read: () => values.filter((_, n) => boxes[n].checked),
+  };
+}
+
+/** A button that corrects at once. Undo takes that back, so it asks nothing. */
+const atOnce = (text, correction, attributes) => button(text, async () => refuse(await correct(correction)), attributes);
+
+/** A button that opens a form under its row. `correctionOf` gets the fields' values in their order. */
+function withForm(text, fieldsOf, correctionOf) {
+  const opener = button(`${text}…`, () => {
+    const row = opener.closest(".tools");
+    const wasOpen = opener.getAttribute("aria-expanded") === "true";
+    closeForm(row);
+    if (wasOpen) return;
+    opener.setAttribute("aria-expanded", "true");
+    row.append(formOf(nodes(fieldsOf()), correctionOf, () => (closeForm(row), opener.focus())));
+    row.querySelector("form :is(input, select, textarea)").focus({ preventScroll: true });
+    row.querySelector("form").scrollIntoView({ block: "nearest" });
+  }, { "aria-expanded": "false" });
+  return opener;
+}
+
+function closeForm(row) {
+  row.querySelector("form")?.remove();
+  row.querySelector("[aria-expanded=true]")?.setAttribute("aria-expanded", "false");
+}
+
+function formOf(fields, correctionOf, close) {
+  const fault = html("p", { class: "fault", role: "alert" });
+  const onsubmit = async (event) => {
+    event.preventDefault();
+    fault.textContent = (await correct(correctionOf(...fields.filter((each) => each.read).map((each) => each.read())))) ?? "";
+    if (!fault.textContent) close();
+  };
+  const onkeydown = (event) => {
+    if (event.key !== "Escape") return;
+    event.stopPropagation();
+    close();
+  };
+  return html("form", { onsubmit, onkeydown }, fields.map((each) => each.element ?? each), fault,
+    html("div", { class: "group" }, html("button", { class: "primary" }, "Save"), button("Cancel", close)));
+}
+
+const toolRow = (name, ...tools) => nodes(tools).length > 0 && html("div", { class: "tools", role: "group", "aria-label": name ?? "Correct" }, name && html("span", { class: "label" }, name), tools);

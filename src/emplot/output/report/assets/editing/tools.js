@@ -1,0 +1,133 @@
+// What can be corrected about each kind of selection. Each `do` names a class in the package `editing.corrections`.
+
+const LONGEST_MENTION = 60; // Letters. A longer passage is no name.
+const LONGEST_EVENT = 700;
+const SHORTEST_TALE = 120;
+const RELATION_KINDS = [
+  ["parent", "a parent of"], ["child", "a child of"], ["sibling", "a sibling of"], ["spouse", "married to"], ["kin", "other kin of"],
+  ["lover", "a lover of"], ["friend", "a friend of"], ["enemy", "an enemy of"], ["employer", "the employer of"], ["employee", "employed by"],
+];
+const shownEvent = (event) => ({ id: event.id, passage: event.end > event.start ? spanOf(event) : null });
+
+/** "Child" and "employee" are stored as the other's kind. */
+function relationOf(a, kind, b, more) {
+  const converse = Object.keys(OF_THE_OTHER).find((own) => OF_THE_OTHER[own] === kind);
+  return { do: "SetRelation", ...(converse ? { a: b, kind: converse, b: a } : { a, kind, b }), ...more };
+}
+
+const relationTool = (text, who, other, span) => characters.length > 1 && withForm(text,
+  () => [person("Who", { chosen: who, scene: span && sceneAt(span.start) }), menu("is", RELATION_KINDS), person("whom", { chosen: other, scene: span && sceneAt(span.start) })],
+  (a, kind, b) => relationOf(a, kind, b, span && { passage: spanOf(span) }));
+
+const splitTool = (who) => who.aliases.length > 0 && withForm("Split",
+  () => [ticks(`These do not mean ${who.name}`, who.aliases), person("They mean", { none: "Someone new", except: [who] })],
+  (aliases, to) => ({ do: "Split", who: who.id, aliases, to }));
+
+const characterTools = ({ who }) => [
+  characters.length > 1 && withForm("Merge", () => [person(`${capital(who.name)} is the same person as`, { except: [who] })], (into) => ({ do: "Merge", who: who.id, into })),
+  splitTool(who),
+  withForm("Rename", () => [words("Name", who.name, { required: "" })], (name) => ({ do: "Rename", who: who.id, name })),
+  withForm("Gender", () => [menu("Gender", ["female", "male", "unknown"].map((each) => [each, each]), who.gender ?? "unknown")], (gender) => ({ do: "SetGender", who: who.id, gender })),
+  relationTool("Add a relation", who),
+  !who.narrator && atOnce("Is the narrator", { do: "SetNarrator", who: who.id }),
+  atOnce("Drop", { do: "DropCharacter", who: who.id }, { title: "This is no character" }),
+];
+
+const mentionTool = (span, chosen) => withForm("Who is meant",
+  () => [person(book.text == null ? "It means" : `“${wordingOf(span.start, span.end)}” means`, { chosen, none: "Nobody", scene: sceneAt(span.start) })],
+  (who) => ({ do: "SetMention", passage: spanOf(span), who }));
+
+function speakerTool(span) {
+  const [speech] = inView(directSpeech, span);
+  return speech && withForm("Who speaks",
+    () => [person(book.text == null ? "Spoken by" : `${inQuotes(openingOf(speech))} is spoken by`, { chosen: speech.who, none: "Nobody known", scene: sceneAt(span.start) })],
+    (who) => ({ do: "SetSpeaker", passage: spanOf(speech), who }));
+}
+
+const tellerField = (chosen, except) => person("Told by", { chosen, except, none: "Nobody in the cast" });
+
+function boundaryTools(span) {
+  const scene = sceneAt(span.start);
+  const move = (moved) => moved?.place > 0 && atOnce(`Move the start of scene ${moved.place + 1} here`, { do: "BeginScene", passage: spanOf(span), moved: spanOf(moved) });
+  return scene && [atOnce("Begin a new scene here", { do: "BeginScene", passage: spanOf(span) }), move(scene), move(scenes[scene.place + 1])];
+}
+
+const eventTool = (span) => span.end - span.start <= LONGEST_EVENT && withForm("Make it an event",
+  () => [sentence("What happens, in one sentence", wordingOf(span.start, span.end))], (text) => ({ do: "AddEvent", passage: spanOf(span), text }));
+
+function passageTools(span) {
+  const length = span.end - span.start;
+  const isEarlier = inView(flashbacks, span).length > 0;
+  return [
+    eventTool(span),
+    length <= LONGEST_MENTION && [mentionTool(span), atOnce("Add as a character", { do: "AddCharacter", passage: spanOf(span) })],
+    speakerTool(span),
+    length <= LONGEST_EVENT && relationTool("Shows a relation", null, null, span),
+    length >= SHORTEST_TALE && withForm("Is a tale or letter", () => [tellerField()], (who) => ({ do: "MarkTale", passage: spanOf(span), who })),
+    atOnce(isEarlier ? "Is no flashback" : "Is a flashback", { do: "SetFlashback", passage: spanOf(span), drop: isEarlier }),
+    boundaryTools(span),
+    extendTool(span),
+  ];
+}
+
+function settingTool(scene) {
+  const before = { place: scene.setting?.name ?? "", time: scene.time ?? "", gap: scene.gap ?? "" };
+  const fields = () => [
+    words("Place (empty for none)", before.place, { list: "places" }), html("datalist", { id: "places" }, settings.map(({ name }) => html("option", { value: name }))),
+    words("Time, as in “one evening in May”", before.time), words("Gap, as in “three years later”", before.gap),
+  ];
+  const changes = (typed) => Object.keys(before).map((name, n) => [name, typed[n]]).filter(([name, value]) => value !== before[name]);
+  return withForm("Place and time", fields, (...typed) => ({ do: "SetScene", scene: spanOf(scene), ...Object.fromEntries(changes(typed)) }));
+}
+
+function presenceTool(text, scene, there) {
+  const except = characters.filter((who) => scene.present.includes(who) === there);
+  return except.length < characters.length && withForm(text, () => [person(there ? "Is in this scene too" : "Is not in this scene", { except })],
+    (who) => ({ do: "SetPresence", scene: spanOf(scene), who, there }));
+}
+
+function relationTools({ a, b, kind }) {
+  const kinds = [...RELATION_KINDS].map(([value, name]) => [value, `${name} ${b.name}`]);
+  return [
+    withForm("Change", () => [menu(`${capital(a.name)} is`, kinds, kind)], (other) => relationOf(a.id, other, b.id, { instead_of: kind })),
+    atOnce("Drop", { do: "SetRelation", a: a.id, b: b.id, instead_of: kind }),
+  ];
+}
+
+const TOOLS = {
+  character: characterTools,
+  mention: (mention) => [mentionTool(mention, mention.who), speakerTool(mention), sentenceTool(mention)],
+  action: (action) => [eventTool(sentenceAt(action.start)), sentenceTool(action)],
+  passage: passageTools,
+  search: () => selected.span && passageTools(selected.span),
+  scene: (scene) => [
+    presenceTool("Add someone", scene, true), presenceTool("Remove someone", scene, false), settingTool(scene),
+    scene.place > 0 && atOnce("Join to the scene before", { do: "JoinScene", scene: spanOf(scene) }),
+    book.text != null && note("To move its start or its end, click the sentence in the text."),
+  ],
+  telling: (telling) => withForm("Who tells it", () => [tellerField(telling.teller)], (who) => ({ do: "SetTeller", passage: spanOf(telling), level: telling.level, who })),
+  place: ({ setting }) => [
+    withForm("Rename or merge", () => [words("A new name, or that of another place", setting.name, { required: "" })], (name) => ({ do: "RenamePlace", place: setting.id, name })),
+    atOnce("Drop", { do: "RenamePlace", place: setting.id, name: "" }),
+  ],
+  flashback: (flashback) => atOnce("Is no flashback", { do: "SetFlashback", passage: spanOf(flashback), drop: true }),
+  relation: relationTools,
+  together: ({ who, other }) => relationTool("Add a relation", who, other),
+  event: (event) => [
+    withForm("Reword", () => [sentence("What happens, in one sentence", event.text.replace(/^\(inferred\) /, ""))], (text) => ({ do: "RewordEvent", event: shownEvent(event), text })),
+    events.length > 1 && [linkTool("Link to a cause", event, "effect"), linkTool("Link to an effect", event, "cause")],
+    event.start != null && [speakerTool(event), sentenceTool(event)],
+    atOnce("Drop", { do: "DropEvent", event: shownEvent(event) }, { title: "This is no event" }),
+  ],
+};
+
+const corrections = (kind, item) => toolRow("Correct", TOOLS[kind]?.(item));
+
+function linkCorrections(link) {
+  const ends = { do: "SetLink", cause: shownEvent(link.cause), effect: shownEvent(link.effect) };
+  const isOwn = link.origin === "user";
+  return toolRow(null,
+    !isOwn && atOnce(link.pruned_by ? "Restore" : "Confirm", { ...ends, reason: isCausal(link) ? link.reason : "" }, { title: "This is a cause" }),
+    withForm("Reason", () => [sentence("Why the one brings about the other", link.pruned_by ? "" : link.reason)], (reason) => ({ ...ends, reason })),
+    (isCausal(link) || isPossible(link)) && atOnce("Delete", { ...ends, drop: true }, { title: "This is no cause" }));
+}

@@ -1,0 +1,134 @@
+"""The folder that is served: its books, and those that are being added."""
+
+import asyncio
+import shutil
+from dataclasses import dataclass
+from functools import lru_cache, partial
+from itertools import count
+from pathlib import Path
+from typing import Any
+
+import msgspec
+
+from emplot.analysis.record import ANCHORS, CAST, EDITS, PLOT, RECORD, REPORT
+from emplot.corpus.shelf import folders_in
+from emplot.editing.history import HISTORY
+from emplot.model.errors import InputError
+from emplot.model.text import Language
+from emplot.server import tasks
+from emplot.server.open_book import OpenBook, Stamp, stamp_of
+from emplot.server.worker import Job, Worker
+
+LEADS_NAMED = 3
+_READ = (PLOT, REPORT, CAST, EDITS, RECORD, ANCHORS, HISTORY)
+
+
+class _Named(msgspec.Struct):
+    name: str = ""
+
+
+class _Cover(msgspec.Struct):
+    """What the shelf shows of a plot.json."""
+
+    title: str
+    author: str | None = None
+    characters: list[_Named] = []
+    scenes: list[msgspec.Raw] = []
+    events: list[msgspec.Raw] = []
+
+
+@dataclass(frozen=True, slots=True)
+class Upload:
+    name: str
+    job: Job
+
+
+class Library:
+    """`folder` holds the books' folders, or is one of them. Then that book is all that is served."""
+
+    def __init__(self, folder: Path) -> None:
+        folder = folder.resolve()
+        self.only = folder.name if (folder / PLOT).is_file() else None
+        self.root = folder.parent if self.only else folder
+        # A novel that is being read must not hold up a correction of another.
+        self._reader, self._corrector = Worker(stays=False), Worker(stays=True)
+        self._open: dict[str, OpenBook] = {}
+        self._uploads: dict[int, Upload] = {}
+        self._numbers, self._cleaning = count(1), set[asyncio.Task[None]]()
+
+    def book(self, name: str) -> OpenBook | None:
+        folder = next((folder for folder in self._folders() if folder.name == name), None)
+        if folder is None or not _is_served(folder):
+            return None
+        return self._open.setdefault(name, OpenBook(folder, self._corrector))
+
+    def covers(self) -> list[dict[str, Any]]:
+        served = filter(_is_served, self._folders())
+        covers = (_cover(folder, stamp_of(folder / PLOT)) for folder in served)
+        return sorted(covers, key=lambda cover: (cover["title"].casefold(), cover["name"]))
+
+    def add(self, file: Path, language: Language | None) -> None:
+        """Analyse the file, and then delete the folder that holds it."""
+        job = self._reader.submit(partial(tasks.analyze_upload, file, self.root, language))
+        self._uploads[next(self._numbers)] = Upload(file.name, job)
+
+        async def clean_up() -> None:
+            await job.ended.wait()
+            shutil.rmtree(file.parent, ignore_errors=True)
+
+        self._cleaning.add(task := asyncio.create_task(clean_up()))
+        task.add_done_callback(self._cleaning.discard)
+
+    def uploads(self) -> list[dict[str, Any]]:
+        shown = ("state", "work", "share", "notes", "error", "result")
+        return [
+            {"number": number, "name": upload.name} | {name: getattr(upload.job, name) for name in shown}
+            for number, upload in self._uploads.items()
+        ]
+
+    def dismiss(self, number: int) -> None:
+        """Cancel an upload, or forget one that is over."""
+        if upload := self._uploads.pop(number, None):
+            self._reader.cancel(upload.job)
+
+    async def corpus_report(self) -> str:
+        if not all(map(_is_inside, self._folders())):
+            raise InputError(f"{self.root} has a link to a book elsewhere. Compare its books with emplot report.")
+        job = self._corrector.submit(partial(tasks.compare, self.root))
+        await job.ended.wait()
+        if job.state != "done":
+            raise InputError(job.error)
+        return str(job.result)
+
+    async def close(self) -> None:
+        await asyncio.gather(self._reader.close(), self._corrector.close(), *self._cleaning)
+
+    def _folders(self) -> list[Path]:
+        return [self.root / self.only] if self.only else folders_in(self.root)
+
+
+def _is_served(folder: Path) -> bool:
+    is_nameable = folder.name.isprintable()  # A name that is not Unicode cannot stand in an address.
+    return is_nameable and stamp_of(folder / PLOT) is not None and _is_inside(folder)
+
+
+def _is_inside(folder: Path) -> bool:
+    """A link could lead to anything on the computer."""
+    return not any(path.is_symlink() for path in (folder, *(folder / name for name in _READ)))
+
+
+@lru_cache(maxsize=100_000)
+def _cover(folder: Path, stamp: Stamp) -> dict[str, Any]:
+    """A damaged book is listed too. Opening it says what is wrong."""
+    try:
+        cover = msgspec.json.decode((folder / PLOT).read_bytes().removeprefix(b"\xef\xbb\xbf"), type=_Cover)
+    except (OSError, ValueError, RecursionError, msgspec.DecodeError):
+        cover = _Cover(folder.name)
+    return {
+        "name": folder.name,
+        "title": cover.title,
+        "author": cover.author,
+        "leads": [who.name for who in cover.characters[:LEADS_NAMED]],
+        "scenes": len(cover.scenes),
+        "events": len(cover.events),
+    }

@@ -1,0 +1,135 @@
+"""A book that a page shows. Its results follow cast.toml and edits.toml, whoever has changed them."""
+
+import asyncio
+import hashlib
+from dataclasses import asdict, dataclass
+from functools import lru_cache, partial
+from pathlib import Path
+from typing import Any
+
+from emplot.analysis.record import CAST, EDITS, PLOT, BookFolder
+from emplot.editing import history
+from emplot.editing.corrections import AnyCorrection, correct
+from emplot.editing.corrections.doubts import key_of
+from emplot.editing.quoting import Quoter
+from emplot.editing.rerun import is_behind
+from emplot.model.errors import InputError
+from emplot.model.plot import Plot
+from emplot.output import plot_json
+from emplot.output.report import report_html
+from emplot.output.report.data import in_utf16
+from emplot.server import tasks
+from emplot.server.worker import Job, Worker
+
+Stamp = tuple[int, int, int] | None
+
+
+@dataclass(frozen=True, slots=True)
+class Result:
+    """A plot.json. `version` differs for every other one, and `text_version` for every other text."""
+
+    plot: Plot
+    version: str
+    text_version: str
+
+
+class OpenBook:
+    def __init__(self, folder: Path, worker: Worker) -> None:
+        self.folder, self._worker = folder, worker
+        self._job: Job | None = None
+        self._tried: tuple[Stamp, ...] = ()
+
+    @property
+    def result(self) -> Result:
+        return _result(self.folder, stamp_of(self.folder / PLOT))
+
+    def page(self, *, has_shelf: bool) -> str:
+        result = self.result
+        at = in_utf16(result.plot.text)
+        questions = [asdict(x) | {"key": key_of(x), "start": at(x.start), "end": at(x.end)} for x in result.plot.doubts]
+        editing = {
+            "version": result.version,
+            "text": result.text_version,
+            "questions": questions,
+            "has_shelf": has_shelf,
+        }
+        return report_html(result.plot, with_text=BookFolder(self.folder).with_text, editing=editing)
+
+    def file(self) -> str:
+        """The report that works from disk."""
+        return report_html(self.result.plot, with_text=BookFolder(self.folder).with_text)
+
+    def correct(self, correction: AnyCorrection, text_version: str) -> None:
+        result = self.result
+        if text_version != result.text_version:
+            raise InputError("The book's text has changed since this page was loaded. Reload the page.")
+        correct(self.folder, result.plot, _quoter(result.plot.text), correction)
+
+    def update(self, *, force: bool = False) -> None:
+        """Also where nothing is behind, this readies the worker, so that the next correction is quick."""
+        if force or self._job is None or self._job.is_over:
+            self._tried = self._stamps()
+            self._job = self._worker.submit(partial(tasks.update, self.folder, force=force))
+
+    async def status(self) -> dict[str, Any]:
+        """For the page. A file that has changed since the last attempt starts the next one."""
+        job, stamps = self._job, self._stamps()
+        was_over = job is None or job.is_over
+        facts = await asyncio.to_thread(_facts, self.folder, stamps)
+        if job is None or (was_over and stamps != self._tried and (facts["behind"] or job.error)):
+            self.update()
+        job = self._job
+        assert job
+        return facts | {
+            "busy": not (was_over and job.is_over),
+            "work": job.work,
+            "share": job.share,
+            "error": facts["error"] or job.error,
+            "notes": job.notes,
+            "outdated": job.result is False,
+        }
+
+    def _stamps(self) -> tuple[Stamp, ...]:
+        return tuple(stamp_of(self.folder / name) for name in (CAST, EDITS, PLOT, history.HISTORY))
+
+
+def stamp_of(file: Path) -> Stamp:
+    """It changes whenever the file does."""
+    try:
+        status = file.stat()
+    except OSError:
+        return None
+    return status.st_mtime_ns, status.st_size, status.st_ino
+
+
+@lru_cache(maxsize=16)
+def _facts(folder: Path, stamps: tuple[Stamp, ...]) -> dict[str, Any]:
+    result, steps = _result(folder, stamps[2]), history.read_history(folder)
+    try:
+        overwritten, error = history.overwritten(folder, steps), ""
+    except InputError as mistake:
+        overwritten, error = [], str(mistake)
+    return {
+        "version": result.version,
+        "behind": is_behind(folder, result.plot),
+        "error": error,
+        "undo": steps.done[-1].label if steps.done else None,
+        "redo": steps.undone[-1].label if steps.undone else None,
+        "overwritten": [step.label for step in overwritten],
+        "answered": [step.answers for step in steps.done if step.answers],
+    }
+
+
+@lru_cache(maxsize=3)
+def _result(folder: Path, stamp: Stamp) -> Result:
+    plot = plot_json.load(folder)
+    return Result(plot, _digest(repr(stamp)), _digest(plot.text))
+
+
+@lru_cache(maxsize=2)
+def _quoter(content: str) -> Quoter:
+    return Quoter(content)
+
+
+def _digest(text: str) -> str:
+    return hashlib.sha256(text.encode(errors="replace")).hexdigest()[:16]

@@ -1,0 +1,78 @@
+"""The requests about one book: its page, how its results stand, and corrections."""
+
+import asyncio
+from typing import Literal, TypeVar
+from urllib.parse import quote
+
+import msgspec
+
+from emplot.editing import history
+from emplot.editing.corrections import AnyCorrection
+from emplot.server.guard import Guarded, Refusal
+from emplot.server.open_book import OpenBook
+
+T = TypeVar("T")
+
+
+class _Correcting(msgspec.Struct, forbid_unknown_fields=True):
+    """`text` is the version of the text in which the correction's passages were chosen."""
+
+    text: str
+    correction: AnyCorrection
+
+
+class _Revising(msgspec.Struct, forbid_unknown_fields=True):
+    """`label` is that of the step which the page offers to undo or redo."""
+
+    do: Literal["undo", "redo", "put back", "leave out", "read again"]
+    label: str = ""
+
+
+class _OfBook(Guarded):
+    def book(self, name: str) -> OpenBook:
+        if book := self.library.book(name):
+            return book
+        raise Refusal(404, "This book is not on the shelf. Its folder may have been moved or deleted.")
+
+    def decoded(self, kind: type[T]) -> T:
+        try:
+            return msgspec.json.decode(self.request.body, type=kind)
+        except (msgspec.DecodeError, ValueError, RecursionError) as error:
+            raise Refusal(400, f"The request is not understood ({error}).") from None
+
+
+class ReportPage(_OfBook):
+    async def get(self, name: str) -> None:
+        self.finish(await asyncio.to_thread(self.book(name).page, has_shelf=not self.library.only))
+
+
+class ReportFile(_OfBook):
+    async def get(self, name: str) -> None:
+        content = await asyncio.to_thread(self.book(name).file)
+        self.set_header("Content-Disposition", f"attachment; filename*=UTF-8''{quote(name, safe='')}.html")
+        self.finish(content)
+
+
+class Status(_OfBook):
+    async def get(self, name: str) -> None:
+        self.finish(await self.book(name).status())
+
+
+class Corrections(_OfBook):
+    async def post(self, name: str) -> None:
+        book, asked = self.book(name), self.decoded(_Correcting)
+        await asyncio.to_thread(book.correct, asked.correction, asked.text)
+        self.finish(await book.status())
+
+
+class History(_OfBook):
+    async def post(self, name: str) -> None:
+        book, asked = self.book(name), self.decoded(_Revising)
+        match asked.do:
+            case "undo" | "redo":
+                await asyncio.to_thread(history.undo if asked.do == "undo" else history.redo, book.folder, asked.label)
+            case "put back" | "leave out":
+                await asyncio.to_thread(history.put_back if asked.do == "put back" else history.leave_out, book.folder)
+            case "read again":
+                book.update(force=True)
+        self.finish(await book.status())

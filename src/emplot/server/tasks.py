@@ -1,0 +1,44 @@
+"""What the server has its workers do."""
+
+from functools import lru_cache
+from pathlib import Path
+
+from emplot.analysis.reuse import Reuse
+from emplot.analysis.settings import Settings
+from emplot.corpus.book import book_at
+from emplot.corpus.planning import Call
+from emplot.corpus.report import corpus_report
+from emplot.corpus.run import Run
+from emplot.corpus.study import Study
+from emplot.editing.rerun import rerun
+from emplot.model.errors import InputError
+from emplot.model.text import Language
+from emplot.output.written_pages import withholds_all_text
+
+CORPUS_REPORT = "corpus.html"
+
+
+def analyze_upload(file: Path, out: Path, language: Language | None) -> str:
+    """Analyse a book as `emplot analyze` does one from a pipe. Returns the name of its folder."""
+    run = Run([book_at(Path(file.name), file)], Call(out=out, settings=Settings(language=language)))
+    (outcome,) = (*run.settled, *run.outcomes(jobs=1))
+    if outcome.state == "failed":
+        raise InputError(outcome.message)
+    return outcome.name
+
+
+def update(folder: Path, *, force: bool) -> bool:
+    return rerun(folder, _reuse_for(folder), force=force)
+
+
+def compare(out: Path) -> str:
+    """The corpus report. It is not written, since the folder may hold one that was made with other options."""
+    file = out / CORPUS_REPORT
+    return corpus_report(
+        Study(out, None, None), file, by="plot", column="genre", with_text=not withholds_all_text(file)
+    )
+
+
+@lru_cache(maxsize=1)  # A novel's stages take hundreds of megabytes.
+def _reuse_for(folder: Path) -> Reuse:
+    return Reuse()

@@ -1,0 +1,140 @@
+"""A process that does long work for the server, which can then still answer, show progress, and cancel."""
+
+import asyncio
+import logging
+import multiprocessing
+import os
+import signal
+import threading
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass, field
+from multiprocessing.process import BaseProcess
+from typing import Any, Literal
+
+from emplot.model import progress
+from emplot.model.errors import EmplotError, described
+
+State = Literal["waiting", "running", "done", "failed", "cancelled"]
+Pipe = Any  # Its class differs on Windows.
+
+
+@dataclass(eq=False, slots=True)
+class Job:
+    """A call of a function in a worker. `work` and `share` are its progress, and `notes` what it has warned of."""
+
+    call: Callable[[], Any]
+    state: State = "waiting"
+    work: str = ""
+    share: float | None = None
+    notes: list[str] = field(default_factory=list)
+    error: str = ""
+    result: Any = None
+    ended: asyncio.Event = field(default_factory=asyncio.Event)
+
+    @property
+    def is_over(self) -> bool:
+        return self.state not in ("waiting", "running")
+
+
+class Worker:
+    """Runs jobs one after the other. Unless it `stays`, its process ends with the last one, and frees its memory."""
+
+    def __init__(self, *, stays: bool) -> None:
+        self._stays, self._turn, self._tasks = stays, asyncio.Lock(), dict[Job, asyncio.Task[None]]()
+        self._process: tuple[BaseProcess, Pipe] | None = None
+
+    def submit(self, call: Callable[[], Any]) -> Job:
+        job = Job(call)
+        self._tasks[job] = asyncio.create_task(self._run(job))
+        return job
+
+    def cancel(self, job: Job) -> None:
+        """Every file is written in one step, so the process can be killed at any time."""
+        if job.state == "running":
+            self._stop()
+        if not job.is_over:
+            job.state = "cancelled"
+
+    async def close(self) -> None:
+        for job in self._tasks:
+            self.cancel(job)
+        self._stop()
+        await asyncio.gather(*self._tasks.values())
+
+    async def _run(self, job: Job) -> None:
+        async with self._turn:
+            if job.state == "waiting":
+                job.state = "running"
+                await self._attend(job)
+            del self._tasks[job]
+            if not (self._stays or self._tasks):
+                self._stop()
+        job.ended.set()
+
+    async def _attend(self, job: Job) -> None:
+        self._process = self._process if self._process and self._process[0].is_alive() else _started()
+        _, pipe = self._process
+        try:
+            pipe.send(job.call)
+            while job.state == "running":
+                changes = await asyncio.to_thread(pipe.recv)
+                if job.state == "running":
+                    job.notes += [note for note in changes.pop("notes", ()) if note not in job.notes]
+                    for name, value in changes.items():
+                        setattr(job, name, value)
+        except (EOFError, OSError):
+            if job.state == "running":
+                job.state, job.error = "failed", "emplot was stopped, perhaps for lack of memory. Try again."
+                self._stop()
+
+    def _stop(self) -> None:
+        if self._process:
+            self._process[0].kill()
+            self._process[0].join()
+        self._process = None
+
+
+def _started() -> tuple[BaseProcess, Pipe]:
+    context = multiprocessing.get_context("spawn")
+    ours, theirs = context.Pipe()
+    process = context.Process(target=_serve, args=(theirs,))
+    process.start()
+    theirs.close()
+    return process, ours
+
+
+class _Reporter(logging.Handler):
+    """Sends the changes to a `Job`, from whichever thread."""
+
+    def __init__(self, pipe: Pipe) -> None:
+        super().__init__(logging.WARNING)
+        self._pipe, self._sending = pipe, threading.Lock()
+
+    def send(self, **changes: object) -> None:
+        with self._sending:
+            self._pipe.send(changes)
+
+    def emit(self, record: logging.LogRecord) -> None:
+        self.send(notes=[record.getMessage()])
+
+    def watch(self, work: str, done: int, total: int) -> None:
+        self.send(work=work if done < total else "", share=done / total if done < total else None)
+
+
+def _serve(pipe: Pipe) -> None:
+    """Until the server is gone."""
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the server.
+    reporter = _Reporter(pipe)
+    logging.getLogger("emplot").addHandler(reporter)
+    with suppress(EOFError, BrokenPipeError, ConnectionResetError), progress.watched_by(reporter.watch):
+        while True:
+            call = pipe.recv()
+            try:
+                reporter.send(result=call(), state="done")
+            except EmplotError as error:
+                reporter.send(error=str(error), state="failed")
+            except Exception as error:
+                if os.environ.get("EMPLOT_DEBUG"):
+                    raise
+                reporter.send(error=described(error), state="failed")
