@@ -17,11 +17,16 @@ function linear(from, to, left, right) {
   return Object.assign((value) => tenth(left + ((value - low) * (right - left)) / (high - low)), { low, high, left, right });
 }
 
+function ticksOf({ low, high }, parts) {
+  const [step, ticks] = [roundStep(high - low, parts), []];
+  for (let n = Math.ceil(low / step - 1e-9); n * step <= high + step / 1e6; n++) ticks.push(n * step);
+  return ticks;
+}
+
 /** Grid lines from `top` to `bottom`, with numbers and then the title under them. */
 function numberAxis(x, top, bottom, title, worded = plainNumber) {
-  const step = roundStep(x.high - x.low, Math.max(3, Math.min(10, (x.right - x.left) / 55)));
-  const ticks = [];
-  for (let n = Math.ceil(x.low / step - 1e-9); n * step <= x.high + step / 1e6; n++) ticks.push(n * step);
+  const roomy = ticksOf(x, clamp((x.right - x.left) / 55, 3, 10));
+  const ticks = roomy.length > 1 ? roomy : ticksOf(x, 5); // One number is no scale, and five parts always give two.
   const lines = wrapped(title, x.right - x.left, 11);
   return {
     parts: [
