@@ -18,7 +18,7 @@ def test_what_is_likelier_or_changes_more_comes_first():
 
 
 def test_neither_a_long_shot_nor_a_trifle_is_asked():
-    assert asked(same("beth", 0.06, 3000), same("porter", 0.6, 1)) == []
+    assert asked(same("beth", 0.06, 3000), same("porter", 0.4, 1)) == []
 
 
 def test_the_list_stays_short():

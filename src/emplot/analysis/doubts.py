@@ -2,14 +2,16 @@
 
 from collections.abc import Iterable
 
+import numpy as np
+
 from emplot.model.story import Doubt
 from emplot.narrative.story import Story, Suspicion
 
 MOST = 12
-# These three were chosen on the train and dev books.
-LEAST_PROBABILITY = 0.18
-LEAST_SHARE = 0.0003  # Of the book's mentions, which the answer can be expected to move.
-DAMPING = 0.5  # The power of the mentions at stake. At 1, the list fills with long shots about the leads.
+# The more of the book's mentions are at stake, the smaller the probability of a mistake that is worth a question.
+# These and the damping were chosen on the train and dev books.
+SHARES, LEAST_PROBABILITIES = (0.0002, 0.002, 0.01), (0.6, 0.3, 0.18)
+DAMPING = 0.5  # The power of the mentions at stake. At 1, long shots about the leads come first.
 
 
 def first_to_check(story: Story) -> tuple[Doubt, ...]:
@@ -18,14 +20,10 @@ def first_to_check(story: Story) -> tuple[Doubt, ...]:
 
 def ranked(suspicions: Iterable[Suspicion], mentions: int) -> tuple[Doubt, ...]:
     """`mentions` is their number in the book. Of two questions on one topic, only the better is asked."""
-    worthwhile = [
-        x
-        for x in suspicions
-        if x.probability >= LEAST_PROBABILITY and x.probability * x.mentions >= LEAST_SHARE * mentions
-    ]
     doubts: dict[object, Doubt] = {}
-    for suspicion in sorted(worthwhile, key=lambda x: -x.probability * x.mentions**DAMPING):
-        doubts.setdefault(_topic(suspicion.doubt), suspicion.doubt)
+    for suspicion in sorted(suspicions, key=lambda x: -x.probability * x.mentions**DAMPING):
+        if suspicion.probability >= np.interp(suspicion.mentions / (mentions or 1), SHARES, LEAST_PROBABILITIES):
+            doubts.setdefault(_topic(suspicion.doubt), suspicion.doubt)
     return tuple(doubts.values())[:MOST]
 
 

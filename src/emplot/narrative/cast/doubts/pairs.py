@@ -2,7 +2,9 @@
 
 from collections.abc import Iterator
 
+from emplot.language.words import word_list
 from emplot.model.story import Doubt
+from emplot.narrative.cast.clusters import Clusters
 from emplot.narrative.cast.doubts.findings import SLIGHTEST, Findings, with_odds
 from emplot.narrative.cast.doubts.passages import passage_of_pair
 from emplot.narrative.cast.merging import STEPS, merge_choices
@@ -13,6 +15,7 @@ from emplot.narrative.story import Suspicion
 # A reader sees at once that two are two if they keep standing in one sentence, or talk of each other. Each time but
 # the first cuts the odds, up to a limit that leaves room for a disguise. Set by reading the train and dev books.
 TOGETHER, MOST_TOGETHER = 0.7, 4
+OWNED = 0.2  # The share of a relative's descriptions from which their owner is not a mere slip of the pronouns.
 
 
 def doubtful_pairs(findings: Findings) -> Iterator[Suspicion]:
@@ -30,12 +33,31 @@ def doubtful_pairs(findings: Findings) -> Iterator[Suspicion]:
         choices = merge_choices(clusters, findings.coreference.hunches, step, fit)
         rows = zip(choices.asked.tolist(), choices.options.tolist(), trained(step)(choices).tolist(), strict=True)
         for smaller, larger, estimate in rows:
-            ties = clusters.between(smaller, larger)
-            together = min(max(ties["shares sentence"] + ties["discusses"] - ties["equals"] - 1, 0), MOST_TOGETHER)
-            if (probability := with_odds(estimate, TOGETHER**together)) < SLIGHTEST:
+            probability = with_odds(estimate, TOGETHER ** _times_together(clusters, smaller, larger))
+            if probability < SLIGHTEST or _is_absurd(clusters, smaller, larger):
                 continue
             # A merge keeps the name of the first, and any name is better than a stock one.
             kept, merged = (smaller, larger) if findings.is_nameless_teller(larger) else (larger, smaller)
             passage = passage_of_pair(findings, kept, merged)
             doubt = Doubt(passage.start, passage.end, "same", characters[kept].id, characters[merged].id)
             yield Suspicion(doubt, probability, clusters.profiles[merged].size)
+
+
+def _times_together(clusters: Clusters, one: int, other: int) -> int:
+    ties = clusters.between(one, other)
+    return min(max(ties["shares sentence"] + ties["discusses"] - ties["equals"] - 1, 0), MOST_TOGETHER)
+
+
+def _is_absurd(clusters: Clusters, smaller: int, larger: int) -> bool:
+    """A description is not the one whom it meets or belongs to, and a Miss is nobody's wife or mother.
+
+    Two names that seem to meet are still asked about, since that often comes of a disguise.
+    """
+    own, theirs = clusters.profiles[smaller], clusters.profiles[larger]
+    if own.forms:
+        return False
+    owned = sum(count for (_, owner), count in clusters.relatives(smaller).items() if owner == larger)
+    language = clusters.document.parse.language
+    has_family = any(own.noun == noun.lower() for name in ("spouses", "parents") for noun in word_list(language, name))
+    is_miss = "unmarried" in theirs.standings and "married" not in theirs.standings
+    return not clusters.may_be_one(smaller, larger) or owned >= OWNED * own.nominals > 0 or (has_family and is_miss)

@@ -12,8 +12,8 @@ from emplot.narrative.ranker import Indices
 from emplot.narrative.tellings import cues
 
 # Tokens: a few lines on the page.
-SHORTEST, LONGEST = 20, 90
-_NEAR = 60  # Tokens. From further away, one name does not follow on another.
+SHORTEST, LONGEST = 20, 60
+_NEAR = 45  # Tokens. From further away, one name does not follow on another.
 
 
 def passage_of_pair(findings: Findings, character: int, other: int) -> Span:

@@ -52,6 +52,8 @@ def _in_text(findings: Findings, stretch: Stretch) -> Signs:
     before, after = between(tokens.start - _CLOSE, tokens.start), between(tokens.stop, tokens.stop + _CLOSE)
     around = np.append(between(tokens.start - _AROUND, tokens.start), between(tokens.stop, tokens.stop + _AROUND))
     lead_in = cues.introduction(document, tokens.start, _LEAD_IN)
+    signature = signature_of(document, tokens)
+    own = own[own != signature]
     return {
         "named": counted(own[table.is_nominal[own] & ~table.is_vocative[own] & (table.same_as[own] == NONE)]),
         "called by the teller": counted(own[table.is_vocative[own]]),
@@ -62,7 +64,7 @@ def _in_text(findings: Findings, stretch: Stretch) -> Signs:
         "just after": counted(after[table.depth[after] == 0]),
         "last subject": counted(before[table.is_subject[before] & (table.depth[before] == 0)][-1:]),
         "addressed before": counted(before[table.is_vocative[before] | (table.person[before] == 2)]),
-        "signs": counted([signature_of(document, tokens)]),
+        "signs": counted([signature]),
         "greeted": counted([greeted_in(document, tokens)]),
         "writes": counted(cues.writers_in(document, cues.introduction(document, tokens.start, _WRITER_LEAD_IN))),
         "announced": counted([*cues.narrators_in(document, lead_in), *cues.tale_owners_in(document, lead_in)]),
