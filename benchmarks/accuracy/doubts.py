@@ -2,7 +2,7 @@
 
 import os
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 
 import msgspec
 
@@ -36,7 +36,7 @@ def measure(bench: Bench) -> dict[str, float]:
     return figures
 
 
-def scores(books: Sequence[tuple[Labels, Record]], questions_of) -> dict[str, float]:
+def scores(books: Sequence[tuple[Labels, Record]], questions_of: Callable[[Record], list[Record]]) -> dict[str, float]:
     found: dict[str, list[bool]] = defaultdict(list)
     before, after = Counter[str](), Counter[str]()
     for labels, plot in books:
