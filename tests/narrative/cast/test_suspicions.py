@@ -3,6 +3,8 @@
 from pathlib import Path
 
 from emplot.analysis.doubts import ranked
+from emplot.narrative.cast.doubts.tellers import own_length
+from emplot.narrative.tellings.narrators import Stretch
 
 TELLINGS = Path(__file__).parents[1] / "tellings" / "stories"
 
@@ -50,3 +52,7 @@ def test_a_surname_that_two_bear_is_suspected_of_being_the_others(read):
     suspected = [x.doubt for x in reading.cast.suspicions if x.doubt.kind == "alias"]
     assert [(x.character, x.alias) for x in suspected] == [(reading.who("Mr. [Gray]").id, "Mr. Gray")]
     assert "called on Mr. Gray" in reading.content[suspected[0].start : suspected[0].end]
+
+
+def test_a_tale_that_outlasts_the_journal_it_begins_in_takes_only_its_part_of_that():
+    assert own_length(Stretch(range(100, 200), 1, 7), [Stretch(range(180, 900), 2, 8)]) == 80

@@ -56,8 +56,18 @@ def _is_absurd(clusters: Clusters, smaller: int, larger: int) -> bool:
     own, theirs = clusters.profiles[smaller], clusters.profiles[larger]
     if own.forms:
         return False
+    if not theirs.forms and own.sort == theirs.sort == "kin" and _is_other_relative(clusters, smaller, larger):
+        return True
     owned = sum(count for (_, owner), count in clusters.relatives(smaller).items() if owner == larger)
     language = clusters.document.parse.language
     has_family = any(own.noun == noun.lower() for name in ("spouses", "parents") for noun in word_list(language, name))
     is_miss = "unmarried" in theirs.standings and "married" not in theirs.standings
     return not clusters.may_be_one(smaller, larger) or owned >= OWNED * own.nominals > 0 or (has_family and is_miss)
+
+
+def _is_other_relative(clusters: Clusters, one: int, other: int) -> bool:
+    """Whether the two go by different nouns, and belong to one person: her mother is not her grandmother."""
+    own, theirs = clusters.profiles[one], clusters.profiles[other]
+    owners, their_owners = ({owner for _, owner in clusters.relatives(x)} for x in (one, other))
+    is_alike = own.noun == theirs.noun or not own.families.keys().isdisjoint(theirs.families)
+    return bool(owners & their_owners) and not is_alike

@@ -2,7 +2,7 @@
 
 import math
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from emplot.model.story import Doubt
 from emplot.narrative.cast.doubts.findings import SLIGHTEST, Findings
@@ -39,9 +39,14 @@ def doubtful_tellers(findings: Findings) -> Iterator[Suspicion]:
             as_tellings(document, [stretch]),
             document.parse.span(opening_of(document, stretch.tokens)),
         )
-        told = len(stretch.tokens) - sum(len(x.tokens) for x in findings.tellings_in(stretch))
+        told = own_length(stretch, findings.tellings_in(stretch))
         doubt = Doubt(telling.start, opening.end, "teller", character, other)
         yield Suspicion(doubt, probability, told / TOKENS_TO_A_MENTION)
+
+
+def own_length(stretch: Stretch, inner: Iterable[Stretch]) -> int:
+    """In tokens, less the tellings that begin in it. One of those may run on past its end."""
+    return len(set(stretch.tokens).difference(*(x.tokens for x in inner)))
 
 
 def teller_choices(findings: Findings) -> tuple[Choices, Choices]:
