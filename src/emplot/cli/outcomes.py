@@ -5,6 +5,7 @@ from pathlib import Path
 
 from emplot.analysis.record import CAST, PLOT, REPORT
 from emplot.cli.terminal import complain, hanging, printable
+from emplot.comparison.choices import LANGUAGE_NAMES
 from emplot.corpus.order import Outcome, counted
 from emplot.model import progress
 from emplot.model.plot import Plot
@@ -14,7 +15,6 @@ from emplot.output.shell import shell_word
 from emplot.output.summary import main_events, main_events_heading
 
 CHARACTERS_NAMED = 6
-LANGUAGES = {"en": "English", "de": "German"}
 STATES = {"done": "analysed", "unchanged": "unchanged", "waiting": "waiting for answers", "failed": "failed"}
 
 
@@ -72,7 +72,7 @@ def _about_book(plot: Plot) -> Iterator[str]:
         "event": len(plot.events),
         "causal link": sum(link.kind == "causal" for link in plot.links),
     }
-    yield ", ".join([LANGUAGES[plot.language], *(counted(n, thing) for thing, n in counts.items() if n)])
+    yield ", ".join([LANGUAGE_NAMES[plot.language], *(counted(n, thing) for thing, n in counts.items() if n)])
     yield ""
     yield f"Who     {_who(plot)}"
 
@@ -80,7 +80,8 @@ def _about_book(plot: Plot) -> Iterator[str]:
 def _where_next(plot: Plot, folder: Path) -> Iterator[str]:
     yield f"Report  {folder / REPORT}"
     yield f"Data    {folder / PLOT}"
-    yield f"Cast    {folder / CAST} (correct it and run again)"
+    yield f"Cast    {folder / CAST}"
+    yield f"Correct emplot open {shell_word(folder)}"
     if plot.events:
         yield f"Next    emplot summary {shell_word(folder)}"
     effects = {link.effect for link in plot.links if link.kind == "causal"}

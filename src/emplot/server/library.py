@@ -1,6 +1,7 @@
 """The folder that is served: its books, and those that are being added."""
 
 import asyncio
+import re
 import shutil
 from dataclasses import dataclass
 from functools import lru_cache, partial
@@ -62,6 +63,12 @@ class Library:
             return None
         return self._open.setdefault(name, OpenBook(folder, self._corrector))
 
+    def turn_to(self, book: OpenBook) -> None:
+        for other in self._open.values():
+            if other is not book:
+                other.give_way()
+        book.get_ready()
+
     def covers(self) -> list[dict[str, Any]]:
         served = filter(_is_served, self._folders())
         covers = (_cover(folder, stamp_of(folder / PLOT)) for folder in served)
@@ -108,7 +115,7 @@ class Library:
 
 
 def _is_served(folder: Path) -> bool:
-    is_nameable = folder.name.isprintable()  # A name that is not Unicode cannot stand in an address.
+    is_nameable = not re.search("[\ud800-\udfff]", folder.name)  # One that is not Unicode has no address.
     return is_nameable and stamp_of(folder / PLOT) is not None and _is_inside(folder)
 
 

@@ -38,6 +38,7 @@ class OpenBook:
         self.folder, self._worker = folder, worker
         self._job: Job | None = None
         self._tried: tuple[Stamp, ...] = ()
+        self._is_only_readying = False
 
     @property
     def result(self) -> Result:
@@ -66,17 +67,27 @@ class OpenBook:
         correct(self.folder, result.plot, _quoter(result.plot.text), correction)
 
     def update(self, *, force: bool = False) -> None:
-        """Also where nothing is behind, this readies the worker, so that the next correction is quick."""
-        if force or self._job is None or self._job.is_over:
-            self._tried = self._stamps()
-            self._job = self._worker.submit(partial(tasks.update, self.folder, force=force))
+        self._tried, self._is_only_readying = self._stamps(), False
+        self._job = self._worker.submit(partial(tasks.update, self.folder, force=force))
+
+    def get_ready(self) -> None:
+        """Have the worker load this book, unless it was its last, so that the first correction is quick too."""
+        if self._job is None or (self._job.is_over and self._job is not self._worker.latest):
+            self.update()
+            self._is_only_readying = not _facts(self.folder, self._tried)["behind"]
+
+    def give_way(self) -> None:
+        """Whoever leafs through several books should not have to wait for each."""
+        if self._job and self._is_only_readying and self._stamps() == self._tried:
+            self._worker.cancel(self._job)
 
     async def status(self) -> dict[str, Any]:
         """For the page. A file that has changed since the last attempt starts the next one."""
         job, stamps = self._job, self._stamps()
         was_over = job is None or job.is_over
         facts = await asyncio.to_thread(_facts, self.folder, stamps)
-        if job is None or (was_over and stamps != self._tried and (facts["behind"] or job.error)):
+        is_unsettled = facts["behind"] or (job and (job.error or job.result is False))
+        if job is self._job and (job is None or (was_over and stamps != self._tried and is_unsettled)):
             self.update()
         job = self._job
         assert job

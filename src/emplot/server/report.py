@@ -43,7 +43,10 @@ class _OfBook(Guarded):
 
 class ReportPage(_OfBook):
     async def get(self, name: str) -> None:
-        self.finish(await asyncio.to_thread(self.book(name).page, has_shelf=not self.library.only))
+        book = self.book(name)
+        page = await asyncio.to_thread(book.page, has_shelf=not self.library.only)
+        self.library.turn_to(book)
+        self.finish(page)
 
 
 class ReportFile(_OfBook):

@@ -43,9 +43,10 @@ class Worker:
     def __init__(self, *, stays: bool) -> None:
         self._stays, self._turn, self._tasks = stays, asyncio.Lock(), dict[Job, asyncio.Task[None]]()
         self._process: tuple[BaseProcess, Pipe] | None = None
+        self.latest: Job | None = None
 
     def submit(self, call: Callable[[], Any]) -> Job:
-        job = Job(call)
+        job = self.latest = Job(call)
         self._tasks[job] = asyncio.create_task(self._run(job))
         return job
 

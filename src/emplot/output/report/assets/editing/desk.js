@@ -27,11 +27,12 @@ function showStanding() {
   for (const [name, label] of Object.entries({ Undo: undo, Redo: redo })) {
     Object.assign(byId(name.toLowerCase()), { disabled: !label, title: label ? `${name}: ${label}` : "" });
   }
-  byId("progress").hidden = !waiting;
-  byId("saved").hidden = waiting;
-  if (waiting) showProgress(desk, standing, "Saved. Updating");
+  byId("saved").hidden = Boolean(waiting || (busy && standing.work));
+  byId("progress").hidden = !byId("saved").hidden;
+  showProgress(desk, standing, "Updating");
   byId("saved").textContent = undo ? `Saved: ${undo}` : "Choose anything that is wrong, or mark words in the text, to correct it.";
-  alertOf("error", error && [html("b", null, standing.behind ? "Your corrections are saved, but cannot be shown. " : "This book cannot be corrected now. "), error]);
+  alertOf("error", error && [html("b", null, standing.behind ? "Your corrections are saved, but cannot be shown. " : "This book cannot be corrected now. "), `${error} `,
+    standing.behind && button("Try again", () => revise("read again"))]);
   alertOf("overwritten", overwritten.length > 0 && [
     html("b", null, "A file was changed outside this page, and no longer has these corrections: "), `${overwritten.join("; ")}. `,
     html("span", { class: "group" }, button("Put them back", () => revise("put back")), button("Leave them out", () => revise("leave out")))]);
