@@ -15,10 +15,10 @@ from pathlib import Path
 
 import msgspec
 
-from benchmarks.sample_corrections import graph_edits, story_corrections
+from benchmarks.sample_corrections import Kind, graph_edits, story_corrections
 from emplot.analysis.fingerprint import fingerprint_of
 from emplot.analysis.folder import locked, with_corrections_in, write_results
-from emplot.analysis.record import CAST, Record
+from emplot.analysis.record import CAST, EDITS, Record
 from emplot.analysis.reuse import Reuse
 from emplot.analysis.settings import Settings
 from emplot.analysis.stages import plot_of
@@ -45,10 +45,8 @@ class Changes:
 
 @dataclass(frozen=True, slots=True)
 class Step:
-    """`is_of_story` is false for an edit of an event or a link."""
-
     name: str
-    is_of_story: bool
+    kind: Kind
     seconds: float
     cpu_seconds: float
     changes: Changes
@@ -87,16 +85,15 @@ def correct(book: Path, folder: Path) -> Iterator[Step]:
     plot = analysed()
     reuse.warm_up()
     (folder / CAST).write_text("")
-    of_story = list(story_corrections(plot))
-    for correction in [*of_story, *graph_edits(plot)]:
-        with (folder / f"{correction.file}.toml").open("a", encoding="utf-8") as file:
+    for correction in [*story_corrections(plot), *graph_edits(plot)]:
+        with (folder / (CAST if correction.kind == "cast" else EDITS)).open("a", encoding="utf-8") as file:
             file.write(correction.lines)
         began, cpu_began = time.perf_counter(), time.process_time()
         before, plot = plot, analysed()
         seconds, cpu_seconds = time.perf_counter() - began, time.process_time() - cpu_began
         if plot.warnings != before.warnings:
             raise SystemExit(f"{correction.name}: {plot.warnings[-1]}")
-        yield Step(correction.name, correction in of_story, seconds, cpu_seconds, changes_between(before, plot))
+        yield Step(correction.name, correction.kind, seconds, cpu_seconds, changes_between(before, plot))
 
 
 def main() -> None:

@@ -12,15 +12,18 @@ from emplot.model.plot import Plot
 from emplot.model.story import direct_speech
 from emplot.model.text import Span, place_of, within
 
+Kind = Literal["cast", "scenes", "world", "graph"]
+
+KINDS: dict[str, Kind] = {"passage": "cast", "boundary": "scenes", "scene": "world", "relation": "world"}
 QUOTED = 90  # Characters, enough to be found only once.
 
 
 @dataclass(frozen=True, slots=True)
 class Correction:
-    """Lines to be added to cast.toml or edits.toml."""
+    """Lines to be added to cast.toml, if they correct the cast, or else to edits.toml."""
 
     name: str
-    file: Literal["cast", "edits"]
+    kind: Kind
     lines: str
 
 
@@ -56,7 +59,7 @@ def story_corrections(plot: Plot) -> Iterator[Correction]:
     yield _entry("a relation", "relation", a=lead.id, b=second.id, kind="enemy")
     later = _opening(plot, next(x for x in events if place_of(x.start, plot.scenes)))
     move = _entry("", "boundary", passage=later, drop=True).lines + _entry("", "boundary", passage=later).lines
-    yield Correction("move a scene's boundary", "edits", move)
+    yield Correction("move a scene's boundary", "scenes", move)
 
 
 def graph_edits(plot: Plot) -> Iterator[Correction]:
@@ -99,4 +102,4 @@ def _of_character(what: str, key: str, **values: object) -> Correction:
 
 
 def _entry(what: str, table: str, **values: object) -> Correction:
-    return Correction(what, "cast" if table == "passage" else "edits", tomlkit.dumps({table: [values]}))
+    return Correction(what, KINDS.get(table, "graph"), tomlkit.dumps({table: [values]}))

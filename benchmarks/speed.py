@@ -4,7 +4,8 @@
 
 Ours is the whole `emplot analyze` process on two cores, with the models fetched and nothing else cached. The baseline
 is one process that loads the same spaCy pipeline and parses the same paragraphs. Time is wall time, and memory is the
-peak of the resident sizes summed over all processes. Run it on a machine that is doing nothing else.
+peak of the resident sizes summed over all processes. Run it on a machine that is doing nothing else. CPU time, which
+is summed over both cores, depends less on that.
 """
 
 import argparse
@@ -20,12 +21,16 @@ import time
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
 
+import msgspec
 import psutil
 
+import emplot
+from benchmarks.correcting import Step
+from benchmarks.sample_corrections import story_corrections
 from emplot.language import models
 from emplot.reading.book import read_book
 
@@ -47,6 +52,7 @@ for doc in nlp.pipe(json.load(open(sys.argv[2]))):
 @dataclass(frozen=True)
 class Cost:
     seconds: float
+    cpu_seconds: float
     gigabytes: float
 
 
@@ -69,8 +75,9 @@ class Row:
             (self.ours.seconds, self.most_seconds, " s"),
         ]
         targets = [f"{most:.3g}{unit} {'met' if got <= most else 'MISSED'}" for got, most, unit in limits if most]
-        ratio = f"{self.ratio:.2f}" if self.ratio else ""
-        cells = [self.work, f"{self.ours.seconds:.2f} s", f"{self.ours.gigabytes:.2f} GB", self.against, ratio]
+        ratio = f"{self.ratio:.3g}" if self.ratio else ""
+        times = [f"{seconds:.2f} s" for seconds in (self.ours.seconds, self.ours.cpu_seconds)]
+        cells = [self.work, *times, f"{self.ours.gigabytes:.2f} GB", self.against, ratio]
         return f"| {' | '.join([*cells, ', '.join(targets)])} |"
 
 
@@ -86,6 +93,7 @@ class Bench:
         kept = {k: v for k, v in os.environ.items() if not re.match(r"EMPLOT_|PYTHONDONTWRITE|\w+_NUM_THREADS", k)}
         environment = kept | {"EMPLOT_HOME": str((place or self.scratch) / "home")}
         call, peak, began = [sys.executable, *map(str, words)], 0, time.perf_counter()
+        cpu_began = _cpu_of_children()
         with (
             tempfile.TemporaryFile() as said,
             subprocess.Popen(call, env=environment, stdout=said, stderr=said) as child,
@@ -99,11 +107,14 @@ class Bench:
             if child.returncode:
                 said.seek(0)
                 sys.exit(f"{' '.join(call)} failed:\n{said.read().decode(errors='replace')}")
-        return Cost(ended.result()[1] - began, peak / 1e9)
+        return Cost(ended.result()[1] - began, _cpu_of_children() - cpu_began, peak / 1e9)
 
     def median(self, measure: Callable[[], Cost], least: int = 1) -> Cost:
         costs = [measure() for _ in range(max(self.repeat, least))]
-        return Cost(statistics.median(cost.seconds for cost in costs), max(cost.gigabytes for cost in costs))
+        seconds, cpu_seconds = (
+            statistics.median(x) for x in zip(*((x.seconds, x.cpu_seconds) for x in costs), strict=True)
+        )
+        return Cost(seconds, cpu_seconds, max(cost.gigabytes for cost in costs))
 
     def new_place(self) -> Path:
         """A folder for results, with a home that holds the models and nothing else."""
@@ -136,6 +147,11 @@ class Bench:
         return self.scratch / name
 
 
+def _cpu_of_children() -> float:
+    times = os.times()
+    return times.children_user + times.children_system
+
+
 def words_in(book: Path) -> int:
     return len(read_book(book).content.split())
 
@@ -157,20 +173,38 @@ def long_book(bench: Bench) -> Iterator[Row]:
 
 
 def rerun(bench: Bench, file: str, most_ratio: float | None) -> Iterator[Row]:
+    """The command in a new process, after each of the sample corrections of the cast. They add up."""
     book = bench.data / file
     first, place = bench.first_run(book)
+    [cast] = place.glob("out/*/cast.toml")
+    corrections = [x for x in story_corrections(emplot.load(cast.parent)) if x.kind == "cast"]
+    costs = {}
+    for count, correction in enumerate(corrections, start=1):
+        cast.write_text("".join(x.lines for x in corrections[:count]), "utf-8")
+        costs[correction.name] = bench.analyze(place, book)
+    yield from _median_and_slowest(f"{book.name}, the command after a change of cast", costs, first, most_ratio)
 
-    def after_an_edit() -> Cost:
-        cast = next(place.glob("out/*/cast.toml"))
-        edited, count = re.subn(r'(?m)^name = "', 'name = "Old ', cast.read_text("utf-8"), count=1)
-        if not count:
-            sys.exit(f"{cast}: holds no name to edit.")
-        cast.write_text(edited, "utf-8")
-        return bench.analyze(place, book)
 
-    again = bench.median(after_an_edit)
-    against = f"first run, {first.seconds:.1f} s"
-    yield Row(f"{book.name}, after editing cast.toml", again, against, again.seconds / first.seconds, most_ratio)
+def correcting(bench: Bench, file: str) -> Iterator[Row]:
+    """One process that stays open, as that of `emplot open` does."""
+    book, written = bench.data / file, bench.scratch / "steps.json"
+    first, place = bench.first_run(book)
+    whole = bench.python("-m", "benchmarks.correcting", book, "--json", written, place=place)
+    steps = msgspec.json.decode(written.read_bytes(), type=list[Step])
+    of_story, of_graph = (
+        {x.name: Cost(x.seconds, x.cpu_seconds, whole.gigabytes) for x in steps if x.kind in kinds}
+        for kinds in (("cast", "scenes"), ("world", "graph"))
+    )
+    yield from _median_and_slowest(f"{book.name}, open, a change of cast or scenes", of_story, first, 0.1)
+    for row in _median_and_slowest(f"{book.name}, open, any other edit", of_graph, first, None):
+        yield replace(row, most_seconds=1)
+
+
+def _median_and_slowest(work: str, costs: dict[str, Cost], first: Cost, most_ratio: float | None) -> Iterator[Row]:
+    ranked = sorted(costs, key=lambda name: costs[name].seconds)
+    against = f"first run, {first.seconds:.1f} s (CPU {first.cpu_seconds:.1f} s)"
+    for which, name in ((f"median of {len(ranked)}", ranked[len(ranked) // 2]), (f"slowest, {ranked[-1]}", ranked[-1])):
+        yield Row(f"{work}: {which}", costs[name], against, costs[name].seconds / first.seconds, most_ratio)
 
 
 def shapeless(bench: Bench) -> Iterator[Row]:
@@ -204,10 +238,10 @@ def start(bench: Bench) -> Iterator[Row]:
 ROWS: dict[str, Callable[[Bench], Iterator[Row]]] = {
     "start": start,
     "story": partial(against_parse, file=STORY, most_ratio=3),
-    "story-rerun": partial(rerun, file=STORY, most_ratio=None),
     "novel-en": partial(against_parse, file=NOVELS["en"], most_ratio=2.5, most_gigabytes=2),
     "novel-de": partial(against_parse, file=NOVELS["de"], most_ratio=2.5, most_gigabytes=2),
-    "rerun": partial(rerun, file=NOVELS["en"], most_ratio=0.25),
+    "rerun": partial(rerun, file=NOVELS["en"], most_ratio=0.1),
+    "open": partial(correcting, file=NOVELS["en"]),
     "shapeless": shapeless,
     "tiny": tiny_books,
     "long": long_book,
@@ -230,7 +264,7 @@ def main() -> None:
     try:
         # Unmeasured: Python compiles its modules, and the system reads the models from disk.
         bench.analyze(bench.new_place(), bench.data / STORY)
-        print("| Work | Time | Memory | Against | Ratio | Target |\n|---|---|---|---|---|---|")
+        print("| Work | Time | CPU time | Memory | Against | Ratio | Target |\n|---|---|---|---|---|---|---|")
         for name in asked.rows or ROWS:
             for row in ROWS[name](bench):
                 print(row.line(), flush=True)

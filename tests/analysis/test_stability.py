@@ -10,7 +10,7 @@ from tests.causality.edits.reading import tells
 
 @pytest.mark.parametrize("example", ["english_example", "german_example"])
 def test_no_correction_of_the_story_changes_the_events_or_their_links(example, request, tmp_path, caplog):
-    steps = {x.name: x.changes for x in correct(request.getfixturevalue(example), tmp_path) if x.is_of_story}
+    steps = {x.name: x.changes for x in correct(request.getfixturevalue(example), tmp_path) if x.kind != "graph"}
     assert (len(steps) >= 10, caplog.messages) == (True, [])
     assert {(x.events, x.reranked, x.links, x.episodes) for x in steps.values()} == {(0, 0, 0, 0)}
     assert {name for name, x in steps.items() if x.reordered} <= {"a tale and its teller"}

@@ -3,7 +3,6 @@
 from collections.abc import Callable, Sequence
 from typing import TypeVar, get_args
 
-import msgspec
 import numpy as np
 
 from emplot.language import models
@@ -37,14 +36,11 @@ def remembered_speech(text: Text, find: Callable[[], Sequence[Speech]]) -> tuple
 
 
 def remembered_cast(text: Text, narrator: str | None, find: Callable[[], Cast]) -> Cast:
-    stored = remembered("cast", text, lambda: {"cast": np.frombuffer(msgspec.json.encode(find()), np.uint8)}, narrator)
-    return msgspec.json.decode(stored["cast"].tobytes(), type=Cast)
+    return remembered_value("cast", text, Cast, find, narrator)
 
 
 def remembered_model_cast(text: Text, said: object, apply: Callable[[], Cast | None]) -> Cast | None:
-    stored = remembered("model", text, lambda: {"cast": np.frombuffer(msgspec.json.encode(apply()), np.uint8)}, said)
-    cast: Cast | None = msgspec.json.decode(stored["cast"].tobytes(), type=Cast | None)
-    return cast
+    return remembered_value("model", text, tuple[Cast | None], lambda: (apply(),), said)[0]
 
 
 def remembered_starts(text: Text, settings: object, find: Callable[[], Sequence[int]]) -> list[int]:
