@@ -10,6 +10,7 @@ from emplot.analysis import graph_stages, stages, story_stages
 from emplot.analysis.reuse import Reuse
 from emplot.analysis.stages import plot_of
 from emplot.output.plot_json import dumps
+from emplot.storage import cache
 
 RENAMED = '[martha]\nname = "Mattie"\n'
 MERGED = '[alice]\nsame_as = "Daniel"\n'
@@ -67,7 +68,7 @@ def test_only_the_stages_whose_inputs_have_changed_are_repeated(english_example,
     watched = {
         stages: ("read", "annotated"),
         story_stages: ("find_casting", "corrected_casting", "story_of"),
-        graph_stages: ("remembered_value", "reworded"),
+        graph_stages: ("remembered_finding", "reworded"),
     }
     for module, names in watched.items():
         for name in names:
@@ -78,7 +79,7 @@ def test_only_the_stages_whose_inputs_have_changed_are_repeated(english_example,
         plot_of(english_example, corrected(cast, edits), reuse=reuse)
         return set(calls)
 
-    assert {"read", "annotated", "find_casting", "story_of", "remembered_value"} == repeated("", "")
+    assert {"read", "annotated", "find_casting", "story_of", "remembered_finding"} == repeated("", "")
     assert repeated(RENAMED, "") == {"corrected_casting", "story_of", "reworded"}
     assert repeated(RENAMED, REWORDED + LINKED + PLACED + MOVED) == set()
     assert repeated(RENAMED, SPLIT) == {"story_of", "reworded"}
@@ -107,3 +108,24 @@ def test_a_large_file_is_read_once_and_warned_of_each_time(tmp_path, monkeypatch
     first, warnings = stages.read(book, emplot.Settings()), list(caplog.messages)
     monkeypatch.setattr(stages, "read_book", None)
     assert (stages.read(book, emplot.Settings()), caplog.messages, len(warnings)) == (first, warnings * 2, 1)
+
+
+def test_a_new_process_does_not_read_the_uncorrected_story_again(english_example, corrected, monkeypatch):
+    plot_of(english_example, corrected())
+    casts, story_of = [], story_stages.story_of
+    monkeypatch.setattr(story_stages, "story_of", lambda *given: casts.append(given[1].cast) or story_of(*given))
+    monkeypatch.setattr(graph_stages, "choose_events", None)
+    plot = plot_of(
+        english_example, corrected(RENAMED, REWORDED.replace("she gave him her own red scarf", "sold her cow"))
+    )
+    assert ["Mattie" in [one.name for one in cast.characters] for cast in casts] == [True]
+    assert "Martha gave Owen her scarf." in [event.text for event in plot.events]
+
+
+def test_a_corrected_book_gives_the_same_bytes_from_an_empty_cache(english_example, corrected, monkeypatch, tmp_path):
+    plot_of(english_example, corrected())
+    settings = corrected(RENAMED + MERGED + SPEAKER, ADDED + LINKED + SPLIT)
+    warm = dumps(plot_of(english_example, settings))
+    monkeypatch.setattr(cache, "private_folder", lambda name: tmp_path)
+    assert dumps(plot_of(english_example, settings)) == warm
+    assert (tmp_path / "cache.db").exists()

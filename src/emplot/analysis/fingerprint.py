@@ -13,6 +13,8 @@ from itertools import chain
 
 import msgspec
 
+from emplot.storage.cache import cached_value, code_fingerprint
+
 SHINGLE_WORDS = 4
 # Of 79 tales and novels, many by one author, no two share over 0.08. Changing every sixth word leaves about 0.4.
 LEAST_SHARE = 0.35
@@ -20,6 +22,7 @@ LEAST_SHARED = 3  # Fewer shingles in common may be a phrase such as "once upon 
 HELD_SHINGLES, STORED_SHINGLES = 8192, 512
 LICENCE_REACH = 60  # Words on either side of a word of licences, within its paragraph, that count as no story.
 LONGEST_CLAUSE = 200  # Words. The GPL, CC0 and the Gutenberg licence have no longer stretch without such a word.
+CACHED_FROM = 100_000  # Characters. A shorter text takes under a tenth of a second.
 
 _HASHES = 2**32
 _STORED_BOUND = _HASHES // 8
@@ -53,6 +56,13 @@ class Fingerprint(msgspec.Struct, frozen=True):
 @lru_cache(maxsize=1)  # A book that is being corrected is saved again and again.
 def fingerprint_of(text: str) -> Fingerprint:
     """Letter case, punctuation and layout do not count, nor does a licence, which many books have in common."""
+    if len(text) < CACHED_FROM:
+        return _fingerprint(text)
+    code = code_fingerprint("analysis/fingerprint.py", "analysis/words/*.txt")
+    return cached_value("fingerprint", f"{code} {text}", Fingerprint, lambda: _fingerprint(text))
+
+
+def _fingerprint(text: str) -> Fingerprint:
     paragraphs = re.split(r"\n\s*\n", unicodedata.normalize("NFKC", text).casefold())
     words = _story_words([re.findall(r"[^\W_]+", paragraph) for paragraph in paragraphs])
     shingles = (words[start : start + SHINGLE_WORDS] for start in range(max(len(words) - SHINGLE_WORDS + 1, 1)))

@@ -5,11 +5,11 @@ So a correction changes no event but those that it bears on, and the result need
 """
 
 from collections.abc import Callable
-from dataclasses import replace
 from typing import TYPE_CHECKING, TypeVar
 
+from emplot.analysis.findings import remembered_finding
 from emplot.analysis.paid_graph import carried_over
-from emplot.analysis.settings import Settings, files_of, recorded
+from emplot.analysis.settings import Settings
 from emplot.analysis.story_stages import CorrectedStory
 from emplot.causality.edits.anchors import AnchoredEdits
 from emplot.causality.edits.graph import GraphEditor
@@ -22,9 +22,7 @@ from emplot.causality.local.selection import choose_events
 from emplot.model.causal import CausalGraph
 from emplot.model.plot import Plot
 from emplot.narrative.annotated import AnnotatedText
-from emplot.narrative.memory import remembered_value
 from emplot.narrative.story import Story
-from emplot.storage.cache import code_fingerprint
 from emplot.storage.memo import Memo
 
 if TYPE_CHECKING:
@@ -32,12 +30,6 @@ if TYPE_CHECKING:
     from emplot.causality.llm.engine import LlmEngine
 
 T = TypeVar("T")
-
-# What the local graph depends on besides the narrative stages.
-_CODE = (
-    *(f"{package}/**/*.py" for package in ("analysis", "causality", "model", "network", "reading", "storage", "world")),
-    *("language/words/**/*.txt", "weights/**/*.*"),
-)
 
 
 class GraphStages:
@@ -75,7 +67,6 @@ class GraphStages:
         return editor.edited(edits, search, self._llm or LocalEngine(), bonds=self._settings.bonds)
 
     def _found(self, story: Callable[[], Story]) -> EngineGraph:
-        """The local engine's graph is kept in the cache, so that a rerun needs no uncorrected story."""
         bonds = self._settings.bonds
         if self.reading:
             return self.reading.graph(story(), bonds=bonds)
@@ -83,13 +74,7 @@ class GraphStages:
         def find() -> EngineGraph:
             return engine_graph(choose_events(story(), self._limit), story(), LocalEngine(), bonds=bonds)
 
-        decisive = replace(self._settings, cast=None, edits=None, author=None)
-        if any(path.is_fifo() for path in files_of(decisive).values()):
-            return find()
-        text = self._book.text
-        return remembered_value(
-            "graph", text, EngineGraph, find, recorded(decisive), text.title, code_fingerprint(*_CODE)
-        )
+        return remembered_finding("graph", self._book.text, self._settings, EngineGraph, find)
 
     def _worded(self, graph: EngineGraph, corrected: CorrectedStory) -> EngineGraph:
         graph = reworded(graph, corrected.story, corrected.vouched) if corrected.has_corrected_cast else graph

@@ -2,9 +2,10 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import cache
+from functools import cache, partial
 from typing import TYPE_CHECKING
 
+from emplot.analysis.findings import remembered_finding
 from emplot.analysis.settings import Settings, files_of
 from emplot.causality.edits.anchors import AnchoredEdits
 from emplot.causality.edits.boundaries import edit_boundaries
@@ -23,11 +24,12 @@ from emplot.narrative.stages import (
     scene_starts,
     story_of,
 )
-from emplot.narrative.story import Story
+from emplot.narrative.story import Cast, Story
 from emplot.network.standing import with_standing
 from emplot.reading.booknlp import BookNLP, read_booknlp
 from emplot.storage.memo import Memo
 from emplot.world import with_world
+from emplot.world.chronology import with_flashbacks
 
 if TYPE_CHECKING:
     from emplot.causality.llm.book.reader import ModelReading
@@ -85,7 +87,7 @@ class StoryStages:
         found = memo.get("starts", (), lambda: self._starts(casting))
         starts, misplaced = edit_boundaries(found, edits.boundaries, QuotationSearch(book.text, book.parse))
         if corrections or starts != found:
-            story = memo.get("story", starts, lambda: self._story(casting, starts))
+            story = memo.get("story", starts, lambda: self._corrected_story(casting, starts))
         else:
             story = self.uncorrected()
         story, misfits = edit_world(story, edits)
@@ -94,13 +96,37 @@ class StoryStages:
         )
 
     def _uncorrected(self) -> Story:
-        return self._memo.get("story", (), lambda: self._story(self._found, self._starts(self._found)))
+        return self._memo.get("story", (), lambda: self._with_world(self._without_world(), self._flashbacks()))
+
+    def _without_world(self) -> Story:
+        """The uncorrected story."""
+        return self._memo.get("bare story", (), lambda: self._with_standing(self._found, self._starts(self._found)))
+
+    def _flashbacks(self) -> tuple[Span, ...]:
+        """emplot's own, of the uncorrected story."""
+
+        def find() -> tuple[Span, ...]:
+            return with_flashbacks(self._without_world()).flashbacks
+
+        remembered = partial(remembered_finding, "flashbacks", self._book.text, self._settings, tuple[Span, ...], find)
+        return self._memo.get("flashbacks", (), remembered)
+
+    def _corrected_story(self, casting: Casting, starts: Sequence[int]) -> Story:
+        """Who is who does not move a flashback, but a tale that a reader has added does."""
+        is_told_alike = _levels(casting.cast) == _levels(self._found.cast)
+        return self._with_world(self._with_standing(casting, starts), self._flashbacks() if is_told_alike else None)
 
     def _starts(self, casting: Casting) -> tuple[int, ...]:
         return tuple(self._given.starts or scene_starts(self._book, casting, self._settings.min_scene_words))
 
-    def _story(self, casting: Casting, starts: Sequence[int]) -> Story:
+    def _with_standing(self, casting: Casting, starts: Sequence[int]) -> Story:
         story = story_of(self._book, casting, starts, self._given.scales)
         characters, scenes = with_standing(story.characters, story.scenes)
-        story = replace(story, characters=characters, scenes=scenes)
-        return self._reading.with_world(story) if self._reading else with_world(story)
+        return replace(story, characters=characters, scenes=scenes)
+
+    def _with_world(self, story: Story, flashbacks: tuple[Span, ...] | None) -> Story:
+        return self._reading.with_world(story, flashbacks) if self._reading else with_world(story, flashbacks)
+
+
+def _levels(cast: Cast) -> list[tuple[int, int, int]]:
+    return [(telling.start, telling.end, telling.level) for telling in cast.tellings]

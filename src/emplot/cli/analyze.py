@@ -9,6 +9,7 @@ from typing import Annotated, Any
 
 import typer
 
+from emplot.analysis.collector import seldom_collecting
 from emplot.causality.llm.source import CONCURRENCY
 from emplot.cli.terminal import complain
 from emplot.model.errors import InputError
@@ -33,6 +34,7 @@ _results, _book, _story, _causes, _work = map(
 )
 
 
+@seldom_collecting()
 def analyze(
     books: Annotated[
         list[Path],

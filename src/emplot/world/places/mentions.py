@@ -6,7 +6,9 @@ from dataclasses import dataclass, replace
 
 from emplot.language.parse import Parse, Token
 from emplot.model.text import Language, place_of
+from emplot.narrative.memory import remembered_value
 from emplot.narrative.story import Story
+from emplot.storage.cache import code_fingerprint
 from emplot.world.places import english, german
 from emplot.world.places.nouns import Kind, Noun, Wording, cue_words
 
@@ -44,9 +46,7 @@ def find_place_mentions(story: Story) -> list[PlaceMention]:
     parse, wording = story.parse, WORDING[story.parse.language]
     people = {i for x in story.mentions if x.kind == "name" for i in parse.covering(x)}
     found, bare_names = [], defaultdict(list)
-    for token in parse.tokens:
-        if not token.text[0].isalpha():
-            continue
+    for token in (parse.tokens[i] for i in _candidates(story)):
         noun = wording.noun_at(parse, token)
         name = wording.name_at(parse, token, noun)
         if name and len(written := _written(parse, name).split()) <= LONGEST_NAME:
@@ -61,6 +61,18 @@ def find_place_mentions(story: Story) -> list[PlaceMention]:
     people |= story.narration.referents.keys()
     found += [x for uses in bare_names.values() if _names_a_place(parse, uses, people) for x in uses]
     return _with_short_forms(parse, _with_seats(parse.language, sorted(found, key=lambda x: x.head)))
+
+
+def _candidates(story: Story) -> list[int]:
+    """The tokens at which a noun or a name for a place may end. No correction changes them, so they are cached."""
+    parse, wording = story.parse, WORDING[story.parse.language]
+
+    def find() -> list[int]:
+        words = (token for token in parse.tokens if token.text[0].isalpha())
+        return [x.i for x in words if wording.noun_at(parse, x) or wording.name_at(parse, x, None)]
+
+    code = code_fingerprint("world/places/*.py", "language/words/*/world/*.txt")
+    return remembered_value("places", story.text, list[int], find, code)
 
 
 def scenes_of(story: Story, mentions: Sequence[PlaceMention]) -> list[int]:

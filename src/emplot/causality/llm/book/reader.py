@@ -14,7 +14,7 @@ from emplot.causality.llm.engine import LlmEngine
 from emplot.causality.local.selection import choose_events
 from emplot.model.causal import DroppedEvent, Summary
 from emplot.model.story import Scene
-from emplot.model.text import overlap, place_of, within
+from emplot.model.text import Span, overlap, place_of, within
 from emplot.narrative.annotated import AnnotatedText
 from emplot.narrative.corrections.model_cast import ModelCast
 from emplot.narrative.story import Story
@@ -52,13 +52,13 @@ class ModelReading:
         rename = renaming(self._found.cast, story)
         return tuple(replace(summary, text=rename(summary.text)) for summary in self._found.summaries)
 
-    def with_world(self, story: Story) -> Story:
+    def with_world(self, story: Story, own_flashbacks: tuple[Span, ...] | None) -> Story:
         """The story with the model's places, flashbacks and relations. Where it has not read, emplot's own stand."""
         if self._found is None or story.model_cast is None:
-            return with_world(story)
+            return with_world(story, own_flashbacks)
         world, now, unread = self._found.world, current_ids(self._found.cast, story), self._found.unread
         is_placed = all(any(overlap(scene, x) for x in world.settings) for scene in story.scenes)
-        story = with_world(story, places=not is_placed, relations=bool(unread))
+        story = with_world(story, own_flashbacks, places=not is_placed, relations=bool(unread))
 
         def place(scene: Scene) -> str | None:
             shares = {overlap(scene, x): x.place for x in world.settings}
