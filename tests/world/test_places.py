@@ -89,6 +89,34 @@ def test_a_journey_shows_its_towns_and_not_their_rooms():
     assert names == ["Dunwich", "Dunwich", "Marlow", "Marlow"]
 
 
+def test_the_example_story_is_not_moved_to_the_town_that_its_chapters_open_with(english_plot):
+    names = {place.id: place.name for place in english_plot.places}
+
+    def place_at(words):
+        at = english_plot.text.index(words)
+        return names.get(next(x.place for x in english_plot.scenes if x.start <= at < x.end))
+
+    assert place_at("Your brother signed this") == place_at("Have you got my money") == "the cottage"
+    assert place_at("Alice made tea") in ("the rectory", "the rectory at Stoke", "Stoke")
+
+
+def test_a_stay_begins_no_sooner_than_the_arrival():
+    first, *rest = names_of(
+        'Edith sat in the kitchen. "In Marlow there is work," she said. "They live well in Marlow."',
+        "At last Edith arrived in Marlow. She found work in Marlow, and she made friends in Marlow.",
+        "Edith lived in Marlow all winter. The evenings in Marlow were short.",
+    )
+    assert first == "the kitchen"
+    assert all("Marlow" in name for name in rest)
+
+
+def test_a_scene_that_names_no_place_does_not_go_on_in_a_vehicle():
+    assert names_of(
+        "Tom and Edith sat in the carriage. It was cold in the carriage.",
+        '"Is there more?" asked Tom. Edith shook her head, and put the spoon on the table.',
+    ) == ["the carriage", None]
+
+
 def test_a_story_without_places_has_none():
     story = with_places(story_of("Tom laughed. Edith did not."))
     assert (story.places, story.scenes[0].place) == ((), None)
@@ -99,6 +127,7 @@ def test_a_story_without_places_has_none():
     [
         ("en", "Tom left the billiard-room, and walked ten yards down Mill street.", ["billiard-room", "Mill street"]),
         ("en", "Tom spoke to the Coroner, and took his place on a piece of wood.", []),
+        ("en", "Tom swung his club, swore in Arabic, and dined at the club.", ["club"]),
         ("de", "Der Bischof sah das Frauenzimmer auf dem Kirchthurme.", ["Kirchturm"]),
         ("de", "Klara wartete in den Gemächern auf ihr Schicksal.", ["Gemach"]),
     ],

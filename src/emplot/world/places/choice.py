@@ -13,11 +13,12 @@ from emplot.world.places.mentions import PlaceMention
 from emplot.world.places.nouns import cue_words
 
 # The probability from which on a scene's likeliest site is stated. It is low because the labels leave out many words
-# that are right too. On the dev novels, twice this value makes what is stated hardly more often right.
-_LEAST = 0.15
+# that are right too. In cross-validation, two of three sites below it are wrong.
+_LEAST = 0.25
 _LEAST_ON_A_STAY = 0.35  # Where the locality would do as well, the site has to be surer.
 _DISCOUNTS = {"spot": 0.4, "vague": 0.85, "whole": 0.8}  # "The bed" or "the house" is for want of anything better.
 _HOME = 0.6  # The share of the scenes with a locality that one has to hold, for the story to be told room by room.
+_ABOARD = ("staying", "preposition inside", "preposition into", "preposition at")
 _WITHIN = ("room", "passage", "dwelling", "town")
 
 
@@ -36,18 +37,22 @@ def choose_settings(
     localities: Sequence[str | None],
     uses: Mapping[str, Sequence[PlaceMention]],
 ) -> list[Setting]:
-    """A site is one that the scene's narration names, or that of the scene before.
+    """A site is one that the scene's narration names, or that of the scene before, unless that was a vehicle.
 
+    A scene that opens with someone's going elsewhere has left the last site, if it does not put someone there again.
     Where a story moves between localities, each stands for its unnamed rooms and houses.
     """
     firsts = [uses[key][0] for key in evidence.keys]
     table = evidence.spread(probabilities)
     named = np.array([mention.proper for mention in firsts])
+    vehicle = np.array([mention.kind == "vehicle" for mention in firsts])
     for group, discount in _DISCOUNTS.items():
         table[:, [x.word.lower() in cue_words(language, group) for x in firsts]] *= discount
     stays = Counter(filter(None, localities))
     travels = max(stays.values(), default=0) < _HOME * stays.total()
     shown = evidence.spread(evidence.column("shown")) > 0
+    aboard = np.sum([evidence.column(name) for name in _ABOARD], axis=0)
+    shown &= ~vehicle | (evidence.spread(aboard) > 0)  # "She rowed the boat" may be what she does for a living.
     stayed_at = evidence.spread(evidence.column("staying")) > 0
     # A house at which the story stays elsewhere is much talked about. Only the stay itself can tell.
     elsewhere = np.array([key in stays for key in evidence.keys])
@@ -55,7 +60,11 @@ def choose_settings(
     settings = []
     for scene, locality in enumerate(localities):
         possible = np.where(named, stayed_at[scene], shown[scene])
-        possible |= chosen[np.flatnonzero(evidence.neighbours.previous[scene])].any(axis=0)
+        last, destinations = chosen[evidence.neighbours.previous[scene] > 0].any(axis=0), evidence.destinations[scene]
+        if destinations.any() and not (destinations & last).any():
+            possible &= ~last | stayed_at[scene]
+        else:
+            possible |= last & ~vehicle
         possible &= ~elsewhere | (locality is None) | [key == locality for key in evidence.keys]
         row = table[scene] * possible
         best = int(row.argmax())

@@ -65,5 +65,13 @@ def cues_of(story: Story, mentions: Sequence[PlaceMention]) -> Cues:
     return {name: np.array(values, np.bool_) for name, values in flags.items()}
 
 
+def goes_there(cues: Cues) -> Mask:
+    """The mentions of a place to which the narration has a character go, or at which it has someone arrive."""
+    towards = cues["preposition to"] | cues["preposition into"]
+    goes = cues["character acts"] & (cues["verb go"] | cues["verb arrive"]) & towards
+    arrives = cues["verb arrive"] & (cues["preposition inside"] | cues["preposition at"]) & ~cues["under a noun"]
+    return cues["shown"] & cues["happens"] & (goes | arrives)
+
+
 def verb_of(parse: Parse, mention: PlaceMention) -> Token | None:
     return next((x for x in parse.ancestors(parse.tokens[mention.head]) if x.pos in ("VERB", "AUX")), None)

@@ -34,6 +34,8 @@ def noun_at(parse: Parse, token: Token) -> Noun | None:
         return None  # "A piece of wood", "a man of office".
     if genus in cue_words("en", "measure") and (plural or parse.child(token, "nummod")):
         return None
+    if genus in cue_words("en", "also-thing") and not _is_located(parse, token):
+        return None  # "He swung the club".
     if genus in cue_words("en", "named-only") and not (token.text.istitle() or parse.tokens[first].text.istitle()):
         return None
     word = "".join(x.lower + ("" if _joined(parse, x.i) else " ") for x in parse.tokens[first : token.i]) + genus
@@ -76,6 +78,12 @@ def owned(owner: str, word: str) -> str | None:
 def located(name: str, around: str, kind: Kind) -> str:
     large = kind == "way" or around.lower() in cue_words("en", "city")
     return f"{name} {'in' if large else 'at'} {around}"
+
+
+def _is_located(parse: Parse, token: Token) -> bool:
+    """Whether someone is at it, or comes to it or from it."""
+    above = parse.tokens[token.head].lemma
+    return any(above in cue_words("en", group) for group in ("spatial", "arrive", "leave"))
 
 
 def _goes_on(parse: Parse, token: Token) -> bool:

@@ -10,9 +10,9 @@ from numpy.typing import NDArray
 from scipy.special import expit
 
 from emplot.language.encoder import Vectors, unit
-from emplot.narrative.ranker import Choices, Columns, Indices
+from emplot.narrative.ranker import Choices, Columns, Indices, Mask
 from emplot.narrative.story import Story
-from emplot.world.places.cues import Cues
+from emplot.world.places.cues import Cues, goes_there
 from emplot.world.places.mentions import PlaceMention, scenes_of
 from emplot.world.places.neighbours import Neighbours, neighbours_of, opens_chapter
 from emplot.world.places.nouns import Kind, cue_words
@@ -27,11 +27,15 @@ _LIKE_SCENES = 6
 
 @dataclass(frozen=True, slots=True)
 class Evidence:
-    """A row of `choices` asks whether a scene is set at one of the `keys`."""
+    """A row of `choices` asks whether a scene is set at one of the `keys`.
+
+    `destinations` is a table of scenes by keys: where someone goes in a scene's first sentences.
+    """
 
     keys: tuple[str, ...]
     choices: Choices
     neighbours: Neighbours
+    destinations: Mask
 
     def column(self, feature: str) -> Vectors:
         return self.choices.rows[:, self.choices.features.index(feature)]
@@ -99,7 +103,9 @@ def gather_evidence(
     columns |= {f"scenery {number}": fits[asked, number] for number in range(fits.shape[1])}
     columns |= {name: np.asarray(values)[asked] for name, values in _scene_features(story, extents).items()}
     columns["cast kept"] = (neighbours.previous * neighbours.alike).sum(axis=1)[asked]
-    return Evidence(tuple(keys), Choices.from_columns(asked, options, columns), neighbours)
+    destinations = np.zeros(support.shape, np.bool_)
+    np.logical_or.at(destinations, (scene, key), goes_there(cues) & (since_start < _OPENING))
+    return Evidence(tuple(keys), Choices.from_columns(asked, options, columns), neighbours, destinations)
 
 
 def _in_context(name: str, table: Vectors, neighbours: Neighbours, asked: Indices, options: Indices) -> Columns:

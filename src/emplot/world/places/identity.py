@@ -1,5 +1,6 @@
 """Which scenes share a place, and what that place is called."""
 
+import re
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
@@ -134,13 +135,19 @@ def _names(story: Story, group: _Group, settings: Sequence[Setting], uses: Uses)
     owner = next((x.name for x in story.characters if x.id == group.owner), None)
     if owner and 2 * group.owned >= len(group.scenes) and (owned := wording.owned(owner, noun.word)):
         name = _fitting(owned, plain)
-    if around:
+    if around and 2 * sum(settings[scene].locality is not None for scene in group.scenes) >= len(group.scenes):
         name = _fitting(wording.located(name, around, noun.kind), wording.located(plain, around, noun.kind), name)
     return name, tuple(f"{x.article} {x.word}" for x in (noun, *others) if f"{x.article} {x.word}" != name)
 
 
 def _fitting(*names: str) -> str:
-    return next((name for name in names if len(name.split()) <= LONGEST_NAME), names[-1])
+    return next(filter(_is_short, names), names[-1])
+
+
+def _is_short(name: str) -> bool:
+    """The parts of "Edith's" and of "dining-room" count as words. An article does not count against those."""
+    parts = re.findall(r"\w+", name)
+    return len(name.split()) <= LONGEST_NAME and len(parts) - name.split()[0].islower() <= LONGEST_NAME
 
 
 def _full_name(uses: Sequence[PlaceMention]) -> str:

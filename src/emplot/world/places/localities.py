@@ -1,7 +1,8 @@
 """The named town or house at which each stretch of the story stays.
 
 One mention says little: in the training novels four of five names of places are not those of their scene. A place at
-which the story stays is named again and again, so the stays are the states of a hidden Markov model.
+which the story stays is named again and again, so the stays are the states of a hidden Markov model. Since a place
+that is much talked about looks the same to it, a stay is stated only as far as the narration bears it out.
 """
 
 from collections.abc import Sequence
@@ -10,8 +11,9 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from emplot.language.encoder import Vectors
+from emplot.narrative.ranker import Mask
 from emplot.narrative.story import Story
-from emplot.world.places.cues import Cues
+from emplot.world.places.cues import Cues, goes_there
 from emplot.world.places.mentions import PlaceMention, scenes_of
 from emplot.world.places.neighbours import Neighbours
 from emplot.world.places.nouns import cue_words
@@ -68,7 +70,25 @@ def find_localities(
         beliefs[own] = _posteriors(gains[own], entries[own], _LEAVE * inertia)
     # A scene that shows someone at another locality, and has no word for this one, may be an outing.
     beliefs[table(staying & cues["main clause"]).any(axis=1, keepdims=True) & (signs <= 0)] = 0
-    return [keys[row.argmax()] if row.max() >= _SURE else None for row in beliefs]
+    # "The county built a bridge at Stoke" puts no one there.
+    impersonal = staying & cues["happens"] & ~(cues["character acts"] | cues["verb be"] | cues["verb arrive"])
+    named = table(cues["here"] | goes_there(cues) | (cues["shown"] & ~away & ~impersonal)) > 0
+    stays = beliefs >= _SURE
+    for telling in np.unique(neighbours.telling):
+        own = neighbours.telling == telling
+        stays[own] = _borne_out(stays[own], named[own])
+    return [keys[row.argmax()] if row.any() else None for row in stays]
+
+
+def _borne_out(stays: Mask, named: Mask) -> Mask:
+    """Scenes by localities. A stay begins no sooner than the narration has `named` the place.
+
+    One that a single scene names holds for that scene alone.
+    """
+    reached, current = np.zeros_like(stays), np.zeros(stays.shape[1], np.bool_)
+    for scene, (staying, naming) in enumerate(zip(stays, named, strict=True)):
+        reached[scene] = current = naming | (current & (staying | ~staying.any()))
+    return np.asarray(stays & (named | (reached & (named.sum(axis=0) > 1))))
 
 
 def _counts_for(mentions: Sequence[PlaceMention], keys: Sequence[str]) -> dict[str, int]:
