@@ -4,21 +4,25 @@ from dataclasses import replace
 from functools import cache
 from pathlib import Path
 
+import numpy as np
 import pytest
 
 from emplot.causality.order import with_story_order
 from emplot.model.causal import Event, ExpertIndex
 from emplot.model.story import Telling
-from emplot.model.text import Span, Text, place_of
+from emplot.model.text import Chapter, Span, Text, place_of
 from emplot.narrative.stages import read_story
 from emplot.reading.assembly import assemble_verbatim
 from emplot.reading.plain import read_plain
 from emplot.world.chronology import with_flashbacks
+from emplot.world.chronology.analepses import smoothed
+from emplot.world.chronology.segments import segments_of
+from emplot.world.chronology.tales import with_whole_tales
 
 INDEX = ExpertIndex("specific", "dynamic", "episodic", "initiate", "current", "current", "resolved")
-CONFESSION, FRAME, BRIEF = (
+CONFESSION, FRAME, BRIEF, RETOLD = (
     (Path(__file__).parent / "stories" / f"{name}.txt").read_text(encoding="utf-8").strip()
-    for name in ("confession", "frame", "brief")
+    for name in ("confession", "frame", "brief", "retold")
 )
 
 
@@ -126,3 +130,53 @@ def test_a_manuscript_is_earlier_if_its_finder_opens_and_closes_the_book():
     assert not is_earlier(
         told_by((0, "a"), (first, "b"), (second, "c"), (second + 900, "d"), (last, "a")), "the brig stood"
     )
+
+
+def test_an_opening_that_hands_over_to_anothers_account_happens_last_and_marks_nothing():
+    told = ["filled his pipe", "Nora ran along", "Tom climbed aboard"]
+
+    def opening_with(words):
+        story = read(FRAME[: FRAME.index("\n\nV\n")].replace("he was back in his youth", words))
+        start, end = span_of(story, told[1]).start, len(story.text.content)
+        return with_flashbacks(replace(story, tellings=(Telling(0, start, 1, "finder"), Telling(start, end, 1, "tom"))))
+
+    assert in_story_order(opening_with("he began to read"), *told) == [*told[1:], told[0]]
+    assert not is_earlier(opening_with("he began to read"), told[1])
+    assert in_story_order(opening_with("he fell asleep"), *told) == told
+
+
+def test_what_a_narrator_retells_in_the_third_person_is_earlier():
+    story = read(RETOLD)
+    told = ["I carried his papers", "The tower fell", "pushed him with both hands", "I gave him my arm"]
+    assert [is_earlier(story, words) for words in told] == [False, True, True, False]
+    assert in_story_order(story, *told) == [told[1], told[2], told[0], told[3]]
+
+
+def test_a_retold_tale_that_is_the_smaller_part_of_its_book_lies_before_the_scene_of_its_telling():
+    walks = "I walked to the village with my dog. I bought my bread, and I talked with the smith about my boots.\n\n"
+    story = read(RETOLD.replace("I did not ask again", walks * 70 + "I did not ask again"))
+    told = ["I carried his papers", "He gave me his pipe", "The tower fell", "I gave him my arm"]
+    assert in_story_order(story, *told) == [told[2], told[0], told[1], told[3]]
+
+
+def test_a_narrator_who_does_not_come_back_has_only_written_a_preface():
+    assert not is_earlier(read(RETOLD[: RETOLD.index("\n\nV\n")]), "The tower fell")
+
+
+@pytest.mark.parametrize(
+    ("title", "every", "whole"), [("Tea", 8, True), ("Tea", 2, False), ("A Full Confession", 2, True)]
+)
+def test_the_gaps_in_a_tale_close_if_most_of_it_is_earlier_or_it_is_called_a_confession(title, every, whole):
+    story = read(CONFESSION)
+    tale = Telling(span_of(story, '"Twenty years').start, span_of(story, 'left it standing."').end, 2, "martha")
+    text = replace(story.text, chapters=(Chapter(tale.start, len(story.text.content), title),))
+    story = replace(story, text=text, tellings=(story.tellings[0], tale))
+    segments = segments_of(story)
+    inside = np.flatnonzero((segments.starts >= tale.start) & (segments.starts < tale.end))
+    marked = np.isin(np.arange(len(segments.starts)), np.setdiff1d(inside, inside[1:-1:every]))
+    assert np.array_equal(np.flatnonzero(with_whole_tales(story, segments, marked)), inside) == whole
+
+
+def test_smoothing_drops_a_faint_glance_back_and_bridges_a_faint_gap():
+    gains = np.array([-3, 1, -3, -3, 4, -1, 4, -3, -3, 5, -3], np.float64)
+    assert np.flatnonzero(smoothed(gains, np.full(len(gains), 2.0))).tolist() == [4, 5, 6, 9]

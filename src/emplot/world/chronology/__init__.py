@@ -5,12 +5,13 @@ from dataclasses import replace
 from emplot.narrative.story import Story
 from emplot.world.chronology.analepses import find_analepses
 from emplot.world.chronology.frames import framed_story
+from emplot.world.chronology.retold import retold_tale
 
 
 def with_flashbacks(story: Story) -> Story:
-    """The story with the passages that tell of an earlier time. A story inside a frame is one such passage."""
+    """The story with the passages that tell of an earlier time. A framed or retold story is one such passage."""
     passages = find_analepses(story)
-    if framed := framed_story(story):
-        outside = [x for x in passages if x.end <= framed.start or x.start >= framed.end]
-        passages = sorted([*outside, framed], key=lambda passage: passage.start)
+    if whole := framed_story(story) or retold_tale(story):
+        outside = [x for x in passages if x.end <= whole.start or x.start >= whole.end]
+        passages = sorted([*outside, whole], key=lambda passage: passage.start)
     return replace(story, flashbacks=tuple(passages))

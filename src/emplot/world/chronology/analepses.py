@@ -1,25 +1,31 @@
 """Which passages tell of an earlier time, by the trained classifier of docs/models/flashbacks.md.
 
 Boosted trees judge each segment by its grammar and by a linear probe of the encoder's states. Further trees judge it
-again, knowing the first estimates around it, so that a tale carries its own dialogue along.
+again, knowing the first estimates around it, so that a tale carries its own dialogue along. In a long text the
+marks are smoothed, because among thousands of clauses that glance back a reader looks for the passages.
 """
 
 from itertools import groupby
 
 import numpy as np
-from scipy.special import expit
+from scipy.special import expit, logit
 
 from emplot.language.encoder import STATE_SCALE, Vectors
 from emplot.model.text import Span
+from emplot.narrative.mentions import SHORT_STORY
 from emplot.narrative.story import Story
 from emplot.storage.weights import arrays
 from emplot.world.chronology.boosted import predicted
 from emplot.world.chronology.features import Columns, context_features, segment_features
 from emplot.world.chronology.segments import Floats, Mask, Segments, segments_of
+from emplot.world.chronology.tales import with_whole_tales
 
 EARLIER = 0.5  # The probability from which a segment is marked: more likely than not.
 EARLIER_BY_TENSE = 0.2  # Enough for narration in a perfect tense, which grammar already puts earlier; chosen on dev.
 EARLIER_AGAINST_TENSE = 0.85  # Needed for speech outside a tale that has no past tense; chosen on dev.
+EARLIER_IF_SMOOTHED = 0.35  # In place of the first, since beginning and ending a passage then cost something too.
+# That cost in log-odds: at a paragraph, at a sentence, and within one. Chosen on the dev novels.
+_CHANGE_COSTS = (0.6, 2.0, 1.4)
 
 
 def find_analepses(story: Story) -> list[Span]:
@@ -27,21 +33,44 @@ def find_analepses(story: Story) -> list[Span]:
     if not story.parse.tokens:
         return []
     segments = segments_of(story)
-    marked = _marked(story, segments).tolist()
+    marked = with_whole_tales(story, segments, _marked(story, segments)).tolist()
     runs = [list(run) for earlier, run in groupby(range(len(marked)), marked.__getitem__) if earlier]
     return [segments.span(run[0], run[-1]) for run in runs]
 
 
 def _marked(story: Story, segments: Segments) -> Mask:
-    """One segment between two marked ones of its paragraph, such as a speech tag, is marked with them."""
+    """In a short story, one segment between two marked ones of its paragraph, such as a speech tag, is marked too."""
     columns = segment_features(story, segments)
     reported_past = (columns["supposed perfect"] > 0) & (columns["relayed"] > 0.5)
     by_tense = ((columns["anterior"] > 0) | reported_past) & ~segments.spoken
     talk = segments.spoken & ~segments.inner & (columns["finite"] > 0) & (columns["anterior"] == 0)
-    needed = np.select([by_tense, talk], [EARLIER_BY_TENSE, EARLIER_AGAINST_TENSE], EARLIER)
-    marked = _probabilities(story, segments, columns) >= needed
+    short, probabilities = len(story.parse.tokens) <= SHORT_STORY, _probabilities(story, segments, columns)
+    usual = EARLIER if short else EARLIER_IF_SMOOTHED
+    needed = np.select([by_tense, talk], [EARLIER_BY_TENSE, EARLIER_AGAINST_TENSE], usual)
+    if not short:
+        return smoothed(logit(probabilities.clip(0.01, 0.99)) - logit(needed), _change_costs(segments))
+    marked = probabilities >= needed
     marked[1:-1] |= marked[:-2] & marked[2:] & (segments.paragraph[:-2] == segments.paragraph[2:])
     return marked
+
+
+def _change_costs(segments: Segments) -> Floats:
+    opens = [np.diff(numbers, prepend=-1) > 0 for numbers in (segments.paragraph, segments.sentence)]
+    return np.select(opens, _CHANGE_COSTS[:2], _CHANGE_COSTS[2])
+
+
+def smoothed(gains: Floats, costs: Floats) -> Mask:
+    """The marks with the largest sum of `gains`, less the cost of each segment that differs from the one before.
+
+    This is the Viterbi algorithm for two states. `leads` has by how much the best marked path beats the best other.
+    """
+    leads = [0.0]
+    for gain, cost in zip(gains.tolist(), costs.tolist(), strict=True):
+        leads.append(gain + max(-cost, min(cost, leads[-1])))
+    marked = [leads[-1] > 0]
+    for lead, cost in zip(leads[-2:0:-1], costs[:0:-1].tolist(), strict=True):
+        marked.append(lead > (-cost if marked[-1] else cost))
+    return np.array(marked[::-1], np.bool_)
 
 
 def _probabilities(story: Story, segments: Segments, features: Columns) -> Floats:

@@ -1,7 +1,8 @@
 """The words that place a passage in time, by the classes of `world/chronology.txt`."""
 
+import re
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cache
 
 import numpy as np
@@ -10,13 +11,16 @@ from numpy.typing import NDArray
 from emplot.language.parse import Parse
 from emplot.language.words import word_rows
 from emplot.model.text import Language, Span
+from emplot.narrative.tellings.cues import cues_in
 
 CUES = ("ago", "recent", "remote", "youth", "then", "now", "memory", "first-person", "second-person")
 
+_ANNOUNCEMENT = 600  # Characters, or about a paragraph.
 
-def cue_masks(parse: Parse) -> dict[str, NDArray[np.bool_]]:
-    """For each of `CUES`, the tokens that are one of its words or begin one of its pairs."""
-    masks = {name: np.zeros(len(parse.tokens), np.bool_) for name in CUES}
+
+def cue_masks(parse: Parse, names: Iterable[str] = CUES) -> dict[str, NDArray[np.bool_]]:
+    """For each of the classes, the tokens that are one of its words or begin one of its pairs."""
+    masks = {name: np.zeros(len(parse.tokens), np.bool_) for name in names}
     for i, name in _cues_in(parse, range(len(parse.tokens))):
         if name in masks:
             masks[name][i] = True
@@ -25,6 +29,17 @@ def cue_masks(parse: Parse) -> dict[str, NDArray[np.bool_]]:
 
 def has_cue(parse: Parse, span: Span, name: str) -> bool:
     return any(found == name for _, found in _cues_in(parse, parse.covering(span)))
+
+
+def is_cued(language: Language, title: str, name: str) -> bool:
+    return any(name in _classes(language).get(word, ()) for word in re.findall(r"\w+", title.lower()))
+
+
+def announces_tale(parse: Parse, start: int) -> bool:
+    """Whether a sentence around that offset says that a story is told, or that a manuscript is read."""
+    around = parse.covering(Span(max(start - _ANNOUNCEMENT, 0), start + _ANNOUNCEMENT // 2))
+    found = (cues_in(parse, parse.sentences[x]) for x in {parse.tokens[i].sentence for i in around})
+    return any(kinds & {"tale", "manuscript", "following"} and kinds & {"narrating", "reading"} for kinds in found)
 
 
 def _cues_in(parse: Parse, tokens: range) -> Iterator[tuple[int, str]]:

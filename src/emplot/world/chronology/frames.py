@@ -9,6 +9,7 @@ from scipy.sparse import csr_array
 from emplot.model.story import Scene
 from emplot.model.text import Span
 from emplot.narrative.story import Story
+from emplot.narrative.tellings.cues import cues_in
 from emplot.narrative.tellings.narrators import FRAME_SHARE
 from emplot.world.chronology.cues import has_cue
 from emplot.world.chronology.segments import Floats
@@ -19,6 +20,19 @@ _HANDOVER = 300  # Characters before the framed story, which is two or three sen
 def framed_story(story: Story) -> Span | None:
     """The story inside a frame, which it precedes in story time. An opening that is not returned to is no frame."""
     return _told_story(story) or _remembered_story(story)
+
+
+def prologue(story: Story) -> Span | None:
+    """An opening in which one teller finds or hears the account of another, who tells all the rest.
+
+    The book does not return to it, so the account is its main story and no flashback. But the opening happens later.
+    """
+    outer = [x for x in story.tellings if x.level == 1]
+    if len(outer) != 2 or outer[0].end > FRAME_SHARE * len(story.text.content):
+        return None
+    last_words = story.parse.covering(Span(max(outer[0].end - _HANDOVER, 0), outer[0].end))
+    hands_over = cues_in(story.parse, last_words) & {"reading", "manuscript", "tale"}
+    return Span(0, outer[0].end) if hands_over else None
 
 
 def _told_story(story: Story) -> Span | None:

@@ -9,7 +9,9 @@ from emplot.narrative.story import Story
 from emplot.world.chronology.analepses import find_analepses
 from emplot.world.chronology.boosted import predicted
 from emplot.world.chronology.cues import has_cue
+from emplot.world.chronology.frames import prologue
 from emplot.world.chronology.reach import inner_telling, reach_features
+from emplot.world.chronology.retold import is_about_strangers, retold_tale
 from emplot.world.chronology.segments import Floats
 
 _ASIDE = 200  # Characters. A speech tag or a listener's question does not end an account.
@@ -36,8 +38,15 @@ def story_times(story: Story, spans: Sequence[Span]) -> list[float]:
         for tale in set(tales.values()):
             own = [number for number in tales if tales[number] == tale]
             times[own] = _times_in(story, tale, starts[own], estimates[own])
+    retold = None if framed else retold_tale(story)
+    if retold and retold in story.flashbacks and is_about_strangers(story, retold):
+        inside = (starts >= retold.start) & (starts < retold.end)
+        times[inside] = starts[inside] - length
     if framed:
         times[(starts < framed.start) | (starts >= framed.end)] += 2 * length
+    elif opening := prologue(story):
+        # What the opening itself looks back on, such as how the account's teller came there, stays at the beginning.
+        times[[span.start < opening.end and number not in tales for number, span in enumerate(spans)]] += 2 * length
     return [float(time) for time in times]
 
 
