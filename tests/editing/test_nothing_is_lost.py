@@ -149,8 +149,8 @@ def test_no_correction_goes_into_a_file_that_is_not_used(desk, command, english_
 
 def test_results_of_another_emplot_stay_until_the_user_changes_something(desk):
     older = desk.text("plot.json").replace('"name": "Owen"', '"name": "Ewan"').replace('"name":"Owen"', '"name":"Ewan"')
-    assert rerun(desk.folder, desk.reuse)
+    assert rerun(desk.folder, desk.reuse) == "current"
     desk.write("plot.json", older)
-    assert not rerun(desk.folder, desk.reuse)
+    assert rerun(desk.folder, desk.reuse) == "outdated"
     assert desk.text("plot.json") == older
-    assert rerun(desk.folder, desk.reuse, force=True) and "Ewan" not in desk.text("plot.json")
+    assert rerun(desk.folder, desk.reuse, force=True) == "current" and "Ewan" not in desk.text("plot.json")

@@ -19,7 +19,7 @@ def released(tmp_path, desk_for):
 def test_opening_changes_nothing_and_a_correction_keeps_the_settings(released):
     desk = released("corpus/first-release/first")
     before = desk.text("plot.json")
-    assert not rerun(desk.folder, desk.reuse) and desk.text("plot.json") == before
+    assert rerun(desk.folder, desk.reuse) == "outdated" and desk.text("plot.json") == before
     plot = desk.correct("Rename", who="thomas", name="Tom")
     assert desk.who("Thomas").name == "Tom" and desk.who("Mara").narrator and len(plot.events) <= 4
 

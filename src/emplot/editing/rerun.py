@@ -1,15 +1,18 @@
 """Analysing a book again from its folder alone: the text is that of plot.json, so the book's file may be gone."""
 
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
+from typing import Literal
 
 from msgspec import structs
 
+from emplot.analysis.checks import check_settings
 from emplot.analysis.folder import is_edited, locked, with_corrections_in, write_results
 from emplot.analysis.record import CAST, EDITS, BookFolder
 from emplot.analysis.remembered import flag_of, paths_of, remembered_in
 from emplot.analysis.reuse import Reuse
-from emplot.analysis.settings import Settings, sha256_of
+from emplot.analysis.settings import Settings, llm_of, sha256_of
 from emplot.analysis.stages import ReadBook, plot_of
 from emplot.causality.llm.store import AnswersMissing
 from emplot.corpus.receipt import source_of
@@ -18,6 +21,9 @@ from emplot.model.errors import InputError, OutputError
 from emplot.model.plot import Plot
 from emplot.model.text import Text
 from emplot.output import plot_json
+
+Standing = Literal["current", "outdated", "unanswered"]
+"""`outdated` results are another emplot's. `unanswered` corrections wait for a language model."""
 
 TRIES = 20  # Each that is lost means that somebody has corrected the book meanwhile.
 SETTING_OF: dict[FileName, str] = {"cast.toml": "cast", "edits.toml": "edits"}
@@ -35,10 +41,10 @@ def files_elsewhere(folder: Path) -> list[FileName]:
     return [name for name, setting in SETTING_OF.items() if setting in kept.values or setting in kept.lost]
 
 
-def rerun(folder: Path, reuse: Reuse, *, force: bool = False) -> bool:
+def rerun(folder: Path, reuse: Reuse, *, force: bool = False) -> Standing:
     """Write the results anew if they are behind, or by `force`. Otherwise only `reuse` is filled.
 
-    Returns whether the results are those of this emplot. A language model is never asked.
+    A language model is never asked.
     """
     for _ in range(TRIES):
         held, corrections, before = BookFolder(folder), _corrections_in(folder), plot_json.load(folder)
@@ -46,19 +52,37 @@ def rerun(folder: Path, reuse: Reuse, *, force: bool = False) -> bool:
         try:
             plot = plot_of(_book_of(before), settings, may_ask=False, folder=folder, reuse=reuse)
         except AnswersMissing:
-            again = f"emplot analyze with {flag_of('llm', settings.llm)}"
-            raise InputError(f"This needs new answers from the language model. To ask it, run {again}.") from None
+            _check_may_be_asked(before, settings, folder)
+            return "unanswered"
         with locked(folder) as now:
             if (now.stamp, _corrections_in(folder)) != (held.stamp, corrections):
                 continue
             if not must_write:
-                return plot_json.dumps(plot) == plot_json.dumps(before)
+                return "current" if plot_json.dumps(plot) == plot_json.dumps(before) else "outdated"
             made, paths = dict(plot.provenance.settings), paths_of(settings, folder)
             write_results(
                 folder, plot, structs.replace(held.record, settings=made, paths=paths, with_text=held.with_text)
             )
-            return True
+            return "current"
     raise OutputError(f"{folder}: keeps changing. Try again later.")
+
+
+def ask_model(folder: Path) -> None:
+    """Store the answers that the corrections need, for the next `rerun`."""
+    before, settings = plot_json.load(folder), _settings_of(BookFolder(folder))
+    _check_may_be_asked(before, settings, folder)
+    check_settings(settings)
+    plot_of(_book_of(before), settings, folder=folder)
+
+
+def _check_may_be_asked(before: Plot, settings: Settings, folder: Path) -> None:
+    """Only about the corrections. To read the whole book costs much more, which the command line says beforehand."""
+    with suppress(AnswersMissing):
+        if (source := llm_of(settings)) and not source.folder:
+            plot_of(_book_of(before), replace(settings, cast=None, edits=None), may_ask=False, folder=folder)
+            return
+    again = f"emplot analyze with {flag_of('llm', settings.llm)}"
+    raise InputError(f"The language model's stored answers do not suffice. To ask it, run {again}.")
 
 
 def _book_of(plot: Plot) -> ReadBook:

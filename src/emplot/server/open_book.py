@@ -52,6 +52,7 @@ class OpenBook:
             "version": result.version,
             "text": result.text_version,
             "questions": questions,
+            "model": result.plot.provenance.settings.get("llm"),
             "has_shelf": has_shelf,
         }
         return report_html(result.plot, with_text=BookFolder(self.folder).with_text, editing=editing)
@@ -66,9 +67,9 @@ class OpenBook:
             raise InputError("The book's text has changed since this page was loaded. Reload the page.")
         correct(self.folder, result.plot, _quoter(result.plot.text), correction)
 
-    def update(self, *, force: bool = False) -> None:
+    def update(self, *, force: bool = False, ask: bool = False) -> None:
         self._tried, self._is_only_readying = self._stamps(), False
-        self._job = self._worker.submit(partial(tasks.update, self.folder, force=force))
+        self._job = self._worker.submit(partial(tasks.update, self.folder, force=force, ask=ask))
 
     def get_ready(self) -> None:
         """Have the worker load this book, unless it was its last, so that the first correction is quick too."""
@@ -86,7 +87,7 @@ class OpenBook:
         job, stamps = self._job, self._stamps()
         was_over = job is None or job.is_over
         facts = await asyncio.to_thread(_facts, self.folder, stamps)
-        is_unsettled = facts["behind"] or (job and (job.error or job.result is False))
+        is_unsettled = facts["behind"] or (job and (job.error or job.result in ("outdated", "unanswered")))
         if job is self._job and (job is None or (was_over and stamps != self._tried and is_unsettled)):
             self.update()
         job = self._job
@@ -97,7 +98,8 @@ class OpenBook:
             "share": job.share,
             "error": facts["error"] or job.error,
             "notes": job.notes,
-            "outdated": job.result is False,
+            "outdated": job.result == "outdated",
+            "unanswered": job.result == "unanswered",
         }
 
     def _stamps(self) -> tuple[Stamp, ...]:

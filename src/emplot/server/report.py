@@ -24,7 +24,7 @@ class _Correcting(msgspec.Struct, forbid_unknown_fields=True):
 class _Revising(msgspec.Struct, forbid_unknown_fields=True):
     """`label` is that of the step which the page offers to undo or redo."""
 
-    do: Literal["undo", "redo", "put back", "leave out", "read again"]
+    do: Literal["undo", "redo", "put back", "leave out", "read again", "ask"]
     label: str = ""
 
 
@@ -76,6 +76,6 @@ class History(_OfBook):
                 await asyncio.to_thread(history.undo if asked.do == "undo" else history.redo, book.folder, asked.label)
             case "put back" | "leave out":
                 await asyncio.to_thread(history.put_back if asked.do == "put back" else history.leave_out, book.folder)
-            case "read again":
-                book.update(force=True)
+            case "read again" | "ask":
+                book.update(force=True, ask=asked.do == "ask")
         self.finish(await book.status())

@@ -10,7 +10,7 @@ from emplot.corpus.planning import Call
 from emplot.corpus.report import corpus_report
 from emplot.corpus.run import Run
 from emplot.corpus.study import Study
-from emplot.editing.rerun import rerun
+from emplot.editing.rerun import Standing, ask_model, rerun
 from emplot.model.errors import InputError
 from emplot.model.text import Language
 from emplot.output.written_pages import withholds_all_text
@@ -27,7 +27,9 @@ def analyze_upload(file: Path, out: Path, language: Language | None) -> str:
     return outcome.name
 
 
-def update(folder: Path, *, force: bool) -> bool:
+def update(folder: Path, *, force: bool, ask: bool) -> Standing:
+    if ask:
+        ask_model(folder)
     return rerun(folder, _reuse_for(folder), force=force)
 
 

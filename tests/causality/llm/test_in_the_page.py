@@ -1,26 +1,39 @@
-"""A book that a language model has read is corrected in the page from the stored answers alone."""
+"""A book that a language model has read is corrected in the page, and nothing is sent unasked."""
+
+import shutil
 
 import msgspec
 import pytest
 
 import emplot
 from emplot.analysis.reuse import Reuse
+from emplot.causality.llm.source import parse_source
+from emplot.causality.llm.store import store_of
 from emplot.editing.corrections import AnyCorrection, correct
 from emplot.editing.quoting import Quoter
-from emplot.editing.rerun import rerun
+from emplot.editing.rerun import ask_model, rerun
+from emplot.model.errors import InputError
+
+ADDED = {"do": "AddEvent", "passage": {"start": 20, "end": 60}, "text": "Hester lived in a house."}
 
 
 @pytest.fixture
-def corrected(read, peer, tmp_path):
-    emplot.save(read(), folder := tmp_path / "lodger")
+def folder(read, peer, tmp_path):
+    emplot.save(read(), tmp_path / "lodger")
     peer.calls.clear()
+    return tmp_path / "lodger"
 
-    def send(correction_of):
+
+@pytest.fixture
+def corrected(folder, peer):
+    reuse = Reuse()
+
+    def send(**correction):
         plot = emplot.load(folder)
-        correct(folder, plot, Quoter(plot.text), msgspec.convert(correction_of(plot), AnyCorrection))
-        rerun(folder, Reuse())
+        correct(folder, plot, Quoter(plot.text), msgspec.convert(correction, AnyCorrection))
+        standing = rerun(folder, reuse)
         assert peer.calls == []
-        return plot, emplot.load(folder)
+        return standing
 
     return send
 
@@ -29,25 +42,29 @@ def shown(event):
     return {"id": event.id, "passage": {"start": event.start, "end": event.end}}
 
 
-def test_a_new_name(corrected):
-    before, after = corrected(lambda plot: {"do": "Rename", "who": plot.characters[0].id, "name": "Hetty"})
-    assert after.characters[0].name == "Hetty" and len(after.events) == len(before.events)
+def test_a_new_name(corrected, folder):
+    assert corrected(do="Rename", who=emplot.load(folder).characters[0].id, name="Hetty") == "current"
+    assert emplot.load(folder).characters[0].name == "Hetty"
 
 
-def test_each_event_is_reworded_alone_though_some_share_a_sentence(corrected):
-    number = 0
-    while True:
-        text = f"Hester did thing {number}."
-        before, after = corrected(
-            lambda plot, n=number, t=text: {"do": "RewordEvent", "event": shown(plot.events[n]), "text": t}
-        )
-        expected = [text if n == number else event.text for n, event in enumerate(before.events)]
-        assert [event.text for event in after.events] == expected
-        if (number := number + 1) == len(after.events):
-            break
+def test_each_event_is_reworded_alone_though_some_share_a_sentence(corrected, folder):
+    texts = [event.text for event in emplot.load(folder).events]
+    for number in range(len(texts)):
+        event, texts[number] = emplot.load(folder).events[number], f"Hester did thing {number}."
+        assert corrected(do="RewordEvent", event=shown(event), text=texts[number]) == "current"
+        assert [event.text for event in emplot.load(folder).events] == texts
 
 
-def test_an_added_event(corrected):
-    text = "Hester lived in a house."
-    _, after = corrected(lambda plot: {"do": "AddEvent", "passage": {"start": 20, "end": 60}, "text": text})
-    assert text in [event.text for event in after.events]
+def test_an_added_event_waits_until_the_user_has_the_model_asked(corrected, folder, peer):
+    assert corrected(**ADDED) == "unanswered"
+    ask_model(folder)
+    assert peer.calls and rerun(folder, Reuse()) == "current"
+    assert ADDED["text"] in [event.text for event in emplot.load(folder).events]
+
+
+def test_the_page_never_has_the_whole_book_read_again(corrected, folder, peer):
+    corrected(**ADDED)
+    shutil.rmtree(store_of(parse_source("openai:sage")))
+    with pytest.raises(InputError, match="run emplot analyze with --llm openai:sage"):
+        ask_model(folder)
+    assert peer.calls == []

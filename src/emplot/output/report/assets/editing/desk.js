@@ -21,7 +21,7 @@ function alertOf(name, ...content) {
 }
 
 function showStanding() {
-  const { undo, redo, error, overwritten, outdated, notes, busy } = standing;
+  const { undo, redo, error, overwritten, outdated, unanswered, notes, busy } = standing;
   const waiting = isWaiting() || (hasCorrected && busy);
   document.body.classList.toggle("waiting", Boolean(waiting));
   for (const [name, label] of Object.entries({ Undo: undo, Redo: redo })) {
@@ -33,6 +33,9 @@ function showStanding() {
   byId("saved").textContent = undo ? `Saved: ${undo}` : "Choose anything that is wrong, or mark words in the text, to correct it.";
   alertOf("error", error && [html("b", null, standing.behind ? "Your corrections are saved, but cannot be shown. " : "This book cannot be corrected now. "), `${error} `,
     standing.behind && button("Try again", () => revise("read again"))]);
+  alertOf("unanswered", unanswered && [
+    html("b", null, "Your corrections are saved. "), `To show them, emplot must send their events and passages to ${editing.model}, in a few requests for each. `,
+    button("Ask the model", () => revise("ask"))]);
   alertOf("overwritten", overwritten.length > 0 && [
     html("b", null, "A file was changed outside this page, and no longer has these corrections: "), `${overwritten.join("; ")}. `,
     html("span", { class: "group" }, button("Put them back", () => revise("put back")), button("Leave them out", () => revise("leave out")))]);
