@@ -19,7 +19,7 @@ from emplot.output.report import report_html
 WAR_AND_PEACE = 562_000
 LEADS = 4  # These run through every copy. The rest of the cast is new in each, as a long novel's keeps growing.
 
-_PAINTED = "new Promise(done => requestAnimationFrame(() => setTimeout(done)))"
+PAINTED = "new Promise(done => requestAnimationFrame(() => setTimeout(done)))"
 
 
 def tiled(plot: emplot.Plot, copies: int) -> emplot.Plot:
@@ -91,7 +91,7 @@ def measured(plot: emplot.Plot, page: Any, folder: Path) -> dict[str, float]:
     for name, step in steps.items():
         before = clocks()
         step()
-        page.evaluate(_PAINTED)
+        page.evaluate(PAINTED)
         after = clocks()
         figures |= {f"{name}, s": after[0] - before[0], f"{name}, CPU s": after[1] - before[1]}
     return figures
