@@ -15,13 +15,11 @@ from pathlib import Path
 
 import msgspec
 
+import emplot
 from benchmarks.sample_corrections import Kind, graph_edits, story_corrections
-from emplot.analysis.fingerprint import fingerprint_of
-from emplot.analysis.folder import locked, with_corrections_in, write_results
-from emplot.analysis.record import CAST, EDITS, Record
+from emplot.analysis.record import CAST, EDITS
 from emplot.analysis.reuse import Reuse
-from emplot.analysis.settings import Settings
-from emplot.analysis.stages import plot_of
+from emplot.editing.rerun import rerun
 from emplot.model.causal import Event
 from emplot.model.plot import Plot
 from emplot.model.text import Span, overlap
@@ -73,24 +71,17 @@ def changes_between(before: Plot, after: Plot) -> Changes:
 
 
 def correct(book: Path, folder: Path) -> Iterator[Step]:
-    reuse = Reuse()
-
-    def analysed() -> Plot:
-        plot = plot_of(book, with_corrections_in(folder, Settings()), folder=folder, reuse=reuse)
-        made, sample = plot.provenance, fingerprint_of(plot.text).sample()
-        with locked(folder):
-            write_results(folder, plot, Record(made.source_sha256, dict(made.settings), fingerprint=sample))
-        return plot
-
-    plot = analysed()
-    reuse.warm_up()
+    reuse, plot = Reuse(), emplot.analyze(book)
+    emplot.save(plot, folder)
+    rerun(folder, reuse)
     (folder / CAST).write_text("")
     for correction in [*story_corrections(plot), *graph_edits(plot)]:
         with (folder / (CAST if correction.kind == "cast" else EDITS)).open("a", encoding="utf-8") as file:
             file.write(correction.lines)
         began, cpu_began = time.perf_counter(), time.process_time()
-        before, plot = plot, analysed()
+        rerun(folder, reuse)
         seconds, cpu_seconds = time.perf_counter() - began, time.process_time() - cpu_began
+        before, plot = plot, emplot.load(folder)
         if plot.warnings != before.warnings:
             raise SystemExit(f"{correction.name}: {plot.warnings[-1]}")
         yield Step(correction.name, correction.kind, seconds, cpu_seconds, changes_between(before, plot))

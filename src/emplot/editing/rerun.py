@@ -42,7 +42,7 @@ def files_elsewhere(folder: Path) -> list[FileName]:
 
 
 def rerun(folder: Path, reuse: Reuse, *, force: bool = False) -> Standing:
-    """Write the results anew if they are behind, or by `force`. Otherwise only `reuse` is filled.
+    """Write the results anew if they are behind, or by `force`. Otherwise only `reuse` is filled and warmed up.
 
     A language model is never asked.
     """
@@ -54,6 +54,8 @@ def rerun(folder: Path, reuse: Reuse, *, force: bool = False) -> Standing:
         except AnswersMissing:
             _check_may_be_asked(before, settings, folder)
             return "unanswered"
+        if not must_write:
+            reuse.warm_up()
         with locked(folder) as now:
             if (now.stamp, _corrections_in(folder)) != (held.stamp, corrections):
                 continue

@@ -1,6 +1,7 @@
 """An edit names a passage, and holds whichever events the engine chooses."""
 
 import re
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -165,3 +166,31 @@ def test_saving_from_python_keeps_the_anchors(run):
     emplot.save(emplot.analyze("ferry.txt"), "out/ferry")
     plot = emplot.analyze("ferry.txt", emplot.Settings(edits="out/ferry/edits.toml"))
     assert SCARF in passages(plot)["Martha was kind."]
+
+
+def turning(plot):
+    return [plot.text[event.start : event.end][:15] for event in plot.events if event.turning]
+
+
+def test_a_turning_point_is_marked_and_unmarked_and_nothing_else_changes(run):
+    chosen = ["sold her cow", "Alice made tea", "He left in a rage"]
+    before = run(chosen)
+    marks = '[[event]]\nfind = "sold her cow"\nturning = false\n[[event]]\nfind = "in a rage"\nturning = true\n'
+    for _ in range(2):
+        plot = run(chosen, edits=marks)
+        assert (turning(before), turning(plot), plot.warnings) == (["Martha sold her"], ["He left in a ra"], ())
+    assert [replace(x, turning=False) for x in plot.events] == [replace(x, turning=False) for x in before.events]
+    assert (plot.links, plot.episodes) == (before.links, before.episodes)
+    assert turning(run(["Alice made tea"], edits=marks))[-1] == "He left in a ra"
+
+
+def test_a_users_own_events_can_be_turning_points(run):
+    edits = (
+        '[[event]]\nfind = "Owen paid the debt"\nturning = true\n'
+        '[[event]]\npassage = "counted forty pounds"\ntext = "Owen paid the debt."\n'
+        '[[event]]\nfind = "sold her cow"\ntext = "The cow went."\nturning = false\n'
+        '[[event]]\npassage = "she forgave him"\ntext = "Martha forgave Daniel."\nturning = true\n'
+    )
+    plot = run(["sold her cow"], edits=edits)
+    assert [(x.text[:4], x.turning) for x in plot.events] == [("The ", False), ("Owen", True), ("Mart", True)]
+    assert plot.warnings == ()

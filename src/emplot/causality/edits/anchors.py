@@ -80,7 +80,7 @@ def best_matches(words: str, texts: Sequence[str]) -> list[int]:
 
 def _changed_by(edit: EventEdit, applied: Applied, events: Sequence[Event], content: str) -> list[Event]:
     """An edit that was applied has taken its words out of the plot: any event that still has them is another one."""
-    if applied == "no":
+    if applied == "no" or edit.only_marks:
         return events_named(edit.find, events, content)
     reworded = [event for event in events if event.origin == "user" and event.text == edit.text]
     if applied == "yes":

@@ -1,6 +1,6 @@
 """Applying the edits: to the engine's events, and then to the links."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
 from difflib import SequenceMatcher
@@ -26,21 +26,24 @@ _NO_QUOTATION_MARKS = str.maketrans("", "", '"“”„»«')
 class EditedEvents:
     """The events in the order told, each link edit with the indices of its cause and effect, and what did not fit.
 
-    `sources` has for each event its index among the engine's, or None if an edit added it.
+    `sources` has for each event its index among the engine's, or None if an edit added it. `turning` says for
+    the index of some events whether the user takes them for turning points.
     """
 
     tellings: tuple[Telling, ...]
     sources: tuple[int | None, ...]
     links: tuple[tuple[int, int, LinkEdit], ...]
     warnings: tuple[str, ...]
+    turning: Mapping[int, bool]
 
 
 def edit_events(tellings: Sequence[Telling], edits: AnchoredEdits, story: Story, search: PassageSearch) -> EditedEvents:
     """Drop, reword and add events. One that is reworded, linked or moved, and that the engine lacks, is added."""
     editor = _Editor(tellings, edits.anchors, story, search)
-    for where, event in edits.events:
-        with editor.warning_of_misfit(where, is_drop=event.drop):
-            editor.edit_event(where, event)
+    # A mark may be meant for an event that a later edit words.
+    for where, event in sorted(edits.events, key=lambda placed: placed[1].only_marks):
+        with editor.warning_of_misfit(where, is_drop=event.drop or (event.only_marks and not event.turning)):
+            (editor.mark_event if event.only_marks else editor.edit_event)(where, event)
     ends = {}
     # A link can be dropped only when all events are there.
     for number, (where, link) in sorted(enumerate(edits.links), key=lambda numbered: numbered[1][1].drop):
@@ -54,7 +57,8 @@ def edit_events(tellings: Sequence[Telling], edits: AnchoredEdits, story: Story,
     links = [(kept.index(ends[n][0]), kept.index(ends[n][1]), edits.links[n][1]) for n in sorted(ends)]
     own = {entry: index for index, entry in enumerate(editor.entries[: len(tellings)])}
     edited, sources = tuple(entry.telling for entry in kept), tuple(map(own.get, kept))
-    return EditedEvents(edited, sources, tuple(links), tuple(dict.fromkeys(editor.warnings)))
+    turning = {index: entry.turning for index, entry in enumerate(kept) if entry.turning is not None}
+    return EditedEvents(edited, sources, tuple(links), tuple(dict.fromkeys(editor.warnings)), turning)
 
 
 def edit_links(found: Linking, edited: EditedEvents, events: Sequence[Event], language: Language) -> Linking:
@@ -89,6 +93,7 @@ class _Entry:
     target: Target | None = None
     is_added: bool = False
     is_dropped: bool = False
+    turning: bool | None = None
 
 
 class _Editor:
@@ -114,7 +119,7 @@ class _Editor:
             same = (x for x in self.entries if (x.telling.origin, x.telling.text) == ("user", edit.text))
             known = next((x for x in same if overlap(target, x.telling) and x.target is None), None)
             entry = known or self._add(target, self._worded(target, edit.text))
-            entry.target, entry.is_added = target, True
+            entry.target, entry.is_added, entry.turning = target, True, edit.turning
             return
         target = target_of(edit.find, self._anchors.events.get(edit.find), self._tellings, self._search)
         found = self._entries_at(target, with_added=False)
@@ -128,9 +133,19 @@ class _Editor:
             if entry.target and target.wording != entry.telling.text:
                 self.warnings.append(f"{where}: an earlier edit changes the same event, and this one replaces it.")
             entry.telling = replace(entry.telling, text=edit.text, origin="user", quoted=False, statement=None)
-            entry.target, entry.is_dropped = target, False
+            entry.target, entry.is_dropped, entry.turning = target, False, edit.turning
         else:
-            self._add(target, self._worded(self._room_for(target), edit.text))
+            self._add(target, self._worded(self._room_for(target), edit.text)).turning = edit.turning
+
+    def mark_event(self, where: str, edit: EventEdit) -> None:
+        """A turning point that the engine has not chosen is added."""
+        target = self._target_of_kept(edit.find, self._anchors.events.get(edit.find))
+        self._warn_if_unsure(where, edit.find, target)
+        entry = next(iter(self._entries_at(target, with_added=True)), None)
+        if edit.turning and entry and entry.is_dropped:
+            raise NoTarget("another edit drops its event")
+        if entry or edit.turning:
+            (entry or self._add_quoted(target)).turning = edit.turning
 
     def ends_of(self, where: str, edit: LinkEdit) -> tuple[_Entry, _Entry] | None:
         """The cause and the effect. None for a link to be dropped that cannot be there."""
@@ -169,8 +184,10 @@ class _Editor:
                 self._add_quoted(landmark)
 
     def _target_of_end(self, words: str) -> Target:
+        return self._target_of_kept(words, self._anchors.links.get(words))
+
+    def _target_of_kept(self, words: str, anchor: EventAnchor | None) -> Target:
         """An event in the user's own words comes first, unless the words are anchored to another."""
-        anchor = self._anchors.links.get(words)
         kept = [entry.telling for entry in self.entries if not entry.is_dropped]
         worded = [kept[index] for index in best_matches(words, [telling.text for telling in kept])]
         own = [x for x in worded if x.origin == "user" and not x.quoted and _may_mean(anchor, x)]

@@ -23,12 +23,20 @@ from emplot.reading.decoding import read_text_file
 
 
 class EventEdit(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
-    """`find` with `drop` or `text` changes an event; `passage` with `text` adds one."""
+    """`find` with `drop` or `text` changes an event; `passage` with `text` adds one.
+
+    `turning` marks or unmarks a turning point, and may stand alone with `find`.
+    """
 
     find: str = ""
     passage: str = ""
     text: str = ""
     drop: bool = False
+    turning: bool | None = None
+
+    @property
+    def only_marks(self) -> bool:
+        return not self.text and not self.drop
 
 
 class LinkEdit(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
@@ -95,8 +103,8 @@ def read_edits(path: Path) -> Edits:
 
 
 def _checked(edit: EventEdit) -> EventEdit:
-    changes = edit.find and not edit.passage and edit.drop != bool(edit.text.strip())
+    changes = edit.find and not edit.passage and edit.drop != bool(edit.text.strip() or edit.turning is not None)
     adds = edit.passage and edit.text.strip() and not (edit.find or edit.drop)
     if not (changes or adds):
-        raise ValueError("an event needs find with drop = true, find with text, or passage with text")
+        raise ValueError("an event needs find with drop = true, find with text or turning, or passage with text")
     return msgspec.structs.replace(edit, text=edit.text.strip())

@@ -38,6 +38,7 @@ class GraphEditor:
         own, story = self._own, self._story
         edited = edit_events(own.tellings, edits, story, search)
         events = events_of(edited.tellings, self._classes(edited), story.scenes)
+        events = tuple(replace(x, turning=edited.turning.get(index, x.turning)) for index, x in enumerate(events))
         ids = {event_id(source): x.id for source, x in zip(edited.sources, events, strict=True) if source is not None}
         found = own.linking.renumbered(ids) + self._links_of_added(edited, search, engine, bonds=bonds)
         found = edit_links(found, edited, events, self._language)
