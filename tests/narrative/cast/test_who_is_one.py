@@ -143,3 +143,20 @@ def test_whoever_always_answers_to_a_first_name_bears_it(read):
     reading = read("".join(map(talk.format, ("soup", "fish", "mutton", "pudding", "cheese"))))
     assert reading.who("soup, [Horace]") == reading.who('soup," said Mr. [Quill]')
     assert len(reading.names) == 2
+
+
+HOUSEHOLD = "Martha lived with her brother Daniel. Martha rowed the boat, and Daniel mended the nets.\n\n"
+DEBT = "Years passed. Daniel borrowed money from Mr. Crane. Daniel was ashamed, and he told his sister nothing."
+
+
+def test_the_sister_of_a_brother_is_she_whose_brother_he_is(read):
+    reading = read(HOUSEHOLD + DEBT)
+    assert reading.who("his [sister] nothing") == reading.who("[Martha] rowed")
+
+
+def test_a_wife_is_the_mrs_of_her_husbands_name(read):
+    reading = read(
+        "Mrs. Dobbs kept the keys. Alice swept the hall, and Alice lit the fire.\n\n"
+        "Weeks passed. Dobbs went to town. Dobbs sold the horse, and he told his wife nothing."
+    )
+    assert reading.who("his [wife] nothing") == reading.who("Mrs. [Dobbs] kept")

@@ -1,6 +1,6 @@
 """Rules that propose merges of clusters. `python -m training.cast.ablation` says what each adds."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Mapping
 
 from emplot.language.people import is_one_more
@@ -8,12 +8,15 @@ from emplot.language.words import word_list
 from emplot.narrative.cast.clusters import Clusters, Merge
 from emplot.narrative.cast.pair_features import are_opposed
 from emplot.narrative.cast.profile import GENERIC_SORTS, Profile
+from emplot.narrative.mentions.table import NONE
 
 Rule = Callable[[Clusters], Iterator[Merge]]
 
 _OWN_LIFE = 12  # Uses of a name in the narration, for each time that it is given to another.
 _RECURRING = 6  # Definite uses in a book, from which "the sexton" is one man and not whoever has that post.
 _SAME_EPISODE = 5  # Stretches within which "the cabman" is still the same one.
+# The word lists of the nearest relatives, each with the list of what one is to them in turn.
+_CONVERSE = {"parents": "offspring", "offspring": "parents", "siblings": "siblings", "spouses": "spouses"}
 
 
 def renamed(clusters: Clusters) -> Iterator[Merge]:
@@ -43,6 +46,24 @@ def same_relative(clusters: Clusters) -> Iterator[Merge]:
             if noun in unique:
                 groups[noun, owner].append(cluster)
     yield from _pooled(clusters, groups)
+
+
+def named_relative(clusters: Clusters) -> Iterator[Merge]:
+    """After "Martha and her brother Daniel", Daniel's sister is Martha. Gray's wife is Mrs. Gray."""
+    language = clusters.document.parse.language
+    roles = {noun.lower(): role for role in _CONVERSE for noun in word_list(language, role)}
+    stated = _stated_relatives(clusters, roles)
+    for cluster, own in _unnamed(clusters):
+        uses = Counter[tuple[str, int]]()
+        for (noun, owner), count in clusters.relatives(cluster).items():
+            uses[roles.get(noun, ""), owner] += count
+        for (role, owner), count in uses.most_common(1):
+            if not role or not own.gender or count * 2 <= own.nominals:
+                continue
+            known = stated[role, owner] | (_married_namesakes(clusters, owner) if role == "spouses" else set())
+            fitting = [x for x in known if clusters.profiles[x].likely_gender == own.gender]
+            if len(fitting) == 1 and not clusters.between(cluster, fitting[0])["shares sentence"]:
+                yield Merge(cluster, fitting[0])
 
 
 def same_noun(clusters: Clusters) -> Iterator[Merge]:
@@ -77,11 +98,50 @@ def name_with_article(clusters: Clusters) -> Iterator[Merge]:
         yield from (Merge(cluster, bearers[name]) for name in names if name in bearers)
 
 
-RULES: Mapping[str, Rule] = {rule.__name__: rule for rule in (renamed, name_with_article, same_relative, same_noun)}
+RULES: Mapping[str, Rule] = {
+    rule.__name__: rule for rule in (renamed, name_with_article, same_relative, named_relative, same_noun)
+}
 
 
 def _unnamed(clusters: Clusters) -> list[tuple[int, Profile]]:
     return [(x, own) for x, own in clusters.profiles.items() if own.stretches and not own.forms and not own.tells]
+
+
+def _stated_relatives(clusters: Clusters, roles: Mapping[str, str]) -> dict[tuple[str, int], set[int]]:
+    """By role and owner, those whom an apposition or "to be" names as that relative.
+
+    In a novel, someone may have several sisters or sons, and a "her" is often mistaken. So there only a parent or a
+    spouse counts, and nothing is read the other way round.
+    """
+    table, short, found = clusters.document.mentions, clusters.document.is_short, defaultdict(set)
+    for one, other in enumerate(table.same_as.tolist()):
+        for noun, name in ((one, other), (other, one)) if other != NONE else ():
+            role = roles.get(clusters.document.phrases[noun].noun)
+            if not role or not table.is_name[name] or table.owner[noun] == NONE or table.is_vocative[noun]:
+                continue
+            bearer, owner = (clusters.find(int(clusters.labels[x])) for x in (name, table.owner[noun]))
+            if NONE in (bearer, owner) or bearer == owner:
+                continue
+            if short or role in ("parents", "spouses"):
+                found[role, owner].add(bearer)
+            if short and clusters.profiles[owner].forms:
+                found[_CONVERSE[role], bearer].add(owner)
+    return found
+
+
+def _married_namesakes(clusters: Clusters, cluster: int) -> set[int]:
+    """Mrs. Gray for the man who goes by Gray alone, and the other way round."""
+
+    def standings(profile: Profile, surname: str) -> frozenset[str] | None:
+        forms = [form for form, _ in profile.forms.most_common(1)]
+        return next((x.standings for x in forms if x.surname == surname and not x.given and not x.husband), None)
+
+    own = clusters.profiles[cluster]
+    surname = "".join(own.main_words[-1:])
+    if (ours := standings(own, surname)) is None:
+        return set()
+    theirs = {x: standings(profile, surname) for x, profile in clusters.profiles.items() if x != cluster}
+    return {x for x, others in theirs.items() if others is not None and "married" in ours | others}
 
 
 def _pooled(clusters: Clusters, groups: Mapping[tuple[str, int], list[int]]) -> Iterator[Merge]:
