@@ -61,3 +61,38 @@ def test_speaking_of_someone_absent_gives_warmth_but_no_meeting_and_the_papers_s
     assert (absent.fight, absent.erotic, absent.talk) == (0, 0, 0)
     assert [replace(x, warmth=None) for x in meetings(after)] == meetings(before)
     assert replace(after, interactions=()) == replace(before, interactions=())
+
+
+def course(tmp_path, *parts):
+    """The warmth of Tom and Mary in each scene, one for each part."""
+    (scenes := tmp_path / "scenes.txt").write_text("\n".join(part.split("\n")[0] for part in parts))
+    story = with_warmth(read_story(Text("\n\n".join(parts), "en"), scene_file=scenes))
+    return [
+        next((x.warmth for x in scene.interactions if x.characters == ("mary", "tom")), None) for scene in story.scenes
+    ]
+
+
+COURTSHIP = 'Tom kissed Mary.\n\n"I love you, my darling Mary," said Tom.\n\n"Dearest Tom!" said Mary.'
+
+
+def test_one_frown_does_not_undo_a_courtship(tmp_path):
+    frown = "Tom looked coldly at Mary."
+    assert course(tmp_path, frown)[0] < 0 < course(tmp_path, COURTSHIP, frown)[1]
+
+
+def test_a_real_quarrel_does(tmp_path):
+    quarrel = (
+        'Next day Mary glared at Tom with hatred.\n\n"I hate you, Tom, you scoundrel!" said Mary.\n\n'
+        '"And I despise you, Mary," said Tom.\n\n"You are a cruel coward, Tom!" said Mary angrily.'
+    )
+    assert course(tmp_path, COURTSHIP, quarrel)[1] < -0.15
+
+
+def test_in_company_a_feeling_counts_in_full_only_if_it_is_for_the_other(tmp_path):
+    def warmth(company, words):
+        return course(tmp_path, f"Tom came in. Mary sat down. {company} {words}")[0] or 0
+
+    seen, aimed = "Mary saw bitter contempt in Tom's eyes.", "Tom looked at Mary with bitter contempt."
+    company = "Mr. Gray stood up and poured the tea."
+    assert warmth(company, seen) > warmth("", seen) + 0.15
+    assert warmth(company, aimed) == pytest.approx(warmth("", aimed), abs=0.05)
