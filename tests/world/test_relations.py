@@ -1,6 +1,7 @@
 from collections import Counter
 from functools import cache
 
+import numpy as np
 import pytest
 
 from emplot.model.story import Character
@@ -10,10 +11,13 @@ from emplot.world.relations import with_relations
 from emplot.world.relations.cues import FIRM, Cue
 from emplot.world.relations.evidence import Person, evidence_in
 from emplot.world.relations.family import inferences
+from emplot.world.relations.features import TieFeatures
 from emplot.world.relations.name_cues import Naming
+from emplot.world.relations.network import Network
 from emplot.world.relations.scoring import Scored
 from emplot.world.relations.selection import consistent
 from emplot.world.relations.stretches import relations_of
+from emplot.world.relations.tone import SOUNDS
 
 MILL = """Thomas Hale kept the mill at Dunford. He lived there with his daughter Alice, who baked the bread.
 
@@ -85,6 +89,46 @@ def test_what_is_denied_or_only_planned_is_no_firm_cue(sentence):
     assert firm_cues(f"Tom walked to town. Mary sat at home. {sentence} Then Tom slept, and Mary read.") == set()
 
 
+def evidence_of(sentence):
+    return evidence_in(story_of(f"Tom walked to town. Mary sat at home. {sentence} Then Tom slept, and Mary read."))
+
+
+def test_both_owners_of_one_relative_are_found():
+    cues = evidence_of("Tom and Mary's father, John, opened the door.").cues
+    assert {("john", "parent", "tom"), ("john", "parent", "mary")} <= {cue.tie for cue in cues}
+
+
+def test_a_wife_who_bears_her_husbands_name_is_his():
+    content = "Tom Gray walked to town. Peter Gray sat at home. Mrs. Tom Gray baked a pie for Peter Gray."
+    (cue,) = (cue for cue in evidence_in(story_of(content)).cues if cue.source == "husband")
+    assert cue.owner.startswith("tom")
+
+
+def test_someone_named_beside_a_relative_is_someone_else():
+    cues = evidence_of("Tom greeted his sister and Mary.").cues
+    (cue,) = (cue for cue in cues if cue.tie == ("mary", "sibling", "tom"))
+    assert "bearer joined by and" in cue.traits
+
+
+def test_forms_of_address_are_counted_for_each_direction():
+    content = '"Bring the tea, Tom," said Mrs. Gray.\n\n"It is ready, Mrs. Gray," said Tom.'
+    manners = evidence_in(story_of(content)).manners
+    assert {("mrs-gray", "tom", "calls by first name"), ("tom", "mrs-gray", "calls by title")} <= manners.keys()
+    assert ("mrs-gray", "tom", "calls by title") not in manners
+
+
+def test_a_sure_sister_takes_the_word_from_whoever_else_is_near():
+    evidence = evidence_of("Jane sang. Tom thanked his sister.")
+    cues, silent = evidence.cues, np.zeros((len(evidence.passages), len(SOUNDS)))
+    features = TieFeatures(evidence, cues, np.full(len(cues), 0.5), silent[:, 0], silent)
+
+    def left(probabilities):
+        return Network(probabilities, features).of(("jane", "sibling", "tom"))["best cue left by word"]
+
+    assert left({}) == 0.5
+    assert left({("mary", "sibling", "tom"): 0.9}) == pytest.approx(0.05)
+
+
 def test_what_follows_in_a_family():
     found = {x.tie for x in inferences([("ada", "parent", "ben"), ("ada", "parent", "cy"), ("cy", "spouse", "di")])}
     assert found == {("ben", "sibling", "cy"), ("ada", "kin", "di")}
@@ -95,15 +139,25 @@ def kept(*scored):
     genders = {"ada": "female", "eve": "female", "ben": "male", "cy": "male", "dan": "male", "father": "male"}
     people = {
         who: Person(
-            Character(who, who, gender=gender), Naming({}, Counter(), who != "father"), 9, Counter(), 0, frozenset({0})
+            Character(who, who, gender=gender),
+            Naming({}, Counter(), who != "father"),
+            [],
+            [],
+            Counter(),
+            0,
+            frozenset({0}),
         )
         for who, gender in genders.items()
     }
-    return {x.tie for x in consistent([Scored(tuple(tie.split()), p, (), None) for tie, p in scored], people)}
+    return {x.tie for x in consistent([Scored(tuple(tie.split()), p, ()) for tie, p in scored], people)}
 
 
 def test_an_unlikely_tie_is_not_stated():
-    assert kept(("ada friend ben", 0.6)) == set()
+    assert kept(("ada friend ben", 0.5)) == set()
+
+
+def test_lovers_are_stated_on_less_than_friends():
+    assert kept(("ada lover ben", 0.65), ("cy friend dan", 0.65)) == {("ada", "lover", "ben")}
 
 
 def test_a_sister_is_no_wife():
@@ -135,10 +189,10 @@ def courtship_and_marriage(tmp_path, love, marriage):
     def scored(role, numbers):
         spans = [(starts[n], starts[n] + len(parts[n])) for n in numbers]
         common = {"bearer": "tom", "owner": "mary", "role": role, "source": "verb", "word": "", "token": 0}
-        return Scored(("mary", role, "tom"), 0.9, [(Cue(start=a, end=b, **common), 0.6) for a, b in spans], None)
+        return Scored(("mary", role, "tom"), 0.9, [(Cue(start=a, end=b, **common), 0.6) for a, b in spans])
 
     both = [scored("lover", love), scored("spouse", marriage)]
-    return [(x.kind, starts.index(x.start), x.end) for x in relations_of(both, both, story)], starts, len(content)
+    return [(x.kind, starts.index(x.start), x.end) for x in relations_of(both, story)], starts, len(content)
 
 
 def test_lovers_become_spouses_at_the_wedding(tmp_path):

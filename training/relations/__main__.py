@@ -12,11 +12,14 @@ from sklearn.feature_extraction import DictVectorizer
 from sklearn.linear_model import LogisticRegression
 
 from emplot.storage.weights import WEIGHTS, arrays
+from emplot.world.relations.blend import blended, damped, standardised, table_of
 from emplot.world.relations.cue_weights import traits_of
 from emplot.world.relations.cues import Cue, Tie
-from emplot.world.relations.features import Features, TieFeatures
-from emplot.world.relations.scoring import Scored, inferred_from, scored_from, second_features, table_of, tone_cues
-from emplot.world.relations.selection import consistent
+from emplot.world.relations.family import FAMILY
+from emplot.world.relations.features import KINDS, TieFeatures
+from emplot.world.relations.pair_features import Features
+from emplot.world.relations.scoring import Scored, inferred_from, scored_from, second_features, tone_cues
+from emplot.world.relations.selection import STATED, consistent
 from emplot.world.relations.tone import FEATURES, SOUNDS, warmth_of
 from training.causality.store import boost
 from training.relations.books import Example, examples, labelled_ties, labelled_warmth, passage_key
@@ -24,12 +27,16 @@ from training.trees import save_trees
 
 FOLDER = WEIGHTS / "relations"
 FOLDS = 5
-WARMTH_STRENGTH = 0.3  # scikit-learn's C, as is CUE_STRENGTH.
+WARMTH_STRENGTH = 0.3  # scikit-learn's C, as are the other strengths.
 COLD_WEIGHT = 1.6  # There are that many more warm passages than cold ones in the labels.
 SOUNDS_PENALTY = 60.0
 CUE_STRENGTH = 0.3
-ROUNDS = 450
-TREES = {"objective": "binary:logistic", "max_depth": 4, "eta": 0.025, "colsample_bytree": 0.25, "min_child_weight": 2}
+KIND_STRENGTH = 0.004
+OWN_SCALE = 0.8  # Of the features for one kind or the family, against those for all ties, under one penalty.
+LEAST_SCALE = 0.001
+THRESHOLDS = (0.4, 0.5, 0.55, 0.6, 0.65, 0.7, 0.8)
+ROUNDS = 300
+TREES = {"objective": "binary:logistic", "max_depth": 4, "eta": 0.04, "colsample_bytree": 0.25, "min_child_weight": 2}
 _CONVERSE = {"child": "parent", "employee": "employer"}
 
 Truth = Mapping[str, set[Tie]]
@@ -134,15 +141,36 @@ def train_round(
     table = table_of([rows[number][tie] for number, tie in keys])
     labels = np.array([books[number].holds(tie, truth[books[number].name]) for number, tie in keys], float)
     folds, known = np.array([number % FOLDS for number, _ in keys]), ~np.isnan(labels)
+    mean, scale = damped(table).mean(axis=0), damped(table).std(axis=0) + LEAST_SCALE
+    scaled, kinds = standardised(table, mean, scale), np.array([KINDS.index(kind) for _, (_, kind, _) in keys])
+
+    def fitted(rows: np.ndarray) -> tuple[xgboost.Booster, np.ndarray, np.ndarray]:
+        return boost(table[rows], labels[rows], ROUNDS, **TREES), *by_kind(scaled[rows], kinds[rows], labels[rows])
+
     found: list[dict[Tie, float]] = [{} for _ in books]
     for fold in range(FOLDS):
-        model = boost(table[known & (folds != fold)], labels[known & (folds != fold)], ROUNDS, **TREES)
+        model, weights, bias = fitted(known & (folds != fold))
         held_out = np.flatnonzero(folds == fold)
-        for row, probability in zip(held_out, model.predict(xgboost.DMatrix(table[held_out])).tolist(), strict=True):
+        odds = (scaled[held_out] * weights[kinds[held_out]]).sum(axis=1) + bias
+        probabilities = blended(model.predict(xgboost.DMatrix(table[held_out])), odds)
+        for row, probability in zip(held_out, probabilities.tolist(), strict=True):
             found[keys[row][0]][keys[row][1]] = probability
-    save_trees(name, boost(table[known], labels[known], ROUNDS, **TREES), FOLDER)
-    save_arrays(name, list(rows[keys[0][0]][keys[0][1]]))
+    model, weights, bias = fitted(known)
+    save_trees(name, model, FOLDER)
+    save_arrays(name, list(rows[keys[0][0]][keys[0][1]]), weights=weights, bias=bias, mean=mean, scale=scale)
     return found
+
+
+def by_kind(table: np.ndarray, kinds: np.ndarray, labels: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """A logistic regression's weights for each kind, and its bias.
+
+    A kind's weights are the sum of those for all ties, those for the family if it is of it, and its own.
+    """
+    family = [kind in FAMILY for kind in KINDS]
+    parts = np.column_stack([np.ones(len(KINDS)), OWN_SCALE * np.array(family), OWN_SCALE * np.eye(len(KINDS))])
+    wide = (parts.astype(np.float32)[kinds, :, None] * table[:, None, :]).reshape(len(table), -1)
+    model = LogisticRegression(C=KIND_STRENGTH, max_iter=100).fit(wide, labels)
+    return parts @ model.coef_.reshape(parts.shape[1], -1), model.intercept_
 
 
 def train(books: Sequence[Example], truth: Truth) -> list[list[Scored]]:
@@ -155,17 +183,19 @@ def train(books: Sequence[Example], truth: Truth) -> list[list[Scored]]:
     first = train_round("first", books, [{tie: x.of(tie) for tie in x.cues} for x in features], truth)
     inferred = [inferred_from(own, book.evidence) for own, book in zip(first, books, strict=True)]
     second = train_round("second", books, list(map(second_features, features, first, inferred)), truth)
-    return list(map(scored_from, second, features, inferred))
+    return list(map(scored_from, second, features))
 
 
 def main() -> None:
     books, truth = examples(), labelled_ties()
-    verdicts = Counter(
-        book.holds(x.tie, truth[book.name])
-        for book, scored in zip(books, train(books, truth), strict=True)
-        for x in consistent(scored, book.evidence.people)
-    )
-    print(f"relations: {verdicts[True]} stated ties are labelled and {verdicts[False]} are not, by folds of books")
+    held_out = train(books, truth)
+    for least in sorted({*THRESHOLDS, STATED}):
+        verdicts = Counter(
+            book.holds(x.tie, truth[book.name])
+            for book, scored in zip(books, held_out, strict=True)
+            for x in consistent(scored, book.evidence.people, least)
+        )
+        print(f"relations from {least}: {verdicts[True]} are labelled and {verdicts[False]} are not, by folds of books")
 
 
 if __name__ == "__main__":

@@ -1,6 +1,7 @@
 """The labelled books, as the models of warmth and relations see them."""
 
 import csv
+import re
 import tomllib
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping
@@ -20,6 +21,7 @@ from emplot.world.relations.passages import Passage
 from training.cast.books import LABELS, NOBODY, SHARED, Book, Labels, for_each, novel
 
 SURE_SHARE = 0.5  # Of a character's labelled mentions, for the character to stand for that person.
+_PASSER_BY = re.compile(r"x\d+ \d+")  # The key of someone in one labelled passage, whose ties are not labelled.
 
 
 @dataclass(frozen=True)
@@ -65,7 +67,8 @@ def people_of(story: Story, labels: Labels) -> dict[str, str]:
             if level == telling.level == 1 and telling.teller and start <= telling.start < end and teller != NOBODY:
                 votes[telling.teller][teller] += 1
     best = {character: own.most_common(1)[0] for character, own in votes.items()}
-    return {x: person for x, (person, count) in best.items() if count >= SURE_SHARE * votes[x].total()}
+    sure = {x: person for x, (person, count) in best.items() if count >= SURE_SHARE * votes[x].total()}
+    return {x: person for x, person in sure.items() if not _PASSER_BY.fullmatch(person)}
 
 
 def labelled_ties() -> dict[str, set[Tie]]:

@@ -27,5 +27,5 @@ def with_relations(story: Story) -> Story:
     return replace(
         story,
         scenes=scenes_with_warmth(story, evidence.passages, warmth),
-        relations=relations_of(consistent(scored, evidence.people), scored, story),
+        relations=relations_of(consistent(scored, evidence.people), story),
     )

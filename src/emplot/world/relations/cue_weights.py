@@ -12,12 +12,16 @@ from emplot.world.relations.cues import FIRM, Cue
 from emplot.world.relations.evidence import Person
 from emplot.world.relations.family import FAMILY
 
+_OLDER = 0.3  # Of `Person.age`: about one description more that says old.
+
 
 def traits_of(cue: Cue, people: Mapping[str, Person]) -> list[str]:
     bearer, owner = people[cue.bearer], people[cue.owner]
     genders = {bearer.character.gender, owner.character.gender}
     namesakes = bearer.naming.surnames.keys() & owner.naming.surnames.keys()
     side = "before" if cue.distance < 0 else "after"
+    older = bearer.age - owner.age
+    age = "older" if older > _OLDER else "younger" if older < -_OLDER else "of an age"
     return [
         cue.source,
         f"{cue.source} {cue.role}",
@@ -34,6 +38,10 @@ def traits_of(cue: Cue, people: Mapping[str, Person]) -> list[str]:
         f"{cue.source} {side} {min(abs(cue.distance).bit_length(), 9)}",
         f"{cue.role} {'man and woman' if genders == {'male', 'female'} else 'other genders'}",
         f"{cue.role} {'one surname' if namesakes else 'two surnames'}",
+        f"{cue.source} owner {'named' if owner.named else 'nameless'}",
+        f"{cue.role} {age}",
+        *cue.traits,
+        *(f"{cue.source} {trait}" for trait in cue.traits),
     ]
 
 

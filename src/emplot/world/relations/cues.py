@@ -20,12 +20,13 @@ Source = Literal[
     "bridge",  # "the sister", which the cast takes for Mary, with him close by
     "neighbour",  # "his sister", with Mary named close by
     "present",  # "his sister", with Mary in the scene
+    "husband",  # "Mrs. John Gray"
     "surname",  # "Mr. Gray" in one place, and "Mrs. Gray" in another
     "topic",  # a word of love, say, in a passage about the two
     "tone",  # the warmest and the coldest passage about the two
 ]
 # The sources that name the tie and both of the two. The others only suggest one.
-FIRM = frozenset({"apposition", "beside", "predicate", "address", "reference", "title", "verb", "couple"})
+FIRM = frozenset({"apposition", "beside", "predicate", "address", "reference", "title", "verb", "couple", "husband"})
 Tie = tuple[str, RelationKind, str]
 
 
@@ -35,6 +36,7 @@ class Cue(Span):
 
     `token` is the word that says so, and `word` its noun or topic. `source` tells how the two are tied to it.
     An `unreal` cue is denied, asked, wished or likened. `distance` counts the tokens from the word to the bearer.
+    `traits` name whatever else in the sentence bears on how far the cue can be trusted.
     """
 
     bearer: str
@@ -48,6 +50,7 @@ class Cue(Span):
     unreal: bool = False
     spoken: bool = False
     distance: int = 0
+    traits: tuple[str, ...] = ()
 
     @property
     def tie(self) -> Tie:

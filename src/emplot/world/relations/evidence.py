@@ -8,6 +8,7 @@ from emplot.language.encoder import Vectors
 from emplot.model.story import Character
 from emplot.narrative.story import Story
 from emplot.world.relations.cues import Cue
+from emplot.world.relations.manners import Manners, manners_in
 from emplot.world.relations.name_cues import Naming, name_cues, namings_of
 from emplot.world.relations.noun_cues import noun_cues
 from emplot.world.relations.nouns import Noun, nouns_in
@@ -22,14 +23,20 @@ class Person:
     """`roles` counts the nouns for a relation that stand for this character, whoever their owner is.
 
     `age` is the mean of 1 for each description that says old and -1 for young. `scenes` are those with them present.
+    `mentioned_at` and `named_at` hold the tokens of all their mentions, and of their names.
     """
 
     character: Character
     naming: Naming
-    mentions: int
+    mentioned_at: Sequence[int]
+    named_at: Sequence[int]
     roles: Counter[str]
     age: float
     scenes: frozenset[int]
+
+    @property
+    def mentions(self) -> int:
+        return len(self.mentioned_at)
 
     @property
     def named(self) -> bool:
@@ -45,6 +52,7 @@ class Evidence:
     passages: Sequence[Passage]
     tones: Vectors
     topics: Sequence[frozenset[str]]
+    manners: Manners
     length: int
 
 
@@ -57,6 +65,7 @@ def evidence_in(story: Story) -> Evidence:
         passages=passages,
         tones=tone_features(story, passages),
         topics=[frozenset(topics[i] for i in passage.tokens if i in topics) for passage in passages],
+        manners=manners_in(referents),
         length=len(story.text.content),
     )
 
@@ -72,12 +81,18 @@ def _people(referents: Referents, nouns: Sequence[Noun], namings: Mapping[str, N
     for phrase in referents.phrases:
         if phrase.kind == "description" and (party := referents.at(phrase.head)):
             ages[party[0]].append(phrase.age)
-    mentions = Counter(mention.character for mention in story.mentions)
+    mentioned_at, named_at = defaultdict[str, list[int]](list), defaultdict[str, list[int]](list)
+    for mention in story.mentions:
+        token = story.parse.covering(mention).start
+        mentioned_at[mention.character].append(token)
+        if mention.kind == "name":
+            named_at[mention.character].append(token)
     return {
         who.id: Person(
             who,
             namings[who.id],
-            mentions[who.id],
+            mentioned_at[who.id],
+            named_at[who.id],
             roles[who.id],
             sum(ages[who.id]) / (len(ages[who.id]) + 1),
             frozenset(number for number, scene in enumerate(story.scenes) if who.id in scene.present),

@@ -18,6 +18,7 @@ class Naming:
     surnames: Mapping[str, list[int]]
     standings: Counter[str]
     uses: int
+    words: frozenset[str] = frozenset()
 
     def share(self, standing: str) -> float:
         return self.standings[standing] / max(self.uses, 1)
@@ -28,17 +29,22 @@ def namings_of(referents: Referents) -> dict[str, Naming]:
     surnames: dict[str, dict[str, list[int]]] = defaultdict(lambda: defaultdict(list))
     standings: dict[str, Counter[str]] = defaultdict(Counter)
     uses: Counter[str] = Counter()
+    words: dict[str, set[str]] = defaultdict(set)
     for phrase in referents.phrases:
         if phrase.kind == "name" and phrase.words and (party := referents.at(phrase.head)):
             uses[party[0]] += 1
+            words[party[0]].update(phrase.words)
             standings[party[0]].update({title.standing for title in phrase.titles})
             if len(phrase.words) > 1 or phrase.words[0] not in given_names(referents.language):
                 surnames[party[0]][phrase.words[-1]].append(phrase.head)
-    return {who: Naming(dict(surnames[who]), standings[who], uses[who]) for who in referents.genders}
+    return {
+        who: Naming(dict(surnames[who]), standings[who], uses[who], frozenset(words[who])) for who in referents.genders
+    }
 
 
 def name_cues(referents: Referents, namings: Mapping[str, Naming]) -> Iterator[Cue]:
     """That a man and a woman are married. A shared surname alone names no kind of tie, and so is only a feature."""
+    yield from _husbands_names(referents, namings)
     for one, other in combinations(namings, 2):
         if {referents.genders[one], referents.genders[other]} != {"male", "female"}:
             continue
@@ -48,6 +54,10 @@ def name_cues(referents: Referents, namings: Mapping[str, Naming]) -> Iterator[C
         for surname in sorted(namings[wife].surnames.keys() & namings[husband].surnames.keys()):
             hers, his = namings[wife].surnames[surname], namings[husband].surnames[surname]
             couples = [token for token in hers if _follows_title_and(referents, token)]
+            habits = [_habit(namings[who], surname) for who in (wife, husband)]
+            men = sum(surname in x.surnames and referents.genders[who] == "male" for who, x in namings.items())
+            title = "married" if namings[wife].share("married") >= namings[wife].share("unmarried") else "unmarried"
+            traits = "she {} and he {}".format(*habits), f"mostly {title}", f"{min(men, 3)} men of the name"
             nearest = min(hers, key=lambda token: min(abs(token - x) for x in his))
             for token in couples or [nearest]:
                 sentence = referents.sentence_at(token)
@@ -61,6 +71,35 @@ def name_cues(referents: Referents, namings: Mapping[str, Naming]) -> Iterator[C
                     word="",
                     token=token,
                     distance=min(abs(token - x) for x in his),
+                    traits=traits,
+                )
+
+
+def _habit(naming: Naming, surname: str) -> str:
+    """How much someone goes by the surname. The head of a family always does, and a son seldom."""
+    share = len(naming.surnames[surname]) / naming.uses
+    return "always" if share > 0.85 else "often" if share > 0.4 else "seldom"
+
+
+def _husbands_names(referents: Referents, namings: Mapping[str, Naming]) -> Iterator[Cue]:
+    """Mrs. John Gray is the wife of the John who is a Gray."""
+    known = given_names(referents.language)
+    for phrase in referents.phrases:
+        married = len(phrase.words) > 1 and any(title.standing == "married" for title in phrase.titles)
+        if not (married and known.get(phrase.words[0]) == "male" and (wife := referents.at(phrase.head))):
+            continue
+        sentence = referents.sentence_at(phrase.head)
+        for who, naming in namings.items():
+            if referents.genders[who] == "male" and who != wife[0] and {*phrase.words} <= naming.words:
+                yield Cue(
+                    start=sentence.start,
+                    end=sentence.end,
+                    bearer=wife[0],
+                    owner=who,
+                    role="spouse",
+                    source="husband",
+                    word="",
+                    token=phrase.head,
                 )
 
 

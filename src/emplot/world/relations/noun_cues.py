@@ -11,13 +11,14 @@ from emplot.model.story import Mention
 from emplot.model.text import place_of
 from emplot.world.relations.cues import Cue, Source
 from emplot.world.relations.lexicon import syntax
-from emplot.world.relations.nouns import Noun, is_title, is_unreal, owner_of
+from emplot.world.relations.noun_traits import noun_traits
+from emplot.world.relations.nouns import Noun, is_title, is_unreal, owners_of
 from emplot.world.relations.passages import Party, certainty_of
 from emplot.world.relations.referents import Referents
 
 REACH = 60  # Tokens, about three sentences, within which a noun's bearer or owner is looked for.
 MOST_GUESSES = 5  # Bearers that are tried for a noun whose own the text does not state.
-MOST_OWNERS = 2  # Likewise, for "the mother" with no owner.
+MOST_OWNERS = 3  # Likewise, for "the mother" with no owner.
 
 Bearer = tuple[Party, Source, int]  # Who, by what, and how many tokens away.
 
@@ -29,16 +30,19 @@ def noun_cues(referents: Referents, nouns: Sequence[Noun]) -> Iterator[Cue]:
             equated[phrase.same_as].append(phrase)
     for noun in nouns:
         stated = list(_stated_bearers(referents, noun, equated))
-        owner = owner_of(referents, noun, stated[0][0][0] if stated else None)
-        if owner:
-            bearers = stated if stated and noun.phrase else [*stated, *_guessed_bearers(referents, noun)]
-            for bearer, source, distance in islice(_fitting(referents, noun, bearers, {owner[0]}), MOST_GUESSES):
-                yield _cue(referents, noun, bearer, owner, source, distance)
-        elif not noun.whose:
+        owners = list(owners_of(referents, noun, stated[0][0][0] if stated else None))
+        if not owners and not noun.whose:
             yield from _ownerless(referents, noun, stated)
+        for owner, how in owners:
+            bearers = stated if stated and noun.phrase else [*stated, *_guessed_bearers(referents, noun)]
+            fitting = list(islice(_fitting(referents, noun, bearers, {owner[0]}), MOST_GUESSES))
+            for rank, (bearer, source, distance) in enumerate(fitting):
+                yield _cue(referents, noun, bearer, owner, source, distance, how, f"{rank + 1} of {len(fitting)}")
 
 
-def _cue(referents: Referents, noun: Noun, bearer: Party, owner: Party, source: Source, distance: int) -> Cue:
+def _cue(
+    referents: Referents, noun: Noun, bearer: Party, owner: Party, source: Source, distance: int, *traits: str
+) -> Cue:
     sentence, unreal = referents.sentence_at(noun.token.i), is_unreal(referents, noun)
     return Cue(
         start=sentence.start,
@@ -54,6 +58,7 @@ def _cue(referents: Referents, noun: Noun, bearer: Party, owner: Party, source: 
         unreal=unreal,
         spoken=bool(referents.story.narration.spoken[noun.token.i]),
         distance=distance,
+        traits=(*traits, *noun_traits(referents, noun, bearer[0], owner[0], distance)),
     )
 
 
@@ -152,5 +157,6 @@ def _ownerless(referents: Referents, noun: Noun, stated: Sequence[Bearer]) -> It
     elif noun.phrase and noun.phrase.determiner != "indefinite" and noun.phrase.sort not in ("anyone", "young"):
         bearer = stated[0][0] if stated else referents.at(here)
         others = _fitting(referents, replace(noun, gender=""), near, {bearer[0]}) if bearer else iter(())
-        for owner, _, distance in islice(others, MOST_OWNERS):
-            yield _cue(referents, noun, bearer or owner, owner, "bridge", distance)
+        for rank, (owner, _, distance) in enumerate(islice(others, MOST_OWNERS)):
+            traits = f"owner {rank + 1} nearest", f"bearer {'stated' if stated else 'guessed'}"
+            yield _cue(referents, noun, bearer or owner, owner, "bridge", distance, *traits)

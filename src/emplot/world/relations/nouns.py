@@ -1,7 +1,8 @@
 """The nouns for a relation in a book, and whose father, friend or servant each says that someone is."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence, Set
 from dataclasses import dataclass
+from itertools import islice
 
 from emplot.language.parse import Token
 from emplot.language.phrase import Phrase, pronouns
@@ -12,6 +13,8 @@ from emplot.world.relations.referents import Referents
 IMPLIED = 0.7  # Scales the certainty of an owner who is only understood: the speaker of a bare "Papa".
 REPAIRED = 0.65  # The certainty of an owner who was chosen here, because the cast's cannot be right.
 OWNER_REACH = 60  # Tokens before a pronoun in which that one is looked for.
+SHARED = 0.5  # The certainty of each of the two whom "their" or "our" may stand for.
+DOUBTFUL = 0.9  # Under this certainty in a "his" or "her", the next nearest character is tried too.
 LONGEST_PHRASE = 4  # Tokens before the noun.
 _PRONOUN_GENDERS = {"m": "male", "f": "female"}
 
@@ -55,12 +58,35 @@ def nouns_in(referents: Referents) -> list[Noun]:
     return found
 
 
-def owner_of(referents: Referents, noun: Noun, bearer: str | None) -> Party | None:
+def owners_of(referents: Referents, noun: Noun, bearer: str | None) -> Iterator[tuple[Party, str]]:
+    """Those whose relative the noun's bearer may be, each with a trait that says how they were found."""
+    whose, language = noun.whose, referents.language
+    owner = _owner(referents, noun, bearer)
+    if owner:
+        yield owner, f"owner {referents.manner_at(whose.i) if whose else 'understood'}"
+    if not whose:
+        return
+    taken = {bearer, owner and owner[0]}
+    speech = referents.speech_at(whose.i)
+    if whose.lower in syntax(language, "our"):
+        if speech and speech.addressee and speech.addressee not in taken:
+            yield (speech.addressee, SHARED), "owner listens to our"
+    elif not owner and whose.lower in syntax(language, "their"):
+        earlier = (x.character for distance, x in referents.around(whose.i, OWNER_REACH) if distance < 0)
+        for who in islice((x for x in dict.fromkeys(reversed(list(earlier))) if x not in taken), 2):
+            yield (who, SHARED), "owner their"
+    elif owner and (partner := referents.joined_before(whose.i)) and partner[0] not in taken:
+        yield partner, "owner joined by and"
+    elif owner and bearer and owner[1] < DOUBTFUL and (other := _antecedent(referents, whose, taken)):
+        yield other, "owner next nearest"
+
+
+def _owner(referents: Referents, noun: Noun, bearer: str | None) -> Party | None:
     """The character whom the text makes the noun's owner. That is never its `bearer`, whatever the cast says."""
     whose = noun.whose
     if whose and whose.lower not in syntax(referents.language, "our"):
         owner = referents.at(whose.i)
-        return owner if owner and owner[0] != bearer else (bearer and _antecedent(referents, whose, bearer)) or None
+        return owner if owner and owner[0] != bearer else (bearer and _antecedent(referents, whose, {bearer})) or None
     phrase = noun.phrase
     spoken_to = phrase is not None and phrase.addressed and noun.role != "spouse"
     bare = noun.role in ("parent", "elder") and phrase is not None and phrase.determiner in ("none", "definite")
@@ -102,10 +128,10 @@ def _whose(referents: Referents, noun: Token, phrase: Phrase | None) -> Token | 
     return None
 
 
-def _antecedent(referents: Referents, pronoun: Token, excluded: str) -> Party | None:
+def _antecedent(referents: Referents, pronoun: Token, excluded: Set[str | None]) -> Party | None:
     """The nearest other character before "his" or "her" whose gender fits."""
     _, agreement, _ = pronouns(referents.language).get(pronoun.lower, (0, "", ""))
     genders = {_PRONOUN_GENDERS[letter] for letter in agreement if letter in _PRONOUN_GENDERS}
     earlier = [mention.character for distance, mention in referents.around(pronoun.i, OWNER_REACH) if distance < 0]
-    fitting = (who for who in reversed(earlier) if who != excluded and referents.genders[who] in genders)
+    fitting = (who for who in reversed(earlier) if who not in excluded and referents.genders[who] in genders)
     return next(((who, REPAIRED) for who in fitting), None)

@@ -53,6 +53,10 @@ def certainty_of(value: float | None) -> float:
     return 1.0 if value is None else value
 
 
+def party_of(mention: Mention) -> Party:
+    return mention.character, certainty_of(mention.certainty)
+
+
 def passages_in(story: Story) -> list[Passage]:
     """In the order of the text."""
     parse, quotations = story.parse, direct_speech(story.dialogue)

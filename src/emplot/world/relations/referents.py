@@ -8,14 +8,14 @@ import numpy as np
 from emplot.language.clause import Clause
 from emplot.language.parse import Token
 from emplot.language.people import phrases_of
-from emplot.language.phrase import Phrase
+from emplot.language.phrase import Phrase, pronouns
 from emplot.language.words import word_rows
 from emplot.model.story import Mention, Speech, direct_speech, teller_at
 from emplot.model.text import Span, place_of, within
 from emplot.narrative.memory import remembered_value
 from emplot.narrative.story import Story
 from emplot.world.relations.lexicon import lexicon, syntax
-from emplot.world.relations.passages import Party, certainty_of
+from emplot.world.relations.passages import Party, certainty_of, party_of
 
 
 class Referents:
@@ -40,11 +40,26 @@ class Referents:
 
     def at(self, token: int) -> Party | None:
         mention = self.mentions.get(token)
-        return (mention.character, certainty_of(mention.certainty)) if mention else None
+        return party_of(mention) if mention else None
 
     def name_at(self, token: int) -> Mention | None:
         mention = self.mentions.get(token)
         return mention if mention and mention.kind == "name" else None
+
+    def manner_at(self, token: int) -> str:
+        """Whether the character there is given by a name, a description, or a pronoun of which person."""
+        mention = self.mentions.get(token)
+        if mention is None or mention.kind != "pronoun":
+            return mention.kind if mention else "plural"
+        person, _, _ = pronouns(self.language).get(self.parse.tokens[token].lower, (3, "", ""))
+        return f"person {person}"
+
+    def joined_before(self, token: int) -> Party | None:
+        """Tom, for the mention of Mary in "Tom and Mary"."""
+        joint = self.parse.covering(self.mentions[token]).start - 1 if token in self.mentions else -1
+        return (
+            self.at(joint - 1) if joint > 0 and self.parse.tokens[joint].lower in syntax(self.language, "and") else None
+        )
 
     def role_of(self, word: str) -> str:
         """The role that a noun for a relation names, or else nothing."""
@@ -77,6 +92,13 @@ class Referents:
         """Whether the token's clause is denied, asked, supposed or still to come."""
         clause = self.clause_of(token)
         return clause is not None and (clause.negated or not clause.asserted)
+
+    def stance_at(self, token: Token) -> str:
+        """Whether the token stands in a question, in what someone says or thinks to be so, or in a plain statement."""
+        sentence, clause = self.parse.sentences[token.sentence], self.clause_of(token)
+        if any(self.parse.tokens[i].text == "?" for i in range(token.i, sentence.stop)):
+            return "asked"
+        return "reported" if clause and clause.role == "complement" else "stated"
 
     def linked(self, token: Token) -> Iterator[Token]:
         """Whom a preposition ties to the word: "a sister of Tom", "in love with Tom"."""

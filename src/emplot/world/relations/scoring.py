@@ -4,15 +4,16 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
-import numpy as np
-
 from emplot.language.encoder import Vectors
-from emplot.storage.weights import arrays, check_features, trees
+from emplot.world.relations.blend import predicted
 from emplot.world.relations.cue_weights import trust_in
 from emplot.world.relations.cues import Cue, Tie
 from emplot.world.relations.evidence import Evidence
 from emplot.world.relations.family import RULES, Inference, inferences
-from emplot.world.relations.features import MARKED, Features, Rivals, TieFeatures
+from emplot.world.relations.features import TieFeatures
+from emplot.world.relations.network import Network
+from emplot.world.relations.pair_features import MARKED, Features
+from emplot.world.relations.rivals import Rivals
 from emplot.world.relations.tone import sounds_of
 
 PREMISE = 0.35  # The least probability of a tie from which another is inferred.
@@ -21,31 +22,29 @@ CANDIDATE = 0.02  # The least probability of a tie that the second round looks a
 
 @dataclass(frozen=True, slots=True)
 class Scored:
-    """A tie with its probability. `cues` are its own, by falling trust; `inference` is its likeliest one."""
+    """A tie with its probability. `cues` are its own, by falling trust."""
 
     tie: Tie
     probability: float
     cues: Sequence[tuple[Cue, float]]
-    inference: Inference | None
 
 
 def scored_ties(evidence: Evidence, warmth: Vectors) -> list[Scored]:
     cues = [*evidence.cues, *tone_cues(evidence, warmth)]
     features = TieFeatures(evidence, cues, trust_in(cues, evidence.people), warmth, sounds_of(evidence.tones))
-    first = _predicted("relations/first", {tie: features.of(tie) for tie in features.cues})
+    first = predicted("relations/first", {tie: features.of(tie) for tie in features.cues})
     inferred = inferred_from(first, evidence)
-    second = _predicted("relations/second", second_features(features, first, inferred))
-    return scored_from(second, features, inferred)
+    second = predicted("relations/second", second_features(features, first, inferred))
+    return scored_from(second, features)
 
 
-def scored_from(
-    probabilities: Mapping[Tie, float], features: TieFeatures, inferred: Mapping[Tie, Sequence[Inference]]
-) -> list[Scored]:
-    found = []
-    for tie, probability in probabilities.items():
-        cues = sorted(features.cues.get(tie, ()), key=lambda weighed: -weighed[1])
-        found.append(Scored(tie, probability, cues, next(iter(inferred.get(tie, ())), None)))
-    return found
+def scored_from(probabilities: Mapping[Tie, float], features: TieFeatures) -> list[Scored]:
+    """A tie that no sentence speaks for is left out, however well it follows from others."""
+    return [
+        Scored(tie, probability, sorted(features.cues[tie], key=lambda weighed: -weighed[1]))
+        for tie, probability in probabilities.items()
+        if tie in features.cues
+    ]
 
 
 def tone_cues(evidence: Evidence, warmth: Vectors) -> Iterator[Cue]:
@@ -88,7 +87,7 @@ def second_features(
     support = {tie: _support(own[0], first) for tie, own in inferred.items()}
     candidates = {tie: probability for tie, probability in first.items() if probability >= CANDIDATE or tie in support}
     rivals, inferred_rivals = (Rivals(scores, features.evidence.people) for scores in (candidates, support))
-    found = {}
+    network, found = Network(first, features), {}
     for tie in {**candidates, **support}:
         own = inferred.get(tie, ())
         found[tie] = {
@@ -96,21 +95,11 @@ def second_features(
             **{f"inferred {name}": value for name, value in inferred_rivals.of(tie).items()},
             "ways to infer": len({frozenset(x.premises) for x in own}),
             **{f"by {one} of {other}": bool(own) and own[0].rule == (one, other) for one, other in RULES},
+            **network.of(tie),
             **features.of(tie),
         }
     return found
 
 
-def table_of(rows: Sequence[Features]) -> Vectors:
-    return np.array([list(row.values()) for row in rows], np.float32)
-
-
 def _support(inference: Inference, first: Mapping[Tie, float]) -> float:
     return first[inference.premises[0]] * first[inference.premises[1]]
-
-
-def _predicted(name: str, rows: Mapping[Tie, Features]) -> dict[Tie, float]:
-    if not rows:
-        return {}
-    check_features(list(next(iter(rows.values()))), arrays(name)["features"].tolist())
-    return dict(zip(rows, trees(name).predict(table_of(list(rows.values()))).tolist(), strict=True))

@@ -7,7 +7,8 @@ from emplot.world.relations.cues import Tie
 from emplot.world.relations.evidence import Person
 from emplot.world.relations.scoring import Scored
 
-STATED = 0.75  # By folds of the training books, seven in eight of the ties above it are in the labels.
+STATED = 0.7  # By folds of the training books, seven in eight of the ties above it are in the labels.
+LOVERS_LESS = 0.1  # Love is seldom stated in words. Chosen on the development novels.
 SECOND = 0.9  # For a second husband or master, who is more often the first one's namesake or visitor.
 
 # The only two kinds that one pair may have together.
@@ -25,7 +26,8 @@ _TOGETHER: frozenset[frozenset[RelationKind]] = frozenset(
 
 def consistent(scored: Iterable[Scored], people: Mapping[str, Person], least: float = STATED) -> list[Scored]:
     """The ties of at least that probability, less those that contradict a likelier one. A name beats a description."""
-    likely = [x for x in scored if x.probability >= least and _matters(people[x.tie[0]]) and _matters(people[x.tie[2]])]
+    likely = [x for x in scored if x.probability >= least - LOVERS_LESS * (x.tie[1] == "lover")]
+    likely = [x for x in likely if _matters(people[x.tie[0]]) and _matters(people[x.tie[2]])]
     likely.sort(key=lambda x: (not (people[x.tie[0]].named and people[x.tie[2]].named), -x.probability, x.tie))
     chosen: list[Scored] = []
     for candidate in likely:

@@ -1,6 +1,6 @@
 """From chosen ties to relations: the passage that shows each, and the stretch over which it holds."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 from emplot.model.story import Relation
@@ -17,20 +17,20 @@ NAME_BONUS = 0.3  # For each of the two whom a sentence names, since a reader ca
 MARRIED_WEIGHT = 3  # Spouses may still speak of love, but lovers are seldom called husband and wife.
 
 
-def relations_of(chosen: Sequence[Scored], scored: Sequence[Scored], story: Story) -> tuple[Relation, ...]:
-    """Sorted by start. `scored` holds the premises of what is only inferred."""
-    by_tie, lives = {x.tie: x for x in scored}, _lives(story)
+def relations_of(chosen: Sequence[Scored], story: Story) -> tuple[Relation, ...]:
+    """Sorted by start."""
+    by_tie, lives = {x.tie: x for x in chosen}, _lives(story)
     found: dict[Tie, Relation] = {}
     for x in chosen:
         a, kind, b = x.tie
-        if shown := _evidence(x, by_tie, story):
-            start, end = max(lives[a].start, lives[b].start), min(lives[a].end, lives[b].end)
-            if kind in ARISING:
-                start = min(cue.start for cue, _ in _telling(x))
-            if kind in BY_BIRTH:
-                start, end = 0, len(story.text.content)
-            stretch = _whole_scenes(min(start, shown.start), max(end, shown.end), story)
-            found[x.tie] = Relation(stretch.start, stretch.end, a, b, kind, shown)
+        shown = _clearest(x.cues, story)
+        start, end = max(lives[a].start, lives[b].start), min(lives[a].end, lives[b].end)
+        if kind in ARISING:
+            start = min(cue.start for cue, _ in _telling(x))
+        if kind in BY_BIRTH:
+            start, end = 0, len(story.text.content)
+        stretch = _whole_scenes(min(start, shown.start), max(end, shown.end), story)
+        found[x.tie] = Relation(stretch.start, stretch.end, a, b, kind, shown)
     for a, _, b in [tie for tie in found if tie[1] == "spouse"]:
         if courtship := found.pop((a, "lover", b), None):
             lovers, spouses = by_tie[a, "lover", b], by_tie[a, "spouse", b]
@@ -60,14 +60,6 @@ def _whole_scenes(start: int, end: int, story: Story) -> Span:
 
 def _telling(scored: Scored) -> list[tuple[Cue, float]]:
     return [(cue, trust) for cue, trust in scored.cues if trust >= TELLING * scored.cues[0][1]]
-
-
-def _evidence(scored: Scored, by_tie: Mapping[Tie, Scored], story: Story) -> Span | None:
-    """For a tie that rests on two others and has no firm cue of its own, that of the less certain one."""
-    if scored.inference and not any(cue.source in FIRM for cue, _ in scored.cues):
-        premises = [by_tie[tie] for tie in scored.inference.premises]
-        scored = min(premises, key=lambda premise: premise.probability)
-    return _clearest(scored.cues, story) if scored.cues else None
 
 
 def _clearest(cues: Iterable[tuple[Cue, float]], story: Story) -> Span:

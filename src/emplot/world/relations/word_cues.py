@@ -2,16 +2,18 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import product
 
 from emplot.language.parse import Token
 from emplot.world.relations.cues import Cue, Source
 from emplot.world.relations.lexicon import lexicon
-from emplot.world.relations.passages import Party, Passage
+from emplot.world.relations.passages import Party, Passage, party_of
 from emplot.world.relations.referents import Referents
 
 # What the one who does or says it is to the other, by the topics of `relation-words.txt`.
 ROLES = {
     "love": "lover",
+    "fond": "lover",
     "caress": "lover",
     "marry": "spouse",
     "betroth": "lover",
@@ -39,20 +41,33 @@ def word_cues(referents: Referents, topics: dict[int, str], passages: Sequence[P
     tokens, tied = referents.parse.tokens, set()
     for i, topic in topics.items():
         if topic in ROLES and topic not in _FORMS_OF_ADDRESS:
-            for doer, other in _partners(referents, tokens[i]):
+            for one, two in partners(referents, tokens[i]):
                 tied.add(i)
-                yield _cue(referents, i, topic, doer, other, "verb")
+                manners = f"{referents.manner_at(one)} to {referents.manner_at(two)}"
+                doer, other = (party_of(referents.mentions[x]) for x in (one, two))
+                yield _cue(referents, i, topic, doer, other, "verb", manners)
     for passage in passages:
         for i in passage.tokens:
             if i in tied or (topic := topics.get(i, "")) not in ROLES or passage.channel == "nearby":
                 continue
             if topic not in _FORMS_OF_ADDRESS or passage.channel == "said_to":
-                cue = _cue(referents, i, topic, (passage.source, passage.certainty), (passage.target, 1.0), "topic")
+                parties = (passage.source, passage.certainty), (passage.target, 1.0)
+                cue = _cue(referents, i, topic, *parties, "topic", *_topic_traits(tokens[i], passage))
                 yield replace(cue, word=f"{topic} {passage.channel}")
 
 
-def _cue(referents: Referents, token: int, topic: str, doer: Party, other: Party, source: Source) -> Cue:
-    sentence, unreal = referents.sentence_at(token), referents.is_unreal(referents.parse.tokens[token])
+def _topic_traits(word: Token, passage: Passage) -> Iterator[str]:
+    """Whether the two are those who are mentioned nearest to the word, and how."""
+    nearest = dict.fromkeys(x.character for x in sorted(passage.mentions, key=lambda x: abs(x.start - word.start)))
+    first_two = len({*list(nearest)[:2]} & {*passage.pair})
+    yield f"{passage.channel} with {first_two} nearest and {len(nearest.keys() - {*passage.pair})} others"
+    yield f"{len({x.character for x in passage.mentions if x.kind == 'name'} & {*passage.pair})} named"
+    yield f"length {len(passage.tokens).bit_length()}"
+
+
+def _cue(referents: Referents, token: int, topic: str, doer: Party, other: Party, source: Source, *traits: str) -> Cue:
+    word = referents.parse.tokens[token]
+    sentence, unreal = referents.sentence_at(token), referents.is_unreal(word)
     return Cue(
         start=sentence.start,
         end=sentence.end,
@@ -66,11 +81,12 @@ def _cue(referents: Referents, token: int, topic: str, doer: Party, other: Party
         owner_certainty=other[1],
         unreal=unreal,
         spoken=bool(referents.story.narration.spoken[token]),
+        traits=(*traits, referents.stance_at(word), f"lemma {word.lemma.lower()}"),
     )
 
 
-def _partners(referents: Referents, word: Token) -> Iterator[tuple[Party, Party]]:
-    """Who does it, and to whom. A noun or participle takes them from its possessor or from its clause."""
+def partners(referents: Referents, word: Token) -> Iterator[tuple[int, int]]:
+    """The tokens of who does it, and to whom. A noun or participle takes them from its possessor or its clause."""
     clause = referents.clause_of(word)
     if clause is None:
         return
@@ -82,7 +98,7 @@ def _partners(referents: Referents, word: Token) -> Iterator[tuple[Party, Party]
         doers = [whose.i]
     elif word.head == clause.head:
         others += [x.i for x in referents.linked(referents.parse.tokens[clause.head])]
-    for doer in filter(None, map(referents.at, doers)):
-        for other in filter(None, map(referents.at, dict.fromkeys(others))):
-            if doer[0] != other[0]:
-                yield doer, other
+    mentions = referents.mentions
+    for doer, other in product(doers, dict.fromkeys(others)):
+        if doer in mentions and other in mentions and mentions[doer].character != mentions[other].character:
+            yield doer, other
