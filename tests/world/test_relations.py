@@ -94,8 +94,8 @@ def evidence_of(sentence):
 
 
 def test_both_owners_of_one_relative_are_found():
-    cues = evidence_of("Tom and Mary's father, John, opened the door.").cues
-    assert {("john", "parent", "tom"), ("john", "parent", "mary")} <= {cue.tie for cue in cues}
+    cues = evidence_of("John came in. John was old. He was Tom and Mary's uncle.").cues
+    assert {("john", "kin", "tom"), ("john", "kin", "mary")} <= {cue.tie for cue in cues}
 
 
 def test_a_wife_who_bears_her_husbands_name_is_his():

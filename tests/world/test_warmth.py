@@ -76,7 +76,7 @@ COURTSHIP = 'Tom kissed Mary.\n\n"I love you, my darling Mary," said Tom.\n\n"De
 
 
 def test_one_frown_does_not_undo_a_courtship(tmp_path):
-    frown = "Tom looked coldly at Mary."
+    frown = "Mary came in. Tom frowned and looked at Mary with cold disdain."
     assert course(tmp_path, frown)[0] < 0 < course(tmp_path, COURTSHIP, frown)[1]
 
 

@@ -9,7 +9,9 @@ from emplot.narrative.corrections.doubts import with_open_doubts
 from emplot.narrative.story import Cast, Suspicion
 from emplot.output.wordless import without_wording
 
-FERRY_BELL = Path(__file__).parents[3] / "examples" / "the-ferry-bell.txt"
+EXAMPLE = Path(__file__).parents[3] / "examples" / "the-ferry-bell.txt"
+# Without the one word that says who Daniel's sister is.
+FERRY_BELL = EXAMPLE.read_text("utf-8").replace("with her brother Daniel", "with Daniel")
 
 
 def pairs(reading) -> list[tuple[str, str]]:

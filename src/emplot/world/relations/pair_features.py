@@ -135,7 +135,7 @@ class PairFeatures:
         def uses(manner: str) -> Sequence[float]:
             return self.evidence.manners.get((speaker, who, manner), ())
 
-        found = {}
+        found: Features = {}
         for use in ("calls", "names"):
             counts = {f"{use} by {form}": len(uses(f"{use} by {form}")) for form in FORMS}
             found |= {manner: count / (sum(counts.values()) + 1) for manner, count in counts.items()}
