@@ -9,13 +9,15 @@ from typing import TYPE_CHECKING, Annotated, TypeVar
 
 import typer
 
+from emplot.causality.llm.notice import before_asking
 from emplot.causality.llm.source import CONCURRENCY, Source, check_ready
-from emplot.cli.llm_options import Concurrency, source_of
+from emplot.cli.llm_options import Concurrency, source_of, tell_cost
 from emplot.model.errors import AnswersPending, InputError
 
 if TYPE_CHECKING:
     from emplot.causality.judging.sketch import Entry
     from emplot.causality.judging.trials import Judgement
+    from emplot.causality.llm.estimate import Estimate
     from emplot.causality.llm.inquiry import Inquiry
     from emplot.model.plot import Plot
 
@@ -69,7 +71,7 @@ def judge(
     check_ready(writing)
 
     from emplot.causality.judging import trials
-    from emplot.causality.judging.baselines import in_one_go
+    from emplot.causality.judging.estimate import classifying_cost
     from emplot.causality.judging.labels import read_labelled
 
     if what is Subject.stac:
@@ -78,17 +80,10 @@ def judge(
             stories.append(
                 trials.Labelled(name, tuple(e.text for e in plot.events), tuple(e.stac for e in plot.events))
             )
-        judgement = _asking(judging, lambda inquiry: trials.judge_stac(stories, inquiry))
+        with before_asking(lambda: tell_cost(judging, [classifying_cost(story.events) for story in stories])):
+            judgement = _asking(judging, lambda inquiry: trials.judge_stac(stories, inquiry))
     else:
-        ours, rivals = _entries(folder), None
-        if against in BASELINES:
-            rivals = _asking(writing, lambda inquiry: in_one_go(ours, inquiry, examples=BASELINES[against]))
-        elif against:
-            ours, rivals = _paired(ours, _entries(Path(against)), against)
-        if what is Subject.graphs:
-            judgement = _asking(judging, lambda inquiry: trials.judge_graphs(ours, rivals or (), inquiry))
-        else:
-            judgement = _asking(judging, lambda inquiry: trials.judge_events(ours, rivals, inquiry))
+        judgement = _against(what, folder, against, judging, writing)
     if as_json:
         about = {"judge": judging.label, "against": against, "stories": judgement.stories}
         typer.echo(json.dumps({**about, "figures": judgement.figures}, ensure_ascii=False, indent=2))
@@ -96,6 +91,33 @@ def judge(
         rival = f" against {against}" if against else ""
         typer.echo(f"{folder}{rival}, model-judged by {judging.label}. Stories: {len(judgement.stories)}.")
         typer.echo(_table(judgement))
+
+
+def _against(what: Subject, folder: Path, against: str | None, judging: Source, writing: Source) -> "Judgement":
+    """Judge graphs or events. What each model will take is said before either is asked."""
+    from emplot.causality.judging import trials
+    from emplot.causality.judging.baselines import in_one_go
+    from emplot.causality.judging.estimate import comparing_cost, one_go_cost, rating_cost
+
+    ours, rivals = _entries(folder), None
+    costs: dict[Source, list[Estimate]] = {writing: [], judging: []}
+    if against in BASELINES:
+        costs[writing] += [one_go_cost(entry, examples=BASELINES[against]) for entry in ours]
+    elif against:
+        ours, rivals = _paired(ours, _entries(Path(against)), against)
+    rated = [*ours, *(rivals or ours)] if against else ours
+    costs[judging] += map(comparing_cost, ours) if what is Subject.graphs else map(rating_cost, rated)
+
+    def tell() -> None:
+        for source, estimates in costs.items():
+            tell_cost(source, estimates)
+
+    with before_asking(tell):
+        if against in BASELINES:
+            rivals = _asking(writing, lambda inquiry: in_one_go(ours, inquiry, examples=BASELINES[against]))
+        if what is Subject.graphs:
+            return _asking(judging, lambda inquiry: trials.judge_graphs(ours, rivals or (), inquiry))
+        return _asking(judging, lambda inquiry: trials.judge_events(ours, rivals, inquiry))
 
 
 def _asking(source: Source, work: "Callable[[Inquiry], T]") -> T:

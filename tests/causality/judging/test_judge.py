@@ -9,6 +9,7 @@ from emplot.causality.judging.verdicts import CRITERIA, DIMENSIONS
 from emplot.model.causal import Episode, Link
 from emplot.output.plot_json import FILE_NAME, dumps
 from tests.causality.llm.peer import Says, answer_batch
+from tests.causality.llm.test_notice import COST
 
 GOOD, POOR = "Martha rang the bell for the barge.", "Something happened."
 
@@ -131,6 +132,22 @@ def test_a_batch_writes_the_baseline_in_one_round_and_judges_in_the_next(command
     assert kinds == [["one-go"] * 2, ["compare"] * 4]
     assert "against one-go, model-judged by batch. Stories: 2." in result.stdout
     assert result.stdout.splitlines()[2].split() == ["causality", "1.00", "0.34", "1.00", "2", "0", "0", "1.00"]
+
+
+@pytest.mark.parametrize("words", [["graphs"], ["events"], ["events", "--against", "one-go-examples"], ["stac"]])
+def test_a_paid_judgement_says_what_it_takes_and_a_repeated_one_does_not(command, folders, peer, words):
+    book = folders[0] / "ours-one"
+    paid, again = (command("judge", words[0], book, *words[1:], "--llm", "openai:sage") for _ in range(2))
+    ((requests, tokens, _),) = COST.findall(paid.stderr)
+    sent = sum(len(call.task + call.material) for call in peer.calls) / 3.7
+    assert (int(requests), int(tokens.replace(",", ""))) == (len(peer.calls), pytest.approx(sent, rel=0.4))
+    assert (again.stdout, COST.findall(again.stderr)) == (paid.stdout, [])
+
+
+def test_the_writer_and_the_judge_have_a_line_of_cost_each(command, folders):
+    told = command("judge", "graphs", folders[0], "--llm", "openai:sage", "--writer", "anthropic:scribe").stderr
+    assert "2 requests to anthropic:scribe" in told
+    assert "4 requests to openai:sage" in told
 
 
 def test_a_judge_who_fails_on_every_story_gives_no_figures(command, folders, peer):

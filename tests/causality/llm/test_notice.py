@@ -10,7 +10,7 @@ from emplot.causality.llm.server import Server
 from emplot.causality.llm.source import parse_source
 from tests.causality.llm.peer import answer_batch, questions
 
-COST = re.compile(r"This takes about (\d+) requests.* ([\d,]+) tokens in and ([\d,]+) out")
+COST = re.compile(r"This takes about (\d+) request.* ([\d,]+) tokens in and ([\d,]+) out")
 
 
 @pytest.fixture(params=["book", "books", "lists"])
