@@ -4,6 +4,7 @@ import hashlib
 import json
 import re
 import typing
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -111,6 +112,11 @@ def worded(text: str, longest: int) -> str:
     return one_line(text, longest) if any(character.isalpha() for character in text) else ""
 
 
+def one_of(values: Sequence[T], word: str) -> T | None:
+    """The value that a model's word names, in any case."""
+    return next((value for value in values if value == word.strip().lower()), None)
+
+
 def encodable(text: str) -> str:
     return _SURROGATE.sub("\ufffd", text)
 
@@ -131,7 +137,12 @@ def decode(text: str, shape: type[T]) -> T:
 
 
 def schema_of(shape: Any) -> dict[str, Any]:
-    """A JSON schema with no references and no optional fields, which is what every provider accepts."""
+    """A JSON schema with no references and no optional fields, which is what every provider accepts.
+
+    `Annotated[str, Literal[...]]` asks for one of the values, but `decode` lets any other through.
+    """
+    if typing.get_origin(shape) is typing.Annotated:
+        return schema_of(shape.__metadata__[0])
     if shape in _JSON_TYPES:
         return {"type": _JSON_TYPES[shape]}
     if typing.get_origin(shape) is Literal:

@@ -8,7 +8,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 from math import ceil
-from typing import Literal, TypeVar
+from typing import Annotated, Literal, TypeVar, get_args
 
 from msgspec import Struct
 
@@ -17,10 +17,10 @@ from emplot.causality.llm.book.anchors import anchor, find_quotation, is_in
 from emplot.causality.llm.book.book import Book
 from emplot.causality.llm.book.notes import EventNote, Notes, PersonNote, RelationNote, SceneNote, Section, VoiceNote
 from emplot.causality.llm.book.wording import LONGEST_NAME, LONGEST_REMARK, LONGEST_SUMMARY, as_name, as_sentence
-from emplot.causality.llm.request import Malformed, Request, one_line, request, worded
+from emplot.causality.llm.request import Malformed, Request, one_line, one_of, request, worded
 from emplot.causality.llm.source import Source
 from emplot.model.causal import DroppedEvent
-from emplot.model.story import RelationKind
+from emplot.model.story import Gender, RelationKind
 from emplot.model.text import Span, place_of
 
 WORDS_PER_EVENT = 18  # Our most densely labelled fables have about this many.
@@ -41,7 +41,7 @@ class Summarised(Struct):
 class Person(Struct):
     name: str
     called: list[str] = []
-    gender: Literal["female", "male", "unknown"] = "unknown"
+    gender: Annotated[str, Literal[Gender, "unknown"]] = "unknown"
     who: str = ""
 
 
@@ -65,7 +65,7 @@ class Flashback(Struct):
 
 class Relation(Struct):
     a: str
-    kind: RelationKind
+    kind: Annotated[str, RelationKind]
     b: str
     sentence: int
     quote: str = ""
@@ -199,7 +199,7 @@ def _notes(book: Book, sentences: range, answer: Answer) -> Notes:
             VoiceNote(
                 span.start,
                 span.end,
-                people.get(_key(voice.teller)),
+                _known_as(voice.teller, people),
                 min(max(voice.level, 1), DEEPEST_LEVEL),
                 worded(voice.what, LONGEST_REMARK),
             )
@@ -242,16 +242,19 @@ def _events(book: Book, sentences: range, written: Sequence[Event]) -> tuple[tup
 
 
 def _people(book: Book, passage: Span, answer: Answer) -> dict[str, PersonNote]:
-    """By the key of the name. Of what someone is called, only what the passage has is kept."""
+    """By the key of the name, with any teller who is none of them. Only names that the passage has are kept."""
     content = book.text.content[passage.start : passage.end]
     people: dict[str, PersonNote] = {}
-    for one in (*answer.people, *(Person(voice.teller) for voice in answer.voices)):
+    for one in answer.people:
         if name := as_name(one.name, book.text.language):
             forms = dict.fromkeys(worded(words, LONGEST_NAME) for words in one.called)
             called = tuple(words for words in forms if words and is_in(words, content))
-            gender = None if one.gender == "unknown" else one.gender
+            gender = one_of(get_args(Gender), one.gender)
             note = PersonNote(passage.start, passage.end, name, called, gender, worded(one.who, LONGEST_REMARK))
             people.setdefault(_key(name), note)
+    for voice in answer.voices:
+        if (name := as_name(voice.teller, book.text.language)) and not _known_as(name, people):
+            people[_key(name)] = PersonNote(passage.start, passage.end, name)
     return people
 
 
@@ -277,8 +280,8 @@ def _relations(
     book: Book, sentences: range, written: Sequence[Relation], people: Mapping[str, PersonNote]
 ) -> Iterator[RelationNote]:
     for one in written:
-        a, b = people.get(_key(one.a)), people.get(_key(one.b))
+        a, b, kind = _known_as(one.a, people), _known_as(one.b, people), one_of(get_args(RelationKind), one.kind)
         quoted = find_quotation(book.parse, sentences, sentences.start + one.sentence - 1, one.quote)
-        if a and b and a != b and quoted:
+        if a and b and a != b and kind and quoted:
             shown = book.parse.span(book.parse.sentences[excerpts.sentence_at(book.parse, quoted.start)])
-            yield RelationNote(shown.start, shown.end, a, b, one.kind)
+            yield RelationNote(shown.start, shown.end, a, b, kind)

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
+from typing import Annotated, get_args
 
 from msgspec import Struct
 
@@ -12,7 +13,7 @@ from emplot.causality.llm.book.cast import SettledCast
 from emplot.causality.llm.book.notes import Notes, RelationNote
 from emplot.causality.llm.book.wording import as_name
 from emplot.causality.llm.excerpts import batches, halves
-from emplot.causality.llm.request import Malformed, Request, one_line, request
+from emplot.causality.llm.request import Malformed, Request, one_line, one_of, request
 from emplot.model.story import DIRECTED, Place, Relation, RelationKind
 from emplot.model.text import Span, within
 from emplot.narrative.cast.roster import free_id, slug
@@ -33,7 +34,7 @@ class JoinedPlace(Struct):
 
 class Tie(Struct):
     note: int
-    kind: RelationKind
+    kind: Annotated[str, RelationKind]
     first: int
     last: int
 
@@ -148,11 +149,11 @@ def _read(book: Book, notes: Notes, cast: SettledCast, part: Sequence[Span], ans
         raise Malformed("it leaves out most of the listed places")
     relations = []
     for tie in answer.relations:
-        if tie.note in ties:
+        if tie.note in ties and (kind := one_of(get_args(RelationKind), tie.kind)):
             note, first, last = ties[tie.note], *(min(max(x, 1), len(sections)) for x in sorted((tie.first, tie.last)))
             # Which of the two is the parent or employer is known only if the note says so too.
-            if tie.kind == note.kind or tie.kind not in DIRECTED:
-                relations.append(_relation(note, cast, tie.kind, Span(sections[first].start, sections[last].end)))
+            if kind == note.kind or kind not in DIRECTED:
+                relations.append(_relation(note, cast, kind, Span(sections[first].start, sections[last].end)))
     return _Findings(names, relations, [sections[number] for number in answer.earlier if number in sections])
 
 
