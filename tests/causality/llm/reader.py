@@ -73,7 +73,7 @@ KINDS = {
     "read": "and take notes",
     "cast": "Settle who is who",
     "world": "the places and relations that they noted",
-    "plot": "turn them into its plot",
+    "plot": "write its plot",
     "outline": "Give them a shape",
     "reword": "a reader has since corrected",
     "repair": "a parser found",

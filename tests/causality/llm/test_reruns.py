@@ -45,6 +45,16 @@ def test_a_change_that_needs_new_answers_waits_for_the_flag(rerun, peer, fable, 
     assert peer.calls
 
 
+def test_a_graph_from_an_earlier_prompt_is_kept_and_no_passage_is_read_again(rerun, peer, tmp_path):
+    (answer,) = tmp_path.glob("home/answers/*/plot-*.json")
+    answer.rename(answer.with_name("plot-of-an-earlier-prompt.json"))
+    before = emplot.load("out/purse")
+    assert "the result is kept" in rerun("--force").stderr
+    assert (peer.calls, emplot.load("out/purse")) == ([], before)
+    assert "This takes about" in rerun("--force", *LLM).stderr
+    assert peer.kinds() == ["plot"]
+
+
 def test_a_graph_whose_answers_are_gone_is_kept_and_can_be_shared(rerun, peer, tmp_path):
     shutil.rmtree(tmp_path / "home/answers")
     Path("out/purse/.book.json").unlink()

@@ -88,6 +88,29 @@ def test_a_hidden_motive_is_marked_as_inferred_and_has_its_supporting_passage(re
     assert (event.text, "I burned the letter" in words(plot, event)) == (motive["event"], True)
 
 
+def test_an_event_that_the_notes_missed_needs_a_quotation_from_the_story(read, peer):
+    missed = [
+        {"note": 0, "quote": "wanted to send for the constable", "event": "Tom wanted to call the constable."},
+        {"note": 0, "quote": "Tom rode after the thief at once", "event": "Tom rode after the thief."},
+        {"note": 0, "quote": "", "event": "Hester showed the letter to Tom."},
+    ]
+    amend(peer, plot=lambda events: events.extend(missed))
+    plot = read(events=9)
+    assert texts(plot) == [*PLOT[:-1], missed[0]["event"], PLOT[-1]]
+    assert missed[0]["quote"] in words(plot, plot.events[-2])
+    assert [(x.text, x.dropped_by) for x in plot.dropped] == [(x["event"], "evidence") for x in missed[1:]]
+
+
+def test_a_note_on_something_else_is_no_repeat_and_stays_on_record(read, peer):
+    def change(events):
+        events[2]["retold"].append(events.pop(1)["note"])
+
+    amend(peer, plot=change)
+    plot = read()
+    assert ["carried the clock away" in words(plot, x) for x in plot.events[1].retold] == [True]
+    assert [(x.text, x.dropped_by) for x in plot.dropped] == [("Tom rode to the fair.", "choice")]
+
+
 def test_a_relation_whose_quotation_is_not_in_the_book_is_not_offered(read, peer):
     def react(call):
         answer = call.answer()

@@ -10,7 +10,7 @@ from emplot.causality.llm.excerpts import around, sentence_at
 from emplot.language.encoder import embed
 from emplot.language.parse import Parse
 from emplot.model.story import Character
-from emplot.model.text import Span, within
+from emplot.model.text import Span, overlap, within
 
 QUOTE_SHARE = 0.7  # Of a quotation's words. Models mend old spellings and drop a word as they copy.
 FEWEST_QUOTED = 3  # Fewer words recur too often to overrule a sentence's number.
@@ -18,6 +18,9 @@ STEM = 4  # Letters by which a word of an event is recognised in the text.
 # The least cosine between an event and its sentence, set on 600 of our labelled events.
 UNRELATED = 0.2  # With a quotation but no shared word. 99 % of them pass.
 PARAPHRASE = 0.35  # Without a quotation. 82 % pass, and 7 % of the events of other stories.
+# The least cosine between an event and a note that tells it again, set on dev. Of 296 notes that a model called
+# repeats 77 % pass, and most others were steps of the event. Of the book's other notes 21 % pass.
+REPEAT = 0.5
 
 _WORD = re.compile(r"\w+")
 _CONTENT = frozenset({"NOUN", "PROPN", "VERB", "ADJ"})
@@ -57,6 +60,25 @@ def follows_from(book: Book, event: str, note: EventNote) -> bool:
         return True
     claimed, noted = embed([event, note.text])
     return bool(claimed @ noted >= PARAPHRASE)
+
+
+def note_from_quotation(book: Book, quote: str, event: str, after: int) -> EventNote | None:
+    """A note for an event that has only a quotation, which is looked for nearest to the offset `after`."""
+    everywhere = range(len(book.parse.sentences))
+    near = sentence_at(book.parse, after)
+    if len(_words(quote)) < FEWEST_QUOTED or not find_quotation(book.parse, everywhere, near, quote):
+        return None
+    span = anchor(book, everywhere, near, quote, event)
+    return EventNote(span.start, span.end, event, 1) if span else None
+
+
+def repeats(event: str, note: EventNote, others: Sequence[EventNote]) -> list[EventNote]:
+    """Those of the others that are close in meaning to the event or to its note, and lie elsewhere in the text."""
+    others = [other for other in others if not overlap(other, note)]
+    if not others:
+        return []
+    vectors = embed([event, note.text, *(other.text for other in others)])
+    return [other for other, vector in zip(others, vectors[2:], strict=True) if max(vectors[:2] @ vector) >= REPEAT]
 
 
 def is_in(words: str, content: str) -> bool:

@@ -8,7 +8,7 @@ from msgspec import Struct
 
 from emplot.causality.engine import Telling
 from emplot.causality.llm import excerpts
-from emplot.causality.llm.book.anchors import agent_of, follows_from
+from emplot.causality.llm.book.anchors import agent_of, follows_from, note_from_quotation, repeats
 from emplot.causality.llm.book.book import Book
 from emplot.causality.llm.book.cast import SettledCast
 from emplot.causality.llm.book.notes import EventNote, Notes
@@ -33,6 +33,7 @@ HEAVIEST = 5
 
 class Written(Struct, kw_only=True):
     note: int
+    quote: str = ""
     retold: list[int] = []
     event: str
     statement: str = ""
@@ -42,16 +43,19 @@ class Written(Struct, kw_only=True):
     weight: int = 3
 
 
-class Answer(Struct):
+class Answer(Struct, kw_only=True):
+    """The model lists the `motives` only so that it has them before it while it writes the events."""
+
+    motives: list[str] = []
     events: list[Written]
 
 
 @dataclass(frozen=True, slots=True)
 class _Choice:
-    """An event of the plot, and the indices of the notes that tell it, the best first."""
+    """An event of the plot, and the notes that tell it, the best first."""
 
     telling: Telling
-    notes: tuple[int, ...]
+    notes: tuple[EventNote, ...]
 
 
 def choose_plot(book: Book, notes: Notes, cast: SettledCast, limit: int) -> tuple[list[Telling], list[DroppedEvent]]:
@@ -69,21 +73,22 @@ def choose_plot(book: Book, notes: Notes, cast: SettledCast, limit: int) -> tupl
     for outcome in book.inquiry.ask(
         [part for part in parts if share(part)],
         lambda part: _request(book, notes, cast, part, share(part)),
-        lambda part, answer: _read(book, notes, cast, part, answer),
+        lambda part, answer: _read(book, notes, cast, answer),
         excerpts.halves,
     ):
         if outcome.answer is None:
             book.warn(f"Events are as first noted, without a view of the whole book ({outcome.trouble}).")
-        own, loose = outcome.answer or ([_as_noted(noted, index, cast) for index in outcome.part], [])
+        own, loose = outcome.answer or ([_as_noted(noted[index], cast) for index in outcome.part], [])
         new = _without_repeats(own, choices)
         kept = _heaviest(new, share(outcome.part))
         choices += kept
         surplus += [choice for choice in new if choice not in kept]
         dropped += loose
-    used = {index for choice in choices if not choice.telling.inferred for index in choice.notes}
+    used = {note for choice in choices if not choice.telling.inferred for note in choice.notes}
+    unused = [note for note in noted if note not in used]
     # Any other event beyond the limit is on record through its note.
-    dropped += [_dropped(x.telling) for x in surplus if x.telling.inferred or x.notes[0] in used]
-    dropped += [_dropped(note) for index, note in enumerate(noted) if index not in used]
+    dropped += [_dropped(x.telling) for x in surplus if x.telling.inferred or x.notes[0] not in unused]
+    dropped += map(_dropped, unused)
     return sorted((choice.telling for choice in choices), key=lambda x: (x.start, not x.inferred)), dropped
 
 
@@ -130,23 +135,23 @@ def _request(book: Book, notes: Notes, cast: SettledCast, part: Sequence[int], l
     )
 
 
-def _read(
-    book: Book, notes: Notes, cast: SettledCast, part: Sequence[int], answer: Answer
-) -> tuple[list[_Choice], list[DroppedEvent]]:
-    """The events that rest on a note, and the others."""
-    noted, characters = notes.events, cast.characters
+def _read(book: Book, notes: Notes, cast: SettledCast, answer: Answer) -> tuple[list[_Choice], list[DroppedEvent]]:
+    """The events that rest on a note or on a quotation of their own, and the others."""
+    noted, characters = dict(enumerate(notes.events, 1)), cast.characters
     choices: dict[str, _Choice] = {}
-    loose = []
+    loose, reached = [], 0
     for one in answer.events:
-        index, text = one.note - 1, as_sentence(one.event)
-        if not (text and 0 <= index < len(noted) and follows_from(book, text, noted[index])):
+        text = as_sentence(one.event)
+        note = noted.get(one.note) or note_from_quotation(book, one.quote, text, reached)
+        if not (text and note and follows_from(book, text, note)):
             loose.append(DroppedEvent(text=text, dropped_by="evidence"))
             continue
-        retold = [number - 1 for number in sorted(set(one.retold) - {one.note}) if 1 <= number <= len(noted)]
+        reached = note.start
+        retold = repeats(text, note, [noted[number] for number in sorted(set(one.retold)) if number in noted])
         not_chosen = worded(one.not_chosen, LONGEST_REMARK)
         telling = Telling(
-            noted[index].start,
-            noted[index].end,
+            note.start,
+            note.end,
             text,
             agent=agent_of(one.agent, text, characters),
             decision=bool(not_chosen),
@@ -155,9 +160,9 @@ def _read(
             importance=min(max(one.weight, 1), HEAVIEST) / HEAVIEST,
             not_chosen=not_chosen or None,
             inferred=one.inferred,
-            retold=tuple(Span(noted[other].start, noted[other].end) for other in retold),
+            retold=tuple(Span(other.start, other.end) for other in retold),
         )
-        choices.setdefault(text, _Choice(telling, (index, *retold)))
+        choices.setdefault(text, _Choice(telling, (note, *retold)))
     if len(choices) < max(1, len(loose)):
         raise Malformed(
             "most of its events have nothing to do with the notes that it names" if loose else "it is empty"
@@ -165,11 +170,10 @@ def _read(
     return list(choices.values()), [event for event in loose if event.text]
 
 
-def _as_noted(noted: Sequence[EventNote], index: int, cast: SettledCast) -> _Choice:
-    note = noted[index]
+def _as_noted(note: EventNote, cast: SettledCast) -> _Choice:
     agent = agent_of("", note.text, cast.characters)
     telling = Telling(note.start, note.end, note.text, agent, origin="llm", importance=(note.weight + 1) / HEAVIEST)
-    return _Choice(telling, (index,))
+    return _Choice(telling, (note,))
 
 
 def _without_repeats(own: Sequence[_Choice], earlier: list[_Choice]) -> list[_Choice]:
