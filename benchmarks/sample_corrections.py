@@ -7,6 +7,7 @@ from typing import Literal
 
 import tomlkit
 
+from emplot.language.phrase import pronouns
 from emplot.model.causal import Event
 from emplot.model.plot import Plot
 from emplot.model.story import direct_speech
@@ -42,7 +43,9 @@ def story_corrections(plot: Plot) -> Iterator[Correction]:
         yield _of_character("drop a character", others[2].id, drop=True)
 
     events, spoken = _main_first(plot), direct_speech(plot.speech)
-    pronoun = next(x for event in events for x in within(event, plot.mentions) if x.kind == "pronoun")
+    third_person = {word for word, (person, _, _) in pronouns(plot.language).items() if person == 3}
+    told = (mention for event in events for mention in within(event, plot.mentions))
+    pronoun = next(x for x in told if plot.text[x.start : x.end].lower() in third_person)
     before, word = _words_of(plot, Span(pronoun.start - QUOTED, pronoun.start)), plot.text[pronoun.start : pronoun.end]
     meant = second.id if pronoun.character == lead.id else lead.id
     yield _entry("a mention in a main event", "passage", words=f"{before} [{word}]", mention=meant)
@@ -57,7 +60,8 @@ def story_corrections(plot: Plot) -> Iterator[Correction]:
     yield _entry("who is present", "passage", words=main, present=[others[0].id], absent=[lead.id])
     yield _entry("a place", "scene", passage=main, place="the old mill")
     yield _entry("a relation", "relation", a=lead.id, b=second.id, kind="enemy")
-    later = _opening(plot, next(x for x in events if place_of(x.start, plot.scenes)))
+    inside = (x for x in events if (n := place_of(x.start, plot.scenes)) and x.start > plot.scenes[n].start + QUOTED)
+    later = _opening(plot, next(inside))
     move = _entry("", "boundary", passage=later, drop=True).lines + _entry("", "boundary", passage=later).lines
     yield Correction("move a scene's boundary", "scenes", move)
 

@@ -42,6 +42,12 @@ def test_nor_is_a_teller(corrected):
     assert event.text.startswith("Peter: ")
 
 
+def test_nor_is_a_pronoun_whose_person_was_last_named_long_before(english_example, corrected):
+    cast = '[[passage]]\nwords = "[She] fell asleep on a packing case"\nmention = "Alice"\n'
+    [event] = tells(emplot.analyze(english_example, corrected(cast)), "fell asleep")
+    assert ("Alice" in event.text, event.agent) == (True, "alice")
+
+
 def test_an_edit_of_one_event_leaves_the_others_alone(english_example, english_plot, corrected):
     before = emplot.analyze(english_example, corrected(edits=ADDED))
     assert changes_between(english_plot, before).episodes == 1

@@ -47,7 +47,7 @@ class Casting:
     """A cast, and what others have said of it.
 
     `model_cast` is a language model's cast before any correction, and `staged` are that model's scenes. `stated` is
-    what a reader says of who is where, and `vouched` are the speeches and tellings whose voice a reader has named.
+    what a reader says of who is where, and `vouched` are the spans whose person a reader has named.
     """
 
     cast: Cast

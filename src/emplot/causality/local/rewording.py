@@ -20,7 +20,7 @@ from emplot.storage.weights import arrays
 def reworded(graph: EngineGraph, story: Story, vouched: Sequence[Span]) -> EngineGraph:
     """The graph with the story's names, speakers and agents, also in the reasons that quote an event.
 
-    A reader has named the voice of the `vouched` speeches and tellings, so that is not doubted.
+    A reader has named the person of each `vouched` mention, speech and telling, so that is not doubted.
     """
     if not any(telling.origin == "local" for telling in graph.tellings):
         return graph

@@ -21,7 +21,7 @@ class Voices:
     """`said_at`, `told_at` and `mention_at` give each token's place in `said` and the story's lists, or NONE.
 
     `said` is the direct speech, less the tales: their words are told. `relayed` marks free indirect speech.
-    `vouched` has the start and end of each speech and telling whose voice a reader has named.
+    `vouched` has the start and end of each mention, speech and telling whose person a reader has named.
     """
 
     story: Story

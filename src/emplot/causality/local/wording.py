@@ -201,6 +201,8 @@ def _name(voices: Voices, pronoun: Mention) -> str | None:
     """What the book has last called the one who is meant. Who "the stranger" is may be wrong, or still a secret."""
     story, own = voices.story, _last_called(voices, pronoun)
     character = voices.cast[pronoun.character]
+    if (pronoun.start, pronoun.end) in voices.vouched:
+        return character.name
     if any(x.kind == "name" for x in own) or (own and story.text.language == "de" and character.name[0].islower()):
         return character.name
     for mention in reversed(own):

@@ -27,7 +27,7 @@ def corrected(
     narrator_given: bool,
     own: bool = True,
 ) -> tuple[Cast, list[Presence], list[Span]]:
-    """The cast, what the reader says of who is where, and the speeches and tellings whose voice they have named.
+    """The cast, what the reader says of who is where, and the spans whose person they have named.
 
     Only emplot's `own` cast is resolved again.
     """

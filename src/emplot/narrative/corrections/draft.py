@@ -21,8 +21,8 @@ _QUOTED_SHARE = 0.7  # Of a tale that is told in quotation marks, and not merely
 class Draft:
     """`mentions` are by their start. `document` is called only by a correction that needs it, as it takes time.
 
-    `shaken` are the mentions after which pronouns have to be read again. `vouched` are the speeches and tellings
-    whose speaker or teller a reader has named.
+    `shaken` are the mentions after which pronouns have to be read again. `vouched` are the mentions, speeches and
+    tellings whose person a reader has named.
     """
 
     def __init__(self, cast: Cast, parse: Parse, document: Callable[[], Document]) -> None:

@@ -100,7 +100,9 @@ def correct_mention(draft: Draft, placed: Placed) -> None:
     if phrase and (span := draft.span_of(phrase)).start <= marked.start:
         known = Mention(span.start, span.end, "", phrase.kind)
     kind: MentionKind = "name" if draft.parse.content[marked.start].isupper() else "description"
-    draft.assign(known or Mention(marked.start, marked.end, "", kind), placed.ids[placed.passage.mention or ""])
+    mention = known or Mention(marked.start, marked.end, "", kind)
+    draft.assign(mention, placed.ids[placed.passage.mention or ""])
+    draft.vouched.append(mention)
 
 
 def correct_speaker(draft: Draft, placed: Placed) -> None:
