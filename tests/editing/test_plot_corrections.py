@@ -66,6 +66,20 @@ def test_a_link_is_confirmed_turned_round_and_deleted(quiet_desk):
     assert desk.text("edits.toml").count("[[link]]") == 1
 
 
+def test_a_turning_point_is_marked_reworded_unmarked_and_dropped(quiet_desk):
+    desk = quiet_desk
+    own = next(event for event in desk.plot.events if not event.turning)
+    for event in (own, add(desk, SCARF, "Martha gave Owen her scarf.")):
+        words = desk.plot.text[event.start : event.end]
+        desk.correct("SetTurning", event=desk.shown(event), turning=True)
+        desk.correct("RewordEvent", event=desk.shown(event), text="Martha changed her mind.")
+        assert (event_at(desk, words).turning, event_at(desk, words).text) == (True, "Martha changed her mind.")
+        desk.correct("SetTurning", event=desk.shown(event), turning=False)
+        assert not event_at(desk, words).turning
+        desk.correct("DropEvent", event=desk.shown(event))
+    assert "turning" not in desk.text("edits.toml")
+
+
 def test_an_edit_holds_through_a_correction_of_the_cast(quiet_desk):
     desk, event = quiet_desk, quiet_desk.plot.events[2]
     desk.correct("DropEvent", event=desk.shown(event))

@@ -14,7 +14,7 @@ from emplot.editing.corrections.characters import (
     Split,
 )
 from emplot.editing.corrections.doubts import Answer
-from emplot.editing.corrections.graph import AddEvent, DropEvent, RewordEvent, SetLink
+from emplot.editing.corrections.graph import AddEvent, DropEvent, RewordEvent, SetLink, SetTurning
 from emplot.editing.corrections.passages import MarkTale, SetMention, SetPresence, SetSpeaker, SetTeller
 from emplot.editing.corrections.scenes import BeginScene, JoinScene
 from emplot.editing.corrections.world import RenamePlace, SetFlashback, SetRelation, SetScene
@@ -25,7 +25,7 @@ from emplot.model.plot import Plot
 
 OfCharacter = AddCharacter | DropCharacter | Merge | Rename | SetGender | SetNarrator | Split | Answer
 OfPassage = MarkTale | SetMention | SetPresence | SetSpeaker | SetTeller
-OfGraph = AddEvent | DropEvent | RewordEvent | SetLink
+OfGraph = AddEvent | DropEvent | RewordEvent | SetLink | SetTurning
 OfWorld = BeginScene | JoinScene | RenamePlace | SetFlashback | SetRelation | SetScene
 AnyCorrection = OfCharacter | OfPassage | OfGraph | OfWorld
 

@@ -54,8 +54,21 @@ class RewordEvent(Correction, frozen=True):
         return Step(f"Reword an event{entries.cited(event)}", "edits.toml", tuple(changes))
 
 
+class SetTurning(Correction, frozen=True):
+    event: Shown
+    turning: bool
+
+    def step(self, book: Book) -> Step:
+        entries = _Entries(book)
+        event = entries.event(self.event)
+        old = next(reversed(entries.marks_of(event)), None)
+        entry = Entry("event", old, (old or {"find": entries.words_for(event)}) | {"turning": self.turning})
+        label = f"{'Mark' if self.turning else 'Unmark'} a turning point{entries.cited(event)}"
+        return Step(label, "edits.toml", (entry,))
+
+
 class DropEvent(Correction, frozen=True):
-    """With the user's links to it."""
+    """With the user's links to it, and any mark as a turning point."""
 
     event: Shown
 
@@ -65,6 +78,7 @@ class DropEvent(Correction, frozen=True):
         old = entries.wording_of(event)
         find = old.get("find") if old else entries.words_for(event)
         changes = [Entry("link", link, None) for link in entries.links_of(event)]
+        changes += [Entry("event", mark, None) for mark in entries.marks_of(event)]
         changes.append(Entry("event", old, {"find": find, "drop": True} if find else None))
         return Step(f"Drop an event{entries.cited(event)}", "edits.toml", tuple(changes))
 
@@ -125,6 +139,10 @@ class _Entries:
         own = own if event.origin == "user" else []
         placed = [x for x in own if self._names(x.get("find") or x["passage"], self._anchors.events, event)]
         return next(reversed(placed or own), None)
+
+    def marks_of(self, event: Event) -> list[Values]:
+        marks = [x for x in self._book.edits.entries("event") if x.keys() == {"find", "turning"}]
+        return [mark for mark in marks if self._names(mark["find"], self._anchors.events, event)]
 
     def links_of(self, event: Event) -> list[Values]:
         links = self._book.edits.entries("link")

@@ -116,6 +116,7 @@ const TOOLS = {
   event: (event) => [
     withForm("Reword", () => [sentence("What happens, in one sentence", event.text.replace(/^\(inferred\) /, ""))], (text) => ({ do: "RewordEvent", event: shownEvent(event), text })),
     events.length > 1 && [linkTool("Link to a cause", event, "effect"), linkTool("Link to an effect", event, "cause")],
+    atOnce(event.turning ? "Is no turning point" : "Is a turning point", { do: "SetTurning", event: shownEvent(event), turning: !event.turning }),
     event.start != null && [speakerTool(event), sentenceTool(event)],
     atOnce("Drop", { do: "DropEvent", event: shownEvent(event) }, { title: "This is no event" }),
   ],
