@@ -111,13 +111,12 @@ def test_a_large_file_is_read_once_and_warned_of_each_time(tmp_path, monkeypatch
 
 
 def test_a_new_process_does_not_read_the_uncorrected_story_again(english_example, corrected, monkeypatch):
-    plot_of(english_example, corrected())
+    first = plot_of(english_example, corrected())
+    told = first.text[first.events[1].start : first.events[1].end]
     casts, story_of = [], story_stages.story_of
     monkeypatch.setattr(story_stages, "story_of", lambda *given: casts.append(given[1].cast) or story_of(*given))
     monkeypatch.setattr(graph_stages, "choose_events", None)
-    plot = plot_of(
-        english_example, corrected(RENAMED, REWORDED.replace("she gave him her own red scarf", "sold her cow"))
-    )
+    plot = plot_of(english_example, corrected(RENAMED, REWORDED.replace("she gave him her own red scarf", told)))
     assert ["Mattie" in [one.name for one in cast.characters] for cast in casts] == [True]
     assert "Martha gave Owen her scarf." in [event.text for event in plot.events]
 
