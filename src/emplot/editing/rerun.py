@@ -8,6 +8,7 @@ from typing import Literal
 from msgspec import structs
 
 from emplot.analysis.checks import check_settings
+from emplot.analysis.collector import seldom_collecting
 from emplot.analysis.folder import is_edited, locked, with_corrections_in, write_results
 from emplot.analysis.record import CAST, EDITS, BookFolder
 from emplot.analysis.remembered import flag_of, paths_of, remembered_in
@@ -41,6 +42,7 @@ def files_elsewhere(folder: Path) -> list[FileName]:
     return [name for name, setting in SETTING_OF.items() if setting in kept.values or setting in kept.lost]
 
 
+@seldom_collecting()
 def rerun(folder: Path, reuse: Reuse, *, force: bool = False) -> Standing:
     """Write the results anew if they are behind, or by `force`. Otherwise only `reuse` is filled and warmed up.
 

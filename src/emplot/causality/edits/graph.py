@@ -16,7 +16,8 @@ from emplot.causality.order import estimated_ranks
 from emplot.causality.passes import Linking, ask_why
 from emplot.causality.sentences import EventSentence, read_sentences
 from emplot.language.encoder import embed
-from emplot.language.parser import pipeline
+from emplot.language.parser import parse_arrays
+from emplot.language.segmentation import segment
 from emplot.model.causal import CausalGraph
 from emplot.model.text import Language, Span, overlap
 from emplot.narrative.story import Story
@@ -52,8 +53,8 @@ class GraphEditor:
     def prepare(self) -> None:
         """Load and find what an edit may need."""
         self._uncorrected()
-        self._first_sentences()
-        pipeline(self._language)
+        classify(self._first_sentences()[:1])
+        parse_arrays(segment(".", self._language), self._language)
         embed(["."])
 
     def _classes(self, edited: EditedEvents) -> list[Classes]:
