@@ -4,6 +4,7 @@ import pytest
 
 import emplot
 from benchmarks.correcting import changes_between, correct
+from emplot.world.places.identity import with_new_owners
 from tests.analysis.test_reuse import ADDED, MERGED, RENAMED, REWORDED
 from tests.causality.edits.reading import tells
 
@@ -16,6 +17,33 @@ def test_no_correction_of_the_story_changes_the_events_or_their_links(example, r
     assert {name for name, x in steps.items() if x.reordered} <= {"a tale and its teller"}
     assert steps["the speaker of a main event"].reworded
     assert not any(steps[name].reworded for name in ("a place", "a relation", "move a scene's boundary"))
+
+
+def test_a_new_boundary_or_speaker_leaves_the_other_scenes_alone(english_example, english_plot, corrected):
+    def scenes(plot):
+        names = {place.id: place.name for place in plot.places}
+        return {(x.start, x.end): (names.get(x.place), frozenset(x.present)) for x in plot.scenes}
+
+    cast = '[[passage]]\nwords = "I want my forty pounds"\nspeaker = "Alice"\n'
+    plot = emplot.analyze(english_example, corrected(cast, '[[boundary]]\npassage = "Afterwards she fetched a pot"\n'))
+    before, after, said = scenes(english_plot), scenes(plot), plot.text.index("I want my forty")
+    assert [start <= said < end for start, end in list(before)[:-1] if before[start, end] != after[start, end]] == [
+        True
+    ]
+    assert [place for place, _ in after.values()][-2:] == [list(before.values())[-1][0]] * 2
+
+
+@pytest.mark.parametrize(
+    ("language", "name", "new", "expected"),
+    [
+        ("en", "Laura's room", "Miss Holt", "Miss Holt's room"),
+        ("en", "Laura's room", "the lady who tells it", "Laura's room"),
+        ("en", "Laurasia", "Miss Holt", "Laurasia"),
+        ("de", "Lauras Zimmer", "Agnes", "Agnes’ Zimmer"),
+    ],
+)
+def test_a_place_follows_its_owner_s_name(language, name, new, expected):
+    assert with_new_owners([emplot.Place("room", name)], {"Laura": new}, language) == (emplot.Place("room", expected),)
 
 
 def test_a_new_name_is_in_the_events_the_episodes_and_the_reasons(english_example, english_plot, corrected):

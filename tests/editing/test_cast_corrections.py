@@ -31,6 +31,19 @@ def test_a_name_goes_to_someone_new_and_then_to_a_known_character(quiet_desk):
     assert meant(desk, "[The miller] had a black eye") == "daniel"
 
 
+def test_a_merged_character_is_split_off_into_a_third_who_stays_apart(quiet_desk):
+    desk = quiet_desk
+    desk.correct("Merge", who="constable", into="owen")
+    desk.correct("Split", who="owen", aliases=["the constable"], to="alice")
+    assert (desk.who("the constable").id, desk.who("Alice").id) == ("alice", "alice")
+
+
+def test_taking_a_merged_character_s_name_by_hand_does_not_merge_the_taker(desk):
+    desk.write("cast.toml", '[constable]\nsame_as = "owen"\n\n[alice]\naliases = ["the constable"]\n')
+    desk.update()
+    assert (desk.who("the constable").id, desk.who("Alice").id) == ("alice", "alice")
+
+
 def test_a_renamed_character_can_be_corrected_further(quiet_desk):
     desk = quiet_desk
     desk.correct("Rename", who="owen", name='  Master\n"Reed" ')
@@ -120,6 +133,7 @@ def test_an_answer_is_remembered_and_changes_the_file_where_it_must(desk, kind, 
         ("Merge", {"who": "owen", "into": "owen"}, "two different"),
         ("Merge", {"who": "owen", "into": "hamlet"}, "no longer"),
         ("Rename", {"who": "owen", "name": " … "}, "Type a name"),
+        ("Rename", {"who": "owen", "name": "alice"}, "merge them"),
         ("Split", {"who": "owen", "aliases": []}, "Choose the names"),
         ("SetGender", {"who": "owen", "gender": "male"}, "already"),
         ("SetMention", {"passage": {"start": 5, "end": 10**9}, "who": "owen"}, "no longer"),

@@ -135,6 +135,12 @@ def test_a_boundary_is_added_moved_and_taken_out(quiet_desk):
     assert {scene.start for scene in desk.plot.scenes} == starts - {max(starts)}
 
 
+@pytest.mark.parametrize("words", ["[Twelve years] passed", "Twelve years [passed]", "[II]\n\nTwelve"])
+def test_no_scene_begins_in_the_first_sentence_of_another(desk, words):
+    with pytest.raises(InputError, match="begins here already"):
+        desk.send("BeginScene", passage=desk.at(words))
+
+
 def test_a_scene_s_place_and_time(quiet_desk):
     desk = quiet_desk
     for place in ("the towpath", "the bank", "the towpath"):
@@ -160,6 +166,14 @@ def test_a_relation_is_set_changed_and_dropped_and_outlasts_a_merge(quiet_desk):
     assert kinds("owen", "constable") == [("constable", "parent")]
     desk.correct("SetRelation", a="constable", b="owen", instead_of="parent")
     assert kinds("owen", "constable") == []
+
+
+def test_a_relation_of_another_kind_keeps_its_stretch(quiet_desk):
+    desk = quiet_desk
+    span = emplot.Span(desk.span("Alice made tea").start, desk.span("counted eleven shillings.").end)
+    plot = desk.correct("SetRelation", a="alice", b="martha", kind="lover", instead_of="friend", stretch=desk.at(span))
+    between = [x for x in plot.relations if {x.a, x.b} == {"alice", "martha"}]
+    assert [(x.kind, x.start, x.end) for x in between] == [("lover", span.start, span.end)]
 
 
 def test_a_flashback_is_marked_and_dropped(quiet_desk):

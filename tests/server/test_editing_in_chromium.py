@@ -124,6 +124,12 @@ def test_from_an_empty_shelf_to_a_corrected_report_that_survives_a_restart(start
         page.click("#undo")
     expect(page.locator("#turning-points")).not_to_contain_text(HOSTILE)
 
+    page.get_by_role("link", name="Books").click()
+    page.once("dialog", lambda question: question.accept())
+    page.get_by_role("button", name="Remove The Ferry Bell").click()
+    expect(page.locator("#books li")).to_have_count(0)
+    assert "Master Reed" in next((first.folder / ".removed").glob("*/cast.toml")).read_text(encoding="utf-8")
+
 
 def test_a_merge_is_undone_and_redone_by_keyboard_and_the_view_stays(opened):
     page = opened("#character=alice")
@@ -141,6 +147,7 @@ def test_a_merge_is_undone_and_redone_by_keyboard_and_the_view_stays(opened):
         with correcting(page):
             page.keyboard.press(keys)
         expect(page.locator("#cast option", has_text="Alice")).to_have_count(count)
+        expect(page.locator("#saved")).to_have_text(f"{'Undone' if count else 'Saved'}: Merge Alice into Martha")
 
 
 def test_marked_words_become_an_event_that_is_then_linked_and_unlinked(opened, folder):
@@ -152,7 +159,7 @@ def test_marked_words_become_an_event_that_is_then_linked_and_unlinked(opened, f
     page.mouse.up()
     assert page.evaluate("String(getSelection())") == "she gave him her own red scarf"
     press(page, "Make it an event…")
-    page.get_by_label("What happens").fill("Martha gave Owen her scarf.")
+    page.keyboard.type("Martha gave Owen her scarf.")
     with correcting(page):
         page.keyboard.press("Enter")
     page.locator("#details").get_by_role("link", name="Martha gave Owen her scarf.").click()
@@ -178,7 +185,7 @@ def test_a_click_in_the_text_corrects_a_mention_a_speaker_and_a_boundary(opened,
     page.get_by_label("means").select_option("alice")
     save(page)
     expect(page.locator("#details h2")).to_have_text("“Owen” refers to Alice")
-    press(page, "Its sentence")
+    press(page, "Tools for its sentence")
     opening = page.locator("#reader .selected").first.get_attribute("data-start")
     with correcting(page):
         press(page, "Begin a new scene here")

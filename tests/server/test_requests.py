@@ -142,7 +142,7 @@ def test_an_upload_stays_inside_the_folder_and_leaves_no_copy_and_then_the_books
     assert upload["result"] == "Anna & Peter #1"
     assert server.client.get("Anna%20%26%20Peter%20%231/report.html").status_code == 200
     assert not [path for top in (scratch, server.folder.parent) for path in top.rglob("*Peter*.txt")]
-    assert "corpus report" in server.client.get("corpus.html").text
+    assert "← Books" in server.client.get("corpus.html").text
 
 
 def test_a_book_s_own_folder_is_served_alone(start, shelved, tmp_path):

@@ -1,12 +1,13 @@
 """From a book's annotated text to its story, before and after a user's corrections."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
-from functools import cache, partial
-from typing import TYPE_CHECKING
+from functools import cache
+from typing import TYPE_CHECKING, TypeVar
 
 from emplot.analysis.findings import remembered_finding
 from emplot.analysis.settings import Settings, files_of
+from emplot.analysis.stability import Attendance, Placing, attendance_of, kept_presence, placing_of, with_placing
 from emplot.causality.edits.anchors import AnchoredEdits
 from emplot.causality.edits.boundaries import edit_boundaries
 from emplot.causality.edits.search import QuotationSearch
@@ -30,9 +31,13 @@ from emplot.reading.booknlp import BookNLP, read_booknlp
 from emplot.storage.memo import Memo
 from emplot.world import with_world
 from emplot.world.chronology import with_flashbacks
+from emplot.world.places import with_places
+from emplot.world.times import with_stated_times
 
 if TYPE_CHECKING:
     from emplot.causality.llm.book.reader import ModelReading
+
+T = TypeVar("T")
 
 
 @dataclass(frozen=True, slots=True)
@@ -96,6 +101,7 @@ class StoryStages:
         )
 
     def _uncorrected(self) -> Story:
+        self._attendance()  # Into the cache, while it costs nothing.
         return self._memo.get("story", (), lambda: self._with_world(self._without_world(), self._flashbacks()))
 
     def _without_world(self) -> Story:
@@ -103,17 +109,29 @@ class StoryStages:
         return self._memo.get("bare story", (), lambda: self._with_standing(self._found, self._starts(self._found)))
 
     def _flashbacks(self) -> tuple[Span, ...]:
+        return self._finding("flashbacks", tuple[Span, ...], lambda story: with_flashbacks(story).flashbacks)
+
+    def _attendance(self) -> tuple[Attendance, ...]:
+        return self._finding("attendance", tuple[Attendance, ...], attendance_of)
+
+    def _with_places(self, story: Story) -> Story:
+        def find(bare: Story) -> Placing:
+            return placing_of(with_places(with_stated_times(replace(bare, flashbacks=self._flashbacks()))))
+
+        return with_placing(story, self._finding("places", Placing, find), self._found.cast.characters)
+
+    def _finding(self, kind: str, shape: type[T], find: Callable[[Story], T]) -> T:
         """emplot's own, of the uncorrected story."""
-
-        def find() -> tuple[Span, ...]:
-            return with_flashbacks(self._without_world()).flashbacks
-
-        remembered = partial(remembered_finding, "flashbacks", self._book.text, self._settings, tuple[Span, ...], find)
-        return self._memo.get("flashbacks", (), remembered)
+        text, settings = self._book.text, self._settings
+        return self._memo.get(
+            kind, (), lambda: remembered_finding(kind, text, settings, shape, lambda: find(self._without_world()))
+        )
 
     def _corrected_story(self, casting: Casting, starts: Sequence[int]) -> Story:
         """Who is who does not move a flashback, but a tale that a reader has added does."""
         is_told_alike = _levels(casting.cast) == _levels(self._found.cast)
+        kept = kept_presence(self._attendance(), starts, self._found.cast, casting.cast)
+        casting = replace(casting, stated=(*kept, *casting.stated))
         return self._with_world(self._with_standing(casting, starts), self._flashbacks() if is_told_alike else None)
 
     def _starts(self, casting: Casting) -> tuple[int, ...]:
@@ -125,7 +143,9 @@ class StoryStages:
         return replace(story, characters=characters, scenes=scenes)
 
     def _with_world(self, story: Story, flashbacks: tuple[Span, ...] | None) -> Story:
-        return self._reading.with_world(story, flashbacks) if self._reading else with_world(story, flashbacks)
+        if self._reading:
+            return self._reading.with_world(story, flashbacks, self._with_places)
+        return with_world(story, flashbacks, places=self._with_places)
 
 
 def _levels(cast: Cast) -> list[tuple[int, int, int]]:

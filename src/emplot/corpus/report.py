@@ -49,8 +49,13 @@ def write_corpus_report(study: Study, file: Path, *, by: Representation, column:
     write_targets({file: corpus_report(study, file, by=by, column=column, with_text=with_text)}, is_corpus_report)
 
 
-def corpus_report(study: Study, file: Path, *, by: Representation, column: str, with_text: bool) -> str:
-    """The page, with links that hold if it is written to `file`. An experiment with too few books is left out."""
+def corpus_report(
+    study: Study, file: Path, *, by: Representation, column: str, with_text: bool, shelf: str = ""
+) -> str:
+    """The page, with links that hold if it is written to `file`. An experiment with too few books is left out.
+
+    `shelf` is the address of a page to which it leads back.
+    """
     outcomes: list[Outcome] = []
     for experiment, shown in _SHOWN.items():
         if len(study.groups(experiment, column)) >= (2 if experiment == "genre" else 1):
@@ -77,7 +82,7 @@ def corpus_report(study: Study, file: Path, *, by: Representation, column: str, 
         outcomes=tuple(outcomes),
         repertoire=repertoire,
     )
-    return corpus_html(findings, with_text=with_text)
+    return corpus_html(findings, with_text=with_text, shelf=shelf)
 
 
 def _neighbours(study: Study, space: Space, atlas: Atlas) -> list[tuple[Neighbour, ...]]:

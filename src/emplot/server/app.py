@@ -25,6 +25,7 @@ _ROUTES: dict[str, type[Guarded]] = {
     r"/uploads/(\d{1,9})": shelf.Dismissal,
     f"/{CORPUS_REPORT}": shelf.CorpusPage,
     "/([^/]+)/report.html": report.ReportPage,
+    "/([^/]+)/folder": report.Removal,
     "/([^/]+)/download": report.ReportFile,
     "/([^/]+)/status": report.Status,
     "/([^/]+)/corrections": report.Corrections,

@@ -5,7 +5,7 @@ import re
 import shutil
 from dataclasses import dataclass
 from functools import lru_cache, partial
-from itertools import count
+from itertools import chain, count
 from pathlib import Path
 from typing import Any
 
@@ -14,13 +14,14 @@ import msgspec
 from emplot.analysis.record import ANCHORS, CAST, EDITS, PLOT, RECORD, REPORT
 from emplot.corpus.shelf import folders_in
 from emplot.editing.history import HISTORY
-from emplot.model.errors import InputError
+from emplot.model.errors import InputError, OutputError
 from emplot.model.text import Language
 from emplot.server import tasks
 from emplot.server.open_book import OpenBook, Stamp, stamp_of
 from emplot.server.worker import Job, Worker
 
 LEADS_NAMED = 3
+REMOVED = ".removed"
 _READ = (PLOT, REPORT, CAST, EDITS, RECORD, ANCHORS, HISTORY)
 
 
@@ -73,6 +74,18 @@ class Library:
         served = filter(_is_served, self._folders())
         covers = (_cover(folder, stamp_of(folder / PLOT)) for folder in served)
         return sorted(covers, key=lambda cover: (cover["title"].casefold(), cover["name"]))
+
+    def remove(self, book: OpenBook) -> None:
+        """It may hold hours of corrections, or a graph that was paid for, so it is only moved aside."""
+        book.close()
+        del self._open[book.folder.name]
+        aside = self.root / REMOVED
+        names = chain([book.folder.name], (f"{book.folder.name}-{number}" for number in count(2)))
+        try:
+            aside.mkdir(exist_ok=True)
+            book.folder.rename(next(aside / name for name in names if not (aside / name).exists()))
+        except OSError as error:
+            raise OutputError(f"{book.folder}: cannot be moved ({error.strerror}).") from None
 
     def add(self, file: Path, language: Language | None) -> None:
         """Analyse the file, and then delete the folder that holds it."""

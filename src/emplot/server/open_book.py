@@ -79,7 +79,11 @@ class OpenBook:
 
     def give_way(self) -> None:
         """Whoever leafs through several books should not have to wait for each."""
-        if self._job and self._is_only_readying and self._stamps() == self._tried:
+        if self._is_only_readying and self._stamps() == self._tried:
+            self.close()
+
+    def close(self) -> None:
+        if self._job:
             self._worker.cancel(self._job)
 
     async def status(self) -> dict[str, Any]:

@@ -49,6 +49,14 @@ class ReportPage(_OfBook):
         self.finish(page)
 
 
+class Removal(_OfBook):
+    def delete(self, name: str) -> None:
+        if self.library.only:
+            raise Refusal(405, "Open the folder that holds the books' folders to remove a book.")
+        self.library.remove(self.book(name))
+        self.finish({})
+
+
 class ReportFile(_OfBook):
     async def get(self, name: str) -> None:
         content = await asyncio.to_thread(self.book(name).file)

@@ -37,7 +37,7 @@ def compare(out: Path) -> str:
     """The corpus report. It is not written, since the folder may hold one that was made with other options."""
     file = out / CORPUS_REPORT
     return corpus_report(
-        Study(out, None, None), file, by="plot", column="genre", with_text=not withholds_all_text(file)
+        Study(out, None, None), file, by="plot", column="genre", with_text=not withholds_all_text(file), shelf="./"
     )
 
 

@@ -10,6 +10,7 @@ from emplot.editing.corrections.base import Correction, Typed, filled
 from emplot.editing.history import Step
 from emplot.model.errors import InputError
 from emplot.narrative.cast.roster import free_id
+from emplot.narrative.corrections.anchors import same_words
 from emplot.narrative.corrections.matching import character_of
 from emplot.narrative.corrections.reading import read_corrections
 
@@ -44,9 +45,9 @@ class Split(Correction, frozen=True):
         own = tables.of(self.who)
         merged = [key for key in tables.merged_into(own) if tables.values(key).get("name") in self.aliases]
         target = tables.of(self.to) if self.to else merged[0] if merged else None
-        if target in merged:  # It takes an earlier merge back.
-            tables.set(target, "same_as", None)
-        for holder in {own, *tables.merged_into(own)} - {target}:
+        for key in merged:  # An earlier merge is taken back, or leads elsewhere.
+            tables.set(key, "same_as", None if key == target else target)
+        for holder in (key for key in (own, *tables.merged_into(own)) if key != target):
             for alias in self.aliases:
                 tables.list_alias(holder, alias, listed=False)
         if target is None:
@@ -66,6 +67,8 @@ class Rename(Correction, frozen=True):
         name, tables = filled(self.name, "a name"), Tables(book)
         if book.character(self.who).narrator:
             _check_narrator_is_free(book)
+        if any(same_words(name, other.name) for other in book.plot.characters if other.id != self.who):
+            raise InputError(f"Another character is called {name}. If the two are one person, merge them.")
         tables.set(tables.of(self.who), "name", name)
         return tables.step(f"Rename {book.character(self.who).name} to {name}")
 

@@ -1,5 +1,7 @@
 """Moving the boundaries of scenes."""
 
+import re
+
 from emplot.editing.book import Book, Passage
 from emplot.editing.changes import Entry
 from emplot.editing.corrections.base import Correction
@@ -17,7 +19,7 @@ class BeginScene(Correction, frozen=True):
     def step(self, book: Book) -> Step:
         span = book.quoter.whole_words(book.span(self.passage))
         scene = book.plot.scenes[place_of(span.start, book.plot.scenes) or 0]
-        if book.quoter.whole_words(scene).start == span.start:
+        if not _has_sentence(book, Span(scene.start, span.start)):
             raise InputError("A scene begins here already.")
         new = Entry("boundary", None, {"passage": book.quoter.opening(Span(span.start, len(book.plot.text)))})
         if self.moved is None:
@@ -32,6 +34,14 @@ class JoinScene(Correction, frozen=True):
 
     def step(self, book: Book) -> Step:
         return Step(f"Join two scenes{book.cited(book.span(self.scene))}", "edits.toml", (_joining(book, self.scene),))
+
+
+def _has_sentence(book: Book, span: Span) -> bool:
+    """Whether one ends in the span, apart from a chapter's heading."""
+    text = book.plot.text[span.start : span.end]
+    if any(chapter.start == span.start and chapter.title for chapter in book.plot.chapters):
+        text = text.partition("\n\n")[2]
+    return bool(re.search(r"[^\W_].*[.!?:;…\n]", text))
 
 
 def _joining(book: Book, passage: Passage) -> Entry:

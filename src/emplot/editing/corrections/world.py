@@ -59,13 +59,17 @@ class SetFlashback(Correction, frozen=True):
 
 
 class SetRelation(Correction, frozen=True):
-    """Sets one of this `kind`, which the `passage` shows, and drops the one that it is `instead_of`."""
+    """Sets one of this `kind`, which the `passage` shows, and drops the one that it is `instead_of`.
+
+    It holds for the `stretch`, or else for the whole book.
+    """
 
     a: str
     b: str
     kind: RelationKind | None = None
     instead_of: RelationKind | None = None
     passage: Passage | None = None
+    stretch: Passage | None = None
 
     def step(self, book: Book) -> Step:
         if self.a == self.b:
@@ -74,6 +78,9 @@ class SetRelation(Correction, frozen=True):
             raise InputError("Choose a kind of relation.")
         pair = {"a": _called(book, self.a), "b": _called(book, self.b)}
         shown = {"passage": book.quoter.around(book.span(self.passage))} if self.passage else {}
+        if stretch := self.stretch and book.span(self.stretch):
+            shown |= {"from": book.quoter.opening(stretch)} if stretch.start > 0 else {}
+            shown |= {"until": book.quoter.ending(stretch)} if stretch.end < len(book.plot.text) else {}
         entries: list[Values] = []
         if self.instead_of not in (None, self.kind):
             entries.append(pair | {"kind": self.instead_of, "drop": True})

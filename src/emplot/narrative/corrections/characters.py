@@ -45,7 +45,9 @@ def correct_characters(draft: Draft, corrections: Corrections, *, narrator_given
         claims = {ids[key]: x.narrator for key, x in changes.items() if key in ids and x.narrator is not None}
         set_narrator(draft, claims)
     dropped = {ids[entry.id] for entry in corrections.entries if entry.drop and entry.id in ids}
-    _merge_into_heirs(draft, heirs, dropped)
+    # Whoever is said to be another has no heir: that one would be merged in its place.
+    merged = {ids.get(entry.id) for entry in corrections.entries if entry.same_as}
+    _merge_into_heirs(draft, {key: taken for key, taken in heirs.items() if key not in merged}, dropped)
     _merge_as_told(draft, corrections, ids)
     for key in sorted(dropped & draft.characters.keys()):
         draft.merge(key, None)

@@ -21,7 +21,7 @@ _SCRIPTS = (
 )
 
 
-def corpus_html(findings: Findings, *, with_text: bool = True) -> str:
+def corpus_html(findings: Findings, *, with_text: bool = True, shelf: str = "") -> str:
     """`with_text=False` leaves out the passages of all books, and keeps where they are."""
     if not with_text:
         findings = replace(findings, books=tuple(replace(book, with_text=False) for book in findings.books))
@@ -34,6 +34,7 @@ def corpus_html(findings: Findings, *, with_text: bool = True) -> str:
         findings=findings,
         books={book.name: book for book in findings.books},
         with_text=with_text,
+        shelf=shelf,
         cautions=[caution(each, len(findings.groups)) for each in findings.confounds if each.coincides],
         all_clear=all_clear(findings.confounds),
         representations=representation_meanings(),

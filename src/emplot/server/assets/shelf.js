@@ -22,7 +22,14 @@ function showBooks() {
   replace(byId("books"), shown.map((book) => html("li", null, html("a", { href: toReport(book.name), "data-key": book.name },
     html("span", { class: "title" }, book.title),
     html("span", { class: "note" }, book.scenes ? `${counted(book.scenes, "scene")}, ${counted(book.events, "event")}` : "Cannot be read"),
-    html("span", { class: "note" }, nodes([book.author, book.leads.join(", "), titles.get(book.title).length > 1 && `folder ${book.name}`]).join(" · "))))));
+    html("span", { class: "note" }, nodes([book.author, book.leads.join(", "), titles.get(book.title).length > 1 && `folder ${book.name}`]).join(" · "))),
+  html("button", { onclick: () => remove(book), "aria-label": `Remove ${book.title}` }, "Remove"))));
+}
+
+async function remove({ name, title }) {
+  if (!confirm(`Take “${title}” off the shelf? Its results and corrections are moved to the hidden folder .removed.`)) return;
+  await ask("DELETE", `${encodeURIComponent(name)}/folder`).catch((error) => alert(error.message));
+  look();
 }
 
 async function dismiss(upload) {
@@ -36,8 +43,14 @@ async function dismiss(upload) {
 function uploadRow(upload) {
   const { name, state, error, notes = [], result } = upload;
   if (!isUnderWay(upload)) byId("announcer").textContent = error || `${name} is ready.`;
+  // A book that is opened from here is on the shelf when its reader comes back.
+  const read = async (event) => {
+    event.preventDefault();
+    await ask("DELETE", `uploads/${upload.number}`).catch(() => {});
+    location.assign(toReport(result));
+  };
   return html("li", { class: state }, html("b", null, name),
-    html("span", { class: "group" }, state === "done" && html("a", { href: toReport(result) }, "Read it"),
+    html("span", { class: "group" }, state === "done" && html("a", { href: toReport(result), onclick: read }, "Read it"),
       html("button", { onclick: () => dismiss(upload), "aria-label": `${isUnderWay(upload) ? "Cancel" : "Dismiss"} ${name}` }, isUnderWay(upload) ? "Cancel" : "Dismiss")),
     isUnderWay(upload) ? [html("span", { class: "note work" }), html("progress", { "aria-label": name })] : html("p", null, error || "Ready."),
     !isUnderWay(upload) && notes.map((text) => note(text)));

@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cache
 
 import numpy as np
@@ -138,6 +138,21 @@ def _names(story: Story, group: _Group, settings: Sequence[Setting], uses: Uses)
     if around and 2 * sum(settings[scene].locality is not None for scene in group.scenes) >= len(group.scenes):
         name = _fitting(wording.located(name, around, noun.kind), wording.located(plain, around, noun.kind), name)
     return name, tuple(f"{x.article} {x.word}" for x in (noun, *others) if f"{x.article} {x.word}" != name)
+
+
+def with_new_owners(places: Sequence[Place], names: Mapping[str, str], language: Language) -> tuple[Place, ...]:
+    """A place that is named after someone takes that person's new name, if it stays short enough."""
+    wording = WORDING[language]
+    genitives = [(wording.owned(old, ""), wording.owned(new, "")) for old, new in names.items() if old != new]
+
+    def renamed(place: Place) -> Place:
+        for old, new in genitives:
+            if old and new and place.name.startswith(old):
+                name = _fitting(new + place.name.removeprefix(old), place.name)
+                return place if any(name == other.name for other in places) else replace(place, name=name)
+        return place
+
+    return tuple(map(renamed, places))
 
 
 def _fitting(*names: str) -> str:

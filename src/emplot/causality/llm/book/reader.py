@@ -1,6 +1,6 @@
 """A language model's part in the analysis of one book, from its notes to its graph."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 from emplot.causality.engine import Telling
@@ -52,13 +52,15 @@ class ModelReading:
         rename = renaming(self._found.cast, story)
         return tuple(replace(summary, text=rename(summary.text)) for summary in self._found.summaries)
 
-    def with_world(self, story: Story, own_flashbacks: tuple[Span, ...] | None) -> Story:
+    def with_world(
+        self, story: Story, own_flashbacks: tuple[Span, ...] | None, own_places: Callable[[Story], Story]
+    ) -> Story:
         """The story with the model's places, flashbacks and relations. Where it has not read, emplot's own stand."""
         if self._found is None or story.model_cast is None:
-            return with_world(story, own_flashbacks)
+            return with_world(story, own_flashbacks, places=own_places)
         world, now, unread = self._found.world, current_ids(self._found.cast, story), self._found.unread
         is_placed = all(any(overlap(scene, x) for x in world.settings) for scene in story.scenes)
-        story = with_world(story, own_flashbacks, places=not is_placed, relations=bool(unread))
+        story = with_world(story, own_flashbacks, places=None if is_placed else own_places, relations=bool(unread))
 
         def place(scene: Scene) -> str | None:
             shares = {overlap(scene, x): x.place for x in world.settings}

@@ -8,6 +8,7 @@ const [desk, alerts] = [byId("desk"), byId("alerts")];
 let standing = { overwritten: [], notes: [], answered: [] }; // The server's last word.
 let isSending = false;
 let hasCorrected = false; // Whether the next result is the work of this tab.
+let justUndone = null; // The label of the step, if that was the last thing done here.
 const standingWatchers = [];
 const isWaiting = () => isSending || (standing.behind && standing.busy) || (hasCorrected && standing.version !== editing.version);
 const button = (text, onclick, attributes) => html("button", { type: "button", onclick, ...attributes }, text);
@@ -30,7 +31,7 @@ function showStanding() {
   byId("saved").hidden = Boolean(waiting || (busy && standing.work));
   byId("progress").hidden = !byId("saved").hidden;
   showProgress(desk, standing, "Updating");
-  byId("saved").textContent = undo ? `Saved: ${undo}` : "Choose anything that is wrong, or mark words in the text, to correct it.";
+  byId("saved").textContent = redo && redo === justUndone ? `Undone: ${redo}` : undo ? `Saved: ${undo}` : "Choose anything that is wrong, or mark words in the text, to correct it.";
   alertOf("error", error && [html("b", null, standing.behind ? "Your corrections are saved, but cannot be shown. " : "This book cannot be corrected now. "), `${error} `,
     standing.behind && button("Try again", () => revise("read again"))]);
   alertOf("unanswered", unanswered && [
@@ -72,6 +73,7 @@ async function send(path, body) {
   try {
     const answer = await ask("POST", path, body);
     hasCorrected = true;
+    justUndone = body.do === "undo" ? body.label : null;
     learn(answer);
   } catch (error) {
     return error.message;

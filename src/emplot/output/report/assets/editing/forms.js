@@ -49,7 +49,9 @@ function withForm(text, fieldsOf, correctionOf) {
     if (wasOpen) return;
     opener.setAttribute("aria-expanded", "true");
     row.append(formOf(nodes(fieldsOf()), correctionOf, () => (closeForm(row), opener.focus())));
-    row.querySelector("form :is(input, select, textarea)").focus({ preventScroll: true });
+    const first = row.querySelector("form :is(input, select, textarea)");
+    first.focus({ preventScroll: true });
+    first.select?.();
     row.querySelector("form").scrollIntoView({ block: "nearest" });
   }, { "aria-expanded": "false" });
   return opener;

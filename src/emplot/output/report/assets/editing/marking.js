@@ -42,9 +42,9 @@ function stopExtending() {
   alertOf("extending");
 }
 
-const sentenceTool = (span) => book.text != null && button("Its sentence", () => choosePassage(sentenceAt(span.start)), { title: "Make it an event, begin a scene there, and more" });
+const sentenceTool = (span) => book.text != null && button("Tools for its sentence", () => choosePassage(sentenceAt(span.start)), { title: "Make it an event, begin a scene there, and more" });
 
-const extendTool = (span) => book.text != null && button("Extend it", () => {
+const extendTool = (span) => book.text != null && button("Mark a longer passage", () => {
   markedFrom = span;
   alertOf("extending", "Click the sentence in the text where the passage ends. ", button("Cancel", stopExtending));
 }, { title: "For a long tale or flashback" });

@@ -37,10 +37,18 @@ const mentionTool = (span, chosen) => withForm("Who is meant",
   () => [person(book.text == null ? "It means" : `“${wordingOf(span.start, span.end)}” means`, { chosen, none: "Nobody", scene: sceneAt(span.start) })],
   (who) => ({ do: "SetMention", passage: spanOf(span), who }));
 
-function speakerTool(span) {
+const tellerTool = (telling) => withForm("Who tells it", () => [tellerField(telling.teller)], (who) => ({ do: "SetTeller", passage: spanOf(telling), level: telling.level, who }));
+
+/** A tale in quotation marks is also its teller's speech, and then the teller is what must change. */
+function voiceTools(span) {
   const [speech] = inView(directSpeech, span);
-  return speech && withForm("Who speaks",
-    () => [person(book.text == null ? "Spoken by" : `${inQuotes(openingOf(speech))} is spoken by`, { chosen: speech.who, none: "Nobody known", scene: sceneAt(span.start) })],
+  const tale = tellings.findLast((telling) => telling.level > 1 && telling.start <= span.start && span.start < telling.end);
+  return [speech && !(tale?.teller && speech.who === tale.teller) && speakerTool(speech), tale && tellerTool(tale)];
+}
+
+function speakerTool(speech) {
+  return withForm("Who speaks",
+    () => [person(book.text == null ? "Spoken by" : `${inQuotes(openingOf(speech))} is spoken by`, { chosen: speech.who, none: "Nobody known", scene: sceneAt(speech.start) })],
     (who) => ({ do: "SetSpeaker", passage: spanOf(speech), who }));
 }
 
@@ -61,7 +69,7 @@ function passageTools(span) {
   return [
     eventTool(span),
     length <= LONGEST_MENTION && [mentionTool(span), atOnce("Add as a character", { do: "AddCharacter", passage: spanOf(span) })],
-    speakerTool(span),
+    voiceTools(span),
     length <= LONGEST_EVENT && relationTool("Shows a relation", null, null, span),
     length >= SHORTEST_TALE && withForm("Is a tale or letter", () => [tellerField()], (who) => ({ do: "MarkTale", passage: spanOf(span), who })),
     atOnce(isEarlier ? "Is no flashback" : "Is a flashback", { do: "SetFlashback", passage: spanOf(span), drop: isEarlier }),
@@ -86,26 +94,27 @@ function presenceTool(text, scene, there) {
     (who) => ({ do: "SetPresence", scene: spanOf(scene), who, there }));
 }
 
-function relationTools({ a, b, kind }) {
-  const kinds = [...RELATION_KINDS].map(([value, name]) => [value, `${name} ${b.name}`]);
+function relationTools(relation) {
+  const { a, b, kind, evidence } = relation;
+  const kinds = RELATION_KINDS.map(([value, name]) => [value, `${name} ${b.name}`]);
   return [
-    withForm("Change", () => [menu(`${capital(a.name)} is`, kinds, kind)], (other) => relationOf(a.id, other, b.id, { instead_of: kind })),
+    withForm("Change", () => [menu(`${capital(a.name)} is`, kinds, kind)], (other) => relationOf(a.id, other, b.id, { instead_of: kind, stretch: spanOf(relation), passage: evidence })),
     atOnce("Drop", { do: "SetRelation", a: a.id, b: b.id, instead_of: kind }),
   ];
 }
 
 const TOOLS = {
   character: characterTools,
-  mention: (mention) => [mentionTool(mention, mention.who), speakerTool(mention), sentenceTool(mention)],
+  mention: (mention) => [mentionTool(mention, mention.who), voiceTools(mention), sentenceTool(mention)],
   action: (action) => [eventTool(sentenceAt(action.start)), sentenceTool(action)],
   passage: passageTools,
   search: () => selected.span && passageTools(selected.span),
   scene: (scene) => [
     presenceTool("Add someone", scene, true), presenceTool("Remove someone", scene, false), settingTool(scene),
     scene.place > 0 && atOnce("Join to the scene before", { do: "JoinScene", scene: spanOf(scene) }),
-    book.text != null && note("To move its start or its end, click the sentence in the text."),
+    book.text != null && note("To move its start or its end, mark the words in the text where a scene should begin."),
   ],
-  telling: (telling) => withForm("Who tells it", () => [tellerField(telling.teller)], (who) => ({ do: "SetTeller", passage: spanOf(telling), level: telling.level, who })),
+  telling: tellerTool,
   place: ({ setting }) => [
     withForm("Rename or merge", () => [words("A new name, or that of another place", setting.name, { required: "" })], (name) => ({ do: "RenamePlace", place: setting.id, name })),
     atOnce("Drop", { do: "RenamePlace", place: setting.id, name: "" }),
@@ -117,7 +126,7 @@ const TOOLS = {
     withForm("Reword", () => [sentence("What happens, in one sentence", event.text.replace(/^\(inferred\) /, ""))], (text) => ({ do: "RewordEvent", event: shownEvent(event), text })),
     events.length > 1 && [linkTool("Link to a cause", event, "effect"), linkTool("Link to an effect", event, "cause")],
     atOnce(event.turning ? "Is no turning point" : "Is a turning point", { do: "SetTurning", event: shownEvent(event), turning: !event.turning }),
-    event.start != null && [speakerTool(event), sentenceTool(event)],
+    event.start != null && [voiceTools(event), sentenceTool(event)],
     atOnce("Drop", { do: "DropEvent", event: shownEvent(event) }, { title: "This is no event" }),
   ],
 };

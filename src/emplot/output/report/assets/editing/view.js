@@ -9,9 +9,10 @@ let isReloading = false;
 function reloadInPlace(isOwn) {
   if (isReloading) return;
   isReloading = true;
+  const relation = selectedOf("relation");
   const focus = ["details", "questions", "undo", "redo", "character"].find((id) => byId(id).contains(document.activeElement));
   sessionStorage.setItem(VIEW, JSON.stringify({
-    isOwn, focus, standing, top: scrollY, zoom, folded: allGroups.map((group) => folded.has(group)),
+    isOwn, focus, standing, justUndone, pair: relation && toPair(relation.a, relation.b), top: scrollY, zoom, folded: allGroups.map((group) => folded.has(group)),
     theme: document.documentElement.dataset.theme, isSideOpen: document.body.classList.contains("side-open"), portrayed: portrayed?.id,
     switches: Object.fromEntries(switches().map((control) => [nameOfSwitch(control), control[propertyOf(control)]])),
   }));
@@ -28,7 +29,7 @@ function restoreSwitch(control, value) {
 }
 
 function restoreView(view) {
-  standing = view.standing;
+  ({ standing, justUndone } = view);
   showStanding();
   if (view.theme) document.documentElement.dataset.theme = view.theme;
   for (const control of switches()) restoreSwitch(control, view.switches[nameOfSwitch(control)]);
@@ -42,7 +43,7 @@ function restoreView(view) {
     showCharacter();
   }
   // Whoever has just dropped or merged something needs no notice that it is gone.
-  if (view.isOwn && selected.notice) select(lastingAddress(selected), reader, { passing: true });
+  if (view.isOwn && selected.notice) select(view.pair ?? lastingAddress(selected), reader, { passing: true });
   showSide(view.isSideOpen);
   scrollTo(0, view.top);
   history.scrollRestoration = "auto";
