@@ -54,15 +54,21 @@ def merge(page: Page, plot: emplot.Plot, number: int) -> None:
     page.get_by_label("is the same person as").select_option(plot.characters[number].id)
 
 
-def seconds_for(fill_in: Callable[[Page, emplot.Plot, int], None], page: Page, folder: Path) -> Iterator[float]:
+def seconds_for(
+    fill_in: Callable[[Page, emplot.Plot, int], None], page: Page, folder: Path
+) -> Iterator[tuple[float, float]]:
+    """Until the correction is first drawn, which closes its form, and until the whole new result is."""
     for number in range(TIMES):
         fill_in(page, emplot.load(folder), number)
         page.evaluate(PAINTED)
         began = time.perf_counter()
         with page.expect_event("load"):
             page.evaluate("document.querySelector('.tools form').requestSubmit()")
+            page.wait_for_selector(".tools form", state="detached")
+            page.evaluate(PAINTED)
+            drawn = time.perf_counter() - began
         page.evaluate(PAINTED)
-        yield time.perf_counter() - began
+        yield drawn, time.perf_counter() - began
 
 
 def measure(page: Page, book: Path, out: Path) -> None:
@@ -75,11 +81,14 @@ def measure(page: Page, book: Path, out: Path) -> None:
     (folder,) = out.iterdir()
     words, ready = len(emplot.load(folder).text.split()), time.perf_counter() - began - first
     print(f"{words:,} words. First run: {first:.0f} s. Ready to be corrected: {ready:.1f} s after it is opened.\n")
-    print("| Correction | Median | Slowest | Median against the first run |\n|---|---|---|---|")
+    print(
+        "| Correction | First drawn | Slowest | Whole result | Slowest | Against the first run |\n" + "|---" * 6 + "|"
+    )
     for fill_in in (reword, link, merge):
-        times = list(seconds_for(fill_in, page, folder))
-        median = statistics.median(times)
-        print(f"| {fill_in.__name__} | {median:.2f} s | {max(times):.2f} s | {median / first:.3f} |", flush=True)
+        drawn, whole = zip(*seconds_for(fill_in, page, folder), strict=True)
+        cells = [f"{summary(times):.2f} s" for times in (drawn, whole) for summary in (statistics.median, max)]
+        cells[:2] = ["", ""] if fill_in is merge else cells[:2]  # It is drawn only with the whole result.
+        print(f"| {fill_in.__name__} | {' | '.join(cells)} | {statistics.median(whole) / first:.3f} |", flush=True)
 
 
 def main() -> None:

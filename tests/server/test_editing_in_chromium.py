@@ -174,6 +174,24 @@ def test_marked_words_become_an_event_that_is_then_linked_and_unlinked(opened, f
     assert not [link for link in emplot.load(folder).links if link.origin == "user"]
 
 
+def test_a_wording_shows_before_the_new_result_and_that_waits_for_the_next_form(opened, folder):
+    page, held = opened("#event=e2"), []
+    page.route("**/status", held.append)
+    for text in ("Martha had a brother.", "Martha had a lazy brother."):
+        press(page, "Reword…")
+        page.keyboard.type(text)
+        if "lazy" not in text:
+            page.keyboard.press("Enter")
+            expect(page.locator("#details h2")).to_have_text(text)
+    for request in held:
+        request.continue_()
+    page.unroute("**/status")
+    expect(page.locator("#saved")).to_contain_text("Saved: Reword")
+    expect(page.locator("#progress")).to_be_hidden()
+    save(page)
+    assert emplot.load(folder).events[1].text == "Martha had a lazy brother."
+
+
 def test_a_click_in_the_text_corrects_a_mention_a_speaker_and_a_boundary(opened, folder):
     start, end = span_of(folder, "Then you should have started sooner")
     page = opened(f"#passage={start}-{end}")

@@ -50,4 +50,5 @@ function drawMap(room) {
 }
 
 byId("main-events").hidden = !book.map;
-onSelection(chart("map", drawMap));
+const redrawMap = chart("map", drawMap);
+onSelection(redrawMap);

@@ -49,7 +49,11 @@ function showSummary() {
   markTold();
 }
 
-replace(byId("turning-points"), events.length ? mainEvents.map((event, n) => toldItem(event, n + 1)) : html("li", { class: "note" }, "This plot has no events."));
+function showTurningPoints() {
+  replace(byId("turning-points"), events.length ? mainEvents.map((event, n) => toldItem(event, n + 1)) : html("li", { class: "note" }, "This plot has no events."));
+}
+
+showTurningPoints();
 replace(byId("summary-key"), nodes([hasTurningPoints && `★ ${glossary.graph.turning}`, events.some((event) => event.quoted) && glossary.graph.quoted,
   events.some((event) => event.inferred) && glossary.graph.inferred]).join(" "));
 replace(lengthMenu, LENGTHS.map(({ name, told, usual }) => html("option", { selected: usual && "" }, `${name} (${told.size.toLocaleString("en")})`)));

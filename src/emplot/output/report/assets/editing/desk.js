@@ -7,10 +7,11 @@ const [desk, alerts] = [byId("desk"), byId("alerts")];
 
 let standing = { overwritten: [], notes: [], answered: [] }; // The server's last word.
 let isSending = false;
+let waitingTheirTurn = 0; // Corrections.
 let hasCorrected = false; // Whether the next result is the work of this tab.
 let justUndone = null; // The label of the step, if that was the last thing done here.
 const standingWatchers = [];
-const isWaiting = () => isSending || (standing.behind && standing.busy) || (hasCorrected && standing.version !== editing.version);
+const isWaiting = () => isSending || (standing.behind && standing.busy);
 const button = (text, onclick, attributes) => html("button", { type: "button", onclick, ...attributes }, text);
 
 /** Show or, without content, remove a message under the strip. It is made anew only when its words change. */
@@ -48,9 +49,10 @@ function showStanding() {
 function learn(answer) {
   const isNews = JSON.stringify(answer) !== JSON.stringify(standing);
   standing = answer;
-  // A new result from elsewhere waits for what is being typed here.
-  if (standing.version !== editing.version && !standing.behind && (hasCorrected || !document.querySelector(".tools form, .linking"))) reloadInPlace(hasCorrected);
-  else if (!standing.busy && !standing.behind) hasCorrected = false;
+  // A new result waits for the correction that is being made.
+  const isInUse = isSending || waitingTheirTurn > 0 || document.querySelector(".tools form, .linking");
+  if (standing.version === editing.version) hasCorrected &&= standing.busy || standing.behind;
+  else if (!standing.behind && !isInUse) reloadInPlace(hasCorrected);
   if (isNews) showStanding();
 }
 
@@ -59,6 +61,8 @@ const lookAgain = repeatedly(async () => {
     if (!isSending) learn(await ask("GET", "status"));
     alertOf("server");
   } catch (error) {
+    standing = { ...standing, busy: false };
+    showStanding();
     alertOf("server", error.message);
   }
   return standing.busy && (standing.behind || hasCorrected) ? BUSY_PAUSE : IDLE_PAUSE;
@@ -86,8 +90,16 @@ async function send(path, body) {
 
 const refuse = (reason) => alertOf("refused", reason && [`${reason} `, button("OK", () => alertOf("refused"))]);
 const revise = async (action) => refuse(await send("history", { do: action, label: standing[action] ?? "" }));
-/** While the results are behind, the page may name things that are gone. */
-const correct = async (correction) => (isWaiting() ? "Wait until the last correction is shown." : send("corrections", { text: editing.text, correction }));
+
+/** It waits for the one before it, since the server checks it against the newest result. */
+async function correct(correction) {
+  waitingTheirTurn++;
+  while (isWaiting()) await new Promise((done) => setTimeout(done, BUSY_PAUSE));
+  waitingTheirTurn--;
+  const refusal = await send("corrections", { text: editing.text, correction });
+  if (!refusal) preview(correction);
+  return refusal;
+}
 
 for (const action of ["undo", "redo"]) byId(action).addEventListener("click", () => revise(action));
 document.addEventListener("keydown", (event) => {

@@ -63,10 +63,13 @@ function closeForm(row) {
 }
 
 function formOf(fields, correctionOf, close) {
-  const fault = html("p", { class: "fault", role: "alert" });
+  const [fault, save] = [html("p", { class: "fault", role: "alert" }), html("button", { class: "primary" }, "Save")];
   const onsubmit = async (event) => {
     event.preventDefault();
+    if (save.disabled) return;
+    save.disabled = true;
     fault.textContent = (await correct(correctionOf(...fields.filter((each) => each.read).map((each) => each.read())))) ?? "";
+    save.disabled = false;
     if (!fault.textContent) close();
   };
   const onkeydown = (event) => {
@@ -75,7 +78,7 @@ function formOf(fields, correctionOf, close) {
     close();
   };
   return html("form", { onsubmit, onkeydown }, fields.map((each) => each.element ?? each), fault,
-    html("div", { class: "group" }, html("button", { class: "primary" }, "Save"), button("Cancel", close)));
+    html("div", { class: "group" }, save, button("Cancel", close)));
 }
 
 const toolRow = (name, ...tools) => nodes(tools).length > 0 && html("div", { class: "tools", role: "group", "aria-label": name ?? "Correct" }, name && html("span", { class: "label" }, name), tools);
