@@ -10,7 +10,7 @@ import pytest
 import emplot
 from emplot.analysis.settings import sha256_of
 from emplot.reading.book import is_book, read_book
-from emplot.reading.booknlp import read_booknlp
+from emplot.reading.formats.booknlp import read_booknlp
 
 # Each mention is marked [words|cluster], and each quotation with its speaker's cluster.
 MARKED = """Chapter I

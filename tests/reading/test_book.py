@@ -6,8 +6,8 @@ from pathlib import Path
 
 import pytest
 
+from emplot.files import limits
 from emplot.model.errors import InputError
-from emplot.reading import limits
 from emplot.reading.book import book_name, is_book, read_book
 from tests.reading import editions
 from tests.reading.editions import AUTHOR, FORMATS, HEADINGS, TITLE, pdf_line, pdf_with, plain, tei_with, zipped

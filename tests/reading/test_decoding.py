@@ -1,6 +1,6 @@
 import pytest
 
-from emplot.reading.decoding import decode, normalized
+from emplot.files.decoding import decode, normalized
 
 WESTERN = ["cp1252", "latin-1", "mac_roman", "cp850"]
 UNICODE = ["utf-8", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "utf-32-le", "utf-32-be"]

@@ -2,7 +2,7 @@ import pytest
 
 from emplot.analysis.settings import Settings
 from emplot.analysis.stages import read
-from emplot.reading.file_title import title_from_name
+from emplot.reading.structure.file_title import title_from_name
 
 FABLE = "One day a Fox saw a Crow on the branch, and he wanted her cheese. So the Fox praised her voice."
 

@@ -10,7 +10,7 @@ from urllib.parse import urlsplit
 import psutil
 import pytest
 
-from emplot.reading import limits
+from emplot.files import limits
 
 PAGES = ("", "books", "corpus.html", "bell/report.html", "bell/download", "bell/status", "nothing")
 SECRET = "Martha"

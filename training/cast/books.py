@@ -21,7 +21,7 @@ from emplot.narrative.memory import remembered_speech
 from emplot.narrative.speech import find_speech
 from emplot.reading.assembly import assemble_verbatim
 from emplot.reading.book import read_book
-from emplot.reading.plain import read_plain
+from emplot.reading.formats.plain import read_plain
 from training import data
 
 LABELS = Path(__file__).parent.parent / "labels"

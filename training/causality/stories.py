@@ -11,7 +11,7 @@ from emplot.narrative.stages import read_story
 from emplot.narrative.story import Story
 from emplot.network.standing import with_standing
 from emplot.reading.assembly import assemble_verbatim
-from emplot.reading.plain import read_plain
+from emplot.reading.formats.plain import read_plain
 from training import story_labels
 from training.cast import books
 from training.causality.sheets import LABELS

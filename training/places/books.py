@@ -9,7 +9,7 @@ from emplot.model.text import Language, Span, Text
 from emplot.narrative.stages import read_story
 from emplot.narrative.story import Story
 from emplot.reading.assembly import assemble_verbatim
-from emplot.reading.plain import read_plain
+from emplot.reading.formats.plain import read_plain
 from emplot.world.places.mentions import PlaceMention
 from training.cast.books import LABELS, novel
 

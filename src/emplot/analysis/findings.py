@@ -13,7 +13,10 @@ T = TypeVar("T")
 
 # What the findings depend on besides the narrative stages.
 _CODE = (
-    *(f"{package}/**/*.py" for package in ("analysis", "causality", "model", "network", "reading", "storage", "world")),
+    *(
+        f"{package}/**/*.py"
+        for package in ("files", "analysis", "causality", "model", "network", "reading", "storage", "world")
+    ),
     *("language/words/**/*.txt", "weights/**/*.*"),
 )
 

@@ -12,7 +12,7 @@ from emplot.model.arguments import check_argument
 from emplot.model.errors import InputError
 from emplot.model.plot import SettingValue
 from emplot.model.text import Language
-from emplot.reading import booknlp
+from emplot.reading.formats import booknlp
 
 FILES = ("cast", "edits", "scenes", "norms", "kinds", "booknlp")
 _OF_ONE_BOOK = ("title", "scenes", "edits", "booknlp")

@@ -27,7 +27,7 @@ from emplot.narrative.stages import (
 )
 from emplot.narrative.story import Cast, Story
 from emplot.network.standing import with_standing
-from emplot.reading.booknlp import BookNLP, read_booknlp
+from emplot.reading.formats.booknlp import BookNLP, read_booknlp
 from emplot.storage.memo import Memo
 from emplot.world import with_world
 from emplot.world.chronology import with_flashbacks

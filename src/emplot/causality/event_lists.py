@@ -8,13 +8,13 @@ from pathlib import Path
 
 import msgspec
 
+from emplot.files.decoding import read_text_file
+from emplot.files.headers import named
+from emplot.files.tables import is_missing
 from emplot.model.causal import CausalGraph
 from emplot.model.errors import InputError
 from emplot.model.text import Language
-from emplot.reading.decoding import read_text_file
 from emplot.reading.detection import detect_language
-from emplot.reading.headers import named
-from emplot.reading.tables import is_missing
 
 MOST_EVENTS, LONGEST_EVENT = 20_000, 20_000  # Events a list, and characters an event.
 _FORM = 'Write each story as {"id": "...", "lang": "en", "events": ["A sentence.", ...]}.'

@@ -14,10 +14,10 @@ def affect(
     ] = None,
 ) -> None:
     """Print each word with its valence and arousal, from -1 to 1, parted by tabs. An unrated word gets empty cells."""
+    from emplot.files.decoding import read_text_file
     from emplot.narrative.affect.file import read_norms
     from emplot.narrative.affect.norms import Affect
     from emplot.narrative.affect.predicted import predicted_norms
-    from emplot.reading.decoding import read_text_file
 
     rate = read_norms(norms) if norms else predicted_norms
     listed = [" ".join(line.split()) for line in read_text_file(words).split("\n") if line.strip()]

@@ -8,9 +8,9 @@ from pathlib import Path
 
 from emplot.analysis.fingerprint import Fingerprint, fingerprint_of
 from emplot.analysis.settings import sha256_of
+from emplot.files.source import STDIN, read_bytes, source_name
 from emplot.model.errors import InputError
 from emplot.reading.book import book_name, read_book
-from emplot.reading.source import STDIN, read_bytes, source_name
 from emplot.storage.atomic import is_stream
 
 

@@ -14,10 +14,10 @@ from emplot.analysis.record import ROW
 from emplot.analysis.settings import Settings
 from emplot.corpus.receipt import source_of
 from emplot.corpus.shelf import comparable
+from emplot.files.tables import is_missing, read_table
 from emplot.model.errors import InputError
 from emplot.model.text import Language
 from emplot.reading.book import book_name
-from emplot.reading.tables import is_missing, read_table
 from emplot.storage.atomic import write_whole
 
 Row = Mapping[str, str]

@@ -16,10 +16,10 @@ from emplot.analysis.remembered import holds_work_of_user
 from emplot.corpus.book import Book, book_at
 from emplot.corpus.receipt import read_receipt
 from emplot.corpus.shelf import comparable, folders_in
+from emplot.files.source import source_name
 from emplot.model import progress
 from emplot.output.shell import shell_word
 from emplot.reading.book import book_name
-from emplot.reading.source import source_name
 
 SUFFIX_DIGITS = 6
 PATH_SUFFIXES = 3  # How many of a book's names come from its path.

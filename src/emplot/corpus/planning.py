@@ -15,10 +15,10 @@ from emplot.corpus.meta import Row, store_row, stored_row, with_row
 from emplot.corpus.naming import Place
 from emplot.corpus.order import Order, Outcome
 from emplot.corpus.receipt import inputs_of, is_finished, source_of, write_receipt
+from emplot.files.source import source_name
+from emplot.files.tables import is_missing
 from emplot.model import progress
 from emplot.model.errors import EmplotError
-from emplot.reading.source import source_name
-from emplot.reading.tables import is_missing
 
 BOOKS_NAMED = 3
 

@@ -10,12 +10,12 @@ from pathlib import Path
 
 from emplot.analysis.record import CAST, EDITS, PLOT, REPORT, ROW, BookFolder, end_of
 from emplot.corpus.receipt import source_of
+from emplot.files.workbooks import is_workbook
 from emplot.model.errors import InputError
 from emplot.output.shell import shell_word
 from emplot.output.targets import is_export
 from emplot.output.written_pages import is_book_report, is_corpus_report
 from emplot.reading.book import is_book
-from emplot.reading.workbooks import is_workbook
 
 SKIPPED_NAMED = 20  # A note that names more than this is no longer read.
 

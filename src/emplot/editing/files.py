@@ -9,9 +9,9 @@ from typing import Literal
 from emplot.analysis.folder import write_result
 from emplot.causality.edits.file import read_edits
 from emplot.editing.toml_file import TomlFile
+from emplot.files.decoding import read_text_file
 from emplot.model.errors import InputError, OutputError
 from emplot.narrative.corrections.reading import STRAIGHT, read_corrections
-from emplot.reading.decoding import read_text_file
 
 FileName = Literal["cast.toml", "edits.toml"]
 

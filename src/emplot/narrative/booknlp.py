@@ -25,7 +25,7 @@ from emplot.narrative.ranker import Indices
 from emplot.narrative.story import Cast
 from emplot.narrative.tellings.narrators import find_narrators, main_teller
 from emplot.narrative.tellings.tales import find_tales
-from emplot.reading.booknlp import NARRATOR, BookNLP, Entity, Quote
+from emplot.reading.formats.booknlp import NARRATOR, BookNLP, Entity, Quote
 
 _KINDS: dict[str, MentionKind] = {"PROP": "name", "NOM": "description"}
 _GENDERS: dict[str, Gender] = {"he/him/his": "male", "she/her": "female"}

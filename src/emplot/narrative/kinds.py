@@ -5,11 +5,11 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
+from emplot.files.decoding import read_text_file
+from emplot.files.tables import read_table
 from emplot.language.words import word_list
 from emplot.model.errors import InputError
 from emplot.model.text import Language
-from emplot.reading.decoding import read_text_file
-from emplot.reading.tables import read_table
 
 BUILT_IN = ("fight", "erotic")
 # A kind becomes a column or an attribute beside these.

@@ -28,7 +28,7 @@ from emplot.narrative.scenes.file import read_scene_starts
 from emplot.narrative.scenes.staged import staged_presence, staged_starts
 from emplot.narrative.story import Cast, Story
 from emplot.narrative.vocabulary import scene_words
-from emplot.reading.booknlp import BookNLP
+from emplot.reading.formats.booknlp import BookNLP
 
 _log = logging.getLogger(__name__)
 

@@ -5,17 +5,17 @@ from dataclasses import dataclass, replace
 from itertools import pairwise
 
 from emplot.model.text import Chapter, Page
-from emplot.reading.asides import lettered_marks, without_asides
-from emplot.reading.back_matter import without_back_matter
-from emplot.reading.chapters import find_headings, openings
-from emplot.reading.contents import without_contents
+from emplot.reading.cleanup.asides import lettered_marks, without_asides
+from emplot.reading.cleanup.footnotes import without_footnotes
+from emplot.reading.cleanup.initials import with_initials
+from emplot.reading.cleanup.line_numbers import without_line_numbers
+from emplot.reading.cleanup.typography import one_line, tidied
 from emplot.reading.draft import DIVIDER, Draft
-from emplot.reading.footnotes import without_footnotes
-from emplot.reading.front_matter import Body, without_front_matter
-from emplot.reading.initials import with_initials
-from emplot.reading.line_numbers import without_line_numbers
-from emplot.reading.paratext import Evidence
-from emplot.reading.typography import one_line, tidied
+from emplot.reading.structure.back_matter import without_back_matter
+from emplot.reading.structure.chapters import find_headings, openings
+from emplot.reading.structure.contents import without_contents
+from emplot.reading.structure.front_matter import Body, without_front_matter
+from emplot.reading.structure.paratext import Evidence
 
 
 @dataclass(frozen=True, slots=True)

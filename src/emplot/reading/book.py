@@ -4,17 +4,18 @@ import re
 from dataclasses import replace
 from pathlib import Path
 
+from emplot.files import limits
+from emplot.files.decoding import decode, normalized
+from emplot.files.source import STDIN, read_bytes, source_name
 from emplot.model.errors import InputError
 from emplot.model.text import Language, Text
-from emplot.reading import booknlp, limits
 from emplot.reading.assembly import Edition, assemble, assemble_verbatim
-from emplot.reading.decoding import decode, normalized
+from emplot.reading.cleanup.reflow import reflowed
 from emplot.reading.detection import detect_language, word_counts
 from emplot.reading.draft import Draft
-from emplot.reading.plain import read_paged, read_plain
-from emplot.reading.reflow import reflowed
-from emplot.reading.selection import select_chapters
-from emplot.reading.source import STDIN, read_bytes, source_name
+from emplot.reading.formats import booknlp
+from emplot.reading.formats.plain import read_paged, read_plain
+from emplot.reading.structure.selection import select_chapters
 
 _FORMATS = {
     **dict.fromkeys((".txt", ".text"), "plain"),
@@ -91,7 +92,7 @@ def _edition(path: Path, source: str, verbatim: bool) -> Edition:
     limits.check_length(len(content), source)
     if kind == "plain":
         return _plain(content, verbatim)
-    from emplot.reading.markdown import outline_markdown, read_markdown
+    from emplot.reading.formats.markdown import outline_markdown, read_markdown
 
     if verbatim:
         return assemble_verbatim(outline_markdown(content), content)
@@ -128,10 +129,10 @@ def _format(data: bytes, suffix: str, source: str, verbatim: bool) -> str:
 def _draft(data: bytes, kind: str, source: str) -> Draft:
     """Each reader is imported when it is needed, as plain text needs neither lxml nor PDFium."""
     if kind == "pdf":
-        from emplot.reading.pdf import read_pdf
+        from emplot.reading.formats.pdf import read_pdf
 
         return read_pdf(data, source)
-    from emplot.reading import archive, docx, epub, html, markup, odt, tei
+    from emplot.reading.formats import archive, docx, epub, html, markup, odt, tei
 
     if kind == "html":
         return reflowed(html.read_html(data, source))

@@ -12,7 +12,7 @@ from itertools import groupby
 
 from emplot.model.text import Span, Text, place_of
 from emplot.reading.detection import WordCounts, language_name, unsupported_language, word_counts
-from emplot.reading.headings import numbered
+from emplot.reading.structure.headings import numbered
 from emplot.reading.words import LANGUAGES
 
 SHORTEST_PASSAGE = 40  # Words. A greeting, a motto or a couplet is shorter, and is parsed with its surroundings.

@@ -10,10 +10,10 @@ from urllib.parse import quote
 from tornado.web import stream_request_body
 
 from emplot.analysis.settings import check_language
+from emplot.files import limits
 from emplot.model.errors import InputError
 from emplot.model.text import Language
 from emplot.output.page import page_html
-from emplot.reading import limits
 from emplot.server.guard import Guarded, Refusal
 
 LONGEST_NAME = 200  # Bytes. File systems allow 255, and a book's folder may get a suffix.

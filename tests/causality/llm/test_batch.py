@@ -166,7 +166,7 @@ def test_a_half_written_file_of_any_name_is_used_as_far_as_it_goes(ask, batch, c
 def test_a_file_of_answers_may_be_larger_than_any_book(ask, batch, monkeypatch):
     ask()
     answer_batch(batch)
-    monkeypatch.setattr("emplot.reading.limits.MOST_BYTES", 100)
+    monkeypatch.setattr("emplot.files.limits.MOST_BYTES", 100)
     monkeypatch.setattr("emplot.causality.llm.batch_answers.LARGEST_READ_WHOLE", 10)
     assert ask() == [GOOD, GOOD]
 

@@ -13,7 +13,7 @@ from emplot.model.story import Telling
 from emplot.model.text import Chapter, Span, Text, place_of
 from emplot.narrative.stages import read_story
 from emplot.reading.assembly import assemble_verbatim
-from emplot.reading.plain import read_plain
+from emplot.reading.formats.plain import read_plain
 from emplot.world.chronology import with_flashbacks
 from emplot.world.chronology.analepses import smoothed
 from emplot.world.chronology.segments import segments_of

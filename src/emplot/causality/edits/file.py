@@ -18,8 +18,8 @@ from emplot.causality.edits.world_entries import (
     WarmthEdit,
     WorldEdit,
 )
+from emplot.files.decoding import read_text_file
 from emplot.model.errors import InputError
-from emplot.reading.decoding import read_text_file
 
 
 class EventEdit(msgspec.Struct, frozen=True, forbid_unknown_fields=True):

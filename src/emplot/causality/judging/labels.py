@@ -6,10 +6,10 @@ import msgspec
 
 from emplot.causality.graph import chain_of
 from emplot.causality.judging.trials import Labelled
+from emplot.files.decoding import read_text_file
 from emplot.model.causal import Stac
 from emplot.model.errors import InputError
 from emplot.model.text import Language
-from emplot.reading.decoding import read_text_file
 
 _FORM = 'Write each story as {"id": "...", "lang": "en", "events": [{"text": "...", "stac": "action"}, ...]}.'
 

@@ -11,8 +11,8 @@ from typing import Any
 from emplot.causality.llm.complaints import CROWDED, Fault, outcome_of, quotable, status_in
 from emplot.causality.llm.request import Reply
 from emplot.causality.llm.store import keep, recall
+from emplot.files.decoding import read_text_file
 from emplot.model.errors import InputError, ModelError
-from emplot.reading.decoding import read_text_file
 from emplot.storage.atomic import write_whole
 
 KEY = re.compile(r"[a-z-]{1,30}-[0-9a-f]{32}")  # It becomes a file's name.

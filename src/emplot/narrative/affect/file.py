@@ -7,11 +7,11 @@ from collections import defaultdict
 from collections.abc import Sequence
 from pathlib import Path
 
+from emplot.files.headers import mended
+from emplot.files.tables import is_missing, read_rows
 from emplot.model.errors import InputError
 from emplot.model.text import Language
 from emplot.narrative.affect.norms import Affect, Norms, mean_of
-from emplot.reading.headers import mended
-from emplot.reading.tables import is_missing, read_rows
 
 Scale = tuple[float, float]
 

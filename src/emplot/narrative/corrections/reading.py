@@ -9,11 +9,11 @@ from itertools import chain, repeat
 from pathlib import Path
 from typing import Any, Literal
 
+from emplot.files.decoding import read_text_file
 from emplot.model.errors import InputError
 from emplot.model.story import Gender
 from emplot.narrative.corrections.seal import SEAL, table_sum, text_sum, unsealed
 from emplot.narrative.corrections.statements import Corrections, Entry, Passage
-from emplot.reading.decoding import read_text_file
 
 PASSAGES = "passage"
 

@@ -7,7 +7,7 @@ import numpy as np
 from emplot.language.parse import Parse
 from emplot.model.text import Span, Text
 from emplot.narrative.scenes.sentences import Sentences
-from emplot.reading.typography import is_divider
+from emplot.reading.cleanup.typography import is_divider
 
 
 def marked_breaks(text: Text, parse: Parse, sentences: Sentences, tellings: Sequence[Span] = ()) -> dict[int, int]:

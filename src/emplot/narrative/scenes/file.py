@@ -8,11 +8,11 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from emplot.files.decoding import read_text_file
+from emplot.files.headers import named
+from emplot.files.tables import is_missing, read_rows, read_table
+from emplot.files.workbooks import is_workbook
 from emplot.model.errors import InputError
-from emplot.reading.decoding import read_text_file
-from emplot.reading.headers import named
-from emplot.reading.tables import is_missing, read_rows, read_table
-from emplot.reading.workbooks import is_workbook
 
 _WORD = re.compile(r"[^\W_](?:[^\W_]|[\u0300-\u036f])*")
 _OFFSET = re.compile(r"[\s\"';,]*(\d{1,3}(?:[,.'’ \xa0\u202f]\d{3})+|\d+)(?:[.,]0{1,2})?[\s\"';,]*")

@@ -1,0 +1,72 @@
+"""The rows of a CSV or TSV file."""
+
+import csv
+import re
+from collections.abc import Callable, Sequence
+from pathlib import Path
+
+from emplot.files.decoding import read_text_file
+from emplot.model.errors import InputError
+
+HEADER_ROWS = 200  # A title and notes may stand above the header.
+
+_DELIMITERS = "\t;,|"  # Where a line has several, the first is the separator: a comma may be a decimal one.
+_EXCEL_HINT = re.compile(r'"?sep=([^ "])"?[,;]*$', re.IGNORECASE)
+_ANY_DELIMITER = re.compile(f"[{_DELIMITERS}]")
+
+
+def read_delimited(path: Path, is_header: Callable[[Sequence[str]], bool]) -> list[list[str]]:
+    """The separator is that of the header. A quotation mark that would join two rows is an error."""
+    # With an empty line at the end, a mark that the last row leaves open spans lines as any other does.
+    lines = [f"{line}\n" for line in [*read_text_file(path).split("\n"), ""]]
+    if hint := _EXCEL_HINT.match(lines[0]):
+        lines[0], delimiter = "\n", hint[1]
+    else:
+        delimiter = _delimiter_of(lines[:HEADER_ROWS], is_header)
+    reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True)
+    rows, done = [], 0
+    try:
+        for row in reader:
+            own = lines[done : reader.line_num]
+            if (len(own) > 1 or delimiter == "\t") and not _is_one_row(own, delimiter):
+                raise csv.Error
+            rows.append(row)
+            done = reader.line_num
+    except csv.Error:
+        if delimiter == "\t":  # Such files are often written with no quoting at all.
+            return [_tab_separated(line) for line in lines]
+        raise InputError(
+            f"{path}, line {done + 1}: a quotation mark is never closed in this line. "
+            "Close it, or take the line break out of the cell."
+        ) from None
+    return rows
+
+
+def _delimiter_of(lines: Sequence[str], is_header: Callable[[Sequence[str]], bool]) -> str:
+    """Only the header, or else the first row, is sniffed: a title above it and short rows below would mislead."""
+    rows = [line for line in lines if not line.startswith("#")]
+    headers = [line for line in rows if is_header(_ANY_DELIMITER.split(line))]
+    sniffer = csv.Sniffer()
+    sniffer.preferred = list(_DELIMITERS)
+    try:
+        return sniffer.sniff(next(iter(headers or filter(_ANY_DELIMITER.search, rows)), ""), _DELIMITERS).delimiter
+    except csv.Error:
+        return "\t"  # There is only one column.
+
+
+def _tab_separated(line: str) -> list[str]:
+    try:
+        return next(csv.reader([line], delimiter="\t", strict=True))
+    except csv.Error:
+        return line.split("\t")
+
+
+def _is_one_row(lines: Sequence[str], delimiter: str) -> bool:
+    """Whether the quoting is sound, and no later line is a row in its own right. In prose a space follows a comma."""
+    try:
+        (cells,) = csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=True)
+    except csv.Error:
+        return False
+    separators = [line.count(delimiter) - line.count(f"{delimiter} ") for line in lines]
+    width = len(cells) - 1
+    return not (width and sum(count >= width for count in separators) > 1)

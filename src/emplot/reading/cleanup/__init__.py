@@ -1,0 +1,1 @@
+"""Taking out of a draft what printing and transcribing have put in, and mending its paragraphs."""

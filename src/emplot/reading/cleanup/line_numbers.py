@@ -1,0 +1,72 @@
+"""The numbers that an edition prints beside every fifth or tenth line."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import pairwise
+
+from emplot.reading.draft import LINE_BREAK, Block
+from emplot.reading.structure.headings import numbered
+
+STEP = 5  # Lines. Editions that count in tens count in fives as well.
+WIDEST_STEP = 20
+LONGEST_LINE = 120  # Characters. Anything longer is a paragraph.
+
+_ENDING = re.compile(r"(?<=[^\s\d])\s+[\[(]?(\d{0,4}[05])[\])]?\s*$")
+_OPENING = re.compile(r"^\s*[\[(]?(\d{0,4}[05])[\])]?\s+(?=[^\s\d])")
+_BREAK = re.compile(f"([\n\u2029{LINE_BREAK}])")
+_MARGIN = re.compile(r"\s{3}|\t")
+
+
+def line_numbers(lines: Sequence[str]) -> dict[int, re.Match[str]]:
+    """The number that begins or ends each counted line. Two are known by being as far apart as they say."""
+    found: dict[int, re.Match[str]] = {}
+    for side in (_ENDING, _OPENING):
+        numbers = {place: match for place, line in enumerate(lines) if (match := _number(lines, place, side))}
+        counted = {
+            place
+            for a, b in pairwise(numbers)
+            if 0 < (step := int(numbers[b][1]) - int(numbers[a][1])) <= WIDEST_STEP and abs(b - a - step) <= 1
+            for place in (a, b)
+        }
+        # Where most are counted the rest are too: a heading or a shared line has come between.
+        found |= numbers if len(counted) > max(len(numbers) * 0.8, 5) else {x: numbers[x] for x in counted}
+        found |= {place: match for place, match in numbers.items() if _is_in_margin(lines, place, match)}
+    return found
+
+
+def number_beside(line: str) -> re.Match[str] | None:
+    """A number at either end of a line that could be that line's."""
+    return _OPENING.search(line) or _ENDING.search(line)
+
+
+def without_line_numbers(blocks: Sequence[Block]) -> list[Block]:
+    split = [_BREAK.split(block.text) if not block.level else [] for block in blocks]
+    places = [(number, part) for number, parts in enumerate(split) for part in range(0, len(parts), 2)]
+    places = [(number, part) for number, part in places if split[number][part].strip()]
+    changed = set()
+    for line, match in line_numbers([split[number][part] for number, part in places]).items():
+        number, part = places[line]
+        split[number][part] = match.string[: match.start()] + match.string[match.end() :]
+        changed.add(number)
+    return [replace(block, text="".join(split[n])) if n in changed else block for n, block in enumerate(blocks)]
+
+
+def _number(lines: Sequence[str], place: int, side: re.Pattern[str]) -> re.Match[str] | None:
+    """A row of a table or of the contents has a number too, but so have the rows next to it."""
+    line = lines[place]
+    edge = -1 if side is _ENDING else 0
+    if len(line) > LONGEST_LINE or not line.strip(" [(])")[edge:][:1].isdigit() or not (match := side.search(line)):
+        return None
+    neighbours = [*lines[max(place - 1, 0) : place], *lines[place + 1 : place + 2]]
+    entry = numbered(line.strip())
+    is_listed = any(other.strip()[edge:][:1].isdigit() for other in neighbours if not other.strip().isdigit())
+    return None if is_listed or (entry and entry.kind != "bare") or not int(match[1]) else match
+
+
+def _is_in_margin(lines: Sequence[str], place: int, match: re.Match[str]) -> bool:
+    """Whether the number is set well off from a line that has at least a few others above it."""
+    above = lines[max(place - STEP + 2, 0) : place]
+    return bool(_MARGIN.search(match[0].lstrip() if not match.start() else match[0].rstrip())) and (
+        len(above) > 0 and all(len(line) <= LONGEST_LINE for line in above[-1:])
+    )

@@ -1,0 +1,42 @@
+"""Markup that misstates the paragraphs, as converters and pasted text leave it."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from itertools import groupby, pairwise
+from statistics import median
+
+from emplot.reading.cleanup.layout import WIDEST_WRAP, paragraphs
+from emplot.reading.draft import LINE_BREAK, Block, Draft, ends_sentence
+
+RUNNING_ON = 0.3  # Of all lines. More than half of wrapped prose runs on in lower case, and hardly any paragraph does.
+NARROWEST_WRAP = 50  # Characters. Verse that runs on in lower case is narrower.
+
+
+def reflowed(draft: Draft) -> Draft:
+    """Mends a paragraph for each wrapped line, a line break for each wrap, and a line break for each paragraph."""
+    if not _is_wrapped([block.text for block in draft.blocks]):
+        return replace(draft, blocks=tuple(part for block in draft.blocks for part in _parts(block)))
+    blocks: list[Block] = []
+    for is_heading, run in groupby(draft.blocks, lambda block: bool(block.level)):
+        own = list(run)
+        blocks += own if is_heading else _laid_out([block.text for block in own])
+    return replace(draft, blocks=tuple(blocks))
+
+
+def _parts(block: Block) -> Iterator[Block]:
+    lines = [line.strip() for line in block.text.split(LINE_BREAK)]
+    if len(lines) == 1 or block.level:
+        yield block
+    elif _is_wrapped(lines) or sum(len(line) for line in lines if len(line) > WIDEST_WRAP) * 2 > len(block.text):
+        yield from _laid_out(lines)
+    else:
+        yield block
+
+
+def _is_wrapped(lines: Sequence[str]) -> bool:
+    broken = [len(a) for a, b in pairwise(lines) if b[:1].islower() and not ends_sentence(a)]
+    return len(broken) >= max(2, RUNNING_ON * len(lines)) and NARROWEST_WRAP <= median(broken) <= WIDEST_WRAP
+
+
+def _laid_out(lines: Sequence[str]) -> list[Block]:
+    return [Block(block.text) for block in paragraphs("\n".join(lines))]

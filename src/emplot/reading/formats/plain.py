@@ -1,0 +1,63 @@
+"""Plain text, with the conventions of Project Gutenberg's transcribers."""
+
+import re
+import unicodedata
+from dataclasses import replace
+
+from emplot.reading.cleanup.gutenberg import frame_of, unframed
+from emplot.reading.cleanup.layout import WIDEST_WRAP, paragraphs
+from emplot.reading.cleanup.margins import Line, Sheet
+from emplot.reading.cleanup.pages import blocks_of, divides_words
+from emplot.reading.draft import Block, Draft, page_mark, without_sentinels
+from emplot.reading.words import any_term
+
+LONGEST_PAGE = 100  # Lines. Where form feeds are rarer, they part chapters.
+
+_ITALICS = re.compile(r"(?<![\w])_(?=[^\s_])([^_]++)_(?!_)|(?<!_)_([^\s_]++)_(?!\w)")
+_STRAY_UNDERSCORE = re.compile(r"(?<![\w])_(?=[^\s_])|(?<=[^\s_])_(?!\w)")
+# Spaced type, roman type within Fraktur, and bold.
+_EMPHASIS = re.compile(r"(?<![\w*=^~])([=^~]|\*\*?)(?=[^\W_])([^=^~*]{1,300}+)(?<=\S)\1(?![\w*])")
+# German quotation marks in a character set that lacks them.
+_DOUBLE_ANGLES = re.compile(r"(?<![\w>])>>(?=\S)((?:[^<>]|<(?!<)|(?<=\W)>(?!>)){1,5000}+)<<")
+_ANGLES = re.compile(r"(?<![\w>/\"=])>(?=\S)([^<>]{1,5000}+)(?<=\S)<(?![\w/])")
+_PAGE = re.compile(rf"\[{any_term('page')} ?(\d{{1,4}}|[ivxlc]{{1,8}})\]", re.IGNORECASE)
+
+
+def read_plain(text: str) -> Draft:
+    """Each block knows where it stands in `text`."""
+    frame = frame_of(text)
+    return Draft(paragraphs_of(text, frame.start, frame.end), frame.title, frame.author)
+
+
+def read_paged(text: str) -> Draft | None:
+    """Text that was taken out of a PDF, with a form feed after each page, is read as that PDF would be."""
+    pages = [page.split("\n") for page in text.split("\f")] if text.count("\f") > 2 else []
+    unwrapped = sum(len(line) for page in pages for line in page if len(line) > WIDEST_WRAP)
+    if not pages or max(map(len, pages)) > LONGEST_PAGE or unwrapped * 2 > len(text):
+        return None
+    # As if set in 10 points on 12, with letters 5 points wide.
+    sheets = [
+        Sheet(
+            tuple(
+                Line(bare, 5 * (len(line) - len(line.lstrip())), 5 * len(line.rstrip()), -12 * row, 10)
+                for row, line in enumerate(page)
+                if (bare := _unmarked(line.strip()))
+            )
+        )
+        for page in pages
+    ]
+    return unframed(Draft(tuple(blocks_of(sheets)), typeset=divides_words(sheets)))
+
+
+def paragraphs_of(text: str, start: int = 0, end: int | None = None) -> tuple[Block, ...]:
+    return tuple(replace(block, text=_unmarked(block.text)) for block in paragraphs(text, start, end))
+
+
+def _unmarked(text: str) -> str:
+    """Without the marks for italics, with true quotation marks, and with "[Pg 12]" as a page mark."""
+    text = unicodedata.normalize("NFC", without_sentinels(text))
+    if "_" in text:
+        text = _STRAY_UNDERSCORE.sub("", _ITALICS.sub(lambda match: match[1] or match[2], text))
+    if "<" in text:
+        text = _ANGLES.sub(r"›\1‹", _DOUBLE_ANGLES.sub(r"»\1«", text))
+    return _PAGE.sub(lambda match: page_mark(match[1]), _EMPHASIS.sub(r"\2", text))

@@ -1,0 +1,71 @@
+"""Whether one block reads like a numbered heading. `chapters` decides, from all of them together, which are."""
+
+import re
+from dataclasses import dataclass
+from functools import cache
+from typing import Literal
+
+from emplot.reading.draft import LONGEST_TITLE, in_title_case, is_title
+from emplot.reading.structure.numerals import NUMBER, value_of
+from emplot.reading.words import any_term
+
+Kind = Literal["part", "chapter", "section", "bare"]
+
+_KINDS: tuple[Kind, ...] = ("part", "chapter", "section")
+_KEYWORD = "|".join(any_term(kind) for kind in _KINDS)
+_ARTICLE = rf"(?:{any_term('article')}\s)?"
+_KEYWORD_FIRST = re.compile(rf"(?P<keyword>{_KEYWORD})(?:\s|(?=\d)){_ARTICLE}(?P<number>{NUMBER})", re.IGNORECASE)
+_NUMBER_FIRST = re.compile(rf"{_ARTICLE}(?P<number>{NUMBER})\.?\s(?P<keyword>{_KEYWORD})\b", re.IGNORECASE)
+_BARE = re.compile(rf"(?P<number>{NUMBER})", re.IGNORECASE)
+_SEPARATOR = re.compile(r" ?[.:)\n—–-][\s.:—–-]*")
+_ORNAMENT = " \n*#=~_—–-§[]()"
+
+
+@dataclass(frozen=True, slots=True)
+class Numbered:
+    """`series` tells apart what is counted separately: each keyword, and each way of writing a bare number."""
+
+    kind: Kind
+    series: str
+    number: int
+    title: str
+
+
+def numbered(text: str) -> Numbered | None:
+    if len(text) > LONGEST_TITLE:
+        return None
+    text = text.strip(_ORNAMENT)
+    if not (match := _KEYWORD_FIRST.match(text) or _NUMBER_FIRST.match(text) or _BARE.match(text)):
+        return None
+    rest, keyword, number = text[match.end() :], match.groupdict().get("keyword"), match["number"]
+    separator = _SEPARATOR.match(rest)
+    title = rest[separator.end() if separator else 0 :].strip()
+    titled = is_title(title) or (in_title_case(title) and len(title.split()) > 1)
+    if keyword:
+        kind = next(kind for kind in _KINDS if re.fullmatch(any_term(kind), keyword, re.IGNORECASE))
+        # "The first book I read was dull." is no heading, but "Chapter 2. In which nothing happens." is.
+        fits = not rest or (keyword[0].isupper() and (titled or bool(separator) or title.isdigit()))
+        return Numbered(kind, keyword.lower(), value_of(number), title) if fits else None
+    series = "arabic" if number[0].isdigit() else "roman" if set(number.upper()) <= set("IVXLC") else "words"
+    # "I" and "One" also begin sentences, so only a clear separator or capitals make a title of what follows.
+    parted = separator or (series != "words" and title.isupper() and rest[0] == " ") if title else True
+    initials = re.match(r"\.[A-Z]\.", rest)  # "V.R."
+    if number[0].islower() or initials or not parted or (title and not (titled or "\n" in rest[:2])):
+        return None
+    return Numbered("bare", series, value_of(number), title)
+
+
+def names(kind: str, text: str) -> bool:
+    """Whether the text is just one of the terms of that kind, as in "CONTENTS." for `contents`."""
+    return len(text) <= LONGEST_TITLE and bool(_whole(kind).fullmatch(" ".join(text.strip(_ORNAMENT + ".:").split())))
+
+
+def is_unnumbered(text: str) -> bool:
+    """Whether it is the heading of a prologue, an epilogue or the like, with or without a title."""
+    first, *title = re.split(r"[.:\n—–]", text[:LONGEST_TITLE], maxsplit=1)
+    return text[0].isupper() and names("unnumbered", first) and (not "".join(title) or is_title(text))
+
+
+@cache
+def _whole(kind: str) -> re.Pattern[str]:
+    return re.compile(any_term(kind), re.IGNORECASE)

@@ -1,0 +1,141 @@
+"""Whether a section is story or what an edition puts around it. A heading alone does not tell: a chapter may be
+called "Dedication". So the section is compared with the rest of the book."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from functools import cached_property
+from itertools import pairwise
+from statistics import mode
+
+from emplot.reading.draft import DIVIDER, Block, ends_sentence, is_title
+from emplot.reading.structure.headings import is_unnumbered, names, numbered
+from emplot.reading.words import any_term, rows, terms
+
+LARGEST_PREFACE = 0.3  # Of the book. Long introductions to short novellas come near it.
+APPARATUS = 2500  # Characters, for a transcriber's note or a page about the author in a short book.
+LONGEST_DEDICATION = 300  # Characters, of one that is known only by its first words.
+SHORTEST_CHAPTER = (
+    80  # Characters. Less under a heading such as "Dedication" is no chapter, unless it names a character.
+)
+SHORTEST_NARRATIVE = 200  # Characters, for a paragraph that names no character. Mottos and imprints are shorter.
+MAIN_NAMES = 20  # Beyond a novel's most frequent names come those that an imprint may have too, such as "London".
+SPOKEN_SHARE = 0.15  # Of the paragraphs. Chapters with talk have more, and notes that quote a source have fewer.
+
+CREDIT = re.compile(rf"\W{{0,3}}(?i:{any_term('credit')}|copyright)\W{{1,3}}(?:the )?[A-Z\d]")
+IMPRINT = re.compile(f"{any_term('imprint')}|{any_term('address')}", re.IGNORECASE)
+_RIGHTS = re.compile(any_term("imprint"), re.IGNORECASE)
+BOOKISH = re.compile(rf"\b{any_term('bookish')}\b", re.IGNORECASE)
+_EDITORIAL = re.compile(rf"\b{any_term('editorial')}(?!\w)", re.IGNORECASE)
+_DEDICATORY = re.compile(rf"\W{{0,3}}(?i:{any_term('to')})\s(?:[A-ZÄÖÜ]|(?i:{any_term('dedicatee')})\b)")
+_UTTERANCE = re.compile(r"^(?:[\"'“‘„»«]|[—–-] ?\w)|[,!?][\"'”’“«],? \w|[“«], \w")
+_NOTE = re.compile(r"[\[({]?(?:\d|\*)")
+_YEAR = re.compile(r"\b1\d{3}\b")
+_WORD = re.compile(r"[^\W\d_]+")
+_KINDS = ("apparatus", "appendix", "notes", "doubtful", "preface")
+
+
+def paratext_kind(heading: str) -> str | None:
+    """The kind in `terms.txt` of a heading that may stand above paratext."""
+    return next((kind for kind in _KINDS if names(kind, heading)), None)
+
+
+def opens_story(text: str) -> bool:
+    entry = numbered(text)
+    return (entry.kind != "bare" or entry.number == 1 or not entry.title) if entry else is_unnumbered(text)
+
+
+def is_heading(block: Block) -> bool:
+    return bool(block.level) or is_title(block.text) or opens_story(block.text)
+
+
+def has_talk(section: Sequence[Block]) -> bool:
+    prose = _prose(section)
+    return sum(bool(_UTTERANCE.search(text)) for text in prose) > SPOKEN_SHARE * len(prose)
+
+
+class Evidence:
+    """What a book's own words say about any of its sections. They are counted only when a question needs them."""
+
+    def __init__(self, blocks: Sequence[Block]) -> None:
+        self._blocks = blocks
+
+    def is_apparatus(self, heading: str, section: Sequence[Block]) -> bool:
+        """The more a heading could be a chapter's, the more its section must show to count as apparatus."""
+        kind = paratext_kind(heading)
+        text = " ".join(block.text for block in section)
+        if kind == "doubtful":
+            shown = _signs(text) or _is_dedication(section) or _NOTE.match(text) or not _prose(section)
+            return not self.tells_story(section) and bool(shown or len(text) < SHORTEST_CHAPTER)
+        bookish = {word.lower() for word in BOOKISH.findall(text)}
+        if kind is None or (kind == "preface" and len(bookish) < 1 + self.tells_story(section)):
+            return False
+        return not (has_talk(section) and self._mentions(text) > 3 * _signs(text))
+
+    def tells_story(self, section: Sequence[Block]) -> bool:
+        """Whether it speaks more of the book's characters than of editions, rights and thanks."""
+        text = " ".join(_prose(section))
+        is_note = sum(bool(_NOTE.match(block.text)) for block in section) * 2 > len(section)
+        is_dedication = len(text) <= LONGEST_DEDICATION and _is_dedication(section)
+        return not (is_note or is_dedication) and self._mentions(text) > _signs(text)
+
+    def is_narrative(self, block: Block) -> bool:
+        """Whether a paragraph near the title page is the story's, and no motto, dedication or imprint."""
+        text = block.text
+        is_motto = "\n" in text or (not text[0].isalpha() and not _UTTERANCE.search(text, 1))
+        if is_motto or not _prose([block]) or CREDIT.match(text) or _is_dedication([block]):
+            return False
+        is_plain = len(text) >= SHORTEST_NARRATIVE and not _signs(text)
+        return is_plain or self.tells_story([block])
+
+    def continues_note(self, section: Sequence[Block], *, among_notes: bool) -> bool:
+        """Whether what follows a note, up to the next note or heading, is more of it.
+
+        Story may go on there, so unless it stands among notes, each paragraph needs a year or an editor's word.
+        """
+        if has_talk(section) or self.tells_story(section):
+            return False
+        return among_notes or all(_signs(block.text) or _YEAR.search(block.text) for block in section)
+
+    @cached_property
+    def margin(self) -> int:
+        """The usual indent of a paragraph."""
+        return mode(block.indent for block in self._blocks)
+
+    def is_ordinary(self, word: str) -> bool:
+        """Whether the book uses the word in lower case or mostly after an article, as it does no name."""
+        word = word.capitalize()
+        words, determined = self._words
+        return word.lower() in words or determined[word] * 2 > words[word]
+
+    def _mentions(self, text: str) -> int:
+        """How often the text names someone who is also named elsewhere."""
+        own = Counter(_WORD.findall(text))
+        return sum(own[name] for name, count in self._main_names if count > own[name])
+
+    @cached_property
+    def _words(self) -> tuple[Counter[str], Counter[str]]:
+        """How often each word occurs, and how often after an article."""
+        words = _WORD.findall(" ".join(_prose(self._blocks)))
+        articles = terms("article") | terms("indefinite") | terms("determiner")
+        determined = Counter(word for before, word in pairwise(words) if before.lower() in articles)
+        return Counter(words) + Counter(word for row in rows("common") for word in row), determined
+
+    @cached_property
+    def _main_names(self) -> list[tuple[str, int]]:
+        capitalised = Counter({word: n for word, n in self._words[0].items() if word.istitle() and len(word) > 2})
+        return [(word, count) for word, count in capitalised.most_common() if not self.is_ordinary(word)][:MAIN_NAMES]
+
+
+def _prose(section: Sequence[Block]) -> list[str]:
+    texts = (block.text for block in section if not block.level or block.label)
+    return [text for text in texts if text != DIVIDER and not text.isupper() and (ends_sentence(text) or ". " in text)]
+
+
+def _signs(text: str) -> int:
+    return sum(len(pattern.findall(text)) for pattern in (BOOKISH, _RIGHTS, _EDITORIAL))
+
+
+def _is_dedication(section: Sequence[Block]) -> bool:
+    opening = section[0].text if section else ""
+    return len(opening) <= LONGEST_DEDICATION and bool(_DEDICATORY.match(opening)) and not has_talk(section[:5])

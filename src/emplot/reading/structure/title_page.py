@@ -1,0 +1,128 @@
+"""The lines of a title page that give the title and the author."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from emplot.reading.draft import DIVIDER, Block, is_title
+from emplot.reading.structure.headings import names
+from emplot.reading.structure.names import joined_names
+from emplot.reading.structure.paratext import Evidence, is_heading, opens_story
+from emplot.reading.words import any_term, rows, terms
+
+LONGEST_LINE = 200  # Characters, of a byline or a labelled line.
+MOST_LABELS = 30
+
+_BYLINE = re.compile(rf"{any_term('by')}:?\s(.{{3,120}}?)(?: \([\d–-]+\))?\.?", re.IGNORECASE)
+_NAME_PART = re.compile(r"[A-ZÄÖÜÉ][^\W\d_]*(?:[-’'][^\W\d_]+)*|(?:[A-Z]\.)+")
+_ANY_LABEL = "|".join(any_term(kind) for kind in ("title-label", "author-label", "label"))
+# Wrapped lines have become one by now, so a label may stand in the middle of a block.
+_LABEL = re.compile(rf"(?:^(?:[-*•] )?|\s(?:[-*•] )?(?=[A-ZÄÖÜ]))((?i:{_ANY_LABEL})) ?:(?:\s|$)")
+
+
+@dataclass(frozen=True, slots=True)
+class TitlePage:
+    """`end` is the block after it. `below_title` says that the book's title is likely to stand above it."""
+
+    end: int
+    title: str | None = None
+    author: str | None = None
+    below_title: bool = False
+
+
+def labelled_lines(blocks: Sequence[Block], start: int) -> TitlePage | None:
+    """Lines such as "Title: …", "Author: …" and "Year: …". One of the first two must be among them."""
+    fields: list[tuple[str, str]] = []
+    end = start
+    for block in blocks[start : min(start + MOST_LABELS, len(blocks) - 1)]:
+        lead, *parts = _LABEL.split(block.text)
+        if block.text != DIVIDER and (lead or any(len(part) > LONGEST_LINE for part in parts)):
+            break
+        fields += zip(parts[::2], parts[1::2], strict=True)
+        end += 1
+    titles = [value.strip('"“”„»« ') for label, value in fields if names("title-label", label)]
+    authors = [value for label, value in fields if names("author-label", label)]
+    page = TitlePage(end, next(iter(titles), None), joined_names(authors), below_title=True)
+    return page if titles or authors else None
+
+
+def bare_title_page(blocks: Sequence[Block], title: str | None) -> TitlePage | None:
+    """A title and a name with no "by", in either order, before the first heading."""
+    count = 1 if blocks and "\n" in blocks[0].text else 2
+    lines = [line for block in blocks[:count] for line in block.text.split("\n")]
+    lines = lines[:2] if re.fullmatch(r"\d{4}", "".join(lines[2:])) else lines
+    if len(lines) != 2 or len(blocks) < count + 2 or any(block.label for block in blocks[:count]):
+        return None
+    if any(not is_title(line) or opens_story(line) or _BYLINE.fullmatch(line) or _LABEL.match(line) for line in lines):
+        return None
+    if not is_heading(blocks[count]) and not (title and letters(title) in map(letters, lines)):
+        return None
+    persons = [line for line in lines if _are_persons(line) and letters(line) != letters(title or "")]
+    if persons == lines[1:] or (title and len(persons) == 1):
+        return TitlePage(count, lines[0], joined_names(persons[:1]))
+    # A name above may be the author's, as is usual in German, or a title such as "Jane Eyre".
+    return TitlePage(count) if persons and is_heading(blocks[count]) else None
+
+
+def byline(blocks: Sequence[Block], place: int, author: str | None, book: Evidence) -> TitlePage | None:
+    """The author's name, if the block reads as a byline does."""
+    text = blocks[place].text
+    if len(text) > LONGEST_LINE:
+        return None
+    if author and letters(text) == letters(author):
+        return TitlePage(place + 1, author=author)
+    if names("by", text):
+        place += 1
+        text = f"{text} {blocks[place].text[:LONGEST_LINE]}"
+    elif not place and "\n" not in text and not author:
+        return None  # A title: "By Night".
+    while more := _further_author(blocks[place + 1 : min(place + 3, len(blocks) - 1)]):
+        text, place = " ".join([text, *more]), place + len(more)
+    lines = re.sub(rf"(?i)\s({any_term('and')}|&)\s", r" \1 ", text).split("\n")
+    name = next((match[1] for match in map(_BYLINE.fullmatch, lines) if match), "")
+    return TitlePage(place + 1, author=name) if _is_name(name, book) or names_author(name, author) else None
+
+
+def may_be_title(text: str, book: Evidence) -> bool:
+    """Whether it reads as a byline, but with a word that the book uses as no name: "By Lantern Light"."""
+    words = match[1].split() if (match := _BYLINE.fullmatch(text)) else []
+    return any(book.is_ordinary(word) for word in words if word.lower() not in terms("particle"))
+
+
+def names_author(text: str, author: str | None) -> bool:
+    return bool(author) and letters(text).endswith(letters(author or ""))
+
+
+def letters(text: str) -> str:
+    return "".join(filter(str.isalnum, text[:300].lower()))
+
+
+def _further_author(blocks: Sequence[Block]) -> list[str]:
+    """The blocks "AND" and a name, or one with both."""
+    texts = [block.text for block in blocks[:2]]
+    joint, _, rest = texts[0].partition(" ") if texts else ("", "", "")
+    if not (joint == "&" or names("and", joint)):
+        return []
+    if not _are_persons((rest or texts[-1]).title().rstrip(".")):
+        return []
+    return [f"{joint.lower()} {rest}"] if rest else [joint.lower(), texts[-1]]
+
+
+def _is_name(name: str, book: Evidence) -> bool:
+    """As opposed to the rest of a title: "By The Sea", "By Night", "Von Liebe und Tod"."""
+    words = [word for word in name.split() if word not in terms("particle") and word != "&"]
+    if not words or not all(word[0].isupper() for word in [*words, name, name.split()[-1]]) or name[-1] in "!?,":
+        return False
+    return words[0].lower() not in terms("article") | terms("determiner") and not all(map(book.is_ordinary, words))
+
+
+def _are_persons(line: str) -> bool:
+    return all(map(_is_person, re.split(rf"; |,? (?:{any_term('and')}|&) ", line)))
+
+
+def _is_person(line: str) -> bool:
+    words = line.split()
+    capitalised = all(_NAME_PART.fullmatch(word) or word in terms("particle") - terms("conjunction") for word in words)
+    common = any(word.lower() in row for word in words if word[0].isupper() for row in rows("common"))
+    article = bool(words) and words[0].lower() in terms("article") | terms("indefinite")
+    return 2 <= len(words) <= 5 and capitalised and not (common or article or line.isupper() or "of" in words)
