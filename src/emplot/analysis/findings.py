@@ -12,13 +12,8 @@ from emplot.storage.cache import code_fingerprint
 T = TypeVar("T")
 
 # What the findings depend on besides the narrative stages.
-_CODE = (
-    *(
-        f"{package}/**/*.py"
-        for package in ("files", "analysis", "causality", "model", "network", "reading", "storage", "world")
-    ),
-    *("language/words/**/*.txt", "weights/**/*.*"),
-)
+_PACKAGES = ("analysis", "causality", "files", "model", "network", "reading", "storage", "world")
+_CODE = (*(f"{package}/**/*.py" for package in _PACKAGES), "language/words/**/*.txt", "weights/**/*.*")
 
 
 def remembered_finding(kind: str, text: Text, settings: Settings, shape: type[T], find: Callable[[], T]) -> T:
