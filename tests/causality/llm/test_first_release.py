@@ -2,7 +2,6 @@
 
 import json
 import shutil
-from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -32,9 +31,7 @@ def rerun(command, fable, peer, tmp_path, monkeypatch):
 
 def graph(plot):
     events = [(x.id, x.text, plot.text[x.start : x.end], x.agent, x.stac, x.decision, x.origin) for x in plot.events]
-    # The reason of a reader's own link is emplot's wording, and nothing that was paid for.
-    links = [replace(link, reason="") if link.origin == "user" else link for link in plot.links]
-    return events, links, plot.pruned, plot.episodes
+    return events, plot.links, plot.pruned, plot.episodes
 
 
 @pytest.mark.parametrize("flags", [(), LLM])
