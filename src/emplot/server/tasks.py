@@ -7,9 +7,7 @@ from emplot.analysis.reuse import Reuse
 from emplot.analysis.settings import Settings
 from emplot.corpus.book import book_at
 from emplot.corpus.planning import Call
-from emplot.corpus.report import corpus_report
 from emplot.corpus.run import Run
-from emplot.corpus.study import Study
 from emplot.editing.rerun import Standing, ask_model, rerun
 from emplot.model.errors import InputError
 from emplot.model.text import Language
@@ -35,6 +33,9 @@ def update(folder: Path, *, force: bool, ask: bool) -> Standing:
 
 def compare(out: Path) -> str:
     """The corpus report. It is not written, since the folder may hold one that was made with other options."""
+    from emplot.corpus.report import corpus_report  # Its statistics take a second to import.
+    from emplot.corpus.study import Study
+
     file = out / CORPUS_REPORT
     return corpus_report(
         Study(out, None, None), file, by="plot", column="genre", with_text=not withholds_all_text(file), shelf="./"
