@@ -1,6 +1,5 @@
 """A book as a correction finds it: the result that the user sees, and the two files as they are now."""
 
-import re
 from bisect import bisect_left
 from functools import cached_property
 from pathlib import Path
@@ -15,8 +14,7 @@ from emplot.model.plot import Plot
 from emplot.model.story import Character
 from emplot.model.text import Span
 from emplot.output.citation import reference
-
-_ASTRAL = re.compile("[\U00010000-\U0010ffff]")
+from emplot.output.report.data import ASTRAL
 
 
 class Passage(msgspec.Struct, frozen=True):
@@ -80,4 +78,4 @@ class Book:
     @cached_property
     def _astral(self) -> list[int]:
         """Where the letters stand that count twice in the page, as the page counts."""
-        return [found.start() + number for number, found in enumerate(_ASTRAL.finditer(self.plot.text))]
+        return [found.start() + number for number, found in enumerate(ASTRAL.finditer(self.plot.text))]

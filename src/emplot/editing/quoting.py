@@ -1,7 +1,6 @@
 """Words that name one passage of a book in cast.toml and edits.toml, as a user would copy them."""
 
 import re
-from bisect import bisect_left, bisect_right
 from typing import Literal
 
 from emplot.model.errors import InputError
@@ -12,13 +11,12 @@ Growth = Literal["forward", "backward", "both"]
 
 FEWEST_WORDS = 6  # Enough to know the passage by when reading the file.
 MOST_WORDS = 400  # That are added to make a passage unique.
-_WORD = re.compile(r"(?:[^\W_][\u0300-\u036f]*)+")
 
 
 class Quoter:
     def __init__(self, content: str) -> None:
         self._content, self.concordance = content, Concordance(content)
-        self._words = [Span(*found.span()) for found in _WORD.finditer(content)]
+        self._words = self.concordance.spans
 
     def whole_words(self, span: Span) -> Span:
         """From the first word that the span touches to the last."""
@@ -70,8 +68,7 @@ class Quoter:
         )
 
     def _range(self, span: Span) -> tuple[int, int]:
-        first = bisect_right(self._words, span.start, key=lambda word: word.end)
-        last = bisect_left(self._words, span.end, key=lambda word: word.start)
+        first, last = self.concordance.touched_by(span)
         if first >= last:
             raise InputError("There is no word in what you chose. Choose some words of the text.")
         return first, last

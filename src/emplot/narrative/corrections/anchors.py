@@ -42,8 +42,8 @@ class Concordance:
 
     def __init__(self, content: str) -> None:
         self._content = content
-        self._spans = [Span(*match.span()) for match in _WORD.finditer(content)]
-        self._words = [_folded(content[span.start : span.end]) for span in self._spans]
+        self.spans = [Span(*match.span()) for match in _WORD.finditer(content)]
+        self._words = [_folded(content[span.start : span.end]) for span in self.spans]
         self._places: dict[str, list[int]] = defaultdict(list)
         for place, word in enumerate(self._words):
             self._places[word].append(place)
@@ -60,10 +60,14 @@ class Concordance:
             placings = [x for x in placings if all(_may_be(wanted[n], self._words[x[n]]) for n in marked)]
         return [Anchor(self._span(x[0], x[-1]), self._span(x[marked[0]], x[marked[-1]])) for x in placings]
 
+    def touched_by(self, span: Span) -> tuple[int, int]:
+        """The half-open range of the `spans` that the span touches."""
+        first = bisect_right(self.spans, span.start, key=lambda word: word.end)
+        return first, bisect_left(self.spans, span.end, key=lambda word: word.start)
+
     def excerpt(self, span: Span) -> Excerpt:
         """The passage in a form that `locate` finds again, in this text or in another edition."""
-        first = bisect_right(self._spans, span.start, key=lambda word: word.end)
-        last = bisect_left(self._spans, span.end, key=lambda word: word.start)
+        first, last = self.touched_by(span)
         for reach in _CONTEXTS:
             start, end = max(first - reach, 0), min(last + reach, len(self._words))
             if len(self._exact(self._words[start:end])) == 1:
@@ -91,7 +95,7 @@ class Concordance:
         return [list(range(x, x + len(wanted))) for x in starts if self._words[x : x + len(wanted)] == wanted]
 
     def _span(self, first: int, last: int) -> Span:
-        return Span(self._spans[first].start, self._spans[last].end)
+        return Span(self.spans[first].start, self.spans[last].end)
 
     def _nearest(self, wanted: list[str]) -> list[list[int]]:
         """For the most alike passages, the place of each wanted word."""

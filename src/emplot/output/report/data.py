@@ -22,7 +22,7 @@ from emplot.output.tellers import drawn_tellings, teller_name
 from emplot.output.wordless import has_wording
 
 LONGEST_HEADING = 80  # Letters: two lines of the side panel.
-_ASTRAL = re.compile("[\U00010000-\U0010ffff]")
+ASTRAL = re.compile("[\U00010000-\U0010ffff]")
 _START = attrgetter("start")
 
 Data = dict[str, Any]
@@ -58,7 +58,7 @@ def report_data(plot: Plot, text: str) -> Data:
 
 def in_utf16(text: str) -> Offsets:
     """Python counts code points; JavaScript counts an emoji or a rare letter twice."""
-    astral = [found.start() for found in _ASTRAL.finditer(text)]
+    astral = [found.start() for found in ASTRAL.finditer(text)]
     return lambda offset: offset + bisect_left(astral, offset)
 
 
