@@ -10,7 +10,7 @@ from emplot.model.causal import Event, ExpertIndex, Link
 from emplot.model.plot import Plot
 from emplot.model.story import Action, Character, Scene, SceneWords, Speech
 from emplot.model.text import Chapter
-from emplot.network.standing import with_standing
+from emplot.network.centrality import with_centrality
 from emplot.output import plot_json
 
 
@@ -92,7 +92,7 @@ def made_up_plot(genre: str, seed: int, scenes: int = 36, sentences: int = 6, ti
             events.append(
                 Event(id=f"e{place}", text=kind, start=start, end=start + 1, scene=place, stac=stac, index=_INDEX)
             )
-    characters, weighed = with_standing(cast, spans)
+    characters, weighed = with_centrality(cast, spans)
     return Plot(
         title=title or f"{genre.title()} {seed}",
         language="en",

@@ -7,7 +7,7 @@ from typing import Literal
 
 import tomlkit
 
-from emplot.language.phrase import pronouns
+from emplot.language.mention_candidate import pronouns
 from emplot.model.causal import Event
 from emplot.model.plot import Plot
 from emplot.model.story import direct_speech

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from emplot.narrative.ranker import Choices, Ranker, forward
+from emplot.narrative.ranker import Candidates, Ranker, forward
 from emplot.storage.weights import WEIGHTS
 
 
@@ -21,7 +21,7 @@ class Examples:
 
     @classmethod
     def of(
-        cls, choices: Choices, right: np.ndarray, kept: np.ndarray | None = None, weights: object = 1.0
+        cls, choices: Candidates, right: np.ndarray, kept: np.ndarray | None = None, weights: object = 1.0
     ) -> "Examples":
         """`kept` chooses rows, and `weights` has the weight of each row's question."""
         kept = np.ones(len(right), bool) if kept is None else kept
@@ -102,7 +102,7 @@ def accuracy(parts: Sequence[Examples], ranker: Ranker) -> str:
     """The weighted share of questions whose likeliest answer is right, and the mean log-loss."""
     hits = loss = total = 0.0
     for part in (part for part in parts if len(part.rows)):
-        chances = ranker(Choices(part.questions, part.questions, part.features, part.rows.astype(np.float32)))
+        chances = ranker(Candidates(part.questions, part.questions, part.features, part.rows.astype(np.float32)))
         starts = np.flatnonzero(np.diff(part.questions, prepend=-1))
         none, answered = 1 - np.add.reduceat(chances, starts), np.add.reduceat(part.right, starts) > 0
         right = np.where(answered, np.add.reduceat(chances * part.right, starts), none)

@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 
 from benchmarks.accuracy.bench import Bench, Record
-from emplot.language.phrase import pronouns
+from emplot.language.mention_candidate import pronouns
 from training.cast.books import NOBODY, Labels, stories
 
 _WORD = re.compile(r"[^\W_]+")

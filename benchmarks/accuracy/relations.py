@@ -15,7 +15,7 @@ from pathlib import Path
 from statistics import fmean
 
 from benchmarks.accuracy.bench import Bench, Record, read
-from emplot.language.phrase import titles
+from emplot.language.mention_candidate import titles
 from emplot.model.story import DIRECTED
 
 VERDICTS = Path(__file__).parent / "verdicts" / "relations.tsv"

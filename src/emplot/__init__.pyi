@@ -2,9 +2,9 @@
 from .analysis.folder import save as save
 from .analysis.settings import Settings as Settings
 from .analysis.stages import analyze as analyze
-from .corpus.frames import Corpus as Corpus
+from .corpus.dataframes import Corpus as Corpus
+from .corpus.job import Outcome as Outcome
 from .corpus.many import analyze_many as analyze_many
-from .corpus.order import Outcome as Outcome
 from .model.causal import DroppedEvent as DroppedEvent
 from .model.causal import Episode as Episode
 from .model.causal import Event as Event

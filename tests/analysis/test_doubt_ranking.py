@@ -2,14 +2,14 @@
 
 from emplot.analysis.doubts import MOST, ranked
 from emplot.model.story import Doubt
-from emplot.narrative.story import Suspicion
+from emplot.narrative.story import ScoredDoubt
 
 
-def same(other: str, probability: float, mentions: int) -> Suspicion:
-    return Suspicion(Doubt(0, 5, "same", "ann", other), probability, mentions)
+def same(other: str, probability: float, mentions: int) -> ScoredDoubt:
+    return ScoredDoubt(Doubt(0, 5, "same", "ann", other), probability, mentions)
 
 
-def asked(*suspicions: Suspicion) -> list[str]:
+def asked(*suspicions: ScoredDoubt) -> list[str]:
     return [doubt.alias or doubt.other for doubt in ranked(suspicions, 10_000)]
 
 
@@ -26,5 +26,5 @@ def test_the_list_stays_short():
 
 
 def test_one_topic_is_asked_about_once():
-    gray, mr_gray = (Suspicion(Doubt(0, 5, "alias", "tom", alias=name), 0.5, 30) for name in ("Gray", "Mr. Gray"))
+    gray, mr_gray = (ScoredDoubt(Doubt(0, 5, "alias", "tom", alias=name), 0.5, 30) for name in ("Gray", "Mr. Gray"))
     assert asked(same("girl", 0.6, 40), same("girl", 0.5, 30), gray, mr_gray) == ["girl", "Gray"]

@@ -2,8 +2,8 @@
 
 import pytest
 
-from emplot.causality.local.happenings import happening_columns, happenings_in
-from emplot.causality.local.voices import voices_of
+from emplot.causality.local.plot_words import happening_columns, happenings_in
+from emplot.causality.local.token_index import voices_of
 from emplot.model.text import Text
 from emplot.narrative.stages import read_story
 

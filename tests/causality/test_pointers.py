@@ -5,7 +5,7 @@ import pytest
 
 from emplot.causality.local.flaws import clarity, has_flaw
 from emplot.causality.local.selection import naming_things
-from emplot.causality.local.voices import voices_of
+from emplot.causality.local.token_index import voices_of
 from emplot.causality.local.wording import wording_of
 from emplot.language.encoder import WIDTH
 from emplot.model.text import Text

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from emplot.causality.local.flaws import flaws_of
-from emplot.causality.local.voices import voices_of
+from emplot.causality.local.token_index import voices_of
 from emplot.causality.local.wording import wording_of
 from emplot.language.encoder import WIDTH
 from emplot.model.story import Telling

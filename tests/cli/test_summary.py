@@ -8,7 +8,7 @@ import pytest
 import emplot
 from benchmarks.long_report import tiled
 from emplot.cli.outcomes import tell_of_one
-from emplot.corpus.order import Outcome
+from emplot.corpus.job import Outcome
 
 
 def ids(output):

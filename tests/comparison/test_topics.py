@@ -6,7 +6,7 @@ import pytest
 from benchmarks.made_up_plots import SITUATIONS
 from emplot.comparison.outline import with_scenes
 from emplot.comparison.topics import DIMENSIONS, reduced_topics, scene_topics, train_topics
-from emplot.comparison.voices import survey_topics
+from emplot.comparison.topics_by_voice import survey_topics
 from emplot.model.story import SceneWords
 
 

@@ -15,7 +15,7 @@ import pytest
 from distributed import Client, LocalCluster
 
 from emplot.corpus import cluster
-from emplot.corpus.order import Outcome
+from emplot.corpus.job import Outcome
 
 HEROES = ["Anna", "Clara", "Edith", "Flora", "Helen", "Irene", "Julia", "Laura"]
 

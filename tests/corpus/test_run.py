@@ -4,9 +4,9 @@ import os
 
 import pytest
 
-from emplot.corpus import cluster, order, receipt, run
+from emplot.corpus import cluster, job, manifest, run
 from emplot.corpus.book import book_at
-from emplot.corpus.order import Order, Outcome
+from emplot.corpus.job import Job, Outcome
 from emplot.model.errors import ModelError, OutputError
 
 
@@ -58,7 +58,7 @@ def test_corrections_are_noticed_when_made_and_when_taken_back(again, tmp_path):
 
 
 def test_another_version_of_emplot_is_noticed(again, monkeypatch):
-    monkeypatch.setattr(receipt, "__version__", "99.0")
+    monkeypatch.setattr(manifest, "__version__", "99.0")
     assert again() == ["anna", "clara"]
 
 
@@ -103,21 +103,21 @@ def test_a_run_stopped_between_two_writes_does_not_pass_for_finished(again, comm
         raise OutputError("The disk is full.")
 
     with monkeypatch.context() as patch:
-        patch.setattr(order, "write_receipt", fail)
+        patch.setattr(job, "write_receipt", fail)
         assert command("analyze", tmp_path / "books", "-o", tmp_path / "out", "--events", 3).exit_code == 1
     assert again("--reset") == ["anna", "clara"]
 
 
 def test_a_fault_in_one_book_costs_no_other_but_a_dead_server_stops_all(command, fable, monkeypatch, tmp_path):
     books = [fable(tmp_path / f"{name}.txt") for name in "ab"]
-    real, fault = order.plot_of, KeyError("odd")
+    real, fault = job.plot_of, KeyError("odd")
 
     def plot_of(book, settings, **options):
         if book.stem == "a":
             raise fault
         return real(book, settings, **options)
 
-    monkeypatch.setattr(order, "plot_of", plot_of)
+    monkeypatch.setattr(job, "plot_of", plot_of)
     result = command("analyze", *books, "-o", tmp_path / "out")
     assert (result.exit_code, [x.name for x in (tmp_path / "out").iterdir()]) == (1, ["b"])
     assert "a.txt: emplot failed (KeyError: 'odd')" in result.stderr
@@ -150,7 +150,7 @@ def test_workers_are_started_only_where_they_pay_and_fit(
     monkeypatch.setattr(cluster, "on_this_machine", lambda orders, count: [Outcome("", "done", str(count))])
     monkeypatch.setattr(run, "carry_out", lambda order: Outcome("", "done", "1"))
     monkeypatch.setattr(run, "_fetch_models", lambda order: None)
-    orders = [Order(book_at(tmp_path / f"{number}.txt"), tmp_path, None) for number in range(len(kilobytes))]
+    orders = [Job(book_at(tmp_path / f"{number}.txt"), tmp_path, None) for number in range(len(kilobytes))]
     for each, size in zip(orders, kilobytes, strict=True):
         each.book.file.write_bytes(b"a" * size * 1000)
     assert {outcome.message for outcome in run.run(orders, jobs=jobs)} == {str(workers)}

@@ -2,7 +2,7 @@ import tomllib
 
 import pytest
 
-from emplot.editing.changes import Alias, Character, Entry, Setting
+from emplot.editing.changes import AliasChange, CharacterTableChange, EntryChange, SettingChange
 from emplot.editing.toml_file import TomlFile
 
 CAST = """\
@@ -60,24 +60,24 @@ def test_a_file_that_is_not_changed_keeps_every_byte(content):
 
 
 def test_a_new_line_stands_with_its_own_table_and_not_under_the_next_one_s_comment():
-    assert changed(CAST, Setting("anna", "drop", None, True)) == CAST.replace(
+    assert changed(CAST, SettingChange("anna", "drop", None, True)) == CAST.replace(
         "]\n\n# Peter", "]\ndrop = true\n\n# Peter"
     )
 
 
 def test_a_new_value_keeps_its_line():
-    assert changed(CAST, Setting("anna", "name", "Anna", 'Ann "A"')) == CAST.replace('"Anna"', r'"Ann \"A\""')
+    assert changed(CAST, SettingChange("anna", "name", "Anna", 'Ann "A"')) == CAST.replace('"Anna"', r'"Ann \"A\""')
 
 
 @pytest.mark.parametrize(
     "change",
     [
-        Setting("peter", "same_as", "anna", None),
-        Alias("anna", "the girl", 0, is_listed=False),
-        Alias("peter", "Pete", 0, is_listed=True),
-        Character("peter", {}, exists=False),
-        Character("anna", {}, exists=False),
-        Entry("passage", None, {"words": "and [he] left", "mention": "peter"}),
+        SettingChange("peter", "same_as", "anna", None),
+        AliasChange("anna", "the girl", 0, is_listed=False),
+        AliasChange("peter", "Pete", 0, is_listed=True),
+        CharacterTableChange("peter", {}, exists=False),
+        CharacterTableChange("anna", {}, exists=False),
+        EntryChange("passage", None, {"words": "and [he] left", "mention": "peter"}),
     ],
 )
 def test_no_comment_is_lost_and_emplot_s_line_stays_the_last(change):
@@ -89,12 +89,12 @@ def test_no_comment_is_lost_and_emplot_s_line_stays_the_last(change):
 @pytest.mark.parametrize(
     ("content", "change"),
     [
-        (CAST, Setting("anna", "gender", None, "female")),
-        (CAST, Alias("anna", "Nan", 1, is_listed=True)),
-        (CAST, Character("nan", {"name": "Nan", "aliases": []}, exists=True)),
-        (EDITS, Entry("event", WEPT, {"find": "Anna wept", "text": "Anna sobbed."})),
-        (EDITS, Entry("event", None, {"find": "Peter came", "drop": True})),
-        ("", Entry("event", None, WEPT)),
+        (CAST, SettingChange("anna", "gender", None, "female")),
+        (CAST, AliasChange("anna", "Nan", 1, is_listed=True)),
+        (CAST, CharacterTableChange("nan", {"name": "Nan", "aliases": []}, exists=True)),
+        (EDITS, EntryChange("event", WEPT, {"find": "Anna wept", "text": "Anna sobbed."})),
+        (EDITS, EntryChange("event", None, {"find": "Peter came", "drop": True})),
+        ("", EntryChange("event", None, WEPT)),
     ],
 )
 def test_the_inverse_brings_the_file_back(content, change):
@@ -102,11 +102,13 @@ def test_the_inverse_brings_the_file_back(content, change):
 
 
 def test_entries_of_different_kinds_keep_their_order_and_a_new_one_comes_last():
-    content = changed(EDITS, Entry("event", None, {"find": "Peter came", "drop": True}), Entry("event", WEPT, None))
+    content = changed(
+        EDITS, EntryChange("event", None, {"find": "Peter came", "drop": True}), EntryChange("event", WEPT, None)
+    )
     assert [line[:9] for line in content.splitlines() if line.startswith("[[")] == ["[[place]]"] * 2 + ["[[event]]"]
     assert all(comment in content for comment in ("first edition", "page 7", "The end."))
 
 
 def test_words_that_look_like_toml_stay_words():
     values = {"find": '"""\n[[link]]\n# \\u0041 \x1b', "text": "'''"}
-    assert tomllib.loads(changed("", Entry("event", None, values))) == {"event": [values]}
+    assert tomllib.loads(changed("", EntryChange("event", None, values))) == {"event": [values]}

@@ -9,12 +9,12 @@ from emplot.model.text import Text
 from emplot.narrative.stages import read_story
 from emplot.world.relations import with_relations
 from emplot.world.relations.cues import FIRM, Cue
-from emplot.world.relations.evidence import Person, evidence_in
+from emplot.world.relations.evidence import CharacterTraits, evidence_in
 from emplot.world.relations.family import inferences
 from emplot.world.relations.features import TieFeatures
-from emplot.world.relations.name_cues import Naming
+from emplot.world.relations.name_cues import NameCounts
 from emplot.world.relations.network import Network
-from emplot.world.relations.scoring import Scored
+from emplot.world.relations.scoring import ScoredTie
 from emplot.world.relations.selection import consistent
 from emplot.world.relations.stretches import relations_of
 from emplot.world.relations.tone import SOUNDS
@@ -138,9 +138,9 @@ def kept(*scored):
     """The ties that can stand together among Ada and Eve, Ben, Cy and Dan, and a nameless father."""
     genders = {"ada": "female", "eve": "female", "ben": "male", "cy": "male", "dan": "male", "father": "male"}
     people = {
-        who: Person(
+        who: CharacterTraits(
             Character(who, who, gender=gender),
-            Naming({}, Counter(), who != "father"),
+            NameCounts({}, Counter(), who != "father"),
             [],
             [],
             Counter(),
@@ -149,7 +149,7 @@ def kept(*scored):
         )
         for who, gender in genders.items()
     }
-    return {x.tie for x in consistent([Scored(tuple(tie.split()), p, ()) for tie, p in scored], people)}
+    return {x.tie for x in consistent([ScoredTie(tuple(tie.split()), p, ()) for tie, p in scored], people)}
 
 
 def test_an_unlikely_tie_is_not_stated():
@@ -189,7 +189,7 @@ def courtship_and_marriage(tmp_path, love, marriage):
     def scored(role, numbers):
         spans = [(starts[n], starts[n] + len(parts[n])) for n in numbers]
         common = {"bearer": "tom", "owner": "mary", "role": role, "source": "verb", "word": "", "token": 0}
-        return Scored(("mary", role, "tom"), 0.9, [(Cue(start=a, end=b, **common), 0.6) for a, b in spans])
+        return ScoredTie(("mary", role, "tom"), 0.9, [(Cue(start=a, end=b, **common), 0.6) for a, b in spans])
 
     both = [scored("lover", love), scored("spouse", marriage)]
     return [(x.kind, starts.index(x.start), x.end) for x in relations_of(both, story)], starts, len(content)

@@ -6,12 +6,12 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from emplot.narrative.cast.attribution import find_voices
 from emplot.narrative.cast.coreference import clusters_of, resolve
 from emplot.narrative.cast.links import renumbered
 from emplot.narrative.cast.merge_rules import RULES
 from emplot.narrative.cast.merging import STEPS, merge_clusters
 from emplot.narrative.cast.pronouns import sure_labels
-from emplot.narrative.cast.voices import find_voices
 from emplot.narrative.mentions import find_mentions
 from emplot.narrative.mentions.table import NONE
 from training.cast.books import NOBODY, Book, for_each, novels, stories

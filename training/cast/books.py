@@ -13,12 +13,12 @@ import numpy as np
 
 from emplot.language.annotation import annotate
 from emplot.language.encoder import Encoding, threads
+from emplot.language.mention_candidate import MentionCandidate
 from emplot.language.parse import Parse
-from emplot.language.phrase import Phrase
 from emplot.model.story import Speech
 from emplot.model.text import Language, Span, Text
-from emplot.narrative.memory import remembered_speech
 from emplot.narrative.speech import find_speech
+from emplot.narrative.stage_cache import remembered_speech
 from emplot.reading.assembly import assemble_verbatim
 from emplot.reading.book import read_book
 from emplot.reading.formats.plain import read_plain
@@ -78,7 +78,7 @@ class Book:
     def token_at(self, offset: int) -> int:
         return self.parse.covering(Span(offset, offset + 1)).start
 
-    def referent(self, phrase: Phrase) -> str | None:
+    def referent(self, phrase: MentionCandidate) -> str | None:
         """A key, NOBODY, or None where the labels do not say."""
         inside = (self.referents.get(i) for i in (phrase.head, *range(phrase.stop - 1, phrase.first - 1, -1)))
         if labelled := next(filter(None, inside), None):
@@ -93,7 +93,7 @@ class Book:
         around = [(level, teller) for start, end, level, teller in self.labels.tellings if start <= offset < end]
         return max(around)[1] if around and max(around)[1] != NOBODY else None
 
-    def gold(self, phrases: Sequence[Phrase]) -> np.ndarray:
+    def gold(self, phrases: Sequence[MentionCandidate]) -> np.ndarray:
         """Each phrase's referent, with "" where it is not known."""
         return np.array([self.referent(phrase) or "" for phrase in phrases], object)
 

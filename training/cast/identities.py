@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Hashable, Sequence
 from typing import TypeVar
 
-from emplot.language.phrase import Phrase
+from emplot.language.mention_candidate import MentionCandidate
 from training.cast.books import Book
 
 Key = TypeVar("Key", bound=Hashable)
@@ -13,7 +13,7 @@ Key = TypeVar("Key", bound=Hashable)
 NAME, NOMINAL, PRONOUN = 16, 4, 1
 
 
-def identities(book: Book, phrases: Sequence[Phrase], clusters: Sequence[Key]) -> dict[Key, str]:
+def identities(book: Book, phrases: Sequence[MentionCandidate], clusters: Sequence[Key]) -> dict[Key, str]:
     """Whoever most of each cluster's labelled mentions are. `clusters` has one for each phrase."""
     votes: dict[Key, Counter[str]] = defaultdict(Counter)
     for phrase, cluster, referent in zip(phrases, clusters, book.gold(phrases), strict=True):

@@ -8,11 +8,11 @@ import numpy as np
 
 from emplot.narrative.cast import antecedents
 from emplot.narrative.cast.aliases import cluster_aliases
-from emplot.narrative.cast.links import Linker, Links, Question
+from emplot.narrative.cast.links import Linker, LinkingTask, Links
 from emplot.narrative.cast.names import name_forms
 from emplot.narrative.cast.resolution import Pass, ask_trained, resolve_mentions
 from emplot.narrative.mentions import Document
-from emplot.narrative.ranker import Choices, trained
+from emplot.narrative.ranker import Candidates, trained
 from training.cast.books import NOBODY, Book
 from training.ranker import Examples
 
@@ -33,7 +33,7 @@ def link_examples(book: Book, document: Document, wanted: Pass) -> list[Examples
     for passage in book.labels.passages:
         inside |= (passage.start <= starts) & (starts < passage.end)
 
-    def ask(name: Pass, linker: Linker, question: Question) -> Links:
+    def ask(name: Pass, linker: Linker, question: LinkingTask) -> Links:
         if name != wanted:
             return ask_trained(name, linker, question)
         for choices in linker.choices(replace(question, asked=question.asked[gold[question.asked] != ""])):
@@ -50,7 +50,7 @@ def link_examples(book: Book, document: Document, wanted: Pass) -> list[Examples
     return found
 
 
-def _of_bearers(choices: Choices, gold: np.ndarray, question: Question, document: Document) -> Examples:
+def _of_bearers(choices: Candidates, gold: np.ndarray, question: LinkingTask, document: Document) -> Examples:
     """A candidate stands for the named entity that it is thought to be, so it is right if that one is."""
     entities = question.reading.entities
     names = np.flatnonzero(document.mentions.is_name & (gold != ""))
@@ -60,7 +60,7 @@ def _of_bearers(choices: Choices, gold: np.ndarray, question: Question, document
     return Examples.of(choices, (gold[choices.asked] == theirs) & (theirs != NOBODY))
 
 
-def _of_antecedents(choices: Choices, gold: np.ndarray, inside: np.ndarray) -> Examples:
+def _of_antecedents(choices: Candidates, gold: np.ndarray, inside: np.ndarray) -> Examples:
     own, real = gold[choices.asked], choices.options != antecedents.NOBODY
     theirs = np.where(real, gold[choices.options.clip(min=0)], NOBODY)
     right = (own == theirs) & ((own != NOBODY) | ~real)

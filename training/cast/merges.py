@@ -2,12 +2,12 @@
 
 import numpy as np
 
-from emplot.narrative.cast.clusters import Merge
+from emplot.narrative.cast.attribution import find_voices
+from emplot.narrative.cast.clusters import MergeProposal
 from emplot.narrative.cast.coreference import clusters_of, resolve
 from emplot.narrative.cast.links import likeliest
 from emplot.narrative.cast.merge_rules import RULES
 from emplot.narrative.cast.merging import ROUNDS, STEPS, Step, merge_choices
-from emplot.narrative.cast.voices import find_voices
 from emplot.narrative.mentions import Document
 from training.cast.books import NOBODY, Book
 from training.cast.identities import identities
@@ -38,5 +38,5 @@ def merge_examples(book: Book, document: Document, wanted: Step) -> list[Example
             known, weights = (own != "") & ((theirs != "") | passer_by), sizes.clip(max=60) ** 0.5
             examples.append(Examples.of(choices, right, known, weights / (1 + number // len(STEPS))))
         made = np.flatnonzero(right & (draw.random(choices.asked.max() + 1)[choices.asked] < FOUND_AT_FIRST))
-        clusters.merge(Merge(int(choices.asked[row]), int(choices.options[row])) for row in made)
+        clusters.merge(MergeProposal(int(choices.asked[row]), int(choices.options[row])) for row in made)
     return examples

@@ -5,13 +5,13 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from emplot.language.phrase import Phrase
+from emplot.language.mention_candidate import MentionCandidate
 from emplot.narrative.cast.aliases import cluster_aliases
 from emplot.narrative.cast.names import name_forms
 from emplot.narrative.mentions import Document, candidate_phrases, document_of
 from emplot.narrative.mentions.personhood import name_choices
 from emplot.narrative.mentions.probes import probe
-from emplot.narrative.ranker import Choices
+from emplot.narrative.ranker import Candidates
 from training.cast.books import NOBODY, Book
 from training.ranker import Examples
 
@@ -44,7 +44,7 @@ def alias_examples(book: Book, document: Document) -> list[Examples]:
         bearers, forms = _bearers(book, phrases), name_forms(part)
 
         def oracle(
-            choices: Choices, phrases=phrases, bearers=bearers, forms=forms, length=length, weight=weight
+            choices: Candidates, phrases=phrases, bearers=bearers, forms=forms, length=length, weight=weight
         ) -> np.ndarray:
             form = phrases[choices.asked[0]].form
             own = bearers.get(form, NOBODY)
@@ -58,13 +58,13 @@ def alias_examples(book: Book, document: Document) -> list[Examples]:
     return found
 
 
-def _with_only(document: Document, phrases: Sequence[Phrase]) -> Document:
+def _with_only(document: Document, phrases: Sequence[MentionCandidate]) -> Document:
     tokens = document.parse.span(range(phrases[0].first, phrases[-1].stop))
     speech = [span for span in document.speech if tokens.start <= span.start < tokens.end]
     return document_of(document.parse, document.encoding, document.probes, speech, phrases)
 
 
-def _parts(book: Book, phrases: Sequence[Phrase]) -> Iterator[tuple[Sequence[Phrase], int, float]]:
+def _parts(book: Book, phrases: Sequence[MentionCandidate]) -> Iterator[tuple[Sequence[MentionCandidate], int, float]]:
     length = len(book.parse.tokens)
     yield phrases, length, 1.0
     for size in PARTS:
@@ -73,7 +73,7 @@ def _parts(book: Book, phrases: Sequence[Phrase]) -> Iterator[tuple[Sequence[Phr
                 yield own, size, PART_WEIGHT
 
 
-def _bearers(book: Book, phrases: Sequence[Phrase]) -> dict[str, str]:
+def _bearers(book: Book, phrases: Sequence[MentionCandidate]) -> dict[str, str]:
     """Whom most of the labelled uses of each form mean."""
     votes: dict[str, Counter[str]] = {}
     for phrase in phrases:

@@ -7,9 +7,9 @@ import numpy as np
 
 from emplot.language.encoder import STATE_SCALE
 from emplot.language.german.nouns import person_noun
+from emplot.language.mention_candidate import pronouns
 from emplot.language.parse import Token
 from emplot.language.people import PEOPLE
-from emplot.language.phrase import pronouns
 from emplot.narrative.narration import tokens_in
 from emplot.storage.weights import WEIGHTS
 from training.cast.books import NOBODY, Book, Labels, for_each

@@ -13,7 +13,7 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
-from emplot.language.phrase import Phrase
+from emplot.language.mention_candidate import MentionCandidate
 from emplot.narrative.mentions import Document, candidate_phrases, find_mentions
 from training.cast.books import Book, for_each, novel
 
@@ -43,7 +43,7 @@ class Sheets:
         return (f"[{n}] {self.words(*block)}" for n, block in enumerate(zip(self.blocks, self.ends, strict=True)))
 
     def names(self) -> dict[str, str]:
-        uses: dict[str, list[Phrase]] = defaultdict(list)
+        uses: dict[str, list[MentionCandidate]] = defaultdict(list)
         for phrase in candidate_phrases(self.book.parse, self.document.probes, self.book.speech):
             if phrase.kind == "name":
                 uses[phrase.form].append(phrase)

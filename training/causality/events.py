@@ -11,12 +11,12 @@ import numpy as np
 from scipy import sparse
 from sklearn.linear_model import Ridge
 
+from emplot.causality.local.acceptability import form_columns
 from emplot.causality.local.columns import table_of
-from emplot.causality.local.salience import Sentences, first_guesses, salience_columns
+from emplot.causality.local.plot_relevance import centred_states, weight_columns
+from emplot.causality.local.salience import SentenceVectors, first_guesses, salience_columns
 from emplot.causality.local.selection import pick
-from emplot.causality.local.soundness import form_columns
-from emplot.causality.local.voices import voices_of
-from emplot.causality.local.weight import centred_states, weight_columns
+from emplot.causality.local.token_index import voices_of
 from emplot.causality.local.wording import wording_of
 from emplot.language.encoder import WIDTH
 from emplot.model.text import Span
@@ -39,7 +39,7 @@ class Sample:
     """`worth` says how well each sentence tells a key event, and `moment` and `weight` have its ratings or NaN."""
 
     gold: Gold
-    sentences: Sentences
+    sentences: SentenceVectors
     worth: np.ndarray
     moment: np.ndarray
     weight: np.ndarray
@@ -53,7 +53,7 @@ def samples() -> list[Sample]:
     summarised = ({**x, "id": f"{x['id']}.", "events": []} for x in data.records("squality", "train"))
     found = []
     for gold in (*labelled_works(), *summarised):
-        sentences = Sentences(voices_of(story_of(gold)))
+        sentences = SentenceVectors(voices_of(story_of(gold)))
         worth = retold(sentences, gold["summaries"]) if "summaries" in gold else _worth(gold, sentences)
         moment, weight = (_by_sentence(_ratings(name)[gold["id"]], sentences) for name in ("moment", "weight"))
         found.append(Sample(gold, sentences, worth, np.where(np.isnan(weight), moment, weight), weight))
@@ -69,7 +69,7 @@ def _ratings(name: str) -> dict[str, list[tuple[int, int]]]:
     return ratings
 
 
-def _by_sentence(ratings: Sequence[tuple[int, int]], sentences: Sentences) -> np.ndarray:
+def _by_sentence(ratings: Sequence[tuple[int, int]], sentences: SentenceVectors) -> np.ndarray:
     highest = np.full(sentences.count, np.nan)
     for start, rating in ratings:
         number = sentences.of_token[sentences.voices.story.parse.covering(Span(start, start + 2)).start]
@@ -77,7 +77,7 @@ def _by_sentence(ratings: Sequence[tuple[int, int]], sentences: Sentences) -> np
     return highest
 
 
-def _worth(gold: Gold, sentences: Sentences) -> np.ndarray:
+def _worth(gold: Gold, sentences: SentenceVectors) -> np.ndarray:
     worth = np.zeros(sentences.count)
     for event in gold["events"]:
         for rank, span in enumerate(event["spans"]):

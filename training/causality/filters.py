@@ -11,10 +11,10 @@ from typing import Any
 import numpy as np
 from sklearn.linear_model import Ridge
 
+from emplot.causality.local.acceptability import form_columns, mean_states, soundness_columns
 from emplot.causality.local.columns import table_of
-from emplot.causality.local.engine import Scored
-from emplot.causality.local.soundness import form_columns, mean_states, soundness_columns
-from emplot.causality.local.voices import voices_of
+from emplot.causality.local.engine import ScoredChain
+from emplot.causality.local.token_index import voices_of
 from emplot.language.encoder import WIDTH
 from emplot.narrative.story import Story
 from training.causality.links import chain_at, worded_at
@@ -69,7 +69,7 @@ def judged_links() -> Iterator[Judged]:
     for work, story, items in sheets():
         spans = [item["event"] for item in items if "event" in item]
         chain, places = chain_at(story, spans)
-        scored, at = Scored(chain), {tuple(spans[place]): number for number, place in places.items()}
+        scored, at = ScoredChain(chain), {tuple(spans[place]): number for number, place in places.items()}
         links = {tuple(at.get(tuple(span)) for span in x["link"]): x["verdict"] for x in items if "link" in x}
         if pairs := [(cause, effect) for cause, effect in links if cause in scored.scores.get(effect, ())]:
             columns = scored.passages.columns(pairs, scored.scores, scored.outgoing)

@@ -17,13 +17,13 @@ from benchmarks.accuracy.links import link_f1
 from emplot.causality.classes import probabilities
 from emplot.causality.engine import Chain
 from emplot.causality.graph import chain_of, chain_of_story
+from emplot.causality.local.counterfactual import alternatives, reversed_scores
 from emplot.causality.local.engine import NEEDED_DISTANT, NEEDED_NEXT, PROPOSED
-from emplot.causality.local.evidence import Evidence
-from emplot.causality.local.necessity import alternatives, reversed_scores
-from emplot.causality.local.scorer import Pairs, network_scores, pairs_of
+from emplot.causality.local.link_features import LinkFeatures
+from emplot.causality.local.link_scorer import Pairs, network_scores, pairs_of
 from emplot.causality.local.selection import telling_of
-from emplot.causality.local.voices import Voices, voices_of
-from emplot.causality.local.wording import Wording, wording_of
+from emplot.causality.local.token_index import TokenIndex, voices_of
+from emplot.causality.local.wording import EventWording, wording_of
 from emplot.language.encoder import WIDTH, embed
 from emplot.model.text import Span
 from emplot.narrative.story import Story
@@ -63,7 +63,7 @@ class Sample:
 
 def sample_of(source: str, gold: dict[str, Any], chain: Chain, places: dict[int, int] | None = None) -> Sample:
     """`places` says which labelled event each event of the chain is, if they are not the same."""
-    evidence = Evidence(chain, *probabilities(chain.sentences))
+    evidence = LinkFeatures(chain, *probabilities(chain.sentences))
     pairs, edges = pairs_of(chain, evidence), {tuple(edge) for edge in gold["edges"]}
     judged = {tuple(pair) for pair in gold["judged"]} if "judged" in gold else None
     named = [(a, b) if places is None else (places.get(a), places.get(b)) for a, b in pairs.places.tolist()]
@@ -71,7 +71,7 @@ def sample_of(source: str, gold: dict[str, Any], chain: Chain, places: dict[int,
     return Sample(source, gold, pairs, np.array(labels, int), evidence.centred)
 
 
-def worded_at(voices: Voices, spans: Sequence[Sequence[int]]) -> list[tuple[int, Wording]]:
+def worded_at(voices: TokenIndex, spans: Sequence[Sequence[int]]) -> list[tuple[int, EventWording]]:
     """The sentences at the spans as emplot words them, in order, each with the place of the first span in it."""
     parse, probe, places = voices.story.parse, arrays("causality/salience")["key event"][:WIDTH], {}
     for place, span in enumerate(spans):

@@ -1,4 +1,4 @@
-"""The small network that scores links beside the trees. `emplot.causality.local.scorer` runs it without torch."""
+"""The small network that scores links beside the trees. `emplot.causality.local.link_scorer` runs it without torch."""
 
 from collections.abc import Sequence
 
@@ -7,7 +7,7 @@ import torch
 from torch.nn import Linear
 from torch.nn.functional import binary_cross_entropy_with_logits, dropout
 
-from emplot.causality.local.scorer import Pairs
+from emplot.causality.local.link_scorer import Pairs
 from training.causality.store import SEED
 
 RANK, HIDDEN, EPOCHS = 32, 48, 5

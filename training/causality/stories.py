@@ -9,7 +9,7 @@ from benchmarks.accuracy.story import match_events
 from emplot.model.text import Span, Text
 from emplot.narrative.stages import read_story
 from emplot.narrative.story import Story
-from emplot.network.standing import with_standing
+from emplot.network.centrality import with_centrality
 from emplot.reading.assembly import assemble_verbatim
 from emplot.reading.formats.plain import read_plain
 from training import story_labels
@@ -22,7 +22,7 @@ Gold = dict[str, Any]  # `id`, `lang`, `text`, `edges`, and `events` with their 
 def story_of(gold: Gold) -> Story:
     chapters = assemble_verbatim(read_plain(gold["text"]), gold["text"]).chapters
     story = read_story(Text(gold["text"], gold["lang"], chapters=chapters))
-    characters, scenes = with_standing(story.characters, story.scenes)
+    characters, scenes = with_centrality(story.characters, story.scenes)
     return replace(story, characters=characters, scenes=scenes)
 
 

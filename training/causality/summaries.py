@@ -5,14 +5,14 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from emplot.causality.local.salience import Sentences
+from emplot.causality.local.salience import SentenceVectors
 from emplot.language.annotation import annotate
 from emplot.language.encoder import unit
 
 LEAST_LIKENESS = 0.3
 
 
-def retold(sentences: Sentences, summaries: Sequence[str]) -> np.ndarray:
+def retold(sentences: SentenceVectors, summaries: Sequence[str]) -> np.ndarray:
     """For each sentence, the share of the summaries that have one which is more like it than like any other.
 
     Likeness is the mean of that in rare words and that in meaning. A summary mostly keeps the story's order.

@@ -6,11 +6,11 @@ from dataclasses import dataclass
 import numpy as np
 import xgboost
 
-from emplot.narrative.ranker import Choices
+from emplot.narrative.ranker import Candidates
 from emplot.narrative.story import Story
 from emplot.storage.weights import WEIGHTS
 from emplot.world.places.cues import Cues, cues_of
-from emplot.world.places.evidence import Evidence, gather_evidence
+from emplot.world.places.features import PlaceFeatures, gather_evidence
 from emplot.world.places.mentions import PlaceMention, find_place_mentions
 from emplot.world.places.probes import (
     SURROUNDINGS,
@@ -74,7 +74,7 @@ class Book:
         found = [{SURROUNDINGS[x.kind] for x in nouns if is_among(x, places)} for places in labels]
         return np.array([surroundings in own if own else np.nan for own in found])
 
-    def answers(self, evidence: Evidence) -> np.ndarray:
+    def answers(self, evidence: PlaceFeatures) -> np.ndarray:
         """Whether each row's candidate is its scene's place. NaN where the scene has no label."""
         forms = {(mention.key, mention.word): mention for mention in self.mentions}.values()
         table = np.full((len(self.story.scenes), len(evidence.keys)), np.nan)
@@ -102,7 +102,7 @@ def train_probe(
     return fit_probe(*known(vectors, answers), strength), [log_odds(folds[n % FOLDS], x) for n, x in enumerate(vectors)]
 
 
-def train_trees(choices: Sequence[Choices], answers: Sequence[np.ndarray]) -> list[np.ndarray]:
+def train_trees(choices: Sequence[Candidates], answers: Sequence[np.ndarray]) -> list[np.ndarray]:
     """Saves the trees, and gives each book's probabilities from trees that did not learn from it."""
 
     def fit(tables: Sequence[np.ndarray], right: Sequence[np.ndarray]) -> xgboost.Booster:

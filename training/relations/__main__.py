@@ -12,13 +12,13 @@ from sklearn.feature_extraction import DictVectorizer
 from sklearn.linear_model import LogisticRegression
 
 from emplot.storage.weights import WEIGHTS, arrays
-from emplot.world.relations.blend import blended, damped, standardised, table_of
 from emplot.world.relations.cue_weights import traits_of
 from emplot.world.relations.cues import Cue, Tie
+from emplot.world.relations.ensemble import blended, damped, standardised, table_of
 from emplot.world.relations.family import FAMILY
 from emplot.world.relations.features import KINDS, TieFeatures
 from emplot.world.relations.pair_features import Features
-from emplot.world.relations.scoring import Scored, inferred_from, scored_from, second_features, tone_cues
+from emplot.world.relations.scoring import ScoredTie, inferred_from, scored_from, second_features, tone_cues
 from emplot.world.relations.selection import STATED, consistent
 from emplot.world.relations.tone import FEATURES, SOUNDS, warmth_of
 from training.causality.store import boost
@@ -173,7 +173,7 @@ def by_kind(table: np.ndarray, kinds: np.ndarray, labels: np.ndarray) -> tuple[n
     return parts @ model.coef_.reshape(parts.shape[1], -1), model.intercept_
 
 
-def train(books: Sequence[Example], truth: Truth) -> list[list[Scored]]:
+def train(books: Sequence[Example], truth: Truth) -> list[list[ScoredTie]]:
     """Write all the weights, and give each book's ties as models that never saw it score them."""
     train_warmth(books)
     warmth = [warmth_of(book.evidence.tones) for book in books]

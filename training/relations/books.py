@@ -13,11 +13,11 @@ import numpy as np
 from emplot.model.text import Text, place_of
 from emplot.narrative.stages import read_story
 from emplot.narrative.story import Story
-from emplot.network.standing import with_standing
+from emplot.network.centrality import with_centrality
 from emplot.world.relations.cues import Tie, tie_of
-from emplot.world.relations.evidence import Evidence, evidence_in
+from emplot.world.relations.evidence import RelationEvidence, evidence_in
 from emplot.world.relations.family import FAMILY, inferences
-from emplot.world.relations.passages import Passage
+from emplot.world.relations.passages import PairPassage
 from training.cast.books import LABELS, NOBODY, SHARED, Book, Labels, for_each, novel
 
 SURE_SHARE = 0.5  # Of a character's labelled mentions, for the character to stand for that person.
@@ -29,7 +29,7 @@ class Example:
     """`who` has the labelled person of each character that has one."""
 
     name: str
-    evidence: Evidence
+    evidence: RelationEvidence
     who: Mapping[str, str]
 
     def holds(self, tie: Tie, true: set[Tie]) -> bool | None:
@@ -46,7 +46,7 @@ def examples() -> list[Example]:
 
 def _example(book: Book) -> Example:
     story = read_story(Text(book.text.content, book.text.language, chapters=book.text.chapters))
-    characters, scenes = with_standing(story.characters, story.scenes)
+    characters, scenes = with_centrality(story.characters, story.scenes)
     evidence = evidence_in(replace(story, characters=characters, scenes=scenes))
     halved = replace(evidence, tones=evidence.tones.astype(np.float16))  # All the books are in memory at once.
     return Example(book.labels.name, halved, people_of(story, book.labels))
@@ -93,7 +93,7 @@ def _completed(ties: set[Tie]) -> set[Tie]:
     return ties
 
 
-def passage_key(passage: Passage) -> tuple[str, ...]:
+def passage_key(passage: PairPassage) -> tuple[str, ...]:
     """Its offsets, its channel, and where it first mentions its source and its target, as `warmth.tsv` has them."""
     first = {mention.character: mention.start for mention in reversed(passage.mentions)}
     key = passage.start, passage.end, passage.channel, first.get(passage.source, "-"), first.get(passage.target, "-")

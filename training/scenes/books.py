@@ -12,7 +12,7 @@ from emplot.language.grammar import clauses_of
 from emplot.model.story import Speech
 from emplot.model.text import Language, Text
 from emplot.narrative.scenes.breaks import marked_breaks
-from emplot.narrative.scenes.sentences import Sentences, describe_sentences
+from emplot.narrative.scenes.sentences import SentenceFeatures, describe_sentences
 from emplot.narrative.speech.quotations import find_quotations
 from emplot.narrative.speech.utterances import is_utterance
 from emplot.reading.book import read_book
@@ -27,7 +27,7 @@ class Book:
 
     title: str
     language: Language
-    sentences: Sentences
+    sentences: SentenceFeatures
     starts: list[int]
     breaks: list[int]
 

@@ -5,8 +5,8 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 import xgboost
 
-from emplot.narrative.speakers.dialogue import first_beliefs, ranking_table
-from emplot.narrative.speakers.evidence import NOBODY, Table
+from emplot.narrative.speakers.context_features import first_beliefs, ranking_table
+from emplot.narrative.speakers.features import NOBODY, Table
 from emplot.narrative.speakers.ranker import ADDRESSEES, PASSES, addressee_table, believed, shares
 from training.speakers.books import Dialogue, Mask, training_dialogues
 from training.trees import converted, save_trees

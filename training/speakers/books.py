@@ -12,12 +12,12 @@ from emplot.language.parse import Parse
 from emplot.language.segmentation import ranges
 from emplot.model.story import direct_speech
 from emplot.model.text import Span, within
+from emplot.narrative.cast.attribution import as_mentions, as_tellings, genders_of
 from emplot.narrative.cast.coreference import Coreference, resolve
 from emplot.narrative.cast.links import likeliest
-from emplot.narrative.cast.voices import as_mentions, as_tellings, genders_of
 from emplot.narrative.mentions import find_mentions
-from emplot.narrative.speakers.evidence import NOBODY, Evidence, evidence_of
-from emplot.narrative.speakers.references import references_of
+from emplot.narrative.speakers.features import NOBODY, SpeakerFeatures, evidence_of
+from emplot.narrative.speakers.token_mentions import references_of
 from emplot.narrative.speakers.turns import Turn, turns_of
 from emplot.narrative.tellings.tales import LONG_TURN
 from training.cast import books
@@ -34,7 +34,7 @@ KEPT_BREAKS = 0.12
 class Dialogue:
     """The evidence for each turn, which candidates truly speak and hear it, and for which turns each is known."""
 
-    evidence: Evidence
+    evidence: SpeakerFeatures
     speaks: Mask
     hears: Mask
     speaker_known: Mask
@@ -109,7 +109,7 @@ def _told(turn: Turn, tellers: Mapping[int, str]) -> Quote | None:
     return Quote(0, 0, teller, None) if teller and len(turn.tokens) >= LONG_TURN else None
 
 
-def _people_by_frames(count: int, evidence: Evidence, true: Sequence[Quote | None]) -> list[str | None]:
+def _people_by_frames(count: int, evidence: SpeakerFeatures, true: Sequence[Quote | None]) -> list[str | None]:
     """Whom each cluster stands for, going by what frames give it to say. This finds the narrator, for one."""
     said: list[Counter[str]] = [Counter() for _ in range(count)]
     for candidates, named, quote in zip(evidence.candidates, evidence.named, true, strict=True):

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 import numpy as np
 
 from emplot.model.story import Doubt
-from emplot.narrative.story import Story, Suspicion
+from emplot.narrative.story import ScoredDoubt, Story
 
 MOST = 12
 # The more of the book's mentions are at stake, the smaller the probability of a mistake that is worth a question.
@@ -18,7 +18,7 @@ def first_to_check(story: Story) -> tuple[Doubt, ...]:
     return ranked(story.suspicions, len(story.mentions))
 
 
-def ranked(suspicions: Iterable[Suspicion], mentions: int) -> tuple[Doubt, ...]:
+def ranked(suspicions: Iterable[ScoredDoubt], mentions: int) -> tuple[Doubt, ...]:
     """`mentions` is their number in the book. Of two questions on one topic, only the better is asked."""
     doubts: dict[object, Doubt] = {}
     for suspicion in sorted(suspicions, key=lambda x: -x.probability * x.mentions**DAMPING):

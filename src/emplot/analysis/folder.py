@@ -12,9 +12,9 @@ from pathlib import Path
 import msgspec
 from filelock import FileLock
 
-from emplot.analysis.collector import seldom_collecting
 from emplot.analysis.edit_anchors import anchors_to_store
 from emplot.analysis.fingerprint import Fingerprint, fingerprint_of
+from emplot.analysis.garbage_collection import seldom_collecting
 from emplot.analysis.paid_graph import holds_paid_graph
 from emplot.analysis.record import ANCHORS, CAST, EDITS, PAID_PLOT, PLOT, RECORD, REPORT, BookFolder, Record, end_of
 from emplot.analysis.settings import Settings

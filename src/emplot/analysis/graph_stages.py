@@ -7,8 +7,8 @@ So a correction changes no event but those that it bears on, and the result need
 from collections.abc import Callable
 from typing import TYPE_CHECKING, TypeVar
 
-from emplot.analysis.findings import remembered_finding
 from emplot.analysis.paid_graph import carried_over
+from emplot.analysis.result_cache import remembered_finding
 from emplot.analysis.settings import Settings
 from emplot.analysis.story_stages import CorrectedStory
 from emplot.causality.edits.anchors import AnchoredEdits

@@ -8,7 +8,7 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from emplot.analysis.record import PAID_PLOT, PLOT, BookFolder
-from emplot.causality.engine import Telling
+from emplot.causality.engine import EventMention
 from emplot.causality.graph import EngineGraph, event_id
 from emplot.causality.passes import Linking
 from emplot.model.errors import InputError
@@ -50,7 +50,7 @@ def carried_over(plot: Plot, story: Story) -> EngineGraph:
     names = {character.id: character.name for character in plot.characters}
     titles = {event: episode.title for episode in plot.episodes for event in episode.events}
     tellings = tuple(
-        Telling(
+        EventMention(
             span.start,
             span.end,
             event.text,

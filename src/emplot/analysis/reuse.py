@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from typing import TypeVar
 
-from emplot.analysis.collector import seldom_collecting
+from emplot.analysis.garbage_collection import seldom_collecting
 from emplot.analysis.logged import Logged, warn_again, with_warnings
 from emplot.storage.memo import Memo
 

@@ -12,7 +12,7 @@ from emplot.model.story import Character, Place
 from emplot.model.text import Span, overlap, place_of
 from emplot.narrative.presence import Presence
 from emplot.narrative.story import Cast, Story
-from emplot.world.places.identity import with_new_owners
+from emplot.world.places.clustering import with_new_owners
 
 
 @dataclass(frozen=True, slots=True)

@@ -9,9 +9,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 from emplot.analysis.checks import check_settings, checked_text
-from emplot.analysis.collector import seldom_collecting
 from emplot.analysis.doubts import first_to_check
 from emplot.analysis.edit_anchors import read_anchored_edits
+from emplot.analysis.garbage_collection import seldom_collecting
 from emplot.analysis.graph_stages import GraphStages
 from emplot.analysis.logged import Logged, warn_again, with_warnings
 from emplot.analysis.paid_graph import MARK, paid_plot

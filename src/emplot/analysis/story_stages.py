@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from functools import cache
 from typing import TYPE_CHECKING, TypeVar
 
-from emplot.analysis.findings import remembered_finding
+from emplot.analysis.result_cache import remembered_finding
 from emplot.analysis.settings import Settings, files_of
 from emplot.analysis.stability import Attendance, Placing, attendance_of, kept_presence, placing_of, with_placing
 from emplot.causality.edits.anchors import AnchoredEdits
@@ -17,7 +17,7 @@ from emplot.narrative.annotated import AnnotatedText
 from emplot.narrative.corrections.statements import Corrections
 from emplot.narrative.scenes.file import read_scene_starts
 from emplot.narrative.stages import (
-    Casting,
+    AmendedCast,
     Scales,
     corrected_casting,
     find_casting,
@@ -26,7 +26,7 @@ from emplot.narrative.stages import (
     story_of,
 )
 from emplot.narrative.story import Cast, Story
-from emplot.network.standing import with_standing
+from emplot.network.centrality import with_centrality
 from emplot.reading.formats.booknlp import BookNLP, read_booknlp
 from emplot.storage.memo import Memo
 from emplot.world import with_world
@@ -53,7 +53,7 @@ class Given:
 class CorrectedStory:
     """`warnings` name the edits that do not fit. `memo` is for what depends on nothing but the story's cast.
 
-    `vouched` is as in `Casting`.
+    `vouched` is as in `AmendedCast`.
     """
 
     story: Story
@@ -127,19 +127,19 @@ class StoryStages:
             kind, (), lambda: remembered_finding(kind, text, settings, shape, lambda: find(self._without_world()))
         )
 
-    def _corrected_story(self, casting: Casting, starts: Sequence[int]) -> Story:
+    def _corrected_story(self, casting: AmendedCast, starts: Sequence[int]) -> Story:
         """Who is who does not move a flashback, but a tale that a reader has added does."""
         is_told_alike = _levels(casting.cast) == _levels(self._found.cast)
         kept = kept_presence(self._attendance(), starts, self._found.cast, casting.cast)
         casting = replace(casting, stated=(*kept, *casting.stated))
         return self._with_world(self._with_standing(casting, starts), self._flashbacks() if is_told_alike else None)
 
-    def _starts(self, casting: Casting) -> tuple[int, ...]:
+    def _starts(self, casting: AmendedCast) -> tuple[int, ...]:
         return tuple(self._given.starts or scene_starts(self._book, casting, self._settings.min_scene_words))
 
-    def _with_standing(self, casting: Casting, starts: Sequence[int]) -> Story:
+    def _with_standing(self, casting: AmendedCast, starts: Sequence[int]) -> Story:
         story = story_of(self._book, casting, starts, self._given.scales)
-        characters, scenes = with_standing(story.characters, story.scenes)
+        characters, scenes = with_centrality(story.characters, story.scenes)
         return replace(story, characters=characters, scenes=scenes)
 
     def _with_world(self, story: Story, flashbacks: tuple[Span, ...] | None) -> Story:

@@ -16,7 +16,7 @@ Candidates = Mapping[int, Sequence[int]]
 
 
 @dataclass(frozen=True, slots=True)
-class Telling(Span):
+class EventMention(Span):
     """An event as an engine words it, and the clause or sentence that tells it. `agent` is a character's id.
 
     The classifiers read the `statement`, or else the `text`. Without an `importance`, the links decide it.

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from emplot.causality.classes import Classes, classify
-from emplot.causality.engine import Chain, Engine, Telling
+from emplot.causality.engine import Chain, Engine, EventMention
 from emplot.causality.episodes import group_into_episodes, stated_episodes
 from emplot.causality.importance import with_importance, with_predicted_importance
 from emplot.causality.order import estimated_ranks, with_story_order
@@ -34,8 +34,8 @@ class EngineGraph:
     `flashbacks`. Either may be empty.
     """
 
-    tellings: tuple[Telling, ...]
-    first_worded: tuple[Telling, ...]
+    tellings: tuple[EventMention, ...]
+    first_worded: tuple[EventMention, ...]
     classes: tuple[Classes, ...]
     linking: Linking
     episodes: tuple[int, ...] = ()
@@ -43,7 +43,7 @@ class EngineGraph:
     flashbacks: tuple[Span, ...] = ()
 
 
-def engine_graph(tellings: Sequence[Telling], story: Story, engine: Engine, *, bonds: bool) -> EngineGraph:
+def engine_graph(tellings: Sequence[EventMention], story: Story, engine: Engine, *, bonds: bool) -> EngineGraph:
     """Classify the story's events, link them in the first four passes, and find their episodes and times."""
     chain = chain_of_story(tellings, story)
     found = find_links(chain, engine, bonds=bonds)
@@ -86,13 +86,15 @@ def vectors_of(sentences: Sequence[EventSentence]) -> Vectors:
     return np.array([sentence.vector for sentence in sentences], np.float32).reshape(-1, WIDTH)
 
 
-def chain_of_story(tellings: Sequence[Telling], story: Story) -> Chain:
+def chain_of_story(tellings: Sequence[EventMention], story: Story) -> Chain:
     chain = chain_of([telling.statement or telling.text for telling in tellings], story.text.language)
     classes = [(event.stac, event.index) for event in chain.events]
     return replace(chain, events=events_of(tellings, classes, story.scenes), story=story)
 
 
-def events_of(tellings: Sequence[Telling], classes: Sequence[Classes], scenes: Sequence[Span]) -> tuple[Event, ...]:
+def events_of(
+    tellings: Sequence[EventMention], classes: Sequence[Classes], scenes: Sequence[Span]
+) -> tuple[Event, ...]:
     events = tuple(
         Event(
             id=event_id(number),

@@ -9,7 +9,7 @@ from typing import Annotated, Any
 
 import typer
 
-from emplot.analysis.collector import seldom_collecting
+from emplot.analysis.garbage_collection import seldom_collecting
 from emplot.causality.llm.source import CONCURRENCY
 from emplot.cli.terminal import complain
 from emplot.model.errors import InputError
@@ -110,9 +110,9 @@ def analyze(
     from emplot.cli.cost import cost_told, print_estimates
     from emplot.cli.outcomes import tell_of_many, tell_of_one
     from emplot.corpus.book import opened
+    from emplot.corpus.discovery import find_books
     from emplot.corpus.planning import Call
     from emplot.corpus.run import Run
-    from emplot.corpus.shelf import find_books
 
     try:
         settings = Settings(

@@ -20,11 +20,11 @@ def compare(
     background: Background = None,
 ) -> None:
     """Write the distance between every two books, as a square table."""
-    from emplot.corpus.study import Study
+    from emplot.corpus.queries import CorpusQueries
     from emplot.output.export.csv_table import inert
     from emplot.output.targets import write_targets
 
-    study = Study(folder, background=background)
+    study = CorpusQueries(folder, background=background)
     table = io.StringIO()
     rows = csv.writer(table, lineterminator="\n")
     names = [inert(name) for name in study.names]

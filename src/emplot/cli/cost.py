@@ -14,9 +14,9 @@ from emplot.causality.llm.source import Source
 from emplot.causality.llm.store import AnswersMissing, store_of
 from emplot.cli.llm_options import tell_cost
 from emplot.cli.terminal import complain
-from emplot.corpus.book import Book
-from emplot.corpus.naming import place_books
-from emplot.corpus.order import Order
+from emplot.corpus.book import SourceBook
+from emplot.corpus.folders import place_books
+from emplot.corpus.job import Job
 from emplot.corpus.planning import Call, order_for
 from emplot.model import progress
 from emplot.model.errors import InputError
@@ -24,7 +24,7 @@ from emplot.model.errors import InputError
 MOST_TOKENS_TRIED = 250_000  # About 50,000 words. To try the stored answers on more would hold the workers up.
 
 
-def print_estimates(books: Sequence[Book], call: Call, source: Source) -> int:
+def print_estimates(books: Sequence[SourceBook], call: Call, source: Source) -> int:
     """Print what a language model would be asked, and give the exit status."""
     estimates = {}
     for place in place_books(books, call.out, call.name):
@@ -39,7 +39,7 @@ def print_estimates(books: Sequence[Book], call: Call, source: Source) -> int:
 
 
 @contextmanager
-def cost_told(orders: Sequence[Order], source: Source | None, *, maybe_on_workers: bool) -> Iterator[None]:
+def cost_told(orders: Sequence[Job], source: Source | None, *, maybe_on_workers: bool) -> Iterator[None]:
     """Say what the orders will take before their first request, unless the stored answers suffice.
 
     Workers cannot tell this process before they ask, so for them that is found out ahead.
@@ -69,7 +69,7 @@ def _estimate(file: Path, settings: Settings, source: Source) -> Estimate:
     return estimate(source, content, settings.events or event_limit(len(content.split())))
 
 
-def _lacks_answers(order: Order) -> bool:
+def _lacks_answers(order: Job) -> bool:
     with suppress(Exception), progress.working_on(order.folder.name):  # The run itself reports any other error.
         try:
             plot_of(order.book.file, order.settings, may_ask=False, folder=order.folder, anew=order.reset)

@@ -10,7 +10,7 @@ from emplot.cli.terminal import printable
 from emplot.comparison.choices import KEPT_SCENES, Cut, Experiment, Variant, variants_for
 
 if TYPE_CHECKING:
-    from emplot.comparison.experiments import Outcome
+    from emplot.comparison.experiments import ExperimentResult
 
 
 def evaluate(
@@ -31,12 +31,14 @@ def evaluate(
     as_json: AsJson = False,
 ) -> None:
     """Test whether books lie closer to their genre than to others, or than their shuffled or reordered copies do."""
-    from emplot.corpus.study import Study
+    from emplot.corpus.queries import CorpusQueries
 
     if variants and (keep or by != "plot"):
         raise typer.BadParameter("--variants tries every --by and --keep, so leave those out.")
     tried = variants_for(experiment, scenes, order) if variants else [Variant(by, keep, scenes, order)]
-    outcomes = Study(folder, meta, background).evaluate(experiment, tried, column=column, genres=genre or (), seed=seed)
+    outcomes = CorpusQueries(folder, meta, background).evaluate(
+        experiment, tried, column=column, genres=genre or (), seed=seed
+    )
     if as_json:
         print_json({"variants": [outcome.record() for outcome in outcomes]} if variants else outcomes[0].record())
         return
@@ -46,7 +48,7 @@ def evaluate(
     typer.echo("\n".join(map(printable, lines)))
 
 
-def _table(outcomes: Sequence["Outcome"]) -> Iterator[str]:
+def _table(outcomes: Sequence["ExperimentResult"]) -> Iterator[str]:
     measure = "  AUC" if outcomes[0].experiment == "genre" else "closer than altered"
     width = max(len("representation"), *(len(outcome.variant.label) for outcome in outcomes))
     yield f"{'representation':{width}}  {measure}    95% interval      gap  effect size       p"
@@ -62,7 +64,7 @@ def _interval(bounds: tuple[float, float]) -> str:
     return "{:.3f} to {:.3f}".format(*bounds)
 
 
-def _cautions(outcome: "Outcome", column: str) -> Iterator[str]:
+def _cautions(outcome: "ExperimentResult", column: str) -> Iterator[str]:
     from emplot.comparison.confounds import all_clear, caution
 
     coinciding = [confound for confound in outcome.confounds if confound.coincides]
@@ -73,7 +75,7 @@ def _cautions(outcome: "Outcome", column: str) -> Iterator[str]:
         yield from ("", rest)
 
 
-def _details(outcome: "Outcome") -> Iterator[str]:
+def _details(outcome: "ExperimentResult") -> Iterator[str]:
     width = max(map(len, [*outcome.parts, *(box.label for box in outcome.boxes)]))
     yield ""
     for part, value in outcome.parts.items():

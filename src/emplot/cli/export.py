@@ -97,14 +97,14 @@ def export(
     from emplot.model.arguments import ArgumentError
     from emplot.output import export as exports
     from emplot.output import plot_json
-    from emplot.output.export.figure.choices import Choices, check_figure_options
+    from emplot.output.export.figure.options import FigureOptions, check_figure_options
     from emplot.output.targets import write_targets
     from emplot.output.written_pages import is_book_report
 
     plot = plot_json.load(book)
 
     named = panels and [name.strip() for entry in panels for name in entry.split(",") if name.strip()]
-    choices = Choices(named, characters, chapters, scenes, smooth, title, size, font_size, key=not no_key)
+    choices = FigureOptions(named, characters, chapters, scenes, smooth, title, size, font_size, key=not no_key)
 
     def content(name: Table | None) -> bytes:
         try:

@@ -15,10 +15,10 @@ from emplot.cli.llm_options import Concurrency, source_of, tell_cost
 from emplot.model.errors import AnswersPending, InputError
 
 if TYPE_CHECKING:
-    from emplot.causality.judging.sketch import Entry
-    from emplot.causality.judging.trials import Judgement
+    from emplot.causality.judging.evaluations import Judgement
+    from emplot.causality.judging.judged_graph import JudgedStory
     from emplot.causality.llm.estimate import Estimate
-    from emplot.causality.llm.inquiry import Inquiry
+    from emplot.causality.llm.runner import RequestRunner
     from emplot.model.plot import Plot
 
 T = TypeVar("T")
@@ -70,7 +70,7 @@ def judge(
     check_ready(judging)
     check_ready(writing)
 
-    from emplot.causality.judging import trials
+    from emplot.causality.judging import evaluations
     from emplot.causality.judging.estimate import classifying_cost
     from emplot.causality.judging.labels import read_labelled
 
@@ -78,10 +78,10 @@ def judge(
         stories = read_labelled(folder) if folder.is_file() and folder.name != "plot.json" else []
         for name, plot in ({} if stories else _plots(folder)).items():
             stories.append(
-                trials.Labelled(name, tuple(e.text for e in plot.events), tuple(e.stac for e in plot.events))
+                evaluations.Labelled(name, tuple(e.text for e in plot.events), tuple(e.stac for e in plot.events))
             )
         with before_asking(lambda: tell_cost(judging, [classifying_cost(story.events) for story in stories])):
-            judgement = _asking(judging, lambda inquiry: trials.judge_stac(stories, inquiry))
+            judgement = _asking(judging, lambda inquiry: evaluations.judge_stac(stories, inquiry))
     else:
         judgement = _against(what, folder, against, judging, writing)
     if as_json:
@@ -95,7 +95,7 @@ def judge(
 
 def _against(what: Subject, folder: Path, against: str | None, judging: Source, writing: Source) -> "Judgement":
     """Judge graphs or events. What each model will take is said before either is asked."""
-    from emplot.causality.judging import trials
+    from emplot.causality.judging import evaluations
     from emplot.causality.judging.baselines import in_one_go
     from emplot.causality.judging.estimate import comparing_cost, one_go_cost, rating_cost
 
@@ -116,16 +116,16 @@ def _against(what: Subject, folder: Path, against: str | None, judging: Source, 
         if against in BASELINES:
             rivals = _asking(writing, lambda inquiry: in_one_go(ours, inquiry, examples=BASELINES[against]))
         if what is Subject.graphs:
-            return _asking(judging, lambda inquiry: trials.judge_graphs(ours, rivals or (), inquiry))
-        return _asking(judging, lambda inquiry: trials.judge_events(ours, rivals, inquiry))
+            return _asking(judging, lambda inquiry: evaluations.judge_graphs(ours, rivals or (), inquiry))
+        return _asking(judging, lambda inquiry: evaluations.judge_events(ours, rivals, inquiry))
 
 
-def _asking(source: Source, work: "Callable[[Inquiry], T]") -> T:
+def _asking(source: Source, work: "Callable[[RequestRunner], T]") -> T:
     from emplot.causality.llm.batch import settle
-    from emplot.causality.llm.inquiry import Inquiry
+    from emplot.causality.llm.runner import RequestRunner
 
     try:
-        result = work(Inquiry(source))
+        result = work(RequestRunner(source))
     except AnswersPending as pending:
         settle(source, pending.requests)
         raise
@@ -147,13 +147,15 @@ def _plots(folder: Path) -> "dict[str, Plot]":
     return plots
 
 
-def _entries(folder: Path) -> "list[Entry]":
-    from emplot.causality.judging.sketch import entry_of
+def _entries(folder: Path) -> "list[JudgedStory]":
+    from emplot.causality.judging.judged_graph import entry_of
 
     return [entry_of(name, plot) for name, plot in _plots(folder).items()]
 
 
-def _paired(ours: "list[Entry]", others: "list[Entry]", against: str) -> "tuple[list[Entry], list[Entry]]":
+def _paired(
+    ours: "list[JudgedStory]", others: "list[JudgedStory]", against: str
+) -> "tuple[list[JudgedStory], list[JudgedStory]]":
     """The books that both sides have, matched by their text, whatever their folders are called."""
     from dataclasses import replace
 

@@ -10,7 +10,7 @@ from emplot.cli.terminal import printable
 from emplot.comparison.choices import LANGUAGE_NAMES
 
 if TYPE_CHECKING:
-    from emplot.comparison.motifs.motif import Kind, Passage, Repertoire, SceneSequence
+    from emplot.comparison.motifs.motif import Motif, MotifExample, Repertoire, SceneSequence
 
 
 def motifs(
@@ -21,9 +21,9 @@ def motifs(
     as_json: AsJson = False,
 ) -> None:
     """Show the kinds of character, speech and event in a corpus, and the sequences of scenes that recur."""
-    from emplot.corpus.study import Study
+    from emplot.corpus.queries import CorpusQueries
 
-    repertoire = Study(folder, meta).motifs(column)
+    repertoire = CorpusQueries(folder, meta).motifs(column)
     if as_json:
         print_json(repertoire)
     else:
@@ -40,7 +40,7 @@ def _lines(repertoire: "Repertoire", passages: int) -> Iterator[str]:
         yield "A percentage is the kind's share of that group's characters, of its speech or of its narration."
 
 
-def _kinds(found: "list[Kind]", passages: int) -> Iterator[str]:
+def _kinds(found: "list[Motif]", passages: int) -> Iterator[str]:
     for of in ("character", "speech", "event"):
         kinds = [kind for kind in found if kind.of == of]
         yield f"Kinds of {of}" + ("" if kinds else ": too little text to learn any.")
@@ -60,7 +60,7 @@ def _sequences(found: "list[SceneSequence]", passages: int) -> Iterator[str]:
         yield ""
 
 
-def _kind(kind: "Kind", passages: int) -> Iterator[str]:
+def _kind(kind: "Motif", passages: int) -> Iterator[str]:
     shares = "".join(f"; {genre} {share:.1%}" for genre, share in kind.shares.items())
     unit = "characters" if kind.of == "character" else "scenes"
     yield f"  {', '.join([kind.name, *kind.words[3:]])}"
@@ -78,6 +78,6 @@ def _sequence(sequence: "SceneSequence", passages: int) -> Iterator[str]:
         yield from map(_passage, example)
 
 
-def _passage(passage: "Passage") -> str:
+def _passage(passage: "MotifExample") -> str:
     where = [passage.character, passage.title, passage.chapter, f"scene {passage.scene + 1}"]
     return f"    > {passage.text} [{', '.join(filter(None, where))}]"

@@ -6,7 +6,7 @@ from pathlib import Path
 from emplot.analysis.record import CAST, PLOT, REPORT
 from emplot.cli.terminal import complain, hanging, printable
 from emplot.comparison.choices import LANGUAGE_NAMES
-from emplot.corpus.order import Outcome, counted
+from emplot.corpus.job import Outcome, counted
 from emplot.model import progress
 from emplot.model.plot import Plot
 from emplot.output.event_text import marked_text

@@ -22,9 +22,9 @@ def report(
     ] = None,
 ) -> None:
     """Write the corpus report: a map of the books, their arcs, the experiments and the motifs, in one HTML file."""
+    from emplot.corpus.queries import CorpusQueries
     from emplot.corpus.report import write_corpus_report
-    from emplot.corpus.study import Study
 
     file = out or folder / "corpus.html"
-    write_corpus_report(Study(folder, meta, background), file, by=by, column=column, with_text=text)
+    write_corpus_report(CorpusQueries(folder, meta, background), file, by=by, column=column, with_text=text)
     typer.echo(printable(str(file)))

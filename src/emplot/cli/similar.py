@@ -23,9 +23,9 @@ def similar(
     as_json: AsJson = False,
 ) -> None:
     """Show the books nearest to one book, with the features that make them close and the scenes that align."""
-    from emplot.corpus.study import Study
+    from emplot.corpus.queries import CorpusQueries
 
-    study = Study(folder, background=background)
+    study = CorpusQueries(folder, background=background)
     neighbours = study.similar(name, by, count, order)
     card = study.books.cards[study.place_of(name)]
     if as_json:

@@ -23,10 +23,10 @@ def topics(
 ) -> None:
     """Learn topics, and show those of narration and those of speech with their top words."""
     from emplot.corpus.packing import holds_topics, pack_topics
-    from emplot.corpus.study import Study
+    from emplot.corpus.queries import CorpusQueries
     from emplot.output.targets import write_targets
 
-    study = Study(folder, background=background)
+    study = CorpusQueries(folder, background=background)
     survey = study.topics(count)
     if out:
         write_targets({out: pack_topics(study.topic_model(count))}, holds_topics)

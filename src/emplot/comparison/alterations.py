@@ -7,7 +7,7 @@ import numpy as np
 
 from emplot.comparison.choices import Cut, Order
 from emplot.comparison.outline import Outline, with_scenes
-from emplot.network.standing import with_standing
+from emplot.network.centrality import with_centrality
 
 SHUFFLES = 3  # As many copies as there are reorderings.
 REORDERINGS = ((2, 1, 3), (1, 3, 2), (3, 2, 1))
@@ -37,7 +37,7 @@ def reordered(book: Outline) -> dict[str, Outline]:
 def retold(book: Outline, order: list[int]) -> Outline:
     """The scenes in another order. Centrality follows time, so it is computed again, with roles and weights."""
     moved = with_scenes(book, order)
-    characters, scenes = with_standing(moved.characters, moved.scenes)
+    characters, scenes = with_centrality(moved.characters, moved.scenes)
     return replace(moved, characters=tuple(characters), scenes=tuple(scenes))
 
 

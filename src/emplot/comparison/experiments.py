@@ -12,7 +12,7 @@ from emplot.comparison.arrays import NO_SPREAD, Floats, Integers
 from emplot.comparison.choices import Experiment, Variant
 from emplot.comparison.confounds import Confound
 from emplot.comparison.outline import Outline
-from emplot.comparison.representations import Space, all_distances, distances_across, shape_of, space_of
+from emplot.comparison.representations import RepresentedCorpus, all_distances, distances_across, shape_of, space_of
 from emplot.comparison.significance import Interval
 from emplot.comparison.topics import TopicModel
 from emplot.model import progress
@@ -45,7 +45,7 @@ class Box:
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
-class Outcome:
+class ExperimentResult:
     """`gap` is how much farther the other genres or the altered copies lie, as a share of the distance in a genre.
 
     `score` is the mean of `parts`: in the genre experiment the AUC of each pair of genres, and in the others, for each
@@ -93,7 +93,7 @@ def run_experiment(
     *,
     topics: TopicModel | None = None,
     seed: int = 0,
-) -> list[Outcome]:
+) -> list[ExperimentResult]:
     """An outcome for each variant. Every genre needs two books, and the genre experiment two genres."""
     groups = {genre: np.flatnonzero([own == genre for own in genres]) for genre in sorted(set(genres))}
     # Books are put into story order before they are altered. Afterwards, that would undo the alteration.
@@ -113,7 +113,7 @@ def run_experiment(
     return outcomes
 
 
-def genre_outcome(distances: Floats, groups: Groups, variant: Variant, seed: int) -> Outcome:
+def genre_outcome(distances: Floats, groups: Groups, variant: Variant, seed: int) -> ExperimentResult:
     """The test permutes the genres of the books. The effect size is over each book's own gap."""
     chance = np.random.default_rng(seed)
     members = np.zeros((len(distances), len(groups)))
@@ -130,7 +130,7 @@ def genre_outcome(distances: Floats, groups: Groups, variant: Variant, seed: int
         parts[part] = significance.auc(lean[groups[one]], lean[groups[other]])
         intervals[part] = significance.auc_interval(parts[part], [len(groups[one]), len(groups[other])])
     score = float(np.mean(list(parts.values())))
-    return Outcome(
+    return ExperimentResult(
         experiment="genre",
         variant=variant,
         seed=seed,
@@ -174,12 +174,12 @@ def leaning(distances: Floats, one: Integers, other: Integers) -> Floats:
 
 def _order_outcome(
     experiment: Experiment,
-    space: Space,
+    space: RepresentedCorpus,
     altered: Mapping[str, Sequence[Floats]],
     groups: Groups,
     variant: Variant,
     seed: int,
-) -> Outcome:
+) -> ExperimentResult:
     """Each book and each of its copies is measured against the other real books of its genre."""
     chance = np.random.default_rng(seed)
     real = np.zeros(len(space.shapes))
@@ -202,7 +202,7 @@ def _order_outcome(
     parts = {kind: float(np.mean(means > real + NO_SPREAD)) for kind, means in copied.items()}
     score = float(np.mean(list(parts.values())))
     farther = np.mean(list(copied.values()), axis=0)
-    return Outcome(
+    return ExperimentResult(
         experiment=experiment,
         variant=variant,
         seed=seed,

@@ -12,7 +12,7 @@ from emplot.comparison.arc import ARC_FEATURES, FACETS, LEEWAY, scene_values, st
 from emplot.comparison.arrays import NO_SPREAD, Floats, scale_of
 from emplot.comparison.graph_warping import match_graphs
 from emplot.comparison.outline import Outline
-from emplot.comparison.representations import Space, distances_across
+from emplot.comparison.representations import RepresentedCorpus, distances_across
 from emplot.comparison.series import SERIES_FEATURES, scene_series
 from emplot.comparison.warping import Path, warping_path
 
@@ -74,7 +74,7 @@ class Reasons:
     unlike: tuple[tuple[str, bool], ...]
 
 
-def nearest(space: Space, books: Sequence[Outline], place: int, count: int) -> tuple[Neighbour, ...]:
+def nearest(space: RepresentedCorpus, books: Sequence[Outline], place: int, count: int) -> tuple[Neighbour, ...]:
     """Only the outlines of the book and of its neighbours are read."""
     distances = distances_across(space, [space.shapes[place]], space.shapes)[0]
     others = [int(other) for other in np.argsort(distances, kind="stable") if other != place][:count]
@@ -85,7 +85,7 @@ def nearest(space: Space, books: Sequence[Outline], place: int, count: int) -> t
 class Explainer:
     """Explains any two books of a corpus. What it reads of a book, it keeps for the next pair."""
 
-    def __init__(self, space: Space, books: Sequence[Outline]) -> None:
+    def __init__(self, space: RepresentedCorpus, books: Sequence[Outline]) -> None:
         self._space = space
         self._book = lru_cache(HELD_BOOKS)(lambda place: arranged(books[place], space.order))
         self._scenes = lru_cache(HELD_BOOKS)(lambda place: _scenes_of(self._book(place), space.by == "plot"))

@@ -14,7 +14,7 @@ OPENING_LENGTH = 140  # Characters: enough to recognise a scene by, and two line
 
 
 @dataclass(frozen=True, slots=True)
-class Landmark:
+class SceneLocator:
     """How a reader finds a scene: its index in the plot's `scenes`, its chapter and its first words."""
 
     scene: int
@@ -38,7 +38,7 @@ class Outline:
     characters: tuple[Character, ...]
     scenes: tuple[Scene, ...]
     words: tuple[SceneWords, ...]
-    landmarks: tuple[Landmark, ...]
+    landmarks: tuple[SceneLocator, ...]
     events: tuple[tuple[int, Stac], ...]
     links: tuple[tuple[int, int], ...]
     deeds: Mapping[str, Mapping[str, int]]
@@ -98,9 +98,9 @@ def excerpt(text: str, length: int) -> str:
     return line if len(line) <= length else line[:length].rsplit(" ", 1)[0] + " …"
 
 
-def _landmark(plot: Plot, number: int) -> Landmark:
+def _landmark(plot: Plot, number: int) -> SceneLocator:
     scene = plot.scenes[number]
     chapter = place_of((scene.start + scene.end) // 2, plot.chapters)
     beginning = plot.text[scene.start : min(scene.end, scene.start + 4 * OPENING_LENGTH)]
     title = None if chapter is None else plot.chapters[chapter].title
-    return Landmark(number, title, excerpt(beginning, OPENING_LENGTH))
+    return SceneLocator(number, title, excerpt(beginning, OPENING_LENGTH))

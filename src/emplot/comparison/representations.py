@@ -32,7 +32,7 @@ _FEATURES: dict[Representation, tuple[str, ...]] = {
 
 
 @dataclass(frozen=True, slots=True, repr=False)
-class Space:
+class RepresentedCorpus:
     """A corpus in one representation. Each book's shape is a table of steps by `features`, already scaled."""
 
     by: Representation
@@ -45,16 +45,16 @@ class Space:
 
 def space_of(
     books: Sequence[Outline], by: Representation, topics: TopicModel | None = None, order: Order = "told"
-) -> Space:
+) -> RepresentedCorpus:
     """Describe the books, with features standardised over them. `series+topics` needs the topics."""
     if by == "tfidf":
         census = census_of(map(all_words, books))
         words = tuple(census.most_frequent()[:TFIDF_WORDS])
         rarity = 1 + np.log((1 + census.books) / (1 + np.array([census.users[word] for word in words])))
-        space = Space(by, words, Scale(np.zeros(len(words)), 1 / rarity))
+        space = RepresentedCorpus(by, words, Scale(np.zeros(len(words)), 1 / rarity))
     else:
         width = len(_FEATURES[by])
-        space = Space(by, _FEATURES[by], Scale(np.zeros(width), np.ones(width)), topics=topics, order=order)
+        space = RepresentedCorpus(by, _FEATURES[by], Scale(np.zeros(width), np.ones(width)), topics=topics, order=order)
     tables = []
     for book in books:
         tables.append(_table(space, book))
@@ -64,12 +64,12 @@ def space_of(
     return replace(space, shapes=tuple(_scaled(space, table) for table in tables))
 
 
-def shape_of(space: Space, book: Outline) -> Floats:
+def shape_of(space: RepresentedCorpus, book: Outline) -> Floats:
     """Another book on the corpus's scale."""
     return _scaled(space, _table(space, book))
 
 
-def all_distances(space: Space) -> Floats:
+def all_distances(space: RepresentedCorpus) -> Floats:
     """The square table over the corpus: symmetric, with zeros on its diagonal."""
     shapes = space.shapes
     match space.by:
@@ -87,7 +87,7 @@ def all_distances(space: Space) -> Floats:
     return upper + upper.T
 
 
-def distances_across(space: Space, rows: Sequence[Floats], columns: Sequence[Floats]) -> Floats:
+def distances_across(space: RepresentedCorpus, rows: Sequence[Floats], columns: Sequence[Floats]) -> Floats:
     """From each of `rows` to each of `columns`."""
     match space.by:
         case "plot":
@@ -103,12 +103,12 @@ def distances_across(space: Space, rows: Sequence[Floats], columns: Sequence[Flo
             return np.array([[match_graphs(a, b, attributes=attributes).distance for b in columns] for a in rows])
 
 
-def _arc_size(space: Space) -> float:
+def _arc_size(space: RepresentedCorpus) -> float:
     """Dividing by this makes a `plot` distance the typical difference in one feature, in standard deviations."""
     return float(np.sqrt(STATIONS * len(space.features)))
 
 
-def _table(space: Space, book: Outline) -> Floats:
+def _table(space: RepresentedCorpus, book: Outline) -> Floats:
     book = arranged(book, space.order)
     match space.by:
         case "plot":
@@ -127,6 +127,6 @@ def _table(space: Space, book: Outline) -> Floats:
             return appearances(book)
 
 
-def _scaled(space: Space, table: Floats) -> Floats:
+def _scaled(space: RepresentedCorpus, table: Floats) -> Floats:
     scaled = space.scale.standardised(table)
     return joined(scaled) if space.by == "plot" else unit_rows(scaled) if space.by == "tfidf" else scaled

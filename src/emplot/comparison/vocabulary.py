@@ -19,7 +19,7 @@ VOICES: tuple[Voice, ...] = ("narration", "speech")
 
 
 @dataclass(frozen=True, slots=True)
-class Census:
+class WordFrequencies:
     """How often each word occurs in a corpus, and in how many of its books."""
 
     books: int
@@ -49,7 +49,7 @@ def telling(words: Bag, language: Language) -> dict[str, int]:
     return {word: count for word, count in words.items() if word not in general and len(word) > 1}
 
 
-def census_of(books: Iterable[Bag]) -> Census:
+def census_of(books: Iterable[Bag]) -> WordFrequencies:
     uses: Counter[str] = Counter()
     users: Counter[str] = Counter()
     count = 0
@@ -57,7 +57,7 @@ def census_of(books: Iterable[Bag]) -> Census:
         count += 1
         uses.update(words)
         users.update(words.keys())
-    return Census(count, uses, users)
+    return WordFrequencies(count, uses, users)
 
 
 def count_table(documents: Sequence[Bag], vocabulary: Sequence[str]) -> csr_array:

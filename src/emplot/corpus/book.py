@@ -15,7 +15,7 @@ from emplot.storage.atomic import is_stream
 
 
 @dataclass(frozen=True, slots=True)
-class Book:
+class SourceBook:
     """`path` is what the user named. `file` is the same, or else a copy of what came through a pipe.
 
     `sha256` is None for a file that cannot be read.
@@ -40,15 +40,15 @@ class Book:
         return message.replace(str(self.file), source_name(self.path))
 
 
-def book_at(path: Path, file: Path | None = None) -> Book:
+def book_at(path: Path, file: Path | None = None) -> SourceBook:
     try:
-        return Book(path, file or path, sha256_of(file or path))
+        return SourceBook(path, file or path, sha256_of(file or path))
     except InputError:
-        return Book(path, file or path, None)
+        return SourceBook(path, file or path, None)
 
 
 @contextmanager
-def opened(paths: Sequence[Path]) -> Iterator[list[Book]]:
+def opened(paths: Sequence[Path]) -> Iterator[list[SourceBook]]:
     """The books. One in a pipe is copied, since it is read once to find its folder and again to be analysed."""
     with tempfile.TemporaryDirectory(prefix="emplot-") as scratch:
         copies = {}

@@ -18,7 +18,7 @@ from distributed import Client, KilledWorker, LocalCluster, as_completed
 from distributed.system import MEMORY_LIMIT
 
 from emplot.analysis.settings import files_of, llm_of
-from emplot.corpus.order import Order, Outcome
+from emplot.corpus.job import Job, Outcome
 from emplot.corpus.worker import work
 from emplot.model import progress
 from emplot.model.errors import EmplotError
@@ -52,7 +52,7 @@ def _free_memory() -> int:
     return int(min(MEMORY_LIMIT, psutil.virtual_memory().available))
 
 
-def on_this_machine(orders: Sequence[Order], workers: int) -> Iterator[Outcome]:
+def on_this_machine(orders: Sequence[Job], workers: int) -> Iterator[Outcome]:
     with (
         _quiet(),
         dask.config.set(_LOCAL),
@@ -77,7 +77,7 @@ def on_this_machine(orders: Sequence[Order], workers: int) -> Iterator[Outcome]:
                 _stop_at_once(cluster)
 
 
-def on_scheduler(orders: Sequence[Order], address: str) -> Iterator[Outcome]:
+def on_scheduler(orders: Sequence[Job], address: str) -> Iterator[Outcome]:
     with _quiet():
         try:
             client = Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
@@ -91,7 +91,7 @@ def on_scheduler(orders: Sequence[Order], address: str) -> Iterator[Outcome]:
             yield from _outcomes(client, [_from_anywhere(order) for order in orders])
 
 
-def _outcomes(client: Any, orders: Sequence[Order], *, again: bool = False) -> Iterator[Outcome]:
+def _outcomes(client: Any, orders: Sequence[Job], *, again: bool = False) -> Iterator[Outcome]:
     """Dask blames a worker's death on every book that was queued there, so each of those gets a last try on its own."""
     device, suspects = os.environ.get("EMPLOT_DEVICE"), []
     pending = {
@@ -126,7 +126,7 @@ def _outcomes(client: Any, orders: Sequence[Order], *, again: bool = False) -> I
             yield from _outcomes(client, [order], again=True)
 
 
-def _from_anywhere(order: Order) -> Order:
+def _from_anywhere(order: Job) -> Job:
     """The order with absolute paths, since a worker has a working folder of its own."""
     changes: dict[str, Any] = {name: path.absolute() for name, path in files_of(order.settings).items()}
     if (source := llm_of(order.settings)) and source.folder:

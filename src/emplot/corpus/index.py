@@ -31,7 +31,7 @@ T = TypeVar("T")
 log = logging.getLogger(__name__)
 
 
-class Card(msgspec.Struct, frozen=True, array_like=True):
+class IndexEntry(msgspec.Struct, frozen=True, array_like=True):
     """A book in the index. `stamp` changes when its plot.json does."""
 
     name: str
@@ -55,7 +55,9 @@ class Index(Sequence[Outline]):
         self._held: dict[str, Outline] = {}
         stamps = _stamps(folder)
         self._is_private = any(is_private(folder / name / plot_json.FILE_NAME) for name in stamps)  # It quotes them.
-        known = {card.name: card for card in self._read("cards", "", msgspec.msgpack.Decoder(list[Card]).decode) or ()}
+        known = {
+            card.name: card for card in self._read("cards", "", msgspec.msgpack.Decoder(list[IndexEntry]).decode) or ()
+        }
         self.cards = [card for name, card in known.items() if stamps.get(name) == card.stamp]
         new = sorted(stamps.keys() - {card.name for card in self.cards})
         for done, name in enumerate(new, start=1):
@@ -152,10 +154,10 @@ def _stamps(folder: Path) -> dict[str, str]:
     return stamps
 
 
-def _card(book: Outline, stamp: str) -> Card:
+def _card(book: Outline, stamp: str) -> IndexEntry:
     counts = book.word_count, len(book.scenes), len(book.characters), len(book.events)
     told = book.story_order is not None, any(character.narrator for character in book.characters)
-    return Card(book.name, stamp, book.title, book.author, book.language, *counts, *told)
+    return IndexEntry(book.name, stamp, book.title, book.author, book.language, *counts, *told)
 
 
 def _entry_of(name: str) -> str:

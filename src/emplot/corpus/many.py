@@ -9,10 +9,10 @@ from pathlib import Path
 from emplot.analysis.settings import Settings, for_one_book
 from emplot.analysis.stages import settle_batch
 from emplot.corpus.book import opened
-from emplot.corpus.order import Outcome
+from emplot.corpus.discovery import find_books
+from emplot.corpus.job import Outcome
 from emplot.corpus.planning import Call
 from emplot.corpus.run import Run
-from emplot.corpus.shelf import find_books
 from emplot.model.arguments import ArgumentError, checked
 from emplot.model.errors import InputError
 

@@ -12,8 +12,8 @@ from typing import get_args
 
 from emplot.analysis.record import ROW
 from emplot.analysis.settings import Settings
-from emplot.corpus.receipt import source_of
-from emplot.corpus.shelf import comparable
+from emplot.corpus.discovery import comparable
+from emplot.corpus.manifest import source_of
 from emplot.files.tables import is_missing, read_table
 from emplot.model.errors import InputError
 from emplot.model.text import Language

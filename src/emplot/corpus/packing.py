@@ -10,7 +10,7 @@ import numpy as np
 
 from emplot.comparison.arrays import Scale
 from emplot.comparison.choices import Representation
-from emplot.comparison.representations import Space
+from emplot.comparison.representations import RepresentedCorpus
 from emplot.comparison.topics import DIMENSIONS, TopicModel
 from emplot.comparison.vocabulary import VOICES
 from emplot.model.errors import InputError
@@ -49,7 +49,7 @@ def holds_topics(path: Path) -> bool:
     return True
 
 
-def pack_space(space: Space) -> bytes:
+def pack_space(space: RepresentedCorpus) -> bytes:
     return _packed(
         features=np.array(space.features, str),
         mean=space.scale.mean,
@@ -59,9 +59,11 @@ def pack_space(space: Space) -> bytes:
     )
 
 
-def unpack_space(by: Representation, topics: TopicModel | None, content: bytes) -> Space:
+def unpack_space(by: Representation, topics: TopicModel | None, content: bytes) -> RepresentedCorpus:
     features, mean, spread, steps, ends = _unpacked(content, "features", "mean", "spread", "steps", "ends")
-    return Space(by, tuple(features.tolist()), Scale(mean, spread), tuple(np.split(steps, ends[:-1])), topics)
+    return RepresentedCorpus(
+        by, tuple(features.tolist()), Scale(mean, spread), tuple(np.split(steps, ends[:-1])), topics
+    )
 
 
 def _packed(**arrays: Any) -> bytes:

@@ -11,10 +11,10 @@ from emplot.analysis.checks import check_corrections
 from emplot.analysis.folder import check_replaceable, check_writable, locked, with_corrections_in
 from emplot.analysis.remembered import Remembered, flag_of, paths_of, remembered_in
 from emplot.analysis.settings import Settings, files_of
+from emplot.corpus.folders import FolderAssignment
+from emplot.corpus.job import Job, Outcome
+from emplot.corpus.manifest import inputs_of, is_finished, source_of, write_receipt
 from emplot.corpus.meta import Row, store_row, stored_row, with_row
-from emplot.corpus.naming import Place
-from emplot.corpus.order import Order, Outcome
-from emplot.corpus.receipt import inputs_of, is_finished, source_of, write_receipt
 from emplot.files.source import source_name
 from emplot.files.tables import is_missing
 from emplot.model import progress
@@ -46,7 +46,7 @@ class Call:
         return [*files_of(self.settings).values(), *filter(None, [self.meta])]
 
 
-def plan(places: Sequence[Place], call: Call, rows: Mapping[str, Row]) -> tuple[list[Order], list[Outcome]]:
+def plan(places: Sequence[FolderAssignment], call: Call, rows: Mapping[str, Row]) -> tuple[list[Job], list[Outcome]]:
     """The orders for the books that need work, and the outcomes of the others: unchanged, or bound to fail."""
     orders, settled = [], []
     kept: dict[str, list[str]] = defaultdict(list)
@@ -74,7 +74,7 @@ def plan(places: Sequence[Place], call: Call, rows: Mapping[str, Row]) -> tuple[
     return orders, settled
 
 
-def order_for(place: Place, call: Call, row: Row | None) -> tuple[Order, list[str]]:
+def order_for(place: FolderAssignment, call: Call, row: Row | None) -> tuple[Job, list[str]]:
     """The order, and the flags that it keeps from before. `row` is the book's in the call's table."""
     folder, stored = place.folder, stored_row(place.folder.path)
     row = row or stored
@@ -85,7 +85,7 @@ def order_for(place: Place, call: Call, row: Row | None) -> tuple[Order, list[st
     settings = with_corrections_in(folder.path, with_row(replace(call.settings, **kept.values), row))
     keeps_no_text = call.with_text is None and not call.reset and not folder.with_text
     with_text = call.with_text is not False and not keeps_no_text
-    order = Order(
+    order = Job(
         place.book,
         folder.path,
         settings,
@@ -115,7 +115,7 @@ def _left_to_row(kept: Remembered, stored: Row, row: Row) -> list[str]:
     return [name for name, (old, new) in cells.items() if kept.values[name] == old or new not in (None, old)]
 
 
-def _is_done(order: Order, place: Place) -> bool:
+def _is_done(order: Job, place: FolderAssignment) -> bool:
     """A book that is finished may still have a new row, or a new place."""
     folder, book = order.folder, order.book
     if not is_finished(folder, order.inputs) or place.folder.record.paths != paths_of(order.settings, folder):
@@ -129,7 +129,7 @@ def _is_done(order: Order, place: Place) -> bool:
     return True
 
 
-def _tell_of_name(place: Place) -> None:
+def _tell_of_name(place: FolderAssignment) -> None:
     book, folder = source_name(place.book.path), place.folder.path
     if place.displaced:
         taken = folder.with_name(place.wanted)

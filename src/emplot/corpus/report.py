@@ -10,18 +10,18 @@ from urllib.parse import quote, urlencode
 
 from emplot.analysis.record import REPORT, BookFolder
 from emplot.comparison.arc import LEEWAY, scene_at_stations
-from emplot.comparison.atlas import Atlas, atlas_of
 from emplot.comparison.choices import Experiment, Representation, Variant
-from emplot.comparison.experiments import Outcome
-from emplot.comparison.motifs.motif import Passage, Repertoire
+from emplot.comparison.corpus_map import CorpusMap, atlas_of
+from emplot.comparison.experiments import ExperimentResult
+from emplot.comparison.motifs.motif import MotifExample, Repertoire
 from emplot.comparison.neighbours import Explainer, Neighbour, reasons_of
-from emplot.comparison.representations import Space
+from emplot.comparison.representations import RepresentedCorpus
 from emplot.comparison.warping import warping_path
-from emplot.corpus.study import Study
+from emplot.corpus.queries import CorpusQueries
 from emplot.model import progress
 from emplot.output.corpus_report import corpus_html
 from emplot.output.corpus_report.addresses import anchors_in
-from emplot.output.corpus_report.findings import Entry, Findings, Pair
+from emplot.output.corpus_report.findings import BookEntry, CorpusFindings, Pair
 from emplot.output.targets import write_targets
 from emplot.output.written_pages import is_corpus_report, withholds_all_text
 
@@ -40,7 +40,9 @@ _SHOWN: dict[Experiment, tuple[Representation, ...]] = {
 }
 
 
-def write_corpus_report(study: Study, file: Path, *, by: Representation, column: str, with_text: bool | None) -> None:
+def write_corpus_report(
+    study: CorpusQueries, file: Path, *, by: Representation, column: str, with_text: bool | None
+) -> None:
     """With `with_text=None`, a report that was written without passages stays so."""
     if with_text is None:
         with_text = not withholds_all_text(file)
@@ -50,13 +52,13 @@ def write_corpus_report(study: Study, file: Path, *, by: Representation, column:
 
 
 def corpus_report(
-    study: Study, file: Path, *, by: Representation, column: str, with_text: bool, shelf: str = ""
+    study: CorpusQueries, file: Path, *, by: Representation, column: str, with_text: bool, shelf: str = ""
 ) -> str:
     """The page, with links that hold if it is written to `file`. An experiment with too few books is left out.
 
     `shelf` is the address of a page to which it leads back.
     """
-    outcomes: list[Outcome] = []
+    outcomes: list[ExperimentResult] = []
     for experiment, shown in _SHOWN.items():
         if len(study.groups(experiment, column)) >= (2 if experiment == "genre" else 1):
             asked = [by] if experiment == "genre" and by not in shown else []
@@ -69,7 +71,7 @@ def corpus_report(
     groups = study.groups("genre", column)
     if len(groups) < 2:  # They are too small for an experiment, but the map still shows them apart.
         groups = study.groups("genre", column, least=2)
-    findings = Findings(
+    findings = CorpusFindings(
         title=study.books.folder.resolve().name,
         by=by,
         column=column.lower().strip(),
@@ -85,7 +87,7 @@ def corpus_report(
     return corpus_html(findings, with_text=with_text, shelf=shelf)
 
 
-def _neighbours(study: Study, space: Space, atlas: Atlas) -> list[tuple[Neighbour, ...]]:
+def _neighbours(study: CorpusQueries, space: RepresentedCorpus, atlas: CorpusMap) -> list[tuple[Neighbour, ...]]:
     explainer, with_scenes = Explainer(space, study.books), len(study.books) <= FULLY_EXPLAINED
     found = []
     for place, (others, distances) in enumerate(zip(atlas.neighbours.tolist(), atlas.distances.tolist(), strict=True)):
@@ -95,7 +97,7 @@ def _neighbours(study: Study, space: Space, atlas: Atlas) -> list[tuple[Neighbou
     return found
 
 
-def _pairs(arcs: Space, atlas: Atlas) -> tuple[Pair, ...]:
+def _pairs(arcs: RepresentedCorpus, atlas: CorpusMap) -> tuple[Pair, ...]:
     """Every two books; in a large corpus, only those of which one is among the other's nearest."""
     if len(arcs.shapes) <= FULLY_EXPLAINED:
         distances = {pair: atlas.table[pair] for pair in combinations(range(len(arcs.shapes)), 2)}
@@ -120,7 +122,7 @@ def _linked_spans(names: Sequence[str], neighbours: Sequence[Sequence[Neighbour]
         for neighbour in nearest:
             spans[name].update((pair.own.start, pair.own.end) for pair in neighbour.scenes)
             spans[neighbour.name].update((pair.other.start, pair.other.end) for pair in neighbour.scenes)
-    passages: list[Passage] = [passage for kind in repertoire.kinds for passage in kind.passages]
+    passages: list[MotifExample] = [passage for kind in repertoire.kinds for passage in kind.passages]
     passages += [passage for sequence in repertoire.sequences for example in sequence.examples for passage in example]
     for passage in passages:
         spans[passage.book].add((passage.start, passage.end))
@@ -128,12 +130,12 @@ def _linked_spans(names: Sequence[str], neighbours: Sequence[Sequence[Neighbour]
 
 
 def _entry(
-    study: Study, place: int, file: Path, neighbours: tuple[Neighbour, ...], spans: Collection[tuple[int, int]]
-) -> Entry:
+    study: CorpusQueries, place: int, file: Path, neighbours: tuple[Neighbour, ...], spans: Collection[tuple[int, int]]
+) -> BookEntry:
     card, book, facts = study.books.cards[place], study.books[place], study.facts[place]
     folder, title = study.books.folder / card.name, facts.get("title") or card.title
     link = _link(folder / REPORT, file, {} if title == card.title else {"title": title})
-    return Entry(
+    return BookEntry(
         name=card.name,
         title=title,
         link=link,

@@ -6,10 +6,10 @@ from contextlib import closing, suppress
 
 from emplot.analysis.checks import check_settings
 from emplot.analysis.folder import check_writable
-from emplot.corpus.book import Book, book_at
+from emplot.corpus.book import SourceBook, book_at
+from emplot.corpus.folders import place_books
+from emplot.corpus.job import Job, Outcome, Overtaken, carry_out
 from emplot.corpus.meta import read_meta
-from emplot.corpus.naming import place_books
-from emplot.corpus.order import Order, Outcome, Overtaken, carry_out
 from emplot.corpus.planning import Call, plan
 from emplot.language import models
 from emplot.model import progress
@@ -26,7 +26,7 @@ LONGEST_NOVEL_BYTES = 3_500_000  # War and Peace. What is larger in an EPUB or a
 class Run:
     """`orders` are for the books that need work, and `settled` the outcomes of the others."""
 
-    def __init__(self, books: Sequence[Book], call: Call) -> None:
+    def __init__(self, books: Sequence[SourceBook], call: Call) -> None:
         check_writable(call.out)
         check_settings(call.settings)
         places = place_books(books, call.out, call.name)
@@ -54,7 +54,7 @@ class Run:
 
 
 def run(
-    orders: Sequence[Order], *, jobs: int | None = None, scheduler: str | None = None
+    orders: Sequence[Job], *, jobs: int | None = None, scheduler: str | None = None
 ) -> Generator[Outcome, None, None]:
     """Each order's outcome as it ends: on the scheduler's workers, on local ones if they pay, or in this process."""
     # The longest first, so that no worker is left alone with a long book at the end.
@@ -73,19 +73,19 @@ def run(
         yield from cluster.on_this_machine(shared, workers)
 
 
-def _carry_out_here(order: Order) -> Outcome:
+def _carry_out_here(order: Job) -> Outcome:
     with progress.working_on(order.folder.name):
         return carry_out(order)
 
 
-def _fetch_models(shortest: Order) -> None:
+def _fetch_models(shortest: Job) -> None:
     """Workers would fetch them too, but out of sight. One book's language is taken for that of all."""
     if not all(map(models.installed, models.MODELS.values())):
         with suppress(InputError):
             models.fetch_for(shortest.settings.language or read_book(shortest.book.file).language)
 
 
-def _workers_for(orders: Sequence[Order], jobs: int | None) -> int:
+def _workers_for(orders: Sequence[Job], jobs: int | None) -> int:
     sizes = [_text_bytes(order.book) for order in orders]
     if jobs is not None or len(orders) < 2:
         return min(jobs or 1, len(orders))
@@ -96,7 +96,7 @@ def _workers_for(orders: Sequence[Order], jobs: int | None) -> int:
     return min(len(orders), room_for_workers(max(sizes)))
 
 
-def _text_bytes(book: Book) -> int:
+def _text_bytes(book: SourceBook) -> int:
     """Roughly how much text a file holds. 0 for what only this process can read, such as standard input."""
     source = book.file
     try:

@@ -6,7 +6,7 @@ import threading
 
 from distributed import get_worker
 
-from emplot.corpus.order import Order, Outcome, carry_out
+from emplot.corpus.job import Job, Outcome, carry_out
 from emplot.model.errors import ModelError
 from emplot.model.version import __version__
 
@@ -23,7 +23,7 @@ class _Collector(logging.Handler):
         self.said.append((record.levelno, record.getMessage()))
 
 
-def work(order: Order, version: str, device: str | None) -> tuple[Outcome, list[tuple[int, str]]]:
+def work(order: Job, version: str, device: str | None) -> tuple[Outcome, list[tuple[int, str]]]:
     """The outcome, and what was logged on the way: the user sees the client's terminal, not this one."""
     if version != __version__:
         raise ModelError(f"A worker has emplot {__version__}, and this is {version}. Install one version everywhere.")

@@ -17,7 +17,7 @@ from emplot.output.citation import reference
 from emplot.output.report.data import ASTRAL
 
 
-class Passage(msgspec.Struct, frozen=True):
+class PageSpan(msgspec.Struct, frozen=True):
     """A span as the page counts it, in UTF-16 units."""
 
     start: int
@@ -31,7 +31,7 @@ class Gone(InputError):
         super().__init__(f"That {thing} is no longer in the book's result, so nothing was changed. Look again.")
 
 
-class Book:
+class EditedBook:
     """`quoter` is one for the plot's text. It is given, since it outlasts many plots."""
 
     def __init__(self, folder: Path, plot: Plot, quoter: Quoter) -> None:
@@ -50,13 +50,13 @@ class Book:
             return found
         raise Gone("character")
 
-    def span(self, passage: Passage) -> Span:
+    def span(self, passage: PageSpan) -> Span:
         span = Span(*(offset - bisect_left(self._astral, offset) for offset in (passage.start, passage.end)))
         if not 0 <= span.start < span.end <= len(self.plot.text):
             raise Gone("passage")
         return span
 
-    def scene(self, passage: Passage) -> int:
+    def scene(self, passage: PageSpan) -> int:
         """The number of the scene that has just this span."""
         span = self.span(passage)
         for number, scene in enumerate(self.plot.scenes):

@@ -16,7 +16,7 @@ class _Change(msgspec.Struct, frozen=True, tag=True):
     pass
 
 
-class Setting(_Change, frozen=True):
+class SettingChange(_Change, frozen=True):
     """A line of a character's table. None stands for no such line."""
 
     table: str
@@ -36,11 +36,11 @@ class Setting(_Change, frozen=True):
         if self.table in file.tables:
             file.change(self.table, None, lambda table: _set(table, {self.key: self.new}))
 
-    def inverse(self) -> "Setting":
-        return Setting(self.table, self.key, self.new, self.old)
+    def inverse(self) -> "SettingChange":
+        return SettingChange(self.table, self.key, self.new, self.old)
 
 
-class Alias(_Change, frozen=True):
+class AliasChange(_Change, frozen=True):
     """Puts an alias into a character's list at the given place, or takes it out."""
 
     table: str
@@ -69,11 +69,11 @@ class Alias(_Change, frozen=True):
             listed.remove(self.words)
         table["aliases"] = listed
 
-    def inverse(self) -> "Alias":
-        return Alias(self.table, self.words, self.place, not self.is_listed)
+    def inverse(self) -> "AliasChange":
+        return AliasChange(self.table, self.words, self.place, not self.is_listed)
 
 
-class Character(_Change, frozen=True):
+class CharacterTableChange(_Change, frozen=True):
     """Adds a character's table, or takes it out."""
 
     table: str
@@ -93,11 +93,11 @@ class Character(_Change, frozen=True):
         else:
             file.remove(self.table, None)
 
-    def inverse(self) -> "Character":
-        return Character(self.table, self.values, not self.exists)
+    def inverse(self) -> "CharacterTableChange":
+        return CharacterTableChange(self.table, self.values, not self.exists)
 
 
-class Entry(_Change, frozen=True):
+class EntryChange(_Change, frozen=True):
     """Replaces one `[[name]]` by another. None stands for no entry."""
 
     name: str
@@ -121,11 +121,11 @@ class Entry(_Change, frozen=True):
         else:
             file.append(self.name, new, listed=True)
 
-    def inverse(self) -> "Entry":
-        return Entry(self.name, self.new, self.old)
+    def inverse(self) -> "EntryChange":
+        return EntryChange(self.name, self.new, self.old)
 
 
-Change = Setting | Alias | Character | Entry
+Change = SettingChange | AliasChange | CharacterTableChange | EntryChange
 
 
 def aliases_in(values: Values) -> list[str]:

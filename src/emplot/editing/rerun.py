@@ -8,15 +8,15 @@ from typing import Literal
 from msgspec import structs
 
 from emplot.analysis.checks import check_settings
-from emplot.analysis.collector import seldom_collecting
 from emplot.analysis.folder import is_edited, locked, with_corrections_in, write_results
+from emplot.analysis.garbage_collection import seldom_collecting
 from emplot.analysis.record import CAST, EDITS, BookFolder
 from emplot.analysis.remembered import flag_of, paths_of, remembered_in
 from emplot.analysis.reuse import Reuse
 from emplot.analysis.settings import Settings, llm_of, sha256_of
 from emplot.analysis.stages import ReadBook, plot_of
 from emplot.causality.llm.store import AnswersMissing
-from emplot.corpus.receipt import source_of
+from emplot.corpus.manifest import source_of
 from emplot.editing.files import FileName
 from emplot.model.errors import InputError, OutputError
 from emplot.model.plot import Plot

@@ -14,7 +14,7 @@ from typing import Any
 import tomlkit
 from tomlkit.items import Table
 
-from emplot.narrative.corrections.seal import SEAL
+from emplot.narrative.corrections.checksums import SEAL
 
 Values = dict[str, Any]
 
@@ -24,7 +24,7 @@ _STRING_OR_COMMENT = re.compile(r'''"""(?s:\\.|.)*?"""|'{3}(?s:.)*?'{3}|"(?:\\.|
 
 
 @dataclass(eq=False, slots=True)
-class Section:
+class TomlSection:
     """A `[name]` or a `[[name]]`. `lead` holds the comments and blank lines above it."""
 
     lead: str
@@ -42,13 +42,13 @@ class TomlFile:
 
     def __init__(self, content: str) -> None:
         pieces = list(_pieces(content if content.endswith("\n") or not content else f"{content}\n"))
-        self._top, self._sections, lead = "", list[Section](), ""
+        self._top, self._sections, lead = "", list[TomlSection](), ""
         for piece in pieces:
             trailing = _TRAILING_COMMENTS.search(_STRING_OR_COMMENT.sub(_masked, piece))
             end = trailing.start() if trailing else len(piece)
             body, following = piece[:end], piece[end:]
             if _HEADER.match(piece):
-                self._sections.append(Section(lead, body))
+                self._sections.append(TomlSection(lead, body))
             else:
                 self._top = body
             lead = following
@@ -73,7 +73,7 @@ class TomlFile:
         above, below = (self._end[: seal.start()], f"\n{self._end[seal.start() :]}") if seal else (self._end, "")
         lead = f"{above.rstrip()}\n" if above.strip() else ""
         body = tomlkit.dumps({name: [dict(values)] if listed else dict(values)})
-        section = Section(f"{lead}\n" if lead or self._top or self._sections else "", body)
+        section = TomlSection(f"{lead}\n" if lead or self._top or self._sections else "", body)
         self._sections.append(section)
         self._parsed[section], self._end = section.parsed, below
 
@@ -100,7 +100,7 @@ class TomlFile:
             following = self._sections[place]
             following.lead = kept + following.lead if kept or place or self._top else following.lead.lstrip("\n")
 
-    def _section(self, name: str, entry: Values | None) -> Section:
+    def _section(self, name: str, entry: Values | None) -> TomlSection:
         for section, (own, values, is_listed) in reversed(self._parsed.items()):
             if own == name and (values == entry if is_listed else entry is None):
                 return section

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from emplot.language.german import mending
+from emplot.language.german import parser_repairs
 from emplot.language.models import PIPELINES, pipeline_folder
 from emplot.language.parse import Parse, Token
 from emplot.language.segmentation import Segmentation, ranges
@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 
 PASSAGE_TOKENS = 200  # The parser is fed about this many tokens as one document,
 BATCH_PASSAGES = 24  # and this many documents at once. Larger batches only take more memory.
-_MENDING = {"de": mending.mend}
+_MENDING = {"de": parser_repairs.mend}
 _COLUMNS = ["ORTH", "LEMMA", "POS", "TAG", "DEP", "MORPH", "ENT_TYPE"]
 
 

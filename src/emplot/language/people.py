@@ -5,8 +5,16 @@ from itertools import pairwise, takewhile
 
 from emplot.language.english import people as english
 from emplot.language.german import people as german
+from emplot.language.mention_candidate import (
+    Distractor,
+    MentionCandidate,
+    People,
+    ages,
+    like_nouns,
+    titles,
+    verb_and_subject,
+)
 from emplot.language.parse import Parse, Token
-from emplot.language.phrase import People, Phrase, Rival, ages, like_nouns, titles, verb_and_subject
 from emplot.language.words import word_list
 from emplot.model.text import Language
 
@@ -20,7 +28,7 @@ _AFTER_ADDRESS = frozenset({",", "!", "?", ".", "--", ";", ":", '"', "'", "..."}
 
 def phrases_of(
     parse: Parse, spoken: Sequence[bool], figures: Mapping[str, str], labels: Sequence[range] = ()
-) -> list[Phrase]:
+) -> list[MentionCandidate]:
     """The phrases in order, each with its place in its sentence.
 
     `spoken` says which tokens are direct speech, and `labels` are the names of the speakers in a play.
@@ -28,7 +36,7 @@ def phrases_of(
     labelled = {i for label in labels for i in label}
     candidates = [x for x in PEOPLE[parse.language].phrases(parse, spoken, figures) if x.head not in labelled]
     candidates += [_label(parse, label) for label in labels]
-    found: list[Phrase] = []
+    found: list[MentionCandidate] = []
     for phrase in sorted(candidates, key=lambda phrase: (phrase.first, -phrase.stop)):
         if found and phrase.first < found[-1].stop:
             if phrase.head < found[-1].stop:
@@ -44,32 +52,36 @@ def phrases_of(
     return found
 
 
-def _label(parse: Parse, label: range) -> Phrase:
+def _label(parse: Parse, label: range) -> MentionCandidate:
     written = " ".join(parse.tokens[i].text for i in label).replace(" - ", "-").replace(" .", ".").removesuffix(".")
     words = (written.title() if written.isupper() else written).split()
     own = list(takewhile(bool, (titles(parse.language).get(word.rstrip(".")) for word in words[:-1])))
-    name = Phrase(kind="name", first=label.start, stop=label.stop, head=label[-1], form=" ".join(words), labels=True)
+    name = MentionCandidate(
+        kind="name", first=label.start, stop=label.stop, head=label[-1], form=" ".join(words), labels=True
+    )
     name.titles, name.words = tuple(filter(None, own)), tuple(words[len(own) :])
     name.gender = next((title.gender for title in name.titles if title.gender), None)
     return name
 
 
-def rivals_of(parse: Parse, phrases: Sequence[Phrase]) -> list[Rival]:
+def distractors_of(parse: Parse, phrases: Sequence[MentionCandidate]) -> list[Distractor]:
     """The nouns and plural pronouns outside the phrases."""
     people = PEOPLE[parse.language]
     taken = {i for phrase in phrases for i in range(phrase.first, phrase.stop)}
     rivals = [
-        Rival(token.i, agreement, token.dep in people.RELATIONS.subjects)
+        Distractor(token.i, agreement, token.dep in people.RELATIONS.subjects)
         for token in parse.tokens
         if token.pos in ("NOUN", "PROPN", "PRON") and token.i not in taken and (agreement := people.rival(token))
     ]
     pairs = [
-        Rival(one.head, "p", one.role == "subject") for one, other in pairwise(phrases) if are_joined(parse, one, other)
+        Distractor(one.head, "p", one.role == "subject")
+        for one, other in pairwise(phrases)
+        if are_joined(parse, one, other)
     ]
     return sorted(rivals + pairs, key=lambda rival: rival.token)
 
 
-def are_joined(parse: Parse, one: Phrase, other: Phrase) -> bool:
+def are_joined(parse: Parse, one: MentionCandidate, other: MentionCandidate) -> bool:
     """Whether "and" or the like joins two phrases, the second of which may have a possessive before it."""
     if not 0 < other.first - one.stop <= 1 + (other.owner is not None) or other.role == "possessor":
         return False
@@ -79,7 +91,7 @@ def are_joined(parse: Parse, one: Phrase, other: Phrase) -> bool:
     )
 
 
-def joins_names(parse: Parse, one: Phrase, other: Phrase) -> bool:
+def joins_names(parse: Parse, one: MentionCandidate, other: MentionCandidate) -> bool:
     """Whether a word such as "alias" or "née" stands between two names, and nothing else but punctuation."""
     between = parse.tokens[one.stop : min(other.first, one.stop + _LONGEST_JOINT)]
     words = " ".join(token.lower for token in between if token.text[0].isalpha())
@@ -89,7 +101,7 @@ def joins_names(parse: Parse, one: Phrase, other: Phrase) -> bool:
     return joined and other.role != "subject" and words in word_list(parse.language, "renaming")
 
 
-def is_one_more(parse: Parse, phrase: Phrase) -> bool:
+def is_one_more(parse: Parse, phrase: MentionCandidate) -> bool:
     """Whether the phrase brings in one more of a kind: "another wolf", "eine zweite Frau"."""
     words = (token.lower for token in parse.tokens[phrase.first : phrase.stop])
     return phrase.determiner == "indefinite" and not word_list(parse.language, "others").isdisjoint(words)
@@ -108,7 +120,7 @@ def follows_saying(parse: Parse, first: int) -> bool:
     return saying and parse.tokens[before.i - 1].text in ('"', "'", ",", "!", "?", "--")
 
 
-def place(parse: Parse, phrase: Phrase, spoken: Sequence[bool]) -> None:
+def place(parse: Parse, phrase: MentionCandidate, spoken: Sequence[bool]) -> None:
     """Note the phrase's part in its sentence. `spoken` says which tokens are direct speech."""
     relations, top = PEOPLE[parse.language].RELATIONS, parse.tokens[phrase.head]
     while phrase.first <= top.head < phrase.stop and top.head != top.i:
@@ -131,7 +143,7 @@ def place(parse: Parse, phrase: Phrase, spoken: Sequence[bool]) -> None:
     phrase.addressed = phrase.spoken and phrase.kind != "pronoun" and _is_set_off(parse, phrase)
 
 
-def _classify(phrase: Phrase, language: Language) -> None:
+def _classify(phrase: MentionCandidate, language: Language) -> None:
     like, written = like_nouns(language), [title.word.lower() for title in phrase.titles]
     ranks = [x.word.lower() for x in phrase.titles if x.standing in ("rank", "familiar")]
     # A short title counts as its noun: Dr. Archie is "the doctor".
@@ -145,7 +157,7 @@ def _classify(phrase: Phrase, language: Language) -> None:
     phrase.age = max(-1, min(1, age - (phrase.kind == "name" and "n" in phrase.agreement)))
 
 
-def _is_set_off(parse: Parse, phrase: Phrase) -> bool:
+def _is_set_off(parse: Parse, phrase: MentionCandidate) -> bool:
     """Whether the phrase stands by itself, as the name of someone who is spoken to does."""
     tokens, before = parse.tokens, phrase.first - 1
     if phrase.determiner in ("definite", "indefinite") or phrase.stop == len(tokens) or phrase.role == "possessor":

@@ -7,14 +7,14 @@ from emplot.language.annotation import annotate
 from emplot.language.clause import Clause
 from emplot.language.encoder import Encoding
 from emplot.language.grammar import clauses_of
+from emplot.language.mention_candidate import MentionCandidate
 from emplot.language.parse import Parse
-from emplot.language.phrase import Phrase
 from emplot.model.story import Speech
 from emplot.model.text import Text
-from emplot.narrative.memory import remembered_speech, remembered_value
 from emplot.narrative.mentions import Document, document_of, personal_phrases
 from emplot.narrative.mentions.probes import Probes, probe
 from emplot.narrative.speech import find_speech
+from emplot.narrative.stage_cache import remembered_speech, remembered_value
 from emplot.reading.foreign import parsable_content
 
 
@@ -43,7 +43,7 @@ class AnnotatedText:
     def document(self) -> Document:
         parse, probes, speech = self.parse, self.probes, self.speech
         phrases = remembered_value(
-            "phrases", self.text, list[Phrase], lambda: [*personal_phrases(parse, probes, speech)]
+            "phrases", self.text, list[MentionCandidate], lambda: [*personal_phrases(parse, probes, speech)]
         )
         return document_of(parse, self.encoding, probes, speech, phrases)
 

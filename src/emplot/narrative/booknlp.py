@@ -10,15 +10,15 @@ from dataclasses import replace
 
 import numpy as np
 
-from emplot.language.phrase import Phrase
+from emplot.language.mention_candidate import MentionCandidate
 from emplot.model.story import Gender, MentionKind, Speech, direct_speech
 from emplot.model.text import Span, Text, place_of
 from emplot.narrative.cast.assembly import assemble
+from emplot.narrative.cast.attribution import Attribution, genders_of, speakers_of, with_narrators
 from emplot.narrative.cast.clusters import Clusters
 from emplot.narrative.cast.links import likeliest
 from emplot.narrative.cast.names import name_forms
 from emplot.narrative.cast.narrator import with_named_narrator
-from emplot.narrative.cast.voices import Voices, genders_of, speakers_of, with_narrators
 from emplot.narrative.mentions import Document, document_of
 from emplot.narrative.mentions.table import NONE
 from emplot.narrative.ranker import Indices
@@ -50,7 +50,7 @@ def booknlp_cast(found: BookNLP, text: Text, document: Document, narrator: str |
     tales = find_tales(document, labels, speakers, narrations)
     stretches = sorted([*narrations, *tales], key=lambda x: (x.tokens.start, x.level))
     everyone = np.append(speakers, np.full(len(document.inner_turns), NONE))
-    voices = Voices(speech, document.nested, stretches)
+    voices = Attribution(speech, document.nested, stretches)
     cast, _ = assemble(Clusters(document, forms, labels, everyone), beliefs, voices, named, narrator)
     by_start = _genders(found, document, members, labels)
     genders = {x.character: by_start[x.start] for x in cast.mentions if x.start in by_start}
@@ -77,7 +77,7 @@ def _members(found: BookNLP, document: Document) -> tuple[Document, dict[str, li
     clusters: dict[str, list[Entity]] = defaultdict(list)
     for entity in found.entities:
         clusters[entity.coreference].append(entity)
-    owners: dict[Phrase, str] = {}
+    owners: dict[MentionCandidate, str] = {}
     for key, entities in clusters.items():
         if sum(entity.plural for entity in entities) * 2 > len(entities):
             continue
@@ -97,19 +97,19 @@ def _members(found: BookNLP, document: Document) -> tuple[Document, dict[str, li
     return document_of(parse, document.encoding, document.probes, document.speech, phrases), people
 
 
-def _is_someone(cluster: Iterable[Phrase]) -> bool:
+def _is_someone(cluster: Iterable[MentionCandidate]) -> bool:
     """BookNLP leaves many a "sir" and "you" in a cluster of their own, which is nobody."""
     return any(x.kind == "name" or (x.kind == "description" and not x.addressed) for x in cluster)
 
 
-def _phrase(document: Document, entity: Entity, head: int, holders: Mapping[int, Phrase]) -> Phrase:
+def _phrase(document: Document, entity: Entity, head: int, holders: Mapping[int, MentionCandidate]) -> MentionCandidate:
     """The mention up to its head, less the mentions inside it."""
     parse, spoken = document.parse, bool(document.mentions.turn_at[head] != NONE)
     first, token = head, parse.tokens[head]
     while first and parse.tokens[first - 1].start >= entity.start and first - 1 not in holders:
         first -= 1
     span = parse.span(range(first, head + 1))
-    return Phrase(
+    return MentionCandidate(
         kind=_KINDS.get(entity.form, "pronoun"),
         first=first,
         stop=head + 1,

@@ -8,7 +8,7 @@ from emplot.model.story import Interaction, Speech
 from emplot.model.text import Span, within
 from emplot.narrative.actions import Triple
 from emplot.narrative.affect.norms import DIGITS, Affect, mean_affect
-from emplot.narrative.kinds import BUILT_IN, Kind
+from emplot.narrative.kinds import BUILT_IN, ActionKind
 from emplot.narrative.narration import Narration
 from emplot.narrative.presence.signs import is_said_now
 
@@ -18,7 +18,7 @@ FEWEST_ACTIONS = 10  # Otherwise one stray "enemy" in a scene of talk with three
 
 
 def kind_scores(
-    triples: Sequence[Triple], kinds: Sequence[Kind], narration: Narration, out_of: int | None = None
+    triples: Sequence[Triple], kinds: Sequence[ActionKind], narration: Narration, out_of: int | None = None
 ) -> dict[str, float]:
     """For each kind, the share of the actions that have one of its words. What is denied does not count."""
     total = max(FEWEST_ACTIONS, len(triples) if out_of is None else out_of)
@@ -41,7 +41,7 @@ def interactions_in(
     present: Set[str],
     triples: Sequence[Triple],
     speech: Sequence[Speech],
-    kinds: Sequence[Kind],
+    kinds: Sequence[ActionKind],
     ratings: Mapping[str, Affect],
     narration: Narration,
 ) -> tuple[Interaction, ...]:
@@ -62,7 +62,7 @@ def interactions_in(
     return tuple(found)
 
 
-def _is_of(kind: Kind, triple: Triple, narration: Narration) -> bool:
+def _is_of(kind: ActionKind, triple: Triple, narration: Narration) -> bool:
     if triple.action.negated:
         return False
     # A user may list "rode" for "ride". In our own lists that would take "wound the clock" for a wound.

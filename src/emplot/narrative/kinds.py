@@ -24,7 +24,7 @@ _FORM = "Write each kind on a line of its own, as in: travel: ride, sail, set ou
 
 
 @dataclass(frozen=True, slots=True)
-class Kind:
+class ActionKind:
     """`words` and `stems` count anywhere in a triple; `personal` verbs only from one character to another."""
 
     name: str
@@ -37,7 +37,7 @@ class Kind:
         return folded in self.words or bool(self.stems and self.stems.fullmatch(folded))
 
 
-def kinds_for(language: Language, path: Path | None = None) -> tuple[Kind, ...]:
+def kinds_for(language: Language, path: Path | None = None) -> tuple[ActionKind, ...]:
     """Fight, erotic, and the kinds in the user's file, which may also add words to those two."""
     entries = {name: set(word_list(language, name)) for name in BUILT_IN}
     for name, words in (read_kinds(path) if path else {}).items():
@@ -87,11 +87,11 @@ def _headed_lines(text: str, path: Path) -> Iterator[tuple[str, str]]:
             raise InputError(f"{path}, line {number}: these words belong to no kind. {_FORM}")
 
 
-def _kind(name: str, entries: Iterable[str]) -> Kind:
+def _kind(name: str, entries: Iterable[str]) -> ActionKind:
     folded = sorted({entry.casefold() for entry in entries})
     plain = [entry for entry in folded if not _PERSON.search(entry)]
     stems = [_wildcard(entry) for entry in plain if "*" in entry]
-    return Kind(
+    return ActionKind(
         name,
         frozenset(plain),
         frozenset(_PERSON.sub("", entry) for entry in folded if _PERSON.search(entry)),

@@ -9,7 +9,7 @@ from emplot.model.text import Span
 from emplot.narrative.actions import Triple
 from emplot.narrative.affect.norms import Affect, mean_affect
 from emplot.narrative.interactions import added_kinds, interactions_in, kind_scores, talk_in
-from emplot.narrative.kinds import Kind
+from emplot.narrative.kinds import ActionKind
 from emplot.narrative.narration import Narration
 from emplot.narrative.story import Cast
 
@@ -20,7 +20,7 @@ def measured_scene(
     triples: Sequence[Triple],
     narration: Narration,
     cast: Cast,
-    kinds: Sequence[Kind],
+    kinds: Sequence[ActionKind],
     ratings: Mapping[str, Affect],
 ) -> Scene:
     """Everything but weight and relevance, which need the temporal and the causal graph."""

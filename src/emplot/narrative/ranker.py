@@ -24,7 +24,7 @@ _ROWS_AT_ONCE = 8192
 
 
 @dataclass(frozen=True, slots=True)
-class Choices:
+class Candidates:
     """A row for each option of each question. `asked` has what the question is about, and `options` the option."""
 
     asked: Indices
@@ -33,19 +33,19 @@ class Choices:
     rows: Vectors
 
     @classmethod
-    def from_columns(cls, asked: Indices, options: Indices, columns: Mapping[str, ArrayLike]) -> "Choices":
+    def from_columns(cls, asked: Indices, options: Indices, columns: Mapping[str, ArrayLike]) -> "Candidates":
         table = np.empty((len(columns), len(asked)), np.float32)
         for number, column in enumerate(columns.values()):
             table[number] = column
         return cls(asked, options, tuple(columns), table.T)
 
     @classmethod
-    def from_rows(cls, pairs: Sequence[tuple[int, int]], rows: Sequence[Mapping[str, float]]) -> "Choices":
+    def from_rows(cls, pairs: Sequence[tuple[int, int]], rows: Sequence[Mapping[str, float]]) -> "Candidates":
         asked, options = np.array(pairs, np.intp).reshape(-1, 2).T
         return cls(asked, options, tuple(rows[0]) if rows else (), np.array([[*x.values()] for x in rows], np.float32))
 
 
-Rank = Callable[[Choices], Vectors]  # Gives each row's probability.
+Rank = Callable[[Candidates], Vectors]  # Gives each row's probability.
 
 
 def forward(rows: Any, layers: Sequence[tuple[Any, Any]]) -> Any:
@@ -63,7 +63,7 @@ class Ranker:
     features: tuple[str, ...]
     layers: tuple[tuple[Vectors, Vectors], ...]
 
-    def __call__(self, choices: Choices) -> Vectors:
+    def __call__(self, choices: Candidates) -> Vectors:
         if not len(choices.asked):
             return np.zeros(0, np.float32)
         check_features(choices.features, self.features)

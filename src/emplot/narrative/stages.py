@@ -18,14 +18,14 @@ from emplot.narrative.cast import find_cast
 from emplot.narrative.corrections.applying import corrected
 from emplot.narrative.corrections.model_cast import ModelCast, Staging, with_model_cast
 from emplot.narrative.corrections.statements import Corrections
-from emplot.narrative.kinds import Kind, kinds_for
+from emplot.narrative.kinds import ActionKind, kinds_for
 from emplot.narrative.measures import measured_scene, rated_action, rated_characters
-from emplot.narrative.memory import remembered_cast, remembered_model_cast, remembered_starts
 from emplot.narrative.narration import narration_of
 from emplot.narrative.presence import Presence, present_in
 from emplot.narrative.scenes import find_scene_starts
 from emplot.narrative.scenes.file import read_scene_starts
 from emplot.narrative.scenes.staged import staged_presence, staged_starts
+from emplot.narrative.stage_cache import remembered_cast, remembered_model_cast, remembered_starts
 from emplot.narrative.story import Cast, Story
 from emplot.narrative.vocabulary import scene_words
 from emplot.reading.formats.booknlp import BookNLP
@@ -38,12 +38,12 @@ class Scales:
     """What actions are measured by: norms that `rate` words, their file if they are a user's, and the kinds."""
 
     rate: Callable[[Sequence[str], Language], Mapping[str, Affect]]
-    kinds: Sequence[Kind]
+    kinds: Sequence[ActionKind]
     norms: Path | None = None
 
 
 @dataclass(frozen=True, slots=True)
-class Casting:
+class AmendedCast:
     """A cast, and what others have said of it.
 
     `model_cast` is a language model's cast before any correction, and `staged` are that model's scenes. `stated` is
@@ -80,22 +80,22 @@ def read_scales(language: Language, norms: Path | None, kinds: Path | None) -> S
 
 def find_casting(
     book: AnnotatedText, narrator: str | None, booknlp: BookNLP | None = None, model: ModelCast | None = None
-) -> Casting:
+) -> AmendedCast:
     """The cast before corrections. What a language `model` says of it outranks what emplot finds."""
     text, narrator = book.text, " ".join((narrator or "").split()) or None
     if booknlp:
-        return Casting(booknlp_cast(booknlp, text, book.document, narrator))
+        return AmendedCast(booknlp_cast(booknlp, text, book.document, narrator))
     cast = remembered_cast(text, narrator, lambda: find_cast(text, book.document, narrator))
     if model:
         apply = partial(with_model_cast, cast, model, book.parse, narrator=narrator, document=lambda: book.document)
         if model_cast := remembered_model_cast(text, (model, narrator), apply):
-            return Casting(model_cast, model_cast, model.scenes)
-    return Casting(cast)
+            return AmendedCast(model_cast, model_cast, model.scenes)
+    return AmendedCast(cast)
 
 
 def corrected_casting(
-    book: AnnotatedText, casting: Casting, corrections: Corrections, narrator: str | None, *, own: bool
-) -> Casting:
+    book: AnnotatedText, casting: AmendedCast, corrections: Corrections, narrator: str | None, *, own: bool
+) -> AmendedCast:
     """A reader outranks emplot and a model. Only emplot's `own` pronouns and speakers are resolved again."""
     is_given = bool((narrator or "").strip())
     cast, stated, vouched = corrected(
@@ -104,7 +104,7 @@ def corrected_casting(
     return replace(casting, cast=cast, stated=stated, vouched=vouched)
 
 
-def scene_starts(book: AnnotatedText, casting: Casting, min_words: int | None) -> list[int]:
+def scene_starts(book: AnnotatedText, casting: AmendedCast, min_words: int | None) -> list[int]:
     progress.report("Finding scenes", 0, 2)
     text, cast = book.text, casting.cast
     starts = remembered_starts(
@@ -117,7 +117,7 @@ def scene_starts(book: AnnotatedText, casting: Casting, min_words: int | None) -
     return staged_starts(text.content, casting.staged, starts, min_words) if casting.staged else starts
 
 
-def story_of(book: AnnotatedText, casting: Casting, starts: Sequence[int], scales: Scales) -> Story:
+def story_of(book: AnnotatedText, casting: AmendedCast, starts: Sequence[int], scales: Scales) -> Story:
     """Presence, actions and their measures, for the scenes that begin at these offsets."""
     progress.report("Finding scenes", 1, 2)
     text, cast, stated = book.text, casting.cast, casting.stated

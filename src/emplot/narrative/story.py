@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 
 
 @dataclass(frozen=True, slots=True)
-class Suspicion:
+class ScoredDoubt:
     """A doubt, the probability that the cast is wrong in it, and about how many mentions would then move."""
 
     doubt: Doubt
@@ -35,7 +35,7 @@ class Cast:
     speech: tuple[Speech, ...]
     dialogue: tuple[Speech, ...]
     tellings: tuple[Telling, ...]
-    suspicions: tuple[Suspicion, ...] = ()
+    suspicions: tuple[ScoredDoubt, ...] = ()
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -62,7 +62,7 @@ class Story:
     flashbacks: tuple[Span, ...] = ()
     relations: tuple[Relation, ...] = ()
     model_cast: Cast | None = None
-    suspicions: tuple[Suspicion, ...] = ()
+    suspicions: tuple[ScoredDoubt, ...] = ()
 
     @property
     def cast(self) -> Cast:

@@ -9,7 +9,7 @@ from emplot.model.causal import Event, Link, LinkKind
 from emplot.model.plot import Plot
 from emplot.output.citation import quotation, reference
 from emplot.output.event_text import marked_text
-from emplot.output.wordless import has_wording
+from emplot.output.redaction import has_wording
 
 WIDTH, NARROWEST, INDENT = 110, 50, "    "
 

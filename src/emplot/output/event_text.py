@@ -3,7 +3,7 @@
 from emplot.model.causal import Event
 from emplot.model.plot import Plot
 from emplot.output.citation import quotation
-from emplot.output.wordless import has_wording
+from emplot.output.redaction import has_wording
 
 MARK = "(inferred)"
 

@@ -16,7 +16,7 @@ EVENTS_IN_ALL, FEWEST_A_PART = 45, 2  # Three pages of print, unless that leaves
 
 
 @dataclass(frozen=True, slots=True)
-class Part:
+class SummaryPart:
     """A chapter, or an episode of a book without chapters, and all its events in the order told.
 
     `summary` is a language model's.
@@ -43,7 +43,7 @@ def main_events_heading(plot: Plot) -> str:
     return "Turning points" if any(event.turning for event in plot.events) else "Main events"
 
 
-def parts_of(plot: Plot) -> list[Part]:
+def parts_of(plot: Plot) -> list[SummaryPart]:
     """The chapters, or else the episodes. A story of one episode is one part without a title.
 
     So is the summary of a book that goes by episodes.
@@ -54,21 +54,21 @@ def parts_of(plot: Plot) -> list[Part]:
         return _chapters(plot)
     summary = " ".join(each.text for each in plot.summaries)
     if len(plot.episodes) < 2:
-        return [Part("", plot.events, summary)]
+        return [SummaryPart("", plot.events, summary)]
     numbers = {event: number for number, episode in enumerate(plot.episodes) for event in episode.events}
     groups = _grouped(plot.events, [numbers.get(event.id) for event in plot.events], len(plot.episodes))
-    parts = [Part(_episode_heading(number, events), events) for number, events in enumerate(groups, 1) if events]
-    return [Part("", (), summary), *parts] if summary else parts
+    parts = [SummaryPart(_episode_heading(number, events), events) for number, events in enumerate(groups, 1) if events]
+    return [SummaryPart("", (), summary), *parts] if summary else parts
 
 
-def parts_in_story_order(plot: Plot, told: Container[str]) -> list[Part]:
+def parts_in_story_order(plot: Plot, told: Container[str]) -> list[SummaryPart]:
     """The events with these ids, the earliest first. Those that follow each other and share a chapter are one part."""
     titles = {event.id: part.title for part in parts_of(plot) for event in part.events}
     runs = groupby((event for event in in_story_order(plot) if event.id in told), lambda event: titles[event.id])
-    return [Part(title and f"Told in: {title}", tuple(events)) for title, events in runs]
+    return [SummaryPart(title and f"Told in: {title}", tuple(events)) for title, events in runs]
 
 
-def told_in_summary(plot: Plot, parts: Sequence[Part], each: int | None = None) -> set[str]:
+def told_in_summary(plot: Plot, parts: Sequence[SummaryPart], each: int | None = None) -> set[str]:
     """The ids of the main events, and of each part's `each` most important ones. By default, more of fewer parts."""
     if each is None:
         each = max(EVENTS_IN_ALL // max(len(parts), 1), FEWEST_A_PART)
@@ -76,7 +76,7 @@ def told_in_summary(plot: Plot, parts: Sequence[Part], each: int | None = None) 
     return {event.id for event in (*main_events(plot), *leading)}
 
 
-def _chapters(plot: Plot) -> list[Part]:
+def _chapters(plot: Plot) -> list[SummaryPart]:
     """Number 0 is what comes before the first heading."""
     start = attrgetter("start")
     numbers = [None if x.start is None else bisect_right(plot.chapters, x.start, key=start) for x in plot.events]
@@ -85,8 +85,12 @@ def _chapters(plot: Plot) -> list[Part]:
     for summary in plot.summaries:
         number = bisect_right(plot.chapters, (summary.start + summary.end) // 2, key=start)
         summaries[number] = f"{summaries[number]} {summary.text}".strip()
-    parts = [Part(chapter_name(plot, place), events, summaries[place + 1]) for place, events in enumerate(groups)]
-    return [Part("Before the first chapter", opening, summaries[0]), *parts] if opening or summaries[0] else parts
+    parts = [
+        SummaryPart(chapter_name(plot, place), events, summaries[place + 1]) for place, events in enumerate(groups)
+    ]
+    return (
+        [SummaryPart("Before the first chapter", opening, summaries[0]), *parts] if opening or summaries[0] else parts
+    )
 
 
 def _grouped(events: Sequence[Event], numbers: Sequence[int | None], count: int) -> list[tuple[Event, ...]]:

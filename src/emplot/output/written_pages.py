@@ -14,7 +14,7 @@ _HEAD = re.compile(
 _BOOK_DATA = re.compile(rb'<script type="application/json" id="plot">([^<]*)</script>')
 
 
-class Shown(msgspec.Struct, frozen=True):
+class ShownText(msgspec.Struct, frozen=True):
     """The text in a book's report, which is None if it was left out, and its length."""
 
     text: str | None
@@ -41,11 +41,11 @@ def _title_of(file: Path) -> bytes:
     return b""
 
 
-def shown_in(report: Path) -> Shown | None:
+def shown_in(report: Path) -> ShownText | None:
     """None if the book's report is missing or damaged."""
     with suppress(OSError, ValueError, msgspec.DecodeError):
         if data := _BOOK_DATA.search(report.read_bytes()):
-            return msgspec.json.decode(data[1], type=Shown)
+            return msgspec.json.decode(data[1], type=ShownText)
     return None
 
 

@@ -15,7 +15,7 @@ from emplot.reading.structure.back_matter import without_back_matter
 from emplot.reading.structure.chapters import find_headings, openings
 from emplot.reading.structure.contents import without_contents
 from emplot.reading.structure.front_matter import Body, without_front_matter
-from emplot.reading.structure.paratext import Evidence
+from emplot.reading.structure.paratext import ParatextEvidence
 
 
 @dataclass(frozen=True, slots=True)
@@ -67,7 +67,7 @@ def _body(draft: Draft) -> Body:
     blocks = without_footnotes(blocks, lettered_marks(draft.blocks))
     blocks = tidied(replace(draft, blocks=tuple(blocks)))
     blocks = without_contents(blocks) or blocks
-    book = Evidence(blocks)
+    book = ParatextEvidence(blocks)
     body = without_front_matter(blocks, one_line(draft.title), one_line(draft.author), book)
     story = without_back_matter(body.blocks, book) or blocks
     filled = [place for place, block in enumerate(story) if block.text != DIVIDER] or [0]

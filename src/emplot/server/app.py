@@ -28,8 +28,8 @@ _ROUTES: dict[str, type[Guarded]] = {
     "/([^/]+)/folder": report.Removal,
     "/([^/]+)/download": report.ReportFile,
     "/([^/]+)/status": report.Status,
-    "/([^/]+)/corrections": report.Corrections,
-    "/([^/]+)/history": report.History,
+    "/([^/]+)/corrections": report.CorrectionsHandler,
+    "/([^/]+)/history": report.HistoryHandler,
 }
 
 

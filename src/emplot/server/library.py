@@ -12,13 +12,13 @@ from typing import Any
 import msgspec
 
 from emplot.analysis.record import ANCHORS, CAST, EDITS, PLOT, RECORD, REPORT
-from emplot.corpus.shelf import folders_in
+from emplot.corpus.discovery import folders_in
 from emplot.editing.history import HISTORY
 from emplot.model.errors import InputError, OutputError
 from emplot.model.text import Language
 from emplot.server import tasks
 from emplot.server.open_book import OpenBook, Stamp, stamp_of
-from emplot.server.worker import Job, Worker
+from emplot.server.worker import Worker, WorkerCall
 
 LEADS_NAMED = 3
 REMOVED = ".removed"
@@ -42,7 +42,7 @@ class _Cover(msgspec.Struct):
 @dataclass(frozen=True, slots=True)
 class Upload:
     name: str
-    job: Job
+    job: WorkerCall
 
 
 class Library:

@@ -19,7 +19,7 @@ from emplot.output import plot_json
 from emplot.output.report import report_html
 from emplot.output.report.data import in_utf16
 from emplot.server import tasks
-from emplot.server.worker import Job, Worker
+from emplot.server.worker import Worker, WorkerCall
 
 Stamp = tuple[int, int, int] | None
 
@@ -36,7 +36,7 @@ class Result:
 class OpenBook:
     def __init__(self, folder: Path, worker: Worker) -> None:
         self.folder, self._worker = folder, worker
-        self._job: Job | None = None
+        self._job: WorkerCall | None = None
         self._tried: tuple[Stamp, ...] = ()
         self._is_only_readying = False
 

@@ -69,14 +69,14 @@ class Status(_OfBook):
         self.finish(await self.book(name).status())
 
 
-class Corrections(_OfBook):
+class CorrectionsHandler(_OfBook):
     async def post(self, name: str) -> None:
         book, asked = self.book(name), self.decoded(_Correcting)
         await asyncio.to_thread(book.correct, asked.correction, asked.text)
         self.finish(await book.status())
 
 
-class History(_OfBook):
+class HistoryHandler(_OfBook):
     async def post(self, name: str) -> None:
         book, asked = self.book(name), self.decoded(_Revising)
         match asked.do:

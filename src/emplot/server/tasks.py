@@ -33,12 +33,17 @@ def update(folder: Path, *, force: bool, ask: bool) -> Standing:
 
 def compare(out: Path) -> str:
     """The corpus report. It is not written, since the folder may hold one that was made with other options."""
+    from emplot.corpus.queries import CorpusQueries
     from emplot.corpus.report import corpus_report  # Its statistics take a second to import.
-    from emplot.corpus.study import Study
 
     file = out / CORPUS_REPORT
     return corpus_report(
-        Study(out, None, None), file, by="plot", column="genre", with_text=not withholds_all_text(file), shelf="./"
+        CorpusQueries(out, None, None),
+        file,
+        by="plot",
+        column="genre",
+        with_text=not withholds_all_text(file),
+        shelf="./",
     )
 
 

@@ -20,7 +20,7 @@ Pipe = Any  # Its class differs on Windows.
 
 
 @dataclass(eq=False, slots=True)
-class Job:
+class WorkerCall:
     """A call of a function in a worker. `work` and `share` are its progress, and `notes` what it has warned of."""
 
     call: Callable[[], Any]
@@ -41,16 +41,16 @@ class Worker:
     """Runs jobs one after the other. Unless it `stays`, its process ends with the last one, and frees its memory."""
 
     def __init__(self, *, stays: bool) -> None:
-        self._stays, self._turn, self._tasks = stays, asyncio.Lock(), dict[Job, asyncio.Task[None]]()
+        self._stays, self._turn, self._tasks = stays, asyncio.Lock(), dict[WorkerCall, asyncio.Task[None]]()
         self._process: tuple[BaseProcess, Pipe] | None = None
-        self.latest: Job | None = None
+        self.latest: WorkerCall | None = None
 
-    def submit(self, call: Callable[[], Any]) -> Job:
-        job = self.latest = Job(call)
+    def submit(self, call: Callable[[], Any]) -> WorkerCall:
+        job = self.latest = WorkerCall(call)
         self._tasks[job] = asyncio.create_task(self._run(job))
         return job
 
-    def cancel(self, job: Job) -> None:
+    def cancel(self, job: WorkerCall) -> None:
         """Every file is written in one step, so the process can be killed at any time."""
         if job.state == "running":
             self._stop()
@@ -63,7 +63,7 @@ class Worker:
         self._stop()
         await asyncio.gather(*self._tasks.values())
 
-    async def _run(self, job: Job) -> None:
+    async def _run(self, job: WorkerCall) -> None:
         async with self._turn:
             if job.state == "waiting":
                 job.state = "running"
@@ -73,7 +73,7 @@ class Worker:
                 self._stop()
         job.ended.set()
 
-    async def _attend(self, job: Job) -> None:
+    async def _attend(self, job: WorkerCall) -> None:
         self._process = self._process if self._process and self._process[0].is_alive() else _started()
         _, pipe = self._process
         try:
@@ -106,7 +106,7 @@ def _started() -> tuple[BaseProcess, Pipe]:
 
 
 class _Reporter(logging.Handler):
-    """Sends the changes to a `Job`, from whichever thread."""
+    """Sends the changes to a `WorkerCall`, from whichever thread."""
 
     def __init__(self, pipe: Pipe) -> None:
         super().__init__(logging.WARNING)

@@ -6,7 +6,7 @@ import pytest
 
 import emplot
 from emplot.analysis import graph_stages
-from emplot.causality.engine import Proposal, Telling, Verdict
+from emplot.causality.engine import EventMention, Proposal, Verdict
 from emplot.model.text import place_of, within
 
 
@@ -32,7 +32,9 @@ class Quoting:
         direct = [x for x in story.speech if x.kind == "direct" and x.speaker]
         turn = place_of(span.start, direct)
         speaker = "" if turn is None else f"{names[direct[turn].speaker]}: "
-        return Telling(span.start, span.end, f"{speaker}“{words.replace(chr(34), '')}”", quoted=True, importance=0.5)
+        return EventMention(
+            span.start, span.end, f"{speaker}“{words.replace(chr(34), '')}”", quoted=True, importance=0.5
+        )
 
     def propose(self, chain, candidates):
         return [Proposal(place, place + 1, 0.9, "Next.") for place in range(len(chain.events) - 1)]

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from emplot.language.annotation import annotate
-from emplot.narrative.cast.clusters import Clusters, Merge
+from emplot.narrative.cast.clusters import Clusters, MergeProposal
 from emplot.narrative.cast.names import name_forms
 from emplot.narrative.mentions import find_mentions
 from emplot.narrative.mentions.table import NONE, lookup
@@ -19,7 +19,7 @@ def is_merged(content: str, one: str, other: str) -> bool:
     labels = np.array([forms[x.form].uses[0] if x.kind == "name" else NONE for x in document.phrases])
     clusters = Clusters(document, forms, labels, lookup(labels, document.turns.voice))
     first, second = forms[one].uses[0], forms[other].uses[0]
-    clusters.merge([Merge(first, second)])
+    clusters.merge([MergeProposal(first, second)])
     return clusters.find(first) == clusters.find(second)
 
 

@@ -6,8 +6,8 @@ from pathlib import Path
 import emplot
 from emplot.model.story import Character, Doubt, Mention, Telling
 from emplot.narrative.corrections.doubts import with_open_doubts
-from emplot.narrative.story import Cast, Suspicion
-from emplot.output.wordless import without_wording
+from emplot.narrative.story import Cast, ScoredDoubt
+from emplot.output.redaction import without_wording
 
 EXAMPLE = Path(__file__).parents[3] / "examples" / "the-ferry-bell.txt"
 # Without the one word that says who Daniel's sister is.
@@ -55,7 +55,7 @@ def cast_of(sizes: dict[str, int], teller: str | None = None, *doubts: Doubt) ->
         (),
         (),
         (Telling(0, 100, 1), Telling(50, 90, 2, teller)),
-        tuple(Suspicion(doubt, 0.5, 10) for doubt in doubts),
+        tuple(ScoredDoubt(doubt, 0.5, 10) for doubt in doubts),
     )
 
 

@@ -10,7 +10,7 @@ from emplot.causality.edits.file import EventEdit, LinkEdit
 from emplot.causality.edits.search import PassageSearch
 from emplot.causality.edits.targets import NoTarget, Target, guessed, left_out, passage_of, target_of
 from emplot.causality.edits.world_entries import OrderEdit
-from emplot.causality.engine import Telling
+from emplot.causality.engine import EventMention
 from emplot.causality.local.quoting import marks
 from emplot.causality.passes import Linking
 from emplot.causality.phrases import phrase
@@ -30,14 +30,16 @@ class EditedEvents:
     the index of some events whether the user takes them for turning points.
     """
 
-    tellings: tuple[Telling, ...]
+    tellings: tuple[EventMention, ...]
     sources: tuple[int | None, ...]
     links: tuple[tuple[int, int, LinkEdit], ...]
     warnings: tuple[str, ...]
     turning: Mapping[int, bool]
 
 
-def edit_events(tellings: Sequence[Telling], edits: AnchoredEdits, story: Story, search: PassageSearch) -> EditedEvents:
+def edit_events(
+    tellings: Sequence[EventMention], edits: AnchoredEdits, story: Story, search: PassageSearch
+) -> EditedEvents:
     """Drop, reword and add events. One that is reworded, linked or moved, and that the engine lacks, is added."""
     editor = _Editor(tellings, edits.anchors, story, search)
     # A mark may be meant for an event that a later edit words.
@@ -88,7 +90,7 @@ def unquoted(passage: str) -> str:
 class _Entry:
     """An event while it is edited. `target` is the passage for which an edit has changed or made it."""
 
-    telling: Telling
+    telling: EventMention
     first_wording: str
     target: Target | None = None
     is_added: bool = False
@@ -97,7 +99,7 @@ class _Entry:
 
 
 class _Editor:
-    def __init__(self, tellings: Sequence[Telling], anchors: Anchors, story: Story, search: PassageSearch) -> None:
+    def __init__(self, tellings: Sequence[EventMention], anchors: Anchors, story: Story, search: PassageSearch) -> None:
         self._tellings, self._anchors, self._story, self._search = tellings, anchors, story, search
         self.entries = [_Entry(telling, telling.text) for telling in tellings]
         self.warnings: list[str] = []
@@ -220,16 +222,16 @@ class _Editor:
         sentence = max(self._search.sentences, key=lambda span: overlap(span, target))
         return target if any(overlap(sentence, entry.telling) for entry in self.entries) else sentence
 
-    def _add(self, target: Target, telling: Telling) -> _Entry:
+    def _add(self, target: Target, telling: EventMention) -> _Entry:
         self.entries.append(_Entry(telling, telling.text, target))
         return self.entries[-1]
 
-    def _worded(self, span: Span, text: str) -> Telling:
+    def _worded(self, span: Span, text: str) -> EventMention:
         """The user's event. Its agent is the character with whose name it begins."""
         words = folded_words(text)
         names = ((one.id, folded_words(name)) for one in self._story.characters for name in (one.name, *one.aliases))
         agent = next((key for key, name in names if name and words[: len(name)] == name), None)
-        return Telling(span.start, span.end, text, agent=agent, origin="user")
+        return EventMention(span.start, span.end, text, agent=agent, origin="user")
 
     def _add_quoted(self, target: Target) -> _Entry:
         """An event in the book's words, after its speaker: an earlier wording may name people as they no longer are."""
@@ -240,14 +242,16 @@ class _Editor:
         opening, closing = marks(story.parse, "outer")
         quotation = f"{opening}{statement}{closing}"
         text = f"{names[0]}: {quotation}" if len(names) == 1 else quotation
-        return self._add(target, Telling(span.start, span.end, text, origin="user", quoted=True, statement=statement))
+        return self._add(
+            target, EventMention(span.start, span.end, text, origin="user", quoted=True, statement=statement)
+        )
 
     def _warn_if_unsure(self, where: str, words: str, target: Target) -> None:
         if not target.is_sure:
             self.warnings.append(guessed(where, words, target, self._story.text.content))
 
 
-def _may_mean(anchor: EventAnchor | None, telling: Telling) -> bool:
+def _may_mean(anchor: EventAnchor | None, telling: EventMention) -> bool:
     return anchor is None or has_words(telling.text, anchor.wording)
 
 

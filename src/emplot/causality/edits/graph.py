@@ -9,7 +9,7 @@ from emplot.causality.edits.anchors import AnchoredEdits
 from emplot.causality.edits.applying import EditedEvents, edit_events, edit_links, unquoted
 from emplot.causality.edits.order import edit_order
 from emplot.causality.edits.search import PassageSearch
-from emplot.causality.engine import Chain, Engine, Telling
+from emplot.causality.engine import Chain, Engine, EventMention
 from emplot.causality.graph import EngineGraph, event_id, events_of, finished, vectors_of
 from emplot.causality.local.engine import LocalEngine
 from emplot.causality.order import estimated_ranks
@@ -81,12 +81,12 @@ class GraphEditor:
         if not isinstance(engine, LocalEngine):
             return self._asked_why(pairs, engine, bonds=bonds)
         content, kept = search.text.content, dict(zip(edited.sources, ids, strict=True))
-        listed: list[tuple[str | None, int | None, Telling]] = []
+        listed: list[tuple[str | None, int | None, EventMention]] = []
         for key, (source, telling) in zip(ids, pairs, strict=True):
             if source is None:
                 span = telling if telling.quoted else search.whole_sentences(telling)
                 words = unquoted(content[span.start : span.end])
-                listed.append((key, None, Telling(telling.start, telling.end, words, origin="user")))
+                listed.append((key, None, EventMention(telling.start, telling.end, words, origin="user")))
         # An event that was dropped for one of the user's would only take its links.
         staying = (n for n, x in enumerate(first) if n in kept or not any(overlap(x, y) for *_, y in listed))
         listed = sorted([*listed, *[(kept.get(n), n, first[n]) for n in staying]], key=lambda x: (x[2].start, x[2].end))
@@ -94,7 +94,7 @@ class GraphEditor:
         found = self._memo.get("links of added events", read, lambda: self._asked_why(read, engine, bonds=bonds))
         return found.renumbered({event_id(index): key for index, (key, _, _) in enumerate(listed) if key})
 
-    def _asked_why(self, listed: Sequence[tuple[int | None, Telling]], engine: Engine, *, bonds: bool) -> Linking:
+    def _asked_why(self, listed: Sequence[tuple[int | None, EventMention]], engine: Engine, *, bonds: bool) -> Linking:
         """Each event comes with its index among the engine's, or None if it is one to be asked about."""
         story, sentences, classes = self._uncorrected(), [], []
         for index, (source, telling) in enumerate(listed):

@@ -7,7 +7,7 @@ from emplot.causality.edits.anchors import AnchoredEdits
 from emplot.causality.edits.search import PassageSearch
 from emplot.causality.edits.targets import NoTarget, Target, guessed, left_out, shortened, target_of
 from emplot.causality.edits.world_entries import OrderEdit
-from emplot.causality.engine import Telling
+from emplot.causality.engine import EventMention
 from emplot.model.causal import CausalGraph, Event
 from emplot.model.text import Span, overlap, place_of
 from emplot.narrative.story import Story
@@ -38,7 +38,7 @@ def edit_order(graph: CausalGraph, edits: AnchoredEdits, story: Story, search: P
 class _Editor:
     def __init__(self, events: Sequence[Event], edits: AnchoredEdits, story: Story, search: PassageSearch) -> None:
         self._anchors, self._story, self._search = edits.anchors, story, search
-        self._passages = {event: Telling(event.start or 0, event.end or 0, event.text) for event in events}
+        self._passages = {event: EventMention(event.start or 0, event.end or 0, event.text) for event in events}
         self.in_story_order = sorted(events, key=lambda event: event.order or 0)
         self.warnings: list[str] = []
 

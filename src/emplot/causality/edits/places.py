@@ -9,7 +9,7 @@ from emplot.causality.edits.world_entries import PlaceEdit, SceneEdit
 from emplot.language.words import word_list
 from emplot.model.story import Place, Scene
 from emplot.model.text import Language
-from emplot.narrative.cast.roster import free_id
+from emplot.narrative.cast.characters import free_id
 from emplot.narrative.corrections.anchors import folded_words, same_words
 from emplot.narrative.story import Story
 

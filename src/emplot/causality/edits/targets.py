@@ -6,7 +6,7 @@ from textwrap import shorten
 
 from emplot.causality.edits.anchors import EventAnchor, best_matches
 from emplot.causality.edits.search import PassageSearch, QuotationSearch
-from emplot.causality.engine import Telling
+from emplot.causality.engine import EventMention
 from emplot.model.text import S, Span, overlap
 from emplot.narrative.corrections.anchors import FEWEST_WORDS, folded_words, has_words, same_words
 
@@ -29,7 +29,9 @@ class NoTarget(LookupError):
         self.candidates = candidates
 
 
-def target_of(words: str, anchor: EventAnchor | None, tellings: Sequence[Telling], search: PassageSearch) -> Target:
+def target_of(
+    words: str, anchor: EventAnchor | None, tellings: Sequence[EventMention], search: PassageSearch
+) -> Target:
     """By its anchor; else by the wording of the engine's events; else in the book, as a quotation or a retelling."""
     if anchor:
         return _anchored(words, anchor, search)

@@ -9,12 +9,12 @@ from functools import cache
 
 from msgspec import Struct
 
-from emplot.causality.judging.sketch import Entry, Node, Sketch
+from emplot.causality.judging.judged_graph import JudgedGraph, JudgedStory, Node
 from emplot.causality.llm.book.wording import LONGEST_EVENT
 from emplot.causality.llm.excerpts import batches, halves
-from emplot.causality.llm.inquiry import Inquiry
 from emplot.causality.llm.links import LONGEST_TITLE
 from emplot.causality.llm.request import PROMPTS, Malformed, Request, one_line, request
+from emplot.causality.llm.runner import RequestRunner
 from emplot.model.causal import Stac
 
 CLASSIFIED_AT_ONCE = 60  # Events: a long story's.
@@ -46,10 +46,10 @@ class Classes(Struct):
     events: list[Classified]
 
 
-def in_one_go(entries: Sequence[Entry], inquiry: Inquiry, *, examples: bool) -> list[Entry]:
+def in_one_go(entries: Sequence[JudgedStory], inquiry: RequestRunner, *, examples: bool) -> list[JudgedStory]:
     """For each story a graph from a single request, with about as many events as the entry's own."""
 
-    def write(entry: Entry) -> Request:
+    def write(entry: JudgedStory) -> Request:
         shown = _examples() if examples else ()
         count = len(entry.sketch.nodes)
         return request("one-go", Drawn, language=entry.language, text=entry.text, count=count, examples=shown)
@@ -63,7 +63,7 @@ def in_one_go(entries: Sequence[Entry], inquiry: Inquiry, *, examples: bool) -> 
     return rivals
 
 
-def stac_by_prompt(stories: Sequence[Sequence[str]], inquiry: Inquiry) -> dict[tuple[int, int], Stac]:
+def stac_by_prompt(stories: Sequence[Sequence[str]], inquiry: RequestRunner) -> dict[tuple[int, int], Stac]:
     """The class of each event, by the places of its story and of the event. What the model fails on is left out."""
     Group = Sequence[tuple[int, int]]
 
@@ -86,7 +86,7 @@ def stac_by_prompt(stories: Sequence[Sequence[str]], inquiry: Inquiry) -> dict[t
     return classes
 
 
-def _sketch(answer: Drawn) -> Sketch:
+def _sketch(answer: Drawn) -> JudgedGraph:
     place = {event.number: number for number, event in enumerate(answer.events)}
     links = {(place[one.cause], place[one.effect]) for one in answer.links if {one.cause, one.effect} <= place.keys()}
     if not place or len(place) < len(answer.events) or 2 * len(links) < len(answer.links):
@@ -94,7 +94,7 @@ def _sketch(answer: Drawn) -> Sketch:
     nodes = (
         Node(one_line(e.event, LONGEST_EVENT), one_line(e.episode, LONGEST_TITLE), e.decision) for e in answer.events
     )
-    return Sketch(tuple(nodes), tuple(sorted(links)))
+    return JudgedGraph(tuple(nodes), tuple(sorted(links)))
 
 
 @cache

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from math import ceil
 
 from emplot.causality.judging.baselines import CLASSIFIED_AT_ONCE
-from emplot.causality.judging.sketch import Entry
+from emplot.causality.judging.judged_graph import JudgedStory
 from emplot.causality.judging.verdicts import CRITERIA, DIMENSIONS
 from emplot.causality.llm.estimate import CHARACTERS_PER_TOKEN, LISTED, Estimate
 
@@ -12,17 +12,17 @@ PROMPT, STAC_PROMPT, EXAMPLES = 400, 220, 3500  # Tokens of instructions.
 DRAWN, VERDICT, CLASS = 65, 60, 12  # Tokens of an answer: for an event with its links, a verdict and a class.
 
 
-def one_go_cost(entry: Entry, *, examples: bool) -> Estimate:
+def one_go_cost(entry: JudgedStory, *, examples: bool) -> Estimate:
     return Estimate(1, _story(entry) + EXAMPLES * examples, DRAWN * len(entry.sketch.nodes))
 
 
-def comparing_cost(entry: Entry) -> Estimate:
+def comparing_cost(entry: JudgedStory) -> Estimate:
     """In both orders, against a graph of the same size."""
     one_order = Estimate(1, _story(entry) + 2 * LISTED * len(entry.sketch.nodes), VERDICT * len(DIMENSIONS))
     return one_order + one_order
 
 
-def rating_cost(entry: Entry) -> Estimate:
+def rating_cost(entry: JudgedStory) -> Estimate:
     return Estimate(1, _story(entry) + LISTED * len(entry.sketch.nodes), VERDICT * len(CRITERIA))
 
 
@@ -31,5 +31,5 @@ def classifying_cost(events: Sequence[str]) -> Estimate:
     return Estimate(requests, requests * STAC_PROMPT + LISTED * len(events), CLASS * len(events))
 
 
-def _story(entry: Entry) -> int:
+def _story(entry: JudgedStory) -> int:
     return PROMPT + round(len(entry.text) / CHARACTERS_PER_TOKEN)

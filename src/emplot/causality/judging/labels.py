@@ -5,7 +5,7 @@ from pathlib import Path
 import msgspec
 
 from emplot.causality.graph import chain_of
-from emplot.causality.judging.trials import Labelled
+from emplot.causality.judging.evaluations import Labelled
 from emplot.files.decoding import read_text_file
 from emplot.model.causal import Stac
 from emplot.model.errors import InputError

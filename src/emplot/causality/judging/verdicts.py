@@ -6,9 +6,9 @@ from typing import Literal, get_args
 
 from msgspec import Struct
 
-from emplot.causality.judging.sketch import Entry
-from emplot.causality.llm.inquiry import Inquiry
+from emplot.causality.judging.judged_graph import JudgedStory
 from emplot.causality.llm.request import Malformed, Request, request
+from emplot.causality.llm.runner import RequestRunner
 
 Criterion = Literal["conciseness", "coverage", "economy"]
 Dimension = Literal[
@@ -39,13 +39,13 @@ class Preferences(Struct):
     verdicts: list[Preference]
 
 
-def rate_events(entries: Sequence[Entry], inquiry: Inquiry) -> list[Mapping[Criterion, int] | None]:
+def rate_events(entries: Sequence[JudgedStory], inquiry: RequestRunner) -> list[Mapping[Criterion, int] | None]:
     """Each entry's scores, or None where the judge failed."""
 
-    def write(entry: Entry) -> Request:
+    def write(entry: JudgedStory) -> Request:
         return request("rate", Ratings, text=entry.text, events=[node.text for node in entry.sketch.nodes])
 
-    def read(entry: Entry, answer: Ratings) -> Mapping[Criterion, int]:
+    def read(entry: JudgedStory, answer: Ratings) -> Mapping[Criterion, int]:
         scores = {one.criterion: one.score for one in answer.ratings if 0 <= one.score <= TOP_SCORE}
         if len(scores) < len(CRITERIA):
             raise Malformed(f"it does not score every criterion from 0 to {TOP_SCORE}")
@@ -59,17 +59,17 @@ def rate_events(entries: Sequence[Entry], inquiry: Inquiry) -> list[Mapping[Crit
 
 
 def compare_graphs(
-    pairs: Sequence[tuple[Entry, Entry]], inquiry: Inquiry
+    pairs: Sequence[tuple[JudgedStory, JudgedStory]], inquiry: RequestRunner
 ) -> dict[str, dict[Dimension, tuple[float, float]]]:
     """For each story and dimension, the first graph's points when it is shown first and when it is shown second.
 
     A win is 1 and a tie a half. A story counts only with both verdicts, since judges favour a position.
     """
 
-    def write(pair: tuple[Entry, Entry]) -> Request:
+    def write(pair: tuple[JudgedStory, JudgedStory]) -> Request:
         return request("compare", Preferences, text=pair[0].text, graphs=[("A", pair[0].sketch), ("B", pair[1].sketch)])
 
-    def read(pair: tuple[Entry, Entry], answer: Preferences) -> dict[Dimension, float]:
+    def read(pair: tuple[JudgedStory, JudgedStory], answer: Preferences) -> dict[Dimension, float]:
         points = {one.dimension: {"A": 1.0, "tie": 0.5, "B": 0.0}[one.better] for one in answer.verdicts}
         if len(points) < len(DIMENSIONS):
             raise Malformed("it has no verdict on some of the dimensions")
@@ -85,5 +85,5 @@ def compare_graphs(
     return results
 
 
-def _skip(entry: Entry, trouble: str) -> None:
+def _skip(entry: JudgedStory, trouble: str) -> None:
     logging.getLogger(__name__).warning("%s: not judged (%s).", entry.name, trouble)

@@ -8,7 +8,7 @@ from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
-from emplot.causality.llm.complaints import CROWDED, Fault, outcome_of, quotable, status_in
+from emplot.causality.llm.api_errors import CROWDED, ApiError, outcome_of, quotable, status_in
 from emplot.causality.llm.request import Reply
 from emplot.causality.llm.store import keep, recall
 from emplot.files.decoding import read_text_file
@@ -31,7 +31,7 @@ class Failures:
     def rule_out_schemas(self) -> bool:
         return (self._folder / "no-schemas").exists()
 
-    def note(self, key: str, fault: Fault, round_: int) -> None:
+    def note(self, key: str, fault: ApiError, round_: int) -> None:
         """The same `round_` is noted once, however often its file is read."""
         kind = "crowded" if fault.status in CROWDED else "fault"
         notes = [self._folder / key / f"{round_}.{kind}"]
@@ -115,7 +115,7 @@ def _take_in(path: Path, store: Path, written: int, size: int) -> None:
         )
 
 
-def _outcome(entry: dict[str, Any]) -> Reply | Fault | None:
+def _outcome(entry: dict[str, Any]) -> Reply | ApiError | None:
     """None for a request that the service never got round to."""
     response = entry.get("response") or {}
     body, status = response.get("body") or {}, int(response.get("status_code") or 0)
@@ -125,7 +125,7 @@ def _outcome(entry: dict[str, Any]) -> Reply | Fault | None:
         message = json.dumps(error or body or f"status {status}", ensure_ascii=False)
         if re.search("batch_(expired|cancelled)", message):
             return None
-        fault = Fault(message, status if status >= 400 else status_in(error))
+        fault = ApiError(message, status if status >= 400 else status_in(error))
         return fault.reply or fault
     said = body["choices"][0].get("message") or {}
     return outcome_of(choice.get("finish_reason"), said.get("content") or "", said.get("refusal"))

@@ -4,7 +4,7 @@ import os
 import warnings
 from typing import Any
 
-from emplot.causality.llm.complaints import Fault, outcome_of, status_in
+from emplot.causality.llm.api_errors import ApiError, outcome_of, status_in
 from emplot.causality.llm.request import Reply, Request, schema_of
 from emplot.causality.llm.source import CONNECT_SECONDS, KEY_VARIABLES, Source
 from emplot.model.errors import ModelError
@@ -42,8 +42,8 @@ def connect(source: Source) -> Any:
     return OpenAiChat(**settings, timeout=openai.Timeout(source.timeout, connect=CONNECT_SECONDS))
 
 
-def try_once(client: Any, source: Source, request: Request, *, with_schema: bool) -> Reply | Fault:
-    outcome: Reply | Fault
+def try_once(client: Any, source: Source, request: Request, *, with_schema: bool) -> Reply | ApiError:
+    outcome: Reply | ApiError
     try:
         if source.provider == "ollama":
             outcome, tokens_read = client.ask(request, with_schema=with_schema)
@@ -56,7 +56,9 @@ def try_once(client: Any, source: Source, request: Request, *, with_schema: bool
     return outcome
 
 
-def _through_langchain(client: Any, source: Source, request: Request, with_schema: bool) -> tuple[Reply | Fault, int]:
+def _through_langchain(
+    client: Any, source: Source, request: Request, with_schema: bool
+) -> tuple[Reply | ApiError, int]:
     """The outcome, and the tokens that were read."""
     from langsmith import tracing_context
 
@@ -91,7 +93,7 @@ def _was_shortened(request: Request, tokens_read: int, source: Source) -> bool:
     return window_sized and request.characters > tokens_read * MOST_CHARACTERS_PER_TOKEN
 
 
-def _fault(error: Exception) -> Fault:
+def _fault(error: Exception) -> ApiError:
     causes: list[BaseException] = [error]
     while (cause := causes[-1].__cause__ or causes[-1].__context__) and cause not in causes:
         causes.append(cause)
@@ -99,10 +101,10 @@ def _fault(error: Exception) -> Fault:
     status = getattr(error, "status_code", None)
     if isinstance(status, int) and status >= 300:
         wait = getattr(getattr(error, "response", None), "headers", {}).get("retry-after", "")
-        return Fault(str(error), status, float(wait) if wait.replace(".", "", 1).isdecimal() else None)
+        return ApiError(str(error), status, float(wait) if wait.replace(".", "", 1).isdecimal() else None)
     if kinds & {"ConnectError", "ConnectTimeout", "UnsupportedProtocol", "InvalidURL", "ProxyError"}:
-        return Fault(str(causes[-1]), unreachable=True)
+        return ApiError(str(causes[-1]), unreachable=True)
     status = status_in(error.args[0]) if error.args else None
-    return Fault(
+    return ApiError(
         str(error) or type(error).__name__, status, timed_out=bool(kinds & {"TimeoutException", "TimeoutError"})
     )

@@ -6,7 +6,7 @@ from typing import Literal
 
 from emplot.causality.engine import Candidates, Chain, Proposal, Verdict
 from emplot.causality.llm import links
-from emplot.causality.llm.inquiry import Inquiry
+from emplot.causality.llm.runner import RequestRunner
 from emplot.causality.llm.server import Server
 from emplot.causality.llm.source import Source
 from emplot.causality.local.engine import LocalEngine
@@ -20,7 +20,7 @@ class LlmEngine:
     """
 
     def __init__(self, source: Source, server: Server | None = None, *, candidates_only: bool = False) -> None:
-        self.inquiry, self._local, self._candidates_only = Inquiry(source, server), LocalEngine(), candidates_only
+        self.inquiry, self._local, self._candidates_only = RequestRunner(source, server), LocalEngine(), candidates_only
         self._warnings: list[str] = []
 
     def warn(self, message: str) -> None:

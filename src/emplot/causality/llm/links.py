@@ -54,7 +54,7 @@ class Titles(Struct):
 
 
 @dataclass(frozen=True, slots=True)
-class Part:
+class RequestPart:
     """The places of the events or proposals that one request asks about, and the characters that it may show."""
 
     places: Sequence[int]
@@ -70,15 +70,15 @@ def by_importance(chain: Chain) -> list[int]:
     return sorted(range(len(chain.events)), key=lambda place: -chain.events[place].importance)
 
 
-def parts(places: Sequence[int], room: int, each: int) -> list[Part]:
-    return [Part(group, room) for group in excerpts.batches(places, max(FEWEST_LISTED // 2, room // each))]
+def parts(places: Sequence[int], room: int, each: int) -> list[RequestPart]:
+    return [RequestPart(group, room) for group in excerpts.batches(places, max(FEWEST_LISTED // 2, room // each))]
 
 
-def halve(part: Part) -> list[Part]:
-    return [Part(half, part.room // 2) for half in excerpts.halves(part.places) or [part.places]]
+def halve(part: RequestPart) -> list[RequestPart]:
+    return [RequestPart(half, part.room // 2) for half in excerpts.halves(part.places) or [part.places]]
 
 
-def listed(part: Part, partners: Candidates, others: Sequence[int]) -> list[int]:
+def listed(part: RequestPart, partners: Candidates, others: Sequence[int]) -> list[int]:
     """The events that a request shows: those asked about, and as many of their likely partners and of `others` as fit.
 
     If there are others, a third of the room goes to the events just before, and a third to the first of the others, so
@@ -96,7 +96,7 @@ def listed(part: Part, partners: Candidates, others: Sequence[int]) -> list[int]
     return sorted([place for place in ranked if place is not None][:most])
 
 
-def causes_request(name: Literal["propose", "why"], chain: Chain, part: Part, shown: Sequence[int]) -> Request:
+def causes_request(name: Literal["propose", "why"], chain: Chain, part: RequestPart, shown: Sequence[int]) -> Request:
     bonds = [(cause, sorted(effects)) for cause, effects in BONDS.items()]
     asked = [place + 1 for place in part.places]
     return request(name, Causes, **_view(chain, shown, part.room), bonds=bonds, asked=asked)
@@ -117,7 +117,7 @@ def read_causes(answer: Causes, shown: Iterable[int]) -> tuple[list[Proposal], i
     return proposals, len(answer.links) - len(real)
 
 
-def counterfactual_request(chain: Chain, proposals: Sequence[Proposal], part: Part) -> Request:
+def counterfactual_request(chain: Chain, proposals: Sequence[Proposal], part: RequestPart) -> Request:
     pairs = [(proposals[place].cause, proposals[place].effect) for place in part.places]
     ends = sorted({end for pair in pairs for end in pair})
     links = [(cause + 1, effect + 1) for cause, effect in pairs]
@@ -127,7 +127,7 @@ def counterfactual_request(chain: Chain, proposals: Sequence[Proposal], part: Pa
     return request("counterfactual", Counterfactuals, **_view(chain, shown, part.room), links=links)
 
 
-def read_verdicts(part: Part, answer: Counterfactuals) -> dict[int, Verdict]:
+def read_verdicts(part: RequestPart, answer: Counterfactuals) -> dict[int, Verdict]:
     verdicts = {
         part.places[one.link - 1]: Verdict(not one.still_happens, worded(one.without, LONGEST_REASON))
         for one in answer.verdicts
@@ -138,7 +138,7 @@ def read_verdicts(part: Part, answer: Counterfactuals) -> dict[int, Verdict]:
     return verdicts
 
 
-def titles_request(chain: Chain, episodes: Sequence[Sequence[int]], part: Part) -> Request:
+def titles_request(chain: Chain, episodes: Sequence[Sequence[int]], part: RequestPart) -> Request:
     told = [
         [(chain.events[event].text, event == episodes[place][0]) for event in sorted(episodes[place][:TITLE_EVENTS])]
         for place in part.places
@@ -146,7 +146,7 @@ def titles_request(chain: Chain, episodes: Sequence[Sequence[int]], part: Part) 
     return request("titles", Titles, language=chain.language, episodes=told)
 
 
-def read_titles(part: Part, answer: Titles) -> dict[int, str]:
+def read_titles(part: RequestPart, answer: Titles) -> dict[int, str]:
     titles = {
         part.places[one.episode - 1]: title
         for one in answer.titles

@@ -14,7 +14,7 @@ from typing import Any
 import httpx2
 import msgspec
 
-from emplot.causality.llm.complaints import Fault, outcome_of
+from emplot.causality.llm.api_errors import ApiError, outcome_of
 from emplot.causality.llm.request import Reply, Request, schema_of
 from emplot.causality.llm.source import CHARACTERS_PER_TOKEN, CONNECT_SECONDS, LONGEST_ANSWER, OLLAMA_CONTEXT, Source
 
@@ -87,20 +87,20 @@ class Ollama:
         self._source, self._context = source, source.context or OLLAMA_CONTEXT
         self._http = _client(url_of(source.address), httpx2.Timeout(source.timeout, connect=CONNECT_SECONDS))
 
-    def ask(self, request: Request, *, with_schema: bool) -> tuple[Reply | Fault, int]:
+    def ask(self, request: Request, *, with_schema: bool) -> tuple[Reply | ApiError, int]:
         """The outcome, and the tokens that were read. The answer is streamed, so that a slow one does not time out."""
         pieces = []
         with self._http.stream("POST", "api/chat", json=self._body(request, with_schema)) as response:
             if not response.is_success:
-                return Fault(response.read().decode(errors="replace"), response.status_code), 0
+                return ApiError(response.read().decode(errors="replace"), response.status_code), 0
             for line in filter(None, response.iter_lines()):
                 chunk = msgspec.json.decode(line, type=_Chunk)
                 if chunk.error:
-                    return Fault(chunk.error), 0
+                    return ApiError(chunk.error), 0
                 pieces.append(chunk.message.content)
                 if chunk.done:
                     return outcome_of(chunk.done_reason, "".join(pieces)), chunk.prompt_eval_count
-        return Fault("the answer broke off"), 0
+        return ApiError("the answer broke off"), 0
 
     def _body(self, request: Request, with_schema: bool) -> dict[str, Any]:
         left = self._context - request.characters // CHARACTERS_PER_TOKEN

@@ -12,7 +12,7 @@ from msgspec import Struct
 from tenacity import RetryCallState, Retrying, retry_if_result, sleep_using_event, wait_exponential
 
 from emplot.causality.llm import clients
-from emplot.causality.llm.complaints import CROWDED, Fault, quotable
+from emplot.causality.llm.api_errors import CROWDED, ApiError, quotable
 from emplot.causality.llm.notice import current_notice
 from emplot.causality.llm.request import Reply, Request
 from emplot.causality.llm.request import request as prompted
@@ -110,7 +110,7 @@ class Server:
 
     def _insist(self, request: Request, stop: Event) -> Reply:
         retrying = Retrying(
-            retry=retry_if_result(lambda outcome: isinstance(outcome, Fault)),
+            retry=retry_if_result(lambda outcome: isinstance(outcome, ApiError)),
             stop=lambda state: state.attempt_number > _retries_after(_last_fault(state)),
             wait=_pause,
             sleep=sleep_using_event(stop),
@@ -118,7 +118,7 @@ class Server:
         )
         return cast(Reply, retrying(self._try, request, stop))
 
-    def _try(self, request: Request, stop: Event) -> Reply | Fault:
+    def _try(self, request: Request, stop: Event) -> Reply | ApiError:
         """A fault is returned only if it is neither hopeless nor an answer in itself."""
         if stop.is_set() or self._closed:
             raise CancelledError
@@ -132,7 +132,7 @@ class Server:
             return self._try(request, stop)
         return fault.reply or fault
 
-    def _given_up(self, fault: Fault) -> Reply:
+    def _given_up(self, fault: ApiError) -> Reply:
         if fault.status == 429:
             what = f"keeps to its rate limit ({quotable(fault.message)})"
             raise self._error(what, "Lower --concurrency, or run this again later.")
@@ -146,7 +146,7 @@ class Server:
             raise self._error(f"fails on every request ({reply.text})", "Check the server, then run this again.")
         self._failures = 0
 
-    def _stop_if_hopeless(self, fault: Fault) -> None:
+    def _stop_if_hopeless(self, fault: ApiError) -> None:
         if fault.unreachable:
             raise self._unreachable(fault.message)
         key, address = KEY_VARIABLES[self._source.provider], ADDRESS_VARIABLES[self._source.provider][0]
@@ -169,12 +169,12 @@ class Server:
         return ModelError(f"{self._source.label}: the server{where} {what}. {advice} Answers so far are kept.")
 
 
-def _last_fault(state: RetryCallState) -> Fault:
+def _last_fault(state: RetryCallState) -> ApiError:
     assert state.outcome is not None
-    return cast(Fault, state.outcome.result())
+    return cast(ApiError, state.outcome.result())
 
 
-def _retries_after(fault: Fault) -> int:
+def _retries_after(fault: ApiError) -> int:
     if fault.status in CROWDED:
         return CROWDED_RETRIES
     if fault.timed_out:

@@ -5,13 +5,13 @@ from collections.abc import Sequence
 import numpy as np
 
 from emplot.causality.classes import probabilities
-from emplot.causality.engine import Candidates, Chain, Proposal, Telling, Verdict
-from emplot.causality.local.certainty import Pair, Passages
+from emplot.causality.engine import Candidates, Chain, EventMention, Proposal, Verdict
 from emplot.causality.local.columns import predicted
-from emplot.causality.local.evidence import Evidence
-from emplot.causality.local.necessity import alternatives, reversed_scores
+from emplot.causality.local.counterfactual import alternatives, reversed_scores
+from emplot.causality.local.link_confidence import Pair, Passages
+from emplot.causality.local.link_features import LinkFeatures
+from emplot.causality.local.link_scorer import link_scores, pairs_of
 from emplot.causality.local.reasons import reason_against, reason_for
-from emplot.causality.local.scorer import link_scores, pairs_of
 from emplot.causality.local.selection import choose_events
 from emplot.model.causal import LinkKind
 from emplot.narrative.story import Story
@@ -24,11 +24,11 @@ CLAIMED_IN_LIST = 0.5  # The least score of a `causal` link in a user's list, wh
 CLAIMED = 0.7  # The least chance of one in a book. Any other is only `possible`.
 
 
-class Scored:
+class ScoredChain:
     """A chain with the score of every candidate link, by effect and by cause."""
 
     def __init__(self, chain: Chain) -> None:
-        self.evidence = Evidence(chain, *probabilities(chain.sentences))
+        self.evidence = LinkFeatures(chain, *probabilities(chain.sentences))
         pairs = pairs_of(chain, self.evidence)
         self.scores = pairs.by_effect(link_scores(pairs))
         self.outgoing = reversed_scores(self.scores)
@@ -61,10 +61,10 @@ class LocalEngine:
     """Trained models, with no language model and no network."""
 
     def __init__(self) -> None:
-        self._last: Scored | None = None
+        self._last: ScoredChain | None = None
         self._standing: set[Pair] = set()  # The links that need not pass the counterfactual again.
 
-    def events(self, story: Story, limit: int) -> Sequence[Telling]:
+    def events(self, story: Story, limit: int) -> Sequence[EventMention]:
         return choose_events(story, limit)
 
     def propose(self, chain: Chain, candidates: Candidates) -> Sequence[Proposal]:
@@ -107,7 +107,7 @@ class LocalEngine:
             return 0.0
         return NEEDED_NEXT if effect - cause == 1 else NEEDED_DISTANT
 
-    def _scored(self, chain: Chain) -> Scored:
+    def _scored(self, chain: Chain) -> ScoredChain:
         if self._last is None or self._last.evidence.chain is not chain:
-            self._last, self._standing = Scored(chain), set()
+            self._last, self._standing = ScoredChain(chain), set()
         return self._last

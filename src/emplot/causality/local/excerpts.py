@@ -7,8 +7,8 @@ from itertools import groupby, pairwise
 
 import numpy as np
 
-from emplot.causality.local.happenings import kind_of
-from emplot.causality.local.voices import Voices
+from emplot.causality.local.plot_words import kind_of
+from emplot.causality.local.token_index import TokenIndex
 from emplot.language.encoder import Vectors, unit
 from emplot.language.parse import Parse, Token
 from emplot.language.words import word_rows
@@ -27,7 +27,7 @@ def words_in(parse: Parse, tokens: Sequence[int]) -> int:
     return sum(parse.tokens[i].text[0].isalnum() for i in tokens)
 
 
-def spoken_part(voices: Voices, sentence: range) -> list[int]:
+def spoken_part(voices: TokenIndex, sentence: range) -> list[int]:
     """The longest speech in the sentence, less its tag; or nothing if the sentence is mostly narration."""
     parse, speeches, speaker = voices.story.parse, list[list[int]](), None
     for place, run in groupby(sentence, voices.said_at.__getitem__):
@@ -40,7 +40,7 @@ def spoken_part(voices: Voices, sentence: range) -> list[int]:
     return longest if 2 * words_in(parse, longest) >= words_in(parse, sentence) else []
 
 
-def weightiest_part(voices: Voices, tokens: Sequence[int], probe: Vectors) -> Sequence[int]:
+def weightiest_part(voices: TokenIndex, tokens: Sequence[int], probe: Vectors) -> Sequence[int]:
     """`probe` says from a mean of word vectors how much they matter."""
     parse = voices.story.parse
     if words_in(parse, tokens) <= LONG:
@@ -64,7 +64,7 @@ def weightiest_part(voices: Voices, tokens: Sequence[int], probe: Vectors) -> Se
     return max(parts, key=weight, default=tokens)
 
 
-def _cuts(voices: Voices, tokens: Sequence[int]) -> Iterator[int]:
+def _cuts(voices: TokenIndex, tokens: Sequence[int]) -> Iterator[int]:
     """Before a main clause with its own subject, after a semicolon or a comma and "and". Never inside a condition."""
     parse = voices.story.parse
     clauses = within(parse.span(range(tokens[0], tokens[-1] + 1)), voices.story.clauses)
@@ -79,7 +79,7 @@ def _cuts(voices: Voices, tokens: Sequence[int]) -> Iterator[int]:
             yield place
 
 
-def _sequels(voices: Voices, tokens: Sequence[int]) -> Iterator[int]:
+def _sequels(voices: TokenIndex, tokens: Sequence[int]) -> Iterator[int]:
     """Before a comma and "and" that go on to another deed, when the sentence so far is a whole statement."""
     parse = voices.story.parse
     clauses = within(parse.span(range(tokens[0], tokens[-1] + 1)), voices.story.clauses)

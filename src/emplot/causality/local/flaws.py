@@ -1,9 +1,9 @@
 """Faults for which a worded sentence is no event however much it matters, and doubts that count against it."""
 
-from emplot.causality.local.pointers import Pointers, pointer_words
+from emplot.causality.local.deixis import Deictics, pointer_words
 from emplot.causality.local.quoting import marks_among
-from emplot.causality.local.voices import Voices
-from emplot.causality.local.wording import Wording
+from emplot.causality.local.token_index import TokenIndex
+from emplot.causality.local.wording import EventWording
 from emplot.language.parse import Parse
 from emplot.model.text import within
 from emplot.narrative.mentions.table import NONE
@@ -15,7 +15,7 @@ _ENDINGS = frozenset({".", "!", "?", "...", '"', "'"})
 LOOSE, DEMONSTRATIVE, DOUBT = 0.5, 0.7, 0.93
 
 
-def flaws_of(voices: Voices, wording: Wording) -> dict[str, bool]:
+def flaws_of(voices: TokenIndex, wording: EventWording) -> dict[str, bool]:
     parse, tokens = voices.story.parse, wording.tokens
     sentence = parse.sentences[parse.tokens[tokens[0]].sentence]
     clauses = within(parse.span(range(tokens[0], tokens[-1] + 1)), voices.story.clauses)
@@ -32,14 +32,14 @@ def flaws_of(voices: Voices, wording: Wording) -> dict[str, bool]:
     }
 
 
-def has_flaw(voices: Voices, wording: Wording) -> bool:
+def has_flaw(voices: TokenIndex, wording: EventWording) -> bool:
     """A fault of form, or an "it" or "them" for a thing that the event does not name."""
-    return any(flaws_of(voices, wording).values()) or bool(Pointers(voices, wording).loose_things())
+    return any(flaws_of(voices, wording).values()) or bool(Deictics(voices, wording).loose_things())
 
 
-def clarity(voices: Voices, wording: Wording) -> float:
+def clarity(voices: TokenIndex, wording: EventWording) -> float:
     """The share of its soundness that an event keeps. The trained model makes too little of these signs."""
-    words, pointers = [voices.story.parse.tokens[i] for i in wording.tokens], Pointers(voices, wording)
+    words, pointers = [voices.story.parse.tokens[i] for i in wording.tokens], Deictics(voices, wording)
     things = pointer_words(voices.story.parse.language)["thing"]
     doubts = {
         "cut": "… " in wording.text or " …" in wording.text,

@@ -1,14 +1,14 @@
 """Saying on what evidence the local engine made a link, or took it out."""
 
 from emplot.causality.engine import Chain
-from emplot.causality.local.evidence import Evidence
-from emplot.causality.local.necessity import Alternatives
+from emplot.causality.local.counterfactual import Alternatives
+from emplot.causality.local.link_features import LinkFeatures
 from emplot.causality.phrases import phrase
 
 TELLING_ALTERNATIVE = 0.2  # A weaker alternative is not worth naming as the reason for pruning.
 
 
-def reason_for(evidence: Evidence, cause: int, effect: int) -> str:
+def reason_for(evidence: LinkFeatures, cause: int, effect: int) -> str:
     """Words of the text that speak for the link, or nothing."""
     if word := evidence.connective(cause, effect):
         return phrase(evidence.chain.language, "stated", word=word)

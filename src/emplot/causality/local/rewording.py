@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from emplot.causality.engine import Telling
+from emplot.causality.engine import EventMention
 from emplot.causality.graph import EngineGraph, event_id
 from emplot.causality.local.selection import telling_of
-from emplot.causality.local.voices import voices_of
+from emplot.causality.local.token_index import voices_of
 from emplot.causality.local.wording import wording_of
 from emplot.causality.passes import Linking
 from emplot.causality.phrases import phrase
@@ -27,7 +27,7 @@ def reworded(graph: EngineGraph, story: Story, vouched: Sequence[Span]) -> Engin
     voices, probe = voices_of(story, vouched), arrays("causality/salience")["key event"][:WIDTH]
     parse, language = story.parse, story.text.language
 
-    def worded(telling: Telling) -> Telling:
+    def worded(telling: EventMention) -> EventMention:
         if telling.origin != "local":
             return telling
         wording = wording_of(voices, parse.tokens[parse.covering(telling).start].sentence, probe)
@@ -58,5 +58,5 @@ def reworded(graph: EngineGraph, story: Story, vouched: Sequence[Span]) -> Engin
     return replace(graph, tellings=tellings, linking=linking)
 
 
-def _words(telling: Telling) -> set[str]:
+def _words(telling: EventMention) -> set[str]:
     return set("".join(letter if letter.isalnum() else " " for letter in telling.statement or "").split())

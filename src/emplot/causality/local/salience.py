@@ -9,8 +9,8 @@ from numpy.typing import ArrayLike, NDArray
 from scipy import sparse
 from scipy.ndimage import gaussian_filter1d, maximum_filter1d
 
-from emplot.causality.local.happenings import happening_columns
-from emplot.causality.local.voices import Voices
+from emplot.causality.local.plot_words import happening_columns
+from emplot.causality.local.token_index import TokenIndex
 from emplot.causality.sentences import word_classes
 from emplot.language.encoder import Vectors, unit
 from emplot.language.words import word_rows
@@ -24,10 +24,10 @@ ECHOING = 1200  # The weightiest sentences, among which an echo is looked for.
 APART = 12  # Sentences. Nearer than that, a likeness is no sign that the book comes back to something.
 
 
-class Sentences:
+class SentenceVectors:
     """A book's sentences as vectors and as bags of lemmas. `verbs` has the mean vector of each one's verbs."""
 
-    def __init__(self, voices: Voices) -> None:
+    def __init__(self, voices: TokenIndex) -> None:
         self.voices, parse = voices, voices.story.parse
         self.count, self.of_token = len(parse.sentences), np.array([token.sentence for token in parse.tokens])
         self.lengths = np.bincount(self.of_token)
@@ -59,7 +59,7 @@ class Sentences:
         return centred
 
 
-def first_guesses(sentences: Sentences, probes: Mapping[str, Any]) -> dict[str, Vectors]:
+def first_guesses(sentences: SentenceVectors, probes: Mapping[str, Any]) -> dict[str, Vectors]:
     """Linear guesses: from meaning and from lemmas that a sentence tells a key event, and that it tells a change."""
     language, meanings = sentences.voices.story.text.language, sentences.meanings()
     weights = dict(
@@ -74,7 +74,7 @@ def first_guesses(sentences: Sentences, probes: Mapping[str, Any]) -> dict[str, 
     }
 
 
-def salience_columns(sentences: Sentences, guesses: Mapping[str, Vectors]) -> Columns:
+def salience_columns(sentences: SentenceVectors, guesses: Mapping[str, Vectors]) -> Columns:
     columns: Columns = dict(guesses)
     weight = sum(guesses[name] / (guesses[name].std() + 1e-6) for name in ("meaning", "lemmas", "moment")) / 3
     weight = np.asarray(weight - np.mean(weight))
@@ -87,7 +87,7 @@ def salience_columns(sentences: Sentences, guesses: Mapping[str, Vectors]) -> Co
     return columns | _grammar(sentences) | _places(sentences) | _people(sentences) | _echoes(sentences, weight)
 
 
-def _grammar(sentences: Sentences) -> Columns:
+def _grammar(sentences: SentenceVectors) -> Columns:
     voices, parse = sentences.voices, sentences.voices.story.parse
     spoken = sentences.sum(voices.said_at != NONE) / sentences.lengths
     levels = np.array([telling.level for telling in voices.story.tellings])[voices.told_at]
@@ -129,7 +129,7 @@ def _grammar(sentences: Sentences) -> Columns:
     return columns
 
 
-def _places(sentences: Sentences) -> Columns:
+def _places(sentences: SentenceVectors) -> Columns:
     story, numbers = sentences.voices.story, np.arange(sentences.count)
     starts = np.array([story.parse.tokens[tokens.start].start for tokens in story.parse.sentences])
     paragraphs = list(map(story.parse.span, story.parse.paragraphs))
@@ -150,7 +150,7 @@ def _places(sentences: Sentences) -> Columns:
     return columns
 
 
-def _people(sentences: Sentences) -> Columns:
+def _people(sentences: SentenceVectors) -> Columns:
     voices, story = sentences.voices, sentences.voices.story
     counts = Counter(mention.character for mention in story.mentions)
     numbers = {character: number for number, (character, _) in enumerate(counts.most_common())}
@@ -187,7 +187,7 @@ def _people(sentences: Sentences) -> Columns:
     return columns
 
 
-def _echoes(sentences: Sentences, weight: Vectors) -> Columns:
+def _echoes(sentences: SentenceVectors, weight: Vectors) -> Columns:
     """Whether the book comes back to what a sentence says, or has led up to it: in meaning, and in rare words."""
     vectors, numbers = sentences.voices.story.encoding.sentences, np.arange(sentences.count)
     vectors, weighty = (

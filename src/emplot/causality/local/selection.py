@@ -6,18 +6,18 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from emplot.causality.engine import Telling
+from emplot.causality.engine import EventMention
 from emplot.causality.importance import TURNING_POINTS
+from emplot.causality.local.acceptability import form_columns, soundness_columns
 from emplot.causality.local.columns import predicted
+from emplot.causality.local.deixis import Deictics
 from emplot.causality.local.flaws import clarity, has_flaw
-from emplot.causality.local.happenings import kind_of
-from emplot.causality.local.pointers import Pointers
-from emplot.causality.local.salience import Sentences, first_guesses, salience_columns
-from emplot.causality.local.soundness import form_columns, soundness_columns
+from emplot.causality.local.plot_relevance import weight_columns
+from emplot.causality.local.plot_words import kind_of
+from emplot.causality.local.salience import SentenceVectors, first_guesses, salience_columns
 from emplot.causality.local.title import tells_of_title
-from emplot.causality.local.voices import Voices, voices_of
-from emplot.causality.local.weight import weight_columns
-from emplot.causality.local.wording import Wording, wording_of
+from emplot.causality.local.token_index import TokenIndex, voices_of
+from emplot.causality.local.wording import EventWording, wording_of
 from emplot.causality.sentences import word_classes
 from emplot.language.encoder import WIDTH, Vectors, unit
 from emplot.model.text import within
@@ -57,14 +57,14 @@ class Shortlist:
     """
 
     sentences: Indices
-    wordings: list[Wording]
+    wordings: list[EventWording]
     importance: Vectors
     soundness: Vectors
     flawed: Mask
     kinds: list[set[str]]
 
 
-def choose_events(story: Story, limit: int) -> list[Telling]:
+def choose_events(story: Story, limit: int) -> list[EventMention]:
     if not story.parse.tokens or limit < 1:
         return []
     voices = voices_of(story)
@@ -74,12 +74,12 @@ def choose_events(story: Story, limit: int) -> list[Telling]:
     return [telling_of(voices, worded[sentence], chosen[sentence]) for sentence in sorted(chosen)]
 
 
-def shortlist(voices: Voices, limit: int) -> Shortlist | None:
+def shortlist(voices: TokenIndex, limit: int) -> Shortlist | None:
     """The most salient sentences, in the whole and of the ending. None if they have no words.
 
     The best of those that tell of the title matters as much as any.
     """
-    sentences, probes = Sentences(voices), arrays("causality/salience")
+    sentences, probes = SentenceVectors(voices), arrays("causality/salience")
     signs = salience_columns(sentences, first_guesses(sentences, probes))
     salience = predicted("salience", signs) ** SALIENCE_POWER * (1 + GRAVE_GAIN * np.asarray(signs["happening: grave"]))
     best = np.argsort(-salience / sentences.lengths.clip(min=SHORT) ** LENGTH_POWER, kind="stable")
@@ -109,9 +109,9 @@ def shortlist(voices: Voices, limit: int) -> Shortlist | None:
     return Shortlist(numbers, wordings, importance, soundness, flawed, kinds)
 
 
-def naming_things(voices: Voices, wordings: Sequence[Wording], flawed: Mask) -> Iterator[tuple[int, int]]:
+def naming_things(voices: TokenIndex, wordings: Sequence[EventWording], flawed: Mask) -> Iterator[tuple[int, int]]:
     """For a sentence that calls a thing only "it" or "them", the last before it that says what it is."""
-    tokens, pointers = voices.story.parse.tokens, [Pointers(voices, wording) for wording in wordings]
+    tokens, pointers = voices.story.parse.tokens, [Deictics(voices, wording) for wording in wordings]
     sentences = [tokens[wording.tokens[0]].sentence for wording in wordings]
     for place, own in enumerate(pointers):
         numbers = {own.is_plural(x) for x in own.loose_things()}
@@ -175,11 +175,11 @@ def pick(
     return {int(sentences[x]): max(round(own / ranked[0], 3), 0.001) for x, own in zip(chosen, ranked, strict=True)}
 
 
-def telling_of(voices: Voices, wording: Wording, importance: float) -> Telling:
+def telling_of(voices: TokenIndex, wording: EventWording, importance: float) -> EventMention:
     parse = voices.story.parse
     span, classes = parse.span(range(wording.tokens[0], wording.tokens[-1] + 1)), word_classes(parse.language)
     mains = (x for x in within(span, voices.story.clauses) if x.role == "main" and x.asserted and not x.negated)
-    return Telling(
+    return EventMention(
         span.start,
         span.end,
         wording.text,

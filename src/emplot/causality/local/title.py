@@ -4,12 +4,12 @@ import re
 
 import numpy as np
 
-from emplot.causality.local.happenings import kind_of, kinds_of_words
-from emplot.causality.local.salience import Sentences
+from emplot.causality.local.plot_words import kind_of, kinds_of_words
+from emplot.causality.local.salience import SentenceVectors
 from emplot.narrative.ranker import Mask
 
 
-def tells_of_title(sentences: Sentences) -> Mask:
+def tells_of_title(sentences: SentenceVectors) -> Mask:
     """Those with one of the title's nouns. If it names a happening, such as a murder, those with a verb for one."""
     story = sentences.voices.story
     words, kinds = set(re.findall(r"\w+", (story.text.title or "").lower())), kinds_of_words(story.parse.language)

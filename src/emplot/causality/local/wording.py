@@ -9,12 +9,12 @@ from dataclasses import dataclass
 
 from emplot.causality.local.excerpts import loose_ends, spoken_part, weightiest_part
 from emplot.causality.local.quoting import is_mark, line_of, marks, without_edges
-from emplot.causality.local.voices import Voices
+from emplot.causality.local.token_index import TokenIndex
 from emplot.causality.phrases import phrase
 from emplot.language.encoder import Vectors
+from emplot.language.mention_candidate import pronouns
 from emplot.language.parse import Parse, Token
 from emplot.language.people import PEOPLE
-from emplot.language.phrase import pronouns
 from emplot.language.words import word_list
 from emplot.model.story import Character, Mention
 from emplot.model.text import Span, within
@@ -31,7 +31,7 @@ _ENDINGS = (".", "!", "?", "…", "—")
 
 
 @dataclass(frozen=True, slots=True)
-class Wording:
+class EventWording:
     """`statement` is the text without speaker, marks and brackets, with the names in the place of the pronouns.
 
     `named` has the pronouns that were explained or replaced, and `open` the tokens of those that could not be.
@@ -50,7 +50,7 @@ class Wording:
     broken: bool
 
 
-def wording_of(voices: Voices, sentence: int, probe: Vectors) -> Wording | None:
+def wording_of(voices: TokenIndex, sentence: int, probe: Vectors) -> EventWording | None:
     """None for a sentence without words. `probe` helps to choose the part of a long one."""
     parse = voices.story.parse
     spoken = [i for i in spoken_part(voices, parse.sentences[sentence]) if not _bounds_speech(voices, i)]
@@ -83,12 +83,12 @@ def wording_of(voices: Voices, sentence: int, probe: Vectors) -> Wording | None:
         text = f"{who}: " * someones + opening + line + closing
     agent = _agent(voices, tokens, voice)
     broken &= tokens[-1] == whole[-1]
-    return Wording(
+    return EventWording(
         tuple(tokens), text, statement, not retold, bool(spoken), voice, agent, named, tuple(unexplained), broken
     )
 
 
-def _is_narrators_fact(voices: Voices, tokens: Sequence[int]) -> bool:
+def _is_narrators_fact(voices: TokenIndex, tokens: Sequence[int]) -> bool:
     """Not speech or thought, marked or not: "I" and "you", a question, a "would" or a "must" give those away."""
     parse = voices.story.parse
     if voices.relayed[tokens].any() or (voices.said_at[tokens] != NONE).any():
@@ -124,12 +124,12 @@ def _breaks_off(parse: Parse, last: int) -> bool:
     return parse.tokens[last].text not in _ENDINGS and any(token.text in ("--", ":") for token in rest)
 
 
-def _bounds_speech(voices: Voices, token: int) -> bool:
+def _bounds_speech(voices: TokenIndex, token: int) -> bool:
     word, said = voices.story.parse.tokens[token], voices.said[voices.said_at[token]]
     return is_mark(word) and (word.start == said.start or word.end == said.end)
 
 
-def _voice(voices: Voices, tokens: Sequence[int], *, spoken: bool) -> tuple[Character | None, bool]:
+def _voice(voices: TokenIndex, tokens: Sequence[int], *, spoken: bool) -> tuple[Character | None, bool]:
     """Whose words these are, if that is sure; and whether they are anybody's but the impersonal narrator's."""
     parse, telling = voices.story.parse, voices.telling(tokens[0])
     if spoken and (said := voices.speech(tokens[0])):
@@ -148,7 +148,7 @@ def _voice(voices: Voices, tokens: Sequence[int], *, spoken: bool) -> tuple[Char
 
 
 def _pronouns(
-    voices: Voices, tokens: Sequence[int], *, spoken: bool
+    voices: TokenIndex, tokens: Sequence[int], *, spoken: bool
 ) -> tuple[dict[int, tuple[str, Mention]], list[int]]:
     """The name for the first pronoun of each person who is sure, and the pronouns that stay open."""
     story, listed = voices.story, pronouns(voices.story.parse.language)
@@ -176,12 +176,12 @@ def _pronouns(
     return names, unexplained
 
 
-def _is_sure(voices: Voices, pronoun: Mention, person: int) -> bool:
+def _is_sure(voices: TokenIndex, pronoun: Mention, person: int) -> bool:
     plain = person == 2 or (voices.story.text.language == "en" and _carries_on(voices, pronoun))
     return (pronoun.certainty or 1) >= (SURE_PRONOUN if plain else CERTAIN_PRONOUN)
 
 
-def _carries_on(voices: Voices, pronoun: Mention) -> bool:
+def _carries_on(voices: TokenIndex, pronoun: Mention) -> bool:
     """Whether the one who is meant was last named as a subject, and no stranger to the cast has been one since."""
     parse, subjects = voices.story.parse, PEOPLE[voices.story.parse.language].RELATIONS.subjects
     if not (own := _last_called(voices, pronoun)):
@@ -191,13 +191,13 @@ def _carries_on(voices: Voices, pronoun: Mention) -> bool:
     return name.dep in subjects and all(voices.mention_at[x.i] != NONE for x in nouns)
 
 
-def _last_called(voices: Voices, pronoun: Mention) -> list[Mention]:
+def _last_called(voices: TokenIndex, pronoun: Mention) -> list[Mention]:
     """The names and descriptions of the one who is meant, shortly before the pronoun."""
     earlier = within(Span(pronoun.start - _NAME_REACH, pronoun.start), voices.story.mentions)
     return [x for x in earlier if x.character == pronoun.character and x.kind != "pronoun"]
 
 
-def _name(voices: Voices, pronoun: Mention) -> str | None:
+def _name(voices: TokenIndex, pronoun: Mention) -> str | None:
     """What the book has last called the one who is meant. Who "the stranger" is may be wrong, or still a secret."""
     story, own = voices.story, _last_called(voices, pronoun)
     character = voices.cast[pronoun.character]
@@ -214,7 +214,7 @@ def _name(voices: Voices, pronoun: Mention) -> str | None:
     return None
 
 
-def _in_place_of(voices: Voices, token: int, name: str) -> str | None:
+def _in_place_of(voices: TokenIndex, token: int, name: str) -> str | None:
     """The name in the pronoun's case, where that takes no grammar."""
     parse = voices.story.parse
     word = parse.tokens[token]
@@ -226,7 +226,7 @@ def _in_place_of(voices: Voices, token: int, name: str) -> str | None:
     return None
 
 
-def _after_connective(voices: Voices, tokens: Sequence[int]) -> Sequence[int]:
+def _after_connective(voices: TokenIndex, tokens: Sequence[int]) -> Sequence[int]:
     """Less an opening "And" or "But", which points to the sentence before."""
     parse = voices.story.parse
     first = parse.tokens[tokens[0]]
@@ -241,7 +241,7 @@ def _sentence(line: str, ending: str = ".") -> str:
     return line[:1].upper() + line[1:] + ending * (not line.rstrip("’‘)").endswith(_ENDINGS))
 
 
-def _agent(voices: Voices, tokens: Sequence[int], voice: Character | None) -> str | None:
+def _agent(voices: TokenIndex, tokens: Sequence[int], voice: Character | None) -> str | None:
     """The speaker of a speech, and otherwise the subject of the first main clause."""
     story = voices.story
     if voices.speech(tokens[0]) and voice:

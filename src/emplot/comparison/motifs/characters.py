@@ -12,8 +12,8 @@ from scipy.cluster.vq import kmeans2
 from emplot.comparison.arrays import Floats, Integers, principal_axes, unit_rows
 from emplot.comparison.motifs.motif import (
     NAMING_WORDS,
-    Kind,
-    Passage,
+    Motif,
+    MotifExample,
     PlotAt,
     best_of_different_books,
     genre_shares,
@@ -37,7 +37,7 @@ _TRAITS = ("main", "supporting", "positive", "negative", "female", "male")
 
 
 @dataclass(frozen=True, slots=True)
-class Figure:
+class CharacterProfile:
     """A character who does enough to be of a kind. `book` is a place in the corpus."""
 
     book: int
@@ -46,17 +46,17 @@ class Figure:
     deeds: Mapping[str, int]
 
 
-def figures_of(place: int, book: Outline) -> list[Figure]:
+def figures_of(place: int, book: Outline) -> list[CharacterProfile]:
     return [
-        Figure(place, book.name, character, deeds)
+        CharacterProfile(place, book.name, character, deeds)
         for character in book.characters
         if sum((deeds := telling(book.deeds.get(character.id, {}), book.language)).values()) >= LEAST_DEEDS
     ]
 
 
 def character_kinds(
-    figures: Sequence[Figure], language: Language, genres: Sequence[str | None], plot_at: PlotAt
-) -> list[Kind]:
+    figures: Sequence[CharacterProfile], language: Language, genres: Sequence[str | None], plot_at: PlotAt
+) -> list[Motif]:
     """The largest kind first. Traits and actions weigh the same in the clustering."""
     if not figures:
         return []
@@ -79,7 +79,7 @@ def character_kinds(
         fit = habits[inside][:, [verbs.index(word) for word in words]].sum(axis=1)
         examples = best_of_different_books((float(own), f.book, f) for own, f in zip(fit, members, strict=True))
         kinds.append(
-            Kind(
+            Motif(
                 of="character",
                 language=language,
                 name=f"{', '.join(usual) or 'mixed'}: {', '.join(words[:NAMING_WORDS])}",
@@ -114,7 +114,7 @@ def _typical(counts: Floats, habits: Floats, inside: NDArray[np.bool_], verbs: S
     return tuple(verbs[k] for k in np.argsort(-lead, kind="stable") if counts[inside, k].any())[:TYPICAL_VERBS]
 
 
-def _passage(figure: Figure, verbs: Sequence[str], plot_at: PlotAt) -> Passage:
+def _passage(figure: CharacterProfile, verbs: Sequence[str], plot_at: PlotAt) -> MotifExample:
     """A sentence in which the character does the most typical thing, with an object if there is one."""
     plot, rank = plot_at(figure.book), {verb: place for place, verb in enumerate(verbs)}
     deed = min(

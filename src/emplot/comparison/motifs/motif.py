@@ -25,7 +25,7 @@ PlotAt = Callable[[int], Plot]
 
 
 @dataclass(frozen=True, slots=True)
-class Passage:
+class MotifExample:
     """`text` is the span of the book's text, on one line and cut if it is long. `scene` is a place in `scenes`."""
 
     book: str
@@ -39,7 +39,7 @@ class Passage:
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
-class Kind:
+class Motif:
     """A kind of character, speech or event, in the books of one language.
 
     `count` is its characters, or the scenes that it leads. `shares` is its share of each genre's characters or words.
@@ -52,7 +52,7 @@ class Kind:
     count: int
     books: int
     shares: Mapping[str, float]
-    passages: tuple[Passage, ...]
+    passages: tuple[MotifExample, ...]
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -72,7 +72,7 @@ class SceneSequence:
     backwards: int
     books: int
     q_value: float
-    examples: tuple[tuple[Passage, ...], ...]
+    examples: tuple[tuple[MotifExample, ...], ...]
 
 
 @dataclass(frozen=True, slots=True)
@@ -80,7 +80,7 @@ class Repertoire:
     """`books` counts the books of each language. Each language has its own kinds and sequences."""
 
     books: Mapping[Language, int]
-    kinds: tuple[Kind, ...]
+    kinds: tuple[Motif, ...]
     sequences: tuple[SceneSequence, ...]
 
 
@@ -103,7 +103,7 @@ def genre_shares(amounts: Iterable[tuple[str | None, float, float]]) -> dict[str
     return {genre: float(parts[genre] / wholes[genre]) if wholes[genre] else 0.0 for genre in sorted(wholes)}
 
 
-def telling_passage(name: str, plot: Plot, scene: int, words: Sequence[str], *, spoken: bool | None) -> Passage:
+def telling_passage(name: str, plot: Plot, scene: int, words: Sequence[str], *, spoken: bool | None) -> MotifExample:
     """The sentence of the scene that holds most of the words, of which the first count most.
 
     It is in direct speech, outside it, or (None) anywhere.
@@ -129,9 +129,9 @@ def sentences_in(plot: Plot, span: Span) -> list[Span]:
     return [Span(*match.span()) for match in _SENTENCE.finditer(plot.text, span.start, span.end)]
 
 
-def passage_at(name: str, plot: Plot, scene: int, span: Span, character: str | None = None) -> Passage:
+def passage_at(name: str, plot: Plot, scene: int, span: Span, character: str | None = None) -> MotifExample:
     chapter = place_of(span.start, plot.chapters)
-    return Passage(
+    return MotifExample(
         book=name,
         title=plot.title,
         chapter=None if chapter is None else plot.chapters[chapter].title,

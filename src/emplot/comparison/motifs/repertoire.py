@@ -7,11 +7,11 @@ from typing import Literal
 import numpy as np
 
 from emplot.comparison.arrays import Floats, Integers
-from emplot.comparison.motifs.characters import Figure, character_kinds, figures_of
+from emplot.comparison.motifs.characters import CharacterProfile, character_kinds, figures_of
 from emplot.comparison.motifs.motif import (
     NAMING_WORDS,
-    Kind,
-    Passage,
+    Motif,
+    MotifExample,
     PlotAt,
     Repertoire,
     SceneSequence,
@@ -43,7 +43,7 @@ class _Reading:
 
     name: str
     language: Language
-    figures: list[Figure]
+    figures: list[CharacterProfile]
     labels: Mapping[str, Integers]
     amounts: Mapping[Voice, Floats]
     led: Mapping[Voice, Integers]
@@ -101,13 +101,13 @@ def _topic_name(model: TopicModel, topic: int) -> str:
 
 def _topic_kinds(
     readings: Sequence[_Reading], genres: Sequence[str | None], voice: Voice, model: TopicModel, plot_at: PlotAt
-) -> Iterator[Kind]:
+) -> Iterator[Motif]:
     for topic in range(len(model.words)):
         led = [int(reading.led[voice][topic]) for reading in readings]
         bests = [reading.best[voice][topic] for reading in readings]
         examples = best_of_different_books((score, book, scene) for book, (score, scene) in enumerate(bests) if score)
         words = model.top_words(topic, PASSAGE_WORDS)
-        yield Kind(
+        yield Motif(
             of="speech" if voice == "speech" else "event",
             language=readings[0].language,
             name=_topic_name(model, topic),
@@ -128,7 +128,7 @@ def _topic_kinds(
 def _sequences(
     readings: Sequence[_Reading], genres: Sequence[str | None], events: TopicModel, plot_at: PlotAt
 ) -> Iterator[SceneSequence]:
-    def passage(of: str, book: int, scene: int, step: int) -> Passage:
+    def passage(of: str, book: int, scene: int, step: int) -> MotifExample:
         plot = plot_at(book)
         if of == "events":
             return telling_passage(

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from emplot.editing import history
-from emplot.editing.book import Book
+from emplot.editing.book import EditedBook
 from emplot.editing.corrections.characters import (
     AddCharacter,
     DropCharacter,
@@ -33,7 +33,7 @@ AnyCorrection = OfCharacter | OfPassage | OfGraph | OfWorld
 def correct(folder: Path, plot: Plot, quoter: Quoter, correction: AnyCorrection) -> None:
     """Write it into the folder's cast.toml or edits.toml. `plot` is the folder's result, and `quoter` of its text."""
     with history.changing(folder) as steps:
-        step = correction.step(Book(folder, plot, quoter))
+        step = correction.step(EditedBook(folder, plot, quoter))
         if step.changes and step.file in files_elsewhere(folder):
             flag = f"--{SETTING_OF[step.file]}"
             raise InputError(

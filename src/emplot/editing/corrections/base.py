@@ -4,7 +4,7 @@ from typing import Annotated
 
 import msgspec
 
-from emplot.editing.book import Book
+from emplot.editing.book import EditedBook
 from emplot.editing.history import Step
 from emplot.model.errors import InputError
 
@@ -15,7 +15,7 @@ Typed = Annotated[str, msgspec.Meta(max_length=1000)]
 class Correction(msgspec.Struct, frozen=True, tag_field="do", tag=True, forbid_unknown_fields=True):
     """What the page sends. Characters are given by their ids in the result."""
 
-    def step(self, book: Book) -> Step:
+    def step(self, book: EditedBook) -> Step:
         raise NotImplementedError
 
 

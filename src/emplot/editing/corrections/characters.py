@@ -4,12 +4,12 @@ from collections.abc import Iterator
 from typing import Any, Literal
 
 from emplot.editing import changes
-from emplot.editing.book import Book, Gone, Passage
-from emplot.editing.changes import Alias, Change, Setting, aliases_in
+from emplot.editing.book import EditedBook, Gone, PageSpan
+from emplot.editing.changes import AliasChange, Change, SettingChange, aliases_in
 from emplot.editing.corrections.base import Correction, Typed, filled
 from emplot.editing.history import Step
 from emplot.model.errors import InputError
-from emplot.narrative.cast.roster import free_id
+from emplot.narrative.cast.characters import free_id
 from emplot.narrative.corrections.anchors import same_words
 from emplot.narrative.corrections.matching import character_of
 from emplot.narrative.corrections.reading import read_corrections
@@ -21,7 +21,7 @@ class Merge(Correction, frozen=True):
     who: str
     into: str
 
-    def step(self, book: Book) -> Step:
+    def step(self, book: EditedBook) -> Step:
         if self.who == self.into:
             raise InputError("Choose two different characters.")
         tables = Tables(book)
@@ -36,7 +36,7 @@ class Split(Correction, frozen=True):
     aliases: tuple[str, ...]
     to: str | None = None
 
-    def step(self, book: Book) -> Step:
+    def step(self, book: EditedBook) -> Step:
         who, tables = book.character(self.who), Tables(book)
         if not self.aliases or self.to == self.who:
             raise InputError("Choose the names that mean someone else, and who that is.")
@@ -63,7 +63,7 @@ class Rename(Correction, frozen=True):
     who: str
     name: Typed
 
-    def step(self, book: Book) -> Step:
+    def step(self, book: EditedBook) -> Step:
         name, tables = filled(self.name, "a name"), Tables(book)
         if book.character(self.who).narrator:
             _check_narrator_is_free(book)
@@ -77,7 +77,7 @@ class SetGender(Correction, frozen=True):
     who: str
     gender: Literal["female", "male", "unknown"]
 
-    def step(self, book: Book) -> Step:
+    def step(self, book: EditedBook) -> Step:
         tables = Tables(book)
         tables.set(tables.of(self.who), "gender", self.gender)
         return tables.step(f"Set the gender of {book.character(self.who).name} to {self.gender}")
@@ -86,7 +86,7 @@ class SetGender(Correction, frozen=True):
 class SetNarrator(Correction, frozen=True):
     who: str
 
-    def step(self, book: Book) -> Step:
+    def step(self, book: EditedBook) -> Step:
         _check_narrator_is_free(book)
         tables = Tables(book)
         own = tables.of(self.who)
@@ -102,7 +102,7 @@ class DropCharacter(Correction, frozen=True):
 
     who: str
 
-    def step(self, book: Book) -> Step:
+    def step(self, book: EditedBook) -> Step:
         tables = Tables(book)
         own = tables.of(self.who)
         for key in (*tables.merged_into(own), own):
@@ -114,9 +114,9 @@ class DropCharacter(Correction, frozen=True):
 class AddCharacter(Correction, frozen=True):
     """Someone whom the book calls by these words."""
 
-    passage: Passage
+    passage: PageSpan
 
-    def step(self, book: Book) -> Step:
+    def step(self, book: EditedBook) -> Step:
         name = book.quoter.wording(book.quoter.whole_words(book.span(self.passage)))
         if len(name.split()) > LONGEST_NAME:
             raise InputError("Choose only the words that name the character.")
@@ -132,7 +132,7 @@ class AddCharacter(Correction, frozen=True):
 class Tables:
     """The characters' tables in cast.toml. It collects the changes that are asked of them."""
 
-    def __init__(self, book: Book) -> None:
+    def __init__(self, book: EditedBook) -> None:
         self._book, self.changes = book, list[Change]()
 
     def step(self, label: str) -> Step:
@@ -159,7 +159,7 @@ class Tables:
             return key
         if any(entry.id == who.id for entry in entries):
             raise Gone("character")
-        self._make(changes.Character(who.id, {}, exists=True))
+        self._make(changes.CharacterTableChange(who.id, {}, exists=True))
         return who.id
 
     def merged_into(self, key: str) -> Iterator[str]:
@@ -170,17 +170,19 @@ class Tables:
                 yield other
 
     def set(self, key: str, name: str, value: object) -> None:
-        self._make(Setting(key, name, self.values(key).get(name), value))
+        self._make(SettingChange(key, name, self.values(key).get(name), value))
 
     def list_alias(self, key: str, words: str, *, listed: bool) -> None:
         aliases = aliases_in(self.values(key))
-        self._make(Alias(key, words, aliases.index(words) if words in aliases else len(aliases), listed))
+        self._make(AliasChange(key, words, aliases.index(words) if words in aliases else len(aliases), listed))
 
     def add(self, name: str, aliases: tuple[str, ...]) -> None:
         stated = read_corrections(self._book.folder / "cast.toml") if self._book.cast.tables else None
         taken = {*self._book.cast.tables, *(who.id for who in self._book.plot.characters)}
         taken |= {entry.id for entry in stated.entries} if stated else set()
-        self._make(changes.Character(free_id(name, taken), {"name": name, "aliases": list(aliases)}, exists=True))
+        self._make(
+            changes.CharacterTableChange(free_id(name, taken), {"name": name, "aliases": list(aliases)}, exists=True)
+        )
 
     def _make(self, change: Change) -> None:
         if not change.holds_in(self._book.cast):
@@ -188,6 +190,6 @@ class Tables:
             self.changes.append(change)
 
 
-def _check_narrator_is_free(book: Book) -> None:
+def _check_narrator_is_free(book: EditedBook) -> None:
     if narrator := book.plot.provenance.settings.get("narrator"):
         raise InputError(f"The narrator was given as {narrator}, with --narrator or in --meta. Change it there.")

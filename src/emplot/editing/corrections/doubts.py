@@ -4,7 +4,7 @@ from dataclasses import astuple
 
 import msgspec
 
-from emplot.editing.book import Book, Gone
+from emplot.editing.book import EditedBook, Gone
 from emplot.editing.corrections.base import Correction
 from emplot.editing.corrections.characters import Merge, Split
 from emplot.editing.corrections.passages import teller_step
@@ -19,13 +19,13 @@ class Answer(Correction, frozen=True):
     yes: bool
     who: str | None = None
 
-    def step(self, book: Book) -> Step:
+    def step(self, book: EditedBook) -> Step:
         doubt = next((x for x in book.plot.doubts if key_of(x) == self.question), None)
         if doubt is None:
             raise Gone("question")
         return msgspec.structs.replace(self._step(book, doubt), answers=self.question)
 
-    def _step(self, book: Book, doubt: Doubt) -> Step:
+    def _step(self, book: EditedBook, doubt: Doubt) -> Step:
         """An answer that agrees with emplot about a name changes no file."""
         name = book.character(doubt.character).name
         if doubt.kind == "teller":

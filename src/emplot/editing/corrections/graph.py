@@ -6,8 +6,8 @@ import msgspec
 
 from emplot.analysis.edit_anchors import read_anchored_edits
 from emplot.causality.edits.anchors import Anchors, EventAnchor, events_named
-from emplot.editing.book import Book, Gone, Passage
-from emplot.editing.changes import Entry
+from emplot.editing.book import EditedBook, Gone, PageSpan
+from emplot.editing.changes import EntryChange
 from emplot.editing.corrections.base import Correction, Typed, filled, one_line
 from emplot.editing.history import Step
 from emplot.editing.toml_file import Values
@@ -19,50 +19,50 @@ from emplot.narrative.corrections.anchors import same_words
 LONGEST_EVENT = 150  # Words of its passage.
 
 
-class Shown(msgspec.Struct, frozen=True):
+class ShownEvent(msgspec.Struct, frozen=True):
     """An event as the page shows it. Ids move with every event that is added, so the passage must agree too."""
 
     id: str
-    passage: Passage | None = None
+    passage: PageSpan | None = None
 
 
 class AddEvent(Correction, frozen=True):
-    passage: Passage
+    passage: PageSpan
     text: Typed
 
-    def step(self, book: Book) -> Step:
+    def step(self, book: EditedBook) -> Step:
         span, text = book.quoter.whole_words(book.span(self.passage)), filled(self.text, "what happens")
         if len(book.quoter.wording(span).split()) > LONGEST_EVENT:
             raise InputError("Choose only the sentence that tells the event.")
         _check_has_graph(book)
-        entry = Entry("event", None, {"passage": book.quoter.around(span), "text": text})
+        entry = EntryChange("event", None, {"passage": book.quoter.around(span), "text": text})
         return Step(f"Add an event{book.cited(span)}", "edits.toml", (entry,))
 
 
 class RewordEvent(Correction, frozen=True):
-    event: Shown
+    event: ShownEvent
     text: Typed
 
-    def step(self, book: Book) -> Step:
+    def step(self, book: EditedBook) -> Step:
         entries, text = _Entries(book), filled(self.text, "what happens")
         event = entries.event(self.event)
         old = entries.wording_of(event)
-        changes = [Entry("event", old, (old or {"find": entries.words_for(event)}) | {"text": text})]
+        changes = [EntryChange("event", old, (old or {"find": entries.words_for(event)}) | {"text": text})]
         for link in entries.links_of(event) if old else ():  # A link may name the event by the wording that now goes.
             ends = [end for end in ("cause", "effect") if entries.names_by_wording(link[end], event)]
-            changes += [Entry("link", link, link | dict.fromkeys(ends, text))] if ends else []
+            changes += [EntryChange("link", link, link | dict.fromkeys(ends, text))] if ends else []
         return Step(f"Reword an event{entries.cited(event)}", "edits.toml", tuple(changes))
 
 
 class SetTurning(Correction, frozen=True):
-    event: Shown
+    event: ShownEvent
     turning: bool
 
-    def step(self, book: Book) -> Step:
+    def step(self, book: EditedBook) -> Step:
         entries = _Entries(book)
         event = entries.event(self.event)
         old = next(reversed(entries.marks_of(event)), None)
-        entry = Entry("event", old, (old or {"find": entries.words_for(event)}) | {"turning": self.turning})
+        entry = EntryChange("event", old, (old or {"find": entries.words_for(event)}) | {"turning": self.turning})
         label = f"{'Mark' if self.turning else 'Unmark'} a turning point{entries.cited(event)}"
         return Step(label, "edits.toml", (entry,))
 
@@ -70,28 +70,28 @@ class SetTurning(Correction, frozen=True):
 class DropEvent(Correction, frozen=True):
     """With the user's links to it, and any mark as a turning point."""
 
-    event: Shown
+    event: ShownEvent
 
-    def step(self, book: Book) -> Step:
+    def step(self, book: EditedBook) -> Step:
         entries = _Entries(book)
         event = entries.event(self.event)
         old = entries.wording_of(event)
         find = old.get("find") if old else entries.words_for(event)
-        changes = [Entry("link", link, None) for link in entries.links_of(event)]
-        changes += [Entry("event", mark, None) for mark in entries.marks_of(event)]
-        changes.append(Entry("event", old, {"find": find, "drop": True} if find else None))
+        changes = [EntryChange("link", link, None) for link in entries.links_of(event)]
+        changes += [EntryChange("event", mark, None) for mark in entries.marks_of(event)]
+        changes.append(EntryChange("event", old, {"find": find, "drop": True} if find else None))
         return Step(f"Drop an event{entries.cited(event)}", "edits.toml", tuple(changes))
 
 
 class SetLink(Correction, frozen=True):
     """Draws or confirms a link, or with `drop` deletes it."""
 
-    cause: Shown
-    effect: Shown
+    cause: ShownEvent
+    effect: ShownEvent
     reason: Typed = ""
     drop: bool = False
 
-    def step(self, book: Book) -> Step:
+    def step(self, book: EditedBook) -> Step:
         entries = _Entries(book)
         cause, effect = entries.event(self.cause), entries.event(self.effect)
         if cause == effect:
@@ -99,9 +99,9 @@ class SetLink(Correction, frozen=True):
         old = entries.link(cause, effect)
         new: Values = {"cause": entries.words_for(cause), "effect": entries.words_for(effect)}
         new |= {"drop": True} if self.drop else {"reason": reason} if (reason := one_line(self.reason)) else {}
-        changes = [Entry("link", old, new)]
+        changes = [EntryChange("link", old, new)]
         if not self.drop and (contrary := entries.link(effect, cause)) and not contrary.get("drop"):
-            changes.append(Entry("link", contrary, None))
+            changes.append(EntryChange("link", contrary, None))
         is_known = any((x.cause, x.effect) == (cause.id, effect.id) for x in book.plot.links)
         verb = "Delete" if self.drop else "Confirm" if is_known else "Draw"
         return Step(f"{verb} a link{entries.cited(effect)}", "edits.toml", tuple(changes))
@@ -110,10 +110,10 @@ class SetLink(Correction, frozen=True):
 class _Entries:
     """Which entries of edits.toml are about which events."""
 
-    def __init__(self, book: Book) -> None:
+    def __init__(self, book: EditedBook) -> None:
         self._book, self._plot = book, book.plot
 
-    def event(self, shown: Shown) -> Event:
+    def event(self, shown: ShownEvent) -> Event:
         span = shown.passage and self._book.span(shown.passage)
         found = [x for x in self._plot.events if _span_of(x) == span]
         if event := found[0] if len(found) == 1 else next((x for x in found if x.id == shown.id), None):
@@ -182,6 +182,6 @@ def _likeness(one: Span, other: Span) -> float:
     return overlap(one, other) / (max(one.end, other.end) - min(one.start, other.start))
 
 
-def _check_has_graph(book: Book) -> None:
+def _check_has_graph(book: EditedBook) -> None:
     if book.plot.provenance.settings.get("causal") is False:
         raise InputError("This book was analysed with --no-causal, so it has no events. Analyse it with --causal.")

@@ -2,8 +2,8 @@
 
 from collections.abc import Callable
 
-from emplot.editing.book import Book, Gone, Passage
-from emplot.editing.changes import Entry
+from emplot.editing.book import EditedBook, Gone, PageSpan
+from emplot.editing.changes import EntryChange
 from emplot.editing.corrections.base import Correction
 from emplot.editing.corrections.characters import Tables
 from emplot.editing.history import Step
@@ -15,10 +15,10 @@ from emplot.narrative.corrections.statements import NOBODY
 
 
 class SetMention(Correction, frozen=True):
-    passage: Passage
+    passage: PageSpan
     who: str | None
 
-    def step(self, book: Book) -> Step:
+    def step(self, book: EditedBook) -> Step:
         span = book.quoter.whole_words(book.span(self.passage))
         label = f"Say that {_name(book, self.who)} is meant{book.cited(span)}"
         return _stated(book, label, {"words": book.quoter.marked(span)}, "mention", self.who, span)
@@ -27,10 +27,10 @@ class SetMention(Correction, frozen=True):
 class SetSpeaker(Correction, frozen=True):
     """Of the first direct speech in the passage."""
 
-    passage: Passage
+    passage: PageSpan
     who: str | None
 
-    def step(self, book: Book) -> Step:
+    def step(self, book: EditedBook) -> Step:
         span = book.span(self.passage)
         speech = next((x for x in direct_speech(book.plot.speech) if overlap(x, span)), None)
         if speech is None:
@@ -44,11 +44,11 @@ class SetSpeaker(Correction, frozen=True):
 class SetTeller(Correction, frozen=True):
     """Of the telling that has this span and level."""
 
-    passage: Passage
+    passage: PageSpan
     level: int
     who: str | None
 
-    def step(self, book: Book) -> Step:
+    def step(self, book: EditedBook) -> Step:
         span = book.span(self.passage)
         wanted = (span.start, span.end, self.level)
         telling = next((x for x in book.plot.tellings if (x.start, x.end, x.level) == wanted), None)
@@ -58,10 +58,10 @@ class SetTeller(Correction, frozen=True):
 
 
 class MarkTale(Correction, frozen=True):
-    passage: Passage
+    passage: PageSpan
     who: str | None
 
-    def step(self, book: Book) -> Step:
+    def step(self, book: EditedBook) -> Step:
         span = book.quoter.whole_words(book.span(self.passage))
         values = {"words": book.quoter.opening(span), "until": book.quoter.ending(span)}
         label = f"Mark a tale that {_name(book, self.who)} tells{book.cited(span)}"
@@ -69,11 +69,11 @@ class MarkTale(Correction, frozen=True):
 
 
 class SetPresence(Correction, frozen=True):
-    scene: Passage
+    scene: PageSpan
     who: str
     there: bool
 
-    def step(self, book: Book) -> Step:
+    def step(self, book: EditedBook) -> Step:
         scene, tables = book.plot.scenes[book.scene(self.scene)], Tables(book)
         key = tables.of(self.who)
 
@@ -81,12 +81,12 @@ class SetPresence(Correction, frozen=True):
             return len(entry) == 2 and [key] in (entry.get("present"), entry.get("absent"))
 
         new = {"words": book.words_in(scene), "present" if self.there else "absent": [key]}
-        tables.changes.append(Entry("passage", _earlier(book, scene, is_earlier_word), new))
+        tables.changes.append(EntryChange("passage", _earlier(book, scene, is_earlier_word), new))
         name = book.character(self.who).name
         return tables.step(f"Say that {name} is {'present' if self.there else 'absent'}{book.cited(scene)}")
 
 
-def teller_step(book: Book, telling: Telling, who: str | None) -> Step:
+def teller_step(book: EditedBook, telling: Telling, who: str | None) -> Step:
     """A correction holds for the innermost telling at its first word, so that word must lie in no inner one."""
     own = book.quoter.whole_words(telling)
     for inner in sorted(book.plot.tellings, key=lambda x: x.start):
@@ -96,16 +96,16 @@ def teller_step(book: Book, telling: Telling, who: str | None) -> Step:
     return _stated(book, label, {"words": book.quoter.opening(own)}, "teller", who, Span(own.start, own.start + 1))
 
 
-def _stated(book: Book, label: str, values: Values, key: str, who: str | None, replacing: Span | None) -> Step:
+def _stated(book: EditedBook, label: str, values: Values, key: str, who: str | None, replacing: Span | None) -> Step:
     """The statement takes the place of an earlier one of its kind about the span `replacing`."""
     tables = Tables(book)
     new = values | {key: tables.of(who) if who else NOBODY}
     old = _earlier(book, replacing, lambda entry: entry.keys() == {"words", key}) if replacing else None
-    tables.changes.append(Entry("passage", old, new))
+    tables.changes.append(EntryChange("passage", old, new))
     return tables.step(label)
 
 
-def _earlier(book: Book, span: Span, is_alike: Callable[[Values], bool]) -> Values | None:
+def _earlier(book: EditedBook, span: Span, is_alike: Callable[[Values], bool]) -> Values | None:
     """The last one, since that is the one that holds."""
     for entry in filter(is_alike, reversed(book.cast.entries("passage"))):
         if (found := book.quoter.where(entry["words"])) and overlap(found, span):
@@ -113,5 +113,5 @@ def _earlier(book: Book, span: Span, is_alike: Callable[[Values], bool]) -> Valu
     return None
 
 
-def _name(book: Book, who: str | None) -> str:
+def _name(book: EditedBook, who: str | None) -> str:
     return book.character(who).name if who else "nobody"

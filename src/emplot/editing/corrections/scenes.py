@@ -2,8 +2,8 @@
 
 import re
 
-from emplot.editing.book import Book, Passage
-from emplot.editing.changes import Entry
+from emplot.editing.book import EditedBook, PageSpan
+from emplot.editing.changes import EntryChange
 from emplot.editing.corrections.base import Correction
 from emplot.editing.history import Step
 from emplot.model.errors import InputError
@@ -13,15 +13,15 @@ from emplot.model.text import Span, place_of
 class BeginScene(Correction, frozen=True):
     """At the sentence in which the passage begins. With `moved`, that scene begins there and no longer where it did."""
 
-    passage: Passage
-    moved: Passage | None = None
+    passage: PageSpan
+    moved: PageSpan | None = None
 
-    def step(self, book: Book) -> Step:
+    def step(self, book: EditedBook) -> Step:
         span = book.quoter.whole_words(book.span(self.passage))
         scene = book.plot.scenes[place_of(span.start, book.plot.scenes) or 0]
         if not _has_sentence(book, Span(scene.start, span.start)):
             raise InputError("A scene begins here already.")
-        new = Entry("boundary", None, {"passage": book.quoter.opening(Span(span.start, len(book.plot.text)))})
+        new = EntryChange("boundary", None, {"passage": book.quoter.opening(Span(span.start, len(book.plot.text)))})
         if self.moved is None:
             return Step(f"Begin a scene{book.cited(span)}", "edits.toml", (new,))
         return Step(f"Move the start of a scene{book.cited(span)}", "edits.toml", (_joining(book, self.moved), new))
@@ -30,13 +30,13 @@ class BeginScene(Correction, frozen=True):
 class JoinScene(Correction, frozen=True):
     """To the one before it."""
 
-    scene: Passage
+    scene: PageSpan
 
-    def step(self, book: Book) -> Step:
+    def step(self, book: EditedBook) -> Step:
         return Step(f"Join two scenes{book.cited(book.span(self.scene))}", "edits.toml", (_joining(book, self.scene),))
 
 
-def _has_sentence(book: Book, span: Span) -> bool:
+def _has_sentence(book: EditedBook, span: Span) -> bool:
     """Whether one ends in the span, apart from a chapter's heading."""
     text = book.plot.text[span.start : span.end]
     if any(chapter.start == span.start and chapter.title for chapter in book.plot.chapters):
@@ -44,7 +44,7 @@ def _has_sentence(book: Book, span: Span) -> bool:
     return bool(re.search(r"[^\W_].*[.!?:;…\n]", text))
 
 
-def _joining(book: Book, passage: Passage) -> Entry:
+def _joining(book: EditedBook, passage: PageSpan) -> EntryChange:
     """A boundary of the user's is taken out of the file. Dropping it as well would join two other scenes."""
     number = book.scene(passage)
     if number == 0:
@@ -53,5 +53,5 @@ def _joining(book: Book, passage: Passage) -> Entry:
     for entry in reversed(book.edits.entries("boundary")):
         place = None if entry.get("drop") else book.quoter.where(entry["passage"])
         if place and scene.start <= place.start < scene.end:
-            return Entry("boundary", entry, None)
-    return Entry("boundary", None, {"passage": book.quoter.opening(scene), "drop": True})
+            return EntryChange("boundary", entry, None)
+    return EntryChange("boundary", None, {"passage": book.quoter.opening(scene), "drop": True})

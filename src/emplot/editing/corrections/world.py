@@ -1,8 +1,8 @@
 """Correcting places, times, flashbacks and relations."""
 
 from emplot.causality.edits.world_entries import LONGEST_NAME
-from emplot.editing.book import Book, Gone, Passage
-from emplot.editing.changes import Entry
+from emplot.editing.book import EditedBook, Gone, PageSpan
+from emplot.editing.changes import EntryChange
 from emplot.editing.corrections.base import Correction, Typed, one_line
 from emplot.editing.history import Step
 from emplot.editing.toml_file import Values
@@ -14,12 +14,12 @@ from emplot.narrative.corrections.anchors import same_words
 class SetScene(Correction, frozen=True):
     """None leaves a field alone, and "" clears it."""
 
-    scene: Passage
+    scene: PageSpan
     place: Typed | None = None
     time: Typed | None = None
     gap: Typed | None = None
 
-    def step(self, book: Book) -> Step:
+    def step(self, book: EditedBook) -> Step:
         scene = book.plot.scenes[book.scene(self.scene)]
         given = {"place": self.place and _place_name(self.place), "time": self.time, "gap": self.gap}
         values = {name: one_line(typed) for name, typed in given.items() if typed is not None}
@@ -35,7 +35,7 @@ class RenamePlace(Correction, frozen=True):
     place: str
     name: Typed
 
-    def step(self, book: Book) -> Step:
+    def step(self, book: EditedBook) -> Step:
         place = next((x for x in book.plot.places if x.id == self.place), None)
         if place is None:
             raise Gone("place")
@@ -46,10 +46,10 @@ class RenamePlace(Correction, frozen=True):
 
 
 class SetFlashback(Correction, frozen=True):
-    passage: Passage
+    passage: PageSpan
     drop: bool = False
 
-    def step(self, book: Book) -> Step:
+    def step(self, book: EditedBook) -> Step:
         span = book.quoter.whole_words(book.span(self.passage))
         first, last = book.quoter.opening(span), book.quoter.ending(span)
         is_short = len(book.quoter.wording(span)) <= len(first) + len(last)
@@ -68,10 +68,10 @@ class SetRelation(Correction, frozen=True):
     b: str
     kind: RelationKind | None = None
     instead_of: RelationKind | None = None
-    passage: Passage | None = None
-    stretch: Passage | None = None
+    passage: PageSpan | None = None
+    stretch: PageSpan | None = None
 
-    def step(self, book: Book) -> Step:
+    def step(self, book: EditedBook) -> Step:
         if self.a == self.b:
             raise InputError("Choose two different characters.")
         if not (self.kind or self.instead_of):
@@ -91,13 +91,13 @@ class SetRelation(Correction, frozen=True):
         return _appended(book, label, "relation", *entries)
 
 
-def _appended(book: Book, label: str, name: str, *entries: Values) -> Step:
+def _appended(book: EditedBook, label: str, name: str, *entries: Values) -> Step:
     """These edits apply in the order of the file, so one that stands there already moves to its end."""
-    earlier = [Entry(name, entry, None) for entry in entries if entry in book.edits.entries(name)]
-    return Step(label, "edits.toml", (*earlier, *(Entry(name, None, entry) for entry in entries)))
+    earlier = [EntryChange(name, entry, None) for entry in entries if entry in book.edits.entries(name)]
+    return Step(label, "edits.toml", (*earlier, *(EntryChange(name, None, entry) for entry in entries)))
 
 
-def _called(book: Book, key: str) -> str:
+def _called(book: EditedBook, key: str) -> str:
     """A name outlasts a merge, as an alias. An id does not."""
     name = book.character(key).name
     return name if sum(same_words(name, who.name) for who in book.plot.characters) == 1 else key

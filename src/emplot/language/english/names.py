@@ -5,8 +5,8 @@ from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence, Set
 from dataclasses import replace
 
+from emplot.language.mention_candidate import MentionCandidate, given_names, opens_sentence, pronouns, titles
 from emplot.language.parse import Parse, Token
-from emplot.language.phrase import Phrase, given_names, opens_sentence, pronouns, titles
 from emplot.language.words import word_list
 
 _NAME_CLASSES = frozenset({"PROPN", "NOUN", "ADJ", "X", "INTJ", "VERB", "ADV"})
@@ -17,7 +17,7 @@ _TITLE_REACH = 150  # Tokens.
 _LONGEST_NAME = 7  # Tokens. Longer runs of capitals are headings.
 
 
-def names(parse: Parse, nouns: Set[str]) -> Iterator[Phrase]:
+def names(parse: Parse, nouns: Set[str]) -> Iterator[MentionCandidate]:
     """`nouns` are the nouns for people. After an article they make a description (the Mock Turtle), not a name."""
     tokens = parse.tokens
     runs = list(_runs(parse))
@@ -29,7 +29,7 @@ def names(parse: Parse, nouns: Set[str]) -> Iterator[Phrase]:
         elif run[-1].dep in ("nsubj", "dobj", "pobj", "poss", "nsubjpass"):
             bare[run[-1].lower] += 1
     common = {token.text for token in tokens if token.text in nouns and tokens[token.i - 1].lower == "the"}
-    bearers: dict[str, Phrase] = {}
+    bearers: dict[str, MentionCandidate] = {}
     for run in runs:
         phrase = _name(tokens, run)
         if phrase is None:
@@ -58,7 +58,9 @@ def names(parse: Parse, nouns: Set[str]) -> Iterator[Phrase]:
         yield phrase
 
 
-def _by_title_alone(tokens: Sequence[Token], run: list[Token], bearers: Mapping[str, Phrase]) -> Iterator[Phrase]:
+def _by_title_alone(
+    tokens: Sequence[Token], run: list[Token], bearers: Mapping[str, MentionCandidate]
+) -> Iterator[MentionCandidate]:
     """In "said Madame" the title stands for whoever has just borne it."""
     word = run[0]
     title = titles("en").get(word.text) if len(run) == 1 and word.dep in ("nsubj", "dobj") else None
@@ -133,7 +135,7 @@ def _starts_anew(run: Sequence[Token], token: Token) -> bool:
     )
 
 
-def _name(tokens: Sequence[Token], run: list[Token]) -> Phrase | None:
+def _name(tokens: Sequence[Token], run: list[Token]) -> MentionCandidate | None:
     while len(run) > 1 and run[0].text in word_list("en", "epithets") and run[1].text != "-":
         run = run[1:]
     words = " ".join(_plain(token.text) for token in run).replace(" - ", "-").split()
@@ -145,7 +147,7 @@ def _name(tokens: Sequence[Token], run: list[Token]) -> Phrase | None:
     if (title and title.standing != "rank") or (not found and len(words[-1].rstrip(".")) == 1):
         return None
     gender = next((title.gender for title in found if title.gender), None)
-    phrase = Phrase(kind="name", first=run[0].i, stop=run[-1].i + 1, head=run[-1].i, form=form, gender=gender)
+    phrase = MentionCandidate(kind="name", first=run[0].i, stop=run[-1].i + 1, head=run[-1].i, form=form, gender=gender)
     phrase.titles, phrase.words = tuple(found), tuple(words)
     phrase.head = next(
         (token.i for token in reversed(run) if not phrase.first <= token.head < phrase.stop), phrase.head

@@ -4,22 +4,22 @@ from collections.abc import Mapping, Sequence, Set
 from functools import cache
 
 from emplot.language.english.names import names
-from emplot.language.parse import Parse, Token
-from emplot.language.phrase import (
+from emplot.language.mention_candidate import (
     GENDERS,
     LETTERS,
+    DependencyLabels,
     Determiner,
-    Phrase,
-    Relations,
+    MentionCandidate,
     opens_sentence,
     pronouns,
     titles,
     verb_and_subject,
 )
+from emplot.language.parse import Parse, Token
 from emplot.language.words import word_list, word_rows
 from emplot.model.story import Gender
 
-RELATIONS = Relations(
+RELATIONS = DependencyLabels(
     subjects=frozenset({"nsubj", "nsubjpass"}),
     objects=frozenset({"dobj", "dative"}),
     relative_pronouns=frozenset({"WP", "WDT"}),
@@ -40,7 +40,7 @@ _APPOSITION_GAP = 3  # Tokens. What the parser joins over a wider gap is mostly 
 _LONGEST_DESCRIPTION = 6  # Words before the noun.
 
 
-def phrases(parse: Parse, spoken: Sequence[bool], figures: Mapping[str, str]) -> list[Phrase]:
+def phrases(parse: Parse, spoken: Sequence[bool], figures: Mapping[str, str]) -> list[MentionCandidate]:
     found = list(names(parse, _nouns().keys() | figures.keys()))
     named = {i for phrase in found for i in range(phrase.first, phrase.stop)}
     for token in parse.tokens:
@@ -69,7 +69,7 @@ def is_past(verb: Token) -> bool:
     return verb.tag in ("VBD", "VBN")
 
 
-def described(phrase: Phrase, adjectives: Sequence[str], owner: str | None) -> str:
+def described(phrase: MentionCandidate, adjectives: Sequence[str], owner: str | None) -> str:
     noun = phrase.words[-1]
     if phrase.determiner == "none" and noun[0].isupper():
         return noun
@@ -82,11 +82,13 @@ def _nouns() -> dict[str, tuple[str, Gender | None]]:
     return {noun: (sort, GENDERS[gender]) for sort, gender, *nouns in rows for noun in nouns}
 
 
-def _pronoun(parse: Parse, token: Token) -> Phrase | None:
+def _pronoun(parse: Parse, token: Token) -> MentionCandidate | None:
     person, agreement, use = pronouns("en")[token.lower]
     if token.pos in ("NOUN", "NUM") or (token.text == "I" and _stands_alone(parse, token)):
         return None
-    phrase = Phrase(kind="pronoun", first=token.i, stop=token.i + 1, head=token.i, form=token.lower, person=person)
+    phrase = MentionCandidate(
+        kind="pronoun", first=token.i, stop=token.i + 1, head=token.i, form=token.lower, person=person
+    )
     phrase.agreement, phrase.gender, phrase.reflexive = agreement, GENDERS.get(agreement), use == "reflexive"
     if use == "possessive" or token.tag == "PRP$":
         phrase.role = "possessor"
@@ -104,7 +106,7 @@ def _stands_alone(parse: Parse, token: Token) -> bool:
     return len(parse.sentences[token.sentence]) <= 2 or parse.tokens[token.i - 1].lower in ("chapter", "book", "part")
 
 
-def _description(parse: Parse, noun: Token, named: Set[int], figures: Mapping[str, str]) -> Phrase | None:
+def _description(parse: Parse, noun: Token, named: Set[int], figures: Mapping[str, str]) -> MentionCandidate | None:
     tokens = parse.tokens
     after = tokens[min(noun.i + 1, len(tokens) - 1)]
     if after.text == "-" or (noun.dep in ("compound", "amod", "nmod") and after.i not in named and after.pos != "PART"):
@@ -126,7 +128,7 @@ def _description(parse: Parse, noun: Token, named: Set[int], figures: Mapping[st
         return None
     words = " ".join(token.text for token in tokens[start : noun.i + 1]).replace(" - ", "-")
     words = words.title() if words.isupper() else words
-    phrase = Phrase(kind="description", first=first, stop=noun.i + 1, head=noun.i, form="", gender=gender)
+    phrase = MentionCandidate(kind="description", first=first, stop=noun.i + 1, head=noun.i, form="", gender=gender)
     phrase.first -= determiner in ("definite", "indefinite")
     epithet, _, last = words.lower().rpartition(" ")
     phrase.epithet, phrase.noun, phrase.genus = epithet, last, noun.lower
@@ -178,7 +180,7 @@ def _stands_as_name(parse: Parse, noun: Token) -> bool:
     return noun.text[0].isupper() or noun.dep == "nsubj" or alone
 
 
-def _equate(parse: Parse, phrase: Phrase) -> None:
+def _equate(parse: Parse, phrase: MentionCandidate) -> None:
     """Note whom apposition, "to be" or a verb of naming makes the phrase the same as."""
     tokens = parse.tokens
     token = tokens[phrase.head]
@@ -208,7 +210,7 @@ def _equate(parse: Parse, phrase: Phrase) -> None:
             phrase.same_as = subject.i
 
 
-def _naming_verb(parse: Parse, phrase: Phrase) -> Token | None:
+def _naming_verb(parse: Parse, phrase: MentionCandidate) -> Token | None:
     """The verb in "called Polly" and "known as Polly"."""
     token = parse.tokens[phrase.head]
     above = parse.tokens[token.head]

@@ -5,8 +5,16 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 
 from emplot.language.german.nouns import AGREEMENTS, person_noun
+from emplot.language.mention_candidate import (
+    GENDERS,
+    LETTERS,
+    Honorific,
+    MentionCandidate,
+    given_names,
+    opens_sentence,
+    titles,
+)
 from emplot.language.parse import Parse, Token
-from emplot.language.phrase import GENDERS, LETTERS, Phrase, Title, given_names, opens_sentence, titles
 from emplot.language.words import word_list
 
 DETERMINERS = frozenset({"ART", "APPRART", "PPOSAT", "PDAT", "PIAT", "PWAT", "CARD"})
@@ -22,7 +30,7 @@ _NEUTER = frozenset({"das", "ins", "aufs", "ans", "ums", "dieses", "im", "am"})
 _NOUN_SUFFIXES = ("ung", "heit", "keit", "schaft", "ungen", "tion", "nis")
 
 
-def names(parse: Parse) -> Iterator[Phrase]:
+def names(parse: Parse) -> Iterator[MentionCandidate]:
     tokens, particles = parse.tokens, word_list("de", "name-particles")
     bases = _name_words(parse)
     # As in "Karl der Kahle". Once, it may be two people who meet.
@@ -179,7 +187,7 @@ def _may_be_name(use: Counter[str], proper: float) -> bool:
     )
 
 
-def _title_before(tokens: Sequence[Token], i: int) -> Title | None:
+def _title_before(tokens: Sequence[Token], i: int) -> Honorific | None:
     """The title before the word, or before its particle. In "zu seiner Mutter Grab" there is none."""
     before = i - 1 - (tokens[i - 1].text in word_list("de", "name-particles"))
     title = _title(tokens[before]) if before >= 0 else None
@@ -192,12 +200,12 @@ def _is_title(tokens: Sequence[Token], i: int) -> bool:
     return i >= 0 and _title(tokens[i]) is not None
 
 
-def _title(token: Token) -> Title | None:
+def _title(token: Token) -> Honorific | None:
     if title := titles("de").get(token.text.rstrip(".")):
-        return Title("Herr", "mister", "male") if title.word == "Herrn" else title
+        return Honorific("Herr", "mister", "male") if title.word == "Herrn" else title
     noun = person_noun(token.text) if token.text[0].isupper() else None
     if noun and noun.sort == "role" and noun.article not in ("", "das") and noun.ending in ("", "n", "en"):
-        return Title(noun.word, "rank", noun.gender)
+        return Honorific(noun.word, "rank", noun.gender)
     return None
 
 
@@ -218,7 +226,7 @@ def _belong_together(word: Token, following: Token, step: int) -> bool:
     return step > 1 or word.head == following.i or following.head == word.i or (first is not None and second is None)
 
 
-def _name(parse: Parse, run: Sequence[Token], bases: dict[str, str]) -> Phrase:
+def _name(parse: Parse, run: Sequence[Token], bases: dict[str, str]) -> MentionCandidate:
     tokens, first = parse.tokens, run[0].i
     words = [bases.get(token.text, token.text) for token in run]
     if (
@@ -233,12 +241,14 @@ def _name(parse: Parse, run: Sequence[Token], bases: dict[str, str]) -> Phrase:
     while first > 0 and _INITIAL.fullmatch(tokens[first - 1].text) and not _is_title(tokens, first - 1):
         first -= 1
         words.insert(0, tokens[first].text)
-    found: list[Title] = []
+    found: list[Honorific] = []
     while first > 0 and (title := _title(tokens[first - 1])) and not _owns_what_precedes(tokens, first - 1, run, bases):
         found.insert(0, title)
         first -= 1
     written = [title.word + "." * tokens[first + n].text.endswith(".") for n, title in enumerate(found)]
-    phrase = Phrase(kind="name", first=first, stop=run[-1].i + 1, head=run[-1].i, form=" ".join(written + words))
+    phrase = MentionCandidate(
+        kind="name", first=first, stop=run[-1].i + 1, head=run[-1].i, form=" ".join(written + words)
+    )
     phrase.titles, phrase.words = tuple(found), tuple(words)
     phrase.gender = next((title.gender for title in found if title.gender), None)
     inside = range(first, phrase.stop)

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 from functools import cache, lru_cache
 
-from emplot.language.phrase import GENDERS
+from emplot.language.mention_candidate import GENDERS
 from emplot.language.words import word_list, word_rows
 from emplot.model.story import Gender
 
@@ -15,7 +15,7 @@ _SHORTEST_PART = 3  # Letters in the first part of a compound (Hof-narr), and on
 
 
 @dataclass(frozen=True, slots=True)
-class Noun:
+class PersonNoun:
     """`word` is the nominative singular, and `ending` what the text adds to it.
 
     An adjectival noun has no article, and only a compound has a `genus`: its last part.
@@ -30,7 +30,7 @@ class Noun:
 
 
 @lru_cache(maxsize=100_000)
-def person_noun(word: str) -> Noun | None:
+def person_noun(word: str) -> PersonNoun | None:
     """The noun for a person or animal that the word is a form of. It may be a plural; only the article can tell."""
     if word in word_list("de", "not-persons"):
         return None
@@ -45,25 +45,27 @@ def person_noun(word: str) -> Noun | None:
 
 
 @cache
-def _nouns() -> dict[str, Noun]:
+def _nouns() -> dict[str, PersonNoun]:
     rows = word_rows("de", "person-nouns")
-    nouns = {word: Noun(word, sort, article, GENDERS[sex]) for sort, article, sex, *words in rows for word in words}
+    nouns = {
+        word: PersonNoun(word, sort, article, GENDERS[sex]) for sort, article, sex, *words in rows for word in words
+    }
     adjectives = word_rows("de", "adjectival-nouns")
-    return nouns | {word: Noun(word, sort, "", None) for sort, *words in adjectives for word in words}
+    return nouns | {word: PersonNoun(word, sort, "", None) for sort, *words in adjectives for word in words}
 
 
-def _listed(word: str) -> Noun | None:
+def _listed(word: str) -> PersonNoun | None:
     if noun := _nouns().get(word) or _nouns().get(word.replace("th", "t")):
         return replace(noun, word=word)
     if word.endswith("in"):
         stem = word[:-2]
         for base in (stem, stem + "e", stem.translate(_UMLAUTS), stem.translate(_UMLAUTS) + "e", stem + "er"):
             if (noun := _nouns().get(base)) and noun.article == "der":
-                return Noun(word, noun.sort, "die", "female")
+                return PersonNoun(word, noun.sort, "die", "female")
     return None
 
 
-def _compound(word: str) -> Noun | None:
+def _compound(word: str) -> PersonNoun | None:
     for cut in range(_SHORTEST_PART, len(word) - _SHORTEST_PART):
         noun = _listed(word[cut:].capitalize())
         if noun and noun.article and noun.word not in ("Gestalt", "Person", "Base"):

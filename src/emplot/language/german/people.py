@@ -4,22 +4,22 @@ from collections import Counter
 from collections.abc import Mapping, Sequence, Set
 
 from emplot.language.german.names import DETERMINERS, determiner_before, names
-from emplot.language.german.nouns import AGREEMENTS, Noun, person_noun
-from emplot.language.parse import Parse, Token
-from emplot.language.phrase import (
+from emplot.language.german.nouns import AGREEMENTS, PersonNoun, person_noun
+from emplot.language.mention_candidate import (
     GENDERS,
     LETTERS,
+    DependencyLabels,
     Determiner,
-    Phrase,
-    Relations,
+    MentionCandidate,
     opens_sentence,
     pronouns,
     titles,
     verb_and_subject,
 )
+from emplot.language.parse import Parse, Token
 from emplot.language.words import word_list
 
-RELATIONS = Relations(
+RELATIONS = DependencyLabels(
     subjects=frozenset({"sb", "ep"}),
     objects=frozenset({"oa", "da", "oa2"}),
     relative_pronouns=frozenset({"PRELS"}),
@@ -35,7 +35,7 @@ _APPOSITION_GAP = 3  # Tokens. What the parser joins over a wider gap is mostly 
 _DEMONSTRATIVE = ("dies", "jene", "derselb", "dieselb", "dasselb", "demselb", "denselb")
 
 
-def phrases(parse: Parse, spoken: Sequence[bool], figures: Mapping[str, str]) -> list[Phrase]:
+def phrases(parse: Parse, spoken: Sequence[bool], figures: Mapping[str, str]) -> list[MentionCandidate]:
     found = list(names(parse))
     named = {i for phrase in found for i in range(phrase.first, phrase.stop)}
     # Capitals inside a sentence show whether this book's people say "Sie" or "Ihr" to each other.
@@ -79,7 +79,7 @@ def is_past(verb: Token) -> bool:
     return verb.has("Tense=Past")
 
 
-def described(phrase: Phrase, adjectives: Sequence[str], owner: str | None) -> str:
+def described(phrase: MentionCandidate, adjectives: Sequence[str], owner: str | None) -> str:
     article = _ARTICLES[phrase.agreement[0]]
     if owner is None or owner[0].islower() or phrase.words[-1].endswith("e"):
         return " ".join([article, *adjectives, phrase.words[-1]])
@@ -96,13 +96,13 @@ def _is_noun(parse: Parse, token: Token) -> bool:
     return token.tag in ("NN", "NE") or (token.text.istitle() and not opens_sentence(parse, token))
 
 
-def _figure(parse: Parse, token: Token, figures: Mapping[str, str]) -> Noun | None:
+def _figure(parse: Parse, token: Token, figures: Mapping[str, str]) -> PersonNoun | None:
     if token.lower not in figures or not (letter := _grammatical(token)) or token.has("Number=Plur"):
         return None
-    return Noun(token.text, figures[token.lower], _ARTICLES[letter], None)
+    return PersonNoun(token.text, figures[token.lower], _ARTICLES[letter], None)
 
 
-def _pronoun(parse: Parse, token: Token, may_be_polite: bool) -> Phrase | None:
+def _pronoun(parse: Parse, token: Token, may_be_polite: bool) -> MentionCandidate | None:
     tokens, word, impersonal = parse.tokens, token.lower, word_list("de", "impersonal-verbs")
     person, agreement, use = pronouns("de")[word]
     possessive = use == "possessive" or token.tag == "PPOSAT"
@@ -124,7 +124,7 @@ def _pronoun(parse: Parse, token: Token, may_be_polite: bool) -> Phrase | None:
             return None
     elif use == "pointing" and (plural_subject or (word == "die" and token.dep != "sb" and token.has("Number=Plur"))):
         return None
-    phrase = Phrase(kind="pronoun", first=token.i, stop=token.i + 1, head=token.i, form=word, person=person)
+    phrase = MentionCandidate(kind="pronoun", first=token.i, stop=token.i + 1, head=token.i, form=word, person=person)
     phrase.agreement, phrase.pointing, phrase.doubtful = agreement, use == "pointing", person == 3
     if possessive:
         phrase.role = "possessor"
@@ -153,7 +153,9 @@ def _is_you_plural(parse: Parse, token: Token) -> bool:
     )
 
 
-def _description(parse: Parse, token: Token, noun: Noun, singulars: Set[tuple[str, str]]) -> Phrase | None:
+def _description(
+    parse: Parse, token: Token, noun: PersonNoun, singulars: Set[tuple[str, str]]
+) -> MentionCandidate | None:
     tokens = parse.tokens
     opener = determiner_before(tokens, token.i)
     far = next((x.i for x in parse.children(token, "nk") if x.tag in DETERMINERS and x.i < token.i), None)
@@ -172,7 +174,7 @@ def _description(parse: Parse, token: Token, noun: Noun, singulars: Set[tuple[st
         if noun.sort in ("anyone", "young", "beast") or not (alone or (noun.sort == "kin" and token.dep == "sb")):
             return None
     gender = noun.gender if noun.article else GENDERS[AGREEMENTS[article]]
-    phrase = Phrase(kind="description", first=first, stop=token.i + 1, head=token.i, form="", gender=gender)
+    phrase = MentionCandidate(kind="description", first=first, stop=token.i + 1, head=token.i, form="", gender=gender)
     if opener is not None and determiner != "possessive" and tokens[opener].tag != "APPRART":
         phrase.first = opener
     phrase.noun, phrase.sort, phrase.words = noun.word.lower(), noun.sort, (noun.word,)
@@ -207,7 +209,7 @@ def _determiner(tokens: Sequence[Token], opener: int | None, first: int) -> tupl
     return ("definite" if definite else "indefinite"), None
 
 
-def _singular_article(token: Token, noun: Noun, opener: str, singulars: Set[tuple[str, str]]) -> str | None:
+def _singular_article(token: Token, noun: PersonNoun, opener: str, singulars: Set[tuple[str, str]]) -> str | None:
     """The noun's article in the nominative, or None if it is a plural here."""
     feminine_or_plural = opener.endswith("e")
     if not noun.article:
@@ -239,7 +241,7 @@ def _weak(adjective: str) -> str:
     return adjective[:-1] if adjective.endswith(("en", "em", "er", "es")) else adjective
 
 
-def _equate(parse: Parse, phrase: Phrase) -> None:
+def _equate(parse: Parse, phrase: MentionCandidate) -> None:
     """Note whom apposition, "sein" or a verb of naming makes the phrase the same as."""
     tokens = parse.tokens
     token = tokens[phrase.head]

@@ -9,11 +9,11 @@ from dataclasses import replace
 from emplot.model import progress
 from emplot.model.text import Text
 from emplot.narrative.cast.assembly import assemble
+from emplot.narrative.cast.attribution import find_voices
 from emplot.narrative.cast.coreference import clusters_of, resolve
-from emplot.narrative.cast.doubts import Findings, find_suspicions
+from emplot.narrative.cast.doubts import CastFindings, find_suspicions
 from emplot.narrative.cast.merge_rules import RULES
 from emplot.narrative.cast.merging import merge_clusters
-from emplot.narrative.cast.voices import find_voices
 from emplot.narrative.mentions import Document
 from emplot.narrative.story import Cast
 
@@ -30,6 +30,6 @@ def find_cast(text: Text, document: Document, narrator: str | None = None) -> Ca
     clusters, beliefs = clusters_of(found, voices)
     merge_clusters(clusters, found.hunches, RULES.values())
     cast, characters = assemble(clusters, beliefs, voices, found.narrator, narrator)
-    suspicions = find_suspicions(Findings(text, found, voices, clusters, characters))
+    suspicions = find_suspicions(CastFindings(text, found, voices, clusters, characters))
     progress.report(STAGE, 4, 4)
     return replace(cast, suspicions=suspicions)

@@ -8,12 +8,12 @@ from collections.abc import Iterable, Mapping
 
 import numpy as np
 
-from emplot.narrative.cast.clusters import Clusters, Merge
+from emplot.narrative.cast.clusters import Clusters, MergeProposal
 from emplot.narrative.cast.names import NameForm, familiar_forms
 from emplot.narrative.cast.pair_features import name_pair, names_fit, use_pair
 from emplot.narrative.mentions import Document
 from emplot.narrative.mentions.table import NONE, lookup
-from emplot.narrative.ranker import Choices, Indices, Rank
+from emplot.narrative.ranker import Candidates, Indices, Rank
 
 SURE_ENOUGH = 0.45
 
@@ -43,9 +43,9 @@ def cluster_aliases(document: Document, forms: Mapping[str, NameForm], rank: Ran
         )
         if options := _options(clusters, asked, list(near)):
             rows = [name_pair(clusters, asked, x, options) | use_pair(clusters, asked, x) for x in options]
-            chances = rank(Choices.from_rows([(asked, other) for other in options], rows))
+            chances = rank(Candidates.from_rows([(asked, other) for other in options], rows))
             if chances.max() >= SURE_ENOUGH:
-                clusters.merge([Merge(asked, options[chances.argmax()])])
+                clusters.merge([MergeProposal(asked, options[chances.argmax()])])
                 joined[form.text] = float(chances.max())
         for key in _keys(form.words):
             by_letters.setdefault(key, []).append(asked)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from emplot.language.phrase import LETTERS, Phrase
+from emplot.language.mention_candidate import LETTERS, MentionCandidate
 from emplot.model.story import Gender
 from emplot.narrative.cast.names import NameForm
 from emplot.narrative.mentions import Document
@@ -49,7 +49,7 @@ def agreement_of_genders(
     return Agreement(*np.array(bits, np.intp).reshape(-1, 2).T)
 
 
-def _bits(phrase: Phrase, gender: Gender | None, neuter: bool) -> tuple[int, int]:
+def _bits(phrase: MentionCandidate, gender: Gender | None, neuter: bool) -> tuple[int, int]:
     own = sum(_BITS[letter] for letter in {*phrase.agreement, *LETTERS[gender]})
     natural = _BITS.get(LETTERS[gender], MASCULINE | FEMININE)
     if phrase.kind == "pronoun":

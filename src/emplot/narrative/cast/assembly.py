@@ -8,12 +8,12 @@ import numpy as np
 
 from emplot.model.story import Character, Mention, Speech, Telling, direct_speech
 from emplot.model.text import place_of, within
+from emplot.narrative.cast.attribution import Attribution, as_mentions, as_tellings
+from emplot.narrative.cast.canonical_names import Roles
+from emplot.narrative.cast.characters import roster_of
 from emplot.narrative.cast.clusters import Clusters
 from emplot.narrative.cast.links import Belief, renumbered
-from emplot.narrative.cast.naming import Roles
 from emplot.narrative.cast.pronouns import sure_labels
-from emplot.narrative.cast.roster import roster_of
-from emplot.narrative.cast.voices import Voices, as_mentions, as_tellings
 from emplot.narrative.mentions import Document
 from emplot.narrative.mentions.table import NONE
 from emplot.narrative.story import Cast
@@ -24,7 +24,7 @@ LONG_TALE = 1000
 
 
 def assemble(
-    clusters: Clusters, beliefs: Sequence[Belief], voices: Voices, narrator: int, name: str | None
+    clusters: Clusters, beliefs: Sequence[Belief], voices: Attribution, narrator: int, name: str | None
 ) -> tuple[Cast, dict[int, Character]]:
     """The cast, and its characters by cluster. `narrator` is the cluster that a user has given a `name`, or NONE."""
     document, merged = clusters.document, clusters.renumbering()
@@ -70,7 +70,7 @@ def by_mentions(characters: Iterable[Character], mentions: Iterable[Mention]) ->
     return tuple(sorted(characters, key=lambda character: -counts[character.id]))
 
 
-def _speech(document: Document, voices: Voices) -> tuple[tuple[Speech, ...], tuple[Speech, ...]]:
+def _speech(document: Document, voices: Attribution) -> tuple[tuple[Speech, ...], tuple[Speech, ...]]:
     """The speech, and the dialogue: in which each quoted tale has given way to the speech inside it."""
     direct = direct_speech(voices.speech)
     told, narrated, inner = set[Speech](), set[Speech](), list[Speech]()

@@ -12,8 +12,8 @@ from typing import NamedTuple
 import numpy as np
 
 from emplot.narrative.cast.names import NameForm, genders_differ
+from emplot.narrative.cast.pair_counts import ties_of
 from emplot.narrative.cast.profile import Profile, profile_of
-from emplot.narrative.cast.ties import ties_of
 from emplot.narrative.mentions import Document
 from emplot.narrative.mentions.table import NONE
 from emplot.narrative.ranker import Indices
@@ -23,7 +23,7 @@ from emplot.narrative.ranker import Indices
 SLIPS = 0.4
 
 
-class Merge(NamedTuple):
+class MergeProposal(NamedTuple):
     """A proposal that two clusters are one person. The merged cluster goes by `into`."""
 
     cluster: int
@@ -85,7 +85,7 @@ class Clusters:
         own, theirs = ({owner for word, owner in self.relatives(x) if word == noun} for x in (one, other))
         return bool(own and theirs) and own.isdisjoint(theirs)
 
-    def merge(self, proposals: Iterable[Merge]) -> None:
+    def merge(self, proposals: Iterable[MergeProposal]) -> None:
         """Apply the proposals in order, each unless the clusters, as they are by then, must be two people."""
         for proposal in proposals:
             cluster, into = map(self.find, proposal)

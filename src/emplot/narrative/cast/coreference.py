@@ -8,13 +8,19 @@ import numpy as np
 from emplot.model.text import Text
 from emplot.narrative.cast.aliases import cluster_aliases
 from emplot.narrative.cast.antecedents import agreement_of
+from emplot.narrative.cast.attribution import (
+    Attribution,
+    turns_said,
+    with_dialogue,
+    with_narrators,
+    without_told_speech,
+)
 from emplot.narrative.cast.clusters import Clusters
 from emplot.narrative.cast.links import Belief, likeliest
 from emplot.narrative.cast.names import NameForm, name_forms
 from emplot.narrative.cast.narrator import with_named_narrator
 from emplot.narrative.cast.pronouns import sure_labels
 from emplot.narrative.cast.resolution import resolve_mentions
-from emplot.narrative.cast.voices import Voices, turns_said, with_dialogue, with_narrators, without_told_speech
 from emplot.narrative.mentions import Document
 from emplot.narrative.mentions.table import NONE
 from emplot.narrative.ranker import trained
@@ -54,7 +60,7 @@ def resolve(text: Text, document: Document, narrator: str | None = None) -> Core
     return Coreference(document, forms, beliefs, hunches, narrations, named, joined)
 
 
-def clusters_of(found: Coreference, voices: Voices) -> tuple[Clusters, list[Belief]]:
+def clusters_of(found: Coreference, voices: Attribution) -> tuple[Clusters, list[Belief]]:
     """The clusters, and the beliefs that they rest on, once the speakers are known."""
     document, table = found.document, found.document.mentions
     beliefs = with_dialogue(document, found.beliefs, voices)

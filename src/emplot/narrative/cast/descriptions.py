@@ -10,8 +10,8 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 
 from emplot.language.people import is_one_more
+from emplot.narrative.cast.antecedent_features import CurrentClusters
 from emplot.narrative.cast.antecedents import NOBODY
-from emplot.narrative.cast.link_features import Reading
 from emplot.narrative.cast.links import Belief, Links, likeliest, summed
 from emplot.narrative.cast.profile import GENERIC_SORTS
 from emplot.narrative.mentions import Document
@@ -21,23 +21,23 @@ SURELY_NAMED = 0.55
 SURELY_THE_SAME = 0.5  # For two descriptions with like nouns, or where one has a noun that fits anybody.
 
 
-def guesses_of(links: Links, reading: Reading) -> list[Belief]:
+def guesses_of(links: Links, reading: CurrentClusters) -> list[Belief]:
     """For each mention, how likely it is each named person. Only descriptions have any."""
     entities = reading.entities.tolist()
     return [summed(links.get(mention, ()), entities) for mention in range(len(entities))]
 
 
-def with_guesses(reading: Reading, guesses: Sequence[Belief]) -> Reading:
+def with_guesses(reading: CurrentClusters, guesses: Sequence[Belief]) -> CurrentClusters:
     """The reading with each description's likeliest bearer, which becomes its entity where that is sure."""
     bearers, chances = likeliest(guesses)
     sure = chances >= SURELY_NAMED
-    return Reading(
+    return CurrentClusters(
         np.where(sure, bearers, reading.entities), np.where(sure, chances, reading.certainty), bearers, chances
     )
 
 
 def chain_descriptions(
-    document: Document, links: Links, guesses: Sequence[Belief], named: Reading
+    document: Document, links: Links, guesses: Sequence[Belief], named: CurrentClusters
 ) -> tuple[dict[int, Belief], dict[int, Belief]]:
     """The belief about each description, and for each that is unnamed the hunches about who else it may be.
 

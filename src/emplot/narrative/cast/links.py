@@ -8,12 +8,12 @@ from typing import Literal
 import numpy as np
 
 from emplot.language.encoder import Vectors
+from emplot.narrative.cast.antecedent_features import AntecedentFeatures, CurrentClusters
 from emplot.narrative.cast.antecedents import NOBODY, Agreement, agree, candidate_pairs
-from emplot.narrative.cast.link_features import LinkFeatures, Reading
-from emplot.narrative.cast.wording import Wording
+from emplot.narrative.cast.mention_features import MentionFeatures
 from emplot.narrative.mentions import Document
 from emplot.narrative.mentions.table import NONE
-from emplot.narrative.ranker import Choices, Indices, Rank
+from emplot.narrative.ranker import Candidates, Indices, Rank
 
 Belief = dict[int, float]  # The probability of each cluster, and of NOBODY.
 Links = Mapping[int, Sequence[tuple[int, float]]]  # Each mention's options. What they leave is that of someone new.
@@ -23,10 +23,10 @@ _FAINT = 0.005
 
 
 @dataclass(frozen=True, slots=True)
-class Question:
+class LinkingTask:
     """Which mentions are `asked` about, given a `reading` of the rest, and `among` which to seek antecedents."""
 
-    reading: Reading
+    reading: CurrentClusters
     asked: Indices
     among: Literal["anyone", "named", "unnamed"] = "anyone"
 
@@ -37,12 +37,12 @@ class Linker:
 
     document: Document
     agreement: Agreement
-    wording: Wording
+    wording: MentionFeatures
 
-    def choices(self, question: Question) -> Iterator[Choices]:
+    def choices(self, question: LinkingTask) -> Iterator[Candidates]:
         """A part of the book at a time."""
         table, entities = self.document.mentions, question.reading.entities
-        features = LinkFeatures(
+        features = AntecedentFeatures(
             self.document, self.agreement, self.wording, question.reading, of_descriptions=question.among != "anyone"
         )
         named = features.is_named[entities] > 0
@@ -62,7 +62,7 @@ class Linker:
             if pairs.size:
                 yield features.choices(*pairs[:, np.argsort(pairs[0], kind="stable")])
 
-    def links(self, question: Question, rank: Rank) -> Links:
+    def links(self, question: LinkingTask, rank: Rank) -> Links:
         options: dict[int, list[tuple[int, float]]] = {mention: [] for mention in question.asked.tolist()}
         for choices in self.choices(question):
             chances = rank(choices)

@@ -5,12 +5,12 @@ from collections.abc import Callable, Iterator, Mapping
 
 from emplot.language.people import is_one_more
 from emplot.language.words import word_list
-from emplot.narrative.cast.clusters import Clusters, Merge
+from emplot.narrative.cast.clusters import Clusters, MergeProposal
 from emplot.narrative.cast.pair_features import are_opposed
 from emplot.narrative.cast.profile import GENERIC_SORTS, Profile
 from emplot.narrative.mentions.table import NONE
 
-Rule = Callable[[Clusters], Iterator[Merge]]
+Rule = Callable[[Clusters], Iterator[MergeProposal]]
 
 _OWN_LIFE = 12  # Uses of a name in the narration, for each time that it is given to another.
 _RECURRING = 6  # Definite uses in a book, from which "the sexton" is one man and not whoever has that post.
@@ -19,7 +19,7 @@ _SAME_EPISODE = 5  # Stretches within which "the cabman" is still the same one.
 _CONVERSE = {"parents": "offspring", "offspring": "parents", "siblings": "siblings", "spouses": "spouses"}
 
 
-def renamed(clusters: Clusters) -> Iterator[Merge]:
+def renamed(clusters: Clusters) -> Iterator[MergeProposal]:
     """Two that the text gives to one person in so many words: "Mrs. Gray, known as Polly", "I am Josiah Gray"."""
     for one, others in list(clusters.ties.items()):
         for other in [other for other, kinds in others.items() if kinds["renames"] and one < other]:
@@ -32,10 +32,10 @@ def renamed(clusters: Clusters) -> Iterator[Merge]:
                 ties["shares sentence"] <= ties["renames"]
                 and clusters.profiles[smaller].counts["narrated"] <= _OWN_LIFE * ties["renames"]
             ):
-                yield Merge(smaller, larger)
+                yield MergeProposal(smaller, larger)
 
 
-def same_relative(clusters: Clusters) -> Iterator[Merge]:
+def same_relative(clusters: Clusters) -> Iterator[MergeProposal]:
     """Anne's father is the same in every passage. Her friend and her cousin are not."""
     language = clusters.document.parse.language
     unique = {noun.lower() for name in ("parents", "spouses", "near-kin") for noun in word_list(language, name)}
@@ -48,7 +48,7 @@ def same_relative(clusters: Clusters) -> Iterator[Merge]:
     yield from _pooled(clusters, groups)
 
 
-def named_relative(clusters: Clusters) -> Iterator[Merge]:
+def named_relative(clusters: Clusters) -> Iterator[MergeProposal]:
     """After "Martha and her brother Daniel", Daniel's sister is Martha. Gray's wife is Mrs. Gray."""
     language = clusters.document.parse.language
     roles = {noun.lower(): role for role in _CONVERSE for noun in word_list(language, role)}
@@ -63,10 +63,10 @@ def named_relative(clusters: Clusters) -> Iterator[Merge]:
             known = stated[role, owner] | (_married_namesakes(clusters, owner) if role == "spouses" else set())
             fitting = [x for x in known if clusters.profiles[x].likely_gender == own.gender]
             if len(fitting) == 1 and not clusters.between(cluster, fitting[0])["shares sentence"]:
-                yield Merge(cluster, fitting[0])
+                yield MergeProposal(cluster, fitting[0])
 
 
-def same_noun(clusters: Clusters) -> Iterator[Merge]:
+def same_noun(clusters: Clusters) -> Iterator[MergeProposal]:
     """Those who go by one noun are one, until the text brings in another as "a ...".
 
     In a novel that holds only for a role or an animal, and over a long way only for one that keeps coming up.
@@ -86,16 +86,16 @@ def same_noun(clusters: Clusters) -> Iterator[Merge]:
             fitting = [x for x in map(clusters.find, earlier) if _fits(clusters, cluster, x)]
             near = [x for x in fitting if min(own.stretches) - max(clusters.profiles[x].stretches) <= _SAME_EPISODE]
             if (options := near or fitting * (short or recurs)) and not _is_newcomer(clusters, cluster):
-                yield Merge(cluster, max(options, key=lambda x: clusters.profiles[x].size))
+                yield MergeProposal(cluster, max(options, key=lambda x: clusters.profiles[x].size))
             earlier.append(cluster)
 
 
-def name_with_article(clusters: Clusters) -> Iterator[Merge]:
+def name_with_article(clusters: Clusters) -> Iterator[MergeProposal]:
     """A name of several words is the same one's with an article: "Black Scout" and "the Black Scout"."""
     bearers = {form.text.lower(): cluster for cluster, own in clusters.profiles.items() for form in own.forms}
     for cluster, own in _unnamed(clusters):
         names = (f"{epithet} {own.noun}" for epithet in own.epithets)
-        yield from (Merge(cluster, bearers[name]) for name in names if name in bearers)
+        yield from (MergeProposal(cluster, bearers[name]) for name in names if name in bearers)
 
 
 RULES: Mapping[str, Rule] = {
@@ -144,9 +144,9 @@ def _married_namesakes(clusters: Clusters, cluster: int) -> set[int]:
     return {x for x, others in theirs.items() if others is not None and "married" in ours | others}
 
 
-def _pooled(clusters: Clusters, groups: Mapping[tuple[str, int], list[int]]) -> Iterator[Merge]:
+def _pooled(clusters: Clusters, groups: Mapping[tuple[str, int], list[int]]) -> Iterator[MergeProposal]:
     for first, *others in groups.values():
-        yield from (Merge(other, first) for other in others if _fits(clusters, other, clusters.find(first)))
+        yield from (MergeProposal(other, first) for other in others if _fits(clusters, other, clusters.find(first)))
 
 
 def _fits(clusters: Clusters, one: int, other: int) -> bool:

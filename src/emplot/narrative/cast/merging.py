@@ -10,13 +10,13 @@ from typing import Literal, get_args
 
 import numpy as np
 
-from emplot.narrative.cast.clusters import Clusters, Merge
+from emplot.narrative.cast.clusters import Clusters, MergeProposal
 from emplot.narrative.cast.links import Belief
 from emplot.narrative.cast.merge_rules import Rule
 from emplot.narrative.cast.other_names import other_name_pair
 from emplot.narrative.cast.pair_features import has_owners_surname, name_pair, noun_pair, use_pair
 from emplot.narrative.cast.profile import Profile
-from emplot.narrative.ranker import Choices, trained
+from emplot.narrative.ranker import Candidates, trained
 
 Step = Literal["other-names", "merging"]  # For the clusters with a name, and for those without.
 STEPS: tuple[Step, ...] = get_args(Step)
@@ -44,7 +44,7 @@ def merge_clusters(
         chances = trained(step)(choices)
         needed = [_needed(clusters.profiles[cluster]) for cluster in choices.asked.tolist()]
         likely = [row for row in np.argsort(-chances, kind="stable") if chances[row] >= needed[row]]
-        clusters.merge(Merge(int(choices.asked[row]), int(choices.options[row])) for row in likely)
+        clusters.merge(MergeProposal(int(choices.asked[row]), int(choices.options[row])) for row in likely)
 
 
 def _needed(profile: Profile) -> float:
@@ -54,7 +54,7 @@ def _needed(profile: Profile) -> float:
     return float(np.interp(profile.nominals, (0, _MUCH_AT_STAKE), (SURE_ENOUGH, of_much)))
 
 
-def merge_choices(clusters: Clusters, hunches: Mapping[int, Belief], step: Step, fit: Fit | None = None) -> Choices:
+def merge_choices(clusters: Clusters, hunches: Mapping[int, Belief], step: Step, fit: Fit | None = None) -> Candidates:
     """Each cluster of the step is asked which of a few larger ones it is: those that `fit` it, or else may be one."""
     guesses: dict[int, dict[int, float]] = defaultdict(lambda: defaultdict(float))
     roots = Counter(clusters.find(int(clusters.labels[mention])) for mention in hunches)
@@ -76,7 +76,7 @@ def merge_choices(clusters: Clusters, hunches: Mapping[int, Belief], step: Step,
                 row |= name_pair(clusters, asked, other, options) | other_name_pair(clusters, asked, other, options)
             pairs.append((asked, other))
             rows.append(row)
-    return Choices.from_rows(pairs, rows)
+    return Candidates.from_rows(pairs, rows)
 
 
 def _options(

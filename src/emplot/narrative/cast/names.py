@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from functools import cache, lru_cache
 from statistics import fmean
 
-from emplot.language.phrase import Phrase, given_names, pronouns
+from emplot.language.mention_candidate import MentionCandidate, given_names, pronouns
 from emplot.language.words import word_list, word_rows
 from emplot.model.story import Gender
 from emplot.model.text import Language
@@ -95,7 +95,7 @@ def _nickname_rows(language: Language) -> dict[str, list[tuple[str, ...]]]:
     return dict(rows)
 
 
-def _core(phrase: Phrase) -> list[str]:
+def _core(phrase: MentionCandidate) -> list[str]:
     """The words of a name, less particles and initials."""
     return [
         word for word in phrase.words if word != word.lower() and len(word.rstrip(".")) > 1 and word[-1] != "."

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from emplot.language.phrase import given_names
+from emplot.language.mention_candidate import given_names
 from emplot.narrative.cast.clusters import Clusters
 from emplot.narrative.cast.names import NameForm, genders_differ
 from emplot.narrative.mentions import Document

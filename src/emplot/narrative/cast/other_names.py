@@ -11,11 +11,11 @@ from itertools import product
 
 import numpy as np
 
-from emplot.language.phrase import like_nouns
+from emplot.language.mention_candidate import like_nouns
 from emplot.narrative.cast.clusters import Clusters
+from emplot.narrative.cast.pair_counts import CALLS
 from emplot.narrative.cast.pair_features import Features, names_fit
 from emplot.narrative.cast.profile import STRETCH, Profile
-from emplot.narrative.cast.ties import CALLS
 
 _LONGEST_START = 4  # Letters.
 _CALLS = ("answers", *CALLS)

@@ -10,8 +10,8 @@ from emplot.language.words import word_list, word_rows
 from emplot.model.text import Language
 from emplot.narrative.cast.clusters import Clusters
 from emplot.narrative.cast.names import are_familiar
+from emplot.narrative.cast.pair_counts import TIES
 from emplot.narrative.cast.profile import GENERIC_SORTS, Profile
-from emplot.narrative.cast.ties import TIES
 
 Features = dict[str, float]
 

@@ -5,22 +5,22 @@ from typing import Literal
 
 import numpy as np
 
-from emplot.narrative.cast.affinity import numbered
+from emplot.narrative.cast.antecedent_features import CurrentClusters
 from emplot.narrative.cast.antecedents import Agreement, anaphors_of
+from emplot.narrative.cast.description_prior import numbered
 from emplot.narrative.cast.descriptions import SURELY_NAMED, chain_descriptions, guesses_of, with_guesses
-from emplot.narrative.cast.link_features import Reading
-from emplot.narrative.cast.links import Belief, Linker, Links, Question, likeliest
+from emplot.narrative.cast.links import Belief, Linker, LinkingTask, Links, likeliest
+from emplot.narrative.cast.mention_features import wording_of
 from emplot.narrative.cast.pronouns import follow_links
-from emplot.narrative.cast.wording import wording_of
 from emplot.narrative.mentions import Document
 from emplot.narrative.mentions.table import NONE
 from emplot.narrative.ranker import Indices, trained
 
 Pass = Literal["pronouns-1", "descriptions", "chains", "pronouns-2"]
-Ask = Callable[[Pass, Linker, Question], Links]
+Ask = Callable[[Pass, Linker, LinkingTask], Links]
 
 
-def ask_trained(name: Pass, linker: Linker, question: Question) -> Links:
+def ask_trained(name: Pass, linker: Linker, question: LinkingTask) -> Links:
     return linker.links(question, trained(name))
 
 
@@ -40,24 +40,24 @@ def resolve_mentions(
     blank = list(settled)
     for pronoun in pronouns.tolist():
         blank[pronoun] = {pronoun: 0.0}
-    first_links = ask("pronouns-1", linker, Question(reading_of(document, blank), pronouns))
+    first_links = ask("pronouns-1", linker, LinkingTask(reading_of(document, blank), pronouns))
 
     reading = reading_of(document, follow_links(first_links, settled)[0])
-    guesses = guesses_of(ask("descriptions", linker, Question(reading, descriptions, "named")), reading)
+    guesses = guesses_of(ask("descriptions", linker, LinkingTask(reading, descriptions, "named")), reading)
     named = with_guesses(reading, guesses)
     unnamed = descriptions[named.chances[descriptions] < SURELY_NAMED]
     described, hunches = chain_descriptions(
-        document, ask("chains", linker, Question(named, unnamed, "unnamed")), guesses, named
+        document, ask("chains", linker, LinkingTask(named, unnamed, "unnamed")), guesses, named
     )
 
     settled = [described.get(mention, belief) for mention, belief in enumerate(settled)]
     reading = reading_of(document, follow_links(first_links, settled)[0])
-    beliefs, pronoun_hunches = follow_links(ask("pronouns-2", linker, Question(reading, pronouns)), settled)
+    beliefs, pronoun_hunches = follow_links(ask("pronouns-2", linker, LinkingTask(reading, pronouns)), settled)
     return beliefs, hunches | pronoun_hunches
 
 
-def reading_of(document: Document, beliefs: Sequence[Belief]) -> Reading:
+def reading_of(document: Document, beliefs: Sequence[Belief]) -> CurrentClusters:
     """The tellers are not known yet, so all the narration's "I" counts as one entity."""
     table, (labels, certainty) = document.mentions, likeliest(beliefs)
     entities = np.where((table.person == 1) & (table.depth == 0), len(labels), labels)
-    return Reading(entities, certainty, np.full(len(labels), NONE), np.zeros(len(labels), np.float32))
+    return CurrentClusters(entities, certainty, np.full(len(labels), NONE), np.zeros(len(labels), np.float32))

@@ -9,7 +9,7 @@ from emplot.narrative.corrections import passages
 from emplot.narrative.corrections.characters import correct_characters
 from emplot.narrative.corrections.consequences import reattribute_speakers, reread_pronouns
 from emplot.narrative.corrections.doubts import with_open_doubts
-from emplot.narrative.corrections.draft import Draft
+from emplot.narrative.corrections.draft import CastDraft
 from emplot.narrative.corrections.statements import Corrections
 from emplot.narrative.mentions import Document
 from emplot.narrative.presence import Presence
@@ -31,7 +31,7 @@ def corrected(
 
     Only emplot's `own` cast is resolved again.
     """
-    draft = Draft(cast, parse, document)
+    draft = CastDraft(cast, parse, document)
     found, only_present = dict(draft.mentions), _unused(draft)  # A language model may know of such people.
     ids = correct_characters(draft, corrections, narrator_given=narrator_given)
     placed = list(passages.place(draft, corrections.passages, ids))
@@ -53,13 +53,13 @@ def corrected(
     return with_open_doubts(draft.cast(), cast), presence, draft.vouched
 
 
-def _unused(draft: Draft) -> set[str]:
+def _unused(draft: CastDraft) -> set[str]:
     """Whoever is not mentioned, and neither speaks nor tells."""
     unused = draft.characters.keys() - {mention.character for mention in draft.mentions.values()}
     return unused - {speech.speaker for speech in draft.speech} - {telling.teller for telling in draft.tellings}
 
 
-def _drop_unused(draft: Draft, corrections: Corrections, ids: dict[str, str], present: set[str]) -> None:
+def _drop_unused(draft: CastDraft, corrections: Corrections, ids: dict[str, str], present: set[str]) -> None:
     """Take out whoever is not mentioned, and neither speaks, tells nor is said to be there."""
     unused = _unused(draft) - present
     for entry in corrections.entries:

@@ -7,15 +7,15 @@ from dataclasses import replace
 
 from emplot.model.story import Character
 from emplot.model.text import Span
-from emplot.narrative.cast.roster import free_id, slug
-from emplot.narrative.corrections.draft import Draft
-from emplot.narrative.corrections.matching import Change, change_of, character_of, names_of, own_names
-from emplot.narrative.corrections.statements import Corrections, Entry
+from emplot.narrative.cast.characters import free_id, slug
+from emplot.narrative.corrections.draft import CastDraft
+from emplot.narrative.corrections.matching import CharacterChange, change_of, character_of, names_of, own_names
+from emplot.narrative.corrections.statements import CharacterEntry, Corrections
 
 _log = logging.getLogger(__name__)
 
 
-def correct_characters(draft: Draft, corrections: Corrections, *, narrator_given: bool) -> dict[str, str]:
+def correct_characters(draft: CastDraft, corrections: Corrections, *, narrator_given: bool) -> dict[str, str]:
     """Gives the id in this run of each character of the file. A narrator who is `given` outranks the file's."""
     found = list(draft.characters.values())
     meant = {entry.id: character_of(entry, found) for entry in (*corrections.untouched, *corrections.entries)}
@@ -54,7 +54,7 @@ def correct_characters(draft: Draft, corrections: Corrections, *, narrator_given
     return ids
 
 
-def find_character(draft: Draft, wanted: str, ids: Mapping[str, str]) -> str | None:
+def find_character(draft: CastDraft, wanted: str, ids: Mapping[str, str]) -> str | None:
     """The id of whoever a reader means by an id of the file, an id of this run, a name or an alias."""
     if (key := draft.now(ids.get(wanted, wanted))) in draft.characters:
         return key
@@ -68,11 +68,11 @@ def _is_same_name(wanted: str, name: str) -> bool:
     return wanted.casefold() == name.casefold() or (has_slug and slug(wanted) == slug(name))
 
 
-def _is_removed(entry: Entry) -> bool:
+def _is_removed(entry: CharacterEntry) -> bool:
     return entry.drop or entry.same_as is not None
 
 
-def _removes_narrator(entry: Entry, character: Character | None) -> bool:
+def _removes_narrator(entry: CharacterEntry, character: Character | None) -> bool:
     """Whether the entry would drop or merge this run's narrator, though it has none of that one's names."""
     if character is None or not character.narrator or not _is_removed(entry):
         return False
@@ -85,7 +85,7 @@ def _is_shared(character: Character, meant: Mapping[str, Character | None], corr
     return any(meant[entry.id] == character for entry in staying)
 
 
-def _add(draft: Draft, entry: Entry, names: list[str], heirs: Mapping[str, Counter[str]]) -> str:
+def _add(draft: CastDraft, entry: CharacterEntry, names: list[str], heirs: Mapping[str, Counter[str]]) -> str:
     key = entry.id if entry.id not in draft.characters else free_id(entry.id, draft.characters)
     draft.characters[key] = Character(key, names[0] if names else entry.id)
     for words in names:
@@ -96,7 +96,7 @@ def _add(draft: Draft, entry: Entry, names: list[str], heirs: Mapping[str, Count
     return key
 
 
-def _claim(draft: Draft, key: str, words: str, heirs: Mapping[str, Counter[str]]) -> None:
+def _claim(draft: CastDraft, key: str, words: str, heirs: Mapping[str, Counter[str]]) -> None:
     """Give the character every use of the words."""
     for use in draft.uses_of(words):
         if use.character != key:
@@ -110,7 +110,7 @@ def _claim(draft: Draft, key: str, words: str, heirs: Mapping[str, Counter[str]]
         draft.characters[other.id] = replace(other, aliases=tuple(aliases))
 
 
-def _describe(draft: Draft, key: str, change: Change) -> None:
+def _describe(draft: CastDraft, key: str, change: CharacterChange) -> None:
     """A new name is only a label, so no mention moves for it."""
     character = draft.characters[key]
     for use in (x for words in change.removed for x in draft.uses_of(words) if x.character == key):
@@ -126,7 +126,7 @@ def _describe(draft: Draft, key: str, change: Change) -> None:
     draft.characters[key] = replace(character, name=name, aliases=aliases, gender=gender)
 
 
-def set_narrator(draft: Draft, claims: Mapping[str, bool]) -> None:
+def set_narrator(draft: CastDraft, claims: Mapping[str, bool]) -> None:
     """Hand the main teller's parts to whoever is said to narrate, or to nobody if that teller is said not to."""
     former = next((character.id for character in draft.characters.values() if character.narrator), None)
     chosen = next((key for key, claim in claims.items() if claim and key != former), None)
@@ -142,7 +142,7 @@ def set_narrator(draft: Draft, claims: Mapping[str, bool]) -> None:
         draft.set_teller(telling, chosen)
 
 
-def _merge_into_heirs(draft: Draft, heirs: Mapping[str, Counter[str]], dropped: Set[str]) -> None:
+def _merge_into_heirs(draft: CastDraft, heirs: Mapping[str, Counter[str]], dropped: Set[str]) -> None:
     """Whoever lost names to others, and is dropped or has none left, goes to the one who took most."""
     for key, taken in heirs.items():
         if not taken or key not in draft.characters:
@@ -157,17 +157,17 @@ def _merge_into_heirs(draft: Draft, heirs: Mapping[str, Counter[str]], dropped: 
             draft.characters[key] = replace(character, name=character.aliases[0], aliases=character.aliases[1:])
 
 
-def _has_lost_all_names(draft: Draft, character: Character) -> bool:
+def _has_lost_all_names(draft: CastDraft, character: Character) -> bool:
     if character.narrator or _is_named(draft, character.id):
         return False
     return all(use.character != character.id for use in draft.uses_of(character.name))
 
 
-def _is_named(draft: Draft, key: str) -> bool:
+def _is_named(draft: CastDraft, key: str) -> bool:
     return any(mention.kind == "name" for mention in draft.mentions_of(key))
 
 
-def _merge_as_told(draft: Draft, corrections: Corrections, ids: Mapping[str, str]) -> None:
+def _merge_as_told(draft: CastDraft, corrections: Corrections, ids: Mapping[str, str]) -> None:
     for entry in corrections.entries:
         key = draft.now(ids.get(entry.id))
         if key and entry.same_as:

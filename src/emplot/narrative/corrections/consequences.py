@@ -9,11 +9,11 @@ import numpy as np
 from emplot.model.story import Mention, Speech
 from emplot.model.text import Span, place_of
 from emplot.narrative.cast.antecedents import agreement_of_genders, anaphors_of
-from emplot.narrative.cast.links import Linker, Question, likeliest
+from emplot.narrative.cast.links import Linker, LinkingTask, likeliest
+from emplot.narrative.cast.mention_features import wording_of
 from emplot.narrative.cast.pronouns import LEAST_CERTAINTY, follow_links
 from emplot.narrative.cast.resolution import ask_trained, reading_of
-from emplot.narrative.cast.wording import wording_of
-from emplot.narrative.corrections.draft import Draft
+from emplot.narrative.corrections.draft import CastDraft
 from emplot.narrative.mentions.table import NONE
 from emplot.narrative.speakers import attribute_speakers
 from emplot.narrative.speakers.turns import turns_of
@@ -22,7 +22,7 @@ _PRONOUN_REACH = 200  # Tokens after a corrected name or description in which pr
 _SPEAKER_REACH = 1500  # Characters on either side of a corrected mention in which it may decide who speaks.
 
 
-def reread_pronouns(draft: Draft) -> None:
+def reread_pronouns(draft: CastDraft) -> None:
     """Resolve the pronouns after the shaken mentions again, with all other mentions settled."""
     if not draft.shaken:
         return
@@ -37,7 +37,7 @@ def reread_pronouns(draft: Draft) -> None:
             draft.mentions[span.start] = Mention(span.start, span.end, character, "pronoun", certainty)
 
 
-def _resolved_again(draft: Draft) -> list[tuple[Span, str | None, float]]:
+def _resolved_again(draft: CastDraft) -> list[tuple[Span, str | None, float]]:
     """Each pronoun within reach of a shaken mention, whom it means now, and how surely."""
     document, keys = draft.document(), list(draft.characters)
     table, spans = document.mentions, [draft.span_of(phrase) for phrase in document.phrases]
@@ -60,7 +60,7 @@ def _resolved_again(draft: Draft) -> list[tuple[Span, str | None, float]]:
     for row in asked.tolist():
         blank[row] = {row: 0.0}
     linker = Linker(document, agreement, wording_of(document, agreement))
-    links = ask_trained("pronouns-1", linker, Question(reading_of(document, blank), asked))
+    links = ask_trained("pronouns-1", linker, LinkingTask(reading_of(document, blank), asked))
     labels, certainty = likeliest(follow_links(links, beliefs)[0])
     found = []
     for row in asked.tolist():
@@ -70,7 +70,7 @@ def _resolved_again(draft: Draft) -> list[tuple[Span, str | None, float]]:
     return found
 
 
-def reattribute_speakers(draft: Draft, before: Mapping[int, Mention]) -> None:
+def reattribute_speakers(draft: CastDraft, before: Mapping[int, Mention]) -> None:
     """Change a speaker only where the mentions that changed since `before` make the difference."""
     old = {start: replace(x, character=key) for start, x in before.items() if (key := draft.now(x.character))}
     starts = old.keys() | draft.mentions.keys()
@@ -99,7 +99,7 @@ def _who(mentions: Mapping[int, Mention], start: int) -> str | None:
     return mentions[start].character if start in mentions else None
 
 
-def _follows_speaker(draft: Draft, mention: Mention, direct: Sequence[Speech]) -> bool:
+def _follows_speaker(draft: CastDraft, mention: Mention, direct: Sequence[Speech]) -> bool:
     """Whether it is an "I" or a "you" in speech, and so no evidence of who speaks."""
     phrase = None if place_of(mention.start, direct) is None else draft.phrase_at(mention)
     return phrase is not None and phrase.person != 3

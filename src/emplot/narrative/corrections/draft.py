@@ -4,8 +4,8 @@ import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 
+from emplot.language.mention_candidate import MentionCandidate
 from emplot.language.parse import Parse
-from emplot.language.phrase import Phrase
 from emplot.model.story import Mention, Speech, Telling, direct_speech, teller_at
 from emplot.model.text import Span, place_of, within
 from emplot.narrative.cast.assembly import by_mentions, renamed
@@ -18,7 +18,7 @@ _LONGEST_INTERRUPTION = 400  # Characters. Longer speech in a quoted tale is its
 _QUOTED_SHARE = 0.7  # Of a tale that is told in quotation marks, and not merely rich in dialogue.
 
 
-class Draft:
+class CastDraft:
     """`mentions` are by their start. `document` is called only by a correction that needs it, as it takes time.
 
     `shaken` are the mentions after which pronouns have to be read again. `vouched` are the mentions, speeches and
@@ -75,12 +75,12 @@ class Draft:
         self.mentions = {mention.start: mention for mention in cast.mentions}
         self.speech, self.dialogue, self.tellings = list(cast.speech), list(cast.dialogue), list(cast.tellings)
 
-    def phrase_at(self, span: Span) -> Phrase | None:
+    def phrase_at(self, span: Span) -> MentionCandidate | None:
         document, tokens = self.document(), self.parse.covering(span)
         row = int(document.mentions.at[tokens[-1]]) if tokens else NONE
         return None if row == NONE else document.phrases[row]
 
-    def span_of(self, phrase: Phrase) -> Span:
+    def span_of(self, phrase: MentionCandidate) -> Span:
         return self.parse.span(range(phrase.first, phrase.stop))
 
     def assign(self, mention: Mention, character: str | None) -> None:
@@ -110,7 +110,7 @@ class Draft:
                 found[match.start()] = Mention(*match.span(), "")
         return list(found.values())
 
-    def _wordings(self, phrase: Phrase) -> Iterator[str]:
+    def _wordings(self, phrase: MentionCandidate) -> Iterator[str]:
         """As the phrase is spelled, without and with the owner before it: "father", "her father"."""
         firsts = [phrase.first, phrase.first - 1] if phrase.owner == phrase.first - 1 else [phrase.first]
         for first in firsts:
@@ -199,13 +199,13 @@ class Draft:
             return False
         return known.character != telling.teller
 
-    def _personal(self, span: Span) -> Iterator[Phrase]:
+    def _personal(self, span: Span) -> Iterator[MentionCandidate]:
         """Each "I" and "you" in the span."""
         document, tokens = self.document(), self.parse.covering(span)
         rows = range(*document.mentions.first.searchsorted((tokens.start, tokens.stop)).tolist())
         return (document.phrases[row] for row in rows if document.phrases[row].person != 3)
 
-    def _set_pronoun(self, phrase: Phrase, character: str | None, certainty: float | None) -> None:
+    def _set_pronoun(self, phrase: MentionCandidate, character: str | None, certainty: float | None) -> None:
         span = self.span_of(phrase)
         self.mentions.pop(span.start, None)
         if character:

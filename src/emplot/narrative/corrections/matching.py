@@ -9,15 +9,15 @@ from dataclasses import dataclass
 from typing import Literal
 
 from emplot.model.story import Character, Gender
-from emplot.narrative.cast.roster import slug
-from emplot.narrative.corrections.seal import recovered, word_sum
-from emplot.narrative.corrections.statements import Entry
+from emplot.narrative.cast.characters import slug
+from emplot.narrative.corrections.checksums import recovered, word_sum
+from emplot.narrative.corrections.statements import CharacterEntry
 
 _log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True, slots=True)
-class Change:
+class CharacterChange:
     """What an entry says that emplot did not. None leaves a thing as it is found."""
 
     name: str | None
@@ -31,7 +31,7 @@ def names_of(character: Character) -> tuple[str, ...]:
     return character.name, *character.aliases
 
 
-def own_names(entry: Entry, character: Character) -> list[str]:
+def own_names(entry: CharacterEntry, character: Character) -> list[str]:
     """The character's names that the entry had when emplot wrote it."""
     if entry.written:
         sums = {entry.written.name, *entry.written.aliases}
@@ -40,7 +40,7 @@ def own_names(entry: Entry, character: Character) -> list[str]:
     return [name for name in names_of(character) if name in listed or slug(name) == entry.id]
 
 
-def character_of(entry: Entry, characters: Sequence[Character]) -> Character | None:
+def character_of(entry: CharacterEntry, characters: Sequence[Character]) -> Character | None:
     """None for someone whom the reader adds, or whom this run has not found."""
     tests: list[Callable[[Character], object]]
     if written := entry.written:
@@ -64,7 +64,7 @@ def character_of(entry: Entry, characters: Sequence[Character]) -> Character | N
     return next((character for test in tests for character in characters if test(character)), None)
 
 
-def change_of(entry: Entry, character: Character | None) -> Change:
+def change_of(entry: CharacterEntry, character: Character | None) -> CharacterChange:
     names = names_of(character) if character else ()
     written = entry.written
     if written is None and entry.checksum and not entry.drop:
@@ -74,7 +74,7 @@ def change_of(entry: Entry, character: Character | None) -> Change:
     listed = entry.aliases or ()
     kept = {word_sum(words) for words in (entry.name or "", *listed)}
     deleted = frozenset() if entry.aliases is None else written.aliases - kept
-    return Change(
+    return CharacterChange(
         name=entry.name if entry.name and word_sum(entry.name) != written.name else None,
         added=tuple(x for x in listed if word_sum(x) not in written.aliases and x not in names),
         removed=tuple(x for x in names if word_sum(x) in deleted),
@@ -83,16 +83,16 @@ def change_of(entry: Entry, character: Character | None) -> Change:
     )
 
 
-def _all_of(entry: Entry, character: Character | None) -> Change:
+def _all_of(entry: CharacterEntry, character: Character | None) -> CharacterChange:
     """Where nothing says what the table was, all that it holds is the reader's word."""
     names, listed = names_of(character) if character else (), entry.aliases or ()
     added = tuple(alias for alias in listed if alias not in names)
     if entry.checksum is None or character is None:
-        return Change(entry.name, added, (), entry.gender, entry.narrator)
+        return CharacterChange(entry.name, added, (), entry.gender, entry.narrator)
     # emplot wrote the table, so what it lacks was most likely deleted.
     unlisted = tuple(alias for alias in character.aliases if alias not in (entry.name, *listed))
     removed = () if entry.aliases is None else unlisted
     if removed:
         _log.warning("%s: [%s] loses %s. List any that are to stay.", entry.where, entry.id, ", ".join(removed))
     narrator = bool(entry.narrator) if character.narrator else entry.narrator
-    return Change(entry.name, added, removed, entry.gender, narrator)
+    return CharacterChange(entry.name, added, removed, entry.gender, narrator)

@@ -12,11 +12,11 @@ from emplot.language.parse import Parse
 from emplot.model.story import Character, Mention, Telling, direct_speech, teller_at
 from emplot.model.text import Span, place_of
 from emplot.narrative.cast.assembly import renamed
-from emplot.narrative.cast.roster import free_id
+from emplot.narrative.cast.characters import free_id
 from emplot.narrative.corrections.characters import find_character, set_narrator
 from emplot.narrative.corrections.consequences import reattribute_speakers, reread_pronouns
-from emplot.narrative.corrections.draft import Draft
-from emplot.narrative.corrections.namings import Naming, named_mentions
+from emplot.narrative.corrections.draft import CastDraft
+from emplot.narrative.corrections.named_mentions import NamedMention, named_mentions
 from emplot.narrative.mentions import Document
 from emplot.narrative.story import Cast
 
@@ -37,7 +37,7 @@ class ModelCast:
     """`passages` are those that the model has read. In the rest of the book emplot's own findings stand."""
 
     characters: tuple[Character, ...]
-    namings: tuple[Naming, ...]
+    namings: tuple[NamedMention, ...]
     tellings: tuple[Telling, ...]
     scenes: tuple[Staging, ...]
     passages: tuple[Span, ...]
@@ -59,7 +59,7 @@ def with_model_cast(
         if character.id not in ids and _is_beyond_the_model(character.id, own, said):
             ids[character.id] = key = free_id(character.id, characters)
             characters[key] = replace(character, id=key)
-    draft = Draft(renamed(replace(own, characters=tuple(characters.values())), ids), parse, document)
+    draft = CastDraft(renamed(replace(own, characters=tuple(characters.values())), ids), parse, document)
     before = dict(draft.mentions)
     for mention in named:
         known = draft.mentions.get(mention.start)
@@ -125,7 +125,7 @@ def _tellings(said: ModelCast, own: Sequence[Telling]) -> list[Telling]:
     return [*said.tellings, *(telling for telling in own if telling.level == 2 and is_unread(telling))]
 
 
-def _drop_absent_narrators(draft: Draft) -> None:
+def _drop_absent_narrators(draft: CastDraft) -> None:
     """One who is never named and never says "I" is no character, though a weak model lists "the narrator" or "none"."""
     mentioned = {mention.character for mention in draft.mentions.values()}
     for key in sorted({x.teller for x in draft.tellings if x.level == 1 and x.teller} - mentioned):
@@ -139,7 +139,7 @@ def _main_teller(tellings: Sequence[Telling]) -> str | None:
     return max(shares, key=lambda key: shares[key], default=None)
 
 
-def _describe(draft: Draft, said: ModelCast, named: Sequence[Mention]) -> None:
+def _describe(draft: CastDraft, said: ModelCast, named: Sequence[Mention]) -> None:
     """Give each character its aliases, and take out whoever has no part in the text.
 
     An alias means nobody else, and is a name or a description that recurs. To be present is part enough, if the
@@ -167,7 +167,7 @@ def _describe(draft: Draft, said: ModelCast, named: Sequence[Mention]) -> None:
             draft.merge(key, None)
 
 
-def _name_narrator(draft: Draft, name: str) -> None:
+def _name_narrator(draft: CastDraft, name: str) -> None:
     """The name goes to the model's narrator, unless the model knows someone by it."""
     main = next((character.id for character in draft.characters.values() if character.narrator), None)
     key = find_character(draft, name, {}) or main or free_id(name, draft.characters)

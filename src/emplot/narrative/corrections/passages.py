@@ -9,8 +9,8 @@ from emplot.model.story import Mention, MentionKind, Telling, direct_speech
 from emplot.model.text import Span, overlap, place_of
 from emplot.narrative.corrections.anchors import Anchor, Concordance, concordance_of
 from emplot.narrative.corrections.characters import find_character
-from emplot.narrative.corrections.draft import Draft
-from emplot.narrative.corrections.statements import NOBODY, Passage
+from emplot.narrative.corrections.draft import CastDraft
+from emplot.narrative.corrections.statements import NOBODY, PassageEntry
 from emplot.narrative.presence import Presence
 from emplot.narrative.speakers.turns import turns_of
 
@@ -21,13 +21,13 @@ _log = logging.getLogger(__name__)
 class Placed:
     """A statement with its place in the text, and the id of everyone whom it names. NOBODY has None."""
 
-    passage: Passage
+    passage: PassageEntry
     anchor: Anchor
     end: int | None
     ids: Mapping[str, str | None]
 
 
-def place(draft: Draft, passages: Sequence[Passage], ids: Mapping[str, str]) -> Iterator[Placed]:
+def place(draft: CastDraft, passages: Sequence[PassageEntry], ids: Mapping[str, str]) -> Iterator[Placed]:
     """One that cannot be placed is passed over with a warning, since it may be meant for other chapters."""
     concordance = concordance_of(draft.parse.content) if passages else Concordance("")
     for passage in passages:
@@ -49,7 +49,7 @@ def place(draft: Draft, passages: Sequence[Passage], ids: Mapping[str, str]) -> 
             yield Placed(passage, anchors[0], ends[0] if ends else None, people)
 
 
-def correct_teller(draft: Draft, placed: Placed) -> None:
+def correct_teller(draft: CastDraft, placed: Placed) -> None:
     """Of the innermost telling at the words; or, with `until`, of a telling with those first and last words."""
     start, teller = placed.anchor.whole.start, placed.ids[placed.passage.teller or ""]
     telling = _innermost(draft, start) if placed.end is None else _new_telling(draft, Span(start, placed.end), teller)
@@ -59,11 +59,11 @@ def correct_teller(draft: Draft, placed: Placed) -> None:
         _keep_a_narrator(draft)
 
 
-def _innermost(draft: Draft, offset: int) -> Telling:
+def _innermost(draft: CastDraft, offset: int) -> Telling:
     return max((x for x in draft.tellings if x.start <= offset < x.end), key=lambda telling: telling.level)
 
 
-def _new_telling(draft: Draft, words: Span, teller: str | None) -> Telling:
+def _new_telling(draft: CastDraft, words: Span, teller: str | None) -> Telling:
     """Make room for a tale. One in quotation marks reaches to them, and gives way to the speech inside it."""
     direct = direct_speech(draft.speech)
     first, last = place_of(words.start, direct), place_of(words.end - 1, direct)
@@ -75,7 +75,7 @@ def _new_telling(draft: Draft, words: Span, teller: str | None) -> Telling:
     return Telling(span.start, span.end, _innermost(draft, span.start).level + 1)
 
 
-def _keep_a_narrator(draft: Draft) -> None:
+def _keep_a_narrator(draft: CastDraft) -> None:
     """If the narrator is left with no part of the book's own narration, whoever has most of it takes over."""
     shares = Counter[str]()
     for telling in draft.tellings:
@@ -92,7 +92,7 @@ def _rivals(telling: Telling, span: Span) -> bool:
     return shared > 0 and (shared < lengths[0] or 2 * shared > lengths[1])
 
 
-def correct_mention(draft: Draft, placed: Placed) -> None:
+def correct_mention(draft: CastDraft, placed: Placed) -> None:
     """The words in brackets stand for the mention that they are part of, or else make a new one."""
     marked = placed.anchor.marked
     known = next((x for x in draft.mentions.values() if x.start <= marked.start and marked.end <= x.end), None)
@@ -105,7 +105,7 @@ def correct_mention(draft: Draft, placed: Placed) -> None:
     draft.vouched.append(mention)
 
 
-def correct_speaker(draft: Draft, placed: Placed) -> None:
+def correct_speaker(draft: CastDraft, placed: Placed) -> None:
     """Of the whole turn that the words lie in, with its parts before and after a "she said"."""
     marked = placed.anchor.marked
     for speech in (draft.dialogue, draft.speech):  # What is said inside a quoted tale comes before the tale.
@@ -124,5 +124,5 @@ def stated_presence(placed: Placed) -> Iterator[Presence]:
         yield from (Presence(placed.anchor.marked.start, key, there) for name in names if (key := placed.ids[name]))
 
 
-def _skip(passage: Passage, cause: str) -> None:
+def _skip(passage: PassageEntry, cause: str) -> None:
     _log.warning("%s: this correction is not used: %s.", passage.where, cause)

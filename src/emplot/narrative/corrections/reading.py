@@ -12,8 +12,8 @@ from typing import Any, Literal
 from emplot.files.decoding import read_text_file
 from emplot.model.errors import InputError
 from emplot.model.story import Gender
-from emplot.narrative.corrections.seal import SEAL, table_sum, text_sum, unsealed
-from emplot.narrative.corrections.statements import Corrections, Entry, Passage
+from emplot.narrative.corrections.checksums import SEAL, table_sum, text_sum, unsealed
+from emplot.narrative.corrections.statements import CharacterEntry, Corrections, PassageEntry
 
 PASSAGES = "passage"
 
@@ -50,7 +50,7 @@ def read_corrections(path: Path) -> Corrections | None:
     tables = source.tables()
     passages = source.passages(tables.pop(PASSAGES)) if _holds_passages(tables.get(PASSAGES)) else ()
     entries = {key: source.entry(key, table) for key, table in tables.items()}
-    deleted = {key: Entry(key, str(path), drop=True) for key in written if key not in tables}
+    deleted = {key: CharacterEntry(key, str(path), drop=True) for key in written if key not in tables}
     for key, (checksum, parts) in written.items():
         own = entries if key in entries else deleted
         own[key] = replace(own[key], checksum=checksum, written=parts)
@@ -93,13 +93,13 @@ class _Source:
                 advice = 'Write an id as [letters-a-to-z], and a line as name = "words in quotation marks".'
             raise InputError(f"{self.path}, line {number}: cannot be read ({cause}). {advice}") from None
 
-    def entry(self, key: str, table: object) -> Entry:
+    def entry(self, key: str, table: object) -> CharacterEntry:
         if not isinstance(table, dict):
             raise self.mistake(f"{key} belongs to no character. Begin each character with its [id].", key)
         values = self.checked(table, _KEYS, self.line(key))
         if values.get("drop") and "same_as" in values:
             raise self.mistake("a character cannot be both dropped and merged. Keep drop or same_as.", key, "drop")
-        return Entry(
+        return CharacterEntry(
             key,
             f"{self.path}, line {self.line(key)}",
             name=" ".join(values["name"].split()) if "name" in values else None,
@@ -110,17 +110,17 @@ class _Source:
             drop=values.get("drop", False),
         )
 
-    def passages(self, tables: object) -> tuple[Passage, ...]:
+    def passages(self, tables: object) -> tuple[PassageEntry, ...]:
         lines = chain(self.headings(PASSAGES), repeat(self.line(PASSAGES)))
         return tuple(map(self.passage, tables if isinstance(tables, list) else [tables], lines))
 
-    def passage(self, table: object, line: int) -> Passage:
+    def passage(self, table: object, line: int) -> PassageEntry:
         values = self.checked(table if isinstance(table, dict) else {}, _PASSAGE_KEYS, line)
         where = f"{self.path}, line {line}"
         if mistake := _passage_mistake(values):
             raise InputError(f"{where}: {mistake}")
         values |= {name: tuple(values.get(name, ())) for name in ("present", "absent")}
-        return Passage(where, **values)
+        return PassageEntry(where, **values)
 
     def checked(self, table: Mapping[str, Any], keys: Mapping[str, tuple[type, str]], start: int) -> dict[str, Any]:
         """The table's values, if each is known and of the right kind. A list of one may go without its brackets."""
@@ -179,18 +179,20 @@ def _passage_mistake(values: Mapping[str, Any]) -> str | None:
     return None
 
 
-def _check_aliases(entries: Sequence[Entry], source: _Source) -> None:
-    owners: dict[str, Entry] = {}
+def _check_aliases(entries: Sequence[CharacterEntry], source: _Source) -> None:
+    owners: dict[str, CharacterEntry] = {}
     for entry, alias in _aliases(entries):
         if (other := owners.setdefault(alias.casefold(), entry)) is not entry:
             raise source.mistake(f"{alias!r} is also an alias of [{other.id}]. Keep one.", entry.id, "aliases")
 
 
-def _aliases(entries: Sequence[Entry]) -> Iterator[tuple[Entry, str]]:
+def _aliases(entries: Sequence[CharacterEntry]) -> Iterator[tuple[CharacterEntry, str]]:
     return ((entry, alias) for entry in entries if not (entry.drop or entry.same_as) for alias in entry.aliases or ())
 
 
-def _target(entry: Entry, entries: Mapping[str, Entry], source: _Source, *, whole: bool) -> str | None:
+def _target(
+    entry: CharacterEntry, entries: Mapping[str, CharacterEntry], source: _Source, *, whole: bool
+) -> str | None:
     """The id at the end of the entry's `same_as`, which may be a name. Only a `whole` file lists every character."""
     seen = [entry.id]
     while (wanted := entries[seen[-1]].same_as) is not None:

@@ -9,7 +9,7 @@ NOBODY = "nobody"
 
 
 @dataclass(frozen=True, slots=True)
-class Written:
+class WrittenCharacter:
     """A character as emplot wrote it into the file. Its name and aliases are kept only as checksums."""
 
     name: str
@@ -19,7 +19,7 @@ class Written:
 
 
 @dataclass(frozen=True, slots=True)
-class Entry:
+class CharacterEntry:
     """A character's table in the file. What the table leaves out is None, and `where` is its file and line.
 
     Where emplot wrote the table first, `checksum` is that of the whole table as it was, and `written` its parts. Files
@@ -35,11 +35,11 @@ class Entry:
     narrator: bool | None = None
     drop: bool = False
     checksum: str | None = None
-    written: Written | None = None
+    written: WrittenCharacter | None = None
 
 
 @dataclass(frozen=True, slots=True)
-class Passage:
+class PassageEntry:
     """A statement about the place where the `words` stand. People are given by id or name, or as NOBODY."""
 
     where: str
@@ -56,6 +56,6 @@ class Passage:
 class Corrections:
     """`entries` are the characters that a reader changed, added or deleted, and `untouched` the rest of the file."""
 
-    entries: tuple[Entry, ...] = ()
-    untouched: tuple[Entry, ...] = ()
-    passages: tuple[Passage, ...] = ()
+    entries: tuple[CharacterEntry, ...] = ()
+    untouched: tuple[CharacterEntry, ...] = ()
+    passages: tuple[PassageEntry, ...] = ()

@@ -11,7 +11,7 @@ import tomlkit
 from emplot.model.plot import Plot
 from emplot.model.story import Character, Mention
 from emplot.model.text import place_of
-from emplot.narrative.corrections.seal import seal
+from emplot.narrative.corrections.checksums import seal
 
 _AROUND = 45  # Characters on either side of the mention in a sample passage.
 _MOST_RUNS = 12  # Of chapters.

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from emplot.language.encoder import Encoding
+from emplot.language.mention_candidate import MentionCandidate
 from emplot.language.parse import Parse
 from emplot.language.people import phrases_of
-from emplot.language.phrase import Phrase
 from emplot.model.story import Speech, direct_speech
 from emplot.narrative.mentions.personhood import people_among
 from emplot.narrative.mentions.probes import Probes, figure_nouns, probe
@@ -34,7 +34,7 @@ class Document:
     nested: Sequence[Speech]
     outer_turns: Sequence[Turn]
     inner_turns: Sequence[Turn]
-    phrases: Sequence[Phrase]
+    phrases: Sequence[MentionCandidate]
     mentions: MentionTable
     turns: TurnTable
 
@@ -48,18 +48,18 @@ def find_mentions(parse: Parse, encoding: Encoding, speech: Sequence[Speech]) ->
     return document_of(parse, encoding, probes, speech, personal_phrases(parse, probes, speech))
 
 
-def personal_phrases(parse: Parse, probes: Probes, speech: Sequence[Speech]) -> Sequence[Phrase]:
+def personal_phrases(parse: Parse, probes: Probes, speech: Sequence[Speech]) -> Sequence[MentionCandidate]:
     return people_among(parse, candidate_phrases(parse, probes, speech), probes, trained("personhood"))
 
 
-def candidate_phrases(parse: Parse, probes: Probes, speech: Sequence[Speech]) -> list[Phrase]:
+def candidate_phrases(parse: Parse, probes: Probes, speech: Sequence[Speech]) -> list[MentionCandidate]:
     """All that looks like a mention, the names of places included."""
     spoken = tokens_in(parse, speech, {"direct"}).tolist()
     return phrases_of(parse, spoken, figure_nouns(parse, probes, spoken), speaker_labels(parse))
 
 
 def document_of(
-    parse: Parse, encoding: Encoding, probes: Probes, speech: Sequence[Speech], phrases: Sequence[Phrase]
+    parse: Parse, encoding: Encoding, probes: Probes, speech: Sequence[Speech], phrases: Sequence[MentionCandidate]
 ) -> Document:
     outer = turns_of(parse, direct_speech(speech))
     nested = nested_speech(parse, [turn.pieces for turn in outer])

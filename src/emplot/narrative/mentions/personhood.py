@@ -4,11 +4,11 @@ import math
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 
+from emplot.language.mention_candidate import MentionCandidate, given_names, opens_sentence
 from emplot.language.parse import Parse
-from emplot.language.phrase import Phrase, given_names, opens_sentence
 from emplot.language.words import word_list
 from emplot.narrative.mentions.probes import Probes
-from emplot.narrative.ranker import Choices, Rank
+from emplot.narrative.ranker import Candidates, Rank
 
 LIKELY_A_PERSON = 0.45
 
@@ -22,7 +22,9 @@ _SHARED = (
 )
 
 
-def people_among(parse: Parse, phrases: Sequence[Phrase], probes: Probes, rank: Rank) -> list[Phrase]:
+def people_among(
+    parse: Parse, phrases: Sequence[MentionCandidate], probes: Probes, rank: Rank
+) -> list[MentionCandidate]:
     """The phrases, less the names that are nobody's. Each form of a name is judged once, by all its uses."""
     choices = name_choices(parse, phrases, probes)
     people = {
@@ -32,7 +34,7 @@ def people_among(parse: Parse, phrases: Sequence[Phrase], probes: Probes, rank: 
     return [phrase for phrase in phrases if phrase.kind != "name" or phrase.form in people]
 
 
-def name_choices(parse: Parse, phrases: Sequence[Phrase], probes: Probes) -> Choices:
+def name_choices(parse: Parse, phrases: Sequence[MentionCandidate], probes: Probes) -> Candidates:
     """A row for each form, which is asked about by the index of its first use."""
     signs: dict[str, Counter[str]] = defaultdict(Counter)
     firsts: dict[str, int] = {}
@@ -47,10 +49,12 @@ def name_choices(parse: Parse, phrases: Sequence[Phrase], probes: Probes) -> Cho
             by_word[word].update(signs[form])
     lower_case = Counter(token.text for token in parse.tokens if token.text[0].islower())
     rows = [_features(parse, phrases[i], signs[form], by_word, lower_case) for form, i in firsts.items()]
-    return Choices.from_rows([(i, i) for i in firsts.values()], rows)
+    return Candidates.from_rows([(i, i) for i in firsts.values()], rows)
 
 
-def _signs(parse: Parse, name: Phrase, following: Sequence[Phrase], probes: Probes) -> dict[str, float]:
+def _signs(
+    parse: Parse, name: MentionCandidate, following: Sequence[MentionCandidate], probes: Probes
+) -> dict[str, float]:
     head, before = parse.tokens[name.head], parse.tokens[name.first - 1]
     after = parse.tokens[min(name.stop, len(parse.tokens) - 1)]
     subject, governed = name.role == "subject", before.pos == "ADP" and name.role != "possessor"
@@ -87,7 +91,11 @@ def _signs(parse: Parse, name: Phrase, following: Sequence[Phrase], probes: Prob
 
 
 def _features(
-    parse: Parse, name: Phrase, own: Counter[str], by_word: Mapping[str, Counter[str]], lower_case: Counter[str]
+    parse: Parse,
+    name: MentionCandidate,
+    own: Counter[str],
+    by_word: Mapping[str, Counter[str]],
+    lower_case: Counter[str],
 ) -> dict[str, float]:
     first, last, language = name.words[0], name.words[-1], parse.language
     uses = own["uses"]

@@ -7,9 +7,9 @@ from dataclasses import dataclass, fields
 import numpy as np
 
 from emplot.language.encoder import Encoding, Vectors
+from emplot.language.mention_candidate import opens_sentence, titles
 from emplot.language.parse import Parse, Token
 from emplot.language.people import PEOPLE, follows_saying, tells
-from emplot.language.phrase import opens_sentence, titles
 from emplot.language.words import word_list
 from emplot.storage.weights import arrays
 

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from emplot.language.mention_candidate import MentionCandidate
 from emplot.language.parse import Parse
-from emplot.language.phrase import Phrase
 from emplot.narrative.ranker import Indices, Mask
 from emplot.narrative.speakers.turns import Turn, is_reply
 
@@ -17,7 +17,7 @@ _TURN_GAP = 120  # Tokens of narration after which the next speech is no reply.
 
 @dataclass(frozen=True, slots=True)
 class MentionTable:
-    """A row for each phrase. `subject` to `same_as` are the rows of the phrases that `Phrase` gives by token, or NONE.
+    """A row for each phrase. `subject` to `same_as` are the rows of the phrases named by token, or NONE.
 
     `turn` is the innermost turn that the phrase is spoken in, and `tags` the turn whose speech tag it is the subject
     of. `depth` is 0 in narration, 1 in speech, and 2 in speech within speech. For each token, `at` has its row and
@@ -79,7 +79,7 @@ def lookup(values: Indices, rows: Indices) -> Indices:
 
 
 def tabulate(
-    parse: Parse, phrases: Sequence[Phrase], levels: Sequence[Sequence[Turn]]
+    parse: Parse, phrases: Sequence[MentionCandidate], levels: Sequence[Sequence[Turn]]
 ) -> tuple[MentionTable, TurnTable]:
     """`levels` holds the outer turns, and then those within them. Turns are numbered in that order."""
     at, turn_at, depth_at = np.full((3, len(parse.tokens)), NONE, np.intp)

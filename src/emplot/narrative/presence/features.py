@@ -11,14 +11,16 @@ from emplot.model.text import Span, Text
 from emplot.narrative.mentions.probes import Probes
 from emplot.narrative.narration import Narration
 from emplot.narrative.presence.signs import BODILY, SIGNS, Sign, signs_of
-from emplot.narrative.ranker import Choices
+from emplot.narrative.ranker import Candidates
 from emplot.narrative.story import Cast
 
 _LINGERING = (100, 400)  # Tokens around a bodily sign in which someone is taken to be still there.
 _FAR = 3000  # Tokens.
 
 
-def presence_choices(scenes: Sequence[Span], text: Text, narration: Narration, cast: Cast, probes: Probes) -> Choices:
+def presence_choices(
+    scenes: Sequence[Span], text: Text, narration: Narration, cast: Cast, probes: Probes
+) -> Candidates:
     """A yes or no for each scene and each character who has a sign in it or next to it, or tells it."""
     signs: dict[str, list[Sign]] = defaultdict(list)
     for character, sign in sorted(signs_of(narration, cast, probes), key=lambda pair: pair[1].token):
@@ -50,7 +52,7 @@ def presence_choices(scenes: Sequence[Span], text: Text, narration: Narration, c
         for character in sorted(near & numbers.keys()):
             pairs.append((number * len(numbers) + numbers[character], numbers[character]))
             rows.append(shared | {"tells": character == tellers[number]} | book.features(number, character))
-    return Choices.from_rows(pairs, rows)
+    return Candidates.from_rows(pairs, rows)
 
 
 @dataclass

@@ -7,7 +7,7 @@ from emplot.language.words import word_list, word_rows
 from emplot.model.story import Speech, direct_speech, teller_at
 from emplot.narrative.mentions.probes import Probes
 from emplot.narrative.narration import Narration
-from emplot.narrative.speakers.references import Reference, references_of
+from emplot.narrative.speakers.token_mentions import TokenMention, references_of
 from emplot.narrative.story import Cast
 
 BODILY = ("speaks", "spoken to", "acts", "acted on", "owns")
@@ -82,7 +82,7 @@ def signs_of(narration: Narration, cast: Cast, probes: Probes) -> Iterator[tuple
             yield teller, Sign(word.i, "says we", 1)
 
 
-def _kind(narration: Narration, reference: Reference, verb: str | None, *, acts: bool) -> str:
+def _kind(narration: Narration, reference: TokenMention, verb: str | None, *, acts: bool) -> str:
     """`verb` is that of the mention's clause, if the clause tells what happens now."""
     language = narration.parse.language
     if narration.relayed[reference.head]:

@@ -6,11 +6,13 @@ import numpy as np
 
 from emplot.language.parse import Parse
 from emplot.model.text import Span, Text
-from emplot.narrative.scenes.sentences import Sentences
+from emplot.narrative.scenes.sentences import SentenceFeatures
 from emplot.reading.cleanup.typography import is_divider
 
 
-def marked_breaks(text: Text, parse: Parse, sentences: Sentences, tellings: Sequence[Span] = ()) -> dict[int, int]:
+def marked_breaks(
+    text: Text, parse: Parse, sentences: SentenceFeatures, tellings: Sequence[Span] = ()
+) -> dict[int, int]:
     """The number of each sentence that follows a break, with the offset at which its scene begins."""
     paragraphs = [parse.span(tokens) for tokens in parse.paragraphs]
     dividers = [span.end for span in paragraphs if is_divider(text.content[span.start : span.end])]

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from emplot.language.encoder import Vectors, unit
-from emplot.narrative.scenes.sentences import PERSONS, Sentences
+from emplot.narrative.scenes.sentences import PERSONS, SentenceFeatures
 
 REACHES = (40, 120, 300)  # Words on either side: a few sentences, a short scene, a usual one.
 UNBROKEN = 1000  # Words a paragraph. A text that averages more has lost its paragraph breaks.
@@ -17,7 +17,7 @@ LAYOUT_COLUMNS = 5
 Rows = NDArray[np.intp]
 
 
-def changes(sentences: Sentences) -> Vectors:
+def changes(sentences: SentenceFeatures) -> Vectors:
     """A row for each sentence: shifts of topic, cast and manner of telling, over each of the reaches."""
     centred = sentences.meanings - sentences.meanings.mean(axis=0)
     lengths = np.diff(sentences.places)[:, None].astype(np.float32)
@@ -42,7 +42,7 @@ def changes(sentences: Sentences) -> Vectors:
     return np.column_stack(columns).astype(np.float32)
 
 
-def layout(sentences: Sentences) -> Vectors:
+def layout(sentences: SentenceFeatures) -> Vectors:
     """Whether each sentence opens a paragraph, and how long the paragraphs are. All zero for a text without any."""
     paragraphs, lengths = sentences.paragraphs, np.diff(sentences.places)
     opens = np.diff(paragraphs, prepend=-1) > 0

@@ -38,7 +38,7 @@ _ENDINGS = {"?": "question", "!": "exclamation", ":": "colon"}
 
 
 @dataclass(frozen=True, slots=True)
-class Sentences:
+class SentenceFeatures:
     """A row for each sentence that has a word. Quotation marks count for nothing, so their style cannot matter.
 
     `starts` are offsets, and `places` count the words before each sentence, with the total at the end. `traits` has a
@@ -61,7 +61,7 @@ class Sentences:
 
 def describe_sentences(
     parse: Parse, encoding: Encoding, clauses: Sequence[Clause], speech: Sequence[Speech]
-) -> Sentences:
+) -> SentenceFeatures:
     is_word, spoken = word_mask(parse), tokens_in(parse, speech, {"direct"})
     speech_starts = {parse.covering(said).start for said in speech if said.kind == "direct"}
     told = defaultdict(list)
@@ -93,7 +93,7 @@ def describe_sentences(
         names.append([word.lemma for word in narrated if word.pos == "PROPN"])
         nouns.append([word.lemma for word in narrated if word.pos == "NOUN"])
     firsts = [parse.tokens[tokens.start] for tokens in sentences]
-    return Sentences(
+    return SentenceFeatures(
         np.array([token.start for token in firsts], np.int64),
         np.cumsum([0, *lengths], dtype=np.int64),
         np.array([token.paragraph for token in firsts], np.int64),

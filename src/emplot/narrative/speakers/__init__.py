@@ -5,12 +5,12 @@ from collections.abc import Iterator, Mapping, Sequence
 from emplot.language.parse import Parse
 from emplot.model.story import Gender, Mention, Speech, Telling, direct_speech
 from emplot.model.text import place_of
-from emplot.narrative.speakers.evidence import NOBODY, Evidence, Table, evidence_of, frame_subject
-from emplot.narrative.speakers.exchange import speakers_of
-from emplot.narrative.speakers.hearers import called_hearer, frame_hearer, speaks_to_strangers
+from emplot.narrative.speakers.addressees import called_hearer, frame_hearer, speaks_to_strangers
+from emplot.narrative.speakers.features import NOBODY, SpeakerFeatures, Table, evidence_of, frame_subject
+from emplot.narrative.speakers.indirect import with_teller
 from emplot.narrative.speakers.ranker import rank
-from emplot.narrative.speakers.references import Guess, Reference, References, attributed, references_of
-from emplot.narrative.speakers.told import with_teller
+from emplot.narrative.speakers.token_mentions import Guess, TokenMention, TokenMentions, attributed, references_of
+from emplot.narrative.speakers.turn_taking import speakers_of
 from emplot.narrative.speakers.turns import Turn, is_reply
 
 # Below these probabilities a guess is wrong four times in five on the development novels, and nobody is named.
@@ -54,7 +54,7 @@ def _with_speakers(
     direct: Sequence[Speech],
     turns: Sequence[Turn],
     genders: Mapping[str, Gender | None],
-    references: References,
+    references: TokenMentions,
     tellings: Sequence[Telling],
 ) -> Iterator[Speech]:
     if not (direct and genders):
@@ -71,14 +71,14 @@ def _with_speakers(
         yield from (attributed(direct[place], doubted, addressee) for place in turn.places)
 
 
-def _doubted(speaker: Guess | None, subject: Reference | None) -> Guess | None:
+def _doubted(speaker: Guess | None, subject: TokenMention | None) -> Guess | None:
     """A speaker who is the frame's subject is no surer than the cast's reading of that word."""
     if speaker and subject and subject.character == speaker.character:
         return Guess(speaker.character, speaker.certainty * subject.certainty)
     return speaker
 
 
-def _by_character(table: Table, evidence: Evidence, characters: Sequence[str]) -> list[dict[str, float]]:
+def _by_character(table: Table, evidence: SpeakerFeatures, characters: Sequence[str]) -> list[dict[str, float]]:
     return [
         {characters[who]: chance for who, chance in zip(candidates, chances, strict=True) if who != NOBODY}
         for candidates, chances in zip(evidence.candidates.tolist(), table.tolist(), strict=True)
@@ -88,7 +88,7 @@ def _by_character(table: Table, evidence: Evidence, characters: Sequence[str]) -
 def _addressee(
     parse: Parse,
     turn: Turn,
-    references: References,
+    references: TokenMentions,
     ranked: Mapping[str, float],
     speaker: Guess | None,
     answered: Guess | None,

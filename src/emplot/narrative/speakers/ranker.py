@@ -3,8 +3,8 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from emplot.narrative.speakers.dialogue import first_beliefs, ranking_table
-from emplot.narrative.speakers.evidence import NOBODY, Evidence, Table
+from emplot.narrative.speakers.context_features import first_beliefs, ranking_table
+from emplot.narrative.speakers.features import NOBODY, SpeakerFeatures, Table
 from emplot.storage.trees import Trees
 from emplot.storage.weights import trees
 
@@ -12,7 +12,7 @@ PASSES = ("speakers-1", "speakers-2", "speakers-3")
 ADDRESSEES = "addressees"
 
 
-def rank(evidence: Evidence) -> tuple[Table, Table]:
+def rank(evidence: SpeakerFeatures) -> tuple[Table, Table]:
     """For each turn and candidate, the probability of being its speaker, and of being spoken to."""
     beliefs = first_beliefs(evidence)
     for name in PASSES:
@@ -20,7 +20,7 @@ def rank(evidence: Evidence) -> tuple[Table, Table]:
     return beliefs, _predicted(trees(ADDRESSEES), addressee_table(evidence, beliefs), evidence.candidates != NOBODY)
 
 
-def believed(ranker: Trees, evidence: Evidence, table: Table) -> Table:
+def believed(ranker: Trees, evidence: SpeakerFeatures, table: Table) -> Table:
     """One pass. A speaker whom the frame names is not put in question."""
     named = evidence.named != NOBODY
     found = _predicted(ranker, table, (evidence.candidates != NOBODY) & ~named[:, None])
@@ -28,7 +28,7 @@ def believed(ranker: Trees, evidence: Evidence, table: Table) -> Table:
     return found
 
 
-def addressee_table(evidence: Evidence, beliefs: Table) -> Table:
+def addressee_table(evidence: SpeakerFeatures, beliefs: Table) -> Table:
     return np.concatenate([ranking_table(evidence, beliefs), beliefs[..., None]], axis=-1)
 
 

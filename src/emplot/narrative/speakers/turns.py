@@ -7,7 +7,7 @@ from itertools import pairwise
 
 from emplot.language.parse import Parse
 from emplot.model.story import Speech
-from emplot.narrative.speakers.frames import Frame, frame_after, frame_before
+from emplot.narrative.speakers.speech_tags import SpeechTag, frame_after, frame_before
 from emplot.narrative.speech.labels import WIDEST_GAP, speaker_labels
 from emplot.narrative.speech.marks import DOUBLE_MARKS, SINGLE_MARKS
 
@@ -29,7 +29,7 @@ class Turn:
     pieces: tuple[range, ...]
     lead: range
     trail: range
-    frame: Frame | None
+    frame: SpeechTag | None
     run_on: bool
 
     @property
@@ -56,7 +56,7 @@ def turns_of(parse: Parse, direct: Sequence[Speech]) -> list[Turn]:
         if leading and turns:
             leading = _with_shared_subject(parse, leading, turns[-1])
         if label := _label_of(parse, piece, labels):
-            turn = replace(turn, frame=Frame(label[-1], label[-1], "saying", label, private=False, plural=False))
+            turn = replace(turn, frame=SpeechTag(label[-1], label[-1], "saying", label, private=False, plural=False))
         elif turns and _goes_on(parse, turns[-1], turn, leading, direct):
             last = turns.pop()
             places, joined = last.places + turn.places, last.pieces + turn.pieces
@@ -106,7 +106,7 @@ def _after(parse: Parse, trail: range, until: int) -> range:
     return trail
 
 
-def _with_shared_subject(parse: Parse, frame: Frame, last: Turn) -> Frame:
+def _with_shared_subject(parse: Parse, frame: SpeechTag, last: Turn) -> SpeechTag:
     """In `Anne said, "Yes," and thought: "Never"` the second verb has the subject of the first."""
     between = parse.tokens[last.tokens.stop : frame.verb]
     if frame.subject is not None or not last.frame or not between or between[-1].pos != "CCONJ":
@@ -116,7 +116,7 @@ def _with_shared_subject(parse: Parse, frame: Frame, last: Turn) -> Frame:
     return replace(frame, subject=last.frame.subject)
 
 
-def _leads(parse: Parse, before: Frame, after: Frame) -> bool:
+def _leads(parse: Parse, before: SpeechTag, after: SpeechTag) -> bool:
     """Whether the frame before a speech counts, and not the one after it."""
     if before.act and not after.act:
         return True
@@ -135,7 +135,7 @@ def _follows_at_once(parse: Parse, last: range, piece: range) -> bool:
     return ended and not any(token.text[0].isalnum() for token in parse.tokens[last.stop : piece.start])
 
 
-def _goes_on(parse: Parse, last: Turn, turn: Turn, leading: Frame | None, direct: Sequence[Speech]) -> bool:
+def _goes_on(parse: Parse, last: Turn, turn: Turn, leading: SpeechTag | None, direct: Sequence[Speech]) -> bool:
     """Whether the same speaker is surely still speaking."""
     between = parse.tokens[last.tokens.stop : turn.tokens.start]
     if not between or parse.tokens[last.tokens[-1]].paragraph != parse.tokens[turn.tokens.start].paragraph:

@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from emplot.language.parse import Parse, Token
 from emplot.language.words import word_list
 from emplot.narrative.speech.quotations import Quotation
-from emplot.narrative.speech.tags import bare_tags
+from emplot.narrative.speech.unquoted import bare_tags
 from emplot.narrative.speech.verbs import act_of, names_speech
 
 Numbers = NDArray[np.int32]

@@ -4,8 +4,8 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 
+from emplot.language.mention_candidate import pronouns
 from emplot.language.parse import Parse
-from emplot.language.phrase import pronouns
 from emplot.language.words import word_list
 from emplot.model.story import Speech
 from emplot.model.text import Span

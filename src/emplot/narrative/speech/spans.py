@@ -16,7 +16,7 @@ from emplot.model.text import Span, place_of
 from emplot.narrative.speech.features import Features
 from emplot.narrative.speech.quotations import Quotation
 from emplot.narrative.speech.tagger import LABELS
-from emplot.narrative.speech.tags import BareTag, bare_tags, leading_tags
+from emplot.narrative.speech.unquoted import UnquotedSpeechTag, bare_tags, leading_tags
 from emplot.narrative.speech.verbs import act_of
 
 # Probabilities from which a phrase counts, chosen on the development split of Redewiedergabe. That for free indirect
@@ -73,13 +73,13 @@ def direct_speech(parse: Parse, quotations: Sequence[Quotation], features: Featu
     return sorted(found, key=lambda speech: speech.start)
 
 
-def _is_indirect(bare: BareTag, chances: Vectors) -> bool:
+def _is_indirect(bare: UnquotedSpeechTag, chances: Vectors) -> bool:
     """As in "Er wolle kommen, sagte er"."""
     direct, indirect = (chances[bare.before, LABELS.index(kind)].mean() for kind in ("direct", "indirect"))
     return bool(indirect > max(direct, UNMARKED))
 
 
-def _tag_and_manner(parse: Parse, bare: BareTag) -> range:
+def _tag_and_manner(parse: Parse, bare: UnquotedSpeechTag) -> range:
     """The tag, and the narration that goes on from it: "sagte sie, indem sie aufstand, und ging"."""
     stop = bare.tag.stop
     for end in (i for i in bare.after[1:] if not parse.tokens[i].text[0].isalnum()):
@@ -91,7 +91,7 @@ def _tag_and_manner(parse: Parse, bare: BareTag) -> range:
     return range(bare.tag.start, stop)
 
 
-def _turns_in(parse: Parse, run: range, tags: Sequence[BareTag]) -> list[range]:
+def _turns_in(parse: Parse, run: range, tags: Sequence[UnquotedSpeechTag]) -> list[range]:
     """Speech without marks changes hands at a dash between two sentences, and where one tag's words meet the next's."""
     tokens = parse.tokens
     cuts = [

@@ -5,8 +5,8 @@ from functools import cache
 
 import numpy as np
 
+from emplot.language.mention_candidate import MentionCandidate
 from emplot.language.parse import Parse
-from emplot.language.phrase import Phrase
 from emplot.language.words import word_rows
 from emplot.model.text import Language
 from emplot.narrative.mentions import Document
@@ -83,7 +83,7 @@ def _authorship(document: Document, heading: range, mention: int, named: list[in
     return SIGNED if len(named) == 1 and _signs(parse, name, heading) else 0.0
 
 
-def _signs(parse: Parse, name: Phrase, heading: range) -> bool:
+def _signs(parse: Parse, name: MentionCandidate, heading: range) -> bool:
     """Whether the name ends a short line, alone or after words such as "Your loving" or "Faithfully,"."""
     if name.kind != "name" or len(heading) > LONGEST_SIGNATURE or not _closes(parse, name.stop, heading):
         return False

@@ -17,7 +17,7 @@ from emplot.narrative.mentions import Document
 from emplot.narrative.mentions.table import NONE
 from emplot.narrative.ranker import Indices
 from emplot.narrative.tellings import cues
-from emplot.narrative.tellings.evidence import AFTER_ANNOUNCING, ANNOUNCED, AT_CHAPTER, Evidence, evidence_of
+from emplot.narrative.tellings.features import AFTER_ANNOUNCING, ANNOUNCED, AT_CHAPTER, TellerFeatures, evidence_of
 
 SHORTEST_TELLING = 350  # Tokens, which is about 300 words.
 FIRST_PERSON = 0.5  # The share of a book that says "I", from which it has a first-person narrator.
@@ -72,7 +72,7 @@ def main_teller(stretches: Sequence[Stretch]) -> int:
     return max(lengths, key=lengths.__getitem__, default=NONE)
 
 
-def _is_first_person(document: Document, evidence: Evidence, nameless: int) -> bool:
+def _is_first_person(document: Document, evidence: TellerFeatures, nameless: int) -> bool:
     """Whether an "I" tells most of the book."""
     lengths = np.array([len(sentence) for sentence in document.parse.sentences])
     personal = np.array(_best_tellers(evidence, evidence.acting, [NONE, nameless], NONE, surcharge=0)) != NONE
@@ -83,7 +83,7 @@ def _is_first_person(document: Document, evidence: Evidence, nameless: int) -> b
     return bool(lengths[personal].sum() >= FIRST_PERSON * lengths.sum())
 
 
-def _candidates(evidence: Evidence) -> list[int]:
+def _candidates(evidence: TellerFeatures) -> list[int]:
     """The clusters with the most signs in their favour."""
     support = defaultdict[int, float](float)
     for scores in (*evidence.own.values(), *evidence.introduced.values()):
@@ -93,7 +93,7 @@ def _candidates(evidence: Evidence) -> list[int]:
     return sorted(support, key=support.__getitem__, reverse=True)[:_MOST_CANDIDATES]
 
 
-def _usual_narrator(document: Document, evidence: Evidence, nameless: int) -> int:
+def _usual_narrator(document: Document, evidence: TellerFeatures, nameless: int) -> int:
     """Whom the whole book speaks for most.
 
     Where several take turns, each is named in the others' parts, and it is none of them.
@@ -110,7 +110,9 @@ def _needed(document: Document) -> float:
     return NAMED_IN_STORY if document.is_short else NAMED_IN_NOVEL
 
 
-def _best_tellers(evidence: Evidence, personal: Vectors, states: list[int], usual: int, surcharge: float) -> list[int]:
+def _best_tellers(
+    evidence: TellerFeatures, personal: Vectors, states: list[int], usual: int, surcharge: float
+) -> list[int]:
     """The teller of each sentence, by the Viterbi algorithm. `states` begins with NONE and the nameless "I"."""
     column = {cluster: number for number, cluster in enumerate(states) if number > 1}
     others = np.array([state not in (usual, NONE) for state in states])
@@ -146,7 +148,7 @@ def _best_tellers(evidence: Evidence, personal: Vectors, states: list[int], usua
     return path[::-1]
 
 
-def _stretches(document: Document, evidence: Evidence, tellers: list[int]) -> list[Stretch]:
+def _stretches(document: Document, evidence: TellerFeatures, tellers: list[int]) -> list[Stretch]:
     """A stretch that begins with a heading takes the headings before it along, such as the chapter's number."""
     sentences, firsts = document.parse.sentences, [0]
     for number in range(1, len(tellers)):
@@ -162,7 +164,7 @@ def _stretches(document: Document, evidence: Evidence, tellers: list[int]) -> li
 
 
 def _without_slight(
-    document: Document, evidence: Evidence, labels: Indices, stretches: list[Stretch], usual: int
+    document: Document, evidence: TellerFeatures, labels: Indices, stretches: list[Stretch], usual: int
 ) -> list[Stretch]:
     """Asides and short notes go to the teller around them, and so does a page on which a narrator does not say "I"."""
     personal, nameless = usual != NONE, len(labels)
@@ -196,7 +198,7 @@ def _may_tell(document: Document, labels: Indices, tokens: range, narrator: int)
     return bool(named[inside.start : inside.stop].sum() < 3) and len(tokens) < len(document.parse.tokens) / 3
 
 
-def _support(evidence: Evidence, sentences: range, teller: int) -> float:
+def _support(evidence: TellerFeatures, sentences: range, teller: int) -> float:
     """The sum of the signs in the teller's favour."""
     scores = (signs[x] for x in sentences for signs in (evidence.own, evidence.introduced) if x in signs)
     return sum(max(by_cluster.get(teller, 0.0), 0.0) for by_cluster in scores)
@@ -207,7 +209,7 @@ def _joined(stretches: Sequence[Stretch]) -> list[Stretch]:
     return [replace(run[0], tokens=range(run[0].tokens.start, run[-1].tokens.stop)) for run in runs]
 
 
-def _with_frame(document: Document, evidence: Evidence, stretches: list[Stretch], framer: int) -> list[Stretch]:
+def _with_frame(document: Document, evidence: TellerFeatures, stretches: list[Stretch], framer: int) -> list[Stretch]:
     """Where one "I" opens the book and begins to read a manuscript, the "I" of the manuscript is another."""
     parse, opening = document.parse, stretches[0]
     if opening.teller == NONE:
@@ -234,7 +236,7 @@ def _manuscript_end(document: Document, closing: Stretch) -> int | None:
     return None
 
 
-def _manuscript_start(document: Document, evidence: Evidence, opening: Stretch, *, ends: bool) -> int | None:
+def _manuscript_start(document: Document, evidence: TellerFeatures, opening: Stretch, *, ends: bool) -> int | None:
     """The token at which a manuscript begins. If the book says that one `ends`, any paragraph may begin it."""
     parse = document.parse
     cheap = np.flatnonzero(evidence.costs <= AT_CHAPTER)
@@ -254,7 +256,7 @@ def _manuscript_start(document: Document, evidence: Evidence, opening: Stretch, 
 
 
 def _with_levels(
-    document: Document, evidence: Evidence, stretches: list[Stretch], nameless: int, fresh: int
+    document: Document, evidence: TellerFeatures, stretches: list[Stretch], nameless: int, fresh: int
 ) -> list[Stretch]:
     """Where one voice tells most of a book, the others lie inside its narration, but for a frame and whole chapters."""
     main = main_teller(stretches)
@@ -276,6 +278,6 @@ def _with_levels(
     return sorted([*_joined(outer), *inner], key=lambda stretch: (stretch.tokens.start, stretch.level))
 
 
-def _is_inset(evidence: Evidence, first: int) -> bool:
+def _is_inset(evidence: TellerFeatures, first: int) -> bool:
     """Whether the telling begins in the midst of a chapter, and not under headings of its own."""
     return not evidence.headings[first : first + 2].all()

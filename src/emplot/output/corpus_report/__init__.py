@@ -8,7 +8,7 @@ from emplot.comparison.experiments import BOOKS_A_DRAW, DRAWS
 from emplot.comparison.significance import PERMUTATIONS
 from emplot.model.version import __version__
 from emplot.output.corpus_report.data import chart_name, page_data
-from emplot.output.corpus_report.findings import Findings
+from emplot.output.corpus_report.findings import CorpusFindings
 from emplot.output.corpus_report.meanings import representation_meanings
 from emplot.output.page import page_html
 
@@ -21,7 +21,7 @@ _SCRIPTS = (
 )
 
 
-def corpus_html(findings: Findings, *, with_text: bool = True, shelf: str = "") -> str:
+def corpus_html(findings: CorpusFindings, *, with_text: bool = True, shelf: str = "") -> str:
     """`with_text=False` leaves out the passages of all books, and keeps where they are."""
     if not with_text:
         findings = replace(findings, books=tuple(replace(book, with_text=False) for book in findings.books))

@@ -9,7 +9,7 @@ HASHED = 48  # As in sharing.js.
 
 
 @dataclass(frozen=True, slots=True)
-class Anchor:
+class PassageAddress:
     """A passage as a browser counts it, in UTF-16 units, with the text's length and a hash of the words there."""
 
     start: int
@@ -23,10 +23,12 @@ class Anchor:
         return f"#passage={self.start}-{self.end}&at={at}" if scene is None else f"#scene={scene + 1}&at={at}"
 
 
-def anchors_in(text: str, spans: Iterable[tuple[int, int]]) -> dict[tuple[int, int], Anchor]:
+def anchors_in(text: str, spans: Iterable[tuple[int, int]]) -> dict[tuple[int, int], PassageAddress]:
     length = len(_units(text))
     return {
-        (start, end): Anchor(len(_units(text[:start])), len(_units(text[:end])), length, _hash(text[start:][:HASHED]))
+        (start, end): PassageAddress(
+            len(_units(text[:start])), len(_units(text[:end])), length, _hash(text[start:][:HASHED])
+        )
         for start, end in spans
     }
 

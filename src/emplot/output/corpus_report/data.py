@@ -7,11 +7,11 @@ import numpy as np
 
 from emplot.comparison.arc import ARC_FEATURES, FACETS, LEEWAY, STATIONS
 from emplot.comparison.arrays import Floats
-from emplot.comparison.experiments import Outcome
+from emplot.comparison.experiments import ExperimentResult
 from emplot.comparison.neighbours import SceneReference
 from emplot.output import palette
 from emplot.output.corpus_report.colouring import colouring_of
-from emplot.output.corpus_report.findings import Entry, Findings
+from emplot.output.corpus_report.findings import BookEntry, CorpusFindings
 from emplot.output.corpus_report.meanings import feature_meanings
 
 ARC_STEPS = 20  # To a unit of a shape. A value then fits a byte, and ten thousand arcs fit a page.
@@ -20,7 +20,7 @@ MOST_BINS = 30
 Data = dict[str, object]
 
 
-def page_data(findings: Findings) -> Data:
+def page_data(findings: CorpusFindings) -> Data:
     arcs = np.rint(np.stack(findings.arcs) * ARC_STEPS).clip(-127, 127).astype(np.int8)
     columns = dict.fromkeys(name for book in findings.books for name in book.columns)
     table = findings.atlas.table
@@ -47,15 +47,15 @@ def page_data(findings: Findings) -> Data:
     }
 
 
-def chart_name(outcome: Outcome) -> str:
+def chart_name(outcome: ExperimentResult) -> str:
     """Part of an element's id, and of a saved file's name."""
     return f"{outcome.experiment}-{outcome.variant.by.replace('+', '-')}"
 
 
-def _books(findings: Findings) -> list[Data]:
+def _books(findings: CorpusFindings) -> list[Data]:
     places = {book.name: place for place, book in enumerate(findings.books)}
 
-    def neighbours(book: Entry) -> list[Data]:
+    def neighbours(book: BookEntry) -> list[Data]:
         found: list[Data] = []
         for near in book.neighbours:
             other = findings.books[places[near.name]]
@@ -77,7 +77,7 @@ def _books(findings: Findings) -> list[Data]:
     ]
 
 
-def _scene(book: Entry, scene: SceneReference) -> Data:
+def _scene(book: BookEntry, scene: SceneReference) -> Data:
     return {
         "scene": scene.scene,
         "chapter": book.chapter(scene.chapter),
@@ -86,7 +86,7 @@ def _scene(book: Entry, scene: SceneReference) -> Data:
     }
 
 
-def _pairs(findings: Findings, distances: Floats) -> Data:
+def _pairs(findings: CorpusFindings, distances: Floats) -> Data:
     """A row a pair: its books, its distance, the percentage of all pairs that lie farther apart, and its reasons."""
     reasons: dict[tuple[str, str], int] = {}
     rows = []
@@ -113,7 +113,7 @@ def _distance(value: float) -> str:
     return f"{value:.4g}" if value < 1000 else f"{value:.0f}"
 
 
-def _outcome(outcome: Outcome) -> Data:
+def _outcome(outcome: ExperimentResult) -> Data:
     return {
         "name": chart_name(outcome),
         "experiment": outcome.experiment,

@@ -4,17 +4,17 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from emplot.comparison.arrays import Floats
-from emplot.comparison.atlas import Atlas
 from emplot.comparison.confounds import Confound
-from emplot.comparison.experiments import Outcome
+from emplot.comparison.corpus_map import CorpusMap
+from emplot.comparison.experiments import ExperimentResult
 from emplot.comparison.motifs.motif import Repertoire
 from emplot.comparison.neighbours import Neighbour, Reasons
-from emplot.output.corpus_report.addresses import Anchor
-from emplot.output.wordless import chapter_number
+from emplot.output.corpus_report.addresses import PassageAddress
+from emplot.output.redaction import chapter_number
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
-class Entry:
+class BookEntry:
     """A book. `link` leads to its own report; `stations` has the scene and the chapter at each station of its arc.
 
     `anchors` has each span of it that the page links to. `with_text` is false if its own report leaves out its wording.
@@ -26,7 +26,7 @@ class Entry:
     columns: Mapping[str, str]
     stations: tuple[tuple[int, str | None], ...]
     neighbours: tuple[Neighbour, ...]
-    anchors: Mapping[tuple[int, int], Anchor]
+    anchors: Mapping[tuple[int, int], PassageAddress]
     with_text: bool = True
 
     def chapter(self, title: str | None) -> str | None:
@@ -48,7 +48,7 @@ class Pair:
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
-class Findings:
+class CorpusFindings:
     """`atlas`, neighbours and distances are by the representation `by`; `arcs` and the reasons of `pairs` by `plot`.
 
     `column` groups the books, and `groups` counts those of each group that `confounds` is about.
@@ -57,11 +57,11 @@ class Findings:
     title: str
     by: str
     column: str
-    books: tuple[Entry, ...]
-    atlas: Atlas
+    books: tuple[BookEntry, ...]
+    atlas: CorpusMap
     arcs: Sequence[Floats]
     pairs: tuple[Pair, ...]
     groups: Mapping[str, int]
     confounds: tuple[Confound, ...]
-    outcomes: tuple[Outcome, ...]
+    outcomes: tuple[ExperimentResult, ...]
     repertoire: Repertoire

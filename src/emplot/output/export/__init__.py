@@ -11,7 +11,13 @@ from emplot.output import plot_json
 from emplot.output.export.conllu import conllu
 from emplot.output.export.csv_table import csv_text
 from emplot.output.export.dot import dot
-from emplot.output.export.figure.choices import FIGURE_FORMATS, Choices, FigureName, character_ids, check_figure_options
+from emplot.output.export.figure.options import (
+    FIGURE_FORMATS,
+    FigureName,
+    FigureOptions,
+    character_ids,
+    check_figure_options,
+)
 from emplot.output.export.figure.pdf import figure_pdf
 from emplot.output.export.figure.svg import figure_svg
 from emplot.output.export.gexf import gexf
@@ -20,9 +26,9 @@ from emplot.output.export.mermaid import mermaid
 from emplot.output.graphs import GraphName
 from emplot.output.leading import leading_part
 from emplot.output.picture import picture_of
+from emplot.output.redaction import has_wording, without_wording
 from emplot.output.report import report_html
 from emplot.output.tables import TableName, table_of
-from emplot.output.wordless import has_wording, without_wording
 
 TextFormat = Literal["gexf", "graphml", "dot", "mermaid", "csv", "conllu", "svg", "html", "json"]
 Format = Literal[TextFormat, "pdf"]
@@ -91,7 +97,7 @@ def export(
         raise ArgumentError(f"`graph` does not go with {'`table`' if table else f'the format {to!r}'}. Leave it out.")
     if possible and to not in ("dot", "mermaid", *FIGURE_FORMATS):
         raise ArgumentError('`possible` goes with the formats "dot", "mermaid", "svg" and "pdf". Leave it out.')
-    choices = Choices(
+    choices = FigureOptions(
         panels=None if panels is None else tuple(panels),
         characters=None if characters is None else tuple(characters),
         chapters=None if chapters is None else str(chapters),

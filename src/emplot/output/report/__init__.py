@@ -5,9 +5,9 @@ from collections.abc import Mapping
 from emplot.model.plot import Plot
 from emplot.output.page import page_html
 from emplot.output.palette import printed_colours
+from emplot.output.redaction import without_wording
 from emplot.output.report.data import report_data
 from emplot.output.summary import main_events_heading
-from emplot.output.wordless import without_wording
 
 # These also run without a browser, in `export.figure`.
 FIGURE_SCRIPTS = tuple(

@@ -15,11 +15,11 @@ from emplot.output.citation import chapter_name
 from emplot.output.event_text import marked_text
 from emplot.output.glossary import glossary, tracks
 from emplot.output.network_layout import drawn_characters, positions
+from emplot.output.redaction import has_wording
 from emplot.output.report.causal_map import causal_map
 from emplot.output.shortening import shortened
 from emplot.output.summary import main_events, parts_of, told_in_summary
 from emplot.output.tellers import drawn_tellings, teller_name
-from emplot.output.wordless import has_wording
 
 LONGEST_HEADING = 80  # Letters: two lines of the side panel.
 ASTRAL = re.compile("[\U00010000-\U0010ffff]")

@@ -17,7 +17,7 @@ from emplot.reading.draft import (
     is_title,
 )
 from emplot.reading.structure.headings import is_unnumbered, names, numbered
-from emplot.reading.structure.paratext import Evidence
+from emplot.reading.structure.paratext import ParatextEvidence
 
 STAR_REACH = 12  # Blocks between an asterisk and its note.
 LONGEST_NOTE = 4  # Blocks. More that follow a note are the story, going on.
@@ -46,7 +46,7 @@ def without_footnotes(blocks: Sequence[Block], lettered: set[str]) -> list[Block
 
 def _without_sequels(blocks: Sequence[Block]) -> list[Block]:
     """Takes out the later paragraphs of each note that begins with a mark in brackets."""
-    book, marks = Evidence(blocks), set[str]()
+    book, marks = ParatextEvidence(blocks), set[str]()
     kept: list[Block] = []
     place, headed = 0, False
     while place < len(blocks):
@@ -61,7 +61,7 @@ def _without_sequels(blocks: Sequence[Block]) -> list[Block]:
     return kept
 
 
-def _count_sequels(blocks: Sequence[Block], note: int, marks: set[str], book: Evidence, *, headed: bool) -> int:
+def _count_sequels(blocks: Sequence[Block], note: int, marks: set[str], book: ParatextEvidence, *, headed: bool) -> int:
     """They are known by being indented as the note is, or by standing before the next note or the chapter's end."""
     ahead = blocks[note + 1 : note + 2 + LONGEST_NOTE]
     own = list(takewhile(lambda block: not (_is_heading(block) or _answers(block.text, marks)), ahead))

@@ -22,7 +22,7 @@ _BANNER = re.compile(r"Project Gutenberg(?:['’]s| e-?(?:book|text)(?: of|,)) (
 
 
 @dataclass(frozen=True, slots=True)
-class Frame:
+class GutenbergFrame:
     """Where the book lies in the file, and what the header says of it."""
 
     start: int
@@ -31,7 +31,7 @@ class Frame:
     author: str | None
 
 
-def frame_of(text: str) -> Frame:
+def frame_of(text: str) -> GutenbergFrame:
     starts = list(_START.finditer(text, 0, LONGEST_HEADER))
     # Files of about 2002 have the small print after the book, however short that is.
     first_end = _END.search(text, starts[0].end() if starts else 0)
@@ -41,7 +41,9 @@ def frame_of(text: str) -> Frame:
     banner = _BANNER.search(header)
     title, author = _title(header), _author(header)
     end = first_end.start() if first_end else len(text)
-    return Frame(start, end, title or (banner[1] if banner else None), author or (banner[2] if banner else None))
+    return GutenbergFrame(
+        start, end, title or (banner[1] if banner else None), author or (banner[2] if banner else None)
+    )
 
 
 def unframed(draft: Draft) -> Draft:

@@ -20,7 +20,7 @@ _ROMAN_AT_EDGE = re.compile(r"^[ivxl]{1,6} (?=[A-Z]{2})|(?<=[A-Z]{2}) [ivxl]{1,6
 
 
 @dataclass(frozen=True, slots=True)
-class Line:
+class PrintedLine:
     """In points. `y` grows upwards."""
 
     text: str
@@ -32,7 +32,7 @@ class Line:
 
 @dataclass(frozen=True, slots=True)
 class Sheet:
-    lines: tuple[Line, ...]
+    lines: tuple[PrintedLine, ...]
     label: str | None = None
 
 
@@ -79,10 +79,10 @@ def without_margins(sheets: Sequence[Sheet], size: float, leading: float) -> lis
     return _without_chapter_heads(list(map(_without_line_numbers, cleared)), size, leading, cleared_heights)
 
 
-def edge_lines(sheet: Sheet, leading: float) -> list[Line]:
+def edge_lines(sheet: Sheet, leading: float) -> list[PrintedLine]:
     """Up to two lines at the top and at the bottom that stand off from the rest, or are a bare number."""
     ordered = sorted(sheet.lines, key=lambda line: -line.y)
-    found: list[Line] = []
+    found: list[PrintedLine] = []
     for lines in (ordered, ordered[::-1]):
         for place, line in enumerate(lines[:2]):
             inner = next((other for other in lines[place + 1 : place + 4] if abs(other.y - line.y) > SAME_HEIGHT), None)
@@ -93,7 +93,7 @@ def edge_lines(sheet: Sheet, leading: float) -> list[Line]:
     return found
 
 
-def page_numbers(line: Line) -> list[int]:
+def page_numbers(line: PrintedLine) -> list[int]:
     if folio := _FOLIO.fullmatch(line.text):
         return [int(folio[1])]
     return (
@@ -103,7 +103,7 @@ def page_numbers(line: Line) -> list[int]:
     )
 
 
-def _key(line: Line) -> tuple[str, int]:
+def _key(line: PrintedLine) -> tuple[str, int]:
     """A running head is the same but for the page number. A chapter's number, and a line of speech, are not ignored."""
     if line.text[0] in "\"'“‘„»«*" or line.text.isdigit():
         return line.text, id(line)
@@ -111,7 +111,7 @@ def _key(line: Line) -> tuple[str, int]:
     return line.text if entry and entry.kind != "bare" else _AT_EDGE.sub("", line.text).strip(), round(line.y / 3)
 
 
-def _is_heading(line: Line, counts: Sequence[int], size: float) -> bool:
+def _is_heading(line: PrintedLine, counts: Sequence[int], size: float) -> bool:
     """ "Chapter 2" is one even on page 2, and "2 CHAPTER 1. THE BRIDGE" is a running head."""
     if line.size > size * LARGER:
         return True

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 
 from emplot.reading.cleanup.initials import UNKNOWN_INITIAL
-from emplot.reading.cleanup.margins import LARGER, SMALLER, WIDE_GAP, Line, Sheet, type_of, without_margins
+from emplot.reading.cleanup.margins import LARGER, SMALLER, WIDE_GAP, PrintedLine, Sheet, type_of, without_margins
 from emplot.reading.draft import LINE_BREAK, Block, ends_sentence, is_title, page_mark
 from emplot.reading.structure.headings import numbered
 
@@ -44,7 +44,10 @@ def _without_notes(sheet: Sheet, size: float, runs_on: bool) -> Sheet:
     if not marks:
         return Sheet(lines[:small], sheet.label) if runs_on else sheet
     mark = re.compile(rf"(?<=[^\d\s])(?<!\d[.,:])(?:{'|'.join(map(re.escape, marks.values()))})(?!\w)")
-    kept = [Line(mark.sub("", x.text), x.left, x.right, x.y, x.size) for x in lines[: small if runs_on else min(marks)]]
+    kept = [
+        PrintedLine(mark.sub("", x.text), x.left, x.right, x.y, x.size)
+        for x in lines[: small if runs_on else min(marks)]
+    ]
     return Sheet(tuple(line for line in kept if line.text not in marks.values()), sheet.label)
 
 
@@ -53,7 +56,7 @@ def _paragraphs(sheets: Sequence[Sheet], size: float, leading: float) -> list[Bl
     width = widths[len(widths) * 9 // 10] if widths else 0
     larger = sorted({round(x.size) for sheet in sheets for x in sheet.lines if x.size > size * LARGER}, reverse=True)
     groups: list[tuple[int, list[str]]] = []
-    before: Line | None = None
+    before: PrintedLine | None = None
     room = indent = 0.0
     for sheet in sheets:
         margin = _margin(sheet.lines, width)
@@ -87,14 +90,14 @@ def _paragraphs(sheets: Sequence[Sheet], size: float, leading: float) -> list[Bl
     ]
 
 
-def _margin(lines: Sequence[Line], width: float) -> float:
+def _margin(lines: Sequence[PrintedLine], width: float) -> float:
     """Where full lines begin. A single one further left is a stray, unless the page has few."""
     lefts = sorted(line.left for line in lines if line.right - line.left > width * 0.6)
     stray = len(lefts) > 8 and lefts[1] - lefts[0] > width * 0.1
     return min(lefts[stray:] or [line.left for line in lines], default=0)
 
 
-def _is_display(line: Line, size: float, width: float, in_heading: bool) -> bool:
+def _is_display(line: PrintedLine, size: float, width: float, in_heading: bool) -> bool:
     """Whether the line is set as a heading. OCR guesses each line's size, and often a fifth too large."""
     if line.size <= size * LARGER:
         return False
@@ -102,7 +105,9 @@ def _is_display(line: Line, size: float, width: float, in_heading: bool) -> bool
     return in_heading or line.size > size * MUCH_LARGER or not like_prose
 
 
-def _joint(before: Line, line: Line, room: float, step: float, indent: float, size: float, width: float) -> str | None:
+def _joint(
+    before: PrintedLine, line: PrintedLine, room: float, step: float, indent: float, size: float, width: float
+) -> str | None:
     """How a line goes on from the one before: as a wrap, as the next line of verse, or not at all."""
     letter = (line.right - line.left) / len(line.text)
     stops_short = room > letter * (len(line.text.split(" ", 1)[0]) + 2) + width * 0.04

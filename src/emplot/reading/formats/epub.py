@@ -25,7 +25,7 @@ from emplot.reading.formats.markup import (
 )
 from emplot.reading.structure.headings import names, numbered
 from emplot.reading.structure.names import joined_names
-from emplot.reading.structure.paratext import APPARATUS, Evidence, paratext_kind
+from emplot.reading.structure.paratext import APPARATUS, ParatextEvidence, paratext_kind
 
 CONTAINER = "META-INF/container.xml"
 LARGEST_MATTER = 0.1  # Of the book. A guide may call the one file that holds everything its "title page".
@@ -68,7 +68,7 @@ def read_epub(archive: Archive) -> Draft:
     matter = {
         _resolve(path, ref.get("href", "")) for ref in find_all(package, "reference") if ref.get("type") in _MATTER
     }
-    book = Evidence([block for blocks in documents.values() for block in blocks])
+    book = ParatextEvidence([block for blocks in documents.values() for block in blocks])
     matter |= {
         (file, "")
         for file, blocks in documents.items()
@@ -92,7 +92,7 @@ def _story_files(sizes: dict[str, int], matter: set[tuple[str, str]]) -> list[st
     return kept
 
 
-def _is_matter(label: str, blocks: list[Block], book: Evidence) -> bool:
+def _is_matter(label: str, blocks: list[Block], book: ParatextEvidence) -> bool:
     if names("leaf", label) or names("contents", label):
         return not book.tells_story(blocks)
     # Under a heading of its own, a section is judged with its neighbours, as in any other format.

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from emplot.reading.cleanup.gutenberg import frame_of, unframed
 from emplot.reading.cleanup.layout import WIDEST_WRAP, paragraphs
-from emplot.reading.cleanup.margins import Line, Sheet
+from emplot.reading.cleanup.margins import PrintedLine, Sheet
 from emplot.reading.cleanup.pages import blocks_of, divides_words
 from emplot.reading.draft import Block, Draft, page_mark, without_sentinels
 from emplot.reading.words import any_term
@@ -39,7 +39,7 @@ def read_paged(text: str) -> Draft | None:
     sheets = [
         Sheet(
             tuple(
-                Line(bare, 5 * (len(line) - len(line.lstrip())), 5 * len(line.rstrip()), -12 * row, 10)
+                PrintedLine(bare, 5 * (len(line) - len(line.lstrip())), 5 * len(line.rstrip()), -12 * row, 10)
                 for row, line in enumerate(page)
                 if (bare := _unmarked(line.strip()))
             )

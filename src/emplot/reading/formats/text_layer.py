@@ -14,7 +14,7 @@ import pypdfium2
 import pypdfium2.raw as pdfium
 
 from emplot.reading.cleanup.line_numbers import line_numbers, number_beside
-from emplot.reading.cleanup.margins import Line, Sheet
+from emplot.reading.cleanup.margins import PrintedLine, Sheet
 from emplot.reading.draft import without_sentinels
 
 RAISED = 0.85  # Of the line's type size. The mark of a note is set smaller than this.
@@ -29,7 +29,7 @@ _ACCENTS = {"¨": "\u0308", "´": "\u0301", "ˆ": "\u0302", "˜": "\u0303"}
 _ACCENTED = re.compile(r"¨ ?([aeiouıAOU])|(?<=[^\W\d_])´(e)|ˆ([aeiouı])|˜(n)")
 
 
-def lines_of(page: pypdfium2.PdfPage, text_page: pypdfium2.PdfTextPage) -> tuple[tuple[Line, ...], list[Sheet]]:
+def lines_of(page: pypdfium2.PdfPage, text_page: pypdfium2.PdfTextPage) -> tuple[tuple[PrintedLine, ...], list[Sheet]]:
     """The page's lines, and its two halves if it may be a sheet of two pages."""
     direction = _direction(text_page)
     # PDFium orders the text as the page is shown, and scrambles what is then sideways or upside down.
@@ -127,7 +127,7 @@ def _inked(run: _Run) -> list[int]:
     return [offset for offset, letter in enumerate(run.text, run.start) if not letter.isspace()]
 
 
-def _lines(layer: _Layer, runs: list[_Run]) -> tuple[Line, ...]:
+def _lines(layer: _Layer, runs: list[_Run]) -> tuple[PrintedLine, ...]:
     """A line's number goes before the line is measured, or it would pass for an indent."""
     counted = line_numbers([run.text for run in runs])
     lines = []
@@ -149,12 +149,12 @@ def _small_number(layer: _Layer, run: _Run) -> re.Match[str] | None:
     return number if own_size <= size * RAISED and abs(own_y - y) < 1 else None
 
 
-def _line(layer: _Layer, run: _Run) -> Line | None:
+def _line(layer: _Layer, run: _Run) -> PrintedLine | None:
     inked = _inked(run)
     # The median, since an initial may be large and a note's mark is small.
     size, y = sorted(layer.type_of(inked[place]) for place in (0, len(inked) // 2, -1))[1]
     text = _NOTE_MARK.sub(lambda mark: mark[0] * (layer.type_of(run.start + mark.start())[0] > size * RAISED), run.text)
     text = _ACCENTED.sub(lambda found: found[0][-1].replace("ı", "i") + _ACCENTS[found[0][0]], text)
     words = without_sentinels(normalize("NFC", re.sub("[\ufffe\x02]", "-", text))).strip()
-    line = Line(words, layer.edges(inked[0])[0], layer.edges(inked[-1])[1], y, size)
+    line = PrintedLine(words, layer.edges(inked[0])[0], layer.edges(inked[-1])[1], y, size)
     return line if words and math.isfinite(line.left + line.right + y + size) else None

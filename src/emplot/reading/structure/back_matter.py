@@ -12,7 +12,7 @@ from emplot.reading.structure.paratext import (
     CREDIT,
     IMPRINT,
     LARGEST_PREFACE,
-    Evidence,
+    ParatextEvidence,
     has_talk,
     is_heading,
     opens_story,
@@ -35,7 +35,7 @@ class _Section:
     sure: bool
 
 
-def without_back_matter(blocks: Sequence[Block], book: Evidence) -> Sequence[Block]:
+def without_back_matter(blocks: Sequence[Block], book: ParatextEvidence) -> Sequence[Block]:
     offsets = [0, *accumulate(len(block.text) for block in blocks)]
     dropped: set[int] = set()
     end = len(blocks)
@@ -48,7 +48,7 @@ def without_back_matter(blocks: Sequence[Block], book: Evidence) -> Sequence[Blo
     return _before_the_end([block for place, block in enumerate(blocks) if place not in dropped])
 
 
-def _apparatus(blocks: Sequence[Block], book: Evidence) -> Iterator[_Section]:
+def _apparatus(blocks: Sequence[Block], book: ParatextEvidence) -> Iterator[_Section]:
     counts: _Counts = {}
     place = 0
     while place < len(blocks):
@@ -84,7 +84,7 @@ def _paratext_heading(blocks: Sequence[Block], place: int) -> str | None:
     return lead if names("apparatus", lead) else None
 
 
-def _resumption(blocks: Sequence[Block], start: int, counts: _Counts, book: Evidence) -> int:
+def _resumption(blocks: Sequence[Block], start: int, counts: _Counts, book: ParatextEvidence) -> int:
     """The next heading that is not the apparatus's own: the story's, or that of more apparatus."""
     level = blocks[start].level
     restarted: set[str] = set()
@@ -113,7 +113,7 @@ def _counts_on(entry: Numbered, block: Block, counts: _Counts, level: int) -> bo
     return entry.number > number and block.level == own_level
 
 
-def _heads_story(blocks: Sequence[Block], start: int, counts: _Counts, book: Evidence) -> bool:
+def _heads_story(blocks: Sequence[Block], start: int, counts: _Counts, book: ParatextEvidence) -> bool:
     """A title after apparatus opens the next tale of a collection, or a chapter of a book without numbers."""
     stops = (place for place in range(start + 2, len(blocks)) if is_heading(blocks[place]))
     section = blocks[start + 1 : next(stops, len(blocks))]

@@ -15,7 +15,7 @@ from emplot.reading.structure.paratext import (
     IMPRINT,
     LARGEST_PREFACE,
     SHORTEST_NARRATIVE,
-    Evidence,
+    ParatextEvidence,
     is_heading,
     opens_story,
     paratext_kind,
@@ -45,7 +45,9 @@ class Body:
     author: str | None
 
 
-def without_front_matter(blocks: Sequence[Block], title: str | None, author: str | None, book: Evidence) -> Body:
+def without_front_matter(
+    blocks: Sequence[Block], title: str | None, author: str | None, book: ParatextEvidence
+) -> Body:
     """Walks up to the story's first heading or paragraph. `start` moves only past what is surely not story."""
     kept: list[Block] = []
     start = place = sentences = narrated = 0
@@ -78,7 +80,13 @@ def without_front_matter(blocks: Sequence[Block], title: str | None, author: str
 
 
 def _paratext(
-    blocks: Sequence[Block], place: int, title: str | None, author: str | None, book: Evidence, *, after_story: bool
+    blocks: Sequence[Block],
+    place: int,
+    title: str | None,
+    author: str | None,
+    book: ParatextEvidence,
+    *,
+    after_story: bool,
 ) -> TitlePage | None:
     """What begins here and is no story."""
     block, text = blocks[place], blocks[place].text
@@ -104,7 +112,7 @@ def _paratext(
     return None
 
 
-def _heads_story(blocks: Sequence[Block], place: int, title: str | None, book: Evidence) -> bool:
+def _heads_story(blocks: Sequence[Block], place: int, title: str | None, book: ParatextEvidence) -> bool:
     """Whether the block is the first of several titles that each stand above a chapter, or a tale of a collection."""
     block = blocks[place]
     if not _is_above_story(blocks, place, book):
@@ -128,7 +136,7 @@ def _heads_story(blocks: Sequence[Block], place: int, title: str | None, book: E
     return bool(titled) and len(titled) + may_be_title(block.text, book) > 1 and not headings[1].number
 
 
-def _is_above_story(blocks: Sequence[Block], place: int, book: Evidence) -> bool:
+def _is_above_story(blocks: Sequence[Block], place: int, book: ParatextEvidence) -> bool:
     """Whether the block is a title of its own, with story below it."""
     block = blocks[place]
     if not is_heading(block) or opens_story(block.text) or paratext_kind(block.text) not in (None, "doubtful"):
@@ -154,7 +162,7 @@ def _is_prose(blocks: Sequence[Block], place: int) -> bool:
     return size > TITLE_PAGE
 
 
-def _is_lone_title(blocks: Sequence[Block], book: Evidence) -> bool:
+def _is_lone_title(blocks: Sequence[Block], book: ParatextEvidence) -> bool:
     """Whether the first block is the title of the whole, rather than a first line or the first of several headings."""
     if len(blocks) < 2 or blocks[0].label or opens_story(text := blocks[0].text):
         return False
@@ -176,7 +184,7 @@ def _is_lone_title(blocks: Sequence[Block], book: Evidence) -> bool:
     return "\n" not in text and (in_title_case(text) or len(text.split()) < 7) and next(alike, None) is None
 
 
-def _end_of_apparatus(blocks: Sequence[Block], place: int, author: str | None, book: Evidence) -> int | None:
+def _end_of_apparatus(blocks: Sequence[Block], place: int, author: str | None, book: ParatextEvidence) -> int | None:
     """If a preface or the like begins here, the block after it."""
     text = blocks[place].text
     kind = paratext_kind(text)

@@ -54,7 +54,7 @@ def has_talk(section: Sequence[Block]) -> bool:
     return sum(bool(_UTTERANCE.search(text)) for text in prose) > SPOKEN_SHARE * len(prose)
 
 
-class Evidence:
+class ParatextEvidence:
     """What a book's own words say about any of its sections. They are counted only when a question needs them."""
 
     def __init__(self, blocks: Sequence[Block]) -> None:

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from emplot.reading.draft import DIVIDER, Block, is_title
 from emplot.reading.structure.headings import names
 from emplot.reading.structure.names import joined_names
-from emplot.reading.structure.paratext import Evidence, is_heading, opens_story
+from emplot.reading.structure.paratext import ParatextEvidence, is_heading, opens_story
 from emplot.reading.words import any_term, rows, terms
 
 LONGEST_LINE = 200  # Characters, of a byline or a labelled line.
@@ -64,7 +64,7 @@ def bare_title_page(blocks: Sequence[Block], title: str | None) -> TitlePage | N
     return TitlePage(count) if persons and is_heading(blocks[count]) else None
 
 
-def byline(blocks: Sequence[Block], place: int, author: str | None, book: Evidence) -> TitlePage | None:
+def byline(blocks: Sequence[Block], place: int, author: str | None, book: ParatextEvidence) -> TitlePage | None:
     """The author's name, if the block reads as a byline does."""
     text = blocks[place].text
     if len(text) > LONGEST_LINE:
@@ -83,7 +83,7 @@ def byline(blocks: Sequence[Block], place: int, author: str | None, book: Eviden
     return TitlePage(place + 1, author=name) if _is_name(name, book) or names_author(name, author) else None
 
 
-def may_be_title(text: str, book: Evidence) -> bool:
+def may_be_title(text: str, book: ParatextEvidence) -> bool:
     """Whether it reads as a byline, but with a word that the book uses as no name: "By Lantern Light"."""
     words = match[1].split() if (match := _BYLINE.fullmatch(text)) else []
     return any(book.is_ordinary(word) for word in words if word.lower() not in terms("particle"))
@@ -108,7 +108,7 @@ def _further_author(blocks: Sequence[Block]) -> list[str]:
     return [f"{joint.lower()} {rest}"] if rest else [joint.lower(), texts[-1]]
 
 
-def _is_name(name: str, book: Evidence) -> bool:
+def _is_name(name: str, book: ParatextEvidence) -> bool:
     """As opposed to the rest of a title: "By The Sea", "By Night", "Von Liebe und Tod"."""
     words = [word for word in name.split() if word not in terms("particle") and word != "&"]
     if not words or not all(word[0].isupper() for word in [*words, name, name.split()[-1]]) or name[-1] in "!?,":

@@ -5,9 +5,9 @@ from dataclasses import replace
 from emplot.narrative.story import Story
 from emplot.storage.weights import arrays, check_features, trees
 from emplot.world.places.choice import choose_settings
+from emplot.world.places.clustering import identify_places
 from emplot.world.places.cues import cues_of
-from emplot.world.places.evidence import gather_evidence
-from emplot.world.places.identity import identify_places
+from emplot.world.places.features import gather_evidence
 from emplot.world.places.localities import find_localities
 from emplot.world.places.mentions import by_key, find_place_mentions
 from emplot.world.places.probes import probe_places, scenery_vectors

@@ -8,7 +8,7 @@ import numpy as np
 
 from emplot.language.encoder import Vectors
 from emplot.model.text import Language
-from emplot.world.places.evidence import Evidence
+from emplot.world.places.features import PlaceFeatures
 from emplot.world.places.mentions import PlaceMention
 from emplot.world.places.nouns import cue_words
 
@@ -23,7 +23,7 @@ _WITHIN = ("room", "passage", "dwelling", "town")
 
 
 @dataclass(frozen=True, slots=True)
-class Setting:
+class SceneSetting:
     """The keys of a scene's `site`, a noun or a name, and of the `locality` around it. Either may be unknown."""
 
     site: str | None = None
@@ -32,11 +32,11 @@ class Setting:
 
 def choose_settings(
     language: Language,
-    evidence: Evidence,
+    evidence: PlaceFeatures,
     probabilities: Vectors,
     localities: Sequence[str | None],
     uses: Mapping[str, Sequence[PlaceMention]],
-) -> list[Setting]:
+) -> list[SceneSetting]:
     """A site is one that the scene's narration names, or that of the scene before, unless that was a vehicle.
 
     A scene that opens with someone's going elsewhere has left the last site, if it does not put someone there again.
@@ -74,15 +74,17 @@ def choose_settings(
     return settings
 
 
-def _combined(language: Language, site: PlaceMention | None, locality: PlaceMention | None, travels: bool) -> Setting:
+def _combined(
+    language: Language, site: PlaceMention | None, locality: PlaceMention | None, travels: bool
+) -> SceneSetting:
     if site is None or locality is None:
-        return Setting(site.key if site else None, locality.key if locality else None)
+        return SceneSetting(site.key if site else None, locality.key if locality else None)
     if site.proper:
-        return Setting(site.key, locality.key if locality.kind != "dwelling" else None)
+        return SceneSetting(site.key, locality.key if locality.kind != "dwelling" else None)
     is_house = locality.kind == "dwelling"
     if site.kind == "vehicle" or (is_house and site.kind in ("land", "way", "building")):
-        return Setting(site.key)
+        return SceneSetting(site.key)
     is_spot = site.kind in ("town", "passage") or site.genus in cue_words(language, "spot")
     if is_spot or (site.kind in _WITHIN and (travels or is_house)):
-        return Setting(locality=locality.key)
-    return Setting(site.key, locality.key)
+        return SceneSetting(locality=locality.key)
+    return SceneSetting(site.key, locality.key)

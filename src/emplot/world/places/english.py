@@ -5,7 +5,7 @@ from typing import cast
 
 from emplot.language.parse import Parse, Token
 from emplot.language.words import word_list, word_rows
-from emplot.world.places.nouns import Kind, Noun, cue_words
+from emplot.world.places.nouns import Kind, PlaceNoun, cue_words
 
 _SHORT_FORMS = ("St", "St.", "Mt", "Mt.")
 _APOSTROPHE_S = ("'s", "’s")
@@ -16,7 +16,7 @@ def _kinds() -> dict[str, Kind]:
     return {word: cast(Kind, kind) for kind, *words in reversed(word_rows("en", "world/places")) for word in words}
 
 
-def noun_at(parse: Parse, token: Token) -> Noun | None:
+def noun_at(parse: Parse, token: Token) -> PlaceNoun | None:
     plural = token.lower not in _kinds()
     genus = token.lower.removesuffix("s") if plural else token.lower
     if genus not in _kinds() or _hyphen_after(parse, token.i):
@@ -39,10 +39,10 @@ def noun_at(parse: Parse, token: Token) -> Noun | None:
     if genus in cue_words("en", "named-only") and not (token.text.istitle() or parse.tokens[first].text.istitle()):
         return None
     word = "".join(x.lower + ("" if _joined(parse, x.i) else " ") for x in parse.tokens[first : token.i]) + genus
-    return Noun(first, word.replace("-", "").replace(" ", ""), word, genus, _kinds()[genus], "the", plural)
+    return PlaceNoun(first, word.replace("-", "").replace(" ", ""), word, genus, _kinds()[genus], "the", plural)
 
 
-def name_at(parse: Parse, token: Token, noun: Noun | None) -> range | None:
+def name_at(parse: Parse, token: Token, noun: PlaceNoun | None) -> range | None:
     """A run of capitalised words. A small noun may end it, as in "Camden-place" and "Baker street"."""
     tokens = parse.tokens
     if _is_capitalised(parse, token.i):

@@ -6,7 +6,7 @@ from typing import cast
 from emplot.language.german.nouns import person_noun
 from emplot.language.parse import Parse, Token
 from emplot.language.words import word_rows
-from emplot.world.places.nouns import Kind, Noun, cue_words
+from emplot.world.places.nouns import Kind, PlaceNoun, cue_words
 
 _ENDINGS = ("", "e", "s", "es", "n", "en", "er", "ern")
 _PLURAL_ENDINGS = ("n", "en", "er", "ern")
@@ -52,7 +52,7 @@ def _look_up(text: str) -> tuple[str, str, Kind, str, bool] | None:
     return None
 
 
-def noun_at(parse: Parse, token: Token) -> Noun | None:
+def noun_at(parse: Parse, token: Token) -> PlaceNoun | None:
     if token.pos not in ("NOUN", "PROPN") or not token.text[0].isupper() or not (found := _look_up(token.text)):
         return None
     word, genus, kind, article, plural = found
@@ -60,10 +60,10 @@ def noun_at(parse: Parse, token: Token) -> Noun | None:
     after_preposition = token.i > 0 and parse.tokens[token.i - 1].tag == "APPR"
     if bare and word.lower() != genus and (token.pos == "PROPN" or token.entity == "LOC" or after_preposition):
         return None  # Falkenberg is a name.
-    return Noun(token.i, _plain(word), word, genus, kind, article, plural)
+    return PlaceNoun(token.i, _plain(word), word, genus, kind, article, plural)
 
 
-def name_at(parse: Parse, token: Token, noun: Noun | None) -> range | None:
+def name_at(parse: Parse, token: Token, noun: PlaceNoun | None) -> range | None:
     """Proper nouns, or a noun for a place with those that follow it: "Schloß Rodeck"."""
     tokens, stop = parse.tokens, token.i + 1
     like_a_place = token.pos == "NOUN" and (token.entity == "LOC" or _look_up(token.text) is not None)

@@ -6,13 +6,13 @@ from dataclasses import dataclass, replace
 
 from emplot.language.parse import Parse, Token
 from emplot.model.text import Language, place_of
-from emplot.narrative.memory import remembered_value
+from emplot.narrative.stage_cache import remembered_value
 from emplot.narrative.story import Story
 from emplot.storage.cache import code_fingerprint
 from emplot.world.places import english, german
-from emplot.world.places.nouns import Kind, Noun, Wording, cue_words
+from emplot.world.places.nouns import Kind, PlaceGrammar, PlaceNoun, cue_words
 
-WORDING: dict[Language, Wording] = {"en": english, "de": german}
+WORDING: dict[Language, PlaceGrammar] = {"en": english, "de": german}
 
 LONGEST_NAME = 4  # Words.
 _PLACE_ENTITIES = ("GPE", "LOC", "FAC")
@@ -98,7 +98,7 @@ def name_key(name: str) -> str:
     return name.replace("-", " ").replace("’", "'").title()
 
 
-def _common(story: Story, head: Token, noun: Noun) -> PlaceMention:
+def _common(story: Story, head: Token, noun: PlaceNoun) -> PlaceMention:
     possessor = WORDING[story.parse.language].possessor(story.parse, head)
     owner = story.narration.referents.get(possessor.i) if possessor else None
     return PlaceMention(

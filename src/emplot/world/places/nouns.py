@@ -14,7 +14,7 @@ Kind = Literal["room", "passage", "dwelling", "building", "grounds", "way", "lan
 
 
 @dataclass(frozen=True, slots=True)
-class Noun:
+class PlaceNoun:
     """A noun for a place, from token `first` on. `key` is the same for all its spellings and cases.
 
     `word` is its dictionary form, and `genus` the listed noun that a compound ends in.
@@ -29,13 +29,13 @@ class Noun:
     plural: bool = False
 
 
-class Wording(Protocol):
+class PlaceGrammar(Protocol):
     """How a language speaks of places."""
 
-    def noun_at(self, parse: Parse, token: Token) -> Noun | None:
+    def noun_at(self, parse: Parse, token: Token) -> PlaceNoun | None:
         """The noun for a place that ends in this token."""
 
-    def name_at(self, parse: Parse, token: Token, noun: Noun | None) -> range | None:
+    def name_at(self, parse: Parse, token: Token, noun: PlaceNoun | None) -> range | None:
         """The tokens of what may be a name, if this token is its head."""
 
     def is_person(self, word: str) -> bool:

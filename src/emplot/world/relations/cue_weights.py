@@ -9,13 +9,13 @@ from scipy.special import expit
 from emplot.language.encoder import Vectors
 from emplot.storage.weights import arrays
 from emplot.world.relations.cues import FIRM, Cue
-from emplot.world.relations.evidence import Person
+from emplot.world.relations.evidence import CharacterTraits
 from emplot.world.relations.family import FAMILY
 
 _OLDER = 0.3  # Of `Person.age`: about one description more that says old.
 
 
-def traits_of(cue: Cue, people: Mapping[str, Person]) -> list[str]:
+def traits_of(cue: Cue, people: Mapping[str, CharacterTraits]) -> list[str]:
     bearer, owner = people[cue.bearer], people[cue.owner]
     genders = {bearer.character.gender, owner.character.gender}
     namesakes = bearer.naming.surnames.keys() & owner.naming.surnames.keys()
@@ -45,7 +45,7 @@ def traits_of(cue: Cue, people: Mapping[str, Person]) -> list[str]:
     ]
 
 
-def trust_in(cues: Sequence[Cue], people: Mapping[str, Person]) -> Vectors:
+def trust_in(cues: Sequence[Cue], people: Mapping[str, CharacterTraits]) -> Vectors:
     """For each cue, the probability that its tie holds, by that cue alone."""
     weights = _weights()
     odds = [sum(weights.get(trait, 0.0) for trait in traits_of(cue, people)) for cue in cues]

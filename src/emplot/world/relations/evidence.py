@@ -7,19 +7,19 @@ from dataclasses import dataclass
 from emplot.language.encoder import Vectors
 from emplot.model.story import Character
 from emplot.narrative.story import Story
+from emplot.world.relations.address_forms import Manners, manners_in
 from emplot.world.relations.cues import Cue
-from emplot.world.relations.manners import Manners, manners_in
-from emplot.world.relations.name_cues import Naming, name_cues, namings_of
+from emplot.world.relations.name_cues import NameCounts, name_cues, namings_of
 from emplot.world.relations.noun_cues import noun_cues
-from emplot.world.relations.nouns import Noun, nouns_in
-from emplot.world.relations.passages import Passage, passages_in
+from emplot.world.relations.nouns import RelationNoun, nouns_in
+from emplot.world.relations.passages import PairPassage, passages_in
 from emplot.world.relations.referents import Referents
 from emplot.world.relations.tone import tone_features
 from emplot.world.relations.word_cues import topics_in, word_cues
 
 
 @dataclass(frozen=True, slots=True)
-class Person:
+class CharacterTraits:
     """`roles` counts the nouns for a relation that stand for this character, whoever their owner is.
 
     `age` is the mean of 1 for each description that says old and -1 for young. `scenes` are those with them present.
@@ -27,7 +27,7 @@ class Person:
     """
 
     character: Character
-    naming: Naming
+    naming: NameCounts
     mentioned_at: Sequence[int]
     named_at: Sequence[int]
     roles: Counter[str]
@@ -44,22 +44,22 @@ class Person:
 
 
 @dataclass(frozen=True, slots=True)
-class Evidence:
+class RelationEvidence:
     """`tones` has a row of tone features for each passage, and `topics` the topics of its words."""
 
-    people: Mapping[str, Person]
+    people: Mapping[str, CharacterTraits]
     cues: Sequence[Cue]
-    passages: Sequence[Passage]
+    passages: Sequence[PairPassage]
     tones: Vectors
     topics: Sequence[frozenset[str]]
     manners: Manners
     length: int
 
 
-def evidence_in(story: Story) -> Evidence:
+def evidence_in(story: Story) -> RelationEvidence:
     referents, passages = Referents(story), passages_in(story)
     nouns, topics, namings = nouns_in(referents), topics_in(referents), namings_of(referents)
-    return Evidence(
+    return RelationEvidence(
         people=_people(referents, nouns, namings),
         cues=[*noun_cues(referents, nouns), *word_cues(referents, topics, passages), *name_cues(referents, namings)],
         passages=passages,
@@ -70,7 +70,9 @@ def evidence_in(story: Story) -> Evidence:
     )
 
 
-def _people(referents: Referents, nouns: Sequence[Noun], namings: Mapping[str, Naming]) -> dict[str, Person]:
+def _people(
+    referents: Referents, nouns: Sequence[RelationNoun], namings: Mapping[str, NameCounts]
+) -> dict[str, CharacterTraits]:
     story = referents.story
     roles: dict[str, Counter[str]] = defaultdict(Counter)
     for noun in nouns:
@@ -88,7 +90,7 @@ def _people(referents: Referents, nouns: Sequence[Noun], namings: Mapping[str, N
         if mention.kind == "name":
             named_at[mention.character].append(token)
     return {
-        who.id: Person(
+        who.id: CharacterTraits(
             who,
             namings[who.id],
             mentioned_at[who.id],

@@ -8,7 +8,7 @@ from typing import get_args
 from emplot.language.encoder import Vectors
 from emplot.model.story import DIRECTED, RelationKind
 from emplot.world.relations.cues import FIRM, Cue, Source, Tie
-from emplot.world.relations.evidence import Evidence
+from emplot.world.relations.evidence import RelationEvidence
 from emplot.world.relations.family import FAMILY
 from emplot.world.relations.pair_features import PRIOR_PASSAGES, Features, PairFeatures, prefixed
 from emplot.world.relations.rivals import Rivals
@@ -23,7 +23,9 @@ _STATING = ("apposition", "beside", "predicate", "couple", "husband")
 class TieFeatures:
     """`trust` has a value for each cue, and `warmth` and `sounds` a row for each passage of the evidence."""
 
-    def __init__(self, evidence: Evidence, cues: Sequence[Cue], trust: Vectors, warmth: Vectors, sounds: Vectors):
+    def __init__(
+        self, evidence: RelationEvidence, cues: Sequence[Cue], trust: Vectors, warmth: Vectors, sounds: Vectors
+    ):
         self.evidence = evidence
         self.cues: dict[Tie, list[tuple[Cue, float]]] = defaultdict(list)
         self._owned: dict[tuple[str, str], float] = defaultdict(float)

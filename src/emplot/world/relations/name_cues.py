@@ -5,14 +5,14 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from itertools import combinations
 
-from emplot.language.phrase import given_names, titles
+from emplot.language.mention_candidate import given_names, titles
 from emplot.world.relations.cues import Cue
 from emplot.world.relations.lexicon import syntax
 from emplot.world.relations.referents import Referents
 
 
 @dataclass(frozen=True, slots=True)
-class Naming:
+class NameCounts:
     """How often a character is called by each surname and each standing of title, and the tokens of each surname."""
 
     surnames: Mapping[str, list[int]]
@@ -24,7 +24,7 @@ class Naming:
         return self.standings[standing] / max(self.uses, 1)
 
 
-def namings_of(referents: Referents) -> dict[str, Naming]:
+def namings_of(referents: Referents) -> dict[str, NameCounts]:
     """For every character. The last word of a name is a surname, unless it stands alone and is a known given name."""
     surnames: dict[str, dict[str, list[int]]] = defaultdict(lambda: defaultdict(list))
     standings: dict[str, Counter[str]] = defaultdict(Counter)
@@ -38,11 +38,12 @@ def namings_of(referents: Referents) -> dict[str, Naming]:
             if len(phrase.words) > 1 or phrase.words[0] not in given_names(referents.language):
                 surnames[party[0]][phrase.words[-1]].append(phrase.head)
     return {
-        who: Naming(dict(surnames[who]), standings[who], uses[who], frozenset(words[who])) for who in referents.genders
+        who: NameCounts(dict(surnames[who]), standings[who], uses[who], frozenset(words[who]))
+        for who in referents.genders
     }
 
 
-def name_cues(referents: Referents, namings: Mapping[str, Naming]) -> Iterator[Cue]:
+def name_cues(referents: Referents, namings: Mapping[str, NameCounts]) -> Iterator[Cue]:
     """That a man and a woman are married. A shared surname alone names no kind of tie, and so is only a feature."""
     yield from _husbands_names(referents, namings)
     for one, other in combinations(namings, 2):
@@ -75,13 +76,13 @@ def name_cues(referents: Referents, namings: Mapping[str, Naming]) -> Iterator[C
                 )
 
 
-def _habit(naming: Naming, surname: str) -> str:
+def _habit(naming: NameCounts, surname: str) -> str:
     """How much someone goes by the surname. The head of a family always does, and a son seldom."""
     share = len(naming.surnames[surname]) / naming.uses
     return "always" if share > 0.85 else "often" if share > 0.4 else "seldom"
 
 
-def _husbands_names(referents: Referents, namings: Mapping[str, Naming]) -> Iterator[Cue]:
+def _husbands_names(referents: Referents, namings: Mapping[str, NameCounts]) -> Iterator[Cue]:
     """Mrs. John Gray is the wife of the John who is a Gray."""
     known = given_names(referents.language)
     for phrase in referents.phrases:

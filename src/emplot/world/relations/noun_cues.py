@@ -5,14 +5,14 @@ from collections.abc import Iterator, Mapping, Sequence, Set
 from dataclasses import replace
 from itertools import islice
 
+from emplot.language.mention_candidate import MentionCandidate
 from emplot.language.parse import Token
-from emplot.language.phrase import Phrase
 from emplot.model.story import Mention
 from emplot.model.text import place_of
 from emplot.world.relations.cues import Cue, Source
 from emplot.world.relations.lexicon import syntax
 from emplot.world.relations.noun_traits import noun_traits
-from emplot.world.relations.nouns import Noun, is_title, is_unreal, owners_of
+from emplot.world.relations.nouns import RelationNoun, is_title, is_unreal, owners_of
 from emplot.world.relations.passages import Party, certainty_of
 from emplot.world.relations.referents import Referents
 
@@ -23,8 +23,8 @@ MOST_OWNERS = 3  # Likewise, for "the mother" with no owner.
 Bearer = tuple[Party, Source, int]  # Who, by what, and how many tokens away.
 
 
-def noun_cues(referents: Referents, nouns: Sequence[Noun]) -> Iterator[Cue]:
-    equated: dict[int, list[Phrase]] = defaultdict(list)
+def noun_cues(referents: Referents, nouns: Sequence[RelationNoun]) -> Iterator[Cue]:
+    equated: dict[int, list[MentionCandidate]] = defaultdict(list)
     for phrase in referents.phrases:
         if phrase.same_as is not None:
             equated[phrase.same_as].append(phrase)
@@ -41,7 +41,7 @@ def noun_cues(referents: Referents, nouns: Sequence[Noun]) -> Iterator[Cue]:
 
 
 def _cue(
-    referents: Referents, noun: Noun, bearer: Party, owner: Party, source: Source, distance: int, *traits: str
+    referents: Referents, noun: RelationNoun, bearer: Party, owner: Party, source: Source, distance: int, *traits: str
 ) -> Cue:
     sentence, unreal = referents.sentence_at(noun.token.i), is_unreal(referents, noun)
     return Cue(
@@ -62,7 +62,9 @@ def _cue(
     )
 
 
-def _fitting(referents: Referents, noun: Noun, bearers: Sequence[Bearer], excluded: Set[str]) -> Iterator[Bearer]:
+def _fitting(
+    referents: Referents, noun: RelationNoun, bearers: Sequence[Bearer], excluded: Set[str]
+) -> Iterator[Bearer]:
     """Each character once, if their gender does not speak against it."""
     seen = set(excluded)
     for bearer in bearers:
@@ -72,7 +74,9 @@ def _fitting(referents: Referents, noun: Noun, bearers: Sequence[Bearer], exclud
             yield bearer
 
 
-def _stated_bearers(referents: Referents, noun: Noun, equated: Mapping[int, Sequence[Phrase]]) -> Iterator[Bearer]:
+def _stated_bearers(
+    referents: Referents, noun: RelationNoun, equated: Mapping[int, Sequence[MentionCandidate]]
+) -> Iterator[Bearer]:
     """Whom the grammar of the sentence makes the noun's bearer."""
     phrase, here = noun.phrase, noun.token.i
     found: list[tuple[int, Source]] = []
@@ -90,7 +94,7 @@ def _stated_bearers(referents: Referents, noun: Noun, equated: Mapping[int, Sequ
     return _fitting(referents, noun, bearers, {named[0]} if named else set())
 
 
-def _names_beside(referents: Referents, noun: Noun) -> Iterator[int]:
+def _names_beside(referents: Referents, noun: RelationNoun) -> Iterator[int]:
     """A name that only a comma or a dash parts from the noun. The parser misses many such appositions."""
     tokens = referents.parse.tokens
     last = noun.whose.i if noun.whose and noun.whose.i > noun.token.i else noun.token.i
@@ -117,7 +121,7 @@ def _listed_after(referents: Referents, plural: Token) -> Iterator[int]:
             yield token.i
 
 
-def _guessed_bearers(referents: Referents, noun: Noun) -> Iterator[Bearer]:
+def _guessed_bearers(referents: Referents, noun: RelationNoun) -> Iterator[Bearer]:
     """The one spoken to, the cast's choice, those named close by, and the others who are in the scene."""
     here, story = noun.token.i, referents.story
     speech = referents.speech_at(here)
@@ -137,7 +141,7 @@ def _nearest(referents: Referents, token: int) -> list[tuple[int, Mention]]:
     return sorted(referents.around(token, REACH), key=lambda near: abs(near[0]))
 
 
-def _ownerless(referents: Referents, noun: Noun, stated: Sequence[Bearer]) -> Iterator[Cue]:
+def _ownerless(referents: Referents, noun: RelationNoun, stated: Sequence[Bearer]) -> Iterator[Cue]:
     """ "The two friends" may be the two who were last mentioned, and "the mother" that of someone close by."""
     here, tokens = noun.token.i, referents.parse.tokens
     near: list[Bearer] = [

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from emplot.model.text import place_of
 from emplot.world.relations.lexicon import syntax
-from emplot.world.relations.nouns import Noun
+from emplot.world.relations.nouns import RelationNoun
 from emplot.world.relations.referents import Referents
 
 REACH = 30  # Tokens, about a sentence, within which other mentions bear on the noun.
@@ -12,7 +12,7 @@ REACH = 30  # Tokens, about a sentence, within which other mentions bear on the 
 CLASHES = frozenset({"bearer says it", "bearer hears it", "bearer joined by and", "bearer in the clause"})
 
 
-def noun_traits(referents: Referents, noun: Noun, bearer: str, owner: str, distance: int) -> Iterator[str]:
+def noun_traits(referents: Referents, noun: RelationNoun, bearer: str, owner: str, distance: int) -> Iterator[str]:
     """`distance` leads from the noun to the mention by which one of the two was found."""
     here, story = noun.token.i, referents.story
     voice, speech = referents.voice_at(here), referents.speech_at(here)
@@ -40,7 +40,7 @@ def noun_traits(referents: Referents, noun: Noun, bearer: str, owner: str, dista
         yield "same sentence" if other.sentence == noun.token.sentence else f"same paragraph {same_paragraph}"
 
 
-def _by_neighbours(referents: Referents, noun: Noun, bearer: str, owner: str) -> Iterator[str]:
+def _by_neighbours(referents: Referents, noun: RelationNoun, bearer: str, owner: str) -> Iterator[str]:
     here, tokens = noun.token.i, referents.parse.tokens
     near = [
         (here + distance, x) for distance, x in referents.around(here, REACH) if x is not referents.mentions.get(here)
@@ -61,7 +61,7 @@ def _by_neighbours(referents: Referents, noun: Noun, bearer: str, owner: str) ->
         yield f"owner {'just' if named else 'not'} named, {'a' if rivals - {owner} else 'no'} rival"
 
 
-def _are_joined(referents: Referents, noun: Noun, token: int) -> bool:
+def _are_joined(referents: Referents, noun: RelationNoun, token: int) -> bool:
     """As in "her father and Mary", and in "Mary and her father"."""
     tokens, joints = referents.parse.tokens, syntax(referents.language, "and")
     if token > noun.token.i:

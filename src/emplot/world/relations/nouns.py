@@ -4,8 +4,8 @@ from collections.abc import Iterator, Sequence, Set
 from dataclasses import dataclass
 from itertools import islice
 
+from emplot.language.mention_candidate import MentionCandidate, pronouns
 from emplot.language.parse import Token
-from emplot.language.phrase import Phrase, pronouns
 from emplot.world.relations.lexicon import lexicon, syntax
 from emplot.world.relations.passages import Party
 from emplot.world.relations.referents import Referents
@@ -20,7 +20,7 @@ _PRONOUN_GENDERS = {"m": "male", "f": "female"}
 
 
 @dataclass(frozen=True, slots=True)
-class Noun:
+class RelationNoun:
     """A noun for a relation, from token `first` to `token`. A plural or a title has no `phrase`.
 
     `whose` is the word that says whose it is. `gender` is that of its bearer, or empty.
@@ -31,14 +31,14 @@ class Noun:
     word: str
     role: str
     gender: str
-    phrase: Phrase | None
+    phrase: MentionCandidate | None
     whose: Token | None
 
 
-def nouns_in(referents: Referents) -> list[Noun]:
+def nouns_in(referents: Referents) -> list[RelationNoun]:
     """The nouns of `relation-nouns.txt`, in order."""
     listed, tokens = lexicon(referents.language, "relation-nouns"), referents.parse.tokens
-    words: dict[int, tuple[str, Phrase | None]] = {}
+    words: dict[int, tuple[str, MentionCandidate | None]] = {}
     taken: set[int] = set()
     for phrase in referents.phrases:
         if phrase.kind == "description":
@@ -54,11 +54,11 @@ def nouns_in(referents: Referents) -> list[Noun]:
             whose = _whose(referents, tokens[i], own)
             before = [x.i for x in (whose, *referents.parse.children(tokens[i])) if x and 0 < i - x.i <= LONGEST_PHRASE]
             first = min([own.first if own else i, *(x for x in before if tokens[x].pos != "PUNCT")])
-            found.append(Noun(tokens[i], first, word, role, gender or (own and own.gender) or "", own, whose))
+            found.append(RelationNoun(tokens[i], first, word, role, gender or (own and own.gender) or "", own, whose))
     return found
 
 
-def owners_of(referents: Referents, noun: Noun, bearer: str | None) -> Iterator[tuple[Party, str]]:
+def owners_of(referents: Referents, noun: RelationNoun, bearer: str | None) -> Iterator[tuple[Party, str]]:
     """Those whose relative the noun's bearer may be, each with a trait that says how they were found."""
     whose, language = noun.whose, referents.language
     owner = _owner(referents, noun, bearer)
@@ -81,7 +81,7 @@ def owners_of(referents: Referents, noun: Noun, bearer: str | None) -> Iterator[
         yield other, "owner next nearest"
 
 
-def _owner(referents: Referents, noun: Noun, bearer: str | None) -> Party | None:
+def _owner(referents: Referents, noun: RelationNoun, bearer: str | None) -> Party | None:
     """The character whom the text makes the noun's owner. That is never its `bearer`, whatever the cast says."""
     whose = noun.whose
     if whose and whose.lower not in syntax(referents.language, "our"):
@@ -94,13 +94,13 @@ def _owner(referents: Referents, noun: Noun, bearer: str | None) -> Party | None
     return voice and (voice[0], voice[1] * (1 if whose or spoken_to else IMPLIED))
 
 
-def is_title(referents: Referents, noun: Noun) -> bool:
+def is_title(referents: Referents, noun: RelationNoun) -> bool:
     """Whether the noun is part of a name. Mother Hubbard and Frau Holle are nobody's mother or wife."""
     name = referents.name_at(noun.token.i + 1)
     return bool(name) and not noun.phrase and not noun.whose and noun.role in ("elder", "cousin", "sibling")
 
 
-def is_unreal(referents: Referents, noun: Noun) -> bool:
+def is_unreal(referents: Referents, noun: RelationNoun) -> bool:
     """As in "like a father", "his future wife" and "were she my wife". But "I won't tell my wife" is a husband's."""
     before = referents.parse.tokens[max(noun.first - 1, 0) : noun.token.i]
     if any(token.lower in syntax(referents.language, "unreal") for token in before):
@@ -113,7 +113,7 @@ def _is_hyphenated(tokens: Sequence[Token], i: int) -> bool:
     return any(token.text == "-" for token in tokens[max(i - 1, 0) : i + 2])
 
 
-def _whose(referents: Referents, noun: Token, phrase: Phrase | None) -> Token | None:
+def _whose(referents: Referents, noun: Token, phrase: MentionCandidate | None) -> Token | None:
     """The owner in "her son", "the son of Mary", "Mary had a son" and "her daughter and son"."""
     parse, language = referents.parse, referents.language
     if phrase and phrase.owner is not None:

@@ -8,8 +8,8 @@ from statistics import fmean
 import numpy as np
 
 from emplot.language.encoder import Vectors
-from emplot.world.relations.evidence import Evidence, Person
-from emplot.world.relations.manners import FORMS
+from emplot.world.relations.address_forms import FORMS
+from emplot.world.relations.evidence import CharacterTraits, RelationEvidence
 from emplot.world.relations.passages import pair_of
 from emplot.world.relations.tone import FEATURES, SOUNDS
 
@@ -27,7 +27,7 @@ _CONVERSE = [SOUNDS.index(x) for x in ("child", "parent", *SOUNDS[2:-2], "employ
 class PairFeatures:
     """`warmth` and `sounds` have a row for each passage of the evidence."""
 
-    def __init__(self, evidence: Evidence, warmth: Vectors, sounds: Vectors) -> None:
+    def __init__(self, evidence: RelationEvidence, warmth: Vectors, sounds: Vectors) -> None:
         self.evidence, self.warmth, self.sounds = evidence, warmth, sounds
         self._passages: dict[tuple[str, str], list[int]] = defaultdict(list)
         self._own: dict[str, list[int]] = defaultdict(list)
@@ -149,7 +149,7 @@ class PairFeatures:
             "drops the title": fmean(bare) - fmean(titled) if titled and bare else nan,
         }
 
-    def _likeness(self, a: Person, b: Person) -> Features:
+    def _likeness(self, a: CharacterTraits, b: CharacterTraits) -> Features:
         shared = a.naming.surnames.keys() & b.naming.surnames.keys()
         shares = [[len(x.naming.surnames[name]) / x.naming.uses for x in (a, b)] for name in shared]
         genders, together = (a.character.gender, b.character.gender), a.scenes & b.scenes
@@ -165,7 +165,7 @@ class PairFeatures:
             "overlap of scenes": len(together) / (len(a.scenes | b.scenes) + 1),
         }
 
-    def _person(self, person: Person) -> Features:
+    def _person(self, person: CharacterTraits) -> Features:
         who, roles, nouns = person.character.id, person.roles, person.roles.total() + 1
         rows = self._own[who]
         warmth = self.warmth[rows]

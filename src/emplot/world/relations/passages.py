@@ -20,7 +20,7 @@ MEMORY = 80  # Tokens, a short paragraph, for which someone who was named stays 
 
 
 @dataclass(frozen=True, slots=True)
-class Passage(Span):
+class PairPassage(Span):
     """A sentence, or its part inside or outside quotation marks, that concerns two characters.
 
     `source` says it to or of `target`, speaks in that `manner` to them, or has a `thought` or indirect speech about
@@ -57,12 +57,12 @@ def party_of(mention: Mention) -> Party:
     return mention.character, certainty_of(mention.certainty)
 
 
-def passages_in(story: Story) -> list[Passage]:
+def passages_in(story: Story) -> list[PairPassage]:
     """In the order of the text."""
     parse, quotations = story.parse, direct_speech(story.dialogue)
     inner = [x for x in story.dialogue if x.kind in ("indirect", "free_indirect") and x.speaker]
     both = syntax(parse.language, "both")
-    found: list[Passage] = []
+    found: list[PairPassage] = []
     recent: list[Party] = []
     last_named: dict[str, int] = {}
     for sentence in parse.sentences:
@@ -83,14 +83,14 @@ def passages_in(story: Story) -> list[Passage]:
                 last_named |= dict.fromkeys(dict(named), tokens.stop)
             if len(named) <= MOST_PEOPLE:
                 found += [
-                    Passage(span.start, span.end, tokens, one[0], other[0], channel, one[1] * other[1], mentions)
+                    PairPassage(span.start, span.end, tokens, one[0], other[0], channel, one[1] * other[1], mentions)
                     for one, other, channel in links
                     if one[0] != other[0]
                 ]
     return found
 
 
-def passage_vectors(story: Story, passages: Sequence[Passage]) -> Vectors:
+def passage_vectors(story: Story, passages: Sequence[PairPassage]) -> Vectors:
     """The mean of each passage's word vectors."""
     states = story.encoding.packed_states
     means = {x: states[x.start : x.stop].mean(axis=0, dtype=np.float32) for x in {x.tokens for x in passages}}

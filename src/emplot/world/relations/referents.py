@@ -6,13 +6,13 @@ from functools import cached_property, partial
 import numpy as np
 
 from emplot.language.clause import Clause
+from emplot.language.mention_candidate import MentionCandidate, pronouns
 from emplot.language.parse import Token
 from emplot.language.people import phrases_of
-from emplot.language.phrase import Phrase, pronouns
 from emplot.language.words import word_rows
 from emplot.model.story import Mention, Speech, direct_speech, teller_at
 from emplot.model.text import Span, place_of, within
-from emplot.narrative.memory import remembered_value
+from emplot.narrative.stage_cache import remembered_value
 from emplot.narrative.story import Story
 from emplot.world.relations.lexicon import lexicon, syntax
 from emplot.world.relations.passages import Party, certainty_of, party_of
@@ -31,12 +31,14 @@ class Referents:
             self.mentions |= dict.fromkeys(self.parse.covering(mention), mention)
 
     @cached_property
-    def phrases(self) -> list[Phrase]:
+    def phrases(self) -> list[MentionCandidate]:
         """The names, descriptions and pronouns, with every noun for a relation among the descriptions."""
         nouns = {noun.lower(): "kin" for _, *row in word_rows(self.language, "world/relation-nouns") for noun in row}
         spoken = self.story.narration.spoken
         find = partial(phrases_of, self.parse, spoken.tolist(), nouns)
-        return remembered_value("kin", self.story.text, list[Phrase], find, nouns, np.packbits(spoken).tobytes())
+        return remembered_value(
+            "kin", self.story.text, list[MentionCandidate], find, nouns, np.packbits(spoken).tobytes()
+        )
 
     def at(self, token: int) -> Party | None:
         mention = self.mentions.get(token)

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping
 
 from emplot.model.story import DIRECTED
 from emplot.world.relations.cues import Tie
-from emplot.world.relations.evidence import Person
+from emplot.world.relations.evidence import CharacterTraits
 from emplot.world.relations.family import FAMILY
 from emplot.world.relations.pair_features import Features
 
@@ -13,7 +13,7 @@ from emplot.world.relations.pair_features import Features
 class Rivals:
     """How a tie's score stands to that of the ties which it competes with."""
 
-    def __init__(self, scores: Mapping[Tie, float], people: Mapping[str, Person]) -> None:
+    def __init__(self, scores: Mapping[Tie, float], people: Mapping[str, CharacterTraits]) -> None:
         self._scores, self._people = scores, people
         self._by_person: dict[str, list[Tie]] = defaultdict(list)
         for tie in scores:
@@ -52,7 +52,7 @@ class Rivals:
     def _best(self, ties: Iterable[Tie]) -> float:
         return max((self._scores[tie] for tie in ties), default=0.0)
 
-    def _other(self, tie: Tie, than: str) -> Person:
+    def _other(self, tie: Tie, than: str) -> CharacterTraits:
         return self._people[tie[0] if tie[2] == than else tie[2]]
 
     def _replaces(self, tie: Tie, kept: str, replaced: str, *, is_first: bool) -> bool:
@@ -62,6 +62,6 @@ class Rivals:
         return other.id != replaced and other.gender == self._people[replaced].character.gender
 
 
-def _shadowing(nameless: Person, person: Person) -> float:
+def _shadowing(nameless: CharacterTraits, person: CharacterTraits) -> float:
     """The share of the one's scenes in which the other is present too."""
     return len(nameless.scenes & person.scenes) / (len(nameless.scenes) + 0.5)

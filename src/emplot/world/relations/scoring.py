@@ -5,10 +5,10 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 from emplot.language.encoder import Vectors
-from emplot.world.relations.blend import predicted
 from emplot.world.relations.cue_weights import trust_in
 from emplot.world.relations.cues import Cue, Tie
-from emplot.world.relations.evidence import Evidence
+from emplot.world.relations.ensemble import predicted
+from emplot.world.relations.evidence import RelationEvidence
 from emplot.world.relations.family import RULES, Inference, inferences
 from emplot.world.relations.features import TieFeatures
 from emplot.world.relations.network import Network
@@ -21,7 +21,7 @@ CANDIDATE = 0.02  # The least probability of a tie that the second round looks a
 
 
 @dataclass(frozen=True, slots=True)
-class Scored:
+class ScoredTie:
     """A tie with its probability. `cues` are its own, by falling trust."""
 
     tie: Tie
@@ -29,7 +29,7 @@ class Scored:
     cues: Sequence[tuple[Cue, float]]
 
 
-def scored_ties(evidence: Evidence, warmth: Vectors) -> list[Scored]:
+def scored_ties(evidence: RelationEvidence, warmth: Vectors) -> list[ScoredTie]:
     cues = [*evidence.cues, *tone_cues(evidence, warmth)]
     features = TieFeatures(evidence, cues, trust_in(cues, evidence.people), warmth, sounds_of(evidence.tones))
     first = predicted("relations/first", {tie: features.of(tie) for tie in features.cues})
@@ -38,16 +38,16 @@ def scored_ties(evidence: Evidence, warmth: Vectors) -> list[Scored]:
     return scored_from(second, features)
 
 
-def scored_from(probabilities: Mapping[Tie, float], features: TieFeatures) -> list[Scored]:
+def scored_from(probabilities: Mapping[Tie, float], features: TieFeatures) -> list[ScoredTie]:
     """A tie that no sentence speaks for is left out, however well it follows from others."""
     return [
-        Scored(tie, probability, sorted(features.cues[tie], key=lambda weighed: -weighed[1]))
+        ScoredTie(tie, probability, sorted(features.cues[tie], key=lambda weighed: -weighed[1]))
         for tie, probability in probabilities.items()
         if tie in features.cues
     ]
 
 
-def tone_cues(evidence: Evidence, warmth: Vectors) -> Iterator[Cue]:
+def tone_cues(evidence: RelationEvidence, warmth: Vectors) -> Iterator[Cue]:
     """Friends and enemies are seldom called so. Each pair's warmest and coldest passage stand in."""
     rows = defaultdict(list)
     for row, passage in enumerate(evidence.passages):
@@ -71,7 +71,7 @@ def tone_cues(evidence: Evidence, warmth: Vectors) -> Iterator[Cue]:
                 )
 
 
-def inferred_from(first: Mapping[Tie, float], evidence: Evidence) -> dict[Tie, list[Inference]]:
+def inferred_from(first: Mapping[Tie, float], evidence: RelationEvidence) -> dict[Tie, list[Inference]]:
     """The likeliest first. Nothing is inferred of the nameless: "Tom's sister" may be Mary over again."""
     found = defaultdict(list)
     likely = inferences(tie for tie, probability in first.items() if probability >= PREMISE)

@@ -4,8 +4,8 @@ from collections.abc import Iterable, Mapping
 
 from emplot.model.story import DIRECTED, RelationKind
 from emplot.world.relations.cues import Tie
-from emplot.world.relations.evidence import Person
-from emplot.world.relations.scoring import Scored
+from emplot.world.relations.evidence import CharacterTraits
+from emplot.world.relations.scoring import ScoredTie
 
 STATED = 0.7  # By folds of the training books, seven in eight of the ties above it are in the labels.
 LOVERS_LESS = 0.1  # Love is seldom stated in words. Chosen on the development novels.
@@ -24,24 +24,26 @@ _TOGETHER: frozenset[frozenset[RelationKind]] = frozenset(
 )
 
 
-def consistent(scored: Iterable[Scored], people: Mapping[str, Person], least: float = STATED) -> list[Scored]:
+def consistent(
+    scored: Iterable[ScoredTie], people: Mapping[str, CharacterTraits], least: float = STATED
+) -> list[ScoredTie]:
     """The ties of at least that probability, less those that contradict a likelier one. A name beats a description."""
     likely = [x for x in scored if x.probability >= least - LOVERS_LESS * (x.tie[1] == "lover")]
     likely = [x for x in likely if _matters(people[x.tie[0]]) and _matters(people[x.tie[2]])]
     likely.sort(key=lambda x: (not (people[x.tie[0]].named and people[x.tie[2]].named), -x.probability, x.tie))
-    chosen: list[Scored] = []
+    chosen: list[ScoredTie] = []
     for candidate in likely:
         if not any(_contradict(candidate, x.tie, people) for x in chosen):
             chosen.append(candidate)
     return chosen
 
 
-def _matters(person: Person) -> bool:
+def _matters(person: CharacterTraits) -> bool:
     """That "Tom's wife" is Tom's wife is worth saying only if she takes part in the story."""
     return person.named or bool(person.scenes)
 
 
-def _contradict(candidate: Scored, old: Tie, people: Mapping[str, Person]) -> bool:
+def _contradict(candidate: ScoredTie, old: Tie, people: Mapping[str, CharacterTraits]) -> bool:
     new = candidate.tie
     shared = {new[0], new[2]} & {old[0], old[2]}
     if len(shared) == 2:

@@ -8,7 +8,7 @@ import numpy as np
 
 from emplot.model.story import Gender
 from emplot.world.relations.cues import FIRM, Cue
-from emplot.world.relations.evidence import Person
+from emplot.world.relations.evidence import CharacterTraits
 from emplot.world.relations.noun_traits import CLASHES
 from emplot.world.relations.pair_features import Features
 
@@ -20,7 +20,7 @@ Slot = tuple[str, str, Gender | None]  # An owner, a role, and the gender of its
 
 
 class Slots:
-    def __init__(self, cues: Sequence[Cue], people: Mapping[str, Person]) -> None:
+    def __init__(self, cues: Sequence[Cue], people: Mapping[str, CharacterTraits]) -> None:
         self._people = people
         self._uses: dict[Slot, set[int]] = defaultdict(set)
         for cue in cues:

@@ -7,7 +7,7 @@ from emplot.model.story import Relation
 from emplot.model.text import Span, place_of, within
 from emplot.narrative.story import Story
 from emplot.world.relations.cues import FIRM, Cue, Tie
-from emplot.world.relations.scoring import Scored
+from emplot.world.relations.scoring import ScoredTie
 
 BY_BIRTH = frozenset({"parent", "sibling", "kin"})
 ARISING = frozenset({"lover", "enemy"})  # These begin where the book first shows them.
@@ -17,7 +17,7 @@ NAME_BONUS = 0.3  # For each of the two whom a sentence names, since a reader ca
 MARRIED_WEIGHT = 3  # Spouses may still speak of love, but lovers are seldom called husband and wife.
 
 
-def relations_of(chosen: Sequence[Scored], story: Story) -> tuple[Relation, ...]:
+def relations_of(chosen: Sequence[ScoredTie], story: Story) -> tuple[Relation, ...]:
     """Sorted by start."""
     by_tie, lives = {x.tie: x for x in chosen}, _lives(story)
     found: dict[Tie, Relation] = {}
@@ -58,7 +58,7 @@ def _whole_scenes(start: int, end: int, story: Story) -> Span:
     return Span(start if first is None else story.scenes[first].start, end if last is None else story.scenes[last].end)
 
 
-def _telling(scored: Scored) -> list[tuple[Cue, float]]:
+def _telling(scored: ScoredTie) -> list[tuple[Cue, float]]:
     return [(cue, trust) for cue, trust in scored.cues if trust >= TELLING * scored.cues[0][1]]
 
 
@@ -76,7 +76,7 @@ def _clearest(cues: Iterable[tuple[Cue, float]], story: Story) -> Span:
 
 
 def _parted_at_wedding(
-    courtship: Relation, marriage: Relation, lovers: Scored, spouses: Scored, story: Story
+    courtship: Relation, marriage: Relation, lovers: ScoredTie, spouses: ScoredTie, story: Story
 ) -> list[Relation]:
     """Two are lovers until their wedding, and spouses from then on. If most of their love comes later, only spouses."""
 

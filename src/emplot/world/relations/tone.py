@@ -12,7 +12,7 @@ from emplot.language.parse import Parse
 from emplot.narrative.story import Story
 from emplot.storage.weights import arrays, check_features
 from emplot.world.relations.lexicon import lexicon, syntax
-from emplot.world.relations.passages import Channel, Passage, passage_vectors
+from emplot.world.relations.passages import Channel, PairPassage, passage_vectors
 
 CLASSES = ("loving", "kind", "pleasant", "uneasy", "cold", "hostile")
 NEGATION_REACH = 3  # Tokens before a word of feeling, as in "did not really love".
@@ -33,7 +33,7 @@ SOUNDS = ("parent", "child", "sibling", "spouse", "kin", "lover", "friend", "ene
 Feeling = tuple[int, bool]  # The index of a word's class, and whether it is denied.
 
 
-def tone_features(story: Story, passages: Sequence[Passage]) -> Vectors:
+def tone_features(story: Story, passages: Sequence[PairPassage]) -> Vectors:
     """A row of `FEATURES` for each passage. Counts go by their square root, or a tirade would outweigh all else."""
     feelings = _words_of_feeling(story.parse)
     counts = np.zeros((len(passages), len(_COUNTS), len(CLASSES)), np.float32)
@@ -71,7 +71,7 @@ def _words_of_feeling(parse: Parse) -> dict[int, Feeling]:
     return found
 
 
-def _count(passage: Passage, feelings: Mapping[int, Feeling], parse: Parse, counts: Vectors) -> None:
+def _count(passage: PairPassage, feelings: Mapping[int, Feeling], parse: Parse, counts: Vectors) -> None:
     """Add the passage's words of feeling to `counts`, whose rows are those of `_COUNTS`."""
     spoken = passage.channel in ("said_to", "said_of")
     source_floor = UNDERSTOOD * (spoken or passage.channel in ("thought", "together"))

@@ -11,7 +11,7 @@ from emplot.model.story import Interaction, Scene
 from emplot.model.text import place_of, within
 from emplot.narrative.story import Story
 from emplot.world.relations.lexicon import lexicon
-from emplot.world.relations.passages import Channel, Passage
+from emplot.world.relations.passages import Channel, PairPassage
 from emplot.world.relations.referents import Referents
 
 # What a third person says of two is not their own feeling, and a sentence that names only one may be about anything.
@@ -34,7 +34,7 @@ MEMORY = 1.5  # The most that earlier scenes weigh: about three sure passages. A
 DIGITS = 2
 
 
-def scenes_with_warmth(story: Story, passages: Sequence[Passage], warmth: Vectors) -> tuple[Scene, ...]:
+def scenes_with_warmth(story: Story, passages: Sequence[PairPassage], warmth: Vectors) -> tuple[Scene, ...]:
     """A pair's warmth is the mean over its passages, each weighed by the square of its own, and over its past.
 
     So one kiss is not lost among fifty remarks on the weather, and one frown does not undo a courtship. A pair that
@@ -63,7 +63,7 @@ def scenes_with_warmth(story: Story, passages: Sequence[Passage], warmth: Vector
     return tuple(found)
 
 
-def _is_aimed(passage: Passage, referents: Referents) -> bool:
+def _is_aimed(passage: PairPassage, referents: Referents) -> bool:
     """Whether the feeling is one's for the other. In "she saw disdain in his eye" it may be for anyone in the room."""
     if passage.channel not in ("narrated", "nearby"):
         return True
@@ -83,7 +83,7 @@ def _parties(word: Token, referents: Referents) -> set[str]:
     return {party[0] for party in map(referents.at, tokens) if party}
 
 
-def _bearing(passage: Passage, clauses: Sequence[Clause]) -> float:
+def _bearing(passage: PairPassage, clauses: Sequence[Clause]) -> float:
     """How far the passage tells of these two now. "He had loved her" tells of an earlier time."""
     past = [clause.past_perfect for clause in within(passage, clauses) if clause.role == "main"]
     now = 1 - sum(past) / len(past) if past else 1

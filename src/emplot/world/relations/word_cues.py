@@ -7,7 +7,7 @@ from itertools import product
 from emplot.language.parse import Token
 from emplot.world.relations.cues import Cue, Source
 from emplot.world.relations.lexicon import lexicon
-from emplot.world.relations.passages import Party, Passage, party_of
+from emplot.world.relations.passages import PairPassage, Party, party_of
 from emplot.world.relations.referents import Referents
 
 # What the one who does or says it is to the other, by the topics of `relation-words.txt`.
@@ -36,7 +36,7 @@ def topics_in(referents: Referents) -> dict[int, str]:
     return {token.i: topic for token in referents.parse.tokens if (topic := listed.of(token))}
 
 
-def word_cues(referents: Referents, topics: dict[int, str], passages: Sequence[Passage]) -> Iterator[Cue]:
+def word_cues(referents: Referents, topics: dict[int, str], passages: Sequence[PairPassage]) -> Iterator[Cue]:
     """A `verb` cue where the grammar ties two characters to such a word, and else a `topic` cue for its passage."""
     tokens, tied = referents.parse.tokens, set()
     for i, topic in topics.items():
@@ -56,7 +56,7 @@ def word_cues(referents: Referents, topics: dict[int, str], passages: Sequence[P
                 yield replace(cue, word=f"{topic} {passage.channel}")
 
 
-def _topic_traits(word: Token, passage: Passage) -> Iterator[str]:
+def _topic_traits(word: Token, passage: PairPassage) -> Iterator[str]:
     """Whether the two are those who are mentioned nearest to the word, and how."""
     nearest = dict.fromkeys(x.character for x in sorted(passage.mentions, key=lambda x: abs(x.start - word.start)))
     first_two = len({*list(nearest)[:2]} & {*passage.pair})

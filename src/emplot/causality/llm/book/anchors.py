@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from difflib import SequenceMatcher
 
-from emplot.causality.llm.book.book import Book
+from emplot.causality.llm.book.context import BookContext
 from emplot.causality.llm.book.notes import EventNote
 from emplot.causality.llm.excerpts import around, sentence_at
 from emplot.language.encoder import embed
@@ -26,7 +26,7 @@ _WORD = re.compile(r"\w+")
 _CONTENT = frozenset({"NOUN", "PROPN", "VERB", "ADJ"})
 
 
-def anchor(book: Book, passage: range, sentence: int, quote: str, event: str) -> Span | None:
+def anchor(book: BookContext, passage: range, sentence: int, quote: str, event: str) -> Span | None:
     """The clause or sentence of the passage that tells the event, or None if the model's evidence does not hold.
 
     The event must have to do with the place: a weak model quotes faithfully and still invents.
@@ -51,7 +51,7 @@ def find_quotation(parse: Parse, passage: range, sentence: int, quote: str) -> S
     return next(filter(None, (_find(parse, other, wanted) for other in searched)), None)
 
 
-def follows_from(book: Book, event: str, note: EventNote) -> bool:
+def follows_from(book: BookContext, event: str, note: EventNote) -> bool:
     """Whether a new wording still has to do with the note that it names, or with that note's passage."""
     stems = {word[:STEM] for word in _words(note.text) if len(word) >= STEM}
     if any(word[:STEM] in stems for word in _words(event)):
@@ -62,7 +62,7 @@ def follows_from(book: Book, event: str, note: EventNote) -> bool:
     return bool(claimed @ noted >= PARAPHRASE)
 
 
-def note_from_quotation(book: Book, quote: str, event: str, after: int) -> EventNote | None:
+def note_from_quotation(book: BookContext, quote: str, event: str, after: int) -> EventNote | None:
     """A note for an event that has only a quotation, which is looked for nearest to the offset `after`."""
     everywhere = range(len(book.parse.sentences))
     near = sentence_at(book.parse, after)
@@ -118,7 +118,7 @@ def _find(parse: Parse, sentence: int, wanted: list[str]) -> Span | None:
     return Span(span.start + found[blocks[0].a].start(), span.start + found[blocks[-1].a + blocks[-1].size - 1].end())
 
 
-def _clause_around(book: Book, quoted: Span, sentence: Span) -> Span:
+def _clause_around(book: BookContext, quoted: Span, sentence: Span) -> Span:
     """The quotation, widened to the clauses whose verbs it holds, or else to the clause that it lies in."""
     tokens, clauses = book.parse.covering(quoted), within(sentence, book.clauses)
     told = [clause for clause in clauses if clause.head in tokens]

@@ -8,7 +8,7 @@ from math import ceil
 
 from msgspec import Struct
 
-from emplot.causality.llm.book.book import Book
+from emplot.causality.llm.book.context import BookContext
 from emplot.causality.llm.book.notes import Notes, PersonNote, VoiceNote
 from emplot.causality.llm.book.reading import DEEPEST_LEVEL
 from emplot.causality.llm.book.wording import LONGEST_REMARK, as_name
@@ -16,7 +16,7 @@ from emplot.causality.llm.excerpts import batches, halves
 from emplot.causality.llm.request import Malformed, Request, request, worded
 from emplot.model.story import Character, Telling
 from emplot.model.text import Span
-from emplot.narrative.cast.roster import free_id, slug
+from emplot.narrative.cast.characters import free_id, slug
 
 PERSON_ROOM = 220  # Characters of room for one noted person, with a share of the summaries.
 LISTED_FORMS = 5
@@ -34,13 +34,13 @@ class SettledVoice(Struct):
     level: int
 
 
-class Answer(Struct):
+class CastAnswer(Struct):
     characters: list[Joined]
     voices: list[SettledVoice] = []
 
 
 @dataclass(frozen=True, slots=True)
-class Person:
+class SettledPerson:
     """Someone of the book, with what each passage noted of them."""
 
     name: str
@@ -62,22 +62,22 @@ class Person:
 class SettledCast:
     """`people` are by id, and `ids` says whom each note means."""
 
-    people: Mapping[str, Person]
+    people: Mapping[str, SettledPerson]
     ids: Mapping[PersonNote, str]
     tellings: tuple[Telling, ...]
 
     @property
     def characters(self) -> tuple[Character, ...]:
-        def character(key: str, person: Person) -> Character:
+        def character(key: str, person: SettledPerson) -> Character:
             genders = [note.gender for note in person.notes if note.gender]
             return Character(key, person.name, gender=max(genders, key=genders.count, default=None))
 
         return tuple(character(key, person) for key, person in self.people.items())
 
 
-def settle_cast(book: Book, notes: Notes) -> SettledCast:
+def settle_cast(book: BookContext, notes: Notes) -> SettledCast:
     """A book whose people do not fit one request goes by parts, and then its commonest people across them."""
-    people, voices = [Person(note.name, note.who, (note,)) for note in notes.people], list(notes.voices)
+    people, voices = [SettledPerson(note.name, note.who, (note,)) for note in notes.people], list(notes.voices)
     most = max(2, book.room // PERSON_ROOM)
     if len(notes.passages) > 1 and people:
         parts = batches(people, most)
@@ -86,7 +86,7 @@ def settle_cast(book: Book, notes: Notes) -> SettledCast:
             common = sorted(people, key=lambda person: -len(person.notes))[:most]
             joined, _ = _asked(book, notes, [[person for person in people if person in common]], [])
             people = [*joined, *(person for person in people if person not in common)]
-    by_id: dict[str, Person] = {}
+    by_id: dict[str, SettledPerson] = {}
     for person in sorted(_by_name(people), key=lambda person: -len(person.notes)):
         by_id[free_id(slug(person.name), by_id)] = person
     ids = {note: key for key, person in by_id.items() for note in person.notes}
@@ -94,9 +94,9 @@ def settle_cast(book: Book, notes: Notes) -> SettledCast:
 
 
 def _asked(
-    book: Book, notes: Notes, parts: Sequence[Sequence[Person]], voices: Sequence[VoiceNote]
-) -> tuple[list[Person], list[VoiceNote]]:
-    people, settled = list[Person](), dict[VoiceNote, VoiceNote]()
+    book: BookContext, notes: Notes, parts: Sequence[Sequence[SettledPerson]], voices: Sequence[VoiceNote]
+) -> tuple[list[SettledPerson], list[VoiceNote]]:
+    people, settled = list[SettledPerson](), dict[VoiceNote, VoiceNote]()
     for outcome in book.inquiry.ask(
         parts,
         lambda part: _request(book, notes, part, _voices_of(part, voices)),
@@ -111,21 +111,21 @@ def _asked(
     return people, [settled.get(voice, voice) for voice in voices]
 
 
-def _span_of(part: Sequence[Person]) -> Span:
+def _span_of(part: Sequence[SettledPerson]) -> Span:
     noted = [note for person in part for note in person.notes]
     return Span(min(note.start for note in noted), max(note.end for note in noted))
 
 
-def _voices_of(part: Sequence[Person], voices: Sequence[VoiceNote]) -> list[VoiceNote]:
+def _voices_of(part: Sequence[SettledPerson], voices: Sequence[VoiceNote]) -> list[VoiceNote]:
     span, known = _span_of(part), {note for person in part for note in person.notes}
     return [x for x in voices if span.start <= x.start < span.end and (x.teller is None or x.teller in known)]
 
 
-def _request(book: Book, notes: Notes, part: Sequence[Person], voices: Sequence[VoiceNote]) -> Request:
+def _request(book: BookContext, notes: Notes, part: Sequence[SettledPerson], voices: Sequence[VoiceNote]) -> Request:
     numbers = {note: number for number, person in enumerate(part, 1) for note in person.notes}
     return request(
         "cast",
-        Answer,
+        CastAnswer,
         language=book.text.language,
         sections=notes.summarised(_span_of(part), book.room // 3),
         people=[(person, notes.section_number(person.notes[0])) for person in part],
@@ -134,14 +134,14 @@ def _request(book: Book, notes: Notes, part: Sequence[Person], voices: Sequence[
 
 
 def _read(
-    book: Book, part: Sequence[Person], voices: Sequence[VoiceNote], answer: Answer
-) -> tuple[list[Person], dict[VoiceNote, VoiceNote]]:
+    book: BookContext, part: Sequence[SettledPerson], voices: Sequence[VoiceNote], answer: CastAnswer
+) -> tuple[list[SettledPerson], dict[VoiceNote, VoiceNote]]:
     """Whoever the answer leaves out stays a person apart."""
     left, people = dict(enumerate(part, 1)), []
     for one in answer.characters:
         if (name := as_name(one.name, book.text.language)) and (own := [left.pop(x) for x in one.notes if x in left]):
             noted = sorted((note for person in own for note in person.notes), key=lambda note: note.start)
-            people.append(Person(name, worded(one.who, LONGEST_REMARK) or own[0].who, tuple(noted)))
+            people.append(SettledPerson(name, worded(one.who, LONGEST_REMARK) or own[0].who, tuple(noted)))
     if 2 * len(left) > len(part):
         raise Malformed("it leaves out most of the listed people")
     in_one_passage = sum(len(person.notes) - len({note.start for note in person.notes}) for person in people)
@@ -159,9 +159,9 @@ def _read(
     return [*people, *left.values()], settled
 
 
-def _by_name(people: Sequence[Person]) -> list[Person]:
+def _by_name(people: Sequence[SettledPerson]) -> list[SettledPerson]:
     """Later requests and the events know people by name alone, so those of one name are one."""
-    namesakes: dict[str, list[Person]] = defaultdict(list)
+    namesakes: dict[str, list[SettledPerson]] = defaultdict(list)
     for person in people:
         namesakes[person.name.casefold()].append(person)
     return [replace(same[0], notes=tuple(x for one in same for x in one.notes)) for same in namesakes.values()]

@@ -6,11 +6,11 @@ from typing import TypeVar
 
 from msgspec import Struct
 
-from emplot.causality.engine import Telling
+from emplot.causality.engine import EventMention
 from emplot.causality.llm import excerpts
 from emplot.causality.llm.book.anchors import agent_of, follows_from, note_from_quotation, repeats
-from emplot.causality.llm.book.book import Book
 from emplot.causality.llm.book.cast import SettledCast
+from emplot.causality.llm.book.context import BookContext
 from emplot.causality.llm.book.notes import EventNote, Notes
 from emplot.causality.llm.book.wording import LONGEST_REMARK, as_sentence
 from emplot.causality.llm.request import Malformed, Request, one_line, request, worded
@@ -31,7 +31,7 @@ LONGEST_QUOTATION = 110  # Characters.
 HEAVIEST = 5
 
 
-class Written(Struct, kw_only=True):
+class PlotEvent(Struct, kw_only=True):
     note: int
     quote: str = ""
     retold: list[int] = []
@@ -43,22 +43,24 @@ class Written(Struct, kw_only=True):
     weight: int = 3
 
 
-class Answer(Struct, kw_only=True):
+class PlotAnswer(Struct, kw_only=True):
     """The model lists the `motives` only so that it has them before it while it writes the events."""
 
     motives: list[str] = []
-    events: list[Written]
+    events: list[PlotEvent]
 
 
 @dataclass(frozen=True, slots=True)
 class _Choice:
     """An event of the plot, and the notes that tell it, the best first."""
 
-    telling: Telling
+    telling: EventMention
     notes: tuple[EventNote, ...]
 
 
-def choose_plot(book: Book, notes: Notes, cast: SettledCast, limit: int) -> tuple[list[Telling], list[DroppedEvent]]:
+def choose_plot(
+    book: BookContext, notes: Notes, cast: SettledCast, limit: int
+) -> tuple[list[EventMention], list[DroppedEvent]]:
     """At most `limit` events in the order told, each with its weight as a share, and the notes that were not used."""
     noted = notes.events
 
@@ -104,11 +106,11 @@ def spread(items: Sequence[T], count: int) -> list[T]:
     return [items[(2 * i + 1) * len(items) // (2 * count)] for i in range(count)]
 
 
-def _dropped(event: Telling | EventNote) -> DroppedEvent:
+def _dropped(event: EventMention | EventNote) -> DroppedEvent:
     return DroppedEvent(text=event.text, start=event.start, end=event.end, dropped_by="choice")
 
 
-def _request(book: Book, notes: Notes, cast: SettledCast, part: Sequence[int], limit: int) -> Request:
+def _request(book: BookContext, notes: Notes, cast: SettledCast, part: Sequence[int], limit: int) -> Request:
     """It shows all notes, or else the part's own and the weightiest of the others. A short story is shown too."""
     noted, own = notes.events, set(part)
     others = sorted((i for i in range(len(noted)) if i not in own), key=lambda i: (-noted[i].weight, abs(i - part[0])))
@@ -123,7 +125,7 @@ def _request(book: Book, notes: Notes, cast: SettledCast, part: Sequence[int], l
 
     return request(
         "plot",
-        Answer,
+        PlotAnswer,
         language=book.text.language,
         limit=limit,
         aim=max(1, round((SHORT_STORY_AIM if is_short else AIM) * min(limit, len(part)))),
@@ -135,7 +137,9 @@ def _request(book: Book, notes: Notes, cast: SettledCast, part: Sequence[int], l
     )
 
 
-def _read(book: Book, notes: Notes, cast: SettledCast, answer: Answer) -> tuple[list[_Choice], list[DroppedEvent]]:
+def _read(
+    book: BookContext, notes: Notes, cast: SettledCast, answer: PlotAnswer
+) -> tuple[list[_Choice], list[DroppedEvent]]:
     """The events that rest on a note or on a quotation of their own, and the others."""
     noted, characters = dict(enumerate(notes.events, 1)), cast.characters
     choices: dict[str, _Choice] = {}
@@ -149,7 +153,7 @@ def _read(book: Book, notes: Notes, cast: SettledCast, answer: Answer) -> tuple[
         reached = note.start
         retold = repeats(text, note, [noted[number] for number in sorted(set(one.retold)) if number in noted])
         not_chosen = worded(one.not_chosen, LONGEST_REMARK)
-        telling = Telling(
+        telling = EventMention(
             note.start,
             note.end,
             text,
@@ -172,7 +176,9 @@ def _read(book: Book, notes: Notes, cast: SettledCast, answer: Answer) -> tuple[
 
 def _as_noted(note: EventNote, cast: SettledCast) -> _Choice:
     agent = agent_of("", note.text, cast.characters)
-    telling = Telling(note.start, note.end, note.text, agent, origin="llm", importance=(note.weight + 1) / HEAVIEST)
+    telling = EventMention(
+        note.start, note.end, note.text, agent, origin="llm", importance=(note.weight + 1) / HEAVIEST
+    )
     return _Choice(telling, (note,))
 
 

@@ -8,7 +8,7 @@ from emplot.model.text import Span, place_of
 
 
 @dataclass(frozen=True, slots=True)
-class Section(Span):
+class ChapterPart(Span):
     """The part of a chapter that lies in one passage."""
 
     title: str
@@ -62,7 +62,7 @@ class Notes:
     """Each list is in the order of the text. `passages` were read, and on the `unread` ones the model failed."""
 
     passages: tuple[Span, ...] = ()
-    sections: tuple[Section, ...] = ()
+    sections: tuple[ChapterPart, ...] = ()
     people: tuple[PersonNote, ...] = ()
     voices: tuple[VoiceNote, ...] = ()
     scenes: tuple[SceneNote, ...] = ()
@@ -79,7 +79,7 @@ class Notes:
         """Of the section in which a note begins, from 1."""
         return (place_of(span.start, self.sections) or 0) + 1
 
-    def summarised(self, span: Span, room: int) -> list[tuple[int, Section]]:
+    def summarised(self, span: Span, room: int) -> list[tuple[int, ChapterPart]]:
         """The numbered sections that a request about the span shows: all, or else as many of its own as fit."""
         numbered = list(enumerate(self.sections, 1))
         own = [(number, x) for number, x in numbered if x.start < span.end and span.start < x.end]

@@ -6,9 +6,9 @@ from math import ceil, sqrt
 
 from msgspec import Struct
 
-from emplot.causality.engine import Telling
+from emplot.causality.engine import EventMention
 from emplot.causality.importance import TURNING_POINTS
-from emplot.causality.llm.book.book import Book
+from emplot.causality.llm.book.context import BookContext
 from emplot.causality.llm.excerpts import batches, halves
 from emplot.causality.llm.links import LONGEST_TITLE
 from emplot.causality.llm.request import Malformed, Request, request, worded
@@ -23,14 +23,14 @@ class Cut(Struct):
     title: str
 
 
-class Answer(Struct):
+class OutlineAnswer(Struct):
     episodes: list[Cut]
     order: list[int]
     turning: list[int]
 
 
 @dataclass(frozen=True, slots=True)
-class Outline:
+class EpisodePlan:
     """Events are known by their indices. `titles` are by the first event of each episode."""
 
     titles: dict[int, str]
@@ -38,7 +38,7 @@ class Outline:
     turning: list[int]
 
 
-def outlined(book: Book, events: Sequence[Telling]) -> list[Telling]:
+def outlined(book: BookContext, events: Sequence[EventMention]) -> list[EventMention]:
     """A plot that does not fit one request goes by parts, and then its weightiest events across them."""
     most = events_per_request(book.room)
     fallback = "The local engine cut the episodes and ordered the events"
@@ -75,7 +75,9 @@ def completed(partial: Sequence[int], base: Sequence[int]) -> list[int]:
     return sorted(base, key=keys.__getitem__)
 
 
-def _asked(book: Book, events: Sequence[Telling], parts: Sequence[Sequence[int]], fallback: str) -> list[Outline]:
+def _asked(
+    book: BookContext, events: Sequence[EventMention], parts: Sequence[Sequence[int]], fallback: str
+) -> list[EpisodePlan]:
     """The outline of each part, or none at all if the model fails on one. A warning then names the `fallback`."""
     outcomes = book.inquiry.ask(parts, lambda part: _request(book, events, part), _read, halves)
     if failed := next((outcome for outcome in outcomes if outcome.answer is None), None):
@@ -84,11 +86,11 @@ def _asked(book: Book, events: Sequence[Telling], parts: Sequence[Sequence[int]]
     return [outcome.answer for outcome in outcomes if outcome.answer]
 
 
-def _request(book: Book, events: Sequence[Telling], part: Sequence[int]) -> Request:
+def _request(book: BookContext, events: Sequence[EventMention], part: Sequence[int]) -> Request:
     episodes = sqrt(len(part))
     return request(
         "outline",
-        Answer,
+        OutlineAnswer,
         language=book.text.language,
         fewest=max(1, round(episodes)),
         most=ceil(1.5 * episodes),
@@ -97,7 +99,7 @@ def _request(book: Book, events: Sequence[Telling], part: Sequence[int]) -> Requ
     )
 
 
-def _read(part: Sequence[int], answer: Answer) -> Outline:
+def _read(part: Sequence[int], answer: OutlineAnswer) -> EpisodePlan:
     def listed(numbers: Sequence[int]) -> list[int]:
         return [part[number - 1] for number in dict.fromkeys(numbers) if 1 <= number <= len(part)]
 
@@ -109,4 +111,4 @@ def _read(part: Sequence[int], answer: Answer) -> Outline:
     if 2 * len(order) < len(part):
         raise Malformed("its order leaves out most of the listed events")
     titles[part[0]] = titles.pop(min(titles))
-    return Outline(titles, completed(order, part), turning)
+    return EpisodePlan(titles, completed(order, part), turning)

@@ -3,9 +3,9 @@
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
-from emplot.causality.engine import Telling
+from emplot.causality.engine import EventMention
 from emplot.causality.graph import EngineGraph, engine_graph
-from emplot.causality.llm.book.book import Book
+from emplot.causality.llm.book.context import BookContext
 from emplot.causality.llm.book.events import spread
 from emplot.causality.llm.book.rewording import corrected, current_ids, renaming
 from emplot.causality.llm.book.understanding import Understanding, share_of, understand
@@ -28,8 +28,8 @@ def read_with(engine: LlmEngine, book: AnnotatedText, limit: int) -> Understandi
     return understand(_asked_about(book, engine), limit) if book.parse.sentences and limit > 0 else None
 
 
-def _asked_about(book: AnnotatedText, engine: LlmEngine) -> Book:
-    return Book(book.text, book.parse, book.clauses, engine.inquiry, engine.warn)
+def _asked_about(book: AnnotatedText, engine: LlmEngine) -> BookContext:
+    return BookContext(book.text, book.parse, book.clauses, engine.inquiry, engine.warn)
 
 
 class ModelReading:
@@ -96,7 +96,7 @@ class ModelReading:
         """The model's events with the story's names and ids."""
         return corrected(self._book, graph, self._found.cast, story) if self._found else graph
 
-    def _local_events(self, story: Story) -> Sequence[Telling]:
+    def _local_events(self, story: Story) -> Sequence[EventMention]:
         """For the passages that the model failed on, or for the whole book if none of its events is usable."""
         if self._found is None or not self._found.events:
             self._engine.warn("The local engine wrote the events (the model gave no usable one).")

@@ -14,8 +14,16 @@ from msgspec import Struct
 
 from emplot.causality.llm import excerpts
 from emplot.causality.llm.book.anchors import anchor, find_quotation, is_in
-from emplot.causality.llm.book.book import Book
-from emplot.causality.llm.book.notes import EventNote, Notes, PersonNote, RelationNote, SceneNote, Section, VoiceNote
+from emplot.causality.llm.book.context import BookContext
+from emplot.causality.llm.book.notes import (
+    ChapterPart,
+    EventNote,
+    Notes,
+    PersonNote,
+    RelationNote,
+    SceneNote,
+    VoiceNote,
+)
 from emplot.causality.llm.book.wording import LONGEST_NAME, LONGEST_REMARK, LONGEST_SUMMARY, as_name, as_sentence
 from emplot.causality.llm.request import Malformed, Request, one_line, one_of, request, worded
 from emplot.causality.llm.source import Source
@@ -38,32 +46,32 @@ class Summarised(Struct):
     summary: str
 
 
-class Person(Struct):
+class ReadPerson(Struct):
     name: str
     called: list[str] = []
     gender: Annotated[str, Literal[Gender, "unknown"]] = "unknown"
     who: str = ""
 
 
-class Voice(Struct):
+class ReadTeller(Struct):
     sentence: int
     teller: str = ""
     level: int = 1
     what: str = ""
 
 
-class Scene(Struct):
+class ReadScene(Struct):
     sentence: int
     place: str = ""
     present: list[str] = []
 
 
-class Flashback(Struct):
+class ReadFlashback(Struct):
     first: int
     last: int
 
 
-class Relation(Struct):
+class ReadRelation(Struct):
     a: str
     kind: Annotated[str, RelationKind]
     b: str
@@ -71,41 +79,41 @@ class Relation(Struct):
     quote: str = ""
 
 
-class Event(Struct):
+class ReadEvent(Struct):
     event: str
     sentence: int
     quote: str = ""
     weight: int = 2
 
 
-class Answer(Struct, kw_only=True):
+class ReadingAnswer(Struct, kw_only=True):
     summaries: list[Summarised] = []
-    people: list[Person] = []
-    voices: list[Voice] = []
-    scenes: list[Scene] = []
-    flashbacks: list[Flashback] = []
-    relations: list[Relation] = []
-    events: list[Event]
+    people: list[ReadPerson] = []
+    voices: list[ReadTeller] = []
+    scenes: list[ReadScene] = []
+    flashbacks: list[ReadFlashback] = []
+    relations: list[ReadRelation] = []
+    events: list[ReadEvent]
 
 
-Beginning = TypeVar("Beginning", Voice, Scene)
+Beginning = TypeVar("Beginning", ReadTeller, ReadScene)
 
 
 @dataclass(frozen=True, slots=True)
-class Passage:
+class ReadingPassage:
     """Sentences of the book, and about how many events to note in them."""
 
     sentences: range
     aim: int
 
 
-def take_notes(book: Book, events: int) -> Notes:
+def take_notes(book: BookContext, events: int) -> Notes:
     """The notes on the whole book, with enough events to choose so many from."""
     room, wanted = passage_room(book.inquiry.source), notes_wanted(book.text.content, events)
     cut = excerpts.passages(book.parse, book.text.chapters, room, fewest_passages(wanted, book.inquiry.source))
     notes = Notes()
     for outcome in book.inquiry.ask(
-        [Passage(sentences, max(FEWEST_ASKED, ceil(wanted / len(cut)))) for sentences in cut],
+        [ReadingPassage(sentences, max(FEWEST_ASKED, ceil(wanted / len(cut)))) for sentences in cut],
         lambda passage: _request(book, passage),
         lambda passage, answer: _notes(book, passage.sentences, answer),
         _halve,
@@ -135,16 +143,16 @@ def _answerable(source: Source) -> int:
     return READ_PER_ANSWERED * source.answer_tokens
 
 
-def _halve(passage: Passage) -> list[Passage]:
+def _halve(passage: ReadingPassage) -> list[ReadingPassage]:
     halves = excerpts.halves(passage.sentences)
-    return [Passage(range(half[0], half[-1] + 1), ceil(passage.aim / 2)) for half in halves]
+    return [ReadingPassage(range(half[0], half[-1] + 1), ceil(passage.aim / 2)) for half in halves]
 
 
-def _request(book: Book, passage: Passage) -> Request:
+def _request(book: BookContext, passage: ReadingPassage) -> Request:
     sentences, start = passage.sentences, _stretch(book, passage.sentences).start
     return request(
         "read",
-        Answer,
+        ReadingAnswer,
         language=book.text.language,
         aim=passage.aim,
         whole=len(sentences) == len(book.parse.sentences),
@@ -156,7 +164,7 @@ def _request(book: Book, passage: Passage) -> Request:
     )
 
 
-def _sections(book: Book, sentences: range) -> list[tuple[str, range]]:
+def _sections(book: BookContext, sentences: range) -> list[tuple[str, range]]:
     """The title of each chapter that the passage reaches into, and the sentences that it has of it."""
     titles = {excerpts.sentence_at(book.parse, chapter.start): chapter.title for chapter in book.text.chapters}
     within = place_of(excerpts.span_of(book.parse, sentences).start, book.text.chapters)
@@ -165,12 +173,12 @@ def _sections(book: Book, sentences: range) -> list[tuple[str, range]]:
     return [(one_line(titles[first], LONGEST_NAME), range(first, stop)) for first, stop in pairwise(cuts)]
 
 
-def _stretch(book: Book, sentences: range) -> Span:
+def _stretch(book: BookContext, sentences: range) -> Span:
     """The text of the sentences up to the next one, so that stretches cover the book without gaps."""
     return Span(_start(book, sentences.start), _start(book, sentences.stop))
 
 
-def _start(book: Book, sentence: int) -> int:
+def _start(book: BookContext, sentence: int) -> int:
     """A chapter's first sentence begins where the chapter does, with any marks that are no token."""
     parse = book.parse
     if not 0 < sentence < len(parse.sentences):
@@ -180,7 +188,7 @@ def _start(book: Book, sentence: int) -> int:
     return min([parse.tokens[first].start, *(chapter.start for chapter in chapters[following : following + 1])])
 
 
-def _notes(book: Book, sentences: range, answer: Answer) -> Notes:
+def _notes(book: BookContext, sentences: range, answer: ReadingAnswer) -> Notes:
     passage = _stretch(book, sentences)
     events, loose = _events(book, sentences, answer.events)
     people = _people(book, passage, answer)
@@ -191,7 +199,7 @@ def _notes(book: Book, sentences: range, answer: Answer) -> Notes:
     return Notes(
         passages=(passage,),
         sections=tuple(
-            Section(span.start, span.end, title, summaries.get(number, ""))
+            ChapterPart(span.start, span.end, title, summaries.get(number, ""))
             for number, (span, title) in enumerate(sections, 1)
         ),
         people=tuple(people.values()),
@@ -225,7 +233,9 @@ def _notes(book: Book, sentences: range, answer: Answer) -> Notes:
     )
 
 
-def _events(book: Book, sentences: range, written: Sequence[Event]) -> tuple[tuple[EventNote, ...], list[str]]:
+def _events(
+    book: BookContext, sentences: range, written: Sequence[ReadEvent]
+) -> tuple[tuple[EventNote, ...], list[str]]:
     """The events that can be tied to the text, each once, and the wording of those that cannot."""
     tied: dict[tuple[str, int], EventNote] = {}
     loose: dict[str, None] = {}
@@ -241,7 +251,7 @@ def _events(book: Book, sentences: range, written: Sequence[Event]) -> tuple[tup
     return tuple(sorted(tied.values(), key=lambda note: note.start)), list(filter(None, loose))
 
 
-def _people(book: Book, passage: Span, answer: Answer) -> dict[str, PersonNote]:
+def _people(book: BookContext, passage: Span, answer: ReadingAnswer) -> dict[str, PersonNote]:
     """By the key of the name, with any teller who is none of them. Only names that the passage has are kept."""
     content = book.text.content[passage.start : passage.end]
     people: dict[str, PersonNote] = {}
@@ -268,7 +278,7 @@ def _key(name: str) -> str:
     return worded(name, LONGEST_NAME).casefold()
 
 
-def _stretches(book: Book, sentences: range, entries: Sequence[Beginning]) -> Iterator[tuple[Span, Beginning]]:
+def _stretches(book: BookContext, sentences: range, entries: Sequence[Beginning]) -> Iterator[tuple[Span, Beginning]]:
     """Each entry with the text from its sentence to that of the next. The first reaches back to the passage's start."""
     by_first = {sentences[one.sentence - 1]: one for one in entries if 1 <= one.sentence <= len(sentences)}
     firsts: list[int] = sorted(by_first)
@@ -277,7 +287,7 @@ def _stretches(book: Book, sentences: range, entries: Sequence[Beginning]) -> It
 
 
 def _relations(
-    book: Book, sentences: range, written: Sequence[Relation], people: Mapping[str, PersonNote]
+    book: BookContext, sentences: range, written: Sequence[ReadRelation], people: Mapping[str, PersonNote]
 ) -> Iterator[RelationNote]:
     for one in written:
         a, b, kind = _known_as(one.a, people), _known_as(one.b, people), one_of(get_args(RelationKind), one.kind)

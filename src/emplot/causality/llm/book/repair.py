@@ -5,10 +5,10 @@ from dataclasses import replace
 
 from msgspec import Struct
 
-from emplot.causality.engine import Telling
+from emplot.causality.engine import EventMention
 from emplot.causality.llm import excerpts
 from emplot.causality.llm.book.anchors import follows_from
-from emplot.causality.llm.book.book import Book
+from emplot.causality.llm.book.context import BookContext
 from emplot.causality.llm.book.faults import Fault, faults_of
 from emplot.causality.llm.book.notes import EventNote
 from emplot.causality.llm.book.wording import as_sentence
@@ -23,11 +23,11 @@ class Rewrite(Struct):
     event: str
 
 
-class Answer(Struct):
+class RepairAnswer(Struct):
     events: list[Rewrite]
 
 
-def repaired(book: Book, events: Sequence[Telling]) -> list[Telling | None]:
+def repaired(book: BookContext, events: Sequence[EventMention]) -> list[EventMention | None]:
     """Each event after the repair, or None if it has no usable sentence even then.
 
     The strict sentence stands in for a free one in another language. Other doubts of the parser's are borne.
@@ -38,7 +38,7 @@ def repaired(book: Book, events: Sequence[Telling]) -> list[Telling | None]:
     for (place, text), left in zip(rewrites.items(), faults_of(list(rewrites.values()), language), strict=True):
         if _gravity(left) <= _gravity(faults[place]):
             strict[place], faults[place] = text, left
-    mended: list[Telling | None] = []
+    mended: list[EventMention | None] = []
     for event, statement, broken, free in zip(
         events, strict, faults, faults_of([event.text for event in events], language), strict=True
     ):
@@ -52,17 +52,17 @@ def repaired(book: Book, events: Sequence[Telling]) -> list[Telling | None]:
 
 
 def _rewrites(
-    book: Book, events: Sequence[Telling], strict: Sequence[str], faults: Sequence[tuple[Fault, ...]]
+    book: BookContext, events: Sequence[EventMention], strict: Sequence[str], faults: Sequence[tuple[Fault, ...]]
 ) -> dict[int, str]:
-    def context(event: Telling) -> str:
+    def context(event: EventMention) -> str:
         near = excerpts.around(book.parse, excerpts.sentence_at(book.parse, event.start), 1, 0)
         return event.text if event.statement else excerpts.words_of(book.parse, near)[-REPAIR_ROOM // 3 :]
 
     def write(places: Sequence[int]) -> Request:
         listed = [(strict[place], faults[place], context(events[place])) for place in places]
-        return request("repair", Answer, language=book.text.language, events=listed)
+        return request("repair", RepairAnswer, language=book.text.language, events=listed)
 
-    def read(places: Sequence[int], answer: Answer) -> dict[int, str]:
+    def read(places: Sequence[int], answer: RepairAnswer) -> dict[int, str]:
         return {places[x.number - 1]: as_sentence(x.event) for x in answer.events if 1 <= x.number <= len(places)}
 
     parts = excerpts.batches([place for place, found in enumerate(faults) if found], book.inquiry.room // REPAIR_ROOM)

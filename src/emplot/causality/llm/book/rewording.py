@@ -10,11 +10,11 @@ from dataclasses import dataclass, replace
 
 from msgspec import Struct
 
-from emplot.causality.engine import Telling
+from emplot.causality.engine import EventMention
 from emplot.causality.graph import EngineGraph, event_id
 from emplot.causality.llm import excerpts
 from emplot.causality.llm.book.anchors import agent_of
-from emplot.causality.llm.book.book import Book
+from emplot.causality.llm.book.context import BookContext
 from emplot.causality.llm.book.wording import as_sentence, name_replacer
 from emplot.causality.llm.request import Request, one_line, request
 from emplot.causality.passes import Linking
@@ -31,12 +31,12 @@ class Reworded(Struct):
     line: str
 
 
-class Answer(Struct):
+class RewordingAnswer(Struct):
     lines: list[Reworded]
 
 
 @dataclass(frozen=True, slots=True)
-class Change:
+class ReferenceChange:
     """The `words` mean someone else. Without words, it is the speaker or teller who has changed."""
 
     words: str
@@ -45,10 +45,10 @@ class Change:
 
 
 @dataclass(frozen=True, slots=True)
-class Line:
+class SentenceToReword:
     text: str
     passage: str
-    changes: tuple[Change, ...]
+    changes: tuple[ReferenceChange, ...]
 
 
 def current_ids(said: ModelCast, story: Story) -> dict[str, str]:
@@ -78,7 +78,7 @@ def renaming(said: ModelCast, story: Story) -> Callable[[str], str]:
     return name_replacer(wanted)
 
 
-def corrected(book: Book, graph: EngineGraph, said: ModelCast, story: Story) -> EngineGraph:
+def corrected(book: BookContext, graph: EngineGraph, said: ModelCast, story: Story) -> EngineGraph:
     """The graph with the story's names and ids."""
     rename, now, lines = renaming(said, story), current_ids(said, story), {}
     links = [replace(link, reason=rename(link.reason)) for link in graph.linking.links]
@@ -90,10 +90,10 @@ def corrected(book: Book, graph: EngineGraph, said: ModelCast, story: Story) -> 
             if due := tuple(change for change in changes if _names(text, change.wrong)):
                 sentence = excerpts.sentence_at(book.parse, telling.start)
                 passage = one_line(excerpts.words_of(book.parse, range(sentence, sentence + 1)), LONGEST_PASSAGE)
-                lines[text] = Line(text, passage, due)
+                lines[text] = SentenceToReword(text, passage, due)
     reworded = _reworded(book, list(lines.values()))
 
-    def final(telling: Telling) -> Telling:
+    def final(telling: EventMention) -> EventMention:
         if telling.origin != "llm":
             return telling
         new = _with_words(telling, lambda text: reworded.get(text, text))
@@ -107,13 +107,13 @@ def corrected(book: Book, graph: EngineGraph, said: ModelCast, story: Story) -> 
     return replace(graph, tellings=tuple(map(final, tellings)), linking=linking)
 
 
-def _agent_after_rewording(telling: Telling, former: str | None, story: Story) -> str | None:
+def _agent_after_rewording(telling: EventMention, former: str | None, story: Story) -> str | None:
     """Whoever opens the strict sentence, or else the former agent if the event still names them."""
     still_named = (one.id for one in story.characters if one.id == former and _names(telling.text, one.name))
     return agent_of("", telling.statement or telling.text, story.characters) or next(still_named, None)
 
 
-def _with_words(telling: Telling, reword: Callable[[str], str]) -> Telling:
+def _with_words(telling: EventMention, reword: Callable[[str], str]) -> EventMention:
     return replace(
         telling,
         text=reword(telling.text),
@@ -127,7 +127,9 @@ def _names(text: str, name: str) -> bool:
     return bool(re.search(rf"(?<!\w){re.escape(name.split()[-1])}", text, re.IGNORECASE))
 
 
-def _changes(book: Book, telling: Telling, said: ModelCast, story: Story, now: Mapping[str, str]) -> Iterator[Change]:
+def _changes(
+    book: BookContext, telling: EventMention, said: ModelCast, story: Story, now: Mapping[str, str]
+) -> Iterator[ReferenceChange]:
     """Where a reader has put another person for the model's, in the sentence that tells the event."""
     if (before := story.model_cast) is None:
         return
@@ -144,7 +146,7 @@ def _changes(book: Book, telling: Telling, said: ModelCast, story: Story, now: M
     pairs.append(("", _voice(as_said, telling.start), _voice(story.cast, telling.start)))
     for words, old, new in pairs:
         if old in now and now[old] != new:
-            yield Change(words, names[now[old]], names.get(new, ""))
+            yield ReferenceChange(words, names[now[old]], names.get(new, ""))
 
 
 def _voice(cast: Cast, offset: int) -> str:
@@ -154,11 +156,11 @@ def _voice(cast: Cast, offset: int) -> str:
     return (teller_at(offset, cast.tellings) if row is None else spoken[row].speaker) or ""
 
 
-def _reworded(book: Book, lines: Sequence[Line]) -> dict[str, str]:
-    def write(part: Sequence[Line]) -> Request:
-        return request("reword", Answer, language=book.text.language, lines=part)
+def _reworded(book: BookContext, lines: Sequence[SentenceToReword]) -> dict[str, str]:
+    def write(part: Sequence[SentenceToReword]) -> Request:
+        return request("reword", RewordingAnswer, language=book.text.language, lines=part)
 
-    def read(part: Sequence[Line], answer: Answer) -> dict[str, str]:
+    def read(part: Sequence[SentenceToReword], answer: RewordingAnswer) -> dict[str, str]:
         return {part[x.number - 1].text: as_sentence(x.line) for x in answer.lines if 1 <= x.number <= len(part)}
 
     reworded: dict[str, str] = {}

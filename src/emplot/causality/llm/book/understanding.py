@@ -4,22 +4,22 @@ from dataclasses import dataclass, replace
 from itertools import groupby
 from math import ceil
 
-from emplot.causality.engine import Telling
+from emplot.causality.engine import EventMention
 from emplot.causality.graph import event_limit
-from emplot.causality.llm.book.book import Book
 from emplot.causality.llm.book.cast import SettledCast, settle_cast
+from emplot.causality.llm.book.context import BookContext
 from emplot.causality.llm.book.events import choose_plot
-from emplot.causality.llm.book.notes import Notes, Section
+from emplot.causality.llm.book.notes import ChapterPart, Notes
 from emplot.causality.llm.book.outline import outlined
 from emplot.causality.llm.book.reading import take_notes
 from emplot.causality.llm.book.repair import repaired
 from emplot.causality.llm.book.wording import name_replacer
 from emplot.causality.llm.book.world import SettledWorld, settle_world
-from emplot.causality.llm.inquiry import together
+from emplot.causality.llm.runner import together
 from emplot.model.causal import DroppedEvent, Summary
 from emplot.model.text import Span, place_of
 from emplot.narrative.corrections.model_cast import ModelCast, Staging
-from emplot.narrative.corrections.namings import Naming
+from emplot.narrative.corrections.named_mentions import NamedMention
 
 
 @dataclass(frozen=True, slots=True)
@@ -28,13 +28,13 @@ class Understanding:
 
     cast: ModelCast
     world: SettledWorld
-    events: tuple[Telling, ...]
+    events: tuple[EventMention, ...]
     summaries: tuple[Summary, ...]
     dropped: tuple[DroppedEvent, ...]
     unread: tuple[Span, ...]
 
 
-def understand(book: Book, limit: int) -> Understanding | None:
+def understand(book: BookContext, limit: int) -> Understanding | None:
     """With at most `limit` events. None if the model could read no passage.
 
     A smaller limit than the usual one leaves the notes as they are, so that they are not paid for again.
@@ -68,17 +68,17 @@ def share_of(passage: Span, limit: int, content: str) -> int:
 def _model_cast(notes: Notes, cast: SettledCast) -> ModelCast:
     return ModelCast(
         cast.characters,
-        tuple(Naming(x.start, x.end, words, cast.ids[x]) for x in notes.people for words in x.called),
+        tuple(NamedMention(x.start, x.end, words, cast.ids[x]) for x in notes.people for words in x.called),
         cast.tellings,
         tuple(Staging(x.start, x.end, tuple(cast.ids[who] for who in x.present)) for x in notes.scenes),
         notes.passages,
     )
 
 
-def _summaries(book: Book, notes: Notes, cast: SettledCast) -> tuple[Summary, ...]:
+def _summaries(book: BookContext, notes: Notes, cast: SettledCast) -> tuple[Summary, ...]:
     """One a chapter, or one a passage where there are no chapters. A teller gets the name that a passage lacked."""
 
-    def worded(section: Section) -> str:
+    def worded(section: ChapterPart) -> str:
         tellers = (x.teller for x in notes.voices if x.teller and x.start < section.end and section.start < x.end)
         unnamed = {x.name: cast.people[cast.ids[x]].name for x in tellers if x.name not in book.words(x)}
         return name_replacer(unnamed)(section.summary)

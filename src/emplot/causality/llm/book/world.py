@@ -8,15 +8,15 @@ from typing import Annotated, get_args
 from msgspec import Struct
 
 from emplot.causality.llm.book.anchors import is_in
-from emplot.causality.llm.book.book import Book
 from emplot.causality.llm.book.cast import SettledCast
+from emplot.causality.llm.book.context import BookContext
 from emplot.causality.llm.book.notes import Notes, RelationNote
 from emplot.causality.llm.book.wording import as_name
 from emplot.causality.llm.excerpts import batches, halves
 from emplot.causality.llm.request import Malformed, Request, one_line, one_of, request
 from emplot.model.story import DIRECTED, Place, Relation, RelationKind
 from emplot.model.text import Span, within
-from emplot.narrative.cast.roster import free_id, slug
+from emplot.narrative.cast.characters import free_id, slug
 
 PASSAGE_ROOM = 4000  # Characters of room for the summaries, places and relations of one passage.
 LONGEST_EVIDENCE = 140  # Characters that a request shows.
@@ -39,14 +39,14 @@ class Tie(Struct):
     last: int
 
 
-class Answer(Struct):
+class WorldAnswer(Struct):
     places: list[JoinedPlace]
     relations: list[Tie]
     earlier: list[int] = []
 
 
 @dataclass(frozen=True, slots=True)
-class Setting(Span):
+class SettledScene(Span):
     """A scene of the model's, and the id of its place."""
 
     place: str | None
@@ -55,7 +55,7 @@ class Setting(Span):
 @dataclass(frozen=True, slots=True)
 class SettledWorld:
     places: tuple[Place, ...]
-    settings: tuple[Setting, ...]
+    settings: tuple[SettledScene, ...]
     relations: tuple[Relation, ...]
     flashbacks: tuple[Span, ...]
 
@@ -67,7 +67,7 @@ class _Findings:
     earlier: list[Span]
 
 
-def settle_world(book: Book, notes: Notes, cast: SettledCast) -> SettledWorld:
+def settle_world(book: BookContext, notes: Notes, cast: SettledCast) -> SettledWorld:
     """What one reader noted of a whole story stands as it is, and so does what the model fails to settle."""
     parts = batches(notes.passages, book.room // PASSAGE_ROOM)
     findings = [_unsettled(notes, cast, part) for part in parts]
@@ -122,21 +122,21 @@ def _unsettled(notes: Notes, cast: SettledCast, part: Sequence[Span]) -> _Findin
     return _Findings({}, [_relation(x, cast, x.kind, whole) for x in _relation_notes(notes, cast, part)], [])
 
 
-def _request(book: Book, notes: Notes, cast: SettledCast, part: Sequence[Span]) -> Request:
+def _request(book: BookContext, notes: Notes, cast: SettledCast, part: Sequence[Span]) -> Request:
     def listed(note: RelationNote) -> tuple[str, str, str, int, str]:
         a, b = (cast.people[cast.ids[who]].name for who in (note.a, note.b))
         return a, note.kind, b, notes.section_number(note), one_line(book.words(note), LONGEST_EVIDENCE)
 
     return request(
         "world",
-        Answer,
+        WorldAnswer,
         sections=notes.summarised(Span(part[0].start, part[-1].end), book.room // 2),
         places=[(name, notes.section_number(scene)) for (_, name), scene in _place_notes(notes, part).items()],
         relations=list(map(listed, _relation_notes(notes, cast, part))),
     )
 
 
-def _read(book: Book, notes: Notes, cast: SettledCast, part: Sequence[Span], answer: Answer) -> _Findings:
+def _read(book: BookContext, notes: Notes, cast: SettledCast, part: Sequence[Span], answer: WorldAnswer) -> _Findings:
     places = dict(enumerate(_place_notes(notes, part), 1))
     ties, sections = dict(enumerate(_relation_notes(notes, cast, part), 1)), dict(enumerate(notes.sections, 1))
     names = {
@@ -157,7 +157,9 @@ def _read(book: Book, notes: Notes, cast: SettledCast, part: Sequence[Span], ans
     return _Findings(names, relations, [sections[number] for number in answer.earlier if number in sections])
 
 
-def _places(book: Book, notes: Notes, names: dict[PlaceNote, str]) -> tuple[tuple[Place, ...], tuple[Setting, ...]]:
+def _places(
+    book: BookContext, notes: Notes, names: dict[PlaceNote, str]
+) -> tuple[tuple[Place, ...], tuple[SettledScene, ...]]:
     """A place must have a name that is short, and a word of which the book has."""
 
     def is_fit(name: str) -> bool:
@@ -174,7 +176,7 @@ def _places(book: Book, notes: Notes, names: dict[PlaceNote, str]) -> tuple[tupl
                 place = places.get(name.casefold()) or Place(free_id(slug(name), taken), name)
                 is_new = scene.place.casefold() not in map(str.casefold, (place.name, *place.aliases))
                 places[name.casefold()] = replace(place, aliases=(*place.aliases, *[scene.place] * is_new))
-            settings.append(Setting(scene.start, scene.end, places[name.casefold()].id if name else None))
+            settings.append(SettledScene(scene.start, scene.end, places[name.casefold()].id if name else None))
     return tuple(places.values()), tuple(settings)
 
 

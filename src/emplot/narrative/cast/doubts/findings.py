@@ -8,9 +8,9 @@ import numpy as np
 
 from emplot.model.story import Character
 from emplot.model.text import Text
+from emplot.narrative.cast.attribution import Attribution
 from emplot.narrative.cast.clusters import Clusters
 from emplot.narrative.cast.coreference import Coreference
-from emplot.narrative.cast.voices import Voices
 from emplot.narrative.mentions import Document
 from emplot.narrative.ranker import Indices
 from emplot.narrative.tellings.narrators import Stretch
@@ -19,12 +19,12 @@ SLIGHTEST = 0.05  # A smaller probability of a mistake is not worth keeping.
 
 
 @dataclass(frozen=True)
-class Findings:
+class CastFindings:
     """`clusters` are merged, and `characters` has those of them that are in the cast."""
 
     text: Text
     coreference: Coreference
-    voices: Voices
+    voices: Attribution
     clusters: Clusters
     characters: Mapping[int, Character]
 

@@ -4,19 +4,19 @@ import math
 from collections.abc import Iterator, Mapping, Sequence
 
 from emplot.model.story import Doubt
-from emplot.narrative.cast.doubts.findings import SLIGHTEST, Findings, with_odds
+from emplot.narrative.cast.doubts.findings import SLIGHTEST, CastFindings, with_odds
 from emplot.narrative.cast.doubts.passages import passage_of_alias
 from emplot.narrative.cast.names import NameForm, are_familiar
 from emplot.narrative.cast.pair_features import Features
 from emplot.narrative.cast.profile import STRETCH
-from emplot.narrative.ranker import Choices, trained
-from emplot.narrative.story import Suspicion
+from emplot.narrative.ranker import Candidates, trained
+from emplot.narrative.story import ScoredDoubt
 
 # The ranker learns from the books on which the aliases were trained. On the dev books, mistakes are so much likelier.
 IN_NEW_BOOKS = 1.5
 
 
-def doubtful_aliases(findings: Findings) -> Iterator[Suspicion]:
+def doubtful_aliases(findings: CastFindings) -> Iterator[ScoredDoubt]:
     choices = alias_choices(findings)
     probabilities = [with_odds(x, IN_NEW_BOOKS) for x in trained("doubts-alias")(choices).tolist()]
     for use, cluster, probability in zip(choices.asked.tolist(), choices.options.tolist(), probabilities, strict=True):
@@ -25,10 +25,10 @@ def doubtful_aliases(findings: Findings) -> Iterator[Suspicion]:
             profile, passage = findings.clusters.profiles[cluster], passage_of_alias(findings, form.uses)
             doubt = Doubt(passage.start, passage.end, "alias", findings.characters[cluster].id, alias=form.text)
             # A name takes its share of the pronouns along.
-            yield Suspicion(doubt, probability, len(form.uses) * profile.size / (profile.nominals or 1))
+            yield ScoredDoubt(doubt, probability, len(form.uses) * profile.size / (profile.nominals or 1))
 
 
-def alias_choices(findings: Findings) -> Choices:
+def alias_choices(findings: CastFindings) -> Candidates:
     """Each name of a character but its most frequent, by its first use, is asked whether it is someone else's."""
     bearers: dict[str, set[int]] = {}
     for cluster in findings.characters:
@@ -41,7 +41,7 @@ def alias_choices(findings: Findings) -> Choices:
             if place and form.text in character.aliases and not _is_mere_variant(form, forms[:place], bearers):
                 pairs.append((form.uses[0], cluster))
                 rows.append(_features(findings, cluster, form, forms[:place], bearers))
-    return Choices.from_rows(pairs, rows)
+    return Candidates.from_rows(pairs, rows)
 
 
 def _is_mere_variant(form: NameForm, commoner: Sequence[NameForm], bearers: Mapping[str, set[int]]) -> bool:
@@ -54,7 +54,7 @@ def _is_mere_variant(form: NameForm, commoner: Sequence[NameForm], bearers: Mapp
 
 
 def _features(
-    findings: Findings, cluster: int, form: NameForm, commoner: Sequence[NameForm], bearers: Mapping[str, set[int]]
+    findings: CastFindings, cluster: int, form: NameForm, commoner: Sequence[NameForm], bearers: Mapping[str, set[int]]
 ) -> Features:
     """`commoner` are the character's more frequent names, and `bearers` the characters that have each word."""
     main, table, language = commoner[0], findings.document.mentions, findings.text.language

@@ -5,12 +5,12 @@ from collections.abc import Iterator
 from emplot.language.words import word_list
 from emplot.model.story import Doubt
 from emplot.narrative.cast.clusters import Clusters
-from emplot.narrative.cast.doubts.findings import SLIGHTEST, Findings, with_odds
+from emplot.narrative.cast.doubts.findings import SLIGHTEST, CastFindings, with_odds
 from emplot.narrative.cast.doubts.passages import passage_of_pair
 from emplot.narrative.cast.merging import STEPS, merge_choices
 from emplot.narrative.cast.names import genders_differ
 from emplot.narrative.ranker import trained
-from emplot.narrative.story import Suspicion
+from emplot.narrative.story import ScoredDoubt
 
 # A reader sees at once that two are two if they keep standing in one sentence, or talk of each other. Each time but
 # the first cuts the odds, up to a limit that leaves room for a disguise. Set by reading the train and dev books.
@@ -18,7 +18,7 @@ TOGETHER, MOST_TOGETHER = 0.7, 4
 OWNED = 0.2  # The share of a relative's descriptions from which their owner is not a mere slip of the pronouns.
 
 
-def doubtful_pairs(findings: Findings) -> Iterator[Suspicion]:
+def doubtful_pairs(findings: CastFindings) -> Iterator[ScoredDoubt]:
     """The merging rankers are asked once more, now also about those who were kept apart because they seem to meet.
 
     Their probabilities hold as they are on the dev books, where a second model on top of them did no better.
@@ -40,7 +40,7 @@ def doubtful_pairs(findings: Findings) -> Iterator[Suspicion]:
             kept, merged = (smaller, larger) if findings.is_nameless_teller(larger) else (larger, smaller)
             passage = passage_of_pair(findings, kept, merged)
             doubt = Doubt(passage.start, passage.end, "same", characters[kept].id, characters[merged].id)
-            yield Suspicion(doubt, probability, clusters.profiles[merged].size)
+            yield ScoredDoubt(doubt, probability, clusters.profiles[merged].size)
 
 
 def _times_together(clusters: Clusters, one: int, other: int) -> int:

@@ -4,8 +4,8 @@ import numpy as np
 
 from emplot.language.parse import Parse
 from emplot.model.text import Span
-from emplot.narrative.cast.doubts.findings import Findings
-from emplot.narrative.cast.ties import is_explicit
+from emplot.narrative.cast.doubts.findings import CastFindings
+from emplot.narrative.cast.pair_counts import is_explicit
 from emplot.narrative.mentions import Document
 from emplot.narrative.mentions.table import NONE, lookup
 from emplot.narrative.ranker import Indices
@@ -16,7 +16,7 @@ SHORTEST, LONGEST = 20, 60
 _NEAR = 45  # Tokens. From further away, one name does not follow on another.
 
 
-def passage_of_pair(findings: Findings, character: int, other: int) -> Span:
+def passage_of_pair(findings: CastFindings, character: int, other: int) -> Span:
     """Where the grammar equates the two, or where one's name follows on the other's, or else where `other` comes in."""
     document, table = findings.document, findings.document.mentions
     own, theirs = (_uses_of_name(findings, cluster) for cluster in (character, other))
@@ -35,7 +35,7 @@ def passage_of_pair(findings: Findings, character: int, other: int) -> Span:
     return _around(document, int(theirs[row]), int(own[column]))
 
 
-def passage_of_alias(findings: Findings, uses: tuple[int, ...]) -> Span:
+def passage_of_alias(findings: CastFindings, uses: tuple[int, ...]) -> Span:
     """The first use of a name in the narration, or else its first."""
     first = next((use for use in uses if not findings.document.phrases[use].spoken), uses[0])
     return _around(findings.document, first, first)
@@ -52,7 +52,7 @@ def opening_of(document: Document, tokens: range) -> range:
     return range(tokens.start, min(stop, tokens.stop, tokens.start + LONGEST))
 
 
-def _uses_of_name(findings: Findings, cluster: int) -> Indices:
+def _uses_of_name(findings: CastFindings, cluster: int) -> Indices:
     """The mentions in the words that the character is listed under, or else the plainest that it has."""
     document, own = findings.document, findings.labels == cluster
     explicit = np.flatnonzero(own & is_explicit(document))

@@ -5,12 +5,12 @@ from collections.abc import Iterable, Iterator, Mapping
 
 import numpy as np
 
-from emplot.narrative.cast.doubts.findings import Findings
-from emplot.narrative.cast.voices import turns_said
+from emplot.narrative.cast.attribution import turns_said
+from emplot.narrative.cast.doubts.findings import CastFindings
 from emplot.narrative.mentions.table import NONE
 from emplot.narrative.ranker import Indices
 from emplot.narrative.tellings import cues
-from emplot.narrative.tellings.evidence import Evidence, evidence_of
+from emplot.narrative.tellings.features import TellerFeatures, evidence_of
 from emplot.narrative.tellings.narrators import Stretch
 from emplot.narrative.tellings.tales import greeted_in, signature_of
 
@@ -20,7 +20,7 @@ _LEAD_IN, _WRITER_LEAD_IN = 4, 24  # Sentences.
 Signs = Mapping[str, Counter[int]]  # For each kind of sign, how much of it each cluster has.
 
 
-def signs_of(findings: Findings, stretches: list[Stretch]) -> Iterator[Signs]:
+def signs_of(findings: CastFindings, stretches: list[Stretch]) -> Iterator[Signs]:
     document, has_unquoted = findings.document, any(not stretch.turns for stretch in stretches)
     evidence = evidence_of(findings.text, document, findings.labels) if has_unquoted else None
     said = turns_said(document, findings.voices)
@@ -34,7 +34,7 @@ def signs_of(findings: Findings, stretches: list[Stretch]) -> Iterator[Signs]:
         }
 
 
-def _in_text(findings: Findings, stretch: Stretch) -> Signs:
+def _in_text(findings: CastFindings, stretch: Stretch) -> Signs:
     """Who is mentioned in and around the telling, and as what."""
     document, table, tokens = findings.document, findings.document.mentions, stretch.tokens
 
@@ -71,7 +71,7 @@ def _in_text(findings: Findings, stretch: Stretch) -> Signs:
     }
 
 
-def _in_talk(findings: Findings, stretch: Stretch, speakers: Indices, starts: Indices) -> Signs:
+def _in_talk(findings: CastFindings, stretch: Stretch, speakers: Indices, starts: Indices) -> Signs:
     """Who speaks in and around the telling. `speakers` and `starts` have an entry for each outer turn."""
     document, tokens = findings.document, stretch.tokens
     tags = [tag for tag in document.turns.tag[list(stretch.turns)].tolist() if tag != NONE]
@@ -92,7 +92,7 @@ def _in_talk(findings: Findings, stretch: Stretch, speakers: Indices, starts: In
     }
 
 
-def _in_narration(findings: Findings, stretch: Stretch, evidence: Evidence | None) -> Signs:
+def _in_narration(findings: CastFindings, stretch: Stretch, evidence: TellerFeatures | None) -> Signs:
     """The signs on which a teller without quotation marks was chosen."""
     signs = {kind: Counter[int]() for kind in ("for", "against", "heading")}
     if evidence and not stretch.turns:

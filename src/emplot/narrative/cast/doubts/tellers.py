@@ -5,14 +5,14 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 
 from emplot.model.story import Doubt
-from emplot.narrative.cast.doubts.findings import SLIGHTEST, Findings
+from emplot.narrative.cast.attribution import as_tellings
+from emplot.narrative.cast.doubts.findings import SLIGHTEST, CastFindings
 from emplot.narrative.cast.doubts.passages import opening_of
 from emplot.narrative.cast.doubts.signs import Signs, signs_of
 from emplot.narrative.cast.pair_features import Features
-from emplot.narrative.cast.voices import as_tellings
 from emplot.narrative.mentions.table import NONE
-from emplot.narrative.ranker import Choices, trained
-from emplot.narrative.story import Suspicion
+from emplot.narrative.ranker import Candidates, trained
+from emplot.narrative.story import ScoredDoubt
 from emplot.narrative.tellings.narrators import Stretch
 
 TOKENS_TO_A_MENTION = 25  # A teller's "I", "me" and "my" are about so far apart.
@@ -22,7 +22,7 @@ _MOST_RIVALS = 8
 _NOMINATING = ("around", "speaks around", "for", "signs", "writes", "announced", "tagged", "called around")
 
 
-def doubtful_tellers(findings: Findings) -> Iterator[Suspicion]:
+def doubtful_tellers(findings: CastFindings) -> Iterator[ScoredDoubt]:
     (present, rivals), document = teller_choices(findings), findings.document
     wrong = dict(zip(present.asked.tolist(), trained("doubts-teller")(present).tolist(), strict=True))
     instead = trained("doubts-other-teller")(rivals)
@@ -41,7 +41,7 @@ def doubtful_tellers(findings: Findings) -> Iterator[Suspicion]:
         )
         told = own_length(stretch, findings.tellings_in(stretch))
         doubt = Doubt(telling.start, opening.end, "teller", character, other)
-        yield Suspicion(doubt, probability, told / TOKENS_TO_A_MENTION)
+        yield ScoredDoubt(doubt, probability, told / TOKENS_TO_A_MENTION)
 
 
 def own_length(stretch: Stretch, inner: Iterable[Stretch]) -> int:
@@ -49,7 +49,7 @@ def own_length(stretch: Stretch, inner: Iterable[Stretch]) -> int:
     return len(set(stretch.tokens).difference(*(x.tokens for x in inner)))
 
 
-def teller_choices(findings: Findings) -> tuple[Choices, Choices]:
+def teller_choices(findings: CastFindings) -> tuple[Candidates, Candidates]:
     """Each telling, by its place, is asked whether its teller is wrong, and who else it could be.
 
     A nameless teller of an inner telling is only a placeholder, so there the second question stands alone.
@@ -67,10 +67,10 @@ def teller_choices(findings: Findings) -> tuple[Choices, Choices]:
             support.update({cluster: math.log1p(count) for cluster, count in signs[kind].items()})
         others = [x for x, _ in support.most_common() if x != teller and _is_somebody(findings, x)]
         rivals |= {(number, x): _of_rival(findings, stretch, x, signs) for x in others[:_MOST_RIVALS]}
-    return Choices.from_rows([*present], [*present.values()]), Choices.from_rows([*rivals], [*rivals.values()])
+    return Candidates.from_rows([*present], [*present.values()]), Candidates.from_rows([*rivals], [*rivals.values()])
 
 
-def _is_open(findings: Findings, stretch: Stretch) -> bool:
+def _is_open(findings: CastFindings, stretch: Stretch) -> bool:
     """Not an impersonal narration, nor one whose teller a user has named. A nameless narrator is left to `pairs`."""
     teller = findings.clusters.find(stretch.teller)
     if stretch.level > 1:
@@ -80,12 +80,12 @@ def _is_open(findings: Findings, stretch: Stretch) -> bool:
     )
 
 
-def _is_somebody(findings: Findings, cluster: int) -> bool:
+def _is_somebody(findings: CastFindings, cluster: int) -> bool:
     character = findings.characters.get(cluster)
     return character is not None and (character.narrator or not findings.is_nameless_teller(cluster))
 
 
-def _of_teller(findings: Findings, stretch: Stretch, teller: int, signs: Signs) -> Features:
+def _of_teller(findings: CastFindings, stretch: Stretch, teller: int, signs: Signs) -> Features:
     """Few features, as there are only some fifty wrong tellers to learn from."""
     own, quoted = {kind: counts[teller] for kind, counts in signs.items()}, bool(stretch.turns)
     has_heading = bool(own["heading"] or (own["signs"] and not own["named"]))
@@ -107,7 +107,7 @@ def _of_teller(findings: Findings, stretch: Stretch, teller: int, signs: Signs) 
     }
 
 
-def _of_rival(findings: Findings, stretch: Stretch, rival: int, signs: Signs) -> Features:
+def _of_rival(findings: CastFindings, stretch: Stretch, rival: int, signs: Signs) -> Features:
     profile = findings.clusters.profiles[rival]
     return {
         "narrator": findings.characters[rival].narrator,

@@ -1,0 +1,39 @@
+"""A graph as a judge sees it."""
+
+from dataclasses import dataclass
+
+from emplot.model.plot import Plot
+from emplot.model.text import Language
+
+
+@dataclass(frozen=True, slots=True)
+class Node:
+    text: str
+    episode: str = ""
+    decision: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class JudgedGraph:
+    """Events, and causal links between their places. Scores, reasons and origins would give the maker away."""
+
+    nodes: tuple[Node, ...]
+    links: tuple[tuple[int, int], ...]
+
+
+@dataclass(frozen=True, slots=True)
+class JudgedStory:
+    """A story with one graph of it."""
+
+    name: str
+    text: str
+    language: Language
+    sketch: JudgedGraph
+
+
+def entry_of(name: str, plot: Plot) -> JudgedStory:
+    titles = {event: episode.title for episode in plot.episodes for event in episode.events}
+    place = {event.id: number for number, event in enumerate(plot.events)}
+    nodes = tuple(Node(event.text, titles.get(event.id, ""), event.decision) for event in plot.events)
+    links = sorted((place[link.cause], place[link.effect]) for link in plot.links if link.kind == "causal")
+    return JudgedStory(name, plot.text, plot.language, JudgedGraph(nodes, tuple(links)))

@@ -1,0 +1,28 @@
+"""A book while a language model is asked about it."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+from emplot.causality.llm.runner import RequestRunner
+from emplot.language.clause import Clause
+from emplot.language.parse import Parse
+from emplot.model.text import Span, Text
+
+
+@dataclass(frozen=True, slots=True)
+class BookContext:
+    """It has no cast and no scenes, since the model is told nothing of emplot's own."""
+
+    text: Text
+    parse: Parse
+    clauses: Sequence[Clause]
+    inquiry: RequestRunner
+    warn: Callable[[str], None]
+
+    @property
+    def room(self) -> int:
+        """How many characters of notes fit into one request."""
+        return self.inquiry.source.book_room
+
+    def words(self, span: Span) -> str:
+        return self.text.content[span.start : span.end]

@@ -1,0 +1,146 @@
+"""What tells whether a worded event is true to the text, and can be understood without the page around it."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from emplot.causality.local.excerpts import loose_ends, words_in
+from emplot.causality.local.flaws import flaws_of
+from emplot.causality.local.plot_words import kind_of
+from emplot.causality.local.quoting import marks_among
+from emplot.causality.local.token_index import TokenIndex
+from emplot.causality.local.wording import EventWording
+from emplot.language.encoder import Vectors, unit
+from emplot.language.mention_candidate import pronouns
+from emplot.language.words import word_list
+from emplot.model.text import Span, within
+from emplot.narrative.mentions.table import NONE
+from emplot.narrative.ranker import Columns
+
+_EARLY = 4  # Tokens. A pronoun so early in an event can hardly have its antecedent in it.
+_LOOK_BACK, _JUST_BEFORE = 1500, 100  # Characters.
+
+
+def soundness_columns(voices: TokenIndex, wordings: Sequence[EventWording], form: Columns, probe: Vectors) -> Columns:
+    """`form` has the wordings' `form_columns`, and `probe` guesses the soundness from `mean_states`."""
+    return {"probe": mean_states(voices, wordings) @ probe, **form}
+
+
+def form_columns(voices: TokenIndex, wordings: Sequence[EventWording]) -> Columns:
+    parts = _of_people, _of_words, _of_pronouns, _of_statement, flaws_of
+    rows = [{name: value for part in parts for name, value in part(voices, x).items()} for x in wordings]
+    return {name: [row[name] for row in rows] for name in rows[0]}
+
+
+def mean_states(voices: TokenIndex, wordings: Sequence[EventWording]) -> Vectors:
+    states = voices.story.encoding.packed_states
+    return unit(np.array([states[list(x.tokens)].mean(axis=0, dtype=np.float32) for x in wordings]))
+
+
+def _of_people(voices: TokenIndex, wording: EventWording) -> dict[str, float]:
+    parse, said, telling = voices.story.parse, voices.speech(wording.tokens[0]), voices.telling(wording.tokens[0])
+    persons = [pronouns(parse.language)[parse.tokens[i].lower][0] for i in wording.open]
+    words = [parse.tokens[i] for i in wording.tokens]
+    mentions = [voices.story.mentions[x] for x in set(voices.mention_at[list(wording.tokens)]) - {NONE}]
+    return {
+        "quoted": wording.quoted,
+        "spoken": wording.spoken,
+        "in a tale": telling.level > 1,
+        "has a voice": wording.voice is not None,
+        "speaker's certainty": (said.speaker_certainty or 1) if said and wording.spoken and wording.voice else 1.1,
+        "unknown I": wording.voice is None and any(pronouns(parse.language).get(x.lower, (0,))[0] == 1 for x in words),
+        "open he or she": persons.count(3),
+        "open you": persons.count(2),
+        "pronouns named": len(wording.named),
+        "least certainty": min((x.certainty or 1 for x in wording.named), default=1.1),
+        "names": sum(x.kind == "name" for x in mentions),
+        "descriptions": sum(x.kind == "description" for x in mentions),
+        "thought": bool(voices.relayed[list(wording.tokens)].any()),
+        "holds speech": not wording.spoken and bool((voices.said_at[list(wording.tokens)] != NONE).any()),
+    }
+
+
+def _of_pronouns(voices: TokenIndex, wording: EventWording) -> dict[str, float]:
+    """How plain it is whom the named pronouns mean: how lately the book has named them, and how many others since."""
+    story, distances, rivals = voices.story, [0], [0]
+    for pronoun in wording.named:
+        earlier = [
+            x for x in within(Span(pronoun.start - _LOOK_BACK, pronoun.start), story.mentions) if x.kind != "pronoun"
+        ]
+        last = max((x.start for x in earlier if x.character == pronoun.character), default=pronoun.start - _LOOK_BACK)
+        gender = voices.cast[pronoun.character].gender
+        since = {x.character for x in earlier if x.start > last - _JUST_BEFORE} - {pronoun.character}
+        distances.append(pronoun.start - last)
+        rivals.append(sum(voices.cast[other].gender in (gender, None) for other in since))
+    words = (story.parse.tokens[story.parse.covering(x).start].lower for x in wording.named)
+    return {
+        "since the name": max(distances),
+        "rivals": max(rivals),
+        "you named": any(pronouns(story.parse.language)[word][0] == 2 for word in words),
+    }
+
+
+def _of_statement(voices: TokenIndex, wording: EventWording) -> dict[str, float]:
+    """Whether it says who did what, as opposed to answering, comparing or remarking."""
+    parse, ends = voices.story.parse, loose_ends(voices.story.parse.language)
+    words = [parse.tokens[i] for i in wording.tokens]
+    clauses = within(parse.span(range(words[0].i, words[-1].i + 1)), voices.story.clauses)
+    main = next((x for x in clauses if x.role == "main" and x.tense and x.subjects), None)
+    subject = parse.tokens[main.subjects[0]] if main else words[0]
+    determined = [parse.tokens[x.head] for x in words if x.lower in ends["pointer"] and x.pos == "DET"]
+    return {
+        "subject is a person": voices.mention_at[subject.i] != NONE,
+        "subject is a name": subject.pos == "PROPN",
+        "subject is a pronoun": subject.pos == "PRON" and voices.mention_at[subject.i] == NONE,
+        "words before the subject": subject.i - words[0].i,
+        "past": bool(main and main.tense in ("past", "past_perfect")),
+        "asserted": bool(main and main.asserted),
+        "negated": bool(main and main.negated),
+        "copula": bool(main and main.complement is not None),
+        "has an object": bool(main and main.patients),
+        "bare auxiliary": any(parse.tokens[x.head].pos == "AUX" and x.complement is None for x in clauses),
+        "happenings": sum(kind_of(parse, x) is not None for x in words),
+        "pointed at": sum(x.lemma.lower() not in ends["time"] and voices.mention_at[x.i] == NONE for x in determined),
+        "sequels": sum(x.lower in ends["again"] for x in words),
+        "replies": words[0].pos == "INTJ" or words[0].tag == "PTKANT",
+        "inner marks": len(marks_among(parse, wording.tokens)),
+        "opens its paragraph": words[0].i - parse.paragraphs[words[0].paragraph].start < _EARLY,
+    }
+
+
+def _of_words(voices: TokenIndex, wording: EventWording) -> dict[str, float]:
+    parse, ends = voices.story.parse, loose_ends(voices.story.parse.language)
+    words, sentence = (
+        [parse.tokens[i] for i in wording.tokens],
+        parse.sentences[parse.tokens[wording.tokens[0]].sentence],
+    )
+    clauses = within(parse.span(range(words[0].i, words[-1].i + 1)), voices.story.clauses)
+    first_noun = next((x.i for x in words if x.pos == "NOUN"), words[-1].i + 1)
+    first_plural = next((x.i for x in words if x.pos in ("NOUN", "PROPN") and x.has("Number=Plur")), words[-1].i + 1)
+    plurals = [
+        x for x in words if x.lower in ends["they"] or (x.pos == "PRON" and x.has("Number=Plur") and x.has("Person=3"))
+    ]
+    pointers = [x for x in words if x.lower in ends["pointer"] and x.tag != "EX"]
+    things = [x for x in words if x.lower in ends["thing"] and x.pos == "PRON"]
+    return {
+        "words": words_in(parse, wording.tokens),
+        "nouns": sum(x.pos == "NOUN" for x in words),
+        "main clauses": sum(x.role == "main" and x.tense is not None and bool(x.subjects) for x in clauses),
+        "cut before": words_in(parse, range(sentence.start, words[0].i)),
+        "cut after": words_in(parse, range(words[-1].i + 1, sentence.stop)),
+        "opens small": words[0].text.islower(),
+        "opens with a connective": words[0].pos in ("CCONJ", "SCONJ"),
+        "ends with a stop": words[-1].text in (".", "!"),
+        "question": any(x.text == "?" for x in words),
+        "dashes": sum(x.text in ("--", "...") for x in words),
+        "paragraph's tokens": len(parse.paragraphs[words[0].paragraph]),
+        "pointers": len(pointers),
+        "early pointer": any(x.i - words[0].i < _EARLY for x in pointers),
+        "pointing pronouns": sum(x.tag in ("PDS", "PROAV", "DT") and x.pos != "DET" for x in words),
+        "it": len(things),
+        "it before any noun": sum(x.i < first_noun for x in things),
+        "it as an object": sum(x.dep in ("dobj", "pobj", "oa") for x in things),
+        "they": len(plurals),
+        "they before any plural": sum(x.i < first_plural for x in plurals),
+        "we": sum(x.lower in word_list(parse.language, "we") for x in words),
+    }

@@ -1,0 +1,129 @@
+"""The words of an event that point to something outside it, so that it cannot be understood on its own."""
+
+from collections.abc import Mapping
+from functools import cache
+
+from emplot.causality.local.excerpts import loose_ends
+from emplot.causality.local.token_index import TokenIndex
+from emplot.causality.local.wording import EventWording
+from emplot.language.mention_candidate import pronouns
+from emplot.language.parse import Token
+from emplot.language.words import word_rows
+from emplot.model.story import Mention
+from emplot.model.text import Language
+from emplot.narrative.mentions.table import NONE
+
+_NOUNS = ("NOUN", "PROPN")
+_PAUSES = (",", ";", ":", "--")
+
+
+class Deictics:
+    """An event's words, and which of them have nothing in the event to point to."""
+
+    def __init__(self, voices: TokenIndex, wording: EventWording) -> None:
+        self._voices, self._parse = voices, voices.story.parse
+        self._listed = pointer_words(self._parse.language)
+        self._words = [self._parse.tokens[i] for i in wording.tokens]
+        self._explained = {self._parse.covering(mention).start for mention in wording.named}
+        self._open = wording.open
+
+    def loose(self) -> list[Token]:
+        """The words for a person, a matter or a place that the event does not give."""
+        tests = self._lacks_person, self._lacks_matter, self._lacks_place
+        return [x for x in self._words if x.i not in self._explained and any(test(x) for test in tests)]
+
+    def demonstratives(self) -> list[Token]:
+        return [x for x in self._words if self._lacks_mention(x)]
+
+    def identified(self) -> list[Token]:
+        """The "it" and "they" of which the sentence says what they are."""
+        listed = self._listed["thing"] | self._listed["things"]
+        return [x for x in self._words if x.lower in listed and self._is_identified(x)]
+
+    def _things(self) -> list[Token]:
+        """The nouns that are neither persons nor times."""
+        nouns = (x for x in self._words if x.pos in _NOUNS and x.entity not in ("PERSON", "PER"))
+        return [x for x in nouns if self._mention(x) is None and not self._is_time(x)]
+
+    def loose_things(self) -> list[Token]:
+        return [x for x in self._words if self._lacks_thing(x)]
+
+    def is_plural(self, word: Token) -> bool:
+        return word.lower in self._listed["things"] or word.has("Number=Plur")
+
+    def _lacks_person(self, word: Token) -> bool:
+        """A "he" or "she" that comes before the one whom it means."""
+        person, genders, use = pronouns(self._parse.language).get(word.lower, (0, "", ""))
+        if person != 3 or genders == "n" or use not in ("plain", "possessive") or word.pos not in ("PRON", "DET"):
+            return False
+        if self._is_polite(word):
+            return False
+        before = [x for x in self._words if x.i < word.i and (x.pos in _NOUNS or x.i in self._explained)]
+        if (mention := self._mention(word)) is None or use == "possessive":
+            return not before
+        met = {own.character for x in before if (own := self._mention(x))}
+        return word.i in self._open or mention.character not in met
+
+    def _lacks_thing(self, word: Token) -> bool:
+        """An "it" or a "they" that follows no noun of its number, unless the sentence says what it is."""
+        if word.lower in self._listed["things"]:
+            nouns = (x for x in self._words if x.i < word.i and x.pos in _NOUNS)
+            met = self._is_polite(word) or any(self.is_plural(x) or x.dep in self._listed["joined"] for x in nouns)
+        elif word.lower in self._listed["thing"]:
+            met = self._is_dummy(word) or any(x.i < word.i and not self.is_plural(x) for x in self._things())
+        else:
+            return False
+        return not met and not self._is_identified(word)
+
+    def _lacks_mention(self, word: Token) -> bool:
+        """As in "that story", where no story has been mentioned and none is described."""
+        noun = self._parse.tokens[word.head]
+        if word.lower not in self._listed["which"] or word.pos != "DET" or noun.i <= word.i or self._is_time(noun):
+            return False
+        mentioned = any(x.i < word.i and x.lemma == noun.lemma for x in self._words)
+        return not mentioned and not any(x.dep in self._listed["description"] for x in self._after(noun, noun))
+
+    def _lacks_matter(self, word: Token) -> bool:
+        """A "this" or "thereby" that follows no clause, and leads to none."""
+        if word.lower not in self._listed["matter"] or word.tag not in self._listed["matter-tag"] or word.pos == "DET":
+            return False
+        before = [x for x in self._words if x.i < word.i]
+        follows = any(x.pos in ("VERB", "AUX") for x in before) and any(x.text in _PAUSES for x in before)
+        return not follows and all(x.pos == "PUNCT" for x in self._after(word, word))
+
+    def _lacks_place(self, word: Token) -> bool:
+        points = word.lower in self._listed["place"] and word.tag != "EX" and word.dep not in self._listed["dummy"]
+        return points and not any(x.i < word.i for x in self._things())
+
+    def _is_dummy(self, word: Token) -> bool:
+        """As in "it was plain that she had gone"."""
+        siblings = self._after(word, self._parse.tokens[word.head])
+        postponed = word.dep in self._listed["subject"] and any(x.dep in self._listed["clause"] for x in siblings)
+        return postponed or word.dep in self._listed["dummy"]
+
+    def _is_identified(self, word: Token) -> bool:
+        """As in "it was a silver brooch"."""
+        verb = self._parse.tokens[word.head]
+        said = any(x.dep in self._listed["complement"] and x.pos in _NOUNS for x in self._after(word, verb))
+        return said and verb.lemma in self._listed["copula"] and word.dep in self._listed["subject"]
+
+    def _is_polite(self, word: Token) -> bool:
+        """German "Sie" and "Ihnen" are "you" if they are spelt so inside a sentence."""
+        return word.text in self._listed["polite"] and word.i != self._words[0].i
+
+    def _is_time(self, word: Token) -> bool:
+        return word.lemma.lower() in loose_ends(self._parse.language)["time"]
+
+    def _after(self, word: Token, head: Token) -> list[Token]:
+        """What follows the word and depends on the head."""
+        return [x for x in self._words if x.i > word.i and x.head == head.i]
+
+    def _mention(self, word: Token) -> Mention | None:
+        place = self._voices.mention_at[word.i]
+        return None if place == NONE else self._voices.story.mentions[place]
+
+
+@cache
+def pointer_words(language: Language) -> Mapping[str, frozenset[str]]:
+    rows = word_rows(language, "plot/pointers")
+    return {name: frozenset(word for row in rows if row[0] == name for word in row[1:]) for name, *_ in rows}

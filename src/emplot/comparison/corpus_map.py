@@ -1,0 +1,57 @@
+"""A flat map of a corpus, and every book's nearest neighbours."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from emplot.comparison.arrays import NO_SPREAD, Floats, Integers, with_fixed_signs
+from emplot.comparison.representations import RepresentedCorpus, all_distances, distances_across
+from emplot.model import progress
+
+NEIGHBOURS = 5
+ANCHORS = 500  # Books that fix the map's axes, and rows of distances held at once.
+
+
+@dataclass(frozen=True, slots=True)
+class CorpusMap:
+    """Each array but `table` has a row a book. `fidelity` is the share of the variance that the map shows.
+
+    `table` has the distances among the anchors, which are all the books unless there are more than `ANCHORS`.
+    """
+
+    points: Floats
+    fidelity: float
+    neighbours: Integers
+    distances: Floats
+    table: Floats
+
+
+def atlas_of(space: RepresentedCorpus) -> CorpusMap:
+    """Classical multidimensional scaling; in a large corpus, of evenly spaced anchors, with the rest placed by them."""
+    shapes, count = space.shapes, len(space.shapes)
+    anchors = np.linspace(0, count - 1, min(count, ANCHORS)).round().astype(np.int64)
+    squares, neighbours, distances = [], [], []
+    for first in range(0, count, ANCHORS):
+        rows = shapes[first : first + ANCHORS]
+        block = all_distances(space) if count <= ANCHORS else distances_across(space, rows, shapes)
+        squares.append(block[:, anchors] ** 2)
+        np.fill_diagonal(block[:, first:], np.inf)
+        neighbours.append(np.argsort(block, axis=1, kind="stable")[:, : min(NEIGHBOURS, count - 1)].copy())
+        distances.append(np.take_along_axis(block, neighbours[-1], axis=1))
+        progress.report("Mapping books", first + len(rows), count)
+    to_anchors = np.concatenate(squares)
+    points, fidelity = _scaled(to_anchors, anchors)
+    return CorpusMap(
+        points, fidelity, np.concatenate(neighbours), np.concatenate(distances), np.sqrt(to_anchors[anchors])
+    )
+
+
+def _scaled(squares: Floats, anchors: Integers) -> tuple[Floats, float]:
+    centred = squares - squares[anchors].mean(axis=0)
+    products = (centred.mean(axis=1, keepdims=True) - centred) / 2
+    variances, vectors = np.linalg.eigh(products[anchors])
+    real = variances > NO_SPREAD
+    shown = variances[real][::-1][:2]
+    points = np.zeros((len(squares), 2))
+    points[:, : len(shown)] = products @ with_fixed_signs(vectors[:, real][:, ::-1][:, :2]) / np.sqrt(shown)
+    return points, float(shown.sum() / variances[real].sum()) if real.any() else 1.0

@@ -1,0 +1,217 @@
+"""Who speaks and who tells, in terms of clusters, and with that who "I" and "you" are."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from emplot.language.encoder import Vectors
+from emplot.language.mention_candidate import LETTERS, given_names
+from emplot.model.story import Gender, Mention, Speech, Telling, direct_speech
+from emplot.model.text import Span
+from emplot.narrative.cast.links import Belief, likeliest
+from emplot.narrative.cast.pronouns import LEAST_CERTAINTY
+from emplot.narrative.mentions import Document, document_of
+from emplot.narrative.mentions.table import NONE
+from emplot.narrative.narration import tokens_in
+from emplot.narrative.ranker import Indices, Mask
+from emplot.narrative.speakers import attribute_speakers
+from emplot.narrative.speakers.turns import Turn
+from emplot.narrative.tellings.features import marked_tokens
+from emplot.narrative.tellings.narrators import Stretch
+from emplot.narrative.tellings.tales import find_tales
+
+SECOND_PERSON = 0.3  # The share of the narration's subjects that are "you", in a story that is told to its hero.
+
+
+@dataclass(frozen=True, slots=True)
+class Attribution:
+    """The speech with its speakers, whose ids are the numbers of clusters, and all the tellings.
+
+    `nested` is the speech inside the quoted tales.
+    """
+
+    speech: Sequence[Speech]
+    nested: Sequence[Speech]
+    stretches: Sequence[Stretch]
+
+
+def without_told_speech(document: Document, narrations: Sequence[Stretch]) -> Document:
+    """The tagger takes much of an unquoted tale or a second-person story for speech. Only their tagged turns are."""
+    marked, parse = marked_tokens(document), document.parse
+    narrated = [x.tokens for x in narrations if x.level > 1]
+    if _is_second_person(document, ~marked[document.mentions.head]):
+        narrated.append(range(len(parse.tokens)))
+    told = set[int]()
+    for turn in (turn for turn in document.outer_turns if not marked[turn.tokens.start]):
+        around = [tokens for tokens in narrated if turn.tokens.start in tokens]
+        # The tag in a tale's first sentence is that of the tale itself.
+        if around and (turn.frame is None or turn.tokens.start - around[0].start < 3):
+            told.update(turn.places)
+    if not told:
+        return document
+    direct = direct_speech(document.speech)
+    dropped = {direct[place] for place in told}
+    speech = [span for span in document.speech if span not in dropped]
+    narrating = tokens_in(parse, dropped, {"direct"})
+    phrases = [replace(x, spoken=False, addressed=False) if narrating[x.head] else x for x in document.phrases]
+    return document_of(parse, document.encoding, document.probes, speech, phrases)
+
+
+def with_narrators(document: Document, beliefs: Sequence[Belief], narrations: Sequence[Stretch]) -> list[Belief]:
+    """The beliefs, with the narration's "I" given to its teller, and the "you" of a second-person story to its hero."""
+    table, found = document.mentions, list(beliefs)
+    for stretch in sorted(narrations, key=lambda x: x.level):
+        own = (
+            (table.person == 1)
+            & (table.depth == 0)
+            & (table.first >= stretch.tokens.start)
+            & (table.first < stretch.tokens.stop)
+        )
+        for mention in np.flatnonzero(own).tolist():
+            found[mention] = {} if stretch.teller == NONE else {stretch.teller: 1.0}
+    if _is_second_person(document, table.depth == 0):
+        heroes = np.flatnonzero((table.person == 2) & (table.depth == 0)).tolist()
+        for mention in heroes:
+            found[mention] = {heroes[0]: 1.0}
+    return found
+
+
+def _is_second_person(document: Document, narrated: Mask) -> bool:
+    """Whether "you" is so often the subject among those mentions that it is the hero, and not the reader."""
+    table = document.mentions
+    things = np.array([x.agreement == "n" for x in document.phrases], np.bool_)
+    subjects = table.is_subject & narrated & ~things
+    you, me = ((subjects & (table.person == person)).sum() for person in (2, 1))
+    return bool(you >= max(SECOND_PERSON * subjects.sum(), 3 * me, 3))
+
+
+def find_voices(document: Document, beliefs: Sequence[Belief], narrations: Sequence[Stretch]) -> Attribution:
+    """The speakers of the outer turns; from them the tellers of the quoted tales; then the speakers inside those."""
+    parse, table = document.parse, document.mentions
+    labels, certainty = likeliest(beliefs)
+    genders = genders_of(document, labels)
+    speech = attribute_speakers(
+        parse,
+        document.speech,
+        document.outer_turns,
+        genders,
+        as_mentions(document, labels, certainty),
+        as_tellings(document, narrations),
+    )
+    speakers = speakers_of(document.outer_turns, direct_speech(speech))
+    tales = find_tales(document, labels, speakers, narrations)
+    inside = np.zeros(len(labels), np.bool_)
+    for tale in tales:
+        own = np.isin(table.turn, tale.turns)
+        labels[own & (table.person == 1)], certainty[own & (table.person == 1)] = tale.teller, 1
+        inside |= own | ((table.depth == 2) & (table.first >= tale.tokens.start) & (table.first < tale.tokens.stop))
+    mentions = as_mentions(document, np.where(inside, labels, NONE), certainty)
+    nested = attribute_speakers(
+        parse,
+        document.nested,
+        document.inner_turns,
+        genders_of(document, labels),
+        mentions,
+        as_tellings(document, tales),
+    )
+    return Attribution(
+        _told_by_tellers(document, speech, tales),
+        nested,
+        sorted([*narrations, *tales], key=lambda x: (x.tokens.start, x.level)),
+    )
+
+
+def _told_by_tellers(document: Document, speech: Sequence[Speech], tales: Sequence[Stretch]) -> list[Speech]:
+    """The words of a letter are its writer's, whoever reads them out."""
+    direct = direct_speech(speech)
+    tellers = {
+        direct[place]: tale.teller
+        for tale in tales
+        for turn in tale.turns
+        for place in document.outer_turns[turn].places
+    }
+    return [
+        span
+        if span not in tellers or span.speaker == _id(tellers[span])
+        else Speech(span.start, span.end, "direct", _id(tellers[span]))
+        for span in speech
+    ]
+
+
+def speakers_of(turns: Sequence[Turn], direct: Sequence[Speech]) -> Indices:
+    """The cluster of each turn's speaker."""
+    return np.array([_cluster(direct[turn.places[0]].speaker) for turn in turns], np.intp)
+
+
+def turns_said(document: Document, voices: Attribution) -> list[Speech]:
+    """The first piece of each turn, outer and inner, which has the turn's speaker and addressee."""
+    direct = direct_speech(voices.speech)
+    levels = ((document.outer_turns, direct), (document.inner_turns, voices.nested))
+    return [spans[turn.places[0]] for turns, spans in levels for turn in turns]
+
+
+def with_dialogue(document: Document, beliefs: Sequence[Belief], voices: Attribution) -> list[Belief]:
+    """The beliefs, with "I" and "you" in speech given to its speaker and its addressee."""
+    table, said, found = document.mentions, turns_said(document, voices), list(beliefs)
+    for mention in np.flatnonzero((table.person != 3) & (table.turn != NONE)).tolist():
+        turn = said[table.turn[mention]]
+        who, certainty = (
+            (turn.speaker, turn.speaker_certainty)
+            if table.person[mention] == 1
+            else (turn.addressee, turn.addressee_certainty)
+        )
+        found[mention] = {} if who is None else {int(who): 1.0 if certainty is None else certainty}
+    return found
+
+
+def as_mentions(document: Document, labels: Indices, certainty: Vectors) -> list[Mention]:
+    tokens, kept = (
+        document.parse.tokens,
+        (labels != NONE) & (certainty >= LEAST_CERTAINTY) & ~document.mentions.is_predicate,
+    )
+    phrases = ((i, document.phrases[i]) for i in np.flatnonzero(kept).tolist())
+    return [
+        Mention(
+            tokens[x.first].start,
+            tokens[x.stop - 1].end,
+            str(labels[i]),
+            x.kind,
+            round(min(float(certainty[i]), 1.0), 2),
+        )
+        for i, x in phrases
+    ]
+
+
+def as_tellings(document: Document, stretches: Sequence[Stretch]) -> list[Telling]:
+    """Level 1 reaches from the first character of the text to its last, with no gaps."""
+    tokens = document.parse.tokens
+
+    def span(stretch: Stretch) -> Span:
+        if stretch.level > 1:
+            return document.parse.span(stretch.tokens)
+        start, stop = stretch.tokens.start, stretch.tokens.stop
+        return Span(
+            tokens[start].start if start else 0,
+            tokens[stop].start if stop < len(tokens) else len(document.parse.content),
+        )
+
+    return [Telling(span(x).start, span(x).end, x.level, _id(x.teller)) for x in stretches]
+
+
+def genders_of(document: Document, labels: Indices) -> dict[str, Gender | None]:
+    """By the majority of each cluster's mentions."""
+    votes: dict[int, int] = {}
+    listed = given_names(document.parse.language)
+    for phrase, cluster in zip(document.phrases, labels.tolist(), strict=True):
+        letter = phrase.agreement if phrase.kind == "pronoun" else LETTERS[phrase.gender or listed.get(phrase.words[0])]
+        votes[cluster] = votes.get(cluster, 0) + {"f": 1, "m": -1}.get(letter, 0)
+    return {str(x): "female" if vote > 0 else "male" if vote else None for x, vote in votes.items() if x != NONE}
+
+
+def _id(cluster: int) -> str | None:
+    return None if cluster == NONE else str(cluster)
+
+
+def _cluster(key: str | None) -> int:
+    return NONE if key is None else int(key)

@@ -1,0 +1,124 @@
+"""From clusters to characters: who is kept, and under which name and id."""
+
+import math
+import re
+import unicodedata
+from collections import Counter, defaultdict
+from collections.abc import Container, Mapping, Sequence, Set
+
+import numpy as np
+
+from emplot.language.mention_candidate import MentionCandidate, given_names
+from emplot.language.words import word_list
+from emplot.model.story import Character
+from emplot.narrative.cast.canonical_names import Roles, names_of
+from emplot.narrative.cast.clusters import Clusters
+from emplot.narrative.cast.profile import GENERIC_SORTS, Profile
+from emplot.narrative.mentions.table import NONE
+from emplot.narrative.ranker import Indices
+
+_STORY_TOKENS = 3000  # An unnamed figure needs two mentions up to this length, and more for each doubling.
+_FEW = 4  # While that number is no greater, whoever speaks is kept.
+_OFFSTAGE = 3  # Someone who is only talked about or cited needs so many times the mentions.
+_SKETCH = 25  # Mentions of the lead. Only in a text with fewer does a single mention make a character.
+_FACELESS = 0.3  # A figure of pronouns alone needs this share of the lead's mentions. Lesser ones are stray pronouns.
+_LONGEST_ID = 40
+_SPELLED_OUT = str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue", "'": "", "’": ""})
+
+
+def roster_of(clusters: Clusters, labels: Indices, roles: Roles) -> dict[int, Character]:
+    """The clusters that count as characters, most mentioned first. `labels` has the cluster of each mention."""
+    document, profiles = clusters.document, clusters.profiles
+    nominals: dict[int, list[MentionCandidate]] = defaultdict(list)
+    for mention in np.flatnonzero(document.mentions.is_nominal & (labels != NONE)).tolist():
+        nominals[int(labels[mention])].append(document.phrases[mention])
+    fewest = 2 + round(1.5 * math.log2(max(len(document.parse.tokens) / _STORY_TOKENS, 1)))
+    most = max((profile.size for profile in profiles.values()), default=0)
+    bywords = word_list(document.parse.language, "bywords")
+    kept = [
+        x for x, own in profiles.items() if x in roles.tellers or _is_character(own, nominals[x], fewest, most, bywords)
+    ]
+    kept.sort(key=lambda cluster: -profiles[cluster].size)
+    aliases = _aliases({cluster: nominals[cluster] for cluster in kept}, nominals)
+    names = names_of(clusters, {cluster: nominals[cluster] for cluster in kept}, aliases, roles)
+    characters: dict[int, Character] = {}
+    taken: set[str] = set()
+    for cluster in kept:
+        name, gender = names[cluster], profiles[cluster].likely_gender
+        if cluster == roles.narrator and roles.narrator_name:
+            gender = gender or given_names(document.parse.language).get(name.split()[0])
+        taken.add(key := free_id(name, taken))
+        others = tuple(alias for alias in aliases[cluster] if alias != name)
+        characters[cluster] = Character(key, name, others, gender, narrator=cluster == roles.narrator)
+    return characters
+
+
+def slug(name: str) -> str:
+    """The name in plain letters, less its article."""
+    plain = unicodedata.normalize("NFKD", name.casefold().translate(_SPELLED_OUT))
+    words = re.findall(r"[a-z0-9]+", plain.encode("ascii", "ignore").decode())
+    articles = word_list("en", "articles") | word_list("de", "articles")
+    return "-".join(words[len(words) > 1 and words[0] in articles :])[:_LONGEST_ID].strip("-") or "figure"
+
+
+def free_id(name: str, taken: Container[str]) -> str:
+    """The name's slug, numbered if it is taken."""
+    key, number = slug(name), 1
+    while key in taken or key in ("format", "passage", "nobody"):
+        key = f"{slug(name)}-{(number := number + 1)}"
+    return key
+
+
+def _is_character(
+    profile: Profile, nominals: Sequence[MentionCandidate], fewest: int, most: int, bywords: Set[str]
+) -> bool:
+    speaks = profile.counts["speech tag"] > 0
+    if not nominals:
+        return profile.tells or profile.size >= max(2 * fewest - 2, _FACELESS * most)
+    if all(x.words[-1] in bywords for x in nominals):
+        acts = [x for x in nominals if x.role == "subject" and not x.spoken]
+        return (any(x.speaks for x in acts) and profile.size > 2) or len(acts) > fewest
+    if profile.forms:
+        noticed = profile.size > 1 or most < _SKETCH
+        return (noticed and (speaks or any(map(_is_on_stage, nominals)))) or profile.size > 2
+    return _recurs(profile, nominals, fewest, speaks=speaks)
+
+
+def _is_on_stage(name: MentionCandidate) -> bool:
+    """Whether a name that hardly recurs is more than an allusion."""
+    return name.addressed or (not name.spoken and (bool(name.titles) or name.role in ("subject", "object")))
+
+
+def _recurs(profile: Profile, descriptions: Sequence[MentionCandidate], fewest: int, *, speaks: bool) -> bool:
+    if all(x.addressed for x in descriptions) and not speaks:
+        return False
+    if speaks and fewest <= _FEW:
+        return True
+    # A noun that only the encoder takes for a person's has to prove it, by speaking or by being "he" or "she".
+    pronouns = profile.counts["female pronoun"] + profile.counts["male pronoun"]
+    if len(descriptions) * 3 < fewest or (not speaks and pronouns < 2 and not any(x.listed for x in descriptions)):
+        return False
+    # "A man must know his place" means nobody in particular.
+    anybody = profile.sort == "anyone" and all(x.determiner == "indefinite" for x in descriptions)
+    if anybody or not profile.counts["narrated"] or (profile.sort in GENERIC_SORTS and fewest > _FEW and not speaks):
+        return profile.size >= _OFFSTAGE * fewest
+    acts = profile.counts["subject"] or profile.counts["pronoun"]
+    return profile.size + speaks >= fewest + 2 * (not acts)
+
+
+def _aliases(
+    kept: Mapping[int, Sequence[MentionCandidate]], everyone: Mapping[int, Sequence[MentionCandidate]]
+) -> dict[int, list[str]]:
+    """Each form of a name, and each description that recurs and hardly ever means another."""
+    uses: dict[str, Counter[int]] = defaultdict(Counter)
+    for cluster, phrases in everyone.items():
+        for phrase in phrases:
+            uses[phrase.form][cluster] += 1
+    names = {phrase.form for phrases in kept.values() for phrase in phrases if phrase.kind == "name"}
+    found: dict[int, list[str]] = defaultdict(list)
+    for form, owners in sorted(uses.items(), key=lambda item: (item[0] not in names, -item[1].total(), item[0])):
+        cluster, count = owners.most_common(1)[0]
+        usual = cluster in kept and count >= max(2, len(kept[cluster]) / 40) and count * 4 >= owners.total() * 3
+        if form in names or usual:
+            found[cluster].append(form)
+    return found

@@ -1,0 +1,82 @@
+"""The last line of cast.toml: checksums of what emplot wrote, by which it tells what a reader changed.
+
+All that the reader left alone may then follow the book when the chapters, the settings or the models change.
+"""
+
+import json
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from hashlib import sha256
+from itertools import combinations, product
+from typing import Any
+from unicodedata import normalize
+
+from emplot.narrative.corrections.statements import CharacterEntry, WrittenCharacter
+
+LEAD = "# Leave this line, by which emplot sees what you changed:"
+SEAL = re.compile(rf"^{LEAD} (\w+)(.*)$", re.MULTILINE)
+
+_MOST_TRIED = 12  # Names and aliases with which a table of format 1 is searched for.
+
+
+def seal(body: str, tables: Mapping[str, Mapping[str, Any]]) -> str:
+    """Each character gets `id=table.name.gender.narrator.alias.alias...`."""
+    parts = []
+    for key, table in tables.items():
+        own = _written(table)
+        aliases = "".join(f".{alias}" for alias in sorted(own.aliases))
+        parts.append(f" {key}={table_sum(table)}.{own.name}.{own.gender}.{own.narrator:d}{aliases}")
+    return f"{LEAD} {text_sum(body)}{''.join(parts)}"
+
+
+def unsealed(characters: str) -> dict[str, tuple[str, WrittenCharacter | None]]:
+    """The checksum of each character's table, and its parts, from what follows the checksum of the file."""
+    found: dict[str, tuple[str, WrittenCharacter | None]] = {}
+    for key, sums in re.findall(r"(\S+)=([\w.]+)", characters):
+        whole, *parts = sums.split(".")
+        written = (
+            WrittenCharacter(parts[0], frozenset(parts[3:]), parts[1], parts[2] == "1") if len(parts) > 2 else None
+        )
+        found[key] = whole, written
+    return found
+
+
+def recovered(entry: CharacterEntry, names: Sequence[str]) -> WrittenCharacter | None:
+    """What a table of format 1 was before it was edited, if a few changes lead back to its checksum.
+
+    `names` are those that the character has now, among which its old name and any deleted alias are looked for.
+    """
+    listed, names = list(entry.aliases or ()), names[:_MOST_TRIED]
+    old_names = dict.fromkeys(filter(None, [entry.name, *names, *listed[:_MOST_TRIED]]))
+    for aliases in _former_aliases(listed, names):
+        for name, gender, narrator in product(old_names, ("female", "male", "unknown"), ({}, {"narrator": True})):
+            if table_sum(table := {"name": name, "aliases": aliases, "gender": gender} | narrator) == entry.checksum:
+                return _written(table)
+    return None
+
+
+def _former_aliases(listed: list[str], names: Sequence[str]) -> Iterator[list[str]]:
+    yield listed
+    for count in (1, 2):
+        for added in combinations(listed[-_MOST_TRIED:], count):
+            yield [alias for alias in listed if alias not in added]
+    missing = [name for name in names if name not in listed]
+    for deleted, place in product(missing, range(min(len(listed), _MOST_TRIED) + 1)):
+        yield [*listed[:place], deleted, *listed[place:]]
+
+
+def _written(table: Mapping[str, Any]) -> WrittenCharacter:
+    aliases = frozenset(map(word_sum, table["aliases"]))
+    return WrittenCharacter(word_sum(table["name"]), aliases, table["gender"][0], "narrator" in table)
+
+
+def text_sum(text: str) -> str:
+    return sha256(normalize("NFC", " ".join(text.split())).encode(errors="replace")).hexdigest()[:12]
+
+
+def table_sum(table: object) -> str:
+    return text_sum(json.dumps(table, sort_keys=True, ensure_ascii=False, default=str))[:6]
+
+
+def word_sum(words: str) -> str:
+    return text_sum(words)[:6]

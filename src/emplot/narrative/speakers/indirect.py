@@ -1,0 +1,82 @@
+"""The speakers of speech that the narrator, or another speaker, tells in their own words."""
+
+from dataclasses import replace
+
+from emplot.language.parse import Parse, Token
+from emplot.model.story import Speech
+from emplot.narrative.speakers.addressees import HEARERS
+from emplot.narrative.speakers.speech_tags import subject_of
+from emplot.narrative.speakers.token_mentions import Guess, TokenMentions, among, attributed, place_from
+from emplot.narrative.speech.verbs import act_of, names_speech
+
+FRAME_REACH = 8  # Tokens between indirect speech and its verb, where the tree does not join them.
+MIND_REACH = 12  # Mentions to look back for whose thoughts these are.
+
+_OWNERS = ("poss", "ag", "nk")
+
+
+def with_teller(
+    parse: Parse, speech: Speech, references: TokenMentions, outer: Speech | None, previous: Speech | None
+) -> Speech:
+    """`outer` is the direct speech that this one lies in, and `previous` the last that was told before it."""
+    tokens = parse.covering(speech)
+    if speech.kind == "free_indirect":
+        return attributed(speech, _mind(tokens, references), None)
+    word = _governor(parse, tokens) if speech.kind == "indirect" else _word_of_saying(parse, tokens)
+    if word is None:
+        goes_on = previous and speech.kind == "indirect" and tokens.start - parse.covering(previous).stop <= FRAME_REACH
+        return (
+            replace(previous, start=speech.start, end=speech.end, kind=speech.kind) if previous and goes_on else speech
+        )
+
+    def who(token: Token | None) -> Guess | None:
+        if token and outer and (token.has("Person=1") or token.has("Person=2")) and not token.has("Number=Plur"):
+            if token.has("Person=1"):
+                return Guess(outer.speaker, outer.speaker_certainty or 0) if outer.speaker else None
+            return Guess(outer.addressee, outer.addressee_certainty or 0) if outer.addressee else None
+        reference = references.by_token.get(token.i) if token else None
+        return Guess(reference.character, reference.certainty) if reference else None
+
+    if word.pos == "NOUN":
+        return attributed(speech, next(filter(None, map(who, parse.children(word, *_OWNERS))), None), None)
+    speaker = who(subject_of(parse, word, parse.sentences[word.sentence]))
+    hearers = filter(None, map(who, parse.children(word, *HEARERS) if act_of(parse, word) == "saying" else ()))
+    addressee = next((x for x in hearers if not speaker or x.character != speaker.character), None)
+    return attributed(speech, speaker, addressee)
+
+
+def _is_word_of_saying(parse: Parse, token: Token) -> bool:
+    return act_of(parse, token) is not None or names_speech(parse, token)
+
+
+def _governor(parse: Parse, tokens: range) -> Token | None:
+    """The verb or noun that indirect speech hangs from."""
+    sentence = parse.sentences[parse.tokens[tokens.start].sentence]
+    inside = parse.tokens[tokens.start : min(tokens.stop, sentence.stop)]
+    heads = [parse.tokens[token.head] for token in inside if token.head not in tokens and token.text[0].isalnum()]
+    before = parse.tokens[max(sentence.start, tokens.start - FRAME_REACH) : tokens.start][::-1]
+    after = parse.tokens[tokens.stop : min(sentence.stop, tokens.stop + FRAME_REACH // 2)]
+    known = (token for token in (*heads, *before, *after) if _is_word_of_saying(parse, token))
+    return next(known, next((token for token in heads if token.pos in ("VERB", "AUX")), None))
+
+
+def _word_of_saying(parse: Parse, tokens: range) -> Token | None:
+    """The verb of saying in reported speech; else a noun of saying that has an owner; else its first verb."""
+    inside = parse.tokens[tokens.start : tokens.stop]
+    verbs = [token for token in inside if token.pos == "VERB"]
+    nouns = [token for token in inside if names_speech(parse, token)]
+    owned = [noun for noun in nouns if any(x.has("Poss=Yes") or x.dep in ("poss", "ag") for x in parse.children(noun))]
+    return next(iter([verb for verb in verbs if act_of(parse, verb)] + owned + verbs), None)
+
+
+def _mind(tokens: range, references: TokenMentions) -> Guess | None:
+    """Whose thoughts these are: the narration's last subject. One thinks of others by name, and of oneself not."""
+    named = {reference.character for reference in among(tokens, references.told) if reference.kind != "pronoun"}
+    here = place_from(tokens.start, references.told)
+    earlier = [x for x in references.told[max(0, here - MIND_REACH) : here] if x.character not in named]
+    subjects = [x for x in earlier if x.part == "subject" and x.in_main_clause] or earlier
+    if not subjects:
+        return None
+    last = subjects[-1]
+    share = sum(x.character == last.character for x in subjects) / len(subjects)
+    return Guess(last.character, last.certainty * (1 + share) / 2)

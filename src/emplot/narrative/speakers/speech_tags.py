@@ -1,0 +1,191 @@
+"""The clause that says who speaks: "said Anne", "er antwortete:"."""
+
+from dataclasses import dataclass
+
+from emplot.language.parse import Parse, Token
+from emplot.narrative.speech.verbs import Act, act_of
+
+SUBJECTS = ("nsubj", "sb")
+LONGEST_FRAME = 12  # Tokens from the speech to its verb.
+LONGEST_SUBJECT = 6  # Tokens from a verb to the subject that follows it: "said the little old man".
+
+_PASSIVE_SUBJECTS = ("nsubjpass",)
+_EXPLETIVE = "ep"  # The parser takes the "es" of a girl or a dwarf for that of "es regnet".
+_OWN_SUBJECT = ("relcl", "rc", "ccomp")  # Such a clause never takes its subject from the one above.
+_OBLIQUE = ("Case=Acc", "Case=Dat", "Reflex=Yes", "Poss=Yes")
+_RELATIVES = ("WP", "WDT", "PRELS")
+_MISTAGGED = ("ADJ", "ADV", "PROPN", "X", "NOUN")
+_BREAKS = frozenset({".", "!", "?", ";", ":", '"'})
+
+
+@dataclass(frozen=True, slots=True)
+class SpeechTag:
+    """`verb` and `subject` are token numbers, and `tokens` is the stretch of narration that holds the verb.
+
+    `act` is None for a verb that is not known as one of saying, but stands where one would: `"No," she shrugged.`
+    A `private` frame is one of thinking, or of speaking to oneself. In a `plural` one several people speak.
+    """
+
+    verb: int
+    subject: int | None
+    act: Act | None
+    tokens: range
+    private: bool
+    plural: bool
+
+
+def frame_after(parse: Parse, speech: range, narration: range) -> SpeechTag | None:
+    """The frame in the narration that directly follows the speech in its paragraph."""
+    tokens = parse.tokens
+    first = next((token for token in tokens[narration.start : narration.stop] if token.text[0].isalnum()), None)
+    if first is None:
+        return None
+    last_word = next((i for i in reversed(speech) if tokens[i].text[-1].isalnum()), speech.start)
+    ending = {token.text for token in tokens[last_word + 1 : first.i]}
+    if "." in ending and not first.text.islower():
+        return None
+    stop = next((i for i in range(first.i, narration.stop) if tokens[i].text in _BREAKS), narration.stop)
+    clause = tokens[first.i : min(stop, first.i + LONGEST_FRAME)]
+    if clause and first.pos in ("CCONJ", "SCONJ") and not act_of(parse, first):
+        return None
+    verb = first if _stands_as_verb(clause) else next((token for token in clause if _is_verb(parse, token)), None)
+    if verb is None:
+        return None
+    act = act_of(parse, verb) or next(filter(None, (act_of(parse, x) for x in clause if verb.head == x.i)), None)
+    if not act and not (first.text.islower() or "," in ending):
+        return None
+    stretch = range(first.i, stop)
+    subject = _subject_ahead(parse, verb, stretch) or _subject_behind(parse, verb, stretch)
+    return _frame(parse, verb, subject, act, stretch)
+
+
+def frame_before(parse: Parse, narration: range) -> SpeechTag | None:
+    """The frame in the narration that leads up to a speech without ending its sentence."""
+    tokens = parse.tokens
+    words = [i for i in narration[-LONGEST_FRAME:] if tokens[i].text != "--"]
+    if not words or tokens[words[-1]].text in (".", "!", "?", "...") or tokens[words[-1]].text.endswith("."):
+        return None
+    last = tokens[words[-1]]
+    stretch = range(max(narration.start, parse.sentences[last.sentence].start), last.i + 1)
+    verbs = [token for token in tokens[stretch.start : stretch.stop] if _is_verb(parse, token)]
+    if not verbs and last.text == ":" and len(stretch) <= LONGEST_SUBJECT:
+        label = [token for token in tokens[stretch.start : stretch.stop] if _is_label(parse, token)]
+        return _frame(parse, last, label[-1], "saying", stretch) if label else None
+    verb = next((token for token in reversed(verbs) if act_of(parse, token) in ("saying", "framing")), None)
+    verb = verb or next((token for token in reversed(verbs[-2:]) if act_of(parse, token)), None)
+    if verb is None and last.text == ":" and verbs and verbs[-1].i == last.i - 1 and verbs[-1].has("VerbForm=Fin"):
+        verb = verbs[-1]
+    if verb is None and last.text == ":":
+        verb = next((token for token in reversed(verbs) if token.head not in stretch or token.head == token.i), None)
+    if verb is None:
+        return None
+    subject = subject_of(parse, _main_verb(parse, verb, stretch), stretch)
+    if subject is None and tokens[verb.i - 1].pos != "CCONJ":
+        subject = _subject_behind(parse, verb, stretch)
+    if subject is None:
+        earlier = [x for x in tokens[stretch.start : verb.i] if x.dep in SUBJECTS and _may_be_subject(x)]
+        main = [token for token in earlier if tokens[token.head].head == token.head]
+        subject = main[-1] if main else next(iter(earlier), None)
+    if subject is None and tokens[verb.i - 1].pos == "CCONJ":
+        # With the first of two verbs mistagged, the parser joins the second to their subject.
+        subject = next((x for x in parse.ancestors(verb) if x.i in stretch and _is_named(x)), None)
+    return _frame(parse, verb, subject, act_of(parse, verb), stretch)
+
+
+def _frame(parse: Parse, verb: Token, subject: Token | None, act: Act | None, stretch: range) -> SpeechTag:
+    objects = (x for word in parse.children(verb) if word.pos == "ADP" for x in parse.children(word))
+    private = act == "thinking" or any(word.has("Reflex=Yes") for word in objects)
+    # The verb's number is surer than that of "sie", and than a subject which may really be the object.
+    counted = verb if verb.pos == "VERB" and verb.has("Number=") else subject
+    plural = counted is not None and counted.has("Number=Plur")
+    return SpeechTag(verb.i, subject.i if subject else None, act, stretch, private, plural)
+
+
+def _is_label(parse: Parse, token: Token) -> bool:
+    """Whether the word can name a speaker before a colon: "Richter:", "Der zweite:"."""
+    return token.pos in ("NOUN", "PROPN") or (token.pos == "ADJ" and parse.tokens[token.i - 1].pos == "DET")
+
+
+def _main_verb(parse: Parse, verb: Token, stretch: range) -> Token:
+    """The verb whose subject this one shares.
+
+    In "Er wartete, bis der Vater kam, und sprach:" the parser joins "sprach" to the nearest verb and not the main one.
+    """
+    if parse.tokens[verb.i - 1].pos != "CCONJ" or verb.dep != "cj" or parse.child(verb, *SUBJECTS):
+        return verb
+    joined = next((x for x in parse.ancestors(verb) if x.dep not in ("cd", "cj")), verb)
+    main = parse.tokens[joined.head]
+    subordinate = joined.dep == "rc" or parse.child(joined, "cp")
+    return main if subordinate and stretch.start <= main.i < joined.i and main.pos in ("VERB", "AUX") else verb
+
+
+def _is_verb(parse: Parse, token: Token) -> bool:
+    if token.pos in ("VERB", "AUX"):
+        return True
+    return act_of(parse, token) is not None and (not token.i or parse.tokens[token.i - 1].pos not in ("DET", "ADJ"))
+
+
+def _stands_as_verb(clause: list[Token]) -> bool:
+    """Nothing but a verb stands in lower case between speech and a name or a pronoun: "echote Batto"."""
+    if len(clause) < 2 or not clause[0].text.islower():
+        return False
+    alone = not any(token.pos in ("VERB", "AUX") for token in clause[1:4])
+    named = clause[1].text.istitle() or clause[1].pos in ("PRON", "DET")
+    return named and alone and clause[0].pos in _MISTAGGED
+
+
+def subject_of(parse: Parse, verb: Token, stretch: range) -> Token | None:
+    """The verb's subject within the stretch: its own, or that of the verb which it completes or is joined to."""
+    for member in (verb, *parse.ancestors(verb)):
+        subjects = [x for x in parse.children(member, *SUBJECTS, *_PASSIVE_SUBJECTS, _EXPLETIVE) if x.i in stretch]
+        subjects = [x for x in subjects if x.pos not in ("VERB", "AUX")]
+        if subjects and member.i in stretch:
+            subject = min(subjects, key=lambda x: (x.dep == _EXPLETIVE, x.i > member.i, abs(x.i - member.i)))
+            if subject.dep in _PASSIVE_SUBJECTS and member is verb:
+                return None
+            relative = member.dep in _OWN_SUBJECT and subject.tag in _RELATIVES
+            return parse.tokens[member.head] if relative else subject
+        if member.dep in _OWN_SUBJECT and member.has("VerbForm=Fin"):
+            break
+    return None
+
+
+def _subject_ahead(parse: Parse, verb: Token, stretch: range) -> Token | None:
+    nouns = [token for token in parse.tokens[stretch.start : verb.i] if _may_be_subject(token)]
+    if labelled := next((token for token in nouns if token.dep in SUBJECTS), None):
+        return labelled
+    if any(token.i > verb.i for token in parse.children(verb, *SUBJECTS)):
+        return None
+    return next((token for token in reversed(nouns) if parse.tokens[token.head].pos != "ADP"), None)
+
+
+def _subject_behind(parse: Parse, verb: Token, stretch: range) -> Token | None:
+    """After its verb the parser often takes the subject for an object, so position counts for more than its label."""
+    nouns: list[Token] = []
+    for token in parse.tokens[verb.i + 1 : min(stretch.stop, verb.i + 1 + 2 * LONGEST_SUBJECT)]:
+        if token.text == "," and not nouns and parse.tokens[token.i - 1].pos == "ADJ":
+            continue
+        if token.text in (",", "--", "(") or (nouns and token.pos in ("CCONJ", "SCONJ")):
+            break
+        if token.tag in _RELATIVES:
+            break
+        if _may_be_subject(token) or (token.pos == "NUM" and token.head == verb.i):
+            nouns.append(token)
+    if nouns and nouns[0].i == verb.i + 1 and nouns[0].pos != "NOUN":
+        del nouns[1:]
+    labelled = next((token for token in nouns if token.dep in SUBJECTS or token.i == verb.i + 1), None)
+    free = (x for x in nouns if x.i - verb.i <= LONGEST_SUBJECT + 2 and parse.tokens[x.head].pos != "ADP")
+    subject = labelled or next(free, None)
+    while subject and subject.dep in ("compound", "poss", "pnc") and subject.i < subject.head < stretch.stop:
+        subject = parse.tokens[subject.head]
+    return subject
+
+
+def _may_be_subject(token: Token) -> bool:
+    if token.pos == "PRON":
+        return token.dep in SUBJECTS or not any(map(token.has, _OBLIQUE))
+    return token.pos in ("NOUN", "PROPN") or (token.text.istitle() and token.pos not in ("DET", "ADP"))
+
+
+def _is_named(token: Token) -> bool:
+    return token.pos in ("NOUN", "PROPN") and token.text.istitle()

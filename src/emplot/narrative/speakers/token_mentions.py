@@ -1,0 +1,105 @@
+"""Mentions by token, with the part that each plays in its sentence."""
+
+from bisect import bisect_left
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from operator import attrgetter
+from typing import Literal, NamedTuple
+
+from emplot.language.parse import Parse
+from emplot.model.story import Mention, MentionKind, Speech
+from emplot.model.text import place_of
+from emplot.narrative.speakers.speech_tags import SUBJECTS
+
+Part = Literal["subject", "owner", "called", "other"]
+
+_HEAD = attrgetter("head")
+_OWNERS = ("poss", "ag")
+
+
+@dataclass(frozen=True, slots=True)
+class TokenMention:
+    """A mention at its head token. One who is `called` is spoken to by name: "Come here, Tom!"."""
+
+    head: int
+    character: str
+    kind: MentionKind
+    part: Part
+    in_main_clause: bool
+    certainty: float
+
+
+@dataclass(frozen=True, slots=True)
+class TokenMentions:
+    """The references in narration and in direct speech, each in order, and the one that each token belongs to."""
+
+    told: list[TokenMention]
+    spoken: list[TokenMention]
+    by_token: dict[int, TokenMention]
+
+
+class Guess(NamedTuple):
+    """A character, and the chance of their being the right one."""
+
+    character: str
+    certainty: float
+
+
+def attributed(speech: Speech, speaker: Guess | None, addressee: Guess | None) -> Speech:
+    return replace(
+        speech,
+        speaker=speaker.character if speaker else None,
+        addressee=addressee.character if addressee else None,
+        speaker_certainty=round(speaker.certainty, 2) if speaker else None,
+        addressee_certainty=round(addressee.certainty, 2) if addressee else None,
+    )
+
+
+def references_of(parse: Parse, direct: Sequence[Speech], mentions: Sequence[Mention]) -> TokenMentions:
+    found = TokenMentions([], [], {})
+    for mention in sorted(mentions, key=lambda mention: (mention.start - mention.end, mention.start)):
+        if not (tokens := parse.covering(mention)):
+            continue
+        tops = [x for x in parse.tokens[tokens.start : tokens.stop] if x.head == x.i or x.head not in tokens]
+        head = tops[-1]
+        spoken = place_of(mention.start, direct) is not None
+        part: Part = "other"
+        if spoken and mention.kind != "pronoun" and is_set_off(parse, tokens):
+            part = "called"
+        elif head.dep in _OWNERS or head.has("Poss=Yes"):
+            part = "owner"
+        elif head.dep in (*SUBJECTS, "nsubjpass"):
+            part = "subject"
+        governor = parse.tokens[head.head]
+        certainty = 1.0 if mention.certainty is None else mention.certainty
+        reference = TokenMention(head.i, mention.character, mention.kind, part, governor.head == governor.i, certainty)
+        (found.spoken if spoken else found.told).append(reference)
+        if part != "owner":
+            found.by_token.update(dict.fromkeys(tokens, reference))
+        elif len(tokens) == 1 or head.i not in found.by_token:
+            found.by_token[head.i] = reference
+    found.told.sort(key=_HEAD)
+    found.spoken.sort(key=_HEAD)
+    return found
+
+
+def place_from(token: int, references: Sequence[TokenMention]) -> int:
+    """The index of the first reference at or after the token."""
+    return bisect_left(references, token, key=_HEAD)
+
+
+def among(tokens: range, references: Sequence[TokenMention]) -> Sequence[TokenMention]:
+    return references[place_from(tokens.start, references) : place_from(tokens.stop, references)]
+
+
+def is_set_off(parse: Parse, name: range) -> bool:
+    """Whether punctuation stands on both sides, with at most a few words such as "my dear" or "oh" before the name."""
+    sentence = parse.sentences[parse.tokens[name.start].sentence]
+    if name.stop < sentence.stop and parse.tokens[name.stop].text.strip("'")[:1].isalnum():
+        return False
+    for token in reversed(parse.tokens[max(sentence.start, name.start - 4) : name.start]):
+        if not token.text[0].isalnum():
+            return True
+        if not (token.pos in ("ADJ", "INTJ") or token.has("Poss=Yes") or token.dep in ("compound", "pnc")):
+            return False
+    return True
