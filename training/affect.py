@@ -10,7 +10,6 @@ import gzip
 import io
 from collections import defaultdict
 from dataclasses import dataclass
-from pathlib import Path
 
 import numpy as np
 from scipy import linalg, sparse
@@ -27,9 +26,9 @@ from emplot.reading.book import read_book
 from emplot.storage.atomic import write_whole
 from emplot.storage.cache import cached
 from emplot.storage.weights import WEIGHTS
-from training import data
+from evaluation.datasets import files
 
-LABELS = Path(__file__).parent / "labels" / "affect"
+LABELS = files.LABELS / "affect"
 SEED = 0
 OWN, GLASGOW, TRANSLATED, HISTEMO = range(4)
 # Chosen on a tenth of the ratings, held out.
@@ -50,7 +49,7 @@ class Rating:
 def listed(name: str, language: str, source: int) -> list[Rating]:
     """A list of the data folder, on -1 to 1. The senses of a word are averaged."""
     senses = defaultdict(list)
-    for row in csv.DictReader(data.read(f"affect/{name}.tsv.gz").splitlines(), delimiter="\t"):
+    for row in csv.DictReader(files.read(f"affect/{name}.tsv.gz").splitlines(), delimiter="\t"):
         if word := plain_spelling(row["word"].partition(" (")[0]):
             senses[word].append((float(row["valence"]), float(row["arousal"])))
     values = np.array([np.mean(rated, axis=0) for rated in senses.values()])
@@ -80,8 +79,8 @@ def ratings_for(language: str) -> list[Rating]:
 def words_of_fiction(language: str) -> set[str]:
     """Every lemma that could stand in a triple, from the training sets' fiction."""
     name = {"en": "litbank", "de": "redewiedergabe"}[language]
-    texts = [record["text"] for record in data.records(name, "train") if record.get("fictional", True)]
-    texts += [read_book(path).content for path in sorted((data.folder() / f"stories-{language}").glob("*.txt"))]
+    texts = [record["text"] for record in files.records(name, "train") if record.get("fictional", True)]
+    texts += [read_book(path).content for path in sorted((files.folder() / f"stories-{language}").glob("*.txt"))]
     words = set()
     for text in texts:
         parse = parse_text(text, language)

@@ -18,10 +18,10 @@ from emplot.language.encoder import embed, unit
 from emplot.model.plot import Plot
 from emplot.narrative.story import Story
 from emplot.storage.weights import WEIGHTS
-from training.cast import books
-from training.causality.stories import story_of
+from evaluation.datasets import books
+from evaluation.datasets.plots import story_of
 
-HELD_OUT = ("big-bow", "middle-temple", "yellow-room", "solomons", "call-of-the-wild")  # For `benchmarks.accuracy`.
+HELD_OUT = ("big-bow", "middle-temple", "yellow-room", "solomons", "call-of-the-wild")  # For `evaluation`.
 SHORTEST_NOVEL = 100_000  # Characters.
 SHARED = 0.6  # The share of a language's novels that must use a lemma.
 PENALTY = 10.0  # By cross-validation over books.

@@ -2,10 +2,10 @@ import numpy as np
 import pytest
 from scipy.spatial.distance import cdist
 
-from benchmarks.accuracy.intervals import coverage
 from emplot.comparison.choices import Variant
 from emplot.comparison.experiments import genre_outcome, run_experiment
 from emplot.comparison.significance import auc, auc_interval, paired_effect, share_interval, sign_flip_p_value
+from evaluation.measures.intervals import coverage
 
 
 def on_a_line(*groups):

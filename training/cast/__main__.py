@@ -10,8 +10,8 @@ from emplot.narrative.cast.resolution import Pass
 from emplot.narrative.mentions import Document, find_mentions
 from emplot.narrative.ranker import trained
 from emplot.storage.weights import arrays
+from evaluation.datasets.books import Book, Labels, everything, for_each, novels, pdnc
 from training import ranker
-from training.cast.books import Book, Labels, everything, for_each, novels, pdnc
 from training.cast.doubts import judged_cast, other_teller_examples, wrong_alias_examples, wrong_teller_examples
 from training.cast.links import link_examples
 from training.cast.merges import merge_examples

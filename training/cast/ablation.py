@@ -14,7 +14,7 @@ from emplot.narrative.cast.merging import STEPS, merge_clusters
 from emplot.narrative.cast.pronouns import sure_labels
 from emplot.narrative.mentions import find_mentions
 from emplot.narrative.mentions.table import NONE
-from training.cast.books import NOBODY, Book, for_each, novels, stories
+from evaluation.datasets.books import NOBODY, Book, for_each, novels, stories
 
 
 def scores(book: Book) -> dict[str, np.ndarray]:

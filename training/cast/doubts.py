@@ -12,8 +12,8 @@ from emplot.narrative.cast.merge_rules import RULES
 from emplot.narrative.cast.merging import merge_clusters
 from emplot.narrative.mentions import Document
 from emplot.narrative.ranker import Candidates
-from training.cast.books import Book
-from training.cast.reference import Reference
+from evaluation.datasets.books import Book
+from evaluation.datasets.cast_reference import Reference
 from training.ranker import Examples
 
 

@@ -5,7 +5,7 @@ from collections.abc import Hashable, Sequence
 from typing import TypeVar
 
 from emplot.language.mention_candidate import MentionCandidate
-from training.cast.books import Book
+from evaluation.datasets.books import Book
 
 Key = TypeVar("Key", bound=Hashable)
 

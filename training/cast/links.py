@@ -13,7 +13,7 @@ from emplot.narrative.cast.names import name_forms
 from emplot.narrative.cast.resolution import Pass, ask_trained, resolve_mentions
 from emplot.narrative.mentions import Document
 from emplot.narrative.ranker import Candidates, trained
-from training.cast.books import NOBODY, Book
+from evaluation.datasets.books import NOBODY, Book
 from training.ranker import Examples
 
 UNLABELLED_NEAR = (

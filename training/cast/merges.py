@@ -9,7 +9,7 @@ from emplot.narrative.cast.links import likeliest
 from emplot.narrative.cast.merge_rules import RULES
 from emplot.narrative.cast.merging import ROUNDS, STEPS, Step, merge_choices
 from emplot.narrative.mentions import Document
-from training.cast.books import NOBODY, Book
+from evaluation.datasets.books import NOBODY, Book
 from training.cast.identities import identities
 from training.ranker import Examples
 

@@ -12,7 +12,7 @@ from emplot.narrative.mentions import Document, candidate_phrases, document_of
 from emplot.narrative.mentions.personhood import name_choices
 from emplot.narrative.mentions.probes import probe
 from emplot.narrative.ranker import Candidates
-from training.cast.books import NOBODY, Book
+from evaluation.datasets.books import NOBODY, Book
 from training.ranker import Examples
 
 PARTS = (2_500, 8_000, 25_000)  # Tokens. A novel is also cut into pieces, which stand for stories and novellas.

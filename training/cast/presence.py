@@ -9,7 +9,7 @@ from emplot.narrative.mentions import Document
 from emplot.narrative.narration import narration_of
 from emplot.narrative.presence.features import presence_choices
 from emplot.narrative.scenes import find_scene_starts
-from training.cast.books import NOBODY, Book
+from evaluation.datasets.books import NOBODY, Book
 from training.cast.identities import identities
 from training.ranker import Examples
 

@@ -12,7 +12,7 @@ from emplot.language.parse import Token
 from emplot.language.people import PEOPLE
 from emplot.narrative.narration import tokens_in
 from emplot.storage.weights import WEIGHTS
-from training.cast.books import NOBODY, Book, Labels, for_each
+from evaluation.datasets.books import NOBODY, Book, Labels, for_each
 
 MOST_USES = 8  # Of one word, so that the probes learn what rare words have in common.
 STRENGTH = 0.05  # Inverse regularisation.

@@ -14,9 +14,9 @@ from transformers import AutoModel, AutoTokenizer
 
 from emplot.causality.classes import COLUMNS, INDEX, STAC, stac_table
 from emplot.storage.cache import cached
-from training.causality import sentences
+from evaluation.datasets import sentences
+from evaluation.datasets.sentences import FOLDS, Labelled
 from training.causality.classes import fit_stac, index_out_of_fold, macro_f1
-from training.causality.sentences import FOLDS, Labelled
 
 ROBERTA = "FacebookAI/roberta-base"
 PENALTIES = {"embedding": 0.003, "index": 1.0}  # The inverse strength of the linear model's regularisation.

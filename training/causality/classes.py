@@ -9,9 +9,8 @@ from sklearn.metrics import f1_score
 
 from emplot.causality.classes import COLUMNS, INDEX, STAC, cues_of, index_probabilities, stac_table, states_of
 from emplot.causality.rules import index_by_rule, stac_by_rule
-from training import data
-from training.causality import sentences
-from training.causality.sentences import FOLDS, SITENT_FEATURES, Labelled
+from evaluation.datasets import files, sentences
+from evaluation.datasets.sentences import FOLDS, SITENT_FEATURES, Labelled
 from training.causality.store import SEED, boost, save_arrays, save_trees
 
 HIDDEN, EPOCHS, BATCH, RAREST_CUE = 96, 5, 128, 3
@@ -131,7 +130,7 @@ def main() -> None:
 
     fiction = sentences.sitent("dev", fiction_only=True)
     report("SitEnt dev", fiction, predict_index(fiction, weights))
-    dev = sentences.of_stories(data.records("story-graphs", "dev"))
+    dev = sentences.of_stories(files.records("story-graphs", "dev"))
     index = predict_index(dev, weights)
     report("story-graphs dev", dev, index, stac.inplace_predict(stac_table([row.read for row in dev], index)))
 

@@ -20,10 +20,10 @@ from emplot.causality.local.token_index import voices_of
 from emplot.causality.local.wording import wording_of
 from emplot.language.encoder import WIDTH
 from emplot.model.text import Span
-from training import data, story_labels
-from training.causality.sentences import FOLDS, fold_of
+from evaluation.datasets import files, story_graphs
+from evaluation.datasets.plots import Gold, is_novel, labelled_works, matched, story_of
+from evaluation.datasets.sentences import FOLDS, fold_of
 from training.causality.store import SEED, boost, save_arrays, save_trees
-from training.causality.stories import Gold, is_novel, labelled_works, matched, story_of
 from training.causality.summaries import retold
 
 LATER_SPAN, LESSER_EVENT = 0.7, 0.65  # What a sentence counts that tells an event but not best, or no turning point.
@@ -50,7 +50,7 @@ class Sample:
 
 
 def samples() -> list[Sample]:
-    summarised = ({**x, "id": f"{x['id']}.", "events": []} for x in data.records("squality", "train"))
+    summarised = ({**x, "id": f"{x['id']}.", "events": []} for x in files.records("squality", "train"))
     found = []
     for gold in (*labelled_works(), *summarised):
         sentences = SentenceVectors(voices_of(story_of(gold)))
@@ -63,7 +63,7 @@ def samples() -> list[Sample]:
 @cache
 def _ratings(name: str) -> dict[str, list[tuple[int, int]]]:
     ratings = defaultdict(list)
-    with (story_labels.LABELS / f"{name}.tsv").open(encoding="utf-8", newline="") as file:
+    with (story_graphs.LABELS / f"{name}.tsv").open(encoding="utf-8", newline="") as file:
         for row in (row for row in csv.DictReader(file, delimiter="\t") if row["rating"] != "x"):
             ratings[row["story"]].append((int(row["start"]), int(row["rating"])))
     return ratings

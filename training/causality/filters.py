@@ -17,12 +17,12 @@ from emplot.causality.local.engine import ScoredChain
 from emplot.causality.local.token_index import voices_of
 from emplot.language.encoder import WIDTH
 from emplot.narrative.story import Story
+from evaluation.datasets.plots import labelled_works, story_of
+from evaluation.datasets.sentences import FOLDS, fold_of
+from evaluation.datasets.story_graphs import LABELS
+from evaluation.labelling.verdicts import Item, digest, stored
 from training.causality.links import chain_at, worded_at
-from training.causality.sentences import FOLDS, fold_of
 from training.causality.store import boost, save_arrays, save_trees
-from training.causality.stories import labelled_works, story_of
-from training.causality.verdicts import Item, digest, stored
-from training.story_labels import LABELS
 
 PROBE_PENALTY = 3.0
 SETTINGS = {"objective": "binary:logistic", "max_depth": 4, "eta": 0.04, "colsample_bytree": 0.4, "min_child_weight": 8}

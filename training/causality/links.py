@@ -13,7 +13,6 @@ import numpy as np
 import torch
 from sklearn.linear_model import Ridge
 
-from benchmarks.accuracy.links import link_f1
 from emplot.causality.classes import probabilities
 from emplot.causality.engine import Chain
 from emplot.causality.graph import chain_of, chain_of_story
@@ -28,11 +27,12 @@ from emplot.language.encoder import WIDTH, embed
 from emplot.model.text import Span
 from emplot.narrative.story import Story
 from emplot.storage.weights import arrays
-from training import data, story_labels
+from evaluation.datasets import files, story_graphs
+from evaluation.datasets.plots import is_novel, labelled_works, story_of
+from evaluation.datasets.sentences import FOLDS, fold_of
+from evaluation.measures.links import link_f1
 from training.causality.network import fit_network
-from training.causality.sentences import FOLDS, fold_of
 from training.causality.store import SEED, boost, save_arrays, save_trees
-from training.causality.stories import is_novel, labelled_works, story_of
 
 MOMENT_PENALTY = 2.0
 CYOA_PATHS = 5  # All paths run through one story, so more of them only repeat it.
@@ -90,7 +90,7 @@ def chain_at(story: Story, spans: Sequence[Sequence[int]]) -> tuple[Chain, dict[
 
 def extracted() -> Iterator[Sample]:
     """Labelled links between a book's own sentences: those that emplot chose in a story, and the best of a novel."""
-    lines = (story_labels.LABELS / "extracted-links.jsonl").read_text(encoding="utf-8").splitlines()
+    lines = (story_graphs.LABELS / "extracted-links.jsonl").read_text(encoding="utf-8").splitlines()
     labelled = {record["id"]: record for record in map(json.loads, lines)}
     for gold in labelled_works():
         record = (
@@ -102,16 +102,16 @@ def extracted() -> Iterator[Sample]:
 
 def train_moment() -> None:
     """From the rated clauses, as the books have them."""
-    with (story_labels.LABELS / "moment.tsv").open(encoding="utf-8", newline="") as file:
+    with (story_graphs.LABELS / "moment.tsv").open(encoding="utf-8", newline="") as file:
         rows = [row for row in csv.DictReader(file, delimiter="\t") if row["rating"] != "x"]
-    texts = {gold["id"]: gold["text"] for gold in story_labels.labelled()}
+    texts = {gold["id"]: gold["text"] for gold in story_graphs.labelled()}
     rated = {texts[row["story"]][int(row["start"]) : int(row["end"])]: int(row["rating"]) for row in rows}
     model = Ridge(MOMENT_PENALTY).fit(embed([" ".join(text.split()) for text in rated]), list(rated.values()))
     save_arrays("moment", {"weights": np.append(model.coef_, model.intercept_)})
 
 
 def everyday_stories() -> Iterator[dict[str, Any]]:
-    for number, line in enumerate((story_labels.LABELS / "everyday.txt").read_text(encoding="utf-8").splitlines()):
+    for number, line in enumerate((story_graphs.LABELS / "everyday.txt").read_text(encoding="utf-8").splitlines()):
         events, _, links = line.partition("||")
         edges = [[int(place) - 1 for place in link.split(">")] for link in links.split()]
         yield {"id": f"everyday {number}", "events": [event.strip() for event in events.split("|")], "edges": edges}
@@ -120,7 +120,7 @@ def everyday_stories() -> Iterator[dict[str, Any]]:
 def given() -> Iterator[Sample]:
     for gold in labelled_works():
         yield sample_of("paraphrased", gold, chain_of([event["text"] for event in gold["events"]], gold["lang"]))
-    for gold in data.records("cyoa-paths", "train")[:CYOA_PATHS]:
+    for gold in files.records("cyoa-paths", "train")[:CYOA_PATHS]:
         yield sample_of("cyoa", gold, chain_of(gold["events"], "en"))
     for gold in everyday_stories():
         yield sample_of("everyday", gold, chain_of(gold["events"], "en"))

@@ -6,7 +6,7 @@ import numpy as np
 
 from emplot.narrative.story import Story
 from emplot.storage.weights import WEIGHTS, arrays
-from training.causality.stories import labelled_novels, story_of
+from evaluation.datasets.plots import labelled_novels, story_of
 from training.flashbacks.classifier import fitted
 from training.flashbacks.examples import Example, examples
 from training.flashbacks.reach import fitted_reach

@@ -8,10 +8,9 @@ import numpy as np
 from emplot.world.chronology.analepses import mean_states
 from emplot.world.chronology.features import Columns, group_total, segment_features
 from emplot.world.chronology.segments import Segments, segments_of
-from training import data
-from training.cast import books
-from training.causality.stories import story_of
-from training.flashbacks.labels import labelled_passages
+from evaluation.datasets import books, files
+from evaluation.datasets.flashbacks import labelled_passages
+from evaluation.datasets.plots import story_of
 
 UNKNOWN = -1
 FRAMED = 0.6  # The share of a story from which people have marked it whole, as told after an opening remark.
@@ -29,7 +28,7 @@ class Example:
 
 
 def examples() -> Iterator[Example]:
-    for record in data.records("flashbacks-de", "train"):
+    for record in files.records("flashbacks-de", "train"):
         segments, columns, states = _described(record["text"], "de")
         yield Example(record["id"], segments, columns, states, people_labels(record, segments, columns))
     passages = labelled_passages()

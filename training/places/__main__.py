@@ -20,7 +20,7 @@ from emplot.world.places.probes import (
     scenery_vectors,
     setting_vectors,
 )
-from training.places.books import Passage, is_among, labelled, places_at, story_of
+from evaluation.datasets.places import Passage, is_among, labelled, places_at, story_of
 from training.places.probes import fit_probe, someone_examples
 from training.trees import save_trees
 

@@ -6,13 +6,11 @@ from itertools import accumulate
 import numpy as np
 
 from emplot.language.annotation import annotate
-from emplot.language.parse import Parse
 from emplot.model.text import Span
-from emplot.world.places.mentions import PlaceMention
 from emplot.world.places.probes import mention_vectors
-from training import data
+from evaluation.datasets import files
+from evaluation.datasets.places import is_there, marked_place
 
-THERE = ("in", "near", "to", "through")
 _EXCERPTS_AT_ONCE = 200
 
 
@@ -26,12 +24,8 @@ def fit_probe(vectors: np.ndarray, answers: np.ndarray, strength: float) -> np.n
 
 def someone_examples(split: str) -> tuple[np.ndarray, np.ndarray]:
     """The vectors of each marked place, and whether the marked character is there at the time of the passage."""
-    records = data.records("places", split)
+    records = files.records("places", split)
     return np.concatenate(list(_marked_places(records))), np.array([is_there(record) for record in records])
-
-
-def is_there(record: dict) -> bool:
-    return record["relation"] in THERE and record["tense"] == "ongoing"
 
 
 def _marked_places(records: Sequence[dict]) -> Iterator[np.ndarray]:
@@ -42,9 +36,3 @@ def _marked_places(records: Sequence[dict]) -> Iterator[np.ndarray]:
         starts = accumulate(map(len, texts), initial=0)
         spans = [Span(at + x["place"]["start"], at + x["place"]["end"]) for x, at in zip(batch, starts, strict=False)]
         yield mention_vectors(parse, encoding, [marked_place(parse, span) for span in spans])
-
-
-def marked_place(parse: Parse, span: Span) -> PlaceMention:
-    inside = parse.covering(span)
-    head = next((i for i in inside if parse.tokens[i].head not in inside or parse.tokens[i].head == i), inside[-1])
-    return PlaceMention(inside.start, head, "", "", "named", False)

@@ -18,7 +18,7 @@ from emplot.world.relations.cues import Tie, tie_of
 from emplot.world.relations.evidence import RelationEvidence, evidence_in
 from emplot.world.relations.family import FAMILY, inferences
 from emplot.world.relations.passages import PairPassage
-from training.cast.books import LABELS, NOBODY, SHARED, Book, Labels, for_each, novel
+from evaluation.datasets.books import LABELS, NOBODY, SHARED, Book, Labels, for_each, novel
 
 SURE_SHARE = 0.5  # Of a character's labelled mentions, for the character to stand for that person.
 _PASSER_BY = re.compile(r"x\d+ \d+")  # The key of someone in one labelled passage, whose ties are not labelled.

@@ -6,12 +6,12 @@ from collections.abc import Sequence
 import numpy as np
 import torch
 
-from benchmarks.accuracy.bench import f1
-from benchmarks.accuracy.scenes import matches
 from emplot.narrative.scenes.boundaries import MIN_WORDS, STORY_THRESHOLD, first_sentences, threshold_for
 from emplot.narrative.scenes.network import chances
 from emplot.storage.atomic import write_whole
 from emplot.storage.weights import WEIGHTS
+from evaluation.measures.bench import f1
+from evaluation.measures.scenes import matches
 from training.scenes import books
 from training.scenes.books import Book
 from training.scenes.network import Stream, train, weights_of

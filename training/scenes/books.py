@@ -16,7 +16,7 @@ from emplot.narrative.scenes.sentences import SentenceFeatures, describe_sentenc
 from emplot.narrative.speech.quotations import find_quotations
 from emplot.narrative.speech.utterances import is_utterance
 from emplot.reading.book import read_book
-from training import data, story_labels
+from evaluation.datasets import files, story_graphs
 
 HELD_OUT = "to-build-a-fire"  # It has model-made labels, but is also in the held-out part of scenes-en.
 
@@ -34,14 +34,14 @@ class Book:
 
 def published(split: str) -> Iterator[Book]:
     for language in ("de", "en"):
-        for record in data.records(f"scenes-{language}", split):
+        for record in files.records(f"scenes-{language}", split):
             starts = [scene["start"] for scene in record["scenes"]]
             yield book(record["title"], with_chapters(record["text"], language), starts)
 
 
 def model_labelled() -> Iterator[Book]:
-    for story in story_labels.labelled():
-        if HELD_OUT not in story_labels.sources()[story["id"]]["file"]:
+    for story in story_graphs.labelled():
+        if HELD_OUT not in story_graphs.sources()[story["id"]]["file"]:
             yield book(story["id"], Text(story["text"], story["lang"]), story["scene_starts"])
 
 

@@ -20,8 +20,8 @@ from emplot.narrative.speakers.features import NOBODY, SpeakerFeatures, evidence
 from emplot.narrative.speakers.token_mentions import references_of
 from emplot.narrative.speakers.turns import Turn, turns_of
 from emplot.narrative.tellings.tales import LONG_TURN
-from training.cast import books
-from training.cast.books import Book
+from evaluation.datasets import books
+from evaluation.datasets.books import Book
 
 Mask = NDArray[np.bool_]
 

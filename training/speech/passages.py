@@ -9,7 +9,7 @@ from typing import Any, Literal
 import numpy as np
 
 from emplot.model.text import Language
-from training import data
+from evaluation.datasets import files
 
 Source = Literal["full", "free_indirect", "direct"]
 
@@ -32,14 +32,14 @@ class Passage:
 
 
 def german(name: str, split: str, *, fiction: bool = True) -> list[Passage]:
-    return [_german(record) for record in data.records(name, split) if record["fictional"] == fiction]
+    return [_german(record) for record in files.records(name, split) if record["fictional"] == fiction]
 
 
 def training_passages(seed: int) -> list[Passage]:
     draw = random.Random(seed)
     fiction = german("redewiedergabe", "train") + german("redewiedergabe/single-annotated", "train")
     marked = [passage for passage in fiction if passage.text.count("»") > 5 and len(passage.text) < 2 * EXCERPT]
-    openings = [_english(record, 0, len(record["text"])) for record in data.records("litbank", "train")]
+    openings = [_english(record, 0, len(record["text"])) for record in files.records("litbank", "train")]
     return [
         *fiction,
         *german("redewiedergabe", "train", fiction=False),
@@ -63,7 +63,7 @@ def unmarked(passage: Passage, draw: random.Random) -> Passage:
 
 def excerpts(split: str) -> Iterator[Passage]:
     """Stretches of the English novels that hold some dialogue."""
-    for record in data.records("pdnc", split):
+    for record in files.records("pdnc", split):
         for match in re.finditer(rf"(?s).{{{EXCERPT}}}.*?\n\n", record["text"]):
             passage = _english(record, *match.span())
             if len(passage.spans) > 5:
@@ -83,7 +83,7 @@ def _english(record: dict[str, Any], start: int, end: int) -> Passage:
 
 
 def _free_indirect() -> Iterator[Passage]:
-    for record in data.records("redewiedergabe/free-indirect", "train"):
+    for record in files.records("redewiedergabe/free-indirect", "train"):
         text, spans, reached = record["text"], record["spans"], 0
         for span in spans[:: 1 + len(spans) // SPANS_A_WORK]:
             start = text.rfind(". ", 0, max(0, span["start"] - CONTEXT)) + 2

@@ -17,7 +17,7 @@ from emplot.model.text import Language
 from emplot.narrative.mentions.table import NONE
 from emplot.narrative.ranker import Columns
 
-# The kinds whose plain telling is rated clearly higher than the rest, in `training/labels/weight.tsv`.
+# The kinds whose plain telling is rated clearly higher than the rest, in `evaluation/labels/weight.tsv`.
 GRAVE = frozenset(
     {
         "death",

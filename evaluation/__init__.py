@@ -1,0 +1,1 @@
+"""The labelled data, and the measures of emplot's accuracy on it."""
