@@ -7,8 +7,8 @@ import pytest
 
 import emplot
 from emplot.causality.candidates import candidate_causes
-from emplot.causality.engine import Proposal
-from emplot.causality.graph import chain_of, link_events
+from emplot.causality.engine import LinkProposal
+from emplot.causality.graph import build_chain, link_events
 from emplot.causality.local.engine import LocalEngine
 
 BOAT = [
@@ -69,8 +69,8 @@ def test_the_classes_tell_a_state_from_a_wish_and_a_deed(boat):
 
 
 def test_the_counterfactual_judges_a_link_that_another_engine_proposed():
-    proposals = [Proposal(2, 3, 0.9, "She meant to."), Proposal(4, 0, 0.9, "Who knows.")]
-    needed, idle = LocalEngine().counterfactual(chain_of(BOAT, "en"), proposals)
+    proposals = [LinkProposal(2, 3, 0.9, "She meant to."), LinkProposal(4, 0, 0.9, "Who knows.")]
+    needed, idle = LocalEngine().counterfactual(build_chain(BOAT, "en"), proposals)
     assert needed.needed
     assert not idle.needed
     assert idle.reason
@@ -78,7 +78,7 @@ def test_the_counterfactual_judges_a_link_that_another_engine_proposed():
 
 def test_a_long_chain_has_a_bounded_number_of_candidates_for_each_event():
     events = [f"The miller carried sack number {number} to the barn." for number in range(120)]
-    assert max(map(len, candidate_causes(chain_of(events, "en")).values())) <= 40
+    assert max(map(len, candidate_causes(build_chain(events, "en")).values())) <= 40
 
 
 @pytest.mark.parametrize("name", ["english_plot", "german_plot"])

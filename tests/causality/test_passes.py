@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from emplot.causality.bonds import BONDS
 from emplot.causality.candidates import candidate_causes
-from emplot.causality.engine import Chain, Proposal, Verdict
+from emplot.causality.engine import Chain, LinkProposal, Verdict
 from emplot.causality.graph import link_chain
 from emplot.language.encoder import unit
 from emplot.model.causal import Event, ExpertIndex
@@ -33,14 +33,14 @@ class Scripted:
     asked_why: list = field(default_factory=list)
 
     def propose(self, chain, candidates):
-        return [Proposal(*pair, score, "proposed") for pair, score in self.proposed.items()]
+        return [LinkProposal(*pair, score, "proposed") for pair, score in self.proposed.items()]
 
     def counterfactual(self, chain, proposals):
         return [Verdict((x.cause, x.effect) not in self.needless, "anyway") for x in proposals]
 
     def why(self, chain, isolated, candidates):
         self.asked_why += isolated
-        return [Proposal(*pair, score, "overlooked") for pair, score in self.overlooked.items()]
+        return [LinkProposal(*pair, score, "overlooked") for pair, score in self.overlooked.items()]
 
     def titles(self, chain, episodes):
         return [chain.events[episode[0]].text for episode in episodes]

@@ -9,7 +9,7 @@ import pytest
 import emplot
 from emplot.analysis.reuse import Reuse
 from emplot.editing import history
-from emplot.editing.corrections import AnyCorrection, correct
+from emplot.editing.corrections import AnyCorrection, apply_correction
 from emplot.editing.quoting import Quoter
 from emplot.editing.rerun import rerun
 
@@ -21,7 +21,7 @@ class Desk:
     def send(self, do, **fields):
         """Only into the file."""
         correction = msgspec.convert({"do": do, **fields}, AnyCorrection)
-        correct(self.folder, self.plot, Quoter(self.plot.text), correction)
+        apply_correction(self.folder, self.plot, Quoter(self.plot.text), correction)
 
     def correct(self, do, **fields):
         self.send(do, **fields)
@@ -96,7 +96,7 @@ def quiet_desk(desk, caplog, first_result):
     yield desk
     assert not desk.plot.warnings
     assert not [record.message for record in caplog.get_records("call") if record.levelno >= logging.WARNING]
-    assert not history.overwritten(desk.folder, desk.history)
+    assert not history.overwritten_steps(desk.folder, desk.history)
     while desk.history.done:
         history.undo(desk.folder, desk.history.done[-1].label)
     desk.update()

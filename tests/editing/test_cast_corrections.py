@@ -5,7 +5,7 @@ from dataclasses import replace
 import pytest
 
 import emplot
-from emplot.editing.corrections.doubts import key_of
+from emplot.editing.corrections.doubts import doubt_key
 from emplot.model.errors import InputError
 
 
@@ -122,8 +122,8 @@ def test_presence_is_set_and_taken_back_in_one_scene_alone(quiet_desk):
 def test_an_answer_is_remembered_and_changes_the_file_where_it_must(desk, kind, about, yes, line):
     before, doubt = desk.text("cast.toml"), emplot.Doubt(0, 20, kind, "owen", **about)
     desk.plot = replace(desk.plot, doubts=(doubt,))
-    desk.send("Answer", question=key_of(doubt), yes=yes)
-    assert [step.answers for step in desk.history.done] == [key_of(doubt)]
+    desk.send("Answer", question=doubt_key(doubt), yes=yes)
+    assert [step.answers for step in desk.history.done] == [doubt_key(doubt)]
     assert f"\n{line}\n" in desk.text("cast.toml") if line else desk.text("cast.toml") == before
 
 

@@ -13,7 +13,7 @@ from emplot.model.errors import InputError
 
 
 def lost(desk):
-    return [step.label for step in history.overwritten(desk.folder, desk.history)]
+    return [step.label for step in history.overwritten_steps(desk.folder, desk.history)]
 
 
 def test_the_command_line_gives_the_same_result_as_the_page(desk, command, english_example):
@@ -89,7 +89,7 @@ def test_what_a_text_editor_saves_over_is_noticed_and_can_be_put_back(desk):
     assert lost(desk) == []
     desk.write("cast.toml", in_the_editor.replace('"Daniel"', '"Dan"'))
     assert lost(desk) == [step.label for step in desk.history.done[1:]]
-    history.put_back(desk.folder)
+    history.restore_overwritten(desk.folder)
     desk.update()
     assert (desk.who("Owen").name, desk.who("Daniel").name, lost(desk)) == ("Master Reed", "Dan", [])
     assert desk.holding("money; [he] mended", desk.plot.mentions).character == "alice"
@@ -100,7 +100,7 @@ def test_what_the_user_has_deleted_on_purpose_can_be_left_out(desk):
         desk.correct("Rename", who="owen", name=name)
     desk.correct("DropEvent", event=desk.shown(desk.plot.events[0]))
     (desk.folder / "cast.toml").unlink()
-    history.leave_out(desk.folder)
+    history.forget_overwritten(desk.folder)
     assert [step.file for step in desk.history.done] == ["edits.toml"]
     assert desk.update() and desk.who("Owen").name == "Owen"
 

@@ -6,8 +6,8 @@ import diskcache
 import numpy as np
 import pytest
 
-from emplot.causality.llm.source import Source
-from emplot.causality.llm.store import store_of
+from emplot.causality.llm.source import LlmSource
+from emplot.causality.llm.store import store_folder
 from emplot.storage.cache import cache_bytes, cached
 
 
@@ -109,6 +109,6 @@ def test_others_cannot_read_the_cache_or_the_answers_but_may_share_the_models(co
         (tmp_path / name).chmod(0o755)
     computes("a")
     if not existing:
-        store_of(Source("openai", "any"))
+        store_folder(LlmSource("openai", "any"))
     modes = {path.name: path.stat().st_mode & 0o777 for path in tmp_path.iterdir()}
     assert modes == {"cache": 0o700, "answers": 0o700, "models": 0o755}

@@ -15,7 +15,7 @@ from sklearn.linear_model import Ridge
 
 from emplot.causality.classes import probabilities
 from emplot.causality.engine import Chain
-from emplot.causality.graph import chain_of, chain_of_story
+from emplot.causality.graph import build_chain, build_story_chain
 from emplot.causality.local.counterfactual import alternatives, reversed_scores
 from emplot.causality.local.engine import NEEDED_DISTANT, NEEDED_NEXT, PROPOSED
 from emplot.causality.local.link_features import LinkFeatures
@@ -84,7 +84,7 @@ def chain_at(story: Story, spans: Sequence[Sequence[int]]) -> tuple[Chain, dict[
     """The chain of those sentences, and for each of its events the place of its span."""
     voices = voices_of(story)
     worded = worded_at(voices, spans)
-    chain = chain_of_story([telling_of(voices, wording, 1.0) for _, wording in worded], story)
+    chain = build_story_chain([telling_of(voices, wording, 1.0) for _, wording in worded], story)
     return chain, dict(enumerate(place for place, _ in worded))
 
 
@@ -119,11 +119,11 @@ def everyday_stories() -> Iterator[dict[str, Any]]:
 
 def given() -> Iterator[Sample]:
     for gold in labelled_works():
-        yield sample_of("paraphrased", gold, chain_of([event["text"] for event in gold["events"]], gold["lang"]))
+        yield sample_of("paraphrased", gold, build_chain([event["text"] for event in gold["events"]], gold["lang"]))
     for gold in files.records("cyoa-paths", "train")[:CYOA_PATHS]:
-        yield sample_of("cyoa", gold, chain_of(gold["events"], "en"))
+        yield sample_of("cyoa", gold, build_chain(gold["events"], "en"))
     for gold in everyday_stories():
-        yield sample_of("everyday", gold, chain_of(gold["events"], "en"))
+        yield sample_of("everyday", gold, build_chain(gold["events"], "en"))
 
 
 def fit_trees(samples: Sequence[Sample]):

@@ -10,7 +10,7 @@ import msgspec
 
 from emplot.analysis.record import ANCHORS, PLOT
 from emplot.analysis.settings import sha256_of
-from emplot.causality.edits.anchors import AnchoredEdits, Anchors, Applied, anchors_in
+from emplot.causality.edits.anchors import AnchoredEdits, Applied, EditAnchors, find_anchors
 from emplot.causality.edits.file import Edits, read_edits
 from emplot.model.causal import Event
 from emplot.model.errors import InputError
@@ -29,8 +29,8 @@ def read_anchored_edits(file: Path, folder: Path | None) -> AnchoredEdits:
     """The edits, with what the book's folder knows of them, and what any result knows that lies beside their file."""
     edits = read_edits(file)
     places = dict.fromkeys(place.resolve() for place in (file.parent, folder) if place)
-    stored = (folder and _stored_in(folder)) or Anchors()
-    anchors = anchors_in(_NO_PLOT, edits, stored, "no")
+    stored = (folder and _stored_in(folder)) or EditAnchors()
+    anchors = find_anchors(_NO_PLOT, edits, stored, "no")
     for place in places:
         anchors = anchors.completed_by(_known_in(place, file, edits))
     return AnchoredEdits(
@@ -41,16 +41,16 @@ def read_anchored_edits(file: Path, folder: Path | None) -> AnchoredEdits:
 def anchors_to_store(folder: Path, files: Iterable[Path]) -> bytes | None:
     """The content of the folder's file of anchors, for these edits files. None if it is to be left as it is."""
     readable = [file for file in dict.fromkeys(files) if file.is_file()]
-    anchors = Anchors()
+    anchors = EditAnchors()
     for file in readable:
         try:
             anchors = anchors.completed_by(read_anchored_edits(file, folder).anchors)
         except InputError:
-            anchors = anchors.completed_by(_stored_in(folder) or Anchors())
+            anchors = anchors.completed_by(_stored_in(folder) or EditAnchors())
     return msgspec.json.format(msgspec.json.encode(anchors, order="deterministic")) + b"\n" if readable else None
 
 
-def _known_in(folder: Path, file: Path, edits: Edits) -> Anchors:
+def _known_in(folder: Path, file: Path, edits: Edits) -> EditAnchors:
     stored, plot = _stored_in(folder), _events_in(folder)
     made_with = plot.provenance.settings.get("edits")
     applied: Applied = "no"
@@ -58,7 +58,7 @@ def _known_in(folder: Path, file: Path, edits: Edits) -> Anchors:
         applied = "yes"
     elif made_with and stored is None:
         applied = "perhaps"
-    return anchors_in(plot, edits, stored or Anchors(), applied)
+    return find_anchors(plot, edits, stored or EditAnchors(), applied)
 
 
 def _events_in(folder: Path) -> Plot:
@@ -69,7 +69,7 @@ def _events_in(folder: Path) -> Plot:
     return _NO_PLOT
 
 
-def _stored_in(folder: Path) -> Anchors | None:
+def _stored_in(folder: Path) -> EditAnchors | None:
     with suppress(OSError, ValueError, RecursionError, msgspec.DecodeError):
-        return msgspec.json.decode((folder / ANCHORS).read_bytes(), type=Anchors)
+        return msgspec.json.decode((folder / ANCHORS).read_bytes(), type=EditAnchors)
     return None

@@ -14,8 +14,8 @@ from emplot.analysis.story_stages import CorrectedStory
 from emplot.causality.edits.anchors import AnchoredEdits
 from emplot.causality.edits.graph import GraphEditor
 from emplot.causality.edits.search import PassageSearch
-from emplot.causality.graph import EngineGraph, engine_graph
-from emplot.causality.llm.source import Source
+from emplot.causality.graph import EngineGraph, build_engine_graph
+from emplot.causality.llm.source import LlmSource
 from emplot.causality.local.engine import LocalEngine
 from emplot.causality.local.rewording import reworded
 from emplot.causality.local.selection import choose_events
@@ -39,7 +39,7 @@ class GraphStages:
     """
 
     def __init__(
-        self, book: AnnotatedText, settings: Settings, limit: int, memo: Memo, llm: Source | None, paid: Plot | None
+        self, book: AnnotatedText, settings: Settings, limit: int, memo: Memo, llm: LlmSource | None, paid: Plot | None
     ) -> None:
         self._book, self._settings, self._limit, self._memo, self._paid = book, settings, limit, memo, paid
         self._llm: LlmEngine | None = None
@@ -51,7 +51,7 @@ class GraphStages:
 
             self._llm = model = engine.LlmEngine(llm)
             if not paid:
-                found = self._asked(memo, "understanding", lambda: reader.read_with(model, book, limit))
+                found = self._asked(memo, "understanding", lambda: reader.read_with_model(model, book, limit))
                 self.reading = reader.ModelReading(book, model, limit, found)
 
     def graph(self, corrected: CorrectedStory, uncorrected: Callable[[], Story], edits: AnchoredEdits) -> CausalGraph:
@@ -64,7 +64,7 @@ class GraphStages:
         search = corrected.memo.get("search", (), lambda: PassageSearch(story))
         editor = GraphEditor(own, story, uncorrected, self._memo.part("edits", ()))
         self.preparations = [editor.prepare]
-        return editor.edited(edits, search, self._llm or LocalEngine(), bonds=self._settings.bonds)
+        return editor.apply(edits, search, self._llm or LocalEngine(), bonds=self._settings.bonds)
 
     def _found(self, story: Callable[[], Story]) -> EngineGraph:
         bonds = self._settings.bonds
@@ -72,7 +72,7 @@ class GraphStages:
             return self.reading.graph(story(), bonds=bonds)
 
         def find() -> EngineGraph:
-            return engine_graph(choose_events(story(), self._limit), story(), LocalEngine(), bonds=bonds)
+            return build_engine_graph(choose_events(story(), self._limit), story(), LocalEngine(), bonds=bonds)
 
         return remembered_finding("graph", self._book.text, self._settings, EngineGraph, find)
 

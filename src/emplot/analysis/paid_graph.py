@@ -10,11 +10,11 @@ from pathlib import Path
 from emplot.analysis.record import PAID_PLOT, PLOT, BookFolder
 from emplot.causality.engine import EventMention
 from emplot.causality.graph import EngineGraph, event_id
-from emplot.causality.passes import Linking
+from emplot.causality.passes import LinkSet
 from emplot.model.errors import InputError
 from emplot.model.plot import Plot, Provenance
 from emplot.model.text import Span
-from emplot.narrative.corrections.anchors import Concordance
+from emplot.narrative.corrections.concordance import Concordance
 from emplot.narrative.story import Story
 from emplot.output import plot_json
 
@@ -45,7 +45,7 @@ def paid_plot(folder: Path, wanted: Provenance) -> Plot | None:
 
 def carried_over(plot: Plot, story: Story) -> EngineGraph:
     """The plot's graph in today's reading of the book. A user's own links are left to the edits, which still hold."""
-    from emplot.causality.llm.book.anchors import agent_of
+    from emplot.causality.llm.book.grounding import agent_of
 
     names = {character.id: character.name for character in plot.characters}
     titles = {event: episode.title for episode in plot.episodes for event in episode.events}
@@ -64,7 +64,7 @@ def carried_over(plot: Plot, story: Story) -> EngineGraph:
     classes = tuple((event.stac, event.index) for event in plot.events)
     links = tuple(link for link in plot.links if link.kind != "sequence" and link.origin != "user")
     ids = {event.id: event_id(index) for index, event in enumerate(plot.events)}
-    return EngineGraph(tellings, tellings, classes, Linking(links, plot.pruned).renumbered(ids))
+    return EngineGraph(tellings, tellings, classes, LinkSet(links, plot.pruned).renumbered(ids))
 
 
 def _spans(plot: Plot, content: str) -> list[Span]:

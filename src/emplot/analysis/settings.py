@@ -7,7 +7,7 @@ from os import PathLike
 from pathlib import Path
 from typing import get_args
 
-from emplot.causality.llm.source import CONCURRENCY, Source, parse_source
+from emplot.causality.llm.source import CONCURRENCY, LlmSource, parse_source
 from emplot.model.arguments import check_argument
 from emplot.model.errors import InputError
 from emplot.model.plot import SettingValue
@@ -73,7 +73,7 @@ def for_one_book(settings: Settings) -> str | None:
     return next((name for name in _OF_ONE_BOOK if getattr(settings, name)), None)
 
 
-def llm_of(settings: Settings) -> Source | None:
+def llm_of(settings: Settings) -> LlmSource | None:
     return None if settings.llm is None else parse_source(settings.llm, settings.concurrency)
 
 

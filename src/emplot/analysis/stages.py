@@ -29,7 +29,7 @@ from emplot.model.plot import Plot, Provenance
 from emplot.model.text import Text
 from emplot.model.version import __version__
 from emplot.narrative.annotated import annotated
-from emplot.narrative.corrections.anchors import concordance_of
+from emplot.narrative.corrections.concordance import concordance_of
 from emplot.narrative.corrections.reading import read_corrections
 from emplot.output.notebook import display_plots_in_notebooks
 from emplot.reading.book import book_name, read_book
@@ -78,9 +78,9 @@ def analyze(book: str | PathLike[str] | Text, settings: Settings | None = None) 
 def settle_batch(settings: Settings, requests: Iterable[str]) -> None:
     """End a run: write what its books wait for, if they use a batch folder, and then raise `AnswersPending`."""
     if source := llm_of(settings):
-        from emplot.causality.llm.batch import settle
+        from emplot.causality.llm.batch import write_pending_requests
 
-        settle(source, requests)
+        write_pending_requests(source, requests)
 
 
 @seldom_collecting()

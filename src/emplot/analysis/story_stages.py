@@ -14,7 +14,7 @@ from emplot.causality.edits.search import QuotationSearch
 from emplot.causality.edits.world import edit_world
 from emplot.model.text import Span, Text
 from emplot.narrative.annotated import AnnotatedText
-from emplot.narrative.corrections.statements import Corrections
+from emplot.narrative.corrections.entries import Corrections
 from emplot.narrative.scenes.file import read_scene_starts
 from emplot.narrative.stages import (
     AmendedCast,

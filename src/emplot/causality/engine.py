@@ -11,7 +11,7 @@ from emplot.model.story import Origin
 from emplot.model.text import Language, Span
 from emplot.narrative.story import Story
 
-Candidates = Mapping[int, Sequence[int]]
+CauseCandidates = Mapping[int, Sequence[int]]
 """For each effect, the events worth weighing as its cause. Events are known by their place in the chain."""
 
 
@@ -50,7 +50,7 @@ class Chain:
 
 
 @dataclass(frozen=True, slots=True)
-class Proposal:
+class LinkProposal:
     """A link that an engine believes in, with a score from 0 to 1 and a reason in the story's language."""
 
     cause: int
@@ -72,13 +72,13 @@ class Verdict:
 class Engine(Protocol):
     """One engine serves one book. Each question covers the whole chain, so that an engine can batch its work."""
 
-    def propose(self, chain: Chain, candidates: Candidates) -> Sequence[Proposal]:
+    def propose(self, chain: Chain, candidates: CauseCandidates) -> Sequence[LinkProposal]:
         """The direct causes of each effect. An engine may look beyond the candidates."""
 
-    def counterfactual(self, chain: Chain, proposals: Sequence[Proposal]) -> Sequence[Verdict]:
+    def counterfactual(self, chain: Chain, proposals: Sequence[LinkProposal]) -> Sequence[Verdict]:
         """For each proposal: without the cause, would the effect still happen?"""
 
-    def why(self, chain: Chain, isolated: Sequence[int], candidates: Candidates) -> Sequence[Proposal]:
+    def why(self, chain: Chain, isolated: Sequence[int], candidates: CauseCandidates) -> Sequence[LinkProposal]:
         """Overlooked causes or effects of the isolated events. Each candidate pair holds one of them."""
 
     def titles(self, chain: Chain, episodes: Sequence[Sequence[int]]) -> Sequence[str]:

@@ -30,7 +30,7 @@ def group_into_episodes(events: Sequence[Event], links: Sequence[Link], chapters
     return episodes[::-1]
 
 
-def stated_episodes(titles: Sequence[T | None]) -> tuple[list[range], list[T]]:
+def episodes_from_labels(titles: Sequence[T | None]) -> tuple[list[range], list[T]]:
     """The runs of events that have one title or number, and those. An event that has none joins the episode before."""
     titled = [(place, title) for place, title in enumerate(titles) if title]
     firsts: list[tuple[int, T]] = [next(run) for _, run in groupby(titled, key=lambda entry: entry[1])]

@@ -7,10 +7,10 @@ import numpy as np
 
 from emplot.causality.classes import Classes, classify
 from emplot.causality.engine import Chain, Engine, EventMention
-from emplot.causality.episodes import group_into_episodes, stated_episodes
-from emplot.causality.importance import with_importance, with_predicted_importance
-from emplot.causality.order import estimated_ranks, with_story_order
-from emplot.causality.passes import Linking, assemble, find_links
+from emplot.causality.episodes import episodes_from_labels, group_into_episodes
+from emplot.causality.importance import with_link_importance, with_predicted_importance
+from emplot.causality.order import estimate_story_ranks, with_story_order
+from emplot.causality.passes import LinkSet, construct_graph, find_links
 from emplot.causality.sentences import EventSentence, read_sentences
 from emplot.language.encoder import WIDTH, Vectors
 from emplot.model.causal import CausalGraph, Episode, Event
@@ -29,25 +29,27 @@ def event_limit(words: int) -> int:
 class EngineGraph:
     """An engine's events in the order told, with their classes and links, before any edit.
 
-    `tellings` follow a corrected cast, and `first_worded` are the same events as they were classified and linked.
+    `tellings` follow a corrected cast, and `original_mentions` are the same events as they were classified and linked.
     `episodes` has each event's episode, counted from 1. `ranks` has its estimated rank in story time, given these
     `flashbacks`. Either may be empty.
     """
 
-    tellings: tuple[EventMention, ...]
-    first_worded: tuple[EventMention, ...]
+    event_mentions: tuple[EventMention, ...]
+    original_mentions: tuple[EventMention, ...]
     classes: tuple[Classes, ...]
-    linking: Linking
+    link_set: LinkSet
     episodes: tuple[int, ...] = ()
     ranks: tuple[int, ...] = ()
     flashbacks: tuple[Span, ...] = ()
 
 
-def engine_graph(tellings: Sequence[EventMention], story: Story, engine: Engine, *, bonds: bool) -> EngineGraph:
+def build_engine_graph(tellings: Sequence[EventMention], story: Story, engine: Engine, *, bonds: bool) -> EngineGraph:
     """Classify the story's events, link them in the first four passes, and find their episodes and times."""
-    chain = chain_of_story(tellings, story)
+    chain = build_story_chain(tellings, story)
     found = find_links(chain, engine, bonds=bonds)
-    groups = group_into_episodes(chain.events, assemble(chain.events, found, chain.language).links, story.text.chapters)
+    groups = group_into_episodes(
+        chain.events, construct_graph(chain.events, found, chain.language).links, story.text.chapters
+    )
     is_ordered = any(telling.order is not None for telling in tellings)
     return EngineGraph(
         tuple(tellings),
@@ -55,44 +57,44 @@ def engine_graph(tellings: Sequence[EventMention], story: Story, engine: Engine,
         tuple((event.stac, event.index) for event in chain.events),
         found,
         tuple(number for number, group in enumerate(groups, start=1) for _ in group),
-        () if is_ordered else tuple(estimated_ranks([Span(x.start, x.end) for x in tellings], story)),
+        () if is_ordered else tuple(estimate_story_ranks([Span(x.start, x.end) for x in tellings], story)),
         story.flashbacks,
     )
 
 
 def link_events(sentences: Sequence[str], language: Language, engine: Engine, *, bonds: bool = False) -> CausalGraph:
     """The graph over events that a user already has, in their order."""
-    return link_chain(chain_of(sentences, language), engine, bonds=bonds)
+    return link_chain(build_chain(sentences, language), engine, bonds=bonds)
 
 
 def link_chain(chain: Chain, engine: Engine, *, bonds: bool = False) -> CausalGraph:
-    return finished(chain, find_links(chain, engine, bonds=bonds), engine)
+    return finish_graph(chain, find_links(chain, engine, bonds=bonds), engine)
 
 
 def event_id(index: int) -> str:
     return f"e{index + 1}"
 
 
-def chain_of(texts: Sequence[str], language: Language) -> Chain:
+def build_chain(texts: Sequence[str], language: Language) -> Chain:
     sentences = read_sentences(texts, language)
     events = tuple(
         Event(id=event_id(number), text=text, stac=stac, index=index, origin="user")
         for number, (text, (stac, index)) in enumerate(zip(texts, classify(sentences), strict=True))
     )
-    return Chain(language, events, vectors_of(sentences), sentences=sentences)
+    return Chain(language, events, stack_vectors(sentences), sentences=sentences)
 
 
-def vectors_of(sentences: Sequence[EventSentence]) -> Vectors:
+def stack_vectors(sentences: Sequence[EventSentence]) -> Vectors:
     return np.array([sentence.vector for sentence in sentences], np.float32).reshape(-1, WIDTH)
 
 
-def chain_of_story(tellings: Sequence[EventMention], story: Story) -> Chain:
-    chain = chain_of([telling.statement or telling.text for telling in tellings], story.text.language)
+def build_story_chain(tellings: Sequence[EventMention], story: Story) -> Chain:
+    chain = build_chain([telling.statement or telling.text for telling in tellings], story.text.language)
     classes = [(event.stac, event.index) for event in chain.events]
-    return replace(chain, events=events_of(tellings, classes, story.scenes), story=story)
+    return replace(chain, events=build_events(tellings, classes, story.scenes), story=story)
 
 
-def events_of(
+def build_events(
     tellings: Sequence[EventMention], classes: Sequence[Classes], scenes: Sequence[Span]
 ) -> tuple[Event, ...]:
     events = tuple(
@@ -119,21 +121,23 @@ def events_of(
     return with_predicted_importance(events, [telling.importance for telling in tellings])
 
 
-def finished(
-    chain: Chain, found: Linking, engine: Engine, stated: Sequence[str | None] = (), numbers: Sequence[int | None] = ()
+def finish_graph(
+    chain: Chain, found: LinkSet, engine: Engine, stated: Sequence[str | None] = (), numbers: Sequence[int | None] = ()
 ) -> CausalGraph:
     """`stated` has the title of each event's episode, if the engine gave titles. Else `numbers` may have its number."""
-    linking = assemble(chain.events, found, chain.language)
-    events = chain.events if any(x.importance for x in chain.events) else with_importance(chain.events, linking.links)
-    events = with_story_order(events, linking.links, None)
-    groups, titles = stated_episodes(stated)
+    link_set = construct_graph(chain.events, found, chain.language)
+    events = (
+        chain.events if any(x.importance for x in chain.events) else with_link_importance(chain.events, link_set.links)
+    )
+    events = with_story_order(events, link_set.links, None)
+    groups, titles = episodes_from_labels(stated)
     if not groups:
         chapters = chain.story.text.chapters if chain.story else ()
-        groups = stated_episodes(numbers)[0] or group_into_episodes(events, linking.links, chapters)
+        groups = episodes_from_labels(numbers)[0] or group_into_episodes(events, link_set.links, chapters)
         ranked = [sorted(group, key=lambda place: -events[place].importance) for group in groups]
         titles = list(engine.titles(replace(chain, events=events), ranked)) if groups else []
     episodes = tuple(
         Episode(f"p{number}", title, tuple(events[place].id for place in group))
         for number, (title, group) in enumerate(zip(titles, groups, strict=True), start=1)
     )
-    return CausalGraph(events, linking.links, episodes, linking.pruned, tuple(engine.warnings()))
+    return CausalGraph(events, link_set.links, episodes, link_set.pruned, tuple(engine.warnings()))

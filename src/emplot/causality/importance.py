@@ -30,7 +30,7 @@ def with_predicted_importance(events: Sequence[Event], predicted: Sequence[float
     )
 
 
-def with_importance(events: Sequence[Event], links: Sequence[Link]) -> tuple[Event, ...]:
+def with_link_importance(events: Sequence[Event], links: Sequence[Link]) -> tuple[Event, ...]:
     """Where none is predicted: the weight of the chains that end or begin in an event, as a share of the largest.
 
     A chain weighs the product of its links' scores, halved for each link after the first. This is Katz centrality in

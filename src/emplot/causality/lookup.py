@@ -28,7 +28,7 @@ RARE = 3  # Paragraphs. Words that are found together in no more than these poin
 
 
 @dataclass(frozen=True, slots=True)
-class Matches:
+class EventMatches:
     """`meant` is None unless one event is clearly the one. `events` and `passages` are what else to offer, best first.
 
     `matched` says what has all the words. The other offers are only the nearest.
@@ -59,28 +59,28 @@ class _Fit:
         return self.is_whole or (self.share > 0 and self.meaning >= least)
 
 
-def find_event(plot: Plot, query: str, source: str) -> Matches:
+def find_event(plot: Plot, query: str, source: str) -> EventMatches:
     """The event with this id, or the events and other sentences of the book that have the query's words."""
     if not plot.events:
         raise InputError(f"{source}: has no events. If it was analysed with --no-causal, analyse it again without.")
     if re.fullmatch(r"e?\d+", wanted := query.strip().lower()):
         if found := [event for event in plot.events if event.id == f"e{wanted.lstrip('e')}"]:
-            return Matches(found[0])
+            return EventMatches(found[0])
         raise InputError(f"{source}: has no event {wanted}. Its events are e1 to {plot.events[-1].id}.")
     if not _words(query):
-        return Matches(matched="nothing")
+        return EventMatches(matched="nothing")
     search = _Search(plot, query)
     fits = search.events()
     whole = [plot.events[fit.index] for fit in fits if fit.is_whole]
     if sure := _clearly_meant(fits, search):
         meant = plot.events[sure.index]
-        return Matches(meant, tuple(event for event in whole if event is not meant))
+        return EventMatches(meant, tuple(event for event in whole if event is not meant))
     near = tuple(plot.events[fit.index] for fit in fits if fit.is_near)
     passages = search.passages()
     having = [span for span, fit in passages if fit.is_whole]
     if whole or having:
-        return Matches(None, near, _not_telling(having, whole), "event" if whole else "passage")
-    return Matches(None, near, _not_telling((span for span, fit in passages if fit.is_near), near), "nothing")
+        return EventMatches(None, near, _not_telling(having, whole), "event" if whole else "passage")
+    return EventMatches(None, near, _not_telling((span for span, fit in passages if fit.is_near), near), "nothing")
 
 
 def events_near(plot: Plot, passage: Span) -> list[Event]:

@@ -19,7 +19,7 @@ def with_story_order(events: Sequence[Event], links: Sequence[Link], story: Stor
     times = [event.order for event in events]
     if story and all(time is None for time in times):
         spans = {x.id: Span(x.start, x.end) for x in events if x.start is not None and x.end is not None}
-        ranks = dict(zip(spans, estimated_ranks(list(spans.values()), story), strict=True))
+        ranks = dict(zip(spans, estimate_story_ranks(list(spans.values()), story), strict=True))
         times = [ranks.get(event.id) for event in events]
     index = {event.id: number for number, event in enumerate(events)}
     causes = [(index[link.cause], index[link.effect]) for link in links if link.kind == "causal"]
@@ -27,7 +27,7 @@ def with_story_order(events: Sequence[Event], links: Sequence[Link], story: Stor
     return tuple(replace(event, order=rank[number]) for number, event in enumerate(events))
 
 
-def estimated_ranks(spans: Sequence[Span], story: Story) -> list[int]:
+def estimate_story_ranks(spans: Sequence[Span], story: Story) -> list[int]:
     """For passages in the order told, their ranks in story time before any link is heard. Equal times share a rank."""
     times = story_times(story, spans)
     ranks = {time: rank for rank, time in enumerate(sorted(set(times)))}

@@ -9,7 +9,7 @@ import networkx as nx
 
 from emplot.causality.bonds import bonded
 from emplot.causality.candidates import candidate_causes
-from emplot.causality.engine import Candidates, Chain, Engine, Proposal
+from emplot.causality.engine import CauseCandidates, Chain, Engine, LinkProposal
 from emplot.causality.phrases import phrase
 from emplot.model.causal import Event, Link, PrunedLink, Step
 from emplot.model.text import Language
@@ -18,36 +18,38 @@ AnyLink = TypeVar("AnyLink", Link, PrunedLink)
 
 
 @dataclass(frozen=True, slots=True)
-class Linking:
+class LinkSet:
     """The links that stand, and those that were taken out."""
 
     links: tuple[Link, ...] = ()
     pruned: tuple[PrunedLink, ...] = ()
 
-    def __add__(self, other: "Linking") -> "Linking":
-        return Linking(self.links + other.links, self.pruned + other.pruned)
+    def __add__(self, other: "LinkSet") -> "LinkSet":
+        return LinkSet(self.links + other.links, self.pruned + other.pruned)
 
-    def renumbered(self, ids: Mapping[str, str]) -> "Linking":
+    def renumbered(self, ids: Mapping[str, str]) -> "LinkSet":
         """With new ids for the events. The links of an event that has none go with it."""
 
         def moved(links: Sequence[AnyLink]) -> tuple[AnyLink, ...]:
             kept = (link for link in links if link.cause in ids and link.effect in ids)
             return tuple(replace(link, cause=ids[link.cause], effect=ids[link.effect]) for link in kept)
 
-        return Linking(moved(self.links), moved(self.pruned))
+        return LinkSet(moved(self.links), moved(self.pruned))
 
 
-def find_links(chain: Chain, engine: Engine, *, bonds: bool = False) -> Linking:
+def find_links(chain: Chain, engine: Engine, *, bonds: bool = False) -> LinkSet:
     """Passes one to four: the bonds, proposing, pruning, and asking why of what is left alone."""
     if len(chain.events) < 2:
-        return Linking()
-    found = _prune(chain, engine, engine.propose(chain, allowed_causes(chain, bonds=bonds)), "propose", bonds=bonds)
+        return LinkSet()
+    found = _prune(chain, engine, engine.propose(chain, apply_stac_bonds(chain, bonds=bonds)), "propose", bonds=bonds)
     linked = {event for link in found.links for event in (link.cause, link.effect)}
     isolated = [place for place, event in enumerate(chain.events) if event.id not in linked]
-    return ask_why(chain, engine, isolated, found, bonds=bonds)
+    return refine_isolated_events(chain, engine, isolated, found, bonds=bonds)
 
 
-def ask_why(chain: Chain, engine: Engine, isolated: Sequence[int], found: Linking, *, bonds: bool) -> Linking:
+def refine_isolated_events(
+    chain: Chain, engine: Engine, isolated: Sequence[int], found: LinkSet, *, bonds: bool
+) -> LinkSet:
     """The fourth pass: what was `found`, and links for the isolated events. No pair is decided twice."""
     if not isolated or len(chain.events) < 2:
         return found
@@ -59,14 +61,14 @@ def ask_why(chain: Chain, engine: Engine, isolated: Sequence[int], found: Linkin
 
     open_pairs = {
         effect: left
-        for effect, causes in allowed_causes(chain, bonds=bonds).items()
+        for effect, causes in apply_stac_bonds(chain, bonds=bonds).items()
         if (left := [cause for cause in causes if (cause in alone or effect in alone) and is_open(cause, effect)])
     }
     proposals = [one for one in engine.why(chain, isolated, open_pairs) if is_open(one.cause, one.effect)]
     return found + _prune(chain, engine, proposals, "why", bonds=bonds)
 
 
-def allowed_causes(chain: Chain, *, bonds: bool) -> Candidates:
+def apply_stac_bonds(chain: Chain, *, bonds: bool) -> CauseCandidates:
     events = chain.events
     return {
         effect: [cause for cause in causes if not bonds or bonded(events[cause].stac, events[effect].stac)]
@@ -74,7 +76,7 @@ def allowed_causes(chain: Chain, *, bonds: bool) -> Candidates:
     }
 
 
-def _prune(chain: Chain, engine: Engine, proposals: Iterable[Proposal], step: Step, *, bonds: bool) -> Linking:
+def _prune(chain: Chain, engine: Engine, proposals: Iterable[LinkProposal], step: Step, *, bonds: bool) -> LinkSet:
     """Every proposal ends as a link, or as a record of why it is none."""
     links, pruned, answered = [], [], []
     for proposal in {(proposal.cause, proposal.effect): proposal for proposal in proposals}.values():
@@ -98,10 +100,10 @@ def _prune(chain: Chain, engine: Engine, proposals: Iterable[Proposal], step: St
             links.append(link)
         else:
             pruned.append(link.pruned("counterfactual", verdict.reason))
-    return Linking(tuple(links), tuple(pruned))
+    return LinkSet(tuple(links), tuple(pruned))
 
 
-def assemble(events: Sequence[Event], found: Linking, language: Language) -> Linking:
+def construct_graph(events: Sequence[Event], found: LinkSet, language: Language) -> LinkSet:
     """The fifth pass: drop the weakest link of any cycle, and join what lies apart with `sequence` links."""
     place = {event.id: number for number, event in enumerate(events)}
     graph: nx.DiGraph[str] = nx.DiGraph()
@@ -128,4 +130,4 @@ def assemble(events: Sequence[Event], found: Linking, language: Language) -> Lin
     def told(link: Link | PrunedLink) -> tuple[int, int]:
         return place[link.effect], place[link.cause]
 
-    return Linking(tuple(sorted(links, key=told)), tuple(sorted(pruned, key=told)))
+    return LinkSet(tuple(sorted(links, key=told)), tuple(sorted(pruned, key=told)))

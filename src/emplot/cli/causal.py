@@ -40,15 +40,15 @@ def causal(
     from emplot.analysis.folder import check_writable
     from emplot.causality.event_lists import graph_line, read_event_lists
     from emplot.causality.graph import link_events
-    from emplot.causality.llm.estimate import estimate_links, table
-    from emplot.causality.llm.many import link_lists
+    from emplot.causality.llm.estimate import estimate_links, format_estimates
+    from emplot.causality.llm.event_lists import link_lists
     from emplot.causality.llm.notice import before_asking
     from emplot.causality.local.engine import LocalEngine
     from emplot.output.targets import write_targets
 
     stories = read_event_lists(events)
     if source and dry_run:
-        typer.echo(table({story.id: estimate_links(source, story.events) for story in stories}))
+        typer.echo(format_estimates({story.id: estimate_links(source, story.events) for story in stories}))
         return
     if out and out.exists() and events.exists() and out.samefile(events):
         raise typer.BadParameter("the graphs would replace the events. Name another file.", param_hint="--out")

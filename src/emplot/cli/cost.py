@@ -8,10 +8,10 @@ from pathlib import Path
 from emplot.analysis.settings import Settings
 from emplot.analysis.stages import plot_of, read
 from emplot.causality.graph import event_limit
-from emplot.causality.llm.estimate import Estimate, estimate, table
+from emplot.causality.llm.estimate import Estimate, estimate_book, format_estimates
 from emplot.causality.llm.notice import before_asking, current_notice
-from emplot.causality.llm.source import Source
-from emplot.causality.llm.store import AnswersMissing, store_of
+from emplot.causality.llm.source import LlmSource
+from emplot.causality.llm.store import AnswersMissing, store_folder
 from emplot.cli.llm_options import tell_cost
 from emplot.cli.terminal import complain
 from emplot.corpus.book import SourceBook
@@ -24,7 +24,7 @@ from emplot.model.errors import InputError
 MOST_TOKENS_TRIED = 250_000  # About 50,000 words. To try the stored answers on more would hold the workers up.
 
 
-def print_estimates(books: Sequence[SourceBook], call: Call, source: Source) -> int:
+def print_estimates(books: Sequence[SourceBook], call: Call, source: LlmSource) -> int:
     """Print what a language model would be asked, and give the exit status."""
     estimates = {}
     for place in place_books(books, call.out, call.name):
@@ -34,12 +34,12 @@ def print_estimates(books: Sequence[SourceBook], call: Call, source: Source) -> 
         except InputError as error:
             complain(f"error: {place.book.as_named(str(error))}")
     if estimates:
-        print(table(estimates))
+        print(format_estimates(estimates))
     return int(len(estimates) < len(books))
 
 
 @contextmanager
-def cost_told(orders: Sequence[Job], source: Source | None, *, maybe_on_workers: bool) -> Iterator[None]:
+def cost_told(orders: Sequence[Job], source: LlmSource | None, *, maybe_on_workers: bool) -> Iterator[None]:
     """Say what the orders will take before their first request, unless the stored answers suffice.
 
     Workers cannot tell this process before they ask, so for them that is found out ahead.
@@ -58,15 +58,17 @@ def cost_told(orders: Sequence[Job], source: Source | None, *, maybe_on_workers:
 
     with before_asking(lambda: tell_cost(source, estimates())):
         if maybe_on_workers and not source.folder:
-            worth_trying = store_of(source).exists() and sum(estimates(), Estimate()).input_tokens <= MOST_TOKENS_TRIED
+            worth_trying = (
+                store_folder(source).exists() and sum(estimates(), Estimate()).input_tokens <= MOST_TOKENS_TRIED
+            )
             if not worth_trying or any(map(_lacks_answers, orders)):
                 current_notice()()
         yield
 
 
-def _estimate(file: Path, settings: Settings, source: Source) -> Estimate:
+def _estimate(file: Path, settings: Settings, source: LlmSource) -> Estimate:
     content = read(file, settings)[0].content
-    return estimate(source, content, settings.events or event_limit(len(content.split())))
+    return estimate_book(source, content, settings.events or event_limit(len(content.split())))
 
 
 def _lacks_answers(order: Job) -> bool:

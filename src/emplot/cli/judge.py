@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Annotated, TypeVar
 import typer
 
 from emplot.causality.llm.notice import before_asking
-from emplot.causality.llm.source import CONCURRENCY, Source, check_ready
+from emplot.causality.llm.source import CONCURRENCY, LlmSource, check_ready
 from emplot.cli.llm_options import Concurrency, source_of, tell_cost
 from emplot.model.errors import AnswersPending, InputError
 
@@ -78,10 +78,10 @@ def judge(
         stories = read_labelled(folder) if folder.is_file() and folder.name != "plot.json" else []
         for name, plot in ({} if stories else _plots(folder)).items():
             stories.append(
-                evaluations.Labelled(name, tuple(e.text for e in plot.events), tuple(e.stac for e in plot.events))
+                evaluations.LabelledStory(name, tuple(e.text for e in plot.events), tuple(e.stac for e in plot.events))
             )
         with before_asking(lambda: tell_cost(judging, [classifying_cost(story.events) for story in stories])):
-            judgement = _asking(judging, lambda inquiry: evaluations.judge_stac(stories, inquiry))
+            judgement = _asking(judging, lambda runner: evaluations.judge_stac(stories, runner))
     else:
         judgement = _against(what, folder, against, judging, writing)
     if as_json:
@@ -93,16 +93,16 @@ def judge(
         typer.echo(_table(judgement))
 
 
-def _against(what: Subject, folder: Path, against: str | None, judging: Source, writing: Source) -> "Judgement":
+def _against(what: Subject, folder: Path, against: str | None, judging: LlmSource, writing: LlmSource) -> "Judgement":
     """Judge graphs or events. What each model will take is said before either is asked."""
     from emplot.causality.judging import evaluations
-    from emplot.causality.judging.baselines import in_one_go
-    from emplot.causality.judging.estimate import comparing_cost, one_go_cost, rating_cost
+    from emplot.causality.judging.baselines import one_shot_graphs
+    from emplot.causality.judging.estimate import comparing_cost, one_shot_cost, rating_cost
 
     ours, rivals = _entries(folder), None
-    costs: dict[Source, list[Estimate]] = {writing: [], judging: []}
+    costs: dict[LlmSource, list[Estimate]] = {writing: [], judging: []}
     if against in BASELINES:
-        costs[writing] += [one_go_cost(entry, examples=BASELINES[against]) for entry in ours]
+        costs[writing] += [one_shot_cost(entry, examples=BASELINES[against]) for entry in ours]
     elif against:
         ours, rivals = _paired(ours, _entries(Path(against)), against)
     rated = [*ours, *(rivals or ours)] if against else ours
@@ -114,22 +114,22 @@ def _against(what: Subject, folder: Path, against: str | None, judging: Source, 
 
     with before_asking(tell):
         if against in BASELINES:
-            rivals = _asking(writing, lambda inquiry: in_one_go(ours, inquiry, examples=BASELINES[against]))
+            rivals = _asking(writing, lambda runner: one_shot_graphs(ours, runner, examples=BASELINES[against]))
         if what is Subject.graphs:
-            return _asking(judging, lambda inquiry: evaluations.judge_graphs(ours, rivals or (), inquiry))
-        return _asking(judging, lambda inquiry: evaluations.judge_events(ours, rivals, inquiry))
+            return _asking(judging, lambda runner: evaluations.judge_graphs(ours, rivals or (), runner))
+        return _asking(judging, lambda runner: evaluations.judge_events(ours, rivals, runner))
 
 
-def _asking(source: Source, work: "Callable[[RequestRunner], T]") -> T:
-    from emplot.causality.llm.batch import settle
+def _asking(source: LlmSource, work: "Callable[[RequestRunner], T]") -> T:
+    from emplot.causality.llm.batch import write_pending_requests
     from emplot.causality.llm.runner import RequestRunner
 
     try:
         result = work(RequestRunner(source))
     except AnswersPending as pending:
-        settle(source, pending.requests)
+        write_pending_requests(source, pending.requests)
         raise
-    settle(source, ())
+    write_pending_requests(source, ())
     return result
 
 
@@ -148,9 +148,9 @@ def _plots(folder: Path) -> "dict[str, Plot]":
 
 
 def _entries(folder: Path) -> "list[JudgedStory]":
-    from emplot.causality.judging.judged_graph import entry_of
+    from emplot.causality.judging.judged_graph import judged_story
 
-    return [entry_of(name, plot) for name, plot in _plots(folder).items()]
+    return [judged_story(name, plot) for name, plot in _plots(folder).items()]
 
 
 def _paired(

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from emplot.causality.llm.source import Source, parse_source
+from emplot.causality.llm.source import LlmSource, parse_source
 from emplot.cli.terminal import complain
 from emplot.model.errors import InputError
 
@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 Concurrency = Annotated[int, typer.Option(min=1, metavar="N", help="Requests to the language model at once.")]
 
 
-def source_of(llm: str, concurrency: int) -> Source:
+def source_of(llm: str, concurrency: int) -> LlmSource:
     try:
         return parse_source(llm, concurrency)
     except InputError as error:
@@ -23,7 +23,7 @@ def source_of(llm: str, concurrency: int) -> Source:
         raise typer.Exit(2) from None
 
 
-def tell_cost(source: Source, estimates: "Iterable[Estimate]") -> None:
+def tell_cost(source: LlmSource, estimates: "Iterable[Estimate]") -> None:
     """Say what a run will take, which is about to ask the model."""
     from emplot.causality.llm.estimate import Estimate
 

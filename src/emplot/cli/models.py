@@ -42,10 +42,10 @@ def models(
 
 def _about_ollama() -> Iterator[str]:
     from emplot.causality.llm.ollama import FEWEST_PARAMETERS, is_on_this_computer, local_models
-    from emplot.causality.llm.source import OLLAMA_CONTEXT, Source
+    from emplot.causality.llm.source import OLLAMA_CONTEXT, LlmSource
     from emplot.output.shell import shell_word
 
-    address = Source("ollama", "").address
+    address = LlmSource("ollama", "").address
     if not is_on_this_computer(address):
         yield "not looked for, as OLLAMA_HOST does not name this computer"
     elif (found := local_models(address)) is None:

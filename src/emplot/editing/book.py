@@ -24,7 +24,7 @@ class PageSpan(msgspec.Struct, frozen=True):
     end: int
 
 
-class Gone(InputError):
+class NoLongerThere(InputError):
     """The page names something that the book's result no longer has."""
 
     def __init__(self, thing: str) -> None:
@@ -48,12 +48,12 @@ class EditedBook:
     def character(self, key: str) -> Character:
         if found := next((who for who in self.plot.characters if who.id == key), None):
             return found
-        raise Gone("character")
+        raise NoLongerThere("character")
 
     def span(self, passage: PageSpan) -> Span:
         span = Span(*(offset - bisect_left(self._astral, offset) for offset in (passage.start, passage.end)))
         if not 0 <= span.start < span.end <= len(self.plot.text):
-            raise Gone("passage")
+            raise NoLongerThere("passage")
         return span
 
     def scene(self, passage: PageSpan) -> int:
@@ -62,7 +62,7 @@ class EditedBook:
         for number, scene in enumerate(self.plot.scenes):
             if (scene.start, scene.end) == (span.start, span.end):
                 return number
-        raise Gone("scene")
+        raise NoLongerThere("scene")
 
     def words_in(self, scene: Span) -> str:
         """From its middle, which stays in the scene when either end is moved."""

@@ -11,7 +11,7 @@ from emplot.causality.edits.file import read_edits
 from emplot.editing.toml_file import TomlFile
 from emplot.files.decoding import read_text_file
 from emplot.model.errors import InputError, OutputError
-from emplot.narrative.corrections.reading import STRAIGHT, read_corrections
+from emplot.narrative.corrections.reading import STRAIGHT_QUOTES, read_corrections
 
 FileName = Literal["cast.toml", "edits.toml"]
 
@@ -29,7 +29,7 @@ def read_file(folder: Path, name: FileName) -> TomlFile:
     try:
         return TomlFile(content)
     except tomllib.TOMLDecodeError:
-        return TomlFile(content.translate(STRAIGHT))
+        return TomlFile(content.translate(STRAIGHT_QUOTES))
 
 
 def rewrite(folder: Path, name: FileName, edit: Callable[[TomlFile], None]) -> None:

@@ -42,7 +42,7 @@ def read_history(folder: Path) -> History:
 
 
 @contextmanager
-def changing(folder: Path) -> Iterator[History]:
+def locked_history(folder: Path) -> Iterator[History]:
     """The history of a folder in which nobody else writes meanwhile. It is saved after the files that it tells of."""
     with locked(folder):
         history = read_history(folder)
@@ -50,7 +50,7 @@ def changing(folder: Path) -> Iterator[History]:
         write_result(folder / HISTORY, msgspec.json.encode(history))
 
 
-def do(folder: Path, history: History, step: Step) -> None:
+def apply_step(folder: Path, history: History, step: Step) -> None:
     """Only what the step has in fact changed is kept, so that undoing it takes nothing else."""
     made = _make(folder, step.file, step.changes)
     if not (made or step.answers):
@@ -61,7 +61,7 @@ def do(folder: Path, history: History, step: Step) -> None:
 
 def undo(folder: Path, label: str) -> None:
     """What has been changed by hand since then stays. `label` is that of the step that the user sees."""
-    with changing(folder) as history:
+    with locked_history(folder) as history:
         step = _last(history.done, label)
 
         def take_back(file: TomlFile) -> None:
@@ -75,13 +75,13 @@ def undo(folder: Path, label: str) -> None:
 
 
 def redo(folder: Path, label: str) -> None:
-    with changing(folder) as history:
+    with locked_history(folder) as history:
         step = _last(history.undone, label)
         _make(folder, step.file, step.changes)
         history.done.append(history.undone.pop())
 
 
-def overwritten(folder: Path, history: History) -> list[Step]:
+def overwritten_steps(folder: Path, history: History) -> list[Step]:
     """The steps that are no longer in their file, though no later step took them back."""
     files = {name: read_file(folder, name) for name in {step.file for step in history.done if step.changes}}
     superseded: set[Hashable] = set()
@@ -95,17 +95,17 @@ def overwritten(folder: Path, history: History) -> list[Step]:
     return lost[::-1]
 
 
-def put_back(folder: Path) -> None:
+def restore_overwritten(folder: Path) -> None:
     """Make the overwritten steps again. One whose character is no longer in the file stays overwritten."""
-    with changing(folder) as history:
-        for step in overwritten(folder, history):
+    with locked_history(folder) as history:
+        for step in overwritten_steps(folder, history):
             _make(folder, step.file, step.changes)
 
 
-def leave_out(folder: Path) -> None:
+def forget_overwritten(folder: Path) -> None:
     """Forget the overwritten steps, and any that only they had superseded: the user has deleted them."""
-    with changing(folder) as history:
-        while lost := overwritten(folder, history):
+    with locked_history(folder) as history:
+        while lost := overwritten_steps(folder, history):
             history.done = [step for step in history.done if all(step is not other for other in lost)]
 
 

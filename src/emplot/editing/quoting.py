@@ -5,7 +5,7 @@ from typing import Literal
 
 from emplot.model.errors import InputError
 from emplot.model.text import Span
-from emplot.narrative.corrections.anchors import Concordance
+from emplot.narrative.corrections.concordance import Concordance
 
 Growth = Literal["forward", "backward", "both"]
 

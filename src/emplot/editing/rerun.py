@@ -23,7 +23,7 @@ from emplot.model.plot import Plot
 from emplot.model.text import Text
 from emplot.output import plot_json
 
-Standing = Literal["current", "outdated", "unanswered"]
+RerunStatus = Literal["current", "outdated", "unanswered"]
 """`outdated` results are another emplot's. `unanswered` corrections wait for a language model."""
 
 TRIES = 20  # Each that is lost means that somebody has corrected the book meanwhile.
@@ -43,7 +43,7 @@ def files_elsewhere(folder: Path) -> list[FileName]:
 
 
 @seldom_collecting()
-def rerun(folder: Path, reuse: Reuse, *, force: bool = False) -> Standing:
+def rerun(folder: Path, reuse: Reuse, *, force: bool = False) -> RerunStatus:
     """Write the results anew if they are behind, or by `force`. Otherwise only `reuse` is filled and warmed up.
 
     A language model is never asked.

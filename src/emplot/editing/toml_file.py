@@ -14,7 +14,7 @@ from typing import Any
 import tomlkit
 from tomlkit.items import Table
 
-from emplot.narrative.corrections.checksums import SEAL
+from emplot.narrative.corrections.checksums import CHECKSUM_LINE
 
 Values = dict[str, Any]
 
@@ -69,7 +69,7 @@ class TomlFile:
 
     def append(self, name: str, values: Mapping[str, Any], *, listed: bool) -> None:
         """At the end, but above the line that must end cast.toml."""
-        seal = SEAL.search(self._end)
+        seal = CHECKSUM_LINE.search(self._end)
         above, below = (self._end[: seal.start()], f"\n{self._end[seal.start() :]}") if seal else (self._end, "")
         lead = f"{above.rstrip()}\n" if above.strip() else ""
         body = tomlkit.dumps({name: [dict(values)] if listed else dict(values)})

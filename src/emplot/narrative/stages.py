@@ -15,9 +15,9 @@ from emplot.narrative.affect.predicted import predicted_norms
 from emplot.narrative.annotated import AnnotatedText, annotated
 from emplot.narrative.booknlp import booknlp_cast
 from emplot.narrative.cast import find_cast
-from emplot.narrative.corrections.applying import corrected
-from emplot.narrative.corrections.model_cast import ModelCast, Staging, with_model_cast
-from emplot.narrative.corrections.statements import Corrections
+from emplot.narrative.corrections.applying import apply_corrections
+from emplot.narrative.corrections.entries import Corrections
+from emplot.narrative.corrections.model_cast import ModelCast, ModelScene, with_model_cast
 from emplot.narrative.kinds import ActionKind, kinds_for
 from emplot.narrative.measures import measured_scene, rated_action, rated_characters
 from emplot.narrative.narration import narration_of
@@ -52,7 +52,7 @@ class AmendedCast:
 
     cast: Cast
     model_cast: Cast | None = None
-    staged: Sequence[Staging] = ()
+    staged: Sequence[ModelScene] = ()
     stated: Sequence[Presence] = ()
     vouched: Sequence[Span] = ()
 
@@ -98,7 +98,7 @@ def corrected_casting(
 ) -> AmendedCast:
     """A reader outranks emplot and a model. Only emplot's `own` pronouns and speakers are resolved again."""
     is_given = bool((narrator or "").strip())
-    cast, stated, vouched = corrected(
+    cast, stated, vouched = apply_corrections(
         casting.cast, corrections, book.parse, lambda: book.document, narrator_given=is_given, own=own
     )
     return replace(casting, cast=cast, stated=stated, vouched=vouched)

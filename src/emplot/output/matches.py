@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from emplot.causality.lookup import Matches, events_near
+from emplot.causality.lookup import EventMatches, events_near
 from emplot.model.causal import Event
 from emplot.model.plot import Plot
 from emplot.model.text import Span
@@ -22,7 +22,7 @@ _HEADINGS = {
 }
 
 
-def offer_lines(plot: Plot, found: Matches, folder: Path) -> Iterator[str]:
+def offer_lines(plot: Plot, found: EventMatches, folder: Path) -> Iterator[str]:
     if found.meant:
         if found.events:
             yield from ("", "If you meant another event, give its id:", *_events(plot, found.events))

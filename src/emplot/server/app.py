@@ -12,28 +12,28 @@ from tornado.web import Application
 
 from emplot.model.errors import InputError
 from emplot.server import report, shelf
-from emplot.server.guard import HOST, Access, Guarded, Refusal
+from emplot.server.guard import HOST, Access, GuardedHandler, Refusal
 from emplot.server.library import Library
 from emplot.server.tasks import CORPUS_REPORT
 
 MOST_REQUEST_BYTES = 100_000  # Of any but an upload.
 
-_ROUTES: dict[str, type[Guarded]] = {
-    "/": shelf.ShelfPage,
-    "/books": shelf.Books,
-    "/uploads": shelf.NewBook,
-    r"/uploads/(\d{1,9})": shelf.Dismissal,
-    f"/{CORPUS_REPORT}": shelf.CorpusPage,
-    "/([^/]+)/report.html": report.ReportPage,
-    "/([^/]+)/folder": report.Removal,
-    "/([^/]+)/download": report.ReportFile,
-    "/([^/]+)/status": report.Status,
+_ROUTES: dict[str, type[GuardedHandler]] = {
+    "/": shelf.ShelfHandler,
+    "/books": shelf.BooksHandler,
+    "/uploads": shelf.UploadHandler,
+    r"/uploads/(\d{1,9})": shelf.DismissalHandler,
+    f"/{CORPUS_REPORT}": shelf.CorpusHandler,
+    "/([^/]+)/report.html": report.ReportHandler,
+    "/([^/]+)/folder": report.RemovalHandler,
+    "/([^/]+)/download": report.DownloadHandler,
+    "/([^/]+)/status": report.StatusHandler,
     "/([^/]+)/corrections": report.CorrectionsHandler,
     "/([^/]+)/history": report.HistoryHandler,
 }
 
 
-class _Elsewhere(Guarded):
+class _Elsewhere(GuardedHandler):
     def get(self) -> None:
         if self.request.path != f"/{self.access.token}":
             raise Refusal(404, "There is no such page.")

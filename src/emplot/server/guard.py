@@ -51,7 +51,7 @@ class Refusal(HTTPError):
         self.message = message
 
 
-class Guarded(RequestHandler):
+class GuardedHandler(RequestHandler):
     """Answers only a request that has the token, names this server as its host, and comes from no other site."""
 
     def initialize(self, access: Access, library: Library) -> None:

@@ -17,7 +17,7 @@ from emplot.editing.history import HISTORY
 from emplot.model.errors import InputError, OutputError
 from emplot.model.text import Language
 from emplot.server import tasks
-from emplot.server.open_book import OpenBook, Stamp, stamp_of
+from emplot.server.open_book import FileStamp, OpenBook, stamp_of
 from emplot.server.worker import Worker, WorkerCall
 
 LEADS_NAMED = 3
@@ -114,7 +114,7 @@ class Library:
     async def corpus_report(self) -> str:
         if not all(map(_is_inside, self._folders())):
             raise InputError(f"{self.root} has a link to a book elsewhere. Compare its books with emplot report.")
-        job = self._corrector.submit(partial(tasks.compare, self.root))
+        job = self._corrector.submit(partial(tasks.render_corpus_report, self.root))
         await job.ended.wait()
         if job.state != "done":
             raise InputError(job.error)
@@ -138,7 +138,7 @@ def _is_inside(folder: Path) -> bool:
 
 
 @lru_cache(maxsize=100_000)
-def _cover(folder: Path, stamp: Stamp) -> dict[str, Any]:
+def _cover(folder: Path, stamp: FileStamp) -> dict[str, Any]:
     """A damaged book is listed too. Opening it says what is wrong."""
     try:
         cover = msgspec.json.decode((folder / PLOT).read_bytes().removeprefix(b"\xef\xbb\xbf"), type=_Cover)

@@ -9,8 +9,8 @@ from typing import Any
 
 from emplot.analysis.record import CAST, EDITS, PLOT, BookFolder
 from emplot.editing import history
-from emplot.editing.corrections import AnyCorrection, correct
-from emplot.editing.corrections.doubts import key_of
+from emplot.editing.corrections import AnyCorrection, apply_correction
+from emplot.editing.corrections.doubts import doubt_key
 from emplot.editing.quoting import Quoter
 from emplot.editing.rerun import is_behind
 from emplot.model.errors import InputError
@@ -21,11 +21,11 @@ from emplot.output.report.data import in_utf16
 from emplot.server import tasks
 from emplot.server.worker import Worker, WorkerCall
 
-Stamp = tuple[int, int, int] | None
+FileStamp = tuple[int, int, int] | None
 
 
 @dataclass(frozen=True, slots=True)
-class Result:
+class LoadedPlot:
     """A plot.json. `version` differs for every other one, and `text_version` for every other text."""
 
     plot: Plot
@@ -37,17 +37,19 @@ class OpenBook:
     def __init__(self, folder: Path, worker: Worker) -> None:
         self.folder, self._worker = folder, worker
         self._job: WorkerCall | None = None
-        self._tried: tuple[Stamp, ...] = ()
+        self._tried: tuple[FileStamp, ...] = ()
         self._is_only_readying = False
 
     @property
-    def result(self) -> Result:
+    def result(self) -> LoadedPlot:
         return _result(self.folder, stamp_of(self.folder / PLOT))
 
     def page(self, *, has_shelf: bool) -> str:
         result = self.result
         at = in_utf16(result.plot.text)
-        questions = [asdict(x) | {"key": key_of(x), "start": at(x.start), "end": at(x.end)} for x in result.plot.doubts]
+        questions = [
+            asdict(x) | {"key": doubt_key(x), "start": at(x.start), "end": at(x.end)} for x in result.plot.doubts
+        ]
         editing = {
             "version": result.version,
             "text": result.text_version,
@@ -65,11 +67,11 @@ class OpenBook:
         result = self.result
         if text_version != result.text_version:
             raise InputError("The book's text has changed since this page was loaded. Reload the page.")
-        correct(self.folder, result.plot, _quoter(result.plot.text), correction)
+        apply_correction(self.folder, result.plot, _quoter(result.plot.text), correction)
 
     def update(self, *, force: bool = False, ask: bool = False) -> None:
         self._tried, self._is_only_readying = self._stamps(), False
-        self._job = self._worker.submit(partial(tasks.update, self.folder, force=force, ask=ask))
+        self._job = self._worker.submit(partial(tasks.update_book, self.folder, force=force, ask=ask))
 
     def get_ready(self) -> None:
         """Have the worker load this book, unless it was its last, so that the first correction is quick too."""
@@ -106,11 +108,11 @@ class OpenBook:
             "unanswered": job.result == "unanswered",
         }
 
-    def _stamps(self) -> tuple[Stamp, ...]:
+    def _stamps(self) -> tuple[FileStamp, ...]:
         return tuple(stamp_of(self.folder / name) for name in (CAST, EDITS, PLOT, history.HISTORY))
 
 
-def stamp_of(file: Path) -> Stamp:
+def stamp_of(file: Path) -> FileStamp:
     """It changes whenever the file does."""
     try:
         status = file.stat()
@@ -120,10 +122,10 @@ def stamp_of(file: Path) -> Stamp:
 
 
 @lru_cache(maxsize=16)
-def _facts(folder: Path, stamps: tuple[Stamp, ...]) -> dict[str, Any]:
+def _facts(folder: Path, stamps: tuple[FileStamp, ...]) -> dict[str, Any]:
     result, steps = _result(folder, stamps[2]), history.read_history(folder)
     try:
-        overwritten, error = history.overwritten(folder, steps), ""
+        overwritten, error = history.overwritten_steps(folder, steps), ""
     except InputError as mistake:
         overwritten, error = [], str(mistake)
     return {
@@ -138,9 +140,9 @@ def _facts(folder: Path, stamps: tuple[Stamp, ...]) -> dict[str, Any]:
 
 
 @lru_cache(maxsize=3)
-def _result(folder: Path, stamp: Stamp) -> Result:
+def _result(folder: Path, stamp: FileStamp) -> LoadedPlot:
     plot = plot_json.load(folder)
-    return Result(plot, _digest(repr(stamp)), _digest(plot.text))
+    return LoadedPlot(plot, _digest(repr(stamp)), _digest(plot.text))
 
 
 @lru_cache(maxsize=2)

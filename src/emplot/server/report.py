@@ -8,7 +8,7 @@ import msgspec
 
 from emplot.editing import history
 from emplot.editing.corrections import AnyCorrection
-from emplot.server.guard import Guarded, Refusal
+from emplot.server.guard import GuardedHandler, Refusal
 from emplot.server.open_book import OpenBook
 
 T = TypeVar("T")
@@ -28,7 +28,7 @@ class _Revising(msgspec.Struct, forbid_unknown_fields=True):
     label: str = ""
 
 
-class _OfBook(Guarded):
+class _OfBook(GuardedHandler):
     def book(self, name: str) -> OpenBook:
         if book := self.library.book(name):
             return book
@@ -41,7 +41,7 @@ class _OfBook(Guarded):
             raise Refusal(400, f"The request is not understood ({error}).") from None
 
 
-class ReportPage(_OfBook):
+class ReportHandler(_OfBook):
     async def get(self, name: str) -> None:
         book = self.book(name)
         page = await asyncio.to_thread(book.page, has_shelf=not self.library.only)
@@ -49,7 +49,7 @@ class ReportPage(_OfBook):
         self.finish(page)
 
 
-class Removal(_OfBook):
+class RemovalHandler(_OfBook):
     def delete(self, name: str) -> None:
         if self.library.only:
             raise Refusal(405, "Open the folder that holds the books' folders to remove a book.")
@@ -57,14 +57,14 @@ class Removal(_OfBook):
         self.finish({})
 
 
-class ReportFile(_OfBook):
+class DownloadHandler(_OfBook):
     async def get(self, name: str) -> None:
         content = await asyncio.to_thread(self.book(name).file)
         self.set_header("Content-Disposition", f"attachment; filename*=UTF-8''{quote(name, safe='')}.html")
         self.finish(content)
 
 
-class Status(_OfBook):
+class StatusHandler(_OfBook):
     async def get(self, name: str) -> None:
         self.finish(await self.book(name).status())
 
@@ -83,7 +83,9 @@ class HistoryHandler(_OfBook):
             case "undo" | "redo":
                 await asyncio.to_thread(history.undo if asked.do == "undo" else history.redo, book.folder, asked.label)
             case "put back" | "leave out":
-                await asyncio.to_thread(history.put_back if asked.do == "put back" else history.leave_out, book.folder)
+                await asyncio.to_thread(
+                    history.restore_overwritten if asked.do == "put back" else history.forget_overwritten, book.folder
+                )
             case "read again" | "ask":
                 book.update(force=True, ask=asked.do == "ask")
         self.finish(await book.status())

@@ -14,12 +14,12 @@ from emplot.files import limits
 from emplot.model.errors import InputError
 from emplot.model.text import Language
 from emplot.output.page import page_html
-from emplot.server.guard import Guarded, Refusal
+from emplot.server.guard import GuardedHandler, Refusal
 
 LONGEST_NAME = 200  # Bytes. File systems allow 255, and a book's folder may get a suffix.
 
 
-class ShelfPage(Guarded):
+class ShelfHandler(GuardedHandler):
     def get(self) -> None:
         if name := self.library.only:
             self.redirect(f"/{self.access.token}/{quote(name)}/report.html")
@@ -36,14 +36,14 @@ class ShelfPage(Guarded):
         )
 
 
-class Books(Guarded):
+class BooksHandler(GuardedHandler):
     async def get(self) -> None:
         uploads = self.library.uploads()  # First, so that a book that is done is among the covers.
         self.finish({"uploads": uploads, "books": await asyncio.to_thread(self.library.covers)})
 
 
 @stream_request_body
-class NewBook(Guarded):
+class UploadHandler(GuardedHandler):
     """The body is the file. It is kept in a private folder until it has been analysed."""
 
     _file: IO[bytes] | None = None
@@ -89,13 +89,13 @@ class NewBook(Guarded):
             shutil.rmtree(Path(self._file.name).parent, ignore_errors=True)
 
 
-class Dismissal(Guarded):
+class DismissalHandler(GuardedHandler):
     def delete(self, number: str) -> None:
         self.library.dismiss(int(number))
         self.finish({})
 
 
-class CorpusPage(Guarded):
+class CorpusHandler(GuardedHandler):
     async def get(self) -> None:
         if self.library.only:
             raise Refusal(404, "Open the folder that holds the books' folders to compare them.")

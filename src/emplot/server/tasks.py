@@ -8,7 +8,7 @@ from emplot.analysis.settings import Settings
 from emplot.corpus.book import book_at
 from emplot.corpus.planning import Call
 from emplot.corpus.run import Run
-from emplot.editing.rerun import Standing, ask_model, rerun
+from emplot.editing.rerun import RerunStatus, ask_model, rerun
 from emplot.model.errors import InputError
 from emplot.model.text import Language
 from emplot.output.written_pages import withholds_all_text
@@ -25,13 +25,13 @@ def analyze_upload(file: Path, out: Path, language: Language | None) -> str:
     return outcome.name
 
 
-def update(folder: Path, *, force: bool, ask: bool) -> Standing:
+def update_book(folder: Path, *, force: bool, ask: bool) -> RerunStatus:
     if ask:
         ask_model(folder)
     return rerun(folder, _reuse_for(folder), force=force)
 
 
-def compare(out: Path) -> str:
+def render_corpus_report(out: Path) -> str:
     """The corpus report. It is not written, since the folder may hold one that was made with other options."""
     from emplot.corpus.queries import CorpusQueries
     from emplot.corpus.report import corpus_report  # Its statistics take a second to import.

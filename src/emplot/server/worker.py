@@ -15,7 +15,7 @@ from typing import Any, Literal
 from emplot.model import progress
 from emplot.model.errors import EmplotError, described
 
-State = Literal["waiting", "running", "done", "failed", "cancelled"]
+CallState = Literal["waiting", "running", "done", "failed", "cancelled"]
 Pipe = Any  # Its class differs on Windows.
 
 
@@ -24,7 +24,7 @@ class WorkerCall:
     """A call of a function in a worker. `work` and `share` are its progress, and `notes` what it has warned of."""
 
     call: Callable[[], Any]
-    state: State = "waiting"
+    state: CallState = "waiting"
     work: str = ""
     share: float | None = None
     notes: list[str] = field(default_factory=list)

@@ -6,7 +6,7 @@ import pytest
 
 import emplot
 from emplot.analysis import graph_stages
-from emplot.causality.engine import EventMention, Proposal, Verdict
+from emplot.causality.engine import EventMention, LinkProposal, Verdict
 from emplot.model.text import place_of, within
 
 
@@ -22,7 +22,7 @@ class Quoting:
         return [self.quote(story, x) for x in spans if any(words in content[x.start : x.end] for words in self.chosen)]
 
     def reworded(self, graph, story, vouched):
-        return replace(graph, tellings=tuple(self.quote(story, telling) for telling in graph.tellings))
+        return replace(graph, event_mentions=tuple(self.quote(story, telling) for telling in graph.event_mentions))
 
     def quote(self, story, span):
         names, content = {one.id: one.name for one in story.characters}, story.text.content
@@ -37,7 +37,7 @@ class Quoting:
         )
 
     def propose(self, chain, candidates):
-        return [Proposal(place, place + 1, 0.9, "Next.") for place in range(len(chain.events) - 1)]
+        return [LinkProposal(place, place + 1, 0.9, "Next.") for place in range(len(chain.events) - 1)]
 
     def counterfactual(self, chain, proposals):
         return [Verdict(True) for _ in proposals]

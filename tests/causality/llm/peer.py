@@ -8,7 +8,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
-from emplot.causality.llm.request import Request, request
+from emplot.causality.llm.request import Request, build_request
 from emplot.causality.llm.server import Ready
 from tests.causality.llm.reader import Question
 
@@ -26,7 +26,7 @@ PATHS = {
 
 def question(material: str = "Anna found a purse.") -> Request:
     """A request that belongs to no analysis. Its good answer is {"ready": true}."""
-    return replace(request("ready", Ready), material=material)
+    return replace(build_request("ready", Ready), material=material)
 
 
 def questions(count: int) -> list[Request]:

@@ -7,11 +7,11 @@ import pytest
 
 import emplot
 from emplot.causality.llm import batch as batches
-from emplot.causality.llm.batch import Batch, settle
+from emplot.causality.llm.batch import Batch, write_pending_requests
 from emplot.causality.llm.batch_answers import FAILED_ROUNDS
 from emplot.causality.llm.request import Reply
 from emplot.causality.llm.source import parse_source
-from emplot.causality.llm.store import keep
+from emplot.causality.llm.store import save_reply
 from emplot.model.errors import AnswersPending, ModelError, OutputError
 from tests.causality.llm.peer import (
     BROKEN_OFF,
@@ -49,7 +49,7 @@ def ask(batch):
         except AnswersPending as waiting:
             lines = waiting.requests
         try:
-            settle(source, lines)
+            write_pending_requests(source, lines)
         except AnswersPending as waiting:
             return str(waiting)
         return replies
@@ -222,8 +222,8 @@ def test_a_crowded_service_is_outlasted(ask, batch):
 
 
 def test_a_failure_that_the_first_release_stored_is_asked_again(ask, batch):
-    keep(batch / "kept", TWO[0].key, Reply("failed", "Rate limit reached"))
-    keep(batch / "kept", TWO[1].key, GOOD)
+    save_reply(batch / "kept", TWO[0].key, Reply("failed", "Rate limit reached"))
+    save_reply(batch / "kept", TWO[1].key, GOOD)
     ask()
     assert keys_in(batch) == {TWO[0].key}
     answer_batch(batch)
@@ -232,8 +232,8 @@ def test_a_failure_that_the_first_release_stored_is_asked_again(ask, batch):
 
 def test_a_stored_failure_stands_if_the_second_try_was_paid_for(ask, batch):
     failure, again = Reply("failed", "Rate limit reached"), replace(TWO[0], attempt=1)
-    keep(batch / "kept", TWO[0].key, failure)
-    keep(batch / "kept", again.key, GOOD)
+    save_reply(batch / "kept", TWO[0].key, failure)
+    save_reply(batch / "kept", again.key, GOOD)
     assert ask([TWO[0], again]) == [failure, GOOD]
 
 

@@ -9,9 +9,9 @@ import pytest
 import emplot
 from emplot.causality import graph as graphs
 from emplot.causality.candidates import candidate_causes
-from emplot.causality.graph import chain_of, event_limit, link_chain
+from emplot.causality.graph import build_chain, event_limit, link_chain
 from emplot.causality.llm.engine import LlmEngine
-from emplot.causality.llm.estimate import estimate
+from emplot.causality.llm.estimate import estimate_book
 from emplot.causality.llm.source import parse_source
 from emplot.causality.sentences import read_sentences
 from emplot.language.encoder import unit
@@ -157,7 +157,7 @@ def test_a_link_that_fails_the_counterfactual_is_pruned_with_the_models_reason(p
 
 
 def test_a_link_along_no_bond_is_pruned(peer):
-    chain = chain_of(EVENTS[:2], "en")
+    chain = build_chain(EVENTS[:2], "en")
     chain = replace(chain, events=(replace(chain.events[0], stac="action"), replace(chain.events[1], stac="situation")))
     graph = link_chain(chain, engine(), bonds=True)
     assert causal(graph) == set()
@@ -277,7 +277,7 @@ def test_no_request_outgrows_a_small_context(peer, english_example, monkeypatch)
 
 
 def long_chain(count: int):
-    chain = chain_of(EVENTS[:1], "en")
+    chain = build_chain(EVENTS[:1], "en")
     events = tuple(replace(chain.events[0], id=f"e{n}", text=f"Anna found coin {n} of {count}.") for n in range(count))
     vectors = unit(np.random.default_rng(0).normal(size=(count, chain.vectors.shape[1])).astype(np.float32))
     return replace(chain, events=events, vectors=vectors, sentences=chain.sentences * count)
@@ -316,7 +316,7 @@ def test_a_story_takes_few_requests_and_a_novels_cost_grows_linearly(peer):
 
 def test_the_estimate_is_near_what_is_sent(peer, english_example):
     graph = graph_of(english_example, limit=10)
-    expected = estimate(parse_source("openai:sage"), graph.text, 10)
+    expected = estimate_book(parse_source("openai:sage"), graph.text, 10)
     sent = sum(len(call.task + call.material) for call in peer.calls) / 4
     assert len(peer.calls) <= expected.requests <= 9
     assert sent <= expected.input_tokens <= 2.5 * sent

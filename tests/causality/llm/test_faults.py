@@ -1,6 +1,6 @@
 import pytest
 
-from emplot.causality.llm.book.faults import faults_of
+from emplot.causality.llm.book.event_rules import find_violations
 
 
 @pytest.mark.parametrize(
@@ -19,10 +19,10 @@ from emplot.causality.llm.book.faults import faults_of
     ],
 )
 def test_a_broken_rule_is_found(language, event, fault):
-    assert fault in faults_of([event], language)[0]
+    assert fault in find_violations([event], language)[0]
 
 
 def test_sound_events_pass():
     english = ["The ferryman sold his boat.", "Martha feared that the barge would sink.", "Daniel blamed himself."]
     german = ["Der Müller verkaufte sein Boot.", "Klara weigerte sich, den Schlüssel zu holen."]
-    assert faults_of(english, "en") + faults_of(german, "de") == [()] * 5
+    assert find_violations(english, "en") + find_violations(german, "de") == [()] * 5

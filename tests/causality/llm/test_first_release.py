@@ -8,7 +8,7 @@ import pytest
 
 import emplot
 from emplot.causality.llm.source import parse_source
-from emplot.causality.llm.store import store_of
+from emplot.causality.llm.store import store_folder
 
 RELEASED = Path(__file__).with_name("first-release")
 PAID = emplot.load(RELEASED / "purse")
@@ -67,7 +67,7 @@ def test_reset_asks_anew_and_the_new_graph_stays(rerun, peer):
 
 
 def test_the_answers_about_a_list_of_events_still_fit(command, peer):
-    shutil.copytree(RELEASED / "answers", store_of(parse_source("openai:sage")))
+    shutil.copytree(RELEASED / "answers", store_folder(parse_source("openai:sage")))
     result = command("causal", RELEASED / "events.jsonl", *LLM)
     paid = json.loads((RELEASED / "graphs.jsonl").read_bytes())
     assert (json.loads(result.stdout)["links"], peer.calls) == (paid["links"], [])

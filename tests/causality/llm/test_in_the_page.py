@@ -8,8 +8,8 @@ import pytest
 import emplot
 from emplot.analysis.reuse import Reuse
 from emplot.causality.llm.source import parse_source
-from emplot.causality.llm.store import store_of
-from emplot.editing.corrections import AnyCorrection, correct
+from emplot.causality.llm.store import store_folder
+from emplot.editing.corrections import AnyCorrection, apply_correction
 from emplot.editing.quoting import Quoter
 from emplot.editing.rerun import ask_model, rerun
 from emplot.model.errors import InputError
@@ -30,7 +30,7 @@ def corrected(folder, peer):
 
     def send(**correction):
         plot = emplot.load(folder)
-        correct(folder, plot, Quoter(plot.text), msgspec.convert(correction, AnyCorrection))
+        apply_correction(folder, plot, Quoter(plot.text), msgspec.convert(correction, AnyCorrection))
         standing = rerun(folder, reuse)
         assert peer.calls == []
         return standing
@@ -64,7 +64,7 @@ def test_an_added_event_waits_until_the_user_has_the_model_asked(corrected, fold
 
 def test_the_page_never_has_the_whole_book_read_again(corrected, folder, peer):
     corrected(**ADDED)
-    shutil.rmtree(store_of(parse_source("openai:sage")))
+    shutil.rmtree(store_folder(parse_source("openai:sage")))
     with pytest.raises(InputError, match="run emplot analyze with --llm openai:sage"):
         ask_model(folder)
     assert peer.calls == []

@@ -3,7 +3,7 @@
 import pytest
 
 from emplot.causality.llm.book.wording import name_replacer
-from emplot.causality.llm.source import Source
+from emplot.causality.llm.source import LlmSource
 from emplot.model.story import Character, Mention
 from emplot.narrative.corrections.model_cast import successors
 from emplot.narrative.story import Cast
@@ -50,7 +50,7 @@ def test_a_failed_passage_does_not_take_the_only_event_from_the_model(read, peer
 
 
 def test_an_outline_that_fails_only_across_the_parts_keeps_their_episodes(read, peer, monkeypatch):
-    monkeypatch.setattr(Source, "book_room", 1100)
+    monkeypatch.setattr(LlmSource, "book_room", 1100)
     monkeypatch.setattr("emplot.causality.llm.book.outline.FEWEST_LISTED", 5)
     peer.react = lambda call: Says("No.") if call.kind == "outline" and len(call.events) == 5 else None
     plot = read()

@@ -5,7 +5,7 @@ import threading
 import pytest
 
 from emplot.causality.llm import server
-from emplot.causality.llm.request import Reply, decode
+from emplot.causality.llm.request import Reply, decode_answer
 from emplot.causality.llm.server import Ready, Server
 from emplot.causality.llm.source import check_ready, parse_source
 from emplot.model.errors import InputError, ModelError
@@ -39,7 +39,7 @@ def ask(provider: str, *requests, concurrency: int = 1, model: str = "sage") -> 
 @each_provider
 def test_a_request_carries_the_model_the_key_and_a_schema(peer, provider):
     (reply,) = ask(provider)
-    assert decode(reply.text, Ready).ready
+    assert decode_answer(reply.text, Ready).ready
     (call,) = peer.calls
     assert (call.provider, call.body["model"], call.schema["required"]) == (provider, "sage", ["ready"])
     assert KEY in call.headers.get("x-api-key", call.headers.get("authorization"))

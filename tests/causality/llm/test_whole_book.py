@@ -3,10 +3,10 @@
 import pytest
 
 import emplot
-from emplot.causality.llm.book.cast import tellings_of
+from emplot.causality.llm.book.cast import nest_tellings
 from emplot.causality.llm.book.notes import PersonNote, VoiceNote
-from emplot.causality.llm.book.outline import completed
-from emplot.causality.llm.source import Source
+from emplot.causality.llm.book.outline import complete_order
+from emplot.causality.llm.source import LlmSource
 from emplot.model.text import place_of
 from tests.causality.llm.peer import Says
 from tests.causality.llm.reader import LODGER, REPEATS
@@ -144,7 +144,7 @@ def test_a_model_that_makes_everyone_one_person_is_not_believed(read, peer):
 
 
 def test_a_book_too_long_for_one_view_goes_by_parts_and_then_across_them(read, peer, monkeypatch):
-    monkeypatch.setattr(Source, "book_room", 1100)
+    monkeypatch.setattr(LlmSource, "book_room", 1100)
     monkeypatch.setattr("emplot.causality.llm.book.outline.FEWEST_LISTED", 5)
     plot = read()
     assert [peer.kinds().count(kind) for kind in ("cast", "world", "plot", "outline")] == [3, 2, 2, 3]
@@ -195,7 +195,7 @@ def test_dropping_or_rewording_an_event_needs_no_request_and_adding_one_asks_onl
 def test_a_tale_that_a_later_passage_took_for_the_book_lies_inside_it():
     ann, bob = PersonNote(0, 9, "Ann"), PersonNote(0, 9, "Bob")
     voices = [VoiceNote(*x) for x in ((0, 10, ann, 1), (10, 20, bob, 2), (20, 30, ann, 3), (30, 40, bob, 2))]
-    tellings = tellings_of([*voices, VoiceNote(40, 50, None, 1)], {ann: "ann", bob: "bob"}, 55)
+    tellings = nest_tellings([*voices, VoiceNote(40, 50, None, 1)], {ann: "ann", bob: "bob"}, 55)
     assert [(x.start, x.end, x.level, x.teller) for x in tellings] == [
         (0, 40, 1, "ann"),
         (10, 40, 2, "bob"),
@@ -205,7 +205,7 @@ def test_a_tale_that_a_later_passage_took_for_the_book_lies_inside_it():
 
 
 def test_what_an_order_leaves_out_follows_the_event_told_before_it():
-    assert completed([3, 1], [0, 1, 2, 3, 4]) == [0, 3, 4, 1, 2]
+    assert complete_order([3, 1], [0, 1, 2, 3, 4]) == [0, 3, 4, 1, 2]
 
 
 def test_a_name_that_the_model_gives_with_an_article_and_a_place_that_it_inflects_are_found(peer, purse):

@@ -10,7 +10,7 @@ from emplot.causality.edits.file import Edits, EventEdit
 from emplot.model.causal import Event
 from emplot.model.plot import Plot
 from emplot.model.text import Span
-from emplot.narrative.corrections.anchors import Excerpt, concordance_of, has_words, same_words
+from emplot.narrative.corrections.concordance import Excerpt, concordance_of, has_words, same_words
 
 Applied = Literal["yes", "no", "perhaps"]
 """Whether an edit has already shaped a result."""
@@ -23,7 +23,7 @@ class EventAnchor(msgspec.Struct, frozen=True):
     excerpt: Excerpt
 
 
-class Anchors(msgspec.Struct, frozen=True):
+class EditAnchors(msgspec.Struct, frozen=True):
     """By the words of each `find` of an event, and by those that name an event in a link or an order.
 
     None where no result has shown their event.
@@ -32,22 +32,22 @@ class Anchors(msgspec.Struct, frozen=True):
     events: dict[str, EventAnchor | None] = {}
     links: dict[str, EventAnchor | None] = {}
 
-    def completed_by(self, other: "Anchors") -> "Anchors":
+    def completed_by(self, other: "EditAnchors") -> "EditAnchors":
         events, links = (
             {words: own.get(words) or more.get(words) for words in own | more}
             for own, more in ((self.events, other.events), (self.links, other.links))
         )
-        return Anchors(events, links)
+        return EditAnchors(events, links)
 
 
 @dataclass(frozen=True, slots=True)
 class AnchoredEdits(Edits):
     """The edits of a file, with what earlier results say of their passages."""
 
-    anchors: Anchors = field(default_factory=Anchors)
+    anchors: EditAnchors = field(default_factory=EditAnchors)
 
 
-def anchors_in(plot: Plot, edits: Edits, known: Anchors, applied: Applied) -> Anchors:
+def find_anchors(plot: Plot, edits: Edits, known: EditAnchors, applied: Applied) -> EditAnchors:
     """The anchors of these edits: those that are `known`, and the others as far as the plot shows their events.
 
     An edit that is `known` has been applied to the plot, and `applied` says whether the others have.
@@ -69,7 +69,7 @@ def anchors_in(plot: Plot, edits: Edits, known: Anchors, applied: Applied) -> An
     named = [words for _, link in edits.links for words in (link.cause, link.effect)]
     named += [words for _, move in edits.order for words in move.words]
     links = {words: known.links.get(words) or anchor(_linked_by(words, own_texts, shown, plot.text)) for words in named}
-    return Anchors(events, links)
+    return EditAnchors(events, links)
 
 
 def best_matches(words: str, texts: Sequence[str]) -> list[int]:

@@ -3,11 +3,11 @@
 from bisect import bisect_right
 from collections.abc import Sequence
 
+from emplot.causality.edits.entries import BoundaryEdit
 from emplot.causality.edits.search import QuotationSearch
-from emplot.causality.edits.targets import NoTarget, left_out, passage_of, scenes_of
-from emplot.causality.edits.world_entries import BoundaryEdit
+from emplot.causality.edits.targets import NoTarget, find_passage, find_scenes, unapplied_warning
 from emplot.model.text import Span
-from emplot.narrative.corrections.anchors import folded_words
+from emplot.narrative.corrections.concordance import folded_words
 
 
 def edit_boundaries(
@@ -19,13 +19,13 @@ def edit_boundaries(
         try:
             starts = (_joined if edit.drop else _split)(starts, edit.passage, search)
         except NoTarget as error:
-            warnings.append(left_out(where, error))
+            warnings.append(unapplied_warning(where, error))
     return tuple(starts), tuple(warnings)
 
 
 def _joined(starts: Sequence[int], words: str, search: QuotationSearch) -> Sequence[int]:
     scenes = list(map(Span, starts, [*starts[1:], len(search.text.content)]))
-    [number] = scenes_of(words, "", scenes, search)
+    [number] = find_scenes(words, "", scenes, search)
     if number == 0:
         raise NoTarget(f"the passage {words!r} is in the first scene, which has none before it")
     return [*starts[:number], *starts[number + 1 :]]
@@ -33,7 +33,7 @@ def _joined(starts: Sequence[int], words: str, search: QuotationSearch) -> Seque
 
 def _split(starts: Sequence[int], words: str, search: QuotationSearch) -> Sequence[int]:
     """Nothing changes where a scene begins already, if only with a divider or its chapter's heading."""
-    passage, text = passage_of(words, search), search.text
+    passage, text = find_passage(words, search), search.text
     start, later = search.whole_sentences(passage).start, bisect_right(starts, passage.start)
     before = folded_words(text.content[starts[later - 1] : start])
     headings = (folded_words(chapter.title) for chapter in text.chapters if chapter.start == starts[later - 1])

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import msgspec
 
-from emplot.causality.edits.world_entries import (
+from emplot.causality.edits.entries import (
     BoundaryEdit,
     FlashbackEdit,
     OrderEdit,

@@ -2,16 +2,16 @@
 
 from dataclasses import replace
 
+from emplot.causality.edits.entries import FlashbackEdit
 from emplot.causality.edits.search import PassageSearch
-from emplot.causality.edits.targets import stretch_of
-from emplot.causality.edits.world_entries import FlashbackEdit
+from emplot.causality.edits.targets import find_stretch
 from emplot.model.text import Span, overlap
 from emplot.narrative.story import Story
 
 
 def edit_flashback(story: Story, edit: FlashbackEdit, search: PassageSearch) -> Story:
     """A new flashback takes in those that it overlaps."""
-    quoted = stretch_of(edit.passage, edit.until, search)
+    quoted = find_stretch(edit.passage, edit.until, search)
     span = search.whole_sentences(quoted)
     touched = [x for x in story.flashbacks if overlap(x, quoted if edit.drop and not edit.until else span)]
     flashbacks = [x for x in story.flashbacks if x not in touched]

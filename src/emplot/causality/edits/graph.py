@@ -6,14 +6,14 @@ from functools import lru_cache
 
 from emplot.causality.classes import Classes, classify
 from emplot.causality.edits.anchors import AnchoredEdits
-from emplot.causality.edits.applying import EditedEvents, edit_events, edit_links, unquoted
+from emplot.causality.edits.events import EditedEvents, edit_events, edit_links, unquoted
 from emplot.causality.edits.order import edit_order
 from emplot.causality.edits.search import PassageSearch
 from emplot.causality.engine import Chain, Engine, EventMention
-from emplot.causality.graph import EngineGraph, event_id, events_of, finished, vectors_of
+from emplot.causality.graph import EngineGraph, build_events, event_id, finish_graph, stack_vectors
 from emplot.causality.local.engine import LocalEngine
-from emplot.causality.order import estimated_ranks
-from emplot.causality.passes import Linking, ask_why
+from emplot.causality.order import estimate_story_ranks
+from emplot.causality.passes import LinkSet, refine_isolated_events
 from emplot.causality.sentences import EventSentence, read_sentences
 from emplot.language.encoder import embed
 from emplot.language.parser import parse_arrays
@@ -34,20 +34,20 @@ class GraphEditor:
         self._own, self._story, self._uncorrected, self._memo = own, story, uncorrected, memo
         self._language = story.text.language
 
-    def edited(self, edits: AnchoredEdits, search: PassageSearch, engine: Engine, *, bonds: bool) -> CausalGraph:
+    def apply(self, edits: AnchoredEdits, search: PassageSearch, engine: Engine, *, bonds: bool) -> CausalGraph:
         """Of an event that an edit adds, the engine is asked why. It joins the episode of the event before it."""
         own, story = self._own, self._story
-        edited = edit_events(own.tellings, edits, story, search)
-        events = events_of(edited.tellings, self._classes(edited), story.scenes)
+        edited = edit_events(own.event_mentions, edits, story, search)
+        events = build_events(edited.tellings, self._classes(edited), story.scenes)
         events = tuple(replace(x, turning=edited.turning.get(index, x.turning)) for index, x in enumerate(events))
         ids = {event_id(source): x.id for source, x in zip(edited.sources, events, strict=True) if source is not None}
-        found = own.linking.renumbered(ids) + self._links_of_added(edited, search, engine, bonds=bonds)
+        found = own.link_set.renumbered(ids) + self._links_of_added(edited, search, engine, bonds=bonds)
         found = edit_links(found, edited, events, self._language)
         if all(event.order is None for event in events):
             events = tuple(replace(x, order=rank) for x, rank in zip(events, self._ranks(edited), strict=True))
         titles = [telling.episode for telling in edited.tellings]
         episodes = [None if source is None or not own.episodes else own.episodes[source] for source in edited.sources]
-        graph = finished(Chain(self._language, events, vectors_of(()), story), found, engine, titles, episodes)
+        graph = finish_graph(Chain(self._language, events, stack_vectors(()), story), found, engine, titles, episodes)
         return edit_order(replace(graph, warnings=edited.warnings + graph.warnings), edits, story, search)
 
     def prepare(self) -> None:
@@ -61,23 +61,23 @@ class GraphEditor:
         """Only the user's own words are classified."""
         own, classes = self._own, []
         for index, (telling, source) in enumerate(zip(edited.tellings, edited.sources, strict=True)):
-            if source is not None and telling.text == own.tellings[source].text:
+            if source is not None and telling.text == own.event_mentions[source].text:
                 classes.append(own.classes[source])
             else:
                 sentence = _read_alone(telling.statement or telling.text, self._language)
                 classes += classify([replace(sentence, place=index, share=index / len(edited.tellings))])
         return classes
 
-    def _links_of_added(self, edited: EditedEvents, search: PassageSearch, engine: Engine, *, bonds: bool) -> Linking:
+    def _links_of_added(self, edited: EditedEvents, search: PassageSearch, engine: Engine, *, bonds: bool) -> LinkSet:
         """A language model is shown the events as they are now.
 
         The local engine reads its own as it first worded them, dropped ones too, and an added one in the book's words.
         So no other correction moves these links, nor has to wait for them.
         """
-        first, pairs = self._own.first_worded, list(zip(edited.sources, edited.tellings, strict=True))
+        first, pairs = self._own.original_mentions, list(zip(edited.sources, edited.tellings, strict=True))
         ids = [event_id(index) for index in range(len(pairs))]
         if None not in edited.sources:
-            return Linking()
+            return LinkSet()
         if not isinstance(engine, LocalEngine):
             return self._asked_why(pairs, engine, bonds=bonds)
         content, kept = search.text.content, dict(zip(edited.sources, ids, strict=True))
@@ -94,7 +94,7 @@ class GraphEditor:
         found = self._memo.get("links of added events", read, lambda: self._asked_why(read, engine, bonds=bonds))
         return found.renumbered({event_id(index): key for index, (key, _, _) in enumerate(listed) if key})
 
-    def _asked_why(self, listed: Sequence[tuple[int | None, EventMention]], engine: Engine, *, bonds: bool) -> Linking:
+    def _asked_why(self, listed: Sequence[tuple[int | None, EventMention]], engine: Engine, *, bonds: bool) -> LinkSet:
         """Each event comes with its index among the engine's, or None if it is one to be asked about."""
         story, sentences, classes = self._uncorrected(), [], []
         for index, (source, telling) in enumerate(listed):
@@ -104,13 +104,13 @@ class GraphEditor:
                 sentence = self._first_sentences()[source]
             sentences.append(replace(sentence, place=index, share=index / len(listed)))
             classes += classify(sentences[-1:]) if source is None else [self._own.classes[source]]
-        events = events_of([telling for _, telling in listed], classes, story.scenes)
-        chain = Chain(self._language, events, vectors_of(sentences), story, tuple(sentences))
+        events = build_events([telling for _, telling in listed], classes, story.scenes)
+        chain = Chain(self._language, events, stack_vectors(sentences), story, tuple(sentences))
         added = [index for index, (source, _) in enumerate(listed) if source is None]
-        return ask_why(chain, engine, added, Linking(), bonds=bonds)
+        return refine_isolated_events(chain, engine, added, LinkSet(), bonds=bonds)
 
     def _first_sentences(self) -> Sequence[EventSentence]:
-        lines = [telling.statement or telling.text for telling in self._own.first_worded]
+        lines = [telling.statement or telling.text for telling in self._own.original_mentions]
         return self._memo.get("sentences", (), lambda: read_sentences(lines, self._language))
 
     def _ranks(self, edited: EditedEvents) -> list[int]:
@@ -119,14 +119,14 @@ class GraphEditor:
         if own.ranks and None not in edited.sources and story.flashbacks == own.flashbacks:
             return [own.ranks[source] for source in edited.sources if source is not None]
         pairs = zip(edited.tellings, edited.sources, strict=True)
-        told = [telling if source is None else own.first_worded[source] for telling, source in pairs]
-        spans = sorted({Span(x.start, x.end) for x in (*own.first_worded, *told)}, key=lambda x: (x.start, x.end))
+        told = [telling if source is None else own.original_mentions[source] for telling, source in pairs]
+        spans = sorted({Span(x.start, x.end) for x in (*own.original_mentions, *told)}, key=lambda x: (x.start, x.end))
         tellings = None if story.flashbacks == own.flashbacks else story.tellings
 
         def estimate() -> dict[Span, int]:
             first = self._uncorrected()
             timed = replace(first, flashbacks=story.flashbacks, tellings=tellings or first.tellings)
-            return dict(zip(spans, estimated_ranks(spans, timed), strict=True))
+            return dict(zip(spans, estimate_story_ranks(spans, timed), strict=True))
 
         ranks = self._memo.get("ranks", (spans, story.flashbacks, tellings), estimate)
         return [ranks[Span(x.start, x.end)] for x in told]

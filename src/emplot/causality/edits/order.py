@@ -4,9 +4,16 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from emplot.causality.edits.anchors import AnchoredEdits
+from emplot.causality.edits.entries import OrderEdit
 from emplot.causality.edits.search import PassageSearch
-from emplot.causality.edits.targets import NoTarget, Target, guessed, left_out, shortened, target_of
-from emplot.causality.edits.world_entries import OrderEdit
+from emplot.causality.edits.targets import (
+    NoTarget,
+    Target,
+    find_target,
+    guess_warning,
+    shorten_passage,
+    unapplied_warning,
+)
 from emplot.causality.engine import EventMention
 from emplot.model.causal import CausalGraph, Event
 from emplot.model.text import Span, overlap, place_of
@@ -23,9 +30,9 @@ def edit_order(graph: CausalGraph, edits: AnchoredEdits, story: Story, search: P
         try:
             movers |= dict.fromkeys(editor.move(where, edit), where)
         except NoTarget as error:
-            editor.warnings.append(left_out(where, error))
+            editor.warnings.append(unapplied_warning(where, error))
     ranks = {event.id: rank for rank, event in enumerate(editor.in_story_order)}
-    texts = {event.id: shortened(event.text) for event in graph.events}
+    texts = {event.id: shorten_passage(event.text) for event in graph.events}
     for link in graph.links:
         mover = movers.get(link.effect) or movers.get(link.cause)
         if mover and link.kind == "causal" and ranks[link.cause] > ranks[link.effect]:
@@ -75,13 +82,13 @@ class _Editor:
         if not near:
             raise NoTarget(f"no event tells the passage {words!r}")
         nearest = min(near, key=lambda event: abs(self._passages[event].start - target.start))
-        self.warnings.append(guessed(where, words, self._passages[nearest], self._story.text.content))
+        self.warnings.append(guess_warning(where, words, self._passages[nearest], self._story.text.content))
         return nearest
 
     def _target(self, where: str, words: str) -> Target:
-        target = target_of(words, self._anchors.links.get(words), list(self._passages.values()), self._search)
+        target = find_target(words, self._anchors.links.get(words), list(self._passages.values()), self._search)
         if not target.is_sure:
-            self.warnings.append(guessed(where, words, target, self._story.text.content))
+            self.warnings.append(guess_warning(where, words, target, self._story.text.content))
         return target
 
     def _events_at(self, target: Target) -> list[Event]:

@@ -3,20 +3,20 @@
 from dataclasses import replace
 from typing import get_args
 
+from emplot.causality.edits.entries import PlaceEdit, SceneEdit
 from emplot.causality.edits.search import PassageSearch
-from emplot.causality.edits.targets import NoTarget, scenes_of
-from emplot.causality.edits.world_entries import PlaceEdit, SceneEdit
+from emplot.causality.edits.targets import NoTarget, find_scenes
 from emplot.language.words import word_list
 from emplot.model.story import Place, Scene
 from emplot.model.text import Language
 from emplot.narrative.cast.characters import free_id
-from emplot.narrative.corrections.anchors import folded_words, same_words
+from emplot.narrative.corrections.concordance import folded_words, same_words
 from emplot.narrative.story import Story
 
 
 def edit_scenes(story: Story, edit: SceneEdit, search: PassageSearch) -> Story:
     """A name that no place has makes a new one."""
-    numbers = scenes_of(edit.passage, edit.until, story.scenes, search)
+    numbers = find_scenes(edit.passage, edit.until, story.scenes, search)
     given = {"place": edit.place, "time": edit.time, "gap": edit.gap}
     changes = {field: " ".join(words.split()) or None for field, words in given.items() if words is not None}
     places = story.places
@@ -34,7 +34,7 @@ def edit_scenes(story: Story, edit: SceneEdit, search: PassageSearch) -> Story:
 def edit_place(story: Story, edit: PlaceEdit, search: PassageSearch) -> Story:
     """A place that is renamed to another's name is merged into that one. Its old names become aliases."""
     if edit.passage:
-        scene = story.scenes[scenes_of(edit.passage, "", story.scenes, search)[0]]
+        scene = story.scenes[find_scenes(edit.passage, "", story.scenes, search)[0]]
         old = next((place for place in story.places if place.id == scene.place), None)
     else:
         old = _place_named(edit.name, story.places)

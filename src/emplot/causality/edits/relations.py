@@ -4,12 +4,12 @@ from dataclasses import replace
 from operator import attrgetter
 from typing import cast
 
+from emplot.causality.edits.entries import RelationEdit, WarmthEdit
 from emplot.causality.edits.search import PassageSearch
-from emplot.causality.edits.targets import NoTarget, passage_of, scenes_of
-from emplot.causality.edits.world_entries import RelationEdit, WarmthEdit
+from emplot.causality.edits.targets import NoTarget, find_passage, find_scenes
 from emplot.model.story import DIRECTED, Interaction, Relation, RelationKind, Scene
 from emplot.model.text import Span, overlap
-from emplot.narrative.corrections.anchors import same_words
+from emplot.narrative.corrections.concordance import same_words
 from emplot.narrative.story import Story
 
 
@@ -23,7 +23,7 @@ def edit_relation(story: Story, edit: RelationEdit, search: PassageSearch) -> St
     if edit.drop:
         return replace(story, relations=tuple(x for x in story.relations if x not in named))
     since, until, evidence = (
-        search.whole_sentences(passage_of(words, search)) if words else None
+        search.whole_sentences(find_passage(words, search)) if words else None
         for words in (edit.since, edit.until, edit.passage)
     )
     bounds = Span(since.start if since else 0, until.end if until else len(story.text.content))
@@ -42,7 +42,7 @@ def edit_relation(story: Story, edit: RelationEdit, search: PassageSearch) -> St
 def edit_warmth(story: Story, edit: WarmthEdit, search: PassageSearch) -> Story:
     """Over several scenes, it is set only where the two meet or have a warmth already. Nobody becomes present."""
     first, second = sorted(_pair(edit.a, edit.b, story))
-    numbers = scenes_of(edit.passage, edit.until, story.scenes, search)
+    numbers = find_scenes(edit.passage, edit.until, story.scenes, search)
 
     def edited(scene: Scene) -> Scene:
         old = next((x for x in scene.interactions if x.characters == (first, second)), None)

@@ -11,7 +11,7 @@ from math import log
 from emplot.language.parse import Parse
 from emplot.language.words import word_list
 from emplot.model.text import Span, Text, within
-from emplot.narrative.corrections.anchors import Concordance, concordance_of, folded_words
+from emplot.narrative.corrections.concordance import Concordance, concordance_of, folded_words
 from emplot.narrative.story import Story
 
 # Shares of a wording's weight. They were chosen on the retold events of emplot 0.1.0, whose passages are known.

@@ -8,7 +8,7 @@ from emplot.causality.edits.anchors import EventAnchor, best_matches
 from emplot.causality.edits.search import PassageSearch, QuotationSearch
 from emplot.causality.engine import EventMention
 from emplot.model.text import S, Span, overlap
-from emplot.narrative.corrections.anchors import FEWEST_WORDS, folded_words, has_words, same_words
+from emplot.narrative.corrections.concordance import FEWEST_WORDS, folded_words, has_words, same_words
 
 SHOWN_LETTERS = 70  # Of a passage, in a warning.
 
@@ -29,7 +29,7 @@ class NoTarget(LookupError):
         self.candidates = candidates
 
 
-def target_of(
+def find_target(
     words: str, anchor: EventAnchor | None, tellings: Sequence[EventMention], search: PassageSearch
 ) -> Target:
     """By its anchor; else by the wording of the engine's events; else in the book, as a quotation or a retelling."""
@@ -55,16 +55,16 @@ def target_of(
     return Target(span.start, span.end, is_sure=len(retold) == 1 and retold[0].share == 1 and not respelled)
 
 
-def passage_of(words: str, search: QuotationSearch) -> Target:
+def find_passage(words: str, search: QuotationSearch) -> Target:
     """The one place where the book has these words."""
     found = search.quoted(words, exactly=False)
     span = _only(found, f"{len(found) or 'no'} passages have the words {words!r}")
     return Target(span.start, span.end)
 
 
-def stretch_of(first: str, last: str, search: QuotationSearch) -> Span:
+def find_stretch(first: str, last: str, search: QuotationSearch) -> Span:
     """From the one passage to the other, if there is one. Of that, only what follows the first counts."""
-    start = passage_of(first, search)
+    start = find_passage(first, search)
     if not last:
         return start
     found = search.quoted(last, exactly=False)
@@ -74,25 +74,26 @@ def stretch_of(first: str, last: str, search: QuotationSearch) -> Span:
     return Span(start.start, _only(later, f"{len(later) or 'no'} passages have the words {last!r}").end)
 
 
-def scenes_of(first: str, last: str, scenes: Sequence[Span], search: QuotationSearch) -> list[int]:
+def find_scenes(first: str, last: str, scenes: Sequence[Span], search: QuotationSearch) -> list[int]:
     """The indices of the scenes from the one passage to the other. Without `last`, that which has most of `first`."""
-    span = stretch_of(first, last, search)
+    span = find_stretch(first, last, search)
     touched = [number for number, scene in enumerate(scenes) if overlap(scene, span)]
     return touched if last else [max(touched, key=lambda number: overlap(scenes[number], span))]
 
 
-def left_out(where: str, error: NoTarget) -> str:
+def unapplied_warning(where: str, error: NoTarget) -> str:
     """The warning for an edit that does not fit."""
     return f"{where}: {error}, so this edit was left out."
 
 
-def guessed(where: str, words: str, span: Span, content: str) -> str:
+def guess_warning(where: str, words: str, span: Span, content: str) -> str:
     """The warning for an edit that was applied to the likeliest passage."""
     advice = "Check that, and copy more words of the right passage"
-    return f"{where}: {words!r} was taken to mean the passage {shortened(content[span.start : span.end])!r}. {advice}."
+    passage = shorten_passage(content[span.start : span.end])
+    return f"{where}: {words!r} was taken to mean the passage {passage!r}. {advice}."
 
 
-def shortened(passage: str) -> str:
+def shorten_passage(passage: str) -> str:
     return shorten(passage, SHOWN_LETTERS, placeholder=" ...")
 
 
@@ -104,7 +105,7 @@ def _anchored(words: str, anchor: EventAnchor, search: PassageSearch) -> Target:
         if len(found) == 1:
             return Target(found[0].start, found[0].end, anchor.wording, is_sure=False)
     if span is None:
-        raise NoTarget(f"the passage {shortened(anchor.excerpt.passage)!r} is not in this text", ())
+        raise NoTarget(f"the passage {shorten_passage(anchor.excerpt.passage)!r} is not in this text", ())
     return Target(span.start, span.end, anchor.wording)
 
 

@@ -1,12 +1,7 @@
 """Applying the edits of places, times, flashbacks and relations."""
 
 from emplot.causality.edits.anchors import AnchoredEdits
-from emplot.causality.edits.flashbacks import edit_flashback
-from emplot.causality.edits.places import edit_place, edit_scenes
-from emplot.causality.edits.relations import edit_relation, edit_warmth
-from emplot.causality.edits.search import PassageSearch
-from emplot.causality.edits.targets import NoTarget, left_out
-from emplot.causality.edits.world_entries import (
+from emplot.causality.edits.entries import (
     FlashbackEdit,
     PlaceEdit,
     RelationEdit,
@@ -14,6 +9,11 @@ from emplot.causality.edits.world_entries import (
     WarmthEdit,
     WorldEdit,
 )
+from emplot.causality.edits.flashbacks import edit_flashback
+from emplot.causality.edits.places import edit_place, edit_scenes
+from emplot.causality.edits.relations import edit_relation, edit_warmth
+from emplot.causality.edits.search import PassageSearch
+from emplot.causality.edits.targets import NoTarget, unapplied_warning
 from emplot.narrative.story import Story
 
 
@@ -24,7 +24,7 @@ def edit_world(story: Story, edits: AnchoredEdits) -> tuple[Story, tuple[str, ..
         try:
             story = _edited(story, edit, search)
         except NoTarget as error:
-            warnings.append(left_out(where, error))
+            warnings.append(unapplied_warning(where, error))
     return story, tuple(warnings)
 
 

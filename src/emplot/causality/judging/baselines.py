@@ -9,90 +9,93 @@ from functools import cache
 
 from msgspec import Struct
 
-from emplot.causality.judging.judged_graph import JudgedGraph, JudgedStory, Node
+from emplot.causality.judging.judged_graph import JudgedEvent, JudgedGraph, JudgedStory
 from emplot.causality.llm.book.wording import LONGEST_EVENT
 from emplot.causality.llm.excerpts import batches, halves
 from emplot.causality.llm.links import LONGEST_TITLE
-from emplot.causality.llm.request import PROMPTS, Malformed, Request, one_line, request
+from emplot.causality.llm.request import PROMPTS, MalformedAnswer, Request, build_request, one_line
 from emplot.causality.llm.runner import RequestRunner
 from emplot.model.causal import Stac
 
 CLASSIFIED_AT_ONCE = 60  # Events: a long story's.
 
 
-class DrawnEvent(Struct):
+class OneShotEvent(Struct):
     number: int
     event: str
     episode: str = ""
     decision: bool = False
 
 
-class DrawnLink(Struct):
+class OneShotLink(Struct):
     cause: int
     effect: int
 
 
-class Drawn(Struct):
-    events: list[DrawnEvent]
-    links: list[DrawnLink]
+class OneShotGraph(Struct):
+    events: list[OneShotEvent]
+    links: list[OneShotLink]
 
 
-class Classified(Struct):
+class ClassifiedEvent(Struct):
     number: int
     stac: Stac
 
 
-class Classes(Struct):
-    events: list[Classified]
+class StacAnswer(Struct):
+    events: list[ClassifiedEvent]
 
 
-def in_one_go(entries: Sequence[JudgedStory], inquiry: RequestRunner, *, examples: bool) -> list[JudgedStory]:
+def one_shot_graphs(entries: Sequence[JudgedStory], runner: RequestRunner, *, examples: bool) -> list[JudgedStory]:
     """For each story a graph from a single request, with about as many events as the entry's own."""
 
     def write(entry: JudgedStory) -> Request:
         shown = _examples() if examples else ()
-        count = len(entry.sketch.nodes)
-        return request("one-go", Drawn, language=entry.language, text=entry.text, count=count, examples=shown)
+        count = len(entry.graph.nodes)
+        return build_request(
+            "one-go", OneShotGraph, language=entry.language, text=entry.text, count=count, examples=shown
+        )
 
     rivals = []
-    for outcome in inquiry.ask(entries, write, lambda _, answer: _sketch(answer)):
+    for outcome in runner.ask(entries, write, lambda _, answer: _sketch(answer)):
         if outcome.answer is None:
             logging.getLogger(__name__).warning("%s: no graph in one go (%s).", outcome.part.name, outcome.trouble)
         else:
-            rivals.append(replace(outcome.part, sketch=outcome.answer))
+            rivals.append(replace(outcome.part, graph=outcome.answer))
     return rivals
 
 
-def stac_by_prompt(stories: Sequence[Sequence[str]], inquiry: RequestRunner) -> dict[tuple[int, int], Stac]:
+def stac_by_prompt(stories: Sequence[Sequence[str]], runner: RequestRunner) -> dict[tuple[int, int], Stac]:
     """The class of each event, by the places of its story and of the event. What the model fails on is left out."""
     Group = Sequence[tuple[int, int]]
 
     def write(group: Group) -> Request:
-        return request("stac", Classes, events=[stories[story][event] for story, event in group])
+        return build_request("stac", StacAnswer, events=[stories[story][event] for story, event in group])
 
-    def read(group: Group, answer: Classes) -> dict[tuple[int, int], Stac]:
+    def read(group: Group, answer: StacAnswer) -> dict[tuple[int, int], Stac]:
         classes = {group[one.number - 1]: one.stac for one in answer.events if 1 <= one.number <= len(group)}
         if len(classes) < len(group):
-            raise Malformed("it does not classify every listed event")
+            raise MalformedAnswer("it does not classify every listed event")
         return classes
 
     places = [[(story, event) for event in range(len(events))] for story, events in enumerate(stories)]
     groups = [group for events in places for group in batches(events, CLASSIFIED_AT_ONCE)]
     classes: dict[tuple[int, int], Stac] = {}
-    for outcome in inquiry.ask(groups, write, read, halves):
+    for outcome in runner.ask(groups, write, read, halves):
         if outcome.answer is None:
             logging.getLogger(__name__).warning("%d events are left out (%s).", len(outcome.part), outcome.trouble)
         classes |= outcome.answer or {}
     return classes
 
 
-def _sketch(answer: Drawn) -> JudgedGraph:
+def _sketch(answer: OneShotGraph) -> JudgedGraph:
     place = {event.number: number for number, event in enumerate(answer.events)}
     links = {(place[one.cause], place[one.effect]) for one in answer.links if {one.cause, one.effect} <= place.keys()}
     if not place or len(place) < len(answer.events) or 2 * len(links) < len(answer.links):
-        raise Malformed("its links and the numbers of its events do not fit together")
+        raise MalformedAnswer("its links and the numbers of its events do not fit together")
     nodes = (
-        Node(one_line(e.event, LONGEST_EVENT), one_line(e.episode, LONGEST_TITLE), e.decision) for e in answer.events
+        JudgedEvent(one_line(e.event, LONGEST_EVENT), one_line(e.episode, LONGEST_TITLE), e.decision)
+        for e in answer.events
     )
     return JudgedGraph(tuple(nodes), tuple(sorted(links)))
 

@@ -12,18 +12,18 @@ PROMPT, STAC_PROMPT, EXAMPLES = 400, 220, 3500  # Tokens of instructions.
 DRAWN, VERDICT, CLASS = 65, 60, 12  # Tokens of an answer: for an event with its links, a verdict and a class.
 
 
-def one_go_cost(entry: JudgedStory, *, examples: bool) -> Estimate:
-    return Estimate(1, _story(entry) + EXAMPLES * examples, DRAWN * len(entry.sketch.nodes))
+def one_shot_cost(entry: JudgedStory, *, examples: bool) -> Estimate:
+    return Estimate(1, _story(entry) + EXAMPLES * examples, DRAWN * len(entry.graph.nodes))
 
 
 def comparing_cost(entry: JudgedStory) -> Estimate:
     """In both orders, against a graph of the same size."""
-    one_order = Estimate(1, _story(entry) + 2 * LISTED * len(entry.sketch.nodes), VERDICT * len(DIMENSIONS))
+    one_order = Estimate(1, _story(entry) + 2 * LISTED * len(entry.graph.nodes), VERDICT * len(DIMENSIONS))
     return one_order + one_order
 
 
 def rating_cost(entry: JudgedStory) -> Estimate:
-    return Estimate(1, _story(entry) + LISTED * len(entry.sketch.nodes), VERDICT * len(CRITERIA))
+    return Estimate(1, _story(entry) + LISTED * len(entry.graph.nodes), VERDICT * len(CRITERIA))
 
 
 def classifying_cost(events: Sequence[str]) -> Estimate:

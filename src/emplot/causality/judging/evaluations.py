@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from emplot.causality.judging.baselines import stac_by_prompt
 from emplot.causality.judging.judged_graph import JudgedStory
-from emplot.causality.judging.statistics import Figures, agreement, mean_score, win_rate
+from emplot.causality.judging.statistics import Statistics, agreement, mean_score, win_rate
 from emplot.causality.judging.verdicts import CRITERIA, DIMENSIONS, TOP_SCORE, compare_graphs, rate_events
 from emplot.causality.llm.runner import RequestRunner
 from emplot.model.causal import Stac
@@ -17,11 +17,11 @@ class Judgement:
     """`stories` are the names of those that were judged."""
 
     stories: tuple[str, ...]
-    figures: Mapping[str, Figures]
+    figures: Mapping[str, Statistics]
 
 
 @dataclass(frozen=True, slots=True)
-class Labelled:
+class LabelledStory:
     """A story's events with our classifier's classes, and with the user's own if there are any."""
 
     name: str
@@ -30,19 +30,17 @@ class Labelled:
     reference: tuple[Stac, ...] | None = None
 
 
-def judge_graphs(ours: Sequence[JudgedStory], rivals: Sequence[JudgedStory], inquiry: RequestRunner) -> Judgement:
+def judge_graphs(ours: Sequence[JudgedStory], rivals: Sequence[JudgedStory], runner: RequestRunner) -> Judgement:
     """Our win rate on each of the eight dimensions, over the stories that both sides have."""
     by_name = {rival.name: rival for rival in rivals}
-    points = compare_graphs([(entry, by_name[entry.name]) for entry in ours if entry.name in by_name], inquiry)
+    points = compare_graphs([(entry, by_name[entry.name]) for entry in ours if entry.name in by_name], runner)
     stories = _some(tuple(points))
     return Judgement(stories, {name: win_rate([points[story][name] for story in stories]) for name in DIMENSIONS})
 
 
-def judge_events(
-    ours: Sequence[JudgedStory], rivals: Sequence[JudgedStory] | None, inquiry: RequestRunner
-) -> Judgement:
+def judge_events(ours: Sequence[JudgedStory], rivals: Sequence[JudgedStory] | None, runner: RequestRunner) -> Judgement:
     """Mean scores from 0 to 5. Each list is rated alone; with rivals, only stories rated on both sides count."""
-    scores = rate_events([*ours, *(rivals or ())], inquiry)
+    scores = rate_events([*ours, *(rivals or ())], runner)
     sides = {"": dict(zip((entry.name for entry in ours), scores, strict=False))}
     if rivals is not None:
         sides["rival_"] = dict(zip((entry.name for entry in rivals), scores[len(ours) :], strict=True))
@@ -55,9 +53,9 @@ def judge_events(
     return Judgement(stories, figures)
 
 
-def judge_stac(stories: Sequence[Labelled], inquiry: RequestRunner) -> Judgement:
+def judge_stac(stories: Sequence[LabelledStory], runner: RequestRunner) -> Judgement:
     """How far STAC by prompt agrees with our classifier, and each of them with the user's labels."""
-    prompted = stac_by_prompt([story.events for story in stories], inquiry)
+    prompted = stac_by_prompt([story.events for story in stories], runner)
     names = _some(tuple(stories[story].name for story in sorted({story for story, _ in prompted})))
     classified = {(story, event): stories[story].classifier[event] for story, event in prompted}
     figures = {"prompt_vs_classifier": agreement(list(classified.values()), list(prompted.values()))}

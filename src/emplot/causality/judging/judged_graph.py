@@ -7,7 +7,7 @@ from emplot.model.text import Language
 
 
 @dataclass(frozen=True, slots=True)
-class Node:
+class JudgedEvent:
     text: str
     episode: str = ""
     decision: bool = False
@@ -17,7 +17,7 @@ class Node:
 class JudgedGraph:
     """Events, and causal links between their places. Scores, reasons and origins would give the maker away."""
 
-    nodes: tuple[Node, ...]
+    nodes: tuple[JudgedEvent, ...]
     links: tuple[tuple[int, int], ...]
 
 
@@ -28,12 +28,12 @@ class JudgedStory:
     name: str
     text: str
     language: Language
-    sketch: JudgedGraph
+    graph: JudgedGraph
 
 
-def entry_of(name: str, plot: Plot) -> JudgedStory:
+def judged_story(name: str, plot: Plot) -> JudgedStory:
     titles = {event: episode.title for episode in plot.episodes for event in episode.events}
     place = {event.id: number for number, event in enumerate(plot.events)}
-    nodes = tuple(Node(event.text, titles.get(event.id, ""), event.decision) for event in plot.events)
+    nodes = tuple(JudgedEvent(event.text, titles.get(event.id, ""), event.decision) for event in plot.events)
     links = sorted((place[link.cause], place[link.effect]) for link in plot.links if link.kind == "causal")
     return JudgedStory(name, plot.text, plot.language, JudgedGraph(nodes, tuple(links)))

@@ -4,8 +4,8 @@ from pathlib import Path
 
 import msgspec
 
-from emplot.causality.graph import chain_of
-from emplot.causality.judging.evaluations import Labelled
+from emplot.causality.graph import build_chain
+from emplot.causality.judging.evaluations import LabelledStory
 from emplot.files.decoding import read_text_file
 from emplot.model.causal import Stac
 from emplot.model.errors import InputError
@@ -25,7 +25,7 @@ class _Story(msgspec.Struct):
     id: str | int | None = None
 
 
-def read_labelled(path: Path) -> list[Labelled]:
+def read_labelled(path: Path) -> list[LabelledStory]:
     """The stories of a file of JSON lines, each classified by us beside the labels that it came with."""
     stories = []
     for number, line in enumerate(read_text_file(path).split("\n"), 1):
@@ -38,7 +38,7 @@ def read_labelled(path: Path) -> list[Labelled]:
     labelled = []
     for number, story in stories:
         texts = tuple(event.text for event in story.events)
-        ours = tuple(event.stac for event in chain_of(texts, story.lang).events)
+        ours = tuple(event.stac for event in build_chain(texts, story.lang).events)
         name = str(number if story.id is None else story.id)
-        labelled.append(Labelled(name, texts, ours, tuple(event.stac for event in story.events)))
+        labelled.append(LabelledStory(name, texts, ours, tuple(event.stac for event in story.events)))
     return labelled

@@ -11,10 +11,10 @@ from emplot.model.causal import Stac
 
 CONFIDENCE = 0.95
 
-Figures = dict[str, float]
+Statistics = dict[str, float]
 
 
-def wilson(share: float, count: int) -> tuple[float, float]:
+def wilson_interval(share: float, count: int) -> tuple[float, float]:
     """Wilson's score interval, which stays honest at 0 and 1 and for few cases. Ties only make it conservative."""
     z = NormalDist().inv_cdf((1 + CONFIDENCE) / 2)
     centre = share + z * z / (2 * count)
@@ -22,10 +22,10 @@ def wilson(share: float, count: int) -> tuple[float, float]:
     return max(0.0, (centre - reach) / (1 + z * z / count)), min(1.0, (centre + reach) / (1 + z * z / count))
 
 
-def win_rate(points: Sequence[tuple[float, float]]) -> Figures:
+def win_rate(points: Sequence[tuple[float, float]]) -> Statistics:
     """`points` has a story's points in both orders. `consistent` is the share of stories where the two agree."""
     means = [fmean(both) for both in points]
-    low, high = wilson(fmean(means), len(means))
+    low, high = wilson_interval(fmean(means), len(means))
     return {
         "win_rate": fmean(means),
         "low": low,
@@ -37,14 +37,14 @@ def win_rate(points: Sequence[tuple[float, float]]) -> Figures:
     }
 
 
-def mean_score(scores: Sequence[int], top: int) -> Figures:
+def mean_score(scores: Sequence[int], top: int) -> Statistics:
     """The mean with Student's interval, kept on the scale. One story says nothing of the spread."""
     mean, count = fmean(scores), len(scores)
     reach = float(t.ppf((1 + CONFIDENCE) / 2, count - 1)) * stdev(scores) / sqrt(count) if count > 1 else top
     return {"mean": mean, "low": max(0.0, mean - reach), "high": min(float(top), mean + reach)}
 
 
-def agreement(reference: Sequence[Stac], other: Sequence[Stac]) -> Figures:
+def agreement(reference: Sequence[Stac], other: Sequence[Stac]) -> Statistics:
     """The share of equal labels, Cohen's kappa, and the mean F1 over the reference's classes."""
     hits = Counter(a for a, b in zip(reference, other, strict=True) if a == b)
     ours, theirs, count = Counter(reference), Counter(other), len(reference)

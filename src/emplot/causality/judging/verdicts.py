@@ -7,7 +7,7 @@ from typing import Literal, get_args
 from msgspec import Struct
 
 from emplot.causality.judging.judged_graph import JudgedStory
-from emplot.causality.llm.request import Malformed, Request, request
+from emplot.causality.llm.request import MalformedAnswer, Request, build_request
 from emplot.causality.llm.runner import RequestRunner
 
 Criterion = Literal["conciseness", "coverage", "economy"]
@@ -39,19 +39,19 @@ class Preferences(Struct):
     verdicts: list[Preference]
 
 
-def rate_events(entries: Sequence[JudgedStory], inquiry: RequestRunner) -> list[Mapping[Criterion, int] | None]:
+def rate_events(entries: Sequence[JudgedStory], runner: RequestRunner) -> list[Mapping[Criterion, int] | None]:
     """Each entry's scores, or None where the judge failed."""
 
     def write(entry: JudgedStory) -> Request:
-        return request("rate", Ratings, text=entry.text, events=[node.text for node in entry.sketch.nodes])
+        return build_request("rate", Ratings, text=entry.text, events=[node.text for node in entry.graph.nodes])
 
     def read(entry: JudgedStory, answer: Ratings) -> Mapping[Criterion, int]:
         scores = {one.criterion: one.score for one in answer.ratings if 0 <= one.score <= TOP_SCORE}
         if len(scores) < len(CRITERIA):
-            raise Malformed(f"it does not score every criterion from 0 to {TOP_SCORE}")
+            raise MalformedAnswer(f"it does not score every criterion from 0 to {TOP_SCORE}")
         return scores
 
-    outcomes = inquiry.ask(entries, write, read)
+    outcomes = runner.ask(entries, write, read)
     for outcome in outcomes:
         if outcome.answer is None:
             _skip(outcome.part, outcome.trouble)
@@ -59,7 +59,7 @@ def rate_events(entries: Sequence[JudgedStory], inquiry: RequestRunner) -> list[
 
 
 def compare_graphs(
-    pairs: Sequence[tuple[JudgedStory, JudgedStory]], inquiry: RequestRunner
+    pairs: Sequence[tuple[JudgedStory, JudgedStory]], runner: RequestRunner
 ) -> dict[str, dict[Dimension, tuple[float, float]]]:
     """For each story and dimension, the first graph's points when it is shown first and when it is shown second.
 
@@ -67,15 +67,17 @@ def compare_graphs(
     """
 
     def write(pair: tuple[JudgedStory, JudgedStory]) -> Request:
-        return request("compare", Preferences, text=pair[0].text, graphs=[("A", pair[0].sketch), ("B", pair[1].sketch)])
+        return build_request(
+            "compare", Preferences, text=pair[0].text, graphs=[("A", pair[0].graph), ("B", pair[1].graph)]
+        )
 
     def read(pair: tuple[JudgedStory, JudgedStory], answer: Preferences) -> dict[Dimension, float]:
         points = {one.dimension: {"A": 1.0, "tie": 0.5, "B": 0.0}[one.better] for one in answer.verdicts}
         if len(points) < len(DIMENSIONS):
-            raise Malformed("it has no verdict on some of the dimensions")
+            raise MalformedAnswer("it has no verdict on some of the dimensions")
         return points
 
-    outcomes = inquiry.ask([order for ours, rival in pairs for order in ((ours, rival), (rival, ours))], write, read)
+    outcomes = runner.ask([order for ours, rival in pairs for order in ((ours, rival), (rival, ours))], write, read)
     results = {}
     for first, second in zip(outcomes[::2], outcomes[1::2], strict=True):
         if first.answer is None or second.answer is None:

@@ -5,13 +5,13 @@ import re
 from dataclasses import dataclass
 from typing import Literal
 
-from emplot.causality.llm.request import Reply, encodable, ending_of, one_line
+from emplot.causality.llm.request import Reply, ending_of, one_line, replace_surrogates
 from emplot.causality.llm.source import KEY_VARIABLES
 
-Complaint = Literal["key", "forbidden", "model", "credit", "too_long", "refused", "schema", "busy", "rejected"]
+ErrorKind = Literal["key", "forbidden", "model", "credit", "too_long", "refused", "schema", "busy", "rejected"]
 
-CROWDED = (429, 503, 529)  # Statuses that tell of the service's load, and nothing of the request.
-LONGEST_COMPLAINT = 200
+OVERLOAD_STATUSES = (429, 503, 529)  # Statuses that tell of the service's load, and nothing of the request.
+LONGEST_MESSAGE = 200
 SHORTEST_REAL_KEY = 20  # A shorter one is a placeholder such as "none", which an answer may well hold as a word.
 
 _TOO_LONG = re.compile(
@@ -44,10 +44,10 @@ class ApiError:
     unreachable: bool = False
 
     @property
-    def complaint(self) -> Complaint:
+    def complaint(self) -> ErrorKind:
         status, message = self.status or 500, self.message
         # First, as a filter quotes the book, whose words may be any of those below.
-        if _FILTERED.search(message) and status not in (401, *CROWDED):
+        if _FILTERED.search(message) and status not in (401, *OVERLOAD_STATUSES):
             return "refused"
         if status == 402 or _NO_CREDIT.search(message):
             return "credit"
@@ -57,7 +57,12 @@ class ApiError:
             return "model"
         if status == 403:
             return "forbidden"
-        if status in (*CROWDED, 408, 409, 504):  # These too speak of "too many tokens", and of taking "too long".
+        if status in (
+            *OVERLOAD_STATUSES,
+            408,
+            409,
+            504,
+        ):  # These too speak of "too many tokens", and of taking "too long".
             return "too_long" if _OVER_THE_RATE.search(message) else "busy"
         if status == 413 or (_TOO_LONG.search(message) and not _HARD_SCHEMA.search(message)):
             return "too_long"
@@ -69,17 +74,17 @@ class ApiError:
     def reply(self) -> Reply | None:
         """The reply that the fault amounts to, if the same request would always meet it."""
         complaint = self.complaint
-        return Reply(complaint, quotable(self.message)) if complaint in ("too_long", "refused") else None
+        return Reply(complaint, redact_message(self.message)) if complaint in ("too_long", "refused") else None
 
 
-def outcome_of(reason: object, text: str, refusal: object = None) -> Reply | ApiError:
+def reply_or_error(reason: object, text: str, refusal: object = None) -> Reply | ApiError:
     """What a response amounts to. Its text is an answer only if we know the `reason` for which it ended."""
     if refusal:
-        return Reply("refused", without_keys(encodable(str(refusal))))
+        return Reply("refused", without_keys(replace_surrogates(str(refusal))))
     ending = ending_of(reason) if reason or text else "failed"
     if ending == "failed":
         return ApiError(f"the answer broke off, for the reason {reason!r}" if reason else "the answer is empty")
-    return Reply(ending, without_keys(encodable(text)))
+    return Reply(ending, without_keys(replace_surrogates(text)))
 
 
 def status_in(error: object) -> int | None:
@@ -97,6 +102,6 @@ def without_keys(text: str, shortest: int = SHORTEST_REAL_KEY) -> str:
     return text
 
 
-def quotable(message: str) -> str:
+def redact_message(message: str) -> str:
     """An error or an address, short and without credentials: servers echo the key that they turned down."""
-    return one_line(_KEY_LIKE.sub("***", without_keys(message, shortest=4)), LONGEST_COMPLAINT)
+    return one_line(_KEY_LIKE.sub("***", without_keys(message, shortest=4)), LONGEST_MESSAGE)

@@ -13,11 +13,11 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from emplot.causality.llm.batch_answers import KEY, Failures, lines_of, take_in
+from emplot.causality.llm.batch_answers import REQUEST_KEY, FailureLog, import_answers, numbered_lines
 from emplot.causality.llm.notice import current_notice
 from emplot.causality.llm.request import Reply, Request
-from emplot.causality.llm.source import Source
-from emplot.causality.llm.store import recall, store_of
+from emplot.causality.llm.source import LlmSource
+from emplot.causality.llm.store import load_reply, store_folder
 from emplot.model.errors import AnswersPending, InputError, OutputError
 from emplot.storage.atomic import write_whole
 
@@ -30,26 +30,31 @@ _REQUEST_FILE = re.compile(r"requests(\.part\d+)?\.jsonl")
 class Batch:
     """Replies from a batch folder."""
 
-    def __init__(self, source: Source, folder: Path) -> None:
-        self._source, self._folder, self._store, self._failures = source, folder, store_of(source), Failures(folder)
+    def __init__(self, source: LlmSource, folder: Path) -> None:
+        self._source, self._folder, self._store, self._failures = (
+            source,
+            folder,
+            store_folder(source),
+            FailureLog(folder),
+        )
 
     def replies(self, requests: Sequence[Request]) -> list[Reply]:
         """All the replies, or else `AnswersPending` with the requests that have none."""
         for path in sorted(self._folder.glob("*.jsonl")):
             if not _REQUEST_FILE.fullmatch(path.name) and not path.name.startswith(".") and path.is_file():
-                take_in(path, self._store)
+                import_answers(path, self._store)
         replies = [self._reply(request) for request in requests]
         if waiting := [request for request, reply in zip(requests, replies, strict=True) if reply is None]:
             if complaint := next(filter(None, (self._failures.last(request.key) for request in waiting)), None):
                 logging.getLogger(__name__).warning("Requests that failed in the batch wait again (%s).", complaint)
-            raise pending(map(self._line, waiting))
+            raise pending_error(map(self._line, waiting))
         return [reply for reply in replies if reply]
 
     def _reply(self, request: Request) -> Reply | None:
-        reply = recall(self._store, request.key)
+        reply = load_reply(self._store, request.key)
         if reply and reply.ending == "failed":
             # The first release stored failures. One stands only where it leads on to an answer that was paid for.
-            following = recall(self._store, replace(request, attempt=request.attempt + 1).key)
+            following = load_reply(self._store, replace(request, attempt=request.attempt + 1).key)
             reply = reply if following and following.paid else None
         return reply or self._failures.given_up(request.key)
 
@@ -62,13 +67,13 @@ class Batch:
         return json.dumps({"custom_id": request.key, "method": "POST", "url": "/v1/chat/completions", "body": body})
 
 
-def pending(lines: Iterable[str]) -> AnswersPending:
+def pending_error(lines: Iterable[str]) -> AnswersPending:
     waiting = AnswersPending("Requests for a language model are waiting for answers.")
     waiting.requests = tuple(lines)
     return waiting
 
 
-def settle(source: Source, requests: Iterable[str]) -> None:
+def write_pending_requests(source: LlmSource, requests: Iterable[str]) -> None:
     """End a run. Write what all its books wait for, and raise `AnswersPending` if that is anything."""
     if (folder := source.folder) is None:
         return
@@ -119,7 +124,7 @@ def _parts(lines: Sequence[str]) -> list[list[str]]:
 def _holds_requests(path: Path) -> bool:
     """Whether every line is a request of emplot's."""
     try:
-        entries = (json.loads(line) for _, line in lines_of(path))
-        return all(KEY.fullmatch(entry["custom_id"]) and "response" not in entry for entry in entries)
+        entries = (json.loads(line) for _, line in numbered_lines(path))
+        return all(REQUEST_KEY.fullmatch(entry["custom_id"]) and "response" not in entry for entry in entries)
     except (InputError, ValueError, KeyError, TypeError):
         return False

@@ -8,20 +8,20 @@ from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
-from emplot.causality.llm.api_errors import CROWDED, ApiError, outcome_of, quotable, status_in
+from emplot.causality.llm.api_errors import OVERLOAD_STATUSES, ApiError, redact_message, reply_or_error, status_in
 from emplot.causality.llm.request import Reply
-from emplot.causality.llm.store import keep, recall
+from emplot.causality.llm.store import load_reply, save_reply
 from emplot.files.decoding import read_text_file
 from emplot.model.errors import InputError, ModelError
 from emplot.storage.atomic import write_whole
 
-KEY = re.compile(r"[a-z-]{1,30}-[0-9a-f]{32}")  # It becomes a file's name.
+REQUEST_KEY = re.compile(r"[a-z-]{1,30}-[0-9a-f]{32}")  # It becomes a file's name.
 FAILED_ROUNDS = 3  # As many tries as a live server gets.
 # Bytes. A larger file is a service's, in UTF-8, and may be beyond the size that emplot allows a user's text.
 LARGEST_READ_WHOLE = 20_000_000
 
 
-class Failures:
+class FailureLog:
     """The rounds in which requests have failed: a folder for each request, with a note for each round."""
 
     def __init__(self, batch: Path) -> None:
@@ -33,18 +33,18 @@ class Failures:
 
     def note(self, key: str, fault: ApiError, round_: int) -> None:
         """The same `round_` is noted once, however often its file is read."""
-        kind = "crowded" if fault.status in CROWDED else "fault"
+        kind = "crowded" if fault.status in OVERLOAD_STATUSES else "fault"
         notes = [self._folder / key / f"{round_}.{kind}"]
         if fault.complaint == "schema":
             notes.append(self._folder / "no-schemas")
         for note in notes:
             if not note.exists():
-                write_whole(note, quotable(fault.message), private=True)
+                write_whole(note, redact_message(fault.message), private=True)
 
     def last(self, key: str) -> str | None:
         """The service's latest complaint about a request."""
         notes = sorted((self._folder / key).glob("[0-9]*"))
-        return quotable(notes[-1].read_text(encoding="utf-8", errors="replace")) if notes else None
+        return redact_message(notes[-1].read_text(encoding="utf-8", errors="replace")) if notes else None
 
     def given_up(self, key: str) -> Reply | None:
         """The failure of a request that keeps failing. One that only meets a crowded service is never given up."""
@@ -54,13 +54,13 @@ class Failures:
         return Reply("failed", f"{self.last(key)}, in {FAILED_ROUNDS} rounds; {advice}")
 
 
-def take_in(path: Path, store: Path) -> None:
+def import_answers(path: Path, store: Path) -> None:
     """Store a file's replies. An answer replaces an error, but never another answer."""
     status = path.stat()
     _take_in(path, store, status.st_mtime_ns, status.st_size)
 
 
-def lines_of(path: Path) -> Iterator[tuple[int, str]]:
+def numbered_lines(path: Path) -> Iterator[tuple[int, str]]:
     """The lines that are not blank, with their numbers."""
     return ((number, line) for number, line in enumerate(_all_lines(path), 1) if line.strip())
 
@@ -81,27 +81,27 @@ def _all_lines(path: Path) -> Iterator[str]:
 def _take_in(path: Path, store: Path, written: int, size: int) -> None:
     """Runs once for each version of a file. The time at which it was `written` tells its round from others."""
     unread, hopeless = [], ""
-    for number, line in lines_of(path):
+    for number, line in numbered_lines(path):
         try:
             entry = json.loads(line)
             if "body" in entry and "response" not in entry:
                 continue  # A copy of earlier requests.
-            if not KEY.fullmatch(key := entry["custom_id"]):
+            if not REQUEST_KEY.fullmatch(key := entry["custom_id"]):
                 raise ValueError(key)
             outcome = _outcome(entry)
         except (ValueError, KeyError, IndexError, TypeError, AttributeError):
             unread.append(number)
             continue
-        known = recall(store, key)
+        known = load_reply(store, key)
         if outcome is None or (known and known.paid):
             continue
         if isinstance(outcome, Reply):
             if outcome != known:
-                keep(store, key, outcome)
+                save_reply(store, key, outcome)
         elif outcome.complaint in ("key", "forbidden", "model", "credit"):
-            hopeless = quotable(outcome.message)
+            hopeless = redact_message(outcome.message)
         else:
-            Failures(path.parent).note(key, outcome, written)
+            FailureLog(path.parent).note(key, outcome, written)
     if unread:
         which = (
             f"1 line, number {unread[0]}, was" if len(unread) == 1 else f"{len(unread)} lines, from {unread[0]}, were"
@@ -128,4 +128,4 @@ def _outcome(entry: dict[str, Any]) -> Reply | ApiError | None:
         fault = ApiError(message, status if status >= 400 else status_in(error))
         return fault.reply or fault
     said = body["choices"][0].get("message") or {}
-    return outcome_of(choice.get("finish_reason"), said.get("content") or "", said.get("refusal"))
+    return reply_or_error(choice.get("finish_reason"), said.get("content") or "", said.get("refusal"))

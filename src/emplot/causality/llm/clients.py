@@ -4,9 +4,9 @@ import os
 import warnings
 from typing import Any
 
-from emplot.causality.llm.api_errors import ApiError, outcome_of, status_in
+from emplot.causality.llm.api_errors import ApiError, reply_or_error, status_in
 from emplot.causality.llm.request import Reply, Request, schema_of
-from emplot.causality.llm.source import CONNECT_SECONDS, KEY_VARIABLES, Source
+from emplot.causality.llm.source import CONNECT_SECONDS, KEY_VARIABLES, LlmSource
 from emplot.model.errors import ModelError
 
 WINDOW_STEP = 1024  # Servers' context sizes, and their halves, are multiples of it.
@@ -14,7 +14,7 @@ WINDOW_SLACK = range(-1, 5)  # What Ollama's count differs by: it keeps a prompt
 MOST_CHARACTERS_PER_TOKEN = 5.5  # One token for each English word, which no tokenizer reaches on prose.
 
 
-def connect(source: Source) -> Any:
+def connect(source: LlmSource) -> Any:
     """A client that never retries by itself. Only Ollama gets a temperature: reasoning models reject one."""
     # Servers of one's own need no key, but the clients insist on one.
     key = os.environ.get(KEY_VARIABLES[source.provider], "").strip() or "none"
@@ -42,7 +42,7 @@ def connect(source: Source) -> Any:
     return OpenAiChat(**settings, timeout=openai.Timeout(source.timeout, connect=CONNECT_SECONDS))
 
 
-def try_once(client: Any, source: Source, request: Request, *, with_schema: bool) -> Reply | ApiError:
+def try_once(client: Any, source: LlmSource, request: Request, *, with_schema: bool) -> Reply | ApiError:
     outcome: Reply | ApiError
     try:
         if source.provider == "ollama":
@@ -57,7 +57,7 @@ def try_once(client: Any, source: Source, request: Request, *, with_schema: bool
 
 
 def _through_langchain(
-    client: Any, source: Source, request: Request, with_schema: bool
+    client: Any, source: LlmSource, request: Request, with_schema: bool
 ) -> tuple[Reply | ApiError, int]:
     """The outcome, and the tokens that were read."""
     from langsmith import tracing_context
@@ -76,11 +76,11 @@ def _through_langchain(
     reasons += [facts.get(name) for name in ("status", "stop_reason", "finish_reason")]
     refusals = [message.additional_kwargs.get("refusal")]
     refusals += [block.get("refusal") for block in message.content if isinstance(block, dict)]
-    outcome = outcome_of(next(filter(None, reasons), None), str(message.text), next(filter(None, refusals), None))
+    outcome = reply_or_error(next(filter(None, reasons), None), str(message.text), next(filter(None, refusals), None))
     return outcome, (message.usage_metadata or {}).get("input_tokens", 0)
 
 
-def _was_shortened(request: Request, tokens_read: int, source: Source) -> bool:
+def _was_shortened(request: Request, tokens_read: int, source: LlmSource) -> bool:
     """Behind `/v1`, and in versions without `truncate`, Ollama silently cuts a prompt to its window or to half of it.
 
     A count of that size may also be chance, so it must be too small for the request as well.

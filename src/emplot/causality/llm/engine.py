@@ -4,11 +4,11 @@ from collections import defaultdict
 from collections.abc import Sequence
 from typing import Literal
 
-from emplot.causality.engine import Candidates, Chain, Proposal, Verdict
+from emplot.causality.engine import CauseCandidates, Chain, LinkProposal, Verdict
 from emplot.causality.llm import links
 from emplot.causality.llm.runner import RequestRunner
 from emplot.causality.llm.server import Server
-from emplot.causality.llm.source import Source
+from emplot.causality.llm.source import LlmSource
 from emplot.causality.local.engine import LocalEngine
 
 
@@ -19,21 +19,21 @@ class LlmEngine:
     of the first release did.
     """
 
-    def __init__(self, source: Source, server: Server | None = None, *, candidates_only: bool = False) -> None:
-        self.inquiry, self._local, self._candidates_only = RequestRunner(source, server), LocalEngine(), candidates_only
+    def __init__(self, source: LlmSource, server: Server | None = None, *, candidates_only: bool = False) -> None:
+        self.runner, self._local, self._candidates_only = RequestRunner(source, server), LocalEngine(), candidates_only
         self._warnings: list[str] = []
 
     def warn(self, message: str) -> None:
         self._warnings.append(message)
 
-    def propose(self, chain: Chain, candidates: Candidates) -> Sequence[Proposal]:
+    def propose(self, chain: Chain, candidates: CauseCandidates) -> Sequence[LinkProposal]:
         """The candidates matter only where a chain is too long to be shown whole."""
         found, failed = self._causes("propose", chain, sorted(candidates), candidates)
         if failed:
             found += [proposal for proposal in self._local.propose(chain, candidates) if proposal.effect in failed]
         return found
 
-    def why(self, chain: Chain, isolated: Sequence[int], candidates: Candidates) -> Sequence[Proposal]:
+    def why(self, chain: Chain, isolated: Sequence[int], candidates: CauseCandidates) -> Sequence[LinkProposal]:
         partners = defaultdict(set)
         for effect, causes in candidates.items():
             for cause in causes:
@@ -45,14 +45,14 @@ class LlmEngine:
             found += [one for one in self._local.why(chain, isolated, candidates) if {one.cause, one.effect} & failed]
         return found
 
-    def counterfactual(self, chain: Chain, proposals: Sequence[Proposal]) -> Sequence[Verdict]:
+    def counterfactual(self, chain: Chain, proposals: Sequence[LinkProposal]) -> Sequence[Verdict]:
         own = sorted((i for i, one in enumerate(proposals) if one.origin == "llm"), key=lambda i: proposals[i].effect)
         verdicts: dict[int, Verdict] = {}
-        for outcome in self.inquiry.ask(
-            links.parts(own, links.room_for(chain, self.inquiry.source), links.LINK_ROOM),
+        for outcome in self.runner.ask(
+            links.split_into_parts(own, links.room_for(chain, self.runner.source), links.LINK_ROOM),
             lambda part: links.counterfactual_request(chain, proposals, part),
             links.read_verdicts,
-            links.halve,
+            links.halve_part,
         ):
             verdicts |= outcome.answer or {}
             if left := [proposals[place].effect for place in outcome.part.places if place not in verdicts]:
@@ -63,11 +63,11 @@ class LlmEngine:
 
     def titles(self, chain: Chain, episodes: Sequence[Sequence[int]]) -> Sequence[str]:
         titles: dict[int, str] = {}
-        for outcome in self.inquiry.ask(
-            links.parts(range(len(episodes)), self.inquiry.room, links.EPISODE_ROOM),
+        for outcome in self.runner.ask(
+            links.split_into_parts(range(len(episodes)), self.runner.room, links.EPISODE_ROOM),
             lambda part: links.titles_request(chain, episodes, part),
             links.read_titles,
-            links.halve,
+            links.halve_part,
         ):
             titles |= outcome.answer or {}
             if left := [str(place + 1) for place in outcome.part.places if place not in titles]:
@@ -79,17 +79,17 @@ class LlmEngine:
         return [*dict.fromkeys(self._warnings), *self._local.warnings()]
 
     def _causes(
-        self, name: Literal["propose", "why"], chain: Chain, asked: Sequence[int], partners: Candidates
-    ) -> tuple[list[Proposal], set[int]]:
+        self, name: Literal["propose", "why"], chain: Chain, asked: Sequence[int], partners: CauseCandidates
+    ) -> tuple[list[LinkProposal], set[int]]:
         """The model's links, and the events that it gave no usable answer about."""
-        found: list[Proposal] = []
+        found: list[LinkProposal] = []
         failed: set[int] = set()
         others = [] if self._candidates_only else links.by_importance(chain)
-        for outcome in self.inquiry.ask(
-            links.parts(asked, links.room_for(chain, self.inquiry.source), links.EFFECT_ROOM),
-            lambda part: links.causes_request(name, chain, part, links.listed(part, partners, others)),
-            lambda part, answer: links.read_causes(answer, links.listed(part, partners, others)),
-            links.halve,
+        for outcome in self.runner.ask(
+            links.split_into_parts(asked, links.room_for(chain, self.runner.source), links.EFFECT_ROOM),
+            lambda part: links.causes_request(name, chain, part, links.events_to_show(part, partners, others)),
+            lambda part, answer: links.read_causes(answer, links.events_to_show(part, partners, others)),
+            links.halve_part,
         ):
             events = _named(chain, outcome.part.places)
             if outcome.answer is None:

@@ -8,7 +8,7 @@ from emplot.causality.graph import event_limit
 from emplot.causality.llm import links
 from emplot.causality.llm.book import cast, events, outline, reading, repair, world
 from emplot.causality.llm.excerpts import CUT_REACH
-from emplot.causality.llm.source import Source
+from emplot.causality.llm.source import LlmSource
 
 CHARACTERS_PER_TOKEN = 3.7  # Between English and German, for the tokenizers of hosted models.
 NUMBERING = 1.06  # What the sentences' numbers add to a text.
@@ -36,7 +36,7 @@ class Estimate:
         )
 
 
-def estimate(source: Source, content: str, limit: int) -> Estimate:
+def estimate_book(source: LlmSource, content: str, limit: int) -> Estimate:
     """The cost of a book with at most `limit` events, if every pass is needed and no answer has to be asked again."""
     if not content.strip() or limit < 1:
         return Estimate()
@@ -62,14 +62,14 @@ def estimate(source: Source, content: str, limit: int) -> Estimate:
     return cost + _passes(count, story, min(source.book_room, links.LONGEST_PLOT))
 
 
-def estimate_links(source: Source, sentences: Sequence[str]) -> Estimate:
+def estimate_links(source: LlmSource, sentences: Sequence[str]) -> Estimate:
     """The cost of linking events that the user already has."""
     episodes = ceil(len(sentences) / EVENTS_PER_EPISODE)
-    requests = len(links.parts(range(episodes), source.room, links.EPISODE_ROOM))
+    requests = len(links.split_into_parts(range(episodes), source.room, links.EPISODE_ROOM))
     return _cost(requests, len(sentences) * LISTED, episodes * TITLE) + _passes(len(sentences), 0, source.room)
 
 
-def table(estimates: Mapping[str, Estimate]) -> str:
+def format_estimates(estimates: Mapping[str, Estimate]) -> str:
     rows = [*estimates.items(), ("total", sum(estimates.values(), Estimate()))]
     width = max(len(name) for name, _ in rows)
     lines = [f"{'':{width}}  {'requests':>8}  {'tokens in':>12}  {'tokens out':>12}"]
@@ -93,7 +93,7 @@ def _passes(count: int, story: float, room: int) -> Estimate:
         (isolated, links.EFFECT_ROOM, isolated),
         (isolated, links.LINK_ROOM, isolated),
     ):
-        requests = len(links.parts(range(items), room, each))
+        requests = len(links.split_into_parts(range(items), room, each))
         cost += _cost(requests, requests * view, answers * LINK)
     return cost
 

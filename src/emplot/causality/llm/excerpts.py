@@ -6,7 +6,7 @@ from itertools import accumulate
 from math import ceil
 from typing import TypeVar
 
-from emplot.causality.llm.request import inert
+from emplot.causality.llm.request import escape_material
 from emplot.language.parse import Parse
 from emplot.model.text import Chapter, Span
 
@@ -16,12 +16,12 @@ NUMBER_WIDTH = 6  # What "[123] " adds to a sentence.
 CUT_REACH = 0.15  # How far a cut may move towards the start of a chapter or paragraph, as a share of a passage.
 
 
-def span_of(parse: Parse, sentences: range) -> Span:
+def span_of_sentences(parse: Parse, sentences: range) -> Span:
     return Span(parse.span(parse.sentences[sentences[0]]).start, parse.span(parse.sentences[sentences[-1]]).end)
 
 
-def words_of(parse: Parse, sentences: range) -> str:
-    span = span_of(parse, sentences)
+def text_of_sentences(parse: Parse, sentences: range) -> str:
+    span = span_of_sentences(parse, sentences)
     return parse.content[span.start : span.end]
 
 
@@ -30,11 +30,11 @@ def sentence_at(parse: Parse, offset: int) -> int:
     return parse.tokens[min(token, len(parse.tokens) - 1)].sentence
 
 
-def around(parse: Parse, sentence: int, before: int, after: int) -> range:
+def sentences_around(parse: Parse, sentence: int, before: int, after: int) -> range:
     return range(max(0, sentence - before), min(len(parse.sentences), sentence + after + 1))
 
 
-def passages(parse: Parse, chapters: Sequence[Chapter], room: int, fewest: int = 1) -> list[range]:
+def split_passages(parse: Parse, chapters: Sequence[Chapter], room: int, fewest: int = 1) -> list[range]:
     """The sentences in stretches of like length that fit the room, cut at a chapter or paragraph if one is near."""
     ends = list(accumulate(_size(parse, sentence) for sentence in range(len(parse.sentences))))
     if not ends or (ends[-1] <= room and fewest <= 1):
@@ -52,12 +52,12 @@ def passages(parse: Parse, chapters: Sequence[Chapter], room: int, fewest: int =
     return [range(start, stop) for start, stop in zip([0, *cuts], [*cuts, len(ends)], strict=True)]
 
 
-def numbered(parse: Parse, sentences: range, first: int) -> str:
+def numbered_text(parse: Parse, sentences: range, first: int) -> str:
     """The sentences, numbered from `first`."""
     return _layout(parse, sentences, {sentence: [number] for number, sentence in enumerate(sentences, first)})
 
 
-def marked(parse: Parse, events: Mapping[int, int]) -> str:
+def marked_text(parse: Parse, events: Mapping[int, int]) -> str:
     """The whole text, with the number of each event before its sentence. `events` gives their offsets."""
     marks: dict[int, list[int]] = defaultdict(list)
     for number, offset in events.items():
@@ -87,5 +87,5 @@ def _layout(parse: Parse, sentences: range, marks: Mapping[int, Sequence[int]]) 
         if sentence > sentences.start:
             pieces.append(" " if parse.tokens[first].paragraph == parse.tokens[first - 1].paragraph else "\n")
         pieces += [f"[{number}] " for number in marks.get(sentence, ())]
-        pieces.append(inert(words_of(parse, range(sentence, sentence + 1))))
+        pieces.append(escape_material(text_of_sentences(parse, range(sentence, sentence + 1))))
     return "".join(pieces)

@@ -9,10 +9,10 @@ from typing import Literal
 from msgspec import Struct
 
 from emplot.causality.bonds import BONDS
-from emplot.causality.engine import Candidates, Chain, Proposal, Verdict
+from emplot.causality.engine import CauseCandidates, Chain, LinkProposal, Verdict
 from emplot.causality.llm import excerpts
-from emplot.causality.llm.request import Malformed, Request, request, worded
-from emplot.causality.llm.source import LONGEST_EXCERPT, Source
+from emplot.causality.llm.request import MalformedAnswer, Request, build_request, clean_text
+from emplot.causality.llm.source import LONGEST_EXCERPT, LlmSource
 
 SCORES = {"certain": 0.9, "likely": 0.7}  # They rank links, and are no probabilities.
 # Characters of room that one item of a request and its answer may count on.
@@ -61,7 +61,7 @@ class RequestPart:
     room: int
 
 
-def room_for(chain: Chain, source: Source) -> int:
+def room_for(chain: Chain, source: LlmSource) -> int:
     """The characters that a request about the chain may take. A book's plot is shown whole if the model allows."""
     return min(source.book_room, LONGEST_PLOT) if chain.story else source.room
 
@@ -70,15 +70,15 @@ def by_importance(chain: Chain) -> list[int]:
     return sorted(range(len(chain.events)), key=lambda place: -chain.events[place].importance)
 
 
-def parts(places: Sequence[int], room: int, each: int) -> list[RequestPart]:
+def split_into_parts(places: Sequence[int], room: int, each: int) -> list[RequestPart]:
     return [RequestPart(group, room) for group in excerpts.batches(places, max(FEWEST_LISTED // 2, room // each))]
 
 
-def halve(part: RequestPart) -> list[RequestPart]:
+def halve_part(part: RequestPart) -> list[RequestPart]:
     return [RequestPart(half, part.room // 2) for half in excerpts.halves(part.places) or [part.places]]
 
 
-def listed(part: RequestPart, partners: Candidates, others: Sequence[int]) -> list[int]:
+def events_to_show(part: RequestPart, partners: CauseCandidates, others: Sequence[int]) -> list[int]:
     """The events that a request shows: those asked about, and as many of their likely partners and of `others` as fit.
 
     If there are others, a third of the room goes to the events just before, and a third to the first of the others, so
@@ -99,42 +99,44 @@ def listed(part: RequestPart, partners: Candidates, others: Sequence[int]) -> li
 def causes_request(name: Literal["propose", "why"], chain: Chain, part: RequestPart, shown: Sequence[int]) -> Request:
     bonds = [(cause, sorted(effects)) for cause, effects in BONDS.items()]
     asked = [place + 1 for place in part.places]
-    return request(name, Causes, **_view(chain, shown, part.room), bonds=bonds, asked=asked)
+    return build_request(name, Causes, **_view(chain, shown, part.room), bonds=bonds, asked=asked)
 
 
-def read_causes(answer: Causes, shown: Iterable[int]) -> tuple[list[Proposal], int]:
+def read_causes(answer: Causes, shown: Iterable[int]) -> tuple[list[LinkProposal], int]:
     """The links between events that the request showed, and how many others the model made up."""
     numbers = {place + 1 for place in shown}
     real = [link for link in answer.links if {link.cause, link.effect} <= numbers and link.cause != link.effect]
     if 2 * len(real) < len(answer.links):
-        raise Malformed("most of its links do not join two of the listed events")
-    if 2 * sum(bool(worded(link.reason, LONGEST_REASON)) for link in real) < len(real):
-        raise Malformed("most of its links have no reason")
+        raise MalformedAnswer("most of its links do not join two of the listed events")
+    if 2 * sum(bool(clean_text(link.reason, LONGEST_REASON)) for link in real) < len(real):
+        raise MalformedAnswer("most of its links have no reason")
     proposals = [
-        Proposal(link.cause - 1, link.effect - 1, SCORES[link.certainty], worded(link.reason, LONGEST_REASON), "llm")
+        LinkProposal(
+            link.cause - 1, link.effect - 1, SCORES[link.certainty], clean_text(link.reason, LONGEST_REASON), "llm"
+        )
         for link in real
     ]
     return proposals, len(answer.links) - len(real)
 
 
-def counterfactual_request(chain: Chain, proposals: Sequence[Proposal], part: RequestPart) -> Request:
+def counterfactual_request(chain: Chain, proposals: Sequence[LinkProposal], part: RequestPart) -> Request:
     pairs = [(proposals[place].cause, proposals[place].effect) for place in part.places]
     ends = sorted({end for pair in pairs for end in pair})
     links = [(cause + 1, effect + 1) for cause, effect in pairs]
     # What happens in between shows whether the effect has other ways to come about.
     fit = part.room // (LISTED_ROOM if chain.story else EFFECT_ROOM)
     shown = range(len(chain.events)) if len(chain.events) <= fit else ends
-    return request("counterfactual", Counterfactuals, **_view(chain, shown, part.room), links=links)
+    return build_request("counterfactual", Counterfactuals, **_view(chain, shown, part.room), links=links)
 
 
 def read_verdicts(part: RequestPart, answer: Counterfactuals) -> dict[int, Verdict]:
     verdicts = {
-        part.places[one.link - 1]: Verdict(not one.still_happens, worded(one.without, LONGEST_REASON))
+        part.places[one.link - 1]: Verdict(not one.still_happens, clean_text(one.without, LONGEST_REASON))
         for one in answer.verdicts
-        if 1 <= one.link <= len(part.places) and worded(one.without, LONGEST_REASON)
+        if 1 <= one.link <= len(part.places) and clean_text(one.without, LONGEST_REASON)
     }
     if 2 * len(verdicts) < len(part.places):
-        raise Malformed("it has no explained verdict on most of the listed links")
+        raise MalformedAnswer("it has no explained verdict on most of the listed links")
     return verdicts
 
 
@@ -143,17 +145,17 @@ def titles_request(chain: Chain, episodes: Sequence[Sequence[int]], part: Reques
         [(chain.events[event].text, event == episodes[place][0]) for event in sorted(episodes[place][:TITLE_EVENTS])]
         for place in part.places
     ]
-    return request("titles", Titles, language=chain.language, episodes=told)
+    return build_request("titles", Titles, language=chain.language, episodes=told)
 
 
 def read_titles(part: RequestPart, answer: Titles) -> dict[int, str]:
     titles = {
         part.places[one.episode - 1]: title
         for one in answer.titles
-        if 1 <= one.episode <= len(part.places) and (title := worded(one.title, LONGEST_TITLE).rstrip("."))
+        if 1 <= one.episode <= len(part.places) and (title := clean_text(one.title, LONGEST_TITLE).rstrip("."))
     }
     if 2 * len(titles) < len(part.places):
-        raise Malformed("it has no title for most of the listed episodes")
+        raise MalformedAnswer("it has no title for most of the listed episodes")
     return titles
 
 
@@ -163,5 +165,5 @@ def _view(chain: Chain, shown: Sequence[int], room: int) -> dict[str, object]:
     offsets = {number: event.start for number, event in events if event.start is not None}
     left = room - sum(len(event.text) for _, event in events)
     fits = chain.story and len(chain.story.text.content) <= min(left, LONGEST_EXCERPT)
-    text = excerpts.marked(chain.story.parse, offsets) if chain.story and fits else ""
+    text = excerpts.marked_text(chain.story.parse, offsets) if chain.story and fits else ""
     return {"language": chain.language, "events": events, "text": text, "book": bool(chain.story)}

@@ -14,9 +14,9 @@ from typing import Any
 import httpx2
 import msgspec
 
-from emplot.causality.llm.api_errors import ApiError, outcome_of
+from emplot.causality.llm.api_errors import ApiError, reply_or_error
 from emplot.causality.llm.request import Reply, Request, schema_of
-from emplot.causality.llm.source import CHARACTERS_PER_TOKEN, CONNECT_SECONDS, LONGEST_ANSWER, OLLAMA_CONTEXT, Source
+from emplot.causality.llm.source import CHARACTERS_PER_TOKEN, CONNECT_SECONDS, LONGEST_ANSWER, OLLAMA_CONTEXT, LlmSource
 
 PORT = 11434
 # A rule of thumb, not measured: two billion invent events, and the next size that most model families offer is this.
@@ -83,7 +83,7 @@ class LocalModel:
 class Ollama:
     """A model on an Ollama server."""
 
-    def __init__(self, source: Source) -> None:
+    def __init__(self, source: LlmSource) -> None:
         self._source, self._context = source, source.context or OLLAMA_CONTEXT
         self._http = _client(url_of(source.address), httpx2.Timeout(source.timeout, connect=CONNECT_SECONDS))
 
@@ -99,7 +99,7 @@ class Ollama:
                     return ApiError(chunk.error), 0
                 pieces.append(chunk.message.content)
                 if chunk.done:
-                    return outcome_of(chunk.done_reason, "".join(pieces)), chunk.prompt_eval_count
+                    return reply_or_error(chunk.done_reason, "".join(pieces)), chunk.prompt_eval_count
         return ApiError("the answer broke off"), 0
 
     def _body(self, request: Request, with_schema: bool) -> dict[str, Any]:

@@ -75,7 +75,7 @@ class Reply:
         return self.ending not in ("too_long", "failed")
 
 
-class Malformed(ValueError):
+class MalformedAnswer(ValueError):
     """An answer cannot be used. The message says why, to the model and to the user."""
 
 
@@ -85,17 +85,17 @@ def ending_of(reason: object) -> Ending:
     return next((ending for ending, words in _STOP_REASONS.items() if re.fullmatch(words, word)), "failed")
 
 
-def request(name: str, shape: type, **values: object) -> Request:
+def build_request(name: str, shape: type, **values: object) -> Request:
     task, material = (part.render(values).strip() for part in _templates(name))
-    return Request(name, task, encodable(material), shape)
+    return Request(name, task, replace_surrogates(material), shape)
 
 
-def wording(name: str, **values: object) -> str:
+def render_fragment(name: str, **values: object) -> str:
     """A prompt file that is only a piece of a request."""
     return _templates(name)[0].render(values).strip()
 
 
-def inert(text: str) -> str:
+def escape_material(text: str) -> str:
     """A book's words on one line, unable to close the tag around them or to pose as a numbered sentence."""
     plain = " ".join(text.split()).replace("<", "‹").replace(">", "›")
     return re.sub(r"\[(\d+)\]", r"(\1)", plain)
@@ -107,21 +107,21 @@ def one_line(text: str, longest: int) -> str:
     return line if len(line) <= longest else line[: longest - 1].rsplit(" ", 1)[0] + "…"
 
 
-def worded(text: str, longest: int) -> str:
+def clean_text(text: str, longest: int) -> str:
     """A model's words on one line; empty if they have no letter, as when a weak model copies the prompt's "..."."""
     return one_line(text, longest) if any(character.isalpha() for character in text) else ""
 
 
-def one_of(values: Sequence[T], word: str) -> T | None:
+def match_choice(values: Sequence[T], word: str) -> T | None:
     """The value that a model's word names, in any case."""
     return next((value for value in values if value == word.strip().lower()), None)
 
 
-def encodable(text: str) -> str:
+def replace_surrogates(text: str) -> str:
     return _SURROGATE.sub("\ufffd", text)
 
 
-def decode(text: str, shape: type[T]) -> T:
+def decode_answer(text: str, shape: type[T]) -> T:
     """The first JSON object of the shape. Servers that ignore the schema add reasoning, code fences and remarks."""
     rest, fault = _REASONING.sub("", text), ""
     while (start := rest.find("{")) >= 0:
@@ -133,7 +133,7 @@ def decode(text: str, shape: type[T]) -> T:
             fault, rest = fault or f"its JSON has another form than the one asked for ({complaint})", rest[end:]
         except (ValueError, RecursionError):
             fault, rest = fault or "its JSON is broken", rest[start + 1 :]
-    raise Malformed(fault or "it holds no JSON")
+    raise MalformedAnswer(fault or "it holds no JSON")
 
 
 def schema_of(shape: Any) -> dict[str, Any]:
@@ -162,6 +162,6 @@ def _templates(name: str) -> list[jinja2.Template]:
         trim_blocks=True,
         keep_trailing_newline=True,
     )
-    environment.filters["inert"] = inert
+    environment.filters["inert"] = escape_material
     source = (PROMPTS / f"{name}.md").read_text(encoding="utf-8")
     return [environment.from_string(part) for part in source.split(DIVIDER)]

@@ -5,10 +5,10 @@ from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any, Generic, TypeVar
 
-from emplot.causality.llm.batch import Batch, pending
-from emplot.causality.llm.request import Malformed, Reply, Request, decode, one_line, wording
+from emplot.causality.llm.batch import Batch, pending_error
+from emplot.causality.llm.request import MalformedAnswer, Reply, Request, decode_answer, one_line, render_fragment
 from emplot.causality.llm.server import Server
-from emplot.causality.llm.source import Source
+from emplot.causality.llm.source import LlmSource
 from emplot.causality.llm.store import stored_replies
 from emplot.model.errors import AnswersPending
 
@@ -17,7 +17,7 @@ T = TypeVar("T")
 
 SPARE_ROUNDS = 3  # A book takes at most eight rounds of a batch if all goes well, and may take eleven.
 # After how many earlier attempts we still try again. A request that is too long costs nothing.
-PATIENCE = {"complete": 1, "refused": 1, "failed": 1, "cut_off": 2, "too_long": 4}
+MOST_RETRIES = {"complete": 1, "refused": 1, "failed": 1, "cut_off": 2, "too_long": 4}
 LONGEST_FAULT = 160
 
 
@@ -40,7 +40,7 @@ class _Try(Generic[P]):
 class RequestRunner:
     """The questions about one book. Each wave of them is one round of a batch. Books may share a `server`."""
 
-    def __init__(self, source: Source, server: Server | None = None) -> None:
+    def __init__(self, source: LlmSource, server: Server | None = None) -> None:
         self.source, self.room = source, source.room
         self._replies: Callable[[Sequence[Request]], list[Reply]] = partial(stored_replies, source)
         if not source.stored_only:
@@ -56,7 +56,7 @@ class RequestRunner:
     ) -> list[PartResult[P, T]]:
         """An outcome for each part, or for each piece that it had to be cut into, in order.
 
-        `read` gets an answer of the request's shape, and may still find it `Malformed`.
+        `read` gets an answer of the request's shape, and may still find it `MalformedAnswer`.
         """
         wave = [_Try((place,), part) for place, part in enumerate(parts)]
         outcomes: dict[tuple[int, ...], PartResult[P, T]] = {}
@@ -68,13 +68,15 @@ class RequestRunner:
                 fault = ""
                 try:
                     if reply.ending == "complete":
-                        outcomes[one.place] = PartResult(one.part, read(one.part, decode(reply.text, request.shape)))
+                        outcomes[one.place] = PartResult(
+                            one.part, read(one.part, decode_answer(reply.text, request.shape))
+                        )
                         continue
-                except Malformed as error:
+                except MalformedAnswer as error:
                     fault = one_line(str(error), LONGEST_FAULT)
                 pieces = [] if fault else halve(one.part)
                 hopeless = reply.ending == "too_long" and not pieces
-                if hopeless or attempt >= PATIENCE[reply.ending] or not self._spare_rounds:
+                if hopeless or attempt >= MOST_RETRIES[reply.ending] or not self._spare_rounds:
                     outcomes[one.place] = PartResult(one.part, None, _trouble(reply, fault))
                 else:
                     fault = fault or ("it ran on for too long" if reply.ending == "cut_off" and not pieces else "")
@@ -84,7 +86,7 @@ class RequestRunner:
         return [outcomes[place] for place in sorted(outcomes)]
 
 
-def together(first: Callable[[], P], second: Callable[[], T]) -> tuple[P, T]:
+def ask_together(first: Callable[[], P], second: Callable[[], T]) -> tuple[P, T]:
     """The results of two inquiries that do not depend on each other. In a batch they share their rounds."""
     try:
         result = first()
@@ -92,13 +94,13 @@ def together(first: Callable[[], P], second: Callable[[], T]) -> tuple[P, T]:
         try:
             second()
         except AnswersPending as also:
-            raise pending(waiting.requests + also.requests) from None
+            raise pending_error(waiting.requests + also.requests) from None
         raise
     return result, second()
 
 
 def _again(request: Request, attempt: int, fault: str) -> Request:
-    note = f"\n\n{wording('again', fault=fault)}" if fault else ""
+    note = f"\n\n{render_fragment('again', fault=fault)}" if fault else ""
     return replace(request, material=request.material + note, attempt=attempt)
 
 

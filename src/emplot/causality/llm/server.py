@@ -12,12 +12,12 @@ from msgspec import Struct
 from tenacity import RetryCallState, Retrying, retry_if_result, sleep_using_event, wait_exponential
 
 from emplot.causality.llm import clients
-from emplot.causality.llm.api_errors import CROWDED, ApiError, quotable
+from emplot.causality.llm.api_errors import OVERLOAD_STATUSES, ApiError, redact_message
 from emplot.causality.llm.notice import current_notice
 from emplot.causality.llm.request import Reply, Request
-from emplot.causality.llm.request import request as prompted
-from emplot.causality.llm.source import ADDRESS_VARIABLES, KEY_VARIABLES, Source, check_ready
-from emplot.causality.llm.store import keep, recall, store_of
+from emplot.causality.llm.request import build_request as prompted
+from emplot.causality.llm.source import ADDRESS_VARIABLES, KEY_VARIABLES, LlmSource, check_ready
+from emplot.causality.llm.store import load_reply, save_reply, store_folder
 from emplot.model.errors import ModelError, OutputError
 from emplot.model.progress import report
 
@@ -36,8 +36,8 @@ class Ready(Struct):
 class Server:
     """Replies from a model on a server, or from the store where it has given them before."""
 
-    def __init__(self, source: Source) -> None:
-        self._source, self._store = source, store_of(source)
+    def __init__(self, source: LlmSource) -> None:
+        self._source, self._store = source, store_folder(source)
         self._client: Any = None
         self._notice = current_notice()
         self._with_schema = True
@@ -50,7 +50,7 @@ class Server:
         self._closed = True
 
     def replies(self, requests: Sequence[Request]) -> list[Reply]:
-        known = {request.key: reply for request in requests if (reply := recall(self._store, request.key))}
+        known = {request.key: reply for request in requests if (reply := load_reply(self._store, request.key))}
         missing = {request.key: request for request in requests if request.key not in known}
         if missing:
             if self._fatal:
@@ -96,9 +96,9 @@ class Server:
         try:
             with _turn(self._store / "turns", self._source.concurrency, stop):
                 # Another process may have had the answer while we waited.
-                reply = recall(self._store, request.key) or self._insist(request, stop)
+                reply = load_reply(self._store, request.key) or self._insist(request, stop)
                 if reply.paid:
-                    keep(self._store, request.key, reply)
+                    save_reply(self._store, request.key, reply)
                 self._failures = self._failures + 1 if reply.ending == "failed" else 0
                 if self._failures >= FAILURES_IN_A_ROW:
                     self._stop_if_broken(stop)
@@ -134,10 +134,10 @@ class Server:
 
     def _given_up(self, fault: ApiError) -> Reply:
         if fault.status == 429:
-            what = f"keeps to its rate limit ({quotable(fault.message)})"
+            what = f"keeps to its rate limit ({redact_message(fault.message)})"
             raise self._error(what, "Lower --concurrency, or run this again later.")
         late = f"no answer within {self._source.timeout:g} s; EMPLOT_LLM_TIMEOUT sets that"
-        return Reply("failed", late if fault.timed_out else quotable(fault.message))
+        return Reply("failed", late if fault.timed_out else redact_message(fault.message))
 
     def _stop_if_broken(self, stop: Event) -> None:
         """In a short story one bad passage is part of every request. A trivial one tells that from a broken server."""
@@ -158,14 +158,16 @@ class Server:
         }
         if fault.complaint in hopeless:
             what, advice = hopeless[fault.complaint]
-            raise self._error(f"{what} ({quotable(fault.message)})", advice)
+            raise self._error(f"{what} ({redact_message(fault.message)})", advice)
 
     def _unreachable(self, why: str) -> ModelError:
         variable = ADDRESS_VARIABLES[self._source.provider][0]
-        return self._error(f"cannot be reached ({quotable(why)})", f"Start it, or check {variable} and the network.")
+        return self._error(
+            f"cannot be reached ({redact_message(why)})", f"Start it, or check {variable} and the network."
+        )
 
     def _error(self, what: str, advice: str) -> ModelError:
-        where = f" at {quotable(self._source.address)}" if self._source.address else ""
+        where = f" at {redact_message(self._source.address)}" if self._source.address else ""
         return ModelError(f"{self._source.label}: the server{where} {what}. {advice} Answers so far are kept.")
 
 
@@ -175,7 +177,7 @@ def _last_fault(state: RetryCallState) -> ApiError:
 
 
 def _retries_after(fault: ApiError) -> int:
-    if fault.status in CROWDED:
+    if fault.status in OVERLOAD_STATUSES:
         return CROWDED_RETRIES
     if fault.timed_out:
         return 1

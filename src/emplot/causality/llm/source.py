@@ -27,7 +27,7 @@ ADDRESS_VARIABLES = {
 
 
 @dataclass(frozen=True, slots=True)
-class Source:
+class LlmSource:
     """A model on a server, or a batch folder. It never holds a key, since it travels to workers and into logs.
 
     `context` is None where the user has not said how many tokens the model takes. With `stored_only` nothing is asked.
@@ -65,7 +65,7 @@ class Source:
         return ((self.context or CONTEXT) - self.answer_tokens - INSTRUCTION_TOKENS) * CHARACTERS_PER_TOKEN
 
 
-def parse_source(llm: str, concurrency: int = CONCURRENCY) -> Source:
+def parse_source(llm: str, concurrency: int = CONCURRENCY) -> LlmSource:
     """The source that `PROVIDER:MODEL` or `batch:DIR` names."""
     provider, _, name = llm.partition(":")
     if provider not in (*KEY_VARIABLES, "batch") or not name.strip():
@@ -78,16 +78,18 @@ def parse_source(llm: str, concurrency: int = CONCURRENCY) -> Source:
     context = _setting("EMPLOT_LLM_CONTEXT", "tokens", SMALLEST_CONTEXT)
     if provider == "batch":
         model = os.environ.get("EMPLOT_BATCH_MODEL") or "gpt-4.1"
-        return Source(provider, model, Path(name).expanduser().absolute(), context=context)
+        return LlmSource(provider, model, Path(name).expanduser().absolute(), context=context)
     if provider == "ollama":
         context = context or OLLAMA_CONTEXT
         # Ollama serves one request at a time unless this says otherwise. More would time out in its queue.
         slots = os.environ.get("OLLAMA_NUM_PARALLEL", "").strip()
         concurrency = min(concurrency, max(int(slots), 1) if slots.isdecimal() else 1)
-    return Source(provider, name, None, concurrency, context, _setting("EMPLOT_LLM_TIMEOUT", "seconds", 1) or TIMEOUT)
+    return LlmSource(
+        provider, name, None, concurrency, context, _setting("EMPLOT_LLM_TIMEOUT", "seconds", 1) or TIMEOUT
+    )
 
 
-def check_ready(source: Source) -> None:
+def check_ready(source: LlmSource) -> None:
     """Fail before a book is parsed if it is plain that the source cannot be asked."""
     if source.folder:
         if source.folder.exists() and not source.folder.is_dir():

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import get_args
 
 from emplot.causality.llm.request import Ending, Reply, Request
-from emplot.causality.llm.source import Source
+from emplot.causality.llm.source import LlmSource
 from emplot.model.errors import InputError
 from emplot.storage.atomic import write_whole
 from emplot.storage.home import private_folder
@@ -20,14 +20,14 @@ class AnswersMissing(Exception):
     """A question has no stored answer, and may not be asked."""
 
 
-def stored_replies(source: Source, requests: Sequence[Request]) -> list[Reply]:
-    replies = [reply for request in requests if (reply := recall(store_of(source), request.key))]
+def stored_replies(source: LlmSource, requests: Sequence[Request]) -> list[Reply]:
+    replies = [reply for request in requests if (reply := load_reply(store_folder(source), request.key))]
     if len(replies) < len(requests):
         raise AnswersMissing
     return replies
 
 
-def store_of(source: Source) -> Path:
+def store_folder(source: LlmSource) -> Path:
     """A batch keeps its answers in its own folder, as emplot cannot know which model gave them."""
     if source.folder:
         return source.folder / "kept"
@@ -35,7 +35,7 @@ def store_of(source: Source) -> Path:
     return private_folder("answers") / f"{readable}-{hashlib.sha256(source.label.encode()).hexdigest()[:8]}"
 
 
-def recall(store: Path, key: str) -> Reply | None:
+def load_reply(store: Path, key: str) -> Reply | None:
     """The stored reply. A damaged file counts as none."""
     path = store / f"{key}.json"
     try:
@@ -48,6 +48,6 @@ def recall(store: Path, key: str) -> Reply | None:
     return Reply(kept["ending"], kept["text"]) if whole else None
 
 
-def keep(store: Path, key: str, reply: Reply) -> None:
+def save_reply(store: Path, key: str, reply: Reply) -> None:
     kept = {"format": FORMAT, "version": VERSION, "ending": reply.ending, "text": reply.text}
     write_whole(store / f"{key}.json", json.dumps(kept, ensure_ascii=False, indent=1) + "\n", private=True)

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from emplot.causality.classes import probabilities
-from emplot.causality.engine import Candidates, Chain, EventMention, Proposal, Verdict
+from emplot.causality.engine import CauseCandidates, Chain, EventMention, LinkProposal, Verdict
 from emplot.causality.local.columns import predicted
 from emplot.causality.local.counterfactual import alternatives, reversed_scores
 from emplot.causality.local.link_confidence import Pair, Passages
@@ -39,13 +39,13 @@ class ScoredChain:
         pairs = ((cause, effect) for effect, own in self.scores.items() for cause in own if own[cause] >= least)
         return [pair for pair in pairs if self.passages is None or self.passages.in_order(*pair)]
 
-    def proposals(self, pairs: Sequence[Pair]) -> list[Proposal]:
+    def proposals(self, pairs: Sequence[Pair]) -> list[LinkProposal]:
         """Each with the chance that a reader agrees. Without a book to consult, that is its score."""
         chances = [self.scores[effect][cause] for cause, effect in pairs]
         if self.passages and pairs:
             chances = predicted("certainty", self.passages.columns(pairs, self.scores, self.outgoing)).tolist()
         return [
-            Proposal(*pair, chance, reason_for(self.evidence, *pair), kind=self._kind(*pair, chance))
+            LinkProposal(*pair, chance, reason_for(self.evidence, *pair), kind=self._kind(*pair, chance))
             for pair, chance in zip(pairs, chances, strict=True)
         ]
 
@@ -67,14 +67,14 @@ class LocalEngine:
     def events(self, story: Story, limit: int) -> Sequence[EventMention]:
         return choose_events(story, limit)
 
-    def propose(self, chain: Chain, candidates: Candidates) -> Sequence[Proposal]:
+    def propose(self, chain: Chain, candidates: CauseCandidates) -> Sequence[LinkProposal]:
         """Also what the bonds forbid, so that the result can show what they took out."""
         scored = self._scored(chain)
         proposals = scored.proposals([pair for pair in scored.likely(PROPOSED) if pair[1] in candidates])
         self._standing.update((x.cause, x.effect) for x in proposals if x.kind == "causal")
         return proposals
 
-    def counterfactual(self, chain: Chain, proposals: Sequence[Proposal]) -> Sequence[Verdict]:
+    def counterfactual(self, chain: Chain, proposals: Sequence[LinkProposal]) -> Sequence[Verdict]:
         if not proposals:
             return []
         scored = self._scored(chain)
@@ -86,7 +86,7 @@ class LocalEngine:
             for pair, others, chance in zip(pairs, left, chances, strict=True)
         ]
 
-    def why(self, chain: Chain, isolated: Sequence[int], candidates: Candidates) -> Sequence[Proposal]:
+    def why(self, chain: Chain, isolated: Sequence[int], candidates: CauseCandidates) -> Sequence[LinkProposal]:
         scored = self._scored(chain)
         touching: dict[int, list[tuple[float, int, int]]] = {place: [] for place in isolated}
         for cause, effect in scored.likely(OVERLOOKED):

@@ -8,7 +8,7 @@ from emplot.causality.graph import EngineGraph, event_id
 from emplot.causality.local.selection import telling_of
 from emplot.causality.local.token_index import voices_of
 from emplot.causality.local.wording import wording_of
-from emplot.causality.passes import Linking
+from emplot.causality.passes import LinkSet
 from emplot.causality.phrases import phrase
 from emplot.language.encoder import WIDTH
 from emplot.model.causal import Link, PrunedLink
@@ -22,7 +22,7 @@ def reworded(graph: EngineGraph, story: Story, vouched: Sequence[Span]) -> Engin
 
     A reader has named the person of each `vouched` mention, speech and telling, so that is not doubted.
     """
-    if not any(telling.origin == "local" for telling in graph.tellings):
+    if not any(telling.origin == "local" for telling in graph.event_mentions):
         return graph
     voices, probe = voices_of(story, vouched), arrays("causality/salience")["key event"][:WIDTH]
     parse, language = story.parse, story.text.language
@@ -33,8 +33,8 @@ def reworded(graph: EngineGraph, story: Story, vouched: Sequence[Span]) -> Engin
         wording = wording_of(voices, parse.tokens[parse.covering(telling).start].sentence, probe)
         return telling_of(voices, wording, telling.importance or 0) if wording else replace(telling, agent=None)
 
-    tellings = tuple(map(worded, graph.tellings))
-    pairs = enumerate(zip(graph.tellings, tellings, strict=True))
+    tellings = tuple(map(worded, graph.event_mentions))
+    pairs = enumerate(zip(graph.event_mentions, tellings, strict=True))
     changed = {event_id(index): (old, new) for index, (old, new) in pairs if old.text != new.text}
     quoting = {
         phrase(language, name, event=old.text): phrase(language, name, event=new.text)
@@ -54,8 +54,8 @@ def reworded(graph: EngineGraph, story: Story, vouched: Sequence[Span]) -> Engin
     def pruned(old: PrunedLink) -> PrunedLink:
         return replace(old, reason=quoting.get(old.reason, old.reason))
 
-    linking = Linking(tuple(map(link, graph.linking.links)), tuple(map(pruned, graph.linking.pruned)))
-    return replace(graph, tellings=tellings, linking=linking)
+    link_set = LinkSet(tuple(map(link, graph.link_set.links)), tuple(map(pruned, graph.link_set.pruned)))
+    return replace(graph, event_mentions=tellings, link_set=link_set)
 
 
 def _words(telling: EventMention) -> set[str]:

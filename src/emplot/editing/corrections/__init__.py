@@ -30,9 +30,9 @@ OfWorld = BeginScene | JoinScene | RenamePlace | SetFlashback | SetRelation | Se
 AnyCorrection = OfCharacter | OfPassage | OfGraph | OfWorld
 
 
-def correct(folder: Path, plot: Plot, quoter: Quoter, correction: AnyCorrection) -> None:
+def apply_correction(folder: Path, plot: Plot, quoter: Quoter, correction: AnyCorrection) -> None:
     """Write it into the folder's cast.toml or edits.toml. `plot` is the folder's result, and `quoter` of its text."""
-    with history.changing(folder) as steps:
+    with history.locked_history(folder) as steps:
         step = correction.step(EditedBook(folder, plot, quoter))
         if step.changes and step.file in files_elsewhere(folder):
             flag = f"--{SETTING_OF[step.file]}"
@@ -40,4 +40,4 @@ def correct(folder: Path, plot: Plot, quoter: Quoter, correction: AnyCorrection)
                 f"This book takes such corrections from the file that was given with {flag}. Edit that file, or "
                 f"copy it into the book's folder as {step.file} and run emplot analyze with {flag} and that copy."
             )
-        history.do(folder, steps, step)
+        history.apply_step(folder, steps, step)

@@ -8,7 +8,7 @@ from emplot.editing.book import EditedBook
 from emplot.editing.history import Step
 from emplot.model.errors import InputError
 
-Typed = Annotated[str, msgspec.Meta(max_length=1000)]
+TypedText = Annotated[str, msgspec.Meta(max_length=1000)]
 """What a user types into a field."""
 
 
@@ -19,11 +19,11 @@ class Correction(msgspec.Struct, frozen=True, tag_field="do", tag=True, forbid_u
         raise NotImplementedError
 
 
-def one_line(typed: str) -> str:
+def clean_typed(typed: str) -> str:
     return " ".join("".join(letter if letter.isprintable() else " " for letter in typed).split())
 
 
-def filled(typed: str, what: str) -> str:
+def required_text(typed: str, what: str) -> str:
     if not any(map(str.isalnum, typed)):
         raise InputError(f"Type {what}.")
-    return one_line(typed)
+    return clean_typed(typed)

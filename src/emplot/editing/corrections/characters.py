@@ -4,13 +4,13 @@ from collections.abc import Iterator
 from typing import Any, Literal
 
 from emplot.editing import changes
-from emplot.editing.book import EditedBook, Gone, PageSpan
+from emplot.editing.book import EditedBook, NoLongerThere, PageSpan
 from emplot.editing.changes import AliasChange, Change, SettingChange, aliases_in
-from emplot.editing.corrections.base import Correction, Typed, filled
+from emplot.editing.corrections.base import Correction, TypedText, required_text
 from emplot.editing.history import Step
 from emplot.model.errors import InputError
 from emplot.narrative.cast.characters import free_id
-from emplot.narrative.corrections.anchors import same_words
+from emplot.narrative.corrections.concordance import same_words
 from emplot.narrative.corrections.matching import character_of
 from emplot.narrative.corrections.reading import read_corrections
 
@@ -24,7 +24,7 @@ class Merge(Correction, frozen=True):
     def step(self, book: EditedBook) -> Step:
         if self.who == self.into:
             raise InputError("Choose two different characters.")
-        tables = Tables(book)
+        tables = CastTables(book)
         tables.set(tables.of(self.who), "same_as", tables.of(self.into))
         return tables.step(f"Merge {book.character(self.who).name} into {book.character(self.into).name}")
 
@@ -37,11 +37,11 @@ class Split(Correction, frozen=True):
     to: str | None = None
 
     def step(self, book: EditedBook) -> Step:
-        who, tables = book.character(self.who), Tables(book)
+        who, tables = book.character(self.who), CastTables(book)
         if not self.aliases or self.to == self.who:
             raise InputError("Choose the names that mean someone else, and who that is.")
         if not set(self.aliases) <= set(who.aliases):
-            raise Gone("name")
+            raise NoLongerThere("name")
         own = tables.of(self.who)
         merged = [key for key in tables.merged_into(own) if tables.values(key).get("name") in self.aliases]
         target = tables.of(self.to) if self.to else merged[0] if merged else None
@@ -61,10 +61,10 @@ class Split(Correction, frozen=True):
 
 class Rename(Correction, frozen=True):
     who: str
-    name: Typed
+    name: TypedText
 
     def step(self, book: EditedBook) -> Step:
-        name, tables = filled(self.name, "a name"), Tables(book)
+        name, tables = required_text(self.name, "a name"), CastTables(book)
         if book.character(self.who).narrator:
             _check_narrator_is_free(book)
         if any(same_words(name, other.name) for other in book.plot.characters if other.id != self.who):
@@ -78,7 +78,7 @@ class SetGender(Correction, frozen=True):
     gender: Literal["female", "male", "unknown"]
 
     def step(self, book: EditedBook) -> Step:
-        tables = Tables(book)
+        tables = CastTables(book)
         tables.set(tables.of(self.who), "gender", self.gender)
         return tables.step(f"Set the gender of {book.character(self.who).name} to {self.gender}")
 
@@ -88,7 +88,7 @@ class SetNarrator(Correction, frozen=True):
 
     def step(self, book: EditedBook) -> Step:
         _check_narrator_is_free(book)
-        tables = Tables(book)
+        tables = CastTables(book)
         own = tables.of(self.who)
         for key, values in book.cast.tables.items():
             if values.get("narrator") and key != own:
@@ -103,7 +103,7 @@ class DropCharacter(Correction, frozen=True):
     who: str
 
     def step(self, book: EditedBook) -> Step:
-        tables = Tables(book)
+        tables = CastTables(book)
         own = tables.of(self.who)
         for key in (*tables.merged_into(own), own):
             tables.set(key, "same_as", None)
@@ -122,14 +122,14 @@ class AddCharacter(Correction, frozen=True):
             raise InputError("Choose only the words that name the character.")
         if known := next((x for x in book.plot.characters if name.casefold() == x.name.casefold()), None):
             raise InputError(f"{known.name} is in the cast already.")
-        tables = Tables(book)
+        tables = CastTables(book)
         for key in book.cast.tables:
             tables.list_alias(key, name, listed=False)
         tables.add(name, ())
         return tables.step(f"Add the character {name}")
 
 
-class Tables:
+class CastTables:
     """The characters' tables in cast.toml. It collects the changes that are asked of them."""
 
     def __init__(self, book: EditedBook) -> None:
@@ -158,7 +158,7 @@ class Tables:
         if key := next((key for key, found in meant.items() if found == who), None):
             return key
         if any(entry.id == who.id for entry in entries):
-            raise Gone("character")
+            raise NoLongerThere("character")
         self._make(changes.CharacterTableChange(who.id, {}, exists=True))
         return who.id
 

@@ -4,7 +4,7 @@ from dataclasses import astuple
 
 import msgspec
 
-from emplot.editing.book import EditedBook, Gone
+from emplot.editing.book import EditedBook, NoLongerThere
 from emplot.editing.corrections.base import Correction
 from emplot.editing.corrections.characters import Merge, Split
 from emplot.editing.corrections.passages import teller_step
@@ -20,9 +20,9 @@ class Answer(Correction, frozen=True):
     who: str | None = None
 
     def step(self, book: EditedBook) -> Step:
-        doubt = next((x for x in book.plot.doubts if key_of(x) == self.question), None)
+        doubt = next((x for x in book.plot.doubts if doubt_key(x) == self.question), None)
         if doubt is None:
-            raise Gone("question")
+            raise NoLongerThere("question")
         return msgspec.structs.replace(self._step(book, doubt), answers=self.question)
 
     def _step(self, book: EditedBook, doubt: Doubt) -> Step:
@@ -39,7 +39,7 @@ class Answer(Correction, frozen=True):
         return Step(f"Confirm that {apart or f'{doubt.alias} is {name}'}", "cast.toml", ())
 
 
-def key_of(doubt: Doubt) -> str:
+def doubt_key(doubt: Doubt) -> str:
     """What stays the same about a question when other corrections change its passage or its order."""
     start, _, kind, character, other, alias = astuple(doubt)
     about = {"same": sorted([character, other or ""]), "alias": [character, alias], "teller": [start]}

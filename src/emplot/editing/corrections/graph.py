@@ -5,16 +5,16 @@ from functools import cached_property
 import msgspec
 
 from emplot.analysis.edit_anchors import read_anchored_edits
-from emplot.causality.edits.anchors import Anchors, EventAnchor, events_named
-from emplot.editing.book import EditedBook, Gone, PageSpan
+from emplot.causality.edits.anchors import EditAnchors, EventAnchor, events_named
+from emplot.editing.book import EditedBook, NoLongerThere, PageSpan
 from emplot.editing.changes import EntryChange
-from emplot.editing.corrections.base import Correction, Typed, filled, one_line
+from emplot.editing.corrections.base import Correction, TypedText, clean_typed, required_text
 from emplot.editing.history import Step
 from emplot.editing.toml_file import Values
 from emplot.model.causal import Event
 from emplot.model.errors import InputError
 from emplot.model.text import Span, overlap
-from emplot.narrative.corrections.anchors import same_words
+from emplot.narrative.corrections.concordance import same_words
 
 LONGEST_EVENT = 150  # Words of its passage.
 
@@ -28,10 +28,10 @@ class ShownEvent(msgspec.Struct, frozen=True):
 
 class AddEvent(Correction, frozen=True):
     passage: PageSpan
-    text: Typed
+    text: TypedText
 
     def step(self, book: EditedBook) -> Step:
-        span, text = book.quoter.whole_words(book.span(self.passage)), filled(self.text, "what happens")
+        span, text = book.quoter.whole_words(book.span(self.passage)), required_text(self.text, "what happens")
         if len(book.quoter.wording(span).split()) > LONGEST_EVENT:
             raise InputError("Choose only the sentence that tells the event.")
         _check_has_graph(book)
@@ -41,10 +41,10 @@ class AddEvent(Correction, frozen=True):
 
 class RewordEvent(Correction, frozen=True):
     event: ShownEvent
-    text: Typed
+    text: TypedText
 
     def step(self, book: EditedBook) -> Step:
-        entries, text = _Entries(book), filled(self.text, "what happens")
+        entries, text = _Entries(book), required_text(self.text, "what happens")
         event = entries.event(self.event)
         old = entries.wording_of(event)
         changes = [EntryChange("event", old, (old or {"find": entries.words_for(event)}) | {"text": text})]
@@ -88,7 +88,7 @@ class SetLink(Correction, frozen=True):
 
     cause: ShownEvent
     effect: ShownEvent
-    reason: Typed = ""
+    reason: TypedText = ""
     drop: bool = False
 
     def step(self, book: EditedBook) -> Step:
@@ -98,7 +98,7 @@ class SetLink(Correction, frozen=True):
             raise InputError("An event cannot be its own cause. Choose another.")
         old = entries.link(cause, effect)
         new: Values = {"cause": entries.words_for(cause), "effect": entries.words_for(effect)}
-        new |= {"drop": True} if self.drop else {"reason": reason} if (reason := one_line(self.reason)) else {}
+        new |= {"drop": True} if self.drop else {"reason": reason} if (reason := clean_typed(self.reason)) else {}
         changes = [EntryChange("link", old, new)]
         if not self.drop and (contrary := entries.link(effect, cause)) and not contrary.get("drop"):
             changes.append(EntryChange("link", contrary, None))
@@ -118,7 +118,7 @@ class _Entries:
         found = [x for x in self._plot.events if _span_of(x) == span]
         if event := found[0] if len(found) == 1 else next((x for x in found if x.id == shown.id), None):
             return event
-        raise Gone("event")
+        raise NoLongerThere("event")
 
     def cited(self, event: Event) -> str:
         return self._book.cited(span) if (span := _span_of(event)) else ""
@@ -170,7 +170,7 @@ class _Entries:
         return (there or events_named(words, self._plot.events, self._plot.text)) == [event]
 
     @cached_property
-    def _anchors(self) -> Anchors:
+    def _anchors(self) -> EditAnchors:
         return read_anchored_edits(self._book.folder / "edits.toml", self._book.folder).anchors
 
 

@@ -2,16 +2,16 @@
 
 from collections.abc import Callable
 
-from emplot.editing.book import EditedBook, Gone, PageSpan
+from emplot.editing.book import EditedBook, NoLongerThere, PageSpan
 from emplot.editing.changes import EntryChange
 from emplot.editing.corrections.base import Correction
-from emplot.editing.corrections.characters import Tables
+from emplot.editing.corrections.characters import CastTables
 from emplot.editing.history import Step
 from emplot.editing.toml_file import Values
 from emplot.model.errors import InputError
 from emplot.model.story import Telling, direct_speech
 from emplot.model.text import Span, overlap
-from emplot.narrative.corrections.statements import NOBODY
+from emplot.narrative.corrections.entries import NOBODY
 
 
 class SetMention(Correction, frozen=True):
@@ -53,7 +53,7 @@ class SetTeller(Correction, frozen=True):
         wanted = (span.start, span.end, self.level)
         telling = next((x for x in book.plot.tellings if (x.start, x.end, x.level) == wanted), None)
         if telling is None:
-            raise Gone("telling")
+            raise NoLongerThere("telling")
         return teller_step(book, telling, self.who)
 
 
@@ -74,7 +74,7 @@ class SetPresence(Correction, frozen=True):
     there: bool
 
     def step(self, book: EditedBook) -> Step:
-        scene, tables = book.plot.scenes[book.scene(self.scene)], Tables(book)
+        scene, tables = book.plot.scenes[book.scene(self.scene)], CastTables(book)
         key = tables.of(self.who)
 
         def is_earlier_word(entry: Values) -> bool:
@@ -98,7 +98,7 @@ def teller_step(book: EditedBook, telling: Telling, who: str | None) -> Step:
 
 def _stated(book: EditedBook, label: str, values: Values, key: str, who: str | None, replacing: Span | None) -> Step:
     """The statement takes the place of an earlier one of its kind about the span `replacing`."""
-    tables = Tables(book)
+    tables = CastTables(book)
     new = values | {key: tables.of(who) if who else NOBODY}
     old = _earlier(book, replacing, lambda entry: entry.keys() == {"words", key}) if replacing else None
     tables.changes.append(EntryChange("passage", old, new))

@@ -1,28 +1,28 @@
 """Correcting places, times, flashbacks and relations."""
 
-from emplot.causality.edits.world_entries import LONGEST_NAME
-from emplot.editing.book import EditedBook, Gone, PageSpan
+from emplot.causality.edits.entries import MOST_PLACE_WORDS
+from emplot.editing.book import EditedBook, NoLongerThere, PageSpan
 from emplot.editing.changes import EntryChange
-from emplot.editing.corrections.base import Correction, Typed, one_line
+from emplot.editing.corrections.base import Correction, TypedText, clean_typed
 from emplot.editing.history import Step
 from emplot.editing.toml_file import Values
 from emplot.model.errors import InputError
 from emplot.model.story import RelationKind
-from emplot.narrative.corrections.anchors import same_words
+from emplot.narrative.corrections.concordance import same_words
 
 
 class SetScene(Correction, frozen=True):
     """None leaves a field alone, and "" clears it."""
 
     scene: PageSpan
-    place: Typed | None = None
-    time: Typed | None = None
-    gap: Typed | None = None
+    place: TypedText | None = None
+    time: TypedText | None = None
+    gap: TypedText | None = None
 
     def step(self, book: EditedBook) -> Step:
         scene = book.plot.scenes[book.scene(self.scene)]
         given = {"place": self.place and _place_name(self.place), "time": self.time, "gap": self.gap}
-        values = {name: one_line(typed) for name, typed in given.items() if typed is not None}
+        values = {name: clean_typed(typed) for name, typed in given.items() if typed is not None}
         if not values:
             raise InputError("Change the place, the time or the gap first.")
         label = f"Set the {' and '.join(values)} of a scene{book.cited(scene)}"
@@ -33,12 +33,12 @@ class RenamePlace(Correction, frozen=True):
     """An empty name drops it."""
 
     place: str
-    name: Typed
+    name: TypedText
 
     def step(self, book: EditedBook) -> Step:
         place = next((x for x in book.plot.places if x.id == self.place), None)
         if place is None:
-            raise Gone("place")
+            raise NoLongerThere("place")
         is_unique = sum(same_words(x.name, place.name) for x in book.plot.places) == 1
         name = _place_name(self.name)
         values = {"name": place.name if is_unique else place.id} | ({"rename": name} if name else {"drop": True})
@@ -104,6 +104,6 @@ def _called(book: EditedBook, key: str) -> str:
 
 
 def _place_name(typed: str) -> str:
-    if len(typed.split()) > LONGEST_NAME:
-        raise InputError(f"A place's name has at most {LONGEST_NAME} words.")
-    return one_line(typed)
+    if len(typed.split()) > MOST_PLACE_WORDS:
+        raise InputError(f"A place's name has at most {MOST_PLACE_WORDS} words.")
+    return clean_typed(typed)

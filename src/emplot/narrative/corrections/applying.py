@@ -7,10 +7,10 @@ from emplot.language.parse import Parse
 from emplot.model.text import Span
 from emplot.narrative.corrections import passages
 from emplot.narrative.corrections.characters import correct_characters
-from emplot.narrative.corrections.consequences import reattribute_speakers, reread_pronouns
+from emplot.narrative.corrections.consequences import reattribute_speakers, resolve_pronouns_again
 from emplot.narrative.corrections.doubts import with_open_doubts
 from emplot.narrative.corrections.draft import CastDraft
-from emplot.narrative.corrections.statements import Corrections
+from emplot.narrative.corrections.entries import Corrections
 from emplot.narrative.mentions import Document
 from emplot.narrative.presence import Presence
 from emplot.narrative.story import Cast
@@ -18,7 +18,7 @@ from emplot.narrative.story import Cast
 _log = logging.getLogger(__name__)
 
 
-def corrected(
+def apply_corrections(
     cast: Cast,
     corrections: Corrections,
     parse: Parse,
@@ -34,9 +34,9 @@ def corrected(
     draft = CastDraft(cast, parse, document)
     found, only_present = dict(draft.mentions), _unused(draft)  # A language model may know of such people.
     ids = correct_characters(draft, corrections, narrator_given=narrator_given)
-    placed = list(passages.place(draft, corrections.passages, ids))
+    placed = list(passages.locate_entries(draft, corrections.passages, ids))
     if own:
-        reread_pronouns(draft)
+        resolve_pronouns_again(draft)
     for statement in (x for x in placed if x.passage.teller):
         passages.correct_teller(draft, statement)
     mentions = [x for x in placed if x.passage.mention]

@@ -9,8 +9,8 @@ from emplot.model.story import Character
 from emplot.model.text import Span
 from emplot.narrative.cast.characters import free_id, slug
 from emplot.narrative.corrections.draft import CastDraft
+from emplot.narrative.corrections.entries import CharacterEntry, Corrections
 from emplot.narrative.corrections.matching import CharacterChange, change_of, character_of, names_of, own_names
-from emplot.narrative.corrections.statements import CharacterEntry, Corrections
 
 _log = logging.getLogger(__name__)
 

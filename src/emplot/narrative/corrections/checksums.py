@@ -11,25 +11,25 @@ from itertools import combinations, product
 from typing import Any
 from unicodedata import normalize
 
-from emplot.narrative.corrections.statements import CharacterEntry, WrittenCharacter
+from emplot.narrative.corrections.entries import CharacterEntry, WrittenCharacter
 
-LEAD = "# Leave this line, by which emplot sees what you changed:"
-SEAL = re.compile(rf"^{LEAD} (\w+)(.*)$", re.MULTILINE)
+CHECKSUM_PREFIX = "# Leave this line, by which emplot sees what you changed:"
+CHECKSUM_LINE = re.compile(rf"^{CHECKSUM_PREFIX} (\w+)(.*)$", re.MULTILINE)
 
 _MOST_TRIED = 12  # Names and aliases with which a table of format 1 is searched for.
 
 
-def seal(body: str, tables: Mapping[str, Mapping[str, Any]]) -> str:
+def checksum_line(body: str, tables: Mapping[str, Mapping[str, Any]]) -> str:
     """Each character gets `id=table.name.gender.narrator.alias.alias...`."""
     parts = []
     for key, table in tables.items():
         own = _written(table)
         aliases = "".join(f".{alias}" for alias in sorted(own.aliases))
-        parts.append(f" {key}={table_sum(table)}.{own.name}.{own.gender}.{own.narrator:d}{aliases}")
-    return f"{LEAD} {text_sum(body)}{''.join(parts)}"
+        parts.append(f" {key}={table_checksum(table)}.{own.name}.{own.gender}.{own.narrator:d}{aliases}")
+    return f"{CHECKSUM_PREFIX} {text_checksum(body)}{''.join(parts)}"
 
 
-def unsealed(characters: str) -> dict[str, tuple[str, WrittenCharacter | None]]:
+def parse_checksums(characters: str) -> dict[str, tuple[str, WrittenCharacter | None]]:
     """The checksum of each character's table, and its parts, from what follows the checksum of the file."""
     found: dict[str, tuple[str, WrittenCharacter | None]] = {}
     for key, sums in re.findall(r"(\S+)=([\w.]+)", characters):
@@ -41,7 +41,7 @@ def unsealed(characters: str) -> dict[str, tuple[str, WrittenCharacter | None]]:
     return found
 
 
-def recovered(entry: CharacterEntry, names: Sequence[str]) -> WrittenCharacter | None:
+def recover_original(entry: CharacterEntry, names: Sequence[str]) -> WrittenCharacter | None:
     """What a table of format 1 was before it was edited, if a few changes lead back to its checksum.
 
     `names` are those that the character has now, among which its old name and any deleted alias are looked for.
@@ -50,7 +50,10 @@ def recovered(entry: CharacterEntry, names: Sequence[str]) -> WrittenCharacter |
     old_names = dict.fromkeys(filter(None, [entry.name, *names, *listed[:_MOST_TRIED]]))
     for aliases in _former_aliases(listed, names):
         for name, gender, narrator in product(old_names, ("female", "male", "unknown"), ({}, {"narrator": True})):
-            if table_sum(table := {"name": name, "aliases": aliases, "gender": gender} | narrator) == entry.checksum:
+            if (
+                table_checksum(table := {"name": name, "aliases": aliases, "gender": gender} | narrator)
+                == entry.checksum
+            ):
                 return _written(table)
     return None
 
@@ -66,17 +69,17 @@ def _former_aliases(listed: list[str], names: Sequence[str]) -> Iterator[list[st
 
 
 def _written(table: Mapping[str, Any]) -> WrittenCharacter:
-    aliases = frozenset(map(word_sum, table["aliases"]))
-    return WrittenCharacter(word_sum(table["name"]), aliases, table["gender"][0], "narrator" in table)
+    aliases = frozenset(map(name_checksum, table["aliases"]))
+    return WrittenCharacter(name_checksum(table["name"]), aliases, table["gender"][0], "narrator" in table)
 
 
-def text_sum(text: str) -> str:
+def text_checksum(text: str) -> str:
     return sha256(normalize("NFC", " ".join(text.split())).encode(errors="replace")).hexdigest()[:12]
 
 
-def table_sum(table: object) -> str:
-    return text_sum(json.dumps(table, sort_keys=True, ensure_ascii=False, default=str))[:6]
+def table_checksum(table: object) -> str:
+    return text_checksum(json.dumps(table, sort_keys=True, ensure_ascii=False, default=str))[:6]
 
 
-def word_sum(words: str) -> str:
-    return text_sum(words)[:6]
+def name_checksum(words: str) -> str:
+    return text_checksum(words)[:6]

@@ -22,7 +22,7 @@ _PRONOUN_REACH = 200  # Tokens after a corrected name or description in which pr
 _SPEAKER_REACH = 1500  # Characters on either side of a corrected mention in which it may decide who speaks.
 
 
-def reread_pronouns(draft: CastDraft) -> None:
+def resolve_pronouns_again(draft: CastDraft) -> None:
     """Resolve the pronouns after the shaken mentions again, with all other mentions settled."""
     if not draft.shaken:
         return

@@ -10,8 +10,8 @@ from typing import Literal
 
 from emplot.model.story import Character, Gender
 from emplot.narrative.cast.characters import slug
-from emplot.narrative.corrections.checksums import recovered, word_sum
-from emplot.narrative.corrections.statements import CharacterEntry
+from emplot.narrative.corrections.checksums import name_checksum, recover_original
+from emplot.narrative.corrections.entries import CharacterEntry
 
 _log = logging.getLogger(__name__)
 
@@ -35,7 +35,7 @@ def own_names(entry: CharacterEntry, character: Character) -> list[str]:
     """The character's names that the entry had when emplot wrote it."""
     if entry.written:
         sums = {entry.written.name, *entry.written.aliases}
-        return [name for name in names_of(character) if word_sum(name) in sums]
+        return [name for name in names_of(character) if name_checksum(name) in sums]
     listed = (entry.name, *(entry.aliases or ())) if entry.checksum else ()
     return [name for name in names_of(character) if name in listed or slug(name) == entry.id]
 
@@ -45,8 +45,8 @@ def character_of(entry: CharacterEntry, characters: Sequence[Character]) -> Char
     tests: list[Callable[[Character], object]]
     if written := entry.written:
         tests = [
-            lambda x: word_sum(x.name) == written.name,
-            lambda x: written.name in map(word_sum, x.aliases),
+            lambda x: name_checksum(x.name) == written.name,
+            lambda x: written.name in map(name_checksum, x.aliases),
             lambda x: own_names(entry, x),
             lambda x: written.narrator and x.narrator,
         ]
@@ -68,16 +68,16 @@ def change_of(entry: CharacterEntry, character: Character | None) -> CharacterCh
     names = names_of(character) if character else ()
     written = entry.written
     if written is None and entry.checksum and not entry.drop:
-        written = recovered(entry, names)
+        written = recover_original(entry, names)
     if written is None:
         return _all_of(entry, character)
     listed = entry.aliases or ()
-    kept = {word_sum(words) for words in (entry.name or "", *listed)}
+    kept = {name_checksum(words) for words in (entry.name or "", *listed)}
     deleted = frozenset() if entry.aliases is None else written.aliases - kept
     return CharacterChange(
-        name=entry.name if entry.name and word_sum(entry.name) != written.name else None,
-        added=tuple(x for x in listed if word_sum(x) not in written.aliases and x not in names),
-        removed=tuple(x for x in names if word_sum(x) in deleted),
+        name=entry.name if entry.name and name_checksum(entry.name) != written.name else None,
+        added=tuple(x for x in listed if name_checksum(x) not in written.aliases and x not in names),
+        removed=tuple(x for x in names if name_checksum(x) in deleted),
         gender=entry.gender if entry.gender and entry.gender[0] != written.gender else None,
         narrator=bool(entry.narrator) if bool(entry.narrator) != written.narrator else None,
     )

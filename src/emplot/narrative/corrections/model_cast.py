@@ -14,9 +14,9 @@ from emplot.model.text import Span, place_of
 from emplot.narrative.cast.assembly import renamed
 from emplot.narrative.cast.characters import free_id
 from emplot.narrative.corrections.characters import find_character, set_narrator
-from emplot.narrative.corrections.consequences import reattribute_speakers, reread_pronouns
+from emplot.narrative.corrections.consequences import reattribute_speakers, resolve_pronouns_again
 from emplot.narrative.corrections.draft import CastDraft
-from emplot.narrative.corrections.named_mentions import NamedMention, named_mentions
+from emplot.narrative.corrections.named_mentions import NameInPassage, find_named_mentions
 from emplot.narrative.mentions import Document
 from emplot.narrative.story import Cast
 
@@ -26,7 +26,7 @@ FEWEST_USES = 3  # Of a description that is listed as an alias.
 
 
 @dataclass(frozen=True, slots=True)
-class Staging(Span):
+class ModelScene(Span):
     """A scene, and who is there."""
 
     present: tuple[str, ...]
@@ -37,9 +37,9 @@ class ModelCast:
     """`passages` are those that the model has read. In the rest of the book emplot's own findings stand."""
 
     characters: tuple[Character, ...]
-    namings: tuple[NamedMention, ...]
+    namings: tuple[NameInPassage, ...]
     tellings: tuple[Telling, ...]
-    scenes: tuple[Staging, ...]
+    scenes: tuple[ModelScene, ...]
     passages: tuple[Span, ...]
 
 
@@ -47,7 +47,7 @@ def with_model_cast(
     own: Cast, said: ModelCast, parse: Parse, document: Callable[[], Document], narrator: str | None
 ) -> Cast | None:
     """The cast as the model has it, or None if it knows too few of the book's names. A user names the `narrator`."""
-    named = named_mentions(parse, document(), said.namings)
+    named = find_named_mentions(parse, document(), said.namings)
     nominal = [x for x in own.mentions if x.kind != "pronoun" and place_of(x.start, said.passages) is not None]
     names = [x for x in nominal if x.kind == "name"]
     names = names if len(names) >= FEWEST_NAMES else nominal
@@ -66,7 +66,7 @@ def with_model_cast(
         if known is None or known.character != mention.character:
             draft.shaken.append(known or mention)
         draft.assign(mention, mention.character)
-    reread_pronouns(draft)
+    resolve_pronouns_again(draft)
     if said.tellings:
         draft.retell(_tellings(said, draft.tellings))
     reattribute_speakers(draft, before)

@@ -13,14 +13,14 @@ from emplot.narrative.mentions import Document
 
 
 @dataclass(frozen=True, slots=True)
-class NamedMention(Span):
+class NameInPassage(Span):
     """In this passage the words mean that character."""
 
     words: str
     character: str
 
 
-def named_mentions(parse: Parse, document: Document, namings: Sequence[NamedMention]) -> list[Mention]:
+def find_named_mentions(parse: Parse, document: Document, namings: Sequence[NameInPassage]) -> list[Mention]:
     """Every use of a naming's words in its passage, inflected or not, and with or without their article.
 
     The longest form wins, and one that two people share means neither. "Bennet" is no use of the name in "Mrs. Bennet".

@@ -7,10 +7,10 @@ from dataclasses import dataclass
 
 from emplot.model.story import Mention, MentionKind, Telling, direct_speech
 from emplot.model.text import Span, overlap, place_of
-from emplot.narrative.corrections.anchors import Anchor, Concordance, concordance_of
 from emplot.narrative.corrections.characters import find_character
+from emplot.narrative.corrections.concordance import Concordance, QuotationMatch, concordance_of
 from emplot.narrative.corrections.draft import CastDraft
-from emplot.narrative.corrections.statements import NOBODY, PassageEntry
+from emplot.narrative.corrections.entries import NOBODY, PassageEntry
 from emplot.narrative.presence import Presence
 from emplot.narrative.speakers.turns import turns_of
 
@@ -18,16 +18,18 @@ _log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True, slots=True)
-class Placed:
+class LocatedEntry:
     """A statement with its place in the text, and the id of everyone whom it names. NOBODY has None."""
 
     passage: PassageEntry
-    anchor: Anchor
+    anchor: QuotationMatch
     end: int | None
     ids: Mapping[str, str | None]
 
 
-def place(draft: CastDraft, passages: Sequence[PassageEntry], ids: Mapping[str, str]) -> Iterator[Placed]:
+def locate_entries(
+    draft: CastDraft, passages: Sequence[PassageEntry], ids: Mapping[str, str]
+) -> Iterator[LocatedEntry]:
     """One that cannot be placed is passed over with a warning, since it may be meant for other chapters."""
     concordance = concordance_of(draft.parse.content) if passages else Concordance("")
     for passage in passages:
@@ -46,10 +48,10 @@ def place(draft: CastDraft, passages: Sequence[PassageEntry], ids: Mapping[str, 
         elif unknown:
             _skip(passage, f"there is no character {unknown[0]!r}")
         else:
-            yield Placed(passage, anchors[0], ends[0] if ends else None, people)
+            yield LocatedEntry(passage, anchors[0], ends[0] if ends else None, people)
 
 
-def correct_teller(draft: CastDraft, placed: Placed) -> None:
+def correct_teller(draft: CastDraft, placed: LocatedEntry) -> None:
     """Of the innermost telling at the words; or, with `until`, of a telling with those first and last words."""
     start, teller = placed.anchor.whole.start, placed.ids[placed.passage.teller or ""]
     telling = _innermost(draft, start) if placed.end is None else _new_telling(draft, Span(start, placed.end), teller)
@@ -92,7 +94,7 @@ def _rivals(telling: Telling, span: Span) -> bool:
     return shared > 0 and (shared < lengths[0] or 2 * shared > lengths[1])
 
 
-def correct_mention(draft: CastDraft, placed: Placed) -> None:
+def correct_mention(draft: CastDraft, placed: LocatedEntry) -> None:
     """The words in brackets stand for the mention that they are part of, or else make a new one."""
     marked = placed.anchor.marked
     known = next((x for x in draft.mentions.values() if x.start <= marked.start and marked.end <= x.end), None)
@@ -105,7 +107,7 @@ def correct_mention(draft: CastDraft, placed: Placed) -> None:
     draft.vouched.append(mention)
 
 
-def correct_speaker(draft: CastDraft, placed: Placed) -> None:
+def correct_speaker(draft: CastDraft, placed: LocatedEntry) -> None:
     """Of the whole turn that the words lie in, with its parts before and after a "she said"."""
     marked = placed.anchor.marked
     for speech in (draft.dialogue, draft.speech):  # What is said inside a quoted tale comes before the tale.
@@ -119,7 +121,7 @@ def correct_speaker(draft: CastDraft, placed: Placed) -> None:
     _skip(placed.passage, "emplot sees no direct speech in those words")
 
 
-def stated_presence(placed: Placed) -> Iterator[Presence]:
+def stated_presence(placed: LocatedEntry) -> Iterator[Presence]:
     for names, there in ((placed.passage.present, True), (placed.passage.absent, False)):
         yield from (Presence(placed.anchor.marked.start, key, there) for name in names if (key := placed.ids[name]))
 

@@ -12,13 +12,13 @@ from typing import Any, Literal
 from emplot.files.decoding import read_text_file
 from emplot.model.errors import InputError
 from emplot.model.story import Gender
-from emplot.narrative.corrections.checksums import SEAL, table_sum, text_sum, unsealed
-from emplot.narrative.corrections.statements import CharacterEntry, Corrections, PassageEntry
+from emplot.narrative.corrections.checksums import CHECKSUM_LINE, parse_checksums, table_checksum, text_checksum
+from emplot.narrative.corrections.entries import CharacterEntry, Corrections, PassageEntry
 
 PASSAGES = "passage"
 
 _HEADING = re.compile(r"""\s*\[+\s*["']?(.*?)["']?\s*\]""")
-STRAIGHT = str.maketrans("“”„\xa0", '""" ')
+STRAIGHT_QUOTES = str.maketrans("“”„\xa0", '""" ')
 _GENDERS: dict[str, Gender | Literal["unknown"]] = {"female": "female", "male": "male", "unknown": "unknown"}
 _KEYS: dict[str, tuple[type, str]] = {
     "name": (str, 'name = "Mr. Bennet"'),
@@ -42,10 +42,10 @@ _PASSAGE_KEYS: dict[str, tuple[type, str]] = {
 def read_corrections(path: Path) -> Corrections | None:
     """None for a file that emplot wrote and nobody edited. A mistake raises an `InputError` that names its line."""
     content = read_text_file(path) if not path.is_file() or path.stat().st_size else ""
-    seal = SEAL.search(content)
-    if seal and seal[1] == text_sum(content.replace(seal[0], "")):
+    seal = CHECKSUM_LINE.search(content)
+    if seal and seal[1] == text_checksum(content.replace(seal[0], "")):
         return None
-    written = unsealed(seal[2]) if seal else {}
+    written = parse_checksums(seal[2]) if seal else {}
     source = _Source(path, content.split("\n"))
     tables = source.tables()
     passages = source.passages(tables.pop(PASSAGES)) if _holds_passages(tables.get(PASSAGES)) else ()
@@ -54,7 +54,7 @@ def read_corrections(path: Path) -> Corrections | None:
     for key, (checksum, parts) in written.items():
         own = entries if key in entries else deleted
         own[key] = replace(own[key], checksum=checksum, written=parts)
-    changed = [entry for key, entry in entries.items() if entry.checksum != table_sum(tables[key])]
+    changed = [entry for key, entry in entries.items() if entry.checksum != table_checksum(tables[key])]
     _check_aliases(changed, source)
     if len(narrators := [entry for entry in changed if entry.narrator and not entry.checksum]) > 1:
         raise source.mistake(f"[{narrators[0].id}] is the narrator already. Keep one.", narrators[1].id, "narrator")
@@ -80,7 +80,7 @@ class _Source:
         except tomllib.TOMLDecodeError:
             pass  # Word processors curl the quotation marks.
         try:
-            return tomllib.loads(content.translate(STRAIGHT) + "\n")
+            return tomllib.loads(content.translate(STRAIGHT_QUOTES) + "\n")
         except (tomllib.TOMLDecodeError, RecursionError) as error:
             cause, _, place = str(error).partition(" (at ")
             number = int(found[1]) if (found := re.search(r"line (\d+)", place)) else len(self.lines)

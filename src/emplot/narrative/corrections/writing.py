@@ -11,7 +11,7 @@ import tomlkit
 from emplot.model.plot import Plot
 from emplot.model.story import Character, Mention
 from emplot.model.text import place_of
-from emplot.narrative.corrections.checksums import seal
+from emplot.narrative.corrections.checksums import checksum_line
 
 _AROUND = 45  # Characters on either side of the mention in a sample passage.
 _MOST_RUNS = 12  # Of chapters.
@@ -34,7 +34,7 @@ def cast_toml(plot: Plot) -> str:
         document[character.id], tables[character.id] = table, table.unwrap()
     instructions = (Path(__file__).parent / "instructions.txt").read_text(encoding="utf-8")
     body = f"{instructions}\n{document.as_string()}"
-    return f"{body}\n{seal(body, tables)}\n"
+    return f"{body}\n{checksum_line(body, tables)}\n"
 
 
 def _values(character: Character) -> dict[str, object]:

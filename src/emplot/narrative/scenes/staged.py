@@ -7,7 +7,7 @@ from itertools import pairwise
 import numpy as np
 
 from emplot.model.text import Span, overlap, place_of, within
-from emplot.narrative.corrections.model_cast import Staging, successors
+from emplot.narrative.corrections.model_cast import ModelScene, successors
 from emplot.narrative.presence import Presence
 from emplot.narrative.scenes.boundaries import MIN_WORDS, joined
 from emplot.narrative.story import Cast
@@ -15,7 +15,7 @@ from emplot.narrative.story import Cast
 LEAST_STAY = 0.25  # Of a scene that holds several of the model's, for someone to count as present in it.
 
 
-def staged_starts(content: str, staged: Sequence[Staging], own: Sequence[int], min_words: int | None) -> list[int]:
+def staged_starts(content: str, staged: Sequence[ModelScene], own: Sequence[int], min_words: int | None) -> list[int]:
     """Where the model's scenes begin, and emplot's `own` where it has stated none. One that is too short is joined."""
     edges = {0, *(edge for scene in staged for edge in (scene.start, scene.end))}
     starts = sorted(edges.union(start for start in own if place_of(start, staged) is None) - {len(content)})
@@ -24,7 +24,9 @@ def staged_starts(content: str, staged: Sequence[Staging], own: Sequence[int], m
     return [starts[row] for row in rows]
 
 
-def staged_presence(scenes: Sequence[Span], staged: Sequence[Staging], before: Cast, after: Cast) -> Iterator[Presence]:
+def staged_presence(
+    scenes: Sequence[Span], staged: Sequence[ModelScene], before: Cast, after: Cast
+) -> Iterator[Presence]:
     """For each scene that the model has seen, and each character whom it knows.
 
     `before` is the model's cast and `after` the corrected one. Where a reader has moved a name from one person to

@@ -13,7 +13,7 @@ from emplot.causality.llm.book.notes import Notes, PersonNote, VoiceNote
 from emplot.causality.llm.book.reading import DEEPEST_LEVEL
 from emplot.causality.llm.book.wording import LONGEST_REMARK, as_name
 from emplot.causality.llm.excerpts import batches, halves
-from emplot.causality.llm.request import Malformed, Request, request, worded
+from emplot.causality.llm.request import MalformedAnswer, Request, build_request, clean_text
 from emplot.model.story import Character, Telling
 from emplot.model.text import Span
 from emplot.narrative.cast.characters import free_id, slug
@@ -22,7 +22,7 @@ PERSON_ROOM = 220  # Characters of room for one noted person, with a share of th
 LISTED_FORMS = 5
 
 
-class Joined(Struct):
+class MergedPerson(Struct):
     name: str
     who: str
     notes: list[int]
@@ -35,7 +35,7 @@ class SettledVoice(Struct):
 
 
 class CastAnswer(Struct):
-    characters: list[Joined]
+    characters: list[MergedPerson]
     voices: list[SettledVoice] = []
 
 
@@ -90,14 +90,14 @@ def settle_cast(book: BookContext, notes: Notes) -> SettledCast:
     for person in sorted(_by_name(people), key=lambda person: -len(person.notes)):
         by_id[free_id(slug(person.name), by_id)] = person
     ids = {note: key for key, person in by_id.items() for note in person.notes}
-    return SettledCast(by_id, ids, tuple(tellings_of(voices, ids, len(book.text.content))))
+    return SettledCast(by_id, ids, tuple(nest_tellings(voices, ids, len(book.text.content))))
 
 
 def _asked(
     book: BookContext, notes: Notes, parts: Sequence[Sequence[SettledPerson]], voices: Sequence[VoiceNote]
 ) -> tuple[list[SettledPerson], list[VoiceNote]]:
     people, settled = list[SettledPerson](), dict[VoiceNote, VoiceNote]()
-    for outcome in book.inquiry.ask(
+    for outcome in book.runner.ask(
         parts,
         lambda part: _request(book, notes, part, _voices_of(part, voices)),
         lambda part, answer: _read(book, part, _voices_of(part, voices), answer),
@@ -123,7 +123,7 @@ def _voices_of(part: Sequence[SettledPerson], voices: Sequence[VoiceNote]) -> li
 
 def _request(book: BookContext, notes: Notes, part: Sequence[SettledPerson], voices: Sequence[VoiceNote]) -> Request:
     numbers = {note: number for number, person in enumerate(part, 1) for note in person.notes}
-    return request(
+    return build_request(
         "cast",
         CastAnswer,
         language=book.text.language,
@@ -141,12 +141,12 @@ def _read(
     for one in answer.characters:
         if (name := as_name(one.name, book.text.language)) and (own := [left.pop(x) for x in one.notes if x in left]):
             noted = sorted((note for person in own for note in person.notes), key=lambda note: note.start)
-            people.append(SettledPerson(name, worded(one.who, LONGEST_REMARK) or own[0].who, tuple(noted)))
+            people.append(SettledPerson(name, clean_text(one.who, LONGEST_REMARK) or own[0].who, tuple(noted)))
     if 2 * len(left) > len(part):
-        raise Malformed("it leaves out most of the listed people")
+        raise MalformedAnswer("it leaves out most of the listed people")
     in_one_passage = sum(len(person.notes) - len({note.start for note in person.notes}) for person in people)
     if in_one_passage > ceil(len(part) / 4):
-        raise Malformed("it joins many people whom the reader of one passage kept apart")
+        raise MalformedAnswer("it joins many people whom the reader of one passage kept apart")
     settled = {
         voices[one.voice - 1]: replace(
             voices[one.voice - 1],
@@ -167,7 +167,7 @@ def _by_name(people: Sequence[SettledPerson]) -> list[SettledPerson]:
     return [replace(same[0], notes=tuple(x for one in same for x in one.notes)) for same in namesakes.values()]
 
 
-def tellings_of(voices: Sequence[VoiceNote], ids: Mapping[PersonNote, str], length: int) -> Iterator[Telling]:
+def nest_tellings(voices: Sequence[VoiceNote], ids: Mapping[PersonNote, str], length: int) -> Iterator[Telling]:
     """From voices that follow each other to tellings that lie in each other. Level 1 covers the text."""
     outer: list[str | None] = [next((ids[x.teller] if x.teller else None for x in voices if x.level == 1), None)]
     stacks: list[tuple[Span, tuple[str | None, ...]]] = []

@@ -16,13 +16,13 @@ class BookContext:
     text: Text
     parse: Parse
     clauses: Sequence[Clause]
-    inquiry: RequestRunner
+    runner: RequestRunner
     warn: Callable[[str], None]
 
     @property
     def room(self) -> int:
         """How many characters of notes fit into one request."""
-        return self.inquiry.source.book_room
+        return self.runner.source.book_room
 
     def words(self, span: Span) -> str:
         return self.text.content[span.start : span.end]

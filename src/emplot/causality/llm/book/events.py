@@ -8,13 +8,13 @@ from msgspec import Struct
 
 from emplot.causality.engine import EventMention
 from emplot.causality.llm import excerpts
-from emplot.causality.llm.book.anchors import agent_of, follows_from, note_from_quotation, repeats
 from emplot.causality.llm.book.cast import SettledCast
 from emplot.causality.llm.book.context import BookContext
+from emplot.causality.llm.book.grounding import agent_of, confirmed_repeats, follows_from, note_from_quotation
 from emplot.causality.llm.book.notes import EventNote, Notes
 from emplot.causality.llm.book.wording import LONGEST_REMARK, as_sentence
-from emplot.causality.llm.request import Malformed, Request, one_line, request, worded
-from emplot.causality.llm.source import Source
+from emplot.causality.llm.request import MalformedAnswer, Request, build_request, clean_text, one_line
+from emplot.causality.llm.source import LlmSource
 from emplot.model.causal import DroppedEvent
 from emplot.model.story import teller_at
 from emplot.model.text import Span
@@ -68,11 +68,11 @@ def choose_plot(
         # Differences of a rounded running total add up to the limit, however the parts are cut.
         return round(limit * (part[-1] + 1) / len(noted)) - round(limit * part[0] / len(noted))
 
-    parts = excerpts.batches(range(len(noted)), notes_per_request(book.inquiry.source, len(noted), limit))
+    parts = excerpts.batches(range(len(noted)), notes_per_request(book.runner.source, len(noted), limit))
     choices: list[_Choice] = []
     dropped: list[DroppedEvent] = []
     surplus: list[_Choice] = []
-    for outcome in book.inquiry.ask(
+    for outcome in book.runner.ask(
         [part for part in parts if share(part)],
         lambda part: _request(book, notes, cast, part, share(part)),
         lambda part, answer: _read(book, notes, cast, answer),
@@ -94,13 +94,13 @@ def choose_plot(
     return sorted((choice.telling for choice in choices), key=lambda x: (x.start, not x.inferred)), dropped
 
 
-def notes_per_request(source: Source, notes: int, limit: int) -> int:
+def notes_per_request(source: LlmSource, notes: int, limit: int) -> int:
     """So many that their share of the events fits one answer, and that they leave room to show others."""
     answerable = source.answer_tokens // EVENT_TOKENS * max(notes, limit) // max(limit, 1)
     return max(FEWEST_ASKED, min(answerable, source.book_room // NOTE_ROOM // 2))
 
 
-def spread(items: Sequence[T], count: int) -> list[T]:
+def evenly_spaced(items: Sequence[T], count: int) -> list[T]:
     """So many of the items, evenly spaced."""
     count = min(count, len(items))
     return [items[(2 * i + 1) * len(items) // (2 * count)] for i in range(count)]
@@ -115,7 +115,7 @@ def _request(book: BookContext, notes: Notes, cast: SettledCast, part: Sequence[
     noted, own = notes.events, set(part)
     others = sorted((i for i in range(len(noted)) if i not in own), key=lambda i: (-noted[i].weight, abs(i - part[0])))
     shown = sorted([*part, *others[: max(FEWEST_ASKED, book.room // NOTE_ROOM - len(part))]])
-    is_short = len(book.text.content) <= min(book.inquiry.room, book.room - NOTE_ROOM * len(shown))
+    is_short = len(book.text.content) <= min(book.runner.room, book.room - NOTE_ROOM * len(shown))
     offsets = {index + 1: noted[index].start for index in shown}
 
     def listed(index: int) -> tuple[int, EventNote, int, str, str]:
@@ -123,14 +123,14 @@ def _request(book: BookContext, notes: Notes, cast: SettledCast, part: Sequence[
         words = one_line(book.words(note), LONGEST_QUOTATION) if index in own and not is_short else ""
         return index + 1, note, notes.section_number(note), cast.people[teller].name if teller else "", words
 
-    return request(
+    return build_request(
         "plot",
         PlotAnswer,
         language=book.text.language,
         limit=limit,
         aim=max(1, round((SHORT_STORY_AIM if is_short else AIM) * min(limit, len(part)))),
         characters=list(cast.people.values())[: min(LISTED_CHARACTERS, book.room // NOTE_ROOM // 4)],
-        text=excerpts.marked(book.parse, offsets) if is_short else "",
+        text=excerpts.marked_text(book.parse, offsets) if is_short else "",
         sections=notes.summarised(Span(noted[part[0]].start, noted[part[-1]].end), book.room // 4),
         notes=list(map(listed, shown)),
         asked=(part[0] + 1, part[-1] + 1) if len(part) < len(noted) else None,
@@ -151,8 +151,8 @@ def _read(
             loose.append(DroppedEvent(text=text, dropped_by="evidence"))
             continue
         reached = note.start
-        retold = repeats(text, note, [noted[number] for number in sorted(set(one.retold)) if number in noted])
-        not_chosen = worded(one.not_chosen, LONGEST_REMARK)
+        retold = confirmed_repeats(text, note, [noted[number] for number in sorted(set(one.retold)) if number in noted])
+        not_chosen = clean_text(one.not_chosen, LONGEST_REMARK)
         telling = EventMention(
             note.start,
             note.end,
@@ -168,7 +168,7 @@ def _read(
         )
         choices.setdefault(text, _Choice(telling, (note, *retold)))
     if len(choices) < max(1, len(loose)):
-        raise Malformed(
+        raise MalformedAnswer(
             "most of its events have nothing to do with the notes that it names" if loose else "it is empty"
         )
     return list(choices.values()), [event for event in loose if event.text]
@@ -206,5 +206,5 @@ def _heaviest(choices: Sequence[_Choice], count: int) -> list[_Choice]:
     """Of equal weights, an even spread, so that no end of the book is lost."""
     kept: list[_Choice] = []
     for weight in sorted({choice.telling.importance or 0 for choice in choices}, reverse=True):
-        kept += spread([x for x in choices if (x.telling.importance or 0) == weight], count - len(kept))
+        kept += evenly_spaced([x for x in choices if (x.telling.importance or 0) == weight], count - len(kept))
     return [choice for choice in choices if choice in kept]

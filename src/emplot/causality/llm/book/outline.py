@@ -11,7 +11,7 @@ from emplot.causality.importance import TURNING_POINTS
 from emplot.causality.llm.book.context import BookContext
 from emplot.causality.llm.excerpts import batches, halves
 from emplot.causality.llm.links import LONGEST_TITLE
-from emplot.causality.llm.request import Malformed, Request, request, worded
+from emplot.causality.llm.request import MalformedAnswer, Request, build_request, clean_text
 
 EVENT_ROOM = 200  # Characters of room for a listed event.
 FEWEST_LISTED = 12
@@ -38,7 +38,7 @@ class EpisodePlan:
     turning: list[int]
 
 
-def outlined(book: BookContext, events: Sequence[EventMention]) -> list[EventMention]:
+def outline_plot(book: BookContext, events: Sequence[EventMention]) -> list[EventMention]:
     """A plot that does not fit one request goes by parts, and then its weightiest events across them."""
     most = events_per_request(book.room)
     fallback = "The local engine cut the episodes and ordered the events"
@@ -51,7 +51,7 @@ def outlined(book: BookContext, events: Sequence[EventMention]) -> list[EventMen
         weightiest = sorted(range(len(events)), key=lambda x: (x not in turning, -(events[x].importance or 0)))[:most]
         across = _asked(book, events, [sorted(weightiest)], "Events were ordered within each part only")
         if len(across) == 1:
-            order, turning = completed(across[0].order, order), across[0].turning
+            order, turning = complete_order(across[0].order, order), across[0].turning
     ranks, title, shaped = {place: rank for rank, place in enumerate(order)}, None, []
     for place, event in enumerate(events):
         title = titles.get(place, title)
@@ -66,7 +66,7 @@ def events_per_request(room: int) -> int:
     return max(FEWEST_LISTED, room // EVENT_ROOM)
 
 
-def completed(partial: Sequence[int], base: Sequence[int]) -> list[int]:
+def complete_order(partial: Sequence[int], base: Sequence[int]) -> list[int]:
     """All of `base` in the order of `partial`. What that leaves out follows whatever it follows in `base`."""
     ranks, last, keys = {place: rank for rank, place in enumerate(partial)}, -1, {}
     for place in base:
@@ -79,7 +79,7 @@ def _asked(
     book: BookContext, events: Sequence[EventMention], parts: Sequence[Sequence[int]], fallback: str
 ) -> list[EpisodePlan]:
     """The outline of each part, or none at all if the model fails on one. A warning then names the `fallback`."""
-    outcomes = book.inquiry.ask(parts, lambda part: _request(book, events, part), _read, halves)
+    outcomes = book.runner.ask(parts, lambda part: _request(book, events, part), _read, halves)
     if failed := next((outcome for outcome in outcomes if outcome.answer is None), None):
         book.warn(f"{fallback} ({failed.trouble}).")
         return []
@@ -88,7 +88,7 @@ def _asked(
 
 def _request(book: BookContext, events: Sequence[EventMention], part: Sequence[int]) -> Request:
     episodes = sqrt(len(part))
-    return request(
+    return build_request(
         "outline",
         OutlineAnswer,
         language=book.text.language,
@@ -103,12 +103,12 @@ def _read(part: Sequence[int], answer: OutlineAnswer) -> EpisodePlan:
     def listed(numbers: Sequence[int]) -> list[int]:
         return [part[number - 1] for number in dict.fromkeys(numbers) if 1 <= number <= len(part)]
 
-    cuts = [(listed([cut.first]), worded(cut.title, LONGEST_TITLE).rstrip(".")) for cut in answer.episodes]
+    cuts = [(listed([cut.first]), clean_text(cut.title, LONGEST_TITLE).rstrip(".")) for cut in answer.episodes]
     titles = dict(sorted((first[0], title) for first, title in cuts if first and title))
     order, turning = listed(answer.order), listed(answer.turning)[:TURNING_POINTS]
     if not (titles and turning):
-        raise Malformed("it has no titled episode, or no turning point")
+        raise MalformedAnswer("it has no titled episode, or no turning point")
     if 2 * len(order) < len(part):
-        raise Malformed("its order leaves out most of the listed events")
+        raise MalformedAnswer("its order leaves out most of the listed events")
     titles[part[0]] = titles.pop(min(titles))
-    return EpisodePlan(titles, completed(order, part), turning)
+    return EpisodePlan(titles, complete_order(order, part), turning)

@@ -13,8 +13,8 @@ from typing import Annotated, Literal, TypeVar, get_args
 from msgspec import Struct
 
 from emplot.causality.llm import excerpts
-from emplot.causality.llm.book.anchors import anchor, find_quotation, is_in
 from emplot.causality.llm.book.context import BookContext
+from emplot.causality.llm.book.grounding import contains_words, find_quotation, locate_event
 from emplot.causality.llm.book.notes import (
     ChapterPart,
     EventNote,
@@ -25,8 +25,8 @@ from emplot.causality.llm.book.notes import (
     VoiceNote,
 )
 from emplot.causality.llm.book.wording import LONGEST_NAME, LONGEST_REMARK, LONGEST_SUMMARY, as_name, as_sentence
-from emplot.causality.llm.request import Malformed, Request, one_line, one_of, request, worded
-from emplot.causality.llm.source import Source
+from emplot.causality.llm.request import MalformedAnswer, Request, build_request, clean_text, match_choice, one_line
+from emplot.causality.llm.source import LlmSource
 from emplot.model.causal import DroppedEvent
 from emplot.model.story import Gender, RelationKind
 from emplot.model.text import Span, place_of
@@ -109,10 +109,10 @@ class ReadingPassage:
 
 def take_notes(book: BookContext, events: int) -> Notes:
     """The notes on the whole book, with enough events to choose so many from."""
-    room, wanted = passage_room(book.inquiry.source), notes_wanted(book.text.content, events)
-    cut = excerpts.passages(book.parse, book.text.chapters, room, fewest_passages(wanted, book.inquiry.source))
+    room, wanted = passage_room(book.runner.source), notes_wanted(book.text.content, events)
+    cut = excerpts.split_passages(book.parse, book.text.chapters, room, fewest_passages(wanted, book.runner.source))
     notes = Notes()
-    for outcome in book.inquiry.ask(
+    for outcome in book.runner.ask(
         [ReadingPassage(sentences, max(FEWEST_ASKED, ceil(wanted / len(cut)))) for sentences in cut],
         lambda passage: _request(book, passage),
         lambda passage, answer: _notes(book, passage.sentences, answer),
@@ -126,7 +126,7 @@ def take_notes(book: BookContext, events: int) -> Notes:
     return notes
 
 
-def passage_room(source: Source) -> int:
+def passage_room(source: LlmSource) -> int:
     return max(SHORTEST_PASSAGE, min(source.room, source.book_room - LONGER_PROMPT - LEAD_IN, _answerable(source)))
 
 
@@ -134,12 +134,12 @@ def notes_wanted(content: str, events: int) -> int:
     return min(ceil(SURPLUS * events), len(content.split()) // WORDS_PER_EVENT + 2)
 
 
-def fewest_passages(notes: int, source: Source) -> int:
+def fewest_passages(notes: int, source: LlmSource) -> int:
     """So many that no answer outgrows its room."""
     return ceil(notes / max(FEWEST_ASKED, source.answer_tokens // NOTE_TOKENS))
 
 
-def _answerable(source: Source) -> int:
+def _answerable(source: LlmSource) -> int:
     return READ_PER_ANSWERED * source.answer_tokens
 
 
@@ -150,7 +150,7 @@ def _halve(passage: ReadingPassage) -> list[ReadingPassage]:
 
 def _request(book: BookContext, passage: ReadingPassage) -> Request:
     sentences, start = passage.sentences, _stretch(book, passage.sentences).start
-    return request(
+    return build_request(
         "read",
         ReadingAnswer,
         language=book.text.language,
@@ -158,7 +158,7 @@ def _request(book: BookContext, passage: ReadingPassage) -> Request:
         whole=len(sentences) == len(book.parse.sentences),
         before=book.text.content[max(0, start - LEAD_IN) : start].partition(" ")[2],
         sections=[
-            (title, excerpts.numbered(book.parse, part, part.start - sentences.start + 1))
+            (title, excerpts.numbered_text(book.parse, part, part.start - sentences.start + 1))
             for title, part in _sections(book, sentences)
         ],
     )
@@ -167,7 +167,7 @@ def _request(book: BookContext, passage: ReadingPassage) -> Request:
 def _sections(book: BookContext, sentences: range) -> list[tuple[str, range]]:
     """The title of each chapter that the passage reaches into, and the sentences that it has of it."""
     titles = {excerpts.sentence_at(book.parse, chapter.start): chapter.title for chapter in book.text.chapters}
-    within = place_of(excerpts.span_of(book.parse, sentences).start, book.text.chapters)
+    within = place_of(excerpts.span_of_sentences(book.parse, sentences).start, book.text.chapters)
     titles.setdefault(sentences.start, "" if within is None else book.text.chapters[within].title)
     cuts = [*sorted(first for first in titles if first in sentences), sentences.stop]
     return [(one_line(titles[first], LONGEST_NAME), range(first, stop)) for first, stop in pairwise(cuts)]
@@ -192,9 +192,9 @@ def _notes(book: BookContext, sentences: range, answer: ReadingAnswer) -> Notes:
     passage = _stretch(book, sentences)
     events, loose = _events(book, sentences, answer.events)
     people = _people(book, passage, answer)
-    summaries = {one.section: worded(one.summary, LONGEST_SUMMARY) for one in answer.summaries}
+    summaries = {one.section: clean_text(one.summary, LONGEST_SUMMARY) for one in answer.summaries}
     if not events and not (any(summaries.values()) and len(sentences) < len(book.parse.sentences)):
-        raise Malformed("it is empty")  # Only a part of a book may tell no event.
+        raise MalformedAnswer("it is empty")  # Only a part of a book may tell no event.
     sections = [(_stretch(book, part), title) for title, part in _sections(book, sentences)]
     return Notes(
         passages=(passage,),
@@ -209,7 +209,7 @@ def _notes(book: BookContext, sentences: range, answer: ReadingAnswer) -> Notes:
                 span.end,
                 _known_as(voice.teller, people),
                 min(max(voice.level, 1), DEEPEST_LEVEL),
-                worded(voice.what, LONGEST_REMARK),
+                clean_text(voice.what, LONGEST_REMARK),
             )
             for span, voice in _stretches(book, sentences, answer.voices)
         ),
@@ -241,13 +241,13 @@ def _events(
     loose: dict[str, None] = {}
     for entry in written:
         text = as_sentence(entry.event)
-        span = anchor(book, sentences, sentences.start + entry.sentence - 1, entry.quote, text) if text else None
+        span = locate_event(book, sentences, sentences.start + entry.sentence - 1, entry.quote, text) if text else None
         if span is None:
             loose[text] = None
         else:
             tied.setdefault((text, span.start), EventNote(span.start, span.end, text, min(max(entry.weight, 1), 3)))
     if len(tied) < len(loose):
-        raise Malformed("most of its events cannot be found in the sentences that it names")
+        raise MalformedAnswer("most of its events cannot be found in the sentences that it names")
     return tuple(sorted(tied.values(), key=lambda note: note.start)), list(filter(None, loose))
 
 
@@ -257,10 +257,10 @@ def _people(book: BookContext, passage: Span, answer: ReadingAnswer) -> dict[str
     people: dict[str, PersonNote] = {}
     for one in answer.people:
         if name := as_name(one.name, book.text.language):
-            forms = dict.fromkeys(worded(words, LONGEST_NAME) for words in one.called)
-            called = tuple(words for words in forms if words and is_in(words, content))
-            gender = one_of(get_args(Gender), one.gender)
-            note = PersonNote(passage.start, passage.end, name, called, gender, worded(one.who, LONGEST_REMARK))
+            forms = dict.fromkeys(clean_text(words, LONGEST_NAME) for words in one.called)
+            called = tuple(words for words in forms if words and contains_words(words, content))
+            gender = match_choice(get_args(Gender), one.gender)
+            note = PersonNote(passage.start, passage.end, name, called, gender, clean_text(one.who, LONGEST_REMARK))
             people.setdefault(_key(name), note)
     for voice in answer.voices:
         if (name := as_name(voice.teller, book.text.language)) and not _known_as(name, people):
@@ -275,7 +275,7 @@ def _known_as(name: str, people: Mapping[str, PersonNote]) -> PersonNote | None:
 
 
 def _key(name: str) -> str:
-    return worded(name, LONGEST_NAME).casefold()
+    return clean_text(name, LONGEST_NAME).casefold()
 
 
 def _stretches(book: BookContext, sentences: range, entries: Sequence[Beginning]) -> Iterator[tuple[Span, Beginning]]:
@@ -290,7 +290,7 @@ def _relations(
     book: BookContext, sentences: range, written: Sequence[ReadRelation], people: Mapping[str, PersonNote]
 ) -> Iterator[RelationNote]:
     for one in written:
-        a, b, kind = _known_as(one.a, people), _known_as(one.b, people), one_of(get_args(RelationKind), one.kind)
+        a, b, kind = _known_as(one.a, people), _known_as(one.b, people), match_choice(get_args(RelationKind), one.kind)
         quoted = find_quotation(book.parse, sentences, sentences.start + one.sentence - 1, one.quote)
         if a and b and a != b and kind and quoted:
             shown = book.parse.span(book.parse.sentences[excerpts.sentence_at(book.parse, quoted.start)])

@@ -13,11 +13,11 @@ from msgspec import Struct
 from emplot.causality.engine import EventMention
 from emplot.causality.graph import EngineGraph, event_id
 from emplot.causality.llm import excerpts
-from emplot.causality.llm.book.anchors import agent_of
 from emplot.causality.llm.book.context import BookContext
+from emplot.causality.llm.book.grounding import agent_of
 from emplot.causality.llm.book.wording import as_sentence, name_replacer
-from emplot.causality.llm.request import Request, one_line, request
-from emplot.causality.passes import Linking
+from emplot.causality.llm.request import Request, build_request, one_line
+from emplot.causality.passes import LinkSet
 from emplot.model.story import direct_speech, teller_at
 from emplot.model.text import place_of, within
 from emplot.narrative.corrections.model_cast import ModelCast, successors
@@ -64,7 +64,7 @@ def current_ids(said: ModelCast, story: Story) -> dict[str, str]:
     return now
 
 
-def renaming(said: ModelCast, story: Story) -> Callable[[str], str]:
+def make_renamer(said: ModelCast, story: Story) -> Callable[[str], str]:
     """Puts a reader's names for the model's. Someone who was merged keeps a proper name, as that is still right."""
     now, names = current_ids(said, story), {one.id: one.name for one in story.characters}
     named = {x.character for x in story.model_cast.mentions if x.kind == "name"} if story.model_cast else set(now)
@@ -78,18 +78,20 @@ def renaming(said: ModelCast, story: Story) -> Callable[[str], str]:
     return name_replacer(wanted)
 
 
-def corrected(book: BookContext, graph: EngineGraph, said: ModelCast, story: Story) -> EngineGraph:
+def reword_graph(book: BookContext, graph: EngineGraph, said: ModelCast, story: Story) -> EngineGraph:
     """The graph with the story's names and ids."""
-    rename, now, lines = renaming(said, story), current_ids(said, story), {}
-    links = [replace(link, reason=rename(link.reason)) for link in graph.linking.links]
-    tellings = [_with_words(x, rename) if x.origin == "llm" else x for x in graph.tellings]
+    rename, now, lines = make_renamer(said, story), current_ids(said, story), {}
+    links = [replace(link, reason=rename(link.reason)) for link in graph.link_set.links]
+    tellings = [_with_words(x, rename) if x.origin == "llm" else x for x in graph.event_mentions]
     for index, telling in enumerate(tellings):
         changes = tuple(dict.fromkeys(_changes(book, telling, said, story, now))) if telling.origin == "llm" else ()
         reasons = [link.reason for link in links if event_id(index) in (link.cause, link.effect)]
         for text in filter(None, (telling.text, telling.statement, *reasons)):
             if due := tuple(change for change in changes if _names(text, change.wrong)):
                 sentence = excerpts.sentence_at(book.parse, telling.start)
-                passage = one_line(excerpts.words_of(book.parse, range(sentence, sentence + 1)), LONGEST_PASSAGE)
+                passage = one_line(
+                    excerpts.text_of_sentences(book.parse, range(sentence, sentence + 1)), LONGEST_PASSAGE
+                )
                 lines[text] = SentenceToReword(text, passage, due)
     reworded = _reworded(book, list(lines.values()))
 
@@ -100,11 +102,11 @@ def corrected(book: BookContext, graph: EngineGraph, said: ModelCast, story: Sto
         agent = now.get(telling.agent or "")
         return replace(new, agent=agent if new.text == telling.text else _agent_after_rewording(new, agent, story))
 
-    linking = Linking(
+    link_set = LinkSet(
         tuple(replace(link, reason=reworded.get(link.reason, link.reason)) for link in links),
-        tuple(replace(link, reason=rename(link.reason)) for link in graph.linking.pruned),
+        tuple(replace(link, reason=rename(link.reason)) for link in graph.link_set.pruned),
     )
-    return replace(graph, tellings=tuple(map(final, tellings)), linking=linking)
+    return replace(graph, event_mentions=tuple(map(final, tellings)), link_set=link_set)
 
 
 def _agent_after_rewording(telling: EventMention, former: str | None, story: Story) -> str | None:
@@ -158,14 +160,14 @@ def _voice(cast: Cast, offset: int) -> str:
 
 def _reworded(book: BookContext, lines: Sequence[SentenceToReword]) -> dict[str, str]:
     def write(part: Sequence[SentenceToReword]) -> Request:
-        return request("reword", RewordingAnswer, language=book.text.language, lines=part)
+        return build_request("reword", RewordingAnswer, language=book.text.language, lines=part)
 
     def read(part: Sequence[SentenceToReword], answer: RewordingAnswer) -> dict[str, str]:
         return {part[x.number - 1].text: as_sentence(x.line) for x in answer.lines if 1 <= x.number <= len(part)}
 
     reworded: dict[str, str] = {}
-    for outcome in book.inquiry.ask(
-        excerpts.batches(lines, book.inquiry.room // LINE_ROOM), write, read, excerpts.halves
+    for outcome in book.runner.ask(
+        excerpts.batches(lines, book.runner.room // LINE_ROOM), write, read, excerpts.halves
     ):
         reworded |= {old: new for old, new in (outcome.answer or {}).items() if new}
         if left := [line.text for line in outcome.part if line.text not in reworded]:

@@ -10,16 +10,16 @@ from emplot.causality.llm.book.cast import SettledCast, settle_cast
 from emplot.causality.llm.book.context import BookContext
 from emplot.causality.llm.book.events import choose_plot
 from emplot.causality.llm.book.notes import ChapterPart, Notes
-from emplot.causality.llm.book.outline import outlined
+from emplot.causality.llm.book.outline import outline_plot
 from emplot.causality.llm.book.reading import take_notes
-from emplot.causality.llm.book.repair import repaired
+from emplot.causality.llm.book.repair import repair_events
 from emplot.causality.llm.book.wording import name_replacer
 from emplot.causality.llm.book.world import SettledWorld, settle_world
-from emplot.causality.llm.runner import together
+from emplot.causality.llm.runner import ask_together
 from emplot.model.causal import DroppedEvent, Summary
 from emplot.model.text import Span, place_of
-from emplot.narrative.corrections.model_cast import ModelCast, Staging
-from emplot.narrative.corrections.named_mentions import NamedMention
+from emplot.narrative.corrections.model_cast import ModelCast, ModelScene
+from emplot.narrative.corrections.named_mentions import NameInPassage
 
 
 @dataclass(frozen=True, slots=True)
@@ -43,10 +43,10 @@ def understand(book: BookContext, limit: int) -> Understanding | None:
     if not notes.passages:
         return None
     cast = settle_cast(book, notes)
-    limit = max(1, limit - sum(share_of(passage, limit, book.text.content) for passage in notes.unread))
-    world, plot = together(lambda: settle_world(book, notes, cast), lambda: choose_plot(book, notes, cast, limit))
+    limit = max(1, limit - sum(event_share(passage, limit, book.text.content) for passage in notes.unread))
+    world, plot = ask_together(lambda: settle_world(book, notes, cast), lambda: choose_plot(book, notes, cast, limit))
     chosen, unused = plot
-    mended, shaped = together(lambda: repaired(book, chosen), lambda: outlined(book, chosen))
+    mended, shaped = ask_together(lambda: repair_events(book, chosen), lambda: outline_plot(book, chosen))
     events, dropped = [], [*notes.dropped, *unused]
     for sound, event in zip(mended, shaped, strict=True):
         if sound:
@@ -61,16 +61,16 @@ def understand(book: BookContext, limit: int) -> Understanding | None:
     )
 
 
-def share_of(passage: Span, limit: int, content: str) -> int:
+def event_share(passage: Span, limit: int, content: str) -> int:
     return ceil(limit * (passage.end - passage.start) / len(content))
 
 
 def _model_cast(notes: Notes, cast: SettledCast) -> ModelCast:
     return ModelCast(
         cast.characters,
-        tuple(NamedMention(x.start, x.end, words, cast.ids[x]) for x in notes.people for words in x.called),
+        tuple(NameInPassage(x.start, x.end, words, cast.ids[x]) for x in notes.people for words in x.called),
         cast.tellings,
-        tuple(Staging(x.start, x.end, tuple(cast.ids[who] for who in x.present)) for x in notes.scenes),
+        tuple(ModelScene(x.start, x.end, tuple(cast.ids[who] for who in x.present)) for x in notes.scenes),
         notes.passages,
     )
 

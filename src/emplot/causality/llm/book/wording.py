@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Mapping
 
-from emplot.causality.llm.request import worded
+from emplot.causality.llm.request import clean_text
 from emplot.language.words import word_list
 from emplot.model.text import Language
 
@@ -15,7 +15,7 @@ _SENTENCE_START = re.compile(r"(?:^|[.!?]\W* )$")
 
 def as_name(text: str, language: Language) -> str:
     """A model's name for a person or a place, fit to stand in a sentence: "The wolf" becomes "the wolf"."""
-    name = worded(text, LONGEST_NAME)
+    name = clean_text(text, LONGEST_NAME)
     article, _, rest = name.partition(" ")
     has_article = rest and article.lower() in word_list(language, "articles")
     return f"{article.lower()} {rest}" if has_article and name not in word_list(language, "figure-names") else name
@@ -23,7 +23,7 @@ def as_name(text: str, language: Language) -> str:
 
 def as_sentence(text: str) -> str:
     """A model's event as one sentence with its full stop; empty if it has no letter."""
-    if not (line := worded(text, LONGEST_EVENT)):
+    if not (line := clean_text(text, LONGEST_EVENT)):
         return ""
     return line[0].upper() + line[1:] + ("." if line[-1].isalnum() else "")
 

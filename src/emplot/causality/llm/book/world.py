@@ -7,13 +7,13 @@ from typing import Annotated, get_args
 
 from msgspec import Struct
 
-from emplot.causality.llm.book.anchors import is_in
 from emplot.causality.llm.book.cast import SettledCast
 from emplot.causality.llm.book.context import BookContext
+from emplot.causality.llm.book.grounding import contains_words
 from emplot.causality.llm.book.notes import Notes, RelationNote
 from emplot.causality.llm.book.wording import as_name
 from emplot.causality.llm.excerpts import batches, halves
-from emplot.causality.llm.request import Malformed, Request, one_line, one_of, request
+from emplot.causality.llm.request import MalformedAnswer, Request, build_request, match_choice, one_line
 from emplot.model.story import DIRECTED, Place, Relation, RelationKind
 from emplot.model.text import Span, within
 from emplot.narrative.cast.characters import free_id, slug
@@ -27,12 +27,12 @@ PlaceNote = tuple[int, str]
 """The start of a passage, and a name that its reader gave to a place."""
 
 
-class JoinedPlace(Struct):
+class MergedPlace(Struct):
     name: str
     notes: list[int]
 
 
-class Tie(Struct):
+class SettledRelation(Struct):
     note: int
     kind: Annotated[str, RelationKind]
     first: int
@@ -40,8 +40,8 @@ class Tie(Struct):
 
 
 class WorldAnswer(Struct):
-    places: list[JoinedPlace]
-    relations: list[Tie]
+    places: list[MergedPlace]
+    relations: list[SettledRelation]
     earlier: list[int] = []
 
 
@@ -73,7 +73,7 @@ def settle_world(book: BookContext, notes: Notes, cast: SettledCast) -> SettledW
     findings = [_unsettled(notes, cast, part) for part in parts]
     if len(notes.passages) > 1:
         findings = []
-        for outcome in book.inquiry.ask(
+        for outcome in book.runner.ask(
             parts,
             lambda part: _request(book, notes, cast, part),
             lambda part, answer: _read(book, notes, cast, part, answer),
@@ -83,12 +83,12 @@ def settle_world(book: BookContext, notes: Notes, cast: SettledCast) -> SettledW
                 book.warn(f"Places and relations are as each passage's notes have them ({outcome.trouble}).")
             findings.append(outcome.answer or _unsettled(notes, cast, outcome.part))
     places, settings = _places(book, notes, {note: name for one in findings for note, name in one.names.items()})
-    relations = joined_relations(relation for one in findings for relation in one.relations)
-    flashbacks = united([*notes.flashbacks, *(span for one in findings for span in one.earlier)])
+    relations = merge_relations(relation for one in findings for relation in one.relations)
+    flashbacks = merge_spans([*notes.flashbacks, *(span for one in findings for span in one.earlier)])
     return SettledWorld(places, settings, relations, flashbacks)
 
 
-def united(spans: Iterable[Span]) -> tuple[Span, ...]:
+def merge_spans(spans: Iterable[Span]) -> tuple[Span, ...]:
     """In order, with those that touch or overlap as one."""
     kept: list[Span] = []
     for span in sorted(spans, key=lambda span: span.start):
@@ -127,7 +127,7 @@ def _request(book: BookContext, notes: Notes, cast: SettledCast, part: Sequence[
         a, b = (cast.people[cast.ids[who]].name for who in (note.a, note.b))
         return a, note.kind, b, notes.section_number(note), one_line(book.words(note), LONGEST_EVIDENCE)
 
-    return request(
+    return build_request(
         "world",
         WorldAnswer,
         sections=notes.summarised(Span(part[0].start, part[-1].end), book.room // 2),
@@ -146,10 +146,10 @@ def _read(book: BookContext, notes: Notes, cast: SettledCast, part: Sequence[Spa
         if number in places and (name := as_name(one.name, book.text.language))
     }
     if 2 * len(names) < len(places):
-        raise Malformed("it leaves out most of the listed places")
+        raise MalformedAnswer("it leaves out most of the listed places")
     relations = []
     for tie in answer.relations:
-        if tie.note in ties and (kind := one_of(get_args(RelationKind), tie.kind)):
+        if tie.note in ties and (kind := match_choice(get_args(RelationKind), tie.kind)):
             note, first, last = ties[tie.note], *(min(max(x, 1), len(sections)) for x in sorted((tie.first, tie.last)))
             # Which of the two is the parent or employer is known only if the note says so too.
             if kind == note.kind or kind not in DIRECTED:
@@ -164,7 +164,7 @@ def _places(
 
     def is_fit(name: str) -> bool:
         words = name.split()
-        return 0 < len(words) <= PLACE_WORDS and is_in(max(words, key=len)[:PLACE_STEM], book.text.content)
+        return 0 < len(words) <= PLACE_WORDS and contains_words(max(words, key=len)[:PLACE_STEM], book.text.content)
 
     places: dict[str, Place] = {}
     settings = []
@@ -180,7 +180,7 @@ def _places(
     return tuple(places.values()), tuple(settings)
 
 
-def joined_relations(relations: Iterable[Relation]) -> tuple[Relation, ...]:
+def merge_relations(relations: Iterable[Relation]) -> tuple[Relation, ...]:
     """One for each pair and kind, from the first stretch to the last."""
     alike: dict[object, list[Relation]] = defaultdict(list)
     for one in relations:

@@ -9,7 +9,7 @@ import msgspec
 
 from emplot.model.story import RelationKind
 
-LONGEST_NAME = 4  # Words of a place's name, as plot.json promises.
+MOST_PLACE_WORDS = 4  # Words of a place's name, as plot.json promises.
 
 
 class _Entry(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
@@ -116,5 +116,5 @@ WorldEdit = SceneEdit | PlaceEdit | FlashbackEdit | RelationEdit | WarmthEdit
 
 
 def _check_name(name: str) -> None:
-    if len(name.split()) > LONGEST_NAME:
-        raise ValueError(f"a place's name has at most {LONGEST_NAME} words")
+    if len(name.split()) > MOST_PLACE_WORDS:
+        raise ValueError(f"a place's name has at most {MOST_PLACE_WORDS} words")

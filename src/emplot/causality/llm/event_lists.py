@@ -10,11 +10,11 @@ from itertools import product
 
 from emplot.causality.engine import Chain
 from emplot.causality.event_lists import EventList
-from emplot.causality.graph import chain_of, link_chain
-from emplot.causality.llm.batch import settle
+from emplot.causality.graph import build_chain, link_chain
+from emplot.causality.llm.batch import write_pending_requests
 from emplot.causality.llm.engine import LlmEngine
 from emplot.causality.llm.server import Server
-from emplot.causality.llm.source import Source
+from emplot.causality.llm.source import LlmSource
 from emplot.causality.llm.store import AnswersMissing
 from emplot.model.causal import CausalGraph
 from emplot.model.errors import AnswersPending
@@ -24,7 +24,7 @@ AHEAD = 2  # Lists for each thread that are read before their turn.
 log = logging.getLogger(__name__)
 
 
-def link_lists(stories: Sequence[EventList], source: Source, *, bonds: bool | None) -> Iterator[CausalGraph]:
+def link_lists(stories: Sequence[EventList], source: LlmSource, *, bonds: bool | None) -> Iterator[CausalGraph]:
     """The graph of each list in turn. Where `bonds` is None they forbid nothing, unless that would mean paying twice.
 
     With a batch folder, the lists that wait are left out, and at the end `AnswersPending` is raised for them all.
@@ -48,7 +48,7 @@ def link_lists(stories: Sequence[EventList], source: Source, *, bonds: bool | No
 
     try:
         for story in stories:
-            chain = chain_of(story.events, story.language)  # The parser stays in this thread.
+            chain = build_chain(story.events, story.language)  # The parser stays in this thread.
             forbids, candidates_only = _paid_way(story.id, chain, source, bonds)
             engine = LlmEngine(source, server, candidates_only=candidates_only)
             begun.append((story.id, pool.submit(link_chain, chain, engine, bonds=forbids)))
@@ -57,10 +57,10 @@ def link_lists(stories: Sequence[EventList], source: Source, *, bonds: bool | No
     finally:
         server.close()
         pool.shutdown(wait=False, cancel_futures=True)
-    settle(source, waiting)
+    write_pending_requests(source, waiting)
 
 
-def _paid_way(name: str, chain: Chain, source: Source, bonds: bool | None) -> tuple[bool, bool]:
+def _paid_way(name: str, chain: Chain, source: LlmSource, bonds: bool | None) -> tuple[bool, bool]:
     """Whether to apply the bonds, and to show only the candidates. The first release did both by default.
 
     Its way is taken only if the stored answers suffice for that, and not for today's.

@@ -20,7 +20,7 @@ _WORD = re.compile(r"(?:[^\W_][\u0300-\u036f]*)+")
 
 
 @dataclass(frozen=True, slots=True)
-class Anchor:
+class QuotationMatch:
     """Where the words stand, and the part of them that was in brackets, or else all."""
 
     whole: Span
@@ -48,7 +48,7 @@ class Concordance:
         for place, word in enumerate(self._words):
             self._places[word].append(place)
 
-    def find(self, words: str, *, exactly: bool = False) -> list[Anchor]:
+    def find(self, words: str, *, exactly: bool = False) -> list[QuotationMatch]:
         """Each place that has the words; or, if none has and they need not stand `exactly`, the closest."""
         found = list(_WORD.finditer(words))
         wanted = [_folded(word[0]) for word in found]
@@ -58,7 +58,7 @@ class Concordance:
         placings = self._exact(wanted) or ([] if exactly else self._nearest(wanted))
         if brackets:
             placings = [x for x in placings if all(_may_be(wanted[n], self._words[x[n]]) for n in marked)]
-        return [Anchor(self._span(x[0], x[-1]), self._span(x[marked[0]], x[marked[-1]])) for x in placings]
+        return [QuotationMatch(self._span(x[0], x[-1]), self._span(x[marked[0]], x[marked[-1]])) for x in placings]
 
     def touched_by(self, span: Span) -> tuple[int, int]:
         """The half-open range of the `spans` that the span touches."""

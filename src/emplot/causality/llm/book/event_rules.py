@@ -10,14 +10,14 @@ from emplot.language.parse import Parse, Token
 from emplot.model.text import Language, within
 from emplot.reading.words import LANGUAGES, rows
 
-Fault = Literal["length", "language", "agent", "pronoun", "passive", "clauses"]
+Violation = Literal["length", "language", "agent", "pronoun", "passive", "clauses"]
 
 MOST_CLAUSES = 2
 FEWEST_WORDS, MOST_WORDS = 2, 30  # Nearly twice the longest of our labelled events.
 FOREIGN_LEAD = 2  # Common words of another language beyond those of the story's. One may be a name or a title.
 
 
-def faults_of(texts: Sequence[str], language: Language) -> list[tuple[Fault, ...]]:
+def find_violations(texts: Sequence[str], language: Language) -> list[tuple[Violation, ...]]:
     """The rules that each sentence breaks. Each has at least one letter."""
     if not texts:
         return []
@@ -29,7 +29,7 @@ def faults_of(texts: Sequence[str], language: Language) -> list[tuple[Fault, ...
     ]
 
 
-def _faults(parse: Parse, tokens: list[Token], clauses: Sequence[Clause]) -> Iterator[Fault]:
+def _faults(parse: Parse, tokens: list[Token], clauses: Sequence[Clause]) -> Iterator[Violation]:
     words = [token.lower for token in tokens if token.text[0].isalnum()]
     if not FEWEST_WORDS <= len(words) <= MOST_WORDS:
         yield "length"

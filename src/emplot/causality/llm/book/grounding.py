@@ -6,7 +6,7 @@ from difflib import SequenceMatcher
 
 from emplot.causality.llm.book.context import BookContext
 from emplot.causality.llm.book.notes import EventNote
-from emplot.causality.llm.excerpts import around, sentence_at
+from emplot.causality.llm.excerpts import sentence_at, sentences_around
 from emplot.language.encoder import embed
 from emplot.language.parse import Parse
 from emplot.model.story import Character
@@ -26,7 +26,7 @@ _WORD = re.compile(r"\w+")
 _CONTENT = frozenset({"NOUN", "PROPN", "VERB", "ADJ"})
 
 
-def anchor(book: BookContext, passage: range, sentence: int, quote: str, event: str) -> Span | None:
+def locate_event(book: BookContext, passage: range, sentence: int, quote: str, event: str) -> Span | None:
     """The clause or sentence of the passage that tells the event, or None if the model's evidence does not hold.
 
     The event must have to do with the place: a weak model quotes faithfully and still invents.
@@ -68,11 +68,11 @@ def note_from_quotation(book: BookContext, quote: str, event: str, after: int) -
     near = sentence_at(book.parse, after)
     if len(_words(quote)) < FEWEST_QUOTED or not find_quotation(book.parse, everywhere, near, quote):
         return None
-    span = anchor(book, everywhere, near, quote, event)
+    span = locate_event(book, everywhere, near, quote, event)
     return EventNote(span.start, span.end, event, 1) if span else None
 
 
-def repeats(event: str, note: EventNote, others: Sequence[EventNote]) -> list[EventNote]:
+def confirmed_repeats(event: str, note: EventNote, others: Sequence[EventNote]) -> list[EventNote]:
     """Those of the others that are close in meaning to the event or to its note, and lie elsewhere in the text."""
     others = [other for other in others if not overlap(other, note)]
     if not others:
@@ -81,7 +81,7 @@ def repeats(event: str, note: EventNote, others: Sequence[EventNote]) -> list[Ev
     return [other for other, vector in zip(others, vectors[2:], strict=True) if max(vectors[:2] @ vector) >= REPEAT]
 
 
-def is_in(words: str, content: str) -> bool:
+def contains_words(words: str, content: str) -> bool:
     """Whether the text has the words, whatever their case and the marks between them."""
     pattern = r"[\W_]+".join(map(re.escape, _WORD.findall(words)))
     return bool(pattern and re.search(rf"(?<![^\W_]){pattern}", content, re.IGNORECASE))
@@ -129,7 +129,7 @@ def _clause_around(book: BookContext, quoted: Span, sentence: Span) -> Span:
 
 def _shares_a_word(parse: Parse, sentence: int, event: str) -> bool:
     """Whether a word of the event stands in the sentence or beside it, where a pronoun's noun or a speaker may be."""
-    near = around(parse, sentence, 2, 1)
+    near = sentences_around(parse, sentence, 2, 1)
     tokens = parse.tokens[parse.sentences[near[0]].start : parse.sentences[near[-1]].stop]
     stems = {form.casefold()[:STEM] for token in tokens if token.pos in _CONTENT for form in (token.text, token.lemma)}
     return any(word[:STEM] in stems for word in _words(event) if len(word) > 2)

@@ -5,18 +5,18 @@ from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
 from difflib import SequenceMatcher
 
-from emplot.causality.edits.anchors import AnchoredEdits, Anchors, EventAnchor, best_matches
+from emplot.causality.edits.anchors import AnchoredEdits, EditAnchors, EventAnchor, best_matches
+from emplot.causality.edits.entries import OrderEdit
 from emplot.causality.edits.file import EventEdit, LinkEdit
 from emplot.causality.edits.search import PassageSearch
-from emplot.causality.edits.targets import NoTarget, Target, guessed, left_out, passage_of, target_of
-from emplot.causality.edits.world_entries import OrderEdit
+from emplot.causality.edits.targets import NoTarget, Target, find_passage, find_target, guess_warning, unapplied_warning
 from emplot.causality.engine import EventMention
 from emplot.causality.local.quoting import marks
-from emplot.causality.passes import Linking
+from emplot.causality.passes import LinkSet
 from emplot.causality.phrases import phrase
 from emplot.model.causal import Event, Link
 from emplot.model.text import Language, Span, overlap, place_of
-from emplot.narrative.corrections.anchors import folded_words, has_words
+from emplot.narrative.corrections.concordance import folded_words, has_words
 from emplot.narrative.story import Story
 
 _NO_QUOTATION_MARKS = str.maketrans("", "", '"“”„»«')
@@ -63,7 +63,7 @@ def edit_events(
     return EditedEvents(edited, sources, tuple(links), tuple(dict.fromkeys(editor.warnings)), turning)
 
 
-def edit_links(found: Linking, edited: EditedEvents, events: Sequence[Event], language: Language) -> Linking:
+def edit_links(found: LinkSet, edited: EditedEvents, events: Sequence[Event], language: Language) -> LinkSet:
     """Add and drop links. `events` are those of `edited`, in its order."""
     links, pruned = {(link.cause, link.effect): link for link in found.links}, list(found.pruned)
     for cause_index, effect_index, edit in edited.links:
@@ -78,7 +78,7 @@ def edit_links(found: Linking, edited: EditedEvents, events: Sequence[Event], la
             links[cause, effect] = Link(
                 cause=cause, effect=effect, score=1.0, reason=reason, step="user", origin="user"
             )
-    return Linking(tuple(links.values()), tuple(pruned))
+    return LinkSet(tuple(links.values()), tuple(pruned))
 
 
 def unquoted(passage: str) -> str:
@@ -99,7 +99,9 @@ class _Entry:
 
 
 class _Editor:
-    def __init__(self, tellings: Sequence[EventMention], anchors: Anchors, story: Story, search: PassageSearch) -> None:
+    def __init__(
+        self, tellings: Sequence[EventMention], anchors: EditAnchors, story: Story, search: PassageSearch
+    ) -> None:
         self._tellings, self._anchors, self._story, self._search = tellings, anchors, story, search
         self.entries = [_Entry(telling, telling.text) for telling in tellings]
         self.warnings: list[str] = []
@@ -112,18 +114,18 @@ class _Editor:
         except NoTarget as error:
             kept = [entry.telling for entry in self.entries if not entry.is_dropped]
             if not is_drop or error.candidates is None or any(overlap(x, y) for x in error.candidates for y in kept):
-                self.warnings.append(left_out(where, error))
+                self.warnings.append(unapplied_warning(where, error))
 
     def edit_event(self, where: str, edit: EventEdit) -> None:
         if edit.passage:
-            target = passage_of(edit.passage, self._search)
+            target = find_passage(edit.passage, self._search)
             # A graph that was carried over has the user's events already.
             same = (x for x in self.entries if (x.telling.origin, x.telling.text) == ("user", edit.text))
             known = next((x for x in same if overlap(target, x.telling) and x.target is None), None)
             entry = known or self._add(target, self._worded(target, edit.text))
             entry.target, entry.is_added, entry.turning = target, True, edit.turning
             return
-        target = target_of(edit.find, self._anchors.events.get(edit.find), self._tellings, self._search)
+        target = find_target(edit.find, self._anchors.events.get(edit.find), self._tellings, self._search)
         found = self._entries_at(target, with_added=False)
         found = [entry for entry in found if has_words(entry.first_wording, edit.find)] or found
         self._warn_if_unsure(where, edit.find, target)
@@ -195,7 +197,7 @@ class _Editor:
         own = [x for x in worded if x.origin == "user" and not x.quoted and _may_mean(anchor, x)]
         if len(own) == 1:
             return Target(own[0].start, own[0].end, own[0].text)
-        return target_of(words, anchor, kept, self._search)
+        return find_target(words, anchor, kept, self._search)
 
     def _clause(self, words: str, target: Target) -> Target:
         """The part of the target that the words quote, or else all of it."""
@@ -248,7 +250,7 @@ class _Editor:
 
     def _warn_if_unsure(self, where: str, words: str, target: Target) -> None:
         if not target.is_sure:
-            self.warnings.append(guessed(where, words, target, self._story.text.content))
+            self.warnings.append(guess_warning(where, words, target, self._story.text.content))
 
 
 def _may_mean(anchor: EventAnchor | None, telling: EventMention) -> bool:
