@@ -7,7 +7,7 @@ from typing import Literal
 
 import tomlkit
 
-from emplot.language.mention_candidate import pronouns
+from emplot.language import get_language
 from emplot.model.causal import Event
 from emplot.model.plot import Plot
 from emplot.model.story import direct_speech
@@ -43,7 +43,7 @@ def story_corrections(plot: Plot) -> Iterator[Correction]:
         yield _of_character("drop a character", others[2].id, drop=True)
 
     events, spoken = _main_first(plot), direct_speech(plot.speech)
-    third_person = {word for word, (person, _, _) in pronouns(plot.language).items() if person == 3}
+    third_person = {word for word, (person, _, _) in get_language(plot.language).words.pronouns.items() if person == 3}
     told = (mention for event in events for mention in within(event, plot.mentions))
     pronoun = next(x for x in told if plot.text[x.start : x.end].lower() in third_person)
     before, word = _words_of(plot, Span(pronoun.start - QUOTED, pronoun.start)), plot.text[pronoun.start : pronoun.end]

@@ -31,7 +31,7 @@ import psutil
 import emplot
 from benchmarks.correcting import Step
 from benchmarks.sample_corrections import story_corrections
-from emplot.language import models
+from emplot.language import get_language, models
 from emplot.reading.book import read_book
 
 NOVELS = {"en": "novels-en/dell_the-way-of-an-eagle.txt.gz", "de": "novels-de/marlitt_goldelse.txt.gz"}
@@ -138,7 +138,7 @@ class Bench:
     def baseline(self, book: Path) -> Cost:
         text, paragraphs = read_book(book), self.scratch / "paragraphs.json"
         paragraphs.write_text(json.dumps(text.content.split("\n\n")))
-        pipeline = models.pipeline_folder(models.PIPELINES[text.language])
+        pipeline = models.pipeline_folder(get_language(text.language).pipeline.name)
         return self.median(lambda: self.python("-c", BARE_PARSE, pipeline, paragraphs))
 
     def written(self, name: str, content: str) -> Path:

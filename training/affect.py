@@ -17,8 +17,8 @@ from sklearn.linear_model import Ridge
 from sklearn.neural_network import MLPRegressor
 
 from emplot.language.annotation import parse_text
+from emplot.language.clause import clauses_of
 from emplot.language.encoder import embed, unit
-from emplot.language.grammar import clauses_of
 from emplot.language.parser import pipeline
 from emplot.narrative.actions import CONTENT_CLASSES
 from emplot.narrative.affect.predicted import BUCKETS, letter_runs, plain_spelling

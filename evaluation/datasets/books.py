@@ -16,7 +16,7 @@ from emplot.language.encoder import Encoding, threads
 from emplot.language.mention_candidate import MentionCandidate
 from emplot.language.parse import Parse
 from emplot.model.story import Speech
-from emplot.model.text import Language, Span, Text
+from emplot.model.text import LanguageCode, Span, Text
 from emplot.narrative.speech import find_speech
 from emplot.narrative.stage_cache import remembered_speech
 from emplot.reading.assembly import assemble_verbatim
@@ -42,7 +42,7 @@ class Labels:
 
     name: str
     content: str
-    language: Language
+    language: LanguageCode
     referents: Mapping[int, str] = field(default_factory=dict)
     spans: Sequence[tuple[Span, str]] = ()
     passages: Sequence[Span] = ()

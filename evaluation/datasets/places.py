@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import cache
 
 from emplot.language.parse import Parse
-from emplot.model.text import Language, Span, Text
+from emplot.model.text import LanguageCode, Span, Text
 from emplot.narrative.stages import read_story
 from emplot.narrative.story import Story
 from emplot.reading.assembly import assemble_verbatim
@@ -35,7 +35,7 @@ def story_of(book: str) -> Story:
     return story_from(labels.content, labels.language)
 
 
-def story_from(content: str, language: Language) -> Story:
+def story_from(content: str, language: LanguageCode) -> Story:
     chapters = assemble_verbatim(read_plain(content), content).chapters
     return read_story(Text(content, language, chapters=chapters))
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from zlib import crc32
 
 from emplot.causality.sentences import EventSentence, read_sentences
-from emplot.model.text import Language
+from emplot.model.text import LanguageCode
 from evaluation.datasets import files, story_graphs
 
 FOLDS = 5
@@ -19,7 +19,7 @@ class Labelled:
     """`style` is "paraphrase", "extracted" (by our own retelling), "invented" (for the rare classes) or "sitent"."""
 
     text: str
-    language: Language
+    language: LanguageCode
     story: str
     style: str
     stac: str | None
@@ -37,7 +37,9 @@ def fold_of(story: str) -> int:
     return crc32(work.encode()) % FOLDS
 
 
-def _read(rows: Iterable[tuple[str, str | None, dict]], language: Language, story: str, style: str) -> list[Labelled]:
+def _read(
+    rows: Iterable[tuple[str, str | None, dict]], language: LanguageCode, story: str, style: str
+) -> list[Labelled]:
     rows = list(rows)
     readings = read_sentences([text for text, _, _ in rows], language)
     return [Labelled(x[0], language, story, style, x[1], x[2], read) for x, read in zip(rows, readings, strict=True)]

@@ -5,7 +5,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
 
-from emplot.language.mention_candidate import pronouns
+from emplot.language import get_language
 from evaluation.datasets.books import NOBODY, Labels, stories
 from evaluation.datasets.files import Record
 from evaluation.measures.bench import Bench
@@ -34,7 +34,11 @@ def verdicts(labels: Labels, plot: Record) -> Iterator[str]:
     """A character is whoever most of its names and descriptions refer to, or else most of its pronouns."""
     found = {at: x["character"] for x in plot["mentions"] for at in range(x["start"], x["end"])}
     words = {match.start(): match[0].lower() for match in _WORD.finditer(labels.content)}
-    asked = {at for at in labels.referents if pronouns(labels.language).get(words.get(at, ""), (0,))[0] == 3}
+    asked = {
+        at
+        for at in labels.referents
+        if get_language(labels.language).words.pronouns.get(words.get(at, ""), (0,))[0] == 3
+    }
     votes: Counter[tuple[str, str]] = Counter()
     for at, referent in labels.referents.items():
         if at in found:

@@ -14,7 +14,7 @@ from itertools import product
 from pathlib import Path
 from statistics import fmean
 
-from emplot.language.mention_candidate import titles
+from emplot.language import get_language
 from emplot.model.story import DIRECTED
 from evaluation.datasets.files import Record, read
 from evaluation.measures.bench import Bench
@@ -95,7 +95,7 @@ def _agreement(books: Iterable[tuple[Record, Record]]) -> dict[str, float]:
 def _character(name: str, plot: Record) -> str | None:
     """Who has a name made only of that one's words. One with its first name wins, then the longest, then the lead."""
     words = _words(name)
-    given = next((word for word in words if word.title() not in titles("en")), "")
+    given = next((word for word in words if word.title() not in get_language("en").words.titles), "")
     fits = [
         (given in form, len(form), -rank, who["id"])
         for rank, who in enumerate(plot["characters"])

@@ -9,7 +9,7 @@ from emplot.comparison.arc import ARC_FEATURES, FACETS, STATIONS, arc_of
 from emplot.comparison.outline import outline_of
 from emplot.comparison.representations import all_distances, space_of
 from emplot.comparison.themes import THEMES, theme_words
-from emplot.language.words import word_rows
+from emplot.language import get_language
 from emplot.model.story import SceneWords
 
 
@@ -19,7 +19,7 @@ def course(book, feature):
 
 @pytest.mark.parametrize("language", ["en", "de"])
 def test_each_language_has_every_theme_and_no_word_in_two(language):
-    rows = word_rows(language, "themes")
+    rows = get_language(language).words.rows("themes")
     assert tuple(theme for theme, *_ in rows) == THEMES
     assert sum(len(words) for _, *words in rows) == len(theme_words(language))
 

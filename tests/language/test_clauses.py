@@ -3,7 +3,7 @@
 import pytest
 
 from emplot.language.annotation import parse_text
-from emplot.language.grammar import clauses_of
+from emplot.language.clause import clauses_of
 
 
 def clause_of(sentence, verb, language):

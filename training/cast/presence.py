@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from emplot.language.grammar import clauses_of
+from emplot.language.clause import clauses_of
 from emplot.model.text import Span, place_of
 from emplot.narrative.cast import find_cast
 from emplot.narrative.mentions import Document

@@ -7,9 +7,7 @@ import numpy as np
 
 from emplot.language.encoder import STATE_SCALE
 from emplot.language.german.nouns import person_noun
-from emplot.language.mention_candidate import pronouns
 from emplot.language.parse import Token
-from emplot.language.people import PEOPLE
 from emplot.narrative.narration import tokens_in
 from emplot.storage.weights import WEIGHTS
 from evaluation.datasets.books import NOBODY, Book, Labels, for_each
@@ -60,7 +58,7 @@ def _examples(book: Book) -> list[tuple[str, str, np.ndarray, bool]]:
 def _of_words(book: Book) -> Iterator[Answer]:
     """The labels say which nouns and pronouns are people, and their pronouns say who is a woman."""
     tokens, language = book.parse.tokens, book.parse.language
-    relations, listed, votes = PEOPLE[language].RELATIONS, pronouns(language), Counter[str]()
+    relations, listed, votes = language.labels, language.words.pronouns, Counter[str]()
     for i, referent in book.referents.items():
         votes[referent] += {"f": 1, "m": -1}.get(listed.get(tokens[i].lower, (3, ""))[1], 0)
     for token in (tokens[i] for passage in book.labels.passages for i in book.parse.covering(passage)):
@@ -80,8 +78,8 @@ def _of_words(book: Book) -> Iterator[Answer]:
         yield "person", token, person
         if person and votes[referent]:
             yield "female", token, votes[referent] > 0
-        if token.dep in relations.subjects | relations.objects:
-            yield "has_agent" if token.dep in relations.subjects else "has_patient", tokens[token.head], person
+        if token.dep in relations.subject | relations.objects:
+            yield "has_agent" if token.dep in relations.subject else "has_patient", tokens[token.head], person
 
 
 def _of_names(book: Book) -> Iterator[Answer]:

@@ -8,9 +8,9 @@ from tempfile import TemporaryDirectory
 import numpy as np
 
 from emplot.language.annotation import annotate
-from emplot.language.grammar import clauses_of
+from emplot.language.clause import clauses_of
 from emplot.model.story import Speech
-from emplot.model.text import Language, Text
+from emplot.model.text import LanguageCode, Text
 from emplot.narrative.scenes.breaks import marked_breaks
 from emplot.narrative.scenes.sentences import SentenceFeatures, describe_sentences
 from emplot.narrative.speech.quotations import find_quotations
@@ -26,7 +26,7 @@ class Book:
     """`starts` and `breaks` are numbers of sentences: where scenes begin, and where the author marked a break."""
 
     title: str
-    language: Language
+    language: LanguageCode
     sentences: SentenceFeatures
     starts: list[int]
     breaks: list[int]
@@ -45,7 +45,7 @@ def model_labelled() -> Iterator[Book]:
             yield book(story["id"], Text(story["text"], story["lang"]), story["scene_starts"])
 
 
-def with_chapters(content: str, language: Language) -> Text:
+def with_chapters(content: str, language: LanguageCode) -> Text:
     with TemporaryDirectory() as folder:
         path = Path(folder) / "book.txt"
         path.write_bytes(content.encode())

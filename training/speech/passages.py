@@ -8,7 +8,7 @@ from typing import Any, Literal
 
 import numpy as np
 
-from emplot.model.text import Language
+from emplot.model.text import LanguageCode
 from evaluation.datasets import files
 
 Source = Literal["full", "free_indirect", "direct"]
@@ -26,7 +26,7 @@ class Passage:
     """A text with spans of (kind, start, end). `source` says which kinds were labelled: all, or only the one named."""
 
     text: str
-    language: Language
+    language: LanguageCode
     spans: tuple[tuple[str, int, int], ...]
     source: Source
 

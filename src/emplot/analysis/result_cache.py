@@ -13,7 +13,7 @@ T = TypeVar("T")
 
 # What the findings depend on besides the narrative stages.
 _PACKAGES = ("analysis", "causality", "files", "model", "network", "reading", "storage", "world")
-_CODE = (*(f"{package}/**/*.py" for package in _PACKAGES), "language/words/**/*.txt", "weights/**/*.*")
+_CODE = (*(f"{package}/**/*.py" for package in _PACKAGES), "weights/**/*.*")
 
 
 def remembered_finding(kind: str, text: Text, settings: Settings, shape: type[T], find: Callable[[], T]) -> T:

@@ -11,7 +11,7 @@ from emplot.causality.llm.source import CONCURRENCY, LlmSource, parse_source
 from emplot.model.arguments import check_argument
 from emplot.model.errors import InputError
 from emplot.model.plot import SettingValue
-from emplot.model.text import Language
+from emplot.model.text import LanguageCode
 from emplot.reading.formats import booknlp
 
 FILES = ("cast", "edits", "scenes", "norms", "kinds", "booknlp")
@@ -27,7 +27,7 @@ class Settings:
     `bonds=True` forbids a link between two classes of event that have no bond.
     """
 
-    language: Language | None = None
+    language: LanguageCode | None = None
     title: str | None = None
     author: str | None = None
     narrator: str | None = None
@@ -64,8 +64,10 @@ class Settings:
 
 
 def check_language(language: str) -> None:
-    if language not in get_args(Language):
-        raise InputError(f"emplot does not read the language {language!r}. Choose {' or '.join(get_args(Language))}.")
+    if language not in get_args(LanguageCode):
+        raise InputError(
+            f"emplot does not read the language {language!r}. Choose {' or '.join(get_args(LanguageCode))}."
+        )
 
 
 def for_one_book(settings: Settings) -> str | None:

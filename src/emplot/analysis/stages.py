@@ -42,7 +42,7 @@ from emplot.storage.memo import Memo
 
 LONGEST_PATH = 1024
 CACHED_FROM_BYTES = 50_000  # A smaller file is read in under a tenth of a second.
-_READERS = ("files/*.py", "reading/**/*.py", "reading/**/*.txt", "language/words/**/*.txt", "model/text.py")
+_READERS = ("files/*.py", "reading/**/*.py", "reading/**/*.txt", "language/*/words/reading/*.txt", "model/text.py")
 
 log = logging.getLogger(__name__)
 

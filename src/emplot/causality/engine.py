@@ -8,7 +8,7 @@ from emplot.causality.sentences import EventSentence
 from emplot.language.encoder import Vectors
 from emplot.model.causal import Event, LinkKind
 from emplot.model.story import Origin
-from emplot.model.text import Language, Span
+from emplot.model.text import LanguageCode, Span
 from emplot.narrative.story import Story
 
 CauseCandidates = Mapping[int, Sequence[int]]
@@ -42,7 +42,7 @@ class EventMention(Span):
 class Chain:
     """Classified events in the order told, with a unit vector each. `story` is None for a user's own events."""
 
-    language: Language
+    language: LanguageCode
     events: tuple[Event, ...]
     vectors: Vectors
     story: Story | None = None

@@ -13,12 +13,12 @@ from emplot.files.headers import named
 from emplot.files.tables import is_missing
 from emplot.model.causal import CausalGraph
 from emplot.model.errors import InputError
-from emplot.model.text import Language
+from emplot.model.text import LanguageCode
 from emplot.reading.detection import detect_language
 
 MOST_EVENTS, LONGEST_EVENT = 20_000, 20_000  # Events a list, and characters an event.
 _FORM = 'Write each story as {"id": "...", "lang": "en", "events": ["A sentence.", ...]}.'
-_LANGUAGES: dict[str, Language] = {
+_LANGUAGES: dict[str, LanguageCode] = {
     "en": "en",
     "english": "en",
     "de": "de",
@@ -32,7 +32,7 @@ _KEYS = {"id": (), "lang": ("language", "sprache"), "events": ("ereignisse",)}
 @dataclass(frozen=True, slots=True)
 class EventList:
     id: str
-    language: Language
+    language: LanguageCode
     events: tuple[str, ...]
 
 

@@ -14,7 +14,7 @@ from emplot.causality.passes import LinkSet, construct_graph, find_links
 from emplot.causality.sentences import EventSentence, read_sentences
 from emplot.language.encoder import WIDTH, Vectors
 from emplot.model.causal import CausalGraph, Episode, Event
-from emplot.model.text import Language, Span, place_of
+from emplot.model.text import LanguageCode, Span, place_of
 from emplot.narrative.story import Story
 
 STORY_WORDS, STORY_EVENTS = 5000, 36  # The paper has under 40 events for 5,000 words.
@@ -62,7 +62,9 @@ def build_engine_graph(tellings: Sequence[EventMention], story: Story, engine: E
     )
 
 
-def link_events(sentences: Sequence[str], language: Language, engine: Engine, *, bonds: bool = False) -> CausalGraph:
+def link_events(
+    sentences: Sequence[str], language: LanguageCode, engine: Engine, *, bonds: bool = False
+) -> CausalGraph:
     """The graph over events that a user already has, in their order."""
     return link_chain(build_chain(sentences, language), engine, bonds=bonds)
 
@@ -75,7 +77,7 @@ def event_id(index: int) -> str:
     return f"e{index + 1}"
 
 
-def build_chain(texts: Sequence[str], language: Language) -> Chain:
+def build_chain(texts: Sequence[str], language: LanguageCode) -> Chain:
     sentences = read_sentences(texts, language)
     events = tuple(
         Event(id=event_id(number), text=text, stac=stac, index=index, origin="user")

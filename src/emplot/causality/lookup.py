@@ -9,14 +9,14 @@ from dataclasses import dataclass
 from math import log
 from typing import Literal
 
+from emplot.language import get_language
 from emplot.language.encoder import embed
 from emplot.language.parser import parse_arrays, parse_from
 from emplot.language.segmentation import paragraph_bounds, segment
-from emplot.language.words import word_list
 from emplot.model.causal import Event
 from emplot.model.errors import InputError
 from emplot.model.plot import Plot
-from emplot.model.text import Language, Span, place_of, within
+from emplot.model.text import LanguageCode, Span, place_of, within
 
 STEM = 4  # Letters. Words that begin alike put a text on the shortlist.
 ENDING = 2  # Letters. Two forms of a word differ in no more than their last ones.
@@ -106,7 +106,9 @@ class _Search:
     def __init__(self, plot: Plot, query: str) -> None:
         self._plot, self._query = plot, query
         self._names = {character.id: character.name for character in plot.characters}
-        self._asked = sorted(set(_words(query)) - word_list(plot.language, "function-words") or set(_words(query)))
+        self._asked = sorted(
+            set(_words(query)) - get_language(plot.language).words.group("stop-words", "search") or set(_words(query))
+        )
         self._stems = _stems(self._asked)
         [self._lemmas] = _lemmas([query], plot.language)
         spans = (Span(*bounds) for bounds in paragraph_bounds(plot.text))
@@ -187,7 +189,7 @@ def _not_telling(passages: Iterable[Span], events: Sequence[Event]) -> tuple[Spa
     return tuple(span for span in passages if not any(_tells(span, event) for event in events))
 
 
-def _lemmas(texts: Sequence[str], language: Language) -> list[dict[str, str]]:
+def _lemmas(texts: Sequence[str], language: LanguageCode) -> list[dict[str, str]]:
     """For each text, the dictionary form of each of its words."""
     content = "\n\n".join(" ".join(text.split()) for text in texts)
     breaks = [found.start() for found in re.finditer("\n\n", content)]

@@ -12,7 +12,7 @@ from emplot.causality.candidates import candidate_causes
 from emplot.causality.engine import CauseCandidates, Chain, Engine, LinkProposal
 from emplot.causality.phrases import phrase
 from emplot.model.causal import Event, Link, PrunedLink, Step
-from emplot.model.text import Language
+from emplot.model.text import LanguageCode
 
 AnyLink = TypeVar("AnyLink", Link, PrunedLink)
 
@@ -103,7 +103,7 @@ def _prune(chain: Chain, engine: Engine, proposals: Iterable[LinkProposal], step
     return LinkSet(tuple(links), tuple(pruned))
 
 
-def construct_graph(events: Sequence[Event], found: LinkSet, language: Language) -> LinkSet:
+def construct_graph(events: Sequence[Event], found: LinkSet, language: LanguageCode) -> LinkSet:
     """The fifth pass: drop the weakest link of any cycle, and join what lies apart with `sequence` links."""
     place = {event.id: number for number, event in enumerate(events)}
     graph: nx.DiGraph[str] = nx.DiGraph()

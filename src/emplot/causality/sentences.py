@@ -6,13 +6,12 @@ from functools import cache
 
 import numpy as np
 
+from emplot.language import Language
 from emplot.language.annotation import annotate
-from emplot.language.clause import Clause
+from emplot.language.clause import Clause, clauses_of
 from emplot.language.encoder import WIDTH, Encoding, Vectors, unit
-from emplot.language.grammar import clauses_of
 from emplot.language.parse import Parse, Token
-from emplot.language.words import word_list, word_rows
-from emplot.model.text import Language, within
+from emplot.model.text import LanguageCode, within
 
 CONTENT = frozenset({"NOUN", "PROPN", "VERB", "ADJ", "NUM"})
 
@@ -40,7 +39,7 @@ class EventSentence:
     share: float
 
 
-def read_sentences(texts: Sequence[str], language: Language) -> tuple[EventSentence, ...]:
+def read_sentences(texts: Sequence[str], language: LanguageCode) -> tuple[EventSentence, ...]:
     if not texts:
         return ()
     # One paragraph each. The full stop gives a text of nothing but underscores a token too.
@@ -54,7 +53,7 @@ def read_sentences(texts: Sequence[str], language: Language) -> tuple[EventSente
 def word_classes(language: Language) -> dict[str, list[str]]:
     """The classes of `event-cues.txt` that each word belongs to."""
     classes: dict[str, list[str]] = {}
-    for name, *words in word_rows(language, "event-cues"):
+    for name, *words in language.words.rows("event-cues"):
         for word in words:
             classes.setdefault(word, []).append(name)
     return classes
@@ -64,7 +63,7 @@ def _read(parse: Parse, encoding: Encoding, numbers: range, clauses: Sequence[Cl
     tokens, states = parse.tokens[numbers.start : numbers.stop], encoding.states(numbers)
     main = min(clauses, key=lambda clause: (clause.role != "main", clause.tense is None, clause.head), default=None)
     subject = parse.tokens[main.subjects[0]] if main and main.subjects else None
-    light = word_list(parse.language, "light-words")
+    light = parse.language.words.group("stop-words", "links")
     content = [token for token in tokens if token.pos in CONTENT and token.lemma.lower() not in light]
 
     def state(number: int | None) -> Vectors:

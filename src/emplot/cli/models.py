@@ -6,6 +6,7 @@ from typing import Annotated
 import typer
 
 from emplot.cli.terminal import printable
+from emplot.model.text import LANGUAGE_NAMES
 
 SUGGESTED = "qwen3:8b"  # Large enough, reads German, and is a download of about 5 GB.
 
@@ -18,14 +19,14 @@ def models(
 
     Also says whether an Ollama server on this computer has a language model that is large enough for --llm.
     """
-    from emplot.language.models import MODELS, PIPELINES, fetch_for, installed
+    from emplot.language.models import MODELS, fetch_for, installed
     from emplot.storage.cache import cache_bytes
     from emplot.storage.home import home
 
-    if lang not in (None, *PIPELINES):
-        raise typer.BadParameter(f"emplot reads {' and '.join(PIPELINES)}, not {lang!r}.", param_hint="--lang")
+    if lang not in (None, *LANGUAGE_NAMES):
+        raise typer.BadParameter(f"emplot reads {' and '.join(LANGUAGE_NAMES)}, not {lang!r}.", param_hint="--lang")
     try:
-        for language in () if only_list else PIPELINES:
+        for language in () if only_list else LANGUAGE_NAMES:
             if lang in (None, language):
                 fetch_for(language)
     finally:

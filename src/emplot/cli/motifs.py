@@ -7,7 +7,7 @@ import typer
 
 from emplot.cli.corpus_options import AsJson, Column, Folder, Meta, print_json
 from emplot.cli.terminal import printable
-from emplot.comparison.choices import LANGUAGE_NAMES
+from emplot.model.text import LANGUAGE_NAMES
 
 if TYPE_CHECKING:
     from emplot.comparison.motifs.motif import Motif, MotifExample, Repertoire, SceneSequence

@@ -5,10 +5,10 @@ from pathlib import Path
 
 from emplot.analysis.record import CAST, PLOT, REPORT
 from emplot.cli.terminal import complain, hanging, printable
-from emplot.comparison.choices import LANGUAGE_NAMES
 from emplot.corpus.job import Outcome, counted
 from emplot.model import progress
 from emplot.model.plot import Plot
+from emplot.model.text import LANGUAGE_NAMES
 from emplot.output.event_text import marked_text
 from emplot.output.plot_json import load
 from emplot.output.shell import shell_word

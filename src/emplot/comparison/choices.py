@@ -4,7 +4,6 @@ from dataclasses import dataclass
 from typing import Literal, get_args
 
 from emplot.model.errors import InputError
-from emplot.model.text import Language
 
 Representation = Literal["plot", "tfidf", "global", "series", "series+topics", "graph", "graph+attributes"]
 Experiment = Literal["genre", "shuffle", "reorder"]
@@ -13,7 +12,6 @@ Cut = Literal["relevance", "arousal", "random"]
 
 KEPT_SCENES = 10  # As many as Konle and Jannidis keep.
 LEAST_BOOKS = 4  # In a group of an experiment. Two groups of three can be dealt out in ten ways, so p is at least 0.1.
-LANGUAGE_NAMES: dict[Language, str] = {"en": "English", "de": "German"}
 
 
 @dataclass(frozen=True, slots=True)

@@ -10,13 +10,13 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from emplot.comparison.arrays import Floats, ratio
-from emplot.model.text import Language
+from emplot.model.text import LanguageCode
 from emplot.storage.weights import arrays
 
 _RARE = 1e-4  # A share of a book's words. It keeps a word that occurs once from counting most; by cross-validation.
 
 
-def lateness(language: Language, vocabulary: Sequence[str], scenes: csr_array) -> Floats:
+def lateness(language: LanguageCode, vocabulary: Sequence[str], scenes: csr_array) -> Floats:
     """For each row of scenes by words, with NaN for a scene without words. The book as a whole has 0."""
     stored = arrays(f"comparison/lateness-{language}")
     weight_of = dict(zip(stored["lemmas"].tolist(), stored["weights"].tolist(), strict=True))

@@ -8,7 +8,7 @@ from emplot.comparison.story_order import scenes_in_story_order
 from emplot.model.causal import Stac
 from emplot.model.plot import Plot
 from emplot.model.story import Character, Scene, SceneWords
-from emplot.model.text import Language, place_of
+from emplot.model.text import LanguageCode, place_of
 
 OPENING_LENGTH = 140  # Characters: enough to recognise a scene by, and two lines of a terminal.
 
@@ -33,7 +33,7 @@ class Outline:
     name: str
     title: str
     author: str | None
-    language: Language
+    language: LanguageCode
     word_count: int
     characters: tuple[Character, ...]
     scenes: tuple[Scene, ...]

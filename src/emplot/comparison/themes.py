@@ -7,8 +7,8 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from emplot.comparison.arrays import Floats
-from emplot.language.words import word_rows
-from emplot.model.text import Language
+from emplot.language import get_language
+from emplot.model.text import LanguageCode
 
 THEMES = (
     *("fear", "death", "violence", "war", "captivity", "rescue", "pursuit", "journey", "love", "marriage"),
@@ -18,12 +18,16 @@ THEMES = (
 
 
 @cache
-def theme_words(language: Language) -> Mapping[str, int]:
+def theme_words(language: LanguageCode) -> Mapping[str, int]:
     """Each listed lemma, case-folded, with the place of its theme in `THEMES`."""
-    return {word.casefold(): THEMES.index(theme) for theme, *words in word_rows(language, "themes") for word in words}
+    return {
+        word.casefold(): THEMES.index(theme)
+        for theme, *words in get_language(language).words.rows("themes")
+        for word in words
+    }
 
 
-def theme_counts(language: Language, vocabulary: Sequence[str], scenes: csr_array) -> Floats:
+def theme_counts(language: LanguageCode, vocabulary: Sequence[str], scenes: csr_array) -> Floats:
     """Scenes by themes, from scenes by words."""
     listed = theme_words(language)
     membership = np.zeros((len(vocabulary), len(THEMES)))

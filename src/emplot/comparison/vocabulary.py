@@ -9,8 +9,8 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from emplot.comparison.outline import Outline
-from emplot.language.words import word_list
-from emplot.model.text import Language
+from emplot.language import get_language
+from emplot.model.text import LanguageCode
 
 Voice = Literal["narration", "speech"]
 Bag = Mapping[str, int]
@@ -43,9 +43,9 @@ def all_words(book: Outline, voices: Sequence[Voice] = VOICES) -> Counter[str]:
     return words
 
 
-def telling(words: Bag, language: Language) -> dict[str, int]:
+def telling(words: Bag, language: LanguageCode) -> dict[str, int]:
     """Without the words that any scene may have, such as "say", "go" and "thing"."""
-    general = word_list(language, "general-words")
+    general = get_language(language).words.group("stop-words", "topics")
     return {word: count for word, count in words.items() if word not in general and len(word) > 1}
 
 

@@ -19,7 +19,7 @@ from emplot.comparison.outline import Outline, outline_of
 from emplot.model import progress
 from emplot.model.errors import InputError, OutputError
 from emplot.model.plot import Plot
-from emplot.model.text import Language
+from emplot.model.text import LanguageCode
 from emplot.output import plot_json
 from emplot.storage.atomic import is_private, write_whole
 
@@ -38,7 +38,7 @@ class IndexEntry(msgspec.Struct, frozen=True, array_like=True):
     stamp: str
     title: str
     author: str | None
-    language: Language
+    language: LanguageCode
     words: int
     scenes: int
     characters: int
@@ -175,8 +175,8 @@ def _method() -> str:
     sources = [
         "comparison/**/*.py",
         "model/story.py",
-        "language/words/*/themes.txt",
-        "language/words/*/general-words.txt",
+        "language/*/words/themes.txt",
+        "language/*/words/stop-words.txt",
         "weights/comparison/*.npz",
         "corpus/index.py",
         "corpus/packing.py",

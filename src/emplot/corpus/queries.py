@@ -13,15 +13,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from emplot.comparison.arrays import Floats
-from emplot.comparison.choices import (
-    LANGUAGE_NAMES,
-    LEAST_BOOKS,
-    Experiment,
-    Order,
-    Representation,
-    Variant,
-    check_choice,
-)
+from emplot.comparison.choices import LEAST_BOOKS, Experiment, Order, Representation, Variant, check_choice
 from emplot.comparison.neighbours import Neighbour, nearest
 from emplot.comparison.representations import RepresentedCorpus, all_distances, space_of
 from emplot.comparison.topics import TopicModel, train_topics
@@ -29,6 +21,7 @@ from emplot.comparison.vocabulary import VOICES
 from emplot.corpus.index import Index
 from emplot.corpus.packing import pack_space, pack_topics, read_topics, unpack_space, unpack_topics
 from emplot.model.errors import InputError
+from emplot.model.text import LANGUAGE_NAMES
 
 if TYPE_CHECKING:  # These take a second to import, which `emplot similar` does not have.
     from emplot.comparison.confounds import Confound

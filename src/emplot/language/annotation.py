@@ -10,18 +10,18 @@ from emplot.language.encoder import Depth, Encoding
 from emplot.language.models import ENCODER, PIPELINE_VERSION
 from emplot.language.parse import Parse
 from emplot.language.segmentation import Segmentation, segment
-from emplot.model.text import Language
+from emplot.model.text import LanguageCode
 from emplot.storage.cache import Arrays, cached
 
 CACHE_FORMAT = 2  # Raise it when segmentation, the parser's input or the stored arrays change.
 
 
-def parse_text(content: str, language: Language) -> Parse:
+def parse_text(content: str, language: LanguageCode) -> Parse:
     arrays = cached("parse", _key(content, language), lambda: parser.parse_arrays(segment(content, language), language))
     return parser.parse_from(arrays, content, language)
 
 
-def annotate(content: str, language: Language, depth: Depth = "lower") -> tuple[Parse, Encoding]:
+def annotate(content: str, language: LanguageCode, depth: Depth = "lower") -> tuple[Parse, Encoding]:
     """The text's parse and encoding. The encoder leaves Python's lock alone, so it runs beside the parser."""
     key, segmented, lock = _key(content, language), cache(segment), Lock()
 
@@ -39,5 +39,5 @@ def annotate(content: str, language: Language, depth: Depth = "lower") -> tuple[
     return parser.parse_from(parsed, content, language), encoder.encoding_from(encoded)
 
 
-def _key(content: str, language: Language) -> str:
+def _key(content: str, language: LanguageCode) -> str:
     return f"{CACHE_FORMAT} {PIPELINE_VERSION} {ENCODER} {language} {content}"

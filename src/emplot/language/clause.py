@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal
 
+from emplot.language.parse import Parse
 from emplot.model.text import Span
 
 Role = Literal["main", "adverbial", "relative", "complement"]
@@ -45,3 +46,8 @@ class Clause(Span):
     def asserted(self) -> bool:
         """Whether the clause says that something did or did not happen, as opposed to asking, ordering or supposing."""
         return self.mood == "statement" and self.modal is None and self.tense not in (None, "future")
+
+
+def clauses_of(parse: Parse) -> tuple[Clause, ...]:
+    """Every clause of the text, sorted by start."""
+    return tuple(sorted(parse.language.find_clauses(parse), key=lambda clause: (clause.start, clause.head)))

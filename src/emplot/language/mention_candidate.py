@@ -1,29 +1,16 @@
 """Words that may refer to someone, in terms that hold for every language."""
 
-from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from functools import cache
-from typing import Literal, Protocol
+from typing import Literal
 
 from emplot.language.parse import Parse, Token
-from emplot.language.words import word_rows
+from emplot.language.word_lists import Honorific
 from emplot.model.story import Gender, MentionKind
-from emplot.model.text import Language
 
 Role = Literal["subject", "object", "possessor", "other"]
 Determiner = Literal["definite", "indefinite", "possessive", "none"]
 
-GENDERS: dict[str, Gender | None] = {"m": "male", "f": "female", "-": None}
 LETTERS: dict[Gender | None, str] = {"male": "m", "female": "f", None: ""}
-
-
-@dataclass(frozen=True, slots=True)
-class Honorific:
-    """A word before a name. `standing` is mister, married, unmarried, familiar or rank."""
-
-    word: str
-    standing: str
-    gender: Gender | None
 
 
 @dataclass(slots=True, kw_only=True, eq=False)
@@ -96,77 +83,18 @@ class Distractor:
     subject: bool
 
 
-@dataclass(frozen=True, slots=True)
-class DependencyLabels:
-    """A parser's labels for the parts of a clause."""
-
-    subjects: frozenset[str]
-    objects: frozenset[str]
-    relative_pronouns: frozenset[str]
-    relative_clause: str
-    conjunct: str
-
-
-class People(Protocol):
-    """How a language speaks of people. `figures` are this book's own nouns for someone, each with its sort."""
-
-    RELATIONS: DependencyLabels
-
-    def phrases(self, parse: Parse, spoken: Sequence[bool], figures: Mapping[str, str]) -> list[MentionCandidate]: ...
-
-    def rival(self, token: Token) -> str: ...
-
-    def is_past(self, verb: Token) -> bool: ...
-
-    def described(self, phrase: MentionCandidate, adjectives: Sequence[str], owner: str | None) -> str: ...
-
-
-@cache
-def titles(language: Language) -> dict[str, Honorific]:
-    rows = word_rows(language, "titles")
-    return {word: Honorific(word, standing, GENDERS[gender]) for standing, gender, *words in rows for word in words}
-
-
-@cache
-def given_names(language: Language) -> dict[str, Gender | None]:
-    return {name: GENDERS[gender] for gender, *names in word_rows(language, "given-names") for name in names}
-
-
-@cache
-def pronouns(language: Language) -> dict[str, tuple[int, str, str]]:
-    """Each pronoun's person, agreement and use."""
-    rows = word_rows(language, "pronouns")
-    return {word: (int(person), genders.strip("-"), use) for person, genders, use, *words in rows for word in words}
-
-
-@cache
-def ages(language: Language) -> dict[str, int]:
-    """1 for a word that says that someone is old, and -1 for young."""
-    return {word: 1 if age == "old" else -1 for age, *words in word_rows(language, "ages") for word in words}
-
-
-@cache
-def like_nouns(language: Language) -> dict[str, tuple[str, ...]]:
-    """For each noun, the first words of the rows of like nouns that hold it."""
-    found: dict[str, tuple[str, ...]] = {}
-    for row in word_rows(language, "like-nouns"):
-        for noun in row:
-            found[noun] = (*found.get(noun, ()), row[0])
-    return found
-
-
 def opens_sentence(parse: Parse, token: Token) -> bool:
     """Whether the word would have a capital whatever it is."""
     before = parse.tokens[token.i - 1]
     return token.i == parse.sentences[token.sentence].start or before.text in ('"', "'", ":", "--", "!", "?", "(", ".")
 
 
-def verb_and_subject(parse: Parse, token: Token, relations: DependencyLabels) -> tuple[Token, Token] | None:
+def verb_and_subject(parse: Parse, token: Token) -> tuple[Token, Token] | None:
     """The nearest word above the token that has a subject, and that subject. A relative pronoun gives its noun."""
-    tokens = parse.tokens
+    tokens, labels = parse.tokens, parse.language.labels
     for above in parse.ancestors(token):
         for i in parse.dependents[above.i]:
-            if tokens[i].dep in relations.subjects:
-                relative = tokens[i].tag in relations.relative_pronouns and above.dep == relations.relative_clause
+            if tokens[i].dep in labels.subject:
+                relative = tokens[i].tag in labels.relative_pronoun_tags and above.dep in labels.relative_clause
                 return above, tokens[above.head if relative else i]
     return None

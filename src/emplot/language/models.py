@@ -8,16 +8,16 @@ import sys
 import tempfile
 import time
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import astuple, dataclass
 from importlib.util import find_spec
 from pathlib import Path
 
+from emplot.language import get_language
 from emplot.model import progress
 from emplot.model.errors import ModelError
-from emplot.model.text import Language
+from emplot.model.text import LANGUAGE_NAMES, LanguageCode
 from emplot.storage.home import home
 
-PIPELINES: dict[Language, str] = {"en": "en_core_web_md", "de": "de_core_news_md"}
 PIPELINE_VERSION = "3.8.0"
 ENCODER = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 
@@ -38,14 +38,14 @@ class Model:
     disk_mb: int
 
 
-MODELS = {
-    model.source: model
-    for model in (
-        Model("sentence encoder", ENCODER, "multilingual-minilm-l12-int8", 476, 245),
-        Model("English parser", PIPELINES["en"], f"{PIPELINES['en']}-{PIPELINE_VERSION}", 31, 57),
-        Model("German parser", PIPELINES["de"], f"{PIPELINES['de']}-{PIPELINE_VERSION}", 41, 63),
-    )
-}
+def _parser_model(code: LanguageCode) -> Model:
+    language = get_language(code)
+    name, download_mb, disk_mb = astuple(language.pipeline)
+    return Model(f"{language.name} parser", name, f"{name}-{PIPELINE_VERSION}", download_mb, disk_mb)
+
+
+_ENCODER_MODEL = Model("sentence encoder", ENCODER, "multilingual-minilm-l12-int8", 476, 245)
+MODELS = {model.source: model for model in (_ENCODER_MODEL, *map(_parser_model, LANGUAGE_NAMES))}
 
 
 def pipeline_folder(name: str) -> Path:
@@ -56,14 +56,14 @@ def encoder_folder() -> Path:
     return fetched(MODELS[ENCODER])
 
 
-def fetch_for(language: Language) -> None:
+def fetch_for(language: LanguageCode) -> None:
     """Fetch all that a book needs now, so that no work is begun that cannot be finished."""
     encoder_folder()
-    pipeline_folder(PIPELINES[language])
+    pipeline_folder(get_language(language).pipeline.name)
 
 
-def versions(language: Language) -> dict[str, str]:
-    return {"parser": f"{PIPELINES[language]} {PIPELINE_VERSION}", "encoder": f"{ENCODER} int8"}
+def versions(language: LanguageCode) -> dict[str, str]:
+    return {"parser": f"{get_language(language).pipeline.name} {PIPELINE_VERSION}", "encoder": f"{ENCODER} int8"}
 
 
 def installed(model: Model) -> Path | None:

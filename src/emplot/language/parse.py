@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from operator import attrgetter
 
-from emplot.model.text import Language, Span
+from emplot.language import Language
+from emplot.model.text import Span
 
 _START, _END = attrgetter("start"), attrgetter("end")
 

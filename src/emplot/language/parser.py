@@ -8,12 +8,12 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from emplot.language.german import parser_repairs
-from emplot.language.models import PIPELINES, pipeline_folder
+from emplot.language import get_language
+from emplot.language.models import pipeline_folder
 from emplot.language.parse import Parse, Token
 from emplot.language.segmentation import Segmentation, ranges
 from emplot.model import progress
-from emplot.model.text import Language
+from emplot.model.text import LanguageCode
 from emplot.storage.cache import Arrays
 
 if TYPE_CHECKING:
@@ -21,18 +21,17 @@ if TYPE_CHECKING:
 
 PASSAGE_TOKENS = 200  # The parser is fed about this many tokens as one document,
 BATCH_PASSAGES = 24  # and this many documents at once. Larger batches only take more memory.
-_MENDING = {"de": parser_repairs.mend}
 _COLUMNS = ["ORTH", "LEMMA", "POS", "TAG", "DEP", "MORPH", "ENT_TYPE"]
 
 
 @cache
-def pipeline(language: Language) -> "spacy.language.Language":
+def pipeline(language: LanguageCode) -> "spacy.language.Language":
     import spacy
 
-    return spacy.load(pipeline_folder(PIPELINES[language]), exclude=["senter"])
+    return spacy.load(pipeline_folder(get_language(language).pipeline.name), exclude=["senter"])
 
 
-def parse_arrays(cut: Segmentation, language: Language) -> Arrays:
+def parse_arrays(cut: Segmentation, language: LanguageCode) -> Arrays:
     """The parser's analysis in the form that the cache stores. `parse_from` reads it."""
     nlp = pipeline(language)
     tables, heads, done = [np.zeros((0, len(_COLUMNS)), np.uint64)], [np.zeros(0, np.int64)], 0
@@ -52,7 +51,7 @@ def parse_arrays(cut: Segmentation, language: Language) -> Arrays:
     }
 
 
-def parse_from(arrays: Arrays, content: str, language: Language) -> Parse:
+def parse_from(arrays: Arrays, content: str, language: LanguageCode) -> Parse:
     strings = np.array([sys.intern(word) for word in arrays["strings"].tobytes().decode().split("\n")], dtype=object)
     starts, ends, heads = arrays["places"].tolist()
     sentences, paragraphs = (ranges(arrays[unit].tolist(), len(starts)) for unit in ("sentences", "paragraphs"))
@@ -62,9 +61,8 @@ def parse_from(arrays: Arrays, content: str, language: Language) -> Parse:
     for token in tokens:
         if token.head != token.i:
             dependents[token.head].append(token.i)
-    parse = Parse(content, language, tokens, sentences, paragraphs, dict(dependents))
-    if mend := _MENDING.get(language):
-        mend(parse)
+    parse = Parse(content, get_language(language), tokens, sentences, paragraphs, dict(dependents))
+    parse.language.repair_parse(parse)
     return parse
 
 

@@ -10,8 +10,8 @@ from dataclasses import dataclass
 from functools import cache
 from typing import TYPE_CHECKING
 
-from emplot.language.words import word_list, word_rows
-from emplot.model.text import Language
+from emplot.language import get_language
+from emplot.model.text import LanguageCode
 
 if TYPE_CHECKING:
     from spacy.tokenizer import Tokenizer
@@ -59,7 +59,7 @@ def ranges(firsts: list[int], count: int) -> list[range]:
     return [range(first, last) for first, last in zip(firsts, [*firsts[1:], count], strict=False)]
 
 
-def segment(content: str, language: Language) -> Segmentation:
+def segment(content: str, language: LanguageCode) -> Segmentation:
     cut = Segmentation(content, [], [], [], [], [])
     plain = content.translate(_PLAIN)
     for start, end in paragraph_bounds(content):
@@ -86,7 +86,7 @@ def paragraph_bounds(content: str) -> list[tuple[int, int]]:
 
 
 @cache
-def _tokenizer(language: Language) -> "Tokenizer":
+def _tokenizer(language: LanguageCode) -> "Tokenizer":
     import spacy
 
     tokenizer: Tokenizer = spacy.blank(language).tokenizer
@@ -94,22 +94,22 @@ def _tokenizer(language: Language) -> "Tokenizer":
 
 
 @cache
-def _spellings(language: Language) -> dict[str, str]:
-    return {row[0]: row[1] for row in word_rows(language, "spellings")}
+def _spellings(language: LanguageCode) -> dict[str, str]:
+    return {row[0]: row[1] for row in get_language(language).words.rows("spellings")}
 
 
 @cache
-def _tokens(chunk: str, language: Language) -> tuple[tuple[int, int, str], ...]:
+def _tokens(chunk: str, language: LanguageCode) -> tuple[tuple[int, int, str], ...]:
     if _DASH.fullmatch(chunk):
         return ((0, len(chunk), "--"),)
     if _ELLIPSIS.fullmatch(chunk):
         return ((0, len(chunk), "..."),)
-    if chunk.endswith(".") and chunk[:-1] in word_list(language, "abbreviations"):
+    if chunk.endswith(".") and chunk[:-1] in get_language(language).words["abbreviations"]:
         return ((0, len(chunk), chunk),)
     pieces = []
     for token in _tokenizer(language)(chunk):
         # The tokenizer takes "I." and "so." for abbreviations, which in fiction they hardly ever are.
-        if token.text.endswith(".") and token.text[:-1] in word_list(language, "final-words"):
+        if token.text.endswith(".") and token.text[:-1] in get_language(language).words["not-abbreviations"]:
             pieces += [(token.idx, token.text[:-1]), (token.idx + len(token) - 1, ".")]
         elif token.text.endswith("'s") and len(token) > len("'s"):
             pieces += [(token.idx, token.text[:-2]), (token.idx + len(token) - 2, "'s")]
@@ -118,12 +118,12 @@ def _tokens(chunk: str, language: Language) -> tuple[tuple[int, int, str], ...]:
     return tuple((offset, len(piece), _spelling(piece, language)) for offset, piece in pieces)
 
 
-def _spelling(word: str, language: Language) -> str:
+def _spelling(word: str, language: LanguageCode) -> str:
     word = unicodedata.normalize("NFC", word.encode(errors="replace").decode().replace("\u0364", "\u0308"))
     return _spellings(language).get(word, word)
 
 
-def _sentence_starts(cut: Segmentation, first: int, language: Language) -> Iterator[int]:
+def _sentence_starts(cut: Segmentation, first: int, language: LanguageCode) -> Iterator[int]:
     yield first
     words, latest, token = cut.words, first, first
     while (token := token + 1) < len(words):
@@ -138,10 +138,12 @@ def _sentence_starts(cut: Segmentation, first: int, language: Language) -> Itera
         yield (latest := token)
 
 
-def _ends_sentence(cut: Segmentation, token: int, language: Language) -> bool:
+def _ends_sentence(cut: Segmentation, token: int, language: LanguageCode) -> bool:
     word, before = cut.words[token], cut.words[token - 1]
     if word == ".":
-        return before not in word_list(language, "abbreviations") and not (before.isdigit() and len(before) < 3)
+        return before not in get_language(language).words["abbreviations"] and not (
+            before.isdigit() and len(before) < 3
+        )
     return word in _ENDINGS
 
 

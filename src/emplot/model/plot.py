@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from emplot.model.causal import DroppedEvent, Episode, Event, Link, PrunedLink, Summary
 from emplot.model.story import Action, Character, Doubt, Mention, Place, Relation, Scene, SceneWords, Speech, Telling
-from emplot.model.text import Chapter, Language, Page, Span
+from emplot.model.text import Chapter, LanguageCode, Page, Span
 
 SettingValue = str | int | float | bool | None
 
@@ -30,7 +30,7 @@ class Plot:
 
     title: str
     author: str | None = None
-    language: Language
+    language: LanguageCode
     text: str
     provenance: Provenance = field(default_factory=Provenance)
     chapters: tuple[Chapter, ...] = ()

@@ -6,7 +6,9 @@ from dataclasses import dataclass
 from operator import attrgetter
 from typing import Literal, TypeVar
 
-Language = Literal["en", "de"]
+# The registry of languages. Each has a folder of that name in `emplot.language`, which `get_language` imports.
+LanguageCode = Literal["en", "de"]
+LANGUAGE_NAMES: dict[LanguageCode, str] = {"en": "English", "de": "German"}
 
 _START = attrgetter("start")
 
@@ -39,7 +41,7 @@ class Text:
     """A book as a reader module gives it. Unless it was kept verbatim, paragraphs are lines parted by a blank line."""
 
     content: str
-    language: Language
+    language: LanguageCode
     title: str | None = None
     author: str | None = None
     chapters: tuple[Chapter, ...] = ()

@@ -6,7 +6,6 @@ from itertools import product
 
 from emplot.language.clause import Clause
 from emplot.language.parse import Token
-from emplot.language.words import word_list
 from emplot.model.story import Action
 from emplot.model.text import Span, within
 from emplot.narrative.narration import Narration
@@ -42,16 +41,18 @@ def triples_in(scene: Span, number: int, narration: Narration) -> list[Triple]:
 def _triples(clause: Clause, scene: int, narration: Narration) -> Iterator[Triple]:
     tokens, referents = narration.parse.tokens, narration.referents
     language = narration.parse.language
-    light = clause.verb in word_list(language, "light-verbs")
+    light = clause.verb in language.words.group("verbs", "light")
     objects = clause.patients or (() if clause.complement is None else (clause.complement,))
-    helps = light or clause.verb in word_list(language, "phase-verbs")
+    helps = light or clause.verb in language.words.group("verbs", "phase")
     describes = clause.passive and clause.tense is None and not clause.agents  # "The dog, exhausted, slept."
-    unrealised = clause.modal in word_list(language, "unrealised-modals")
+    unrealised = clause.modal in language.words.group("verbs", "unrealised")
     if not clause.verb[:1].isalpha() or describes or unrealised or not (objects or (clause.agents and not helps)):
         return
 
     def named(token: int | None, cast: dict[int, str]) -> str | None:
-        if token is None or (clause.negated and tokens[token].lower in word_list(language, "nobody")):
+        if token is None or (
+            clause.negated and tokens[token].lower in language.words.group("function-words", "nobody")
+        ):
             return None
         return cast.get(token) or _base_form(tokens[token])
 

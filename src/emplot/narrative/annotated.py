@@ -4,9 +4,8 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from emplot.language.annotation import annotate
-from emplot.language.clause import Clause
+from emplot.language.clause import Clause, clauses_of
 from emplot.language.encoder import Encoding
-from emplot.language.grammar import clauses_of
 from emplot.language.mention_candidate import MentionCandidate
 from emplot.language.parse import Parse
 from emplot.model.story import Speech

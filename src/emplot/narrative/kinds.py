@@ -7,9 +7,9 @@ from pathlib import Path
 
 from emplot.files.decoding import read_text_file
 from emplot.files.tables import read_table
-from emplot.language.words import word_list
+from emplot.language import get_language
 from emplot.model.errors import InputError
-from emplot.model.text import Language
+from emplot.model.text import LanguageCode
 
 BUILT_IN = ("fight", "erotic")
 # A kind becomes a column or an attribute beside these.
@@ -37,9 +37,9 @@ class ActionKind:
         return folded in self.words or bool(self.stems and self.stems.fullmatch(folded))
 
 
-def kinds_for(language: Language, path: Path | None = None) -> tuple[ActionKind, ...]:
+def kinds_for(language: LanguageCode, path: Path | None = None) -> tuple[ActionKind, ...]:
     """Fight, erotic, and the kinds in the user's file, which may also add words to those two."""
-    entries = {name: set(word_list(language, name)) for name in BUILT_IN}
+    entries = {name: set(get_language(language).words[name]) for name in BUILT_IN}
     for name, words in (read_kinds(path) if path else {}).items():
         entries.setdefault(name, set()).update(words)
     return tuple(_kind(name, words) for name, words in entries.items())

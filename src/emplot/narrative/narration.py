@@ -7,11 +7,11 @@ from functools import cache
 import numpy as np
 from numpy.typing import NDArray
 
+from emplot.language import Language
 from emplot.language.clause import Clause
 from emplot.language.parse import Parse
-from emplot.language.words import word_list
 from emplot.model.story import Mention, Speech, SpeechKind
-from emplot.model.text import Language, within
+from emplot.model.text import within
 from emplot.narrative.story import Cast
 
 Mask = NDArray[np.bool_]
@@ -100,7 +100,7 @@ def _happens(clause: Clause, told: dict[int, Clause], parse: Parse) -> bool:
         parent = told.get(clause.parent) if clause.parent is not None else None
         if parent is None:
             return not governed
-        if governed and (parent.negated or parent.verb not in word_list(parse.language, "entailing-verbs")):
+        if governed and (parent.negated or parent.verb not in parse.language.words.group("verbs", "entailing")):
             return False
         clause = parent
     return (
@@ -118,8 +118,8 @@ def _is_claimed(clause: Clause, told: dict[int, Clause], parse: Parse) -> bool:
 
 @cache
 def _claiming_verbs(language: Language) -> frozenset[str]:
-    certain = word_list(language, "factive-verbs") | word_list(language, "entailing-verbs")
-    return (word_list(language, "saying-verbs") | word_list(language, "thinking-verbs")) - certain
+    certain = language.words.group("verbs", "factive") | language.words.group("verbs", "entailing")
+    return (language.words.group("speech-verbs", "saying") | language.words.group("speech-verbs", "thinking")) - certain
 
 
 def _referents(parse: Parse, mentions: Iterable[Mention]) -> dict[int, str]:

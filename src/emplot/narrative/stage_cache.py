@@ -13,7 +13,7 @@ from emplot.storage.cache import Arrays, cached, cached_value, code_fingerprint
 
 T = TypeVar("T")
 
-_CODE = ("language/**/*.py", "language/words/*/*.txt", "narrative/**/*.py", "weights/*.*z", "weights/cast/*")
+_CODE = ("language/**/*.py", "language/**/*.txt", "narrative/**/*.py", "weights/*.*z", "weights/cast/*")
 _KINDS: tuple[SpeechKind, ...] = get_args(SpeechKind)
 
 

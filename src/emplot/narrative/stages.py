@@ -7,7 +7,7 @@ from functools import partial
 from pathlib import Path
 
 from emplot.model import progress
-from emplot.model.text import Language, Span, Text
+from emplot.model.text import LanguageCode, Span, Text
 from emplot.narrative.actions import triples_in
 from emplot.narrative.affect.file import read_norms
 from emplot.narrative.affect.norms import Affect
@@ -37,7 +37,7 @@ _log = logging.getLogger(__name__)
 class Scales:
     """What actions are measured by: norms that `rate` words, their file if they are a user's, and the kinds."""
 
-    rate: Callable[[Sequence[str], Language], Mapping[str, Affect]]
+    rate: Callable[[Sequence[str], LanguageCode], Mapping[str, Affect]]
     kinds: Sequence[ActionKind]
     norms: Path | None = None
 
@@ -74,7 +74,7 @@ def read_story(
     return story_of(book, casting, given or scene_starts(book, casting, min_scene_words), scales)
 
 
-def read_scales(language: Language, norms: Path | None, kinds: Path | None) -> Scales:
+def read_scales(language: LanguageCode, norms: Path | None, kinds: Path | None) -> Scales:
     return Scales(read_norms(norms) if norms else predicted_norms, kinds_for(language, kinds), norms)
 
 

@@ -5,7 +5,6 @@ from collections.abc import Sequence
 
 from emplot.language.clause import Clause
 from emplot.language.parse import Token
-from emplot.language.words import word_list
 from emplot.model.story import Mention, SceneWords
 from emplot.model.text import Span
 from emplot.narrative.narration import Narration
@@ -18,7 +17,7 @@ def scene_words(
     parse = narration.parse
     verbs = {clause.head: clause.verb for clause in clauses}
     named = {i for mention in mentions if mention.kind == "name" for i in parse.covering(mention)}
-    light = word_list(parse.language, "light-verbs")
+    light = parse.language.words.group("verbs", "light")
     found = []
     for scene in scenes:
         told: Counter[str] = Counter()

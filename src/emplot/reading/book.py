@@ -8,7 +8,7 @@ from emplot.files import limits
 from emplot.files.decoding import decode, normalized
 from emplot.files.source import STDIN, read_bytes, source_name
 from emplot.model.errors import InputError
-from emplot.model.text import Language, Text
+from emplot.model.text import LanguageCode, Text
 from emplot.reading.assembly import Edition, assemble, assemble_verbatim
 from emplot.reading.cleanup.reflow import reflowed
 from emplot.reading.detection import detect_language, word_counts
@@ -39,7 +39,7 @@ _MARKDOWN = re.compile(r"^#{1,6} \w|\A---\n[\w-]+:", re.MULTILINE)
 
 
 def read_book(
-    path: Path, *, language: Language | None = None, verbatim: bool = False, chapters: str | None = None
+    path: Path, *, language: LanguageCode | None = None, verbatim: bool = False, chapters: str | None = None
 ) -> Text:
     """The story in a file, or in standard input if the path is "-".
 

@@ -9,11 +9,12 @@ import re
 from collections import Counter
 from dataclasses import dataclass, field
 from functools import cache
+from pathlib import Path
 from typing import Any
 
 from emplot.model.errors import InputError
-from emplot.model.text import Language
-from emplot.reading.words import LANGUAGES, rows
+from emplot.model.text import LANGUAGE_NAMES, LanguageCode
+from emplot.storage.word_lists import word_rows
 
 SAMPLES, SAMPLE_LENGTH = 20, 1000  # Spread over the text, so that a foreign preface or motto does not decide.
 COMMON_SHARE = 0.13  # English and German fiction lies above 0.2, and the languages nearest to them below 0.05.
@@ -28,14 +29,14 @@ class WordCounts:
     """How many words a text has, and how many of them are common ones of each language."""
 
     words: int = 0
-    common: Counter[Language] = field(default_factory=Counter)
+    common: Counter[LanguageCode] = field(default_factory=Counter)
 
     def __add__(self, other: "WordCounts") -> "WordCounts":
         return WordCounts(self.words + other.words, self.common + other.common)
 
     @property
-    def likeliest(self) -> Language:
-        return max(LANGUAGES, key=lambda language: self.common[language])
+    def likeliest(self) -> LanguageCode:
+        return max(LANGUAGE_NAMES, key=lambda language: self.common[language])
 
     @property
     def is_clear(self) -> bool:
@@ -48,7 +49,7 @@ def word_counts(text: str) -> WordCounts:
     return WordCounts(len(words), Counter(filter(None, map(_common().get, words))))
 
 
-def detect_language(text: str, source: str) -> Language:
+def detect_language(text: str, source: str) -> LanguageCode:
     """English or German. Another language is refused by name; a text too short to tell gets the likelier of the two."""
     sample = _sample(text)
     words, counts = _words(sample), word_counts(sample)
@@ -58,7 +59,7 @@ def detect_language(text: str, source: str) -> Language:
     ranking: list[tuple[str, float]] = _identifier().rank(sample)
     code, chance = ranking[0]
     chances = dict(ranking)
-    likelier: Language = max(LANGUAGES, key=lambda language: chances[language])
+    likelier: LanguageCode = max(LANGUAGE_NAMES, key=lambda language: chances[language])
     other_alphabet = min(words)[0] >= "\u0370"
     foreign = len(words) >= FEWEST_WORDS and chance > FOREIGN_ODDS * chances[likelier]
     if code != likelier and (other_alphabet or foreign):
@@ -66,7 +67,7 @@ def detect_language(text: str, source: str) -> Language:
             f"{source}: the text seems to be in {_names()[code]}, and emplot reads only English and German. "
             "Use a translation, or --lang en or --lang de if this is wrong."
         )
-    if code not in LANGUAGES and counts.common[best]:
+    if code not in LANGUAGE_NAMES and counts.common[best]:
         return best
     if code != likelier:
         message = "%s: its language is unclear, and is taken to be %s. Use --lang to choose."
@@ -78,7 +79,7 @@ def unsupported_language(text: str) -> str | None:
     """The code of the text's language, if that is clearly neither English nor German."""
     ranking: list[tuple[str, float]] = _identifier().rank(_sample(text))
     code, chance = ranking[0]
-    return code if chance > FOREIGN_ODDS * max(dict(ranking)[language] for language in LANGUAGES) else None
+    return code if chance > FOREIGN_ODDS * max(dict(ranking)[language] for language in LANGUAGE_NAMES) else None
 
 
 def language_name(code: str) -> str:
@@ -95,13 +96,16 @@ def _words(text: str) -> list[str]:
 
 
 @cache
-def _common() -> dict[str, Language]:
-    return {word: language for language in LANGUAGES for row in rows("common", language) for word in row}
+def _common() -> dict[str, LanguageCode]:
+    return {
+        word: language for language in LANGUAGE_NAMES for row in word_rows(language, "reading/common") for word in row
+    }
 
 
 @cache
 def _names() -> dict[str, str]:
-    return {row[0]: row[1] for row in rows("languages", "en")}
+    lines = Path(__file__).with_name("language-names.txt").read_text(encoding="utf-8").splitlines()
+    return {code: name.replace("_", " ") for code, name in map(str.split, lines[1:])}
 
 
 @cache

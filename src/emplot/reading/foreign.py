@@ -10,10 +10,9 @@ from dataclasses import dataclass
 from functools import lru_cache
 from itertools import groupby
 
-from emplot.model.text import Span, Text, place_of
+from emplot.model.text import LANGUAGE_NAMES, Span, Text, place_of
 from emplot.reading.detection import WordCounts, language_name, unsupported_language, word_counts
 from emplot.reading.structure.headings import numbered
-from emplot.reading.words import LANGUAGES
 
 SHORTEST_PASSAGE = 40  # Words. A greeting, a motto or a couplet is shorter, and is parsed with its surroundings.
 SHORTEST_UNSUPPORTED = 200  # Words, for a third language. Speech in dialect looks like one, but is shorter.
@@ -70,7 +69,7 @@ def parsable_content(text: Text) -> str:
 def language_warnings(text: Text) -> tuple[str, ...]:
     """For each foreign language, where it is used and how to have that analysed."""
     passages = foreign_passages(text)
-    codes = {language_name(code): code for code in LANGUAGES}
+    codes = {language_name(code): code for code in LANGUAGE_NAMES}
     warnings = []
     for language in dict.fromkeys(passage.language for passage in passages):
         places = list(dict.fromkeys(_cited(each, text) for each in passages if each.language == language))

@@ -15,7 +15,7 @@ from emplot.analysis.record import ANCHORS, CAST, EDITS, PLOT, RECORD, REPORT
 from emplot.corpus.discovery import folders_in
 from emplot.editing.history import HISTORY
 from emplot.model.errors import InputError, OutputError
-from emplot.model.text import Language
+from emplot.model.text import LanguageCode
 from emplot.server import tasks
 from emplot.server.open_book import FileStamp, OpenBook, stamp_of
 from emplot.server.worker import Worker, WorkerCall
@@ -87,7 +87,7 @@ class Library:
         except OSError as error:
             raise OutputError(f"{book.folder}: cannot be moved ({error.strerror}).") from None
 
-    def add(self, file: Path, language: Language | None) -> None:
+    def add(self, file: Path, language: LanguageCode | None) -> None:
         """Analyse the file, and then delete the folder that holds it."""
         job = self._reader.submit(partial(tasks.analyze_upload, file, self.root, language))
         self._uploads[next(self._numbers)] = Upload(file.name, job)

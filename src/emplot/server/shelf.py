@@ -12,7 +12,7 @@ from tornado.web import stream_request_body
 from emplot.analysis.settings import check_language
 from emplot.files import limits
 from emplot.model.errors import InputError
-from emplot.model.text import Language
+from emplot.model.text import LanguageCode
 from emplot.output.page import page_html
 from emplot.server.guard import GuardedHandler, Refusal
 
@@ -61,7 +61,7 @@ class UploadHandler(GuardedHandler):
             except InputError as error:
                 raise Refusal(413, str(error)) from None
         cast(Any, self.request.connection).set_max_body_size(limits.MOST_BYTES)
-        self._language = cast(Language | None, language or None)
+        self._language = cast(LanguageCode | None, language or None)
         self._file = Path(tempfile.mkdtemp(prefix="emplot-"), name).open("wb")  # noqa: SIM115 - It outlasts this call.
 
     def data_received(self, chunk: bytes) -> None:

@@ -10,13 +10,13 @@ from emplot.corpus.planning import Call
 from emplot.corpus.run import Run
 from emplot.editing.rerun import RerunStatus, ask_model, rerun
 from emplot.model.errors import InputError
-from emplot.model.text import Language
+from emplot.model.text import LanguageCode
 from emplot.output.written_pages import withholds_all_text
 
 CORPUS_REPORT = "corpus.html"
 
 
-def analyze_upload(file: Path, out: Path, language: Language | None) -> str:
+def analyze_upload(file: Path, out: Path, language: LanguageCode | None) -> str:
     """Analyse a book as `emplot analyze` does one from a pipe. Returns the name of its folder."""
     run = Run([book_at(Path(file.name), file)], Call(out=out, settings=Settings(language=language)))
     (outcome,) = (*run.settled, *run.outcomes(jobs=1))

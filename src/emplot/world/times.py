@@ -8,11 +8,11 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 from functools import cache
 
+from emplot.language import Language
 from emplot.language.clause import Clause
 from emplot.language.parse import Parse, Token
-from emplot.language.words import word_rows
 from emplot.model.story import Scene
-from emplot.model.text import Language, Span
+from emplot.model.text import Span
 from emplot.narrative.story import Story
 
 # In the training novels, a time that is stated later than this mostly dates a part of the scene, or something else.
@@ -113,7 +113,7 @@ def _as_phrase(parse: Parse, span: Span, tokens: range) -> str:
 @cache
 def _groups(language: Language) -> dict[str, frozenset[str]]:
     groups: dict[str, frozenset[str]] = {}
-    for name, *words in word_rows(language, "world/time-words"):
+    for name, *words in language.words.rows("world/time-words"):
         groups[name] = groups.get(name, frozenset()).union(words)
     return groups
 
@@ -131,7 +131,7 @@ def _patterns(language: Language) -> list[tuple[str, re.Pattern[str]]]:
 
     return [
         (kind, re.compile(r"(?<![\w-])(?=\w)" + "".join(map(element, elements)), re.IGNORECASE))
-        for kind, *elements in word_rows(language, "world/time-phrases")
+        for kind, *elements in language.words.rows("world/time-phrases")
     ]
 
 

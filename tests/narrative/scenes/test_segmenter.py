@@ -8,7 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from emplot.language.annotation import annotate
-from emplot.language.grammar import clauses_of
+from emplot.language.clause import clauses_of
 from emplot.model.text import Chapter, Text
 from emplot.narrative.scenes import find_scene_starts
 from emplot.narrative.scenes.boundaries import REACH

@@ -5,7 +5,7 @@ import pytest
 import emplot
 from emplot.language.annotation import parse_text
 from emplot.model.story import Gender, Mention, Speech, SpeechKind
-from emplot.model.text import Language
+from emplot.model.text import LanguageCode
 from emplot.narrative.speakers import attribute_speakers
 from emplot.narrative.speakers.turns import turns_of
 from emplot.narrative.speech.utterances import utterances_in
@@ -15,7 +15,7 @@ PEOPLE: dict[str, Gender] = {name: "female" if name in WOMEN else "male" for nam
 ONE_PARAGRAPH = "Jakob traf Lene. »Wohin so früh?« fragte Jakob. – »Zur Mühle.« – »Was trägst du da?« – »Korn.«"
 
 
-def speeches(text: str, language: Language = "en", *, told: dict[str, SpeechKind] | None = None) -> list[Speech]:
+def speeches(text: str, language: LanguageCode = "en", *, told: dict[str, SpeechKind] | None = None) -> list[Speech]:
     """Each quotation, or else each of the `told` passages. Only names are mentions."""
     parse = parse_text(text, language)
     speech = [Speech(x.start, x.end, "direct") for x in utterances_in(parse)]
@@ -28,7 +28,7 @@ def speeches(text: str, language: Language = "en", *, told: dict[str, SpeechKind
 
 
 def attributed(
-    text: str, language: Language = "en", *, told: dict[str, SpeechKind] | None = None
+    text: str, language: LanguageCode = "en", *, told: dict[str, SpeechKind] | None = None
 ) -> list[tuple[str | None, str | None]]:
     return [(span.speaker, span.addressee) for span in speeches(text, language, told=told)]
 
@@ -80,7 +80,7 @@ def test_the_words_of_someone_outside_the_cast_go_to_nobody() -> None:
         ("Die Schwestern kamen heim, riefen Lene und sprachen: »Kämm uns die Haare.«", "de"),
     ],
 )
-def test_the_words_of_a_group_or_of_someone_unknown_go_to_nobody(text: str, language: Language) -> None:
+def test_the_words_of_a_group_or_of_someone_unknown_go_to_nobody(text: str, language: LanguageCode) -> None:
     assert attributed(text, language)[0][0] is None
 
 

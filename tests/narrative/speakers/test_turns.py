@@ -2,12 +2,12 @@ import pytest
 
 from emplot.language.annotation import parse_text
 from emplot.model.story import Speech
-from emplot.model.text import Language
+from emplot.model.text import LanguageCode
 from emplot.narrative.speakers.turns import turns_of
 from emplot.narrative.speech.utterances import utterances_in
 
 
-def turns(text: str, language: Language = "en") -> list[tuple[int, str | None]]:
+def turns(text: str, language: LanguageCode = "en") -> list[tuple[int, str | None]]:
     """For each turn, the number of its pieces and the subject of its frame."""
     parse = parse_text(text, language)
     found = turns_of(parse, [Speech(x.start, x.end, "direct") for x in utterances_in(parse)])
@@ -36,7 +36,7 @@ def turns(text: str, language: Language = "en") -> list[tuple[int, str | None]]:
         ("Wenn sie dann noch vorbrachte: »Es kränkt mich doch«, hielt er es für harmlos.", "de", "sie"),
     ],
 )
-def test_a_frame_names_its_subject(text: str, language: Language, subject: str | None) -> None:
+def test_a_frame_names_its_subject(text: str, language: LanguageCode, subject: str | None) -> None:
     assert turns(text, language) == [(1, subject)]
 
 

@@ -4,12 +4,12 @@ import pytest
 import emplot
 from emplot.language.annotation import annotate
 from emplot.model.story import SpeechKind
-from emplot.model.text import Language
+from emplot.model.text import LanguageCode
 from emplot.narrative.speech import find_speech, tagger
 from emplot.narrative.speech.features import token_features
 
 
-def found(text: str, language: Language, kind: SpeechKind) -> list[str]:
+def found(text: str, language: LanguageCode, kind: SpeechKind) -> list[str]:
     return [text[x.start : x.end] for x in find_speech(*annotate(text, language)) if x.kind == kind]
 
 
@@ -22,7 +22,7 @@ def found(text: str, language: Language, kind: SpeechKind) -> list[str]:
         ("She asked him whether he was ill. It was raining.", "en", "whether he was ill."),
     ],
 )
-def test_indirect_speech_is_found_without_its_frame(text: str, language: Language, words: str) -> None:
+def test_indirect_speech_is_found_without_its_frame(text: str, language: LanguageCode, words: str) -> None:
     assert found(text, language, "indirect") == [words]
 
 
@@ -37,7 +37,7 @@ def test_indirect_speech_is_found_without_its_frame(text: str, language: Languag
         ("The sun went down. He told her about his journey. It rained.", "en", "He told her about his journey."),
     ],
 )
-def test_reported_speech_only_says_that_someone_spoke(text: str, language: Language, words: str) -> None:
+def test_reported_speech_only_says_that_someone_spoke(text: str, language: LanguageCode, words: str) -> None:
     assert found(text, language, "reported") == [words]
 
 
@@ -49,7 +49,7 @@ def test_reported_speech_only_says_that_someone_spoke(text: str, language: Langu
     ],
 )
 def test_a_characters_questions_in_the_narration_are_free_indirect(
-    language: Language, before: str, thought: str
+    language: LanguageCode, before: str, thought: str
 ) -> None:
     assert found(f"{before} {thought}", language, "free_indirect") == [thought]
 
@@ -61,7 +61,7 @@ def test_a_characters_questions_in_the_narration_are_free_indirect(
         ("The old man came in. {}, he said, {} Then he sat down.", "en"),
     ],
 )
-def test_direct_speech_needs_no_marks(text: str, language: Language) -> None:
+def test_direct_speech_needs_no_marks(text: str, language: LanguageCode) -> None:
     speech = {"de": ["Ich bin müde", "gib mir dein Brot!"], "en": ["I am tired", "give me your bread!"]}[language]
     assert found(text.format(*speech), language, "direct") == speech
 
@@ -85,7 +85,7 @@ def test_the_rest_of_a_frame_between_two_quotations_is_not_speech() -> None:
         ("?", "de"),
     ],
 )
-def test_plain_narration_holds_no_speech(text: str, language: Language) -> None:
+def test_plain_narration_holds_no_speech(text: str, language: LanguageCode) -> None:
     assert find_speech(*annotate(text, language)) == ()
 
 

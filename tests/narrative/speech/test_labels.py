@@ -2,7 +2,7 @@ import pytest
 
 import emplot
 from emplot.language.annotation import parse_text
-from emplot.model.text import Language
+from emplot.model.text import LanguageCode
 from emplot.narrative.speech.labels import labelled_speech, speaker_labels
 
 LINES = ("You have burned the will.", "It left me nothing.", "Then I shall go to the judge.", "You shall stay here.")
@@ -12,7 +12,7 @@ def play(layout: str) -> str:
     return "\n\n".join(layout.format(*turn) for turn in zip(("HELEN", "GEORGE") * 2, LINES, strict=True))
 
 
-def said(text: str, language: Language = "en") -> list[tuple[str, str]]:
+def said(text: str, language: LanguageCode = "en") -> list[tuple[str, str]]:
     """Each direct speech after the name of its speaker."""
     plot = emplot.analyze(emplot.Text(text, language), emplot.Settings(causal=False))
     names = {character.id: character.name.title() for character in plot.characters}

@@ -3,12 +3,12 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from emplot.language.annotation import parse_text
-from emplot.model.text import Language
+from emplot.model.text import LanguageCode
 from emplot.narrative.speech.quotations import find_quotations
 from emplot.narrative.speech.utterances import is_utterance
 
 
-def quoted(text: str, language: Language = "en") -> list[str]:
+def quoted(text: str, language: LanguageCode = "en") -> list[str]:
     parse = parse_text(text, language)
     return [text[found.start : found.end] for found in find_quotations(parse) if is_utterance(parse, found)]
 

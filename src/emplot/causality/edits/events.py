@@ -15,7 +15,7 @@ from emplot.causality.local.quoting import marks
 from emplot.causality.passes import LinkSet
 from emplot.causality.phrases import phrase
 from emplot.model.causal import Event, Link
-from emplot.model.text import Language, Span, overlap, place_of
+from emplot.model.text import LanguageCode, Span, overlap, place_of
 from emplot.narrative.corrections.concordance import folded_words, has_words
 from emplot.narrative.story import Story
 
@@ -63,7 +63,7 @@ def edit_events(
     return EditedEvents(edited, sources, tuple(links), tuple(dict.fromkeys(editor.warnings)), turning)
 
 
-def edit_links(found: LinkSet, edited: EditedEvents, events: Sequence[Event], language: Language) -> LinkSet:
+def edit_links(found: LinkSet, edited: EditedEvents, events: Sequence[Event], language: LanguageCode) -> LinkSet:
     """Add and drop links. `events` are those of `edited`, in its order."""
     links, pruned = {(link.cause, link.effect): link for link in found.links}, list(found.pruned)
     for cause_index, effect_index, edit in edited.links:

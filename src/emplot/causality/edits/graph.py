@@ -19,7 +19,7 @@ from emplot.language.encoder import embed
 from emplot.language.parser import parse_arrays
 from emplot.language.segmentation import segment
 from emplot.model.causal import CausalGraph
-from emplot.model.text import Language, Span, overlap
+from emplot.model.text import LanguageCode, Span, overlap
 from emplot.narrative.story import Story
 from emplot.storage.memo import Memo
 
@@ -133,6 +133,6 @@ class GraphEditor:
 
 
 @lru_cache(maxsize=512)
-def _read_alone(text: str, language: Language) -> EventSentence:
+def _read_alone(text: str, language: LanguageCode) -> EventSentence:
     """The encoder's result varies a little with the other sentences of a batch."""
     return read_sentences([text], language)[0]

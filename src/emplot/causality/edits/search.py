@@ -8,8 +8,8 @@ from functools import cached_property
 from itertools import pairwise
 from math import log
 
+from emplot.language import get_language
 from emplot.language.parse import Parse
-from emplot.language.words import word_list
 from emplot.model.text import Span, Text, within
 from emplot.narrative.corrections.concordance import Concordance, concordance_of, folded_words
 from emplot.narrative.story import Story
@@ -102,7 +102,7 @@ class PassageSearch(QuotationSearch):
         for token in self._story.parse.tokens:
             for term in self._terms(token.text):
                 balance[term] += 1 if token.pos in _CONTENT_WORDS else -1
-        light = self._terms(" ".join(word_list(self._story.text.language, "light-words")))
+        light = self._terms(" ".join(get_language(self._story.text.language).words.group("stop-words", "links")))
         return {term for term, lead in balance.items() if lead < 0} | light
 
     @cached_property

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from emplot.model.plot import Plot
-from emplot.model.text import Language
+from emplot.model.text import LanguageCode
 
 
 @dataclass(frozen=True, slots=True)
@@ -27,7 +27,7 @@ class JudgedStory:
 
     name: str
     text: str
-    language: Language
+    language: LanguageCode
     graph: JudgedGraph
 
 

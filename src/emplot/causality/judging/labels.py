@@ -9,7 +9,7 @@ from emplot.causality.judging.evaluations import LabelledStory
 from emplot.files.decoding import read_text_file
 from emplot.model.causal import Stac
 from emplot.model.errors import InputError
-from emplot.model.text import Language
+from emplot.model.text import LanguageCode
 
 _FORM = 'Write each story as {"id": "...", "lang": "en", "events": [{"text": "...", "stac": "action"}, ...]}.'
 
@@ -20,7 +20,7 @@ class _Event(msgspec.Struct):
 
 
 class _Story(msgspec.Struct):
-    lang: Language
+    lang: LanguageCode
     events: list[_Event]
     id: str | int | None = None
 

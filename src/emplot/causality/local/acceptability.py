@@ -11,8 +11,6 @@ from emplot.causality.local.quoting import marks_among
 from emplot.causality.local.token_index import TokenIndex
 from emplot.causality.local.wording import EventWording
 from emplot.language.encoder import Vectors, unit
-from emplot.language.mention_candidate import pronouns
-from emplot.language.words import word_list
 from emplot.model.text import Span, within
 from emplot.narrative.mentions.table import NONE
 from emplot.narrative.ranker import Columns
@@ -39,7 +37,7 @@ def mean_states(voices: TokenIndex, wordings: Sequence[EventWording]) -> Vectors
 
 def _of_people(voices: TokenIndex, wording: EventWording) -> dict[str, float]:
     parse, said, telling = voices.story.parse, voices.speech(wording.tokens[0]), voices.telling(wording.tokens[0])
-    persons = [pronouns(parse.language)[parse.tokens[i].lower][0] for i in wording.open]
+    persons = [parse.language.words.pronouns[parse.tokens[i].lower][0] for i in wording.open]
     words = [parse.tokens[i] for i in wording.tokens]
     mentions = [voices.story.mentions[x] for x in set(voices.mention_at[list(wording.tokens)]) - {NONE}]
     return {
@@ -48,7 +46,8 @@ def _of_people(voices: TokenIndex, wording: EventWording) -> dict[str, float]:
         "in a tale": telling.level > 1,
         "has a voice": wording.voice is not None,
         "speaker's certainty": (said.speaker_certainty or 1) if said and wording.spoken and wording.voice else 1.1,
-        "unknown I": wording.voice is None and any(pronouns(parse.language).get(x.lower, (0,))[0] == 1 for x in words),
+        "unknown I": wording.voice is None
+        and any(parse.language.words.pronouns.get(x.lower, (0,))[0] == 1 for x in words),
         "open he or she": persons.count(3),
         "open you": persons.count(2),
         "pronouns named": len(wording.named),
@@ -76,7 +75,7 @@ def _of_pronouns(voices: TokenIndex, wording: EventWording) -> dict[str, float]:
     return {
         "since the name": max(distances),
         "rivals": max(rivals),
-        "you named": any(pronouns(story.parse.language)[word][0] == 2 for word in words),
+        "you named": any(story.parse.language.words.pronouns[word][0] == 2 for word in words),
     }
 
 
@@ -142,5 +141,5 @@ def _of_words(voices: TokenIndex, wording: EventWording) -> dict[str, float]:
         "it as an object": sum(x.dep in ("dobj", "pobj", "oa") for x in things),
         "they": len(plurals),
         "they before any plural": sum(x.i < first_plural for x in plurals),
-        "we": sum(x.lower in word_list(parse.language, "we") for x in words),
+        "we": sum(x.lower in parse.language.words.group("function-words", "we") for x in words),
     }

@@ -6,11 +6,9 @@ from functools import cache
 from emplot.causality.local.excerpts import loose_ends
 from emplot.causality.local.token_index import TokenIndex
 from emplot.causality.local.wording import EventWording
-from emplot.language.mention_candidate import pronouns
+from emplot.language import Language
 from emplot.language.parse import Token
-from emplot.language.words import word_rows
 from emplot.model.story import Mention
-from emplot.model.text import Language
 from emplot.narrative.mentions.table import NONE
 
 _NOUNS = ("NOUN", "PROPN")
@@ -53,7 +51,7 @@ class Deictics:
 
     def _lacks_person(self, word: Token) -> bool:
         """A "he" or "she" that comes before the one whom it means."""
-        person, genders, use = pronouns(self._parse.language).get(word.lower, (0, "", ""))
+        person, genders, use = self._parse.language.words.pronouns.get(word.lower, (0, "", ""))
         if person != 3 or genders == "n" or use not in ("plain", "possessive") or word.pos not in ("PRON", "DET"):
             return False
         if self._is_polite(word):
@@ -125,5 +123,5 @@ class Deictics:
 
 @cache
 def pointer_words(language: Language) -> Mapping[str, frozenset[str]]:
-    rows = word_rows(language, "plot/pointers")
+    rows = language.words.rows("plot/pointers")
     return {name: frozenset(word for row in rows if row[0] == name for word in row[1:]) for name, *_ in rows}

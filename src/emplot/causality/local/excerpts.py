@@ -9,10 +9,10 @@ import numpy as np
 
 from emplot.causality.local.plot_words import kind_of
 from emplot.causality.local.token_index import TokenIndex
+from emplot.language import Language
 from emplot.language.encoder import Vectors, unit
 from emplot.language.parse import Parse, Token
-from emplot.language.words import word_rows
-from emplot.model.text import Language, within
+from emplot.model.text import within
 from emplot.narrative.mentions.table import NONE
 
 LONG = 28  # Words. A longer sentence is cut, but only between parts that each stand by themselves.
@@ -103,4 +103,4 @@ def _depends(parse: Parse, word: Token) -> bool:
 
 @cache
 def loose_ends(language: Language) -> Mapping[str, tuple[str, ...]]:
-    return {row[0]: row[1:] for row in word_rows(language, "loose-ends")}
+    return {row[0]: row[1:] for row in language.words.rows("loose-ends")}

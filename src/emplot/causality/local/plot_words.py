@@ -9,11 +9,9 @@ import numpy as np
 from scipy.ndimage import gaussian_filter1d
 
 from emplot.causality.local.token_index import TokenIndex
+from emplot.language import Language
 from emplot.language.clause import Clause
-from emplot.language.mention_candidate import pronouns
 from emplot.language.parse import Parse, Token
-from emplot.language.words import word_rows
-from emplot.model.text import Language
 from emplot.narrative.mentions.table import NONE
 from emplot.narrative.ranker import Columns
 
@@ -51,7 +49,7 @@ class PlotWord:
 
 @cache
 def kinds_of_words(language: Language) -> Mapping[str, str]:
-    return {lemma: kind for kind, *lemmas in word_rows(language, "plot/happenings") for lemma in lemmas}
+    return {lemma: kind for kind, *lemmas in language.words.rows("plot-words") for lemma in lemmas}
 
 
 def kind_of(parse: Parse, token: Token, verb: str = "") -> str | None:
@@ -79,7 +77,7 @@ def happenings_in(voices: TokenIndex) -> Iterator[PlotWord]:
 
 def _is_formula(parse: Parse, clause: Clause, word: Token) -> bool:
     """Whether it is like "I confess" or "I swear", which mostly just stress what follows."""
-    persons = (pronouns(parse.language).get(parse.tokens[i].lower, (3,))[0] for i in clause.subjects)
+    persons = (parse.language.words.pronouns.get(parse.tokens[i].lower, (3,))[0] for i in clause.subjects)
     return word.i == clause.head and clause.tense == "present" and not clause.passive and 1 in persons
 
 

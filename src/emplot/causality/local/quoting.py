@@ -3,14 +3,13 @@
 from collections.abc import Mapping, Sequence
 
 from emplot.language.parse import Parse, Token
-from emplot.language.words import word_rows
 
 _LOOSE = frozenset({",", ";", ":", "--", "-", "_", "*"})
 
 
 def marks(parse: Parse, kind: str) -> tuple[str, ...]:
     """The opening and the closing mark of the language: `outer` or `inner`."""
-    return next(row[1:] for row in word_rows(parse.language, "quotation-marks") if row[0] == kind)
+    return next(row[1:] for row in parse.language.words.rows("quotation-marks") if row[0] == kind)
 
 
 def is_mark(token: Token) -> bool:

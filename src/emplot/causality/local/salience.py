@@ -13,7 +13,6 @@ from emplot.causality.local.plot_words import happening_columns
 from emplot.causality.local.token_index import TokenIndex
 from emplot.causality.sentences import word_classes
 from emplot.language.encoder import Vectors, unit
-from emplot.language.words import word_rows
 from emplot.model.text import Span
 from emplot.narrative.mentions.table import NONE
 from emplot.narrative.ranker import Columns
@@ -124,7 +123,7 @@ def _grammar(sentences: SentenceVectors) -> Columns:
         of_clauses[f"person as {name}"] = np.array(people)
     columns |= {name: np.bincount(at, own, sentences.count) for name, own in of_clauses.items()}
     classes = word_classes(parse.language)
-    for name in sorted({row[0] for row in word_rows(parse.language, "event-cues")}):
+    for name in sorted({row[0] for row in parse.language.words.rows("event-cues")}):
         columns[f"words of {name}"] = sentences.bags @ np.array([name in classes.get(x, ()) for x in sentences.lemmas])
     return columns
 

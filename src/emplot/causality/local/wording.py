@@ -12,10 +12,7 @@ from emplot.causality.local.quoting import is_mark, line_of, marks, without_edge
 from emplot.causality.local.token_index import TokenIndex
 from emplot.causality.phrases import phrase
 from emplot.language.encoder import Vectors
-from emplot.language.mention_candidate import pronouns
 from emplot.language.parse import Parse, Token
-from emplot.language.people import PEOPLE
-from emplot.language.words import word_list
 from emplot.model.story import Character, Mention
 from emplot.model.text import Span, within
 from emplot.narrative.mentions.table import NONE
@@ -79,7 +76,7 @@ def wording_of(voices: TokenIndex, sentence: int, probe: Vectors) -> EventWordin
         )
         opening, closing = marks(parse, "outer")
         unknown = "someone" if spoken or voices.telling(tokens[0]).level > 1 else "narrator"
-        who = _sentence(voice.name, "") if voice else phrase(parse.language, unknown)
+        who = _sentence(voice.name, "") if voice else phrase(parse.language.code, unknown)
         text = f"{who}: " * someones + opening + line + closing
     agent = _agent(voices, tokens, voice)
     broken &= tokens[-1] == whole[-1]
@@ -95,7 +92,7 @@ def _is_narrators_fact(voices: TokenIndex, tokens: Sequence[int]) -> bool:
         return False
     words = [parse.tokens[i] for i in tokens]
     personal = any(
-        _is_own(parse, x) or pronouns(parse.language).get(x.lower, (3, "", ""))[::2] == (2, "plain") for x in words
+        _is_own(parse, x) or parse.language.words.pronouns.get(x.lower, (3, "", ""))[::2] == (2, "plain") for x in words
     )
     mains = [x for x in within(parse.span(range(tokens[0], tokens[-1] + 1)), voices.story.clauses) if x.role == "main"]
     claimed = [x for x in mains if x.tense][:1]
@@ -108,7 +105,10 @@ def _is_narrators_fact(voices: TokenIndex, tokens: Sequence[int]) -> bool:
 
 def _is_own(parse: Parse, word: Token) -> bool:
     """Whether the word is "I" or "we", in any case."""
-    return word.lower in word_list(parse.language, "we") or pronouns(parse.language).get(word.lower, (0,))[0] == 1
+    return (
+        word.lower in parse.language.words.group("function-words", "we")
+        or parse.language.words.pronouns.get(word.lower, (0,))[0] == 1
+    )
 
 
 def _explained(parse: Parse, pronoun: int, name: str) -> tuple[int, str]:
@@ -141,7 +141,7 @@ def _voice(voices: TokenIndex, tokens: Sequence[int], *, spoken: bool) -> tuple[
     # Nobody is "he" or "she" in their own words, or called by name in their own speech, so one guess is wrong.
     words = (parse.tokens[i] for i in tokens)
     others = (
-        x.i for x in words if pronouns(parse.language).get(x.lower, (0,))[0] == 3 or (spoken and x.pos == "PROPN")
+        x.i for x in words if parse.language.words.pronouns.get(x.lower, (0,))[0] == 3 or (spoken and x.pos == "PROPN")
     )
     talked_of = {voices.story.mentions[place].character for i in others if (place := voices.mention_at[i]) != NONE}
     return None if voice and voice.id in talked_of else voice, someones
@@ -151,7 +151,7 @@ def _pronouns(
     voices: TokenIndex, tokens: Sequence[int], *, spoken: bool
 ) -> tuple[dict[int, tuple[str, Mention]], list[int]]:
     """The name for the first pronoun of each person who is sure, and the pronouns that stay open."""
-    story, listed = voices.story, pronouns(voices.story.parse.language)
+    story, listed = voices.story, voices.story.parse.language.words.pronouns
     places = set(voices.mention_at[list(tokens)].tolist()) - {NONE}
     known = {story.mentions[place].character for place in places if story.mentions[place].kind == "name"}
     names, unexplained = {}, []
@@ -183,7 +183,7 @@ def _is_sure(voices: TokenIndex, pronoun: Mention, person: int) -> bool:
 
 def _carries_on(voices: TokenIndex, pronoun: Mention) -> bool:
     """Whether the one who is meant was last named as a subject, and no stranger to the cast has been one since."""
-    parse, subjects = voices.story.parse, PEOPLE[voices.story.parse.language].RELATIONS.subjects
+    parse, subjects = voices.story.parse, voices.story.parse.language.labels.subject
     if not (own := _last_called(voices, pronoun)):
         return False
     name, *since = parse.tokens[parse.covering(own[-1])[-1] : parse.covering(pronoun).start]
@@ -218,9 +218,9 @@ def _in_place_of(voices: TokenIndex, token: int, name: str) -> str | None:
     """The name in the pronoun's case, where that takes no grammar."""
     parse = voices.story.parse
     word = parse.tokens[token]
-    if word.dep in PEOPLE[parse.language].RELATIONS.subjects and pronouns(parse.language)[word.lower][0] == 3:
+    if word.dep in parse.language.labels.subject and parse.language.words.pronouns[word.lower][0] == 3:
         return name
-    if parse.language == "en" and word.lower in ("him", "her", "his"):
+    if parse.language.code == "en" and word.lower in ("him", "her", "his"):
         owns = word.tag == "PRP$" or parse.tokens[min(token + 1, len(parse.tokens) - 1)].pos == "NOUN"
         return f"{name}’s" if word.tag == "PRP$" else None if owns or word.lower == "his" else name
     return None

@@ -23,7 +23,7 @@ from emplot.comparison.motifs.motif import (
 from emplot.comparison.outline import Outline
 from emplot.comparison.vocabulary import census_of, count_table, telling
 from emplot.model.story import Character
-from emplot.model.text import Language, place_of
+from emplot.model.text import LanguageCode, place_of
 
 LEAST_DEEDS = 10  # Fewer actions are no profile.
 VERBS = 300
@@ -55,7 +55,7 @@ def figures_of(place: int, book: Outline) -> list[CharacterProfile]:
 
 
 def character_kinds(
-    figures: Sequence[CharacterProfile], language: Language, genres: Sequence[str | None], plot_at: PlotAt
+    figures: Sequence[CharacterProfile], language: LanguageCode, genres: Sequence[str | None], plot_at: PlotAt
 ) -> list[Motif]:
     """The largest kind first. Traits and actions weigh the same in the clustering."""
     if not figures:

@@ -9,7 +9,7 @@ from typing import Literal, TypeVar
 from emplot.comparison.outline import excerpt
 from emplot.model.plot import Plot
 from emplot.model.story import direct_speech
-from emplot.model.text import Language, Span, place_of, within
+from emplot.model.text import LanguageCode, Span, place_of, within
 
 PASSAGES = 3
 PASSAGE_LENGTH = 260  # Characters: a sentence or two.
@@ -46,7 +46,7 @@ class Motif:
     """
 
     of: Literal["character", "speech", "event"]
-    language: Language
+    language: LanguageCode
     name: str
     words: tuple[str, ...]
     count: int
@@ -64,7 +64,7 @@ class SceneSequence:
     """
 
     of: Literal["events", "themes"]
-    language: Language
+    language: LanguageCode
     steps: tuple[str, ...]
     genre: str | None
     count: int
@@ -79,7 +79,7 @@ class SceneSequence:
 class Repertoire:
     """`books` counts the books of each language. Each language has its own kinds and sequences."""
 
-    books: Mapping[Language, int]
+    books: Mapping[LanguageCode, int]
     kinds: tuple[Motif, ...]
     sequences: tuple[SceneSequence, ...]
 

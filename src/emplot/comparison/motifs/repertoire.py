@@ -25,7 +25,7 @@ from emplot.comparison.themes import THEMES, theme_counts, theme_words
 from emplot.comparison.topics import TopicModel, scene_topics, train_topics
 from emplot.comparison.vocabulary import VOICES, Voice, scene_table
 from emplot.model import progress
-from emplot.model.text import Language
+from emplot.model.text import LanguageCode
 
 SHARED_BY = 0.3  # Of the books. A motif recurs, so its words must not belong to a few settings.
 MOST_KINDS = 30  # More than a reader would look through.
@@ -42,7 +42,7 @@ class _Reading:
     """What is kept of one book. `labels` marks scenes. The rest go by topic: words, scenes led, and the best scene."""
 
     name: str
-    language: Language
+    language: LanguageCode
     figures: list[CharacterProfile]
     labels: Mapping[str, Integers]
     amounts: Mapping[Voice, Floats]

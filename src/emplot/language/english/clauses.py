@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 
 from emplot.language.clause import Clause, Mood, Role, Tense
+from emplot.language.english.words import WORDS
 from emplot.language.parse import Parse, Token
 from emplot.language.trees import extent, is_asked, own_tokens
-from emplot.language.words import word_list
 
 SUBJECTS = ("nsubj", "nsubjpass")
 AUXILIARIES = ("aux", "auxpass")
@@ -28,7 +28,11 @@ def is_clause(token: Token) -> bool:
     return token.pos in ("VERB", "AUX") and token.dep not in (*AUXILIARIES, "amod", "compound", "prep", "case")
 
 
-def clauses(parse: Parse) -> Iterator[Clause]:
+def is_past(verb: Token) -> bool:
+    return verb.tag in ("VBD", "VBN")
+
+
+def find_clauses(parse: Parse) -> Iterator[Clause]:
     return (_clause(parse, token) for token in parse.tokens if is_clause(token))
 
 
@@ -193,6 +197,6 @@ def _is_negated(parse: Parse, verb: Token, subject: Token | None) -> bool:
     marks = [word for owner in (verb, *nouns) for word in parse.children(owner, "det", "preconj")]
     if verb.dep == "conj":
         marks += [word for word in parse.children(parse.tokens[verb.head], "cc") if word.i < verb.i]
-    return any(noun.lower in word_list("en", "nobody") for noun in nouns) or any(
+    return any(noun.lower in WORDS.group("function-words", "nobody") for noun in nouns) or any(
         word.lower in _DENIALS for word in marks
     )

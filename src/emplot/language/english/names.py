@@ -5,9 +5,9 @@ from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence, Set
 from dataclasses import replace
 
-from emplot.language.mention_candidate import MentionCandidate, given_names, opens_sentence, pronouns, titles
+from emplot.language.english.words import WORDS
+from emplot.language.mention_candidate import MentionCandidate, opens_sentence
 from emplot.language.parse import Parse, Token
-from emplot.language.words import word_list
 
 _NAME_CLASSES = frozenset({"PROPN", "NOUN", "ADJ", "X", "INTJ", "VERB", "ADV"})
 _SAINTS = frozenset({"St", "Saint"})  # Part of a surname too: St. Clair.
@@ -43,14 +43,14 @@ def names(parse: Parse, nouns: Set[str]) -> Iterator[MentionCandidate]:
             if last in nouns and (last in common or articled[last]) and bare[last] <= articled[last]:
                 continue
         elif last in nouns:
-            alone = len(phrase.words) == 1 and phrase.words[0] in titles("en")
-            if alone or (article and phrase.words[0] not in given_names("en")):
+            alone = len(phrase.words) == 1 and phrase.words[0] in WORDS.titles
+            if alone or (article and phrase.words[0] not in WORDS.given_names):
                 continue
-            if len(phrase.words) == 1 and articled[last] >= bare[last] and phrase.words[0] not in given_names("en"):
+            if len(phrase.words) == 1 and articled[last] >= bare[last] and phrase.words[0] not in WORDS.given_names:
                 continue
-        elif article and bare[last] <= articled[last] and phrase.words[0] not in given_names("en"):
+        elif article and bare[last] <= articled[last] and phrase.words[0] not in WORDS.given_names:
             continue
-        plural = last == "children" or last[:-1] in nouns or last[:-1].title() in word_list("en", "not-names")
+        plural = last == "children" or last[:-1] in nouns or last[:-1].title() in WORDS["not-names"]
         plural = plural and bare[last] < _OFTEN
         if (run[-1].tag == "NNPS" and article) or (last.endswith(("s", "ren")) and plural and not phrase.titles):
             continue
@@ -63,26 +63,26 @@ def _by_title_alone(
 ) -> Iterator[MentionCandidate]:
     """In "said Madame" the title stands for whoever has just borne it."""
     word = run[0]
-    title = titles("en").get(word.text) if len(run) == 1 and word.dep in ("nsubj", "dobj") else None
+    title = WORDS.titles.get(word.text) if len(run) == 1 and word.dep in ("nsubj", "dobj") else None
     bearer = bearers.get(title.standing) if title and title.standing in ("mister", "married", "unmarried") else None
     if bearer and word.i - bearer.stop <= _TITLE_REACH and not _article(tokens, word.i):
         yield replace(bearer, first=word.i, stop=word.i + 1, head=word.i, role="other")
 
 
 def _runs(parse: Parse) -> Iterator[list[Token]]:
-    tokens, particles = parse.tokens, word_list("en", "name-particles")
+    tokens, particles = parse.tokens, WORDS["name-particles"]
     small = Counter(token.text for token in tokens if token.text[0].islower())
     capital = Counter(token.text for token in tokens if token.text[0].isupper() and not opens_sentence(parse, token))
 
     def is_name_word(token: Token, continues: bool) -> bool:
         word = _plain(token.text)
-        if word.rstrip(".") in titles("en") or word.rstrip(".") in _SAINTS:
+        if word.rstrip(".") in WORDS.titles or word.rstrip(".") in _SAINTS:
             return word != "M" or continues
-        if not word[0].isupper() or token.lower in pronouns("en") or not word[-1:].replace(".", "a").isalpha():
+        if not word[0].isupper() or token.lower in WORDS.pronouns or not word[-1:].replace(".", "a").isalpha():
             return False
         if _NUMERAL.fullmatch(token.text) or word.endswith("'ll"):
             return False
-        if word in given_names("en") and token.pos == "PROPN":
+        if word in WORDS.given_names and token.pos == "PROPN":
             return True
         usual = capital[word] > small[token.lower] and token.pos in _NAME_CLASSES
         if opens_sentence(parse, token) and not continues:
@@ -127,23 +127,23 @@ def _is_nickname(tokens: Sequence[Token]) -> bool:
 def _starts_anew(run: Sequence[Token], token: Token) -> bool:
     """In "On Monday Mr. Hyde left" and "told Tom Mary had gone" two names meet."""
     before = _plain(run[-1].text).rstrip(".")
-    if before in titles("en") or before in _SAINTS:
+    if before in WORDS.titles or before in _SAINTS:
         return False
-    title = titles("en").get(_plain(token.text).rstrip("."))
-    return (title is not None and title.standing != "rank") or not word_list("en", "not-names").isdisjoint(
+    title = WORDS.titles.get(_plain(token.text).rstrip("."))
+    return (title is not None and title.standing != "rank") or not WORDS["not-names"].isdisjoint(
         (before, before.removesuffix("s"))
     )
 
 
 def _name(tokens: Sequence[Token], run: list[Token]) -> MentionCandidate | None:
-    while len(run) > 1 and run[0].text in word_list("en", "epithets") and run[1].text != "-":
+    while len(run) > 1 and run[0].text in WORDS["epithets"] and run[1].text != "-":
         run = run[1:]
     words = " ".join(_plain(token.text) for token in run).replace(" - ", "-").split()
     form, found = " ".join(words), []
-    while len(words) > 1 and (title := titles("en").get(words[0].rstrip("."))):
+    while len(words) > 1 and (title := WORDS.titles.get(words[0].rstrip("."))):
         found.append(title)
         words = words[1:]
-    title = titles("en").get(words[0].rstrip("."))
+    title = WORDS.titles.get(words[0].rstrip("."))
     if (title and title.standing != "rank") or (not found and len(words[-1].rstrip(".")) == 1):
         return None
     gender = next((title.gender for title in found if title.gender), None)
@@ -163,7 +163,7 @@ def _plain(word: str) -> str:
 
 def _is_label(token: Token) -> bool:
     """As in "the March Hare" and "the North Wind"."""
-    return token.dep == "compound" and token.text in word_list("en", "not-names")
+    return token.dep == "compound" and token.text in WORDS["not-names"]
 
 
 def _article(tokens: Sequence[Token], first: int) -> bool:

@@ -4,28 +4,11 @@ from collections.abc import Mapping, Sequence, Set
 from functools import cache
 
 from emplot.language.english.names import names
-from emplot.language.mention_candidate import (
-    GENDERS,
-    LETTERS,
-    DependencyLabels,
-    Determiner,
-    MentionCandidate,
-    opens_sentence,
-    pronouns,
-    titles,
-    verb_and_subject,
-)
+from emplot.language.english.words import WORDS
+from emplot.language.mention_candidate import LETTERS, Determiner, MentionCandidate, opens_sentence, verb_and_subject
 from emplot.language.parse import Parse, Token
-from emplot.language.words import word_list, word_rows
+from emplot.language.word_lists import GENDERS
 from emplot.model.story import Gender
-
-RELATIONS = DependencyLabels(
-    subjects=frozenset({"nsubj", "nsubjpass"}),
-    objects=frozenset({"dobj", "dative"}),
-    relative_pronouns=frozenset({"WP", "WDT"}),
-    relative_clause="relcl",
-    conjunct="conj",
-)
 
 _DEFINITE = frozenset({"the", "this", "that", "yonder"})
 _NOBODY = frozenset({"no", "any", "every", "each", "what", "which"})
@@ -40,65 +23,61 @@ _APPOSITION_GAP = 3  # Tokens. What the parser joins over a wider gap is mostly 
 _LONGEST_DESCRIPTION = 6  # Words before the noun.
 
 
-def phrases(parse: Parse, spoken: Sequence[bool], figures: Mapping[str, str]) -> list[MentionCandidate]:
-    found = list(names(parse, _nouns().keys() | figures.keys()))
-    named = {i for phrase in found for i in range(phrase.first, phrase.stop)}
+def find_candidates(parse: Parse, spoken: Sequence[bool], book_nouns: Mapping[str, str]) -> list[MentionCandidate]:
+    found = list(names(parse, _nouns().keys() | book_nouns.keys()))
+    named = {i for candidate in found for i in range(candidate.first, candidate.stop)}
     for token in parse.tokens:
         word = token.lower
         if token.i in named:
             continue
-        if word in pronouns("en"):
-            phrase = _pronoun(parse, token)
-        elif (word in _nouns() or word in figures) and token.tag in _SINGULAR_TAGS:
-            phrase = _description(parse, token, named, figures)
+        if word in WORDS.pronouns:
+            candidate = _pronoun(parse, token)
+        elif (word in _nouns() or word in book_nouns) and token.tag in _SINGULAR_TAGS:
+            candidate = _description(parse, token, named, book_nouns)
         else:
             continue
-        if phrase:
-            found.append(phrase)
-    for phrase in found:
-        if phrase.kind != "pronoun":
-            _equate(parse, phrase)
+        if candidate:
+            found.append(candidate)
+    for candidate in found:
+        if candidate.kind != "pronoun":
+            _equate(parse, candidate)
     return found
 
 
-def rival(token: Token) -> str:
+def distractor_agreement(token: Token) -> str:
     return "n" if token.tag in ("NN", "NNP") and token.dep != "compound" else ""
 
 
-def is_past(verb: Token) -> bool:
-    return verb.tag in ("VBD", "VBN")
-
-
-def described(phrase: MentionCandidate, adjectives: Sequence[str], owner: str | None) -> str:
-    noun = phrase.words[-1]
-    if phrase.determiner == "none" and noun[0].isupper():
+def describe(candidate: MentionCandidate, adjectives: Sequence[str], owner: str | None) -> str:
+    noun = candidate.words[-1]
+    if candidate.determiner == "none" and noun[0].isupper():
         return noun
     return " ".join([f"{owner}'s" if owner else "the", *adjectives, noun])
 
 
 @cache
 def _nouns() -> dict[str, tuple[str, Gender | None]]:
-    rows = word_rows("en", "person-nouns")
+    rows = WORDS.rows("person-nouns")
     return {noun: (sort, GENDERS[gender]) for sort, gender, *nouns in rows for noun in nouns}
 
 
 def _pronoun(parse: Parse, token: Token) -> MentionCandidate | None:
-    person, agreement, use = pronouns("en")[token.lower]
+    person, agreement, use = WORDS.pronouns[token.lower]
     if token.pos in ("NOUN", "NUM") or (token.text == "I" and _stands_alone(parse, token)):
         return None
-    phrase = MentionCandidate(
+    candidate = MentionCandidate(
         kind="pronoun", first=token.i, stop=token.i + 1, head=token.i, form=token.lower, person=person
     )
-    phrase.agreement, phrase.gender, phrase.reflexive = agreement, GENDERS.get(agreement), use == "reflexive"
+    candidate.agreement, candidate.gender, candidate.reflexive = agreement, GENDERS.get(agreement), use == "reflexive"
     if use == "possessive" or token.tag == "PRP$":
-        phrase.role = "possessor"
+        candidate.role = "possessor"
     if agreement == "n":
         verb = parse.tokens[token.head]
-        phrase.doubtful = True
-        phrase.maybe_empty = verb.lemma in ("be", "seem", "appear", "happen") and (
+        candidate.doubtful = True
+        candidate.maybe_empty = verb.lemma in ("be", "seem", "appear", "happen") and (
             verb.lemma != "be" or any(child.dep in _CLAUSES_AFTER_IT for child in parse.children(verb))
         )
-    return phrase
+    return candidate
 
 
 def _stands_alone(parse: Parse, token: Token) -> bool:
@@ -106,7 +85,7 @@ def _stands_alone(parse: Parse, token: Token) -> bool:
     return len(parse.sentences[token.sentence]) <= 2 or parse.tokens[token.i - 1].lower in ("chapter", "book", "part")
 
 
-def _description(parse: Parse, noun: Token, named: Set[int], figures: Mapping[str, str]) -> MentionCandidate | None:
+def _description(parse: Parse, noun: Token, named: Set[int], book_nouns: Mapping[str, str]) -> MentionCandidate | None:
     tokens = parse.tokens
     after = tokens[min(noun.i + 1, len(tokens) - 1)]
     if after.text == "-" or (noun.dep in ("compound", "amod", "nmod") and after.i not in named and after.pos != "PART"):
@@ -121,37 +100,37 @@ def _description(parse: Parse, noun: Token, named: Set[int], figures: Mapping[st
     while first > max(0, noun.i - _LONGEST_DESCRIPTION) and first - 1 not in named and _modifies(tokens, first - 1):
         first -= 1
     adjectives = tuple(x.lower for x in tokens[first:start] if x.pos == "ADJ" and tokens[x.i - 1].text != "-")
-    adjectives = tuple(word for word in adjectives if word not in word_list("en", "idle-adjectives"))
+    adjectives = tuple(word for word in adjectives if word not in WORDS["uninformative-adjectives"])
     determiner, owner = _determiner(tokens[first - 1]) if first else ("none", None)
-    sort, gender = _nouns().get(noun.lower) or (figures[noun.lower], None)
+    sort, gender = _nouns().get(noun.lower) or (book_nouns[noun.lower], None)
     if determiner == "none" and (sort in ("anyone", "young", "beast") or not _stands_as_name(parse, noun)):
         return None
     words = " ".join(token.text for token in tokens[start : noun.i + 1]).replace(" - ", "-")
     words = words.title() if words.isupper() else words
-    phrase = MentionCandidate(kind="description", first=first, stop=noun.i + 1, head=noun.i, form="", gender=gender)
-    phrase.first -= determiner in ("definite", "indefinite")
+    candidate = MentionCandidate(kind="description", first=first, stop=noun.i + 1, head=noun.i, form="", gender=gender)
+    candidate.first -= determiner in ("definite", "indefinite")
     epithet, _, last = words.lower().rpartition(" ")
-    phrase.epithet, phrase.noun, phrase.genus = epithet, last, noun.lower
-    phrase.sort, phrase.words, phrase.adjectives = sort, (words,), adjectives
+    candidate.epithet, candidate.noun, candidate.genus = epithet, last, noun.lower
+    candidate.sort, candidate.words, candidate.adjectives = sort, (words,), adjectives
     # "Like a ghost" and "no man" refer to nobody.
-    phrase.predicate = determiner == "indefinite" and (
-        tokens[phrase.first].lower in _NOBODY or tokens[phrase.first - 1].lower in _COMPARING
+    candidate.predicate = determiner == "indefinite" and (
+        tokens[candidate.first].lower in _NOBODY or tokens[candidate.first - 1].lower in _COMPARING
     )
-    phrase.determiner, phrase.owner, phrase.listed = determiner, owner, noun.lower in _nouns()
-    phrase.agreement = LETTERS[gender] + "n" * (sort in _MAY_BE_IT or (sort == "young" and gender is None))
-    phrase.form = described(phrase, phrase.adjectives[-1:], None)
+    candidate.determiner, candidate.owner, candidate.listed = determiner, owner, noun.lower in _nouns()
+    candidate.agreement = LETTERS[gender] + "n" * (sort in _MAY_BE_IT or (sort == "young" and gender is None))
+    candidate.form = describe(candidate, candidate.adjectives[-1:], None)
     if after.tag == "POS":
-        phrase.role = "possessor"
+        candidate.role = "possessor"
     elif after.lower == "of" and sort == "kin" and (whose := parse.child(after, "pobj")):
-        phrase.owner = whose.i
-    return phrase
+        candidate.owner = whose.i
+    return candidate
 
 
 def _is_capitalised_modifier(parse: Parse, token: Token) -> bool:
     return (
         token.text.istitle()
         and token.pos in ("PROPN", "NOUN", "ADJ")
-        and not (opens_sentence(parse, token) or token.text in titles("en"))
+        and not (opens_sentence(parse, token) or token.text in WORDS.titles)
     )
 
 
@@ -180,44 +159,47 @@ def _stands_as_name(parse: Parse, noun: Token) -> bool:
     return noun.text[0].isupper() or noun.dep == "nsubj" or alone
 
 
-def _equate(parse: Parse, phrase: MentionCandidate) -> None:
+def _equate(parse: Parse, candidate: MentionCandidate) -> None:
     """Note whom apposition, "to be" or a verb of naming makes the phrase the same as."""
     tokens = parse.tokens
-    token = tokens[phrase.head]
+    token = tokens[candidate.head]
     above = tokens[token.head]
-    if phrase.predicate:
+    if candidate.predicate:
         return
     if token.dep == "appos":
-        phrase.same_as = above.i if 0 <= phrase.first - above.i <= _APPOSITION_GAP else None
-    elif token.dep == "compound" and phrase.kind == "description":
-        phrase.same_as = token.i + 1
-    elif verb := _naming_verb(parse, phrase):
-        phrase.same_as, phrase.renames = _one_named(parse, verb), phrase.kind == "name"
-    elif phrase.kind == "name" and [x.lower for x in tokens[max(phrase.first - 2, 0) : phrase.first]] == ["name", "of"]:
+        candidate.same_as = above.i if 0 <= candidate.first - above.i <= _APPOSITION_GAP else None
+    elif token.dep == "compound" and candidate.kind == "description":
+        candidate.same_as = token.i + 1
+    elif verb := _naming_verb(parse, candidate):
+        candidate.same_as, candidate.renames = _one_named(parse, verb), candidate.kind == "name"
+    elif candidate.kind == "name" and [x.lower for x in tokens[max(candidate.first - 2, 0) : candidate.first]] == [
+        "name",
+        "of",
+    ]:
         # "She went by the name of Polly", but not "in the name of Polly".
-        clause = verb_and_subject(parse, token, RELATIONS)
-        if clause and any(x.lower in _GOING_BY for x in tokens[max(phrase.first - 5, 0) : phrase.first]):
-            phrase.same_as, phrase.renames = clause[1].i, True
+        clause = verb_and_subject(parse, token)
+        if clause and any(x.lower in _GOING_BY for x in tokens[max(candidate.first - 5, 0) : candidate.first]):
+            candidate.same_as, candidate.renames = clause[1].i, True
     elif token.dep == "attr" and (subject := parse.child(above, "nsubj")):
-        phrase.predicate = phrase.kind == "description" and subject.lower not in ("it", "that", "this")
-        if parse.child(above, "neg") or tokens[phrase.first].lower == "no":
+        candidate.predicate = candidate.kind == "description" and subject.lower not in ("it", "that", "this")
+        if parse.child(above, "neg") or tokens[candidate.first].lower == "no":
             return
         if subject.lower == "name" and (whose := parse.child(subject, "poss")):
             subject = whose
         if subject.tag in ("WP", "WP$") and above.dep == "relcl":
             subject = tokens[above.head]
         if subject.lower != "it":
-            phrase.same_as = subject.i
+            candidate.same_as = subject.i
 
 
-def _naming_verb(parse: Parse, phrase: MentionCandidate) -> Token | None:
+def _naming_verb(parse: Parse, candidate: MentionCandidate) -> Token | None:
     """The verb in "called Polly" and "known as Polly"."""
-    token = parse.tokens[phrase.head]
+    token = parse.tokens[candidate.head]
     above = parse.tokens[token.head]
     if token.dep == "oprd" and above.lemma in _NAMING:
         return above
     verb = parse.tokens[above.head]
-    return verb if phrase.kind == "name" and above.lower == "as" and verb.lower in _NAMING_AS else None
+    return verb if candidate.kind == "name" and above.lower == "as" and verb.lower in _NAMING_AS else None
 
 
 def _one_named(parse: Parse, verb: Token) -> int | None:

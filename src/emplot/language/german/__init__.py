@@ -1,1 +1,18 @@
-"""German grammar."""
+"""German."""
+
+from emplot.language.definition import Language, SpacyPipeline
+from emplot.language.german import clauses, parser_repairs, people, places
+from emplot.language.german.labels import LABELS
+from emplot.language.german.words import WORDS
+
+LANGUAGE = Language(
+    code="de",
+    pipeline=SpacyPipeline("de_core_news_md", download_mb=41, disk_mb=63),
+    labels=LABELS,
+    words=WORDS,
+    find_clauses=clauses.find_clauses,
+    is_past=clauses.is_past,
+    people=people,
+    places=places,
+    repair_parse=parser_repairs.repair_parse,
+)

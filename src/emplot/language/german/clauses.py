@@ -4,9 +4,9 @@ from collections.abc import Iterator
 
 from emplot.language.clause import Clause, Mood, Role, Tense
 from emplot.language.german.infinitives import infinitive
+from emplot.language.german.words import WORDS
 from emplot.language.parse import Parse, Token
 from emplot.language.trees import extent, is_asked, own_tokens
-from emplot.language.words import word_list
 
 _CONDITIONS = frozenset({"wenn", "falls", "ob", "sofern", "damit"})
 _COMPLEMENTISERS = frozenset({"dass", "daß", "ob"})
@@ -81,7 +81,11 @@ def is_clause(parse: Parse, token: Token) -> bool:
     return is_verb(token) and not completed and token.dep != "svp"
 
 
-def clauses(parse: Parse) -> Iterator[Clause]:
+def is_past(verb: Token) -> bool:
+    return verb.has("Tense=Past")
+
+
+def find_clauses(parse: Parse) -> Iterator[Clause]:
     return (_clause(parse, token) for token in parse.tokens if is_clause(parse, token))
 
 
@@ -162,7 +166,9 @@ def _role(parse: Parse, first: Token, marker: str | None) -> Role:
 
 
 def is_subjunctive(verb: Token) -> bool:
-    return verb.lower in word_list("de", "subjunctives") or (verb.has("Mood=Sub") and not verb.lower.endswith("te"))
+    return verb.lower in WORDS.group("function-words", "subjunctive") or (
+        verb.has("Mood=Sub") and not verb.lower.endswith("te")
+    )
 
 
 def _tense(chain: list[Token], passive: bool) -> Tense | None:

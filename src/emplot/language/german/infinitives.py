@@ -7,8 +7,8 @@ The parser's lemmatiser was trained on newspapers. It leaves many of a storytell
 import re
 from functools import cache
 
+from emplot.language.german.words import WORDS
 from emplot.language.parse import Token
-from emplot.language.words import word_list, word_rows
 
 _PLAIN_N = re.compile(r"(?:[^eiq]|eu|au|ei)e[lr]$|e$")  # lächel-n, dauer-n, warte-n; but spiel-en, regier-en.
 _WEAK_PAST = re.compile(r"(\w{3,})te(?:n|st|t)?")
@@ -29,7 +29,7 @@ def infinitive(verb: Token) -> str:
 @cache
 def _strong_forms(participle: bool) -> dict[str, str]:
     forms: dict[str, str] = {}
-    for verb, past, perfect, *present in word_rows("de", "strong-verbs"):
+    for verb, past, perfect, *present in WORDS.rows("strong-verbs"):
         if participle:
             forms |= {start + form.casefold(): verb for form in perfect.split(",") for start in ("", "ge")}
         else:
@@ -40,7 +40,7 @@ def _strong_forms(participle: bool) -> dict[str, str]:
 
 @cache
 def _prefixes() -> frozenset[str]:
-    single = word_list("de", "verb-prefixes") | {""}
+    single = WORDS["verb-prefixes"] | {""}
     return frozenset(first + second for first in single for second in single)
 
 

@@ -5,17 +5,10 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 
 from emplot.language.german.nouns import AGREEMENTS, person_noun
-from emplot.language.mention_candidate import (
-    GENDERS,
-    LETTERS,
-    Honorific,
-    MentionCandidate,
-    given_names,
-    opens_sentence,
-    titles,
-)
+from emplot.language.german.words import WORDS
+from emplot.language.mention_candidate import LETTERS, MentionCandidate, opens_sentence
 from emplot.language.parse import Parse, Token
-from emplot.language.words import word_list
+from emplot.language.word_lists import GENDERS, Honorific
 
 DETERMINERS = frozenset({"ART", "APPRART", "PPOSAT", "PDAT", "PIAT", "PWAT", "CARD"})
 
@@ -31,13 +24,13 @@ _NOUN_SUFFIXES = ("ung", "heit", "keit", "schaft", "ungen", "tion", "nis")
 
 
 def names(parse: Parse) -> Iterator[MentionCandidate]:
-    tokens, particles = parse.tokens, word_list("de", "name-particles")
+    tokens, particles = parse.tokens, WORDS["name-particles"]
     bases = _name_words(parse)
     # As in "Karl der Kahle". Once, it may be two people who meet.
     bynames = Counter(
         (tokens[x.i - 1].text, tokens[x.i + 1].text)
         for x in tokens[1:-1]
-        if x.text in _MASCULINE and tokens[x.i - 1].text in given_names("de")
+        if x.text in _MASCULINE and tokens[x.i - 1].text in WORDS.given_names
     )
     stop = 0
     for token in tokens:
@@ -93,13 +86,13 @@ def _name_words(parse: Parse) -> dict[str, str]:
         if (
             not (token.text[0].isupper() and token.text[-1].isalpha())
             or len(token.text) < 2
-            or token.text in titles("de")
+            or token.text in WORDS.titles
         ):
             continue
         opening = opens_sentence(parse, token)
         if token.tag not in ("NE", "NN") and (opening or token.tag in ("PPER", "PPOSAT", "ADJA")):
             continue
-        if opening and token.lower in small and token.text not in given_names("de"):
+        if opening and token.lower in small and token.text not in WORDS.given_names:
             continue
         use, before = uses[token.text], tokens[token.i - 1]
         opener = determiner_before(tokens, token.i)
@@ -116,7 +109,7 @@ def _name_words(parse: Parse) -> dict[str, str]:
         use["neuter"] += opener is not None and tokens[opener].lower in _NEUTER
         use["counted"] += opener is not None and tokens[opener].lower.startswith(_COUNTING)
         use["acts"] += bare and token.dep == "sb" and tokens[token.head].has("Number=Sing")
-        saying = tokens[(token.i if opener is None else opener) - 1].text in word_list("de", "telling-verbs")
+        saying = tokens[(token.i if opener is None else opener) - 1].text in WORDS["telling-verbs"]
         use["speaks"] += saying and bare and not opening
         use["answers"] += saying and not bare
         use["owns"] += bare and token.dep == "ag" and token.head == token.i + 1 and token.tag == "NE"
@@ -128,13 +121,13 @@ def _name_words(parse: Parse) -> dict[str, str]:
     found = {word for word, use in uses.items() if _is_name(word, use)}
     found |= {token.text for token in tokens if _ELIDED.match(token.text)}
     # A name that only ever stands before what it owns is in the genitive.
-    genitives = {x for x in found if x.endswith("s") and uses[x]["owns"] == uses[x]["all"]} - given_names("de").keys()
+    genitives = {x for x in found if x.endswith("s") and uses[x]["owns"] == uses[x]["all"]} - WORDS.given_names.keys()
     bases = {word: word[:-1] if word in genitives else word for word in found}
     for word in sorted(uses, key=len):
         for ending in _CASE_ENDINGS:
             base = word.removesuffix(ending)
             base += "a" * (ending in ("en", "ens") and base != word and base not in found)  # Katharinen
-            if base == word or base not in found or word in given_names("de") or person_noun(word):
+            if base == word or base not in found or word in WORDS.given_names or person_noun(word):
                 continue
             if ending.endswith("s") or (uses[word]["articled"] * 4 <= uses[word]["all"] <= 2 * uses[base]["all"]):
                 bases[word] = bases[base]
@@ -144,7 +137,7 @@ def _name_words(parse: Parse) -> dict[str, str]:
 
 def _is_name(word: str, use: Counter[str]) -> bool:
     count = use["all"]
-    if word in given_names("de"):
+    if word in WORDS.given_names:
         return True
     if person_noun(word):
         return use["titled"] + use["acts"] + use["speaks"] > max(use["articled"], 1)
@@ -189,7 +182,7 @@ def _may_be_name(use: Counter[str], proper: float) -> bool:
 
 def _title_before(tokens: Sequence[Token], i: int) -> Honorific | None:
     """The title before the word, or before its particle. In "zu seiner Mutter Grab" there is none."""
-    before = i - 1 - (tokens[i - 1].text in word_list("de", "name-particles"))
+    before = i - 1 - (tokens[i - 1].text in WORDS["name-particles"])
     title = _title(tokens[before]) if before >= 0 else None
     if title and title.standing == "familiar" and tokens[before].dep == "ag":
         return None
@@ -201,7 +194,7 @@ def _is_title(tokens: Sequence[Token], i: int) -> bool:
 
 
 def _title(token: Token) -> Honorific | None:
-    if title := titles("de").get(token.text.rstrip(".")):
+    if title := WORDS.titles.get(token.text.rstrip(".")):
         return Honorific("Herr", "mister", "male") if title.word == "Herrn" else title
     noun = person_noun(token.text) if token.text[0].isupper() else None
     if noun and noun.sort == "role" and noun.article not in ("", "das") and noun.ending in ("", "n", "en"):
@@ -220,7 +213,7 @@ def _is_genitive(token: Token, bases: dict[str, str]) -> bool:
 
 def _belong_together(word: Token, following: Token, step: int) -> bool:
     """In "gab Hans Grete den Ring" two names meet."""
-    first, second = given_names("de").get(word.text), given_names("de").get(following.text)
+    first, second = WORDS.given_names.get(word.text), WORDS.given_names.get(following.text)
     if first and second and first != second:
         return False
     return step > 1 or word.head == following.i or following.head == word.i or (first is not None and second is None)
@@ -235,7 +228,7 @@ def _name(parse: Parse, run: Sequence[Token], bases: dict[str, str]) -> MentionC
         and _is_title(tokens, first - 3)
     ):
         first, words = first - 2, ["von", "der", *words]
-    if first > 1 and tokens[first - 1].text in word_list("de", "name-particles") and _is_title(tokens, first - 2):
+    if first > 1 and tokens[first - 1].text in WORDS["name-particles"] and _is_title(tokens, first - 2):
         first -= 1
         words.insert(0, tokens[first].text)
     while first > 0 and _INITIAL.fullmatch(tokens[first - 1].text) and not _is_title(tokens, first - 1):
@@ -257,7 +250,7 @@ def _name(parse: Parse, run: Sequence[Token], bases: dict[str, str]) -> MentionC
     article = tokens[opener].lower if opener is not None and tokens[opener].tag == "ART" else ""
     if article == "die" and not found and not words[-1].endswith(("s", "en")):
         phrase.gender = GENDERS[AGREEMENTS[article]]
-    pet = words[-1].endswith(_DIMINUTIVES) and given_names("de").get(words[-1]) != "male"
+    pet = words[-1].endswith(_DIMINUTIVES) and WORDS.given_names.get(words[-1]) != "male"
     strong = article == "ein" and tokens[first - 1].tag == "ADJA" and tokens[first - 1].text.endswith("es")
     neuter = article == "das" or strong or pet or any(title.word == "Fräulein" for title in found)
     phrase.agreement = LETTERS[phrase.gender] + "n" * neuter
@@ -269,7 +262,7 @@ def _name(parse: Parse, run: Sequence[Token], bases: dict[str, str]) -> MentionC
 def _owns_what_precedes(tokens: Sequence[Token], noun: int, run: Sequence[Token], bases: dict[str, str]) -> bool:
     """In "der Vater Georgs" and "sagte die Mutter Georg ins Ohr" the noun is no title."""
     title, opener = _title(tokens[noun]), determiner_before(tokens, noun)
-    given = given_names("de").get(bases[run[0].text])
+    given = WORDS.given_names.get(bases[run[0].text])
     if title and given and title.gender and title.gender != given and title.standing != "married":
         return True
     return opener is not None and tokens[opener].lower != "des" and _is_genitive(run[-1], bases)

@@ -3,8 +3,8 @@
 from dataclasses import dataclass, replace
 from functools import cache, lru_cache
 
-from emplot.language.mention_candidate import GENDERS
-from emplot.language.words import word_list, word_rows
+from emplot.language.german.words import WORDS
+from emplot.language.word_lists import GENDERS
 from emplot.model.story import Gender
 
 AGREEMENTS = {"der": "m", "die": "f", "das": "n"}
@@ -32,7 +32,7 @@ class PersonNoun:
 @lru_cache(maxsize=100_000)
 def person_noun(word: str) -> PersonNoun | None:
     """The noun for a person or animal that the word is a form of. It may be a plural; only the article can tell."""
-    if word in word_list("de", "not-persons"):
+    if word in WORDS["not-persons"]:
         return None
     stems = [(word, ""), *((word.removesuffix(ending), ending) for ending in _ENDINGS if word.endswith(ending))]
     for lookup in (_listed, _compound):
@@ -46,11 +46,11 @@ def person_noun(word: str) -> PersonNoun | None:
 
 @cache
 def _nouns() -> dict[str, PersonNoun]:
-    rows = word_rows("de", "person-nouns")
+    rows = WORDS.rows("person-nouns")
     nouns = {
         word: PersonNoun(word, sort, article, GENDERS[sex]) for sort, article, sex, *words in rows for word in words
     }
-    adjectives = word_rows("de", "adjectival-nouns")
+    adjectives = WORDS.rows("adjectival-nouns")
     return nouns | {word: PersonNoun(word, sort, "", None) for sort, *words in adjectives for word in words}
 
 

@@ -3,7 +3,7 @@
 from emplot.language.parse import Parse
 
 
-def mend(parse: Parse) -> None:
+def repair_parse(parse: Parse) -> None:
     """In "Der Wirt wies Jakob die Tür" it takes the name for the subject, though "der Wirt" can be no object."""
     for token in parse.tokens:
         if token.dep != "oa" or not (token.has("Case=Nom") and token.has("Gender=Masc")):

@@ -3,29 +3,13 @@
 from collections import Counter
 from collections.abc import Mapping, Sequence, Set
 
+from emplot.language.german.labels import LABELS
 from emplot.language.german.names import DETERMINERS, determiner_before, names
 from emplot.language.german.nouns import AGREEMENTS, PersonNoun, person_noun
-from emplot.language.mention_candidate import (
-    GENDERS,
-    LETTERS,
-    DependencyLabels,
-    Determiner,
-    MentionCandidate,
-    opens_sentence,
-    pronouns,
-    titles,
-    verb_and_subject,
-)
+from emplot.language.german.words import WORDS
+from emplot.language.mention_candidate import LETTERS, Determiner, MentionCandidate, opens_sentence, verb_and_subject
 from emplot.language.parse import Parse, Token
-from emplot.language.words import word_list
-
-RELATIONS = DependencyLabels(
-    subjects=frozenset({"sb", "ep"}),
-    objects=frozenset({"oa", "da", "oa2"}),
-    relative_pronouns=frozenset({"PRELS"}),
-    relative_clause="rc",
-    conjunct="cj",
-)
+from emplot.language.word_lists import GENDERS
 
 _ARTICLES = {letter: article for article, letter in AGREEMENTS.items()}
 _GRAMMATICAL = {"Gender=Masc": "m", "Gender=Fem": "f", "Gender=Neut": "n"}
@@ -35,9 +19,9 @@ _APPOSITION_GAP = 3  # Tokens. What the parser joins over a wider gap is mostly 
 _DEMONSTRATIVE = ("dies", "jene", "derselb", "dieselb", "dasselb", "demselb", "denselb")
 
 
-def phrases(parse: Parse, spoken: Sequence[bool], figures: Mapping[str, str]) -> list[MentionCandidate]:
+def find_candidates(parse: Parse, spoken: Sequence[bool], book_nouns: Mapping[str, str]) -> list[MentionCandidate]:
     found = list(names(parse))
-    named = {i for phrase in found for i in range(phrase.first, phrase.stop)}
+    named = {i for candidate in found for i in range(candidate.first, candidate.stop)}
     # Capitals inside a sentence show whether this book's people say "Sie" or "Ihr" to each other.
     polite = Counter(
         token.text
@@ -53,21 +37,21 @@ def phrases(parse: Parse, spoken: Sequence[bool], figures: Mapping[str, str]) ->
     for token in parse.tokens:
         if token.i in named:
             continue
-        if token.lower in pronouns("de"):
-            phrase = _pronoun(parse, token, spoken[token.i] and polite.total() > 0)
-        elif _is_noun(parse, token) and (noun := person_noun(token.text) or _figure(parse, token, figures)):
-            phrase = _description(parse, token, noun, singulars)
+        if token.lower in WORDS.pronouns:
+            candidate = _pronoun(parse, token, spoken[token.i] and polite.total() > 0)
+        elif _is_noun(parse, token) and (noun := person_noun(token.text) or _figure(parse, token, book_nouns)):
+            candidate = _description(parse, token, noun, singulars)
         else:
             continue
-        if phrase:
-            found.append(phrase)
-    for phrase in found:
-        if phrase.kind != "pronoun":
-            _equate(parse, phrase)
+        if candidate:
+            found.append(candidate)
+    for candidate in found:
+        if candidate.kind != "pronoun":
+            _equate(parse, candidate)
     return found
 
 
-def rival(token: Token) -> str:
+def distractor_agreement(token: Token) -> str:
     if token.pos == "PRON":
         return "p" if token.lower in ("sie", "ihnen", "beide", "alle") else ""
     if token.has("Number=Plur") or token.dep == "cj":
@@ -75,17 +59,13 @@ def rival(token: Token) -> str:
     return _grammatical(token)
 
 
-def is_past(verb: Token) -> bool:
-    return verb.has("Tense=Past")
-
-
-def described(phrase: MentionCandidate, adjectives: Sequence[str], owner: str | None) -> str:
-    article = _ARTICLES[phrase.agreement[0]]
-    if owner is None or owner[0].islower() or phrase.words[-1].endswith("e"):
-        return " ".join([article, *adjectives, phrase.words[-1]])
+def describe(candidate: MentionCandidate, adjectives: Sequence[str], owner: str | None) -> str:
+    article = _ARTICLES[candidate.agreement[0]]
+    if owner is None or owner[0].islower() or candidate.words[-1].endswith("e"):
+        return " ".join([article, *adjectives, candidate.words[-1]])
     strong = {"der": "r", "die": "", "das": "s"}[article]
     genitive = owner + ("’" if owner.endswith(("s", "ß", "x", "z")) else "s")
-    return " ".join([genitive, *(adjective + strong for adjective in adjectives), phrase.words[-1]])
+    return " ".join([genitive, *(adjective + strong for adjective in adjectives), candidate.words[-1]])
 
 
 def _grammatical(token: Token) -> str:
@@ -96,19 +76,19 @@ def _is_noun(parse: Parse, token: Token) -> bool:
     return token.tag in ("NN", "NE") or (token.text.istitle() and not opens_sentence(parse, token))
 
 
-def _figure(parse: Parse, token: Token, figures: Mapping[str, str]) -> PersonNoun | None:
-    if token.lower not in figures or not (letter := _grammatical(token)) or token.has("Number=Plur"):
+def _figure(parse: Parse, token: Token, book_nouns: Mapping[str, str]) -> PersonNoun | None:
+    if token.lower not in book_nouns or not (letter := _grammatical(token)) or token.has("Number=Plur"):
         return None
-    return PersonNoun(token.text, figures[token.lower], _ARTICLES[letter], None)
+    return PersonNoun(token.text, book_nouns[token.lower], _ARTICLES[letter], None)
 
 
 def _pronoun(parse: Parse, token: Token, may_be_polite: bool) -> MentionCandidate | None:
-    tokens, word, impersonal = parse.tokens, token.lower, word_list("de", "impersonal-verbs")
-    person, agreement, use = pronouns("de")[word]
+    tokens, word, impersonal = parse.tokens, token.lower, WORDS["impersonal-verbs"]
+    person, agreement, use = WORDS.pronouns[word]
     possessive = use == "possessive" or token.tag == "PPOSAT"
     if (use == "pointing" and token.tag != "PDS") or (use == "possessive" and token.pos in ("AUX", "VERB", "NOUN")):
         return None
-    if word == "es" and token.dep in RELATIONS.subjects and tokens[token.head].lower in impersonal:
+    if word == "es" and token.dep in LABELS.subject and tokens[token.head].lower in impersonal:
         return None
     capital = token.text[0].isupper()
     surely_polite = capital and not opens_sentence(parse, token)
@@ -124,16 +104,18 @@ def _pronoun(parse: Parse, token: Token, may_be_polite: bool) -> MentionCandidat
             return None
     elif use == "pointing" and (plural_subject or (word == "die" and token.dep != "sb" and token.has("Number=Plur"))):
         return None
-    phrase = MentionCandidate(kind="pronoun", first=token.i, stop=token.i + 1, head=token.i, form=word, person=person)
-    phrase.agreement, phrase.pointing, phrase.doubtful = agreement, use == "pointing", person == 3
+    candidate = MentionCandidate(
+        kind="pronoun", first=token.i, stop=token.i + 1, head=token.i, form=word, person=person
+    )
+    candidate.agreement, candidate.pointing, candidate.doubtful = agreement, use == "pointing", person == 3
     if possessive:
-        phrase.role = "possessor"
+        candidate.role = "possessor"
     singular_subject = token.dep == "sb" and tokens[token.head].tag.endswith("FIN")
-    phrase.maybe_plural = agreement == "f" and not singular_subject and (word != "ihr" or possessive)
-    phrase.maybe_empty = word == "es" and (
+    candidate.maybe_plural = agreement == "f" and not singular_subject and (word != "ihr" or possessive)
+    candidate.maybe_empty = word == "es" and (
         token.dep in ("ep", "ph") or parse.child(token, "re") is not None or tokens[token.head].lemma == "sein"
     )
-    return phrase
+    return candidate
 
 
 def _is_plural_verb(verb: Token) -> bool:
@@ -169,32 +151,34 @@ def _description(
     if article is None or (noun.word == "Fremde" and word == "der" and tokens[first - 2].lower in ("in", "aus")):
         return None
     if determiner == "none":
-        before = tokens[first - 1 - (tokens[first - 1].text in titles("de") or tokens[first - 1].lower == "du")]
+        before = tokens[first - 1 - (tokens[first - 1].text in WORDS.titles or tokens[first - 1].lower == "du")]
         alone = before.pos == "PUNCT" and tokens[min(token.i + 1, len(tokens) - 1)].pos == "PUNCT"
         if noun.sort in ("anyone", "young", "beast") or not (alone or (noun.sort == "kin" and token.dep == "sb")):
             return None
     gender = noun.gender if noun.article else GENDERS[AGREEMENTS[article]]
-    phrase = MentionCandidate(kind="description", first=first, stop=token.i + 1, head=token.i, form="", gender=gender)
+    candidate = MentionCandidate(
+        kind="description", first=first, stop=token.i + 1, head=token.i, form="", gender=gender
+    )
     if opener is not None and determiner != "possessive" and tokens[opener].tag != "APPRART":
-        phrase.first = opener
-    phrase.noun, phrase.sort, phrase.words = noun.word.lower(), noun.sort, (noun.word,)
-    phrase.genus, phrase.listed = (noun.genus or noun.word).lower(), person_noun(token.text) is not None
+        candidate.first = opener
+    candidate.noun, candidate.sort, candidate.words = noun.word.lower(), noun.sort, (noun.word,)
+    candidate.genus, candidate.listed = (noun.genus or noun.word).lower(), person_noun(token.text) is not None
     # "Wie ein Dieb" and "kein Mensch" refer to nobody.
-    phrase.predicate = determiner == "indefinite" and (
-        word.startswith(("kein", "jede", "welch")) or tokens[phrase.first - 1].lower in ("wie", "solch")
+    candidate.predicate = determiner == "indefinite" and (
+        word.startswith(("kein", "jede", "welch")) or tokens[candidate.first - 1].lower in ("wie", "solch")
     )
     adjectives = (_weak(adjective.lower) for adjective in tokens[first : token.i])
-    phrase.adjectives = tuple(word for word in adjectives if word not in word_list("de", "idle-adjectives"))
-    phrase.agreement = AGREEMENTS[article] + LETTERS[gender] * (LETTERS[gender] != AGREEMENTS[article])
-    phrase.determiner, phrase.owner = determiner, owner
+    candidate.adjectives = tuple(word for word in adjectives if word not in WORDS["uninformative-adjectives"])
+    candidate.agreement = AGREEMENTS[article] + LETTERS[gender] * (LETTERS[gender] != AGREEMENTS[article])
+    candidate.determiner, candidate.owner = determiner, owner
     if noun.word in ("Mann", "Frau", "Weib") and determiner == "possessive":
-        phrase.sort = "kin"
+        candidate.sort = "kin"
     if owner is None and noun.sort == "kin" and (whose := parse.child(token, "ag")):
-        phrase.owner = whose.i
-    phrase.form = described(phrase, phrase.adjectives[-1:], None)
+        candidate.owner = whose.i
+    candidate.form = describe(candidate, candidate.adjectives[-1:], None)
     if token.dep == "ag":
-        phrase.role = "possessor"
-    return phrase
+        candidate.role = "possessor"
+    return candidate
 
 
 def _determiner(tokens: Sequence[Token], opener: int | None, first: int) -> tuple[Determiner, int | None]:
@@ -241,27 +225,29 @@ def _weak(adjective: str) -> str:
     return adjective[:-1] if adjective.endswith(("en", "em", "er", "es")) else adjective
 
 
-def _equate(parse: Parse, phrase: MentionCandidate) -> None:
+def _equate(parse: Parse, candidate: MentionCandidate) -> None:
     """Note whom apposition, "sein" or a verb of naming makes the phrase the same as."""
     tokens = parse.tokens
-    token = tokens[phrase.head]
-    above, before = tokens[token.head], tokens[max(phrase.first - 1, 0)]
-    clause = verb_and_subject(parse, token, RELATIONS)
-    if phrase.predicate:
+    token = tokens[candidate.head]
+    above, before = tokens[token.head], tokens[max(candidate.first - 1, 0)]
+    clause = verb_and_subject(parse, token)
+    if candidate.predicate:
         return
-    if phrase.kind == "name" and before.lower in ("namens", "genannt") and phrase.first > 1:
-        phrase.same_as = before.i - 1 - (tokens[before.i - 1].text == ",")
-        phrase.renames = True
-    elif phrase.kind == "name" and before.tag == "NN" and phrase.role != "possessor" and token.dep in ("nk", "app"):
-        phrase.same_as = before.i
+    if candidate.kind == "name" and before.lower in ("namens", "genannt") and candidate.first > 1:
+        candidate.same_as = before.i - 1 - (tokens[before.i - 1].text == ",")
+        candidate.renames = True
+    elif (
+        candidate.kind == "name" and before.tag == "NN" and candidate.role != "possessor" and token.dep in ("nk", "app")
+    ):
+        candidate.same_as = before.i
     elif token.dep == "app":
-        phrase.same_as = above.i if 0 <= phrase.first - above.i <= _APPOSITION_GAP else None
-    elif above.lemma in _NAMING and phrase.kind == "name" and token.dep != "sb" and clause:
-        named = next((x for x in reversed(list(parse.children(above, "oa"))) if x.i < phrase.first), None)
-        phrase.same_as = (named if named and above.lemma != "heißen" else clause[1]).i
-        phrase.agreement += "n" * (tokens[phrase.same_as].lower == "es" and "n" not in phrase.agreement)
+        candidate.same_as = above.i if 0 <= candidate.first - above.i <= _APPOSITION_GAP else None
+    elif above.lemma in _NAMING and candidate.kind == "name" and token.dep != "sb" and clause:
+        named = next((x for x in reversed(list(parse.children(above, "oa"))) if x.i < candidate.first), None)
+        candidate.same_as = (named if named and above.lemma != "heißen" else clause[1]).i
+        candidate.agreement += "n" * (tokens[candidate.same_as].lower == "es" and "n" not in candidate.agreement)
     elif token.dep == "pd" and clause:
-        phrase.predicate = phrase.kind == "description" and clause[1].lower not in ("es", "das")
-        denied = parse.child(above, "ng") or tokens[phrase.first].lower.startswith("kein")
+        candidate.predicate = candidate.kind == "description" and clause[1].lower not in ("es", "das")
+        denied = parse.child(above, "ng") or tokens[candidate.first].lower.startswith("kein")
         if not denied and clause[1].lower != "es":
-            phrase.same_as = clause[1].i
+            candidate.same_as = clause[1].i

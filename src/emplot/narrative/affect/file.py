@@ -10,7 +10,7 @@ from pathlib import Path
 from emplot.files.headers import mended
 from emplot.files.tables import is_missing, read_rows
 from emplot.model.errors import InputError
-from emplot.model.text import Language
+from emplot.model.text import LanguageCode
 from emplot.narrative.affect.norms import Affect, Norms, mean_of
 
 Scale = tuple[float, float]
@@ -68,7 +68,7 @@ def read_norms(path: Path) -> Norms:
             exact[word].append(affect)
             folded[word.casefold()].append(affect)
 
-    def rate(words: Sequence[str], language: Language) -> dict[str, Affect]:
+    def rate(words: Sequence[str], language: LanguageCode) -> dict[str, Affect]:
         # Few lists have particle verbs, so "sit down" falls back on "sit".
         found = {x: exact.get(x) or folded.get(x.casefold()) or folded.get(x.casefold().split(" ")[0]) for x in words}
         return {word: mean_of(affects) for word, affects in found.items() if affects}

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from statistics import fmean
 
-from emplot.model.text import Language
+from emplot.model.text import LanguageCode
 
 DIGITS = 4
 
@@ -17,7 +17,7 @@ class Affect:
     arousal: float | None = None
 
 
-Norms = Callable[[Sequence[str], Language], Mapping[str, Affect]]
+Norms = Callable[[Sequence[str], LanguageCode], Mapping[str, Affect]]
 """Rates those of the words that it can."""
 
 

@@ -11,7 +11,7 @@ import numpy as np
 
 from emplot.language.encoder import embed
 from emplot.language.models import ENCODER
-from emplot.model.text import Language
+from emplot.model.text import LanguageCode
 from emplot.narrative.affect.norms import Affect
 from emplot.storage.cache import cached
 from emplot.storage.weights import WEIGHTS, arrays
@@ -24,7 +24,7 @@ RUNS = (3, 4, 5)  # Letters. The encoder makes little of a rare compound, whose 
 _LETTERS = re.compile(r"[^\W\d_](?:.*[^\W\d_])?")
 
 
-def predicted_norms(words: Sequence[str], language: Language) -> dict[str, Affect]:
+def predicted_norms(words: Sequence[str], language: LanguageCode) -> dict[str, Affect]:
     """A rating for every word that has a letter in it."""
     table = _table(language)
     spelled = {word: spelling for word in words if (spelling := plain_spelling(word))}
@@ -53,7 +53,7 @@ def _cases(word: str) -> tuple[str, ...]:
 
 
 @cache
-def _table(language: Language) -> dict[str, Affect]:
+def _table(language: LanguageCode) -> dict[str, Affect]:
     lines = gzip.decompress((WEIGHTS / f"affect-{language}.tsv.gz").read_bytes()).decode().splitlines()
     rows = (line.split("\t") for line in lines)
     return {word: Affect(float(valence), float(arousal)) for word, valence, arousal in rows}

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from emplot.language.encoder import Vectors
-from emplot.language.mention_candidate import LETTERS, given_names
+from emplot.language.mention_candidate import LETTERS
 from emplot.model.story import Gender, Mention, Speech, Telling, direct_speech
 from emplot.model.text import Span
 from emplot.narrative.cast.links import Belief, likeliest
@@ -202,7 +202,7 @@ def as_tellings(document: Document, stretches: Sequence[Stretch]) -> list[Tellin
 def genders_of(document: Document, labels: Indices) -> dict[str, Gender | None]:
     """By the majority of each cluster's mentions."""
     votes: dict[int, int] = {}
-    listed = given_names(document.parse.language)
+    listed = document.parse.language.words.given_names
     for phrase, cluster in zip(document.phrases, labels.tolist(), strict=True):
         letter = phrase.agreement if phrase.kind == "pronoun" else LETTERS[phrase.gender or listed.get(phrase.words[0])]
         votes[cluster] = votes.get(cluster, 0) + {"f": 1, "m": -1}.get(letter, 0)

@@ -7,8 +7,6 @@ from itertools import count, pairwise
 
 from emplot.language.mention_candidate import MentionCandidate
 from emplot.language.parse import Parse
-from emplot.language.people import PEOPLE
-from emplot.language.words import word_rows
 from emplot.narrative.cast.clusters import Clusters
 
 _SURE_OWNER = 0.75  # The share of "her father" and the like that have one owner. A wrong owner misleads more than none.
@@ -52,7 +50,7 @@ def _numbered(parse: Parse, choices: Sequence[str], named: bool) -> Iterator[str
     plain = min(choices, key=len)
     article, _, noun = plain.partition(" ")
     if noun and not named and article[0].islower():
-        yield from (f"{article} {ordinal} {noun}" for ordinal in word_rows(parse.language, "ordinals")[0])
+        yield from (f"{article} {ordinal} {noun}" for ordinal in parse.language.words.rows("ordinals")[0])
     yield from (f"{plain} {number}" for number in count(2))
 
 
@@ -79,7 +77,7 @@ def _names(
         yield from _descriptions(parse, leading, uses, _owner(clusters, cluster, uses, named))
     yield from (form for form, _ in forms.most_common())
     if not forms and not leading:
-        stock = {row[0].replace(" ", "_"): row[1] for row in word_rows(parse.language, "figure-names")}
+        stock = {row[0].replace(" ", "_"): row[1] for row in parse.language.words.rows("placeholder-names")}
         role = (
             "narrator"
             if cluster == roles.narrator
@@ -132,7 +130,7 @@ def _owner(clusters: Clusters, cluster: int, uses: Sequence[MentionCandidate], n
 def _descriptions(
     parse: Parse, phrase: MentionCandidate, uses: Sequence[MentionCandidate], owner: str | None
 ) -> Iterator[str]:
-    described = PEOPLE[parse.language].described
+    described = parse.language.people.describe
     adjectives = Counter(word for other in uses for word in other.adjectives[-1:]).most_common(1)
     usual = [word for word, times in adjectives if times * 2 > len(uses) > 1]
     if owner:

@@ -8,9 +8,10 @@ from collections.abc import Container, Mapping, Sequence, Set
 
 import numpy as np
 
-from emplot.language.mention_candidate import MentionCandidate, given_names
-from emplot.language.words import word_list
+from emplot.language import get_language
+from emplot.language.mention_candidate import MentionCandidate
 from emplot.model.story import Character
+from emplot.model.text import LANGUAGE_NAMES
 from emplot.narrative.cast.canonical_names import Roles, names_of
 from emplot.narrative.cast.clusters import Clusters
 from emplot.narrative.cast.profile import GENERIC_SORTS, Profile
@@ -34,7 +35,7 @@ def roster_of(clusters: Clusters, labels: Indices, roles: Roles) -> dict[int, Ch
         nominals[int(labels[mention])].append(document.phrases[mention])
     fewest = 2 + round(1.5 * math.log2(max(len(document.parse.tokens) / _STORY_TOKENS, 1)))
     most = max((profile.size for profile in profiles.values()), default=0)
-    bywords = word_list(document.parse.language, "bywords")
+    bywords = document.parse.language.words["allusions"]
     kept = [
         x for x, own in profiles.items() if x in roles.tellers or _is_character(own, nominals[x], fewest, most, bywords)
     ]
@@ -46,7 +47,7 @@ def roster_of(clusters: Clusters, labels: Indices, roles: Roles) -> dict[int, Ch
     for cluster in kept:
         name, gender = names[cluster], profiles[cluster].likely_gender
         if cluster == roles.narrator and roles.narrator_name:
-            gender = gender or given_names(document.parse.language).get(name.split()[0])
+            gender = gender or document.parse.language.words.given_names.get(name.split()[0])
         taken.add(key := free_id(name, taken))
         others = tuple(alias for alias in aliases[cluster] if alias != name)
         characters[cluster] = Character(key, name, others, gender, narrator=cluster == roles.narrator)
@@ -57,7 +58,7 @@ def slug(name: str) -> str:
     """The name in plain letters, less its article."""
     plain = unicodedata.normalize("NFKD", name.casefold().translate(_SPELLED_OUT))
     words = re.findall(r"[a-z0-9]+", plain.encode("ascii", "ignore").decode())
-    articles = word_list("en", "articles") | word_list("de", "articles")
+    articles = {word for code in LANGUAGE_NAMES for word in get_language(code).words.group("function-words", "article")}
     return "-".join(words[len(words) > 1 and words[0] in articles :])[:_LONGEST_ID].strip("-") or "figure"
 
 

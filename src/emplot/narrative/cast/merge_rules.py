@@ -4,7 +4,6 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Mapping
 
 from emplot.language.people import is_one_more
-from emplot.language.words import word_list
 from emplot.narrative.cast.clusters import Clusters, MergeProposal
 from emplot.narrative.cast.pair_features import are_opposed
 from emplot.narrative.cast.profile import GENERIC_SORTS, Profile
@@ -38,7 +37,9 @@ def renamed(clusters: Clusters) -> Iterator[MergeProposal]:
 def same_relative(clusters: Clusters) -> Iterator[MergeProposal]:
     """Anne's father is the same in every passage. Her friend and her cousin are not."""
     language = clusters.document.parse.language
-    unique = {noun.lower() for name in ("parents", "spouses", "near-kin") for noun in word_list(language, name)}
+    unique = {
+        noun.lower() for name in ("parents", "spouses", "near-kin") for noun in language.words.group("kinship", name)
+    }
     groups: dict[tuple[str, int], list[int]] = defaultdict(list)
     for cluster, profile in _unnamed(clusters):
         relatives = clusters.relatives(cluster).most_common(1)
@@ -51,7 +52,7 @@ def same_relative(clusters: Clusters) -> Iterator[MergeProposal]:
 def named_relative(clusters: Clusters) -> Iterator[MergeProposal]:
     """After "Martha and her brother Daniel", Daniel's sister is Martha. Gray's wife is Mrs. Gray."""
     language = clusters.document.parse.language
-    roles = {noun.lower(): role for role in _CONVERSE for noun in word_list(language, role)}
+    roles = {noun.lower(): role for role in _CONVERSE for noun in language.words.group("kinship", role)}
     stated = _stated_relatives(clusters, roles)
     for cluster, own in _unnamed(clusters):
         uses = Counter[tuple[str, int]]()
@@ -169,6 +170,6 @@ def _is_newcomer(clusters: Clusters, cluster: int) -> bool:
 
 def _stem(noun: str, clusters: Clusters) -> str:
     """The same for two diminutives of one noun."""
-    endings = (ending for ending in word_list(clusters.document.parse.language, "diminutives") if noun.endswith(ending))
+    endings = (ending for ending in clusters.document.parse.language.words["diminutives"] if noun.endswith(ending))
     ending = max(endings, key=len, default="")
     return noun.removesuffix(ending) + "-" * bool(ending)

@@ -7,10 +7,9 @@ from dataclasses import dataclass
 from functools import cache, lru_cache
 from statistics import fmean
 
-from emplot.language.mention_candidate import MentionCandidate, given_names, pronouns
-from emplot.language.words import word_list, word_rows
+from emplot.language import Language
+from emplot.language.mention_candidate import MentionCandidate
 from emplot.model.story import Gender
-from emplot.model.text import Language
 from emplot.narrative.mentions import Document
 
 SURE_LEAN = 2.4  # Log-odds: about four pronouns of one gender and none of the other, or two and a telling sound.
@@ -73,12 +72,12 @@ def is_familiar_form(short: str, name: str, language: Language) -> bool:
     """Whether `short` may be a pet name for `name`: Lizzy for Elizabeth, Gretchen for Grete, Tonino for Antonino."""
     if any(short in row and name in row for row in _nickname_rows(language).get(short, ())):
         return True
-    listed = given_names(language)
+    listed = language.words.given_names
     if short in listed and name in listed and not name.startswith(short):
         return False
     if len(short) > _SHORTEST_STEM + 1 and name.endswith(short.lower()):
         return True
-    endings = [ending for ending in word_list(language, "diminutives") if short.endswith(ending)]
+    endings = [ending for ending in language.words["diminutives"] if short.endswith(ending)]
     for stem in (short, *(short.removesuffix(ending) for ending in endings)):
         for start in (stem, stem[:-1] if stem[-2:] == stem[-1:] * 2 else stem):
             if len(start) >= _SHORTEST_STEM and name.startswith(start) and name != short + "s":
@@ -89,7 +88,7 @@ def is_familiar_form(short: str, name: str, language: Language) -> bool:
 @cache
 def _nickname_rows(language: Language) -> dict[str, list[tuple[str, ...]]]:
     rows = defaultdict(list)
-    for row in word_rows(language, "nicknames"):
+    for row in language.words.rows("nicknames"):
         for name in row:
             rows[name].append(row)
     return dict(rows)
@@ -103,7 +102,7 @@ def _core(phrase: MentionCandidate) -> list[str]:
 
 
 def _form(document: Document, uses: Sequence[int], as_first_name: Mapping[str, int]) -> NameForm:
-    phrases, listed = [document.phrases[i] for i in uses], given_names(document.parse.language)
+    phrases, listed = [document.phrases[i] for i in uses], document.parse.language.words.given_names
     words = _core(name := phrases[0])
     given, surname, husband = words[0], words[-1], ""
     if len(words) == 1:
@@ -136,7 +135,7 @@ def _lean(document: Document, uses: Sequence[int]) -> tuple[float, bool]:
                 votes[following.agreement] += 2
             elif following.role == "subject" and following.first - name.stop < _PRONOUN_REACH:
                 votes[following.agreement] += 1
-    by_grammar = any(genders == "mn" for _, genders, _ in pronouns(document.parse.language).values())
+    by_grammar = any(genders == "mn" for _, genders, _ in document.parse.language.words.pronouns.values())
     neuter = any("n" in phrases[i].agreement for i in uses) or (
         by_grammar and votes["n"] > max(votes["m"] + votes["f"], 1)
     )

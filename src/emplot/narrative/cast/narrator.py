@@ -5,7 +5,6 @@ from dataclasses import replace
 
 import numpy as np
 
-from emplot.language.mention_candidate import given_names
 from emplot.narrative.cast.clusters import Clusters
 from emplot.narrative.cast.names import NameForm, genders_differ
 from emplot.narrative.mentions import Document
@@ -41,7 +40,7 @@ def with_named_narrator(
 def bearers_of(document: Document, forms: Mapping[str, NameForm], names: Indices, name: str) -> list[int]:
     """The clusters that have the name, and then those with a form that is a part of it, or of which it is a part."""
     words = {word.strip(".") for word in name.casefold().split()}
-    gender = given_names(document.parse.language).get(name.split()[0])
+    gender = document.parse.language.words.given_names.get(name.split()[0])
     ranked = []
     for form in forms.values():
         own = {word.strip(".") for word in form.text.casefold().split()}

@@ -11,7 +11,6 @@ from itertools import product
 
 import numpy as np
 
-from emplot.language.mention_candidate import like_nouns
 from emplot.narrative.cast.clusters import Clusters
 from emplot.narrative.cast.pair_counts import CALLS
 from emplot.narrative.cast.pair_features import Features, names_fit
@@ -35,7 +34,7 @@ def other_name_pair(clusters: Clusters, asked: int, other: int, rivals: Sequence
         "first name and surname": bool(theirs.forms and halves),
         "both have first names": bool(own.givens and theirs.givens),
         "letters shared at the start": _shared_start(own, theirs) / _LONGEST_START,
-        "is a noun for people": own.main_words[-1].lower() in like_nouns(clusters.document.parse.language),
+        "is a noun for people": own.main_words[-1].lower() in clusters.document.parse.language.words.person_synonyms,
         "own speech tags": math.log1p(own.counts["speech tag"]) / 3,
         "own narrated names": math.log1p(own.counts["narrated name"]) / 3,
         "own calls": math.log1p(own.counts["vocative"]) / 3,

@@ -6,8 +6,7 @@ from collections.abc import Collection, Mapping, Sequence
 from difflib import SequenceMatcher
 from functools import cache, lru_cache
 
-from emplot.language.words import word_list, word_rows
-from emplot.model.text import Language
+from emplot.language import Language
 from emplot.narrative.cast.clusters import Clusters
 from emplot.narrative.cast.names import are_familiar
 from emplot.narrative.cast.pair_counts import TIES
@@ -178,7 +177,7 @@ def spelling_likeness(one: Profile, other: Profile) -> float:
 def has_owners_surname(clusters: Clusters, relative: int, named: int) -> bool:
     """Whether the first is the parent or spouse of someone who has the second's surname."""
     language, surnames = clusters.document.parse.language, clusters.profiles[named].surnames
-    nouns = {noun.lower() for name in ("parents", "spouses") for noun in word_list(language, name)}
+    nouns = {noun.lower() for name in ("parents", "spouses") for noun in language.words.group("kinship", name)}
     owners = (owner for noun, owner in clusters.relatives(relative) if noun in nouns and owner != named)
     return any(not surnames.keys().isdisjoint(clusters.profiles[owner].surnames) for owner in owners)
 
@@ -192,7 +191,7 @@ def are_opposed(adjectives: Collection[str], others: Collection[str], language: 
 @cache
 def _opposites(language: Language) -> dict[str, set[str]]:
     found: dict[str, set[str]] = {}
-    for row in word_rows(language, "telling-adjectives"):
+    for row in language.words.rows("contrasting-adjectives"):
         for word in row:
             found.setdefault(word, set()).update(set(row) - {word})
     return found

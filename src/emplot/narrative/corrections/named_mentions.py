@@ -6,7 +6,6 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from emplot.language.parse import Parse
-from emplot.language.words import word_list
 from emplot.model.story import Mention, MentionKind
 from emplot.model.text import Span, place_of, within
 from emplot.narrative.mentions import Document
@@ -34,7 +33,7 @@ def find_named_mentions(parse: Parse, document: Document, namings: Sequence[Name
         bare: dict[str, set[str]] = defaultdict(set)
         for words, characters in forms.items():
             first, _, rest = words.partition(" ")
-            bare[rest if first in word_list(parse.language, "articles") else words] |= characters
+            bare[rest if first in parse.language.words.group("function-words", "article") else words] |= characters
         for span in within(passage, spans):
             form = _plain(phrases[span].form)
             if len(who := forms.get(form) or bare.get(form, set())) == 1:

@@ -4,9 +4,8 @@ import math
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 
-from emplot.language.mention_candidate import MentionCandidate, given_names, opens_sentence
+from emplot.language.mention_candidate import MentionCandidate, opens_sentence
 from emplot.language.parse import Parse
-from emplot.language.words import word_list
 from emplot.narrative.mentions.probes import Probes
 from emplot.narrative.ranker import Candidates, Rank
 
@@ -69,7 +68,7 @@ def _signs(
         "speaks": name.speaks,
         "called": name.addressed,
         "owns": name.role == "possessor",
-        "located": governed and before.lower in word_list(parse.language, "place-prepositions"),
+        "located": governed and before.lower in parse.language.words.group("function-words", "place-preposition"),
         "titled": any(title.standing != "rank" for title in name.titles),
         "he or she follows": subject and gendered,
         "narrated": not name.spoken,
@@ -107,12 +106,12 @@ def _features(
         "words": min(len(name.words), 4),
         "rank": any(title.standing == "rank" for title in name.titles),
         "particle": first[0].islower(),
-        "given name first": first in given_names(language),
-        "given name last": last in given_names(language),
-        "listed as no name": all(word in word_list(language, "not-names") for word in name.words),
-        "holds no name": any(word in word_list(language, "not-names") for word in name.words),
-        "byword": last in word_list(language, "bywords"),
-        "place noun": len(name.words) > 1 and last in word_list(language, "place-nouns"),
+        "given name first": first in language.words.given_names,
+        "given name last": last in language.words.given_names,
+        "listed as no name": all(word in language.words["not-names"] for word in name.words),
+        "holds no name": any(word in language.words["not-names"] for word in name.words),
+        "byword": last in language.words["allusions"],
+        "place noun": len(name.words) > 1 and last in language.words["place-name-endings"],
         "first in lower case": min(math.log1p(lower_case[first.lower()]), 3),
         "last in lower case": min(math.log1p(lower_case[last.lower()]), 3),
         "ends in s": last.endswith("s"),

@@ -7,10 +7,9 @@ from dataclasses import dataclass, fields
 import numpy as np
 
 from emplot.language.encoder import Encoding, Vectors
-from emplot.language.mention_candidate import opens_sentence, titles
+from emplot.language.mention_candidate import opens_sentence
 from emplot.language.parse import Parse, Token
-from emplot.language.people import PEOPLE, follows_saying, tells
-from emplot.language.words import word_list
+from emplot.language.people import follows_saying, tells
 from emplot.storage.weights import arrays
 
 _CHUNK = 20_000  # Tokens that are unpacked at once.
@@ -47,7 +46,7 @@ def probe(encoding: Encoding) -> Probes:
 
 def figure_nouns(parse: Parse, probes: Probes, spoken: Sequence[bool]) -> dict[str, str]:
     """This book's nouns for someone, beyond the word lists: a `role` by its meaning, and a `thing` that speaks."""
-    subjects = PEOPLE[parse.language].RELATIONS.subjects
+    subjects = parse.language.labels.subject
     uses: dict[str, Counter[str]] = defaultdict(Counter)
     odds: dict[str, float] = defaultdict(float)
     for token in parse.tokens:
@@ -64,7 +63,7 @@ def figure_nouns(parse: Parse, probes: Probes, spoken: Sequence[bool]) -> dict[s
     capitals_tell = sum(use["capital"] for use in uses.values()) < 0.9 * sum(use["articled"] for use in uses.values())
     found = {}
     for noun, use in uses.items():
-        if use["articled"] * 2 <= use["all"] or noun in word_list(parse.language, "not-figures"):
+        if use["articled"] * 2 <= use["all"] or noun in parse.language.words["non-character-nouns"]:
             continue
         person = odds[noun] / use["all"]
         capital = capitals_tell and use["capital"] > 1 and use["capital"] * 2 > use["all"]
@@ -80,6 +79,6 @@ def figure_nouns(parse: Parse, probes: Probes, spoken: Sequence[bool]) -> dict[s
 
 def _article(parse: Parse, noun: Token) -> int | None:
     """The noun's own article. That of "the Prince Prospero" is the prince's."""
-    if parse.tokens[noun.i - 1].text in titles(parse.language):
+    if parse.tokens[noun.i - 1].text in parse.language.words.titles:
         return None
     return next((child.i for child in parse.children(noun) if child.pos == "DET"), None)

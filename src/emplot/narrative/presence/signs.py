@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from emplot.language.words import word_list, word_rows
 from emplot.model.story import Speech, direct_speech, teller_at
 from emplot.narrative.mentions.probes import Probes
 from emplot.narrative.narration import Narration
@@ -62,7 +61,7 @@ def signs_of(narration: Narration, cast: Cast, probes: Probes) -> Iterator[tuple
             )
     happening = {clause.head: clause for clause in narration.clauses}
     subjects = {token: clause for clause in narration.clauses for token in (*clause.subjects, *clause.agents)}
-    cues = {word: kind for kind, *words in word_rows(parse.language, "scene-cues") if kind in _CUES for word in words}
+    cues = {word: kind for kind, *words in parse.language.words.rows("scene-cues") if kind in _CUES for word in words}
     habitual = {x.sentence for x in parse.tokens if cues.get(x.lemma.lower()) == "habit" and not narration.spoken[x.i]}
     for reference in (x for x in references.told if not narration.listening[x.head]):
         word = parse.tokens[reference.head]
@@ -74,7 +73,7 @@ def signs_of(narration: Narration, cast: Cast, probes: Probes) -> Iterator[tuple
         on_stage = float(probes.on_stage[word.i] + probes.stages[word.head]) / 4
         motion = cues.get(clause.verb, "") if clause and kind == "acts" else ""
         yield reference.character, Sign(word.i, kind, reference.certainty, on_stage, motion)
-    we = word_list(parse.language, "we")
+    we = parse.language.words.group("function-words", "we")
     for word in (
         x for x in parse.tokens if x.lower in we and not narration.spoken[x.i] and not narration.recalled[x.i]
     ):
@@ -92,8 +91,8 @@ def _kind(narration: Narration, reference: TokenMention, verb: str | None, *, ac
     if verb is None:
         return "supposed"
     if acts:
-        return "is" if verb in word_list(language, "light-verbs") else "acts"
-    if verb in word_list(language, "thinking-verbs") or verb in word_list(language, "light-verbs"):
+        return "is" if verb in language.words.group("verbs", "light") else "acts"
+    if verb in language.words.group("speech-verbs", "thinking") or verb in language.words.group("verbs", "light"):
         return "thought of"
     if reference.part == "owner":
         return "owns"

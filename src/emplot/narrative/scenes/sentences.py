@@ -8,12 +8,11 @@ from functools import cache
 import numpy as np
 from numpy.typing import NDArray
 
+from emplot.language import Language
 from emplot.language.clause import Clause
 from emplot.language.encoder import WIDTH, Encoding, Vectors, unit
 from emplot.language.parse import Parse, Token
-from emplot.language.words import word_rows
 from emplot.model.story import Speech
-from emplot.model.text import Language
 from emplot.narrative.narration import tokens_in, word_mask
 
 OPENING_WORDS = 5  # "On the following Sunday morning"
@@ -111,7 +110,7 @@ def _kinds(word: Token, language: Language) -> tuple[str, ...]:
 
 @cache
 def _cue_groups(language: Language) -> dict[str, str]:
-    return {lemma: group for group, *lemmas in word_rows(language, "scene-cues") for lemma in lemmas}
+    return {lemma: group for group, *lemmas in language.words.rows("scene-cues") for lemma in lemmas}
 
 
 @cache

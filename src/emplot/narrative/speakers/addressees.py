@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 
 from emplot.language.parse import Parse, Token
-from emplot.language.words import word_list
 from emplot.narrative.speakers.speech_tags import SpeechTag
 from emplot.narrative.speakers.token_mentions import Guess, TokenMentions, among, place_from
 from emplot.narrative.speakers.turns import Turn
@@ -74,7 +73,7 @@ def _after_prepositions(parse: Parse, frame: SpeechTag) -> Iterator[Token]:
     """The parser often hangs "to Tom" on the subject, so the preposition is found by its place beside the verb."""
     if not frame.act:
         return
-    prepositions = word_list(parse.language, "hearer-prepositions")
+    prepositions = parse.language.words.group("function-words", "addressee-preposition")
     for word in parse.tokens[frame.verb + 1 : min(frame.tokens.stop, frame.verb + 1 + HEARER_REACH)]:
         if word.pos in ("VERB", "AUX", "CCONJ", "SCONJ") or word.text == ",":
             break

@@ -11,7 +11,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from emplot.language.parse import Parse, Token
-from emplot.language.words import word_list
 from emplot.narrative.speech.quotations import Quotation
 from emplot.narrative.speech.unquoted import bare_tags
 from emplot.narrative.speech.verbs import act_of, names_speech
@@ -46,21 +45,21 @@ def token_features(parse: Parse, quotations: Sequence[Quotation], number: Callab
     @cache
     def of_word(text: str, lemma: str, pos: str, tag: str, morph: str) -> tuple[int, ...]:
         shared = [part for part in morph.split("|") if part.startswith(_NEUTRAL_MORPHOLOGY)]
-        subjunctive = "Mood=Sub" in morph or text.lower() in word_list(language, "subjunctives")
+        subjunctive = "Mood=Sub" in morph or text.lower() in language.words.group("function-words", "subjunctive")
         cues = (
             f"class {pos if text[0].isalnum() else text[:3]}",
             f"form {pos} {' '.join(shared)} {subjunctive:d}",
-            f"{language} word {text.lower()}",
-            f"{language} lemma {lemma.lower()}",
-            f"{language} tag {tag} {text[-2:].lower() if pos in ('VERB', 'AUX') else text[0].isupper()}",
-            f"{language} morphology {morph}",
+            f"{language.code} word {text.lower()}",
+            f"{language.code} lemma {lemma.lower()}",
+            f"{language.code} tag {tag} {text[-2:].lower() if pos in ('VERB', 'AUX') else text[0].isupper()}",
+            f"{language.code} morphology {morph}",
         )
         return tuple(map(number, cues))
 
     @cache
     def of_place(dep: str, leftward: bool, act: str | None, opens: str, quoted: str, marked: bool) -> tuple[int, ...]:
         cues = (f"act {act}", f"opens {opens}", f"quoted {quoted}", f"marked {marked:d}")
-        return tuple(map(number, (*cues, f"{language} role {dep} {leftward:d}")))
+        return tuple(map(number, (*cues, f"{language.code} role {dep} {leftward:d}")))
 
     quoted, marked = _quoted(parse, quotations)
     rows = []

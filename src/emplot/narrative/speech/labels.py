@@ -4,9 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 
-from emplot.language.mention_candidate import pronouns
 from emplot.language.parse import Parse
-from emplot.language.words import word_list
 from emplot.model.story import Speech
 from emplot.model.text import Span
 
@@ -60,7 +58,7 @@ def _dialogues(parse: Parse) -> Iterator[dict[int, re.Match[str]]]:
 def _is_dialogue(parse: Parse, names: list[str]) -> bool:
     """Whether several speakers take turns. Death may be one of them, but a diary's Monday and Tuesday are none."""
     recurring = {name: count for name, count in Counter(names).items() if count > 1}
-    if all(name.title() in word_list(parse.language, "not-names") for name in recurring):
+    if all(name.title() in parse.language.words["not-names"] for name in recurring):
         return False
     return len(names) >= FEWEST_LABELS and len(recurring) > 1 and sum(recurring.values()) >= RECURRING * len(names)
 
@@ -69,10 +67,10 @@ def _may_be_name(parse: Parse, label: re.Match[str]) -> bool:
     """Before a full stop only a name will do, as "Tom slept." is a sentence."""
     tokens = parse.covering(Span(*label.span("name")))
     words = parse.tokens[tokens.start : tokens.stop]
-    particles = word_list(parse.language, "name-particles")
-    if not words[0].text[0].isupper() or words[-1].text.rstrip(".") in word_list(parse.language, "abbreviations"):
+    particles = parse.language.words["name-particles"]
+    if not words[0].text[0].isupper() or words[-1].text.rstrip(".") in parse.language.words["abbreviations"]:
         return False
-    if len(words) > 1 and words[0].text.title() in word_list(parse.language, "not-names"):
+    if len(words) > 1 and words[0].text.title() in parse.language.words["not-names"]:
         return False
     return words[-1].text[0].isupper() and all(
         not word.text[0].islower() or word.text in particles or word.pos == "ADJ" for word in words
@@ -80,7 +78,7 @@ def _may_be_name(parse: Parse, label: re.Match[str]) -> bool:
 
 
 def _is_personal(parse: Parse, tokens: range) -> bool:
-    listed = pronouns(parse.language)
+    listed = parse.language.words.pronouns
     return any(listed.get(parse.tokens[i].lower, (3,))[0] != 3 for i in tokens)
 
 

@@ -11,7 +11,6 @@ from math import inf
 from typing import Literal
 
 from emplot.language.parse import Parse
-from emplot.language.words import word_list
 from emplot.model.text import Span
 
 Family = Literal["double", "single"]
@@ -59,7 +58,7 @@ def marks_by_paragraph(parse: Parse, paragraphs: list[Span]) -> list[list[Mark]]
         for paragraph in paragraphs
     ]
     votes = Counter((content[offset], leaning) for found in leanings for offset, leaning in found)
-    elisions = word_list(parse.language, "elisions")
+    elisions = parse.language.words["elisions"]
     return [[_mark(content, offset, leaning, votes, elisions) for offset, leaning in found] for found in leanings]
 
 

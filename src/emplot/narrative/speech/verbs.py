@@ -3,9 +3,8 @@
 from functools import cache
 from typing import Literal
 
+from emplot.language import Language
 from emplot.language.parse import Parse, Token
-from emplot.language.words import word_list
-from emplot.model.text import Language
 
 Act = Literal["saying", "thinking", "framing"]
 
@@ -28,10 +27,10 @@ def act_of(parse: Parse, token: Token) -> Act | None:
 
 def names_speech(parse: Parse, token: Token) -> bool:
     """Whether the token is a noun such as "answer" or "thought"."""
-    return token.pos == "NOUN" and token.lemma.lower() in word_list(parse.language, "speech-nouns")
+    return token.pos == "NOUN" and token.lemma.lower() in parse.language.words["speech-nouns"]
 
 
 @cache
 def _acts(language: Language) -> dict[str, Act]:
     acts: tuple[Act, ...] = ("framing", "thinking", "saying")
-    return {verb: act for act in acts for verb in word_list(language, f"{act}-verbs")}
+    return {verb: act for act in acts for verb in language.words.group("speech-verbs", act)}

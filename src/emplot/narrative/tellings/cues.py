@@ -5,10 +5,9 @@ from functools import cache
 
 import numpy as np
 
+from emplot.language import Language
 from emplot.language.mention_candidate import MentionCandidate
 from emplot.language.parse import Parse
-from emplot.language.words import word_rows
-from emplot.model.text import Language
 from emplot.narrative.mentions import Document
 from emplot.narrative.mentions.table import NONE
 
@@ -31,7 +30,7 @@ def cues_in(parse: Parse, tokens: Iterable[int]) -> set[str]:
 @cache
 def _kinds(language: Language) -> dict[str, set[str]]:
     kinds: dict[str, set[str]] = {}
-    for kind, *words in word_rows(language, "telling-cues"):
+    for kind, *words in language.words.rows("telling-cues"):
         for word in words:
             kinds.setdefault(word, set()).add(kind)
     return kinds

@@ -9,7 +9,6 @@ import numpy as np
 
 from emplot.language.encoder import Vectors
 from emplot.language.parse import Parse
-from emplot.language.people import PEOPLE
 from emplot.model.text import Text
 from emplot.narrative.mentions import Document
 from emplot.narrative.mentions.table import NONE, lookup
@@ -186,7 +185,7 @@ def _introducer(document: Document, paragraph: range) -> int | None:
 def _personal(document: Document, marked: Mask, first_person: Mask) -> tuple[Vectors, Vectors, Vectors]:
     """The `personal`, `acting` and `inset` scores of each sentence."""
     parse, table = document.parse, document.mentions
-    is_past = PEOPLE[parse.language].is_past
+    is_past = parse.language.is_past
     subjects = np.flatnonzero(table.is_subject & ~marked[table.head])
     past = np.zeros(len(table.head), np.bool_)
     for i in subjects.tolist():

@@ -5,7 +5,6 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from emplot.language.people import PEOPLE
 from emplot.narrative.mentions import Document
 from emplot.narrative.mentions.table import NONE
 from emplot.narrative.ranker import Indices
@@ -90,7 +89,7 @@ def _trimmed(turns: Sequence[Turn], run: list[int]) -> list[int]:
 def _past_share(document: Document, tokens: Sequence[int]) -> float:
     words = (document.parse.tokens[i] for i in tokens)
     verbs = [word for word in words if word.has("VerbForm=Fin") and word.tag != "MD"]
-    return sum(map(PEOPLE[document.parse.language].is_past, verbs)) / (len(verbs) or 1)
+    return sum(map(document.parse.language.is_past, verbs)) / (len(verbs) or 1)
 
 
 def _teller(document: Document, labels: Indices, run: Sequence[int], speakers: Indices) -> int:

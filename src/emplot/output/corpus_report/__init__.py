@@ -2,10 +2,11 @@
 
 from dataclasses import replace
 
-from emplot.comparison.choices import LANGUAGE_NAMES, LEAST_BOOKS
+from emplot.comparison.choices import LEAST_BOOKS
 from emplot.comparison.confounds import all_clear, caution
 from emplot.comparison.experiments import BOOKS_A_DRAW, DRAWS
 from emplot.comparison.significance import PERMUTATIONS
+from emplot.model.text import LANGUAGE_NAMES
 from emplot.model.version import __version__
 from emplot.output.corpus_report.data import chart_name, page_data
 from emplot.output.corpus_report.findings import CorpusFindings

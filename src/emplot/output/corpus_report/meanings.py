@@ -6,8 +6,8 @@ from functools import cache
 from importlib.resources import files
 
 from emplot.comparison.themes import THEMES
-from emplot.language.words import word_rows
-from emplot.model.text import Language
+from emplot.language import get_language
+from emplot.model.text import LanguageCode
 from emplot.output.glossary import glossary
 
 EXAMPLES = 6  # Words of a theme, shared among the corpus's languages.
@@ -17,12 +17,12 @@ def representation_meanings() -> dict[str, str]:
     return _glossary()["representations"]
 
 
-def feature_meanings(languages: Collection[Language]) -> dict[str, str]:
+def feature_meanings(languages: Collection[LanguageCode]) -> dict[str, str]:
     """A theme's examples are spread over its list, whose first words are mostly forms of its name."""
     examples: dict[str, list[str]] = {theme: [] for theme in THEMES}
     each = EXAMPLES // len(languages)
     for language in languages:
-        for theme, *words in word_rows(language, "themes"):
+        for theme, *words in get_language(language).words.rows("themes"):
             examples[theme] += words[:: max(1, len(words) // each)][:each]
     themes = {theme: f"The share of words such as {', '.join(words)}." for theme, words in examples.items()}
     return glossary()["scene"] | themes | _glossary()["features"]

@@ -8,9 +8,9 @@ from functools import cache
 import numpy as np
 from numpy.typing import NDArray
 
+from emplot.language import Language
 from emplot.language.parse import Parse
-from emplot.language.words import word_rows
-from emplot.model.text import Language, Span
+from emplot.model.text import Span
 from emplot.narrative.tellings.cues import cues_in
 
 CUES = ("ago", "recent", "remote", "youth", "then", "now", "memory", "first-person", "second-person")
@@ -53,7 +53,7 @@ def _cues_in(parse: Parse, tokens: range) -> Iterator[tuple[int, str]]:
 @cache
 def _classes(language: Language) -> dict[str, list[str]]:
     classes = defaultdict(list)
-    for name, *words in word_rows(language, "world/chronology"):
+    for name, *words in language.words.rows("world/chronology"):
         for word in words:
             classes[word].append(name)
     return dict(classes)

@@ -6,11 +6,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from emplot.language import Language
 from emplot.language.encoder import Vectors
-from emplot.model.text import Language
 from emplot.world.places.features import PlaceFeatures
 from emplot.world.places.mentions import PlaceMention
-from emplot.world.places.nouns import cue_words
 
 # The probability from which on a scene's likeliest site is stated. It is low because the labels leave out many words
 # that are right too. In cross-validation, two of three sites below it are wrong.
@@ -47,7 +46,7 @@ def choose_settings(
     named = np.array([mention.proper for mention in firsts])
     vehicle = np.array([mention.kind == "vehicle" for mention in firsts])
     for group, discount in _DISCOUNTS.items():
-        table[:, [x.word.lower() in cue_words(language, group) for x in firsts]] *= discount
+        table[:, [x.word.lower() in language.words.group("world/place-words", group) for x in firsts]] *= discount
     stays = Counter(filter(None, localities))
     travels = max(stays.values(), default=0) < _HOME * stays.total()
     shown = evidence.spread(evidence.column("shown")) > 0
@@ -84,7 +83,7 @@ def _combined(
     is_house = locality.kind == "dwelling"
     if site.kind == "vehicle" or (is_house and site.kind in ("land", "way", "building")):
         return SceneSetting(site.key)
-    is_spot = site.kind in ("town", "passage") or site.genus in cue_words(language, "spot")
+    is_spot = site.kind in ("town", "passage") or site.genus in language.words.group("world/place-words", "spot")
     if is_spot or (site.kind in _WITHIN and (travels or is_house)):
         return SceneSetting(locality=locality.key)
     return SceneSetting(site.key, locality.key)

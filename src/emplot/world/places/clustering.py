@@ -8,15 +8,14 @@ from functools import cache
 
 import numpy as np
 
-from emplot.language.words import word_rows
+from emplot.language import Language, get_language
 from emplot.model.story import Place
-from emplot.model.text import Language
+from emplot.model.text import LanguageCode
 from emplot.narrative.cast.characters import free_id
 from emplot.narrative.story import Story
 from emplot.world.places.choice import SceneSetting
-from emplot.world.places.mentions import LONGEST_NAME, WORDING, PlaceMention, name_key
+from emplot.world.places.mentions import LONGEST_NAME, PlaceMention, name_key
 from emplot.world.places.neighbours import Neighbours
-from emplot.world.places.nouns import cue_words
 
 Uses = Mapping[str, Sequence[PlaceMention]]
 
@@ -101,10 +100,10 @@ def _fit(
     if new.owner and old.owner:
         return 2 + company
     modifiers = [x.lower for x in story.parse.children(story.parse.tokens[here[0].head])] if here else []
-    brought_in = not cue_words(story.parse.language, "indefinite").isdisjoint(modifiers)
+    brought_in = not story.parse.language.words.group("world/place-words", "indefinite").isdisjoint(modifiers)
     if brought_in and ours.kind not in ("land", "way", "grounds"):
         return 0
-    vague = ours.word.lower() in cue_words(story.parse.language, "vague")
+    vague = ours.word.lower() in story.parse.language.words.group("world/place-words", "vague")
     if vague and scene - old.scenes[-1] > _FORGOTTEN:
         return 0
     return 0 if ours.kind in _INDOORS and company < (_SAME_COMPANY if vague else _SAME_COMPANY / 2) else 1 + company
@@ -116,12 +115,12 @@ def _differ(one: str | None, other: str | None) -> bool:
 
 @cache
 def _synonyms(language: Language) -> dict[str, str]:
-    return {word: row[0] for row in word_rows(language, "world/place-synonyms") for word in row}
+    return {word: row[0] for row in language.words.rows("world/place-synonyms") for word in row}
 
 
 def _names(story: Story, group: _Group, settings: Sequence[SceneSetting], uses: Uses) -> tuple[str, tuple[str, ...]]:
     """The fullest name that keeps to the length, and the book's other words for the place."""
-    wording, around = WORDING[story.parse.language], _full_name(uses[group.around]) if group.around else None
+    wording, around = story.parse.language.places, _full_name(uses[group.around]) if group.around else None
     if group.around and not group.nouns:
         regions = Counter(settings[scene].locality for scene in group.scenes)
         region = next((key for key, count in regions.most_common(1) if 2 * count > len(group.scenes)), None)
@@ -140,9 +139,9 @@ def _names(story: Story, group: _Group, settings: Sequence[SceneSetting], uses: 
     return name, tuple(f"{x.article} {x.word}" for x in (noun, *others) if f"{x.article} {x.word}" != name)
 
 
-def with_new_owners(places: Sequence[Place], names: Mapping[str, str], language: Language) -> tuple[Place, ...]:
+def with_new_owners(places: Sequence[Place], names: Mapping[str, str], language: LanguageCode) -> tuple[Place, ...]:
     """A place that is named after someone takes that person's new name, if it stays short enough."""
-    wording = WORDING[language]
+    wording = get_language(language).places
     genitives = [(wording.owned(old, ""), wording.owned(new, "")) for old, new in names.items() if old != new]
 
     def renamed(place: Place) -> Place:

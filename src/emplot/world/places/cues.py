@@ -9,7 +9,6 @@ from emplot.language.parse import Parse, Token
 from emplot.narrative.ranker import Mask
 from emplot.narrative.story import Story
 from emplot.world.places.mentions import PlaceMention, preposition_of
-from emplot.world.places.nouns import cue_words
 
 Cues = dict[str, Mask]  # By name, a flag for each mention.
 
@@ -31,7 +30,7 @@ def cues_of(story: Story, mentions: Sequence[PlaceMention]) -> Cues:
     openings = {i for first in firsts for i in range(first, first + _CHAPTER_OPENING)}
 
     def is_cue(group: str, words: Iterable[str]) -> bool:
-        return not cue_words(parse.language, group).isdisjoint(words)
+        return not parse.language.words.group("world/place-words", group).isdisjoint(words)
 
     flags = defaultdict(list)
     for mention in mentions:

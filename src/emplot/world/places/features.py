@@ -10,12 +10,12 @@ from numpy.typing import NDArray
 from scipy.special import expit
 
 from emplot.language.encoder import Vectors, unit
+from emplot.language.place_noun import PlaceKind
 from emplot.narrative.ranker import Candidates, Columns, Indices, Mask
 from emplot.narrative.story import Story
 from emplot.world.places.cues import Cues, goes_there
 from emplot.world.places.mentions import PlaceMention, scenes_of
 from emplot.world.places.neighbours import Neighbours, neighbours_of, opens_chapter
-from emplot.world.places.nouns import Kind, cue_words
 from emplot.world.places.probes import SURROUNDINGS, PlaceProbes
 
 _UNSHOWN = 0.3  # What a mention in speech or in the past perfect counts.
@@ -94,8 +94,10 @@ def gather_evidence(
     kinds = Counter((mention.key, mention.kind) for mention in mentions)
     of_keys = {
         "named": named,
-        "vague": np.array([firsts[x].word.lower() in cue_words(story.parse.language, "vague") for x in keys]),
-    } | {f"kind {kind}": np.array([kinds[x, kind] for x in keys]) / uses for kind in get_args(Kind)}
+        "vague": np.array(
+            [firsts[x].word.lower() in story.parse.language.words.group("world/place-words", "vague") for x in keys]
+        ),
+    } | {f"kind {kind}": np.array([kinds[x, kind] for x in keys]) / uses for kind in get_args(PlaceKind)}
     columns |= {name: values[options] for name, values in of_keys.items()}
     fits = expit(probes.scenery)
     surroundings = np.array([SURROUNDINGS[firsts[x].kind] for x in keys])
@@ -144,7 +146,9 @@ def _largest(table: NDArray[np.floating], count: int) -> NDArray[np.bool_]:
 
 
 def _scene_features(story: Story, extents: NDArray[np.int64]) -> Columns:
-    moves = frozenset().union(*(cue_words(story.parse.language, group) for group in ("arrive", "go", "leave")))
+    moves = frozenset().union(
+        *(story.parse.language.words.group("world/place-words", group) for group in ("arrive", "go", "leave"))
+    )
     moving = np.array([token.lemma in moves for token in story.parse.tokens]) & ~story.narration.spoken
     return {
         "scene length": [np.log1p(stop - start) for start, stop in extents],

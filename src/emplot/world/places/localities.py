@@ -16,7 +16,6 @@ from emplot.narrative.story import Story
 from emplot.world.places.cues import Cues, goes_there
 from emplot.world.places.mentions import PlaceMention, scenes_of
 from emplot.world.places.neighbours import Neighbours
-from emplot.world.places.nouns import cue_words
 
 # These come from a random search on the training and dev novels, in which a wrong scene cost more than a right one won.
 _UNSHOWN = 0.3  # What a mention in speech or in the past perfect counts, where a plain one in the narration counts 1.
@@ -37,7 +36,7 @@ def find_localities(
 ) -> list[str | None]:
     """Each scene's locality, as a key. A country is none, because it does not say where a scene is."""
     keys = sorted({x.key for x in mentions if x.proper and x.kind in ("named", "town", "dwelling")})
-    keys = [key for key in keys if key.lower() not in cue_words(story.parse.language, "country")]
+    keys = [key for key in keys if key.lower() not in story.parse.language.words.group("world/place-words", "country")]
     if not keys:
         return [None] * len(story.scenes)
     counts_for, scenes = _counts_for(mentions, keys), np.array(scenes_of(story, mentions))

@@ -4,15 +4,13 @@ from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
+from emplot.language import Language
 from emplot.language.parse import Parse, Token
-from emplot.model.text import Language, place_of
+from emplot.language.place_noun import PlaceKind, PlaceNoun
+from emplot.model.text import place_of
 from emplot.narrative.stage_cache import remembered_value
 from emplot.narrative.story import Story
 from emplot.storage.cache import code_fingerprint
-from emplot.world.places import english, german
-from emplot.world.places.nouns import Kind, PlaceGrammar, PlaceNoun, cue_words
-
-WORDING: dict[Language, PlaceGrammar] = {"en": english, "de": german}
 
 LONGEST_NAME = 4  # Words.
 _PLACE_ENTITIES = ("GPE", "LOC", "FAC")
@@ -33,7 +31,7 @@ class PlaceMention:
     head: int
     key: str
     word: str
-    kind: Kind
+    kind: PlaceKind
     proper: bool
     genus: str = ""
     article: str = ""
@@ -43,7 +41,7 @@ class PlaceMention:
 
 def find_place_mentions(story: Story) -> list[PlaceMention]:
     """The mentions in order. The forms of a name have one key: "Oakley", "Oakley Hall" and "the Hall"."""
-    parse, wording = story.parse, WORDING[story.parse.language]
+    parse, wording = story.parse, story.parse.language.places
     people = {i for x in story.mentions if x.kind == "name" for i in parse.covering(x)}
     found, bare_names = [], defaultdict(list)
     for token in (parse.tokens[i] for i in _candidates(story)):
@@ -54,7 +52,11 @@ def find_place_mentions(story: Story) -> list[PlaceMention]:
             if not noun:
                 bare_names[word].append(PlaceMention(name.start, token.i, name_key(word), word, "named", True))
             elif token.i not in people:
-                kind = "dwelling" if noun.genus in cue_words(parse.language, "named-house") else noun.kind
+                kind = (
+                    "dwelling"
+                    if noun.genus in parse.language.words.group("world/place-words", "named-house")
+                    else noun.kind
+                )
                 found.append(PlaceMention(name.start, token.i, name_key(word), word, kind, True, noun.genus))
         elif noun and token.i not in people:
             found.append(_common(story, token, noun))
@@ -65,13 +67,13 @@ def find_place_mentions(story: Story) -> list[PlaceMention]:
 
 def _candidates(story: Story) -> list[int]:
     """The tokens at which a noun or a name for a place may end. No correction changes them, so they are cached."""
-    parse, wording = story.parse, WORDING[story.parse.language]
+    parse, wording = story.parse, story.parse.language.places
 
     def find() -> list[int]:
         words = (token for token in parse.tokens if token.text[0].isalpha())
         return [x.i for x in words if wording.noun_at(parse, x) or wording.name_at(parse, x, None)]
 
-    code = code_fingerprint("world/places/*.py", "language/words/*/world/*.txt")
+    code = code_fingerprint("world/places/*.py")
     return remembered_value("places", story.text, list[int], find, code)
 
 
@@ -99,7 +101,7 @@ def name_key(name: str) -> str:
 
 
 def _common(story: Story, head: Token, noun: PlaceNoun) -> PlaceMention:
-    possessor = WORDING[story.parse.language].possessor(story.parse, head)
+    possessor = story.parse.language.places.possessor(story.parse, head)
     owner = story.narration.referents.get(possessor.i) if possessor else None
     return PlaceMention(
         noun.first, head.i, noun.key, noun.word, noun.kind, False, noun.genus, noun.article, noun.plural, owner
@@ -108,19 +110,24 @@ def _common(story: Story, head: Token, noun: PlaceNoun) -> PlaceMention:
 
 def _names_a_place(parse: Parse, uses: Sequence[PlaceMention], people: set[int]) -> bool:
     """Whether a name is used as places are: after "in" or "at", and seldom for someone who does something."""
-    if uses[0].word.lower() in cue_words(parse.language, "nowhere") or len(uses[0].word) < 3:
+    if uses[0].word.lower() in parse.language.words.group("world/place-words", "nowhere") or len(uses[0].word) < 3:
         return False
-    if WORDING[parse.language].is_person(uses[0].word):
+    if parse.language.places.is_person(uses[0].word):
         return False
     heads = [parse.tokens[x.head] for x in uses]
     if len(uses) < _OFTEN and any(head.pos != "PROPN" or head.entity.startswith("PER") for head in heads):
         return False
     own = [x for x in uses if not _possesses(parse, x) and not _is_looked_at(parse, x)]
-    located = sum(parse.tokens[max(x.first - 1, 0)].lower in cue_words(parse.language, "locating") for x in own)
+    located = sum(
+        parse.tokens[max(x.first - 1, 0)].lower in parse.language.words.group("world/place-words", "locating")
+        for x in own
+    )
     if 2 * sum(x.head in people for x in uses) > len(uses):
         return located >= max(_OFTEN, 2 * _LOCATED * len(uses))
     prepositions = filter(None, (preposition_of(parse, x) for x in own))
-    spatial = sum(preposition.lower in cue_words(parse.language, "spatial") for preposition in prepositions)
+    spatial = sum(
+        preposition.lower in parse.language.words.group("world/place-words", "spatial") for preposition in prepositions
+    )
     recognised = sum(head.entity in _PLACE_ENTITIES for head in heads)
     return (
         located >= _LOCATED * len(uses)
@@ -131,7 +138,9 @@ def _names_a_place(parse: Parse, uses: Sequence[PlaceMention], people: set[int])
 
 def _is_looked_at(parse: Parse, mention: PlaceMention) -> bool:
     preposition = preposition_of(parse, mention)
-    return preposition is not None and parse.tokens[preposition.head].lemma in cue_words(parse.language, "look")
+    return preposition is not None and parse.tokens[preposition.head].lemma in parse.language.words.group(
+        "world/place-words", "look"
+    )
 
 
 def _possesses(parse: Parse, mention: PlaceMention) -> bool:
@@ -146,7 +155,10 @@ def _with_seats(language: Language, mentions: Sequence[PlaceMention]) -> list[Pl
     seats: dict[str, PlaceMention] = {}
     for mention in sorted((x for x in mentions if x.proper and x.genus), key=lambda x: counts[x.key]):
         bare = " ".join(word for word in mention.key.split() if word.lower() != mention.genus)
-        if mention.genus in cue_words(language, "seat") and counts[mention.key] >= _FULLER_NAME * counts[bare] > 0:
+        if (
+            mention.genus in language.words.group("world/place-words", "seat")
+            and counts[mention.key] >= _FULLER_NAME * counts[bare] > 0
+        ):
             seats[bare] = mention
     return [replace(x, key=seats[x.key].key, kind=seats[x.key].kind) if x.key in seats else x for x in mentions]
 

@@ -7,14 +7,14 @@ import numpy as np
 
 from emplot.language.encoder import WIDTH, Encoding, Vectors
 from emplot.language.parse import Parse
+from emplot.language.place_noun import PlaceKind
 from emplot.narrative.story import Story
 from emplot.storage.weights import arrays
 from emplot.world.places.cues import Cues, verb_of
 from emplot.world.places.mentions import PlaceMention, preposition_of
-from emplot.world.places.nouns import Kind
 
 # Indoors, out of doors in a settlement, in the open country, or in a vehicle.
-SURROUNDINGS: dict[Kind, int] = {"room": 0, "passage": 0, "dwelling": 0, "building": 0, "grounds": 1, "way": 1}
+SURROUNDINGS: dict[PlaceKind, int] = {"room": 0, "passage": 0, "dwelling": 0, "building": 0, "grounds": 1, "way": 1}
 SURROUNDINGS |= {"town": 1, "named": 1, "land": 2, "vehicle": 3}
 _CUE_SCALE = 4  # So that the penalty on large weights holds back the cues less than the states.
 

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 
-from emplot.language.mention_candidate import MentionCandidate, given_names
+from emplot.language.mention_candidate import MentionCandidate
 from emplot.world.relations.lexicon import syntax
 from emplot.world.relations.referents import Referents
 
@@ -39,4 +39,8 @@ def manners_in(referents: Referents) -> Manners:
 def _form_of(phrase: MentionCandidate, referents: Referents) -> str:
     if phrase.titles:
         return "title"
-    return "first name" if len(phrase.words) == 1 and phrase.words[0] in given_names(referents.language) else "surname"
+    return (
+        "first name"
+        if len(phrase.words) == 1 and phrase.words[0] in referents.language.words.given_names
+        else "surname"
+    )

@@ -2,16 +2,15 @@
 
 from functools import cache, lru_cache
 
+from emplot.language import Language
 from emplot.language.parse import Token
-from emplot.language.words import word_rows
-from emplot.model.text import Language
 
 
 class Lexicon:
-    """The classes of a list in `language/words/<code>/world`. An entry that ends in `*` is a stem."""
+    """The classes of a list in a language's `words/world`. An entry that ends in `*` is a stem."""
 
     def __init__(self, language: Language, name: str) -> None:
-        rows = word_rows(language, f"world/{name}")
+        rows = language.words.rows(f"world/{name}")
         entries = [(_folded(word), row[0]) for row in rows for word in row[1:]]
         self._words = {word: label for word, label in entries if not word.endswith("*")}
         self._stems = {word[:-1]: label for word, label in entries if word.endswith("*")}
@@ -35,7 +34,7 @@ def lexicon(language: Language, name: str) -> Lexicon:
 @cache
 def syntax(language: Language, use: str) -> frozenset[str]:
     """The labels or words that `relation-syntax.txt` lists for a use."""
-    return frozenset(word for row in word_rows(language, "world/relation-syntax") if row[0] == use for word in row[1:])
+    return frozenset(word for row in language.words.rows("world/relation-syntax") if row[0] == use for word in row[1:])
 
 
 def _folded(word: str) -> str:

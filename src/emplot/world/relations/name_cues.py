@@ -5,7 +5,6 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from itertools import combinations
 
-from emplot.language.mention_candidate import given_names, titles
 from emplot.world.relations.cues import Cue
 from emplot.world.relations.lexicon import syntax
 from emplot.world.relations.referents import Referents
@@ -35,7 +34,7 @@ def namings_of(referents: Referents) -> dict[str, NameCounts]:
             uses[party[0]] += 1
             words[party[0]].update(phrase.words)
             standings[party[0]].update({title.standing for title in phrase.titles})
-            if len(phrase.words) > 1 or phrase.words[0] not in given_names(referents.language):
+            if len(phrase.words) > 1 or phrase.words[0] not in referents.language.words.given_names:
                 surnames[party[0]][phrase.words[-1]].append(phrase.head)
     return {
         who: NameCounts(dict(surnames[who]), standings[who], uses[who], frozenset(words[who]))
@@ -84,7 +83,7 @@ def _habit(naming: NameCounts, surname: str) -> str:
 
 def _husbands_names(referents: Referents, namings: Mapping[str, NameCounts]) -> Iterator[Cue]:
     """Mrs. John Gray is the wife of the John who is a Gray."""
-    known = given_names(referents.language)
+    known = referents.language.words.given_names
     for phrase in referents.phrases:
         married = len(phrase.words) > 1 and any(title.standing == "married" for title in phrase.titles)
         if not (married and known.get(phrase.words[0]) == "male" and (wife := referents.at(phrase.head))):
@@ -108,7 +107,7 @@ def _follows_title_and(referents: Referents, token: int) -> bool:
     """Whether the name is the second half of "Mr. and Mrs. Gray"."""
     first = referents.parse.covering(referents.mentions[token]).start
     before = [x.text.rstrip(".") for x in referents.parse.tokens[max(first - 4, 0) : first + 3] if x.text != "."]
-    known = titles(referents.language)
+    known = referents.language.words.titles
     return any(
         one in known and joint in syntax(referents.language, "and") and other in known
         for one, joint, other in zip(before, before[1:], before[2:], strict=False)

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence, Set
 from dataclasses import dataclass
 from itertools import islice
 
-from emplot.language.mention_candidate import MentionCandidate, pronouns
+from emplot.language.mention_candidate import MentionCandidate
 from emplot.language.parse import Token
 from emplot.world.relations.lexicon import lexicon, syntax
 from emplot.world.relations.passages import Party
@@ -130,7 +130,7 @@ def _whose(referents: Referents, noun: Token, phrase: MentionCandidate | None) -
 
 def _antecedent(referents: Referents, pronoun: Token, excluded: Set[str | None]) -> Party | None:
     """The nearest other character before "his" or "her" whose gender fits."""
-    _, agreement, _ = pronouns(referents.language).get(pronoun.lower, (0, "", ""))
+    _, agreement, _ = referents.language.words.pronouns.get(pronoun.lower, (0, "", ""))
     genders = {_PRONOUN_GENDERS[letter] for letter in agreement if letter in _PRONOUN_GENDERS}
     earlier = [mention.character for distance, mention in referents.around(pronoun.i, OWNER_REACH) if distance < 0]
     fitting = (who for who in reversed(earlier) if who not in excluded and referents.genders[who] in genders)

@@ -6,10 +6,9 @@ from functools import cached_property, partial
 import numpy as np
 
 from emplot.language.clause import Clause
-from emplot.language.mention_candidate import MentionCandidate, pronouns
+from emplot.language.mention_candidate import MentionCandidate
 from emplot.language.parse import Token
 from emplot.language.people import phrases_of
-from emplot.language.words import word_rows
 from emplot.model.story import Mention, Speech, direct_speech, teller_at
 from emplot.model.text import Span, place_of, within
 from emplot.narrative.stage_cache import remembered_value
@@ -33,7 +32,7 @@ class Referents:
     @cached_property
     def phrases(self) -> list[MentionCandidate]:
         """The names, descriptions and pronouns, with every noun for a relation among the descriptions."""
-        nouns = {noun.lower(): "kin" for _, *row in word_rows(self.language, "world/relation-nouns") for noun in row}
+        nouns = {noun.lower(): "kin" for _, *row in self.language.words.rows("world/relation-nouns") for noun in row}
         spoken = self.story.narration.spoken
         find = partial(phrases_of, self.parse, spoken.tolist(), nouns)
         return remembered_value(
@@ -53,7 +52,7 @@ class Referents:
         mention = self.mentions.get(token)
         if mention is None or mention.kind != "pronoun":
             return mention.kind if mention else "plural"
-        person, _, _ = pronouns(self.language).get(self.parse.tokens[token].lower, (3, "", ""))
+        person, _, _ = self.language.words.pronouns.get(self.parse.tokens[token].lower, (3, "", ""))
         return f"person {person}"
 
     def joined_before(self, token: int) -> Party | None:

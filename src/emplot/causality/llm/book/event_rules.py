@@ -3,12 +3,11 @@
 from collections.abc import Iterator, Sequence
 from typing import Literal
 
+from emplot.language import get_language
 from emplot.language.annotation import parse_text
-from emplot.language.clause import Clause
-from emplot.language.grammar import clauses_of
+from emplot.language.clause import Clause, clauses_of
 from emplot.language.parse import Parse, Token
-from emplot.model.text import Language, within
-from emplot.reading.words import LANGUAGES, rows
+from emplot.model.text import LANGUAGE_NAMES, LanguageCode, within
 
 Violation = Literal["length", "language", "agent", "pronoun", "passive", "clauses"]
 
@@ -17,7 +16,7 @@ FEWEST_WORDS, MOST_WORDS = 2, 30  # Nearly twice the longest of our labelled eve
 FOREIGN_LEAD = 2  # Common words of another language beyond those of the story's. One may be a name or a title.
 
 
-def find_violations(texts: Sequence[str], language: Language) -> list[tuple[Violation, ...]]:
+def find_violations(texts: Sequence[str], language: LanguageCode) -> list[tuple[Violation, ...]]:
     """The rules that each sentence breaks. Each has at least one letter."""
     if not texts:
         return []
@@ -33,8 +32,8 @@ def _faults(parse: Parse, tokens: list[Token], clauses: Sequence[Clause]) -> Ite
     words = [token.lower for token in tokens if token.text[0].isalnum()]
     if not FEWEST_WORDS <= len(words) <= MOST_WORDS:
         yield "length"
-    common = {one: sum(word in row for row in rows("common", one) for word in words) for one in LANGUAGES}
-    if max(common.values()) >= common[parse.language] + FOREIGN_LEAD:
+    common = {one: sum(word in get_language(one).words["reading/common"] for word in words) for one in LANGUAGE_NAMES}
+    if max(common.values()) >= common[parse.language.code] + FOREIGN_LEAD:
         yield "language"
         return
     finite = [clause for clause in clauses if clause.tense is not None]

@@ -4,8 +4,8 @@ import re
 from collections.abc import Callable, Mapping
 
 from emplot.causality.llm.request import clean_text
-from emplot.language.words import word_list
-from emplot.model.text import Language
+from emplot.language import get_language
+from emplot.model.text import LanguageCode
 
 # Characters.
 LONGEST_EVENT, LONGEST_NAME, LONGEST_REMARK, LONGEST_SUMMARY = 300, 60, 120, 900
@@ -13,12 +13,16 @@ LONGEST_EVENT, LONGEST_NAME, LONGEST_REMARK, LONGEST_SUMMARY = 300, 60, 120, 900
 _SENTENCE_START = re.compile(r"(?:^|[.!?]\W* )$")
 
 
-def as_name(text: str, language: Language) -> str:
+def as_name(text: str, language: LanguageCode) -> str:
     """A model's name for a person or a place, fit to stand in a sentence: "The wolf" becomes "the wolf"."""
     name = clean_text(text, LONGEST_NAME)
     article, _, rest = name.partition(" ")
-    has_article = rest and article.lower() in word_list(language, "articles")
-    return f"{article.lower()} {rest}" if has_article and name not in word_list(language, "figure-names") else name
+    has_article = rest and article.lower() in get_language(language).words.group("function-words", "article")
+    return (
+        f"{article.lower()} {rest}"
+        if has_article and name not in get_language(language).words["placeholder-names"]
+        else name
+    )
 
 
 def as_sentence(text: str) -> str:

@@ -57,7 +57,7 @@ def _features(
     findings: CastFindings, cluster: int, form: NameForm, commoner: Sequence[NameForm], bearers: Mapping[str, set[int]]
 ) -> Features:
     """`commoner` are the character's more frequent names, and `bearers` the characters that have each word."""
-    main, table, language = commoner[0], findings.document.mentions, findings.text.language
+    main, table, language = commoner[0], findings.document.mentions, findings.document.parse.language
     probabilities = findings.coreference.alias_probabilities
     probability = min(probabilities.get(form.text, 0.5), 0.999)
     words, givens, surnames = (

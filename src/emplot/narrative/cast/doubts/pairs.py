@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 
-from emplot.language.words import word_list
 from emplot.model.story import Doubt
 from emplot.narrative.cast.clusters import Clusters
 from emplot.narrative.cast.doubts.findings import SLIGHTEST, CastFindings, with_odds
@@ -60,7 +59,9 @@ def _is_absurd(clusters: Clusters, smaller: int, larger: int) -> bool:
         return True
     owned = sum(count for (_, owner), count in clusters.relatives(smaller).items() if owner == larger)
     language = clusters.document.parse.language
-    has_family = any(own.noun == noun.lower() for name in ("spouses", "parents") for noun in word_list(language, name))
+    has_family = any(
+        own.noun == noun.lower() for name in ("spouses", "parents") for noun in language.words.group("kinship", name)
+    )
     is_miss = "unmarried" in theirs.standings and "married" not in theirs.standings
     return not clusters.may_be_one(smaller, larger) or owned >= OWNED * own.nominals > 0 or (has_family and is_miss)
 

@@ -1,0 +1,40 @@
+"""The labels of spaCy's German pipelines: TIGER dependencies, STTS tags and WikiNER entities."""
+
+from emplot.language.parser_labels import ParserLabels
+
+LABELS = ParserLabels(
+    subject=("sb", "ep"),  # The parser takes the "es" of a girl or a dwarf for that of "es regnet".
+    active_subject=("sb",),
+    passive_subject=(),
+    expletive=("ep", "ph"),
+    object=("oa", "da", "oa2"),
+    accusative_object=("oa",),
+    prepositional_object=("nk",),
+    predicative=("pd",),
+    possessor=("ag",),
+    possessive_determiner=("nk",),
+    determiner=("nk",),
+    name_part=("pnc",),
+    apposition=("app",),
+    noun_description=("rc", "app"),
+    conjunct=("cj",),
+    coordinator=("cd",),
+    relative_clause=("rc",),
+    clause_with_own_subject=("rc",),
+    extraposed_clause=("re", "oc"),
+    particle=("svp",),
+    auxiliary=(),
+    verb_under_auxiliary=("oc", "pd"),
+    relative_pronoun_tags=("PRELS",),
+    reflexive_tags=("PRF",),
+    possessive_tags=("PPOSAT",),
+    demonstrative_tags=("PDS", "PROAV"),
+    discourse_deixis_tags=("PDS", "PROAV"),
+    existential_tags=(),
+    answer_particle_tags=("PTKANT",),
+    tenseless_modal_tags=(),
+    word_joint_tags=(),
+    plural_noun_tags=(),
+    person_entities=("PER",),
+    place_entities=("LOC",),
+)
