@@ -1,9 +1,9 @@
-"""The temporal, the bipartite and the whole book's graph."""
+"""The bipartite and the whole book's graph."""
 
 import networkx as nx
 
 from emplot.model.story import Character, Interaction, Scene
-from emplot.network.graphs import bipartite_graph, character_graph, temporal_graph
+from emplot.network.graphs import bipartite_graph, character_graph
 
 CAST = [Character("ann", "Ann", gender="female"), Character("bob", "Bob"), Character("cat", "the cat")]
 SCENES = [
@@ -13,11 +13,10 @@ SCENES = [
 ]
 
 
-def test_each_scene_links_all_who_are_present():
-    first, empty, last = temporal_graph(CAST, SCENES)
+def test_a_scene_links_all_who_are_present():
+    first = character_graph(CAST, SCENES[:1])
     assert dict(nx.get_edge_attributes(first, "fight")) == {("ann", "bob"): 0.5, ("ann", "cat"): 0, ("bob", "cat"): 0}
     assert nx.get_node_attributes(first, "gender") == {"ann": "female"}
-    assert (len(empty), last.graph["talk"]) == (0, 0.3)
 
 
 def test_the_whole_book_counts_shared_scenes_and_averages_their_scores():

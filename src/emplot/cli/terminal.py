@@ -14,6 +14,7 @@ from types import FrameType
 from typing import TYPE_CHECKING
 
 from emplot.model import progress
+from emplot.model.log_capture import capture_log
 
 if TYPE_CHECKING:
     from rich.progress import Progress, TaskID
@@ -47,8 +48,7 @@ def complain(line: str) -> None:
 @contextmanager
 def terminal() -> Iterator[None]:
     """Show what emplot logs and reports meanwhile, and let Ctrl-C reach the threads that report."""
-    logger, lines = logging.getLogger("emplot"), _Lines()
-    display = _Bars() if sys.stderr.isatty() else _Log()
+    display = _ProgressBars() if sys.stderr.isatty() else _ProgressLines()
     interrupted = threading.Event()
 
     def interrupt(number: int, frame: FrameType | None) -> None:
@@ -60,41 +60,35 @@ def terminal() -> Iterator[None]:
             raise KeyboardInterrupt
         display.show(work, done, total)
 
-    level = logger.level
-    logger.addHandler(lines)
-    logger.setLevel(logging.INFO)
     listening = threading.current_thread() is threading.main_thread()
     listening = listening and signal.getsignal(signal.SIGINT) is signal.default_int_handler
     if listening:
         signal.signal(signal.SIGINT, interrupt)
     try:
-        with progress.watched_by(watch):
+        with capture_log(_MessagePrinter().show, logging.INFO), progress.watched_by(watch):
             yield
     finally:
         display.close()
-        logger.removeHandler(lines)
-        logger.setLevel(level)
         if listening:
             signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
-class _Lines(logging.Handler):
-    """Each message once. A warning says which book it is about."""
+class _MessagePrinter:
+    """Prints each logged message once. A warning says which book it is about."""
 
     def __init__(self) -> None:
-        super().__init__()
-        self._said: set[str] = set()
+        self._printed: set[str] = set()
 
-    def emit(self, record: logging.LogRecord) -> None:
+    def show(self, record: logging.LogRecord) -> None:
         line, book = record.getMessage(), progress.current_book.get()
         if record.levelno >= logging.WARNING:
             line = f"warning: {book}: {line}" if book and book not in line else f"warning: {line}"
-        if line not in self._said:
-            self._said.add(line)
+        if line not in self._printed:
+            self._printed.add(line)
             complain(line)
 
 
-class _Log:
+class _ProgressLines:
     def __init__(self) -> None:
         self._last = time.monotonic()
 
@@ -107,7 +101,7 @@ class _Log:
         pass
 
 
-class _Bars:
+class _ProgressBars:
     """A bar for each piece of work under way. Nothing stays on the screen."""
 
     def __init__(self) -> None:
@@ -125,7 +119,7 @@ class _Bars:
             if done >= total:
                 self._end(key)
             elif time.monotonic() - self._began.setdefault(key, time.monotonic()) >= QUIET_SECONDS or not done:
-                bars = self._bars = self._bars or _started_bars()
+                bars = self._bars = self._bars or _start_bars()
                 if key not in self._tasks:
                     self._tasks[key] = bars.add_task(printable(work))
                 bars.update(self._tasks[key], completed=done, total=total)
@@ -144,7 +138,7 @@ class _Bars:
                 self._bars = None
 
 
-def _started_bars() -> "Progress":
+def _start_bars() -> "Progress":
     from rich.console import Console
     from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn, TimeElapsedColumn
 

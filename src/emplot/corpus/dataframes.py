@@ -15,9 +15,9 @@ from emplot.corpus.queries import CorpusQueries
 from emplot.corpus.report import write_corpus_report
 from emplot.model.arguments import ArgumentError, checked
 
-Place = str | PathLike[str]
+PathArgument = str | PathLike[str]
 
-_KIND_COLUMNS = ["of", "language", "name", "words", "count", "books", "shares", "passages"]
+_MOTIF_COLUMNS = ["of", "language", "name", "words", "count", "books", "shares", "passages"]
 _SEQUENCE_COLUMNS = [
     "of",
     "language",
@@ -33,14 +33,23 @@ _SEQUENCE_COLUMNS = [
 
 
 class Corpus:
-    """The books that `emplot analyze` wrote into a folder.
+    """A folder of analysed books, to be compared. The methods return what the commands print, as pandas DataFrames.
 
-    `meta` is a table with a `file` column; without it, the one that `analyze` was given holds. `background` is a folder
-    of analysed books to learn topics from, or a file that `emplot topics -o` wrote.
+    The methods' `by` chooses how a book is represented: "plot" and "graph+attributes" are emplot's own, and "tfidf",
+    "global", "series", "series+topics" and "graph" follow Konle and Jannidis (2022). Their `order` takes the scenes as
+    they are "told", or as they happen in the "story". Features are standardised over the folder, so a distance holds
+    within one corpus only.
+
+    Args:
+        folder: The folder that `emplot analyze` or `analyze_many` wrote.
+        meta: A table with a `file` column. By default, the one that the analysis was given.
+        background: A folder of analysed books to learn topics from, or a file that `emplot topics -o` wrote.
     """
 
     @checked
-    def __init__(self, folder: Place, *, meta: Place | None = None, background: Place | None = None) -> None:
+    def __init__(
+        self, folder: PathArgument, *, meta: PathArgument | None = None, background: PathArgument | None = None
+    ) -> None:
         self._study = CorpusQueries(
             _path(folder), _path(meta) if meta else None, _path(background) if background else None
         )
@@ -49,7 +58,7 @@ class Corpus:
         return f"<Corpus {str(self._study.books.folder)!r}: {len(self._study.books)} books>"
 
     def books(self) -> pd.DataFrame:
-        """A row a book, by name: its title and counts, and its columns of meta.csv, which take precedence."""
+        """Return a row for each book, by name: its title, its counts, and its cells of meta.csv."""
         fields = ("title", "author", "language", "words", "scenes", "characters", "events")
         rows = [
             {name: getattr(card, name) for name in fields} | {k: v for k, v in row.items() if k not in fields[2:]}
@@ -59,38 +68,49 @@ class Corpus:
 
     @checked
     def distances(self, by: Representation = "plot", *, order: Order = "told") -> pd.DataFrame:
-        """The square table of `emplot compare`. With `order="story"`, scenes are taken in story time."""
+        """Return the square table of the distances between every two books, as `emplot compare` does."""
         return pd.DataFrame(self._study.distances(by, order), index=self._study.names, columns=self._study.names)
 
     @checked
     def arc(self, name: str, *, order: Order = "told") -> pd.DataFrame:
-        """The book's `plot` representation before standardising: a row a station, a column a feature."""
+        """Return a book's `plot` representation before it is standardised.
+
+        It has a row for each of 16 evenly spaced points of the text (stations), and a column for each feature.
+        """
         self._study.check_order(order)
         arc = arc_of(arranged(self._study.books[self._study.place_of(name)], order))
         return pd.DataFrame(arc, columns=ARC_FEATURES).rename_axis("station")
 
     @checked
     def similar(self, name: str, by: Representation = "plot", count: int = 5, *, order: Order = "told") -> pd.DataFrame:
-        """The nearest books, with the features that are `alike` and `unlike`, and the `scenes` that align."""
+        """Return the `count` books nearest to the book with this name or title, the nearest first.
+
+        The columns are `name`, `title`, `distance`, the features that are `alike` and `unlike`, and the `scenes` that
+        align.
+        """
         neighbours = self._study.similar(name, by, count, order)
-        return _frame(neighbours, ["name", "title", "distance", "alike", "unlike", "scenes"])
+        return _dataframe(neighbours, ["name", "title", "distance", "alike", "unlike", "scenes"])
 
     @checked
     def topics(self, count: int | None = None) -> pd.DataFrame:
-        """Each topic's words, and its share of narration and of speech.
+        """Learn `count` topics by latent Dirichlet allocation. By default their number follows the size of the corpus.
 
-        `attrs["accuracy"]` is how well the topics tell those two apart.
+        Returns a row for each topic: its top `words`, and its share of `narration` and of `speech`. `attrs["accuracy"]`
+        is how well the topics tell those two apart.
         """
         survey = self._study.topics(count)
-        frame = _frame(survey.topics, ["number", "words", "narration", "speech"]).set_index("number")
+        frame = _dataframe(survey.topics, ["number", "words", "narration", "speech"]).set_index("number")
         frame.attrs.update(accuracy=survey.accuracy, deviation=survey.deviation, documents=survey.documents)
         return frame
 
     @checked
     def motifs(self, column: str = "genre") -> tuple[pd.DataFrame, pd.DataFrame]:
-        """The kinds of character, speech and event; and the recurring sequences of scenes. Each is of one language."""
+        """Find what recurs in the corpus, in each language apart. `column` of meta.csv groups the books.
+
+        Returns two tables: the kinds of character, speech and event, and the recurring sequences of scenes.
+        """
         repertoire = self._study.motifs(column)
-        return _frame(repertoire.kinds, _KIND_COLUMNS), _frame(repertoire.sequences, _SEQUENCE_COLUMNS)
+        return _dataframe(repertoire.kinds, _MOTIF_COLUMNS), _dataframe(repertoire.sequences, _SEQUENCE_COLUMNS)
 
     @checked
     def evaluate(
@@ -106,7 +126,22 @@ class Corpus:
         genres: str | Sequence[str] = (),
         seed: int = 0,
     ) -> pd.DataFrame:
-        """A row for the variant, or with `variants` for each, with the columns of `emplot evaluate --json`."""
+        """Test a representation with one of the three experiments of Konle and Jannidis (2022).
+
+        Args:
+            experiment: "genre" asks whether books lie closer to their own genre than to others. "shuffle" and
+                "reorder" ask whether they lie closer to it than copies with shuffled scenes or moved thirds do.
+            by, order: The representation.
+            keep: Cut each book to the scenes that rank highest by "relevance" or "arousal", or to "random" ones.
+            scenes: How many scenes such a cut keeps.
+            variants: Try every representation with every cut.
+            column: The column of meta.csv that groups the books.
+            genres: Only these groups.
+            seed: For the draws, shuffles and permutations.
+
+        Returns:
+            A row for each variant, with the columns of `emplot evaluate --json`.
+        """
         if variants and (keep or by != "plot"):
             raise ArgumentError("`variants` tries every `by` and `keep`, so leave those out.")
         tried = variants_for(experiment, scenes, order) if variants else [Variant(by, keep, scenes, order)]
@@ -116,18 +151,18 @@ class Corpus:
 
     @checked
     def report(
-        self, file: Place, by: Representation = "plot", *, column: str = "genre", with_text: bool | None = None
+        self, file: PathArgument, by: Representation = "plot", *, column: str = "genre", with_text: bool | None = None
     ) -> None:
-        """Write the corpus report. Its links to the books' reports are relative to the file.
+        """Write the corpus report as one HTML file. Its links to the books' reports are relative to that file.
 
-        `with_text=False` leaves out the passages, now and until it is True.
+        `column` of meta.csv groups the books. `with_text=False` leaves out the passages, now and until it is True.
         """
         write_corpus_report(self._study, _path(file), by=by, column=column, with_text=with_text)
 
 
-def _path(place: Place) -> Path:
-    return Path(place).expanduser()
+def _path(path: PathArgument) -> Path:
+    return Path(path).expanduser()
 
 
-def _frame(records: Sequence[Any], columns: list[str]) -> pd.DataFrame:
+def _dataframe(records: Sequence[Any], columns: list[str]) -> pd.DataFrame:
     return pd.DataFrame([asdict(record) for record in records], columns=columns)

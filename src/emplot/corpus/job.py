@@ -54,10 +54,13 @@ class Job:
 
 @dataclass(frozen=True, slots=True)
 class Outcome:
-    """How the work on one book ended. `name` is that of its folder.
+    """How the analysis of one book ended. `analyze_many` returns one for each book.
 
-    `message` is the gist of a book that is done, or why it failed or was not analysed anew. `requests` are those that
-    a book waits for.
+    Attributes:
+        name: The name of the book's folder.
+        state: "done", "unchanged" if it was skipped, "waiting" for a batch of a language model, or "failed".
+        message: For a book that is done, its leads and counts. Otherwise why it failed or was not analysed again.
+        requests: The lines of a batch file for whose answers the book waits.
     """
 
     name: str

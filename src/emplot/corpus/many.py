@@ -32,12 +32,25 @@ def analyze_many(
     jobs: int | None = 1,
     scheduler: str | None = None,
 ) -> list[Outcome]:
-    """Analyse books, or folders of them, into `out/<name>/` as the command does. The outcomes come in order of name.
+    """Analyse many books into `out/<name>/`, as `emplot analyze` does.
 
-    Unchanged books are skipped, corrections in a book's folder are used, and a failed book costs no other.
-    What is left at its default is as a book's folder remembers it, unless `reset` is true.
-    `jobs=None` follows cores and memory. With any but 1, a script must call this under `if __name__ == "__main__":`,
-    since each worker imports it. `scheduler` is the address of a Dask cluster to use instead.
+    Unchanged books are skipped, corrections in a book's folder are used, and a book that fails does not stop the
+    others. A setting that is left at its default takes the value that the book's folder remembers.
+
+    Args:
+        books: A book's file, a folder of books, or a list of those.
+        out: The folder in which each book gets a folder of its own.
+        settings: The options for all the books.
+        meta: A table with the column `file`, and any of `title`, `author`, `narrator`, `language` and `genre`.
+        with_text: False leaves the books' wording out of the reports.
+        reset: Forget the settings that the folders remember.
+        force: Analyse unchanged books again.
+        jobs: How many books to analyse at once. None follows cores and memory. With any but 1, a script must make
+            this call under `if __name__ == "__main__":`, since each worker imports it.
+        scheduler: The address of a Dask scheduler whose workers analyse the books.
+
+    Returns:
+        An `Outcome` for each book, in order of name.
     """
     if jobs is not None and jobs < 1:
         raise ArgumentError(f"`jobs` cannot be {jobs}. Give at least 1, or None to follow cores and memory.")

@@ -1,1 +1,1 @@
-"""The frozen values that the stages hand on."""
+"""The frozen values that the stages pass on, and what every layer shares: errors, progress and argument checks."""

@@ -15,7 +15,13 @@ from emplot.model.errors import InputError
 P = ParamSpec("P")
 T = TypeVar("T")
 
-_WORDS = {str: "a string", int: "a whole number", bool: "True or False", NoneType: "None", PathLike: "a path"}
+_TYPE_DESCRIPTIONS = {
+    str: "a string",
+    int: "a whole number",
+    bool: "True or False",
+    NoneType: "None",
+    PathLike: "a path",
+}
 
 
 class ArgumentError(InputError, TypeError, ValueError):
@@ -23,22 +29,22 @@ class ArgumentError(InputError, TypeError, ValueError):
 
 
 def checked(function: Callable[P, T]) -> Callable[P, T]:
-    """The function, with each argument passed through `check_argument`."""
+    """Decorator: pass each argument through `check_argument`, with the parameter's annotation as its hint."""
     signature = inspect.signature(function)
 
     @wraps(function)
     def call(*args: P.args, **kwargs: P.kwargs) -> T:
-        given = signature.bind(*args, **kwargs)
-        for name, value in given.arguments.items():
+        bound = signature.bind(*args, **kwargs)
+        for name, value in bound.arguments.items():
             if (hint := signature.parameters[name].annotation) is not inspect.Parameter.empty:
-                given.arguments[name] = check_argument(name, value, hint)
-        return function(*given.args, **given.kwargs)
+                bound.arguments[name] = check_argument(name, value, hint)
+        return function(*bound.args, **bound.kwargs)
 
     return call
 
 
 def check_argument(name: str, value: object, hint: Any) -> Any:
-    """The value in Python's plain types, such as an int for NumPy's and a tuple for any iterable.
+    """Check a value against a type hint, and return it in plain types: an int for NumPy's, a tuple for any iterable.
 
     Raises an `ArgumentError` unless it is what `hint` says. A string is no iterable, and True is no number.
     """
@@ -49,45 +55,45 @@ def check_argument(name: str, value: object, hint: Any) -> Any:
         return value
     for option in options:
         with suppress(_Mismatch):
-            return _converted(name, value, option)
+            return _convert(name, value, option)
     if isinstance(value, str) and (choices := [x for o in options if get_origin(o) is Literal for x in get_args(o)]):
         raise ArgumentError(f"`{name}` cannot be {reprlib.repr(value)}. Choose one of {', '.join(choices)}.")
-    raise ArgumentError(f"`{name}` must be {' or '.join(map(_described, options))}, not {reprlib.repr(value)}.")
+    raise ArgumentError(f"`{name}` must be {' or '.join(map(_describe_hint, options))}, not {reprlib.repr(value)}.")
 
 
 class _Mismatch(Exception):
     pass
 
 
-def _converted(name: str, value: Any, hint: Any) -> Any:
-    kind = get_origin(hint) or hint
+def _convert(name: str, value: Any, hint: Any) -> Any:
+    origin = get_origin(hint) or hint
     if getattr(value, "shape", None) == ():  # One of NumPy's scalars, as a cell of a DataFrame is.
         value = value.item()
-    if kind is Literal:
+    if origin is Literal:
         fits = isinstance(value, str) and value in get_args(hint)
-    elif kind is int:
+    elif origin is int:
         fits = isinstance(value, Integral) and not isinstance(value, bool)
-    elif get_args(hint) and issubclass(kind, Iterable):
+    elif get_args(hint) and issubclass(origin, Iterable):
         if not isinstance(value, Iterable) or isinstance(value, str | bytes):
             raise _Mismatch
-        return tuple(_items(name, value, get_args(hint)[0]))
+        return tuple(_check_items(name, value, get_args(hint)[0]))
     else:
-        fits = isinstance(value, kind)
+        fits = isinstance(value, origin)
     if not fits:
         raise _Mismatch
-    if kind is str and value.encode(errors="replace").decode() != value:
+    if origin is str and value.encode(errors="replace").decode() != value:
         raise ArgumentError(f"`{name}` holds half a character (a lone surrogate). Decode it anew from its source.")
     return value
 
 
-def _items(name: str, values: Iterable[object], hint: Any) -> Iterator[Any]:
-    return (check_argument(f"{name}[{place}]", value, hint) for place, value in enumerate(values))
+def _check_items(name: str, values: Iterable[object], hint: Any) -> Iterator[Any]:
+    return (check_argument(f"{name}[{index}]", value, hint) for index, value in enumerate(values))
 
 
-def _described(hint: Any) -> str:
-    kind = get_origin(hint) or hint
-    if kind is Literal:
+def _describe_hint(hint: Any) -> str:
+    origin = get_origin(hint) or hint
+    if origin is Literal:
         return f"one of {', '.join(get_args(hint))}"
-    if kind in _WORDS:
-        return _WORDS[kind]
-    return "a list or a set" if issubclass(kind, Iterable) else f"a {kind.__name__}"
+    if origin in _TYPE_DESCRIPTIONS:
+        return _TYPE_DESCRIPTIONS[origin]
+    return "a list or a set" if issubclass(origin, Iterable) else f"a {origin.__name__}"

@@ -2,15 +2,15 @@
 
 
 class EmplotError(Exception):
-    """The base of every error that a user can mend."""
+    """The base class of the errors that a user can mend. The message names the file, the cause and what to do."""
 
 
 class InputError(EmplotError):
-    """A book, a cast file or another file of the user's cannot be used."""
+    """An argument, a book, a cast file or another file of the user's cannot be used."""
 
 
 class OutputError(EmplotError):
-    """A result cannot be written."""
+    """A result cannot be written, or would replace another book's result or a file of the user's."""
 
 
 class TargetTaken(OutputError):
@@ -22,14 +22,17 @@ class ModelError(EmplotError):
 
 
 class AnswersPending(EmplotError):
-    """Requests for a language model were written to a batch folder, and their answers are not there yet."""
+    """Requests for a language model were written to a batch folder, and their answers are not there yet.
+
+    Raised with `llm="batch:DIR"`. Put the answers into that folder, and make the same call again.
+    """
 
     requests: tuple[str, ...] = ()
     """What one book waits for, as lines of a batch file."""
 
 
 def described(error: Exception) -> str:
-    """One line for an error that emplot did not foresee."""
+    """A message of one line for an exception that is not an `EmplotError`."""
     if isinstance(error, MemoryError):
         return "ran out of memory. Close other programs, or use --jobs 1 or --chapters."
     if isinstance(error, OSError) and error.strerror:

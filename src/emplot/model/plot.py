@@ -12,7 +12,14 @@ SettingValue = str | int | float | bool | None
 
 @dataclass(frozen=True, slots=True)
 class Provenance:
-    """What a result was made from. It holds no time and no path, so that a rerun gives the same bytes."""
+    """What a `Plot` was made from. It holds no time and no path, so that a rerun gives the same bytes.
+
+    Attributes:
+        source_sha256: The hash of the book's file.
+        emplot: The version of emplot.
+        models: The versions of the pretrained models.
+        settings: The `Settings` of the analysis. A file is recorded by the hash of its content.
+    """
 
     source_sha256: str = ""
     emplot: str = ""
@@ -22,10 +29,31 @@ class Provenance:
 
 @dataclass(frozen=True, slots=True, kw_only=True, repr=False)
 class Plot:
-    """A book's text with its cast, scenes and causal graph. Every span is an offset into `text`.
+    """The analysis of one book: its text, cast, scenes and causal graph. `analyze` and `load` return one.
 
-    `characters` lists the most central first, and `words` has one entry a scene. `flashbacks` are the passages that
-    tell of an earlier time, in order and without overlap. `doubts` are what to check first, the most worthwhile first.
+    Every `start` and `end` is an offset into `text`. Characters, places and events are referred to by their `id`, and
+    scenes by their index. In a notebook, a `Plot` shows its report.
+
+    Attributes:
+        title, author, language, text: The book as emplot read it.
+        provenance: The source, versions and settings that gave this result.
+        chapters, pages: Those of the source, where it has them.
+        characters: The cast, most central first.
+        mentions: The names, descriptions and pronouns that refer to characters.
+        speech: Direct, indirect, reported and free indirect speech.
+        tellings: Who tells each stretch, and at which narrative level.
+        doubts: Questions about the cast, the one most worth checking first.
+        scenes: They cover the text in order, and form the temporal graph of Konle and Jannidis (2022).
+        places: Where scenes are set.
+        flashbacks: The passages that tell of an earlier time, in order and without overlap.
+        relations: Lasting ties between two characters.
+        actions: Subject-verb-object triples from the narration.
+        events, links: The causal graph, after Li, Pan and Pi (2025). Events are in the order told.
+        episodes: Groups of events.
+        summaries: A language model's summaries of the chapters.
+        pruned, dropped: The links and events that were proposed and are not in the graph.
+        words: The word counts of each scene.
+        warnings: What the analysis could not do.
     """
 
     title: str

@@ -1,4 +1,4 @@
-"""How long work tells whoever is watching how far it has come."""
+"""Progress reports from long work, for whoever displays them."""
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -20,6 +20,7 @@ def report(work: str, done: int, total: int) -> None:
 
 @contextmanager
 def watched_by(watcher: Watcher) -> Iterator[None]:
+    """Send the progress reports inside the block to `watcher`, as (work, done, total)."""
     token = _watcher.set(watcher)
     try:
         yield
@@ -29,6 +30,7 @@ def watched_by(watcher: Watcher) -> Iterator[None]:
 
 @contextmanager
 def working_on(book: str) -> Iterator[None]:
+    """Set `current_book` inside the block."""
     token = current_book.set(book)
     try:
         yield

@@ -18,9 +18,19 @@ DIRECTED: frozenset[RelationKind] = frozenset({"parent", "employer"})
 
 @dataclass(frozen=True, slots=True)
 class Character:
-    """A figure of the story. `name` is fit to stand in a sentence: "Della", "Mr. Bennet", "the wolf", "der Wolf".
+    """A member of the cast.
 
-    `centrality` is harmonic temporal closeness, and `teneto_closeness` the definition of Konle and Jannidis.
+    Attributes:
+        id: The name by which everything else refers to the character.
+        name: A name that can stand in a sentence: "Della", "Mr. Bennet", "the wolf", "der Wolf".
+        aliases: The book's other names and descriptions for the character.
+        gender: None if unknown.
+        narrator: Whether the character is a first-person narrator.
+        role: "main" with at least 55% of the highest centrality and enough scenes.
+        polarity: The sign of `valence`, or None if that is near 0. It is no moral verdict.
+        centrality: Harmonic temporal closeness, from 0 to 1. See `temporal_closeness`.
+        teneto_closeness: Temporal closeness as Konle and Jannidis (2022) define it.
+        valence, arousal: The mean ratings, from -1 to 1, of the words of the character's actions.
     """
 
     id: str
@@ -38,9 +48,13 @@ class Character:
 
 @dataclass(frozen=True, slots=True)
 class Mention(Span):
-    """Words that refer to one character. The span of a description includes its article: "the old man".
+    """A name, description or pronoun that refers to one character.
 
-    `certainty` is the model's own estimate, from 0 to 1, that the character is right. None where no model chose.
+    Attributes:
+        start, end: Its words. A description includes its article: "the old man".
+        character: The character's id.
+        kind: "name", "description" or "pronoun".
+        certainty: The model's estimate, from 0 to 1, that the character is right. None where no model chose.
     """
 
     character: str
@@ -50,7 +64,14 @@ class Mention(Span):
 
 @dataclass(frozen=True, slots=True)
 class Speech(Span):
-    """Represented speech, thought or writing. A direct span includes its quotation marks, and overlaps no other one."""
+    """A stretch of represented speech, thought or writing.
+
+    Attributes:
+        start, end: Its words. Direct speech includes its quotation marks, and overlaps no other direct speech.
+        kind: "direct", "indirect", "reported" or "free_indirect".
+        speaker, addressee: The characters' ids, or None if unknown.
+        speaker_certainty, addressee_certainty: The model's estimates, from 0 to 1, that these are right.
+    """
 
     kind: SpeechKind
     speaker: str | None = None
@@ -61,9 +82,12 @@ class Speech(Span):
 
 @dataclass(frozen=True, slots=True)
 class Telling(Span):
-    """A stretch of text with one teller, who is None for a narrator who is no character.
+    """A stretch of text with one teller, at one narrative level.
 
-    Level 1 is the book's own narration, and covers the text. A tale, letter or diary lies inside one of a lower level.
+    Attributes:
+        start, end: The stretch.
+        level: 1 is the book's own narration, and covers the text. A tale, letter or diary lies in a lower level.
+        teller: The character's id, or None for a narrator who is no character.
     """
 
     level: int
@@ -72,11 +96,15 @@ class Telling(Span):
 
 @dataclass(frozen=True, slots=True)
 class Doubt(Span):
-    """A question about the cast, to be answered with yes or no. The span is a passage that helps to decide it.
+    """A question about the cast, to be answered with yes or no.
 
-    `same`: are `character` and `other` one person? `alias`: does the name `alias` really mean `character`? `teller`: is
-    the telling that begins at `start` told by `character`? That is its present teller or, where it has none or a
-    nameless one, the best guess, and `other` is the runner-up.
+    Attributes:
+        start, end: A passage that helps to decide it.
+        kind: "same" asks whether `character` and `other` are one person, "alias" whether `alias` really means
+            `character`, and "teller" whether `character` tells the telling that begins at `start`.
+        character: A character's id. For "teller", the present teller or, if there is no named one, the best guess.
+        other: A second character's id. For "teller", the runner-up.
+        alias: The name in question.
     """
 
     kind: DoubtKind
@@ -87,7 +115,17 @@ class Doubt(Span):
 
 @dataclass(frozen=True, slots=True)
 class Action(Span):
-    """A subject-verb-object triple from the narration. Subject and object are a character's id, else a lemma."""
+    """A subject-verb-object triple from the narration, as in Konle and Jannidis (2022). A passive is turned round.
+
+    Attributes:
+        start, end: The words that tell it.
+        scene: The index of its scene.
+        subject, object: A character's id, or else a lemma, or None.
+        verb: The verb's lemma.
+        negated: Whether the clause denies it.
+        subject_is_character, object_is_character: Whether that side is a character's id.
+        valence, arousal: The mean ratings of its words, from -1 to 1.
+    """
 
     scene: int
     subject: str | None
@@ -102,9 +140,15 @@ class Action(Span):
 
 @dataclass(frozen=True, slots=True)
 class Interaction:
-    """What passes between two characters in one scene. `kinds` holds the scores of kinds that the user added.
+    """What passes between two characters in one scene.
 
-    `warmth` runs from -1, hostile, to 1, loving. It also reads what the two say to and think of each other.
+    Attributes:
+        characters: The two ids, in alphabetical order.
+        fight, erotic: The share of the scene's actions that are of this kind and between the two.
+        talk: The share of the scene's words that the two say to each other.
+        valence: The mean rating of the actions between the two, from -1 to 1.
+        kinds: Shares like `fight`, for the kinds of interaction that the user added.
+        warmth: From -1 (hostile) to 1 (loving). It also reads what the two say to and think of each other.
     """
 
     characters: tuple[str, str]
@@ -118,12 +162,24 @@ class Interaction:
 
 @dataclass(frozen=True, slots=True)
 class Scene(Span):
-    """A stretch that keeps time, place, action and cast roughly constant.
+    """A stretch of text in which time, place, action and cast stay about the same: one step of the temporal graph.
 
-    Everyone `present` meets everyone else; `interactions` lists only the pairs between whom something passes.
-    `weight` is the mean centrality of those present, and `relevance` comes from the causal graph.
-    `place` is a place's id. `time` and `gap` are the book's words for when the scene is ("one evening in May") and for
-    the time since the scene before ("three years later").
+    The measures follow Konle and Jannidis (2022). What is unknown is None.
+
+    Attributes:
+        start, end: The stretch.
+        present: The ids of the characters who are bodily there. Each of them meets all the others.
+        valence: The mean rating of the words of its actions, from -1 (unpleasant) to 1 (pleasant).
+        arousal: The same, from -1 (calm) to 1 (agitated).
+        fight, erotic: The share of its actions that have a word of that list.
+        talk: The share of its words that are direct speech.
+        weight: Personal weight: the mean centrality of those present.
+        relevance: The summed importance of its events, as a share of the book's highest sum.
+        kinds: Shares like `fight`, for the kinds of interaction that the user added.
+        interactions: Only the pairs between whom something passes.
+        place: The id of the place where it is set.
+        time: The book's words for when it is: "one evening in May".
+        gap: The book's words for the time since the scene before: "three years later".
     """
 
     present: tuple[str, ...] = ()
@@ -143,7 +199,13 @@ class Scene(Span):
 
 @dataclass(frozen=True, slots=True)
 class Place:
-    """Where scenes are set. `name` has at most four words, and `aliases` are the book's other names for it."""
+    """A place where scenes are set.
+
+    Attributes:
+        id: The name by which scenes refer to it.
+        name: The book's name for it, in at most four words.
+        aliases: The book's other names for it.
+    """
 
     id: str
     name: str
@@ -152,9 +214,14 @@ class Place:
 
 @dataclass(frozen=True, slots=True)
 class Relation(Span):
-    """A lasting tie between two characters, over the stretch in which it holds. As parent or employer, `a` is `b`'s.
+    """A lasting tie between two characters, such as kinship, love or enmity.
 
-    `evidence` is the passage that shows it. Only a user's own relation may have none.
+    Attributes:
+        start, end: The stretch of text over which it holds.
+        a, b: The characters' ids. For "parent" and "employer", `a` is the parent or employer of `b`.
+        kind: The kind of tie.
+        evidence: The passage that shows it. Only a relation that the user added may have none.
+        origin: Whether emplot's own models ("local"), a language model ("llm") or the user gave it.
     """
 
     a: str
@@ -166,7 +233,12 @@ class Relation(Span):
 
 @dataclass(frozen=True, slots=True)
 class SceneWords:
-    """How often each noun, verb and adjective occurs in a scene, by lemma. Characters' names are left out."""
+    """How often each noun, verb and adjective occurs in a scene. Characters' names are left out.
+
+    Attributes:
+        narration: The count of each lemma outside direct speech.
+        speech: The count of each lemma in direct speech.
+    """
 
     narration: Mapping[str, int]
     speech: Mapping[str, int]
@@ -179,5 +251,5 @@ def teller_at(offset: int, tellings: Iterable[Telling]) -> str | None:
 
 
 def direct_speech(speech: Iterable[Speech]) -> list[Speech]:
-    """The direct spans, in order. A turn of a conversation knows its pieces by their places in this list."""
+    """The spans of direct speech, in order. A turn of a conversation refers to its pieces by their indices here."""
     return [span for span in speech if span.kind == "direct"]

@@ -1,4 +1,4 @@
-"""Where each character stands in the temporal graph, and what weight that gives each scene."""
+"""The centrality, role and polarity of each character, and the personal weight of each scene."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -20,19 +20,19 @@ FAINT_VALENCE = 0.02  # About the standard error of a lead's valence in a short 
 def with_centrality(
     characters: Sequence[Character], scenes: Sequence[Scene]
 ) -> tuple[tuple[Character, ...], tuple[Scene, ...]]:
-    """The cast, most central first, with centrality, role and polarity; and the scenes with their personal weight.
+    """Return the characters with centrality, role and polarity, most central first, and the scenes with their weight.
 
     Of two equally central characters the one in more scenes comes first, and then the one that was given first.
     """
     steps = [scene.present for scene in scenes]
     centrality, teneto = temporal_closeness(steps), temporal_closeness(steps, "teneto")
     appearances = Counter(character for step in steps for character in step)
-    highest, most = max(centrality.values(), default=0.0), max(appearances.values(), default=0)
-    needed = max(MAIN_PRESENCE * most, min(MAIN_SCENES, most / 2))
+    highest, most_appearances = max(centrality.values(), default=0.0), max(appearances.values(), default=0)
+    main_appearances = max(MAIN_PRESENCE * most_appearances, min(MAIN_SCENES, most_appearances / 2))
 
-    def placed(character: Character) -> Character:
-        closeness, seen = centrality.get(character.id, 0.0), appearances[character.id]
-        main = seen > 0 and closeness >= MAIN_CENTRALITY * highest and seen >= needed
+    def with_role(character: Character) -> Character:
+        closeness, scene_count = centrality.get(character.id, 0.0), appearances[character.id]
+        main = scene_count > 0 and closeness >= MAIN_CENTRALITY * highest and scene_count >= main_appearances
         return replace(
             character,
             centrality=round(closeness, DIGITS),
@@ -41,12 +41,12 @@ def with_centrality(
             polarity=_polarity(character.valence),
         )
 
-    def weighed(scene: Scene) -> Scene:
+    def with_weight(scene: Scene) -> Scene:
         weight = round(fmean(centrality[who] for who in scene.present), DIGITS) if scene.present else None
         return replace(scene, weight=weight)
 
-    cast = sorted(map(placed, characters), key=lambda character: (-character.centrality, -appearances[character.id]))
-    return tuple(cast), tuple(map(weighed, scenes))
+    cast = sorted(map(with_role, characters), key=lambda character: (-character.centrality, -appearances[character.id]))
+    return tuple(cast), tuple(map(with_weight, scenes))
 
 
 def _polarity(valence: float | None) -> Literal["positive", "negative"] | None:

@@ -12,15 +12,24 @@ Method = Literal["harmonic", "teneto"]
 
 @checked
 def temporal_closeness(steps: Iterable[Iterable[str]], method: Method = "harmonic") -> dict[str, float]:
-    """The closeness, from 0 to 1, of everyone who is present at some step. All who share a step meet.
+    """Compute the temporal closeness of each character: how soon they reach the others through the steps that follow.
 
-    The distance from i to j, starting at step t, is `arrival - t + 1`, where a path may wait and may cross a step.
+    All who share a step meet. The distance from i to j, starting at step t, is `arrival - t + 1`, where a path may
+    wait, and may lead through go-betweens within a step. Whoever cannot be reached adds 0. One backward sweep takes
+    O(appearances x characters).
 
-    - `harmonic`: the mean of `1 / distance` over all other characters and all starts.
-    - `teneto`: the mean of `1 / tau` over all other characters, where tau is the mean distance over those starts from
-      which j can be reached. This is the measure of Konle and Jannidis (2022); it favours whoever appears early.
+    Args:
+        steps: The names of those present at each step, such as each scene.
+        method: "harmonic" is the mean of `1 / distance` over all other characters and all starts. "teneto" is the
+            mean of `1 / tau` over all other characters, where tau is the mean distance over those starts from which
+            j can be reached. It favours whoever appears early.
 
-    Whoever cannot be reached adds 0. One backward sweep takes O(appearances x characters).
+    Returns:
+        The closeness, from 0 to 1, of everyone who is present at some step.
+
+    References:
+        "teneto" is the measure of Konle and Jannidis (2022), "Modeling Plots of Narrative Texts as Temporal Graphs",
+        Computational Humanities Research, CEUR Workshop Proceedings 3290.
 
     >>> temporal_closeness([{"a", "b"}, {"a", "b"}])
     {'a': 1.0, 'b': 1.0}
@@ -29,8 +38,8 @@ def temporal_closeness(steps: Iterable[Iterable[str]], method: Method = "harmoni
     names = sorted(frozenset().union(*present))
     if len(names) < 2:
         return dict.fromkeys(names, 0.0)
-    number = {name: i for i, name in enumerate(names)}
-    meetings = [sorted(number[name] for name in step) for step in present]
+    index_of = {name: i for i, name in enumerate(names)}
+    meetings = [sorted(index_of[name] for name in step) for step in present]
     never = len(present)
     harmonic = np.concatenate([[0.0], np.cumsum(1 / np.arange(1, never + 2))])
     arrival = np.full((len(names), len(names)), never, np.int32)
@@ -50,10 +59,13 @@ def temporal_closeness(steps: Iterable[Iterable[str]], method: Method = "harmoni
             sums[cast] += reached * (step - last) * (earliest + 1 - (last + 1 + step) / 2)
             starts[cast] += reached * (step - last)
 
-    towards = sums / never if method == "harmonic" else starts / np.maximum(sums, 1)
-    np.fill_diagonal(towards, 0)
-    # Rounding keeps characters who stand alike from differing by the order of summation.
-    return {name: round(float(total) / (len(names) - 1), 12) for name, total in zip(names, towards.sum(1), strict=True)}
+    pair_closeness = sums / never if method == "harmonic" else starts / np.maximum(sums, 1)
+    np.fill_diagonal(pair_closeness, 0)
+    # Rounding keeps characters in like positions from differing by the order of summation.
+    return {
+        name: round(float(total) / (len(names) - 1), 12)
+        for name, total in zip(names, pair_closeness.sum(1), strict=True)
+    }
 
 
 def _previous_appearances(meetings: list[list[int]]) -> list[list[int]]:

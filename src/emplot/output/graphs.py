@@ -22,11 +22,17 @@ GraphName = Literal["characters", "scenes", "causal"]
 
 @checked
 def to_networkx(plot: Plot, graph: GraphName = "characters", *, scenes: slice = slice(None)) -> "nx.Graph[str]":
-    """One of a plot's graphs.
+    """Return one of a plot's graphs as a networkx graph.
 
-    `characters`: who shares how many scenes with whom. `scenes`: characters linked to the scenes they are present in.
-    `causal`: a directed graph of events, in which only the edges whose `kind` is `causal` claim a cause.
-    `scenes=slice(10, 20)` gives the character graph of those scenes alone.
+    Args:
+        plot: The analysed book.
+        graph: "characters" links those who share scenes, with their number as `weight`. "scenes" is bipartite, and
+            links characters to the scenes in which they are present. "causal" is a directed graph of events, in
+            which only the edges whose `kind` is "causal" claim a cause.
+        scenes: A slice such as `slice(10, 20)` gives the character graph of those scenes alone.
+
+    Returns:
+        A new graph. Every node has a `label`, and what is unknown is left out of the attributes.
     """
     builders = {"characters": _characters, "scenes": _scenes, "causal": _causal}
     if scenes != slice(None):

@@ -60,7 +60,14 @@ def check_loadable(plot: Plot) -> None:
 
 @checked
 def load(path: str | PathLike[str]) -> Plot:
-    """Read a plot.json, given the file or its folder. Fields that this version does not know are ignored."""
+    """Read the `Plot` that `emplot analyze` or `save` wrote. Fields that this version does not know are ignored.
+
+    Args:
+        path: A book's folder, or its plot.json.
+
+    Raises:
+        InputError: The file is missing, damaged, or from a newer emplot.
+    """
     path = Path(path).expanduser()
     try:
         file = path / FILE_NAME if path.is_dir() else path

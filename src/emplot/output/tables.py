@@ -61,7 +61,18 @@ def table_of(plot: Plot, name: TableName) -> Table:
 
 @checked
 def to_dataframe(plot: Plot, table: TableName) -> "pandas.DataFrame":
-    """One of a plot's tables for pandas, with the columns of `emplot export --to csv`."""
+    """Return one of a plot's tables as a pandas DataFrame, with the columns of `emplot export --to csv`.
+
+    Args:
+        plot: The analysed book.
+        table: What a row is: "scenes", "characters", "actions", "events", "links", "pruned", "mentions", "speech",
+            "tellings", "places", "flashbacks", "relations" or "summaries". "pairs" has two characters in one scene,
+            and "edges" two characters in the whole book.
+
+    Returns:
+        The table. A row that points into the text has `start`, `end`, `chapter` and `page`. `scene` counts from 0,
+        and `scene_number` from 1.
+    """
     import pandas
 
     made = table_of(plot, table)

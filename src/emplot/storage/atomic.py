@@ -21,7 +21,7 @@ def write_whole(path: Path, content: str | bytes, *, private: bool = False) -> N
     """
     data = content.encode() if isinstance(content, str) else content
     target = Path(os.path.realpath(path))  # A link stays a link.
-    draft = target.parent / f".{target.name[:48]}.{secrets.token_hex(4)}.part"
+    partial_file = target.parent / f".{target.name[:48]}.{secrets.token_hex(4)}.part"
     try:
         if is_stream(path):
             with path.open("ab") as file:
@@ -29,18 +29,18 @@ def write_whole(path: Path, content: str | bytes, *, private: bool = False) -> N
             return
         target.parent.mkdir(parents=True, exist_ok=True)
         replacing = target.is_file()
-        with open(draft, "xb", opener=partial(os.open, mode=0o600 if private or replacing else 0o666)) as file:
+        with open(partial_file, "xb", opener=partial(os.open, mode=0o600 if private or replacing else 0o666)) as file:
             file.write(data)
             file.flush()
             os.fsync(file.fileno())
         if replacing and not private:
-            _copy_permissions(target, draft)
-        draft.replace(target)
+            _copy_permissions(target, partial_file)
+        partial_file.replace(target)
     except OSError as error:
         raise OutputError(f"{path}: cannot be written ({error.strerror}). Choose another place.") from None
     finally:
         with suppress(OSError):
-            draft.unlink()
+            partial_file.unlink()
 
 
 def is_private(path: Path) -> bool:
@@ -51,7 +51,7 @@ def is_private(path: Path) -> bool:
 
 
 def is_stream(path: Path) -> bool:
-    """A pipe or a device must not be replaced, nor the file that a shell has opened as standard output."""
+    """Whether the path is a pipe, a device or a redirected standard stream, which are written to and never replaced."""
     opened = path.as_posix().startswith(("/dev/stdout", "/dev/stderr", "/dev/fd/"))
     return opened or (path.exists() and not path.is_file() and not path.is_dir())
 

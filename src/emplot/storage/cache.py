@@ -1,4 +1,4 @@
-"""Arrays that are slow to compute, kept on disk up to a size."""
+"""A disk cache, of limited size, for arrays and values that are slow to compute."""
 
 import hashlib
 import io
@@ -24,19 +24,19 @@ Arrays = dict[str, NDArray[Any]]
 DEFAULT_LIMIT_MB = 2000  # About thirty novels.
 BUSY_SECONDS = 5  # After that, computing is likely to be quicker than waiting for another process.
 
-_FAULTS = (OSError, ValueError, EOFError, zipfile.BadZipFile, sqlite3.Error, diskcache.Timeout)
+_CACHE_ERRORS = (OSError, ValueError, EOFError, zipfile.BadZipFile, sqlite3.Error, diskcache.Timeout)
 
 
 def cached(kind: str, key: str, compute: Callable[[], Arrays]) -> Arrays:
     """The arrays stored under the key, computed if need be. A damaged or unwritable cache only costs time."""
     name = f"{kind}-{hashlib.sha256(key.encode(errors='replace')).hexdigest()[:32]}"
-    with suppress(*_FAULTS), _opened() as cache:
+    with suppress(*_CACHE_ERRORS), _open_cache() as cache:
         if stored := cache.get(name):
             return dict(np.load(io.BytesIO(stored)))
     arrays = compute()
     packed = io.BytesIO()
     np.savez(packed, allow_pickle=False, **arrays)
-    with suppress(*_FAULTS), _opened() as cache:
+    with suppress(*_CACHE_ERRORS), _open_cache() as cache:
         if packed.tell() <= cache.size_limit:
             cache.set(name, packed.getvalue())
         else:
@@ -45,7 +45,7 @@ def cached(kind: str, key: str, compute: Callable[[], Arrays]) -> Arrays:
 
 
 def cached_value(kind: str, key: str, shape: type[T], compute: Callable[[], T]) -> T:
-    """The same for a value that has a form in JSON. One with a lone surrogate has none, and is computed each time."""
+    """Like `cached`, for a value of the type `shape`, stored as JSON. One with a lone surrogate is never stored."""
     computed: list[T] = []
 
     def encoded() -> Arrays:
@@ -62,7 +62,7 @@ def cached_value(kind: str, key: str, shape: type[T], compute: Callable[[], T]) 
 
 @lru_cache
 def code_fingerprint(*patterns: str) -> str:
-    """For a key: the hash of the package's code, word lists and weights that match the patterns."""
+    """A hash of the package's files that match the glob patterns, so that a cache key changes with code and weights."""
     package, digest = Path(__file__).parent.parent, hashlib.sha256()
     for pattern in patterns:
         for path in sorted(package.glob(pattern)):
@@ -71,6 +71,7 @@ def code_fingerprint(*patterns: str) -> str:
 
 
 def cache_bytes() -> int:
+    """The size of the cache on disk."""
     with suppress(OSError):
         return sum(file.stat().st_size for file in (home() / "cache").rglob("*") if file.is_file())
     return 0
@@ -84,13 +85,13 @@ class _BytesOnly(diskcache.Disk):  # type: ignore[misc]
 
 
 @contextmanager
-def _opened() -> Iterator[Any]:
-    folder, named = private_folder("cache"), os.environ.get("EMPLOT_CACHE_MB", "")
+def _open_cache() -> Iterator[Any]:
+    folder, limit_mb = private_folder("cache"), os.environ.get("EMPLOT_CACHE_MB", "")
     database = folder / diskcache.core.DBNAME
     if not database.exists():
         _cache_in.cache_clear()
     try:
-        with _cache_in(folder, (int(named) if named.isdecimal() else DEFAULT_LIMIT_MB) * 1_000_000) as cache:
+        with _cache_in(folder, (int(limit_mb) if limit_mb.isdecimal() else DEFAULT_LIMIT_MB) * 1_000_000) as cache:
             yield cache
     except sqlite3.DatabaseError as error:
         _cache_in.cache_clear()

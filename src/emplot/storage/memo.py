@@ -13,7 +13,7 @@ class Memo:
         self._last: dict[str, tuple[object, Any]] = {}
 
     def get(self, stage: str, inputs: object, compute: Callable[[], T]) -> T:
-        """The stage's last result if its `inputs` were equal. They must hold all that varies between the calls."""
+        """The stage's last result if its `inputs` were equal, or else a new one. `inputs` must hold all that varies."""
         if stage not in self._last or self._last[stage][0] != inputs:
             self._last[stage] = inputs, compute()
         result: T = self._last[stage][1]

@@ -80,14 +80,30 @@ def export(
     font_size: int | float | None = None,
     key: bool = True,
 ) -> str | bytes:
-    """What `emplot export` would write: bytes for PDF, and else a string.
+    """Convert a plot to the format of another tool, as `emplot export` does. No file is written.
 
-    `top` keeps only that many characters and events. `possible` draws the `possible` links in DOT, Mermaid, SVG and
-    PDF. The other formats always hold them, with their kind.
+    Args:
+        plot: The analysed book.
+        to: "gexf", "graphml", "dot", "mermaid", "csv", "conllu", "html", "json", or for a figure "svg" or "pdf".
+        graph: "characters", "scenes", "causal", or for a figure also "order". By default the format decides.
+        table: For CSV, one of the tables of `to_dataframe`.
+        top: Keep only this many of the leading characters and events.
+        with_text: False leaves out the book's wording.
+        possible: Also draw the "possible" links in DOT, Mermaid and figures. The other formats always hold them.
+        panels: The panels of a storyline figure, such as "characters" and "valence".
+        characters: The names or ids of the characters in a figure.
+        chapters, scenes: The range that a figure shows, counted from 1, such as "3-5".
+        smooth: The smoothing window of a figure's curves, in per cent of the text shown.
+        title: A figure's title, in place of the book's.
+        size: A figure's size: "column", "page", "slide", or a measure such as "120x80mm".
+        font_size: The size of a figure's smallest text, in points.
+        key: False leaves out a figure's legend and notes.
 
-    The rest shape a figure in SVG or PDF. `panels` are the storyline's, `characters` are names or ids, `chapters` and
-    `scenes` are ranges such as "3-5", and `smooth` is in per cent of the text shown. `size` is "column", "page",
-    "slide" or a measure such as "120x80mm", `font_size` is in points, and `key` adds the legend and notes.
+    Returns:
+        The file's content: bytes for PDF, and otherwise a string.
+
+    Raises:
+        InputError: An option is wrong, or does not go with the format or the graph.
     """
     if top is not None and top < 1:
         raise ArgumentError(f"`top` cannot be {top}. Give at least 1, or None for all.")
