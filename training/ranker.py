@@ -6,7 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from emplot.narrative.ranker import Candidates, Ranker, forward
-from emplot.storage.weights import WEIGHTS
+from emplot.storage.features import FeatureTable
+from training.weights import save_arrays
 
 
 @dataclass(frozen=True)
@@ -28,8 +29,8 @@ class Examples:
         weights = np.broadcast_to(np.asarray(weights, np.float32), kept.shape)[kept]
         questions = np.unique(choices.asked[kept], return_inverse=True)[1]
         order = np.argsort(questions, kind="stable")
-        rows = choices.rows[kept][order].astype(np.float16)
-        return cls(choices.features, rows, questions[order], np.asarray(right, bool)[kept][order], weights[order])
+        rows = choices.features.values[kept][order].astype(np.float16)
+        return cls(choices.features.names, rows, questions[order], np.asarray(right, bool)[kept][order], weights[order])
 
 
 @dataclass(frozen=True)
@@ -95,14 +96,16 @@ def save(name: str, ranker: Ranker) -> None:
     stored = {"features": np.array(ranker.features)}
     for number, (weights, bias) in enumerate(ranker.layers):
         stored |= {f"weights {number}": weights.astype(np.float16), f"bias {number}": bias.astype(np.float32)}
-    np.savez_compressed(WEIGHTS / "cast" / f"{name}.npz", **stored)
+    save_arrays(f"cast/{name}", stored, halve=False)
 
 
 def accuracy(parts: Sequence[Examples], ranker: Ranker) -> str:
     """The weighted share of questions whose likeliest answer is right, and the mean log-loss."""
     hits = loss = total = 0.0
     for part in (part for part in parts if len(part.rows)):
-        chances = ranker(Candidates(part.questions, part.questions, part.features, part.rows.astype(np.float32)))
+        chances = ranker(
+            Candidates(part.questions, part.questions, FeatureTable(part.features, part.rows.astype(np.float32)))
+        )
         starts = np.flatnonzero(np.diff(part.questions, prepend=-1))
         none, answered = 1 - np.add.reduceat(chances, starts), np.add.reduceat(part.right, starts) > 0
         right = np.where(answered, np.add.reduceat(chances * part.right, starts), none)

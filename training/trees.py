@@ -1,37 +1,36 @@
-"""Turning XGBoost's trees into those that emplot ships: python -m training.trees MODEL.ubj.gz...
+"""Fitting boosted trees with XGBoost, and converting them into the `Trees` that emplot predicts with."""
 
-The command writes MODEL.trees.npz beside each model that XGBoost has saved. The training scripts call `save_trees`.
-"""
-
-import gzip
-import io
 import json
-import sys
-from dataclasses import asdict
-from pathlib import Path
+from collections.abc import Sequence
 
 import numpy as np
 import xgboost
 from scipy.special import logit
 
-from emplot.storage.atomic import write_whole
+from emplot.storage.features import FeatureTable
 from emplot.storage.trees import Trees
-from emplot.storage.weights import TREES_SUFFIX, WEIGHTS, trees
 
 OBJECTIVES = ("reg:squarederror", "reg:logistic", "binary:logistic", "multi:softprob")
 DEEPEST = 8  # A leaf's number must fit into a byte.
+SEED = 7
+_DEFAULTS = {"tree_method": "hist", "max_bin": 32, "nthread": 1, "seed": SEED, "subsample": 0.8}
 
 Question = tuple[int, float, bool]
 
 
-def save_trees(name: str, booster: xgboost.Booster, folder: Path = WEIGHTS) -> None:
-    packed = io.BytesIO()
-    np.savez_compressed(packed, allow_pickle=False, **asdict(converted(booster)))
-    write_whole(folder / f"{name}{TREES_SUFFIX}", packed.getvalue())
-    trees.cache_clear()
+def fit_trees(
+    table: FeatureTable, labels: np.ndarray, rounds: int, weights: np.ndarray | None = None, **settings: object
+) -> Trees:
+    """Trees that predict the labels from the table. `weights` are those of its rows, and `settings` XGBoost's."""
+    settings = _DEFAULTS | settings
+    rows = xgboost.QuantileDMatrix(table.values, labels, weight=weights, max_bin=settings["max_bin"], nthread=1)
+    return convert_trees(xgboost.train(settings, rows, rounds), table.names)
 
 
-def converted(booster: xgboost.Booster) -> Trees:
+def convert_trees(booster: xgboost.Booster, features: Sequence[str]) -> Trees:
+    """The booster's trees, each filled up to the same depth. `features` names the columns that it was trained on."""
+    if len(features) != booster.num_features():
+        raise ValueError(f"The trees were trained on {booster.num_features()} features, not on {len(features)}.")
     learner = json.loads(booster.save_raw("json"))["learner"]
     objective, grown = learner["objective"]["name"], learner["gradient_booster"]["model"]["trees"]
     depth = max(1, *map(_depth, grown))
@@ -42,7 +41,7 @@ def converted(booster: xgboost.Booster) -> Trees:
     columns, thresholds, yes_if_missing = zip(*numbers, strict=True)
     base = np.array(json.loads(learner["learner_model_param"]["base_score"]), np.float32)
     return Trees(
-        width=booster.num_features(),
+        features=tuple(features),
         objective=objective,
         base=logit(base) if objective.endswith("logistic") else base,
         columns=np.array(columns, np.int32),
@@ -67,9 +66,3 @@ def _filled(tree: dict, node: int, depth: int) -> tuple[list[Question], list[flo
     right_questions, right_leaves = _filled(tree, tree["right_children"][node], depth - 1)
     question = (tree["split_indices"][node], value, not tree["default_left"][node])
     return [question, *left_questions, *right_questions], left_leaves + right_leaves
-
-
-if __name__ == "__main__":
-    for path in map(Path, sys.argv[1:]):
-        saved = xgboost.Booster(model_file=bytearray(gzip.decompress(path.read_bytes())))
-        save_trees(path.name.removesuffix(".ubj.gz"), saved, path.parent)

@@ -2,10 +2,14 @@ import numpy as np
 import pytest
 
 from emplot.storage import weights
+from emplot.storage.features import FeatureTable
 
 xgboost = pytest.importorskip("xgboost")
 
-from training.trees import converted, save_trees  # noqa: E402
+from training.trees import convert_trees  # noqa: E402
+from training.weights import save_trees  # noqa: E402
+
+NAMES = tuple("abcdef")
 
 
 def table(rows, seed):
@@ -28,21 +32,22 @@ def trained(objective, depth=5):
 @pytest.mark.parametrize("objective", ["reg:squarederror", "reg:logistic", "binary:logistic", "multi:softprob"])
 def test_stored_trees_predict_what_xgboost_does(tmp_path, monkeypatch, objective, depth):
     booster = trained(objective, depth)
-    save_trees("trial", booster, tmp_path)
     monkeypatch.setattr(weights, "WEIGHTS", tmp_path)
+    save_trees("trial", convert_trees(booster, NAMES))
     for rows in (table(1, 1), table(1_203, 2)):
-        assert weights.trees("trial").predict(rows) == pytest.approx(booster.inplace_predict(rows), abs=1e-6)
+        predicted = weights.trees("trial").predict(FeatureTable(NAMES, rows))
+        assert predicted == pytest.approx(booster.inplace_predict(rows), abs=1e-6)
 
 
 def test_no_rows_give_no_predictions():
-    assert converted(trained("multi:softprob")).predict(table(0, 1)).shape == (0, 3)
+    assert convert_trees(trained("multi:softprob"), NAMES).predict(FeatureTable(NAMES, table(0, 1))).shape == (0, 3)
 
 
-def test_trees_refuse_a_table_of_other_features():
+def test_trees_need_a_name_for_each_column():
     with pytest.raises(ValueError, match="6 features, not on 5"):
-        converted(trained("binary:logistic")).predict(table(3, 1)[:, :5])
+        convert_trees(trained("binary:logistic"), NAMES[:5])
 
 
 def test_what_would_be_predicted_wrongly_is_not_converted():
     with pytest.raises(ValueError, match="can be shipped"):
-        converted(trained("count:poisson"))
+        convert_trees(trained("count:poisson"), NAMES)

@@ -27,7 +27,7 @@ def personhood_examples(book: Book) -> list[Examples]:
         choices = name_choices(book.parse, phrases, probes)
         if not len(choices.asked):
             continue
-        choices.rows[:, choices.features.index("length of the text")] = min(np.log(length), 11)
+        choices.features.column("length of the text")[:] = min(np.log(length), 11)
         bearers, uses = _bearers(book, phrases), Counter(x.form for x in phrases if x.kind == "name")
         forms = [phrases[i].form for i in choices.asked]
         is_person = np.array([bearers.get(form) != NOBODY for form in forms])
@@ -49,7 +49,7 @@ def alias_examples(book: Book, document: Document) -> list[Examples]:
             form = phrases[choices.asked[0]].form
             own = bearers.get(form, NOBODY)
             right = np.array([own != NOBODY and bearers.get(phrases[x].form) == own for x in choices.options])
-            choices.rows[:, choices.features.index("length of the text")] = min(np.log(length), 11) / 10
+            choices.features.column("length of the text")[:] = min(np.log(length), 11) / 10
             if own != NOBODY:
                 found.append(Examples.of(choices, right, weights=weight * min(len(forms[form].uses), 60) ** 0.5))
             return right.astype(np.float32)

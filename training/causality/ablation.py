@@ -14,6 +14,7 @@ from transformers import AutoModel, AutoTokenizer
 
 from emplot.causality.classes import COLUMNS, INDEX, STAC, stac_table
 from emplot.storage.cache import cached
+from emplot.storage.features import FeatureTable
 from evaluation.datasets import sentences
 from evaluation.datasets.sentences import FOLDS, Labelled
 from training.causality.classes import fit_stac, index_out_of_fold, macro_f1
@@ -46,7 +47,8 @@ def one_hot(rows: Sequence[Labelled]) -> np.ndarray:
 
 
 def boosted(table: np.ndarray, rows: Sequence[Labelled], held: np.ndarray) -> np.ndarray:
-    return fit_stac(table, rows).inplace_predict(held).argmax(axis=1)
+    trees = fit_stac(FeatureTable.from_vectors("input", table), rows)
+    return trees.predict(FeatureTable.from_vectors("input", held)).argmax(axis=1)
 
 
 def linear(dense: int) -> Predict:
@@ -112,7 +114,7 @@ def main() -> None:
         show(f"{name} alone", vectors, dense=vectors.shape[1])
         show(f"{name} + labelled index", vectors, one_hot(rows), dense=vectors.shape[1])
         show(f"{name} + predicted index", vectors, indexes[name], dense=vectors.shape[1])
-    print("as shipped", cross_validated(boosted, stac_table([x.read for x in rows], shipped), rows), sep="\t")
+    print("as shipped", cross_validated(boosted, stac_table([x.read for x in rows], shipped).values, rows), sep="\t")
     for name, index in (indexes | {"as shipped": shipped}).items():
         print(f"index, {name}: {index_f1(index, rows)}")
 

@@ -9,9 +9,11 @@ from sklearn.metrics import f1_score
 
 from emplot.causality.classes import COLUMNS, INDEX, STAC, cues_of, index_probabilities, stac_table, states_of
 from emplot.causality.rules import index_by_rule, stac_by_rule
+from emplot.storage.features import FeatureTable
 from evaluation.datasets import files, sentences
 from evaluation.datasets.sentences import FOLDS, SITENT_FEATURES, Labelled
-from training.causality.store import SEED, boost, save_arrays, save_trees
+from training.trees import SEED, fit_trees
+from training.weights import save_arrays, save_trees
 
 HIDDEN, EPOCHS, BATCH, RAREST_CUE = 96, 5, 128, 3
 OUR_REPEATS = 3  # Our sentences are fewer than SitEnt's, and the only ones with all seven features.
@@ -90,11 +92,13 @@ def index_out_of_fold(ours: Sequence[Labelled], others: Sequence[Labelled]) -> n
     return predicted
 
 
-def fit_stac(table: np.ndarray, rows: Sequence[Labelled], rounds: int = 150):
+def fit_stac(table: FeatureTable, rows: Sequence[Labelled], rounds: int = 150):
     labels = np.array([STAC.index(row.stac) for row in rows])
     weights = (np.bincount(labels)[labels] / len(labels)) ** -BALANCE
-    settings = {"max_depth": 4, "eta": 0.08, "colsample_bytree": min(1.0, 40 / table.shape[1] + 0.15)}
-    return boost(table, labels, rounds, weights / weights.mean(), objective="multi:softprob", num_class=4, **settings)
+    settings = {"max_depth": 4, "eta": 0.08, "colsample_bytree": min(1.0, 40 / len(table.names) + 0.15)}
+    return fit_trees(
+        table, labels, rounds, weights / weights.mean(), objective="multi:softprob", num_class=4, **settings
+    )
 
 
 def macro_f1(gold: Sequence[object], found: Sequence[object]) -> float:
@@ -125,14 +129,14 @@ def main() -> None:
     # STAC learns from an index that is as unsure as it will be in use. A tenth of SitEnt keeps the five fits quick.
     unsure = index_out_of_fold(ours, sitent[::10])
     stac = fit_stac(stac_table([row.read for row in ours], unsure), ours)
-    save_arrays("index", weights)
-    save_trees("stac", stac)
+    save_arrays("causality/expert_index", weights)
+    save_trees("causality/stac", stac)
 
     fiction = sentences.sitent("dev", fiction_only=True)
     report("SitEnt dev", fiction, predict_index(fiction, weights))
     dev = sentences.of_stories(files.records("story-graphs", "dev"))
     index = predict_index(dev, weights)
-    report("story-graphs dev", dev, index, stac.inplace_predict(stac_table([row.read for row in dev], index)))
+    report("story-graphs dev", dev, index, stac.predict(stac_table([row.read for row in dev], index)))
 
 
 if __name__ == "__main__":

@@ -12,7 +12,6 @@ from scipy import sparse
 from sklearn.linear_model import Ridge
 
 from emplot.causality.local.acceptability import form_columns
-from emplot.causality.local.columns import table_of
 from emplot.causality.local.plot_relevance import centred_states, weight_columns
 from emplot.causality.local.salience import SentenceVectors, first_guesses, salience_columns
 from emplot.causality.local.selection import pick
@@ -20,11 +19,13 @@ from emplot.causality.local.token_index import voices_of
 from emplot.causality.local.wording import wording_of
 from emplot.language.encoder import WIDTH
 from emplot.model.text import Span
+from emplot.storage.features import FeatureTable
 from evaluation.datasets import files, story_graphs
 from evaluation.datasets.plots import Gold, is_novel, labelled_works, matched, story_of
 from evaluation.datasets.sentences import FOLDS, fold_of
-from training.causality.store import SEED, boost, save_arrays, save_trees
 from training.causality.summaries import retold
+from training.trees import SEED, fit_trees
+from training.weights import save_arrays, save_trees
 
 LATER_SPAN, LESSER_EVENT = 0.7, 0.65  # What a sentence counts that tells an event but not best, or no turning point.
 PENALTY = {"key event": 30.0, "moment": 5.0, "lemmas": 300.0, "weight": 3.0}
@@ -121,17 +122,17 @@ def columns_out_of_fold(samples: Sequence[Sample]) -> list[dict[str, Any]]:
     return [salience_columns(x.sentences, first_guesses(x.sentences, probes[x.fold])) for x in samples]
 
 
-def fit_salience(samples: Sequence[Sample], tables: Sequence[np.ndarray]):
+def fit_salience(samples: Sequence[Sample], tables: Sequence[FeatureTable]):
     draw = np.random.default_rng(SEED)
     kept = [(x.worth > 0) | (draw.random(len(x.worth)) < (KEPT_OF_NOVEL if is_novel(x.gold) else 1)) for x in samples]
-    table = np.vstack([table[own] for table, own in zip(tables, kept, strict=True)])
+    table = FeatureTable.concatenate(table[own] for table, own in zip(tables, kept, strict=True))
     worth = np.concatenate([x.worth[own] for x, own in zip(samples, kept, strict=True)])
     weights = [
         np.full(own.sum(), 2 if is_novel(x.gold) else 1 if x.gold["events"] else 0.5)
         for x, own in zip(samples, kept, strict=True)
     ]
     settings = {"max_depth": 5, "eta": 0.05, "colsample_bytree": 0.3, "min_child_weight": 15}
-    return boost(table, worth, 300, np.concatenate(weights), objective="reg:logistic", **settings)
+    return fit_trees(table, worth, 300, np.concatenate(weights), objective="reg:logistic", **settings)
 
 
 def train_weight(samples: Sequence[Sample], signs: Sequence[dict[str, Any]], key_event: np.ndarray) -> None:
@@ -149,19 +150,24 @@ def train_weight(samples: Sequence[Sample], signs: Sequence[dict[str, Any]], key
         return Ridge(PENALTY["weight"]).fit(np.vstack(states), np.concatenate(values)).coef_
 
     probes = [probe_without(fold) for fold in range(FOLDS)]
-    table = np.vstack([table_of(columns | {"probe": states @ probes[fold]}) for fold, columns, states, _ in works])
+    table = FeatureTable.concatenate(
+        [FeatureTable.from_columns(columns | {"probe": states @ probes[fold]}) for fold, columns, states, _ in works]
+    )
     settings = {"max_depth": 4, "eta": 0.04, "colsample_bytree": 0.3, "min_child_weight": 5}
-    save_arrays("weight", {"columns": np.array(list(works[0][1])), "probe": probe_without(None)})
-    save_trees("weight", boost(table, np.concatenate([x[3] for x in works]), 250, objective="reg:logistic", **settings))
+    save_arrays("causality/plot_relevance", {"probe": probe_without(None)})
+    save_trees(
+        "causality/plot_relevance",
+        fit_trees(table, np.concatenate([x[3] for x in works]), 250, objective="reg:logistic", **settings),
+    )
 
 
-def salience_out_of_fold(samples: Sequence[Sample], tables: Sequence[np.ndarray]) -> list[np.ndarray]:
+def salience_out_of_fold(samples: Sequence[Sample], tables: Sequence[FeatureTable]) -> list[np.ndarray]:
     def without(fold: int):
         kept = [i for i, sample in enumerate(samples) if sample.fold != fold]
         return fit_salience([samples[i] for i in kept], [tables[i] for i in kept])
 
     models = [without(fold) for fold in range(FOLDS)]
-    return [models[x.fold].inplace_predict(table) for x, table in zip(samples, tables, strict=True)]
+    return [models[x.fold].predict(table) for x, table in zip(samples, tables, strict=True)]
 
 
 def key_events(samples: Sequence[Sample], saliences: Sequence[np.ndarray], limit: int) -> float:
@@ -177,10 +183,10 @@ def key_events(samples: Sequence[Sample], saliences: Sequence[np.ndarray], limit
 def main() -> None:
     labelled = samples()
     columns = columns_out_of_fold(labelled)
-    tables = list(map(table_of, columns))
+    tables = list(map(FeatureTable.from_columns, columns))
     probes = fit_probes(labelled)
-    save_arrays("salience", probes | {"columns": np.array(list(columns[0]))})
-    save_trees("salience", fit_salience(labelled, tables))
+    save_arrays("causality/salience", probes)
+    save_trees("causality/salience", fit_salience(labelled, tables))
     train_weight(labelled, columns, probes["key event"][:WIDTH])
     scored = list(zip(labelled, salience_out_of_fold(labelled, tables), strict=True))
     for kind, limit in (("stories", 25), ("novels", 60)):

@@ -6,23 +6,23 @@ Both learn from the verdicts in `labels/verdicts`. Train the salience and the li
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 from sklearn.linear_model import Ridge
 
 from emplot.causality.local.acceptability import form_columns, mean_states, soundness_columns
-from emplot.causality.local.columns import table_of
 from emplot.causality.local.engine import ScoredChain
 from emplot.causality.local.token_index import voices_of
 from emplot.language.encoder import WIDTH
 from emplot.narrative.story import Story
+from emplot.storage.features import FeatureTable
 from evaluation.datasets.plots import labelled_works, story_of
 from evaluation.datasets.sentences import FOLDS, fold_of
 from evaluation.datasets.story_graphs import LABELS
 from evaluation.labelling.verdicts import Item, digest, stored
 from training.causality.links import chain_at, worded_at
-from training.causality.store import boost, save_arrays, save_trees
+from training.trees import fit_trees
+from training.weights import save_arrays, save_trees
 
 PROBE_PENALTY = 3.0
 SETTINGS = {"objective": "binary:logistic", "max_depth": 4, "eta": 0.04, "colsample_bytree": 0.4, "min_child_weight": 8}
@@ -35,7 +35,7 @@ class Judged:
     """One work's events or links, with their verdicts. `states` are what the probe of events reads."""
 
     work: str
-    columns: dict[str, Any]
+    features: FeatureTable
     verdicts: np.ndarray
     states: np.ndarray | None = None
 
@@ -62,7 +62,7 @@ def judged_events() -> Iterator[Judged]:
         if worded := {place: x for place, x in now if digest(x.text) == events[place]["wording"]}:
             wordings, verdicts = list(worded.values()), np.array([events[place]["verdict"] for place in worded])
             columns = soundness_columns(voices, wordings, form_columns(voices, wordings), np.zeros(WIDTH, np.float32))
-            yield Judged(work, columns, verdicts, mean_states(voices, wordings))
+            yield Judged(work, FeatureTable.from_columns(columns), verdicts, mean_states(voices, wordings))
 
 
 def judged_links() -> Iterator[Judged]:
@@ -72,8 +72,8 @@ def judged_links() -> Iterator[Judged]:
         scored, at = ScoredChain(chain), {tuple(spans[place]): number for number, place in places.items()}
         links = {tuple(at.get(tuple(span)) for span in x["link"]): x["verdict"] for x in items if "link" in x}
         if pairs := [(cause, effect) for cause, effect in links if cause in scored.scores.get(effect, ())]:
-            columns = scored.passages.columns(pairs, scored.scores, scored.outgoing)
-            yield Judged(work, columns, np.array([links[pair] for pair in pairs]))
+            features = scored.passages.features(pairs, scored.scores, scored.outgoing)
+            yield Judged(work, features, np.array([links[pair] for pair in pairs]))
 
 
 def fit_probe(works: Sequence[Judged]) -> np.ndarray:
@@ -81,19 +81,18 @@ def fit_probe(works: Sequence[Judged]) -> np.ndarray:
 
 
 def fit(works: Sequence[Judged]):
-    table, good = np.vstack([table_of(x.columns) for x in works]), np.concatenate([x.good for x in works])
+    table, good = FeatureTable.concatenate(x.features for x in works), np.concatenate([x.good for x in works])
     weights = np.concatenate([np.where(x.verdicts == "untrue", UNTRUE_WEIGHT, 1) for x in works])
-    return boost(table, good, ROUNDS, weights, **SETTINGS)
+    return fit_trees(table, good, ROUNDS, weights, **SETTINGS)
 
 
 def out_of_fold(works: Sequence[Judged]) -> list[np.ndarray]:
     models = [fit([x for x in works if fold_of(x.work) != fold]) for fold in range(FOLDS)]
-    return [models[fold_of(x.work)].inplace_predict(table_of(x.columns)) for x in works]
+    return [models[fold_of(x.work)].predict(x.features) for x in works]
 
 
-def train(name: str, works: Sequence[Judged], **more: np.ndarray) -> None:
-    save_arrays(name, {"columns": np.array(list(works[0].columns)), **more})
-    save_trees(name, fit(works))
+def train(name: str, works: Sequence[Judged]) -> None:
+    save_trees(f"causality/{name}", fit(works))
     chances, good = np.concatenate(out_of_fold(works)), np.concatenate([x.good for x in works])
     for least in (0, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9):
         kept = chances >= least
@@ -104,13 +103,14 @@ def train_soundness() -> None:
     events = list(judged_events())
     probes = [fit_probe([x for x in events if fold_of(x.work) != fold]) for fold in range(FOLDS)]
     for work in events:
-        work.columns["probe"] = work.states @ probes[fold_of(work.work)]
-    train("soundness", events, probe=fit_probe(events))
+        work.features.column("probe")[:] = work.states @ probes[fold_of(work.work)]
+    save_arrays("causality/acceptability", {"probe": fit_probe(events)})
+    train("acceptability", events)
 
 
 def main() -> None:
     train_soundness()
-    train("certainty", list(judged_links()))
+    train("link_confidence", list(judged_links()))
 
 
 if __name__ == "__main__":

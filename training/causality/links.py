@@ -26,13 +26,15 @@ from emplot.causality.local.wording import EventWording, wording_of
 from emplot.language.encoder import WIDTH, embed
 from emplot.model.text import Span
 from emplot.narrative.story import Story
+from emplot.storage.features import FeatureTable
 from emplot.storage.weights import arrays
 from evaluation.datasets import files, story_graphs
 from evaluation.datasets.plots import is_novel, labelled_works, story_of
 from evaluation.datasets.sentences import FOLDS, fold_of
 from evaluation.measures.links import link_f1
 from training.causality.network import fit_network
-from training.causality.store import SEED, boost, save_arrays, save_trees
+from training.trees import SEED, fit_trees
+from training.weights import save_arrays, save_trees
 
 MOMENT_PENALTY = 2.0
 CYOA_PATHS = 5  # All paths run through one story, so more of them only repeat it.
@@ -107,7 +109,7 @@ def train_moment() -> None:
     texts = {gold["id"]: gold["text"] for gold in story_graphs.labelled()}
     rated = {texts[row["story"]][int(row["start"]) : int(row["end"])]: int(row["rating"]) for row in rows}
     model = Ridge(MOMENT_PENALTY).fit(embed([" ".join(text.split()) for text in rated]), list(rated.values()))
-    save_arrays("moment", {"weights": np.append(model.coef_, model.intercept_)})
+    save_arrays("causality/eventfulness", {"weights": np.append(model.coef_, model.intercept_)})
 
 
 def everyday_stories() -> Iterator[dict[str, Any]]:
@@ -126,21 +128,25 @@ def given() -> Iterator[Sample]:
         yield sample_of("everyday", gold, build_chain(gold["events"], "en"))
 
 
-def fit_trees(samples: Sequence[Sample]):
+def fit_link_trees(samples: Sequence[Sample]):
     table = np.vstack([x.pairs.table[x.weights > 0] for x in samples])
     labels, weights = (
         np.concatenate([getattr(x, name)[x.weights > 0] for x in samples]) for name in ("labels", "weights")
     )
     settings = {"max_depth": 6, "eta": 0.05, "colsample_bytree": 0.35, "min_child_weight": 5, "lambda": 5}
-    return boost(table, labels, 300, weights, objective="binary:logistic", **settings)
+    return fit_trees(
+        FeatureTable.from_vectors("feature", table), labels, 300, weights, objective="binary:logistic", **settings
+    )
 
 
 def fit_scorer(samples: Sequence[Sample], *, save: bool = False) -> Callable[[Pairs], np.ndarray]:
-    trees, network = fit_trees(samples), fit_network([(x.pairs, x.labels, x.weights) for x in samples])
+    trees, network = fit_link_trees(samples), fit_network([(x.pairs, x.labels, x.weights) for x in samples])
     if save:
-        save_trees("links", trees)
-        save_arrays("links", network)
-    return lambda pairs: (trees.inplace_predict(pairs.table) + network_scores(pairs, network)) / 2
+        save_trees("causality/links", trees)
+        save_arrays("causality/links", network)
+    return lambda pairs: (
+        (trees.predict(FeatureTable.from_vectors("feature", pairs.table)) + network_scores(pairs, network)) / 2
+    )
 
 
 def scores_out_of_fold(samples: Sequence[Sample]) -> list[np.ndarray]:
@@ -148,21 +154,23 @@ def scores_out_of_fold(samples: Sequence[Sample]) -> list[np.ndarray]:
     return [models[sample.fold](sample.pairs) for sample in samples]
 
 
-def necessity_table(sample: Sample, flat: np.ndarray, places: np.ndarray) -> np.ndarray:
+def necessity_table(sample: Sample, flat: np.ndarray, places: np.ndarray) -> FeatureTable:
     scores = sample.pairs.by_effect(flat)
     outgoing = reversed_scores(scores)
-    rows = [alternatives(a, b, scores, outgoing, sample.centred).row for a, b in sample.pairs.places[places].tolist()]
-    return np.array(rows, np.float32)
+    rows = [
+        alternatives(a, b, scores, outgoing, sample.centred).features for a, b in sample.pairs.places[places].tolist()
+    ]
+    return FeatureTable.from_rows(rows)
 
 
 def fit_necessity(samples: Sequence[Sample], scores: Sequence[np.ndarray]):
     places = [np.flatnonzero((flat >= PROPOSED / 2) & (x.labels >= 0)) for x, flat in zip(samples, scores, strict=True)]
     kept = [row for row in zip(samples, scores, places, strict=True) if len(row[2])]
-    table = np.vstack([necessity_table(*row) for row in kept])
+    table = FeatureTable.concatenate(necessity_table(*row) for row in kept)
     labels = np.concatenate([sample.labels[chosen] for sample, _, chosen in kept])
-    rising = (1, *[0] * (table.shape[1] - 1))
+    rising = tuple(int(name == "score") for name in table.names)
     settings = {"max_depth": 3, "eta": 0.04, "min_child_weight": 30, "monotone_constraints": rising}
-    return boost(table, labels, 150, objective="binary:logistic", **settings)
+    return fit_trees(table, labels, 150, objective="binary:logistic", **settings)
 
 
 def print_thresholds(samples: Sequence[Sample], scores: Sequence[np.ndarray], necessity) -> None:
@@ -174,7 +182,7 @@ def print_thresholds(samples: Sequence[Sample], scores: Sequence[np.ndarray], ne
             and not is_novel(sample.gold)
             and len(places := np.flatnonzero(flat >= PROPOSED))
         ):
-            chances = necessity.inplace_predict(necessity_table(sample, flat, places))
+            chances = necessity.predict(necessity_table(sample, flat, places))
             links = map(tuple, sample.pairs.places[places].tolist())
             judged.append((sample.gold, list(zip(links, chances, strict=True))))
     for near in NEEDED_NEXT + np.array([-0.07, 0, 0.07]):
@@ -186,7 +194,7 @@ def print_thresholds(samples: Sequence[Sample], scores: Sequence[np.ndarray], ne
 def train(samples: Sequence[Sample]) -> None:
     scores = scores_out_of_fold(samples)
     necessity = fit_necessity(samples, scores)
-    save_trees("necessity", necessity)
+    save_trees("causality/counterfactual", necessity)
     fit_scorer(samples, save=True)
     print_thresholds(samples, scores, necessity)
 

@@ -8,7 +8,7 @@ from torch.nn import Linear
 from torch.nn.functional import binary_cross_entropy_with_logits, dropout
 
 from emplot.causality.local.link_scorer import Pairs
-from training.causality.store import SEED
+from training.trees import SEED
 
 RANK, HIDDEN, EPOCHS = 32, 48, 5
 VECTOR_GAIN = 5.0  # Unit vectors have tiny entries beside the evidence.

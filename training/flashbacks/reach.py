@@ -3,15 +3,16 @@
 from collections.abc import Iterable, Sequence
 
 import numpy as np
-import xgboost
 
 from emplot.model.text import Span
 from emplot.narrative.story import Story
+from emplot.storage.features import FeatureTable
+from emplot.storage.trees import Trees
 from emplot.world.chronology.analepses import find_analepses
 from emplot.world.chronology.reach import reach_features
 from emplot.world.chronology.timeline import tales_of
-from training.causality.store import boost
 from training.flashbacks.classifier import constraints
+from training.trees import fit_trees
 
 ROUNDS = 200
 TREES = {"objective": "reg:logistic", "max_depth": 3, "eta": 0.04, "min_child_weight": 4, "colsample_bytree": 0.4}
@@ -19,9 +20,9 @@ FARTHER = ("earlier", "remote", "youth", "offstage", "ago", "tale length", "inne
 NEARER = ("recent", "now", "share of", "onstage")
 
 
-def fitted_reach(novels: Iterable[tuple[Story, Sequence[dict]]]) -> tuple[list[str], xgboost.Booster]:
-    """The names of the features, and the trees. They learn from every sentence in a flashback that tells an event."""
-    tables, reaches, names = [], [], []
+def fitted_reach(novels: Iterable[tuple[Story, Sequence[dict]]]) -> Trees:
+    """The trees learn from every sentence in a flashback that tells an event."""
+    tables, reaches = [], []
     for story, events in novels:
         passages = find_analepses(story)
         told = [(Span(*span), event["order"]) for event in events for span in event["spans"]]
@@ -29,11 +30,12 @@ def fitted_reach(novels: Iterable[tuple[Story, Sequence[dict]]]) -> tuple[list[s
         if found := [(span, tale, order) for (span, order), tale in zip(told, tales, strict=True) if tale]:
             spans, own_tales, orders = zip(*found, strict=True)
             columns = reach_features(story, passages, spans, own_tales)
-            names = list(columns)
-            tables.append(np.column_stack(list(columns.values())))
+            tables.append(FeatureTable.from_columns(columns))
             reaches += [_reach(span, order, events) for span, order in zip(spans, orders, strict=True)]
-    monotone = constraints(names, rising=FARTHER, falling=NEARER)
-    return names, boost(np.concatenate(tables), np.array(reaches), ROUNDS, monotone_constraints=monotone, **TREES)
+    monotone = constraints(tables[0].names, rising=FARTHER, falling=NEARER)
+    return fit_trees(
+        FeatureTable.concatenate(tables), np.array(reaches), ROUNDS, monotone_constraints=monotone, **TREES
+    )
 
 
 def _reach(span: Span, order: int, events: Sequence[dict]) -> float:

@@ -4,11 +4,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
-import xgboost
 
 from emplot.narrative.ranker import Candidates
 from emplot.narrative.story import Story
-from emplot.storage.weights import WEIGHTS
+from emplot.storage.features import FeatureTable
+from emplot.storage.trees import Trees
 from emplot.world.places.cues import Cues, cues_of
 from emplot.world.places.features import PlaceFeatures, gather_evidence
 from emplot.world.places.mentions import PlaceMention, find_place_mentions
@@ -22,9 +22,9 @@ from emplot.world.places.probes import (
 )
 from evaluation.datasets.places import Passage, is_among, labelled, places_at, story_of
 from training.places.probes import fit_probe, someone_examples
-from training.trees import save_trees
+from training.trees import fit_trees
+from training.weights import save_arrays, save_trees
 
-FOLDER = WEIGHTS / "places"
 FOLDS = 4  # Each stage learns from what the one before says of books that it has not seen.
 SETTING_STRENGTH = 0.01
 SCENERY_STRENGTH = 1.0
@@ -105,13 +105,14 @@ def train_probe(
 def train_trees(choices: Sequence[Candidates], answers: Sequence[np.ndarray]) -> list[np.ndarray]:
     """Saves the trees, and gives each book's probabilities from trees that did not learn from it."""
 
-    def fit(tables: Sequence[np.ndarray], right: Sequence[np.ndarray]) -> xgboost.Booster:
-        return xgboost.train(TREES, xgboost.DMatrix(*known(tables, right)), ROUNDS)
+    def fit(tables: Sequence[FeatureTable], right: Sequence[np.ndarray]) -> Trees:
+        rows, labels = known([table.values for table in tables], right)
+        return fit_trees(FeatureTable(tables[0].names, rows), labels, ROUNDS, **TREES)
 
-    tables = [own.rows for own in choices]
-    save_trees("ranker", fit(tables, answers), FOLDER)
+    tables = [own.features for own in choices]
+    save_trees("places/ranker", fit(tables, answers))
     folds = [fit(without_fold(tables, n), without_fold(answers, n)) for n in range(FOLDS)]
-    probabilities = [folds[n % FOLDS].predict(xgboost.DMatrix(rows)) for n, rows in enumerate(tables)]
+    probabilities = [folds[n % FOLDS].predict(rows) for n, rows in enumerate(tables)]
     hits = []
     for own, chances, right in zip(choices, probabilities, answers, strict=True):
         scenes = (np.flatnonzero(own.asked == scene) for scene in np.unique(own.asked[~np.isnan(right)]))
@@ -135,8 +136,7 @@ def train(books: Sequence[Book], someone: np.ndarray) -> None:
     answers = [book.answers(own) for book, own in zip(books, evidence, strict=True)]
     train_trees([own.choices for own in evidence], answers)
     stored = {"someone": someone, "setting": setting, "scenery": np.stack([probe for probe, _ in sceneries], axis=1)}
-    halved = {name: probe.astype(np.float16) for name, probe in stored.items()}
-    np.savez_compressed(FOLDER / "probes.npz", features=np.array(evidence[0].choices.features), **halved)
+    save_arrays("places/probes", stored)
 
 
 def main() -> None:

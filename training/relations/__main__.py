@@ -7,25 +7,24 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 
 import numpy as np
-import xgboost
 from sklearn.feature_extraction import DictVectorizer
 from sklearn.linear_model import LogisticRegression
 
-from emplot.storage.weights import WEIGHTS, arrays
+from emplot.storage.features import FeatureTable
+from emplot.storage.trees import Trees
 from emplot.world.relations.cue_weights import traits_of
 from emplot.world.relations.cues import Cue, Tie
-from emplot.world.relations.ensemble import blended, damped, standardised, table_of
+from emplot.world.relations.ensemble import blend, dampen, standardise
 from emplot.world.relations.family import FAMILY
 from emplot.world.relations.features import KINDS, TieFeatures
 from emplot.world.relations.pair_features import Features
 from emplot.world.relations.scoring import ScoredTie, inferred_from, scored_from, second_features, tone_cues
 from emplot.world.relations.selection import STATED, consistent
 from emplot.world.relations.tone import FEATURES, SOUNDS, warmth_of
-from training.causality.store import boost
 from training.relations.books import Example, examples, labelled_ties, labelled_warmth, passage_key
-from training.trees import save_trees
+from training.trees import fit_trees
+from training.weights import save_arrays, save_trees
 
-FOLDER = WEIGHTS / "relations"
 FOLDS = 5
 WARMTH_STRENGTH = 0.3  # scikit-learn's C, as are the other strengths.
 COLD_WEIGHT = 1.6  # There are that many more warm passages than cold ones in the labels.
@@ -42,11 +41,9 @@ _CONVERSE = {"child": "parent", "employee": "employer"}
 Truth = Mapping[str, set[Tie]]
 
 
-def save_arrays(name: str, features: Sequence[str], **values: np.ndarray) -> None:
-    FOLDER.mkdir(exist_ok=True)
+def save_linear_model(name: str, features: Sequence[str], **values: np.ndarray) -> None:
     floats = {key: np.asarray(value, np.float32) for key, value in values.items()}
-    np.savez_compressed(FOLDER / f"{name}.npz", features=np.array(features), **floats)
-    arrays.cache_clear()
+    save_arrays(f"relations/{name}", {"features": features, **floats}, halve=False)
 
 
 def train_warmth(books: Sequence[Example]) -> None:
@@ -67,7 +64,7 @@ def train_warmth(books: Sequence[Example]) -> None:
         held_out[folds == fold] = fitted(folds != fold).predict_proba(table[folds == fold]) @ [-1, 0, 1]
     print(f"warmth: r {np.corrcoef(held_out, labels)[0, 1]:.3f} over {len(labels)} passages, by folds of books")
     model = fitted(folds >= 0)
-    save_arrays("warmth", FEATURES, weights=model.coef_.T, bias=model.intercept_)
+    save_linear_model("warmth", FEATURES, weights=model.coef_.T, bias=model.intercept_)
 
 
 def train_sounds(books: Sequence[Example], truth: Truth) -> list[np.ndarray]:
@@ -96,7 +93,7 @@ def train_sounds(books: Sequence[Example], truth: Truth) -> list[np.ndarray]:
         return np.linalg.solve(squares[folds].sum(axis=0) + penalty, products[folds].sum(axis=0)).astype(np.float32)
 
     whole = solved(list(range(FOLDS)))
-    save_arrays("sounds", FEATURES, weights=whole[:-1], bias=whole[-1])
+    save_linear_model("sounds", FEATURES, weights=whole[:-1], bias=whole[-1])
     without = [solved([x for x in range(FOLDS) if x != fold]) for fold in range(FOLDS)]
     return [x.evidence.tones @ without[n % FOLDS][:-1] + without[n % FOLDS][-1] for n, x in enumerate(books)]
 
@@ -130,7 +127,7 @@ def train_cues(books: Sequence[Example], cues: Sequence[Sequence[Cue]], truth: T
     for fold in range(FOLDS):
         held_out = numbers % FOLDS == fold
         trust[held_out] = fitted(~held_out).predict_proba(table[held_out])[:, 1]
-    save_arrays("cues", columns.feature_names_, weights=fitted(numbers >= 0).coef_[0])
+    save_linear_model("cues", columns.feature_names_, weights=fitted(numbers >= 0).coef_[0])
     return [trust[numbers == number] for number in range(len(books))]
 
 
@@ -138,26 +135,26 @@ def train_round(
     name: str, books: Sequence[Example], rows: Sequence[Mapping[Tie, Features]], truth: Truth
 ) -> list[dict[Tie, float]]:
     keys = [(number, tie) for number, own in enumerate(rows) for tie in own]
-    table = table_of([rows[number][tie] for number, tie in keys])
+    table = FeatureTable.from_rows([rows[number][tie] for number, tie in keys])
     labels = np.array([books[number].holds(tie, truth[books[number].name]) for number, tie in keys], float)
     folds, known = np.array([number % FOLDS for number, _ in keys]), ~np.isnan(labels)
-    mean, scale = damped(table).mean(axis=0), damped(table).std(axis=0) + LEAST_SCALE
-    scaled, kinds = standardised(table, mean, scale), np.array([KINDS.index(kind) for _, (_, kind, _) in keys])
+    mean, scale = dampen(table.values).mean(axis=0), dampen(table.values).std(axis=0) + LEAST_SCALE
+    scaled, kinds = standardise(table.values, mean, scale), np.array([KINDS.index(kind) for _, (_, kind, _) in keys])
 
-    def fitted(rows: np.ndarray) -> tuple[xgboost.Booster, np.ndarray, np.ndarray]:
-        return boost(table[rows], labels[rows], ROUNDS, **TREES), *by_kind(scaled[rows], kinds[rows], labels[rows])
+    def fitted(rows: np.ndarray) -> tuple[Trees, np.ndarray, np.ndarray]:
+        return fit_trees(table[rows], labels[rows], ROUNDS, **TREES), *by_kind(scaled[rows], kinds[rows], labels[rows])
 
     found: list[dict[Tie, float]] = [{} for _ in books]
     for fold in range(FOLDS):
         model, weights, bias = fitted(known & (folds != fold))
         held_out = np.flatnonzero(folds == fold)
         odds = (scaled[held_out] * weights[kinds[held_out]]).sum(axis=1) + bias
-        probabilities = blended(model.predict(xgboost.DMatrix(table[held_out])), odds)
+        probabilities = blend(model.predict(table[held_out]), odds)
         for row, probability in zip(held_out, probabilities.tolist(), strict=True):
             found[keys[row][0]][keys[row][1]] = probability
     model, weights, bias = fitted(known)
-    save_trees(name, model, FOLDER)
-    save_arrays(name, list(rows[keys[0][0]][keys[0][1]]), weights=weights, bias=bias, mean=mean, scale=scale)
+    save_trees(f"relations/{name}", model)
+    save_linear_model(name, table.names, weights=weights, bias=bias, mean=mean, scale=scale)
     return found
 
 

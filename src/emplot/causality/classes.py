@@ -11,6 +11,7 @@ from emplot.causality.rules import index_by_rule, stac_by_rule
 from emplot.causality.sentences import EventSentence
 from emplot.language.encoder import Vectors
 from emplot.model.causal import ExpertIndex, Stac
+from emplot.storage.features import Columns, FeatureTable
 from emplot.storage.weights import arrays, trees
 
 STAC: tuple[Stac, ...] = get_args(Stac)
@@ -20,6 +21,7 @@ COLUMNS = {
     for (name, values), stop in zip(INDEX.items(), accumulate(map(len, INDEX.values())), strict=True)
 }
 """Where each feature's values stand in a row of index probabilities."""
+INDEX_VALUES = tuple(f"{name}={value}" for name, values in INDEX.items() for value in values)
 
 Classes = tuple[Stac, ExpertIndex]
 
@@ -35,7 +37,7 @@ def classify(sentences: Sequence[EventSentence]) -> list[Classes]:
 
 def probabilities(sentences: Sequence[EventSentence]) -> tuple[Vectors, Vectors]:
     """For each sentence, the chance of each value of the index, and of each STAC class."""
-    index = index_probabilities(sentences, arrays("causality/index"), _cue_rows())
+    index = index_probabilities(sentences, arrays("causality/expert_index"), _cue_rows())
     return index, trees("causality/stac").predict(stac_table(sentences, index))
 
 
@@ -65,13 +67,19 @@ def index_probabilities(
     return np.hstack([own / own.sum(axis=1, keepdims=True) for own in odds], dtype=np.float32)
 
 
-def stac_table(sentences: Sequence[EventSentence], index: Vectors) -> Vectors:
+def stac_table(sentences: Sequence[EventSentence], index: Vectors) -> FeatureTable:
     """The sentence's embedding, its index, the class that the rules give it, and how early in the story it comes."""
-    ruled = [[stac_by_rule(sentence) == name for name in STAC] for sentence in sentences]
-    early = [(min(sentence.place, OPENING), sentence.share) for sentence in sentences]
-    return np.hstack([[sentence.vector for sentence in sentences], index, ruled, early], dtype=np.float32)
+    ruled = np.array([stac_by_rule(sentence) for sentence in sentences])
+    columns: Columns = {f"{name} by rule": ruled == name for name in STAC}
+    columns["events before"] = [min(sentence.place, OPENING) for sentence in sentences]
+    columns["share of the story before"] = [sentence.share for sentence in sentences]
+    return FeatureTable.side_by_side(
+        FeatureTable.from_vectors("sentence vector", [sentence.vector for sentence in sentences]),
+        FeatureTable(INDEX_VALUES, index),
+        FeatureTable.from_columns(columns),
+    )
 
 
 @cache
 def _cue_rows() -> dict[str, int]:
-    return {cue: row for row, cue in enumerate(arrays("causality/index")["cue_names"].tolist())}
+    return {cue: row for row, cue in enumerate(arrays("causality/expert_index")["cue_names"].tolist())}

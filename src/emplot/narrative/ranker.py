@@ -14,9 +14,9 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from emplot.language.encoder import Vectors
-from emplot.storage.weights import arrays, check_features
+from emplot.storage.features import FeatureTable
+from emplot.storage.weights import arrays
 
-Columns = dict[str, ArrayLike]
 Indices = NDArray[np.intp]
 Mask = NDArray[np.bool_]
 
@@ -29,20 +29,16 @@ class Candidates:
 
     asked: Indices
     options: Indices
-    features: tuple[str, ...]
-    rows: Vectors
+    features: FeatureTable
 
     @classmethod
     def from_columns(cls, asked: Indices, options: Indices, columns: Mapping[str, ArrayLike]) -> "Candidates":
-        table = np.empty((len(columns), len(asked)), np.float32)
-        for number, column in enumerate(columns.values()):
-            table[number] = column
-        return cls(asked, options, tuple(columns), table.T)
+        return cls(asked, options, FeatureTable.from_columns(columns, len(asked)))
 
     @classmethod
     def from_rows(cls, pairs: Sequence[tuple[int, int]], rows: Sequence[Mapping[str, float]]) -> "Candidates":
         asked, options = np.array(pairs, np.intp).reshape(-1, 2).T
-        return cls(asked, options, tuple(rows[0]) if rows else (), np.array([[*x.values()] for x in rows], np.float32))
+        return cls(asked, options, FeatureTable.from_rows(rows))
 
 
 Rank = Callable[[Candidates], Vectors]  # Gives each row's probability.
@@ -66,8 +62,8 @@ class Ranker:
     def __call__(self, choices: Candidates) -> Vectors:
         if not len(choices.asked):
             return np.zeros(0, np.float32)
-        check_features(choices.features, self.features)
-        parts = (choices.rows[at : at + _ROWS_AT_ONCE] for at in range(0, len(choices.rows), _ROWS_AT_ONCE))
+        table = choices.features.values_for(self.features)
+        parts = (table[at : at + _ROWS_AT_ONCE] for at in range(0, len(table), _ROWS_AT_ONCE))
         scores = np.concatenate([forward(rows, self.layers).mean(axis=0) for rows in parts])
         odds = np.exp(scores.clip(-60, 60).astype(np.float64))
         probabilities: Vectors = (odds / (1 + np.bincount(choices.asked, odds)[choices.asked])).astype(np.float32)

@@ -4,11 +4,12 @@ XGBoost itself would need an OpenMP library that its wheels for macOS and Window
 """
 
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 from scipy.special import expit, softmax
+
+from emplot.storage.features import FeatureTable
 
 Floats = NDArray[np.float32]
 
@@ -22,7 +23,7 @@ class Trees:
     A question is whether the value in a column reaches a threshold. Its yes leads to the right.
     """
 
-    width: int
+    features: tuple[str, ...]
     objective: str  # XGBoost's name for it.
     base: Floats  # Each output's score before the first tree.
     columns: NDArray[np.int32]  # By question, as are the next two.
@@ -31,10 +32,9 @@ class Trees:
     questions: NDArray[np.int32]  # Nodes by trees: the root, then its whole left subtree, then its right.
     leaves: Floats  # Trees by leaves, from left to right.
 
-    def predict(self, table: NDArray[Any]) -> Floats:
+    def predict(self, features: FeatureTable) -> Floats:
         """What XGBoost predicts for each row: a score, a probability, or a probability for each class."""
-        if table.shape[1] != self.width:
-            raise ValueError(f"The trees were trained on {self.width} features, not on {table.shape[1]}.")
+        table = features.values_for(self.features)
         scores = np.empty((len(table), len(self.base)), np.float32)
         for start in range(0, len(table), ROWS_AT_ONCE):
             rows = slice(start, start + ROWS_AT_ONCE)
@@ -43,7 +43,7 @@ class Trees:
             return np.asarray(softmax(scores, axis=1))
         return np.asarray(expit(scores[:, 0])) if self.objective.endswith("logistic") else scores[:, 0]
 
-    def _scores(self, table: NDArray[Any]) -> Floats:
+    def _scores(self, table: Floats) -> Floats:
         first_leaves = np.arange(0, self.leaves.size, self.leaves.shape[1])
         values = self.leaves.take(first_leaves[:, None] + self._leaves_reached(table))
         rounds = values.reshape(-1, len(self.base), len(table))
@@ -51,7 +51,7 @@ class Trees:
         scores: Floats = rounds.sum(axis=0)
         return scores
 
-    def _leaves_reached(self, table: NDArray[Any]) -> NDArray[np.uint8]:
+    def _leaves_reached(self, table: Floats) -> NDArray[np.uint8]:
         """Trees by rows. Answering every question, in one bit a row, is quicker than following each row's path."""
         answers = self._answers(table).take(self.questions, axis=0)
         leaves = np.zeros((len(self.leaves), len(table)), np.uint8)
@@ -61,7 +61,7 @@ class Trees:
             leaves += leaves + np.unpackbits(yes, axis=1, count=len(table))
         return leaves
 
-    def _answers(self, table: NDArray[Any]) -> NDArray[np.uint8]:
+    def _answers(self, table: Floats) -> NDArray[np.uint8]:
         """Questions by rows, eight rows to a byte."""
         features = np.ascontiguousarray(table.T, np.float32)
         reached = np.packbits(features[self.columns] >= self.thresholds[:, None], axis=1)

@@ -1,4 +1,4 @@
-"""The trained files that ship inside the package."""
+"""Loading the trained files that ship inside the package. `training/weights.py` writes them."""
 
 from collections.abc import Sequence
 from functools import cache
@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from emplot.model.errors import ModelError
+from emplot.storage.features import check_features
 from emplot.storage.trees import Trees
 
 WEIGHTS = Path(__file__).parent.parent / "weights"
@@ -20,6 +20,7 @@ def trees(name: str) -> Trees:
     """The boosted trees in `<name>.trees.npz`."""
     with np.load(WEIGHTS / f"{name}{TREES_SUFFIX}") as stored:
         fields: dict[str, Any] = {key: value if value.ndim else value.item() for key, value in stored.items()}
+    fields["features"] = tuple(fields["features"].tolist())
     return Trees(**fields)
 
 
@@ -30,8 +31,8 @@ def arrays(name: str) -> dict[str, NDArray[Any]]:
         return {key: value.astype(np.float32) if value.dtype == np.float16 else value for key, value in stored.items()}
 
 
-def check_features(given: Sequence[str], trained_on: Sequence[str]) -> None:
-    """Weights fit only the features that they were trained on, in the same order."""
-    if tuple(given) != tuple(trained_on):
-        changed = ", ".join(sorted({*given} ^ {*trained_on})) or "their order"
-        raise ModelError(f"emplot's weights were trained on other features ({changed}). Install emplot again.")
+def load_probe(name: str, key: str, features: Sequence[str]) -> NDArray[np.float32]:
+    """The weights of the linear model `key` in `<name>.npz`: a row for each of `features`, which are checked."""
+    stored = arrays(name)
+    check_features(features, stored[f"{key} features"].tolist())
+    return stored[key]

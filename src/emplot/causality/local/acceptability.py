@@ -13,7 +13,7 @@ from emplot.causality.local.wording import EventWording
 from emplot.language.encoder import Vectors, unit
 from emplot.model.text import Span, within
 from emplot.narrative.mentions.table import NONE
-from emplot.narrative.ranker import Columns
+from emplot.storage.features import Columns
 
 _EARLY = 4  # Tokens. A pronoun so early in an event can hardly have its antecedent in it.
 _LOOK_BACK, _JUST_BEFORE = 1500, 100  # Characters.

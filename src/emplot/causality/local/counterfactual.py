@@ -21,7 +21,7 @@ class Alternatives:
     through_strength: float
     instead: int | None
     instead_strength: float
-    row: list[float]
+    features: dict[str, float]
 
 
 def alternatives(cause: int, effect: int, scores: Scores, outgoing: Scores, centred: Vectors) -> Alternatives:
@@ -33,15 +33,30 @@ def alternatives(cause: int, effect: int, scores: Scores, outgoing: Scores, cent
     through_strength, instead_strength = max(indirect.values(), default=0), max(like.values(), default=0)
     elsewhere = [value for other, value in outgoing[cause].items() if other != effect]
     common = (min(value, scores.get(cause, {}).get(other, 0)) for other, value in others.items())
-    beside = [(effect - 1, effect), (cause, cause + 1), (cause, effect - 1), (cause + 1, effect), (cause - 1, effect)]
-    row = [
-        *(score, effect - cause, through_strength, instead_strength, max(common, default=0)),
-        *(sum(value > score for value in others.values()), max(others.values(), default=0), sum(others.values())),
-        *(sum(value > score for value in elsewhere), max(elsewhere, default=0), sum(elsewhere)),
-        *(scores.get(cause, {}).get(effect, 0), min(len(centred), 45)),
-        *(scores.get(b, {}).get(a, 0) for a, b in beside),
-    ]
-    return Alternatives(through, through_strength, instead, instead_strength, row)
+    neighbouring = {
+        "into the effect from the event before it": (effect - 1, effect),
+        "from the cause to the event after it": (cause, cause + 1),
+        "from the cause to the event before the effect": (cause, effect - 1),
+        "into the effect from the event after the cause": (cause + 1, effect),
+        "into the effect from the event before the cause": (cause - 1, effect),
+    }
+    features = {
+        "score": score,
+        "events between": effect - cause,
+        "best indirect path": through_strength,
+        "best substitute cause": instead_strength,
+        "best common cause": max(common, default=0),
+        "better causes": sum(value > score for value in others.values()),
+        "best other cause": max(others.values(), default=0),
+        "sum of other causes": sum(others.values()),
+        "better effects": sum(value > score for value in elsewhere),
+        "best other effect": max(elsewhere, default=0),
+        "sum of other effects": sum(elsewhere),
+        "score reversed": scores.get(cause, {}).get(effect, 0),
+        "events": min(len(centred), 45),
+        **{f"score {name}": scores.get(end, {}).get(start, 0) for name, (start, end) in neighbouring.items()},
+    }
+    return Alternatives(through, through_strength, instead, instead_strength, features)
 
 
 def reversed_scores(scores: Scores) -> Scores:

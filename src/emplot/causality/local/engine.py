@@ -2,11 +2,8 @@
 
 from collections.abc import Sequence
 
-import numpy as np
-
 from emplot.causality.classes import probabilities
 from emplot.causality.engine import CauseCandidates, Chain, EventMention, LinkProposal, Verdict
-from emplot.causality.local.columns import predicted
 from emplot.causality.local.counterfactual import alternatives, reversed_scores
 from emplot.causality.local.link_confidence import Pair, Passages
 from emplot.causality.local.link_features import LinkFeatures
@@ -15,6 +12,7 @@ from emplot.causality.local.reasons import reason_against, reason_for
 from emplot.causality.local.selection import choose_events
 from emplot.model.causal import LinkKind
 from emplot.narrative.story import Story
+from emplot.storage.features import FeatureTable
 from emplot.storage.weights import trees
 
 PROPOSED = 0.12  # The least score of a link that the second pass proposes.
@@ -43,7 +41,11 @@ class ScoredChain:
         """Each with the chance that a reader agrees. Without a book to consult, that is its score."""
         chances = [self.scores[effect][cause] for cause, effect in pairs]
         if self.passages and pairs:
-            chances = predicted("certainty", self.passages.columns(pairs, self.scores, self.outgoing)).tolist()
+            chances = (
+                trees("causality/link_confidence")
+                .predict(self.passages.features(pairs, self.scores, self.outgoing))
+                .tolist()
+            )
         return [
             LinkProposal(*pair, chance, reason_for(self.evidence, *pair), kind=self._kind(*pair, chance))
             for pair, chance in zip(pairs, chances, strict=True)
@@ -80,7 +82,7 @@ class LocalEngine:
         scored = self._scored(chain)
         pairs = [(proposal.cause, proposal.effect) for proposal in proposals]
         left = [alternatives(*pair, scored.scores, scored.outgoing, scored.evidence.centred) for pair in pairs]
-        chances = trees("causality/necessity").predict(np.array([x.row for x in left], np.float32))
+        chances = trees("causality/counterfactual").predict(FeatureTable.from_rows([x.features for x in left]))
         return [
             Verdict(True) if chance >= self._threshold(*pair) else Verdict(False, reason_against(chain, others))
             for pair, others, chance in zip(pairs, left, chances, strict=True)

@@ -16,8 +16,8 @@ from emplot.causality.sentences import word_classes
 from emplot.language.encoder import Vectors, unit
 from emplot.model.causal import Event
 from emplot.model.text import Span, place_of, within
-from emplot.narrative.ranker import Columns
 from emplot.narrative.story import Story
+from emplot.storage.features import FeatureTable
 
 Pair = tuple[int, int]
 
@@ -55,9 +55,9 @@ class Passages:
         first, second = self._passages[cause], self._passages[effect]
         return may_precede(first.time, second.time, second.sentence - first.sentence)
 
-    def columns(self, pairs: Sequence[Pair], scores: Scores, outgoing: Scores) -> Columns:
+    def features(self, pairs: Sequence[Pair], scores: Scores, outgoing: Scores) -> FeatureTable:
         rows = [self._between(*pair) | _standing(*pair, scores, outgoing) for pair in pairs]
-        return {name: [row[name] for row in rows] for name in rows[0]}
+        return FeatureTable.from_rows(rows)
 
     def _passage(self, place: int, event: Event, time: Time) -> _Passage:
         story, span = self._story, Span(event.start or 0, event.end or 0)

@@ -14,6 +14,7 @@ from emplot.causality.engine import Chain
 from emplot.causality.local.counterfactual import Scores
 from emplot.causality.local.link_features import LinkFeatures
 from emplot.language.encoder import Vectors
+from emplot.storage.features import FeatureTable
 from emplot.storage.weights import arrays, trees
 
 GAPS = np.arange(-2, 6)  # Each of these distances gets a column of its own.
@@ -51,7 +52,7 @@ def pairs_of(chain: Chain, evidence: LinkFeatures) -> Pairs:
 
 
 def link_scores(pairs: Pairs) -> Vectors:
-    by_trees: Vectors = trees("causality/links").predict(pairs.table)
+    by_trees: Vectors = trees("causality/links").predict(FeatureTable.from_vectors("feature", pairs.table))
     return (by_trees + network_scores(pairs, arrays("causality/links"))) / 2
 
 

@@ -8,7 +8,7 @@ from emplot.causality.local.acceptability import mean_states
 from emplot.causality.local.token_index import TokenIndex
 from emplot.causality.local.wording import EventWording
 from emplot.language.encoder import Vectors
-from emplot.narrative.ranker import Columns
+from emplot.storage.features import Columns
 
 
 def weight_columns(

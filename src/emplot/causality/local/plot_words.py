@@ -13,7 +13,7 @@ from emplot.language import Language
 from emplot.language.clause import Clause
 from emplot.language.parse import Parse, Token
 from emplot.narrative.mentions.table import NONE
-from emplot.narrative.ranker import Columns
+from emplot.storage.features import Columns
 
 # The kinds whose plain telling is rated clearly higher than the rest, in `evaluation/labels/weight.tsv`.
 GRAVE = frozenset(

@@ -15,7 +15,7 @@ from emplot.causality.sentences import word_classes
 from emplot.language.encoder import Vectors, unit
 from emplot.model.text import Span
 from emplot.narrative.mentions.table import NONE
-from emplot.narrative.ranker import Columns
+from emplot.storage.features import Columns
 
 CONTENT = frozenset({"NOUN", "VERB", "ADJ"})
 TENSES = ("past", "past_perfect", "present", "present_perfect", "future")

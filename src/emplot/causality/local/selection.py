@@ -9,7 +9,6 @@ import numpy as np
 from emplot.causality.engine import EventMention
 from emplot.causality.importance import TURNING_POINTS
 from emplot.causality.local.acceptability import form_columns, soundness_columns
-from emplot.causality.local.columns import predicted
 from emplot.causality.local.deixis import Deictics
 from emplot.causality.local.flaws import clarity, has_flaw
 from emplot.causality.local.plot_relevance import weight_columns
@@ -23,7 +22,8 @@ from emplot.language.encoder import WIDTH, Vectors, unit
 from emplot.model.text import within
 from emplot.narrative.ranker import Indices, Mask
 from emplot.narrative.story import Story
-from emplot.storage.weights import arrays
+from emplot.storage.features import FeatureTable
+from emplot.storage.weights import arrays, trees
 
 WORDED_PER_EVENT, FEWEST_WORDED = 6, 400  # Only the most salient sentences are worded.
 ENDING = 0.04  # The last share of the text, or its last two sentences, has one of the first ten events.
@@ -81,7 +81,8 @@ def shortlist(voices: TokenIndex, limit: int) -> Shortlist | None:
     """
     sentences, probes = SentenceVectors(voices), arrays("causality/salience")
     signs = salience_columns(sentences, first_guesses(sentences, probes))
-    salience = predicted("salience", signs) ** SALIENCE_POWER * (1 + GRAVE_GAIN * np.asarray(signs["happening: grave"]))
+    salience = trees("causality/salience").predict(FeatureTable.from_columns(signs))
+    salience = salience**SALIENCE_POWER * (1 + GRAVE_GAIN * np.asarray(signs["happening: grave"]))
     best = np.argsort(-salience / sentences.lengths.clip(min=SHORT) ** LENGTH_POWER, kind="stable")
     titled = tells_of_title(sentences)
     kept = {*best[: max(FEWEST_WORDED, WORDED_PER_EVENT * limit)]}
@@ -91,10 +92,10 @@ def shortlist(voices: TokenIndex, limit: int) -> Shortlist | None:
         return None
     numbers, wordings = np.array(list(worded)), list(worded.values())
     form = form_columns(voices, wordings)
-    weight = predicted("weight", weight_columns(voices, wordings, signs, form, arrays("causality/weight")["probe"]))
-    soundness = predicted(
-        "soundness", soundness_columns(voices, wordings, form, arrays("causality/soundness")["probe"])
-    )
+    columns = weight_columns(voices, wordings, signs, form, arrays("causality/plot_relevance")["probe"])
+    weight = trees("causality/plot_relevance").predict(FeatureTable.from_columns(columns))
+    columns = soundness_columns(voices, wordings, form, arrays("causality/acceptability")["probe"])
+    soundness = trees("causality/acceptability").predict(FeatureTable.from_columns(columns))
     importance = salience[numbers] * weight / np.clip(form["words"], SHORT, None) ** LENGTH_POWER
     soundness *= np.array([clarity(voices, wording) for wording in wordings])
     flawed = np.array([has_flaw(voices, wording) for wording in wordings])

@@ -14,7 +14,8 @@ from emplot.narrative.cast.mention_features import FAR, MentionFeatures, nearnes
 from emplot.narrative.cast.pair_features import SORTS, are_opposed
 from emplot.narrative.mentions import Document
 from emplot.narrative.mentions.table import NONE, lookup
-from emplot.narrative.ranker import Candidates, Columns, Indices, Mask
+from emplot.narrative.ranker import Candidates, Indices, Mask
+from emplot.storage.features import Columns
 
 _WINDOWS = (40, 250, 1500)  # Tokens: a sentence, a page, a scene.
 _OF_CANDIDATE = (

@@ -12,7 +12,8 @@ from emplot.narrative.cast.description_prior import numbered
 from emplot.narrative.cast.pair_features import SORTS
 from emplot.narrative.mentions import Document
 from emplot.narrative.mentions.table import NONE
-from emplot.narrative.ranker import Columns, Indices
+from emplot.narrative.ranker import Indices
+from emplot.storage.features import Columns
 
 FAR = 2000  # Tokens. No distance counts for more.
 

@@ -39,9 +39,13 @@ def present_in(
     present: list[set[str]] = [set() for _ in scenes]
     chances = trained("presence")(choices)
     brief = [len(narration.parse.covering(scene)) < BRIEF_SCENE for scene in scenes]
-    for question, character, chance, row in zip(choices.asked, choices.options, chances, choices.rows, strict=True):
+    for question, character, chance, row in zip(
+        choices.asked, choices.options, chances, choices.features.values, strict=True
+    ):
         number = question // len(cast.characters)
-        if chance >= LIKELY_THERE or (brief[number] and any(row[choices.features.index(x)] for x in ("acts", "is"))):
+        if chance >= LIKELY_THERE or (
+            brief[number] and any(row[choices.features.names.index(x)] for x in ("acts", "is"))
+        ):
             present[number].add(cast.characters[character].id)
     for said in conversation(narration, cast):
         scene = place_of(said.start, scenes)

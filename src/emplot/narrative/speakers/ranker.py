@@ -5,6 +5,7 @@ from numpy.typing import NDArray
 
 from emplot.narrative.speakers.context_features import first_beliefs, ranking_table
 from emplot.narrative.speakers.features import NOBODY, SpeakerFeatures, Table
+from emplot.storage.features import FeatureTable
 from emplot.storage.trees import Trees
 from emplot.storage.weights import trees
 
@@ -41,4 +42,4 @@ def shares(scores: Table, asked: NDArray[np.bool_]) -> Table:
 
 
 def _predicted(ranker: Trees, table: Table, asked: NDArray[np.bool_]) -> Table:
-    return shares(ranker.predict(table[asked]), asked)
+    return shares(ranker.predict(FeatureTable.from_vectors("feature", table[asked])), asked)

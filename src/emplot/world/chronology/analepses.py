@@ -14,8 +14,8 @@ from emplot.language.encoder import STATE_SCALE, Vectors
 from emplot.model.text import Span
 from emplot.narrative.mentions import SHORT_STORY
 from emplot.narrative.story import Story
-from emplot.storage.weights import arrays
-from emplot.world.chronology.boosted import predicted
+from emplot.storage.features import FeatureTable
+from emplot.storage.weights import arrays, trees
 from emplot.world.chronology.features import Columns, context_features, segment_features
 from emplot.world.chronology.segments import Floats, Mask, Segments, segments_of
 from emplot.world.chronology.tales import with_whole_tales
@@ -76,8 +76,9 @@ def smoothed(gains: Floats, costs: Floats) -> Mask:
 def _probabilities(story: Story, segments: Segments, features: Columns) -> Floats:
     probe, columns = arrays("chronology/probe"), dict(features)
     columns["probe"] = expit(mean_states(story, segments) @ probe["weights"] + probe["bias"])
-    columns |= context_features(predicted("flashbacks-1", columns), segments)
-    return predicted("flashbacks-2", columns)
+    first = trees("chronology/flashbacks-1").predict(FeatureTable.from_columns(columns))
+    columns |= context_features(first.astype(np.float64), segments)
+    return trees("chronology/flashbacks-2").predict(FeatureTable.from_columns(columns)).astype(np.float64)
 
 
 def mean_states(story: Story, segments: Segments) -> Vectors:

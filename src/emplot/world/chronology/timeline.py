@@ -6,8 +6,9 @@ import numpy as np
 
 from emplot.model.text import Span, place_of, within
 from emplot.narrative.story import Story
+from emplot.storage.features import FeatureTable
+from emplot.storage.weights import trees
 from emplot.world.chronology.analepses import find_analepses
-from emplot.world.chronology.boosted import predicted
 from emplot.world.chronology.cues import has_cue
 from emplot.world.chronology.frames import prologue
 from emplot.world.chronology.reach import inner_telling, reach_features
@@ -34,7 +35,7 @@ def story_times(story: Story, spans: Sequence[Span]) -> list[float]:
     if tales:
         columns = reach_features(story, passages, [spans[number] for number in tales], list(tales.values()))
         estimates = np.zeros(len(spans))
-        estimates[list(tales)] = predicted("reach", columns)
+        estimates[list(tales)] = trees("chronology/reach").predict(FeatureTable.from_columns(columns))
         for tale in set(tales.values()):
             own = [number for number in tales if tales[number] == tale]
             times[own] = _times_in(story, tale, starts[own], estimates[own])

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from emplot.narrative.story import Story
-from emplot.storage.weights import arrays, check_features, trees
+from emplot.storage.weights import trees
 from emplot.world.places.choice import choose_settings
 from emplot.world.places.clustering import identify_places
 from emplot.world.places.cues import cues_of
@@ -21,8 +21,7 @@ def with_places(story: Story) -> Story:
     cues, uses = cues_of(story, mentions), by_key(mentions)
     scenery = scenery_vectors(story)
     evidence = gather_evidence(story, mentions, cues, probe_places(story, mentions, cues, scenery), scenery)
-    check_features(evidence.choices.features, arrays("places/probes")["features"].tolist())
-    probabilities = trees("places/ranker").predict(evidence.choices.rows)
+    probabilities = trees("places/ranker").predict(evidence.choices.features)
     localities = find_localities(story, mentions, cues, evidence.neighbours)
     settings = choose_settings(story.parse.language, evidence, probabilities, localities, uses)
     places, of_scene = identify_places(story, settings, uses, evidence.neighbours)

@@ -11,8 +11,9 @@ from scipy.special import expit
 
 from emplot.language.encoder import Vectors, unit
 from emplot.language.place_noun import PlaceKind
-from emplot.narrative.ranker import Candidates, Columns, Indices, Mask
+from emplot.narrative.ranker import Candidates, Indices, Mask
 from emplot.narrative.story import Story
+from emplot.storage.features import Columns
 from emplot.world.places.cues import Cues, goes_there
 from emplot.world.places.mentions import PlaceMention, scenes_of
 from emplot.world.places.neighbours import Neighbours, neighbours_of, opens_chapter
@@ -38,7 +39,7 @@ class PlaceFeatures:
     destinations: Mask
 
     def column(self, feature: str) -> Vectors:
-        return self.choices.rows[:, self.choices.features.index(feature)]
+        return self.choices.features.column(feature)
 
     def spread(self, values: Vectors) -> Vectors:
         """The rows' values as a table of scenes by keys."""

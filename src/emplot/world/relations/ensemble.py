@@ -1,46 +1,45 @@
 """A tie's probability from its features: the mean of the log-odds of boosted trees and of a logistic regression.
 
-The trees find what holds only together. The regression, with weights for each kind, heeds many weak signs that the
-trees pass over for want of examples, such as a cold tone that speaks against a "dear friend".
+The trees find combinations of features. The regression, with weights for each kind of tie, adds up many weak features
+that the trees pass over for want of examples, such as a cold tone that speaks against a "dear friend".
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 
 import numpy as np
 from scipy.special import expit, logit
 
 from emplot.language.encoder import Vectors
-from emplot.storage.weights import arrays, check_features, trees
+from emplot.storage.features import FeatureTable
+from emplot.storage.weights import arrays, trees
 from emplot.world.relations.cues import Tie
 from emplot.world.relations.features import KINDS
 from emplot.world.relations.pair_features import Features
 
-FURTHEST = 4  # Standard deviations, so that no single feature decides.
+MAX_DEVIATIONS = 4  # Standard deviations from a feature's mean, so that no single feature decides.
 
 
-def predicted(name: str, rows: Mapping[Tie, Features]) -> dict[Tie, float]:
-    """By the weights in `<name>.npz` and `<name>.trees.npz`."""
+def predict_ties(name: str, rows: Mapping[Tie, Features]) -> dict[Tie, float]:
+    """The probability of each tie, by the regression in `<name>.npz` and the trees in `<name>.trees.npz`."""
     if not rows:
         return {}
-    stored, table = arrays(name), table_of(list(rows.values()))
-    check_features(list(next(iter(rows.values()))), stored["features"].tolist())
-    weights = stored["weights"][[KINDS.index(kind) for _, kind, _ in rows]]
-    odds = (standardised(table, stored["mean"], stored["scale"]) * weights).sum(axis=1) + stored["bias"]
-    return dict(zip(rows, blended(trees(name).predict(table), odds).tolist(), strict=True))
+    regression, table = arrays(name), FeatureTable.from_rows(list(rows.values()))
+    values = standardise(table.values_for(regression["features"].tolist()), regression["mean"], regression["scale"])
+    weights = regression["weights"][[KINDS.index(kind) for _, kind, _ in rows]]
+    log_odds = (values * weights).sum(axis=1) + regression["bias"]
+    return dict(zip(rows, blend(trees(name).predict(table), log_odds).tolist(), strict=True))
 
 
-def table_of(rows: Sequence[Features]) -> Vectors:
-    return np.array([list(row.values()) for row in rows], np.float32)
+def dampen(values: Vectors) -> Vectors:
+    """Shrinks large values, since counts grow with the length of a book. What is missing becomes 0."""
+    return np.asarray(np.nan_to_num(np.sign(values) * np.sqrt(np.log1p(abs(values)))))
 
 
-def damped(table: Vectors) -> Vectors:
-    """Counts grow with the length of a book, so large values are drawn in. What is missing is 0."""
-    return np.asarray(np.nan_to_num(np.sign(table) * np.sqrt(np.log1p(abs(table)))))
+def standardise(values: Vectors, mean: Vectors, scale: Vectors) -> Vectors:
+    """The regression's input. `mean` and `scale` are those of the dampened training values."""
+    return np.asarray(np.clip((dampen(values) - mean) / scale, -MAX_DEVIATIONS, MAX_DEVIATIONS))
 
 
-def standardised(table: Vectors, mean: Vectors, scale: Vectors) -> Vectors:
-    return np.asarray(np.clip((damped(table) - mean) / scale, -FURTHEST, FURTHEST))
-
-
-def blended(probabilities: Vectors, odds: Vectors) -> Vectors:
-    return np.asarray(expit((logit(probabilities) + odds) / 2))
+def blend(probabilities: Vectors, log_odds: Vectors) -> Vectors:
+    """The probability at the mean of the two models' log-odds."""
+    return np.asarray(expit((logit(probabilities) + log_odds) / 2))

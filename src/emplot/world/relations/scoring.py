@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from emplot.language.encoder import Vectors
 from emplot.world.relations.cue_weights import trust_in
 from emplot.world.relations.cues import Cue, Tie
-from emplot.world.relations.ensemble import predicted
+from emplot.world.relations.ensemble import predict_ties
 from emplot.world.relations.evidence import RelationEvidence
 from emplot.world.relations.family import RULES, Inference, inferences
 from emplot.world.relations.features import TieFeatures
@@ -32,9 +32,9 @@ class ScoredTie:
 def scored_ties(evidence: RelationEvidence, warmth: Vectors) -> list[ScoredTie]:
     cues = [*evidence.cues, *tone_cues(evidence, warmth)]
     features = TieFeatures(evidence, cues, trust_in(cues, evidence.people), warmth, sounds_of(evidence.tones))
-    first = predicted("relations/first", {tie: features.of(tie) for tie in features.cues})
+    first = predict_ties("relations/first", {tie: features.of(tie) for tie in features.cues})
     inferred = inferred_from(first, evidence)
-    second = predicted("relations/second", second_features(features, first, inferred))
+    second = predict_ties("relations/second", second_features(features, first, inferred))
     return scored_from(second, features)
 
 

@@ -10,7 +10,8 @@ from scipy.special import softmax
 from emplot.language.encoder import WIDTH, Vectors
 from emplot.language.parse import Parse
 from emplot.narrative.story import Story
-from emplot.storage.weights import arrays, check_features
+from emplot.storage.features import check_features
+from emplot.storage.weights import arrays
 from emplot.world.relations.lexicon import lexicon, syntax
 from emplot.world.relations.passages import Channel, PairPassage, passage_vectors
 
