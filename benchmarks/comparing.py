@@ -66,7 +66,7 @@ def shelve(folder: Path, count: int) -> Path:
 def pairs(scratch: Path) -> str:
     """The whole command on an indexed folder, against a process that only loads the series and calls dtaidistance."""
     folder = shelve(scratch / "books", 1_000)
-    indexing = cost_of(lambda: np.save(scratch / "series.npy", CorpusQueries(folder).space("series").shapes))
+    indexing = cost_of(lambda: np.save(scratch / "series.npy", CorpusQueries(folder).represent("series").shapes))
     direct = process("-c", DIRECT_CALL, scratch / "series.npy")
     ours = process("-m", "emplot", "compare", folder, "--by", "series", "-o", scratch / "distances.csv")
     default = process("-m", "emplot", "compare", folder, "-o", scratch / "distances.csv")

@@ -5,14 +5,14 @@ from itertools import pairwise
 
 import numpy as np
 
-from emplot.comparison.alterations import arranged, reordered, shuffled
-from emplot.comparison.arc import ARC_FEATURES, LEEWAY, at_stations
+from emplot.comparison.alterations import in_order, reordered_copies, shuffled_copies
+from emplot.comparison.arc import ARC_FEATURES, WARPING_WINDOW, at_stations
 from emplot.comparison.arrays import Floats, scale_of
-from emplot.comparison.experiments import leaning
+from emplot.comparison.experiments import distance_margin
 from emplot.comparison.outline import Outline
-from emplot.comparison.representations import shape_of, space_of
+from emplot.comparison.representations import represent_book, represent_corpus
 from emplot.comparison.significance import auc
-from emplot.comparison.warping import warped_across, warped_pairs
+from emplot.comparison.warping import dtw_across, dtw_pairwise
 from emplot.corpus.index import Index
 from emplot.model.plot import Plot
 from emplot.model.text import Span
@@ -46,7 +46,7 @@ def measure(bench: Bench) -> dict[str, float]:
     for name, (lang, wanted) in SHELVES.items():
         folder, _, rows = shelf(bench, lang, wanted)
         index = Index(folder)
-        plots = {card.name: index.plot(place) for place, card in enumerate(index.cards)}
+        plots = {card.name: index.plot(place) for place, card in enumerate(index.entries)}
         groups = {name: list(index)}
         if "detective" in wanted:
             groups[f"{name} held out"] = [book for book in index if int(book.name[1:]) % 2]
@@ -61,7 +61,7 @@ def _scores(books: Sequence[Outline], first: np.ndarray, plots: dict[str, Plot])
     versions, shapes = _versions(books)
     scores = {
         "plot": _experiments(shapes, first),
-        "story order": _experiments(_versions([arranged(book, "story") for book in books])[1], first),
+        "story order": _experiments(_versions([in_order(book, "story") for book in books])[1], first),
     }
     late = ARC_FEATURES.index("lateness")
     without = {kind: [np.delete(shape, late, axis=1) for shape in own] for kind, own in shapes.items()}
@@ -80,16 +80,18 @@ def _scores(books: Sequence[Outline], first: np.ndarray, plots: dict[str, Plot])
 
 def _versions(books: Sequence[Outline]) -> tuple[dict[str, list[Outline]], dict[str, list[Floats]]]:
     """The real books and each kind of copy, and their shapes."""
-    altered = [{"real": book} | shuffled(book, 0) | reordered(book) for book in books]
-    versions, space = {kind: [own[kind] for own in altered] for kind in altered[0]}, space_of(books, "plot")
-    return versions, {kind: [shape_of(space, book) for book in own] for kind, own in versions.items()}
+    altered = [{"real": book} | shuffled_copies(book, 0) | reordered_copies(book) for book in books]
+    versions, space = {kind: [own[kind] for own in altered] for kind in altered[0]}, represent_corpus(books, "plot")
+    return versions, {kind: [represent_book(space, book) for book in own] for kind, own in versions.items()}
 
 
 def _experiments(shapes: dict[str, list[Floats]], first: np.ndarray) -> dict[str, float]:
     """The scores of `emplot evaluate`, for shapes that it does not offer. `first` marks one of the two genres."""
-    lean = leaning(warped_pairs(shapes["real"], LEEWAY), np.flatnonzero(first), np.flatnonzero(~first))
+    lean = distance_margin(dtw_pairwise(shapes["real"], WARPING_WINDOW), np.flatnonzero(first), np.flatnonzero(~first))
     peers = (first[:, None] == first) & ~np.eye(len(first), dtype=bool)
-    to_peers = {kind: (warped_across(own, shapes["real"], LEEWAY) * peers).sum(axis=1) for kind, own in shapes.items()}
+    to_peers = {
+        kind: (dtw_across(own, shapes["real"], WARPING_WINDOW) * peers).sum(axis=1) for kind, own in shapes.items()
+    }
     real = to_peers.pop("real")
     return {
         "genre": auc(lean[first], lean[~first]),

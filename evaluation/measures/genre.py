@@ -7,7 +7,7 @@ from pathlib import Path
 
 import numpy as np
 
-from emplot.comparison.experiments import leaning
+from emplot.comparison.experiments import distance_margin
 from emplot.comparison.significance import auc
 from evaluation.datasets.files import Record, read
 from evaluation.measures.bench import Bench
@@ -35,7 +35,7 @@ def measure(bench: Bench) -> dict[str, float]:
         _, *table = csv.reader(bench.call("compare", folder, "--by", by).splitlines())
         is_horror = np.array([rows[int(name[1:])]["genre"] == "horror" for name, *_ in table])
         distances = np.array([cells for _, *cells in table], dtype=float)
-        lean = leaning(distances, np.flatnonzero(is_horror), np.flatnonzero(~is_horror))
+        lean = distance_margin(distances, np.flatnonzero(is_horror), np.flatnonzero(~is_horror))
         figures[by] = auc(lean[is_horror], lean[~is_horror])
     shuffle = json.loads(bench.call("evaluate", "shuffle", folder, "--meta", meta, "--json"))
     return figures | {"shuffle": shuffle["closer_than_altered"]}

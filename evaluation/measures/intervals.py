@@ -6,7 +6,7 @@ from itertools import combinations, product
 import numpy as np
 from scipy.spatial.distance import cdist
 
-from emplot.comparison.experiments import leaning
+from emplot.comparison.experiments import distance_margin
 from emplot.comparison.significance import auc, auc_interval
 from evaluation.measures.bench import Bench
 
@@ -29,7 +29,7 @@ def coverage(sizes: Sequence[int], apart: float, corpora: int = 1_000) -> float:
     for _ in range(corpora):
         points = chance.normal(size=(len(genres), FEATURES)) + np.eye(FEATURES)[genres] * apart / np.sqrt(2)
         distances = cdist(points, points)
-        leans = [leaning(distances, one, other) for one, other in pairs]
+        leans = [distance_margin(distances, one, other) for one, other in pairs]
         scores.append(float(np.mean([auc(lean[a], lean[b]) for lean, (a, b) in zip(leans, pairs, strict=True)])))
     true = np.mean(scores)
     return float(np.mean([low <= true <= high for low, high in (auc_interval(score, sizes) for score in scores)]))

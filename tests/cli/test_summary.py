@@ -7,7 +7,7 @@ import pytest
 
 import emplot
 from benchmarks.long_report import tiled
-from emplot.cli.outcomes import tell_of_one
+from emplot.cli.outcomes import print_outcome
 from emplot.corpus.job import Outcome
 
 
@@ -74,7 +74,7 @@ def test_a_plot_without_events_says_what_to_do(summary, quoting):
 def test_analyze_tells_the_turning_points_or_else_the_ten_most_important_events(quoting, tmp_path, capsys):
     def first_screen(plot, name):
         emplot.save(plot, tmp_path / name)
-        tell_of_one(Outcome(name=name, state="done"), tmp_path)
+        print_outcome(Outcome(name=name, state="done"), tmp_path)
         return capsys.readouterr().out
 
     told = first_screen(quoting, "marked")

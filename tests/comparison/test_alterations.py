@@ -2,7 +2,7 @@ from dataclasses import replace
 
 import pytest
 
-from emplot.comparison.alterations import cut_down, reordered, retold, shuffled
+from emplot.comparison.alterations import cut_down, rearrange, reordered_copies, shuffled_copies
 from emplot.network.closeness import temporal_closeness
 
 
@@ -11,7 +11,7 @@ def starts(book):
 
 
 def test_thirds_move_as_blocks(meeting):
-    copies = reordered(meeting(*"abcdef"))
+    copies = reordered_copies(meeting(*"abcdef"))
     assert {kind: starts(copy) for kind, copy in copies.items()} == {
         "2-1-3": [2, 3, 0, 1, 4, 5],
         "1-3-2": [0, 1, 4, 5, 2, 3],
@@ -20,14 +20,14 @@ def test_thirds_move_as_blocks(meeting):
 
 
 def test_a_shuffle_keeps_the_scenes_and_follows_its_seed(books):
-    first, again, other = (shuffled(books[0], seed)["shuffle 1"] for seed in (0, 0, 1))
+    first, again, other = (shuffled_copies(books[0], seed)["shuffle 1"] for seed in (0, 0, 1))
     assert sorted(starts(first)) == starts(books[0]) != starts(first)
     assert starts(first) == starts(again) != starts(other)
 
 
 def test_centrality_and_weight_are_those_of_the_new_order(meeting):
     book = meeting("abc", "ab", "ab", "ab")
-    early, late = retold(book, [0, 1, 2, 3]), retold(book, [1, 2, 3, 0])
+    early, late = rearrange(book, [0, 1, 2, 3]), rearrange(book, [1, 2, 3, 0])
     closeness = temporal_closeness([set(scene) for scene in ("ab", "ab", "ab", "abc")])
     assert {who.id: who.centrality for who in late.characters} == pytest.approx(closeness, abs=1e-6)
     assert late.scenes[0].weight == pytest.approx(closeness["a"], abs=1e-6) != early.scenes[1].weight
@@ -35,7 +35,7 @@ def test_centrality_and_weight_are_those_of_the_new_order(meeting):
 
 def test_events_and_links_go_with_their_scenes(meeting):
     book = replace(meeting(*"abc"), events=((0, "task"), (2, "consequence")), links=((0, 2),))
-    copy = retold(book, [2, 0, 1])
+    copy = rearrange(book, [2, 0, 1])
     assert (copy.events, copy.links) == (((1, "task"), (0, "consequence")), ((1, 0),))
 
 
@@ -48,5 +48,5 @@ def test_a_cut_keeps_the_highest_scenes_in_their_order(books, cut):
 @pytest.mark.parametrize("cut", ["relevance", "random"])
 def test_a_book_and_its_copy_are_cut_to_the_same_scenes(meeting, cut):
     book = meeting(*"abcdefghij")
-    copy = shuffled(book, 0)["shuffle 1"]
+    copy = shuffled_copies(book, 0)["shuffle 1"]
     assert starts(cut_down(book, cut, 4, seed=0)) == sorted(starts(cut_down(copy, cut, 4, seed=0))) != [0, 1, 2, 3]

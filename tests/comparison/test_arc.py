@@ -4,10 +4,10 @@ import numpy as np
 import pytest
 
 from benchmarks.made_up_plots import made_up_plot
-from emplot.comparison.alterations import shuffled
+from emplot.comparison.alterations import shuffled_copies
 from emplot.comparison.arc import ARC_FEATURES, FACETS, STATIONS, arc_of
 from emplot.comparison.outline import outline_of
-from emplot.comparison.representations import all_distances, space_of
+from emplot.comparison.representations import all_distances, represent_corpus
 from emplot.comparison.themes import THEMES, theme_words
 from emplot.language import get_language
 from emplot.model.story import SceneWords
@@ -43,7 +43,9 @@ def test_a_thread_is_open_from_a_cause_to_its_effect(meeting):
 
 def test_a_shuffle_brings_continuity_down_to_chance(books):
     assert course(books[0], "same cast").mean() > 0.7
-    assert np.mean([course(x, "same cast") for x in shuffled(books[0], 0).values()]) == pytest.approx(0.5, abs=0.08)
+    assert np.mean([course(x, "same cast") for x in shuffled_copies(books[0], 0).values()]) == pytest.approx(
+        0.5, abs=0.08
+    )
 
 
 def test_names_do_not_matter(books):
@@ -76,7 +78,7 @@ def test_twice_the_words_in_every_scene_give_the_same_arc(books):
 
 def test_short_and_long_books_of_one_kind_are_not_told_apart_by_their_swings():
     corpus = [outline_of("", made_up_plot("horror", k, scenes=12 if k < 5 else 120, sentences=2)) for k in range(10)]
-    space = space_of(corpus, "plot")
+    space = represent_corpus(corpus, "plot")
     swings = [shape[:, : -len(FACETS["continuity"] + FACETS["progress"])].var(axis=0).sum() for shape in space.shapes]
     assert swings == pytest.approx([swings[0]] * 10)
     distances = all_distances(space)
@@ -85,7 +87,7 @@ def test_short_and_long_books_of_one_kind_are_not_told_apart_by_their_swings():
 
 def test_a_story_of_one_scene_is_not_everyones_neighbour(books):
     fable = outline_of("fable", made_up_plot("horror", 0, scenes=1))
-    means = all_distances(space_of([fable, *books], "plot")).mean(axis=1)
+    means = all_distances(represent_corpus([fable, *books], "plot")).mean(axis=1)
     assert means[0] > means[1:].mean()
 
 

@@ -2,7 +2,7 @@ from dataclasses import replace
 
 import pytest
 
-from emplot.comparison.confounds import Traits, caution, confounds_of
+from emplot.comparison.confounds import Traits, confounds_of, describe_confound
 
 PLAIN = [Traits("in English", 1000 * k, None, "third person") for k in range(1, 7)]
 
@@ -42,4 +42,4 @@ def test_books_that_were_grouped_by_author_are_not_warned_of_it():
 def test_among_three_groups_the_pairs_are_named():
     language, *_ = confounds_of({"a": PLAIN, "b": PLAIN, "c": changed(6, language="in German")}, "genre")
     assert language.pairs == ("a against c", "b against c")
-    assert caution(language, 3).startswith("Language coincides with 2 of the 3 pairs of groups")
+    assert describe_confound(language, 3).startswith("Language coincides with 2 of the 3 pairs of groups")

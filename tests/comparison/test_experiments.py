@@ -3,7 +3,7 @@ import pytest
 from scipy.spatial.distance import cdist
 
 from emplot.comparison.choices import Variant
-from emplot.comparison.experiments import genre_outcome, run_experiment
+from emplot.comparison.experiments import genre_result, run_experiment
 from emplot.comparison.significance import auc, auc_interval, paired_effect, share_interval, sign_flip_p_value
 from evaluation.measures.intervals import coverage
 
@@ -11,7 +11,7 @@ from evaluation.measures.intervals import coverage
 def on_a_line(*groups):
     points = np.concatenate(groups)[:, None]
     places = np.split(np.arange(len(points)), np.cumsum([len(group) for group in groups])[:-1])
-    return genre_outcome(cdist(points, points), dict(zip("abcdefg", places, strict=False)), Variant(), seed=0)
+    return genre_result(cdist(points, points), dict(zip("abcdefg", places, strict=False)), Variant(), seed=0)
 
 
 def test_two_pairs_of_books_by_hand():

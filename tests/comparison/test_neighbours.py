@@ -4,7 +4,7 @@ import pytest
 
 from benchmarks.made_up_plots import SITUATIONS
 from emplot.comparison.neighbours import nearest
-from emplot.comparison.representations import all_distances, space_of
+from emplot.comparison.representations import all_distances, represent_corpus
 
 
 def situation_of(plot, reference):
@@ -13,21 +13,21 @@ def situation_of(plot, reference):
 
 
 def test_neighbours_come_in_the_order_of_the_table_of_distances(books):
-    space = space_of(books, "plot")
+    space = represent_corpus(books, "plot")
     found = nearest(space, books, 3, 100)
     assert [neighbour.distance for neighbour in found] == pytest.approx(sorted(all_distances(space)[3])[1:])
     assert books[3].name not in [neighbour.name for neighbour in found]
 
 
 def test_two_horror_novels_share_their_fear_and_a_romance_differs_in_its_wedding(books):
-    first, *_, last = nearest(space_of(books, "plot"), books, 0, 11)
+    first, *_, last = nearest(represent_corpus(books, "plot"), books, 0, 11)
     assert {"fear", "supernatural", "violence"} & {phrase.split(" (")[0] for phrase in first.alike}
     assert {"marriage (higher there)", "supernatural (lower there)"} <= set(last.unlike)
 
 
 @pytest.mark.parametrize("by", ["plot", "global", "series"])
 def test_what_both_books_lack_is_no_reason(books, by):
-    found = nearest(space_of(books, by), books, 0, 5)
+    found = nearest(represent_corpus(books, by), books, 0, 5)
     phrases = [phrase for neighbour in found for phrase in neighbour.alike]
     assert "fight" in {phrase.split(" (")[0] for phrase in phrases}
     assert not [phrase for phrase in phrases if phrase.startswith(("marriage", "love", "erotic")) or "low in" in phrase]
@@ -35,7 +35,7 @@ def test_what_both_books_lack_is_no_reason(books, by):
 
 
 def test_aligned_scenes_tell_of_the_same_thing_and_lead_to_the_text(books, plots):
-    (neighbour,) = nearest(space_of(books, "plot"), books, 0, 1)
+    (neighbour,) = nearest(represent_corpus(books, "plot"), books, 0, 1)
     other = plots[int(neighbour.name.removeprefix("book"))]
     assert len(neighbour.scenes) == 3
     for pair in neighbour.scenes:
@@ -44,7 +44,7 @@ def test_aligned_scenes_tell_of_the_same_thing_and_lead_to_the_text(books, plots
 
 
 def test_graphs_name_the_characters_who_correspond(books):
-    (neighbour,) = nearest(space_of(books[:2], "graph+attributes"), books, 0, 1)
+    (neighbour,) = nearest(represent_corpus(books[:2], "graph+attributes"), books, 0, 1)
     assert neighbour.alike[0] == "Ada0 ~ Ada1"
     assert "Grim0 ~ Grim1" in neighbour.alike
 
@@ -52,6 +52,6 @@ def test_graphs_name_the_characters_who_correspond(books):
 @pytest.mark.parametrize("by", ["plot", "tfidf", "global", "series", "graph"])
 def test_a_book_without_scenes_has_neighbours_but_aligns_with_none(books, meeting, by):
     corpus = [meeting(), books[0], replace(meeting("a"), name="tiny")]
-    space = space_of(corpus, by)
+    space = represent_corpus(corpus, by)
     assert [neighbour.scenes for neighbour in nearest(space, corpus, 0, 5)] == [(), ()]
     assert len(nearest(space, corpus, 2, 5)) == 2

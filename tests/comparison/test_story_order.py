@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import pytest
 
-from emplot.comparison.alterations import arranged
+from emplot.comparison.alterations import in_order
 from emplot.comparison.outline import outline_of
 from emplot.comparison.story_order import scenes_in_story_order
 from emplot.model.causal import Event, ExpertIndex
@@ -55,9 +55,9 @@ def test_a_remark_about_the_past_does_not_move_its_scene():
 def test_a_plot_whose_events_have_no_rank_stays_as_it_is_told(quoting):
     book = outline_of("purse", replace(quoting, events=tuple(replace(x, order=None) for x in quoting.events)))
     assert book.story_order is None
-    assert arranged(book, "story") is book
+    assert in_order(book, "story") is book
 
 
 def test_a_book_is_put_into_story_order_only_once():
-    once = arranged(outline_of("", told("..FF", [1, 3, 0, 2])), "story")
-    assert [landmark.scene for landmark in arranged(once, "story").landmarks] == [2, 0, 3, 1]
+    once = in_order(outline_of("", told("..FF", [1, 3, 0, 2])), "story")
+    assert [landmark.scene for landmark in in_order(once, "story").landmarks] == [2, 0, 3, 1]

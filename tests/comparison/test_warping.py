@@ -3,7 +3,7 @@ import pytest
 from scipy.spatial.distance import cdist
 
 from emplot.comparison import warping
-from emplot.comparison.warping import cheapest_path, warped_across, warped_pairs, warping_path
+from emplot.comparison.warping import cheapest_path, dtw_across, dtw_pairwise, warping_path
 
 
 def by_the_book(costs):
@@ -22,8 +22,8 @@ def series():
 
 def test_all_features_share_one_path(series):
     expected = np.sqrt([[by_the_book(cdist(a, b, "sqeuclidean")) for b in series] for a in series])
-    assert warped_pairs(series) == pytest.approx(expected)
-    assert warped_across(series[3:], series) == pytest.approx(expected[3:])
+    assert dtw_pairwise(series) == pytest.approx(expected)
+    assert dtw_across(series[3:], series) == pytest.approx(expected[3:])
 
 
 @pytest.mark.parametrize("cells", [1, 200, 10**6])
@@ -38,25 +38,25 @@ def test_the_distances_do_not_depend_on_the_batches(monkeypatch, cells, leeway):
         return np.where(apart > (np.inf if leeway is None else leeway), np.inf, cdist(a, b, "sqeuclidean"))
 
     expected = np.sqrt([[by_the_book(costs(a, b)) for b in series] for a in series])
-    assert warped_pairs(series, leeway) == pytest.approx(expected, abs=1e-8)
-    assert warped_across(series, series[:5], leeway) == pytest.approx(expected[:, :5], abs=1e-8)
+    assert dtw_pairwise(series, leeway) == pytest.approx(expected, abs=1e-8)
+    assert dtw_across(series, series[:5], leeway) == pytest.approx(expected[:, :5], abs=1e-8)
 
 
 def test_a_story_told_more_slowly_is_the_same_story(series):
-    assert warped_pairs([series[2], np.repeat(series[2], 3, axis=0)])[0, 1] == 0
+    assert dtw_pairwise([series[2], np.repeat(series[2], 3, axis=0)])[0, 1] == 0
 
 
 @pytest.mark.parametrize(("delay", "distance"), [(2, 0), (3, 2**0.5)])
 def test_a_climax_matches_only_within_the_leeway(delay, distance):
     early, late = np.eye(10)[3][:, None].copy(), np.eye(10)[3 + delay][:, None].copy()
-    assert warped_pairs([early, late], leeway=2)[0, 1] == pytest.approx(distance)
+    assert dtw_pairwise([early, late], leeway=2)[0, 1] == pytest.approx(distance)
 
 
 @pytest.mark.parametrize("leeway", [None, 1])
 def test_the_path_that_is_shown_is_the_one_that_was_measured(series, leeway):
     a, b = series[2:4]
     cost = sum(((a[i] - b[j]) ** 2).sum() for i, j in warping_path(a, b, leeway))
-    assert cost == pytest.approx(warped_pairs([a, b], leeway)[0, 1] ** 2)
+    assert cost == pytest.approx(dtw_pairwise([a, b], leeway)[0, 1] ** 2)
 
 
 @pytest.mark.parametrize("shape", [(1, 1), (1, 5), (5, 1), (6, 9)])

@@ -10,8 +10,8 @@ import pytest
 import emplot
 from emplot.analysis import record
 from emplot.corpus import job
-from emplot.corpus.book import book_at
-from emplot.corpus.folders import place_books
+from emplot.corpus.folders import assign_folders
+from emplot.corpus.source_book import book_at
 
 OUT = Path("out")
 
@@ -35,7 +35,7 @@ def revise(book):
 
 
 def names(*books):
-    return [place.folder.path.name for place in place_books([book_at(book) for book in books], OUT)]
+    return [place.folder.path.name for place in assign_folders([book_at(book) for book in books], OUT)]
 
 
 def moved(book, to):

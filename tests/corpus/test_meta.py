@@ -3,7 +3,7 @@ from pathlib import Path
 import pytest
 
 from emplot import InputError, Settings
-from emplot.corpus.meta import meta_of, read_meta, store_row, with_row
+from emplot.corpus.meta import read_meta, rows_of_books, store_row, with_row
 
 
 @pytest.fixture
@@ -43,7 +43,7 @@ def test_later_commands_find_the_stored_row_unless_given_another(table, tmp_path
     folders = [tmp_path / name for name in ("emma", "dracula", "unlisted")]
     store_row(folders[0], {"genre": "romance"})
     store_row(folders[1], {"genre": "travel"})
-    rows = meta_of(folders, table("file,genre\ndracula,horror\n"))
+    rows = rows_of_books(folders, table("file,genre\ndracula,horror\n"))
     assert [row.get("genre") for row in rows.values()] == ["romance", "horror", None]
 
 
@@ -108,4 +108,4 @@ def test_genre_and_gattung_side_by_side_stay_apart(table):
 def test_a_missing_value_is_no_title_even_if_it_was_stored(table, tmp_path):
     assert read_meta(table("file,title,narrator\nemma,NA,NA\n"), {"emma": None}) == {"emma": {"file": "emma"}}
     store_row(tmp_path / "emma", {"title": "NA", "genre": "romance"})
-    assert meta_of([tmp_path / "emma"]) == {"emma": {"genre": "romance"}}
+    assert rows_of_books([tmp_path / "emma"]) == {"emma": {"genre": "romance"}}

@@ -5,8 +5,8 @@ import os
 import pytest
 
 from emplot.corpus import cluster, job, manifest, run
-from emplot.corpus.book import book_at
 from emplot.corpus.job import Job, Outcome
+from emplot.corpus.source_book import book_at
 from emplot.model.errors import ModelError, OutputError
 
 
@@ -103,7 +103,7 @@ def test_a_run_stopped_between_two_writes_does_not_pass_for_finished(again, comm
         raise OutputError("The disk is full.")
 
     with monkeypatch.context() as patch:
-        patch.setattr(job, "write_receipt", fail)
+        patch.setattr(job, "write_manifest", fail)
         assert command("analyze", tmp_path / "books", "-o", tmp_path / "out", "--events", 3).exit_code == 1
     assert again("--reset") == ["anna", "clara"]
 
@@ -147,10 +147,10 @@ def test_workers_are_started_only_where_they_pay_and_fit(
     monkeypatch.delenv("EMPLOT_THREADS", raising=False)
     monkeypatch.setattr(cluster, "CPU_COUNT", cores)
     monkeypatch.setattr(cluster, "_free_memory", lambda: gigabytes * 10**9)
-    monkeypatch.setattr(cluster, "on_this_machine", lambda orders, count: [Outcome("", "done", str(count))])
-    monkeypatch.setattr(run, "carry_out", lambda order: Outcome("", "done", "1"))
+    monkeypatch.setattr(cluster, "run_locally", lambda orders, count: [Outcome("", "done", str(count))])
+    monkeypatch.setattr(run, "run_job", lambda order: Outcome("", "done", "1"))
     monkeypatch.setattr(run, "_fetch_models", lambda order: None)
     orders = [Job(book_at(tmp_path / f"{number}.txt"), tmp_path, None) for number in range(len(kilobytes))]
     for each, size in zip(orders, kilobytes, strict=True):
         each.book.file.write_bytes(b"a" * size * 1000)
-    assert {outcome.message for outcome in run.run(orders, jobs=jobs)} == {str(workers)}
+    assert {outcome.message for outcome in run.run_jobs(orders, jobs=jobs)} == {str(workers)}

@@ -6,7 +6,7 @@ import pytest
 
 import emplot
 from emplot.output.graphs import GraphName
-from emplot.output.redaction import KEPT, REWORDED, without_wording
+from emplot.output.redaction import KEPT, REPLACED, without_wording
 from emplot.output.tables import TABLES
 
 # From the text, the events, the reasons, the titles of a chapter and an episode, a description and the word counts;
@@ -43,7 +43,7 @@ def test_every_field_is_listed_as_kept_reworded_or_left_out():
 
     kinds = [emplot.Plot]
     for kind in kinds:
-        staying = f"{KEPT[kind]} {REWORDED.get(kind, '')}".split()
+        staying = f"{KEPT[kind]} {REPLACED.get(kind, '')}".split()
         assert sorted(staying + LEFT_OUT.get(kind, "").split()) == sorted(field.name for field in fields(kind))
         kinds += [inner for field in fields(kind) if field.name in staying for inner in types_in(field.type)]
     assert set(kinds) == set(KEPT)

@@ -17,7 +17,7 @@ import msgspec
 from emplot.analysis.fingerprint import LEAST_SHARE, Fingerprint, fingerprint_of
 from emplot.model.plot import Provenance, SettingValue
 from emplot.output import plot_json
-from emplot.output.written_pages import is_book_report, shown_in
+from emplot.output.report_files import is_book_report, read_shown_text
 
 PLOT, REPORT, CAST, EDITS, ROW = plot_json.FILE_NAME, "report.html", "cast.toml", "edits.toml", "meta.json"
 RECORD, RECEIPT, ANCHORS, PAID_PLOT = ".book.json", ".receipt.json", ".anchors.json", "plot-0.1.0.json"
@@ -93,7 +93,7 @@ class BookFolder:
         """False if the report was made without the text, by whichever command, or if that is no longer known."""
         if self.stored and not self.stored.with_text:
             return False
-        shown = shown_in(self.path / REPORT)
+        shown = read_shown_text(self.path / REPORT)
         if not (shown or self.stored) and (self.path / RECEIPT).exists() and (self.path / PLOT).exists():
             log.warning(
                 "%s: its report is gone or damaged, and only that told whether it was made with --no-text. "
@@ -141,7 +141,7 @@ class BookFolder:
         sample = self.stored.fingerprint if self.stored else None
         if sample and len(sample.hashes) >= ENOUGH_SHINGLES:
             return sample
-        text = self._origin().text.strip() or ((shown := shown_in(self.path / REPORT)) and shown.text)
+        text = self._origin().text.strip() or ((shown := read_shown_text(self.path / REPORT)) and shown.text)
         return fingerprint_of(text) if text else sample if sample and sample.hashes else None
 
     @cached_property

@@ -11,7 +11,7 @@ import typer
 
 from emplot.analysis.garbage_collection import seldom_collecting
 from emplot.causality.llm.source import CONCURRENCY
-from emplot.cli.terminal import complain
+from emplot.cli.terminal import print_stderr
 from emplot.model.errors import InputError
 
 
@@ -107,12 +107,12 @@ def analyze(
 
     from emplot.analysis.settings import Settings, for_one_book, llm_of
     from emplot.analysis.stages import settle_batch
-    from emplot.cli.cost import cost_told, print_estimates
-    from emplot.cli.outcomes import tell_of_many, tell_of_one
-    from emplot.corpus.book import opened
+    from emplot.cli.cost import announce_cost, print_estimates
+    from emplot.cli.outcomes import print_outcome, print_outcomes
     from emplot.corpus.discovery import find_books
-    from emplot.corpus.planning import Call
+    from emplot.corpus.planning import RunOptions
     from emplot.corpus.run import Run
+    from emplot.corpus.source_book import open_books
 
     try:
         settings = Settings(
@@ -136,30 +136,30 @@ def analyze(
             booknlp=booknlp,
         )
     except InputError as error:
-        complain(f"error: {error}")
+        print_stderr(f"error: {error}")
         raise typer.Exit(2) from None
     switches = {"verbatim": verbatim, "causal": causal, "bonds": bonds}
     stated = frozenset(switch for switch, value in switches.items() if value is not None)
-    call = Call(
+    call = RunOptions(
         out=out, settings=settings, stated=stated, with_text=text, name=name, meta=meta, reset=reset, force=force
     )
     found = find_books(books, out, call.files)
     if len(found) > 1 and (flag := "name" if name else for_one_book(settings)):
         raise typer.BadParameter(f"it is for one book, and there are {len(found)}.", param_hint=f"--{flag}")
-    with opened(found) as given:
+    with open_books(found) as given:
         source = llm_of(settings)
         if dry_run and source:
             raise typer.Exit(print_estimates(given, call, source))
         run = Run(given, call)
-        elsewhere = bool(scheduler) or (len(run.orders) > 1 and jobs != 1)
+        elsewhere = bool(scheduler) or (len(run.jobs) > 1 and jobs != 1)
         with (
-            cost_told(run.orders, source, maybe_on_workers=elsewhere),
-            closing(run.outcomes(jobs=jobs, scheduler=scheduler)) as running,
+            announce_cost(run.jobs, source, maybe_on_workers=elsewhere),
+            closing(run.outcomes(max_workers=jobs, scheduler=scheduler)) as running,
         ):
             if len(given) == 1:
-                outcomes = [*run.settled, *running]
-                tell_of_one(outcomes[0], out)
+                outcomes = [*run.finished, *running]
+                print_outcome(outcomes[0], out)
             else:
-                outcomes = tell_of_many(run.settled, running, len(run.orders), out)
+                outcomes = print_outcomes(run.finished, running, len(run.jobs), out)
             settle_batch(settings, (request for outcome in outcomes for request in outcome.requests))
     raise typer.Exit(int(any(outcome.state == "failed" for outcome in outcomes)))

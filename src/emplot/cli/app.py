@@ -26,7 +26,7 @@ from emplot.cli import (
     why,
 )
 from emplot.cli.open import open_folder
-from emplot.cli.terminal import complain, terminal
+from emplot.cli.terminal import print_stderr, terminal
 from emplot.model.errors import AnswersPending, EmplotError, TargetTaken, described
 from emplot.model.version import __version__
 
@@ -37,19 +37,19 @@ class _Commands(TyperGroup):
             with terminal():
                 return super().invoke(ctx)
         except AnswersPending as pending:
-            complain(str(pending))
+            print_stderr(str(pending))
             raise typer.Exit(3) from None
         except EmplotError as error:
-            complain(f"error: {error}")
+            print_stderr(f"error: {error}")
             raise typer.Exit(2 if isinstance(error, TargetTaken) else 1) from None
         except KeyboardInterrupt:
-            complain("Stopped. What was finished is kept.")
+            print_stderr("Stopped. What was finished is kept.")
             raise typer.Exit(130) from None
         except Exception as error:
             ends_well = isinstance(error, typer.Exit | typer.Abort | BrokenPipeError) or hasattr(error, "exit_code")
             if ends_well or os.environ.get("EMPLOT_DEBUG"):
                 raise
-            complain(f"error: {described(error)}")
+            print_stderr(f"error: {described(error)}")
         raise typer.Exit(1)
 
 

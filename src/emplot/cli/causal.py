@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from emplot.causality.llm.source import CONCURRENCY, check_ready
-from emplot.cli.llm_options import Concurrency, source_of, tell_cost
+from emplot.cli.llm_options import Concurrency, parse_llm_option, print_cost
 from emplot.model import progress
 
 
@@ -35,7 +35,7 @@ def causal(
     """Classify and link events that you already have. Writes a line with the graph of each story."""
     if dry_run and not llm:
         raise typer.BadParameter("it counts the requests of --llm, which is not given.", param_hint="--dry-run")
-    source = source_of(llm, concurrency) if llm is not None else None
+    source = parse_llm_option(llm, concurrency) if llm is not None else None
 
     from emplot.analysis.folder import check_writable
     from emplot.causality.event_lists import graph_line, read_event_lists
@@ -63,7 +63,7 @@ def causal(
 
     def tell() -> None:
         if source:
-            tell_cost(source, (estimate_links(source, story.events) for story in stories))
+            print_cost(source, (estimate_links(source, story.events) for story in stories))
 
     with before_asking(tell):
         for story, graph in zip(stories, graphs, strict=True):

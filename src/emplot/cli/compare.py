@@ -21,13 +21,13 @@ def compare(
 ) -> None:
     """Write the distance between every two books, as a square table."""
     from emplot.corpus.queries import CorpusQueries
-    from emplot.output.export.csv_table import inert
+    from emplot.output.export.csv_table import escape_formula
     from emplot.output.targets import write_targets
 
     study = CorpusQueries(folder, background=background)
     table = io.StringIO()
     rows = csv.writer(table, lineterminator="\n")
-    names = [inert(name) for name in study.names]
+    names = [escape_formula(name) for name in study.names]
     rows.writerow(["name", *names])
     for name, distances in zip(names, study.distances(by, order), strict=True):
         rows.writerow([name, *map("{:.7g}".format, distances.tolist())])

@@ -12,34 +12,34 @@ from emplot.causality.llm.estimate import Estimate, estimate_book, format_estima
 from emplot.causality.llm.notice import before_asking, current_notice
 from emplot.causality.llm.source import LlmSource
 from emplot.causality.llm.store import AnswersMissing, store_folder
-from emplot.cli.llm_options import tell_cost
-from emplot.cli.terminal import complain
-from emplot.corpus.book import SourceBook
-from emplot.corpus.folders import place_books
+from emplot.cli.llm_options import print_cost
+from emplot.cli.terminal import print_stderr
+from emplot.corpus.folders import assign_folders
 from emplot.corpus.job import Job
-from emplot.corpus.planning import Call, order_for
+from emplot.corpus.planning import RunOptions, make_job
+from emplot.corpus.source_book import SourceBook
 from emplot.model import progress
 from emplot.model.errors import InputError
 
 MOST_TOKENS_TRIED = 250_000  # About 50,000 words. To try the stored answers on more would hold the workers up.
 
 
-def print_estimates(books: Sequence[SourceBook], call: Call, source: LlmSource) -> int:
+def print_estimates(books: Sequence[SourceBook], call: RunOptions, source: LlmSource) -> int:
     """Print what a language model would be asked, and give the exit status."""
     estimates = {}
-    for place in place_books(books, call.out, call.name):
+    for place in assign_folders(books, call.out, call.name):
         try:
-            settings = order_for(place, call, None)[0].settings
+            settings = make_job(place, call, None)[0].settings
             estimates[place.folder.path.name] = _estimate(place.book.file, settings, source)
         except InputError as error:
-            complain(f"error: {place.book.as_named(str(error))}")
+            print_stderr(f"error: {place.book.as_named(str(error))}")
     if estimates:
         print(format_estimates(estimates))
     return int(len(estimates) < len(books))
 
 
 @contextmanager
-def cost_told(orders: Sequence[Job], source: LlmSource | None, *, maybe_on_workers: bool) -> Iterator[None]:
+def announce_cost(orders: Sequence[Job], source: LlmSource | None, *, maybe_on_workers: bool) -> Iterator[None]:
     """Say what the orders will take before their first request, unless the stored answers suffice.
 
     Workers cannot tell this process before they ask, so for them that is found out ahead.
@@ -56,7 +56,7 @@ def cost_told(orders: Sequence[Job], source: LlmSource | None, *, maybe_on_worke
                 found.append(_estimate(order.book.file, order.settings, source))
         return found
 
-    with before_asking(lambda: tell_cost(source, estimates())):
+    with before_asking(lambda: print_cost(source, estimates())):
         if maybe_on_workers and not source.folder:
             worth_trying = (
                 store_folder(source).exists() and sum(estimates(), Estimate()).input_tokens <= MOST_TOKENS_TRIED

@@ -65,13 +65,13 @@ def _interval(bounds: tuple[float, float]) -> str:
 
 
 def _cautions(outcome: "ExperimentResult", column: str) -> Iterator[str]:
-    from emplot.comparison.confounds import all_clear, caution
+    from emplot.comparison.confounds import describe_confound, describe_other_traits
 
     coinciding = [confound for confound in outcome.confounds if confound.coincides]
     if coinciding:
         yield from ("", f"Caution: a high score may come from something other than {column}.")
-        yield from (f"  {caution(confound, len(outcome.books))}" for confound in coinciding)
-    if rest := all_clear(outcome.confounds):
+        yield from (f"  {describe_confound(confound, len(outcome.books))}" for confound in coinciding)
+    if rest := describe_other_traits(outcome.confounds):
         yield from ("", rest)
 
 

@@ -7,7 +7,7 @@ from typing import Annotated, Any, Literal, cast, get_args
 
 import typer
 
-from emplot.cli.terminal import complain, printable
+from emplot.cli.terminal import print_stderr, printable
 
 # Spelled out again, since importing the exports would slow `emplot --help` down.
 Format = Literal["gexf", "graphml", "dot", "mermaid", "csv", "conllu", "svg", "html", "json", "pdf"]
@@ -98,8 +98,8 @@ def export(
     from emplot.output import export as exports
     from emplot.output import plot_json
     from emplot.output.export.figure.options import FigureOptions, check_figure_options
+    from emplot.output.report_files import is_book_report
     from emplot.output.targets import write_targets
-    from emplot.output.written_pages import is_book_report
 
     plot = plot_json.load(book)
 
@@ -136,7 +136,7 @@ def export(
         {file: content(name) for file, name in tables.items()}, lambda file: to == "html" and is_book_report(file)
     )
     for file in tables:
-        complain(f"Wrote {file}")
+        print_stderr(f"Wrote {file}")
 
 
 def _flag(name: str) -> str:

@@ -11,7 +11,7 @@ import typer
 
 from emplot.causality.llm.notice import before_asking
 from emplot.causality.llm.source import CONCURRENCY, LlmSource, check_ready
-from emplot.cli.llm_options import Concurrency, source_of, tell_cost
+from emplot.cli.llm_options import Concurrency, parse_llm_option, print_cost
 from emplot.model.errors import AnswersPending, InputError
 
 if TYPE_CHECKING:
@@ -66,7 +66,7 @@ def judge(
         raise typer.BadParameter("stac is compared with emplot's classifier.", param_hint="--against")
     if writer and against not in BASELINES:
         raise typer.BadParameter("it is for --against one-go or one-go-examples.", param_hint="--writer")
-    judging, writing = source_of(llm, concurrency), source_of(writer or llm, concurrency)
+    judging, writing = parse_llm_option(llm, concurrency), parse_llm_option(writer or llm, concurrency)
     check_ready(judging)
     check_ready(writing)
 
@@ -80,7 +80,7 @@ def judge(
             stories.append(
                 evaluations.LabelledStory(name, tuple(e.text for e in plot.events), tuple(e.stac for e in plot.events))
             )
-        with before_asking(lambda: tell_cost(judging, [classifying_cost(story.events) for story in stories])):
+        with before_asking(lambda: print_cost(judging, [classifying_cost(story.events) for story in stories])):
             judgement = _asking(judging, lambda runner: evaluations.judge_stac(stories, runner))
     else:
         judgement = _against(what, folder, against, judging, writing)
@@ -110,7 +110,7 @@ def _against(what: Subject, folder: Path, against: str | None, judging: LlmSourc
 
     def tell() -> None:
         for source, estimates in costs.items():
-            tell_cost(source, estimates)
+            print_cost(source, estimates)
 
     with before_asking(tell):
         if against in BASELINES:

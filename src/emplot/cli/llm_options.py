@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from emplot.causality.llm.source import LlmSource, parse_source
-from emplot.cli.terminal import complain
+from emplot.cli.terminal import print_stderr
 from emplot.model.errors import InputError
 
 if TYPE_CHECKING:
@@ -15,15 +15,15 @@ if TYPE_CHECKING:
 Concurrency = Annotated[int, typer.Option(min=1, metavar="N", help="Requests to the language model at once.")]
 
 
-def source_of(llm: str, concurrency: int) -> LlmSource:
+def parse_llm_option(llm: str, concurrency: int) -> LlmSource:
     try:
         return parse_source(llm, concurrency)
     except InputError as error:
-        complain(f"error: {error}")
+        print_stderr(f"error: {error}")
         raise typer.Exit(2) from None
 
 
-def tell_cost(source: LlmSource, estimates: "Iterable[Estimate]") -> None:
+def print_cost(source: LlmSource, estimates: "Iterable[Estimate]") -> None:
     """Say what a run will take, which is about to ask the model."""
     from emplot.causality.llm.estimate import Estimate
 
@@ -32,4 +32,4 @@ def tell_cost(source: LlmSource, estimates: "Iterable[Estimate]") -> None:
         requests = "1 request" if cost.requests == 1 else f"{cost.requests:,} requests"
         where = "over all rounds of the batch" if source.folder else f"to {source.label}"
         tokens = f"{round(cost.input_tokens, -2):,} tokens in and {round(cost.output_tokens, -2):,} out"
-        complain(f"This takes about {requests} {where}, with {tokens}, less what is already answered.")
+        print_stderr(f"This takes about {requests} {where}, with {tokens}, less what is already answered.")

@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from emplot.cli.terminal import complain
+from emplot.cli.terminal import print_stderr
 
 
 def open_folder(
@@ -29,7 +29,7 @@ def open_folder(
 
     def started(access: Access) -> None:
         print(access.address, flush=True)
-        complain("emplot is open at that address. Keep this window open while you work; Ctrl-C stops it.")
+        print_stderr("emplot is open at that address. Keep this window open while you work; Ctrl-C stops it.")
         if browser:  # Some browsers keep the call until they are closed.
             threading.Thread(target=webbrowser.open, args=(access.first_address,), daemon=True).start()
 

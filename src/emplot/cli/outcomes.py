@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
 from emplot.analysis.record import CAST, PLOT, REPORT
-from emplot.cli.terminal import complain, hanging, printable
+from emplot.cli.terminal import hanging_indent, print_stderr, printable
 from emplot.corpus.job import Outcome, counted
 from emplot.model import progress
 from emplot.model.plot import Plot
@@ -18,16 +18,16 @@ CHARACTERS_NAMED = 6
 STATES = {"done": "analysed", "unchanged": "unchanged", "waiting": "waiting for answers", "failed": "failed"}
 
 
-def tell_of_one(outcome: Outcome, out: Path) -> None:
+def print_outcome(outcome: Outcome, out: Path) -> None:
     if outcome.state == "failed":
-        complain(f"error: {outcome.message}")
+        print_stderr(f"error: {outcome.message}")
     if outcome.state == "unchanged" and not outcome.message:
-        complain("Nothing has changed since the last run; --force analyses the book again.")
+        print_stderr("Nothing has changed since the last run; --force analyses the book again.")
     if outcome.state in ("done", "unchanged"):
         _print_first_screen(load(out / outcome.name), out / outcome.name)
 
 
-def tell_of_many(settled: Sequence[Outcome], running: Iterable[Outcome], total: int, out: Path) -> list[Outcome]:
+def print_outcomes(settled: Sequence[Outcome], running: Iterable[Outcome], total: int, out: Path) -> list[Outcome]:
     """A line for each book as it ends, and then the count. Failures are named again there, where they are seen."""
     outcomes = list(settled)
     for outcome in settled:
@@ -42,7 +42,7 @@ def tell_of_many(settled: Sequence[Outcome], running: Iterable[Outcome], total: 
     if counts["analysed"] or counts["unchanged"]:
         print(printable(f"Each book's report is {out / '<name>' / REPORT}"), flush=True)
     if failed := sorted(outcome.name for outcome in outcomes if outcome.state == "failed"):
-        complain(f"Failed: {', '.join(failed)}. Run the same command again once they are mended.")
+        print_stderr(f"Failed: {', '.join(failed)}. Run the same command again once they are mended.")
     return outcomes
 
 
@@ -50,7 +50,7 @@ def _tell_briefly(outcome: Outcome) -> None:
     if outcome.state == "done":
         print(printable(f"{outcome.name}: {outcome.message}"), flush=True)
     elif outcome.state == "failed":
-        complain(f"error: {outcome.message}")
+        print_stderr(f"error: {outcome.message}")
 
 
 def _print_first_screen(plot: Plot, folder: Path) -> None:
@@ -58,7 +58,7 @@ def _print_first_screen(plot: Plot, folder: Path) -> None:
     if plot.events:
         print(f"\n{main_events_heading(plot)}")
     for event in main_events(plot):
-        print(hanging(f"  {event.id:5} ", marked_text(event)))
+        print(hanging_indent(f"  {event.id:5} ", marked_text(event)))
     print("", *map(printable, _where_next(plot, folder)), sep="\n", flush=True)
 
 

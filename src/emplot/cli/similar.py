@@ -27,7 +27,7 @@ def similar(
 
     study = CorpusQueries(folder, background=background)
     neighbours = study.similar(name, by, count, order)
-    card = study.books.cards[study.place_of(name)]
+    card = study.books.entries[study.find_book(name)]
     if as_json:
         print_json({"name": card.name, "by": by, "order": order, "neighbours": neighbours})
         return

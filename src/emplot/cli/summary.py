@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from emplot.cli.terminal import hanging, printable
+from emplot.cli.terminal import hanging_indent, printable
 from emplot.model.errors import InputError
 
 
@@ -32,15 +32,15 @@ def summary(
     from emplot.output.event_text import event_paragraphs
     from emplot.output.glossary import glossary
     from emplot.output.plot_json import load
-    from emplot.output.summary import parts_in_story_order, parts_of, told_in_summary
+    from emplot.output.summary import parts_in_story_order, summary_event_ids, summary_parts
 
     plot = load(folder)
     if not plot.events:
         raise InputError(f"{folder}: has no events. If it was analysed with --no-causal, analyse it again without.")
     if story_order and any(event.order is None for event in plot.events):
         raise InputError(f"{folder}: has no story order. Run `emplot analyze` on the book again.")
-    parts = parts_of(plot)
-    told = told_in_summary(plot, parts, len(plot.events) if everything else per_chapter)
+    parts = summary_parts(plot)
+    told = summary_event_ids(plot, parts, len(plot.events) if everything else per_chapter)
     typer.echo(printable(plot.title + (f", by {plot.author}" if plot.author else "")))
     if len(told) < len(plot.events):
         typer.echo(f"{len(told)} of {len(plot.events)} events; --all tells every one.")
@@ -56,12 +56,12 @@ def summary(
         if events or per_chapter != 0:
             typer.echo(f"\n{printable(part.title)}" if part.title else "")
             if part.summary and per_chapter != 0:
-                typer.echo(hanging("  ", f"In a language model's words: {part.summary}"))
+                typer.echo(hanging_indent("  ", f"In a language model's words: {part.summary}"))
             elif not events:
                 typer.echo("  No event was found here.")
         for event in events:
             page, (text, *notes) = page_at(plot, event.start), event_paragraphs(plot, event)
             margin = f"{'*' if event.turning else ' '} {event.id:{id_width}}  "
-            typer.echo(hanging(margin, text + (f" (page {page})" if page else "")))
+            typer.echo(hanging_indent(margin, text + (f" (page {page})" if page else "")))
             for note in notes:
-                typer.echo(hanging(" " * (len(margin) + 2), note))
+                typer.echo(hanging_indent(" " * (len(margin) + 2), note))

@@ -31,7 +31,7 @@ def printable(line: str) -> str:
     return _CONTROL.sub(" ", line)
 
 
-def hanging(margin: str, text: str) -> str:
+def hanging_indent(margin: str, text: str) -> str:
     """The text beside its margin: wrapped on a screen, and on one line in a file or a pipe."""
     margin, text = printable(margin), printable(text)
     if not sys.stdout.isatty():
@@ -40,7 +40,7 @@ def hanging(margin: str, text: str) -> str:
     return textwrap.fill(text, width, initial_indent=margin, subsequent_indent=" " * len(margin))
 
 
-def complain(line: str) -> None:
+def print_stderr(line: str) -> None:
     with suppress(OSError):  # Nobody is left to tell.
         print(printable(line), file=sys.stderr, flush=True)
 
@@ -85,7 +85,7 @@ class _MessagePrinter:
             line = f"warning: {book}: {line}" if book and book not in line else f"warning: {line}"
         if line not in self._printed:
             self._printed.add(line)
-            complain(line)
+            print_stderr(line)
 
 
 class _ProgressLines:
@@ -95,7 +95,7 @@ class _ProgressLines:
     def show(self, work: str, done: int, total: int) -> None:
         if done < total and time.monotonic() - self._last > LOG_SECONDS:
             self._last, book = time.monotonic(), progress.current_book.get()
-            complain(f"{f'{book}: ' if book else ''}{work}: {done / total:.0%}")
+            print_stderr(f"{f'{book}: ' if book else ''}{work}: {done / total:.0%}")
 
     def close(self) -> None:
         pass

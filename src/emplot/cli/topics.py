@@ -22,7 +22,7 @@ def topics(
     as_json: AsJson = False,
 ) -> None:
     """Learn topics, and show those of narration and those of speech with their top words."""
-    from emplot.corpus.packing import holds_topics, pack_topics
+    from emplot.corpus.archives import holds_topics, pack_topics
     from emplot.corpus.queries import CorpusQueries
     from emplot.output.targets import write_targets
 

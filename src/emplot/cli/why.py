@@ -20,15 +20,15 @@ def why(
 ) -> None:
     """Show the chain of causes behind an event, each with its chapter and passage."""
     from emplot.causality.lookup import find_event
-    from emplot.output.chain_of_causes import explanation
-    from emplot.output.matches import offer_lines
+    from emplot.output.chain_of_causes import explain_event
+    from emplot.output.event_suggestions import suggestion_lines
     from emplot.output.plot_json import load
     from emplot.output.shell import shell_word
 
     plot, query = load(folder), " ".join(event)
     found = find_event(plot, query, str(folder))
-    lines = [*explanation(plot, found.meant, effects=effects, possible=possible, depth=depth)] if found.meant else []
-    lines += offer_lines(plot, found, folder)
+    lines = [*explain_event(plot, found.meant, effects=effects, possible=possible, depth=depth)] if found.meant else []
+    lines += suggestion_lines(plot, found, folder)
     for line in "\n".join(lines).splitlines():
         typer.echo(printable(line))
     if found.matched == "nothing":

@@ -13,28 +13,28 @@ SHUFFLES = 3  # As many copies as there are reorderings.
 REORDERINGS = ((2, 1, 3), (1, 3, 2), (3, 2, 1))
 
 
-def arranged(book: Outline, order: Order) -> Outline:
+def in_order(book: Outline, order: Order) -> Outline:
     """A book whose story order is not known stays as it is told."""
-    return retold(book, list(book.story_order)) if order == "story" and book.story_order else book
+    return rearrange(book, list(book.story_order)) if order == "story" and book.story_order else book
 
 
-def shuffled(book: Outline, seed: int) -> dict[str, Outline]:
+def shuffled_copies(book: Outline, seed: int) -> dict[str, Outline]:
     """Copies with the scenes in random order."""
     chance = _chance_for(book, seed)
     orders = [chance.permutation(len(book.scenes)).tolist() for _ in range(SHUFFLES)]
-    return {f"shuffle {number}": retold(book, order) for number, order in enumerate(orders, start=1)}
+    return {f"shuffle {number}": rearrange(book, order) for number, order in enumerate(orders, start=1)}
 
 
-def reordered(book: Outline) -> dict[str, Outline]:
+def reordered_copies(book: Outline) -> dict[str, Outline]:
     """Copies with thirds of the scenes moved as blocks."""
     thirds = np.array_split(np.arange(len(book.scenes)), 3)
     return {
-        "-".join(map(str, blocks)): retold(book, [int(scene) for block in blocks for scene in thirds[block - 1]])
+        "-".join(map(str, blocks)): rearrange(book, [int(scene) for block in blocks for scene in thirds[block - 1]])
         for blocks in REORDERINGS
     }
 
 
-def retold(book: Outline, order: list[int]) -> Outline:
+def rearrange(book: Outline, order: list[int]) -> Outline:
     """The scenes in another order. Centrality follows time, so it is computed again, with roles and weights."""
     moved = with_scenes(book, order)
     characters, scenes = with_centrality(moved.characters, moved.scenes)

@@ -15,7 +15,7 @@ from emplot.comparison.themes import THEMES, theme_counts
 from emplot.comparison.vocabulary import scene_table
 
 STATIONS = 16  # About a chapter each in a short novel; finer steps would mostly show noise.
-LEEWAY = 2  # Stations. A turn of the plot may come an eighth of the book earlier or later and still match.
+WARPING_WINDOW = 2  # Stations. A turn of the plot may come an eighth of the book earlier or later and still match.
 
 FACETS = {
     "themes": THEMES,

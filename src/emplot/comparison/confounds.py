@@ -53,7 +53,7 @@ def confounds_of(groups: Mapping[str, Group], column: str) -> tuple[Confound, ..
     return tuple(found)
 
 
-def caution(confound: Confound, groups: int) -> str:
+def describe_confound(confound: Confound, groups: int) -> str:
     """A sentence for a reader, about a trait that coincides with some of that many groups."""
     pairs = groups * (groups - 1) // 2
     which = "the groups" if pairs == 1 else f"{len(confound.pairs)} of the {pairs} pairs of groups"
@@ -61,7 +61,7 @@ def caution(confound: Confound, groups: int) -> str:
     return f"{confound.trait.capitalize()} coincides with {which}: it alone gives {score} ({confound.detail})."
 
 
-def all_clear(confounds: Sequence[Confound]) -> str:
+def describe_other_traits(confounds: Sequence[Confound]) -> str:
     """A sentence on the traits that do not coincide with the groups, and on those that could not be checked."""
     clear = [f"{each.trait} ({each.auc:.2f})" for each in confounds if each.auc is not None and not each.coincides]
     unknown = [each.trait for each in confounds if each.auc is None]

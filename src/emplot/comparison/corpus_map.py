@@ -9,14 +9,14 @@ from emplot.comparison.representations import RepresentedCorpus, all_distances, 
 from emplot.model import progress
 
 NEIGHBOURS = 5
-ANCHORS = 500  # Books that fix the map's axes, and rows of distances held at once.
+LANDMARKS = 500  # Books that fix the map's axes, and rows of distances held at once.
 
 
 @dataclass(frozen=True, slots=True)
 class CorpusMap:
     """Each array but `table` has a row a book. `fidelity` is the share of the variance that the map shows.
 
-    `table` has the distances among the anchors, which are all the books unless there are more than `ANCHORS`.
+    `table` has the distances among the anchors, which are all the books unless there are more than `LANDMARKS`.
     """
 
     points: Floats
@@ -26,14 +26,14 @@ class CorpusMap:
     table: Floats
 
 
-def atlas_of(space: RepresentedCorpus) -> CorpusMap:
+def map_corpus(space: RepresentedCorpus) -> CorpusMap:
     """Classical multidimensional scaling; in a large corpus, of evenly spaced anchors, with the rest placed by them."""
     shapes, count = space.shapes, len(space.shapes)
-    anchors = np.linspace(0, count - 1, min(count, ANCHORS)).round().astype(np.int64)
+    anchors = np.linspace(0, count - 1, min(count, LANDMARKS)).round().astype(np.int64)
     squares, neighbours, distances = [], [], []
-    for first in range(0, count, ANCHORS):
-        rows = shapes[first : first + ANCHORS]
-        block = all_distances(space) if count <= ANCHORS else distances_across(space, rows, shapes)
+    for first in range(0, count, LANDMARKS):
+        rows = shapes[first : first + LANDMARKS]
+        block = all_distances(space) if count <= LANDMARKS else distances_across(space, rows, shapes)
         squares.append(block[:, anchors] ** 2)
         np.fill_diagonal(block[:, first:], np.inf)
         neighbours.append(np.argsort(block, axis=1, kind="stable")[:, : min(NEIGHBOURS, count - 1)].copy())

@@ -7,12 +7,18 @@ from itertools import combinations
 import numpy as np
 
 from emplot.comparison import significance
-from emplot.comparison.alterations import arranged, cut_down, reordered, shuffled
+from emplot.comparison.alterations import cut_down, in_order, reordered_copies, shuffled_copies
 from emplot.comparison.arrays import NO_SPREAD, Floats, Integers
 from emplot.comparison.choices import Experiment, Variant
 from emplot.comparison.confounds import Confound
 from emplot.comparison.outline import Outline
-from emplot.comparison.representations import RepresentedCorpus, all_distances, distances_across, shape_of, space_of
+from emplot.comparison.representations import (
+    RepresentedCorpus,
+    all_distances,
+    distances_across,
+    represent_book,
+    represent_corpus,
+)
 from emplot.comparison.significance import Interval
 from emplot.comparison.topics import TopicModel
 from emplot.model import progress
@@ -98,22 +104,24 @@ def run_experiment(
     groups = {genre: np.flatnonzero([own == genre for own in genres]) for genre in sorted(set(genres))}
     # Books are put into story order before they are altered. Afterwards, that would undo the alteration.
     orders = dict.fromkeys(variant.order for variant in variants)
-    real = {order: [arranged(book, order) for book in books] for order in orders}
+    real = {order: [in_order(book, order) for book in books] for order in orders}
     all_copies = {order: _copies(experiment, real[order], seed) for order in orders}
     outcomes = []
     for variant in variants:
-        space = space_of([_cut(book, variant, seed) for book in real[variant.order]], variant.by, topics)
+        space = represent_corpus([_cut(book, variant, seed) for book in real[variant.order]], variant.by, topics)
         copies = all_copies[variant.order]
         if experiment == "genre":
-            outcomes.append(genre_outcome(all_distances(space), groups, variant, seed))
+            outcomes.append(genre_result(all_distances(space), groups, variant, seed))
         else:
-            altered = {kind: [shape_of(space, _cut(own[kind], variant, seed)) for own in copies] for kind in copies[0]}
+            altered = {
+                kind: [represent_book(space, _cut(own[kind], variant, seed)) for own in copies] for kind in copies[0]
+            }
             outcomes.append(_order_outcome(experiment, space, altered, groups, variant, seed))
         progress.report(f"Running the {experiment} experiment", len(outcomes), len(variants))
     return outcomes
 
 
-def genre_outcome(distances: Floats, groups: Groups, variant: Variant, seed: int) -> ExperimentResult:
+def genre_result(distances: Floats, groups: Groups, variant: Variant, seed: int) -> ExperimentResult:
     """The test permutes the genres of the books. The effect size is over each book's own gap."""
     chance = np.random.default_rng(seed)
     members = np.zeros((len(distances), len(groups)))
@@ -126,7 +134,7 @@ def genre_outcome(distances: Floats, groups: Groups, variant: Variant, seed: int
     ]
     parts, intervals = {}, {}
     for one, other in combinations(groups, 2):
-        lean, part = leaning(distances, groups[one], groups[other]), f"{one} against {other}"
+        lean, part = distance_margin(distances, groups[one], groups[other]), f"{one} against {other}"
         parts[part] = significance.auc(lean[groups[one]], lean[groups[other]])
         intervals[part] = significance.auc_interval(parts[part], [len(groups[one]), len(groups[other])])
     score = float(np.mean(list(parts.values())))
@@ -163,7 +171,7 @@ def _genre_boxes(distances: Floats, groups: Groups, chance: np.random.Generator)
     return boxes
 
 
-def leaning(distances: Floats, one: Integers, other: Integers) -> Floats:
+def distance_margin(distances: Floats, one: Integers, other: Integers) -> Floats:
     """How much nearer each book is to the first group than to the second, on average and leaving itself out."""
     places = np.arange(len(distances))
     to_one, to_other = (
@@ -221,7 +229,7 @@ def _order_outcome(
 def _copies(experiment: Experiment, books: Sequence[Outline], seed: int) -> list[dict[str, Outline]]:
     copies = []
     for book in books if experiment != "genre" else ():
-        copies.append(shuffled(book, seed) if experiment == "shuffle" else reordered(book))
+        copies.append(shuffled_copies(book, seed) if experiment == "shuffle" else reordered_copies(book))
         progress.report("Altering books", len(copies), len(books))
     return copies
 

@@ -17,7 +17,7 @@ from scipy.sparse import csr_array
 
 from emplot.comparison.arrays import NO_SPREAD, Floats
 from emplot.comparison.outline import Outline
-from emplot.comparison.warping import Path, cheapest_path
+from emplot.comparison.warping import WarpingPath, cheapest_path
 
 APPEARANCE_COLUMNS = ("scene", "character", "gender", "role", "polarity")
 MOST_ROUNDS = 30  # A guard only: the search settles within a few.
@@ -32,7 +32,7 @@ class GraphMatch:
 
     distance: float
     characters: list[tuple[int, int]]
-    path: Path
+    path: WarpingPath
 
 
 @dataclass(frozen=True, slots=True)
@@ -92,6 +92,6 @@ def _graph(table: Floats) -> _Graph:
     return _Graph(presence, (presence.sum(axis=1) - 1).clip(min=0), meeting[first, 2:], cast.tolist())
 
 
-def _diagonal(height: int, width: int) -> Path:
+def _diagonal(height: int, width: int) -> WarpingPath:
     steps = max(height, width)
     return [(step * height // steps, step * width // steps) for step in range(steps)]

@@ -7,14 +7,14 @@ from itertools import compress
 
 import numpy as np
 
-from emplot.comparison.alterations import arranged
-from emplot.comparison.arc import ARC_FEATURES, FACETS, LEEWAY, scene_values, stations_of
+from emplot.comparison.alterations import in_order
+from emplot.comparison.arc import ARC_FEATURES, FACETS, WARPING_WINDOW, scene_values, stations_of
 from emplot.comparison.arrays import NO_SPREAD, Floats, scale_of
 from emplot.comparison.graph_warping import match_graphs
 from emplot.comparison.outline import Outline
 from emplot.comparison.representations import RepresentedCorpus, distances_across
 from emplot.comparison.series import SERIES_FEATURES, scene_series
-from emplot.comparison.warping import Path, warping_path
+from emplot.comparison.warping import WarpingPath, warping_path
 
 REASONS = 5
 SCENE_PAIRS = 3
@@ -87,7 +87,7 @@ class Explainer:
 
     def __init__(self, space: RepresentedCorpus, books: Sequence[Outline]) -> None:
         self._space = space
-        self._book = lru_cache(HELD_BOOKS)(lambda place: arranged(books[place], space.order))
+        self._book = lru_cache(HELD_BOOKS)(lambda place: in_order(books[place], space.order))
         self._scenes = lru_cache(HELD_BOOKS)(lambda place: _scenes_of(self._book(place), space.by == "plot"))
 
     def neighbour(self, place: int, other: int, distance: float, *, with_scenes: bool = True) -> Neighbour:
@@ -104,7 +104,7 @@ class Explainer:
             pairs = match.characters[:REASONS]
             alike, path = [f"{book.characters[u].name} ~ {outline.characters[v].name}" for u, v in pairs], match.path
         else:
-            path = warping_path(a, b, LEEWAY if space.by == "plot" else None)
+            path = warping_path(a, b, WARPING_WINDOW if space.by == "plot" else None)
             reasons = reasons_of(space.features, a, b, path)
             alike = [f"{feature} ({shown})" for feature, shown in reasons.alike]
             unlike = [f"{feature} ({'higher' if more else 'lower'} there)" for feature, more in reasons.unlike]
@@ -113,7 +113,7 @@ class Explainer:
         return Neighbour(outline.name, outline.title, distance, tuple(alike), tuple(unlike), scenes)
 
 
-def reasons_of(features: Sequence[str], a: Floats, b: Floats, path: Path) -> Reasons:
+def reasons_of(features: Sequence[str], a: Floats, b: Floats, path: WarpingPath) -> Reasons:
     """From two books' z-scores. Their mean product along the path is what a feature takes off the distance.
 
     What both lack brings them closer too, but is no reason that a reader would accept: any two books lack most things.
@@ -154,7 +154,7 @@ def _scenes_of(book: Outline, by_stations: bool) -> _Scenes:
     return _Scenes(book, SERIES_FEATURES, scene_series(book), np.eye(len(book.scenes)))
 
 
-def _scene_pairs(own: _Scenes, other: _Scenes, path: Path) -> tuple[ScenePair, ...]:
+def _scene_pairs(own: _Scenes, other: _Scenes, path: WarpingPath) -> tuple[ScenePair, ...]:
     """In each third of the book, the most alike of the aligned scenes in which the same thing stands out."""
     scale = scale_of([own.values, other.values])
     a, b = (

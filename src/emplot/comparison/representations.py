@@ -5,17 +5,17 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from emplot.comparison.alterations import arranged
-from emplot.comparison.arc import ARC_FEATURES, LEEWAY, STATIONS, arc_of
+from emplot.comparison.alterations import in_order
+from emplot.comparison.arc import ARC_FEATURES, STATIONS, WARPING_WINDOW, arc_of
+from emplot.comparison.arc_scaling import combine_level_and_course, split_level_and_course
 from emplot.comparison.arrays import Floats, Scale, scale_of, unit_rows
 from emplot.comparison.choices import Order, Representation
-from emplot.comparison.contour import joined, parted
 from emplot.comparison.graph_warping import APPEARANCE_COLUMNS, appearances, match_graphs
 from emplot.comparison.outline import Outline
 from emplot.comparison.series import SERIES_FEATURES, global_values, scene_series
 from emplot.comparison.topics import DIMENSIONS, TopicModel, reduced_topics
-from emplot.comparison.vocabulary import VOICES, all_words, census_of
-from emplot.comparison.warping import warped_across, warped_pairs
+from emplot.comparison.vocabulary import VOICES, all_words, word_frequencies
+from emplot.comparison.warping import dtw_across, dtw_pairwise
 from emplot.model import progress
 
 TFIDF_WORDS = 5_000  # Konle and Jannidis's number.
@@ -43,12 +43,12 @@ class RepresentedCorpus:
     order: Order = "told"
 
 
-def space_of(
+def represent_corpus(
     books: Sequence[Outline], by: Representation, topics: TopicModel | None = None, order: Order = "told"
 ) -> RepresentedCorpus:
     """Describe the books, with features standardised over them. `series+topics` needs the topics."""
     if by == "tfidf":
-        census = census_of(map(all_words, books))
+        census = word_frequencies(map(all_words, books))
         words = tuple(census.most_frequent()[:TFIDF_WORDS])
         rarity = 1 + np.log((1 + census.books) / (1 + np.array([census.users[word] for word in words])))
         space = RepresentedCorpus(by, words, Scale(np.zeros(len(words)), 1 / rarity))
@@ -64,7 +64,7 @@ def space_of(
     return replace(space, shapes=tuple(_scaled(space, table) for table in tables))
 
 
-def shape_of(space: RepresentedCorpus, book: Outline) -> Floats:
+def represent_book(space: RepresentedCorpus, book: Outline) -> Floats:
     """Another book on the corpus's scale."""
     return _scaled(space, _table(space, book))
 
@@ -74,9 +74,9 @@ def all_distances(space: RepresentedCorpus) -> Floats:
     shapes = space.shapes
     match space.by:
         case "plot":
-            return warped_pairs(shapes, LEEWAY) / _arc_size(space)
+            return dtw_pairwise(shapes, WARPING_WINDOW) / _arc_size(space)
         case "series" | "series+topics":
-            return warped_pairs(shapes)
+            return dtw_pairwise(shapes)
         case "tfidf" | "global":
             upper = np.triu(distances_across(space, shapes, shapes), 1)
         case "graph" | "graph+attributes":
@@ -91,9 +91,9 @@ def distances_across(space: RepresentedCorpus, rows: Sequence[Floats], columns: 
     """From each of `rows` to each of `columns`."""
     match space.by:
         case "plot":
-            return warped_across(rows, columns, LEEWAY) / _arc_size(space)
+            return dtw_across(rows, columns, WARPING_WINDOW) / _arc_size(space)
         case "series" | "series+topics":
-            return warped_across(rows, columns)
+            return dtw_across(rows, columns)
         case "tfidf" | "global":
             a, b = np.concatenate(rows), np.concatenate(columns)
             squares = np.add.outer((a**2).sum(axis=1), (b**2).sum(axis=1)) - 2 * a @ b.T
@@ -109,10 +109,10 @@ def _arc_size(space: RepresentedCorpus) -> float:
 
 
 def _table(space: RepresentedCorpus, book: Outline) -> Floats:
-    book = arranged(book, space.order)
+    book = in_order(book, space.order)
     match space.by:
         case "plot":
-            return parted(arc_of(book))
+            return split_level_and_course(arc_of(book))
         case "tfidf":
             words = all_words(book)
             return np.array([[words[word] for word in space.features]], dtype=np.float64)
@@ -129,4 +129,6 @@ def _table(space: RepresentedCorpus, book: Outline) -> Floats:
 
 def _scaled(space: RepresentedCorpus, table: Floats) -> Floats:
     scaled = space.scale.standardised(table)
-    return joined(scaled) if space.by == "plot" else unit_rows(scaled) if space.by == "tfidf" else scaled
+    return (
+        combine_level_and_course(scaled) if space.by == "plot" else unit_rows(scaled) if space.by == "tfidf" else scaled
+    )

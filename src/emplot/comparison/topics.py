@@ -11,7 +11,15 @@ from scipy.sparse import csr_array
 
 from emplot.comparison.arrays import Floats, principal_axes
 from emplot.comparison.outline import Outline
-from emplot.comparison.vocabulary import VOICES, Voice, all_words, bags, census_of, count_table, telling
+from emplot.comparison.vocabulary import (
+    VOICES,
+    Voice,
+    all_words,
+    bags,
+    count_table,
+    without_general_words,
+    word_frequencies,
+)
 from emplot.model import progress
 
 SEGMENT_WORDS = 200  # The nouns, verbs and adjectives in about 500 tokens, the segment of Konle and Jannidis.
@@ -47,7 +55,7 @@ class TopicModel:
 
     def covers(self, book: Outline) -> bool:
         """Whether the topics know enough of the book's words to say anything about it."""
-        words = Counter(telling(all_words(book), book.language))
+        words = Counter(without_general_words(all_words(book), book.language))
         return sum(words[word] for word in self.vocabulary) >= LEAST_COVERAGE * words.total()
 
 
@@ -61,7 +69,7 @@ def train_topics(
 ) -> TopicModel:
     """The same books give the same model. Without `count`, it is half the root of the number of segments."""
     chosen = range(0, len(books), math.ceil(len(books) / MOST_BOOKS))
-    used_in = (telling(all_words(books[place], voices), books[place].language) for place in chosen)
+    used_in = (without_general_words(all_words(books[place], voices), books[place].language) for place in chosen)
     vocabulary = _vocabulary(used_in, least_book_share)
     chance = np.random.default_rng(0)
     segments: list[tuple[Voice, list[str]]] = []
@@ -108,7 +116,7 @@ def reduced_topics(model: TopicModel, book: Outline) -> Floats:
 
 
 def _vocabulary(books: Iterator[dict[str, int]], least_book_share: float) -> list[str]:
-    census = census_of(books)
+    census = word_frequencies(books)
     enough = min(sorted(census.users.values())[-FEWEST_WORDS:], default=0)
     needed = max(min(2, census.books), min(enough, least_book_share * census.books))
     return [word for word in census.most_frequent() if census.users[word] >= needed][:MOST_WORDS]

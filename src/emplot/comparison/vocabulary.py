@@ -43,13 +43,13 @@ def all_words(book: Outline, voices: Sequence[Voice] = VOICES) -> Counter[str]:
     return words
 
 
-def telling(words: Bag, language: LanguageCode) -> dict[str, int]:
+def without_general_words(words: Bag, language: LanguageCode) -> dict[str, int]:
     """Without the words that any scene may have, such as "say", "go" and "thing"."""
     general = get_language(language).words.group("stop-words", "topics")
     return {word: count for word, count in words.items() if word not in general and len(word) > 1}
 
 
-def census_of(books: Iterable[Bag]) -> WordFrequencies:
+def word_frequencies(books: Iterable[Bag]) -> WordFrequencies:
     uses: Counter[str] = Counter()
     users: Counter[str] = Counter()
     count = 0

@@ -11,13 +11,13 @@ from threadpoolctl import threadpool_limits
 from emplot.comparison.arrays import Floats
 from emplot.language.encoder import threads
 
-Path = list[tuple[int, int]]
+WarpingPath = list[tuple[int, int]]
 
 CELLS_AT_ONCE = 3_000_000  # 24 MB a thread. With fewer, the threads wait for each other between numpy's calls.
 DECIMALS = 10  # Of a sum of squares. Beyond them lies rounding noise, which would keep equal series apart.
 
 
-def warped_pairs(series: Sequence[Floats], leeway: int | None = None) -> Floats:
+def dtw_pairwise(series: Sequence[Floats], leeway: int | None = None) -> Floats:
     """The square table of distances: the root of the least sum of squared differences along a warping path.
 
     With `leeway`, which is for series of one length, steps further apart than that are never matched.
@@ -35,7 +35,7 @@ def warped_pairs(series: Sequence[Floats], leeway: int | None = None) -> Floats:
     return table
 
 
-def warped_across(rows: Sequence[Floats], columns: Sequence[Floats], leeway: int | None = None) -> Floats:
+def dtw_across(rows: Sequence[Floats], columns: Sequence[Floats], leeway: int | None = None) -> Floats:
     """The distance from each of `rows` to each of `columns`."""
     table = np.zeros((len(rows), len(columns)))
     if not table.size:
@@ -49,7 +49,7 @@ def warped_across(rows: Sequence[Floats], columns: Sequence[Floats], leeway: int
     return table
 
 
-def warping_path(a: Floats, b: Floats, leeway: int | None = None) -> Path:
+def warping_path(a: Floats, b: Floats, leeway: int | None = None) -> WarpingPath:
     """The pairs of steps that the distance matches."""
     costs = cdist(a, b, "sqeuclidean")
     if leeway is not None:
@@ -58,7 +58,7 @@ def warping_path(a: Floats, b: Floats, leeway: int | None = None) -> Path:
     return cheapest_path(costs)[1]
 
 
-def cheapest_path(costs: Floats) -> tuple[float, Path]:
+def cheapest_path(costs: Floats) -> tuple[float, WarpingPath]:
     """The warping path of least total cost through any table of costs.
 
     A row is done at once: the best way to a cell enters its row at some column and then runs along it.

@@ -41,7 +41,7 @@ _LOCAL = {
 log = logging.getLogger(__name__)
 
 
-def room_for_workers(longest_bytes: int) -> int:
+def affordable_workers(longest_bytes: int) -> int:
     """How many books this machine can take at once. A container's or a cluster job's limits count."""
     named = os.environ.get("EMPLOT_THREADS", "")
     cores = int(named) if named.isdecimal() else CPU_COUNT
@@ -52,7 +52,7 @@ def _free_memory() -> int:
     return int(min(MEMORY_LIMIT, psutil.virtual_memory().available))
 
 
-def on_this_machine(orders: Sequence[Job], workers: int) -> Iterator[Outcome]:
+def run_locally(orders: Sequence[Job], workers: int) -> Iterator[Outcome]:
     with (
         _quiet(),
         dask.config.set(_LOCAL),
@@ -77,7 +77,7 @@ def on_this_machine(orders: Sequence[Job], workers: int) -> Iterator[Outcome]:
                 _stop_at_once(cluster)
 
 
-def on_scheduler(orders: Sequence[Job], address: str) -> Iterator[Outcome]:
+def run_on_scheduler(orders: Sequence[Job], address: str) -> Iterator[Outcome]:
     with _quiet():
         try:
             client = Client(address, timeout=CONNECT_SECONDS, set_as_default=False)

@@ -8,7 +8,7 @@ from typing import Any
 
 import pandas as pd
 
-from emplot.comparison.alterations import arranged
+from emplot.comparison.alterations import in_order
 from emplot.comparison.arc import ARC_FEATURES, arc_of
 from emplot.comparison.choices import KEPT_SCENES, Cut, Experiment, Order, Representation, Variant, variants_for
 from emplot.corpus.queries import CorpusQueries
@@ -62,7 +62,7 @@ class Corpus:
         fields = ("title", "author", "language", "words", "scenes", "characters", "events")
         rows = [
             {name: getattr(card, name) for name in fields} | {k: v for k, v in row.items() if k not in fields[2:]}
-            for card, row in zip(self._study.books.cards, self._study.rows, strict=True)
+            for card, row in zip(self._study.books.entries, self._study.rows, strict=True)
         ]
         return pd.DataFrame(rows, index=pd.Index(self._study.names, name="name"))
 
@@ -78,7 +78,7 @@ class Corpus:
         It has a row for each of 16 evenly spaced points of the text (stations), and a column for each feature.
         """
         self._study.check_order(order)
-        arc = arc_of(arranged(self._study.books[self._study.place_of(name)], order))
+        arc = arc_of(in_order(self._study.books[self._study.find_book(name)], order))
         return pd.DataFrame(arc, columns=ARC_FEATURES).rename_axis("station")
 
     @checked

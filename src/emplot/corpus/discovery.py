@@ -12,9 +12,9 @@ from emplot.analysis.record import CAST, EDITS, PLOT, REPORT, ROW, BookFolder, e
 from emplot.corpus.manifest import source_of
 from emplot.files.workbooks import is_workbook
 from emplot.model.errors import InputError
+from emplot.output.report_files import is_book_report, is_corpus_report
 from emplot.output.shell import shell_word
 from emplot.output.targets import is_export
-from emplot.output.written_pages import is_book_report, is_corpus_report
 from emplot.reading.book import is_book
 
 SKIPPED_NAMED = 20  # A note that names more than this is no longer read.

@@ -13,9 +13,9 @@ from pathlib import Path
 
 from emplot.analysis.record import BookFolder, end_of
 from emplot.analysis.remembered import holds_work_of_user
-from emplot.corpus.book import SourceBook, book_at
 from emplot.corpus.discovery import comparable, folders_in
-from emplot.corpus.manifest import read_receipt
+from emplot.corpus.manifest import read_manifest
+from emplot.corpus.source_book import SourceBook, book_at
 from emplot.files.source import source_name
 from emplot.model import progress
 from emplot.output.shell import shell_word
@@ -43,7 +43,7 @@ class FolderAssignment:
     displaced: bool = False
 
 
-def place_books(
+def assign_folders(
     books: Sequence[SourceBook], out: Path, name: str | None = None, taken: Collection[str] = ()
 ) -> list[FolderAssignment]:
     """A place for each book, in order. `name` is that of a single book, and `taken` are the run's other folders."""
@@ -55,7 +55,7 @@ class _Earlier(BookFolder):
 
     def __init__(self, path: Path) -> None:
         super().__init__(path)
-        self.receipt = read_receipt(path)
+        self.receipt = read_manifest(path)
         self.source = end_of(self.receipt.source, path) if self.receipt.source else None
         self.names = {comparable(path.name), comparable(_SUFFIX.sub("", path.name))}
 

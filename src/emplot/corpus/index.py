@@ -58,26 +58,26 @@ class Index(Sequence[Outline]):
         known = {
             card.name: card for card in self._read("cards", "", msgspec.msgpack.Decoder(list[IndexEntry]).decode) or ()
         }
-        self.cards = [card for name, card in known.items() if stamps.get(name) == card.stamp]
-        new = sorted(stamps.keys() - {card.name for card in self.cards})
+        self.entries = [card for name, card in known.items() if stamps.get(name) == card.stamp]
+        new = sorted(stamps.keys() - {card.name for card in self.entries})
         for done, name in enumerate(new, start=1):
             try:
-                self.cards.append(_card(self._outline(name, stamps[name]), stamps[name]))
+                self.entries.append(_card(self._outline(name, stamps[name]), stamps[name]))
             except InputError as error:
                 log.warning("%s Until then it is left out.", error)
             progress.report("Indexing books", done, len(new))
-        self.cards.sort(key=lambda card: card.name)
-        if not self.cards:
+        self.entries.sort(key=lambda card: card.name)
+        if not self.entries:
             raise InputError(f"{folder}: none of its books can be read. Run `emplot analyze` on them again.")
-        if self.cards != list(known.values()):
-            self._write("cards", "", msgspec.msgpack.encode(self.cards))
+        if self.entries != list(known.values()):
+            self._write("cards", "", msgspec.msgpack.encode(self.entries))
         for gone in known.keys() - stamps.keys():
             with suppress(OSError):
                 (folder / INDEX / _entry_of(gone)).unlink()
-        self.fingerprint = hashlib.sha256(msgspec.msgpack.encode(self.cards)).hexdigest()
+        self.fingerprint = hashlib.sha256(msgspec.msgpack.encode(self.entries)).hexdigest()
 
     def __len__(self) -> int:
-        return len(self.cards)
+        return len(self.entries)
 
     @overload
     def __getitem__(self, place: int) -> Outline: ...
@@ -86,18 +86,18 @@ class Index(Sequence[Outline]):
     def __getitem__(self, place: int | slice) -> Outline | list[Outline]:
         if isinstance(place, slice):
             return [self[each] for each in range(len(self))[place]]
-        return self._outline(self.cards[place].name, self.cards[place].stamp)
+        return self._outline(self.entries[place].name, self.entries[place].stamp)
 
-    def only(self, places: Sequence[int]) -> "Index":
+    def subset(self, places: Sequence[int]) -> "Index":
         """These books alone. What they keep goes into the same index, under the whole folder's fingerprint."""
         part = copy.copy(self)
-        part.cards = [self.cards[place] for place in places]
+        part.entries = [self.entries[place] for place in places]
         return part
 
     def plot(self, place: int) -> Plot:
-        return plot_json.load(self.folder / self.cards[place].name)
+        return plot_json.load(self.folder / self.entries[place].name)
 
-    def kept(
+    def cached(
         self, entry: str, key: str, make: Callable[[], T], dump: Callable[[T], bytes], load: Callable[[bytes], T]
     ) -> T:
         """The value in the index, if it was made under this key by this emplot; otherwise a new one, which is kept."""
@@ -108,7 +108,7 @@ class Index(Sequence[Outline]):
         return value
 
     def _outline(self, name: str, stamp: str) -> Outline:
-        outline = self._held.get(name) or self.kept(
+        outline = self._held.get(name) or self.cached(
             _entry_of(name),
             stamp,
             lambda: outline_of(name, plot_json.load(self.folder / name)),
@@ -179,7 +179,7 @@ def _method() -> str:
         "language/*/words/stop-words.txt",
         "weights/comparison/*.npz",
         "corpus/index.py",
-        "corpus/packing.py",
+        "corpus/archives.py",
     ]
     files = [file for source in sources for file in sorted(package.glob(source))]
     return hashlib.sha256(b"".join(file.read_bytes() for file in files)).hexdigest()

@@ -16,14 +16,14 @@ from emplot.analysis.remembered import flag_of, paths_of
 from emplot.analysis.settings import Settings, recorded
 from emplot.analysis.stages import plot_of, with_own_run
 from emplot.causality.llm.store import AnswersMissing
-from emplot.corpus.book import SourceBook
-from emplot.corpus.manifest import write_receipt
+from emplot.corpus.manifest import write_manifest
 from emplot.corpus.meta import Row, store_row
+from emplot.corpus.source_book import SourceBook
 from emplot.model.errors import AnswersPending, EmplotError, InputError, ModelError, described
 from emplot.model.plot import Plot, SettingValue
 from emplot.output import plot_json
 from emplot.output.report import report_html
-from emplot.output.written_pages import shown_in
+from emplot.output.report_files import read_shown_text
 
 LEADS_NAMED = 3
 
@@ -73,7 +73,7 @@ class Overtaken(Outcome):
     """Nothing was written, since the folder or the book has changed after the order was made."""
 
 
-def carry_out(order: Job) -> Outcome:
+def run_job(order: Job) -> Outcome:
     """Analyse the book and write its folder. Only a `ModelError` is raised: every other book would meet it too."""
     name = order.folder.name
     try:
@@ -130,7 +130,7 @@ def _keep(order: Job, cause: str) -> Outcome:
             return _overtaken(order)
         paths = held.record.paths | paths_of(order.settings, folder)
         write_record(folder, replace(held.record, paths=paths, with_text=order.with_text))
-        if (shown := shown_in(folder / REPORT)) is None or shown.is_withheld == order.with_text:
+        if (shown := read_shown_text(folder / REPORT)) is None or shown.is_withheld == order.with_text:
             write_result(folder / REPORT, report_html(plot, with_text=order.with_text))
         _sign(order, None)
     log.warning("%s", message)
@@ -139,7 +139,7 @@ def _keep(order: Job, cause: str) -> Outcome:
 
 def _sign(order: Job, inputs: str | None) -> None:
     store_row(order.folder, order.row)
-    write_receipt(order.folder, order.book, inputs, adopted=order.adopted)
+    write_manifest(order.folder, order.book, inputs, adopted=order.adopted)
 
 
 def _overtaken(order: Job) -> Outcome:

@@ -10,7 +10,7 @@ import msgspec
 
 from emplot.analysis.record import CAST, PLOT, RECEIPT, RECORD, REPORT, end_of, way_to
 from emplot.analysis.settings import Settings, files_of, recorded, sha256_of
-from emplot.corpus.book import SourceBook
+from emplot.corpus.source_book import SourceBook
 from emplot.model.version import __version__
 from emplot.storage.atomic import write_whole
 
@@ -28,7 +28,7 @@ class Manifest(msgspec.Struct, frozen=True):
     adopted: bool = False
 
 
-def inputs_of(book: SourceBook, settings: Settings, *, with_text: bool) -> str | None:
+def hash_inputs(book: SourceBook, settings: Settings, *, with_text: bool) -> str | None:
     """A hash of all that a book's files depend on. None if some of it can be read only once, as a pipe can."""
     values = recorded(settings)
     if book.sha256 is None or any(values[name] is None for name in files_of(settings)):
@@ -40,18 +40,18 @@ def inputs_of(book: SourceBook, settings: Settings, *, with_text: bool) -> str |
 
 def is_finished(folder: Path, inputs: str | None) -> bool:
     """Whether the folder holds the whole, undamaged result for these inputs."""
-    receipt = read_receipt(folder)
+    receipt = read_manifest(folder)
     return bool(inputs) and receipt.inputs == inputs and receipt.results == _hashes(folder) and (folder / CAST).exists()
 
 
-def write_receipt(folder: Path, book: SourceBook, inputs: str | None, *, adopted: bool = False) -> None:
+def write_manifest(folder: Path, book: SourceBook, inputs: str | None, *, adopted: bool = False) -> None:
     """A book from a pipe leaves the way to the file that the folder was made from before."""
-    way = read_receipt(folder).source if book.is_piped else way_to(book.path, folder)
+    way = read_manifest(folder).source if book.is_piped else way_to(book.path, folder)
     receipt = Manifest(way, book.sha256, inputs, _hashes(folder) if inputs else {}, adopted)
     write_whole(folder / RECEIPT, json.dumps(msgspec.to_builtins(receipt), indent=2) + "\n")
 
 
-def read_receipt(folder: Path) -> Manifest:
+def read_manifest(folder: Path) -> Manifest:
     with suppress(OSError, ValueError, msgspec.ValidationError):
         return msgspec.convert(json.loads((folder / RECEIPT).read_bytes()), Manifest)
     return Manifest()
@@ -59,7 +59,7 @@ def read_receipt(folder: Path) -> Manifest:
 
 def source_of(folder: Path) -> Path | None:
     """The file that the folder was made from, which may be gone by now."""
-    way = read_receipt(folder).source
+    way = read_manifest(folder).source
     return end_of(way, folder) if way else None
 
 

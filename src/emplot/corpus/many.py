@@ -8,11 +8,11 @@ from pathlib import Path
 
 from emplot.analysis.settings import Settings, for_one_book
 from emplot.analysis.stages import settle_batch
-from emplot.corpus.book import opened
 from emplot.corpus.discovery import find_books
 from emplot.corpus.job import Outcome
-from emplot.corpus.planning import Call
+from emplot.corpus.planning import RunOptions
 from emplot.corpus.run import Run
+from emplot.corpus.source_book import open_books
 from emplot.model.arguments import ArgumentError, checked
 from emplot.model.errors import InputError
 
@@ -55,15 +55,15 @@ def analyze_many(
     if jobs is not None and jobs < 1:
         raise ArgumentError(f"`jobs` cannot be {jobs}. Give at least 1, or None to follow cores and memory.")
     settings, table = settings or Settings(), _path(meta) if meta else None
-    call = Call(out=_path(out), settings=settings, with_text=with_text, meta=table, reset=reset, force=force)
+    call = RunOptions(out=_path(out), settings=settings, with_text=with_text, meta=table, reset=reset, force=force)
     places = [books] if isinstance(books, str | PathLike) else books
     found = find_books(map(_path, places), call.out, call.files)
     if len(found) > 1 and (setting := for_one_book(settings)):
         raise InputError(f"The setting `{setting}` is for one book, and there are {len(found)}. Leave it out.")
-    with opened(found) as given:
+    with open_books(found) as given:
         run = Run(given, call)
-        with closing(run.outcomes(jobs=jobs, scheduler=scheduler)) as running:
-            outcomes = sorted([*run.settled, *running], key=lambda outcome: outcome.name)
+        with closing(run.outcomes(max_workers=jobs, scheduler=scheduler)) as running:
+            outcomes = sorted([*run.finished, *running], key=lambda outcome: outcome.name)
     for outcome in outcomes:
         if outcome.state == "failed":
             log.warning("%s", outcome.message)

@@ -22,7 +22,7 @@ from emplot.storage.atomic import write_whole
 
 Row = Mapping[str, str]
 """A book's filled cells, by column name in lower case."""
-Likeness = tuple[int, bool, bool]
+MatchRank = tuple[int, bool, bool]
 
 COLUMNS = {
     "file": ("filename", "datei", "dateiname"),
@@ -48,7 +48,7 @@ def read_meta(path: Path, books: Mapping[str, Path | None]) -> dict[str, Row]:
         for known in {comparable(name), comparable(book_name(source) if source else name)}:
             called[known].append(name)
     rows = list(map(_filled, read_table(path, ["file"], COLUMNS)))
-    offers: dict[str, list[tuple[Likeness, Row]]] = defaultdict(list)
+    offers: dict[str, list[tuple[MatchRank, Row]]] = defaultdict(list)
     for row in rows:
         if (file := Path(row.get("file", "").replace("\\", "/"))).name:
             names = called.get(comparable(file.name)) or called.get(comparable(book_name(file)), [])
@@ -66,14 +66,14 @@ def read_meta(path: Path, books: Mapping[str, Path | None]) -> dict[str, Row]:
     return found
 
 
-def meta_of(folders: Iterable[Path], meta: Path | None = None) -> dict[str, Row]:
+def rows_of_books(folders: Iterable[Path], meta: Path | None = None) -> dict[str, Row]:
     """A row, perhaps empty, for each analysed book by its folder's name: from `meta`, or else as it was stored."""
     named = {folder.name: folder for folder in folders}
     given = read_meta(meta, {name: source_of(folder) for name, folder in named.items()}) if meta else {}
     return {name: given.get(name) or stored_row(folder) for name, folder in named.items()}
 
 
-def in_one_spelling(rows: Sequence[Row]) -> list[Row]:
+def unify_spelling(rows: Sequence[Row]) -> list[Row]:
     """Cells of one column that differ only in letter case get the most frequent spelling, and of equals the first."""
     uses = Counter((column, cell) for row in rows for column, cell in row.items() if column not in ("file", "title"))
     usual: dict[tuple[str, str], str] = {}
@@ -125,7 +125,7 @@ def _may_lie_in(folder: Path, source: Path | None, beside: Path) -> bool:
     return _shared_ending(folder, source.parent) == len(names)
 
 
-def _likeness(file: Path, source: Path | None, beside: Path) -> Likeness:
+def _likeness(file: Path, source: Path | None, beside: Path) -> MatchRank:
     """The folders that agree, whether the whole file name does, and whether it is that file, seen from the table."""
     if source is None:
         return 0, False, False
@@ -156,7 +156,7 @@ def _refuse_shared_rows(path: Path, found: Mapping[str, Row], books: Mapping[str
             )
 
 
-def _best_row(path: Path, name: str, offered: list[tuple[Likeness, Row]]) -> Row:
+def _best_row(path: Path, name: str, offered: list[tuple[MatchRank, Row]]) -> Row:
     closest = max(likeness for likeness, _ in offered)
     best, *others = (row for likeness, row in offered if likeness == closest)
     if rival := next((row for row in others if row != best), None):

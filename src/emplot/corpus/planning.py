@@ -13,7 +13,7 @@ from emplot.analysis.remembered import Remembered, flag_of, paths_of, remembered
 from emplot.analysis.settings import Settings, files_of
 from emplot.corpus.folders import FolderAssignment
 from emplot.corpus.job import Job, Outcome
-from emplot.corpus.manifest import inputs_of, is_finished, source_of, write_receipt
+from emplot.corpus.manifest import hash_inputs, is_finished, source_of, write_manifest
 from emplot.corpus.meta import Row, store_row, stored_row, with_row
 from emplot.files.source import source_name
 from emplot.files.tables import is_missing
@@ -26,7 +26,7 @@ log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
-class Call:
+class RunOptions:
     """What `emplot analyze` was given besides the books. What is left at its default is left to each book's folder.
 
     `stated` names the settings that were given all the same, as `--causal` is.
@@ -46,7 +46,9 @@ class Call:
         return [*files_of(self.settings).values(), *filter(None, [self.meta])]
 
 
-def plan(places: Sequence[FolderAssignment], call: Call, rows: Mapping[str, Row]) -> tuple[list[Job], list[Outcome]]:
+def plan(
+    places: Sequence[FolderAssignment], call: RunOptions, rows: Mapping[str, Row]
+) -> tuple[list[Job], list[Outcome]]:
     """The orders for the books that need work, and the outcomes of the others: unchanged, or bound to fail."""
     orders, settled = [], []
     kept: dict[str, list[str]] = defaultdict(list)
@@ -55,7 +57,7 @@ def plan(places: Sequence[FolderAssignment], call: Call, rows: Mapping[str, Row]
         _tell_of_name(place)
         try:
             check_writable(folder)
-            order, flags = order_for(place, call, rows.get(folder.name))
+            order, flags = make_job(place, call, rows.get(folder.name))
             kept[" ".join(flags)].append(folder.name)
             check_corrections(order.settings)
             if not call.force and _is_done(order, place):
@@ -74,7 +76,7 @@ def plan(places: Sequence[FolderAssignment], call: Call, rows: Mapping[str, Row]
     return orders, settled
 
 
-def order_for(place: FolderAssignment, call: Call, row: Row | None) -> tuple[Job, list[str]]:
+def make_job(place: FolderAssignment, call: RunOptions, row: Row | None) -> tuple[Job, list[str]]:
     """The order, and the flags that it keeps from before. `row` is the book's in the call's table."""
     folder, stored = place.folder, stored_row(place.folder.path)
     row = row or stored
@@ -89,7 +91,7 @@ def order_for(place: FolderAssignment, call: Call, row: Row | None) -> tuple[Job
         place.book,
         folder.path,
         settings,
-        inputs=None if kept.lost else inputs_of(place.book, settings, with_text=with_text),
+        inputs=None if kept.lost else hash_inputs(place.book, settings, with_text=with_text),
         with_text=with_text,
         row=row,
         may_ask=call.settings.llm is not None,
@@ -102,7 +104,7 @@ def order_for(place: FolderAssignment, call: Call, row: Row | None) -> tuple[Job
     return order, ["--no-text"] * keeps_no_text + flags
 
 
-def _overruled(call: Call) -> set[str]:
+def _overruled(call: RunOptions) -> set[str]:
     given = {*call.stated, *(x.name for x in fields(Settings) if getattr(call.settings, x.name) != x.default)}
     # Either of these two rules out the other.
     return given | ({"causal"} if call.settings.llm else set()) | (set() if call.settings.causal else {"llm"})
@@ -125,7 +127,7 @@ def _is_done(order: Job, place: FolderAssignment) -> bool:
             if held.stamp != order.stamp:
                 return False
             store_row(folder, order.row)
-            write_receipt(folder, book, order.inputs, adopted=order.adopted)
+            write_manifest(folder, book, order.inputs, adopted=order.adopted)
     return True
 
 

@@ -15,11 +15,11 @@ import numpy as np
 from emplot.comparison.arrays import Floats
 from emplot.comparison.choices import LEAST_BOOKS, Experiment, Order, Representation, Variant, check_choice
 from emplot.comparison.neighbours import Neighbour, nearest
-from emplot.comparison.representations import RepresentedCorpus, all_distances, space_of
+from emplot.comparison.representations import RepresentedCorpus, all_distances, represent_corpus
 from emplot.comparison.topics import TopicModel, train_topics
 from emplot.comparison.vocabulary import VOICES
+from emplot.corpus.archives import pack_corpus, pack_topics, read_topics, unpack_corpus, unpack_topics
 from emplot.corpus.index import Index
-from emplot.corpus.packing import pack_space, pack_topics, read_topics, unpack_space, unpack_topics
 from emplot.model.errors import InputError
 from emplot.model.text import LANGUAGE_NAMES
 
@@ -43,21 +43,21 @@ class CorpusQueries:
 
     def __init__(self, folder: Path, meta: Path | None = None, background: Path | None = None) -> None:
         self.books = Index(folder)
-        self.names = [card.name for card in self.books.cards]
+        self.names = [card.name for card in self.books.entries]
         self._meta, self._background = meta, background
 
     @cached_property
     def rows(self) -> "list[Row]":
         """What meta.csv says of each book: the given file, or else the one that `analyze` was given."""
-        from emplot.corpus.meta import in_one_spelling, meta_of
+        from emplot.corpus.meta import rows_of_books, unify_spelling
 
-        rows = meta_of([self.books.folder / name for name in self.names], self._meta)
-        return in_one_spelling([rows[name] for name in self.names])
+        rows = rows_of_books([self.books.folder / name for name in self.names], self._meta)
+        return unify_spelling([rows[name] for name in self.names])
 
     @cached_property
-    def facts(self) -> "list[Row]":
+    def metadata(self) -> "list[Row]":
         """Each book's row, over the author, language, length and narration that the analysis found."""
-        from emplot.corpus.meta import in_one_spelling
+        from emplot.corpus.meta import unify_spelling
 
         found = [
             {
@@ -66,34 +66,34 @@ class CorpusQueries:
                 "words": str(card.words),
                 "narration": "first person" if card.first_person else "third person",
             }
-            for card in self.books.cards
+            for card in self.books.entries
         ]
         # A table has its own words for languages and narration, which must not be mixed with these.
         replaced = {name for row in self.rows for name in row} - {"author"}
         known = [{name: cell for name, cell in own.items() if cell and name not in replaced} for own in found]
-        return in_one_spelling([own | dict(row) for own, row in zip(known, self.rows, strict=True)])
+        return unify_spelling([own | dict(row) for own, row in zip(known, self.rows, strict=True)])
 
     def genres(self, column: str) -> list[str | None]:
         """Each book's cell in that column."""
-        cells = [row.get(column.lower().strip()) for row in self.facts]
+        cells = [row.get(column.lower().strip()) for row in self.metadata]
         if column != "genre" and not any(cells):
             known = ", ".join(sorted({name for row in self.rows for name in row})) or "none; give --meta"
             raise InputError(f'{self._meta or self.books.folder}: no book has a "{column}". The columns are: {known}.')
         return cells
 
-    def space(self, by: Representation, order: Order = "told") -> RepresentedCorpus:
+    def represent(self, by: Representation, order: Order = "told") -> RepresentedCorpus:
         check_choice("representation", by, Representation)
         check_choice("order", order, Order)
         self._warn_of_gaps(by)
         self.check_order(order)
         topics = self.topic_model() if by == "series+topics" else None
         key = self.books.fingerprint + (hashlib.sha256(pack_topics(topics)).hexdigest() if topics else "")
-        describe, unpack = partial(space_of, self.books, by, topics, order), partial(unpack_space, by, topics)
-        return replace(self.books.kept(f"{by} {order}", key, describe, pack_space, unpack), order=order)
+        describe, unpack = partial(represent_corpus, self.books, by, topics, order), partial(unpack_corpus, by, topics)
+        return replace(self.books.cached(f"{by} {order}", key, describe, pack_corpus, unpack), order=order)
 
     def check_order(self, order: Order) -> None:
         """Story order comes from a book's events. One that was analysed without them, or by emplot 0.1.0, has none."""
-        unordered = [card.name for card in self.books.cards if order == "story" and not card.has_story_order]
+        unordered = [card.name for card in self.books.entries if order == "story" and not card.has_story_order]
         advice = "Run `emplot analyze` on them again, without --no-causal"
         if len(unordered) == len(self.books):
             raise InputError(f"{self.books.folder}: none of its books has a story order. {advice}.")
@@ -104,22 +104,24 @@ class CorpusQueries:
             )
 
     def distances(self, by: Representation, order: Order = "told") -> Floats:
-        return all_distances(self.space(by, order))
+        return all_distances(self.represent(by, order))
 
     def similar(self, name: str, by: Representation, count: int, order: Order = "told") -> tuple[Neighbour, ...]:
         _check_at_least(1, count, "number of books")
-        place = self.place_of(name)
+        place = self.find_book(name)
         if len(self.books) < 2:
             raise InputError(f"{self.books.folder}: holds one book only. Analyse more into the same folder.")
-        return nearest(self.space(by, order), self.books, place, count)
+        return nearest(self.represent(by, order), self.books, place, count)
 
-    def place_of(self, name: str) -> int:
+    def find_book(self, name: str) -> int:
         """A book is known by its name; failing that by its folder, file or title, in any letter case."""
         if name in self.names:
             return self.names.index(name)
         file = Path(name).name.casefold()
         wanted = {name.casefold(), file, file.removesuffix(".gz").rpartition(".")[0]} - {""}
-        found = [k for k, card in enumerate(self.books.cards) if wanted & {card.name.casefold(), card.title.casefold()}]
+        found = [
+            k for k, card in enumerate(self.books.entries) if wanted & {card.name.casefold(), card.title.casefold()}
+        ]
         if len(found) == 1:
             return found[0]
         close = [self.names[k] for k in found] or [own for own in self.names if file in own.casefold()]
@@ -142,7 +144,7 @@ class CorpusQueries:
         else:
             source = Index(self._background) if self._background else self.books
             learn = partial(train_topics, source, count=count)
-            model = source.kept(f"topics {count or 'default'}", source.fingerprint, learn, pack_topics, unpack_topics)
+            model = source.cached(f"topics {count or 'default'}", source.fingerprint, learn, pack_topics, unpack_topics)
         if self._background and not model.covers(self.books[0]):
             log.warning(
                 "%s: its topics know few words of %s. Is it in another language?", self._background, self.names[0]
@@ -163,14 +165,14 @@ class CorpusQueries:
         from emplot.comparison.motifs.motif import Repertoire
         from emplot.comparison.motifs.repertoire import motif_topics, repertoire_of
 
-        genres, spoken = self.genres(column), [card.language for card in self.books.cards]
+        genres, spoken = self.genres(column), [card.language for card in self.books.entries]
         whole = Repertoire({}, (), ())
         for language, _ in Counter(spoken).most_common():
             places = [place for place, own in enumerate(spoken) if own == language]
-            books, models = self.books.only(places), {}
+            books, models = self.books.subset(places), {}
             for voice in VOICES:
                 entry, learn = f"{voice} kinds {language}", partial(motif_topics, books, voice)
-                models[voice] = books.kept(entry, books.fingerprint, learn, pack_topics, unpack_topics)
+                models[voice] = books.cached(entry, books.fingerprint, learn, pack_topics, unpack_topics)
             own = repertoire_of(books, [genres[place] for place in places], models, lru_cache(HELD_PLOTS)(books.plot))
             whole = Repertoire({**whole.books, **own.books}, whole.kinds + own.kinds, whole.sequences + own.sequences)
         return whole
@@ -180,7 +182,7 @@ class CorpusQueries:
         genres = self.genres(column)
         groups: dict[str, list[int]] = defaultdict(list)
         for place, genre in enumerate(genres if any(genres) else ["all"] * len(genres)):
-            if genre and (experiment == "genre" or self.books.cards[place].scenes >= LEAST_SCENES):
+            if genre and (experiment == "genre" or self.books.entries[place].scenes >= LEAST_SCENES):
                 groups[genre].append(place)
         return {genre: places for genre, places in sorted(groups.items()) if len(places) >= least}
 
@@ -189,7 +191,7 @@ class CorpusQueries:
         from emplot.comparison.confounds import Traits, confounds_of
 
         def traits(place: int) -> Traits:
-            card, facts = self.books.cards[place], self.facts[place]
+            card, facts = self.books.entries[place], self.metadata[place]
             language = f"in {LANGUAGE_NAMES[card.language]}"
             return Traits(language, card.words, facts.get("author"), facts.get("narration"))
 
@@ -258,14 +260,14 @@ class CorpusQueries:
     def _warn_of_gaps(self, by: Representation) -> None:
         if by in ("tfidf", "series+topics"):
             self._warn_of_languages()
-        bare = [card.name for card in self.books.cards if not card.events]
+        bare = [card.name for card in self.books.entries if not card.events]
         if by == "plot" and 0 < len(bare) < len(self.books):
             log.warning(
                 "%d of the books, such as %s, have no causal graph: theirs counts as average.", len(bare), bare[0]
             )
 
     def _warn_of_languages(self) -> None:
-        if len({card.language for card in self.books.cards}) > 1:
+        if len({card.language for card in self.books.entries}) > 1:
             log.warning("%s: mixes languages, and words and topics will mostly tell those apart.", self.books.folder)
 
 

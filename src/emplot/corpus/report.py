@@ -9,9 +9,9 @@ from pathlib import Path
 from urllib.parse import quote, urlencode
 
 from emplot.analysis.record import REPORT, BookFolder
-from emplot.comparison.arc import LEEWAY, scene_at_stations
+from emplot.comparison.arc import WARPING_WINDOW, scene_at_stations
 from emplot.comparison.choices import Experiment, Representation, Variant
-from emplot.comparison.corpus_map import CorpusMap, atlas_of
+from emplot.comparison.corpus_map import CorpusMap, map_corpus
 from emplot.comparison.experiments import ExperimentResult
 from emplot.comparison.motifs.motif import MotifExample, Repertoire
 from emplot.comparison.neighbours import Explainer, Neighbour, reasons_of
@@ -20,10 +20,10 @@ from emplot.comparison.warping import warping_path
 from emplot.corpus.queries import CorpusQueries
 from emplot.model import progress
 from emplot.output.corpus_report import corpus_html
-from emplot.output.corpus_report.addresses import anchors_in
-from emplot.output.corpus_report.findings import BookEntry, CorpusFindings, Pair
+from emplot.output.corpus_report.addresses import passage_addresses
+from emplot.output.corpus_report.findings import BookEntry, BookPair, CorpusFindings
+from emplot.output.report_files import is_corpus_report, withholds_all_text
 from emplot.output.targets import write_targets
-from emplot.output.written_pages import is_corpus_report, withholds_all_text
 
 log = logging.getLogger(__name__)
 
@@ -52,20 +52,20 @@ def write_corpus_report(
 
 
 def corpus_report(
-    study: CorpusQueries, file: Path, *, by: Representation, column: str, with_text: bool, shelf: str = ""
+    study: CorpusQueries, file: Path, *, by: Representation, column: str, with_text: bool, back_link: str = ""
 ) -> str:
     """The page, with links that hold if it is written to `file`. An experiment with too few books is left out.
 
-    `shelf` is the address of a page to which it leads back.
+    `back_link` is the address of a page to which it leads back.
     """
     outcomes: list[ExperimentResult] = []
     for experiment, shown in _SHOWN.items():
         if len(study.groups(experiment, column)) >= (2 if experiment == "genre" else 1):
             asked = [by] if experiment == "genre" and by not in shown else []
             outcomes += study.evaluate(experiment, [Variant(each) for each in (*shown, *asked)], column=column)
-    space = study.space(by)
-    arcs = space if by == "plot" else study.space("plot")
-    atlas, repertoire = atlas_of(space), study.motifs(column)
+    space = study.represent(by)
+    arcs = space if by == "plot" else study.represent("plot")
+    atlas, repertoire = map_corpus(space), study.motifs(column)
     neighbours = _neighbours(study, space, atlas)
     spans = _linked_spans(study.names, neighbours, repertoire)
     groups = study.groups("genre", column)
@@ -76,15 +76,15 @@ def corpus_report(
         by=by,
         column=column.lower().strip(),
         books=tuple(_entry(study, k, file, neighbours[k], spans[name]) for k, name in enumerate(study.names)),
-        atlas=atlas,
+        map=atlas,
         arcs=arcs.shapes,
         pairs=_pairs(arcs, atlas),
         groups={name: len(places) for name, places in groups.items()},
         confounds=study.confounds(groups, column),
-        outcomes=tuple(outcomes),
+        results=tuple(outcomes),
         repertoire=repertoire,
     )
-    return corpus_html(findings, with_text=with_text, shelf=shelf)
+    return corpus_html(findings, with_text=with_text, back_link=back_link)
 
 
 def _neighbours(study: CorpusQueries, space: RepresentedCorpus, atlas: CorpusMap) -> list[tuple[Neighbour, ...]]:
@@ -97,7 +97,7 @@ def _neighbours(study: CorpusQueries, space: RepresentedCorpus, atlas: CorpusMap
     return found
 
 
-def _pairs(arcs: RepresentedCorpus, atlas: CorpusMap) -> tuple[Pair, ...]:
+def _pairs(arcs: RepresentedCorpus, atlas: CorpusMap) -> tuple[BookPair, ...]:
     """Every two books; in a large corpus, only those of which one is among the other's nearest."""
     if len(arcs.shapes) <= FULLY_EXPLAINED:
         distances = {pair: atlas.table[pair] for pair in combinations(range(len(arcs.shapes)), 2)}
@@ -110,7 +110,11 @@ def _pairs(arcs: RepresentedCorpus, atlas: CorpusMap) -> tuple[Pair, ...]:
     pairs = []
     for (first, second), distance in distances.items():
         a, b = arcs.shapes[first], arcs.shapes[second]
-        pairs.append(Pair(first, second, float(distance), reasons_of(arcs.features, a, b, warping_path(a, b, LEEWAY))))
+        pairs.append(
+            BookPair(
+                first, second, float(distance), reasons_of(arcs.features, a, b, warping_path(a, b, WARPING_WINDOW))
+            )
+        )
         progress.report("Explaining pairs", len(pairs), len(distances))
     return tuple(pairs)
 
@@ -132,7 +136,7 @@ def _linked_spans(names: Sequence[str], neighbours: Sequence[Sequence[Neighbour]
 def _entry(
     study: CorpusQueries, place: int, file: Path, neighbours: tuple[Neighbour, ...], spans: Collection[tuple[int, int]]
 ) -> BookEntry:
-    card, book, facts = study.books.cards[place], study.books[place], study.facts[place]
+    card, book, facts = study.books.entries[place], study.books[place], study.metadata[place]
     folder, title = study.books.folder / card.name, facts.get("title") or card.title
     link = _link(folder / REPORT, file, {} if title == card.title else {"title": title})
     return BookEntry(
@@ -142,7 +146,7 @@ def _entry(
         columns={name: cell for name, cell in facts.items() if name not in ("file", "title")},
         stations=tuple((scene, book.landmarks[scene].chapter) for scene in scene_at_stations(book)),
         neighbours=neighbours,
-        anchors=anchors_in(study.books.plot(place).text, spans) if link and spans else {},
+        addresses=passage_addresses(study.books.plot(place).text, spans) if link and spans else {},
         with_text=BookFolder(folder).with_text,
     )
 

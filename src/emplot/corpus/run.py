@@ -6,11 +6,11 @@ from contextlib import closing, suppress
 
 from emplot.analysis.checks import check_settings
 from emplot.analysis.folder import check_writable
-from emplot.corpus.book import SourceBook, book_at
-from emplot.corpus.folders import place_books
-from emplot.corpus.job import Job, Outcome, Overtaken, carry_out
+from emplot.corpus.folders import assign_folders
+from emplot.corpus.job import Job, Outcome, Overtaken, run_job
 from emplot.corpus.meta import read_meta
-from emplot.corpus.planning import Call, plan
+from emplot.corpus.planning import RunOptions, plan
+from emplot.corpus.source_book import SourceBook, book_at
 from emplot.language import models
 from emplot.model import progress
 from emplot.model.errors import InputError
@@ -24,20 +24,22 @@ LONGEST_NOVEL_BYTES = 3_500_000  # War and Peace. What is larger in an EPUB or a
 
 
 class Run:
-    """`orders` are for the books that need work, and `settled` the outcomes of the others."""
+    """`max_workers` are for the books that need work, and `finished` the outcomes of the others."""
 
-    def __init__(self, books: Sequence[SourceBook], call: Call) -> None:
+    def __init__(self, books: Sequence[SourceBook], call: RunOptions) -> None:
         check_writable(call.out)
         check_settings(call.settings)
-        places = place_books(books, call.out, call.name)
+        places = assign_folders(books, call.out, call.name)
         self._call, self._books = call, {place.folder.path.name: place.book for place in places}
         paths = {name: book.path for name, book in self._books.items()}
         self._rows = read_meta(call.meta, paths) if call.meta else {}
-        self.orders, self.settled = plan(places, call, self._rows)
+        self.jobs, self.finished = plan(places, call, self._rows)
 
-    def outcomes(self, *, jobs: int | None = None, scheduler: str | None = None) -> Generator[Outcome, None, None]:
+    def outcomes(
+        self, *, max_workers: int | None = None, scheduler: str | None = None
+    ) -> Generator[Outcome, None, None]:
         """Each order's outcome as it ends."""
-        with closing(run(self.orders, jobs=jobs, scheduler=scheduler)) as running:
+        with closing(run_jobs(self.jobs, max_workers=max_workers, scheduler=scheduler)) as running:
             for outcome in running:
                 for _ in range(FURTHER_TRIES):
                     if isinstance(outcome, Overtaken):
@@ -47,35 +49,35 @@ class Run:
     def _again(self, name: str) -> Outcome:
         """Another run has written to the folder, so the book must find its place and its settings anew."""
         book, row = self._books.pop(name), self._rows.pop(name, {})
-        (place,) = place_books([book_at(book.path, book.file)], self._call.out, self._call.name, self._books)
+        (place,) = assign_folders([book_at(book.path, book.file)], self._call.out, self._call.name, self._books)
         self._books[place.folder.path.name], self._rows[place.folder.path.name] = book, row
-        orders, settled = plan([place], self._call, self._rows)
-        return _carry_out_here(orders[0]) if orders else settled[0]
+        jobs, settled = plan([place], self._call, self._rows)
+        return _carry_out_here(jobs[0]) if jobs else settled[0]
 
 
-def run(
-    orders: Sequence[Job], *, jobs: int | None = None, scheduler: str | None = None
+def run_jobs(
+    jobs: Sequence[Job], *, max_workers: int | None = None, scheduler: str | None = None
 ) -> Generator[Outcome, None, None]:
     """Each order's outcome as it ends: on the scheduler's workers, on local ones if they pay, or in this process."""
     # The longest first, so that no worker is left alone with a long book at the end.
-    shared = sorted((order for order in orders if _text_bytes(order.book)), key=lambda x: -_text_bytes(x.book))
-    workers = 0 if scheduler else _workers_for(shared, jobs)
+    shared = sorted((job for job in jobs if _text_bytes(job.book)), key=lambda x: -_text_bytes(x.book))
+    workers = 0 if scheduler else _workers_for(shared, max_workers)
     if not shared or not (scheduler or workers > 1):
-        yield from map(_carry_out_here, orders)
+        yield from map(_carry_out_here, jobs)
         return
     from emplot.corpus import cluster
 
-    yield from (_carry_out_here(order) for order in orders if not _text_bytes(order.book))
+    yield from (_carry_out_here(job) for job in jobs if not _text_bytes(job.book))
     if scheduler:
-        yield from cluster.on_scheduler(shared, scheduler)
+        yield from cluster.run_on_scheduler(shared, scheduler)
     else:
         _fetch_models(shared[-1])
-        yield from cluster.on_this_machine(shared, workers)
+        yield from cluster.run_locally(shared, workers)
 
 
-def _carry_out_here(order: Job) -> Outcome:
-    with progress.working_on(order.folder.name):
-        return carry_out(order)
+def _carry_out_here(job: Job) -> Outcome:
+    with progress.working_on(job.folder.name):
+        return run_job(job)
 
 
 def _fetch_models(shortest: Job) -> None:
@@ -85,15 +87,15 @@ def _fetch_models(shortest: Job) -> None:
             models.fetch_for(shortest.settings.language or read_book(shortest.book.file).language)
 
 
-def _workers_for(orders: Sequence[Job], jobs: int | None) -> int:
-    sizes = [_text_bytes(order.book) for order in orders]
-    if jobs is not None or len(orders) < 2:
-        return min(jobs or 1, len(orders))
+def _workers_for(jobs: Sequence[Job], max_workers: int | None) -> int:
+    sizes = [_text_bytes(job.book) for job in jobs]
+    if max_workers is not None or len(jobs) < 2:
+        return min(max_workers or 1, len(jobs))
     if sum(sizes) - max(sizes) < WORTH_WORKERS_BYTES or os.environ.get("EMPLOT_THREADS") == "1":
         return 1
-    from emplot.corpus.cluster import room_for_workers
+    from emplot.corpus.cluster import affordable_workers
 
-    return min(len(orders), room_for_workers(max(sizes)))
+    return min(len(jobs), affordable_workers(max(sizes)))
 
 
 def _text_bytes(book: SourceBook) -> int:

@@ -6,7 +6,7 @@ import threading
 
 from distributed import get_worker
 
-from emplot.corpus.job import Job, Outcome, carry_out
+from emplot.corpus.job import Job, Outcome, run_job
 from emplot.model.errors import ModelError
 from emplot.model.log_capture import capture_log
 from emplot.model.version import __version__
@@ -28,4 +28,4 @@ def work(order: Job, version: str, device: str | None) -> tuple[Outcome, list[tu
         os.environ.setdefault("EMPLOT_THREADS", str(get_worker().state.nthreads))
         if device:
             os.environ["EMPLOT_DEVICE"] = device
-        return carry_out(order), messages
+        return run_job(order), messages

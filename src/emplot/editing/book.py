@@ -13,7 +13,7 @@ from emplot.model.errors import InputError
 from emplot.model.plot import Plot
 from emplot.model.story import Character
 from emplot.model.text import Span
-from emplot.output.citation import reference
+from emplot.output.citation import cite_offset
 from emplot.output.report.data import ASTRAL
 
 
@@ -73,7 +73,7 @@ class EditedBook:
 
     def cited(self, span: Span) -> str:
         """For the label of a step, which is also shown where the book's wording must not be."""
-        return f" ({place})" if (place := reference(self.plot, span.start)) else ""
+        return f" ({place})" if (place := cite_offset(self.plot, span.start)) else ""
 
     @cached_property
     def _astral(self) -> list[int]:

@@ -7,21 +7,21 @@ from collections.abc import Iterator
 
 from emplot.model.causal import Event, Link, LinkKind
 from emplot.model.plot import Plot
-from emplot.output.citation import quotation, reference
+from emplot.output.citation import cite_offset, quotation
 from emplot.output.event_text import marked_text
 from emplot.output.redaction import has_wording
 
 WIDTH, NARROWEST, INDENT = 110, 50, "    "
 
 
-def explanation(plot: Plot, event: Event, *, effects: bool, possible: bool, depth: int) -> Iterator[str]:
+def explain_event(plot: Plot, event: Event, *, effects: bool, possible: bool, depth: int) -> Iterator[str]:
     """The event, its causes and, on request, its effects and its `possible` links. `sequence` links are left out."""
     yield from _cited(plot, event)
     if event.statement and event.statement != event.text:
         yield wrapped(f"  As a strict statement: {event.statement}", 0)
     for span in event.retold:
         wording = quotation(plot, span.start, span.end) if has_wording(plot) else ""
-        yield wrapped(f"  Also told in {reference(plot, span.start)}" + (wording and f": {wording}"), 0)
+        yield wrapped(f"  Also told in {cite_offset(plot, span.start)}" + (wording and f": {wording}"), 0)
     yield from _chain(plot, event, effects=False, depth=depth)
     yield from _possible(plot, event, effects=False, shown=possible)
     if effects:
@@ -42,7 +42,7 @@ def _cited(plot: Plot, event: Event, level: int = 0, opening: str = "") -> Itera
     if event.start is not None:
         wording = quotation(plot, event.start, event.end)
         repeats = event.quoted or re.findall(r"\w+", wording) in ([], re.findall(r"\w+", event.text))
-        source = "Inferred from " * event.inferred + reference(plot, event.start)
+        source = "Inferred from " * event.inferred + cite_offset(plot, event.start)
         yield wrapped(f"  {source}" + ("" if repeats else f": {wording}"), level)
     if event.not_chosen:
         yield wrapped(f"  Not chosen: {event.not_chosen}", level)

@@ -24,7 +24,7 @@ def chapter_name(plot: Plot, place: int) -> str:
     return f"Chapter {title.removesuffix('.')}" if _BARE_NUMBER.fullmatch(title) else title
 
 
-def reference(plot: Plot, offset: int | None) -> str:
+def cite_offset(plot: Plot, offset: int | None) -> str:
     """Chapter, page and scene, as far as they are known."""
     if offset is None:
         return ""
@@ -42,7 +42,7 @@ def page_at(plot: Plot, offset: int | None) -> str | None:
     return plot.pages[place - 1].label if place else None
 
 
-def offsets(spans: Iterable[Span]) -> str:
+def format_spans(spans: Iterable[Span]) -> str:
     """Several spans for one cell: "14:36; 50:79"."""
     return "; ".join(f"{span.start}:{span.end}" for span in spans)
 

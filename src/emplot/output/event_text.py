@@ -13,7 +13,7 @@ def marked_text(event: Event) -> str:
     return f"{MARK} {event.text}" if event.inferred else event.text
 
 
-def support_of(plot: Plot, event: Event) -> str | None:
+def inference_note(plot: Plot, event: Event) -> str | None:
     """A line that quotes the passage from which the event was inferred. None for an event that is told."""
     if not event.inferred or event.start is None or not has_wording(plot):
         return None
@@ -23,4 +23,4 @@ def support_of(plot: Plot, event: Event) -> str | None:
 def event_paragraphs(plot: Plot, event: Event) -> list[str]:
     """The event, then any passage that it was inferred from, then what it turns down if it is a decision."""
     alternative = event.not_chosen and f"Not chosen: {event.not_chosen}"
-    return [marked_text(event), *filter(None, (support_of(plot, event), alternative))]
+    return [marked_text(event), *filter(None, (inference_note(plot, event), alternative))]

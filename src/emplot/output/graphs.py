@@ -13,7 +13,7 @@ from emplot.model.story import DIRECTED
 from emplot.network.graphs import DIGITS, bipartite_graph, character_graph
 from emplot.output.added_kinds import with_distinct_kinds
 from emplot.output.chronology import flashback_share, is_in_flashback
-from emplot.output.citation import chapter_at, offsets, page_at, passage
+from emplot.output.citation import chapter_at, format_spans, page_at, passage
 from emplot.output.event_text import marked_text
 from emplot.output.relations import by_pair
 
@@ -90,7 +90,7 @@ def _causal(plot: Plot) -> "nx.Graph[str]":
         own = asdict(event)
         del own["text"]
         own |= {"label": marked_text(event)} | own.pop("index") | _cited(plot, event.start)
-        own |= {"retold": offsets(event.retold) or None, "flashback": is_in_flashback(plot, event)}
+        own |= {"retold": format_spans(event.retold) or None, "flashback": is_in_flashback(plot, event)}
         if event.inferred:
             own["inferred_from"] = passage(plot, event.start, event.end) or None
         if episode := episodes.get(event.id):

@@ -39,7 +39,7 @@ KEPT: Mapping[type, str] = {
     Episode: "id events",
 }
 # The fields for which `_reworded` has a substitute.
-REWORDED: Mapping[type, str] = {
+REPLACED: Mapping[type, str] = {
     Plot: "text chapters characters doubts places scenes actions events pruned episodes warnings",
     Chapter: "title",
     Character: "aliases",
@@ -68,13 +68,13 @@ def without_wording(plot: Plot) -> Plot:
 
 
 def listed_only(value: T) -> T:
-    """The value, and all within it, with each field at its default unless it is `KEPT` or `REWORDED`."""
+    """The value, and all within it, with each field at its default unless it is `KEPT` or `REPLACED`."""
     if isinstance(value, tuple):
         return cast(T, tuple(map(listed_only, value)))
     if not is_dataclass(value):
         return value
     kind: Any = type(value)
-    names = f"{KEPT[kind]} {REWORDED.get(kind, '')}".split()
+    names = f"{KEPT[kind]} {REPLACED.get(kind, '')}".split()
     return cast(T, kind(**{name: listed_only(getattr(value, name)) for name in names}))
 
 

@@ -43,7 +43,7 @@ def main_events_heading(plot: Plot) -> str:
     return "Turning points" if any(event.turning for event in plot.events) else "Main events"
 
 
-def parts_of(plot: Plot) -> list[SummaryPart]:
+def summary_parts(plot: Plot) -> list[SummaryPart]:
     """The chapters, or else the episodes. A story of one episode is one part without a title.
 
     So is the summary of a book that goes by episodes.
@@ -63,12 +63,12 @@ def parts_of(plot: Plot) -> list[SummaryPart]:
 
 def parts_in_story_order(plot: Plot, told: Container[str]) -> list[SummaryPart]:
     """The events with these ids, the earliest first. Those that follow each other and share a chapter are one part."""
-    titles = {event.id: part.title for part in parts_of(plot) for event in part.events}
+    titles = {event.id: part.title for part in summary_parts(plot) for event in part.events}
     runs = groupby((event for event in in_story_order(plot) if event.id in told), lambda event: titles[event.id])
     return [SummaryPart(title and f"Told in: {title}", tuple(events)) for title, events in runs]
 
 
-def told_in_summary(plot: Plot, parts: Sequence[SummaryPart], each: int | None = None) -> set[str]:
+def summary_event_ids(plot: Plot, parts: Sequence[SummaryPart], each: int | None = None) -> set[str]:
     """The ids of the main events, and of each part's `each` most important ones. By default, more of fewer parts."""
     if each is None:
         each = max(EVENTS_IN_ALL // max(len(parts), 1), FEWEST_A_PART)

@@ -13,7 +13,7 @@ from emplot.model.text import Span, place_of
 from emplot.network.graphs import meetings
 from emplot.output.added_kinds import with_distinct_kinds
 from emplot.output.chronology import flashback_share, is_in_flashback
-from emplot.output.citation import chapter_at, offsets, page_at, passage
+from emplot.output.citation import chapter_at, format_spans, page_at, passage
 from emplot.output.event_text import marked_text
 from emplot.output.glossary import tracks
 from emplot.output.network_layout import shared_scenes
@@ -128,7 +128,7 @@ def _events(plot: Plot) -> Rows:
     for event in plot.events:
         episode = episodes.get(event.id, (None, None))
         cited = _quoted(plot, event.start, event.end)
-        more = (*_fields(event, marks), is_in_flashback(plot, event), offsets(event.retold))
+        more = (*_fields(event, marks), is_in_flashback(plot, event), format_spans(event.retold))
         yield (*_fields(event, own), *episode, *astuple(event.index), *cited, *more)
 
 

@@ -5,21 +5,21 @@ from pathlib import Path
 
 from emplot.analysis.reuse import Reuse
 from emplot.analysis.settings import Settings
-from emplot.corpus.book import book_at
-from emplot.corpus.planning import Call
+from emplot.corpus.planning import RunOptions
 from emplot.corpus.run import Run
+from emplot.corpus.source_book import book_at
 from emplot.editing.rerun import RerunStatus, ask_model, rerun
 from emplot.model.errors import InputError
 from emplot.model.text import LanguageCode
-from emplot.output.written_pages import withholds_all_text
+from emplot.output.report_files import withholds_all_text
 
 CORPUS_REPORT = "corpus.html"
 
 
 def analyze_upload(file: Path, out: Path, language: LanguageCode | None) -> str:
     """Analyse a book as `emplot analyze` does one from a pipe. Returns the name of its folder."""
-    run = Run([book_at(Path(file.name), file)], Call(out=out, settings=Settings(language=language)))
-    (outcome,) = (*run.settled, *run.outcomes(jobs=1))
+    run = Run([book_at(Path(file.name), file)], RunOptions(out=out, settings=Settings(language=language)))
+    (outcome,) = (*run.finished, *run.outcomes(max_workers=1))
     if outcome.state == "failed":
         raise InputError(outcome.message)
     return outcome.name
@@ -43,7 +43,7 @@ def render_corpus_report(out: Path) -> str:
         by="plot",
         column="genre",
         with_text=not withholds_all_text(file),
-        shelf="./",
+        back_link="./",
     )
 
 

@@ -21,7 +21,7 @@ from emplot.comparison.motifs.motif import (
     sentences_in,
 )
 from emplot.comparison.outline import Outline
-from emplot.comparison.vocabulary import census_of, count_table, telling
+from emplot.comparison.vocabulary import count_table, without_general_words, word_frequencies
 from emplot.model.story import Character
 from emplot.model.text import LanguageCode, place_of
 
@@ -46,21 +46,22 @@ class CharacterProfile:
     deeds: Mapping[str, int]
 
 
-def figures_of(place: int, book: Outline) -> list[CharacterProfile]:
+def character_profiles(place: int, book: Outline) -> list[CharacterProfile]:
     return [
         CharacterProfile(place, book.name, character, deeds)
         for character in book.characters
-        if sum((deeds := telling(book.deeds.get(character.id, {}), book.language)).values()) >= LEAST_DEEDS
+        if sum((deeds := without_general_words(book.deeds.get(character.id, {}), book.language)).values())
+        >= LEAST_DEEDS
     ]
 
 
-def character_kinds(
+def character_motifs(
     figures: Sequence[CharacterProfile], language: LanguageCode, genres: Sequence[str | None], plot_at: PlotAt
 ) -> list[Motif]:
     """The largest kind first. Traits and actions weigh the same in the clustering."""
     if not figures:
         return []
-    verbs = census_of(figure.deeds for figure in figures).most_frequent()[:VERBS]
+    verbs = word_frequencies(figure.deeds for figure in figures).most_frequent()[:VERBS]
     counts = count_table([figure.deeds for figure in figures], verbs).toarray()
     expected = np.outer(counts.sum(axis=1), counts.sum(axis=0) / counts.sum())
     # Freeman and Tukey's deviates: how much more, or less, a character does each thing than characters at large.

@@ -103,7 +103,7 @@ def genre_shares(amounts: Iterable[tuple[str | None, float, float]]) -> dict[str
     return {genre: float(parts[genre] / wholes[genre]) if wholes[genre] else 0.0 for genre in sorted(wholes)}
 
 
-def telling_passage(name: str, plot: Plot, scene: int, words: Sequence[str], *, spoken: bool | None) -> MotifExample:
+def best_passage(name: str, plot: Plot, scene: int, words: Sequence[str], *, spoken: bool | None) -> MotifExample:
     """The sentence of the scene that holds most of the words, of which the first count most.
 
     It is in direct speech, outside it, or (None) anywhere.

@@ -7,7 +7,7 @@ from typing import Literal
 import numpy as np
 
 from emplot.comparison.arrays import Floats, Integers
-from emplot.comparison.motifs.characters import CharacterProfile, character_kinds, figures_of
+from emplot.comparison.motifs.characters import CharacterProfile, character_motifs, character_profiles
 from emplot.comparison.motifs.motif import (
     NAMING_WORDS,
     Motif,
@@ -16,8 +16,8 @@ from emplot.comparison.motifs.motif import (
     Repertoire,
     SceneSequence,
     best_of_different_books,
+    best_passage,
     genre_shares,
-    telling_passage,
 )
 from emplot.comparison.motifs.sequences import UNMARKED, Recurrence, recurrences
 from emplot.comparison.outline import Outline
@@ -64,7 +64,7 @@ def repertoire_of(
         readings.append(_read(place, book, models))
         progress.report("Finding motifs", place + 1, len(books))
     language = readings[0].language
-    kinds = character_kinds([figure for reading in readings for figure in reading.figures], language, genres, plot_at)
+    kinds = character_motifs([figure for reading in readings for figure in reading.figures], language, genres, plot_at)
     for voice in reversed(VOICES):
         kinds += _topic_kinds(readings, genres, voice, models[voice], plot_at)
     sequences = _sequences(readings, genres, models["narration"], plot_at)
@@ -83,7 +83,7 @@ def _read(place: int, book: Outline, models: Mapping[Voice, TopicModel]) -> _Rea
         led[voice] = np.sum(leading == leading.max(axis=1, keepdims=True, initial=0), axis=0)
         scores = (counts / (sizes[:, None] + SHORT_SCENE)).T
         best[voice] = [(float(row.max()), int(row.argmax())) if len(row) else (0.0, 0) for row in scores]
-    return _Reading(book.name, book.language, figures_of(place, book), labels, amounts, led, best)
+    return _Reading(book.name, book.language, character_profiles(place, book), labels, amounts, led, best)
 
 
 def _marks(counts: Floats, sizes: Floats) -> Integers:
@@ -119,7 +119,7 @@ def _topic_kinds(
                 for genre, reading in zip(genres, readings, strict=True)
             ),
             passages=tuple(
-                telling_passage(readings[book].name, plot_at(book), scene, words, spoken=voice == "speech")
+                best_passage(readings[book].name, plot_at(book), scene, words, spoken=voice == "speech")
                 for book, scene in examples
             ),
         )
@@ -131,12 +131,10 @@ def _sequences(
     def passage(of: str, book: int, scene: int, step: int) -> MotifExample:
         plot = plot_at(book)
         if of == "events":
-            return telling_passage(
-                readings[book].name, plot, scene, events.top_words(step, PASSAGE_WORDS), spoken=False
-            )
+            return best_passage(readings[book].name, plot, scene, events.top_words(step, PASSAGE_WORDS), spoken=False)
         used = sorted({*plot.words[scene].narration, *plot.words[scene].speech})
         words = [word for word in used if theme_words(plot.language).get(word.casefold()) == step]
-        return telling_passage(readings[book].name, plot, scene, words, spoken=None)
+        return best_passage(readings[book].name, plot, scene, words, spoken=None)
 
     def sequence(of: Literal["events", "themes"], genre: str | None, found: Recurrence) -> SceneSequence:
         closest = best_of_different_books((scenes[0] - scenes[-1], book, scenes) for book, scenes in found.places)

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from emplot.comparison.choices import LEAST_BOOKS
-from emplot.comparison.confounds import all_clear, caution
+from emplot.comparison.confounds import describe_confound, describe_other_traits
 from emplot.comparison.experiments import BOOKS_A_DRAW, DRAWS
 from emplot.comparison.significance import PERMUTATIONS
 from emplot.model.text import LANGUAGE_NAMES
@@ -22,7 +22,7 @@ _SCRIPTS = (
 )
 
 
-def corpus_html(findings: CorpusFindings, *, with_text: bool = True, shelf: str = "") -> str:
+def corpus_html(findings: CorpusFindings, *, with_text: bool = True, back_link: str = "") -> str:
     """`with_text=False` leaves out the passages of all books, and keeps where they are."""
     if not with_text:
         findings = replace(findings, books=tuple(replace(book, with_text=False) for book in findings.books))
@@ -35,9 +35,9 @@ def corpus_html(findings: CorpusFindings, *, with_text: bool = True, shelf: str 
         findings=findings,
         books={book.name: book for book in findings.books},
         with_text=with_text,
-        shelf=shelf,
-        cautions=[caution(each, len(findings.groups)) for each in findings.confounds if each.coincides],
-        all_clear=all_clear(findings.confounds),
+        back_link=back_link,
+        cautions=[describe_confound(each, len(findings.groups)) for each in findings.confounds if each.coincides],
+        all_clear=describe_other_traits(findings.confounds),
         representations=representation_meanings(),
         languages=LANGUAGE_NAMES,
         chart_name=chart_name,

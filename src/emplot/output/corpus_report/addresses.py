@@ -23,7 +23,7 @@ class PassageAddress:
         return f"#passage={self.start}-{self.end}&at={at}" if scene is None else f"#scene={scene + 1}&at={at}"
 
 
-def anchors_in(text: str, spans: Iterable[tuple[int, int]]) -> dict[tuple[int, int], PassageAddress]:
+def passage_addresses(text: str, spans: Iterable[tuple[int, int]]) -> dict[tuple[int, int], PassageAddress]:
     length = len(_units(text))
     return {
         (start, end): PassageAddress(

@@ -19,7 +19,7 @@ _YEAR = re.compile(r"(?<!\d)(?:1\d|20)\d\d(?!\d)")
 
 
 @dataclass(frozen=True, slots=True)
-class Shade:
+class LegendEntry:
     """An entry of the legend. It has a `rank` among the values or among the ranges, or is what is left over."""
 
     label: str
@@ -31,7 +31,7 @@ class Shade:
 class Colouring:
     """`books` has each book's place in `shades`. `note` says which cells were not taken to the letter."""
 
-    shades: tuple[Shade, ...]
+    shades: tuple[LegendEntry, ...]
     books: tuple[int, ...]
     note: str = ""
 
@@ -42,12 +42,12 @@ def colouring_of(cells: Sequence[str | None]) -> Colouring:
     numbers = {cell: number for cell in counts if (number := _number_in(cell)) is not None}
     if len(set(numbers.values())) > len(palette.CAST) and 2 * sum(counts[cell] for cell in numbers) > counts.total():
         shades, note = _ranges(numbers, counts), _readings(numbers)
-        rest = Shade("no number", "rest")
+        rest = LegendEntry("no number", "rest")
     else:
         named = sorted(counts, key=lambda cell: (-counts[cell], cell.casefold()))[:MOST_VALUES]
-        shades, note = {cell: Shade(cell, "value", rank) for rank, cell in enumerate(named)}, ""
-        rest = Shade("other", "rest")
-    own = [shades.get(cell, rest) if cell else Shade(NOT_GIVEN, "none") for cell in cells]
+        shades, note = {cell: LegendEntry(cell, "value", rank) for rank, cell in enumerate(named)}, ""
+        rest = LegendEntry("other", "rest")
+    own = [shades.get(cell, rest) if cell else LegendEntry(NOT_GIVEN, "none") for cell in cells]
     used = sorted(set(own), key=lambda shade: (shade.kind == "none", shade.kind == "rest", shade.rank))
     return Colouring(tuple(used), tuple(map(used.index, own)), note)
 
@@ -61,14 +61,14 @@ def _number_in(cell: str) -> float | None:
     return float(year[0]) if year else None
 
 
-def _ranges(numbers: dict[str, float], counts: Counter[str]) -> dict[str, Shade]:
+def _ranges(numbers: dict[str, float], counts: Counter[str]) -> dict[str, LegendEntry]:
     """Each range has about as many books, so that one outlier does not crowd the others into one colour."""
     ordered = sorted(numbers[cell] for cell in counts.elements() if cell in numbers)
     starts = sorted({ordered[step * len(ordered) // RANGES] for step in range(RANGES)})
     ends = {bisect_right(starts, number) - 1: number for number in ordered}
     labels = [" to ".join(dict.fromkeys(f"{n:.15g}" for n in (start, ends[k]))) for k, start in enumerate(starts)]
     ranks = {cell: bisect_right(starts, number) - 1 for cell, number in numbers.items()}
-    return {cell: Shade(labels[rank], "range", rank) for cell, rank in ranks.items()}
+    return {cell: LegendEntry(labels[rank], "range", rank) for cell, rank in ranks.items()}
 
 
 def _readings(numbers: dict[str, float]) -> str:

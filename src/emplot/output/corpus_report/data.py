@@ -5,7 +5,7 @@ from dataclasses import asdict
 
 import numpy as np
 
-from emplot.comparison.arc import ARC_FEATURES, FACETS, LEEWAY, STATIONS
+from emplot.comparison.arc import ARC_FEATURES, FACETS, STATIONS, WARPING_WINDOW
 from emplot.comparison.arrays import Floats
 from emplot.comparison.experiments import ExperimentResult
 from emplot.comparison.neighbours import SceneReference
@@ -23,7 +23,7 @@ Data = dict[str, object]
 def page_data(findings: CorpusFindings) -> Data:
     arcs = np.rint(np.stack(findings.arcs) * ARC_STEPS).clip(-127, 127).astype(np.int8)
     columns = dict.fromkeys(name for book in findings.books for name in book.columns)
-    table = findings.atlas.table
+    table = findings.map.table
     distances = np.sort(table[np.triu_indices(len(table), 1)])
     return {
         "title": findings.title,
@@ -32,17 +32,17 @@ def page_data(findings: CorpusFindings) -> Data:
         "books": _books(findings),
         "colourings": [(name, colouring_of([book.columns.get(name) for book in findings.books])) for name in columns],
         "colours": len(palette.CAST),
-        "fidelity": findings.atlas.fidelity,
+        "fidelity": findings.map.fidelity,
         "scale": _scale(distances, len(table)),
         **_pairs(findings, distances),
         "facets": list(FACETS.items()),
         "meanings": feature_meanings(findings.repertoire.books),
         "stations": STATIONS,
-        "leeway": LEEWAY,
+        "leeway": WARPING_WINDOW,
         "steps": ARC_STEPS,
         "arcs": base64.b64encode(arcs.tobytes()).decode(),
         "confounds": [each.trait for each in findings.confounds if each.coincides],
-        "outcomes": [_outcome(outcome) for outcome in findings.outcomes],
+        "outcomes": [_outcome(outcome) for outcome in findings.results],
         "kinds": [(kind.language, kind.of, kind.name, list(kind.shares.items())) for kind in findings.repertoire.kinds],
     }
 
@@ -73,7 +73,7 @@ def _books(findings: CorpusFindings) -> list[Data]:
             "point": [float(f"{value:.5g}") for value in point],
             "neighbours": neighbours(book),
         }
-        for book, point in zip(findings.books, findings.atlas.points, strict=True)
+        for book, point in zip(findings.books, findings.map.points, strict=True)
     ]
 
 

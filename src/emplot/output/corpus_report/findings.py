@@ -15,9 +15,10 @@ from emplot.output.redaction import chapter_number
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class BookEntry:
-    """A book. `link` leads to its own report; `stations` has the scene and the chapter at each station of its arc.
+    """What the corpus report shows of one book.
 
-    `anchors` has each span of it that the page links to. `with_text` is false if its own report leaves out its wording.
+    `link` leads to its own report, and `addresses` has each span of it that the page links to. `stations` has the scene
+    and the chapter at each station of its arc. `with_text` is false if its own report leaves out its wording.
     """
 
     name: str
@@ -26,7 +27,7 @@ class BookEntry:
     columns: Mapping[str, str]
     stations: tuple[tuple[int, str | None], ...]
     neighbours: tuple[Neighbour, ...]
-    anchors: Mapping[tuple[int, int], PassageAddress]
+    addresses: Mapping[tuple[int, int], PassageAddress]
     with_text: bool = True
 
     def chapter(self, title: str | None) -> str | None:
@@ -34,11 +35,11 @@ class BookEntry:
         return title if self.with_text else chapter_number(title)
 
     def address(self, start: int, end: int, scene: int | None = None) -> str:
-        return self.anchors[start, end].address(scene, with_text=self.with_text) if self.link else ""
+        return self.addresses[start, end].address(scene, with_text=self.with_text) if self.link else ""
 
 
 @dataclass(frozen=True, slots=True)
-class Pair:
+class BookPair:
     """Two books by their places, the lower first, with the one distance that the page gives for them."""
 
     first: int
@@ -49,7 +50,7 @@ class Pair:
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class CorpusFindings:
-    """`atlas`, neighbours and distances are by the representation `by`; `arcs` and the reasons of `pairs` by `plot`.
+    """`map`, neighbours and distances are by the representation `by`; `arcs` and the reasons of `pairs` by `plot`.
 
     `column` groups the books, and `groups` counts those of each group that `confounds` is about.
     """
@@ -58,10 +59,10 @@ class CorpusFindings:
     by: str
     column: str
     books: tuple[BookEntry, ...]
-    atlas: CorpusMap
+    map: CorpusMap
     arcs: Sequence[Floats]
-    pairs: tuple[Pair, ...]
+    pairs: tuple[BookPair, ...]
     groups: Mapping[str, int]
     confounds: tuple[Confound, ...]
-    outcomes: tuple[ExperimentResult, ...]
+    results: tuple[ExperimentResult, ...]
     repertoire: Repertoire

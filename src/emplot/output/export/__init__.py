@@ -8,6 +8,7 @@ from emplot.model.arguments import ArgumentError, checked
 from emplot.model.errors import InputError
 from emplot.model.plot import Plot
 from emplot.output import plot_json
+from emplot.output.diagram import make_diagram
 from emplot.output.export.conllu import conllu
 from emplot.output.export.csv_table import csv_text
 from emplot.output.export.dot import dot
@@ -25,7 +26,6 @@ from emplot.output.export.graphml import graphml
 from emplot.output.export.mermaid import mermaid
 from emplot.output.graphs import GraphName
 from emplot.output.leading import leading_part
-from emplot.output.picture import picture_of
 from emplot.output.redaction import has_wording, without_wording
 from emplot.output.report import report_html
 from emplot.output.tables import TableName, table_of
@@ -141,7 +141,7 @@ def export(
     if to == "mermaid":
         return mermaid(plot, graph, top, possible=possible)
     if to == "dot":
-        return dot(picture_of(plot, top, possible=possible), graph)
+        return dot(make_diagram(plot, top, possible=possible), graph)
     plot = plot if top is None else leading_part(plot, top)
     if to == "html":
         return report_html(plot)

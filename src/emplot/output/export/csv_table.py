@@ -10,11 +10,11 @@ _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 
 def csv_text(table: Table) -> str:
     written = StringIO()
-    csv.writer(written).writerows([inert(cell) for cell in row] for row in (table.columns, *table.rows))
+    csv.writer(written).writerows([escape_formula(cell) for cell in row] for row in (table.columns, *table.rows))
     return written.getvalue()
 
 
-def inert(cell: Cell) -> Cell:
+def escape_formula(cell: Cell) -> Cell:
     """An apostrophe keeps a spreadsheet from running text as a formula. Negative numbers stay numbers."""
     if isinstance(cell, bool):
         return str(cell).lower()

@@ -5,11 +5,11 @@ from textwrap import wrap
 
 from emplot.model.causal import Event
 from emplot.model.plot import Plot
+from emplot.output.diagram import Diagram
 from emplot.output.event_text import event_paragraphs
-from emplot.output.export.xml import legal, spelled
+from emplot.output.export.xml import xml_safe, xml_value
 from emplot.output.graphs import GraphName, to_networkx
 from emplot.output.palette import MINOR, STAC, STAC_FILL, character_colour
-from emplot.output.picture import Picture
 from emplot.output.relations import edge_labels
 from emplot.output.shortening import shortened
 
@@ -24,14 +24,14 @@ _LOOKS: dict[str, dict[str, object]] = {
 }
 
 
-def dot(picture: Picture, name: GraphName) -> str:
+def dot(picture: Diagram, name: GraphName) -> str:
     plot = picture.plot
     kind, statements = ("digraph", _causal(picture)) if name == "causal" else ("graph", _undirected(plot, name))
     title = f"graph {_list(label=plot.title, labelloc='t', fontname=_FONT, fontsize=16, pad=0.3, ranksep=0.35)}"
     return f"{kind} plot {{\n" + "".join(f"  {statement}\n" for statement in (title, *statements)) + "}\n"
 
 
-def _causal(picture: Picture) -> Iterator[str]:
+def _causal(picture: Diagram) -> Iterator[str]:
     plot = picture.plot
     yield "newrank=true"  # The old ranking fails on edges between clusters.
     yield f"node {_list(shape='box', style='rounded,filled', fontname=_FONT, fontsize=11, margin='0.15,0.08')}"
@@ -56,7 +56,7 @@ def _event(plot: Plot, event: Event) -> str:
     paragraphs = event_paragraphs(plot, event)
     lines = [line for paragraph in paragraphs for line in wrap(shortened(paragraph, LONGEST_EVENT), LINE_LENGTH)]
     label, tooltip = "\n".join([*lines, f"({tags})"]), "\n".join(paragraphs)
-    marks = {name: spelled(getattr(event, name)) for name in ("stac", "turning", "quoted", "inferred")}
+    marks = {name: xml_value(getattr(event, name)) for name in ("stac", "turning", "quoted", "inferred")}
     look: dict[str, object] = {"color": STAC[event.stac].light, "fillcolor": STAC_FILL[event.stac]}
     look |= {"shape": "hexagon", "style": "filled"} if event.decision else {}
     look |= {"penwidth": 3} if event.turning else {}
@@ -89,5 +89,5 @@ def _list(**attributes: object) -> str:
 
 def _quoted(value: object) -> str:
     """Graphviz reads backslash codes and HTML entities even inside quotes."""
-    text = legal(str(value)).replace("\\", "\\\\").replace('"', '\\"').replace("&", "&amp;")
+    text = xml_safe(str(value)).replace("\\", "\\\\").replace('"', '\\"').replace("&", "&amp;")
     return '"' + text.replace("\r", "").replace("\n", "\\n") + '"'

@@ -6,10 +6,10 @@ from bisect import bisect_left
 from collections.abc import Iterator
 
 from emplot.model.plot import Plot
+from emplot.output.diagram import Diagram, make_diagram
 from emplot.output.event_text import event_paragraphs
 from emplot.output.graphs import GraphName, to_networkx
 from emplot.output.palette import STAC, STAC_FILL
-from emplot.output.picture import Picture, picture_of
 from emplot.output.relations import edge_labels
 from emplot.output.shortening import shortened
 
@@ -27,7 +27,7 @@ def mermaid(plot: Plot, name: GraphName, top: int | None = None, *, possible: bo
     """The chart. Without `top`, one that Mermaid would refuse is cut down to as many events and characters as fit."""
 
     def leading(count: int | None) -> str:
-        return _chart(picture_of(plot, count, possible=possible), name)
+        return _chart(make_diagram(plot, count, possible=possible), name)
 
     whole = leading(top)
     if _fits(whole):
@@ -42,7 +42,7 @@ def mermaid(plot: Plot, name: GraphName, top: int | None = None, *, possible: bo
     return whole
 
 
-def _chart(picture: Picture, name: GraphName) -> str:
+def _chart(picture: Diagram, name: GraphName) -> str:
     lines = _causal(picture) if name == "causal" else _undirected(picture.plot, name)
     return "flowchart TD\n" + "".join(f"  {line}\n" for line in lines)
 
@@ -53,7 +53,7 @@ def _fits(chart: str) -> bool:
     return edges <= MAX_EDGES and len(chart.encode("utf-16-le")) // 2 <= MAX_CHARACTERS
 
 
-def _causal(picture: Picture) -> Iterator[str]:
+def _causal(picture: Diagram) -> Iterator[str]:
     plot = picture.plot
     # Our own ids, since Mermaid reserves words such as `end`.
     ids = {event.id: f"n{place}" for place, event in enumerate(plot.events, 1)}

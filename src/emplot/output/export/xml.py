@@ -10,12 +10,12 @@ Element: TypeAlias = etree._Element
 _FORBIDDEN = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")  # XML 1.0 cannot even escape these.
 
 
-def legal(text: str) -> str:
+def xml_safe(text: str) -> str:
     return _FORBIDDEN.sub(" ", text)
 
 
-def spelled(value: object) -> str:
-    return str(value).lower() if isinstance(value, bool) else legal(str(value))
+def xml_value(value: object) -> str:
+    return str(value).lower() if isinstance(value, bool) else xml_safe(str(value))
 
 
 def root(namespace: str, tag: str, **attributes: object) -> Element:
@@ -25,7 +25,7 @@ def root(namespace: str, tag: str, **attributes: object) -> Element:
 def add(parent: Element, tag: str, text: str | None = None, /, **attributes: object) -> Element:
     """A child in its parent's namespace. `font_size` becomes `font-size`, and `for_` becomes `for`."""
     child = etree.SubElement(parent, parent.tag.partition("}")[0] + "}" + tag, _spelled(attributes))
-    child.text = text and legal(text)
+    child.text = text and xml_safe(text)
     return child
 
 
@@ -34,4 +34,6 @@ def document(element: Element) -> str:
 
 
 def _spelled(attributes: dict[str, object]) -> dict[str, str]:
-    return {key.rstrip("_").replace("_", "-"): spelled(value) for key, value in attributes.items() if value is not None}
+    return {
+        key.rstrip("_").replace("_", "-"): xml_value(value) for key, value in attributes.items() if value is not None
+    }

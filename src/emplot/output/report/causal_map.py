@@ -9,8 +9,8 @@ import pygraphviz
 
 from emplot.model.causal import Event
 from emplot.model.plot import Plot
+from emplot.output.diagram import Pair, make_diagram
 from emplot.output.event_text import marked_text
-from emplot.output.picture import Pair, picture_of
 
 # In pixels. A laptop shows about 880 beside the text, and can shrink the figure a little without harm.
 WIDTH, HEIGHT = 980, 720
@@ -44,7 +44,7 @@ def causal_map(plot: Plot) -> Layout | None:
 
 def _lines(plot: Plot, count: int) -> dict[Pair, bool]:
     """What joins the leading events, and whether it is indirect. One that stands alone brings its surest link."""
-    picture = picture_of(plot, count)
+    picture = make_diagram(plot, count)
     lines = {(link.cause, link.effect): False for link in picture.plot.links} | dict.fromkeys(picture.indirect, True)
     joined = {end for ends in lines for end in ends}
     for event in picture.plot.events:

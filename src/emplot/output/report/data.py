@@ -18,7 +18,7 @@ from emplot.output.network_layout import drawn_characters, positions
 from emplot.output.redaction import has_wording
 from emplot.output.report.causal_map import causal_map
 from emplot.output.shortening import shortened
-from emplot.output.summary import main_events, parts_of, told_in_summary
+from emplot.output.summary import main_events, summary_event_ids, summary_parts
 from emplot.output.tellers import drawn_tellings, teller_name
 
 LONGEST_HEADING = 80  # Letters: two lines of the side panel.
@@ -26,7 +26,7 @@ ASTRAL = re.compile("[\U00010000-\U0010ffff]")
 _START = attrgetter("start")
 
 Data = dict[str, Any]
-Offsets = Callable[[int], int]
+OffsetConverter = Callable[[int], int]
 
 
 def report_data(plot: Plot, text: str) -> Data:
@@ -56,13 +56,13 @@ def report_data(plot: Plot, text: str) -> Data:
     }
 
 
-def in_utf16(text: str) -> Offsets:
+def in_utf16(text: str) -> OffsetConverter:
     """Python counts code points; JavaScript counts an emoji or a rare letter twice."""
     astral = [found.start() for found in ASTRAL.finditer(text)]
     return lambda offset: offset + bisect_left(astral, offset)
 
 
-def _scenes(plot: Plot, at: Offsets, cast: Mapping[str, int]) -> list[Data]:
+def _scenes(plot: Plot, at: OffsetConverter, cast: Mapping[str, int]) -> list[Data]:
     places = {place.id: number for number, place in enumerate(plot.places)}
     return [
         {
@@ -80,7 +80,7 @@ def _scenes(plot: Plot, at: Offsets, cast: Mapping[str, int]) -> list[Data]:
     ]
 
 
-def _tellings(plot: Plot, at: Offsets, cast: Mapping[str, int]) -> list[Data]:
+def _tellings(plot: Plot, at: OffsetConverter, cast: Mapping[str, int]) -> list[Data]:
     return [
         {
             **_offsets(telling, at),
@@ -92,7 +92,7 @@ def _tellings(plot: Plot, at: Offsets, cast: Mapping[str, int]) -> list[Data]:
     ]
 
 
-def _world(plot: Plot, at: Offsets, cast: Mapping[str, int]) -> Data:
+def _world(plot: Plot, at: OffsetConverter, cast: Mapping[str, int]) -> Data:
     return {
         "places": list(map(asdict, plot.places)),
         "flashbacks": [_offsets(flashback, at) for flashback in plot.flashbacks],
@@ -105,11 +105,11 @@ def _world(plot: Plot, at: Offsets, cast: Mapping[str, int]) -> Data:
     }
 
 
-def _offsets(span: Span, at: Offsets) -> Data:
+def _offsets(span: Span, at: OffsetConverter) -> Data:
     return {"start": at(span.start), "end": at(span.end)}
 
 
-def _rows(plot: Plot, at: Offsets, cast: Mapping[str, int]) -> Data:
+def _rows(plot: Plot, at: OffsetConverter, cast: Mapping[str, int]) -> Data:
     def party(word: str | None, is_character: bool) -> int | str | None:
         return cast.get(word, word) if word and is_character else word
 
@@ -138,7 +138,7 @@ def _rows(plot: Plot, at: Offsets, cast: Mapping[str, int]) -> Data:
     }
 
 
-def _causal_graph(plot: Plot, at: Offsets, cast: Mapping[str, int]) -> Data:
+def _causal_graph(plot: Plot, at: OffsetConverter, cast: Mapping[str, int]) -> Data:
     events = {event.id: place for place, event in enumerate(plot.events)}
     return {
         "events": [_event(plot, event, at, cast) for event in plot.events],
@@ -154,7 +154,7 @@ def _causal_graph(plot: Plot, at: Offsets, cast: Mapping[str, int]) -> Data:
     }
 
 
-def _event(plot: Plot, event: Event, at: Offsets, cast: Mapping[str, int]) -> Data:
+def _event(plot: Plot, event: Event, at: OffsetConverter, cast: Mapping[str, int]) -> Data:
     span = {} if event.start is None or event.end is None else _offsets(Span(event.start, event.end), at)
     return {
         **_rounded(asdict(event)),
@@ -168,14 +168,14 @@ def _event(plot: Plot, event: Event, at: Offsets, cast: Mapping[str, int]) -> Da
 
 
 def _summary(plot: Plot) -> Data:
-    places, parts = {event.id: place for place, event in enumerate(plot.events)}, parts_of(plot)
+    places, parts = {event.id: place for place, event in enumerate(plot.events)}, summary_parts(plot)
     return {
         "main": [places[event.id] for event in main_events(plot)],
         "parts": [
             {"title": part.title, "summary": part.summary, "events": [places[event.id] for event in part.events]}
             for part in parts
         ],
-        "summarised": sorted(places[event] for event in told_in_summary(plot, parts)),
+        "summarised": sorted(places[event] for event in summary_event_ids(plot, parts)),
     }
 
 

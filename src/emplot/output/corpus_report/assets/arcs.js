@@ -3,7 +3,7 @@
 const ARCS = { left: 26, reach: 56, between: 36, leastRange: 2 };
 const packedArcs = atob(data.arcs);
 
-/** Stations by features, as comparison/contour.py scales them. */
+/** Stations by features, as comparison/arc_scaling.py scales them. */
 function arcOf({ place }) {
   const value = (index) => ((packedArcs.charCodeAt(index) << 24) >> 24) / data.steps;
   return Array.from({ length: data.stations }, (_, station) => features.map((_, column) => value((place * data.stations + station) * features.length + column)));

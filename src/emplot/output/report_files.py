@@ -41,7 +41,7 @@ def _title_of(file: Path) -> bytes:
     return b""
 
 
-def shown_in(report: Path) -> ShownText | None:
+def read_shown_text(report: Path) -> ShownText | None:
     """None if the book's report is missing or damaged."""
     with suppress(OSError, ValueError, msgspec.DecodeError):
         if data := _BOOK_DATA.search(report.read_bytes()):

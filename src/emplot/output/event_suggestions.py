@@ -8,7 +8,7 @@ from emplot.model.causal import Event
 from emplot.model.plot import Plot
 from emplot.model.text import Span
 from emplot.output.chain_of_causes import wrapped
-from emplot.output.citation import quotation, reference
+from emplot.output.citation import cite_offset, quotation
 from emplot.output.event_text import marked_text
 from emplot.output.shell import shell_word
 
@@ -22,7 +22,7 @@ _HEADINGS = {
 }
 
 
-def offer_lines(plot: Plot, found: EventMatches, folder: Path) -> Iterator[str]:
+def suggestion_lines(plot: Plot, found: EventMatches, folder: Path) -> Iterator[str]:
     if found.meant:
         if found.events:
             yield from ("", "If you meant another event, give its id:", *_events(plot, found.events))
@@ -38,13 +38,13 @@ def offer_lines(plot: Plot, found: EventMatches, folder: Path) -> Iterator[str]:
 
 def _events(plot: Plot, events: Sequence[Event]) -> Iterator[str]:
     for event in events[:EVENTS_OFFERED]:
-        where = reference(plot, event.start)
+        where = cite_offset(plot, event.start)
         yield wrapped(f"[{event.id}] {marked_text(event)}" + (f" ({where})" if where else ""), 1)
 
 
 def _passages(plot: Plot, passages: Sequence[Span]) -> Iterator[str]:
     for span in passages[:PASSAGES_OFFERED]:
-        yield wrapped(f"{reference(plot, span.start)}: {quotation(plot, span.start, span.end)}", 1)
+        yield wrapped(f"{cite_offset(plot, span.start)}: {quotation(plot, span.start, span.end)}", 1)
         if near := events_near(plot, span):
             yield wrapped("Events near it:", 2)
             yield from (wrapped(f"[{event.id}] {marked_text(event)}", 2) for event in near)

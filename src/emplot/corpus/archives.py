@@ -49,7 +49,7 @@ def holds_topics(path: Path) -> bool:
     return True
 
 
-def pack_space(space: RepresentedCorpus) -> bytes:
+def pack_corpus(space: RepresentedCorpus) -> bytes:
     return _packed(
         features=np.array(space.features, str),
         mean=space.scale.mean,
@@ -59,7 +59,7 @@ def pack_space(space: RepresentedCorpus) -> bytes:
     )
 
 
-def unpack_space(by: Representation, topics: TopicModel | None, content: bytes) -> RepresentedCorpus:
+def unpack_corpus(by: Representation, topics: TopicModel | None, content: bytes) -> RepresentedCorpus:
     features, mean, spread, steps, ends = _unpacked(content, "features", "mean", "spread", "steps", "ends")
     return RepresentedCorpus(
         by, tuple(features.tolist()), Scale(mean, spread), tuple(np.split(steps, ends[:-1])), topics

@@ -48,7 +48,7 @@ def book_at(path: Path, file: Path | None = None) -> SourceBook:
 
 
 @contextmanager
-def opened(paths: Sequence[Path]) -> Iterator[list[SourceBook]]:
+def open_books(paths: Sequence[Path]) -> Iterator[list[SourceBook]]:
     """The books. One in a pipe is copied, since it is read once to find its folder and again to be analysed."""
     with tempfile.TemporaryDirectory(prefix="emplot-") as scratch:
         copies = {}

@@ -14,7 +14,7 @@ Pair = tuple[str, str]
 
 
 @dataclass(frozen=True, slots=True)
-class Picture:
+class Diagram:
     """`indirect` joins a cause to an effect that it reaches by `causal` links through events that are left out.
 
     `order` joins neighbours that nothing else holds together. It is for the layout, and is not drawn.
@@ -27,7 +27,7 @@ class Picture:
     titles: Mapping[str, str]
 
 
-def picture_of(plot: Plot, count: int | None = None, *, possible: bool = False) -> Picture:
+def make_diagram(plot: Plot, count: int | None = None, *, possible: bool = False) -> Diagram:
     """The whole plot, or `count` characters and events from all through it. `possible` links only on request."""
     part = plot if count is None else leading_part(plot, count, spread=True)
     part = replace(part, links=tuple(link for link in part.links if possible or link.kind != "possible"))
@@ -44,7 +44,7 @@ def picture_of(plot: Plot, count: int | None = None, *, possible: bool = False) 
         episode.id: f"Episode {number}" if episode.title.rstrip(".") in drawn else f"{number}. {episode.title}"
         for number, episode in enumerate(plot.episodes, 1)
     }
-    return Picture(part, indirect, tuple(order), titles)
+    return Diagram(part, indirect, tuple(order), titles)
 
 
 def _indirect_causes(plot: Plot, kept: set[str]) -> Iterator[Pair]:

@@ -21,7 +21,7 @@ _PROGRESS_WEIGHT = 3
 _FARTHEST = 2  # Standard deviations. At that weight, one odd station could otherwise rule a distance.
 
 
-def parted(arc: Floats) -> Floats:
+def split_level_and_course(arc: Floats) -> Floats:
     """Stations by twice the features: the book's level of each, and then its course about that level."""
     mean = known_mean(arc)
     # The root of a rate's mean: the mean of its roots would be lower for a shorter book.
@@ -31,7 +31,7 @@ def parted(arc: Floats) -> Floats:
     return np.hstack([np.broadcast_to(level, arc.shape), course])
 
 
-def joined(parts: Floats) -> Floats:
+def combine_level_and_course(parts: Floats) -> Floats:
     """Stations by features, from parts that are standardised over the corpus. Level and course weigh the same."""
     level, course = np.hsplit(parts, 2)
     both = _of_unit_size(level * _LEVELLED) + _of_unit_size(course * ~(_RANKS | _PROGRESS))
