@@ -61,7 +61,7 @@ class Passages:
 
     def _passage(self, place: int, event: Event, time: Time) -> _Passage:
         story, span = self._story, Span(event.start or 0, event.end or 0)
-        tokens, classes = story.parse.covering(span), word_classes(story.text.language)
+        tokens, classes = story.parse.covering(span), word_classes(story.parse.language)
         first, speech = story.parse.tokens[tokens.start], place_of(span.start, self._spoken)
         around = story.encoding.sentences[max(first.sentence - _SURROUNDINGS, 0) : first.sentence + _SURROUNDINGS + 1]
         opening = story.parse.tokens[max(first.i - 2, story.parse.sentences[first.sentence].start) : first.i + 3]

@@ -11,6 +11,7 @@ import numpy as np
 from emplot.causality.engine import Chain
 from emplot.causality.local.eventfulness import moment
 from emplot.causality.sentences import word_classes
+from emplot.language import get_language
 from emplot.language.encoder import Vectors, unit
 from emplot.language.parse import Token
 from emplot.model.story import direct_speech
@@ -82,7 +83,7 @@ class LinkFeatures:
         story, first, second = self.chain.story, self.passages[cause], self.passages[effect]
         if story is None or not first or not second:
             return None
-        gap, classes = second[-1].sentence - first[-1].sentence, word_classes(self.chain.language)
+        gap, classes = second[-1].sentence - first[-1].sentence, word_classes(get_language(self.chain.language))
         marked = [(second, "result")] * (cause + 1 == effect and gap <= 1) + [(first, "cause")] * (gap == 0)
         for passage, kind in marked:
             for word in story.parse.tokens[max(passage[0].i - 2, 0) : passage[0].i + 1]:
@@ -117,7 +118,9 @@ class LinkFeatures:
         turns: set[str] = set()
         if self.chain.story and passage:
             opening = self.chain.story.parse.tokens[max(0, passage[0].i - OPENING) : passage[0].i + OPENING // 2]
-            turns = {name for word in opening for name in word_classes(self.chain.language).get(word.lower, ())}
+            turns = {
+                name for word in opening for name in word_classes(get_language(self.chain.language)).get(word.lower, ())
+            }
         return [
             place_of(passage[0].start, self.spoken) is not None if passage else nan,
             *(place / count, min(place, 5), min(count - place, 5), len(sentence.words), "negated" in sentence.cues),

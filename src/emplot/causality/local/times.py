@@ -15,7 +15,7 @@ _SOON = 40  # Sentences. What someone recounts may well have been brought about 
 
 def times_of(story: Story, events: tuple[Event, ...]) -> list[Time]:
     """`backstory` is narrated in the past perfect or dated earlier. `recounted` is the past in a speech or tale."""
-    spoken, classes = direct_speech(story.speech), word_classes(story.text.language)
+    spoken, classes = direct_speech(story.speech), word_classes(story.parse.language)
     tales = [telling for telling in story.tellings if telling.level > 1]
 
     def time_of(span: Span) -> Time:
