@@ -2,6 +2,7 @@
 
 import pytest
 
+from emplot.language import get_language
 from emplot.narrative.cast.names import is_familiar_form
 
 
@@ -35,7 +36,7 @@ def test_a_name_by_which_someone_is_known_is_theirs(read):
 
 @pytest.mark.parametrize(("short", "name", "expected"), [("Tonino", "Antonino", True), ("Anna", "Johanna", False)])
 def test_the_end_of_a_name_is_a_pet_name_unless_it_is_a_name_of_its_own(short, name, expected):
-    assert is_familiar_form(short, name, "de") is expected
+    assert is_familiar_form(short, name, get_language("de")) is expected
 
 
 def test_a_name_is_the_same_with_an_article(read):
