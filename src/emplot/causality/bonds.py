@@ -1,4 +1,4 @@
-"""Which STAC class may cause which."""
+"""The STAC bonds: which class of event may cause which (Li, Pan and Pi 2025, table in appendix 7.6)."""
 
 from emplot.model.causal import Stac
 

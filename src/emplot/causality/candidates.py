@@ -1,4 +1,4 @@
-"""The pairs of events worth asking about, a bounded number for each effect."""
+"""Candidate causes: the pairs of events that an engine is asked about, a bounded number for each effect."""
 
 import numpy as np
 
@@ -10,14 +10,15 @@ FAR_BEFORE, FAR_AFTER = 18, 3  # Beyond it, those closest in meaning.
 
 
 def candidate_causes(chain: Chain) -> dict[int, list[int]]:
+    """For each event's index, its candidates: all others in a short chain, else the near and the most similar."""
     count = len(chain.events)
     if count <= ALL_PAIRS_UP_TO:
         return {effect: [cause for cause in range(count) if cause != effect] for effect in range(count)}
     candidates = {}
     for effect in range(count):
         first, last = max(0, effect - NEAR_BEFORE), min(count, effect + NEAR_AFTER + 1)
-        unlike = -(chain.vectors @ chain.vectors[effect])
-        before = np.argsort(unlike[:first], kind="stable")[:FAR_BEFORE]
-        after = np.argsort(unlike[last:], kind="stable")[:FAR_AFTER] + last
+        distances = -(chain.vectors @ chain.vectors[effect])
+        before = np.argsort(distances[:first], kind="stable")[:FAR_BEFORE]
+        after = np.argsort(distances[last:], kind="stable")[:FAR_AFTER] + last
         candidates[effect] = sorted({*before.tolist(), *range(first, last), *after.tolist()} - {effect})
     return candidates

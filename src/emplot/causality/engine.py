@@ -1,4 +1,4 @@
-"""The questions that the five passes ask, and that an engine answers."""
+"""The `Engine` protocol, which answers the questions of the five passes, and the values that it takes and gives."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -12,7 +12,7 @@ from emplot.model.text import LanguageCode, Span
 from emplot.narrative.story import Story
 
 CauseCandidates = Mapping[int, Sequence[int]]
-"""For each effect, the events worth weighing as its cause. Events are known by their place in the chain."""
+"""For each effect, its candidate causes. Events are given by their index in the chain."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -51,7 +51,10 @@ class Chain:
 
 @dataclass(frozen=True, slots=True)
 class LinkProposal:
-    """A link that an engine believes in, with a score from 0 to 1 and a reason in the story's language."""
+    """A link that an engine proposes between two indices, with a score from 0 to 1 and a reason.
+
+    The reason is in the story's language.
+    """
 
     cause: int
     effect: int
@@ -63,23 +66,26 @@ class LinkProposal:
 
 @dataclass(frozen=True, slots=True)
 class Verdict:
-    """Whether an effect needs a proposed cause, alone or together with others; if not, why it would happen anyway."""
+    """The result of the counterfactual test: whether the effect needs the cause, alone or together with others.
+
+    If it does not, `reason` says why it would happen anyway.
+    """
 
     needed: bool
     reason: str = ""
 
 
 class Engine(Protocol):
-    """One engine serves one book. Each question covers the whole chain, so that an engine can batch its work."""
+    """Finds causal links for one book. Each call covers the whole chain, so that an engine can batch its work."""
 
     def propose(self, chain: Chain, candidates: CauseCandidates) -> Sequence[LinkProposal]:
-        """The direct causes of each effect. An engine may look beyond the candidates."""
+        """Pass 2: the direct causes of each effect. An engine may look beyond the candidates."""
 
     def counterfactual(self, chain: Chain, proposals: Sequence[LinkProposal]) -> Sequence[Verdict]:
-        """For each proposal: without the cause, would the effect still happen?"""
+        """Pass 3: for each proposal, would the effect still happen without the cause?"""
 
     def why(self, chain: Chain, isolated: Sequence[int], candidates: CauseCandidates) -> Sequence[LinkProposal]:
-        """Overlooked causes or effects of the isolated events. Each candidate pair holds one of them."""
+        """Pass 4: overlooked causes or effects of the isolated events. Each candidate pair holds one of them."""
 
     def titles(self, chain: Chain, episodes: Sequence[Sequence[int]]) -> Sequence[str]:
         """A title for each episode. Its events come most important first."""

@@ -21,7 +21,7 @@ STORY_WORDS, STORY_EVENTS = 5000, 36  # The paper has under 40 events for 5,000 
 
 
 def event_limit(words: int) -> int:
-    """7 events for a fable, 24 for 2,000 words, 36 for 5,000, about 250 for a novel of 100,000."""
+    """The most events for a text of so many words: 7 for a fable, 24 for 2,000, 36 for 5,000, about 250 for 100,000."""
     return round(STORY_EVENTS * float((words / STORY_WORDS) ** (0.45 if words < STORY_WORDS else 0.65)))
 
 
@@ -29,9 +29,9 @@ def event_limit(words: int) -> int:
 class EngineGraph:
     """An engine's events in the order told, with their classes and links, before any edit.
 
-    `tellings` follow a corrected cast, and `original_mentions` are the same events as they were classified and linked.
-    `episodes` has each event's episode, counted from 1. `ranks` has its estimated rank in story time, given these
-    `flashbacks`. Either may be empty.
+    `event_mentions` follow a corrected cast, and `original_mentions` are the same events as they were classified and
+    linked. `episodes` has each event's episode, counted from 1. `ranks` has its estimated rank in story time, given
+    these `flashbacks`. Either may be empty.
     """
 
     event_mentions: tuple[EventMention, ...]
@@ -43,21 +43,20 @@ class EngineGraph:
     flashbacks: tuple[Span, ...] = ()
 
 
-def build_engine_graph(tellings: Sequence[EventMention], story: Story, engine: Engine, *, bonds: bool) -> EngineGraph:
+def build_engine_graph(mentions: Sequence[EventMention], story: Story, engine: Engine, *, bonds: bool) -> EngineGraph:
     """Classify the story's events, link them in the first four passes, and find their episodes and times."""
-    chain = build_story_chain(tellings, story)
+    chain = build_story_chain(mentions, story)
     found = find_links(chain, engine, bonds=bonds)
-    groups = group_into_episodes(
-        chain.events, construct_graph(chain.events, found, chain.language).links, story.text.chapters
-    )
-    is_ordered = any(telling.order is not None for telling in tellings)
+    links = construct_graph(chain.events, found, chain.language).links
+    groups = group_into_episodes(chain.events, links, story.text.chapters)
+    is_ordered = any(mention.order is not None for mention in mentions)
     return EngineGraph(
-        tuple(tellings),
-        tuple(tellings),
+        tuple(mentions),
+        tuple(mentions),
         tuple((event.stac, event.index) for event in chain.events),
         found,
         tuple(number for number, group in enumerate(groups, start=1) for _ in group),
-        () if is_ordered else tuple(estimate_story_ranks([Span(x.start, x.end) for x in tellings], story)),
+        () if is_ordered else tuple(estimate_story_ranks([Span(x.start, x.end) for x in mentions], story)),
         story.flashbacks,
     )
 
@@ -70,6 +69,7 @@ def link_events(
 
 
 def link_chain(chain: Chain, engine: Engine, *, bonds: bool = False) -> CausalGraph:
+    """Run all five passes over the chain, and finish its graph."""
     return finish_graph(chain, find_links(chain, engine, bonds=bonds), engine)
 
 
@@ -78,6 +78,7 @@ def event_id(index: int) -> str:
 
 
 def build_chain(texts: Sequence[str], language: LanguageCode) -> Chain:
+    """Parse, embed and classify event sentences that have no story."""
     sentences = read_sentences(texts, language)
     events = tuple(
         Event(id=event_id(number), text=text, stac=stac, index=index, origin="user")
@@ -90,56 +91,65 @@ def stack_vectors(sentences: Sequence[EventSentence]) -> Vectors:
     return np.array([sentence.vector for sentence in sentences], np.float32).reshape(-1, WIDTH)
 
 
-def build_story_chain(tellings: Sequence[EventMention], story: Story) -> Chain:
-    chain = build_chain([telling.statement or telling.text for telling in tellings], story.text.language)
+def build_story_chain(mentions: Sequence[EventMention], story: Story) -> Chain:
+    """Parse, embed and classify a story's events."""
+    chain = build_chain([mention.statement or mention.text for mention in mentions], story.text.language)
     classes = [(event.stac, event.index) for event in chain.events]
-    return replace(chain, events=build_events(tellings, classes, story.scenes), story=story)
+    return replace(chain, events=build_events(mentions, classes, story.scenes), story=story)
 
 
 def build_events(
-    tellings: Sequence[EventMention], classes: Sequence[Classes], scenes: Sequence[Span]
+    mentions: Sequence[EventMention], classes: Sequence[Classes], scenes: Sequence[Span]
 ) -> tuple[Event, ...]:
+    """An `Event` for each mention, with its id, classes, scene and predicted importance."""
     events = tuple(
         Event(
             id=event_id(number),
             stac=stac,
             index=index,
-            text=telling.text,
-            quoted=telling.quoted,
-            start=telling.start,
-            end=telling.end,
-            scene=place_of(telling.start, scenes),
-            agent=telling.agent,
-            decision=telling.decision,
-            origin=telling.origin,
-            order=telling.order,
-            statement=telling.statement if telling.origin == "llm" else None,
-            not_chosen=telling.not_chosen,
-            inferred=telling.inferred,
-            retold=telling.retold,
+            text=mention.text,
+            quoted=mention.quoted,
+            start=mention.start,
+            end=mention.end,
+            scene=place_of(mention.start, scenes),
+            agent=mention.agent,
+            decision=mention.decision,
+            origin=mention.origin,
+            order=mention.order,
+            statement=mention.statement if mention.origin == "llm" else None,
+            not_chosen=mention.not_chosen,
+            inferred=mention.inferred,
+            retold=mention.retold,
         )
-        for number, (telling, (stac, index)) in enumerate(zip(tellings, classes, strict=True))
+        for number, (mention, (stac, index)) in enumerate(zip(mentions, classes, strict=True))
     )
-    return with_predicted_importance(events, [telling.importance for telling in tellings])
+    return with_predicted_importance(events, [mention.importance for mention in mentions])
 
 
 def finish_graph(
-    chain: Chain, found: LinkSet, engine: Engine, stated: Sequence[str | None] = (), numbers: Sequence[int | None] = ()
+    chain: Chain,
+    found: LinkSet,
+    engine: Engine,
+    episode_titles: Sequence[str | None] = (),
+    episode_numbers: Sequence[int | None] = (),
 ) -> CausalGraph:
-    """`stated` has the title of each event's episode, if the engine gave titles. Else `numbers` may have its number."""
+    """Run the fifth pass, and add importance, story order and titled episodes.
+
+    Episodes follow the events' `episode_titles` if the engine gave any, else their `episode_numbers`, else the links.
+    """
     link_set = construct_graph(chain.events, found, chain.language)
     events = (
         chain.events if any(x.importance for x in chain.events) else with_link_importance(chain.events, link_set.links)
     )
     events = with_story_order(events, link_set.links, None)
-    groups, titles = episodes_from_labels(stated)
+    groups, titles = episodes_from_labels(episode_titles)
     if not groups:
         chapters = chain.story.text.chapters if chain.story else ()
-        groups = episodes_from_labels(numbers)[0] or group_into_episodes(events, link_set.links, chapters)
-        ranked = [sorted(group, key=lambda place: -events[place].importance) for group in groups]
+        groups = episodes_from_labels(episode_numbers)[0] or group_into_episodes(events, link_set.links, chapters)
+        ranked = [sorted(group, key=lambda i: -events[i].importance) for group in groups]
         titles = list(engine.titles(replace(chain, events=events), ranked)) if groups else []
     episodes = tuple(
-        Episode(f"p{number}", title, tuple(events[place].id for place in group))
+        Episode(f"p{number}", title, tuple(events[i].id for i in group))
         for number, (title, group) in enumerate(zip(titles, groups, strict=True), start=1)
     )
     return CausalGraph(events, link_set.links, episodes, link_set.pruned, tuple(engine.warnings()))

@@ -24,14 +24,15 @@ def with_predicted_importance(events: Sequence[Event], predicted: Sequence[float
     if not known or any(value is None and x.origin != "user" for x, value in zip(events, predicted, strict=True)):
         return tuple(events)
     values = [median_low(known) if value is None else value for value in predicted]
-    turning = sorted(range(len(events)), key=lambda place: -values[place])[: min(TURNING_POINTS, ceil(len(events) / 3))]
+    ranking = sorted(range(len(events)), key=lambda index: -values[index])
+    turning = ranking[: min(TURNING_POINTS, ceil(len(events) / 3))]
     return tuple(
-        replace(event, importance=values[place], turning=place in turning) for place, event in enumerate(events)
+        replace(event, importance=values[index], turning=index in turning) for index, event in enumerate(events)
     )
 
 
 def with_link_importance(events: Sequence[Event], links: Sequence[Link]) -> tuple[Event, ...]:
-    """Where none is predicted: the weight of the chains that end or begin in an event, as a share of the largest.
+    """The events with an importance from their links: the weight of the chains that end or begin in each, from 0 to 1.
 
     A chain weighs the product of its links' scores, halved for each link after the first. This is Katz centrality in
     both directions, which in a graph without cycles takes one sweep each way.
@@ -53,11 +54,11 @@ def _chains_ending_in(graph: "nx.DiGraph[str]") -> dict[str, float]:
 
 
 def with_relevance(scenes: Sequence[Scene], events: Sequence[Event]) -> tuple[Scene, ...]:
-    """A scene's relevance is the summed importance of its events, as a share of the largest."""
+    """The scenes with their relevance: the summed importance of a scene's events, as a share of the largest sum."""
     if not events:
         return tuple(scenes)
     total: defaultdict[int | None, float] = defaultdict(float)
     for event in events:
         total[event.scene] += event.importance
-    largest = max((total[place] for place in range(len(scenes))), default=0) or 1
-    return tuple(replace(scene, relevance=round(total[place] / largest, 3)) for place, scene in enumerate(scenes))
+    largest = max((total[index] for index in range(len(scenes))), default=0) or 1
+    return tuple(replace(scene, relevance=round(total[index] / largest, 3)) for index, scene in enumerate(scenes))

@@ -23,24 +23,24 @@ def with_story_order(events: Sequence[Event], links: Sequence[Link], story: Stor
         times = [ranks.get(event.id) for event in events]
     index = {event.id: number for number, event in enumerate(events)}
     causes = [(index[link.cause], index[link.effect]) for link in links if link.kind == "causal"]
-    rank = {number: rank for rank, number in enumerate(_sorted_by(_filled(times), causes))}
+    rank = {number: rank for rank, number in enumerate(_sort_by_time(_fill_missing_times(times), causes))}
     return tuple(replace(event, order=rank[number]) for number, event in enumerate(events))
 
 
 def estimate_story_ranks(spans: Sequence[Span], story: Story) -> list[int]:
-    """For passages in the order told, their ranks in story time before any link is heard. Equal times share a rank."""
+    """For passages in the order told, their ranks in story time without regard to links. Equal times share a rank."""
     times = story_times(story, spans)
     ranks = {time: rank for rank, time in enumerate(sorted(set(times)))}
     return [ranks[time] for time in times]
 
 
-def _filled(times: Sequence[float | None]) -> list[float]:
+def _fill_missing_times(times: Sequence[float | None]) -> list[float]:
     """An event without a time follows the one told before it. At the start, it precedes the first that has one."""
     last = next((time for time in times if time is not None), 0.0)
     return [last := last if time is None else time for time in times]
 
 
-def _sorted_by(times: Sequence[float], causes: Sequence[tuple[int, int]]) -> list[int]:
+def _sort_by_time(times: Sequence[float], causes: Sequence[tuple[int, int]]) -> list[int]:
     """The events' indices by time, then as told. Where a link disagrees, the event that is told later moves.
 
     That is the one which looks back, if either does, and so the one whose time is less sure.

@@ -1,4 +1,14 @@
-"""The five passes that turn a chain of events into one connected graph without cycles."""
+"""The five passes that turn a chain of events into one connected graph without cycles.
+
+They are the five iterations of Li, Pan and Pi (2025), "Beyond LLMs: A Linguistic Approach to Causal Graph Generation
+from Narrative Texts", arXiv:2504.07459, section 3.4:
+
+1. STAC bond learning: `apply_stac_bonds`
+2. Causal relation identification: `Engine.propose`
+3. Logical consistency and pruning: `prune_links`
+4. Isolated vertices refinement: `refine_isolated_events`
+5. Final graph construction: `construct_graph`
+"""
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -19,7 +29,7 @@ AnyLink = TypeVar("AnyLink", Link, PrunedLink)
 
 @dataclass(frozen=True, slots=True)
 class LinkSet:
-    """The links that stand, and those that were taken out."""
+    """The links that stand, and those that were pruned."""
 
     links: tuple[Link, ...] = ()
     pruned: tuple[PrunedLink, ...] = ()
@@ -28,7 +38,7 @@ class LinkSet:
         return LinkSet(self.links + other.links, self.pruned + other.pruned)
 
     def renumbered(self, ids: Mapping[str, str]) -> "LinkSet":
-        """With new ids for the events. The links of an event that has none go with it."""
+        """The same links with new ids for the events. The links of an event that has no new id are left out."""
 
         def moved(links: Sequence[AnyLink]) -> tuple[AnyLink, ...]:
             kept = (link for link in links if link.cause in ids and link.effect in ids)
@@ -38,23 +48,25 @@ class LinkSet:
 
 
 def find_links(chain: Chain, engine: Engine, *, bonds: bool = False) -> LinkSet:
-    """Passes one to four: the bonds, proposing, pruning, and asking why of what is left alone."""
+    """Passes 1 to 4. The STAC bonds forbid links only if `bonds` is true."""
     if len(chain.events) < 2:
         return LinkSet()
-    found = _prune(chain, engine, engine.propose(chain, apply_stac_bonds(chain, bonds=bonds)), "propose", bonds=bonds)
+    candidates = apply_stac_bonds(chain, bonds=bonds)
+    proposals = engine.propose(chain, candidates)
+    found = prune_links(chain, engine, proposals, "propose", bonds=bonds)
     linked = {event for link in found.links for event in (link.cause, link.effect)}
-    isolated = [place for place, event in enumerate(chain.events) if event.id not in linked]
+    isolated = [index for index, event in enumerate(chain.events) if event.id not in linked]
     return refine_isolated_events(chain, engine, isolated, found, bonds=bonds)
 
 
 def refine_isolated_events(
     chain: Chain, engine: Engine, isolated: Sequence[int], found: LinkSet, *, bonds: bool
 ) -> LinkSet:
-    """The fourth pass: what was `found`, and links for the isolated events. No pair is decided twice."""
+    """Pass 4: ask why of the isolated events, prune the answers, and add them to `found`. No pair is decided twice."""
     if not isolated or len(chain.events) < 2:
         return found
     decided = {(link.cause, link.effect) for links in (found.links, found.pruned) for link in links}
-    alone = set(isolated)
+    unlinked = set(isolated)
 
     def is_open(cause: int, effect: int) -> bool:
         return (chain.events[cause].id, chain.events[effect].id) not in decided
@@ -62,13 +74,14 @@ def refine_isolated_events(
     open_pairs = {
         effect: left
         for effect, causes in apply_stac_bonds(chain, bonds=bonds).items()
-        if (left := [cause for cause in causes if (cause in alone or effect in alone) and is_open(cause, effect)])
+        if (left := [cause for cause in causes if (cause in unlinked or effect in unlinked) and is_open(cause, effect)])
     }
     proposals = [one for one in engine.why(chain, isolated, open_pairs) if is_open(one.cause, one.effect)]
-    return found + _prune(chain, engine, proposals, "why", bonds=bonds)
+    return found + prune_links(chain, engine, proposals, "why", bonds=bonds)
 
 
 def apply_stac_bonds(chain: Chain, *, bonds: bool) -> CauseCandidates:
+    """Pass 1: each event's candidate causes; with `bonds`, only those whose class may cause the event's."""
     events = chain.events
     return {
         effect: [cause for cause in causes if not bonds or bonded(events[cause].stac, events[effect].stac)]
@@ -76,17 +89,17 @@ def apply_stac_bonds(chain: Chain, *, bonds: bool) -> CauseCandidates:
     }
 
 
-def _prune(chain: Chain, engine: Engine, proposals: Iterable[LinkProposal], step: Step, *, bonds: bool) -> LinkSet:
-    """Every proposal ends as a link, or as a record of why it is none."""
-    links, pruned, answered = [], [], []
+def prune_links(chain: Chain, engine: Engine, proposals: Iterable[LinkProposal], step: Step, *, bonds: bool) -> LinkSet:
+    """Pass 3: put each proposal to the counterfactual test. It ends as a link, or as a pruned link with the reason."""
+    links, pruned, to_test = [], [], []
     for proposal in {(proposal.cause, proposal.effect): proposal for proposal in proposals}.values():
         cause, effect = chain.events[proposal.cause], chain.events[proposal.effect]
         if bonds and not bonded(cause.stac, effect.stac):
             reason = phrase(chain.language, "no-bond", cause=cause.stac, effect=effect.stac)
             pruned.append(PrunedLink(cause=cause.id, effect=effect.id, step=step, pruned_by="bonds", reason=reason))
         else:
-            answered.append(proposal)
-    for proposal, verdict in zip(answered, engine.counterfactual(chain, answered) if answered else (), strict=True):
+            to_test.append(proposal)
+    for proposal, verdict in zip(to_test, engine.counterfactual(chain, to_test) if to_test else (), strict=True):
         link = Link(
             cause=chain.events[proposal.cause].id,
             effect=chain.events[proposal.effect].id,
@@ -104,30 +117,30 @@ def _prune(chain: Chain, engine: Engine, proposals: Iterable[LinkProposal], step
 
 
 def construct_graph(events: Sequence[Event], found: LinkSet, language: LanguageCode) -> LinkSet:
-    """The fifth pass: drop the weakest link of any cycle, and join what lies apart with `sequence` links."""
-    place = {event.id: number for number, event in enumerate(events)}
+    """Pass 5: drop the weakest link of any cycle, and join what lies apart with `sequence` links."""
+    indices = {event.id: number for number, event in enumerate(events)}
     graph: nx.DiGraph[str] = nx.DiGraph()
-    graph.add_nodes_from(place)
-    parts = nx.utils.UnionFind(place)
+    graph.add_nodes_from(indices)
+    components = nx.utils.UnionFind(indices)
     links, pruned = [], list(found.pruned)
 
     def strength(link: Link) -> tuple[bool, bool, float, bool]:
-        return link.origin == "user", link.kind == "causal", link.score or 0, place[link.cause] < place[link.effect]
+        return link.origin == "user", link.kind == "causal", link.score or 0, indices[link.cause] < indices[link.effect]
 
     for link in sorted(found.links, key=strength, reverse=True):
         if nx.has_path(graph, link.effect, link.cause):
             pruned.append(link.pruned("cycle", phrase(language, "cycle")))
         else:
             graph.add_edge(link.cause, link.effect)
-            parts.union(link.cause, link.effect)
+            components.union(link.cause, link.effect)
             links.append(link)
     for before, after in pairwise(events):
-        if parts[before.id] != parts[after.id]:
-            parts.union(before.id, after.id)
+        if components[before.id] != components[after.id]:
+            components.union(before.id, after.id)
             reason = phrase(language, "sequence")
             links.append(Link(cause=before.id, effect=after.id, kind="sequence", reason=reason, step="connect"))
 
-    def told(link: Link | PrunedLink) -> tuple[int, int]:
-        return place[link.effect], place[link.cause]
+    def told_order(link: Link | PrunedLink) -> tuple[int, int]:
+        return indices[link.effect], indices[link.cause]
 
-    return LinkSet(tuple(sorted(links, key=told)), tuple(sorted(pruned, key=told)))
+    return LinkSet(tuple(sorted(links, key=told_order)), tuple(sorted(pruned, key=told_order)))

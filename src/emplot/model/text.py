@@ -65,3 +65,8 @@ def place_of(offset: int, items: Sequence[Span]) -> int | None:
 def overlap(one: Span, other: Span) -> int:
     """How many code points the two share."""
     return max(min(one.end, other.end) - max(one.start, other.start), 0)
+
+
+def jaccard(one: Span, other: Span) -> float:
+    """The overlap of two spans, as a share of the stretch from the first start to the last end."""
+    return overlap(one, other) / (max(one.end, other.end) - min(one.start, other.start))

@@ -9,7 +9,7 @@ from emplot.model.text import Span
 
 ANCHOR = 4  # Words in a row. Three come twice in a novel too often, and five lose more around each difference.
 
-_WORD = re.compile(r"(?:[^\W_][\u0300-\u036f]*)+")
+WORD = re.compile(r"(?:[^\W_][\u0300-\u036f]*)+")  # Letters and digits, with any combining accents.
 
 
 @dataclass(frozen=True, slots=True)
@@ -65,5 +65,5 @@ def align(one: str, other: str) -> Alignment:
 
 
 def _words(text: str) -> tuple[list[Span], list[str]]:
-    spans = [Span(*match.span()) for match in _WORD.finditer(text)]
+    spans = [Span(*match.span()) for match in WORD.finditer(text)]
     return spans, [unicodedata.normalize("NFC", text[span.start : span.end]).casefold() for span in spans]

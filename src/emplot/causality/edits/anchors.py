@@ -6,7 +6,8 @@ from typing import Literal
 
 import msgspec
 
-from emplot.causality.edits.file import Edits, EventEdit
+from emplot.causality.edits.entries import EventEdit
+from emplot.causality.edits.file import Edits
 from emplot.model.causal import Event
 from emplot.model.plot import Plot
 from emplot.model.text import Span
@@ -24,15 +25,17 @@ class EventAnchor(msgspec.Struct, frozen=True):
 
 
 class EditAnchors(msgspec.Struct, frozen=True):
-    """By the words of each `find` of an event, and by those that name an event in a link or an order.
+    """The content of `.anchors.json`: for the words by which an edit names an event, that event's anchor.
 
-    None where no result has shown their event.
+    `events` is keyed by each `find`, and `links` by the words of links and orders. An anchor is None where no result
+    has shown the event.
     """
 
     events: dict[str, EventAnchor | None] = {}
     links: dict[str, EventAnchor | None] = {}
 
     def completed_by(self, other: "EditAnchors") -> "EditAnchors":
+        """These anchors, with the other's wherever one is missing."""
         events, links = (
             {words: own.get(words) or more.get(words) for words in own | more}
             for own, more in ((self.events, other.events), (self.links, other.links))
@@ -64,11 +67,14 @@ def find_anchors(plot: Plot, edits: Edits, known: EditAnchors, applied: Applied)
     for _, edit in edits.events:
         if edit.find and not events.get(edit.find):
             state = "yes" if edit.find in known.events else applied
-            events[edit.find] = known.events.get(edit.find) or anchor(_changed_by(edit, state, shown, plot.text))
+            events[edit.find] = known.events.get(edit.find) or anchor(_events_changed_by(edit, state, shown, plot.text))
     own_texts = [edit.text for _, edit in edits.events if edit.text]
     named = [words for _, link in edits.links for words in (link.cause, link.effect)]
     named += [words for _, move in edits.order for words in move.words]
-    links = {words: known.links.get(words) or anchor(_linked_by(words, own_texts, shown, plot.text)) for words in named}
+    links = {
+        words: known.links.get(words) or anchor(_events_linked_by(words, own_texts, shown, plot.text))
+        for words in named
+    }
     return EditAnchors(events, links)
 
 
@@ -78,8 +84,11 @@ def best_matches(words: str, texts: Sequence[str]) -> list[int]:
     return [index for index in holding if same_words(texts[index], words)] or holding
 
 
-def _changed_by(edit: EventEdit, applied: Applied, events: Sequence[Event], content: str) -> list[Event]:
-    """An edit that was applied has taken its words out of the plot: any event that still has them is another one."""
+def _events_changed_by(edit: EventEdit, applied: Applied, events: Sequence[Event], content: str) -> list[Event]:
+    """The events that the edit may mean.
+
+    An edit that was applied has taken its words out of the plot: any event that still has them is another one.
+    """
     if applied == "no" or edit.only_marks:
         return events_named(edit.find, events, content)
     reworded = [event for event in events if event.origin == "user" and event.text == edit.text]
@@ -88,8 +97,11 @@ def _changed_by(edit: EventEdit, applied: Applied, events: Sequence[Event], cont
     return [event for event in events if same_words(event.text, edit.find)] or reworded
 
 
-def _linked_by(words: str, own_texts: Sequence[str], events: Sequence[Event], content: str) -> list[Event]:
-    """The words may be those of an event of the user's that the plot does not have yet."""
+def _events_linked_by(words: str, own_texts: Sequence[str], events: Sequence[Event], content: str) -> list[Event]:
+    """The events that a link's words may mean.
+
+    The words may be those of an event of the user's that the plot does not have yet.
+    """
     found = events_named(words, events, content)
     if best_matches(words, own_texts):
         return [event for event in found if event.text in own_texts or same_words(event.text, words)]
@@ -97,6 +109,6 @@ def _linked_by(words: str, own_texts: Sequence[str], events: Sequence[Event], co
 
 
 def events_named(words: str, events: Sequence[Event], content: str) -> list[Event]:
-    """Those that have the words in their wording, or else in their passage."""
+    """The events that have the words in their wording, or else in their passage."""
     worded = [events[index] for index in best_matches(words, [event.text for event in events])]
     return worded or [event for event in events if has_words(content[event.start : event.end], words)]

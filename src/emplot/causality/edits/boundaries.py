@@ -17,13 +17,13 @@ def edit_boundaries(
     warnings = []
     for where, edit in edits:
         try:
-            starts = (_joined if edit.drop else _split)(starts, edit.passage, search)
+            starts = (_join_scene if edit.drop else _split_scene)(starts, edit.passage, search)
         except NoTarget as error:
             warnings.append(unapplied_warning(where, error))
     return tuple(starts), tuple(warnings)
 
 
-def _joined(starts: Sequence[int], words: str, search: QuotationSearch) -> Sequence[int]:
+def _join_scene(starts: Sequence[int], words: str, search: QuotationSearch) -> Sequence[int]:
     scenes = list(map(Span, starts, [*starts[1:], len(search.text.content)]))
     [number] = find_scenes(words, "", scenes, search)
     if number == 0:
@@ -31,8 +31,8 @@ def _joined(starts: Sequence[int], words: str, search: QuotationSearch) -> Seque
     return [*starts[:number], *starts[number + 1 :]]
 
 
-def _split(starts: Sequence[int], words: str, search: QuotationSearch) -> Sequence[int]:
-    """Nothing changes where a scene begins already, if only with a divider or its chapter's heading."""
+def _split_scene(starts: Sequence[int], words: str, search: QuotationSearch) -> Sequence[int]:
+    """Begin a scene at the words, unless one begins there already, if only with a divider or its chapter's heading."""
     passage, text = find_passage(words, search), search.text
     start, later = search.whole_sentences(passage).start, bisect_right(starts, passage.start)
     before = folded_words(text.content[starts[later - 1] : start])

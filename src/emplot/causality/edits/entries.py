@@ -1,4 +1,4 @@
-"""The entries of `edits.toml` that correct scenes, places, times, flashbacks, relations, warmth and story order.
+"""The entries of `edits.toml`, one class for each kind of table.
 
 `passage`, `from` and `until` quote the book, and `a` and `b` name characters.
 """
@@ -14,6 +14,32 @@ MOST_PLACE_WORDS = 4  # Words of a place's name, as plot.json promises.
 
 class _Entry(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     pass
+
+
+class EventEdit(_Entry, frozen=True):
+    """`find` with `drop` or `text` changes an event; `passage` with `text` adds one.
+
+    `turning` marks or unmarks a turning point, and may stand alone with `find`.
+    """
+
+    find: str = ""
+    passage: str = ""
+    text: str = ""
+    drop: bool = False
+    turning: bool | None = None
+
+    @property
+    def only_marks(self) -> bool:
+        return not self.text and not self.drop
+
+
+class LinkEdit(_Entry, frozen=True):
+    """Drops a link, or else adds it or rewords its reason."""
+
+    cause: str
+    effect: str
+    reason: str = ""
+    drop: bool = False
 
 
 class BoundaryEdit(_Entry, frozen=True):

@@ -10,7 +10,9 @@ import msgspec
 
 from emplot.causality.edits.entries import (
     BoundaryEdit,
+    EventEdit,
     FlashbackEdit,
+    LinkEdit,
     OrderEdit,
     PlaceEdit,
     RelationEdit,
@@ -20,33 +22,6 @@ from emplot.causality.edits.entries import (
 )
 from emplot.files.decoding import read_text_file
 from emplot.model.errors import InputError
-
-
-class EventEdit(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
-    """`find` with `drop` or `text` changes an event; `passage` with `text` adds one.
-
-    `turning` marks or unmarks a turning point, and may stand alone with `find`.
-    """
-
-    find: str = ""
-    passage: str = ""
-    text: str = ""
-    drop: bool = False
-    turning: bool | None = None
-
-    @property
-    def only_marks(self) -> bool:
-        return not self.text and not self.drop
-
-
-class LinkEdit(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
-    """Drops a link, or else adds it or rewords its reason."""
-
-    cause: str
-    effect: str
-    reason: str = ""
-    drop: bool = False
-
 
 _TABLES: dict[str, type[msgspec.Struct]] = {
     "event": EventEdit,
@@ -63,7 +38,10 @@ _TABLES: dict[str, type[msgspec.Struct]] = {
 
 @dataclass(frozen=True, slots=True)
 class Edits:
-    """Each edit comes with where it stands, such as `edits.toml, line 7`, and each list is in the file's order."""
+    """The content of `edits.toml`, by kind and in the file's order.
+
+    Each edit follows where it stands, as `edits.toml, line 7`.
+    """
 
     events: tuple[tuple[str, EventEdit], ...] = ()
     links: tuple[tuple[str, LinkEdit], ...] = ()
@@ -73,6 +51,7 @@ class Edits:
 
 
 def read_edits(path: Path) -> Edits:
+    """The edits in the file. A mistake raises an `InputError` that names its line."""
     content = read_text_file(path)
     try:
         tables = tomllib.loads(content)
@@ -89,7 +68,9 @@ def read_edits(path: Path) -> Edits:
             where = f"line {line}" if line else f"{name} {number + 1}"
             try:
                 edit = msgspec.convert(entry, _TABLES[name])
-                found.append((line, f"{path.name}, {where}", _checked(edit) if isinstance(edit, EventEdit) else edit))
+                found.append(
+                    (line, f"{path.name}, {where}", _check_event(edit) if isinstance(edit, EventEdit) else edit)
+                )
             except (msgspec.ValidationError, ValueError) as error:
                 raise InputError(f"{path}, {where}: {error}.") from None
     entries = [(where, edit) for _, where, edit in sorted(found, key=itemgetter(0))]
@@ -102,7 +83,7 @@ def read_edits(path: Path) -> Edits:
     )
 
 
-def _checked(edit: EventEdit) -> EventEdit:
+def _check_event(edit: EventEdit) -> EventEdit:
     changes = edit.find and not edit.passage and edit.drop != bool(edit.text.strip() or edit.turning is not None)
     adds = edit.passage and edit.text.strip() and not (edit.find or edit.drop)
     if not (changes or adds):

@@ -10,7 +10,7 @@ from emplot.narrative.story import Story
 
 
 def edit_flashback(story: Story, edit: FlashbackEdit, search: PassageSearch) -> Story:
-    """A new flashback takes in those that it overlaps."""
+    """The story with a flashback added or dropped. A new flashback takes in those that it overlaps."""
     quoted = find_stretch(edit.passage, edit.until, search)
     span = search.whole_sentences(quoted)
     touched = [x for x in story.flashbacks if overlap(x, quoted if edit.drop and not edit.until else span)]

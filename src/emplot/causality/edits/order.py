@@ -24,7 +24,7 @@ def edit_order(graph: CausalGraph, edits: AnchoredEdits, story: Story, search: P
     """The graph with new ranks. The other events keep their order, and a link that now runs backwards is warned of."""
     if not edits.order:
         return graph
-    editor = _Editor(graph.events, edits, story, search)
+    editor = _OrderEditor(graph.events, edits, story, search)
     movers: dict[str, str] = {}
     for where, edit in edits.order:
         try:
@@ -36,13 +36,13 @@ def edit_order(graph: CausalGraph, edits: AnchoredEdits, story: Story, search: P
     for link in graph.links:
         mover = movers.get(link.effect) or movers.get(link.cause)
         if mover and link.kind == "causal" and ranks[link.cause] > ranks[link.effect]:
-            fault = f"{texts[link.effect]!r} now happens before its cause {texts[link.cause]!r}"
-            editor.warnings.append(f"{mover}: {fault}. Drop that link, or move the other event too.")
+            conflict = f"{texts[link.effect]!r} now happens before its cause {texts[link.cause]!r}"
+            editor.warnings.append(f"{mover}: {conflict}. Drop that link, or move the other event too.")
     events = tuple(replace(event, order=ranks[event.id]) for event in graph.events)
     return replace(graph, events=events, warnings=(*graph.warnings, *editor.warnings))
 
 
-class _Editor:
+class _OrderEditor:
     def __init__(self, events: Sequence[Event], edits: AnchoredEdits, story: Story, search: PassageSearch) -> None:
         self._anchors, self._story, self._search = edits.anchors, story, search
         self._passages = {event: EventMention(event.start or 0, event.end or 0, event.text) for event in events}
@@ -50,16 +50,16 @@ class _Editor:
         self.warnings: list[str] = []
 
     def move(self, where: str, edit: OrderEdit) -> list[str]:
-        """Gives the ids of the events that were moved."""
-        moved = self._moved_by(where, edit)
+        """Apply the edit, and return the ids of the events that it moved."""
+        moved = self._events_to_move(where, edit)
         rest = [event for event in self.in_story_order if event not in moved]
         index = 0 if edit.first else len(rest)
         if words := edit.before or edit.after:
-            index = rest.index(self._landmark(where, words, rest)) + bool(edit.after)
+            index = rest.index(self._neighbour(where, words, rest)) + bool(edit.after)
         self.in_story_order = [*rest[:index], *moved, *rest[index:]]
         return [event.id for event in moved]
 
-    def _moved_by(self, where: str, edit: OrderEdit) -> list[Event]:
+    def _events_to_move(self, where: str, edit: OrderEdit) -> list[Event]:
         target = self._target(where, edit.find)
         if not edit.until:
             moved = self._events_at(target)[:1]
@@ -71,7 +71,7 @@ class _Editor:
             raise NoTarget(f"no event tells the passage {edit.find!r}")
         return moved
 
-    def _landmark(self, where: str, words: str, rest: Sequence[Event]) -> Event:
+    def _neighbour(self, where: str, words: str, rest: Sequence[Event]) -> Event:
         """The event that the words name. Where the engine has not chosen it, the nearest one of its scene."""
         target, scenes = self._target(where, words), self._story.scenes
         if found := self._events_at(target):

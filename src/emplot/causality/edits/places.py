@@ -15,7 +15,7 @@ from emplot.narrative.story import Story
 
 
 def edit_scenes(story: Story, edit: SceneEdit, search: PassageSearch) -> Story:
-    """A name that no place has makes a new one."""
+    """The story with the place, time or gap of some scenes set. An unknown name makes a new place."""
     numbers = find_scenes(edit.passage, edit.until, story.scenes, search)
     given = {"place": edit.place, "time": edit.time, "gap": edit.gap}
     changes = {field: " ".join(words.split()) or None for field, words in given.items() if words is not None}
@@ -28,11 +28,16 @@ def edit_scenes(story: Story, edit: SceneEdit, search: PassageSearch) -> Story:
         place, time, gap = (changes.get(field, getattr(scene, field)) for field in given)
         return replace(scene, place=place, time=time, gap=gap)
 
-    return _with(story, places, tuple(edited(x) if number in numbers else x for number, x in enumerate(story.scenes)))
+    return _with_places(
+        story, places, tuple(edited(x) if number in numbers else x for number, x in enumerate(story.scenes))
+    )
 
 
 def edit_place(story: Story, edit: PlaceEdit, search: PassageSearch) -> Story:
-    """A place that is renamed to another's name is merged into that one. Its old names become aliases."""
+    """The story with a place renamed or dropped.
+
+    A place that is renamed to another's name is merged into that one. Its old names become aliases.
+    """
     if edit.passage:
         scene = story.scenes[find_scenes(edit.passage, "", story.scenes, search)[0]]
         old = next((place for place in story.places if place.id == scene.place), None)
@@ -46,32 +51,32 @@ def edit_place(story: Story, edit: PlaceEdit, search: PassageSearch) -> Story:
     new = None if edit.drop else _renamed(old, " ".join(edit.rename.split()), story.places)
     places = tuple(new if new and place.id == new.id else place for place in story.places)
     scenes = tuple(replace(x, place=new.id if new else None) if x.place == old.id else x for x in story.scenes)
-    return _with(story, places, scenes)
+    return _with_places(story, places, scenes)
 
 
 def _renamed(old: Place, name: str, places: tuple[Place, ...]) -> Place:
     others = tuple(place for place in places if place != old)
     is_own = any(same_words(name, own) for own in (old.name, *old.aliases))
-    rivals = tuple(place for place in others if same_words(name, place.name)) if is_own else others
-    new = _place_named(name, rivals) or replace(old, name=name)
+    candidates = tuple(place for place in others if same_words(name, place.name)) if is_own else others
+    new = _place_named(name, candidates) or replace(old, name=name)
     aliases = dict.fromkeys((*new.aliases, old.name, *old.aliases))
     return replace(new, aliases=tuple(alias for alias in aliases if not same_words(alias, new.name)))
 
 
 def _place_named(name: str, places: tuple[Place, ...]) -> Place | None:
-    """By its name, else its id, else an alias. Case and an article do not count."""
-    wanted = _key(name)
-    named = [place for place in places if _key(place.name) == wanted]
+    """The place with this name, else this id, else this alias. Case and an article do not count."""
+    wanted = _name_key(name)
+    named = [place for place in places if _name_key(place.name) == wanted]
     if len(named) != 1:
         named = [place for place in places if place.id == name] or named
-    found = named or [place for place in places if wanted in map(_key, place.aliases)]
+    found = named or [place for place in places if wanted in map(_name_key, place.aliases)]
     if len(found) > 1:
         ids = " or ".join(repr(place.id) for place in found)
         raise NoTarget(f"{len(found)} places are called {name!r} (write {ids})")
     return next(iter(found), None)
 
 
-def _key(name: str) -> list[str]:
+def _name_key(name: str) -> list[str]:
     words = folded_words(name)
     has_article = len(words) > 1 and any(
         words[0] in get_language(code).words.group("function-words", "article") for code in get_args(LanguageCode)
@@ -79,7 +84,7 @@ def _key(name: str) -> list[str]:
     return words[has_article:]
 
 
-def _with(story: Story, places: tuple[Place, ...], scenes: tuple[Scene, ...]) -> Story:
-    """A place that has lost its last scene goes."""
+def _with_places(story: Story, places: tuple[Place, ...], scenes: tuple[Scene, ...]) -> Story:
+    """The story with these places and scenes. A place that has lost its last scene goes."""
     emptied = {scene.place for scene in story.scenes} - {scene.place for scene in scenes}
     return replace(story, places=tuple(place for place in places if place.id not in emptied), scenes=scenes)

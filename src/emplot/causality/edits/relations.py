@@ -14,11 +14,12 @@ from emplot.narrative.story import Story
 
 
 def edit_relation(story: Story, edit: RelationEdit, search: PassageSearch) -> Story:
-    """The relation takes the place of emplot's of that kind, and keeps whatever of it the edit does not name.
+    """The story with a relation set or dropped.
 
-    The user's own may hold over several stretches, so it replaces only those that it overlaps.
+    The relation replaces emplot's of that kind, and keeps whatever of it the edit does not name. The user's own may
+    hold over several stretches, so it replaces only those that it overlaps.
     """
-    a, b = _pair(edit.a, edit.b, story)
+    a, b = _pair_ids(edit.a, edit.b, story)
     named = [x for x in story.relations if {x.a, x.b} == {a, b} and edit.kind in ("", x.kind)]
     if edit.drop:
         return replace(story, relations=tuple(x for x in story.relations if x not in named))
@@ -40,8 +41,11 @@ def edit_relation(story: Story, edit: RelationEdit, search: PassageSearch) -> St
 
 
 def edit_warmth(story: Story, edit: WarmthEdit, search: PassageSearch) -> Story:
-    """Over several scenes, it is set only where the two meet or have a warmth already. Nobody becomes present."""
-    first, second = sorted(_pair(edit.a, edit.b, story))
+    """The story with the warmth between two characters set or dropped.
+
+    Over several scenes, it is set only where the two meet or have a warmth already. Nobody becomes present.
+    """
+    first, second = sorted(_pair_ids(edit.a, edit.b, story))
     numbers = find_scenes(edit.passage, edit.until, story.scenes, search)
 
     def edited(scene: Scene) -> Scene:
@@ -57,14 +61,14 @@ def edit_warmth(story: Story, edit: WarmthEdit, search: PassageSearch) -> Story:
     return replace(story, scenes=tuple(edited(x) if number in numbers else x for number, x in enumerate(story.scenes)))
 
 
-def _pair(a: str, b: str, story: Story) -> tuple[str, str]:
-    first, second = _character(a, story), _character(b, story)
+def _pair_ids(a: str, b: str, story: Story) -> tuple[str, str]:
+    first, second = _character_id(a, story), _character_id(b, story)
     if first == second:
         raise NoTarget(f"{a!r} and {b!r} are one character")
     return first, second
 
 
-def _character(name: str, story: Story) -> str:
+def _character_id(name: str, story: Story) -> str:
     """The id of whoever has this name, else this id, else this alias."""
     named = [who.id for who in story.characters if same_words(who.name, name)]
     if len(named) != 1:

@@ -24,14 +24,14 @@ _GLOSS = re.compile(r"\[[^\]]*\]?")
 
 
 @dataclass(frozen=True, slots=True)
-class Match(Span):
+class SentenceMatch(Span):
     """A sentence, and the share of a wording that it has, from 0 to 1."""
 
     share: float
 
 
 class QuotationSearch:
-    """The passages of one text, by its own words."""
+    """Finds passages of one text by quotations from it."""
 
     def __init__(self, text: Text, parse: Parse) -> None:
         self.text, self._parse = text, parse
@@ -45,7 +45,7 @@ class QuotationSearch:
         return list(map(self._parse.span, self._parse.sentences))
 
     def quoted(self, words: str, *, exactly: bool = True) -> list[Span]:
-        """The places of the words, which may have a speaker before them and names in brackets, as an event has."""
+        """Where the book has the words, which may have a speaker before them and names in brackets, as an event has."""
         for attempt in (re.sub(r"[\[\]]", " ", words), _GLOSS.sub(" ", _SPEAKER.sub("", words))):
             if found := self.concordance.find(attempt, exactly=exactly):
                 return [anchor.whole for anchor in found]
@@ -58,24 +58,24 @@ class QuotationSearch:
 
 
 class PassageSearch(QuotationSearch):
-    """The passages of one story, also by a retelling with its characters' names."""
+    """Finds passages of one story by a quotation, or by a retelling that uses its characters' names."""
 
     def __init__(self, story: Story) -> None:
         super().__init__(story.text, story.parse)
         self._story = story
 
-    def retold(self, words: str) -> list[Match]:
+    def retold(self, words: str) -> list[SentenceMatch]:
         """The sentences that have most of the wording's content words, by inverse sentence frequency; best first."""
         terms = {self._lemmas.get(word, word) for word in folded_words(words)} - self._stop_words
-        holders = {term: self._index.get(term, set()) for term in sorted(terms)}
-        weights = {term: log(1 + len(self.sentences) / max(len(found), 1)) for term, found in holders.items()}
+        sentences_with = {term: self._index.get(term, set()) for term in sorted(terms)}
+        weights = {term: log(1 + len(self.sentences) / max(len(found), 1)) for term, found in sentences_with.items()}
         missing: dict[int, float] = {}
-        for number in sorted(set().union(*holders.values())):
-            missing[number] = sum(weights[term] for term, found in holders.items() if number not in found)
+        for number in sorted(set().union(*sentences_with.values())):
+            missing[number] = sum(weights[term] for term, found in sentences_with.items() if number not in found)
         shares = {number: 1 - weight / sum(weights.values()) for number, weight in missing.items()}
         best = max(shares.values(), default=0.0)
         close = [number for number, share in shares.items() if best >= LEAST_SHARE and share > best - CLEAR_LEAD]
-        matches = [Match(self.sentences[x].start, self.sentences[x].end, shares[x]) for x in close]
+        matches = [SentenceMatch(self.sentences[x].start, self.sentences[x].end, shares[x]) for x in close]
         return sorted(matches, key=lambda match: -match.share)
 
     def closest_in_order(self, words: str, passages: Sequence[Span]) -> list[Span]:
@@ -107,7 +107,7 @@ class PassageSearch(QuotationSearch):
 
     @cached_property
     def _index(self) -> dict[str, set[int]]:
-        """The sentences that have a lemma. One has the names of whoever is mentioned in it, or speaks it."""
+        """An inverted index from lemmas to sentences. A sentence also has the names of its mentions and its speaker."""
         story, index = self._story, defaultdict(set)
         names = {one.id: self._terms(" ".join([one.name, f"{one.name}s", *one.aliases])) for one in story.characters}
         speakers = defaultdict(set)

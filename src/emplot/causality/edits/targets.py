@@ -1,4 +1,4 @@
-"""The passage that the words of an edit mean."""
+"""Finding the passage that the words of an edit mean."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -15,7 +15,7 @@ SHOWN_LETTERS = 70  # Of a passage, in a warning.
 
 @dataclass(frozen=True, slots=True)
 class Target(Span):
-    """A passage. `wording` is that of the event that is meant, where it is known; `is_sure` is false for a guess."""
+    """The passage that an edit means. `wording` is that of its event, where known; `is_sure` is false for a guess."""
 
     wording: str | None = None
     is_sure: bool = True
@@ -30,19 +30,22 @@ class NoTarget(LookupError):
 
 
 def find_target(
-    words: str, anchor: EventAnchor | None, tellings: Sequence[EventMention], search: PassageSearch
+    words: str, anchor: EventAnchor | None, mentions: Sequence[EventMention], search: PassageSearch
 ) -> Target:
-    """By its anchor; else by the wording of the engine's events; else in the book, as a quotation or a retelling."""
+    """The passage of the event that the words name, or else `NoTarget`.
+
+    It is found by the anchor; else by the wording of the `mentions`; else in the book, as a quotation or a retelling.
+    """
     if anchor:
-        return _anchored(words, anchor, search)
+        return _anchored_target(words, anchor, search)
     quoted = search.quoted(words)
-    if worded := [tellings[index] for index in best_matches(words, [telling.text for telling in tellings])]:
-        telling = _only(worded, f"{len(worded)} events have the words {words!r}")
+    if worded := [mentions[index] for index in best_matches(words, [mention.text for mention in mentions])]:
+        mention = _only(worded, f"{len(worded)} events have the words {words!r}")
         # The words may have been written for the events of another engine.
-        elsewhere = [x for x in quoted or search.retold(words) if not overlap(x, telling)]
-        return Target(telling.start, telling.end, telling.text, same_words(telling.text, words) or not elsewhere)
+        elsewhere = [x for x in quoted or search.retold(words) if not overlap(x, mention)]
+        return Target(mention.start, mention.end, mention.text, same_words(mention.text, words) or not elsewhere)
     if quoted:
-        told = [span for span in quoted if any(overlap(span, telling) for telling in tellings)]
+        told = [span for span in quoted if any(overlap(span, mention) for mention in mentions)]
         span = _only(told if len(told) == 1 else quoted, f"{len(quoted)} passages have the words {words!r}")
         return Target(span.start, span.end, is_sure=len(quoted) == 1)
     retold, respelled = search.retold(words), search.quoted(words, exactly=False)
@@ -56,14 +59,14 @@ def find_target(
 
 
 def find_passage(words: str, search: QuotationSearch) -> Target:
-    """The one place where the book has these words."""
+    """The one passage that has these words, or else `NoTarget`."""
     found = search.quoted(words, exactly=False)
     span = _only(found, f"{len(found) or 'no'} passages have the words {words!r}")
     return Target(span.start, span.end)
 
 
 def find_stretch(first: str, last: str, search: QuotationSearch) -> Span:
-    """From the one passage to the other, if there is one. Of that, only what follows the first counts."""
+    """The span from the passage `first` to the passage `last`, if that is given. Only a `last` after `first` counts."""
     start = find_passage(first, search)
     if not last:
         return start
@@ -97,7 +100,7 @@ def shorten_passage(passage: str) -> str:
     return shorten(passage, SHOWN_LETTERS, placeholder=" ...")
 
 
-def _anchored(words: str, anchor: EventAnchor, search: PassageSearch) -> Target:
+def _anchored_target(words: str, anchor: EventAnchor, search: PassageSearch) -> Target:
     span = search.concordance.locate(anchor.excerpt)
     if span is None and len(folded_words(words)) >= FEWEST_WORDS and has_words(anchor.excerpt.passage, words):
         # An edition may have rewritten the sentence around the words.

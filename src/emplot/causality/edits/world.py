@@ -22,13 +22,13 @@ def edit_world(story: Story, edits: AnchoredEdits) -> tuple[Story, tuple[str, ..
     search, warnings = PassageSearch(story), []
     for where, edit in edits.world:
         try:
-            story = _edited(story, edit, search)
+            story = _apply_edit(story, edit, search)
         except NoTarget as error:
             warnings.append(unapplied_warning(where, error))
     return story, tuple(warnings)
 
 
-def _edited(story: Story, edit: WorldEdit, search: PassageSearch) -> Story:
+def _apply_edit(story: Story, edit: WorldEdit, search: PassageSearch) -> Story:
     match edit:
         case SceneEdit():
             return edit_scenes(story, edit, search)

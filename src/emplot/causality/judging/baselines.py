@@ -46,30 +46,30 @@ class StacAnswer(Struct):
     events: list[ClassifiedEvent]
 
 
-def one_shot_graphs(entries: Sequence[JudgedStory], runner: RequestRunner, *, examples: bool) -> list[JudgedStory]:
-    """For each story a graph from a single request, with about as many events as the entry's own."""
+def one_shot_graphs(stories: Sequence[JudgedStory], runner: RequestRunner, *, examples: bool) -> list[JudgedStory]:
+    """For each story a graph from a single request, with about as many events as the story's own graph."""
 
-    def write(entry: JudgedStory) -> Request:
+    def build(story: JudgedStory) -> Request:
         shown = _examples() if examples else ()
-        count = len(entry.graph.nodes)
+        count = len(story.graph.events)
         return build_request(
-            "one-go", OneShotGraph, language=entry.language, text=entry.text, count=count, examples=shown
+            "one-go", OneShotGraph, language=story.language, text=story.text, count=count, examples=shown
         )
 
     rivals = []
-    for outcome in runner.ask(entries, write, lambda _, answer: _sketch(answer)):
-        if outcome.answer is None:
-            logging.getLogger(__name__).warning("%s: no graph in one go (%s).", outcome.part.name, outcome.trouble)
+    for result in runner.ask(stories, build, lambda _, answer: _read_graph(answer)):
+        if result.answer is None:
+            logging.getLogger(__name__).warning("%s: no graph in one go (%s).", result.part.name, result.failure)
         else:
-            rivals.append(replace(outcome.part, graph=outcome.answer))
+            rivals.append(replace(result.part, graph=result.answer))
     return rivals
 
 
 def stac_by_prompt(stories: Sequence[Sequence[str]], runner: RequestRunner) -> dict[tuple[int, int], Stac]:
-    """The class of each event, by the places of its story and of the event. What the model fails on is left out."""
+    """The class of each event, by the indices of its story and of the event. What the model fails on is left out."""
     Group = Sequence[tuple[int, int]]
 
-    def write(group: Group) -> Request:
+    def build(group: Group) -> Request:
         return build_request("stac", StacAnswer, events=[stories[story][event] for story, event in group])
 
     def read(group: Group, answer: StacAnswer) -> dict[tuple[int, int], Stac]:
@@ -78,26 +78,28 @@ def stac_by_prompt(stories: Sequence[Sequence[str]], runner: RequestRunner) -> d
             raise MalformedAnswer("it does not classify every listed event")
         return classes
 
-    places = [[(story, event) for event in range(len(events))] for story, events in enumerate(stories)]
-    groups = [group for events in places for group in batches(events, CLASSIFIED_AT_ONCE)]
+    keys = [[(story, event) for event in range(len(events))] for story, events in enumerate(stories)]
+    groups = [group for events in keys for group in batches(events, CLASSIFIED_AT_ONCE)]
     classes: dict[tuple[int, int], Stac] = {}
-    for outcome in runner.ask(groups, write, read, halves):
-        if outcome.answer is None:
-            logging.getLogger(__name__).warning("%d events are left out (%s).", len(outcome.part), outcome.trouble)
-        classes |= outcome.answer or {}
+    for result in runner.ask(groups, build, read, halves):
+        if result.answer is None:
+            logging.getLogger(__name__).warning("%d events are left out (%s).", len(result.part), result.failure)
+        classes |= result.answer or {}
     return classes
 
 
-def _sketch(answer: OneShotGraph) -> JudgedGraph:
-    place = {event.number: number for number, event in enumerate(answer.events)}
-    links = {(place[one.cause], place[one.effect]) for one in answer.links if {one.cause, one.effect} <= place.keys()}
-    if not place or len(place) < len(answer.events) or 2 * len(links) < len(answer.links):
+def _read_graph(answer: OneShotGraph) -> JudgedGraph:
+    indices = {event.number: number for number, event in enumerate(answer.events)}
+    links = {
+        (indices[one.cause], indices[one.effect]) for one in answer.links if {one.cause, one.effect} <= indices.keys()
+    }
+    if not indices or len(indices) < len(answer.events) or 2 * len(links) < len(answer.links):
         raise MalformedAnswer("its links and the numbers of its events do not fit together")
-    nodes = (
+    events = (
         JudgedEvent(one_line(e.event, LONGEST_EVENT), one_line(e.episode, LONGEST_TITLE), e.decision)
         for e in answer.events
     )
-    return JudgedGraph(tuple(nodes), tuple(sorted(links)))
+    return JudgedGraph(tuple(events), tuple(sorted(links)))
 
 
 @cache

@@ -9,21 +9,21 @@ from emplot.causality.judging.verdicts import CRITERIA, DIMENSIONS
 from emplot.causality.llm.estimate import CHARACTERS_PER_TOKEN, LISTED, Estimate
 
 PROMPT, STAC_PROMPT, EXAMPLES = 400, 220, 3500  # Tokens of instructions.
-DRAWN, VERDICT, CLASS = 65, 60, 12  # Tokens of an answer: for an event with its links, a verdict and a class.
+ONE_SHOT_EVENT, VERDICT, CLASS = 65, 60, 12  # Tokens of an answer: for an event with its links, a verdict and a class.
 
 
-def one_shot_cost(entry: JudgedStory, *, examples: bool) -> Estimate:
-    return Estimate(1, _story(entry) + EXAMPLES * examples, DRAWN * len(entry.graph.nodes))
+def one_shot_cost(story: JudgedStory, *, examples: bool) -> Estimate:
+    return Estimate(1, _prompt_tokens(story) + EXAMPLES * examples, ONE_SHOT_EVENT * len(story.graph.events))
 
 
-def comparing_cost(entry: JudgedStory) -> Estimate:
-    """In both orders, against a graph of the same size."""
-    one_order = Estimate(1, _story(entry) + 2 * LISTED * len(entry.graph.nodes), VERDICT * len(DIMENSIONS))
+def comparing_cost(story: JudgedStory) -> Estimate:
+    """The cost of comparing the graph with one of the same size, in both orders."""
+    one_order = Estimate(1, _prompt_tokens(story) + 2 * LISTED * len(story.graph.events), VERDICT * len(DIMENSIONS))
     return one_order + one_order
 
 
-def rating_cost(entry: JudgedStory) -> Estimate:
-    return Estimate(1, _story(entry) + LISTED * len(entry.graph.nodes), VERDICT * len(CRITERIA))
+def rating_cost(story: JudgedStory) -> Estimate:
+    return Estimate(1, _prompt_tokens(story) + LISTED * len(story.graph.events), VERDICT * len(CRITERIA))
 
 
 def classifying_cost(events: Sequence[str]) -> Estimate:
@@ -31,5 +31,5 @@ def classifying_cost(events: Sequence[str]) -> Estimate:
     return Estimate(requests, requests * STAC_PROMPT + LISTED * len(events), CLASS * len(events))
 
 
-def _story(entry: JudgedStory) -> int:
-    return PROMPT + round(len(entry.text) / CHARACTERS_PER_TOKEN)
+def _prompt_tokens(story: JudgedStory) -> int:
+    return PROMPT + round(len(story.text) / CHARACTERS_PER_TOKEN)

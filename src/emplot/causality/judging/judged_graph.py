@@ -15,9 +15,9 @@ class JudgedEvent:
 
 @dataclass(frozen=True, slots=True)
 class JudgedGraph:
-    """Events, and causal links between their places. Scores, reasons and origins would give the maker away."""
+    """Events, and causal links between their indices. Scores, reasons and origins would give the maker away."""
 
-    nodes: tuple[JudgedEvent, ...]
+    events: tuple[JudgedEvent, ...]
     links: tuple[tuple[int, int], ...]
 
 
@@ -32,8 +32,9 @@ class JudgedStory:
 
 
 def judged_story(name: str, plot: Plot) -> JudgedStory:
+    """The plot's text and graph, with only what a judge may see."""
     titles = {event: episode.title for episode in plot.episodes for event in episode.events}
-    place = {event.id: number for number, event in enumerate(plot.events)}
-    nodes = tuple(JudgedEvent(event.text, titles.get(event.id, ""), event.decision) for event in plot.events)
-    links = sorted((place[link.cause], place[link.effect]) for link in plot.links if link.kind == "causal")
-    return JudgedStory(name, plot.text, plot.language, JudgedGraph(nodes, tuple(links)))
+    indices = {event.id: number for number, event in enumerate(plot.events)}
+    events = tuple(JudgedEvent(event.text, titles.get(event.id, ""), event.decision) for event in plot.events)
+    links = sorted((indices[link.cause], indices[link.effect]) for link in plot.links if link.kind == "causal")
+    return JudgedStory(name, plot.text, plot.language, JudgedGraph(events, tuple(links)))

@@ -23,7 +23,10 @@ def wilson_interval(share: float, count: int) -> tuple[float, float]:
 
 
 def win_rate(points: Sequence[tuple[float, float]]) -> Statistics:
-    """`points` has a story's points in both orders. `consistent` is the share of stories where the two agree."""
+    """The win rate with its interval, from each story's points in both orders.
+
+    `consistent` is the share of stories where the two orders agree.
+    """
     means = [fmean(both) for both in points]
     low, high = wilson_interval(fmean(means), len(means))
     return {

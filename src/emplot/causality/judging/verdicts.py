@@ -39,23 +39,23 @@ class Preferences(Struct):
     verdicts: list[Preference]
 
 
-def rate_events(entries: Sequence[JudgedStory], runner: RequestRunner) -> list[Mapping[Criterion, int] | None]:
-    """Each entry's scores, or None where the judge failed."""
+def rate_events(stories: Sequence[JudgedStory], runner: RequestRunner) -> list[Mapping[Criterion, int] | None]:
+    """Each story's scores, or None where the judge failed."""
 
-    def write(entry: JudgedStory) -> Request:
-        return build_request("rate", Ratings, text=entry.text, events=[node.text for node in entry.graph.nodes])
+    def build(story: JudgedStory) -> Request:
+        return build_request("rate", Ratings, text=story.text, events=[event.text for event in story.graph.events])
 
-    def read(entry: JudgedStory, answer: Ratings) -> Mapping[Criterion, int]:
+    def read(story: JudgedStory, answer: Ratings) -> Mapping[Criterion, int]:
         scores = {one.criterion: one.score for one in answer.ratings if 0 <= one.score <= TOP_SCORE}
         if len(scores) < len(CRITERIA):
             raise MalformedAnswer(f"it does not score every criterion from 0 to {TOP_SCORE}")
         return scores
 
-    outcomes = runner.ask(entries, write, read)
-    for outcome in outcomes:
-        if outcome.answer is None:
-            _skip(outcome.part, outcome.trouble)
-    return [outcome.answer for outcome in outcomes]
+    results = runner.ask(stories, build, read)
+    for result in results:
+        if result.answer is None:
+            _warn_not_judged(result.part, result.failure)
+    return [result.answer for result in results]
 
 
 def compare_graphs(
@@ -66,7 +66,7 @@ def compare_graphs(
     A win is 1 and a tie a half. A story counts only with both verdicts, since judges favour a position.
     """
 
-    def write(pair: tuple[JudgedStory, JudgedStory]) -> Request:
+    def build(pair: tuple[JudgedStory, JudgedStory]) -> Request:
         return build_request(
             "compare", Preferences, text=pair[0].text, graphs=[("A", pair[0].graph), ("B", pair[1].graph)]
         )
@@ -77,15 +77,15 @@ def compare_graphs(
             raise MalformedAnswer("it has no verdict on some of the dimensions")
         return points
 
-    outcomes = runner.ask([order for ours, rival in pairs for order in ((ours, rival), (rival, ours))], write, read)
-    results = {}
-    for first, second in zip(outcomes[::2], outcomes[1::2], strict=True):
+    results = runner.ask([order for ours, rival in pairs for order in ((ours, rival), (rival, ours))], build, read)
+    points = {}
+    for first, second in zip(results[::2], results[1::2], strict=True):
         if first.answer is None or second.answer is None:
-            _skip(first.part[0], first.trouble or second.trouble)
+            _warn_not_judged(first.part[0], first.failure or second.failure)
         else:
-            results[first.part[0].name] = {name: (first.answer[name], 1 - second.answer[name]) for name in DIMENSIONS}
-    return results
+            points[first.part[0].name] = {name: (first.answer[name], 1 - second.answer[name]) for name in DIMENSIONS}
+    return points
 
 
-def _skip(entry: JudgedStory, trouble: str) -> None:
-    logging.getLogger(__name__).warning("%s: not judged (%s).", entry.name, trouble)
+def _warn_not_judged(story: JudgedStory, failure: str) -> None:
+    logging.getLogger(__name__).warning("%s: not judged (%s).", story.name, failure)

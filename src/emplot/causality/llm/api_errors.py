@@ -1,4 +1,4 @@
-"""What a server's error means for us. Providers agree on status codes, but not on wording."""
+"""Classifying a provider's errors, and redacting their messages. Providers agree on status codes, not on wording."""
 
 import os
 import re
@@ -35,7 +35,7 @@ _KEY_LIKE = re.compile(r"\bsk-[\w*.-]+|(?<=Bearer )\S+|(?<=//)[^/\s]+(?=@)|(?<=k
 
 @dataclass(frozen=True, slots=True)
 class ApiError:
-    """A try that brought no reply. Without a status, the server was silent, broke off or was never reached."""
+    """A request that brought no reply. Without a status, the server was silent, broke off or was never reached."""
 
     message: str
     status: int | None = None
@@ -44,7 +44,7 @@ class ApiError:
     unreachable: bool = False
 
     @property
-    def complaint(self) -> ErrorKind:
+    def kind(self) -> ErrorKind:
         status, message = self.status or 500, self.message
         # First, as a filter quotes the book, whose words may be any of those below.
         if _FILTERED.search(message) and status not in (401, *OVERLOAD_STATUSES):
@@ -72,19 +72,19 @@ class ApiError:
 
     @property
     def reply(self) -> Reply | None:
-        """The reply that the fault amounts to, if the same request would always meet it."""
-        complaint = self.complaint
-        return Reply(complaint, redact_message(self.message)) if complaint in ("too_long", "refused") else None
+        """The reply that the error amounts to, if the same request would always meet it."""
+        kind = self.kind
+        return Reply(kind, redact_message(self.message)) if kind in ("too_long", "refused") else None
 
 
 def reply_or_error(reason: object, text: str, refusal: object = None) -> Reply | ApiError:
-    """What a response amounts to. Its text is an answer only if we know the `reason` for which it ended."""
+    """The reply or the error that a response amounts to. Its text is an answer only if its stop `reason` is known."""
     if refusal:
-        return Reply("refused", without_keys(replace_surrogates(str(refusal))))
+        return Reply("refused", _mask_keys(replace_surrogates(str(refusal))))
     ending = ending_of(reason) if reason or text else "failed"
     if ending == "failed":
         return ApiError(f"the answer broke off, for the reason {reason!r}" if reason else "the answer is empty")
-    return Reply(ending, without_keys(replace_surrogates(text)))
+    return Reply(ending, _mask_keys(replace_surrogates(text)))
 
 
 def status_in(error: object) -> int | None:
@@ -95,7 +95,7 @@ def status_in(error: object) -> int | None:
     return code if isinstance(code, int) and 400 <= code < 600 else None
 
 
-def without_keys(text: str, shortest: int = SHORTEST_REAL_KEY) -> str:
+def _mask_keys(text: str, shortest: int = SHORTEST_REAL_KEY) -> str:
     for variable in KEY_VARIABLES.values():
         if len(key := os.environ.get(variable, "").strip()) >= shortest:
             text = text.replace(key, "***")
@@ -103,5 +103,5 @@ def without_keys(text: str, shortest: int = SHORTEST_REAL_KEY) -> str:
 
 
 def redact_message(message: str) -> str:
-    """An error or an address, short and without credentials: servers echo the key that they turned down."""
-    return one_line(_KEY_LIKE.sub("***", without_keys(message, shortest=4)), LONGEST_MESSAGE)
+    """An error or an address, shortened and without credentials: servers echo the key that they turned down."""
+    return one_line(_KEY_LIKE.sub("***", _mask_keys(message, shortest=4)), LONGEST_MESSAGE)

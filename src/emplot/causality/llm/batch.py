@@ -28,7 +28,7 @@ _REQUEST_FILE = re.compile(r"requests(\.part\d+)?\.jsonl")
 
 
 class Batch:
-    """Replies from a batch folder."""
+    """Gives the replies that a batch folder holds."""
 
     def __init__(self, source: LlmSource, folder: Path) -> None:
         self._source, self._folder, self._store, self._failures = (
@@ -45,9 +45,9 @@ class Batch:
                 import_answers(path, self._store)
         replies = [self._reply(request) for request in requests]
         if waiting := [request for request, reply in zip(requests, replies, strict=True) if reply is None]:
-            if complaint := next(filter(None, (self._failures.last(request.key) for request in waiting)), None):
-                logging.getLogger(__name__).warning("Requests that failed in the batch wait again (%s).", complaint)
-            raise pending_error(map(self._line, waiting))
+            if message := next(filter(None, (self._failures.last_message(request.key) for request in waiting)), None):
+                logging.getLogger(__name__).warning("Requests that failed in the batch wait again (%s).", message)
+            raise pending_error(map(self._request_line, waiting))
         return [reply for reply in replies if reply]
 
     def _reply(self, request: Request) -> Reply | None:
@@ -58,9 +58,9 @@ class Batch:
             reply = reply if following and following.paid else None
         return reply or self._failures.given_up(request.key)
 
-    def _line(self, request: Request) -> str:
+    def _request_line(self, request: Request) -> str:
         body: dict[str, Any] = {"model": self._source.model, "messages": request.messages}
-        if not self._failures.rule_out_schemas:
+        if not self._failures.schemas_rejected:
             body["response_format"] = request.response_format
         if self._source.context:
             body["max_completion_tokens"] = self._source.answer_tokens
@@ -68,6 +68,7 @@ class Batch:
 
 
 def pending_error(lines: Iterable[str]) -> AnswersPending:
+    """The exception that carries the lines of the requests which wait for answers."""
     waiting = AnswersPending("Requests for a language model are waiting for answers.")
     waiting.requests = tuple(lines)
     return waiting
@@ -78,7 +79,7 @@ def write_pending_requests(source: LlmSource, requests: Iterable[str]) -> None:
     if (folder := source.folder) is None:
         return
     lines = sorted(set(requests))
-    files = {folder / _name_of(number): part for number, part in enumerate(_parts(lines), 1)}
+    files = {folder / _file_name(number): part for number, part in enumerate(_split_into_files(lines), 1)}
     present = [path for path in folder.glob("requests*.jsonl") if _REQUEST_FILE.fullmatch(path.name) and path.is_file()]
     ours = set(filter(_holds_requests, present))
     if taken := [path for path in present if path in files and path not in ours]:
@@ -96,7 +97,7 @@ def write_pending_requests(source: LlmSource, requests: Iterable[str]) -> None:
     count = "1 request waits" if len(lines) == 1 else f"{len(lines):,} requests wait"
     where, saving = f"{folder / REQUESTS}", f"Save the answers as {folder / ANSWERS}"
     if len(files) > 1:
-        where += f" {'and' if len(files) == 2 else 'to'} {_name_of(len(files))}, each a batch of its own"
+        where += f" {'and' if len(files) == 2 else 'to'} {_file_name(len(files))}, each a batch of its own"
         saving += ", answers.part2.jsonl and so on"
     raise AnswersPending(
         f"{count} in {where}, addressed to the model {source.model} (EMPLOT_BATCH_MODEL names another). "
@@ -104,12 +105,12 @@ def write_pending_requests(source: LlmSource, requests: Iterable[str]) -> None:
     )
 
 
-def _name_of(number: int) -> str:
+def _file_name(number: int) -> str:
     return REQUESTS if number == 1 else f"requests.part{number}.jsonl"
 
 
-def _parts(lines: Sequence[str]) -> list[list[str]]:
-    """The lines of each file. They are ASCII, so a character is a byte."""
+def _split_into_files(lines: Sequence[str]) -> list[list[str]]:
+    """The lines of each request file, within the limits. They are ASCII, so a character is a byte."""
     parts: list[list[str]] = []
     size = 0
     for line in lines:

@@ -22,42 +22,42 @@ LARGEST_READ_WHOLE = 20_000_000
 
 
 class FailureLog:
-    """The rounds in which requests have failed: a folder for each request, with a note for each round."""
+    """The rounds in which requests have failed: a folder for each request, with a file for each round."""
 
     def __init__(self, batch: Path) -> None:
         self._folder = batch / "failed"
 
     @property
-    def rule_out_schemas(self) -> bool:
+    def schemas_rejected(self) -> bool:
         return (self._folder / "no-schemas").exists()
 
-    def note(self, key: str, fault: ApiError, round_: int) -> None:
-        """The same `round_` is noted once, however often its file is read."""
-        kind = "crowded" if fault.status in OVERLOAD_STATUSES else "fault"
-        notes = [self._folder / key / f"{round_}.{kind}"]
-        if fault.complaint == "schema":
-            notes.append(self._folder / "no-schemas")
-        for note in notes:
-            if not note.exists():
-                write_whole(note, redact_message(fault.message), private=True)
+    def record(self, key: str, error: ApiError, batch_round: int) -> None:
+        """Record that the request failed in this round. A round counts once, however often its file is read."""
+        suffix = "crowded" if error.status in OVERLOAD_STATUSES else "fault"
+        files = [self._folder / key / f"{batch_round}.{suffix}"]
+        if error.kind == "schema":
+            files.append(self._folder / "no-schemas")
+        for file in files:
+            if not file.exists():
+                write_whole(file, redact_message(error.message), private=True)
 
-    def last(self, key: str) -> str | None:
-        """The service's latest complaint about a request."""
-        notes = sorted((self._folder / key).glob("[0-9]*"))
-        return redact_message(notes[-1].read_text(encoding="utf-8", errors="replace")) if notes else None
+    def last_message(self, key: str) -> str | None:
+        """The service's latest error message for a request."""
+        files = sorted((self._folder / key).glob("[0-9]*"))
+        return redact_message(files[-1].read_text(encoding="utf-8", errors="replace")) if files else None
 
     def given_up(self, key: str) -> Reply | None:
         """The failure of a request that keeps failing. One that only meets a crowded service is never given up."""
         if len(list((self._folder / key).glob("*.fault"))) < FAILED_ROUNDS:
             return None
         advice = "to ask again, delete the batch's error files and its folder `failed`"
-        return Reply("failed", f"{self.last(key)}, in {FAILED_ROUNDS} rounds; {advice}")
+        return Reply("failed", f"{self.last_message(key)}, in {FAILED_ROUNDS} rounds; {advice}")
 
 
 def import_answers(path: Path, store: Path) -> None:
     """Store a file's replies. An answer replaces an error, but never another answer."""
     status = path.stat()
-    _take_in(path, store, status.st_mtime_ns, status.st_size)
+    _import_version(path, store, status.st_mtime_ns, status.st_size)
 
 
 def numbered_lines(path: Path) -> Iterator[tuple[int, str]]:
@@ -78,9 +78,9 @@ def _all_lines(path: Path) -> Iterator[str]:
 
 
 @lru_cache(maxsize=256)
-def _take_in(path: Path, store: Path, written: int, size: int) -> None:
-    """Runs once for each version of a file. The time at which it was `written` tells its round from others."""
-    unread, hopeless = [], ""
+def _import_version(path: Path, store: Path, written: int, size: int) -> None:
+    """Import one version of a file, once. The time at which it was `written` tells its round from others."""
+    unread, fatal = [], ""
     for number, line in numbered_lines(path):
         try:
             entry = json.loads(line)
@@ -88,35 +88,35 @@ def _take_in(path: Path, store: Path, written: int, size: int) -> None:
                 continue  # A copy of earlier requests.
             if not REQUEST_KEY.fullmatch(key := entry["custom_id"]):
                 raise ValueError(key)
-            outcome = _outcome(entry)
+            result = _parse_entry(entry)
         except (ValueError, KeyError, IndexError, TypeError, AttributeError):
             unread.append(number)
             continue
         known = load_reply(store, key)
-        if outcome is None or (known and known.paid):
+        if result is None or (known and known.paid):
             continue
-        if isinstance(outcome, Reply):
-            if outcome != known:
-                save_reply(store, key, outcome)
-        elif outcome.complaint in ("key", "forbidden", "model", "credit"):
-            hopeless = redact_message(outcome.message)
+        if isinstance(result, Reply):
+            if result != known:
+                save_reply(store, key, result)
+        elif result.kind in ("key", "forbidden", "model", "credit"):
+            fatal = redact_message(result.message)
         else:
-            FailureLog(path.parent).note(key, outcome, written)
+            FailureLog(path.parent).record(key, result, written)
     if unread:
         which = (
             f"1 line, number {unread[0]}, was" if len(unread) == 1 else f"{len(unread)} lines, from {unread[0]}, were"
         )
         message = "%s: %s skipped. Each should be an answer to one of emplot's requests, in OpenAI's Batch format."
         logging.getLogger(__name__).warning(message, path, which)
-    if hopeless:
+    if fatal:
         raise ModelError(
-            f"{path}: the batch was turned down ({hopeless}). Check the key, the credit and EMPLOT_BATCH_MODEL, "
+            f"{path}: the batch was turned down ({fatal}). Check the key, the credit and EMPLOT_BATCH_MODEL, "
             "delete this file, and run the same command again."
         )
 
 
-def _outcome(entry: dict[str, Any]) -> Reply | ApiError | None:
-    """None for a request that the service never got round to."""
+def _parse_entry(entry: dict[str, Any]) -> Reply | ApiError | None:
+    """The reply or the error in one line of answers. None for a request that the service never got round to."""
     response = entry.get("response") or {}
     body, status = response.get("body") or {}, int(response.get("status_code") or 0)
     choice = (body.get("choices") or [{}])[0]
@@ -125,7 +125,7 @@ def _outcome(entry: dict[str, Any]) -> Reply | ApiError | None:
         message = json.dumps(error or body or f"status {status}", ensure_ascii=False)
         if re.search("batch_(expired|cancelled)", message):
             return None
-        fault = ApiError(message, status if status >= 400 else status_in(error))
-        return fault.reply or fault
-    said = body["choices"][0].get("message") or {}
-    return reply_or_error(choice.get("finish_reason"), said.get("content") or "", said.get("refusal"))
+        api_error = ApiError(message, status if status >= 400 else status_in(error))
+        return api_error.reply or api_error
+    message_body = body["choices"][0].get("message") or {}
+    return reply_or_error(choice.get("finish_reason"), message_body.get("content") or "", message_body.get("refusal"))

@@ -1,4 +1,4 @@
-"""One try at one request: through LangChain, or through Ollama's own API."""
+"""Sending one request once: through LangChain, or through Ollama's own API."""
 
 import os
 import warnings
@@ -43,23 +43,24 @@ def connect(source: LlmSource) -> Any:
 
 
 def try_once(client: Any, source: LlmSource, request: Request, *, with_schema: bool) -> Reply | ApiError:
-    outcome: Reply | ApiError
+    """Send the request. Whatever goes wrong comes back as an `ApiError`."""
+    result: Reply | ApiError
     try:
         if source.provider == "ollama":
-            outcome, tokens_read = client.ask(request, with_schema=with_schema)
+            result, tokens_read = client.ask(request, with_schema=with_schema)
         else:
-            outcome, tokens_read = _through_langchain(client, source, request, with_schema)
+            result, tokens_read = _through_langchain(client, source, request, with_schema)
     except Exception as error:  # The SDKs and their HTTP library share no base class.
-        return _fault(error)
-    if _was_shortened(request, tokens_read, source):
+        return _api_error(error)
+    if _was_truncated(request, tokens_read, source):
         return Reply("too_long", "the server read only a part of the request")
-    return outcome
+    return result
 
 
 def _through_langchain(
     client: Any, source: LlmSource, request: Request, with_schema: bool
 ) -> tuple[Reply | ApiError, int]:
-    """The outcome, and the tokens that were read."""
+    """The reply or the error, and how many tokens the server read."""
     from langsmith import tracing_context
 
     warnings.filterwarnings("ignore", module="langchain_.*")
@@ -71,18 +72,19 @@ def _through_langchain(
     # A LangSmith setting left in the environment must not send the book to a third party.
     with tracing_context(enabled=False):
         message = client.invoke(request.messages, **options)
-    facts = message.response_metadata
-    reasons = [(facts.get("incomplete_details") or {}).get("reason")]
-    reasons += [facts.get(name) for name in ("status", "stop_reason", "finish_reason")]
+    metadata = message.response_metadata
+    reasons = [(metadata.get("incomplete_details") or {}).get("reason")]
+    reasons += [metadata.get(name) for name in ("status", "stop_reason", "finish_reason")]
     refusals = [message.additional_kwargs.get("refusal")]
     refusals += [block.get("refusal") for block in message.content if isinstance(block, dict)]
-    outcome = reply_or_error(next(filter(None, reasons), None), str(message.text), next(filter(None, refusals), None))
-    return outcome, (message.usage_metadata or {}).get("input_tokens", 0)
+    result = reply_or_error(next(filter(None, reasons), None), str(message.text), next(filter(None, refusals), None))
+    return result, (message.usage_metadata or {}).get("input_tokens", 0)
 
 
-def _was_shortened(request: Request, tokens_read: int, source: LlmSource) -> bool:
-    """Behind `/v1`, and in versions without `truncate`, Ollama silently cuts a prompt to its window or to half of it.
+def _was_truncated(request: Request, tokens_read: int, source: LlmSource) -> bool:
+    """Whether the server cut the prompt.
 
+    Behind `/v1`, and in versions without `truncate`, Ollama silently cuts it to its window or to half of it.
     A count of that size may also be chance, so it must be too small for the request as well.
     """
     if source.provider == "anthropic" or tokens_read < WINDOW_STEP - 1:
@@ -93,7 +95,7 @@ def _was_shortened(request: Request, tokens_read: int, source: LlmSource) -> boo
     return window_sized and request.characters > tokens_read * MOST_CHARACTERS_PER_TOKEN
 
 
-def _fault(error: Exception) -> ApiError:
+def _api_error(error: Exception) -> ApiError:
     causes: list[BaseException] = [error]
     while (cause := causes[-1].__cause__ or causes[-1].__context__) and cause not in causes:
         causes.append(cause)

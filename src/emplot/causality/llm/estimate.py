@@ -24,6 +24,8 @@ SUMMARY_SHARE = 0.02  # Of the text.
 
 @dataclass(frozen=True, slots=True)
 class Estimate:
+    """The expected number of requests, and their tokens."""
+
     requests: int = 0
     input_tokens: int = 0
     output_tokens: int = 0
@@ -59,17 +61,18 @@ def estimate_book(source: LlmSource, content: str, limit: int) -> Estimate:
     cost += _cost(ceil(repaired * repair.REPAIR_ROOM / source.room), repaired * CONTEXT, repaired * LISTED)
     parts = ceil(count / outline.events_per_request(source.book_room))
     cost += _cost(parts + (parts > 1), count * LISTED * (1 + (parts > 1)), count * OUTLINED)
-    return cost + _passes(count, story, min(source.book_room, links.LONGEST_PLOT))
+    return cost + _cost_of_passes(count, story, min(source.book_room, links.LONGEST_PLOT))
 
 
 def estimate_links(source: LlmSource, sentences: Sequence[str]) -> Estimate:
     """The cost of linking events that the user already has."""
     episodes = ceil(len(sentences) / EVENTS_PER_EPISODE)
     requests = len(links.split_into_parts(range(episodes), source.room, links.EPISODE_ROOM))
-    return _cost(requests, len(sentences) * LISTED, episodes * TITLE) + _passes(len(sentences), 0, source.room)
+    return _cost(requests, len(sentences) * LISTED, episodes * TITLE) + _cost_of_passes(len(sentences), 0, source.room)
 
 
 def format_estimates(estimates: Mapping[str, Estimate]) -> str:
+    """A table of the named estimates with their total, for the terminal."""
     rows = [*estimates.items(), ("total", sum(estimates.values(), Estimate()))]
     width = max(len(name) for name, _ in rows)
     lines = [f"{'':{width}}  {'requests':>8}  {'tokens in':>12}  {'tokens out':>12}"]
@@ -80,8 +83,8 @@ def format_estimates(estimates: Mapping[str, Estimate]) -> str:
     return "\n".join([*lines, "", note])
 
 
-def _passes(count: int, story: float, room: int) -> Estimate:
-    """For so many events, of a story of so many tokens if that is shown."""
+def _cost_of_passes(count: int, story: float, room: int) -> Estimate:
+    """The cost of linking `count` events. `story` is the tokens of the text, if the requests show it."""
     cost = Estimate()
     if count < 2:
         return cost

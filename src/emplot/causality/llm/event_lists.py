@@ -29,18 +29,18 @@ def link_lists(stories: Sequence[EventList], source: LlmSource, *, bonds: bool |
 
     With a batch folder, the lists that wait are left out, and at the end `AnswersPending` is raised for them all.
     """
-    waiting: list[str] = []
+    pending_lines: list[str] = []
     threads = 1 if source.folder else source.concurrency
     server, pool = Server(source), ThreadPoolExecutor(threads)
-    begun: deque[tuple[str, Future[CausalGraph]]] = deque()
+    running: deque[tuple[str, Future[CausalGraph]]] = deque()
 
     def finish(leaving: int) -> Iterator[CausalGraph]:
-        while len(begun) > leaving:
-            name, future = begun.popleft()
+        while len(running) > leaving:
+            name, future = running.popleft()
             try:
                 graph = future.result()
             except AnswersPending as pending:
-                waiting.extend(pending.requests)
+                pending_lines.extend(pending.requests)
                 continue
             for warning in graph.warnings:
                 log.warning("%s: %s", name, warning)
@@ -49,27 +49,27 @@ def link_lists(stories: Sequence[EventList], source: LlmSource, *, bonds: bool |
     try:
         for story in stories:
             chain = build_chain(story.events, story.language)  # The parser stays in this thread.
-            forbids, candidates_only = _paid_way(story.id, chain, source, bonds)
+            with_bonds, candidates_only = _options_with_stored_answers(story.id, chain, source, bonds)
             engine = LlmEngine(source, server, candidates_only=candidates_only)
-            begun.append((story.id, pool.submit(link_chain, chain, engine, bonds=forbids)))
+            running.append((story.id, pool.submit(link_chain, chain, engine, bonds=with_bonds)))
             yield from finish(AHEAD * threads)
         yield from finish(0)
     finally:
         server.close()
         pool.shutdown(wait=False, cancel_futures=True)
-    write_pending_requests(source, waiting)
+    write_pending_requests(source, pending_lines)
 
 
-def _paid_way(name: str, chain: Chain, source: LlmSource, bonds: bool | None) -> tuple[bool, bool]:
+def _options_with_stored_answers(name: str, chain: Chain, source: LlmSource, bonds: bool | None) -> tuple[bool, bool]:
     """Whether to apply the bonds, and to show only the candidates. The first release did both by default.
 
-    Its way is taken only if the stored answers suffice for that, and not for today's.
+    Its options are taken only if the stored answers suffice for them, and not for today's.
     """
-    for forbids, candidates_only in product((False, True) if bonds is None else (bonds,), (False, True)):
+    for with_bonds, candidates_only in product((False, True) if bonds is None else (bonds,), (False, True)):
         with suppress(AnswersMissing):
             engine = LlmEngine(replace(source, stored_only=True), candidates_only=candidates_only)
-            link_chain(chain, engine, bonds=forbids)
-            if forbids and bonds is None:
+            link_chain(chain, engine, bonds=with_bonds)
+            if with_bonds and bonds is None:
                 log.info("%s: the stored answers are those of --bonds, and are used (--no-bonds asks anew).", name)
-            return forbids, candidates_only
+            return with_bonds, candidates_only
     return bool(bonds), False

@@ -26,16 +26,18 @@ def text_of_sentences(parse: Parse, sentences: range) -> str:
 
 
 def sentence_at(parse: Parse, offset: int) -> int:
+    """The index of the sentence at the offset."""
     token = parse.covering(Span(offset, offset + 1)).start
     return parse.tokens[min(token, len(parse.tokens) - 1)].sentence
 
 
 def sentences_around(parse: Parse, sentence: int, before: int, after: int) -> range:
+    """The sentence with so many before and after it, as far as the text has them."""
     return range(max(0, sentence - before), min(len(parse.sentences), sentence + after + 1))
 
 
 def split_passages(parse: Parse, chapters: Sequence[Chapter], room: int, fewest: int = 1) -> list[range]:
-    """The sentences in stretches of like length that fit the room, cut at a chapter or paragraph if one is near."""
+    """Split the text into passages of like length and at most `room` characters, at a chapter or paragraph if near."""
     ends = list(accumulate(_size(parse, sentence) for sentence in range(len(parse.sentences))))
     if not ends or (ends[-1] <= room and fewest <= 1):
         return [range(len(ends))] if ends else []
@@ -43,12 +45,12 @@ def split_passages(parse: Parse, chapters: Sequence[Chapter], room: int, fewest:
     length = ends[-1] / count
     breaks = {parse.tokens[paragraph.start].sentence: 1 for paragraph in parse.paragraphs}
     breaks |= {sentence_at(parse, chapter.start): 2 for chapter in chapters}
-    choices: dict[int, list[tuple[int, float, int]]] = defaultdict(list)
+    candidates: dict[int, list[tuple[int, float, int]]] = defaultdict(list)
     for sentence, end in enumerate(ends[:-1], 1):
         cut = round(end / length)
-        off = abs(end / length - cut)
-        choices[cut].append((-breaks.get(sentence, 0) * (off <= CUT_REACH), off, sentence))
-    cuts = [min(choices[cut])[2] for cut in range(1, count) if cut in choices]
+        distance = abs(end / length - cut)
+        candidates[cut].append((-breaks.get(sentence, 0) * (distance <= CUT_REACH), distance, sentence))
+    cuts = [min(candidates[cut])[2] for cut in range(1, count) if cut in candidates]
     return [range(start, stop) for start, stop in zip([0, *cuts], [*cuts, len(ends)], strict=True)]
 
 
@@ -72,6 +74,7 @@ def batches(items: Sequence[T], most: int) -> list[Sequence[T]]:
 
 
 def halves(items: Sequence[T]) -> list[Sequence[T]]:
+    """The two halves of the items, or nothing if they cannot be split."""
     return batches(items, ceil(len(items) / 2)) if len(items) > 1 else []
 
 

@@ -1,4 +1,4 @@
-"""The requests of the passes over a chain of events, many pairs in each, and how their answers are read."""
+"""The requests for passes 2 to 4 and for episodes' titles, and reading their answers. A request holds many pairs."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
@@ -55,9 +55,9 @@ class Titles(Struct):
 
 @dataclass(frozen=True, slots=True)
 class RequestPart:
-    """The places of the events or proposals that one request asks about, and the characters that it may show."""
+    """The indices of the events or proposals that one request asks about, and the characters that it may show."""
 
-    places: Sequence[int]
+    indices: Sequence[int]
     room: int
 
 
@@ -67,15 +67,17 @@ def room_for(chain: Chain, source: LlmSource) -> int:
 
 
 def by_importance(chain: Chain) -> list[int]:
-    return sorted(range(len(chain.events)), key=lambda place: -chain.events[place].importance)
+    """The indices of the chain's events, the most important first."""
+    return sorted(range(len(chain.events)), key=lambda index: -chain.events[index].importance)
 
 
-def split_into_parts(places: Sequence[int], room: int, each: int) -> list[RequestPart]:
-    return [RequestPart(group, room) for group in excerpts.batches(places, max(FEWEST_LISTED // 2, room // each))]
+def split_into_parts(indices: Sequence[int], room: int, each: int) -> list[RequestPart]:
+    """Group the indices into requests of `room` characters, of which an item takes `each`."""
+    return [RequestPart(group, room) for group in excerpts.batches(indices, max(FEWEST_LISTED // 2, room // each))]
 
 
 def halve_part(part: RequestPart) -> list[RequestPart]:
-    return [RequestPart(half, part.room // 2) for half in excerpts.halves(part.places) or [part.places]]
+    return [RequestPart(half, part.room // 2) for half in excerpts.halves(part.indices) or [part.indices]]
 
 
 def events_to_show(part: RequestPart, partners: CauseCandidates, others: Sequence[int]) -> list[int]:
@@ -86,25 +88,25 @@ def events_to_show(part: RequestPart, partners: CauseCandidates, others: Sequenc
     turns, since far ones were picked for their likeness.
     """
     rankings = []
-    for place in part.places:
-        near = sorted(partners.get(place, ()), key=lambda other: (abs(other - place), other))
+    for index in part.indices:
+        near = sorted(partners.get(index, ()), key=lambda other: (abs(other - index), other))
         rankings.append([one for turn in zip_longest(near[::2], near[1::2], near[::-1]) for one in turn])
-    most = max(part.room // LISTED_ROOM, len(part.places) + FEWEST_LISTED)
-    spare, first = most - len(part.places), part.places[0]
-    before = [place for place in range(first - 1, first - 1 - spare // 3, -1) if place >= 0 and others]
-    ranked = dict.fromkeys(joined(part.places, before, others[: spare // 3], *zip_longest(*rankings), others))
-    return sorted([place for place in ranked if place is not None][:most])
+    most = max(part.room // LISTED_ROOM, len(part.indices) + FEWEST_LISTED)
+    spare, first = most - len(part.indices), part.indices[0]
+    before = [index for index in range(first - 1, first - 1 - spare // 3, -1) if index >= 0 and others]
+    ranked = dict.fromkeys(joined(part.indices, before, others[: spare // 3], *zip_longest(*rankings), others))
+    return sorted([index for index in ranked if index is not None][:most])
 
 
 def causes_request(name: Literal["propose", "why"], chain: Chain, part: RequestPart, shown: Sequence[int]) -> Request:
     bonds = [(cause, sorted(effects)) for cause, effects in BONDS.items()]
-    asked = [place + 1 for place in part.places]
-    return build_request(name, Causes, **_view(chain, shown, part.room), bonds=bonds, asked=asked)
+    asked = [index + 1 for index in part.indices]
+    return build_request(name, Causes, **_prompt_values(chain, shown, part.room), bonds=bonds, asked=asked)
 
 
 def read_causes(answer: Causes, shown: Iterable[int]) -> tuple[list[LinkProposal], int]:
     """The links between events that the request showed, and how many others the model made up."""
-    numbers = {place + 1 for place in shown}
+    numbers = {index + 1 for index in shown}
     real = [link for link in answer.links if {link.cause, link.effect} <= numbers and link.cause != link.effect]
     if 2 * len(real) < len(answer.links):
         raise MalformedAnswer("most of its links do not join two of the listed events")
@@ -120,48 +122,50 @@ def read_causes(answer: Causes, shown: Iterable[int]) -> tuple[list[LinkProposal
 
 
 def counterfactual_request(chain: Chain, proposals: Sequence[LinkProposal], part: RequestPart) -> Request:
-    pairs = [(proposals[place].cause, proposals[place].effect) for place in part.places]
+    pairs = [(proposals[index].cause, proposals[index].effect) for index in part.indices]
     ends = sorted({end for pair in pairs for end in pair})
     links = [(cause + 1, effect + 1) for cause, effect in pairs]
     # What happens in between shows whether the effect has other ways to come about.
     fit = part.room // (LISTED_ROOM if chain.story else EFFECT_ROOM)
     shown = range(len(chain.events)) if len(chain.events) <= fit else ends
-    return build_request("counterfactual", Counterfactuals, **_view(chain, shown, part.room), links=links)
+    return build_request("counterfactual", Counterfactuals, **_prompt_values(chain, shown, part.room), links=links)
 
 
 def read_verdicts(part: RequestPart, answer: Counterfactuals) -> dict[int, Verdict]:
+    """The explained verdicts, by the index of their proposal."""
     verdicts = {
-        part.places[one.link - 1]: Verdict(not one.still_happens, clean_text(one.without, LONGEST_REASON))
+        part.indices[one.link - 1]: Verdict(not one.still_happens, clean_text(one.without, LONGEST_REASON))
         for one in answer.verdicts
-        if 1 <= one.link <= len(part.places) and clean_text(one.without, LONGEST_REASON)
+        if 1 <= one.link <= len(part.indices) and clean_text(one.without, LONGEST_REASON)
     }
-    if 2 * len(verdicts) < len(part.places):
+    if 2 * len(verdicts) < len(part.indices):
         raise MalformedAnswer("it has no explained verdict on most of the listed links")
     return verdicts
 
 
 def titles_request(chain: Chain, episodes: Sequence[Sequence[int]], part: RequestPart) -> Request:
-    told = [
-        [(chain.events[event].text, event == episodes[place][0]) for event in sorted(episodes[place][:TITLE_EVENTS])]
-        for place in part.places
+    listed = [
+        [(chain.events[event].text, event == episodes[index][0]) for event in sorted(episodes[index][:TITLE_EVENTS])]
+        for index in part.indices
     ]
-    return build_request("titles", Titles, language=chain.language, episodes=told)
+    return build_request("titles", Titles, language=chain.language, episodes=listed)
 
 
 def read_titles(part: RequestPart, answer: Titles) -> dict[int, str]:
+    """The titles, by the index of their episode."""
     titles = {
-        part.places[one.episode - 1]: title
+        part.indices[one.episode - 1]: title
         for one in answer.titles
-        if 1 <= one.episode <= len(part.places) and (title := clean_text(one.title, LONGEST_TITLE).rstrip("."))
+        if 1 <= one.episode <= len(part.indices) and (title := clean_text(one.title, LONGEST_TITLE).rstrip("."))
     }
-    if 2 * len(titles) < len(part.places):
+    if 2 * len(titles) < len(part.indices):
         raise MalformedAnswer("it has no title for most of the listed episodes")
     return titles
 
 
-def _view(chain: Chain, shown: Sequence[int], room: int) -> dict[str, object]:
+def _prompt_values(chain: Chain, shown: Sequence[int], room: int) -> dict[str, object]:
     """What `chain.md` shows: the events by their numbers in the whole chain, and the text of a short story."""
-    events = [(place + 1, chain.events[place]) for place in shown]
+    events = [(index + 1, chain.events[index]) for index in shown]
     offsets = {number: event.start for number, event in events if event.start is not None}
     left = room - sum(len(event.text) for _, event in events)
     fits = chain.story and len(chain.story.text.content) <= min(left, LONGEST_EXCERPT)

@@ -88,7 +88,7 @@ class Ollama:
         self._http = _client(url_of(source.address), httpx2.Timeout(source.timeout, connect=CONNECT_SECONDS))
 
     def ask(self, request: Request, *, with_schema: bool) -> tuple[Reply | ApiError, int]:
-        """The outcome, and the tokens that were read. The answer is streamed, so that a slow one does not time out."""
+        """The reply or the error, and the tokens that were read. It streams, so that a slow answer has no timeout."""
         pieces = []
         with self._http.stream("POST", "api/chat", json=self._body(request, with_schema)) as response:
             if not response.is_success:
@@ -118,7 +118,7 @@ class Ollama:
     @cached_property
     def _least_thinking(self) -> bool | str:
         """Thinking counts towards the answer's tokens. A model that cannot do without it gets its lowest level."""
-        shown = _shown(self._http, self._source.model)
+        shown = _describe_model(self._http, self._source.model)
         if shown.thinking and shown.thinking.values:
             return False if False in shown.thinking.values else shown.thinking.values[0]
         return "low" if shown.details.family == "gptoss" else False
@@ -148,7 +148,7 @@ def local_models(address: str | None) -> list[LocalModel] | None:
     try:
         with _client(url_of(address), LOOK_TIMEOUT) as http:
             listing = msgspec.json.decode(http.get("api/tags").raise_for_status().content, type=_Listing)
-            found = [_local_model(x, _shown(http, x.name)) for x in listing.models or () if not x.is_remote]
+            found = [_local_model(x, _describe_model(http, x.name)) for x in listing.models or () if not x.is_remote]
     except (httpx2.HTTPError, msgspec.DecodeError, ValueError, OverflowError):
         return None
     return sorted(filter(None, found), key=lambda model: -model.parameters)
@@ -157,15 +157,13 @@ def local_models(address: str | None) -> list[LocalModel] | None:
 def _local_model(listed: _Description, shown: _Description) -> LocalModel | None:
     if shown.is_remote or "completion" not in (shown.capabilities or ["completion"]):
         return None
-    facts = shown.model_info or {}
+    info = shown.model_info or {}
     size = re.fullmatch(r"(\d+(?:\.\d+)?)([KMBT])", listed.details.parameter_size.upper())
-    parameters = float(size[1]) * _SCALES[size[2]] if size else float(facts.get("general.parameter_count") or 0)
-    return LocalModel(
-        listed.name, parameters, int(facts.get(f"{facts.get('general.architecture')}.context_length") or 0)
-    )
+    parameters = float(size[1]) * _SCALES[size[2]] if size else float(info.get("general.parameter_count") or 0)
+    return LocalModel(listed.name, parameters, int(info.get(f"{info.get('general.architecture')}.context_length") or 0))
 
 
-def _shown(http: httpx2.Client, model: str) -> _Description:
+def _describe_model(http: httpx2.Client, model: str) -> _Description:
     """What the server says of a model. That is nothing if it does not know it, or if a proxy bars the question."""
     try:
         return msgspec.json.decode(http.post("api/show", json={"model": model}).content, type=_Description)

@@ -21,7 +21,7 @@ DIVIDER = "\n=====\n"  # In a prompt file it parts the instructions from the mat
 Ending = Literal["complete", "cut_off", "refused", "too_long", "failed"]
 
 _REASONING = re.compile(r"\A.*</think>", re.DOTALL)
-# The model's own word in a complaint of msgspec's. A complaint goes into the next request, outside any tag.
+# The model's own word in an error of msgspec's. The error goes into the next request, outside any tag.
 _QUOTED_VALUE = re.compile(r"(?<=^Invalid enum value) .*(?= - at `\$)", re.DOTALL)
 _SURROGATE = re.compile("[\ud800-\udfff]")
 _STOP_REASONS: dict[Ending, str] = {
@@ -35,7 +35,10 @@ _JSON_TYPES = {int: "integer", str: "string", bool: "boolean"}
 
 @dataclass(frozen=True, slots=True)
 class Request:
-    """`task` holds only our instructions, and `material` all that comes from a book. `shape` is that of the answer."""
+    """One request to a model. `task` holds only our instructions, and `material` all that comes from a book.
+
+    `name` is that of the prompt file, and `shape` the type of the answer.
+    """
 
     name: str
     task: str
@@ -65,7 +68,7 @@ class Request:
 
 @dataclass(frozen=True, slots=True)
 class Reply:
-    """What came back, and why it ended. For `too_long` and `failed` the text is the server's complaint."""
+    """A model's answer, and why it ended. For `too_long` and `failed` the text is the server's error message."""
 
     ending: Ending
     text: str = ""
@@ -80,18 +83,19 @@ class MalformedAnswer(ValueError):
 
 
 def ending_of(reason: object) -> Ending:
-    """The providers' words for why generation stopped, in ours. An unknown one is a failure; some servers give none."""
+    """A provider's stop reason as an `Ending`. An unknown one is a failure; some servers give none."""
     word = str(reason or "stop").lower()
     return next((ending for ending, words in _STOP_REASONS.items() if re.fullmatch(words, word)), "failed")
 
 
 def build_request(name: str, shape: type, **values: object) -> Request:
+    """Render the prompt file `name` with the values. `shape` is the type of the answer."""
     task, material = (part.render(values).strip() for part in _templates(name))
     return Request(name, task, replace_surrogates(material), shape)
 
 
 def render_fragment(name: str, **values: object) -> str:
-    """A prompt file that is only a piece of a request."""
+    """Render a prompt file that is only a piece of a request."""
     return _templates(name)[0].render(values).strip()
 
 
@@ -102,7 +106,7 @@ def escape_material(text: str) -> str:
 
 
 def one_line(text: str, longest: int) -> str:
-    """A model's words, fit for a result."""
+    """The text on one printable line, cut after a word if it has more than `longest` characters."""
     line = " ".join("".join(c if c.isprintable() else " " for c in text).split())
     return line if len(line) <= longest else line[: longest - 1].rsplit(" ", 1)[0] + "…"
 
@@ -123,17 +127,17 @@ def replace_surrogates(text: str) -> str:
 
 def decode_answer(text: str, shape: type[T]) -> T:
     """The first JSON object of the shape. Servers that ignore the schema add reasoning, code fences and remarks."""
-    rest, fault = _REASONING.sub("", text), ""
+    rest, problem = _REASONING.sub("", text), ""
     while (start := rest.find("{")) >= 0:
         try:
             value, end = json.JSONDecoder(strict=False).raw_decode(rest, start)
             return msgspec.convert(value, shape, strict=False)
         except msgspec.ValidationError as error:
-            complaint = _QUOTED_VALUE.sub("", str(error))
-            fault, rest = fault or f"its JSON has another form than the one asked for ({complaint})", rest[end:]
+            kind = _QUOTED_VALUE.sub("", str(error))
+            problem, rest = problem or f"its JSON has another form than the one asked for ({kind})", rest[end:]
         except (ValueError, RecursionError):
-            fault, rest = fault or "its JSON is broken", rest[start + 1 :]
-    raise MalformedAnswer(fault or "it holds no JSON")
+            problem, rest = problem or "its JSON is broken", rest[start + 1 :]
+    raise MalformedAnswer(problem or "it holds no JSON")
 
 
 def schema_of(shape: Any) -> dict[str, Any]:

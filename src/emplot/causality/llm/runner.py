@@ -1,4 +1,4 @@
-"""Putting many questions at once, and what is done about a bad reply: ask again, ask in halves, or give up."""
+"""Sending many requests at once, and handling a bad reply: ask again, ask in halves, or give up."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
@@ -18,27 +18,27 @@ T = TypeVar("T")
 SPARE_ROUNDS = 3  # A book takes at most eight rounds of a batch if all goes well, and may take eleven.
 # After how many earlier attempts we still try again. A request that is too long costs nothing.
 MOST_RETRIES = {"complete": 1, "refused": 1, "failed": 1, "cut_off": 2, "too_long": 4}
-LONGEST_FAULT = 160
+LONGEST_PROBLEM = 160
 
 
 @dataclass(frozen=True, slots=True)
 class PartResult(Generic[P, T]):
-    """The answer about one part of the work, or else the trouble that prevented it."""
+    """The answer about one part of the work, or else None and the cause of the `failure`."""
 
     part: P
     answer: T | None
-    trouble: str = ""
+    failure: str = ""
 
 
 @dataclass(frozen=True, slots=True)
-class _Try(Generic[P]):
-    place: tuple[int, ...]
+class _Attempt(Generic[P]):
+    position: tuple[int, ...]
     part: P
-    fault: str = ""
+    problem: str = ""
 
 
 class RequestRunner:
-    """The questions about one book. Each wave of them is one round of a batch. Books may share a `server`."""
+    """Runs the requests about one book in waves, each of which is one round of a batch. Books may share a `server`."""
 
     def __init__(self, source: LlmSource, server: Server | None = None) -> None:
         self.source, self.room = source, source.room
@@ -50,44 +50,47 @@ class RequestRunner:
     def ask(
         self,
         parts: Sequence[P],
-        write: Callable[[P], Request],
+        build: Callable[[P], Request],
         read: Callable[[P, Any], T],
         halve: Callable[[P], Sequence[P]] = lambda part: (),
     ) -> list[PartResult[P, T]]:
-        """An outcome for each part, or for each piece that it had to be cut into, in order.
+        """A result for each part, or for each piece that `halve` had to cut it into, in order.
 
-        `read` gets an answer of the request's shape, and may still find it `MalformedAnswer`.
+        `build` makes a part's request. `read` gets an answer of the request's shape, and may still raise
+        `MalformedAnswer`.
         """
-        wave = [_Try((place,), part) for place, part in enumerate(parts)]
-        outcomes: dict[tuple[int, ...], PartResult[P, T]] = {}
+        wave = [_Attempt((index,), part) for index, part in enumerate(parts)]
+        results: dict[tuple[int, ...], PartResult[P, T]] = {}
         attempt = 0
         while wave:
-            requests = [_again(write(one.part), attempt, one.fault) for one in wave]
-            following: list[_Try[P]] = []
-            for one, request, reply in zip(wave, requests, self._replies(requests), strict=True):
-                fault = ""
+            requests = [_with_retry_note(build(current.part), attempt, current.problem) for current in wave]
+            following: list[_Attempt[P]] = []
+            for current, request, reply in zip(wave, requests, self._replies(requests), strict=True):
+                problem = ""
                 try:
                     if reply.ending == "complete":
-                        outcomes[one.place] = PartResult(
-                            one.part, read(one.part, decode_answer(reply.text, request.shape))
+                        results[current.position] = PartResult(
+                            current.part, read(current.part, decode_answer(reply.text, request.shape))
                         )
                         continue
                 except MalformedAnswer as error:
-                    fault = one_line(str(error), LONGEST_FAULT)
-                pieces = [] if fault else halve(one.part)
+                    problem = one_line(str(error), LONGEST_PROBLEM)
+                pieces = [] if problem else halve(current.part)
                 hopeless = reply.ending == "too_long" and not pieces
                 if hopeless or attempt >= MOST_RETRIES[reply.ending] or not self._spare_rounds:
-                    outcomes[one.place] = PartResult(one.part, None, _trouble(reply, fault))
+                    results[current.position] = PartResult(current.part, None, _describe_failure(reply, problem))
                 else:
-                    fault = fault or ("it ran on for too long" if reply.ending == "cut_off" and not pieces else "")
-                    following += [_Try((*one.place, i), x, fault) for i, x in enumerate(pieces or [one.part])]
+                    problem = problem or ("it ran on for too long" if reply.ending == "cut_off" and not pieces else "")
+                    following += [
+                        _Attempt((*current.position, i), x, problem) for i, x in enumerate(pieces or [current.part])
+                    ]
             wave, attempt = following, attempt + 1
             self._spare_rounds -= bool(wave)
-        return [outcomes[place] for place in sorted(outcomes)]
+        return [results[position] for position in sorted(results)]
 
 
 def ask_together(first: Callable[[], P], second: Callable[[], T]) -> tuple[P, T]:
-    """The results of two inquiries that do not depend on each other. In a batch they share their rounds."""
+    """The results of two steps that do not depend on each other. In a batch they share their rounds."""
     try:
         result = first()
     except AnswersPending as waiting:
@@ -99,14 +102,14 @@ def ask_together(first: Callable[[], P], second: Callable[[], T]) -> tuple[P, T]
     return result, second()
 
 
-def _again(request: Request, attempt: int, fault: str) -> Request:
-    note = f"\n\n{render_fragment('again', fault=fault)}" if fault else ""
+def _with_retry_note(request: Request, attempt: int, problem: str) -> Request:
+    note = f"\n\n{render_fragment('again', problem=problem)}" if problem else ""
     return replace(request, material=request.material + note, attempt=attempt)
 
 
-def _trouble(reply: Reply, fault: str) -> str:
+def _describe_failure(reply: Reply, problem: str) -> str:
     return {
-        "complete": f"the model's answer could not be used: {fault}",
+        "complete": f"the model's answer could not be used: {problem}",
         "cut_off": "the model's answer was cut off",
         "refused": "the model refused",
         "too_long": "the request does not fit the model's context; EMPLOT_LLM_CONTEXT tells emplot its size",

@@ -14,17 +14,16 @@ from tenacity import RetryCallState, Retrying, retry_if_result, sleep_using_even
 from emplot.causality.llm import clients
 from emplot.causality.llm.api_errors import OVERLOAD_STATUSES, ApiError, redact_message
 from emplot.causality.llm.notice import current_notice
-from emplot.causality.llm.request import Reply, Request
-from emplot.causality.llm.request import build_request as prompted
+from emplot.causality.llm.request import Reply, Request, build_request
 from emplot.causality.llm.source import ADDRESS_VARIABLES, KEY_VARIABLES, LlmSource, check_ready
 from emplot.causality.llm.store import load_reply, save_reply, store_folder
 from emplot.model.errors import ModelError, OutputError
 from emplot.model.progress import report
 
 FIRST_PAUSE = 1.0  # Seconds. Each is twice the one before.
-CROWDED_RETRIES = 6  # Their pauses together outlast a limit that is counted by the minute.
+OVERLOAD_RETRIES = 6  # Their pauses together outlast a limit that is counted by the minute.
 LONGEST_PAUSE = 120.0
-FAULT_RETRIES = 2  # For errors other than a rate limit, which seldom pass by waiting.
+ERROR_RETRIES = 2  # For errors other than a rate limit, which seldom pass by waiting.
 FAILURES_IN_A_ROW = 3  # More than one question causes, which is asked twice.
 POLL_SECONDS = 0.05
 
@@ -94,9 +93,9 @@ class Server:
 
     def _fetch(self, request: Request, stop: Event) -> Reply:
         try:
-            with _turn(self._store / "turns", self._source.concurrency, stop):
+            with _request_slot(self._store / "turns", self._source.concurrency, stop):
                 # Another process may have had the answer while we waited.
-                reply = load_reply(self._store, request.key) or self._insist(request, stop)
+                reply = load_reply(self._store, request.key) or self._send_with_retries(request, stop)
                 if reply.paid:
                     save_reply(self._store, request.key, reply)
                 self._failures = self._failures + 1 if reply.ending == "failed" else 0
@@ -108,57 +107,57 @@ class Server:
             raise
         return reply
 
-    def _insist(self, request: Request, stop: Event) -> Reply:
+    def _send_with_retries(self, request: Request, stop: Event) -> Reply:
         retrying = Retrying(
-            retry=retry_if_result(lambda outcome: isinstance(outcome, ApiError)),
-            stop=lambda state: state.attempt_number > _retries_after(_last_fault(state)),
+            retry=retry_if_result(lambda result: isinstance(result, ApiError)),
+            stop=lambda state: state.attempt_number > _retries_after(_last_error(state)),
             wait=_pause,
             sleep=sleep_using_event(stop),
-            retry_error_callback=lambda state: self._given_up(_last_fault(state)),
+            retry_error_callback=lambda state: self._give_up(_last_error(state)),
         )
-        return cast(Reply, retrying(self._try, request, stop))
+        return cast(Reply, retrying(self._send, request, stop))
 
-    def _try(self, request: Request, stop: Event) -> Reply | ApiError:
-        """A fault is returned only if it is neither hopeless nor an answer in itself."""
+    def _send(self, request: Request, stop: Event) -> Reply | ApiError:
+        """Send the request once. An error is returned only if it is neither fatal nor a reply in itself."""
         if stop.is_set() or self._closed:
             raise CancelledError
         with_schema = self._with_schema
-        fault = clients.try_once(self._client, self._source, request, with_schema=with_schema)
-        if isinstance(fault, Reply):
-            return fault
-        self._stop_if_hopeless(fault)
-        if fault.complaint == "schema" and with_schema:
+        result = clients.try_once(self._client, self._source, request, with_schema=with_schema)
+        if isinstance(result, Reply):
+            return result
+        self._stop_if_fatal(result)
+        if result.kind == "schema" and with_schema:
             self._with_schema = False  # The prompts describe the form too, and every answer is validated.
-            return self._try(request, stop)
-        return fault.reply or fault
+            return self._send(request, stop)
+        return result.reply or result
 
-    def _given_up(self, fault: ApiError) -> Reply:
-        if fault.status == 429:
-            what = f"keeps to its rate limit ({redact_message(fault.message)})"
+    def _give_up(self, error: ApiError) -> Reply:
+        if error.status == 429:
+            what = f"keeps to its rate limit ({redact_message(error.message)})"
             raise self._error(what, "Lower --concurrency, or run this again later.")
         late = f"no answer within {self._source.timeout:g} s; EMPLOT_LLM_TIMEOUT sets that"
-        return Reply("failed", late if fault.timed_out else redact_message(fault.message))
+        return Reply("failed", late if error.timed_out else redact_message(error.message))
 
     def _stop_if_broken(self, stop: Event) -> None:
-        """In a short story one bad passage is part of every request. A trivial one tells that from a broken server."""
-        reply = self._insist(prompted("ready", Ready), stop)
+        """Raise if even a trivial request fails. In a short story, one bad passage would be part of every other."""
+        reply = self._send_with_retries(build_request("ready", Ready), stop)
         if reply.ending == "failed":
             raise self._error(f"fails on every request ({reply.text})", "Check the server, then run this again.")
         self._failures = 0
 
-    def _stop_if_hopeless(self, fault: ApiError) -> None:
-        if fault.unreachable:
-            raise self._unreachable(fault.message)
+    def _stop_if_fatal(self, error: ApiError) -> None:
+        if error.unreachable:
+            raise self._unreachable(error.message)
         key, address = KEY_VARIABLES[self._source.provider], ADDRESS_VARIABLES[self._source.provider][0]
-        hopeless = {
+        fatal = {
             "key": ("turned the key down", f"Check {key}."),
             "forbidden": ("forbids the request", f"Check what the account of {key} may use."),
             "credit": ("says that the account has no credit left", "Top it up, then run this again."),
             "model": ("does not know this model or address", f"Check the model's name, and {address} if you set it."),
         }
-        if fault.complaint in hopeless:
-            what, advice = hopeless[fault.complaint]
-            raise self._error(f"{what} ({redact_message(fault.message)})", advice)
+        if error.kind in fatal:
+            what, advice = fatal[error.kind]
+            raise self._error(f"{what} ({redact_message(error.message)})", advice)
 
     def _unreachable(self, why: str) -> ModelError:
         variable = ADDRESS_VARIABLES[self._source.provider][0]
@@ -171,26 +170,26 @@ class Server:
         return ModelError(f"{self._source.label}: the server{where} {what}. {advice} Answers so far are kept.")
 
 
-def _last_fault(state: RetryCallState) -> ApiError:
+def _last_error(state: RetryCallState) -> ApiError:
     assert state.outcome is not None
     return cast(ApiError, state.outcome.result())
 
 
-def _retries_after(fault: ApiError) -> int:
-    if fault.status in OVERLOAD_STATUSES:
-        return CROWDED_RETRIES
-    if fault.timed_out:
+def _retries_after(error: ApiError) -> int:
+    if error.status in OVERLOAD_STATUSES:
+        return OVERLOAD_RETRIES
+    if error.timed_out:
         return 1
-    return FAULT_RETRIES if fault.complaint == "busy" else 0
+    return ERROR_RETRIES if error.kind == "busy" else 0
 
 
 def _pause(state: RetryCallState) -> float:
-    asked = _last_fault(state).retry_after
+    asked = _last_error(state).retry_after
     return wait_exponential(FIRST_PAUSE)(state) if asked is None else min(asked, LONGEST_PAUSE)
 
 
 @contextmanager
-def _turn(folder: Path, limit: int, stop: Event) -> Iterator[None]:
+def _request_slot(folder: Path, limit: int, stop: Event) -> Iterator[None]:
     """Hold one of `limit` lock files, so that books in other processes count towards the same limit."""
     while not stop.is_set():
         for number in range(limit):

@@ -21,6 +21,7 @@ class AnswersMissing(Exception):
 
 
 def stored_replies(source: LlmSource, requests: Sequence[Request]) -> list[Reply]:
+    """The replies from the store alone, or else `AnswersMissing`."""
     replies = [reply for request in requests if (reply := load_reply(store_folder(source), request.key))]
     if len(replies) < len(requests):
         raise AnswersMissing
@@ -28,7 +29,7 @@ def stored_replies(source: LlmSource, requests: Sequence[Request]) -> list[Reply
 
 
 def store_folder(source: LlmSource) -> Path:
-    """A batch keeps its answers in its own folder, as emplot cannot know which model gave them."""
+    """Where the source's answers are kept. A batch has its own, as emplot cannot know which model gave them."""
     if source.folder:
         return source.folder / "kept"
     readable = re.sub(r"[^A-Za-z0-9.]+", "-", source.label)[:60]
@@ -39,15 +40,15 @@ def load_reply(store: Path, key: str) -> Reply | None:
     """The stored reply. A damaged file counts as none."""
     path = store / f"{key}.json"
     try:
-        kept = json.loads(path.read_bytes())
-        if kept["format"] == FORMAT and kept["version"] > VERSION:
+        stored = json.loads(path.read_bytes())
+        if stored["format"] == FORMAT and stored["version"] > VERSION:
             raise InputError(f"{path}: a later version of emplot wrote this answer. Upgrade emplot.")
-        whole = kept["ending"] in get_args(Ending) and isinstance(kept["text"], str)
+        is_valid = stored["ending"] in get_args(Ending) and isinstance(stored["text"], str)
     except (OSError, ValueError, KeyError, TypeError):
         return None
-    return Reply(kept["ending"], kept["text"]) if whole else None
+    return Reply(stored["ending"], stored["text"]) if is_valid else None
 
 
 def save_reply(store: Path, key: str, reply: Reply) -> None:
-    kept = {"format": FORMAT, "version": VERSION, "ending": reply.ending, "text": reply.text}
-    write_whole(store / f"{key}.json", json.dumps(kept, ensure_ascii=False, indent=1) + "\n", private=True)
+    stored = {"format": FORMAT, "version": VERSION, "ending": reply.ending, "text": reply.text}
+    write_whole(store / f"{key}.json", json.dumps(stored, ensure_ascii=False, indent=1) + "\n", private=True)

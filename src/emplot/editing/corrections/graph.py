@@ -13,7 +13,7 @@ from emplot.editing.history import Step
 from emplot.editing.toml_file import Values
 from emplot.model.causal import Event
 from emplot.model.errors import InputError
-from emplot.model.text import Span, overlap
+from emplot.model.text import Span, jaccard, overlap
 from emplot.narrative.corrections.concordance import same_words
 
 LONGEST_EVENT = 150  # Words of its passage.
@@ -165,7 +165,7 @@ class _Entries:
         there = [x for x in self._plot.events if place and (span := _span_of(x)) and overlap(span, place)]
         if len(there) > 1 and anchor and place:  # One sentence may hold several events.
             there = [x for x in there if same_words(x.text, anchor.wording)] or [
-                max(there, key=lambda x: _likeness(_span_of(x) or place, place))
+                max(there, key=lambda x: jaccard(_span_of(x) or place, place))
             ]
         return (there or events_named(words, self._plot.events, self._plot.text)) == [event]
 
@@ -176,10 +176,6 @@ class _Entries:
 
 def _span_of(event: Event) -> Span | None:
     return None if event.start is None or event.end is None else Span(event.start, event.end)
-
-
-def _likeness(one: Span, other: Span) -> float:
-    return overlap(one, other) / (max(one.end, other.end) - min(one.start, other.start))
 
 
 def _check_has_graph(book: EditedBook) -> None:

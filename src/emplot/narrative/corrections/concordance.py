@@ -9,6 +9,7 @@ from difflib import SequenceMatcher
 from functools import lru_cache
 
 from emplot.model.text import Span
+from emplot.reading.alignment import WORD
 
 ALIKE = 0.85  # The likeness of letters from which a passage is the same one, spelled or worded a little otherwise.
 _ALIKE_IN_CONTEXT = 0.7  # Less will do for a passage between the same words as before.
@@ -16,7 +17,6 @@ FEWEST_WORDS = 4  # Fewer have to match exactly.
 _MOST_TRIED = 30
 _CONTEXTS = (8, 32, 128)  # Words on either side of an excerpt: the first of these that makes it unique.
 _LONGEST_PRONOUN = 3  # Letters. Up to here, one letter more or less makes another word: he, she.
-_WORD = re.compile(r"(?:[^\W_][\u0300-\u036f]*)+")
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,7 +42,7 @@ class Concordance:
 
     def __init__(self, content: str) -> None:
         self._content = content
-        self.spans = [Span(*match.span()) for match in _WORD.finditer(content)]
+        self.spans = [Span(*match.span()) for match in WORD.finditer(content)]
         self._words = [_folded(content[span.start : span.end]) for span in self.spans]
         self._places: dict[str, list[int]] = defaultdict(list)
         for place, word in enumerate(self._words):
@@ -50,7 +50,7 @@ class Concordance:
 
     def find(self, words: str, *, exactly: bool = False) -> list[QuotationMatch]:
         """Each place that has the words; or, if none has and they need not stand `exactly`, the closest."""
-        found = list(_WORD.finditer(words))
+        found = list(WORD.finditer(words))
         wanted = [_folded(word[0]) for word in found]
         brackets = re.search(r"\[.*?\]", words)
         marked = [n for n, word in enumerate(found) if brackets and brackets.start() < word.start() < brackets.end()]
@@ -139,7 +139,7 @@ def concordance_of(content: str) -> Concordance:
 
 def folded_words(text: str) -> list[str]:
     """The words without case, accents and punctuation."""
-    return [_folded(word) for word in _WORD.findall(text)]
+    return [_folded(word) for word in WORD.findall(text)]
 
 
 def has_words(text: str, words: str) -> bool:

@@ -9,8 +9,7 @@ from math import ceil
 from msgspec import Struct
 
 from emplot.causality.llm.book.context import BookContext
-from emplot.causality.llm.book.notes import Notes, PersonNote, VoiceNote
-from emplot.causality.llm.book.reading import DEEPEST_LEVEL
+from emplot.causality.llm.book.notes import DEEPEST_LEVEL, Notes, PersonNote, TellerNote
 from emplot.causality.llm.book.wording import LONGEST_REMARK, as_name
 from emplot.causality.llm.excerpts import batches, halves
 from emplot.causality.llm.request import MalformedAnswer, Request, build_request, clean_text
@@ -28,7 +27,7 @@ class MergedPerson(Struct):
     notes: list[int]
 
 
-class SettledVoice(Struct):
+class SettledTeller(Struct):
     voice: int
     teller: int
     level: int
@@ -36,7 +35,7 @@ class SettledVoice(Struct):
 
 class CastAnswer(Struct):
     characters: list[MergedPerson]
-    voices: list[SettledVoice] = []
+    voices: list[SettledTeller] = []
 
 
 @dataclass(frozen=True, slots=True)
@@ -49,9 +48,8 @@ class SettledPerson:
 
     @property
     def called(self) -> list[str]:
-        return [*dict.fromkeys(words for note in self.notes for words in note.called if words != self.name)][
-            :LISTED_FORMS
-        ]
+        forms = dict.fromkeys(words for note in self.notes for words in note.called if words != self.name)
+        return list(forms)[:LISTED_FORMS]
 
     @property
     def noted_as(self) -> list[str]:
@@ -60,7 +58,7 @@ class SettledPerson:
 
 @dataclass(frozen=True, slots=True)
 class SettledCast:
-    """`people` are by id, and `ids` says whom each note means."""
+    """The book's people by id, and its tellings. `ids` says whom each note means."""
 
     people: Mapping[str, SettledPerson]
     ids: Mapping[PersonNote, str]
@@ -76,39 +74,42 @@ class SettledCast:
 
 
 def settle_cast(book: BookContext, notes: Notes) -> SettledCast:
-    """A book whose people do not fit one request goes by parts, and then its commonest people across them."""
-    people, voices = [SettledPerson(note.name, note.who, (note,)) for note in notes.people], list(notes.voices)
+    """Merge the people of all passages into one cast.
+
+    If they do not fit one request, they go by parts, and then the most often noted go once more across the parts.
+    """
+    people, tellers = [SettledPerson(note.name, note.who, (note,)) for note in notes.people], list(notes.tellers)
     most = max(2, book.room // PERSON_ROOM)
     if len(notes.passages) > 1 and people:
         parts = batches(people, most)
-        people, voices = _asked(book, notes, parts, voices)
+        people, tellers = _ask_to_merge(book, notes, parts, tellers)
         if len(parts) > 1:
             common = sorted(people, key=lambda person: -len(person.notes))[:most]
-            joined, _ = _asked(book, notes, [[person for person in people if person in common]], [])
+            joined, _ = _ask_to_merge(book, notes, [[person for person in people if person in common]], [])
             people = [*joined, *(person for person in people if person not in common)]
     by_id: dict[str, SettledPerson] = {}
-    for person in sorted(_by_name(people), key=lambda person: -len(person.notes)):
+    for person in sorted(_merge_namesakes(people), key=lambda person: -len(person.notes)):
         by_id[free_id(slug(person.name), by_id)] = person
     ids = {note: key for key, person in by_id.items() for note in person.notes}
-    return SettledCast(by_id, ids, tuple(nest_tellings(voices, ids, len(book.text.content))))
+    return SettledCast(by_id, ids, tuple(nest_tellings(tellers, ids, len(book.text.content))))
 
 
-def _asked(
-    book: BookContext, notes: Notes, parts: Sequence[Sequence[SettledPerson]], voices: Sequence[VoiceNote]
-) -> tuple[list[SettledPerson], list[VoiceNote]]:
-    people, settled = list[SettledPerson](), dict[VoiceNote, VoiceNote]()
-    for outcome in book.runner.ask(
+def _ask_to_merge(
+    book: BookContext, notes: Notes, parts: Sequence[Sequence[SettledPerson]], tellers: Sequence[TellerNote]
+) -> tuple[list[SettledPerson], list[TellerNote]]:
+    people, settled = list[SettledPerson](), dict[TellerNote, TellerNote]()
+    for result in book.runner.ask(
         parts,
-        lambda part: _request(book, notes, part, _voices_of(part, voices)),
-        lambda part, answer: _read(book, part, _voices_of(part, voices), answer),
+        lambda part: _request(book, notes, part, _tellers_in(part, tellers)),
+        lambda part, answer: _read(book, part, _tellers_in(part, tellers), answer),
         halves,
     ):
-        if outcome.answer is None:
-            book.warn(f"People of different passages were joined by their names alone ({outcome.trouble}).")
-        joined, changed = outcome.answer or (outcome.part, {})
+        if result.answer is None:
+            book.warn(f"People of different passages were joined by their names alone ({result.failure}).")
+        joined, changed = result.answer or (result.part, {})
         people += joined
         settled |= changed
-    return people, [settled.get(voice, voice) for voice in voices]
+    return people, [settled.get(stretch, stretch) for stretch in tellers]
 
 
 def _span_of(part: Sequence[SettledPerson]) -> Span:
@@ -116,27 +117,27 @@ def _span_of(part: Sequence[SettledPerson]) -> Span:
     return Span(min(note.start for note in noted), max(note.end for note in noted))
 
 
-def _voices_of(part: Sequence[SettledPerson], voices: Sequence[VoiceNote]) -> list[VoiceNote]:
+def _tellers_in(part: Sequence[SettledPerson], tellers: Sequence[TellerNote]) -> list[TellerNote]:
     span, known = _span_of(part), {note for person in part for note in person.notes}
-    return [x for x in voices if span.start <= x.start < span.end and (x.teller is None or x.teller in known)]
+    return [x for x in tellers if span.start <= x.start < span.end and (x.teller is None or x.teller in known)]
 
 
-def _request(book: BookContext, notes: Notes, part: Sequence[SettledPerson], voices: Sequence[VoiceNote]) -> Request:
+def _request(book: BookContext, notes: Notes, part: Sequence[SettledPerson], tellers: Sequence[TellerNote]) -> Request:
     numbers = {note: number for number, person in enumerate(part, 1) for note in person.notes}
     return build_request(
         "cast",
         CastAnswer,
         language=book.text.language,
-        sections=notes.summarised(_span_of(part), book.room // 3),
+        sections=notes.sections_to_show(_span_of(part), book.room // 3),
         people=[(person, notes.section_number(person.notes[0])) for person in part],
-        voices=[(x, notes.section_number(x), numbers[x.teller] if x.teller else 0) for x in voices],
+        voices=[(x, notes.section_number(x), numbers[x.teller] if x.teller else 0) for x in tellers],
     )
 
 
 def _read(
-    book: BookContext, part: Sequence[SettledPerson], voices: Sequence[VoiceNote], answer: CastAnswer
-) -> tuple[list[SettledPerson], dict[VoiceNote, VoiceNote]]:
-    """Whoever the answer leaves out stays a person apart."""
+    book: BookContext, part: Sequence[SettledPerson], tellers: Sequence[TellerNote], answer: CastAnswer
+) -> tuple[list[SettledPerson], dict[TellerNote, TellerNote]]:
+    """The merged people, and the tellers that the answer changes. Whoever it leaves out stays a person apart."""
     left, people = dict(enumerate(part, 1)), []
     for one in answer.characters:
         if (name := as_name(one.name, book.text.language)) and (own := [left.pop(x) for x in one.notes if x in left]):
@@ -148,38 +149,38 @@ def _read(
     if in_one_passage > ceil(len(part) / 4):
         raise MalformedAnswer("it joins many people whom the reader of one passage kept apart")
     settled = {
-        voices[one.voice - 1]: replace(
-            voices[one.voice - 1],
+        tellers[one.voice - 1]: replace(
+            tellers[one.voice - 1],
             teller=part[one.teller - 1].notes[0] if one.teller else None,
             level=min(max(one.level, 1), DEEPEST_LEVEL),
         )
         for one in answer.voices
-        if 1 <= one.voice <= len(voices) and 0 <= one.teller <= len(part)
+        if 1 <= one.voice <= len(tellers) and 0 <= one.teller <= len(part)
     }
     return [*people, *left.values()], settled
 
 
-def _by_name(people: Sequence[SettledPerson]) -> list[SettledPerson]:
-    """Later requests and the events know people by name alone, so those of one name are one."""
+def _merge_namesakes(people: Sequence[SettledPerson]) -> list[SettledPerson]:
+    """Make those of one name one person, since later requests and the events know people by name alone."""
     namesakes: dict[str, list[SettledPerson]] = defaultdict(list)
     for person in people:
         namesakes[person.name.casefold()].append(person)
     return [replace(same[0], notes=tuple(x for one in same for x in one.notes)) for same in namesakes.values()]
 
 
-def nest_tellings(voices: Sequence[VoiceNote], ids: Mapping[PersonNote, str], length: int) -> Iterator[Telling]:
-    """From voices that follow each other to tellings that lie in each other. Level 1 covers the text."""
-    outer: list[str | None] = [next((ids[x.teller] if x.teller else None for x in voices if x.level == 1), None)]
-    stacks: list[tuple[Span, tuple[str | None, ...]]] = []
-    for voice in voices:
-        outer = [*outer[: voice.level - 1], ids[voice.teller] if voice.teller else None]
-        stacks.append((voice, tuple(outer)))
+def nest_tellings(tellers: Sequence[TellerNote], ids: Mapping[PersonNote, str], length: int) -> Iterator[Telling]:
+    """From stretches of one teller each, which follow each other, to nested tellings. Level 1 covers the text."""
+    outer: list[str | None] = [next((ids[x.teller] if x.teller else None for x in tellers if x.level == 1), None)]
+    nested: list[tuple[Span, tuple[str | None, ...]]] = []
+    for stretch in tellers:
+        outer = [*outer[: stretch.level - 1], ids[stretch.teller] if stretch.teller else None]
+        nested.append((stretch, tuple(outer)))
     tellings = []
     for level in range(1, DEEPEST_LEVEL + 1):
-        for tellers, group in groupby(stacks, lambda entry, level=level: entry[1][:level]):  # type: ignore[misc]
+        for path, group in groupby(nested, lambda entry, level=level: entry[1][:level]):  # type: ignore[misc]
             spans = [span for span, _ in group]
-            if len(tellers) == level:
-                tellings.append(Telling(spans[0].start, spans[-1].end, level, tellers[-1]))
+            if len(path) == level:
+                tellings.append(Telling(spans[0].start, spans[-1].end, level, path[-1]))
     own = [telling for telling in tellings if telling.level == 1]
     starts = [0, *(telling.start for telling in own[1:])]
     covering = [replace(x, start=a, end=b) for x, a, b in zip(own, starts, [*starts[1:], length], strict=False)]

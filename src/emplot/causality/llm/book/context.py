@@ -1,4 +1,4 @@
-"""A book while a language model is asked about it."""
+"""What every step needs while a language model is asked about a book."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -11,7 +11,7 @@ from emplot.model.text import Span, Text
 
 @dataclass(frozen=True, slots=True)
 class BookContext:
-    """It has no cast and no scenes, since the model is told nothing of emplot's own."""
+    """A parsed book, and the runner of its requests. It has no cast and no scenes: the model is not told emplot's."""
 
     text: Text
     parse: Parse

@@ -1,4 +1,4 @@
-"""The rules for an event's sentence, as the parser checks them."""
+"""The rules for an event's sentence (Li, Pan and Pi 2025, section 3.1), as the parser checks them."""
 
 from collections.abc import Iterator, Sequence
 from typing import Literal
@@ -17,18 +17,18 @@ FOREIGN_LEAD = 2  # Common words of another language beyond those of the story's
 
 
 def find_violations(texts: Sequence[str], language: LanguageCode) -> list[tuple[Violation, ...]]:
-    """The rules that each sentence breaks. Each has at least one letter."""
+    """The rules that each sentence breaks. Each must have at least one letter."""
     if not texts:
         return []
     parse = parse_text("\n\n".join(" ".join(text.replace("_", " ").split()) for text in texts), language)
     clauses = clauses_of(parse)
     return [
-        tuple(_faults(parse, parse.tokens[line.start : line.stop], within(parse.span(line), clauses)))
+        tuple(_violations(parse, parse.tokens[line.start : line.stop], within(parse.span(line), clauses)))
         for line in parse.paragraphs
     ]
 
 
-def _faults(parse: Parse, tokens: list[Token], clauses: Sequence[Clause]) -> Iterator[Violation]:
+def _violations(parse: Parse, tokens: list[Token], clauses: Sequence[Clause]) -> Iterator[Violation]:
     words = [token.lower for token in tokens if token.text[0].isalnum()]
     if not FEWEST_WORDS <= len(words) <= MOST_WORDS:
         yield "length"
@@ -40,7 +40,7 @@ def _faults(parse: Parse, tokens: list[Token], clauses: Sequence[Clause]) -> Ite
     main = next((clause for clause in finite if clause.role == "main"), None)
     if main is None or not main.subjects:
         yield "agent"
-    if any(_points_outside(token, tokens, main) for token in tokens):
+    if any(_is_unresolved_pronoun(token, tokens, main) for token in tokens):
         yield "pronoun"
     if main and main.passive:
         yield "passive"
@@ -48,7 +48,7 @@ def _faults(parse: Parse, tokens: list[Token], clauses: Sequence[Clause]) -> Ite
         yield "clauses"
 
 
-def _points_outside(token: Token, sentence: list[Token], main: Clause | None) -> bool:
+def _is_unresolved_pronoun(token: Token, sentence: list[Token], main: Clause | None) -> bool:
     if token.pos not in ("PRON", "DET") or not token.has("PronType=Prs") or token.has("Reflex=Yes"):
         return False
     if token.has("Person=1") or token.has("Person=2"):

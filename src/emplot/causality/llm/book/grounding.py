@@ -1,4 +1,4 @@
-"""Tying a model's event to the words that tell it, and to its agent."""
+"""Grounding a model's event: finding the words of the book that tell it, and its agent."""
 
 import re
 from collections.abc import Sequence
@@ -29,15 +29,15 @@ _CONTENT = frozenset({"NOUN", "PROPN", "VERB", "ADJ"})
 def locate_event(book: BookContext, passage: range, sentence: int, quote: str, event: str) -> Span | None:
     """The clause or sentence of the passage that tells the event, or None if the model's evidence does not hold.
 
-    The event must have to do with the place: a weak model quotes faithfully and still invents.
+    The event must have to do with its sentence: a weak model quotes faithfully and still invents.
     """
     parse = book.parse
     quoted = find_quotation(parse, passage, sentence, quote)
     if quoted is None and sentence not in passage:
         return None
-    place = sentence_at(parse, quoted.start) if quoted else sentence
-    whole = parse.span(parse.sentences[place])
-    if not (quoted and _shares_a_word(parse, place, event)):
+    index = sentence_at(parse, quoted.start) if quoted else sentence
+    whole = parse.span(parse.sentences[index])
+    if not (quoted and _shares_word(parse, index, event)):
         claimed, told = embed([event, book.words(whole)])
         if claimed @ told < (UNRELATED if quoted else PARAPHRASE):
             return None
@@ -48,7 +48,7 @@ def find_quotation(parse: Parse, passage: range, sentence: int, quote: str) -> S
     """The quoted words nearest to the sentence. They count for more than its number, which models miscount."""
     wanted, nearest_first = _words(quote), sorted(passage, key=lambda other: abs(other - sentence))
     searched = nearest_first if len(wanted) >= FEWEST_QUOTED else [sentence] * (sentence in passage)
-    return next(filter(None, (_find(parse, other, wanted) for other in searched)), None)
+    return next(filter(None, (_match_quotation(parse, other, wanted) for other in searched)), None)
 
 
 def follows_from(book: BookContext, event: str, note: EventNote) -> bool:
@@ -56,7 +56,7 @@ def follows_from(book: BookContext, event: str, note: EventNote) -> bool:
     stems = {word[:STEM] for word in _words(note.text) if len(word) >= STEM}
     if any(word[:STEM] in stems for word in _words(event)):
         return True
-    if _shares_a_word(book.parse, sentence_at(book.parse, note.start), event):
+    if _shares_word(book.parse, sentence_at(book.parse, note.start), event):
         return True
     claimed, noted = embed([event, note.text])
     return bool(claimed @ noted >= PARAPHRASE)
@@ -73,7 +73,7 @@ def note_from_quotation(book: BookContext, quote: str, event: str, after: int) -
 
 
 def confirmed_repeats(event: str, note: EventNote, others: Sequence[EventNote]) -> list[EventNote]:
-    """Those of the others that are close in meaning to the event or to its note, and lie elsewhere in the text."""
+    """Those of the other notes that are close in meaning to the event or to its note, and lie elsewhere in the text."""
     others = [other for other in others if not overlap(other, note)]
     if not others:
         return []
@@ -103,7 +103,7 @@ def _words(text: str) -> list[str]:
     return _WORD.findall(text.replace("_", " ").casefold())
 
 
-def _find(parse: Parse, sentence: int, wanted: list[str]) -> Span | None:
+def _match_quotation(parse: Parse, sentence: int, wanted: list[str]) -> Span | None:
     span = parse.span(parse.sentences[sentence])
     found = list(_WORD.finditer(parse.content[span.start : span.end].replace("_", " ")))
     words, needed = [match[0].casefold() for match in found], QUOTE_SHARE * len(wanted)
@@ -127,7 +127,7 @@ def _clause_around(book: BookContext, quoted: Span, sentence: Span) -> Span:
     return Span(min(part.start for part in parts), min(max(part.end for part in parts), sentence.end))
 
 
-def _shares_a_word(parse: Parse, sentence: int, event: str) -> bool:
+def _shares_word(parse: Parse, sentence: int, event: str) -> bool:
     """Whether a word of the event stands in the sentence or beside it, where a pronoun's noun or a speaker may be."""
     near = sentences_around(parse, sentence, 2, 1)
     tokens = parse.tokens[parse.sentences[near[0]].start : parse.sentences[near[-1]].stop]

@@ -6,6 +6,8 @@ from emplot.model.causal import DroppedEvent
 from emplot.model.story import Gender, RelationKind
 from emplot.model.text import Span, place_of
 
+DEEPEST_LEVEL = 3  # Of a telling.
+
 
 @dataclass(frozen=True, slots=True)
 class ChapterPart(Span):
@@ -26,7 +28,7 @@ class PersonNote(Span):
 
 
 @dataclass(frozen=True, slots=True)
-class VoiceNote(Span):
+class TellerNote(Span):
     """A stretch with one teller. Those of a passage cover it, and do not overlap."""
 
     teller: PersonNote | None
@@ -36,13 +38,15 @@ class VoiceNote(Span):
 
 @dataclass(frozen=True, slots=True)
 class SceneNote(Span):
+    """A scene, with the model's name for its place, and who is there."""
+
     place: str
     present: tuple[PersonNote, ...]
 
 
 @dataclass(frozen=True, slots=True)
 class RelationNote(Span):
-    """The span is the sentence that shows the tie."""
+    """A relation between two people. The span is the sentence that shows it."""
 
     a: PersonNote
     b: PersonNote
@@ -51,7 +55,7 @@ class RelationNote(Span):
 
 @dataclass(frozen=True, slots=True)
 class EventNote(Span):
-    """The span is the clause that tells the event. `weight` runs from 1 to 3."""
+    """An event, with a `weight` from 1 to 3. The span is the clause that tells it."""
 
     text: str
     weight: int
@@ -59,12 +63,12 @@ class EventNote(Span):
 
 @dataclass(frozen=True, slots=True)
 class Notes:
-    """Each list is in the order of the text. `passages` were read, and on the `unread` ones the model failed."""
+    """The notes on some passages, each list in the order of the text. On the `unread` ones the model failed."""
 
     passages: tuple[Span, ...] = ()
     sections: tuple[ChapterPart, ...] = ()
     people: tuple[PersonNote, ...] = ()
-    voices: tuple[VoiceNote, ...] = ()
+    tellers: tuple[TellerNote, ...] = ()
     scenes: tuple[SceneNote, ...] = ()
     flashbacks: tuple[Span, ...] = ()
     relations: tuple[RelationNote, ...] = ()
@@ -76,10 +80,10 @@ class Notes:
         return Notes(*(getattr(self, field.name) + getattr(later, field.name) for field in fields(self)))
 
     def section_number(self, span: Span) -> int:
-        """Of the section in which a note begins, from 1."""
+        """The number of the section in which the span begins, from 1."""
         return (place_of(span.start, self.sections) or 0) + 1
 
-    def summarised(self, span: Span, room: int) -> list[tuple[int, ChapterPart]]:
+    def sections_to_show(self, span: Span, room: int) -> list[tuple[int, ChapterPart]]:
         """The numbered sections that a request about the span shows: all, or else as many of its own as fit."""
         numbered = list(enumerate(self.sections, 1))
         own = [(number, x) for number, x in numbered if x.start < span.end and span.start < x.end]

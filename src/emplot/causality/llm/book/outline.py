@@ -18,20 +18,20 @@ FEWEST_LISTED = 12
 RANKED = 0.9  # The importance below which all events lie that the model has not ranked.
 
 
-class Cut(Struct):
+class EpisodeStart(Struct):
     first: int
     title: str
 
 
 class OutlineAnswer(Struct):
-    episodes: list[Cut]
+    episodes: list[EpisodeStart]
     order: list[int]
     turning: list[int]
 
 
 @dataclass(frozen=True, slots=True)
 class EpisodePlan:
-    """Events are known by their indices. `titles` are by the first event of each episode."""
+    """An outline of some events, given by their indices. `titles` are keyed by each episode's first event."""
 
     titles: dict[int, str]
     order: list[int]
@@ -39,27 +39,30 @@ class EpisodePlan:
 
 
 def outline_plot(book: BookContext, events: Sequence[EventMention]) -> list[EventMention]:
-    """A plot that does not fit one request goes by parts, and then its weightiest events across them."""
+    """The events with their episode, story order and importance.
+
+    A plot that does not fit one request goes by parts, and then its weightiest events go once more across the parts.
+    """
     most = events_per_request(book.room)
     fallback = "The local engine cut the episodes and ordered the events"
-    parts = _asked(book, events, batches(range(len(events)), most), fallback)
+    parts = _ask_for_outlines(book, events, batches(range(len(events)), most), fallback)
     if not parts:
         return list(events)
     titles = {first: title for part in parts for first, title in part.titles.items()}
-    order, turning = [place for part in parts for place in part.order], [x for part in parts for x in part.turning]
+    order, turning = [index for part in parts for index in part.order], [x for part in parts for x in part.turning]
     if len(parts) > 1:
         weightiest = sorted(range(len(events)), key=lambda x: (x not in turning, -(events[x].importance or 0)))[:most]
-        across = _asked(book, events, [sorted(weightiest)], "Events were ordered within each part only")
+        across = _ask_for_outlines(book, events, [sorted(weightiest)], "Events were ordered within each part only")
         if len(across) == 1:
             order, turning = complete_order(across[0].order, order), across[0].turning
-    ranks, title, shaped = {place: rank for rank, place in enumerate(order)}, None, []
-    for place, event in enumerate(events):
-        title = titles.get(place, title)
+    ranks, title, outlined = {index: rank for rank, index in enumerate(order)}, None, []
+    for index, event in enumerate(events):
+        title = titles.get(index, title)
         importance = RANKED * (event.importance or 0)
-        if place in turning:
-            importance = 1 - (1 - RANKED) * turning.index(place) / len(turning)
-        shaped.append(replace(event, episode=title, order=ranks[place], importance=round(importance, 3)))
-    return shaped
+        if index in turning:
+            importance = 1 - (1 - RANKED) * turning.index(index) / len(turning)
+        outlined.append(replace(event, episode=title, order=ranks[index], importance=round(importance, 3)))
+    return outlined
 
 
 def events_per_request(room: int) -> int:
@@ -68,22 +71,22 @@ def events_per_request(room: int) -> int:
 
 def complete_order(partial: Sequence[int], base: Sequence[int]) -> list[int]:
     """All of `base` in the order of `partial`. What that leaves out follows whatever it follows in `base`."""
-    ranks, last, keys = {place: rank for rank, place in enumerate(partial)}, -1, {}
-    for place in base:
-        last = ranks.get(place, last)
-        keys[place] = last
+    ranks, last, keys = {index: rank for rank, index in enumerate(partial)}, -1, {}
+    for index in base:
+        last = ranks.get(index, last)
+        keys[index] = last
     return sorted(base, key=keys.__getitem__)
 
 
-def _asked(
+def _ask_for_outlines(
     book: BookContext, events: Sequence[EventMention], parts: Sequence[Sequence[int]], fallback: str
 ) -> list[EpisodePlan]:
     """The outline of each part, or none at all if the model fails on one. A warning then names the `fallback`."""
-    outcomes = book.runner.ask(parts, lambda part: _request(book, events, part), _read, halves)
-    if failed := next((outcome for outcome in outcomes if outcome.answer is None), None):
-        book.warn(f"{fallback} ({failed.trouble}).")
+    results = book.runner.ask(parts, lambda part: _request(book, events, part), _read, halves)
+    if failed := next((result for result in results if result.answer is None), None):
+        book.warn(f"{fallback} ({failed.failure}).")
         return []
-    return [outcome.answer for outcome in outcomes if outcome.answer]
+    return [result.answer for result in results if result.answer]
 
 
 def _request(book: BookContext, events: Sequence[EventMention], part: Sequence[int]) -> Request:
@@ -95,7 +98,7 @@ def _request(book: BookContext, events: Sequence[EventMention], part: Sequence[i
         fewest=max(1, round(episodes)),
         most=ceil(1.5 * episodes),
         turning=min(TURNING_POINTS, ceil(len(part) / 2)),
-        events=[events[place].text for place in part],
+        events=[events[index].text for index in part],
     )
 
 

@@ -30,49 +30,54 @@ class RepairAnswer(Struct):
 def repair_events(book: BookContext, events: Sequence[EventMention]) -> list[EventMention | None]:
     """Each event after the repair, or None if it has no usable sentence even then.
 
-    The strict sentence stands in for a free one in another language. Other doubts of the parser's are borne.
+    The strict sentence stands in for a free one in another language. Other violations are tolerated.
     """
     language, strict = book.text.language, [event.statement or event.text for event in events]
-    faults = find_violations(strict, language)
-    rewrites = _rewrites(book, events, strict, faults)
-    for (place, text), left in zip(rewrites.items(), find_violations(list(rewrites.values()), language), strict=True):
-        if _gravity(left) <= _gravity(faults[place]):
-            strict[place], faults[place] = text, left
-    mended: list[EventMention | None] = []
+    violations = find_violations(strict, language)
+    rewrites = _ask_for_rewrites(book, events, strict, violations)
+    for (index, text), left in zip(rewrites.items(), find_violations(list(rewrites.values()), language), strict=True):
+        if _severity(left) <= _severity(violations[index]):
+            strict[index], violations[index] = text, left
+    repaired: list[EventMention | None] = []
     for event, statement, broken, free in zip(
-        events, strict, faults, find_violations([event.text for event in events], language), strict=True
+        events, strict, violations, find_violations([event.text for event in events], language), strict=True
     ):
         is_readable = "language" not in free and not ("pronoun" in free and event.statement is None)
         text = event.text if is_readable else statement
         is_usable = UNUSABLE.isdisjoint(broken) or UNUSABLE.isdisjoint(free)
-        mended.append(
+        repaired.append(
             replace(event, text=text, statement=statement if statement != text else None) if is_usable else None
         )
-    return mended
+    return repaired
 
 
-def _rewrites(
-    book: BookContext, events: Sequence[EventMention], strict: Sequence[str], faults: Sequence[tuple[Violation, ...]]
+def _ask_for_rewrites(
+    book: BookContext,
+    events: Sequence[EventMention],
+    strict: Sequence[str],
+    violations: Sequence[tuple[Violation, ...]],
 ) -> dict[int, str]:
     def context(event: EventMention) -> str:
         near = excerpts.sentences_around(book.parse, excerpts.sentence_at(book.parse, event.start), 1, 0)
         return event.text if event.statement else excerpts.text_of_sentences(book.parse, near)[-REPAIR_ROOM // 3 :]
 
-    def write(places: Sequence[int]) -> Request:
-        listed = [(strict[place], faults[place], context(events[place])) for place in places]
+    def build(indices: Sequence[int]) -> Request:
+        listed = [(strict[index], violations[index], context(events[index])) for index in indices]
         return build_request("repair", RepairAnswer, language=book.text.language, events=listed)
 
-    def read(places: Sequence[int], answer: RepairAnswer) -> dict[int, str]:
-        return {places[x.number - 1]: as_sentence(x.event) for x in answer.events if 1 <= x.number <= len(places)}
+    def read(indices: Sequence[int], answer: RepairAnswer) -> dict[int, str]:
+        return {indices[x.number - 1]: as_sentence(x.event) for x in answer.events if 1 <= x.number <= len(indices)}
 
-    parts = excerpts.batches([place for place, found in enumerate(faults) if found], book.runner.room // REPAIR_ROOM)
+    parts = excerpts.batches(
+        [index for index, found in enumerate(violations) if found], book.runner.room // REPAIR_ROOM
+    )
     return {
-        place: text
-        for outcome in book.runner.ask(parts, write, read, excerpts.halves)
-        for place, text in (outcome.answer or {}).items()
-        if text and follows_from(book, text, EventNote(events[place].start, events[place].end, events[place].text, 1))
+        index: text
+        for result in book.runner.ask(parts, build, read, excerpts.halves)
+        for index, text in (result.answer or {}).items()
+        if text and follows_from(book, text, EventNote(events[index].start, events[index].end, events[index].text, 1))
     }
 
 
-def _gravity(faults: tuple[Violation, ...]) -> tuple[int, int]:
-    return len(UNUSABLE.intersection(faults)), len(faults)
+def _severity(violations: tuple[Violation, ...]) -> tuple[int, int]:
+    return len(UNUSABLE.intersection(violations)), len(violations)

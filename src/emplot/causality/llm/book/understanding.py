@@ -24,7 +24,10 @@ from emplot.narrative.corrections.named_mentions import NameInPassage
 
 @dataclass(frozen=True, slots=True)
 class Understanding:
-    """`unread` are the passages on which the model failed. Their share of the events is left to the local engine."""
+    """The model's cast, world, events and summaries of a book.
+
+    `unread` are the passages on which the model failed. Their share of the events is left to the local engine.
+    """
 
     cast: ModelCast
     world: SettledWorld
@@ -35,7 +38,7 @@ class Understanding:
 
 
 def understand(book: BookContext, limit: int) -> Understanding | None:
-    """With at most `limit` events. None if the model could read no passage.
+    """Run all steps, for at most `limit` events. None if the model could read no passage.
 
     A smaller limit than the usual one leaves the notes as they are, so that they are not paid for again.
     """
@@ -46,11 +49,11 @@ def understand(book: BookContext, limit: int) -> Understanding | None:
     limit = max(1, limit - sum(event_share(passage, limit, book.text.content) for passage in notes.unread))
     world, plot = ask_together(lambda: settle_world(book, notes, cast), lambda: choose_plot(book, notes, cast, limit))
     chosen, unused = plot
-    mended, shaped = ask_together(lambda: repair_events(book, chosen), lambda: outline_plot(book, chosen))
+    repaired, outlined = ask_together(lambda: repair_events(book, chosen), lambda: outline_plot(book, chosen))
     events, dropped = [], [*notes.dropped, *unused]
-    for sound, event in zip(mended, shaped, strict=True):
-        if sound:
-            events.append(replace(event, text=sound.text, statement=sound.statement))
+    for usable, event in zip(repaired, outlined, strict=True):
+        if usable:
+            events.append(replace(event, text=usable.text, statement=usable.statement))
         else:
             dropped.append(DroppedEvent(text=event.text, start=event.start, end=event.end, dropped_by="rules"))
     for cause, why in (("evidence", "could not be tied to the text"), ("rules", "broke a rule even after repair")):
@@ -62,6 +65,7 @@ def understand(book: BookContext, limit: int) -> Understanding | None:
 
 
 def event_share(passage: Span, limit: int, content: str) -> int:
+    """The passage's share of the `limit` of events, by its length."""
     return ceil(limit * (passage.end - passage.start) / len(content))
 
 
@@ -78,8 +82,8 @@ def _model_cast(notes: Notes, cast: SettledCast) -> ModelCast:
 def _summaries(book: BookContext, notes: Notes, cast: SettledCast) -> tuple[Summary, ...]:
     """One a chapter, or one a passage where there are no chapters. A teller gets the name that a passage lacked."""
 
-    def worded(section: ChapterPart) -> str:
-        tellers = (x.teller for x in notes.voices if x.teller and x.start < section.end and section.start < x.end)
+    def with_true_names(section: ChapterPart) -> str:
+        tellers = (x.teller for x in notes.tellers if x.teller and x.start < section.end and section.start < x.end)
         unnamed = {x.name: cast.people[cast.ids[x]].name for x in tellers if x.name not in book.words(x)}
         return name_replacer(unnamed)(section.summary)
 
@@ -88,5 +92,5 @@ def _summaries(book: BookContext, notes: Notes, cast: SettledCast) -> tuple[Summ
         return number, section.start if number is None else 0
 
     parts = (list(sections) for _, sections in groupby(notes.sections, chapter))
-    joined = (Summary(x[0].start, x[-1].end, " ".join(filter(None, map(worded, x)))) for x in parts)
+    joined = (Summary(x[0].start, x[-1].end, " ".join(filter(None, map(with_true_names, x)))) for x in parts)
     return tuple(summary for summary in joined if summary.text)

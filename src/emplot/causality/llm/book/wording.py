@@ -33,7 +33,7 @@ def as_sentence(text: str) -> str:
 
 
 def name_replacer(wanted: Mapping[str, str]) -> Callable[[str], str]:
-    """Puts the wanted name for each of the others. A name that is mapped to itself is kept whole."""
+    """A function that replaces each name in a text by the wanted one. A name that is mapped to itself is kept whole."""
     if all(old == new for old, new in wanted.items()):
         return str
     # Longer names match first, so that "Bennet" is not found in "Mrs. Bennet".

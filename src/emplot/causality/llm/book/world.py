@@ -54,42 +54,47 @@ class SettledScene(Span):
 
 @dataclass(frozen=True, slots=True)
 class SettledWorld:
+    """The places, scenes, relations and flashbacks of the whole book, as the model has them."""
+
     places: tuple[Place, ...]
-    settings: tuple[SettledScene, ...]
+    scenes: tuple[SettledScene, ...]
     relations: tuple[Relation, ...]
     flashbacks: tuple[Span, ...]
 
 
 @dataclass(frozen=True, slots=True)
-class _Findings:
+class _PartWorld:
     names: dict[PlaceNote, str]
     relations: list[Relation]
     earlier: list[Span]
 
 
 def settle_world(book: BookContext, notes: Notes, cast: SettledCast) -> SettledWorld:
-    """What one reader noted of a whole story stands as it is, and so does what the model fails to settle."""
+    """Merge the passages' places and relations.
+
+    Those of a single passage, or that the model fails on, stay as noted.
+    """
     parts = batches(notes.passages, book.room // PASSAGE_ROOM)
-    findings = [_unsettled(notes, cast, part) for part in parts]
+    settled = [_as_noted(notes, cast, part) for part in parts]
     if len(notes.passages) > 1:
-        findings = []
-        for outcome in book.runner.ask(
+        settled = []
+        for result in book.runner.ask(
             parts,
             lambda part: _request(book, notes, cast, part),
             lambda part, answer: _read(book, notes, cast, part, answer),
             halves,
         ):
-            if outcome.answer is None:
-                book.warn(f"Places and relations are as each passage's notes have them ({outcome.trouble}).")
-            findings.append(outcome.answer or _unsettled(notes, cast, outcome.part))
-    places, settings = _places(book, notes, {note: name for one in findings for note, name in one.names.items()})
-    relations = merge_relations(relation for one in findings for relation in one.relations)
-    flashbacks = merge_spans([*notes.flashbacks, *(span for one in findings for span in one.earlier)])
-    return SettledWorld(places, settings, relations, flashbacks)
+            if result.answer is None:
+                book.warn(f"Places and relations are as each passage's notes have them ({result.failure}).")
+            settled.append(result.answer or _as_noted(notes, cast, result.part))
+    places, scenes = _places(book, notes, {note: name for one in settled for note, name in one.names.items()})
+    relations = merge_relations(relation for one in settled for relation in one.relations)
+    flashbacks = merge_spans([*notes.flashbacks, *(span for one in settled for span in one.earlier)])
+    return SettledWorld(places, scenes, relations, flashbacks)
 
 
 def merge_spans(spans: Iterable[Span]) -> tuple[Span, ...]:
-    """In order, with those that touch or overlap as one."""
+    """The spans in order, with those that touch or overlap as one."""
     kept: list[Span] = []
     for span in sorted(spans, key=lambda span: span.start):
         if kept and span.start <= kept[-1].end:
@@ -100,7 +105,7 @@ def merge_spans(spans: Iterable[Span]) -> tuple[Span, ...]:
 
 
 def _place_notes(notes: Notes, part: Sequence[Span]) -> dict[PlaceNote, Span]:
-    """Each with its first scene."""
+    """The place notes of the passages, each with its first scene."""
     found: dict[PlaceNote, Span] = {}
     for passage in part:
         for scene in filter(lambda scene: scene.place, within(passage, notes.scenes)):
@@ -117,9 +122,9 @@ def _relation(note: RelationNote, cast: SettledCast, kind: RelationKind, span: S
     return Relation(span.start, span.end, a, b, kind, Span(note.start, note.end), "llm")
 
 
-def _unsettled(notes: Notes, cast: SettledCast, part: Sequence[Span]) -> _Findings:
+def _as_noted(notes: Notes, cast: SettledCast, part: Sequence[Span]) -> _PartWorld:
     whole = Span(part[0].start, part[-1].end)
-    return _Findings({}, [_relation(x, cast, x.kind, whole) for x in _relation_notes(notes, cast, part)], [])
+    return _PartWorld({}, [_relation(x, cast, x.kind, whole) for x in _relation_notes(notes, cast, part)], [])
 
 
 def _request(book: BookContext, notes: Notes, cast: SettledCast, part: Sequence[Span]) -> Request:
@@ -130,15 +135,18 @@ def _request(book: BookContext, notes: Notes, cast: SettledCast, part: Sequence[
     return build_request(
         "world",
         WorldAnswer,
-        sections=notes.summarised(Span(part[0].start, part[-1].end), book.room // 2),
+        sections=notes.sections_to_show(Span(part[0].start, part[-1].end), book.room // 2),
         places=[(name, notes.section_number(scene)) for (_, name), scene in _place_notes(notes, part).items()],
         relations=list(map(listed, _relation_notes(notes, cast, part))),
     )
 
 
-def _read(book: BookContext, notes: Notes, cast: SettledCast, part: Sequence[Span], answer: WorldAnswer) -> _Findings:
+def _read(book: BookContext, notes: Notes, cast: SettledCast, part: Sequence[Span], answer: WorldAnswer) -> _PartWorld:
     places = dict(enumerate(_place_notes(notes, part), 1))
-    ties, sections = dict(enumerate(_relation_notes(notes, cast, part), 1)), dict(enumerate(notes.sections, 1))
+    relation_notes, sections = (
+        dict(enumerate(_relation_notes(notes, cast, part), 1)),
+        dict(enumerate(notes.sections, 1)),
+    )
     names = {
         places[number]: name
         for one in answer.places
@@ -148,40 +156,43 @@ def _read(book: BookContext, notes: Notes, cast: SettledCast, part: Sequence[Spa
     if 2 * len(names) < len(places):
         raise MalformedAnswer("it leaves out most of the listed places")
     relations = []
-    for tie in answer.relations:
-        if tie.note in ties and (kind := match_choice(get_args(RelationKind), tie.kind)):
-            note, first, last = ties[tie.note], *(min(max(x, 1), len(sections)) for x in sorted((tie.first, tie.last)))
+    for one in answer.relations:
+        if one.note in relation_notes and (kind := match_choice(get_args(RelationKind), one.kind)):
+            note, first, last = (
+                relation_notes[one.note],
+                *(min(max(x, 1), len(sections)) for x in sorted((one.first, one.last))),
+            )
             # Which of the two is the parent or employer is known only if the note says so too.
             if kind == note.kind or kind not in DIRECTED:
                 relations.append(_relation(note, cast, kind, Span(sections[first].start, sections[last].end)))
-    return _Findings(names, relations, [sections[number] for number in answer.earlier if number in sections])
+    return _PartWorld(names, relations, [sections[number] for number in answer.earlier if number in sections])
 
 
 def _places(
     book: BookContext, notes: Notes, names: dict[PlaceNote, str]
 ) -> tuple[tuple[Place, ...], tuple[SettledScene, ...]]:
-    """A place must have a name that is short, and a word of which the book has."""
+    """The places, and the scenes with their ids. A place's name must be short, and its longest word in the book."""
 
-    def is_fit(name: str) -> bool:
+    def is_valid(name: str) -> bool:
         words = name.split()
         return 0 < len(words) <= PLACE_WORDS and contains_words(max(words, key=len)[:PLACE_STEM], book.text.content)
 
     places: dict[str, Place] = {}
-    settings = []
+    scenes = []
     for passage in notes.passages:
         for scene in within(passage, notes.scenes):
-            name = next(filter(is_fit, (names.get((passage.start, scene.place), ""), scene.place)), "")
+            name = next(filter(is_valid, (names.get((passage.start, scene.place), ""), scene.place)), "")
             if name:
                 taken = [place.id for place in places.values()]
                 place = places.get(name.casefold()) or Place(free_id(slug(name), taken), name)
                 is_new = scene.place.casefold() not in map(str.casefold, (place.name, *place.aliases))
                 places[name.casefold()] = replace(place, aliases=(*place.aliases, *[scene.place] * is_new))
-            settings.append(SettledScene(scene.start, scene.end, places[name.casefold()].id if name else None))
-    return tuple(places.values()), tuple(settings)
+            scenes.append(SettledScene(scene.start, scene.end, places[name.casefold()].id if name else None))
+    return tuple(places.values()), tuple(scenes)
 
 
 def merge_relations(relations: Iterable[Relation]) -> tuple[Relation, ...]:
-    """One for each pair and kind, from the first stretch to the last."""
+    """One relation for each pair and kind, from the first stretch to the last."""
     alike: dict[object, list[Relation]] = defaultdict(list)
     for one in relations:
         alike[one.kind, (one.a, one.b) if one.kind in DIRECTED else frozenset((one.a, one.b))].append(one)
