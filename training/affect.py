@@ -5,7 +5,6 @@ as a table for each language. A small model then learns those tables from the en
 other words.
 """
 
-import csv
 import gzip
 import io
 from collections import defaultdict
@@ -27,8 +26,8 @@ from emplot.storage.atomic import write_whole
 from emplot.storage.cache import cached
 from emplot.storage.weights import WEIGHTS
 from evaluation.datasets import files
+from evaluation.datasets.affect import model_labelled_words, published_words
 
-LABELS = files.LABELS / "affect"
 SEED = 0
 OWN, GLASGOW, TRANSLATED, HISTEMO = range(4)
 # Chosen on a tenth of the ratings, held out.
@@ -49,20 +48,18 @@ class Rating:
 def listed(name: str, language: str, source: int) -> list[Rating]:
     """A list of the data folder, on -1 to 1. The senses of a word are averaged."""
     senses = defaultdict(list)
-    for row in csv.DictReader(files.read(f"affect/{name}.tsv.gz").splitlines(), delimiter="\t"):
-        if word := plain_spelling(row["word"].partition(" (")[0]):
-            senses[word].append((float(row["valence"]), float(row["arousal"])))
+    for sense, valence, arousal in published_words(name):
+        if word := plain_spelling(sense.partition(" (")[0]):
+            senses[word].append((valence, arousal))
     values = np.array([np.mean(rated, axis=0) for rated in senses.values()])
     values = values * 0.3 if source == HISTEMO else (values - 5) / 4  # HistEmo has z-scores; the others spread by 0.3.
     return [Rating(word, language, source, tuple(row)) for word, row in zip(senses, values, strict=True)]
 
 
 def own(language: str) -> list[Rating]:
-    rows = [line.split() for line in (LABELS / f"{language}.txt").read_text("utf-8").splitlines() if line[0] != "#"]
     return [
-        Rating(plain_spelling(word.replace("_", " ")), language, OWN, ((int(valence) - 5) / 4, (int(arousal) - 5) / 4))
-        for valence, arousal, *words in rows
-        for word in words
+        Rating(plain_spelling(word), language, OWN, ((valence - 5) / 4, (arousal - 5) / 4))
+        for word, valence, arousal in model_labelled_words(language)
     ]
 
 

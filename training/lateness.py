@@ -16,44 +16,49 @@ from emplot.comparison.outline import Outline, outline_of
 from emplot.comparison.vocabulary import all_words, scene_table
 from emplot.language.encoder import embed, unit
 from emplot.model.plot import Plot
+from emplot.model.text import LANGUAGE_NAMES
 from emplot.narrative.story import Story
-from emplot.storage.weights import WEIGHTS
 from evaluation.datasets import books
-from evaluation.datasets.plots import story_of
+from evaluation.datasets.texts import analyse_story
+from training.weights import save_arrays
 
-HELD_OUT = ("big-bow", "middle-temple", "yellow-room", "solomons", "call-of-the-wild")  # For `evaluation`.
+HELD_OUT = ("big-bow", "middle-temple", "yellow-room", "solomons", "call-of-the-wild")  # For measuring.
 SHORTEST_NOVEL = 100_000  # Characters.
 SHARED = 0.6  # The share of a language's novels that must use a lemma.
 PENALTY = 10.0  # By cross-validation over books.
 
 
 def train(stories: Iterable[Story]) -> None:
-    outlines = [
-        outline_of("", Plot(title="", language=x.text.language, text=x.text.content, scenes=x.scenes, words=x.words))
-        for x in stories
-    ]
-    meanings = {language: _meanings([x for x in outlines if x.language == language]) for language in ("en", "de")}
-    tables = [_stations(book, meanings["en"]) for book in outlines if book.language == "en"]
-    places = np.tile(np.linspace(-1, 1, STATIONS), len(tables))
-    direction = Ridge(PENALTY, fit_intercept=False).fit(np.concatenate(tables), places).coef_
-    (WEIGHTS / "comparison").mkdir(exist_ok=True)
-    for language, vectors in meanings.items():
-        weights = (np.array(list(vectors.values())) @ direction).astype(np.float16)
-        np.savez_compressed(WEIGHTS / "comparison" / f"lateness-{language}.npz", lemmas=list(vectors), weights=weights)
+    outlines = list(map(_outline, stories))
+    embeddings = {
+        code: _lemma_embeddings([book for book in outlines if book.language == code]) for code in LANGUAGE_NAMES
+    }
+    tables = [_station_vectors(book, embeddings["en"]) for book in outlines if book.language == "en"]
+    positions = np.tile(np.linspace(-1, 1, STATIONS), len(tables))
+    direction = Ridge(PENALTY, fit_intercept=False).fit(np.concatenate(tables), positions).coef_
+    for code, vectors in embeddings.items():
+        weights = np.array(list(vectors.values())) @ direction
+        save_arrays(f"comparison/lateness-{code}", {"lemmas": list(vectors), "weights": weights})
 
 
-def _meanings(novels: Sequence[Outline]) -> dict[str, np.ndarray]:
-    users = Counter(word for book in novels for word in all_words(book))
-    lemmas = sorted(word for word, count in users.items() if count >= SHARED * len(novels))
+def _outline(story: Story) -> Outline:
+    plot = Plot(title="", language=story.text.language, text=story.text.content, scenes=story.scenes, words=story.words)
+    return outline_of("", plot)
+
+
+def _lemma_embeddings(novels: Sequence[Outline]) -> dict[str, np.ndarray]:
+    """The centred unit vector of each lemma that most of the novels use."""
+    counts = Counter(word for book in novels for word in all_words(book))
+    lemmas = sorted(word for word, count in counts.items() if count >= SHARED * len(novels))
     vectors = embed(lemmas)
     return dict(zip(lemmas, unit(vectors - vectors.mean(axis=0)), strict=True))
 
 
-def _stations(book: Outline, meanings: dict[str, np.ndarray]) -> np.ndarray:
-    """Stations by dimensions of meaning, at one size for every book."""
+def _station_vectors(book: Outline, embeddings: dict[str, np.ndarray]) -> np.ndarray:
+    """A vector for each of the book's stations, scaled so that every book weighs the same."""
     vocabulary, words = scene_table(book)
-    unknown = np.zeros_like(next(iter(meanings.values())))
-    table = at_stations(book, weighted_deviations(words, np.array([meanings.get(x, unknown) for x in vocabulary])))
+    unknown = np.zeros_like(next(iter(embeddings.values())))
+    table = at_stations(book, weighted_deviations(words, np.array([embeddings.get(x, unknown) for x in vocabulary])))
     return table / np.sqrt((table**2).sum(axis=1).mean())
 
 
@@ -62,4 +67,4 @@ def novels() -> list[books.Labels]:
 
 
 if __name__ == "__main__":
-    train(story_of({"text": novel.content, "lang": novel.language}) for novel in novels())
+    train(analyse_story(novel.content, novel.language) for novel in novels())

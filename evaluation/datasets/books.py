@@ -1,10 +1,13 @@
-"""Labelled books and passages in one form: who each name, description and pronoun is, who speaks, and who is there."""
+"""Labels of the cast in one form: whom each mention refers to, who speaks, who tells, and who is present.
+
+They come from our own labels of novels and stories, from LitBank and from PDNC.
+"""
 
 import json
 import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cache, cached_property, partial
 from multiprocessing import get_context
 from pathlib import Path
 from typing import Any, TypeVar
@@ -12,32 +15,37 @@ from typing import Any, TypeVar
 import numpy as np
 
 from emplot.language.annotation import annotate
-from emplot.language.encoder import Encoding, threads
+from emplot.language.encoder import threads
 from emplot.language.mention_candidate import MentionCandidate
-from emplot.language.parse import Parse
 from emplot.model.story import Speech
-from emplot.model.text import LanguageCode, Span, Text
+from emplot.model.text import LanguageCode, Span
 from emplot.narrative.speech import find_speech
 from emplot.narrative.stage_cache import remembered_speech
-from emplot.reading.assembly import assemble_verbatim
-from emplot.reading.book import read_book
-from emplot.reading.formats.plain import read_plain
 from evaluation.datasets import files
+from evaluation.datasets.files import LABELS, Record
+from evaluation.datasets.matching import Coverage
+from evaluation.datasets.texts import read_text, verbatim_text
 
-LABELS = Path(__file__).parent.parent / "labels"
-NOBODY = "-"
-SHARED = "?"
+NOBODY = "-"  # The label of what is no single person.
+SHARED = "?"  # The label of a name that several people bear, and of a speaker who cannot be told.
 
 Result = TypeVar("Result")
 
 
 @dataclass(frozen=True)
 class Labels:
-    """What is known of one text. People are keys; everything else is an offset into the text.
+    """The labels of one text's cast. People are keys, and positions are offsets into `content`.
 
-    `referents` has the referent at the head of each labelled mention, and `names` the bearer of each form of a name.
-    In an `exhaustive` text, what has no label is nobody. `tellings` are start, end, level and teller; `quotes` are
-    start, speaker and addressee; `present` lists those who are there at some points.
+    Attributes:
+        referents: The person at the head of each labelled mention.
+        spans: The same for mentions that are labelled with their whole extent.
+        passages: Where mentions are labelled.
+        names: The bearer of each form of a name.
+        people: Each person's `name`, `gender` and `lead`.
+        tellings: Start, end, level and teller.
+        quotes: Start, speaker and addressee.
+        present: Points in the text, each with those who are there.
+        exhaustive: Whether whatever has no label is known to be nobody.
     """
 
     name: str
@@ -55,15 +63,13 @@ class Labels:
 
 
 class Book:
-    """A labelled text, parsed."""
+    """A labelled text with its parse. `coverage` counts the labels that emplot finds no mention or speech for."""
 
     def __init__(self, labels: Labels) -> None:
         self.labels = labels
-        edition = assemble_verbatim(read_plain(labels.content), labels.content)
-        self.text = Text(labels.content, labels.language, chapters=edition.chapters)
-        self.parse: Parse
-        self.encoding: Encoding
+        self.text = verbatim_text(labels.content, labels.language)
         self.parse, self.encoding = annotate(labels.content, labels.language)
+        self.coverage = Coverage()
 
     @cached_property
     def speech(self) -> tuple[Speech, ...]:
@@ -71,15 +77,16 @@ class Book:
 
     @cached_property
     def referents(self) -> dict[int, str]:
-        """By token."""
+        """The person at the head of each labelled mention, by the index of its token."""
         found = {self.token_at(offset): key for offset, key in self.labels.referents.items()}
         return found | {head: key for span, key in self.labels.spans if (head := self._head_of(span)) is not None}
 
     def token_at(self, offset: int) -> int:
+        """The index of the token at the offset, or else of the next one."""
         return self.parse.covering(Span(offset, offset + 1)).start
 
     def referent(self, phrase: MentionCandidate) -> str | None:
-        """A key, NOBODY, or None where the labels do not say."""
+        """The person whom a mention refers to, NOBODY, or None where the labels do not say."""
         inside = (self.referents.get(i) for i in (phrase.head, *range(phrase.stop - 1, phrase.first - 1, -1)))
         if labelled := next(filter(None, inside), None):
             return labelled
@@ -90,12 +97,21 @@ class Book:
         return NOBODY if self.labels.exhaustive else None
 
     def teller_at(self, offset: int) -> str | None:
+        """The teller of the innermost telling at the offset, if that is a character."""
         around = [(level, teller) for start, end, level, teller in self.labels.tellings if start <= offset < end]
         return max(around)[1] if around and max(around)[1] != NOBODY else None
 
     def gold(self, phrases: Sequence[MentionCandidate]) -> np.ndarray:
         """Each phrase's referent, with "" where it is not known."""
+        if not self.coverage.labels:
+            self._count_unmatched(phrases)
         return np.array([self.referent(phrase) or "" for phrase in phrases], object)
+
+    def _count_unmatched(self, phrases: Sequence[MentionCandidate]) -> None:
+        mentions = [Span(at, at + 1) for at, person in self.labels.referents.items() if person != NOBODY]
+        quotes = [Span(at, at + 1) for at, speaker, _ in self.labels.quotes if speaker not in (NOBODY, SHARED)]
+        self.coverage.match("mentions", mentions, [self.parse.span(range(x.first, x.stop)) for x in phrases])
+        self.coverage.match("quotations", quotes, self.speech)
 
     def _head_of(self, span: Span) -> int | None:
         inside = self.parse.covering(span)
@@ -105,62 +121,53 @@ class Book:
 
 
 def for_each(labelled: Sequence[Labels], work: Callable[[Book], Result]) -> list[Result]:
-    """The work on each book, on all cores. One book at a time is in memory on each."""
-    global _job
+    """Parses each text and does the work on it, on all cores, and reports the labels that matched nothing."""
+    global _job  # A forked process inherits it, so `work` need not be picklable.
     _job = labelled, work
-    order = sorted(range(len(labelled)), key=lambda number: -len(labelled[number].content))
-    with get_context("fork").Pool(threads()) as pool:
-        return [result for _, result in sorted(zip(order, pool.map(_do, order, 1), strict=True), key=lambda x: x[0])]
+    longest_first = sorted(range(len(labelled)), key=lambda index: -len(labelled[index].content))
+    results = {}
+    with Coverage() as coverage, get_context("fork").Pool(threads()) as pool:
+        for index, (result, book_coverage) in zip(longest_first, pool.imap(_run_job, longest_first), strict=True):
+            results[index] = result
+            coverage.add(book_coverage)
+    return [results[index] for index in range(len(labelled))]
 
 
-def _do(number: int) -> object:
+def _run_job(index: int) -> tuple[Any, Coverage]:
     labelled, work = _job
-    return work(Book(labelled[number]))
+    book = Book(labelled[index])
+    return work(book), book.coverage
 
 
-def everything(split: str) -> list[Labels]:
+def with_mentions(split: str) -> list[Labels]:
+    """All texts in which mentions are labelled."""
     return [*novels(split), *stories(split), *litbank(split)]
 
 
 def novels(split: str) -> list[Labels]:
     """The works of `labels/novels`: whole books, with their names and tellings and some passages."""
-    return [novel(name) for name in _names() if _record(name)["split"] == split]
+    return [novel(name) for name, record in _novel_records().items() if record["split"] == split]
 
 
-def _names() -> list[str]:
-    return [path.stem for path in sorted(LABELS.glob("novels/*.json"))]
-
-
-def _record(name: str) -> dict[str, Any]:
+@cache
+def _novel_records() -> dict[str, Record]:
     unlabelled = {"people": {}, "names": {}, "tellings": [], "passages": []}
-    return unlabelled | json.loads((LABELS / "novels" / f"{name}.json").read_text(encoding="utf-8"))
-
-
-def source_text(source: str) -> str:
-    """A file of the data folder, or a record of one of its sets, given as `set:id`."""
-    name, _, key = source.partition(":")
-    if not key:
-        return files.read(name)
-    return next(x["text"] for split in ("train", "dev") for x in files.records(name, split) if x["id"] == key)
+    return {path.stem: unlabelled | json.loads(files.read(path)) for path in sorted(LABELS.glob("novels/*.json"))}
 
 
 def novel(name: str) -> Labels:
-    record = _record(name)
-    content = source_text(record["source"])
-    if len(content) != record.get("length", len(content)):
-        raise SystemExit(f"{record['source']}: is not the text that labels/novels/{name}.json labels.")
+    """The labels of `labels/novels/<name>.json`."""
+    if not (record := _novel_records().get(name)):
+        raise SystemExit(f"{LABELS / 'novels'}: holds no {name}.json.")
     referents, quotes, present = {}, [], []
-    for number, passage in enumerate(record["passages"]):
-
-        def key(label: str, number: int = number) -> str:
-            return f"{label} {number}" if re.fullmatch(r"x\d+", label) else label
-
+    for index, passage in enumerate(record["passages"]):
+        key = partial(_person_key, index)
         referents |= {offset: key(label) for label, offsets in passage["mentions"].items() for offset in offsets}
         quotes += [(start, key(speaker), key(addressee)) for start, speaker, addressee in passage["quotes"]]
         present += [(at, list(map(key, labels))) for at, labels in passage["present"]]
     return Labels(
         name,
-        content,
+        read_text(record["source"]),
         record["lang"],
         referents,
         passages=[Span(passage["start"], passage["end"]) for passage in record["passages"]],
@@ -172,32 +179,32 @@ def novel(name: str) -> Labels:
     )
 
 
+def _person_key(passage: int, label: str) -> str:
+    """A minor figure is labelled `x1`, `x2` and so on, which holds only within one passage."""
+    return f"{label} {passage}" if re.fullmatch(r"x\d+", label) else label
+
+
 def stories(split: str) -> Iterator[Labels]:
-    """The texts of `labels/cast/references.jsonl`. Labels give the numbers of words; each "other" is someone else."""
-    for record in map(json.loads, (LABELS / "cast" / "references.jsonl").read_text(encoding="utf-8").splitlines()):
-        if record["split"] != split:
-            continue
-        path = files.folder() / record["file"]
-        whole = read_book(path, language=record["lang"], verbatim="start" in record).content
-        content = whole[record.get("start") : record.get("end")]
-        starts = [match.start() for match in re.finditer(r"[^\W_]+", content)]
-        if len(starts) != record["words"]:
-            raise SystemExit(f"{path}: is not the text that references.jsonl labels.")
-        referents = {
-            starts[number]: {"other": f"other {number}", "nobody": NOBODY}.get(referent, referent)
-            for referent, numbers in record["referents"].items()
-            for number in numbers
-        }
-        yield Labels(path.name, content, record["lang"], referents, passages=[Span(0, len(content))])
+    """The stories and excerpts of `labels/cast/references.jsonl`. Each mention labelled "other" is another person."""
+    for record in files.json_lines(LABELS / "cast" / "references.jsonl"):
+        if record["split"] == split:
+            content = read_text(record["file"])[record["start"] : record["end"]]
+            referents = {
+                offset - record["start"]: {"other": f"other {offset}", "nobody": NOBODY}.get(person, person)
+                for person, offsets in record["referents"].items()
+                for offset in offsets
+            }
+            yield Labels(
+                Path(record["file"]).name, content, record["lang"], referents, passages=[Span(0, len(content))]
+            )
 
 
 def pdnc(split: str) -> Iterator[Labels]:
-    """Whole novels with their aliases and speakers, less any that our own labels hold out."""
-    held_out = (
-        [Path(x["source"]).name for x in map(_record, _names()) if x["split"] != "train"] if split == "train" else []
-    )
+    """The novels of PDNC, with their aliases and speakers. `train` leaves out those that our own labels hold out."""
+    held_out = [Path(record["source"]).name for record in _novel_records().values() if record["split"] != "train"]
     for record in files.records("pdnc", split) if split != "test" else ():
-        if any(f"_{record['title'].lower().replace(' ', '-')}." in source for source in held_out):
+        file_title = record["title"].lower().replace(" ", "-")
+        if split == "train" and any(f"_{file_title}." in source for source in held_out):
             continue
         people = [x for x in record["characters"] if not x["name"].startswith("_")]
         names: dict[str, str] = {}
@@ -214,6 +221,7 @@ def _spellings(alias: str) -> set[str]:
 
 
 def litbank(split: str) -> Iterator[Labels]:
+    """The openings of LitBank, in which every mention of a person and every speaker is labelled."""
     for record in files.records("litbank", split) if split != "test" else ():
         people = sorted((x for x in record["mentions"] if x["type"] == "PER"), key=lambda x: x["start"] - x["end"])
         yield Labels(

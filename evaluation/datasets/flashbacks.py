@@ -1,15 +1,13 @@
 """The passages of `labels/flashbacks.jsonl`, labelled as `guidelines/flashbacks.md` says."""
 
-import json
 from collections import defaultdict
-from pathlib import Path
 
-LABELS = Path(__file__).parent.parent / "labels" / "flashbacks.jsonl"
+from evaluation.datasets.files import LABELS, Record, json_lines
 
 
-def labelled_passages() -> dict[str, list[dict]]:
-    """By the book's name in `labels/novels`. A passage has `start`, `end`, and its `earlier` and `mixed` spans."""
+def labelled_passages() -> dict[str, list[Record]]:
+    """The passages of each book of `labels/novels`. One has `start`, `end`, and its `earlier` and `mixed` spans."""
     passages = defaultdict(list)
-    for passage in map(json.loads, LABELS.read_text(encoding="utf-8").splitlines()):
+    for passage in json_lines(LABELS / "flashbacks.jsonl"):
         passages[passage["book"]].append(passage)
     return dict(passages)

@@ -1,47 +1,59 @@
-"""The stories and novels whose events are labelled, in one form, and as the narrative stages read them."""
+"""The model-labelled plots that the causal engine learns from: those of stories, of novels and of everyday happenings.
 
-import json
-from collections.abc import Iterator, Sequence
-from dataclasses import replace
-from typing import Any
+A plot is a record with `id`, `lang`, `text`, `events` and `edges`. An event has its paraphrase under `text`, and under
+`spans` the offsets of the sentences that tell it, the best first. An edge holds the indices of a cause and its effect.
+"""
 
-from emplot.model.text import Span, Text
-from emplot.narrative.stages import read_story
-from emplot.narrative.story import Story
-from emplot.network.centrality import with_centrality
-from emplot.reading.assembly import assemble_verbatim
-from emplot.reading.formats.plain import read_plain
+from collections.abc import Iterator
+from zlib import crc32
+
 from evaluation.datasets import books, story_graphs
-from evaluation.datasets.files import LABELS
-from evaluation.datasets.matching import match_events
+from evaluation.datasets.files import LABELS, Record, json_lines, read
 
-Gold = dict[str, Any]  # `id`, `lang`, `text`, `edges`, and `events` with their `text` and `spans`.
-
-
-def story_of(gold: Gold) -> Story:
-    chapters = assemble_verbatim(read_plain(gold["text"]), gold["text"]).chapters
-    story = read_story(Text(gold["text"], gold["lang"], chapters=chapters))
-    characters, scenes = with_centrality(story.characters, story.scenes)
-    return replace(story, characters=characters, scenes=scenes)
+FOLDS = 5
 
 
-def labelled_novels(split: str) -> Iterator[Gold]:
+def labelled_novels(split: str) -> Iterator[Record]:
+    """The plots of `labels/novel-events`. Their events also have `turning`, and their `order` in story time."""
     for book in books.novels(split):
         if (path := LABELS / "novel-events" / f"{book.name}.jsonl").exists():
-            events = [json.loads(line) for line in path.read_text(encoding="utf-8").splitlines()]
+            events = json_lines(path)
             edges = [[cause, effect] for effect, event in enumerate(events) for cause in event["causes"]]
             yield {"id": book.name, "lang": book.language, "text": book.content, "events": events, "edges": edges}
 
 
-def labelled_works() -> list[Gold]:
-    """The stories and single chapters, and then the whole novels."""
+def labelled_works() -> list[Record]:
+    """The plots for training: those of the stories and single chapters, and then those of whole novels."""
     return [*story_graphs.labelled(), *labelled_novels("train")]
 
 
-def is_novel(gold: Gold) -> bool:
-    return any("turning" in event for event in gold["events"])
+def is_novel(plot: Record) -> bool:
+    return any("turning" in event for event in plot["events"])
 
 
-def matched(gold: Gold, found: Sequence[Span]) -> dict[int, int]:
-    """For each found event that tells a labelled one, the place of that one."""
-    return match_events(gold["events"], [{"start": span.start, "end": span.end} for span in found])
+def fold_of(work: str) -> int:
+    """A work's fold in cross-validation. Chapters of one novel share one, as do all of the Grimms' tales."""
+    group = "grimm" if work.startswith("grimm") else work.rstrip("0123456789")
+    return crc32(group.encode()) % FOLDS
+
+
+def linked_passages() -> Iterator[Record]:
+    """Links between a work's own words: records with `id`, `lang`, `text`, `spans`, and `edges` between the spans.
+
+    Those of a story are from `labels/extracted-links.jsonl`. Those of a novel join the best sentences of its events.
+    """
+    extracted = {record["id"]: record for record in json_lines(LABELS / "extracted-links.jsonl")}
+    for plot in labelled_works():
+        work = {key: plot[key] for key in ("id", "lang", "text")}
+        if is_novel(plot):
+            yield work | {"spans": [event["spans"][0] for event in plot["events"]], "edges": plot["edges"]}
+        elif plot["id"] in extracted:
+            yield work | extracted[plot["id"]]
+
+
+def everyday_stories() -> Iterator[Record]:
+    """The model-written stories of `labels/everyday.txt`: `id`, `edges`, and five sentences as `events`."""
+    for index, line in enumerate(read(LABELS / "everyday.txt").splitlines()):
+        events, _, links = line.partition("||")
+        edges = [[int(number) - 1 for number in link.split(">")] for link in links.split()]
+        yield {"id": f"everyday {index}", "events": [event.strip() for event in events.split("|")], "edges": edges}

@@ -1,29 +1,35 @@
-"""The labelled event sentences that the Expert Index and STAC are trained on."""
+"""The labelled event sentences from which STAC and the Expert Index are learned."""
 
-import csv
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from zlib import crc32
+from typing import Literal
 
 from emplot.causality.sentences import EventSentence, read_sentences
-from emplot.model.text import LanguageCode
-from evaluation.datasets import files, story_graphs
+from emplot.model.text import LANGUAGE_NAMES, LanguageCode
+from evaluation.datasets import story_graphs
+from evaluation.datasets.files import LABELS, Record, records, table
+from evaluation.datasets.plots import fold_of
 
-FOLDS = 5
 SITENT_FEATURES = ("genericity", "eventivity", "boundedness")
-SITENT_CHUNK = 2000
+SITENT_CHUNK = 2000  # Clauses that are parsed at once.
+
+Style = Literal["paraphrase", "extracted", "invented", "sitent"]
 
 
 @dataclass(frozen=True)
-class Labelled:
-    """`style` is "paraphrase", "extracted" (by our own retelling), "invented" (for the rare classes) or "sitent"."""
+class LabelledSentence:
+    """A sentence with its STAC class and Expert Index, as far as they are labelled. `read` is its parse and encoding.
+
+    By its `style` it paraphrases an event, was extracted from a story by emplot, was invented for a rare class, or is
+    a clause of the Situation Entities corpus.
+    """
 
     text: str
     language: LanguageCode
     story: str
-    style: str
+    style: Style
     stac: str | None
-    index: dict[str, str | None]
+    index: Mapping[str, str | None]
     read: EventSentence
 
     @property
@@ -31,53 +37,45 @@ class Labelled:
         return fold_of(self.story)
 
 
-def fold_of(story: str) -> int:
-    """Chapters of one novel share a fold, as do a tale's German and English versions."""
-    work = "grimm" if story.startswith("grimm") else story.rstrip("0123456789")
-    return crc32(work.encode()) % FOLDS
+def paraphrases(graphs: Iterable[Record]) -> list[LabelledSentence]:
+    """The events of labelled graphs, in the labeller's words."""
+    sentences = []
+    for graph in graphs:
+        rows = [event | {"story": graph["id"], "style": "paraphrase"} for event in graph["events"]]
+        sentences += _parse(rows, graph["lang"])
+    return sentences
 
 
-def _read(
-    rows: Iterable[tuple[str, str | None, dict]], language: LanguageCode, story: str, style: str
-) -> list[Labelled]:
-    rows = list(rows)
-    readings = read_sentences([text for text, _, _ in rows], language)
-    return [Labelled(x[0], language, story, style, x[1], x[2], read) for x, read in zip(rows, readings, strict=True)]
+def model_labelled() -> list[LabelledSentence]:
+    """The events of `labels/stories`, and those sentences of `labels/sentences` that have classes."""
+    rows = [
+        row | {"stac": story_graphs.STAC[row["stac"]], "index": story_graphs.decode_index(row["index"])}
+        for path in sorted((LABELS / "sentences").glob("*.tsv"))
+        for row in table(path)
+        if row["stac"]
+    ]
+    sentences = paraphrases(story_graphs.labelled())
+    for language in LANGUAGE_NAMES:
+        sentences += _parse([row for row in rows if row["lang"] == language], language)
+    return sentences
 
 
-def of_stories(stories: Iterable[dict]) -> list[Labelled]:
-    found = []
-    for story in stories:
-        rows = ((event["text"], event["stac"], event["index"]) for event in story["events"])
-        found += _read(rows, story["lang"], story["id"], "paraphrase")
-    return found
+def sitent(split: str, *, fiction_only: bool = False) -> list[LabelledSentence]:
+    """The clauses of the Situation Entities corpus (Friedrich et al., 2016), with three features of the index."""
+    rows = [
+        {"text": clause["text"], "style": "sitent", "stac": None, "index": {x: clause[x] for x in SITENT_FEATURES}}
+        for clause in records("sitent", split)
+        if clause["eventivity"] and (not fiction_only or clause["genre"] in ("fiction", "ficlets"))
+    ]
+    sentences = []
+    for first in range(0, len(rows), SITENT_CHUNK):
+        sentences += _parse([row | {"story": f"sitent {first}."} for row in rows[first : first + SITENT_CHUNK]], "en")
+    return sentences
 
 
-def loose_rows() -> list[dict[str, str]]:
-    """The rows of labels/sentences/*.tsv: story, lang, style, stac, index, verdict, text."""
-    rows: list[dict[str, str]] = []
-    for path in sorted((story_graphs.LABELS / "sentences").glob("*.tsv")):
-        with path.open(encoding="utf-8", newline="") as file:
-            rows += csv.DictReader(file, delimiter="\t", quoting=csv.QUOTE_NONE)
-    return rows
-
-
-def ours() -> list[Labelled]:
-    """All our model-labelled sentences."""
-    found = of_stories(story_graphs.labelled())
-    for language in ("en", "de"):
-        rows = [row for row in loose_rows() if row["lang"] == language and row["stac"]]
-        for row, read in zip(rows, read_sentences([row["text"] for row in rows], language), strict=True):
-            stac, index = story_graphs.STAC[row["stac"]], story_graphs.decode_index(row["index"])
-            found.append(Labelled(row["text"], language, row["story"], row["style"], stac, index, read))
-    return found
-
-
-def sitent(split: str, *, fiction_only: bool = False) -> list[Labelled]:
-    records = [x for x in files.records("sitent", split) if x["eventivity"]]
-    records = [x for x in records if not fiction_only or x["genre"] in ("fiction", "ficlets")]
-    found = []
-    for first in range(0, len(records), SITENT_CHUNK):
-        rows = ((x["text"], None, {name: x[name] for name in SITENT_FEATURES}) for x in records[first:][:SITENT_CHUNK])
-        found += _read(rows, "en", f"sitent {first}.", "sitent")
-    return found
+def _parse(rows: Sequence[Record], language: LanguageCode) -> list[LabelledSentence]:
+    parsed = read_sentences([row["text"] for row in rows], language)
+    return [
+        LabelledSentence(row["text"], language, row["story"], row["style"], row["stac"], row["index"], read)
+        for row, read in zip(rows, parsed, strict=True)
+    ]

@@ -1,14 +1,11 @@
-"""The model-labelled event graphs of stories and single chapters, with their texts."""
+"""The model-labelled event graphs of `labels/stories`: whole stories and single chapters, for training."""
 
-import csv
-import hashlib
 import json
 from functools import cache
 from pathlib import Path
-from typing import Any
 
-from evaluation.datasets import files
-from evaluation.datasets.files import LABELS
+from evaluation.datasets.files import LABELS, Record, read, records, table
+from evaluation.datasets.texts import checksum, read_text
 
 FIRST, SECOND = LABELS / "stories", LABELS / "second" / "stories"
 STAC = {"S": "situation", "T": "task", "A": "action", "C": "consequence"}
@@ -25,36 +22,34 @@ INDEX = {
 
 @cache
 def sources() -> dict[str, dict[str, str]]:
-    with (LABELS / "sources.csv").open(encoding="utf-8") as file:
-        return {row["id"]: row for row in csv.DictReader(file)}
+    """The rows of `labels/sources.csv` by id. Each says where a story's text lies in the data folder."""
+    return {row["id"]: row for row in table(LABELS / "sources.csv")}
 
 
 @cache
 def _fairy_tales() -> dict[str, str]:
-    return {tale["id"]: "\n\n".join(tale["sections"]) for tale in files.records("fairytaleqa", "train")}
+    return {tale["id"]: "\n\n".join(tale["sections"]) for tale in records("fairytaleqa", "train")}
 
 
 def text_of(story: str) -> str:
+    """The text of a story or chapter, into which the offsets of its labels point."""
     row = sources()[story]
-    whole = _fairy_tales()[row["record"]] if row["record"] else files.read(row["file"])
+    whole = _fairy_tales()[row["record"]] if row["record"] else read_text(row["file"])
     return whole[int(row["start"]) : int(row["end"])]
 
 
-def labelled(folder: Path = FIRST) -> list[dict[str, Any]]:
-    """Every stored graph, with its text read from the data folder."""
-    stories = [json.loads(path.read_text(encoding="utf-8")) for path in sorted(folder.glob("*.json"))]
+def labelled(folder: Path = FIRST) -> list[Record]:
+    """The graphs of the first or the second labelling, each with its `text`."""
+    stories = [json.loads(read(path)) for path in sorted(folder.glob("*.json"))]
     for story in stories:
         story["text"] = text_of(story["id"])
         if checksum(story["text"]) != story["sha256"]:
-            raise SystemExit(f"{story['id']}: the data folder holds another text than the one that was labelled")
+            raise SystemExit(f"{story['id']}: the data folder holds another text than the one that was labelled.")
     return stories
 
 
-def checksum(text: str) -> str:
-    return hashlib.sha256(text.encode()).hexdigest()[:16]
-
-
 def decode_index(letters: str) -> dict[str, str]:
+    """The Expert Index from the first letters of its seven values, as in `guidelines/event-classes.md`."""
     return {
         feature: {value[0]: value for value in values}[letter]
         for (feature, values), letter in zip(INDEX.items(), letters, strict=True)

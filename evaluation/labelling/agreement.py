@@ -5,6 +5,7 @@ from collections import Counter
 from sklearn.metrics import cohen_kappa_score
 
 from evaluation.datasets import story_graphs
+from evaluation.datasets.files import LABELS
 from evaluation.datasets.story_graphs import INDEX, STAC, decode_index
 from evaluation.measures.bench import set_f1
 
@@ -40,7 +41,7 @@ def graphs(first: dict[str, dict]) -> None:
 
 def classes(first: dict[str, dict]) -> None:
     pairs = []
-    for line in (story_graphs.LABELS / "second" / "classes.tsv").read_text(encoding="utf-8").splitlines():
+    for line in (LABELS / "second" / "classes.tsv").read_text(encoding="utf-8").splitlines():
         story, codes = line.split("\t")
         for event, code in zip(first[story]["events"], codes.split(), strict=True):
             pairs.append(({"stac": event["stac"], **event["index"]}, {"stac": STAC[code[0]], **decode_index(code[1:])}))

@@ -63,7 +63,6 @@ def with_answers(record: Record, key: Record, answers: str) -> Record:
             }
         )
     return record | {
-        "length": key["length"],
         "people": people,
         "names": names,
         "tellings": tellings,

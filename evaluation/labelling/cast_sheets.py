@@ -124,7 +124,7 @@ def write_sheets(book: Book, folder: Path, count: int) -> None:
     blocks = [
         (sheets.tokens[a].start, sheets.tokens[b - 1].end) for a, b in zip(sheets.blocks, sheets.ends, strict=True)
     ]
-    key = {"length": len(book.text.content), "blocks": blocks, "forms": list(names), "passages": [x for _, x in marked]}
+    key = {"blocks": blocks, "forms": list(names), "passages": [x for _, x in marked]}
     (folder := folder / book.labels.name).mkdir(parents=True, exist_ok=True)
     for name, lines in (files | {"key.json": [json.dumps(key)]}).items():
         (folder / name).write_text("".join(f"{line}\n" for line in lines), encoding="utf-8")

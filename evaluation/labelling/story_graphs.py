@@ -13,7 +13,8 @@ import re
 import sys
 from typing import Any
 
-from evaluation.datasets.story_graphs import FIRST, SECOND, STAC, checksum, decode_index, sources, text_of
+from evaluation.datasets.story_graphs import FIRST, SECOND, STAC, decode_index, sources, text_of
+from evaluation.datasets.texts import checksum
 
 SENTENCE_END = re.compile(
     r"(?<!\bMr)(?<!\bMrs)(?<!\bDr)(?<!\bSt)(?<!\b[A-Z])[.!?]+[\"'”’«»“)_]*(?=\s+[\"'“‘„»«(_]*[A-ZÄÖÜ])"

@@ -9,9 +9,9 @@ import sys
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
-from zlib import crc32
 
 from emplot.model.causal import Event
+from evaluation.datasets.verdicts import digest
 
 BEFORE, AFTER = 500, 150  # Characters around an event.
 VERDICTS = {"event": ("sound", "unclear", "untrue", "broken"), "link": ("yes", "no")}
@@ -37,11 +37,6 @@ def items_of(work: str, text: str, events: Sequence[Event], links: Sequence[tupl
     return "\n".join(lines) + "\n\n", items
 
 
-def digest(wording: str) -> int:
-    """A verdict holds for one wording, which is the book's and so is not stored."""
-    return crc32(wording.encode())
-
-
 def write_sheet(path: Path, parts: Sequence[tuple[str, list[Item]]]) -> None:
     path.write_text("".join(text for text, _ in parts), encoding="utf-8")
     path.with_suffix(".items").write_text(json.dumps([item for _, own in parts for item in own]))
@@ -59,10 +54,6 @@ def answered(path: Path) -> list[Item]:
         if item["verdict"] not in VERDICTS["link" if "link" in item else "event"]:
             raise SystemExit(f"{path}: {key} of {item['work']} has no verdict.")
     return items
-
-
-def stored(path: Path) -> list[Item]:
-    return list(map(json.loads, path.read_text(encoding="utf-8").splitlines()))
 
 
 if __name__ == "__main__":

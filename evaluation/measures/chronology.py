@@ -13,7 +13,8 @@ from evaluation.datasets import books
 from evaluation.datasets.files import Record
 from evaluation.datasets.flashbacks import labelled_passages
 from evaluation.datasets.matching import match_events
-from evaluation.datasets.plots import labelled_novels, story_of
+from evaluation.datasets.plots import labelled_novels
+from evaluation.datasets.texts import analyse_story
 from evaluation.measures.bench import Bench, f1, set_f1, word_starts, words_in
 from evaluation.measures.novel import EVENTS
 
@@ -26,7 +27,7 @@ def measure(bench: Bench) -> dict[str, float]:
     golds, passages = {gold["id"]: gold for gold in labelled_novels("test")}, labelled_passages()
     sentences, given, found = [], [], []
     for book in books.novels("test"):
-        story = with_flashbacks(story_of({"text": book.content, "lang": book.language}))
+        story = with_flashbacks(analyse_story(book.content, book.language))
         sentences += _sentences(story, passages[book.name])
         if book.name in golds:
             told = sorted((event["spans"][0], event["order"]) for event in golds[book.name]["events"])

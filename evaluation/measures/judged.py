@@ -3,7 +3,7 @@
 from collections import Counter
 from pathlib import Path
 
-from evaluation.labelling.verdicts import stored
+from evaluation.datasets.files import json_lines
 from evaluation.measures.bench import Bench
 
 
@@ -12,7 +12,7 @@ def measure(bench: Bench) -> dict[str, float]:
     counts = Counter(
         f"{path.stem} {item['sample']} {item['verdict']}"
         for path in (Path(__file__).parent / "verdicts").glob("*.jsonl")
-        for item in stored(path)
+        for item in json_lines(path)
         if item["sample"]
     )
     return dict(sorted(counts.items()))

@@ -16,8 +16,10 @@ from emplot.model.text import Span
 from emplot.world.places import with_places
 from emplot.world.places.mentions import find_place_mentions
 from emplot.world.times import with_stated_times
+from evaluation.datasets.books import novel
 from evaluation.datasets.files import Record, json_lines
-from evaluation.datasets.places import is_there, marked_place, story_from, story_of
+from evaluation.datasets.places import is_there, marked_place
+from evaluation.datasets.texts import analyse_story
 from evaluation.measures.bench import Bench, set_f1
 
 VERDICTS = Path(__file__).parent / "verdicts" / "world" / "places.jsonl"
@@ -36,7 +38,7 @@ def grounding(records: list[Record]) -> dict[str, float]:
     """How often people put the character at the marked place, where emplot sets the scene there and where not."""
     there: dict[bool, list[bool]] = {True: [], False: []}
     for record in records:
-        story, span = with_places(story_from(record["text"], "en")), Span(**record["place"])
+        story, span = with_places(analyse_story(record["text"], "en")), Span(**record["place"])
         scene = next(x for x in story.scenes if x.start <= span.start < x.end)
         names = [name for x in story.places if x.id == scene.place for name in (x.name, *x.aliases)]
         head = story.parse.tokens[marked_place(story.parse, span).head].lower
@@ -48,7 +50,7 @@ def mentions(records: list[Record]) -> dict[str, float]:
     """Precision, recall and F1 of the heads of nouns and names for places."""
     found, gold = set(), set()
     for number, record in enumerate(records):
-        story = story_from(record["text"], "en")
+        story = analyse_story(record["text"], "en")
         marked = [x for x in record["mentions"] if x["type"] in PLACE_TYPES and x["kind"] != "PRON"]
         gold |= {(number, marked_place(story.parse, Span(x["start"], x["end"])).head) for x in marked}
         found |= {(number, mention.head) for mention in find_place_mentions(story)}
@@ -63,7 +65,11 @@ def mentions(records: list[Record]) -> dict[str, float]:
 def samples() -> Iterator[tuple[Record, str]]:
     """Random scenes of the `test` novels with their place, and random stated times, each with the scene's text."""
     for book, count in SCENES.items():
-        story, draw = with_places(with_stated_times(story_of(book))), random.Random(book)
+        labels = novel(book)
+        story, draw = (
+            with_places(with_stated_times(analyse_story(labels.content, labels.language))),
+            random.Random(book),
+        )
         names = {place.id: place.name for place in story.places}
         stated = [(x, "time", words) for x in story.scenes for words in (x.time, x.gap) if words]
         items = [(x, "place", names.get(x.place or "")) for x in draw.sample(story.scenes, count)]

@@ -10,7 +10,7 @@ from emplot.narrative.cast.resolution import Pass
 from emplot.narrative.mentions import Document, find_mentions
 from emplot.narrative.ranker import trained
 from emplot.storage.weights import arrays
-from evaluation.datasets.books import Book, Labels, everything, for_each, novels, pdnc
+from evaluation.datasets.books import Book, Labels, for_each, novels, pdnc, with_mentions
 from training import ranker
 from training.cast.doubts import judged_cast, other_teller_examples, wrong_alias_examples, wrong_teller_examples
 from training.cast.links import link_examples
@@ -65,12 +65,12 @@ RANKERS: dict[str, tuple[Callable[[Book], list[Examples]], Recipe]] = {
 def _labelled(step: str, split: str) -> list[Labels]:
     if step == "presence" or step.startswith("doubts"):
         return novels(split)
-    return [*everything(split), *(pdnc(split) if step in ("aliases", "other-names") else ())]
+    return [*with_mentions(split), *(pdnc(split) if step in ("aliases", "other-names") else ())]
 
 
 def train(step: str) -> None:
     if step == "probes":
-        train_probes(everything("train"))
+        train_probes(with_mentions("train"))
     else:
         examples, recipe = RANKERS[step]
         parts = {

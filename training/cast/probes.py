@@ -9,8 +9,8 @@ from emplot.language.encoder import STATE_SCALE
 from emplot.language.german.nouns import person_noun
 from emplot.language.parse import Token
 from emplot.narrative.narration import tokens_in
-from emplot.storage.weights import WEIGHTS
 from evaluation.datasets.books import NOBODY, Book, Labels, for_each
+from training.weights import save_arrays
 
 MOST_USES = 8  # Of one word, so that the probes learn what rare words have in common.
 STRENGTH = 0.05  # Inverse regularisation.
@@ -44,8 +44,8 @@ def train_probes(labelled: Sequence[Labels]) -> None:
         states, answers = zip(*examples[question], strict=True)
         model = LogisticRegression(C=STRENGTH, max_iter=100, tol=1e-3, class_weight={True: weight})
         model.fit(np.array(states, np.float32) / STATE_SCALE, answers)
-        stored[question] = np.append(model.coef_[0], model.intercept_).astype(np.float16)
-    np.savez_compressed(WEIGHTS / "cast" / "probes.npz", **stored)
+        stored[question] = np.append(model.coef_[0], model.intercept_)
+    save_arrays("cast/probes", stored)
 
 
 def _examples(book: Book) -> list[tuple[str, str, np.ndarray, bool]]:

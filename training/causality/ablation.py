@@ -16,14 +16,15 @@ from emplot.causality.classes import COLUMNS, INDEX, STAC, stac_table
 from emplot.storage.cache import cached
 from emplot.storage.features import FeatureTable
 from evaluation.datasets import sentences
-from evaluation.datasets.sentences import FOLDS, Labelled
+from evaluation.datasets.plots import FOLDS
+from evaluation.datasets.sentences import LabelledSentence
 from training.causality.classes import fit_stac, index_out_of_fold, macro_f1
 
 ROBERTA = "FacebookAI/roberta-base"
 PENALTIES = {"embedding": 0.003, "index": 1.0}  # The inverse strength of the linear model's regularisation.
 INDEX_GAIN = 10.0  # Lets the few index columns escape a penalty that is meant for hundreds of dense ones.
 
-Predict = Callable[[np.ndarray, Sequence[Labelled], np.ndarray], np.ndarray]
+Predict = Callable[[np.ndarray, Sequence[LabelledSentence], np.ndarray], np.ndarray]
 
 
 def roberta_vectors(texts: Sequence[str]) -> np.ndarray:
@@ -42,11 +43,11 @@ def roberta_vectors(texts: Sequence[str]) -> np.ndarray:
     return cached("roberta", "\n".join(texts), compute)["vectors"]
 
 
-def one_hot(rows: Sequence[Labelled]) -> np.ndarray:
+def one_hot(rows: Sequence[LabelledSentence]) -> np.ndarray:
     return np.array([[row.index[name] == x for name, values in INDEX.items() for x in values] for row in rows], "f")
 
 
-def boosted(table: np.ndarray, rows: Sequence[Labelled], held: np.ndarray) -> np.ndarray:
+def boosted(table: np.ndarray, rows: Sequence[LabelledSentence], held: np.ndarray) -> np.ndarray:
     trees = fit_stac(FeatureTable.from_vectors("input", table), rows)
     return trees.predict(FeatureTable.from_vectors("input", held)).argmax(axis=1)
 
@@ -54,7 +55,7 @@ def boosted(table: np.ndarray, rows: Sequence[Labelled], held: np.ndarray) -> np
 def linear(dense: int) -> Predict:
     """A logistic regression whose first `dense` columns are an embedding."""
 
-    def predict(table: np.ndarray, rows: Sequence[Labelled], held: np.ndarray) -> np.ndarray:
+    def predict(table: np.ndarray, rows: Sequence[LabelledSentence], held: np.ndarray) -> np.ndarray:
         scaler = StandardScaler().fit(table)
         scaler.scale_[dense:] /= INDEX_GAIN if dense else 1
         model = LogisticRegression(
@@ -66,14 +67,14 @@ def linear(dense: int) -> Predict:
     return predict
 
 
-def cross_validated(predict: Predict, table: np.ndarray, rows: Sequence[Labelled]) -> str:
+def cross_validated(predict: Predict, table: np.ndarray, rows: Sequence[LabelledSentence]) -> str:
     folds, found = np.array([row.fold for row in rows]), np.zeros(len(rows), int)
     for fold in range(FOLDS):
         found[folds == fold] = predict(table[folds != fold], [x for x in rows if x.fold != fold], table[folds == fold])
     return f"{macro_f1([STAC.index(row.stac) for row in rows], found.tolist()):.3f}"
 
 
-def index_from(vectors: np.ndarray, rows: Sequence[Labelled]) -> np.ndarray:
+def index_from(vectors: np.ndarray, rows: Sequence[LabelledSentence]) -> np.ndarray:
     """The paper's way to the index: a classifier for each feature over the embedding alone, out of fold."""
     folds, index = np.array([row.fold for row in rows]), np.zeros_like(one_hot(rows))
     vectors = StandardScaler().fit_transform(vectors)
@@ -86,7 +87,7 @@ def index_from(vectors: np.ndarray, rows: Sequence[Labelled]) -> np.ndarray:
     return index
 
 
-def index_f1(index: np.ndarray, rows: Sequence[Labelled]) -> str:
+def index_f1(index: np.ndarray, rows: Sequence[LabelledSentence]) -> str:
     gold = one_hot(rows)
     scores = {name: macro_f1(gold[:, own].argmax(1), index[:, own].argmax(1)) for name, own in COLUMNS.items()}
     return "; ".join(f"{name} {x:.3f}" for name, x in (scores | {"mean": np.mean(list(scores.values()))}).items())
@@ -94,7 +95,7 @@ def index_f1(index: np.ndarray, rows: Sequence[Labelled]) -> str:
 
 def main() -> None:
     torch.set_num_threads(1)
-    ours = [row for row in sentences.ours() if row.style != "invented"]
+    ours = [row for row in sentences.model_labelled() if row.style != "invented"]
     english = [place for place, row in enumerate(ours) if row.language == "en"]
     rows, shipped = [ours[i] for i in english], index_out_of_fold(ours, sentences.sitent("train")[::10])[english]
     encoders = {

@@ -10,8 +10,9 @@ from sklearn.metrics import f1_score
 from emplot.causality.classes import COLUMNS, INDEX, STAC, cues_of, index_probabilities, stac_table, states_of
 from emplot.causality.rules import index_by_rule, stac_by_rule
 from emplot.storage.features import FeatureTable
-from evaluation.datasets import files, sentences
-from evaluation.datasets.sentences import FOLDS, SITENT_FEATURES, Labelled
+from evaluation.datasets import reference_graphs, sentences
+from evaluation.datasets.plots import FOLDS
+from evaluation.datasets.sentences import SITENT_FEATURES, LabelledSentence
 from training.trees import SEED, fit_trees
 from training.weights import save_arrays, save_trees
 
@@ -21,7 +22,7 @@ BALANCE = 0.5  # A class weighs its share of the labels to the power of minus th
 STATE_GAIN = 4.0  # Unit vectors have tiny entries beside the cues'.
 
 
-def allowed_values(rows: Sequence[Labelled]) -> np.ndarray:
+def allowed_values(rows: Sequence[LabelledSentence]) -> np.ndarray:
     """Which values each label admits. SitEnt has no `mental`, so its `stative` admits that too."""
     allowed = np.zeros((len(rows), sum(map(len, INDEX.values()))), bool)
     for mask, row in zip(allowed, rows, strict=True):
@@ -32,7 +33,7 @@ def allowed_values(rows: Sequence[Labelled]) -> np.ndarray:
     return allowed
 
 
-def label_weights(rows: Sequence[Labelled]) -> np.ndarray:
+def label_weights(rows: Sequence[LabelledSentence]) -> np.ndarray:
     weights = np.zeros((len(rows), len(INDEX)), np.float32)
     for column, name in enumerate(INDEX):
         labels = [(row.style == "sitent", row.index.get(name)) for row in rows]
@@ -43,7 +44,7 @@ def label_weights(rows: Sequence[Labelled]) -> np.ndarray:
     return np.minimum(weights, 5)
 
 
-def fit_index(rows: Sequence[Labelled]) -> dict[str, np.ndarray]:
+def fit_index(rows: Sequence[LabelledSentence]) -> dict[str, np.ndarray]:
     torch.manual_seed(SEED)
     cues = [cues_of(row.read) for row in rows]
     names = sorted(cue for cue, count in Counter(x for own in cues for x in own).items() if count >= RAREST_CUE)
@@ -77,12 +78,12 @@ def fit_index(rows: Sequence[Labelled]) -> dict[str, np.ndarray]:
     return {name: tensor.detach().numpy() for name, tensor in tensors.items()} | {"cue_names": np.array(names)}
 
 
-def predict_index(rows: Sequence[Labelled], weights: dict[str, np.ndarray]) -> np.ndarray:
+def predict_index(rows: Sequence[LabelledSentence], weights: dict[str, np.ndarray]) -> np.ndarray:
     cue_rows = {cue: row for row, cue in enumerate(weights["cue_names"].tolist())}
     return index_probabilities([row.read for row in rows], weights, cue_rows)
 
 
-def index_out_of_fold(ours: Sequence[Labelled], others: Sequence[Labelled]) -> np.ndarray:
+def index_out_of_fold(ours: Sequence[LabelledSentence], others: Sequence[LabelledSentence]) -> np.ndarray:
     """Each of our sentences' index as predicted by classifiers that saw nothing of its story."""
     predicted = np.zeros((len(ours), sum(map(len, INDEX.values()))), np.float32)
     for fold in range(FOLDS):
@@ -92,7 +93,7 @@ def index_out_of_fold(ours: Sequence[Labelled], others: Sequence[Labelled]) -> n
     return predicted
 
 
-def fit_stac(table: FeatureTable, rows: Sequence[Labelled], rounds: int = 150):
+def fit_stac(table: FeatureTable, rows: Sequence[LabelledSentence], rounds: int = 150):
     labels = np.array([STAC.index(row.stac) for row in rows])
     weights = (np.bincount(labels)[labels] / len(labels)) ** -BALANCE
     settings = {"max_depth": 4, "eta": 0.08, "colsample_bytree": min(1.0, 40 / len(table.names) + 0.15)}
@@ -106,7 +107,7 @@ def macro_f1(gold: Sequence[object], found: Sequence[object]) -> float:
     return f1_score(*zip(*pairs, strict=True), labels=sorted({a for a, _ in pairs}), average="macro")
 
 
-def report(title: str, rows: Sequence[Labelled], index: np.ndarray, stac: np.ndarray | None = None) -> None:
+def report(title: str, rows: Sequence[LabelledSentence], index: np.ndarray, stac: np.ndarray | None = None) -> None:
     """Macro F1 of each feature, with the rules' in brackets."""
     cells = []
     for name in INDEX if stac is not None else SITENT_FEATURES:
@@ -124,7 +125,7 @@ def report(title: str, rows: Sequence[Labelled], index: np.ndarray, stac: np.nda
 
 def main() -> None:
     torch.set_num_threads(1)
-    ours, sitent = sentences.ours(), sentences.sitent("train")
+    ours, sitent = sentences.model_labelled(), sentences.sitent("train")
     weights = fit_index([*ours, *sitent])
     # STAC learns from an index that is as unsure as it will be in use. A tenth of SitEnt keeps the five fits quick.
     unsure = index_out_of_fold(ours, sitent[::10])
@@ -134,7 +135,7 @@ def main() -> None:
 
     fiction = sentences.sitent("dev", fiction_only=True)
     report("SitEnt dev", fiction, predict_index(fiction, weights))
-    dev = sentences.of_stories(files.records("story-graphs", "dev"))
+    dev = sentences.paraphrases(reference_graphs.story_graphs())
     index = predict_index(dev, weights)
     report("story-graphs dev", dev, index, stac.predict(stac_table([row.read for row in dev], index)))
 

@@ -1,10 +1,8 @@
-"""Train how much a sentence matters to the plot: `python -m training.causality.events`."""
+"""Train how much a sentence matters to the plot: python -m training.causality.events"""
 
-import csv
 from collections import Counter, defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass
-from functools import cache
+from dataclasses import asdict, dataclass
 from typing import Any
 
 import numpy as np
@@ -18,180 +16,228 @@ from emplot.causality.local.selection import pick
 from emplot.causality.local.token_index import voices_of
 from emplot.causality.local.wording import wording_of
 from emplot.language.encoder import WIDTH
-from emplot.model.text import Span
+from emplot.model.text import LANGUAGE_NAMES, Span
 from emplot.storage.features import FeatureTable
-from evaluation.datasets import files, story_graphs
-from evaluation.datasets.plots import Gold, is_novel, labelled_works, matched, story_of
-from evaluation.datasets.sentences import FOLDS, fold_of
-from training.causality.summaries import retold
+from emplot.storage.trees import Trees
+from evaluation.datasets import files
+from evaluation.datasets.files import Record
+from evaluation.datasets.matching import Coverage, match_events, mostly_inside
+from evaluation.datasets.plots import FOLDS, fold_of, is_novel, labelled_works
+from evaluation.datasets.ratings import RatedSpan, rated_spans
+from evaluation.datasets.texts import analyse_story
+from training.causality.chains import sentence_spans
+from training.causality.summaries import retold_share
 from training.trees import SEED, fit_trees
 from training.weights import save_arrays, save_trees
 
-LATER_SPAN, LESSER_EVENT = 0.7, 0.65  # What a sentence counts that tells an event but not best, or no turning point.
-PENALTY = {"key event": 30.0, "moment": 5.0, "lemmas": 300.0, "weight": 3.0}
+LATER_SPAN = 0.7  # The target of a sentence that tells an event, but not best.
+LESSER_EVENT = 0.65  # The factor for an event of a novel that is no turning point.
+PENALTY = {"key event": 30.0, "moment": 5.0, "lemmas": 300.0, "relevance": 3.0}
 RATING_VALUES = np.array([0, 0.1, 0.45, 1])  # What only touches on the plot is worth little more than scenery.
 FEWEST_WORKS = 4  # In which a lemma must occur to get a weight, so that no name does.
-NOVEL_GAIN = 3.0  # Key sentences are so rare in a novel that the probes would hardly hear them.
+NOVEL_GAIN = 3.0  # Key sentences are so rare in a novel that they would hardly move the probes.
 KEPT_OF_NOVEL = 0.3  # Of its other sentences, for the trees.
+
+Columns = dict[str, Any]
 
 
 @dataclass(frozen=True)
-class Sample:
-    """`worth` says how well each sentence tells a key event, and `moment` and `weight` have its ratings or NaN."""
+class RatedWork:
+    """A work with the targets for each of its sentences.
 
-    gold: Gold
+    `salience` says from 0 to 1 how well a sentence tells a key event. `relevance` is its rated relevance to the plot,
+    and `rating` that or else its rated eventfulness. Both are NaN for a sentence that nobody rated.
+    """
+
+    plot: Record
     sentences: SentenceVectors
-    worth: np.ndarray
-    moment: np.ndarray
-    weight: np.ndarray
+    salience: np.ndarray
+    rating: np.ndarray
+    relevance: np.ndarray
 
     @property
     def fold(self) -> int:
-        return fold_of(self.gold["id"])
+        return fold_of(self.plot["id"])
+
+    @property
+    def probe_target(self) -> np.ndarray:
+        return (self.salience - self.salience.mean()) * (NOVEL_GAIN if is_novel(self.plot) else 1)
+
+    @property
+    def row_weight(self) -> float:
+        """Novels count double, and the stories that have only summaries half."""
+        return 2 if is_novel(self.plot) else 1 if self.plot["events"] else 0.5
 
 
-def samples() -> list[Sample]:
-    summarised = ({**x, "id": f"{x['id']}.", "events": []} for x in files.records("squality", "train"))
-    found = []
-    for gold in (*labelled_works(), *summarised):
-        sentences = SentenceVectors(voices_of(story_of(gold)))
-        worth = retold(sentences, gold["summaries"]) if "summaries" in gold else _worth(gold, sentences)
-        moment, weight = (_by_sentence(_ratings(name)[gold["id"]], sentences) for name in ("moment", "weight"))
-        found.append(Sample(gold, sentences, worth, np.where(np.isnan(weight), moment, weight), weight))
-    return found
+def rated_works() -> list[RatedWork]:
+    """The works with labelled plots, and the summarised stories of SQuALITY."""
+    # The full stop keeps `fold_of` from taking the id's digits for the number of a chapter.
+    summarised = [story | {"id": f"{story['id']}.", "events": []} for story in files.records("squality", "train")]
+    scales = {scale: rated_spans(scale) for scale in ("eventfulness", "plot-relevance")}
+    works = []
+    with Coverage() as coverage:
+        for plot in (*labelled_works(), *summarised):
+            story = analyse_story(plot["text"], plot["lang"])
+            sentences, spans = SentenceVectors(voices_of(story)), sentence_spans(story)
+            salience = (
+                retold_share(sentences, plot["summaries"]) if "summaries" in plot else _key_sentences(plot, spans)
+            )
+            eventfulness, relevance = (
+                _highest_ratings(scale, ratings.get(plot["id"], []), spans, coverage)
+                for scale, ratings in scales.items()
+            )
+            rating = np.where(np.isnan(relevance), eventfulness, relevance)
+            works.append(RatedWork(plot, sentences, salience, rating, relevance))
+    return works
 
 
-@cache
-def _ratings(name: str) -> dict[str, list[tuple[int, int]]]:
-    ratings = defaultdict(list)
-    with (story_graphs.LABELS / f"{name}.tsv").open(encoding="utf-8", newline="") as file:
-        for row in (row for row in csv.DictReader(file, delimiter="\t") if row["rating"] != "x"):
-            ratings[row["story"]].append((int(row["start"]), int(row["rating"])))
-    return ratings
-
-
-def _by_sentence(ratings: Sequence[tuple[int, int]], sentences: SentenceVectors) -> np.ndarray:
-    highest = np.full(sentences.count, np.nan)
-    for start, rating in ratings:
-        number = sentences.of_token[sentences.voices.story.parse.covering(Span(start, start + 2)).start]
-        highest[number] = np.fmax(highest[number], rating)
+def _highest_ratings(
+    scale: str, ratings: Sequence[RatedSpan], sentences: Sequence[Span], coverage: Coverage
+) -> np.ndarray:
+    highest = np.full(len(sentences), np.nan)
+    for index, sentence in coverage.match(scale, ratings, sentences).items():
+        highest[sentence] = np.fmax(highest[sentence], ratings[index].rating)
     return highest
 
 
-def _worth(gold: Gold, sentences: SentenceVectors) -> np.ndarray:
-    worth = np.zeros(sentences.count)
-    for event in gold["events"]:
+def _key_sentences(plot: Record, sentences: Sequence[Span]) -> np.ndarray:
+    """How well each sentence tells one of the plot's events, from 0 to 1."""
+    labels, values = [], []
+    for event in plot["events"]:
         for rank, span in enumerate(event["spans"]):
-            tokens = sentences.voices.story.parse.covering(Span(*span))
-            own = np.bincount(sentences.of_token[tokens.start : tokens.stop], minlength=sentences.count)
-            value = (LATER_SPAN if rank else 1) * (1 if event.get("turning", True) else LESSER_EVENT)
-            worth = np.maximum(worth, value * (2 * own >= sentences.lengths))
-    return worth
+            labels.append(Span(*span))
+            values.append((LATER_SPAN if rank else 1) * (1 if event.get("turning", True) else LESSER_EVENT))
+    salience = np.zeros(len(sentences))
+    for value in set(values):
+        spans = {label for label, own in zip(labels, values, strict=True) if own == value}
+        salience = np.maximum(salience, value * mostly_inside(sentences, list(spans)))
+    return salience
 
 
-def _target(sample: Sample) -> np.ndarray:
-    return (sample.worth - sample.worth.mean()) * (NOVEL_GAIN if is_novel(sample.gold) else 1)
-
-
-def fit_probes(samples: Sequence[Sample]) -> dict[str, np.ndarray]:
-    """Ridge regressions within each work."""
-    products = {name: [0, 0] for name in ("key event", "moment")}
-    for sample in samples:
-        meanings, rated = sample.sentences.meanings(), ~np.isnan(sample.moment)
-        ratings = sample.moment[rated] - (sample.moment[rated].mean() if rated.any() else 0)
-        for name, table, target in (("key event", meanings, _target(sample)), ("moment", meanings[rated], ratings)):
-            products[name] = [products[name][0] + table.T @ table, products[name][1] + table.T @ target]
-    probes = {name: np.linalg.solve(a + PENALTY[name] * np.eye(len(a)), b) for name, (a, b) in products.items()}
-    for language in ("en", "de"):
-        own = [x for x in samples if x.gold["lang"] == language]
-        works = Counter(lemma for x in own for lemma in x.sentences.lemmas if lemma.isalpha())
-        columns = {lemma: n for n, lemma in enumerate(sorted(x for x, count in works.items() if count >= FEWEST_WORKS))}
-        table = sparse.vstack([x.sentences.bags @ _renumbering(x.sentences.lemmas, columns) for x in own], "csr")
-        weights = Ridge(PENALTY["lemmas"]).fit(table, np.concatenate([_target(x) for x in own])).coef_
-        probes |= {f"lemmas {language}": np.array(list(columns)), f"lemma weights {language}": weights}
+def fit_probes(works: Sequence[RatedWork]) -> dict[str, np.ndarray]:
+    """Ridge regressions from a sentence's vector, and from its lemmas, to targets that are centred within each work."""
+    squares, products = defaultdict(float), defaultdict(float)
+    for work in works:
+        vectors, rated = work.sentences.meanings(), ~np.isnan(work.rating)
+        ratings = work.rating[rated] - (work.rating[rated].mean() if rated.any() else 0)
+        for name, table, target in (("key event", vectors, work.probe_target), ("moment", vectors[rated], ratings)):
+            squares[name] += table.T @ table
+            products[name] += table.T @ target
+    probes = {
+        name: np.linalg.solve(square + PENALTY[name] * np.eye(len(square)), products[name])
+        for name, square in squares.items()
+    }
+    for language in LANGUAGE_NAMES:
+        lemmas, weights = _fit_lemmas([work for work in works if work.plot["lang"] == language])
+        probes |= {f"lemmas {language}": np.array(lemmas), f"lemma weights {language}": weights}
     return probes
 
 
-def _renumbering(lemmas: Sequence[str], columns: dict[str, int]) -> Any:
+def _fit_lemmas(works: Sequence[RatedWork]) -> tuple[list[str], np.ndarray]:
+    counts = Counter(lemma for work in works for lemma in work.sentences.lemmas if lemma.isalpha())
+    lemmas = sorted(lemma for lemma, count in counts.items() if count >= FEWEST_WORKS)
+    columns = {lemma: index for index, lemma in enumerate(lemmas)}
+    bags = sparse.vstack([work.sentences.bags @ _renumbering(work.sentences.lemmas, columns) for work in works], "csr")
+    return lemmas, Ridge(PENALTY["lemmas"]).fit(bags, np.concatenate([work.probe_target for work in works])).coef_
+
+
+def _renumbering(lemmas: Sequence[str], columns: dict[str, int]) -> sparse.csr_array:
+    """The matrix that takes a work's own numbers of lemmas to the shared ones."""
     cells = np.array([(row, columns[lemma]) for row, lemma in enumerate(lemmas) if lemma in columns], np.int32).T
     return sparse.csr_array((np.ones(cells.shape[1], np.float32), tuple(cells)), (len(lemmas), len(columns)))
 
 
-def columns_out_of_fold(samples: Sequence[Sample]) -> list[dict[str, Any]]:
-    probes = [fit_probes([x for x in samples if x.fold != fold]) for fold in range(FOLDS)]
-    return [salience_columns(x.sentences, first_guesses(x.sentences, probes[x.fold])) for x in samples]
+def features_out_of_fold(works: Sequence[RatedWork]) -> list[Columns]:
+    """The features of each work's sentences, with the output of probes that have not seen the work."""
+    probes = [fit_probes([work for work in works if work.fold != fold]) for fold in range(FOLDS)]
+    return [salience_columns(work.sentences, first_guesses(work.sentences, probes[work.fold])) for work in works]
 
 
-def fit_salience(samples: Sequence[Sample], tables: Sequence[FeatureTable]):
-    draw = np.random.default_rng(SEED)
-    kept = [(x.worth > 0) | (draw.random(len(x.worth)) < (KEPT_OF_NOVEL if is_novel(x.gold) else 1)) for x in samples]
-    table = FeatureTable.concatenate(table[own] for table, own in zip(tables, kept, strict=True))
-    worth = np.concatenate([x.worth[own] for x, own in zip(samples, kept, strict=True)])
-    weights = [
-        np.full(own.sum(), 2 if is_novel(x.gold) else 1 if x.gold["events"] else 0.5)
-        for x, own in zip(samples, kept, strict=True)
-    ]
-    settings = {"max_depth": 5, "eta": 0.05, "colsample_bytree": 0.3, "min_child_weight": 15}
-    return fit_trees(table, worth, 300, np.concatenate(weights), objective="reg:logistic", **settings)
+def fit_salience(works: Sequence[RatedWork], tables: Sequence[FeatureTable]) -> Trees:
+    draw, rows, targets, weights = np.random.default_rng(SEED), [], [], []
+    for work, table in zip(works, tables, strict=True):
+        drawn = draw.random(len(work.salience)) < (KEPT_OF_NOVEL if is_novel(work.plot) else 1)
+        kept = (work.salience > 0) | drawn
+        rows.append(table[kept])
+        targets.append(work.salience[kept])
+        weights.append(np.full(kept.sum(), work.row_weight))
+    settings = {
+        "objective": "reg:logistic",
+        "max_depth": 5,
+        "eta": 0.05,
+        "colsample_bytree": 0.3,
+        "min_child_weight": 15,
+    }
+    return fit_trees(FeatureTable.concatenate(rows), np.concatenate(targets), 300, np.concatenate(weights), **settings)
 
 
-def train_weight(samples: Sequence[Sample], signs: Sequence[dict[str, Any]], key_event: np.ndarray) -> None:
-    """From the rated sentences, as emplot words them. `key_event` is the probe that trims a long one."""
-    works = []
-    for sample, own in zip(samples, signs, strict=True):
-        voices, rated = sample.sentences.voices, np.flatnonzero(~np.isnan(sample.weight))
-        if worded := {number: x for number in rated if (x := wording_of(voices, number, key_event))}:
-            wordings, values = list(worded.values()), RATING_VALUES[sample.weight[list(worded)].astype(int)]
-            columns = weight_columns(voices, wordings, own, form_columns(voices, wordings), np.zeros(WIDTH, np.float32))
-            works.append((sample.fold, columns, centred_states(voices, wordings), values))
+def train_relevance(works: Sequence[RatedWork], features: Sequence[Columns], key_event: np.ndarray) -> None:
+    """Learns from the rated sentences, as emplot words them. `key_event` is the probe that trims a long one."""
+    folds, columns, states, targets = [], [], [], []
+    for work, sentence_features in zip(works, features, strict=True):
+        tokens, rated = work.sentences.voices, np.flatnonzero(~np.isnan(work.relevance))
+        if worded := {index: wording for index in rated if (wording := wording_of(tokens, index, key_event))}:
+            wordings, no_probe = list(worded.values()), np.zeros(WIDTH, np.float32)
+            folds.append(work.fold)
+            columns.append(
+                weight_columns(tokens, wordings, sentence_features, form_columns(tokens, wordings), no_probe)
+            )
+            states.append(centred_states(tokens, wordings))
+            targets.append(RATING_VALUES[work.relevance[list(worded)].astype(int)])
 
     def probe_without(fold: int | None) -> np.ndarray:
-        states, values = zip(*((x, y - y.mean()) for own, _, x, y in works if own != fold), strict=True)
-        return Ridge(PENALTY["weight"]).fit(np.vstack(states), np.concatenate(values)).coef_
+        kept = [index for index, own in enumerate(folds) if own != fold]
+        centred = np.concatenate([targets[index] - targets[index].mean() for index in kept])
+        return Ridge(PENALTY["relevance"]).fit(np.vstack([states[index] for index in kept]), centred).coef_
 
     probes = [probe_without(fold) for fold in range(FOLDS)]
     table = FeatureTable.concatenate(
-        [FeatureTable.from_columns(columns | {"probe": states @ probes[fold]}) for fold, columns, states, _ in works]
+        FeatureTable.from_columns(own | {"probe": vectors @ probes[fold]})
+        for fold, own, vectors in zip(folds, columns, states, strict=True)
     )
-    settings = {"max_depth": 4, "eta": 0.04, "colsample_bytree": 0.3, "min_child_weight": 5}
+    settings = {
+        "objective": "reg:logistic",
+        "max_depth": 4,
+        "eta": 0.04,
+        "colsample_bytree": 0.3,
+        "min_child_weight": 5,
+    }
     save_arrays("causality/plot_relevance", {"probe": probe_without(None)})
-    save_trees(
-        "causality/plot_relevance",
-        fit_trees(table, np.concatenate([x[3] for x in works]), 250, objective="reg:logistic", **settings),
-    )
+    save_trees("causality/plot_relevance", fit_trees(table, np.concatenate(targets), 250, **settings))
 
 
-def salience_out_of_fold(samples: Sequence[Sample], tables: Sequence[FeatureTable]) -> list[np.ndarray]:
-    def without(fold: int):
-        kept = [i for i, sample in enumerate(samples) if sample.fold != fold]
-        return fit_salience([samples[i] for i in kept], [tables[i] for i in kept])
+def salience_out_of_fold(works: Sequence[RatedWork], tables: Sequence[FeatureTable]) -> list[np.ndarray]:
+    def fit_without(fold: int) -> Trees:
+        kept = [index for index, work in enumerate(works) if work.fold != fold]
+        return fit_salience([works[index] for index in kept], [tables[index] for index in kept])
 
-    models = [without(fold) for fold in range(FOLDS)]
-    return [models[x.fold].predict(table) for x, table in zip(samples, tables, strict=True)]
+    models = [fit_without(fold) for fold in range(FOLDS)]
+    return [models[work.fold].predict(table) for work, table in zip(works, tables, strict=True)]
 
 
-def key_events(samples: Sequence[Sample], saliences: Sequence[np.ndarray], limit: int) -> float:
-    """By salience alone, before weight and soundness have their say."""
+def key_event_recall(scored: Sequence[tuple[RatedWork, np.ndarray]], limit: int) -> float:
+    """The share of labelled events among each work's `limit` most salient sentences, before any other filter."""
     found = 0
-    for sample, salience in zip(samples, saliences, strict=True):
-        story = sample.sentences.voices.story
-        chosen = pick(story, np.arange(len(salience)), salience, limit)
-        found += len(matched(sample.gold, [story.parse.span(story.parse.sentences[x]) for x in chosen]))
-    return found / sum(len(sample.gold["events"]) for sample in samples)
+    for work, salience in scored:
+        story = work.sentences.voices.story
+        spans, chosen = sentence_spans(story), pick(story, np.arange(len(salience)), salience, limit)
+        found += len(match_events(work.plot["events"], [asdict(spans[index]) for index in chosen]))
+    return found / sum(len(work.plot["events"]) for work, _ in scored)
 
 
 def main() -> None:
-    labelled = samples()
-    columns = columns_out_of_fold(labelled)
-    tables = list(map(FeatureTable.from_columns, columns))
-    probes = fit_probes(labelled)
+    works = rated_works()
+    features = features_out_of_fold(works)
+    tables = list(map(FeatureTable.from_columns, features))
+    probes = fit_probes(works)
     save_arrays("causality/salience", probes)
-    save_trees("causality/salience", fit_salience(labelled, tables))
-    train_weight(labelled, columns, probes["key event"][:WIDTH])
-    scored = list(zip(labelled, salience_out_of_fold(labelled, tables), strict=True))
-    for kind, limit in (("stories", 25), ("novels", 60)):
-        own = [(x, salience) for x, salience in scored if x.gold["events"] and is_novel(x.gold) == (kind == "novels")]
-        print(f"key events of {kind}, cross-validated: {key_events(*zip(*own, strict=True), limit):.3f}")
+    save_trees("causality/salience", fit_salience(works, tables))
+    train_relevance(works, features, probes["key event"][:WIDTH])
+    scored = list(zip(works, salience_out_of_fold(works, tables), strict=True))
+    stories = [(work, salience) for work, salience in scored if work.plot["events"] and not is_novel(work.plot)]
+    novels = [(work, salience) for work, salience in scored if is_novel(work.plot)]
+    print(f"key events of stories, cross-validated: {key_event_recall(stories, 25):.3f}")
+    print(f"key events of novels, cross-validated: {key_event_recall(novels, 60):.3f}")
 
 
 if __name__ == "__main__":

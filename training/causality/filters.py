@@ -1,9 +1,8 @@
-"""Train which events are sound and which links true: `python -m training.causality.filters`.
+"""Train which events are acceptable and which links true: python -m training.causality.filters
 
-Both learn from the verdicts in `labels/verdicts`. Train the salience and the links first.
+Both learn from the verdicts in `evaluation/labels/verdicts`. Train the salience and the links first.
 """
 
-from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
@@ -16,11 +15,13 @@ from emplot.causality.local.token_index import voices_of
 from emplot.language.encoder import WIDTH
 from emplot.narrative.story import Story
 from emplot.storage.features import FeatureTable
-from evaluation.datasets.plots import labelled_works, story_of
-from evaluation.datasets.sentences import FOLDS, fold_of
-from evaluation.datasets.story_graphs import LABELS
-from evaluation.labelling.verdicts import Item, digest, stored
-from training.causality.links import chain_at, worded_at
+from emplot.storage.trees import Trees
+from evaluation.datasets.files import Record
+from evaluation.datasets.matching import Coverage
+from evaluation.datasets.plots import FOLDS, fold_of, labelled_works
+from evaluation.datasets.texts import analyse_story
+from evaluation.datasets.verdicts import digest, judged_sheets
+from training.causality.chains import chain_at, word_passages
 from training.trees import fit_trees
 from training.weights import save_arrays, save_trees
 
@@ -28,11 +29,13 @@ PROBE_PENALTY = 3.0
 SETTINGS = {"objective": "binary:logistic", "max_depth": 4, "eta": 0.04, "colsample_bytree": 0.4, "min_child_weight": 8}
 ROUNDS = 300
 UNTRUE_WEIGHT = 3  # To be false is worse than to be unclear.
+THRESHOLDS = (0, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9)
+MOST_REWORDED = 0.05
 
 
 @dataclass(frozen=True)
-class Judged:
-    """One work's events or links, with their verdicts. `states` are what the probe of events reads."""
+class JudgedItems:
+    """One work's events or links, with their features and verdicts. `states` are the input of the events' probe."""
 
     work: str
     features: FeatureTable
@@ -40,77 +43,90 @@ class Judged:
     states: np.ndarray | None = None
 
     @property
-    def good(self) -> np.ndarray:
+    def accepted(self) -> np.ndarray:
         return np.isin(self.verdicts, ("sound", "yes"))
 
 
-def sheets() -> Iterator[tuple[str, Story, list[Item]]]:
-    """Each sheet's part on each work."""
-    parts = defaultdict(list)
-    for path in sorted((LABELS / "verdicts").glob("*.jsonl")):
-        for item in stored(path):
-            parts[item["work"], path].append(item)
-    works = {gold["id"]: gold for gold in labelled_works()}
-    return ((work, story_of(works[work]), own) for (work, _), own in parts.items())
+def _sheets() -> Iterator[tuple[str, Story, list[Record], list[Record]]]:
+    plots = {plot["id"]: plot for plot in labelled_works()}
+    for work, events, links in judged_sheets():
+        yield work, analyse_story(plots[work]["text"], plots[work]["lang"]), events, links
 
 
-def judged_events() -> Iterator[Judged]:
-    """A verdict on an event counts as long as emplot still words it so."""
-    for work, story, items in sheets():
-        events, voices = [item for item in items if "event" in item], voices_of(story)
-        now = worded_at(voices, [item["event"] for item in events])
-        if worded := {place: x for place, x in now if digest(x.text) == events[place]["wording"]}:
-            wordings, verdicts = list(worded.values()), np.array([events[place]["verdict"] for place in worded])
-            columns = soundness_columns(voices, wordings, form_columns(voices, wordings), np.zeros(WIDTH, np.float32))
-            yield Judged(work, FeatureTable.from_columns(columns), verdicts, mean_states(voices, wordings))
+def judged_events() -> Iterator[JudgedItems]:
+    """The judged events that emplot still words as the judge saw them."""
+    with Coverage(MOST_REWORDED) as coverage:
+        for work, story, events, _ in _sheets():
+            tokens = voices_of(story)
+            current, event_of = word_passages(tokens, [event["event"] for event in events])
+            pairs = [(current[event], events[index]) for index, event in event_of.items()]
+            unchanged = [(wording, item) for wording, item in pairs if digest(wording.text) == item["wording"]]
+            coverage.count("verdicts on wordings", len(events), len(unchanged))
+            if unchanged:
+                wordings = [wording for wording, _ in unchanged]
+                verdicts = np.array([item["verdict"] for _, item in unchanged])
+                no_probe = np.zeros(WIDTH, np.float32)
+                columns = soundness_columns(tokens, wordings, form_columns(tokens, wordings), no_probe)
+                yield JudgedItems(work, FeatureTable.from_columns(columns), verdicts, mean_states(tokens, wordings))
 
 
-def judged_links() -> Iterator[Judged]:
-    for work, story, items in sheets():
-        spans = [item["event"] for item in items if "event" in item]
-        chain, places = chain_at(story, spans)
-        scored, at = ScoredChain(chain), {tuple(spans[place]): number for number, place in places.items()}
-        links = {tuple(at.get(tuple(span)) for span in x["link"]): x["verdict"] for x in items if "link" in x}
-        if pairs := [(cause, effect) for cause, effect in links if cause in scored.scores.get(effect, ())]:
-            features = scored.passages.features(pairs, scored.scores, scored.outgoing)
-            yield Judged(work, features, np.array([links[pair] for pair in pairs]))
+def judged_links() -> Iterator[JudgedItems]:
+    """The judged links that the link scorer has among its candidates."""
+    with Coverage() as coverage:
+        for work, story, events, links in _sheets():
+            spans = [tuple(event["event"]) for event in events]
+            chain, event_of = chain_at(story, spans, coverage)
+            event_at = {spans[index]: event for index, event in event_of.items()}
+            verdicts = {tuple(event_at.get(tuple(span)) for span in link["link"]): link["verdict"] for link in links}
+            scored = ScoredChain(chain)
+            pairs = [(cause, effect) for cause, effect in verdicts if cause in scored.scores.get(effect, ())]
+            coverage.count("verdicts on links", len(links), len(pairs))
+            if pairs:
+                features = scored.passages.features(pairs, scored.scores, scored.outgoing)
+                yield JudgedItems(work, features, np.array([verdicts[pair] for pair in pairs]))
 
 
-def fit_probe(works: Sequence[Judged]) -> np.ndarray:
-    return Ridge(PROBE_PENALTY).fit(np.vstack([x.states for x in works]), np.concatenate([x.good for x in works])).coef_
+def fit_probe(works: Sequence[JudgedItems]) -> np.ndarray:
+    """A ridge regression from an event's mean word vector to whether it is sound."""
+    states, accepted = np.vstack([work.states for work in works]), np.concatenate([work.accepted for work in works])
+    return Ridge(PROBE_PENALTY).fit(states, accepted).coef_
 
 
-def fit(works: Sequence[Judged]):
-    table, good = FeatureTable.concatenate(x.features for x in works), np.concatenate([x.good for x in works])
-    weights = np.concatenate([np.where(x.verdicts == "untrue", UNTRUE_WEIGHT, 1) for x in works])
-    return fit_trees(table, good, ROUNDS, weights, **SETTINGS)
+def fit_filter(works: Sequence[JudgedItems]) -> Trees:
+    table = FeatureTable.concatenate(work.features for work in works)
+    accepted = np.concatenate([work.accepted for work in works])
+    weights = np.concatenate([np.where(work.verdicts == "untrue", UNTRUE_WEIGHT, 1) for work in works])
+    return fit_trees(table, accepted, ROUNDS, weights, **SETTINGS)
 
 
-def out_of_fold(works: Sequence[Judged]) -> list[np.ndarray]:
-    models = [fit([x for x in works if fold_of(x.work) != fold]) for fold in range(FOLDS)]
-    return [models[fold_of(x.work)].predict(x.features) for x in works]
+def _without_fold(works: Sequence[JudgedItems], fold: int) -> list[JudgedItems]:
+    return [work for work in works if fold_of(work.work) != fold]
 
 
-def train(name: str, works: Sequence[Judged]) -> None:
-    save_trees(f"causality/{name}", fit(works))
-    chances, good = np.concatenate(out_of_fold(works)), np.concatenate([x.good for x in works])
-    for least in (0, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9):
-        kept = chances >= least
-        print(f"{name} from {least}, cross-validated: {kept.mean():.2f} kept, {good[kept].mean():.2f} of them good")
+def train_filter(name: str, works: Sequence[JudgedItems]) -> None:
+    """Saves the trees, and prints the cross-validated precision at some thresholds."""
+    save_trees(f"causality/{name}", fit_filter(works))
+    models = [fit_filter(_without_fold(works, fold)) for fold in range(FOLDS)]
+    probabilities = np.concatenate([models[fold_of(work.work)].predict(work.features) for work in works])
+    accepted = np.concatenate([work.accepted for work in works])
+    for threshold in THRESHOLDS:
+        if (kept := probabilities >= threshold).any():
+            print(f"{name} from {threshold}, cross-validated: {kept.mean():.2f} kept, {accepted[kept].mean():.2f} good")
 
 
-def train_soundness() -> None:
-    events = list(judged_events())
-    probes = [fit_probe([x for x in events if fold_of(x.work) != fold]) for fold in range(FOLDS)]
-    for work in events:
+def train_acceptability() -> None:
+    """The trees learn from a probe that has not seen the work."""
+    works = list(judged_events())
+    probes = [fit_probe(_without_fold(works, fold)) for fold in range(FOLDS)]
+    for work in works:
         work.features.column("probe")[:] = work.states @ probes[fold_of(work.work)]
-    save_arrays("causality/acceptability", {"probe": fit_probe(events)})
-    train("acceptability", events)
+    save_arrays("causality/acceptability", {"probe": fit_probe(works)})
+    train_filter("acceptability", works)
 
 
 def main() -> None:
-    train_soundness()
-    train("link_confidence", list(judged_links()))
+    train_acceptability()
+    train_filter("link_confidence", list(judged_links()))
 
 
 if __name__ == "__main__":

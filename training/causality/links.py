@@ -1,42 +1,33 @@
 """Train the link scorer and the counterfactual: `python -m training.causality.links`.
 
-Train the classes and the choice of events first: their output is among the evidence.
+Train the classes, the eventfulness and the choice of events first: their output is among the evidence.
 """
 
-import csv
-import json
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 import torch
-from sklearn.linear_model import Ridge
 
 from emplot.causality.classes import probabilities
 from emplot.causality.engine import Chain
-from emplot.causality.graph import build_chain, build_story_chain
+from emplot.causality.graph import build_chain
 from emplot.causality.local.counterfactual import alternatives, reversed_scores
 from emplot.causality.local.engine import NEEDED_DISTANT, NEEDED_NEXT, PROPOSED
 from emplot.causality.local.link_features import LinkFeatures
 from emplot.causality.local.link_scorer import Pairs, network_scores, pairs_of
-from emplot.causality.local.selection import telling_of
-from emplot.causality.local.token_index import TokenIndex, voices_of
-from emplot.causality.local.wording import EventWording, wording_of
-from emplot.language.encoder import WIDTH, embed
-from emplot.model.text import Span
-from emplot.narrative.story import Story
 from emplot.storage.features import FeatureTable
-from emplot.storage.weights import arrays
-from evaluation.datasets import files, story_graphs
-from evaluation.datasets.plots import is_novel, labelled_works, story_of
-from evaluation.datasets.sentences import FOLDS, fold_of
+from evaluation.datasets import files
+from evaluation.datasets.matching import Coverage
+from evaluation.datasets.plots import FOLDS, everyday_stories, fold_of, is_novel, labelled_works, linked_passages
+from evaluation.datasets.texts import analyse_story
 from evaluation.measures.links import link_f1
+from training.causality.chains import chain_at
 from training.causality.network import fit_network
 from training.trees import SEED, fit_trees
 from training.weights import save_arrays, save_trees
 
-MOMENT_PENALTY = 2.0
 CYOA_PATHS = 5  # All paths run through one story, so more of them only repeat it.
 FAR, FAR_SHARE = 6, 0.25  # Of the pairs further apart that are no link, this share is kept and weighed up.
 
@@ -63,60 +54,24 @@ class Sample:
         return np.where(thinned, drawn / FAR_SHARE, self.labels >= 0)
 
 
-def sample_of(source: str, gold: dict[str, Any], chain: Chain, places: dict[int, int] | None = None) -> Sample:
-    """`places` says which labelled event each event of the chain is, if they are not the same."""
+def sample_of(source: str, gold: dict[str, Any], chain: Chain) -> Sample:
+    """`gold` has the `edges` between the chain's events, and the `judged` pairs if not all were."""
     evidence = LinkFeatures(chain, *probabilities(chain.sentences))
     pairs, edges = pairs_of(chain, evidence), {tuple(edge) for edge in gold["edges"]}
     judged = {tuple(pair) for pair in gold["judged"]} if "judged" in gold else None
-    named = [(a, b) if places is None else (places.get(a), places.get(b)) for a, b in pairs.places.tolist()]
-    labels = [-1 if None in pair or (judged is not None and pair not in judged) else pair in edges for pair in named]
+    named = map(tuple, pairs.places.tolist())
+    labels = [-1 if judged is not None and pair not in judged else pair in edges for pair in named]
     return Sample(source, gold, pairs, np.array(labels, int), evidence.centred)
 
 
-def worded_at(voices: TokenIndex, spans: Sequence[Sequence[int]]) -> list[tuple[int, EventWording]]:
-    """The sentences at the spans as emplot words them, in order, each with the place of the first span in it."""
-    parse, probe, places = voices.story.parse, arrays("causality/salience")["key event"][:WIDTH], {}
-    for place, span in enumerate(spans):
-        tokens = parse.covering(Span(*span))
-        places.setdefault(parse.tokens[tokens[len(tokens) // 2]].sentence, place)
-    return [(place, x) for sentence, place in sorted(places.items()) if (x := wording_of(voices, sentence, probe))]
-
-
-def chain_at(story: Story, spans: Sequence[Sequence[int]]) -> tuple[Chain, dict[int, int]]:
-    """The chain of those sentences, and for each of its events the place of its span."""
-    voices = voices_of(story)
-    worded = worded_at(voices, spans)
-    chain = build_story_chain([telling_of(voices, wording, 1.0) for _, wording in worded], story)
-    return chain, dict(enumerate(place for place, _ in worded))
-
-
 def extracted() -> Iterator[Sample]:
-    """Labelled links between a book's own sentences: those that emplot chose in a story, and the best of a novel."""
-    lines = (story_graphs.LABELS / "extracted-links.jsonl").read_text(encoding="utf-8").splitlines()
-    labelled = {record["id"]: record for record in map(json.loads, lines)}
-    for gold in labelled_works():
-        record = (
-            gold | {"spans": [x["spans"][0] for x in gold["events"]]} if is_novel(gold) else labelled.get(gold["id"])
-        )
-        if record and len((told := chain_at(story_of(gold), record["spans"]))[1]) > 1:
-            yield sample_of("extracted", record, *told)
-
-
-def train_moment() -> None:
-    """From the rated clauses, as the books have them."""
-    with (story_graphs.LABELS / "moment.tsv").open(encoding="utf-8", newline="") as file:
-        rows = [row for row in csv.DictReader(file, delimiter="\t") if row["rating"] != "x"]
-    texts = {gold["id"]: gold["text"] for gold in story_graphs.labelled()}
-    rated = {texts[row["story"]][int(row["start"]) : int(row["end"])]: int(row["rating"]) for row in rows}
-    model = Ridge(MOMENT_PENALTY).fit(embed([" ".join(text.split()) for text in rated]), list(rated.values()))
-    save_arrays("causality/eventfulness", {"weights": np.append(model.coef_, model.intercept_)})
-
-
-def everyday_stories() -> Iterator[dict[str, Any]]:
-    for number, line in enumerate((story_graphs.LABELS / "everyday.txt").read_text(encoding="utf-8").splitlines()):
-        events, _, links = line.partition("||")
-        edges = [[int(place) - 1 for place in link.split(">")] for link in links.split()]
-        yield {"id": f"everyday {number}", "events": [event.strip() for event in events.split("|")], "edges": edges}
+    """The labelled links between a work's own sentences. A link within one sentence is left out."""
+    with Coverage() as coverage:
+        for work in linked_passages():
+            chain, event_of = chain_at(analyse_story(work["text"], work["lang"]), work["spans"], coverage)
+            edges = {(event_of[a], event_of[b]) for a, b in work["edges"] if a in event_of and b in event_of}
+            if len(chain.sentences) > 1:
+                yield sample_of("extracted", {"id": work["id"], "edges": [[a, b] for a, b in edges if a != b]}, chain)
 
 
 def given() -> Iterator[Sample]:
@@ -201,5 +156,4 @@ def train(samples: Sequence[Sample]) -> None:
 
 if __name__ == "__main__":
     torch.set_num_threads(1)
-    train_moment()
     train([*given(), *extracted()])

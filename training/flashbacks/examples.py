@@ -5,42 +5,47 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from emplot.model.text import LanguageCode, Span
 from emplot.world.chronology.analepses import mean_states
 from emplot.world.chronology.features import Columns, group_total, segment_features
 from emplot.world.chronology.segments import Segments, segments_of
 from evaluation.datasets import books, files
 from evaluation.datasets.flashbacks import labelled_passages
-from evaluation.datasets.plots import story_of
+from evaluation.datasets.matching import mostly_inside
+from evaluation.datasets.texts import analyse_story
 
 UNKNOWN = -1
 FRAMED = 0.6  # The share of a story from which people have marked it whole, as told after an opening remark.
 
 
 @dataclass(frozen=True)
-class Example:
-    """One work. `labels` has 1 for an earlier segment, 0 for another, and UNKNOWN."""
+class FlashbackExample:
+    """One work's segments with their features and mean word vectors.
 
-    name: str
+    `labels` has 1 for an earlier segment, 0 for another, and UNKNOWN.
+    """
+
     segments: Segments
     columns: Columns
     states: np.ndarray
     labels: np.ndarray
 
 
-def examples() -> Iterator[Example]:
+def flashback_examples() -> Iterator[FlashbackExample]:
     for record in files.records("flashbacks-de", "train"):
-        segments, columns, states = _described(record["text"], "de")
-        yield Example(record["id"], segments, columns, states, people_labels(record, segments, columns))
+        segments, columns, states = _describe(record["text"], "de")
+        yield FlashbackExample(segments, columns, states, people_labels(record, segments, columns))
     passages = labelled_passages()
     for book in books.novels("train"):
         if book.name in passages:
-            segments, columns, states = _described(book.content, book.language)
-            yield Example(book.name, segments, columns, states, model_labels(passages[book.name], segments, columns))
+            segments, columns, states = _describe(book.content, book.language)
+            yield FlashbackExample(segments, columns, states, model_labels(passages[book.name], segments, columns))
 
 
 def people_labels(record: dict, segments: Segments, columns: Columns) -> np.ndarray:
-    """A narrator's ordinary past tense is not earlier, so of a story that is marked whole the inner flashbacks count.
+    """The segments' labels from a record of `flashbacks-de`.
 
+    A narrator's ordinary past tense is not earlier, so of a story that is marked whole the inner flashbacks count.
     Those are marked less fully, so there a tense that looks back without a mark is left open.
     """
     framed = sum(span["end"] - span["start"] for span in record["earlier"]) > FRAMED * len(record["text"])
@@ -49,7 +54,10 @@ def people_labels(record: dict, segments: Segments, columns: Columns) -> np.ndar
 
 
 def model_labels(passages: Sequence[dict], segments: Segments, columns: Columns) -> np.ndarray:
-    """Whole sentences were labelled, which says nothing of a speech tag, or of a subordinate clause that looks back."""
+    """The segments' labels from our own passages.
+
+    Whole sentences were labelled, which says nothing of a speech tag, or of a subordinate clause that looks back.
+    """
     labelled = _inside(segments, [(x["start"], x["end"]) for x in passages])
     earlier, mixed = (_inside(segments, [span for x in passages for span in x[key]]) for key in ("earlier", "mixed"))
     looks_back = columns["anterior"] > 0
@@ -58,13 +66,12 @@ def model_labels(passages: Sequence[dict], segments: Segments, columns: Columns)
     return np.where(~labelled | mixed | np.where(earlier, tag, subordinate), UNKNOWN, earlier)
 
 
-def _described(text: str, language: str) -> tuple[Segments, Columns, np.ndarray]:
-    story = story_of({"text": text, "lang": language})
+def _describe(text: str, language: LanguageCode) -> tuple[Segments, Columns, np.ndarray]:
+    story = analyse_story(text, language)
     segments = segments_of(story)
     return segments, segment_features(story, segments), mean_states(story, segments)
 
 
 def _inside(segments: Segments, spans: Sequence[Sequence[int]]) -> np.ndarray:
-    """Whether the spans hold most of each segment."""
-    shared = sum((np.minimum(segments.ends, end) - np.maximum(segments.starts, start)).clip(0) for start, end in spans)
-    return 2 * shared > segments.ends - segments.starts
+    units = list(map(Span, segments.starts.tolist(), segments.ends.tolist()))
+    return mostly_inside(units, [Span(*span) for span in spans])

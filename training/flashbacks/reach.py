@@ -11,7 +11,7 @@ from emplot.storage.trees import Trees
 from emplot.world.chronology.analepses import find_analepses
 from emplot.world.chronology.reach import reach_features
 from emplot.world.chronology.timeline import tales_of
-from training.flashbacks.classifier import constraints
+from training.flashbacks.classifier import monotone_constraints
 from training.trees import fit_trees
 
 ROUNDS = 200
@@ -20,8 +20,8 @@ FARTHER = ("earlier", "remote", "youth", "offstage", "ago", "tale length", "inne
 NEARER = ("recent", "now", "share of", "onstage")
 
 
-def fitted_reach(novels: Iterable[tuple[Story, Sequence[dict]]]) -> Trees:
-    """The trees learn from every sentence in a flashback that tells an event."""
+def fit_reach(novels: Iterable[tuple[Story, Sequence[dict]]]) -> Trees:
+    """Trees that learn from every sentence in a flashback that tells one of a novel's labelled events."""
     tables, reaches = [], []
     for story, events in novels:
         passages = find_analepses(story)
@@ -32,14 +32,13 @@ def fitted_reach(novels: Iterable[tuple[Story, Sequence[dict]]]) -> Trees:
             columns = reach_features(story, passages, spans, own_tales)
             tables.append(FeatureTable.from_columns(columns))
             reaches += [_reach(span, order, events) for span, order in zip(spans, orders, strict=True)]
-    monotone = constraints(tables[0].names, rising=FARTHER, falling=NEARER)
-    return fit_trees(
-        FeatureTable.concatenate(tables), np.array(reaches), ROUNDS, monotone_constraints=monotone, **TREES
-    )
+    table = FeatureTable.concatenate(tables)
+    monotone = monotone_constraints(table.names, rising=FARTHER, falling=NEARER)
+    return fit_trees(table, np.array(reaches), ROUNDS, monotone_constraints=monotone, **TREES)
 
 
 def _reach(span: Span, order: int, events: Sequence[dict]) -> float:
-    """Back to the first event of the main story that happens later, as a share of the text so far."""
+    """The distance back to the first event of the main story that happens later, as a share of the text so far."""
     starts, orders = np.array([(event["spans"][0][0], event["order"]) for event in events]).T
     overtaken = ((starts[:, None] > starts) & (orders[:, None] < orders)).sum(axis=1)
     later = (overtaken <= 1) & (orders > order) & (starts < span.start)

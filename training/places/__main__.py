@@ -20,12 +20,15 @@ from emplot.world.places.probes import (
     scenery_vectors,
     setting_vectors,
 )
-from evaluation.datasets.places import Passage, is_among, labelled, places_at, story_of
+from evaluation.datasets.books import novel
+from evaluation.datasets.places import PlacedPassage, is_among, placed_passages, places_at
+from evaluation.datasets.texts import analyse_story
 from training.places.probes import fit_probe, someone_examples
 from training.trees import fit_trees
 from training.weights import save_arrays, save_trees
 
-FOLDS = 4  # Each stage learns from what the one before says of books that it has not seen.
+FOLDS = 4  # Each stage learns from the out-of-fold output of the one before.
+SOMEONE_STRENGTH = 0.1  # scikit-learn's C, as are the next two.
 SETTING_STRENGTH = 0.01
 SCENERY_STRENGTH = 1.0
 ROUNDS = 240
@@ -42,106 +45,104 @@ TREES = {
 
 
 @dataclass(frozen=True)
-class Book:
+class PlaceExample:
+    """A book with its mentions of places, and their cues and vectors. `scenery` has a vector for each scene."""
+
     story: Story
-    passages: Sequence[Passage]
+    passages: Sequence[PlacedPassage]
     mentions: Sequence[PlaceMention]
     cues: Cues
     vectors: np.ndarray
     scenery: np.ndarray
 
-    @classmethod
-    def of(cls, story: Story, passages: Sequence[Passage]) -> "Book":
-        mentions = find_place_mentions(story)
-        return cls(
-            story,
-            passages,
-            mentions,
-            cues_of(story, mentions),
-            mention_vectors(story.parse, story.encoding, mentions),
-            scenery_vectors(story),
-        )
-
-    def mention_answers(self) -> np.ndarray:
+    def mention_labels(self) -> np.ndarray:
         """Whether each mention names its passage's place. NaN where the passage has no label."""
-        labels = [places_at(self.story.parse.span(range(x.head, x.head + 1)), self.passages) for x in self.mentions]
-        return np.array([np.nan if own is None else is_among(x, own) for x, own in zip(self.mentions, labels)])  # noqa: B905
+        heads = [self.story.parse.span(range(mention.head, mention.head + 1)) for mention in self.mentions]
+        pairs = zip(self.mentions, places_at(heads, self.passages), strict=True)
+        return np.array([np.nan if places is None else is_among(mention, places) for mention, places in pairs])
 
-    def scenery_answers(self, surroundings: int) -> np.ndarray:
+    def scenery_labels(self, surroundings: int) -> np.ndarray:
         """Whether each scene has a label of those surroundings. NaN where it has no noun for a label."""
-        nouns = {x.word: x for x in self.mentions if x.kind not in ("named", "town")}.values()
-        labels = (places_at(scene, self.passages) or () for scene in self.story.scenes)
-        found = [{SURROUNDINGS[x.kind] for x in nouns if is_among(x, places)} for places in labels]
-        return np.array([surroundings in own if own else np.nan for own in found])
+        nouns = {mention.word: mention for mention in self.mentions if mention.kind not in ("named", "town")}
+        labels = []
+        for places in places_at(self.story.scenes, self.passages):
+            found = {SURROUNDINGS[noun.kind] for noun in nouns.values() if is_among(noun, places or ())}
+            labels.append(surroundings in found if found else np.nan)
+        return np.array(labels)
 
-    def answers(self, evidence: PlaceFeatures) -> np.ndarray:
+    def candidate_labels(self, features: PlaceFeatures) -> np.ndarray:
         """Whether each row's candidate is its scene's place. NaN where the scene has no label."""
         forms = {(mention.key, mention.word): mention for mention in self.mentions}.values()
-        table = np.full((len(self.story.scenes), len(evidence.keys)), np.nan)
-        for row, scene in zip(table, self.story.scenes, strict=True):
-            if (places := places_at(scene, self.passages)) is not None:
+        table = np.full((len(self.story.scenes), len(features.keys)), np.nan)
+        for row, places in zip(table, places_at(self.story.scenes, self.passages), strict=True):
+            if places is not None:
                 right = {mention.key for mention in forms if is_among(mention, places)}
-                row[:] = [key in right for key in evidence.keys]
-        return table[evidence.choices.asked, evidence.choices.options]
+                row[:] = [key in right for key in features.keys]
+        return table[features.choices.asked, features.choices.options]
 
 
-def known(tables: Sequence[np.ndarray], answers: Sequence[np.ndarray]) -> tuple[np.ndarray, np.ndarray]:
-    rows, right = np.concatenate(tables), np.concatenate(answers)
-    return rows[~np.isnan(right)], right[~np.isnan(right)]
+def place_example(book: str, passages: Sequence[PlacedPassage]) -> PlaceExample:
+    labels = novel(book)
+    story = analyse_story(labels.content, labels.language)
+    mentions = find_place_mentions(story)
+    vectors = mention_vectors(story.parse, story.encoding, mentions)
+    return PlaceExample(story, passages, mentions, cues_of(story, mentions), vectors, scenery_vectors(story))
 
 
-def without_fold(items: Sequence, fold: int) -> list:
-    return [item for number, item in enumerate(items) if number % FOLDS != fold]
+def labelled_rows(
+    tables: Sequence[np.ndarray], labels: Sequence[np.ndarray], without_fold: int | None = None
+) -> tuple[np.ndarray, np.ndarray]:
+    """The books' rows that have a label, and those labels."""
+    kept = [index for index in range(len(tables)) if index % FOLDS != without_fold]
+    rows, targets = (np.concatenate([by_book[index] for index in kept]) for by_book in (tables, labels))
+    return rows[~np.isnan(targets)], targets[~np.isnan(targets)]
 
 
 def train_probe(
-    vectors: Sequence[np.ndarray], answers: Sequence[np.ndarray], strength: float
+    vectors: Sequence[np.ndarray], labels: Sequence[np.ndarray], strength: float
 ) -> tuple[np.ndarray, list[np.ndarray]]:
-    """The probe, and each book's log-odds from one that did not learn from it."""
-    folds = [fit_probe(*known(without_fold(vectors, n), without_fold(answers, n)), strength) for n in range(FOLDS)]
-    return fit_probe(*known(vectors, answers), strength), [log_odds(folds[n % FOLDS], x) for n, x in enumerate(vectors)]
+    """The probe, and each book's log-odds from one that has not seen it."""
+    probes = [fit_probe(*labelled_rows(vectors, labels, fold), strength) for fold in range(FOLDS)]
+    out_of_fold = [log_odds(probes[index % FOLDS], table) for index, table in enumerate(vectors)]
+    return fit_probe(*labelled_rows(vectors, labels), strength), out_of_fold
 
 
-def train_trees(choices: Sequence[Candidates], answers: Sequence[np.ndarray]) -> list[np.ndarray]:
-    """Saves the trees, and gives each book's probabilities from trees that did not learn from it."""
+def train_ranker(candidates: Sequence[Candidates], labels: Sequence[np.ndarray]) -> None:
+    """Saves the trees, and prints their cross-validated accuracy."""
 
-    def fit(tables: Sequence[FeatureTable], right: Sequence[np.ndarray]) -> Trees:
-        rows, labels = known([table.values for table in tables], right)
-        return fit_trees(FeatureTable(tables[0].names, rows), labels, ROUNDS, **TREES)
+    def fit_without(fold: int | None) -> Trees:
+        rows, targets = labelled_rows([book.features.values for book in candidates], labels, fold)
+        return fit_trees(FeatureTable(candidates[0].features.names, rows), targets, ROUNDS, **TREES)
 
-    tables = [own.features for own in choices]
-    save_trees("places/ranker", fit(tables, answers))
-    folds = [fit(without_fold(tables, n), without_fold(answers, n)) for n in range(FOLDS)]
-    probabilities = [folds[n % FOLDS].predict(rows) for n, rows in enumerate(tables)]
-    hits = []
-    for own, chances, right in zip(choices, probabilities, answers, strict=True):
-        scenes = (np.flatnonzero(own.asked == scene) for scene in np.unique(own.asked[~np.isnan(right)]))
-        hits += [right[rows[chances[rows].argmax()]] for rows in scenes]
+    save_trees("places/ranker", fit_without(None))
+    models, hits = [fit_without(fold) for fold in range(FOLDS)], []
+    for index, (book, right) in enumerate(zip(candidates, labels, strict=True)):
+        probabilities = models[index % FOLDS].predict(book.features)
+        for scene in np.unique(book.asked[~np.isnan(right)]):
+            rows = np.flatnonzero(book.asked == scene)
+            hits.append(right[rows[probabilities[rows].argmax()]])
     print(f"The likeliest candidate is right in {np.mean(hits):.3f} of {len(hits)} scenes, cross-validated")
-    return probabilities
-
-
-def train(books: Sequence[Book], someone: np.ndarray) -> None:
-    vectors = [setting_vectors(x.vectors, x.mentions, x.cues) for x in books]
-    setting, settings = train_probe(vectors, [x.mention_answers() for x in books], SETTING_STRENGTH)
-    sceneries = [
-        train_probe([x.scenery for x in books], [x.scenery_answers(n) for x in books], SCENERY_STRENGTH)
-        for n in sorted(set(SURROUNDINGS.values()))
-    ]
-    evidence = []
-    for n, book in enumerate(books):
-        scenery = np.stack([unseen[n] for _, unseen in sceneries], axis=1)
-        probes = PlaceProbes(log_odds(someone, book.vectors), settings[n], scenery)
-        evidence.append(gather_evidence(book.story, book.mentions, book.cues, probes, book.scenery))
-    answers = [book.answers(own) for book, own in zip(books, evidence, strict=True)]
-    train_trees([own.choices for own in evidence], answers)
-    stored = {"someone": someone, "setting": setting, "scenery": np.stack([probe for probe, _ in sceneries], axis=1)}
-    save_arrays("places/probes", stored)
 
 
 def main() -> None:
-    someone = fit_probe(*someone_examples("train"), 0.1)
-    train([Book.of(story_of(name), passages) for name, passages in labelled("train").items()], someone)
+    someone = fit_probe(*someone_examples("train"), SOMEONE_STRENGTH)
+    books = [place_example(name, passages) for name, passages in placed_passages("train").items()]
+    vectors = [setting_vectors(book.vectors, book.mentions, book.cues) for book in books]
+    setting, setting_scores = train_probe(vectors, [book.mention_labels() for book in books], SETTING_STRENGTH)
+    sceneries = [
+        train_probe([book.scenery for book in books], [book.scenery_labels(kind) for book in books], SCENERY_STRENGTH)
+        for kind in sorted(set(SURROUNDINGS.values()))
+    ]
+    candidates, labels = [], []
+    for index, book in enumerate(books):
+        scenery_scores = np.stack([scores[index] for _, scores in sceneries], axis=1)
+        probes = PlaceProbes(log_odds(someone, book.vectors), setting_scores[index], scenery_scores)
+        features = gather_evidence(book.story, book.mentions, book.cues, probes, book.scenery)
+        candidates.append(features.choices)
+        labels.append(book.candidate_labels(features))
+    train_ranker(candidates, labels)
+    scenery = np.stack([probe for probe, _ in sceneries], axis=1)
+    save_arrays("places/probes", {"someone": someone, "setting": setting, "scenery": scenery})
 
 
 if __name__ == "__main__":

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from itertools import accumulate
 
 import numpy as np
+from sklearn.linear_model import LogisticRegression
 
 from emplot.language.annotation import annotate
 from emplot.model.text import Span
@@ -14,21 +15,19 @@ from evaluation.datasets.places import is_there, marked_place
 _EXCERPTS_AT_ONCE = 200
 
 
-def fit_probe(vectors: np.ndarray, answers: np.ndarray, strength: float) -> np.ndarray:
+def fit_probe(vectors: np.ndarray, labels: np.ndarray, strength: float) -> np.ndarray:
     """The weights of a logistic regression, with its bias at the end."""
-    from sklearn.linear_model import LogisticRegression
-
-    model = LogisticRegression(C=strength, max_iter=200).fit(vectors, answers)
+    model = LogisticRegression(C=strength, max_iter=200).fit(vectors, labels)
     return np.append(model.coef_[0], model.intercept_).astype(np.float32)
 
 
 def someone_examples(split: str) -> tuple[np.ndarray, np.ndarray]:
     """The vectors of each marked place, and whether the marked character is there at the time of the passage."""
     records = files.records("places", split)
-    return np.concatenate(list(_marked_places(records))), np.array([is_there(record) for record in records])
+    return np.concatenate(list(_place_vectors(records))), np.array([is_there(record) for record in records])
 
 
-def _marked_places(records: Sequence[dict]) -> Iterator[np.ndarray]:
+def _place_vectors(records: Sequence[dict]) -> Iterator[np.ndarray]:
     for first in range(0, len(records), _EXCERPTS_AT_ONCE):
         batch = records[first : first + _EXCERPTS_AT_ONCE]
         texts = [record["text"] + "\n\n" for record in batch]

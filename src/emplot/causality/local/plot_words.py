@@ -15,7 +15,7 @@ from emplot.language.parse import Parse, Token
 from emplot.narrative.mentions.table import NONE
 from emplot.storage.features import Columns
 
-# The kinds whose plain telling is rated clearly higher than the rest, in `evaluation/labels/weight.tsv`.
+# The kinds whose plain telling is rated clearly higher than the rest, in `labels/plot-relevance.tsv`.
 GRAVE = frozenset(
     {
         "death",
