@@ -4,6 +4,7 @@ from collections import Counter
 import pytest
 
 from evaluation.datasets import reference_graphs, story_graphs
+from evaluation.datasets.__main__ import main as check_data_folder
 from evaluation.datasets.files import LABELS, json_lines, read, records, table
 from evaluation.datasets.texts import catalogue, read_text
 
@@ -76,3 +77,11 @@ def test_another_edition_of_a_labelled_text_is_refused(tmp_path, monkeypatch):
     (tmp_path / source).write_text("Della counted her money.")
     with pytest.raises(SystemExit, match="is not the text that was labelled"):
         reference_graphs.story_graphs()
+
+
+def test_the_check_of_the_data_folder_names_a_split_that_lacks_records(tmp_path, monkeypatch):
+    monkeypatch.setenv("EMPLOT_DATA", str(tmp_path))
+    (tmp_path / "scenes-de").mkdir()
+    (tmp_path / "scenes-de" / "dev.jsonl").write_text('{"id": "krambambuli"}\n')
+    with pytest.raises(SystemExit, match=r"scenes-de: the records of dev .* 1 are missing, and 0 are not listed"):
+        check_data_folder()
