@@ -19,6 +19,7 @@ from emplot.language.encoder import threads
 from emplot.language.mention_candidate import MentionCandidate
 from emplot.model.story import Speech
 from emplot.model.text import LanguageCode, Span
+from emplot.narrative.mentions import Document, find_mentions
 from emplot.narrative.speech import find_speech
 from emplot.narrative.stage_cache import remembered_speech
 from evaluation.datasets import files
@@ -74,6 +75,11 @@ class Book:
     @cached_property
     def speech(self) -> tuple[Speech, ...]:
         return remembered_speech(self.text, lambda: find_speech(self.parse, self.encoding))
+
+    @cached_property
+    def document(self) -> Document:
+        """The mentions that emplot finds."""
+        return find_mentions(self.parse, self.encoding, self.speech)
 
     @cached_property
     def referents(self) -> dict[int, str]:

@@ -13,7 +13,10 @@ QUOTATION_MARKS = (*DOUBLE_MARKS, *SINGLE_MARKS, *"“„»«‘‚›")
 
 
 class Reference:
-    """`who` has the person that a character stands for: by its names, or else by its descriptions and tellings."""
+    """Judges the characters that emplot found in a book by the book's labels.
+
+    `who` has the person whom each character stands for: by its names, or else by its descriptions and tellings.
+    """
 
     def __init__(self, labels: Labels, mentions: Sequence[Mention], tellings: Sequence[Telling]) -> None:
         self.labels, self.tellings = labels, tellings
@@ -35,7 +38,7 @@ class Reference:
         self.who = {key: votes.most_common(1)[0][0] for key, votes in (others | named).items() if votes}
 
     def are_one(self, one: str, other: str) -> bool | None:
-        """None where the labels do not say. Two passers-by of different passages may or may not be one."""
+        """Whether two characters are one person. None where the labels do not say, as for two minor figures."""
         own, theirs = self.who.get(one), self.who.get(other)
         if own is None or theirs is None:
             return None
@@ -44,12 +47,12 @@ class Reference:
         return False if {own, theirs} & {*self.labels.people, NOBODY} else None
 
     def means(self, alias: str, character: str) -> bool | None:
-        """None for a name that is no single person's."""
+        """Whether the alias is a name of the character's person. None if either is no single labelled person."""
         bearer = self.labels.names.get(alias)
         return bearer == self.who[character] if bearer in self.labels.people and character in self.who else None
 
     def teller(self, telling: Telling) -> str | None:
-        """Who tells most of it, or NOBODY. None for a long speech that the labels do not count as a telling."""
+        """The person who tells most of a telling, or NOBODY. None for a long speech that is labelled as no telling."""
         inner = [x for x in self.tellings if x.level > telling.level]
         points = [at for at in range(telling.start, telling.end, STEP) if not any(x.start <= at < x.end for x in inner)]
         votes = Counter(filter(None, map(self._labelled_at, points)))
@@ -63,6 +66,6 @@ class Reference:
         return teller
 
     def _labelled_at(self, at: int) -> tuple[int, int, int, str] | None:
-        return max(
-            ((level, start, end, x) for start, end, level, x in self.labels.tellings if start <= at < end), default=None
-        )
+        """The level, start, end and teller of the innermost labelled telling at the offset."""
+        around = [(level, start, end, who) for start, end, level, who in self.labels.tellings if start <= at < end]
+        return max(around, default=None)

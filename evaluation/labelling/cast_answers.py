@@ -8,12 +8,10 @@ import re
 import sys
 from collections import defaultdict
 from pathlib import Path
-from typing import Any
 
-LABELS = Path(__file__).parent.parent / "labels" / "novels"
+from evaluation.datasets.files import LABELS, Record
+
 GENDERS = {"f": "female", "m": "male"}
-
-Record = dict[str, Any]
 
 
 def with_answers(record: Record, key: Record, answers: str) -> Record:
@@ -71,7 +69,7 @@ def with_answers(record: Record, key: Record, answers: str) -> Record:
 
 
 def main() -> None:
-    folder, path = Path(sys.argv[1], sys.argv[2]), LABELS / f"{sys.argv[2]}.json"
+    folder, path = Path(sys.argv[1], sys.argv[2]), LABELS / "novels" / f"{sys.argv[2]}.json"
     record, key = (json.loads(file.read_text(encoding="utf-8")) for file in (path, folder / "key.json"))
     try:
         record = with_answers(record, key, (folder / "answers.txt").read_text(encoding="utf-8"))

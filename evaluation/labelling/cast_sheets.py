@@ -14,7 +14,7 @@ from pathlib import Path
 from typing import Any
 
 from emplot.language.mention_candidate import MentionCandidate
-from emplot.narrative.mentions import Document, candidate_phrases, find_mentions
+from emplot.narrative.mentions import Document, candidate_phrases
 from evaluation.datasets.books import Book, for_each, novel
 
 BLOCK, PASSAGE, LEAD_IN, BETWEEN_POINTS, LONG_TURN, STRETCH = 130, 2300, 260, 280, 240, 1500  # Tokens.
@@ -22,6 +22,8 @@ FREQUENT_NAMES, RARE_NAMES = 170, 40
 
 
 class Sheets:
+    """The parts of one book's sheets. The book is shown in numbered blocks of about `BLOCK` tokens."""
+
     def __init__(self, book: Book, document: Document) -> None:
         self.book, self.document, self.tokens = book, document, book.parse.tokens
         self.draw = random.Random(len(book.labels.passages))
@@ -108,7 +110,7 @@ class Sheets:
 
 
 def write_sheets(book: Book, folder: Path, count: int) -> None:
-    sheets = Sheets(book, find_mentions(book.parse, book.encoding, book.speech))
+    sheets = Sheets(book, book.document)
     names, passages = sheets.names(), list(sheets.passages(count))
     marked = [sheets.marked(passage) for passage in passages]
     files: dict[str, Sequence[str]] = {

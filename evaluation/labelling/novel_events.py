@@ -9,15 +9,16 @@ import re
 import sys
 from pathlib import Path
 
-LABELS = Path(__file__).parent.parent / "labels" / "novel-events"
+from evaluation.datasets.books import Book, novel
+from evaluation.datasets.files import LABELS
+
 PART = 80_000  # Characters.
 
 _EVENT = re.compile(r"(\d+) at ([\d ]+?) *(!?) *\| *([^|]+?) *(?:\| *because ([\d ]+))?")
 
 
 def write(folder: Path, name: str) -> None:
-    from evaluation.datasets.books import Book, novel
-
+    """Writes the book with numbered sentences, and the offsets of those."""
     parse, parts = Book(novel(name)).parse, [""]
     spans = [parse.span(sentence) for sentence in parse.sentences]
     for number, (sentence, span) in enumerate(zip(parse.sentences, spans, strict=True)):
@@ -34,7 +35,7 @@ def write(folder: Path, name: str) -> None:
 
 
 def store(folder: Path, name: str) -> None:
-    """The labels hold offsets, so they do not depend on how sentences are cut."""
+    """Checks the answers, and stores them with offsets in place of the numbers of sentences."""
     spans = json.loads((folder / "sentences.json").read_text())
     *lines, last = filter(None, map(str.strip, (folder / "answers.txt").read_text(encoding="utf-8").splitlines()))
     order, events = [int(x) for x in last.removeprefix("order").split()], []
@@ -55,9 +56,8 @@ def store(folder: Path, name: str) -> None:
                 "causes": [x - 1 for x in causes],
             }
         )
-    LABELS.mkdir(exist_ok=True)
     rows = "".join(json.dumps(event, ensure_ascii=False) + "\n" for event in events)
-    (LABELS / f"{name}.jsonl").write_text(rows, encoding="utf-8")
+    (LABELS / "novel-events" / f"{name}.jsonl").write_text(rows, encoding="utf-8")
     print(f"{name}: {len(events)} events, {sum(len(event['causes']) for event in events)} links")
 
 

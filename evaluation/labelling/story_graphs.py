@@ -37,16 +37,16 @@ def graph_from(story: str, answer: str) -> dict[str, Any]:
     spans = sentences(text)
     scenes, *lines = [line for line in answer.splitlines() if line.strip()]
     events, edges = [], []
-    for place, line in enumerate(lines):
+    for position, line in enumerate(lines):
         try:
             number, told, stac, index, causes, wording = (cell.strip() for cell in line.split("|"))
-            if int(number) != place + 1 or not all(1 <= cause <= len(lines) for cause in numbers(causes)):
+            if int(number) != position + 1 or not all(1 <= cause <= len(lines) for cause in numbers(causes)):
                 raise ValueError("events count up from 1, and causes are among them")
             told_in = [spans[sentence] for sentence in numbers(told)]
             events.append({"text": wording, "spans": told_in, "stac": STAC[stac], "index": decode_index(index)})
         except (ValueError, KeyError, IndexError) as error:
             raise SystemExit(f"{story}: cannot read {line!r}: {error!r}") from None
-        edges += [[cause - 1, place] for cause in numbers(causes)]
+        edges += [[cause - 1, position] for cause in numbers(causes)]
     try:
         graphlib.TopologicalSorter({i: [a for a, b in edges if b == i] for i in range(len(events))}).prepare()
     except graphlib.CycleError as error:

@@ -20,17 +20,17 @@ Item = dict[str, Any]
 
 
 def items_of(work: str, text: str, events: Sequence[Event], links: Sequence[tuple[int, int]]) -> tuple[str, list[Item]]:
-    """A work's part of a sheet, and what it asks about. `links` hold places in `events`."""
+    """A work's part of a sheet, and what it asks about. `links` hold indices in `events`."""
     lines, items = [f"# {work}\n"], []
-    for place, event in enumerate(events):
+    for index, event in enumerate(events):
         passage = f"{text[max(0, event.start - BEFORE) : event.start]}[[{text[event.start : event.end]}]]"
         lines.append(
-            f"e{place + 1} {event.text}\n    {' '.join((passage + text[event.end : event.end + AFTER]).split())}"
+            f"e{index + 1} {event.text}\n    {' '.join((passage + text[event.end : event.end + AFTER]).split())}"
         )
         items.append(
-            {"work": work, "key": f"e{place + 1}", "event": [event.start, event.end], "wording": digest(event.text)}
+            {"work": work, "key": f"e{index + 1}", "event": [event.start, event.end], "wording": digest(event.text)}
         )
-        for cause, effect in (link for link in links if max(link) == place):
+        for cause, effect in (link for link in links if max(link) == index):
             lines.append(key := f"e{cause + 1}>e{effect + 1}")
             spans = [[events[x].start, events[x].end] for x in (cause, effect)]
             items.append({"work": work, "key": key, "link": spans})

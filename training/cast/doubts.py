@@ -1,4 +1,4 @@
-"""The questions that can be asked of a finished cast, with the answers that the labels give."""
+"""Examples for the rankers that say where a finished cast is likely to be wrong."""
 
 import numpy as np
 
@@ -10,56 +10,61 @@ from emplot.narrative.cast.doubts.names import alias_choices
 from emplot.narrative.cast.doubts.tellers import teller_choices
 from emplot.narrative.cast.merge_rules import RULES
 from emplot.narrative.cast.merging import merge_clusters
-from emplot.narrative.mentions import Document
 from emplot.narrative.ranker import Candidates
 from evaluation.datasets.books import Book
 from evaluation.datasets.cast_reference import Reference
 from training.ranker import Examples
 
 
-def judged_cast(book: Book, document: Document) -> tuple[CastFindings, Reference]:
-    found = resolve(book.text, document)
+def _find_cast(book: Book) -> tuple[CastFindings, Reference]:
+    found = resolve(book.text, book.document)
     voices = find_voices(found.document, found.beliefs, found.narrations)
     clusters, beliefs = clusters_of(found, voices)
     merge_clusters(clusters, found.hunches, RULES.values())
     cast, characters = assemble(clusters, beliefs, voices, found.narrator, None)
-    return CastFindings(book.text, found, voices, clusters, characters), Reference(
-        book.labels, cast.mentions, cast.tellings
-    )
+    findings = CastFindings(book.text, found, voices, clusters, characters)
+    return findings, Reference(book.labels, cast.mentions, cast.tellings)
 
 
-def wrong_alias_examples(findings: CastFindings, reference: Reference) -> list[Examples]:
-    choices, characters, phrases = alias_choices(findings), findings.characters, findings.document.phrases
-    pairs = zip(choices.asked.tolist(), choices.options.tolist(), strict=True)
+def wrong_alias_examples(book: Book) -> list[Examples]:
+    """Whether each alias of a character is someone else's name."""
+    findings, reference = _find_cast(book)
+    candidates, characters, phrases = alias_choices(findings), findings.characters, findings.document.phrases
+    pairs = zip(candidates.asked.tolist(), candidates.options.tolist(), strict=True)
     answers = [reference.means(phrases[use].form, characters[cluster].id) for use, cluster in pairs]
-    return _examples(choices, [None if answer is None else not answer for answer in answers])
+    return _examples(candidates, _negate(answers))
 
 
-def wrong_teller_examples(findings: CastFindings, reference: Reference) -> list[Examples]:
-    choices, _ = teller_choices(findings)
-    return _examples(
-        choices, [None if answer is None else not answer for answer in _tells(findings, reference, choices)]
-    )
+def wrong_teller_examples(book: Book) -> list[Examples]:
+    """Whether each telling has the wrong teller."""
+    findings, reference = _find_cast(book)
+    candidates, _ = teller_choices(findings)
+    return _examples(candidates, _negate(_is_teller(findings, reference, candidates)))
 
 
-def other_teller_examples(findings: CastFindings, reference: Reference) -> list[Examples]:
-    """From the tellings whose teller is nameless or wrong."""
-    present, rivals = teller_choices(findings)
-    settled = {
-        number for number, tells in zip(present.asked, _tells(findings, reference, present), strict=True) if tells
-    }
-    answers = zip(rivals.asked, _tells(findings, reference, rivals), strict=True)
-    return _examples(rivals, [None if number in settled else tells for number, tells in answers])
+def other_teller_examples(book: Book) -> list[Examples]:
+    """Who tells each of the tellings whose teller is nameless or wrong."""
+    findings, reference = _find_cast(book)
+    current, rivals = teller_choices(findings)
+    verdicts = zip(current.asked, _is_teller(findings, reference, current), strict=True)
+    settled = {telling for telling, tells in verdicts if tells}
+    answers = zip(rivals.asked, _is_teller(findings, reference, rivals), strict=True)
+    return _examples(rivals, [None if telling in settled else tells for telling, tells in answers])
 
 
-def _tells(findings: CastFindings, reference: Reference, choices: Candidates) -> list[bool | None]:
+def _is_teller(findings: CastFindings, reference: Reference, candidates: Candidates) -> list[bool | None]:
+    """Whether each candidate is the labelled teller of its telling. None where the labels do not say."""
     tellers = [reference.teller(x) for x in as_tellings(findings.document, findings.voices.stretches)]
     return [
-        None if tellers[number] is None else reference.who.get(findings.characters[candidate].id) == tellers[number]
-        for number, candidate in zip(choices.asked.tolist(), choices.options.tolist(), strict=True)
+        None if tellers[telling] is None else reference.who.get(findings.characters[candidate].id) == tellers[telling]
+        for telling, candidate in zip(candidates.asked.tolist(), candidates.options.tolist(), strict=True)
     ]
 
 
-def _examples(choices: Candidates, answers: list[bool | None]) -> list[Examples]:
+def _negate(answers: list[bool | None]) -> list[bool | None]:
+    return [None if answer is None else not answer for answer in answers]
+
+
+def _examples(candidates: Candidates, answers: list[bool | None]) -> list[Examples]:
     known = np.array([answer is not None for answer in answers], bool)
-    return [Examples.of(choices, np.array(answers, bool), known)] if known.any() else []
+    return [Examples.of(candidates, np.array(answers, bool), known)] if known.any() else []

@@ -13,8 +13,8 @@ Key = TypeVar("Key", bound=Hashable)
 NAME, NOMINAL, PRONOUN = 16, 4, 1
 
 
-def identities(book: Book, phrases: Sequence[MentionCandidate], clusters: Sequence[Key]) -> dict[Key, str]:
-    """Whoever most of each cluster's labelled mentions are. `clusters` has one for each phrase."""
+def identify_clusters(book: Book, phrases: Sequence[MentionCandidate], clusters: Sequence[Key]) -> dict[Key, str]:
+    """The person whom most of each cluster's labelled mentions refer to. `clusters` has each phrase's cluster."""
     votes: dict[Key, Counter[str]] = defaultdict(Counter)
     for phrase, cluster, referent in zip(phrases, clusters, book.gold(phrases), strict=True):
         if referent and (book.labels.passages or phrase.kind == "name"):

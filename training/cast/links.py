@@ -1,4 +1,4 @@
-"""The choices that come up while pronouns and descriptions are resolved."""
+"""Examples for the rankers that resolve pronouns and descriptions."""
 
 from collections import Counter
 from contextlib import suppress
@@ -16,43 +16,45 @@ from emplot.narrative.ranker import Candidates, trained
 from evaluation.datasets.books import NOBODY, Book
 from training.ranker import Examples
 
-UNLABELLED_NEAR = (
-    3  # A question is left out if one of so many nearest candidates has no label, as where a passage begins.
-)
+# A mention is left out if one of so many nearest candidates has no label, as where a passage begins.
+UNLABELLED_NEAR = 3
 
 
-class _Reached(Exception):
-    """The passes after the one that is being trained have no weights yet."""
+class _PassReached(Exception):
+    """Ends the resolution at the pass that is being trained, since those after it may have no weights yet."""
 
 
-def link_examples(book: Book, document: Document, wanted: Pass) -> list[Examples]:
-    """For one pass, which sees the mistakes of those before it."""
-    gold, found = book.gold(document.phrases), []
+def link_examples(wanted: Pass, book: Book) -> list[Examples]:
+    """The candidate antecedents of one pass. The passes before it run with their trained weights, and so err."""
+    document = book.document
+    gold, examples = book.gold(document.phrases), []
     starts = np.array([document.parse.tokens[phrase.first].start for phrase in document.phrases])
     inside = np.zeros(len(gold), bool)
     for passage in book.labels.passages:
         inside |= (passage.start <= starts) & (starts < passage.end)
 
-    def ask(name: Pass, linker: Linker, question: LinkingTask) -> Links:
+    def ask(name: Pass, linker: Linker, task: LinkingTask) -> Links:
         if name != wanted:
-            return ask_trained(name, linker, question)
-        for choices in linker.choices(replace(question, asked=question.asked[gold[question.asked] != ""])):
-            named = question.among == "named"
-            found.append(
-                _of_bearers(choices, gold, question, document) if named else _of_antecedents(choices, gold, inside)
+            return ask_trained(name, linker, task)
+        for choices in linker.choices(replace(task, asked=task.asked[gold[task.asked] != ""])):
+            named = task.among == "named"
+            examples.append(
+                _entity_examples(choices, gold, task, document)
+                if named
+                else _antecedent_examples(choices, gold, inside)
             )
-        raise _Reached
+        raise _PassReached
 
     forms = name_forms(document)
     names, _ = cluster_aliases(document, forms, trained("aliases"))
-    with suppress(_Reached):
+    with suppress(_PassReached):
         resolve_mentions(document, antecedents.agreement_of(document, forms, names), names, ask)
-    return found
+    return examples
 
 
-def _of_bearers(choices: Candidates, gold: np.ndarray, question: LinkingTask, document: Document) -> Examples:
+def _entity_examples(choices: Candidates, gold: np.ndarray, task: LinkingTask, document: Document) -> Examples:
     """A candidate stands for the named entity that it is thought to be, so it is right if that one is."""
-    entities = question.reading.entities
+    entities = task.reading.entities
     names = np.flatnonzero(document.mentions.is_name & (gold != ""))
     votes = Counter(zip(entities[names].tolist(), gold[names], strict=True))
     bearers = dict(pair for pair, _ in reversed(votes.most_common()))
@@ -60,16 +62,16 @@ def _of_bearers(choices: Candidates, gold: np.ndarray, question: LinkingTask, do
     return Examples.of(choices, (gold[choices.asked] == theirs) & (theirs != NOBODY))
 
 
-def _of_antecedents(choices: Candidates, gold: np.ndarray, inside: np.ndarray) -> Examples:
+def _antecedent_examples(choices: Candidates, gold: np.ndarray, inside: np.ndarray) -> Examples:
+    """A candidate is right if it refers to the same person. `inside` says which mentions are in a labelled passage."""
     own, real = gold[choices.asked], choices.options != antecedents.NOBODY
     theirs = np.where(real, gold[choices.options.clip(min=0)], NOBODY)
     right = (own == theirs) & ((own != NOBODY) | ~real)
     unknown = real & (theirs == "") & ~inside[choices.options.clip(min=0)]
-    place = np.arange(len(own)) - np.searchsorted(choices.asked, choices.asked)
-    unclear = choices.asked[unknown & (place < UNLABELLED_NEAR)]
+    rank = np.arange(len(own)) - np.searchsorted(choices.asked, choices.asked)
+    unclear = choices.asked[unknown & (rank < UNLABELLED_NEAR)]
     # Without a right option, one that has no label may be it.
-    unclear = np.union1d(
-        unclear, np.setdiff1d(choices.asked[unknown & (place < 2 * UNLABELLED_NEAR)], choices.asked[right])
-    )
+    unanswered = np.setdiff1d(choices.asked[unknown & (rank < 2 * UNLABELLED_NEAR)], choices.asked[right])
+    unclear = np.union1d(unclear, unanswered)
     kept = (~real | (theirs != "")) & ~np.isin(choices.asked, unclear)
     return Examples.of(choices, right, kept)

@@ -1,4 +1,4 @@
-"""The choices that come up while clusters are merged."""
+"""Examples for the rankers that merge clusters of mentions."""
 
 import numpy as np
 
@@ -8,35 +8,37 @@ from emplot.narrative.cast.coreference import clusters_of, resolve
 from emplot.narrative.cast.links import likeliest
 from emplot.narrative.cast.merge_rules import RULES
 from emplot.narrative.cast.merging import ROUNDS, STEPS, Step, merge_choices
-from emplot.narrative.mentions import Document
 from evaluation.datasets.books import NOBODY, Book
-from training.cast.identities import identities
+from training.cast.identities import identify_clusters
 from training.ranker import Examples
 
-FOUND_AT_FIRST = 0.6  # The share of the right merges that are made in each round, as the ranker will miss some.
+MERGED_SHARE = 0.6  # The share of the right merges that are made in each round, as the ranker will miss some.
 
 
-def merge_examples(book: Book, document: Document, wanted: Step) -> list[Examples]:
+def merge_examples(wanted: Step, book: Book) -> list[Examples]:
+    """The candidate merges of one step in every round. Between rounds, some of the right merges are made."""
+    document = book.document
     found = resolve(book.text, document)
     clusters, _ = clusters_of(found, find_voices(found.document, found.beliefs, found.narrations))
     for rule in RULES.values():
         clusters.merge(rule(clusters))
     labels = likeliest(found.beliefs)[0].tolist()
     examples, draw = [], np.random.default_rng(0)
-    for number, step in enumerate(STEPS * ROUNDS):
-        who = identities(book, document.phrases, list(map(clusters.find, labels)))
-        choices = merge_choices(clusters, found.hunches, step)
-        if not len(choices.asked):
+    for index, step in enumerate(STEPS * ROUNDS):
+        person_of = identify_clusters(book, document.phrases, list(map(clusters.find, labels)))
+        candidates = merge_choices(clusters, found.hunches, step)
+        if not len(candidates.asked):
             continue
         own, theirs = (
-            np.array([who.get(x, "") for x in side.tolist()], object) for side in (choices.asked, choices.options)
+            np.array([person_of.get(x, "") for x in side.tolist()], object)
+            for side in (candidates.asked, candidates.options)
         )
         right = (own == theirs) & (own != NOBODY) & (own != "")
-        passer_by = np.array([x not in book.labels.people for x in own]) & bool(book.labels.people)
-        sizes = np.array([clusters.profiles[x].size for x in choices.asked.tolist()])
+        is_minor = np.array([x not in book.labels.people for x in own]) & bool(book.labels.people)
+        sizes = np.array([clusters.profiles[x].size for x in candidates.asked.tolist()])
         if step == wanted:
-            known, weights = (own != "") & ((theirs != "") | passer_by), sizes.clip(max=60) ** 0.5
-            examples.append(Examples.of(choices, right, known, weights / (1 + number // len(STEPS))))
-        made = np.flatnonzero(right & (draw.random(choices.asked.max() + 1)[choices.asked] < FOUND_AT_FIRST))
-        clusters.merge(MergeProposal(int(choices.asked[row]), int(choices.options[row])) for row in made)
+            known, weights = (own != "") & ((theirs != "") | is_minor), sizes.clip(max=60) ** 0.5
+            examples.append(Examples.of(candidates, right, known, weights / (1 + index // len(STEPS))))
+        made = np.flatnonzero(right & (draw.random(candidates.asked.max() + 1)[candidates.asked] < MERGED_SHARE))
+        clusters.merge(MergeProposal(int(candidates.asked[row]), int(candidates.options[row])) for row in made)
     return examples

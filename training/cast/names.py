@@ -1,4 +1,4 @@
-"""The choices that come up about names: which are people's, and which are one person's."""
+"""Examples for the rankers of names: which are people's, and which are aliases of one person."""
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -21,8 +21,9 @@ PART_WEIGHT = 0.5
 
 
 def personhood_examples(book: Book) -> list[Examples]:
+    """Whether each form of a name is a person's."""
     probes = probe(book.encoding)
-    found = []
+    examples = []
     for phrases, length, weight in _parts(book, candidate_phrases(book.parse, probes, book.speech)):
         choices = name_choices(book.parse, phrases, probes)
         if not len(choices.asked):
@@ -32,15 +33,16 @@ def personhood_examples(book: Book) -> list[Examples]:
         forms = [phrases[i].form for i in choices.asked]
         is_person = np.array([bearers.get(form) != NOBODY for form in forms])
         known = np.array([form in bearers or form in book.labels.names for form in forms])
-        found.append(Examples.of(choices, is_person, known, [weight * min(uses[form], 40) ** 0.5 for form in forms]))
-    return found
+        examples.append(Examples.of(choices, is_person, known, [weight * min(uses[form], 40) ** 0.5 for form in forms]))
+    return examples
 
 
-def alias_examples(book: Book, document: Document) -> list[Examples]:
-    """The choices that come up while the names are clustered without mistakes."""
-    found: list[Examples] = []
+def alias_examples(book: Book) -> list[Examples]:
+    """The candidate aliases that come up while an oracle clusters the names without mistakes."""
+    document = book.document
+    examples: list[Examples] = []
     for phrases, length, weight in _parts(book, document.phrases):
-        part = document if phrases is document.phrases else _with_only(document, phrases)
+        part = document if phrases is document.phrases else _excerpt(document, phrases)
         bearers, forms = _bearers(book, phrases), name_forms(part)
 
         def oracle(
@@ -51,20 +53,21 @@ def alias_examples(book: Book, document: Document) -> list[Examples]:
             right = np.array([own != NOBODY and bearers.get(phrases[x].form) == own for x in choices.options])
             choices.features.column("length of the text")[:] = min(np.log(length), 11) / 10
             if own != NOBODY:
-                found.append(Examples.of(choices, right, weights=weight * min(len(forms[form].uses), 60) ** 0.5))
+                examples.append(Examples.of(choices, right, weights=weight * min(len(forms[form].uses), 60) ** 0.5))
             return right.astype(np.float32)
 
         cluster_aliases(part, forms, oracle)
-    return found
+    return examples
 
 
-def _with_only(document: Document, phrases: Sequence[MentionCandidate]) -> Document:
+def _excerpt(document: Document, phrases: Sequence[MentionCandidate]) -> Document:
     tokens = document.parse.span(range(phrases[0].first, phrases[-1].stop))
     speech = [span for span in document.speech if tokens.start <= span.start < tokens.end]
     return document_of(document.parse, document.encoding, document.probes, speech, phrases)
 
 
 def _parts(book: Book, phrases: Sequence[MentionCandidate]) -> Iterator[tuple[Sequence[MentionCandidate], int, float]]:
+    """The mentions of the whole book and of some pieces of it, each with its length in tokens and its weight."""
     length = len(book.parse.tokens)
     yield phrases, length, 1.0
     for size in PARTS:

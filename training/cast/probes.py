@@ -4,6 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 
 import numpy as np
+from sklearn.linear_model import LogisticRegression
 
 from emplot.language.encoder import STATE_SCALE
 from emplot.language.german.nouns import person_noun
@@ -15,7 +16,7 @@ from training.weights import save_arrays
 MOST_USES = 8  # Of one word, so that the probes learn what rare words have in common.
 STRENGTH = 0.05  # Inverse regularisation.
 AROUND_POINT = 120  # Tokens on either side of a labelled point, in which those who are there count as on stage.
-# Each with the weight of a yes.
+# Each with the weight of a positive example.
 QUESTIONS = {
     "person": 2.0,
     "female": 1.3,
@@ -27,12 +28,11 @@ QUESTIONS = {
 }
 _OF_CONTEXT = ("personal", "on_stage")  # These ask about few words, so every use counts.
 
-Answer = tuple[str, Token, bool]
+Answer = tuple[str, Token, bool]  # The question, the word that it is about, and the label.
 
 
 def train_probes(labelled: Sequence[Labels]) -> None:
-    from sklearn.linear_model import LogisticRegression
-
+    """Fits and saves a logistic regression for each question."""
     uses, examples = Counter[tuple[str, str, bool]](), defaultdict(list)
     for book in for_each(labelled, _examples):
         for question, word, state, answer in book:
@@ -49,16 +49,16 @@ def train_probes(labelled: Sequence[Labels]) -> None:
 
 
 def _examples(book: Book) -> list[tuple[str, str, np.ndarray, bool]]:
-    answers = (*_of_words(book), *_of_names(book), *_of_presence(book))
+    answers = (*_word_labels(book), *_name_labels(book), *_presence_labels(book))
     return [
         (question, token.lower, book.encoding.packed_states[token.i].copy(), yes) for question, token, yes in answers
     ]
 
 
-def _of_words(book: Book) -> Iterator[Answer]:
+def _word_labels(book: Book) -> Iterator[Answer]:
     """The labels say which nouns and pronouns are people, and their pronouns say who is a woman."""
     tokens, language = book.parse.tokens, book.parse.language
-    relations, listed, votes = language.labels, language.words.pronouns, Counter[str]()
+    labels, listed, votes = language.labels, language.words.pronouns, Counter[str]()
     for i, referent in book.referents.items():
         votes[referent] += {"f": 1, "m": -1}.get(listed.get(tokens[i].lower, (3, ""))[1], 0)
     for token in (tokens[i] for passage in book.labels.passages for i in book.parse.covering(passage)):
@@ -69,20 +69,17 @@ def _of_words(book: Book) -> Iterator[Answer]:
         if token.tag not in ("NN", "NNP", "NE") or token.dep in ("compound", "pnc") or token.has("Number=Plur"):
             continue
         # LitBank labels every person. Our own labels lack the predicates and some names, so those are left out.
-        if (
-            not referent
-            and not book.labels.exhaustive
-            and (language == "en" or token.tag == "NE" or person_noun(token.text))
-        ):
+        may_be_person = language.code == "en" or token.tag == "NE" or person_noun(token.text)
+        if may_be_person and not referent and not book.labels.exhaustive:
             continue
         yield "person", token, person
         if person and votes[referent]:
             yield "female", token, votes[referent] > 0
-        if token.dep in relations.subject | relations.objects:
-            yield "has_agent" if token.dep in relations.subject else "has_patient", tokens[token.head], person
+        if token.dep in labels.subject | labels.objects:
+            yield "has_agent" if token.dep in labels.subject else "has_patient", tokens[token.head], person
 
 
-def _of_names(book: Book) -> Iterator[Answer]:
+def _name_labels(book: Book) -> Iterator[Answer]:
     """One use of each name of one word, since the passages mark only the names of people."""
     waiting = dict(book.labels.names)
     for token in book.parse.tokens:
@@ -92,7 +89,8 @@ def _of_names(book: Book) -> Iterator[Answer]:
                 yield "female", token, gender == "female"
 
 
-def _of_presence(book: Book) -> Iterator[Answer]:
+def _presence_labels(book: Book) -> Iterator[Answer]:
+    """The narrated mentions around each labelled point, and their verbs, by whether the person is there."""
     tokens, spoken = book.parse.tokens, tokens_in(book.parse, book.speech, {"direct"})
     for offset, present in book.labels.present:
         at = book.token_at(offset)
