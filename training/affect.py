@@ -19,6 +19,7 @@ from emplot.language.annotation import parse_text
 from emplot.language.clause import clauses_of
 from emplot.language.encoder import embed, unit
 from emplot.language.parser import pipeline
+from emplot.model.text import LANGUAGE_NAMES
 from emplot.narrative.actions import CONTENT_CLASSES
 from emplot.narrative.affect.predicted import BUCKETS, letter_runs, plain_spelling
 from emplot.reading.book import read_book
@@ -177,7 +178,7 @@ def train_guesser(words: list[str], vectors: np.ndarray, values: np.ndarray) -> 
 
 
 def main() -> None:
-    tables = {language: table_for(language) for language in ("en", "de")}
+    tables = {language: table_for(language) for language in LANGUAGE_NAMES}
     for language, (words, _, values) in tables.items():
         rows = zip(words, np.round(values, 2) + 0.0, strict=True)
         lines = "".join(f"{word}\t{valence:.2f}\t{arousal:.2f}\n" for word, (valence, arousal) in rows)

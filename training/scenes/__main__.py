@@ -6,6 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 import torch
 
+from emplot.model.text import LANGUAGE_NAMES
 from emplot.narrative.scenes.boundaries import MIN_WORDS, STORY_THRESHOLD, first_sentences, threshold_for
 from emplot.narrative.scenes.network import chances
 from emplot.storage.atomic import write_whole
@@ -49,7 +50,7 @@ def main() -> None:
     weights = {name: array.astype(np.float16) for name, array in weights.items()}
     widened = {name: array.astype(np.float32) for name, array in weights.items()}
     dev = [(book, chances(book.sentences, widened)) for book in books.published("dev")]
-    for language in ("de", "en"):
+    for language in sorted(LANGUAGE_NAMES):
         rated = [(book, likely) for book, likely in dev if book.language == language]
         figures = [boundary_f1(rated, threshold) for threshold in THRESHOLDS]
         best = weights[f"threshold {language}"] = chosen_threshold(figures)

@@ -10,7 +10,7 @@ import numpy as np
 from emplot.language.annotation import annotate
 from emplot.language.clause import clauses_of
 from emplot.model.story import Speech
-from emplot.model.text import LanguageCode, Text
+from emplot.model.text import LANGUAGE_NAMES, LanguageCode, Text
 from emplot.narrative.scenes.breaks import marked_breaks
 from emplot.narrative.scenes.sentences import SentenceFeatures, describe_sentences
 from emplot.narrative.speech.quotations import find_quotations
@@ -33,7 +33,7 @@ class Book:
 
 
 def published(split: str) -> Iterator[Book]:
-    for language in ("de", "en"):
+    for language in sorted(LANGUAGE_NAMES):
         for record in files.records(f"scenes-{language}", split):
             starts = [scene["start"] for scene in record["scenes"]]
             yield book(record["title"], with_chapters(record["text"], language), starts)

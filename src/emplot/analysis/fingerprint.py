@@ -8,12 +8,12 @@ import re
 import unicodedata
 from bisect import bisect_left
 from functools import cache, lru_cache
-from importlib.resources import files
 from itertools import chain
 
 import msgspec
 
 from emplot.storage.cache import cached_value, code_fingerprint
+from emplot.storage.word_lists import reading_rows
 
 SHINGLE_WORDS = 4
 # Of 79 tales and novels, many by one author, no two share over 0.08. Changing every sixth word leaves about 0.4.
@@ -58,7 +58,7 @@ def fingerprint_of(text: str) -> Fingerprint:
     """Letter case, punctuation and layout do not count, nor does a licence, which many books have in common."""
     if len(text) < CACHED_FROM:
         return _fingerprint(text)
-    code = code_fingerprint("analysis/fingerprint.py", "analysis/words/*.txt")
+    code = code_fingerprint("analysis/fingerprint.py", "language/*/words/reading/*.txt")
     return cached_value("fingerprint", f"{code} {text}", Fingerprint, lambda: _fingerprint(text))
 
 
@@ -87,8 +87,7 @@ def _story_words(paragraphs: list[list[str]]) -> list[str]:
 
 @cache
 def _listed(name: str) -> re.Pattern[str]:
-    _, *lines = files(__package__).joinpath("words", f"{name}.txt").read_text(encoding="utf-8").splitlines()
-    return re.compile("|".join(" ".join(lines).split()).replace("*", ".*"))
+    return re.compile("|".join(chain(*reading_rows(name))).replace("*", ".*"))
 
 
 def _hash(shingle: list[str]) -> int:

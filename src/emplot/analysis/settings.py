@@ -5,13 +5,12 @@ import re
 from dataclasses import dataclass, fields
 from os import PathLike
 from pathlib import Path
-from typing import get_args
 
 from emplot.causality.llm.source import CONCURRENCY, LlmSource, parse_source
 from emplot.model.arguments import check_argument
 from emplot.model.errors import InputError
 from emplot.model.plot import SettingValue
-from emplot.model.text import LanguageCode
+from emplot.model.text import LANGUAGE_NAMES, LanguageCode
 from emplot.reading.formats import booknlp
 
 FILES = ("cast", "edits", "scenes", "norms", "kinds", "booknlp")
@@ -64,10 +63,8 @@ class Settings:
 
 
 def check_language(language: str) -> None:
-    if language not in get_args(LanguageCode):
-        raise InputError(
-            f"emplot does not read the language {language!r}. Choose {' or '.join(get_args(LanguageCode))}."
-        )
+    if language not in LANGUAGE_NAMES:
+        raise InputError(f"emplot does not read the language {language!r}. Choose {' or '.join(LANGUAGE_NAMES)}.")
 
 
 def for_one_book(settings: Settings) -> str | None:

@@ -1,14 +1,16 @@
 """`emplot affect`: valence and arousal of single words."""
 
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated
 
 import typer
+
+from emplot.model.text import LanguageCode
 
 
 def affect(
     words: Annotated[Path, typer.Argument(metavar="WORDS.txt", help="One word a line; - reads standard input.")],
-    lang: Annotated[Literal["en", "de"], typer.Option(help="The language of the words.", case_sensitive=False)],
+    lang: Annotated[LanguageCode, typer.Option(help="The language of the words.", case_sensitive=False)],
     norms: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Your own list of norms, in place of emplot's.")
     ] = None,

@@ -13,6 +13,7 @@ from emplot.analysis.garbage_collection import seldom_collecting
 from emplot.causality.llm.source import CONCURRENCY
 from emplot.cli.terminal import print_stderr
 from emplot.model.errors import InputError
+from emplot.model.text import LANGUAGE_NAMES
 
 
 class Device(StrEnum):
@@ -46,7 +47,7 @@ def analyze(
         bool | None, _results("Whether the report holds the book's wording.", None, "--text/--no-text")
     ] = None,
     reset: Annotated[bool, _results("Forget the settings that the book's folder remembers.", None, "--reset")] = False,
-    lang: Annotated[str | None, _book("The language; otherwise it is detected.", "en|de")] = None,
+    lang: Annotated[str | None, _book("The language; otherwise it is detected.", "|".join(LANGUAGE_NAMES))] = None,
     title: Annotated[str | None, _book("The title, if the file does not give it.", "TEXT")] = None,
     author: Annotated[str | None, _book("The author, if the file does not give one.", "NAME")] = None,
     meta: Annotated[

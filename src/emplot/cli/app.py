@@ -28,6 +28,7 @@ from emplot.cli import (
 from emplot.cli.open import open_folder
 from emplot.cli.terminal import print_stderr, terminal
 from emplot.model.errors import AnswersPending, EmplotError, TargetTaken, described
+from emplot.model.text import LANGUAGE_NAMES
 from emplot.model.version import __version__
 
 
@@ -83,16 +84,19 @@ def _show_version(asked: bool) -> None:
         raise typer.Exit
 
 
-@app.callback()
+_HELP = f"""Read a story or a novel, in {" or ".join(LANGUAGE_NAMES.values())}, and show its plot.
+
+Start with emplot open, which works in the browser, or with emplot analyze BOOK.
+"""
+
+
+@app.callback(help=_HELP)
 def _emplot(
     version: Annotated[
         bool, typer.Option("--version", callback=_show_version, is_eager=True, help="Show the version and exit.")
     ] = False,
 ) -> None:
-    """Read a story or a novel, in English or German, and show its plot.
-
-    Start with emplot open, which works in the browser, or with emplot analyze BOOK.
-    """
+    pass
 
 
 app.command("open")(open_folder)

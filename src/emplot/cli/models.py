@@ -12,7 +12,9 @@ SUGGESTED = "qwen3:8b"  # Large enough, reads German, and is a download of about
 
 
 def models(
-    lang: Annotated[str | None, typer.Option(metavar="en|de", help="Fetch only what this language needs.")] = None,
+    lang: Annotated[
+        str | None, typer.Option(metavar="|".join(LANGUAGE_NAMES), help="Fetch only what this language needs.")
+    ] = None,
     only_list: Annotated[bool, typer.Option("--list", help="Only say what is installed.")] = False,
 ) -> None:
     """Fetch the models for later use offline, and say where they are.

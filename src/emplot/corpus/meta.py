@@ -8,7 +8,6 @@ from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path, PureWindowsPath
-from typing import get_args
 
 from emplot.analysis.record import ROW
 from emplot.analysis.settings import Settings
@@ -16,7 +15,7 @@ from emplot.corpus.discovery import comparable
 from emplot.corpus.manifest import source_of
 from emplot.files.tables import is_missing, read_table
 from emplot.model.errors import InputError
-from emplot.model.text import LanguageCode
+from emplot.model.text import LANGUAGE_NAMES
 from emplot.reading.book import book_name
 from emplot.storage.atomic import write_whole
 
@@ -99,7 +98,7 @@ def with_row(settings: Settings, row: Row) -> Settings:
     narrator, code = row.get("narrator", ""), (row.get("language") or row.get("lang", "")).lower()
     return replace(
         settings,
-        language=settings.language or next((known for known in get_args(LanguageCode) if known == code), None),
+        language=settings.language or next((known for known in LANGUAGE_NAMES if known == code), None),
         title=settings.title or row.get("title"),
         author=settings.author or row.get("author"),
         # Of several narrators, "A|B", none is the "I" of the whole book.

@@ -10,6 +10,7 @@ import ftfy
 
 from emplot.files.source import read_bytes, source_name
 from emplot.model.errors import InputError
+from emplot.storage.word_lists import extra_letters
 
 # Left to choose among all that it knows, chardet reads a short "Brontë" or "fraß" as Baltic or Turkish.
 ENCODINGS = (
@@ -23,7 +24,7 @@ WORDS_SHOWN = 3
 _PLAIN_WORD = rb"(?:[^\s<=\x80-\xff]++\s++)"  # A declared encoding has "<" and "=".
 # The three before any other word stay. They tell the language where the accents leave it open.
 _PLAIN_WORDS = re.compile(rb"(?<=\s)(?:%b(?=%b{3}))++" % (_PLAIN_WORD, _PLAIN_WORD))
-_UNCOMMON = re.compile(r"[^\x00-\x7fäöüÄÖÜßé‘’‚“”„«»‹›–—…£\xa0]|\w[‘‚“”„]\w|\w£|£[^\W\d]")
+_UNCOMMON = re.compile(rf"[^\x00-\x7f{extra_letters()}‘’‚“”„«»‹›–—…£\xa0]|\w[‘‚“”„]\w|\w£|£[^\W\d]")
 _PADDING = "\x1a\x00"  # DOS ended a file with the first.
 _LINE_END = re.compile(r"\r{1,2}\n|[\r\x85\u2028]")
 # No sound text has these. Without such a sign ftfy must keep off, since it would make "Ȇbrigens" of "»Übrigens".
@@ -57,7 +58,7 @@ def normalized(text: str) -> str:
 
 def decode(data: bytes, source: str, *, warn: bool = True) -> str:
     """The characters exactly as they are stored. An encoding that HTML or XML declares counts where it fits."""
-    sample = _telling_part(data.rstrip(b"\x1a"))
+    sample = _informative_part(data.rstrip(b"\x1a"))
     found = chardet.detect(sample, include_encodings=ENCODINGS, prefer_superset=True, max_bytes=len(sample) + 1)
     if not found["encoding"]:
         raise InputError(f"{source}: this is not a text file, nor a format that emplot reads. Save it as plain text.")
@@ -71,12 +72,12 @@ def decode(data: bytes, source: str, *, warn: bool = True) -> str:
     return text
 
 
-def _telling_part(data: bytes) -> bytes:
+def _informative_part(data: bytes) -> bytes:
     """Less most words in plain ASCII, which would outweigh a few accents. UTF-16 and UTF-32 must keep their rhythm."""
     return data if data.isascii() or b"\x00" in data else _PLAIN_WORDS.sub(b"", data)
 
 
 def _words_to_check(text: str) -> list[str]:
-    """The first words with a sign that English and German do without, as a wrong guess nearly always gives some."""
+    """The first words with a sign that emplot's languages do without, as a wrong guess nearly always gives some."""
     words = (word.strip('.,;:!?"“”()') for word in dict.fromkeys(text.split()) if _UNCOMMON.search(word))
     return [f'"{word[:40]}"' for word in list(dict.fromkeys(words))[:WORDS_SHOWN]]

@@ -75,6 +75,7 @@ class Language:
     """All that emplot knows of one language, apart from its trained weights. There is one object for each."""
 
     code: LanguageCode
+    other_names: tuple[str, ...]  # In lower case. Users may write them for the code.
     pipeline: SpacyPipeline
     labels: ParserLabels
     words: WordLists

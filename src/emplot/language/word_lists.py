@@ -73,6 +73,16 @@ class WordLists:
                 found[word] = (*found.get(word, ()), group)
         return found
 
+    @property
+    def outer_marks(self) -> tuple[str, ...]:
+        """The opening and the closing mark of a quotation."""
+        return self.rows("quotation-marks")[0]
+
+    @property
+    def inner_marks(self) -> tuple[str, ...]:
+        """Those of a quotation within a quotation."""
+        return self.rows("quotation-marks")[1]
+
     @cached_property
     def titles(self) -> Mapping[str, Honorific]:
         rows = self.rows("titles")

@@ -1,4 +1,4 @@
-"""A book's text, and places in it."""
+"""A book's text, spans in it, and the codes of the languages."""
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
@@ -15,7 +15,12 @@ _START = attrgetter("start")
 
 @dataclass(frozen=True, slots=True)
 class Span:
-    """A half-open range of code points in a book's text."""
+    """A half-open range of code points in a book's text.
+
+    Attributes:
+        start: The offset of its first character.
+        end: The offset after its last, so that `text[span.start : span.end]` gives its words.
+    """
 
     start: int
     end: int
@@ -23,14 +28,23 @@ class Span:
 
 @dataclass(frozen=True, slots=True)
 class Chapter(Span):
-    """A chapter, from the start of its heading to the start of the next."""
+    """A chapter, from the start of its heading to the start of the next.
+
+    Attributes:
+        title: Its heading.
+    """
 
     title: str
 
 
 @dataclass(frozen=True, slots=True)
 class Page:
-    """Where a page of the printed edition begins."""
+    """A page of the printed edition.
+
+    Attributes:
+        start: The offset at which it begins.
+        label: Its number as printed, such as "12" or "xiv".
+    """
 
     start: int
     label: str
@@ -38,7 +52,16 @@ class Page:
 
 @dataclass(frozen=True, slots=True)
 class Text:
-    """A book as a reader module gives it. Unless it was kept verbatim, paragraphs are lines parted by a blank line."""
+    """A book's text, ready to be analysed. Reading a file gives one; to analyse a string, build one yourself.
+
+    Attributes:
+        content: The text. Unless it was kept verbatim, each paragraph is one line, with a blank line after it.
+        language: The code of its language, such as "en".
+        title: Its title, if known.
+        author: Its author, if known.
+        chapters: Its chapters, in order.
+        pages: The pages of the printed edition, if the file marks them.
+    """
 
     content: str
     language: LanguageCode
@@ -58,8 +81,8 @@ def within(span: Span, items: Sequence[S]) -> Sequence[S]:
 
 def place_of(offset: int, items: Sequence[Span]) -> int | None:
     """The index of the item that holds the offset. `items` is sorted by start and does not overlap."""
-    place = bisect_right(items, offset, key=_START) - 1
-    return place if place >= 0 and offset < items[place].end else None
+    index = bisect_right(items, offset, key=_START) - 1
+    return index if index >= 0 and offset < items[index].end else None
 
 
 def overlap(one: Span, other: Span) -> int:

@@ -1,7 +1,7 @@
 """Which language a text is in.
 
-Counting common words settles nearly every English or German text at no cost. Only the rest goes to py3langid, which
-takes a second to load but can name other languages.
+Counting common words settles nearly every text in one of emplot's languages at no cost. Only the rest goes to
+py3langid, which takes a second to load but can name other languages.
 """
 
 import logging
@@ -50,22 +50,24 @@ def word_counts(text: str) -> WordCounts:
 
 
 def detect_language(text: str, source: str) -> LanguageCode:
-    """English or German. Another language is refused by name; a text too short to tell gets the likelier of the two."""
+    """The text's language. One that emplot lacks is refused by name; a text too short to tell gets the likeliest."""
     sample = _sample(text)
     words, counts = _words(sample), word_counts(sample)
     best = counts.likeliest
     if counts.common.total() >= COMMON_SHARE * len(words):
         return best
     ranking: list[tuple[str, float]] = _identifier().rank(sample)
-    code, chance = ranking[0]
-    chances = dict(ranking)
-    likelier: LanguageCode = max(LANGUAGE_NAMES, key=lambda language: chances[language])
+    code, probability = ranking[0]
+    probabilities = dict(ranking)
+    likelier: LanguageCode = max(LANGUAGE_NAMES, key=lambda language: probabilities[language])
     other_alphabet = min(words)[0] >= "\u0370"
-    foreign = len(words) >= FEWEST_WORDS and chance > FOREIGN_ODDS * chances[likelier]
+    foreign = len(words) >= FEWEST_WORDS and probability > FOREIGN_ODDS * probabilities[likelier]
     if code != likelier and (other_alphabet or foreign):
+        supported = " and ".join(LANGUAGE_NAMES.values())
+        flags = " or ".join(f"--lang {language}" for language in LANGUAGE_NAMES)
         raise InputError(
-            f"{source}: the text seems to be in {_names()[code]}, and emplot reads only English and German. "
-            "Use a translation, or --lang en or --lang de if this is wrong."
+            f"{source}: the text seems to be in {_names()[code]}, and emplot reads only {supported}. "
+            f"Use a translation, or {flags} if this is wrong."
         )
     if code not in LANGUAGE_NAMES and counts.common[best]:
         return best
@@ -76,13 +78,14 @@ def detect_language(text: str, source: str) -> LanguageCode:
 
 
 def unsupported_language(text: str) -> str | None:
-    """The code of the text's language, if that is clearly neither English nor German."""
+    """The code of the text's language, if that is clearly none of emplot's."""
     ranking: list[tuple[str, float]] = _identifier().rank(_sample(text))
-    code, chance = ranking[0]
-    return code if chance > FOREIGN_ODDS * max(dict(ranking)[language] for language in LANGUAGE_NAMES) else None
+    code, probability = ranking[0]
+    return code if probability > FOREIGN_ODDS * max(dict(ranking)[language] for language in LANGUAGE_NAMES) else None
 
 
 def language_name(code: str) -> str:
+    """The English name of any language that py3langid tells apart."""
     return _names()[code]
 
 

@@ -26,7 +26,7 @@ _LINE = re.compile(r"\S[^\r\n]*")
 
 @dataclass(frozen=True, slots=True)
 class ForeignPassage(Span):
-    """`language` is its name in English."""
+    """A passage in another language than the book's. `language` is that language's name in English."""
 
     language: str
 
@@ -38,18 +38,21 @@ class _Paragraph(Span):
 
 @lru_cache(maxsize=1)  # They are asked for before the parse, and again for the warning.
 def foreign_passages(text: Text) -> list[ForeignPassage]:
-    """Whole chapters and longer runs of paragraphs, in order. None if the book's language was forced on all of it."""
+    """The foreign chapters and longer runs of foreign paragraphs, in order.
+
+    There are none if the whole book is foreign, which means that the user chose its language.
+    """
     pattern = _PARAGRAPH if re.search(r"\n\s*\n", text.content.strip()) else _LINE
     paragraphs = [_Paragraph(*found.span(), word_counts(found[0])) for found in pattern.finditer(text.content)]
     if all(_may_be_foreign(paragraph.counts, text) for paragraph in paragraphs):
         return []
     passages: list[ForeignPassage] = []
-    for place, group in groupby(paragraphs, lambda paragraph: place_of(paragraph.start, text.chapters)):
+    for index, group in groupby(paragraphs, lambda paragraph: place_of(paragraph.start, text.chapters)):
         own = list(group)
         # A heading that is only a number misleads no parser, and lets a scene begin there.
         heading = numbered(text.content[own[0].start : own[0].end])
         body = own[1:] if heading and not heading.title else own
-        whole = _passage(body, text, SHORTEST_CHAPTER, SHORTEST_CHAPTER * 3) if place is not None else None
+        whole = _passage(body, text, SHORTEST_CHAPTER, SHORTEST_CHAPTER * 3) if index is not None else None
         passages += [whole] if whole else _runs(body, text)
     return passages
 
@@ -72,12 +75,12 @@ def language_warnings(text: Text) -> tuple[str, ...]:
     codes = {language_name(code): code for code in LANGUAGE_NAMES}
     warnings = []
     for language in dict.fromkeys(passage.language for passage in passages):
-        places = list(dict.fromkeys(_cited(each, text) for each in passages if each.language == language))
-        more = f" and {len(places) - PASSAGES_NAMED} more" * (len(places) > PASSAGES_NAMED)
+        citations = list(dict.fromkeys(_cited(each, text) for each in passages if each.language == language))
+        more = f" and {len(citations) - PASSAGES_NAMED} more" * (len(citations) > PASSAGES_NAMED)
         advice = f"Use --lang {codes[language]} to analyse that instead." if language in codes else "Use a translation."
         warnings.append(
             f"The book is read as {language_name(text.language)}, so no characters, actions or events were taken "
-            f"from what is in {language}: {'; '.join(places[:PASSAGES_NAMED])}{more}. {advice}"
+            f"from what is in {language}: {'; '.join(citations[:PASSAGES_NAMED])}{more}. {advice}"
         )
     return tuple(warnings)
 
@@ -86,7 +89,7 @@ def _runs(paragraphs: list[_Paragraph], text: Text) -> Iterator[ForeignPassage]:
     for foreign, group in groupby(paragraphs, lambda paragraph: _may_be_foreign(paragraph.counts, text)):
         run = list(group) if foreign else []
         # A short line at either end, such as "Yes, sir.", shows no language, and stays with the book's own.
-        sure = [place for place, each in enumerate(run) if each.counts.common.total() or each.counts.words >= 12]
+        sure = [index for index, each in enumerate(run) if each.counts.common.total() or each.counts.words >= 12]
         if sure and (passage := _passage(run[sure[0] : sure[-1] + 1], text, SHORTEST_PASSAGE, SHORTEST_UNSUPPORTED)):
             yield passage
 
@@ -110,10 +113,10 @@ def _passage(paragraphs: list[_Paragraph], text: Text, shortest: int, shortest_o
 
 def _cited(passage: ForeignPassage, text: Text) -> str:
     opening = " ".join(text.content[passage.start : passage.start + 200].split()[:5])
-    place = place_of(passage.start, text.chapters)
-    if place is None:
+    index = place_of(passage.start, text.chapters)
+    if index is None:
         return f'the passage that begins "{opening}"'
-    chapter = text.chapters[place]
+    chapter = text.chapters[index]
     if chapter.end - chapter.start - (passage.end - passage.start) <= len(chapter.title) + 20:
         return f'the chapter "{chapter.title}"'
     return f'the passage of "{chapter.title}" that begins "{opening}"'

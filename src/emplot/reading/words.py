@@ -1,21 +1,18 @@
-"""The words by which a book's parts are recognised. A file is read before its language is known, so all count."""
+"""The terms and letters by which the parts of a book are recognised, in all languages at once."""
 
 from functools import cache
 
-from emplot.model.text import LANGUAGE_NAMES
-from emplot.storage.word_lists import Rows, word_rows
+from emplot.storage.word_lists import extra_letters, reading_rows
 
-
-@cache
-def rows(name: str) -> Rows:
-    """The rows of `words/reading/<name>.txt` in every language's folder."""
-    return tuple(row for code in LANGUAGE_NAMES for row in word_rows(code, f"reading/{name}"))
+# For the character classes of regular expressions.
+CAPITALS = "A-Z" + "".join(filter(str.isupper, extra_letters()))
+SMALL_LETTERS = "a-z" + "".join(filter(str.islower, extra_letters()))
 
 
 @cache
 def terms(kind: str) -> frozenset[str]:
-    """The words and phrases in the rows of `terms.txt` that begin with `kind`, in all languages."""
-    return frozenset(word for row in rows("terms") if row[0] == kind for word in row[1:])
+    """The words and phrases in the rows of `terms.txt` that begin with `kind`."""
+    return frozenset(word for row in reading_rows("terms") if row[0] == kind for word in row[1:])
 
 
 @cache

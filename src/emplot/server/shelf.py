@@ -12,7 +12,7 @@ from tornado.web import stream_request_body
 from emplot.analysis.settings import check_language
 from emplot.files import limits
 from emplot.model.errors import InputError
-from emplot.model.text import LanguageCode
+from emplot.model.text import LANGUAGE_NAMES, LanguageCode
 from emplot.output.page import page_html
 from emplot.server.guard import GuardedHandler, Refusal
 
@@ -31,6 +31,7 @@ class ShelfHandler(GuardedHandler):
                 styles=("shelf",),
                 scripts=("emplot.output.report:dom", "emplot.output.report:editing/requests", "shelf"),
                 data={"most_bytes": limits.MOST_BYTES},
+                languages=LANGUAGE_NAMES,
                 folder=str(self.library.root).encode(errors="replace").decode(),
             )
         )

@@ -7,7 +7,6 @@ from difflib import SequenceMatcher
 from emplot.causality.edits.search import PassageSearch
 from emplot.causality.edits.targets import Target
 from emplot.causality.engine import EventMention
-from emplot.causality.local.quoting import marks
 from emplot.model.text import Span, jaccard, overlap
 from emplot.narrative.corrections.concordance import folded_words
 from emplot.narrative.story import Story
@@ -78,7 +77,7 @@ class EventDraft:
         speakers = {x.speaker for x in story.speech if x.kind == "direct" and overlap(x, target)}
         names = [one.name for one in story.characters if one.id in speakers]
         statement = strip_quotes(story.text.content[span.start : span.end])
-        opening, closing = marks(story.parse, "outer")
+        opening, closing = story.parse.language.words.outer_marks
         quotation = f"{opening}{statement}{closing}"
         text = f"{names[0]}: {quotation}" if len(names) == 1 else quotation
         mention = EventMention(span.start, span.end, text, origin="user", quoted=True, statement=statement)

@@ -1,14 +1,13 @@
 """Correcting where and when a scene is."""
 
 from dataclasses import replace
-from typing import get_args
 
 from emplot.causality.edits.entries import PlaceEdit, SceneEdit
 from emplot.causality.edits.search import PassageSearch
 from emplot.causality.edits.targets import NoTarget, find_scenes
 from emplot.language import get_language
 from emplot.model.story import Place, Scene
-from emplot.model.text import LanguageCode
+from emplot.model.text import LANGUAGE_NAMES
 from emplot.narrative.cast.characters import free_id
 from emplot.narrative.corrections.concordance import folded_words, same_words
 from emplot.narrative.story import Story
@@ -79,7 +78,7 @@ def _place_named(name: str, places: tuple[Place, ...]) -> Place | None:
 def _name_key(name: str) -> list[str]:
     words = folded_words(name)
     has_article = len(words) > 1 and any(
-        words[0] in get_language(code).words.group("function-words", "article") for code in get_args(LanguageCode)
+        words[0] in get_language(code).words.group("function-words", "article") for code in LANGUAGE_NAMES
     )
     return words[has_article:]
 

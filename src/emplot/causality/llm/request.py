@@ -13,6 +13,9 @@ from typing import Any, Literal, TypeVar
 import jinja2
 import msgspec
 
+from emplot.model.text import LANGUAGE_NAMES
+from emplot.storage.word_lists import language_folder
+
 T = TypeVar("T")
 
 PROMPTS = Path(__file__).parent / "prompts"
@@ -160,8 +163,11 @@ def schema_of(shape: Any) -> dict[str, Any]:
 
 @cache
 def _templates(name: str) -> list[jinja2.Template]:
+    languages: dict[str, jinja2.BaseLoader] = {
+        code: jinja2.FileSystemLoader(language_folder(code)) for code in LANGUAGE_NAMES
+    }
     environment = jinja2.Environment(
-        loader=jinja2.FileSystemLoader(PROMPTS),
+        loader=jinja2.ChoiceLoader([jinja2.FileSystemLoader(PROMPTS), jinja2.PrefixLoader(languages)]),
         undefined=jinja2.StrictUndefined,
         trim_blocks=True,
         keep_trailing_newline=True,

@@ -7,11 +7,6 @@ from emplot.language.parse import Parse, Token
 _LOOSE = frozenset({",", ";", ":", "--", "-", "_", "*"})
 
 
-def marks(parse: Parse, kind: str) -> tuple[str, ...]:
-    """The opening and the closing mark of the language: `outer` or `inner`."""
-    return next(row[1:] for row in parse.language.words.rows("quotation-marks") if row[0] == kind)
-
-
 def is_mark(token: Token) -> bool:
     return token.text == '"' or (token.text == "'" and token.pos == "PUNCT")
 
@@ -47,7 +42,7 @@ def without_edges(parse: Parse, tokens: Sequence[int]) -> list[int]:
 
 def line_of(parse: Parse, tokens: Sequence[int], changed: Mapping[int, str]) -> str:
     """The tokens as the book spells them, with inner marks in pairs. `changed` has other words for some of them."""
-    (opening, closing), line, depth = marks(parse, "inner"), "", 0
+    (opening, closing), line, depth = parse.language.words.inner_marks, "", 0
     quoting = marks_among(parse, tokens)
     for before, token in zip([None, *tokens], (parse.tokens[i] for i in tokens), strict=False):
         word = changed.get(token.i, parse.content[token.start : token.end]).replace("_", "")

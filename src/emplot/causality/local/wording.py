@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from emplot.causality.local.excerpts import loose_ends, spoken_part, weightiest_part
-from emplot.causality.local.quoting import is_mark, line_of, marks, without_edges
+from emplot.causality.local.quoting import is_mark, line_of, without_edges
 from emplot.causality.local.token_index import TokenIndex
 from emplot.causality.phrases import phrase
 from emplot.language.encoder import Vectors
@@ -74,7 +74,7 @@ def wording_of(voices: TokenIndex, sentence: int, probe: Vectors) -> EventWordin
             + line_of(parse, tokens, explained)
             + " …" * (tokens[-1] != whole[-1] or broken)
         )
-        opening, closing = marks(parse, "outer")
+        opening, closing = parse.language.words.outer_marks
         unknown = "someone" if spoken or voices.telling(tokens[0]).level > 1 else "narrator"
         who = _sentence(voice.name, "") if voice else phrase(parse.language.code, unknown)
         text = f"{who}: " * someones + opening + line + closing

@@ -7,6 +7,7 @@ from emplot.language.english.words import WORDS
 
 LANGUAGE = Language(
     code="en",
+    other_names=("englisch",),
     pipeline=SpacyPipeline("en_core_web_md", download_mb=31, disk_mb=57),
     labels=LABELS,
     words=WORDS,

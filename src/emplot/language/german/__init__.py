@@ -7,6 +7,7 @@ from emplot.language.german.words import WORDS
 
 LANGUAGE = Language(
     code="de",
+    other_names=("deutsch",),
     pipeline=SpacyPipeline("de_core_news_md", download_mb=41, disk_mb=63),
     labels=LABELS,
     words=WORDS,

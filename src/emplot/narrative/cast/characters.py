@@ -17,6 +17,7 @@ from emplot.narrative.cast.clusters import Clusters
 from emplot.narrative.cast.profile import GENERIC_SORTS, Profile
 from emplot.narrative.mentions.table import NONE
 from emplot.narrative.ranker import Indices
+from emplot.storage.word_lists import reading_rows
 
 _STORY_TOKENS = 3000  # An unnamed figure needs two mentions up to this length, and more for each doubling.
 _FEW = 4  # While that number is no greater, whoever speaks is kept.
@@ -24,7 +25,7 @@ _OFFSTAGE = 3  # Someone who is only talked about or cited needs so many times t
 _SKETCH = 25  # Mentions of the lead. Only in a text with fewer does a single mention make a character.
 _FACELESS = 0.3  # A figure of pronouns alone needs this share of the lead's mentions. Lesser ones are stray pronouns.
 _LONGEST_ID = 40
-_SPELLED_OUT = str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue", "'": "", "’": ""})
+_SPELLED_OUT = str.maketrans({row[0]: row[1] for row in reading_rows("letters") if row[1:]} | {"'": "", "’": ""})
 
 
 def roster_of(clusters: Clusters, labels: Indices, roles: Roles) -> dict[int, Character]:

@@ -18,6 +18,7 @@ from emplot.reading.draft import (
 )
 from emplot.reading.structure.headings import is_unnumbered, names, numbered
 from emplot.reading.structure.paratext import ParatextEvidence
+from emplot.reading.words import SMALL_LETTERS
 
 STAR_REACH = 12  # Blocks between an asterisk and its note.
 LONGEST_NOTE = 4  # Blocks. More that follow a note are the story, going on.
@@ -25,7 +26,8 @@ LONGEST_NOTE = 4  # Blocks. More that follow a note are the story, going on.
 _MARK = re.compile(rf" ?(?<!{PAGE_OPENS})(\[(?:\d{{1,3}}|[A-Za-z]|\*{{1,3}}|†)\]|\{{\d{{1,3}}[a-z]?\}})")
 _STAR = re.compile(r" ?\[\*{1,3}\]|(?<=[^\s*]) ?\n?\*{1,2}(?:\(\d\))?\)?(?![\w*]| \*)")
 _CLOSING = '[.,;:!?"”“«’]'
-_GLUED = re.compile(rf"[0-9](?:(?<=[a-zäöüß]{{3}}{_CLOSING}.)|(?<=[a-zäöüß]{{2}}{_CLOSING}{{2}}.))[0-9]{{0,2}}(?!\S)")
+_SMALL = f"[{SMALL_LETTERS}]"
+_GLUED = re.compile(rf"[0-9](?:(?<={_SMALL}{{3}}{_CLOSING}.)|(?<={_SMALL}{{2}}{_CLOSING}{{2}}.))[0-9]{{0,2}}(?!\S)")
 _SUPER = f"[{SUPERSCRIPTS}]"
 # After a word, or before one, where a raised number counts the verses.
 _RAISED = re.compile(

@@ -10,6 +10,7 @@ from string import ascii_lowercase
 
 from emplot.reading.draft import PAGE_MARK, Block
 from emplot.reading.words import any_term, terms
+from emplot.storage.word_lists import extra_letters
 
 UNKNOWN_INITIAL = "?"
 
@@ -74,7 +75,7 @@ def _guessed(named: str, rest: str, vocabulary: Counter[str]) -> str:
     """The letter in the file's name, or the only one that makes a word of the book out of a fragment."""
     if not rest.islower():
         return ""
-    fitting = {letter.upper() for letter in f"{ascii_lowercase}äöü" if letter + rest in vocabulary}
+    fitting = {letter.upper() for letter in ascii_lowercase + extra_letters().lower() if letter + rest in vocabulary}
     is_fragment = vocabulary[rest] < 2
     if named and (named in fitting or is_fragment or named.lower() in terms("letter")):
         return named

@@ -2,7 +2,7 @@
 
 from emplot.reading.detection import word_counts
 from emplot.reading.formats.markup import Element, name_of
-from emplot.reading.words import rows
+from emplot.storage.word_lists import word_rows
 
 _OPENING = tuple("\"'“‘„‚»«›‹—–―")
 _CLOSING = tuple('"”“»«›‹')
@@ -19,11 +19,11 @@ def mark_quotations(root: Element) -> None:
     if not bare:
         return
     language = word_counts(" ".join(root.itertext())).likeliest
-    pairs = next(row[1:] for row in rows("terms", language) if row[0] == "quotes")
+    pairs = word_rows(language, "quotation-marks")
     quotations = {each for each in tagged if not _only_wraps(each)}
     for element in bare:
         depth = sum(above in quotations for above in element.iterancestors())
-        opening, closing = tuple(pairs[depth % len(pairs)])
+        opening, closing = pairs[depth % len(pairs)]
         # Each paragraph of a longer speech opens anew.
         for part in [element, *[child for child in element if name_of(child) in _PARAGRAPHS][1:]]:
             for owner, side in _slots(part)[:1]:

@@ -18,11 +18,12 @@ from emplot.reading.structure.paratext import (
     opens_story,
     paratext_kind,
 )
+from emplot.reading.words import CAPITALS
 
 LARGEST_TAIL = 0.1  # Of the book, for what follows "The End".
 
 # LaTeX letters its appendices on from the last numbered chapter.
-_FIRST_LETTERED = re.compile(r"A\. [A-ZÄÖÜ]\w")
+_FIRST_LETTERED = re.compile(rf"A\. [{CAPITALS}]\w")
 
 _Counts = dict[str, tuple[int, int]]  # For each series of numbered headings, the latest number and its level.
 

@@ -2,16 +2,16 @@
 
 import re
 
-from emplot.reading.words import rows
+from emplot.storage.word_lists import reading_rows
 
 LAST = 999  # "The last chapter".
 
-_VALUES = {word: int(row[0]) for row in rows("numbers") if row[0].isdigit() for word in row[1:]}
+_VALUES = {word: int(row[0]) for row in reading_rows("numbers") if row[0].isdigit() for word in row[1:]}
 _ROMAN = {"i": 1, "v": 5, "x": 10, "l": 50, "c": 100}
 
 
 def _any(kind: str) -> str:
-    return "|".join(word for row in rows("numbers") if row[0] == kind for word in row[1:])
+    return "|".join(word for row in reading_rows("numbers") if row[0] == kind for word in row[1:])
 
 
 _WORD = "|".join(sorted(_VALUES, key=lambda word: (-len(word), word)))

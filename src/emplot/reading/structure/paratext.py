@@ -10,7 +10,8 @@ from statistics import mode
 
 from emplot.reading.draft import DIVIDER, Block, ends_sentence, is_title
 from emplot.reading.structure.headings import is_unnumbered, names, numbered
-from emplot.reading.words import any_term, rows, terms
+from emplot.reading.words import CAPITALS, any_term, terms
+from emplot.storage.word_lists import reading_rows
 
 LARGEST_PREFACE = 0.3  # Of the book. Long introductions to short novellas come near it.
 APPARATUS = 2500  # Characters, for a transcriber's note or a page about the author in a short book.
@@ -22,12 +23,12 @@ SHORTEST_NARRATIVE = 200  # Characters, for a paragraph that names no character.
 MAIN_NAMES = 20  # Beyond a novel's most frequent names come those that an imprint may have too, such as "London".
 SPOKEN_SHARE = 0.15  # Of the paragraphs. Chapters with talk have more, and notes that quote a source have fewer.
 
-CREDIT = re.compile(rf"\W{{0,3}}(?i:{any_term('credit')}|copyright)\W{{1,3}}(?:the )?[A-Z\d]")
+CREDIT = re.compile(rf"\W{{0,3}}(?i:{any_term('credit')}|copyright)\W{{1,3}}(?:{any_term('article')} )?[A-Z\d]")
 IMPRINT = re.compile(f"{any_term('imprint')}|{any_term('address')}", re.IGNORECASE)
 _RIGHTS = re.compile(any_term("imprint"), re.IGNORECASE)
 BOOKISH = re.compile(rf"\b{any_term('bookish')}\b", re.IGNORECASE)
 _EDITORIAL = re.compile(rf"\b{any_term('editorial')}(?!\w)", re.IGNORECASE)
-_DEDICATORY = re.compile(rf"\W{{0,3}}(?i:{any_term('to')})\s(?:[A-ZÄÖÜ]|(?i:{any_term('dedicatee')})\b)")
+_DEDICATORY = re.compile(rf"\W{{0,3}}(?i:{any_term('to')})\s(?:[{CAPITALS}]|(?i:{any_term('dedicatee')})\b)")
 _UTTERANCE = re.compile(r"^(?:[\"'“‘„»«]|[—–-] ?\w)|[,!?][\"'”’“«],? \w|[“«], \w")
 _NOTE = re.compile(r"[\[({]?(?:\d|\*)")
 _YEAR = re.compile(r"\b1\d{3}\b")
@@ -119,7 +120,7 @@ class ParatextEvidence:
         words = _WORD.findall(" ".join(_prose(self._blocks)))
         articles = terms("article") | terms("indefinite") | terms("determiner")
         determined = Counter(word for before, word in pairwise(words) if before.lower() in articles)
-        return Counter(words) + Counter(word for row in rows("common") for word in row), determined
+        return Counter(words) + Counter(word for row in reading_rows("common") for word in row), determined
 
     @cached_property
     def _main_names(self) -> list[tuple[str, int]]:

@@ -8,16 +8,17 @@ from emplot.reading.draft import DIVIDER, Block, is_title
 from emplot.reading.structure.headings import names
 from emplot.reading.structure.names import joined_names
 from emplot.reading.structure.paratext import ParatextEvidence, is_heading, opens_story
-from emplot.reading.words import any_term, rows, terms
+from emplot.reading.words import CAPITALS, any_term, terms
+from emplot.storage.word_lists import reading_rows
 
 LONGEST_LINE = 200  # Characters, of a byline or a labelled line.
 MOST_LABELS = 30
 
 _BYLINE = re.compile(rf"{any_term('by')}:?\s(.{{3,120}}?)(?: \([\d–-]+\))?\.?", re.IGNORECASE)
-_NAME_PART = re.compile(r"[A-ZÄÖÜÉ][^\W\d_]*(?:[-’'][^\W\d_]+)*|(?:[A-Z]\.)+")
+_NAME_PART = re.compile(rf"[{CAPITALS}É][^\W\d_]*(?:[-’'][^\W\d_]+)*|(?:[A-Z]\.)+")
 _ANY_LABEL = "|".join(any_term(kind) for kind in ("title-label", "author-label", "label"))
 # Wrapped lines have become one by now, so a label may stand in the middle of a block.
-_LABEL = re.compile(rf"(?:^(?:[-*•] )?|\s(?:[-*•] )?(?=[A-ZÄÖÜ]))((?i:{_ANY_LABEL})) ?:(?:\s|$)")
+_LABEL = re.compile(rf"(?:^(?:[-*•] )?|\s(?:[-*•] )?(?=[{CAPITALS}]))((?i:{_ANY_LABEL})) ?:(?:\s|$)")
 
 
 @dataclass(frozen=True, slots=True)
@@ -123,6 +124,6 @@ def _are_persons(line: str) -> bool:
 def _is_person(line: str) -> bool:
     words = line.split()
     capitalised = all(_NAME_PART.fullmatch(word) or word in terms("particle") - terms("conjunction") for word in words)
-    common = any(word.lower() in row for word in words if word[0].isupper() for row in rows("common"))
+    common = any(word.lower() in row for word in words if word[0].isupper() for row in reading_rows("common"))
     article = bool(words) and words[0].lower() in terms("article") | terms("indefinite")
     return 2 <= len(words) <= 5 and capitalised and not (common or article or line.isupper() or "of" in words)
