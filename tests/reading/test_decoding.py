@@ -1,3 +1,6 @@
+import subprocess
+import sys
+
 import pytest
 
 from emplot.files.decoding import decode, normalized
@@ -82,3 +85,12 @@ def test_words_from_a_windows_file_pasted_into_utf8():
 )
 def test_sound_text_is_not_mended(text):
     assert normalized(text) == text
+
+
+def test_a_book_in_utf8_is_read_without_loading_the_guessers(german_example):
+    script = (
+        "import pathlib, sys; from emplot.reading.book import read_book; read_book(pathlib.Path(sys.argv[1]));"
+        "print(*{'chardet', 'ftfy'} & sys.modules.keys())"
+    )
+    done = subprocess.run([sys.executable, "-c", script, german_example], capture_output=True, text=True, check=True)
+    assert done.stdout.split() == []

@@ -3,10 +3,8 @@
 import logging
 import re
 import unicodedata
+from contextlib import suppress
 from pathlib import Path
-
-import chardet
-import ftfy
 
 from emplot.files.source import read_bytes, source_name
 from emplot.model.errors import InputError
@@ -20,25 +18,18 @@ ENCODINGS = (
 )
 SURE = 0.5  # chardet gives Unicode and a declared encoding 0.8 or more, and its guesses among code pages far less.
 WORDS_SHOWN = 3
+DECLARED_WITHIN = 10_000  # Bytes from the start, for the encoding of HTML or XML.
 
 _PLAIN_WORD = rb"(?:[^\s<=\x80-\xff]++\s++)"  # A declared encoding has "<" and "=".
 # The three before any other word stay. They tell the language where the accents leave it open.
 _PLAIN_WORDS = re.compile(rb"(?<=\s)(?:%b(?=%b{3}))++" % (_PLAIN_WORD, _PLAIN_WORD))
 _UNCOMMON = re.compile(rf"[^\x00-\x7f{extra_letters()}‘’‚“”„«»‹›–—…£\xa0]|\w[‘‚“”„]\w|\w£|£[^\W\d]")
+_CONTROL_BYTES = bytes([*range(9), *range(14, 32)])  # UTF-16, UTF-32 and binary files have them.
+_DECLARATION = re.compile(rb"charset|coding", re.IGNORECASE)
 _PADDING = "\x1a\x00"  # DOS ended a file with the first.
 _LINE_END = re.compile(r"\r{1,2}\n|[\r\x85\u2028]")
 # No sound text has these. Without such a sign ftfy must keep off, since it would make "Ȇbrigens" of "»Übrigens".
 _MISREAD = re.compile("Ã[¤¶¼Ÿ\x9f©¨«]|â[€\x80]|√[§∂ºü]")
-_SPELLING_KEPT = ftfy.TextFixerConfig(
-    unescape_html=False,
-    remove_terminal_escapes=False,
-    fix_latin_ligatures=False,
-    fix_character_width=False,
-    uncurl_quotes=False,
-    fix_line_breaks=False,
-    remove_control_chars=False,
-    explain=False,
-)
 
 log = logging.getLogger(__name__)
 
@@ -52,12 +43,18 @@ def normalized(text: str) -> str:
     """Also mends UTF-8 that some program misread and saved again: "fÃ¼r" for "für"."""
     text = _LINE_END.sub("\n", text)
     if _MISREAD.search(text):
-        text = ftfy.fix_text(text, _SPELLING_KEPT)
+        text = _fix_mojibake(text)
     return unicodedata.normalize("NFC", text.replace("\ufeff", "").rstrip(_PADDING))
 
 
 def decode(data: bytes, source: str, *, warn: bool = True) -> str:
     """The characters exactly as they are stored. An encoding that HTML or XML declares counts where it fits."""
+    # chardet takes longer to load than a story takes to read, so it gets only what may be other than UTF-8.
+    if not any(byte in data for byte in _CONTROL_BYTES) and not _DECLARATION.search(data, 0, DECLARED_WITHIN):
+        with suppress(UnicodeDecodeError):
+            return data.decode("utf-8")
+    import chardet
+
     sample = _informative_part(data.rstrip(b"\x1a"))
     found = chardet.detect(sample, include_encodings=ENCODINGS, prefer_superset=True, max_bytes=len(sample) + 1)
     if not found["encoding"]:
@@ -70,6 +67,22 @@ def decode(data: bytes, source: str, *, warn: bool = True) -> str:
             *(source, found["encoding"], ", ".join(words)),
         )
     return text
+
+
+def _fix_mojibake(text: str) -> str:
+    """Undoes a wrong decoding, and keeps the spelling. Few files need it, so ftfy is loaded late."""
+    import ftfy
+
+    return ftfy.fix_text(
+        text,
+        unescape_html=False,
+        remove_terminal_escapes=False,
+        fix_latin_ligatures=False,
+        fix_character_width=False,
+        uncurl_quotes=False,
+        fix_line_breaks=False,
+        remove_control_chars=False,
+    )
 
 
 def _informative_part(data: bytes) -> bytes:
