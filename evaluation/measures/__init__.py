@@ -1,1 +1,1 @@
-"""How well emplot reads, measured through its command against labelled data. Each task is a module with `measure`."""
+"""The tasks of `python -m evaluation`. Each is a module whose `measure` takes a `Runner` and returns a `Table`."""

@@ -1,22 +1,22 @@
-"""Valence and arousal against people's ratings."""
+"""Valence and arousal, against people's ratings of words."""
 
-import csv
-import statistics
+from statistics import correlation
 
-from evaluation.datasets.files import read
-from evaluation.measures.bench import Bench
+from emplot.model.text import LANGUAGE_NAMES
+from evaluation.datasets import files
+from evaluation.measures.metrics import Score, Table, table
+from evaluation.measures.runner import Runner
 
 
-def measure(bench: Bench) -> dict[str, float]:
-    """Pearson's r with people's ratings of words, from a list that was not trained on."""
-    figures = {}
-    for lang in ("en", "de"):
-        table = read(bench.data / "affect" / f"{bench.split}-{lang}.tsv.gz")
-        gold = list(csv.DictReader(table.splitlines(), delimiter="\t"))
-        words = bench.work / f"words-{lang}.txt"
+def measure(runner: Runner) -> Table:
+    """Pearson's r, on a list that was not trained on."""
+    scores = {}
+    for language in LANGUAGE_NAMES:
+        gold = files.table(f"affect/dev-{language}.tsv.gz")
+        words = runner.work / f"words-{language}.txt"
         words.write_text("".join(row["word"] + "\n" for row in gold), encoding="utf-8")
-        rated = [line.split("\t") for line in bench.call("affect", words, "--lang", lang).splitlines()]
+        rated = [line.split("\t") for line in runner.call("affect", words, "--lang", language).splitlines()]
         for column, scale in enumerate(("valence", "arousal"), start=1):
             true, found = [float(row[scale]) for row in gold], [float(row[column]) for row in rated]
-            figures[f"{lang} {scale}"] = statistics.correlation(true, found)
-    return figures
+            scores[f"{language} {scale}"] = Score(correlation(true, found), len(gold))
+    return table(emplot=scores)

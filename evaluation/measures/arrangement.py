@@ -1,11 +1,12 @@
-"""Whether story order, tellers, flashbacks, places or lateness help `plot` to notice genre and order."""
+"""Whether story order, tellers, flashbacks, places or lateness help the representation `plot`."""
 
-from collections.abc import Callable, Sequence
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
 from itertools import pairwise
 
 import numpy as np
 
-from emplot.comparison.alterations import in_order, reordered_copies, shuffled_copies
+from emplot.comparison.alterations import in_order, reordered_copies
 from emplot.comparison.arc import ARC_FEATURES, WARPING_WINDOW, at_stations
 from emplot.comparison.arrays import Floats, scale_of
 from emplot.comparison.experiments import distance_margin
@@ -16,91 +17,95 @@ from emplot.comparison.warping import dtw_across, dtw_pairwise
 from emplot.corpus.index import Index
 from emplot.model.plot import Plot
 from emplot.model.text import Span
-from evaluation.measures.bench import Bench
-from evaluation.measures.experiments import SHELVES
-from evaluation.measures.genre import shelf
+from evaluation.measures.metrics import Table
+from evaluation.measures.runner import Runner
+from evaluation.measures.shelves import SHELVES
 
-Columns = Callable[[Plot, Outline], Floats]
+REAL = "real"
+
+Arcs = dict[str, list[Floats]]  # For the real books and for each kind of reordered copy, each book's representation.
 
 
-def tellers(plot: Plot, book: Outline) -> Floats:
+def measure(runner: Runner) -> Table:
+    """One column for each shelf, and one for every second detective or adventure novel, which lateness never saw."""
+    rows: Table = defaultdict(dict)
+    for name, shelf in SHELVES.items():
+        folder, novels = shelf.analyze(runner)
+        index = Index(folder)
+        plots = {entry.name: index.plot(number) for number, entry in enumerate(index.entries)}
+        groups = {name: list(index)}
+        if name == "detective":
+            held_out = list(novels)[1::2]
+            groups["held out"] = [book for book in index if book.name in held_out]
+        for column, books in groups.items():
+            is_first_genre = np.array([novels[book.name]["genre"] == shelf.genres[0] for book in books])
+            for change, arcs in _changed_arcs(books, plots).items():
+                for experiment, score in experiment_scores(arcs, is_first_genre).items():
+                    rows[f"{experiment} {change}"][column] = score
+    return dict(rows)
+
+
+def experiment_scores(arcs: Arcs, is_first_genre: np.ndarray) -> dict[str, float]:
+    """The scores of `emplot evaluate`, for representations that it does not offer."""
+    first, second = np.flatnonzero(is_first_genre), np.flatnonzero(~is_first_genre)
+    margins = distance_margin(dtw_pairwise(arcs[REAL], WARPING_WINDOW), first, second)
+    peers = (is_first_genre[:, None] == is_first_genre) & ~np.eye(len(is_first_genre), dtype=bool)
+    to_peers = {kind: (dtw_across(own, arcs[REAL], WARPING_WINDOW) * peers).sum(axis=1) for kind, own in arcs.items()}
+    real = to_peers.pop(REAL)
+    return {
+        "genre": float(auc(margins[first], margins[second])),
+        "reorder": float(np.mean([copies > real for copies in to_peers.values()])),
+    }
+
+
+def teller_features(plot: Plot, book: Outline) -> Floats:
     """Each scene's share of inner tellings, and whether its teller is another than in the scene before."""
-    inner = [_share(scene, [x for x in plot.tellings if x.level == 2]) for scene in book.scenes]
-    around = [[x for x in plot.tellings if x.start <= (s.start + s.end) // 2 < x.end] for s in book.scenes]
+    inner = [_share_in(scene, [x for x in plot.tellings if x.level == 2]) for scene in book.scenes]
+    middles = [(scene.start + scene.end) // 2 for scene in book.scenes]
+    around = [[x for x in plot.tellings if x.start <= middle < x.end] for middle in middles]
     return np.column_stack([inner, _changes([own[-1].teller if own else None for own in around])])
 
 
-def flashbacks(plot: Plot, book: Outline) -> Floats:
-    return np.array([[_share(scene, plot.flashbacks)] for scene in book.scenes])
+def flashback_features(plot: Plot, book: Outline) -> Floats:
+    """Each scene's share of flashbacks."""
+    return np.array([[_share_in(scene, plot.flashbacks)] for scene in book.scenes])
 
 
-def places(plot: Plot, book: Outline) -> Floats:
+def place_features(plot: Plot, book: Outline) -> Floats:
     """Whether the place is another than in the scene before, and the share of the book's scenes that are set there."""
-    where = [scene.place for scene in book.scenes]
-    return np.column_stack([_changes(where), [where.count(x) / len(where) if x else np.nan for x in where]])
+    places = [scene.place for scene in book.scenes]
+    return np.column_stack([_changes(places), [places.count(x) / len(places) if x else np.nan for x in places]])
 
 
-def measure(bench: Bench) -> dict[str, float]:
-    """Each shelf by `plot` and by its changes. Of the detective and adventure novels, every second one is held out."""
-    figures = {}
-    for name, (lang, wanted) in SHELVES.items():
-        folder, _, rows = shelf(bench, lang, wanted)
-        index = Index(folder)
-        plots = {card.name: index.plot(place) for place, card in enumerate(index.entries)}
-        groups = {name: list(index)}
-        if "detective" in wanted:
-            groups[f"{name} held out"] = [book for book in index if int(book.name[1:]) % 2]
-        for group, books in groups.items():
-            first = np.array([rows[int(book.name[1:])]["genre"] == wanted[0] for book in books])
-            for change, scores in _scores(books, first, plots).items():
-                figures |= {f"{group}, {change}, {experiment}": score for experiment, score in scores.items()}
-    return figures
+ADDED_FEATURES = {"tellers": teller_features, "flashbacks": flashback_features, "places": place_features}
 
 
-def _scores(books: Sequence[Outline], first: np.ndarray, plots: dict[str, Plot]) -> dict[str, dict[str, float]]:
-    versions, shapes = _versions(books)
-    scores = {
-        "plot": _experiments(shapes, first),
-        "story order": _experiments(_versions([in_order(book, "story") for book in books])[1], first),
+def _changed_arcs(books: Sequence[Outline], plots: Mapping[str, Plot]) -> dict[str, Arcs]:
+    versions, arcs = _with_copies(books)
+    lateness = ARC_FEATURES.index("lateness")
+    changed = {
+        "unchanged": arcs,
+        "story order": _with_copies([in_order(book, "story") for book in books])[1],
+        "without lateness": {kind: [np.delete(arc, lateness, axis=1) for arc in own] for kind, own in arcs.items()},
     }
-    late = ARC_FEATURES.index("lateness")
-    without = {kind: [np.delete(shape, late, axis=1) for shape in own] for kind, own in shapes.items()}
-    scores["without lateness"] = _experiments(without, first)
-    added: list[Columns] = [tellers, flashbacks, places]
-    for columns in added:
-        tables = {kind: [at_stations(x, columns(plots[x.name], x)) for x in own] for kind, own in versions.items()}
-        scale = scale_of(tables["real"])
-        wider = {
-            kind: [np.hstack([a, scale.standardised(b)]) for a, b in zip(shapes[kind], tables[kind], strict=True)]
-            for kind in shapes
+    for name, features in ADDED_FEATURES.items():
+        added = {kind: [at_stations(x, features(plots[x.name], x)) for x in own] for kind, own in versions.items()}
+        scale = scale_of(added[REAL])
+        changed[f"with {name}"] = {
+            kind: [np.hstack([arc, scale.standardised(more)]) for arc, more in zip(own, added[kind], strict=True)]
+            for kind, own in arcs.items()
         }
-        scores[f"with {columns.__name__}"] = _experiments(wider, first)
-    return scores
+    return changed
 
 
-def _versions(books: Sequence[Outline]) -> tuple[dict[str, list[Outline]], dict[str, list[Floats]]]:
-    """The real books and each kind of copy, and their shapes."""
-    altered = [{"real": book} | shuffled_copies(book, 0) | reordered_copies(book) for book in books]
-    versions, space = {kind: [own[kind] for own in altered] for kind in altered[0]}, represent_corpus(books, "plot")
-    return versions, {kind: [represent_book(space, book) for book in own] for kind, own in versions.items()}
+def _with_copies(books: Sequence[Outline]) -> tuple[dict[str, list[Outline]], Arcs]:
+    """The real books and each kind of copy, and their representations."""
+    copies = [{REAL: book} | reordered_copies(book) for book in books]
+    versions, corpus = {kind: [own[kind] for own in copies] for kind in copies[0]}, represent_corpus(books, "plot")
+    return versions, {kind: [represent_book(corpus, book) for book in own] for kind, own in versions.items()}
 
 
-def _experiments(shapes: dict[str, list[Floats]], first: np.ndarray) -> dict[str, float]:
-    """The scores of `emplot evaluate`, for shapes that it does not offer. `first` marks one of the two genres."""
-    lean = distance_margin(dtw_pairwise(shapes["real"], WARPING_WINDOW), np.flatnonzero(first), np.flatnonzero(~first))
-    peers = (first[:, None] == first) & ~np.eye(len(first), dtype=bool)
-    to_peers = {
-        kind: (dtw_across(own, shapes["real"], WARPING_WINDOW) * peers).sum(axis=1) for kind, own in shapes.items()
-    }
-    real = to_peers.pop("real")
-    return {
-        "genre": auc(lean[first], lean[~first]),
-        "shuffle": float(np.mean([own > real for kind, own in to_peers.items() if "shuffle" in kind])),
-        "reorder": float(np.mean([own > real for kind, own in to_peers.items() if "shuffle" not in kind])),
-    }
-
-
-def _share(scene: Span, spans: Sequence[Span]) -> float:
+def _share_in(scene: Span, spans: Sequence[Span]) -> float:
     return sum(max(0, min(scene.end, x.end) - max(scene.start, x.start)) for x in spans) / (scene.end - scene.start)
 
 

@@ -2,34 +2,41 @@
 
 from collections import Counter
 from collections.abc import Iterable
-from statistics import harmonic_mean, mean
+from statistics import fmean, harmonic_mean
 
 from evaluation.datasets.files import Record
 from evaluation.datasets.matching import overlap
-from evaluation.measures.bench import Bench
+from evaluation.measures.floors import with_floors
+from evaluation.measures.metrics import Score, Table, table, words_of
+from evaluation.measures.runner import Pair, Runner
 
 PLURALS = frozenset({"we", "us", "our", "ours", "ourselves", "they", "them", "their", "theirs", "themselves", "'em"})
 
 
-def measure(bench: Bench) -> dict[str, float]:
-    return {"b3": b_cubed(bench.annotated("litbank", "en"))}
+def measure(runner: Runner) -> Table:
+    books = runner.analyze_set("litbank", "en")
+    return table(emplot={"b3": b_cubed(books)}, floor={"b3": b_cubed(with_floors(books))})
 
 
-def b_cubed(books: Iterable[tuple[Record, Record]]) -> float:
-    """B-cubed F1 over the names and singular pronouns of people. A mention that emplot lacks stands alone."""
+def b_cubed(books: Iterable[Pair]) -> Score:
+    """B-cubed F1 (Bagga and Baldwin) over the names and singular pronouns of people.
+
+    A labelled mention that the plot lacks is a character of its own.
+    """
     precision, recall = [], []
     for gold, plot in books:
-        pairs = [
-            (mention["entity"], _character_at(mention, plot) or place)
-            for place, mention in enumerate(gold["mentions"])
+        mentions = [
+            mention
+            for mention in gold["mentions"]
             if mention["type"] == "PER"
             and mention["kind"] != "NOM"
-            and gold["text"][mention["start"] : mention["end"]].lower() not in PLURALS
+            and words_of(gold["text"], mention).lower() not in PLURALS
         ]
+        pairs = [(mention["entity"], _character_at(mention, plot) or index) for index, mention in enumerate(mentions)]
         both, true, found = Counter(pairs), Counter(x for x, _ in pairs), Counter(x for _, x in pairs)
-        precision += [both[pair] / found[pair[1]] for pair in pairs]
-        recall += [both[pair] / true[pair[0]] for pair in pairs]
-    return harmonic_mean([mean(precision), mean(recall)])
+        precision += [both[entity, character] / found[character] for entity, character in pairs]
+        recall += [both[entity, character] / true[entity] for entity, character in pairs]
+    return Score(harmonic_mean([fmean(precision), fmean(recall)]), len(recall))
 
 
 def _character_at(span: Record, plot: Record) -> str | None:

@@ -1,27 +1,47 @@
-"""The three experiments in every variant, and the check of the topics, on three shelves of novels."""
+"""The three experiments of `emplot evaluate` in every variant, and the check of the topics, on each shelf."""
 
+import csv
 import json
+from collections import defaultdict
+from pathlib import Path
 
-from evaluation.measures.bench import Bench
-from evaluation.measures.genre import shelf
+from evaluation.datasets.files import Record
+from evaluation.measures.metrics import Table
+from evaluation.measures.runner import Runner
+from evaluation.measures.shelves import SHELVES
 
-SHELVES = {
-    "en": ("en", ("horror", "romance")),
-    "en detective": ("en", ("detective", "adventure")),
-    "de": ("de", ("horror", "romance")),
-}
+SCORES = {"genre": "auc", "shuffle": "closer_than_altered", "reorder": "closer_than_altered"}
 
 
-def measure(bench: Bench) -> dict[str, float]:
-    """Each whole outcome, with its gap, effect size and p-value, is left in the work folder as JSON."""
-    figures = {}
-    for name, (lang, genres) in SHELVES.items():
-        folder, meta, _ = shelf(bench, lang, genres)
-        figures[f"{name} topics"] = json.loads(bench.call("topics", folder, "--json"))["accuracy"]
-        for experiment in ("genre", "shuffle", "reorder"):
-            printed = bench.call("evaluate", experiment, folder, "--meta", meta, "--variants", "--json")
-            (bench.work / f"{name} {experiment}.json").write_text(printed, encoding="utf-8")
-            for outcome in json.loads(printed)["variants"]:
-                label = " ".join(filter(None, [name, experiment, outcome["by"], outcome["keep"]]))
-                figures[label] = outcome["auc" if experiment == "genre" else "closer_than_altered"]
-    return figures
+def measure(runner: Runner) -> Table:
+    """One column for each shelf. A row is named by its experiment, its representation and any cut."""
+    rows: Table = defaultdict(dict)
+    for name, shelf in SHELVES.items():
+        folder, novels = shelf.analyze(runner)
+        meta = _write_meta(runner.work / f"{name}.csv", novels)
+        rows["books"][name] = len(novels)
+        rows["topics"][name] = json.loads(runner.call("topics", folder, "--json"))["accuracy"]
+        for experiment in SCORES:
+            printed = runner.call("evaluate", experiment, folder, "--meta", meta, "--variants", "--json")
+            for result in json.loads(printed)["variants"]:
+                for row, value in figures_of(result).items():
+                    rows[row][name] = value
+    return dict(rows)
+
+
+def figures_of(result: Record) -> dict[str, float]:
+    """The score of one variant. For whole books by `plot` also the low end of its interval, and the confounds."""
+    row = " ".join(filter(None, [result["experiment"], result["by"], result["keep"]]))
+    figures = {row: result[SCORES[result["experiment"]]]}
+    if result["by"] == "plot" and not result["keep"]:
+        figures[f"{row} low"] = result["interval"][0]
+        figures |= {f"confound {x['trait']}": x["auc"] for x in result["confounds"] if x["auc"] is not None}
+    return {name: float(value) for name, value in figures.items()}
+
+
+def _write_meta(path: Path, novels: dict[str, Record]) -> Path:
+    columns = ("genre", "author", "narration")
+    with path.open("w", encoding="utf-8", newline="") as file:
+        rows = [[f"{name}.txt", *(novel[column] for column in columns)] for name, novel in novels.items()]
+        csv.writer(file).writerows([["file", *columns], *rows])
+    return path

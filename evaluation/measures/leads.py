@@ -1,28 +1,29 @@
-"""Whether the cast's order shows who leads a third-person novel."""
+"""Whether the order of the cast shows who leads a third-person novel."""
 
 from collections import defaultdict
-from collections.abc import Iterator
-from statistics import mean
+from collections.abc import Iterable
 
-from evaluation.datasets.files import Record
-from evaluation.measures.bench import Bench
-from evaluation.measures.cast import identify, plain
+from evaluation.measures.cast import identify, normalise
+from evaluation.measures.floors import with_floors
+from evaluation.measures.metrics import Scores, Table, share, table
+from evaluation.measures.runner import Pair, Runner
+from evaluation.measures.shelves import SHELVES
 
-PLACES = {"protagonist": 1, "love_interest": 3}
+RANKS = {"protagonist": 1, "love_interest": 3}  # Among how many first characters each must be.
 
 
-def measure(bench: Bench) -> dict[str, float]:
+def measure(runner: Runner) -> Table:
+    novels = [novel for name in ("english", "german") for novel in SHELVES[name].novels()]
+    books = runner.analyze("leads", [novel for novel in novels if novel["narration"] == "third"], causal=False)
+    return table(emplot=lead_scores(books), floor=lead_scores(with_floors(books)))
+
+
+def lead_scores(books: Iterable[Pair]) -> Scores:
     """How often the protagonist is the first character, and a romance's love interest among the first three."""
     hits = defaultdict(list)
-    for lang in ("en", "de"):
-        for row, plot in bench.novels(lang):
-            for role, found in leads_found(row, plot):
-                hits[f"{lang} {role.replace('_', ' ')}"].append(found)
-    return {name: mean(values) for name, values in hits.items()}
-
-
-def leads_found(row: Record, plot: Record) -> Iterator[tuple[str, bool]]:
-    for role, places in PLACES.items():
-        if row["narration"] == "third" and row[role] and (role == "protagonist" or row["genre"] == "romance"):
-            known = {plain(name): role for name in [row[role], *row[f"{role}_aliases"].split("|")] if name}
-            yield role, any(identify(character, known) for character in plot["characters"][:places])
+    for novel, plot in books:
+        for role, rank in RANKS.items():
+            if novel[role] and (role == "protagonist" or novel["genre"] == "romance"):
+                names = {normalise(name): role for name in [novel[role], *novel[f"{role}_aliases"].split("|")] if name}
+                hits[role].append(any(identify(character, names) for character in plot["characters"][:rank]))
+    return {role: share(own) for role, own in hits.items()}

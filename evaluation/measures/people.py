@@ -1,86 +1,102 @@
-"""Cast, tellers, presence and speakers in whole novels, against the model-labelled books that nothing was tuned on."""
+"""Cast, tellers, presence and speakers in model-labelled whole novels, with no characters or narrator given.
 
-import os
+A *person* is someone in the labels, and a *character* someone in emplot's plot.
+"""
+
 import re
-from bisect import bisect_right
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable
 from statistics import fmean
 
-from evaluation.datasets.books import NOBODY, Labels, novels
+from evaluation.datasets.books import NOBODY, Labels
 from evaluation.datasets.files import Record
-from evaluation.measures.bench import Bench
+from evaluation.measures.floors import with_floors
+from evaluation.measures.metrics import Scores, Table, set_f1, share, span_at, table
+from evaluation.measures.novels import LabelledPlot, dev_graphs, people_of, untuned_novels
+from evaluation.measures.runner import Runner
 
-WHOLE = 0.8  # The share of a person's names that one character must hold.
+WHOLE = 0.8  # The share of the uses of a person's names that one character must hold.
 FEWEST_USES = 10  # Of a person's names, for them to count as part of the cast.
-STEP = 100  # Characters between the points at which the teller is compared.
+STEP = 100  # Letters between the points at which the teller is compared.
 
 
-def measure(bench: Bench) -> dict[str, float]:
-    """`leads`, `cast`: the share of named people who are whole. `tellers`: the mean over all tellings of the share
-    with the right teller. `presence`: F1 of the named people at the labelled points. `speaker`: the share right.
+def measure(runner: Runner) -> Table:
+    sets = {"test": untuned_novels(runner), "dev": [(people_of(gold), plot) for gold, plot in dev_graphs(runner)]}
+    rows: Table = {}
+    for split, books in sets.items():
+        rows |= table(split, emplot=people_scores(books), floor=people_scores(with_floors(books)))
+    return rows
+
+
+class CastAlignment:
+    """Which character of a plot stands for which labelled person, to judge by who holds the uses of their names.
+
+    `uses` counts, for each person, the characters that hold those uses; one that no character holds counts under "".
+    `person_of` gives, for each character, the person whose names it holds most often.
     """
-    os.environ["EMPLOT_DATA"] = str(bench.data)
+
+    def __init__(self, labels: Labels, plot: Record) -> None:
+        self.labels, self.plot = labels, plot
+        forms = (r"\s+".join(map(re.escape, form.split())) for form in sorted(labels.names, key=len, reverse=True))
+        uses: dict[str, Counter[str]] = defaultdict(Counter)
+        for match in re.finditer(rf"(?<!\w)(?:{'|'.join(forms)})(?!\w)", labels.content):
+            if (person := labels.names[" ".join(match[0].split())]) in labels.people:
+                uses[person][span_at(plot["mentions"], match.end() - 2).get("character", "")] += 1
+        self.uses = dict(uses)
+        held = sorted((count, character, person) for person, own in uses.items() for character, count in own.items())
+        self.person_of = {character: person for _, character, person in held if character}
+
+    def is_whole(self, person: str) -> bool:
+        """Whether one character holds most uses of the person's names, and is not mostly someone else."""
+        character, count = self.uses[person].most_common(1)[0]
+        return self.person_of.get(character) == person and count >= WHOLE * self.uses[person].total()
+
+    def frequent_people(self) -> list[str]:
+        return [person for person, own in self.uses.items() if own.total() >= FEWEST_USES]
+
+    def teller_shares(self) -> list[float]:
+        """For each labelled telling, the share of it with the right teller. Any nameless teller matches another."""
+        hits = defaultdict(list)
+        for offset in range(0, len(self.labels.content), STEP):
+            around = [(level, start, x) for start, end, level, x in self.labels.tellings if start <= offset < end]
+            if not around:
+                continue
+            level, _, person = telling = max(around)
+            found = [x for x in self.plot["tellings"] if x["start"] <= offset < x["end"]]
+            character = max(found, key=lambda x: x["level"])["teller"]
+            if person != NOBODY:
+                are_nameless = person not in self.uses and character not in self.person_of
+                hits[telling].append(bool(character) and (self.person_of.get(character) == person or are_nameless))
+            elif level == 1:
+                hits[telling].append(character not in self.person_of)
+        return [fmean(own) for own in hits.values()]
+
+    def speaker_hits(self) -> list[bool]:
+        """For each labelled quotation of a named person, whether it is given to them."""
+        direct = [span for span in self.plot["speech"] if span["kind"] == "direct"] if self.labels.quotes else []
+        return [
+            self.person_of.get(span_at(direct, start).get("speaker")) == speaker
+            for start, speaker, _ in self.labels.quotes
+            if speaker in self.uses
+        ]
+
+    def present_at(self, offset: int) -> set[str]:
+        """The named people whom the plot has in the scene at the offset."""
+        characters = span_at(self.plot["scenes"], offset)["present"]
+        return {self.person_of[character] for character in characters if character in self.person_of}
+
+
+def people_scores(books: Iterable[LabelledPlot]) -> Scores:
+    """The shares of leads and of frequent people who are whole, of tellings and of quotations; F1 of presence."""
     hits: dict[str, list[float]] = defaultdict(list)
-    presence = Counter[str]()
-    for lang in ("en", "de"):
-        books = [x for x in novels("test") if x.language == lang]
-        plots = bench.analyze(f"people-{lang}", [x.content for x in books], lang, "--no-causal")
-        for labels, plot in zip(books, plots, strict=True):
-            uses = name_uses(labels, plot)
-            who = bearers(uses)
-            for person, own in uses.items():
-                whole = is_whole(person, own, who)
-                hits["leads"] += [whole] * labels.people[person]["lead"]
-                hits["cast"] += [whole] * (own.total() >= FEWEST_USES)
-            hits["tellers"] += teller_shares(labels, plot, who, set(uses))
-            direct = [x for x in plot["speech"] if x["kind"] == "direct"]
-            for at, speaker, _ in (quote for quote in labels.quotes if quote[1] in uses):
-                hits["speaker"].append(who.get((holding(direct, at) or {}).get("speaker")) == speaker)
-            for at, present in (point for point in labels.present if point[1]):
-                true, found = (
-                    set(present) & uses.keys(),
-                    {who[x] for x in holding(plot["scenes"], at)["present"] if x in who},
-                )
-                presence.update(both=2 * len(true & found), all=len(true) + len(found))
-    return {name: fmean(own) for name, own in hits.items()} | {"presence": presence["both"] / presence["all"]}
-
-
-def name_uses(labels: Labels, plot: Record) -> dict[str, Counter[str]]:
-    """For each person, the characters that hold the uses of their names. A use that none holds counts under ""."""
-    forms = (r"\s+".join(map(re.escape, form.split())) for form in sorted(labels.names, key=len, reverse=True))
-    uses: dict[str, Counter[str]] = defaultdict(Counter)
-    for match in re.finditer(rf"(?<!\w)(?:{'|'.join(forms)})(?!\w)", labels.content):
-        if (person := labels.names[" ".join(match[0].split())]) in labels.people:
-            uses[person][(holding(plot["mentions"], match.end() - 2) or {}).get("character", "")] += 1
-    return uses
-
-
-def bearers(uses: dict[str, Counter[str]]) -> dict[str, str]:
-    """For each character, the person whose names it holds most often."""
-    held = sorted((count, key, person) for person, own in uses.items() for key, count in own.items())
-    return {key: person for _, key, person in held if key}
-
-
-def is_whole(person: str, own: Counter[str], who: dict[str, str]) -> bool:
-    key, count = own.most_common(1)[0]
-    return who.get(key) == person and count >= WHOLE * own.total()
-
-
-def teller_shares(labels: Labels, plot: Record, who: dict[str, str], named: set[str]) -> Iterator[float]:
-    """Any nameless teller matches a nameless one."""
-    right = defaultdict(list)
-    for at in range(0, len(labels.content), STEP):
-        true = max(((level, start, x) for start, end, level, x in labels.tellings if start <= at < end), default=None)
-        found = max((x for x in plot["tellings"] if x["start"] <= at < x["end"]), key=lambda x: x["level"])["teller"]
-        if true and true[2] != NOBODY:
-            nameless = true[2] not in named and found not in who
-            right[true].append(found is not None and (who.get(found) == true[2] or nameless))
-        elif true and true[0] == 1:
-            right[true].append(found not in who)
-    return map(fmean, right.values())
-
-
-def holding(spans: list[Record], at: int) -> Record | None:
-    span = spans[bisect_right(spans, at, key=lambda x: x["start"]) - 1] if spans else None
-    return span if span and span["start"] <= at < span["end"] else None
+    true, found = set(), set()
+    for number, (labels, plot) in enumerate(books):
+        cast = CastAlignment(labels, plot)
+        hits["leads"] += [cast.is_whole(person) for person in cast.uses if labels.people[person]["lead"]]
+        hits["cast"] += map(cast.is_whole, cast.frequent_people())
+        hits["tellers"] += cast.teller_shares()
+        hits["speakers"] += cast.speaker_hits()
+        for offset, present in (point for point in labels.present if point[1]):
+            true |= {(number, offset, person) for person in present if person in cast.uses}
+            found |= {(number, offset, person) for person in cast.present_at(offset)}
+    return {name: share(own) for name, own in hits.items() if own} | {"presence": set_f1(found, true)}

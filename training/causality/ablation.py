@@ -1,6 +1,7 @@
 """The paper's ablation of STAC, cross-validated by story: `python -m training.causality.ablation`.
 
-It compares `roberta-base` with our multilingual encoder on the English sentences, and prints macro F1.
+It compares `roberta-base` with our multilingual encoder on the English sentences, and stores macro F1 in
+`evaluation/results.json`.
 """
 
 from collections.abc import Callable, Sequence
@@ -15,6 +16,7 @@ from transformers import AutoModel, AutoTokenizer
 from emplot.causality.classes import COLUMNS, INDEX, STAC, stac_table
 from emplot.storage.cache import cached
 from emplot.storage.features import FeatureTable
+from evaluation import results
 from evaluation.datasets import sentences
 from evaluation.datasets.plots import FOLDS
 from evaluation.datasets.sentences import LabelledSentence
@@ -67,11 +69,11 @@ def linear(dense: int) -> Predict:
     return predict
 
 
-def cross_validated(predict: Predict, table: np.ndarray, rows: Sequence[LabelledSentence]) -> str:
+def cross_validated(predict: Predict, table: np.ndarray, rows: Sequence[LabelledSentence]) -> float:
     folds, found = np.array([row.fold for row in rows]), np.zeros(len(rows), int)
     for fold in range(FOLDS):
         found[folds == fold] = predict(table[folds != fold], [x for x in rows if x.fold != fold], table[folds == fold])
-    return f"{macro_f1([STAC.index(row.stac) for row in rows], found.tolist()):.3f}"
+    return float(macro_f1([STAC.index(row.stac) for row in rows], found.tolist()))
 
 
 def index_from(vectors: np.ndarray, rows: Sequence[LabelledSentence]) -> np.ndarray:
@@ -87,37 +89,31 @@ def index_from(vectors: np.ndarray, rows: Sequence[LabelledSentence]) -> np.ndar
     return index
 
 
-def index_f1(index: np.ndarray, rows: Sequence[LabelledSentence]) -> str:
-    gold = one_hot(rows)
-    scores = {name: macro_f1(gold[:, own].argmax(1), index[:, own].argmax(1)) for name, own in COLUMNS.items()}
-    return "; ".join(f"{name} {x:.3f}" for name, x in (scores | {"mean": np.mean(list(scores.values()))}).items())
-
-
 def main() -> None:
     torch.set_num_threads(1)
     ours = [row for row in sentences.model_labelled() if row.style != "invented"]
     english = [place for place, row in enumerate(ours) if row.language == "en"]
     rows, shipped = [ours[i] for i in english], index_out_of_fold(ours, sentences.sitent("train")[::10])[english]
     encoders = {
-        "roberta-base": roberta_vectors([x.text for x in rows]),
+        "roberta": roberta_vectors([x.text for x in rows]),
         "ours": np.array([x.read.vector for x in rows]),
     }
     indexes = {name: index_from(vectors, rows) for name, vectors in encoders.items()}
-    print(f"{len(rows)} sentences. STAC by a linear model and by XGBoost:")
 
-    def show(title: str, *tables: np.ndarray, dense: int = 0) -> None:
-        table = np.hstack(tables)
-        print(title, *(cross_validated(model, table, rows) for model in (linear(dense), boosted)), sep="\t", flush=True)
+    def scores(*tables: np.ndarray, dense: int = 0) -> dict[str, float]:
+        models = {"linear": linear(dense), "xgboost": boosted}
+        return {name: cross_validated(model, np.hstack(tables), rows) for name, model in models.items()}
 
-    show("labelled index alone", one_hot(rows))
+    figures = {"labelled index": scores(one_hot(rows))}
     for name, vectors in encoders.items():
-        show(f"index predicted from {name}, alone", indexes[name])
-        show(f"{name} alone", vectors, dense=vectors.shape[1])
-        show(f"{name} + labelled index", vectors, one_hot(rows), dense=vectors.shape[1])
-        show(f"{name} + predicted index", vectors, indexes[name], dense=vectors.shape[1])
-    print("as shipped", cross_validated(boosted, stac_table([x.read for x in rows], shipped).values, rows), sep="\t")
-    for name, index in (indexes | {"as shipped": shipped}).items():
-        print(f"index, {name}: {index_f1(index, rows)}")
+        figures[name] = scores(vectors, dense=vectors.shape[1])
+        figures[f"{name} index"] = scores(indexes[name])
+        figures[f"{name} with predicted index"] = scores(vectors, indexes[name], dense=vectors.shape[1])
+        figures[f"{name} with labelled index"] = scores(vectors, one_hot(rows), dense=vectors.shape[1])
+    features = stac_table([x.read for x in rows], shipped).values
+    figures["shipped"] = {"xgboost": cross_validated(boosted, features, rows)}
+    results.store("stac_ablation", figures)
+    print(results.describe(figures))
 
 
 if __name__ == "__main__":

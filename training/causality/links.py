@@ -22,7 +22,7 @@ from evaluation.datasets import files
 from evaluation.datasets.matching import Coverage
 from evaluation.datasets.plots import FOLDS, everyday_stories, fold_of, is_novel, labelled_works, linked_passages
 from evaluation.datasets.texts import analyse_story
-from evaluation.measures.links import link_f1
+from evaluation.measures.links import link_scores
 from training.causality.chains import chain_at
 from training.causality.network import fit_network
 from training.trees import SEED, fit_trees
@@ -143,7 +143,8 @@ def print_thresholds(samples: Sequence[Sample], scores: Sequence[np.ndarray], ne
     for near in NEEDED_NEXT + np.array([-0.07, 0, 0.07]):
         for far in NEEDED_DISTANT + np.array([-0.04, 0, 0.04]):
             kept = [(gold, {x for x, p in links if p >= (near if x[1] - x[0] == 1 else far)}) for gold, links in judged]
-            print(f"next {near:.2f}, distant {far:.2f}: F1 {link_f1(kept)[0]:.3f}, distant {link_f1(kept)[1]:.3f}")
+            f1 = {name: score.value for name, score in link_scores(kept).items()}
+            print(f"next {near:.2f}, distant {far:.2f}: F1 {f1['all']:.3f}, distant {f1['distant']:.3f}")
 
 
 def train(samples: Sequence[Sample]) -> None:

@@ -11,8 +11,8 @@ from emplot.narrative.scenes.boundaries import MIN_WORDS, STORY_THRESHOLD, first
 from emplot.narrative.scenes.network import chances
 from emplot.storage.atomic import write_whole
 from emplot.storage.weights import WEIGHTS
-from evaluation.measures.bench import f1
-from evaluation.measures.scenes import matches
+from evaluation.measures.metrics import f1
+from evaluation.measures.scenes import count_matches
 from training.scenes import books
 from training.scenes.books import Book
 from training.scenes.network import Stream, train, weights_of
@@ -28,7 +28,7 @@ def boundary_f1(rated: Sequence[tuple[Book, np.ndarray]], in_a_novel: float, min
     for book, likely in rated:
         places = book.sentences.places
         found = first_sentences(likely, places, book.breaks, threshold_for(places[-1], in_a_novel), min_words)[1:]
-        hits += matches(places[book.starts].tolist(), places[found].tolist())
+        hits += count_matches(places[book.starts].tolist(), places[found].tolist())
         predicted, wanted = predicted + len(found), wanted + len(book.starts)
     return f1(hits, predicted, wanted)
 
