@@ -14,7 +14,7 @@ from pathlib import Path
 from typing import Any
 
 from emplot.language.mention_candidate import MentionCandidate
-from emplot.narrative.mentions import Document, candidate_phrases
+from emplot.narrative.mentions import Document, find_mention_candidates
 from evaluation.datasets.books import Book, for_each, novel
 
 BLOCK, PASSAGE, LEAD_IN, BETWEEN_POINTS, LONG_TURN, STRETCH = 130, 2300, 260, 280, 240, 1500  # Tokens.
@@ -46,7 +46,7 @@ class Sheets:
 
     def names(self) -> dict[str, str]:
         uses: dict[str, list[MentionCandidate]] = defaultdict(list)
-        for phrase in candidate_phrases(self.book.parse, self.document.probes, self.book.speech):
+        for phrase in find_mention_candidates(self.book.parse, self.document.probes, self.book.speech):
             if phrase.kind == "name":
                 uses[phrase.form].append(phrase)
         forms = sorted(uses, key=lambda form: -len(uses[form]))

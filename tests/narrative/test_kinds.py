@@ -3,7 +3,7 @@
 import pytest
 
 from emplot.model.errors import InputError
-from emplot.narrative.kinds import kinds_for, read_kinds
+from emplot.narrative.kinds import load_kinds, read_kinds
 
 
 @pytest.fixture
@@ -29,7 +29,7 @@ def test_each_way_of_writing_the_list(file, content, encoding):
 
 
 def test_words_join_a_kind_of_ours_and_may_have_wildcards(file):
-    fight, _, magic = kinds_for("de", file("fight: Fehde\nmagie: *zauber*, bannen jemanden"))
+    fight, _, magic = load_kinds("de", file("fight: Fehde\nmagie: *zauber*, bannen jemanden"))
     assert fight.has("Fehde")
     assert fight.has("töten")
     assert magic.has("Verzauberung")

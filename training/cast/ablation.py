@@ -6,12 +6,12 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from emplot.narrative.cast.attribution import find_voices
-from emplot.narrative.cast.coreference import clusters_of, resolve
-from emplot.narrative.cast.links import renumbered
+from emplot.narrative.cast.attribution import attribute_speech
+from emplot.narrative.cast.coreference import build_clusters, resolve_coreference
+from emplot.narrative.cast.links import renumber_beliefs
 from emplot.narrative.cast.merge_rules import RULES
 from emplot.narrative.cast.merging import STEPS, merge_clusters
-from emplot.narrative.cast.pronouns import sure_labels
+from emplot.narrative.cast.pronouns import confident_labels
 from emplot.narrative.mentions import find_mentions
 from emplot.narrative.mentions.table import NONE
 from evaluation.datasets.books import NOBODY, Book, for_each, novels, stories
@@ -21,15 +21,15 @@ def scores(book: Book) -> dict[str, np.ndarray]:
     """For each part that is left out, the summed B-cubed precision and recall of the labelled mentions, and their
     count.
     """
-    found = resolve(book.text, find_mentions(book.parse, book.encoding, book.speech))
-    voices, phrases = find_voices(found.document, found.beliefs, found.narrations), found.document.phrases
+    found = resolve_coreference(book.text, find_mentions(book.parse, book.encoding, book.speech))
+    voices, phrases = attribute_speech(found.document, found.beliefs, found.narrations), found.document.phrases
     labelled = [i for i, x in enumerate(phrases) if book.referents.get(x.head, NOBODY) != NOBODY and x.person == 3]
     gold, figures = [book.referents[phrases[i].head] for i in labelled], {}
     for left_out in ("nothing", *RULES, *STEPS):
-        clusters, beliefs = clusters_of(found, voices)
+        clusters, beliefs = build_clusters(found, voices)
         rules = [rule for name, rule in RULES.items() if name != left_out]
         merge_clusters(clusters, found.hunches, rules, [step for step in STEPS if step != left_out])
-        labels, _ = sure_labels(renumbered(beliefs, clusters.renumbering()))
+        labels, _ = confident_labels(renumber_beliefs(beliefs, clusters.renumbering()))
         figures[left_out] = b_cubed(gold, [-2 - i if labels[i] == NONE else labels[i] for i in labelled])
     return figures
 

@@ -2,12 +2,12 @@
 
 import numpy as np
 
-from emplot.narrative.cast.assembly import assemble
-from emplot.narrative.cast.attribution import as_tellings, find_voices
-from emplot.narrative.cast.coreference import clusters_of, resolve
+from emplot.narrative.cast.assembly import assemble_cast
+from emplot.narrative.cast.attribution import as_tellings, attribute_speech
+from emplot.narrative.cast.coreference import build_clusters, resolve_coreference
 from emplot.narrative.cast.doubts import CastFindings
-from emplot.narrative.cast.doubts.names import alias_choices
-from emplot.narrative.cast.doubts.tellers import teller_choices
+from emplot.narrative.cast.doubts.names import alias_doubt_candidates
+from emplot.narrative.cast.doubts.tellers import teller_doubt_candidates
 from emplot.narrative.cast.merge_rules import RULES
 from emplot.narrative.cast.merging import merge_clusters
 from emplot.narrative.ranker import Candidates
@@ -17,11 +17,11 @@ from training.ranker import Examples
 
 
 def _find_cast(book: Book) -> tuple[CastFindings, Reference]:
-    found = resolve(book.text, book.document)
-    voices = find_voices(found.document, found.beliefs, found.narrations)
-    clusters, beliefs = clusters_of(found, voices)
+    found = resolve_coreference(book.text, book.document)
+    voices = attribute_speech(found.document, found.beliefs, found.narrations)
+    clusters, beliefs = build_clusters(found, voices)
     merge_clusters(clusters, found.hunches, RULES.values())
-    cast, characters = assemble(clusters, beliefs, voices, found.narrator, None)
+    cast, characters = assemble_cast(clusters, beliefs, voices, found.narrator, None)
     findings = CastFindings(book.text, found, voices, clusters, characters)
     return findings, Reference(book.labels, cast.mentions, cast.tellings)
 
@@ -29,7 +29,7 @@ def _find_cast(book: Book) -> tuple[CastFindings, Reference]:
 def wrong_alias_examples(book: Book) -> list[Examples]:
     """Whether each alias of a character is someone else's name."""
     findings, reference = _find_cast(book)
-    candidates, characters, phrases = alias_choices(findings), findings.characters, findings.document.phrases
+    candidates, characters, phrases = alias_doubt_candidates(findings), findings.characters, findings.document.phrases
     pairs = zip(candidates.asked.tolist(), candidates.options.tolist(), strict=True)
     answers = [reference.means(phrases[use].form, characters[cluster].id) for use, cluster in pairs]
     return _examples(candidates, _negate(answers))
@@ -38,14 +38,14 @@ def wrong_alias_examples(book: Book) -> list[Examples]:
 def wrong_teller_examples(book: Book) -> list[Examples]:
     """Whether each telling has the wrong teller."""
     findings, reference = _find_cast(book)
-    candidates, _ = teller_choices(findings)
+    candidates, _ = teller_doubt_candidates(findings)
     return _examples(candidates, _negate(_is_teller(findings, reference, candidates)))
 
 
 def other_teller_examples(book: Book) -> list[Examples]:
     """Who tells each of the tellings whose teller is nameless or wrong."""
     findings, reference = _find_cast(book)
-    current, rivals = teller_choices(findings)
+    current, rivals = teller_doubt_candidates(findings)
     verdicts = zip(current.asked, _is_teller(findings, reference, current), strict=True)
     settled = {telling for telling, tells in verdicts if tells}
     answers = zip(rivals.asked, _is_teller(findings, reference, rivals), strict=True)

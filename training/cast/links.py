@@ -10,7 +10,7 @@ from emplot.narrative.cast import antecedents
 from emplot.narrative.cast.aliases import cluster_aliases
 from emplot.narrative.cast.links import Linker, LinkingTask, Links
 from emplot.narrative.cast.names import name_forms
-from emplot.narrative.cast.resolution import Pass, ask_trained, resolve_mentions
+from emplot.narrative.cast.resolution import Pass, link_with_trained_ranker, resolve_mentions
 from emplot.narrative.mentions import Document
 from emplot.narrative.ranker import Candidates, trained
 from evaluation.datasets.books import NOBODY, Book
@@ -35,7 +35,7 @@ def link_examples(wanted: Pass, book: Book) -> list[Examples]:
 
     def ask(name: Pass, linker: Linker, task: LinkingTask) -> Links:
         if name != wanted:
-            return ask_trained(name, linker, task)
+            return link_with_trained_ranker(name, linker, task)
         for choices in linker.choices(replace(task, asked=task.asked[gold[task.asked] != ""])):
             named = task.among == "named"
             examples.append(

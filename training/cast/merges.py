@@ -2,12 +2,12 @@
 
 import numpy as np
 
-from emplot.narrative.cast.attribution import find_voices
+from emplot.narrative.cast.attribution import attribute_speech
 from emplot.narrative.cast.clusters import MergeProposal
-from emplot.narrative.cast.coreference import clusters_of, resolve
-from emplot.narrative.cast.links import likeliest
+from emplot.narrative.cast.coreference import build_clusters, resolve_coreference
+from emplot.narrative.cast.links import most_probable
 from emplot.narrative.cast.merge_rules import RULES
-from emplot.narrative.cast.merging import ROUNDS, STEPS, Step, merge_choices
+from emplot.narrative.cast.merging import ROUNDS, STEPS, Step, merge_candidates
 from evaluation.datasets.books import NOBODY, Book
 from training.cast.identities import identify_clusters
 from training.ranker import Examples
@@ -18,15 +18,15 @@ MERGED_SHARE = 0.6  # The share of the right merges that are made in each round,
 def merge_examples(wanted: Step, book: Book) -> list[Examples]:
     """The candidate merges of one step in every round. Between rounds, some of the right merges are made."""
     document = book.document
-    found = resolve(book.text, document)
-    clusters, _ = clusters_of(found, find_voices(found.document, found.beliefs, found.narrations))
+    found = resolve_coreference(book.text, document)
+    clusters, _ = build_clusters(found, attribute_speech(found.document, found.beliefs, found.narrations))
     for rule in RULES.values():
         clusters.merge(rule(clusters))
-    labels = likeliest(found.beliefs)[0].tolist()
+    labels = most_probable(found.beliefs)[0].tolist()
     examples, draw = [], np.random.default_rng(0)
     for index, step in enumerate(STEPS * ROUNDS):
         person_of = identify_clusters(book, document.phrases, list(map(clusters.find, labels)))
-        candidates = merge_choices(clusters, found.hunches, step)
+        candidates = merge_candidates(clusters, found.hunches, step)
         if not len(candidates.asked):
             continue
         own, theirs = (

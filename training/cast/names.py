@@ -8,9 +8,9 @@ import numpy as np
 from emplot.language.mention_candidate import MentionCandidate
 from emplot.narrative.cast.aliases import cluster_aliases
 from emplot.narrative.cast.names import name_forms
-from emplot.narrative.mentions import Document, candidate_phrases, document_of
-from emplot.narrative.mentions.personhood import name_choices
-from emplot.narrative.mentions.probes import probe
+from emplot.narrative.mentions import Document, build_document, find_mention_candidates
+from emplot.narrative.mentions.personhood import personhood_candidates
+from emplot.narrative.mentions.probes import apply_probes
 from emplot.narrative.ranker import Candidates
 from evaluation.datasets.books import NOBODY, Book
 from training.ranker import Examples
@@ -22,10 +22,10 @@ PART_WEIGHT = 0.5
 
 def personhood_examples(book: Book) -> list[Examples]:
     """Whether each form of a name is a person's."""
-    probes = probe(book.encoding)
+    probes = apply_probes(book.encoding)
     examples = []
-    for phrases, length, weight in _parts(book, candidate_phrases(book.parse, probes, book.speech)):
-        choices = name_choices(book.parse, phrases, probes)
+    for phrases, length, weight in _parts(book, find_mention_candidates(book.parse, probes, book.speech)):
+        choices = personhood_candidates(book.parse, phrases, probes)
         if not len(choices.asked):
             continue
         choices.features.column("length of the text")[:] = min(np.log(length), 11)
@@ -63,7 +63,7 @@ def alias_examples(book: Book) -> list[Examples]:
 def _excerpt(document: Document, phrases: Sequence[MentionCandidate]) -> Document:
     tokens = document.parse.span(range(phrases[0].first, phrases[-1].stop))
     speech = [span for span in document.speech if tokens.start <= span.start < tokens.end]
-    return document_of(document.parse, document.encoding, document.probes, speech, phrases)
+    return build_document(document.parse, document.encoding, document.probes, speech, phrases)
 
 
 def _parts(book: Book, phrases: Sequence[MentionCandidate]) -> Iterator[tuple[Sequence[MentionCandidate], int, float]]:

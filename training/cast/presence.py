@@ -5,8 +5,8 @@ import numpy as np
 from emplot.language.clause import clauses_of
 from emplot.model.text import Span, place_of
 from emplot.narrative.cast import find_cast
-from emplot.narrative.narration import narration_of
-from emplot.narrative.presence.features import presence_choices
+from emplot.narrative.narration import find_narration
+from emplot.narrative.presence.features import presence_candidates
 from emplot.narrative.scenes import find_scene_starts
 from evaluation.datasets.books import NOBODY, Book
 from training.cast.identities import identify_clusters
@@ -21,8 +21,8 @@ def presence_examples(book: Book) -> list[Examples]:
     cast, clauses = find_cast(book.text, document), clauses_of(book.parse)
     starts = find_scene_starts(book.text, book.parse, book.encoding, clauses, cast.dialogue, tellings=cast.tellings)
     scenes = list(map(Span, starts, [*starts[1:], len(book.text.content)]))
-    narration = narration_of(book.parse, clauses, cast, book.speech)
-    candidates = presence_choices(scenes, book.text, narration, cast, document.probes)
+    narration = find_narration(book.parse, clauses, cast, book.speech)
+    candidates = presence_candidates(scenes, book.text, narration, cast, document.probes)
     character_at = {mention.start: mention.character for mention in cast.mentions}
     characters = [character_at.get(book.parse.tokens[phrase.first].start) for phrase in document.phrases]
     person_of = identify_clusters(book, document.phrases, characters)

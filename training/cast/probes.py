@@ -9,7 +9,7 @@ from sklearn.linear_model import LogisticRegression
 from emplot.language.encoder import STATE_SCALE
 from emplot.language.german.nouns import person_noun
 from emplot.language.parse import Token
-from emplot.narrative.narration import tokens_in
+from emplot.narrative.narration import speech_mask
 from evaluation.datasets.books import NOBODY, Book, Labels, for_each
 from training.weights import save_arrays
 
@@ -91,7 +91,7 @@ def _name_labels(book: Book) -> Iterator[Answer]:
 
 def _presence_labels(book: Book) -> Iterator[Answer]:
     """The narrated mentions around each labelled point, and their verbs, by whether the person is there."""
-    tokens, spoken = book.parse.tokens, tokens_in(book.parse, book.speech, {"direct"})
+    tokens, spoken = book.parse.tokens, speech_mask(book.parse, book.speech, {"direct"})
     for offset, present in book.labels.present:
         at = book.token_at(offset)
         for token in tokens[max(at - AROUND_POINT, 0) : at + AROUND_POINT] if present else ():

@@ -12,9 +12,9 @@ from emplot.language.parse import Parse
 from emplot.language.segmentation import ranges
 from emplot.model.story import direct_speech
 from emplot.model.text import Span, within
-from emplot.narrative.cast.attribution import as_mentions, as_tellings, genders_of
-from emplot.narrative.cast.coreference import Coreference, resolve
-from emplot.narrative.cast.links import likeliest
+from emplot.narrative.cast.attribution import as_mentions, as_tellings, cluster_genders
+from emplot.narrative.cast.coreference import Coreference, resolve_coreference
+from emplot.narrative.cast.links import most_probable
 from emplot.narrative.mentions import find_mentions
 from emplot.narrative.speakers.features import NOBODY, SpeakerFeatures, evidence_of
 from emplot.narrative.speakers.token_mentions import references_of
@@ -54,7 +54,7 @@ def training_dialogues(split: str) -> list[Dialogue]:
 
 def _dialogues(book: Book) -> Iterator[Dialogue]:
     found, draw = (
-        resolve(book.text, find_mentions(book.parse, book.encoding, book.speech)),
+        resolve_coreference(book.text, find_mentions(book.parse, book.encoding, book.speech)),
         random.Random(book.labels.name),
     )
     if found.document.outer_turns:
@@ -73,8 +73,8 @@ def _run_on(parse: Parse, draw: random.Random) -> Parse:
 
 
 def _labelled(book: Book, found: Coreference, parse: Parse, turns: Sequence[Turn]) -> Dialogue:
-    document, (labels, certainty) = found.document, likeliest(found.beliefs)
-    direct, genders = direct_speech(document.speech), genders_of(document, labels)
+    document, (labels, certainty) = found.document, most_probable(found.beliefs)
+    direct, genders = direct_speech(document.speech), cluster_genders(document, labels)
     references = references_of(parse, direct, as_mentions(document, labels, certainty))
     evidence = evidence_of(parse, turns, references, genders, as_tellings(document, found.narrations))
     votes: dict[str, Counter[str]] = defaultdict(Counter)

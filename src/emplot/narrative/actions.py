@@ -33,7 +33,7 @@ class Triple:
         return tuple(dict.fromkeys(who for who, is_character in sides if who and is_character))
 
 
-def triples_in(scene: Span, number: int, narration: Narration) -> list[Triple]:
+def extract_triples(scene: Span, number: int, narration: Narration) -> list[Triple]:
     """One triple for each pair of an agent and a patient. What a copula says of its subject stands as its object."""
     return [triple for clause in within(scene, narration.clauses) for triple in _triples(clause, number, narration)]
 

@@ -10,8 +10,8 @@ from emplot.language.mention_candidate import MentionCandidate
 from emplot.language.parse import Parse
 from emplot.model.story import Speech
 from emplot.model.text import Text
-from emplot.narrative.mentions import Document, document_of, personal_phrases
-from emplot.narrative.mentions.probes import Probes, probe
+from emplot.narrative.mentions import Document, build_document, find_person_mentions
+from emplot.narrative.mentions.probes import Probes, apply_probes
 from emplot.narrative.speech import find_speech
 from emplot.narrative.stage_cache import remembered_speech, remembered_value
 from emplot.reading.foreign import parsable_content
@@ -36,15 +36,15 @@ class AnnotatedText:
 
     @cached_property
     def probes(self) -> Probes:
-        return probe(self.encoding)
+        return apply_probes(self.encoding)
 
     @cached_property
     def document(self) -> Document:
         parse, probes, speech = self.parse, self.probes, self.speech
         phrases = remembered_value(
-            "phrases", self.text, list[MentionCandidate], lambda: [*personal_phrases(parse, probes, speech)]
+            "phrases", self.text, list[MentionCandidate], lambda: [*find_person_mentions(parse, probes, speech)]
         )
-        return document_of(parse, self.encoding, probes, speech, phrases)
+        return build_document(parse, self.encoding, probes, speech, phrases)
 
 
 def annotated(text: Text) -> AnnotatedText:

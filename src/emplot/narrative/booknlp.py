@@ -13,13 +13,13 @@ import numpy as np
 from emplot.language.mention_candidate import MentionCandidate
 from emplot.model.story import Gender, MentionKind, Speech, direct_speech
 from emplot.model.text import Span, Text, place_of
-from emplot.narrative.cast.assembly import assemble
-from emplot.narrative.cast.attribution import Attribution, genders_of, speakers_of, with_narrators
+from emplot.narrative.cast.assembly import assemble_cast
+from emplot.narrative.cast.attribution import Attribution, cluster_genders, resolve_narrator_pronouns, turn_speakers
 from emplot.narrative.cast.clusters import Clusters
-from emplot.narrative.cast.links import likeliest
+from emplot.narrative.cast.links import most_probable
 from emplot.narrative.cast.names import name_forms
 from emplot.narrative.cast.narrator import with_named_narrator
-from emplot.narrative.mentions import Document, document_of
+from emplot.narrative.mentions import Document, build_document
 from emplot.narrative.mentions.table import NONE
 from emplot.narrative.ranker import Indices
 from emplot.narrative.story import Cast
@@ -43,15 +43,15 @@ def booknlp_cast(found: BookNLP, text: Text, document: Document, narrator: str |
         narrations, named = with_named_narrator(document, forms, labels, narrations, narrator)
     # BookNLP has one narrator, and gives it an author's asides too.
     clusters[NARRATOR] = labels[members.get(NARRATOR, [])] = main_teller(narrations)
-    beliefs = with_narrators(document, [{} if x == NONE else {x: 1.0} for x in labels.tolist()], narrations)
-    labels = likeliest(beliefs)[0]
+    beliefs = resolve_narrator_pronouns(document, [{} if x == NONE else {x: 1.0} for x in labels.tolist()], narrations)
+    labels = most_probable(beliefs)[0]
     speech = _with_speakers(document.speech, found.quotes, {key: str(x) for key, x in clusters.items() if x != NONE})
-    speakers = speakers_of(document.outer_turns, direct_speech(speech))
+    speakers = turn_speakers(document.outer_turns, direct_speech(speech))
     tales = find_tales(document, labels, speakers, narrations)
     stretches = sorted([*narrations, *tales], key=lambda x: (x.tokens.start, x.level))
     everyone = np.append(speakers, np.full(len(document.inner_turns), NONE))
     voices = Attribution(speech, document.nested, stretches)
-    cast, _ = assemble(Clusters(document, forms, labels, everyone), beliefs, voices, named, narrator)
+    cast, _ = assemble_cast(Clusters(document, forms, labels, everyone), beliefs, voices, named, narrator)
     by_start = _genders(found, document, members, labels)
     genders = {x.character: by_start[x.start] for x in cast.mentions if x.start in by_start}
     characters = tuple(replace(x, gender=genders.get(x.id, x.gender)) for x in cast.characters)
@@ -62,7 +62,7 @@ def _genders(
     found: BookNLP, document: Document, members: Mapping[str, list[int]], labels: Indices
 ) -> dict[int, Gender]:
     """By the start of each mention: the gender that BookNLP gives its cluster, or else that of most of its mentions."""
-    majority = genders_of(document, labels)
+    majority = cluster_genders(document, labels)
     by_start: dict[int, Gender] = {}
     for key, own in members.items():
         if gender := _GENDERS.get(found.pronouns.get(key, "")) or majority.get(str(labels[own[0]])):
@@ -94,7 +94,7 @@ def _members(found: BookNLP, document: Document) -> tuple[Document, dict[str, li
         if phrase in owners:
             members[owners[phrase]].append(number)
     people = {key: own for key, own in members.items() if key == NARRATOR or _is_someone(phrases[i] for i in own)}
-    return document_of(parse, document.encoding, document.probes, document.speech, phrases), people
+    return build_document(parse, document.encoding, document.probes, document.speech, phrases), people
 
 
 def _is_someone(cluster: Iterable[MentionCandidate]) -> bool:

@@ -10,7 +10,7 @@ from emplot.narrative.actions import Triple
 from emplot.narrative.affect.norms import DIGITS, Affect, mean_affect
 from emplot.narrative.kinds import BUILT_IN, ActionKind
 from emplot.narrative.narration import Narration
-from emplot.narrative.presence.signs import is_said_now
+from emplot.narrative.presence.occurrences import is_present_speech
 
 Pair = tuple[str, str]
 
@@ -29,14 +29,14 @@ def added_kinds(scores: Mapping[str, float]) -> dict[str, float]:
     return {name: score for name, score in sorted(scores.items()) if name not in BUILT_IN}
 
 
-def talk_in(scene: Span, narration: Narration) -> float:
+def talk_share(scene: Span, narration: Narration) -> float:
     """The share of the scene's words that are direct speech."""
     tokens = narration.parse.covering(scene)
     words = narration.words[tokens.start : tokens.stop]
     return _share(int((words & narration.spoken[tokens.start : tokens.stop]).sum()), int(words.sum()))
 
 
-def interactions_in(
+def find_interactions(
     scene: Span,
     present: Set[str],
     triples: Sequence[Triple],
@@ -51,7 +51,7 @@ def interactions_in(
         for pair in _pairs(triple, present, narration):
             between[pair].append(triple)
     said: Counter[Pair] = Counter()
-    for pair, span in _addressed([x for x in within(scene, speech) if is_said_now(x, narration)], present):
+    for pair, span in _addressed([x for x in within(scene, speech) if is_present_speech(x, narration)], present):
         said[pair] += _word_count(Span(span.start, min(span.end, scene.end)), narration)
     length, found = _word_count(scene, narration), []
     for pair in sorted({*between, *said}):

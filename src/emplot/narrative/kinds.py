@@ -37,7 +37,7 @@ class ActionKind:
         return folded in self.words or bool(self.stems and self.stems.fullmatch(folded))
 
 
-def kinds_for(language: LanguageCode, path: Path | None = None) -> tuple[ActionKind, ...]:
+def load_kinds(language: LanguageCode, path: Path | None = None) -> tuple[ActionKind, ...]:
     """Fight, erotic, and the kinds in the user's file, which may also add words to those two."""
     entries = {name: set(get_language(language).words[name]) for name in BUILT_IN}
     for name, words in (read_kinds(path) if path else {}).items():

@@ -8,13 +8,13 @@ from emplot.model.story import Action, Character, Scene
 from emplot.model.text import Span
 from emplot.narrative.actions import Triple
 from emplot.narrative.affect.norms import Affect, mean_affect
-from emplot.narrative.interactions import added_kinds, interactions_in, kind_scores, talk_in
+from emplot.narrative.interactions import added_kinds, find_interactions, kind_scores, talk_share
 from emplot.narrative.kinds import ActionKind
 from emplot.narrative.narration import Narration
 from emplot.narrative.story import Cast
 
 
-def measured_scene(
+def measure_scene(
     span: Span,
     present: Set[str],
     triples: Sequence[Triple],
@@ -34,18 +34,18 @@ def measured_scene(
         arousal=affect.arousal,
         fight=scores["fight"],
         erotic=scores["erotic"],
-        talk=talk_in(span, narration),
+        talk=talk_share(span, narration),
         kinds=added_kinds(scores),
-        interactions=interactions_in(span, present, triples, cast.dialogue, kinds, ratings, narration),
+        interactions=find_interactions(span, present, triples, cast.dialogue, kinds, ratings, narration),
     )
 
 
-def rated_action(triple: Triple, ratings: Mapping[str, Affect]) -> Action:
+def rate_action(triple: Triple, ratings: Mapping[str, Affect]) -> Action:
     affect = mean_affect(triple.words, ratings)
     return replace(triple.action, valence=affect.valence, arousal=affect.arousal)
 
 
-def rated_characters(
+def rate_characters(
     characters: Iterable[Character], triples: Iterable[Triple], ratings: Mapping[str, Affect]
 ) -> tuple[Character, ...]:
     """Each with the mean of the words in the triples of which it is the subject or the object."""

@@ -36,10 +36,10 @@ class Narration:
     listening: Mask
 
 
-def narration_of(parse: Parse, clauses: Sequence[Clause], cast: Cast, quoted: Sequence[Speech]) -> Narration:
+def find_narration(parse: Parse, clauses: Sequence[Clause], cast: Cast, quoted: Sequence[Speech]) -> Narration:
     """`quoted` is the speech as it was found, before any of it turned out to be a tale."""
     speech, mentions = cast.dialogue, cast.mentions
-    spoken, listening = tokens_in(parse, speech, {"direct"}), _listening(parse, cast, quoted)
+    spoken, listening = speech_mask(parse, speech, {"direct"}), _listening(parse, cast, quoted)
     told = {clause.head: clause for clause in clauses if not spoken[clause.head]}
     recalled = _recalled(parse, told.values())
     return Narration(
@@ -48,7 +48,7 @@ def narration_of(parse: Parse, clauses: Sequence[Clause], cast: Cast, quoted: Se
         _referents(parse, mentions),
         word_mask(parse),
         spoken,
-        tokens_in(parse, speech, {"indirect", "free_indirect"}),
+        speech_mask(parse, speech, {"indirect", "free_indirect"}),
         recalled,
         listening,
     )
@@ -60,7 +60,7 @@ def _listening(parse: Parse, cast: Cast, quoted: Sequence[Speech]) -> Mask:
         parts = [x for x in within(tale, quoted) if x.kind == "direct" and (x.start, x.end) not in kept]
         if parts and parts[0].start == tale.start and parts[-1].end == tale.end:
             tokens = parse.covering(tale)
-            listening[tokens.start : tokens.stop] = ~tokens_in(parse, parts, {"direct"})[tokens.start : tokens.stop]
+            listening[tokens.start : tokens.stop] = ~speech_mask(parse, parts, {"direct"})[tokens.start : tokens.stop]
     return listening
 
 
@@ -68,7 +68,7 @@ def word_mask(parse: Parse) -> Mask:
     return np.fromiter((token.text[0].isalnum() for token in parse.tokens), np.bool_, len(parse.tokens))
 
 
-def tokens_in(parse: Parse, speech: Iterable[Speech], kinds: Collection[SpeechKind]) -> Mask:
+def speech_mask(parse: Parse, speech: Iterable[Speech], kinds: Collection[SpeechKind]) -> Mask:
     """Which tokens lie in speech of those kinds."""
     mask = np.zeros(len(parse.tokens), np.bool_)
     for span in speech:

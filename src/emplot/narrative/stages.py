@@ -8,7 +8,7 @@ from pathlib import Path
 
 from emplot.model import progress
 from emplot.model.text import LanguageCode, Span, Text
-from emplot.narrative.actions import triples_in
+from emplot.narrative.actions import extract_triples
 from emplot.narrative.affect.file import read_norms
 from emplot.narrative.affect.norms import Affect
 from emplot.narrative.affect.predicted import predicted_norms
@@ -18,10 +18,10 @@ from emplot.narrative.cast import find_cast
 from emplot.narrative.corrections.applying import apply_corrections
 from emplot.narrative.corrections.entries import Corrections
 from emplot.narrative.corrections.model_cast import ModelCast, ModelScene, with_model_cast
-from emplot.narrative.kinds import ActionKind, kinds_for
-from emplot.narrative.measures import measured_scene, rated_action, rated_characters
-from emplot.narrative.narration import narration_of
-from emplot.narrative.presence import Presence, present_in
+from emplot.narrative.kinds import ActionKind, load_kinds
+from emplot.narrative.measures import measure_scene, rate_action, rate_characters
+from emplot.narrative.narration import find_narration
+from emplot.narrative.presence import Presence, predict_presence
 from emplot.narrative.scenes import find_scene_starts
 from emplot.narrative.scenes.file import read_scene_starts
 from emplot.narrative.scenes.staged import staged_presence, staged_starts
@@ -75,7 +75,7 @@ def read_story(
 
 
 def read_scales(language: LanguageCode, norms: Path | None, kinds: Path | None) -> Scales:
-    return Scales(read_norms(norms) if norms else predicted_norms, kinds_for(language, kinds), norms)
+    return Scales(read_norms(norms) if norms else predicted_norms, load_kinds(language, kinds), norms)
 
 
 def find_casting(
@@ -122,11 +122,11 @@ def story_of(book: AnnotatedText, casting: AmendedCast, starts: Sequence[int], s
     progress.report("Finding scenes", 1, 2)
     text, cast, stated = book.text, casting.cast, casting.stated
     spans = list(map(Span, starts, [*starts[1:], len(text.content)])) if text.content else []
-    narration = narration_of(book.parse, book.clauses, cast, book.speech)
+    narration = find_narration(book.parse, book.clauses, cast, book.speech)
     if casting.model_cast:
         stated = [*staged_presence(spans, casting.staged, casting.model_cast, cast), *stated]
-    present = present_in(spans, text, narration, cast, book.probes, stated)
-    by_scene = [triples_in(span, number, narration) for number, span in enumerate(spans)]
+    present = predict_presence(spans, text, narration, cast, book.probes, stated)
+    by_scene = [extract_triples(span, number, narration) for number, span in enumerate(spans)]
     triples = [triple for scene in by_scene for triple in scene]
     words = sorted({word for triple in triples for word in triple.words})
     ratings = scales.rate(words, text.language)
@@ -134,7 +134,7 @@ def story_of(book: AnnotatedText, casting: AmendedCast, starts: Sequence[int], s
         advice = "Is it in the story's language?"
         _log.warning("%s: rates none of the words of this story's actions. %s", scales.norms, advice)
     scenes = tuple(
-        measured_scene(span, there, own, narration, cast, scales.kinds, ratings)
+        measure_scene(span, there, own, narration, cast, scales.kinds, ratings)
         for span, there, own in zip(spans, present, by_scene, strict=True)
     )
     progress.report("Finding scenes", 2, 2)
@@ -143,12 +143,12 @@ def story_of(book: AnnotatedText, casting: AmendedCast, starts: Sequence[int], s
         parse=book.parse,
         encoding=book.encoding,
         clauses=book.clauses,
-        characters=rated_characters(cast.characters, triples, ratings),
+        characters=rate_characters(cast.characters, triples, ratings),
         mentions=cast.mentions,
         speech=cast.speech,
         tellings=cast.tellings,
         scenes=scenes,
-        actions=tuple(rated_action(triple, ratings) for triple in triples),
+        actions=tuple(rate_action(triple, ratings) for triple in triples),
         words=scene_words(spans, narration, book.clauses, cast.mentions),
         dialogue=cast.dialogue,
         narration=narration,

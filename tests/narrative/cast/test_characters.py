@@ -4,23 +4,28 @@ import numpy as np
 
 from emplot.language.annotation import annotate
 from emplot.language.people import phrases_of
-from emplot.narrative.cast.canonical_names import Roles
-from emplot.narrative.cast.characters import roster_of
+from emplot.narrative.cast.canonical_names import TellerClusters
+from emplot.narrative.cast.characters import select_characters
 from emplot.narrative.cast.clusters import Clusters
 from emplot.narrative.cast.names import name_forms
-from emplot.narrative.mentions import document_of
-from emplot.narrative.mentions.probes import probe
+from emplot.narrative.mentions import build_document
+from emplot.narrative.mentions.probes import apply_probes
 from emplot.narrative.mentions.table import NONE
 
 
 def names(content: str, whose: str, language: str = "en", narrator: int = NONE) -> list[str]:
     """The cast if the text's phrases belong, in order, to the clusters that the letters of `whose` stand for."""
     parse, encoding = annotate(content, language)
-    document = document_of(parse, encoding, probe(encoding), [], phrases_of(parse, [False] * len(parse.tokens), {}))
+    document = build_document(
+        parse, encoding, apply_probes(encoding), [], phrases_of(parse, [False] * len(parse.tokens), {})
+    )
     assert len(document.phrases) == len(whose)
     labels = np.array([whose.index(letter) for letter in whose])
     clusters = Clusters(document, name_forms(document), labels, np.zeros(0, int))
-    return [character.name for character in roster_of(clusters, labels, Roles({narrator}, narrator)).values()]
+    return [
+        character.name
+        for character in select_characters(clusters, labels, TellerClusters({narrator}, narrator)).values()
+    ]
 
 
 def test_no_two_characters_show_the_same_name():

@@ -8,7 +8,7 @@ from emplot.causality.edits.targets import NoTarget, find_scenes
 from emplot.language import get_language
 from emplot.model.story import Place, Scene
 from emplot.model.text import LANGUAGE_NAMES
-from emplot.narrative.cast.characters import free_id
+from emplot.narrative.cast.characters import unique_id
 from emplot.narrative.corrections.concordance import folded_words, same_words
 from emplot.narrative.story import Story
 
@@ -20,7 +20,7 @@ def edit_scenes(story: Story, edit: SceneEdit, search: PassageSearch) -> Story:
     changes = {field: " ".join(words.split()) or None for field, words in given.items() if words is not None}
     places = story.places
     if name := changes.get("place"):
-        place = _place_named(name, places) or Place(free_id(name, {place.id for place in places}), name)
+        place = _place_named(name, places) or Place(unique_id(name, {place.id for place in places}), name)
         places, changes["place"] = tuple(dict.fromkeys((*places, place))), place.id
 
     def edited(scene: Scene) -> Scene:

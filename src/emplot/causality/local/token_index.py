@@ -9,7 +9,7 @@ from emplot.language.parse import Parse
 from emplot.model.story import Character, Mention, Speech, Telling, direct_speech
 from emplot.model.text import Span, within
 from emplot.narrative.mentions.table import NONE
-from emplot.narrative.narration import tokens_in
+from emplot.narrative.narration import speech_mask
 from emplot.narrative.ranker import Indices, Mask
 from emplot.narrative.story import Story
 
@@ -95,7 +95,7 @@ def voices_of(story: Story, vouched: Iterable[Span] = ()) -> TokenIndex:
         places(enumerate(said)),
         places(outermost_first).clip(min=0),
         places(enumerate(story.mentions)),
-        tokens_in(parse, story.speech, {"free_indirect"}),
+        speech_mask(parse, story.speech, {"free_indirect"}),
         frozenset((span.start, span.end) for span in vouched),
     )
 

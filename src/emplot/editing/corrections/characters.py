@@ -9,7 +9,7 @@ from emplot.editing.changes import AliasChange, Change, SettingChange, aliases_i
 from emplot.editing.corrections.base import Correction, TypedText, required_text
 from emplot.editing.history import Step
 from emplot.model.errors import InputError
-from emplot.narrative.cast.characters import free_id
+from emplot.narrative.cast.characters import unique_id
 from emplot.narrative.corrections.concordance import same_words
 from emplot.narrative.corrections.matching import character_of
 from emplot.narrative.corrections.reading import read_corrections
@@ -181,7 +181,7 @@ class CastTables:
         taken = {*self._book.cast.tables, *(who.id for who in self._book.plot.characters)}
         taken |= {entry.id for entry in stated.entries} if stated else set()
         self._make(
-            changes.CharacterTableChange(free_id(name, taken), {"name": name, "aliases": list(aliases)}, exists=True)
+            changes.CharacterTableChange(unique_id(name, taken), {"name": name, "aliases": list(aliases)}, exists=True)
         )
 
     def _make(self, change: Change) -> None:

@@ -8,9 +8,9 @@ from dataclasses import replace
 
 from emplot.model import progress
 from emplot.model.text import Text
-from emplot.narrative.cast.assembly import assemble
-from emplot.narrative.cast.attribution import find_voices
-from emplot.narrative.cast.coreference import clusters_of, resolve
+from emplot.narrative.cast.assembly import assemble_cast
+from emplot.narrative.cast.attribution import attribute_speech
+from emplot.narrative.cast.coreference import build_clusters, resolve_coreference
 from emplot.narrative.cast.doubts import CastFindings, find_suspicions
 from emplot.narrative.cast.merge_rules import RULES
 from emplot.narrative.cast.merging import merge_clusters
@@ -23,13 +23,13 @@ STAGE = "Finding the cast"
 def find_cast(text: Text, document: Document, narrator: str | None = None) -> Cast:
     """`narrator` names the main teller."""
     progress.report(STAGE, 1, 4)
-    found = resolve(text, document, narrator)
+    found = resolve_coreference(text, document, narrator)
     progress.report(STAGE, 2, 4)
-    voices = find_voices(found.document, found.beliefs, found.narrations)
+    voices = attribute_speech(found.document, found.beliefs, found.narrations)
     progress.report(STAGE, 3, 4)
-    clusters, beliefs = clusters_of(found, voices)
+    clusters, beliefs = build_clusters(found, voices)
     merge_clusters(clusters, found.hunches, RULES.values())
-    cast, characters = assemble(clusters, beliefs, voices, found.narrator, narrator)
+    cast, characters = assemble_cast(clusters, beliefs, voices, found.narrator, narrator)
     suspicions = find_suspicions(CastFindings(text, found, voices, clusters, characters))
     progress.report(STAGE, 4, 4)
     return replace(cast, suspicions=suspicions)

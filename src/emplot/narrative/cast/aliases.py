@@ -10,12 +10,12 @@ import numpy as np
 
 from emplot.narrative.cast.clusters import Clusters, MergeProposal
 from emplot.narrative.cast.names import NameForm, familiar_forms
-from emplot.narrative.cast.pair_features import name_pair, names_fit, use_pair
+from emplot.narrative.cast.pair_features import name_features, names_compatible, usage_features
 from emplot.narrative.mentions import Document
 from emplot.narrative.mentions.table import NONE, lookup
 from emplot.narrative.ranker import Candidates, Indices, Rank
 
-SURE_ENOUGH = 0.45
+ALIAS_THRESHOLD = 0.45
 
 _MOST_OPTIONS = 8
 
@@ -42,9 +42,9 @@ def cluster_aliases(document: Document, forms: Mapping[str, NameForm], rank: Ran
             clusters.find(x) for key in _keys([*form.words, *related]) for x in by_letters.get(key, ())
         )
         if options := _options(clusters, asked, list(near)):
-            rows = [name_pair(clusters, asked, x, options) | use_pair(clusters, asked, x) for x in options]
+            rows = [name_features(clusters, asked, x, options) | usage_features(clusters, asked, x) for x in options]
             chances = rank(Candidates.from_rows([(asked, other) for other in options], rows))
-            if chances.max() >= SURE_ENOUGH:
+            if chances.max() >= ALIAS_THRESHOLD:
                 clusters.merge([MergeProposal(asked, options[chances.argmax()])])
                 joined[form.text] = float(chances.max())
         for key in _keys(form.words):
@@ -58,5 +58,7 @@ def _keys(words: Iterable[str]) -> list[str]:
 
 
 def _options(clusters: Clusters, asked: int, near: list[int]) -> list[int]:
-    fitting = [other for other in near if names_fit(clusters, asked, other) and clusters.may_be_one(asked, other)]
+    fitting = [
+        other for other in near if names_compatible(clusters, asked, other) and clusters.may_be_one(asked, other)
+    ]
     return sorted(fitting, key=lambda other: -clusters.profiles[other].nominals)[:_MOST_OPTIONS]

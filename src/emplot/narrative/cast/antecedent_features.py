@@ -9,7 +9,7 @@ import numpy as np
 
 from emplot.language.encoder import Vectors
 from emplot.narrative.cast.antecedents import FEMININE, MASCULINE, NOBODY, Agreement
-from emplot.narrative.cast.description_prior import SCOPES, affinity_of
+from emplot.narrative.cast.description_prior import SCOPES, build_description_prior
 from emplot.narrative.cast.mention_features import FAR, MentionFeatures, nearness
 from emplot.narrative.cast.pair_features import SORTS, are_opposed
 from emplot.narrative.mentions import Document
@@ -53,7 +53,7 @@ class AntecedentFeatures:
         self._document, self._agreement, self._wording, self._reading = document, agreement, wording, reading
         entities = reading.entities
         self._affinities = {
-            scope: affinity_of(document, entities, reading.bearers, reading.chances, scope)
+            scope: build_description_prior(document, entities, reading.bearers, reading.chances, scope)
             for scope in SCOPES
             if of_descriptions
         }

@@ -29,16 +29,16 @@ class Agreement:
     natural: Indices
 
 
-def agreement_of(document: Document, forms: Mapping[str, NameForm], names: Indices) -> Agreement:
+def find_agreement(document: Document, forms: Mapping[str, NameForm], names: Indices) -> Agreement:
     """`names` has the cluster of each name, which takes the gender of its most frequent form that has one."""
     genders: dict[int, Gender] = {}
     for form in forms.values():
         if form.gender:
             genders.setdefault(names[form.uses[0]], form.gender)
-    return agreement_of_genders(document, names, genders, {names[x.uses[0]] for x in forms.values() if x.neuter})
+    return agreement_from_genders(document, names, genders, {names[x.uses[0]] for x in forms.values() if x.neuter})
 
 
-def agreement_of_genders(
+def agreement_from_genders(
     document: Document, labels: Indices, genders: Mapping[int, Gender | None], neuters: Set[int]
 ) -> Agreement:
     """`labels` has each mention's cluster, of which some have `genders`, and some names that go with "es"."""
@@ -60,7 +60,7 @@ def _bits(phrase: MentionCandidate, gender: Gender | None, neuter: bool) -> tupl
     return own if own & (MASCULINE | FEMININE) else own | natural, natural
 
 
-def anaphors_of(document: Document, agreement: Agreement) -> Mask:
+def find_anaphors(document: Document, agreement: Agreement) -> Mask:
     """The mentions that need resolving: descriptions, and third-person pronouns but for an "it" with nobody to mean."""
     table = document.mentions
     neuters = table.first[table.is_nominal & (agreement.grammatical & NEUTER > 0)]

@@ -9,11 +9,11 @@ import numpy as np
 from emplot.model.story import Character, Mention, Speech, Telling, direct_speech
 from emplot.model.text import place_of, within
 from emplot.narrative.cast.attribution import Attribution, as_mentions, as_tellings
-from emplot.narrative.cast.canonical_names import Roles
-from emplot.narrative.cast.characters import roster_of
+from emplot.narrative.cast.canonical_names import TellerClusters
+from emplot.narrative.cast.characters import select_characters
 from emplot.narrative.cast.clusters import Clusters
-from emplot.narrative.cast.links import Belief, renumbered
-from emplot.narrative.cast.pronouns import sure_labels
+from emplot.narrative.cast.links import Belief, renumber_beliefs
+from emplot.narrative.cast.pronouns import confident_labels
 from emplot.narrative.mentions import Document
 from emplot.narrative.mentions.table import NONE
 from emplot.narrative.story import Cast
@@ -23,15 +23,17 @@ from emplot.narrative.tellings.narrators import main_teller
 LONG_TALE = 1000
 
 
-def assemble(
+def assemble_cast(
     clusters: Clusters, beliefs: Sequence[Belief], voices: Attribution, narrator: int, name: str | None
 ) -> tuple[Cast, dict[int, Character]]:
     """The cast, and its characters by cluster. `narrator` is the cluster that a user has given a `name`, or NONE."""
     document, merged = clusters.document, clusters.renumbering()
-    labels, certainty = sure_labels(renumbered(beliefs, merged))
+    labels, certainty = confident_labels(renumber_beliefs(beliefs, merged))
     stretches = [replace(x, teller=clusters.find(x.teller)) for x in voices.stretches]
     narrator = main_teller(stretches) if narrator == NONE else clusters.find(narrator)
-    characters = roster_of(clusters, labels, Roles({x.teller for x in stretches} - {NONE}, narrator, name))
+    characters = select_characters(
+        clusters, labels, TellerClusters({x.teller for x in stretches} - {NONE}, narrator, name)
+    )
     numbers = {*clusters.profiles, *merged}
     ids = {str(x): characters[clusters.find(x)].id for x in numbers if clusters.find(x) in characters}
     # A certainty is only given where a model chose.
@@ -40,10 +42,10 @@ def assemble(
     mentions = [replace(x, certainty=None) if x.start in given else x for x in as_mentions(document, labels, certainty)]
     speech, dialogue = _speech(document, voices)
     tellings = tuple(as_tellings(document, stretches))
-    return renamed(Cast(tuple(characters.values()), tuple(mentions), speech, dialogue, tellings), ids), characters
+    return replace_ids(Cast(tuple(characters.values()), tuple(mentions), speech, dialogue, tellings), ids), characters
 
 
-def renamed(cast: Cast, ids: Mapping[str, str]) -> Cast:
+def replace_ids(cast: Cast, ids: Mapping[str, str]) -> Cast:
     """The cast with other ids in its mentions, speech and tellings. Whoever has none is left out of them."""
 
     def said(speech: Speech) -> Speech:
@@ -57,7 +59,7 @@ def renamed(cast: Cast, ids: Mapping[str, str]) -> Cast:
     ]
     tellings = (Telling(x.start, x.end, x.level, ids.get(x.teller or "")) for x in cast.tellings)
     return Cast(
-        by_mentions(cast.characters, mentions),
+        sort_by_mentions(cast.characters, mentions),
         tuple(mentions),
         tuple(map(said, cast.speech)),
         tuple(map(said, cast.dialogue)),
@@ -65,7 +67,7 @@ def renamed(cast: Cast, ids: Mapping[str, str]) -> Cast:
     )
 
 
-def by_mentions(characters: Iterable[Character], mentions: Iterable[Mention]) -> tuple[Character, ...]:
+def sort_by_mentions(characters: Iterable[Character], mentions: Iterable[Mention]) -> tuple[Character, ...]:
     counts = Counter(mention.character for mention in mentions)
     return tuple(sorted(characters, key=lambda character: -counts[character.id]))
 

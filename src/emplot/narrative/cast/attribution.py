@@ -9,11 +9,11 @@ from emplot.language.encoder import Vectors
 from emplot.language.mention_candidate import LETTERS
 from emplot.model.story import Gender, Mention, Speech, Telling, direct_speech
 from emplot.model.text import Span
-from emplot.narrative.cast.links import Belief, likeliest
-from emplot.narrative.cast.pronouns import LEAST_CERTAINTY
-from emplot.narrative.mentions import Document, document_of
+from emplot.narrative.cast.links import Belief, most_probable
+from emplot.narrative.cast.pronouns import MIN_CERTAINTY
+from emplot.narrative.mentions import Document, build_document
 from emplot.narrative.mentions.table import NONE
-from emplot.narrative.narration import tokens_in
+from emplot.narrative.narration import speech_mask
 from emplot.narrative.ranker import Indices, Mask
 from emplot.narrative.speakers import attribute_speakers
 from emplot.narrative.speakers.turns import Turn
@@ -36,7 +36,7 @@ class Attribution:
     stretches: Sequence[Stretch]
 
 
-def without_told_speech(document: Document, narrations: Sequence[Stretch]) -> Document:
+def drop_narrated_speech(document: Document, narrations: Sequence[Stretch]) -> Document:
     """The tagger takes much of an unquoted tale or a second-person story for speech. Only their tagged turns are."""
     marked, parse = marked_tokens(document), document.parse
     narrated = [x.tokens for x in narrations if x.level > 1]
@@ -53,12 +53,14 @@ def without_told_speech(document: Document, narrations: Sequence[Stretch]) -> Do
     direct = direct_speech(document.speech)
     dropped = {direct[place] for place in told}
     speech = [span for span in document.speech if span not in dropped]
-    narrating = tokens_in(parse, dropped, {"direct"})
+    narrating = speech_mask(parse, dropped, {"direct"})
     phrases = [replace(x, spoken=False, addressed=False) if narrating[x.head] else x for x in document.phrases]
-    return document_of(parse, document.encoding, document.probes, speech, phrases)
+    return build_document(parse, document.encoding, document.probes, speech, phrases)
 
 
-def with_narrators(document: Document, beliefs: Sequence[Belief], narrations: Sequence[Stretch]) -> list[Belief]:
+def resolve_narrator_pronouns(
+    document: Document, beliefs: Sequence[Belief], narrations: Sequence[Stretch]
+) -> list[Belief]:
     """The beliefs, with the narration's "I" given to its teller, and the "you" of a second-person story to its hero."""
     table, found = document.mentions, list(beliefs)
     for stretch in sorted(narrations, key=lambda x: x.level):
@@ -86,11 +88,11 @@ def _is_second_person(document: Document, narrated: Mask) -> bool:
     return bool(you >= max(SECOND_PERSON * subjects.sum(), 3 * me, 3))
 
 
-def find_voices(document: Document, beliefs: Sequence[Belief], narrations: Sequence[Stretch]) -> Attribution:
+def attribute_speech(document: Document, beliefs: Sequence[Belief], narrations: Sequence[Stretch]) -> Attribution:
     """The speakers of the outer turns; from them the tellers of the quoted tales; then the speakers inside those."""
     parse, table = document.parse, document.mentions
-    labels, certainty = likeliest(beliefs)
-    genders = genders_of(document, labels)
+    labels, certainty = most_probable(beliefs)
+    genders = cluster_genders(document, labels)
     speech = attribute_speakers(
         parse,
         document.speech,
@@ -99,7 +101,7 @@ def find_voices(document: Document, beliefs: Sequence[Belief], narrations: Seque
         as_mentions(document, labels, certainty),
         as_tellings(document, narrations),
     )
-    speakers = speakers_of(document.outer_turns, direct_speech(speech))
+    speakers = turn_speakers(document.outer_turns, direct_speech(speech))
     tales = find_tales(document, labels, speakers, narrations)
     inside = np.zeros(len(labels), np.bool_)
     for tale in tales:
@@ -111,7 +113,7 @@ def find_voices(document: Document, beliefs: Sequence[Belief], narrations: Seque
         parse,
         document.nested,
         document.inner_turns,
-        genders_of(document, labels),
+        cluster_genders(document, labels),
         mentions,
         as_tellings(document, tales),
     )
@@ -139,21 +141,21 @@ def _told_by_tellers(document: Document, speech: Sequence[Speech], tales: Sequen
     ]
 
 
-def speakers_of(turns: Sequence[Turn], direct: Sequence[Speech]) -> Indices:
+def turn_speakers(turns: Sequence[Turn], direct: Sequence[Speech]) -> Indices:
     """The cluster of each turn's speaker."""
     return np.array([_cluster(direct[turn.places[0]].speaker) for turn in turns], np.intp)
 
 
-def turns_said(document: Document, voices: Attribution) -> list[Speech]:
+def attributed_turns(document: Document, voices: Attribution) -> list[Speech]:
     """The first piece of each turn, outer and inner, which has the turn's speaker and addressee."""
     direct = direct_speech(voices.speech)
     levels = ((document.outer_turns, direct), (document.inner_turns, voices.nested))
     return [spans[turn.places[0]] for turns, spans in levels for turn in turns]
 
 
-def with_dialogue(document: Document, beliefs: Sequence[Belief], voices: Attribution) -> list[Belief]:
+def resolve_speech_pronouns(document: Document, beliefs: Sequence[Belief], voices: Attribution) -> list[Belief]:
     """The beliefs, with "I" and "you" in speech given to its speaker and its addressee."""
-    table, said, found = document.mentions, turns_said(document, voices), list(beliefs)
+    table, said, found = document.mentions, attributed_turns(document, voices), list(beliefs)
     for mention in np.flatnonzero((table.person != 3) & (table.turn != NONE)).tolist():
         turn = said[table.turn[mention]]
         who, certainty = (
@@ -168,7 +170,7 @@ def with_dialogue(document: Document, beliefs: Sequence[Belief], voices: Attribu
 def as_mentions(document: Document, labels: Indices, certainty: Vectors) -> list[Mention]:
     tokens, kept = (
         document.parse.tokens,
-        (labels != NONE) & (certainty >= LEAST_CERTAINTY) & ~document.mentions.is_predicate,
+        (labels != NONE) & (certainty >= MIN_CERTAINTY) & ~document.mentions.is_predicate,
     )
     phrases = ((i, document.phrases[i]) for i in np.flatnonzero(kept).tolist())
     return [
@@ -199,7 +201,7 @@ def as_tellings(document: Document, stretches: Sequence[Stretch]) -> list[Tellin
     return [Telling(span(x).start, span(x).end, x.level, _id(x.teller)) for x in stretches]
 
 
-def genders_of(document: Document, labels: Indices) -> dict[str, Gender | None]:
+def cluster_genders(document: Document, labels: Indices) -> dict[str, Gender | None]:
     """By the majority of each cluster's mentions."""
     votes: dict[int, int] = {}
     listed = document.parse.language.words.given_names

@@ -15,7 +15,7 @@ _OFFICE_USES = 2  # A surname too may follow an article once.
 
 
 @dataclass(frozen=True, slots=True)
-class Roles:
+class TellerClusters:
     """The clusters that tell a part of the book, the one that tells most, and the name that a user gave that one."""
 
     tellers: Set[int]
@@ -23,11 +23,11 @@ class Roles:
     narrator_name: str | None = None
 
 
-def names_of(
+def choose_names(
     clusters: Clusters,
     nominals: Mapping[int, Sequence[MentionCandidate]],
     aliases: Mapping[int, Sequence[str]],
-    roles: Roles,
+    roles: TellerClusters,
 ) -> dict[int, str]:
     """Of two who would have one name, the earlier in `nominals` gets it, but a named one before an unnamed."""
     profiles, parse = clusters.profiles, clusters.document.parse
@@ -55,7 +55,11 @@ def _numbered(parse: Parse, choices: Sequence[str], named: bool) -> Iterator[str
 
 
 def _names(
-    clusters: Clusters, cluster: int, nominals: Sequence[MentionCandidate], named: Mapping[int, str], roles: Roles
+    clusters: Clusters,
+    cluster: int,
+    nominals: Sequence[MentionCandidate],
+    named: Mapping[int, str],
+    roles: TellerClusters,
 ) -> Iterator[str]:
     """What the character could be called, the most natural first."""
     parse, profile = clusters.document.parse, clusters.profiles[cluster]

@@ -12,7 +12,7 @@ from emplot.language import get_language
 from emplot.language.mention_candidate import MentionCandidate
 from emplot.model.story import Character
 from emplot.model.text import LANGUAGE_NAMES
-from emplot.narrative.cast.canonical_names import Roles, names_of
+from emplot.narrative.cast.canonical_names import TellerClusters, choose_names
 from emplot.narrative.cast.clusters import Clusters
 from emplot.narrative.cast.profile import GENERIC_SORTS, Profile
 from emplot.narrative.mentions.table import NONE
@@ -28,7 +28,7 @@ _LONGEST_ID = 40
 _SPELLED_OUT = str.maketrans({row[0]: row[1] for row in reading_rows("letters") if row[1:]} | {"'": "", "’": ""})
 
 
-def roster_of(clusters: Clusters, labels: Indices, roles: Roles) -> dict[int, Character]:
+def select_characters(clusters: Clusters, labels: Indices, roles: TellerClusters) -> dict[int, Character]:
     """The clusters that count as characters, most mentioned first. `labels` has the cluster of each mention."""
     document, profiles = clusters.document, clusters.profiles
     nominals: dict[int, list[MentionCandidate]] = defaultdict(list)
@@ -42,14 +42,14 @@ def roster_of(clusters: Clusters, labels: Indices, roles: Roles) -> dict[int, Ch
     ]
     kept.sort(key=lambda cluster: -profiles[cluster].size)
     aliases = _aliases({cluster: nominals[cluster] for cluster in kept}, nominals)
-    names = names_of(clusters, {cluster: nominals[cluster] for cluster in kept}, aliases, roles)
+    names = choose_names(clusters, {cluster: nominals[cluster] for cluster in kept}, aliases, roles)
     characters: dict[int, Character] = {}
     taken: set[str] = set()
     for cluster in kept:
         name, gender = names[cluster], profiles[cluster].likely_gender
         if cluster == roles.narrator and roles.narrator_name:
             gender = gender or document.parse.language.words.given_names.get(name.split()[0])
-        taken.add(key := free_id(name, taken))
+        taken.add(key := unique_id(name, taken))
         others = tuple(alias for alias in aliases[cluster] if alias != name)
         characters[cluster] = Character(key, name, others, gender, narrator=cluster == roles.narrator)
     return characters
@@ -63,7 +63,7 @@ def slug(name: str) -> str:
     return "-".join(words[len(words) > 1 and words[0] in articles :])[:_LONGEST_ID].strip("-") or "figure"
 
 
-def free_id(name: str, taken: Container[str]) -> str:
+def unique_id(name: str, taken: Container[str]) -> str:
     """The name's slug, numbered if it is taken."""
     key, number = slug(name), 1
     while key in taken or key in ("format", "passage", "nobody"):

@@ -12,15 +12,15 @@ from typing import NamedTuple
 import numpy as np
 
 from emplot.narrative.cast.names import NameForm, genders_differ
-from emplot.narrative.cast.pair_counts import ties_of
-from emplot.narrative.cast.profile import Profile, profile_of
+from emplot.narrative.cast.pair_counts import count_pairs
+from emplot.narrative.cast.profile import Profile, build_profile
 from emplot.narrative.mentions import Document
 from emplot.narrative.mentions.table import NONE
 from emplot.narrative.ranker import Indices
 
 # The parser and the speech tags slip, so a large cluster may seem to meet itself. Up to this factor of the root of the
 # smaller cluster's names and descriptions is put down to slips: none below 7, and 4 among 100.
-SLIPS = 0.4
+CONFLICT_TOLERANCE = 0.4
 
 
 class MergeProposal(NamedTuple):
@@ -42,8 +42,10 @@ class Clusters:
         for mention in np.flatnonzero(labels != NONE).tolist():
             members[int(labels[mention])].append(mention)
         self.document, self.labels = document, labels
-        self.profiles: dict[int, Profile] = {x: profile_of(document, own, forms, labels) for x, own in members.items()}
-        self.ties = ties_of(document, labels, speakers)
+        self.profiles: dict[int, Profile] = {
+            x: build_profile(document, own, forms, labels) for x, own in members.items()
+        }
+        self.ties = count_pairs(document, labels, speakers)
         self.full_names: dict[str, Counter[str]] = defaultdict(Counter)
         for form in forms.values():
             for word, other in permutations(form.words, 2):
@@ -78,7 +80,7 @@ class Clusters:
         if not (own.forms or theirs.forms) and own.sort == "kin" and self._have_other_owners(one, other):
             return False
         explicit = min(x.nominals + x.counts["narrating"] for x in (own, theirs))
-        return ties["acts on"] + ties["converses"] <= SLIPS * math.sqrt(explicit)
+        return ties["acts on"] + ties["converses"] <= CONFLICT_TOLERANCE * math.sqrt(explicit)
 
     def _have_other_owners(self, one: int, other: int) -> bool:
         noun = self.profiles[one].noun

@@ -17,7 +17,7 @@ _STRETCH, _PASSAGE = 300, 2500  # Tokens.
 _FAVOURITES = 2
 
 
-def numbered(values: Iterable[Hashable]) -> Indices:
+def factorize(values: Iterable[Hashable]) -> Indices:
     """The same number for equal values, and NONE for an empty one."""
     numbers: dict[Hashable, int] = {}
     return np.array([numbers.setdefault(x, len(numbers)) if x else NONE for x in values], np.intp)
@@ -58,7 +58,7 @@ class DescriptionPrior:
         return found
 
 
-def affinity_of(
+def build_description_prior(
     document: Document, entities: Indices, bearers: Indices, chances: Vectors, scope: str
 ) -> DescriptionPrior:
     """`bearers` and `chances` are the guesses at each description so far.
@@ -81,7 +81,7 @@ def affinity_of(
         else None
         for x, owner in zip(phrases, owners, strict=True)
     ]
-    keys = numbered(wordings)
+    keys = factorize(wordings)
     shape = (keys.max(initial=0) + 1, max(entities.max(initial=0), len(phrases)) + 1)
 
     def counted(rows: Indices, columns: Indices, weights: Vectors | None = None) -> csr_array:

@@ -12,25 +12,25 @@ import numpy as np
 from emplot.language.people import is_one_more
 from emplot.narrative.cast.antecedent_features import CurrentClusters
 from emplot.narrative.cast.antecedents import NOBODY
-from emplot.narrative.cast.links import Belief, Links, likeliest, summed
+from emplot.narrative.cast.links import Belief, Links, most_probable, sum_by_cluster
 from emplot.narrative.cast.profile import GENERIC_SORTS
 from emplot.narrative.mentions import Document
 from emplot.narrative.mentions.table import NONE, lookup
 
-SURELY_NAMED = 0.55
-SURELY_THE_SAME = 0.5  # For two descriptions with like nouns, or where one has a noun that fits anybody.
+NAMED_THRESHOLD = 0.55
+CHAIN_THRESHOLD = 0.5  # For two descriptions with like nouns, or where one has a noun that fits anybody.
 
 
-def guesses_of(links: Links, reading: CurrentClusters) -> list[Belief]:
+def named_referents(links: Links, reading: CurrentClusters) -> list[Belief]:
     """For each mention, how likely it is each named person. Only descriptions have any."""
     entities = reading.entities.tolist()
-    return [summed(links.get(mention, ()), entities) for mention in range(len(entities))]
+    return [sum_by_cluster(links.get(mention, ()), entities) for mention in range(len(entities))]
 
 
-def with_guesses(reading: CurrentClusters, guesses: Sequence[Belief]) -> CurrentClusters:
+def with_named_referents(reading: CurrentClusters, guesses: Sequence[Belief]) -> CurrentClusters:
     """The reading with each description's likeliest bearer, which becomes its entity where that is sure."""
-    bearers, chances = likeliest(guesses)
-    sure = chances >= SURELY_NAMED
+    bearers, chances = most_probable(guesses)
+    sure = chances >= NAMED_THRESHOLD
     return CurrentClusters(
         np.where(sure, bearers, reading.entities), np.where(sure, chances, reading.certainty), bearers, chances
     )
@@ -46,14 +46,16 @@ def chain_descriptions(
     clusters = list(range(len(guesses)))
     beliefs = {
         i: {int(named.bearers[i]): float(named.chances[i])}
-        for i in np.flatnonzero(named.chances >= SURELY_NAMED).tolist()
+        for i in np.flatnonzero(named.chances >= NAMED_THRESHOLD).tolist()
     }
     hunches, speakers = {}, _speakers(document)
     # Anne's father is not Tom's. Only a named owner or the narrator is sure enough to tell.
     sure_owners = {*named.entities[document.mentions.is_name].tolist(), len(guesses)}
     owners = [x if x in sure_owners else NONE for x in lookup(named.entities, document.mentions.owner).tolist()]
     for mention, options in links.items():
-        alike = summed([x for x in options if x[0] == NOBODY or _may_continue(document, mention, x[0])], clusters)
+        alike = sum_by_cluster(
+            [x for x in options if x[0] == NOBODY or _may_continue(document, mention, x[0])], clusters
+        )
         if document.phrases[mention].speaks or document.phrases[mention].form in speakers:
             alike.pop(NOBODY, None)
         for cluster in alike.keys() - {NOBODY}:
@@ -61,9 +63,9 @@ def chain_descriptions(
             if same_noun and NONE not in (owners[cluster], owners[mention]) and owners[cluster] != owners[mention]:
                 del alike[cluster]
         best = max(alike, key=alike.__getitem__, default=mention)
-        clusters[mention] = best if alike.get(best, 0) >= SURELY_THE_SAME else mention
+        clusters[mention] = best if alike.get(best, 0) >= CHAIN_THRESHOLD else mention
         beliefs[mention] = {clusters[mention]: alike.get(clusters[mention], 1.0)}
-        others: Mapping[int, float] = summed(options, clusters) | guesses[mention]
+        others: Mapping[int, float] = sum_by_cluster(options, clusters) | guesses[mention]
         hunches[mention] = {
             cluster: chance for cluster, chance in others.items() if cluster not in (NOBODY, clusters[mention])
         }

@@ -83,7 +83,7 @@ def _nearest_names(document: Document, entities: Indices, asked: Indices, wanted
     return np.stack([asked, places[after - has_earlier] % len(entities)])
 
 
-def summed(options: Sequence[tuple[int, float]], clusters: Sequence[int]) -> Belief:
+def sum_by_cluster(options: Sequence[tuple[int, float]], clusters: Sequence[int]) -> Belief:
     """The probability of each cluster, given that of each mention. `clusters` has each mention's."""
     belief: Belief = defaultdict(float)
     for option, chance in options:
@@ -91,14 +91,14 @@ def summed(options: Sequence[tuple[int, float]], clusters: Sequence[int]) -> Bel
     return dict(belief)
 
 
-def likeliest(beliefs: Sequence[Belief]) -> tuple[Indices, Vectors]:
+def most_probable(beliefs: Sequence[Belief]) -> tuple[Indices, Vectors]:
     """Each mention's likeliest cluster, or NONE, and its probability."""
     best = [max(belief.items(), key=lambda item: item[1], default=(NOBODY, 0.0)) for belief in beliefs]
     labels = np.array([NONE if cluster == NOBODY else cluster for cluster, _ in best], np.intp)
     return labels, np.array([chance for _, chance in best], np.float32)
 
 
-def renumbered(beliefs: Sequence[Belief], merged: Mapping[int, int]) -> list[Belief]:
+def renumber_beliefs(beliefs: Sequence[Belief], merged: Mapping[int, int]) -> list[Belief]:
     """The beliefs once clusters have been merged."""
     found = []
     for belief in beliefs:

@@ -8,7 +8,7 @@ import numpy as np
 from emplot.language.encoder import Vectors, unit
 from emplot.language.people import distractors_of, is_one_more
 from emplot.narrative.cast.antecedents import FEMININE, MASCULINE, NEUTER, Agreement
-from emplot.narrative.cast.description_prior import numbered
+from emplot.narrative.cast.description_prior import factorize
 from emplot.narrative.cast.pair_features import SORTS
 from emplot.narrative.mentions import Document
 from emplot.narrative.mentions.table import NONE
@@ -38,7 +38,7 @@ def nearness(distance: Indices) -> Vectors:
     return near
 
 
-def wording_of(document: Document, agreement: Agreement) -> MentionFeatures:
+def extract_mention_features(document: Document, agreement: Agreement) -> MentionFeatures:
     parse, table, phrases, probes = document.parse, document.mentions, document.phrases, document.probes
     heads = [parse.tokens[phrase.head] for phrase in phrases]
     governors = [parse.tokens[head.head] for head in heads]
@@ -99,12 +99,12 @@ def wording_of(document: Document, agreement: Agreement) -> MentionFeatures:
     }
     return MentionFeatures(
         {name: np.asarray(column, np.float32) for name, column in columns.items()},
-        noun=numbered(x.nouns[:1] for x in phrases),
-        family=numbered(x.families[:1] for x in phrases),
-        epithet=numbered(x.epithet for x in phrases),
-        adjective=numbered(x.adjectives[-1:] for x in phrases),
+        noun=factorize(x.nouns[:1] for x in phrases),
+        family=factorize(x.families[:1] for x in phrases),
+        epithet=factorize(x.epithet for x in phrases),
+        adjective=factorize(x.adjectives[-1:] for x in phrases),
         governor=governor,
-        deed=numbered(
+        deed=factorize(
             y.pos in ("VERB", "NOUN") and not x.speaks and (x.role, y.lemma)
             for x, y in zip(phrases, governors, strict=True)
         ),

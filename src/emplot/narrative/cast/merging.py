@@ -13,8 +13,8 @@ import numpy as np
 from emplot.narrative.cast.clusters import Clusters, MergeProposal
 from emplot.narrative.cast.links import Belief
 from emplot.narrative.cast.merge_rules import Rule
-from emplot.narrative.cast.other_names import other_name_pair
-from emplot.narrative.cast.pair_features import has_owners_surname, name_pair, noun_pair, use_pair
+from emplot.narrative.cast.other_names import other_name_features
+from emplot.narrative.cast.pair_features import has_owners_surname, name_features, noun_features, usage_features
 from emplot.narrative.cast.profile import Profile
 from emplot.narrative.ranker import Candidates, trained
 
@@ -22,10 +22,10 @@ Step = Literal["other-names", "merging"]  # For the clusters with a name, and fo
 STEPS: tuple[Step, ...] = get_args(Step)
 Fit = Callable[[int, int], bool]
 
-SURE_OF_NAME = 0.55
+NAME_THRESHOLD = 0.55
 # The more often a description is used, the more a wrong merge spoils if it is a mother or the like. Anyone else who
 # goes without a name for long likely has one.
-SURE_ENOUGH, SURE_OF_KIN, SURE_OF_UNNAMED = 0.55, 0.8, 0.45
+DESCRIPTION_THRESHOLD, FREQUENT_KIN_THRESHOLD, FREQUENT_THRESHOLD = 0.55, 0.8, 0.45
 ROUNDS = 2  # The second sees what the first has joined.
 
 _MUCH_AT_STAKE = 20  # Descriptions.
@@ -40,7 +40,7 @@ def merge_clusters(
     for rule in rules:
         clusters.merge(rule(clusters))
     for step in [*steps] * ROUNDS:
-        choices = merge_choices(clusters, hunches, step)
+        choices = merge_candidates(clusters, hunches, step)
         chances = trained(step)(choices)
         needed = [_needed(clusters.profiles[cluster]) for cluster in choices.asked.tolist()]
         likely = [row for row in np.argsort(-chances, kind="stable") if chances[row] >= needed[row]]
@@ -49,12 +49,14 @@ def merge_clusters(
 
 def _needed(profile: Profile) -> float:
     if profile.forms:
-        return SURE_OF_NAME
-    of_much = SURE_OF_KIN if profile.sort == "kin" else SURE_OF_UNNAMED
-    return float(np.interp(profile.nominals, (0, _MUCH_AT_STAKE), (SURE_ENOUGH, of_much)))
+        return NAME_THRESHOLD
+    of_much = FREQUENT_KIN_THRESHOLD if profile.sort == "kin" else FREQUENT_THRESHOLD
+    return float(np.interp(profile.nominals, (0, _MUCH_AT_STAKE), (DESCRIPTION_THRESHOLD, of_much)))
 
 
-def merge_choices(clusters: Clusters, hunches: Mapping[int, Belief], step: Step, fit: Fit | None = None) -> Candidates:
+def merge_candidates(
+    clusters: Clusters, hunches: Mapping[int, Belief], step: Step, fit: Fit | None = None
+) -> Candidates:
     """Each cluster of the step is asked which of a few larger ones it is: those that `fit` it, or else may be one."""
     guesses: dict[int, dict[int, float]] = defaultdict(lambda: defaultdict(float))
     roots = Counter(clusters.find(int(clusters.labels[mention])) for mention in hunches)
@@ -71,9 +73,11 @@ def merge_choices(clusters: Clusters, hunches: Mapping[int, Belief], step: Step,
                 "the other's hunches": math.tanh(guesses[other][asked] / 2),
                 "mentions with hunches": math.log1p(roots[asked]) / 2,
             }
-            row |= noun_pair(clusters, asked, other) | use_pair(clusters, asked, other)
+            row |= noun_features(clusters, asked, other) | usage_features(clusters, asked, other)
             if named:
-                row |= name_pair(clusters, asked, other, options) | other_name_pair(clusters, asked, other, options)
+                row |= name_features(clusters, asked, other, options) | other_name_features(
+                    clusters, asked, other, options
+                )
             pairs.append((asked, other))
             rows.append(row)
     return Candidates.from_rows(pairs, rows)

@@ -12,7 +12,7 @@ from emplot.language.mention_candidate import MentionCandidate
 from emplot.model.story import Gender
 from emplot.narrative.mentions import Document
 
-SURE_LEAN = 2.4  # Log-odds: about four pronouns of one gender and none of the other, or two and a telling sound.
+GENDER_THRESHOLD = 2.4  # Log-odds: about four pronouns of one gender and none of the other, or two and a telling sound.
 
 _PRONOUN_REACH = 25  # Tokens after a name in which the next pronoun hints at its gender.
 _SHORTEST_STEM = 3
@@ -115,7 +115,7 @@ def _form(document: Document, uses: Sequence[int], as_first_name: Mapping[str, i
     lean, neuter = _lean(document, uses)
     said = Counter(phrase.gender for phrase in phrases if phrase.gender)
     gender = said.most_common(1)[0][0] if said and said.total() * 10 >= len(uses) else listed.get(given)
-    if gender is None and abs(lean) >= SURE_LEAN:
+    if gender is None and abs(lean) >= GENDER_THRESHOLD:
         gender = "female" if lean > 0 else "male"
     titles = frozenset(title.word for title in name.titles)
     return NameForm(

@@ -21,7 +21,7 @@ def with_named_narrator(
     `names` has the cluster of each name. A bearer who tells a part of the book already keeps that part. One who talks
     with the main teller is only a namesake.
     """
-    main, bearers = main_teller(narrations), bearers_of(document, forms, names, name)
+    main, bearers = main_teller(narrations), clusters_with_name(document, forms, names, name)
     if telling := [x for x in bearers if any(stretch.level == 1 and stretch.teller == x for stretch in narrations)]:
         return list(narrations), telling[0]
     table, fresh = document.mentions, max([len(names), *(x.teller for x in narrations)]) + 1
@@ -37,7 +37,7 @@ def with_named_narrator(
     ], teller
 
 
-def bearers_of(document: Document, forms: Mapping[str, NameForm], names: Indices, name: str) -> list[int]:
+def clusters_with_name(document: Document, forms: Mapping[str, NameForm], names: Indices, name: str) -> list[int]:
     """The clusters that have the name, and then those with a form that is a part of it, or of which it is a part."""
     words = {word.strip(".") for word in name.casefold().split()}
     gender = document.parse.language.words.given_names.get(name.split()[0])

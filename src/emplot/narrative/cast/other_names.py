@@ -12,25 +12,25 @@ from itertools import product
 import numpy as np
 
 from emplot.narrative.cast.clusters import Clusters
-from emplot.narrative.cast.pair_counts import CALLS
-from emplot.narrative.cast.pair_features import Features, names_fit
-from emplot.narrative.cast.profile import STRETCH, Profile
+from emplot.narrative.cast.pair_counts import VOCATIVE_KINDS
+from emplot.narrative.cast.pair_features import Features, names_compatible
+from emplot.narrative.cast.profile import WINDOW, Profile
 
 _LONGEST_START = 4  # Letters.
-_CALLS = ("answers", *CALLS)
+_CALLS = ("answers", *VOCATIVE_KINDS)
 _CLOSENESS = ("follows", "near", "resumes")
 _MEETINGS = ("acts on", "converses", "may act on", "may converse", "shares sentence", "discusses")
 
 
-def other_name_pair(clusters: Clusters, asked: int, other: int, rivals: Sequence[int]) -> Features:
+def other_name_features(clusters: Clusters, asked: int, other: int, rivals: Sequence[int]) -> Features:
     """`rivals` are all the options of the question."""
     own, theirs, ties = clusters.profiles[asked], clusters.profiles[other], clusters.between(asked, other)
-    book = len(clusters.document.parse.tokens) // STRETCH + 1
+    book = len(clusters.document.parse.tokens) // WINDOW + 1
     together = sum(min(count, theirs.stretches[x]) for x, count in own.stretches.items())
     around = sum(n for x, n in own.stretches.items() if any(x + step in theirs.stretches for step in (-1, 0, 1)))
     halves = any(x.givens and not x.surnames and not y.givens for x, y in ((own, theirs), (theirs, own)))
     features = {
-        "names fit": bool(theirs.forms) and names_fit(clusters, asked, other),
+        "names fit": bool(theirs.forms) and names_compatible(clusters, asked, other),
         "first name and surname": bool(theirs.forms and halves),
         "both have first names": bool(own.givens and theirs.givens),
         "letters shared at the start": _shared_start(own, theirs) / _LONGEST_START,

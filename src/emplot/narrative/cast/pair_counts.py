@@ -11,7 +11,7 @@ from emplot.narrative.mentions import Document
 from emplot.narrative.mentions.table import NONE, lookup
 from emplot.narrative.ranker import Indices, Mask
 
-TIES = {
+PAIR_KINDS = {
     "acts on": "one acts on, owns or is joined by 'and' to the other, with no third-person pronoun to doubt",
     "converses": "speech tags give them a turn and the reply to it, or one calls the other",
     "may act on": "as 'acts on', but through a pronoun",
@@ -26,23 +26,23 @@ TIES = {
     "renames": "the text gives one the other's name: 'known as', 'alias', 'my name is'",
 }
 # These show who is meant by a name that people call.
-CALLS = {
+VOCATIVE_KINDS = {
     "answers by tag": "a speech tag gives one the reply to a turn in which the other is called",
     "is in the talk": "one is the nearest other speaker to a turn in which the other is called",
 }
-Ties = dict[int, dict[int, Counter[str]]]
+PairCounts = dict[int, dict[int, Counter[str]]]
 
 _NEAR = 100  # Tokens.
 _TALK_REACH = 5  # Turns.
 _SENTENCE_REACH = 4  # Nominal mentions that each is compared with, which keeps a list of guests from counting much.
 
 
-def ties_of(document: Document, labels: Indices, speakers: Indices) -> Ties:
-    """For each two clusters, the count of each of the `TIES` and `CALLS`, the same in both directions.
+def count_pairs(document: Document, labels: Indices, speakers: Indices) -> PairCounts:
+    """For each two clusters, the count of each of the `PAIR_KINDS` and `VOCATIVE_KINDS`, the same in both directions.
 
     `labels` has the cluster of each mention, and `speakers` that of each turn's speaker; either may be NONE.
     """
-    ties: Ties = defaultdict(lambda: defaultdict(Counter))
+    ties: PairCounts = defaultdict(lambda: defaultdict(Counter))
     between_mentions = ((kind, labels[one], labels[other]) for kind, one, other in _in_text(document, labels))
     for kind, ones, others in (*between_mentions, *_in_talk(document, labels, speakers)):
         known = (ones != NONE) & (others != NONE) & (ones != others)

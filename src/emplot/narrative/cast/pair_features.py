@@ -9,7 +9,7 @@ from functools import cache, lru_cache
 from emplot.language import Language
 from emplot.narrative.cast.clusters import Clusters
 from emplot.narrative.cast.names import are_familiar
-from emplot.narrative.cast.pair_counts import TIES
+from emplot.narrative.cast.pair_counts import PAIR_KINDS
 from emplot.narrative.cast.profile import GENERIC_SORTS, Profile
 
 Features = dict[str, float]
@@ -19,7 +19,7 @@ _ALIKE = 0.5
 SORTS = ("anyone", "young", "kin", "role", "beast", "animal", "thing")
 
 
-def name_pair(clusters: Clusters, asked: int, other: int, rivals: Sequence[int]) -> Features:
+def name_features(clusters: Clusters, asked: int, other: int, rivals: Sequence[int]) -> Features:
     """For two clusters with names. `rivals` are all the options of the question."""
     own, theirs = clusters.profiles[asked], clusters.profiles[other]
     language = clusters.document.parse.language
@@ -86,7 +86,7 @@ def name_pair(clusters: Clusters, asked: int, other: int, rivals: Sequence[int])
     }
 
 
-def noun_pair(clusters: Clusters, asked: int, other: int) -> Features:
+def noun_features(clusters: Clusters, asked: int, other: int) -> Features:
     """For two clusters with descriptions or titles."""
     own, theirs = clusters.profiles[asked], clusters.profiles[other]
     owners, their_owners = ({owner for _, owner in clusters.relatives(x)} for x in (asked, other))
@@ -113,7 +113,7 @@ def noun_pair(clusters: Clusters, asked: int, other: int) -> Features:
     }
 
 
-def use_pair(clusters: Clusters, asked: int, other: int) -> Features:
+def usage_features(clusters: Clusters, asked: int, other: int) -> Features:
     """For any two clusters: what each is like, where they stand in the book, and the ties between them."""
     own, theirs, ties = clusters.profiles[asked], clusters.profiles[other], clusters.between(asked, other)
     together = len(own.stretches.keys() & theirs.stretches.keys())
@@ -133,12 +133,12 @@ def use_pair(clusters: Clusters, asked: int, other: int) -> Features:
         "answers for each call": min(ties["answers"] / (own.counts["vocative"] + 1), 2),
         "length of the text": min(math.log(len(clusters.document.parse.tokens)), 11) / 10,
     }
-    features |= {f"times {kind}": math.tanh(ties[kind] / 3) for kind in TIES}
-    features |= {f"rate {kind}": min(2 * ties[kind] / (min(own.nominals, theirs.size) + 2), 1) for kind in TIES}
+    features |= {f"times {kind}": math.tanh(ties[kind] / 3) for kind in PAIR_KINDS}
+    features |= {f"rate {kind}": min(2 * ties[kind] / (min(own.nominals, theirs.size) + 2), 1) for kind in PAIR_KINDS}
     return features
 
 
-def names_fit(clusters: Clusters, one: int, other: int) -> bool:
+def names_compatible(clusters: Clusters, one: int, other: int) -> bool:
     """Whether anything in their words suggests that two clusters have one person's names."""
     own, theirs = clusters.profiles[one], clusters.profiles[other]
     alike = is_familiar(own, theirs, clusters.document.parse.language) or spelling_likeness(own, theirs) > _ALIKE

@@ -13,7 +13,7 @@ from emplot.narrative.mentions import Document
 from emplot.narrative.mentions.table import NONE
 from emplot.narrative.ranker import Indices
 
-STRETCH = 400  # Tokens. Two mentions in one stretch count as near each other.
+WINDOW = 400  # Tokens. Two mentions in one stretch count as near each other.
 GENERIC_SORTS = frozenset({"anyone", "young", "beast"})  # Of nouns that fit many.
 
 
@@ -124,7 +124,9 @@ class Profile:
         return found
 
 
-def profile_of(document: Document, members: Iterable[int], forms: Mapping[str, NameForm], labels: Indices) -> Profile:
+def build_profile(
+    document: Document, members: Iterable[int], forms: Mapping[str, NameForm], labels: Indices
+) -> Profile:
     """`members` are the cluster's mentions, and `labels` has the cluster of each mention of the book."""
     profile, table = Profile(), document.mentions
     for i in members:
@@ -159,7 +161,7 @@ def profile_of(document: Document, members: Iterable[int], forms: Mapping[str, N
             if table.owner[i] != NONE and (owner := int(labels[table.owner[i]])) != NONE:
                 profile.relatives[phrase.noun, owner] += 1
         if not phrase.predicate:
-            profile.stretches[phrase.first // STRETCH] += 1
+            profile.stretches[phrase.first // WINDOW] += 1
             counts["vocative"] += phrase.addressed
             counts["narrated"] += not phrase.spoken
     return profile

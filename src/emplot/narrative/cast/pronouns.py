@@ -5,19 +5,19 @@ from collections.abc import Sequence
 
 from emplot.language.encoder import Vectors
 from emplot.narrative.cast.antecedents import NOBODY
-from emplot.narrative.cast.links import Belief, Links, likeliest
+from emplot.narrative.cast.links import Belief, Links, most_probable
 from emplot.narrative.mentions.table import NONE
 from emplot.narrative.ranker import Indices
 
-LEAST_CERTAINTY = 0.4  # A pronoun that is less certain is left to nobody, as most such are wrong.
+MIN_CERTAINTY = 0.4  # A pronoun that is less certain is left to nobody, as most such are wrong.
 
 _PASSED_ON = 3  # Clusters of a pronoun's belief that those after it inherit.
 
 
-def sure_labels(beliefs: Sequence[Belief]) -> tuple[Indices, Vectors]:
+def confident_labels(beliefs: Sequence[Belief]) -> tuple[Indices, Vectors]:
     """Each mention's likeliest cluster, or NONE where that is too doubtful, and its probability."""
-    labels, certainty = likeliest(beliefs)
-    labels[certainty < LEAST_CERTAINTY] = NONE
+    labels, certainty = most_probable(beliefs)
+    labels[certainty < MIN_CERTAINTY] = NONE
     return labels, certainty
 
 

@@ -7,7 +7,7 @@ from dataclasses import replace
 
 from emplot.model.story import Character
 from emplot.model.text import Span
-from emplot.narrative.cast.characters import free_id, slug
+from emplot.narrative.cast.characters import slug, unique_id
 from emplot.narrative.corrections.draft import CastDraft
 from emplot.narrative.corrections.entries import CharacterEntry, Corrections
 from emplot.narrative.corrections.matching import CharacterChange, change_of, character_of, names_of, own_names
@@ -86,7 +86,7 @@ def _is_shared(character: Character, meant: Mapping[str, Character | None], corr
 
 
 def _add(draft: CastDraft, entry: CharacterEntry, names: list[str], heirs: Mapping[str, Counter[str]]) -> str:
-    key = entry.id if entry.id not in draft.characters else free_id(entry.id, draft.characters)
+    key = entry.id if entry.id not in draft.characters else unique_id(entry.id, draft.characters)
     draft.characters[key] = Character(key, names[0] if names else entry.id)
     for words in names:
         _claim(draft, key, words, heirs)

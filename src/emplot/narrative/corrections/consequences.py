@@ -8,11 +8,11 @@ import numpy as np
 
 from emplot.model.story import Mention, Speech
 from emplot.model.text import Span, place_of
-from emplot.narrative.cast.antecedents import agreement_of_genders, anaphors_of
-from emplot.narrative.cast.links import Linker, LinkingTask, likeliest
-from emplot.narrative.cast.mention_features import wording_of
-from emplot.narrative.cast.pronouns import LEAST_CERTAINTY, follow_links
-from emplot.narrative.cast.resolution import ask_trained, reading_of
+from emplot.narrative.cast.antecedents import agreement_from_genders, find_anaphors
+from emplot.narrative.cast.links import Linker, LinkingTask, most_probable
+from emplot.narrative.cast.mention_features import extract_mention_features
+from emplot.narrative.cast.pronouns import MIN_CERTAINTY, follow_links
+from emplot.narrative.cast.resolution import current_clusters, link_with_trained_ranker
 from emplot.narrative.corrections.draft import CastDraft
 from emplot.narrative.mentions.table import NONE
 from emplot.narrative.speakers import attribute_speakers
@@ -45,11 +45,11 @@ def _resolved_again(draft: CastDraft) -> list[tuple[Span, str | None, float]]:
     numbers = {key: len(spans) + number for number, key in enumerate(keys)}
     settled = np.array([numbers.get(_who(draft.mentions, span.start) or "", NONE) for span in spans], np.intp)
     genders = {numbers[key]: character.gender for key, character in draft.characters.items()}
-    agreement = agreement_of_genders(document, np.where(table.is_pronoun, NONE, settled), genders, set())
+    agreement = agreement_from_genders(document, np.where(table.is_pronoun, NONE, settled), genders, set())
     starts = np.array([-_PRONOUN_REACH - 1, *sorted(draft.parse.covering(span).start for span in draft.shaken)])
     last_shaken = starts[starts.searchsorted(table.first, "right") - 1]
     near = table.first - last_shaken <= _PRONOUN_REACH
-    asked = np.flatnonzero(near & table.is_pronoun & anaphors_of(document, agreement))
+    asked = np.flatnonzero(near & table.is_pronoun & find_anaphors(document, agreement))
     if not len(asked):
         return []
     # Those who are in no character's cluster still compete for the pronouns.
@@ -59,12 +59,12 @@ def _resolved_again(draft: CastDraft) -> list[tuple[Span, str | None, float]]:
     blank = list(beliefs)
     for row in asked.tolist():
         blank[row] = {row: 0.0}
-    linker = Linker(document, agreement, wording_of(document, agreement))
-    links = ask_trained("pronouns-1", linker, LinkingTask(reading_of(document, blank), asked))
-    labels, certainty = likeliest(follow_links(links, beliefs)[0])
+    linker = Linker(document, agreement, extract_mention_features(document, agreement))
+    links = link_with_trained_ranker("pronouns-1", linker, LinkingTask(current_clusters(document, blank), asked))
+    labels, certainty = most_probable(follow_links(links, beliefs)[0])
     found = []
     for row in asked.tolist():
-        is_sure = labels[row] >= len(spans) and certainty[row] >= LEAST_CERTAINTY
+        is_sure = labels[row] >= len(spans) and certainty[row] >= MIN_CERTAINTY
         character = keys[labels[row] - len(spans)] if is_sure else None
         found.append((spans[row], character, round(min(float(certainty[row]), 1.0), 2)))
     return found

@@ -8,7 +8,7 @@ from emplot.language.mention_candidate import MentionCandidate
 from emplot.language.parse import Parse
 from emplot.model.story import Mention, Speech, Telling, direct_speech, teller_at
 from emplot.model.text import Span, place_of, within
-from emplot.narrative.cast.assembly import by_mentions, renamed
+from emplot.narrative.cast.assembly import replace_ids, sort_by_mentions
 from emplot.narrative.mentions import Document
 from emplot.narrative.mentions.table import NONE
 from emplot.narrative.story import Cast
@@ -37,7 +37,7 @@ class CastDraft:
     def cast(self) -> Cast:
         mentions = tuple(sorted(self.mentions.values(), key=lambda mention: mention.start))
         return Cast(
-            by_mentions(self.characters.values(), mentions),
+            sort_by_mentions(self.characters.values(), mentions),
             mentions,
             tuple(self.speech),
             tuple(self.dialogue),
@@ -71,7 +71,7 @@ class CastDraft:
                 gender=target.gender or source.gender,
                 narrator=target.narrator or source.narrator,
             )
-        cast = renamed(self.cast(), {x: x for x in self.characters} | ({key: into} if into else {}))
+        cast = replace_ids(self.cast(), {x: x for x in self.characters} | ({key: into} if into else {}))
         self.mentions = {mention.start: mention for mention in cast.mentions}
         self.speech, self.dialogue, self.tellings = list(cast.speech), list(cast.dialogue), list(cast.tellings)
 

@@ -11,8 +11,8 @@ from dataclasses import dataclass, replace
 from emplot.language.parse import Parse
 from emplot.model.story import Character, Mention, Telling, direct_speech, teller_at
 from emplot.model.text import Span, place_of
-from emplot.narrative.cast.assembly import renamed
-from emplot.narrative.cast.characters import free_id
+from emplot.narrative.cast.assembly import replace_ids
+from emplot.narrative.cast.characters import unique_id
 from emplot.narrative.corrections.characters import find_character, set_narrator
 from emplot.narrative.corrections.consequences import reattribute_speakers, resolve_pronouns_again
 from emplot.narrative.corrections.draft import CastDraft
@@ -57,9 +57,9 @@ def with_model_cast(
     characters = {x.id: x for x in said.characters}
     for character in own.characters:
         if character.id not in ids and _is_beyond_the_model(character.id, own, said):
-            ids[character.id] = key = free_id(character.id, characters)
+            ids[character.id] = key = unique_id(character.id, characters)
             characters[key] = replace(character, id=key)
-    draft = CastDraft(renamed(replace(own, characters=tuple(characters.values())), ids), parse, document)
+    draft = CastDraft(replace_ids(replace(own, characters=tuple(characters.values())), ids), parse, document)
     before = dict(draft.mentions)
     for mention in named:
         known = draft.mentions.get(mention.start)
@@ -170,7 +170,7 @@ def _describe(draft: CastDraft, said: ModelCast, named: Sequence[Mention]) -> No
 def _name_narrator(draft: CastDraft, name: str) -> None:
     """The name goes to the model's narrator, unless the model knows someone by it."""
     main = next((character.id for character in draft.characters.values() if character.narrator), None)
-    key = find_character(draft, name, {}) or main or free_id(name, draft.characters)
+    key = find_character(draft, name, {}) or main or unique_id(name, draft.characters)
     character = draft.characters.setdefault(key, Character(key, name))
     is_named = any(mention.kind == "name" for mention in draft.mentions_of(key))
     aliases = [alias for alias in (*[character.name] * is_named, *character.aliases) if alias != name]

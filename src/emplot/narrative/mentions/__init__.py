@@ -8,10 +8,10 @@ from emplot.language.mention_candidate import MentionCandidate
 from emplot.language.parse import Parse
 from emplot.language.people import phrases_of
 from emplot.model.story import Speech, direct_speech
-from emplot.narrative.mentions.personhood import people_among
-from emplot.narrative.mentions.probes import Probes, figure_nouns, probe
-from emplot.narrative.mentions.table import MentionTable, TurnTable, tabulate
-from emplot.narrative.narration import tokens_in
+from emplot.narrative.mentions.personhood import drop_inanimate_names
+from emplot.narrative.mentions.probes import Probes, apply_probes, find_animate_nouns
+from emplot.narrative.mentions.table import MentionTable, TurnTable, build_tables
+from emplot.narrative.narration import speech_mask
 from emplot.narrative.ranker import trained
 from emplot.narrative.speakers.turns import Turn, turns_of
 from emplot.narrative.speech.labels import speaker_labels
@@ -44,26 +44,26 @@ class Document:
 
 
 def find_mentions(parse: Parse, encoding: Encoding, speech: Sequence[Speech]) -> Document:
-    probes = probe(encoding)
-    return document_of(parse, encoding, probes, speech, personal_phrases(parse, probes, speech))
+    probes = apply_probes(encoding)
+    return build_document(parse, encoding, probes, speech, find_person_mentions(parse, probes, speech))
 
 
-def personal_phrases(parse: Parse, probes: Probes, speech: Sequence[Speech]) -> Sequence[MentionCandidate]:
-    return people_among(parse, candidate_phrases(parse, probes, speech), probes, trained("personhood"))
+def find_person_mentions(parse: Parse, probes: Probes, speech: Sequence[Speech]) -> Sequence[MentionCandidate]:
+    return drop_inanimate_names(parse, find_mention_candidates(parse, probes, speech), probes, trained("personhood"))
 
 
-def candidate_phrases(parse: Parse, probes: Probes, speech: Sequence[Speech]) -> list[MentionCandidate]:
+def find_mention_candidates(parse: Parse, probes: Probes, speech: Sequence[Speech]) -> list[MentionCandidate]:
     """All that looks like a mention, the names of places included."""
-    spoken = tokens_in(parse, speech, {"direct"}).tolist()
-    return phrases_of(parse, spoken, figure_nouns(parse, probes, spoken), speaker_labels(parse))
+    spoken = speech_mask(parse, speech, {"direct"}).tolist()
+    return phrases_of(parse, spoken, find_animate_nouns(parse, probes, spoken), speaker_labels(parse))
 
 
-def document_of(
+def build_document(
     parse: Parse, encoding: Encoding, probes: Probes, speech: Sequence[Speech], phrases: Sequence[MentionCandidate]
 ) -> Document:
     outer = turns_of(parse, direct_speech(speech))
     nested = nested_speech(parse, [turn.pieces for turn in outer])
     inner = turns_of(parse, nested)
     return Document(
-        parse, encoding, probes, speech, nested, outer, inner, phrases, *tabulate(parse, phrases, [outer, inner])
+        parse, encoding, probes, speech, nested, outer, inner, phrases, *build_tables(parse, phrases, [outer, inner])
     )

@@ -9,7 +9,7 @@ from emplot.language.parse import Parse
 from emplot.narrative.mentions.probes import Probes
 from emplot.narrative.ranker import Candidates, Rank
 
-LIKELY_A_PERSON = 0.45
+PERSON_THRESHOLD = 0.45
 
 _PLACE_LABELS = frozenset({"GPE", "LOC", "FAC"})
 _NEXT_PRONOUN = 20  # Tokens.
@@ -21,19 +21,19 @@ _SHARED = (
 )
 
 
-def people_among(
+def drop_inanimate_names(
     parse: Parse, phrases: Sequence[MentionCandidate], probes: Probes, rank: Rank
 ) -> list[MentionCandidate]:
     """The phrases, less the names that are nobody's. Each form of a name is judged once, by all its uses."""
-    choices = name_choices(parse, phrases, probes)
+    choices = personhood_candidates(parse, phrases, probes)
     people = {
-        phrases[i].form for i, chance in zip(choices.asked, rank(choices), strict=True) if chance >= LIKELY_A_PERSON
+        phrases[i].form for i, chance in zip(choices.asked, rank(choices), strict=True) if chance >= PERSON_THRESHOLD
     }
     people |= {phrase.form for phrase in phrases if phrase.labels and len(phrase.form) > 1}  # Not "Q." and "A."
     return [phrase for phrase in phrases if phrase.kind != "name" or phrase.form in people]
 
 
-def name_choices(parse: Parse, phrases: Sequence[MentionCandidate], probes: Probes) -> Candidates:
+def personhood_candidates(parse: Parse, phrases: Sequence[MentionCandidate], probes: Probes) -> Candidates:
     """A row for each form, which is asked about by the index of its first use."""
     signs: dict[str, Counter[str]] = defaultdict(Counter)
     firsts: dict[str, int] = {}

@@ -35,7 +35,7 @@ class Probes:
     stages: Vectors
 
 
-def probe(encoding: Encoding) -> Probes:
+def apply_probes(encoding: Encoding) -> Probes:
     """Each probe is stored as a vector, with its bias at the end."""
     stored = arrays("cast/probes")
     weights = np.stack([stored[field.name] for field in fields(Probes)], axis=1)
@@ -44,7 +44,7 @@ def probe(encoding: Encoding) -> Probes:
     return Probes(*odds.T)
 
 
-def figure_nouns(parse: Parse, probes: Probes, spoken: Sequence[bool]) -> dict[str, str]:
+def find_animate_nouns(parse: Parse, probes: Probes, spoken: Sequence[bool]) -> dict[str, str]:
     """This book's nouns for someone, beyond the word lists: a `role` by its meaning, and a `thing` that speaks."""
     subjects = parse.language.labels.subject
     uses: dict[str, Counter[str]] = defaultdict(Counter)

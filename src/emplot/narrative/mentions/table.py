@@ -78,7 +78,7 @@ def lookup(values: Indices, rows: Indices) -> Indices:
     return found
 
 
-def tabulate(
+def build_tables(
     parse: Parse, phrases: Sequence[MentionCandidate], levels: Sequence[Sequence[Turn]]
 ) -> tuple[MentionTable, TurnTable]:
     """`levels` holds the outer turns, and then those within them. Turns are numbered in that order."""

@@ -9,14 +9,14 @@ from typing import NamedTuple
 from emplot.model.text import Span, Text, place_of
 from emplot.narrative.mentions.probes import Probes
 from emplot.narrative.narration import Narration
-from emplot.narrative.presence.features import presence_choices
-from emplot.narrative.presence.signs import conversation
+from emplot.narrative.presence.features import presence_candidates
+from emplot.narrative.presence.occurrences import present_speech
 from emplot.narrative.ranker import trained
 from emplot.narrative.story import Cast
 
-LIKELY_THERE = 0.45
+PRESENCE_THRESHOLD = 0.45
 BRIEF_SCENE = 60  # Tokens. The ranker has seen no scene so short; in one, the subject of what happens is there.
-SURE_SPEAKER = 0.9  # Whoever speaks in a scene with this certainty is in it, if only for a moment.
+SPEAKER_THRESHOLD = 0.9  # Whoever speaks in a scene with this certainty is in it, if only for a moment.
 
 
 class Presence(NamedTuple):
@@ -27,7 +27,7 @@ class Presence(NamedTuple):
     there: bool
 
 
-def present_in(
+def predict_presence(
     scenes: Sequence[Span],
     text: Text,
     narration: Narration,
@@ -35,7 +35,7 @@ def present_in(
     probes: Probes,
     stated: Sequence[Presence] = (),
 ) -> list[frozenset[str]]:
-    choices = presence_choices(scenes, text, narration, cast, probes)
+    choices = presence_candidates(scenes, text, narration, cast, probes)
     present: list[set[str]] = [set() for _ in scenes]
     chances = trained("presence")(choices)
     brief = [len(narration.parse.covering(scene)) < BRIEF_SCENE for scene in scenes]
@@ -43,13 +43,13 @@ def present_in(
         choices.asked, choices.options, chances, choices.features.values, strict=True
     ):
         number = question // len(cast.characters)
-        if chance >= LIKELY_THERE or (
+        if chance >= PRESENCE_THRESHOLD or (
             brief[number] and any(row[choices.features.names.index(x)] for x in ("acts", "is"))
         ):
             present[number].add(cast.characters[character].id)
-    for said in conversation(narration, cast):
+    for said in present_speech(narration, cast):
         scene = place_of(said.start, scenes)
-        if said.speaker and scene is not None and (said.speaker_certainty or 1) >= SURE_SPEAKER:
+        if said.speaker and scene is not None and (said.speaker_certainty or 1) >= SPEAKER_THRESHOLD:
             present[scene].add(said.speaker)
     for offset, character, there in stated:
         own = present[place_of(offset, scenes) or 0]

@@ -10,7 +10,7 @@ from emplot.model.story import Telling, teller_at
 from emplot.model.text import Span, Text
 from emplot.narrative.mentions.probes import Probes
 from emplot.narrative.narration import Narration
-from emplot.narrative.presence.signs import BODILY, SIGNS, Sign, signs_of
+from emplot.narrative.presence.occurrences import BODILY, OCCURRENCE_KINDS, Occurrence, find_occurrences
 from emplot.narrative.ranker import Candidates
 from emplot.narrative.story import Cast
 
@@ -18,12 +18,12 @@ _LINGERING = (100, 400)  # Tokens around a bodily sign in which someone is taken
 _FAR = 3000  # Tokens.
 
 
-def presence_choices(
+def presence_candidates(
     scenes: Sequence[Span], text: Text, narration: Narration, cast: Cast, probes: Probes
 ) -> Candidates:
     """A yes or no for each scene and each character who has a sign in it or next to it, or tells it."""
-    signs: dict[str, list[Sign]] = defaultdict(list)
-    for character, sign in sorted(signs_of(narration, cast, probes), key=lambda pair: pair[1].token):
+    signs: dict[str, list[Occurrence]] = defaultdict(list)
+    for character, sign in sorted(find_occurrences(narration, cast, probes), key=lambda pair: pair[1].token):
         signs[character].append(sign)
     book = _Book([narration.parse.covering(scene) for scene in scenes], signs)
     chapters = {chapter.start for chapter in text.chapters}
@@ -60,11 +60,11 @@ class _Book:
     """The signs of each character, by scene."""
 
     scenes: Sequence[range]
-    signs: dict[str, list[Sign]]
+    signs: dict[str, list[Occurrence]]
 
     def __post_init__(self) -> None:
         starts = [scene.start for scene in self.scenes]
-        self.inside: list[dict[str, list[Sign]]] = [{} for _ in self.scenes]
+        self.inside: list[dict[str, list[Occurrence]]] = [{} for _ in self.scenes]
         for character, own in self.signs.items():
             for sign in own:
                 self.inside[bisect_right(starts, sign.token) - 1].setdefault(character, []).append(sign)
@@ -89,7 +89,7 @@ class _Book:
         first, last = (bisect_left(bodily, edge, key=lambda sign: sign.token) for edge in (tokens.start, tokens.stop))
         staged = [sign.on_stage for sign in own if sign.on_stage]
         length, amount = max(len(tokens), 1), self.amounts[scene][who]
-        features = {kind: math.log1p(kinds[kind]) for kind in SIGNS}
+        features = {kind: math.log1p(kinds[kind]) for kind in OCCURRENCE_KINDS}
         features |= {
             "share bodily": amount / (kinds.total() + 1),
             "share of the scene's bodily signs": amount / (self.amounts[scene].total() + 1),
@@ -122,7 +122,7 @@ def _nearness(distance: int) -> float:
     return 1 - math.log1p(min(distance, _FAR) / 30) / math.log1p(_FAR / 30)
 
 
-def _covered(scene: range, signs: Sequence[Sign], reach: int) -> float:
+def _covered(scene: range, signs: Sequence[Occurrence], reach: int) -> float:
     """The share of the scene that lies within reach of one of the signs."""
     covered, done = 0, scene.start
     for sign in signs:

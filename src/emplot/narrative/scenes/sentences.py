@@ -13,7 +13,7 @@ from emplot.language.clause import Clause
 from emplot.language.encoder import WIDTH, Encoding, Vectors, unit
 from emplot.language.parse import Parse, Token
 from emplot.model.story import Speech
-from emplot.narrative.narration import tokens_in, word_mask
+from emplot.narrative.narration import speech_mask, word_mask
 
 OPENING_WORDS = 5  # "On the following Sunday morning"
 CUES = (
@@ -61,7 +61,7 @@ class SentenceFeatures:
 def describe_sentences(
     parse: Parse, encoding: Encoding, clauses: Sequence[Clause], speech: Sequence[Speech]
 ) -> SentenceFeatures:
-    is_word, spoken = word_mask(parse), tokens_in(parse, speech, {"direct"})
+    is_word, spoken = word_mask(parse), speech_mask(parse, speech, {"direct"})
     speech_starts = {parse.covering(said).start for said in speech if said.kind == "direct"}
     told = defaultdict(list)
     for clause in clauses:

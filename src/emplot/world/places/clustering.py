@@ -11,7 +11,7 @@ import numpy as np
 from emplot.language import Language, get_language
 from emplot.model.story import Place
 from emplot.model.text import LanguageCode
-from emplot.narrative.cast.characters import free_id
+from emplot.narrative.cast.characters import unique_id
 from emplot.narrative.story import Story
 from emplot.world.places.choice import SceneSetting
 from emplot.world.places.mentions import LONGEST_NAME, PlaceMention, name_key
@@ -48,7 +48,7 @@ def identify_places(
         namesakes[name] += 1
         if namesakes[name] > 1:
             name = f"{' '.join(name.split()[1 - LONGEST_NAME :])} ({namesakes[name]})"
-        place = Place(free_id(name, places), name, aliases)
+        place = Place(unique_id(name, places), name, aliases)
         places[place.id] = place
         for scene in group.scenes:
             of_scene[scene] = place.id

@@ -15,7 +15,7 @@ from emplot.causality.llm.excerpts import batches, halves
 from emplot.causality.llm.request import MalformedAnswer, Request, build_request, clean_text
 from emplot.model.story import Character, Telling
 from emplot.model.text import Span
-from emplot.narrative.cast.characters import free_id, slug
+from emplot.narrative.cast.characters import slug, unique_id
 
 PERSON_ROOM = 220  # Characters of room for one noted person, with a share of the summaries.
 LISTED_FORMS = 5
@@ -89,7 +89,7 @@ def settle_cast(book: BookContext, notes: Notes) -> SettledCast:
             people = [*joined, *(person for person in people if person not in common)]
     by_id: dict[str, SettledPerson] = {}
     for person in sorted(_merge_namesakes(people), key=lambda person: -len(person.notes)):
-        by_id[free_id(slug(person.name), by_id)] = person
+        by_id[unique_id(slug(person.name), by_id)] = person
     ids = {note: key for key, person in by_id.items() for note in person.notes}
     return SettledCast(by_id, ids, tuple(nest_tellings(tellers, ids, len(book.text.content))))
 

@@ -16,7 +16,7 @@ from emplot.causality.llm.excerpts import batches, halves
 from emplot.causality.llm.request import MalformedAnswer, Request, build_request, match_choice, one_line
 from emplot.model.story import DIRECTED, Place, Relation, RelationKind
 from emplot.model.text import Span, within
-from emplot.narrative.cast.characters import free_id, slug
+from emplot.narrative.cast.characters import slug, unique_id
 
 PASSAGE_ROOM = 4000  # Characters of room for the summaries, places and relations of one passage.
 LONGEST_EVIDENCE = 140  # Characters that a request shows.
@@ -184,7 +184,7 @@ def _places(
             name = next(filter(is_valid, (names.get((passage.start, scene.place), ""), scene.place)), "")
             if name:
                 taken = [place.id for place in places.values()]
-                place = places.get(name.casefold()) or Place(free_id(slug(name), taken), name)
+                place = places.get(name.casefold()) or Place(unique_id(slug(name), taken), name)
                 is_new = scene.place.casefold() not in map(str.casefold, (place.name, *place.aliases))
                 places[name.casefold()] = replace(place, aliases=(*place.aliases, *[scene.place] * is_new))
             scenes.append(SettledScene(scene.start, scene.end, places[name.casefold()].id if name else None))

@@ -15,7 +15,7 @@ from emplot.narrative.mentions import Document
 from emplot.narrative.ranker import Indices
 from emplot.narrative.tellings.narrators import Stretch
 
-SLIGHTEST = 0.05  # A smaller probability of a mistake is not worth keeping.
+MIN_DOUBT = 0.05  # A smaller probability of a mistake is not worth keeping.
 
 
 @dataclass(frozen=True)
@@ -53,6 +53,6 @@ class CastFindings:
         return not is_named and (not profile.nominals or (profile.tells and is_only_i))
 
 
-def with_odds(probability: float, factor: float) -> float:
+def scale_odds(probability: float, factor: float) -> float:
     """The probability whose odds are so many times as high."""
     return factor * probability / (1 + (factor - 1) * probability)

@@ -4,23 +4,23 @@ import math
 from collections.abc import Iterator, Mapping, Sequence
 
 from emplot.model.story import Doubt
-from emplot.narrative.cast.doubts.findings import SLIGHTEST, CastFindings, with_odds
+from emplot.narrative.cast.doubts.findings import MIN_DOUBT, CastFindings, scale_odds
 from emplot.narrative.cast.doubts.passages import passage_of_alias
 from emplot.narrative.cast.names import NameForm, are_familiar
 from emplot.narrative.cast.pair_features import Features
-from emplot.narrative.cast.profile import STRETCH
+from emplot.narrative.cast.profile import WINDOW
 from emplot.narrative.ranker import Candidates, trained
 from emplot.narrative.story import ScoredDoubt
 
 # The ranker learns from the books on which the aliases were trained. On the dev books, mistakes are so much likelier.
-IN_NEW_BOOKS = 1.5
+NEW_BOOK_ODDS = 1.5
 
 
 def doubtful_aliases(findings: CastFindings) -> Iterator[ScoredDoubt]:
-    choices = alias_choices(findings)
-    probabilities = [with_odds(x, IN_NEW_BOOKS) for x in trained("doubts-alias")(choices).tolist()]
+    choices = alias_doubt_candidates(findings)
+    probabilities = [scale_odds(x, NEW_BOOK_ODDS) for x in trained("doubts-alias")(choices).tolist()]
     for use, cluster, probability in zip(choices.asked.tolist(), choices.options.tolist(), probabilities, strict=True):
-        if probability >= SLIGHTEST:
+        if probability >= MIN_DOUBT:
             form = findings.coreference.forms[findings.document.phrases[use].form]
             profile, passage = findings.clusters.profiles[cluster], passage_of_alias(findings, form.uses)
             doubt = Doubt(passage.start, passage.end, "alias", findings.characters[cluster].id, alias=form.text)
@@ -28,7 +28,7 @@ def doubtful_aliases(findings: CastFindings) -> Iterator[ScoredDoubt]:
             yield ScoredDoubt(doubt, probability, len(form.uses) * profile.size / (profile.nominals or 1))
 
 
-def alias_choices(findings: CastFindings) -> Candidates:
+def alias_doubt_candidates(findings: CastFindings) -> Candidates:
     """Each name of a character but its most frequent, by its first use, is asked whether it is someone else's."""
     bearers: dict[str, set[int]] = {}
     for cluster in findings.characters:
@@ -67,7 +67,7 @@ def _features(
     )
     bridges = [probabilities.get(x.text, 0.5) for x in commoner[1:] if set(x.words) & set(form.words)]
     shares_word = not set(form.words).isdisjoint(main.words)
-    stretches, main_stretches = ({*(table.first[list(x.uses)] // STRETCH).tolist()} for x in (form, main))
+    stretches, main_stretches = ({*(table.first[list(x.uses)] // WINDOW).tolist()} for x in (form, main))
     sentences, main_sentences = ({*table.sentence[list(x.uses)].tolist()} for x in (form, main))
     titles = {title for x in commoner for title in x.titles}
     return {

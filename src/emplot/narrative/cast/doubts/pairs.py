@@ -4,9 +4,9 @@ from collections.abc import Iterator
 
 from emplot.model.story import Doubt
 from emplot.narrative.cast.clusters import Clusters
-from emplot.narrative.cast.doubts.findings import SLIGHTEST, CastFindings, with_odds
+from emplot.narrative.cast.doubts.findings import MIN_DOUBT, CastFindings, scale_odds
 from emplot.narrative.cast.doubts.passages import passage_of_pair
-from emplot.narrative.cast.merging import STEPS, merge_choices
+from emplot.narrative.cast.merging import STEPS, merge_candidates
 from emplot.narrative.cast.names import genders_differ
 from emplot.narrative.ranker import trained
 from emplot.narrative.story import ScoredDoubt
@@ -29,11 +29,11 @@ def doubtful_pairs(findings: CastFindings) -> Iterator[ScoredDoubt]:
         return listed and not genders_differ(characters[one].gender, characters[other].gender)
 
     for step in STEPS:
-        choices = merge_choices(clusters, findings.coreference.hunches, step, fit)
+        choices = merge_candidates(clusters, findings.coreference.hunches, step, fit)
         rows = zip(choices.asked.tolist(), choices.options.tolist(), trained(step)(choices).tolist(), strict=True)
         for smaller, larger, estimate in rows:
-            probability = with_odds(estimate, TOGETHER ** _times_together(clusters, smaller, larger))
-            if probability < SLIGHTEST or _is_absurd(clusters, smaller, larger):
+            probability = scale_odds(estimate, TOGETHER ** _times_together(clusters, smaller, larger))
+            if probability < MIN_DOUBT or _is_absurd(clusters, smaller, larger):
                 continue
             # A merge keeps the name of the first, and any name is better than a stock one.
             kept, merged = (smaller, larger) if findings.is_nameless_teller(larger) else (larger, smaller)

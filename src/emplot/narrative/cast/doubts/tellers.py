@@ -6,9 +6,9 @@ from collections.abc import Iterable, Iterator
 
 from emplot.model.story import Doubt
 from emplot.narrative.cast.attribution import as_tellings
-from emplot.narrative.cast.doubts.findings import SLIGHTEST, CastFindings
+from emplot.narrative.cast.doubts.findings import MIN_DOUBT, CastFindings
 from emplot.narrative.cast.doubts.passages import opening_of
-from emplot.narrative.cast.doubts.signs import Signs, signs_of
+from emplot.narrative.cast.doubts.teller_evidence import TellerCounts, count_teller_evidence
 from emplot.narrative.cast.pair_features import Features
 from emplot.narrative.mentions.table import NONE
 from emplot.narrative.ranker import Candidates, trained
@@ -23,7 +23,7 @@ _NOMINATING = ("around", "speaks around", "for", "signs", "writes", "announced",
 
 
 def doubtful_tellers(findings: CastFindings) -> Iterator[ScoredDoubt]:
-    (present, rivals), document = teller_choices(findings), findings.document
+    (present, rivals), document = teller_doubt_candidates(findings), findings.document
     wrong = dict(zip(present.asked.tolist(), trained("doubts-teller")(present).tolist(), strict=True))
     instead = trained("doubts-other-teller")(rivals)
     for number, stretch in enumerate(findings.voices.stretches):
@@ -31,7 +31,7 @@ def doubtful_tellers(findings: CastFindings) -> Iterator[ScoredDoubt]:
         ranked = sorted(zip(instead[own].tolist(), rivals.options[own].tolist(), strict=True), reverse=True)
         if number in wrong:
             ranked.insert(0, (wrong[number], findings.clusters.find(stretch.teller)))
-        if not ranked or ranked[0][0] < SLIGHTEST:
+        if not ranked or ranked[0][0] < MIN_DOUBT:
             continue
         probability, character = ranked[0][0], findings.characters[ranked[0][1]].id
         other = next((findings.characters[x].id for likelihood, x in ranked[1:2] if likelihood >= RUNNER_UP), None)
@@ -49,7 +49,7 @@ def own_length(stretch: Stretch, inner: Iterable[Stretch]) -> int:
     return len(set(stretch.tokens).difference(*(x.tokens for x in inner)))
 
 
-def teller_choices(findings: CastFindings) -> tuple[Candidates, Candidates]:
+def teller_doubt_candidates(findings: CastFindings) -> tuple[Candidates, Candidates]:
     """Each telling, by its place, is asked whether its teller is wrong, and who else it could be.
 
     A nameless teller of an inner telling is only a placeholder, so there the second question stands alone.
@@ -58,7 +58,7 @@ def teller_choices(findings: CastFindings) -> tuple[Candidates, Candidates]:
     stretches = [findings.voices.stretches[number] for number in numbers]
     present: dict[tuple[int, int], Features] = {}
     rivals: dict[tuple[int, int], Features] = {}
-    for number, stretch, signs in zip(numbers, stretches, signs_of(findings, stretches), strict=True):
+    for number, stretch, signs in zip(numbers, stretches, count_teller_evidence(findings, stretches), strict=True):
         teller = findings.clusters.find(stretch.teller)
         if _is_somebody(findings, teller):
             present[number, teller] = _of_teller(findings, stretch, teller, signs)
@@ -85,7 +85,7 @@ def _is_somebody(findings: CastFindings, cluster: int) -> bool:
     return character is not None and (character.narrator or not findings.is_nameless_teller(cluster))
 
 
-def _of_teller(findings: CastFindings, stretch: Stretch, teller: int, signs: Signs) -> Features:
+def _of_teller(findings: CastFindings, stretch: Stretch, teller: int, signs: TellerCounts) -> Features:
     """Few features, as there are only some fifty wrong tellers to learn from."""
     own, quoted = {kind: counts[teller] for kind, counts in signs.items()}, bool(stretch.turns)
     has_heading = bool(own["heading"] or (own["signs"] and not own["named"]))
@@ -107,7 +107,7 @@ def _of_teller(findings: CastFindings, stretch: Stretch, teller: int, signs: Sig
     }
 
 
-def _of_rival(findings: CastFindings, stretch: Stretch, rival: int, signs: Signs) -> Features:
+def _of_rival(findings: CastFindings, stretch: Stretch, rival: int, signs: TellerCounts) -> Features:
     profile = findings.clusters.profiles[rival]
     return {
         "narrator": findings.characters[rival].narrator,

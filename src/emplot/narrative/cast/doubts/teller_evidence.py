@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Mapping
 
 import numpy as np
 
-from emplot.narrative.cast.attribution import turns_said
+from emplot.narrative.cast.attribution import attributed_turns
 from emplot.narrative.cast.doubts.findings import CastFindings
 from emplot.narrative.mentions.table import NONE
 from emplot.narrative.ranker import Indices
@@ -17,13 +17,13 @@ from emplot.narrative.tellings.tales import greeted_in, signature_of
 _CLOSE, _AROUND = 80, 500  # Tokens before and after a telling.
 _LEAD_IN, _WRITER_LEAD_IN = 4, 24  # Sentences.
 
-Signs = Mapping[str, Counter[int]]  # For each kind of sign, how much of it each cluster has.
+TellerCounts = Mapping[str, Counter[int]]  # For each kind of sign, how much of it each cluster has.
 
 
-def signs_of(findings: CastFindings, stretches: list[Stretch]) -> Iterator[Signs]:
+def count_teller_evidence(findings: CastFindings, stretches: list[Stretch]) -> Iterator[TellerCounts]:
     document, has_unquoted = findings.document, any(not stretch.turns for stretch in stretches)
     evidence = evidence_of(findings.text, document, findings.labels) if has_unquoted else None
-    said = turns_said(document, findings.voices)
+    said = attributed_turns(document, findings.voices)
     speakers = np.array([findings.clusters.find(int(x.speaker or NONE)) for x in said], np.intp)
     starts = np.array([x.tokens.start for x in document.outer_turns], np.intp)
     for stretch in stretches:
@@ -34,7 +34,7 @@ def signs_of(findings: CastFindings, stretches: list[Stretch]) -> Iterator[Signs
         }
 
 
-def _in_text(findings: CastFindings, stretch: Stretch) -> Signs:
+def _in_text(findings: CastFindings, stretch: Stretch) -> TellerCounts:
     """Who is mentioned in and around the telling, and as what."""
     document, table, tokens = findings.document, findings.document.mentions, stretch.tokens
 
@@ -71,7 +71,7 @@ def _in_text(findings: CastFindings, stretch: Stretch) -> Signs:
     }
 
 
-def _in_talk(findings: CastFindings, stretch: Stretch, speakers: Indices, starts: Indices) -> Signs:
+def _in_talk(findings: CastFindings, stretch: Stretch, speakers: Indices, starts: Indices) -> TellerCounts:
     """Who speaks in and around the telling. `speakers` and `starts` have an entry for each outer turn."""
     document, tokens = findings.document, stretch.tokens
     tags = [tag for tag in document.turns.tag[list(stretch.turns)].tolist() if tag != NONE]
@@ -92,7 +92,7 @@ def _in_talk(findings: CastFindings, stretch: Stretch, speakers: Indices, starts
     }
 
 
-def _in_narration(findings: CastFindings, stretch: Stretch, evidence: TellerFeatures | None) -> Signs:
+def _in_narration(findings: CastFindings, stretch: Stretch, evidence: TellerFeatures | None) -> TellerCounts:
     """The signs on which a teller without quotation marks was chosen."""
     signs = {kind: Counter[int]() for kind in ("for", "against", "heading")}
     if evidence and not stretch.turns:

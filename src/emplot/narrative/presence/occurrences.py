@@ -10,15 +10,15 @@ from emplot.narrative.speakers.token_mentions import TokenMention, references_of
 from emplot.narrative.story import Cast
 
 BODILY = ("speaks", "spoken to", "acts", "acted on", "owns")
-SIGNS = (
+OCCURRENCE_KINDS = (
     *BODILY,
     *("called", "is", "beside", "thought of", "recalled", "relayed", "supposed", "habitual", "talked of", "says we"),
 )
 _CUES = ("arriving", "leaving", "habit")
 
 
-class Sign(NamedTuple):
-    """One of the `SIGNS` at a token. `on_stage` is what the probes make of it, and `motion` is arriving or leaving."""
+class Occurrence(NamedTuple):
+    """One of the `OCCURRENCE_KINDS` at a token."""
 
     token: int
     kind: str
@@ -27,37 +27,39 @@ class Sign(NamedTuple):
     motion: str = ""
 
 
-def is_said_now(said: Speech, narration: Narration) -> bool:
+def is_present_speech(said: Speech, narration: Narration) -> bool:
     """Whether this is direct speech of the story's present, unlike '"Never," he had told her.'"""
     tokens = narration.parse.covering(said)
     return said.kind == "direct" and not narration.recalled[tokens.start : tokens.stop].any()
 
 
-def conversation(narration: Narration, cast: Cast) -> Iterator[Speech]:
+def present_speech(narration: Narration, cast: Cast) -> Iterator[Speech]:
     return (
         said
         for said in cast.dialogue
-        if is_said_now(said, narration) and not narration.listening[narration.parse.covering(said).start]
+        if is_present_speech(said, narration) and not narration.listening[narration.parse.covering(said).start]
     )
 
 
-def signs_of(narration: Narration, cast: Cast, probes: Probes) -> Iterator[tuple[str, Sign]]:
+def find_occurrences(narration: Narration, cast: Cast, probes: Probes) -> Iterator[tuple[str, Occurrence]]:
     parse = narration.parse
-    for said in conversation(narration, cast):
+    for said in present_speech(narration, cast):
         token = parse.covering(said).start
         for who, kind, certainty in (
             (said.speaker, "speaks", said.speaker_certainty),
             (said.addressee, "spoken to", said.addressee_certainty),
         ):
             if who:
-                yield who, Sign(token, kind, certainty or 1)
+                yield who, Occurrence(token, kind, certainty or 1)
     references = references_of(parse, direct_speech(cast.dialogue), cast.mentions)
     for reference in references.spoken:
         word = parse.tokens[reference.head]
         if not narration.listening[reference.head] and not word.has("Person=1") and not word.has("Person=2"):
             yield (
                 reference.character,
-                Sign(reference.head, "called" if reference.part == "called" else "talked of", reference.certainty),
+                Occurrence(
+                    reference.head, "called" if reference.part == "called" else "talked of", reference.certainty
+                ),
             )
     happening = {clause.head: clause for clause in narration.clauses}
     subjects = {token: clause for clause in narration.clauses for token in (*clause.subjects, *clause.agents)}
@@ -72,13 +74,13 @@ def signs_of(narration: Narration, cast: Cast, probes: Probes) -> Iterator[tuple
         kind = "habitual" if word.sentence in habitual and kind in (*BODILY, "is", "beside") else kind
         on_stage = float(probes.on_stage[word.i] + probes.stages[word.head]) / 4
         motion = cues.get(clause.verb, "") if clause and kind == "acts" else ""
-        yield reference.character, Sign(word.i, kind, reference.certainty, on_stage, motion)
+        yield reference.character, Occurrence(word.i, kind, reference.certainty, on_stage, motion)
     we = parse.language.words.group("function-words", "we")
     for word in (
         x for x in parse.tokens if x.lower in we and not narration.spoken[x.i] and not narration.recalled[x.i]
     ):
         if teller := teller_at(word.start, cast.tellings):
-            yield teller, Sign(word.i, "says we", 1)
+            yield teller, Occurrence(word.i, "says we", 1)
 
 
 def _kind(narration: Narration, reference: TokenMention, verb: str | None, *, acts: bool) -> str:
