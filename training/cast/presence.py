@@ -1,4 +1,4 @@
-"""The candidates that come up about person_of is in a scene."""
+"""Examples for the ranker that says who is present in a scene."""
 
 import numpy as np
 

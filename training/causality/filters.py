@@ -30,7 +30,8 @@ SETTINGS = {"objective": "binary:logistic", "max_depth": 4, "eta": 0.04, "colsam
 ROUNDS = 300
 UNTRUE_WEIGHT = 3  # To be false is worse than to be unclear.
 THRESHOLDS = (0, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9)
-MOST_REWORDED = 0.05
+# A verdict cannot be moved to another wording, and about a third of the judged events are worded otherwise today.
+MOST_REWORDED = 0.5
 
 
 @dataclass(frozen=True)
