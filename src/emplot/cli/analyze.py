@@ -141,23 +141,23 @@ def analyze(
         raise typer.Exit(2) from None
     switches = {"verbatim": verbatim, "causal": causal, "bonds": bonds}
     stated = frozenset(switch for switch, value in switches.items() if value is not None)
-    call = RunOptions(
+    options = RunOptions(
         out=out, settings=settings, stated=stated, with_text=text, name=name, meta=meta, reset=reset, force=force
     )
-    found = find_books(books, out, call.files)
+    found = find_books(books, out, options.files)
     if len(found) > 1 and (flag := "name" if name else for_one_book(settings)):
         raise typer.BadParameter(f"it is for one book, and there are {len(found)}.", param_hint=f"--{flag}")
-    with open_books(found) as given:
+    with open_books(found) as opened_books:
         source = llm_of(settings)
         if dry_run and source:
-            raise typer.Exit(print_estimates(given, call, source))
-        run = Run(given, call)
-        elsewhere = bool(scheduler) or (len(run.jobs) > 1 and jobs != 1)
+            raise typer.Exit(print_estimates(opened_books, options, source))
+        run = Run(opened_books, options)
+        maybe_on_workers = bool(scheduler) or (len(run.jobs) > 1 and jobs != 1)
         with (
-            announce_cost(run.jobs, source, maybe_on_workers=elsewhere),
+            announce_cost(run.jobs, source, maybe_on_workers=maybe_on_workers),
             closing(run.outcomes(max_workers=jobs, scheduler=scheduler)) as running,
         ):
-            if len(given) == 1:
+            if len(opened_books) == 1:
                 outcomes = [*run.finished, *running]
                 print_outcome(outcomes[0], out)
             else:

@@ -32,7 +32,9 @@ from emplot.model.text import LANGUAGE_NAMES
 from emplot.model.version import __version__
 
 
-class _Commands(TyperGroup):
+class _ErrorHandlingGroup(TyperGroup):
+    """Runs a command with progress and warnings on the terminal, and turns its errors into exit statuses."""
+
     def invoke(self, ctx: Any) -> Any:
         try:
             with terminal():
@@ -47,14 +49,14 @@ class _Commands(TyperGroup):
             print_stderr("Stopped. What was finished is kept.")
             raise typer.Exit(130) from None
         except Exception as error:
-            ends_well = isinstance(error, typer.Exit | typer.Abort | BrokenPipeError) or hasattr(error, "exit_code")
-            if ends_well or os.environ.get("EMPLOT_DEBUG"):
+            is_typer_exit = isinstance(error, typer.Exit | typer.Abort | BrokenPipeError) or hasattr(error, "exit_code")
+            if is_typer_exit or os.environ.get("EMPLOT_DEBUG"):
                 raise
             print_stderr(f"error: {described(error)}")
         raise typer.Exit(1)
 
 
-class _InSections(TyperCommand):
+class _SectionedHelpCommand(TyperCommand):
     """Lists options under their `rich_help_panel`, which Typer only does through Rich."""
 
     def format_options(self, ctx: Any, formatter: Any) -> None:
@@ -69,7 +71,7 @@ class _InSections(TyperCommand):
 
 
 app = typer.Typer(
-    cls=_Commands,
+    cls=_ErrorHandlingGroup,
     no_args_is_help=True,
     add_completion=False,
     rich_markup_mode=None,  # Rich takes longer to import than all the rest of `--help`.
@@ -100,10 +102,10 @@ def _emplot(
 
 
 app.command("open")(open_folder)
-app.command(cls=_InSections)(analyze.analyze)
+app.command(cls=_SectionedHelpCommand)(analyze.analyze)
 app.command()(summary.summary)
 app.command()(why.why)
-app.command(cls=_InSections)(export.export)
+app.command(cls=_SectionedHelpCommand)(export.export)
 app.command()(causal.causal)
 app.command()(judge.judge)
 app.command()(affect.affect)

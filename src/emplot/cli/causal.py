@@ -61,11 +61,11 @@ def causal(
     else:
         graphs = (link_events(x.events, x.language, LocalEngine(), bonds=bool(bonds)) for x in stories)
 
-    def tell() -> None:
+    def print_total_cost() -> None:
         if source:
             print_cost(source, (estimate_links(source, story.events) for story in stories))
 
-    with before_asking(tell):
+    with before_asking(print_total_cost):
         for story, graph in zip(stories, graphs, strict=True):
             lines.append(graph_line(story, graph))
             progress.report("Linking events", len(lines), len(stories))

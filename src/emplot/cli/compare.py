@@ -24,12 +24,12 @@ def compare(
     from emplot.output.export.csv_table import escape_formula
     from emplot.output.targets import write_targets
 
-    study = CorpusQueries(folder, background=background)
+    queries = CorpusQueries(folder, background=background)
     table = io.StringIO()
     rows = csv.writer(table, lineterminator="\n")
-    names = [escape_formula(name) for name in study.names]
+    names = [escape_formula(name) for name in queries.names]
     rows.writerow(["name", *names])
-    for name, distances in zip(names, study.distances(by, order), strict=True):
+    for name, distances in zip(names, queries.distances(by, order), strict=True):
         rows.writerow([name, *map("{:.7g}".format, distances.tolist())])
     if out is None or str(out) == "-":
         typer.echo(table.getvalue(), nl=False)

@@ -24,23 +24,23 @@ from emplot.model.errors import InputError
 MOST_TOKENS_TRIED = 250_000  # About 50,000 words. To try the stored answers on more would hold the workers up.
 
 
-def print_estimates(books: Sequence[SourceBook], call: RunOptions, source: LlmSource) -> int:
+def print_estimates(books: Sequence[SourceBook], options: RunOptions, source: LlmSource) -> int:
     """Print what a language model would be asked, and give the exit status."""
     estimates = {}
-    for place in assign_folders(books, call.out, call.name):
+    for assignment in assign_folders(books, options.out, options.name):
         try:
-            settings = make_job(place, call, None)[0].settings
-            estimates[place.folder.path.name] = _estimate(place.book.file, settings, source)
+            settings = make_job(assignment, options, None)[0].settings
+            estimates[assignment.folder.path.name] = _estimate(assignment.book.file, settings, source)
         except InputError as error:
-            print_stderr(f"error: {place.book.as_named(str(error))}")
+            print_stderr(f"error: {assignment.book.as_named(str(error))}")
     if estimates:
         print(format_estimates(estimates))
     return int(len(estimates) < len(books))
 
 
 @contextmanager
-def announce_cost(orders: Sequence[Job], source: LlmSource | None, *, maybe_on_workers: bool) -> Iterator[None]:
-    """Say what the orders will take before their first request, unless the stored answers suffice.
+def announce_cost(jobs: Sequence[Job], source: LlmSource | None, *, maybe_on_workers: bool) -> Iterator[None]:
+    """Say what the jobs will take before their first request, unless the stored answers suffice.
 
     Workers cannot tell this process before they ask, so for them that is found out ahead.
     """
@@ -51,9 +51,9 @@ def announce_cost(orders: Sequence[Job], source: LlmSource | None, *, maybe_on_w
     @cache
     def estimates() -> list[Estimate]:
         found = []
-        for order in orders:
+        for job in jobs:
             with suppress(Exception):  # The run itself reports a book that cannot be read, and goes on.
-                found.append(_estimate(order.book.file, order.settings, source))
+                found.append(_estimate(job.book.file, job.settings, source))
         return found
 
     with before_asking(lambda: print_cost(source, estimates())):
@@ -61,7 +61,7 @@ def announce_cost(orders: Sequence[Job], source: LlmSource | None, *, maybe_on_w
             worth_trying = (
                 store_folder(source).exists() and sum(estimates(), Estimate()).input_tokens <= MOST_TOKENS_TRIED
             )
-            if not worth_trying or any(map(_lacks_answers, orders)):
+            if not worth_trying or any(map(_lacks_answers, jobs)):
                 current_notice()()
         yield
 
@@ -71,10 +71,10 @@ def _estimate(file: Path, settings: Settings, source: LlmSource) -> Estimate:
     return estimate_book(source, content, settings.events or event_limit(len(content.split())))
 
 
-def _lacks_answers(order: Job) -> bool:
-    with suppress(Exception), progress.working_on(order.folder.name):  # The run itself reports any other error.
+def _lacks_answers(job: Job) -> bool:
+    with suppress(Exception), progress.working_on(job.folder.name):  # The run itself reports any other error.
         try:
-            plot_of(order.book.file, order.settings, may_ask=False, folder=order.folder, anew=order.reset)
+            plot_of(job.book.file, job.settings, may_ask=False, folder=job.folder, anew=job.reset)
         except AnswersMissing:
             return True
     return False

@@ -36,52 +36,52 @@ def evaluate(
     if variants and (keep or by != "plot"):
         raise typer.BadParameter("--variants tries every --by and --keep, so leave those out.")
     tried = variants_for(experiment, scenes, order) if variants else [Variant(by, keep, scenes, order)]
-    outcomes = CorpusQueries(folder, meta, background).evaluate(
+    results = CorpusQueries(folder, meta, background).evaluate(
         experiment, tried, column=column, genres=genre or (), seed=seed
     )
     if as_json:
-        print_json({"variants": [outcome.record() for outcome in outcomes]} if variants else outcomes[0].record())
+        print_json({"variants": [result.record() for result in results]} if variants else results[0].record())
         return
-    books = ", ".join(f"{count} {name}" for name, count in outcomes[0].books.items())
-    lines = [f"The {experiment} experiment. Books: {books}.", "", *_table(outcomes)]
-    lines += [*_cautions(outcomes[0], column), *(() if variants else _details(outcomes[0]))]
+    books = ", ".join(f"{count} {name}" for name, count in results[0].books.items())
+    lines = [f"The {experiment} experiment. Books: {books}.", "", *_table(results)]
+    lines += [*_cautions(results[0], column), *(() if variants else _details(results[0]))]
     typer.echo("\n".join(map(printable, lines)))
 
 
-def _table(outcomes: Sequence["ExperimentResult"]) -> Iterator[str]:
-    measure = "  AUC" if outcomes[0].experiment == "genre" else "closer than altered"
-    width = max(len("representation"), *(len(outcome.variant.label) for outcome in outcomes))
+def _table(results: Sequence["ExperimentResult"]) -> Iterator[str]:
+    measure = "  AUC" if results[0].experiment == "genre" else "closer than altered"
+    width = max(len("representation"), *(len(result.variant.label) for result in results))
     yield f"{'representation':{width}}  {measure}    95% interval      gap  effect size       p"
-    for outcome in outcomes:
-        gap = "-" if outcome.gap is None else f"{outcome.gap:+.1%}"
-        effect = "-" if outcome.effect_size is None else f"{outcome.effect_size:.2f}"
-        score = f"{outcome.score:{len(measure)}.3f}  {_interval(outcome.interval)}"
-        test = f"{gap:>7}  {effect:>11}  {outcome.p_value:.4f}"
-        yield f"{outcome.variant.label:{width}}  {score}  {test}  {outcome.verdict}"
+    for result in results:
+        gap = "-" if result.gap is None else f"{result.gap:+.1%}"
+        effect = "-" if result.effect_size is None else f"{result.effect_size:.2f}"
+        score = f"{result.score:{len(measure)}.3f}  {_interval(result.interval)}"
+        test = f"{gap:>7}  {effect:>11}  {result.p_value:.4f}"
+        yield f"{result.variant.label:{width}}  {score}  {test}  {result.verdict}"
 
 
 def _interval(bounds: tuple[float, float]) -> str:
     return "{:.3f} to {:.3f}".format(*bounds)
 
 
-def _cautions(outcome: "ExperimentResult", column: str) -> Iterator[str]:
+def _cautions(result: "ExperimentResult", column: str) -> Iterator[str]:
     from emplot.comparison.confounds import describe_confound, describe_other_traits
 
-    coinciding = [confound for confound in outcome.confounds if confound.coincides]
+    coinciding = [confound for confound in result.confounds if confound.coincides]
     if coinciding:
         yield from ("", f"Caution: a high score may come from something other than {column}.")
-        yield from (f"  {describe_confound(confound, len(outcome.books))}" for confound in coinciding)
-    if rest := describe_other_traits(outcome.confounds):
+        yield from (f"  {describe_confound(confound, len(result.books))}" for confound in coinciding)
+    if rest := describe_other_traits(result.confounds):
         yield from ("", rest)
 
 
-def _details(outcome: "ExperimentResult") -> Iterator[str]:
-    width = max(map(len, [*outcome.parts, *(box.label for box in outcome.boxes)]))
+def _details(result: "ExperimentResult") -> Iterator[str]:
+    width = max(map(len, [*result.parts, *(box.label for box in result.boxes)]))
     yield ""
-    for part, value in outcome.parts.items():
-        yield f"{part:{width}}  {value:.3f}  ({_interval(outcome.part_intervals[part])})"
+    for part, value in result.parts.items():
+        yield f"{part:{width}}  {value:.3f}  ({_interval(result.part_intervals[part])})"
     yield ""
     yield "Mean distance, with the quartiles of the draws:"
-    for box in outcome.boxes:
+    for box in result.boxes:
         reference = "" if box.reference is None else f"  by chance {box.reference:.4g}"
         yield f"{box.label:{width}}  {box.mean:.4g}  ({box.lower_quartile:.4g} to {box.upper_quartile:.4g}){reference}"

@@ -104,13 +104,13 @@ def export(
     plot = plot_json.load(book)
 
     named = panels and [name.strip() for entry in panels for name in entry.split(",") if name.strip()]
-    choices = FigureOptions(named, characters, chapters, scenes, smooth, title, size, font_size, key=not no_key)
+    options = FigureOptions(named, characters, chapters, scenes, smooth, title, size, font_size, key=not no_key)
 
     def content(name: Table | None) -> bytes:
         try:
-            check_figure_options(to, graph, choices, top=top, possible=possible, spelled=_flag)
+            check_figure_options(to, graph, options, top=top, possible=possible, option_name=_flag)
             written = exports.export(
-                plot, to, graph=graph, table=name, top=top, with_text=not no_text, possible=possible, **asdict(choices)
+                plot, to, graph=graph, table=name, top=top, with_text=not no_text, possible=possible, **asdict(options)
             )
         except ArgumentError as error:
             raise typer.BadParameter(printable(str(error))) from None

@@ -76,14 +76,14 @@ def judge(
 
     if what is Subject.stac:
         stories = read_labelled(folder) if folder.is_file() and folder.name != "plot.json" else []
-        for name, plot in ({} if stories else _plots(folder)).items():
+        for name, plot in ({} if stories else _load_plots(folder)).items():
             stories.append(
                 evaluations.LabelledStory(name, tuple(e.text for e in plot.events), tuple(e.stac for e in plot.events))
             )
         with before_asking(lambda: print_cost(judging, [classifying_cost(story.events) for story in stories])):
-            judgement = _asking(judging, lambda runner: evaluations.judge_stac(stories, runner))
+            judgement = _with_runner(judging, lambda runner: evaluations.judge_stac(stories, runner))
     else:
-        judgement = _against(what, folder, against, judging, writing)
+        judgement = _judge_against(what, folder, against, judging, writing)
     if as_json:
         about = {"judge": judging.label, "against": against, "stories": judgement.stories}
         typer.echo(json.dumps({**about, "figures": judgement.figures}, ensure_ascii=False, indent=2))
@@ -93,34 +93,36 @@ def judge(
         typer.echo(_table(judgement))
 
 
-def _against(what: Subject, folder: Path, against: str | None, judging: LlmSource, writing: LlmSource) -> "Judgement":
+def _judge_against(
+    what: Subject, folder: Path, against: str | None, judging: LlmSource, writing: LlmSource
+) -> "Judgement":
     """Judge graphs or events. What each model will take is said before either is asked."""
     from emplot.causality.judging import evaluations
     from emplot.causality.judging.baselines import one_shot_graphs
     from emplot.causality.judging.estimate import comparing_cost, one_shot_cost, rating_cost
 
-    ours, rivals = _entries(folder), None
+    ours, rivals = _judged_stories(folder), None
     costs: dict[LlmSource, list[Estimate]] = {writing: [], judging: []}
     if against in BASELINES:
-        costs[writing] += [one_shot_cost(entry, examples=BASELINES[against]) for entry in ours]
+        costs[writing] += [one_shot_cost(story, examples=BASELINES[against]) for story in ours]
     elif against:
-        ours, rivals = _paired(ours, _entries(Path(against)), against)
+        ours, rivals = _pair_by_text(ours, _judged_stories(Path(against)), against)
     rated = [*ours, *(rivals or ours)] if against else ours
     costs[judging] += map(comparing_cost, ours) if what is Subject.graphs else map(rating_cost, rated)
 
-    def tell() -> None:
+    def print_costs() -> None:
         for source, estimates in costs.items():
             print_cost(source, estimates)
 
-    with before_asking(tell):
+    with before_asking(print_costs):
         if against in BASELINES:
-            rivals = _asking(writing, lambda runner: one_shot_graphs(ours, runner, examples=BASELINES[against]))
+            rivals = _with_runner(writing, lambda runner: one_shot_graphs(ours, runner, examples=BASELINES[against]))
         if what is Subject.graphs:
-            return _asking(judging, lambda runner: evaluations.judge_graphs(ours, rivals or (), runner))
-        return _asking(judging, lambda runner: evaluations.judge_events(ours, rivals, runner))
+            return _with_runner(judging, lambda runner: evaluations.judge_graphs(ours, rivals or (), runner))
+        return _with_runner(judging, lambda runner: evaluations.judge_events(ours, rivals, runner))
 
 
-def _asking(source: LlmSource, work: "Callable[[RequestRunner], T]") -> T:
+def _with_runner(source: LlmSource, work: "Callable[[RequestRunner], T]") -> T:
     from emplot.causality.llm.batch import write_pending_requests
     from emplot.causality.llm.runner import RequestRunner
 
@@ -133,7 +135,7 @@ def _asking(source: LlmSource, work: "Callable[[RequestRunner], T]") -> T:
     return result
 
 
-def _plots(folder: Path) -> "dict[str, Plot]":
+def _load_plots(folder: Path) -> "dict[str, Plot]":
     from emplot.output.plot_json import FILE_NAME, load
 
     files = sorted(folder.glob(f"*/{FILE_NAME}"))
@@ -147,25 +149,25 @@ def _plots(folder: Path) -> "dict[str, Plot]":
     return plots
 
 
-def _entries(folder: Path) -> "list[JudgedStory]":
+def _judged_stories(folder: Path) -> "list[JudgedStory]":
     from emplot.causality.judging.judged_graph import judged_story
 
-    return [judged_story(name, plot) for name, plot in _plots(folder).items()]
+    return [judged_story(name, plot) for name, plot in _load_plots(folder).items()]
 
 
-def _paired(
+def _pair_by_text(
     ours: "list[JudgedStory]", others: "list[JudgedStory]", against: str
 ) -> "tuple[list[JudgedStory], list[JudgedStory]]":
     """The books that both sides have, matched by their text, whatever their folders are called."""
     from dataclasses import replace
 
     by_text = {" ".join(other.text.split()): other for other in others}
-    pairs = [(entry, by_text.get(" ".join(entry.text.split()))) for entry in ours]
+    pairs = [(story, by_text.get(" ".join(story.text.split()))) for story in ours]
     if not any(other for _, other in pairs):
         raise InputError(f"{against}: holds none of the same texts. Analyse the same books, with the same --chapters.")
-    for name in [entry.name for entry, other in pairs if other is None]:
+    for name in [story.name for story, other in pairs if other is None]:
         logging.getLogger(__name__).warning("%s: not judged, as %s does not hold the same text.", name, against)
-    return [entry for entry, other in pairs if other], [replace(x, name=entry.name) for entry, x in pairs if x]
+    return [story for story, other in pairs if other], [replace(x, name=story.name) for story, x in pairs if x]
 
 
 def _table(judgement: "Judgement") -> str:

@@ -16,6 +16,7 @@ Concurrency = Annotated[int, typer.Option(min=1, metavar="N", help="Requests to 
 
 
 def parse_llm_option(llm: str, concurrency: int) -> LlmSource:
+    """Parse the value of `--llm`, or exit with status 2."""
     try:
         return parse_source(llm, concurrency)
     except InputError as error:
@@ -24,7 +25,7 @@ def parse_llm_option(llm: str, concurrency: int) -> LlmSource:
 
 
 def print_cost(source: LlmSource, estimates: "Iterable[Estimate]") -> None:
-    """Say what a run will take, which is about to ask the model."""
+    """Print the requests and tokens that the run is about to take."""
     from emplot.causality.llm.estimate import Estimate
 
     cost = sum(estimates, Estimate())

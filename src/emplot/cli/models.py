@@ -34,10 +34,10 @@ def models(
     finally:
         for model in MODELS.values():
             folder = installed(model)
-            place = (
+            status = (
                 f"{model.disk_mb:4} MB  {folder}" if folder else f"not installed ({model.download_mb} MB to download)"
             )
-            print(f"{model.title:18}{place}")
+            print(f"{model.title:18}{status}")
         print(f"{'cache of parses':18}{cache_bytes() // 1_000_000:4} MB  {home() / 'cache'}")
     for number, line in enumerate(_about_ollama()):
         print(printable(f"{'' if number else 'Ollama':18}{line}"))
@@ -53,10 +53,10 @@ def _about_ollama() -> Iterator[str]:
         yield "not looked for, as OLLAMA_HOST does not name this computer"
     elif (found := local_models(address)) is None:
         yield "no server answers on this computer (only --llm ollama:MODEL needs one)"
-    elif fit := [model for model in found if model.is_large_enough]:
-        sizes = ", ".join(f"{model.name} ({model.parameters / 1e9:.3g} billion parameters)" for model in fit)
+    elif large_enough := [model for model in found if model.is_large_enough]:
+        sizes = ", ".join(f"{model.name} ({model.parameters / 1e9:.3g} billion parameters)" for model in large_enough)
         yield f"large enough, and on this computer: {sizes}"
-        yield f"emplot analyze BOOK --llm {shell_word(f'ollama:{fit[0].name}')}"
+        yield f"emplot analyze BOOK --llm {shell_word(f'ollama:{large_enough[0].name}')}"
     else:
         need = f"{FEWEST_PARAMETERS / 1e9:g} billion parameters and a context of {OLLAMA_CONTEXT:,} tokens"
         yield f"no model on this computer is large enough ({need}). To fetch one and use it:"

@@ -34,50 +34,50 @@ def _lines(repertoire: "Repertoire", passages: int) -> Iterator[str]:
     for language, books in repertoire.books.items():
         if len(repertoire.books) > 1:
             yield from (f"In {LANGUAGE_NAMES[language]} (books: {books})", "")
-        yield from _kinds([kind for kind in repertoire.kinds if kind.language == language], passages)
-        yield from _sequences([each for each in repertoire.sequences if each.language == language], passages)
-    if any(kind.shares for kind in repertoire.kinds):
+        yield from _motif_section([motif for motif in repertoire.kinds if motif.language == language], passages)
+        yield from _sequence_section([each for each in repertoire.sequences if each.language == language], passages)
+    if any(motif.shares for motif in repertoire.kinds):
         yield "A percentage is the kind's share of that group's characters, of its speech or of its narration."
 
 
-def _kinds(found: "list[Motif]", passages: int) -> Iterator[str]:
+def _motif_section(found: "list[Motif]", passages: int) -> Iterator[str]:
     for of in ("character", "speech", "event"):
-        kinds = [kind for kind in found if kind.of == of]
+        kinds = [motif for motif in found if motif.of == of]
         yield f"Kinds of {of}" + ("" if kinds else ": too little text to learn any.")
-        for kind in kinds:
-            yield from _kind(kind, passages)
+        for motif in kinds:
+            yield from _motif_lines(motif, passages)
         yield ""
 
 
-def _sequences(found: "list[SceneSequence]", passages: int) -> Iterator[str]:
+def _sequence_section(found: "list[SceneSequence]", passages: int) -> Iterator[str]:
     if not found:
         yield from ("No sequence of scenes recurs in three books or more, and more often than chance.", "")
     for genre in dict.fromkeys(sequence.genre for sequence in found):
         yield f"Sequences of scenes in {genre or 'all books'}"
         for sequence in found:
             if sequence.genre == genre:
-                yield from _sequence(sequence, passages)
+                yield from _sequence_lines(sequence, passages)
         yield ""
 
 
-def _kind(kind: "Motif", passages: int) -> Iterator[str]:
-    shares = "".join(f"; {genre} {share:.1%}" for genre, share in kind.shares.items())
-    unit = "characters" if kind.of == "character" else "scenes"
-    yield f"  {', '.join([kind.name, *kind.words[3:]])}"
-    yield f"    {unit}: {kind.count}; books: {kind.books}{shares}"
-    yield from map(_passage, kind.passages[:passages])
+def _motif_lines(motif: "Motif", passages: int) -> Iterator[str]:
+    shares = "".join(f"; {genre} {share:.1%}" for genre, share in motif.shares.items())
+    unit = "characters" if motif.of == "character" else "scenes"
+    yield f"  {', '.join([motif.name, *motif.words[3:]])}"
+    yield f"    {unit}: {motif.count}; books: {motif.books}{shares}"
+    yield from map(_passage_line, motif.passages[:passages])
 
 
-def _sequence(sequence: "SceneSequence", passages: int) -> Iterator[str]:
+def _sequence_lines(sequence: "SceneSequence", passages: int) -> Iterator[str]:
     yield f"  {' → '.join(sequence.steps)}"
     yield (
         f"    {sequence.count} times in {sequence.books} books; by chance {sequence.expected:.1f}, "
         f"backwards {sequence.backwards}; q = {sequence.q_value:.2g}"
     )
     for example in sequence.examples[:passages]:
-        yield from map(_passage, example)
+        yield from map(_passage_line, example)
 
 
-def _passage(passage: "MotifExample") -> str:
+def _passage_line(passage: "MotifExample") -> str:
     where = [passage.character, passage.title, passage.chapter, f"scene {passage.scene + 1}"]
     return f"    > {passage.text} [{', '.join(filter(None, where))}]"

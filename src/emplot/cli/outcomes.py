@@ -19,6 +19,7 @@ STATES = {"done": "analysed", "unchanged": "unchanged", "waiting": "waiting for 
 
 
 def print_outcome(outcome: Outcome, out: Path) -> None:
+    """For a run over one book: print its cast, main events and files, or why it failed."""
     if outcome.state == "failed":
         print_stderr(f"error: {outcome.message}")
     if outcome.state == "unchanged" and not outcome.message:
@@ -27,16 +28,16 @@ def print_outcome(outcome: Outcome, out: Path) -> None:
         _print_first_screen(load(out / outcome.name), out / outcome.name)
 
 
-def print_outcomes(settled: Sequence[Outcome], running: Iterable[Outcome], total: int, out: Path) -> list[Outcome]:
-    """A line for each book as it ends, and then the count. Failures are named again there, where they are seen."""
-    outcomes = list(settled)
-    for outcome in settled:
-        _tell_briefly(outcome)
+def print_outcomes(finished: Sequence[Outcome], running: Iterable[Outcome], total: int, out: Path) -> list[Outcome]:
+    """For a run over many: print a line for each book as it ends, then the counts and the failures. Return all."""
+    outcomes = list(finished)
+    for outcome in finished:
+        _print_line(outcome)
     progress.report(counted(total, "book"), 0, total)
     for done, outcome in enumerate(running, 1):
         outcomes.append(outcome)
         progress.report(counted(total, "book"), done, total)
-        _tell_briefly(outcome)
+        _print_line(outcome)
     counts = {word: sum(outcome.state == state for outcome in outcomes) for state, word in STATES.items()}
     print(f"{len(outcomes)} books: {', '.join(f'{count} {word}' for word, count in counts.items() if count)}.")
     if counts["analysed"] or counts["unchanged"]:
@@ -46,7 +47,7 @@ def print_outcomes(settled: Sequence[Outcome], running: Iterable[Outcome], total
     return outcomes
 
 
-def _tell_briefly(outcome: Outcome) -> None:
+def _print_line(outcome: Outcome) -> None:
     if outcome.state == "done":
         print(printable(f"{outcome.name}: {outcome.message}"), flush=True)
     elif outcome.state == "failed":
@@ -59,7 +60,7 @@ def _print_first_screen(plot: Plot, folder: Path) -> None:
         print(f"\n{main_events_heading(plot)}")
     for event in main_events(plot):
         print(hanging_indent(f"  {event.id:5} ", marked_text(event)))
-    print("", *map(printable, _where_next(plot, folder)), sep="\n", flush=True)
+    print("", *map(printable, _next_steps(plot, folder)), sep="\n", flush=True)
 
 
 def _about_book(plot: Plot) -> Iterator[str]:
@@ -74,10 +75,10 @@ def _about_book(plot: Plot) -> Iterator[str]:
     }
     yield ", ".join([LANGUAGE_NAMES[plot.language], *(counted(n, thing) for thing, n in counts.items() if n)])
     yield ""
-    yield f"Who     {_who(plot)}"
+    yield f"Who     {_cast_line(plot)}"
 
 
-def _where_next(plot: Plot, folder: Path) -> Iterator[str]:
+def _next_steps(plot: Plot, folder: Path) -> Iterator[str]:
     yield f"Report  {folder / REPORT}"
     yield f"Data    {folder / PLOT}"
     yield f"Cast    {folder / CAST}"
@@ -89,7 +90,7 @@ def _where_next(plot: Plot, folder: Path) -> Iterator[str]:
         yield f"        emplot why {shell_word(folder)} {explained[-1]}"
 
 
-def _who(plot: Plot) -> str:
+def _cast_line(plot: Plot) -> str:
     named = plot.characters[:CHARACTERS_NAMED]
     groups = [", ".join(x.name for x in named if x.role == role) for role in ("main", "supporting")]
     more = len(plot.characters) - len(named)

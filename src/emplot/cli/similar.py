@@ -25,13 +25,13 @@ def similar(
     """Show the books nearest to one book, with the features that make them close and the scenes that align."""
     from emplot.corpus.queries import CorpusQueries
 
-    study = CorpusQueries(folder, background=background)
-    neighbours = study.similar(name, by, count, order)
-    card = study.books.entries[study.find_book(name)]
+    queries = CorpusQueries(folder, background=background)
+    neighbours = queries.similar(name, by, count, order)
+    entry = queries.books.entries[queries.find_book(name)]
     if as_json:
-        print_json({"name": card.name, "by": by, "order": order, "neighbours": neighbours})
+        print_json({"name": entry.name, "by": by, "order": order, "neighbours": neighbours})
         return
-    typer.echo(printable(f"Nearest to {card.title} ({card.name}), by {Variant(by, order=order).label}:"))
+    typer.echo(printable(f"Nearest to {entry.title} ({entry.name}), by {Variant(by, order=order).label}:"))
     for rank, neighbour in enumerate(neighbours, start=1):
         typer.echo("\n" + "\n".join(map(printable, _lines(rank, neighbour))))
 

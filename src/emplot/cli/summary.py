@@ -40,19 +40,19 @@ def summary(
     if story_order and any(event.order is None for event in plot.events):
         raise InputError(f"{folder}: has no story order. Run `emplot analyze` on the book again.")
     parts = summary_parts(plot)
-    told = summary_event_ids(plot, parts, len(plot.events) if everything else per_chapter)
+    shown = summary_event_ids(plot, parts, len(plot.events) if everything else per_chapter)
     typer.echo(printable(plot.title + (f", by {plot.author}" if plot.author else "")))
-    if len(told) < len(plot.events):
-        typer.echo(f"{len(told)} of {len(plot.events)} events; --all tells every one.")
+    if len(shown) < len(plot.events):
+        typer.echo(f"{len(shown)} of {len(plot.events)} events; --all tells every one.")
     if any(event.turning for event in plot.events):
         typer.echo("* marks a turning point.")
-    if any(event.quoted for event in plot.events if event.id in told):
+    if any(event.quoted for event in plot.events if event.id in shown):
         typer.echo("Quotation marks enclose the book's own words; what stands in [brackets] there is emplot's.")
-    if any(event.inferred for event in plot.events if event.id in told):
+    if any(event.inferred for event in plot.events if event.id in shown):
         typer.echo(glossary()["graph"]["inferred"])
-    id_width = max(map(len, told))
-    for part in parts_in_story_order(plot, told) if story_order else parts:
-        events = [event for event in part.events if event.id in told]
+    id_width = max(map(len, shown))
+    for part in parts_in_story_order(plot, shown) if story_order else parts:
+        events = [event for event in part.events if event.id in shown]
         if events or per_chapter != 0:
             typer.echo(f"\n{printable(part.title)}" if part.title else "")
             if part.summary and per_chapter != 0:

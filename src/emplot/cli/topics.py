@@ -26,16 +26,16 @@ def topics(
     from emplot.corpus.queries import CorpusQueries
     from emplot.output.targets import write_targets
 
-    study = CorpusQueries(folder, background=background)
-    survey = study.topics(count)
+    queries = CorpusQueries(folder, background=background)
+    survey = queries.topics(count)
     if out:
-        write_targets({out: pack_topics(study.topic_model(count))}, holds_topics)
+        write_targets({out: pack_topics(queries.topic_model(count))}, holds_topics)
     if as_json:
         print_json(survey)
         return
-    told = sorted((topic for topic in survey.topics if topic.narration >= topic.speech), key=lambda t: -t.narration)
+    narrated = sorted((topic for topic in survey.topics if topic.narration >= topic.speech), key=lambda t: -t.narration)
     spoken = sorted((topic for topic in survey.topics if topic.narration < topic.speech), key=lambda t: -t.speech)
-    for heading, listed in (("Mostly in narration", told), ("Mostly in speech", spoken)):
+    for heading, listed in (("Mostly in narration", narrated), ("Mostly in speech", spoken)):
         typer.echo(f"{heading}\ntopic  narration  speech  words")
         for topic in listed:
             typer.echo(

@@ -14,14 +14,14 @@ REORDERINGS = ((2, 1, 3), (1, 3, 2), (3, 2, 1))
 
 
 def in_order(book: Outline, order: Order) -> Outline:
-    """A book whose story order is not known stays as it is told."""
+    """The book with its scenes as told or in story order. One whose story order is not known stays as it is."""
     return rearrange(book, list(book.story_order)) if order == "story" and book.story_order else book
 
 
 def shuffled_copies(book: Outline, seed: int) -> dict[str, Outline]:
     """Copies with the scenes in random order."""
-    chance = _chance_for(book, seed)
-    orders = [chance.permutation(len(book.scenes)).tolist() for _ in range(SHUFFLES)]
+    rng = _rng_for(book, seed)
+    orders = [rng.permutation(len(book.scenes)).tolist() for _ in range(SHUFFLES)]
     return {f"shuffle {number}": rearrange(book, order) for number, order in enumerate(orders, start=1)}
 
 
@@ -44,16 +44,16 @@ def rearrange(book: Outline, order: list[int]) -> Outline:
 def cut_down(book: Outline, cut: Cut, count: int, seed: int) -> Outline:
     """The `count` scenes of highest relevance or arousal, or random ones, in the book's order.
 
-    A book and its altered copies keep the same scenes: chance and ties follow a scene's place in the original text.
+    A book and its altered copies keep the same scenes: draws and ties follow a scene's position in the original text.
     """
-    in_text = sorted(range(len(book.scenes)), key=lambda place: book.scenes[place].start)
-    ranked = [in_text[draw] for draw in _chance_for(book, seed).permutation(len(in_text))]
+    in_text = sorted(range(len(book.scenes)), key=lambda index: book.scenes[index].start)
+    ranked = [in_text[draw] for draw in _rng_for(book, seed).permutation(len(in_text))]
     if cut != "random":
         values = [scene.relevance if cut == "relevance" else scene.arousal for scene in book.scenes]
-        ranked.sort(key=lambda place: np.inf if (value := values[place]) is None else -value)
+        ranked.sort(key=lambda index: np.inf if (value := values[index]) is None else -value)
     return with_scenes(book, sorted(ranked[:count]))
 
 
-def _chance_for(book: Outline, seed: int) -> np.random.Generator:
-    """A book's copies do not depend on which other books are in the corpus."""
+def _rng_for(book: Outline, seed: int) -> np.random.Generator:
+    """A generator seeded by the book's name, so that its copies do not depend on the other books of the corpus."""
     return np.random.default_rng([seed, zlib.crc32(book.name.encode(errors="replace"))])

@@ -1,8 +1,8 @@
 """The `plot` representation: what a book is about, how it feels, who is there and what causes what, over time.
 
-Every book is read at the same number of stations, so that its length and its number of scenes drop out. No feature
-uses a name, a pronoun, centrality or who narrates: a first-person narrator is present throughout, and would stand out
-in any feature that asked where the protagonist is.
+Every book is sampled at the same number of evenly spaced points, its stations, so that its length and its number of
+scenes drop out. No feature uses a name, a pronoun, centrality or who narrates: a first-person narrator is present
+throughout, and would stand out in any feature that asked where the protagonist is.
 """
 
 import numpy as np
@@ -33,7 +33,7 @@ _WOMAN = {"female": 1.0, "male": 0.0, None: 0.5}
 
 
 def arc_of(book: Outline) -> Floats:
-    """Stations by `ARC_FEATURES`, with NaN for what is unknown."""
+    """The book's arc: a table of stations by `ARC_FEATURES`, with NaN for what is unknown."""
     if not book.scenes:
         return np.full((STATIONS, len(ARC_FEATURES)), np.nan)
     arc = at_stations(book, scene_values(book))
@@ -53,7 +53,7 @@ def scene_values(book: Outline) -> Floats:
     shares, presence = scene_shares(book), _presence(book)
     themes = ratio(theme_counts(book.language, vocabulary, words), words.sum(axis=1)[:, None])
     tone = np.array([(s.fight, s.erotic, s.talk, s.arousal, s.valence) for s in book.scenes], dtype=np.float64)
-    continuity = [_continuity(_cast_likeness(presence)), _continuity(_word_likeness(words))]
+    continuity = [_continuity(_cast_similarity(presence)), _continuity(_word_similarity(words))]
     structure = [*_roles(book, presence, shares), *_causes(book, shares), *continuity]
     return np.column_stack([themes, tone, *structure, lateness(book.language, vocabulary, words)])
 
@@ -88,10 +88,10 @@ def _station_weights(shares: Floats) -> Floats:
 
 def _presence(book: Outline) -> Floats:
     """Scenes by the characters who appear."""
-    column = {who: place for place, who in enumerate(_appearing(book))}
+    column = {who: index for index, who in enumerate(_appearing(book))}
     presence = np.zeros((len(book.scenes), len(column)))
-    for place, scene in enumerate(book.scenes):
-        presence[place, [column[who] for who in scene.present]] = 1
+    for index, scene in enumerate(book.scenes):
+        presence[index, [column[who] for who in scene.present]] = 1
     return presence
 
 
@@ -113,8 +113,8 @@ def _roles(book: Outline, presence: Floats, shares: Floats) -> list[Floats]:
     stage_time, count = shares @ presence, len(shares)
     entrances = np.bincount(presence.argmax(axis=0), stage_time, count).astype(np.float64)
     exits = np.bincount(count - 1 - presence[::-1].argmax(axis=0), stage_time, count).astype(np.float64)
-    comings = [_density(entrances, shares), _density(exits, shares)]
-    return [np.log1p(company), ratio(women, company), couples, opponents, *comings]
+    entrances_and_exits = [_density(entrances, shares), _density(exits, shares)]
+    return [np.log1p(company), ratio(women, company), couples, opponents, *entrances_and_exits]
 
 
 def _causes(book: Outline, shares: Floats) -> list[Floats]:
@@ -143,13 +143,13 @@ def _density(amounts: Floats, shares: Floats) -> Floats:
     return ratio(amounts / shares, float(amounts.sum()))
 
 
-def _cast_likeness(presence: Floats) -> Floats:
+def _cast_similarity(presence: Floats) -> Floats:
     # Whoever is always there, as a narrator is, says nothing about which scenes belong together.
     casts = unit_rows(presence - presence.mean(axis=0))
     return casts @ casts.T
 
 
-def _word_likeness(words: csr_array) -> Floats:
+def _word_similarity(words: csr_array) -> Floats:
     used = (words > 0).astype(np.float64)
     weighted = used @ diags_array(np.log(words.shape[0] / used.sum(axis=0).clip(min=1)))
     products: Floats = (weighted @ weighted.T).toarray()
@@ -157,13 +157,13 @@ def _word_likeness(words: csr_array) -> Floats:
     return np.nan_to_num(ratio(products, np.outer(lengths, lengths)))
 
 
-def _continuity(likeness: Floats) -> Floats:
+def _continuity(similarity: Floats) -> Floats:
     """For each scene, the share of the other scenes that are less like it than the one before it. Chance gives 0.5."""
-    count = len(likeness)
+    count = len(similarity)
     continuity = np.full(count, np.nan)
     if count > 2:
-        margins = likeness.diagonal(-1)[:, None] - likeness[1:]
-        verdicts = np.sign(margins) * (np.abs(margins) > NO_SPREAD)
-        np.fill_diagonal(verdicts[:, 1:], 0)
-        continuity[1:] = 0.5 + verdicts.sum(axis=1) / (2 * (count - 2))
+        margins = similarity.diagonal(-1)[:, None] - similarity[1:]
+        signs = np.sign(margins) * (np.abs(margins) > NO_SPREAD)
+        np.fill_diagonal(signs[:, 1:], 0)
+        continuity[1:] = 0.5 + signs.sum(axis=1) / (2 * (count - 2))
     return continuity

@@ -25,7 +25,7 @@ class Scale:
 
 
 def scale_of(tables: Iterable[Floats]) -> Scale:
-    """Over the rows of all tables, leaving out what is unknown (NaN)."""
+    """The mean and standard deviation over the rows of all the tables, leaving out what is unknown (NaN)."""
     rows = np.concatenate(list(tables))
     mean = known_mean(rows)
     spread = np.sqrt(np.nan_to_num(known_mean((rows - mean) ** 2)))
@@ -38,7 +38,7 @@ def known_mean(rows: Floats) -> Floats:
 
 
 def ratio(above: Floats, below: Floats | Integers | float) -> Floats:
-    """NaN where there is nothing to divide by."""
+    """`above / below`, with NaN where `below` is not positive."""
     quotient: Floats = above / np.where(np.asarray(below) > 0, below, np.nan)
     return quotient
 

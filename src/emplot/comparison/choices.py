@@ -1,4 +1,4 @@
-"""What a user can choose between. The command line imports this, so it imports nothing heavy."""
+"""The options of the comparison. The command line imports this, so it imports nothing heavy."""
 
 from dataclasses import dataclass
 from typing import Literal, get_args
@@ -38,11 +38,11 @@ class Variant:
 
 
 def variants_for(experiment: Experiment, scenes: int = KEPT_SCENES, order: Order = "told") -> list[Variant]:
-    """The paper's variants and ours. What cannot see order is tried on genre only."""
-    blind: list[Representation] = ["tfidf", "global", "graph", "graph+attributes"] if experiment == "genre" else []
+    """The paper's variants and ours. Representations that ignore the order of scenes are tried on genre only."""
+    genre_only: list[Representation] = ["tfidf", "global", "graph", "graph+attributes"] if experiment == "genre" else []
     ordered: list[Representation] = ["series", "series+topics", "plot"]
     cuts: list[Cut | None] = [None, "arousal", "relevance", "random"]
-    uncut = [Variant(by, order=order) for by in blind]
+    uncut = [Variant(by, order=order) for by in genre_only]
     return uncut + [Variant(by, keep, scenes, order) for by in ordered for keep in cuts]
 
 

@@ -10,13 +10,13 @@ import numpy as np
 
 from emplot.comparison.significance import auc
 
-COINCIDES = 0.7  # The AUC from which Hosmer and Lemeshow call a discrimination acceptable.
+COINCIDING_AUC = 0.7  # The AUC from which Hosmer and Lemeshow call a discrimination acceptable.
 NAMED_VALUES = 3  # Of one group, in a sentence.
 
 
 @dataclass(frozen=True, slots=True)
 class Traits:
-    """What may go with a book's group without being its plot. None is unknown."""
+    """The properties of a book, other than its plot, that may go with its group. None is unknown."""
 
     language: str
     words: int
@@ -26,9 +26,10 @@ class Traits:
 
 @dataclass(frozen=True, slots=True)
 class Confound:
-    """`auc` is how well the trait alone sorts the two groups that it sorts best, and None if too little is known.
+    """How far one trait coincides with the groups of an experiment.
 
-    `detail` says how those two differ, and `pairs` lists all pairs of groups with which the trait coincides.
+    `auc` is how well the trait alone sorts the two groups that it sorts best, and None if too little is known. `detail`
+    says how those two differ, and `pairs` lists all pairs of groups with which the trait coincides.
     """
 
     trait: str
@@ -44,7 +45,7 @@ Contrast = tuple[float, str, str]
 
 
 def confounds_of(groups: Mapping[str, Group], column: str) -> tuple[Confound, ...]:
-    """One for each trait, but for the one by which the books were grouped."""
+    """Check each trait against the groups, except the `column` by which the books were grouped."""
     found = []
     for trait, contrast in _CONTRASTS.items():
         contrasts = {pair: contrast(groups[pair[0]], groups[pair[1]]) for pair in combinations(groups, 2)}
@@ -65,7 +66,7 @@ def describe_other_traits(confounds: Sequence[Confound]) -> str:
     """A sentence on the traits that do not coincide with the groups, and on those that could not be checked."""
     clear = [f"{each.trait} ({each.auc:.2f})" for each in confounds if each.auc is not None and not each.coincides]
     unknown = [each.trait for each in confounds if each.auc is None]
-    checked = f"Checked, and under an AUC of {COINCIDES} alone: {', '.join(clear)}." if clear else ""
+    checked = f"Checked, and under an AUC of {COINCIDING_AUC} alone: {', '.join(clear)}." if clear else ""
     return f"{checked} Not known, so not checked: {', '.join(unknown)}.".strip() if unknown else checked
 
 
@@ -73,7 +74,7 @@ def _confound(trait: str, contrasts: Mapping[tuple[str, str], Contrast]) -> Conf
     if not contrasts:
         return Confound(trait, None, False, "", ())
     (one, other), (score, of_one, of_other) = max(contrasts.items(), key=lambda item: item[1][0])
-    pairs = tuple(" against ".join(pair) for pair, contrast in contrasts.items() if contrast[0] >= COINCIDES)
+    pairs = tuple(" against ".join(pair) for pair, contrast in contrasts.items() if contrast[0] >= COINCIDING_AUC)
     return Confound(trait, score, bool(pairs), f"{one}: {of_one}; {other}: {of_other}", pairs)
 
 
@@ -91,15 +92,15 @@ def _by_author(one: Group, other: Group) -> Contrast | None:
 
 
 def _by_category(one: Group, other: Group, value_of: Callable[[Traits], str | None]) -> Contrast | None:
-    """The best that a rule can do which knows only this value: it ranks each by the share of its books in `one`."""
+    """The AUC of the best rule that knows only this value: it ranks each value by the share of its books in `one`."""
     a, b = (Counter(filter(None, map(value_of, group))) for group in (one, other))
     if not a or not b:
         return None
     ranks = [np.array([a[value] / (a[value] + b[value]) for value in counts.elements()]) for counts in (a, b)]
-    return auc(*ranks), _counted(a), _counted(b)
+    return auc(*ranks), _describe_counts(a), _describe_counts(b)
 
 
-def _counted(values: Counter[str]) -> str:
+def _describe_counts(values: Counter[str]) -> str:
     named = [f"{count} {value}" for value, count in values.most_common(NAMED_VALUES)]
     return ", ".join(named) + (" …" if len(values) > NAMED_VALUES else "")
 

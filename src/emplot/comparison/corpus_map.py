@@ -14,9 +14,10 @@ LANDMARKS = 500  # Books that fix the map's axes, and rows of distances held at 
 
 @dataclass(frozen=True, slots=True)
 class CorpusMap:
-    """Each array but `table` has a row a book. `fidelity` is the share of the variance that the map shows.
+    """The books' positions in two dimensions, and their nearest neighbours with the distances to those.
 
-    `table` has the distances among the anchors, which are all the books unless there are more than `LANDMARKS`.
+    Each array but `table` has a row for each book. `fidelity` is the share of the variance that the map shows. `table`
+    has the distances among the landmarks, which are all the books unless there are more than `LANDMARKS`.
     """
 
     points: Floats
@@ -26,30 +27,30 @@ class CorpusMap:
     table: Floats
 
 
-def map_corpus(space: RepresentedCorpus) -> CorpusMap:
-    """Classical multidimensional scaling; in a large corpus, of evenly spaced anchors, with the rest placed by them."""
-    shapes, count = space.shapes, len(space.shapes)
-    anchors = np.linspace(0, count - 1, min(count, LANDMARKS)).round().astype(np.int64)
+def map_corpus(corpus: RepresentedCorpus) -> CorpusMap:
+    """Map the books by classical multidimensional scaling; in a large corpus, by way of evenly spaced landmarks."""
+    shapes, count = corpus.shapes, len(corpus.shapes)
+    landmarks = np.linspace(0, count - 1, min(count, LANDMARKS)).round().astype(np.int64)
     squares, neighbours, distances = [], [], []
     for first in range(0, count, LANDMARKS):
         rows = shapes[first : first + LANDMARKS]
-        block = all_distances(space) if count <= LANDMARKS else distances_across(space, rows, shapes)
-        squares.append(block[:, anchors] ** 2)
+        block = all_distances(corpus) if count <= LANDMARKS else distances_across(corpus, rows, shapes)
+        squares.append(block[:, landmarks] ** 2)
         np.fill_diagonal(block[:, first:], np.inf)
         neighbours.append(np.argsort(block, axis=1, kind="stable")[:, : min(NEIGHBOURS, count - 1)].copy())
         distances.append(np.take_along_axis(block, neighbours[-1], axis=1))
         progress.report("Mapping books", first + len(rows), count)
-    to_anchors = np.concatenate(squares)
-    points, fidelity = _scaled(to_anchors, anchors)
+    to_landmarks = np.concatenate(squares)
+    points, fidelity = _classical_mds(to_landmarks, landmarks)
     return CorpusMap(
-        points, fidelity, np.concatenate(neighbours), np.concatenate(distances), np.sqrt(to_anchors[anchors])
+        points, fidelity, np.concatenate(neighbours), np.concatenate(distances), np.sqrt(to_landmarks[landmarks])
     )
 
 
-def _scaled(squares: Floats, anchors: Integers) -> tuple[Floats, float]:
-    centred = squares - squares[anchors].mean(axis=0)
+def _classical_mds(squares: Floats, landmarks: Integers) -> tuple[Floats, float]:
+    centred = squares - squares[landmarks].mean(axis=0)
     products = (centred.mean(axis=1, keepdims=True) - centred) / 2
-    variances, vectors = np.linalg.eigh(products[anchors])
+    variances, vectors = np.linalg.eigh(products[landmarks])
     real = variances > NO_SPREAD
     shown = variances[real][::-1][:2]
     points = np.zeros((len(squares), 2))

@@ -24,7 +24,7 @@ from emplot.comparison.topics import TopicModel
 from emplot.model import progress
 
 DRAWS = 500  # With the next, the paper's guard against groups of unequal size.
-BOOKS_A_DRAW = 10
+BOOKS_PER_DRAW = 10
 MOST_PAIRED = 4  # Genres. With more, a box for each pair of them would be too many to read.
 CHANCE = 0.5
 
@@ -33,7 +33,7 @@ Groups = Mapping[str, Integers]
 
 @dataclass(frozen=True, slots=True)
 class Box:
-    """The mean distances of one kind of pair, over the draws. A `baseline` is of real books of one genre.
+    """A box plot of the mean distances of one kind of pair over the draws. A `baseline` is of real books of one genre.
 
     `mean` is over all such pairs. Any other box has a `reference`, where that mean would lie if the representation saw
     nothing: for copies at the mean of the real books, and for two genres halfway between the means within each.
@@ -52,11 +52,13 @@ class Box:
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class ExperimentResult:
-    """`gap` is how much farther the other genres or the altered copies lie, as a share of the distance in a genre.
+    """The result of one experiment with one variant.
+
+    `gap` is how much farther the other genres or the altered copies lie, as a share of the distance in a genre.
 
     `score` is the mean of `parts`: in the genre experiment the AUC of each pair of genres, and in the others, for each
-    kind of copy, the share of books that lie closer to their genre than that copy does. Both have 95 % intervals.
-    Only the genre experiment has `confounds`, since in the others a book is measured against its own copy.
+    kind of copy, the share of books that lie closer to their genre than that copy does. Both have 95 % intervals. Only
+    the genre experiment has `confounds`, since in the others a book is measured against its own copy.
     """
 
     experiment: Experiment
@@ -84,7 +86,7 @@ class ExperimentResult:
         return "perfect, but on few books" if self.score == 1 else "may be chance"
 
     def record(self) -> dict[str, object]:
-        """The outcome as `emplot evaluate --json` prints it."""
+        """The result as `emplot evaluate --json` prints it."""
         measure = "auc" if self.experiment == "genre" else "closer_than_altered"
         rest = {name: value for name, value in asdict(self).items() if name not in ("experiment", "variant", "score")}
         variant = asdict(self.variant) | {"scenes": self.variant.scenes if self.variant.keep else None}
@@ -100,42 +102,40 @@ def run_experiment(
     topics: TopicModel | None = None,
     seed: int = 0,
 ) -> list[ExperimentResult]:
-    """An outcome for each variant. Every genre needs two books, and the genre experiment two genres."""
+    """Run the experiment with each variant. Every genre needs two books, and the genre experiment two genres."""
     groups = {genre: np.flatnonzero([own == genre for own in genres]) for genre in sorted(set(genres))}
     # Books are put into story order before they are altered. Afterwards, that would undo the alteration.
     orders = dict.fromkeys(variant.order for variant in variants)
     real = {order: [in_order(book, order) for book in books] for order in orders}
     all_copies = {order: _copies(experiment, real[order], seed) for order in orders}
-    outcomes = []
+    results = []
     for variant in variants:
-        space = represent_corpus([_cut(book, variant, seed) for book in real[variant.order]], variant.by, topics)
+        corpus = represent_corpus([_cut(book, variant, seed) for book in real[variant.order]], variant.by, topics)
         copies = all_copies[variant.order]
         if experiment == "genre":
-            outcomes.append(genre_result(all_distances(space), groups, variant, seed))
+            results.append(genre_result(all_distances(corpus), groups, variant, seed))
         else:
             altered = {
-                kind: [represent_book(space, _cut(own[kind], variant, seed)) for own in copies] for kind in copies[0]
+                kind: [represent_book(corpus, _cut(own[kind], variant, seed)) for own in copies] for kind in copies[0]
             }
-            outcomes.append(_order_outcome(experiment, space, altered, groups, variant, seed))
-        progress.report(f"Running the {experiment} experiment", len(outcomes), len(variants))
-    return outcomes
+            results.append(_order_result(experiment, corpus, altered, groups, variant, seed))
+        progress.report(f"Running the {experiment} experiment", len(results), len(variants))
+    return results
 
 
 def genre_result(distances: Floats, groups: Groups, variant: Variant, seed: int) -> ExperimentResult:
-    """The test permutes the genres of the books. The effect size is over each book's own gap."""
-    chance = np.random.default_rng(seed)
+    """Score the genre experiment on a square table of distances. The p-value is from permuting the books' genres."""
+    rng = np.random.default_rng(seed)
     members = np.zeros((len(distances), len(groups)))
     for column, group in enumerate(groups.values()):
         members[group, column] = 1
     within, between = _within_and_between(distances, members)
-    by_chance = [
-        np.subtract(*_within_and_between(distances, chance.permutation(members))[::-1]).mean()
-        for _ in range(significance.PERMUTATIONS)
-    ]
+    permuted = (_within_and_between(distances, rng.permutation(members)) for _ in range(significance.PERMUTATIONS))
+    by_chance = [(far - near).mean() for near, far in permuted]
     parts, intervals = {}, {}
     for one, other in combinations(groups, 2):
-        lean, part = distance_margin(distances, groups[one], groups[other]), f"{one} against {other}"
-        parts[part] = significance.auc(lean[groups[one]], lean[groups[other]])
+        margins, part = distance_margin(distances, groups[one], groups[other]), f"{one} against {other}"
+        parts[part] = significance.auc(margins[groups[one]], margins[groups[other]])
         intervals[part] = significance.auc_interval(parts[part], [len(groups[one]), len(groups[other])])
     score = float(np.mean(list(parts.values())))
     return ExperimentResult(
@@ -150,12 +150,12 @@ def genre_result(distances: Floats, groups: Groups, variant: Variant, seed: int)
         gap=_relative_gap(within, between),
         effect_size=significance.paired_effect(between - within),
         p_value=significance.p_value(float((between - within).mean()), np.array(by_chance)),
-        boxes=tuple(_genre_boxes(distances, groups, chance)),
+        boxes=tuple(_genre_boxes(distances, groups, rng)),
     )
 
 
-def _genre_boxes(distances: Floats, groups: Groups, chance: np.random.Generator) -> list[Box]:
-    drawn = {genre: _draws(group, chance) for genre, group in groups.items()}
+def _genre_boxes(distances: Floats, groups: Groups, rng: np.random.Generator) -> list[Box]:
+    drawn = {genre: _draws(group, rng) for genre, group in groups.items()}
     within = {genre: _box(f"within {genre}", distances, draws, draws) for genre, draws in drawn.items()}
     boxes = []
     if len(groups) <= MOST_PAIRED:
@@ -166,38 +166,38 @@ def _genre_boxes(distances: Floats, groups: Groups, chance: np.random.Generator)
     for genre, own in within.items():
         rest = [other for other in groups if other != genre]
         theirs = np.average([within[other].mean for other in rest], weights=[len(groups[other]) for other in rest])
-        others = _draws(np.concatenate([groups[other] for other in rest]), chance)
+        others = _draws(np.concatenate([groups[other] for other in rest]), rng)
         boxes += [own, _box(f"{genre} to the others", distances, drawn[genre], others, float(own.mean + theirs) / 2)]
     return boxes
 
 
 def distance_margin(distances: Floats, one: Integers, other: Integers) -> Floats:
     """How much nearer each book is to the first group than to the second, on average and leaving itself out."""
-    places = np.arange(len(distances))
+    indices = np.arange(len(distances))
     to_one, to_other = (
-        distances[:, group].sum(axis=1) / (len(group) - np.isin(places, group)) for group in (one, other)
+        distances[:, group].sum(axis=1) / (len(group) - np.isin(indices, group)) for group in (one, other)
     )
     return np.asarray(to_other - to_one)
 
 
-def _order_outcome(
+def _order_result(
     experiment: Experiment,
-    space: RepresentedCorpus,
+    corpus: RepresentedCorpus,
     altered: Mapping[str, Sequence[Floats]],
     groups: Groups,
     variant: Variant,
     seed: int,
 ) -> ExperimentResult:
     """Each book and each of its copies is measured against the other real books of its genre."""
-    chance = np.random.default_rng(seed)
-    real = np.zeros(len(space.shapes))
+    rng = np.random.default_rng(seed)
+    real = np.zeros(len(corpus.shapes))
     copied = {kind: np.zeros(len(real)) for kind in altered}
     boxes = []
     for genre, group in groups.items():
-        shapes, draws = [space.shapes[place] for place in group], _draws(np.arange(len(group)), chance)
-        among = distances_across(space, shapes, shapes)
+        shapes, draws = [corpus.shapes[index] for index in group], _draws(np.arange(len(group)), rng)
+        among = distances_across(corpus, shapes, shapes)
         tables = {
-            kind: distances_across(space, [own[place] for place in group], shapes) for kind, own in altered.items()
+            kind: distances_across(corpus, [own[index] for index in group], shapes) for kind, own in altered.items()
         }
         real[group] = _mean_to_others(among)
         for kind, table in tables.items():
@@ -221,7 +221,7 @@ def _order_outcome(
         part_intervals={kind: significance.share_interval(share, len(real)) for kind, share in parts.items()},
         gap=_relative_gap(real, farther),
         effect_size=significance.paired_effect(farther - real),
-        p_value=significance.sign_flip_p_value(farther - real, chance),
+        p_value=significance.sign_flip_p_value(farther - real, rng),
         boxes=tuple(boxes),
     )
 
@@ -260,14 +260,14 @@ class _Draws:
     drawn: Integers
 
 
-def _draws(group: Integers, chance: np.random.Generator) -> _Draws:
+def _draws(group: Integers, rng: np.random.Generator) -> _Draws:
     """A small group gives all but one of its books, so that the draws still differ."""
-    size = max(2, min(BOOKS_A_DRAW, len(group) - 1))
-    return _Draws(group, chance.permuted(np.tile(group, (DRAWS, 1)), axis=1)[:, :size])
+    size = max(2, min(BOOKS_PER_DRAW, len(group) - 1))
+    return _Draws(group, rng.permuted(np.tile(group, (DRAWS, 1)), axis=1)[:, :size])
 
 
 def _box(label: str, distances: Floats, rows: _Draws, columns: _Draws, reference: float | None = None) -> Box:
-    """A book's distance to itself, or to its own copy, is left out."""
+    """The box of the mean distances between two groups. That of a book to itself, or to its own copy, is left out."""
 
     def means(a: Integers, b: Integers) -> Floats:
         cells = a[:, :, None], b[:, None, :]

@@ -28,7 +28,7 @@ _NOBODY = -1
 
 @dataclass(frozen=True, slots=True)
 class GraphMatch:
-    """`characters` pairs places in the two casts, the best matched first."""
+    """An alignment of two temporal graphs. `characters` pairs indices into the casts, the best matched first."""
 
     distance: float
     characters: list[tuple[int, int]]
@@ -45,14 +45,14 @@ class _Graph:
 
 def appearances(book: Outline) -> Floats:
     """The temporal graph as a table of `APPEARANCE_COLUMNS`. A scene in which nobody meets has one row, for nobody."""
-    described = {
-        character.id: (place, _CODES[character.gender], _CODES[character.role], _CODES[character.polarity])
-        for place, character in enumerate(book.characters)
+    attribute_codes = {
+        character.id: (index, _CODES[character.gender], _CODES[character.role], _CODES[character.polarity])
+        for index, character in enumerate(book.characters)
     }
     rows = []
-    for place, present in enumerate([scene.present for scene in book.scenes] or [()]):
-        meeting = sorted(described[who] for who in present) if len(present) > 1 else [(_NOBODY, 0, 0, 0)]
-        rows += [(place, *character) for character in meeting]
+    for index, present in enumerate([scene.present for scene in book.scenes] or [()]):
+        meeting = sorted(attribute_codes[who] for who in present) if len(present) > 1 else [(_NOBODY, 0, 0, 0)]
+        rows += [(index, *character) for character in meeting]
     return np.array(rows, dtype=np.float64)
 
 

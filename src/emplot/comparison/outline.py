@@ -24,10 +24,15 @@ class SceneLocator:
 
 @dataclass(frozen=True, slots=True, kw_only=True, repr=False)
 class Outline:
-    """`words` and `landmarks` have one entry a scene.
+    """A book without its text: all that the representations and motifs are computed from.
 
-    `events` holds the scene and kind of each event, `links` the scenes of each cause and its effect, and `deeds` how
-    often each character is the subject of each verb. `story_order` lists the scenes in story time, if that is known.
+    Attributes:
+        name: The name of the book's folder.
+        words, landmarks: Each scene's word counts, and how a reader finds it.
+        events: The scene and the STAC class of each event.
+        links: The scenes of each cause and its effect.
+        deeds: How often each character is the subject of each verb.
+        story_order: The indices of the scenes in story time, if that is known.
     """
 
     name: str
@@ -46,9 +51,10 @@ class Outline:
 
 
 def outline_of(name: str, plot: Plot) -> Outline:
+    """Reduce a plot to its outline. Only `causal` links, and only events that have a scene, are kept."""
     count = len(plot.scenes)
-    placed = [(event, event.scene) for event in plot.events if event.scene is not None and 0 <= event.scene < count]
-    scene_of = {event.id: scene for event, scene in placed}
+    in_scenes = [(event, event.scene) for event in plot.events if event.scene is not None and 0 <= event.scene < count]
+    scene_of = {event.id: scene for event, scene in in_scenes}
     known = {character.id for character in plot.characters}
     deeds: defaultdict[str, Counter[str]] = defaultdict(Counter)
     for action in plot.actions:
@@ -66,8 +72,8 @@ def outline_of(name: str, plot: Plot) -> Outline:
             for scene in plot.scenes
         ),
         words=plot.words if len(plot.words) == count else (SceneWords({}, {}),) * count,
-        landmarks=tuple(_landmark(plot, number) for number in range(count)),
-        events=tuple((scene, event.stac) for event, scene in placed),
+        landmarks=tuple(_scene_locator(plot, number) for number in range(count)),
+        events=tuple((scene, event.stac) for event, scene in in_scenes),
         links=tuple(
             (scene_of[link.cause], scene_of[link.effect])
             for link in plot.links
@@ -80,14 +86,14 @@ def outline_of(name: str, plot: Plot) -> Outline:
 
 def with_scenes(book: Outline, order: Sequence[int]) -> Outline:
     """The book with only these scenes, in this order, which replaces any story order. Events and links go along."""
-    place = {old: new for new, old in enumerate(order)}
+    new_index = {old: new for new, old in enumerate(order)}
     return replace(
         book,
         scenes=tuple(book.scenes[old] for old in order),
         words=tuple(book.words[old] for old in order),
         landmarks=tuple(book.landmarks[old] for old in order),
-        events=tuple((place[scene], stac) for scene, stac in book.events if scene in place),
-        links=tuple((place[a], place[b]) for a, b in book.links if a in place and b in place),
+        events=tuple((new_index[scene], stac) for scene, stac in book.events if scene in new_index),
+        links=tuple((new_index[a], new_index[b]) for a, b in book.links if a in new_index and b in new_index),
         story_order=None,
     )
 
@@ -98,7 +104,7 @@ def excerpt(text: str, length: int) -> str:
     return line if len(line) <= length else line[:length].rsplit(" ", 1)[0] + " …"
 
 
-def _landmark(plot: Plot, number: int) -> SceneLocator:
+def _scene_locator(plot: Plot, number: int) -> SceneLocator:
     scene = plot.scenes[number]
     chapter = place_of((scene.start + scene.end) // 2, plot.chapters)
     beginning = plot.text[scene.start : min(scene.end, scene.start + 4 * OPENING_LENGTH)]

@@ -33,7 +33,7 @@ _FEATURES: dict[Representation, tuple[str, ...]] = {
 
 @dataclass(frozen=True, slots=True, repr=False)
 class RepresentedCorpus:
-    """A corpus in one representation. Each book's shape is a table of steps by `features`, already scaled."""
+    """A corpus in one representation. `shapes` has a table for each book: steps by `features`, already scaled."""
 
     by: Representation
     features: tuple[str, ...]
@@ -48,50 +48,52 @@ def represent_corpus(
 ) -> RepresentedCorpus:
     """Describe the books, with features standardised over them. `series+topics` needs the topics."""
     if by == "tfidf":
-        census = word_frequencies(map(all_words, books))
-        words = tuple(census.most_frequent()[:TFIDF_WORDS])
-        rarity = 1 + np.log((1 + census.books) / (1 + np.array([census.users[word] for word in words])))
-        space = RepresentedCorpus(by, words, Scale(np.zeros(len(words)), 1 / rarity))
+        frequencies = word_frequencies(map(all_words, books))
+        words = tuple(frequencies.most_frequent()[:TFIDF_WORDS])
+        rarity = 1 + np.log((1 + frequencies.books) / (1 + np.array([frequencies.book_counts[word] for word in words])))
+        corpus = RepresentedCorpus(by, words, Scale(np.zeros(len(words)), 1 / rarity))
     else:
         width = len(_FEATURES[by])
-        space = RepresentedCorpus(by, _FEATURES[by], Scale(np.zeros(width), np.ones(width)), topics=topics, order=order)
+        corpus = RepresentedCorpus(
+            by, _FEATURES[by], Scale(np.zeros(width), np.ones(width)), topics=topics, order=order
+        )
     tables = []
     for book in books:
-        tables.append(_table(space, book))
+        tables.append(_raw_table(corpus, book))
         progress.report("Describing books", len(tables), len(books))
     if by not in ("tfidf", "graph", "graph+attributes"):
-        space = replace(space, scale=scale_of(tables))
-    return replace(space, shapes=tuple(_scaled(space, table) for table in tables))
+        corpus = replace(corpus, scale=scale_of(tables))
+    return replace(corpus, shapes=tuple(_scale_table(corpus, table) for table in tables))
 
 
-def represent_book(space: RepresentedCorpus, book: Outline) -> Floats:
-    """Another book on the corpus's scale."""
-    return _scaled(space, _table(space, book))
+def represent_book(corpus: RepresentedCorpus, book: Outline) -> Floats:
+    """The table of a book that need not be in the corpus, on the corpus's scale."""
+    return _scale_table(corpus, _raw_table(corpus, book))
 
 
-def all_distances(space: RepresentedCorpus) -> Floats:
+def all_distances(corpus: RepresentedCorpus) -> Floats:
     """The square table over the corpus: symmetric, with zeros on its diagonal."""
-    shapes = space.shapes
-    match space.by:
+    shapes = corpus.shapes
+    match corpus.by:
         case "plot":
-            return dtw_pairwise(shapes, WARPING_WINDOW) / _arc_size(space)
+            return dtw_pairwise(shapes, WARPING_WINDOW) / _arc_size(corpus)
         case "series" | "series+topics":
             return dtw_pairwise(shapes)
         case "tfidf" | "global":
-            upper = np.triu(distances_across(space, shapes, shapes), 1)
+            upper = np.triu(distances_across(corpus, shapes, shapes), 1)
         case "graph" | "graph+attributes":
             upper = np.zeros((len(shapes), len(shapes)))
             for row in range(len(shapes) - 1):
-                upper[row, row + 1 :] = distances_across(space, shapes[row : row + 1], shapes[row + 1 :])
+                upper[row, row + 1 :] = distances_across(corpus, shapes[row : row + 1], shapes[row + 1 :])
                 progress.report("Comparing graphs", row + 1, len(shapes) - 1)
     return upper + upper.T
 
 
-def distances_across(space: RepresentedCorpus, rows: Sequence[Floats], columns: Sequence[Floats]) -> Floats:
-    """From each of `rows` to each of `columns`."""
-    match space.by:
+def distances_across(corpus: RepresentedCorpus, rows: Sequence[Floats], columns: Sequence[Floats]) -> Floats:
+    """The table of distances from each of `rows` to each of `columns`, which are books in this representation."""
+    match corpus.by:
         case "plot":
-            return dtw_across(rows, columns, WARPING_WINDOW) / _arc_size(space)
+            return dtw_across(rows, columns, WARPING_WINDOW) / _arc_size(corpus)
         case "series" | "series+topics":
             return dtw_across(rows, columns)
         case "tfidf" | "global":
@@ -99,36 +101,40 @@ def distances_across(space: RepresentedCorpus, rows: Sequence[Floats], columns: 
             squares = np.add.outer((a**2).sum(axis=1), (b**2).sum(axis=1)) - 2 * a @ b.T
             return np.asarray(np.sqrt(squares.round(12).clip(min=0)))
         case "graph" | "graph+attributes":
-            attributes = space.by == "graph+attributes"
+            attributes = corpus.by == "graph+attributes"
             return np.array([[match_graphs(a, b, attributes=attributes).distance for b in columns] for a in rows])
 
 
-def _arc_size(space: RepresentedCorpus) -> float:
+def _arc_size(corpus: RepresentedCorpus) -> float:
     """Dividing by this makes a `plot` distance the typical difference in one feature, in standard deviations."""
-    return float(np.sqrt(STATIONS * len(space.features)))
+    return float(np.sqrt(STATIONS * len(corpus.features)))
 
 
-def _table(space: RepresentedCorpus, book: Outline) -> Floats:
-    book = in_order(book, space.order)
-    match space.by:
+def _raw_table(corpus: RepresentedCorpus, book: Outline) -> Floats:
+    book = in_order(book, corpus.order)
+    match corpus.by:
         case "plot":
             return split_level_and_course(arc_of(book))
         case "tfidf":
             words = all_words(book)
-            return np.array([[words[word] for word in space.features]], dtype=np.float64)
+            return np.array([[words[word] for word in corpus.features]], dtype=np.float64)
         case "global":
             return global_values(book)
         case "series":
             return scene_series(book)
         case "series+topics":
-            assert space.topics is not None
-            return np.hstack([scene_series(book), reduced_topics(space.topics, book)])
+            assert corpus.topics is not None
+            return np.hstack([scene_series(book), reduced_topics(corpus.topics, book)])
         case "graph" | "graph+attributes":
             return appearances(book)
 
 
-def _scaled(space: RepresentedCorpus, table: Floats) -> Floats:
-    scaled = space.scale.standardised(table)
+def _scale_table(corpus: RepresentedCorpus, table: Floats) -> Floats:
+    scaled = corpus.scale.standardised(table)
     return (
-        combine_level_and_course(scaled) if space.by == "plot" else unit_rows(scaled) if space.by == "tfidf" else scaled
+        combine_level_and_course(scaled)
+        if corpus.by == "plot"
+        else unit_rows(scaled)
+        if corpus.by == "tfidf"
+        else scaled
     )

@@ -19,16 +19,17 @@ Interval = tuple[float, float]
 
 
 def auc(high: Floats, low: Floats) -> float:
-    """The chance that a value of `high` exceeds one of `low`, a tie counting half."""
+    """The probability that a value of `high` exceeds one of `low`, a tie counting half."""
     ranks = rankdata(np.concatenate([high, low]))[: len(high)]
     return float((ranks.sum() - len(high) * (len(high) + 1) / 2) / (len(high) * len(low)))
 
 
 def auc_interval(score: float, sizes: Sequence[int]) -> Interval:
-    """For the mean AUC over all pairs of groups of these sizes. Unlike a bootstrap's, it has a width at an AUC of 1.
+    """The confidence interval of the mean AUC over all pairs of groups of these sizes.
 
-    It is method 5 of Newcombe (2006), a score interval on the variance of Hanley and McNeil. Two pairs that share a
-    group are taken to err alike in it, so the mean over k groups has 2/k of the variance of one pair.
+    It is method 5 of Newcombe (2006), a score interval on the variance of Hanley and McNeil. Unlike a bootstrap's, it
+    has a width at an AUC of 1. Two pairs that share a group are taken to err alike in it, so the mean over k groups has
+    2/k of the variance of one pair.
     """
     m, n = np.array(list(combinations(sizes, 2))).T
 
@@ -64,13 +65,13 @@ def paired_effect(gaps: Floats) -> float | None:
 
 
 def p_value(observed: float, by_chance: Floats) -> float:
-    """One-sided. The observed arrangement counts as one of the permutations, so this is never 0."""
+    """The one-sided p-value of a permutation test. The observation counts as a permutation, so it is never 0."""
     return float((1 + np.sum(by_chance >= observed - NO_SPREAD)) / (1 + len(by_chance)))
 
 
-def sign_flip_p_value(gaps: Floats, chance: np.random.Generator) -> float:
+def sign_flip_p_value(gaps: Floats, rng: np.random.Generator) -> float:
     """How often the mean gap is as large when each pair's two members are swapped at random."""
-    return p_value(float(gaps.mean()), chance.choice([-1.0, 1.0], (PERMUTATIONS, len(gaps))) @ gaps / len(gaps))
+    return p_value(float(gaps.mean()), rng.choice([-1.0, 1.0], (PERMUTATIONS, len(gaps))) @ gaps / len(gaps))
 
 
 def q_values(p_values: Floats) -> Floats:

@@ -24,13 +24,13 @@ def scenes_in_story_order(plot: Plot) -> tuple[int, ...] | None:
     in_flashback = np.zeros(len(plot.text), np.bool_)
     for flashback in plot.flashbacks:
         in_flashback[flashback.start : flashback.end] = True
-    earlier = [_is_mostly(in_flashback, scene) for scene in plot.scenes]
+    is_flashback_scene = [_is_mostly(in_flashback, scene) for scene in plot.scenes]
     ranks = defaultdict(list)
     for event in events:
         scene = event.scene or 0
-        if _is_mostly(in_flashback, Span(event.start or 0, event.end or 0)) == earlier[scene]:
+        if _is_mostly(in_flashback, Span(event.start or 0, event.end or 0)) == is_flashback_scene[scene]:
             ranks[scene].append(event.order or 0)
-    times = _times(earlier, {scene: median(own) for scene, own in ranks.items()})
+    times = _scene_times(is_flashback_scene, {scene: median(own) for scene, own in ranks.items()})
     return tuple(sorted(range(len(times)), key=times.__getitem__))
 
 
@@ -38,11 +38,11 @@ def _is_mostly(marked: NDArray[np.bool_], span: Span) -> bool:
     return bool(2 * marked[span.start : span.end].sum() > span.end - span.start)
 
 
-def _times(earlier: Sequence[bool], ranks: dict[int, float]) -> list[float]:
-    """A scene without an event goes with its neighbour of the same kind. A flashback without any stays where it is."""
-    reached = next((ranks[scene] for scene in sorted(ranks) if not earlier[scene]), inf)
+def _scene_times(is_flashback_scene: Sequence[bool], ranks: dict[int, float]) -> list[float]:
+    """Each scene's story time. One without an event goes with its neighbour; a flashback without any stays put."""
+    reached = next((ranks[scene] for scene in sorted(ranks) if not is_flashback_scene[scene]), inf)
     times = []
-    for is_flashback, run in groupby(range(len(earlier)), earlier.__getitem__):
+    for is_flashback, run in groupby(range(len(is_flashback_scene)), is_flashback_scene.__getitem__):
         scenes = list(run)
         time = next((ranks[scene] for scene in scenes if scene in ranks), reached) if is_flashback else reached
         for scene in scenes:

@@ -19,7 +19,7 @@ THEMES = (
 
 @cache
 def theme_words(language: LanguageCode) -> Mapping[str, int]:
-    """Each listed lemma, case-folded, with the place of its theme in `THEMES`."""
+    """Each listed lemma, case-folded, with the index of its theme in `THEMES`."""
     return {
         word.casefold(): THEMES.index(theme)
         for theme, *words in get_language(language).words.rows("themes")
@@ -28,10 +28,10 @@ def theme_words(language: LanguageCode) -> Mapping[str, int]:
 
 
 def theme_counts(language: LanguageCode, vocabulary: Sequence[str], scenes: csr_array) -> Floats:
-    """Scenes by themes, from scenes by words."""
+    """Count each theme's words in each scene. Takes a table of scenes by words, and returns one of scenes by themes."""
     listed = theme_words(language)
     membership = np.zeros((len(vocabulary), len(THEMES)))
-    for place, word in enumerate(vocabulary):
+    for index, word in enumerate(vocabulary):
         if (theme := listed.get(word.casefold())) is not None:
-            membership[place, theme] = 1
+            membership[index, theme] = 1
     return np.asarray(scenes @ membership)

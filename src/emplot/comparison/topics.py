@@ -40,18 +40,21 @@ RELEVANCE = 0.6  # The weight of frequency against distinctiveness in ranking wo
 
 @dataclass(frozen=True, slots=True)
 class TopicModel:
-    """`words` is topics by `vocabulary`, each row a distribution. `axes` reduces each voice's topics to a few."""
+    """An LDA model. `words` is topics by `vocabulary`, each row a distribution.
+
+    `axes` has, for each voice, the principal components that reduce its topics to a few dimensions.
+    """
 
     vocabulary: tuple[str, ...]
     words: Floats
     axes: Floats
 
     def top_words(self, topic: int, count: int) -> list[str]:
-        """Only words that training gave to the topic: the prior leaves every other one the same least weight."""
+        """The topic's most relevant words. Those that have only the prior's weight are left out."""
         weights = self.words[topic]
         typical = np.log(weights) - (1 - RELEVANCE) * np.log(self.words.mean(axis=0))
         own = weights > weights.min() if np.ptp(weights) else weights > 0
-        return [self.vocabulary[place] for place in np.argsort(-typical, kind="stable") if own[place]][:count]
+        return [self.vocabulary[index] for index in np.argsort(-typical, kind="stable") if own[index]][:count]
 
     def covers(self, book: Outline) -> bool:
         """Whether the topics know enough of the book's words to say anything about it."""
@@ -67,21 +70,24 @@ def train_topics(
     voices: Sequence[Voice] = VOICES,
     least_book_share: float = LEAST_BOOK_SHARE,
 ) -> TopicModel:
-    """The same books give the same model. Without `count`, it is half the root of the number of segments."""
+    """Train LDA on segments of the books. The same books give the same model.
+
+    Without `count`, the number of topics is half the root of the number of segments, and at most `most`.
+    """
     chosen = range(0, len(books), math.ceil(len(books) / MOST_BOOKS))
-    used_in = (without_general_words(all_words(books[place], voices), books[place].language) for place in chosen)
+    used_in = (without_general_words(all_words(books[index], voices), books[index].language) for index in chosen)
     vocabulary = _vocabulary(used_in, least_book_share)
-    chance = np.random.default_rng(0)
+    rng = np.random.default_rng(0)
     segments: list[tuple[Voice, list[str]]] = []
-    for place in chosen:
-        own = list(_segments(books[place], voices, frozenset(vocabulary), chance))
-        segments += [own[k] for k in sorted(chance.permutation(len(own))[: MOST_SEGMENTS // len(chosen)])]
+    for index in chosen:
+        own = list(_segments(books[index], voices, frozenset(vocabulary), rng))
+        segments += [own[k] for k in sorted(rng.permutation(len(own))[: MOST_SEGMENTS // len(chosen)])]
     if not segments:
         return TopicModel((), np.zeros((0, 0)), np.zeros((len(VOICES), 0, DIMENSIONS)))
     count = count or max(2, min(most, round(math.sqrt(len(segments)) / 2)))
-    used, words, mixtures = _sample([segment for _, segment in segments], count)
-    spoken_as = np.array([voice for voice, _ in segments])
-    axes = np.stack([principal_axes(np.sqrt(mixtures[spoken_as == voice]), DIMENSIONS) for voice in VOICES])
+    used, words, mixtures = _gibbs_sample([segment for _, segment in segments], count)
+    voice_of_segment = np.array([voice for voice, _ in segments])
+    axes = np.stack([principal_axes(np.sqrt(mixtures[voice_of_segment == voice]), DIMENSIONS) for voice in VOICES])
     return TopicModel(used, words, axes)
 
 
@@ -98,8 +104,8 @@ def scene_topics(model: TopicModel, book: Outline, voice: Voice) -> tuple[Floats
     of_word = model.words.T[table.indices]
     for _ in range(INFERENCE_ROUNDS):
         expected = np.einsum("ij,ij->i", mixtures[rows], of_word)
-        surprise = csr_array((table.data / expected, table.indices, table.indptr), shape=table.shape)
-        mixtures = mixtures * (surprise @ model.words.T) + TOPIC_PRIOR
+        ratios = csr_array((table.data / expected, table.indices, table.indptr), shape=table.shape)
+        mixtures = mixtures * (ratios @ model.words.T) + TOPIC_PRIOR
         mixtures /= mixtures.sum(axis=1, keepdims=True)
     return mixtures, table.sum(axis=1)
 
@@ -116,28 +122,28 @@ def reduced_topics(model: TopicModel, book: Outline) -> Floats:
 
 
 def _vocabulary(books: Iterator[dict[str, int]], least_book_share: float) -> list[str]:
-    census = word_frequencies(books)
-    enough = min(sorted(census.users.values())[-FEWEST_WORDS:], default=0)
-    needed = max(min(2, census.books), min(enough, least_book_share * census.books))
-    return [word for word in census.most_frequent() if census.users[word] >= needed][:MOST_WORDS]
+    frequencies = word_frequencies(books)
+    enough = min(sorted(frequencies.book_counts.values())[-FEWEST_WORDS:], default=0)
+    needed = max(min(2, frequencies.books), min(enough, least_book_share * frequencies.books))
+    return [word for word in frequencies.most_frequent() if frequencies.book_counts[word] >= needed][:MOST_WORDS]
 
 
 def _segments(
-    book: Outline, voices: Sequence[Voice], vocabulary: frozenset[str], chance: np.random.Generator
+    book: Outline, voices: Sequence[Voice], vocabulary: frozenset[str], rng: np.random.Generator
 ) -> Iterator[tuple[Voice, list[str]]]:
-    """A long scene is dealt out into several segments; short ones are joined until they fill half of one."""
+    """Cut a book into bags of words. A long scene is dealt out into several, and short ones are joined."""
     for voice in voices:
         words: list[str] = []
-        for place, bag in enumerate(bags(book, voice), start=1):
+        for index, bag in enumerate(bags(book, voice), start=1):
             words += [word for word in sorted(bag) if word in vocabulary for _ in range(bag[word])]
-            if 2 * len(words) > SEGMENT_WORDS or (words and place == len(book.scenes)):
-                chance.shuffle(words)
+            if 2 * len(words) > SEGMENT_WORDS or (words and index == len(book.scenes)):
+                rng.shuffle(words)
                 parts = max(1, round(len(words) / SEGMENT_WORDS))
                 yield from ((voice, words[part::parts]) for part in range(parts))
                 words = []
 
 
-def _sample(segments: list[list[str]], count: int) -> tuple[tuple[str, ...], Floats, Floats]:
+def _gibbs_sample(segments: list[list[str]], count: int) -> tuple[tuple[str, ...], Floats, Floats]:
     """The vocabulary, topics by words, and segments by topics. The largest topic comes first."""
     with warnings.catch_warnings():
         warnings.simplefilter("ignore", DeprecationWarning)  # Its C types lack a __module__.

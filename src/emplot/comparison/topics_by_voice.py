@@ -21,7 +21,7 @@ MOST_DOCUMENTS = 100_000
 
 @dataclass(frozen=True, slots=True)
 class Topic:
-    """`narration` and `speech` are the topic's share of the words of each."""
+    """A topic's top words, and its share of the words of `narration` and of `speech`."""
 
     number: int
     words: tuple[str, ...]
@@ -31,9 +31,10 @@ class Topic:
 
 @dataclass(frozen=True, slots=True)
 class TopicSurvey:
-    """`accuracy` is how well topics alone tell a scene's speech from its narration; chance is 0.5.
+    """The topics of a corpus, and how well they alone tell a scene's speech from its narration.
 
-    It is the mean over folds of books that the classifier has not seen, and None if there is too little of either.
+    `accuracy` is the mean over folds of books that the classifier has not seen, and `deviation` its standard deviation.
+    Chance is 0.5. Both are None if there is too little speech or narration.
     """
 
     topics: tuple[Topic, ...]
@@ -43,18 +44,19 @@ class TopicSurvey:
 
 
 def survey_topics(model: TopicModel, books: Sequence[Outline]) -> TopicSurvey:
+    """Measure each topic's share of speech and narration, and cross-validate a logistic regression between the two."""
     totals = np.zeros((len(VOICES), len(model.words)))
     documents, labels, folds = [], [], []
-    chance = np.random.default_rng(0)
-    for place, book in enumerate(books):
+    rng = np.random.default_rng(0)
+    for index, book in enumerate(books):
         for label, voice in enumerate(VOICES):
             mixtures, sizes = scene_topics(model, book, voice)
             totals[label] += sizes @ mixtures
-            sample = chance.permutation(mixtures[sizes >= LEAST_WORDS])[: max(1, MOST_DOCUMENTS // (2 * len(books)))]
+            sample = rng.permutation(mixtures[sizes >= LEAST_WORDS])[: max(1, MOST_DOCUMENTS // (2 * len(books)))]
             documents.append(np.sqrt(sample))
             labels += [label] * len(sample)
-            folds += [place % FOLDS] * len(sample)
-        progress.report("Finding topics", place + 1, len(books))
+            folds += [index % FOLDS] * len(sample)
+        progress.report("Finding topics", index + 1, len(books))
     shares = np.nan_to_num(ratio(totals, totals.sum(axis=1, keepdims=True)))
     topics = tuple(
         Topic(topic + 1, tuple(model.top_words(topic, TOP_WORDS)), *map(float, shares[:, topic]))

@@ -23,11 +23,11 @@ class WordFrequencies:
     """How often each word occurs in a corpus, and in how many of its books."""
 
     books: int
-    uses: Counter[str]
-    users: Counter[str]
+    counts: Counter[str]
+    book_counts: Counter[str]
 
     def most_frequent(self) -> list[str]:
-        return sorted(self.uses, key=lambda word: (-self.uses[word], word))
+        return sorted(self.counts, key=lambda word: (-self.counts[word], word))
 
 
 def bags(book: Outline, voice: Voice) -> list[Bag]:
@@ -44,25 +44,25 @@ def all_words(book: Outline, voices: Sequence[Voice] = VOICES) -> Counter[str]:
 
 
 def without_general_words(words: Bag, language: LanguageCode) -> dict[str, int]:
-    """Without the words that any scene may have, such as "say", "go" and "thing"."""
+    """The counts without the words that any scene may have, such as "say", "go" and "thing"."""
     general = get_language(language).words.group("stop-words", "topics")
     return {word: count for word, count in words.items() if word not in general and len(word) > 1}
 
 
 def word_frequencies(books: Iterable[Bag]) -> WordFrequencies:
-    uses: Counter[str] = Counter()
-    users: Counter[str] = Counter()
+    counts: Counter[str] = Counter()
+    book_counts: Counter[str] = Counter()
     count = 0
     for words in books:
         count += 1
-        uses.update(words)
-        users.update(words.keys())
-    return WordFrequencies(count, uses, users)
+        counts.update(words)
+        book_counts.update(words.keys())
+    return WordFrequencies(count, counts, book_counts)
 
 
 def count_table(documents: Sequence[Bag], vocabulary: Sequence[str]) -> csr_array:
-    """Documents by words. Other words are left out."""
-    column = {word: place for place, word in enumerate(vocabulary)}
+    """The document-term matrix. Words outside the vocabulary are left out."""
+    column = {word: index for index, word in enumerate(vocabulary)}
     rows = np.repeat(np.arange(len(documents)), [len(bag) for bag in documents])
     columns = np.array([column.get(word, -1) for bag in documents for word in bag], dtype=np.int64)
     counts = np.array([count for bag in documents for count in bag.values()], dtype=np.float64)

@@ -17,10 +17,10 @@ CELLS_AT_ONCE = 3_000_000  # 24 MB a thread. With fewer, the threads wait for ea
 DECIMALS = 10  # Of a sum of squares. Beyond them lies rounding noise, which would keep equal series apart.
 
 
-def dtw_pairwise(series: Sequence[Floats], leeway: int | None = None) -> Floats:
+def dtw_pairwise(series: Sequence[Floats], window: int | None = None) -> Floats:
     """The square table of distances: the root of the least sum of squared differences along a warping path.
 
-    With `leeway`, which is for series of one length, steps further apart than that are never matched.
+    `window` is the Sakoe-Chiba band, for series of one length: steps further apart than that are never matched.
     """
     table = np.zeros((len(series), len(series)))
     if len(series) < 2:
@@ -29,13 +29,13 @@ def dtw_pairwise(series: Sequence[Floats], leeway: int | None = None) -> Floats:
 
     def fill(rank: int) -> None:
         row, shorter = stack.longest_first[rank], stack.longest_first[rank + 1 :]
-        table[row, shorter] = table[shorter, row] = stack.distances(series[row], shorter, leeway)
+        table[row, shorter] = table[shorter, row] = stack.distances(series[row], shorter, window)
 
     _on_all_cores(fill, len(series) - 1)
     return table
 
 
-def dtw_across(rows: Sequence[Floats], columns: Sequence[Floats], leeway: int | None = None) -> Floats:
+def dtw_across(rows: Sequence[Floats], columns: Sequence[Floats], window: int | None = None) -> Floats:
     """The distance from each of `rows` to each of `columns`."""
     table = np.zeros((len(rows), len(columns)))
     if not table.size:
@@ -43,18 +43,18 @@ def dtw_across(rows: Sequence[Floats], columns: Sequence[Floats], leeway: int | 
     stack = _Stack(columns)
 
     def fill(row: int) -> None:
-        table[row, stack.longest_first] = stack.distances(rows[row], stack.longest_first, leeway)
+        table[row, stack.longest_first] = stack.distances(rows[row], stack.longest_first, window)
 
     _on_all_cores(fill, len(rows))
     return table
 
 
-def warping_path(a: Floats, b: Floats, leeway: int | None = None) -> WarpingPath:
+def warping_path(a: Floats, b: Floats, window: int | None = None) -> WarpingPath:
     """The pairs of steps that the distance matches."""
     costs = cdist(a, b, "sqeuclidean")
-    if leeway is not None:
+    if window is not None:
         apart = np.abs(np.subtract.outer(np.arange(len(a)), np.arange(len(b))))
-        costs[apart > leeway] = costs.sum() + 1
+        costs[apart > window] = costs.sum() + 1
     return cheapest_path(costs)[1]
 
 
@@ -97,7 +97,7 @@ class _Stack:
         self.starts = np.cumsum(self.lengths) - self.lengths
         self.longest_first = np.argsort(-self.lengths, kind="stable")
 
-    def distances(self, one: Floats, chosen: NDArray[np.intp], leeway: int | None) -> Floats:
+    def distances(self, one: Floats, chosen: NDArray[np.intp], window: int | None) -> Floats:
         """From `one` to the chosen series, which come longest first."""
         factors = np.column_stack([-2 * one, np.ones(len(one)), (one**2).sum(axis=1)])
         found = []
@@ -109,18 +109,18 @@ class _Stack:
             # A shorter series runs on into the next. That does no harm, since its total is read where it ends.
             others = self.steps.take(np.add.outer(np.arange(longest), self.starts[batch]), axis=0, mode="clip")
             costs = factors @ others.reshape(-1, others.shape[2]).T
-            totals = _least_totals(costs.reshape(len(one), longest, len(batch)), leeway)
+            totals = _least_totals(costs.reshape(len(one), longest, len(batch)), window)
             found.append(totals[self.lengths[batch] - 1, np.arange(len(batch))])
         return np.asarray(np.sqrt(np.concatenate(found).round(DECIMALS).clip(min=0)))
 
 
-def _least_totals(costs: Floats, leeway: int | None) -> Floats:
+def _least_totals(costs: Floats, window: int | None) -> Floats:
     """From costs by rows, columns and series, the cost of the cheapest path to each cell of the last row.
 
     A cell needs only the two antidiagonals before its own, so each antidiagonal is done at once, for all series.
     """
     height, width, count = costs.shape
-    reach = max(height, width) if leeway is None else leeway
+    reach = max(height, width) if window is None else window
     last_row = np.full((width, count), np.inf)
     # The totals along three antidiagonals. Row 0 is at index 1, after a border.
     earlier, previous, current = np.full((3, height + 1, count), np.inf)

@@ -1,1 +1,1 @@
-"""Many books: finding, resuming and distributing them."""
+"""Many books: finding them, analysing them into one folder, and querying that folder."""

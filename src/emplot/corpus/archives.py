@@ -19,12 +19,12 @@ TOPICS_FORMAT = "emplot-topics 1"
 
 
 def pack_topics(model: TopicModel) -> bytes:
-    return _packed(format=TOPICS_FORMAT, vocabulary=np.array(model.vocabulary, str), words=model.words, axes=model.axes)
+    return _to_npz(format=TOPICS_FORMAT, vocabulary=np.array(model.vocabulary, str), words=model.words, axes=model.axes)
 
 
 def unpack_topics(content: bytes) -> TopicModel:
-    """Raises ValueError for anything else."""
-    form, vocabulary, words, axes = _unpacked(content, "format", "vocabulary", "words", "axes")
+    """The inverse of `pack_topics`. Raises ValueError for any other content."""
+    form, vocabulary, words, axes = _from_npz(content, "format", "vocabulary", "words", "axes")
     fits = vocabulary.ndim == 1 and words.ndim == 2 and words.shape[1] == len(vocabulary)
     if str(form) != TOPICS_FORMAT or not fits or axes.shape != (len(VOICES), len(words), DIMENSIONS):
         raise ValueError("not a topic model")
@@ -49,30 +49,30 @@ def holds_topics(path: Path) -> bool:
     return True
 
 
-def pack_corpus(space: RepresentedCorpus) -> bytes:
-    return _packed(
-        features=np.array(space.features, str),
-        mean=space.scale.mean,
-        spread=space.scale.spread,
-        steps=np.concatenate(space.shapes),
-        ends=np.cumsum([len(shape) for shape in space.shapes]),
+def pack_corpus(corpus: RepresentedCorpus) -> bytes:
+    return _to_npz(
+        features=np.array(corpus.features, str),
+        mean=corpus.scale.mean,
+        spread=corpus.scale.spread,
+        steps=np.concatenate(corpus.shapes),
+        ends=np.cumsum([len(shape) for shape in corpus.shapes]),
     )
 
 
 def unpack_corpus(by: Representation, topics: TopicModel | None, content: bytes) -> RepresentedCorpus:
-    features, mean, spread, steps, ends = _unpacked(content, "features", "mean", "spread", "steps", "ends")
+    features, mean, spread, steps, ends = _from_npz(content, "features", "mean", "spread", "steps", "ends")
     return RepresentedCorpus(
         by, tuple(features.tolist()), Scale(mean, spread), tuple(np.split(steps, ends[:-1])), topics
     )
 
 
-def _packed(**arrays: Any) -> bytes:
+def _to_npz(**arrays: Any) -> bytes:
     packed = io.BytesIO()
     np.savez(packed, allow_pickle=False, **arrays)
     return packed.getvalue()
 
 
-def _unpacked(content: bytes, *names: str) -> list[Any]:
+def _from_npz(content: bytes, *names: str) -> list[Any]:
     try:
         archive = np.load(io.BytesIO(content))
         return [archive[name] for name in names]

@@ -30,7 +30,7 @@ BYTES_PER_TEXT_BYTE = 600
 CONNECT_SECONDS = 10
 
 _ONE_THREAD = dict.fromkeys(["EMPLOT_THREADS", "OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"], "1")
-_LOCAL = {
+_LOCAL_CONFIG = {
     "distributed.scheduler.allowed-failures": 0,  # `_outcomes` tries again, and alone.
     # With Dask's value, every large array is mapped from the system anew.
     "distributed.nanny.pre-spawn-environ.MALLOC_TRIM_THRESHOLD_": None,
@@ -43,8 +43,8 @@ log = logging.getLogger(__name__)
 
 def affordable_workers(longest_bytes: int) -> int:
     """How many books this machine can take at once. A container's or a cluster job's limits count."""
-    named = os.environ.get("EMPLOT_THREADS", "")
-    cores = int(named) if named.isdecimal() else CPU_COUNT
+    configured = os.environ.get("EMPLOT_THREADS", "")
+    cores = int(configured) if configured.isdecimal() else CPU_COUNT
     return max(1, min(cores, _free_memory() // (WORKER_BYTES + BYTES_PER_TEXT_BYTE * longest_bytes)))
 
 
@@ -52,13 +52,14 @@ def _free_memory() -> int:
     return int(min(MEMORY_LIMIT, psutil.virtual_memory().available))
 
 
-def run_locally(orders: Sequence[Job], workers: int) -> Iterator[Outcome]:
+def run_locally(jobs: Sequence[Job], workers: int) -> Iterator[Outcome]:
+    """Run the jobs in that many processes of one thread each, and yield each outcome as it ends."""
     with (
-        _quiet(),
-        dask.config.set(_LOCAL),
+        _silence_dask(),
+        dask.config.set(_LOCAL_CONFIG),
         tempfile.TemporaryDirectory(prefix="emplot-", ignore_cleanup_errors=True) as scratch,
     ):
-        with _deaf_children():
+        with _children_ignore_sigint():
             cluster = LocalCluster(
                 n_workers=workers,
                 threads_per_worker=1,
@@ -72,13 +73,14 @@ def run_locally(orders: Sequence[Job], workers: int) -> Iterator[Outcome]:
             )
         with cluster, Client(cluster, set_as_default=False) as client:
             try:
-                yield from _outcomes(client, orders)
+                yield from _outcomes(client, jobs)
             finally:
                 _stop_at_once(cluster)
 
 
-def run_on_scheduler(orders: Sequence[Job], address: str) -> Iterator[Outcome]:
-    with _quiet():
+def run_on_scheduler(jobs: Sequence[Job], address: str) -> Iterator[Outcome]:
+    """Run the jobs on the workers of a Dask scheduler, and yield each outcome as it ends."""
+    with _silence_dask():
         try:
             client = Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
         except (OSError, ValueError, RuntimeError):
@@ -88,23 +90,22 @@ def run_on_scheduler(orders: Sequence[Job], address: str) -> Iterator[Outcome]:
         with client:
             if not client.nthreads():
                 log.info("%s has no workers yet. Waiting for them.", address)
-            yield from _outcomes(client, [_from_anywhere(order) for order in orders])
+            yield from _outcomes(client, [_with_absolute_paths(job) for job in jobs])
 
 
-def _outcomes(client: Any, orders: Sequence[Job], *, again: bool = False) -> Iterator[Outcome]:
+def _outcomes(client: Any, jobs: Sequence[Job], *, is_retry: bool = False) -> Iterator[Outcome]:
     """Dask blames a worker's death on every book that was queued there, so each of those gets a last try on its own."""
     device, suspects = os.environ.get("EMPLOT_DEVICE"), []
     pending = {
-        client.submit(work, order, __version__, device, pure=False, priority=-place): order
-        for place, order in enumerate(orders)
+        client.submit(work, job, __version__, device, pure=False, priority=-rank): job for rank, job in enumerate(jobs)
     }
     for future in as_completed(list(pending), loop=client.loop):
-        order = pending.pop(future)
-        name = order.folder.name
+        job = pending.pop(future)
+        name = job.folder.name
         try:
-            outcome, said = future.result()
+            outcome, messages = future.result()
         except KilledWorker:
-            suspects.append(order)
+            suspects.append(job)
             continue
         except (CancelledError, OSError):
             raise EmplotError("The scheduler was lost. Run the same command again: finished books are kept.") from None
@@ -115,25 +116,25 @@ def _outcomes(client: Any, orders: Sequence[Job], *, again: bool = False) -> Ite
                 raise
             raise EmplotError("The scheduler cannot run emplot. Install this version where it runs.") from None
         with progress.working_on(name):
-            for level, message in said:
+            for level, message in messages:
                 log.log(level, "%s", message)
         yield outcome
-    for order in suspects:
-        if again:
+    for job in suspects:
+        if is_retry:
             cause = "its worker died each time, perhaps for want of memory. Try it alone, or in parts with --chapters."
-            yield Outcome(order.folder.name, "failed", f"{order.book.path}: {cause}")
+            yield Outcome(job.folder.name, "failed", f"{job.book.path}: {cause}")
         else:
-            yield from _outcomes(client, [order], again=True)
+            yield from _outcomes(client, [job], is_retry=True)
 
 
-def _from_anywhere(order: Job) -> Job:
-    """The order with absolute paths, since a worker has a working folder of its own."""
-    changes: dict[str, Any] = {name: path.absolute() for name, path in files_of(order.settings).items()}
-    if (source := llm_of(order.settings)) and source.folder:
+def _with_absolute_paths(job: Job) -> Job:
+    """The job with absolute paths, since a worker has a working folder of its own."""
+    changes: dict[str, Any] = {name: path.absolute() for name, path in files_of(job.settings).items()}
+    if (source := llm_of(job.settings)) and source.folder:
         changes["llm"] = f"batch:{source.folder}"
-    settings = replace(order.settings, **changes)
-    book = replace(order.book, path=order.book.path.absolute(), file=order.book.file.absolute())
-    return replace(order, book=book, folder=order.folder.absolute(), settings=settings)
+    settings = replace(job.settings, **changes)
+    book = replace(job.book, path=job.book.path.absolute(), file=job.book.file.absolute())
+    return replace(job, book=book, folder=job.folder.absolute(), settings=settings)
 
 
 def _stop_at_once(cluster: Any) -> None:
@@ -149,7 +150,7 @@ def _stop_at_once(cluster: Any) -> None:
 
 
 @contextmanager
-def _deaf_children() -> Iterator[None]:
+def _children_ignore_sigint() -> Iterator[None]:
     """Ctrl-C goes to every process of the terminal. Those started meanwhile never see it: this one stops them."""
     if threading.current_thread() is not threading.main_thread():
         yield
@@ -162,7 +163,7 @@ def _deaf_children() -> Iterator[None]:
 
 
 @contextmanager
-def _quiet() -> Iterator[None]:
+def _silence_dask() -> Iterator[None]:
     """Dask logs tracebacks for what is handled here, such as a lost worker."""
     names = ("distributed", "distributed.client", "tornado", "tornado.application", "asyncio")
     loggers = {logger: logger.level for logger in map(logging.getLogger, names)}

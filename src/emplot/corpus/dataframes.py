@@ -50,26 +50,26 @@ class Corpus:
     def __init__(
         self, folder: PathArgument, *, meta: PathArgument | None = None, background: PathArgument | None = None
     ) -> None:
-        self._study = CorpusQueries(
+        self._queries = CorpusQueries(
             _path(folder), _path(meta) if meta else None, _path(background) if background else None
         )
 
     def __repr__(self) -> str:
-        return f"<Corpus {str(self._study.books.folder)!r}: {len(self._study.books)} books>"
+        return f"<Corpus {str(self._queries.books.folder)!r}: {len(self._queries.books)} books>"
 
     def books(self) -> pd.DataFrame:
         """Return a row for each book, by name: its title, its counts, and its cells of meta.csv."""
         fields = ("title", "author", "language", "words", "scenes", "characters", "events")
         rows = [
-            {name: getattr(card, name) for name in fields} | {k: v for k, v in row.items() if k not in fields[2:]}
-            for card, row in zip(self._study.books.entries, self._study.rows, strict=True)
+            {name: getattr(entry, name) for name in fields} | {k: v for k, v in row.items() if k not in fields[2:]}
+            for entry, row in zip(self._queries.books.entries, self._queries.rows, strict=True)
         ]
-        return pd.DataFrame(rows, index=pd.Index(self._study.names, name="name"))
+        return pd.DataFrame(rows, index=pd.Index(self._queries.names, name="name"))
 
     @checked
     def distances(self, by: Representation = "plot", *, order: Order = "told") -> pd.DataFrame:
         """Return the square table of the distances between every two books, as `emplot compare` does."""
-        return pd.DataFrame(self._study.distances(by, order), index=self._study.names, columns=self._study.names)
+        return pd.DataFrame(self._queries.distances(by, order), index=self._queries.names, columns=self._queries.names)
 
     @checked
     def arc(self, name: str, *, order: Order = "told") -> pd.DataFrame:
@@ -77,8 +77,8 @@ class Corpus:
 
         It has a row for each of 16 evenly spaced points of the text (stations), and a column for each feature.
         """
-        self._study.check_order(order)
-        arc = arc_of(in_order(self._study.books[self._study.find_book(name)], order))
+        self._queries.check_order(order)
+        arc = arc_of(in_order(self._queries.books[self._queries.find_book(name)], order))
         return pd.DataFrame(arc, columns=ARC_FEATURES).rename_axis("station")
 
     @checked
@@ -88,7 +88,7 @@ class Corpus:
         The columns are `name`, `title`, `distance`, the features that are `alike` and `unlike`, and the `scenes` that
         align.
         """
-        neighbours = self._study.similar(name, by, count, order)
+        neighbours = self._queries.similar(name, by, count, order)
         return _dataframe(neighbours, ["name", "title", "distance", "alike", "unlike", "scenes"])
 
     @checked
@@ -98,7 +98,7 @@ class Corpus:
         Returns a row for each topic: its top `words`, and its share of `narration` and of `speech`. `attrs["accuracy"]`
         is how well the topics tell those two apart.
         """
-        survey = self._study.topics(count)
+        survey = self._queries.topics(count)
         frame = _dataframe(survey.topics, ["number", "words", "narration", "speech"]).set_index("number")
         frame.attrs.update(accuracy=survey.accuracy, deviation=survey.deviation, documents=survey.documents)
         return frame
@@ -109,7 +109,7 @@ class Corpus:
 
         Returns two tables: the kinds of character, speech and event, and the recurring sequences of scenes.
         """
-        repertoire = self._study.motifs(column)
+        repertoire = self._queries.motifs(column)
         return _dataframe(repertoire.kinds, _MOTIF_COLUMNS), _dataframe(repertoire.sequences, _SEQUENCE_COLUMNS)
 
     @checked
@@ -146,8 +146,8 @@ class Corpus:
             raise ArgumentError("`variants` tries every `by` and `keep`, so leave those out.")
         tried = variants_for(experiment, scenes, order) if variants else [Variant(by, keep, scenes, order)]
         wanted = [genres] if isinstance(genres, str) else genres
-        outcomes = self._study.evaluate(experiment, tried, column=column, genres=wanted, seed=seed)
-        return pd.DataFrame([outcome.record() for outcome in outcomes])
+        results = self._queries.evaluate(experiment, tried, column=column, genres=wanted, seed=seed)
+        return pd.DataFrame([result.record() for result in results])
 
     @checked
     def report(
@@ -157,7 +157,7 @@ class Corpus:
 
         `column` of meta.csv groups the books. `with_text=False` leaves out the passages, now and until it is True.
         """
-        write_corpus_report(self._study, _path(file), by=by, column=column, with_text=with_text)
+        write_corpus_report(self._queries, _path(file), by=by, column=column, with_text=with_text)
 
 
 def _path(path: PathArgument) -> Path:

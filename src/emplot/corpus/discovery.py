@@ -1,4 +1,4 @@
-"""Which books a user means."""
+"""Finding the books in the files and folders that a user names."""
 
 import logging
 import os
@@ -22,23 +22,23 @@ SKIPPED_NAMED = 20  # A note that names more than this is no longer read.
 log = logging.getLogger(__name__)
 
 
-def find_books(places: Iterable[Path], out: Path, others: Collection[Path] = ()) -> list[Path]:
-    """Each file named, and the books in and below each folder, once each. Other files there are listed as skipped.
+def find_books(paths: Iterable[Path], out: Path, others: Collection[Path] = ()) -> list[Path]:
+    """Return each file named, and the books in and below each folder, once each. Other files are logged as skipped.
 
     Hidden files and what emplot wrote are never books, nor are the `others`, such as a list of norms, or such files
     that a folder in `out` remembers.
     """
     excluded = {path.resolve() for path in others}.union(_remembered_files(out))
     books: dict[Path, Path] = {}
-    for place in places:
-        found = [place]
-        if os.path.isdir(place):  # noqa: PTH112 - Path.is_dir raises where it may not look.
-            below = filterfalse(_is_written_by_emplot, _files_below(place, out.resolve(), excluded))
+    for path in paths:
+        found = [path]
+        if os.path.isdir(path):  # noqa: PTH112 - Path.is_dir raises where it may not look.
+            below = filterfalse(_is_written_by_emplot, _files_below(path, out.resolve(), excluded))
             files = {file: is_book(file) and file.is_file() for file in below}
             found = [file for file, book in files.items() if book]
-            _list_skipped(place, [file for file, book in files.items() if not book])
+            _log_skipped(path, [file for file, book in files.items() if not book])
             if not found:
-                log.warning("%s: holds no book in a format that emplot reads.", place)
+                log.warning("%s: holds no book in a format that emplot reads.", path)
         for book in found:
             books.setdefault(Path(os.path.realpath(book)), book)
     if not books:
@@ -63,7 +63,7 @@ def _remembered_files(out: Path) -> Iterator[Path]:
 
 
 def _files_below(folder: Path, out: Path, excluded: Collection[Path]) -> Iterator[Path]:
-    """Results may lie among the books, so only an output folder of their own is passed over as a whole."""
+    """The files in and below the folder. Results may lie among books, so only a separate output folder is skipped."""
 
     def unreadable(error: OSError) -> None:
         log.warning("%s: cannot be read (%s), so its books are left out.", error.filename, error.strerror)
@@ -75,7 +75,7 @@ def _files_below(folder: Path, out: Path, excluded: Collection[Path]) -> Iterato
     for top, folders, files in os.walk(folder, onerror=unreadable, followlinks=True):
         real = Path(os.path.realpath(top))
         has_results = BookFolder(real).has_results
-        if real in seen or (has_results and real.parent == out and _is_apart(real, out, folder)):
+        if real in seen or (has_results and real.parent == out and _is_separate_output(real, out, folder)):
             folders.clear()
             continue
         seen.add(real)
@@ -84,7 +84,7 @@ def _files_below(folder: Path, out: Path, excluded: Collection[Path]) -> Iterato
         yield from filter(wanted, (Path(top, name) for name in sorted(names)))
 
 
-def _is_apart(results: Path, out: Path, books: Path) -> bool:
+def _is_separate_output(results: Path, out: Path, books: Path) -> bool:
     """Whether a book's folder is in an output folder below the books, and is not where that book itself lies."""
     source = source_of(results)
     return books.resolve() in out.parents and not (source and source.is_relative_to(results))
@@ -94,7 +94,7 @@ def _is_written_by_emplot(file: Path) -> bool:
     return is_book(file) and file.is_file() and (is_book_report(file) or is_corpus_report(file) or is_export(file))
 
 
-def _list_skipped(folder: Path, files: Sequence[Path]) -> None:
+def _log_skipped(folder: Path, files: Sequence[Path]) -> None:
     if files:
         named = ", ".join(str(file.relative_to(folder)) for file in files[:SKIPPED_NAMED])
         more = f" and {len(files) - SKIPPED_NAMED} more" if len(files) > SKIPPED_NAMED else ""

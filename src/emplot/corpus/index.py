@@ -48,86 +48,87 @@ class IndexEntry(msgspec.Struct, frozen=True, array_like=True):
 
 
 class Index(Sequence[Outline]):
-    """The outlines of a folder's books, by name. A book that cannot be read is named and left out."""
+    """The outlines of a folder's books, sorted by name. A book that cannot be read is left out, with a warning."""
 
     def __init__(self, folder: Path) -> None:
         self.folder = folder
-        self._held: dict[str, Outline] = {}
+        self._outlines: dict[str, Outline] = {}
         stamps = _stamps(folder)
         self._is_private = any(is_private(folder / name / plot_json.FILE_NAME) for name in stamps)  # It quotes them.
         known = {
-            card.name: card for card in self._read("cards", "", msgspec.msgpack.Decoder(list[IndexEntry]).decode) or ()
+            entry.name: entry
+            for entry in self._read("cards", "", msgspec.msgpack.Decoder(list[IndexEntry]).decode) or ()
         }
-        self.entries = [card for name, card in known.items() if stamps.get(name) == card.stamp]
-        new = sorted(stamps.keys() - {card.name for card in self.entries})
+        self.entries = [entry for name, entry in known.items() if stamps.get(name) == entry.stamp]
+        new = sorted(stamps.keys() - {entry.name for entry in self.entries})
         for done, name in enumerate(new, start=1):
             try:
-                self.entries.append(_card(self._outline(name, stamps[name]), stamps[name]))
+                self.entries.append(_index_entry(self._outline(name, stamps[name]), stamps[name]))
             except InputError as error:
                 log.warning("%s Until then it is left out.", error)
             progress.report("Indexing books", done, len(new))
-        self.entries.sort(key=lambda card: card.name)
+        self.entries.sort(key=lambda entry: entry.name)
         if not self.entries:
             raise InputError(f"{folder}: none of its books can be read. Run `emplot analyze` on them again.")
         if self.entries != list(known.values()):
             self._write("cards", "", msgspec.msgpack.encode(self.entries))
         for gone in known.keys() - stamps.keys():
             with suppress(OSError):
-                (folder / INDEX / _entry_of(gone)).unlink()
+                (folder / INDEX / _outline_file(gone)).unlink()
         self.fingerprint = hashlib.sha256(msgspec.msgpack.encode(self.entries)).hexdigest()
 
     def __len__(self) -> int:
         return len(self.entries)
 
     @overload
-    def __getitem__(self, place: int) -> Outline: ...
+    def __getitem__(self, index: int) -> Outline: ...
     @overload
-    def __getitem__(self, place: slice) -> list[Outline]: ...
-    def __getitem__(self, place: int | slice) -> Outline | list[Outline]:
-        if isinstance(place, slice):
-            return [self[each] for each in range(len(self))[place]]
-        return self._outline(self.entries[place].name, self.entries[place].stamp)
+    def __getitem__(self, index: slice) -> list[Outline]: ...
+    def __getitem__(self, index: int | slice) -> Outline | list[Outline]:
+        if isinstance(index, slice):
+            return [self[each] for each in range(len(self))[index]]
+        return self._outline(self.entries[index].name, self.entries[index].stamp)
 
-    def subset(self, places: Sequence[int]) -> "Index":
-        """These books alone. What they keep goes into the same index, under the whole folder's fingerprint."""
+    def subset(self, indices: Sequence[int]) -> "Index":
+        """A view of these books alone. It caches into the same index, under the whole folder's fingerprint."""
         part = copy.copy(self)
-        part.entries = [self.entries[place] for place in places]
+        part.entries = [self.entries[index] for index in indices]
         return part
 
-    def plot(self, place: int) -> Plot:
-        return plot_json.load(self.folder / self.entries[place].name)
+    def plot(self, index: int) -> Plot:
+        return plot_json.load(self.folder / self.entries[index].name)
 
     def cached(
-        self, entry: str, key: str, make: Callable[[], T], dump: Callable[[T], bytes], load: Callable[[bytes], T]
+        self, file_name: str, key: str, make: Callable[[], T], dump: Callable[[T], bytes], load: Callable[[bytes], T]
     ) -> T:
-        """The value in the index, if it was made under this key by this emplot; otherwise a new one, which is kept."""
-        value = self._read(entry, key, load)
+        """The value in that file of the index, if this emplot made it under this key; otherwise make and store it."""
+        value = self._read(file_name, key, load)
         if value is None:
             value = make()
-            self._write(entry, key, dump(value))
+            self._write(file_name, key, dump(value))
         return value
 
     def _outline(self, name: str, stamp: str) -> Outline:
-        outline = self._held.get(name) or self.cached(
-            _entry_of(name),
+        outline = self._outlines.get(name) or self.cached(
+            _outline_file(name),
             stamp,
             lambda: outline_of(name, plot_json.load(self.folder / name)),
             msgspec.msgpack.encode,
             _decode_outline,
         )
-        if len(self._held) < HELD_OUTLINES:
-            self._held[name] = outline
+        if len(self._outlines) < HELD_OUTLINES:
+            self._outlines[name] = outline
         return outline
 
-    def _read(self, entry: str, key: str, load: Callable[[bytes], T]) -> T | None:
-        with suppress(OSError, ValueError, msgspec.DecodeError), (self.folder / INDEX / entry).open("rb") as file:
-            if file.readline(200) == _heading(key):
+    def _read(self, file_name: str, key: str, load: Callable[[bytes], T]) -> T | None:
+        with suppress(OSError, ValueError, msgspec.DecodeError), (self.folder / INDEX / file_name).open("rb") as file:
+            if file.readline(200) == _header(key):
                 return load(file.read())
         return None
 
-    def _write(self, entry: str, key: str, content: bytes) -> None:
+    def _write(self, file_name: str, key: str, content: bytes) -> None:
         with suppress(OutputError):
-            write_whole(self.folder / INDEX / entry, _heading(key) + content, private=self._is_private)
+            write_whole(self.folder / INDEX / file_name, _header(key) + content, private=self._is_private)
 
 
 _decode_outline = msgspec.msgpack.Decoder(Outline).decode
@@ -137,10 +138,10 @@ def _stamps(folder: Path) -> dict[str, str]:
     stamps = {}
     try:
         with os.scandir(folder) as entries:
-            for entry in entries:
+            for child in entries:
                 with suppress(FileNotFoundError, NotADirectoryError, PermissionError):
-                    status = Path(entry.path, plot_json.FILE_NAME).stat()
-                    stamps[entry.name] = f"{status.st_size} {status.st_mtime_ns} {status.st_mode}"
+                    status = Path(child.path, plot_json.FILE_NAME).stat()
+                    stamps[child.name] = f"{status.st_size} {status.st_mtime_ns} {status.st_mode}"
     except (FileNotFoundError, NotADirectoryError):
         raise InputError(f"{folder}: no such folder. Give the folder that `emplot analyze -o` wrote.") from None
     except OSError as error:
@@ -154,22 +155,22 @@ def _stamps(folder: Path) -> dict[str, str]:
     return stamps
 
 
-def _card(book: Outline, stamp: str) -> IndexEntry:
+def _index_entry(book: Outline, stamp: str) -> IndexEntry:
     counts = book.word_count, len(book.scenes), len(book.characters), len(book.events)
     told = book.story_order is not None, any(character.narrator for character in book.characters)
     return IndexEntry(book.name, stamp, book.title, book.author, book.language, *counts, *told)
 
 
-def _entry_of(name: str) -> str:
+def _outline_file(name: str) -> str:
     return f"books/{hashlib.sha256(os.fsencode(name)).hexdigest()[:24]}"
 
 
-def _heading(key: str) -> bytes:
-    return hashlib.sha256(f"{_method()} {key}".encode()).hexdigest().encode() + b"\n"
+def _header(key: str) -> bytes:
+    return hashlib.sha256(f"{_code_hash()} {key}".encode()).hexdigest().encode() + b"\n"
 
 
 @cache
-def _method() -> str:
+def _code_hash() -> str:
     """A hash of the code, word lists and weights that fill the index, which can change within one version number."""
     package = Path(__file__).parent.parent
     sources = [

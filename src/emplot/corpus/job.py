@@ -1,4 +1,4 @@
-"""The work for one book of a run, wherever it is done, and how it ended."""
+"""The analysis of one book of a run, in this process or on a worker, and its outcome."""
 
 import logging
 import os
@@ -32,11 +32,16 @@ log = logging.getLogger(__name__)
 
 @dataclass(frozen=True, slots=True)
 class Job:
-    """A book, the folder for its results, and all that they depend on. `inputs` is the hash of that.
+    """A book to analyse, the folder for its results, and all that they depend on.
 
-    Unless it `may_ask`, a language model's stored answers are all that it has. `lost` are settings that the folder
-    remembers and whose files are not found. `stamp` is the folder's when the order was made. With `reset`,
-    a language model's graph of the first release is not carried over.
+    Attributes:
+        inputs: The hash of all that the results depend on. None if the book can never be skipped.
+        row: The book's row of meta.csv.
+        may_ask: Whether a language model may be asked. Otherwise only its stored answers are used.
+        lost: The settings that the folder remembers, and whose files are not found.
+        stamp: The folder's stamp when the job was planned.
+        adopted: Whether the book keeps a folder of another name.
+        reset: Whether to discard a language model's graph of version 0.1.0.
     """
 
     book: SourceBook
@@ -70,86 +75,91 @@ class Outcome:
 
 
 class Overtaken(Outcome):
-    """Nothing was written, since the folder or the book has changed after the order was made."""
+    """Nothing was written, since the folder or the book has changed since the job was planned."""
 
 
-def run_job(order: Job) -> Outcome:
+def run_job(job: Job) -> Outcome:
     """Analyse the book and write its folder. Only a `ModelError` is raised: every other book would meet it too."""
-    name = order.folder.name
+    name = job.folder.name
     try:
-        if order.lost:
-            flags = " and ".join(map(flag_of, order.lost))
-            return _keep(order, f"the file or folder of {flags} is not found. Give {flags} again")
+        if job.lost:
+            flags = " and ".join(map(flag_of, job.lost))
+            return _keep_old_result(job, f"the file or folder of {flags} is not found. Give {flags} again")
         try:
-            book, settings = order.book.file, order.settings
-            return _write(order, plot_of(book, settings, may_ask=order.may_ask, folder=order.folder, anew=order.reset))
+            book, settings = job.book.file, job.settings
+            return _write_results(job, plot_of(book, settings, may_ask=job.may_ask, folder=job.folder, anew=job.reset))
         except AnswersMissing:
-            again = flag_of("llm", order.settings.llm)
-            return _keep(order, f"the language model's stored answers do not suffice. Give {again} to ask it again")
+            again = flag_of("llm", job.settings.llm)
+            return _keep_old_result(
+                job, f"the language model's stored answers do not suffice. Give {again} to ask it again"
+            )
     except ModelError:
         raise
     except AnswersPending as pending:
         return Outcome(name, "waiting", requests=pending.requests)
     except EmplotError as error:
-        return Outcome(name, "failed", order.book.as_named(str(error)))
+        return Outcome(name, "failed", job.book.as_named(str(error)))
     except Exception as error:
         if os.environ.get("EMPLOT_DEBUG"):
             raise
-        return Outcome(name, "failed", order.book.as_named(f"{order.book.file}: {described(error)}"))
+        return Outcome(name, "failed", job.book.as_named(f"{job.book.file}: {described(error)}"))
 
 
-def _write(order: Job, plot: Plot) -> Outcome:
-    folder, made = order.folder, plot.provenance
-    whole = order.book.fingerprint() if order.settings.chapters else fingerprint_of(plot.text)
-    paths = paths_of(order.settings, folder)
-    record = Record(made.source_sha256, dict(made.settings), paths, order.with_text, whole and whole.sample())
+def _write_results(job: Job, plot: Plot) -> Outcome:
+    folder, provenance = job.folder, plot.provenance
+    fingerprint = job.book.fingerprint() if job.settings.chapters else fingerprint_of(plot.text)
+    paths = paths_of(job.settings, folder)
+    record = Record(
+        provenance.source_sha256, dict(provenance.settings), paths, job.with_text, fingerprint and fingerprint.sample()
+    )
     with locked(folder) as held:
-        if held.stamp != order.stamp or made.source_sha256 != order.book.sha256:
-            return _overtaken(order)
+        if held.stamp != job.stamp or provenance.source_sha256 != job.book.sha256:
+            return _overtaken(job)
         write_results(folder, plot, record)
         # What a language model failed to answer is worth asking again.
-        _sign(order, None if order.settings.llm and plot.warnings else order.inputs)
+        _mark_finished(job, None if job.settings.llm and plot.warnings else job.inputs)
     for warning in plot.warnings:
         log.warning("%s", warning)
-    return Outcome(folder.name, "done", _gist(plot))
+    return Outcome(folder.name, "done", _summary_line(plot))
 
 
-def _keep(order: Job, cause: str) -> Outcome:
-    """For a book that cannot be analysed as it was before. It fails unless its result is what was asked for."""
-    folder = order.folder
+def _keep_old_result(job: Job, cause: str) -> Outcome:
+    """Leave the result of a book that cannot be analysed as before. It fails unless that is what was asked for."""
+    folder = job.folder
     message = f"{folder}: the result is kept as it is, since {cause}, or --reset to forget all its settings."
     try:
         plot = plot_json.load(folder)
     except InputError:
         return Outcome(folder.name, "failed", message)
-    asked = recorded(with_own_run(order.book.file, order.settings)) | dict(order.lost)
-    if (plot.provenance.source_sha256, BookFolder(folder).settings_of_result) != (order.book.sha256, asked):
+    asked = recorded(with_own_run(job.book.file, job.settings)) | dict(job.lost)
+    if (plot.provenance.source_sha256, BookFolder(folder).settings_of_result) != (job.book.sha256, asked):
         return Outcome(folder.name, "failed", message)
     with locked(folder) as held:
-        if held.stamp != order.stamp:
-            return _overtaken(order)
-        paths = held.record.paths | paths_of(order.settings, folder)
-        write_record(folder, replace(held.record, paths=paths, with_text=order.with_text))
-        if (shown := read_shown_text(folder / REPORT)) is None or shown.is_withheld == order.with_text:
-            write_result(folder / REPORT, report_html(plot, with_text=order.with_text))
-        _sign(order, None)
+        if held.stamp != job.stamp:
+            return _overtaken(job)
+        paths = held.record.paths | paths_of(job.settings, folder)
+        write_record(folder, replace(held.record, paths=paths, with_text=job.with_text))
+        if (shown := read_shown_text(folder / REPORT)) is None or shown.is_withheld == job.with_text:
+            write_result(folder / REPORT, report_html(plot, with_text=job.with_text))
+        _mark_finished(job, None)
     log.warning("%s", message)
     return Outcome(folder.name, "unchanged", message)
 
 
-def _sign(order: Job, inputs: str | None) -> None:
-    store_row(order.folder, order.row)
-    write_manifest(order.folder, order.book, inputs, adopted=order.adopted)
+def _mark_finished(job: Job, inputs: str | None) -> None:
+    store_row(job.folder, job.row)
+    write_manifest(job.folder, job.book, inputs, adopted=job.adopted)
 
 
-def _overtaken(order: Job) -> Outcome:
-    return Overtaken(order.folder.name, "failed", f"{order.folder}: it or its book keeps changing. Try again later.")
+def _overtaken(job: Job) -> Outcome:
+    return Overtaken(job.folder.name, "failed", f"{job.folder}: it or its book keeps changing. Try again later.")
 
 
-def _gist(plot: Plot) -> str:
+def _summary_line(plot: Plot) -> str:
     leads = ", ".join(character.name for character in plot.characters[:LEADS_NAMED]) or "no characters"
     return f"{leads}; {counted(len(plot.scenes), 'scene')}, {counted(len(plot.events), 'event')}"
 
 
 def counted(number: int, thing: str) -> str:
+    """The number with its noun: "1 scene", "1,200 words"."""
     return f"{number:,} {thing}{'' if number == 1 else 's'}"

@@ -1,4 +1,4 @@
-"""The note in a book's folder that says which file its results were made from, so that a rerun can skip it."""
+"""The manifest of a book's folder, .receipt.json: what the results were made from, so that a rerun can skip them."""
 
 import hashlib
 import json
@@ -16,9 +16,10 @@ from emplot.storage.atomic import write_whole
 
 
 class Manifest(msgspec.Struct, frozen=True):
-    """`source` leads from the folder to the book, and `results` are the hashes of the files that were written.
+    """The content of .receipt.json.
 
-    `adopted` is true where the book has kept its folder under a name that the call did not ask for.
+    `source` is the path from the folder to the book, `inputs` is from `hash_inputs`, and `results` are the hashes of
+    the files that were written. `adopted` is true where the book has kept a folder of another name.
     """
 
     source: str = ""
@@ -34,24 +35,30 @@ def hash_inputs(book: SourceBook, settings: Settings, *, with_text: bool) -> str
     if book.sha256 is None or any(values[name] is None for name in files_of(settings)):
         return None
     # The file's name chooses the reader, and may give the title.
-    parts = [book.file.name, book.sha256, values, with_text, __version__, _installation()]
+    parts = [book.file.name, book.sha256, values, with_text, __version__, _installation_hash()]
     return hashlib.sha256(json.dumps(parts, sort_keys=True).encode()).hexdigest()
 
 
 def is_finished(folder: Path, inputs: str | None) -> bool:
     """Whether the folder holds the whole, undamaged result for these inputs."""
-    receipt = read_manifest(folder)
-    return bool(inputs) and receipt.inputs == inputs and receipt.results == _hashes(folder) and (folder / CAST).exists()
+    manifest = read_manifest(folder)
+    return (
+        bool(inputs)
+        and manifest.inputs == inputs
+        and manifest.results == _result_hashes(folder)
+        and (folder / CAST).exists()
+    )
 
 
 def write_manifest(folder: Path, book: SourceBook, inputs: str | None, *, adopted: bool = False) -> None:
-    """A book from a pipe leaves the way to the file that the folder was made from before."""
-    way = read_manifest(folder).source if book.is_piped else way_to(book.path, folder)
-    receipt = Manifest(way, book.sha256, inputs, _hashes(folder) if inputs else {}, adopted)
-    write_whole(folder / RECEIPT, json.dumps(msgspec.to_builtins(receipt), indent=2) + "\n")
+    """Record the book and the hashes of its results. For a book from a pipe, the earlier source path stays."""
+    relative_path = read_manifest(folder).source if book.is_piped else way_to(book.path, folder)
+    manifest = Manifest(relative_path, book.sha256, inputs, _result_hashes(folder) if inputs else {}, adopted)
+    write_whole(folder / RECEIPT, json.dumps(msgspec.to_builtins(manifest), indent=2) + "\n")
 
 
 def read_manifest(folder: Path) -> Manifest:
+    """The folder's manifest. An empty one if the file is missing or damaged."""
     with suppress(OSError, ValueError, msgspec.ValidationError):
         return msgspec.convert(json.loads((folder / RECEIPT).read_bytes()), Manifest)
     return Manifest()
@@ -59,16 +66,16 @@ def read_manifest(folder: Path) -> Manifest:
 
 def source_of(folder: Path) -> Path | None:
     """The file that the folder was made from, which may be gone by now."""
-    way = read_manifest(folder).source
-    return end_of(way, folder) if way else None
+    relative_path = read_manifest(folder).source
+    return end_of(relative_path, folder) if relative_path else None
 
 
-def _hashes(folder: Path) -> dict[str, str | None]:
+def _result_hashes(folder: Path) -> dict[str, str | None]:
     return {name: sha256_of(folder / name) for name in (PLOT, REPORT, RECORD)}
 
 
 @cache
-def _installation() -> str:
+def _installation_hash() -> str:
     """A hash of emplot's own files: two installations from git can differ and still have one version number."""
     files = sorted(Path(__file__).parent.parent.rglob("*"))
     hashes = [sha256_of(file) for file in files if file.is_file() and "__pycache__" not in file.parts]

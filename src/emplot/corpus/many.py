@@ -55,13 +55,13 @@ def analyze_many(
     if jobs is not None and jobs < 1:
         raise ArgumentError(f"`jobs` cannot be {jobs}. Give at least 1, or None to follow cores and memory.")
     settings, table = settings or Settings(), _path(meta) if meta else None
-    call = RunOptions(out=_path(out), settings=settings, with_text=with_text, meta=table, reset=reset, force=force)
-    places = [books] if isinstance(books, str | PathLike) else books
-    found = find_books(map(_path, places), call.out, call.files)
+    options = RunOptions(out=_path(out), settings=settings, with_text=with_text, meta=table, reset=reset, force=force)
+    paths = [books] if isinstance(books, str | PathLike) else books
+    found = find_books(map(_path, paths), options.out, options.files)
     if len(found) > 1 and (setting := for_one_book(settings)):
         raise InputError(f"The setting `{setting}` is for one book, and there are {len(found)}. Leave it out.")
-    with open_books(found) as given:
-        run = Run(given, call)
+    with open_books(found) as opened_books:
+        run = Run(opened_books, options)
         with closing(run.outcomes(max_workers=jobs, scheduler=scheduler)) as running:
             outcomes = sorted([*run.finished, *running], key=lambda outcome: outcome.name)
     for outcome in outcomes:
@@ -71,5 +71,5 @@ def analyze_many(
     return outcomes
 
 
-def _path(place: str | PathLike[str]) -> Path:
-    return Path(place).expanduser()
+def _path(path: str | PathLike[str]) -> Path:
+    return Path(path).expanduser()

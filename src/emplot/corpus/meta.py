@@ -22,6 +22,7 @@ from emplot.storage.atomic import write_whole
 Row = Mapping[str, str]
 """A book's filled cells, by column name in lower case."""
 MatchRank = tuple[int, bool, bool]
+"""How well a row's `file` matches a book. See `_match_rank`."""
 
 COLUMNS = {
     "file": ("filename", "datei", "dateiname"),
@@ -37,26 +38,26 @@ log = logging.getLogger(__name__)
 
 
 def read_meta(path: Path, books: Mapping[str, Path | None]) -> dict[str, Row]:
-    """The row of each book that has one. `books` gives each book's file, where it is known, by the book's name.
+    """Read meta.csv, and return the row of each book that has one. `books` maps names to files, where known.
 
     The `file` column holds a book's name or its file's, in any letter case. Folders before it must be the book's, and
     the extension tells apart two books of one name. Rows that match no book are named in a warning.
     """
-    called: dict[str, list[str]] = defaultdict(list)
+    books_by_name: dict[str, list[str]] = defaultdict(list)
     for name, source in books.items():
         for known in {comparable(name), comparable(book_name(source) if source else name)}:
-            called[known].append(name)
-    rows = list(map(_filled, read_table(path, ["file"], COLUMNS)))
-    offers: dict[str, list[tuple[MatchRank, Row]]] = defaultdict(list)
+            books_by_name[known].append(name)
+    rows = list(map(_filled_cells, read_table(path, ["file"], COLUMNS)))
+    candidates: dict[str, list[tuple[MatchRank, Row]]] = defaultdict(list)
     for row in rows:
         if (file := Path(row.get("file", "").replace("\\", "/"))).name:
-            names = called.get(comparable(file.name)) or called.get(comparable(book_name(file)), [])
+            names = books_by_name.get(comparable(file.name)) or books_by_name.get(comparable(book_name(file)), [])
             names = [name for name in names if _may_lie_in(file.parent, books[name], path.parent)]
-            likeness = {name: _likeness(file, books[name], path.parent) for name in names}
+            ranks = {name: _match_rank(file, books[name], path.parent) for name in names}
             for name in names:
-                if likeness[name] == max(likeness.values()):
-                    offers[name].append((likeness[name], row))
-    found = {name: _best_row(path, name, offered) for name, offered in offers.items()}
+                if ranks[name] == max(ranks.values()):
+                    candidates[name].append((ranks[name], row))
+    found = {name: _best_row(path, name, ranked_rows) for name, ranked_rows in candidates.items()}
     _refuse_shared_rows(path, found, books)
     used = {row["file"] for row in found.values()}
     if unmatched := [row.get("file", "a row with no file") for row in rows if row.get("file") not in used]:
@@ -82,6 +83,7 @@ def unify_spelling(rows: Sequence[Row]) -> list[Row]:
 
 
 def stored_row(folder: Path) -> Row:
+    """The row in a book's meta.json. Empty if that is missing or damaged."""
     with suppress(OSError, ValueError, AttributeError):
         stored = json.loads((folder / ROW).read_bytes())
         return {column: str(cell) for column, cell in stored.items() if not is_missing(str(cell))}
@@ -106,30 +108,30 @@ def with_row(settings: Settings, row: Row) -> Settings:
     )
 
 
-def _filled(row: Row) -> Row:
-    """A pasted no-break space must not make another genre or narrator. A file's name is left as it is."""
+def _filled_cells(row: Row) -> Row:
+    """The cells that are not empty. Spaces are normalised, so that a pasted no-break space makes no second genre."""
     return {column: cell if column == "file" else " ".join(cell.split()) for column, cell in row.items() if cell}
 
 
-def _may_lie_in(folder: Path, source: Path | None, beside: Path) -> bool:
+def _may_lie_in(folder: Path, source: Path | None, table_folder: Path) -> bool:
     """Whether a row's folder can be the book's. Of a whole path from another computer, only the last name can hold."""
     names = [part for part in folder.parts if part != ".."]
-    if source is None or not names or _is_same(beside / folder, source.parent):
+    if source is None or not names or _is_same(table_folder / folder, source.parent):
         return True
     if PureWindowsPath(folder).anchor or names[0] == "~":
         with suppress(OSError):
             if folder.is_dir():
                 return False
-        return _shared_ending(folder, source.parent) > 0
-    return _shared_ending(folder, source.parent) == len(names)
+        return _common_suffix_length(folder, source.parent) > 0
+    return _common_suffix_length(folder, source.parent) == len(names)
 
 
-def _likeness(file: Path, source: Path | None, beside: Path) -> MatchRank:
-    """The folders that agree, whether the whole file name does, and whether it is that file, seen from the table."""
+def _match_rank(file: Path, source: Path | None, table_folder: Path) -> MatchRank:
+    """How many folders agree, whether the whole file name does, and whether the row leads to that very file."""
     if source is None:
         return 0, False, False
     same_name = comparable(file.name) == comparable(source.name)
-    return _shared_ending(file.parent, source.parent), same_name, _is_same(beside / file, source)
+    return _common_suffix_length(file.parent, source.parent), same_name, _is_same(table_folder / file, source)
 
 
 def _is_same(one: Path, other: Path) -> bool:
@@ -138,7 +140,7 @@ def _is_same(one: Path, other: Path) -> bool:
     return False
 
 
-def _shared_ending(named: Path, folder: Path) -> int:
+def _common_suffix_length(named: Path, folder: Path) -> int:
     """In how many names, from the last upwards, the two paths agree."""
     pairs = zip(reversed(named.parts), reversed(Path(os.path.normpath(folder.absolute())).parts), strict=False)
     agreeing = [comparable(one) == comparable(other) for one, other in pairs]
@@ -146,18 +148,18 @@ def _shared_ending(named: Path, folder: Path) -> int:
 
 
 def _refuse_shared_rows(path: Path, found: Mapping[str, Row], books: Mapping[str, Path | None]) -> None:
-    """Two files of one name in one folder, as emma.txt and emma.epub, are one work. In two folders they need not be."""
-    takers: dict[str, Path] = {}
+    """Raise if a row fits books in two folders. In one folder, emma.txt and emma.epub are the same work."""
+    source_by_row: dict[str, Path] = {}
     for name, row in found.items():
-        if (source := books[name]) and (first := takers.setdefault(row["file"], source)).parent != source.parent:
+        if (source := books[name]) and (first := source_by_row.setdefault(row["file"], source)).parent != source.parent:
             raise InputError(
                 f'{path}: the row "{row["file"]}" fits both {first} and {source}. Give the file with its folder.'
             )
 
 
-def _best_row(path: Path, name: str, offered: list[tuple[MatchRank, Row]]) -> Row:
-    closest = max(likeness for likeness, _ in offered)
-    best, *others = (row for likeness, row in offered if likeness == closest)
+def _best_row(path: Path, name: str, candidates: list[tuple[MatchRank, Row]]) -> Row:
+    closest = max(rank for rank, _ in candidates)
+    best, *others = (row for rank, row in candidates if rank == closest)
     if rival := next((row for row in others if row != best), None):
         raise InputError(
             f'{path}: the rows "{best["file"]}" and "{rival["file"]}" both describe the book {name}. '

@@ -1,4 +1,4 @@
-"""What a call asks of each book, given what its folder remembers, and whether that needs any work."""
+"""Planning a run: each book's settings, from the options and what its folder remembers, and what can be skipped."""
 
 import logging
 import os
@@ -47,96 +47,98 @@ class RunOptions:
 
 
 def plan(
-    places: Sequence[FolderAssignment], call: RunOptions, rows: Mapping[str, Row]
+    assignments: Sequence[FolderAssignment], options: RunOptions, rows: Mapping[str, Row]
 ) -> tuple[list[Job], list[Outcome]]:
-    """The orders for the books that need work, and the outcomes of the others: unchanged, or bound to fail."""
-    orders, settled = [], []
-    kept: dict[str, list[str]] = defaultdict(list)
-    for done, place in enumerate(places, 1):
-        folder = place.folder.path
-        _tell_of_name(place)
+    """Return the jobs for the books that need work, and the outcomes of the others: unchanged, or bound to fail."""
+    jobs, finished = [], []
+    books_by_flags: dict[str, list[str]] = defaultdict(list)
+    for done, assignment in enumerate(assignments, 1):
+        folder = assignment.folder.path
+        _log_folder_choice(assignment)
         try:
             check_writable(folder)
-            order, flags = make_job(place, call, rows.get(folder.name))
-            kept[" ".join(flags)].append(folder.name)
-            check_corrections(order.settings)
-            if not call.force and _is_done(order, place):
-                settled.append(Outcome(folder.name, "unchanged"))
+            job, flags = make_job(assignment, options, rows.get(folder.name))
+            books_by_flags[" ".join(flags)].append(folder.name)
+            check_corrections(job.settings)
+            if not options.force and _is_done(job, assignment):
+                finished.append(Outcome(folder.name, "unchanged"))
             else:
-                if not call.force:
+                if not options.force:
                     check_replaceable(folder)
-                orders.append(order)
+                jobs.append(job)
         except EmplotError as error:
-            settled.append(Outcome(folder.name, "failed", place.book.as_named(str(error))))
-        progress.report("Checking what has changed", done, len(places))
-    for line, names in kept.items():
+            finished.append(Outcome(folder.name, "failed", assignment.book.as_named(str(error))))
+        progress.report("Checking what has changed", done, len(assignments))
+    for line, names in books_by_flags.items():
         if line:
             more = f" and {len(names) - BOOKS_NAMED} more" if len(names) > BOOKS_NAMED else ""
             log.info("%s%s: kept from before: %s (--reset forgets that).", ", ".join(names[:BOOKS_NAMED]), more, line)
-    return orders, settled
+    return jobs, finished
 
 
-def make_job(place: FolderAssignment, call: RunOptions, row: Row | None) -> tuple[Job, list[str]]:
-    """The order, and the flags that it keeps from before. `row` is the book's in the call's table."""
-    folder, stored = place.folder, stored_row(place.folder.path)
+def make_job(assignment: FolderAssignment, options: RunOptions, row: Row | None) -> tuple[Job, list[str]]:
+    """Return the book's job, and the flags that it keeps from before. `row` is the book's in the table of `--meta`."""
+    folder, stored = assignment.folder, stored_row(assignment.folder.path)
     row = row or stored
-    kept = Remembered() if call.reset else remembered_in(folder).without(_overruled(call))
-    kept = kept.without(_left_to_row(kept, stored, row))
+    remembered = Remembered() if options.reset else remembered_in(folder).without(_overridden_settings(options))
+    remembered = remembered.without(_settings_from_row(remembered, stored, row))
     if stored and not folder.stored:  # The first release took a cell such as R's NA for a title or a narrator.
-        kept = kept.without([name for name, value in kept.values.items() if is_missing(str(value))])
-    settings = with_corrections_in(folder.path, with_row(replace(call.settings, **kept.values), row))
-    keeps_no_text = call.with_text is None and not call.reset and not folder.with_text
-    with_text = call.with_text is not False and not keeps_no_text
-    order = Job(
-        place.book,
+        remembered = remembered.without([name for name, value in remembered.values.items() if is_missing(str(value))])
+    settings = with_corrections_in(folder.path, with_row(replace(options.settings, **remembered.values), row))
+    keeps_no_text = options.with_text is None and not options.reset and not folder.with_text
+    with_text = options.with_text is not False and not keeps_no_text
+    job = Job(
+        assignment.book,
         folder.path,
         settings,
-        inputs=None if kept.lost else hash_inputs(place.book, settings, with_text=with_text),
+        inputs=None if remembered.lost else hash_inputs(assignment.book, settings, with_text=with_text),
         with_text=with_text,
         row=row,
-        may_ask=call.settings.llm is not None,
-        lost=kept.lost,
+        may_ask=options.settings.llm is not None,
+        lost=remembered.lost,
         stamp=folder.stamp,
-        adopted=place.adopted,
-        reset=call.reset,
+        adopted=assignment.adopted,
+        reset=options.reset,
     )
-    flags = [flag_of(name, value) + " [stored answers only]" * (name == "llm") for name, value in kept.values.items()]
-    return order, ["--no-text"] * keeps_no_text + flags
+    flags = [
+        flag_of(name, value) + " [stored answers only]" * (name == "llm") for name, value in remembered.values.items()
+    ]
+    return job, ["--no-text"] * keeps_no_text + flags
 
 
-def _overruled(call: RunOptions) -> set[str]:
-    given = {*call.stated, *(x.name for x in fields(Settings) if getattr(call.settings, x.name) != x.default)}
+def _overridden_settings(options: RunOptions) -> set[str]:
+    given = {*options.stated, *(x.name for x in fields(Settings) if getattr(options.settings, x.name) != x.default)}
     # Either of these two rules out the other.
-    return given | ({"causal"} if call.settings.llm else set()) | (set() if call.settings.causal else {"llm"})
+    return given | ({"causal"} if options.settings.llm else set()) | (set() if options.settings.causal else {"llm"})
 
 
-def _left_to_row(kept: Remembered, stored: Row, row: Row) -> list[str]:
+def _settings_from_row(remembered: Remembered, stored: Row, row: Row) -> list[str]:
     """The settings that came from the book's row of meta.csv, and those whose cell has just changed."""
     before, now = with_row(Settings(), stored), with_row(Settings(), row)
-    cells = {name: (getattr(before, name), getattr(now, name)) for name in kept.values}
-    return [name for name, (old, new) in cells.items() if kept.values[name] == old or new not in (None, old)]
+    cells = {name: (getattr(before, name), getattr(now, name)) for name in remembered.values}
+    return [name for name, (old, new) in cells.items() if remembered.values[name] == old or new not in (None, old)]
 
 
-def _is_done(order: Job, place: FolderAssignment) -> bool:
-    """A book that is finished may still have a new row, or a new place."""
-    folder, book = order.folder, order.book
-    if not is_finished(folder, order.inputs) or place.folder.record.paths != paths_of(order.settings, folder):
+def _is_done(job: Job, assignment: FolderAssignment) -> bool:
+    """Whether the book can be skipped. If so, a new row of meta.csv or a new path is still recorded."""
+    folder, book = job.folder, job.book
+    if not is_finished(folder, job.inputs) or assignment.folder.record.paths != paths_of(job.settings, folder):
         return False
-    if order.row != stored_row(folder) or not (book.is_piped or source_of(folder) == book.path.resolve()):
+    if job.row != stored_row(folder) or not (book.is_piped or source_of(folder) == book.path.resolve()):
         with locked(folder) as held:
-            if held.stamp != order.stamp:
+            if held.stamp != job.stamp:
                 return False
-            store_row(folder, order.row)
-            write_manifest(folder, book, order.inputs, adopted=order.adopted)
+            store_row(folder, job.row)
+            write_manifest(folder, book, job.inputs, adopted=job.adopted)
     return True
 
 
-def _tell_of_name(place: FolderAssignment) -> None:
-    book, folder = source_name(place.book.path), place.folder.path
-    if place.displaced:
-        taken = folder.with_name(place.wanted)
+def _log_folder_choice(assignment: FolderAssignment) -> None:
+    book, folder = source_name(assignment.book.path), assignment.folder.path
+    if assignment.displaced:
+        taken = folder.with_name(assignment.wanted)
         log.warning("%s holds another book or other work, so %s gets %s.", taken, book, folder)
         return
     before = source_of(folder)
-    if before != place.book.path.resolve() and (place.adopted or (before and os.path.lexists(before))):
+    if before != assignment.book.path.resolve() and (assignment.adopted or (before and os.path.lexists(before))):
         log.info("%s is the book in %s, and keeps that folder (--name gives it another).", book, folder)

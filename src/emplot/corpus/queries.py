@@ -32,18 +32,21 @@ if TYPE_CHECKING:  # These take a second to import, which `emplot similar` does 
 
 GROUP_SAMPLE = 200  # Books of one genre in an experiment, whose cost grows with their square. The paper has 192 in all.
 LEAST_SCENES = 3  # With fewer, a book has no thirds to move, and a shuffle often leaves it as it is.
-HELD_PLOTS = 32
+PLOTS_IN_MEMORY = 32
 MOST_NAMED = 10  # Books or groups in one message.
 
 log = logging.getLogger(__name__)
 
 
 class CorpusQueries:
-    """`background` is a folder of analysed books to learn topics from, or a file of saved topics."""
+    """The queries over a folder of analysed books. Each method serves the command or `Corpus` method of its name.
+
+    `meta` is a meta.csv. `background` is a folder of analysed books to learn topics from, or a file of saved topics.
+    """
 
     def __init__(self, folder: Path, meta: Path | None = None, background: Path | None = None) -> None:
         self.books = Index(folder)
-        self.names = [card.name for card in self.books.entries]
+        self.names = [entry.name for entry in self.books.entries]
         self._meta, self._background = meta, background
 
     @cached_property
@@ -56,17 +59,17 @@ class CorpusQueries:
 
     @cached_property
     def metadata(self) -> "list[Row]":
-        """Each book's row, over the author, language, length and narration that the analysis found."""
+        """Each book's author, language, length and narration from the analysis, overridden by its row of meta.csv."""
         from emplot.corpus.meta import unify_spelling
 
         found = [
             {
-                "author": card.author,
-                "language": LANGUAGE_NAMES[card.language],
-                "words": str(card.words),
-                "narration": "first person" if card.first_person else "third person",
+                "author": entry.author,
+                "language": LANGUAGE_NAMES[entry.language],
+                "words": str(entry.words),
+                "narration": "first person" if entry.first_person else "third person",
             }
-            for card in self.books.entries
+            for entry in self.books.entries
         ]
         # A table has its own words for languages and narration, which must not be mixed with these.
         replaced = {name for row in self.rows for name in row} - {"author"}
@@ -82,6 +85,7 @@ class CorpusQueries:
         return cells
 
     def represent(self, by: Representation, order: Order = "told") -> RepresentedCorpus:
+        """All the books in one representation, from the index if it is there."""
         check_choice("representation", by, Representation)
         check_choice("order", order, Order)
         self._warn_of_gaps(by)
@@ -92,8 +96,8 @@ class CorpusQueries:
         return replace(self.books.cached(f"{by} {order}", key, describe, pack_corpus, unpack), order=order)
 
     def check_order(self, order: Order) -> None:
-        """Story order comes from a book's events. One that was analysed without them, or by emplot 0.1.0, has none."""
-        unordered = [card.name for card in self.books.entries if order == "story" and not card.has_story_order]
+        """If story order is asked for, warn of the books that have none, and raise if no book has one."""
+        unordered = [entry.name for entry in self.books.entries if order == "story" and not entry.has_story_order]
         advice = "Run `emplot analyze` on them again, without --no-causal"
         if len(unordered) == len(self.books):
             raise InputError(f"{self.books.folder}: none of its books has a story order. {advice}.")
@@ -108,19 +112,19 @@ class CorpusQueries:
 
     def similar(self, name: str, by: Representation, count: int, order: Order = "told") -> tuple[Neighbour, ...]:
         _check_at_least(1, count, "number of books")
-        place = self.find_book(name)
+        index = self.find_book(name)
         if len(self.books) < 2:
             raise InputError(f"{self.books.folder}: holds one book only. Analyse more into the same folder.")
-        return nearest(self.represent(by, order), self.books, place, count)
+        return nearest(self.represent(by, order), self.books, index, count)
 
     def find_book(self, name: str) -> int:
-        """A book is known by its name; failing that by its folder, file or title, in any letter case."""
+        """The index of the book with this name; failing that, with this folder, file or title, in any letter case."""
         if name in self.names:
             return self.names.index(name)
         file = Path(name).name.casefold()
         wanted = {name.casefold(), file, file.removesuffix(".gz").rpartition(".")[0]} - {""}
         found = [
-            k for k, card in enumerate(self.books.entries) if wanted & {card.name.casefold(), card.title.casefold()}
+            k for k, entry in enumerate(self.books.entries) if wanted & {entry.name.casefold(), entry.title.casefold()}
         ]
         if len(found) == 1:
             return found[0]
@@ -132,7 +136,7 @@ class CorpusQueries:
         )
 
     def topic_model(self, count: int | None = None) -> TopicModel:
-        """Learned once, and kept in the index of the folder that it was learned from."""
+        """The topics of the background or else of the books. They are cached in the index that they come from."""
         if count is not None:
             _check_at_least(2, count, "number of topics")
         if self._background and not self._background.is_dir():
@@ -161,39 +165,41 @@ class CorpusQueries:
         return survey_topics(model, self.books)
 
     def motifs(self, column: str = "genre") -> "Repertoire":
-        """Each language is learned apart. Together, the kinds would be little more than the languages."""
+        """The motifs of each language apart. Learned together, they would be little more than the languages."""
         from emplot.comparison.motifs.motif import Repertoire
         from emplot.comparison.motifs.repertoire import motif_topics, repertoire_of
 
-        genres, spoken = self.genres(column), [card.language for card in self.books.entries]
+        genres, languages = self.genres(column), [entry.language for entry in self.books.entries]
         whole = Repertoire({}, (), ())
-        for language, _ in Counter(spoken).most_common():
-            places = [place for place, own in enumerate(spoken) if own == language]
-            books, models = self.books.subset(places), {}
+        for language, _ in Counter(languages).most_common():
+            indices = [index for index, own in enumerate(languages) if own == language]
+            books, models = self.books.subset(indices), {}
             for voice in VOICES:
-                entry, learn = f"{voice} kinds {language}", partial(motif_topics, books, voice)
-                models[voice] = books.cached(entry, books.fingerprint, learn, pack_topics, unpack_topics)
-            own = repertoire_of(books, [genres[place] for place in places], models, lru_cache(HELD_PLOTS)(books.plot))
+                file_name, learn = f"{voice} kinds {language}", partial(motif_topics, books, voice)
+                models[voice] = books.cached(file_name, books.fingerprint, learn, pack_topics, unpack_topics)
+            own = repertoire_of(
+                books, [genres[index] for index in indices], models, lru_cache(PLOTS_IN_MEMORY)(books.plot)
+            )
             whole = Repertoire({**whole.books, **own.books}, whole.kinds + own.kinds, whole.sequences + own.sequences)
         return whole
 
     def groups(self, experiment: Experiment, column: str, least: int = LEAST_BOOKS) -> dict[str, list[int]]:
-        """The books of each genre that has enough fit for the experiment. Without any genre, all are one group."""
+        """The indices of the usable books of each genre that has `least` of them. Without genres, all are one group."""
         genres = self.genres(column)
         groups: dict[str, list[int]] = defaultdict(list)
-        for place, genre in enumerate(genres if any(genres) else ["all"] * len(genres)):
-            if genre and (experiment == "genre" or self.books.entries[place].scenes >= LEAST_SCENES):
-                groups[genre].append(place)
-        return {genre: places for genre, places in sorted(groups.items()) if len(places) >= least}
+        for index, genre in enumerate(genres if any(genres) else ["all"] * len(genres)):
+            if genre and (experiment == "genre" or self.books.entries[index].scenes >= LEAST_SCENES):
+                groups[genre].append(index)
+        return {genre: indices for genre, indices in sorted(groups.items()) if len(indices) >= least}
 
     def confounds(self, groups: Mapping[str, Sequence[int]], column: str) -> "tuple[Confound, ...]":
         """Whether the books' language, length, author or narration coincides with these groups."""
         from emplot.comparison.confounds import Traits, confounds_of
 
-        def traits(place: int) -> Traits:
-            card, facts = self.books.entries[place], self.metadata[place]
-            language = f"in {LANGUAGE_NAMES[card.language]}"
-            return Traits(language, card.words, facts.get("author"), facts.get("narration"))
+        def traits(index: int) -> Traits:
+            entry, metadata = self.books.entries[index], self.metadata[index]
+            language = f"in {LANGUAGE_NAMES[entry.language]}"
+            return Traits(language, entry.words, metadata.get("author"), metadata.get("narration"))
 
         return confounds_of({name: list(map(traits, own)) for name, own in groups.items()}, column.lower().strip())
 
@@ -206,13 +212,13 @@ class CorpusQueries:
         genres: Sequence[str] = (),
         seed: int = 0,
     ) -> "list[ExperimentResult]":
-        """An outcome for each variant that the books allow. `genres` limits the experiment to those."""
+        """A result for each variant that the books allow. `genres` limits the experiment to those."""
         from emplot.comparison.experiments import run_experiment
 
         check_choice("experiment", experiment, Experiment)
         _check_at_least(0, seed, "seed")
         groups = self._groups_for(experiment, column, genres, seed)
-        books = [self.books[place] for places in groups.values() for place in places]
+        books = [self.books[index] for indices in groups.values() for index in indices]
         if not any(scene.relevance is not None for book in books for scene in book.scenes):
             variants = [variant for variant in variants if variant.keep != "relevance"]
             if not variants:
@@ -224,10 +230,10 @@ class CorpusQueries:
             if experiment != "genre" and variant.by in ("tfidf", "global"):
                 log.warning("`%s` does not see the order of scenes, so it cannot pass this experiment.", variant.by)
         topics = self.topic_model() if any(variant.by == "series+topics" for variant in variants) else None
-        labels = [genre for genre, places in groups.items() for _ in places]
-        outcomes = run_experiment(experiment, books, labels, variants, topics=topics, seed=seed)
+        labels = [genre for genre, indices in groups.items() for _ in indices]
+        results = run_experiment(experiment, books, labels, variants, topics=topics, seed=seed)
         confounds = self.confounds(groups, column) if experiment == "genre" else ()
-        return [replace(outcome, confounds=confounds) for outcome in outcomes]
+        return [replace(result, confounds=confounds) for result in results]
 
     def _groups_for(
         self, experiment: Experiment, column: str, wanted: Sequence[str], seed: int
@@ -246,32 +252,34 @@ class CorpusQueries:
         if len(groups) < (2 if experiment == "genre" else 1):
             needed = f"two groups of {enough} each" if experiment == "genre" else f"{enough} in one group"
             sizes = [f"{len(own)} {genre}" for genre, own in self.groups(experiment, column, 1).items()]
-            there = f" There are: {_some(sizes)}." if sizes and not wanted and any(self.genres(column)) else ""
+            there = f" There are: {_first_few(sizes)}." if sizes and not wanted and any(self.genres(column)) else ""
             raise InputError(
                 f"{source}: the {experiment} experiment needs at least {needed}, since fewer pass it by chance.{there} "
                 f"Give --meta a table with the columns file and {column}, or analyse more books."
             )
         if not wanted and (left := sorted(set(range(len(self.books))).difference(*groups.values()))):
-            some = _some([self.names[place] for place in left])
+            some = _first_few([self.names[index] for index in left])
             log.warning("The %s experiment takes groups of at least %s, so it leaves out %s.", experiment, enough, some)
-        chance = np.random.default_rng(seed)
-        return {genre: sorted(chance.permutation(places)[:GROUP_SAMPLE].tolist()) for genre, places in groups.items()}
+        rng = np.random.default_rng(seed)
+        return {genre: sorted(rng.permutation(indices)[:GROUP_SAMPLE].tolist()) for genre, indices in groups.items()}
 
     def _warn_of_gaps(self, by: Representation) -> None:
         if by in ("tfidf", "series+topics"):
             self._warn_of_languages()
-        bare = [card.name for card in self.books.entries if not card.events]
-        if by == "plot" and 0 < len(bare) < len(self.books):
+        without_graph = [entry.name for entry in self.books.entries if not entry.events]
+        if by == "plot" and 0 < len(without_graph) < len(self.books):
             log.warning(
-                "%d of the books, such as %s, have no causal graph: theirs counts as average.", len(bare), bare[0]
+                "%d of the books, such as %s, have no causal graph: theirs counts as average.",
+                len(without_graph),
+                without_graph[0],
             )
 
     def _warn_of_languages(self) -> None:
-        if len({card.language for card in self.books.entries}) > 1:
+        if len({entry.language for entry in self.books.entries}) > 1:
             log.warning("%s: mixes languages, and words and topics will mostly tell those apart.", self.books.folder)
 
 
-def _some(names: Sequence[str]) -> str:
+def _first_few(names: Sequence[str]) -> str:
     return ", ".join(names[:MOST_NAMED]) + (" …" if len(names) > MOST_NAMED else "")
 
 

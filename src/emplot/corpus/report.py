@@ -30,7 +30,7 @@ log = logging.getLogger(__name__)
 # Up to here, every pair is explained and neighbours have their scenes, in about two megabytes. The paper has 192 books.
 FULLY_EXPLAINED = 200
 
-Spans = dict[str, set[tuple[int, int]]]
+SpansByBook = dict[str, set[tuple[int, int]]]
 
 # Graph warping is left out unless it was asked for: it takes longer than all the rest together.
 _SHOWN: dict[Experiment, tuple[Representation, ...]] = {
@@ -41,70 +41,76 @@ _SHOWN: dict[Experiment, tuple[Representation, ...]] = {
 
 
 def write_corpus_report(
-    study: CorpusQueries, file: Path, *, by: Representation, column: str, with_text: bool | None
+    queries: CorpusQueries, file: Path, *, by: Representation, column: str, with_text: bool | None
 ) -> None:
-    """With `with_text=None`, a report that was written without passages stays so."""
+    """Write the corpus report to the file. With `with_text=None`, one that was written without passages stays so."""
     if with_text is None:
         with_text = not withholds_all_text(file)
         if not with_text:
             log.info("%s: kept from before: --no-text (--text brings the passages back).", file)
-    write_targets({file: corpus_report(study, file, by=by, column=column, with_text=with_text)}, is_corpus_report)
+    write_targets({file: corpus_report(queries, file, by=by, column=column, with_text=with_text)}, is_corpus_report)
 
 
 def corpus_report(
-    study: CorpusQueries, file: Path, *, by: Representation, column: str, with_text: bool, back_link: str = ""
+    queries: CorpusQueries, file: Path, *, by: Representation, column: str, with_text: bool, back_link: str = ""
 ) -> str:
     """The page, with links that hold if it is written to `file`. An experiment with too few books is left out.
 
     `back_link` is the address of a page to which it leads back.
     """
-    outcomes: list[ExperimentResult] = []
+    results: list[ExperimentResult] = []
     for experiment, shown in _SHOWN.items():
-        if len(study.groups(experiment, column)) >= (2 if experiment == "genre" else 1):
+        if len(queries.groups(experiment, column)) >= (2 if experiment == "genre" else 1):
             asked = [by] if experiment == "genre" and by not in shown else []
-            outcomes += study.evaluate(experiment, [Variant(each) for each in (*shown, *asked)], column=column)
-    space = study.represent(by)
-    arcs = space if by == "plot" else study.represent("plot")
-    atlas, repertoire = map_corpus(space), study.motifs(column)
-    neighbours = _neighbours(study, space, atlas)
-    spans = _linked_spans(study.names, neighbours, repertoire)
-    groups = study.groups("genre", column)
+            results += queries.evaluate(experiment, [Variant(each) for each in (*shown, *asked)], column=column)
+    corpus = queries.represent(by)
+    arcs = corpus if by == "plot" else queries.represent("plot")
+    corpus_map, repertoire = map_corpus(corpus), queries.motifs(column)
+    neighbours = _neighbours(queries, corpus, corpus_map)
+    spans = _linked_spans(queries.names, neighbours, repertoire)
+    groups = queries.groups("genre", column)
     if len(groups) < 2:  # They are too small for an experiment, but the map still shows them apart.
-        groups = study.groups("genre", column, least=2)
+        groups = queries.groups("genre", column, least=2)
     findings = CorpusFindings(
-        title=study.books.folder.resolve().name,
+        title=queries.books.folder.resolve().name,
         by=by,
         column=column.lower().strip(),
-        books=tuple(_entry(study, k, file, neighbours[k], spans[name]) for k, name in enumerate(study.names)),
-        map=atlas,
+        books=tuple(_book_entry(queries, k, file, neighbours[k], spans[name]) for k, name in enumerate(queries.names)),
+        map=corpus_map,
         arcs=arcs.shapes,
-        pairs=_pairs(arcs, atlas),
-        groups={name: len(places) for name, places in groups.items()},
-        confounds=study.confounds(groups, column),
-        results=tuple(outcomes),
+        pairs=_pairs(arcs, corpus_map),
+        groups={name: len(indices) for name, indices in groups.items()},
+        confounds=queries.confounds(groups, column),
+        results=tuple(results),
         repertoire=repertoire,
     )
     return corpus_html(findings, with_text=with_text, back_link=back_link)
 
 
-def _neighbours(study: CorpusQueries, space: RepresentedCorpus, atlas: CorpusMap) -> list[tuple[Neighbour, ...]]:
-    explainer, with_scenes = Explainer(space, study.books), len(study.books) <= FULLY_EXPLAINED
+def _neighbours(
+    queries: CorpusQueries, corpus: RepresentedCorpus, corpus_map: CorpusMap
+) -> list[tuple[Neighbour, ...]]:
+    explainer, with_scenes = Explainer(corpus, queries.books), len(queries.books) <= FULLY_EXPLAINED
     found = []
-    for place, (others, distances) in enumerate(zip(atlas.neighbours.tolist(), atlas.distances.tolist(), strict=True)):
+    for index, (others, distances) in enumerate(
+        zip(corpus_map.neighbours.tolist(), corpus_map.distances.tolist(), strict=True)
+    ):
         near = zip(others, distances, strict=True)
-        found.append(tuple(explainer.neighbour(place, other, apart, with_scenes=with_scenes) for other, apart in near))
-        progress.report("Explaining neighbours", place + 1, len(study.books))
+        found.append(
+            tuple(explainer.neighbour(index, other, distance, with_scenes=with_scenes) for other, distance in near)
+        )
+        progress.report("Explaining neighbours", index + 1, len(queries.books))
     return found
 
 
-def _pairs(arcs: RepresentedCorpus, atlas: CorpusMap) -> tuple[BookPair, ...]:
+def _pairs(arcs: RepresentedCorpus, corpus_map: CorpusMap) -> tuple[BookPair, ...]:
     """Every two books; in a large corpus, only those of which one is among the other's nearest."""
     if len(arcs.shapes) <= FULLY_EXPLAINED:
-        distances = {pair: atlas.table[pair] for pair in combinations(range(len(arcs.shapes)), 2)}
+        distances = {pair: corpus_map.table[pair] for pair in combinations(range(len(arcs.shapes)), 2)}
     else:
         distances = {
-            (min(place, other), max(place, other)): atlas.distances[place, rank]
-            for place, others in enumerate(atlas.neighbours.tolist())
+            (min(index, other), max(index, other)): corpus_map.distances[index, rank]
+            for index, others in enumerate(corpus_map.neighbours.tolist())
             for rank, other in enumerate(others)
         }
     pairs = []
@@ -119,44 +125,54 @@ def _pairs(arcs: RepresentedCorpus, atlas: CorpusMap) -> tuple[BookPair, ...]:
     return tuple(pairs)
 
 
-def _linked_spans(names: Sequence[str], neighbours: Sequence[Sequence[Neighbour]], repertoire: Repertoire) -> Spans:
+def _linked_spans(
+    names: Sequence[str], neighbours: Sequence[Sequence[Neighbour]], repertoire: Repertoire
+) -> SpansByBook:
     """The scenes and passages that the page links to, by the name of their book."""
-    spans: Spans = defaultdict(set)
+    spans: SpansByBook = defaultdict(set)
     for name, nearest in zip(names, neighbours, strict=True):
         for neighbour in nearest:
             spans[name].update((pair.own.start, pair.own.end) for pair in neighbour.scenes)
             spans[neighbour.name].update((pair.other.start, pair.other.end) for pair in neighbour.scenes)
-    passages: list[MotifExample] = [passage for kind in repertoire.kinds for passage in kind.passages]
+    passages: list[MotifExample] = [passage for motif in repertoire.kinds for passage in motif.passages]
     passages += [passage for sequence in repertoire.sequences for example in sequence.examples for passage in example]
     for passage in passages:
         spans[passage.book].add((passage.start, passage.end))
     return spans
 
 
-def _entry(
-    study: CorpusQueries, place: int, file: Path, neighbours: tuple[Neighbour, ...], spans: Collection[tuple[int, int]]
+def _book_entry(
+    queries: CorpusQueries,
+    index: int,
+    file: Path,
+    neighbours: tuple[Neighbour, ...],
+    spans: Collection[tuple[int, int]],
 ) -> BookEntry:
-    card, book, facts = study.books.entries[place], study.books[place], study.metadata[place]
-    folder, title = study.books.folder / card.name, facts.get("title") or card.title
-    link = _link(folder / REPORT, file, {} if title == card.title else {"title": title})
+    entry, book, metadata = queries.books.entries[index], queries.books[index], queries.metadata[index]
+    folder, title = queries.books.folder / entry.name, metadata.get("title") or entry.title
+    link = _link(folder / REPORT, file, {} if title == entry.title else {"title": title})
     return BookEntry(
-        name=card.name,
+        name=entry.name,
         title=title,
         link=link,
-        columns={name: cell for name, cell in facts.items() if name not in ("file", "title")},
+        columns={name: cell for name, cell in metadata.items() if name not in ("file", "title")},
         stations=tuple((scene, book.landmarks[scene].chapter) for scene in scene_at_stations(book)),
         neighbours=neighbours,
-        addresses=passage_addresses(study.books.plot(place).text, spans) if link and spans else {},
+        addresses=passage_addresses(queries.books.plot(index).text, spans) if link and spans else {},
         with_text=BookFolder(folder).with_text,
     )
 
 
-def _link(report: Path, file: Path, told: dict[str, str]) -> str | None:
-    """To a book's report, which is told the way back: see report/assets/way_back.js."""
-    return f"{_way(file, report)}?{urlencode({'corpus': _way(report, file), **told})}" if report.exists() else None
+def _link(report: Path, file: Path, parameters: dict[str, str]) -> str | None:
+    """The URL of a book's report, with the way back as a parameter: see report/assets/way_back.js."""
+    return (
+        f"{_relative_url(file, report)}?{urlencode({'corpus': _relative_url(report, file), **parameters})}"
+        if report.exists()
+        else None
+    )
 
 
-def _way(start: Path, target: Path) -> str:
+def _relative_url(start: Path, target: Path) -> str:
     try:
         return quote(os.fsencode(Path(os.path.relpath(target.resolve(), start.resolve().parent)).as_posix()))
     except ValueError:  # They lie on two drives.

@@ -16,78 +16,83 @@ from emplot.model import progress
 from emplot.model.errors import InputError
 from emplot.reading.book import read_book
 
-FURTHER_TRIES = 20  # For a book that other runs overtake. Each try that is lost means that one of those has finished.
+MAX_RETRIES = 20  # For a book that other runs overtake. Each try that is lost means that one of those has finished.
 # With less text than this beside the longest book, about 50,000 words, workers take longer to start than they save.
 WORTH_WORKERS_BYTES = 300_000
-PACKING = 2.6  # How many times smaller gzip makes a novel.
+GZIP_RATIO = 2.6  # How many times smaller gzip makes a novel.
 LONGEST_NOVEL_BYTES = 3_500_000  # War and Peace. What is larger in an EPUB or a PDF is pictures.
 
 
 class Run:
-    """`max_workers` are for the books that need work, and `finished` the outcomes of the others."""
+    """The plan for some books: the `jobs` for those that need work, and the outcomes of those that are `finished`."""
 
-    def __init__(self, books: Sequence[SourceBook], call: RunOptions) -> None:
-        check_writable(call.out)
-        check_settings(call.settings)
-        places = assign_folders(books, call.out, call.name)
-        self._call, self._books = call, {place.folder.path.name: place.book for place in places}
+    def __init__(self, books: Sequence[SourceBook], options: RunOptions) -> None:
+        check_writable(options.out)
+        check_settings(options.settings)
+        assignments = assign_folders(books, options.out, options.name)
+        self._options, self._books = (
+            options,
+            {assignment.folder.path.name: assignment.book for assignment in assignments},
+        )
         paths = {name: book.path for name, book in self._books.items()}
-        self._rows = read_meta(call.meta, paths) if call.meta else {}
-        self.jobs, self.finished = plan(places, call, self._rows)
+        self._rows = read_meta(options.meta, paths) if options.meta else {}
+        self.jobs, self.finished = plan(assignments, options, self._rows)
 
     def outcomes(
         self, *, max_workers: int | None = None, scheduler: str | None = None
     ) -> Generator[Outcome, None, None]:
-        """Each order's outcome as it ends."""
+        """Run the jobs, and yield each outcome as it ends. Without `max_workers`, cores and memory decide."""
         with closing(run_jobs(self.jobs, max_workers=max_workers, scheduler=scheduler)) as running:
             for outcome in running:
-                for _ in range(FURTHER_TRIES):
+                for _ in range(MAX_RETRIES):
                     if isinstance(outcome, Overtaken):
-                        outcome = self._again(outcome.name)
+                        outcome = self._retry(outcome.name)
                 yield outcome
 
-    def _again(self, name: str) -> Outcome:
-        """Another run has written to the folder, so the book must find its place and its settings anew."""
+    def _retry(self, name: str) -> Outcome:
+        """Assign, plan and run a book anew, after another run has written to its folder."""
         book, row = self._books.pop(name), self._rows.pop(name, {})
-        (place,) = assign_folders([book_at(book.path, book.file)], self._call.out, self._call.name, self._books)
-        self._books[place.folder.path.name], self._rows[place.folder.path.name] = book, row
-        jobs, settled = plan([place], self._call, self._rows)
-        return _carry_out_here(jobs[0]) if jobs else settled[0]
+        (assignment,) = assign_folders(
+            [book_at(book.path, book.file)], self._options.out, self._options.name, self._books
+        )
+        self._books[assignment.folder.path.name], self._rows[assignment.folder.path.name] = book, row
+        jobs, finished = plan([assignment], self._options, self._rows)
+        return _run_here(jobs[0]) if jobs else finished[0]
 
 
 def run_jobs(
     jobs: Sequence[Job], *, max_workers: int | None = None, scheduler: str | None = None
 ) -> Generator[Outcome, None, None]:
-    """Each order's outcome as it ends: on the scheduler's workers, on local ones if they pay, or in this process."""
+    """Yield each outcome as it ends: on the scheduler's workers, on local ones if they pay, or in this process."""
     # The longest first, so that no worker is left alone with a long book at the end.
-    shared = sorted((job for job in jobs if _text_bytes(job.book)), key=lambda x: -_text_bytes(x.book))
-    workers = 0 if scheduler else _workers_for(shared, max_workers)
-    if not shared or not (scheduler or workers > 1):
-        yield from map(_carry_out_here, jobs)
+    for_workers = sorted((job for job in jobs if _text_bytes(job.book)), key=lambda x: -_text_bytes(x.book))
+    workers = 0 if scheduler else _worker_count(for_workers, max_workers)
+    if not for_workers or not (scheduler or workers > 1):
+        yield from map(_run_here, jobs)
         return
     from emplot.corpus import cluster
 
-    yield from (_carry_out_here(job) for job in jobs if not _text_bytes(job.book))
+    yield from (_run_here(job) for job in jobs if not _text_bytes(job.book))
     if scheduler:
-        yield from cluster.run_on_scheduler(shared, scheduler)
+        yield from cluster.run_on_scheduler(for_workers, scheduler)
     else:
-        _fetch_models(shared[-1])
-        yield from cluster.run_locally(shared, workers)
+        _fetch_models(for_workers[-1])
+        yield from cluster.run_locally(for_workers, workers)
 
 
-def _carry_out_here(job: Job) -> Outcome:
+def _run_here(job: Job) -> Outcome:
     with progress.working_on(job.folder.name):
         return run_job(job)
 
 
 def _fetch_models(shortest: Job) -> None:
-    """Workers would fetch them too, but out of sight. One book's language is taken for that of all."""
+    """Fetch the models here, where the user sees the progress. One book's language is taken for that of all."""
     if not all(map(models.installed, models.MODELS.values())):
         with suppress(InputError):
             models.fetch_for(shortest.settings.language or read_book(shortest.book.file).language)
 
 
-def _workers_for(jobs: Sequence[Job], max_workers: int | None) -> int:
+def _worker_count(jobs: Sequence[Job], max_workers: int | None) -> int:
     sizes = [_text_bytes(job.book) for job in jobs]
     if max_workers is not None or len(jobs) < 2:
         return min(max_workers or 1, len(jobs))
@@ -106,5 +111,5 @@ def _text_bytes(book: SourceBook) -> int:
     except OSError:
         return 0
     suffix = source.suffix.lower()
-    size = round(size * PACKING) if suffix in (".gz", ".epub", ".docx") else size
+    size = round(size * GZIP_RATIO) if suffix in (".gz", ".epub", ".docx") else size
     return min(size, LONGEST_NOVEL_BYTES) if suffix in (".epub", ".docx", ".pdf") else size

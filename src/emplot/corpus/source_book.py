@@ -1,4 +1,4 @@
-"""A book of a run: its file, and what it is known by."""
+"""A book that is to be analysed: its path, its file and its hash."""
 
 import tempfile
 from collections.abc import Iterator, Sequence
@@ -16,9 +16,10 @@ from emplot.storage.atomic import is_stream
 
 @dataclass(frozen=True, slots=True)
 class SourceBook:
-    """`path` is what the user named. `file` is the same, or else a copy of what came through a pipe.
+    """A book's source file.
 
-    `sha256` is None for a file that cannot be read.
+    `path` is what the user named. `file` is the same, or else a copy of what came through a pipe. `sha256` is None for
+    a file that cannot be read.
     """
 
     path: Path
@@ -30,7 +31,7 @@ class SourceBook:
         return self.file != self.path
 
     def fingerprint(self) -> Fingerprint | None:
-        """That of the whole book. None if it cannot be read; the cause is told when it is analysed."""
+        """The fingerprint of the whole text, or None if it cannot be read. The analysis then reports the cause."""
         with suppress(Exception):
             return fingerprint_of(read_book(self.file, language="en").content)  # A language saves detecting one.
         return None
@@ -41,6 +42,7 @@ class SourceBook:
 
 
 def book_at(path: Path, file: Path | None = None) -> SourceBook:
+    """The book at `path`, with its hash. `file` is the copy to read in place of a pipe."""
     try:
         return SourceBook(path, file or path, sha256_of(file or path))
     except InputError:
@@ -49,7 +51,7 @@ def book_at(path: Path, file: Path | None = None) -> SourceBook:
 
 @contextmanager
 def open_books(paths: Sequence[Path]) -> Iterator[list[SourceBook]]:
-    """The books. One in a pipe is copied, since it is read once to find its folder and again to be analysed."""
+    """Yield the books. A pipe is copied, since a book is read once to find its folder and again to be analysed."""
     with tempfile.TemporaryDirectory(prefix="emplot-") as scratch:
         copies = {}
         for number, path in enumerate(filter(_is_pipe, paths)):

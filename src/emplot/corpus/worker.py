@@ -1,4 +1,4 @@
-"""What a Dask worker does with an order."""
+"""What a Dask worker does with a job."""
 
 import logging
 import os
@@ -15,17 +15,17 @@ from emplot.model.version import __version__
 _one_at_a_time = threading.Lock()
 
 
-def work(order: Job, version: str, device: str | None) -> tuple[Outcome, list[tuple[int, str]]]:
-    """The outcome, and what was logged on the way: the user sees the client's terminal, not this one."""
+def work(job: Job, version: str, device: str | None) -> tuple[Outcome, list[tuple[int, str]]]:
+    """Run the job, and return its outcome with the (level, message) pairs that were logged, for the client to show."""
     if version != __version__:
         raise ModelError(f"A worker has emplot {__version__}, and this is {version}. Install one version everywhere.")
-    if not order.book.file.exists():
+    if not job.book.file.exists():
         cause = "a worker does not find it. Keep the books and the results on a disk that the workers share."
-        return Outcome(order.folder.name, "failed", f"{order.book.file}: {cause}"), []
+        return Outcome(job.folder.name, "failed", f"{job.book.file}: {cause}"), []
     messages: list[tuple[int, str]] = []
     with _one_at_a_time, capture_log(lambda x: messages.append((x.levelno, x.getMessage())), logging.INFO):
         # Left alone, the encoder of every worker on a node would take all of its cores.
         os.environ.setdefault("EMPLOT_THREADS", str(get_worker().state.nthreads))
         if device:
             os.environ["EMPLOT_DEVICE"] = device
-        return run_job(order), messages
+        return run_job(job), messages

@@ -1,4 +1,4 @@
-"""A kind of interaction that the user added may have the name of one of emplot's columns."""
+"""Renaming the kinds of interaction that the user added, where they have the name of one of emplot's columns."""
 
 from collections.abc import Mapping
 from dataclasses import replace

@@ -15,19 +15,19 @@ WIDTH, NARROWEST, INDENT = 110, 50, "    "
 
 
 def explain_event(plot: Plot, event: Event, *, effects: bool, possible: bool, depth: int) -> Iterator[str]:
-    """The event, its causes and, on request, its effects and its `possible` links. `sequence` links are left out."""
-    yield from _cited(plot, event)
+    """Yield the lines of `emplot why`: the event, its causes and, on request, its effects and its `possible` links."""
+    yield from _event_lines(plot, event)
     if event.statement and event.statement != event.text:
         yield wrapped(f"  As a strict statement: {event.statement}", 0)
     for span in event.retold:
         wording = quotation(plot, span.start, span.end) if has_wording(plot) else ""
         yield wrapped(f"  Also told in {cite_offset(plot, span.start)}" + (wording and f": {wording}"), 0)
-    yield from _chain(plot, event, effects=False, depth=depth)
-    yield from _possible(plot, event, effects=False, shown=possible)
+    yield from _chain_lines(plot, event, effects=False, depth=depth)
+    yield from _possible_lines(plot, event, effects=False, shown=possible)
     if effects:
         yield from ("", f"What [{event.id}] leads to:")
-        yield from _chain(plot, event, effects=True, depth=depth)
-        yield from _possible(plot, event, effects=True, shown=possible)
+        yield from _chain_lines(plot, event, effects=True, depth=depth)
+        yield from _possible_lines(plot, event, effects=True, shown=possible)
 
 
 def wrapped(line: str, level: int) -> str:
@@ -36,7 +36,7 @@ def wrapped(line: str, level: int) -> str:
     return textwrap.fill(line, width, initial_indent=margin, subsequent_indent=margin + "  ", break_on_hyphens=False)
 
 
-def _cited(plot: Plot, event: Event, level: int = 0, opening: str = "") -> Iterator[str]:
+def _event_lines(plot: Plot, event: Event, level: int = 0, opening: str = "") -> Iterator[str]:
     """The event, and below it where it is told. The passage follows unless the event already has its words."""
     yield wrapped(f"{opening}[{event.id}] {marked_text(event)}", level)
     if event.start is not None:
@@ -48,9 +48,9 @@ def _cited(plot: Plot, event: Event, level: int = 0, opening: str = "") -> Itera
         yield wrapped(f"  Not chosen: {event.not_chosen}", level)
 
 
-def _chain(plot: Plot, event: Event, *, effects: bool, depth: int) -> Iterator[str]:
-    """Each event is shown in full once, where it is nearest to `event`."""
-    links = _neighbours(plot, "causal", effects=effects)
+def _chain_lines(plot: Plot, event: Event, *, effects: bool, depth: int) -> Iterator[str]:
+    """The tree of causes or effects. Each event is shown in full once, where it is nearest to `event`."""
+    links = _linked_events(plot, "causal", effects=effects)
     reached_from, waiting = {event.id: ""}, deque([event.id])
     while waiting:
         for far, _ in links[near := waiting.popleft()]:
@@ -65,19 +65,19 @@ def _chain(plot: Plot, event: Event, *, effects: bool, depth: int) -> Iterator[s
         near, far, link, level = stack.pop()
         first = reached_from[far.id] == near
         if first:
-            yield from _cited(plot, far, level, opening)
+            yield from _event_lines(plot, far, level, opening)
         else:
             yield wrapped(f"{opening}[{far.id}], shown elsewhere", level)
-        yield from _grounds(link, level)
+        yield from _reason_lines(link, level)
         if first and level < depth:
             stack += [(far.id, further, step, level + 1) for further, step in reversed(links[far.id])]
         elif first and links[far.id]:
             yield wrapped("... (--depth shows more)", level + 1)
 
 
-def _possible(plot: Plot, event: Event, *, effects: bool, shown: bool) -> Iterator[str]:
-    """Only the event's own: a chain of guesses would be worth less than any of them."""
-    candidates, noun = _neighbours(plot, "possible", effects=effects)[event.id], "effect" if effects else "cause"
+def _possible_lines(plot: Plot, event: Event, *, effects: bool, shown: bool) -> Iterator[str]:
+    """The event's own `possible` links. They are not followed, since a chain of weak links is weaker still."""
+    candidates, noun = _linked_events(plot, "possible", effects=effects)[event.id], "effect" if effects else "cause"
     if not shown:
         if candidates:
             yield wrapped(f"(--possible shows {len(candidates)} weaker candidate{'s' * (len(candidates) > 1)})", 1)
@@ -85,11 +85,11 @@ def _possible(plot: Plot, event: Event, *, effects: bool, shown: bool) -> Iterat
     yield ""
     yield f"Possible {noun}s of [{event.id}], which emplot does not claim:" + ("" if candidates else " none.")
     for other, link in candidates:
-        yield from _cited(plot, other, 1, "possibly ")
-        yield from _grounds(link, 1)
+        yield from _event_lines(plot, other, 1, "possibly ")
+        yield from _reason_lines(link, 1)
 
 
-def _neighbours(plot: Plot, kind: LinkKind, *, effects: bool) -> defaultdict[str, list[tuple[Event, Link]]]:
+def _linked_events(plot: Plot, kind: LinkKind, *, effects: bool) -> defaultdict[str, list[tuple[Event, Link]]]:
     """For each event's id, its causes or its effects by links of one kind, the surest first."""
     events = {event.id: event for event in plot.events}
     found: defaultdict[str, list[tuple[Event, Link]]] = defaultdict(list)
@@ -100,7 +100,7 @@ def _neighbours(plot: Plot, kind: LinkKind, *, effects: bool) -> defaultdict[str
     return found
 
 
-def _grounds(link: Link, level: int) -> Iterator[str]:
+def _reason_lines(link: Link, level: int) -> Iterator[str]:
     score = "" if link.score is None else f"(score {link.score:.2f})"
     if line := f"{link.reason} {score}".strip():
         yield wrapped(f"  {line}", level)

@@ -1,4 +1,4 @@
-"""Where a place in the text would be found in the printed book."""
+"""Citing a passage: its chapter, page and scene, and its wording."""
 
 import re
 from bisect import bisect_right
@@ -14,18 +14,18 @@ _QUOTATION_MARKS = '"“”„«»'
 
 def chapter_at(plot: Plot, offset: int | None) -> str | None:
     """The chapter's title, or its number where it has none."""
-    place = None if offset is None else place_of(offset, plot.chapters)
-    return None if place is None else plot.chapters[place].title or str(place + 1)
+    index = None if offset is None else place_of(offset, plot.chapters)
+    return None if index is None else plot.chapters[index].title or str(index + 1)
 
 
-def chapter_name(plot: Plot, place: int) -> str:
+def chapter_name(plot: Plot, index: int) -> str:
     """The title of the chapter with this index, or "Chapter 3" where it has only a number."""
-    title = plot.chapters[place].title or str(place + 1)
+    title = plot.chapters[index].title or str(index + 1)
     return f"Chapter {title.removesuffix('.')}" if _BARE_NUMBER.fullmatch(title) else title
 
 
 def cite_offset(plot: Plot, offset: int | None) -> str:
-    """Chapter, page and scene, as far as they are known."""
+    """The chapter, page and scene of an offset, as far as they are known: "Chapter 3, page 41, scene 7"."""
     if offset is None:
         return ""
     chapter, page, scene = place_of(offset, plot.chapters), page_at(plot, offset), place_of(offset, plot.scenes)
@@ -38,8 +38,9 @@ def cite_offset(plot: Plot, offset: int | None) -> str:
 
 
 def page_at(plot: Plot, offset: int | None) -> str | None:
-    place = 0 if offset is None else bisect_right(plot.pages, offset, key=attrgetter("start"))
-    return plot.pages[place - 1].label if place else None
+    """The label of the printed page on which the offset lies, if the source has pages."""
+    index = 0 if offset is None else bisect_right(plot.pages, offset, key=attrgetter("start"))
+    return plot.pages[index - 1].label if index else None
 
 
 def format_spans(spans: Iterable[Span]) -> str:

@@ -1,4 +1,4 @@
-"""What a picture of the causal graph draws."""
+"""The events and links that a diagram of the causal graph draws."""
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
@@ -15,10 +15,11 @@ Pair = tuple[str, str]
 
 @dataclass(frozen=True, slots=True)
 class Diagram:
-    """`indirect` joins a cause to an effect that it reaches by `causal` links through events that are left out.
+    """The part of a plot that is drawn, with what the drawing adds to it.
 
-    `order` joins neighbours that nothing else holds together. It is for the layout, and is not drawn.
-    `titles` has each episode's heading by its id. A title that only repeats a drawn event gives way to a number.
+    `indirect` joins a cause to an effect that it reaches by `causal` links through events that are left out. `order`
+    joins neighbours that nothing else holds together; it is for the layout, and is not drawn. `titles` has each
+    episode's heading by its id. A title that only repeats a drawn event gives way to a number.
     """
 
     plot: Plot
@@ -28,7 +29,7 @@ class Diagram:
 
 
 def make_diagram(plot: Plot, count: int | None = None, *, possible: bool = False) -> Diagram:
-    """The whole plot, or `count` characters and events from all through it. `possible` links only on request."""
+    """Choose what to draw: all, or `count` characters and events from all through the plot."""
     part = plot if count is None else leading_part(plot, count, spread=True)
     part = replace(part, links=tuple(link for link in part.links if possible or link.kind != "possible"))
     indirect = tuple(_indirect_causes(plot, {event.id for event in part.events}))

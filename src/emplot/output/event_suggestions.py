@@ -1,4 +1,4 @@
-"""What `emplot why` offers where a few words do not name one event."""
+"""The events and passages that `emplot why` suggests when a few words do not name one event."""
 
 from collections.abc import Iterator, Sequence
 from pathlib import Path
@@ -14,7 +14,7 @@ from emplot.output.shell import shell_word
 
 EVENTS_OFFERED, PASSAGES_OFFERED = 5, 3
 
-# By what has all the words: what is said of the events, and what of the passages.
+# The headings over the events and over the passages, by what has matched all the words.
 _HEADINGS = {
     "event": ("It is not clear which event you mean. The nearest:", "The words also match a passage that is no event:"),
     "passage": ("Events with some of the words:", "These words match a passage of the book, but no event:"),

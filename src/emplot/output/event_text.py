@@ -9,7 +9,7 @@ MARK = "(inferred)"
 
 
 def marked_text(event: Event) -> str:
-    """The mark comes first, so that it outlasts any shortening."""
+    """The event's text, marked if it is inferred. The mark comes first, so that it outlasts any shortening."""
     return f"{MARK} {event.text}" if event.inferred else event.text
 
 

@@ -75,9 +75,9 @@ def _scenes(plot: Plot) -> "nx.Graph[str]":
     for node in graph.nodes.values():
         if node["bipartite"]:
             scene = plot.scenes[node["scene"]]
-            node.update(_known(place=scene.place, place_name=names.get(scene.place or ""), time=scene.time))
-            node.update(_known(gap=scene.gap, flashback=flashback_share(plot, scene)))
-            node.update(_known(label=f"Scene {node['scene'] + 1}", **_cited(plot, node["start"])))
+            node.update(_without_none(place=scene.place, place_name=names.get(scene.place or ""), time=scene.time))
+            node.update(_without_none(gap=scene.gap, flashback=flashback_share(plot, scene)))
+            node.update(_without_none(label=f"Scene {node['scene'] + 1}", **_chapter_and_page(plot, node["start"])))
         else:
             node["label"] = node["name"]
     return graph
@@ -89,22 +89,22 @@ def _causal(plot: Plot) -> "nx.Graph[str]":
     for event in plot.events:
         own = asdict(event)
         del own["text"]
-        own |= {"label": marked_text(event)} | own.pop("index") | _cited(plot, event.start)
+        own |= {"label": marked_text(event)} | own.pop("index") | _chapter_and_page(plot, event.start)
         own |= {"retold": format_spans(event.retold) or None, "flashback": is_in_flashback(plot, event)}
         if event.inferred:
             own["inferred_from"] = passage(plot, event.start, event.end) or None
         if episode := episodes.get(event.id):
             own |= {"episode": episode.id, "episode_title": episode.title}
-        graph.add_node(own.pop("id"), **_known(**own))
+        graph.add_node(own.pop("id"), **_without_none(**own))
     for link in plot.links:
         own = asdict(link)
-        graph.add_edge(own.pop("cause"), own.pop("effect"), **_known(**own))
+        graph.add_edge(own.pop("cause"), own.pop("effect"), **_without_none(**own))
     return graph
 
 
-def _cited(plot: Plot, offset: int | None) -> dict[str, str | None]:
+def _chapter_and_page(plot: Plot, offset: int | None) -> dict[str, str | None]:
     return {"chapter": chapter_at(plot, offset), "page": page_at(plot, offset)}
 
 
-def _known(**attributes: object) -> dict[str, Any]:
+def _without_none(**attributes: object) -> dict[str, Any]:
     return {name: value for name, value in attributes.items() if value is not None}

@@ -27,7 +27,7 @@ def leading_part(plot: Plot, count: int, *, spread: bool = False) -> Plot:
             replace(
                 scene,
                 present=tuple(who for who in scene.present if who in cast),
-                interactions=tuple(met for met in scene.interactions if cast.issuperset(met.characters)),
+                interactions=tuple(pair for pair in scene.interactions if cast.issuperset(pair.characters)),
             )
             for scene in plot.scenes
         ),
@@ -41,10 +41,10 @@ def leading_part(plot: Plot, count: int, *, spread: bool = False) -> Plot:
 
 def _ranked(events: Sequence[Event], stretches: int) -> list[Event]:
     """The turning points, then the most important event of each stretch, then the second of each, and so on."""
-    stretch_of = {event.id: place * stretches // len(events) for place, event in enumerate(events)}
+    stretch_of = {event.id: index * stretches // len(events) for index, event in enumerate(events)}
     taken: Counter[int] = Counter()
-    turns = {}
+    ranks = {}
     for event in by_importance(events):
         taken[stretch_of[event.id]] += 1
-        turns[event] = 0 if event.turning else taken[stretch_of[event.id]]
-    return sorted(turns, key=turns.__getitem__)
+        ranks[event] = 0 if event.turning else taken[stretch_of[event.id]]
+    return sorted(ranks, key=ranks.__getitem__)

@@ -29,31 +29,31 @@ def shared_scenes(plot: Plot, cast: Sequence[str]) -> Counter[tuple[str, str]]:
 def positions(plot: Plot, cast: Sequence[str]) -> dict[str, tuple[float, float]]:
     """Points in the unit square, by Kamada and Kawai's method: the more scenes two share, the closer they stand."""
     if len(cast) < 3:
-        return {who: ((place + 1) / (len(cast) + 1), 0.5) for place, who in enumerate(cast)}
+        return {who: ((index + 1) / (len(cast) + 1), 0.5) for index, who in enumerate(cast)}
     graph: nx.Graph[str] = nx.Graph()
     graph.add_nodes_from(cast)
     graph.add_weighted_edges_from((*pair, 0.4 + count**-0.5) for pair, count in shared_scenes(plot, cast).items())
     paths = dict(nx.shortest_path_length(graph, weight="weight"))
-    strangers = 1.1 * max(1.0, *(length for lengths in paths.values() for length in lengths.values()))
-    distances = {a: {b: paths[a].get(b, strangers) for b in cast} for a in cast}
+    unconnected = 1.1 * max(1.0, *(length for lengths in paths.values() for length in lengths.values()))
+    distances = {a: {b: paths[a].get(b, unconnected) for b in cast} for a in cast}
     placed = nx.kamada_kawai_layout(graph, dist=distances)  # It starts from a circle, so it needs no seed.
-    points = _apart(_filling(_lying(np.array([placed[who] for who in cast]))))
+    points = _push_apart(_fit_unit_square(_rotate_level(np.array([placed[who] for who in cast]))))
     return {who: (round(float(x), 3), round(float(y), 3)) for who, (x, y) in zip(cast, points, strict=True)}
 
 
-def _lying(points: NDArray[np.float64]) -> NDArray[np.float64]:
-    """Turned so that the longer side is level."""
+def _rotate_level(points: NDArray[np.float64]) -> NDArray[np.float64]:
+    """Rotate the points so that their longer side is level."""
     centred = points - points.mean(axis=0)
     return np.asarray(centred @ np.linalg.svd(centred, full_matrices=False)[2].T)
 
 
-def _filling(points: NDArray[np.float64]) -> NDArray[np.float64]:
+def _fit_unit_square(points: NDArray[np.float64]) -> NDArray[np.float64]:
     extent = np.ptp(points, axis=0)
     middle = (points.min(axis=0) + points.max(axis=0)) / 2
     return np.asarray((points - middle) / np.maximum(extent, 0.3 * extent.max() + 1e-9) + 0.5)
 
 
-def _apart(points: NDArray[np.float64]) -> NDArray[np.float64]:
+def _push_apart(points: NDArray[np.float64]) -> NDArray[np.float64]:
     """The leads share most scenes and would sit on top of each other: push close points apart."""
     room = min(0.4, 1.15 / np.sqrt(len(points)))
     for _ in range(_ROUNDS):

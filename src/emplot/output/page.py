@@ -16,9 +16,10 @@ from emplot.output import palette
 def page_html(
     package: str, template: str, *, styles: Sequence[str], scripts: Sequence[str], data: object, **values: object
 ) -> str:
-    """From the package's `templates` and `assets`, or another's where a name is `package:name`.
+    """Render a template with its styles, scripts and data into one HTML page.
 
-    The styles follow the book report's base.css.
+    They come from the package's `templates` and `assets`, or from another's where a name is `package:name`. The styles
+    follow the book report's base.css.
     """
     script = "\n".join(_asset(package, f"{name}.js") for name in scripts)
     sheets = [palette.css_variables(), _asset("emplot.output.report", "base.css")]

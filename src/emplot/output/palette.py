@@ -48,7 +48,7 @@ def character_colour(rank: int) -> Colour:
 
 
 def printed_colours() -> dict[str, str | list[str]]:
-    """For a figure, which is always on white."""
+    """The light colours by name, for a figure, which is always on white."""
     named = PAGE | STAC | {"minor": MINOR, "flashback": FLASHBACK}
     return {**{name: colour.light for name, colour in named.items()}, "cast": [colour.light for colour in CAST]}
 

@@ -15,7 +15,7 @@ FORMAT = "emplot-plot"
 VERSION = 1
 FILE_NAME = "plot.json"
 
-_AGAIN = "Run `emplot analyze` on the book again."
+_ANALYSE_AGAIN = "Run `emplot analyze` on the book again."
 _SPANS = (
     *("chapters", "mentions", "speech", "tellings", "scenes", "actions", "events"),
     *("flashbacks", "relations", "summaries", "doubts"),
@@ -28,6 +28,7 @@ class _Header(msgspec.Struct):
 
 
 def plain_number(value: object) -> object:
+    """An encoding hook for msgspec that turns NumPy's scalars into Python's."""
     if hasattr(value, "item"):  # NumPy's scalars
         return value.item()
     raise NotImplementedError(f"{type(value).__name__} has no form in JSON")
@@ -73,13 +74,13 @@ def load(path: str | PathLike[str]) -> Plot:
         file = path / FILE_NAME if path.is_dir() else path
         content = file.read_bytes()
     except FileNotFoundError:
-        raise InputError(_missing(path)) from None
+        raise InputError(_missing_file_message(path)) from None
     except OSError as error:
         raise InputError(f"{path}: cannot be read ({error.strerror}). Check its permissions.") from None
-    return _decoded(content.removeprefix(b"\xef\xbb\xbf"), file)
+    return _decode(content.removeprefix(b"\xef\xbb\xbf"), file)
 
 
-def _missing(path: Path) -> str:
+def _missing_file_message(path: Path) -> str:
     if not path.is_dir():
         return f"{path}: no such file or folder. Give a book's folder that `emplot analyze` wrote."
     if books := sorted(path.glob(f"*/{FILE_NAME}")):
@@ -87,18 +88,18 @@ def _missing(path: Path) -> str:
     return f"{path}: holds no {FILE_NAME}. Give a book's folder that `emplot analyze` wrote."
 
 
-def _decoded(content: bytes, file: Path) -> Plot:
+def _decode(content: bytes, file: Path) -> Plot:
     foreign = InputError(f"{file}: is not a {FILE_NAME} of emplot's. Give a book's folder that `emplot analyze` wrote.")
     try:
         header = msgspec.json.decode(content, type=_Header)
     except (msgspec.DecodeError, UnicodeDecodeError, RecursionError):
         if file.name == FILE_NAME or FORMAT.encode() in content[:200]:
-            raise InputError(f"{file}: is damaged (it is not complete JSON). {_AGAIN}") from None
+            raise InputError(f"{file}: is damaged (it is not complete JSON). {_ANALYSE_AGAIN}") from None
         raise foreign from None
     if header.format != FORMAT:
         raise foreign
     if not isinstance(header.version, int) or header.version < 1:
-        raise InputError(f"{file}: is damaged (it names no version). {_AGAIN}")
+        raise InputError(f"{file}: is damaged (it names no version). {_ANALYSE_AGAIN}")
     if header.version > VERSION:
         raise InputError(
             f"{file}: was written by a newer emplot (format {header.version}; this one reads {VERSION}). "
@@ -107,14 +108,14 @@ def _decoded(content: bytes, file: Path) -> Plot:
     try:
         plot = msgspec.json.decode(content, type=Plot)
     except (msgspec.DecodeError, UnicodeDecodeError) as error:
-        raise InputError(f"{file}: is damaged ({error}). {_AGAIN}") from None
+        raise InputError(f"{file}: is damaged ({error}). {_ANALYSE_AGAIN}") from None
     if fault := next(_faults(plot), None):
-        raise InputError(f"{file}: is damaged ({fault}). {_AGAIN}")
+        raise InputError(f"{file}: is damaged ({fault}). {_ANALYSE_AGAIN}")
     return plot
 
 
 def _faults(plot: Plot) -> Iterator[str]:
-    """What points nowhere. Everything that reads a Plot relies on there being nothing."""
+    """Describe each offset, index or id that points nowhere. All that reads a Plot relies on there being none."""
     spans = {name: getattr(plot, name) for name in _SPANS}
     spans["evidence"] = [relation.evidence for relation in plot.relations if relation.evidence]
     spans["retold"] = [span for event in plot.events for span in event.retold]

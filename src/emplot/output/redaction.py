@@ -38,7 +38,7 @@ KEPT: Mapping[type, str] = {
     PrunedLink: "cause effect step pruned_by",
     Episode: "id events",
 }
-# The fields for which `_reworded` has a substitute.
+# The fields for which `_replace_wording` has a substitute.
 REPLACED: Mapping[type, str] = {
     Plot: "text chapters characters doubts places scenes actions events pruned episodes warnings",
     Chapter: "title",
@@ -52,7 +52,7 @@ REPLACED: Mapping[type, str] = {
     Episode: "title",
 }
 
-_SURE = 0.85  # The certainty from which a speaker or addressee is named, as before a quoted event.
+_LEAST_CERTAINTY = 0.85  # The certainty from which a speaker or addressee is named, as before a quoted event.
 _MOST_LISTED = 3  # Verbs or names in an event, so that it fits a card.
 # "Chapter 12: The Storm", "XII. The Storm", "3"; not the pronoun in "I Am Born".
 _NUMBERED = re.compile(r"(?:[^\W\d]+\.? )?(\d+|[IVXLC]+(?=\s*(?:$|[.:,;—–-])))")
@@ -63,8 +63,8 @@ def has_wording(plot: Plot) -> bool:
 
 
 def without_wording(plot: Plot) -> Plot:
-    """The text becomes blanks of the same length, so that every offset still holds for someone who owns the book."""
-    return plot if plot.text.isspace() else listed_only(_reworded(plot))
+    """The plot without the book's wording. The text becomes blanks of the same length, so that every offset holds."""
+    return plot if plot.text.isspace() else listed_only(_replace_wording(plot))
 
 
 def listed_only(value: T) -> T:
@@ -78,7 +78,7 @@ def listed_only(value: T) -> T:
     return cast(T, kind(**{name: listed_only(getattr(value, name)) for name in names}))
 
 
-def _reworded(plot: Plot) -> Plot:
+def _replace_wording(plot: Plot) -> Plot:
     names = {character.id: character.name for character in plot.characters}
     proper = {(m.character, " ".join(plot.text[m.start : m.end].split())) for m in plot.mentions if m.kind == "name"}
     agents = {event.id: names.get(event.agent or "") for event in plot.events}
@@ -96,7 +96,7 @@ def _reworded(plot: Plot) -> Plot:
         places=tuple(places.values()),
         scenes=tuple(replace(s, place=places[s.place].id if s.place in places else None) for s in plot.scenes),
         actions=tuple(map(_bare_action, plot.actions)),
-        events=tuple(replace(event, text=_described(event, plot, names)) for event in plot.events),
+        events=tuple(replace(event, text=_describe_event(event, plot, names)) for event in plot.events),
         pruned=tuple(replace(link, reason="") for link in plot.pruned),
         episodes=tuple(replace(episode, title=_cast_of(episode, agents)) for episode in plot.episodes),
         warnings=("The analysis gave warnings. They are left out, as they may quote the book.",) * bool(plot.warnings),
@@ -114,7 +114,7 @@ def _bare_action(action: Action) -> Action:
     return replace(action, subject=subject, object=action.object if action.object_is_character else None)
 
 
-def _described(event: Event, plot: Plot, names: Mapping[str, str]) -> str:
+def _describe_event(event: Event, plot: Plot, names: Mapping[str, str]) -> str:
     """What is known of the event's passage without its words: who does what, who speaks, or else whom it is about."""
     agent = names.get(event.agent or "")
     if event.start is None or event.end is None:
@@ -123,33 +123,36 @@ def _described(event: Event, plot: Plot, names: Mapping[str, str]) -> str:
     named = list(dict.fromkeys(names[x.character] for x in within(passage, plot.mentions) if x.kind != "pronoun"))
     about = list(dict.fromkeys([agent, *named] if agent else named))
     # An inferred event is not what its passage tells.
-    if not event.inferred and (told := _doings(event, passage, plot, names) or _speaking(passage, plot, names, named)):
-        return told
+    if not event.inferred and (
+        description := _describe_actions(event, passage, plot, names) or _describe_speech(passage, plot, names, named)
+    ):
+        return description
     where = "" if event.scene is None else f" in scene {event.scene + 1}"
     return f"About {_listed(about)}{where}" if about else f"A passage{where}"
 
 
-def _doings(event: Event, passage: Span, plot: Plot, names: Mapping[str, str]) -> str | None:
+def _describe_actions(event: Event, passage: Span, plot: Plot, names: Mapping[str, str]) -> str | None:
     """ "Della: sell, look at Jim". Without an agent, the passage's first character who acts stands in."""
     actions = [x for x in within(passage, plot.actions) if x.subject_is_character and x.subject in names]
     agent = event.agent or next((action.subject for action in actions), None)
-    deeds = list(dict.fromkeys(_deed(action, names) for action in actions if action.subject == agent))
-    return f"{names[agent]}: {', '.join(deeds[:_MOST_LISTED])}" if agent and deeds else None
+    phrases = list(dict.fromkeys(_describe_action(action, names) for action in actions if action.subject == agent))
+    return f"{names[agent]}: {', '.join(phrases[:_MOST_LISTED])}" if agent and phrases else None
 
 
-def _deed(action: Action, names: Mapping[str, str]) -> str:
+def _describe_action(action: Action, names: Mapping[str, str]) -> str:
     patient = names.get(action.object or "") if action.object_is_character else None
     return " ".join(filter(None, ("not" * action.negated, action.verb, patient)))
 
 
-def _speaking(passage: Span, plot: Plot, names: Mapping[str, str], named: Sequence[str]) -> str | None:
+def _describe_speech(passage: Span, plot: Plot, names: Mapping[str, str], named: Sequence[str]) -> str | None:
     """ "Della speaks to Jim about Madame Sofronie", if the middle of the passage is direct speech."""
     middle = (passage.start + passage.end) // 2
     speech = next((x for x in plot.speech if x.kind == "direct" and x.start <= middle < x.end), None)
     if speech is None:
         return None
     is_sure, is_surely_heard = (
-        certainty is None or certainty >= _SURE for certainty in (speech.speaker_certainty, speech.addressee_certainty)
+        certainty is None or certainty >= _LEAST_CERTAINTY
+        for certainty in (speech.speaker_certainty, speech.addressee_certainty)
     )
     speaker = names.get(speech.speaker or "") if is_sure else None
     addressee = names.get(speech.addressee or "") if speaker and is_surely_heard else None

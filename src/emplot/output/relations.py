@@ -11,7 +11,7 @@ Pair = tuple[str, str]
 
 
 def by_pair(relations: Iterable[Relation]) -> dict[Pair, list[Relation]]:
-    """Under the two ids in alphabetical order, in the order in which they begin."""
+    """Group relations under their two ids in alphabetical order. Each list is in the order in which they begin."""
     pairs = defaultdict(list)
     for relation in sorted(relations, key=attrgetter("start")):
         pairs[min(relation.a, relation.b), max(relation.a, relation.b)].append(relation)
@@ -19,7 +19,7 @@ def by_pair(relations: Iterable[Relation]) -> dict[Pair, list[Relation]]:
 
 
 def edge_labels(plot: Plot) -> dict[Pair, str]:
-    """For edges without a direction: "lover, spouse", or "parent: Mr. Bennet"."""
+    """A label for each pair's undirected edge: "lover, spouse", or "parent: Mr. Bennet"."""
     names = {who.id: who.name for who in plot.characters}
 
     def label(relation: Relation) -> str:

@@ -1,4 +1,4 @@
-"""Knowing a report of emplot's on disk, and what it shows of a book's text."""
+"""Recognising emplot's reports on disk, and whether they show a book's text."""
 
 import re
 from contextlib import suppress
@@ -42,7 +42,7 @@ def _title_of(file: Path) -> bytes:
 
 
 def read_shown_text(report: Path) -> ShownText | None:
-    """None if the book's report is missing or damaged."""
+    """The text in a book's report. None if the report is missing or damaged."""
     with suppress(OSError, ValueError, msgspec.DecodeError):
         if data := _BOOK_DATA.search(report.read_bytes()):
             return msgspec.json.decode(data[1], type=ShownText)

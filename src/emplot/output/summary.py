@@ -44,9 +44,9 @@ def main_events_heading(plot: Plot) -> str:
 
 
 def summary_parts(plot: Plot) -> list[SummaryPart]:
-    """The chapters, or else the episodes. A story of one episode is one part without a title.
+    """The parts of the summary: the chapters, or else the episodes.
 
-    So is the summary of a book that goes by episodes.
+    A story of one episode is one part without a title. So is a language model's summary of a book without chapters.
     """
     if not plot.events:
         return []
@@ -61,23 +61,26 @@ def summary_parts(plot: Plot) -> list[SummaryPart]:
     return [SummaryPart("", (), summary), *parts] if summary else parts
 
 
-def parts_in_story_order(plot: Plot, told: Container[str]) -> list[SummaryPart]:
+def parts_in_story_order(plot: Plot, event_ids: Container[str]) -> list[SummaryPart]:
     """The events with these ids, the earliest first. Those that follow each other and share a chapter are one part."""
     titles = {event.id: part.title for part in summary_parts(plot) for event in part.events}
-    runs = groupby((event for event in in_story_order(plot) if event.id in told), lambda event: titles[event.id])
+    runs = groupby((event for event in in_story_order(plot) if event.id in event_ids), lambda event: titles[event.id])
     return [SummaryPart(title and f"Told in: {title}", tuple(events)) for title, events in runs]
 
 
-def summary_event_ids(plot: Plot, parts: Sequence[SummaryPart], each: int | None = None) -> set[str]:
-    """The ids of the main events, and of each part's `each` most important ones. By default, more of fewer parts."""
-    if each is None:
-        each = max(EVENTS_IN_ALL // max(len(parts), 1), FEWEST_A_PART)
-    leading = (event for part in parts for event in by_importance(part.events)[:each])
+def summary_event_ids(plot: Plot, parts: Sequence[SummaryPart], per_part: int | None = None) -> set[str]:
+    """The ids of the events that a summary shows: the main events, and the `per_part` most important of each part.
+
+    By default, the fewer parts a book has, the more events each gets.
+    """
+    if per_part is None:
+        per_part = max(EVENTS_IN_ALL // max(len(parts), 1), FEWEST_A_PART)
+    leading = (event for part in parts for event in by_importance(part.events)[:per_part])
     return {event.id for event in (*main_events(plot), *leading)}
 
 
 def _chapters(plot: Plot) -> list[SummaryPart]:
-    """Number 0 is what comes before the first heading."""
+    """A part for each chapter, and one for anything before the first heading, which has the number 0."""
     start = attrgetter("start")
     numbers = [None if x.start is None else bisect_right(plot.chapters, x.start, key=start) for x in plot.events]
     opening, *groups = _grouped(plot.events, numbers, len(plot.chapters) + 1)
@@ -86,7 +89,7 @@ def _chapters(plot: Plot) -> list[SummaryPart]:
         number = bisect_right(plot.chapters, (summary.start + summary.end) // 2, key=start)
         summaries[number] = f"{summaries[number]} {summary.text}".strip()
     parts = [
-        SummaryPart(chapter_name(plot, place), events, summaries[place + 1]) for place, events in enumerate(groups)
+        SummaryPart(chapter_name(plot, index), events, summaries[index + 1]) for index, events in enumerate(groups)
     ]
     return (
         [SummaryPart("Before the first chapter", opening, summaries[0]), *parts] if opening or summaries[0] else parts
@@ -94,7 +97,7 @@ def _chapters(plot: Plot) -> list[SummaryPart]:
 
 
 def _grouped(events: Sequence[Event], numbers: Sequence[int | None], count: int) -> list[tuple[Event, ...]]:
-    """An event without a number, such as a user's own, stays with the one before it."""
+    """Group the events by number. One without a number, such as a user's own, stays with the one before it."""
     groups: list[list[Event]] = [[] for _ in range(count)]
     current = next((number for number in numbers if number is not None), 0)
     for event, number in zip(events, numbers, strict=True):
@@ -104,7 +107,7 @@ def _grouped(events: Sequence[Event], numbers: Sequence[int | None], count: int)
 
 
 def _episode_heading(number: int, events: Sequence[Event]) -> str:
-    """Not the episode's title, which would mostly repeat one of the events below it."""
+    """The episode's number and scenes. Its title would mostly repeat one of the events below it."""
     scenes = sorted({event.scene + 1 for event in events if event.scene is not None})
     if not scenes:
         return f"Episode {number}"

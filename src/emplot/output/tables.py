@@ -41,7 +41,7 @@ TableName = Literal[
 Cell = str | int | float | bool | None
 
 OPENING_WORDS = 12  # Enough to find a scene in the book.
-_PLACE = ("start", "end", "chapter", "page")
+_LOCATION = ("start", "end", "chapter", "page")
 
 
 @dataclass(frozen=True, slots=True)
@@ -51,6 +51,7 @@ class Table:
 
 
 def table_of(plot: Plot, name: TableName) -> Table:
+    """Build one of the plot's tables."""
     header, *rows = TABLES[name](with_distinct_kinds(plot))
     if "scene" in header:  # `scene` counts from 0, as plot.json does, and `scene_number` from 1, as the report does.
         after = header.index("scene") + 1
@@ -86,12 +87,12 @@ Rows = Iterator[tuple[Cell, ...]]
 def _scenes(plot: Plot) -> Rows:
     measures, names = tracks(plot), {place.id: place.name for place in plot.places}
     setting = ("place", "place_name", "time", "gap", "flashback")
-    yield ("scene", *_PLACE, "words", "present", *(track.name for track in measures), "opening", *setting)
+    yield ("scene", *_LOCATION, "words", "present", *(track.name for track in measures), "opening", *setting)
     for number, scene in enumerate(plot.scenes):
         words, opening = _length_and_opening(plot, scene)
         yield (
             number,
-            *_place(plot, scene.start, scene.end),
+            *_location(plot, scene.start, scene.end),
             words,
             _listed(scene.present),
             *(track.values[number] for track in measures),
@@ -113,10 +114,10 @@ def _characters(plot: Plot) -> Rows:
 
 
 def _actions(plot: Plot) -> Rows:
-    own = [field.name for field in fields(Action) if field.name not in _PLACE]
-    yield (*own, *_PLACE, "passage")
+    own = [field.name for field in fields(Action) if field.name not in _LOCATION]
+    yield (*own, *_LOCATION, "passage")
     for action in plot.actions:
-        yield (*_fields(action, own), *_quoted(plot, action.start, action.end))
+        yield (*_fields(action, own), *_location_and_passage(plot, action.start, action.end))
 
 
 def _events(plot: Plot) -> Rows:
@@ -124,10 +125,10 @@ def _events(plot: Plot) -> Rows:
     episodes = {event: (episode.id, episode.title) for episode in plot.episodes for event in episode.events}
     marks = ("turning", "quoted", "order", "inferred", "statement", "not_chosen")
     features = [feature.name for feature in fields(ExpertIndex)]
-    yield (*own, "episode", "episode_title", *features, *_PLACE, "passage", *marks, "flashback", "retold")
+    yield (*own, "episode", "episode_title", *features, *_LOCATION, "passage", *marks, "flashback", "retold")
     for event in plot.events:
         episode = episodes.get(event.id, (None, None))
-        cited = _quoted(plot, event.start, event.end)
+        cited = _location_and_passage(plot, event.start, event.end)
         more = (*_fields(event, marks), is_in_flashback(plot, event), format_spans(event.retold))
         yield (*_fields(event, own), *episode, *astuple(event.index), *cited, *more)
 
@@ -156,28 +157,34 @@ def _edges(plot: Plot) -> Rows:
 
 
 def _mentions(plot: Plot) -> Rows:
-    yield ("character", "kind", "certainty", "scene", *_PLACE, "passage")
+    yield ("character", "kind", "certainty", "scene", *_LOCATION, "passage")
     for m in plot.mentions:
-        yield (m.character, m.kind, m.certainty, place_of(m.start, plot.scenes), *_quoted(plot, m.start, m.end))
+        yield (
+            m.character,
+            m.kind,
+            m.certainty,
+            place_of(m.start, plot.scenes),
+            *_location_and_passage(plot, m.start, m.end),
+        )
 
 
 def _speech(plot: Plot) -> Rows:
     own = ("kind", "speaker", "speaker_certainty", "addressee", "addressee_certainty")
-    yield (*own, "scene", *_PLACE, "passage")
+    yield (*own, "scene", *_LOCATION, "passage")
     for s in plot.speech:
-        yield (*_fields(s, own), place_of(s.start, plot.scenes), *_quoted(plot, s.start, s.end))
+        yield (*_fields(s, own), place_of(s.start, plot.scenes), *_location_and_passage(plot, s.start, s.end))
 
 
 def _tellings(plot: Plot) -> Rows:
-    yield ("level", "teller", "scene", *_PLACE, "words", "opening")
+    yield ("level", "teller", "scene", *_LOCATION, "words", "opening")
     for telling in plot.tellings:
-        yield (telling.level, telling.teller, *_stretch(plot, telling))
+        yield (telling.level, telling.teller, *_span_cells(plot, telling))
 
 
 def _flashbacks(plot: Plot) -> Rows:
-    yield ("scene", *_PLACE, "words", "opening")
+    yield ("scene", *_LOCATION, "words", "opening")
     for flashback in plot.flashbacks:
-        yield _stretch(plot, flashback)
+        yield _span_cells(plot, flashback)
 
 
 def _places(plot: Plot) -> Rows:
@@ -196,19 +203,19 @@ def _places(plot: Plot) -> Rows:
 
 def _relations(plot: Plot) -> Rows:
     own = ("a", "kind", "b", "origin")
-    yield (*own, *_PLACE, *(f"evidence_{column}" for column in _PLACE), "passage")
+    yield (*own, *_LOCATION, *(f"evidence_{column}" for column in _LOCATION), "passage")
     for x in plot.relations:
         evidence = (x.evidence.start, x.evidence.end) if x.evidence else (None, None)
-        yield (*_fields(x, own), *_place(plot, x.start, x.end), *_quoted(plot, *evidence))
+        yield (*_fields(x, own), *_location(plot, x.start, x.end), *_location_and_passage(plot, *evidence))
 
 
 def _pairs(plot: Plot) -> Rows:
     """Each two who share a scene, and each two who are not `together` there but have a warmth."""
     own = ("talk", "fight", "erotic", "valence", "warmth")
     added = sorted({kind for scene in plot.scenes for kind in scene.kinds})
-    yield ("scene", "a", "b", "together", *own, *added, *_PLACE)
+    yield ("scene", "a", "b", "together", *own, *added, *_LOCATION)
     for number, scene in enumerate(plot.scenes):
-        where = _place(plot, scene.start, scene.end)
+        where = _location(plot, scene.start, scene.end)
         apart = [pair for pair in scene.interactions if not set(pair.characters) <= set(scene.present)]
         for pair in (*meetings(scene), *apart):
             scores = (*_fields(pair, own), *map(pair.kinds.get, added))
@@ -216,13 +223,13 @@ def _pairs(plot: Plot) -> Rows:
 
 
 def _summaries(plot: Plot) -> Rows:
-    yield (*_PLACE, "summary", "origin")
+    yield (*_LOCATION, "summary", "origin")
     for summary in plot.summaries:
-        yield (*_place(plot, summary.start, summary.end), summary.text, "llm")
+        yield (*_location(plot, summary.start, summary.end), summary.text, "llm")
 
 
-def _stretch(plot: Plot, span: Span) -> tuple[Cell, ...]:
-    return place_of(span.start, plot.scenes), *_place(plot, span.start, span.end), *_length_and_opening(plot, span)
+def _span_cells(plot: Plot, span: Span) -> tuple[Cell, ...]:
+    return place_of(span.start, plot.scenes), *_location(plot, span.start, span.end), *_length_and_opening(plot, span)
 
 
 def _length_and_opening(plot: Plot, span: Span) -> tuple[int | None, str]:
@@ -234,20 +241,20 @@ def _fields(item: object, names: Iterable[str]) -> list[Cell]:
     return [getattr(item, name) for name in names]
 
 
-def _counted_from_one(place: Cell) -> Cell:
-    return place + 1 if isinstance(place, int) else None
+def _counted_from_one(index: Cell) -> Cell:
+    return index + 1 if isinstance(index, int) else None
 
 
 def _listed(items: Iterable[str]) -> str:
     return "; ".join(items)
 
 
-def _place(plot: Plot, start: int | None, end: int | None) -> tuple[Cell, ...]:
+def _location(plot: Plot, start: int | None, end: int | None) -> tuple[Cell, ...]:
     return start, end, chapter_at(plot, start), page_at(plot, start)
 
 
-def _quoted(plot: Plot, start: int | None, end: int | None) -> tuple[Cell, ...]:
-    return *_place(plot, start, end), passage(plot, start, end)
+def _location_and_passage(plot: Plot, start: int | None, end: int | None) -> tuple[Cell, ...]:
+    return *_location(plot, start, end), passage(plot, start, end)
 
 
 TABLES: dict[TableName, Callable[[Plot], Rows]] = {

@@ -19,7 +19,7 @@ _BESIDE_A_RESULT = ("report.html", "cast.toml", ".receipt.json", ".book.json")
 
 
 def write_targets(contents: Mapping[Path, str | bytes], is_own: Callable[[Path], bool] = lambda file: False) -> None:
-    """Write the files, or none if one is the user's. `is_own` knows emplot's files of this kind by their form."""
+    """Write the files, or none if one is the user's. `is_own` recognises emplot's files of this kind."""
     encoded = {file: data.encode() if isinstance(data, str) else data for file, data in contents.items()}
     for file, data in encoded.items():
         if file.name.casefold() in _READ_BY_A_RERUN and file.with_name(FILE_NAME).exists():
@@ -29,18 +29,18 @@ def write_targets(contents: Mapping[Path, str | bytes], is_own: Callable[[Path],
             raise TargetTaken(f"{file}: is {what}, so it is not replaced. Name another file, or delete this one.")
     for file, data in encoded.items():
         write_whole(file, data)
-        with suppress(OutputError):  # Without the note, the file is only protected more than it need be.
-            write_whole(_note(hashlib.sha256(data).hexdigest()), b"")
+        with suppress(OutputError):  # Without the marker, the file is only protected more than it need be.
+            write_whole(_export_marker(hashlib.sha256(data).hexdigest()), b"")
 
 
 def is_export(file: Path) -> bool:
     """Whether `write_targets` wrote these very bytes."""
     with suppress(OSError), file.open("rb") as opened:
-        return _note(hashlib.file_digest(opened, "sha256").hexdigest()).exists()
+        return _export_marker(hashlib.file_digest(opened, "sha256").hexdigest()).exists()
     return False
 
 
-def _note(sha256: str) -> Path:
+def _export_marker(sha256: str) -> Path:
     return private_folder("exports") / sha256
 
 
@@ -54,7 +54,7 @@ def _holds_other_than(file: Path, data: bytes) -> bool:
 
 
 def _is_result(file: Path) -> bool:
-    """An export as JSON has the bytes of the book's own plot.json, so only the place tells the two apart."""
+    """Whether this is a book's own plot.json. An export as JSON has the same bytes, so the files beside it decide."""
     real = file.resolve()
     beside = [real.with_name(name) for name in _BESIDE_A_RESULT]
     return real.name.casefold() == FILE_NAME and any(other.exists() and not is_export(other) for other in beside)

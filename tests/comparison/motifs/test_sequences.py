@@ -19,9 +19,9 @@ def planted(books, *labels):
 
 def test_captured_then_freed_is_found_with_its_scenes():
     first, *_ = recurrences(planted(random_books(0), CAPTURED, CAPTURED, UNMARKED, FREED))
-    assert (first.steps, len(first.places), first.backwards) == ((CAPTURED, FREED), 36, 0)
+    assert (first.steps, len(first.occurrences), first.backwards) == ((CAPTURED, FREED), 36, 0)
     assert first.expected < 8
-    assert first.places[0] == (0, (5, 8))
+    assert first.occurrences[0] == (0, (5, 8))
 
 
 def test_what_is_only_frequent_is_no_sequence():

@@ -7,7 +7,7 @@ YEARS = ["1764", "1796", "1798", "1818", "1847", "1872", "1897", "1903", "1907"]
 
 def label_of_last(cells):
     colouring = colouring_of(cells)
-    return colouring.shades[colouring.books[-1]].label
+    return colouring.entries[colouring.books[-1]].label
 
 
 @pytest.mark.parametrize(
@@ -23,9 +23,9 @@ def test_an_uncertain_year_has_its_place_on_the_scale(cell):
 )
 def test_one_odd_cell_leaves_the_others_their_five_ranges(cell, label):
     assert label_of_last([*YEARS, cell]) == label
-    assert sum(shade.kind == "range" for shade in colouring_of([*YEARS, cell]).shades) == 5
+    assert sum(entry.kind == "range" for entry in colouring_of([*YEARS, cell]).entries) == 5
 
 
 def test_a_few_numbers_or_many_names_are_groups():
-    assert [shade.label for shade in colouring_of(["2", "1", "2"]).shades] == ["2", "1"]
+    assert [entry.label for entry in colouring_of(["2", "1", "2"]).entries] == ["2", "1"]
     assert label_of_last([f"author {chr(0x100 + 2 * number)}" for number in range(40)]) == "other"

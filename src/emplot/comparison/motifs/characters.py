@@ -25,10 +25,10 @@ from emplot.comparison.vocabulary import count_table, without_general_words, wor
 from emplot.model.story import Character
 from emplot.model.text import LanguageCode, place_of
 
-LEAST_DEEDS = 10  # Fewer actions are no profile.
+LEAST_ACTIONS = 10  # Fewer actions are no profile.
 VERBS = 300
 VERB_AXES = 8
-MOST_KINDS = 16
+MOST_CLUSTERS = 16
 STARTS = 10  # Of k-means, which keeps the tightest.
 USUAL = 0.75  # A trait names a kind if this share of its members have it.
 TYPICAL_VERBS = 8
@@ -38,69 +38,69 @@ _TRAITS = ("main", "supporting", "positive", "negative", "female", "male")
 
 @dataclass(frozen=True, slots=True)
 class CharacterProfile:
-    """A character who does enough to be of a kind. `book` is a place in the corpus."""
+    """A character with how often they are the subject of each verb. `book` is an index into the corpus."""
 
     book: int
     book_name: str
     character: Character
-    deeds: Mapping[str, int]
+    verb_counts: Mapping[str, int]
 
 
-def character_profiles(place: int, book: Outline) -> list[CharacterProfile]:
-    return [
-        CharacterProfile(place, book.name, character, deeds)
-        for character in book.characters
-        if sum((deeds := without_general_words(book.deeds.get(character.id, {}), book.language)).values())
-        >= LEAST_DEEDS
-    ]
+def character_profiles(index: int, book: Outline) -> list[CharacterProfile]:
+    """The profiles of the book's characters who act often enough to be clustered."""
+    profiles = []
+    for character in book.characters:
+        verb_counts = without_general_words(book.deeds.get(character.id, {}), book.language)
+        if sum(verb_counts.values()) >= LEAST_ACTIONS:
+            profiles.append(CharacterProfile(index, book.name, character, verb_counts))
+    return profiles
 
 
 def character_motifs(
-    figures: Sequence[CharacterProfile], language: LanguageCode, genres: Sequence[str | None], plot_at: PlotAt
+    profiles: Sequence[CharacterProfile], language: LanguageCode, genres: Sequence[str | None], plot_at: PlotAt
 ) -> list[Motif]:
-    """The largest kind first. Traits and actions weigh the same in the clustering."""
-    if not figures:
+    """Cluster the characters into kinds by k-means, the largest first. Traits and verbs weigh the same."""
+    if not profiles:
         return []
-    verbs = word_frequencies(figure.deeds for figure in figures).most_frequent()[:VERBS]
-    counts = count_table([figure.deeds for figure in figures], verbs).toarray()
+    verbs = word_frequencies(profile.verb_counts for profile in profiles).most_frequent()[:VERBS]
+    counts = count_table([profile.verb_counts for profile in profiles], verbs).toarray()
     expected = np.outer(counts.sum(axis=1), counts.sum(axis=0) / counts.sum())
     # Freeman and Tukey's deviates: how much more, or less, a character does each thing than characters at large.
-    habits = unit_rows(np.sqrt(counts) + np.sqrt(counts + 1) - np.sqrt(4 * expected + 1))
-    traits = np.array(
-        [[trait in (c.role, c.polarity, c.gender) for trait in _TRAITS] for c in (f.character for f in figures)], float
-    )
-    points = np.hstack([_evened(traits), _evened(habits @ principal_axes(habits, VERB_AXES))])
-    labels = _clusters(points, max(1, min(MOST_KINDS, round(np.sqrt(len(figures) / 3)))))
-    kinds = []
+    deviates = unit_rows(np.sqrt(counts) + np.sqrt(counts + 1) - np.sqrt(4 * expected + 1))
+    characters = [profile.character for profile in profiles]
+    traits = np.array([[trait in (c.role, c.polarity, c.gender) for trait in _TRAITS] for c in characters], float)
+    points = np.hstack([_unit_variance(traits), _unit_variance(deviates @ principal_axes(deviates, VERB_AXES))])
+    labels = _k_means(points, max(1, min(MOST_CLUSTERS, round(np.sqrt(len(profiles) / 3)))))
+    motifs = []
     for label, count in Counter(labels.tolist()).most_common():
         inside = labels == label
-        members = [figure for figure, own in zip(figures, inside, strict=True) if own]
-        words = _typical(counts, habits, inside, verbs)
+        members = [profile for profile, own in zip(profiles, inside, strict=True) if own]
+        words = _typical_verbs(counts, deviates, inside, verbs)
         usual = [trait for trait, share in zip(_TRAITS, traits[inside].mean(axis=0), strict=True) if share >= USUAL]
-        fit = habits[inside][:, [verbs.index(word) for word in words]].sum(axis=1)
-        examples = best_of_different_books((float(own), f.book, f) for own, f in zip(fit, members, strict=True))
-        kinds.append(
+        fit = deviates[inside][:, [verbs.index(word) for word in words]].sum(axis=1)
+        examples = best_of_different_books((float(own), p.book, p) for own, p in zip(fit, members, strict=True))
+        motifs.append(
             Motif(
                 of="character",
                 language=language,
                 name=f"{', '.join(usual) or 'mixed'}: {', '.join(words[:NAMING_WORDS])}",
                 words=words,
                 count=count,
-                books=len({figure.book for figure in members}),
-                shares=genre_shares((genres[f.book], float(own), 1) for f, own in zip(figures, inside, strict=True)),
-                passages=tuple(_passage(figure, words, plot_at) for _, figure in examples),
+                books=len({profile.book for profile in members}),
+                shares=genre_shares((genres[p.book], float(own), 1) for p, own in zip(profiles, inside, strict=True)),
+                passages=tuple(_passage(profile, words, plot_at) for _, profile in examples),
             )
         )
-    return kinds
+    return motifs
 
 
-def _evened(columns: Floats) -> Floats:
-    """Centred, with a total variance of 1."""
+def _unit_variance(columns: Floats) -> Floats:
+    """The columns, centred and scaled to a total variance of 1."""
     centred = columns - columns.mean(axis=0)
     return np.asarray(centred / max(float(np.sqrt(centred.var(axis=0).sum())), 1e-9))
 
 
-def _clusters(points: Floats, count: int) -> Integers:
+def _k_means(points: Floats, count: int) -> Integers:
     count = min(count, len(np.unique(points.round(6), axis=0)))
     with warnings.catch_warnings():
         warnings.simplefilter("ignore")  # An empty cluster only means one kind fewer.
@@ -109,21 +109,21 @@ def _clusters(points: Floats, count: int) -> Integers:
     return np.asarray(labels, dtype=np.int64)
 
 
-def _typical(counts: Floats, habits: Floats, inside: NDArray[np.bool_], verbs: Sequence[str]) -> tuple[str, ...]:
-    """Each member has one vote, so that a protagonist's thousand actions do not name the kind alone."""
-    lead = habits[inside].mean(axis=0) - (habits[~inside].mean(axis=0) if not inside.all() else 0)
+def _typical_verbs(
+    counts: Floats, deviates: Floats, inside: NDArray[np.bool_], verbs: Sequence[str]
+) -> tuple[str, ...]:
+    """The verbs that set a cluster apart. Each member has one vote, so that a protagonist does not decide alone."""
+    lead = deviates[inside].mean(axis=0) - (deviates[~inside].mean(axis=0) if not inside.all() else 0)
     return tuple(verbs[k] for k in np.argsort(-lead, kind="stable") if counts[inside, k].any())[:TYPICAL_VERBS]
 
 
-def _passage(figure: CharacterProfile, verbs: Sequence[str], plot_at: PlotAt) -> MotifExample:
+def _passage(profile: CharacterProfile, verbs: Sequence[str], plot_at: PlotAt) -> MotifExample:
     """A sentence in which the character does the most typical thing, with an object if there is one."""
-    plot, rank = plot_at(figure.book), {verb: place for place, verb in enumerate(verbs)}
-    deed = min(
-        (a for a in plot.actions if a.subject_is_character and a.subject == figure.character.id and not a.negated),
-        key=lambda action: (rank.get(action.verb, len(rank)), action.object is None),
-    )
-    sentences = sentences_in(plot, plot.scenes[deed.scene])
-    around = place_of(deed.start, sentences)
+    plot, rank = plot_at(profile.book), {verb: index for index, verb in enumerate(verbs)}
+    own = (a for a in plot.actions if a.subject_is_character and a.subject == profile.character.id and not a.negated)
+    action = min(own, key=lambda a: (rank.get(a.verb, len(rank)), a.object is None))
+    sentences = sentences_in(plot, plot.scenes[action.scene])
+    around = place_of(action.start, sentences)
     return passage_at(
-        figure.book_name, plot, deed.scene, deed if around is None else sentences[around], figure.character.name
+        profile.book_name, plot, action.scene, action if around is None else sentences[around], profile.character.name
     )

@@ -26,7 +26,7 @@ PlotAt = Callable[[int], Plot]
 
 @dataclass(frozen=True, slots=True)
 class MotifExample:
-    """`text` is the span of the book's text, on one line and cut if it is long. `scene` is a place in `scenes`."""
+    """A passage that shows a motif. `text` is on one line and cut if it is long, and `scene` is an index."""
 
     book: str
     title: str
@@ -77,7 +77,7 @@ class SceneSequence:
 
 @dataclass(frozen=True, slots=True)
 class Repertoire:
-    """`books` counts the books of each language. Each language has its own kinds and sequences."""
+    """The motifs (`kinds`) and `sequences` of a corpus, each of one language. `books` counts the books by language."""
 
     books: Mapping[LanguageCode, int]
     kinds: tuple[Motif, ...]
@@ -115,17 +115,17 @@ def best_passage(name: str, plot: Plot, scene: int, words: Sequence[str], *, spo
     wanted = re.compile(rf"\b(?:({')|('.join(stems)}))", re.I)
     quotes = direct_speech(within(span, plot.speech))
 
-    def merit(sentence: Span) -> tuple[bool, float, int]:
+    def score(sentence: Span) -> tuple[bool, float, int]:
         shown = plot.text[sentence.start : min(sentence.end, sentence.start + PASSAGE_LENGTH)]
         quoted = place_of((sentence.start + sentence.end) // 2, quotes) is not None
         ranks = {match.lastindex or 0 for match in wanted.finditer(shown)}
         return spoken in (None, quoted), sum(1 / (NAMING_WORDS + rank) for rank in sorted(ranks)), len(shown)
 
-    return passage_at(name, plot, scene, max(sentences_in(plot, span), key=merit, default=span))
+    return passage_at(name, plot, scene, max(sentences_in(plot, span), key=score, default=span))
 
 
 def sentences_in(plot: Plot, span: Span) -> list[Span]:
-    """Roughly: a plot keeps no sentence boundaries, and a passage needs only to be readable."""
+    """The sentences of a span, found by a pattern: a plot keeps no sentence boundaries."""
     return [Span(*match.span()) for match in _SENTENCE.finditer(plot.text, span.start, span.end)]
 
 

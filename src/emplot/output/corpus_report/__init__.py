@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from emplot.comparison.choices import LEAST_BOOKS
 from emplot.comparison.confounds import describe_confound, describe_other_traits
-from emplot.comparison.experiments import BOOKS_A_DRAW, DRAWS
+from emplot.comparison.experiments import BOOKS_PER_DRAW, DRAWS
 from emplot.comparison.significance import PERMUTATIONS
 from emplot.model.text import LANGUAGE_NAMES
 from emplot.model.version import __version__
@@ -23,7 +23,7 @@ _SCRIPTS = (
 
 
 def corpus_html(findings: CorpusFindings, *, with_text: bool = True, back_link: str = "") -> str:
-    """`with_text=False` leaves out the passages of all books, and keeps where they are."""
+    """Render the corpus report. `with_text=False` leaves out the passages of all books, and keeps where they are."""
     if not with_text:
         findings = replace(findings, books=tuple(replace(book, with_text=False) for book in findings.books))
     return page_html(
@@ -43,7 +43,7 @@ def corpus_html(findings: CorpusFindings, *, with_text: bool = True, back_link: 
         chart_name=chart_name,
         least_books=LEAST_BOOKS,
         draws=DRAWS,
-        books_a_draw=BOOKS_A_DRAW,
+        books_per_draw=BOOKS_PER_DRAW,
         permutations=PERMUTATIONS,
         version=__version__,
     )

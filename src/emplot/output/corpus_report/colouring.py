@@ -29,26 +29,26 @@ class LegendEntry:
 
 @dataclass(frozen=True, slots=True)
 class Colouring:
-    """`books` has each book's place in `shades`. `note` says which cells were not taken to the letter."""
+    """The legend of a column, and each book's index in it. `note` says which cells were read as another number."""
 
-    shades: tuple[LegendEntry, ...]
+    entries: tuple[LegendEntry, ...]
     books: tuple[int, ...]
     note: str = ""
 
 
 def colouring_of(cells: Sequence[str | None]) -> Colouring:
-    """From each book's cell. A column is a scale if most cells are numbers, and there are more values than colours."""
+    """Colour the books by their cells: as a scale if most are numbers, and there are more values than colours."""
     counts = Counter(cell for cell in cells if cell)
     numbers = {cell: number for cell in counts if (number := _number_in(cell)) is not None}
     if len(set(numbers.values())) > len(palette.CAST) and 2 * sum(counts[cell] for cell in numbers) > counts.total():
-        shades, note = _ranges(numbers, counts), _readings(numbers)
+        entries, note = _ranges(numbers, counts), _note_on_numbers(numbers)
         rest = LegendEntry("no number", "rest")
     else:
         named = sorted(counts, key=lambda cell: (-counts[cell], cell.casefold()))[:MOST_VALUES]
-        shades, note = {cell: LegendEntry(cell, "value", rank) for rank, cell in enumerate(named)}, ""
+        entries, note = {cell: LegendEntry(cell, "value", rank) for rank, cell in enumerate(named)}, ""
         rest = LegendEntry("other", "rest")
-    own = [shades.get(cell, rest) if cell else LegendEntry(NOT_GIVEN, "none") for cell in cells]
-    used = sorted(set(own), key=lambda shade: (shade.kind == "none", shade.kind == "rest", shade.rank))
+    own = [entries.get(cell, rest) if cell else LegendEntry(NOT_GIVEN, "none") for cell in cells]
+    used = sorted(set(own), key=lambda entry: (entry.kind == "none", entry.kind == "rest", entry.rank))
     return Colouring(tuple(used), tuple(map(used.index, own)), note)
 
 
@@ -71,7 +71,7 @@ def _ranges(numbers: dict[str, float], counts: Counter[str]) -> dict[str, Legend
     return {cell: LegendEntry(labels[rank], "range", rank) for cell, rank in ranks.items()}
 
 
-def _readings(numbers: dict[str, float]) -> str:
+def _note_on_numbers(numbers: dict[str, float]) -> str:
     read = [
         f"“{cell}” counts as {n:.15g}" for cell, n in numbers.items() if not re.fullmatch(r"[-+]?\d+(\.\d+)?", cell)
     ]

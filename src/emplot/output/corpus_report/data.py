@@ -42,25 +42,27 @@ def page_data(findings: CorpusFindings) -> Data:
         "steps": ARC_STEPS,
         "arcs": base64.b64encode(arcs.tobytes()).decode(),
         "confounds": [each.trait for each in findings.confounds if each.coincides],
-        "outcomes": [_outcome(outcome) for outcome in findings.results],
-        "kinds": [(kind.language, kind.of, kind.name, list(kind.shares.items())) for kind in findings.repertoire.kinds],
+        "outcomes": [_result(result) for result in findings.results],
+        "kinds": [
+            (motif.language, motif.of, motif.name, list(motif.shares.items())) for motif in findings.repertoire.kinds
+        ],
     }
 
 
-def chart_name(outcome: ExperimentResult) -> str:
+def chart_name(result: ExperimentResult) -> str:
     """Part of an element's id, and of a saved file's name."""
-    return f"{outcome.experiment}-{outcome.variant.by.replace('+', '-')}"
+    return f"{result.experiment}-{result.variant.by.replace('+', '-')}"
 
 
 def _books(findings: CorpusFindings) -> list[Data]:
-    places = {book.name: place for place, book in enumerate(findings.books)}
+    indices = {book.name: index for index, book in enumerate(findings.books)}
 
     def neighbours(book: BookEntry) -> list[Data]:
         found: list[Data] = []
         for near in book.neighbours:
-            other = findings.books[places[near.name]]
+            other = findings.books[indices[near.name]]
             scenes = [(pair.shared, _scene(book, pair.own), _scene(other, pair.other)) for pair in near.scenes]
-            found.append({"place": places[near.name], "alike": near.alike, "scenes": scenes})
+            found.append({"place": indices[near.name], "alike": near.alike, "scenes": scenes})
         return found
 
     return [
@@ -113,14 +115,14 @@ def _distance(value: float) -> str:
     return f"{value:.4g}" if value < 1000 else f"{value:.0f}"
 
 
-def _outcome(outcome: ExperimentResult) -> Data:
+def _result(result: ExperimentResult) -> Data:
     return {
-        "name": chart_name(outcome),
-        "experiment": outcome.experiment,
-        "by": outcome.variant.label,
-        "books": sum(outcome.books.values()),
-        "score": outcome.score,
-        "interval": outcome.interval,
-        "verdict": outcome.verdict,
-        "boxes": [asdict(box) for box in outcome.boxes],
+        "name": chart_name(result),
+        "experiment": result.experiment,
+        "by": result.variant.label,
+        "books": sum(result.books.values()),
+        "score": result.score,
+        "interval": result.interval,
+        "verdict": result.verdict,
+        "boxes": [asdict(box) for box in result.boxes],
     }

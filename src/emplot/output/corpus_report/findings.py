@@ -40,7 +40,7 @@ class BookEntry:
 
 @dataclass(frozen=True, slots=True)
 class BookPair:
-    """Two books by their places, the lower first, with the one distance that the page gives for them."""
+    """Two books by their indices, the lower first, with the one distance that the page gives for them."""
 
     first: int
     second: int
@@ -50,8 +50,9 @@ class BookPair:
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class CorpusFindings:
-    """`map`, neighbours and distances are by the representation `by`; `arcs` and the reasons of `pairs` by `plot`.
+    """All that the corpus report shows.
 
+    The `map`, neighbours and distances are by the representation `by`; `arcs` and the reasons of `pairs` by `plot`.
     `column` groups the books, and `groups` counts those of each group that `confounds` is about.
     """
 

@@ -18,7 +18,7 @@ def representation_meanings() -> dict[str, str]:
 
 
 def feature_meanings(languages: Collection[LanguageCode]) -> dict[str, str]:
-    """A theme's examples are spread over its list, whose first words are mostly forms of its name."""
+    """A sentence on each feature. A theme's examples come from all through its list, which begins with its name."""
     examples: dict[str, list[str]] = {theme: [] for theme in THEMES}
     each = EXAMPLES // len(languages)
     for language in languages:

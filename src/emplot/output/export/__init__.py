@@ -113,7 +113,7 @@ def export(
         raise ArgumentError(f"`graph` does not go with {'`table`' if table else f'the format {to!r}'}. Leave it out.")
     if possible and to not in ("dot", "mermaid", *FIGURE_FORMATS):
         raise ArgumentError('`possible` goes with the formats "dot", "mermaid", "svg" and "pdf". Leave it out.')
-    choices = FigureOptions(
+    options = FigureOptions(
         panels=None if panels is None else tuple(panels),
         characters=None if characters is None else tuple(characters),
         chapters=None if chapters is None else str(chapters),
@@ -124,10 +124,10 @@ def export(
         font_size=font_size,
         key=key,
     )
-    check_figure_options(to, graph, choices, top=top, possible=possible, spelled="`{}`".format)
+    check_figure_options(to, graph, options, top=top, possible=possible, option_name="`{}`".format)
     if to in FIGURE_FORMATS or graph == "order":
-        ids = None if choices.characters is None else character_ids(plot, choices.characters)
-        choice = asdict(choices) | {"graph": graph or "scenes", "characters": ids, "top": top, "possible": possible}
+        ids = None if options.characters is None else character_ids(plot, options.characters)
+        choice = asdict(options) | {"graph": graph or "scenes", "characters": ids, "top": top, "possible": possible}
         svg = figure_svg(plot if with_text else without_wording(plot), choice)
         return figure_pdf(svg) if to == "pdf" else svg
     if to == "json":

@@ -10,13 +10,13 @@ from emplot.model.plot import Plot
 from emplot.model.text import Span, place_of
 from emplot.output.citation import chapter_at, page_at
 
-Notes = dict[int, dict[str, list[str]]]  # By token number and key.
+Misc = dict[int, dict[str, list[str]]]  # By token number and key.
 
 
 def conllu(plot: Plot, *, with_text: bool = True) -> str:
-    """Without the text, FORM and LEMMA are `_`, as in the treebanks whose texts need a licence."""
+    """The book as CoNLL-U. Without the text, FORM and LEMMA are `_`, as in treebanks whose texts need a licence."""
     parse = parse_text(plot.text, plot.language)
-    notes = _notes(plot, parse)
+    annotations = _misc_by_token(plot, parse)
     lines = [f"# newdoc id = {_line(plot.title) or 'untitled'}"] if parse.sentences else []
     places, paragraph = {place.id: place.name for place in plot.places}, None
     for number, sentence in enumerate(parse.sentences, 1):
@@ -31,33 +31,33 @@ def conllu(plot: Plot, *, with_text: bool = True) -> str:
         lines += [f"# {key} = {_line(value)}" for key, value in cited.items() if value]
         if with_text:
             lines.append(f"# text = {_line(plot.text[tokens[0].start : tokens[-1].end])}")
-        lines += _token_lines(plot, tokens, notes, with_text)
+        lines += _token_lines(plot, tokens, annotations, with_text)
         lines.append("")
     return "".join(f"{line}\n" for line in lines)
 
 
-def _notes(plot: Plot, parse: Parse) -> Notes:
-    notes: Notes = defaultdict(lambda: defaultdict(list))
+def _misc_by_token(plot: Plot, parse: Parse) -> Misc:
+    annotations: Misc = defaultdict(lambda: defaultdict(list))
 
-    def note(span: Span, key: str, value: str | None) -> None:
+    def annotate(span: Span, key: str, value: str | None) -> None:
         for number in parse.covering(span) if value else ():
-            if value and value not in notes[number][key]:
-                notes[number][key].append(value)
+            if value and value not in annotations[number][key]:
+                annotations[number][key].append(value)
 
     for speech in plot.speech:
-        note(speech, "Speech", speech.kind)
-        note(speech, "Speaker", speech.speaker)
+        annotate(speech, "Speech", speech.kind)
+        annotate(speech, "Speaker", speech.speaker)
     for mention in plot.mentions:
-        note(mention, "Character", mention.character)
+        annotate(mention, "Character", mention.character)
     for flashback in plot.flashbacks:
-        note(flashback, "Flashback", "Yes")
+        annotate(flashback, "Flashback", "Yes")
     for event in plot.events:
         if event.start is not None and event.end is not None:
-            note(Span(event.start, event.end), "InferredEvent" if event.inferred else "Event", event.id)
-    return notes
+            annotate(Span(event.start, event.end), "InferredEvent" if event.inferred else "Event", event.id)
+    return annotations
 
 
-def _token_lines(plot: Plot, tokens: list[Token], notes: Notes, with_text: bool) -> Iterator[str]:
+def _token_lines(plot: Plot, tokens: list[Token], annotations: Misc, with_text: bool) -> Iterator[str]:
     first, last = tokens[0].i, tokens[-1].i
     # The parser gives each part between semicolons a tree, and CoNLL-U allows a sentence only one.
     roots = [token.i for token in tokens if token.head == token.i or not first <= token.head <= last]
@@ -65,7 +65,7 @@ def _token_lines(plot: Plot, tokens: list[Token], notes: Notes, with_text: bool)
         head, relation = token.head - first + 1, token.dep
         if token.i in roots:
             head, relation = (0, "root") if token.i == roots[0] else (roots[0] - first + 1, "parataxis")
-        misc = {key: ",".join(map(_value, values)) for key, values in notes.get(token.i, {}).items()}
+        misc = {key: ",".join(map(_value, values)) for key, values in annotations.get(token.i, {}).items()}
         misc["TokenRange"] = f"{token.start}:{token.end}"
         if (scene := place_of(token.start, plot.scenes)) is not None:
             misc["Scene"] = str(scene)

@@ -42,8 +42,8 @@ def gexf(plot: Plot, name: GraphName) -> str:
         if node in nodes:  # One without spells would stand there throughout, though it is in no scene.
             _fill(add(listed, "node", id=node, label=attributes["label"]), attributes, node_keys, nodes[node])
     listed = add(body, "edges")
-    for place, (a, b, attributes) in enumerate(graph.edges(data=True)):
-        edge = add(listed, "edge", id=place, source=a, target=b, label=attributes.get("relation"))
+    for index, (a, b, attributes) in enumerate(graph.edges(data=True)):
+        edge = add(listed, "edge", id=index, source=a, target=b, label=attributes.get("relation"))
         _fill(edge, attributes, edge_keys, edges[frozenset((a, b))])
     return document(file)
 
@@ -57,11 +57,11 @@ def _timelines(
         for time, scene in enumerate(plot.scenes, 1):
             for who in scene.present:
                 nodes[who][time] = {}
-            for met in meetings(scene):
-                edge = edges[frozenset(met.characters)]
-                edge[time] = {"weight": len(edge) + 1.0, "fight": met.fight, "erotic": met.erotic, "talk": met.talk}
-                if met.warmth is not None:
-                    edge[time]["warmth"] = met.warmth
+            for pair in meetings(scene):
+                edge = edges[frozenset(pair.characters)]
+                edge[time] = {"weight": len(edge) + 1.0, "fight": pair.fight, "erotic": pair.erotic, "talk": pair.talk}
+                if pair.warmth is not None:
+                    edge[time]["warmth"] = pair.warmth
         return nodes, edges
     # The other two graphs grow: a node enters with its first scene and stays to the end.
     enters = {node: attributes.get("scene", 0) + 1 for node, attributes in graph.nodes.items()}
@@ -87,7 +87,7 @@ def _declare(body: Element, kind: str, items: Iterable[Mapping[str, Any]], skipp
             if key not in skipped and types.get(key) != "double":
                 types[key] = _TYPES[type(value)]
     # Gephi has columns of its own for ids such as `start` and `weight`.
-    ids = {key: f"{kind[0]}{place}" for place, key in enumerate(types)}
+    ids = {key: f"{kind[0]}{index}" for index, key in enumerate(types)}
     if types:
         declared = add(body, "attributes", class_=kind, mode="static")
         for key, type_name in types.items():

@@ -42,8 +42,8 @@ def mermaid(plot: Plot, name: GraphName, top: int | None = None, *, possible: bo
     return whole
 
 
-def _chart(picture: Diagram, name: GraphName) -> str:
-    lines = _causal(picture) if name == "causal" else _undirected(picture.plot, name)
+def _chart(diagram: Diagram, name: GraphName) -> str:
+    lines = _causal(diagram) if name == "causal" else _undirected(diagram.plot, name)
     return "flowchart TD\n" + "".join(f"  {line}\n" for line in lines)
 
 
@@ -53,21 +53,21 @@ def _fits(chart: str) -> bool:
     return edges <= MAX_EDGES and len(chart.encode("utf-16-le")) // 2 <= MAX_CHARACTERS
 
 
-def _causal(picture: Diagram) -> Iterator[str]:
-    plot = picture.plot
+def _causal(diagram: Diagram) -> Iterator[str]:
+    plot = diagram.plot
     # Our own ids, since Mermaid reserves words such as `end`.
-    ids = {event.id: f"n{place}" for place, event in enumerate(plot.events, 1)}
+    ids = {event.id: f"n{index}" for index, event in enumerate(plot.events, 1)}
     for event in plot.events:
         label = _label(" ".join(event_paragraphs(plot, event)))
         shape = f"{{{{{label}}}}}" if event.decision else f"({label})"
         yield f"{ids[event.id]}{shape}:::{event.stac}"
-    for place, episode in enumerate(plot.episodes, 1):
-        yield f"subgraph episode{place} [{_label(shortened(picture.titles[episode.id], LONGEST_TITLE))}]"
+    for index, episode in enumerate(plot.episodes, 1):
+        yield f"subgraph episode{index} [{_label(shortened(diagram.titles[episode.id], LONGEST_TITLE))}]"
         yield from (f"  {ids[event]}" for event in episode.events)
         yield "end"
     yield from (f"{ids[link.cause]} {_LINES[link.kind]} {ids[link.effect]}" for link in plot.links)
-    yield from (f"{ids[cause]} -->|indirectly| {ids[effect]}" for cause, effect in picture.indirect)
-    yield from (f"{ids[before]} ~~~ {ids[after]}" for before, after in picture.order)
+    yield from (f"{ids[cause]} -->|indirectly| {ids[effect]}" for cause, effect in diagram.indirect)
+    yield from (f"{ids[before]} ~~~ {ids[after]}" for before, after in diagram.order)
     if turning := [ids[event.id] for event in plot.events if event.turning]:
         yield "classDef turning stroke-width:4px"
         yield f"class {','.join(turning)} turning"
@@ -80,7 +80,7 @@ def _causal(picture: Diagram) -> Iterator[str]:
 
 def _undirected(plot: Plot, name: GraphName) -> Iterator[str]:
     graph = to_networkx(plot, name)
-    ids = {node: f"n{place}" for place, node in enumerate(graph, 1)}
+    ids = {node: f"n{index}" for index, node in enumerate(graph, 1)}
     for node, attributes in graph.nodes.items():
         label = _label(", ".join(filter(None, (attributes["label"], attributes.get("place_name")))))
         yield f"{ids[node]}[{label}]" if attributes.get("bipartite") else f"{ids[node]}({label})"

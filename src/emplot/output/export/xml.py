@@ -19,12 +19,12 @@ def xml_value(value: object) -> str:
 
 
 def root(namespace: str, tag: str, **attributes: object) -> Element:
-    return etree.Element(f"{{{namespace}}}{tag}", _spelled(attributes), nsmap={None: namespace})  # type: ignore[dict-item,unused-ignore]
+    return etree.Element(f"{{{namespace}}}{tag}", _xml_attributes(attributes), nsmap={None: namespace})  # type: ignore[dict-item,unused-ignore]
 
 
 def add(parent: Element, tag: str, text: str | None = None, /, **attributes: object) -> Element:
     """A child in its parent's namespace. `font_size` becomes `font-size`, and `for_` becomes `for`."""
-    child = etree.SubElement(parent, parent.tag.partition("}")[0] + "}" + tag, _spelled(attributes))
+    child = etree.SubElement(parent, parent.tag.partition("}")[0] + "}" + tag, _xml_attributes(attributes))
     child.text = text and xml_safe(text)
     return child
 
@@ -33,7 +33,7 @@ def document(element: Element) -> str:
     return str(etree.tostring(element, encoding="UTF-8", xml_declaration=True, pretty_print=True).decode())
 
 
-def _spelled(attributes: dict[str, object]) -> dict[str, str]:
+def _xml_attributes(attributes: dict[str, object]) -> dict[str, str]:
     return {
         key.rstrip("_").replace("_", "-"): xml_value(value) for key, value in attributes.items() if value is not None
     }

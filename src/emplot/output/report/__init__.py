@@ -28,7 +28,7 @@ _EDITING = tuple(
 
 
 def report_html(plot: Plot, *, with_text: bool = True, editing: Mapping[str, object] | None = None) -> str:
-    """With `editing`, which is what the page must know of its server, it is the page of `emplot open`."""
+    """Render a book's report. With `editing`, the state of the server, it is the editable page of `emplot open`."""
     last = (*_EDITING, "start", "editing/view") if editing else ("correcting", "start")
     shown = plot if with_text else without_wording(plot)
     return page_html(

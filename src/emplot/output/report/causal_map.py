@@ -25,8 +25,8 @@ Layout = dict[str, Any]
 
 
 def causal_map(plot: Plot) -> Layout | None:
-    """As many as fit of the most important events that have a cause or an effect."""
-    places = {event.id: place for place, event in enumerate(plot.events)}
+    """Lay out as many as fit of the most important events that have a cause or an effect. None if none fit."""
+    indices = {event.id: index for index, event in enumerate(plot.events)}
     causal = tuple(link for link in plot.links if link.kind == "causal")
     linked = {end for link in causal for end in (link.cause, link.effect)}
     plot = replace(plot, events=tuple(event for event in plot.events if event.id in linked), links=causal)
@@ -35,8 +35,8 @@ def causal_map(plot: Plot) -> Layout | None:
         joined = {end for ends in lines for end in ends}
         events = [event for event in plot.events if event.id in joined]
         is_long = any(len(event.text) > _LONG_SENTENCE for event in events)
-        for card, direction in _WIDE_SHAPES * is_long + _SHAPES:
-            layout = _laid_out(events, lines, places, card, direction)
+        for card_width, direction in _WIDE_SHAPES * is_long + _SHAPES:
+            layout = _graphviz_layout(events, lines, indices, card_width, direction)
             if layout["width"] <= WIDTH and layout["height"] <= HEIGHT:
                 return layout
     return None
@@ -44,10 +44,10 @@ def causal_map(plot: Plot) -> Layout | None:
 
 def _lines(plot: Plot, count: int) -> dict[Pair, bool]:
     """What joins the leading events, and whether it is indirect. One that stands alone brings its surest link."""
-    picture = make_diagram(plot, count)
-    lines = {(link.cause, link.effect): False for link in picture.plot.links} | dict.fromkeys(picture.indirect, True)
+    diagram = make_diagram(plot, count)
+    lines = {(link.cause, link.effect): False for link in diagram.plot.links} | dict.fromkeys(diagram.indirect, True)
     joined = {end for ends in lines for end in ends}
-    for event in picture.plot.events:
+    for event in diagram.plot.events:
         if event.id not in joined:
             own = (link for link in plot.links if event.id in (link.cause, link.effect))
             surest = max(own, key=lambda link: 1 if link.score is None else link.score)
@@ -55,18 +55,20 @@ def _lines(plot: Plot, count: int) -> dict[Pair, bool]:
     return lines
 
 
-def _laid_out(
-    events: Sequence[Event], lines: Mapping[Pair, bool], places: dict[str, int], card: int, direction: str
+def _graphviz_layout(
+    events: Sequence[Event], lines: Mapping[Pair, bool], indices: dict[str, int], card_width: int, direction: str
 ) -> Layout:
     # Graphviz sees only numbers and boxes of a fixed size, so neither a book's words nor a font can upset it.
     gaps = {"nodesep": 16 / _INCH, "ranksep": (36 if direction == "LR" else 22) / _INCH}
     graph = pygraphviz.AGraph(directed=True, strict=False, rankdir=direction, **gaps)
-    letters = int((card - _MARGIN) / _LETTER)
-    heights = {places[e.id]: _PADDING + _LEADING * min(len(wrap(marked_text(e), letters)) or 1, _LINES) for e in events}
+    letters = int((card_width - _MARGIN) / _LETTER)
+    heights = {
+        indices[e.id]: _PADDING + _LEADING * min(len(wrap(marked_text(e), letters)) or 1, _LINES) for e in events
+    }
     # Graphviz stacks the rows of a figure that runs rightwards from the bottom up.
-    for place, height in sorted(heights.items(), reverse=direction == "LR"):
-        graph.add_node(place, label="", shape="box", fixedsize=True, width=card / _INCH, height=height / _INCH)
-    edges = {(places[cause], places[effect]): indirect for (cause, effect), indirect in lines.items()}
+    for index, height in sorted(heights.items(), reverse=direction == "LR"):
+        graph.add_node(index, label="", shape="box", fixedsize=True, width=card_width / _INCH, height=height / _INCH)
+    edges = {(indices[cause], indices[effect]): indirect for (cause, effect), indirect in lines.items()}
     graph.add_edges_from(edges, arrowsize=0.6)
     graph.layout("dot")
     *_, width, depth = map(float, graph.graph_attr["bb"].split(","))
@@ -79,6 +81,6 @@ def _laid_out(
     return {
         "width": width,
         "height": depth,
-        "cards": [(place, *points(graph.get_node(place))[0], card, height) for place, height in heights.items()],
+        "cards": [(index, *points(graph.get_node(index))[0], card_width, height) for index, height in heights.items()],
         "lines": [(*ends, indirect, points(graph.get_edge(*ends))) for ends, indirect in edges.items()],
     }

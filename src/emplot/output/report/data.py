@@ -30,21 +30,24 @@ OffsetConverter = Callable[[int], int]
 
 
 def report_data(plot: Plot, text: str) -> Data:
-    """Offsets count in `text`, the book's own, so that a link also holds in a report without the wording."""
+    """The data of the report's script.
+
+    Offsets count in `text`, the book's own, so that a link also holds in a report without the wording.
+    """
     at = in_utf16(text)
-    cast = {character.id: place for place, character in enumerate(plot.characters)}
-    places = positions(plot, drawn_characters(plot))
+    cast = {character.id: index for index, character in enumerate(plot.characters)}
+    points = positions(plot, drawn_characters(plot))
     return {
         "title": plot.title,
         "text": plot.text if has_wording(plot) else None,
         "length": at(len(plot.text)),
         "glossary": glossary(),
         "chapters": [
-            {"start": at(c.start), "end": at(c.end), "title": c.title, "name": chapter_name(plot, place)}
-            for place, c in enumerate(plot.chapters)
+            {"start": at(c.start), "end": at(c.end), "title": c.title, "name": chapter_name(plot, index)}
+            for index, c in enumerate(plot.chapters)
         ],
         "pages": [{"start": at(page.start), "label": page.label} for page in plot.pages],
-        "characters": [_rounded(asdict(who)) | {"position": places.get(who.id)} for who in plot.characters],
+        "characters": [_rounded(asdict(who)) | {"position": points.get(who.id)} for who in plot.characters],
         "tracks": [asdict(track) | {"values": list(map(_round, track.values))} for track in tracks(plot)],
         "scenes": _scenes(plot, at, cast),
         "tellings": _tellings(plot, at, cast),
@@ -57,7 +60,7 @@ def report_data(plot: Plot, text: str) -> Data:
 
 
 def in_utf16(text: str) -> OffsetConverter:
-    """Python counts code points; JavaScript counts an emoji or a rare letter twice."""
+    """A function from offsets in code points to offsets in UTF-16, in which JavaScript counts an emoji twice."""
     astral = [found.start() for found in ASTRAL.finditer(text)]
     return lambda offset: offset + bisect_left(astral, offset)
 
@@ -72,8 +75,8 @@ def _scenes(plot: Plot, at: OffsetConverter, cast: Mapping[str, int]) -> list[Da
             "gap": scene.gap,
             "present": sorted(cast[who] for who in scene.present),
             "pairs": [
-                (*map(cast.get, met.characters), *map(_round, (met.talk, met.fight, met.erotic, met.warmth)))
-                for met in scene.interactions
+                (*map(cast.get, pair.characters), *map(_round, (pair.talk, pair.fight, pair.erotic, pair.warmth)))
+                for pair in scene.interactions
             ],
         }
         for scene in plot.scenes
@@ -139,7 +142,7 @@ def _rows(plot: Plot, at: OffsetConverter, cast: Mapping[str, int]) -> Data:
 
 
 def _causal_graph(plot: Plot, at: OffsetConverter, cast: Mapping[str, int]) -> Data:
-    events = {event.id: place for place, event in enumerate(plot.events)}
+    events = {event.id: index for index, event in enumerate(plot.events)}
     return {
         "events": [_event(plot, event, at, cast) for event in plot.events],
         "episodes": [asdict(p) | {"events": [events[event] for event in p.events]} for p in plot.episodes if p.events],
@@ -168,14 +171,14 @@ def _event(plot: Plot, event: Event, at: OffsetConverter, cast: Mapping[str, int
 
 
 def _summary(plot: Plot) -> Data:
-    places, parts = {event.id: place for place, event in enumerate(plot.events)}, summary_parts(plot)
+    indices, parts = {event.id: index for index, event in enumerate(plot.events)}, summary_parts(plot)
     return {
-        "main": [places[event.id] for event in main_events(plot)],
+        "main": [indices[event.id] for event in main_events(plot)],
         "parts": [
-            {"title": part.title, "summary": part.summary, "events": [places[event.id] for event in part.events]}
+            {"title": part.title, "summary": part.summary, "events": [indices[event.id] for event in part.events]}
             for part in parts
         ],
-        "summarised": sorted(places[event] for event in summary_event_ids(plot, parts)),
+        "summarised": sorted(indices[event] for event in summary_event_ids(plot, parts)),
     }
 
 

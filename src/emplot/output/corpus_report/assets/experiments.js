@@ -44,8 +44,8 @@ function drawBoxes(outcome, width) {
 function drawShares({ language, of, title, whole }, width) {
   const kinds = data.kinds.filter((kind) => kind[0] === language && kind[1] === of).map(([, , name, shares]) => ({ name, shares }));
   const groups = kinds[0].shares.map(([group]) => group);
-  const { shades } = colourings.get(data.column);
-  const shadeOf = (group) => shades.find((shade) => shade.kind === "value" && shade.label === group) ?? { kind: "value", rank: groups.indexOf(group) };
+  const { entries } = colourings.get(data.column);
+  const shadeOf = (group) => entries.find((shade) => shade.kind === "value" && shade.label === group) ?? { kind: "value", rank: groups.indexOf(group) };
   const key = legend(groups.map((group) => shadeEntry(shadeOf(group), group, width)), width, 0);
   const room = roomFor(kinds.map((kind) => kind.name), width * 0.45);
   const x = linear(0, 100 * highest(kinds.flatMap((kind) => kind.shares.map(([, share]) => share)), 0.01), room + 18, width - 16);

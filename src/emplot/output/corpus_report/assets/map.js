@@ -62,10 +62,10 @@ function drawMap(width) {
   const marks = books.map((entry, place) => svg("g", { "data-book": place, class: !found.has(entry) && "dim", onclick: () => go(choosing(entry)) },
     svg("title", null, nodes([entry.title, entry.columns.get(state.colour)]).join(" · ")),
     svg("circle", { cx: points[place][0], cy: points[place][1], r: 2 * size, class: "target" }),
-    shadeMark(colouring.shades[colouring.books[place]], ...points[place], size)));
+    shadeMark(colouring.entries[colouring.books[place]], ...points[place], size)));
   const labelled = new Set([state.first, ...(state.find ? [] : near), ...(found.size <= MAP.mostLabels ? found : [])]);
   const counts = grouped(colouring.books, (shade) => shade);
-  const key = legend(colouring.shades.map((shade, n) => shadeEntry(shade, `${shade.label} (${counts.get(n).length})`, width)), width, height + 24);
+  const key = legend(colouring.entries.map((shade, n) => shadeEntry(shade, `${shade.label} (${counts.get(n).length})`, width)), width, height + 24);
   const notes = caption([colouring.note, state.colour === data.column && CAUTION, `Classical multidimensional scaling; ${Math.round(100 * data.fidelity)}% of the variation. Lines join ${state.first.title} to its nearest books.`], width, key.bottom, "muted");
   const [cx, cy] = points[state.first.place];
   return sheet(width, notes.bottom, `Books by ${data.by}, coloured by ${state.colour}`,

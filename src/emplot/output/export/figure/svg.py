@@ -23,7 +23,7 @@ _SHARED_SCRIPTS = ("dom", "book", "chart", "spans", "series", "warmth", "causal_
 
 
 def figure_svg(plot: Plot, choice: Mapping[str, object]) -> str:
-    """`choice` is what `composeFigure` in compose.js takes."""
+    """Draw a figure. `choice` is what `composeFigure` in compose.js takes."""
     data = report_data(replace(plot, mentions=(), speech=()), plot.text)
     embedded = {"plot": msgspec.json.encode(data).decode(), "figure-palette": json.dumps(printed_colours())}
     assets = files("emplot.output.report") / "assets"
