@@ -47,9 +47,9 @@ def test_the_length_can_be_chosen_and_the_turning_points_always_stay(summary, qu
 
 def test_a_novel_gets_two_events_a_chapter_unless_all_are_asked_for(summary, quoting):
     novel = tiled(unmarked(quoting), 32)
-    told = summary(novel).stdout
-    assert "128 of 256 events" in told
-    assert [len(ids(chapter)) for chapter in told.split("\n\n")[1:]] == [2] * 64
+    printed = summary(novel).stdout
+    assert "128 of 256 events" in printed
+    assert [len(ids(chapter)) for chapter in printed.split("\n\n")[1:]] == [2] * 64
     assert len(ids(summary(novel, "--all").stdout)) == 256
 
 
@@ -60,9 +60,9 @@ def test_a_book_without_chapters_is_told_by_episodes(summary, quoting):
 
 def test_events_before_the_first_chapter_and_a_chapter_without_events_are_not_passed_over(summary, quoting):
     chapters = (emplot.Chapter(141, 241, "1"), emplot.Chapter(241, len(quoting.text), "2"))
-    told = summary(replace(quoting, chapters=chapters)).stdout
-    assert "Before the first chapter\n  e1" in told
-    assert "Chapter 1\n  No event was found here." in told
+    printed = summary(replace(quoting, chapters=chapters)).stdout
+    assert "Before the first chapter\n  e1" in printed
+    assert "Chapter 1\n  No event was found here." in printed
 
 
 def test_a_plot_without_events_says_what_to_do(summary, quoting):
@@ -77,8 +77,8 @@ def test_analyze_tells_the_turning_points_or_else_the_ten_most_important_events(
         print_outcome(Outcome(name=name, state="done"), tmp_path)
         return capsys.readouterr().out
 
-    told = first_screen(quoting, "marked")
-    assert ("Turning points" in told, ids(told)) == (True, ["e3", "e6"])
-    told = first_screen(tiled(unmarked(quoting), 2), "unmarked")
-    assert "Main events" in told
-    assert [event[:2] for event in ids(told)] == ["e2", "e4", "e5", "e6", "e7"] * 2
+    printed = first_screen(quoting, "marked")
+    assert ("Turning points" in printed, ids(printed)) == (True, ["e3", "e6"])
+    printed = first_screen(tiled(unmarked(quoting), 2), "unmarked")
+    assert "Main events" in printed
+    assert [event[:2] for event in ids(printed)] == ["e2", "e4", "e5", "e6", "e7"] * 2

@@ -78,10 +78,12 @@ def test_twice_the_words_in_every_scene_give_the_same_arc(books):
 
 def test_short_and_long_books_of_one_kind_are_not_told_apart_by_their_swings():
     corpus = [outline_of("", made_up_plot("horror", k, scenes=12 if k < 5 else 120, sentences=2)) for k in range(10)]
-    space = represent_corpus(corpus, "plot")
-    swings = [shape[:, : -len(FACETS["continuity"] + FACETS["progress"])].var(axis=0).sum() for shape in space.shapes]
+    represented = represent_corpus(corpus, "plot")
+    swings = [
+        shape[:, : -len(FACETS["continuity"] + FACETS["progress"])].var(axis=0).sum() for shape in represented.shapes
+    ]
     assert swings == pytest.approx([swings[0]] * 10)
-    distances = all_distances(space)
+    distances = all_distances(represented)
     assert distances[:5].mean() == pytest.approx(distances[5:].mean(), rel=0.15)
 
 

@@ -23,8 +23,8 @@ def test_two_pairs_of_books_by_hand():
 
 
 def test_meaningless_genres_are_seldom_significant():
-    chance = np.random.default_rng(0)
-    p_values = [on_a_line(chance.normal(size=6), chance.normal(size=9)).p_value for _ in range(12)]
+    rng = np.random.default_rng(0)
+    p_values = [on_a_line(rng.normal(size=6), rng.normal(size=9)).p_value for _ in range(12)]
     assert 0.3 < np.mean(p_values) < 0.7
 
 

@@ -42,11 +42,11 @@ def distance(one, other, attributes=False):
 
 @pytest.fixture(scope="module")
 def small_pairs(meeting):
-    chance = random.Random(0)
+    rng = random.Random(0)
 
     def book():
-        scenes = ["".join(chance.sample("abcd", chance.randint(1, 4))) for _ in range(chance.randint(1, 4))]
-        return meeting(*scenes, women="".join(chance.sample("abcd", 2)))
+        scenes = ["".join(rng.sample("abcd", rng.randint(1, 4))) for _ in range(rng.randint(1, 4))]
+        return meeting(*scenes, women="".join(rng.sample("abcd", 2)))
 
     return [(book(), book()) for _ in range(100)]
 

@@ -13,9 +13,9 @@ def situation_of(plot, reference):
 
 
 def test_neighbours_come_in_the_order_of_the_table_of_distances(books):
-    space = represent_corpus(books, "plot")
-    found = nearest(space, books, 3, 100)
-    assert [neighbour.distance for neighbour in found] == pytest.approx(sorted(all_distances(space)[3])[1:])
+    represented = represent_corpus(books, "plot")
+    found = nearest(represented, books, 3, 100)
+    assert [neighbour.distance for neighbour in found] == pytest.approx(sorted(all_distances(represented)[3])[1:])
     assert books[3].name not in [neighbour.name for neighbour in found]
 
 
@@ -52,6 +52,6 @@ def test_graphs_name_the_characters_who_correspond(books):
 @pytest.mark.parametrize("by", ["plot", "tfidf", "global", "series", "graph"])
 def test_a_book_without_scenes_has_neighbours_but_aligns_with_none(books, meeting, by):
     corpus = [meeting(), books[0], replace(meeting("a"), name="tiny")]
-    space = represent_corpus(corpus, by)
-    assert [neighbour.scenes for neighbour in nearest(space, corpus, 0, 5)] == [(), ()]
-    assert len(nearest(space, corpus, 2, 5)) == 2
+    represented = represent_corpus(corpus, by)
+    assert [neighbour.scenes for neighbour in nearest(represented, corpus, 0, 5)] == [(), ()]
+    assert len(nearest(represented, corpus, 2, 5)) == 2

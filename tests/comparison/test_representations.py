@@ -19,13 +19,15 @@ def topics(books):
 @pytest.mark.parametrize("by", get_args(Representation))
 def test_each_gives_a_table_of_distances_even_with_empty_books(books, topics, meeting, by):
     corpus = [books[0], books[7], replace(books[0], name="twin"), meeting(), meeting(""), meeting("ab", "b")]
-    space = represent_corpus(corpus, by, topics)
-    distances = all_distances(space)
+    represented = represent_corpus(corpus, by, topics)
+    distances = all_distances(represented)
     assert np.isfinite(distances).all()
     assert (distances == distances.T).all()
     assert not distances.diagonal().any()
     assert distances[0, 2] == 0 < distances[0, 1]
-    assert distances_across(space, [represent_book(space, books[7])], space.shapes)[0] == pytest.approx(distances[1])
+    assert distances_across(represented, [represent_book(represented, books[7])], represented.shapes)[
+        0
+    ] == pytest.approx(distances[1])
 
 
 @pytest.mark.parametrize("by", ["plot", "tfidf", "global", "series", "series+topics"])

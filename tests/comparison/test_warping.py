@@ -16,8 +16,8 @@ def by_the_book(costs):
 
 @pytest.fixture
 def series():
-    chance = np.random.default_rng(0)
-    return [chance.normal(size=(length, 3)) for length in (1, 4, 7, 7, 12)]
+    rng = np.random.default_rng(0)
+    return [rng.normal(size=(length, 3)) for length in (1, 4, 7, 7, 12)]
 
 
 def test_all_features_share_one_path(series):
@@ -27,19 +27,19 @@ def test_all_features_share_one_path(series):
 
 
 @pytest.mark.parametrize("cells", [1, 200, 10**6])
-@pytest.mark.parametrize("leeway", [None, 0, 1, 2, 20])
-def test_the_distances_do_not_depend_on_the_batches(monkeypatch, cells, leeway):
+@pytest.mark.parametrize("window", [None, 0, 1, 2, 20])
+def test_the_distances_do_not_depend_on_the_batches(monkeypatch, cells, window):
     monkeypatch.setattr(warping, "CELLS_AT_ONCE", cells)
-    chance = np.random.default_rng(2)
-    series = [chance.normal(size=(chance.integers(1, 15) if leeway is None else 7, 2)) for _ in range(12)]
+    rng = np.random.default_rng(2)
+    series = [rng.normal(size=(rng.integers(1, 15) if window is None else 7, 2)) for _ in range(12)]
 
     def costs(a, b):
         apart = np.abs(np.subtract.outer(np.arange(len(a)), np.arange(len(b))))
-        return np.where(apart > (np.inf if leeway is None else leeway), np.inf, cdist(a, b, "sqeuclidean"))
+        return np.where(apart > (np.inf if window is None else window), np.inf, cdist(a, b, "sqeuclidean"))
 
     expected = np.sqrt([[by_the_book(costs(a, b)) for b in series] for a in series])
-    assert dtw_pairwise(series, leeway) == pytest.approx(expected, abs=1e-8)
-    assert dtw_across(series, series[:5], leeway) == pytest.approx(expected[:, :5], abs=1e-8)
+    assert dtw_pairwise(series, window) == pytest.approx(expected, abs=1e-8)
+    assert dtw_across(series, series[:5], window) == pytest.approx(expected[:, :5], abs=1e-8)
 
 
 def test_a_story_told_more_slowly_is_the_same_story(series):
@@ -47,16 +47,16 @@ def test_a_story_told_more_slowly_is_the_same_story(series):
 
 
 @pytest.mark.parametrize(("delay", "distance"), [(2, 0), (3, 2**0.5)])
-def test_a_climax_matches_only_within_the_leeway(delay, distance):
+def test_a_climax_matches_only_within_the_window(delay, distance):
     early, late = np.eye(10)[3][:, None].copy(), np.eye(10)[3 + delay][:, None].copy()
-    assert dtw_pairwise([early, late], leeway=2)[0, 1] == pytest.approx(distance)
+    assert dtw_pairwise([early, late], window=2)[0, 1] == pytest.approx(distance)
 
 
-@pytest.mark.parametrize("leeway", [None, 1])
-def test_the_path_that_is_shown_is_the_one_that_was_measured(series, leeway):
+@pytest.mark.parametrize("window", [None, 1])
+def test_the_path_that_is_shown_is_the_one_that_was_measured(series, window):
     a, b = series[2:4]
-    cost = sum(((a[i] - b[j]) ** 2).sum() for i, j in warping_path(a, b, leeway))
-    assert cost == pytest.approx(dtw_pairwise([a, b], leeway)[0, 1] ** 2)
+    cost = sum(((a[i] - b[j]) ** 2).sum() for i, j in warping_path(a, b, window))
+    assert cost == pytest.approx(dtw_pairwise([a, b], window)[0, 1] ** 2)
 
 
 @pytest.mark.parametrize("shape", [(1, 1), (1, 5), (5, 1), (6, 9)])

@@ -25,7 +25,7 @@ def root(tmp_path_factory, fable, command):
     """A folder with `books`, and in `expected` their results from one undisturbed process."""
     root = tmp_path_factory.mktemp("corpus")
     for number, hero in enumerate(HEROES):
-        fable(root / "books" / f"shelf{number % 2}" / f"tale{number // 2}.txt", hero)
+        fable(root / "books" / f"part{number % 2}" / f"tale{number // 2}.txt", hero)
     assert command("analyze", root / "books", "-o", root / "expected", "--jobs", 1).exit_code == 0
     assert len(list((root / "expected").iterdir())) == len(HEROES)
     return root
@@ -96,11 +96,11 @@ def test_after_kill_9_a_rerun_finishes_the_rest(root, workers, command, files_in
 def test_a_lost_worker_loses_no_book(root, workers, command, files_in, monkeypatch):
     mark, real = root / "died", cluster.work
 
-    def die_once(order, *rest):
+    def die_once(job, *rest):
         with suppress(FileExistsError):
             mark.touch(exist_ok=False)
             psutil.Process().kill()
-        return real(order, *rest)
+        return real(job, *rest)
 
     monkeypatch.setattr(cluster, "work", die_once)
     result = command("analyze", root / "books", "-o", root / "lost", "--scheduler", workers.scheduler.address)
@@ -144,10 +144,10 @@ def test_a_lost_scheduler_ends_the_run_with_one_line(root):
 
 
 def test_a_book_that_kills_every_worker_fails_alone(root, command, monkeypatch):
-    def work(order, *_):
-        if order.book.path.parts[-2:] == ("shelf0", "tale1.txt"):
+    def work(job, *_):
+        if job.book.path.parts[-2:] == ("part0", "tale1.txt"):
             psutil.Process().kill()
-        return Outcome(order.folder.name, "done"), [(30, "Something is odd.")]
+        return Outcome(job.folder.name, "done"), [(30, "Something is odd.")]
 
     monkeypatch.setattr(cluster, "work", work)
     result = command("analyze", root / "books", "-o", root / "fatal", "--jobs", 2)

@@ -7,7 +7,7 @@ from emplot import InputError
 from emplot.corpus.discovery import find_books
 
 
-def shelve(folder, *names):
+def write_books(folder, *names):
     for name in names:
         (folder / name).parent.mkdir(parents=True, exist_ok=True)
         (folder / name).write_text(f"The book {name}.")
@@ -15,9 +15,9 @@ def shelve(folder, *names):
 
 
 def test_a_folder_means_the_books_in_and_below_it(tmp_path, caplog):
-    books = shelve(tmp_path, "a.txt", "deep/er/b.txt.gz")
-    shelve(tmp_path, "README.md", "cover.jpg", "meta.csv", ".git/c.txt", "._a.txt", "norms.txt")
-    shelve(tmp_path, "old/a/.receipt.json", "old/a/plot.json", "old/a/report.html")
+    books = write_books(tmp_path, "a.txt", "deep/er/b.txt.gz")
+    write_books(tmp_path, "README.md", "cover.jpg", "meta.csv", ".git/c.txt", "._a.txt", "norms.txt")
+    write_books(tmp_path, "old/a/.receipt.json", "old/a/plot.json", "old/a/report.html")
     with caplog.at_level(logging.INFO):
         assert find_books([tmp_path, books[0]], tmp_path / "out", [tmp_path / "norms.txt"]) == books
     assert "README.md, cover.jpg, meta.csv." in caplog.text
@@ -25,7 +25,7 @@ def test_a_folder_means_the_books_in_and_below_it(tmp_path, caplog):
 
 
 def test_a_workbook_called_meta_is_pointed_out_too(tmp_path, caplog):
-    shelve(tmp_path, "a.txt", "meta.xlsx", "meta.jpg")
+    write_books(tmp_path, "a.txt", "meta.xlsx", "meta.jpg")
     with caplog.at_level(logging.INFO):
         find_books([tmp_path], tmp_path / "out")
     assert (caplog.text.count("--meta"), f"--meta {tmp_path / 'meta.xlsx'}" in caplog.text) == (1, True)
@@ -51,5 +51,5 @@ def test_results_among_the_books_hide_none_and_are_none(command, fable, tmp_path
 def test_notes_in_a_folder_of_results_are_no_book(command, fable, tmp_path):
     book = fable(tmp_path / "anna.txt")
     command("analyze", tmp_path, "-o", tmp_path / "out")
-    shelve(tmp_path, "out/anna/notes.txt")
+    write_books(tmp_path, "out/anna/notes.txt")
     assert find_books([tmp_path], tmp_path / "out") == [book]

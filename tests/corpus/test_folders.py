@@ -273,7 +273,7 @@ def test_a_worker_that_outlives_its_run_may_write_at_any_moment_of_the_rerun(ana
 
 @pytest.mark.parametrize("begun", [0, 1])
 def test_a_folder_without_its_receipt_does_not_go_to_an_identical_namesake(analyze, fable, files_in, begun):
-    books = [fable(Path("books", shelf, "tale.txt")) for shelf in "ab"]
+    books = [fable(Path("books", part, "tale.txt")) for part in "ab"]
     analyze("books")
     expected, files = names(*books), files_in(OUT)
     (OUT / expected[begun] / record.RECEIPT).unlink()

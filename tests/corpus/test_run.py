@@ -129,7 +129,7 @@ def test_a_fault_in_one_book_costs_no_other_but_a_dead_server_stops_all(command,
 
 
 @pytest.mark.parametrize(
-    ("kilobytes", "jobs", "cores", "gigabytes", "workers"),
+    ("kilobytes", "max_workers", "cores", "gigabytes", "workers"),
     [
         ([10] * 5, None, 8, 64, 1),
         ([3000, 10, 10], None, 8, 64, 1),
@@ -142,15 +142,15 @@ def test_a_fault_in_one_book_costs_no_other_but_a_dead_server_stops_all(command,
     ],
 )
 def test_workers_are_started_only_where_they_pay_and_fit(
-    monkeypatch, tmp_path, kilobytes, jobs, cores, gigabytes, workers
+    monkeypatch, tmp_path, kilobytes, max_workers, cores, gigabytes, workers
 ):
     monkeypatch.delenv("EMPLOT_THREADS", raising=False)
     monkeypatch.setattr(cluster, "CPU_COUNT", cores)
     monkeypatch.setattr(cluster, "_free_memory", lambda: gigabytes * 10**9)
-    monkeypatch.setattr(cluster, "run_locally", lambda orders, count: [Outcome("", "done", str(count))])
-    monkeypatch.setattr(run, "run_job", lambda order: Outcome("", "done", "1"))
-    monkeypatch.setattr(run, "_fetch_models", lambda order: None)
-    orders = [Job(book_at(tmp_path / f"{number}.txt"), tmp_path, None) for number in range(len(kilobytes))]
-    for each, size in zip(orders, kilobytes, strict=True):
+    monkeypatch.setattr(cluster, "run_locally", lambda jobs, count: [Outcome("", "done", str(count))])
+    monkeypatch.setattr(run, "run_job", lambda _: Outcome("", "done", "1"))
+    monkeypatch.setattr(run, "_fetch_models", lambda _: None)
+    jobs = [Job(book_at(tmp_path / f"{number}.txt"), tmp_path, None) for number in range(len(kilobytes))]
+    for each, size in zip(jobs, kilobytes, strict=True):
         each.book.file.write_bytes(b"a" * size * 1000)
-    assert {outcome.message for outcome in run.run_jobs(orders, jobs=jobs)} == {str(workers)}
+    assert {outcome.message for outcome in run.run_jobs(jobs, max_workers=max_workers)} == {str(workers)}

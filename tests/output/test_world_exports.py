@@ -135,8 +135,8 @@ def test_conllu_marks_the_place_the_flashback_and_the_inference(world):
 
 
 def test_the_summary_gives_the_models_words_as_such_and_supports_an_inference(lines):
-    told = lines("summary")
-    assert told[told.index("II. The Rent") + 1 :][:6] == [
+    printed = lines("summary")
+    assert printed[printed.index("II. The Rent") + 1 :][:6] == [
         "In a language model's words: Anna pays the rent.",
         "e4  The miller wanted the rent. (page 8)",
         f"e5  {INFERRED} (page 8)",
@@ -147,14 +147,14 @@ def test_the_summary_gives_the_models_words_as_such_and_supports_an_inference(li
 
 
 def test_the_summary_of_a_book_without_chapters_comes_before_its_episodes(lines, world):
-    told = lines("summary", plot=replace(world, chapters=(), summaries=(emplot.Summary(0, 494, "All is well."),)))
-    assert told.index("In a language model's words: All is well.") < told.index("Episode 1, scene 1")
+    printed = lines("summary", plot=replace(world, chapters=(), summaries=(emplot.Summary(0, 494, "All is well."),)))
+    assert printed.index("In a language model's words: All is well.") < printed.index("Episode 1, scene 1")
 
 
 def test_the_summary_can_go_in_story_order_unless_the_plot_has_none(lines, purse):
-    told = lines("summary", "--story-order")
-    assert [line[:2] for line in told if line.startswith("e")] == ["e1", "e4", "e5", "e2", "e3", "e6", "e7", "e8"]
-    assert told.count("Told in: I. The Purse") == 2
+    printed = lines("summary", "--story-order")
+    assert [line[:2] for line in printed if line.startswith("e")] == ["e1", "e4", "e5", "e2", "e3", "e6", "e7", "e8"]
+    assert printed.count("Told in: I. The Purse") == 2
     assert "has no story order" in lines("summary", "--story-order", plot=purse)[0]
 
 

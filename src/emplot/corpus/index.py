@@ -157,8 +157,8 @@ def _stamps(folder: Path) -> dict[str, str]:
 
 def _index_entry(book: Outline, stamp: str) -> IndexEntry:
     counts = book.word_count, len(book.scenes), len(book.characters), len(book.events)
-    told = book.story_order is not None, any(character.narrator for character in book.characters)
-    return IndexEntry(book.name, stamp, book.title, book.author, book.language, *counts, *told)
+    has_story_order, first_person = book.story_order is not None, any(x.narrator for x in book.characters)
+    return IndexEntry(book.name, stamp, book.title, book.author, book.language, *counts, has_story_order, first_person)
 
 
 def _outline_file(name: str) -> str:

@@ -6,8 +6,8 @@ CAPTURED, FREED = 6, 7
 
 
 def random_books(seed, count=12):
-    chance = np.random.default_rng(seed)
-    return [chance.choice([UNMARKED, 0, 1, 2, 3, 4, 5], 60, p=[0.3, 0.4, 0.1, *[0.05] * 4]) for _ in range(count)]
+    rng = np.random.default_rng(seed)
+    return [rng.choice([UNMARKED, 0, 1, 2, 3, 4, 5], 60, p=[0.3, 0.4, 0.1, *[0.05] * 4]) for _ in range(count)]
 
 
 def planted(books, *labels):
