@@ -21,13 +21,13 @@ def save_arrays(name: str, values: Mapping[str, ArrayLike], *, halve: bool = Tru
     np.savez_compressed(packed, allow_pickle=False, **stored)
     path.parent.mkdir(exist_ok=True)
     write_whole(path, packed.getvalue())
-    weights.arrays.cache_clear()
+    for loader in (weights.arrays, weights.trees, weights.load_network):
+        loader.cache_clear()
 
 
 def save_trees(name: str, trees: Trees) -> None:
     """Writes `weights/<name>.trees.npz`."""
     save_arrays(name + weights.TREES_SUFFIX.removesuffix(".npz"), asdict(trees), halve=False)
-    weights.trees.cache_clear()
 
 
 def named_probe(key: str, features: Sequence[str], probe: np.ndarray) -> dict[str, ArrayLike]:

@@ -11,11 +11,12 @@ from emplot.language.annotation import annotate
 from emplot.language.parse import Parse
 from emplot.model.text import Span
 from emplot.narrative.speech.features import token_features
+from emplot.narrative.speech.tagger import LABELS
 from emplot.narrative.speech.utterances import utterances_in
 from training.speech.english import rule_labels
-from training.speech.network import TARGETS
 from training.speech.passages import Passage
 
+TARGETS = (*LABELS, "frame")  # Finding speech tags is not needed later, but helps to learn the rest.
 GAP = 12  # Empty tokens between passages, like those that the tagger reads beyond the ends of a text.
 RAREST_CUE = 8
 UNSURE = 0.5  # The weight of labels by rule, and of tokens that the free indirect corpus left unmarked.

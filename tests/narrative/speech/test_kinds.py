@@ -7,6 +7,7 @@ from emplot.model.story import SpeechKind
 from emplot.model.text import LanguageCode
 from emplot.narrative.speech import find_speech, tagger
 from emplot.narrative.speech.features import token_features
+from emplot.storage.networks import UNKNOWN
 
 
 def found(text: str, language: LanguageCode, kind: SpeechKind) -> list[str]:
@@ -101,8 +102,8 @@ def test_the_size_of_a_batch_does_not_change_the_result(
     german_plot: emplot.Plot, monkeypatch: pytest.MonkeyPatch
 ) -> None:
     parse, encoding = annotate(german_plot.text, "de")
-    vocabulary, weights = tagger.trained()
-    features = token_features(parse, [], lambda cue: vocabulary.get(cue, tagger.UNKNOWN))
-    at_once = tagger.chances(features, encoding, weights)
+    network = tagger.load_tagger()
+    features = token_features(parse, [], lambda cue: network.vocabulary.get(cue, UNKNOWN))
+    at_once = tagger.predict_speech(features, encoding, network)
     monkeypatch.setattr(tagger, "WINDOWS", 2)
-    np.testing.assert_allclose(tagger.chances(features, encoding, weights), at_once, atol=1e-4)
+    np.testing.assert_allclose(tagger.predict_speech(features, encoding, network), at_once, atol=1e-4)

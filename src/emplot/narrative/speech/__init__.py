@@ -6,8 +6,9 @@ from emplot.model.story import Speech
 from emplot.narrative.speech.features import token_features
 from emplot.narrative.speech.labels import labelled_speech, speaker_labels
 from emplot.narrative.speech.spans import direct_speech, told_speech
-from emplot.narrative.speech.tagger import UNKNOWN, chances, trained
+from emplot.narrative.speech.tagger import load_tagger, predict_speech
 from emplot.narrative.speech.utterances import utterances_in
+from emplot.storage.networks import UNKNOWN
 
 
 def find_speech(parse: Parse, encoding: Encoding) -> tuple[Speech, ...]:
@@ -18,9 +19,9 @@ def find_speech(parse: Parse, encoding: Encoding) -> tuple[Speech, ...]:
     if not parse.tokens:
         return ()
     quotations = utterances_in(parse)
-    vocabulary, weights = trained()
-    features = token_features(parse, quotations, lambda cue: vocabulary.get(cue, UNKNOWN))
-    tagged = chances(features, encoding, weights)
+    tagger = load_tagger()
+    features = token_features(parse, quotations, lambda cue: tagger.vocabulary.get(cue, UNKNOWN))
+    tagged = predict_speech(features, encoding, tagger)
     labelled = labelled_speech(parse)
     scripted = {parse.tokens[parse.covering(span).start].paragraph for span in labelled}
     scripted |= {parse.tokens[label.start].paragraph for label in speaker_labels(parse)}

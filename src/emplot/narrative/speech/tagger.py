@@ -1,93 +1,83 @@
-"""The trained tagger: two bidirectional LSTMs with a step along the dependency tree between them, run in numpy.
+"""The trained tagger of speech: two bidirectional LSTMs with a step along the dependency tree between them.
 
-`training.speech` holds the same network in torch.
+`training.speech` trains it. See docs/models/speech.md.
 """
 
-from collections.abc import Mapping
-from functools import cache
+from math import ceil
 
 import numpy as np
+from numpy.typing import NDArray
+from scipy.special import expit
 
-from emplot.language.encoder import STATE_SCALE, Encoding, Vectors
+from emplot.language.encoder import Encoding, Vectors
 from emplot.model import progress
-from emplot.narrative.speech.features import Features, Numbers
-from emplot.storage.weights import arrays
+from emplot.narrative.speech.features import Features
+from emplot.storage.features import FeatureTable
+from emplot.storage.networks import Backend, Network, Tensor, Weights, bidirectional_lstm, linear, relu
+from emplot.storage.weights import load_network
 
 LABELS = ("direct", "indirect", "reported", "free_indirect")
-UNKNOWN = 0  # The number of a cue that the tagger has not learned, and of all cues beyond the ends of the text.
+DROPOUT = 0.2
 
 CORE = 288  # Tokens that one window tags,
 MARGIN = 40  # and that it reads on either side of them.
-WINDOWS = 48  # Read side by side: enough for quick matrix products, in little memory.
-
-Weights = Mapping[str, Vectors]
+WINDOWS = 64  # At most, read side by side: enough for quick matrix products, in little memory.
 
 
-@cache
-def trained() -> tuple[dict[str, int], Weights]:
-    """The tagger's vocabulary of cues, and its weights."""
-    weights = arrays("speech")
-    cues = weights["vocabulary"].tobytes().decode().split("\n")
-    return {cue: number for number, cue in enumerate(cues)}, weights
+def speech_network(
+    backend: Backend, weights: Weights, states: Tensor, cues: Tensor, windows: Tensor, verbs: Tensor, parents: Tensor
+) -> Tensor:
+    """Steps by windows by labels: the log-odds of `LABELS`, and of a speech tag, which only helps in training.
+
+    `states` and `cues` have a row for each token. The others are steps by windows: `windows` has the row of the token
+    that is read there, or -1 beyond the ends of the text, and `verbs` and `parents` the steps of its clause's verb and
+    of that verb's head.
+    """
+    xp = backend.xp
+    tokens = linear(weights, "states", states) + backend.embed(weights["cues"], cues)
+    embedded = xp.concatenate([tokens, xp.zeros_like(tokens[:1])])[windows]
+
+    def dropout(values: Tensor) -> Tensor:
+        return backend.dropout(values, DROPOUT, shared_axis=0)
+
+    first = dropout(bidirectional_lstm(backend, weights, "first", dropout(embedded)))
+    window = xp.arange(windows.shape[1])
+    mixed = linear(weights, "own", first)
+    mixed = mixed + linear(weights, "verb", first)[verbs, window] + linear(weights, "parent", first)[parents, window]
+    mixed = dropout(relu(mixed))
+    second = dropout(bidirectional_lstm(backend, weights, "second", mixed))
+    return linear(weights, "labels", xp.concatenate([second, mixed], axis=-1))
 
 
-def chances(features: Features, encoding: Encoding, weights: Weights) -> Vectors:
-    """For each token, the probability of each of `LABELS`. The kinds nest, so they need not add up to one."""
+def load_tagger() -> Network:
+    return load_network("speech", speech_network)
+
+
+def predict_speech(features: Features, encoding: Encoding, tagger: Network) -> Vectors:
+    """For each token of a text that has any, the probability of each of `LABELS`. They nest, so the sum may exceed 1."""
     count = len(features.cues)
-    found = [np.zeros((0, len(LABELS)), np.float32)]
-    for first in range(0, count, CORE * WINDOWS):
-        starts = np.arange(first, min(count, first + CORE * WINDOWS), CORE, dtype=np.int32) - MARGIN
-        places = starts + np.arange(min(CORE, count) + 2 * MARGIN, dtype=np.int32)[:, None]
-        scores = _scores(features, encoding, weights, places)[MARGIN:-MARGIN]
-        found.append(_sigmoid(scores).transpose(1, 0, 2).reshape(-1, len(LABELS)))
-        progress.report("Finding speech", min(count, first + CORE * WINDOWS), count)
-    return np.concatenate(found)[:count]
+    starts, probabilities = np.arange(0, count, CORE), []
+    for batch in np.array_split(starts, ceil(len(starts) / WINDOWS)):
+        windows = batch + np.arange(-MARGIN, min(CORE, count) + MARGIN)[:, None]
+        log_odds = _tag_windows(features, encoding, tagger, windows)[MARGIN:-MARGIN, :, : len(LABELS)]
+        probabilities.append(expit(log_odds).transpose(1, 0, 2).reshape(-1, len(LABELS)))
+        progress.report("Finding speech", min(int(batch[-1]) + CORE, count), count)
+    return np.concatenate(probabilities)[:count]
 
 
-def _scores(features: Features, encoding: Encoding, weights: Weights, places: Numbers) -> Vectors:
-    """`places` holds token numbers, a column for each window."""
-    inside = (places >= 0) & (places < len(features.cues))
-    tokens = np.clip(places, 0, len(features.cues) - 1)
-    low, high = int(tokens.min()), int(tokens.max()) + 1
-    told = encoding.packed_states[low:high].astype(np.float32) @ (weights["states.weight"].T / STATE_SCALE)
-    for column in features.cues[low:high].T:
-        told += weights["cues.weight"][column]
-    first = _both_ways(np.asarray(told[tokens - low] * inside[..., None], np.float32), weights, "first")
-    mixed = _product(first, weights["own.weight"]) + weights["own.bias"]
-    steps, windows = np.indices(places.shape)
-    for name, targets in (("verb", features.verbs), ("parent", features.parents)):
-        there = np.clip(steps + (targets[tokens] - tokens) * inside, 0, len(places) - 1)
-        mixed += _product(first, weights[f"{name}.weight"])[there, windows]
-    mixed = np.maximum(mixed, 0)
-    second = np.concatenate([_both_ways(mixed, weights, "second"), mixed], axis=-1)
-    return _product(second, weights["labels.weight"][: len(LABELS)]) + weights["labels.bias"][: len(LABELS)]
+def _tag_windows(features: Features, encoding: Encoding, tagger: Network, windows: NDArray[np.intp]) -> Vectors:
+    """`windows` is steps by windows, and holds indices of tokens, which may lie beyond the ends of the text."""
+    tokens = np.clip(windows, 0, len(features.cues) - 1)
+    inside, read = tokens == windows, slice(int(tokens.min()), int(tokens.max()) + 1)
+    steps = np.arange(len(windows))[:, None]
 
+    def steps_of(targets: NDArray[np.int32]) -> NDArray[np.intp]:
+        return np.clip(steps + (targets[tokens] - tokens) * inside, 0, len(windows) - 1)
 
-def _both_ways(inputs: Vectors, weights: Weights, layer: str) -> Vectors:
-    forward = _lstm(inputs, weights, layer, "l0")
-    return np.concatenate([forward, _lstm(inputs[::-1], weights, layer, "l0_reverse")[::-1]], axis=-1)
-
-
-def _lstm(inputs: Vectors, weights: Weights, layer: str, way: str) -> Vectors:
-    reading, recurring = (weights[f"{layer}.weight_{part}_{way}"].T for part in ("ih", "hh"))
-    bias = weights[f"{layer}.bias_ih_{way}"] + weights[f"{layer}.bias_hh_{way}"]
-    size = len(recurring)
-    # A sigmoid is a shifted tanh of half its input, so one call of tanh serves all four gates.
-    halves = np.repeat(np.array([0.5, 0.5, 1.0, 0.5], np.float32), size)
-    reading, recurring, bias, shift = reading * halves, recurring * halves, bias * halves, 1 - halves
-    outputs = np.empty((*inputs.shape[:2], size), np.float32)
-    state = memory = np.zeros_like(outputs[0])
-    for step, row in enumerate(inputs):
-        gates = np.tanh(row @ reading + state @ recurring + bias) * halves + shift
-        memory = gates[:, size : 2 * size] * memory + gates[:, :size] * gates[:, 2 * size : 3 * size]
-        outputs[step] = state = gates[:, 3 * size :] * np.tanh(memory)
-    return outputs
-
-
-def _product(inputs: Vectors, weight: Vectors) -> Vectors:
-    return (inputs.reshape(-1, inputs.shape[-1]) @ weight.T).reshape(*inputs.shape[:-1], -1)
-
-
-def _sigmoid(scores: Vectors) -> Vectors:
-    chances: Vectors = (np.tanh(scores / 2) + 1) / 2
-    return chances
+    return tagger(
+        states=FeatureTable.from_vectors("token state", encoding.states(read)),
+        cues=features.cues[read],
+        windows=np.where(inside, tokens - read.start, -1),
+        verbs=steps_of(features.verbs),
+        parents=steps_of(features.parents),
+    )
