@@ -4,7 +4,6 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 import torch
-from numpy.typing import ArrayLike
 from torch import Tensor, nn
 
 from emplot.storage.networks import UNKNOWN, Backend, Definition, Network
@@ -84,7 +83,6 @@ def export_network(
     network: Network,
     rows: Mapping[str, tuple[int, ...]],
     example: Mapping[str, np.ndarray],
-    extras: Mapping[str, ArrayLike] | None = None,
 ) -> None:
     """Writes `weights/<name>.npz`: the weights in half precision, and the names of the features.
 
@@ -102,7 +100,7 @@ def export_network(
     stored |= {f"example/{key}": values for key, values in inputs.items()} | {"example output": output}
     if network.vocabulary:
         stored["vocabulary"] = np.frombuffer("\n".join(network.vocabulary).encode(), np.uint8)
-    save_arrays(name, {**stored, **(extras or {})}, halve=False)
+    save_arrays(name, stored, halve=False)
 
 
 def _rounded(values: np.ndarray) -> np.ndarray:

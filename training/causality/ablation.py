@@ -13,7 +13,7 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 from transformers import AutoModel, AutoTokenizer
 
-from emplot.causality.classes import COLUMNS, INDEX, STAC, stac_table
+from emplot.causality.classes import COLUMNS, INDEX, STAC, stac_features
 from emplot.storage.cache import cached
 from emplot.storage.features import FeatureTable
 from evaluation import results
@@ -110,7 +110,7 @@ def main() -> None:
         figures[f"{name} index"] = scores(indexes[name])
         figures[f"{name} with predicted index"] = scores(vectors, indexes[name], dense=vectors.shape[1])
         figures[f"{name} with labelled index"] = scores(vectors, one_hot(rows), dense=vectors.shape[1])
-    features = stac_table([x.read for x in rows], shipped).values
+    features = stac_features([x.read for x in rows], shipped).values
     figures["shipped"] = {"xgboost": cross_validated(boosted, features, rows)}
     results.store("stac_ablation", figures)
     print(results.describe(figures))

@@ -80,10 +80,10 @@ def judged_links() -> Iterator[JudgedItems]:
             event_at = {spans[index]: event for index, event in event_of.items()}
             verdicts = {tuple(event_at.get(tuple(span)) for span in link["link"]): link["verdict"] for link in links}
             scored = ScoredChain(chain)
-            pairs = [(cause, effect) for cause, effect in verdicts if cause in scored.scores.get(effect, ())]
+            pairs = [(cause, effect) for cause, effect in verdicts if cause in scored.scores.causes.get(effect, ())]
             coverage.count("verdicts on links", len(links), len(pairs))
             if pairs:
-                features = scored.passages.features(pairs, scored.scores, scored.outgoing)
+                features = scored.confidence.features(pairs, scored.scores)
                 yield JudgedItems(work, features, np.array([verdicts[pair] for pair in pairs]))
 
 

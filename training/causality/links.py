@@ -1,44 +1,45 @@
 """Train the link scorer and the counterfactual: `python -m training.causality.links`.
 
-Train the classes, the eventfulness and the choice of events first: their output is among the evidence.
+Train the classes, the eventfulness and the choice of events first: their output is among the features.
 """
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 import torch
 
-from emplot.causality.classes import probabilities
 from emplot.causality.engine import Chain
 from emplot.causality.graph import build_chain
-from emplot.causality.local.counterfactual import alternatives, reversed_scores
+from emplot.causality.local.counterfactual import find_alternatives
 from emplot.causality.local.engine import NEEDED_DISTANT, NEEDED_NEXT, PROPOSED
 from emplot.causality.local.link_features import LinkFeatures
-from emplot.causality.local.link_scorer import Pairs, network_scores, pairs_of
+from emplot.causality.local.link_scorer import CandidateLinks, LinkScores, candidate_links, score_links
 from emplot.storage.features import FeatureTable
+from emplot.storage.networks import Network
+from emplot.storage.trees import Trees
 from evaluation.datasets import files
 from evaluation.datasets.matching import Coverage
 from evaluation.datasets.plots import FOLDS, everyday_stories, fold_of, is_novel, labelled_works, linked_passages
 from evaluation.datasets.texts import analyse_story
 from evaluation.measures.links import link_scores
 from training.causality.chains import chain_at
-from training.causality.network import fit_network
+from training.causality.network import export_link_network, fit_link_network
 from training.trees import SEED, fit_trees
-from training.weights import save_arrays, save_trees
+from training.weights import save_trees
 
 CYOA_PATHS = 5  # All paths run through one story, so more of them only repeat it.
 FAR, FAR_SHARE = 6, 0.25  # Of the pairs further apart that are no link, this share is kept and weighed up.
 
 
 @dataclass(frozen=True)
-class Sample:
-    """A chain's candidate pairs with their evidence. A label is 1, 0, or -1 where nobody judged the pair."""
+class LabelledChain:
+    """A chain's candidate links with their features. A label is 1, 0, or -1 where nobody judged the pair."""
 
     source: str
     gold: dict[str, Any]
-    pairs: Pairs
+    links: CandidateLinks
     labels: np.ndarray
     centred: np.ndarray
 
@@ -48,111 +49,101 @@ class Sample:
 
     @property
     def weights(self) -> np.ndarray:
-        gaps = self.pairs.places[:, 1] - self.pairs.places[:, 0]
+        gaps = self.links.gaps
         thinned = (self.labels == 0) & ((gaps > FAR) | (gaps < -1))
         drawn = np.random.default_rng([SEED, len(gaps)]).random(len(gaps)) < FAR_SHARE
         return np.where(thinned, drawn / FAR_SHARE, self.labels >= 0)
 
 
-def sample_of(source: str, gold: dict[str, Any], chain: Chain) -> Sample:
+def label_chain(source: str, gold: dict[str, Any], chain: Chain) -> LabelledChain:
     """`gold` has the `edges` between the chain's events, and the `judged` pairs if not all were."""
-    evidence = LinkFeatures(chain, *probabilities(chain.sentences))
-    pairs, edges = pairs_of(chain, evidence), {tuple(edge) for edge in gold["edges"]}
+    features = LinkFeatures(chain)
+    links, edges = candidate_links(features), {tuple(edge) for edge in gold["edges"]}
     judged = {tuple(pair) for pair in gold["judged"]} if "judged" in gold else None
-    named = map(tuple, pairs.places.tolist())
-    labels = [-1 if judged is not None and pair not in judged else pair in edges for pair in named]
-    return Sample(source, gold, pairs, np.array(labels, int), evidence.centred)
+    pairs = map(tuple, links.pairs.tolist())
+    labels = [-1 if judged is not None and pair not in judged else pair in edges for pair in pairs]
+    return LabelledChain(source, gold, links, np.array(labels, int), features.centred)
 
 
-def extracted() -> Iterator[Sample]:
+def extracted() -> Iterator[LabelledChain]:
     """The labelled links between a work's own sentences. A link within one sentence is left out."""
     with Coverage() as coverage:
         for work in linked_passages():
             chain, event_of = chain_at(analyse_story(work["text"], work["lang"]), work["spans"], coverage)
             edges = {(event_of[a], event_of[b]) for a, b in work["edges"] if a in event_of and b in event_of}
             if len(chain.sentences) > 1:
-                yield sample_of("extracted", {"id": work["id"], "edges": [[a, b] for a, b in edges if a != b]}, chain)
+                yield label_chain("extracted", {"id": work["id"], "edges": [[a, b] for a, b in edges if a != b]}, chain)
 
 
-def given() -> Iterator[Sample]:
+def given() -> Iterator[LabelledChain]:
     for gold in labelled_works():
-        yield sample_of("paraphrased", gold, build_chain([event["text"] for event in gold["events"]], gold["lang"]))
+        yield label_chain("paraphrased", gold, build_chain([event["text"] for event in gold["events"]], gold["lang"]))
     for gold in files.records("cyoa-paths", "train")[:CYOA_PATHS]:
-        yield sample_of("cyoa", gold, build_chain(gold["events"], "en"))
+        yield label_chain("cyoa", gold, build_chain(gold["events"], "en"))
     for gold in everyday_stories():
-        yield sample_of("everyday", gold, build_chain(gold["events"], "en"))
+        yield label_chain("everyday", gold, build_chain(gold["events"], "en"))
 
 
-def fit_link_trees(samples: Sequence[Sample]):
-    table = np.vstack([x.pairs.table[x.weights > 0] for x in samples])
-    labels, weights = (
-        np.concatenate([getattr(x, name)[x.weights > 0] for x in samples]) for name in ("labels", "weights")
-    )
+def fit_scorer(chains: Sequence[LabelledChain]) -> tuple[Trees, Network]:
+    labelled = [(chain.links, chain.labels, chain.weights) for chain in chains]
+    table = FeatureTable.concatenate(links.features[weights > 0] for links, _, weights in labelled)
+    labels = np.concatenate([labels[weights > 0] for _, labels, weights in labelled])
+    weights = np.concatenate([weights[weights > 0] for _, _, weights in labelled])
     settings = {"max_depth": 6, "eta": 0.05, "colsample_bytree": 0.35, "min_child_weight": 5, "lambda": 5}
-    return fit_trees(
-        FeatureTable.from_vectors("feature", table), labels, 300, weights, objective="binary:logistic", **settings
-    )
+    return fit_trees(table, labels, 300, weights, objective="binary:logistic", **settings), fit_link_network(labelled)
 
 
-def fit_scorer(samples: Sequence[Sample], *, save: bool = False) -> Callable[[Pairs], np.ndarray]:
-    trees, network = fit_link_trees(samples), fit_network([(x.pairs, x.labels, x.weights) for x in samples])
-    if save:
-        save_trees("causality/links", trees)
-        save_arrays("causality/links", network)
-    return lambda pairs: (
-        (trees.predict(FeatureTable.from_vectors("feature", pairs.table)) + network_scores(pairs, network)) / 2
-    )
+def scores_out_of_fold(chains: Sequence[LabelledChain]) -> list[np.ndarray]:
+    scorers = [fit_scorer([chain for chain in chains if chain.fold != fold]) for fold in range(FOLDS)]
+    return [score_links(chain.links, *scorers[chain.fold]) for chain in chains]
 
 
-def scores_out_of_fold(samples: Sequence[Sample]) -> list[np.ndarray]:
-    models = [fit_scorer([x for x in samples if x.fold != fold]) for fold in range(FOLDS)]
-    return [models[sample.fold](sample.pairs) for sample in samples]
+def counterfactual_features(chain: LabelledChain, scores: np.ndarray, rows: np.ndarray) -> FeatureTable:
+    """For those rows of the chain's candidate links, given the scores of all."""
+    by_pair, pairs = LinkScores.from_pairs(chain.links.pairs, scores), chain.links.pairs[rows].tolist()
+    return FeatureTable.from_rows([find_alternatives(*pair, by_pair, chain.centred).features for pair in pairs])
 
 
-def necessity_table(sample: Sample, flat: np.ndarray, places: np.ndarray) -> FeatureTable:
-    scores = sample.pairs.by_effect(flat)
-    outgoing = reversed_scores(scores)
-    rows = [
-        alternatives(a, b, scores, outgoing, sample.centred).features for a, b in sample.pairs.places[places].tolist()
-    ]
-    return FeatureTable.from_rows(rows)
-
-
-def fit_necessity(samples: Sequence[Sample], scores: Sequence[np.ndarray]):
-    places = [np.flatnonzero((flat >= PROPOSED / 2) & (x.labels >= 0)) for x, flat in zip(samples, scores, strict=True)]
-    kept = [row for row in zip(samples, scores, places, strict=True) if len(row[2])]
-    table = FeatureTable.concatenate(necessity_table(*row) for row in kept)
-    labels = np.concatenate([sample.labels[chosen] for sample, _, chosen in kept])
+def fit_counterfactual(chains: Sequence[LabelledChain], scores: Sequence[np.ndarray]) -> Trees:
+    """Trees that tell the true links among those that the scorer proposes, or nearly does."""
+    tables, labels = [], []
+    for chain, own_scores in zip(chains, scores, strict=True):
+        if len(rows := np.flatnonzero((own_scores >= PROPOSED / 2) & (chain.labels >= 0))):
+            tables.append(counterfactual_features(chain, own_scores, rows))
+            labels.append(chain.labels[rows])
+    table = FeatureTable.concatenate(tables)
     rising = tuple(int(name == "score") for name in table.names)
     settings = {"max_depth": 3, "eta": 0.04, "min_child_weight": 30, "monotone_constraints": rising}
-    return fit_trees(table, labels, 150, objective="binary:logistic", **settings)
+    return fit_trees(table, np.concatenate(labels), 150, objective="binary:logistic", **settings)
 
 
-def print_thresholds(samples: Sequence[Sample], scores: Sequence[np.ndarray], necessity) -> None:
-    """Cross-validated F1, of all links and of distant ones, around the two thresholds."""
+def print_thresholds(chains: Sequence[LabelledChain], scores: Sequence[np.ndarray], counterfactual: Trees) -> None:
+    """Cross-validated F1 on the paraphrased stories, of all links and of distant ones, around the two thresholds."""
     judged = []
-    for sample, flat in zip(samples, scores, strict=True):
-        if (
-            sample.source == "paraphrased"
-            and not is_novel(sample.gold)
-            and len(places := np.flatnonzero(flat >= PROPOSED))
-        ):
-            chances = necessity.predict(necessity_table(sample, flat, places))
-            links = map(tuple, sample.pairs.places[places].tolist())
-            judged.append((sample.gold, list(zip(links, chances, strict=True))))
+    for chain, own_scores in zip(chains, scores, strict=True):
+        rows = np.flatnonzero(own_scores >= PROPOSED)
+        if chain.source == "paraphrased" and not is_novel(chain.gold) and len(rows):
+            needed = counterfactual.predict(counterfactual_features(chain, own_scores, rows))
+            judged.append((chain.gold, dict(zip(map(tuple, chain.links.pairs[rows].tolist()), needed, strict=True))))
     for near in NEEDED_NEXT + np.array([-0.07, 0, 0.07]):
         for far in NEEDED_DISTANT + np.array([-0.04, 0, 0.04]):
-            kept = [(gold, {x for x, p in links if p >= (near if x[1] - x[0] == 1 else far)}) for gold, links in judged]
+            kept = [(gold, _surviving(needed, near, far)) for gold, needed in judged]
             f1 = {name: score.value for name, score in link_scores(kept).items()}
             print(f"next {near:.2f}, distant {far:.2f}: F1 {f1['all']:.3f}, distant {f1['distant']:.3f}")
 
 
-def train(samples: Sequence[Sample]) -> None:
-    scores = scores_out_of_fold(samples)
-    necessity = fit_necessity(samples, scores)
-    save_trees("causality/counterfactual", necessity)
-    fit_scorer(samples, save=True)
-    print_thresholds(samples, scores, necessity)
+def _surviving(needed: dict[tuple[int, int], float], near: float, far: float) -> set[tuple[int, int]]:
+    return {(cause, effect) for (cause, effect), p in needed.items() if p >= (near if effect - cause == 1 else far)}
+
+
+def train(chains: Sequence[LabelledChain]) -> None:
+    scores = scores_out_of_fold(chains)
+    counterfactual = fit_counterfactual(chains, scores)
+    trees, network = fit_scorer(chains)
+    save_trees("causality/counterfactual", counterfactual)
+    save_trees("causality/links", trees)
+    export_link_network(network)
+    print_thresholds(chains, scores, counterfactual)
 
 
 if __name__ == "__main__":

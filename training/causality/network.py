@@ -1,69 +1,91 @@
-"""The small network that scores links beside the trees. `emplot.causality.local.link_scorer` runs it without torch."""
+"""Fitting the network of `emplot.causality.local.link_scorer`, which scores links beside the trees."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 
 import numpy as np
 import torch
-from torch.nn import Linear
-from torch.nn.functional import binary_cross_entropy_with_logits, dropout
+from torch.nn.functional import binary_cross_entropy_with_logits
 
-from emplot.causality.local.link_scorer import Pairs
+from emplot.causality.local.link_scorer import CandidateLinks, link_network
+from emplot.storage.features import FeatureTable
+from emplot.storage.networks import Network
+from training.networks import Trainable, export_network, linear_layer
 from training.trees import SEED
 
 RANK, HIDDEN, EPOCHS = 32, 48, 5
-VECTOR_GAIN = 5.0  # Unit vectors have tiny entries beside the evidence.
+VECTOR_GAIN = 5.0  # Unit vectors have tiny entries beside the other features.
 BATCH_PAIRS = 600  # Whole chains are gathered until a step has about this many judged pairs.
 
 
-def fit_network(chains: Sequence[tuple[Pairs, np.ndarray, np.ndarray]]) -> dict[str, np.ndarray]:
-    """From each chain's pairs, their labels, and the weight of each label."""
+@dataclass(frozen=True)
+class _JudgedPairs:
+    """One chain's `events`, and a row of the rest for each of its pairs that has a weight."""
+
+    events: FeatureTable
+    pairs: np.ndarray
+    features: FeatureTable
+    labels: np.ndarray
+    weights: np.ndarray
+
+
+def fit_link_network(labelled: Sequence[tuple[CandidateLinks, np.ndarray, np.ndarray]]) -> Network:
+    """From each chain's candidate links, their labels, and the weight of each label."""
     torch.manual_seed(SEED)
-    tables = [pairs.squashed()[weights > 0] for pairs, _, weights in chains]
-    mean, spread = np.vstack(tables).mean(axis=0), np.vstack(tables).std(axis=0) + 0.1
-    rows = [
-        (
-            pairs.events * VECTOR_GAIN,
-            pairs.places[weights > 0],
-            (table - mean) / spread,
-            labels[weights > 0],
-            weights[weights > 0],
-        )
-        for (pairs, labels, weights), table in zip(chains, tables, strict=True)
-    ]
-    width = chains[0][0].events.shape[1]
-    sizes = {"cause": (width, RANK), "effect": (width, RANK), "evidence": (len(mean), HIDDEN)}
-    sizes |= {"meaning": (3 * RANK, HIDDEN), "output": (HIDDEN, 1)}
-    layers = torch.nn.ModuleDict({name: Linear(*size) for name, size in sizes.items()})
-    layers.output.bias.data.fill_(-3)
-    batches = [batch for _ in range(EPOCHS) for batch in _batches([len(table) for table in tables])]
-    optimiser = torch.optim.AdamW(layers.parameters(), weight_decay=0.5, fused=True)
+    chains = []
+    for links, labels, weights in labelled:
+        kept = weights > 0
+        features = links.network_features()[kept]
+        chains.append(_JudgedPairs(links.events, links.pairs[kept], features, labels[kept], weights[kept]))
+    features, events = FeatureTable.concatenate(chain.features for chain in chains), chains[0].events
+    network = _initial_network(features, len(events.names))
+    batches = [batch for _ in range(EPOCHS) for batch in _batches(chains)]
+    optimiser = torch.optim.AdamW(network.parameters(), weight_decay=0.5, fused=True)
     schedule = torch.optim.lr_scheduler.OneCycleLR(optimiser, 4e-3, total_steps=len(batches))
     for batch in batches:
-        events, places, table, labels, weights = zip(*(rows[i] for i in batch), strict=True)
-        places = [own + first for own, first in zip(places, np.cumsum([0, *map(len, events)]), strict=False)]
-        events, places, table, labels, weights = (
-            torch.from_numpy(np.concatenate(x)) for x in (events, places, table, labels, weights)
-        )
-        events = dropout(events, 0.3)
-        cause, effect = layers.cause(events)[places[:, 0]], layers.effect(events)[places[:, 1]]
-        hidden = layers.evidence(table) + layers.meaning(torch.cat([cause, effect, cause * effect], 1))
-        odds = layers.output(dropout(hidden.relu(), 0.2))[:, 0]
         optimiser.zero_grad()
-        (
-            binary_cross_entropy_with_logits(odds, labels.float(), weights.float(), reduction="sum") / BATCH_PAIRS
-        ).backward()
+        _loss(network, batch).backward()
         optimiser.step()
         schedule.step()
-    trained = {name: value.numpy() for name, value in layers.state_dict().items()} | {"mean": mean, "spread": spread}
-    return trained | {name: trained[name] * VECTOR_GAIN for name in ("cause.weight", "effect.weight")}
+    return network.to_network({"features": features.names, "events": events.names})
 
 
-def _batches(sizes: Sequence[int]) -> list[list[int]]:
-    batches, held = [], BATCH_PAIRS
-    for chain in torch.randperm(len(sizes)).tolist():
-        if held >= BATCH_PAIRS:
+def export_link_network(network: Network) -> None:
+    pairs = np.array([[0, 1], [0, 2], [1, 2], [2, 0]])
+    export_network("causality/links", network, {"features": (len(pairs),), "events": (3,)}, {"pairs": pairs})
+
+
+def _initial_network(features: FeatureTable, event_width: int) -> Trainable:
+    weights = {
+        **linear_layer("cause", event_width, RANK),
+        **linear_layer("effect", event_width, RANK),
+        **linear_layer("features", len(features.names), HIDDEN),
+        **linear_layer("meaning", 3 * RANK, HIDDEN),
+        **linear_layer("output", HIDDEN, 1),
+    }
+    weights["output bias"].fill_(-3)
+    statistics = {"mean": features.values.mean(axis=0), "spread": features.values.std(axis=0) + 0.1}
+    return Trainable(link_network, weights, fixed=statistics, gains={"cause": VECTOR_GAIN, "effect": VECTOR_GAIN})
+
+
+def _loss(network: Trainable, batch: Sequence[_JudgedPairs]) -> torch.Tensor:
+    first_events = np.cumsum([0, *(len(chain.events) for chain in batch[:-1])])
+    log_odds = network(
+        features=np.concatenate([chain.features.values for chain in batch]),
+        events=np.concatenate([chain.events.values for chain in batch]),
+        pairs=np.concatenate([chain.pairs + first for chain, first in zip(batch, first_events, strict=True)]),
+    )
+    labels = torch.from_numpy(np.concatenate([chain.labels for chain in batch], dtype=np.float32))
+    weights = torch.from_numpy(np.concatenate([chain.weights for chain in batch], dtype=np.float32))
+    return binary_cross_entropy_with_logits(log_odds, labels, weights, reduction="sum") / BATCH_PAIRS
+
+
+def _batches(chains: Sequence[_JudgedPairs]) -> list[list[_JudgedPairs]]:
+    batches, pairs = [], BATCH_PAIRS
+    for index in torch.randperm(len(chains)).tolist():
+        if pairs >= BATCH_PAIRS:
             batches.append([])
-            held = 0
-        batches[-1].append(chain)
-        held += sizes[chain]
+            pairs = 0
+        batches[-1].append(chains[index])
+        pairs += len(chains[index].pairs)
     return batches

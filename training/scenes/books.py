@@ -22,8 +22,8 @@ HELD_OUT = "to-build-a-fire"  # It has model-made labels, but is also in the hel
 
 
 @dataclass(frozen=True)
-class Book:
-    """`starts` and `breaks` are numbers of sentences: where scenes begin, and where the author marked a break."""
+class SceneBook:
+    """A labelled book. `starts` and `breaks` are indices of sentences: the scenes' first, and marked breaks."""
 
     title: str
     language: LanguageCode
@@ -32,17 +32,17 @@ class Book:
     breaks: list[int]
 
 
-def published(split: str) -> Iterator[Book]:
+def published(split: str) -> Iterator[SceneBook]:
     for language in sorted(LANGUAGE_NAMES):
         for record in files.records(f"scenes-{language}", split):
             starts = [scene["start"] for scene in record["scenes"]]
-            yield book(record["title"], with_chapters(record["text"], language), starts)
+            yield describe_book(record["title"], with_chapters(record["text"], language), starts)
 
 
-def model_labelled() -> Iterator[Book]:
+def model_labelled() -> Iterator[SceneBook]:
     for story in story_graphs.labelled():
         if HELD_OUT not in story_graphs.sources()[story["id"]]["file"]:
-            yield book(story["id"], Text(story["text"], story["lang"]), story["scene_starts"])
+            yield describe_book(story["id"], Text(story["text"], story["lang"]), story["scene_starts"])
 
 
 def with_chapters(content: str, language: LanguageCode) -> Text:
@@ -52,9 +52,9 @@ def with_chapters(content: str, language: LanguageCode) -> Text:
         return read_book(path, language=language, verbatim=True)
 
 
-def book(title: str, text: Text, starts: list[int]) -> Book:
+def describe_book(title: str, text: Text, starts: list[int]) -> SceneBook:
     parse, encoding = annotate(text.content, text.language)
     quoted = [Speech(x.start, x.end, "direct") for x in find_quotations(parse) if is_utterance(parse, x)]
     sentences = describe_sentences(parse, encoding, clauses_of(parse), quoted)
     rows = {int(np.abs(sentences.starts - start).argmin()) for start in starts} - {0}
-    return Book(title, text.language, sentences, sorted(rows), sorted(marked_breaks(text, parse, sentences)))
+    return SceneBook(title, text.language, sentences, sorted(rows), sorted(marked_breaks(text, parse, sentences)))

@@ -24,7 +24,7 @@ from emplot.narrative.narration import find_narration
 from emplot.narrative.presence import Presence, predict_presence
 from emplot.narrative.scenes import find_scene_starts
 from emplot.narrative.scenes.file import read_scene_starts
-from emplot.narrative.scenes.staged import staged_presence, staged_starts
+from emplot.narrative.scenes.model_scenes import model_presence, model_scene_starts
 from emplot.narrative.stage_cache import remembered_cast, remembered_model_cast, remembered_starts
 from emplot.narrative.story import Cast, Story
 from emplot.narrative.vocabulary import scene_words
@@ -114,7 +114,7 @@ def scene_starts(book: AnnotatedText, casting: AmendedCast, min_words: int | Non
             text, book.parse, book.encoding, book.clauses, cast.dialogue, min_words, cast.tellings
         ),
     )
-    return staged_starts(text.content, casting.staged, starts, min_words) if casting.staged else starts
+    return model_scene_starts(text.content, casting.staged, starts, min_words) if casting.staged else starts
 
 
 def story_of(book: AnnotatedText, casting: AmendedCast, starts: Sequence[int], scales: Scales) -> Story:
@@ -124,7 +124,7 @@ def story_of(book: AnnotatedText, casting: AmendedCast, starts: Sequence[int], s
     spans = list(map(Span, starts, [*starts[1:], len(text.content)])) if text.content else []
     narration = find_narration(book.parse, book.clauses, cast, book.speech)
     if casting.model_cast:
-        stated = [*staged_presence(spans, casting.staged, casting.model_cast, cast), *stated]
+        stated = [*model_presence(spans, casting.staged, casting.model_cast, cast), *stated]
     present = predict_presence(spans, text, narration, cast, book.probes, stated)
     by_scene = [extract_triples(span, number, narration) for number, span in enumerate(spans)]
     triples = [triple for scene in by_scene for triple in scene]

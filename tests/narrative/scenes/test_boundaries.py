@@ -7,13 +7,13 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from emplot.narrative.scenes.boundaries import first_sentences, joined, threshold_for
+from emplot.narrative.scenes.boundaries import first_sentences, join_short_scenes, threshold_for
 
 
-def scenes(chances, breaks=()):
+def scenes(probabilities, breaks=()):
     """In a text of forty sentences of ten words."""
     likely = np.zeros(40, np.float32)
-    likely[list(chances)] = list(chances.values())
+    likely[list(probabilities)] = list(probabilities.values())
     return first_sentences(likely, np.arange(41) * 10, breaks, 0.3, 0)
 
 
@@ -37,7 +37,7 @@ def test_a_chapter_s_first_sentence_is_no_boundary_beside_its_heading():
     ],
 )
 def test_a_short_scene(rows, breaks, expected):
-    assert joined(rows, np.arange(41) * 10, breaks, 50) == expected
+    assert join_short_scenes(rows, np.arange(41) * 10, breaks, 50) == expected
 
 
 def test_a_story_is_cut_finer_than_a_novel_but_all_novels_alike():
@@ -50,9 +50,9 @@ def test_a_story_is_cut_finer_than_a_novel_but_all_novels_alike():
     st.integers(0, 300),
 )
 def test_scenes_begin_at_the_start_and_none_is_too_short(sentences, min_words):
-    lengths, chances, marked = zip(*sentences, strict=True)
+    lengths, probabilities, marked = zip(*sentences, strict=True)
     places, breaks = np.cumsum([0, *lengths]), {row for row, mark in enumerate(marked) if mark and row}
-    rows = first_sentences(np.array(chances), places, breaks, 0.3, min_words)
+    rows = first_sentences(np.array(probabilities), places, breaks, 0.3, min_words)
     sizes = [places[end] - places[start] for start, end in pairwise([*rows, len(lengths)])]
     assert rows[0] == 0
     assert min(sizes) >= max(1, min(min_words, places[-1]))

@@ -1,6 +1,7 @@
-"""What tells whether a reader would agree to a link between two events of a book.
+"""The features from which trees predict whether a reader would agree to a link between two events of a book.
 
-The scorer reads the two events. This also reads how they stand in the text, and learned from verdicts on links.
+The link scorer reads the two events. These features add how they stand in the text. The trees learned from
+model-labelled verdicts on links, in `training.causality.filters`.
 """
 
 from collections.abc import Sequence
@@ -9,8 +10,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from emplot.causality.classes import STAC
-from emplot.causality.local.counterfactual import Scores
 from emplot.causality.local.link_features import LinkFeatures
+from emplot.causality.local.link_scorer import EventPair, LinkScores
 from emplot.causality.local.times import Time, may_precede, times_of
 from emplot.causality.sentences import word_classes
 from emplot.language.encoder import Vectors, unit
@@ -19,15 +20,14 @@ from emplot.model.text import Span, place_of, within
 from emplot.narrative.story import Story
 from emplot.storage.features import FeatureTable
 
-Pair = tuple[int, int]
-
 _OPENERS = ("cause", "result", "contrast", "sudden", "end")
+_VERB_CLASSES = ("order", "plan", "tell", "learn", "feel", "harm", "move")
 _SURROUNDINGS = 4  # Sentences on either side.
 
 
 @dataclass(frozen=True, slots=True)
-class _Passage:
-    """An event in its place. `people` are those whom it mentions, and `surroundings` is the meaning of its page."""
+class _EventContext:
+    """Where an event is told. It mentions `people`, and `surroundings` is the vector of the sentences around it."""
 
     sentence: int
     token: int
@@ -39,36 +39,36 @@ class _Passage:
     people: frozenset[str]
     time: Time
     surroundings: Vectors
-    alone: dict[str, float]
+    features: dict[str, float]
 
 
-class Passages:
-    """The events of a chain as they stand in their book."""
+class ConfidenceFeatures:
+    """How the events of a chain stand in their book: who tells them, when, and how far apart."""
 
-    def __init__(self, story: Story, evidence: LinkFeatures) -> None:
-        self._story, self._evidence, self._spoken = story, evidence, evidence.spoken
-        self._centre, events = story.encoding.sentences.mean(axis=0), evidence.chain.events
-        self._passages = list(map(self._passage, range(len(events)), events, times_of(story, events)))
+    def __init__(self, story: Story, links: LinkFeatures) -> None:
+        self._story, self._links, self._spoken = story, links, links.spoken
+        self._centre, events = story.encoding.sentences.mean(axis=0), links.chain.events
+        self._contexts = list(map(self._context, range(len(events)), events, times_of(story, events)))
 
     def in_order(self, cause: int, effect: int) -> bool:
         """Whether the cause can have come first in the story's world."""
-        first, second = self._passages[cause], self._passages[effect]
+        first, second = self._contexts[cause], self._contexts[effect]
         return may_precede(first.time, second.time, second.sentence - first.sentence)
 
-    def features(self, pairs: Sequence[Pair], scores: Scores, outgoing: Scores) -> FeatureTable:
-        rows = [self._between(*pair) | _standing(*pair, scores, outgoing) for pair in pairs]
+    def features(self, pairs: Sequence[EventPair], scores: LinkScores) -> FeatureTable:
+        rows = [self._between(*pair) | _against_rivals(*pair, scores) for pair in pairs]
         return FeatureTable.from_rows(rows)
 
-    def _passage(self, place: int, event: Event, time: Time) -> _Passage:
+    def _context(self, index: int, event: Event, time: Time) -> _EventContext:
         story, span = self._story, Span(event.start or 0, event.end or 0)
         tokens, classes = story.parse.covering(span), word_classes(story.parse.language)
         first, speech = story.parse.tokens[tokens.start], place_of(span.start, self._spoken)
         around = story.encoding.sentences[max(first.sentence - _SURROUNDINGS, 0) : first.sentence + _SURROUNDINGS + 1]
         opening = story.parse.tokens[max(first.i - 2, story.parse.sentences[first.sentence].start) : first.i + 3]
         openers = {name for word in opening for name in classes.get(word.lower, ())}
-        cues, people = self._evidence.chain.sentences[place].cues, {x.character for x in within(span, story.mentions)}
-        alone = {
-            "moment": self._evidence.moments[place],
+        cues, people = self._links.chain.sentences[index].cues, {x.character for x in within(span, story.mentions)}
+        features = {
+            "eventfulness": self._links.eventfulness[index],
             "tokens": len(tokens),
             "people": len(people),
             "spoken": speech is not None,
@@ -77,12 +77,9 @@ class Passages:
             "negated": "negated" in cues,
             **{f"is {name}": event.stac == name for name in STAC},
             **{f"opens with {name}": name in openers for name in _OPENERS},
-            **{
-                f"has {name}": f"has={name}" in cues
-                for name in ("order", "plan", "tell", "learn", "feel", "harm", "move")
-            },
+            **{f"has {name}": f"has={name}" in cues for name in _VERB_CLASSES},
         }
-        return _Passage(
+        return _EventContext(
             first.sentence,
             first.i,
             first.paragraph,
@@ -93,19 +90,20 @@ class Passages:
             frozenset(people),
             time,
             unit(around.mean(axis=0) - self._centre),
-            alone,
+            features,
         )
 
     def _between(self, cause: int, effect: int) -> dict[str, float]:
-        first, second, evidence = self._passages[cause], self._passages[effect], self._evidence
-        events, shared = evidence.chain.events, evidence.shared_weights(cause, effect)
+        first, second, links = self._contexts[cause], self._contexts[effect], self._links
+        events, shared = links.chain.events, links.shared_rarities(cause, effect)
         return {
-            **{f"cause {name}": value for name, value in first.alone.items()},
-            **{f"effect {name}": value for name, value in second.alone.items()},
-            **{
-                f"{x}s between": getattr(second, x) - getattr(first, x)
-                for x in ("sentence", "token", "paragraph", "scene", "chapter")
-            },
+            **{f"cause {name}": value for name, value in first.features.items()},
+            **{f"effect {name}": value for name, value in second.features.items()},
+            "sentences between": second.sentence - first.sentence,
+            "tokens between": second.token - first.token,
+            "paragraphs between": second.paragraph - first.paragraph,
+            "scenes between": second.scene - first.scene,
+            "chapters between": second.chapter - first.chapter,
             "events between": effect - cause,
             "one speech": first.speech is not None and first.speech == second.speech,
             "one speaker": first.speaker is not None and first.speaker == second.speaker,
@@ -114,19 +112,19 @@ class Passages:
             "agent is in the cause": events[effect].agent in first.people,
             "people shared": len(first.people & second.people),
             "share of people shared": len(first.people & second.people) / (len(first.people | second.people) + 1),
-            "connective": evidence.connective(cause, effect) is not None,
+            "connective": links.connective(cause, effect) is not None,
             "words shared": sum(shared),
             "rarest word shared": max(shared, default=0),
-            "likeness": float(evidence.centred[cause] @ evidence.centred[effect]),
-            "likeness of the verbs": float(evidence.verbs[cause] @ evidence.verbs[effect]),
-            "likeness of the pages": float(first.surroundings @ second.surroundings),
+            "similarity": float(links.centred[cause] @ links.centred[effect]),
+            "similarity of the verbs": float(links.verbs[cause] @ links.verbs[effect]),
+            "similarity of the surroundings": float(first.surroundings @ second.surroundings),
         }
 
 
-def _standing(cause: int, effect: int, scores: Scores, outgoing: Scores) -> dict[str, float]:
-    """The scorer's opinion, and how it compares with that of the link's rivals."""
-    score = scores[effect][cause]
-    causes, effects = (np.array(list(own.values())) for own in (scores[effect], outgoing[cause]))
+def _against_rivals(cause: int, effect: int, scores: LinkScores) -> dict[str, float]:
+    """The link's score, and how it compares with those of the effect's other causes and the cause's other effects."""
+    score = scores.of(cause, effect)
+    causes, effects = (np.array(list(own.values())) for own in (scores.causes[effect], scores.effects[cause]))
     return {
         "score": score,
         "share among the causes": score / causes.sum(),

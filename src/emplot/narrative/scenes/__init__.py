@@ -9,9 +9,9 @@ from emplot.model.story import Speech
 from emplot.model.text import Span, Text
 from emplot.narrative.scenes.boundaries import MIN_WORDS, first_sentences, threshold_for
 from emplot.narrative.scenes.breaks import marked_breaks
-from emplot.narrative.scenes.network import chances
+from emplot.narrative.scenes.network import predict_scene_starts, scene_network
 from emplot.narrative.scenes.sentences import describe_sentences
-from emplot.storage.weights import arrays
+from emplot.storage.weights import arrays, load_network
 
 
 def find_scene_starts(
@@ -31,8 +31,10 @@ def find_scene_starts(
     sentences = describe_sentences(parse, encoding, clauses, speech)
     if len(sentences.starts) < 2:
         return [0]
-    weights, breaks = arrays("scenes"), marked_breaks(text, parse, sentences, tellings)
-    threshold = threshold_for(int(sentences.places[-1]), float(weights[f"threshold {text.language}"]))
+    probabilities = predict_scene_starts(sentences, load_network("scenes", scene_network))
+    breaks = marked_breaks(text, parse, sentences, tellings)
+    in_a_novel = float(arrays("scene-thresholds")[text.language])
+    threshold = threshold_for(int(sentences.words_before[-1]), in_a_novel)
     shortest = MIN_WORDS if min_words is None else min_words
-    rows = first_sentences(chances(sentences, weights), sentences.places, breaks, threshold, shortest)
-    return [0, *(breaks.get(row, int(sentences.starts[row])) for row in rows[1:])]
+    firsts = first_sentences(probabilities, sentences.words_before, breaks, threshold, shortest)
+    return [0, *(breaks.get(sentence, int(sentences.starts[sentence])) for sentence in firsts[1:])]

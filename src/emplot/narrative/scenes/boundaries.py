@@ -1,4 +1,8 @@
-"""From a probability for each sentence to a few boundaries."""
+"""Choosing scene boundaries from the probability that a scene begins at each sentence.
+
+`words_before` always counts the words before each sentence, and ends with the total. `breaks` are the sentences before
+which the author marked a break.
+"""
 
 from collections.abc import Collection, Iterable
 
@@ -7,7 +11,7 @@ from numpy.typing import NDArray
 
 from emplot.language.encoder import Vectors
 
-Places = NDArray[np.int64]
+WordCounts = NDArray[np.int64]
 
 # Words, chosen on the development books. A change of scene often spreads over a few sentences, so a boundary
 # gathers the probability within REACH, and allows no other within SPACING.
@@ -21,46 +25,52 @@ STORY_THRESHOLD = 0.3  # On held-out model-labelled stories this gives as many s
 
 
 def threshold_for(words: int, in_a_novel: float) -> float:
+    """The probability that a boundary needs in a text of so many words, given the threshold for a novel."""
     return float(np.interp(words, (STORY_WORDS, NOVEL_WORDS), (min(STORY_THRESHOLD, in_a_novel), in_a_novel)))
 
 
 def first_sentences(
-    chances: Vectors, places: Places, breaks: Collection[int], threshold: float, min_words: int
+    probabilities: Vectors, words_before: WordCounts, breaks: Collection[int], threshold: float, min_words: int
 ) -> list[int]:
-    """Where scenes begin: at 0, at the author's breaks, and where the chance passes the threshold."""
-    likely = [row for row, chance in candidates(chances, places, breaks).items() if chance > threshold]
-    return joined([*breaks, *likely], places, breaks, min_words)
+    """The sentences at which scenes begin: the first, those at breaks, and the peaks that pass the threshold."""
+    peaks = _peaks(probabilities, words_before, breaks)
+    likely = [sentence for sentence, probability in peaks.items() if probability > threshold]
+    return join_short_scenes([*breaks, *likely], words_before, breaks, min_words)
 
 
-def candidates(chances: Vectors, places: Places, breaks: Collection[int]) -> dict[int, float]:
-    """The sentences that are likelier than their neighbours, each with the chance that a scene begins near it.
-
-    `places` counts the words before each sentence, and ends with the total. Nothing lies close to one of the breaks.
-    """
-    starts, left = places[:-1], chances.copy()
-    near, apart = (
-        list(map(slice, np.searchsorted(starts, starts - words, "right"), np.searchsorted(starts, starts + words)))
-        for words in (REACH, SPACING)
-    )
-    free, found = places[-1] - starts >= SPACING, {}
-    for row in (0, *breaks):
-        left[near[row]], free[apart[row]] = 0, False
-    for row in np.argsort(-chances, kind="stable").tolist():
-        if free[row]:
-            found[row] = float(left[near[row]].sum())
-            left[near[row]], free[apart[row]] = 0, False
-    return found
-
-
-def joined(rows: Iterable[int], places: Places, breaks: Collection[int], min_words: int) -> list[int]:
+def join_short_scenes(
+    boundaries: Iterable[int], words_before: WordCounts, breaks: Collection[int], min_words: int
+) -> list[int]:
     """The first sentences of the scenes, once each that is too short has joined the next.
 
     At the end of a chapter or of the book it joins the one before, unless it is the whole chapter.
     """
-    kept, end = [0], len(places) - 1
-    for row in (*sorted(rows), end):
-        if places[row] - places[kept[-1]] >= min_words:
-            kept.append(row)
-        elif kept[-1] and (row == end or (row in breaks and kept[-1] not in breaks)):
-            kept[-1] = row
-    return [row for row in kept if row != end]
+    kept, end = [0], len(words_before) - 1
+    for sentence in (*sorted(boundaries), end):
+        if words_before[sentence] - words_before[kept[-1]] >= min_words:
+            kept.append(sentence)
+        elif kept[-1] and (sentence == end or (sentence in breaks and kept[-1] not in breaks)):
+            kept[-1] = sentence
+    return [sentence for sentence in kept if sentence != end]
+
+
+def _peaks(probabilities: Vectors, words_before: WordCounts, breaks: Collection[int]) -> dict[int, float]:
+    """The sentences that are likelier than their neighbours, each with the probability that a scene begins near it.
+
+    None lies close to a break.
+    """
+    starts, unclaimed = words_before[:-1], probabilities.copy()
+
+    def neighbours_within(words: int) -> list[slice]:
+        firsts, stops = np.searchsorted(starts, starts - words, "right"), np.searchsorted(starts, starts + words)
+        return list(map(slice, firsts, stops))
+
+    gathered, excluded = neighbours_within(REACH), neighbours_within(SPACING)
+    allowed, peaks = words_before[-1] - starts >= SPACING, {}
+    for sentence in (0, *breaks):
+        unclaimed[gathered[sentence]], allowed[excluded[sentence]] = 0, False
+    for sentence in np.argsort(-probabilities, kind="stable").tolist():
+        if allowed[sentence]:
+            peaks[sentence] = float(unclaimed[gathered[sentence]].sum())
+            unclaimed[gathered[sentence]], allowed[excluded[sentence]] = 0, False
+    return peaks

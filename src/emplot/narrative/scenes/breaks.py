@@ -13,14 +13,13 @@ from emplot.reading.cleanup.typography import is_divider
 def marked_breaks(
     text: Text, parse: Parse, sentences: SentenceFeatures, tellings: Sequence[Span] = ()
 ) -> dict[int, int]:
-    """The number of each sentence that follows a break, with the offset at which its scene begins."""
+    """The index of each sentence that follows a break, with the offset at which its scene begins."""
     paragraphs = [parse.span(tokens) for tokens in parse.paragraphs]
     dividers = [span.end for span in paragraphs if is_divider(text.content[span.start : span.end])]
     # A tale may begin inside the sentence that introduces it.
-    sentence_starts = (
-        parse.sentences[parse.tokens[tokens.start].sentence].start for x in tellings if (tokens := parse.covering(x))
-    )
-    edges = [*(parse.tokens[start].start for start in sentence_starts), *(telling.end for telling in tellings)]
+    first_tokens = [parse.tokens[tokens.start] for telling in tellings if (tokens := parse.covering(telling))]
+    edges = [parse.span(parse.sentences[token.sentence]).start for token in first_tokens]
+    edges += [telling.end for telling in tellings]
     rows = np.searchsorted(sentences.starts, dividers + edges).tolist()
     breaks = {row: int(sentences.starts[row]) for row in rows if row < len(sentences.starts)}
     for chapter in reversed(text.chapters):

@@ -41,20 +41,20 @@ def read_scene_starts(path: Path, content: str) -> list[int]:
 
     Words are looked for after the scene before them, whatever their case, punctuation and line breaks.
     """
-    entries = [(where, _in_full(entry)) for where, entry in _entries(path)]
+    entries = [(where, _without_exponent(entry)) for where, entry in _entries(path)]
     if not entries:
         raise InputError(f"{path}: no scenes found. {_FORM}")
     found = list(_WORD.finditer(content))
-    words = _Words([_folded(x[0]) for x in found], [x.start() for x in found], [x.end() for x in found])
+    words = _Words([_fold(x[0]) for x in found], [x.start() for x in found], [x.end() for x in found])
     starts: list[int] = []
-    for place, (where, entry) in enumerate(entries):
+    for index, (where, entry) in enumerate(entries):
         if offset := _OFFSET.fullmatch(entry):
-            starts.append(_checked(int(re.sub(r"\D", "", offset[1])[:15]), content, where))
+            starts.append(_check_offset(int(re.sub(r"\D", "", offset[1])[:15]), content, where))
             continue
         first = bisect_left(words.starts, starts[-1]) + 1 if starts else 0
-        candidates = _places(entry, words, content, first, where)
+        candidates = _occurrences(entry, words, content, first, where)
         # Only a second match before the next scene's words could have been meant instead.
-        if len(candidates) > 1 and _comes_after(entries[place + 1 : place + 2], candidates[1], words):
+        if len(candidates) > 1 and _comes_after(entries[index + 1 : index + 2], candidates[1], words):
             _log.warning(
                 '%s: "%s" occurs more than once; the first was taken. Add words to choose another.', where, entry
             )
@@ -64,6 +64,7 @@ def read_scene_starts(path: Path, content: str) -> list[int]:
 
 
 def _entries(path: Path) -> Iterator[tuple[str, str]]:
+    """Where each entry stands in the file, and what it says."""
     if is_workbook(path):
         rows = read_rows(path, _is_header)
         lines = [" ".join(row) for row in rows]
@@ -82,11 +83,11 @@ def _is_header(row: Sequence[str]) -> bool:
     return "start" in named(row, _COLUMNS)
 
 
-def _in_full(entry: str) -> str:
+def _without_exponent(entry: str) -> str:
     return f"{float(entry):.0f}" if _ROUND_OFFSET.fullmatch(entry) else entry
 
 
-def _checked(offset: int, content: str, where: str) -> int:
+def _check_offset(offset: int, content: str, where: str) -> int:
     if offset >= max(len(content), 1):
         raise InputError(
             f"{where}: the offset {offset} lies beyond the text, which has {len(content)} characters. "
@@ -100,12 +101,14 @@ def _checked(offset: int, content: str, where: str) -> int:
     return offset
 
 
-def _places(entry: str, words: _Words, content: str, first: int, where: str) -> list[int]:
+def _occurrences(entry: str, words: _Words, content: str, first: int, where: str) -> list[int]:
     """Where the entry's words stand, from word number `first` on. If some begin a sentence, only those."""
     for wording in dict.fromkeys([entry, _NUMBERING.sub("", entry, count=1) if _NUMBERING.match(entry) else entry]):
-        if places := _matches(wording, words, first):
-            opening = [i for i in places if i == 0 or _SENTENCE_END.search(content, words.ends[i - 1], words.starts[i])]
-            return opening or places
+        if matches := _matches(wording, words, first):
+            opening = [
+                i for i in matches if i == 0 or _SENTENCE_END.search(content, words.ends[i - 1], words.starts[i])
+            ]
+            return opening or matches
     if _matches(_NUMBERING.sub("", entry, count=1), words, 0):
         raise InputError(f'{where}: "{entry[:60]}" does not come after the scene before it. List the scenes in order.')
     raise InputError(f'{where}: "{entry[:60]}" is not in the text. Copy the words from the book.')
@@ -120,7 +123,7 @@ def _comes_after(following: list[tuple[str, str]], word: int, words: _Words) -> 
 
 
 def _matches(wording: str, words: _Words, first: int) -> list[int]:
-    wanted, found = [_folded(word) for word in _WORD.findall(wording)], []
+    wanted, found = [_fold(word) for word in _WORD.findall(wording)], []
     try:
         while wanted:
             first = words.folded.index(wanted[0], first) + 1
@@ -131,7 +134,7 @@ def _matches(wording: str, words: _Words, first: int) -> list[int]:
     return found
 
 
-def _folded(word: str) -> str:
+def _fold(word: str) -> str:
     return word.lower() if word.isascii() else unicodedata.normalize("NFKC", word).casefold()
 
 

@@ -14,6 +14,7 @@ from emplot.language.encoder import WIDTH, Encoding, Vectors, unit
 from emplot.language.parse import Parse, Token
 from emplot.model.story import Speech
 from emplot.narrative.narration import speech_mask, word_mask
+from emplot.storage.features import FeatureTable
 
 OPENING_WORDS = 5  # "On the following Sunday morning"
 CUES = (
@@ -23,14 +24,14 @@ CUES = (
 PERSONS = ("first person", "second person", "he", "she", "they")
 KINDS_OF_WORD = (*CUES, *PERSONS, "name", "indefinite", "noun", "adjective", "preposition", "number")
 TENSES = ("past", "past_perfect", "present")
-TRAITS = (
+FEATURES = (
     *KINDS_OF_WORD,
     *(f"opens with {kind}" for kind in KINDS_OF_WORD),
     *(*TENSES, "supposed", "pronoun subject", "named subject", "noun subject"),
     *("length", "spoken", "opens speech", "inside speech", "question", "exclamation", "unfinished", "colon", "dash"),
 )
 
-_COLUMN = {trait: column for column, trait in enumerate(TRAITS)}
+_COLUMN = {feature: column for column, feature in enumerate(FEATURES)}
 _CLASSES = {"PROPN": "name", "NOUN": "noun", "ADJ": "adjective", "ADP": "preposition", "NUM": "number"}
 _SUBJECTS = {"PRON": "pronoun subject", "PROPN": "named subject", "NOUN": "noun subject"}
 _ENDINGS = {"?": "question", "!": "exclamation", ":": "colon"}
@@ -38,37 +39,35 @@ _ENDINGS = {"?": "question", "!": "exclamation", ":": "colon"}
 
 @dataclass(frozen=True, slots=True)
 class SentenceFeatures:
-    """A row for each sentence that has a word. Quotation marks count for nothing, so their style cannot matter.
+    """What is known of each sentence that has a word. Quotation marks are ignored, so their style cannot matter.
 
-    `starts` are offsets, and `places` count the words before each sentence, with the total at the end. `traits` has a
-    column for each of TRAITS. `meanings` and `openings` are the encoder's view of all the words and of the first few.
-    `names` and `nouns` are those of the narration.
+    `starts` are offsets, and `words_before` counts the words before each sentence, with the total at the end. `table`
+    has the FEATURES. `meanings` and `openings` are the encoder's vectors of all the words and of the first few.
+    `names` and `nouns` are the lemmas in the narration.
     """
 
     starts: NDArray[np.int64]
-    places: NDArray[np.int64]
+    words_before: NDArray[np.int64]
     paragraphs: NDArray[np.int64]
-    traits: Vectors
+    table: FeatureTable
     meanings: Vectors
     openings: Vectors
     names: list[list[str]]
     nouns: list[list[str]]
 
-    def trait(self, name: str) -> Vectors:
-        return self.traits[:, _COLUMN[name]]
-
 
 def describe_sentences(
     parse: Parse, encoding: Encoding, clauses: Sequence[Clause], speech: Sequence[Speech]
 ) -> SentenceFeatures:
+    """Counts each sentence's kinds of word, tenses and punctuation, and sums its words' vectors."""
     is_word, spoken = word_mask(parse), speech_mask(parse, speech, {"direct"})
     speech_starts = {parse.covering(said).start for said in speech if said.kind == "direct"}
-    told = defaultdict(list)
+    narrated_clauses = defaultdict(list)
     for clause in clauses:
         if not spoken[clause.head]:
-            told[parse.tokens[clause.head].sentence].append(clause)
+            narrated_clauses[parse.tokens[clause.head].sentence].append(clause)
     sentences = [tokens for tokens in parse.sentences if is_word[tokens.start : tokens.stop].any()]
-    traits = np.zeros((len(sentences), len(TRAITS)), np.float32)
+    values = np.zeros((len(sentences), len(FEATURES)), np.float32)
     meanings, openings = (np.zeros((len(sentences), WIDTH), np.float32) for _ in range(2))
     lengths, names, nouns = [], [], []
     for row, tokens in enumerate(sentences):
@@ -77,15 +76,15 @@ def describe_sentences(
         found = [
             *(kind for word in narrated for kind in _kinds(word, parse.language)),
             *(f"opens with {kind}" for word in words[:OPENING_WORDS] for kind in _kinds(word, parse.language)),
-            *(trait for clause in told[words[0].sentence] for trait in _clause_traits(clause, parse)),
+            *(feature for clause in narrated_clauses[words[0].sentence] for feature in _clause_features(clause, parse)),
             *_punctuation(parse, tokens, words, bool(spoken[words[0].i])),
         ]
         if spoken[words[0].i]:
             opens = not speech_starts.isdisjoint(range(tokens.start, words[0].i + 1))
             found.append("opens speech" if opens else "inside speech")
-        traits[row] = np.log1p(np.bincount([_COLUMN[trait] for trait in found], minlength=len(TRAITS)))
-        traits[row, _COLUMN["length"]] = np.log(len(words))
-        traits[row, _COLUMN["spoken"]] = 1 - len(narrated) / len(words)
+        values[row] = np.log1p(np.bincount([_COLUMN[feature] for feature in found], minlength=len(FEATURES)))
+        values[row, _COLUMN["length"]] = np.log(len(words))
+        values[row, _COLUMN["spoken"]] = 1 - len(narrated) / len(words)
         states = encoding.states(tokens)[is_word[tokens.start : tokens.stop]]
         meanings[row], openings[row] = states.sum(axis=0), states[:OPENING_WORDS].sum(axis=0)
         lengths.append(len(words))
@@ -96,7 +95,7 @@ def describe_sentences(
         np.array([token.start for token in firsts], np.int64),
         np.cumsum([0, *lengths], dtype=np.int64),
         np.array([token.paragraph for token in firsts], np.int64),
-        traits,
+        FeatureTable(FEATURES, values),
         unit(meanings),
         unit(openings),
         names,
@@ -122,7 +121,7 @@ def _kinds_of(lemma: str, pos: str, morph: str, language: Language) -> tuple[str
     return tuple(kind for kind in kinds if kind)
 
 
-def _clause_traits(clause: Clause, parse: Parse) -> Iterator[str]:
+def _clause_features(clause: Clause, parse: Parse) -> Iterator[str]:
     if clause.mood == "supposed":
         yield "supposed"
     elif clause.tense in TENSES:

@@ -54,7 +54,7 @@ def load_tagger() -> Network:
 
 
 def predict_speech(features: Features, encoding: Encoding, tagger: Network) -> Vectors:
-    """For each token of a text that has any, the probability of each of `LABELS`. They nest, so the sum may exceed 1."""
+    """For each token, the probability of each of `LABELS`. They nest, so the sum may exceed 1. Needs a token."""
     count = len(features.cues)
     starts, probabilities = np.arange(0, count, CORE), []
     for batch in np.array_split(starts, ceil(len(starts) / WINDOWS)):
@@ -72,7 +72,7 @@ def _tag_windows(features: Features, encoding: Encoding, tagger: Network, window
     steps = np.arange(len(windows))[:, None]
 
     def steps_of(targets: NDArray[np.int32]) -> NDArray[np.intp]:
-        return np.clip(steps + (targets[tokens] - tokens) * inside, 0, len(windows) - 1)
+        return np.asarray(steps + (targets[tokens] - tokens) * inside).clip(0, len(windows) - 1)
 
     return tagger(
         states=FeatureTable.from_vectors("token state", encoding.states(read)),

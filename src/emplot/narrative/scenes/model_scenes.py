@@ -9,36 +9,38 @@ import numpy as np
 from emplot.model.text import Span, overlap, place_of, within
 from emplot.narrative.corrections.model_cast import ModelScene, successors
 from emplot.narrative.presence import Presence
-from emplot.narrative.scenes.boundaries import MIN_WORDS, joined
+from emplot.narrative.scenes.boundaries import MIN_WORDS, join_short_scenes
 from emplot.narrative.story import Cast
 
-LEAST_STAY = 0.25  # Of a scene that holds several of the model's, for someone to count as present in it.
+LEAST_STAY = 0.25  # The share of a scene that someone must stay for, where it holds several of the model's.
 
 
-def staged_starts(content: str, staged: Sequence[ModelScene], own: Sequence[int], min_words: int | None) -> list[int]:
-    """Where the model's scenes begin, and emplot's `own` where it has stated none. One that is too short is joined."""
-    edges = {0, *(edge for scene in staged for edge in (scene.start, scene.end))}
-    starts = sorted(edges.union(start for start in own if place_of(start, staged) is None) - {len(content)})
-    places = np.cumsum([0, *(len(content[a:b].split()) for a, b in pairwise([*starts, len(content)]))])
-    rows = joined(range(1, len(starts)), places, (), MIN_WORDS if min_words is None else min_words)
-    return [starts[row] for row in rows]
+def model_scene_starts(
+    content: str, stated: Sequence[ModelScene], own: Sequence[int], min_words: int | None
+) -> list[int]:
+    """Where the model's scenes begin, and emplot's `own` where it has stated none. A short one is joined."""
+    edges = {0, *(edge for scene in stated for edge in (scene.start, scene.end))}
+    starts = sorted(edges.union(start for start in own if place_of(start, stated) is None) - {len(content)})
+    words_before = np.cumsum([0, *(len(content[a:b].split()) for a, b in pairwise([*starts, len(content)]))])
+    kept = join_short_scenes(range(1, len(starts)), words_before, (), MIN_WORDS if min_words is None else min_words)
+    return [starts[index] for index in kept]
 
 
-def staged_presence(
-    scenes: Sequence[Span], staged: Sequence[ModelScene], before: Cast, after: Cast
+def model_presence(
+    scenes: Sequence[Span], stated: Sequence[ModelScene], before: Cast, after: Cast
 ) -> Iterator[Presence]:
-    """For each scene that the model has seen, and each character whom it knows.
+    """Whether each character whom the model knows is present, in each scene that it has seen.
 
     `before` is the model's cast and `after` the corrected one. Where a reader has moved a name from one person to
     another, nothing is stated of either in that scene.
     A model that finds nobody in any scene has not answered the question.
     """
-    if not any(one.present for one in staged):
+    if not any(one.present for one in stated):
         return
     ids, now = successors(before, after), {mention.start: mention.character for mention in after.mentions}
     for scene in scenes:
         stays, seen = Counter[str](), 0
-        for one in staged:
+        for one in stated:
             if shared := overlap(scene, one):
                 stays.update(dict.fromkeys((ids[key] for key in one.present if key in ids), shared))
                 seen += shared
