@@ -5,6 +5,8 @@ from emplot.model.causal import ExpertIndex, Stac
 
 
 def index_by_rule(sentence: EventSentence) -> ExpertIndex:
+    """The seven dimensions of the Expert Index, from the classes of the verb and a few other cues."""
+
     def any_of(*cues: str) -> bool:
         return not sentence.cues.isdisjoint(cues)
 
@@ -13,8 +15,11 @@ def index_by_rule(sentence: EventSentence) -> ExpertIndex:
     static = (stative or any_of("class=wish", "class=think")) and not any_of("has=sudden")
     undergone = stative or any_of("passive", "class=change", "class=learn")
     ahead = static or any_of("class=promise", "class=plan", "class=order", "tense=future", "has=lasting")
+    language = sentence.language
+    bare_plurals = (f"subject={tag}+" for tag in language.labels.plural_noun_tags)
+    impersonal = (f"subject={word}" for word in language.words.group("function-words", "generic-pronoun"))
     return ExpertIndex(
-        genericity="generic" if any_of("subject=NNS+", "subject=one", "subject=man") else "specific",
+        genericity="generic" if any_of(*bare_plurals, *impersonal) else "specific",
         eventivity="mental" if mental else "stative" if stative else "dynamic",
         boundedness="habitual" if any_of("has=habit") else "static" if static else "episodic",
         initiativity="receive" if undergone else "initiate",
@@ -27,7 +32,7 @@ def index_by_rule(sentence: EventSentence) -> ExpertIndex:
 def stac_by_rule(sentence: EventSentence) -> Stac:
     """The paper's labelling order: a pending deed, a performed one, a state that the story made, else a situation."""
     index = index_by_rule(sentence)
-    modal = any(f"modal={verb}" in sentence.cues for verb in ("must", "müssen", "wollen", "sollen"))
+    modal = any(f"modal={verb}" in sentence.cues for verb in sentence.language.words.group("verbs", "obligation"))
     if modal or not sentence.cues.isdisjoint({"class=wish", "class=plan", "class=order"}):
         return "task"
     if index.eventivity == "dynamic" and index.initiativity == "initiate":

@@ -1,8 +1,7 @@
 """Reading event sentences on their own: what the classifiers and the link scorer know of an event."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from functools import cache
 
 import numpy as np
 
@@ -18,13 +17,15 @@ CONTENT = frozenset({"NOUN", "PROPN", "VERB", "ADJ", "NUM"})
 
 @dataclass(frozen=True, slots=True)
 class EventSentence:
-    """`verb_state` and `subject_state` are the encoder's vectors of the main verb and its subject.
+    """An event's sentence, parsed and encoded on its own.
 
-    `cues` are the findings of the rules, such as `tense=past_perfect` or `class=wish`. `words` holds the lemmas of the
-    content words, with their parts of speech in `parts` and their unit vectors in `word_states`. `place` counts the
-    events before this one, and `share` is their share of all.
+    `verb_state` and `subject_state` are the encoder's vectors of the main verb and its subject. `cues` are lexical
+    and grammatical cues, such as `tense=past_perfect` or `class=wish`. `words` holds the lemmas of the content words,
+    with their parts of speech in `parts` and their unit vectors in `word_states`. `place` counts the events before
+    this one, and `share` is their share of all.
     """
 
+    language: Language
     vector: Vectors
     verb_state: Vectors
     subject_state: Vectors
@@ -40,36 +41,35 @@ class EventSentence:
 
 
 def read_sentences(texts: Sequence[str], language: LanguageCode) -> tuple[EventSentence, ...]:
+    """Parse and encode the sentences of a chain of events."""
     if not texts:
         return ()
     # One paragraph each. The full stop gives a text of nothing but underscores a token too.
     lines = [" ".join(text.replace("_", " ").replace("\ufeff", " ").split()) or "." for text in texts]
     parse, encoding = annotate("\n\n".join(lines), language, "whole")
     clauses = clauses_of(parse)
-    return tuple(_read(parse, encoding, tokens, within(parse.span(tokens), clauses)) for tokens in parse.paragraphs)
+    return tuple(
+        _event_sentence(parse, encoding, tokens, within(parse.span(tokens), clauses)) for tokens in parse.paragraphs
+    )
 
 
-@cache
-def word_classes(language: Language) -> dict[str, list[str]]:
+def word_classes(language: Language) -> Mapping[str, tuple[str, ...]]:
     """The classes of `event-cues.txt` that each word belongs to."""
-    classes: dict[str, list[str]] = {}
-    for name, *words in language.words.rows("event-cues"):
-        for word in words:
-            classes.setdefault(word, []).append(name)
-    return classes
+    return language.words.groups_by_word("event-cues")
 
 
-def _read(parse: Parse, encoding: Encoding, numbers: range, clauses: Sequence[Clause]) -> EventSentence:
-    tokens, states = parse.tokens[numbers.start : numbers.stop], encoding.states(numbers)
+def _event_sentence(parse: Parse, encoding: Encoding, indices: range, clauses: Sequence[Clause]) -> EventSentence:
+    tokens, states = parse.tokens[indices.start : indices.stop], encoding.states(indices)
     main = min(clauses, key=lambda clause: (clause.role != "main", clause.tense is None, clause.head), default=None)
     subject = parse.tokens[main.subjects[0]] if main and main.subjects else None
     light = parse.language.words.group("stop-words", "links")
     content = [token for token in tokens if token.pos in CONTENT and token.lemma.lower() not in light]
 
-    def state(number: int | None) -> Vectors:
-        return np.zeros(WIDTH, np.float32) if number is None else unit(states[number - numbers.start])
+    def state(index: int | None) -> Vectors:
+        return np.zeros(WIDTH, np.float32) if index is None else unit(states[index - indices.start])
 
     return EventSentence(
+        language=parse.language,
         vector=unit(encoding.sentences[tokens[0].sentence : tokens[-1].sentence + 1].mean(axis=0)),
         verb_state=state(main.head if main else None),
         subject_state=state(subject.i if subject else None),
@@ -79,7 +79,7 @@ def _read(parse: Parse, encoding: Encoding, numbers: range, clauses: Sequence[Cl
         words=tuple(token.lemma.lower() for token in content),
         forms=tuple(token.text for token in content),
         parts=tuple(token.pos for token in content),
-        word_states=unit(states[[token.i - numbers.start for token in content]]),
+        word_states=unit(states[[token.i - indices.start for token in content]]),
         place=tokens[0].paragraph,
         share=tokens[0].paragraph / len(parse.paragraphs),
     )
@@ -88,7 +88,7 @@ def _read(parse: Parse, encoding: Encoding, numbers: range, clauses: Sequence[Cl
 def _cues(parse: Parse, tokens: list[Token], main: Clause | None, clauses: Sequence[Clause]) -> list[str]:
     classes = word_classes(parse.language)
     cues = [f"has={name}" for token in tokens for name in classes.get(token.lemma.lower(), ())]
-    cues += [f"word={token.lower}" for token in tokens if token.pos not in ("NOUN", "PROPN", "VERB", "ADJ", "NUM")]
+    cues += [f"word={token.lower}" for token in tokens if token.pos not in CONTENT]
     if main is None:
         return [*cues, "verbless"]
     verb = parse.tokens[main.head]
@@ -100,8 +100,8 @@ def _cues(parse: Parse, tokens: list[Token], main: Clause | None, clauses: Seque
     for child in parse.children(verb):
         cues += [f"with={child.dep}", f"{verb.lemma.lower()}+{child.dep}", f"{child.dep}={child.lemma.lower()}"]
         cues += [f"{verb.tag}+{child.lower}"] if child.pos == "AUX" else []
-    for number in main.subjects[:1]:
-        subject = parse.tokens[number]
+    for index in main.subjects[:1]:
+        subject = parse.tokens[index]
         article = next((word.lower for word in parse.children(subject) if word.pos in ("DET", "PRON")), "")
         cues += [f"subject={subject.lower}", f"subject={subject.tag}", f"subject={subject.tag}+{article}"]
         cues += [f"subject={subject.tag}+{main.tense}"]

@@ -47,6 +47,9 @@ class MentionGrammar(Protocol):
     def describe(self, candidate: MentionCandidate, adjectives: Sequence[str], owner: str | None) -> str:
         """A description in the nominative, fit to be a character's name: "the old man", "Anne's father"."""
 
+    def name_for_pronoun(self, parse: Parse, pronoun: Token, name: str) -> str | None:
+        """The name in the case of a pronoun that is no subject, or None if it cannot safely take that one's place."""
+
 
 class PlaceGrammar(Protocol):
     """How a language speaks of places. A module with these functions will do."""
@@ -83,6 +86,12 @@ class Language:
     is_past: Callable[[Token], bool]
     people: MentionGrammar
     places: PlaceGrammar
+    # Whether a noun's form shows its case. Then only a description in the nominative can stand for a name.
+    nouns_have_case: bool
+    # Whether a pronoun that carries on the last subject is so seldom misread that events may name it more readily.
+    pronouns_keep_subject: bool
+    # The verb, within the given tokens, whose subject a verb shares where the parser joins it to the wrong one.
+    main_verb: Callable[[Parse, Token, range], Token] = field(default=lambda parse, verb, tokens: verb)
     # Corrects, in place, mistakes that this language's parser often makes.
     repair_parse: Callable[[Parse], None] = field(default=lambda parse: None)
 

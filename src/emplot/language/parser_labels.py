@@ -25,6 +25,7 @@ class ParserLabels:
     possessive_determiner: Labels
     determiner: Labels
     name_part: Labels  # A word of a name or compound other than its head.
+    noun_premodifier: Labels  # That, or a possessor that always stands before its noun.
     apposition: Labels
     noun_description: Labels  # A clause or an apposition that says which one a noun means.
     conjunct: Labels

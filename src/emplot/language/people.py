@@ -9,7 +9,7 @@ from emplot.language.parse import Parse, Token
 
 _LONGEST_SHORT_TITLE = 4
 _LONGEST_JOINT = 4  # Tokens.
-_BEFORE_ADDRESS = frozenset({",", '"', "'", "!", "?", ".", "--", ":", ";", "o", "oh"})
+_BEFORE_ADDRESS = frozenset({",", '"', "'", "!", "?", ".", "--", ":", ";"})
 _AFTER_ADDRESS = frozenset({",", "!", "?", ".", "--", ";", ":", '"', "'", "..."})
 
 
@@ -148,5 +148,8 @@ def _is_set_off(parse: Parse, phrase: MentionCandidate) -> bool:
         return False
     while before > max(0, phrase.first - 4) and (tokens[before].pos == "ADJ" or tokens[before].has("Poss=Yes")):
         before -= 1
-    before -= tokens[before].lower in ("du", "you") or tokens[before].text in parse.language.words.titles
-    return tokens[before].lower in _BEFORE_ADDRESS and tokens[phrase.stop].text in _AFTER_ADDRESS
+    words = parse.language.words
+    before -= tokens[before].lower in words.group("function-words", "you") or tokens[before].text in words.titles
+    opener = tokens[before].lower
+    opened = opener in _BEFORE_ADDRESS or opener in words.group("function-words", "vocative-particle")
+    return opened and tokens[phrase.stop].text in _AFTER_ADDRESS

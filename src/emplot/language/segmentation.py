@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from functools import cache
 from typing import TYPE_CHECKING
 
-from emplot.language import get_language
+from emplot.language import Language, get_language
 from emplot.model.text import LanguageCode
 
 if TYPE_CHECKING:
@@ -56,28 +56,34 @@ class Segmentation:
 
 
 def ranges(firsts: list[int], count: int) -> list[range]:
+    """The range from each first index to the next, and from the last one to `count`."""
     return [range(first, last) for first, last in zip(firsts, [*firsts[1:], count], strict=False)]
 
 
-def segment(content: str, language: LanguageCode) -> Segmentation:
-    cut = Segmentation(content, [], [], [], [], [])
+def segment(content: str, code: LanguageCode) -> Segmentation:
+    """The text's tokens, sentences and paragraphs."""
+    language = get_language(code)
+    segmentation = Segmentation(content, [], [], [], [], [])
     plain = content.translate(_PLAIN)
     for start, end in paragraph_bounds(content):
-        first = len(cut.words)
+        first = len(segmentation.words)
         for chunk in _CHUNK.finditer(plain, start, end):
             for offset, size, word in _tokens(chunk.group(), language):
-                cut.words.append(word)
-                cut.starts.append(chunk.start() + offset)
-                cut.ends.append(chunk.start() + offset + size)
-        if len(cut.words) > first:
-            cut.paragraphs.append(first)
-            cut.sentences.extend(_sentence_starts(cut, first, language))
+                segmentation.words.append(word)
+                segmentation.starts.append(chunk.start() + offset)
+                segmentation.ends.append(chunk.start() + offset + size)
+        if len(segmentation.words) > first:
+            segmentation.paragraphs.append(first)
+            segmentation.sentences.extend(_sentence_starts(segmentation, first, language))
     _tokens.cache_clear()
-    return cut
+    return segmentation
 
 
 def paragraph_bounds(content: str) -> list[tuple[int, int]]:
-    """Blank lines part paragraphs. In a verbatim text without them, line breaks do, or indents if hard-wrapped."""
+    """The offsets of each paragraph.
+
+    Blank lines part them. In a verbatim text without them, line breaks do, or indents if it is hard-wrapped.
+    """
     divider = _BLANK_LINE
     if not _BLANK_LINE.search(content.strip()):
         divider = _LINE_BREAK if any(len(line) > WRAP_WIDTH for line in content.split("\n")) else _INDENT
@@ -86,49 +92,52 @@ def paragraph_bounds(content: str) -> list[tuple[int, int]]:
 
 
 @cache
-def _tokenizer(language: LanguageCode) -> "Tokenizer":
+def _tokenizer(code: LanguageCode) -> "Tokenizer":
     import spacy
 
-    tokenizer: Tokenizer = spacy.blank(language).tokenizer
+    tokenizer: Tokenizer = spacy.blank(code).tokenizer
     return tokenizer
 
 
 @cache
-def _spellings(language: LanguageCode) -> dict[str, str]:
-    return {row[0]: row[1] for row in get_language(language).words.rows("spellings")}
+def _spellings(language: Language) -> dict[str, str]:
+    return {row[0]: row[1] for row in language.words.rows("spellings")}
 
 
 @cache
-def _tokens(chunk: str, language: LanguageCode) -> tuple[tuple[int, int, str], ...]:
+def _tokens(chunk: str, language: Language) -> tuple[tuple[int, int, str], ...]:
+    """The offset, length and plain spelling of each token in a run of characters without a space."""
     if _DASH.fullmatch(chunk):
         return ((0, len(chunk), "--"),)
     if _ELLIPSIS.fullmatch(chunk):
         return ((0, len(chunk), "..."),)
-    if chunk.endswith(".") and chunk[:-1] in get_language(language).words["abbreviations"]:
+    if chunk.endswith(".") and chunk[:-1] in language.words["abbreviations"]:
         return ((0, len(chunk), chunk),)
-    pieces = []
-    for token in _tokenizer(language)(chunk):
+    pieces, clitics = [], language.words.group("function-words", "clitic")
+    for token in _tokenizer(language.code)(chunk):
+        clitic = next((x for x in clitics if token.text.endswith(x) and token.text != x), None)
         # The tokenizer takes "I." and "so." for abbreviations, which in fiction they hardly ever are.
-        if token.text.endswith(".") and token.text[:-1] in get_language(language).words["not-abbreviations"]:
+        if token.text.endswith(".") and token.text[:-1] in language.words["not-abbreviations"]:
             pieces += [(token.idx, token.text[:-1]), (token.idx + len(token) - 1, ".")]
-        elif token.text.endswith("'s") and len(token) > len("'s"):
-            pieces += [(token.idx, token.text[:-2]), (token.idx + len(token) - 2, "'s")]
+        elif clitic:
+            stem = token.text.removesuffix(clitic)
+            pieces += [(token.idx, stem), (token.idx + len(stem), clitic)]
         else:
             pieces.append((token.idx, token.text))
     return tuple((offset, len(piece), _spelling(piece, language)) for offset, piece in pieces)
 
 
-def _spelling(word: str, language: LanguageCode) -> str:
+def _spelling(word: str, language: Language) -> str:
     word = unicodedata.normalize("NFC", word.encode(errors="replace").decode().replace("\u0364", "\u0308"))
     return _spellings(language).get(word, word)
 
 
-def _sentence_starts(cut: Segmentation, first: int, language: LanguageCode) -> Iterator[int]:
+def _sentence_starts(segmentation: Segmentation, first: int, language: Language) -> Iterator[int]:
     yield first
-    words, latest, token = cut.words, first, first
+    words, latest, token = segmentation.words, first, first
     while (token := token + 1) < len(words):
-        if _ends_sentence(cut, token - 1, language):
-            while token < len(words) and _trails(cut, token):
+        if _ends_sentence(segmentation, token - 1, language):
+            while token < len(words) and _trails(segmentation, token):
                 token += 1
             opening = next((word for word in words[token : token + 6] if word[0].isalnum()), "")
             if not opening or opening[0].islower() or words[token] in (",", ";", ":"):
@@ -138,16 +147,14 @@ def _sentence_starts(cut: Segmentation, first: int, language: LanguageCode) -> I
         yield (latest := token)
 
 
-def _ends_sentence(cut: Segmentation, token: int, language: LanguageCode) -> bool:
-    word, before = cut.words[token], cut.words[token - 1]
+def _ends_sentence(segmentation: Segmentation, token: int, language: Language) -> bool:
+    word, before = segmentation.words[token], segmentation.words[token - 1]
     if word == ".":
-        return before not in get_language(language).words["abbreviations"] and not (
-            before.isdigit() and len(before) < 3
-        )
+        return before not in language.words["abbreviations"] and not (before.isdigit() and len(before) < 3)
     return word in _ENDINGS
 
 
-def _trails(cut: Segmentation, token: int) -> bool:
+def _trails(segmentation: Segmentation, token: int) -> bool:
     """Whether the token still belongs to the sentence that just ended: a closing mark, or more punctuation."""
-    word, glued = cut.words[token], not cut.space_follows(token - 1)
+    word, glued = segmentation.words[token], not segmentation.space_follows(token - 1)
     return word in _ENDINGS or (glued and word in ('"', "'", ")", "]", "--"))

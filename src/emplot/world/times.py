@@ -69,7 +69,9 @@ def _dates_the_scene(story: Story, kind: str, phrase: range, sentence: range, cl
     following = parse.tokens[phrase.stop : phrase.stop + 1]
     if phrase.start > sentence.start and parse.tokens[phrase.start - 1].lower in groups["BOUND"] and len(before) > 1:
         return False
-    if any(token.tag in ("POS", "HYPH") or token.lower in groups["CONTINUES"] for token in following):
+    if any(
+        token.tag in parse.language.labels.word_joint_tags or token.lower in groups["CONTINUES"] for token in following
+    ):
         return False
     last = parse.tokens[phrase[-1]]
     if last.pos in ("ADP", "SCONJ") and following and following[0].text[0].isalnum():
@@ -110,19 +112,15 @@ def _as_phrase(parse: Parse, span: Span, tokens: range) -> str:
     return (first if is_noun else first.lower()) + space + rest
 
 
-@cache
-def _groups(language: Language) -> dict[str, frozenset[str]]:
-    groups: dict[str, frozenset[str]] = {}
-    for name, *words in language.words.rows("world/time-words"):
-        groups[name] = groups.get(name, frozenset()).union(words)
-    return groups
+def _groups(language: Language) -> Mapping[str, frozenset[str]]:
+    return language.words.groups("world/time-words")
 
 
 @cache
 def _patterns(language: Language) -> list[tuple[str, re.Pattern[str]]]:
     """Each line of `world/time-phrases.txt` as its kind and a regular expression."""
     groups = {name: _any_of(map(_literal, words)) for name, words in _groups(language).items()}
-    groups |= {"DIGITS": r"\d{1,4}(?:st|nd|rd|th)?", "WORD": r"[^\W\d]+,?"}
+    groups |= {"DIGITS": r"\d{1,4}" + groups["DIGITS-ENDING"] + "?", "WORD": r"[^\W\d]+,?"}
 
     def element(written: str) -> str:
         compounds = (option.split("+") for option in written.removesuffix("?").split("|"))

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from emplot.causality.local.excerpts import loose_ends, words_in
-from emplot.causality.local.flaws import flaws_of
+from emplot.causality.local.excerpts import words_in
+from emplot.causality.local.flaws import flaws_of, is_reply_word
 from emplot.causality.local.plot_words import kind_of
 from emplot.causality.local.quoting import marks_among
 from emplot.causality.local.token_index import TokenIndex
@@ -81,12 +81,12 @@ def _of_pronouns(voices: TokenIndex, wording: EventWording) -> dict[str, float]:
 
 def _of_statement(voices: TokenIndex, wording: EventWording) -> dict[str, float]:
     """Whether it says who did what, as opposed to answering, comparing or remarking."""
-    parse, ends = voices.story.parse, loose_ends(voices.story.parse.language)
+    parse, deictics = voices.story.parse, voices.story.parse.language.words.groups("deixis")
     words = [parse.tokens[i] for i in wording.tokens]
     clauses = within(parse.span(range(words[0].i, words[-1].i + 1)), voices.story.clauses)
     main = next((x for x in clauses if x.role == "main" and x.tense and x.subjects), None)
     subject = parse.tokens[main.subjects[0]] if main else words[0]
-    determined = [parse.tokens[x.head] for x in words if x.lower in ends["pointer"] and x.pos == "DET"]
+    determined = [parse.tokens[x.head] for x in words if x.lower in deictics["pointer"] and x.pos == "DET"]
     return {
         "subject is a person": voices.mention_at[subject.i] != NONE,
         "subject is a name": subject.pos == "PROPN",
@@ -99,16 +99,18 @@ def _of_statement(voices: TokenIndex, wording: EventWording) -> dict[str, float]
         "has an object": bool(main and main.patients),
         "bare auxiliary": any(parse.tokens[x.head].pos == "AUX" and x.complement is None for x in clauses),
         "happenings": sum(kind_of(parse, x) is not None for x in words),
-        "pointed at": sum(x.lemma.lower() not in ends["time"] and voices.mention_at[x.i] == NONE for x in determined),
-        "sequels": sum(x.lower in ends["again"] for x in words),
-        "replies": words[0].pos == "INTJ" or words[0].tag == "PTKANT",
+        "pointed at": sum(
+            x.lemma.lower() not in deictics["time"] and voices.mention_at[x.i] == NONE for x in determined
+        ),
+        "sequels": sum(x.lower in deictics["anaphoric"] for x in words),
+        "replies": is_reply_word(parse.language, words[0]),
         "inner marks": len(marks_among(parse, wording.tokens)),
         "opens its paragraph": words[0].i - parse.paragraphs[words[0].paragraph].start < _EARLY,
     }
 
 
 def _of_words(voices: TokenIndex, wording: EventWording) -> dict[str, float]:
-    parse, ends = voices.story.parse, loose_ends(voices.story.parse.language)
+    parse, deictics = voices.story.parse, voices.story.parse.language.words.groups("deixis")
     words, sentence = (
         [parse.tokens[i] for i in wording.tokens],
         parse.sentences[parse.tokens[wording.tokens[0]].sentence],
@@ -117,10 +119,13 @@ def _of_words(voices: TokenIndex, wording: EventWording) -> dict[str, float]:
     first_noun = next((x.i for x in words if x.pos == "NOUN"), words[-1].i + 1)
     first_plural = next((x.i for x in words if x.pos in ("NOUN", "PROPN") and x.has("Number=Plur")), words[-1].i + 1)
     plurals = [
-        x for x in words if x.lower in ends["they"] or (x.pos == "PRON" and x.has("Number=Plur") and x.has("Person=3"))
+        x
+        for x in words
+        if x.lower in deictics["they"] or (x.pos == "PRON" and x.has("Number=Plur") and x.has("Person=3"))
     ]
-    pointers = [x for x in words if x.lower in ends["pointer"] and x.tag != "EX"]
-    things = [x for x in words if x.lower in ends["thing"] and x.pos == "PRON"]
+    labels = parse.language.labels
+    pointers = [x for x in words if x.lower in deictics["pointer"] and x.tag not in labels.existential_tags]
+    things = [x for x in words if x.lower in deictics["it"] and x.pos == "PRON"]
     return {
         "words": words_in(parse, wording.tokens),
         "nouns": sum(x.pos == "NOUN" for x in words),
@@ -135,10 +140,10 @@ def _of_words(voices: TokenIndex, wording: EventWording) -> dict[str, float]:
         "paragraph's tokens": len(parse.paragraphs[words[0].paragraph]),
         "pointers": len(pointers),
         "early pointer": any(x.i - words[0].i < _EARLY for x in pointers),
-        "pointing pronouns": sum(x.tag in ("PDS", "PROAV", "DT") and x.pos != "DET" for x in words),
+        "pointing pronouns": sum(x.tag in labels.demonstrative_tags and x.pos != "DET" for x in words),
         "it": len(things),
         "it before any noun": sum(x.i < first_noun for x in things),
-        "it as an object": sum(x.dep in ("dobj", "pobj", "oa") for x in things),
+        "it as an object": sum(x.dep in labels.accusative_object for x in things),
         "they": len(plurals),
         "they before any plural": sum(x.i < first_plural for x in plurals),
         "we": sum(x.lower in parse.language.words.group("function-words", "we") for x in words),

@@ -1,12 +1,7 @@
 """The words of an event that point to something outside it, so that it cannot be understood on its own."""
 
-from collections.abc import Mapping
-from functools import cache
-
-from emplot.causality.local.excerpts import loose_ends
 from emplot.causality.local.token_index import TokenIndex
 from emplot.causality.local.wording import EventWording
-from emplot.language import Language
 from emplot.language.parse import Token
 from emplot.model.story import Mention
 from emplot.narrative.mentions.table import NONE
@@ -20,7 +15,8 @@ class Deictics:
 
     def __init__(self, voices: TokenIndex, wording: EventWording) -> None:
         self._voices, self._parse = voices, voices.story.parse
-        self._listed = pointer_words(self._parse.language)
+        self._language, self._labels = self._parse.language, self._parse.language.labels
+        self._listed = self._language.words.groups("deixis")
         self._words = [self._parse.tokens[i] for i in wording.tokens]
         self._explained = {self._parse.covering(mention).start for mention in wording.named}
         self._open = wording.open
@@ -40,7 +36,7 @@ class Deictics:
 
     def _things(self) -> list[Token]:
         """The nouns that are neither persons nor times."""
-        nouns = (x for x in self._words if x.pos in _NOUNS and x.entity not in ("PERSON", "PER"))
+        nouns = (x for x in self._words if x.pos in _NOUNS and x.entity not in self._labels.person_entities)
         return [x for x in nouns if self._mention(x) is None and not self._is_time(x)]
 
     def loose_things(self) -> list[Token]:
@@ -51,7 +47,7 @@ class Deictics:
 
     def _lacks_person(self, word: Token) -> bool:
         """A "he" or "she" that comes before the one whom it means."""
-        person, genders, use = self._parse.language.words.pronouns.get(word.lower, (0, "", ""))
+        person, genders, use = self._language.words.pronouns.get(word.lower, (0, "", ""))
         if person != 3 or genders == "n" or use not in ("plain", "possessive") or word.pos not in ("PRON", "DET"):
             return False
         if self._is_polite(word):
@@ -66,7 +62,7 @@ class Deictics:
         """An "it" or a "they" that follows no noun of its number, unless the sentence says what it is."""
         if word.lower in self._listed["things"]:
             nouns = (x for x in self._words if x.i < word.i and x.pos in _NOUNS)
-            met = self._is_polite(word) or any(self.is_plural(x) or x.dep in self._listed["joined"] for x in nouns)
+            met = self._is_polite(word) or any(self.is_plural(x) or x.dep in self._labels.conjunct for x in nouns)
         elif word.lower in self._listed["thing"]:
             met = self._is_dummy(word) or any(x.i < word.i and not self.is_plural(x) for x in self._things())
         else:
@@ -76,41 +72,49 @@ class Deictics:
     def _lacks_mention(self, word: Token) -> bool:
         """As in "that story", where no story has been mentioned and none is described."""
         noun = self._parse.tokens[word.head]
-        if word.lower not in self._listed["which"] or word.pos != "DET" or noun.i <= word.i or self._is_time(noun):
+        if (
+            word.lower not in self._listed["demonstrative"]
+            or word.pos != "DET"
+            or noun.i <= word.i
+            or self._is_time(noun)
+        ):
             return False
         mentioned = any(x.i < word.i and x.lemma == noun.lemma for x in self._words)
-        return not mentioned and not any(x.dep in self._listed["description"] for x in self._after(noun, noun))
+        return not mentioned and not any(x.dep in self._labels.noun_description for x in self._after(noun, noun))
 
     def _lacks_matter(self, word: Token) -> bool:
         """A "this" or "thereby" that follows no clause, and leads to none."""
-        if word.lower not in self._listed["matter"] or word.tag not in self._listed["matter-tag"] or word.pos == "DET":
+        is_listed = word.lower in self._listed["discourse"] and word.tag in self._labels.discourse_deixis_tags
+        if not is_listed or word.pos == "DET":
             return False
         before = [x for x in self._words if x.i < word.i]
         follows = any(x.pos in ("VERB", "AUX") for x in before) and any(x.text in _PAUSES for x in before)
         return not follows and all(x.pos == "PUNCT" for x in self._after(word, word))
 
     def _lacks_place(self, word: Token) -> bool:
-        points = word.lower in self._listed["place"] and word.tag != "EX" and word.dep not in self._listed["dummy"]
+        is_dummy = word.tag in self._labels.existential_tags or word.dep in self._labels.expletive
+        points = word.lower in self._listed["place"] and not is_dummy
         return points and not any(x.i < word.i for x in self._things())
 
     def _is_dummy(self, word: Token) -> bool:
         """As in "it was plain that she had gone"."""
         siblings = self._after(word, self._parse.tokens[word.head])
-        postponed = word.dep in self._listed["subject"] and any(x.dep in self._listed["clause"] for x in siblings)
-        return postponed or word.dep in self._listed["dummy"]
+        extraposed = word.dep in self._labels.subject and any(x.dep in self._labels.extraposed_clause for x in siblings)
+        return extraposed or word.dep in self._labels.expletive
 
     def _is_identified(self, word: Token) -> bool:
         """As in "it was a silver brooch"."""
         verb = self._parse.tokens[word.head]
-        said = any(x.dep in self._listed["complement"] and x.pos in _NOUNS for x in self._after(word, verb))
-        return said and verb.lemma in self._listed["copula"] and word.dep in self._listed["subject"]
+        said = any(x.dep in self._labels.predicative and x.pos in _NOUNS for x in self._after(word, verb))
+        is_subject = word.dep in self._labels.subject and word.dep not in self._labels.expletive
+        return said and is_subject and verb.lemma in self._language.words.group("verbs", "copula")
 
     def _is_polite(self, word: Token) -> bool:
         """German "Sie" and "Ihnen" are "you" if they are spelt so inside a sentence."""
-        return word.text in self._listed["polite"] and word.i != self._words[0].i
+        return word.text in self._language.words.group("function-words", "polite") and word.i != self._words[0].i
 
     def _is_time(self, word: Token) -> bool:
-        return word.lemma.lower() in loose_ends(self._parse.language)["time"]
+        return word.lemma.lower() in self._listed["time"]
 
     def _after(self, word: Token, head: Token) -> list[Token]:
         """What follows the word and depends on the head."""
@@ -119,9 +123,3 @@ class Deictics:
     def _mention(self, word: Token) -> Mention | None:
         place = self._voices.mention_at[word.i]
         return None if place == NONE else self._voices.story.mentions[place]
-
-
-@cache
-def pointer_words(language: Language) -> Mapping[str, frozenset[str]]:
-    rows = language.words.rows("plot/pointers")
-    return {name: frozenset(word for row in rows if row[0] == name for word in row[1:]) for name, *_ in rows}

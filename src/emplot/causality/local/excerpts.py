@@ -1,15 +1,13 @@
 """The part of a sentence that an event quotes: a speech without its tag, and of a long sentence what matters most."""
 
 import math
-from collections.abc import Iterator, Mapping, Sequence
-from functools import cache
+from collections.abc import Iterator, Sequence
 from itertools import groupby, pairwise
 
 import numpy as np
 
 from emplot.causality.local.plot_words import kind_of
 from emplot.causality.local.token_index import TokenIndex
-from emplot.language import Language
 from emplot.language.encoder import Vectors, unit
 from emplot.language.parse import Parse, Token
 from emplot.model.text import within
@@ -69,7 +67,7 @@ def _cuts(voices: TokenIndex, tokens: Sequence[int]) -> Iterator[int]:
     parse = voices.story.parse
     clauses = within(parse.span(range(tokens[0], tokens[-1] + 1)), voices.story.clauses)
     mains = [x for x in clauses if x.role == "main" and x.tense and x.subjects]
-    joining = loose_ends(parse.language)["joining"]
+    joining = parse.language.words.group("function-words", "and")
     for place, (before, word) in enumerate(pairwise(parse.tokens[i] for i in tokens), start=1):
         following = next((x for x in mains if min(x.subjects) >= word.i), None)
         if not following or not any(x.head < before.i for x in mains):
@@ -84,7 +82,7 @@ def _sequels(voices: TokenIndex, tokens: Sequence[int]) -> Iterator[int]:
     parse = voices.story.parse
     clauses = within(parse.span(range(tokens[0], tokens[-1] + 1)), voices.story.clauses)
     mains = {x.head for x in clauses if x.role == "main" and x.asserted and not x.negated and x.subjects}
-    joining = loose_ends(parse.language)["joining"]
+    joining = parse.language.words.group("function-words", "and")
     for place, (comma, word) in enumerate(pairwise(parse.tokens[i] for i in tokens), start=1):
         if comma.text != "," or word.lower not in joining:
             continue
@@ -98,9 +96,4 @@ def _sequels(voices: TokenIndex, tokens: Sequence[int]) -> Iterator[int]:
 def _depends(parse: Parse, word: Token) -> bool:
     """Whether what the word opens still hangs on the sentence before, as the "that" of a report does."""
     following = parse.tokens[min(word.i + 1, len(parse.tokens) - 1)]
-    return any(x.lower in loose_ends(parse.language)["sequel"] for x in (word, following))
-
-
-@cache
-def loose_ends(language: Language) -> Mapping[str, tuple[str, ...]]:
-    return {row[0]: row[1:] for row in language.words.rows("loose-ends")}
+    return any(x.lower in parse.language.words.group("function-words", "continuation") for x in (word, following))

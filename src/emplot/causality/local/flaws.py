@@ -1,10 +1,11 @@
 """Faults for which a worded sentence is no event however much it matters, and doubts that count against it."""
 
-from emplot.causality.local.deixis import Deictics, pointer_words
+from emplot.causality.local.deixis import Deictics
 from emplot.causality.local.quoting import marks_among
 from emplot.causality.local.token_index import TokenIndex
 from emplot.causality.local.wording import EventWording
-from emplot.language.parse import Parse
+from emplot.language import Language
+from emplot.language.parse import Parse, Token
 from emplot.model.text import within
 from emplot.narrative.mentions.table import NONE
 
@@ -40,12 +41,13 @@ def has_flaw(voices: TokenIndex, wording: EventWording) -> bool:
 def clarity(voices: TokenIndex, wording: EventWording) -> float:
     """The share of its soundness that an event keeps. The trained model makes too little of these signs."""
     words, pointers = [voices.story.parse.tokens[i] for i in wording.tokens], Deictics(voices, wording)
-    things = pointer_words(voices.story.parse.language)["thing"]
+    language = voices.story.parse.language
+    things = language.words.group("deixis", "thing")
     doubts = {
         "cut": "… " in wording.text or " …" in wording.text,
         "wanders": sum(x.text == "--" for x in words) > 1 or any(x.text == "..." for x in words),
         "holds speech": not wording.spoken and bool((voices.said_at[list(wording.tokens)] != NONE).any()),
-        "replies or asks": words[0].pos == "INTJ" or words[0].tag == "PTKANT" or words[-1].text == "?",
+        "replies or asks": is_reply_word(language, words[0]) or words[-1].text == "?",
         "it": any(x.lower in things and x.pos == "PRON" for x in words[1:]),
     }
     return (
@@ -53,6 +55,11 @@ def clarity(voices: TokenIndex, wording: EventWording) -> float:
         * (DEMONSTRATIVE if pointers.demonstratives() else 1)
         * DOUBT ** sum(doubts.values())
     )
+
+
+def is_reply_word(language: Language, word: Token) -> bool:
+    """Whether the word is an interjection, or a "yes" or "no"."""
+    return word.pos == "INTJ" or word.tag in language.labels.answer_particle_tags
 
 
 def _runs_on(parse: Parse, last: int, sentence: range) -> bool:

@@ -7,7 +7,7 @@ speaker or teller, so that a lie or a rumour stays someone's words. There a name
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from emplot.causality.local.excerpts import loose_ends, spoken_part, weightiest_part
+from emplot.causality.local.excerpts import spoken_part, weightiest_part
 from emplot.causality.local.quoting import is_mark, line_of, without_edges
 from emplot.causality.local.token_index import TokenIndex
 from emplot.causality.phrases import phrase
@@ -65,7 +65,8 @@ def wording_of(voices: TokenIndex, sentence: int, probe: Vectors) -> EventWordin
     named = tuple(mention for _, mention in names.values())
     broken = _breaks_off(parse, whole[-1])
     plain = not (broken or someones or unexplained) and tokens[0] == whole[0] and _is_narrators_fact(voices, tokens)
-    retold = plain and all(name and parse.tokens[i].tag != "PRP$" for i, name in replaced.items())
+    possessive = parse.language.labels.possessive_tags
+    retold = plain and all(name and parse.tokens[i].tag not in possessive for i, name in replaced.items())
     text = statement
     if not retold:
         explained = dict(_explained(parse, i, name) for i, (name, _) in names.items())
@@ -154,6 +155,8 @@ def _pronouns(
     story, listed = voices.story, voices.story.parse.language.words.pronouns
     places = set(voices.mention_at[list(tokens)].tolist()) - {NONE}
     known = {story.mentions[place].character for place in places if story.mentions[place].kind == "name"}
+    labels = story.parse.language.labels
+    bound_tags = labels.relative_pronoun_tags + labels.reflexive_tags
     names, unexplained = {}, []
     for token in (story.parse.tokens[i] for i in tokens):
         mention = story.mentions[voices.mention_at[token.i]] if voices.mention_at[token.i] != NONE else None
@@ -170,14 +173,14 @@ def _pronouns(
         elif mention and _is_sure(voices, mention, person) and (name := _name(voices, mention)):
             names[token.i] = name, mention
             known.add(mention.character)
-        elif mention or (token.pos == "PRON" and genders != "n" and token.tag not in ("PRELS", "PRF")):
+        elif mention or (token.pos == "PRON" and genders != "n" and token.tag not in bound_tags):
             unexplained.append(token.i)
             known.update([mention.character] if mention else [])
     return names, unexplained
 
 
 def _is_sure(voices: TokenIndex, pronoun: Mention, person: int) -> bool:
-    plain = person == 2 or (voices.story.text.language == "en" and _carries_on(voices, pronoun))
+    plain = person == 2 or (voices.story.parse.language.pronouns_keep_subject and _carries_on(voices, pronoun))
     return (pronoun.certainty or 1) >= (SURE_PRONOUN if plain else CERTAIN_PRONOUN)
 
 
@@ -200,16 +203,16 @@ def _last_called(voices: TokenIndex, pronoun: Mention) -> list[Mention]:
 def _name(voices: TokenIndex, pronoun: Mention) -> str | None:
     """What the book has last called the one who is meant. Who "the stranger" is may be wrong, or still a secret."""
     story, own = voices.story, _last_called(voices, pronoun)
-    character = voices.cast[pronoun.character]
+    character, language = voices.cast[pronoun.character], story.parse.language
     if (pronoun.start, pronoun.end) in voices.vouched:
         return character.name
-    if any(x.kind == "name" for x in own) or (own and story.text.language == "de" and character.name[0].islower()):
+    if any(x.kind == "name" for x in own) or (own and language.nouns_have_case and character.name[0].islower()):
         return character.name
     for mention in reversed(own):
         first, *rest = story.text.content[mention.start : mention.end].replace("_", "").split()
         head = story.parse.tokens[story.parse.covering(mention)[-1]]
-        plain = story.text.language == "en" or head.has("Case=Nom")
-        if rest and plain and first.lower() in loose_ends(story.parse.language)["definite"]:
+        plain = not language.nouns_have_case or head.has("Case=Nom")
+        if rest and plain and first.lower() in language.words.group("function-words", "article"):
             return " ".join([first.lower(), *rest])
     return None
 
@@ -220,10 +223,7 @@ def _in_place_of(voices: TokenIndex, token: int, name: str) -> str | None:
     word = parse.tokens[token]
     if word.dep in parse.language.labels.subject and parse.language.words.pronouns[word.lower][0] == 3:
         return name
-    if parse.language.code == "en" and word.lower in ("him", "her", "his"):
-        owns = word.tag == "PRP$" or parse.tokens[min(token + 1, len(parse.tokens) - 1)].pos == "NOUN"
-        return f"{name}’s" if word.tag == "PRP$" else None if owns or word.lower == "his" else name
-    return None
+    return parse.language.people.name_for_pronoun(parse, word, name)
 
 
 def _after_connective(voices: TokenIndex, tokens: Sequence[int]) -> Sequence[int]:
@@ -232,7 +232,9 @@ def _after_connective(voices: TokenIndex, tokens: Sequence[int]) -> Sequence[int
     first = parse.tokens[tokens[0]]
     # "For a year" and "So great was the fear" begin with no connective.
     joins = first.pos != "ADP" and parse.tokens[first.head].pos in ("VERB", "AUX")
-    opens = first.lower in loose_ends(parse.language)["opening"] and joins and len(tokens) > 3
+    opens = (
+        first.lower in parse.language.words.group("function-words", "opening-connective") and joins and len(tokens) > 3
+    )
     # A German "Doch" may stand before the verb, where something must.
     return without_edges(parse, tokens[1:]) if opens and parse.tokens[tokens[1]].pos not in ("VERB", "AUX") else tokens
 

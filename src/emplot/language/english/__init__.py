@@ -15,4 +15,6 @@ LANGUAGE = Language(
     is_past=clauses.is_past,
     people=people,
     places=places,
+    nouns_have_case=False,
+    pronouns_keep_subject=True,
 )

@@ -15,6 +15,7 @@ LABELS = ParserLabels(
     possessive_determiner=("poss",),
     determiner=("det",),
     name_part=("compound",),
+    noun_premodifier=("compound", "poss"),
     apposition=("appos",),
     noun_description=("relcl", "acl", "appos"),
     conjunct=("conj",),

@@ -55,6 +55,16 @@ def describe(candidate: MentionCandidate, adjectives: Sequence[str], owner: str 
     return " ".join([f"{owner}'s" if owner else "the", *adjectives, noun])
 
 
+def name_for_pronoun(parse: Parse, pronoun: Token, name: str) -> str | None:
+    if pronoun.lower not in ("him", "her", "his"):
+        return None
+    if pronoun.tag == "PRP$":
+        return f"{name}’s"
+    following = parse.tokens[min(pronoun.i + 1, len(parse.tokens) - 1)]
+    may_be_possessive = pronoun.lower == "his" or following.pos == "NOUN"
+    return None if may_be_possessive else name
+
+
 @cache
 def _nouns() -> dict[str, tuple[str, Gender | None]]:
     rows = WORDS.rows("person-nouns")

@@ -15,5 +15,8 @@ LANGUAGE = Language(
     is_past=clauses.is_past,
     people=people,
     places=places,
+    nouns_have_case=True,
+    pronouns_keep_subject=False,
+    main_verb=parser_repairs.main_verb,
     repair_parse=parser_repairs.repair_parse,
 )

@@ -15,6 +15,7 @@ LABELS = ParserLabels(
     possessive_determiner=("nk",),
     determiner=("nk",),
     name_part=("pnc",),
+    noun_premodifier=("pnc",),
     apposition=("app",),
     noun_description=("rc", "app"),
     conjunct=("cj",),

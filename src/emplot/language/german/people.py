@@ -68,6 +68,11 @@ def describe(candidate: MentionCandidate, adjectives: Sequence[str], owner: str 
     return " ".join([genitive, *(adjective + strong for adjective in adjectives), candidate.words[-1]])
 
 
+def name_for_pronoun(parse: Parse, pronoun: Token, name: str) -> str | None:
+    """None always: a name with an article or a title would have to be declined."""
+    return None
+
+
 def _grammatical(token: Token) -> str:
     return next((letter for feature, letter in _GRAMMATICAL.items() if token.has(feature)), "")
 

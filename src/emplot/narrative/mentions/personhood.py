@@ -11,7 +11,6 @@ from emplot.narrative.ranker import Candidates, Rank
 
 PERSON_THRESHOLD = 0.45
 
-_PLACE_LABELS = frozenset({"GPE", "LOC", "FAC"})
 _NEXT_PRONOUN = 20  # Tokens.
 _COUNTED = ("subject", "acts", "speaks", "called", "owns", "located", "titled", "he or she follows", "narrated")
 _SHARED = (
@@ -57,6 +56,7 @@ def _signs(
     head, before = parse.tokens[name.head], parse.tokens[name.first - 1]
     after = parse.tokens[min(name.stop, len(parse.tokens) - 1)]
     subject, governed = name.role == "subject", before.pos == "ADP" and name.role != "possessor"
+    labels = parse.language.labels
     gendered = any(
         x.kind == "pronoun" and x.person == 3 and x.agreement != "n" and x.first - name.stop < _NEXT_PRONOUN
         for x in following
@@ -80,9 +80,9 @@ def _signs(
         "modifies": after.pos in ("NOUN", "PROPN") and name.role != "possessor",
         "plural": head.has("Number=Plur"),
         "in capitals": head.text.isupper(),
-        "tagged person": head.entity.startswith("PER"),
-        "tagged place": head.entity in _PLACE_LABELS,
-        "tagged other": bool(head.entity) and not head.entity.startswith("PER") and head.entity not in _PLACE_LABELS,
+        "tagged person": head.entity in labels.person_entities,
+        "tagged place": head.entity in labels.place_entities,
+        "tagged other": bool(head.entity) and head.entity not in labels.person_entities + labels.place_entities,
         "in apposition": name.same_as is not None,
         "exclaimed": after.text == "!",
         "person probe": float(probes.person[name.stop - 1]),

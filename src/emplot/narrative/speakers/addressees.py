@@ -7,7 +7,6 @@ from emplot.narrative.speakers.speech_tags import SpeechTag
 from emplot.narrative.speakers.token_mentions import Guess, TokenMentions, among, place_from
 from emplot.narrative.speakers.turns import Turn
 
-HEARERS = ("dobj", "dative", "da", "oa")
 HEARER_REACH = 8  # Tokens from the verb of saying to the preposition: "said the little old man softly to Anne".
 NEARBY = 15  # Mentions in the narration, on either side.
 CALLED = 0.7  # A name between commas is now and then one of a list, or someone absent who is called upon.
@@ -48,14 +47,14 @@ def speaks_to_strangers(parse: Parse, turn: Turn, references: TokenMentions) -> 
     return turn.frame is not None and any(
         word.pos == "NOUN" and word.has("Number=Plur") and word.i not in references.by_token
         for word in _after_prepositions(parse, turn.frame)
-        if parse.child(word, "det", "nk")
+        if parse.child(word, *parse.language.labels.determiner)
     )
 
 
 def _calls(parse: Parse, turn: Turn, name: int) -> bool:
     """A name that is a whole sentence without "!" is an answer or an echo, and one in a list calls nobody."""
-    word = parse.tokens[name]
-    if word.dep in ("conj", "cj") or parse.child(word, "cc", "cd"):
+    word, labels = parse.tokens[name], parse.language.labels
+    if word.dep in labels.conjunct or parse.child(word, *labels.coordinator):
         return False
     sentence = parse.sentences[word.sentence]
     said = [parse.tokens[i] for piece in turn.pieces for i in piece if i in sentence]
@@ -65,7 +64,7 @@ def _calls(parse: Parse, turn: Turn, name: int) -> bool:
 def _hearer_words(parse: Parse, frame: SpeechTag) -> Iterator[Token]:
     yield from _after_prepositions(parse, frame)
     if frame.act == "saying":
-        objects = parse.children(parse.tokens[frame.verb], *HEARERS)
+        objects = parse.children(parse.tokens[frame.verb], *parse.language.labels.object)
         yield from (word for word in objects if word.i in frame.tokens and word.i != frame.subject)
 
 

@@ -4,15 +4,12 @@ from dataclasses import replace
 
 from emplot.language.parse import Parse, Token
 from emplot.model.story import Speech
-from emplot.narrative.speakers.addressees import HEARERS
 from emplot.narrative.speakers.speech_tags import subject_of
 from emplot.narrative.speakers.token_mentions import Guess, TokenMentions, among, attributed, place_from
 from emplot.narrative.speech.verbs import act_of, names_speech
 
 FRAME_REACH = 8  # Tokens between indirect speech and its verb, where the tree does not join them.
 MIND_REACH = 12  # Mentions to look back for whose thoughts these are.
-
-_OWNERS = ("poss", "ag", "nk")
 
 
 def with_teller(
@@ -37,10 +34,12 @@ def with_teller(
         reference = references.by_token.get(token.i) if token else None
         return Guess(reference.character, reference.certainty) if reference else None
 
+    labels = parse.language.labels
     if word.pos == "NOUN":
-        return attributed(speech, next(filter(None, map(who, parse.children(word, *_OWNERS))), None), None)
+        owners = parse.children(word, *labels.possessor, *labels.possessive_determiner)
+        return attributed(speech, next(filter(None, map(who, owners)), None), None)
     speaker = who(subject_of(parse, word, parse.sentences[word.sentence]))
-    hearers = filter(None, map(who, parse.children(word, *HEARERS) if act_of(parse, word) == "saying" else ()))
+    hearers = filter(None, map(who, parse.children(word, *labels.object) if act_of(parse, word) == "saying" else ()))
     addressee = next((x for x in hearers if not speaker or x.character != speaker.character), None)
     return attributed(speech, speaker, addressee)
 
@@ -65,7 +64,8 @@ def _word_of_saying(parse: Parse, tokens: range) -> Token | None:
     inside = parse.tokens[tokens.start : tokens.stop]
     verbs = [token for token in inside if token.pos == "VERB"]
     nouns = [token for token in inside if names_speech(parse, token)]
-    owned = [noun for noun in nouns if any(x.has("Poss=Yes") or x.dep in ("poss", "ag") for x in parse.children(noun))]
+    possessor = parse.language.labels.possessor
+    owned = [noun for noun in nouns if any(x.has("Poss=Yes") or x.dep in possessor for x in parse.children(noun))]
     return next(iter([verb for verb in verbs if act_of(parse, verb)] + owned + verbs), None)
 
 

@@ -3,17 +3,13 @@
 from dataclasses import dataclass
 
 from emplot.language.parse import Parse, Token
+from emplot.language.parser_labels import ParserLabels
 from emplot.narrative.speech.verbs import Act, act_of
 
-SUBJECTS = ("nsubj", "sb")
 LONGEST_FRAME = 12  # Tokens from the speech to its verb.
 LONGEST_SUBJECT = 6  # Tokens from a verb to the subject that follows it: "said the little old man".
 
-_PASSIVE_SUBJECTS = ("nsubjpass",)
-_EXPLETIVE = "ep"  # The parser takes the "es" of a girl or a dwarf for that of "es regnet".
-_OWN_SUBJECT = ("relcl", "rc", "ccomp")  # Such a clause never takes its subject from the one above.
 _OBLIQUE = ("Case=Acc", "Case=Dat", "Reflex=Yes", "Poss=Yes")
-_RELATIVES = ("WP", "WDT", "PRELS")
 _MISTAGGED = ("ADJ", "ADV", "PROPN", "X", "NOUN")
 _BREAKS = frozenset({".", "!", "?", ";", ":", '"'})
 
@@ -79,11 +75,14 @@ def frame_before(parse: Parse, narration: range) -> SpeechTag | None:
         verb = next((token for token in reversed(verbs) if token.head not in stretch or token.head == token.i), None)
     if verb is None:
         return None
-    subject = subject_of(parse, _main_verb(parse, verb, stretch), stretch)
+    subject = subject_of(parse, parse.language.main_verb(parse, verb, stretch), stretch)
     if subject is None and tokens[verb.i - 1].pos != "CCONJ":
         subject = _subject_behind(parse, verb, stretch)
     if subject is None:
-        earlier = [x for x in tokens[stretch.start : verb.i] if x.dep in SUBJECTS and _may_be_subject(x)]
+        labels = parse.language.labels
+        earlier = [
+            x for x in tokens[stretch.start : verb.i] if x.dep in labels.active_subject and _may_be_subject(x, labels)
+        ]
         main = [token for token in earlier if tokens[token.head].head == token.head]
         subject = main[-1] if main else next(iter(earlier), None)
     if subject is None and tokens[verb.i - 1].pos == "CCONJ":
@@ -106,19 +105,6 @@ def _is_label(parse: Parse, token: Token) -> bool:
     return token.pos in ("NOUN", "PROPN") or (token.pos == "ADJ" and parse.tokens[token.i - 1].pos == "DET")
 
 
-def _main_verb(parse: Parse, verb: Token, stretch: range) -> Token:
-    """The verb whose subject this one shares.
-
-    In "Er wartete, bis der Vater kam, und sprach:" the parser joins "sprach" to the nearest verb and not the main one.
-    """
-    if parse.tokens[verb.i - 1].pos != "CCONJ" or verb.dep != "cj" or parse.child(verb, *SUBJECTS):
-        return verb
-    joined = next((x for x in parse.ancestors(verb) if x.dep not in ("cd", "cj")), verb)
-    main = parse.tokens[joined.head]
-    subordinate = joined.dep == "rc" or parse.child(joined, "cp")
-    return main if subordinate and stretch.start <= main.i < joined.i and main.pos in ("VERB", "AUX") else verb
-
-
 def _is_verb(parse: Parse, token: Token) -> bool:
     if token.pos in ("VERB", "AUX"):
         return True
@@ -136,54 +122,57 @@ def _stands_as_verb(clause: list[Token]) -> bool:
 
 def subject_of(parse: Parse, verb: Token, stretch: range) -> Token | None:
     """The verb's subject within the stretch: its own, or that of the verb which it completes or is joined to."""
+    labels = parse.language.labels
     for member in (verb, *parse.ancestors(verb)):
-        subjects = [x for x in parse.children(member, *SUBJECTS, *_PASSIVE_SUBJECTS, _EXPLETIVE) if x.i in stretch]
+        subjects = [x for x in parse.children(member, *labels.subject) if x.i in stretch]
         subjects = [x for x in subjects if x.pos not in ("VERB", "AUX")]
         if subjects and member.i in stretch:
-            subject = min(subjects, key=lambda x: (x.dep == _EXPLETIVE, x.i > member.i, abs(x.i - member.i)))
-            if subject.dep in _PASSIVE_SUBJECTS and member is verb:
+            subject = min(subjects, key=lambda x: (x.dep in labels.expletive, x.i > member.i, abs(x.i - member.i)))
+            if subject.dep in labels.passive_subject and member is verb:
                 return None
-            relative = member.dep in _OWN_SUBJECT and subject.tag in _RELATIVES
+            relative = member.dep in labels.clause_with_own_subject and subject.tag in labels.relative_pronoun_tags
             return parse.tokens[member.head] if relative else subject
-        if member.dep in _OWN_SUBJECT and member.has("VerbForm=Fin"):
+        if member.dep in labels.clause_with_own_subject and member.has("VerbForm=Fin"):
             break
     return None
 
 
 def _subject_ahead(parse: Parse, verb: Token, stretch: range) -> Token | None:
-    nouns = [token for token in parse.tokens[stretch.start : verb.i] if _may_be_subject(token)]
-    if labelled := next((token for token in nouns if token.dep in SUBJECTS), None):
+    labels = parse.language.labels
+    nouns = [token for token in parse.tokens[stretch.start : verb.i] if _may_be_subject(token, labels)]
+    if labelled := next((token for token in nouns if token.dep in labels.active_subject), None):
         return labelled
-    if any(token.i > verb.i for token in parse.children(verb, *SUBJECTS)):
+    if any(token.i > verb.i for token in parse.children(verb, *labels.active_subject)):
         return None
     return next((token for token in reversed(nouns) if parse.tokens[token.head].pos != "ADP"), None)
 
 
 def _subject_behind(parse: Parse, verb: Token, stretch: range) -> Token | None:
     """After its verb the parser often takes the subject for an object, so position counts for more than its label."""
+    labels = parse.language.labels
     nouns: list[Token] = []
     for token in parse.tokens[verb.i + 1 : min(stretch.stop, verb.i + 1 + 2 * LONGEST_SUBJECT)]:
         if token.text == "," and not nouns and parse.tokens[token.i - 1].pos == "ADJ":
             continue
         if token.text in (",", "--", "(") or (nouns and token.pos in ("CCONJ", "SCONJ")):
             break
-        if token.tag in _RELATIVES:
+        if token.tag in labels.relative_pronoun_tags:
             break
-        if _may_be_subject(token) or (token.pos == "NUM" and token.head == verb.i):
+        if _may_be_subject(token, labels) or (token.pos == "NUM" and token.head == verb.i):
             nouns.append(token)
     if nouns and nouns[0].i == verb.i + 1 and nouns[0].pos != "NOUN":
         del nouns[1:]
-    labelled = next((token for token in nouns if token.dep in SUBJECTS or token.i == verb.i + 1), None)
+    labelled = next((token for token in nouns if token.dep in labels.active_subject or token.i == verb.i + 1), None)
     free = (x for x in nouns if x.i - verb.i <= LONGEST_SUBJECT + 2 and parse.tokens[x.head].pos != "ADP")
     subject = labelled or next(free, None)
-    while subject and subject.dep in ("compound", "poss", "pnc") and subject.i < subject.head < stretch.stop:
+    while subject and subject.dep in labels.noun_premodifier and subject.i < subject.head < stretch.stop:
         subject = parse.tokens[subject.head]
     return subject
 
 
-def _may_be_subject(token: Token) -> bool:
+def _may_be_subject(token: Token, labels: ParserLabels) -> bool:
     if token.pos == "PRON":
-        return token.dep in SUBJECTS or not any(map(token.has, _OBLIQUE))
+        return token.dep in labels.active_subject or not any(map(token.has, _OBLIQUE))
     return token.pos in ("NOUN", "PROPN") or (token.text.istitle() and token.pos not in ("DET", "ADP"))
 
 

@@ -9,12 +9,10 @@ from typing import Literal, NamedTuple
 from emplot.language.parse import Parse
 from emplot.model.story import Mention, MentionKind, Speech
 from emplot.model.text import place_of
-from emplot.narrative.speakers.speech_tags import SUBJECTS
 
 Part = Literal["subject", "owner", "called", "other"]
 
 _HEAD = attrgetter("head")
-_OWNERS = ("poss", "ag")
 
 
 @dataclass(frozen=True, slots=True)
@@ -56,7 +54,7 @@ def attributed(speech: Speech, speaker: Guess | None, addressee: Guess | None) -
 
 
 def references_of(parse: Parse, direct: Sequence[Speech], mentions: Sequence[Mention]) -> TokenMentions:
-    found = TokenMentions([], [], {})
+    found, labels = TokenMentions([], [], {}), parse.language.labels
     for mention in sorted(mentions, key=lambda mention: (mention.start - mention.end, mention.start)):
         if not (tokens := parse.covering(mention)):
             continue
@@ -66,9 +64,9 @@ def references_of(parse: Parse, direct: Sequence[Speech], mentions: Sequence[Men
         part: Part = "other"
         if spoken and mention.kind != "pronoun" and is_set_off(parse, tokens):
             part = "called"
-        elif head.dep in _OWNERS or head.has("Poss=Yes"):
+        elif head.dep in labels.possessor or head.has("Poss=Yes"):
             part = "owner"
-        elif head.dep in (*SUBJECTS, "nsubjpass"):
+        elif head.dep in labels.subject and head.dep not in labels.expletive:
             part = "subject"
         governor = parse.tokens[head.head]
         certainty = 1.0 if mention.certainty is None else mention.certainty
@@ -100,6 +98,6 @@ def is_set_off(parse: Parse, name: range) -> bool:
     for token in reversed(parse.tokens[max(sentence.start, name.start - 4) : name.start]):
         if not token.text[0].isalnum():
             return True
-        if not (token.pos in ("ADJ", "INTJ") or token.has("Poss=Yes") or token.dep in ("compound", "pnc")):
+        if not (token.pos in ("ADJ", "INTJ") or token.has("Poss=Yes") or token.dep in parse.language.labels.name_part):
             return False
     return True

@@ -23,8 +23,6 @@ MARKS_NEARBY = 2000  # Tokens. This near to quoted speech, speech without marks 
 BARE_SHARE = 0.2  # unless there are so many tags without marks for each quotation.
 
 _NEUTRAL_MORPHOLOGY = ("Person", "Tense", "VerbForm", "Poss")
-_AUXILIARY = ("aux", "auxpass")
-_COMPLETING = ("oc", "pd")
 
 
 @dataclass(frozen=True, slots=True)
@@ -94,12 +92,14 @@ def _quoted(parse: Parse, quotations: Sequence[Quotation]) -> tuple[list[str], l
 
 def _clause_verbs(parse: Parse) -> tuple[Numbers, Numbers]:
     """An auxiliary and the verb that it helps are one clause, whichever of them the language's trees put on top."""
-    tokens = parse.tokens
+    tokens, labels = parse.tokens, parse.language.labels
 
     def tops_clause(token: Token) -> bool:
-        if token.pos not in ("VERB", "AUX") or token.dep in _AUXILIARY:
+        if token.pos not in ("VERB", "AUX") or token.dep in labels.auxiliary:
             return False
-        return token.has("VerbForm=Fin") or token.dep not in _COMPLETING or tokens[token.head].pos != "AUX"
+        return (
+            token.has("VerbForm=Fin") or token.dep not in labels.verb_under_auxiliary or tokens[token.head].pos != "AUX"
+        )
 
     heads = np.array([token.head for token in tokens], np.int32)
     verbs = np.array([token.i if tops_clause(token) else token.head for token in tokens], np.int32)

@@ -8,8 +8,6 @@ from emplot.language.parse import Parse, Token
 
 Act = Literal["saying", "thinking", "framing"]
 
-_PARTICLES = ("svp", "prt")
-
 
 def act_of(parse: Parse, token: Token) -> Act | None:
     """Whether the token is a verb of saying or thinking, or one that only beside a quotation means saying ("went on").
@@ -18,7 +16,8 @@ def act_of(parse: Parse, token: Token) -> Act | None:
     not to be a plain noun.
     """
     acts, lemma = _acts(parse.language), token.lemma.lower()
-    if token.pos == "VERB" and (particle := parse.child(token, *_PARTICLES)):
+    labels = parse.language.labels.particle
+    if token.pos == "VERB" and labels and (particle := parse.child(token, *labels)):
         return acts.get(particle.lower + lemma) or acts.get(f"{lemma} {particle.lower}") or acts.get(lemma)
     if token.pos == "NOUN" and token.lower == lemma:
         return None

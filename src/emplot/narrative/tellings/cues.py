@@ -1,11 +1,9 @@
 """How a book announces a teller: by a heading, a greeting, a signature, or a sentence such as "She wrote:"."""
 
 from collections.abc import Iterable, Iterator
-from functools import cache
 
 import numpy as np
 
-from emplot.language import Language
 from emplot.language.mention_candidate import MentionCandidate
 from emplot.language.parse import Parse
 from emplot.narrative.mentions import Document
@@ -22,18 +20,9 @@ _ENDINGS = frozenset({".", "!", "?", "...", '"', "'"})
 
 def cues_in(parse: Parse, tokens: Iterable[int]) -> set[str]:
     """The kinds of cue among the words."""
-    kinds = _kinds(parse.language)
+    kinds = parse.language.words.groups_by_word("telling-cues")
     words = (parse.tokens[i] for i in tokens)
     return {kind for word in words for form in (word.lower, word.lemma.lower()) for kind in kinds.get(form, ())}
-
-
-@cache
-def _kinds(language: Language) -> dict[str, set[str]]:
-    kinds: dict[str, set[str]] = {}
-    for kind, *words in language.words.rows("telling-cues"):
-        for word in words:
-            kinds.setdefault(word, set()).add(kind)
-    return kinds
 
 
 def mentions_in(document: Document, tokens: range) -> range:
@@ -76,7 +65,8 @@ def _authorship(document: Document, heading: range, mention: int, named: list[in
         return AUTHOR_IN_HEADING
     if cues & {"document", "tale"}:
         # In a heading in capitals the parser misses the genitive.
-        genitive = name.role == "possessor" or (name.stop in heading and parse.tokens[name.stop].lower == "'s")
+        endings = parse.language.words.group("function-words", "clitic")
+        genitive = name.role == "possessor" or (name.stop in heading and parse.tokens[name.stop].lower in endings)
         owns = (genitive or "of" in before) and "document" in cues
         return AUTHOR_IN_HEADING if owns or "narrating" in after else NAMED_IN_HEADING
     return SIGNED if len(named) == 1 and _signs(parse, name, heading) else 0.0

@@ -88,7 +88,8 @@ def _trimmed(turns: Sequence[Turn], run: list[int]) -> list[int]:
 
 def _past_share(document: Document, tokens: Sequence[int]) -> float:
     words = (document.parse.tokens[i] for i in tokens)
-    verbs = [word for word in words if word.has("VerbForm=Fin") and word.tag != "MD"]
+    modals = document.parse.language.labels.tenseless_modal_tags
+    verbs = [word for word in words if word.has("VerbForm=Fin") and word.tag not in modals]
     return sum(map(document.parse.language.is_past, verbs)) / (len(verbs) or 1)
 
 

@@ -13,7 +13,6 @@ from emplot.narrative.story import Story
 from emplot.storage.cache import code_fingerprint
 
 LONGEST_NAME = 4  # Words.
-_PLACE_ENTITIES = ("GPE", "LOC", "FAC")
 # Of the uses of a bare name, the share after "in", "at" and the like. In the training novels people stay below it.
 _LOCATED = 0.2
 _OFTEN = 3  # Uses. Below it, a slip of the parser can pass for a habit of the book.
@@ -114,8 +113,8 @@ def _names_a_place(parse: Parse, uses: Sequence[PlaceMention], people: set[int])
         return False
     if parse.language.places.is_person(uses[0].word):
         return False
-    heads = [parse.tokens[x.head] for x in uses]
-    if len(uses) < _OFTEN and any(head.pos != "PROPN" or head.entity.startswith("PER") for head in heads):
+    heads, labels = [parse.tokens[x.head] for x in uses], parse.language.labels
+    if len(uses) < _OFTEN and any(head.pos != "PROPN" or head.entity in labels.person_entities for head in heads):
         return False
     own = [x for x in uses if not _possesses(parse, x) and not _is_looked_at(parse, x)]
     located = sum(
@@ -128,7 +127,7 @@ def _names_a_place(parse: Parse, uses: Sequence[PlaceMention], people: set[int])
     spatial = sum(
         preposition.lower in parse.language.words.group("world/place-words", "spatial") for preposition in prepositions
     )
-    recognised = sum(head.entity in _PLACE_ENTITIES for head in heads)
+    recognised = sum(head.entity in labels.place_entities for head in heads)
     return (
         located >= _LOCATED * len(uses)
         or spatial >= max(_OFTEN, 2 * _LOCATED * len(uses))

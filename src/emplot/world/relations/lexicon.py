@@ -31,10 +31,9 @@ def lexicon(language: Language, name: str) -> Lexicon:
     return Lexicon(language, name)
 
 
-@cache
 def syntax(language: Language, use: str) -> frozenset[str]:
-    """The labels or words that `relation-syntax.txt` lists for a use."""
-    return frozenset(word for row in language.words.rows("world/relation-syntax") if row[0] == use for word in row[1:])
+    """The words that `relation-syntax.txt` lists for a use."""
+    return language.words.group("world/relation-syntax", use)
 
 
 def _folded(word: str) -> str:

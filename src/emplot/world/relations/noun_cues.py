@@ -111,12 +111,12 @@ def _names_beside(referents: Referents, noun: RelationNoun) -> Iterator[int]:
 def _listed_after(referents: Referents, plural: Token) -> Iterator[int]:
     """The names in "his daughters, Cora and Alice", and in "Cora and Alice, his daughters"."""
     parse, language = referents.parse, referents.language
-    waiting = parse.children(plural, *syntax(language, "apposition"))
-    if plural.dep in syntax(language, "apposition"):
+    waiting = parse.children(plural, *language.labels.apposition)
+    if plural.dep in language.labels.apposition:
         waiting.append(parse.tokens[plural.head])
     while waiting:
         token = waiting.pop()
-        waiting += parse.children(token, *syntax(language, "conjunction"))
+        waiting += parse.children(token, *language.labels.conjunct, *language.labels.coordinator)
         if referents.name_at(token.i):
             yield token.i
 

@@ -105,9 +105,9 @@ class Referents:
         """Whom a preposition ties to the word: "a sister of Tom", "in love with Tom"."""
         for link in self.parse.children(token):
             if link.lower in syntax(self.language, "link"):
-                yield from self.parse.children(link, *syntax(self.language, "linked"))
+                yield from self.parse.children(link, *self.language.labels.prepositional_object)
 
     def possessor(self, noun: Token) -> Token | None:
         """The word that says whose the noun is: "his", "Tom's", "des Grafen"."""
-        labels = syntax(self.language, "possessor")
+        labels = self.language.labels.possessor
         return next((x for x in self.parse.children(noun) if x.dep in labels or x.has("Poss=Yes")), None)
