@@ -35,8 +35,8 @@ from emplot.output.notebook import display_plots_in_notebooks
 from emplot.reading.book import book_name, read_book
 from emplot.reading.foreign import language_warnings
 from emplot.reading.formats.booknlp import is_run
+from emplot.reading.structure.chapter_selection import select_chapters
 from emplot.reading.structure.file_title import title_from_name
-from emplot.reading.structure.selection import select_chapters
 from emplot.storage.cache import cached_value, code_fingerprint
 from emplot.storage.memo import Memo
 

@@ -9,7 +9,7 @@ from pathlib import Path
 import msgspec
 
 from emplot.files.decoding import read_text_file
-from emplot.files.headers import named
+from emplot.files.headers import normalize_header
 from emplot.files.tables import is_missing
 from emplot.language import get_language
 from emplot.model.causal import CausalGraph
@@ -65,7 +65,7 @@ def _records(content: str, path: Path) -> Iterator[tuple[int, object]]:
 def _event_list(record: object, where: str, number: int) -> EventList:
     given = record if isinstance(record, dict) else {}
     # A key that is spelt exactly as asked outranks one that differs in case.
-    record = dict(zip(named(list(given), _KEYS), given.values(), strict=True)) | given
+    record = dict(zip(normalize_header(list(given), _KEYS), given.values(), strict=True)) | given
     if not isinstance(record.get("events"), list):
         raise InputError(f'{where}: has no list called "events". {_FORM}')
     events = [event.get("text") if isinstance(event, dict) else event for event in record["events"]]

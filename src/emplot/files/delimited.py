@@ -22,7 +22,7 @@ def read_delimited(path: Path, is_header: Callable[[Sequence[str]], bool]) -> li
     if hint := _EXCEL_HINT.match(lines[0]):
         lines[0], delimiter = "\n", hint[1]
     else:
-        delimiter = _delimiter_of(lines[:HEADER_ROWS], is_header)
+        delimiter = _sniff_delimiter(lines[:HEADER_ROWS], is_header)
     reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True)
     rows, done = [], 0
     try:
@@ -34,7 +34,7 @@ def read_delimited(path: Path, is_header: Callable[[Sequence[str]], bool]) -> li
             done = reader.line_num
     except csv.Error:
         if delimiter == "\t":  # Such files are often written with no quoting at all.
-            return [_tab_separated(line) for line in lines]
+            return [_split_at_tabs(line) for line in lines]
         raise InputError(
             f"{path}, line {done + 1}: a quotation mark is never closed in this line. "
             "Close it, or take the line break out of the cell."
@@ -42,7 +42,7 @@ def read_delimited(path: Path, is_header: Callable[[Sequence[str]], bool]) -> li
     return rows
 
 
-def _delimiter_of(lines: Sequence[str], is_header: Callable[[Sequence[str]], bool]) -> str:
+def _sniff_delimiter(lines: Sequence[str], is_header: Callable[[Sequence[str]], bool]) -> str:
     """Only the header, or else the first row, is sniffed: a title above it and short rows below would mislead."""
     rows = [line for line in lines if not line.startswith("#")]
     headers = [line for line in rows if is_header(_ANY_DELIMITER.split(line))]
@@ -54,7 +54,7 @@ def _delimiter_of(lines: Sequence[str], is_header: Callable[[Sequence[str]], boo
         return "\t"  # There is only one column.
 
 
-def _tab_separated(line: str) -> list[str]:
+def _split_at_tabs(line: str) -> list[str]:
     try:
         return next(csv.reader([line], delimiter="\t", strict=True))
     except csv.Error:

@@ -24,5 +24,5 @@ def check_count(count: int, most: int, kind: str, source: str) -> None:
         raise InputError(f"{source}: more than {most:,} {kind}. Split it into single books.")
 
 
-def too_deep(source: str) -> InputError:
+def nesting_error(source: str) -> InputError:
     return InputError(f"{source}: its markup is nested more than {DEEPEST_NESTING:,} deep. Save it as plain text.")

@@ -6,7 +6,7 @@ from difflib import get_close_matches
 from pathlib import Path
 
 from emplot.files.delimited import HEADER_ROWS, read_delimited
-from emplot.files.headers import Names, mended, named
+from emplot.files.headers import ColumnNames, correct_header, normalize_header
 from emplot.files.workbooks import is_workbook, read_sheets
 from emplot.model.errors import InputError
 
@@ -22,25 +22,25 @@ def is_missing(cell: str) -> bool:
     return cell in _MISSING
 
 
-def read_table(path: Path, required: Sequence[str], names: Names | None = None) -> list[dict[str, str]]:
+def read_table(path: Path, required: Sequence[str], names: ColumnNames | None = None) -> list[dict[str, str]]:
     """The rows below the header, by column name in lower case. A missing value is an empty string.
 
     The header is the first row that has all the `required` columns, so a title above it does no harm. `names` gives
     the other names by which columns are known; such a column can then be looked up by both.
     """
-    known: Names = {**dict.fromkeys(required, ()), **(names or {})}
+    known: ColumnNames = {**dict.fromkeys(required, ()), **(names or {})}
 
     def is_header(row: Sequence[str]) -> bool:
-        return set(required) <= set(named(row, known))
+        return set(required) <= set(normalize_header(row, known))
 
     rows = read_rows(path, is_header)
     opening = rows[:HEADER_ROWS]
     if (place := next((place for place, row in enumerate(opening) if is_header(row)), None)) is None:
-        raise _no_header(path, required, opening)
-    header = mended(rows[place], known, path)
+        raise _missing_header_error(path, required, opening)
+    header = correct_header(rows[place], known, path)
     if twice := [name for name, count in Counter(header).items() if name and count > 1]:
         raise InputError(f'{path}: two columns are called "{twice[0]}". Rename or remove one.')
-    table, columns = [], [*enumerate(named(rows[place], {})), *enumerate(header)]
+    table, columns = [], [*enumerate(normalize_header(rows[place], {})), *enumerate(header)]
     for row in rows[place + 1 :]:
         if any(row[len(header) :]):
             raise InputError(
@@ -59,7 +59,7 @@ def read_rows(path: Path, is_header: Callable[[Sequence[str]], bool]) -> list[li
     The row that `is_header` accepts shows which separator is used, or which of a workbook's sheets is meant.
     """
     sheets = read_sheets(path) if is_workbook(path) else {"": read_delimited(path, is_header)}
-    filled = {name: kept for name, rows in sheets.items() if (kept := _trimmed(rows))}
+    filled = {name: kept for name, rows in sheets.items() if (kept := _trim_rows(rows))}
     if not filled:
         raise InputError(f"{path}: the table is empty. Check that it is the right file.")
     headed = [name for name, rows in filled.items() if any(map(is_header, rows[:HEADER_ROWS]))]
@@ -68,12 +68,12 @@ def read_rows(path: Path, is_header: Callable[[Sequence[str]], bool]) -> list[li
     return filled[next(iter(headed or filled))]
 
 
-def _trimmed(rows: list[list[str]]) -> list[list[str]]:
+def _trim_rows(rows: list[list[str]]) -> list[list[str]]:
     trimmed = ([cell.strip() for cell in row] for row in rows)
     return [row for row in trimmed if any(row) and not (row[0].startswith("#") and not any(row[1:]))]
 
 
-def _no_header(path: Path, required: Sequence[str], rows: Sequence[Sequence[str]]) -> InputError:
+def _missing_header_error(path: Path, required: Sequence[str], rows: Sequence[Sequence[str]]) -> InputError:
     cells = {cell.lower() for row in rows for cell in row} - set(required)
     near = [(name, found[0]) for name in required if (found := get_close_matches(name, cells, 1, 0.75))]
     advice = f'Should "{near[0][1]}" be "{near[0][0]}"?' if near else "Add one above the first row."

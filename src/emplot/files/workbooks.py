@@ -24,23 +24,23 @@ def read_sheets(path: Path) -> dict[str, list[list[str]]]:
     try:
         workbook = CalamineWorkbook.from_filelike(io.BytesIO(read_bytes(path)))
         shown = [sheet.name for sheet in workbook.sheets_metadata if sheet.visible == SheetVisibleEnum.Visible]
-        return {name: _rows(workbook.get_sheet_by_name(name)) for name in shown}
+        return {name: _sheet_rows(workbook.get_sheet_by_name(name)) for name in shown}
     except PasswordError:
         raise InputError(f"{path}: the workbook has a password. Save a copy without one.") from None
     except CalamineError:
         raise InputError(f"{path}: this is no workbook, or a damaged one. Save it again, as .xlsx or CSV.") from None
 
 
-def _rows(sheet: CalamineSheet) -> list[list[str]]:
+def _sheet_rows(sheet: CalamineSheet) -> list[list[str]]:
     """A cell that is merged with those below it holds for each of their rows."""
-    rows = [[_written(cell) for cell in row] for row in sheet.to_python(skip_empty_area=False)]
+    rows = [[_cell_text(cell) for cell in row] for row in sheet.to_python(skip_empty_area=False)]
     for (top, column), (bottom, _) in sheet.merged_cell_ranges or ():
         for row in rows[top + 1 : bottom + 1]:
             row[column : column + 1] = rows[top][column : column + 1]
     return rows
 
 
-def _written(cell: object) -> str:
+def _cell_text(cell: object) -> str:
     """A workbook stores the year 1872 as 1872.0, and a day as its midnight."""
     if isinstance(cell, str):
         return cell if cell.isascii() else normalized(cell)

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from emplot.model.text import Span
 
-ANCHOR = 4  # Words in a row. Three come twice in a novel too often, and five lose more around each difference.
+ANCHOR_WORDS = 4  # Words in a row. Three come twice in a novel too often, and five lose more around each difference.
 
 WORD = re.compile(r"(?:[^\W_][\u0300-\u036f]*)+")  # Letters and digits, with any combining accents.
 
@@ -38,7 +38,7 @@ class Alignment:
 def align(one: str, other: str) -> Alignment:
     """From each run of words that `other` has only once, both editions are followed as far as they agree."""
     (spans, words), (other_spans, other_words) = _words(one), _words(other)
-    length = min(ANCHOR, len(other_words))
+    length = min(ANCHOR_WORDS, len(other_words))
     anchors: dict[tuple[str, ...], int | None] = {}
     for place in range(len(other_words) - length + 1):
         run = tuple(other_words[place : place + length])

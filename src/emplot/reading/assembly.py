@@ -5,16 +5,16 @@ from dataclasses import dataclass, replace
 from itertools import pairwise
 
 from emplot.model.text import Chapter, Page
-from emplot.reading.cleanup.asides import lettered_marks, without_asides
-from emplot.reading.cleanup.footnotes import without_footnotes
-from emplot.reading.cleanup.initials import with_initials
-from emplot.reading.cleanup.line_numbers import without_line_numbers
-from emplot.reading.cleanup.typography import one_line, tidied
+from emplot.reading.cleanup.footnotes import remove_footnotes
+from emplot.reading.cleanup.initials import join_initials
+from emplot.reading.cleanup.line_numbers import remove_line_numbers
+from emplot.reading.cleanup.transcriber_notes import find_lettered_marks, remove_transcriber_notes
+from emplot.reading.cleanup.typography import normalize_blocks, one_line
 from emplot.reading.draft import DIVIDER, Draft
-from emplot.reading.structure.back_matter import without_back_matter
-from emplot.reading.structure.chapters import find_headings, openings
-from emplot.reading.structure.contents import without_contents
-from emplot.reading.structure.front_matter import Body, without_front_matter
+from emplot.reading.structure.back_matter import remove_back_matter
+from emplot.reading.structure.chapters import find_chapter_starts, find_headings
+from emplot.reading.structure.contents import remove_contents
+from emplot.reading.structure.front_matter import Body, remove_front_matter
 from emplot.reading.structure.paratext import ParatextEvidence
 
 
@@ -30,9 +30,9 @@ class Edition:
 
 
 def assemble(draft: Draft) -> Edition:
-    body = _body(draft)
+    body = _extract_body(draft)
     headings = find_headings(body.blocks)
-    chapter_openings = openings(body.blocks, headings)
+    chapter_openings = find_chapter_starts(body.blocks, headings)
     second_lines = {place for heading in headings for place in heading.blocks[1:]}
     # A rule above or below a heading is an ornament, and not a break in the story.
     ornaments = {place for heading in headings for place in (heading.blocks.start - 1, heading.blocks.stop)}
@@ -47,38 +47,38 @@ def assemble(draft: Draft) -> Edition:
         pages += [Page(starts[-1] + page.start, page.label) for page in block.pages]
         pieces.append(gap + block.text)
         length += len(pieces[-1])
-    chapters = _chapters([(starts[opening.block], opening.title) for opening in chapter_openings], length)
+    chapters = _chapter_spans([(starts[opening.block], opening.title) for opening in chapter_openings], length)
     return Edition(
-        "".join(pieces), one_line(body.title), one_line(body.author or draft.maker), chapters, _turned(pages)
+        "".join(pieces), one_line(body.title), one_line(body.author or draft.maker), chapters, _distinct_pages(pages)
     )
 
 
 def assemble_verbatim(draft: Draft, content: str) -> Edition:
     """The file's own text, with the chapters that lie in it."""
-    body = _body(draft)
-    found = openings(body.blocks, find_headings(body.blocks))
+    body = _extract_body(draft)
+    found = find_chapter_starts(body.blocks, find_headings(body.blocks))
     end = len(content) if not found or not content[body.blocks[-1].end :].strip() else body.blocks[-1].end
-    chapters = _chapters([(body.blocks[opening.block].start, opening.title) for opening in found], end)
+    chapters = _chapter_spans([(body.blocks[opening.block].start, opening.title) for opening in found], end)
     return Edition(content, one_line(body.title), one_line(body.author), chapters, ())
 
 
-def _body(draft: Draft) -> Body:
-    blocks = without_line_numbers(with_initials(without_asides(draft.blocks)))
-    blocks = without_footnotes(blocks, lettered_marks(draft.blocks))
-    blocks = tidied(replace(draft, blocks=tuple(blocks)))
-    blocks = without_contents(blocks) or blocks
+def _extract_body(draft: Draft) -> Body:
+    blocks = remove_line_numbers(join_initials(remove_transcriber_notes(draft.blocks)))
+    blocks = remove_footnotes(blocks, find_lettered_marks(draft.blocks))
+    blocks = normalize_blocks(replace(draft, blocks=tuple(blocks)))
+    blocks = remove_contents(blocks) or blocks
     book = ParatextEvidence(blocks)
-    body = without_front_matter(blocks, one_line(draft.title), one_line(draft.author), book)
-    story = without_back_matter(body.blocks, book) or blocks
+    body = remove_front_matter(blocks, one_line(draft.title), one_line(draft.author), book)
+    story = remove_back_matter(body.blocks, book) or blocks
     filled = [place for place, block in enumerate(story) if block.text != DIVIDER] or [0]
     return replace(body, blocks=story[filled[0] : filled[-1] + 1])
 
 
-def _chapters(starts: Sequence[tuple[int, str]], end: int) -> tuple[Chapter, ...]:
+def _chapter_spans(starts: Sequence[tuple[int, str]], end: int) -> tuple[Chapter, ...]:
     return tuple(Chapter(a, b, title) for (a, title), (b, _) in pairwise([*starts, (end, "")]) if a < b)
 
 
-def _turned(pages: Sequence[Page]) -> tuple[Page, ...]:
+def _distinct_pages(pages: Sequence[Page]) -> tuple[Page, ...]:
     """Each page once, less those with no text on them."""
     filled = [a for a, b in pairwise([*pages, None]) if a and (not b or b.start > a.start)]
     return tuple(b for a, b in pairwise([None, *filled]) if b and (not a or a.label != b.label))

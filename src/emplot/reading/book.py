@@ -10,12 +10,12 @@ from emplot.files.source import STDIN, read_bytes, source_name
 from emplot.model.errors import InputError
 from emplot.model.text import LanguageCode, Text
 from emplot.reading.assembly import Edition, assemble, assemble_verbatim
-from emplot.reading.cleanup.reflow import reflowed
+from emplot.reading.cleanup.reflow import reflow
 from emplot.reading.detection import detect_language, word_counts
 from emplot.reading.draft import Draft
 from emplot.reading.formats import booknlp
 from emplot.reading.formats.plain import read_paged, read_plain
-from emplot.reading.structure.selection import select_chapters
+from emplot.reading.structure.chapter_selection import select_chapters
 
 _FORMATS = {
     **dict.fromkeys((".txt", ".text"), "plain"),
@@ -27,7 +27,7 @@ _FORMATS = {
 }
 _NOT_BOOKS = frozenset({"readme", "source", "license", "licence", "copying", "changelog"})
 # What a file is, by its first bytes, among the formats that people have books in and emplot does not read.
-_UNREAD = {
+_UNSUPPORTED = {
     "an RTF file": re.compile(rb"\{\\rtf"),
     "an old or password-locked Word file": re.compile(rb"\xd0\xcf\x11\xe0"),
     "a Kindle book": re.compile(rb".{60}BOOKMOBI", re.DOTALL),
@@ -47,7 +47,7 @@ def read_book(
     `chapters` chooses some by their running number: "3", "3-5", "3-" or "1,4-6".
     """
     source = source_name(path)
-    edition = _edition(path, source, verbatim)
+    edition = _read_edition(path, source, verbatim)
     if not edition.content.strip("\ufeff* \t\r\n\f\x00\x1a"):
         raise InputError(f"{source}: the file holds no text of a story. Check that it is the right file.")
     whole = language or detect_language(edition.content, source)
@@ -62,36 +62,36 @@ def read_book(
 
 def book_name(path: Path) -> str:
     """The file's name less `.gz` and its extension."""
-    return "stdin" if path == STDIN else _unpacked(path).stem
+    return "stdin" if path == STDIN else _without_gz(path).stem
 
 
 def is_book(path: Path) -> bool:
     """Whether a file in a folder of books is one of them, to judge by its name. Word's lock files begin with `~$`."""
-    name = _unpacked(path)
+    name = _without_gz(path)
     if name.name.startswith((".", "~$")) or name.stem.lower() in _NOT_BOOKS:
         return False
-    return booknlp.stands_for_book(path) if booknlp.is_output(name) else name.suffix.lower() in _FORMATS
+    return booknlp.counts_as_book(path) if booknlp.is_output(name) else name.suffix.lower() in _FORMATS
 
 
-def _unpacked(path: Path) -> Path:
+def _without_gz(path: Path) -> Path:
     return path.with_suffix("") if path.suffix.lower() == ".gz" else path
 
 
-def _edition(path: Path, source: str, verbatim: bool) -> Edition:
+def _read_edition(path: Path, source: str, verbatim: bool) -> Edition:
     if booknlp.is_run(path):
-        return _plain(booknlp.read_content(path), verbatim)
+        return _read_plain_text(booknlp.read_content(path), verbatim)
     data = read_bytes(path)
     if not data:
         raise InputError(f"{source}: the file is empty. Check that it is the right file.")
-    kind = _format(data, _unpacked(path).suffix.lower(), source, verbatim)
+    kind = _detect_format(data, _without_gz(path).suffix.lower(), source, verbatim)
     if kind not in ("plain", "markdown"):
-        draft = _draft(data, kind, source)
+        draft = _read_draft(data, kind, source)
         limits.check_length(sum(len(block.text) for block in draft.blocks), source)
         return assemble(draft)
     content = decode(data, source)
     limits.check_length(len(content), source)
     if kind == "plain":
-        return _plain(content, verbatim)
+        return _read_plain_text(content, verbatim)
     from emplot.reading.formats.markdown import outline_markdown, read_markdown
 
     if verbatim:
@@ -99,21 +99,21 @@ def _edition(path: Path, source: str, verbatim: bool) -> Edition:
     return assemble(read_markdown(normalized(content), source))
 
 
-def _plain(content: str, verbatim: bool) -> Edition:
+def _read_plain_text(content: str, verbatim: bool) -> Edition:
     if verbatim:
         return assemble_verbatim(read_plain(content), content)
     content = normalized(content)
     return assemble(read_paged(content) or read_plain(content))
 
 
-def _format(data: bytes, suffix: str, source: str, verbatim: bool) -> str:
+def _detect_format(data: bytes, suffix: str, source: str, verbatim: bool) -> str:
     """What the file holds counts for more than what it is called."""
     if data.startswith(b"PK\x03\x04"):
         return "zip"
     named = _FORMATS.get(suffix)
     if data.lstrip()[:5] == b"%PDF-":
         return "pdf"
-    for kind, signature in _UNREAD.items():
+    for kind, signature in _UNSUPPORTED.items():
         if signature.match(data):
             raise InputError(f"{source}: this is {kind}, which emplot does not read. Save it as DOCX, EPUB or text.")
     if named in ("zip", "pdf") or (verbatim and named == "plain"):
@@ -126,7 +126,7 @@ def _format(data: bytes, suffix: str, source: str, verbatim: bool) -> str:
     return named or ("markdown" if _MARKDOWN.search(opening) else "plain")
 
 
-def _draft(data: bytes, kind: str, source: str) -> Draft:
+def _read_draft(data: bytes, kind: str, source: str) -> Draft:
     """Each reader is imported when it is needed, as plain text needs neither lxml nor PDFium."""
     if kind == "pdf":
         from emplot.reading.formats.pdf import read_pdf
@@ -135,14 +135,14 @@ def _draft(data: bytes, kind: str, source: str) -> Draft:
     from emplot.reading.formats import archive, docx, epub, html, markup, odt, tei
 
     if kind == "html":
-        return reflowed(html.read_html(data, source))
+        return reflow(html.read_html(data, source))
     if kind == "xml":
         return tei.read_tei(markup.parse_xml(markup.decode_markup(data, source), source), source)
     members = archive.Archive(data, source)
     if part := docx.main_part(members):
-        return reflowed(docx.read_docx(members, part))
+        return reflow(docx.read_docx(members, part))
     if epub.CONTAINER in members:
-        return reflowed(epub.read_epub(members))
+        return reflow(epub.read_epub(members))
     if odt.is_odt(members):
-        return reflowed(odt.read_odt(members))
+        return reflow(odt.read_odt(members))
     raise InputError(f"{source}: this archive is no EPUB, DOCX or ODT. Unpack it, or save the book as one of those.")

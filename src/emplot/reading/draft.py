@@ -15,8 +15,8 @@ PAGE_MARK = re.compile(f"{PAGE_OPENS}([^{PAGE_OPENS}{PAGE_CLOSES}]*){PAGE_CLOSES
 LONGEST_TITLE = 200  # Characters. Eighteenth-century summaries that are longer count as text.
 
 _SENTENCE_END = re.compile(r"[.!?…:;,—–-][\s\"'“”‘’«»‹›)\]_*]*$")
-_NUMBERS = re.compile(r"\s*\d{1,3}\)?\s*")
-_SUPERSCRIPTS = str.maketrans("0123456789", SUPERSCRIPTS, ")")
+_NOTE_NUMBER = re.compile(r"\s*\d{1,3}\)?\s*")
+_TO_SUPERSCRIPT = str.maketrans("0123456789", SUPERSCRIPTS, ")")
 _WORD = re.compile(r"[^\W\d_][\w'’]*")
 
 
@@ -57,9 +57,9 @@ def page_mark(label: str) -> str:
     return PAGE_OPENS + " ".join(without_sentinels(label).split())[:20] + PAGE_CLOSES
 
 
-def raised(text: str) -> str:
+def as_superscript(text: str) -> str:
     """Superscript type. A number keeps that look, by which the mark of a note is known."""
-    return text.translate(_SUPERSCRIPTS) if _NUMBERS.fullmatch(text) else text
+    return text.translate(_TO_SUPERSCRIPT) if _NOTE_NUMBER.fullmatch(text) else text
 
 
 def without_sentinels(text: str) -> str:

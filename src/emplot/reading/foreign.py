@@ -12,7 +12,7 @@ from itertools import groupby
 
 from emplot.model.text import LANGUAGE_NAMES, Span, Text, place_of
 from emplot.reading.detection import WordCounts, language_name, unsupported_language, word_counts
-from emplot.reading.structure.headings import numbered
+from emplot.reading.structure.headings import parse_numbered_heading
 
 SHORTEST_PASSAGE = 40  # Words. A greeting, a motto or a couplet is shorter, and is parsed with its surroundings.
 SHORTEST_UNSUPPORTED = 200  # Words, for a third language. Speech in dialect looks like one, but is shorter.
@@ -50,7 +50,7 @@ def foreign_passages(text: Text) -> list[ForeignPassage]:
     for index, group in groupby(paragraphs, lambda paragraph: place_of(paragraph.start, text.chapters)):
         own = list(group)
         # A heading that is only a number misleads no parser, and lets a scene begin there.
-        heading = numbered(text.content[own[0].start : own[0].end])
+        heading = parse_numbered_heading(text.content[own[0].start : own[0].end])
         body = own[1:] if heading and not heading.title else own
         whole = _passage(body, text, SHORTEST_CHAPTER, SHORTEST_CHAPTER * 3) if index is not None else None
         passages += [whole] if whole else _runs(body, text)

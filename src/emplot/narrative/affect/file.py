@@ -7,7 +7,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from pathlib import Path
 
-from emplot.files.headers import mended
+from emplot.files.headers import correct_header
 from emplot.files.tables import is_missing, read_rows
 from emplot.model.errors import InputError
 from emplot.model.text import LanguageCode
@@ -92,7 +92,7 @@ def _layout(rows: list[list[str]], path: Path) -> tuple[list[str], int, dict[str
         word = next((i for i, name in enumerate(names) if _WORD.fullmatch(name)), None)
         if word is not None:
             absent = {key: _MISTYPED[key] for key, fits in _DIMENSIONS.items() if not any(map(fits.fullmatch, names))}
-            names = mended(names, absent, path)
+            names = correct_header(names, absent, path)
         found = {key: [i for i, x in enumerate(names) if fits.fullmatch(x)] for key, fits in _DIMENSIONS.items()}
         if word is not None and any(found.values()):
             if twice := [key for key, columns in found.items() if len(columns) > 1]:

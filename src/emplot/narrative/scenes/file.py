@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from emplot.files.decoding import read_text_file
-from emplot.files.headers import named
+from emplot.files.headers import normalize_header
 from emplot.files.tables import is_missing, read_rows, read_table
 from emplot.files.workbooks import is_workbook
 from emplot.model.errors import InputError
@@ -80,7 +80,7 @@ def _entries(path: Path) -> Iterator[tuple[str, str]]:
 
 
 def _is_header(row: Sequence[str]) -> bool:
-    return "start" in named(row, _COLUMNS)
+    return "start" in normalize_header(row, _COLUMNS)
 
 
 def _without_exponent(entry: str) -> str:

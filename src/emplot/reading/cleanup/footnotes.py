@@ -16,37 +16,39 @@ from emplot.reading.draft import (
     ends_sentence,
     is_title,
 )
-from emplot.reading.structure.headings import is_unnumbered, names, numbered
+from emplot.reading.structure.headings import is_term, is_unnumbered_heading, parse_numbered_heading
 from emplot.reading.structure.paratext import ParatextEvidence
 from emplot.reading.words import SMALL_LETTERS
 
 STAR_REACH = 12  # Blocks between an asterisk and its note.
 LONGEST_NOTE = 4  # Blocks. More that follow a note are the story, going on.
 
-_MARK = re.compile(rf" ?(?<!{PAGE_OPENS})(\[(?:\d{{1,3}}|[A-Za-z]|\*{{1,3}}|†)\]|\{{\d{{1,3}}[a-z]?\}})")
-_STAR = re.compile(r" ?\[\*{1,3}\]|(?<=[^\s*]) ?\n?\*{1,2}(?:\(\d\))?\)?(?![\w*]| \*)")
+_BRACKETED_MARK = re.compile(rf" ?(?<!{PAGE_OPENS})(\[(?:\d{{1,3}}|[A-Za-z]|\*{{1,3}}|†)\]|\{{\d{{1,3}}[a-z]?\}})")
+_STAR_MARK = re.compile(r" ?\[\*{1,3}\]|(?<=[^\s*]) ?\n?\*{1,2}(?:\(\d\))?\)?(?![\w*]| \*)")
 _CLOSING = '[.,;:!?"”“«’]'
 _SMALL = f"[{SMALL_LETTERS}]"
-_GLUED = re.compile(rf"[0-9](?:(?<={_SMALL}{{3}}{_CLOSING}.)|(?<={_SMALL}{{2}}{_CLOSING}{{2}}.))[0-9]{{0,2}}(?!\S)")
+_ATTACHED_NUMBER = re.compile(
+    rf"[0-9](?:(?<={_SMALL}{{3}}{_CLOSING}.)|(?<={_SMALL}{{2}}{_CLOSING}{{2}}.))[0-9]{{0,2}}(?!\S)"
+)
 _SUPER = f"[{SUPERSCRIPTS}]"
 # After a word, or before one, where a raised number counts the verses.
-_RAISED = re.compile(
+_SUPERSCRIPT_MARK = re.compile(
     rf"{_SUPER}(?:(?<={_CLOSING}.)|(?<=[^\W\d]{{3}}.)|(?<!\S.)(?!{_SUPER}*+(?:[/⁄]|[B-HJ-Z]\b))){_SUPER}*+⁾?"
 )
-_STARRED = re.compile(r"\*{1,2}(?:\(\d\))?\)? ?(?=[^\s*])[^*]*(?:\*[^*]*)?")
-_NUMBER = re.compile(rf"[\[(]?(\d{{1,3}}(?=[\]).:\s])|{_SUPER}{{1,3}}|[*†‡]+)[\]).:]*\s*(?=\S)")
+_STAR_NOTE = re.compile(r"\*{1,2}(?:\(\d\))?\)? ?(?=[^\s*])[^*]*(?:\*[^*]*)?")
+_NOTE_NUMBER = re.compile(rf"[\[(]?(\d{{1,3}}(?=[\]).:\s])|{_SUPER}{{1,3}}|[*†‡]+)[\]).:]*\s*(?=\S)")
 _ANY_MARK = re.compile(
     rf"(?<=[^\s\d]) ?[\[(](\d{{1,3}})[\])]|(?<=[^\W\d]{_CLOSING})(\d{{1,3}})(?!\S)|(?<=\S)({_SUPER}+)"
 )
-_PLAIN = str.maketrans(SUPERSCRIPTS, "0123456789")
+_TO_DIGITS = str.maketrans(SUPERSCRIPTS, "0123456789")
 
 
-def without_footnotes(blocks: Sequence[Block], lettered: set[str]) -> list[Block]:
+def remove_footnotes(blocks: Sequence[Block], lettered: set[str]) -> list[Block]:
     """`lettered` has the marks in letters whose notes have gone already."""
-    return _without_raised(_without_answered(_without_lists(_without_sequels(blocks)), lettered))
+    return _remove_number_marks(_remove_marked_notes(_remove_note_lists(_remove_continuations(blocks)), lettered))
 
 
-def _without_sequels(blocks: Sequence[Block]) -> list[Block]:
+def _remove_continuations(blocks: Sequence[Block]) -> list[Block]:
     """Takes out the later paragraphs of each note that begins with a mark in brackets."""
     book, marks = ParatextEvidence(blocks), set[str]()
     kept: list[Block] = []
@@ -54,33 +56,35 @@ def _without_sequels(blocks: Sequence[Block]) -> list[Block]:
     while place < len(blocks):
         text = blocks[place].text
         kept.append(blocks[place])
-        if _answers(text, marks):
-            place += _count_sequels(blocks, place, marks, book, headed=headed)
+        if _begins_with_mark(text, marks):
+            place += _count_continuations(blocks, place, marks, book, headed=headed)
         else:
-            marks.update(match[1] for match in _MARK.finditer(text, 1))
-            headed = names("notes", text)
+            marks.update(match[1] for match in _BRACKETED_MARK.finditer(text, 1))
+            headed = is_term("notes", text)
         place += 1
     return kept
 
 
-def _count_sequels(blocks: Sequence[Block], note: int, marks: set[str], book: ParatextEvidence, *, headed: bool) -> int:
+def _count_continuations(
+    blocks: Sequence[Block], note: int, marks: set[str], book: ParatextEvidence, *, headed: bool
+) -> int:
     """They are known by being indented as the note is, or by standing before the next note or the chapter's end."""
     ahead = blocks[note + 1 : note + 2 + LONGEST_NOTE]
-    own = list(takewhile(lambda block: not (_is_heading(block) or _answers(block.text, marks)), ahead))
+    own = list(takewhile(lambda block: not (_ends_notes(block) or _begins_with_mark(block.text, marks)), ahead))
     if blocks[note].indent > book.margin:
         own = list(takewhile(lambda block: block.indent >= blocks[note].indent, own))
         return len(own) if len(own) <= LONGEST_NOTE else 0
     if not own or len(own) > LONGEST_NOTE or any(x.text[0].islower() or _ANY_MARK.search(x.text) for x in own):
         return 0
-    among_notes = headed or (len(own) < len(ahead) and _answers(ahead[len(own)].text, marks))
+    among_notes = headed or (len(own) < len(ahead) and _begins_with_mark(ahead[len(own)].text, marks))
     return len(own) if book.continues_note(own, among_notes=among_notes) else 0
 
 
-def _answers(text: str, marks: set[str]) -> bool:
-    return bool((mark := _MARK.match(text)) and mark[1] in marks)
+def _begins_with_mark(text: str, marks: set[str]) -> bool:
+    return bool((mark := _BRACKETED_MARK.match(text)) and mark[1] in marks)
 
 
-def _without_lists(blocks: Sequence[Block]) -> list[Block]:
+def _remove_note_lists(blocks: Sequence[Block]) -> list[Block]:
     """Takes out the lists of notes that end a chapter or a page, and the marks that they answer."""
     kept: list[Block] = []
     marks: dict[str, int] = {}  # The block in which each number was last used as a mark.
@@ -90,7 +94,7 @@ def _without_lists(blocks: Sequence[Block]) -> list[Block]:
             lines = (line for block in blocks[place:end] for line in re.split(f"[\n{LINE_BREAK}]", block.text))
             for number in {_note_number(line) for line in lines} & marks.keys():
                 marked = marks.pop(number)
-                kept[marked] = replace(kept[marked], text=_without_mark(kept[marked].text, number))
+                kept[marked] = replace(kept[marked], text=_remove_mark(kept[marked].text, number))
             if kept and is_divider(kept[-1].text.strip()):
                 kept.pop()
             place = end
@@ -105,19 +109,19 @@ def _without_lists(blocks: Sequence[Block]) -> list[Block]:
 def _end_of_list(blocks: Sequence[Block], start: int, marks: dict[str, int]) -> int:
     """A list in the story has numbers too, so it takes a heading or an earlier mark, and mostly both."""
     heading = PAGE_MARK.sub("", blocks[start].text[:300]).replace(LINE_BREAK, "\n").partition("\n")
-    is_named = names("notes", heading[0])
-    headed = is_named or names("note", heading[0])
+    is_named = is_term("notes", heading[0])
+    headed = is_named or is_term("note", heading[0])
     first = start + (headed and not heading[2])
     opening = heading[2] if headed and heading[2] else blocks[first].text if first < len(blocks) else ""
     number = _note_number(opening)
-    if not start or not number or not (number in marks or is_named) or (not headed and _is_heading(blocks[start])):
+    if not start or not number or not (number in marks or is_named) or (not headed and _ends_notes(blocks[start])):
         return start
     notes, stop = [first], first + 1
-    while stop < len(blocks) and not _is_heading(blocks[stop]) and stop - notes[-1] <= LONGEST_NOTE:
+    while stop < len(blocks) and not _ends_notes(blocks[stop]) and stop - notes[-1] <= LONGEST_NOTE:
         if (own := _note_number(blocks[stop].text)) and (headed or own in marks):
             notes.append(stop)
         stop += 1
-    closed = stop == len(blocks) or _is_heading(blocks[stop])
+    closed = stop == len(blocks) or _ends_notes(blocks[stop])
     # What follows the last note is more of it if the markup says so, or if other notes have several paragraphs too.
     runs_on = (headed and blocks[start].level) or len(notes) <= notes[-1] - first
     end = stop if closed and runs_on else notes[-1] + 1
@@ -127,42 +131,44 @@ def _end_of_list(blocks: Sequence[Block], start: int, marks: dict[str, int]) -> 
     return first + 1 if opening[0] in SUPERSCRIPTS else start
 
 
-def _is_heading(block: Block) -> bool:
+def _ends_notes(block: Block) -> bool:
     text = PAGE_MARK.sub("", block.text).strip() or DIVIDER
-    if block.level or is_divider(text) or is_unnumbered(text):
+    if block.level or is_divider(text) or is_unnumbered_heading(text):
         return True
-    entry = numbered(text)
+    entry = parse_numbered_heading(text)
     return (
         (entry.kind != "bare" or not entry.title or is_title(text))
         if entry
-        else is_title(text) and not _NUMBER.match(text)
+        else is_title(text) and not _NOTE_NUMBER.match(text)
     )
 
 
 def _note_number(text: str) -> str:
-    found = _NUMBER.match(PAGE_MARK.sub("", text[:100]).lstrip())
-    return found[1].translate(_PLAIN) if found else ""
+    found = _NOTE_NUMBER.match(PAGE_MARK.sub("", text[:100]).lstrip())
+    return found[1].translate(_TO_DIGITS) if found else ""
 
 
 def _mark_number(mark: re.Match[str]) -> str:
-    return (mark[1] or mark[2] or mark[3]).translate(_PLAIN)
+    return (mark[1] or mark[2] or mark[3]).translate(_TO_DIGITS)
 
 
-def _without_mark(text: str, number: str) -> str:
+def _remove_mark(text: str, number: str) -> str:
     return _ANY_MARK.sub(lambda mark: mark[0] * (_mark_number(mark) != number), text)
 
 
-def _without_raised(blocks: list[Block]) -> list[Block]:
+def _remove_number_marks(blocks: list[Block]) -> list[Block]:
     """Text that was saved from a word processor has its marks as plain numbers, known by their counting up."""
-    numbers = [int(mark) for block in blocks for mark in _GLUED.findall(block.text)]
+    numbers = [int(mark) for block in blocks for mark in _ATTACHED_NUMBER.findall(block.text)]
     counts_up = len(numbers) > 2 and sum(b > a or b == 1 for a, b in pairwise(numbers)) >= 0.8 * (len(numbers) - 1)
-    texts = (_RAISED.sub("", _GLUED.sub("", block.text) if counts_up else block.text) for block in blocks)
+    texts = (
+        _SUPERSCRIPT_MARK.sub("", _ATTACHED_NUMBER.sub("", block.text) if counts_up else block.text) for block in blocks
+    )
     return [
         block if text == block.text else replace(block, text=text) for block, text in zip(blocks, texts, strict=True)
     ]
 
 
-def _without_answered(blocks: Sequence[Block], lettered: set[str]) -> list[Block]:
+def _remove_marked_notes(blocks: Sequence[Block], lettered: set[str]) -> list[Block]:
     """A paragraph that begins with a mark is a footnote only if the text before it has that mark too."""
     kept: list[Block] = []
     marks: set[str] = set()
@@ -171,34 +177,34 @@ def _without_answered(blocks: Sequence[Block], lettered: set[str]) -> list[Block
     interrupted = False
     for block in blocks:
         text = block.text
-        mark = _MARK.match(text)
+        mark = _BRACKETED_MARK.match(text)
         if mark and mark[1] in marks:
             answered.add(mark[1])
-        elif starred and len(kept) - starred[-1] <= STAR_REACH and _STARRED.fullmatch(text) and text[-1] != "*":
-            kept[starred[-1]] = replace(kept[starred[-1]], text=_STAR.sub("", kept[starred[-1]].text))
+        elif starred and len(kept) - starred[-1] <= STAR_REACH and _STAR_NOTE.fullmatch(text) and text[-1] != "*":
+            kept[starred[-1]] = replace(kept[starred[-1]], text=_STAR_MARK.sub("", kept[starred[-1]].text))
             if len(starred) > 1 and len(kept) - starred[-2] <= STAR_REACH:
                 starred.pop()
         elif text:
-            marks.update(found[1] for found in _MARK.finditer(text, 1))
+            marks.update(found[1] for found in _BRACKETED_MARK.finditer(text, 1))
             if interrupted and kept and text[0].islower() and not ends_sentence(kept[-1].text):
                 kept[-1] = replace(kept[-1], text=f"{kept[-1].text}\n{text}", end=block.end)
             else:
                 kept.append(block)
-            if "*" in text and text[0] != "*" and _STAR.search(text):
+            if "*" in text and text[0] != "*" and _STAR_MARK.search(text):
                 starred.append(len(kept) - 1)
             interrupted = False
             continue
-        if kept and (names("notes", kept[-1].text) or names("note", kept[-1].text)):
+        if kept and (is_term("notes", kept[-1].text) or is_term("note", kept[-1].text)):
             kept.pop()
             starred.clear()
         interrupted = True
-    return [_unmarked(block, answered) for block in kept] if marks else kept
+    return [_remove_bracketed_marks(block, answered) for block in kept] if marks else kept
 
 
-def _unmarked(block: Block, answered: set[str]) -> Block:
+def _remove_bracketed_marks(block: Block, answered: set[str]) -> Block:
     """A letter in brackets may be the author's or an editor's own; a number after a word is always a mark."""
 
     def unless_mark(match: re.Match[str]) -> str:
         return "" if match.start() and (match[1] in answered or not match[1][1].isalpha()) else match[0]
 
-    return replace(block, text=_MARK.sub(unless_mark, block.text))
+    return replace(block, text=_BRACKETED_MARK.sub(unless_mark, block.text))

@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass, replace
 
 from emplot.reading.draft import LINE_BREAK, Block, Draft
-from emplot.reading.structure.names import joined_names
+from emplot.reading.structure.authors import format_authors
 
 LONGEST_HEADER = 30_000  # Characters. The longest, with the "small print" in front, have 15,000.
 
@@ -22,7 +22,7 @@ _BANNER = re.compile(r"Project Gutenberg(?:['’]s| e-?(?:book|text)(?: of|,)) (
 
 
 @dataclass(frozen=True, slots=True)
-class GutenbergFrame:
+class GutenbergBoilerplate:
     """Where the book lies in the file, and what the header says of it."""
 
     start: int
@@ -31,7 +31,7 @@ class GutenbergFrame:
     author: str | None
 
 
-def frame_of(text: str) -> GutenbergFrame:
+def find_boilerplate(text: str) -> GutenbergBoilerplate:
     starts = list(_START.finditer(text, 0, LONGEST_HEADER))
     # Files of about 2002 have the small print after the book, however short that is.
     first_end = _END.search(text, starts[0].end() if starts else 0)
@@ -41,14 +41,14 @@ def frame_of(text: str) -> GutenbergFrame:
     banner = _BANNER.search(header)
     title, author = _title(header), _author(header)
     end = first_end.start() if first_end else len(text)
-    return GutenbergFrame(
+    return GutenbergBoilerplate(
         start, end, title or (banner[1] if banner else None), author or (banner[2] if banner else None)
     )
 
 
-def unframed(draft: Draft) -> Draft:
+def remove_boilerplate(draft: Draft) -> Draft:
     """The same for a book that is already in blocks."""
-    frame = frame_of("\n".join(block.text for block in draft.blocks))
+    frame = find_boilerplate("\n".join(block.text for block in draft.blocks))
     blocks: list[Block] = []
     offset = 0
     for block in draft.blocks:
@@ -68,4 +68,4 @@ def _title(header: str) -> str | None:
 def _author(header: str) -> str | None:
     """Further authors have a field of their own, or an indented line."""
     fields = re.findall(r"^ {0,8}Authors?: *(\S.*(?:\n[ \t]+[^\s:][^:\n]*$)*)", header, re.MULTILINE)
-    return joined_names(line.strip().removeprefix("and ") for field in fields for line in field.split("\n"))
+    return format_authors(line.strip().removeprefix("and ") for field in fields for line in field.split("\n"))

@@ -23,7 +23,7 @@ _OPENING = re.compile(rf"((?:{PAGE_MARK.pattern}|\s)*+)([{_MARKS}’]*+)([^\W\d_
 _WORD = re.compile(r"[^\W\d_]+")
 
 
-def initial_shown(description: str, file: str = "") -> str:
+def initial_of_picture(description: str, file: str = "") -> str:
     """The letter that a picture shows, going by its description: "M", "“M" or "Drop cap M". One that is only guessed
     from the file's name follows `UNKNOWN_INITIAL`."""
     description = description.strip()[:100]
@@ -35,7 +35,7 @@ def initial_shown(description: str, file: str = "") -> str:
     return UNKNOWN_INITIAL + (named[1].upper() if named else "")
 
 
-def with_initials(blocks: Sequence[Block]) -> list[Block]:
+def join_initials(blocks: Sequence[Block]) -> list[Block]:
     @cache
     def vocabulary() -> Counter[str]:
         return Counter(word for block in blocks for word in _WORD.findall(block.text.lower()))
@@ -46,17 +46,19 @@ def with_initials(blocks: Sequence[Block]) -> list[Block]:
         if _LETTER.fullmatch(alone) and alone.isupper() and block.text[:1].islower():
             above = joined.pop()
             block = replace(block, initial=alone, label=above.label, apart=above.apart, start=above.start)
-        joined.append(replace(block, text=_completed(block, vocabulary()), initial="") if block.initial else block)
+        joined.append(
+            replace(block, text=_prepend_initial(block, vocabulary()), initial="") if block.initial else block
+        )
     return joined
 
 
-def _completed(block: Block, vocabulary: Counter[str]) -> str:
+def _prepend_initial(block: Block, vocabulary: Counter[str]) -> str:
     opening = _OPENING.match(block.text)
     assert opening
     pages, marks, rest = opening[1].strip(), opening[3], opening[4]
     initial, text = block.initial.strip(), block.text[opening.start(4) :]
     if initial.startswith(UNKNOWN_INITIAL):
-        initial = _guessed(initial[1:], rest, vocabulary) if not block.level else ""
+        initial = _guess_initial(initial[1:], rest, vocabulary) if not block.level else ""
     if not initial:
         return block.text
     letter = initial[-1]
@@ -71,7 +73,7 @@ def _completed(block: Block, vocabulary: Counter[str]) -> str:
     return pages + (initial[:-1] or marks) + letter + " " * own_word + text
 
 
-def _guessed(named: str, rest: str, vocabulary: Counter[str]) -> str:
+def _guess_initial(named: str, rest: str, vocabulary: Counter[str]) -> str:
     """The letter in the file's name, or the only one that makes a word of the book out of a fragment."""
     if not rest.islower():
         return ""

@@ -6,7 +6,7 @@ from dataclasses import replace
 from itertools import pairwise
 
 from emplot.reading.draft import LINE_BREAK, Block
-from emplot.reading.structure.headings import numbered
+from emplot.reading.structure.headings import parse_numbered_heading
 
 STEP = 5  # Lines. Editions that count in tens count in fives as well.
 WIDEST_STEP = 20
@@ -18,11 +18,11 @@ _BREAK = re.compile(f"([\n\u2029{LINE_BREAK}])")
 _MARGIN = re.compile(r"\s{3}|\t")
 
 
-def line_numbers(lines: Sequence[str]) -> dict[int, re.Match[str]]:
+def find_line_numbers(lines: Sequence[str]) -> dict[int, re.Match[str]]:
     """The number that begins or ends each counted line. Two are known by being as far apart as they say."""
     found: dict[int, re.Match[str]] = {}
     for side in (_ENDING, _OPENING):
-        numbers = {place: match for place, line in enumerate(lines) if (match := _number(lines, place, side))}
+        numbers = {place: match for place, line in enumerate(lines) if (match := _candidate_number(lines, place, side))}
         counted = {
             place
             for a, b in pairwise(numbers)
@@ -35,31 +35,31 @@ def line_numbers(lines: Sequence[str]) -> dict[int, re.Match[str]]:
     return found
 
 
-def number_beside(line: str) -> re.Match[str] | None:
+def number_at_edge(line: str) -> re.Match[str] | None:
     """A number at either end of a line that could be that line's."""
     return _OPENING.search(line) or _ENDING.search(line)
 
 
-def without_line_numbers(blocks: Sequence[Block]) -> list[Block]:
+def remove_line_numbers(blocks: Sequence[Block]) -> list[Block]:
     split = [_BREAK.split(block.text) if not block.level else [] for block in blocks]
     places = [(number, part) for number, parts in enumerate(split) for part in range(0, len(parts), 2)]
     places = [(number, part) for number, part in places if split[number][part].strip()]
     changed = set()
-    for line, match in line_numbers([split[number][part] for number, part in places]).items():
+    for line, match in find_line_numbers([split[number][part] for number, part in places]).items():
         number, part = places[line]
         split[number][part] = match.string[: match.start()] + match.string[match.end() :]
         changed.add(number)
     return [replace(block, text="".join(split[n])) if n in changed else block for n, block in enumerate(blocks)]
 
 
-def _number(lines: Sequence[str], place: int, side: re.Pattern[str]) -> re.Match[str] | None:
+def _candidate_number(lines: Sequence[str], place: int, side: re.Pattern[str]) -> re.Match[str] | None:
     """A row of a table or of the contents has a number too, but so have the rows next to it."""
     line = lines[place]
     edge = -1 if side is _ENDING else 0
     if len(line) > LONGEST_LINE or not line.strip(" [(])")[edge:][:1].isdigit() or not (match := side.search(line)):
         return None
     neighbours = [*lines[max(place - 1, 0) : place], *lines[place + 1 : place + 2]]
-    entry = numbered(line.strip())
+    entry = parse_numbered_heading(line.strip())
     is_listed = any(other.strip()[edge:][:1].isdigit() for other in neighbours if not other.strip().isdigit())
     return None if is_listed or (entry and entry.kind != "bare") or not int(match[1]) else match
 

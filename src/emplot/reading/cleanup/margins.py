@@ -7,14 +7,14 @@ from dataclasses import dataclass, replace
 from itertools import pairwise
 
 from emplot.reading.draft import ends_sentence, is_title
-from emplot.reading.structure.headings import numbered
+from emplot.reading.structure.headings import parse_numbered_heading
 
 LARGER, SMALLER = 1.15, 0.92  # Of the text's type size: 12 points to 14, and to 11.
 WIDE_GAP = 1.3  # Of the usual distance between lines.
 SAME_HEIGHT = 2  # Points.
 
-_FOLIO = re.compile(r"\W{0,3}(?:[^\W\d]{1,5}\.? )?(\d{1,4})(?: ?(?:/|[^\W\d]{2,3}) ?\d{1,4})?\W{0,3}")
-_ROMAN_FOLIO = re.compile(r"[ivxl]{1,6}")
+_PAGE_NUMBER = re.compile(r"\W{0,3}(?:[^\W\d]{1,5}\.? )?(\d{1,4})(?: ?(?:/|[^\W\d]{2,3}) ?\d{1,4})?\W{0,3}")
+_ROMAN_PAGE_NUMBER = re.compile(r"[ivxl]{1,6}")
 _AT_EDGE = re.compile(r"^(\d{1,4})\b|\b(\d{1,4})(?: ?/ ?\d{1,4}| [^\W\d]{2,3} \d{1,4})?$")
 _ROMAN_AT_EDGE = re.compile(r"^[ivxl]{1,6} (?=[A-Z]{2})|(?<=[A-Z]{2}) [ivxl]{1,6}$")
 
@@ -31,12 +31,12 @@ class PrintedLine:
 
 
 @dataclass(frozen=True, slots=True)
-class Sheet:
+class PrintedPage:
     lines: tuple[PrintedLine, ...]
     label: str | None = None
 
 
-def type_of(sheets: Sequence[Sheet]) -> tuple[float, float]:
+def size_and_leading(sheets: Sequence[PrintedPage]) -> tuple[float, float]:
     """The size of the text's type, and the distance between its lines."""
     sizes: Counter[float] = Counter()
     for line in (line for sheet in sheets for line in sheet.lines):
@@ -46,28 +46,30 @@ def type_of(sheets: Sequence[Sheet]) -> tuple[float, float]:
     return size, min((step for step, count in steps.items() if count * 5 >= steps.total()), default=size * 1.2)
 
 
-def without_margins(sheets: Sequence[Sheet], size: float, leading: float) -> list[Sheet]:
+def remove_margins(sheets: Sequence[PrintedPage], size: float, leading: float) -> list[PrintedPage]:
     """What stands at the top or bottom goes if it counts the pages, or comes again at that height on other pages."""
     edges = [edge_lines(sheet, leading) for sheet in sheets]
     shifts = Counter(
         number - place for place, own in enumerate(edges) for number in {n for x in own for n in page_numbers(x)}
     )
-    repeats = Counter(key for own in edges for key in {_key(line) for line in own})
-    heights = Counter(y for own in edges for y in {round(line.y) for line in own if repeats[_key(line)] > 1})
+    repeats = Counter(key for own in edges for key in {_running_head_key(line) for line in own})
+    heights = Counter(
+        y for own in edges for y in {round(line.y) for line in own if repeats[_running_head_key(line)] > 1}
+    )
     enough = 2 if len(sheets) < 6 else 3
     cleared, cleared_heights = [], Counter[int]()
     for place, (sheet, own) in enumerate(zip(sheets, edges, strict=True)):
         gone, label = set(), sheet.label
         for line in own:
             counts = [n for n in page_numbers(line) if shifts[n - place] >= min(enough, len(sheets))]
-            repeated = repeats[_key(line)] >= enough or (
+            repeated = repeats[_running_head_key(line)] >= enough or (
                 heights[round(line.y)] * 2 > len(sheets) > 5 and is_title(line.text)
             )
             is_heading = _is_heading(line, counts, size)
             if (
                 (counts and not is_heading)
                 or (repeated and line.size <= size * LARGER)
-                or _ROMAN_FOLIO.fullmatch(line.text)
+                or _ROMAN_PAGE_NUMBER.fullmatch(line.text)
                 or _ROMAN_AT_EDGE.search(line.text)
             ):
                 gone.add(line)
@@ -75,11 +77,11 @@ def without_margins(sheets: Sequence[Sheet], size: float, leading: float) -> lis
                 label = str(counts[0]) if counts and not is_heading else label
         if label is None and shifts and shifts.most_common(1)[0][1] >= enough:
             label = str(number) if (number := place + shifts.most_common(1)[0][0]) > 0 else None
-        cleared.append(Sheet(tuple(line for line in sheet.lines if line not in gone), label or str(place + 1)))
-    return _without_chapter_heads(list(map(_without_line_numbers, cleared)), size, leading, cleared_heights)
+        cleared.append(PrintedPage(tuple(line for line in sheet.lines if line not in gone), label or str(place + 1)))
+    return _remove_chapter_heads(list(map(_remove_line_numbers, cleared)), size, leading, cleared_heights)
 
 
-def edge_lines(sheet: Sheet, leading: float) -> list[PrintedLine]:
+def edge_lines(sheet: PrintedPage, leading: float) -> list[PrintedLine]:
     """Up to two lines at the top and at the bottom that stand off from the rest, or are a bare number."""
     ordered = sorted(sheet.lines, key=lambda line: -line.y)
     found: list[PrintedLine] = []
@@ -94,7 +96,7 @@ def edge_lines(sheet: Sheet, leading: float) -> list[PrintedLine]:
 
 
 def page_numbers(line: PrintedLine) -> list[int]:
-    if folio := _FOLIO.fullmatch(line.text):
+    if folio := _PAGE_NUMBER.fullmatch(line.text):
         return [int(folio[1])]
     return (
         []
@@ -103,11 +105,11 @@ def page_numbers(line: PrintedLine) -> list[int]:
     )
 
 
-def _key(line: PrintedLine) -> tuple[str, int]:
+def _running_head_key(line: PrintedLine) -> tuple[str, int]:
     """A running head is the same but for the page number. A chapter's number, and a line of speech, are not ignored."""
     if line.text[0] in "\"'“‘„»«*" or line.text.isdigit():
         return line.text, id(line)
-    entry = numbered(line.text)
+    entry = parse_numbered_heading(line.text)
     return line.text if entry and entry.kind != "bare" else _AT_EDGE.sub("", line.text).strip(), round(line.y / 3)
 
 
@@ -115,20 +117,22 @@ def _is_heading(line: PrintedLine, counts: Sequence[int], size: float) -> bool:
     """ "Chapter 2" is one even on page 2, and "2 CHAPTER 1. THE BRIDGE" is a running head."""
     if line.size > size * LARGER:
         return True
-    return bool(_division(line.text)) and not any(_division(_less(line.text, number)) for number in counts)
+    return bool(_division(line.text)) and not any(_division(_without_number(line.text, number)) for number in counts)
 
 
-def _less(text: str, number: int) -> str:
+def _without_number(text: str, number: int) -> str:
     return re.sub(rf"^{number}\s+|\s+{number}$", "", text, count=1)
 
 
 def _division(text: str) -> tuple[str, int] | None:
     """The kind and number of the chapter or part that the text names."""
-    entry = numbered(text)
+    entry = parse_numbered_heading(text)
     return (entry.kind, entry.number) if entry and entry.kind != "bare" else None
 
 
-def _without_chapter_heads(sheets: Sequence[Sheet], size: float, leading: float, heights: Counter[int]) -> list[Sheet]:
+def _remove_chapter_heads(
+    sheets: Sequence[PrintedPage], size: float, leading: float, heights: Counter[int]
+) -> list[PrintedPage]:
     """A head that names its chapter may be printed only once. It repeats the heading, or stands where other heads did
     and no text ever does."""
     edges = [edge_lines(sheet, leading) for sheet in sheets]
@@ -156,7 +160,7 @@ def _without_chapter_heads(sheets: Sequence[Sheet], size: float, leading: float,
     return cleared
 
 
-def _without_line_numbers(sheet: Sheet) -> Sheet:
+def _remove_line_numbers(sheet: PrintedPage) -> PrintedPage:
     """Numbers that stand on their own beside lines of the text, and not above or below them all."""
     texts = [line for line in sheet.lines if not line.text.isdigit()]
     numbers = [line for line in sheet.lines if line.text.isdigit()]

@@ -5,30 +5,30 @@ from dataclasses import replace
 from itertools import groupby, pairwise
 from statistics import median
 
-from emplot.reading.cleanup.layout import WIDEST_WRAP, paragraphs
+from emplot.reading.cleanup.plain_paragraphs import WIDEST_WRAP, split_paragraphs
 from emplot.reading.draft import LINE_BREAK, Block, Draft, ends_sentence
 
 RUNNING_ON = 0.3  # Of all lines. More than half of wrapped prose runs on in lower case, and hardly any paragraph does.
 NARROWEST_WRAP = 50  # Characters. Verse that runs on in lower case is narrower.
 
 
-def reflowed(draft: Draft) -> Draft:
+def reflow(draft: Draft) -> Draft:
     """Mends a paragraph for each wrapped line, a line break for each wrap, and a line break for each paragraph."""
     if not _is_wrapped([block.text for block in draft.blocks]):
-        return replace(draft, blocks=tuple(part for block in draft.blocks for part in _parts(block)))
+        return replace(draft, blocks=tuple(part for block in draft.blocks for part in _split_block(block)))
     blocks: list[Block] = []
     for is_heading, run in groupby(draft.blocks, lambda block: bool(block.level)):
         own = list(run)
-        blocks += own if is_heading else _laid_out([block.text for block in own])
+        blocks += own if is_heading else _as_plain_text([block.text for block in own])
     return replace(draft, blocks=tuple(blocks))
 
 
-def _parts(block: Block) -> Iterator[Block]:
+def _split_block(block: Block) -> Iterator[Block]:
     lines = [line.strip() for line in block.text.split(LINE_BREAK)]
     if len(lines) == 1 or block.level:
         yield block
     elif _is_wrapped(lines) or sum(len(line) for line in lines if len(line) > WIDEST_WRAP) * 2 > len(block.text):
-        yield from _laid_out(lines)
+        yield from _as_plain_text(lines)
     else:
         yield block
 
@@ -38,5 +38,5 @@ def _is_wrapped(lines: Sequence[str]) -> bool:
     return len(broken) >= max(2, RUNNING_ON * len(lines)) and NARROWEST_WRAP <= median(broken) <= WIDEST_WRAP
 
 
-def _laid_out(lines: Sequence[str]) -> list[Block]:
-    return [Block(block.text) for block in paragraphs("\n".join(lines))]
+def _as_plain_text(lines: Sequence[str]) -> list[Block]:
+    return [Block(block.text) for block in split_paragraphs("\n".join(lines))]

@@ -19,16 +19,16 @@ from emplot.reading.draft import (
 )
 from emplot.reading.words import any_term, terms
 
-_SPELLINGS = {"ſ": "s", "ꝛ": "r", "\u0364": "\u0308", "\u2010": "-", "\u2011": "-", "⸗": "-", "\u2029": LINE_BREAK}
-_SPELLINGS |= {ligature: unicodedata.normalize("NFKC", ligature) for ligature in "ﬀﬁﬂﬃﬄﬅﬆ"}
-_ODD = re.compile(
+_REPLACEMENTS = {"ſ": "s", "ꝛ": "r", "\u0364": "\u0308", "\u2010": "-", "\u2011": "-", "⸗": "-", "\u2029": LINE_BREAK}
+_REPLACEMENTS |= {ligature: unicodedata.normalize("NFKC", ligature) for ligature in "ﬀﬁﬂﬃﬄﬅﬆ"}
+_TO_REPLACE = re.compile(
     r"\x1b\[[\d;]{0,20}m|(?<=\w)\u200d|"  # A terminal's colours, and a joiner that is not part of an emoji.
-    f"[{''.join(_SPELLINGS)}\x00-\x08\x0e-\x1f\x7f-\x9f\u200b\u200c\u200e\u200f\u202a-\u202e\u2060\ufeff\ufffe\ud800-\udfff]"
+    f"[{''.join(_REPLACEMENTS)}\x00-\x08\x0e-\x1f\x7f-\x9f\u200b\u200c\u200e\u200f\u202a-\u202e\u2060\ufeff\ufffe\ud800-\udfff]"
 )
 _SPACE = re.compile(r"[^\S\n\u2028]{2,}|[^\S \n\u2028]")
 _AROUND_BREAK = re.compile(r" ?[\n\u2028]\s*")
-_MARKS = f"(?:{PAGE_OPENS}[^{PAGE_CLOSES}]{{0,20}}{PAGE_CLOSES}\\s?){{0,8}}"
-_DIVIDED = re.compile(rf"(?<![^\W\d_])([^\W\d_]{{1,40}}+)([-¬\xad])({_MARKS}\n{_MARKS})([^\W\d_]+)")
+_PAGE_MARKS = f"(?:{PAGE_OPENS}[^{PAGE_CLOSES}]{{0,20}}{PAGE_CLOSES}\\s?){{0,8}}"
+_DIVIDED = re.compile(rf"(?<![^\W\d_])([^\W\d_]{{1,40}}+)([-¬\xad])({_PAGE_MARKS}\n{_PAGE_MARKS})([^\W\d_]+)")
 _DASH_AT_WRAP = re.compile(r"(?<=[^\s-]--)\n|(?<=\S—)\n|(?<=[^\s:])\n(?=(?:--|—)[^\s-])|(?<=\S-)\n(?=-)")
 _FRAKTUR_I = re.compile(r"\bJ(?=[b-df-hk-np-tvwzß])")  # Fraktur has one capital for I and J.
 _COMPOUND = re.compile(any_term("compound"))
@@ -42,18 +42,18 @@ def is_divider(text: str) -> bool:
     return bool(_DIVIDER.fullmatch(text)) and not _NOT_DIVIDER.fullmatch(text)
 
 
-def tidied(draft: Draft) -> list[Block]:
+def normalize_blocks(draft: Draft) -> list[Block]:
     """The blocks without wraps, and each with the pages that it is on. Empty blocks and repeated dividers go."""
-    texts = [_spelled(block.text) for block in draft.blocks]
+    texts = [_normalize_characters(block.text) for block in draft.blocks]
     if any("Jch" in text for text in texts):
         texts = [_FRAKTUR_I.sub("I", text) for text in texts]
-    rejoin = _rejoining(texts, draft.typeset)
+    rejoin = _dehyphenator(texts, draft.typeset)
     blocks: list[Block] = []
     page: tuple[Page, ...] = ()
     for block, spelled in zip(draft.blocks, texts, strict=True):
         if "\n" in spelled:
             spelled = _DASH_AT_WRAP.sub("", _DIVIDED.sub(rejoin, spelled)).replace("\n", " ")
-        text, pages = _without_marks(_HYPHENS.sub(_dash, spelled).replace("\xad", "").replace(LINE_BREAK, "\n"))
+        text, pages = _extract_pages(_HYPHENS.sub(_dash, spelled).replace("\xad", "").replace(LINE_BREAK, "\n"))
         if is_divider(text):
             text, pages = DIVIDER, tuple(Page(0, each.label) for each in pages)
         if text and not (text == DIVIDER and blocks and blocks[-1].text == DIVIDER):
@@ -66,11 +66,14 @@ def tidied(draft: Draft) -> list[Block]:
 
 def one_line(text: str | None) -> str | None:
     """A title or a name in the same spelling as the text."""
-    return " ".join(_HYPHENS.sub(_dash, without_sentinels(PAGE_MARK.sub("", _spelled(text or "")))).split()) or None
+    return (
+        " ".join(_HYPHENS.sub(_dash, without_sentinels(PAGE_MARK.sub("", _normalize_characters(text or "")))).split())
+        or None
+    )
 
 
-def _spelled(text: str) -> str:
-    text = unicodedata.normalize("NFC", _ODD.sub(lambda match: _SPELLINGS.get(match[0], ""), text))
+def _normalize_characters(text: str) -> str:
+    text = unicodedata.normalize("NFC", _TO_REPLACE.sub(lambda match: _REPLACEMENTS.get(match[0], ""), text))
     return _AROUND_BREAK.sub(
         lambda match: LINE_BREAK if LINE_BREAK in match[0] else "\n", _SPACE.sub(" ", text)
     ).strip()
@@ -81,7 +84,7 @@ def _dash(hyphens: re.Match[str]) -> str:
     return "–" if spaced else "—" * (len(hyphens[0]) // 2)
 
 
-def _rejoining(texts: list[str], typeset: bool) -> Callable[[re.Match[str]], str]:
+def _dehyphenator(texts: list[str], typeset: bool) -> Callable[[re.Match[str]], str]:
     """Decides for a hyphen at a line's end by how the book spells that word elsewhere, or else by its habit."""
     halves = [
         (match[1].lower(), match[4].lower()) for text in texts if "\n" in text for match in _DIVIDED.finditer(text)
@@ -123,7 +126,7 @@ def _is_compound(divided: re.Match[str]) -> bool:
     return chained or bool(_COMPOUND.fullmatch(f"{first}-{second}"))
 
 
-def _without_marks(marked: str) -> tuple[str, tuple[Page, ...]]:
+def _extract_pages(marked: str) -> tuple[str, tuple[Page, ...]]:
     if PAGE_OPENS not in marked:
         return marked.strip(), ()
     pieces: list[str] = []

@@ -60,21 +60,23 @@ def is_run(path: Path) -> bool:
     return is_output(path) or (path.is_dir() and any(path.glob("*.tokens")))
 
 
-def stands_for_book(path: Path) -> bool:
+def counts_as_book(path: Path) -> bool:
     """Whether these are the tokens of a run whose text is not beside them, so that a folder has the book only once."""
-    return path.name.removesuffix(".gz").endswith(".tokens") and not _file(_stem(path), ".txt").exists()
+    return path.name.removesuffix(".gz").endswith(".tokens") and not _file_with_suffix(_run_stem(path), ".txt").exists()
 
 
 def files_of_run(path: Path) -> list[Path]:
     """The files that are read with this one."""
-    files = (_file(_stem(path), suffix) for suffix in (".tokens", ".entities", ".quotes", ".book", ".txt"))
+    files = (
+        _file_with_suffix(_run_stem(path), suffix) for suffix in (".tokens", ".entities", ".quotes", ".book", ".txt")
+    )
     return [file for file in files if file.is_file()]
 
 
 def read_content(path: Path) -> str:
     """The text that the offsets hold against: the `.txt` beside the tokens if it fits, or else one built from them."""
-    stem = _stem(path)
-    return _content(stem, list(_tokens(stem).values()))
+    stem = _run_stem(path)
+    return _source_text(stem, list(_read_tokens(stem).values()))
 
 
 def read_booknlp(path: Path, text: Text) -> BookNLP:
@@ -84,36 +86,38 @@ def read_booknlp(path: Path, text: Text) -> BookNLP:
     """
     if text.language != "en":
         raise InputError(f"{path}: BookNLP reads only English, and this book is not. Leave out --booknlp.")
-    stem = _stem(path)
-    tokens = _tokens(stem)
-    shared = align(_content(stem, list(tokens.values())), text.content)
+    stem = _run_stem(path)
+    tokens = _read_tokens(stem)
+    shared = align(_source_text(stem, list(tokens.values())), text.content)
     if shared.share < LEAST_SHARED:
         raise InputError(
             f"{path}: BookNLP read only {shared.share:.0%} of this book's words. "
             "Give its output for this book, or choose with --chapters what it read."
         )
     entities, quotes = [], []
-    file = _file(stem, ".entities")
-    for line, (key, first, last, form, category) in _rows(file, "COREF", "start_token", "end_token", "prop", "cat"):
-        own = _span(tokens, first, last, file, line)
+    file = _file_with_suffix(stem, ".entities")
+    for line, (key, first, last, form, category) in _read_columns(
+        file, "COREF", "start_token", "end_token", "prop", "cat"
+    ):
+        own = _token_span(tokens, first, last, file, line)
         if category == "PER":
-            head = _head(tokens, range(int(first), int(last) + 1))
+            head = _head_token(tokens, range(int(first), int(last) + 1))
             if (span := shared.moved(own)) and (place := shared.moved(head)):
                 plural = head.tag in ("NNS", "NNPS") or head.word.lower() in _PLURAL_PRONOUNS
                 entities.append(Entity(span.start, span.end, place, key, form, plural))
-    if (file := _file(stem, ".quotes")).exists():
-        for line, (first, last, speaker) in _rows(file, "quote_start", "quote_end", "char_id"):
-            if span := shared.moved(_span(tokens, first, last, file, line)):
+    if (file := _file_with_suffix(stem, ".quotes")).exists():
+        for line, (first, last, speaker) in _read_columns(file, "quote_start", "quote_end", "char_id"):
+            if span := shared.moved(_token_span(tokens, first, last, file, line)):
                 quotes.append(Quote(span.start, span.end, speaker))
-    return BookNLP(tuple(entities), tuple(quotes), _pronouns(_file(stem, ".book")))
+    return BookNLP(tuple(entities), tuple(quotes), _read_pronouns(_file_with_suffix(stem, ".book")))
 
 
-def _head(tokens: dict[int, _Token], inside: range) -> _Token:
+def _head_token(tokens: dict[int, _Token], inside: range) -> _Token:
     heads = (tokens[i] for i in inside[::-1] if i in tokens and (tokens[i].head not in inside or tokens[i].head == i))
     return next((head for head in heads if head.tag.startswith(("NN", "PRP"))), tokens[inside[-1]])
 
 
-def _stem(path: Path) -> Path:
+def _run_stem(path: Path) -> Path:
     if not path.is_dir():
         if not is_output(path) and path.suffix != ".txt":
             return path  # The name that the files share.
@@ -124,15 +128,15 @@ def _stem(path: Path) -> Path:
         raise InputError(
             f"{path}: {len(found)} .tokens files are in this folder. Name the one that BookNLP wrote for the book."
         )
-    return _stem(found[0])
+    return _run_stem(found[0])
 
 
-def _file(stem: Path, suffix: str) -> Path:
+def _file_with_suffix(stem: Path, suffix: str) -> Path:
     plain, packed = (stem.with_name(stem.name + suffix + ending) for ending in ("", ".gz"))
     return packed if packed.exists() and not plain.exists() else plain
 
 
-def _rows(file: Path, *columns: str) -> Iterator[tuple[int, list[str]]]:
+def _read_columns(file: Path, *columns: str) -> Iterator[tuple[int, list[str]]]:
     """BookNLP never quotes a field, so a CSV reader would take a token `"` for the start of one."""
     header, *lines = decode(read_bytes(file), str(file)).lstrip("\ufeff").replace("\r\n", "\n").split("\n")
     names = header.split("\t")
@@ -144,40 +148,40 @@ def _rows(file: Path, *columns: str) -> Iterator[tuple[int, list[str]]]:
         if len(cells) > max(places):
             yield number, [cells[place] for place in places]
         elif line.strip():
-            raise _bad_line(file, number)
+            raise _line_error(file, number)
 
 
-def _bad_line(file: Path, line: int) -> InputError:
+def _line_error(file: Path, line: int) -> InputError:
     return InputError(f"{file}: line {line} is broken, or belongs to another book. Run BookNLP again.")
 
 
-def _tokens(stem: Path) -> dict[int, _Token]:
-    file, tokens, end = _file(stem, ".tokens"), {}, 0
+def _read_tokens(stem: Path) -> dict[int, _Token]:
+    file, tokens, end = _file_with_suffix(stem, ".tokens"), {}, 0
     columns = ("token_ID_within_document", "byte_onset", "syntactic_head_ID", "word", "paragraph_ID", "fine_POS_tag")
-    for line, (number, onset, head, word, paragraph, tag) in _rows(file, *columns):
+    for line, (number, onset, head, word, paragraph, tag) in _read_columns(file, *columns):
         try:
             token = tokens[int(number)] = _Token(int(onset), int(onset) + len(word), word, paragraph, tag, int(head))
         except ValueError:
-            raise _bad_line(file, line) from None
+            raise _line_error(file, line) from None
         if token.start < end:
-            raise _bad_line(file, line)
+            raise _line_error(file, line)
         end = token.end
     limits.check_length(end, str(file))
     return tokens
 
 
-def _span(tokens: dict[int, _Token], first: str, last: str, file: Path, line: int) -> Span:
+def _token_span(tokens: dict[int, _Token], first: str, last: str, file: Path, line: int) -> Span:
     try:
         span = Span(tokens[int(first)].start, tokens[int(last)].end)
     except (ValueError, KeyError):
-        raise _bad_line(file, line) from None
+        raise _line_error(file, line) from None
     if not 0 <= int(last) - int(first) <= len(tokens) or span.end < span.start:
-        raise _bad_line(file, line)
+        raise _line_error(file, line)
     return span
 
 
-def _content(stem: Path, tokens: list[_Token]) -> str:
-    if (file := _file(stem, ".txt")).is_file():
+def _source_text(stem: Path, tokens: list[_Token]) -> str:
+    if (file := _file_with_suffix(stem, ".txt")).is_file():
         stored = decode(read_bytes(file), str(file))
         # BookNLP reads the file with Python's universal newlines.
         for content in (stored, stored.replace("\r\n", "\n")):
@@ -191,7 +195,7 @@ def _content(stem: Path, tokens: list[_Token]) -> str:
     return "".join(pieces)
 
 
-def _pronouns(file: Path) -> dict[str, str]:
+def _read_pronouns(file: Path) -> dict[str, str]:
     if not file.exists():
         return {}
     try:

@@ -3,23 +3,23 @@
 import re
 from dataclasses import replace
 
-from emplot.reading.cleanup.gutenberg import unframed
-from emplot.reading.cleanup.initials import initial_shown
-from emplot.reading.draft import Draft, raised
+from emplot.reading.cleanup.gutenberg import remove_boilerplate
+from emplot.reading.cleanup.initials import initial_of_picture
+from emplot.reading.draft import Draft, as_superscript
 from emplot.reading.formats.archive import Archive
 from emplot.reading.formats.markup import (
+    BlockWriter,
     Element,
-    Flow,
-    Walk,
+    TreeWalk,
     attribute,
-    counted_pages,
     find,
     find_all,
+    label_page_breaks,
     name_of,
     text_of,
 )
 from emplot.reading.formats.styles import TITLE_PAGE_STYLES, styled_draft
-from emplot.reading.structure.names import joined_names
+from emplot.reading.structure.authors import format_authors
 
 _PICTURES = frozenset({"drawing", "pict", "object", "AlternateContent"})
 # Pictures with their text boxes, tracked deletions and field codes.
@@ -39,8 +39,8 @@ def read_docx(archive: Archive, part: str) -> Draft:
     by_id = {attribute(style, "styleId"): style for style in styles}
     core = archive.xml("docProps/core.xml") if "docProps/core.xml" in archive else None
     root = archive.xml(part)
-    flow, walk = Flow(), Walk(root, archive.source)
-    pages = counted_pages(find_all(root, "lastRenderedPageBreak"), flow)
+    flow, walk = BlockWriter(), TreeWalk(root, archive.source)
+    pages = label_page_breaks(find_all(root, "lastRenderedPageBreak"), flow)
     styled: dict[int, str] = {}
     for opens, element in walk:
         name = name_of(element)
@@ -56,7 +56,9 @@ def read_docx(archive: Archive, part: str) -> Draft:
                 walk.skip()
         elif name in _NOT_TEXT or (name == "r" and _is_hidden(element, by_id)) or _is_contents(element, name):
             if name in _PICTURES and (picture := find(element, "docPr")) is not None:
-                flow.picture(initial_shown(picture.get("descr") or picture.get("title", ""), picture.get("name", "")))
+                flow.picture(
+                    initial_of_picture(picture.get("descr") or picture.get("title", ""), picture.get("name", ""))
+                )
             walk.skip()
         elif element in pages:
             flow.turn_page(pages[element])
@@ -64,12 +66,12 @@ def read_docx(archive: Archive, part: str) -> Draft:
             flow.break_line()
         elif name == "t":
             is_raised = _value(_child(element.getparent(), "rPr"), "vertAlign") == "superscript"
-            flow.write(raised(element.text or "") if is_raised else element.text)
+            flow.write(as_superscript(element.text or "") if is_raised else element.text)
         else:
             flow.write(_CHARACTERS.get(name))
     draft = styled_draft(flow.blocks, styled)
-    draft = unframed(replace(draft, title=draft.title or text_of(find(core, "title")) or None))
-    return replace(draft, maker=joined_names([text_of(find(core, "creator"))]))
+    draft = remove_boilerplate(replace(draft, title=draft.title or text_of(find(core, "title")) or None))
+    return replace(draft, maker=format_authors([text_of(find(core, "creator"))]))
 
 
 def _child(element: Element, name: str) -> Element:

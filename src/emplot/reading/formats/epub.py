@@ -7,14 +7,14 @@ from urllib.parse import unquote
 
 from emplot.files import limits
 from emplot.model.errors import InputError
-from emplot.reading.cleanup.gutenberg import unframed
+from emplot.reading.cleanup.gutenberg import remove_boilerplate
 from emplot.reading.draft import LONGEST_TITLE, PAGE_MARK, Block, Draft
 from emplot.reading.formats.archive import Archive
-from emplot.reading.formats.html import pour
+from emplot.reading.formats.html import write_document
 from emplot.reading.formats.linked_notes import remove_linked_notes
 from emplot.reading.formats.markup import (
+    BlockWriter,
     Element,
-    Flow,
     attribute,
     decode_markup,
     find,
@@ -23,16 +23,16 @@ from emplot.reading.formats.markup import (
     parse_html,
     text_of,
 )
-from emplot.reading.structure.headings import names, numbered
-from emplot.reading.structure.names import joined_names
-from emplot.reading.structure.paratext import APPARATUS, ParatextEvidence, paratext_kind
+from emplot.reading.structure.authors import format_authors
+from emplot.reading.structure.headings import is_term, parse_numbered_heading
+from emplot.reading.structure.paratext import LONGEST_APPARATUS, ParatextEvidence, paratext_kind
 
 CONTAINER = "META-INF/container.xml"
-LARGEST_MATTER = 0.1  # Of the book. A guide may call the one file that holds everything its "title page".
+LARGEST_PARATEXT = 0.1  # Of the book. A guide may call the one file that holds everything its "title page".
 LONGEST_FALLBACK = 10  # Items. They may fall back on each other in a circle.
 
 _NOT_TEXT = ("image", "audio", "video", "application/pdf")
-_MATTER = frozenset(
+_PARATEXT_TYPES = frozenset(
     {"cover", "title-page", "toc", "copyright-page", "colophon", "dedication", "acknowledgements", "loi"}
 )
 
@@ -58,31 +58,35 @@ def read_epub(archive: Archive) -> Draft:
     readable = (_document_for(item, items) for item in spine)
     files = [_resolve(path, item.get("href", ""))[0] for item in readable if item is not None]
     _refuse_locked(archive, files)
-    contents, pages = _navigation(archive, path, list(items.values()))
+    contents, pages = _read_navigation(archive, path, list(items.values()))
     sources = {file: f"{archive.source} ({file[:80]!r})" for file in files}
     roots = {file: parse_html(decode_markup(archive.read(file), source), source) for file, source in sources.items()}
     remove_linked_notes(roots, _resolve)
-    documents = {file: _blocks(root, sources[file], contents[file], pages[file]) for file, root in roots.items()}
+    documents = {
+        file: _document_blocks(root, sources[file], contents[file], pages[file]) for file, root in roots.items()
+    }
     sizes = {file: sum(len(block.text) for block in blocks) for file, blocks in documents.items()}
     limits.check_length(sum(sizes.values()), archive.source)
     matter = {
-        _resolve(path, ref.get("href", "")) for ref in find_all(package, "reference") if ref.get("type") in _MATTER
+        _resolve(path, ref.get("href", ""))
+        for ref in find_all(package, "reference")
+        if ref.get("type") in _PARATEXT_TYPES
     }
     book = ParatextEvidence([block for blocks in documents.values() for block in blocks])
     matter |= {
         (file, "")
         for file, blocks in documents.items()
-        if contents[file] and all(_is_matter(link.label, blocks, book) for link in contents[file])
+        if contents[file] and all(_is_paratext(link.label, blocks, book) for link in contents[file])
     }
     blocks = [block for file in _story_files(sizes, matter) for block in documents[file]]
     title = text_of(find(package, "title"))
-    return unframed(Draft(tuple(_headed(blocks, title)), title or None, _author(package)))
+    return remove_boilerplate(Draft(tuple(_resolve_headings(blocks, title)), title or None, _author(package)))
 
 
 def _story_files(sizes: dict[str, int], matter: set[tuple[str, str]]) -> list[str]:
     """Matter is short, and stands at either end: in the middle, "Dedication" is the title of a chapter."""
     total = sum(sizes.values())
-    room = max(LARGEST_MATTER * total, min(APPARATUS, total / 4))
+    room = max(LARGEST_PARATEXT * total, min(LONGEST_APPARATUS, total / 4))
     story = {file: size for file, size in sizes.items() if (file, "") not in matter or size > room}
     kept, before, after = [], 0, sum(story.values())
     for file in sizes:
@@ -92,12 +96,12 @@ def _story_files(sizes: dict[str, int], matter: set[tuple[str, str]]) -> list[st
     return kept
 
 
-def _is_matter(label: str, blocks: list[Block], book: ParatextEvidence) -> bool:
-    if names("leaf", label) or names("contents", label):
+def _is_paratext(label: str, blocks: list[Block], book: ParatextEvidence) -> bool:
+    if is_term("leaf", label) or is_term("contents", label):
         return not book.tells_story(blocks)
     # Under a heading of its own, a section is judged with its neighbours, as in any other format.
     is_headed = bool(blocks) and paratext_kind(blocks[0].text) is not None
-    return (names("apparatus", label) or (names("doubtful", label) and not is_headed)) and book.is_apparatus(
+    return (is_term("apparatus", label) or (is_term("doubtful", label) and not is_headed)) and book.is_apparatus(
         label, blocks
     )
 
@@ -137,12 +141,12 @@ def _author(package: Element) -> str | None:
             roles[meta.get("refines", "").removeprefix("#")].add(text_of(meta).lower())
     creators = find_all(package, "creator")
     own = [{*attribute(each, "role").lower().split(), *roles[each.get("id")]} for each in creators]
-    return joined_names(
+    return format_authors(
         text_of(each) for each, held in zip(creators, own, strict=True) if not held or held & {"aut", "author", "cre"}
     )
 
 
-def _navigation(archive: Archive, base: str, items: list[Element]) -> tuple[dict[str, list[_Link]], ...]:
+def _read_navigation(archive: Archive, base: str, items: list[Element]) -> tuple[dict[str, list[_Link]], ...]:
     """The contents and the list of pages, each by file. A book is still read if they are broken."""
     contents: dict[str, list[_Link]] = defaultdict(list)
     pages: dict[str, list[_Link]] = defaultdict(list)
@@ -167,18 +171,18 @@ def _navigation(archive: Archive, base: str, items: list[Element]) -> tuple[dict
     return contents, pages
 
 
-def _blocks(root: Element, source: str, contents: list[_Link], pages: list[_Link]) -> list[Block]:
+def _document_blocks(root: Element, source: str, contents: list[_Link], pages: list[_Link]) -> list[Block]:
     entries = {link.anchor: (link.depth, link.label) for link in contents}
     labels = {link.anchor: link.label for link in pages}
-    flow = Flow()
+    flow = BlockWriter()
     flow.level, flow.label = entries.get("", (0, None))
     if "" in labels:
         flow.turn_page(labels.pop(""))
-    pour(root, flow, source, entries, labels)
+    write_document(root, flow, source, entries, labels)
     return flow.blocks
 
 
-def _headed(blocks: list[Block], title: str) -> list[Block]:
+def _resolve_headings(blocks: list[Block], title: str) -> list[Block]:
     """The contents stand in for headings that are styled paragraphs or pictures, but yield to real ones."""
     listed = [block for block in blocks if block.label]
     marked = sum(bool(block.level and not block.label) for block in blocks)
@@ -188,14 +192,14 @@ def _headed(blocks: list[Block], title: str) -> list[Block]:
             headed.append(block)
         elif len(listed) < 2 or marked > len(listed) or (block is listed[0] and block.text == title != block.label):
             headed.append(replace(block, level=0, label=None))
-        elif _is_heading(PAGE_MARK.sub("", block.text), block.label):
+        elif _matches_label(PAGE_MARK.sub("", block.text), block.label):
             headed.append(replace(block, label=None))
         else:
             headed += [Block(block.label, block.level), replace(block, level=0, label=None)]
     return headed
 
 
-def _is_heading(text: str, label: str) -> bool:
+def _matches_label(text: str, label: str) -> bool:
     own, listed = ("".join(filter(str.isalnum, each.lower())) for each in (text[:LONGEST_TITLE], label))
     alike = bool(own) and (own in listed or (listed in own and len(own) < 2 * len(listed)))
-    return len(text) <= LONGEST_TITLE and (alike or bool(numbered(text)) or names("contents", text))
+    return len(text) <= LONGEST_TITLE and (alike or bool(parse_numbered_heading(text)) or is_term("contents", text))

@@ -7,14 +7,14 @@ from dataclasses import replace
 from urllib.parse import unquote
 
 from emplot.files import limits
-from emplot.reading.cleanup.gutenberg import unframed
-from emplot.reading.cleanup.initials import initial_shown
-from emplot.reading.draft import Block, Draft, raised
+from emplot.reading.cleanup.gutenberg import remove_boilerplate
+from emplot.reading.cleanup.initials import initial_of_picture
+from emplot.reading.draft import Block, Draft, as_superscript
 from emplot.reading.formats.linked_notes import remove_linked_notes
 from emplot.reading.formats.markup import (
+    BlockWriter,
     Element,
-    Flow,
-    Walk,
+    TreeWalk,
     anchor_of,
     attribute,
     decode_markup,
@@ -24,9 +24,9 @@ from emplot.reading.formats.markup import (
     parse_html,
     text_of,
 )
-from emplot.reading.formats.plain import paragraphs_of
-from emplot.reading.formats.quoting import mark_quotations
-from emplot.reading.structure.names import joined_names
+from emplot.reading.formats.plain import read_paragraphs
+from emplot.reading.formats.quotation_marks import add_quotation_marks
+from emplot.reading.structure.authors import format_authors
 
 _HEADINGS = {f"h{level}": level for level in range(1, 7)}
 _BLOCKS = frozenset(
@@ -140,32 +140,36 @@ def read_html(data: bytes, source: str) -> Draft:
     for each in find_all(root, "meta"):
         meta[attribute(each, "name").lower()].append(attribute(each, "content"))
     title = next(iter(meta["dc.title"]), "") or text_of(find(find(root, "head"), "title"))
-    author = joined_names(meta["dc.creator"] or meta["dcterms.creator"] or meta["author"])
-    return unframed(Draft(blocks_in(root, source), title or None, author))
+    author = format_authors(meta["dc.creator"] or meta["dcterms.creator"] or meta["author"])
+    return remove_boilerplate(Draft(html_to_blocks(root, source), title or None, author))
 
 
-def blocks_in(root: Element, source: str) -> tuple[Block, ...]:
+def html_to_blocks(root: Element, source: str) -> tuple[Block, ...]:
     """The text of a book that is one document."""
     remove_linked_notes({"": root}, lambda _, address: ("", unquote(address.partition("#")[2])))
-    flow = Flow()
-    pour(root, flow, source)
+    flow = BlockWriter()
+    write_document(root, flow, source)
     return tuple(flow.blocks)
 
 
-def pour(
-    root: Element, flow: Flow, source: str, entries: Mapping[str, tuple[int, str]] = {}, pages: Mapping[str, str] = {}
+def write_document(
+    root: Element,
+    flow: BlockWriter,
+    source: str,
+    entries: Mapping[str, tuple[int, str]] = {},
+    pages: Mapping[str, str] = {},
 ) -> None:
     """Adds a document's text. By id, `entries` gives the level and title of a division, and `pages` a page's label."""
-    mark_quotations(root)
+    add_quotation_marks(root)
     mains = find_all(root, "main")
-    walk = Walk(mains[0] if len(mains) == 1 else root, source)
+    walk = TreeWalk(mains[0] if len(mains) == 1 else root, source)
     skipped, in_heading = None, 0
     for opens, element in walk:
         name = name_of(element)
         if not opens:
             if element is not skipped:
                 in_heading -= name in _HEADINGS
-                _edge(element, name, flow, in_heading)
+                _write_boundary(element, name, flow, in_heading)
                 if name in _HEADINGS and not flow.label:
                     flow.level = 0
             flow.write(element.tail)
@@ -176,11 +180,11 @@ def pour(
         if anchor and anchor in entries and not in_heading:
             flow.end_block()
             flow.level, flow.label = entries[anchor]
-        if _takes_whole(element, name, flow):
+        if _handle_special(element, name, flow):
             walk.skip()
             skipped = element
             continue
-        _edge(element, name, flow, in_heading, opens=True)
+        _write_boundary(element, name, flow, in_heading, opens=True)
         if name in _HEADINGS:
             in_heading += 1
             flow.level, flow.label = _HEADINGS[name], None
@@ -188,7 +192,7 @@ def pour(
     flow.end_block()
 
 
-def _edge(element: Element, name: str, flow: Flow, in_heading: int, *, opens: bool = False) -> None:
+def _write_boundary(element: Element, name: str, flow: BlockWriter, in_heading: int, *, opens: bool = False) -> None:
     if name == "br":
         if opens:
             flow.break_line()
@@ -207,10 +211,10 @@ def _is_line_of_verse(element: Element, name: str) -> bool:
     return in_stanza or (name in ("div", "span") and any(map(_VERSE_LINE.fullmatch, element.get("class", "").split())))
 
 
-def _takes_whole(element: Element, name: str, flow: Flow) -> bool:
+def _handle_special(element: Element, name: str, flow: BlockWriter) -> bool:
     """Deals with the elements whose content is not running text."""
     classes = set(element.get("class", "").lower().split())
-    kinds = _kinds(element)
+    kinds = _semantic_types(element)
     if "pagebreak" in kinds or classes & _PAGE_CLASSES:
         shown = attribute(element, "title") or attribute(element, "aria-label") or text_of(element)
         if labels := _PAGE_LABEL.findall(shown or attribute(element, "id")):
@@ -221,18 +225,20 @@ def _takes_whole(element: Element, name: str, flow: Flow) -> bool:
         return True
     if name == "pre":
         flow.end_block()
-        flow.blocks += _preformatted(element)
+        flow.blocks += _preformatted_blocks(element)
         return True
     if name == "img":
-        flow.picture(initial_shown(attribute(element, "alt") or attribute(element, "title"), attribute(element, "src")))
+        flow.picture(
+            initial_of_picture(attribute(element, "alt") or attribute(element, "title"), attribute(element, "src"))
+        )
         return True
     if any(map(_LINE_NUMBER_CLASS.fullmatch, classes)) and text_of(element).strip("[]().").isdigit():
         return True
-    if name == "sup" and find(element, "a") is None and raised(shown := "".join(element.itertext())) != shown:
-        flow.write(raised(shown))
+    if name == "sup" and find(element, "a") is None and as_superscript(shown := "".join(element.itertext())) != shown:
+        flow.write(as_superscript(shown))
         return True
     if kinds & {"frontmatter", "backmatter"}:
-        return not any(_kinds(inner) & (_STORY | {"introduction"}) for inner in element.iter())
+        return not any(_semantic_types(inner) & (_STORY | {"introduction"}) for inner in element.iter())
     # LibreOffice marks its running heads by a title.
     if name in _NOT_TEXT or kinds & _NOT_STORY or (name == "div" and element.get("title") in ("header", "footer")):
         return True
@@ -240,11 +246,11 @@ def _takes_whole(element: Element, name: str, flow: Flow) -> bool:
     return name != "body" and bool(hidden or classes & _NOT_STORY_CLASSES)
 
 
-def _kinds(element: Element) -> set[str]:
+def _semantic_types(element: Element) -> set[str]:
     return {kind.removeprefix("doc-") for kind in f"{attribute(element, 'type')} {attribute(element, 'role')}".split()}
 
 
-def _preformatted(element: Element) -> list[Block]:
+def _preformatted_blocks(element: Element) -> list[Block]:
     for line_break in find_all(element, "br"):
         line_break.tail = "\n" + (line_break.tail or "").removeprefix("\n")
-    return [replace(block, apart=False) for block in paragraphs_of("".join(element.itertext()))]
+    return [replace(block, apart=False) for block in read_paragraphs("".join(element.itertext()))]

@@ -31,22 +31,22 @@ def remove_linked_notes(documents: Mapping[str, Element], resolve: Callable[[str
             if "#" not in (address := attribute(link, "href")) or notes.keys() & set(link.iterancestors()):
                 continue
             if _is_mark(link):
-                marks.append(_with_wrapping(link))
+                marks.append(_outer_mark(link))
                 note = _note_at(anchors.get(resolve(file, address)))
-                if note is not None and note not in link.iterancestors() and _answers(note, link):
+                if note is not None and note not in link.iterancestors() and _is_note_of(note, link):
                     notes[note] = None
     for element in [*marks, *notes, *_continuations(notes)]:
         element.clear(keep_tail=True)
 
 
-def _answers(note: Element, mark: Element) -> bool:
+def _is_note_of(note: Element, mark: Element) -> bool:
     """A page number links to a paragraph too, but that neither repeats the number nor links back."""
     shown = text_of(mark).strip("[](){}. ")
     repeats = re.match(rf"\W{{0,2}}{re.escape(shown)}(?!\w)", text_of(note)) is not None
     links_back = bool(anchor_of(mark)) and any(
         attribute(link, "href").endswith(f"#{anchor_of(mark)}") for link in find_all(note, "a")
     )
-    is_raised = find(_with_wrapping(mark), "sup") is not None
+    is_raised = find(_outer_mark(mark), "sup") is not None
     return repeats or links_back or is_raised or not shown.isalnum() or name_of(note) in ("li", "aside", "dt", "dd")
 
 
@@ -55,7 +55,7 @@ def _is_mark(link: Element) -> bool:
     shown = text_of(link)
     if len(shown) > LONGEST_MARK:
         return False
-    outer = _with_wrapping(link)
+    outer = _outer_mark(link)
     parent, previous = outer.getparent(), outer.getprevious()
     if parent is None:
         return False
@@ -70,7 +70,7 @@ def _is_mark(link: Element) -> bool:
     return (raised or bracketed) and bool(_LETTERED_MARK.fullmatch(shown))
 
 
-def _with_wrapping(link: Element) -> Element:
+def _outer_mark(link: Element) -> Element:
     """The outermost element that holds no more than the link and its brackets."""
     outer, shown = link, text_of(link).strip("[]() ")
     while name_of(outer.getparent()) in ("sup", "span", "small") and text_of(outer.getparent()).strip("[]() ") == shown:
@@ -87,7 +87,7 @@ def _note_at(target: Element) -> Element:
         stands_alone = not text_of(note) and not (note.tail or "").strip()
         if stands_alone and following is not None and name_of(following) in _CONTAINERS:
             note = following
-        elif parent is None or not _begins(parent, note):
+        elif parent is None or not _is_at_start(parent, note):
             return None
         else:
             note = parent
@@ -95,7 +95,7 @@ def _note_at(target: Element) -> Element:
     return None if has_heading or len(find_all(note, "p")) > MOST_PARAGRAPHS else note
 
 
-def _begins(parent: Element, child: Element) -> bool:
+def _is_at_start(parent: Element, child: Element) -> bool:
     """Whether no word comes before the child."""
     before = (f"{text_of(each)}{each.tail or ''}" for each in islice(child.itersiblings(preceding=True), 10))
     return not re.search(r"\w", parent.text or "") and not any(re.search(r"\w", text) for text in before)

@@ -6,13 +6,13 @@ from dataclasses import replace
 import yaml
 from markdown_it import MarkdownIt
 
-from emplot.reading.cleanup.layout import WIDEST_WRAP
+from emplot.reading.cleanup.plain_paragraphs import WIDEST_WRAP
 from emplot.reading.draft import Block, Draft, without_sentinels
-from emplot.reading.formats.html import blocks_in
+from emplot.reading.formats.html import html_to_blocks
 from emplot.reading.formats.markup import parse_html
-from emplot.reading.formats.plain import paragraphs_of
-from emplot.reading.structure.headings import names
-from emplot.reading.structure.names import joined_names
+from emplot.reading.formats.plain import read_paragraphs
+from emplot.reading.structure.authors import format_authors
+from emplot.reading.structure.headings import is_term
 
 LONGEST_MARKED_LINE = 50_000  # Characters. markdown-it's time grows with the square of a paragraph's length.
 
@@ -32,19 +32,19 @@ _ATTRIBUTES = re.compile(r"(?<=\S) \{[#.-][^{}\n]{0,100}\}$", re.MULTILINE)
 
 
 def read_markdown(text: str, source: str) -> Draft:
-    start, title, author = _metadata(text)
+    start, title, author = _read_metadata(text)
     body = _ATTRIBUTES.sub("", _NOTE.sub("", text[start:]))
     body = _HARD_SPACE.sub(r"\1 ", body)
-    body = _parted(_CONTENTS_ENTRY.sub("", body))
+    body = _add_blank_lines(_CONTENTS_ENTRY.sub("", body))
     if any(len(part) > LONGEST_MARKED_LINE for part in body.split("\n\n")):
         return replace(outline_markdown(body), title=title, author=author)
     # In a story an indent begins a paragraph, and a dash begins speech: neither is code or a list.
     parser = MarkdownIt("commonmark").disable(["code", "list"])
     root = parse_html(f"<html><body>{parser.render(body)}</body></html>", source)
-    return Draft(blocks_in(root, source), title, author)
+    return Draft(html_to_blocks(root, source), title, author)
 
 
-def _parted(body: str) -> str:
+def _add_blank_lines(body: str) -> str:
     """Many editors show a single line end as a new paragraph, so their users write no blank lines."""
     lines = [line for line in body.split("\n") if line.strip() and not line.startswith("#")]
     blank = body.count("\n\n") - 2 * len(re.findall("^#", body, re.MULTILINE))
@@ -55,12 +55,12 @@ def _parted(body: str) -> str:
 
 def outline_markdown(text: str) -> Draft:
     """The file as plain text with `#` headings, so that each block knows where it stands."""
-    start, title, author = _metadata(text)
+    start, title, author = _read_metadata(text)
     blocks: list[Block] = []
     for heading in [*re.finditer(r"(?<![^\r\n\ufeff])(#{1,6})[ \xa0]+([^\r\n]+)", text), None]:
         if heading and heading.start() < start:
             continue
-        blocks += paragraphs_of(text, start, heading.start() if heading else None)
+        blocks += read_paragraphs(text, start, heading.start() if heading else None)
         if heading:
             start = heading.end()
             blocks.append(
@@ -69,10 +69,10 @@ def outline_markdown(text: str) -> Draft:
     return Draft(tuple(blocks), title, author)
 
 
-def _metadata(text: str) -> tuple[int, str | None, str | None]:
+def _read_metadata(text: str) -> tuple[int, str | None, str | None]:
     """The end of a YAML block or of pandoc's `%` lines at the top, and the title and author in them."""
     if lines := _TITLE_BLOCK.match(text):
-        return lines.end(), lines[1].strip() or None, joined_names((lines[2] or "").split("\n"))
+        return lines.end(), lines[1].strip() or None, format_authors((lines[2] or "").split("\n"))
     if not (block := _FRONT_MATTER.match(text)):
         return 0, None, None
     try:
@@ -84,10 +84,10 @@ def _metadata(text: str) -> tuple[int, str | None, str | None]:
         fields = {key: value.strip("\"' \r") for key, value in re.findall(r"^(\w+):(.*)", block[1], re.MULTILINE)}
     values = {key.lower(): value for key, value in fields.items()}
     titles, authors = (
-        [text for key, value in values.items() if names(kind, key) for text in _texts(value)]
+        [text for key, value in values.items() if is_term(kind, key) for text in _texts(value)]
         for kind in ("title-label", "author-label")
     )
-    return block.end(), next(iter(titles), None), joined_names(authors)
+    return block.end(), next(iter(titles), None), format_authors(authors)
 
 
 def _texts(value: object) -> list[str]:

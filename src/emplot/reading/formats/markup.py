@@ -54,7 +54,7 @@ def parse_xml(markup: str, source: str) -> Element:
         return etree.fromstring(markup.encode(errors="replace"), parser)
     except etree.XMLSyntaxError as error:
         if "depth" in error.msg.lower():
-            raise limits.too_deep(source) from None
+            raise limits.nesting_error(source) from None
         cause = " ".join(error.msg.split())[:150]
         if "ntity" in cause and "<!ENTITY" in markup:
             raise InputError(
@@ -76,11 +76,11 @@ def parse_html(markup: str, source: str) -> Element:
     except etree.XMLSyntaxError:
         root = None
     if any("depth" in error.message.lower() for error in parser.error_log):
-        raise limits.too_deep(source)
-    return etree.Element("html") if root is None else _with_head_closed(root)
+        raise limits.nesting_error(source)
+    return etree.Element("html") if root is None else _close_head(root)
 
 
-def _with_head_closed(root: Element) -> Element:
+def _close_head(root: Element) -> Element:
     """Where `</head>` and `<body>` are left out, as HTML allows, libxml2 keeps HTML5's sections in the head."""
     if (head := root.find("head")) is not None:
         for element in reversed([child for child in head if name_of(child) in _SECTIONS]):
@@ -118,7 +118,7 @@ def text_of(element: Element) -> str:
     return "" if element is None else " ".join("".join(element.itertext()).split())
 
 
-class Walk:
+class TreeWalk:
     """Each element of a tree as it opens and as it closes, without recursion. `skip` leaves out what is inside one."""
 
     def __init__(self, root: Element, source: str) -> None:
@@ -130,7 +130,7 @@ class Walk:
         for event, element in self._events:
             depth += 1 if event == "start" else -1
             if depth > limits.DEEPEST_NESTING:
-                raise limits.too_deep(self._source)
+                raise limits.nesting_error(self._source)
             yield event == "start", element
 
     def skip(self) -> None:
@@ -138,7 +138,7 @@ class Walk:
 
 
 @dataclass(slots=True)
-class Flow:
+class BlockWriter:
     """Running text that is cut into blocks. `level` and `label` hold for the block that is being written."""
 
     blocks: list[Block] = field(default_factory=list)
@@ -193,7 +193,7 @@ class Flow:
         self._pieces = []
 
 
-def counted_pages(breaks: list[Element], flow: Flow) -> dict[Element, str]:
+def label_page_breaks(breaks: list[Element], flow: BlockWriter) -> dict[Element, str]:
     """Labels for the pages that a word processor's breaks begin. The first page, which has none, is opened here."""
     if breaks:
         flow.turn_page("[1]")

@@ -4,23 +4,23 @@ import re
 from dataclasses import replace
 
 from emplot.model.errors import InputError
-from emplot.reading.cleanup.gutenberg import unframed
-from emplot.reading.cleanup.initials import initial_shown
-from emplot.reading.draft import Draft, raised
+from emplot.reading.cleanup.gutenberg import remove_boilerplate
+from emplot.reading.cleanup.initials import initial_of_picture
+from emplot.reading.draft import Draft, as_superscript
 from emplot.reading.formats.archive import Archive
 from emplot.reading.formats.markup import (
+    BlockWriter,
     Element,
-    Flow,
-    Walk,
+    TreeWalk,
     attribute,
-    counted_pages,
     find,
     find_all,
+    label_page_breaks,
     name_of,
     text_of,
 )
 from emplot.reading.formats.styles import TITLE_PAGE_STYLES, styled_draft
-from emplot.reading.structure.names import joined_names
+from emplot.reading.structure.authors import format_authors
 
 _NOT_TEXT = re.compile(
     r"annotation|frame|note|number|ruby-text|table-of-content|tracked-changes|bibliography|\w+-index"
@@ -48,8 +48,8 @@ def read_odt(archive: Archive) -> Draft:
     # A paragraph that was formatted by hand has a style of its own, whose parent is the one that the writer chose.
     chosen = {attribute(style, "name"): attribute(style, "parent-style-name") for style in automatic}
     styled: dict[int, str] = {}
-    flow, walk = Flow(), Walk(body, archive.source)
-    pages = counted_pages(find_all(body, "soft-page-break"), flow)
+    flow, walk = BlockWriter(), TreeWalk(body, archive.source)
+    pages = label_page_breaks(find_all(body, "soft-page-break"), flow)
     for opens, element in walk:
         name, own = name_of(element), attribute(element, "style-name")
         style = (chosen.get(own) or own).lower() if name == "p" else ""
@@ -62,14 +62,14 @@ def read_odt(archive: Archive) -> Draft:
         elif _NOT_TEXT.fullmatch(name) or style in _NOT_STORY or _is_hidden(element, styles):
             if name == "frame":
                 description = text_of(find(element, "title")) or text_of(find(element, "desc"))
-                flow.picture(initial_shown(description or text_of(find(element, "text-box"))))
+                flow.picture(initial_of_picture(description or text_of(find(element, "text-box"))))
             walk.skip()
         elif name == "line-break":
             flow.break_line()
         elif element in pages:
             flow.turn_page(pages[element])
         elif name == "span" and re.match(r"super|[1-9]", _text_property(element, "text-position", styles)):
-            flow.write(raised(element.text or ""))
+            flow.write(as_superscript(element.text or ""))
         else:
             if name in ("p", "h"):
                 level = attribute(element, "outline-level")
@@ -77,8 +77,8 @@ def read_odt(archive: Archive) -> Draft:
             flow.write(" " if name in ("s", "tab") else element.text)
     meta = archive.xml("meta.xml") if "meta.xml" in archive else None
     draft = styled_draft(flow.blocks, styled)
-    draft = unframed(replace(draft, title=draft.title or text_of(find(meta, "title")) or None))
-    return replace(draft, maker=joined_names([text_of(find(meta, "initial-creator"))]))
+    draft = remove_boilerplate(replace(draft, title=draft.title or text_of(find(meta, "title")) or None))
+    return replace(draft, maker=format_authors([text_of(find(meta, "initial-creator"))]))
 
 
 def _is_hidden(element: Element, styles: _Styles) -> bool:

@@ -9,13 +9,13 @@ import pypdfium2.raw as pdfium
 
 from emplot.files import limits
 from emplot.model.errors import InputError
-from emplot.reading.cleanup.gutenberg import unframed
-from emplot.reading.cleanup.imposition import in_reading_order
-from emplot.reading.cleanup.margins import Sheet
-from emplot.reading.cleanup.pages import blocks_of, divides_words
+from emplot.reading.cleanup.gutenberg import remove_boilerplate
+from emplot.reading.cleanup.margins import PrintedPage
+from emplot.reading.cleanup.page_order import in_reading_order
+from emplot.reading.cleanup.printed_paragraphs import is_hyphenated, pages_to_blocks
 from emplot.reading.draft import Draft
-from emplot.reading.formats.text_layer import lines_of
-from emplot.reading.structure.names import joined_names
+from emplot.reading.formats.text_layer import read_page_lines
+from emplot.reading.structure.authors import format_authors
 
 FEWEST_LETTERS = 40  # On a page of text. A scan has none, or only its library's stamp.
 
@@ -28,19 +28,20 @@ _ONE_AT_A_TIME = threading.Lock()  # PDFium is not thread-safe.
 def read_pdf(data: bytes, source: str) -> Draft:
     try:
         with _ONE_AT_A_TIME, pypdfium2.PdfDocument(data) as document:
-            sheets = _sheets(document, source)
+            sheets = _read_pages(document, source)
             title, maker = (_metadata(document, key) for key in ("Title", "Author"))
     except pypdfium2.PdfiumError as error:
         if error.err_code in (pdfium.FPDF_ERR_PASSWORD, pdfium.FPDF_ERR_SECURITY):
             raise InputError(f"{source}: the PDF is locked with a password. Use a copy without one.") from None
         raise InputError(f"{source}: the PDF is broken or cut short. Download or save it again.") from None
-    blocks = blocks_of(sheets)
+    blocks = pages_to_blocks(sheets)
     with_text = sum(sum(len(line.text) for line in sheet.lines) >= FEWEST_LETTERS for sheet in sheets)
     text = "".join(block.text for block in blocks[:1000])
     if sum(map(str.isalpha, text)) <= len(text) * 0.4 or (len(sheets) > 4 and with_text * 5 < len(sheets)):
         raise InputError(f"{source}: the PDF has no usable text layer, and is probably a scan. Run OCR on it first.")
     return replace(
-        unframed(Draft(tuple(blocks), title, typeset=divides_words(sheets))), maker=joined_names([maker or ""])
+        remove_boilerplate(Draft(tuple(blocks), title, typeset=is_hyphenated(sheets))),
+        maker=format_authors([maker or ""]),
     )
 
 
@@ -52,7 +53,7 @@ def _metadata(document: pypdfium2.PdfDocument, key: str) -> str | None:
     return value if value and not _FILE_NAME.search(value) else None
 
 
-def _sheets(document: pypdfium2.PdfDocument, source: str) -> list[Sheet]:
+def _read_pages(document: pypdfium2.PdfDocument, source: str) -> list[PrintedPage]:
     """The book's pages. Where most sheets have two, each is cut at its fold."""
     limits.check_count(len(document), limits.MOST_PARTS, "pages", source)
     sheets, halves, characters = [], [], 0
@@ -60,8 +61,8 @@ def _sheets(document: pypdfium2.PdfDocument, source: str) -> list[Sheet]:
         page = document[number]
         text_page = page.get_textpage()
         limits.check_length(characters := characters + text_page.count_chars(), source)
-        lines, own_halves = lines_of(page, text_page)
-        sheets.append(Sheet(lines, document.get_page_label(number) or None))
+        lines, own_halves = read_page_lines(page, text_page)
+        sheets.append(PrintedPage(lines, document.get_page_label(number) or None))
         halves.append(own_halves)
         page.close()
     two_up = sum(len(own) == 2 and all(len(half.lines) > 2 for half in own) for own in halves)

@@ -4,10 +4,10 @@ import re
 import unicodedata
 from dataclasses import replace
 
-from emplot.reading.cleanup.gutenberg import frame_of, unframed
-from emplot.reading.cleanup.layout import WIDEST_WRAP, paragraphs
-from emplot.reading.cleanup.margins import PrintedLine, Sheet
-from emplot.reading.cleanup.pages import blocks_of, divides_words
+from emplot.reading.cleanup.gutenberg import find_boilerplate, remove_boilerplate
+from emplot.reading.cleanup.margins import PrintedLine, PrintedPage
+from emplot.reading.cleanup.plain_paragraphs import WIDEST_WRAP, split_paragraphs
+from emplot.reading.cleanup.printed_paragraphs import is_hyphenated, pages_to_blocks
 from emplot.reading.draft import Block, Draft, page_mark, without_sentinels
 from emplot.reading.words import any_term
 
@@ -25,8 +25,8 @@ _PAGE = re.compile(rf"\[{any_term('page')} ?(\d{{1,4}}|[ivxlc]{{1,8}})\]", re.IG
 
 def read_plain(text: str) -> Draft:
     """Each block knows where it stands in `text`."""
-    frame = frame_of(text)
-    return Draft(paragraphs_of(text, frame.start, frame.end), frame.title, frame.author)
+    frame = find_boilerplate(text)
+    return Draft(read_paragraphs(text, frame.start, frame.end), frame.title, frame.author)
 
 
 def read_paged(text: str) -> Draft | None:
@@ -37,23 +37,23 @@ def read_paged(text: str) -> Draft | None:
         return None
     # As if set in 10 points on 12, with letters 5 points wide.
     sheets = [
-        Sheet(
+        PrintedPage(
             tuple(
                 PrintedLine(bare, 5 * (len(line) - len(line.lstrip())), 5 * len(line.rstrip()), -12 * row, 10)
                 for row, line in enumerate(page)
-                if (bare := _unmarked(line.strip()))
+                if (bare := _convert_plain_markup(line.strip()))
             )
         )
         for page in pages
     ]
-    return unframed(Draft(tuple(blocks_of(sheets)), typeset=divides_words(sheets)))
+    return remove_boilerplate(Draft(tuple(pages_to_blocks(sheets)), typeset=is_hyphenated(sheets)))
 
 
-def paragraphs_of(text: str, start: int = 0, end: int | None = None) -> tuple[Block, ...]:
-    return tuple(replace(block, text=_unmarked(block.text)) for block in paragraphs(text, start, end))
+def read_paragraphs(text: str, start: int = 0, end: int | None = None) -> tuple[Block, ...]:
+    return tuple(replace(block, text=_convert_plain_markup(block.text)) for block in split_paragraphs(text, start, end))
 
 
-def _unmarked(text: str) -> str:
+def _convert_plain_markup(text: str) -> str:
     """Without the marks for italics, with true quotation marks, and with "[Pg 12]" as a page mark."""
     text = unicodedata.normalize("NFC", without_sentinels(text))
     if "_" in text:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from emplot.reading.draft import LINE_BREAK, PAGE_MARK, Block, Draft, is_title
-from emplot.reading.structure.names import joined_names
+from emplot.reading.structure.authors import format_authors
 
 TITLE_PAGE_STYLES = frozenset({"title", "subtitle", "author", "date"})
 
@@ -37,4 +37,4 @@ def styled_draft(blocks: Sequence[Block], styles: dict[int, str]) -> Draft:
         carried = ""
     title = " ".join(texts[place] for place in title_lines if place not in stories)
     authors = (texts[place] for place, style in styles.items() if style == "author")
-    return Draft(tuple(kept), title or None, joined_names(authors))
+    return Draft(tuple(kept), title or None, format_authors(authors))

@@ -3,12 +3,12 @@
 import re
 
 from emplot.model.errors import InputError
-from emplot.reading.cleanup.initials import initial_shown
-from emplot.reading.draft import Draft, raised
-from emplot.reading.formats.markup import Element, Flow, Walk, find, find_all, name_of, text_of
-from emplot.reading.formats.quoting import mark_quotations
-from emplot.reading.structure.headings import is_unnumbered, names
-from emplot.reading.structure.names import joined_names
+from emplot.reading.cleanup.initials import initial_of_picture
+from emplot.reading.draft import Draft, as_superscript
+from emplot.reading.formats.markup import BlockWriter, Element, TreeWalk, find, find_all, name_of, text_of
+from emplot.reading.formats.quotation_marks import add_quotation_marks
+from emplot.reading.structure.authors import format_authors
+from emplot.reading.structure.headings import is_term, is_unnumbered_heading
 
 _BLOCKS = frozenset(
     [
@@ -48,10 +48,10 @@ def read_tei(root: Element, source: str) -> Draft:
         raise InputError(f"{source}: this XML is not TEI with a <body>. Save the book as plain text, EPUB or HTML.")
     statement = find(root, "titleStmt")
     title = _EDITION.sub("", text_of(find(statement, "title"))[:500])
-    author = joined_names(map(_author, find_all(statement, "author")))
+    author = format_authors(map(_author, find_all(statement, "author")))
     _choose_readings(root)
-    mark_quotations(root)
-    return Draft(tuple(_flow(root, source).blocks), title or None, author, typeset=True)
+    add_quotation_marks(root)
+    return Draft(tuple(_write_blocks(root, source).blocks), title or None, author, typeset=True)
 
 
 def _author(author: Element) -> str:
@@ -81,8 +81,8 @@ def _choose_readings(root: Element) -> None:
             each.tail = None
 
 
-def _flow(root: Element, source: str) -> Flow:
-    flow, walk = Flow(), Walk(root, source)
+def _write_blocks(root: Element, source: str) -> BlockWriter:
+    flow, walk = BlockWriter(), TreeWalk(root, source)
     uncounted = {page: f"[{count}]" for count, page in enumerate(find_all(root, "pb"), 1)}
     depth = in_block = headless = 0
     skipped = None
@@ -96,13 +96,13 @@ def _flow(root: Element, source: str) -> Flow:
                 in_block -= name in _BLOCKS or name == "head"
                 _close(element, name, flow, is_division)
             joined = element.get("break") == "no"
-            flow.write((element.tail or "").lstrip() if joined or _is_glued(element) else element.tail)
+            flow.write((element.tail or "").lstrip() if joined or _joins_next(element) else element.tail)
             continue
         if _is_left_out(element, name, is_division):
             for page in find_all(element, "pb")[-1:]:
                 flow.turn_page(page.get("n") or uncounted[page])
             if name == "figure" and (description := text_of(find(element, "figDesc"))):
-                flow.picture(initial_shown(description))
+                flow.picture(initial_of_picture(description))
             walk.skip()
             skipped = element
             continue
@@ -124,12 +124,12 @@ def _flow(root: Element, source: str) -> Flow:
             flow.write(" ")
         in_block += name in _BLOCKS or name == "head"
         is_raised = name == "hi" and "sup" in f"{element.get('rend')} {element.get('rendition')}"
-        flow.write(raised(element.text or "") if is_raised else element.text)
+        flow.write(as_superscript(element.text or "") if is_raised else element.text)
     flow.end_block()
     return flow
 
 
-def _close(element: Element, name: str, flow: Flow, is_division: bool) -> None:
+def _close(element: Element, name: str, flow: BlockWriter, is_division: bool) -> None:
     following = element.getnext()
     if (name == "head" and following is not None and _continues_head(following)) or (
         name == "l"
@@ -147,7 +147,7 @@ def _close(element: Element, name: str, flow: Flow, is_division: bool) -> None:
 def _is_left_out(element: Element, name: str, is_division: bool) -> bool:
     parent = element.getparent()
     if name_of(parent) in ("front", "back"):
-        return not _frames_story(element, parent)
+        return not _belongs_to_story(element, parent)
     if name == "ref":
         return bool(_NOTE_MARK.fullmatch(text_of(element))) and name_of(parent) != "head"
     if name == "num":
@@ -157,17 +157,17 @@ def _is_left_out(element: Element, name: str, is_division: bool) -> bool:
     return name in _NOT_TEXT or (is_division and element.get("type", "").lower() in _NOT_STORY)
 
 
-def _frames_story(element: Element, matter: Element) -> bool:
+def _belongs_to_story(element: Element, matter: Element) -> bool:
     """Whether a part of the front or back matter is a prologue or an epilogue, or belongs to an inner text."""
     if name_of(matter.getparent()) == "floatingText":
         return True
     if name_of(element) == "head":
         return name_of(matter.getparent().getparent()) == "group"
     heading = text_of(_heading_of(element)) or element.get("type", "").capitalize()
-    return bool(heading) and is_unnumbered(heading) and not names("preface", heading)
+    return bool(heading) and is_unnumbered_heading(heading) and not is_term("preface", heading)
 
 
-def _is_glued(token: Element) -> bool:
+def _joins_next(token: Element) -> bool:
     """In a tagged edition each word stands on a line of its own, and says where no space belongs."""
     following = token.getnext()
     glued_next = following is not None and following.get("join") in ("left", "both")

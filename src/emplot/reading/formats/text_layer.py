@@ -13,13 +13,13 @@ from unicodedata import normalize
 import pypdfium2
 import pypdfium2.raw as pdfium
 
-from emplot.reading.cleanup.line_numbers import line_numbers, number_beside
-from emplot.reading.cleanup.margins import PrintedLine, Sheet
+from emplot.reading.cleanup.line_numbers import find_line_numbers, number_at_edge
+from emplot.reading.cleanup.margins import PrintedLine, PrintedPage
 from emplot.reading.draft import without_sentinels
 
-RAISED = 0.85  # Of the line's type size. The mark of a note is set smaller than this.
-WIDE = 1.1  # A sheet of two pages is at least this much wider than high.
-ACROSS = 0.1  # Of a sheet's lines, those that may cross its fold: a printer's own header and footer.
+SMALL_TYPE = 0.85  # Of the line's type size. The mark of a note is set smaller than this.
+TWO_PAGE_RATIO = 1.1  # A sheet of two pages is at least this much wider than high.
+ACROSS_FOLD = 0.1  # Of a sheet's lines, those that may cross its fold: a printer's own header and footer.
 
 # PDFium marks a hyphen at a line's end with U+FFFE, and gives no line break after it.
 _LINE = re.compile("[^\r\n\ufffe\x02]+[\ufffe\x02]?")
@@ -29,7 +29,9 @@ _ACCENTS = {"¨": "\u0308", "´": "\u0301", "ˆ": "\u0302", "˜": "\u0303"}
 _ACCENTED = re.compile(r"¨ ?([aeiouıAOU])|(?<=[^\W\d_])´(e)|ˆ([aeiouı])|˜(n)")
 
 
-def lines_of(page: pypdfium2.PdfPage, text_page: pypdfium2.PdfTextPage) -> tuple[tuple[PrintedLine, ...], list[Sheet]]:
+def read_page_lines(
+    page: pypdfium2.PdfPage, text_page: pypdfium2.PdfTextPage
+) -> tuple[tuple[PrintedLine, ...], list[PrintedPage]]:
     """The page's lines, and its two halves if it may be a sheet of two pages."""
     direction = _direction(text_page)
     # PDFium orders the text as the page is shown, and scrambles what is then sideways or upside down.
@@ -39,8 +41,8 @@ def lines_of(page: pypdfium2.PdfPage, text_page: pypdfium2.PdfTextPage) -> tuple
     layer = _Layer(text_page, direction)
     runs = [_Run(match[0], match.start()) for match in _LINE.finditer(text_page.get_text_range()) if match[0].strip()]
     if upright % 180:
-        runs = [part for run in runs for part in _parted(layer, run)]
-    return _lines(layer, runs), _halves(layer, runs, page.get_bbox())
+        runs = [part for run in runs for part in _split_at_baselines(layer, run)]
+    return _measure_lines(layer, runs), _split_at_fold(layer, runs, page.get_bbox())
 
 
 @dataclass(frozen=True, slots=True)
@@ -88,25 +90,25 @@ def _direction(page: pypdfium2.PdfTextPage) -> complex:
     return max(votes, key=votes.__getitem__, default=1)
 
 
-def _parted(layer: _Layer, run: _Run) -> Iterator[_Run]:
+def _split_at_baselines(layer: _Layer, run: _Run) -> Iterator[_Run]:
     """In sideways text, PDFium takes two short lines for one."""
-    placed = ((offset, *layer.type_of(offset)) for offset in _inked(run))
-    jumps = (offset for (_, size, y), (offset, _, next_y) in pairwise(placed) if abs(y - next_y) > size * RAISED)
+    placed = ((offset, *layer.type_of(offset)) for offset in _visible_offsets(run))
+    jumps = (offset for (_, size, y), (offset, _, next_y) in pairwise(placed) if abs(y - next_y) > size * SMALL_TYPE)
     starts = [run.start, *jumps]
     for start, end in pairwise([*starts, run.start + len(run.text)]):
         yield _Run(run.text[start - run.start : end - run.start], start)
 
 
-def _halves(layer: _Layer, runs: list[_Run], box: tuple[float, float, float, float]) -> list[Sheet]:
+def _split_at_fold(layer: _Layer, runs: list[_Run], box: tuple[float, float, float, float]) -> list[PrintedPage]:
     """The two pages of a wide sheet whose middle is blank, or none."""
     left, right, height = layer.extent(box)
-    if right - left < WIDE * height:
+    if right - left < TWO_PAGE_RATIO * height:
         return []
     fold = (left + right) / 2
     sides: tuple[list[_Run], list[_Run]] = [], []
     across = 0
     for run in runs:
-        inked = _inked(run)
+        inked = _visible_offsets(run)
         begins_right, ends_right = (layer.edges(inked[end])[0] > fold for end in (0, -1))
         if begins_right == ends_right:
             sides[begins_right].append(run)
@@ -119,41 +121,43 @@ def _halves(layer: _Layer, runs: list[_Run], box: tuple[float, float, float, flo
         else:
             sides[begins_right].append(_Run(run.text[: inked[place] - run.start], run.start))
             sides[ends_right].append(_Run(run.text[inked[place] - run.start :], inked[place]))
-    return [Sheet(_lines(layer, side)) for side in sides] if across <= ACROSS * len(runs) else []
+    return [PrintedPage(_measure_lines(layer, side)) for side in sides] if across <= ACROSS_FOLD * len(runs) else []
 
 
-def _inked(run: _Run) -> list[int]:
+def _visible_offsets(run: _Run) -> list[int]:
     """PDFium makes up many of the spaces, and they have no size."""
     return [offset for offset, letter in enumerate(run.text, run.start) if not letter.isspace()]
 
 
-def _lines(layer: _Layer, runs: list[_Run]) -> tuple[PrintedLine, ...]:
+def _measure_lines(layer: _Layer, runs: list[_Run]) -> tuple[PrintedLine, ...]:
     """A line's number goes before the line is measured, or it would pass for an indent."""
-    counted = line_numbers([run.text for run in runs])
+    counted = find_line_numbers([run.text for run in runs])
     lines = []
     for place, run in enumerate(runs):
         if number := counted.get(place) or _small_number(layer, run):
             rest = _Run(run.text[number.end() :], run.start + number.end())
             run = _Run(run.text[: number.start()], run.start) if number.start() else rest
-        lines.append(_line(layer, run))
+        lines.append(_measure_line(layer, run))
     return tuple(line for line in lines if line)
 
 
 def _small_number(layer: _Layer, run: _Run) -> re.Match[str] | None:
     """A line's number in small type. It stands on the baseline, as the mark of a note does not."""
-    if not (number := number_beside(run.text)):
+    if not (number := number_at_edge(run.text)):
         return None
-    inked = _inked(run)
+    inked = _visible_offsets(run)
     own_size, own_y = layer.type_of(run.start + number.start(1))
     size, y = layer.type_of(inked[0 if number.start() else -1])
-    return number if own_size <= size * RAISED and abs(own_y - y) < 1 else None
+    return number if own_size <= size * SMALL_TYPE and abs(own_y - y) < 1 else None
 
 
-def _line(layer: _Layer, run: _Run) -> PrintedLine | None:
-    inked = _inked(run)
+def _measure_line(layer: _Layer, run: _Run) -> PrintedLine | None:
+    inked = _visible_offsets(run)
     # The median, since an initial may be large and a note's mark is small.
     size, y = sorted(layer.type_of(inked[place]) for place in (0, len(inked) // 2, -1))[1]
-    text = _NOTE_MARK.sub(lambda mark: mark[0] * (layer.type_of(run.start + mark.start())[0] > size * RAISED), run.text)
+    text = _NOTE_MARK.sub(
+        lambda mark: mark[0] * (layer.type_of(run.start + mark.start())[0] > size * SMALL_TYPE), run.text
+    )
     text = _ACCENTED.sub(lambda found: found[0][-1].replace("ı", "i") + _ACCENTS[found[0][0]], text)
     words = without_sentinels(normalize("NFC", re.sub("[\ufffe\x02]", "-", text))).strip()
     line = PrintedLine(words, layer.edges(inked[0])[0], layer.edges(inked[-1])[1], y, size)

@@ -7,9 +7,9 @@ from itertools import accumulate, pairwise
 from statistics import median
 
 from emplot.reading.draft import DIVIDER, LONGEST_TITLE, Block, in_title_case, is_title
-from emplot.reading.structure.headings import Numbered, is_unnumbered, numbered
-from emplot.reading.structure.numerals import LAST
-from emplot.reading.structure.subtitles import LONGEST_BARE_TITLE, MOTTO, find_subtitles
+from emplot.reading.structure.headings import NumberedHeading, is_unnumbered_heading, parse_numbered_heading
+from emplot.reading.structure.numerals import LAST_CHAPTER
+from emplot.reading.structure.subtitles import LONGEST_BARE_TITLE, LONGEST_MOTTO, find_subtitles
 
 SHORTEST_SECTION = 400  # Characters, at the median. What is numbered or titled more densely inside a text is a list.
 
@@ -25,7 +25,7 @@ class Heading:
 
 
 @dataclass(frozen=True, slots=True)
-class Opening:
+class ChapterStart:
     """The block with which a chapter begins, and the title to cite it by."""
 
     block: int
@@ -34,13 +34,13 @@ class Opening:
 
 def find_headings(blocks: Sequence[Block]) -> list[Heading]:
     offsets = [0, *accumulate(len(block.text) for block in blocks)]
-    counted = _counted(blocks, offsets)
+    counted = _numbered_headings(blocks, offsets)
     parts = {place: entry.kind == "part" for place, entry in counted.items()}
-    parts = _marked(blocks, counted) | parts
+    parts = _markup_headings(blocks, counted) | parts
     if all(parts.values()):
-        parts = dict.fromkeys(_laid_out(blocks, offsets, counted), False) | parts
-    parts |= _tales(blocks, offsets, counted)
-    named = [place for place, block in enumerate(blocks) if not block.label and is_unnumbered(block.text)]
+        parts = dict.fromkeys(_layout_headings(blocks, offsets, counted), False) | parts
+    parts |= _tale_headings(blocks, offsets, counted)
+    named = [place for place, block in enumerate(blocks) if not block.label and is_unnumbered_heading(block.text)]
     if parts or len(named) > 1:
         parts |= dict.fromkeys(named, False)
     subtitles = find_subtitles(blocks, offsets, counted, parts)
@@ -49,19 +49,19 @@ def find_headings(blocks: Sequence[Block]) -> list[Heading]:
         below = subtitles.get(place)
         own = range(place, place + (0 if blocks[place].label else 2 if below == place + 1 else 1))
         lines = [line for i in (place, below) if i is not None for line in blocks[i].text.split("\n")]
-        title = blocks[place].label or _joined(lines)
+        title = blocks[place].label or _join_heading_lines(lines)
         headings.append(Heading(own, title, parts[place], counted[place].number if place in counted else None))
     return headings
 
 
-def openings(blocks: Sequence[Block], headings: Sequence[Heading]) -> list[Opening]:
+def find_chapter_starts(blocks: Sequence[Block], headings: Sequence[Heading]) -> list[ChapterStart]:
     """A part's heading opens its first chapter. Unless numbers run on from part to part, a title names its part."""
     numbers = [heading.number for heading in headings if heading.number and not heading.is_part]
     is_collection = any(a.is_part and b.is_part and b.blocks.start > a.blocks.stop for a, b in pairwise(headings))
-    is_collection |= len(headings) > 1 and headings[-1].is_part and not numbered(headings[-1].title)
+    is_collection |= len(headings) > 1 and headings[-1].is_part and not parse_numbered_heading(headings[-1].title)
     divided = sum(a.is_part and not b.is_part for a, b in pairwise(headings))
     restarts = numbers.count(1) > 1 or (is_collection and divided == 1)
-    found: list[Opening] = []
+    found: list[ChapterStart] = []
     part, waiting = "", None
     for heading, following in pairwise([*headings, None]):
         assert heading
@@ -70,33 +70,33 @@ def openings(blocks: Sequence[Block], headings: Sequence[Heading]) -> list[Openi
         )
         start = heading.blocks.start if waiting is None else waiting
         part = heading.title.rstrip(".") if heading.is_part else part
-        if following and (not own or (heading.is_part and own <= MOTTO and not following.is_part)):
+        if following and (not own or (heading.is_part and own <= LONGEST_MOTTO and not following.is_part)):
             waiting = start
             continue
         cited = restarts and part and heading.number and not heading.is_part
-        found.append(Opening(start, f"{part}, {heading.title}" if cited else heading.title))
+        found.append(ChapterStart(start, f"{part}, {heading.title}" if cited else heading.title))
         waiting = None
     return found
 
 
-def _joined(lines: list[str]) -> str:
+def _join_heading_lines(lines: list[str]) -> str:
     """One line from a heading of several: "CHAPTER I: The Storm"."""
-    first = numbered(lines[0])
+    first = parse_numbered_heading(lines[0])
     colon = ":" if len(lines) > 1 and first and not first.title and lines[0][-1].isalnum() else ""
     return " ".join([lines[0] + colon, *lines[1:]])
 
 
-def _counted(blocks: Sequence[Block], offsets: list[int]) -> dict[int, Numbered]:
-    series: dict[str, dict[int, Numbered]] = defaultdict(dict)
+def _numbered_headings(blocks: Sequence[Block], offsets: list[int]) -> dict[int, NumberedHeading]:
+    series: dict[str, dict[int, NumberedHeading]] = defaultdict(dict)
     for place, block in enumerate(blocks):
-        if not block.label and (entry := numbered(block.text)):
+        if not block.label and (entry := parse_numbered_heading(block.text)):
             series[entry.series][place] = entry
-    found: dict[int, Numbered] = {}
+    found: dict[int, NumberedHeading] = {}
     bare = []
     for entries in series.values():
         kind = next(iter(entries.values())).kind
         if kind == "bare":
-            bare.append(_sequence(entries, blocks, offsets))
+            bare.append(_bare_number_headings(entries, blocks, offsets))
         elif kind == "chapter" or len(entries) > 1 or (kind == "part" and min(entries) == 0):
             found |= entries
     best = max(bare, key=len, default={})
@@ -105,7 +105,9 @@ def _counted(blocks: Sequence[Block], offsets: list[int]) -> dict[int, Numbered]
     return found if len(chapters) > 1 or (chapters and len(best) < 3) else found | best
 
 
-def _sequence(entries: dict[int, Numbered], blocks: Sequence[Block], offsets: list[int]) -> dict[int, Numbered]:
+def _bare_number_headings(
+    entries: dict[int, NumberedHeading], blocks: Sequence[Block], offsets: list[int]
+) -> dict[int, NumberedHeading]:
     """Those bare numbers that count through the book, as opposed to lists, page numbers and the pronoun "I"."""
     runs: list[list[int]] = []
     for place, entry in entries.items():
@@ -113,7 +115,7 @@ def _sequence(entries: dict[int, Numbered], blocks: Sequence[Block], offsets: li
         fitting = (run for step in (1, 2) for run in runs[:-6:-1] if entry.number - entries[run[-1]].number == step)
         if entry.number != 1 and (run := next(fitting, None)):
             run.append(place)
-        elif entry.number != LAST:
+        elif entry.number != LAST_CHAPTER:
             runs.append([place])
 
     def counts_chapters(run: list[int]) -> bool:
@@ -133,7 +135,7 @@ def _sequence(entries: dict[int, Numbered], blocks: Sequence[Block], offsets: li
     return {place: entries[place] for place in places}
 
 
-def _marked(blocks: Sequence[Block], counted: dict[int, Numbered]) -> dict[int, bool]:
+def _markup_headings(blocks: Sequence[Block], counted: dict[int, NumberedHeading]) -> dict[int, bool]:
     """The markup's headings down to the level of chapters, and whether each stands above that level."""
     marked = {
         place: block.level
@@ -151,7 +153,7 @@ def _marked(blocks: Sequence[Block], counted: dict[int, Numbered]) -> dict[int, 
     return {place: own < level for place, own in marked.items() if own <= level}
 
 
-def _laid_out(blocks: Sequence[Block], offsets: list[int], counted: dict[int, Numbered]) -> list[int]:
+def _layout_headings(blocks: Sequence[Block], offsets: list[int], counted: dict[int, NumberedHeading]) -> list[int]:
     """Titles that stand between paragraphs of prose, as signatures, placards and lines of verse seldom do."""
     titles = [
         place
@@ -185,7 +187,7 @@ def _laid_out(blocks: Sequence[Block], offsets: list[int], counted: dict[int, Nu
     return []
 
 
-def _tales(blocks: Sequence[Block], offsets: list[int], counted: dict[int, Numbered]) -> dict[int, bool]:
+def _tale_headings(blocks: Sequence[Block], offsets: list[int], counted: dict[int, NumberedHeading]) -> dict[int, bool]:
     """In a collection without markup, the titles of its tales, if some tale has numbered sections. Each is a part."""
     numbers = sorted(place for place, entry in counted.items() if entry.kind != "part")
     firsts = [place for place in numbers if counted[place].number == 1]
@@ -216,4 +218,4 @@ def _tales(blocks: Sequence[Block], offsets: list[int], counted: dict[int, Numbe
 def _is_bare_title(block: Block) -> bool:
     text = block.text
     is_line = len(text) <= LONGEST_BARE_TITLE and "\n" not in text and text[0].isalpha() and not block.label
-    return is_line and is_title(text) and not (is_unnumbered(text) or numbered(text))
+    return is_line and is_title(text) and not (is_unnumbered_heading(text) or parse_numbered_heading(text))

@@ -7,13 +7,13 @@ from itertools import pairwise
 
 from emplot.reading.draft import DIVIDER, Block, in_title_case, is_title
 from emplot.reading.structure.chapters import find_headings
-from emplot.reading.structure.headings import is_unnumbered, names, numbered
+from emplot.reading.structure.headings import is_term, is_unnumbered_heading, parse_numbered_heading
 from emplot.reading.structure.paratext import (
-    APPARATUS,
     BOOKISH,
     CREDIT,
     IMPRINT,
     LARGEST_PREFACE,
+    LONGEST_APPARATUS,
     SHORTEST_NARRATIVE,
     ParatextEvidence,
     is_heading,
@@ -22,18 +22,18 @@ from emplot.reading.structure.paratext import (
 )
 from emplot.reading.structure.title_page import (
     TitlePage,
-    bare_title_page,
-    byline,
-    labelled_lines,
-    letters,
-    may_be_title,
-    names_author,
+    comparison_key,
+    ends_with_author,
+    is_title_like_byline,
+    match_bare_title_page,
+    match_byline,
+    match_labelled_lines,
 )
 
-TITLE_PAGE = 700  # Characters of sentences that a dedication, a motto or one imprint may have.
+TITLE_PAGE_PROSE = 700  # Characters of sentences that a dedication, a motto or one imprint may have.
 LONGEST_TITLE_PAGE = 300  # Blocks, with a list of contents or of characters that was not recognised.
-LONGEST_BARE_TITLE = 10  # Words, for a first line that nothing else shows to be the title.
-OPENING = 5  # Blocks after a heading, among which a story begins: a number, a title and a motto may come first.
+MOST_TITLE_WORDS = 10  # Words, for a first line that nothing else shows to be the title.
+OPENING_BLOCKS = 5  # Blocks after a heading, among which a story begins: a number, a title and a motto may come first.
 
 
 @dataclass(frozen=True, slots=True)
@@ -45,20 +45,18 @@ class Body:
     author: str | None
 
 
-def without_front_matter(
-    blocks: Sequence[Block], title: str | None, author: str | None, book: ParatextEvidence
-) -> Body:
+def remove_front_matter(blocks: Sequence[Block], title: str | None, author: str | None, book: ParatextEvidence) -> Body:
     """Walks up to the story's first heading or paragraph. `start` moves only past what is surely not story."""
     kept: list[Block] = []
     start = place = sentences = narrated = 0
-    if (page := bare_title_page(blocks, title)) and not _heads_story(blocks, page.end - 1, title, book):
+    if (page := match_bare_title_page(blocks, title)) and not _heads_story(blocks, page.end - 1, title, book):
         start = place = page.end
         title, author = title or page.title, author or page.author
     while place < len(blocks) - 1 and place - start < LONGEST_TITLE_PAGE:
         block, passed = blocks[place], blocks[start:place]
         # Story may come before a preface or a first chapter. A line or two without a heading is a magazine's blurb.
         has_story = narrated >= SHORTEST_NARRATIVE or bool(narrated and is_heading(passed[0]))
-        if found := _paratext(blocks, place, title, author, book, after_story=has_story):
+        if found := _match_paratext(blocks, place, title, author, book, after_story=has_story):
             above = next((each.text for each in passed if is_title(each.text)), None) if found.below_title else None
             title, author = title or found.title or above, author or found.author
             kept += passed if has_story and not found.author else []
@@ -70,7 +68,7 @@ def without_front_matter(
             break
         if not is_title(block.text) and block.text != DIVIDER:
             sentences += len(block.text) // (10 if "\n" in block.text else 1)
-            if sentences > TITLE_PAGE or not start:
+            if sentences > TITLE_PAGE_PROSE or not start:
                 break
             narrated += len(block.text) * book.is_narrative(block)
         place += 1
@@ -79,7 +77,7 @@ def without_front_matter(
     return Body([*kept, *blocks[start:]], title, author)
 
 
-def _paratext(
+def _match_paratext(
     blocks: Sequence[Block],
     place: int,
     title: str | None,
@@ -90,20 +88,20 @@ def _paratext(
 ) -> TitlePage | None:
     """What begins here and is no story."""
     block, text = blocks[place], blocks[place].text
-    if labelled := labelled_lines(blocks, place):
+    if labelled := match_labelled_lines(blocks, place):
         return labelled
     if end := _end_of_apparatus(blocks, place, author, book):
         return TitlePage(end, below_title=not after_story)
-    if len(text) > TITLE_PAGE:
+    if len(text) > TITLE_PAGE_PROSE:
         return None
-    if title and letters(title) in (letters(text), letters(text.partition("\n")[0])):
-        found = byline(blocks, place, author, book) if "\n" in text else None
+    if title and comparison_key(title) in (comparison_key(text), comparison_key(text.partition("\n")[0])):
+        found = match_byline(blocks, place, author, book) if "\n" in text else None
         may_head = after_story or _heads_story(blocks, place, title, book)
         return None if may_head else found or TitlePage(place + 1)
     if block.label or opens_story(text):
         return None
-    if found := byline(blocks, place, author, book):
-        is_sure = text[0].islower() or names("by", text) or names_author(text, author)
+    if found := match_byline(blocks, place, author, book):
+        is_sure = text[0].islower() or is_term("by", text) or ends_with_author(text, author)
         if is_sure or not (after_story or _heads_story(blocks, place, title, book)):
             return replace(found, title=text.split("\n")[0] if "\n" in text and not place else None, below_title=True)
     elif CREDIT.match(text) or (IMPRINT.search(text) and text[0] not in '"“‘»„' and not book.tells_story([block])):
@@ -119,21 +117,23 @@ def _heads_story(blocks: Sequence[Block], place: int, title: str | None, book: P
         return False
     if block.level:
         later = [other for other in range(place + 1, len(blocks)) if 0 < blocks[other].level <= block.level]
-        entry = numbered(blocks[later[0]].text) if later else None
+        entry = parse_numbered_heading(blocks[later[0]].text) if later else None
         if not entry or entry.number > 1:
             peers = (other for other in later if blocks[other].level == block.level)
             return bool(entry and entry.kind != "part") or any(_is_above_story(blocks, x, book) for x in peers)
     headings = find_headings(blocks[place:])
     if not headings or headings[0].blocks.start:
-        return bool(headings) and headings[0].number == 2 and may_be_title(block.text, book)
+        return bool(headings) and headings[0].number == 2 and is_title_like_byline(block.text, book)
     titled = [
         each for each in headings[1:] if not each.number and _is_above_story(blocks, place + each.blocks.start, book)
     ]
     if headings[0].is_part:
         restarts = sum(heading.number == 1 for heading in headings) > 1
-        return bool(titled) and (restarts or (bool(place or title) and letters(block.text) != letters(title or "")))
+        return bool(titled) and (
+            restarts or (bool(place or title) and comparison_key(block.text) != comparison_key(title or ""))
+        )
     # One more title may be a signature, or a placard, so it takes a second sign.
-    return bool(titled) and len(titled) + may_be_title(block.text, book) > 1 and not headings[1].number
+    return bool(titled) and len(titled) + is_title_like_byline(block.text, book) > 1 and not headings[1].number
 
 
 def _is_above_story(blocks: Sequence[Block], place: int, book: ParatextEvidence) -> bool:
@@ -141,13 +141,13 @@ def _is_above_story(blocks: Sequence[Block], place: int, book: ParatextEvidence)
     block = blocks[place]
     if not is_heading(block) or opens_story(block.text) or paratext_kind(block.text) not in (None, "doubtful"):
         return False
-    for below in blocks[place + 1 : place + 1 + OPENING]:
+    for below in blocks[place + 1 : place + 1 + OPENING_BLOCKS]:
         if book.is_narrative(below) or (not is_heading(below) and len(below.text) > 20 and _is_prose(blocks, place)):
             return True
-        if is_heading(below) and not numbered(below.text) and not below.level > block.level > 0:
+        if is_heading(below) and not parse_numbered_heading(below.text) and not below.level > block.level > 0:
             return False
         # In an anthology, each tale has its byline.
-        is_byline = not block.level and byline([block, below, below], 1, None, book)
+        is_byline = not block.level and match_byline([block, below, below], 1, None, book)
         if is_byline or paratext_kind(below.text) or CREDIT.match(below.text):
             return False
     return False
@@ -157,9 +157,11 @@ def _is_prose(blocks: Sequence[Block], place: int) -> bool:
     """Whether more text follows the heading than a title page has."""
     size = 0
     for block in blocks[place + 1 : place + 50]:
-        if (size and is_heading(block)) or (size := size + len(block.text) * (not is_heading(block))) > TITLE_PAGE:
+        if (size and is_heading(block)) or (
+            size := size + len(block.text) * (not is_heading(block))
+        ) > TITLE_PAGE_PROSE:
             break
-    return size > TITLE_PAGE
+    return size > TITLE_PAGE_PROSE
 
 
 def _is_lone_title(blocks: Sequence[Block], book: ParatextEvidence) -> bool:
@@ -167,10 +169,10 @@ def _is_lone_title(blocks: Sequence[Block], book: ParatextEvidence) -> bool:
     if len(blocks) < 2 or blocks[0].label or opens_story(text := blocks[0].text):
         return False
     if level := blocks[0].level:
-        empty = [a for a, b in pairwise(blocks) if a.level == b.level == level and not numbered(a.text)]
+        empty = [a for a, b in pairwise(blocks) if a.level == b.level == level and not parse_numbered_heading(a.text)]
         only_empty = empty == [blocks[0]] and not _heads_story(blocks, 0, None, book)
-        return len(text) <= TITLE_PAGE and (only_empty or not any(block.level == level for block in blocks[1:]))
-    if not is_title(text) or not text[0].isalpha() or len(text.split()) > LONGEST_BARE_TITLE or re.search(r"\d", text):
+        return len(text) <= TITLE_PAGE_PROSE and (only_empty or not any(block.level == level for block in blocks[1:]))
+    if not is_title(text) or not text[0].isalpha() or len(text.split()) > MOST_TITLE_WORDS or re.search(r"\d", text):
         return False
     if opens_story(blocks[1].text):
         return not _heads_story(blocks, 0, None, book)
@@ -198,7 +200,7 @@ def _end_of_apparatus(blocks: Sequence[Block], place: int, author: str | None, b
     ends = (i for i in range(place + 2, len(blocks)) if is_heading(blocks[i]) or blocks[i].text == DIVIDER)
     end = next(ends, len(blocks))
     section = " ".join(block.text for block in blocks[place + 1 : end])
-    following = numbered(blocks[end].text) if end < len(blocks) else None
+    following = parse_numbered_heading(blocks[end].text) if end < len(blocks) else None
     # Before "Chapter 2" there is a first chapter, whatever its heading says.
     closed = end < len(blocks) and not (following and following.number > 1)
     if opens_story(blocks[place + 1].text):
@@ -206,10 +208,10 @@ def _end_of_apparatus(blocks: Sequence[Block], place: int, author: str | None, b
     if kind == "doubtful" and not book.is_apparatus(text, blocks[place + 1 : end]):
         return None
     if kind != "preface":
-        return end if closed and len(section) <= APPARATUS else place + 1
+        return end if closed and len(section) <= LONGEST_APPARATUS else place + 1
     signs = {word.lower() for word in BOOKISH.findall(section)}
     named = bool(author) and (author or "").split()[-1].lower() in section.lower()
     # An "Introduction" is often the story's own frame.
-    needed = 2 if is_unnumbered(text) or book.tells_story(blocks[place + 1 : end]) else 1
+    needed = 2 if is_unnumbered_heading(text) or book.tells_story(blocks[place + 1 : end]) else 1
     is_short = len(section) <= LARGEST_PREFACE * sum(len(block.text) for block in blocks)
     return end if closed and is_short and len(signs) + named >= needed else None

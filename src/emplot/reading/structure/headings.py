@@ -6,7 +6,7 @@ from functools import cache
 from typing import Literal
 
 from emplot.reading.draft import LONGEST_TITLE, in_title_case, is_title
-from emplot.reading.structure.numerals import NUMBER, value_of
+from emplot.reading.structure.numerals import NUMBER, parse_number
 from emplot.reading.words import any_term
 
 Kind = Literal["part", "chapter", "section", "bare"]
@@ -22,7 +22,7 @@ _ORNAMENT = " \n*#=~_—–-§[]()"
 
 
 @dataclass(frozen=True, slots=True)
-class Numbered:
+class NumberedHeading:
     """`series` tells apart what is counted separately: each keyword, and each way of writing a bare number."""
 
     kind: Kind
@@ -31,7 +31,7 @@ class Numbered:
     title: str
 
 
-def numbered(text: str) -> Numbered | None:
+def parse_numbered_heading(text: str) -> NumberedHeading | None:
     if len(text) > LONGEST_TITLE:
         return None
     text = text.strip(_ORNAMENT)
@@ -45,27 +45,29 @@ def numbered(text: str) -> Numbered | None:
         kind = next(kind for kind in _KINDS if re.fullmatch(any_term(kind), keyword, re.IGNORECASE))
         # "The first book I read was dull." is no heading, but "Chapter 2. In which nothing happens." is.
         fits = not rest or (keyword[0].isupper() and (titled or bool(separator) or title.isdigit()))
-        return Numbered(kind, keyword.lower(), value_of(number), title) if fits else None
+        return NumberedHeading(kind, keyword.lower(), parse_number(number), title) if fits else None
     series = "arabic" if number[0].isdigit() else "roman" if set(number.upper()) <= set("IVXLC") else "words"
     # "I" and "One" also begin sentences, so only a clear separator or capitals make a title of what follows.
     parted = separator or (series != "words" and title.isupper() and rest[0] == " ") if title else True
     initials = re.match(r"\.[A-Z]\.", rest)  # "V.R."
     if number[0].islower() or initials or not parted or (title and not (titled or "\n" in rest[:2])):
         return None
-    return Numbered("bare", series, value_of(number), title)
+    return NumberedHeading("bare", series, parse_number(number), title)
 
 
-def names(kind: str, text: str) -> bool:
+def is_term(kind: str, text: str) -> bool:
     """Whether the text is just one of the terms of that kind, as in "CONTENTS." for `contents`."""
-    return len(text) <= LONGEST_TITLE and bool(_whole(kind).fullmatch(" ".join(text.strip(_ORNAMENT + ".:").split())))
+    return len(text) <= LONGEST_TITLE and bool(
+        _term_pattern(kind).fullmatch(" ".join(text.strip(_ORNAMENT + ".:").split()))
+    )
 
 
-def is_unnumbered(text: str) -> bool:
+def is_unnumbered_heading(text: str) -> bool:
     """Whether it is the heading of a prologue, an epilogue or the like, with or without a title."""
     first, *title = re.split(r"[.:\n—–]", text[:LONGEST_TITLE], maxsplit=1)
-    return text[0].isupper() and names("unnumbered", first) and (not "".join(title) or is_title(text))
+    return text[0].isupper() and is_term("unnumbered", first) and (not "".join(title) or is_title(text))
 
 
 @cache
-def _whole(kind: str) -> re.Pattern[str]:
+def _term_pattern(kind: str) -> re.Pattern[str]:
     return re.compile(any_term(kind), re.IGNORECASE)

@@ -4,7 +4,7 @@ import re
 
 from emplot.storage.word_lists import reading_rows
 
-LAST = 999  # "The last chapter".
+LAST_CHAPTER = 999  # "The last chapter".
 
 _VALUES = {word: int(row[0]) for row in reading_rows("numbers") if row[0].isdigit() for word in row[1:]}
 _ROMAN = {"i": 1, "v": 5, "x": 10, "l": 50, "c": 100}
@@ -23,7 +23,7 @@ NUMBER = (
 )
 
 
-def value_of(number: str) -> int:
+def parse_number(number: str) -> int:
     """What a match of `NUMBER` stands for."""
     number = number.lower()
     if digits := re.match(r"\d+", number):

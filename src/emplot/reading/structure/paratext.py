@@ -9,12 +9,12 @@ from itertools import pairwise
 from statistics import mode
 
 from emplot.reading.draft import DIVIDER, Block, ends_sentence, is_title
-from emplot.reading.structure.headings import is_unnumbered, names, numbered
+from emplot.reading.structure.headings import is_term, is_unnumbered_heading, parse_numbered_heading
 from emplot.reading.words import CAPITALS, any_term, terms
 from emplot.storage.word_lists import reading_rows
 
 LARGEST_PREFACE = 0.3  # Of the book. Long introductions to short novellas come near it.
-APPARATUS = 2500  # Characters, for a transcriber's note or a page about the author in a short book.
+LONGEST_APPARATUS = 2500  # Characters, for a transcriber's note or a page about the author in a short book.
 LONGEST_DEDICATION = 300  # Characters, of one that is known only by its first words.
 SHORTEST_CHAPTER = (
     80  # Characters. Less under a heading such as "Dedication" is no chapter, unless it names a character.
@@ -38,20 +38,20 @@ _KINDS = ("apparatus", "appendix", "notes", "doubtful", "preface")
 
 def paratext_kind(heading: str) -> str | None:
     """The kind in `terms.txt` of a heading that may stand above paratext."""
-    return next((kind for kind in _KINDS if names(kind, heading)), None)
+    return next((kind for kind in _KINDS if is_term(kind, heading)), None)
 
 
 def opens_story(text: str) -> bool:
-    entry = numbered(text)
-    return (entry.kind != "bare" or entry.number == 1 or not entry.title) if entry else is_unnumbered(text)
+    entry = parse_numbered_heading(text)
+    return (entry.kind != "bare" or entry.number == 1 or not entry.title) if entry else is_unnumbered_heading(text)
 
 
 def is_heading(block: Block) -> bool:
     return bool(block.level) or is_title(block.text) or opens_story(block.text)
 
 
-def has_talk(section: Sequence[Block]) -> bool:
-    prose = _prose(section)
+def has_dialogue(section: Sequence[Block]) -> bool:
+    prose = _prose_texts(section)
     return sum(bool(_UTTERANCE.search(text)) for text in prose) > SPOKEN_SHARE * len(prose)
 
 
@@ -66,27 +66,29 @@ class ParatextEvidence:
         kind = paratext_kind(heading)
         text = " ".join(block.text for block in section)
         if kind == "doubtful":
-            shown = _signs(text) or _is_dedication(section) or _NOTE.match(text) or not _prose(section)
+            shown = (
+                _count_editorial_cues(text) or _is_dedication(section) or _NOTE.match(text) or not _prose_texts(section)
+            )
             return not self.tells_story(section) and bool(shown or len(text) < SHORTEST_CHAPTER)
         bookish = {word.lower() for word in BOOKISH.findall(text)}
         if kind is None or (kind == "preface" and len(bookish) < 1 + self.tells_story(section)):
             return False
-        return not (has_talk(section) and self._mentions(text) > 3 * _signs(text))
+        return not (has_dialogue(section) and self._mentions(text) > 3 * _count_editorial_cues(text))
 
     def tells_story(self, section: Sequence[Block]) -> bool:
         """Whether it speaks more of the book's characters than of editions, rights and thanks."""
-        text = " ".join(_prose(section))
+        text = " ".join(_prose_texts(section))
         is_note = sum(bool(_NOTE.match(block.text)) for block in section) * 2 > len(section)
         is_dedication = len(text) <= LONGEST_DEDICATION and _is_dedication(section)
-        return not (is_note or is_dedication) and self._mentions(text) > _signs(text)
+        return not (is_note or is_dedication) and self._mentions(text) > _count_editorial_cues(text)
 
     def is_narrative(self, block: Block) -> bool:
         """Whether a paragraph near the title page is the story's, and no motto, dedication or imprint."""
         text = block.text
         is_motto = "\n" in text or (not text[0].isalpha() and not _UTTERANCE.search(text, 1))
-        if is_motto or not _prose([block]) or CREDIT.match(text) or _is_dedication([block]):
+        if is_motto or not _prose_texts([block]) or CREDIT.match(text) or _is_dedication([block]):
             return False
-        is_plain = len(text) >= SHORTEST_NARRATIVE and not _signs(text)
+        is_plain = len(text) >= SHORTEST_NARRATIVE and not _count_editorial_cues(text)
         return is_plain or self.tells_story([block])
 
     def continues_note(self, section: Sequence[Block], *, among_notes: bool) -> bool:
@@ -94,9 +96,9 @@ class ParatextEvidence:
 
         Story may go on there, so unless it stands among notes, each paragraph needs a year or an editor's word.
         """
-        if has_talk(section) or self.tells_story(section):
+        if has_dialogue(section) or self.tells_story(section):
             return False
-        return among_notes or all(_signs(block.text) or _YEAR.search(block.text) for block in section)
+        return among_notes or all(_count_editorial_cues(block.text) or _YEAR.search(block.text) for block in section)
 
     @cached_property
     def margin(self) -> int:
@@ -117,7 +119,7 @@ class ParatextEvidence:
     @cached_property
     def _words(self) -> tuple[Counter[str], Counter[str]]:
         """How often each word occurs, and how often after an article."""
-        words = _WORD.findall(" ".join(_prose(self._blocks)))
+        words = _WORD.findall(" ".join(_prose_texts(self._blocks)))
         articles = terms("article") | terms("indefinite") | terms("determiner")
         determined = Counter(word for before, word in pairwise(words) if before.lower() in articles)
         return Counter(words) + Counter(word for row in reading_rows("common") for word in row), determined
@@ -128,15 +130,15 @@ class ParatextEvidence:
         return [(word, count) for word, count in capitalised.most_common() if not self.is_ordinary(word)][:MAIN_NAMES]
 
 
-def _prose(section: Sequence[Block]) -> list[str]:
+def _prose_texts(section: Sequence[Block]) -> list[str]:
     texts = (block.text for block in section if not block.level or block.label)
     return [text for text in texts if text != DIVIDER and not text.isupper() and (ends_sentence(text) or ". " in text)]
 
 
-def _signs(text: str) -> int:
+def _count_editorial_cues(text: str) -> int:
     return sum(len(pattern.findall(text)) for pattern in (BOOKISH, _RIGHTS, _EDITORIAL))
 
 
 def _is_dedication(section: Sequence[Block]) -> bool:
     opening = section[0].text if section else ""
-    return len(opening) <= LONGEST_DEDICATION and bool(_DEDICATORY.match(opening)) and not has_talk(section[:5])
+    return len(opening) <= LONGEST_DEDICATION and bool(_DEDICATORY.match(opening)) and not has_dialogue(section[:5])

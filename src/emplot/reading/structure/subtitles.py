@@ -3,18 +3,20 @@
 from collections.abc import Collection, Sequence
 
 from emplot.reading.draft import DIVIDER, Block, ends_sentence, in_title_case, is_title
-from emplot.reading.structure.headings import Numbered, is_unnumbered, numbered
+from emplot.reading.structure.headings import NumberedHeading, is_unnumbered_heading, parse_numbered_heading
 
-MOTTO = 600  # Characters. No more than this between two headings belongs to neither as a text of its own.
+LONGEST_MOTTO = 600  # Characters. No more than this between two headings belongs to neither as a text of its own.
 LONGEST_BARE_TITLE = 70  # A line. Anything longer needs a number or markup to count as a heading.
 
 
 def find_subtitles(
-    blocks: Sequence[Block], offsets: list[int], counted: dict[int, Numbered], headings: Collection[int]
+    blocks: Sequence[Block], offsets: list[int], counted: dict[int, NumberedHeading], headings: Collection[int]
 ) -> dict[int, int]:
     """For each number without a title, the block that gives it one. Without markup, most numbers must have one."""
     entries = {
-        place: entry for place in headings if not blocks[place].label and (entry := numbered(blocks[place].text))
+        place: entry
+        for place in headings
+        if not blocks[place].label and (entry := parse_numbered_heading(blocks[place].text))
     }
     found: dict[int, int] = {}
     for series in {entry.series for entry in entries.values()}:
@@ -24,7 +26,7 @@ def find_subtitles(
         }
         below = {place: title for place, title in below.items() if title not in counted and title + 1 < len(blocks)}
         clear = {a: b for a, b in below.items() if is_title(blocks[b].text) and not _is_verse(blocks[b].text)}
-        marked = {place: title for place in untitled if (title := _marked_title(blocks, offsets, place, entries))}
+        marked = {place: title for place in untitled if (title := _markup_title(blocks, offsets, place, entries))}
         # Below a part, one of several headings is a chapter's.
         clear = {a: b for a, b in clear.items() if a in marked or entries[a].kind != "part" or not blocks[b].level}
         if len(clear) * 2 > len(untitled):
@@ -34,7 +36,9 @@ def find_subtitles(
     return found
 
 
-def _marked_title(blocks: Sequence[Block], offsets: list[int], place: int, entries: dict[int, Numbered]) -> int | None:
+def _markup_title(
+    blocks: Sequence[Block], offsets: list[int], place: int, entries: dict[int, NumberedHeading]
+) -> int | None:
     """The markup's next heading, if only a motto or a headnote parts it from the number, and it has no fellow."""
     later = (other for other in range(place + 1, len(blocks)) if blocks[other].level or other in entries)
     title, following = next(later, None), next(later, None)
@@ -47,10 +51,10 @@ def _marked_title(blocks: Sequence[Block], offsets: list[int], place: int, entri
     # An editor's headnote may be long, but then the title is of a lower level, and has the longer text below it.
     is_headnote = blocks[title].level > blocks[place].level and between < below
     is_above_sections = following is not None and blocks[following].level > blocks[title].level > blocks[place].level
-    if between > MOTTO and not (is_headnote or is_above_sections):
+    if between > LONGEST_MOTTO and not (is_headnote or is_above_sections):
         return None
     has_fellow = following is not None and following not in entries and blocks[following].level == blocks[title].level
-    is_own = blocks[title].level >= blocks[place].level and not is_unnumbered(blocks[title].text)
+    is_own = blocks[title].level >= blocks[place].level and not is_unnumbered_heading(blocks[title].text)
     is_beside = title == place + 1 and blocks[title].level == blocks[place].level and entries[place].kind != "part"
     return title if is_own and (is_beside or not has_fellow) else None
 

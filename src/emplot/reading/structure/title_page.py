@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from emplot.reading.draft import DIVIDER, Block, is_title
-from emplot.reading.structure.headings import names
-from emplot.reading.structure.names import joined_names
+from emplot.reading.structure.authors import format_authors
+from emplot.reading.structure.headings import is_term
 from emplot.reading.structure.paratext import ParatextEvidence, is_heading, opens_story
 from emplot.reading.words import CAPITALS, any_term, terms
 from emplot.storage.word_lists import reading_rows
@@ -31,7 +31,7 @@ class TitlePage:
     below_title: bool = False
 
 
-def labelled_lines(blocks: Sequence[Block], start: int) -> TitlePage | None:
+def match_labelled_lines(blocks: Sequence[Block], start: int) -> TitlePage | None:
     """Lines such as "Title: …", "Author: …" and "Year: …". One of the first two must be among them."""
     fields: list[tuple[str, str]] = []
     end = start
@@ -41,13 +41,13 @@ def labelled_lines(blocks: Sequence[Block], start: int) -> TitlePage | None:
             break
         fields += zip(parts[::2], parts[1::2], strict=True)
         end += 1
-    titles = [value.strip('"“”„»« ') for label, value in fields if names("title-label", label)]
-    authors = [value for label, value in fields if names("author-label", label)]
-    page = TitlePage(end, next(iter(titles), None), joined_names(authors), below_title=True)
+    titles = [value.strip('"“”„»« ') for label, value in fields if is_term("title-label", label)]
+    authors = [value for label, value in fields if is_term("author-label", label)]
+    page = TitlePage(end, next(iter(titles), None), format_authors(authors), below_title=True)
     return page if titles or authors else None
 
 
-def bare_title_page(blocks: Sequence[Block], title: str | None) -> TitlePage | None:
+def match_bare_title_page(blocks: Sequence[Block], title: str | None) -> TitlePage | None:
     """A title and a name with no "by", in either order, before the first heading."""
     count = 1 if blocks and "\n" in blocks[0].text else 2
     lines = [line for block in blocks[:count] for line in block.text.split("\n")]
@@ -56,23 +56,23 @@ def bare_title_page(blocks: Sequence[Block], title: str | None) -> TitlePage | N
         return None
     if any(not is_title(line) or opens_story(line) or _BYLINE.fullmatch(line) or _LABEL.match(line) for line in lines):
         return None
-    if not is_heading(blocks[count]) and not (title and letters(title) in map(letters, lines)):
+    if not is_heading(blocks[count]) and not (title and comparison_key(title) in map(comparison_key, lines)):
         return None
-    persons = [line for line in lines if _are_persons(line) and letters(line) != letters(title or "")]
+    persons = [line for line in lines if _are_persons(line) and comparison_key(line) != comparison_key(title or "")]
     if persons == lines[1:] or (title and len(persons) == 1):
-        return TitlePage(count, lines[0], joined_names(persons[:1]))
+        return TitlePage(count, lines[0], format_authors(persons[:1]))
     # A name above may be the author's, as is usual in German, or a title such as "Jane Eyre".
     return TitlePage(count) if persons and is_heading(blocks[count]) else None
 
 
-def byline(blocks: Sequence[Block], place: int, author: str | None, book: ParatextEvidence) -> TitlePage | None:
+def match_byline(blocks: Sequence[Block], place: int, author: str | None, book: ParatextEvidence) -> TitlePage | None:
     """The author's name, if the block reads as a byline does."""
     text = blocks[place].text
     if len(text) > LONGEST_LINE:
         return None
-    if author and letters(text) == letters(author):
+    if author and comparison_key(text) == comparison_key(author):
         return TitlePage(place + 1, author=author)
-    if names("by", text):
+    if is_term("by", text):
         place += 1
         text = f"{text} {blocks[place].text[:LONGEST_LINE]}"
     elif not place and "\n" not in text and not author:
@@ -81,20 +81,20 @@ def byline(blocks: Sequence[Block], place: int, author: str | None, book: Parate
         text, place = " ".join([text, *more]), place + len(more)
     lines = re.sub(rf"(?i)\s({any_term('and')}|&)\s", r" \1 ", text).split("\n")
     name = next((match[1] for match in map(_BYLINE.fullmatch, lines) if match), "")
-    return TitlePage(place + 1, author=name) if _is_name(name, book) or names_author(name, author) else None
+    return TitlePage(place + 1, author=name) if _is_name(name, book) or ends_with_author(name, author) else None
 
 
-def may_be_title(text: str, book: ParatextEvidence) -> bool:
+def is_title_like_byline(text: str, book: ParatextEvidence) -> bool:
     """Whether it reads as a byline, but with a word that the book uses as no name: "By Lantern Light"."""
     words = match[1].split() if (match := _BYLINE.fullmatch(text)) else []
     return any(book.is_ordinary(word) for word in words if word.lower() not in terms("particle"))
 
 
-def names_author(text: str, author: str | None) -> bool:
-    return bool(author) and letters(text).endswith(letters(author or ""))
+def ends_with_author(text: str, author: str | None) -> bool:
+    return bool(author) and comparison_key(text).endswith(comparison_key(author or ""))
 
 
-def letters(text: str) -> str:
+def comparison_key(text: str) -> str:
     return "".join(filter(str.isalnum, text[:300].lower()))
 
 
@@ -102,7 +102,7 @@ def _further_author(blocks: Sequence[Block]) -> list[str]:
     """The blocks "AND" and a name, or one with both."""
     texts = [block.text for block in blocks[:2]]
     joint, _, rest = texts[0].partition(" ") if texts else ("", "", "")
-    if not (joint == "&" or names("and", joint)):
+    if not (joint == "&" or is_term("and", joint)):
         return []
     if not _are_persons((rest or texts[-1]).title().rstrip(".")):
         return []

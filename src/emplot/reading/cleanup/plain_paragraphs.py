@@ -7,10 +7,10 @@ from dataclasses import dataclass, replace
 from itertools import pairwise
 
 from emplot.reading.draft import LINE_BREAK, Block, ends_sentence, in_title_case, is_title
-from emplot.reading.structure.headings import numbered
+from emplot.reading.structure.headings import parse_numbered_heading
 
 WIDEST_WRAP = 135  # Characters. Editors wrap at 60 to 132.
-SHORT = 0.75  # Of the width. A wrapped line is never shorter, unless a very long word follows it.
+SHORT_LINE = 0.75  # Of the width. A wrapped line is never shorter, unless a very long word follows it.
 LONGEST_VERSE = 80
 LONGEST_PARAGRAPH = 40  # Lines, on average. Where blank lines are rarer than that, they part chapters.
 
@@ -29,12 +29,12 @@ class _Line:
         return self.indent + len(self.text)
 
 
-def paragraphs(text: str, start: int = 0, end: int | None = None) -> list[Block]:
-    lines = _single_spaced(list(_lines(text, start, len(text) if end is None else end)))
+def split_paragraphs(text: str, start: int = 0, end: int | None = None) -> list[Block]:
+    lines = _undo_double_spacing(list(_split_lines(text, start, len(text) if end is None else end)))
     if not lines:
         return []
     width = _wrap_width(lines)
-    groups = list(_groups(lines, _wrapped_starts(lines, width) if width else _unwrapped_starts(lines)))
+    groups = list(_group_lines(lines, _wrapped_starts(lines, width) if width else _unwrapped_starts(lines)))
     usual_gap = min(Counter(group[0].gap for group in groups[1:] or groups).most_common(), key=lambda e: (-e[1], e[0]))[
         0
     ]
@@ -50,7 +50,7 @@ def paragraphs(text: str, start: int = 0, end: int | None = None) -> list[Block]
     ]
 
 
-def _lines(text: str, start: int, end: int) -> Iterator[_Line]:
+def _split_lines(text: str, start: int, end: int) -> Iterator[_Line]:
     gap = 0
     for match in _LINE.finditer(text, start, end):
         bare = match[1].lstrip("\ufeff").lstrip()
@@ -60,7 +60,7 @@ def _lines(text: str, start: int, end: int) -> Iterator[_Line]:
         gap = (0 if bare else gap + 1) + bool(match[2])
 
 
-def _single_spaced(lines: list[_Line]) -> list[_Line]:
+def _undo_double_spacing(lines: list[_Line]) -> list[_Line]:
     """Undoes a blank line after every wrapped line, which a wrong conversion of line ends leaves."""
     broken = sum(b.gap == 1 and b.text[0].islower() and not ends_sentence(a.text) for a, b in pairwise(lines))
     if broken > max(len(lines) / 4, 2) and all(line.gap for line in lines[1:]):
@@ -77,10 +77,10 @@ def _wrap_width(lines: Sequence[_Line]) -> int:
         return 0
     width = broken[len(broken) * 9 // 10]
     # Headings and verse break off too, but are shorter than the paragraphs around them.
-    return width if sum(line.width > width / SHORT for line in lines) * 5 <= len(lines) else 0
+    return width if sum(line.width > width / SHORT_LINE for line in lines) * 5 <= len(lines) else 0
 
 
-def _groups(lines: Sequence[_Line], starts: Sequence[bool]) -> Iterator[Sequence[_Line]]:
+def _group_lines(lines: Sequence[_Line], starts: Sequence[bool]) -> Iterator[Sequence[_Line]]:
     edges = [0, *(place for place in range(1, len(lines)) if lines[place].gap or starts[place - 1]), len(lines)]
     return (lines[a:b] for a, b in pairwise(edges))
 
@@ -89,13 +89,13 @@ def _unwrapped_starts(lines: Sequence[_Line]) -> list[bool]:
     """For each line but the first, whether it begins a paragraph. Only verse and stray wraps do not."""
     blank_lines = sum(line.gap > 0 for line in lines) * 2 >= len(lines) - 1
     starts = []
-    for chunk in _groups(lines, [False] * len(lines)):
+    for chunk in _group_lines(lines, [False] * len(lines)):
         short = all(len(line.text) <= LONGEST_VERSE for line in chunk)
         stanza = blank_lines and short and not all(line.text.rstrip("\"'“”‘’«»")[-1:] in ".!?" for line in chunk)
         starts.append(True)
         for a, b in pairwise(chunk):
             runs_on = b.text[0].islower() and (a.text[-1] in ",-" or not ends_sentence(a.text))
-            starts.append(_heads(a, b) or not (stanza or runs_on))
+            starts.append(_is_heading_of(a, b) or not (stanza or runs_on))
     return starts[1:]
 
 
@@ -110,14 +110,14 @@ def _wrapped_starts(lines: Sequence[_Line], width: int) -> list[bool]:
 
     def starts(a: _Line, b: _Line, stop: bool) -> bool:
         if indented and b.indent > margin:
-            verse = a.indent > margin and max(a.width, b.width) < width * SHORT and a.text[-1].isalpha()
+            verse = a.indent > margin and max(a.width, b.width) < width * SHORT_LINE and a.text[-1].isalpha()
             return not (verse or (a.indent == b.indent and b.text[0].islower())) or (
                 is_title(a.text) and a.text.isupper()
             )
-        titled = a.width < width * SHORT and is_title(a.text) and b.width >= width * SHORT
+        titled = a.width < width * SHORT_LINE and is_title(a.text) and b.width >= width * SHORT_LINE
         if unmarked:
-            return not b.text[0].islower() and (stop or (titled and _leaves_room(a, b, width)) or _heads(a, b))
-        return (a.gap > 0 or a is lines[0] or indented) and a.width < width * SHORT and _heads(a, b, width)
+            return not b.text[0].islower() and (stop or (titled and _leaves_room(a, b, width)) or _is_heading_of(a, b))
+        return (a.gap > 0 or a is lines[0] or indented) and a.width < width * SHORT_LINE and _is_heading_of(a, b, width)
 
     return [starts(a, b, stop) for (a, b), stop in zip(pairwise(lines), stops_short, strict=True)]
 
@@ -127,11 +127,11 @@ def _leaves_room(line: _Line, following: _Line, width: int) -> bool:
     return line.width + len(following.text[:40].split(" ", 1)[0]) < width * 0.92
 
 
-def _heads(line: _Line, following: _Line, width: int = 0) -> bool:
+def _is_heading_of(line: _Line, following: _Line, width: int = 0) -> bool:
     """Whether the line is a heading with no blank line between it and its chapter's text."""
-    long = following.width >= width * SHORT if width else False
+    long = following.width >= width * SHORT_LINE if width else False
     prose = not in_title_case(following.text) and (long or following.text[-1] in '."”«“' or len(following.text) > 100)
-    return prose and len(line.text) <= LONGEST_VERSE and numbered(line.text.strip("_")) is not None
+    return prose and len(line.text) <= LONGEST_VERSE and parse_numbered_heading(line.text.strip("_")) is not None
 
 
 def _is_verse(lines: Sequence[_Line], width: int) -> bool:

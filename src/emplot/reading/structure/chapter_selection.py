@@ -12,7 +12,7 @@ _RANGE = re.compile(r"(\d{1,6})?(?:(-|–|\.\.)(\d{1,6})?)?")
 
 def select_chapters(text: Text, wanted: str, source: str) -> Text:
     """`wanted` counts the chapters as they come, from 1: "3", "3-5", "3-", "-2" or "1,4-6"."""
-    numbers = _numbers(wanted, len(text.chapters), source)
+    numbers = _parse_ranges(wanted, len(text.chapters), source)
     pieces: list[str] = []
     pages: list[Page] = []
     chapters, length = [], 0
@@ -31,7 +31,7 @@ def select_chapters(text: Text, wanted: str, source: str) -> Text:
     return replace(text, content="".join(pieces), chapters=tuple(chapters), pages=tuple(pages))
 
 
-def _numbers(wanted: str, count: int, source: str) -> list[int]:
+def _parse_ranges(wanted: str, count: int, source: str) -> list[int]:
     numbers: set[int] = set()
     for part in "".join(wanted.split()).split(","):
         match = _RANGE.fullmatch(part)

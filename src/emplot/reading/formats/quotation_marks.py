@@ -12,7 +12,7 @@ _NOT_SPOKEN = frozenset({"note", "fw", "figure", "del", "rdg"})
 _Slot = tuple[Element, str]  # An element, and "text" or "tail".
 
 
-def mark_quotations(root: Element) -> None:
+def add_quotation_marks(root: Element) -> None:
     """Writes the marks of the text's language into the tree, wherever it does not have its own."""
     tagged = [each for each in root.iter("{*}q", "{*}said") if each.get("direct") != "false"]
     bare = [each for each in tagged if not (_only_wraps(each) or _has_marks(each))]
@@ -26,17 +26,17 @@ def mark_quotations(root: Element) -> None:
         opening, closing = pairs[depth % len(pairs)]
         # Each paragraph of a longer speech opens anew.
         for part in [element, *[child for child in element if name_of(child) in _PARAGRAPHS][1:]]:
-            for owner, side in _slots(part)[:1]:
+            for owner, side in _text_slots(part)[:1]:
                 text = getattr(owner, side)
                 setattr(owner, side, text.replace(text.lstrip(), opening + text.lstrip(), 1))
-        for owner, side in _slots(element)[-1:]:
+        for owner, side in _text_slots(element)[-1:]:
             text = getattr(owner, side)
             setattr(owner, side, text.replace(text.rstrip(), text.rstrip() + closing, 1))
 
 
 def _has_marks(element: Element) -> bool:
     """Its own, inside or just outside."""
-    slots = _slots(element)
+    slots = _text_slots(element)
     if not slots:
         return True
     first, last = getattr(*slots[0]).lstrip(), getattr(*slots[-1]).rstrip()
@@ -59,7 +59,7 @@ def _pairs_up(element: Element) -> bool:
     return sum(letter in '"“”„»«›‹' for letter in "".join(element.itertext())) % 2 == 0
 
 
-def _slots(element: Element) -> list[_Slot]:
+def _text_slots(element: Element) -> list[_Slot]:
     """Where the element's words stand, in order."""
     found: list[_Slot] = []
     waiting: list[_Slot] = [(element, "text")]

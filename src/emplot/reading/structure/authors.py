@@ -10,7 +10,7 @@ _BETWEEN_PEOPLE = re.compile(rf" ?; ?|,? (?:&|{any_term('and')}) ", re.IGNORECAS
 _FINAL_STOP = re.compile(r"(?<=[^\W\d_]{4})\.$|(?<=[.,])\.$")  # Not that of an initial, or of "Mrs."
 
 
-def joined_names(names: Iterable[str]) -> str | None:
+def format_authors(names: Iterable[str]) -> str | None:
     """From "Grimm, Jacob (1785-1863)" and "Grimm, Wilhelm" to "Jacob Grimm and Wilhelm Grimm"."""
     people = [person for name in names for person in _people(name)]
     return " and ".join(dict.fromkeys(person for person in people if person and person != "Unknown")) or None

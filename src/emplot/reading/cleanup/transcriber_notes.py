@@ -4,25 +4,25 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 
-from emplot.reading.cleanup.initials import initial_shown
+from emplot.reading.cleanup.initials import initial_of_picture
 from emplot.reading.draft import Block
 from emplot.reading.words import any_term
 
-LONGEST_ASIDE = 12  # Blocks. A bracket that is not closed by then never is, and the story must not go with it.
+LONGEST_BRACKET = 12  # Blocks. A bracket that is not closed by then never is, and the story must not go with it.
 
-_ASIDE = re.compile(rf"\[\s?{any_term('aside')}(?:\s\w{{1,4}})?(?=\s?[:.\]])", re.IGNORECASE)
+_NOTE_OPENING = re.compile(rf"\[\s?{any_term('aside')}(?:\s\w{{1,4}})?(?=\s?[:.\]])", re.IGNORECASE)
 _LETTERED = re.compile(rf"\[(?i:{any_term('aside')}) ([A-Za-z]):")
 _IMAGE = re.compile(r"\{[^{}]{0,400}\.(?:jpe?g|png|gif)\}", re.IGNORECASE)
 _BRACKET = re.compile(r"[\[\]]")
 _PICTURE = re.compile(rf"\[\s?{any_term('aside')}(?:: ?([^\[\]]{{1,40}}))?\]", re.IGNORECASE)
 
 
-def lettered_marks(blocks: Sequence[Block]) -> set[str]:
+def find_lettered_marks(blocks: Sequence[Block]) -> set[str]:
     """The marks, such as "[A]", that a footnote in brackets answers."""
     return {f"[{letter}]" for block in blocks for letter in _LETTERED.findall(block.text)}
 
 
-def without_asides(blocks: Sequence[Block]) -> list[Block]:
+def remove_transcriber_notes(blocks: Sequence[Block]) -> list[Block]:
     """Takes out "[Illustration: …]" and "[Footnote 1: …]", which may run over several paragraphs."""
     kept: list[Block] = []
     place, initial = 0, ""
@@ -30,7 +30,7 @@ def without_asides(blocks: Sequence[Block]) -> list[Block]:
         block = blocks[place]
         place += 1
         if picture := _PICTURE.match(block.text):
-            initial = initial_shown(picture[1] or "")
+            initial = initial_of_picture(picture[1] or "")
             if picture.end() == len(block.text):
                 continue
             initial += " " * (block.text[picture.end()] == " " and initial.isalpha())
@@ -38,11 +38,11 @@ def without_asides(blocks: Sequence[Block]) -> list[Block]:
         if "[" not in block.text and "{" not in block.text:
             kept.append(block)
             continue
-        text, open_at = _cut_asides(_IMAGE.sub("", block.text))
+        text, open_at = _cut_notes(_IMAGE.sub("", block.text))
         if open_at is not None:
             depth = text.count("[", open_at) - text.count("]", open_at)
-            for ahead, later in enumerate(blocks[place : place + LONGEST_ASIDE], 1):
-                if (close := _closing(later.text, 0, depth)) is not None:
+            for ahead, later in enumerate(blocks[place : place + LONGEST_BRACKET], 1):
+                if (close := _find_closing_bracket(later.text, 0, depth)) is not None:
                     text, place = text[:open_at] + later.text[close:], place + ahead
                     break
                 depth += later.text.count("[") - later.text.count("]")
@@ -50,18 +50,18 @@ def without_asides(blocks: Sequence[Block]) -> list[Block]:
     return kept
 
 
-def _cut_asides(text: str) -> tuple[str, int | None]:
+def _cut_notes(text: str) -> tuple[str, int | None]:
     """The text less its asides, and where in that one is left open."""
     pieces, position = [], 0
-    while match := _ASIDE.search(text, position):
+    while match := _NOTE_OPENING.search(text, position):
         pieces.append(text[position : match.start()].rstrip(" "))
-        if (close := _closing(text, match.end(), 1)) is None:
+        if (close := _find_closing_bracket(text, match.end(), 1)) is None:
             return "".join(pieces) + text[match.start() :], sum(map(len, pieces))
         position = close
     return "".join(pieces) + text[position:], None
 
 
-def _closing(text: str, start: int, depth: int) -> int | None:
+def _find_closing_bracket(text: str, start: int, depth: int) -> int | None:
     for bracket in _BRACKET.finditer(text, start):
         depth += 1 if bracket[0] == "[" else -1
         if depth <= 0:
