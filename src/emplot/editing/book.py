@@ -13,6 +13,8 @@ from emplot.model.errors import InputError
 from emplot.model.plot import Plot
 from emplot.model.story import Character
 from emplot.model.text import Span
+from emplot.narrative.corrections.entries import Corrections
+from emplot.narrative.corrections.reading import read_corrections
 from emplot.output.citation import cite_offset
 from emplot.output.report.data import ASTRAL
 
@@ -32,7 +34,7 @@ class NoLongerThere(InputError):
 
 
 class EditedBook:
-    """`quoter` is one for the plot's text. It is given, since it outlasts many plots."""
+    """A book's result and its two files of corrections. `quoter` is for the plot's text, and outlasts many plots."""
 
     def __init__(self, folder: Path, plot: Plot, quoter: Quoter) -> None:
         self.folder, self.plot, self.quoter = folder, plot, quoter
@@ -45,12 +47,18 @@ class EditedBook:
     def edits(self) -> TomlFile:
         return read_file(self.folder, "edits.toml")
 
+    @cached_property
+    def corrections(self) -> Corrections | None:
+        """What cast.toml said before this correction, or None if it is missing or as emplot wrote it."""
+        return read_corrections(self.folder / "cast.toml") if self.cast.tables else None
+
     def character(self, key: str) -> Character:
         if found := next((who for who in self.plot.characters if who.id == key), None):
             return found
         raise NoLongerThere("character")
 
     def span(self, passage: PageSpan) -> Span:
+        """The page's span in code points."""
         span = Span(*(offset - bisect_left(self._astral, offset) for offset in (passage.start, passage.end)))
         if not 0 <= span.start < span.end <= len(self.plot.text):
             raise NoLongerThere("passage")
@@ -65,15 +73,15 @@ class EditedBook:
         raise NoLongerThere("scene")
 
     def words_in(self, scene: Span) -> str:
-        """From its middle, which stays in the scene when either end is moved."""
+        """Words that name the scene. They are from its middle, which stays in the scene when either end is moved."""
         middle = (scene.start + scene.end) // 2
         paragraph = self.plot.text.rfind("\n", scene.start, middle)
         start = paragraph if paragraph > (scene.start + middle) // 2 else self.plot.text.rfind(" ", scene.start, middle)
         return self.quoter.opening(Span(max(start, scene.start), scene.end))
 
     def cited(self, span: Span) -> str:
-        """For the label of a step, which is also shown where the book's wording must not be."""
-        return f" ({place})" if (place := cite_offset(self.plot, span.start)) else ""
+        """The span's chapter or page, for a step's label. That is also shown where the book's wording must not be."""
+        return f" ({citation})" if (citation := cite_offset(self.plot, span.start)) else ""
 
     @cached_property
     def _astral(self) -> list[int]:

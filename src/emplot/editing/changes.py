@@ -17,7 +17,7 @@ class _Change(msgspec.Struct, frozen=True, tag=True):
 
 
 class SettingChange(_Change, frozen=True):
-    """A line of a character's table. None stands for no such line."""
+    """Changes a line of a character's table. None stands for no such line."""
 
     table: str
     key: str
@@ -41,7 +41,7 @@ class SettingChange(_Change, frozen=True):
 
 
 class AliasChange(_Change, frozen=True):
-    """Puts an alias into a character's list at the given place, or takes it out."""
+    """Puts an alias into a character's list at the index `place`, or takes it out."""
 
     table: str
     words: str
@@ -60,7 +60,7 @@ class AliasChange(_Change, frozen=True):
             file.change(self.table, None, self._edit)
 
     def _edit(self, table: Table) -> None:
-        """A list on several lines keeps its layout."""
+        """Change the table's list. One on several lines keeps its layout."""
         old = table.get("aliases")
         listed = old if isinstance(old, Array) and "\n" in old.as_string() else aliases_in(table.unwrap())
         if self.is_listed:
@@ -129,7 +129,7 @@ Change = SettingChange | AliasChange | CharacterTableChange | EntryChange
 
 
 def aliases_in(values: Values) -> list[str]:
-    """A list of one may stand without its brackets."""
+    """The aliases in a table. A list of one may stand without its brackets."""
     aliases = values.get("aliases", [])
     return [aliases] if isinstance(aliases, str) else list(aliases)
 

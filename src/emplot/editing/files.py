@@ -20,7 +20,7 @@ _READERS: dict[FileName, Callable[[Path], object]] = {"cast.toml": read_correcti
 
 
 def read_file(folder: Path, name: FileName) -> TomlFile:
-    """A file that is missing is empty. One with a mistake raises the `InputError` that an analysis would."""
+    """The file as it is now, empty if it is missing. A mistake raises the `InputError` that an analysis would."""
     path = folder / name
     if not _bytes_of(path):
         return TomlFile("")

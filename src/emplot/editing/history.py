@@ -28,14 +28,14 @@ class Step(msgspec.Struct, frozen=True):
 
 
 class History(msgspec.Struct):
-    """`undone` has the next step to redo last."""
+    """The steps that are done, and those that are undone. `undone` has the next step to redo last."""
 
     done: list[Step] = []
     undone: list[Step] = []
 
 
 def read_history(folder: Path) -> History:
-    """The corrections themselves are in the TOML files, so a damaged history costs only their undoing."""
+    """The folder's history, empty if it is damaged. That costs only undo: the corrections are in the TOML files."""
     with suppress(OSError, ValueError, RecursionError, msgspec.DecodeError):
         return msgspec.json.decode((folder / HISTORY).read_bytes(), type=History)
     return History()
@@ -43,7 +43,7 @@ def read_history(folder: Path) -> History:
 
 @contextmanager
 def locked_history(folder: Path) -> Iterator[History]:
-    """The history of a folder in which nobody else writes meanwhile. It is saved after the files that it tells of."""
+    """Lock the folder and yield its history, which is saved afterwards, after the files that it tells of."""
     with locked(folder):
         history = read_history(folder)
         yield history
@@ -51,8 +51,8 @@ def locked_history(folder: Path) -> Iterator[History]:
 
 
 def apply_step(folder: Path, history: History, step: Step) -> None:
-    """Only what the step has in fact changed is kept, so that undoing it takes nothing else."""
-    made = _make(folder, step.file, step.changes)
+    """Make the step's changes and record it. Only what it has in fact changed is kept, so that undo takes no more."""
+    made = _make_changes(folder, step.file, step.changes)
     if not (made or step.answers):
         raise InputError(f"{step.file} says so already, so nothing was changed.")
     history.done.append(msgspec.structs.replace(step, changes=made))
@@ -60,9 +60,9 @@ def apply_step(folder: Path, history: History, step: Step) -> None:
 
 
 def undo(folder: Path, label: str) -> None:
-    """What has been changed by hand since then stays. `label` is that of the step that the user sees."""
+    """Take back the last step, which must have this `label`. What has been changed by hand since then stays."""
     with locked_history(folder) as history:
-        step = _last(history.done, label)
+        step = _last_step(history.done, label)
 
         def take_back(file: TomlFile) -> None:
             for change in reversed(step.changes):
@@ -75,9 +75,10 @@ def undo(folder: Path, label: str) -> None:
 
 
 def redo(folder: Path, label: str) -> None:
+    """Make the last undone step again, which must have this `label`."""
     with locked_history(folder) as history:
-        step = _last(history.undone, label)
-        _make(folder, step.file, step.changes)
+        step = _last_step(history.undone, label)
+        _make_changes(folder, step.file, step.changes)
         history.done.append(history.undone.pop())
 
 
@@ -99,7 +100,7 @@ def restore_overwritten(folder: Path) -> None:
     """Make the overwritten steps again. One whose character is no longer in the file stays overwritten."""
     with locked_history(folder) as history:
         for step in overwritten_steps(folder, history):
-            _make(folder, step.file, step.changes)
+            _make_changes(folder, step.file, step.changes)
 
 
 def forget_overwritten(folder: Path) -> None:
@@ -109,8 +110,8 @@ def forget_overwritten(folder: Path) -> None:
             history.done = [step for step in history.done if all(step is not other for other in lost)]
 
 
-def _make(folder: Path, name: FileName, changes: Sequence[Change]) -> tuple[Change, ...]:
-    """Returns those that the file did not have."""
+def _make_changes(folder: Path, name: FileName, changes: Sequence[Change]) -> tuple[Change, ...]:
+    """Write the changes into the file, and return those that it did not have yet."""
     made: list[Change] = []
 
     def edit(file: TomlFile) -> None:
@@ -125,7 +126,7 @@ def _make(folder: Path, name: FileName, changes: Sequence[Change]) -> tuple[Chan
     return tuple(made)
 
 
-def _last(steps: list[Step], label: str) -> Step:
+def _last_step(steps: list[Step], label: str) -> Step:
     if not steps or steps[-1].label != label:
         raise InputError("The book has just been corrected in another tab, so nothing was changed. Look again.")
     return steps[-1]

@@ -14,6 +14,8 @@ MOST_WORDS = 400  # That are added to make a passage unique.
 
 
 class Quoter:
+    """Finds words that stand only once in a text, by which a correction can name a passage."""
+
     def __init__(self, content: str) -> None:
         self._content, self.concordance = content, Concordance(content)
         self._words = self.concordance.spans
@@ -24,7 +26,7 @@ class Quoter:
         return Span(self._words[first].start, self._words[last - 1].end)
 
     def wording(self, span: Span) -> str:
-        """On one line. Brackets have a meaning in a correction, so the book's own go."""
+        """The span's text on one line. Brackets have a meaning in a correction, so the book's own are removed."""
         return re.sub(r"[\s\[\]\x00-\x1f]+", " ", self._content[span.start : span.end])
 
     def opening(self, span: Span) -> str:
@@ -33,6 +35,7 @@ class Quoter:
         return self.around(self._words[first], "forward", FEWEST_WORDS)
 
     def ending(self, span: Span) -> str:
+        """Words that end where the span does."""
         _, last = self._range(span)
         return self.around(self._words[last - 1], "backward", FEWEST_WORDS)
 
@@ -47,7 +50,7 @@ class Quoter:
         return self.wording(self._unique(span, growth, fewest))
 
     def where(self, words: object) -> Span | None:
-        """The one place that the words of a correction mean."""
+        """The one passage that the words of a correction mean."""
         found = self.concordance.find(words) if isinstance(words, str) else []
         return found[0].marked if len(found) == 1 else None
 

@@ -37,7 +37,7 @@ def is_behind(folder: Path, plot: Plot) -> bool:
 
 
 def files_elsewhere(folder: Path) -> list[FileName]:
-    """Those of the two that are not used, because `--cast` or `--edits` has named another file."""
+    """Those of the two files that are not used, because `--cast` or `--edits` has named another file."""
     kept = remembered_in(BookFolder(folder))
     return [name for name, setting in SETTING_OF.items() if setting in kept.values or setting in kept.lost]
 
@@ -80,7 +80,7 @@ def ask_model(folder: Path) -> None:
 
 
 def _check_may_be_asked(before: Plot, settings: Settings, folder: Path) -> None:
-    """Only about the corrections. To read the whole book costs much more, which the command line says beforehand."""
+    """Raise unless only the corrections lack answers. A whole book costs much more, and the command line says so."""
     with suppress(AnswersMissing):
         if (source := llm_of(settings)) and not source.folder:
             plot_of(_book_of(before), replace(settings, cast=None, edits=None), may_ask=False, folder=folder)

@@ -38,7 +38,7 @@ class TomlSection:
 
 
 class TomlFile:
-    """The content of a file that is valid TOML."""
+    """A file of valid TOML, whose tables can be added, changed and removed one by one."""
 
     def __init__(self, content: str) -> None:
         pieces = list(_pieces(content if content.endswith("\n") or not content else f"{content}\n"))
@@ -68,9 +68,11 @@ class TomlFile:
         return [values for own, values, is_listed in self._parsed.values() if is_listed and own == name]
 
     def append(self, name: str, values: Mapping[str, Any], *, listed: bool) -> None:
-        """At the end, but above the line that must end cast.toml."""
-        seal = CHECKSUM_LINE.search(self._end)
-        above, below = (self._end[: seal.start()], f"\n{self._end[seal.start() :]}") if seal else (self._end, "")
+        """Add a table at the end, but above the line of checksums that must end cast.toml."""
+        checksums = CHECKSUM_LINE.search(self._end)
+        above, below = (
+            (self._end[: checksums.start()], f"\n{self._end[checksums.start() :]}") if checksums else (self._end, "")
+        )
         lead = f"{above.rstrip()}\n" if above.strip() else ""
         body = tomlkit.dumps({name: [dict(values)] if listed else dict(values)})
         section = TomlSection(f"{lead}\n" if lead or self._top or self._sections else "", body)
@@ -78,7 +80,7 @@ class TomlFile:
         self._parsed[section], self._end = section.parsed, below
 
     def change(self, name: str, entry: Values | None, edit: Callable[[Table], None]) -> None:
-        """Of `[name]`, or of the last `[[name]]` that equals `entry`."""
+        """Let `edit` change `[name]`, or the last `[[name]]` that equals `entry`."""
         section = self._section(name, entry)
         document = tomlkit.parse(section.body)
         table: Any = document[name]
@@ -89,16 +91,16 @@ class TomlFile:
         self._parsed[section] = section.parsed
 
     def remove(self, name: str, entry: Values | None) -> None:
-        """Its comments stay."""
+        """Remove `[name]`, or the last `[[name]]` that equals `entry`. Its comments stay."""
         section = self._section(name, entry)
         kept = (f"{section.lead.rstrip()}\n" if section.lead.strip() else "") + "".join(_comments(section.body))
-        place = self._sections.index(section)
-        del self._sections[place], self._parsed[section]
-        if place == len(self._sections):
+        index = self._sections.index(section)
+        del self._sections[index], self._parsed[section]
+        if index == len(self._sections):
             self._end = kept + self._end
         else:
-            following = self._sections[place]
-            following.lead = kept + following.lead if kept or place or self._top else following.lead.lstrip("\n")
+            following = self._sections[index]
+            following.lead = kept + following.lead if kept or index or self._top else following.lead.lstrip("\n")
 
     def _section(self, name: str, entry: Values | None) -> TomlSection:
         for section, (own, values, is_listed) in reversed(self._parsed.items()):

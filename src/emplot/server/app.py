@@ -33,7 +33,7 @@ _ROUTES: dict[str, type[GuardedHandler]] = {
 }
 
 
-class _Elsewhere(GuardedHandler):
+class _NotFoundHandler(GuardedHandler):
     def get(self) -> None:
         if self.request.path != f"/{self.access.token}":
             raise Refusal(404, "There is no such page.")
@@ -41,7 +41,7 @@ class _Elsewhere(GuardedHandler):
 
 
 async def serve(folder: Path, port: int, started: Callable[[Access], None]) -> None:
-    """Until it is cancelled or terminated. Port 0 is any free one."""
+    """Serve the folder until cancelled or terminated. Port 0 is any free one. `started` gets the address."""
     if folder.exists() and not folder.is_dir():
         raise InputError(f"{folder}: is a file. Give a folder of results, and drop the book on the page that opens.")
     try:
@@ -54,7 +54,7 @@ async def serve(folder: Path, port: int, started: Callable[[Access], None]) -> N
     shared = {"access": access, "library": library}
     application = Application(
         [(f"/[^/]+{path}", handler, shared) for path, handler in _ROUTES.items()],
-        default_handler_class=_Elsewhere,
+        default_handler_class=_NotFoundHandler,
         default_handler_args=shared,
         log_function=lambda handler: None,  # A log of the paths would be one of the token.
     )

@@ -28,7 +28,10 @@ _HEADERS = {
 
 @dataclass(slots=True)
 class Access:
-    """`ticket` leads to the address once. It is what the browser is started with, which other users can see."""
+    """The server's port and secrets.
+
+    `ticket` leads to the address once. It is what the browser is started with, which other users can see.
+    """
 
     port: int
     token: str = field(default_factory=lambda: secrets.token_hex(24))
@@ -44,7 +47,7 @@ class Access:
 
 
 class Refusal(HTTPError):
-    """`message` is for the user."""
+    """An HTTP error with a `message` for the user."""
 
     def __init__(self, status: int, message: str) -> None:
         super().__init__(status)
@@ -78,7 +81,7 @@ class GuardedHandler(RequestHandler):
             self._is_admitted = True
 
     def write_error(self, status_code: int, **details: Any) -> None:
-        """As a page where the browser asked for one, and as JSON for a script."""
+        """Write the error as a page where the browser asked for one, and as JSON for a script."""
         error = details["exc_info"][1] if "exc_info" in details else None
         if isinstance(error, EmplotError):
             self.set_status(409)

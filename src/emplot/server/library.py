@@ -42,18 +42,21 @@ class _Cover(msgspec.Struct):
 @dataclass(frozen=True, slots=True)
 class Upload:
     name: str
-    job: WorkerCall
+    call: WorkerCall
 
 
 class Library:
-    """`folder` holds the books' folders, or is one of them. Then that book is all that is served."""
+    """The books of a served folder, the uploads, and the two workers.
+
+    `folder` holds the books' folders, or is one of them. Then that book is all that is served.
+    """
 
     def __init__(self, folder: Path) -> None:
         folder = folder.resolve()
         self.only = folder.name if (folder / PLOT).is_file() else None
         self.root = folder.parent if self.only else folder
         # A novel that is being read must not hold up a correction of another.
-        self._reader, self._corrector = Worker(stays=False), Worker(stays=True)
+        self._upload_worker, self._correction_worker = Worker(stays=False), Worker(stays=True)
         self._open: dict[str, OpenBook] = {}
         self._uploads: dict[int, Upload] = {}
         self._numbers, self._cleaning = count(1), set[asyncio.Task[None]]()
@@ -62,13 +65,14 @@ class Library:
         folder = next((folder for folder in self._folders() if folder.name == name), None)
         if folder is None or not _is_served(folder):
             return None
-        return self._open.setdefault(name, OpenBook(folder, self._corrector))
+        return self._open.setdefault(name, OpenBook(folder, self._correction_worker))
 
-    def turn_to(self, book: OpenBook) -> None:
+    def focus_on(self, book: OpenBook) -> None:
+        """Warm up for the book that is being shown, and stop doing so for any other."""
         for other in self._open.values():
             if other is not book:
-                other.give_way()
-        book.get_ready()
+                other.cancel_warm_up()
+        book.warm_up()
 
     def covers(self) -> list[dict[str, Any]]:
         served = filter(_is_served, self._folders())
@@ -76,7 +80,7 @@ class Library:
         return sorted(covers, key=lambda cover: (cover["title"].casefold(), cover["name"]))
 
     def remove(self, book: OpenBook) -> None:
-        """It may hold hours of corrections, or a graph that was paid for, so it is only moved aside."""
+        """Move the book's folder aside. It may hold hours of corrections, or a graph that was paid for."""
         book.close()
         del self._open[book.folder.name]
         aside = self.root / REMOVED
@@ -89,11 +93,11 @@ class Library:
 
     def add(self, file: Path, language: LanguageCode | None) -> None:
         """Analyse the file, and then delete the folder that holds it."""
-        job = self._reader.submit(partial(tasks.analyze_upload, file, self.root, language))
-        self._uploads[next(self._numbers)] = Upload(file.name, job)
+        call = self._upload_worker.submit(partial(tasks.analyze_upload, file, self.root, language))
+        self._uploads[next(self._numbers)] = Upload(file.name, call)
 
         async def clean_up() -> None:
-            await job.ended.wait()
+            await call.ended.wait()
             shutil.rmtree(file.parent, ignore_errors=True)
 
         self._cleaning.add(task := asyncio.create_task(clean_up()))
@@ -102,26 +106,26 @@ class Library:
     def uploads(self) -> list[dict[str, Any]]:
         shown = ("state", "work", "share", "notes", "error", "result")
         return [
-            {"number": number, "name": upload.name} | {name: getattr(upload.job, name) for name in shown}
+            {"number": number, "name": upload.name} | {name: getattr(upload.call, name) for name in shown}
             for number, upload in self._uploads.items()
         ]
 
     def dismiss(self, number: int) -> None:
         """Cancel an upload, or forget one that is over."""
         if upload := self._uploads.pop(number, None):
-            self._reader.cancel(upload.job)
+            self._upload_worker.cancel(upload.call)
 
     async def corpus_report(self) -> str:
         if not all(map(_is_inside, self._folders())):
             raise InputError(f"{self.root} has a link to a book elsewhere. Compare its books with emplot report.")
-        job = self._corrector.submit(partial(tasks.render_corpus_report, self.root))
-        await job.ended.wait()
-        if job.state != "done":
-            raise InputError(job.error)
-        return str(job.result)
+        call = self._correction_worker.submit(partial(tasks.render_corpus_report, self.root))
+        await call.ended.wait()
+        if call.state != "done":
+            raise InputError(call.error)
+        return str(call.result)
 
     async def close(self) -> None:
-        await asyncio.gather(self._reader.close(), self._corrector.close(), *self._cleaning)
+        await asyncio.gather(self._upload_worker.close(), self._correction_worker.close(), *self._cleaning)
 
     def _folders(self) -> list[Path]:
         return [self.root / self.only] if self.only else folders_in(self.root)
@@ -133,13 +137,13 @@ def _is_served(folder: Path) -> bool:
 
 
 def _is_inside(folder: Path) -> bool:
-    """A link could lead to anything on the computer."""
+    """Whether neither the folder nor its files are links, which could lead to anything on the computer."""
     return not any(path.is_symlink() for path in (folder, *(folder / name for name in _READ)))
 
 
 @lru_cache(maxsize=100_000)
 def _cover(folder: Path, stamp: FileStamp) -> dict[str, Any]:
-    """A damaged book is listed too. Opening it says what is wrong."""
+    """What the shelf shows of a book. A damaged one is listed too, and opening it says what is wrong."""
     try:
         cover = msgspec.json.decode((folder / PLOT).read_bytes().removeprefix(b"\xef\xbb\xbf"), type=_Cover)
     except (OSError, ValueError, RecursionError, msgspec.DecodeError):

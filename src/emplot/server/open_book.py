@@ -34,15 +34,17 @@ class LoadedPlot:
 
 
 class OpenBook:
+    """One book's page and corrections. It has the `worker` analyse the book again when its files have changed."""
+
     def __init__(self, folder: Path, worker: Worker) -> None:
         self.folder, self._worker = folder, worker
-        self._job: WorkerCall | None = None
+        self._call: WorkerCall | None = None
         self._tried: tuple[FileStamp, ...] = ()
-        self._is_only_readying = False
+        self._is_warming_up = False
 
     @property
     def result(self) -> LoadedPlot:
-        return _result(self.folder, stamp_of(self.folder / PLOT))
+        return _load_plot(self.folder, stamp_of(self.folder / PLOT))
 
     def page(self, *, has_shelf: bool) -> str:
         result = self.result
@@ -70,42 +72,43 @@ class OpenBook:
         apply_correction(self.folder, result.plot, _quoter(result.plot.text), correction)
 
     def update(self, *, force: bool = False, ask: bool = False) -> None:
-        self._tried, self._is_only_readying = self._stamps(), False
-        self._job = self._worker.submit(partial(tasks.update_book, self.folder, force=force, ask=ask))
+        """Have the worker analyse the book again. With `ask`, it asks the language model first."""
+        self._tried, self._is_warming_up = self._stamps(), False
+        self._call = self._worker.submit(partial(tasks.update_book, self.folder, force=force, ask=ask))
 
-    def get_ready(self) -> None:
+    def warm_up(self) -> None:
         """Have the worker load this book, unless it was its last, so that the first correction is quick too."""
-        if self._job is None or (self._job.is_over and self._job is not self._worker.latest):
+        if self._call is None or (self._call.is_over and self._call is not self._worker.latest):
             self.update()
-            self._is_only_readying = not _facts(self.folder, self._tried)["behind"]
+            self._is_warming_up = not _folder_status(self.folder, self._tried)["behind"]
 
-    def give_way(self) -> None:
-        """Whoever leafs through several books should not have to wait for each."""
-        if self._is_only_readying and self._stamps() == self._tried:
+    def cancel_warm_up(self) -> None:
+        """Stop a mere warm-up, so that whoever leafs through several books need not wait for each."""
+        if self._is_warming_up and self._stamps() == self._tried:
             self.close()
 
     def close(self) -> None:
-        if self._job:
-            self._worker.cancel(self._job)
+        if self._call:
+            self._worker.cancel(self._call)
 
     async def status(self) -> dict[str, Any]:
-        """For the page. A file that has changed since the last attempt starts the next one."""
-        job, stamps = self._job, self._stamps()
-        was_over = job is None or job.is_over
-        facts = await asyncio.to_thread(_facts, self.folder, stamps)
-        is_unsettled = facts["behind"] or (job and (job.error or job.result in ("outdated", "unanswered")))
-        if job is self._job and (job is None or (was_over and stamps != self._tried and is_unsettled)):
+        """The state that the page polls for. If a file has changed since the last attempt, this starts the next one."""
+        call, stamps = self._call, self._stamps()
+        was_over = call is None or call.is_over
+        status = await asyncio.to_thread(_folder_status, self.folder, stamps)
+        is_unsettled = status["behind"] or (call and (call.error or call.result in ("outdated", "unanswered")))
+        if call is self._call and (call is None or (was_over and stamps != self._tried and is_unsettled)):
             self.update()
-        job = self._job
-        assert job
-        return facts | {
-            "busy": not (was_over and job.is_over),
-            "work": job.work,
-            "share": job.share,
-            "error": facts["error"] or job.error,
-            "notes": job.notes,
-            "outdated": job.result == "outdated",
-            "unanswered": job.result == "unanswered",
+        call = self._call
+        assert call
+        return status | {
+            "busy": not (was_over and call.is_over),
+            "work": call.work,
+            "share": call.share,
+            "error": status["error"] or call.error,
+            "notes": call.notes,
+            "outdated": call.result == "outdated",
+            "unanswered": call.result == "unanswered",
         }
 
     def _stamps(self) -> tuple[FileStamp, ...]:
@@ -113,7 +116,7 @@ class OpenBook:
 
 
 def stamp_of(file: Path) -> FileStamp:
-    """It changes whenever the file does."""
+    """A value that changes whenever the file does. None if there is no file."""
     try:
         status = file.stat()
     except OSError:
@@ -122,8 +125,8 @@ def stamp_of(file: Path) -> FileStamp:
 
 
 @lru_cache(maxsize=16)
-def _facts(folder: Path, stamps: tuple[FileStamp, ...]) -> dict[str, Any]:
-    result, steps = _result(folder, stamps[2]), history.read_history(folder)
+def _folder_status(folder: Path, stamps: tuple[FileStamp, ...]) -> dict[str, Any]:
+    result, steps = _load_plot(folder, stamps[2]), history.read_history(folder)
     try:
         overwritten, error = history.overwritten_steps(folder, steps), ""
     except InputError as mistake:
@@ -140,7 +143,7 @@ def _facts(folder: Path, stamps: tuple[FileStamp, ...]) -> dict[str, Any]:
 
 
 @lru_cache(maxsize=3)
-def _result(folder: Path, stamp: FileStamp) -> LoadedPlot:
+def _load_plot(folder: Path, stamp: FileStamp) -> LoadedPlot:
     plot = plot_json.load(folder)
     return LoadedPlot(plot, _digest(repr(stamp)), _digest(plot.text))
 

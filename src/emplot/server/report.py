@@ -14,21 +14,21 @@ from emplot.server.open_book import OpenBook
 T = TypeVar("T")
 
 
-class _Correcting(msgspec.Struct, forbid_unknown_fields=True):
+class _CorrectionRequest(msgspec.Struct, forbid_unknown_fields=True):
     """`text` is the version of the text in which the correction's passages were chosen."""
 
     text: str
     correction: AnyCorrection
 
 
-class _Revising(msgspec.Struct, forbid_unknown_fields=True):
+class _HistoryRequest(msgspec.Struct, forbid_unknown_fields=True):
     """`label` is that of the step which the page offers to undo or redo."""
 
     do: Literal["undo", "redo", "put back", "leave out", "read again", "ask"]
     label: str = ""
 
 
-class _OfBook(GuardedHandler):
+class _BookHandler(GuardedHandler):
     def book(self, name: str) -> OpenBook:
         if book := self.library.book(name):
             return book
@@ -41,15 +41,15 @@ class _OfBook(GuardedHandler):
             raise Refusal(400, f"The request is not understood ({error}).") from None
 
 
-class ReportHandler(_OfBook):
+class ReportHandler(_BookHandler):
     async def get(self, name: str) -> None:
         book = self.book(name)
         page = await asyncio.to_thread(book.page, has_shelf=not self.library.only)
-        self.library.turn_to(book)
+        self.library.focus_on(book)
         self.finish(page)
 
 
-class RemovalHandler(_OfBook):
+class RemovalHandler(_BookHandler):
     def delete(self, name: str) -> None:
         if self.library.only:
             raise Refusal(405, "Open the folder that holds the books' folders to remove a book.")
@@ -57,28 +57,28 @@ class RemovalHandler(_OfBook):
         self.finish({})
 
 
-class DownloadHandler(_OfBook):
+class DownloadHandler(_BookHandler):
     async def get(self, name: str) -> None:
         content = await asyncio.to_thread(self.book(name).file)
         self.set_header("Content-Disposition", f"attachment; filename*=UTF-8''{quote(name, safe='')}.html")
         self.finish(content)
 
 
-class StatusHandler(_OfBook):
+class StatusHandler(_BookHandler):
     async def get(self, name: str) -> None:
         self.finish(await self.book(name).status())
 
 
-class CorrectionsHandler(_OfBook):
+class CorrectionsHandler(_BookHandler):
     async def post(self, name: str) -> None:
-        book, asked = self.book(name), self.decoded(_Correcting)
+        book, asked = self.book(name), self.decoded(_CorrectionRequest)
         await asyncio.to_thread(book.correct, asked.correction, asked.text)
         self.finish(await book.status())
 
 
-class HistoryHandler(_OfBook):
+class HistoryHandler(_BookHandler):
     async def post(self, name: str) -> None:
-        book, asked = self.book(name), self.decoded(_Revising)
+        book, asked = self.book(name), self.decoded(_HistoryRequest)
         match asked.do:
             case "undo" | "redo":
                 await asyncio.to_thread(history.undo if asked.do == "undo" else history.redo, book.folder, asked.label)

@@ -45,7 +45,7 @@ class BooksHandler(GuardedHandler):
 
 @stream_request_body
 class UploadHandler(GuardedHandler):
-    """The body is the file. It is kept in a private folder until it has been analysed."""
+    """Takes a new book. The body is the file, which is kept in a private folder until it has been analysed."""
 
     _file: IO[bytes] | None = None
 

@@ -14,6 +14,7 @@ from typing import Any, Literal
 
 from emplot.model import progress
 from emplot.model.errors import EmplotError, described
+from emplot.model.log_capture import capture_log
 
 CallState = Literal["waiting", "running", "done", "failed", "cancelled"]
 Pipe = Any  # Its class differs on Windows.
@@ -23,7 +24,7 @@ Pipe = Any  # Its class differs on Windows.
 class WorkerCall:
     """A call of a function in a worker. `work` and `share` are its progress, and `notes` what it has warned of."""
 
-    call: Callable[[], Any]
+    function: Callable[[], Any]
     state: CallState = "waiting"
     work: str = ""
     share: float | None = None
@@ -38,55 +39,55 @@ class WorkerCall:
 
 
 class Worker:
-    """Runs jobs one after the other. Unless it `stays`, its process ends with the last one, and frees its memory."""
+    """Runs calls one after the other. Unless it `stays`, its process ends with the last one, and frees its memory."""
 
     def __init__(self, *, stays: bool) -> None:
-        self._stays, self._turn, self._tasks = stays, asyncio.Lock(), dict[WorkerCall, asyncio.Task[None]]()
+        self._stays, self._lock, self._tasks = stays, asyncio.Lock(), dict[WorkerCall, asyncio.Task[None]]()
         self._process: tuple[BaseProcess, Pipe] | None = None
         self.latest: WorkerCall | None = None
 
-    def submit(self, call: Callable[[], Any]) -> WorkerCall:
-        job = self.latest = WorkerCall(call)
-        self._tasks[job] = asyncio.create_task(self._run(job))
-        return job
+    def submit(self, function: Callable[[], Any]) -> WorkerCall:
+        call = self.latest = WorkerCall(function)
+        self._tasks[call] = asyncio.create_task(self._run(call))
+        return call
 
-    def cancel(self, job: WorkerCall) -> None:
-        """Every file is written in one step, so the process can be killed at any time."""
-        if job.state == "running":
+    def cancel(self, call: WorkerCall) -> None:
+        """Cancel a call. Every file is written in one step, so the process can be killed at any time."""
+        if call.state == "running":
             self._stop()
-        if not job.is_over:
-            job.state = "cancelled"
+        if not call.is_over:
+            call.state = "cancelled"
 
     async def close(self) -> None:
-        for job in self._tasks:
-            self.cancel(job)
+        for call in self._tasks:
+            self.cancel(call)
         self._stop()
         await asyncio.gather(*self._tasks.values())
 
-    async def _run(self, job: WorkerCall) -> None:
-        async with self._turn:
-            if job.state == "waiting":
-                job.state = "running"
-                await self._attend(job)
-            del self._tasks[job]
+    async def _run(self, call: WorkerCall) -> None:
+        async with self._lock:
+            if call.state == "waiting":
+                call.state = "running"
+                await self._follow(call)
+            del self._tasks[call]
             if not (self._stays or self._tasks):
                 self._stop()
-        job.ended.set()
+        call.ended.set()
 
-    async def _attend(self, job: WorkerCall) -> None:
-        self._process = self._process if self._process and self._process[0].is_alive() else _started()
+    async def _follow(self, call: WorkerCall) -> None:
+        self._process = self._process if self._process and self._process[0].is_alive() else _start_process()
         _, pipe = self._process
         try:
-            pipe.send(job.call)
-            while job.state == "running":
+            pipe.send(call.function)
+            while call.state == "running":
                 changes = await asyncio.to_thread(pipe.recv)
-                if job.state == "running":
-                    job.notes += [note for note in changes.pop("notes", ()) if note not in job.notes]
+                if call.state == "running":
+                    call.notes += [note for note in changes.pop("notes", ()) if note not in call.notes]
                     for name, value in changes.items():
-                        setattr(job, name, value)
+                        setattr(call, name, value)
         except (EOFError, OSError):
-            if job.state == "running":
-                job.state, job.error = "failed", "emplot was stopped, perhaps for lack of memory. Try again."
+            if call.state == "running":
+                call.state, call.error = "failed", "emplot was stopped, perhaps for lack of memory. Try again."
                 self._stop()
 
     def _stop(self) -> None:
@@ -96,7 +97,7 @@ class Worker:
         self._process = None
 
 
-def _started() -> tuple[BaseProcess, Pipe]:
+def _start_process() -> tuple[BaseProcess, Pipe]:
     context = multiprocessing.get_context("spawn")
     ours, theirs = context.Pipe()
     process = context.Process(target=_serve, args=(theirs,))
@@ -105,18 +106,17 @@ def _started() -> tuple[BaseProcess, Pipe]:
     return process, ours
 
 
-class _Reporter(logging.Handler):
+class _Reporter:
     """Sends the changes to a `WorkerCall`, from whichever thread."""
 
     def __init__(self, pipe: Pipe) -> None:
-        super().__init__(logging.WARNING)
         self._pipe, self._sending = pipe, threading.Lock()
 
     def send(self, **changes: object) -> None:
         with self._sending:
             self._pipe.send(changes)
 
-    def emit(self, record: logging.LogRecord) -> None:
+    def note(self, record: logging.LogRecord) -> None:
         self.send(notes=[record.getMessage()])
 
     def watch(self, work: str, done: int, total: int) -> None:
@@ -124,15 +124,18 @@ class _Reporter(logging.Handler):
 
 
 def _serve(pipe: Pipe) -> None:
-    """Until the server is gone."""
+    """The worker process: run each function that comes through the pipe, until the server is gone."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the server.
     reporter = _Reporter(pipe)
-    logging.getLogger("emplot").addHandler(reporter)
-    with suppress(EOFError, BrokenPipeError, ConnectionResetError), progress.watched_by(reporter.watch):
+    with (
+        suppress(EOFError, BrokenPipeError, ConnectionResetError),
+        progress.watched_by(reporter.watch),
+        capture_log(reporter.note),
+    ):
         while True:
-            call = pipe.recv()
+            function = pipe.recv()
             try:
-                reporter.send(result=call(), state="done")
+                reporter.send(result=function(), state="done")
             except EmplotError as error:
                 reporter.send(error=str(error), state="failed")
             except Exception as error:

@@ -13,9 +13,10 @@ TypedText = Annotated[str, msgspec.Meta(max_length=1000)]
 
 
 class Correction(msgspec.Struct, frozen=True, tag_field="do", tag=True, forbid_unknown_fields=True):
-    """What the page sends. Characters are given by their ids in the result."""
+    """A correction as the page sends it. Characters are given by their ids in the result."""
 
     def step(self, book: EditedBook) -> Step:
+        """The changes to cast.toml or edits.toml that make the correction. An `InputError` says why there are none."""
         raise NotImplementedError
 
 

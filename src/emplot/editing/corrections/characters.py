@@ -3,16 +3,14 @@
 from collections.abc import Iterator
 from typing import Any, Literal
 
-from emplot.editing import changes
 from emplot.editing.book import EditedBook, NoLongerThere, PageSpan
-from emplot.editing.changes import AliasChange, Change, SettingChange, aliases_in
+from emplot.editing.changes import AliasChange, Change, CharacterTableChange, SettingChange, aliases_in
 from emplot.editing.corrections.base import Correction, TypedText, required_text
 from emplot.editing.history import Step
 from emplot.model.errors import InputError
 from emplot.narrative.cast.characters import unique_id
 from emplot.narrative.corrections.concordance import same_words
 from emplot.narrative.corrections.matching import character_of
-from emplot.narrative.corrections.reading import read_corrections
 
 LONGEST_NAME = 8  # Words.
 
@@ -25,7 +23,7 @@ class Merge(Correction, frozen=True):
         if self.who == self.into:
             raise InputError("Choose two different characters.")
         tables = CastTables(book)
-        tables.set(tables.of(self.who), "same_as", tables.of(self.into))
+        tables.set(tables.id_of(self.who), "same_as", tables.id_of(self.into))
         return tables.step(f"Merge {book.character(self.who).name} into {book.character(self.into).name}")
 
 
@@ -42,9 +40,9 @@ class Split(Correction, frozen=True):
             raise InputError("Choose the names that mean someone else, and who that is.")
         if not set(self.aliases) <= set(who.aliases):
             raise NoLongerThere("name")
-        own = tables.of(self.who)
+        own = tables.id_of(self.who)
         merged = [key for key in tables.merged_into(own) if tables.values(key).get("name") in self.aliases]
-        target = tables.of(self.to) if self.to else merged[0] if merged else None
+        target = tables.id_of(self.to) if self.to else merged[0] if merged else None
         for key in merged:  # An earlier merge is taken back, or leads elsewhere.
             tables.set(key, "same_as", None if key == target else target)
         for holder in (key for key in (own, *tables.merged_into(own)) if key != target):
@@ -69,7 +67,7 @@ class Rename(Correction, frozen=True):
             _check_narrator_is_free(book)
         if any(same_words(name, other.name) for other in book.plot.characters if other.id != self.who):
             raise InputError(f"Another character is called {name}. If the two are one person, merge them.")
-        tables.set(tables.of(self.who), "name", name)
+        tables.set(tables.id_of(self.who), "name", name)
         return tables.step(f"Rename {book.character(self.who).name} to {name}")
 
 
@@ -79,7 +77,7 @@ class SetGender(Correction, frozen=True):
 
     def step(self, book: EditedBook) -> Step:
         tables = CastTables(book)
-        tables.set(tables.of(self.who), "gender", self.gender)
+        tables.set(tables.id_of(self.who), "gender", self.gender)
         return tables.step(f"Set the gender of {book.character(self.who).name} to {self.gender}")
 
 
@@ -89,7 +87,7 @@ class SetNarrator(Correction, frozen=True):
     def step(self, book: EditedBook) -> Step:
         _check_narrator_is_free(book)
         tables = CastTables(book)
-        own = tables.of(self.who)
+        own = tables.id_of(self.who)
         for key, values in book.cast.tables.items():
             if values.get("narrator") and key != own:
                 tables.set(key, "narrator", None)
@@ -98,13 +96,13 @@ class SetNarrator(Correction, frozen=True):
 
 
 class DropCharacter(Correction, frozen=True):
-    """With all who were merged into that one."""
+    """Drops a character, with all who were merged into that one."""
 
     who: str
 
     def step(self, book: EditedBook) -> Step:
         tables = CastTables(book)
-        own = tables.of(self.who)
+        own = tables.id_of(self.who)
         for key in (*tables.merged_into(own), own):
             tables.set(key, "same_as", None)
             tables.set(key, "drop", True)
@@ -112,7 +110,7 @@ class DropCharacter(Correction, frozen=True):
 
 
 class AddCharacter(Correction, frozen=True):
-    """Someone whom the book calls by these words."""
+    """Adds someone whom the book calls by the words of the passage."""
 
     passage: PageSpan
 
@@ -141,25 +139,24 @@ class CastTables:
     def values(self, key: str) -> dict[str, Any]:
         return self._book.cast.tables.get(key, {})
 
-    def of(self, character: str) -> str:
+    def id_of(self, character: str) -> str:
         """The id of the character's table, which is added if there is none.
 
         An edited file is never written anew, so it may be from a run with other ids.
         """
-        who, tables = self._book.character(character), self._book.cast.tables
-        stated = read_corrections(self._book.folder / "cast.toml") if tables else None
+        who, tables, stated = self._book.character(character), self._book.cast.tables, self._book.corrections
         if stated is None and who.id in tables:
             return who.id
         entries = (*stated.entries, *stated.untouched) if stated else ()
-        staying = [x for x in entries if not (x.drop or x.same_as)]
-        meant = {entry.id: character_of(entry, self._book.plot.characters) for entry in staying}
-        if who.id in meant and meant[who.id] in (who, None):
+        staying = {x.id: x for x in entries if not (x.drop or x.same_as)}
+        characters = self._book.plot.characters
+        if who.id in staying and character_of(staying[who.id], characters) in (who, None):
             return who.id
-        if key := next((key for key, found in meant.items() if found == who), None):
+        if key := next((key for key, entry in staying.items() if character_of(entry, characters) == who), None):
             return key
         if any(entry.id == who.id for entry in entries):
             raise NoLongerThere("character")
-        self._make(changes.CharacterTableChange(who.id, {}, exists=True))
+        self._make(CharacterTableChange(who.id, {}, exists=True))
         return who.id
 
     def merged_into(self, key: str) -> Iterator[str]:
@@ -177,12 +174,10 @@ class CastTables:
         self._make(AliasChange(key, words, aliases.index(words) if words in aliases else len(aliases), listed))
 
     def add(self, name: str, aliases: tuple[str, ...]) -> None:
-        stated = read_corrections(self._book.folder / "cast.toml") if self._book.cast.tables else None
+        stated = self._book.corrections
         taken = {*self._book.cast.tables, *(who.id for who in self._book.plot.characters)}
         taken |= {entry.id for entry in stated.entries} if stated else set()
-        self._make(
-            changes.CharacterTableChange(unique_id(name, taken), {"name": name, "aliases": list(aliases)}, exists=True)
-        )
+        self._make(CharacterTableChange(free_id(name, taken), {"name": name, "aliases": list(aliases)}, exists=True))
 
     def _make(self, change: Change) -> None:
         if not change.holds_in(self._book.cast):

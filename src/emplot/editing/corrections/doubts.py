@@ -13,7 +13,7 @@ from emplot.model.story import Doubt
 
 
 class Answer(Correction, frozen=True):
-    """To the question with this key. After a no to a teller, `who` tells it."""
+    """An answer to the question with this key. After a no to a teller, `who` tells it."""
 
     question: str
     yes: bool
@@ -40,7 +40,7 @@ class Answer(Correction, frozen=True):
 
 
 def doubt_key(doubt: Doubt) -> str:
-    """What stays the same about a question when other corrections change its passage or its order."""
+    """A key for the question, which stays the same when other corrections change its passage or its order."""
     start, _, kind, character, other, alias = astuple(doubt)
     about = {"same": sorted([character, other or ""]), "alias": [character, alias], "teller": [start]}
     return "/".join(map(str, [kind, *about[kind]]))

@@ -44,7 +44,7 @@ class RewordEvent(Correction, frozen=True):
     text: TypedText
 
     def step(self, book: EditedBook) -> Step:
-        entries, text = _Entries(book), required_text(self.text, "what happens")
+        entries, text = _EditEntries(book), required_text(self.text, "what happens")
         event = entries.event(self.event)
         old = entries.wording_of(event)
         changes = [EntryChange("event", old, (old or {"find": entries.words_for(event)}) | {"text": text})]
@@ -59,7 +59,7 @@ class SetTurning(Correction, frozen=True):
     turning: bool
 
     def step(self, book: EditedBook) -> Step:
-        entries = _Entries(book)
+        entries = _EditEntries(book)
         event = entries.event(self.event)
         old = next(reversed(entries.marks_of(event)), None)
         entry = EntryChange("event", old, (old or {"find": entries.words_for(event)}) | {"turning": self.turning})
@@ -68,12 +68,12 @@ class SetTurning(Correction, frozen=True):
 
 
 class DropEvent(Correction, frozen=True):
-    """With the user's links to it, and any mark as a turning point."""
+    """Drops an event, with the user's links to it and any mark as a turning point."""
 
     event: ShownEvent
 
     def step(self, book: EditedBook) -> Step:
-        entries = _Entries(book)
+        entries = _EditEntries(book)
         event = entries.event(self.event)
         old = entries.wording_of(event)
         find = old.get("find") if old else entries.words_for(event)
@@ -92,7 +92,7 @@ class SetLink(Correction, frozen=True):
     drop: bool = False
 
     def step(self, book: EditedBook) -> Step:
-        entries = _Entries(book)
+        entries = _EditEntries(book)
         cause, effect = entries.event(self.cause), entries.event(self.effect)
         if cause == effect:
             raise InputError("An event cannot be its own cause. Choose another.")
@@ -107,7 +107,7 @@ class SetLink(Correction, frozen=True):
         return Step(f"{verb} a link{entries.cited(effect)}", "edits.toml", tuple(changes))
 
 
-class _Entries:
+class _EditEntries:
     """Which entries of edits.toml are about which events."""
 
     def __init__(self, book: EditedBook) -> None:
@@ -124,7 +124,7 @@ class _Entries:
         return self._book.cited(span) if (span := _span_of(event)) else ""
 
     def words_for(self, event: Event) -> str:
-        """The book's words, which outlast a corrected cast, unless another event has them too."""
+        """Words that name the event: the book's, which outlast a corrected cast, unless another event has them too."""
         span = _span_of(event)
         if span is None or not any(map(str.isalnum, self._plot.text[span.start : span.end])):
             return event.text
@@ -137,35 +137,37 @@ class _Entries:
         """The entry that has added or reworded the event."""
         own = [x for x in self._book.edits.entries("event") if x.get("text", "").strip() == event.text]
         own = own if event.origin == "user" else []
-        placed = [x for x in own if self._names(x.get("find") or x["passage"], self._anchors.events, event)]
-        return next(reversed(placed or own), None)
+        located = [x for x in own if self._refers_to(x.get("find") or x["passage"], self._anchors.events, event)]
+        return next(reversed(located or own), None)
 
     def marks_of(self, event: Event) -> list[Values]:
         marks = [x for x in self._book.edits.entries("event") if x.keys() == {"find", "turning"}]
-        return [mark for mark in marks if self._names(mark["find"], self._anchors.events, event)]
+        return [mark for mark in marks if self._refers_to(mark["find"], self._anchors.events, event)]
 
     def links_of(self, event: Event) -> list[Values]:
         links = self._book.edits.entries("link")
-        return [x for x in links if any(self._names(x[end], self._anchors.links, event) for end in ("cause", "effect"))]
+        return [
+            x for x in links if any(self._refers_to(x[end], self._anchors.links, event) for end in ("cause", "effect"))
+        ]
 
     def link(self, cause: Event, effect: Event) -> Values | None:
         for entry in reversed(self._book.edits.entries("link")):
-            if self._names(entry["cause"], self._anchors.links, cause) and (
-                self._names(entry["effect"], self._anchors.links, effect)
+            if self._refers_to(entry["cause"], self._anchors.links, cause) and (
+                self._refers_to(entry["effect"], self._anchors.links, effect)
             ):
                 return entry
         return None
 
     def names_by_wording(self, words: str, event: Event) -> bool:
-        return self._names(words, self._anchors.links, event) and not self._book.quoter.where(words)
+        return self._refers_to(words, self._anchors.links, event) and not self._book.quoter.where(words)
 
-    def _names(self, words: str, anchors: dict[str, EventAnchor | None], event: Event) -> bool:
+    def _refers_to(self, words: str, anchors: dict[str, EventAnchor | None], event: Event) -> bool:
         anchor, quoter = anchors.get(words), self._book.quoter
-        place = quoter.concordance.locate(anchor.excerpt) if anchor else quoter.where(words)
-        there = [x for x in self._plot.events if place and (span := _span_of(x)) and overlap(span, place)]
-        if len(there) > 1 and anchor and place:  # One sentence may hold several events.
+        passage = quoter.concordance.locate(anchor.excerpt) if anchor else quoter.where(words)
+        there = [x for x in self._plot.events if passage and (span := _span_of(x)) and overlap(span, passage)]
+        if len(there) > 1 and anchor and passage:  # One sentence may hold several events.
             there = [x for x in there if same_words(x.text, anchor.wording)] or [
-                max(there, key=lambda x: jaccard(_span_of(x) or place, place))
+                max(there, key=lambda x: jaccard(_span_of(x) or passage, passage))
             ]
         return (there or events_named(words, self._plot.events, self._plot.text)) == [event]
 

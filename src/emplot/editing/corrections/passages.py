@@ -21,11 +21,11 @@ class SetMention(Correction, frozen=True):
     def step(self, book: EditedBook) -> Step:
         span = book.quoter.whole_words(book.span(self.passage))
         label = f"Say that {_name(book, self.who)} is meant{book.cited(span)}"
-        return _stated(book, label, {"words": book.quoter.marked(span)}, "mention", self.who, span)
+        return _passage_step(book, label, {"words": book.quoter.marked(span)}, "mention", self.who, span)
 
 
 class SetSpeaker(Correction, frozen=True):
-    """Of the first direct speech in the passage."""
+    """Sets the speaker of the first direct speech in the passage."""
 
     passage: PageSpan
     who: str | None
@@ -38,11 +38,11 @@ class SetSpeaker(Correction, frozen=True):
         spoken = book.quoter.whole_words(Span(max(span.start, speech.start), speech.end))
         words = book.quoter.marked(Span(spoken.start, spoken.start + 1))
         label = f"Say that {_name(book, self.who)} speaks{book.cited(span)}"
-        return _stated(book, label, {"words": words}, "speaker", self.who, spoken)
+        return _passage_step(book, label, {"words": words}, "speaker", self.who, spoken)
 
 
 class SetTeller(Correction, frozen=True):
-    """Of the telling that has this span and level."""
+    """Sets the teller of the telling that has this span and level."""
 
     passage: PageSpan
     level: int
@@ -65,7 +65,7 @@ class MarkTale(Correction, frozen=True):
         span = book.quoter.whole_words(book.span(self.passage))
         values = {"words": book.quoter.opening(span), "until": book.quoter.ending(span)}
         label = f"Mark a tale that {_name(book, self.who)} tells{book.cited(span)}"
-        return _stated(book, label, values, "teller", self.who, None)
+        return _passage_step(book, label, values, "teller", self.who, None)
 
 
 class SetPresence(Correction, frozen=True):
@@ -75,38 +75,42 @@ class SetPresence(Correction, frozen=True):
 
     def step(self, book: EditedBook) -> Step:
         scene, tables = book.plot.scenes[book.scene(self.scene)], CastTables(book)
-        key = tables.of(self.who)
+        key = tables.id_of(self.who)
 
-        def is_earlier_word(entry: Values) -> bool:
+        def is_about_presence(entry: Values) -> bool:
             return len(entry) == 2 and [key] in (entry.get("present"), entry.get("absent"))
 
         new = {"words": book.words_in(scene), "present" if self.there else "absent": [key]}
-        tables.changes.append(EntryChange("passage", _earlier(book, scene, is_earlier_word), new))
+        tables.changes.append(EntryChange("passage", _earlier_entry(book, scene, is_about_presence), new))
         name = book.character(self.who).name
         return tables.step(f"Say that {name} is {'present' if self.there else 'absent'}{book.cited(scene)}")
 
 
 def teller_step(book: EditedBook, telling: Telling, who: str | None) -> Step:
-    """A correction holds for the innermost telling at its first word, so that word must lie in no inner one."""
+    """The step that sets the teller. It holds for the innermost telling at its words, so they avoid any inner one."""
     own = book.quoter.whole_words(telling)
     for inner in sorted(book.plot.tellings, key=lambda x: x.start):
         if inner.level > telling.level and inner.start <= own.start < inner.end:
             own = book.quoter.whole_words(Span(inner.end, telling.end))
     label = f"Say that {_name(book, who)} tells{book.cited(telling)}"
-    return _stated(book, label, {"words": book.quoter.opening(own)}, "teller", who, Span(own.start, own.start + 1))
+    return _passage_step(
+        book, label, {"words": book.quoter.opening(own)}, "teller", who, Span(own.start, own.start + 1)
+    )
 
 
-def _stated(book: EditedBook, label: str, values: Values, key: str, who: str | None, replacing: Span | None) -> Step:
-    """The statement takes the place of an earlier one of its kind about the span `replacing`."""
+def _passage_step(
+    book: EditedBook, label: str, values: Values, key: str, who: str | None, replacing: Span | None
+) -> Step:
+    """The step that adds a `[[passage]]`. It replaces an earlier one of its kind about the span `replacing`."""
     tables = CastTables(book)
-    new = values | {key: tables.of(who) if who else NOBODY}
-    old = _earlier(book, replacing, lambda entry: entry.keys() == {"words", key}) if replacing else None
+    new = values | {key: tables.id_of(who) if who else NOBODY}
+    old = _earlier_entry(book, replacing, lambda entry: entry.keys() == {"words", key}) if replacing else None
     tables.changes.append(EntryChange("passage", old, new))
     return tables.step(label)
 
 
-def _earlier(book: EditedBook, span: Span, is_alike: Callable[[Values], bool]) -> Values | None:
-    """The last one, since that is the one that holds."""
+def _earlier_entry(book: EditedBook, span: Span, is_alike: Callable[[Values], bool]) -> Values | None:
+    """The last such `[[passage]]` about the span, since the last is the one that holds."""
     for entry in filter(is_alike, reversed(book.cast.entries("passage"))):
         if (found := book.quoter.where(entry["words"])) and overlap(found, span):
             return entry

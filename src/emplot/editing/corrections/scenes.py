@@ -11,7 +11,7 @@ from emplot.model.text import Span, place_of
 
 
 class BeginScene(Correction, frozen=True):
-    """At the sentence in which the passage begins. With `moved`, that scene begins there and no longer where it did."""
+    """Begins a scene at the passage's first sentence. With `moved`, that scene begins there instead of where it did."""
 
     passage: PageSpan
     moved: PageSpan | None = None
@@ -24,34 +24,39 @@ class BeginScene(Correction, frozen=True):
         new = EntryChange("boundary", None, {"passage": book.quoter.opening(Span(span.start, len(book.plot.text)))})
         if self.moved is None:
             return Step(f"Begin a scene{book.cited(span)}", "edits.toml", (new,))
-        return Step(f"Move the start of a scene{book.cited(span)}", "edits.toml", (_joining(book, self.moved), new))
+        return Step(f"Move the start of a scene{book.cited(span)}", "edits.toml", (_join_change(book, self.moved), new))
 
 
 class JoinScene(Correction, frozen=True):
-    """To the one before it."""
+    """Joins a scene to the one before it."""
 
     scene: PageSpan
 
     def step(self, book: EditedBook) -> Step:
-        return Step(f"Join two scenes{book.cited(book.span(self.scene))}", "edits.toml", (_joining(book, self.scene),))
+        return Step(
+            f"Join two scenes{book.cited(book.span(self.scene))}", "edits.toml", (_join_change(book, self.scene),)
+        )
 
 
 def _has_sentence(book: EditedBook, span: Span) -> bool:
-    """Whether one ends in the span, apart from a chapter's heading."""
+    """Whether a sentence ends in the span, apart from a chapter's heading."""
     text = book.plot.text[span.start : span.end]
     if any(chapter.start == span.start and chapter.title for chapter in book.plot.chapters):
         text = text.partition("\n\n")[2]
     return bool(re.search(r"[^\W_].*[.!?:;…\n]", text))
 
 
-def _joining(book: EditedBook, passage: PageSpan) -> EntryChange:
-    """A boundary of the user's is taken out of the file. Dropping it as well would join two other scenes."""
+def _join_change(book: EditedBook, passage: PageSpan) -> EntryChange:
+    """The change that joins the scene to the one before.
+
+    A boundary of the user's is taken out of the file. Dropping it as well would join two other scenes.
+    """
     number = book.scene(passage)
     if number == 0:
         raise InputError("The first scene has none before it.")
     scene = book.plot.scenes[number]
     for entry in reversed(book.edits.entries("boundary")):
-        place = None if entry.get("drop") else book.quoter.where(entry["passage"])
-        if place and scene.start <= place.start < scene.end:
+        span = None if entry.get("drop") else book.quoter.where(entry["passage"])
+        if span and scene.start <= span.start < scene.end:
             return EntryChange("boundary", entry, None)
     return EntryChange("boundary", None, {"passage": book.quoter.opening(scene), "drop": True})

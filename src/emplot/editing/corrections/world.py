@@ -12,7 +12,7 @@ from emplot.narrative.corrections.concordance import same_words
 
 
 class SetScene(Correction, frozen=True):
-    """None leaves a field alone, and "" clears it."""
+    """Sets a scene's place, time or gap. None leaves a field alone, and "" clears it."""
 
     scene: PageSpan
     place: TypedText | None = None
@@ -26,11 +26,11 @@ class SetScene(Correction, frozen=True):
         if not values:
             raise InputError("Change the place, the time or the gap first.")
         label = f"Set the {' and '.join(values)} of a scene{book.cited(scene)}"
-        return _appended(book, label, "scene", {"passage": book.words_in(scene)} | values)
+        return _append_step(book, label, "scene", {"passage": book.words_in(scene)} | values)
 
 
 class RenamePlace(Correction, frozen=True):
-    """An empty name drops it."""
+    """Renames a place. An empty name drops it."""
 
     place: str
     name: TypedText
@@ -42,7 +42,7 @@ class RenamePlace(Correction, frozen=True):
         is_unique = sum(same_words(x.name, place.name) for x in book.plot.places) == 1
         name = _place_name(self.name)
         values = {"name": place.name if is_unique else place.id} | ({"rename": name} if name else {"drop": True})
-        return _appended(book, f"Rename {place.name} to {name}" if name else f"Drop {place.name}", "place", values)
+        return _append_step(book, f"Rename {place.name} to {name}" if name else f"Drop {place.name}", "place", values)
 
 
 class SetFlashback(Correction, frozen=True):
@@ -55,11 +55,11 @@ class SetFlashback(Correction, frozen=True):
         is_short = len(book.quoter.wording(span)) <= len(first) + len(last)
         values: Values = {"passage": book.quoter.around(span)} if is_short else {"passage": first, "until": last}
         label = f"{'Drop' if self.drop else 'Mark'} a flashback{book.cited(span)}"
-        return _appended(book, label, "flashback", values | ({"drop": True} if self.drop else {}))
+        return _append_step(book, label, "flashback", values | ({"drop": True} if self.drop else {}))
 
 
 class SetRelation(Correction, frozen=True):
-    """Sets one of this `kind`, which the `passage` shows, and drops the one that it is `instead_of`.
+    """Sets a relation of this `kind`, which the `passage` shows, and drops the one that it is `instead_of`.
 
     It holds for the `stretch`, or else for the whole book.
     """
@@ -76,7 +76,7 @@ class SetRelation(Correction, frozen=True):
             raise InputError("Choose two different characters.")
         if not (self.kind or self.instead_of):
             raise InputError("Choose a kind of relation.")
-        pair = {"a": _called(book, self.a), "b": _called(book, self.b)}
+        pair = {"a": _name_or_id(book, self.a), "b": _name_or_id(book, self.b)}
         shown = {"passage": book.quoter.around(book.span(self.passage))} if self.passage else {}
         if stretch := self.stretch and book.span(self.stretch):
             shown |= {"from": book.quoter.opening(stretch)} if stretch.start > 0 else {}
@@ -88,17 +88,17 @@ class SetRelation(Correction, frozen=True):
             entries.append({"a": pair["a"], "kind": self.kind, "b": pair["b"]} | shown)
         names = f"{book.character(self.a).name} and {book.character(self.b).name}"
         label = f"Set a relation of {names}: {self.kind}" if self.kind else f"Drop a relation of {names}"
-        return _appended(book, label, "relation", *entries)
+        return _append_step(book, label, "relation", *entries)
 
 
-def _appended(book: EditedBook, label: str, name: str, *entries: Values) -> Step:
-    """These edits apply in the order of the file, so one that stands there already moves to its end."""
+def _append_step(book: EditedBook, label: str, name: str, *entries: Values) -> Step:
+    """The step that appends the entries. They apply in the order of the file, so one that is there moves to its end."""
     earlier = [EntryChange(name, entry, None) for entry in entries if entry in book.edits.entries(name)]
     return Step(label, "edits.toml", (*earlier, *(EntryChange(name, None, entry) for entry in entries)))
 
 
-def _called(book: EditedBook, key: str) -> str:
-    """A name outlasts a merge, as an alias. An id does not."""
+def _name_or_id(book: EditedBook, key: str) -> str:
+    """The character's name if no other has it, else the id. A name outlasts a merge, as an alias."""
     name = book.character(key).name
     return name if sum(same_words(name, who.name) for who in book.plot.characters) == 1 else key
 

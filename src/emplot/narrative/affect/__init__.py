@@ -1,1 +1,1 @@
-"""How pleasant and how stirring words are."""
+"""The valence and arousal of words: predicted, or read from a user's list of norms."""

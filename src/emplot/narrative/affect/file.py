@@ -1,4 +1,4 @@
-"""A user's own list of norms."""
+"""Reading a user's own list of affective norms."""
 
 import logging
 import math
@@ -59,11 +59,9 @@ def read_norms(path: Path) -> Norms:
         return None if value is None else 2 * (value - scales[name][0]) / (scales[name][1] - scales[name][0]) - 1
 
     exact, folded = defaultdict(list), defaultdict(list)
-    for place, row in enumerate(body):
-        word, affect = (
-            " ".join(row[word_column].split()),
-            Affect(rescaled("valence", place), rescaled("arousal", place)),
-        )
+    for index, row in enumerate(body):
+        word = " ".join(row[word_column].split())
+        affect = Affect(rescaled("valence", index), rescaled("arousal", index))
         if affect != Affect():
             exact[word].append(affect)
             folded[word.casefold()].append(affect)
@@ -76,35 +74,39 @@ def read_norms(path: Path) -> Norms:
     return rate
 
 
-def _plain(name: str) -> str:
+def _column_key(name: str) -> str:
     return re.sub(r"[\W_]", "", _STATED_SCALE.sub("", name).casefold())
 
 
 def _is_header(row: Sequence[str]) -> bool:
-    names = [_plain(cell) for cell in row]
-    return any(map(_WORD.fullmatch, names)) and any(fits.fullmatch(x) for fits in _DIMENSIONS.values() for x in names)
+    names = [_column_key(cell) for cell in row]
+    return any(map(_WORD.fullmatch, names)) and any(
+        pattern.fullmatch(x) for pattern in _DIMENSIONS.values() for x in names
+    )
 
 
 def _layout(rows: list[list[str]], path: Path) -> tuple[list[str], int, dict[str, int], list[list[str]]]:
     """The header, the column of the words, those of the ratings, and the rows below the header."""
-    for place, row in enumerate(rows[:HEADER_ROWS]):
-        names = [_plain(cell) for cell in row]
+    for index, row in enumerate(rows[:HEADER_ROWS]):
+        names = [_column_key(cell) for cell in row]
         word = next((i for i, name in enumerate(names) if _WORD.fullmatch(name)), None)
         if word is not None:
-            absent = {key: _MISTYPED[key] for key, fits in _DIMENSIONS.items() if not any(map(fits.fullmatch, names))}
-            names = correct_header(names, absent, path)
-        found = {key: [i for i, x in enumerate(names) if fits.fullmatch(x)] for key, fits in _DIMENSIONS.items()}
+            absent = {
+                key: _MISTYPED[key] for key, pattern in _DIMENSIONS.items() if not any(map(pattern.fullmatch, names))
+            }
+            names = mended(names, absent, path)
+        found = {key: [i for i, x in enumerate(names) if pattern.fullmatch(x)] for key, pattern in _DIMENSIONS.items()}
         if word is not None and any(found.values()):
             if twice := [key for key, columns in found.items() if len(columns) > 1]:
                 raise InputError(f"{path}: two columns hold {twice[0]}. Rename or remove one.")
-            return row, word, {key: columns[0] for key, columns in found.items() if columns}, rows[place + 1 :]
+            return row, word, {key: columns[0] for key, columns in found.items() if columns}, rows[index + 1 :]
     # What `emplot affect` prints has no header.
     if not any(rows[0][3:]) and len(rows[0]) >= 3 and all(_is_rating(cell) for cell in rows[0][1:3]):
         return ["", "", ""], 0, {"valence": 1, "arousal": 2}, rows
     raise InputError(f"{path}: no header row names a column of words and one of valence or arousal. {_FORM}")
 
 
-def _spelled(cell: str) -> str:
+def _number_text(cell: str) -> str:
     return cell.strip("'").lower().replace("−", "-").replace(",", ".")
 
 
@@ -113,7 +115,7 @@ def _is_empty(cell: str) -> bool:
 
 
 def _is_rating(cell: str) -> bool:
-    return _is_empty(cell) or bool(_NUMBER.fullmatch(_spelled(cell)))
+    return _is_empty(cell) or bool(_NUMBER.fullmatch(_number_text(cell)))
 
 
 def _number(row: list[str], column: int, word_column: int, path: Path) -> float | None:
@@ -122,7 +124,7 @@ def _number(row: list[str], column: int, word_column: int, path: Path) -> float 
         raise InputError(
             f'{path}: the rating "{cell[:20]}" of "{row[word_column][:40]}" is not a number. Mend it or leave it empty.'
         )
-    return None if _is_empty(cell) else float(_spelled(cell))
+    return None if _is_empty(cell) else float(_number_text(cell))
 
 
 def _scales(
@@ -135,12 +137,12 @@ def _scales(
     scales, guessed = {}, []
     together = [value for column in values.values() for value in column]
     for name, own in values.items():
-        scale = _declared(header[columns[name]], header)
+        scale = _declared_scale(header[columns[name]], header)
         if scale is None:
             # Some lists rate valence from -3 to 3 and arousal from 1 to 5; most use one scale for both.
-            telling = min(together) < (0 if len(own) >= LONG_LIST else -1)
-            apart = telling and max(min(column) for column in values.values()) >= 0
-            scale = _fitting(own if apart else together, len(own), path)
+            is_bipolar = min(together) < (0 if len(own) >= LONG_LIST else -1)
+            has_two_scales = is_bipolar and max(min(column) for column in values.values()) >= 0
+            scale = _narrowest_scale(own if has_two_scales else together, len(own), path)
             if printed and scale == (0, 1):
                 scale = (-1, 1)
             guessed += [f"{name} from {scale[0]:g} to {scale[1]:g}"] if scale != (-1, 1) or min(own) >= 0 else []
@@ -156,14 +158,14 @@ def _scales(
     return scales
 
 
-def _declared(name: str, header: list[str]) -> Scale | None:
+def _declared_scale(name: str, header: list[str]) -> Scale | None:
     if stated := _STATED_SCALE.search(name):
-        low, high = sorted(float(_spelled(end)) for end in stated.groups())
+        low, high = sorted(float(_number_text(end)) for end in stated.groups())
         return (low, high) if low < high else None
-    return _KOEPER_SCALE if _KOEPER_COLUMN in map(_plain, header) else _PUBLISHED.get(_plain(name))
+    return _KOEPER_SCALE if _KOEPER_COLUMN in map(_column_key, header) else _PUBLISHED.get(_column_key(name))
 
 
-def _fitting(values: list[float], words: int, path: Path) -> Scale:
+def _narrowest_scale(values: list[float], words: int, path: Path) -> Scale:
     """The narrowest usual scale that holds the values."""
     low, high = min(values), max(values)
     if low < 0:

@@ -11,14 +11,17 @@ DIGITS = 4
 
 @dataclass(frozen=True, slots=True)
 class Affect:
-    """Each runs from -1 to 1: from unpleasant to pleasant, and from calm to aroused. None is unrated."""
+    """Valence and arousal, each from -1 to 1: from unpleasant to pleasant, and from calm to aroused.
+
+    None is unrated.
+    """
 
     valence: float | None = None
     arousal: float | None = None
 
 
 Norms = Callable[[Sequence[str], LanguageCode], Mapping[str, Affect]]
-"""Rates those of the words that it can."""
+"""A function from words to the ratings of those that it knows."""
 
 
 def mean_affect(words: Iterable[str], ratings: Mapping[str, Affect]) -> Affect:

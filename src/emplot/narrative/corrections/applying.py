@@ -27,28 +27,28 @@ def apply_corrections(
     narrator_given: bool,
     own: bool = True,
 ) -> tuple[Cast, list[Presence], list[Span]]:
-    """The cast, what the reader says of who is where, and the spans whose person they have named.
+    """The corrected cast, the presence that the reader states, and the spans whose person they have named.
 
-    Only emplot's `own` cast is resolved again.
+    Pronouns and speakers near a correction are resolved again only in emplot's `own` cast.
     """
     draft = CastDraft(cast, parse, document)
-    found, only_present = dict(draft.mentions), _unused(draft)  # A language model may know of such people.
+    before, only_present = dict(draft.mentions), _unused(draft)  # A language model may know of such people.
     ids = correct_characters(draft, corrections, narrator_given=narrator_given)
-    placed = list(passages.locate_entries(draft, corrections.passages, ids))
+    located = list(passages.locate_entries(draft, corrections.passages, ids))
     if own:
         resolve_pronouns_again(draft)
-    for statement in (x for x in placed if x.passage.teller):
-        passages.correct_teller(draft, statement)
-    mentions = [x for x in placed if x.passage.mention]
-    for statement in mentions:
-        passages.correct_mention(draft, statement)
+    for entry in (x for x in located if x.entry.teller):
+        passages.correct_teller(draft, entry)
+    of_mentions = [x for x in located if x.entry.mention]
+    for entry in of_mentions:
+        passages.correct_mention(draft, entry)
     if own:
-        reattribute_speakers(draft, found)
-    for statement in (x for x in placed if x.passage.speaker):
-        passages.correct_speaker(draft, statement)
-    for statement in mentions:  # A corrected "I" or "you" outranks what follows from its speaker.
-        passages.correct_mention(draft, statement)
-    presence = [stated for statement in placed for stated in passages.stated_presence(statement)]
+        reattribute_speakers(draft, before)
+    for entry in (x for x in located if x.entry.speaker):
+        passages.correct_speaker(draft, entry)
+    for entry in of_mentions:  # A corrected "I" or "you" outranks what follows from its speaker.
+        passages.correct_mention(draft, entry)
+    presence = [stated for entry in located for stated in passages.stated_presence(entry)]
     _drop_unused(draft, corrections, ids, only_present | {stated.character for stated in presence if stated.there})
     return with_open_doubts(draft.cast(), cast), presence, draft.vouched
 

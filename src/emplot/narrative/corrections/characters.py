@@ -16,7 +16,10 @@ _log = logging.getLogger(__name__)
 
 
 def correct_characters(draft: CastDraft, corrections: Corrections, *, narrator_given: bool) -> dict[str, str]:
-    """Gives the id in this run of each character of the file. A narrator who is `given` outranks the file's."""
+    """Apply the characters' tables, and return this run's id for each id of the file.
+
+    A narrator who is given as a setting outranks the file's.
+    """
     found = list(draft.characters.values())
     meant = {entry.id: character_of(entry, found) for entry in (*corrections.untouched, *corrections.entries)}
     if narrator_given:
@@ -29,18 +32,18 @@ def correct_characters(draft: CastDraft, corrections: Corrections, *, narrator_g
         if character is None:
             is_wanted = not entry.checksum or change.added or (change.narrator and not narrator_given)
             if is_wanted and not entry.drop:
-                ids[entry.id] = _add(draft, entry, [entry.name or entry.id, *(entry.aliases or ())], heirs)
+                ids[entry.id] = _add_character(draft, entry, [entry.name or entry.id, *(entry.aliases or ())], heirs)
         elif _is_removed(entry) and _is_shared(character, meant, corrections):
             # This run has joined the entry with another, so the reader's word holds only for the entry's own names.
             if ids.get(entry.same_as or "") != character.id:
-                ids[entry.id] = _add(draft, entry, own_names(entry, character), heirs)
+                ids[entry.id] = _add_character(draft, entry, own_names(entry, character), heirs)
         else:
             for words in change.added:
-                _claim(draft, character.id, words, heirs)
+                _claim_name(draft, character.id, words, heirs)
     for key, change in ((key, change) for key, change in changes.items() if key in ids):
         # A name that was given after the file was written is the newer word.
         is_named_anew = narrator_given and draft.characters[ids[key]].narrator and ids[key] != key
-        _describe(draft, ids[key], replace(change, name=None) if is_named_anew else change)
+        _apply_change(draft, ids[key], replace(change, name=None) if is_named_anew else change)
     if not narrator_given:
         claims = {ids[key]: x.narrator for key, x in changes.items() if key in ids and x.narrator is not None}
         set_narrator(draft, claims)
@@ -48,7 +51,7 @@ def correct_characters(draft: CastDraft, corrections: Corrections, *, narrator_g
     # Whoever is said to be another has no heir: that one would be merged in its place.
     merged = {ids.get(entry.id) for entry in corrections.entries if entry.same_as}
     _merge_into_heirs(draft, {key: taken for key, taken in heirs.items() if key not in merged}, dropped)
-    _merge_as_told(draft, corrections, ids)
+    _merge_same_as(draft, corrections, ids)
     for key in sorted(dropped & draft.characters.keys()):
         draft.merge(key, None)
     return ids
@@ -56,7 +59,7 @@ def correct_characters(draft: CastDraft, corrections: Corrections, *, narrator_g
 
 def find_character(draft: CastDraft, wanted: str, ids: Mapping[str, str]) -> str | None:
     """The id of whoever a reader means by an id of the file, an id of this run, a name or an alias."""
-    if (key := draft.now(ids.get(wanted, wanted))) in draft.characters:
+    if (key := draft.current_id(ids.get(wanted, wanted))) in draft.characters:
         return key
     named = [x.id for x in draft.characters.values() if _is_same_name(wanted, x.name)]
     called = [x.id for x in draft.characters.values() if any(_is_same_name(wanted, alias) for alias in x.aliases)]
@@ -85,24 +88,24 @@ def _is_shared(character: Character, meant: Mapping[str, Character | None], corr
     return any(meant[entry.id] == character for entry in staying)
 
 
-def _add(draft: CastDraft, entry: CharacterEntry, names: list[str], heirs: Mapping[str, Counter[str]]) -> str:
-    key = entry.id if entry.id not in draft.characters else unique_id(entry.id, draft.characters)
+def _add_character(draft: CastDraft, entry: CharacterEntry, names: list[str], heirs: Mapping[str, Counter[str]]) -> str:
+    key = entry.id if entry.id not in draft.characters else free_id(entry.id, draft.characters)
     draft.characters[key] = Character(key, names[0] if names else entry.id)
     for words in names:
-        _claim(draft, key, words, heirs)
+        _claim_name(draft, key, words, heirs)
     phrases = (draft.phrase_at(mention) for mention in draft.mentions_of(key))
     gender = next((phrase.gender for phrase in phrases if phrase and phrase.gender), None)
     draft.characters[key] = replace(draft.characters[key], gender=gender)
     return key
 
 
-def _claim(draft: CastDraft, key: str, words: str, heirs: Mapping[str, Counter[str]]) -> None:
+def _claim_name(draft: CastDraft, key: str, words: str, heirs: Mapping[str, Counter[str]]) -> None:
     """Give the character every use of the words."""
     for use in draft.uses_of(words):
         if use.character != key:
             heirs.get(use.character, Counter())[key] += 1
             draft.assign(use, key)
-            draft.shaken.append(use)
+            draft.changed_mentions.append(use)
     for other in draft.characters.values():
         aliases = [alias for alias in other.aliases if alias.casefold() != words.casefold()]
         if other.id == key and words != other.name:
@@ -110,8 +113,8 @@ def _claim(draft: CastDraft, key: str, words: str, heirs: Mapping[str, Counter[s
         draft.characters[other.id] = replace(other, aliases=tuple(aliases))
 
 
-def _describe(draft: CastDraft, key: str, change: CharacterChange) -> None:
-    """A new name is only a label, so no mention moves for it."""
+def _apply_change(draft: CastDraft, key: str, change: CharacterChange) -> None:
+    """Set the name, aliases and gender. A new name is only a label, so no mention moves for it."""
     character = draft.characters[key]
     for use in (x for words in change.removed for x in draft.uses_of(words) if x.character == key):
         draft.assign(use, None)
@@ -122,7 +125,7 @@ def _describe(draft: CastDraft, key: str, change: CharacterChange) -> None:
     stated = change.gender or character.gender
     gender = None if stated == "unknown" else stated
     if gender not in (None, character.gender):
-        draft.shaken += [Span(x.start, x.end) for x in own]
+        draft.changed_mentions += [Span(x.start, x.end) for x in own]
     draft.characters[key] = replace(character, name=name, aliases=aliases, gender=gender)
 
 
@@ -143,11 +146,11 @@ def set_narrator(draft: CastDraft, claims: Mapping[str, bool]) -> None:
 
 
 def _merge_into_heirs(draft: CastDraft, heirs: Mapping[str, Counter[str]], dropped: Set[str]) -> None:
-    """Whoever lost names to others, and is dropped or has none left, goes to the one who took most."""
+    """Merge whoever lost names to others, and is dropped or has none left, into the one who took most."""
     for key, taken in heirs.items():
         if not taken or key not in draft.characters:
             continue
-        heir = draft.now(taken.most_common(1)[0][0])
+        heir = draft.current_id(taken.most_common(1)[0][0])
         if heir is None or heir == key:
             continue
         character = draft.characters[key]
@@ -167,9 +170,9 @@ def _is_named(draft: CastDraft, key: str) -> bool:
     return any(mention.kind == "name" for mention in draft.mentions_of(key))
 
 
-def _merge_as_told(draft: CastDraft, corrections: Corrections, ids: Mapping[str, str]) -> None:
+def _merge_same_as(draft: CastDraft, corrections: Corrections, ids: Mapping[str, str]) -> None:
     for entry in corrections.entries:
-        key = draft.now(ids.get(entry.id))
+        key = draft.current_id(ids.get(entry.id))
         if key and entry.same_as:
             target = find_character(draft, entry.same_as, ids)
             if target is None:

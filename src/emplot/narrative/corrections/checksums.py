@@ -20,10 +20,10 @@ _MOST_TRIED = 12  # Names and aliases with which a table of format 1 is searched
 
 
 def checksum_line(body: str, tables: Mapping[str, Mapping[str, Any]]) -> str:
-    """Each character gets `id=table.name.gender.narrator.alias.alias...`."""
+    """The last line for the file's body. Each character gets `id=table.name.gender.narrator.alias.alias...`."""
     parts = []
     for key, table in tables.items():
-        own = _written(table)
+        own = _checksums_of(table)
         aliases = "".join(f".{alias}" for alias in sorted(own.aliases))
         parts.append(f" {key}={table_checksum(table)}.{own.name}.{own.gender}.{own.narrator:d}{aliases}")
     return f"{CHECKSUM_PREFIX} {text_checksum(body)}{''.join(parts)}"
@@ -54,7 +54,7 @@ def recover_original(entry: CharacterEntry, names: Sequence[str]) -> WrittenChar
                 table_checksum(table := {"name": name, "aliases": aliases, "gender": gender} | narrator)
                 == entry.checksum
             ):
-                return _written(table)
+                return _checksums_of(table)
     return None
 
 
@@ -64,11 +64,11 @@ def _former_aliases(listed: list[str], names: Sequence[str]) -> Iterator[list[st
         for added in combinations(listed[-_MOST_TRIED:], count):
             yield [alias for alias in listed if alias not in added]
     missing = [name for name in names if name not in listed]
-    for deleted, place in product(missing, range(min(len(listed), _MOST_TRIED) + 1)):
-        yield [*listed[:place], deleted, *listed[place:]]
+    for deleted, index in product(missing, range(min(len(listed), _MOST_TRIED) + 1)):
+        yield [*listed[:index], deleted, *listed[index:]]
 
 
-def _written(table: Mapping[str, Any]) -> WrittenCharacter:
+def _checksums_of(table: Mapping[str, Any]) -> WrittenCharacter:
     aliases = frozenset(map(name_checksum, table["aliases"]))
     return WrittenCharacter(name_checksum(table["name"]), aliases, table["gender"][0], "narrator" in table)
 

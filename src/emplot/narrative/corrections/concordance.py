@@ -11,8 +11,8 @@ from functools import lru_cache
 from emplot.model.text import Span
 from emplot.reading.alignment import WORD
 
-ALIKE = 0.85  # The likeness of letters from which a passage is the same one, spelled or worded a little otherwise.
-_ALIKE_IN_CONTEXT = 0.7  # Less will do for a passage between the same words as before.
+LEAST_SIMILARITY = 0.85  # Of letters, for the same passage, spelled or worded a little otherwise.
+_LEAST_SIMILARITY_IN_CONTEXT = 0.7  # Less will do for a passage between the same words as before.
 FEWEST_WORDS = 4  # Fewer have to match exactly.
 _MOST_TRIED = 30
 _CONTEXTS = (8, 32, 128)  # Words on either side of an excerpt: the first of these that makes it unique.
@@ -21,7 +21,7 @@ _LONGEST_PRONOUN = 3  # Letters. Up to here, one letter more or less makes anoth
 
 @dataclass(frozen=True, slots=True)
 class QuotationMatch:
-    """Where the words stand, and the part of them that was in brackets, or else all."""
+    """Where a quotation stands in the text, and the part of it that was in brackets, or else all."""
 
     whole: Span
     marked: Span
@@ -38,27 +38,27 @@ class Excerpt:
 
 
 class Concordance:
-    """A text's words, without case, accents and punctuation."""
+    """An index of a text's words that ignores case, accents and punctuation."""
 
     def __init__(self, content: str) -> None:
         self._content = content
         self.spans = [Span(*match.span()) for match in WORD.finditer(content)]
         self._words = [_folded(content[span.start : span.end]) for span in self.spans]
-        self._places: dict[str, list[int]] = defaultdict(list)
-        for place, word in enumerate(self._words):
-            self._places[word].append(place)
+        self._indices: dict[str, list[int]] = defaultdict(list)
+        for index, word in enumerate(self._words):
+            self._indices[word].append(index)
 
     def find(self, words: str, *, exactly: bool = False) -> list[QuotationMatch]:
-        """Each place that has the words; or, if none has and they need not stand `exactly`, the closest."""
+        """Each passage that has the words; or, if none has and they need not stand `exactly`, the most similar."""
         found = list(WORD.finditer(words))
         wanted = [_folded(word[0]) for word in found]
         brackets = re.search(r"\[.*?\]", words)
         marked = [n for n, word in enumerate(found) if brackets and brackets.start() < word.start() < brackets.end()]
         marked = marked or list(range(len(wanted)))
-        placings = self._exact(wanted) or ([] if exactly else self._nearest(wanted))
+        alignments = self._exact_alignments(wanted) or ([] if exactly else self._nearest_alignments(wanted))
         if brackets:
-            placings = [x for x in placings if all(_may_be(wanted[n], self._words[x[n]]) for n in marked)]
-        return [QuotationMatch(self._span(x[0], x[-1]), self._span(x[marked[0]], x[marked[-1]])) for x in placings]
+            alignments = [x for x in alignments if all(_may_be(wanted[n], self._words[x[n]]) for n in marked)]
+        return [QuotationMatch(self._span(x[0], x[-1]), self._span(x[marked[0]], x[marked[-1]])) for x in alignments]
 
     def touched_by(self, span: Span) -> tuple[int, int]:
         """The half-open range of the `spans` that the span touches."""
@@ -70,10 +70,10 @@ class Concordance:
         first, last = self.touched_by(span)
         for reach in _CONTEXTS:
             start, end = max(first - reach, 0), min(last + reach, len(self._words))
-            if len(self._exact(self._words[start:end])) == 1:
+            if len(self._exact_alignments(self._words[start:end])) == 1:
                 break
         before, after = " ".join(self._words[start:first]), " ".join(self._words[last:end])
-        is_unique = last - first >= FEWEST_WORDS and len(self._exact(self._words[first:last])) == 1
+        is_unique = last - first >= FEWEST_WORDS and len(self._exact_alignments(self._words[first:last])) == 1
         return Excerpt(before, self._content[span.start : span.end], after, is_unique)
 
     def locate(self, excerpt: Excerpt) -> Span | None:
@@ -82,58 +82,67 @@ class Concordance:
         if not passage:
             return None
         wanted = before + passage + after
-        inner = [x[len(before) : len(before) + len(passage)] for x in self._exact(wanted)]
-        if not inner and excerpt.is_unique and len(alone := self._exact(passage)) == 1:
+        inner = [x[len(before) : len(before) + len(passage)] for x in self._exact_alignments(wanted)]
+        if not inner and excerpt.is_unique and len(alone := self._exact_alignments(passage)) == 1:
             inner = alone
         if not inner:
-            nearest = [x[len(before) : len(before) + len(passage)] for x in self._nearest(wanted)]
-            inner = [placing for placing in nearest if self._likeness(passage, placing) >= _ALIKE_IN_CONTEXT]
+            nearest = [x[len(before) : len(before) + len(passage)] for x in self._nearest_alignments(wanted)]
+            inner = [
+                alignment
+                for alignment in nearest
+                if self._similarity(passage, alignment) >= _LEAST_SIMILARITY_IN_CONTEXT
+            ]
         return self._span(inner[0][0], inner[0][-1]) if len(inner) == 1 else None
 
-    def _exact(self, wanted: list[str]) -> list[list[int]]:
-        starts = self._places.get(wanted[0], []) if wanted else []
+    def _exact_alignments(self, wanted: list[str]) -> list[list[int]]:
+        starts = self._indices.get(wanted[0], []) if wanted else []
         return [list(range(x, x + len(wanted))) for x in starts if self._words[x : x + len(wanted)] == wanted]
 
     def _span(self, first: int, last: int) -> Span:
         return Span(self.spans[first].start, self.spans[last].end)
 
-    def _nearest(self, wanted: list[str]) -> list[list[int]]:
-        """For the most alike passages, the place of each wanted word."""
+    def _nearest_alignments(self, wanted: list[str]) -> list[list[int]]:
+        """For each of the most similar passages, the index of each wanted word in the text."""
         if len(wanted) < FEWEST_WORDS:
             return []
         votes: dict[int, float] = defaultdict(float)
         for number, word in enumerate(wanted):
-            for place in (places := self._places.get(word, [])):
-                votes[place - number] += 1 / len(places) ** 0.5
-        likeness = {}
+            for index in (indices := self._indices.get(word, [])):
+                votes[index - number] += 1 / len(indices) ** 0.5
+        similarity = {}
         for start in sorted(votes, key=lambda x: -votes[x])[:_MOST_TRIED]:
-            placing = self._placing(wanted, start)
-            likeness[tuple(placing)] = self._likeness(wanted, placing)
-        best = max([ALIKE, *likeness.values()])
-        closest = {placing[len(wanted) // 2]: list(placing) for placing, ratio in likeness.items() if ratio == best}
+            alignment = self._align(wanted, start)
+            similarity[tuple(alignment)] = self._similarity(wanted, alignment)
+        best = max([LEAST_SIMILARITY, *similarity.values()])
+        closest = {
+            alignment[len(wanted) // 2]: list(alignment) for alignment, ratio in similarity.items() if ratio == best
+        }
         return list(closest.values())
 
-    def _likeness(self, wanted: list[str], placing: list[int]) -> float:
-        there = "".join(self._words[placing[0] : placing[-1] + 1])
+    def _similarity(self, wanted: list[str], alignment: list[int]) -> float:
+        there = "".join(self._words[alignment[0] : alignment[-1] + 1])
         return SequenceMatcher(None, "".join(wanted), there, autojunk=False).ratio()
 
-    def _placing(self, wanted: list[str], start: int) -> list[int]:
-        """A word that the text lacks keeps its distance from the last that it has."""
+    def _align(self, wanted: list[str], start: int) -> list[int]:
+        """Align the words with the text near `start`.
+
+        One that the text lacks keeps its distance from the last match.
+        """
         first = max(start - 2, 0)
         around = self._words[first : start + len(wanted) + 2]
         blocks = SequenceMatcher(None, wanted, around, autojunk=False).get_matching_blocks()
         shifts = {a + n: first + b - a for a, b, size in blocks for n in range(size)}
         shift = next(iter(shifts.values()), start)
-        placing: list[int] = []
+        alignment: list[int] = []
         for number in range(len(wanted)):
             shift = shifts.get(number, shift)
-            placing.append(min(max(number + shift, *placing[-1:], 0), len(self._words) - 1))
-        return placing
+            alignment.append(min(max(number + shift, *alignment[-1:], 0), len(self._words) - 1))
+        return alignment
 
 
 @lru_cache(maxsize=2)
 def concordance_of(content: str) -> Concordance:
-    """Every correction of a book is looked up in the same text, which takes longer to index than to search."""
+    """The text's concordance, cached: a text takes longer to index than to search."""
     return Concordance(content)
 
 

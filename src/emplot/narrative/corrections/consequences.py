@@ -23,13 +23,13 @@ _SPEAKER_REACH = 1500  # Characters on either side of a corrected mention in whi
 
 
 def resolve_pronouns_again(draft: CastDraft) -> None:
-    """Resolve the pronouns after the shaken mentions again, with all other mentions settled."""
-    if not draft.shaken:
+    """Resolve the pronouns after the changed mentions again, with all other mentions settled."""
+    if not draft.changed_mentions:
         return
-    moved = {mention.character for span in draft.shaken if (mention := draft.mentions.get(span.start))}
-    moved |= {span.character for span in draft.shaken if isinstance(span, Mention)}
-    for span, character, certainty in _resolved_again(draft):
-        before = _who(draft.mentions, span.start)
+    moved = {mention.character for span in draft.changed_mentions if (mention := draft.mentions.get(span.start))}
+    moved |= {span.character for span in draft.changed_mentions if isinstance(span, Mention)}
+    for span, character, certainty in _resolve_nearby_pronouns(draft):
+        before = _character_at(draft.mentions, span.start)
         if before == character or moved.isdisjoint((before, character)):
             continue
         draft.mentions.pop(span.start, None)
@@ -37,19 +37,21 @@ def resolve_pronouns_again(draft: CastDraft) -> None:
             draft.mentions[span.start] = Mention(span.start, span.end, character, "pronoun", certainty)
 
 
-def _resolved_again(draft: CastDraft) -> list[tuple[Span, str | None, float]]:
-    """Each pronoun within reach of a shaken mention, whom it means now, and how surely."""
+def _resolve_nearby_pronouns(draft: CastDraft) -> list[tuple[Span, str | None, float]]:
+    """Each pronoun within reach of a changed mention, whom it means now, and how surely."""
     document, keys = draft.document(), list(draft.characters)
     table, spans = document.mentions, [draft.span_of(phrase) for phrase in document.phrases]
     # The characters' clusters are numbered after the mentions, each of which may be a cluster of its own.
     numbers = {key: len(spans) + number for number, key in enumerate(keys)}
-    settled = np.array([numbers.get(_who(draft.mentions, span.start) or "", NONE) for span in spans], np.intp)
+    settled = np.array([numbers.get(_character_at(draft.mentions, span.start) or "", NONE) for span in spans], np.intp)
     genders = {numbers[key]: character.gender for key, character in draft.characters.items()}
-    agreement = agreement_from_genders(document, np.where(table.is_pronoun, NONE, settled), genders, set())
-    starts = np.array([-_PRONOUN_REACH - 1, *sorted(draft.parse.covering(span).start for span in draft.shaken)])
-    last_shaken = starts[starts.searchsorted(table.first, "right") - 1]
-    near = table.first - last_shaken <= _PRONOUN_REACH
-    asked = np.flatnonzero(near & table.is_pronoun & find_anaphors(document, agreement))
+    agreement = agreement_of_genders(document, np.where(table.is_pronoun, NONE, settled), genders, set())
+    starts = np.array(
+        [-_PRONOUN_REACH - 1, *sorted(draft.parse.covering(span).start for span in draft.changed_mentions)]
+    )
+    last_changed = starts[starts.searchsorted(table.first, "right") - 1]
+    near = table.first - last_changed <= _PRONOUN_REACH
+    asked = np.flatnonzero(near & table.is_pronoun & anaphors_of(document, agreement))
     if not len(asked):
         return []
     # Those who are in no character's cluster still compete for the pronouns.
@@ -71,10 +73,10 @@ def _resolved_again(draft: CastDraft) -> list[tuple[Span, str | None, float]]:
 
 
 def reattribute_speakers(draft: CastDraft, before: Mapping[int, Mention]) -> None:
-    """Change a speaker only where the mentions that changed since `before` make the difference."""
-    old = {start: replace(x, character=key) for start, x in before.items() if (key := draft.now(x.character))}
+    """Attribute speech again, and change a speaker only where the mentions changed since `before` make a difference."""
+    old = {start: replace(x, character=key) for start, x in before.items() if (key := draft.current_id(x.character))}
     starts = old.keys() | draft.mentions.keys()
-    changed = sorted(start for start in starts if _who(old, start) != _who(draft.mentions, start))
+    changed = sorted(start for start in starts if _character_at(old, start) != _character_at(draft.mentions, start))
 
     def is_near(span: Speech, reach: int) -> bool:
         return bisect_left(changed, span.start - reach) < bisect_right(changed, span.end + reach)
@@ -95,7 +97,7 @@ def reattribute_speakers(draft: CastDraft, before: Mapping[int, Mention]) -> Non
             draft.set_speaker([later], later.speaker, later.speaker_certainty)
 
 
-def _who(mentions: Mapping[int, Mention], start: int) -> str | None:
+def _character_at(mentions: Mapping[int, Mention], start: int) -> str | None:
     return mentions[start].character if start in mentions else None
 
 

@@ -1,4 +1,4 @@
-"""A cast while corrections are being applied to it, and the few things that can be done to it."""
+"""A mutable cast, with the operations that corrections are made of."""
 
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -19,10 +19,10 @@ _QUOTED_SHARE = 0.7  # Of a tale that is told in quotation marks, and not merely
 
 
 class CastDraft:
-    """`mentions` are by their start. `document` is called only by a correction that needs it, as it takes time.
+    """A cast while corrections are applied to it. `mentions` are keyed by their start.
 
-    `shaken` are the mentions after which pronouns have to be read again. `vouched` are the mentions, speeches and
-    tellings whose person a reader has named.
+    `document` is called only by a correction that needs it, as it takes time. After the `changed_mentions`, pronouns
+    have to be resolved again. `vouched` are the mentions, speeches and tellings whose person a reader has named.
     """
 
     def __init__(self, cast: Cast, parse: Parse, document: Callable[[], Document]) -> None:
@@ -30,11 +30,12 @@ class CastDraft:
         self.characters = {character.id: character for character in cast.characters}
         self.mentions = {mention.start: mention for mention in cast.mentions}
         self.speech, self.dialogue, self.tellings = list(cast.speech), list(cast.dialogue), list(cast.tellings)
-        self.shaken: list[Span] = []
+        self.changed_mentions: list[Span] = []
         self.vouched: list[Span] = []
-        self._heirs: dict[str, str | None] = {}
+        self._merged_into: dict[str, str | None] = {}
 
     def cast(self) -> Cast:
+        """The frozen cast as it stands."""
         mentions = tuple(sorted(self.mentions.values(), key=lambda mention: mention.start))
         return Cast(
             sort_by_mentions(self.characters.values(), mentions),
@@ -44,10 +45,10 @@ class CastDraft:
             tuple(self.tellings),
         )
 
-    def now(self, key: str | None) -> str | None:
+    def current_id(self, key: str | None) -> str | None:
         """The id that a character has after the merges so far, or None if it was dropped."""
-        while key in self._heirs:
-            key = self._heirs[key]
+        while key in self._merged_into:
+            key = self._merged_into[key]
         return key
 
     def mentions_of(self, key: str) -> list[Mention]:
@@ -60,7 +61,7 @@ class CastDraft:
     def merge(self, key: str, into: str | None) -> None:
         """Give all that is one character's to another, or to nobody."""
         source = self.characters.pop(key)
-        self._heirs[key] = into
+        self._merged_into[key] = into
         if into:
             target = self.characters[into]
             former = [source.name] if any(x.kind != "pronoun" for x in self.mentions_of(key)) else []
@@ -84,7 +85,7 @@ class CastDraft:
         return self.parse.span(range(phrase.first, phrase.stop))
 
     def assign(self, mention: Mention, character: str | None) -> None:
-        """Say for certain who is meant. Mentions that overlap it give way."""
+        """Say for certain whom the mention means. Mentions that overlap it are removed."""
         for start in range(max(mention.start - _LONGEST_MENTION, 0), mention.end):
             if start in self.mentions and self.mentions[start].end > mention.start:
                 del self.mentions[start]
@@ -96,7 +97,7 @@ class CastDraft:
         wanted, found = " ".join(words.casefold().split()), {}
         for phrase in self.document().phrases:
             span = self.span_of(phrase)
-            if phrase.kind != "pronoun" and wanted in (phrase.form.casefold(), *self._wordings(phrase)):
+            if phrase.kind != "pronoun" and wanted in (phrase.form.casefold(), *self._spellings(phrase)):
                 known = self.mentions.get(span.start)
                 found[span.start] = Mention(span.start, span.end, known.character if known else "", phrase.kind)
         taken = sorted([*found.values(), *self.mentions.values()], key=lambda mention: mention.start)
@@ -110,25 +111,25 @@ class CastDraft:
                 found[match.start()] = Mention(*match.span(), "")
         return list(found.values())
 
-    def _wordings(self, phrase: MentionCandidate) -> Iterator[str]:
-        """As the phrase is spelled, without and with the owner before it: "father", "her father"."""
+    def _spellings(self, phrase: MentionCandidate) -> Iterator[str]:
+        """The phrase as it is spelled, without and with the owner before it: "father", "her father"."""
         firsts = [phrase.first, phrase.first - 1] if phrase.owner == phrase.first - 1 else [phrase.first]
         for first in firsts:
             span = self.parse.span(range(first, phrase.stop))
             yield " ".join(self.parse.content[span.start : span.end].casefold().split())
 
     def set_speaker(self, spans: Iterable[Span], speaker: str | None, certainty: float | None = None) -> None:
-        """Of the direct speech at those spans, and with it of the "I" and "you" in it."""
-        places = {(span.start, span.end) for span in spans}
+        """Set the speaker of the direct speech at those spans, and with it the "I" and "you" in that speech."""
+        bounds = {(span.start, span.end) for span in spans}
 
         def is_meant(speech: Speech) -> bool:
-            return speech.kind == "direct" and (speech.start, speech.end) in places
+            return speech.kind == "direct" and (speech.start, speech.end) in bounds
 
-        self.speech = [_said_by(x, speaker, certainty) if is_meant(x) else x for x in self.speech]
-        self.dialogue = [_said_by(x, speaker, certainty) if is_meant(x) else x for x in self.dialogue]
+        self.speech = [_with_speaker(x, speaker, certainty) if is_meant(x) else x for x in self.speech]
+        self.dialogue = [_with_speaker(x, speaker, certainty) if is_meant(x) else x for x in self.dialogue]
         for speech in filter(is_meant, self.dialogue):
             quoted = [x for x in within(speech, self.document().nested) if not is_meant(x)]
-            for phrase in self._personal(speech):
+            for phrase in self._first_and_second_person(speech):
                 if place_of(self.span_of(phrase).start, quoted) is not None:
                     continue
                 if phrase.person == 1:
@@ -137,32 +138,32 @@ class CastDraft:
                     self._set_pronoun(phrase, speech.addressee, speech.addressee_certainty)
 
     def set_teller(self, telling: Telling, teller: str | None) -> None:
-        """Of a telling, which is added if it is new, and with it of the "I" in its narration."""
+        """Set the teller of a telling, which is added if it is new, and with it the "I" in its narration."""
         others = [x for x in self.tellings if x != telling]
         self.tellings = sorted([*others, replace(telling, teller=teller)], key=lambda x: (x.start, x.level))
-        inner = [x for x in others if x.level > telling.level and _holds(telling, x.start)]
+        inner = [x for x in others if x.level > telling.level and _contains(telling, x.start)]
         spoken = direct_speech(self.dialogue)
 
         def is_narration(offset: int) -> bool:
-            is_inner = any(_holds(x, offset) for x in inner)
-            return _holds(telling, offset) and not is_inner and place_of(offset, spoken) is None
+            is_inner = any(_contains(x, offset) for x in inner)
+            return _contains(telling, offset) and not is_inner and place_of(offset, spoken) is None
 
         # A short quoted tale is narration, but also the speech of its teller.
         pieces = [x for x in self.speech if x.kind == "direct" and is_narration(x.start)]
         self.set_speaker(pieces, teller)
-        for phrase in self._personal(telling):
+        for phrase in self._first_and_second_person(telling):
             start = self.span_of(phrase).start
             if phrase.person == 1 and is_narration(start) and not self._is_listener(start, telling, pieces):
                 self._set_pronoun(phrase, teller, None)
 
-    def narrate(self, speech: Iterable[Speech]) -> None:
+    def make_narration(self, speech: Iterable[Speech]) -> None:
         """Make the pieces of a quoted tale narration, with the speech inside them as dialogue."""
         pieces = set(speech).intersection(self.dialogue)
         nested = [x for piece in pieces for x in within(piece, self.document().nested) if x.start > piece.start]
         outside = [x for x in self.dialogue if x not in pieces]
         self.dialogue = sorted([*outside, *nested], key=lambda x: (x.start, -x.end))
 
-    def retell(self, tellings: Iterable[Telling]) -> None:
+    def replace_tellings(self, tellings: Iterable[Telling]) -> None:
         """Replace all tellings, and with them every "I" of the narration."""
         self.tellings = sorted(tellings, key=lambda x: (x.start, x.level))
         marked, listening = direct_speech(self.document().speech), list[Telling]()
@@ -173,25 +174,27 @@ class CastDraft:
                 pieces = [x for x in direct_speech(self.dialogue) if (x.start, x.end) in own]
                 pieces = [x for x in pieces if x.speaker == tale.teller or x.end - x.start > _LONGEST_INTERRUPTION]
                 self.set_speaker(pieces, tale.teller)
-                self.narrate(x for x in self.dialogue if x.kind == "direct" and x.start in {y.start for y in pieces})
+                self.make_narration(
+                    x for x in self.dialogue if x.kind == "direct" and x.start in {y.start for y in pieces}
+                )
                 listening.append(tale)
         spoken, outermost = direct_speech(self.dialogue), [x for x in self.tellings if x.level == 1]
-        for phrase in self._personal(Span(0, len(self.parse.content))):
+        for phrase in self._first_and_second_person(Span(0, len(self.parse.content))):
             start = self.span_of(phrase).start
             if phrase.person == 1 and place_of(start, spoken) is None:
                 listens = place_of(start, listening) is not None and place_of(start, marked) is None
                 self._set_pronoun(phrase, teller_at(start, outermost if listens else self.tellings), None)
 
     def remove_telling(self, telling: Telling) -> None:
-        """The "I" of its narration goes back to the teller of the telling around it."""
+        """Remove the telling. The "I" of its narration goes to the teller of the telling around it."""
         self.tellings.remove(telling)
-        for phrase in self._personal(telling):
+        for phrase in self._first_and_second_person(telling):
             known = self.mentions.get(start := self.span_of(phrase).start)
             if phrase.person == 1 and not phrase.spoken and known and known.character == telling.teller:
                 self._set_pronoun(phrase, teller_at(start, self.tellings), None)
 
     def _is_listener(self, offset: int, telling: Telling, pieces: Sequence[Speech]) -> bool:
-        """Between the parts of a quoted tale, "I" is the one who listens to it."""
+        """Whether an "I" means the listener, as it does between the parts of a quoted tale."""
         if pieces and telling.level > 1:
             return place_of(offset, pieces) is None
         known = self.mentions.get(offset)
@@ -199,7 +202,7 @@ class CastDraft:
             return False
         return known.character != telling.teller
 
-    def _personal(self, span: Span) -> Iterator[MentionCandidate]:
+    def _first_and_second_person(self, span: Span) -> Iterator[MentionCandidate]:
         """Each "I" and "you" in the span."""
         document, tokens = self.document(), self.parse.covering(span)
         rows = range(*document.mentions.first.searchsorted((tokens.start, tokens.stop)).tolist())
@@ -212,13 +215,19 @@ class CastDraft:
             self.mentions[span.start] = Mention(span.start, span.end, character, "pronoun", certainty)
 
 
-def _said_by(speech: Speech, speaker: str | None, certainty: float | None) -> Speech:
+def _with_speaker(speech: Speech, speaker: str | None, certainty: float | None) -> Speech:
     addressee = speech.addressee
     if speaker and addressee == speaker:  # Whoever was taken for the listener was most likely talking to the other.
         addressee = speech.speaker
-    heard = speech.addressee_certainty if addressee else None
-    return replace(speech, speaker=speaker, speaker_certainty=certainty, addressee=addressee, addressee_certainty=heard)
+    addressee_certainty = speech.addressee_certainty if addressee else None
+    return replace(
+        speech,
+        speaker=speaker,
+        speaker_certainty=certainty,
+        addressee=addressee,
+        addressee_certainty=addressee_certainty,
+    )
 
 
-def _holds(span: Span, offset: int) -> bool:
+def _contains(span: Span, offset: int) -> bool:
     return span.start <= offset < span.end

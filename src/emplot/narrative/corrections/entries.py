@@ -1,4 +1,4 @@
-"""What a reader can say about a cast: of a character in the whole book, and of one passage."""
+"""The entries of cast.toml: what a reader says of a character in the whole book, and of one passage."""
 
 from dataclasses import dataclass
 from typing import Literal
@@ -40,7 +40,7 @@ class CharacterEntry:
 
 @dataclass(frozen=True, slots=True)
 class PassageEntry:
-    """A statement about the place where the `words` stand. People are given by id or name, or as NOBODY."""
+    """A `[[passage]]` table, about where the `words` stand. People are given by id or name, or as NOBODY."""
 
     where: str
     words: str
@@ -54,7 +54,10 @@ class PassageEntry:
 
 @dataclass(frozen=True, slots=True)
 class Corrections:
-    """`entries` are the characters that a reader changed, added or deleted, and `untouched` the rest of the file."""
+    """The content of an edited cast.toml.
+
+    `entries` are the characters that a reader changed, added or deleted, and `untouched` are the others.
+    """
 
     entries: tuple[CharacterEntry, ...] = ()
     untouched: tuple[CharacterEntry, ...] = ()

@@ -41,7 +41,7 @@ def own_names(entry: CharacterEntry, character: Character) -> list[str]:
 
 
 def character_of(entry: CharacterEntry, characters: Sequence[Character]) -> Character | None:
-    """None for someone whom the reader adds, or whom this run has not found."""
+    """The character that the entry means. None for someone whom the reader adds, or whom this run has not found."""
     tests: list[Callable[[Character], object]]
     if written := entry.written:
         tests = [
@@ -65,12 +65,13 @@ def character_of(entry: CharacterEntry, characters: Sequence[Character]) -> Char
 
 
 def change_of(entry: CharacterEntry, character: Character | None) -> CharacterChange:
+    """What the reader has changed in the entry, found by comparing it with the checksums of what emplot wrote."""
     names = names_of(character) if character else ()
     written = entry.written
     if written is None and entry.checksum and not entry.drop:
         written = recover_original(entry, names)
     if written is None:
-        return _all_of(entry, character)
+        return _change_without_original(entry, character)
     listed = entry.aliases or ()
     kept = {name_checksum(words) for words in (entry.name or "", *listed)}
     deleted = frozenset() if entry.aliases is None else written.aliases - kept
@@ -83,7 +84,7 @@ def change_of(entry: CharacterEntry, character: Character | None) -> CharacterCh
     )
 
 
-def _all_of(entry: CharacterEntry, character: Character | None) -> CharacterChange:
+def _change_without_original(entry: CharacterEntry, character: Character | None) -> CharacterChange:
     """Where nothing says what the table was, all that it holds is the reader's word."""
     names, listed = names_of(character) if character else (), entry.aliases or ()
     added = tuple(alias for alias in listed if alias not in names)

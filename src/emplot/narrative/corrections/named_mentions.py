@@ -13,20 +13,20 @@ from emplot.narrative.mentions import Document
 
 @dataclass(frozen=True, slots=True)
 class NameInPassage(Span):
-    """In this passage the words mean that character."""
+    """A model's statement that in this passage the `words` mean that character."""
 
     words: str
     character: str
 
 
-def find_named_mentions(parse: Parse, document: Document, namings: Sequence[NameInPassage]) -> list[Mention]:
-    """Every use of a naming's words in its passage, inflected or not, and with or without their article.
+def find_named_mentions(parse: Parse, document: Document, names: Sequence[NameInPassage]) -> list[Mention]:
+    """Every use of each name in its passage, inflected or not, and with or without their article.
 
     The longest form wins, and one that two people share means neither. "Bennet" is no use of the name in "Mrs. Bennet".
     """
     meant: dict[Span, dict[str, set[str]]] = defaultdict(lambda: defaultdict(set))
-    for naming in namings:
-        meant[Span(naming.start, naming.end)][_plain(naming.words)].add(naming.character)
+    for name in names:
+        meant[Span(name.start, name.end)][_normalised(name.words)].add(name.character)
     phrases = {parse.span(range(x.first, x.stop)): x for x in document.phrases if x.kind != "pronoun"}
     spans, found = list(phrases), dict[int, Mention]()
     for passage, forms in meant.items():
@@ -35,7 +35,7 @@ def find_named_mentions(parse: Parse, document: Document, namings: Sequence[Name
             first, _, rest = words.partition(" ")
             bare[rest if first in parse.language.words.group("function-words", "article") else words] |= characters
         for span in within(passage, spans):
-            form = _plain(phrases[span].form)
+            form = _normalised(phrases[span].form)
             if len(who := forms.get(form) or bare.get(form, set())) == 1:
                 found[span.start] = Mention(span.start, span.end, min(who), phrases[span].kind)
         for use, words in _uses(parse.content, passage, sorted(forms, key=len, reverse=True)):
@@ -52,7 +52,7 @@ def find_named_mentions(parse: Parse, document: Document, namings: Sequence[Name
     return sorted(found.values(), key=lambda mention: mention.start)
 
 
-def _plain(words: str) -> str:
+def _normalised(words: str) -> str:
     return " ".join(words.casefold().replace("’", "'").split())
 
 

@@ -40,25 +40,28 @@ _PASSAGE_KEYS: dict[str, tuple[type, str]] = {
 
 
 def read_corrections(path: Path) -> Corrections | None:
-    """None for a file that emplot wrote and nobody edited. A mistake raises an `InputError` that names its line."""
+    """The corrections in the file, or None if nobody edited it.
+
+    A mistake raises an `InputError` that names its line.
+    """
     content = read_text_file(path) if not path.is_file() or path.stat().st_size else ""
-    seal = CHECKSUM_LINE.search(content)
-    if seal and seal[1] == text_checksum(content.replace(seal[0], "")):
+    checksums = CHECKSUM_LINE.search(content)
+    if checksums and checksums[1] == text_checksum(content.replace(checksums[0], "")):
         return None
-    written = parse_checksums(seal[2]) if seal else {}
-    source = _Source(path, content.split("\n"))
-    tables = source.tables()
-    passages = source.passages(tables.pop(PASSAGES)) if _holds_passages(tables.get(PASSAGES)) else ()
-    entries = {key: source.entry(key, table) for key, table in tables.items()}
+    written = parse_checksums(checksums[2]) if checksums else {}
+    file = _CastFile(path, content.split("\n"))
+    tables = file.tables()
+    passages = file.passages(tables.pop(PASSAGES)) if _holds_passages(tables.get(PASSAGES)) else ()
+    entries = {key: file.entry(key, table) for key, table in tables.items()}
     deleted = {key: CharacterEntry(key, str(path), drop=True) for key in written if key not in tables}
     for key, (checksum, parts) in written.items():
         own = entries if key in entries else deleted
         own[key] = replace(own[key], checksum=checksum, written=parts)
     changed = [entry for key, entry in entries.items() if entry.checksum != table_checksum(tables[key])]
-    _check_aliases(changed, source)
+    _check_aliases(changed, file)
     if len(narrators := [entry for entry in changed if entry.narrator and not entry.checksum]) > 1:
-        raise source.mistake(f"[{narrators[0].id}] is the narrator already. Keep one.", narrators[1].id, "narrator")
-    merged = (replace(entry, same_as=_target(entry, entries, source, whole=bool(seal))) for entry in changed)
+        raise file.mistake(f"[{narrators[0].id}] is the narrator already. Keep one.", narrators[1].id, "narrator")
+    merged = (replace(entry, same_as=_merge_target(entry, entries, file, whole=bool(checksums))) for entry in changed)
     untouched = tuple(entry for entry in entries.values() if entry not in changed)
     return Corrections((*merged, *deleted.values()), untouched, passages)
 
@@ -69,7 +72,9 @@ def _holds_passages(value: object) -> bool:
 
 
 @dataclass(frozen=True, slots=True)
-class _Source:
+class _CastFile:
+    """The lines of a cast.toml. It parses and checks the tables, and finds the line of each mistake."""
+
     path: Path
     lines: list[str]
 
@@ -82,8 +87,8 @@ class _Source:
         try:
             return tomllib.loads(content.translate(STRAIGHT_QUOTES) + "\n")
         except (tomllib.TOMLDecodeError, RecursionError) as error:
-            cause, _, place = str(error).partition(" (at ")
-            number = int(found[1]) if (found := re.search(r"line (\d+)", place)) else len(self.lines)
+            cause, _, position = str(error).partition(" (at ")
+            number = int(found[1]) if (found := re.search(r"line (\d+)", position)) else len(self.lines)
             if "twice" in cause or "overwrite" in cause:
                 advice = "This id or line stands twice. Keep one, or change the id."
             elif "array" in cause:
@@ -96,7 +101,7 @@ class _Source:
     def entry(self, key: str, table: object) -> CharacterEntry:
         if not isinstance(table, dict):
             raise self.mistake(f"{key} belongs to no character. Begin each character with its [id].", key)
-        values = self.checked(table, _KEYS, self.line(key))
+        values = self.checked_values(table, _KEYS, self.line(key))
         if values.get("drop") and "same_as" in values:
             raise self.mistake("a character cannot be both dropped and merged. Keep drop or same_as.", key, "drop")
         return CharacterEntry(
@@ -111,22 +116,24 @@ class _Source:
         )
 
     def passages(self, tables: object) -> tuple[PassageEntry, ...]:
-        lines = chain(self.headings(PASSAGES), repeat(self.line(PASSAGES)))
+        lines = chain(self.heading_lines(PASSAGES), repeat(self.line(PASSAGES)))
         return tuple(map(self.passage, tables if isinstance(tables, list) else [tables], lines))
 
     def passage(self, table: object, line: int) -> PassageEntry:
-        values = self.checked(table if isinstance(table, dict) else {}, _PASSAGE_KEYS, line)
+        values = self.checked_values(table if isinstance(table, dict) else {}, _PASSAGE_KEYS, line)
         where = f"{self.path}, line {line}"
         if mistake := _passage_mistake(values):
             raise InputError(f"{where}: {mistake}")
         values |= {name: tuple(values.get(name, ())) for name in ("present", "absent")}
         return PassageEntry(where, **values)
 
-    def checked(self, table: Mapping[str, Any], keys: Mapping[str, tuple[type, str]], start: int) -> dict[str, Any]:
+    def checked_values(
+        self, table: Mapping[str, Any], keys: Mapping[str, tuple[type, str]], start: int
+    ) -> dict[str, Any]:
         """The table's values, if each is known and of the right kind. A list of one may go without its brackets."""
         values = {}
         for name, given in table.items():
-            where = f"{self.path}, line {self.setting(name, start)}"
+            where = f"{self.path}, line {self.setting_line(name, start)}"
             if name not in keys:
                 raise InputError(f"{where}: {name!r} is not understood. {_advice(name, keys)}")
             kind, example = keys[name]
@@ -135,19 +142,19 @@ class _Source:
                 raise InputError(f"{where}: {name} cannot be {value!r}. Write {example}.")
         return values
 
-    def headings(self, key: str) -> list[int]:
-        headings = ((n, _HEADING.match(line)) for n, line in enumerate(self.lines, 1))
-        return [n for n, found in headings if found and key in (found[1], found[1].split(".")[0])]
+    def heading_lines(self, key: str) -> list[int]:
+        heading_lines = ((n, _HEADING.match(line)) for n, line in enumerate(self.lines, 1))
+        return [n for n, found in heading_lines if found and key in (found[1], found[1].split(".")[0])]
 
-    def setting(self, name: str, start: int) -> int:
+    def setting_line(self, name: str, start: int) -> int:
         """The first line from `start` on that sets the name."""
-        setting = re.compile(rf"""\s*["']?{re.escape(name)}["']?\s*[=.]""")
-        return next((n for n in range(start, len(self.lines) + 1) if setting.match(self.lines[n - 1])), start)
+        setting_line = re.compile(rf"""\s*["']?{re.escape(name)}["']?\s*[=.]""")
+        return next((n for n in range(start, len(self.lines) + 1) if setting_line.match(self.lines[n - 1])), start)
 
     def line(self, key: str, name: str | None = None) -> int:
         """Where a character begins, or where it sets `name`."""
-        start = next(iter(self.headings(key)), None)
-        return start if start and name is None else self.setting(name or key, start or 1)
+        start = next(iter(self.heading_lines(key)), None)
+        return start if start and name is None else self.setting_line(name or key, start or 1)
 
     def mistake(self, what: str, key: str, name: str | None = None) -> InputError:
         return InputError(f"{self.path}, line {self.line(key, name)}: {what}")
@@ -179,19 +186,19 @@ def _passage_mistake(values: Mapping[str, Any]) -> str | None:
     return None
 
 
-def _check_aliases(entries: Sequence[CharacterEntry], source: _Source) -> None:
+def _check_aliases(entries: Sequence[CharacterEntry], file: _CastFile) -> None:
     owners: dict[str, CharacterEntry] = {}
     for entry, alias in _aliases(entries):
         if (other := owners.setdefault(alias.casefold(), entry)) is not entry:
-            raise source.mistake(f"{alias!r} is also an alias of [{other.id}]. Keep one.", entry.id, "aliases")
+            raise file.mistake(f"{alias!r} is also an alias of [{other.id}]. Keep one.", entry.id, "aliases")
 
 
 def _aliases(entries: Sequence[CharacterEntry]) -> Iterator[tuple[CharacterEntry, str]]:
     return ((entry, alias) for entry in entries if not (entry.drop or entry.same_as) for alias in entry.aliases or ())
 
 
-def _target(
-    entry: CharacterEntry, entries: Mapping[str, CharacterEntry], source: _Source, *, whole: bool
+def _merge_target(
+    entry: CharacterEntry, entries: Mapping[str, CharacterEntry], file: _CastFile, *, whole: bool
 ) -> str | None:
     """The id at the end of the entry's `same_as`, which may be a name. Only a `whole` file lists every character."""
     seen = [entry.id]
@@ -203,10 +210,10 @@ def _target(
         if key is None:
             near = get_close_matches(wanted.lower(), entries.keys() - {entry.id}, 1)
             advice = f'Did you mean "{near[0]}"?' if near else "Use the id that stands in brackets."
-            raise source.mistake(f"there is no character {wanted!r}. {advice}", seen[-1], "same_as")
+            raise file.mistake(f"there is no character {wanted!r}. {advice}", seen[-1], "same_as")
         if key in seen:
-            raise source.mistake("same_as leads in a circle. Take it from the one who is to stay.", seen[-1], "same_as")
+            raise file.mistake("same_as leads in a circle. Take it from the one who is to stay.", seen[-1], "same_as")
         if entries[key].drop:
-            raise source.mistake(f"[{key}] is dropped. Keep it, or drop this one too.", seen[-1], "same_as")
+            raise file.mistake(f"[{key}] is dropped. Keep it, or drop this one too.", seen[-1], "same_as")
         seen.append(key)
     return seen[-1] if len(seen) > 1 else None

@@ -26,7 +26,7 @@ def cast_toml(plot: Plot) -> str:
     document, tables = tomlkit.document(), {}
     for character in plot.characters:
         own, table = mentions[character.id], tomlkit.table()
-        table.comment(f"{len(own)} mention{'s' * (len(own) != 1)}{_chapters(plot, own)}")
+        table.comment(f"{len(own)} mention{'s' * (len(own) != 1)}{_chapter_list(plot, own)}")
         table.trivia.comment_ws = "  "
         if sample := _sample(plot, own):
             table.add(tomlkit.comment(sample))
@@ -43,9 +43,9 @@ def _values(character: Character) -> dict[str, object]:
     return {"name": _writable(character.name), "aliases": aliases, "gender": character.gender or "unknown", **narrator}
 
 
-def _chapters(plot: Plot, mentions: Sequence[Mention]) -> str:
+def _chapter_list(plot: Plot, mentions: Sequence[Mention]) -> str:
     """As in ", in chapters 1-3, 7", by their running numbers."""
-    numbers = sorted({place + 1 for x in mentions if (place := place_of(x.start, plot.chapters)) is not None})
+    numbers = sorted({index + 1 for x in mentions if (index := place_of(x.start, plot.chapters)) is not None})
     if len(plot.chapters) < 2 or not numbers:
         return ""
     runs = [[number for _, number in run] for _, run in groupby(enumerate(numbers), lambda pair: pair[1] - pair[0])]
