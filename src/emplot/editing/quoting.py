@@ -18,12 +18,11 @@ class Quoter:
 
     def __init__(self, content: str) -> None:
         self._content, self.concordance = content, Concordance(content)
-        self._words = self.concordance.spans
 
     def whole_words(self, span: Span) -> Span:
         """From the first word that the span touches to the last."""
         first, last = self._range(span)
-        return Span(self._words[first].start, self._words[last - 1].end)
+        return self.concordance.span(first, last - 1)
 
     def wording(self, span: Span) -> str:
         """The span's text on one line. Brackets have a meaning in a correction, so the book's own are removed."""
@@ -32,12 +31,12 @@ class Quoter:
     def opening(self, span: Span) -> str:
         """Words that begin where the span does."""
         first, _ = self._range(span)
-        return self.around(self._words[first], "forward", FEWEST_WORDS)
+        return self.around(self.concordance.span(first, first), "forward", FEWEST_WORDS)
 
     def ending(self, span: Span) -> str:
         """Words that end where the span does."""
         _, last = self._range(span)
-        return self.around(self._words[last - 1], "backward", FEWEST_WORDS)
+        return self.around(self.concordance.span(last - 1, last - 1), "backward", FEWEST_WORDS)
 
     def marked(self, span: Span) -> str:
         """The span in brackets, among the words around it."""
@@ -57,8 +56,9 @@ class Quoter:
     def _unique(self, span: Span, growth: Growth, fewest: int) -> Span:
         first, last = self._range(span)
         for added in range(MOST_WORDS):
-            grown = Span(self._words[first].start, self._words[last - 1].end)
-            can_go_back, can_go_on = growth != "forward" and first > 0, growth != "backward" and last < len(self._words)
+            grown = self.concordance.span(first, last - 1)
+            can_go_back = growth != "forward" and first > 0
+            can_go_on = growth != "backward" and last < self.concordance.word_count
             is_long_enough = last - first >= fewest or not (can_go_back or can_go_on)
             if is_long_enough and len(self.concordance.find(self.wording(grown), exactly=True)) == 1:
                 return grown

@@ -9,7 +9,7 @@ from emplot.model.text import Span
 
 ANCHOR_WORDS = 4  # Words in a row. Three come twice in a novel too often, and five lose more around each difference.
 
-WORD = re.compile(r"(?:[^\W_][\u0300-\u036f]*)+")  # Letters and digits, with any combining accents.
+WORD = re.compile(r"[^\W_]+(?:[\u0300-\u036f]+[^\W_]*)*")  # Letters and digits, with any combining accents.
 
 
 @dataclass(frozen=True, slots=True)

@@ -177,7 +177,7 @@ class CastTables:
         stated = self._book.corrections
         taken = {*self._book.cast.tables, *(who.id for who in self._book.plot.characters)}
         taken |= {entry.id for entry in stated.entries} if stated else set()
-        self._make(CharacterTableChange(free_id(name, taken), {"name": name, "aliases": list(aliases)}, exists=True))
+        self._make(CharacterTableChange(unique_id(name, taken), {"name": name, "aliases": list(aliases)}, exists=True))
 
     def _make(self, change: Change) -> None:
         if not change.holds_in(self._book.cast):

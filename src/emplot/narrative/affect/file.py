@@ -80,9 +80,7 @@ def _column_key(name: str) -> str:
 
 def _is_header(row: Sequence[str]) -> bool:
     names = [_column_key(cell) for cell in row]
-    return any(map(_WORD.fullmatch, names)) and any(
-        pattern.fullmatch(x) for pattern in _DIMENSIONS.values() for x in names
-    )
+    return any(map(_WORD.fullmatch, names)) and any(regex.fullmatch(x) for regex in _DIMENSIONS.values() for x in names)
 
 
 def _layout(rows: list[list[str]], path: Path) -> tuple[list[str], int, dict[str, int], list[list[str]]]:
@@ -91,11 +89,9 @@ def _layout(rows: list[list[str]], path: Path) -> tuple[list[str], int, dict[str
         names = [_column_key(cell) for cell in row]
         word = next((i for i, name in enumerate(names) if _WORD.fullmatch(name)), None)
         if word is not None:
-            absent = {
-                key: _MISTYPED[key] for key, pattern in _DIMENSIONS.items() if not any(map(pattern.fullmatch, names))
-            }
-            names = mended(names, absent, path)
-        found = {key: [i for i, x in enumerate(names) if pattern.fullmatch(x)] for key, pattern in _DIMENSIONS.items()}
+            absent = {key: _MISTYPED[key] for key, regex in _DIMENSIONS.items() if not any(map(regex.fullmatch, names))}
+            names = correct_header(names, absent, path)
+        found = {key: [i for i, x in enumerate(names) if regex.fullmatch(x)] for key, regex in _DIMENSIONS.items()}
         if word is not None and any(found.values()):
             if twice := [key for key, columns in found.items() if len(columns) > 1]:
                 raise InputError(f"{path}: two columns hold {twice[0]}. Rename or remove one.")

@@ -89,7 +89,7 @@ def _is_shared(character: Character, meant: Mapping[str, Character | None], corr
 
 
 def _add_character(draft: CastDraft, entry: CharacterEntry, names: list[str], heirs: Mapping[str, Counter[str]]) -> str:
-    key = entry.id if entry.id not in draft.characters else free_id(entry.id, draft.characters)
+    key = entry.id if entry.id not in draft.characters else unique_id(entry.id, draft.characters)
     draft.characters[key] = Character(key, names[0] if names else entry.id)
     for words in names:
         _claim_name(draft, key, words, heirs)

@@ -6,6 +6,7 @@ All that the reader left alone may then follow the book when the chapters, the s
 import json
 import re
 from collections.abc import Iterator, Mapping, Sequence
+from functools import lru_cache
 from hashlib import sha256
 from itertools import combinations, product
 from typing import Any
@@ -81,5 +82,6 @@ def table_checksum(table: object) -> str:
     return text_checksum(json.dumps(table, sort_keys=True, ensure_ascii=False, default=str))[:6]
 
 
+@lru_cache(maxsize=16_384)  # Each table of the file is compared with the names of every character.
 def name_checksum(words: str) -> str:
     return text_checksum(words)[:6]

@@ -7,6 +7,7 @@ from collections import defaultdict
 from dataclasses import dataclass
 from difflib import SequenceMatcher
 from functools import lru_cache
+from itertools import accumulate
 
 from emplot.model.text import Span
 from emplot.reading.alignment import WORD
@@ -42,11 +43,22 @@ class Concordance:
 
     def __init__(self, content: str) -> None:
         self._content = content
-        self.spans = [Span(*match.span()) for match in WORD.finditer(content)]
-        self._words = [_folded(content[span.start : span.end]) for span in self.spans]
+        pieces = re.split(f"({WORD.pattern})", content)  # Gaps and words in turn, with a gap at either end.
+        offsets, words = list(accumulate(map(len, pieces))), pieces[1::2]
+        self._starts, self._ends = offsets[:-1:2], offsets[1::2]
+        folded = {word: _folded(word) for word in set(words)}
+        self._words = [folded[word] for word in words]
         self._indices: dict[str, list[int]] = defaultdict(list)
         for index, word in enumerate(self._words):
             self._indices[word].append(index)
+
+    @property
+    def word_count(self) -> int:
+        return len(self._words)
+
+    def span(self, first: int, last: int) -> Span:
+        """The text from the word with the index `first` to that with the index `last`, both included."""
+        return Span(self._starts[first], self._ends[last])
 
     def find(self, words: str, *, exactly: bool = False) -> list[QuotationMatch]:
         """Each passage that has the words; or, if none has and they need not stand `exactly`, the most similar."""
@@ -58,12 +70,11 @@ class Concordance:
         alignments = self._exact_alignments(wanted) or ([] if exactly else self._nearest_alignments(wanted))
         if brackets:
             alignments = [x for x in alignments if all(_may_be(wanted[n], self._words[x[n]]) for n in marked)]
-        return [QuotationMatch(self._span(x[0], x[-1]), self._span(x[marked[0]], x[marked[-1]])) for x in alignments]
+        return [QuotationMatch(self.span(x[0], x[-1]), self.span(x[marked[0]], x[marked[-1]])) for x in alignments]
 
     def touched_by(self, span: Span) -> tuple[int, int]:
-        """The half-open range of the `spans` that the span touches."""
-        first = bisect_right(self.spans, span.start, key=lambda word: word.end)
-        return first, bisect_left(self.spans, span.end, key=lambda word: word.start)
+        """The half-open range of the indices of the words that the span touches."""
+        return bisect_right(self._ends, span.start), bisect_left(self._starts, span.end)
 
     def excerpt(self, span: Span) -> Excerpt:
         """The passage in a form that `locate` finds again, in this text or in another edition."""
@@ -92,14 +103,11 @@ class Concordance:
                 for alignment in nearest
                 if self._similarity(passage, alignment) >= _LEAST_SIMILARITY_IN_CONTEXT
             ]
-        return self._span(inner[0][0], inner[0][-1]) if len(inner) == 1 else None
+        return self.span(inner[0][0], inner[0][-1]) if len(inner) == 1 else None
 
     def _exact_alignments(self, wanted: list[str]) -> list[list[int]]:
         starts = self._indices.get(wanted[0], []) if wanted else []
         return [list(range(x, x + len(wanted))) for x in starts if self._words[x : x + len(wanted)] == wanted]
-
-    def _span(self, first: int, last: int) -> Span:
-        return Span(self.spans[first].start, self.spans[last].end)
 
     def _nearest_alignments(self, wanted: list[str]) -> list[list[int]]:
         """For each of the most similar passages, the index of each wanted word in the text."""

@@ -45,13 +45,12 @@ def _resolve_nearby_pronouns(draft: CastDraft) -> list[tuple[Span, str | None, f
     numbers = {key: len(spans) + number for number, key in enumerate(keys)}
     settled = np.array([numbers.get(_character_at(draft.mentions, span.start) or "", NONE) for span in spans], np.intp)
     genders = {numbers[key]: character.gender for key, character in draft.characters.items()}
-    agreement = agreement_of_genders(document, np.where(table.is_pronoun, NONE, settled), genders, set())
-    starts = np.array(
-        [-_PRONOUN_REACH - 1, *sorted(draft.parse.covering(span).start for span in draft.changed_mentions)]
-    )
+    agreement = agreement_from_genders(document, np.where(table.is_pronoun, NONE, settled), genders, set())
+    changed = sorted(draft.parse.covering(span).start for span in draft.changed_mentions)
+    starts = np.array([-_PRONOUN_REACH - 1, *changed])
     last_changed = starts[starts.searchsorted(table.first, "right") - 1]
     near = table.first - last_changed <= _PRONOUN_REACH
-    asked = np.flatnonzero(near & table.is_pronoun & anaphors_of(document, agreement))
+    asked = np.flatnonzero(near & table.is_pronoun & find_anaphors(document, agreement))
     if not len(asked):
         return []
     # Those who are in no character's cluster still compete for the pronouns.
@@ -74,8 +73,12 @@ def _resolve_nearby_pronouns(draft: CastDraft) -> list[tuple[Span, str | None, f
 
 def reattribute_speakers(draft: CastDraft, before: Mapping[int, Mention]) -> None:
     """Attribute speech again, and change a speaker only where the mentions changed since `before` make a difference."""
-    old = {start: replace(x, character=key) for start, x in before.items() if (key := draft.current_id(x.character))}
-    starts = old.keys() | draft.mentions.keys()
+    old = {
+        start: mention if key == mention.character else replace(mention, character=key)
+        for start, mention in before.items()
+        if (key := draft.current_id(mention.character))
+    }
+    starts = [start for start in old.keys() | draft.mentions.keys() if old.get(start) is not draft.mentions.get(start)]
     changed = sorted(start for start in starts if _character_at(old, start) != _character_at(draft.mentions, start))
 
     def is_near(span: Speech, reach: int) -> bool:

@@ -72,8 +72,13 @@ class CastDraft:
                 gender=target.gender or source.gender,
                 narrator=target.narrator or source.narrator,
             )
-        cast = replace_ids(self.cast(), {x: x for x in self.characters} | ({key: into} if into else {}))
-        self.mentions = {mention.start: mention for mention in cast.mentions}
+        ids = {x: x for x in self.characters} | ({key: into} if into else {})
+        # A novel has tens of thousands of mentions, so only those that move are made anew.
+        moved = tuple(x for x in self.mentions.values() if x.character not in self.characters)
+        cast = replace_ids(Cast((), moved, tuple(self.speech), tuple(self.dialogue), tuple(self.tellings)), ids)
+        for mention in moved:
+            del self.mentions[mention.start]
+        self.mentions = dict(sorted([*self.mentions.items(), *((x.start, x) for x in cast.mentions)]))
         self.speech, self.dialogue, self.tellings = list(cast.speech), list(cast.dialogue), list(cast.tellings)
 
     def phrase_at(self, span: Span) -> MentionCandidate | None:
@@ -96,8 +101,8 @@ class CastDraft:
         """Every name or description in those words, also where emplot saw nobody. Each has its character, or ""."""
         wanted, found = " ".join(words.casefold().split()), {}
         for phrase in self.document().phrases:
-            span = self.span_of(phrase)
             if phrase.kind != "pronoun" and wanted in (phrase.form.casefold(), *self._spellings(phrase)):
+                span = self.span_of(phrase)
                 known = self.mentions.get(span.start)
                 found[span.start] = Mention(span.start, span.end, known.character if known else "", phrase.kind)
         taken = sorted([*found.values(), *self.mentions.values()], key=lambda mention: mention.start)

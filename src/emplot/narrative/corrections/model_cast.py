@@ -54,22 +54,21 @@ def with_model_cast(
     nominal = [x for x in own.mentions if x.kind != "pronoun" and place_of(x.start, model_cast.passages) is not None]
     names = [x for x in nominal if x.kind == "name"]
     names = names if len(names) >= FEWEST_NAMES else nominal
-    if not model_cast.characters or sum(place_of(x.end - 1, named) is not None for x in names) < LEAST_KNOWN * len(
-        names
-    ):
+    known = sum(place_of(x.end - 1, named) is not None for x in names)
+    if not model_cast.characters or known < LEAST_KNOWN * len(names):
         return None
     ids = _counterparts(own, model_cast, named, parse, document())
     characters = {x.id: x for x in model_cast.characters}
     for character in own.characters:
         if character.id not in ids and _is_unknown_to_model(character.id, own, model_cast):
-            ids[character.id] = key = free_id(character.id, characters)
+            ids[character.id] = key = unique_id(character.id, characters)
             characters[key] = replace(character, id=key)
     draft = CastDraft(replace_ids(replace(own, characters=tuple(characters.values())), ids), parse, document)
     before = dict(draft.mentions)
     for mention in named:
-        known = draft.mentions.get(mention.start)
-        if known is None or known.character != mention.character:
-            draft.changed_mentions.append(known or mention)
+        former = draft.mentions.get(mention.start)
+        if former is None or former.character != mention.character:
+            draft.changed_mentions.append(former or mention)
         draft.assign(mention, mention.character)
     resolve_pronouns_again(draft)
     if model_cast.tellings:
