@@ -5,12 +5,13 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 import xgboost
 
-from emplot.narrative.speakers.context_features import first_beliefs, ranking_table
-from emplot.narrative.speakers.features import NOBODY, Table
-from emplot.narrative.speakers.ranker import ADDRESSEES, PASSES, addressee_table, believed, shares
+from emplot.language.encoder import Vectors
+from emplot.narrative.speakers.context_features import first_beliefs, ranking_features
+from emplot.narrative.speakers.features import NOBODY
+from emplot.narrative.speakers.ranker import ADDRESSEES, PASSES, addressee_features, predict_speakers, turn_softmax
 from emplot.storage.features import FeatureTable
 from emplot.storage.trees import Trees
-from training.speakers.books import Dialogue, Mask, training_dialogues
+from training.speakers.books import LabelledDialogue, Mask, training_dialogues
 from training.trees import convert_trees
 from training.weights import save_trees
 
@@ -30,35 +31,42 @@ SETTINGS = {
 }
 
 
-def train(books: Sequence[Dialogue]) -> Iterator[tuple[str, Trees]]:
-    beliefs = [first_beliefs(book.evidence) for book in books]
-    open_turns = [book.speaker_known & (book.evidence.named == NOBODY) for book in books]
+def train(books: Sequence[LabelledDialogue]) -> Iterator[tuple[str, Trees]]:
+    """The trees of each pass and of the addressees, each with the name of its file."""
+    beliefs = [first_beliefs(book.features) for book in books]
+    open_turns = [book.speaker_known & (book.features.named == NOBODY) for book in books]
     for name, rounds in zip(PASSES, ROUNDS, strict=True):
-        tables = [ranking_table(book.evidence, own) for book, own in zip(books, beliefs, strict=True)]
-        ranker = _fitted(books, tables, [book.speaks for book in books], open_turns, rounds)
-        beliefs = [believed(ranker, book.evidence, table) for book, table in zip(books, tables, strict=True)]
+        tables = [ranking_features(book.features, own) for book, own in zip(books, beliefs, strict=True)]
+        ranker = _fit_ranker(books, tables, [book.speaks for book in books], open_turns, rounds)
+        beliefs = [predict_speakers(ranker, book.features, table) for book, table in zip(books, tables, strict=True)]
         yield name, ranker
-    tables = [addressee_table(book.evidence, own) for book, own in zip(books, beliefs, strict=True)]
-    heard = [book.addressee_known for book in books]
-    yield ADDRESSEES, _fitted(books, tables, [book.hears for book in books], heard, ADDRESSEE_ROUNDS)
+    tables = [addressee_features(book.features, own) for book, own in zip(books, beliefs, strict=True)]
+    addressed = [book.addressee_known for book in books]
+    yield ADDRESSEES, _fit_ranker(books, tables, [book.hears for book in books], addressed, ADDRESSEE_ROUNDS)
 
 
-def _fitted(
-    books: Sequence[Dialogue], tables: Sequence[Table], labels: Sequence[Mask], turns: Sequence[Mask], rounds: int
+def _fit_ranker(
+    books: Sequence[LabelledDialogue],
+    tables: Sequence[FeatureTable],
+    labels: Sequence[Mask],
+    turns: Sequence[Mask],
+    rounds: int,
 ) -> Trees:
     """Trees that raise the summed probability of each turn's true candidates, or of "none" if it has none."""
-    rows = [kept[:, None] & (book.evidence.candidates != NOBODY) for book, kept in zip(books, turns, strict=True)]
-    inputs = np.concatenate([table[kept] for table, kept in zip(tables, rows, strict=True)])
-    asked, true = np.concatenate(rows), np.concatenate(labels)
+    rows = [kept[:, None] & (book.features.candidates != NOBODY) for book, kept in zip(books, turns, strict=True)]
+    inputs = FeatureTable.concatenate(table[kept] for table, kept in zip(tables, rows, strict=True))
+    ranked, true = np.concatenate(rows), np.concatenate(labels)
 
-    def slopes(scores: Table, _: xgboost.DMatrix) -> tuple[Table, Table]:
-        believed = shares(scores, asked)
-        wanted = believed * true
+    def gradient_and_hessian(scores: Vectors, _: xgboost.DMatrix) -> tuple[Vectors, Vectors]:
+        probabilities = turn_softmax(scores, ranked)
+        wanted = probabilities * true
         wanted /= np.maximum(wanted.sum(axis=1, keepdims=True), 1e-12)
-        return (believed - wanted)[asked], (believed * (1 - believed))[asked] + 1e-4
+        return (probabilities - wanted)[ranked], (probabilities * (1 - probabilities))[ranked] + 1e-4
 
-    booster = xgboost.train(SETTINGS, xgboost.QuantileDMatrix(inputs, max_bin=SETTINGS["max_bin"]), rounds, obj=slopes)
-    return convert_trees(booster, FeatureTable.from_vectors("feature", inputs).names)
+    booster = xgboost.train(
+        SETTINGS, xgboost.QuantileDMatrix(inputs.values, max_bin=SETTINGS["max_bin"]), rounds, obj=gradient_and_hessian
+    )
+    return convert_trees(booster, inputs.names)
 
 
 def main() -> None:

@@ -2,15 +2,16 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 
+from emplot.language.encoder import Vectors
 from emplot.language.parse import Parse
 from emplot.model.story import Gender, Mention, Speech, Telling, direct_speech
 from emplot.model.text import place_of
 from emplot.narrative.speakers.addressees import called_hearer, frame_hearer, speaks_to_strangers
-from emplot.narrative.speakers.features import NOBODY, SpeakerFeatures, Table, evidence_of, frame_subject
+from emplot.narrative.speakers.features import NOBODY, SpeakerFeatures, speaker_features, tag_subject
 from emplot.narrative.speakers.indirect import with_teller
-from emplot.narrative.speakers.ranker import rank
+from emplot.narrative.speakers.ranker import rank_candidates
 from emplot.narrative.speakers.token_mentions import Guess, TokenMention, TokenMentions, attributed, references_of
-from emplot.narrative.speakers.turn_taking import speakers_of
+from emplot.narrative.speakers.turn_taking import choose_speakers
 from emplot.narrative.speakers.turns import Turn, is_reply
 
 # Below these probabilities a guess is wrong four times in five on the development novels, and nobody is named.
@@ -43,8 +44,8 @@ def attribute_speakers(
         if span.kind == "direct":
             found.append(next(remaining))
             continue
-        place = place_of(span.start, direct)
-        previous = with_teller(parse, span, references, None if place is None else direct[place], previous)
+        index = place_of(span.start, direct)
+        previous = with_teller(parse, span, references, None if index is None else direct[index], previous)
         found.append(previous)
     return tuple(found)
 
@@ -60,28 +61,32 @@ def _with_speakers(
     if not (direct and genders):
         yield from direct
         return
-    evidence = evidence_of(parse, turns, references, genders, tellings)
-    speaks, hears = (_by_character(table, evidence, list(genders)) for table in rank(evidence))
-    guesses = speakers_of(parse, turns, references, speaks, genders)
+    features = speaker_features(parse, turns, references, genders, tellings)
+    speaks, hears = (_by_character(table, features, list(genders)) for table in rank_candidates(features))
+    guesses = choose_speakers(parse, turns, references, speaks, genders)
     speakers = [guess if guess and guess.certainty >= LIKELY_SPEAKER else None for guess in guesses]
     for row, (turn, speaker) in enumerate(zip(turns, speakers, strict=True)):
         answered = speakers[row - 1] if row and is_reply(parse, turns[row - 1], turn) else None
         addressee = _addressee(parse, turn, references, hears[row], speaker, answered)
-        doubted = _doubted(speaker, frame_subject(turn, references))
-        yield from (attributed(direct[place], doubted, addressee) for place in turn.places)
+        limited = _limit_certainty(speaker, tag_subject(turn, references))
+        yield from (attributed(direct[index], limited, addressee) for index in turn.places)
 
 
-def _doubted(speaker: Guess | None, subject: TokenMention | None) -> Guess | None:
-    """A speaker who is the frame's subject is no surer than the cast's reading of that word."""
+def _limit_certainty(speaker: Guess | None, subject: TokenMention | None) -> Guess | None:
+    """A speaker who is the speech tag's subject is no surer than the cast's reading of that word."""
     if speaker and subject and subject.character == speaker.character:
         return Guess(speaker.character, speaker.certainty * subject.certainty)
     return speaker
 
 
-def _by_character(table: Table, evidence: SpeakerFeatures, characters: Sequence[str]) -> list[dict[str, float]]:
+def _by_character(table: Vectors, features: SpeakerFeatures, characters: Sequence[str]) -> list[dict[str, float]]:
     return [
-        {characters[who]: chance for who, chance in zip(candidates, chances, strict=True) if who != NOBODY}
-        for candidates, chances in zip(evidence.candidates.tolist(), table.tolist(), strict=True)
+        {
+            characters[who]: probability
+            for who, probability in zip(candidates, probabilities, strict=True)
+            if who != NOBODY
+        }
+        for candidates, probabilities in zip(features.candidates.tolist(), table.tolist(), strict=True)
     ]
 
 
@@ -93,11 +98,13 @@ def _addressee(
     speaker: Guess | None,
     answered: Guess | None,
 ) -> Guess | None:
-    """Whom the frame names; else the ranker's choice, or who is called if it is unsure; else the last speaker."""
+    """Whom the speech tag names; else the ranker's choice, or who is called if it is unsure; else the last speaker."""
     if (turn.frame and turn.frame.private) or speaks_to_strangers(parse, turn, references):
         return None
     speaking = speaker.character if speaker else None
-    likeliest = _likeliest({who: chance for who, chance in ranked.items() if who != speaking}, LIKELY_ADDRESSEE)
+    likeliest = _likeliest(
+        {who: probability for who, probability in ranked.items() if who != speaking}, LIKELY_ADDRESSEE
+    )
     guesses = (
         frame_hearer(parse, turn, references),
         likeliest if likeliest and likeliest.certainty >= SURE_ADDRESSEE else None,
@@ -108,6 +115,6 @@ def _addressee(
     return next((guess for guess in guesses if guess and guess.character != speaking), None)
 
 
-def _likeliest(chances: Mapping[str, float], needed: float) -> Guess | None:
-    best = max(chances, key=chances.__getitem__, default=None)
-    return Guess(best, chances[best]) if best is not None and chances[best] >= needed else None
+def _likeliest(probabilities: Mapping[str, float], needed: float) -> Guess | None:
+    best = max(probabilities, key=probabilities.__getitem__, default=None)
+    return Guess(best, probabilities[best]) if best is not None and probabilities[best] >= needed else None

@@ -1,11 +1,15 @@
-"""What the turns around a turn say about its speaker: people take turns, and answer to their names."""
+"""What the turns around a turn say about its speaker: people take turns, and answer to their names.
 
-from collections.abc import Iterator
+`beliefs` are always the probabilities that the ranker's last pass gave each turn's candidates. In a feature's name,
+"turn -1" is the turn before.
+"""
 
 import numpy as np
 from numpy.typing import NDArray
 
-from emplot.narrative.speakers.features import CUES, NOBODY, SETTING, SpeakerFeatures, Table
+from emplot.language.encoder import Vectors
+from emplot.narrative.speakers.features import NOBODY, SpeakerFeatures
+from emplot.storage.features import Columns, FeatureTable
 
 NEIGHBOURS = 4  # Turns on either side that are looked at one by one,
 REACH = 20  # and that an unbroken exchange is followed for.
@@ -13,94 +17,106 @@ FADING = 0.85  # What a turn counts for who is in the conversation, against the 
 BREAKING_GAP = 60  # Tokens of narration that halve the trust that two people are still taking turns.
 
 
-def ranking_table(evidence: SpeakerFeatures, beliefs: Table) -> Table:
-    """The ranker's input for each turn and candidate. `beliefs` are the probabilities that its last pass gave them."""
-    turns, width = evidence.candidates.shape
-    around = _Around(evidence)
-    columns = [*_calls(around, evidence), *_exchange(around, evidence, beliefs), *_habits(around, evidence, beliefs)]
-    settings = [_shifted(evidence.setting, by) for by in (-1, 0, 1)]
-    settings += [_shifted(evidence.setting[:, :2], 2)]
-    setting = np.concatenate(settings, axis=1)
-    shared = np.broadcast_to(setting[:, None], (turns, width, setting.shape[1]))
-    return np.concatenate([evidence.cues, np.stack(columns, axis=-1), shared], axis=-1, dtype=np.float32)
+def ranking_features(features: SpeakerFeatures, beliefs: Vectors) -> FeatureTable:
+    """The ranker's input, as turns by candidates by features."""
+    other_turns, of_turns = _OtherTurns(features.candidates), features.of_turns
+    columns: Columns = {name: features.of_candidates.column(name) for name in features.of_candidates.names}
+    columns |= _naming_features(other_turns, features)
+    columns |= _exchange_features(other_turns, features, beliefs)
+    columns |= _habit_features(other_turns, features, beliefs)
+    for offset, names in ((-1, of_turns.names), (0, of_turns.names), (1, of_turns.names), (2, ("gap", "paragraphs"))):
+        columns |= {f"{name} of turn {offset}": _shift(of_turns.column(name), offset)[:, None] for name in names}
+    return FeatureTable.from_columns(columns)
 
 
-def first_beliefs(evidence: SpeakerFeatures) -> Table:
-    """Before the ranker's first pass, a frame's subject is taken for the speaker, and a pronoun half so."""
-    beliefs = evidence.cues[..., CUES.index("frame subject")] / 2
-    return np.where(evidence.named[:, None] == NOBODY, beliefs, 2 * beliefs)
+def first_beliefs(features: SpeakerFeatures) -> Vectors:
+    """Before the ranker's first pass, a speech tag's subject is taken for the speaker, and a pronoun half so."""
+    is_subject = features.of_candidates.column("tag subject")
+    return np.where(features.named[:, None] == NOBODY, is_subject / 2, is_subject)
 
 
-class _Around:
+class _OtherTurns:
     """Finds what is known of each turn's candidates at another turn, where they stand in other columns."""
 
-    def __init__(self, evidence: SpeakerFeatures) -> None:
-        self.own = evidence.candidates
-        self.places: dict[int, tuple[NDArray[np.intp], NDArray[np.bool_]]] = {}
+    def __init__(self, candidates: NDArray[np.int32]) -> None:
+        self._candidates = candidates
+        self._found: dict[int, tuple[NDArray[np.intp], NDArray[np.bool_]]] = {}
 
-    def at(self, by: int, values: Table) -> Table:
-        if by not in self.places:
-            same = self.own[:, :, None] == _shifted(self.own, by)[:, None, :]
-            self.places[by] = same.argmax(axis=2), same.any(axis=2)
-        columns, present = self.places[by]
-        found: Table = np.take_along_axis(_shifted(values, by), columns, axis=1) * present
-        return found
+    def at(self, offset: int, values: Vectors) -> Vectors:
+        """Each candidate's value so many turns on, or 0 where they are no candidate."""
+        if offset not in self._found:
+            same = self._candidates[:, :, None] == _shift(self._candidates, offset)[:, None, :]
+            self._found[offset] = same.argmax(axis=2), same.any(axis=2)
+        columns, present = self._found[offset]
+        shifted: Vectors = np.take_along_axis(_shift(values, offset), columns, axis=1) * present
+        return shifted
 
 
-def _shifted(values: np.ndarray, by: int) -> np.ndarray:
-    """Each row replaced by the one `by` rows on, with zeros beyond the ends."""
+def _shift(values: np.ndarray, offset: int) -> np.ndarray:
+    """Each row replaced by the one `offset` rows on, with zeros beyond the ends."""
     moved = np.zeros_like(values)
-    if abs(by) < len(values):
-        moved[max(0, -by) : len(values) - max(0, by)] = values[max(0, by) : len(values) + min(0, by)]
+    if abs(offset) < len(values):
+        moved[max(0, -offset) : len(values) - max(0, offset)] = values[max(0, offset) : len(values) + min(0, offset)]
     return moved
 
 
-def _calls(around: _Around, evidence: SpeakerFeatures) -> Iterator[Table]:
-    for cue, offsets in (("called", (-3, -2, -1, 1, 2, 3)), ("talked of", (-1, 1)), ("frame other", (-1, 1))):
-        yield from (around.at(by, evidence.cues[..., CUES.index(cue)]) for by in offsets)
-    talked_of = evidence.cues[..., CUES.index("talked of")]
-    yield sum((around.at(by, talked_of) for by in range(-NEIGHBOURS, NEIGHBOURS + 1)), np.zeros_like(talked_of))
+def _naming_features(other_turns: _OtherTurns, features: SpeakerFeatures) -> Columns:
+    """Whether the neighbouring turns call the candidate, talk of them, or name them in their speech tags."""
+    columns: Columns = {}
+    for name, offsets in (("called", (-3, -2, -1, 1, 2, 3)), ("talked of", (-1, 1)), ("tag other", (-1, 1))):
+        values = features.of_candidates.column(name)
+        columns |= {f"{name} in turn {offset}": other_turns.at(offset, values) for offset in offsets}
+    talked_of = features.of_candidates.column("talked of")
+    columns["talked of nearby"] = sum(other_turns.at(x, talked_of) for x in range(-NEIGHBOURS, NEIGHBOURS + 1))
+    return columns
 
 
-def _habits(around: _Around, evidence: SpeakerFeatures, beliefs: Table) -> Iterator[Table]:
-    """Each candidate's share of the book's other turns, and how like their own this turn's words are."""
-    who = evidence.candidates + 1
-    talk = (np.bincount(who.ravel(), beliefs.ravel())[who] - beliefs) / len(beliefs)
-    yield talk.astype(np.float32)
-    for wording in evidence.wordings:
-        likeness = wording.likeness(evidence.candidates, beliefs)
-        yield likeness
-        yield likeness - likeness.max(axis=1, keepdims=True)
-        yield around.at(-2, likeness) + around.at(2, likeness)
-        yield around.at(-1, likeness) + around.at(1, likeness)
-
-
-def _exchange(around: _Around, evidence: SpeakerFeatures, beliefs: Table) -> Iterator[Table]:
+def _exchange_features(other_turns: _OtherTurns, features: SpeakerFeatures, beliefs: Vectors) -> Columns:
     """The neighbours' speakers; who talks nearby; and who speaks now if turns alternate from the nearest sure one."""
-    gaps, breaks, frames = (evidence.setting[:, SETTING.index(name)] for name in ("gap", "paragraphs", "frame"))
-    unbroken = 0.5 ** (gaps / BREAKING_GAP) * np.where(
-        (breaks > 0) | (evidence.setting[:, SETTING.index("lead")] < 3), 1, 0.3
-    )
-    anchors = np.where(frames > 0, beliefs.max(axis=1), beliefs.max(axis=1) ** 4 / 3)
-    called = evidence.cues[..., CUES.index("called")]
-    talking = []
-    for way in (-1, 1):
+    gaps, breaks, leads, tags = map(features.of_turns.column, ("gap", "paragraphs", "lead", "tag"))
+    unbroken = 0.5 ** (gaps / BREAKING_GAP) * np.where((breaks > 0) | (leads < 3), 1, 0.3)
+    certainty, called = beliefs.max(axis=1), features.of_candidates.column("called")
+    anchors = np.where(tags > 0, certainty, certainty**4 / 3)  # How far a turn can be counted from.
+    columns: Columns = {}
+    talks_nearby, alternation = np.zeros((2, *beliefs.shape), np.float32)
+    for side, direction in (("before", -1), ("after", 1)):
         trust, unexplained = np.ones(len(gaps)), np.ones((2, len(gaps)))
-        alternating, nearby = np.zeros((2, *beliefs.shape)), np.zeros((2, *beliefs.shape))
+        by_parity, (talks, answers) = np.zeros((2, *beliefs.shape)), np.zeros((2, *beliefs.shape))
         for steps in range(1, REACH + 1):
-            by, odd = way * steps, steps % 2
-            there = around.at(by, beliefs)
+            offset, odd = direction * steps, steps % 2
+            speaks, anchor = other_turns.at(offset, beliefs), _shift(anchors, offset)
             if steps <= NEIGHBOURS:
-                yield there
-            trust *= _shifted(unbroken, by + (way < 0))
-            alternating[odd] += there * (trust * unexplained[odd] * _shifted(anchors, by))[:, None]
-            unexplained[odd] *= 1 - _shifted(anchors, by)
-            nearby[0] += there * FADING**steps
-            nearby[1] += around.at(by, called) * trust[:, None] * (1 if odd else -1) * FADING**steps
-        yield from alternating.astype(np.float32)
-        yield from nearby.astype(np.float32)
-        yield from (np.broadcast_to(_shifted(beliefs.max(axis=1), way * x)[:, None], beliefs.shape) for x in (1, 2))
-        talking.append((nearby[0], alternating[0] - alternating[1]))
-    for both in np.asarray(np.sum(talking, axis=0, dtype=np.float32)):
-        yield both
-        yield both - both.max(axis=1, keepdims=True)
+                columns[f"speaks turn {offset}"] = speaks
+            trust *= _shift(unbroken, offset + (direction < 0))
+            by_parity[odd] += speaks * (trust * unexplained[odd] * anchor)[:, None]
+            unexplained[odd] *= 1 - anchor
+            talks += speaks * FADING**steps
+            answers += other_turns.at(offset, called) * trust[:, None] * (1 if odd else -1) * FADING**steps
+        columns |= {
+            f"speaks the even turns {side}": by_parity[0],
+            f"speaks the odd turns {side}": by_parity[1],
+            f"talks {side}": talks,
+            f"called in the odd turns {side}": answers,
+            **{f"certainty of turn {x}": _shift(certainty, x)[:, None] for x in (direction, 2 * direction)},
+        }
+        talks_nearby += talks.astype(np.float32)
+        alternation += (by_parity[0] - by_parity[1]).astype(np.float32)
+    for name, values in (("talks nearby", talks_nearby), ("speaks by alternation", alternation)):
+        columns |= {name: values, f"{name}, less the best": values - values.max(axis=1, keepdims=True)}
+    return columns
+
+
+def _habit_features(other_turns: _OtherTurns, features: SpeakerFeatures, beliefs: Vectors) -> Columns:
+    """Each candidate's share of the book's other turns, and how like their own this turn's words are."""
+    who = features.candidates + 1
+    turns_spoken = np.bincount(who.ravel(), beliefs.ravel())[who] - beliefs
+    columns: Columns = {"share of all turns": turns_spoken / len(beliefs)}
+    for kind, idiolects in features.idiolects.items():
+        fit = idiolects.log_ratios(features.candidates, beliefs)
+        columns |= {
+            f"fit of the {kind}": fit,
+            f"fit of the {kind}, less the best": fit - fit.max(axis=1, keepdims=True),
+            f"fit of the {kind} two turns away": other_turns.at(-2, fit) + other_turns.at(2, fit),
+            f"fit of the {kind} one turn away": other_turns.at(-1, fit) + other_turns.at(1, fit),
+        }
+    return columns

@@ -19,13 +19,16 @@ _NAMING = ("NOUN", "PROPN")
 
 @dataclass(frozen=True, slots=True)
 class Idiolects:
-    """One entry for each different word of each turn. `usual` is the weight of the book's own habits."""
+    """A unigram model of each character's speech, smoothed with `usual` words of the whole book's.
+
+    `turns` and `words` have an entry for each different word of each turn.
+    """
 
     turns: NDArray[np.intp]
     words: NDArray[np.intp]
     usual: int
 
-    def likeness(self, candidates: NDArray[np.int32], beliefs: NDArray[np.float32]) -> NDArray[np.float32]:
+    def log_ratios(self, candidates: NDArray[np.int32], beliefs: NDArray[np.float32]) -> NDArray[np.float32]:
         """For each turn and candidate, the log of how much likelier its words are from them than from anyone.
 
         What a character says is taken from the beliefs about all turns but this one.
@@ -41,11 +44,12 @@ class Idiolects:
         return np.stack(found, axis=1).astype(np.float32)
 
 
-def wordings_of(parse: Parse, turns: Iterable[Turn]) -> tuple[Idiolects, Idiolects]:
-    """All words, and the forms of address."""
+def find_idiolects(parse: Parse, turns: Iterable[Turn]) -> dict[str, Idiolects]:
+    """By the kind of word that is counted: all `words`, and `forms of address`."""
     spoken = [[i for piece in turn.pieces for i in piece] for turn in turns]
-    words = _numbered(([parse.tokens[i].lower for i in tokens] for tokens in spoken), USUAL_WORDS)
-    return words, _numbered((_calls(parse, tokens) for tokens in spoken), USUAL_CALLS)
+    words = _index_words(([parse.tokens[i].lower for i in tokens] for tokens in spoken), USUAL_WORDS)
+    calls = _index_words((_calls(parse, tokens) for tokens in spoken), USUAL_CALLS)
+    return {"words": words, "forms of address": calls}
 
 
 def _calls(parse: Parse, tokens: Iterable[int]) -> Iterator[str]:
@@ -55,10 +59,11 @@ def _calls(parse: Parse, tokens: Iterable[int]) -> Iterator[str]:
             yield f"{before.lower if before.text[0].isalnum() else ''} {parse.tokens[i].lower}"
 
 
-def _numbered(said: Iterable[Iterable[str]], usual: int) -> Idiolects:
-    numbers: dict[str, int] = {}
+def _index_words(said: Iterable[Iterable[str]], usual: int) -> Idiolects:
+    """Leaves out the words that only one turn has."""
+    indices: dict[str, int] = {}
     entries = [
-        (turn, numbers.setdefault(word, len(numbers)))
+        (turn, indices.setdefault(word, len(indices)))
         for turn, words in enumerate(said)
         for word in dict.fromkeys(words)
     ]

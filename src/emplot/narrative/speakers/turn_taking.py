@@ -13,11 +13,11 @@ import numpy as np
 from emplot.language.parse import Parse, Token
 from emplot.model.story import Gender
 from emplot.narrative.speakers.addressees import named_hearer
-from emplot.narrative.speakers.features import frame_subject
+from emplot.narrative.speakers.features import tag_subject
 from emplot.narrative.speakers.token_mentions import Guess, TokenMentions
 from emplot.narrative.speakers.turns import Turn, is_reply
 
-Chances = dict[str | None, float]  # None is anyone who is not a candidate.
+SpeakerProbabilities = dict[str | None, float]  # None is anyone who is not a candidate.
 
 # Factors on the ranker's probabilities, set by reading short stories. On the development novels their
 # exact values hardly matter.
@@ -26,13 +26,13 @@ ANSWERS = 4.0  # Whoever was spoken to by name speaks the reply.
 ALTERNATES = 2.5  # The reply to a reply comes from the first speaker.
 OUTSIDER = 0.5  # A reply comes from none of the candidates.
 SELF_CALL = 0.2  # The speaker calls their own name.
-OTHER_GENDER = 0.1  # The frame's pronoun does not fit. It is not 0, since the cast can be wrong about a gender.
+OTHER_GENDER = 0.1  # The speech tag's pronoun does not fit. It is not 0, since the cast can be wrong about a gender.
 STRANGER = 0.4  # "Said the caller" means someone of the cast, though the cast does not know them by that word.
-LEAST = 0.02  # Added to each probability, so that the rules can choose someone whom the ranker has written off.
+SMOOTHING = 0.02  # Added to each probability, so that the rules can choose someone whom the ranker has written off.
 DISTANT_SUBJECT = 0.7  # The least certainty of a subject that only the parse joins to the verb of saying.
 
 
-def speakers_of(
+def choose_speakers(
     parse: Parse,
     turns: Sequence[Turn],
     references: TokenMentions,
@@ -40,32 +40,35 @@ def speakers_of(
     genders: Mapping[str, Gender | None],
 ) -> list[Guess | None]:
     """Each turn's likeliest speaker. Rules can lower the ranker's certainty freely, and raise it only half way."""
-    own = [_weighed(parse, turn, references, chances, genders) for turn, chances in zip(turns, ranked, strict=True)]
+    own = [
+        _apply_rules(parse, turn, references, probabilities, genders)
+        for turn, probabilities in zip(turns, ranked, strict=True)
+    ]
     replies = [False, *(_must_differ(parse, last, turn, references) for last, turn in pairwise(turns))]
-    hearers = [hearer.character if (hearer := named_hearer(parse, x, references)) else None for x in turns]
+    addressees = [addressee.character if (addressee := named_hearer(parse, x, references)) else None for x in turns]
     found: list[Guess | None] = []
-    for chances, alone in zip(_chained(own, replies, hearers), ranked, strict=True):
-        who = max((x for x in chances if x is not None), key=chances.__getitem__, default=None)
+    for probabilities, alone in zip(_forward_backward(own, replies, addressees), ranked, strict=True):
+        who = max((x for x in probabilities if x is not None), key=probabilities.__getitem__, default=None)
         if who is None:
             found.append(None)
-        elif len(chances) == 1:
+        elif len(probabilities) == 1:
             found.append(Guess(who, max(alone[who], DISTANT_SUBJECT)))
         else:
-            found.append(Guess(who, min(chances[who], (chances[who] + alone[who]) / 2)))
+            found.append(Guess(who, min(probabilities[who], (probabilities[who] + alone[who]) / 2)))
     return found
 
 
-def _weighed(
+def _apply_rules(
     parse: Parse,
     turn: Turn,
     references: TokenMentions,
     ranked: Mapping[str, float],
     genders: Mapping[str, Gender | None],
-) -> Chances:
-    """The turn's probabilities once its own frame and words are heeded."""
-    frame, subject = turn.frame, frame_subject(turn, references)
+) -> SpeakerProbabilities:
+    """The turn's probabilities once its own speech tag and words are heeded."""
+    frame, subject = turn.frame, tag_subject(turn, references)
     word = parse.tokens[frame.subject] if frame and frame.subject is not None else None
-    # Before a colon any verb passes for a frame, so one that is not of saying settles nothing.
+    # Before a colon any verb passes for a speech tag, so one that is not of saying settles nothing.
     if frame and (frame.act or frame.verb >= turn.pieces[0].stop or (subject and ranked[subject.character] == 1)):
         named = subject is not None and subject.kind != "pronoun"
         # "Monks" passes for a plural, so only its verb can show that a name is not the speaker's.
@@ -77,19 +80,19 @@ def _weighed(
         is_label = parse.tokens[frame.verb].text == ":"
         if word and not subject and (is_label or _is_indefinite(parse, word)):
             return {None: 1.0}
-    hearer = named_hearer(parse, turn, references)
+    addressee = named_hearer(parse, turn, references)
     pronoun = word if word and word.pos == "PRON" else None
     unfit = pronoun and ("male" if pronoun.has("Gender=Fem") else "female" if pronoun.has("Gender=Masc") else None)
     known = STRANGER if _is_stranger(parse, turn, references) else 1
-    found: Chances = {None: max(0, 1 - sum(ranked.values())) + LEAST}
-    for who, chance in ranked.items():
-        weight = chance + LEAST * (chance > 0)
-        if hearer and who == hearer.character:
+    found: SpeakerProbabilities = {None: max(0, 1 - sum(ranked.values())) + SMOOTHING}
+    for who, probability in ranked.items():
+        weight = probability + SMOOTHING * (probability > 0)
+        if addressee and who == addressee.character:
             weight *= SELF_CALL
         if unfit and genders[who] == unfit and not (subject and subject.character == who):
             weight *= OTHER_GENDER
         found[who] = weight * known
-    return _normal(found)
+    return _normalise(found)
 
 
 def _is_indefinite(parse: Parse, word: Token) -> bool:
@@ -98,29 +101,31 @@ def _is_indefinite(parse: Parse, word: Token) -> bool:
 
 
 def _is_stranger(parse: Parse, turn: Turn, references: TokenMentions) -> bool:
-    """Whether the frame's subject is a noun that the cast does not know."""
-    if not turn.frame or turn.frame.subject is None or frame_subject(turn, references):
+    """Whether the speech tag's subject is a noun that the cast does not know."""
+    if not turn.frame or turn.frame.subject is None or tag_subject(turn, references):
         return False
     return parse.tokens[turn.frame.subject].pos != "PRON"
 
 
 def _must_differ(parse: Parse, last: Turn, turn: Turn, references: TokenMentions) -> bool:
-    """Whether two people speak the two turns. A frame such as "she went on" may well keep to the same one."""
+    """Whether two people speak the two turns. A tag such as "she went on" may well keep to the same one."""
     if not is_reply(parse, last, turn) or (last.frame and last.frame.private):
         return False
     return not turn.frame or _is_stranger(parse, turn, references) or (not last.frame and turn.frame.act == "saying")
 
 
-def _chained(own: Sequence[Chances], replies: Sequence[bool], hearers: Sequence[str | None]) -> list[Chances]:
+def _forward_backward(
+    own: Sequence[SpeakerProbabilities], replies: Sequence[bool], addressees: Sequence[str | None]
+) -> list[SpeakerProbabilities]:
     """Each turn's probabilities given all the others. A state is a pair: the last turn's speaker and this one's."""
     people: list[list[str | None]] = [[None], [None], *map(list, own)]
     steps = []
-    for row, chances in enumerate(own):
+    for row, probabilities in enumerate(own):
         earlier, last, now = people[row : row + 3]
-        step = np.tile(list(chances.values()), (len(earlier), len(last), 1))
+        step = np.tile(list(probabilities.values()), (len(earlier), len(last), 1))
         if replies[row]:
             step *= np.where(_same(last, now), SELF_REPLY, 1)
-            step *= [OUTSIDER if who is None else ANSWERS if who == hearers[row - 1] else 1 for who in now]
+            step *= [OUTSIDER if who is None else ANSWERS if who == addressees[row - 1] else 1 for who in now]
             if replies[row - 1]:
                 step *= np.where(_same(earlier, now), ALTERNATES, 1)[:, None]
         steps.append(step)
@@ -129,8 +134,8 @@ def _chained(own: Sequence[Chances], replies: Sequence[bool], hearers: Sequence[
         pairs = (ahead[-1][..., None] * step).sum(axis=0)
         ahead.append(pairs / pairs.sum())
     behind, found = np.ones_like(ahead[-1]), []
-    for chances, step, pairs in zip(own[::-1], steps[::-1], ahead[:0:-1], strict=True):
-        found.append(_normal(dict(zip(chances, (pairs * behind).sum(axis=0).tolist(), strict=True))))
+    for probabilities, step, pairs in zip(own[::-1], steps[::-1], ahead[:0:-1], strict=True):
+        found.append(_normalise(dict(zip(probabilities, (pairs * behind).sum(axis=0).tolist(), strict=True))))
         behind = (step * behind).sum(axis=2)
         behind /= behind.sum()
     return found[::-1]
@@ -140,6 +145,6 @@ def _same(some: Sequence[str | None], others: Sequence[str | None]) -> list[list
     return [[one is not None and one == other for other in others] for one in some]
 
 
-def _normal(weights: Chances) -> Chances:
+def _normalise(weights: SpeakerProbabilities) -> SpeakerProbabilities:
     total = sum(weights.values())
     return {who: weight / total for who, weight in weights.items()}
