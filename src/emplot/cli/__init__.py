@@ -1,11 +1,13 @@
 """The emplot command."""
 
+import gc
 import io
 import os
 import sys
 
 
 def main() -> None:
+    """Run the command, as the last thing that this process does."""
     try:
         _prepare_streams()
         from emplot.cli.app import app
@@ -15,6 +17,7 @@ def main() -> None:
         sys.exit(130)
     finally:
         _flush()
+        gc.freeze()  # On its way out, Python would search every object of the models and libraries for cycles.
 
 
 def _prepare_streams() -> None:

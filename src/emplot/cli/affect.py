@@ -15,7 +15,7 @@ def affect(
         Path | None, typer.Option(metavar="FILE", help="Your own list of norms, in place of emplot's.")
     ] = None,
 ) -> None:
-    """Print each word with its valence and arousal, from -1 to 1, parted by tabs. An unrated word gets empty cells."""
+    """Print each word's valence and arousal, from -1 to 1, separated by tabs. Unrated words get empty cells."""
     from emplot.files.decoding import read_text_file
     from emplot.narrative.affect.file import read_norms
     from emplot.narrative.affect.norms import Affect

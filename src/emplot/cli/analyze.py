@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Callable
-from contextlib import closing
+from contextlib import ExitStack, closing
 from enum import StrEnum
 from pathlib import Path
 from typing import Annotated, Any
@@ -48,8 +48,8 @@ def analyze(
     ] = None,
     reset: Annotated[bool, _results("Forget the settings that the book's folder remembers.", None, "--reset")] = False,
     lang: Annotated[str | None, _book("The language; otherwise it is detected.", "|".join(LANGUAGE_NAMES))] = None,
-    title: Annotated[str | None, _book("The title, if the file does not give it.", "TEXT")] = None,
-    author: Annotated[str | None, _book("The author, if the file does not give one.", "NAME")] = None,
+    title: Annotated[str | None, _book("The title, in place of what the file says.", "TEXT")] = None,
+    author: Annotated[str | None, _book("The author, in place of what the file says.", "NAME")] = None,
     meta: Annotated[
         Path | None, _book("A table with the column file, and any of title, author, narrator, language, genre.", "FILE")
     ] = None,
@@ -79,7 +79,7 @@ def analyze(
         bool | None, _causes("Forbid a link between kinds of event that have no bond.", None, "--bonds/--no-bonds")
     ] = None,
     llm: Annotated[
-        str | None, _causes("Let a language model make the graph; batch:DIR asks through files.", "PROVIDER:MODEL")
+        str | None, _causes("Let a language model read the book; batch:DIR asks through files.", "PROVIDER:MODEL")
     ] = None,
     concurrency: Annotated[int, _causes("Requests to the language model at once.", "N", least=1)] = CONCURRENCY,
     dry_run: Annotated[
@@ -92,8 +92,9 @@ def analyze(
 ) -> None:
     """Find the plot of a book, or of many.
 
-    Reads plain text, EPUB, HTML, TEI, Markdown, DOCX and PDF. Writes DIR/<name>/ with report.html to read, plot.json
-    to compute with, and cast.toml to correct. A book whose text, settings and corrections have not changed is skipped.
+    Reads plain text, EPUB, HTML, TEI, Markdown, DOCX, ODT and PDF. Writes DIR/<name>/ with report.html to read,
+    plot.json to compute with, and cast.toml to correct. A book whose text, settings and corrections have not changed is
+    skipped.
 
     A book's folder remembers its settings, all but --chapters. A language model is only asked while --llm is given.
     """
@@ -108,7 +109,6 @@ def analyze(
 
     from emplot.analysis.settings import Settings, for_one_book, llm_of
     from emplot.analysis.stages import settle_batch
-    from emplot.cli.cost import announce_cost, print_estimates
     from emplot.cli.outcomes import print_outcome, print_outcomes
     from emplot.corpus.discovery import find_books
     from emplot.corpus.planning import RunOptions
@@ -147,20 +147,21 @@ def analyze(
     found = find_books(books, out, options.files)
     if len(found) > 1 and (flag := "name" if name else for_one_book(settings)):
         raise typer.BadParameter(f"it is for one book, and there are {len(found)}.", param_hint=f"--{flag}")
-    with open_books(found) as opened_books:
-        source = llm_of(settings)
-        if dry_run and source:
-            raise typer.Exit(print_estimates(opened_books, options, source))
+    with open_books(found) as opened_books, ExitStack() as stack:
+        if source := llm_of(settings):
+            from emplot.cli.cost import announce_cost, print_estimates  # It brings in all the code for language models.
+
+            if dry_run:
+                raise typer.Exit(print_estimates(opened_books, options, source))
         run = Run(opened_books, options)
-        maybe_on_workers = bool(scheduler) or (len(run.jobs) > 1 and jobs != 1)
-        with (
-            announce_cost(run.jobs, source, maybe_on_workers=maybe_on_workers),
-            closing(run.outcomes(max_workers=jobs, scheduler=scheduler)) as running,
-        ):
-            if len(opened_books) == 1:
-                outcomes = [*run.finished, *running]
-                print_outcome(outcomes[0], out)
-            else:
-                outcomes = print_outcomes(run.finished, running, len(run.jobs), out)
-            settle_batch(settings, (request for outcome in outcomes for request in outcome.requests))
+        if source:
+            maybe_on_workers = bool(scheduler) or (len(run.jobs) > 1 and jobs != 1)
+            stack.enter_context(announce_cost(run.jobs, source, maybe_on_workers=maybe_on_workers))
+        running = stack.enter_context(closing(run.outcomes(max_workers=jobs, scheduler=scheduler)))
+        if len(opened_books) == 1:
+            outcomes = [*run.finished, *running]
+            print_outcome(outcomes[0], out)
+        else:
+            outcomes = print_outcomes(run.finished, running, len(run.jobs), out)
+        settle_batch(settings, (request for outcome in outcomes for request in outcome.requests))
     raise typer.Exit(int(any(outcome.state == "failed" for outcome in outcomes)))

@@ -39,14 +39,11 @@ def print_estimates(books: Sequence[SourceBook], options: RunOptions, source: Ll
 
 
 @contextmanager
-def announce_cost(jobs: Sequence[Job], source: LlmSource | None, *, maybe_on_workers: bool) -> Iterator[None]:
+def announce_cost(jobs: Sequence[Job], source: LlmSource, *, maybe_on_workers: bool) -> Iterator[None]:
     """Say what the jobs will take before their first request, unless the stored answers suffice.
 
     Workers cannot tell this process before they ask, so for them that is found out ahead.
     """
-    if source is None:
-        yield
-        return
 
     @cache
     def estimates() -> list[Estimate]:

@@ -58,7 +58,9 @@ def export(
         bool, typer.Option("--possible", help="Also draw the weaker links, which emplot does not claim.")
     ] = False,
     no_text: Annotated[bool, typer.Option("--no-text", help="Leave out the book's wording.")] = False,
-    excel: Annotated[bool, typer.Option("--excel", help="Mark a CSV file as UTF-8, for Excel's sake.")] = False,
+    excel: Annotated[
+        bool, typer.Option("--excel", help="Mark a CSV file as UTF-8, so that Excel shows umlauts.")
+    ] = False,
     size: Annotated[str | None, _figure("column (85 mm), page (170 mm), slide, or such as 120x80mm.", "SIZE")] = None,
     font_size: Annotated[float | None, _figure("Of the smallest text. Otherwise the size decides.", "POINTS")] = None,
     title: Annotated[str | None, _figure("In place of the book's. --title= gives none.", "TEXT")] = None,

@@ -9,7 +9,6 @@ import logging
 import os
 from collections.abc import Callable, Sequence
 from contextlib import suppress
-from functools import cache
 from pathlib import Path
 from typing import TypeVar, overload
 
@@ -22,9 +21,21 @@ from emplot.model.plot import Plot
 from emplot.model.text import LanguageCode
 from emplot.output import plot_json
 from emplot.storage.atomic import is_private, write_whole
+from emplot.storage.cache import code_fingerprint
 
 INDEX = ".index"
 HELD_OUTLINES = 200  # About a gigabyte of novels at most. Beyond that, an outline is read again when it is needed.
+
+# The code, word lists and weights that fill the index. They can change within one version number.
+_SOURCES = (
+    "comparison/**/*.py",
+    "model/story.py",
+    "language/*/words/themes.txt",
+    "language/*/words/stop-words.txt",
+    "weights/comparison/*.npz",
+    "corpus/index.py",
+    "corpus/archives.py",
+)
 
 T = TypeVar("T")
 
@@ -166,21 +177,4 @@ def _outline_file(name: str) -> str:
 
 
 def _header(key: str) -> bytes:
-    return hashlib.sha256(f"{_code_hash()} {key}".encode()).hexdigest().encode() + b"\n"
-
-
-@cache
-def _code_hash() -> str:
-    """A hash of the code, word lists and weights that fill the index, which can change within one version number."""
-    package = Path(__file__).parent.parent
-    sources = [
-        "comparison/**/*.py",
-        "model/story.py",
-        "language/*/words/themes.txt",
-        "language/*/words/stop-words.txt",
-        "weights/comparison/*.npz",
-        "corpus/index.py",
-        "corpus/archives.py",
-    ]
-    files = [file for source in sources for file in sorted(package.glob(source))]
-    return hashlib.sha256(b"".join(file.read_bytes() for file in files)).hexdigest()
+    return hashlib.sha256(f"{code_fingerprint(*_SOURCES)} {key}".encode()).hexdigest().encode() + b"\n"

@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import os
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
@@ -77,6 +78,9 @@ def _result_hashes(folder: Path) -> dict[str, str | None]:
 @cache
 def _installation_hash() -> str:
     """A hash of emplot's own files: two installations from git can differ and still have one version number."""
-    files = sorted(Path(__file__).parent.parent.rglob("*"))
-    hashes = [sha256_of(file) for file in files if file.is_file() and "__pycache__" not in file.parts]
-    return hashlib.sha256(str(hashes).encode()).hexdigest()
+    digest = hashlib.sha256()
+    for folder, subfolders, files in os.walk(Path(__file__).parent.parent):
+        subfolders[:] = sorted(set(subfolders) - {"__pycache__"})
+        for name in sorted(files):
+            digest.update(Path(folder, name).read_bytes())
+    return digest.hexdigest()

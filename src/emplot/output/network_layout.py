@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from emplot.model.plot import Plot
+from emplot.storage.cache import cached, code_fingerprint
 
 DRAWN = 30  # More names than this collide at the width of a printed page.
 _STRETCH = np.array([1.6, 1.2])  # A name is wider than it is high, and so is the picture.
@@ -30,15 +31,23 @@ def positions(plot: Plot, cast: Sequence[str]) -> dict[str, tuple[float, float]]
     """Points in the unit square, by Kamada and Kawai's method: the more scenes two share, the closer they stand."""
     if len(cast) < 3:
         return {who: ((index + 1) / (len(cast) + 1), 0.5) for index, who in enumerate(cast)}
-    graph: nx.Graph[str] = nx.Graph()
-    graph.add_nodes_from(cast)
-    graph.add_weighted_edges_from((*pair, 0.4 + count**-0.5) for pair, count in shared_scenes(plot, cast).items())
+    index_of = {who: index for index, who in enumerate(cast)}
+    edges = [(index_of[a], index_of[b], count) for (a, b), count in shared_scenes(plot, cast).items()]
+    # Few corrections change these edges, and importing the optimiser takes longer than the rest of the report.
+    key = str((code_fingerprint("output/network_layout.py"), nx.__version__, len(cast), edges))
+    points = cached("layout", key, lambda: {"points": _layout(len(cast), edges)})["points"]
+    return {who: (round(float(x), 3), round(float(y), 3)) for who, (x, y) in zip(cast, points, strict=True)}
+
+
+def _layout(size: int, edges: Sequence[tuple[int, int, int]]) -> NDArray[np.float64]:
+    """A point for each of `size` nodes, from the (node, node, shared scenes) of each edge."""
+    graph: nx.Graph[int] = nx.empty_graph(size)
+    graph.add_weighted_edges_from((a, b, 0.4 + count**-0.5) for a, b, count in edges)
     paths = dict(nx.shortest_path_length(graph, weight="weight"))
     unconnected = 1.1 * max(1.0, *(length for lengths in paths.values() for length in lengths.values()))
-    distances = {a: {b: paths[a].get(b, unconnected) for b in cast} for a in cast}
+    distances = {a: {b: paths[a].get(b, unconnected) for b in graph} for a in graph}
     placed = nx.kamada_kawai_layout(graph, dist=distances)  # It starts from a circle, so it needs no seed.
-    points = _push_apart(_fit_unit_square(_rotate_level(np.array([placed[who] for who in cast]))))
-    return {who: (round(float(x), 3), round(float(y), 3)) for who, (x, y) in zip(cast, points, strict=True)}
+    return _push_apart(_fit_unit_square(_rotate_level(np.array([placed[node] for node in graph]))))
 
 
 def _rotate_level(points: NDArray[np.float64]) -> NDArray[np.float64]:
