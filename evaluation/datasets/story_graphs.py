@@ -48,6 +48,15 @@ def labelled(folder: Path = FIRST) -> list[Record]:
     return stories
 
 
+def second_classes() -> dict[str, list[Record]]:
+    """For some stories, an independent second labelling of the `stac` and `index` of each event of the first graph."""
+    rows = (line.split("\t") for line in read(LABELS / "second" / "classes.tsv").splitlines())
+    return {
+        story: [{"stac": STAC[code[0]], "index": decode_index(code[1:])} for code in codes.split()]
+        for story, codes in rows
+    }
+
+
 def decode_index(letters: str) -> dict[str, str]:
     """The Expert Index from the first letters of its seven values, as in `guidelines/event-classes.md`."""
     return {

@@ -4,8 +4,8 @@ from collections.abc import Mapping, Sequence
 
 from emplot.causality.judging.statistics import agreement
 from evaluation.datasets import story_graphs
-from evaluation.datasets.files import LABELS, Record, read
-from evaluation.datasets.story_graphs import INDEX, STAC, decode_index
+from evaluation.datasets.files import Record
+from evaluation.datasets.story_graphs import INDEX
 from evaluation.measures.metrics import Score, Scores, Table, f1, set_f1, table
 from evaluation.measures.runner import Pair, Runner
 
@@ -48,11 +48,9 @@ def _same_events(first: Sequence[Record], second: Sequence[Record]) -> dict[int,
 def _class_agreement(first: Mapping[str, Record]) -> Scores:
     """Cohen's kappa for STAC, and its lowest value for a feature of the index. Genericity is constant there."""
     one, other = [], []
-    for line in read(LABELS / "second" / "classes.tsv").splitlines():
-        story, codes = line.split("\t")
-        for event, code in zip(first[story]["events"], codes.split(), strict=True):
-            one.append({"stac": event["stac"], **event["index"]})
-            other.append({"stac": STAC[code[0]], **decode_index(code[1:])})
+    for story, events in story_graphs.second_classes().items():
+        one += [{"stac": event["stac"], **event["index"]} for event in first[story]["events"]]
+        other += [{"stac": event["stac"], **event["index"]} for event in events]
     kappas = {name: agreement([x[name] for x in one], [x[name] for x in other])["kappa"] for name in ("stac", *INDEX)}
     lowest = min(kappas[name] for name in INDEX if name != "genericity")
     return {"stac": Score(kappas["stac"], len(one)), "index": Score(lowest, len(one))}

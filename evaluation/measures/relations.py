@@ -8,7 +8,8 @@ from statistics import fmean
 
 from emplot.language import get_language
 from emplot.model.story import DIRECTED
-from evaluation.datasets.files import Record, read, records
+from evaluation.datasets.files import Record, records
+from evaluation.datasets.texts import read_text
 from evaluation.measures.metrics import Scores, Table, share, table, words_of
 from evaluation.measures.novels import dev_graphs
 from evaluation.measures.runner import Pair, Runner
@@ -37,7 +38,7 @@ def measure(runner: Runner) -> Table:
     """Of the set `relations`, only the novels that are not among the `dev` novels count: those were tuned on."""
     dev = dev_graphs(runner)
     tuned_on = {gold["file"] for gold, _ in dev}
-    untuned = [x | {"text": read(x["file"])} for x in records("relations", "dev") if x["file"] not in tuned_on]
+    untuned = [x | {"text": read_text(x["file"])} for x in records("relations", "dev") if x["file"] not in tuned_on]
     by_people = agreement_scores(runner.analyze("relations", untuned, causal=False))
     return table("people", emplot=by_people) | table("dev", emplot=relation_scores(dev))
 

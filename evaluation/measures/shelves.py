@@ -3,7 +3,8 @@
 from pathlib import Path
 from typing import NamedTuple
 
-from evaluation.datasets.files import Record, read, table
+from evaluation.datasets.files import Record, table
+from evaluation.datasets.texts import read_text
 from evaluation.measures.runner import Runner
 
 
@@ -16,7 +17,7 @@ class Shelf(NamedTuple):
         """Each novel's row of meta.csv, with its `text` and `lang`."""
         folder = f"novels-{self.language}"
         rows = [row for row in table(f"{folder}/meta.csv") if row["genre"] in self.genres]
-        return [row | {"text": read(f"{folder}/{row['file']}"), "lang": self.language} for row in rows]
+        return [row | {"text": read_text(f"{folder}/{row['file']}"), "lang": self.language} for row in rows]
 
     def analyze(self, runner: Runner) -> tuple[Path, dict[str, Record]]:
         """The folder of the results, and the novels by their names in it."""

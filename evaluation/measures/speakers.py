@@ -4,9 +4,9 @@ from bisect import bisect_left
 from collections import Counter
 from collections.abc import Iterable
 
-from evaluation.datasets.files import LABELS, Record, json_lines
+from evaluation.datasets.files import Record
 from evaluation.datasets.matching import overlap
-from evaluation.datasets.texts import read_text
+from evaluation.datasets.speech import german_speaker_passages
 from evaluation.measures.cast import identify, people_by_name
 from evaluation.measures.floors import with_floors
 from evaluation.measures.metrics import Score, Table, share, table, word_starts, words_in
@@ -17,7 +17,7 @@ def measure(runner: Runner) -> Table:
     sets = {
         "pdnc": (accuracy_by_names, runner.analyze_set("pdnc", "en")),
         "kleist": (accuracy_by_pairing, runner.analyze_set("tellers-de", "de")),
-        "de passages": (accuracy_by_words, runner.analyze("speakers", _german_passages(), causal=False)),
+        "de passages": (accuracy_by_words, runner.analyze("speakers", german_speaker_passages(), causal=False)),
     }
     return table(
         emplot={name: accuracy(books) for name, (accuracy, books) in sets.items()},
@@ -65,13 +65,3 @@ def accuracy_by_words(books: Iterable[Pair]) -> Score:
 
 def _direct(plot: Record) -> list[Record]:
     return [span for span in plot["speech"] if span["kind"] == "direct"]
-
-
-def _german_passages() -> list[Record]:
-    passages = []
-    for labels in json_lines(LABELS / "speakers-de.jsonl"):
-        quotes = [(start - labels["start"], names) for start, _, names in labels["quotes"]]
-        passages.append(
-            {"text": read_text(labels["file"])[labels["start"] : labels["end"]], "lang": "de", "quotes": quotes}
-        )
-    return passages

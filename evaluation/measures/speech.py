@@ -3,8 +3,8 @@
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 
-from evaluation.datasets.files import LABELS, Record, json_lines, records
-from evaluation.datasets.texts import read_text
+from evaluation.datasets.files import Record, records
+from evaluation.datasets.speech import english_speech_passages
 from evaluation.measures.floors import with_floors
 from evaluation.measures.metrics import Scores, Table, set_f1, table, word_starts, words_in
 from evaluation.measures.runner import Pair, Runner
@@ -19,7 +19,7 @@ def measure(runner: Runner) -> Table:
     sets = (
         ("de", runner.analyze("redewiedergabe", german, causal=False), ("direct", *INDIRECT_KINDS)),
         ("en", runner.analyze("litbank", english, causal=False), ("direct",)),
-        ("en", runner.analyze("speech", _english_passages(), causal=False), INDIRECT_KINDS),
+        ("en", runner.analyze("speech", english_speech_passages(), causal=False), INDIRECT_KINDS),
     )
     rows: Table = {}
     for language, books, kinds in sets:
@@ -41,12 +41,3 @@ def word_f1(books: Iterable[Pair], kinds: Sequence[str]) -> Scores:
 
 def _with_kinds(spans: list[Record]) -> list[Record]:
     return [span | {"kind": span.get("type", "direct").replace("freeIndirect", "free_indirect")} for span in spans]
-
-
-def _english_passages() -> list[Record]:
-    passages = []
-    for labels in json_lines(LABELS / "speech-en.jsonl"):
-        first = labels["start"]
-        speech = [{"start": start - first, "end": end - first, "kind": kind} for start, end, kind in labels["spans"]]
-        passages.append({"text": read_text(labels["file"])[first : labels["end"]], "lang": "en", "speech": speech})
-    return passages
