@@ -9,9 +9,10 @@ from sklearn.linear_model import LogisticRegression
 from emplot.language.encoder import STATE_SCALE
 from emplot.language.german.nouns import person_noun
 from emplot.language.parse import Token
+from emplot.narrative.mentions.probes import PROBE_FEATURES
 from emplot.narrative.narration import speech_mask
 from evaluation.datasets.books import NOBODY, Book, Labels, for_each
-from training.weights import save_arrays
+from training.weights import named_probe, save_arrays
 
 MOST_USES = 8  # Of one word, so that the probes learn what rare words have in common.
 STRENGTH = 0.05  # Inverse regularisation.
@@ -44,7 +45,7 @@ def train_probes(labelled: Sequence[Labels]) -> None:
         states, answers = zip(*examples[question], strict=True)
         model = LogisticRegression(C=STRENGTH, max_iter=100, tol=1e-3, class_weight={True: weight})
         model.fit(np.array(states, np.float32) / STATE_SCALE, answers)
-        stored[question] = np.append(model.coef_[0], model.intercept_)
+        stored |= named_probe(question, PROBE_FEATURES, np.append(model.coef_[0], model.intercept_))
     save_arrays("cast/probes", stored)
 
 

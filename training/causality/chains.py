@@ -4,13 +4,13 @@ from collections.abc import Sequence
 
 from emplot.causality.engine import Chain
 from emplot.causality.graph import build_story_chain
+from emplot.causality.local.salience import load_salience_probes
 from emplot.causality.local.selection import telling_of
 from emplot.causality.local.token_index import TokenIndex, voices_of
 from emplot.causality.local.wording import EventWording, wording_of
 from emplot.language.encoder import WIDTH
 from emplot.model.text import Span
 from emplot.narrative.story import Story
-from emplot.storage.weights import arrays
 from evaluation.datasets.matching import Coverage, match_spans
 
 
@@ -24,7 +24,7 @@ def word_passages(tokens: TokenIndex, spans: Sequence[Sequence[int]]) -> tuple[l
     Gives the events in the order told, and for the index of each span that of its event. Spans in one sentence share
     an event, and a span in a sentence without words has none.
     """
-    probe = arrays("causality/salience")["key event"][:WIDTH]
+    probe = load_salience_probes()["key event"][:WIDTH]
     sentence_of = match_spans([Span(*span) for span in spans], sentence_spans(tokens.story))
     sentences = sorted(set(sentence_of.values()))
     wordings = {sentence: wording for sentence in sentences if (wording := wording_of(tokens, sentence, probe))}

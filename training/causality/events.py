@@ -10,8 +10,8 @@ from scipy import sparse
 from sklearn.linear_model import Ridge
 
 from emplot.causality.local.acceptability import form_columns
-from emplot.causality.local.plot_relevance import centred_states, weight_columns
-from emplot.causality.local.salience import SentenceVectors, first_guesses, salience_columns
+from emplot.causality.local.plot_relevance import CENTRED_STATE_FEATURES, centred_states, weight_columns
+from emplot.causality.local.salience import MEANING_FEATURES, SentenceVectors, first_guesses, salience_columns
 from emplot.causality.local.selection import pick
 from emplot.causality.local.token_index import voices_of
 from emplot.causality.local.wording import wording_of
@@ -28,11 +28,11 @@ from evaluation.datasets.texts import analyse_story
 from training.causality.chains import sentence_spans
 from training.causality.summaries import retold_share
 from training.trees import SEED, fit_trees
-from training.weights import save_arrays, save_trees
+from training.weights import named_probe, save_arrays, save_trees
 
 LATER_SPAN = 0.7  # The target of a sentence that tells an event, but not best.
 LESSER_EVENT = 0.65  # The factor for an event of a novel that is no turning point.
-PENALTY = {"key event": 30.0, "moment": 5.0, "lemmas": 300.0, "relevance": 3.0}
+PENALTY = {"key event": 30.0, "eventfulness": 5.0, "lemmas": 300.0, "relevance": 3.0}
 RATING_VALUES = np.array([0, 0.1, 0.45, 1])  # What only touches on the plot is worth little more than scenery.
 FEWEST_WORKS = 4  # In which a lemma must occur to get a weight, so that no name does.
 NOVEL_GAIN = 3.0  # Key sentences are so rare in a novel that they would hardly move the probes.
@@ -120,7 +120,10 @@ def fit_probes(works: Sequence[RatedWork]) -> dict[str, np.ndarray]:
     for work in works:
         vectors, rated = work.sentences.meanings(), ~np.isnan(work.rating)
         ratings = work.rating[rated] - (work.rating[rated].mean() if rated.any() else 0)
-        for name, table, target in (("key event", vectors, work.probe_target), ("moment", vectors[rated], ratings)):
+        for name, table, target in (
+            ("key event", vectors, work.probe_target),
+            ("eventfulness", vectors[rated], ratings),
+        ):
             squares[name] += table.T @ table
             products[name] += table.T @ target
     probes = {
@@ -202,7 +205,7 @@ def train_relevance(works: Sequence[RatedWork], features: Sequence[Columns], key
         "colsample_bytree": 0.3,
         "min_child_weight": 5,
     }
-    save_arrays("causality/plot_relevance", {"probe": probe_without(None)})
+    save_arrays("causality/plot_relevance", named_probe("probe", CENTRED_STATE_FEATURES, probe_without(None)))
     save_trees("causality/plot_relevance", fit_trees(table, np.concatenate(targets), 250, **settings))
 
 
@@ -230,6 +233,8 @@ def main() -> None:
     features = features_out_of_fold(works)
     tables = list(map(FeatureTable.from_columns, features))
     probes = fit_probes(works)
+    for key in ("key event", "eventfulness"):
+        probes |= named_probe(key, MEANING_FEATURES, probes[key])
     save_arrays("causality/salience", probes)
     save_trees("causality/salience", fit_salience(works, tables))
     train_relevance(works, features, probes["key event"][:WIDTH])

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 import numpy as np
 from sklearn.linear_model import Ridge
 
-from emplot.causality.local.acceptability import form_columns, mean_states, soundness_columns
+from emplot.causality.local.acceptability import MEAN_STATE_FEATURES, form_columns, mean_states, soundness_columns
 from emplot.causality.local.engine import ScoredChain
 from emplot.causality.local.token_index import voices_of
 from emplot.language.encoder import WIDTH
@@ -23,7 +23,7 @@ from evaluation.datasets.texts import analyse_story
 from evaluation.datasets.verdicts import digest, judged_sheets
 from training.causality.chains import chain_at, word_passages
 from training.trees import fit_trees
-from training.weights import save_arrays, save_trees
+from training.weights import named_probe, save_arrays, save_trees
 
 PROBE_PENALTY = 3.0
 SETTINGS = {"objective": "binary:logistic", "max_depth": 4, "eta": 0.04, "colsample_bytree": 0.4, "min_child_weight": 8}
@@ -121,7 +121,7 @@ def train_acceptability() -> None:
     probes = [fit_probe(_without_fold(works, fold)) for fold in range(FOLDS)]
     for work in works:
         work.features.column("probe")[:] = work.states @ probes[fold_of(work.work)]
-    save_arrays("causality/acceptability", {"probe": fit_probe(works)})
+    save_arrays("causality/acceptability", named_probe("probe", MEAN_STATE_FEATURES, fit_probe(works)))
     train_filter("acceptability", works)
 
 

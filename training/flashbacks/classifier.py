@@ -9,9 +9,11 @@ from sklearn.linear_model import LogisticRegression
 
 from emplot.storage.features import FeatureTable
 from emplot.storage.trees import Trees
+from emplot.world.chronology.analepses import PROBE_FEATURES
 from emplot.world.chronology.features import context_features
 from training.flashbacks.examples import UNKNOWN, FlashbackExample
 from training.trees import fit_trees
+from training.weights import named_probe
 
 FOLDS = 4
 ROUNDS = 200
@@ -24,7 +26,7 @@ def fit_classifier(examples: Sequence[FlashbackExample]) -> tuple[dict[str, np.n
     """The probe's weights, and each round of trees by its name."""
     probe, held_out = _cross_fit(
         examples,
-        [FeatureTable.from_vectors("mean state", example.states) for example in examples],
+        [FeatureTable.from_vectors("mean token state", example.states) for example in examples],
         lambda table, labels: LogisticRegression(C=0.5, max_iter=500).fit(table.values, labels),
         lambda model, table: model.predict_proba(table.values)[:, 1],
     )
@@ -37,7 +39,7 @@ def fit_classifier(examples: Sequence[FlashbackExample]) -> tuple[dict[str, np.n
         rounds[name], held_out = _cross_fit(examples, tables, fit, Trees.predict)
         for example, own, estimates in zip(examples, columns, held_out, strict=True):
             own |= context_features(estimates.astype(np.float64), example.segments)
-    return {"weights": probe.coef_[0], "bias": probe.intercept_}, rounds
+    return named_probe("weights", PROBE_FEATURES, np.append(probe.coef_[0], probe.intercept_)), rounds
 
 
 def monotone_constraints(

@@ -17,6 +17,7 @@ from emplot.world.places.probes import (
     PlaceProbes,
     log_odds,
     mention_vectors,
+    probe_features,
     scenery_vectors,
     setting_vectors,
 )
@@ -25,7 +26,7 @@ from evaluation.datasets.places import PlacedPassage, is_among, placed_passages,
 from evaluation.datasets.texts import analyse_story
 from training.places.probes import fit_probe, someone_examples
 from training.trees import fit_trees
-from training.weights import save_arrays, save_trees
+from training.weights import named_probe, save_arrays, save_trees
 
 FOLDS = 4  # Each stage learns from the out-of-fold output of the one before.
 SOMEONE_STRENGTH = 0.1  # scikit-learn's C, as are the next two.
@@ -142,7 +143,10 @@ def main() -> None:
         labels.append(book.candidate_labels(features))
     train_ranker(candidates, labels)
     scenery = np.stack([probe for probe, _ in sceneries], axis=1)
-    save_arrays("places/probes", {"someone": someone, "setting": setting, "scenery": scenery})
+    features, stored = probe_features(books[0].cues), {}
+    for key, probe in {"someone": someone, "setting": setting, "scenery": scenery}.items():
+        stored |= named_probe(key, features[key], probe)
+    save_arrays("places/probes", stored)
 
 
 if __name__ == "__main__":

@@ -10,10 +10,12 @@ from emplot.causality.local.plot_words import kind_of
 from emplot.causality.local.quoting import marks_among
 from emplot.causality.local.token_index import TokenIndex
 from emplot.causality.local.wording import EventWording
-from emplot.language.encoder import Vectors, unit
+from emplot.language.encoder import WIDTH, Vectors, unit
 from emplot.model.text import Span, within
 from emplot.narrative.mentions.table import NONE
-from emplot.storage.features import Columns
+from emplot.storage.features import Columns, dimension_names
+
+MEAN_STATE_FEATURES = dimension_names("mean token state", WIDTH)
 
 _EARLY = 4  # Tokens. A pronoun so early in an event can hardly have its antecedent in it.
 _LOOK_BACK, _JUST_BEFORE = 1500, 100  # Characters.

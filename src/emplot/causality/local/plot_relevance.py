@@ -7,8 +7,10 @@ import numpy as np
 from emplot.causality.local.acceptability import mean_states
 from emplot.causality.local.token_index import TokenIndex
 from emplot.causality.local.wording import EventWording
-from emplot.language.encoder import Vectors
-from emplot.storage.features import Columns
+from emplot.language.encoder import WIDTH, Vectors
+from emplot.storage.features import Columns, dimension_names
+
+CENTRED_STATE_FEATURES = dimension_names("centred mean token state", WIDTH)
 
 
 def weight_columns(

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from emplot.causality.engine import EventMention
 from emplot.causality.graph import EngineGraph, event_id
+from emplot.causality.local.salience import load_salience_probes
 from emplot.causality.local.selection import telling_of
 from emplot.causality.local.token_index import voices_of
 from emplot.causality.local.wording import wording_of
@@ -14,7 +15,6 @@ from emplot.language.encoder import WIDTH
 from emplot.model.causal import Link, PrunedLink
 from emplot.model.text import Span
 from emplot.narrative.story import Story
-from emplot.storage.weights import arrays
 
 
 def reworded(graph: EngineGraph, story: Story, vouched: Sequence[Span]) -> EngineGraph:
@@ -24,7 +24,7 @@ def reworded(graph: EngineGraph, story: Story, vouched: Sequence[Span]) -> Engin
     """
     if not any(telling.origin == "local" for telling in graph.event_mentions):
         return graph
-    voices, probe = voices_of(story, vouched), arrays("causality/salience")["key event"][:WIDTH]
+    voices, probe = voices_of(story, vouched), load_salience_probes()["key event"][:WIDTH]
     parse, language = story.parse, story.text.language
 
     def worded(telling: EventMention) -> EventMention:

@@ -12,15 +12,17 @@ from scipy.ndimage import gaussian_filter1d, maximum_filter1d
 from emplot.causality.local.plot_words import happening_columns
 from emplot.causality.local.token_index import TokenIndex
 from emplot.causality.sentences import word_classes
-from emplot.language.encoder import Vectors, unit
+from emplot.language.encoder import WIDTH, Vectors, unit
 from emplot.model.text import Span
 from emplot.narrative.mentions.table import NONE
-from emplot.storage.features import Columns
+from emplot.storage.features import Columns, dimension_names
+from emplot.storage.weights import arrays, load_probe
 
 CONTENT = frozenset({"NOUN", "VERB", "ADJ"})
 TENSES = ("past", "past_perfect", "present", "present_perfect", "future")
 ECHOING = 1200  # The weightiest sentences, among which an echo is looked for.
 APART = 12  # Sentences. Nearer than that, a likeness is no sign that the book comes back to something.
+MEANING_FEATURES = (*dimension_names("centred sentence vector", WIDTH), *dimension_names("centred verb state", WIDTH))
 
 
 class SentenceVectors:
@@ -58,6 +60,12 @@ class SentenceVectors:
         return centred
 
 
+def load_salience_probes() -> dict[str, Any]:
+    """The trained weights for `first_guesses`."""
+    checked = {key: load_probe("causality/salience", key, MEANING_FEATURES) for key in ("key event", "eventfulness")}
+    return arrays("causality/salience") | checked
+
+
 def first_guesses(sentences: SentenceVectors, probes: Mapping[str, Any]) -> dict[str, Vectors]:
     """Linear guesses: from meaning and from lemmas that a sentence tells a key event, and that it tells a change."""
     language, meanings = sentences.voices.story.text.language, sentences.meanings()
@@ -67,7 +75,7 @@ def first_guesses(sentences: SentenceVectors, probes: Mapping[str, Any]) -> dict
     by_lemma = np.array([weights.get(lemma, 0) for lemma in sentences.lemmas], np.float32)
     return {
         "meaning": meanings @ probes["key event"],
-        "moment": meanings @ probes["moment"],
+        "moment": meanings @ probes["eventfulness"],
         "lemmas": sentences.bags @ by_lemma,
         "best lemma": (sentences.bags * by_lemma).max(axis=1).toarray().ravel(),
     }

@@ -8,12 +8,12 @@ import numpy as np
 
 from emplot.causality.engine import EventMention
 from emplot.causality.importance import TURNING_POINTS
-from emplot.causality.local.acceptability import form_columns, soundness_columns
+from emplot.causality.local.acceptability import MEAN_STATE_FEATURES, form_columns, soundness_columns
 from emplot.causality.local.deixis import Deictics
 from emplot.causality.local.flaws import clarity, has_flaw
-from emplot.causality.local.plot_relevance import weight_columns
+from emplot.causality.local.plot_relevance import CENTRED_STATE_FEATURES, weight_columns
 from emplot.causality.local.plot_words import kind_of
-from emplot.causality.local.salience import SentenceVectors, first_guesses, salience_columns
+from emplot.causality.local.salience import SentenceVectors, first_guesses, load_salience_probes, salience_columns
 from emplot.causality.local.title import tells_of_title
 from emplot.causality.local.token_index import TokenIndex, voices_of
 from emplot.causality.local.wording import EventWording, wording_of
@@ -23,7 +23,7 @@ from emplot.model.text import within
 from emplot.narrative.ranker import Indices, Mask
 from emplot.narrative.story import Story
 from emplot.storage.features import FeatureTable
-from emplot.storage.weights import arrays, trees
+from emplot.storage.weights import load_probe, trees
 
 WORDED_PER_EVENT, FEWEST_WORDED = 6, 400  # Only the most salient sentences are worded.
 ENDING = 0.04  # The last share of the text, or its last two sentences, has one of the first ten events.
@@ -79,7 +79,7 @@ def shortlist(voices: TokenIndex, limit: int) -> Shortlist | None:
 
     The best of those that tell of the title matters as much as any.
     """
-    sentences, probes = SentenceVectors(voices), arrays("causality/salience")
+    sentences, probes = SentenceVectors(voices), load_salience_probes()
     signs = salience_columns(sentences, first_guesses(sentences, probes))
     salience = trees("causality/salience").predict(FeatureTable.from_columns(signs))
     salience = salience**SALIENCE_POWER * (1 + GRAVE_GAIN * np.asarray(signs["happening: grave"]))
@@ -92,9 +92,11 @@ def shortlist(voices: TokenIndex, limit: int) -> Shortlist | None:
         return None
     numbers, wordings = np.array(list(worded)), list(worded.values())
     form = form_columns(voices, wordings)
-    columns = weight_columns(voices, wordings, signs, form, arrays("causality/plot_relevance")["probe"])
+    probe = load_probe("causality/plot_relevance", "probe", CENTRED_STATE_FEATURES)
+    columns = weight_columns(voices, wordings, signs, form, probe)
     weight = trees("causality/plot_relevance").predict(FeatureTable.from_columns(columns))
-    columns = soundness_columns(voices, wordings, form, arrays("causality/acceptability")["probe"])
+    probe = load_probe("causality/acceptability", "probe", MEAN_STATE_FEATURES)
+    columns = soundness_columns(voices, wordings, form, probe)
     soundness = trees("causality/acceptability").predict(FeatureTable.from_columns(columns))
     importance = salience[numbers] * weight / np.clip(form["words"], SHORT, None) ** LENGTH_POWER
     soundness *= np.array([clarity(voices, wording) for wording in wordings])

@@ -6,11 +6,14 @@ from dataclasses import dataclass, fields
 
 import numpy as np
 
-from emplot.language.encoder import Encoding, Vectors
+from emplot.language.encoder import WIDTH, Encoding, Vectors
 from emplot.language.mention_candidate import opens_sentence
 from emplot.language.parse import Parse, Token
 from emplot.language.people import follows_saying, tells
-from emplot.storage.weights import arrays
+from emplot.storage.features import dimension_names
+from emplot.storage.weights import load_probe
+
+PROBE_FEATURES = (*dimension_names("token state", WIDTH), "bias")
 
 _CHUNK = 20_000  # Tokens that are unpacked at once.
 _SURELY_A_PERSON = 2.0  # Mean log-odds. Below it, the nouns of our novels include groups and abstractions.
@@ -37,8 +40,7 @@ class Probes:
 
 def apply_probes(encoding: Encoding) -> Probes:
     """Each probe is stored as a vector, with its bias at the end."""
-    stored = arrays("cast/probes")
-    weights = np.stack([stored[field.name] for field in fields(Probes)], axis=1)
+    weights = np.stack([load_probe("cast/probes", field.name, PROBE_FEATURES) for field in fields(Probes)], axis=1)
     starts = range(0, len(encoding.packed_states) + 1, _CHUNK)
     odds = np.concatenate([encoding.states(slice(at, at + _CHUNK)) @ weights[:-1] for at in starts]) + weights[-1]
     return Probes(*odds.T)

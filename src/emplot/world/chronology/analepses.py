@@ -10,15 +10,17 @@ from itertools import groupby
 import numpy as np
 from scipy.special import expit, logit
 
-from emplot.language.encoder import STATE_SCALE, Vectors
+from emplot.language.encoder import STATE_SCALE, WIDTH, Vectors
 from emplot.model.text import Span
 from emplot.narrative.mentions import SHORT_STORY
 from emplot.narrative.story import Story
-from emplot.storage.features import FeatureTable
-from emplot.storage.weights import arrays, trees
+from emplot.storage.features import FeatureTable, dimension_names
+from emplot.storage.weights import load_probe, trees
 from emplot.world.chronology.features import Columns, context_features, segment_features
 from emplot.world.chronology.segments import Floats, Mask, Segments, segments_of
 from emplot.world.chronology.tales import with_whole_tales
+
+PROBE_FEATURES = (*dimension_names("mean token state", WIDTH), "bias")
 
 EARLIER = 0.5  # The probability from which a segment is marked: more likely than not.
 EARLIER_BY_TENSE = 0.2  # Enough for narration in a perfect tense, which grammar already puts earlier; chosen on dev.
@@ -74,8 +76,8 @@ def smoothed(gains: Floats, costs: Floats) -> Mask:
 
 
 def _probabilities(story: Story, segments: Segments, features: Columns) -> Floats:
-    probe, columns = arrays("chronology/probe"), dict(features)
-    columns["probe"] = expit(mean_states(story, segments) @ probe["weights"] + probe["bias"])
+    probe, columns = load_probe("chronology/probe", "weights", PROBE_FEATURES), dict(features)
+    columns["probe"] = expit(mean_states(story, segments) @ probe[:-1] + probe[-1])
     first = trees("chronology/flashbacks-1").predict(FeatureTable.from_columns(columns))
     columns |= context_features(first.astype(np.float64), segments)
     return trees("chronology/flashbacks-2").predict(FeatureTable.from_columns(columns)).astype(np.float64)

@@ -9,7 +9,8 @@ from emplot.language.encoder import WIDTH, Encoding, Vectors
 from emplot.language.parse import Parse
 from emplot.language.place_noun import PlaceKind
 from emplot.narrative.story import Story
-from emplot.storage.weights import arrays
+from emplot.storage.features import dimension_names
+from emplot.storage.weights import load_probe
 from emplot.world.places.cues import Cues, verb_of
 from emplot.world.places.mentions import PlaceMention, preposition_of
 
@@ -32,9 +33,21 @@ class PlaceProbes:
 
 
 def probe_places(story: Story, mentions: Sequence[PlaceMention], cues: Cues, scenery: Vectors) -> PlaceProbes:
-    stored, vectors = arrays("places/probes"), mention_vectors(story.parse, story.encoding, mentions)
+    stored = {key: load_probe("places/probes", key, features) for key, features in probe_features(cues).items()}
+    vectors = mention_vectors(story.parse, story.encoding, mentions)
     setting = log_odds(stored["setting"], setting_vectors(vectors, mentions, cues))
     return PlaceProbes(log_odds(stored["someone"], vectors), setting, log_odds(stored["scenery"], scenery))
+
+
+def probe_features(cues: Cues) -> dict[str, tuple[str, ...]]:
+    """The names of each probe's features: those of `mention_vectors`, `setting_vectors` and `scenery_vectors`."""
+    states = [name for word in ("head", "preposition", "verb") for name in dimension_names(f"{word} state", WIDTH)]
+    flags = [f"{kind}: {cue}" for kind in ("name", "noun") for cue in ("any", *cues)]
+    return {
+        "someone": (*states, "bias"),
+        "setting": (*states, *flags, "bias"),
+        "scenery": (*dimension_names("mean noun state", WIDTH), "bias"),
+    }
 
 
 def log_odds(probe: Vectors, vectors: Vectors) -> Vectors:
