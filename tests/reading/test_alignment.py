@@ -10,7 +10,7 @@ def test_each_word_is_found_again_in_another_edition():
     ours = plain()
     theirs = "A Preface.\r\n" + plain(width=50).replace("\n", "\r\n").replace("—", "--").replace("eleven", "_11_")
     shared = align(theirs, ours)
-    found = {word.span(): shared.moved(Span(*word.span())) for word in re.finditer(r"[^\W_]+", theirs)}
+    found = {word.span(): shared.map_span(Span(*word.span())) for word in re.finditer(r"[^\W_]+", theirs)}
     assert [theirs[a:b] for (a, b), place in found.items() if not place] == ["A", "Preface", "11"]
     places = [(place.start, place.end) for place in found.values() if place]
     assert places == [word.span() for word in re.finditer(r"\w+", ours) if word[0] != "eleven"]
@@ -19,5 +19,5 @@ def test_each_word_is_found_again_in_another_edition():
 def test_a_part_is_wholly_shared_and_another_text_is_not():
     words = plain().split()
     random.Random(0).shuffle(words)
-    assert align(plain(), plain(BOOK[1:2])).share == 1
-    assert align(" ".join(words), plain()).share < 0.1
+    assert align(plain(), plain(BOOK[1:2])).coverage == 1
+    assert align(" ".join(words), plain()).coverage < 0.1

@@ -16,7 +16,10 @@ _ANY_DELIMITER = re.compile(f"[{_DELIMITERS}]")
 
 
 def read_delimited(path: Path, is_header: Callable[[Sequence[str]], bool]) -> list[list[str]]:
-    """The separator is that of the header. A quotation mark that would join two rows is an error."""
+    """The rows of the file, split at the delimiter that its header uses.
+
+    Raises `InputError` if an unclosed quotation mark would join two rows.
+    """
     # With an empty line at the end, a mark that the last row leaves open spans lines as any other does.
     lines = [f"{line}\n" for line in [*read_text_file(path).split("\n"), ""]]
     if hint := _EXCEL_HINT.match(lines[0]):
@@ -24,26 +27,26 @@ def read_delimited(path: Path, is_header: Callable[[Sequence[str]], bool]) -> li
     else:
         delimiter = _sniff_delimiter(lines[:HEADER_ROWS], is_header)
     reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True)
-    rows, done = [], 0
+    rows, lines_read = [], 0
     try:
         for row in reader:
-            own = lines[done : reader.line_num]
-            if (len(own) > 1 or delimiter == "\t") and not _is_one_row(own, delimiter):
+            row_lines = lines[lines_read : reader.line_num]
+            if (len(row_lines) > 1 or delimiter == "\t") and not _is_one_row(row_lines, delimiter):
                 raise csv.Error
             rows.append(row)
-            done = reader.line_num
+            lines_read = reader.line_num
     except csv.Error:
         if delimiter == "\t":  # Such files are often written with no quoting at all.
             return [_split_at_tabs(line) for line in lines]
         raise InputError(
-            f"{path}, line {done + 1}: a quotation mark is never closed in this line. "
+            f"{path}, line {lines_read + 1}: a quotation mark is never closed in this line. "
             "Close it, or take the line break out of the cell."
         ) from None
     return rows
 
 
 def _sniff_delimiter(lines: Sequence[str], is_header: Callable[[Sequence[str]], bool]) -> str:
-    """Only the header, or else the first row, is sniffed: a title above it and short rows below would mislead."""
+    """The delimiter of the header, or else of the first row. A title above or short rows below would mislead."""
     rows = [line for line in lines if not line.startswith("#")]
     headers = [line for line in rows if is_header(_ANY_DELIMITER.split(line))]
     sniffer = csv.Sniffer()
@@ -62,11 +65,12 @@ def _split_at_tabs(line: str) -> list[str]:
 
 
 def _is_one_row(lines: Sequence[str], delimiter: str) -> bool:
-    """Whether the quoting is sound, and no later line is a row in its own right. In prose a space follows a comma."""
+    """Whether the lines are one row whose quoted cell spans them, and not rows joined by a stray quotation mark."""
     try:
         (cells,) = csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=True)
     except csv.Error:
         return False
+    # In the prose of a cell, a space follows a comma.
     separators = [line.count(delimiter) - line.count(f"{delimiter} ") for line in lines]
     width = len(cells) - 1
     return not (width and sum(count >= width for count in separators) > 1)

@@ -1,4 +1,4 @@
-"""How much emplot reads. Each limit lies far above any real book: War and Peace has 3.2 million characters."""
+"""Limits on the size of input. Each lies far above any real book: War and Peace has 3.2 million characters."""
 
 from emplot.model.errors import InputError
 

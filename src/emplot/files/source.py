@@ -18,6 +18,7 @@ def source_name(path: Path) -> str:
 
 
 def read_bytes(path: Path) -> bytes:
+    """The content of the file, or of standard input for "-". Raises `InputError` if it is unreadable or too large."""
     source = source_name(path)
     if path.is_dir():
         raise InputError(f"{source}: this is a folder. Name a file in it.")

@@ -1,4 +1,4 @@
-"""Tables as people, spreadsheets, R and pandas save them."""
+"""Reading CSV files and workbooks in the forms in which people, spreadsheets, R and pandas save them."""
 
 from collections import Counter
 from collections.abc import Callable, Sequence
@@ -35,37 +35,41 @@ def read_table(path: Path, required: Sequence[str], names: ColumnNames | None = 
 
     rows = read_rows(path, is_header)
     opening = rows[:HEADER_ROWS]
-    if (place := next((place for place, row in enumerate(opening) if is_header(row)), None)) is None:
+    if (
+        header_index := next((header_index for header_index, row in enumerate(opening) if is_header(row)), None)
+    ) is None:
         raise _missing_header_error(path, required, opening)
-    header = correct_header(rows[place], known, path)
-    if twice := [name for name, count in Counter(header).items() if name and count > 1]:
-        raise InputError(f'{path}: two columns are called "{twice[0]}". Rename or remove one.')
-    table, columns = [], [*enumerate(normalize_header(rows[place], {})), *enumerate(header)]
-    for row in rows[place + 1 :]:
+    header = correct_header(rows[header_index], known, path)
+    if duplicates := [name for name, count in Counter(header).items() if name and count > 1]:
+        raise InputError(f'{path}: two columns are called "{duplicates[0]}". Rename or remove one.')
+    table, columns = [], [*enumerate(normalize_header(rows[header_index], {})), *enumerate(header)]
+    for row in rows[header_index + 1 :]:
         if any(row[len(header) :]):
             raise InputError(
                 f'{path}: the row of "{row[0][:40]}" has more cells than the header. '
                 "Put quotation marks around a cell that holds the separator."
             )
-        if row != rows[place]:
+        if row != rows[header_index]:
             cells = ["" if is_missing(cell) else cell for cell in row] + [""] * len(header)
             table.append({name: cells[column] for column, name in columns if name})
     return table
 
 
 def read_rows(path: Path, is_header: Callable[[Sequence[str]], bool]) -> list[list[str]]:
-    """All rows with their cells trimmed, less empty rows and `#` comments.
+    """All rows with their cells trimmed, without empty rows and `#` comments.
 
-    The row that `is_header` accepts shows which separator is used, or which of a workbook's sheets is meant.
+    The row that `is_header` accepts shows which delimiter is used, or which of a workbook's sheets is meant.
     """
     sheets = read_sheets(path) if is_workbook(path) else {"": read_delimited(path, is_header)}
-    filled = {name: kept for name, rows in sheets.items() if (kept := _trim_rows(rows))}
-    if not filled:
+    nonempty = {name: kept for name, rows in sheets.items() if (kept := _trim_rows(rows))}
+    if not nonempty:
         raise InputError(f"{path}: the table is empty. Check that it is the right file.")
-    headed = [name for name, rows in filled.items() if any(map(is_header, rows[:HEADER_ROWS]))]
-    if len(headed) > 1:
-        raise InputError(f'{path}: the sheets "{headed[0]}" and "{headed[1]}" could both be meant. Hide or remove one.')
-    return filled[next(iter(headed or filled))]
+    with_header = [name for name, rows in nonempty.items() if any(map(is_header, rows[:HEADER_ROWS]))]
+    if len(with_header) > 1:
+        raise InputError(
+            f'{path}: the sheets "{with_header[0]}" and "{with_header[1]}" could both be meant. Hide or remove one.'
+        )
+    return nonempty[next(iter(with_header or nonempty))]
 
 
 def _trim_rows(rows: list[list[str]]) -> list[list[str]]:

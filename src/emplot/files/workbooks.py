@@ -32,7 +32,7 @@ def read_sheets(path: Path) -> dict[str, list[list[str]]]:
 
 
 def _sheet_rows(sheet: CalamineSheet) -> list[list[str]]:
-    """A cell that is merged with those below it holds for each of their rows."""
+    """The sheet's rows as text. A cell that is merged over several rows is repeated in each."""
     rows = [[_cell_text(cell) for cell in row] for row in sheet.to_python(skip_empty_area=False)]
     for (top, column), (bottom, _) in sheet.merged_cell_ranges or ():
         for row in rows[top + 1 : bottom + 1]:
@@ -41,7 +41,7 @@ def _sheet_rows(sheet: CalamineSheet) -> list[list[str]]:
 
 
 def _cell_text(cell: object) -> str:
-    """A workbook stores the year 1872 as 1872.0, and a day as its midnight."""
+    """The cell as its user sees it. A workbook stores the year 1872 as 1872.0, and a day as its midnight."""
     if isinstance(cell, str):
         return cell if cell.isascii() else normalized(cell)
     if isinstance(cell, float):

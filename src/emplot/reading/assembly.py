@@ -1,4 +1,4 @@
-"""From a reader's draft to the finished text, the same way for every format."""
+"""Turns a reader's draft into the finished text, in the same way for every format."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -30,48 +30,56 @@ class Edition:
 
 
 def assemble(draft: Draft) -> Edition:
+    """Cleans the draft, removes its paratext, and joins the blocks into one text with chapters and pages."""
     body = _extract_body(draft)
     headings = find_headings(body.blocks)
-    chapter_openings = find_chapter_starts(body.blocks, headings)
-    second_lines = {place for heading in headings for place in heading.blocks[1:]}
+    chapter_starts = find_chapter_starts(body.blocks, headings)
+    second_lines = {index for heading in headings for index in heading.blocks[1:]}
     # A rule above or below a heading is an ornament, and not a break in the story.
-    ornaments = {place for heading in headings for place in (heading.blocks.start - 1, heading.blocks.stop)}
+    ornaments = {index for heading in headings for index in (heading.blocks.start - 1, heading.blocks.stop)}
     pieces: list[str] = []
-    starts, pages, length = [], [], 0
-    for place, block in enumerate(body.blocks):
-        if place in ornaments and block.text == DIVIDER:
-            starts.append(length)
+    offsets, pages, length = [], [], 0
+    for index, block in enumerate(body.blocks):
+        if index in ornaments and block.text == DIVIDER:
+            offsets.append(length)
             continue
-        gap = "" if not pieces else "\n" if place in second_lines else "\n\n"
-        starts.append(length + len(gap))
-        pages += [Page(starts[-1] + page.start, page.label) for page in block.pages]
+        gap = "" if not pieces else "\n" if index in second_lines else "\n\n"
+        offsets.append(length + len(gap))
+        pages += [Page(offsets[-1] + page.start, page.label) for page in block.pages]
         pieces.append(gap + block.text)
         length += len(pieces[-1])
-    chapters = _chapter_spans([(starts[opening.block], opening.title) for opening in chapter_openings], length)
+    chapters = _chapter_spans([(offsets[chapter.block], chapter.title) for chapter in chapter_starts], length)
     return Edition(
-        "".join(pieces), one_line(body.title), one_line(body.author or draft.maker), chapters, _distinct_pages(pages)
+        "".join(pieces),
+        one_line(body.title),
+        one_line(body.author or draft.file_author),
+        chapters,
+        _distinct_pages(pages),
     )
 
 
 def assemble_verbatim(draft: Draft, content: str) -> Edition:
-    """The file's own text, with the chapters that lie in it."""
+    """Keeps `content` unchanged, and finds its title, author and chapters in `draft`, which was read from it."""
     body = _extract_body(draft)
-    found = find_chapter_starts(body.blocks, find_headings(body.blocks))
-    end = len(content) if not found or not content[body.blocks[-1].end :].strip() else body.blocks[-1].end
-    chapters = _chapter_spans([(body.blocks[opening.block].start, opening.title) for opening in found], end)
+    chapter_starts = find_chapter_starts(body.blocks, find_headings(body.blocks))
+    end = len(content) if not chapter_starts or not content[body.blocks[-1].end :].strip() else body.blocks[-1].end
+    chapters = _chapter_spans([(body.blocks[chapter.block].start, chapter.title) for chapter in chapter_starts], end)
     return Edition(content, one_line(body.title), one_line(body.author), chapters, ())
 
 
 def _extract_body(draft: Draft) -> Body:
-    blocks = remove_line_numbers(join_initials(remove_transcriber_notes(draft.blocks)))
+    """The story's blocks, cleaned and without paratext. A step that would leave nothing is skipped."""
+    blocks = remove_transcriber_notes(draft.blocks)
+    blocks = join_initials(blocks)
+    blocks = remove_line_numbers(blocks)
     blocks = remove_footnotes(blocks, find_lettered_marks(draft.blocks))
     blocks = normalize_blocks(replace(draft, blocks=tuple(blocks)))
     blocks = remove_contents(blocks) or blocks
-    book = ParatextEvidence(blocks)
-    body = remove_front_matter(blocks, one_line(draft.title), one_line(draft.author), book)
-    story = remove_back_matter(body.blocks, book) or blocks
-    filled = [place for place, block in enumerate(story) if block.text != DIVIDER] or [0]
-    return replace(body, blocks=story[filled[0] : filled[-1] + 1])
+    evidence = ParatextEvidence(blocks)
+    body = remove_front_matter(blocks, one_line(draft.title), one_line(draft.author), evidence)
+    story = remove_back_matter(body.blocks, evidence) or blocks
+    with_text = [index for index, block in enumerate(story) if block.text != DIVIDER] or [0]
+    return replace(body, blocks=story[with_text[0] : with_text[-1] + 1])
 
 
 def _chapter_spans(starts: Sequence[tuple[int, str]], end: int) -> tuple[Chapter, ...]:
@@ -79,6 +87,6 @@ def _chapter_spans(starts: Sequence[tuple[int, str]], end: int) -> tuple[Chapter
 
 
 def _distinct_pages(pages: Sequence[Page]) -> tuple[Page, ...]:
-    """Each page once, less those with no text on them."""
+    """The pages that have text, each once."""
     filled = [a for a, b in pairwise([*pages, None]) if a and (not b or b.start > a.start)]
     return tuple(b for a, b in pairwise([None, *filled]) if b and (not a or a.label != b.label))

@@ -41,17 +41,17 @@ _MARKDOWN = re.compile(r"^#{1,6} \w|\A---\n[\w-]+:", re.MULTILINE)
 def read_book(
     path: Path, *, language: LanguageCode | None = None, verbatim: bool = False, chapters: str | None = None
 ) -> Text:
-    """The story in a file, or in standard input if the path is "-".
+    """Reads the story from a file, or from standard input if the path is "-".
 
-    `verbatim` keeps plain text and Markdown exactly as decoded; other formats have no such text to keep.
-    `chapters` chooses some by their running number: "3", "3-5", "3-" or "1,4-6".
+    `verbatim` keeps plain text and Markdown exactly as decoded, and has no effect on other formats. `chapters` selects
+    chapters by position: "3", "3-5", "3-" or "1,4-6". Raises `InputError` if the file cannot be used.
     """
     source = source_name(path)
     edition = _read_edition(path, source, verbatim)
     if not edition.content.strip("\ufeff* \t\r\n\f\x00\x1a"):
         raise InputError(f"{source}: the file holds no text of a story. Check that it is the right file.")
-    whole = language or detect_language(edition.content, source)
-    text = Text(edition.content, whole, edition.title, edition.author, edition.chapters, edition.pages)
+    book_language = language or detect_language(edition.content, source)
+    text = Text(edition.content, book_language, edition.title, edition.author, edition.chapters, edition.pages)
     if chapters is None:
         return text
     chosen = select_chapters(text, chapters, source)
@@ -61,12 +61,12 @@ def read_book(
 
 
 def book_name(path: Path) -> str:
-    """The file's name less `.gz` and its extension."""
+    """The file's name without `.gz` and its extension."""
     return "stdin" if path == STDIN else _without_gz(path).stem
 
 
 def is_book(path: Path) -> bool:
-    """Whether a file in a folder of books is one of them, to judge by its name. Word's lock files begin with `~$`."""
+    """Whether a file in a folder counts as a book, judging by its name. Word's lock files begin with `~$`."""
     name = _without_gz(path)
     if name.name.startswith((".", "~$")) or name.stem.lower() in _NOT_BOOKS:
         return False
@@ -107,27 +107,27 @@ def _read_plain_text(content: str, verbatim: bool) -> Edition:
 
 
 def _detect_format(data: bytes, suffix: str, source: str, verbatim: bool) -> str:
-    """What the file holds counts for more than what it is called."""
+    """The format that the content shows, or else the one that the file's suffix names."""
     if data.startswith(b"PK\x03\x04"):
         return "zip"
-    named = _FORMATS.get(suffix)
+    by_suffix = _FORMATS.get(suffix)
     if data.lstrip()[:5] == b"%PDF-":
         return "pdf"
     for kind, signature in _UNSUPPORTED.items():
         if signature.match(data):
             raise InputError(f"{source}: this is {kind}, which emplot does not read. Save it as DOCX, EPUB or text.")
-    if named in ("zip", "pdf") or (verbatim and named == "plain"):
-        return named
+    if by_suffix in ("zip", "pdf") or (verbatim and by_suffix == "plain"):
+        return by_suffix
     opening = normalized(decode(data[:20_000], source, warn=False))
-    if named != "markdown" and _HTML.match(opening):
+    if by_suffix != "markdown" and _HTML.match(opening):
         return "html"
-    if _XML.match(opening) and named != "html":
+    if _XML.match(opening) and by_suffix != "html":
         return "xml"
-    return named or ("markdown" if _MARKDOWN.search(opening) else "plain")
+    return by_suffix or ("markdown" if _MARKDOWN.search(opening) else "plain")
 
 
 def _read_draft(data: bytes, kind: str, source: str) -> Draft:
-    """Each reader is imported when it is needed, as plain text needs neither lxml nor PDFium."""
+    """Runs the format's reader. It is imported here, because plain text needs neither lxml nor PDFium."""
     if kind == "pdf":
         from emplot.reading.formats.pdf import read_pdf
 

@@ -1,1 +1,1 @@
-"""Taking out of a draft what printing and transcribing have put in, and mending its paragraphs."""
+"""Removes from a draft what printing and transcribing have added, and repairs its paragraphs."""

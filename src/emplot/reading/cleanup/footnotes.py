@@ -1,4 +1,4 @@
-"""Footnotes and endnotes with their marks, where they are written into the text."""
+"""Removes footnotes and endnotes that are written into the text, with their marks."""
 
 import re
 from collections.abc import Sequence
@@ -44,40 +44,48 @@ _TO_DIGITS = str.maketrans(SUPERSCRIPTS, "0123456789")
 
 
 def remove_footnotes(blocks: Sequence[Block], lettered: set[str]) -> list[Block]:
-    """`lettered` has the marks in letters whose notes have gone already."""
+    """Removes the notes and their marks. `lettered` has the marks, such as "[A]", whose notes are removed already."""
     return _remove_number_marks(_remove_marked_notes(_remove_note_lists(_remove_continuations(blocks)), lettered))
 
 
 def _remove_continuations(blocks: Sequence[Block]) -> list[Block]:
-    """Takes out the later paragraphs of each note that begins with a mark in brackets."""
-    book, marks = ParatextEvidence(blocks), set[str]()
+    """Removes the later paragraphs of each note that begins with a mark in brackets."""
+    evidence, marks = ParatextEvidence(blocks), set[str]()
     kept: list[Block] = []
-    place, headed = 0, False
-    while place < len(blocks):
-        text = blocks[place].text
-        kept.append(blocks[place])
+    index, headed = 0, False
+    while index < len(blocks):
+        text = blocks[index].text
+        kept.append(blocks[index])
         if _begins_with_mark(text, marks):
-            place += _count_continuations(blocks, place, marks, book, headed=headed)
+            index += _count_continuations(blocks, index, marks, evidence, headed=headed)
         else:
             marks.update(match[1] for match in _BRACKETED_MARK.finditer(text, 1))
             headed = is_term("notes", text)
-        place += 1
+        index += 1
     return kept
 
 
 def _count_continuations(
-    blocks: Sequence[Block], note: int, marks: set[str], book: ParatextEvidence, *, headed: bool
+    blocks: Sequence[Block], note: int, marks: set[str], evidence: ParatextEvidence, *, headed: bool
 ) -> int:
-    """They are known by being indented as the note is, or by standing before the next note or the chapter's end."""
+    """How many of the blocks after a note continue it.
+
+    They do if they are indented as the note is. Otherwise they must read like a note, and stand before the next note or
+    the chapter's end. `headed` says that the note follows a heading such as "Notes".
+    """
     ahead = blocks[note + 1 : note + 2 + LONGEST_NOTE]
-    own = list(takewhile(lambda block: not (_ends_notes(block) or _begins_with_mark(block.text, marks)), ahead))
-    if blocks[note].indent > book.margin:
-        own = list(takewhile(lambda block: block.indent >= blocks[note].indent, own))
-        return len(own) if len(own) <= LONGEST_NOTE else 0
-    if not own or len(own) > LONGEST_NOTE or any(x.text[0].islower() or _ANY_MARK.search(x.text) for x in own):
+    candidates = list(takewhile(lambda block: not (_ends_notes(block) or _begins_with_mark(block.text, marks)), ahead))
+    if blocks[note].indent > evidence.margin:
+        candidates = list(takewhile(lambda block: block.indent >= blocks[note].indent, candidates))
+        return len(candidates) if len(candidates) <= LONGEST_NOTE else 0
+    if (
+        not candidates
+        or len(candidates) > LONGEST_NOTE
+        or any(block.text[0].islower() or _ANY_MARK.search(block.text) for block in candidates)
+    ):
         return 0
-    among_notes = headed or (len(own) < len(ahead) and _begins_with_mark(ahead[len(own)].text, marks))
-    return len(own) if book.continues_note(own, among_notes=among_notes) else 0
+    among_notes = headed or (len(candidates) < len(ahead) and _begins_with_mark(ahead[len(candidates)].text, marks))
+    return len(candidates) if evidence.continues_note(candidates, among_notes=among_notes) else 0
 
 
 def _begins_with_mark(text: str, marks: set[str]) -> bool:
@@ -85,29 +93,32 @@ def _begins_with_mark(text: str, marks: set[str]) -> bool:
 
 
 def _remove_note_lists(blocks: Sequence[Block]) -> list[Block]:
-    """Takes out the lists of notes that end a chapter or a page, and the marks that they answer."""
+    """Removes the lists of notes that end a chapter or a page, and their marks in the text."""
     kept: list[Block] = []
     marks: dict[str, int] = {}  # The block in which each number was last used as a mark.
-    place = 0
-    while place < len(blocks):
-        if (end := _end_of_list(blocks, place, marks)) > place:
-            lines = (line for block in blocks[place:end] for line in re.split(f"[\n{LINE_BREAK}]", block.text))
+    index = 0
+    while index < len(blocks):
+        if (end := _end_of_list(blocks, index, marks)) > index:
+            lines = (line for block in blocks[index:end] for line in re.split(f"[\n{LINE_BREAK}]", block.text))
             for number in {_note_number(line) for line in lines} & marks.keys():
                 marked = marks.pop(number)
                 kept[marked] = replace(kept[marked], text=_remove_mark(kept[marked].text, number))
             if kept and is_divider(kept[-1].text.strip()):
                 kept.pop()
-            place = end
+            index = end
             continue
-        if re.search(rf"[\d{SUPERSCRIPTS}]", text := blocks[place].text):
+        if re.search(rf"[\d{SUPERSCRIPTS}]", text := blocks[index].text):
             marks |= {_mark_number(match): len(kept) for match in _ANY_MARK.finditer(text)}
-        kept.append(blocks[place])
-        place += 1
+        kept.append(blocks[index])
+        index += 1
     return kept
 
 
 def _end_of_list(blocks: Sequence[Block], start: int, marks: dict[str, int]) -> int:
-    """A list in the story has numbers too, so it takes a heading or an earlier mark, and mostly both."""
+    """The index after the list of notes that begins at `start`, or `start` if none does.
+
+    A list in the story has numbers too, so a list of notes needs a heading or an earlier mark, and mostly both.
+    """
     heading = PAGE_MARK.sub("", blocks[start].text[:300]).replace(LINE_BREAK, "\n").partition("\n")
     is_named = is_term("notes", heading[0])
     headed = is_named or is_term("note", heading[0])
@@ -118,7 +129,7 @@ def _end_of_list(blocks: Sequence[Block], start: int, marks: dict[str, int]) -> 
         return start
     notes, stop = [first], first + 1
     while stop < len(blocks) and not _ends_notes(blocks[stop]) and stop - notes[-1] <= LONGEST_NOTE:
-        if (own := _note_number(blocks[stop].text)) and (headed or own in marks):
+        if (later_number := _note_number(blocks[stop].text)) and (headed or later_number in marks):
             notes.append(stop)
         stop += 1
     closed = stop == len(blocks) or _ends_notes(blocks[stop])
@@ -132,6 +143,7 @@ def _end_of_list(blocks: Sequence[Block], start: int, marks: dict[str, int]) -> 
 
 
 def _ends_notes(block: Block) -> bool:
+    """Whether the block is a heading or a divider, and not a numbered note."""
     text = PAGE_MARK.sub("", block.text).strip() or DIVIDER
     if block.level or is_divider(text) or is_unnumbered_heading(text):
         return True
@@ -157,7 +169,10 @@ def _remove_mark(text: str, number: str) -> str:
 
 
 def _remove_number_marks(blocks: list[Block]) -> list[Block]:
-    """Text that was saved from a word processor has its marks as plain numbers, known by their counting up."""
+    """Removes superscript marks, and plain numbers attached to words if they count upwards through the book.
+
+    Text that was saved from a word processor has its marks as such plain numbers.
+    """
     numbers = [int(mark) for block in blocks for mark in _ATTACHED_NUMBER.findall(block.text)]
     counts_up = len(numbers) > 2 and sum(b > a or b == 1 for a, b in pairwise(numbers)) >= 0.8 * (len(numbers) - 1)
     texts = (
@@ -169,17 +184,20 @@ def _remove_number_marks(blocks: list[Block]) -> list[Block]:
 
 
 def _remove_marked_notes(blocks: Sequence[Block], lettered: set[str]) -> list[Block]:
-    """A paragraph that begins with a mark is a footnote only if the text before it has that mark too."""
+    """Removes each paragraph that begins with a bracketed mark or an asterisk that the text before it has too.
+
+    A paragraph that such a note interrupts is joined again.
+    """
     kept: list[Block] = []
     marks: set[str] = set()
-    answered = set(lettered)
+    with_note = set(lettered)
     starred: list[int] = []
     interrupted = False
     for block in blocks:
         text = block.text
         mark = _BRACKETED_MARK.match(text)
         if mark and mark[1] in marks:
-            answered.add(mark[1])
+            with_note.add(mark[1])
         elif starred and len(kept) - starred[-1] <= STAR_REACH and _STAR_NOTE.fullmatch(text) and text[-1] != "*":
             kept[starred[-1]] = replace(kept[starred[-1]], text=_STAR_MARK.sub("", kept[starred[-1]].text))
             if len(starred) > 1 and len(kept) - starred[-2] <= STAR_REACH:
@@ -198,13 +216,13 @@ def _remove_marked_notes(blocks: Sequence[Block], lettered: set[str]) -> list[Bl
             kept.pop()
             starred.clear()
         interrupted = True
-    return [_remove_bracketed_marks(block, answered) for block in kept] if marks else kept
+    return [_remove_bracketed_marks(block, with_note) for block in kept] if marks else kept
 
 
-def _remove_bracketed_marks(block: Block, answered: set[str]) -> Block:
-    """A letter in brackets may be the author's or an editor's own; a number after a word is always a mark."""
+def _remove_bracketed_marks(block: Block, with_note: set[str]) -> Block:
+    """Removes bracketed numbers, and the bracketed letters that have a note. Other letters may be the author's own."""
 
     def unless_mark(match: re.Match[str]) -> str:
-        return "" if match.start() and (match[1] in answered or not match[1][1].isalpha()) else match[0]
+        return "" if match.start() and (match[1] in with_note or not match[1][1].isalpha()) else match[0]
 
     return replace(block, text=_BRACKETED_MARK.sub(unless_mark, block.text))

@@ -32,6 +32,7 @@ class GutenbergBoilerplate:
 
 
 def find_boilerplate(text: str) -> GutenbergBoilerplate:
+    """Finds where the header ends and the licence begins. Without them, the book is the whole text."""
     starts = list(_START.finditer(text, 0, LONGEST_HEADER))
     # Files of about 2002 have the small print after the book, however short that is.
     first_end = _END.search(text, starts[0].end() if starts else 0)
@@ -47,17 +48,17 @@ def find_boilerplate(text: str) -> GutenbergBoilerplate:
 
 
 def remove_boilerplate(draft: Draft) -> Draft:
-    """The same for a book that is already in blocks."""
-    frame = find_boilerplate("\n".join(block.text for block in draft.blocks))
+    """Removes the header and the licence from a draft, and takes title and author from the header."""
+    boilerplate = find_boilerplate("\n".join(block.text for block in draft.blocks))
     blocks: list[Block] = []
     offset = 0
     for block in draft.blocks:
-        if text := block.text[max(frame.start - offset, 0) : max(frame.end - offset, 0)].strip(LINE_BREAK):
+        if text := block.text[max(boilerplate.start - offset, 0) : max(boilerplate.end - offset, 0)].strip(LINE_BREAK):
             blocks.append(block if text == block.text else replace(block, text=text))
         offset += len(block.text) + 1
     # In markup, the header's further authors are paragraphs like any other, but the file's properties have them all.
-    author = draft.author if " and " in (draft.author or "") else frame.author or draft.author
-    return replace(draft, blocks=tuple(blocks), title=frame.title or draft.title, author=author)
+    author = draft.author if " and " in (draft.author or "") else boilerplate.author or draft.author
+    return replace(draft, blocks=tuple(blocks), title=boilerplate.title or draft.title, author=author)
 
 
 def _title(header: str) -> str | None:

@@ -1,4 +1,4 @@
-"""Initials that are pictures, or stand in a block of their own, joined to the rest of their word."""
+"""Joins a decorated initial to the rest of its word, where it is a picture or a block of its own."""
 
 import re
 from collections import Counter
@@ -24,8 +24,10 @@ _WORD = re.compile(r"[^\W\d_]+")
 
 
 def initial_of_picture(description: str, file: str = "") -> str:
-    """The letter that a picture shows, going by its description: "M", "“M" or "Drop cap M". One that is only guessed
-    from the file's name follows `UNKNOWN_INITIAL`."""
+    """The letter that a picture shows, from its description: "M", "“M" or "Drop cap M".
+
+    Otherwise the result is `UNKNOWN_INITIAL`, followed by a letter if the file's name suggests one.
+    """
     description = description.strip()[:100]
     if _LETTER.fullmatch(description) and description.isupper():
         return description
@@ -36,6 +38,8 @@ def initial_of_picture(description: str, file: str = "") -> str:
 
 
 def join_initials(blocks: Sequence[Block]) -> list[Block]:
+    """Writes each block's `initial`, or a single capital in the block before it, at the start of its text."""
+
     @cache
     def vocabulary() -> Counter[str]:
         return Counter(word for block in blocks for word in _WORD.findall(block.text.lower()))
@@ -45,7 +49,7 @@ def join_initials(blocks: Sequence[Block]) -> list[Block]:
         alone = joined[-1].text if joined and not joined[-1].level else ""
         if _LETTER.fullmatch(alone) and alone.isupper() and block.text[:1].islower():
             above = joined.pop()
-            block = replace(block, initial=alone, label=above.label, apart=above.apart, start=above.start)
+            block = replace(block, initial=alone, label=above.label, space_above=above.space_above, start=above.start)
         joined.append(
             replace(block, text=_prepend_initial(block, vocabulary()), initial="") if block.initial else block
         )
@@ -53,6 +57,7 @@ def join_initials(blocks: Sequence[Block]) -> list[Block]:
 
 
 def _prepend_initial(block: Block, vocabulary: Counter[str]) -> str:
+    """The block's text with its initial, which is either a word of its own ("I") or part of the first word."""
     opening = _OPENING.match(block.text)
     assert opening
     pages, marks, rest = opening[1].strip(), opening[3], opening[4]
@@ -74,7 +79,7 @@ def _prepend_initial(block: Block, vocabulary: Counter[str]) -> str:
 
 
 def _guess_initial(named: str, rest: str, vocabulary: Counter[str]) -> str:
-    """The letter in the file's name, or the only one that makes a word of the book out of a fragment."""
+    """The letter in the file's name, or else the only letter that completes `rest` to a word of the book."""
     if not rest.islower():
         return ""
     fitting = {letter.upper() for letter in ascii_lowercase + extra_letters().lower() if letter + rest in vocabulary}

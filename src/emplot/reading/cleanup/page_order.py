@@ -1,4 +1,4 @@
-"""The order of pages that were printed two to a sheet: as they come, or folded into a booklet."""
+"""Restores the order of pages that were printed two to a sheet, either in sequence or imposed as a booklet."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -15,7 +15,7 @@ NUMBER_WEIGHT = 3  # Two pages or chapters that are numbered in a row weigh this
 
 @dataclass(frozen=True, slots=True)
 class _PageEdges:
-    """What a page shows of its neighbours. The default is a blank page."""
+    """What the top and bottom of a page show about its neighbours. The default is a blank page."""
 
     numbers: frozenset[int] = frozenset()
     chapter: int | None = None
@@ -25,26 +25,39 @@ class _PageEdges:
 
 
 def in_reading_order(pages: Sequence[PrintedPage]) -> list[PrintedPage]:
-    """The order in which the page numbers count up and the sentences run on. `pages` has each sheet's two halves."""
+    """The pages in the order in which their numbers count up and their sentences continue.
+
+    `pages` has the left and the right half of each sheet in turn.
+    """
     size, leading = size_and_leading(pages)
-    seams = [_page_edges(page, size, leading) for page in pages]
-    best = max(_candidate_orders(len(pages)), key=lambda order: _order_score([seams[place] for place in order]))
-    return [pages[place] for place in best]
+    edges_of_pages = [_page_edges(page, size, leading) for page in pages]
+    best = max(
+        _candidate_orders(len(pages)), key=lambda order: _order_score([edges_of_pages[index] for index in order])
+    )
+    return [pages[index] for index in best]
 
 
 def _candidate_orders(count: int) -> Iterator[list[int]]:
-    """As they come, and then as a booklet in gatherings of each size. A blank last side may not have been saved."""
+    """The order as printed, and then that of a booklet for each size of gathering.
+
+    A blank last side may be missing from the file.
+    """
     yield list(range(count))
-    whole = count + -count % 4
-    for size in dict.fromkeys([whole, *range(4, min(whole, THICKEST_GATHERING + 1), 4)]):
-        order = [start + x for start in range(0, whole, size) for x in _booklet_order(min(size, whole - start))]
-        yield [place for place in order if place < count]
+    padded = count + -count % 4
+    for size in dict.fromkeys([padded, *range(4, min(padded, THICKEST_GATHERING + 1), 4)]):
+        order = [
+            start + offset for start in range(0, padded, size) for offset in _booklet_order(min(size, padded - start))
+        ]
+        yield [index for index in order if index < count]
 
 
 def _booklet_order(count: int) -> list[int]:
-    """Where each page of a gathering is printed. Of eight, the sides have 8|1, 2|7, 6|3 and 4|5."""
+    """The position at which each page of a gathering is printed.
+
+    With eight pages, the sides have 8|1, 2|7, 6|3, 4|5.
+    """
     first_half = [2 * side + 1 - side % 2 for side in range(count // 2)]
-    return first_half + [place ^ 1 for place in reversed(first_half)]
+    return first_half + [index ^ 1 for index in reversed(first_half)]
 
 
 def _page_edges(page: PrintedPage, size: float, leading: float) -> _PageEdges:
@@ -62,9 +75,12 @@ def _page_edges(page: PrintedPage, size: float, leading: float) -> _PageEdges:
     return _PageEdges(numbers, chapter, texts[0] in headings, texts[0][0].islower(), runs_out)
 
 
-def _order_score(seams: Sequence[_PageEdges]) -> int:
-    counted = sum(any(number + 1 in b.numbers for number in a.numbers) for a, b in pairwise(seams))
-    counted += sum(a + 1 == b for a, b in pairwise(page.chapter for page in seams if page.chapter))
+def _order_score(edges_of_pages: Sequence[_PageEdges]) -> int:
+    """Rewards consecutive page and chapter numbers, and penalises sentences that a page break tears apart."""
+    consecutive = sum(any(number + 1 in b.numbers for number in a.numbers) for a, b in pairwise(edges_of_pages))
+    consecutive += sum(a + 1 == b for a, b in pairwise(page.chapter for page in edges_of_pages if page.chapter))
     # A sentence may run on with a capital, but neither from a full stop nor onto a blank page or a heading.
-    torn = sum(b.begins_new if a.runs_out else b.runs_in for a, b in pairwise([_PageEdges(), *seams, _PageEdges()]))
-    return NUMBER_WEIGHT * counted - torn
+    torn = sum(
+        b.begins_new if a.runs_out else b.runs_in for a, b in pairwise([_PageEdges(), *edges_of_pages, _PageEdges()])
+    )
+    return NUMBER_WEIGHT * consecutive - torn

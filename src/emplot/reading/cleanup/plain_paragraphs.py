@@ -1,10 +1,10 @@
-"""Finding the paragraphs of plain text: wrapped or on one line each, and parted by blank lines, indents or nothing."""
+"""Finds the paragraphs of plain text, which may be wrapped or not, and separated by blank lines, indents or nothing."""
 
 import re
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise
+from statistics import multimode
 
 from emplot.reading.draft import LINE_BREAK, Block, ends_sentence, in_title_case, is_title
 from emplot.reading.structure.headings import parse_numbered_heading
@@ -12,7 +12,7 @@ from emplot.reading.structure.headings import parse_numbered_heading
 WIDEST_WRAP = 135  # Characters. Editors wrap at 60 to 132.
 SHORT_LINE = 0.75  # Of the width. A wrapped line is never shorter, unless a very long word follows it.
 LONGEST_VERSE = 80
-LONGEST_PARAGRAPH = 40  # Lines, on average. Where blank lines are rarer than that, they part chapters.
+LONGEST_PARAGRAPH = 40  # Lines, on average. Where blank lines are rarer than that, they separate chapters.
 
 _LINE = re.compile(r"([^\r\n\x85\u2028\u2029]*)(?:\r{1,2}\n|[\r\n\x85\u2028]|(\u2029)|\Z)")
 
@@ -30,18 +30,17 @@ class _Line:
 
 
 def split_paragraphs(text: str, start: int = 0, end: int | None = None) -> list[Block]:
+    """The paragraphs and stanzas of `text[start:end]`, each with its offsets in `text`."""
     lines = _undo_double_spacing(list(_split_lines(text, start, len(text) if end is None else end)))
     if not lines:
         return []
     width = _wrap_width(lines)
     groups = list(_group_lines(lines, _wrapped_starts(lines, width) if width else _unwrapped_starts(lines)))
-    usual_gap = min(Counter(group[0].gap for group in groups[1:] or groups).most_common(), key=lambda e: (-e[1], e[0]))[
-        0
-    ]
+    usual_gap = min(multimode(group[0].gap for group in groups[1:] or groups))
     return [
         Block(
             (LINE_BREAK if _is_verse(group, width) else "\n").join(line.text for line in group),
-            apart=group[0].gap > usual_gap,
+            space_above=group[0].gap > usual_gap,
             start=group[0].start,
             end=group[-1].start + len(group[-1].text),
             indent=group[0].indent,
@@ -61,7 +60,7 @@ def _split_lines(text: str, start: int, end: int) -> Iterator[_Line]:
 
 
 def _undo_double_spacing(lines: list[_Line]) -> list[_Line]:
-    """Undoes a blank line after every wrapped line, which a wrong conversion of line ends leaves."""
+    """Removes the blank line after every line that a wrong conversion of line ends leaves."""
     broken = sum(b.gap == 1 and b.text[0].islower() and not ends_sentence(a.text) for a, b in pairwise(lines))
     if broken > max(len(lines) / 4, 2) and all(line.gap for line in lines[1:]):
         return [replace(line, gap=line.gap // 2) for line in lines]
@@ -69,11 +68,11 @@ def _undo_double_spacing(lines: list[_Line]) -> list[_Line]:
 
 
 def _wrap_width(lines: Sequence[_Line]) -> int:
-    """The width that the text is wrapped to, or 0. Wrapped lines break off in the middle of a sentence."""
+    """The width to which the text is wrapped, or 0. Wrapped lines end in the middle of a sentence."""
     followed = [a for a, b in pairwise(lines) if not b.gap]
     broken = sorted(line.width for line in followed if not ends_sentence(line.text))
     in_long_lines = sum(len(line.text) for line in lines if line.width > WIDEST_WRAP)
-    if len(broken) <= len(followed) / 4 or in_long_lines * 2 > sum(len(x.text) for x in lines):
+    if len(broken) <= len(followed) / 4 or in_long_lines * 2 > sum(len(line.text) for line in lines):
         return 0
     width = broken[len(broken) * 9 // 10]
     # Headings and verse break off too, but are shorter than the paragraphs around them.
@@ -81,12 +80,12 @@ def _wrap_width(lines: Sequence[_Line]) -> int:
 
 
 def _group_lines(lines: Sequence[_Line], starts: Sequence[bool]) -> Iterator[Sequence[_Line]]:
-    edges = [0, *(place for place in range(1, len(lines)) if lines[place].gap or starts[place - 1]), len(lines)]
+    edges = [0, *(index for index in range(1, len(lines)) if lines[index].gap or starts[index - 1]), len(lines)]
     return (lines[a:b] for a, b in pairwise(edges))
 
 
 def _unwrapped_starts(lines: Sequence[_Line]) -> list[bool]:
-    """For each line but the first, whether it begins a paragraph. Only verse and stray wraps do not."""
+    """For each line of unwrapped text but the first, whether it begins a paragraph. Verse and stray wraps do not."""
     blank_lines = sum(line.gap > 0 for line in lines) * 2 >= len(lines) - 1
     starts = []
     for chunk in _group_lines(lines, [False] * len(lines)):
@@ -100,6 +99,10 @@ def _unwrapped_starts(lines: Sequence[_Line]) -> list[bool]:
 
 
 def _wrapped_starts(lines: Sequence[_Line], width: int) -> list[bool]:
+    """For each line of wrapped text but the first, whether it begins a paragraph even without a blank line above.
+
+    An indent shows that. In a text with neither indents nor blank lines, a short line before it does.
+    """
     margin = sorted(line.indent for line in lines)[len(lines) // 10]
     chunks = 1 + sum(line.gap > 0 for line in lines[1:])
     first_lines = sum(not (a.gap or b.gap) and a.indent > margin >= b.indent for a, b in pairwise(lines))
@@ -128,7 +131,7 @@ def _leaves_room(line: _Line, following: _Line, width: int) -> bool:
 
 
 def _is_heading_of(line: _Line, following: _Line, width: int = 0) -> bool:
-    """Whether the line is a heading with no blank line between it and its chapter's text."""
+    """Whether the line is a numbered heading with its chapter's text directly below it."""
     long = following.width >= width * SHORT_LINE if width else False
     prose = not in_title_case(following.text) and (long or following.text[-1] in '."”«“' or len(following.text) > 100)
     return prose and len(line.text) <= LONGEST_VERSE and parse_numbered_heading(line.text.strip("_")) is not None

@@ -1,4 +1,4 @@
-"""From printed pages to paragraphs: footnotes go, and paragraphs run on."""
+"""Joins the lines of printed pages into paragraphs, without margins and footnotes."""
 
 import re
 from collections.abc import Sequence
@@ -23,74 +23,77 @@ INDENT = 0.6  # Of the type size. Indents are at least an em, and margins waver 
 _NOTE = re.compile(r"\[?(\d{1,3}|[*†‡]+)[\]).]? ?\D")
 
 
-def pages_to_blocks(sheets: Sequence[PrintedPage]) -> list[Block]:
-    if not any(sheet.lines for sheet in sheets):
+def pages_to_blocks(pages: Sequence[PrintedPage]) -> list[Block]:
+    """The headings and paragraphs of the pages, with a page mark where each page begins."""
+    if not any(page.lines for page in pages):
         return []
-    size, leading = size_and_leading(sheets)
+    size, leading = size_and_leading(pages)
     cleared, runs_on = [], False
-    for sheet in remove_margins(sheets, size, leading):
-        cleared.append(_remove_page_notes(sheet, size, runs_on))
-        runs_on = len(cleared[-1].lines) < len(sheet.lines) and sheet.lines[-1].text.rstrip('"”“’«)')[-1:] not in ".!?"
+    for page in remove_margins(pages, size, leading):
+        cleared.append(_remove_page_notes(page, size, runs_on))
+        runs_on = len(cleared[-1].lines) < len(page.lines) and page.lines[-1].text.rstrip('"”“’«)')[-1:] not in ".!?"
     return _join_lines(cleared, size, leading)
 
 
-def is_hyphenated(sheets: Sequence[PrintedPage]) -> bool:
-    lines = [line for sheet in sheets for line in sheet.lines]
+def is_hyphenated(pages: Sequence[PrintedPage]) -> bool:
+    """Whether the printer divides words at the ends of lines."""
+    lines = [line for page in pages for line in page.lines]
     return sum(line.text[-1] in "-¬\xad" for line in lines) > HYPHENATED * len(lines)
 
 
-def _remove_page_notes(sheet: PrintedPage, size: float, runs_on: bool) -> PrintedPage:
-    """Small type at the foot of a page that begins with a mark, or `runs_on` from the note of the page before.
+def _remove_page_notes(page: PrintedPage, size: float, runs_on: bool) -> PrintedPage:
+    """Removes the footnotes of a page, and their marks in the text above.
 
-    The mark goes from the text above as well.
+    A footnote is small type at the bottom that begins with a mark, or that `runs_on` from the previous page's note.
     """
-    lines = sheet.lines
-    small = len(lines)
-    while small > 1 and lines[small - 1].size < size * SMALLER:
-        small -= 1
-    marks = {place: note[1] for place in range(small, len(lines)) if (note := _NOTE.match(lines[place].text))}
+    lines = page.lines
+    first_small = len(lines)
+    while first_small > 1 and lines[first_small - 1].size < size * SMALLER:
+        first_small -= 1
+    marks = {index: note[1] for index in range(first_small, len(lines)) if (note := _NOTE.match(lines[index].text))}
     if not marks:
-        return PrintedPage(lines[:small], sheet.label) if runs_on else sheet
+        return PrintedPage(lines[:first_small], page.label) if runs_on else page
     mark = re.compile(rf"(?<=[^\d\s])(?<!\d[.,:])(?:{'|'.join(map(re.escape, marks.values()))})(?!\w)")
     kept = [
-        PrintedLine(mark.sub("", x.text), x.left, x.right, x.y, x.size)
-        for x in lines[: small if runs_on else min(marks)]
+        PrintedLine(mark.sub("", line.text), line.left, line.right, line.y, line.size)
+        for line in lines[: first_small if runs_on else min(marks)]
     ]
-    return PrintedPage(tuple(line for line in kept if line.text not in marks.values()), sheet.label)
+    return PrintedPage(tuple(line for line in kept if line.text not in marks.values()), page.label)
 
 
-def _join_lines(sheets: Sequence[PrintedPage], size: float, leading: float) -> list[Block]:
-    widths = sorted(line.right - line.left for sheet in sheets for line in sheet.lines)
+def _join_lines(pages: Sequence[PrintedPage], size: float, leading: float) -> list[Block]:
+    """Groups the lines into blocks. Larger type is a heading, and the largest has level 1."""
+    widths = sorted(line.right - line.left for page in pages for line in page.lines)
     width = widths[len(widths) * 9 // 10] if widths else 0
-    larger = sorted({round(x.size) for sheet in sheets for x in sheet.lines if x.size > size * LARGER}, reverse=True)
-    groups: list[tuple[int, list[str]]] = []
+    large_sizes = {round(line.size) for page in pages for line in page.lines if line.size > size * LARGER}
+    levels = {large: level for level, large in enumerate(sorted(large_sizes, reverse=True), 1)}
+    groups: list[tuple[int, list[str]]] = []  # Each block's level and the pieces of its text.
     before: PrintedLine | None = None
     room = indent = 0.0
-    for sheet in sheets:
-        margin = _left_margin(sheet.lines, width)
-        for place, line in enumerate(sheet.lines):
+    for page in pages:
+        margin = _left_margin(page.lines, width)
+        for index, line in enumerate(page.lines):
             # A page in two columns has two margins.
-            if place and line.y > sheet.lines[place - 1].y + leading * 3:
-                margin = _left_margin(sheet.lines[place : place + 8], width)
-            in_heading = bool(before and place and groups[-1][0] and before.y - line.y < line.size * 3)
-            level = larger.index(round(line.size)) + 1 if _is_set_as_heading(line, size, width, in_heading) else 0
-            gap = bool(place and before and before.y - line.y > max(leading, line.size) * WIDE_GAP)
-            joint = None
+            if index and line.y > page.lines[index - 1].y + leading * 3:
+                margin = _left_margin(page.lines[index : index + 8], width)
+            in_heading = bool(before and index and groups[-1][0] and before.y - line.y < line.size * 3)
+            level = levels[round(line.size)] if _is_set_as_heading(line, size, width, in_heading) else 0
+            gap = bool(index and before and before.y - line.y > max(leading, line.size) * WIDE_GAP)
+            separator = None
             if before and level:
-                joint = LINE_BREAK if in_heading and level == groups[-1][0] else None
+                separator = LINE_BREAK if in_heading and level == groups[-1][0] else None
             elif before and len(before.text) == 1 and before.text.isupper() and before.size > size * 2:
-                joint, groups[-1] = "", (0, groups[-1][1])  # An initial.
+                separator, groups[-1] = "", (0, groups[-1][1])  # An initial.
             elif before and not groups[-1][0] and gap:
-                joint = "\n" if line.text[0].islower() and not ends_sentence(before.text) else None
+                separator = "\n" if line.text[0].islower() and not ends_sentence(before.text) else None
             elif before and not groups[-1][0]:
-                joint = _line_separator(
-                    before, line, room, line.left - margin - indent, line.left - margin, size, width
-                )
-            text = line.text if place else page_mark(sheet.label or "") + line.text
-            if joint is None:
+                step = line.left - margin - indent
+                separator = _line_separator(before, line, room, step, line.left - margin, size, width)
+            text = line.text if index else page_mark(page.label or "") + line.text
+            if separator is None:
                 groups.append((level, [text]))
             else:
-                groups[-1][1].append(joint + text)
+                groups[-1][1].append(separator + text)
             before, room, indent = line, margin + width - line.right, line.left - margin
     # The text layer shows nothing of a picture, but a chapter's first word may lack its initial.
     opens = [True, *(bool(level) for level, _ in groups)]
@@ -101,7 +104,7 @@ def _join_lines(sheets: Sequence[PrintedPage], size: float, leading: float) -> l
 
 
 def _left_margin(lines: Sequence[PrintedLine], width: float) -> float:
-    """Where full lines begin. A single one further left is a stray, unless the page has few."""
+    """Where the full lines begin. A single line further left is ignored, unless the page has few lines."""
     lefts = sorted(line.left for line in lines if line.right - line.left > width * 0.6)
     stray = len(lefts) > 8 and lefts[1] - lefts[0] > width * 0.1
     return min(lefts[stray:] or [line.left for line in lines], default=0)
@@ -118,7 +121,10 @@ def _is_set_as_heading(line: PrintedLine, size: float, width: float, in_heading:
 def _line_separator(
     before: PrintedLine, line: PrintedLine, room: float, step: float, indent: float, size: float, width: float
 ) -> str | None:
-    """How a line goes on from the one before: as a wrap, as the next line of verse, or not at all."""
+    """What joins a line to the one before: a wrap, a `LINE_BREAK` in verse, or None for a new paragraph.
+
+    `room` is the unused width of the line before, and `step` is how much further this line is indented than that one.
+    """
     letter = (line.right - line.left) / len(line.text)
     stops_short = room > letter * (len(line.text.split(" ", 1)[0]) + 2) + width * 0.04
     closed = before.text.rstrip("\"'“”‘’«»)]")[-1:] in ".!?…:—–*"

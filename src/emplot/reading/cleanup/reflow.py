@@ -1,4 +1,4 @@
-"""Markup that misstates the paragraphs, as converters and pasted text leave it."""
+"""Repairs markup with wrong paragraph boundaries, as converters and pasted text leave it."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -13,13 +13,13 @@ NARROWEST_WRAP = 50  # Characters. Verse that runs on in lower case is narrower.
 
 
 def reflow(draft: Draft) -> Draft:
-    """Mends a paragraph for each wrapped line, a line break for each wrap, and a line break for each paragraph."""
+    """Finds the true paragraphs where each line is a block, or where line breaks stand for wraps or paragraphs."""
     if not _is_wrapped([block.text for block in draft.blocks]):
         return replace(draft, blocks=tuple(part for block in draft.blocks for part in _split_block(block)))
     blocks: list[Block] = []
     for is_heading, run in groupby(draft.blocks, lambda block: bool(block.level)):
-        own = list(run)
-        blocks += own if is_heading else _as_plain_text([block.text for block in own])
+        run_blocks = list(run)
+        blocks += run_blocks if is_heading else _as_plain_text([block.text for block in run_blocks])
     return replace(draft, blocks=tuple(blocks))
 
 

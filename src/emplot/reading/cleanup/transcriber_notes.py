@@ -1,4 +1,4 @@
-"""What a transcriber puts in brackets: captions, pictures and footnotes."""
+"""Removes what a transcriber puts in square brackets: captions, pictures and footnotes."""
 
 import re
 from collections.abc import Sequence
@@ -18,17 +18,20 @@ _PICTURE = re.compile(rf"\[\s?{any_term('aside')}(?:: ?([^\[\]]{{1,40}}))?\]", r
 
 
 def find_lettered_marks(blocks: Sequence[Block]) -> set[str]:
-    """The marks, such as "[A]", that a footnote in brackets answers."""
+    """The marks, such as "[A]", for which the text has a "[Footnote A: …]"."""
     return {f"[{letter}]" for block in blocks for letter in _LETTERED.findall(block.text)}
 
 
 def remove_transcriber_notes(blocks: Sequence[Block]) -> list[Block]:
-    """Takes out "[Illustration: …]" and "[Footnote 1: …]", which may run over several paragraphs."""
+    """Removes "[Illustration: …]" and "[Footnote 1: …]", which may run over several paragraphs.
+
+    A picture just before a block may show its first letter, and is recorded as the block's `initial`.
+    """
     kept: list[Block] = []
-    place, initial = 0, ""
-    while place < len(blocks):
-        block = blocks[place]
-        place += 1
+    index, initial = 0, ""
+    while index < len(blocks):
+        block = blocks[index]
+        index += 1
         if picture := _PICTURE.match(block.text):
             initial = initial_of_picture(picture[1] or "")
             if picture.end() == len(block.text):
@@ -41,9 +44,9 @@ def remove_transcriber_notes(blocks: Sequence[Block]) -> list[Block]:
         text, open_at = _cut_notes(_IMAGE.sub("", block.text))
         if open_at is not None:
             depth = text.count("[", open_at) - text.count("]", open_at)
-            for ahead, later in enumerate(blocks[place : place + LONGEST_BRACKET], 1):
+            for ahead, later in enumerate(blocks[index : index + LONGEST_BRACKET], 1):
                 if (close := _find_closing_bracket(later.text, 0, depth)) is not None:
-                    text, place = text[:open_at] + later.text[close:], place + ahead
+                    text, index = text[:open_at] + later.text[close:], index + ahead
                     break
                 depth += later.text.count("[") - later.text.count("]")
         kept.append(replace(block, text=text.strip()))
@@ -51,7 +54,7 @@ def remove_transcriber_notes(blocks: Sequence[Block]) -> list[Block]:
 
 
 def _cut_notes(text: str) -> tuple[str, int | None]:
-    """The text less its asides, and where in that one is left open."""
+    """The text without its notes, and the offset in it of a note that is not closed."""
     pieces, position = [], 0
     while match := _NOTE_OPENING.search(text, position):
         pieces.append(text[position : match.start()].rstrip(" "))
@@ -62,6 +65,7 @@ def _cut_notes(text: str) -> tuple[str, int | None]:
 
 
 def _find_closing_bracket(text: str, start: int, depth: int) -> int | None:
+    """The offset after the bracket that closes `depth` open ones, or None."""
     for bracket in _BRACKET.finditer(text, start):
         depth += 1 if bracket[0] == "[" else -1
         if depth <= 0:

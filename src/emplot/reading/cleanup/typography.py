@@ -1,4 +1,4 @@
-"""One spelling for what editions and file formats write in different ways. No word is modernised."""
+"""Normalizes the characters, dashes and hyphens that editions write in different ways. No word is modernised."""
 
 import re
 import unicodedata
@@ -39,37 +39,38 @@ _NOT_DIVIDER = re.compile(r"\.{1,4}|\. \. \.(?: \.)?|[—–-]")
 
 
 def is_divider(text: str) -> bool:
+    """Whether the text is a rule or a row of ornaments, and not an ellipsis or a dash."""
     return bool(_DIVIDER.fullmatch(text)) and not _NOT_DIVIDER.fullmatch(text)
 
 
 def normalize_blocks(draft: Draft) -> list[Block]:
-    """The blocks without wraps, and each with the pages that it is on. Empty blocks and repeated dividers go."""
+    """Normalizes the characters, joins wrapped lines and divided words, and moves page marks to `Block.pages`.
+
+    Empty blocks and repeated dividers are removed.
+    """
     texts = [_normalize_characters(block.text) for block in draft.blocks]
     if any("Jch" in text for text in texts):
         texts = [_FRAKTUR_I.sub("I", text) for text in texts]
     rejoin = _dehyphenator(texts, draft.typeset)
     blocks: list[Block] = []
-    page: tuple[Page, ...] = ()
-    for block, spelled in zip(draft.blocks, texts, strict=True):
-        if "\n" in spelled:
-            spelled = _DASH_AT_WRAP.sub("", _DIVIDED.sub(rejoin, spelled)).replace("\n", " ")
-        text, pages = _extract_pages(_HYPHENS.sub(_dash, spelled).replace("\xad", "").replace(LINE_BREAK, "\n"))
+    current_page: tuple[Page, ...] = ()
+    for block, normalized in zip(draft.blocks, texts, strict=True):
+        if "\n" in normalized:
+            normalized = _DASH_AT_WRAP.sub("", _DIVIDED.sub(rejoin, normalized)).replace("\n", " ")
+        text, pages = _extract_pages(_HYPHENS.sub(_dash, normalized).replace("\xad", "").replace(LINE_BREAK, "\n"))
         if is_divider(text):
             text, pages = DIVIDER, tuple(Page(0, each.label) for each in pages)
         if text and not (text == DIVIDER and blocks and blocks[-1].text == DIVIDER):
-            blocks.append(
-                replace(block, text=text, pages=page + tuple(each for each in pages if each.start < len(text)))
-            )
-        page = (Page(0, pages[-1].label),) if pages else page
+            begun_here = tuple(page for page in pages if page.start < len(text))
+            blocks.append(replace(block, text=text, pages=current_page + begun_here))
+        current_page = (Page(0, pages[-1].label),) if pages else current_page
     return blocks
 
 
 def one_line(text: str | None) -> str | None:
-    """A title or a name in the same spelling as the text."""
-    return (
-        " ".join(_HYPHENS.sub(_dash, without_sentinels(PAGE_MARK.sub("", _normalize_characters(text or "")))).split())
-        or None
-    )
+    """A title or a name on one line, normalized as the text is. None if nothing is left."""
+    bare = without_sentinels(PAGE_MARK.sub("", _normalize_characters(text or "")))
+    return " ".join(_HYPHENS.sub(_dash, bare).split()) or None
 
 
 def _normalize_characters(text: str) -> str:
@@ -85,32 +86,37 @@ def _dash(hyphens: re.Match[str]) -> str:
 
 
 def _dehyphenator(texts: list[str], typeset: bool) -> Callable[[re.Match[str]], str]:
-    """Decides for a hyphen at a line's end by how the book spells that word elsewhere, or else by its habit."""
+    """A replacement function for `_DIVIDED` that keeps or drops a hyphen at a line's end.
+
+    It follows the book's spelling of that word elsewhere, or else whether the book usually divides words.
+    """
     halves = [
         (match[1].lower(), match[4].lower()) for text in texts if "\n" in text for match in _DIVIDED.finditer(text)
     ]
-    known = Counter(word for text in texts for word in _WORD.findall(text.lower())) if halves else Counter[str]()
-    divided = sum(known[a + b] > known[f"{a}-{b}"] for a, b in halves)
-    undivided = sum(known[a + b] < known[f"{a}-{b}"] for a, b in halves)
+    word_counts = Counter(word for text in texts for word in _WORD.findall(text.lower())) if halves else Counter[str]()
+    divided = sum(word_counts[a + b] > word_counts[f"{a}-{b}"] for a, b in halves)
+    undivided = sum(word_counts[a + b] < word_counts[f"{a}-{b}"] for a, b in halves)
     divides_words = typeset or divided > undivided
     has_habit = divides_words or undivided > divided
 
     def rejoin(match: re.Match[str]) -> str:
         first, hyphen, marks, second = match.groups()
         marks = "".join(mark[0] for mark in PAGE_MARK.finditer(marks))
-        solid, hyphenated = known[(first + second).lower()], known[f"{first}-{second}".lower()]
+        solid, hyphenated = word_counts[(first + second).lower()], word_counts[f"{first}-{second}".lower()]
         if hyphen != "-" or solid > hyphenated:
             return first + marks + second
         if not hyphenated and second in terms("conjunction") and (first[0].isupper() or divides_words):
             return f"{first}- {marks}{second}"
-        if first[-1] == second[0] == "k" and known[f"{first[:-1]}c{second}".lower()]:
+        if first[-1] == second[0] == "k" and word_counts[f"{first[:-1]}c{second}".lower()]:
             return f"{first[:-1]}c{marks}{second}"  # German once divided "Zucker" as "Zuk-ker".
         # Two words that each stand alone more often than here are a compound.
         compound = (
-            not typeset and min(known[first.lower()], known[second.lower()]) > 1 and min(len(first), len(second)) > 3
+            not typeset
+            and min(word_counts[first.lower()], word_counts[second.lower()]) > 1
+            and min(len(first), len(second)) > 3
         )
         # A short text shows no habit, and there a half that is no word of its own shows a division.
-        is_division = divides_words or not (has_habit or (known[second.lower()] > 1 and len(second) > 2))
+        is_division = divides_words or not (has_habit or (word_counts[second.lower()] > 1 and len(second) > 2))
         keep = hyphenated or compound or _is_compound(match) or not is_division
         keep = keep or (second[0].isupper() and not first.isupper())
         return first + "-" * bool(keep) + marks + second
@@ -119,7 +125,7 @@ def _dehyphenator(texts: list[str], typeset: bool) -> Callable[[re.Match[str]], 
 
 
 def _is_compound(divided: re.Match[str]) -> bool:
-    """By its parts, as "well-born" is, or by a further hyphen next to a short word, as "face-to-face" is."""
+    """Whether the word is a compound by its parts ("well-born") or by a further hyphen ("face-to-face")."""
     first, second = divided[1].lower(), divided[4].lower()
     before, after = divided.string[divided.start() - 1 : divided.start()], divided.string[divided.end() :][:1]
     chained = (before == "-" and first in terms("link")) or (after == "-" and second in terms("link"))
@@ -127,12 +133,13 @@ def _is_compound(divided: re.Match[str]) -> bool:
 
 
 def _extract_pages(marked: str) -> tuple[str, tuple[Page, ...]]:
+    """The text without its page marks, and the pages that they begin."""
     if PAGE_OPENS not in marked:
         return marked.strip(), ()
     pieces: list[str] = []
     pages, length = [], 0
-    for place, piece in enumerate(PAGE_MARK.split(marked)):
-        if place % 2:
+    for index, piece in enumerate(PAGE_MARK.split(marked)):
+        if index % 2:
             pages.append(Page(length, piece))
         elif piece := piece.lstrip() if not pieces or pieces[-1][-1].isspace() else piece:
             pieces.append(piece)

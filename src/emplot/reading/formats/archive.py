@@ -1,4 +1,4 @@
-"""The zip archive that an EPUB or a DOCX is."""
+"""The zip archive of an EPUB, DOCX or ODT file."""
 
 import io
 import zipfile
@@ -12,7 +12,10 @@ _BROKEN = (zipfile.BadZipFile, zlib.error, EOFError, OSError, ValueError, Overfl
 
 
 class Archive:
-    """Only what is read counts towards the limit, so a book may hold any amount of pictures."""
+    """Reads members by name, within the size limits.
+
+    Only what is read counts, so a book may hold any amount of pictures.
+    """
 
     def __init__(self, data: bytes, source: str) -> None:
         self.source = source

@@ -1,4 +1,4 @@
-"""The files that BookNLP writes for a book. Offsets count characters, and ranges of tokens include their end."""
+"""Reads the files that BookNLP writes for a book. Offsets count characters, and ranges of tokens include their end."""
 
 import json
 from collections.abc import Iterator
@@ -21,7 +21,7 @@ _PLURAL_PRONOUNS = frozenset({"we", "us", "our", "ours", "ourselves", "they", "t
 
 @dataclass(frozen=True, slots=True)
 class Entity(Span):
-    """A mention of a person. `form` is PROP, NOM or PRON."""
+    """A mention of a person. `coreference` is the id of its cluster, and `form` is PROP, NOM or PRON."""
 
     head: Span
     coreference: str
@@ -31,12 +31,14 @@ class Entity(Span):
 
 @dataclass(frozen=True, slots=True)
 class Quote(Span):
+    """A direct speech, with the id of its speaker's cluster."""
+
     speaker: str
 
 
 @dataclass(frozen=True, slots=True)
 class BookNLP:
-    """`pronouns` holds BookNLP's verdict on each character, such as "she/her"."""
+    """BookNLP's findings for a book. `pronouns` gives each cluster's pronouns, such as "she/her"."""
 
     entities: tuple[Entity, ...]
     quotes: tuple[Quote, ...]
@@ -52,6 +54,7 @@ class _Token(Span):
 
 
 def is_output(path: Path) -> bool:
+    """Whether the file is one that BookNLP writes, judging by its name."""
     return path.name.lower().removesuffix(".gz").endswith(SUFFIXES)
 
 
@@ -61,7 +64,7 @@ def is_run(path: Path) -> bool:
 
 
 def counts_as_book(path: Path) -> bool:
-    """Whether these are the tokens of a run whose text is not beside them, so that a folder has the book only once."""
+    """Whether this is a `.tokens` file without its text beside it. With the text, the folder has that book already."""
     return path.name.removesuffix(".gz").endswith(".tokens") and not _file_with_suffix(_run_stem(path), ".txt").exists()
 
 
@@ -74,13 +77,13 @@ def files_of_run(path: Path) -> list[Path]:
 
 
 def read_content(path: Path) -> str:
-    """The text that the offsets hold against: the `.txt` beside the tokens if it fits, or else one built from them."""
+    """The text that BookNLP's offsets refer to: the `.txt` beside the tokens if it fits, or else a rebuilt one."""
     stem = _run_stem(path)
     return _source_text(stem, list(_read_tokens(stem).values()))
 
 
 def read_booknlp(path: Path, text: Text) -> BookNLP:
-    """What BookNLP found, moved to where it stands in `text`, which may be another edition or only some chapters.
+    """Reads BookNLP's findings, and maps them to `text`, which may be another edition or only some chapters.
 
     `path` is BookNLP's output folder or any file in it.
     """
@@ -88,10 +91,10 @@ def read_booknlp(path: Path, text: Text) -> BookNLP:
         raise InputError(f"{path}: BookNLP reads only English, and this book is not. Leave out --booknlp.")
     stem = _run_stem(path)
     tokens = _read_tokens(stem)
-    shared = align(_source_text(stem, list(tokens.values())), text.content)
-    if shared.share < LEAST_SHARED:
+    alignment = align(_source_text(stem, list(tokens.values())), text.content)
+    if alignment.coverage < LEAST_SHARED:
         raise InputError(
-            f"{path}: BookNLP read only {shared.share:.0%} of this book's words. "
+            f"{path}: BookNLP read only {alignment.coverage:.0%} of this book's words. "
             "Give its output for this book, or choose with --chapters what it read."
         )
     entities, quotes = [], []
@@ -99,15 +102,15 @@ def read_booknlp(path: Path, text: Text) -> BookNLP:
     for line, (key, first, last, form, category) in _read_columns(
         file, "COREF", "start_token", "end_token", "prop", "cat"
     ):
-        own = _token_span(tokens, first, last, file, line)
+        original = _token_span(tokens, first, last, file, line)
         if category == "PER":
             head = _head_token(tokens, range(int(first), int(last) + 1))
-            if (span := shared.moved(own)) and (place := shared.moved(head)):
+            if (span := alignment.map_span(original)) and (head_span := alignment.map_span(head)):
                 plural = head.tag in ("NNS", "NNPS") or head.word.lower() in _PLURAL_PRONOUNS
-                entities.append(Entity(span.start, span.end, place, key, form, plural))
+                entities.append(Entity(span.start, span.end, head_span, key, form, plural))
     if (file := _file_with_suffix(stem, ".quotes")).exists():
         for line, (first, last, speaker) in _read_columns(file, "quote_start", "quote_end", "char_id"):
-            if span := shared.moved(_token_span(tokens, first, last, file, line)):
+            if span := alignment.map_span(_token_span(tokens, first, last, file, line)):
                 quotes.append(Quote(span.start, span.end, speaker))
     return BookNLP(tuple(entities), tuple(quotes), _read_pronouns(_file_with_suffix(stem, ".book")))
 
@@ -137,16 +140,19 @@ def _file_with_suffix(stem: Path, suffix: str) -> Path:
 
 
 def _read_columns(file: Path, *columns: str) -> Iterator[tuple[int, list[str]]]:
-    """BookNLP never quotes a field, so a CSV reader would take a token `"` for the start of one."""
+    """Each line's number and its cells in these columns.
+
+    BookNLP never quotes a field, so a CSV reader would take a token `"` for the start of one.
+    """
     header, *lines = decode(read_bytes(file), str(file)).lstrip("\ufeff").replace("\r\n", "\n").split("\n")
     names = header.split("\t")
     if missing := [column for column in columns if column not in names]:
         raise InputError(f"{file}: no column {missing[0]}. Use the file as BookNLP wrote it.")
-    places = [names.index(column) for column in columns]
+    indices = [names.index(column) for column in columns]
     for number, line in enumerate(lines, 2):
         cells = line.split("\t")
-        if len(cells) > max(places):
-            yield number, [cells[place] for place in places]
+        if len(cells) > max(indices):
+            yield number, [cells[index] for index in indices]
         elif line.strip():
             raise _line_error(file, number)
 

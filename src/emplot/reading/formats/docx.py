@@ -1,4 +1,4 @@
-"""Word documents. Notes, comments, headers and footers are other files of the archive, and so never read."""
+"""Reads Word documents. Notes, comments, headers and footers are other files of the archive, and so are never read."""
 
 import re
 from dataclasses import replace
@@ -31,6 +31,7 @@ _MOST_ANCESTORS = 10  # Styles may be based on each other in a circle.
 
 
 def main_part(archive: Archive) -> str | None:
+    """The name of the member with the document's text, or None if the archive is not a Word document."""
     return next((name for name in archive.names() if re.fullmatch(r"word/document\d?\.xml", name)), None)
 
 
@@ -39,39 +40,39 @@ def read_docx(archive: Archive, part: str) -> Draft:
     by_id = {attribute(style, "styleId"): style for style in styles}
     core = archive.xml("docProps/core.xml") if "docProps/core.xml" in archive else None
     root = archive.xml(part)
-    flow, walk = BlockWriter(), TreeWalk(root, archive.source)
-    pages = label_page_breaks(find_all(root, "lastRenderedPageBreak"), flow)
+    writer, walk = BlockWriter(), TreeWalk(root, archive.source)
+    pages = label_page_breaks(find_all(root, "lastRenderedPageBreak"), writer)
     styled: dict[int, str] = {}
     for opens, element in walk:
         name = name_of(element)
         if not opens:
             if name == "p" and not _is_initial(element):
-                first = len(flow.blocks)
-                flow.end_block()
+                first = len(writer.blocks)
+                writer.end_block()
                 if (style := _style(_child(element, "pPr"), by_id)[0]) in TITLE_PAGE_STYLES:
-                    styled |= dict.fromkeys(range(first, len(flow.blocks)), style)
+                    styled |= dict.fromkeys(range(first, len(writer.blocks)), style)
         elif name == "p":
-            style, flow.level = _style(_child(element, "pPr"), by_id)
+            style, writer.level = _style(_child(element, "pPr"), by_id)
             if _NOT_STORY.fullmatch(style):
                 walk.skip()
         elif name in _NOT_TEXT or (name == "r" and _is_hidden(element, by_id)) or _is_contents(element, name):
             if name in _PICTURES and (picture := find(element, "docPr")) is not None:
-                flow.picture(
+                writer.write_picture(
                     initial_of_picture(picture.get("descr") or picture.get("title", ""), picture.get("name", ""))
                 )
             walk.skip()
         elif element in pages:
-            flow.turn_page(pages[element])
+            writer.begin_page(pages[element])
         elif name in ("br", "cr"):
-            flow.break_line()
+            writer.break_line()
         elif name == "t":
             is_raised = _value(_child(element.getparent(), "rPr"), "vertAlign") == "superscript"
-            flow.write(as_superscript(element.text or "") if is_raised else element.text)
+            writer.write(as_superscript(element.text or "") if is_raised else element.text)
         else:
-            flow.write(_CHARACTERS.get(name))
-    draft = styled_draft(flow.blocks, styled)
+            writer.write(_CHARACTERS.get(name))
+    draft = styled_draft(writer.blocks, styled)
     draft = remove_boilerplate(replace(draft, title=draft.title or text_of(find(core, "title")) or None))
-    return replace(draft, maker=format_authors([text_of(find(core, "creator"))]))
+    return replace(draft, file_author=format_authors([text_of(find(core, "creator"))]))
 
 
 def _child(element: Element, name: str) -> Element:
@@ -86,30 +87,30 @@ def _value(element: Element, name: str) -> str:
 def _style(properties: Element, styles: dict[str, Element]) -> tuple[str, int]:
     """The style's name, which is English in every language of Word, and its level as a heading or 0."""
     style_id = _value(properties, "pStyle")
-    own = name = (_value(styles.get(style_id), "name") or style_id).lower()
+    own_name = name = (_value(styles.get(style_id), "name") or style_id).lower()
     for _ in range(_MOST_ANCESTORS):
         if re.fullmatch("[0-9]", outline := _value(properties, "outlineLvl")):
-            return own, (int(outline) + 1) % 10  # Level 9 is body text.
+            return own_name, (int(outline) + 1) % 10  # Level 9 is body text.
         if heading := _HEADING.fullmatch(name):
-            return own, int(heading[1])
+            return own_name, int(heading[1])
         if (style := styles.get(style_id)) is None:
             break
         properties, name, style_id = _child(style, "pPr"), _value(style, "name").lower(), _value(style, "basedOn")
-    return own, 0
+    return own_name, 0
 
 
 def _is_initial(paragraph: Element) -> bool:
-    """Word keeps a dropped capital in a paragraph of its own."""
+    """Whether the paragraph is a drop capital, which Word keeps apart from the rest of its word."""
     frame = _child(_child(paragraph, "pPr"), "framePr")
     return frame is not None and attribute(frame, "dropCap") in ("drop", "margin")
 
 
 def _is_hidden(run: Element, styles: dict[str, Element]) -> bool:
-    """By its own format, or else by its style or its paragraph's."""
-    own = _child(run, "rPr")
+    """Whether the run is hidden by its own format, or else by its style or its paragraph's."""
+    properties = _child(run, "rPr")
     paragraph = next(run.iterancestors("{*}p"), None)
-    formats = [own]
-    for style_id in (_value(own, "rStyle"), _value(_child(paragraph, "pPr"), "pStyle")):
+    formats = [properties]
+    for style_id in (_value(properties, "rStyle"), _value(_child(paragraph, "pPr"), "pStyle")):
         for _ in range(_MOST_ANCESTORS):
             if (style := styles.get(style_id)) is None:
                 break

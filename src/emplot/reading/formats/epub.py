@@ -1,4 +1,4 @@
-"""EPUB 2 and 3."""
+"""Reads EPUB 2 and 3."""
 
 import posixpath
 from collections import defaultdict
@@ -48,6 +48,9 @@ class _Link:
 
 
 def read_epub(archive: Archive) -> Draft:
+    """The documents of the spine in order, without notes, and without the paratext that the package or the contents
+    name.
+    """
     rootfile = find(archive.xml(CONTAINER), "rootfile") if CONTAINER in archive else None
     if rootfile is None:
         raise archive.broken("it does not say where the book is")
@@ -67,41 +70,41 @@ def read_epub(archive: Archive) -> Draft:
     }
     sizes = {file: sum(len(block.text) for block in blocks) for file, blocks in documents.items()}
     limits.check_length(sum(sizes.values()), archive.source)
-    matter = {
+    paratext = {
         _resolve(path, ref.get("href", ""))
         for ref in find_all(package, "reference")
         if ref.get("type") in _PARATEXT_TYPES
     }
-    book = ParatextEvidence([block for blocks in documents.values() for block in blocks])
-    matter |= {
+    evidence = ParatextEvidence([block for blocks in documents.values() for block in blocks])
+    paratext |= {
         (file, "")
         for file, blocks in documents.items()
-        if contents[file] and all(_is_paratext(link.label, blocks, book) for link in contents[file])
+        if contents[file] and all(_is_paratext(link.label, blocks, evidence) for link in contents[file])
     }
-    blocks = [block for file in _story_files(sizes, matter) for block in documents[file]]
+    blocks = [block for file in _story_files(sizes, paratext) for block in documents[file]]
     title = text_of(find(package, "title"))
     return remove_boilerplate(Draft(tuple(_resolve_headings(blocks, title)), title or None, _author(package)))
 
 
-def _story_files(sizes: dict[str, int], matter: set[tuple[str, str]]) -> list[str]:
-    """Matter is short, and stands at either end: in the middle, "Dedication" is the title of a chapter."""
+def _story_files(sizes: dict[str, int], paratext: set[tuple[str, str]]) -> list[str]:
+    """The files without paratext, which is short and stands at either end. In the middle, "Dedication" is a chapter."""
     total = sum(sizes.values())
-    room = max(LARGEST_PARATEXT * total, min(LONGEST_APPARATUS, total / 4))
-    story = {file: size for file, size in sizes.items() if (file, "") not in matter or size > room}
+    longest = max(LARGEST_PARATEXT * total, min(LONGEST_APPARATUS, total / 4))
+    story = {file: size for file, size in sizes.items() if (file, "") not in paratext or size > longest}
     kept, before, after = [], 0, sum(story.values())
     for file in sizes:
-        if file in story or min(before, after) > room:
+        if file in story or min(before, after) > longest:
             kept.append(file)
         before, after = before + story.get(file, 0), after - story.get(file, 0)
     return kept
 
 
-def _is_paratext(label: str, blocks: list[Block], book: ParatextEvidence) -> bool:
+def _is_paratext(label: str, blocks: list[Block], evidence: ParatextEvidence) -> bool:
     if is_term("leaf", label) or is_term("contents", label):
-        return not book.tells_story(blocks)
+        return not evidence.tells_story(blocks)
     # Under a heading of its own, a section is judged with its neighbours, as in any other format.
     is_headed = bool(blocks) and paratext_kind(blocks[0].text) is not None
-    return (is_term("apparatus", label) or (is_term("doubtful", label) and not is_headed)) and book.is_apparatus(
+    return (is_term("apparatus", label) or (is_term("doubtful", label) and not is_headed)) and evidence.is_apparatus(
         label, blocks
     )
 
@@ -134,15 +137,17 @@ def _refuse_locked(archive: Archive, files: list[str]) -> None:
 
 
 def _author(package: Element) -> str | None:
-    """Each creator who has no role, or that of author among others."""
+    """The creators who have no role, or have the role of author."""
     roles = defaultdict(set)
     for meta in find_all(package, "meta"):
         if meta.get("property") == "role":
             roles[meta.get("refines", "").removeprefix("#")].add(text_of(meta).lower())
     creators = find_all(package, "creator")
-    own = [{*attribute(each, "role").lower().split(), *roles[each.get("id")]} for each in creators]
+    creator_roles = [{*attribute(each, "role").lower().split(), *roles[each.get("id")]} for each in creators]
     return format_authors(
-        text_of(each) for each, held in zip(creators, own, strict=True) if not held or held & {"aut", "author", "cre"}
+        text_of(each)
+        for each, held in zip(creators, creator_roles, strict=True)
+        if not held or held & {"aut", "author", "cre"}
     )
 
 
@@ -174,16 +179,19 @@ def _read_navigation(archive: Archive, base: str, items: list[Element]) -> tuple
 def _document_blocks(root: Element, source: str, contents: list[_Link], pages: list[_Link]) -> list[Block]:
     entries = {link.anchor: (link.depth, link.label) for link in contents}
     labels = {link.anchor: link.label for link in pages}
-    flow = BlockWriter()
-    flow.level, flow.label = entries.get("", (0, None))
+    writer = BlockWriter()
+    writer.level, writer.label = entries.get("", (0, None))
     if "" in labels:
-        flow.turn_page(labels.pop(""))
-    write_document(root, flow, source, entries, labels)
-    return flow.blocks
+        writer.begin_page(labels.pop(""))
+    write_document(root, writer, source, entries, labels)
+    return writer.blocks
 
 
 def _resolve_headings(blocks: list[Block], title: str) -> list[Block]:
-    """The contents stand in for headings that are styled paragraphs or pictures, but yield to real ones."""
+    """Uses the entries of the contents as headings, unless the markup has more real headings than that.
+
+    This finds the chapters where headings are only styled paragraphs or pictures.
+    """
     listed = [block for block in blocks if block.label]
     marked = sum(bool(block.level and not block.label) for block in blocks)
     headed = []
@@ -200,6 +208,6 @@ def _resolve_headings(blocks: list[Block], title: str) -> list[Block]:
 
 
 def _matches_label(text: str, label: str) -> bool:
-    own, listed = ("".join(filter(str.isalnum, each.lower())) for each in (text[:LONGEST_TITLE], label))
-    alike = bool(own) and (own in listed or (listed in own and len(own) < 2 * len(listed)))
+    text_key, label_key = ("".join(filter(str.isalnum, each.lower())) for each in (text[:LONGEST_TITLE], label))
+    alike = bool(text_key) and (text_key in label_key or (label_key in text_key and len(text_key) < 2 * len(label_key)))
     return len(text) <= LONGEST_TITLE and (alike or bool(parse_numbered_heading(text)) or is_term("contents", text))

@@ -1,4 +1,4 @@
-"""HTML: a web page, Project Gutenberg's edition, or one document of an EPUB."""
+"""Reads HTML: a web page, Project Gutenberg's edition, or one document of an EPUB."""
 
 import re
 from collections import defaultdict
@@ -145,21 +145,25 @@ def read_html(data: bytes, source: str) -> Draft:
 
 
 def html_to_blocks(root: Element, source: str) -> tuple[Block, ...]:
-    """The text of a book that is one document."""
+    """The blocks of a book that is a single HTML document, without its notes."""
     remove_linked_notes({"": root}, lambda _, address: ("", unquote(address.partition("#")[2])))
-    flow = BlockWriter()
-    write_document(root, flow, source)
-    return tuple(flow.blocks)
+    writer = BlockWriter()
+    write_document(root, writer, source)
+    return tuple(writer.blocks)
 
 
 def write_document(
     root: Element,
-    flow: BlockWriter,
+    writer: BlockWriter,
     source: str,
     entries: Mapping[str, tuple[int, str]] = {},
     pages: Mapping[str, str] = {},
 ) -> None:
-    """Adds a document's text. By id, `entries` gives the level and title of a division, and `pages` a page's label."""
+    """Writes a document's text to `writer`.
+
+    `entries` maps an element's id to the level and title of the division that begins there, and `pages` to a page
+    label.
+    """
     add_quotation_marks(root)
     mains = find_all(root, "main")
     walk = TreeWalk(mains[0] if len(mains) == 1 else root, source)
@@ -169,40 +173,41 @@ def write_document(
         if not opens:
             if element is not skipped:
                 in_heading -= name in _HEADINGS
-                _write_boundary(element, name, flow, in_heading)
-                if name in _HEADINGS and not flow.label:
-                    flow.level = 0
-            flow.write(element.tail)
+                _write_boundary(element, name, writer, in_heading)
+                if name in _HEADINGS and not writer.label:
+                    writer.level = 0
+            writer.write(element.tail)
             continue
         anchor = anchor_of(element)
         if anchor in pages:
-            flow.turn_page(pages[anchor])
+            writer.begin_page(pages[anchor])
         if anchor and anchor in entries and not in_heading:
-            flow.end_block()
-            flow.level, flow.label = entries[anchor]
-        if _handle_special(element, name, flow):
+            writer.end_block()
+            writer.level, writer.label = entries[anchor]
+        if _handle_special(element, name, writer):
             walk.skip()
             skipped = element
             continue
-        _write_boundary(element, name, flow, in_heading, opens=True)
+        _write_boundary(element, name, writer, in_heading, opens=True)
         if name in _HEADINGS:
             in_heading += 1
-            flow.level, flow.label = _HEADINGS[name], None
-        flow.write(element.text)
-    flow.end_block()
+            writer.level, writer.label = _HEADINGS[name], None
+        writer.write(element.text)
+    writer.end_block()
 
 
-def _write_boundary(element: Element, name: str, flow: BlockWriter, in_heading: int, *, opens: bool = False) -> None:
+def _write_boundary(element: Element, name: str, writer: BlockWriter, in_heading: int, *, opens: bool = False) -> None:
+    """Writes what the element's opening or closing tag means: a line break, a space or the end of a block."""
     if name == "br":
         if opens:
-            flow.break_line()
+            writer.break_line()
     elif _is_line_of_verse(element, name):
         if not opens:
-            flow.end_line()
+            writer.end_line()
     elif name in ("td", "th"):
-        flow.write(" ")
+        writer.write(" ")
     elif name in _BLOCKS or name in _HEADINGS:
-        flow.end_line() if in_heading else flow.end_block()
+        writer.end_line() if in_heading else writer.end_block()
 
 
 def _is_line_of_verse(element: Element, name: str) -> bool:
@@ -211,31 +216,31 @@ def _is_line_of_verse(element: Element, name: str) -> bool:
     return in_stanza or (name in ("div", "span") and any(map(_VERSE_LINE.fullmatch, element.get("class", "").split())))
 
 
-def _handle_special(element: Element, name: str, flow: BlockWriter) -> bool:
-    """Deals with the elements whose content is not running text."""
+def _handle_special(element: Element, name: str, writer: BlockWriter) -> bool:
+    """Handles an element whose content is not running text. Returns whether its content is to be skipped."""
     classes = set(element.get("class", "").lower().split())
     kinds = _semantic_types(element)
     if "pagebreak" in kinds or classes & _PAGE_CLASSES:
         shown = attribute(element, "title") or attribute(element, "aria-label") or text_of(element)
         if labels := _PAGE_LABEL.findall(shown or attribute(element, "id")):
-            flow.turn_page(labels[-1])
+            writer.begin_page(labels[-1])
         return len(text_of(element)) < 20
     if name == "hr" or (name in ("div", "p") and any(map(_BREAK_CLASS.fullmatch, classes)) and not text_of(element)):
-        flow.divide()
+        writer.write_divider()
         return True
     if name == "pre":
-        flow.end_block()
-        flow.blocks += _preformatted_blocks(element)
+        writer.end_block()
+        writer.blocks += _preformatted_blocks(element)
         return True
     if name == "img":
-        flow.picture(
+        writer.write_picture(
             initial_of_picture(attribute(element, "alt") or attribute(element, "title"), attribute(element, "src"))
         )
         return True
     if any(map(_LINE_NUMBER_CLASS.fullmatch, classes)) and text_of(element).strip("[]().").isdigit():
         return True
     if name == "sup" and find(element, "a") is None and as_superscript(shown := "".join(element.itertext())) != shown:
-        flow.write(as_superscript(shown))
+        writer.write(as_superscript(shown))
         return True
     if kinds & {"frontmatter", "backmatter"}:
         return not any(_semantic_types(inner) & (_STORY | {"introduction"}) for inner in element.iter())
@@ -247,10 +252,11 @@ def _handle_special(element: Element, name: str, flow: BlockWriter) -> bool:
 
 
 def _semantic_types(element: Element) -> set[str]:
+    """The element's `epub:type` values and ARIA roles."""
     return {kind.removeprefix("doc-") for kind in f"{attribute(element, 'type')} {attribute(element, 'role')}".split()}
 
 
 def _preformatted_blocks(element: Element) -> list[Block]:
     for line_break in find_all(element, "br"):
         line_break.tail = "\n" + (line_break.tail or "").removeprefix("\n")
-    return [replace(block, apart=False) for block in read_paragraphs("".join(element.itertext()))]
+    return [replace(block, space_above=False) for block in read_paragraphs("".join(element.itertext()))]

@@ -1,4 +1,4 @@
-"""Notes in HTML that are known only by the link from their mark, in the same file or in another of an EPUB."""
+"""Removes the notes in HTML that only a link from their mark identifies, also across the files of an EPUB."""
 
 import re
 from collections.abc import Callable, Iterator, Mapping
@@ -40,7 +40,10 @@ def remove_linked_notes(documents: Mapping[str, Element], resolve: Callable[[str
 
 
 def _is_note_of(note: Element, mark: Element) -> bool:
-    """A page number links to a paragraph too, but that neither repeats the number nor links back."""
+    """Whether the link's target is its note.
+
+    A page number links to a paragraph too, but that does not repeat or link to it.
+    """
     shown = text_of(mark).strip("[](){}. ")
     repeats = re.match(rf"\W{{0,2}}{re.escape(shown)}(?!\w)", text_of(note)) is not None
     links_back = bool(anchor_of(mark)) and any(
@@ -51,7 +54,7 @@ def _is_note_of(note: Element, mark: Element) -> bool:
 
 
 def _is_mark(link: Element) -> bool:
-    """A number after some text, that is raised, in brackets or hard on a word. Another may be a chapter's."""
+    """Whether the link is a note's mark: a number after some text, and raised, bracketed or attached to a word."""
     shown = text_of(link)
     if len(shown) > LONGEST_MARK:
         return False
@@ -62,12 +65,12 @@ def _is_mark(link: Element) -> bool:
     before = (parent.text or "") if previous is None else "".join(previous.itertext()) + (previous.tail or "")
     if not before.strip() and previous is None and name_of(parent) in _CONTAINERS:
         return False
-    raised = find(outer, "sup") is not None or "super" in f"{link.get('style')} {outer.get('style')}"
+    is_raised = find(outer, "sup") is not None or "super" in f"{link.get('style')} {outer.get('style')}"
     bracketed = shown.startswith(tuple("[({"))
     if _MARK.fullmatch(shown):
-        glued = bool(before) and not before[-1].isspace() and before[-1] != "|"
-        return raised or glued or not shown[0].isdigit()
-    return (raised or bracketed) and bool(_LETTERED_MARK.fullmatch(shown))
+        is_attached = bool(before) and not before[-1].isspace() and before[-1] != "|"
+        return is_raised or is_attached or not shown[0].isdigit()
+    return (is_raised or bracketed) and bool(_LETTERED_MARK.fullmatch(shown))
 
 
 def _outer_mark(link: Element) -> Element:

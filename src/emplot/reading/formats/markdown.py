@@ -1,4 +1,4 @@
-"""Markdown, by way of HTML."""
+"""Reads Markdown, by converting it to HTML."""
 
 import re
 from dataclasses import replace
@@ -45,7 +45,7 @@ def read_markdown(text: str, source: str) -> Draft:
 
 
 def _add_blank_lines(body: str) -> str:
-    """Many editors show a single line end as a new paragraph, so their users write no blank lines."""
+    """Separates paragraphs that are written one to a line. Many editors show a single line end as a new paragraph."""
     lines = [line for line in body.split("\n") if line.strip() and not line.startswith("#")]
     blank = body.count("\n\n") - 2 * len(re.findall("^#", body, re.MULTILINE))
     if blank * 8 < len(lines) and sum(len(line) for line in lines if len(line) > WIDEST_WRAP) * 2 > len(body):
@@ -54,7 +54,7 @@ def _add_blank_lines(body: str) -> str:
 
 
 def outline_markdown(text: str) -> Draft:
-    """The file as plain text with `#` headings, so that each block knows where it stands."""
+    """Reads the file as plain text with `#` headings, so that each block has its offsets in `text`."""
     start, title, author = _read_metadata(text)
     blocks: list[Block] = []
     for heading in [*re.finditer(r"(?<![^\r\n\ufeff])(#{1,6})[ \xa0]+([^\r\n]+)", text), None]:
@@ -91,7 +91,10 @@ def _read_metadata(text: str) -> tuple[int, str | None, str | None]:
 
 
 def _texts(value: object) -> list[str]:
-    """One value or a list, each a string or, as pandoc allows, a mapping with a `name` or a `text` and a `role`."""
+    """The strings in a YAML value or list.
+
+    As pandoc allows, each may be a mapping with a `name` or `text`, and a `role`.
+    """
     entries = value if isinstance(value, list) else [value]
     wanted = (each for each in entries if not isinstance(each, dict) or each.get("role", "aut") in ("aut", "author"))
     texts = (each.get("name", each.get("text")) if isinstance(each, dict) else each for each in wanted)

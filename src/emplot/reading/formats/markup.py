@@ -19,7 +19,7 @@ Element: TypeAlias = Any
 _SECTIONS = frozenset({"article", "aside", "figure", "footer", "header", "hgroup", "main", "nav", "section"})
 _ENTITY = re.compile(r"&(?!(?:amp|lt|gt|quot|apos);)([A-Za-z]\w{1,30};)")
 _WHITESPACE = re.compile(r"[ \t\n\r\f]{2,}|[\t\n\r\f]")
-_LINE_END = "\u2029"  # Tidying makes a line break of it.
+_LINE_END = "\u2029"  # `normalize_blocks` makes a line break of it.
 _TWO_BREAKS = re.compile(f"{LINE_BREAK}(?:[ \xa0]*+{LINE_BREAK})+")
 
 
@@ -29,14 +29,14 @@ def decode_markup(data: bytes, source: str) -> str:
 
 
 class _NoOtherFile(etree.Resolver):  # type: ignore[misc]
-    """Despite `load_dtd=False`, libxml2 loads a DTD once `collect_ids` is off."""
+    """Resolves every DTD to nothing. Despite `load_dtd=False`, libxml2 loads one once `collect_ids` is off."""
 
     def resolve(self, url: str, public_id: str, context: object) -> Any:
         return self.resolve_string("", context)
 
 
 def parse_xml(markup: str, source: str) -> Element:
-    """Entities that the file itself defines are expanded, and HTML's are known. An external one is an error."""
+    """Parses XML, expanding the file's own entities and HTML's. An external entity raises `InputError`."""
     markup = _ENTITY.sub(lambda match: "".join(f"&#{ord(c)};" for c in html5.get(match[1], "")) or match[0], markup)
     parser = etree.XMLParser(
         encoding="utf-8",
@@ -60,11 +60,11 @@ def parse_xml(markup: str, source: str) -> Element:
             raise InputError(
                 f"{source}: its XML entities are external or too large ({cause}). Write them out."
             ) from None
-        raise InputError(f"{source}: the XML is malformed ({cause}). Mend it, or download the file again.") from None
+        raise InputError(f"{source}: the XML is malformed ({cause}). Repair it, or download the file again.") from None
 
 
 def parse_html(markup: str, source: str) -> Element:
-    """XHTML is tried as XML first, since to an HTML parser `<title/>` is a title that never ends."""
+    """Parses HTML. XHTML is tried as XML first, since to an HTML parser `<title/>` is a title that never ends."""
     if markup.startswith("<?xml") or "xmlns" in markup[:1000]:
         try:
             return parse_xml(markup, source)
@@ -81,7 +81,7 @@ def parse_html(markup: str, source: str) -> Element:
 
 
 def _close_head(root: Element) -> Element:
-    """Where `</head>` and `<body>` are left out, as HTML allows, libxml2 keeps HTML5's sections in the head."""
+    """Moves HTML5's sections out of the head, where libxml2 puts them if `</head>` and `<body>` are left out."""
     if (head := root.find("head")) is not None:
         for element in reversed([child for child in head if name_of(child) in _SECTIONS]):
             head.addnext(element)
@@ -89,7 +89,7 @@ def _close_head(root: Element) -> Element:
 
 
 def anchor_of(element: Element) -> str:
-    """The name by which a link leads to it."""
+    """The name by which a link leads to the element."""
     return str(element.get("id") or (element.get("name", "") if name_of(element) == "a" else ""))
 
 
@@ -119,7 +119,7 @@ def text_of(element: Element) -> str:
 
 
 class TreeWalk:
-    """Each element of a tree as it opens and as it closes, without recursion. `skip` leaves out what is inside one."""
+    """Yields `(True, element)` as each element opens and `(False, element)` as it closes, without recursion."""
 
     def __init__(self, root: Element, source: str) -> None:
         self._events = etree.iterwalk(root, events=("start", "end"))
@@ -134,12 +134,13 @@ class TreeWalk:
             yield event == "start", element
 
     def skip(self) -> None:
+        """Leaves out what is inside the element that has just opened."""
         self._events.skip_subtree()
 
 
 @dataclass(slots=True)
 class BlockWriter:
-    """Running text that is cut into blocks. `level` and `label` hold for the block that is being written."""
+    """Collects running text into `blocks`. `level` and `label` apply to the block that is being written."""
 
     blocks: list[Block] = field(default_factory=list)
     level: int = 0
@@ -151,8 +152,11 @@ class BlockWriter:
         if text:
             self._pieces.append(_WHITESPACE.sub(" ", without_sentinels(text)))
 
-    def picture(self, initial: str) -> None:
-        """Before a block's first word it may be the initial, which `initials` decides. Later, a letter is just that."""
+    def write_picture(self, initial: str) -> None:
+        """Records a picture as the block's possible initial.
+
+        After the first word, writes its letter if that is known.
+        """
         if len(self._pieces) > 20 or re.search(r"\w", PAGE_MARK.sub("", "".join(self._pieces))):
             self.write(initial if initial[-1].isalpha() and not initial.startswith(UNKNOWN_INITIAL) else "")
         elif not self._initial or self._initial.startswith(UNKNOWN_INITIAL):
@@ -160,6 +164,7 @@ class BlockWriter:
             self._pieces = [piece for piece in self._pieces if piece.strip()]
 
     def wrap(self, *, within_word: bool = False) -> None:
+        """Ends a printed line. Within a word, it removes the hyphen instead."""
         if within_word and self._pieces:
             self._pieces[-1] = self._pieces[-1].rstrip().rstrip("-¬")
         else:
@@ -169,18 +174,21 @@ class BlockWriter:
         self._pieces.append(LINE_BREAK)
 
     def end_line(self) -> None:
-        """A line break that does not add up with another to a blank line."""
+        """Writes a line break that never combines with another into a paragraph break."""
         self._pieces.append(_LINE_END)
 
-    def turn_page(self, label: str) -> None:
+    def begin_page(self, label: str) -> None:
         self._pieces.append(page_mark(label))
 
-    def divide(self) -> None:
+    def write_divider(self) -> None:
         self.end_block()
         self.blocks.append(Block(DIVIDER))
 
     def end_block(self) -> None:
-        """Two line breaks in a row part paragraphs, except in a heading. A page mark alone waits for the next block."""
+        """Ends the block, if it has text. A page mark without text moves to the next block.
+
+        Two line breaks in a row separate paragraphs, except in a heading.
+        """
         text = "".join(self._pieces)
         if not PAGE_MARK.sub("", text).strip():
             self._pieces = [mark[0] for mark in PAGE_MARK.finditer(text)][-1:]
@@ -193,8 +201,8 @@ class BlockWriter:
         self._pieces = []
 
 
-def label_page_breaks(breaks: list[Element], flow: BlockWriter) -> dict[Element, str]:
-    """Labels for the pages that a word processor's breaks begin. The first page, which has none, is opened here."""
+def label_page_breaks(breaks: list[Element], writer: BlockWriter) -> dict[Element, str]:
+    """Labels the page that each of a word processor's breaks begins, and begins the first page in `writer`."""
     if breaks:
-        flow.turn_page("[1]")
+        writer.begin_page("[1]")
     return {element: f"[{number}]" for number, element in enumerate(breaks, 2)}

@@ -1,4 +1,4 @@
-"""OpenDocument text, as LibreOffice saves it."""
+"""Reads OpenDocument text, as LibreOffice saves it."""
 
 import re
 from dataclasses import replace
@@ -48,41 +48,41 @@ def read_odt(archive: Archive) -> Draft:
     # A paragraph that was formatted by hand has a style of its own, whose parent is the one that the writer chose.
     chosen = {attribute(style, "name"): attribute(style, "parent-style-name") for style in automatic}
     styled: dict[int, str] = {}
-    flow, walk = BlockWriter(), TreeWalk(body, archive.source)
-    pages = label_page_breaks(find_all(body, "soft-page-break"), flow)
+    writer, walk = BlockWriter(), TreeWalk(body, archive.source)
+    pages = label_page_breaks(find_all(body, "soft-page-break"), writer)
     for opens, element in walk:
-        name, own = name_of(element), attribute(element, "style-name")
-        style = (chosen.get(own) or own).lower() if name == "p" else ""
+        name, style_name = name_of(element), attribute(element, "style-name")
+        style = (chosen.get(style_name) or style_name).lower() if name == "p" else ""
         if not opens:
             if name in ("p", "h"):
-                first = len(flow.blocks)
-                flow.end_block()
-                styled |= dict.fromkeys(range(first, len(flow.blocks)) if style in TITLE_PAGE_STYLES else (), style)
-            flow.write(element.tail)
+                first = len(writer.blocks)
+                writer.end_block()
+                styled |= dict.fromkeys(range(first, len(writer.blocks)) if style in TITLE_PAGE_STYLES else (), style)
+            writer.write(element.tail)
         elif _NOT_TEXT.fullmatch(name) or style in _NOT_STORY or _is_hidden(element, styles):
             if name == "frame":
                 description = text_of(find(element, "title")) or text_of(find(element, "desc"))
-                flow.picture(initial_of_picture(description or text_of(find(element, "text-box"))))
+                writer.write_picture(initial_of_picture(description or text_of(find(element, "text-box"))))
             walk.skip()
         elif name == "line-break":
-            flow.break_line()
+            writer.break_line()
         elif element in pages:
-            flow.turn_page(pages[element])
+            writer.begin_page(pages[element])
         elif name == "span" and re.match(r"super|[1-9]", _text_property(element, "text-position", styles)):
-            flow.write(as_superscript(element.text or ""))
+            writer.write(as_superscript(element.text or ""))
         else:
             if name in ("p", "h"):
                 level = attribute(element, "outline-level")
-                flow.level = 0 if name == "p" else int(level) if re.fullmatch("[1-9]", level) else 1
-            flow.write(" " if name in ("s", "tab") else element.text)
+                writer.level = 0 if name == "p" else int(level) if re.fullmatch("[1-9]", level) else 1
+            writer.write(" " if name in ("s", "tab") else element.text)
     meta = archive.xml("meta.xml") if "meta.xml" in archive else None
-    draft = styled_draft(flow.blocks, styled)
+    draft = styled_draft(writer.blocks, styled)
     draft = remove_boilerplate(replace(draft, title=draft.title or text_of(find(meta, "title")) or None))
-    return replace(draft, maker=format_authors([text_of(find(meta, "initial-creator"))]))
+    return replace(draft, file_author=format_authors([text_of(find(meta, "initial-creator"))]))
 
 
 def _is_hidden(element: Element, styles: _Styles) -> bool:
-    """Where a condition decides, `is-hidden` is what it gave when the file was saved."""
+    """Whether the element is hidden. Where a condition decides, `is-hidden` is its result when the file was saved."""
     name = name_of(element)
     fields = [element, *(element.iter("{*}hidden-paragraph") if name in ("p", "h") else ())]
     if name != "hidden-paragraph" and any(attribute(each, "is-hidden") == "true" for each in fields):
@@ -92,7 +92,7 @@ def _is_hidden(element: Element, styles: _Styles) -> bool:
 
 
 def _text_property(element: Element, name: str, styles: _Styles) -> str:
-    """Its value in the element's style, or in the nearest of that style's parents."""
+    """The property's value in the element's style, or in the nearest of that style's parents."""
     family, style_name = _FAMILIES.get(name_of(element), ""), attribute(element, "style-name")
     for _ in range(_MOST_ANCESTORS):
         if (style := styles.get((family, style_name))) is None:

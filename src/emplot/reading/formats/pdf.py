@@ -1,4 +1,4 @@
-"""A PDF with a text layer."""
+"""Reads a PDF with a text layer."""
 
 import re
 import threading
@@ -28,20 +28,20 @@ _ONE_AT_A_TIME = threading.Lock()  # PDFium is not thread-safe.
 def read_pdf(data: bytes, source: str) -> Draft:
     try:
         with _ONE_AT_A_TIME, pypdfium2.PdfDocument(data) as document:
-            sheets = _read_pages(document, source)
-            title, maker = (_metadata(document, key) for key in ("Title", "Author"))
+            pages = _read_pages(document, source)
+            title, file_author = (_metadata(document, key) for key in ("Title", "Author"))
     except pypdfium2.PdfiumError as error:
         if error.err_code in (pdfium.FPDF_ERR_PASSWORD, pdfium.FPDF_ERR_SECURITY):
             raise InputError(f"{source}: the PDF is locked with a password. Use a copy without one.") from None
         raise InputError(f"{source}: the PDF is broken or cut short. Download or save it again.") from None
-    blocks = pages_to_blocks(sheets)
-    with_text = sum(sum(len(line.text) for line in sheet.lines) >= FEWEST_LETTERS for sheet in sheets)
+    blocks = pages_to_blocks(pages)
+    with_text = sum(sum(len(line.text) for line in page.lines) >= FEWEST_LETTERS for page in pages)
     text = "".join(block.text for block in blocks[:1000])
-    if sum(map(str.isalpha, text)) <= len(text) * 0.4 or (len(sheets) > 4 and with_text * 5 < len(sheets)):
+    if sum(map(str.isalpha, text)) <= len(text) * 0.4 or (len(pages) > 4 and with_text * 5 < len(pages)):
         raise InputError(f"{source}: the PDF has no usable text layer, and is probably a scan. Run OCR on it first.")
     return replace(
-        remove_boilerplate(Draft(tuple(blocks), title, typeset=is_hyphenated(sheets))),
-        maker=format_authors([maker or ""]),
+        remove_boilerplate(Draft(tuple(blocks), title, typeset=is_hyphenated(pages))),
+        file_author=format_authors([file_author or ""]),
     )
 
 
@@ -54,22 +54,26 @@ def _metadata(document: pypdfium2.PdfDocument, key: str) -> str | None:
 
 
 def _read_pages(document: pypdfium2.PdfDocument, source: str) -> list[PrintedPage]:
-    """The book's pages. Where most sheets have two, each is cut at its fold."""
+    """The book's pages in reading order. If many sheets have two pages, each sheet is cut at its fold."""
     limits.check_count(len(document), limits.MOST_PARTS, "pages", source)
     sheets, halves, characters = [], [], 0
     for number in range(len(document)):
         page = document[number]
         text_page = page.get_textpage()
         limits.check_length(characters := characters + text_page.count_chars(), source)
-        lines, own_halves = read_page_lines(page, text_page)
+        lines, sheet_halves = read_page_lines(page, text_page)
         sheets.append(PrintedPage(lines, document.get_page_label(number) or None))
-        halves.append(own_halves)
+        halves.append(sheet_halves)
         page.close()
-    two_up = sum(len(own) == 2 and all(len(half.lines) > 2 for half in own) for own in halves)
+    two_up = sum(
+        len(sheet_halves) == 2 and all(len(half.lines) > 2 for half in sheet_halves) for sheet_halves in halves
+    )
     if two_up * 3 < sum(len(sheet.lines) > 2 for sheet in sheets) or not two_up:
         return sheets
     # A blank sheet has its two pages too, and a cover may be a single one.
     pages = [
-        half for sheet, own in zip(sheets, halves, strict=True) for half in own or [sheet] * (1 + (not sheet.lines))
+        half
+        for sheet, sheet_halves in zip(sheets, halves, strict=True)
+        for half in sheet_halves or [sheet] * (1 + (not sheet.lines))
     ]
     return in_reading_order([replace(page, label=None) for page in pages])

@@ -1,4 +1,4 @@
-"""Plain text, with the conventions of Project Gutenberg's transcribers."""
+"""Reads plain text, with the conventions of Project Gutenberg's transcribers."""
 
 import re
 import unicodedata
@@ -11,7 +11,7 @@ from emplot.reading.cleanup.printed_paragraphs import is_hyphenated, pages_to_bl
 from emplot.reading.draft import Block, Draft, page_mark, without_sentinels
 from emplot.reading.words import any_term
 
-LONGEST_PAGE = 100  # Lines. Where form feeds are rarer, they part chapters.
+LONGEST_PAGE = 100  # Lines. Where form feeds are rarer, they separate chapters.
 
 _ITALICS = re.compile(r"(?<![\w])_(?=[^\s_])([^_]++)_(?!_)|(?<!_)_([^\s_]++)_(?!\w)")
 _STRAY_UNDERSCORE = re.compile(r"(?<![\w])_(?=[^\s_])|(?<=[^\s_])_(?!\w)")
@@ -24,13 +24,13 @@ _PAGE = re.compile(rf"\[{any_term('page')} ?(\d{{1,4}}|[ivxlc]{{1,8}})\]", re.IG
 
 
 def read_plain(text: str) -> Draft:
-    """Each block knows where it stands in `text`."""
-    frame = find_boilerplate(text)
-    return Draft(read_paragraphs(text, frame.start, frame.end), frame.title, frame.author)
+    """The paragraphs between Project Gutenberg's header and licence, each with its offsets in `text`."""
+    boilerplate = find_boilerplate(text)
+    return Draft(read_paragraphs(text, boilerplate.start, boilerplate.end), boilerplate.title, boilerplate.author)
 
 
 def read_paged(text: str) -> Draft | None:
-    """Text that was taken out of a PDF, with a form feed after each page, is read as that PDF would be."""
+    """Reads text that has a form feed after each page as a PDF would be read. None if the text is not like that."""
     pages = [page.split("\n") for page in text.split("\f")] if text.count("\f") > 2 else []
     unwrapped = sum(len(line) for page in pages for line in page if len(line) > WIDEST_WRAP)
     if not pages or max(map(len, pages)) > LONGEST_PAGE or unwrapped * 2 > len(text):
@@ -50,11 +50,12 @@ def read_paged(text: str) -> Draft | None:
 
 
 def read_paragraphs(text: str, start: int = 0, end: int | None = None) -> tuple[Block, ...]:
+    """The paragraphs of `text[start:end]`, without the marks for emphasis."""
     return tuple(replace(block, text=_convert_plain_markup(block.text)) for block in split_paragraphs(text, start, end))
 
 
 def _convert_plain_markup(text: str) -> str:
-    """Without the marks for italics, with true quotation marks, and with "[Pg 12]" as a page mark."""
+    """Removes the marks for emphasis, turns ">a<" into quotation marks, and turns "[Pg 12]" into a page mark."""
     text = unicodedata.normalize("NFC", without_sentinels(text))
     if "_" in text:
         text = _STRAY_UNDERSCORE.sub("", _ITALICS.sub(lambda match: match[1] or match[2], text))

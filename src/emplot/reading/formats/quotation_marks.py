@@ -13,7 +13,7 @@ _Slot = tuple[Element, str]  # An element, and "text" or "tail".
 
 
 def add_quotation_marks(root: Element) -> None:
-    """Writes the marks of the text's language into the tree, wherever it does not have its own."""
+    """Writes the quotation marks of the text's language around each tagged speech that has none."""
     tagged = [each for each in root.iter("{*}q", "{*}said") if each.get("direct") != "false"]
     bare = [each for each in tagged if not (_only_wraps(each) or _has_marks(each))]
     if not bare:
@@ -35,7 +35,7 @@ def add_quotation_marks(root: Element) -> None:
 
 
 def _has_marks(element: Element) -> bool:
-    """Its own, inside or just outside."""
+    """Whether the speech has quotation marks already, inside the element or just outside."""
     slots = _text_slots(element)
     if not slots:
         return True
@@ -49,7 +49,7 @@ def _has_marks(element: Element) -> bool:
 
 
 def _only_wraps(element: Element) -> bool:
-    """Whether it is one quotation with the other that fills it, as in `<said><q>`."""
+    """Whether the element holds nothing but another tag for the same speech, as in `<said><q>`."""
     is_filled = len(element) == 1 and not f"{element.text or ''}{element[0].tail or ''}".strip()
     return is_filled and name_of(element[0]) in ("q", "said") and name_of(element[0]) != name_of(element)
 
@@ -60,7 +60,7 @@ def _pairs_up(element: Element) -> bool:
 
 
 def _text_slots(element: Element) -> list[_Slot]:
-    """Where the element's words stand, in order."""
+    """The places in the tree that hold the element's words, in order."""
     found: list[_Slot] = []
     waiting: list[_Slot] = [(element, "text")]
     while waiting:

@@ -1,4 +1,4 @@
-"""TEI, as ELTeC, the Deutsches Textarchiv and TextGrid write it."""
+"""Reads TEI, as ELTeC, the Deutsches Textarchiv and TextGrid write it."""
 
 import re
 
@@ -55,7 +55,7 @@ def read_tei(root: Element, source: str) -> Draft:
 
 
 def _author(author: Element) -> str:
-    """Of a real name and a pseudonym, the one that is given first."""
+    """The author's name. Of a real name and a pseudonym, the one that is given first."""
     name = next(author.iter("{*}persName", "{*}name"), author)
     if surnames := [text_of(each) for each in find_all(name, "surname")]:
         given = (text_of(each) for part in ("forename", "nameLink") for each in find_all(name, part))
@@ -82,7 +82,7 @@ def _choose_readings(root: Element) -> None:
 
 
 def _write_blocks(root: Element, source: str) -> BlockWriter:
-    flow, walk = BlockWriter(), TreeWalk(root, source)
+    writer, walk = BlockWriter(), TreeWalk(root, source)
     uncounted = {page: f"[{count}]" for count, page in enumerate(find_all(root, "pb"), 1)}
     depth = in_block = headless = 0
     skipped = None
@@ -94,42 +94,42 @@ def _write_blocks(root: Element, source: str) -> BlockWriter:
             if element is not skipped:
                 depth -= is_division
                 in_block -= name in _BLOCKS or name == "head"
-                _close(element, name, flow, is_division)
+                _close(element, name, writer, is_division)
             joined = element.get("break") == "no"
-            flow.write((element.tail or "").lstrip() if joined or _joins_next(element) else element.tail)
+            writer.write((element.tail or "").lstrip() if joined or _joins_next(element) else element.tail)
             continue
         if _is_left_out(element, name, is_division):
             for page in find_all(element, "pb")[-1:]:
-                flow.turn_page(page.get("n") or uncounted[page])
+                writer.begin_page(page.get("n") or uncounted[page])
             if name == "figure" and (description := text_of(find(element, "figDesc"))):
-                flow.picture(initial_of_picture(description))
+                writer.write_picture(initial_of_picture(description))
             walk.skip()
             skipped = element
             continue
         depth += is_division
         if is_division or name in _BLOCKS or (name == "head" and not _continues_head(element)):
-            flow.end_block()
+            writer.end_block()
         if is_division and element.get("type", "").lower() in _ENTRIES and _heading_of(element) is None:
             headless += 1
-            flow.level, flow.label = depth, element.get("n") or str(headless)
+            writer.level, writer.label = depth, element.get("n") or str(headless)
         elif name in ("head", "dateline") and _heading_of(_division_of(element)) is element:
-            flow.level, flow.label = max(depth, 1), None
+            writer.level, writer.label = max(depth, 1), None
         elif name == "pb":
-            flow.turn_page(element.get("n") or uncounted[element])
+            writer.begin_page(element.get("n") or uncounted[element])
         elif name == "lb":
-            flow.wrap(within_word=element.get("break") == "no")
+            writer.wrap(within_word=element.get("break") == "no")
         elif name == "milestone" and not in_block and not _follows_page_break(element):
-            flow.divide()
+            writer.write_divider()
         elif name in ("cell", "gap", "space"):
-            flow.write(" ")
+            writer.write(" ")
         in_block += name in _BLOCKS or name == "head"
         is_raised = name == "hi" and "sup" in f"{element.get('rend')} {element.get('rendition')}"
-        flow.write(as_superscript(element.text or "") if is_raised else element.text)
-    flow.end_block()
-    return flow
+        writer.write(as_superscript(element.text or "") if is_raised else element.text)
+    writer.end_block()
+    return writer
 
 
-def _close(element: Element, name: str, flow: BlockWriter, is_division: bool) -> None:
+def _close(element: Element, name: str, writer: BlockWriter, is_division: bool) -> None:
     following = element.getnext()
     if (name == "head" and following is not None and _continues_head(following)) or (
         name == "l"
@@ -137,11 +137,11 @@ def _close(element: Element, name: str, flow: BlockWriter, is_division: bool) ->
         and following is not None
         and name_of(following) in ("l", "lb", "pb", "fw")
     ):
-        flow.end_line()
+        writer.end_line()
     elif is_division or name in _BLOCKS or name in ("body", "head", "l"):
-        flow.end_block()
+        writer.end_block()
         if name == "head" or is_division:
-            flow.level, flow.label = 0, None
+            writer.level, writer.label = 0, None
 
 
 def _is_left_out(element: Element, name: str, is_division: bool) -> bool:
@@ -168,7 +168,7 @@ def _belongs_to_story(element: Element, matter: Element) -> bool:
 
 
 def _joins_next(token: Element) -> bool:
-    """In a tagged edition each word stands on a line of its own, and says where no space belongs."""
+    """Whether no space follows the token. A tagged edition has each word on its own line, and says so with `join`."""
     following = token.getnext()
     glued_next = following is not None and following.get("join") in ("left", "both")
     return glued_next or token.get("join") in ("right", "both")
@@ -197,6 +197,6 @@ def _heading_of(division: Element) -> Element:
 
 
 def _follows_page_break(milestone: Element) -> bool:
-    """Some printers set a rule at the top of every page."""
+    """Whether the milestone only marks a page or a line. Some printers set a rule at the top of every page."""
     before = milestone.getprevious()
     return milestone.get("unit") in ("page", "line") or (before is not None and name_of(before) == "pb")

@@ -1,4 +1,4 @@
-"""The lines of a PDF page's text layer, with their places on the page."""
+"""The lines of a PDF page's text layer, with their positions on the page."""
 
 import cmath
 import ctypes
@@ -68,7 +68,7 @@ class _Layer:
     def edges(self, offset: int) -> tuple[float, float]:
         return self.extent(self.page.get_charbox(self._index(offset), loose=True))[:2]
 
-    def type_of(self, offset: int) -> tuple[float, float]:
+    def size_and_baseline(self, offset: int) -> tuple[float, float]:
         """A character's size and baseline. Many PDFs set all type in one point, and scale it."""
         index, scale, x, y = self._index(offset), pdfium.FS_MATRIX(), ctypes.c_double(), ctypes.c_double()
         pdfium.FPDFText_GetMatrix(self.page, index, scale)
@@ -91,8 +91,8 @@ def _direction(page: pypdfium2.PdfTextPage) -> complex:
 
 
 def _split_at_baselines(layer: _Layer, run: _Run) -> Iterator[_Run]:
-    """In sideways text, PDFium takes two short lines for one."""
-    placed = ((offset, *layer.type_of(offset)) for offset in _visible_offsets(run))
+    """Splits a run where its baseline jumps. In sideways text, PDFium takes two short lines for one."""
+    placed = ((offset, *layer.size_and_baseline(offset)) for offset in _visible_offsets(run))
     jumps = (offset for (_, size, y), (offset, _, next_y) in pairwise(placed) if abs(y - next_y) > size * SMALL_TYPE)
     starts = [run.start, *jumps]
     for start, end in pairwise([*starts, run.start + len(run.text)]):
@@ -114,27 +114,30 @@ def _split_at_fold(layer: _Layer, runs: list[_Run], box: tuple[float, float, flo
             sides[begins_right].append(run)
             continue
         # PDFium joins two pages' lines if one is drawn straight after the other at the same height.
-        place = next(n for n, offset in enumerate(inked) if (layer.edges(offset)[0] > fold) == ends_right)
-        if abs(layer.edges(inked[place])[0] - layer.edges(inked[place - 1])[1]) < 2 * layer.type_of(inked[place])[0]:
+        index = next(n for n, offset in enumerate(inked) if (layer.edges(offset)[0] > fold) == ends_right)
+        if (
+            abs(layer.edges(inked[index])[0] - layer.edges(inked[index - 1])[1])
+            < 2 * layer.size_and_baseline(inked[index])[0]
+        ):
             across += 1
             sides[False].append(run)
         else:
-            sides[begins_right].append(_Run(run.text[: inked[place] - run.start], run.start))
-            sides[ends_right].append(_Run(run.text[inked[place] - run.start :], inked[place]))
+            sides[begins_right].append(_Run(run.text[: inked[index] - run.start], run.start))
+            sides[ends_right].append(_Run(run.text[inked[index] - run.start :], inked[index]))
     return [PrintedPage(_measure_lines(layer, side)) for side in sides] if across <= ACROSS_FOLD * len(runs) else []
 
 
 def _visible_offsets(run: _Run) -> list[int]:
-    """PDFium makes up many of the spaces, and they have no size."""
+    """The offsets of the run's characters other than spaces, many of which PDFium makes up without a size."""
     return [offset for offset, letter in enumerate(run.text, run.start) if not letter.isspace()]
 
 
 def _measure_lines(layer: _Layer, runs: list[_Run]) -> tuple[PrintedLine, ...]:
-    """A line's number goes before the line is measured, or it would pass for an indent."""
+    """Measures each run without its line number, which would otherwise look like an indent."""
     counted = find_line_numbers([run.text for run in runs])
     lines = []
-    for place, run in enumerate(runs):
-        if number := counted.get(place) or _small_number(layer, run):
+    for index, run in enumerate(runs):
+        if number := counted.get(index) or _small_number(layer, run):
             rest = _Run(run.text[number.end() :], run.start + number.end())
             run = _Run(run.text[: number.start()], run.start) if number.start() else rest
         lines.append(_measure_line(layer, run))
@@ -142,21 +145,21 @@ def _measure_lines(layer: _Layer, runs: list[_Run]) -> tuple[PrintedLine, ...]:
 
 
 def _small_number(layer: _Layer, run: _Run) -> re.Match[str] | None:
-    """A line's number in small type. It stands on the baseline, as the mark of a note does not."""
+    """A line number in small type. It stands on the baseline, unlike the mark of a note."""
     if not (number := number_at_edge(run.text)):
         return None
     inked = _visible_offsets(run)
-    own_size, own_y = layer.type_of(run.start + number.start(1))
-    size, y = layer.type_of(inked[0 if number.start() else -1])
+    own_size, own_y = layer.size_and_baseline(run.start + number.start(1))
+    size, y = layer.size_and_baseline(inked[0 if number.start() else -1])
     return number if own_size <= size * SMALL_TYPE and abs(own_y - y) < 1 else None
 
 
 def _measure_line(layer: _Layer, run: _Run) -> PrintedLine | None:
     inked = _visible_offsets(run)
     # The median, since an initial may be large and a note's mark is small.
-    size, y = sorted(layer.type_of(inked[place]) for place in (0, len(inked) // 2, -1))[1]
+    size, y = sorted(layer.size_and_baseline(inked[index]) for index in (0, len(inked) // 2, -1))[1]
     text = _NOTE_MARK.sub(
-        lambda mark: mark[0] * (layer.type_of(run.start + mark.start())[0] > size * SMALL_TYPE), run.text
+        lambda mark: mark[0] * (layer.size_and_baseline(run.start + mark.start())[0] > size * SMALL_TYPE), run.text
     )
     text = _ACCENTED.sub(lambda found: found[0][-1].replace("ı", "i") + _ACCENTS[found[0][0]], text)
     words = without_sentinels(normalize("NFC", re.sub("[\ufffe\x02]", "-", text))).strip()

@@ -1,4 +1,4 @@
-"""Authors' names, as catalogues and title pages give them."""
+"""Normalizes authors' names, as catalogues and title pages give them."""
 
 import re
 from collections.abc import Iterable
@@ -11,7 +11,7 @@ _FINAL_STOP = re.compile(r"(?<=[^\W\d_]{4})\.$|(?<=[.,])\.$")  # Not that of an 
 
 
 def format_authors(names: Iterable[str]) -> str | None:
-    """From "Grimm, Jacob (1785-1863)" and "Grimm, Wilhelm" to "Jacob Grimm and Wilhelm Grimm"."""
+    """Turns "Grimm, Jacob (1785-1863)" and "Grimm, Wilhelm" into "Jacob Grimm and Wilhelm Grimm"."""
     people = [person for name in names for person in _people(name)]
     return " and ".join(dict.fromkeys(person for person in people if person and person != "Unknown")) or None
 
@@ -25,7 +25,10 @@ def _people(entry: str) -> list[str]:
 
 
 def _natural_order(name: str) -> list[str]:
-    """A comma may follow a surname, come before dates, a title or "Jr.", or part the names of two people."""
+    """The people in one entry, given name first.
+
+    A comma may follow a surname, come before dates, a title or "Jr.", or separate two people.
+    """
     parts = [part.strip() for part in name.split(",") if re.search(r"\w", part) and not re.search(r"\d", part)]
     parts = [part for part in parts if not re.fullmatch(any_term("pseudonym"), part, re.IGNORECASE)]
     suffixes = [part for part in parts[1:] if re.fullmatch(any_term("suffix"), part, re.IGNORECASE)]
@@ -36,6 +39,6 @@ def _natural_order(name: str) -> list[str]:
 
 
 def _is_full_name(part: str) -> bool:
-    """ "Le Fanu" is only a surname, and "Arthur C." and "Johann Wolfgang von" lack theirs."""
+    """Whether it has both a given name and a surname, unlike "Le Fanu", "Arthur C." or "Johann Wolfgang von"."""
     words = [word for word in part.split() if word.lower() not in terms("particle")]
     return len(words) > 1 and part.endswith(words[-1]) and not part.endswith(".")

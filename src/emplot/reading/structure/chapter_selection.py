@@ -11,7 +11,7 @@ _RANGE = re.compile(r"(\d{1,6})?(?:(-|–|\.\.)(\d{1,6})?)?")
 
 
 def select_chapters(text: Text, wanted: str, source: str) -> Text:
-    """`wanted` counts the chapters as they come, from 1: "3", "3-5", "3-", "-2" or "1,4-6"."""
+    """The text with only the `wanted` chapters, counted by position from 1: "3", "3-5", "3-", "-2" or "1,4-6"."""
     numbers = _parse_ranges(wanted, len(text.chapters), source)
     pieces: list[str] = []
     pages: list[Page] = []

@@ -1,4 +1,4 @@
-"""Lists of contents, which look just like a row of chapters."""
+"""Removes tables of contents, which look like a row of chapter headings."""
 
 import re
 from collections.abc import Sequence
@@ -13,29 +13,30 @@ _PAGE_NUMBER = re.compile(r"[\s.]\d{1,4}$")
 
 
 def remove_contents(blocks: Sequence[Block]) -> list[Block]:
+    """Removes each list that is titled "Contents", or whose entries recur as headings later in the book."""
     entries = [_parse_entry(block.text) for block in blocks]
-    last_seen = {key: place for place, block in enumerate(blocks) for key in _entry_keys(block.text, entries[place])}
+    last_seen = {key: index for index, block in enumerate(blocks) for key in _entry_keys(block.text, entries[index])}
     listed: set[int] = set()
-    place = 0
-    while place < len(blocks):
-        titled = is_term("contents", blocks[place].text.partition("\n")[0])
-        titled = titled and not (blocks[place].level and _is_among_prose(blocks, place))
-        end = _end_of_list(blocks, entries, last_seen, place + 1, titled) if titled else place
-        if not titled and (entries[place] or is_unnumbered_heading(blocks[place].text)):
-            end = _end_of_list(blocks, entries, last_seen, place, titled)
-        if end > place + 1 or (
-            titled and (blocks[place].level or "\n" in blocks[place].text or blocks[place].text.isupper())
+    index = 0
+    while index < len(blocks):
+        titled = is_term("contents", blocks[index].text.partition("\n")[0])
+        titled = titled and not (blocks[index].level and _is_among_prose(blocks, index))
+        end = _end_of_list(blocks, entries, last_seen, index + 1, titled) if titled else index
+        if not titled and (entries[index] or is_unnumbered_heading(blocks[index].text)):
+            end = _end_of_list(blocks, entries, last_seen, index, titled)
+        if end > index + 1 or (
+            titled and (blocks[index].level or "\n" in blocks[index].text or blocks[index].text.isupper())
         ):
-            listed.update(range(place, max(end, place + 1)))
-        elif _is_whole_list(blocks[place].text, place, last_seen):
-            listed.add(place)
-        place = max(end, place + 1)
-    return [block for place, block in enumerate(blocks) if place not in listed]
+            listed.update(range(index, max(end, index + 1)))
+        elif _is_whole_list(blocks[index].text, index, last_seen):
+            listed.add(index)
+        index = max(end, index + 1)
+    return [block for index, block in enumerate(blocks) if index not in listed]
 
 
-def _is_among_prose(blocks: Sequence[Block], place: int) -> bool:
-    """A chapter too may be called "Contents". It has paragraphs below it, and another chapter above."""
-    above, below = blocks[max(place - 10, 0) : place], blocks[place + 1 : place + 2]
+def _is_among_prose(blocks: Sequence[Block], index: int) -> bool:
+    """Whether a heading "Contents" is a chapter's title, with story above it and a paragraph below."""
+    above, below = blocks[max(index - 10, 0) : index], blocks[index + 1 : index + 2]
     follows_story = sum(len(block.text) for block in above if ends_sentence(block.text)) > LONGEST_SUMMARY
     is_prose = any(
         ends_sentence(b.text) and not (b.level or _parse_entry(b.text) or _is_list_block(b.text)) for b in below
@@ -50,23 +51,23 @@ def _end_of_list(
     start: int,
     titled: bool,
 ) -> int:
-    """Where the list ends: after the last block that announces a heading further on, and before the first of them."""
+    """The index after the last entry that announces a later heading. `titled` says that the list has a title."""
     end, announced, between = start, 0, 0
     seen: set[object] = set()
-    for place in range(start, len(blocks)):
-        text, entry = blocks[place].text, entries[place]
+    for index in range(start, len(blocks)):
+        text, entry = blocks[index].text, entries[index]
         keys = _entry_keys(text, entry)
-        recurs = _recurs(text, entry, place, last_seen, titled)
-        if _opens_text(blocks, entries, place) and (seen & keys or not recurs or (not titled and announced < 2)):
+        recurs = _recurs(text, entry, index, last_seen, titled)
+        if _opens_text(blocks, entries, index) and (seen & keys or not recurs or (not titled and announced < 2)):
             break
         if recurs or (titled and (entry or _is_list_block(text))):
             # The parts of a book come round again, while chapter numbers may restart inside the list.
             if seen & keys and (not entry or entry.kind == "part"):
                 break
-            end, announced, between = place + 1, announced + recurs, 0
+            end, announced, between = index + 1, announced + recurs, 0
             seen |= keys
         elif is_title(text) or text == DIVIDER or text.isdigit():
-            end += end == place and bool(entries[place - 1]) and not is_term("preface", text)
+            end += end == index and bool(entries[index - 1]) and not is_term("preface", text)
         elif not titled or not entries[end - 1] or (between := between + len(text)) > LONGEST_SUMMARY:
             break
         if is_term("preface", text) and not recurs:
@@ -74,20 +75,23 @@ def _end_of_list(
     return end if titled or announced > 2 else start
 
 
-def _recurs(text: str, entry: NumberedHeading | None, place: int, last_seen: dict[object, int], titled: bool) -> bool:
-    """Any list in a story counts "1, 2, 3" as its chapters do, so without a heading the words must come again."""
+def _recurs(text: str, entry: NumberedHeading | None, index: int, last_seen: dict[object, int], titled: bool) -> bool:
+    """Whether the entry recurs later in the book.
+
+    Any list in a story counts "1, 2, 3" as chapters do, so in a list without a title the words must recur.
+    """
     keys = (
         {_letters(entry.title)}
         if entry and entry.kind == "bare" and entry.title and not titled
         else _entry_keys(text, entry)
     )
-    return any(last_seen.get(key, 0) > place for key in keys)
+    return any(last_seen.get(key, 0) > index for key in keys)
 
 
-def _opens_text(blocks: Sequence[Block], entries: Sequence[NumberedHeading | None], place: int) -> bool:
+def _opens_text(blocks: Sequence[Block], entries: Sequence[NumberedHeading | None], index: int) -> bool:
     """Whether prose follows the block, with no more between than a title or the first chapter of a part."""
-    own = entries[place]
-    for block, entry in zip(blocks[place + 1 : place + 4], entries[place + 1 : place + 4], strict=True):
+    own = entries[index]
+    for block, entry in zip(blocks[index + 1 : index + 4], entries[index + 1 : index + 4], strict=True):
         if entry and not (own and own.kind == "part" != entry.kind):
             return False
         if not entry and not is_title(block.text):
@@ -131,10 +135,10 @@ def _unbulleted(line: str) -> str:
     return line.lstrip("-*•· ")
 
 
-def _is_whole_list(text: str, place: int, last_seen: dict[object, int]) -> bool:
+def _is_whole_list(text: str, index: int, last_seen: dict[object, int]) -> bool:
     """Whether the block is a list of chapters that has no title."""
     lines = text.split("\n")
     if len(lines) < 3:
         return False
-    ahead = sum(_recurs(line, _parse_entry(line), place, last_seen, False) for line in map(_unbulleted, lines))
+    ahead = sum(_recurs(line, _parse_entry(line), index, last_seen, False) for line in map(_unbulleted, lines))
     return ahead > len(lines) * 0.7

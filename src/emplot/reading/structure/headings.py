@@ -1,4 +1,4 @@
-"""Whether one block reads like a numbered heading. `chapters` decides, from all of them together, which are."""
+"""Recognises headings in single blocks. `chapters` decides, from all blocks together, which are true headings."""
 
 import re
 from dataclasses import dataclass
@@ -23,7 +23,10 @@ _ORNAMENT = " \n*#=~_—–-§[]()"
 
 @dataclass(frozen=True, slots=True)
 class NumberedHeading:
-    """`series` tells apart what is counted separately: each keyword, and each way of writing a bare number."""
+    """A heading such as "Chapter 2. The Storm".
+
+    `series` names what it is counted with: its keyword or kind of numeral.
+    """
 
     kind: Kind
     series: str
@@ -32,6 +35,7 @@ class NumberedHeading:
 
 
 def parse_numbered_heading(text: str) -> NumberedHeading | None:
+    """The kind, number and title of a text that reads like a numbered heading, or None."""
     if len(text) > LONGEST_TITLE:
         return None
     text = text.strip(_ORNAMENT)
@@ -48,15 +52,15 @@ def parse_numbered_heading(text: str) -> NumberedHeading | None:
         return NumberedHeading(kind, keyword.lower(), parse_number(number), title) if fits else None
     series = "arabic" if number[0].isdigit() else "roman" if set(number.upper()) <= set("IVXLC") else "words"
     # "I" and "One" also begin sentences, so only a clear separator or capitals make a title of what follows.
-    parted = separator or (series != "words" and title.isupper() and rest[0] == " ") if title else True
+    is_separated = separator or (series != "words" and title.isupper() and rest[0] == " ") if title else True
     initials = re.match(r"\.[A-Z]\.", rest)  # "V.R."
-    if number[0].islower() or initials or not parted or (title and not (titled or "\n" in rest[:2])):
+    if number[0].islower() or initials or not is_separated or (title and not (titled or "\n" in rest[:2])):
         return None
     return NumberedHeading("bare", series, parse_number(number), title)
 
 
 def is_term(kind: str, text: str) -> bool:
-    """Whether the text is just one of the terms of that kind, as in "CONTENTS." for `contents`."""
+    """Whether the text is only a term of that kind in `terms.txt`, as "CONTENTS." is for `contents`."""
     return len(text) <= LONGEST_TITLE and bool(
         _term_pattern(kind).fullmatch(" ".join(text.strip(_ORNAMENT + ".:").split()))
     )

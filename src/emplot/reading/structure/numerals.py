@@ -24,7 +24,7 @@ NUMBER = (
 
 
 def parse_number(number: str) -> int:
-    """What a match of `NUMBER` stands for."""
+    """The value of a match of `NUMBER`."""
     number = number.lower()
     if digits := re.match(r"\d+", number):
         return int(digits[0])

@@ -1,5 +1,8 @@
-"""Whether a section is story or what an edition puts around it. A heading alone does not tell: a chapter may be
-called "Dedication". So the section is compared with the rest of the book."""
+"""Distinguishes the story from paratext, which is what an edition puts around it.
+
+A heading alone does not decide, since a chapter may be called "Dedication". So a section is compared with the rest of
+the book. "Apparatus" is paratext with a heading of its own, such as notes or an appendix.
+"""
 
 import re
 from collections import Counter
@@ -16,9 +19,7 @@ from emplot.storage.word_lists import reading_rows
 LARGEST_PREFACE = 0.3  # Of the book. Long introductions to short novellas come near it.
 LONGEST_APPARATUS = 2500  # Characters, for a transcriber's note or a page about the author in a short book.
 LONGEST_DEDICATION = 300  # Characters, of one that is known only by its first words.
-SHORTEST_CHAPTER = (
-    80  # Characters. Less under a heading such as "Dedication" is no chapter, unless it names a character.
-)
+SHORTEST_CHAPTER = 80  # Characters. Less under a heading like "Dedication" is a chapter only if it names a character.
 SHORTEST_NARRATIVE = 200  # Characters, for a paragraph that names no character. Mottos and imprints are shorter.
 MAIN_NAMES = 20  # Beyond a novel's most frequent names come those that an imprint may have too, such as "London".
 SPOKEN_SHARE = 0.15  # Of the paragraphs. Chapters with talk have more, and notes that quote a source have fewer.
@@ -42,6 +43,7 @@ def paratext_kind(heading: str) -> str | None:
 
 
 def opens_story(text: str) -> bool:
+    """Whether the text is a heading under which story begins: a numbered one, a prologue or the like."""
     entry = parse_numbered_heading(text)
     return (entry.kind != "bare" or entry.number == 1 or not entry.title) if entry else is_unnumbered_heading(text)
 
@@ -56,34 +58,34 @@ def has_dialogue(section: Sequence[Block]) -> bool:
 
 
 class ParatextEvidence:
-    """What a book's own words say about any of its sections. They are counted only when a question needs them."""
+    """Judges sections of a book by the book's own vocabulary and names, which are counted on first use."""
 
     def __init__(self, blocks: Sequence[Block]) -> None:
         self._blocks = blocks
 
     def is_apparatus(self, heading: str, section: Sequence[Block]) -> bool:
-        """The more a heading could be a chapter's, the more its section must show to count as apparatus."""
+        """Whether the section is apparatus. The more its heading could be a chapter's, the more evidence is needed."""
         kind = paratext_kind(heading)
         text = " ".join(block.text for block in section)
         if kind == "doubtful":
-            shown = (
+            has_evidence = (
                 _count_editorial_cues(text) or _is_dedication(section) or _NOTE.match(text) or not _prose_texts(section)
             )
-            return not self.tells_story(section) and bool(shown or len(text) < SHORTEST_CHAPTER)
+            return not self.tells_story(section) and bool(has_evidence or len(text) < SHORTEST_CHAPTER)
         bookish = {word.lower() for word in BOOKISH.findall(text)}
         if kind is None or (kind == "preface" and len(bookish) < 1 + self.tells_story(section)):
             return False
         return not (has_dialogue(section) and self._mentions(text) > 3 * _count_editorial_cues(text))
 
     def tells_story(self, section: Sequence[Block]) -> bool:
-        """Whether it speaks more of the book's characters than of editions, rights and thanks."""
+        """Whether the section mentions the book's characters more often than editions, rights and thanks."""
         text = " ".join(_prose_texts(section))
         is_note = sum(bool(_NOTE.match(block.text)) for block in section) * 2 > len(section)
         is_dedication = len(text) <= LONGEST_DEDICATION and _is_dedication(section)
         return not (is_note or is_dedication) and self._mentions(text) > _count_editorial_cues(text)
 
     def is_narrative(self, block: Block) -> bool:
-        """Whether a paragraph near the title page is the story's, and no motto, dedication or imprint."""
+        """Whether a paragraph near the title page is story, and not a motto, dedication or imprint."""
         text = block.text
         is_motto = "\n" in text or (not text[0].isalpha() and not _UTTERANCE.search(text, 1))
         if is_motto or not _prose_texts([block]) or CREDIT.match(text) or _is_dedication([block]):
@@ -92,9 +94,9 @@ class ParatextEvidence:
         return is_plain or self.tells_story([block])
 
     def continues_note(self, section: Sequence[Block], *, among_notes: bool) -> bool:
-        """Whether what follows a note, up to the next note or heading, is more of it.
+        """Whether the blocks after a note, up to the next note or heading, belong to it.
 
-        Story may go on there, so unless it stands among notes, each paragraph needs a year or an editor's word.
+        The story may continue there. So unless they stand among notes, each needs a year or an editor's word.
         """
         if has_dialogue(section) or self.tells_story(section):
             return False
@@ -106,15 +108,15 @@ class ParatextEvidence:
         return mode(block.indent for block in self._blocks)
 
     def is_ordinary(self, word: str) -> bool:
-        """Whether the book uses the word in lower case or mostly after an article, as it does no name."""
+        """Whether the word is not a name: the book uses it in lower case, or mostly after an article."""
         word = word.capitalize()
         words, determined = self._words
         return word.lower() in words or determined[word] * 2 > words[word]
 
     def _mentions(self, text: str) -> int:
         """How often the text names someone who is also named elsewhere."""
-        own = Counter(_WORD.findall(text))
-        return sum(own[name] for name, count in self._main_names if count > own[name])
+        counts = Counter(_WORD.findall(text))
+        return sum(counts[name] for name, count in self._main_names if count > counts[name])
 
     @cached_property
     def _words(self) -> tuple[Counter[str], Counter[str]]:

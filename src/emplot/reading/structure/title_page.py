@@ -23,7 +23,10 @@ _LABEL = re.compile(rf"(?:^(?:[-*•] )?|\s(?:[-*•] )?(?=[{CAPITALS}]))((?i:{_
 
 @dataclass(frozen=True, slots=True)
 class TitlePage:
-    """`end` is the block after it. `below_title` says that the book's title is likely to stand above it."""
+    """A run of blocks that belong to the title page, with any title and author in them.
+
+    `end` is the index after it. `below_title` says that the book's title probably stands above it.
+    """
 
     end: int
     title: str | None = None
@@ -32,7 +35,7 @@ class TitlePage:
 
 
 def match_labelled_lines(blocks: Sequence[Block], start: int) -> TitlePage | None:
-    """Lines such as "Title: …", "Author: …" and "Year: …". One of the first two must be among them."""
+    """Reads lines such as "Title: …", "Author: …" and "Year: …". One of the first two must be among them."""
     fields: list[tuple[str, str]] = []
     end = start
     for block in blocks[start : min(start + MOST_LABELS, len(blocks) - 1)]:
@@ -48,7 +51,7 @@ def match_labelled_lines(blocks: Sequence[Block], start: int) -> TitlePage | Non
 
 
 def match_bare_title_page(blocks: Sequence[Block], title: str | None) -> TitlePage | None:
-    """A title and a name with no "by", in either order, before the first heading."""
+    """Reads a title and a name without "by", in either order, before the first heading."""
     count = 1 if blocks and "\n" in blocks[0].text else 2
     lines = [line for block in blocks[:count] for line in block.text.split("\n")]
     lines = lines[:2] if re.fullmatch(r"\d{4}", "".join(lines[2:])) else lines
@@ -65,29 +68,31 @@ def match_bare_title_page(blocks: Sequence[Block], title: str | None) -> TitlePa
     return TitlePage(count) if persons and is_heading(blocks[count]) else None
 
 
-def match_byline(blocks: Sequence[Block], place: int, author: str | None, book: ParatextEvidence) -> TitlePage | None:
-    """The author's name, if the block reads as a byline does."""
-    text = blocks[place].text
+def match_byline(
+    blocks: Sequence[Block], index: int, author: str | None, evidence: ParatextEvidence
+) -> TitlePage | None:
+    """Reads the author's name from the block at `index`, if that is a byline such as "By Jane Austen"."""
+    text = blocks[index].text
     if len(text) > LONGEST_LINE:
         return None
     if author and comparison_key(text) == comparison_key(author):
-        return TitlePage(place + 1, author=author)
+        return TitlePage(index + 1, author=author)
     if is_term("by", text):
-        place += 1
-        text = f"{text} {blocks[place].text[:LONGEST_LINE]}"
-    elif not place and "\n" not in text and not author:
+        index += 1
+        text = f"{text} {blocks[index].text[:LONGEST_LINE]}"
+    elif not index and "\n" not in text and not author:
         return None  # A title: "By Night".
-    while more := _further_author(blocks[place + 1 : min(place + 3, len(blocks) - 1)]):
-        text, place = " ".join([text, *more]), place + len(more)
+    while more := _further_author(blocks[index + 1 : min(index + 3, len(blocks) - 1)]):
+        text, index = " ".join([text, *more]), index + len(more)
     lines = re.sub(rf"(?i)\s({any_term('and')}|&)\s", r" \1 ", text).split("\n")
     name = next((match[1] for match in map(_BYLINE.fullmatch, lines) if match), "")
-    return TitlePage(place + 1, author=name) if _is_name(name, book) or ends_with_author(name, author) else None
+    return TitlePage(index + 1, author=name) if _is_name(name, evidence) or ends_with_author(name, author) else None
 
 
-def is_title_like_byline(text: str, book: ParatextEvidence) -> bool:
-    """Whether it reads as a byline, but with a word that the book uses as no name: "By Lantern Light"."""
+def is_title_like_byline(text: str, evidence: ParatextEvidence) -> bool:
+    """Whether the text looks like a byline, but has a word that is not a name: "By Lantern Light"."""
     words = match[1].split() if (match := _BYLINE.fullmatch(text)) else []
-    return any(book.is_ordinary(word) for word in words if word.lower() not in terms("particle"))
+    return any(evidence.is_ordinary(word) for word in words if word.lower() not in terms("particle"))
 
 
 def ends_with_author(text: str, author: str | None) -> bool:
@@ -95,11 +100,12 @@ def ends_with_author(text: str, author: str | None) -> bool:
 
 
 def comparison_key(text: str) -> str:
+    """The text's letters and digits in lower case, by which titles and names are compared."""
     return "".join(filter(str.isalnum, text[:300].lower()))
 
 
 def _further_author(blocks: Sequence[Block]) -> list[str]:
-    """The blocks "AND" and a name, or one with both."""
+    """The texts of the blocks that add an author: "AND" and a name, in two blocks or in one."""
     texts = [block.text for block in blocks[:2]]
     joint, _, rest = texts[0].partition(" ") if texts else ("", "", "")
     if not (joint == "&" or is_term("and", joint)):
@@ -109,12 +115,12 @@ def _further_author(blocks: Sequence[Block]) -> list[str]:
     return [f"{joint.lower()} {rest}"] if rest else [joint.lower(), texts[-1]]
 
 
-def _is_name(name: str, book: ParatextEvidence) -> bool:
-    """As opposed to the rest of a title: "By The Sea", "By Night", "Von Liebe und Tod"."""
+def _is_name(name: str, evidence: ParatextEvidence) -> bool:
+    """Whether the words after "by" are a name, and not the rest of a title: "By The Sea", "Von Liebe und Tod"."""
     words = [word for word in name.split() if word not in terms("particle") and word != "&"]
     if not words or not all(word[0].isupper() for word in [*words, name, name.split()[-1]]) or name[-1] in "!?,":
         return False
-    return words[0].lower() not in terms("article") | terms("determiner") and not all(map(book.is_ordinary, words))
+    return words[0].lower() not in terms("article") | terms("determiner") and not all(map(evidence.is_ordinary, words))
 
 
 def _are_persons(line: str) -> bool:
