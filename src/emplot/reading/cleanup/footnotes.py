@@ -59,7 +59,7 @@ def _remove_continuations(blocks: Sequence[Block]) -> list[Block]:
         if _begins_with_mark(text, marks):
             index += _count_continuations(blocks, index, marks, evidence, headed=headed)
         else:
-            marks.update(match[1] for match in _BRACKETED_MARK.finditer(text, 1))
+            marks.update(_marks_within(text))
             headed = is_term("notes", text)
         index += 1
     return kept
@@ -86,6 +86,11 @@ def _count_continuations(
         return 0
     among_notes = headed or (len(candidates) < len(ahead) and _begins_with_mark(ahead[len(candidates)].text, marks))
     return len(candidates) if evidence.continues_note(candidates, among_notes=among_notes) else 0
+
+
+def _marks_within(text: str) -> list[str]:
+    """The bracketed marks after the text's first character."""
+    return _BRACKETED_MARK.findall(text, 1) if "[" in text or "{" in text else []
 
 
 def _begins_with_mark(text: str, marks: set[str]) -> bool:
@@ -203,7 +208,7 @@ def _remove_marked_notes(blocks: Sequence[Block], lettered: set[str]) -> list[Bl
             if len(starred) > 1 and len(kept) - starred[-2] <= STAR_REACH:
                 starred.pop()
         elif text:
-            marks.update(found[1] for found in _BRACKETED_MARK.finditer(text, 1))
+            marks.update(_marks_within(text))
             if interrupted and kept and text[0].islower() and not ends_sentence(kept[-1].text):
                 kept[-1] = replace(kept[-1], text=f"{kept[-1].text}\n{text}", end=block.end)
             else:

@@ -29,10 +29,11 @@ _SPACE = re.compile(r"[^\S\n\u2028]{2,}|[^\S \n\u2028]")
 _AROUND_BREAK = re.compile(r" ?[\n\u2028]\s*")
 _PAGE_MARKS = f"(?:{PAGE_OPENS}[^{PAGE_CLOSES}]{{0,20}}{PAGE_CLOSES}\\s?){{0,8}}"
 _DIVIDED = re.compile(rf"(?<![^\W\d_])([^\W\d_]{{1,40}}+)([-¬\xad])({_PAGE_MARKS}\n{_PAGE_MARKS})([^\W\d_]+)")
-_DASH_AT_WRAP = re.compile(r"(?<=[^\s-]--)\n|(?<=\S—)\n|(?<=[^\s:])\n(?=(?:--|—)[^\s-])|(?<=\S-)\n(?=-)")
+_HYPHEN_AT_WRAP = re.compile(f"[-¬\xad][\n{PAGE_OPENS}]")  # Far quicker to search for than `_DIVIDED`.
+_DASH_AT_WRAP = re.compile(r"\n(?:(?<=[^\s-]--\n)|(?<=\S—\n)|(?<=[^\s:]\n)(?=(?:--|—)[^\s-])|(?<=\S-\n)(?=-))")
 _FRAKTUR_I = re.compile(r"\bJ(?=[b-df-hk-np-tvwzß])")  # Fraktur has one capital for I and J.
 _COMPOUND = re.compile(any_term("compound"))
-_HYPHENS = re.compile(r"-{2,}")
+_HYPHENS = re.compile("--+")
 _WORD = re.compile(r"[^\W\d_]+(?:-[^\W\d_]+)*")
 _DIVIDER = re.compile(r"(?:[*#~•·⁂❦❧§◆◇■□◊✦✧★☆⁕∗_=+×—–―.-]\s*+){1,200}+")
 _NOT_DIVIDER = re.compile(r"\.{1,4}|\. \. \.(?: \.)?|[—–-]")
@@ -55,8 +56,9 @@ def normalize_blocks(draft: Draft) -> list[Block]:
     blocks: list[Block] = []
     current_page: tuple[Page, ...] = ()
     for block, normalized in zip(draft.blocks, texts, strict=True):
-        if "\n" in normalized:
-            normalized = _DASH_AT_WRAP.sub("", _DIVIDED.sub(rejoin, normalized)).replace("\n", " ")
+        if _HYPHEN_AT_WRAP.search(normalized):
+            normalized = _DIVIDED.sub(rejoin, normalized)
+        normalized = _DASH_AT_WRAP.sub("", normalized).replace("\n", " ")
         text, pages = _extract_pages(_HYPHENS.sub(_dash, normalized).replace("\xad", "").replace(LINE_BREAK, "\n"))
         if is_divider(text):
             text, pages = DIVIDER, tuple(Page(0, each.label) for each in pages)
@@ -74,6 +76,10 @@ def one_line(text: str | None) -> str | None:
 
 
 def _normalize_characters(text: str) -> str:
+    # Most paragraphs have nothing to replace, which string methods show much sooner than the patterns do.
+    flat = text.replace("\n", " ")
+    if flat.isprintable() and "  " not in flat and not any(character in flat for character in _REPLACEMENTS):
+        return unicodedata.normalize("NFC", text).strip()
     text = unicodedata.normalize("NFC", _TO_REPLACE.sub(lambda match: _REPLACEMENTS.get(match[0], ""), text))
     return _AROUND_BREAK.sub(
         lambda match: LINE_BREAK if LINE_BREAK in match[0] else "\n", _SPACE.sub(" ", text)
@@ -90,9 +96,8 @@ def _dehyphenator(texts: list[str], typeset: bool) -> Callable[[re.Match[str]], 
 
     It follows the book's spelling of that word elsewhere, or else whether the book usually divides words.
     """
-    halves = [
-        (match[1].lower(), match[4].lower()) for text in texts if "\n" in text for match in _DIVIDED.finditer(text)
-    ]
+    divisions = (match for text in texts if _HYPHEN_AT_WRAP.search(text) for match in _DIVIDED.finditer(text))
+    halves = [(match[1].lower(), match[4].lower()) for match in divisions]
     word_counts = Counter(word for text in texts for word in _WORD.findall(text.lower())) if halves else Counter[str]()
     divided = sum(word_counts[a + b] > word_counts[f"{a}-{b}"] for a, b in halves)
     undivided = sum(word_counts[a + b] < word_counts[f"{a}-{b}"] for a, b in halves)

@@ -61,4 +61,6 @@ def _convert_plain_markup(text: str) -> str:
         text = _STRAY_UNDERSCORE.sub("", _ITALICS.sub(lambda match: match[1] or match[2], text))
     if "<" in text:
         text = _ANGLES.sub(r"›\1‹", _DOUBLE_ANGLES.sub(r"»\1«", text))
-    return _PAGE.sub(lambda match: page_mark(match[1]), _EMPHASIS.sub(r"\2", text))
+    if any(mark in text for mark in "=^~*"):
+        text = _EMPHASIS.sub(r"\2", text)
+    return _PAGE.sub(lambda match: page_mark(match[1]), text) if "[" in text else text

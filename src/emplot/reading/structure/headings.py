@@ -2,7 +2,7 @@
 
 import re
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, lru_cache
 from typing import Literal
 
 from emplot.reading.draft import LONGEST_TITLE, in_title_case, is_title
@@ -10,6 +10,8 @@ from emplot.reading.structure.numerals import NUMBER, parse_number
 from emplot.reading.words import any_term
 
 Kind = Literal["part", "chapter", "section", "bare"]
+
+SHORT_BLOCKS = 10_000  # Those of a long novel. Each is parsed once, though several steps ask for it.
 
 _KINDS: tuple[Kind, ...] = ("part", "chapter", "section")
 _KEYWORD = "|".join(any_term(kind) for kind in _KINDS)
@@ -36,8 +38,11 @@ class NumberedHeading:
 
 def parse_numbered_heading(text: str) -> NumberedHeading | None:
     """The kind, number and title of a text that reads like a numbered heading, or None."""
-    if len(text) > LONGEST_TITLE:
-        return None
+    return _parse_short_text(text) if len(text) <= LONGEST_TITLE else None
+
+
+@lru_cache(maxsize=SHORT_BLOCKS)
+def _parse_short_text(text: str) -> NumberedHeading | None:
     text = text.strip(_ORNAMENT)
     if not (match := _KEYWORD_FIRST.match(text) or _NUMBER_FIRST.match(text) or _BARE.match(text)):
         return None
