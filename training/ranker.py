@@ -1,18 +1,19 @@
-"""Fitting a `Ranker` to labelled choices."""
+"""Fitting a `Ranker` to labelled candidates."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
+from numpy.typing import ArrayLike
 
-from emplot.narrative.ranker import Candidates, Ranker, forward
+from emplot.narrative.ranker import Candidates, Ranker, ranker_network
 from emplot.storage.features import FeatureTable
 from training.weights import save_arrays
 
 
 @dataclass(frozen=True)
 class Examples:
-    """Choices with their answers. A question with no `right` option is answered by "none of these"."""
+    """Candidates with their answers. A question with no `right` option is answered by "none of these"."""
 
     features: tuple[str, ...]
     rows: np.ndarray
@@ -22,19 +23,23 @@ class Examples:
 
     @classmethod
     def of(
-        cls, choices: Candidates, right: np.ndarray, kept: np.ndarray | None = None, weights: object = 1.0
+        cls, candidates: Candidates, right: np.ndarray, kept: np.ndarray | None = None, weights: ArrayLike = 1.0
     ) -> "Examples":
         """`kept` chooses rows, and `weights` has the weight of each row's question."""
         kept = np.ones(len(right), bool) if kept is None else kept
         weights = np.broadcast_to(np.asarray(weights, np.float32), kept.shape)[kept]
-        questions = np.unique(choices.asked[kept], return_inverse=True)[1]
+        questions = np.unique(candidates.asked[kept], return_inverse=True)[1]
         order = np.argsort(questions, kind="stable")
-        rows = choices.features.values[kept][order].astype(np.float16)
-        return cls(choices.features.names, rows, questions[order], np.asarray(right, bool)[kept][order], weights[order])
+        rows = candidates.features.values[kept][order].astype(np.float16)
+        return cls(
+            candidates.features.names, rows, questions[order], np.asarray(right, bool)[kept][order], weights[order]
+        )
 
 
 @dataclass(frozen=True)
 class Recipe:
+    """The `widths` of the hidden layers, how many `networks` are averaged, and how they are trained."""
+
     widths: tuple[int, ...]
     networks: int
     epochs: int
@@ -66,36 +71,39 @@ def fit(parts: Sequence[Examples], recipe: Recipe, seed: int = 0) -> Ranker:
         for shape in shapes
     ]
     groups = [{"params": [x for x, _ in layers]}, {"params": [x for _, x in layers], "weight_decay": 0}]
-    optimizer = torch.optim.AdamW(groups, recipe.rate, weight_decay=recipe.decay, fused=True)
+    optimiser = torch.optim.AdamW(groups, recipe.rate, weight_decay=recipe.decay, fused=True)
     steps = max(len(sizes) // recipe.batch, 8)
     schedule = torch.optim.lr_scheduler.OneCycleLR(
-        optimizer, recipe.rate, total_steps=recipe.epochs * steps, pct_start=0.1
+        optimiser, recipe.rate, total_steps=recipe.epochs * steps, pct_start=0.1
     )
     for _ in range(recipe.epochs):
         for batch in torch.randperm(len(sizes)).tensor_split(steps):
             question = torch.repeat_interleave(sizes[batch])
-            taken = torch.arange(len(question)) + (starts[batch] - (sizes[batch].cumsum(0) - sizes[batch]))[question]
+            starts_in_batch = sizes[batch].cumsum(0) - sizes[batch]
+            taken = torch.arange(len(question)) + (starts[batch] - starts_in_batch)[question]
             # The same features drop out for all options of a question.
             kept = (torch.rand(len(batch), rows.shape[1]) >= recipe.dropout) / (spread * (1 - recipe.dropout))
-            odds = forward((rows[taken].float() - mean) * kept[question], layers).clip(-30, 30).exp()
-            sums = torch.zeros(recipe.networks, len(batch))
+            odds = ranker_network((rows[taken].float() - mean) * kept[question], layers).clip(-30, 30).exp()
+            zeros = torch.zeros(recipe.networks, len(batch))
             answered = torch.zeros(len(batch)).index_add(0, question, right[taken].float()) > 0
-            losses = (1 + sums.index_add(1, question, odds)).log() - (
-                sums.index_add(1, question, odds * right[taken]) + ~answered
-            ).log()
-            optimizer.zero_grad()
+            odds_of_all = 1 + zeros.index_add(1, question, odds)
+            odds_of_right = zeros.index_add(1, question, odds * right[taken]) + ~answered
+            losses = odds_of_all.log() - odds_of_right.log()
+            optimiser.zero_grad()
             ((losses * weights[batch]).sum() / weights[batch].sum()).backward()
-            optimizer.step()
+            optimiser.step()
             schedule.step()
+    # The standardisation is folded into the first layer.
     first = layers[0][0] / spread[:, None]
     layers[0] = first, layers[0][1] - (mean @ first)[:, None]
     return Ranker(parts[0].features, tuple((x.detach().numpy(), y.detach().numpy()) for x, y in layers))
 
 
 def save(name: str, ranker: Ranker) -> None:
+    """Writes `weights/cast/<name>.npz`."""
     stored = {"features": np.array(ranker.features)}
-    for number, (weights, bias) in enumerate(ranker.layers):
-        stored |= {f"weights {number}": weights.astype(np.float16), f"bias {number}": bias.astype(np.float32)}
+    for index, (weights, bias) in enumerate(ranker.layers):
+        stored |= {f"weights {index}": weights.astype(np.float16), f"bias {index}": bias.astype(np.float32)}
     save_arrays(f"cast/{name}", stored, halve=False)
 
 
@@ -103,17 +111,14 @@ def accuracy(parts: Sequence[Examples], ranker: Ranker) -> str:
     """The weighted share of questions whose likeliest answer is right, and the mean log-loss."""
     hits = loss = total = 0.0
     for part in (part for part in parts if len(part.rows)):
-        chances = ranker(
-            Candidates(part.questions, part.questions, FeatureTable(part.features, part.rows.astype(np.float32)))
-        )
+        table = FeatureTable(part.features, part.rows.astype(np.float32))
+        probabilities = ranker(Candidates(part.questions, part.questions, table))
         starts = np.flatnonzero(np.diff(part.questions, prepend=-1))
-        none, answered = 1 - np.add.reduceat(chances, starts), np.add.reduceat(part.right, starts) > 0
-        right = np.where(answered, np.add.reduceat(chances * part.right, starts), none)
-        wrong = np.maximum(np.maximum.reduceat(chances * ~part.right, starts), none * answered)
+        none, answered = 1 - np.add.reduceat(probabilities, starts), np.add.reduceat(part.right, starts) > 0
+        right = np.where(answered, np.add.reduceat(probabilities * part.right, starts), none)
+        wrong = np.maximum(np.maximum.reduceat(probabilities * ~part.right, starts), none * answered)
         weights = part.weights[starts]
-        hits, loss, total = (
-            hits + weights @ (right > wrong),
-            loss - weights @ np.log(right.clip(1e-6)),
-            total + weights.sum(),
-        )
+        hits += weights @ (right > wrong)
+        loss -= weights @ np.log(right.clip(1e-6))
+        total += weights.sum()
     return f"{hits / max(total, 1):.3f} right, loss {loss / max(total, 1):.3f}"

@@ -36,7 +36,7 @@ def convert_trees(booster: xgboost.Booster, features: Sequence[str]) -> Trees:
     depth = max(1, *map(_depth, grown))
     if objective not in OBJECTIVES or depth > DEEPEST or any(tree["categories"] for tree in grown):
         raise ValueError(f"Only trees over numbers, at most {DEEPEST} deep, for one of {OBJECTIVES} can be shipped.")
-    asked, leaves = zip(*(_filled(tree, 0, depth) for tree in grown), strict=True)
+    asked, leaves = zip(*(_fill_subtree(tree, 0, depth) for tree in grown), strict=True)
     numbers = {question: number for number, question in enumerate(sorted(set().union(*asked)))}
     columns, thresholds, yes_if_missing = zip(*numbers, strict=True)
     base = np.array(json.loads(learner["learner_model_param"]["base_score"]), np.float32)
@@ -57,12 +57,12 @@ def _depth(tree: dict, node: int = 0) -> int:
     return 0 if left < 0 else 1 + max(_depth(tree, left), _depth(tree, right))
 
 
-def _filled(tree: dict, node: int, depth: int) -> tuple[list[Question], list[float]]:
+def _fill_subtree(tree: dict, node: int, depth: int) -> tuple[list[Question], list[float]]:
     """The questions and leaves below a node. An early leaf is repeated, under questions that then do not matter."""
     value = tree["split_conditions"][node]
     if tree["left_children"][node] < 0:
         return [(0, 0.0, False)] * (2**depth - 1), [value] * 2**depth
-    left_questions, left_leaves = _filled(tree, tree["left_children"][node], depth - 1)
-    right_questions, right_leaves = _filled(tree, tree["right_children"][node], depth - 1)
+    left_questions, left_leaves = _fill_subtree(tree, tree["left_children"][node], depth - 1)
+    right_questions, right_leaves = _fill_subtree(tree, tree["right_children"][node], depth - 1)
     question = (tree["split_indices"][node], value, not tree["default_left"][node])
     return [question, *left_questions, *right_questions], left_leaves + right_leaves

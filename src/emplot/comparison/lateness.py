@@ -1,7 +1,7 @@
 """How much a scene's words are those of an ending, and not of an exposition: see docs/models/lateness.md.
 
 Books begin by describing people and places, and end in love, death and resolution. The weight of each lemma was learned
-from where in other novels it stands. A scene's own place in its book plays no part, so its value moves with it.
+from where in other novels it stands. A scene's own position plays no part, so its value moves with it.
 """
 
 from collections.abc import Sequence
@@ -17,7 +17,7 @@ _RARE = 1e-4  # A share of a book's words. It keeps a word that occurs once from
 
 
 def lateness(language: LanguageCode, vocabulary: Sequence[str], scenes: csr_array) -> Floats:
-    """For each row of scenes by words, with NaN for a scene without words. The book as a whole has 0."""
+    """The lateness of each scene, from the counts of `vocabulary` in it. NaN without words; the whole book has 0."""
     stored = arrays(f"comparison/lateness-{language}")
     weight_of = dict(zip(stored["lemmas"].tolist(), stored["weights"].tolist(), strict=True))
     weights = np.array([weight_of.get(word, 0.0) for word in vocabulary])

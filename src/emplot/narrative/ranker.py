@@ -2,19 +2,19 @@
 
 A question ("whom does this pronoun mean?") has a row of named features for each option. The network scores the rows,
 and a softmax over them and "none of these", whose score is 0, gives probabilities. A question with one option is
-thus a yes or no.
+thus a yes or no. `training/ranker.py` trains it.
 """
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
-from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from emplot.language.encoder import Vectors
 from emplot.storage.features import FeatureTable
+from emplot.storage.networks import Tensor, relu
 from emplot.storage.weights import arrays
 
 Indices = NDArray[np.intp]
@@ -37,6 +37,7 @@ class Candidates:
 
     @classmethod
     def from_rows(cls, pairs: Sequence[tuple[int, int]], rows: Sequence[Mapping[str, float]]) -> "Candidates":
+        """`pairs` has the question and the option of each row."""
         asked, options = np.array(pairs, np.intp).reshape(-1, 2).T
         return cls(asked, options, FeatureTable.from_rows(rows))
 
@@ -44,10 +45,10 @@ class Candidates:
 Rank = Callable[[Candidates], Vectors]  # Gives each row's probability.
 
 
-def forward(rows: Any, layers: Sequence[tuple[Any, Any]]) -> Any:
+def ranker_network(rows: Tensor, layers: Sequence[tuple[Tensor, Tensor]]) -> Tensor:
     """Each network's score for each row. A layer stacks the weights of several networks. Runs on numpy and on torch."""
     for weights, bias in layers[:-1]:
-        rows = (rows @ weights + bias).clip(min=0)
+        rows = relu(rows @ weights + bias)
     weights, bias = layers[-1]
     return (rows @ weights + bias)[..., 0]
 
@@ -59,14 +60,16 @@ class Ranker:
     features: tuple[str, ...]
     layers: tuple[tuple[Vectors, Vectors], ...]
 
-    def __call__(self, choices: Candidates) -> Vectors:
-        if not len(choices.asked):
+    def __call__(self, candidates: Candidates) -> Vectors:
+        """The probability of each row's option."""
+        if not len(candidates.asked):
             return np.zeros(0, np.float32)
-        table = choices.features.values_for(self.features)
+        table = candidates.features.values_for(self.features)
         parts = (table[at : at + _ROWS_AT_ONCE] for at in range(0, len(table), _ROWS_AT_ONCE))
-        scores = np.concatenate([forward(rows, self.layers).mean(axis=0) for rows in parts])
+        scores = np.concatenate([ranker_network(rows, self.layers).mean(axis=0) for rows in parts])
         odds = np.exp(scores.clip(-60, 60).astype(np.float64))
-        probabilities: Vectors = (odds / (1 + np.bincount(choices.asked, odds)[choices.asked])).astype(np.float32)
+        totals = 1 + np.bincount(candidates.asked, odds)
+        probabilities: Vectors = (odds / totals[candidates.asked]).astype(np.float32)
         return probabilities
 
 
