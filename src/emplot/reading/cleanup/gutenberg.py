@@ -67,6 +67,6 @@ def _title(header: str) -> str | None:
 
 
 def _author(header: str) -> str | None:
-    """Further authors have a field of their own, or an indented line."""
+    """The authors in the header. Further authors have a field of their own, or an indented line."""
     fields = re.findall(r"^ {0,8}Authors?: *(\S.*(?:\n[ \t]+[^\s:][^:\n]*$)*)", header, re.MULTILINE)
     return format_authors(line.strip().removeprefix("and ") for field in fields for line in field.split("\n"))

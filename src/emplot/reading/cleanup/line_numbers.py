@@ -47,6 +47,7 @@ def number_at_edge(line: str) -> re.Match[str] | None:
 
 
 def remove_line_numbers(blocks: Sequence[Block]) -> list[Block]:
+    """Removes the line numbers from all blocks but headings."""
     split = [_BREAK.split(block.text) if not block.level else [] for block in blocks]
     positions = [(number, part) for number, parts in enumerate(split) for part in range(0, len(parts), 2)]
     positions = [(number, part) for number, part in positions if split[number][part].strip()]

@@ -175,10 +175,8 @@ def _remove_line_numbers(page: PrintedPage) -> PrintedPage:
     """Removes numbers that stand alone beside lines of the text, but not those above or below all the text."""
     texts = [line for line in page.lines if not line.text.isdigit()]
     numbers = [line for line in page.lines if line.text.isdigit()]
-    beside = [x for x in numbers if any(abs(x.y - line.y) <= SAME_HEIGHT and len(line.text) > 20 for line in texts)]
-    if not beside:
+    full_lines = [line for line in texts if len(line.text) > 20]
+    if not any(abs(number.y - line.y) <= SAME_HEIGHT for number in numbers for line in full_lines):
         return page
-    heights = [line.y for line in texts]
-    return replace(
-        page, lines=tuple(x for x in page.lines if x not in numbers or not min(heights) <= x.y <= max(heights))
-    )
+    bottom, top = min(line.y for line in texts), max(line.y for line in texts)
+    return replace(page, lines=tuple(line for line in page.lines if line not in numbers or not bottom <= line.y <= top))

@@ -35,6 +35,7 @@ class Archive:
         return [info.filename for info in self._members.values() if not info.is_dir()]
 
     def read(self, name: str) -> bytes:
+        """The member's bytes. Raises `InputError` if it is missing, locked, broken or over the limits."""
         if not (info := self._members.get(name.lower())):
             raise self.broken(f"{name[:80]!r} is missing")
         if info.flag_bits & 1:
@@ -53,8 +54,10 @@ class Archive:
         return data
 
     def xml(self, name: str) -> Element:
+        """The member, parsed as XML."""
         source = f"{self.source} ({name[:80]!r})"
         return parse_xml(decode_markup(self.read(name), source), source)
 
     def broken(self, cause: str = "it may be cut short") -> InputError:
+        """The error to raise for an archive that cannot be used."""
         return InputError(f"{self.source}: the archive is broken ({cause}). Download or save it again.")

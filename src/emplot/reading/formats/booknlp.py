@@ -69,7 +69,7 @@ def counts_as_book(path: Path) -> bool:
 
 
 def files_of_run(path: Path) -> list[Path]:
-    """The files that are read with this one."""
+    """The files of the BookNLP run that `path` names, as far as emplot reads them."""
     files = (
         _file_with_suffix(_run_stem(path), suffix) for suffix in (".tokens", ".entities", ".quotes", ".book", ".txt")
     )

@@ -36,6 +36,7 @@ def main_part(archive: Archive) -> str | None:
 
 
 def read_docx(archive: Archive, part: str) -> Draft:
+    """The paragraphs of the member `part`, with their heading levels and the pages as last laid out."""
     styles = find_all(archive.xml("word/styles.xml"), "style") if "word/styles.xml" in archive else []
     by_id = {attribute(style, "styleId"): style for style in styles}
     core = archive.xml("docProps/core.xml") if "docProps/core.xml" in archive else None

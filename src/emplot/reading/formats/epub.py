@@ -128,7 +128,7 @@ def _resolve(base: str, href: str) -> tuple[str, str]:
 
 
 def _refuse_locked(archive: Archive, files: list[str]) -> None:
-    """Free books encrypt their fonts too, so only an encrypted chapter counts."""
+    """Raises `InputError` if a chapter is encrypted. Fonts do not count, since free books encrypt them too."""
     if "META-INF/encryption.xml" in archive:
         references = find_all(archive.xml("META-INF/encryption.xml"), "CipherReference")
         locked = {_resolve("", attribute(reference, "URI"))[0] for reference in references}

@@ -134,6 +134,7 @@ _BREAK_CLASS = re.compile(r"(?:scene|section|space|text)[-_]?break|tb|transition
 
 
 def read_html(data: bytes, source: str) -> Draft:
+    """The document's blocks, with the title and author from its head or Project Gutenberg's header."""
     root = parse_html(decode_markup(data, source), source)
     limits.check_length(sum(len(text.strip()) for text in root.itertext()), source)
     meta = defaultdict(list)

@@ -32,6 +32,7 @@ _ATTRIBUTES = re.compile(r"(?<=\S) \{[#.-][^{}\n]{0,100}\}$", re.MULTILINE)
 
 
 def read_markdown(text: str, source: str) -> Draft:
+    """The text's blocks without notes and links to chapters, with the title and author from its metadata block."""
     start, title, author = _read_metadata(text)
     body = _ATTRIBUTES.sub("", _NOTE.sub("", text[start:]))
     body = _HARD_SPACE.sub(r"\1 ", body)

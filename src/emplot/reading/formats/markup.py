@@ -24,6 +24,7 @@ _TWO_BREAKS = re.compile(f"{LINE_BREAK}(?:[ \xa0]*+{LINE_BREAK})+")
 
 
 def decode_markup(data: bytes, source: str) -> str:
+    """Decodes and normalizes XML or HTML, after checking the number of its tags."""
     limits.check_count(data.count(b"<"), limits.MOST_TAGS, "tags", source)
     return without_sentinels(normalized(decode(data, source))).lstrip()
 
@@ -107,14 +108,17 @@ def attribute(element: Element, name: str) -> str:
 
 
 def find_all(root: Element, name: str) -> list[Element]:
+    """The elements with this name in any namespace, `root` included. Empty if `root` is None."""
     return [] if root is None else list(root.iter(f"{{*}}{name}"))
 
 
 def find(root: Element, name: str) -> Element:
+    """The first of `find_all`, or None."""
     return None if root is None else next(root.iter(f"{{*}}{name}"), None)
 
 
 def text_of(element: Element) -> str:
+    """All text in the element, with single spaces. Empty if the element is None."""
     return "" if element is None else " ".join("".join(element.itertext()).split())
 
 

@@ -37,6 +37,7 @@ def is_odt(archive: Archive) -> bool:
 
 
 def read_odt(archive: Archive) -> Draft:
+    """The document's paragraphs, with their heading levels and the pages as they were last laid out."""
     if "META-INF/manifest.xml" in archive and b"encryption-data" in archive.read("META-INF/manifest.xml"):
         raise InputError(f"{archive.source}: the document is locked with a password. Use a copy without one.")
     root = archive.xml("content.xml")

@@ -26,6 +26,7 @@ _ONE_AT_A_TIME = threading.Lock()  # PDFium is not thread-safe.
 
 
 def read_pdf(data: bytes, source: str) -> Draft:
+    """The paragraphs of the PDF's text layer. Raises `InputError` for a scan, or a locked or broken file."""
     try:
         with _ONE_AT_A_TIME, pypdfium2.PdfDocument(data) as document:
             pages = _read_pages(document, source)
@@ -70,10 +71,8 @@ def _read_pages(document: pypdfium2.PdfDocument, source: str) -> list[PrintedPag
     )
     if two_up * 3 < sum(len(sheet.lines) > 2 for sheet in sheets) or not two_up:
         return sheets
-    # A blank sheet has its two pages too, and a cover may be a single one.
-    pages = [
-        half
-        for sheet, sheet_halves in zip(sheets, halves, strict=True)
-        for half in sheet_halves or [sheet] * (1 + (not sheet.lines))
-    ]
+    pages = []
+    for sheet, sheet_halves in zip(sheets, halves, strict=True):
+        # A cover may be a single page, and a blank sheet has its two.
+        pages += sheet_halves or ([sheet] if sheet.lines else [sheet, sheet])
     return in_reading_order([replace(page, label=None) for page in pages])

@@ -35,18 +35,18 @@ def read_paged(text: str) -> Draft | None:
     unwrapped = sum(len(line) for page in pages for line in page if len(line) > WIDEST_WRAP)
     if not pages or max(map(len, pages)) > LONGEST_PAGE or unwrapped * 2 > len(text):
         return None
-    # As if set in 10 points on 12, with letters 5 points wide.
-    sheets = [
-        PrintedPage(
-            tuple(
-                PrintedLine(bare, 5 * (len(line) - len(line.lstrip())), 5 * len(line.rstrip()), -12 * row, 10)
-                for row, line in enumerate(page)
-                if (bare := _convert_plain_markup(line.strip()))
-            )
-        )
-        for page in pages
-    ]
-    return remove_boilerplate(Draft(tuple(pages_to_blocks(sheets)), typeset=is_hyphenated(sheets)))
+    printed = [_as_printed_page(page) for page in pages]
+    return remove_boilerplate(Draft(tuple(pages_to_blocks(printed)), typeset=is_hyphenated(printed)))
+
+
+def _as_printed_page(lines: list[str]) -> PrintedPage:
+    """The lines as if set in 10 points on 12, with letters 5 points wide."""
+    printed = []
+    for row, line in enumerate(lines):
+        if text := _convert_plain_markup(line.strip()):
+            indent = len(line) - len(line.lstrip())
+            printed.append(PrintedLine(text, left=5 * indent, right=5 * len(line.rstrip()), y=-12 * row, size=10))
+    return PrintedPage(tuple(printed))
 
 
 def read_paragraphs(text: str, start: int = 0, end: int | None = None) -> tuple[Block, ...]:

@@ -44,6 +44,7 @@ _EDITION = re.compile(r" ?: ?[^:]{0,20}ELTeC[^:]{0,20}$", re.IGNORECASE)
 
 
 def read_tei(root: Element, source: str) -> Draft:
+    """The blocks of the body, with one reading of each variant, and the title and author from the header."""
     if name_of(root) not in ("TEI", "TEI.2", "teiCorpus") or find(root, "body") is None:
         raise InputError(f"{source}: this XML is not TEI with a <body>. Save the book as plain text, EPUB or HTML.")
     statement = find(root, "titleStmt")

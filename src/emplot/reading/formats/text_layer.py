@@ -66,6 +66,7 @@ class _Layer:
         return min(a.real, b.real), max(a.real, b.real), abs(a.imag - b.imag)
 
     def edges(self, offset: int) -> tuple[float, float]:
+        """A character's left and right edge."""
         return self.extent(self.page.get_charbox(self._index(offset), loose=True))[:2]
 
     def size_and_baseline(self, offset: int) -> tuple[float, float]:

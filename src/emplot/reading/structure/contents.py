@@ -90,15 +90,15 @@ def _recurs(text: str, entry: NumberedHeading | None, index: int, last_seen: dic
 
 def _opens_text(blocks: Sequence[Block], entries: Sequence[NumberedHeading | None], index: int) -> bool:
     """Whether prose follows the block, with no more between than a title or the first chapter of a part."""
-    own = entries[index]
+    heading = entries[index]
     for block, entry in zip(blocks[index + 1 : index + 4], entries[index + 1 : index + 4], strict=True):
-        if entry and not (own and own.kind == "part" != entry.kind):
+        if entry and not (heading and heading.kind == "part" != entry.kind):
             return False
         if not entry and not is_title(block.text):
             return not _is_list_block(block.text) and block.text != DIVIDER and len(block.text) > 20
-        if not own or is_term("preface", block.text) or is_unnumbered_heading(block.text):
+        if not heading or is_term("preface", block.text) or is_unnumbered_heading(block.text):
             return False
-        own = entry or own
+        heading = entry or heading
     return False
 
 

@@ -49,10 +49,12 @@ def opens_story(text: str) -> bool:
 
 
 def is_heading(block: Block) -> bool:
+    """Whether the block is a heading by its markup, its shape or its number."""
     return bool(block.level) or is_title(block.text) or opens_story(block.text)
 
 
 def has_dialogue(section: Sequence[Block]) -> bool:
+    """Whether enough of the section's paragraphs hold direct speech for it to be story."""
     prose = _prose_texts(section)
     return sum(bool(_UTTERANCE.search(text)) for text in prose) > SPOKEN_SHARE * len(prose)
 
