@@ -2,10 +2,12 @@ from dataclasses import replace
 
 import pytest
 
+from emplot.language import get_language
 from emplot.model.text import Text
 from emplot.narrative.stages import read_story
 from emplot.network.graphs import meetings
 from emplot.world.relations import with_warmth
+from emplot.world.relations.lexicon import lexicon
 
 MEETING = {
     "en": "Tom came into the garden. Mary sat on the bench.\n\n",
@@ -96,3 +98,10 @@ def test_in_company_a_feeling_counts_in_full_only_if_it_is_for_the_other(tmp_pat
     company = "Mr. Gray stood up and poured the tea."
     assert warmth(company, seen) > warmth("", seen) + 0.15
     assert warmth(company, aimed) == pytest.approx(warmth("", aimed), abs=0.05)
+
+
+def test_only_german_words_are_looked_up_without_the_old_th():
+    english, german = (lexicon(get_language(code), "warmth") for code in ("en", "de"))
+    assert english.of_word("threatened") == "hostile"
+    assert english.of_word("treated") is None
+    assert german.of_word("wüthend") == german.of_word("wütend") is not None

@@ -90,6 +90,8 @@ class Language:
     nouns_have_case: bool
     # Whether a pronoun that carries on the last subject is so seldom misread that events may name it more readily.
     pronouns_keep_subject: bool
+    # One spelling for a word's capitals and its older forms, for looking it up.
+    fold_spelling: Callable[[str], str] = str.casefold
     # The verb, within the given tokens, whose subject a verb shares where the parser joins it to the wrong one.
     main_verb: Callable[[Parse, Token, range], Token] = field(default=lambda parse, verb, tokens: verb)
     # Corrects, in place, mistakes that this language's parser often makes.

@@ -93,8 +93,8 @@ def verb_and_subject(parse: Parse, token: Token) -> tuple[Token, Token] | None:
     """The nearest word above the token that has a subject, and that subject. A relative pronoun gives its noun."""
     tokens, labels = parse.tokens, parse.language.labels
     for above in parse.ancestors(token):
-        for i in parse.dependents[above.i]:
-            if tokens[i].dep in labels.subject:
-                relative = tokens[i].tag in labels.relative_pronoun_tags and above.dep in labels.relative_clause
-                return above, tokens[above.head if relative else i]
+        for word in parse.dependents[above.i]:
+            if word.dep in labels.subject:
+                relative = word.tag in labels.relative_pronoun_tags and above.dep in labels.relative_clause
+                return above, tokens[above.head] if relative else word
     return None

@@ -15,8 +15,10 @@ _START, _END = attrgetter("start"), attrgetter("end")
 class Token:
     """A word or mark. It is not frozen only because a novel's tokens would take three times as long to make.
 
-    `text` is in plain spelling: quotation marks are straight and dashes are `--`; the book's own are at `start:end`.
-    `pos` is a Universal Dependencies class; `tag` and `dep` are the language's own. A root is its own `head`.
+    `text`, and `lower` in lower case, are in plain spelling: quotation marks are straight and dashes are `--`.
+    The book's own are at `start:end`. `pos` and `morph` follow Universal Dependencies; `tag`, `dep` and `entity` are
+    the parser's own, which `ParserLabels` names. `i`, `head`, `sentence` and `paragraph` are indices.
+    A root is its own `head`.
     """
 
     i: int
@@ -32,10 +34,7 @@ class Token:
     head: int
     sentence: int
     paragraph: int
-
-    @property
-    def lower(self) -> str:
-        return self.text.lower()
+    lower: str
 
     def has(self, feature: str) -> bool:
         """Whether the morphology holds a feature such as `Case=Nom`."""
@@ -44,38 +43,47 @@ class Token:
 
 @dataclass(frozen=True, slots=True)
 class Parse:
-    """`sentences` and `paragraphs` are ranges of token numbers. Each part between semicolons has its own tree."""
+    """A parsed text. Each part of a sentence between semicolons has its own tree.
+
+    `sentences` and `paragraphs` are ranges of token indices. `dependents` has the children of each token that has any.
+    """
 
     content: str
     language: Language
     tokens: list[Token]
     sentences: list[range]
     paragraphs: list[range]
-    dependents: dict[int, list[int]]
+    dependents: dict[int, list[Token]]
 
     def children(self, token: Token, *deps: str) -> list[Token]:
         """The token's dependents in order; only those with one of the labels, if any are given."""
-        found = [self.tokens[i] for i in self.dependents.get(token.i, ())]
-        return [child for child in found if child.dep in deps] if deps else found
+        found = self.dependents.get(token.i, ())
+        return [child for child in found if child.dep in deps] if deps else list(found)
 
     def child(self, token: Token, *deps: str) -> Token | None:
-        return next(iter(self.children(token, *deps)), None)
+        """The token's first dependent with one of the labels."""
+        for child in self.dependents.get(token.i, ()):
+            if child.dep in deps:
+                return child
+        return None
 
     def subtree(self, token: Token) -> list[Token]:
-        found, waiting = [], [token.i]
-        while waiting:
-            found.append(waiting.pop())
-            waiting += self.dependents.get(found[-1], ())
-        return [self.tokens[i] for i in sorted(found)]
+        """The token and all that depends on it, in order."""
+        found = [token]
+        for member in found:
+            found += self.dependents.get(member.i, ())
+        return sorted(found, key=attrgetter("i"))
 
     def ancestors(self, token: Token) -> Iterator[Token]:
+        """The token's head, that one's head, and so on to the root."""
         while token.head != token.i:
             token = self.tokens[token.head]
             yield token
 
     def span(self, tokens: range) -> Span:
+        """The offsets from the first of the tokens to the last."""
         return Span(self.tokens[tokens[0]].start, self.tokens[tokens[-1]].end)
 
     def covering(self, span: Span) -> range:
-        """The numbers of the tokens that overlap the span."""
+        """The indices of the tokens that overlap the span."""
         return range(bisect_right(self.tokens, span.start, key=_END), bisect_left(self.tokens, span.end, key=_START))

@@ -56,11 +56,13 @@ def parse_from(arrays: Arrays, content: str, language: LanguageCode) -> Parse:
     starts, ends, heads = arrays["places"].tolist()
     sentences, paragraphs = (ranges(arrays[unit].tolist(), len(starts)) for unit in ("sentences", "paragraphs"))
     numbers = ([n for n, unit in enumerate(units) for _ in unit] for units in (sentences, paragraphs))
-    tokens = list(map(Token, range(len(starts)), starts, ends, *strings[arrays["table"].T], heads, *numbers))
+    columns = arrays["table"].T
+    lower = np.array([sys.intern(word.lower()) for word in strings], dtype=object)[columns[0]]
+    tokens = list(map(Token, range(len(starts)), starts, ends, *strings[columns], heads, *numbers, lower))
     dependents = defaultdict(list)
     for token in tokens:
         if token.head != token.i:
-            dependents[token.head].append(token.i)
+            dependents[token.head].append(token)
     parse = Parse(content, get_language(language), tokens, sentences, paragraphs, dict(dependents))
     parse.language.repair_parse(parse)
     return parse

@@ -93,13 +93,13 @@ def is_one_more(parse: Parse, phrase: MentionCandidate) -> bool:
 
 def tells(parse: Parse, subject: Token) -> bool:
     """Whether the word is the subject of a verb of saying or thinking."""
-    verbs, verb = parse.language.words["telling-verbs"], parse.tokens[subject.head]
+    verbs, verb = parse.language.words.personal_speech_verbs, parse.tokens[subject.head]
     return subject.dep in parse.language.labels.subject and (verb.lemma in verbs or verb.lower in verbs)
 
 
 def follows_saying(parse: Parse, first: int) -> bool:
     """Whether a speech and its verb stand before the token. In `"No," said Tom` the parser often sees an object."""
-    verbs, before = parse.language.words["telling-verbs"], parse.tokens[max(first - 1, 0)]
+    verbs, before = parse.language.words.personal_speech_verbs, parse.tokens[max(first - 1, 0)]
     saying = before.lower in verbs or (before.lemma in verbs and before.pos == "VERB")
     return saying and parse.tokens[before.i - 1].text in ('"', "'", ",", "!", "?", "--")
 

@@ -1,17 +1,19 @@
 """Walks over dependency trees that every language's grammar needs."""
 
 from collections.abc import Callable
+from itertools import filterfalse
+from operator import attrgetter
 
 from emplot.language.parse import Parse, Token
 
 
 def own_tokens(parse: Parse, top: Token, opens_clause: Callable[[Token], bool]) -> list[Token]:
     """The subtree of `top` in order, less the other clauses in it."""
-    found, waiting = [], [top]
-    while waiting:
-        found.append(waiting.pop())
-        waiting += [child for child in parse.children(found[-1]) if not opens_clause(child)]
-    return sorted(found, key=lambda token: token.i)
+    found = [top]
+    for member in found:
+        if children := parse.dependents.get(member.i):
+            found += filterfalse(opens_clause, children)
+    return sorted(found, key=attrgetter("i"))
 
 
 def extent(tokens: list[Token], verb: Token, parse: Parse) -> tuple[int, int]:

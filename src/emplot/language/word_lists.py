@@ -3,11 +3,13 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cache, cached_property
-from typing import NamedTuple
+from typing import Literal, NamedTuple, cast
 
 from emplot.model.story import Gender
 from emplot.model.text import LanguageCode
 from emplot.storage.word_lists import Rows, word_rows
+
+SpeechVerbClass = Literal["saying", "thinking", "framing"]
 
 GENDERS: dict[str, Gender | None] = {"m": "male", "f": "female", "-": None}
 
@@ -99,6 +101,19 @@ class WordLists:
             for person, genders, use, *words in self.rows("pronouns")
             for word in words
         }
+
+    @cached_property
+    def speech_verbs(self) -> Mapping[str, SpeechVerbClass]:
+        """The class of each verb of saying or thinking. A `framing` one means saying only beside a quotation."""
+        rows = self.rows("speech-verbs")
+        return {verb: cast(SpeechVerbClass, verb_class) for verb_class, _, *verbs in rows for verb in verbs}
+
+    @cached_property
+    def personal_speech_verbs(self) -> frozenset[str]:
+        """Those among them whose subject is a character, whatever its noun."""
+        return frozenset(
+            verb for _, subject, *verbs in self.rows("speech-verbs") if subject == "person" for verb in verbs
+        )
 
     @cached_property
     def ages(self) -> Mapping[str, int]:

@@ -119,7 +119,7 @@ def _is_claimed(clause: Clause, told: dict[int, Clause], parse: Parse) -> bool:
 @cache
 def _claiming_verbs(language: Language) -> frozenset[str]:
     certain = language.words.group("verbs", "factive") | language.words.group("verbs", "entailing")
-    return (language.words.group("speech-verbs", "saying") | language.words.group("speech-verbs", "thinking")) - certain
+    return frozenset(verb for verb, kind in language.words.speech_verbs.items() if kind != "framing") - certain
 
 
 def _referents(parse: Parse, mentions: Iterable[Mention]) -> dict[int, str]:

@@ -3,12 +3,12 @@
 from collections.abc import Iterator
 
 from emplot.language.clause import Clause, Mood, Role, Tense
+from emplot.language.english.labels import LABELS
 from emplot.language.english.words import WORDS
 from emplot.language.parse import Parse, Token
 from emplot.language.trees import extent, is_asked, own_tokens
 
-SUBJECTS = ("nsubj", "nsubjpass")
-AUXILIARIES = ("aux", "auxpass")
+SUBJECTS, AUXILIARIES = LABELS.subject, LABELS.auxiliary
 _ROLES: dict[str, Role] = {
     "advcl": "adverbial",
     "relcl": "relative",
@@ -18,6 +18,7 @@ _ROLES: dict[str, Role] = {
     "pcomp": "complement",
     "csubj": "complement",
 }
+_NO_CLAUSE = frozenset({*AUXILIARIES, "amod", "compound", "prep", "case"})
 _MODALS = {"'ll": "will", "wo": "will", "'d": "would", "ca": "can", "sha": "shall"}
 _CONDITIONS = frozenset({"if", "unless", "whether", "lest"})
 _RELATIVES = frozenset({"who", "whom", "which", "that"})
@@ -25,7 +26,7 @@ _DENIALS = frozenset({"no", "neither", "nor"})
 
 
 def is_clause(token: Token) -> bool:
-    return token.pos in ("VERB", "AUX") and token.dep not in (*AUXILIARIES, "amod", "compound", "prep", "case")
+    return token.pos in ("VERB", "AUX") and token.dep not in _NO_CLAUSE
 
 
 def is_past(verb: Token) -> bool:

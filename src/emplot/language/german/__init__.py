@@ -17,6 +17,7 @@ LANGUAGE = Language(
     places=places,
     nouns_have_case=True,
     pronouns_keep_subject=False,
+    fold_spelling=lambda word: word.casefold().replace("th", "t"),  # Thräne, Muth; casefold also makes ß ss.
     main_verb=parser_repairs.main_verb,
     repair_parse=parser_repairs.repair_parse,
 )

@@ -77,8 +77,10 @@ def subject_of(parse: Parse, top: Token) -> Token | None:
 
 def is_clause(parse: Parse, token: Token) -> bool:
     """Whether the token is a verb that carries a clause's meaning, as opposed to helping another."""
+    if not is_verb(token) or token.dep == "svp":
+        return False
     completed = is_auxiliary(token) and any(is_verb(x) and governor(parse, x) is token for x in parse.children(token))
-    return is_verb(token) and not completed and token.dep != "svp"
+    return not completed
 
 
 def is_past(verb: Token) -> bool:

@@ -5,7 +5,7 @@ The parser's lemmatiser was trained on newspapers. It leaves many of a storytell
 """
 
 import re
-from functools import cache
+from functools import cache, lru_cache
 
 from emplot.language.german.words import WORDS
 from emplot.language.parse import Token
@@ -19,10 +19,14 @@ _ENDING = re.compile(r"(?<=\w\w)(?:(?<![sßz])st|t|e|(?<=e[lr])nd|end)$")
 
 
 def infinitive(verb: Token) -> str:
-    """In lower case, with any prefix that is written as one word with the verb."""
-    finite = verb.tag.endswith("FIN")
-    past = finite and (verb.has("Tense=Past") or bool(_ONLY_PAST.search(verb.lower)))
-    found = _strong(verb.lower, verb.lemma.lower(), verb.tag) or _weak(verb.lower, verb.lemma.lower(), verb.tag, past)
+    """The verb's infinitive in lower case, with any prefix that is written as one word with the verb."""
+    return _infinitive(verb.lower, verb.lemma.lower(), verb.tag, verb.has("Tense=Past"))
+
+
+@lru_cache(maxsize=100_000)
+def _infinitive(form: str, lemma: str, tag: str, tagged_past: bool) -> str:
+    past = tag.endswith("FIN") and (tagged_past or bool(_ONLY_PAST.search(form)))
+    found = _strong(form, lemma, tag) or _weak(form, lemma, tag, past)
     return _SHORT_VOWEL.sub(r"\1ssen", found)
 
 
@@ -45,7 +49,7 @@ def _prefixes() -> frozenset[str]:
 
 
 def _cuts(form: str) -> list[int]:
-    """The places at which the stem may begin."""
+    """The indices at which the stem may begin."""
     return [cut for cut in range(len(form) - 1) if form[:cut] in _prefixes()]
 
 

@@ -3,6 +3,7 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
+from itertools import compress
 
 from emplot.language.german.nouns import AGREEMENTS, person_noun
 from emplot.language.german.words import WORDS
@@ -77,47 +78,56 @@ def determiner_before(tokens: Sequence[Token], i: int) -> int | None:
     return before if before >= 0 and tokens[before].tag in DETERMINERS else None
 
 
-def _name_words(parse: Parse) -> dict[str, str]:
-    """Each word that the book uses as a name, with its nominative."""
-    tokens = parse.tokens
-    small = {token.text for token in tokens if token.text[0].islower()}
+def _uses(parse: Parse) -> dict[str, Counter[str]]:
+    """For each capitalised word, how often the book uses it in each of the ways that `_ways_of_use` tells apart."""
+    small = {token.text for token in parse.tokens if token.text[0].islower()}
     uses: dict[str, Counter[str]] = defaultdict(Counter)
-    for token in tokens:
-        if (
-            not (token.text[0].isupper() and token.text[-1].isalpha())
-            or len(token.text) < 2
-            or token.text in WORDS.titles
-        ):
+    for token in parse.tokens:
+        word = token.text
+        if not (word[0].isupper() and word[-1].isalpha()) or len(word) < 2 or word in WORDS.titles:
             continue
         opening = opens_sentence(parse, token)
         if token.tag not in ("NE", "NN") and (opening or token.tag in ("PPER", "PPOSAT", "ADJA")):
             continue
-        if opening and token.lower in small and token.text not in WORDS.given_names:
+        if opening and token.lower in small and word not in WORDS.given_names:
             continue
-        use, before = uses[token.text], tokens[token.i - 1]
-        opener = determiner_before(tokens, token.i)
-        owned = before.text.endswith("s") and before.tag == "NE" and before.head == token.i and before.dep == "ag"
-        bare = opener is None and before.tag != "ADJA" and not owned
-        titled = _title_before(tokens, token.i) if not opening else None
-        use["all"] += 1
-        use["articled"] += not bare
-        use["proper"] += token.tag == "NE"
-        use["person"] += token.entity == "PER"
-        use["inside"] += not opening
-        use["titled"] += titled is not None
-        use["styled"] += titled is not None and titled.standing not in ("rank", "familiar")
-        use["neuter"] += opener is not None and tokens[opener].lower in _NEUTER
-        use["counted"] += opener is not None and tokens[opener].lower.startswith(_COUNTING)
-        use["acts"] += bare and token.dep == "sb" and tokens[token.head].has("Number=Sing")
-        saying = tokens[(token.i if opener is None else opener) - 1].text in WORDS["telling-verbs"]
-        use["speaks"] += saying and bare and not opening
-        use["answers"] += saying and not bare
-        use["owns"] += bare and token.dep == "ag" and token.head == token.i + 1 and token.tag == "NE"
-        use["small"] += token.lower in small
-        use["called"] += before.text in (",", '"') and tokens[min(token.i + 1, len(tokens) - 1)].text in ("!", "?", ",")
-        use["noble"] += (
-            before.text == "der" and tokens[token.i - 2].text == "von" and tokens[token.i - 3].text in _MASCULINE
-        )
+        ways = _ways_of_use(parse.tokens, token, opening=opening) | {"small": token.lower in small}
+        uses[word].update(compress(ways, ways.values()))
+    return uses
+
+
+def _ways_of_use(tokens: Sequence[Token], token: Token, *, opening: bool) -> dict[str, bool]:
+    """What this one use of a word says for or against its being a name. `opening` says that it opens its sentence."""
+    before, after = tokens[token.i - 1], tokens[min(token.i + 1, len(tokens) - 1)]
+    opener = determiner_before(tokens, token.i)
+    determiner = "" if opener is None else tokens[opener].lower
+    owned = before.text.endswith("s") and before.tag == "NE" and before.head == token.i and before.dep == "ag"
+    bare = opener is None and before.tag != "ADJA" and not owned
+    title = None if opening else _title_before(tokens, token.i)
+    verb, speech_verbs = tokens[(token.i if opener is None else opener) - 1], WORDS.personal_speech_verbs
+    follows_saying = verb.text in speech_verbs or (verb.lemma in speech_verbs and verb.tag == "VVFIN")
+    return {
+        "all": True,
+        "articled": not bare,
+        "proper": token.tag == "NE",
+        "person": token.entity == "PER",
+        "inside": not opening,
+        "titled": title is not None,
+        "styled": title is not None and title.standing not in ("rank", "familiar"),
+        "neuter": determiner in _NEUTER,
+        "counted": determiner.startswith(_COUNTING),
+        "acts": bare and token.dep == "sb" and tokens[token.head].has("Number=Sing"),
+        "speaks": follows_saying and bare and not opening,
+        "answers": follows_saying and not bare,
+        "owns": bare and token.dep == "ag" and token.head == token.i + 1 and token.tag == "NE",
+        "called": before.text in (",", '"') and after.text in ("!", "?", ","),
+        "noble": before.text == "der" and tokens[token.i - 2].text == "von" and tokens[token.i - 3].text in _MASCULINE,
+    }
+
+
+def _name_words(parse: Parse) -> dict[str, str]:
+    """Each word that the book uses as a name, with its nominative."""
+    tokens, uses = parse.tokens, _uses(parse)
     found = {word for word, use in uses.items() if _is_name(word, use)}
     found |= {token.text for token in tokens if _ELIDED.match(token.text)}
     # A name that only ever stands before what it owns is in the genitive.

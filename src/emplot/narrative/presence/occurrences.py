@@ -94,7 +94,7 @@ def _kind(narration: Narration, reference: TokenMention, verb: str | None, *, ac
         return "supposed"
     if acts:
         return "is" if verb in language.words.group("verbs", "light") else "acts"
-    if verb in language.words.group("speech-verbs", "thinking") or verb in language.words.group("verbs", "light"):
+    if language.words.speech_verbs.get(verb) == "thinking" or verb in language.words.group("verbs", "light"):
         return "thought of"
     if reference.part == "owner":
         return "owns"

@@ -4,7 +4,8 @@ from dataclasses import dataclass
 
 from emplot.language.parse import Parse, Token
 from emplot.language.parser_labels import ParserLabels
-from emplot.narrative.speech.verbs import Act, act_of
+from emplot.language.word_lists import SpeechVerbClass
+from emplot.narrative.speech.verbs import act_of
 
 LONGEST_FRAME = 12  # Tokens from the speech to its verb.
 LONGEST_SUBJECT = 6  # Tokens from a verb to the subject that follows it: "said the little old man".
@@ -24,7 +25,7 @@ class SpeechTag:
 
     verb: int
     subject: int | None
-    act: Act | None
+    act: SpeechVerbClass | None
     tokens: range
     private: bool
     plural: bool
@@ -91,7 +92,7 @@ def frame_before(parse: Parse, narration: range) -> SpeechTag | None:
     return _frame(parse, verb, subject, act_of(parse, verb), stretch)
 
 
-def _frame(parse: Parse, verb: Token, subject: Token | None, act: Act | None, stretch: range) -> SpeechTag:
+def _frame(parse: Parse, verb: Token, subject: Token | None, act: SpeechVerbClass | None, stretch: range) -> SpeechTag:
     objects = (x for word in parse.children(verb) if word.pos == "ADP" for x in parse.children(word))
     private = act == "thinking" or any(word.has("Reflex=Yes") for word in objects)
     # The verb's number is surer than that of "sie", and than a subject which may really be the object.

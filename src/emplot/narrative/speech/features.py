@@ -3,9 +3,9 @@
 Most of it is put in terms that hold for every language, which is how what German labels teach carries over to English.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
-from functools import cache
+from operator import attrgetter
 
 import numpy as np
 from numpy.typing import NDArray
@@ -27,8 +27,11 @@ _NEUTRAL_MORPHOLOGY = ("Person", "Tense", "VerbForm", "Poss")
 
 @dataclass(frozen=True, slots=True)
 class Features:
-    """`cues` has a row of numbered cues for each token. `verbs` is the verb of its clause, and `parents` the word
-    that this verb depends on. `marked` says whether the text around it puts speech in quotation marks."""
+    """The tagger's input, by token.
+
+    `cues` has a row of feature indices for each token. `verbs` is the verb of its clause, and `parents` the word that
+    this verb depends on. `marked` says whether the text around it puts speech in quotation marks.
+    """
 
     cues: Numbers
     verbs: Numbers
@@ -37,61 +40,74 @@ class Features:
 
 
 def token_features(parse: Parse, quotations: Sequence[Quotation], number: Callable[[str], int]) -> Features:
-    """`number` gives the place of a cue in the tagger's vocabulary."""
-    language = parse.language
+    """The tagger's input for a text. `number` gives the index of a feature in the tagger's vocabulary."""
+    code, subjunctives = parse.language.code, parse.language.words.group("function-words", "subjunctive")
 
-    @cache
-    def of_word(text: str, lemma: str, pos: str, tag: str, morph: str) -> tuple[int, ...]:
+    def of_word(text: str, lemma: str, pos: str, tag: str, morph: str) -> tuple[str, ...]:
         shared = [part for part in morph.split("|") if part.startswith(_NEUTRAL_MORPHOLOGY)]
-        subjunctive = "Mood=Sub" in morph or text.lower() in language.words.group("function-words", "subjunctive")
-        cues = (
+        subjunctive = "Mood=Sub" in morph or text.lower() in subjunctives
+        return (
             f"class {pos if text[0].isalnum() else text[:3]}",
             f"form {pos} {' '.join(shared)} {subjunctive:d}",
-            f"{language.code} word {text.lower()}",
-            f"{language.code} lemma {lemma.lower()}",
-            f"{language.code} tag {tag} {text[-2:].lower() if pos in ('VERB', 'AUX') else text[0].isupper()}",
-            f"{language.code} morphology {morph}",
+            f"{code} word {text.lower()}",
+            f"{code} lemma {lemma.lower()}",
+            f"{code} tag {tag} {text[-2:].lower() if pos in ('VERB', 'AUX') else text[0].isupper()}",
+            f"{code} morphology {morph}",
         )
-        return tuple(map(number, cues))
 
-    @cache
-    def of_place(dep: str, leftward: bool, act: str | None, opens: str, quoted: str, marked: bool) -> tuple[int, ...]:
-        cues = (f"act {act}", f"opens {opens}", f"quoted {quoted}", f"marked {marked:d}")
-        return tuple(map(number, (*cues, f"{language.code} role {dep} {leftward:d}")))
+    def of_context(act: str | None, opens: str, quoted: str, marked: bool) -> tuple[str, ...]:
+        return f"act {act}", f"opens {opens}", f"quoted {quoted}", f"marked {marked:d}"
 
-    quoted, marked = _quoted(parse, quotations)
-    rows = []
-    for token in parse.tokens:
-        word = of_word(token.text, token.lemma, token.pos, token.tag, token.morph)
-        act = "noun" if names_speech(parse, token) else act_of(parse, token)
-        place = of_place(token.dep, token.head < token.i, act, _opens(parse, token), quoted[token.i], marked[token.i])
-        rows.append(place[:-1] + word + place[-1:])
-    return Features(np.array(rows, np.int32).reshape(-1, COLUMNS), *_clause_verbs(parse), np.array(marked))
+    def of_role(dep: str, leftward: bool) -> tuple[str, ...]:
+        return (f"{code} role {dep} {leftward:d}",)
+
+    def columns(name: Callable[..., tuple[str, ...]], arguments: Iterable[tuple[object, ...]]) -> Numbers:
+        """A row for each token. Most tokens repeat an earlier one's arguments, and their features are named once."""
+        distinct: dict[tuple[object, ...], int] = {}
+        rows = [distinct.setdefault(each, len(distinct)) for each in arguments]
+        return np.array([list(map(number, name(*each))) for each in distinct], np.int32)[rows]
+
+    tokens, (quoted, marked) = parse.tokens, _quoted(parse, quotations)
+    acts = ["noun" if token.pos == "NOUN" and names_speech(parse, token) else act_of(parse, token) for token in tokens]
+    ids = np.hstack(
+        [
+            columns(of_context, zip(acts, _openings(parse), quoted, marked, strict=True)),
+            columns(of_word, map(attrgetter("text", "lemma", "pos", "tag", "morph"), tokens)),
+            columns(of_role, ((token.dep, token.head < token.i) for token in tokens)),
+        ]
+    )
+    return Features(ids.reshape(-1, COLUMNS), *_clause_verbs(parse), np.array(marked))
 
 
-def _opens(parse: Parse, token: Token) -> str:
-    if parse.sentences[token.sentence].start != token.i:
-        return "tree" if token.head == token.i else "nothing"
-    return "paragraph" if parse.paragraphs[token.paragraph].start == token.i else "sentence"
+def _openings(parse: Parse) -> list[str]:
+    """For each token, the largest unit that it opens. The root of a tree counts as opening that."""
+    openings = ["tree" if token.head == token.i else "nothing" for token in parse.tokens]
+    for name, units in (("sentence", parse.sentences), ("paragraph", parse.paragraphs)):
+        for unit in units:
+            openings[unit.start] = name
+    return openings
 
 
 def _quoted(parse: Parse, quotations: Sequence[Quotation]) -> tuple[list[str], list[bool]]:
     """For each token, the kind of quotation that it is in, and whether the text around it uses quotation marks."""
     quoted = ["no"] * len(parse.tokens)
-    signs = np.zeros((2, len(parse.tokens) + 2 * MARKS_NEARBY + 1), np.int32)
+    changes = np.zeros((2, len(parse.tokens) + 2 * MARKS_NEARBY + 1), np.int32)
     for quotation in quotations:
         inside = parse.covering(quotation)
         quoted[inside.start : inside.stop] = [quotation.bounds] * len(inside)
         if quotation.bounds in ("closed", "continued"):
-            signs[0, [inside.start, inside.stop + 2 * MARKS_NEARBY]] += (1, -1)
-    for bare in bare_tags(parse, [kind != "no" for kind in quoted]):
-        signs[1, [bare.tag.start, bare.tag.start + 2 * MARKS_NEARBY]] += (1, -1)
-    with_marks, without = signs.cumsum(axis=1)[:, MARKS_NEARBY : MARKS_NEARBY + len(parse.tokens)]
+            changes[0, [inside.start, inside.stop + 2 * MARKS_NEARBY]] += (1, -1)
+    for unquoted in bare_tags(parse, [kind != "no" for kind in quoted]):
+        changes[1, [unquoted.tag.start, unquoted.tag.start + 2 * MARKS_NEARBY]] += (1, -1)
+    with_marks, without = changes.cumsum(axis=1)[:, MARKS_NEARBY : MARKS_NEARBY + len(parse.tokens)]
     return quoted, ((with_marks > 0) & (without < np.maximum(with_marks * BARE_SHARE, 2))).tolist()
 
 
 def _clause_verbs(parse: Parse) -> tuple[Numbers, Numbers]:
-    """An auxiliary and the verb that it helps are one clause, whichever of them the language's trees put on top."""
+    """Each token's clause verb, and that verb's head.
+
+    An auxiliary and the verb that it helps are one clause, whichever of them the language's trees put on top.
+    """
     tokens, labels = parse.tokens, parse.language.labels
 
     def tops_clause(token: Token) -> bool:

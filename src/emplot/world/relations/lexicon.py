@@ -11,7 +11,8 @@ class Lexicon:
 
     def __init__(self, language: Language, name: str) -> None:
         rows = language.words.rows(f"world/{name}")
-        entries = [(_folded(word), row[0]) for row in rows for word in row[1:]]
+        self._fold = language.fold_spelling
+        entries = [(self._fold(word), row[0]) for row in rows for word in row[1:]]
         self._words = {word: label for word, label in entries if not word.endswith("*")}
         self._stems = {word[:-1]: label for word, label in entries if word.endswith("*")}
         self.of_word = lru_cache(maxsize=100_000)(self._look_up)
@@ -21,7 +22,7 @@ class Lexicon:
         return self.of_word(token.text) or self.of_word(token.lemma)
 
     def _look_up(self, word: str) -> str | None:
-        folded = _folded(word)
+        folded = self._fold(word)
         stems = (self._stems.get(folded[:length]) for length in range(len(folded), 0, -1))
         return self._words.get(folded) or next(filter(None, stems), None)
 
@@ -34,8 +35,3 @@ def lexicon(language: Language, name: str) -> Lexicon:
 def syntax(language: Language, use: str) -> frozenset[str]:
     """The words that `relation-syntax.txt` lists for a use."""
     return language.words.group("world/relation-syntax", use)
-
-
-def _folded(word: str) -> str:
-    """One spelling for capitals, for ß and ss, and for the old "th" and "t"."""
-    return word.casefold().replace("th", "t")
