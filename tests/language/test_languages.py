@@ -98,7 +98,7 @@ def test_a_language_has_all_its_grammar(language):
 def test_a_language_has_its_weights(language):
     assert (WEIGHTS / f"affect-{language.code}.tsv.gz").is_file()
     assert (WEIGHTS / f"comparison/lateness-{language.code}.npz").is_file()
-    assert f"threshold {language.code}" in arrays("scenes")
+    assert language.code in arrays("scene-thresholds")
     assert f"lemmas {language.code}" in arrays("causality/salience")
 
 
@@ -129,7 +129,8 @@ def test_shared_code_compares_no_token_with_a_label_or_a_word_and_asks_for_no_la
 
 def test_shared_code_names_no_label_and_imports_no_language():
     labels = {label for language in LANGUAGES for group in asdict(language.labels).values() for label in group}
-    quoted = re.compile("|".join(f'"{re.escape(label)}"' for label in labels - {"compound", "appos", "attr", "det"}))
+    # POS is also the name of a column of spaCy's.
+    quoted = re.compile("|".join(f'"{re.escape(label)}"' for label in labels - {"POS"}))
     imported = re.compile("|".join(rf"emplot\.language(?:\.| import ){folder.name}" for folder in FOLDERS))
     analysing = ("language/", "narrative/", "world/", "causality/")
     assert [(file, x) for file in SHARED if file.startswith(analysing) for x in quoted.findall(SHARED[file])] == []

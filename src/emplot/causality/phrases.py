@@ -1,4 +1,4 @@
-"""The wording of reasons, in the story's language."""
+"""The stock wording of reasons, in the story's language."""
 
 from emplot.language import get_language
 from emplot.model.text import LanguageCode

@@ -13,7 +13,7 @@ Tense = Literal["past", "past_perfect", "present", "present_perfect", "future"]
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Clause(Span):
-    """One verb with what belongs to it. The numbers are those of tokens; a noun phrase is given by its head.
+    """One verb with what belongs to it. The numbers are token indices; a noun phrase is given by its head.
 
     `head` is the verb that carries the meaning, and `verb` its lemma with any particle ("give up", "aufstehen").
     `subjects` are the grammatical subjects, carried into coordinated clauses and from a relative pronoun to its noun.

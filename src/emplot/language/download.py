@@ -23,6 +23,7 @@ SILENT_SECONDS = 60  # A server that sends nothing for this long is given up.
 
 
 def download_encoder(stage: Path) -> None:
+    """Fetch the encoder from Hugging Face or its local cache, check it, and convert it into `stage/model`."""
     from huggingface_hub import constants, get_hf_file_metadata, hf_hub_download, hf_hub_url, try_to_load_from_cache
 
     from emplot.language.encoder_conversion import SOURCE_FILES, convert_encoder
@@ -45,6 +46,7 @@ def download_encoder(stage: Path) -> None:
 
 
 async def download_pipeline(name: str, stage: Path) -> None:
+    """Fetch a spaCy pipeline as a conda package, check it, and unpack it into `stage/model`."""
     from rattler import Client, Gateway
     from rattler.networking.middleware import RetryMiddleware
     from rattler.package_streaming import download_and_extract

@@ -1,4 +1,4 @@
-"""Words that may refer to someone, in terms that hold for every language."""
+"""Mention candidates: the words that may refer to someone, in terms that hold for every language."""
 
 from dataclasses import dataclass
 from typing import Literal
@@ -15,13 +15,13 @@ LETTERS: dict[Gender | None, str] = {"male": "m", "female": "f", None: ""}
 
 @dataclass(slots=True, kw_only=True, eq=False)
 class MentionCandidate:
-    """A name, a description or a pronoun, from token `first` up to `stop`. Phrases never overlap.
+    """A name, a description or a pronoun, from token `first` up to `stop`. Candidates never overlap.
 
-    `form` is the phrase in the nominative: "Mr. Bennet", "der alte Mann". `gender` is that of the person, as far as the
-    words say. `agreement` holds the grammatical genders, as letters of "mfn": those that a pronoun can stand for, and
-    those of the pronouns that can stand for a noun or a name. `same_as` is a token of the phrase that the grammar
-    equates this one with, and a `predicate` says what that one is without referring to anybody. A name `renames` that
-    one if the text says so outright: "Mrs. Gray, known as Polly".
+    `form` is its wording in the nominative: "Mr. Bennet", "der alte Mann". `gender` is that of the person, as far as
+    the words say. `agreement` holds the grammatical genders, as letters of "mfn": those that a pronoun can stand for,
+    and those of the pronouns that can stand for a noun or a name. `same_as` is a token of the candidate that the
+    grammar equates this one with, and a `predicate` says what that one is without referring to anybody. A name
+    `renames` that one if the text says so outright: "Mrs. Gray, known as Polly".
     """
 
     kind: MentionKind
@@ -35,7 +35,7 @@ class MentionCandidate:
     predicate: bool = False
     renames: bool = False
 
-    # Its place in the sentence. `subject` is the subject of its clause, and `outer_subject` that of the clause above.
+    # Its role in the sentence. `subject` is the subject of its clause, and `outer_subject` that of the clause above.
     role: Role = "other"
     subject: int | None = None
     outer_subject: int | None = None
@@ -51,7 +51,7 @@ class MentionCandidate:
     maybe_plural: bool = False
     maybe_empty: bool = False
 
-    # Names and descriptions: its nouns and titles, the rows of like nouns that those stand in, and old (1) or young.
+    # Names and descriptions: its nouns and titles, the rows of synonyms that those stand in, and old (1) or young.
     nouns: tuple[str, ...] = ()
     families: tuple[str, ...] = ()
     age: int = 0

@@ -29,7 +29,7 @@ log = logging.getLogger(__name__)
 
 @dataclass(frozen=True, slots=True)
 class Model:
-    """`source` is what it is published as, and `folder_name` what it is kept as."""
+    """A pretrained model. `source` is what it is published as, and `folder_name` what it is kept as."""
 
     title: str
     source: str
@@ -49,10 +49,12 @@ MODELS = {model.source: model for model in (_ENCODER_MODEL, *map(_parser_model, 
 
 
 def pipeline_folder(name: str) -> Path:
+    """The folder of the spaCy pipeline of that name, which is fetched if need be."""
     return fetched(MODELS[name])
 
 
 def encoder_folder() -> Path:
+    """The folder of the sentence encoder, which is fetched if need be."""
     return fetched(MODELS[ENCODER])
 
 
@@ -63,15 +65,16 @@ def fetch_for(language: LanguageCode) -> None:
 
 
 def versions(language: LanguageCode) -> dict[str, str]:
+    """The names and versions of the models that analyse a book in the language."""
     return {"parser": f"{get_language(language).pipeline.name} {PIPELINE_VERSION}", "encoder": f"{ENCODER} int8"}
 
 
 def installed(model: Model) -> Path | None:
-    """The model's folder, in spaCy's own package for it or under `EMPLOT_HOME`."""
+    """The model's folder, in spaCy's own package for it or under `EMPLOT_HOME`. None if it is not installed."""
     package = find_spec(model.source) if model.source.isidentifier() else None
-    for place in (package and package.submodule_search_locations) or ():
-        if (Path(place) / model.folder_name / "config.cfg").is_file():
-            return Path(place) / model.folder_name
+    for location in (package and package.submodule_search_locations) or ():
+        if (Path(location) / model.folder_name / "config.cfg").is_file():
+            return Path(location) / model.folder_name
     folder = home() / "models" / model.folder_name
     with suppress(OSError):
         if any(folder.iterdir()):
@@ -80,7 +83,10 @@ def installed(model: Model) -> Path | None:
 
 
 def fetched(model: Model) -> Path:
-    """The model's folder. It is filled under another name and then renamed, so it is whole if it is there at all."""
+    """The model's folder, after fetching it if need be.
+
+    It is filled under another name and then renamed, so it is whole if it is there at all.
+    """
     if folder := installed(model):
         return folder
     from filelock import FileLock, Timeout
@@ -148,8 +154,10 @@ def _download(model: Model, stage: Path) -> str | None:
     # A parser is unpacked as it arrives, and the encoder shrinks only afterwards.
     work, total = f"Fetching the {model.title}", max(model.download_mb, model.disk_mb) * 1_000_000
     with (
-        tempfile.TemporaryFile() as said,
-        subprocess.Popen([*_DOWNLOADER, model.source, stage], stdin=subprocess.PIPE, stdout=said, stderr=said) as child,
+        tempfile.TemporaryFile() as output,
+        subprocess.Popen(
+            [*_DOWNLOADER, model.source, stage], stdin=subprocess.PIPE, stdout=output, stderr=output
+        ) as child,
     ):
         try:
             quarters = 0
@@ -165,12 +173,13 @@ def _download(model: Model, stage: Path) -> str | None:
         progress.report(work, total, total)
         if child.returncode == 0:
             return None
-        said.seek(0)
-        lines = said.read().decode(errors="replace").strip().splitlines()
+        output.seek(0)
+        lines = output.read().decode(errors="replace").strip().splitlines()
     return lines[-1][:300] if lines and child.returncode > 0 else "it was stopped, perhaps for want of memory"
 
 
 def bytes_in(folder: Path) -> int:
+    """The size of the files in the folder and below."""
     with suppress(OSError):  # A file may be renamed meanwhile.
         return sum(file.stat().st_size for file in folder.rglob("*") if file.is_file())
     return 0

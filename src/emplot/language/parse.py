@@ -8,8 +8,6 @@ from operator import attrgetter
 from emplot.language import Language
 from emplot.model.text import Span
 
-_START, _END = attrgetter("start"), attrgetter("end")
-
 
 @dataclass(slots=True)
 class Token:
@@ -46,6 +44,7 @@ class Parse:
     """A parsed text. Each part of a sentence between semicolons has its own tree.
 
     `sentences` and `paragraphs` are ranges of token indices. `dependents` has the children of each token that has any.
+    `starts` and `ends` repeat the offsets of the tokens, since plain lists are quicker to search.
     """
 
     content: str
@@ -54,6 +53,8 @@ class Parse:
     sentences: list[range]
     paragraphs: list[range]
     dependents: dict[int, list[Token]]
+    starts: list[int]
+    ends: list[int]
 
     def children(self, token: Token, *deps: str) -> list[Token]:
         """The token's dependents in order; only those with one of the labels, if any are given."""
@@ -86,4 +87,4 @@ class Parse:
 
     def covering(self, span: Span) -> range:
         """The indices of the tokens that overlap the span."""
-        return range(bisect_right(self.tokens, span.start, key=_END), bisect_left(self.tokens, span.end, key=_START))
+        return range(bisect_right(self.ends, span.start), bisect_left(self.starts, span.end))

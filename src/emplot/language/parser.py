@@ -63,7 +63,7 @@ def parse_from(arrays: Arrays, content: str, language: LanguageCode) -> Parse:
     for token in tokens:
         if token.head != token.i:
             dependents[token.head].append(token)
-    parse = Parse(content, get_language(language), tokens, sentences, paragraphs, dict(dependents))
+    parse = Parse(content, get_language(language), tokens, sentences, paragraphs, dict(dependents), starts, ends)
     parse.language.repair_parse(parse)
     return parse
 

@@ -1,4 +1,4 @@
-"""The way from a language's code to the phrases that may refer to someone."""
+"""Finding the mention candidates of a text, and the role of each in its sentence, in any language."""
 
 from collections.abc import Mapping, Sequence
 from itertools import pairwise, takewhile
@@ -14,28 +14,33 @@ _AFTER_ADDRESS = frozenset({",", "!", "?", ".", "--", ";", ":", '"', "'", "..."}
 
 
 def phrases_of(
-    parse: Parse, spoken: Sequence[bool], figures: Mapping[str, str], labels: Sequence[range] = ()
+    parse: Parse, spoken: Sequence[bool], book_nouns: Mapping[str, str], speaker_labels: Sequence[range] = ()
 ) -> list[MentionCandidate]:
-    """The phrases in order, each with its place in its sentence.
+    """The mention candidates in order, each with its role in its sentence.
 
-    `spoken` says which tokens are direct speech, and `labels` are the names of the speakers in a play.
+    `spoken` says which tokens are direct speech. `book_nouns` are this book's own nouns for someone, each with its
+    sort. `speaker_labels` are the names that stand before the speeches of a play.
     """
-    labelled = {i for label in labels for i in label}
-    candidates = [x for x in parse.language.people.find_candidates(parse, spoken, figures) if x.head not in labelled]
-    candidates += [_label(parse, label) for label in labels]
+    labelled = {i for label in speaker_labels for i in label}
+    candidates = [x for x in parse.language.people.find_candidates(parse, spoken, book_nouns) if x.head not in labelled]
+    candidates += [_speaker_label(parse, label) for label in speaker_labels]
     found: list[MentionCandidate] = []
-    for phrase in sorted(candidates, key=lambda phrase: (phrase.first, -phrase.stop)):
-        if found and phrase.first < found[-1].stop:
-            if phrase.head < found[-1].stop:
+    for candidate in sorted(candidates, key=lambda candidate: (candidate.first, -candidate.stop)):
+        if found and candidate.first < found[-1].stop:
+            if candidate.head < found[-1].stop:
                 continue
-            phrase.first = found[-1].stop
-        place(parse, phrase, spoken)
-        if phrase.role == "subject" or not phrase.words or phrase.words[-1] not in parse.language.words["vague-nouns"]:
-            found.append(phrase)
+            candidate.first = found[-1].stop
+        _set_role(parse, candidate, spoken)
+        if (
+            candidate.role == "subject"
+            or not candidate.words
+            or candidate.words[-1] not in parse.language.words["vague-nouns"]
+        ):
+            found.append(candidate)
     return found
 
 
-def _label(parse: Parse, label: range) -> MentionCandidate:
+def _speaker_label(parse: Parse, label: range) -> MentionCandidate:
     written = " ".join(parse.tokens[i].text for i in label).replace(" - ", "-").replace(" .", ".").removesuffix(".")
     words = (written.title() if written.isupper() else written).split()
     own = list(takewhile(bool, (parse.language.words.titles.get(word.rstrip(".")) for word in words[:-1])))
@@ -47,11 +52,11 @@ def _label(parse: Parse, label: range) -> MentionCandidate:
     return name
 
 
-def distractors_of(parse: Parse, phrases: Sequence[MentionCandidate]) -> list[Distractor]:
-    """The nouns and plural pronouns outside the phrases."""
+def distractors_of(parse: Parse, candidates: Sequence[MentionCandidate]) -> list[Distractor]:
+    """What else a pronoun could stand for: other nouns, plural pronouns, and two candidates joined by "and"."""
     people, subjects = parse.language.people, parse.language.labels.subject
-    taken = {i for phrase in phrases for i in range(phrase.first, phrase.stop)}
-    rivals = [
+    taken = {i for candidate in candidates for i in range(candidate.first, candidate.stop)}
+    nouns = [
         Distractor(token.i, agreement, token.dep in subjects)
         for token in parse.tokens
         if token.pos in ("NOUN", "PROPN", "PRON")
@@ -60,14 +65,14 @@ def distractors_of(parse: Parse, phrases: Sequence[MentionCandidate]) -> list[Di
     ]
     pairs = [
         Distractor(one.head, "p", one.role == "subject")
-        for one, other in pairwise(phrases)
+        for one, other in pairwise(candidates)
         if are_joined(parse, one, other)
     ]
-    return sorted(rivals + pairs, key=lambda rival: rival.token)
+    return sorted(nouns + pairs, key=lambda distractor: distractor.token)
 
 
 def are_joined(parse: Parse, one: MentionCandidate, other: MentionCandidate) -> bool:
-    """Whether "and" or the like joins two phrases, the second of which may have a possessive before it."""
+    """Whether "and" or the like joins two candidates, the second of which may have a possessive before it."""
     if not 0 < other.first - one.stop <= 1 + (other.owner is not None) or other.role == "possessor":
         return False
     return parse.tokens[one.stop].pos == "CCONJ" and parse.tokens[other.head].dep in parse.language.labels.conjunct
@@ -83,12 +88,12 @@ def joins_names(parse: Parse, one: MentionCandidate, other: MentionCandidate) ->
     return joined and other.role != "subject" and words in parse.language.words.group("function-words", "alias")
 
 
-def is_one_more(parse: Parse, phrase: MentionCandidate) -> bool:
-    """Whether the phrase brings in one more of a kind: "another wolf", "eine zweite Frau"."""
-    words = (token.lower for token in parse.tokens[phrase.first : phrase.stop])
-    return phrase.determiner == "indefinite" and not parse.language.words.group("function-words", "another").isdisjoint(
-        words
-    )
+def is_one_more(parse: Parse, candidate: MentionCandidate) -> bool:
+    """Whether the candidate brings in one more of a kind: "another wolf", "eine zweite Frau"."""
+    words = (token.lower for token in parse.tokens[candidate.first : candidate.stop])
+    return candidate.determiner == "indefinite" and not parse.language.words.group(
+        "function-words", "another"
+    ).isdisjoint(words)
 
 
 def tells(parse: Parse, subject: Token) -> bool:
@@ -104,52 +109,57 @@ def follows_saying(parse: Parse, first: int) -> bool:
     return saying and parse.tokens[before.i - 1].text in ('"', "'", ",", "!", "?", "--")
 
 
-def place(parse: Parse, phrase: MentionCandidate, spoken: Sequence[bool]) -> None:
-    """Note the phrase's part in its sentence. `spoken` says which tokens are direct speech."""
-    labels, top = parse.language.labels, parse.tokens[phrase.head]
-    while phrase.first <= top.head < phrase.stop and top.head != top.i:
+def _set_role(parse: Parse, candidate: MentionCandidate, spoken: Sequence[bool]) -> None:
+    """Note the candidate's role in its sentence. `spoken` says which tokens are direct speech."""
+    labels, top = parse.language.labels, parse.tokens[candidate.head]
+    while candidate.first <= top.head < candidate.stop and top.head != top.i:
         top = parse.tokens[top.head]
-    inverted = phrase.labels or follows_saying(parse, phrase.first - (phrase.owner == phrase.first - 1))
+    inverted = candidate.labels or follows_saying(parse, candidate.first - (candidate.owner == candidate.first - 1))
     # In `"A friend," said Ida` the parser may take the friend for the one who says it.
-    quoted = spoken[phrase.head] and not spoken[top.head] and tells(parse, top)
-    if phrase.role != "possessor" and not quoted:
+    quoted = spoken[candidate.head] and not spoken[top.head] and tells(parse, top)
+    if candidate.role != "possessor" and not quoted:
         if top.dep in labels.subject or inverted:
-            phrase.role, phrase.speaks = "subject", inverted or tells(parse, top)
+            candidate.role, candidate.speaks = "subject", inverted or tells(parse, top)
         elif top.dep in labels.object:
-            phrase.role = "object"
+            candidate.role = "object"
     if clause := verb_and_subject(parse, top):
-        phrase.subject = clause[1].i
+        candidate.subject = clause[1].i
         if outer := verb_and_subject(parse, clause[0]):
-            phrase.outer_subject = outer[1].i
-    if phrase.kind != "pronoun":
-        _classify(phrase, parse.language)
-    phrase.spoken = spoken[phrase.head]
-    phrase.addressed = phrase.spoken and phrase.kind != "pronoun" and _is_set_off(parse, phrase)
+            candidate.outer_subject = outer[1].i
+    if candidate.kind != "pronoun":
+        _classify(candidate, parse.language)
+    candidate.spoken = spoken[candidate.head]
+    candidate.addressed = candidate.spoken and candidate.kind != "pronoun" and _is_set_off(parse, candidate)
 
 
-def _classify(phrase: MentionCandidate, language: Language) -> None:
-    like, written = language.words.person_synonyms, [title.word.lower() for title in phrase.titles]
-    ranks = [x.word.lower() for x in phrase.titles if x.standing in ("rank", "familiar")]
+def _classify(candidate: MentionCandidate, language: Language) -> None:
+    """Note the nouns, the rows of synonyms and the age that a name or a description implies."""
+    synonyms, written = language.words.person_synonyms, [title.word.lower() for title in candidate.titles]
+    ranks = [x.word.lower() for x in candidate.titles if x.standing in ("rank", "familiar")]
     # A short title counts as its noun: Dr. Archie is "the doctor".
-    nouns = [like[x][0] if x in like and len(x) <= _LONGEST_SHORT_TITLE else x for x in ranks]
-    phrase.nouns = tuple(filter(None, [phrase.noun, *nouns]))
+    nouns = [synonyms[x][0] if x in synonyms and len(x) <= _LONGEST_SHORT_TITLE else x for x in ranks]
+    candidate.nouns = tuple(filter(None, [candidate.noun, *nouns]))
     # A compound with a row of its own is not like its last part: Großmutter is no Mutter.
-    words = dict.fromkeys(filter(None, [*phrase.nouns, phrase.genus * (phrase.noun not in like)]))
-    phrase.families = tuple(family for word in words for family in like.get(word, (word,)))
-    age = sum(language.words.ages.get(x, 0) for x in {*words, *written, *phrase.adjectives})
+    words = dict.fromkeys(filter(None, [*candidate.nouns, candidate.genus * (candidate.noun not in synonyms)]))
+    candidate.families = tuple(family for word in words for family in synonyms.get(word, (word,)))
+    age = sum(language.words.ages.get(x, 0) for x in {*words, *written, *candidate.adjectives})
     # A name that goes with "es" is a child's or a girl's.
-    phrase.age = max(-1, min(1, age - (phrase.kind == "name" and "n" in phrase.agreement)))
+    candidate.age = max(-1, min(1, age - (candidate.kind == "name" and "n" in candidate.agreement)))
 
 
-def _is_set_off(parse: Parse, phrase: MentionCandidate) -> bool:
-    """Whether the phrase stands by itself, as the name of someone who is spoken to does."""
-    tokens, before = parse.tokens, phrase.first - 1
-    if phrase.determiner in ("definite", "indefinite") or phrase.stop == len(tokens) or phrase.role == "possessor":
+def _is_set_off(parse: Parse, candidate: MentionCandidate) -> bool:
+    """Whether the candidate stands by itself, as the name of someone who is spoken to does."""
+    tokens, before = parse.tokens, candidate.first - 1
+    if (
+        candidate.determiner in ("definite", "indefinite")
+        or candidate.stop == len(tokens)
+        or candidate.role == "possessor"
+    ):
         return False
-    while before > max(0, phrase.first - 4) and (tokens[before].pos == "ADJ" or tokens[before].has("Poss=Yes")):
+    while before > max(0, candidate.first - 4) and (tokens[before].pos == "ADJ" or tokens[before].has("Poss=Yes")):
         before -= 1
     words = parse.language.words
     before -= tokens[before].lower in words.group("function-words", "you") or tokens[before].text in words.titles
     opener = tokens[before].lower
     opened = opener in _BEFORE_ADDRESS or opener in words.group("function-words", "vocative-particle")
-    return opened and tokens[phrase.stop].text in _AFTER_ADDRESS
+    return opened and tokens[candidate.stop].text in _AFTER_ADDRESS

@@ -102,6 +102,11 @@ class WordLists:
             for word in words
         }
 
+    def person_of(self, word: str) -> int | None:
+        """1, 2 or 3 for a singular personal pronoun in lower case, and None for any other word."""
+        pronoun = self.pronouns.get(word)
+        return pronoun.person if pronoun else None
+
     @cached_property
     def speech_verbs(self) -> Mapping[str, SpeechVerbClass]:
         """The class of each verb of saying or thinking. A `framing` one means saying only beside a quotation."""

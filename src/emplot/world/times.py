@@ -25,20 +25,20 @@ def with_stated_times(story: Story) -> Story:
     """The story with each scene's `time` and `gap`, where its narration opens with one. The first scene has no gap."""
     clauses = {clause.head: clause for clause in story.clauses}
     scenes = []
-    for number, scene in enumerate(story.scenes):
+    for index, scene in enumerate(story.scenes):
         stated: dict[str, str] = {}
         for sentence in _opening(story.parse, scene):
             for kind, words in _stated_in(story, sentence, clauses):
                 stated.setdefault(kind, words)
-        scenes.append(replace(scene, time=stated.get("time"), gap=stated.get("gap") if number else None))
+        scenes.append(replace(scene, time=stated.get("time"), gap=stated.get("gap") if index else None))
     return replace(story, scenes=tuple(scenes))
 
 
 def _opening(parse: Parse, scene: Scene) -> Iterator[range]:
     """The scene's first sentences. One without a verb, such as a heading or a date line, is not counted."""
     tokens, counted = parse.covering(scene), 0
-    for number in sorted({token.sentence for token in parse.tokens[tokens.start : tokens.stop][:_OPENING_TOKENS]}):
-        sentence = parse.sentences[number]
+    for index in sorted({token.sentence for token in parse.tokens[tokens.start : tokens.stop][:_OPENING_TOKENS]}):
+        sentence = parse.sentences[index]
         yield sentence
         counted += any(parse.tokens[i].pos in ("VERB", "AUX") for i in sentence)
         if counted == _OPENING_SENTENCES:

@@ -1,4 +1,4 @@
-"""What tells whether a worded event is true to the text, and can be understood without the page around it."""
+"""The features for acceptability: whether a worded event is true to the text, and clear without its page."""
 
 from collections.abc import Sequence
 
@@ -21,58 +21,59 @@ _EARLY = 4  # Tokens. A pronoun so early in an event can hardly have its anteced
 _LOOK_BACK, _JUST_BEFORE = 1500, 100  # Characters.
 
 
-def soundness_columns(voices: TokenIndex, wordings: Sequence[EventWording], form: Columns, probe: Vectors) -> Columns:
-    """`form` has the wordings' `form_columns`, and `probe` guesses the soundness from `mean_states`."""
-    return {"probe": mean_states(voices, wordings) @ probe, **form}
+def soundness_columns(index: TokenIndex, wordings: Sequence[EventWording], form: Columns, probe: Vectors) -> Columns:
+    """All the features: `form`, which `form_columns` gave, and what `probe` makes of the `mean_states`."""
+    return {"probe": mean_states(index, wordings) @ probe, **form}
 
 
-def form_columns(voices: TokenIndex, wordings: Sequence[EventWording]) -> Columns:
+def form_columns(index: TokenIndex, wordings: Sequence[EventWording]) -> Columns:
+    """The features of each wording that do not need a trained probe."""
     parts = _of_people, _of_words, _of_pronouns, _of_statement, flaws_of
-    rows = [{name: value for part in parts for name, value in part(voices, x).items()} for x in wordings]
+    rows = [{name: value for part in parts for name, value in part(index, x).items()} for x in wordings]
     return {name: [row[name] for row in rows] for name in rows[0]}
 
 
-def mean_states(voices: TokenIndex, wordings: Sequence[EventWording]) -> Vectors:
-    states = voices.story.encoding.packed_states
+def mean_states(index: TokenIndex, wordings: Sequence[EventWording]) -> Vectors:
+    """The mean of the encoder's states over each wording, as a unit vector."""
+    states = index.story.encoding.packed_states
     return unit(np.array([states[list(x.tokens)].mean(axis=0, dtype=np.float32) for x in wordings]))
 
 
-def _of_people(voices: TokenIndex, wording: EventWording) -> dict[str, float]:
-    parse, said, telling = voices.story.parse, voices.speech(wording.tokens[0]), voices.telling(wording.tokens[0])
+def _of_people(index: TokenIndex, wording: EventWording) -> dict[str, float]:
+    parse, said, telling = index.story.parse, index.speech(wording.tokens[0]), index.telling(wording.tokens[0])
     persons = [parse.language.words.pronouns[parse.tokens[i].lower][0] for i in wording.open]
     words = [parse.tokens[i] for i in wording.tokens]
-    mentions = [voices.story.mentions[x] for x in set(voices.mention_at[list(wording.tokens)]) - {NONE}]
+    mentions = [index.story.mentions[x] for x in set(index.mention_at[list(wording.tokens)]) - {NONE}]
     return {
         "quoted": wording.quoted,
         "spoken": wording.spoken,
         "in a tale": telling.level > 1,
         "has a voice": wording.voice is not None,
         "speaker's certainty": (said.speaker_certainty or 1) if said and wording.spoken and wording.voice else 1.1,
-        "unknown I": wording.voice is None
-        and any(parse.language.words.pronouns.get(x.lower, (0,))[0] == 1 for x in words),
+        "unknown I": wording.voice is None and any(parse.language.words.person_of(x.lower) == 1 for x in words),
         "open he or she": persons.count(3),
         "open you": persons.count(2),
         "pronouns named": len(wording.named),
         "least certainty": min((x.certainty or 1 for x in wording.named), default=1.1),
         "names": sum(x.kind == "name" for x in mentions),
         "descriptions": sum(x.kind == "description" for x in mentions),
-        "thought": bool(voices.relayed[list(wording.tokens)].any()),
-        "holds speech": not wording.spoken and bool((voices.said_at[list(wording.tokens)] != NONE).any()),
+        "thought": bool(index.relayed[list(wording.tokens)].any()),
+        "holds speech": not wording.spoken and bool((index.said_at[list(wording.tokens)] != NONE).any()),
     }
 
 
-def _of_pronouns(voices: TokenIndex, wording: EventWording) -> dict[str, float]:
+def _of_pronouns(index: TokenIndex, wording: EventWording) -> dict[str, float]:
     """How plain it is whom the named pronouns mean: how lately the book has named them, and how many others since."""
-    story, distances, rivals = voices.story, [0], [0]
+    story, distances, rivals = index.story, [0], [0]
     for pronoun in wording.named:
         earlier = [
             x for x in within(Span(pronoun.start - _LOOK_BACK, pronoun.start), story.mentions) if x.kind != "pronoun"
         ]
         last = max((x.start for x in earlier if x.character == pronoun.character), default=pronoun.start - _LOOK_BACK)
-        gender = voices.cast[pronoun.character].gender
+        gender = index.cast[pronoun.character].gender
         since = {x.character for x in earlier if x.start > last - _JUST_BEFORE} - {pronoun.character}
         distances.append(pronoun.start - last)
-        rivals.append(sum(voices.cast[other].gender in (gender, None) for other in since))
+        rivals.append(sum(index.cast[other].gender in (gender, None) for other in since))
     words = (story.parse.tokens[story.parse.covering(x).start].lower for x in wording.named)
     return {
         "since the name": max(distances),
@@ -81,18 +82,18 @@ def _of_pronouns(voices: TokenIndex, wording: EventWording) -> dict[str, float]:
     }
 
 
-def _of_statement(voices: TokenIndex, wording: EventWording) -> dict[str, float]:
+def _of_statement(index: TokenIndex, wording: EventWording) -> dict[str, float]:
     """Whether it says who did what, as opposed to answering, comparing or remarking."""
-    parse, deictics = voices.story.parse, voices.story.parse.language.words.groups("deixis")
+    parse, deictics = index.story.parse, index.story.parse.language.words.groups("deixis")
     words = [parse.tokens[i] for i in wording.tokens]
-    clauses = within(parse.span(range(words[0].i, words[-1].i + 1)), voices.story.clauses)
+    clauses = within(parse.span(range(words[0].i, words[-1].i + 1)), index.story.clauses)
     main = next((x for x in clauses if x.role == "main" and x.tense and x.subjects), None)
     subject = parse.tokens[main.subjects[0]] if main else words[0]
     determined = [parse.tokens[x.head] for x in words if x.lower in deictics["pointer"] and x.pos == "DET"]
     return {
-        "subject is a person": voices.mention_at[subject.i] != NONE,
+        "subject is a person": index.mention_at[subject.i] != NONE,
         "subject is a name": subject.pos == "PROPN",
-        "subject is a pronoun": subject.pos == "PRON" and voices.mention_at[subject.i] == NONE,
+        "subject is a pronoun": subject.pos == "PRON" and index.mention_at[subject.i] == NONE,
         "words before the subject": subject.i - words[0].i,
         "past": bool(main and main.tense in ("past", "past_perfect")),
         "asserted": bool(main and main.asserted),
@@ -102,7 +103,7 @@ def _of_statement(voices: TokenIndex, wording: EventWording) -> dict[str, float]
         "bare auxiliary": any(parse.tokens[x.head].pos == "AUX" and x.complement is None for x in clauses),
         "happenings": sum(kind_of(parse, x) is not None for x in words),
         "pointed at": sum(
-            x.lemma.lower() not in deictics["time"] and voices.mention_at[x.i] == NONE for x in determined
+            x.lemma.lower() not in deictics["time"] and index.mention_at[x.i] == NONE for x in determined
         ),
         "sequels": sum(x.lower in deictics["anaphoric"] for x in words),
         "replies": is_reply_word(parse.language, words[0]),
@@ -111,13 +112,13 @@ def _of_statement(voices: TokenIndex, wording: EventWording) -> dict[str, float]
     }
 
 
-def _of_words(voices: TokenIndex, wording: EventWording) -> dict[str, float]:
-    parse, deictics = voices.story.parse, voices.story.parse.language.words.groups("deixis")
+def _of_words(index: TokenIndex, wording: EventWording) -> dict[str, float]:
+    parse, deictics = index.story.parse, index.story.parse.language.words.groups("deixis")
     words, sentence = (
         [parse.tokens[i] for i in wording.tokens],
         parse.sentences[parse.tokens[wording.tokens[0]].sentence],
     )
-    clauses = within(parse.span(range(words[0].i, words[-1].i + 1)), voices.story.clauses)
+    clauses = within(parse.span(range(words[0].i, words[-1].i + 1)), index.story.clauses)
     first_noun = next((x.i for x in words if x.pos == "NOUN"), words[-1].i + 1)
     first_plural = next((x.i for x in words if x.pos in ("NOUN", "PROPN") and x.has("Number=Plur")), words[-1].i + 1)
     plurals = [

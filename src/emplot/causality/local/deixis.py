@@ -13,8 +13,8 @@ _PAUSES = (",", ";", ":", "--")
 class Deictics:
     """An event's words, and which of them have nothing in the event to point to."""
 
-    def __init__(self, voices: TokenIndex, wording: EventWording) -> None:
-        self._voices, self._parse = voices, voices.story.parse
+    def __init__(self, index: TokenIndex, wording: EventWording) -> None:
+        self._index, self._parse = index, index.story.parse
         self._language, self._labels = self._parse.language, self._parse.language.labels
         self._listed = self._language.words.groups("deixis")
         self._words = [self._parse.tokens[i] for i in wording.tokens]
@@ -27,6 +27,7 @@ class Deictics:
         return [x for x in self._words if x.i not in self._explained and any(test(x) for test in tests)]
 
     def demonstratives(self) -> list[Token]:
+        """The "this" and "that" before a noun that the event has not mentioned."""
         return [x for x in self._words if self._lacks_mention(x)]
 
     def identified(self) -> list[Token]:
@@ -40,9 +41,11 @@ class Deictics:
         return [x for x in nouns if self._mention(x) is None and not self._is_time(x)]
 
     def loose_things(self) -> list[Token]:
+        """The "it" and "they" for a thing that the event does not name."""
         return [x for x in self._words if self._lacks_thing(x)]
 
     def is_plural(self, word: Token) -> bool:
+        """Whether the word is a plural noun or a "they"."""
         return word.lower in self._listed["things"] or word.has("Number=Plur")
 
     def _lacks_person(self, word: Token) -> bool:
@@ -110,7 +113,7 @@ class Deictics:
         return said and is_subject and verb.lemma in self._language.words.group("verbs", "copula")
 
     def _is_polite(self, word: Token) -> bool:
-        """German "Sie" and "Ihnen" are "you" if they are spelt so inside a sentence."""
+        """Whether the word is a polite "you", as German "Sie" is with a capital inside a sentence."""
         return word.text in self._language.words.group("function-words", "polite") and word.i != self._words[0].i
 
     def _is_time(self, word: Token) -> bool:
@@ -121,5 +124,5 @@ class Deictics:
         return [x for x in self._words if x.i > word.i and x.head == head.i]
 
     def _mention(self, word: Token) -> Mention | None:
-        place = self._voices.mention_at[word.i]
-        return None if place == NONE else self._voices.story.mentions[place]
+        mention = self._index.mention_at[word.i]
+        return None if mention == NONE else self._index.story.mentions[mention]

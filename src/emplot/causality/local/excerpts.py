@@ -22,75 +22,76 @@ _HAPPENING, _OPENING = 0.06, 0.03
 
 
 def words_in(parse: Parse, tokens: Sequence[int]) -> int:
+    """How many of the tokens are words."""
     return sum(parse.tokens[i].text[0].isalnum() for i in tokens)
 
 
-def spoken_part(voices: TokenIndex, sentence: range) -> list[int]:
+def spoken_part(index: TokenIndex, sentence: range) -> list[int]:
     """The longest speech in the sentence, less its tag; or nothing if the sentence is mostly narration."""
-    parse, speeches, speaker = voices.story.parse, list[list[int]](), None
-    for place, run in groupby(sentence, voices.said_at.__getitem__):
-        if place != NONE:
+    parse, speeches, speaker = index.story.parse, list[list[int]](), None
+    for position, run in groupby(sentence, index.said_at.__getitem__):
+        if position != NONE:
             tokens, last = list(run), speaker
-            speaker = voices.said[place].speaker
+            speaker = index.said[position].speaker
             goes_on = speeches and speaker == last and tokens[0] - speeches[-1][-1] <= _LONGEST_TAG
             speeches[-1].extend(tokens) if goes_on else speeches.append(tokens)
     longest = max(speeches, key=len, default=[])
     return longest if 2 * words_in(parse, longest) >= words_in(parse, sentence) else []
 
 
-def weightiest_part(voices: TokenIndex, tokens: Sequence[int], probe: Vectors) -> Sequence[int]:
-    """`probe` says from a mean of word vectors how much they matter."""
-    parse = voices.story.parse
+def weightiest_part(index: TokenIndex, tokens: Sequence[int], probe: Vectors) -> Sequence[int]:
+    """The tokens, or of a long sentence the part that matters most. `probe` scores a mean of word vectors."""
+    parse = index.story.parse
     if words_in(parse, tokens) <= LONG:
         return tokens
-    cuts = [0, *_cuts(voices, tokens), len(tokens)]
-    stops = sorted({*cuts, *_sequels(voices, tokens)})
+    cuts = [0, *_cuts(index, tokens), len(tokens)]
+    stops = sorted({*cuts, *_sequels(index, tokens)})
     parts = []
     for start in cuts:
         whole = [tokens[start:stop] for stop in stops if words_in(parse, tokens[start:stop]) >= SHORTEST_PART]
-        parts += [part for number, part in enumerate(whole) if words_in(parse, part) <= LONG or number == 0]
+        parts += [part for rank, part in enumerate(whole) if words_in(parse, part) <= LONG or rank == 0]
     # What happens is not cut off for being told late.
     happenings = [i for i in tokens if kind_of(parse, parse.tokens[i])]
     if happenings and not any(i in part for part in parts for i in happenings):
         parts = [next(x for stop in stops if happenings[0] in (x := tokens[:stop]))]
 
-    def weight(part: Sequence[int]) -> float:
-        mean = unit(voices.story.encoding.packed_states[list(part)].astype(np.float32).mean(axis=0))
+    def salience(part: Sequence[int]) -> float:
+        mean = unit(index.story.encoding.packed_states[list(part)].astype(np.float32).mean(axis=0))
         gain = _HAPPENING * math.sqrt(sum(i in part for i in happenings)) + _OPENING * (part[0] == tokens[0])
         return float(mean @ probe) + 0.02 * math.log(min(len(part), LONG)) + gain
 
-    return max(parts, key=weight, default=tokens)
+    return max(parts, key=salience, default=tokens)
 
 
-def _cuts(voices: TokenIndex, tokens: Sequence[int]) -> Iterator[int]:
-    """Before a main clause with its own subject, after a semicolon or a comma and "and". Never inside a condition."""
-    parse = voices.story.parse
-    clauses = within(parse.span(range(tokens[0], tokens[-1] + 1)), voices.story.clauses)
+def _cuts(index: TokenIndex, tokens: Sequence[int]) -> Iterator[int]:
+    """Where a part may begin: at a main clause with its own subject, after a semicolon or a comma and "and"."""
+    parse = index.story.parse
+    clauses = within(parse.span(range(tokens[0], tokens[-1] + 1)), index.story.clauses)
     mains = [x for x in clauses if x.role == "main" and x.tense and x.subjects]
     joining = parse.language.words.group("function-words", "and")
-    for place, (before, word) in enumerate(pairwise(parse.tokens[i] for i in tokens), start=1):
+    for position, (before, word) in enumerate(pairwise(parse.tokens[i] for i in tokens), start=1):
         following = next((x for x in mains if min(x.subjects) >= word.i), None)
         if not following or not any(x.head < before.i for x in mains):
             continue
         joined = before.text == "," and word.lower in joining and min(following.subjects) - word.i <= _SUBJECT_REACH
         if (joined and following.mood == "statement") or (before.text == ";" and not _depends(parse, word)):
-            yield place
+            yield position
 
 
-def _sequels(voices: TokenIndex, tokens: Sequence[int]) -> Iterator[int]:
-    """Before a comma and "and" that go on to another deed, when the sentence so far is a whole statement."""
-    parse = voices.story.parse
-    clauses = within(parse.span(range(tokens[0], tokens[-1] + 1)), voices.story.clauses)
+def _sequels(index: TokenIndex, tokens: Sequence[int]) -> Iterator[int]:
+    """Where a part may end: at a comma and "and" that go on to another deed, if the statement so far is whole."""
+    parse = index.story.parse
+    clauses = within(parse.span(range(tokens[0], tokens[-1] + 1)), index.story.clauses)
     mains = {x.head for x in clauses if x.role == "main" and x.asserted and not x.negated and x.subjects}
     joining = parse.language.words.group("function-words", "and")
-    for place, (comma, word) in enumerate(pairwise(parse.tokens[i] for i in tokens), start=1):
+    for position, (comma, word) in enumerate(pairwise(parse.tokens[i] for i in tokens), start=1):
         if comma.text != "," or word.lower not in joining:
             continue
         told = [x for x in clauses if x.head < comma.i]
         following = next((x for x in clauses if x.head > word.i), None)
-        unfinished = any(parse.tokens[i].head > comma.i for i in tokens[: place - 1])
+        unfinished = any(parse.tokens[i].head > comma.i for i in tokens[: position - 1])
         if told and told[-1].head in mains and following and following.head in mains and not unfinished:
-            yield place
+            yield position
 
 
 def _depends(parse: Parse, word: Token) -> bool:

@@ -11,18 +11,19 @@ from emplot.narrative.mentions.table import NONE
 
 _ENDINGS = frozenset({".", "!", "?", "...", '"', "'"})
 
-# What is left of the soundness. About half of the judged events with a loose word are sound, two thirds of those with
-# "this" or "that" before a noun, and four fifths of those with a doubt, against nine tenths of the others.
+# What is left of the acceptability. About half of the judged events with a loose word are acceptable, two thirds of
+# those with "this" or "that" before a noun, four fifths of those with a doubt, and nine tenths of the others.
 LOOSE, DEMONSTRATIVE, DOUBT = 0.5, 0.7, 0.93
 
 
-def flaws_of(voices: TokenIndex, wording: EventWording) -> dict[str, bool]:
-    parse, tokens = voices.story.parse, wording.tokens
+def flaws_of(index: TokenIndex, wording: EventWording) -> dict[str, bool]:
+    """Whether the event has each fault of form, by name."""
+    parse, tokens = index.story.parse, wording.tokens
     sentence = parse.sentences[parse.tokens[tokens[0]].sentence]
-    clauses = within(parse.span(range(tokens[0], tokens[-1] + 1)), voices.story.clauses)
+    clauses = within(parse.span(range(tokens[0], tokens[-1] + 1)), index.story.clauses)
     opening = next(parse.tokens[i] for i in sentence if parse.tokens[i].text[0].isalnum())
-    speaker = voices.speech(tokens[0]) if wording.spoken else None
-    own = speaker.speaker if speaker else voices.telling(tokens[0]).teller
+    speaker = index.speech(tokens[0]) if wording.spoken else None
+    own = speaker.speaker if speaker else index.telling(tokens[0]).teller
     return {
         "no main clause": not any(x.role == "main" and x.tense and x.subjects for x in clauses),
         "begins midway": not opening.text[0].isupper(),
@@ -33,20 +34,20 @@ def flaws_of(voices: TokenIndex, wording: EventWording) -> dict[str, bool]:
     }
 
 
-def has_flaw(voices: TokenIndex, wording: EventWording) -> bool:
-    """A fault of form, or an "it" or "them" for a thing that the event does not name."""
-    return any(flaws_of(voices, wording).values()) or bool(Deictics(voices, wording).loose_things())
+def has_flaw(index: TokenIndex, wording: EventWording) -> bool:
+    """Whether the event has a fault of form, or an "it" or "them" for a thing that it does not name."""
+    return any(flaws_of(index, wording).values()) or bool(Deictics(index, wording).loose_things())
 
 
-def clarity(voices: TokenIndex, wording: EventWording) -> float:
-    """The share of its soundness that an event keeps. The trained model makes too little of these signs."""
-    words, pointers = [voices.story.parse.tokens[i] for i in wording.tokens], Deictics(voices, wording)
-    language = voices.story.parse.language
+def clarity(index: TokenIndex, wording: EventWording) -> float:
+    """The share of its acceptability that an event keeps. The trained model makes too little of these doubts."""
+    words, pointers = [index.story.parse.tokens[i] for i in wording.tokens], Deictics(index, wording)
+    language = index.story.parse.language
     things = language.words.group("deixis", "thing")
     doubts = {
         "cut": "… " in wording.text or " …" in wording.text,
         "wanders": sum(x.text == "--" for x in words) > 1 or any(x.text == "..." for x in words),
-        "holds speech": not wording.spoken and bool((voices.said_at[list(wording.tokens)] != NONE).any()),
+        "holds speech": not wording.spoken and bool((index.said_at[list(wording.tokens)] != NONE).any()),
         "replies or asks": is_reply_word(language, words[0]) or words[-1].text == "?",
         "it": any(x.lower in things and x.pos == "PRON" for x in words[1:]),
     }

@@ -37,7 +37,11 @@ _REACH = 4  # Tokens. So near a noun such as "death", a person is taken to be th
 
 @dataclass(frozen=True, slots=True)
 class PlotWord:
-    """A word that is `predicated` if it is what its clause says, and `stated` if that clause gives it as a fact."""
+    """One use of such a word, with its `kind` and the `people` whom it concerns.
+
+    It is `predicated` if it is what its clause says, `stated` if that clause gives it as a fact, and `main` if that is
+    a main clause.
+    """
 
     token: int
     kind: str
@@ -49,18 +53,20 @@ class PlotWord:
 
 @cache
 def kinds_of_words(language: Language) -> Mapping[str, str]:
+    """The kind of each lemma in `plot-words.txt`."""
     return {lemma: kind for kind, *lemmas in language.words.rows("plot-words") for lemma in lemmas}
 
 
 def kind_of(parse: Parse, token: Token, verb: str = "") -> str | None:
-    """`verb` is the token's lemma with its particle, if it has one."""
+    """The kind of plot word that the token is, if any. `verb` is its lemma with its particle, if it has one."""
     kinds = kinds_of_words(parse.language)
     return kinds.get(verb.lower()) or kinds.get(token.lemma.lower()) or kinds.get(token.lower)
 
 
-def happenings_in(voices: TokenIndex) -> Iterator[PlotWord]:
-    parse = voices.story.parse
-    by_head = {clause.head: clause for clause in voices.story.clauses}
+def happenings_in(index: TokenIndex) -> Iterator[PlotWord]:
+    """The plot words of the book, in order."""
+    parse = index.story.parse
+    by_head = {clause.head: clause for clause in index.story.clauses}
     for token in parse.tokens:
         kind = kind_of(parse, token, by_head[token.i].verb if token.i in by_head else "")
         if kind is None:
@@ -69,15 +75,15 @@ def happenings_in(voices: TokenIndex) -> Iterator[PlotWord]:
         predicated = clause is not None and (token.i in (clause.head, clause.complement) or token.head == clause.head)
         sentence = parse.sentences[token.sentence]
         near = range(max(token.i - _REACH, sentence.start), min(token.i + _REACH + 1, sentence.stop))
-        places = voices.mention_at[_participants(clause) if clause and predicated else near]
-        people = frozenset(voices.story.mentions[x].character for x in places if x != NONE)
+        mention_indices = index.mention_at[_participants(clause) if clause and predicated else near]
+        people = frozenset(index.story.mentions[x].character for x in mention_indices if x != NONE)
         stated = clause is not None and clause.asserted and not clause.negated and not _is_formula(parse, clause, token)
         yield PlotWord(token.i, kind, people, predicated, stated, clause is not None and clause.role == "main")
 
 
 def _is_formula(parse: Parse, clause: Clause, word: Token) -> bool:
     """Whether it is like "I confess" or "I swear", which mostly just stress what follows."""
-    persons = (parse.language.words.pronouns.get(parse.tokens[i].lower, (3,))[0] for i in clause.subjects)
+    persons = (parse.language.words.person_of(parse.tokens[i].lower) for i in clause.subjects)
     return word.i == clause.head and clause.tense == "present" and not clause.passive and 1 in persons
 
 
@@ -85,13 +91,13 @@ def _participants(clause: Clause) -> list[int]:
     return [*clause.subjects, *clause.agents, *clause.patients]
 
 
-def happening_columns(voices: TokenIndex) -> Columns:
-    """By sentence: the kinds that it tells, how plainly, of whom, and how often the book tells the same of them."""
-    parse, happenings = voices.story.parse, list(happenings_in(voices))
-    mentions = Counter(mention.character for mention in voices.story.mentions)
+def happening_columns(index: TokenIndex) -> Columns:
+    """Features by sentence: the kinds that it tells, how plainly, of whom, and how often the book tells the same."""
+    parse, plot_words = index.story.parse, list(happenings_in(index))
+    mentions = Counter(mention.character for mention in index.story.mentions)
     most = max(mentions.values(), default=1)
-    tellings = Counter((x.kind, person) for x in happenings for person in x.people)
-    of_kind, so_far = Counter(x.kind for x in happenings), Counter[tuple[str, str]]()
+    times_told = Counter((x.kind, person) for x in plot_words for person in x.people)
+    of_kind, so_far = Counter(x.kind for x in plot_words), Counter[tuple[str, str]]()
     kinds = dict.fromkeys(kinds_of_words(parse.language).values())
     names = [
         *kinds,
@@ -106,9 +112,9 @@ def happening_columns(voices: TokenIndex) -> Columns:
         "theme",
     ]
     columns = {name: np.zeros(len(parse.sentences)) for name in names}
-    for x in happenings:
+    for x in plot_words:
         plainly = (1 + x.predicated) * (1 + x.stated) * (1 + bool(x.people)) / 8
-        retold = max((tellings[x.kind, person] for person in x.people), default=0)
+        retold = max((times_told[x.kind, person] for person in x.people), default=0)
         values = {
             x.kind: plainly,
             "grave": x.kind in GRAVE and x.predicated and x.stated and x.main,
@@ -117,10 +123,10 @@ def happening_columns(voices: TokenIndex) -> Columns:
             "standing": plainly * max((mentions[person] / most for person in x.people), default=0) ** 0.5,
             "two people": plainly * (len(x.people) > 1),
             "retold": plainly * np.log1p(retold),
-            "peculiar": plainly * max((tellings[x.kind, p] ** 2 / (mentions[p] + 30) for p in x.people), default=0),
+            "peculiar": plainly * max((times_told[x.kind, p] ** 2 / (mentions[p] + 30) for p in x.people), default=0),
             "first telling": plainly
-            * max((np.log(tellings[x.kind, p] / (so_far[x.kind, p] + 1)) for p in x.people), default=0),
-            "theme": plainly * of_kind[x.kind] / len(happenings),
+            * max((np.log(times_told[x.kind, p] / (so_far[x.kind, p] + 1)) for p in x.people), default=0),
+            "theme": plainly * of_kind[x.kind] / len(plot_words),
         }
         so_far.update((x.kind, person) for person in x.people)
         sentence = parse.tokens[x.token].sentence

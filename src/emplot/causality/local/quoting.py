@@ -8,6 +8,7 @@ _LOOSE = frozenset({",", ";", ":", "--", "-", "_", "*"})
 
 
 def is_mark(token: Token) -> bool:
+    """Whether the token may be a quotation mark."""
     return token.text == '"' or (token.text == "'" and token.pos == "PUNCT")
 
 
@@ -26,7 +27,7 @@ def marks_among(parse: Parse, tokens: Sequence[int]) -> list[int]:
 
 
 def without_edges(parse: Parse, tokens: Sequence[int]) -> list[int]:
-    """Less the punctuation at either end that belongs to what was cut off, and less marks that have no partner."""
+    """The tokens less the punctuation at either end that belongs to what was cut off, and less unpaired marks."""
     kept = list(tokens)
     while kept:
         first, last = parse.tokens[kept[0]], parse.tokens[kept[-1]]

@@ -19,8 +19,8 @@ from emplot.narrative.mentions.table import NONE
 
 # The least certainty for naming who speaks, and who a pronoun is. Of pronouns from 0.85 to 0.95, a fifth are wrong.
 SURE_SPEAKER, SURE_PRONOUN = 0.85, 0.96
-# The least for a "he" or "she" that does not carry on the last subject, and for any in German. Below it, one in ten
-# of the judged German events was untrue, and above it one in eighty.
+# The least for a "he" or "she" that does not carry on the last subject, and for any in a language without
+# `pronouns_keep_subject`. Below it, one in ten of the judged German events was untrue, and above it one in eighty.
 CERTAIN_PRONOUN = 0.99
 
 _NAME_REACH = 1500  # Characters before a pronoun in which the book must have named or described its referent.
@@ -29,10 +29,12 @@ _ENDINGS = (".", "!", "?", "…", "—")
 
 @dataclass(frozen=True, slots=True)
 class EventWording:
-    """`statement` is the text without speaker, marks and brackets, with the names in the place of the pronouns.
+    """A sentence of the book, worded as an event.
 
-    `named` has the pronouns that were explained or replaced, and `open` the tokens of those that could not be.
-    `broken` says that the book's sentence breaks off.
+    `statement` is the text without speaker, marks and brackets, with the names in the place of the pronouns.
+
+    `named` has the pronouns that were explained or replaced, and `open` the tokens of those that could not be. `broken`
+    says that the book's sentence breaks off.
     """
 
     tokens: tuple[int, ...]
@@ -47,24 +49,27 @@ class EventWording:
     broken: bool
 
 
-def wording_of(voices: TokenIndex, sentence: int, probe: Vectors) -> EventWording | None:
-    """None for a sentence without words. `probe` helps to choose the part of a long one."""
-    parse = voices.story.parse
-    spoken = [i for i in spoken_part(voices, parse.sentences[sentence]) if not _bounds_speech(voices, i)]
+def wording_of(index: TokenIndex, sentence: int, probe: Vectors) -> EventWording | None:
+    """Word the sentence with this index as an event. None if it has no words.
+
+    `probe` helps to choose the part of a long one.
+    """
+    parse = index.story.parse
+    spoken = [i for i in spoken_part(index, parse.sentences[sentence]) if not _bounds_speech(index, i)]
     whole = without_edges(parse, spoken or parse.sentences[sentence])
-    tokens = without_edges(parse, weightiest_part(voices, whole, probe)) if whole else []
+    tokens = without_edges(parse, weightiest_part(index, whole, probe)) if whole else []
     if not any(parse.tokens[i].text[0].isalpha() for i in tokens):
         return None
-    names, unexplained = _pronouns(voices, tokens, spoken=bool(spoken))
-    voice, someones = _voice(voices, tokens, spoken=bool(spoken))
-    if vouched := voices.vouched_voice(tokens[0], spoken=bool(spoken)):
+    names, unexplained = _pronouns(index, tokens, spoken=bool(spoken))
+    voice, someones = _voice(index, tokens, spoken=bool(spoken))
+    if vouched := index.vouched_voice(tokens[0], spoken=bool(spoken)):
         # Then it is the reading of a "he" or "she" as the voice itself that is wrong.
         voice, names = vouched, {i: named for i, named in names.items() if named[1].character != vouched.id}
-    replaced = {i: _in_place_of(voices, i, name) for i, (name, _) in names.items()}
-    statement = _sentence(line_of(parse, _after_connective(voices, tokens), {i: x for i, x in replaced.items() if x}))
+    replaced = {i: _in_place_of(index, i, name) for i, (name, _) in names.items()}
+    statement = _sentence(line_of(parse, _after_connective(index, tokens), {i: x for i, x in replaced.items() if x}))
     named = tuple(mention for _, mention in names.values())
     broken = _breaks_off(parse, whole[-1])
-    plain = not (broken or someones or unexplained) and tokens[0] == whole[0] and _is_narrators_fact(voices, tokens)
+    plain = not (broken or someones or unexplained) and tokens[0] == whole[0] and _is_narrators_fact(index, tokens)
     possessive = parse.language.labels.possessive_tags
     retold = plain and all(name and parse.tokens[i].tag not in possessive for i, name in replaced.items())
     text = statement
@@ -76,26 +81,25 @@ def wording_of(voices: TokenIndex, sentence: int, probe: Vectors) -> EventWordin
             + " …" * (tokens[-1] != whole[-1] or broken)
         )
         opening, closing = parse.language.words.outer_marks
-        unknown = "someone" if spoken or voices.telling(tokens[0]).level > 1 else "narrator"
+        unknown = "someone" if spoken or index.telling(tokens[0]).level > 1 else "narrator"
         who = _sentence(voice.name, "") if voice else phrase(parse.language.code, unknown)
         text = f"{who}: " * someones + opening + line + closing
-    agent = _agent(voices, tokens, voice)
+    agent = _agent(index, tokens, voice)
     broken &= tokens[-1] == whole[-1]
     return EventWording(
         tuple(tokens), text, statement, not retold, bool(spoken), voice, agent, named, tuple(unexplained), broken
     )
 
 
-def _is_narrators_fact(voices: TokenIndex, tokens: Sequence[int]) -> bool:
-    """Not speech or thought, marked or not: "I" and "you", a question, a "would" or a "must" give those away."""
-    parse = voices.story.parse
-    if voices.relayed[tokens].any() or (voices.said_at[tokens] != NONE).any():
+def _is_narrators_fact(index: TokenIndex, tokens: Sequence[int]) -> bool:
+    """Whether the words are no speech or thought. "I" and "you", a question, "would" or "must" give those away."""
+    parse = index.story.parse
+    if index.relayed[tokens].any() or (index.said_at[tokens] != NONE).any():
         return False
     words = [parse.tokens[i] for i in tokens]
-    personal = any(
-        _is_own(parse, x) or parse.language.words.pronouns.get(x.lower, (3, "", ""))[::2] == (2, "plain") for x in words
-    )
-    mains = [x for x in within(parse.span(range(tokens[0], tokens[-1] + 1)), voices.story.clauses) if x.role == "main"]
+    pronouns = filter(None, (parse.language.words.pronouns.get(x.lower) for x in words))
+    personal = any(_is_own(parse, x) for x in words) or any(x.person == 2 and x.use == "plain" for x in pronouns)
+    mains = [x for x in within(parse.span(range(tokens[0], tokens[-1] + 1)), index.story.clauses) if x.role == "main"]
     claimed = [x for x in mains if x.tense][:1]
     return (
         not personal
@@ -108,7 +112,7 @@ def _is_own(parse: Parse, word: Token) -> bool:
     """Whether the word is "I" or "we", in any case."""
     return (
         word.lower in parse.language.words.group("function-words", "we")
-        or parse.language.words.pronouns.get(word.lower, (0,))[0] == 1
+        or parse.language.words.person_of(word.lower) == 1
     )
 
 
@@ -125,41 +129,39 @@ def _breaks_off(parse: Parse, last: int) -> bool:
     return parse.tokens[last].text not in _ENDINGS and any(token.text in ("--", ":") for token in rest)
 
 
-def _bounds_speech(voices: TokenIndex, token: int) -> bool:
-    word, said = voices.story.parse.tokens[token], voices.said[voices.said_at[token]]
+def _bounds_speech(index: TokenIndex, token: int) -> bool:
+    word, said = index.story.parse.tokens[token], index.said[index.said_at[token]]
     return is_mark(word) and (word.start == said.start or word.end == said.end)
 
 
-def _voice(voices: TokenIndex, tokens: Sequence[int], *, spoken: bool) -> tuple[Character | None, bool]:
+def _voice(index: TokenIndex, tokens: Sequence[int], *, spoken: bool) -> tuple[Character | None, bool]:
     """Whose words these are, if that is sure; and whether they are anybody's but the impersonal narrator's."""
-    parse, telling = voices.story.parse, voices.telling(tokens[0])
-    if spoken and (said := voices.speech(tokens[0])):
+    parse, telling = index.story.parse, index.telling(tokens[0])
+    if spoken and (said := index.speech(tokens[0])):
         sure = (said.speaker_certainty or 1) >= SURE_SPEAKER and (telling.level == 1 or said.speaker != telling.teller)
-        voice, someones = voices.cast.get(said.speaker or "") if sure else None, True
+        voice, someones = index.cast.get(said.speaker or "") if sure else None, True
     else:
-        says_i = any(_is_own(parse, parse.tokens[i]) for i in tokens if voices.said_at[i] == NONE)
-        voice, someones = voices.sure_teller(telling), telling.level > 1 or (bool(telling.teller) and says_i)
+        says_i = any(_is_own(parse, parse.tokens[i]) for i in tokens if index.said_at[i] == NONE)
+        voice, someones = index.sure_teller(telling), telling.level > 1 or (bool(telling.teller) and says_i)
     # Nobody is "he" or "she" in their own words, or called by name in their own speech, so one guess is wrong.
     words = (parse.tokens[i] for i in tokens)
-    others = (
-        x.i for x in words if parse.language.words.pronouns.get(x.lower, (0,))[0] == 3 or (spoken and x.pos == "PROPN")
-    )
-    talked_of = {voices.story.mentions[place].character for i in others if (place := voices.mention_at[i]) != NONE}
+    others = (x.i for x in words if parse.language.words.person_of(x.lower) == 3 or (spoken and x.pos == "PROPN"))
+    talked_of = {index.story.mentions[mention].character for i in others if (mention := index.mention_at[i]) != NONE}
     return None if voice and voice.id in talked_of else voice, someones
 
 
 def _pronouns(
-    voices: TokenIndex, tokens: Sequence[int], *, spoken: bool
+    index: TokenIndex, tokens: Sequence[int], *, spoken: bool
 ) -> tuple[dict[int, tuple[str, Mention]], list[int]]:
     """The name for the first pronoun of each person who is sure, and the pronouns that stay open."""
-    story, listed = voices.story, voices.story.parse.language.words.pronouns
-    places = set(voices.mention_at[list(tokens)].tolist()) - {NONE}
-    known = {story.mentions[place].character for place in places if story.mentions[place].kind == "name"}
+    story, listed = index.story, index.story.parse.language.words.pronouns
+    mentions = set(index.mention_at[list(tokens)].tolist()) - {NONE}
+    known = {story.mentions[mention].character for mention in mentions if story.mentions[mention].kind == "name"}
     labels = story.parse.language.labels
     bound_tags = labels.relative_pronoun_tags + labels.reflexive_tags
     names, unexplained = {}, []
     for token in (story.parse.tokens[i] for i in tokens):
-        mention = story.mentions[voices.mention_at[token.i]] if voices.mention_at[token.i] != NONE else None
+        mention = story.mentions[index.mention_at[token.i]] if index.mention_at[token.i] != NONE else None
         person, genders, use = listed.get(token.lower, (1, "", ""))
         if mention and mention.kind != "pronoun":
             known.add(mention.character)
@@ -170,7 +172,7 @@ def _pronouns(
             or (person == 2 and not spoken)
         ):
             continue
-        elif mention and _is_sure(voices, mention, person) and (name := _name(voices, mention)):
+        elif mention and _is_sure(index, mention, person) and (name := _name(index, mention)):
             names[token.i] = name, mention
             known.add(mention.character)
         elif mention or (token.pos == "PRON" and genders != "n" and token.tag not in bound_tags):
@@ -179,32 +181,33 @@ def _pronouns(
     return names, unexplained
 
 
-def _is_sure(voices: TokenIndex, pronoun: Mention, person: int) -> bool:
-    plain = person == 2 or (voices.story.parse.language.pronouns_keep_subject and _carries_on(voices, pronoun))
+def _is_sure(index: TokenIndex, pronoun: Mention, person: int) -> bool:
+    """Whether the referent of the pronoun is certain enough to be named."""
+    plain = person == 2 or (index.story.parse.language.pronouns_keep_subject and _carries_on(index, pronoun))
     return (pronoun.certainty or 1) >= (SURE_PRONOUN if plain else CERTAIN_PRONOUN)
 
 
-def _carries_on(voices: TokenIndex, pronoun: Mention) -> bool:
+def _carries_on(index: TokenIndex, pronoun: Mention) -> bool:
     """Whether the one who is meant was last named as a subject, and no stranger to the cast has been one since."""
-    parse, subjects = voices.story.parse, voices.story.parse.language.labels.subject
-    if not (own := _last_called(voices, pronoun)):
+    parse, subjects = index.story.parse, index.story.parse.language.labels.subject
+    if not (own := _last_called(index, pronoun)):
         return False
     name, *since = parse.tokens[parse.covering(own[-1])[-1] : parse.covering(pronoun).start]
     nouns = (x for x in since if x.pos in ("NOUN", "PROPN") and x.dep in subjects and not x.has("Number=Plur"))
-    return name.dep in subjects and all(voices.mention_at[x.i] != NONE for x in nouns)
+    return name.dep in subjects and all(index.mention_at[x.i] != NONE for x in nouns)
 
 
-def _last_called(voices: TokenIndex, pronoun: Mention) -> list[Mention]:
+def _last_called(index: TokenIndex, pronoun: Mention) -> list[Mention]:
     """The names and descriptions of the one who is meant, shortly before the pronoun."""
-    earlier = within(Span(pronoun.start - _NAME_REACH, pronoun.start), voices.story.mentions)
+    earlier = within(Span(pronoun.start - _NAME_REACH, pronoun.start), index.story.mentions)
     return [x for x in earlier if x.character == pronoun.character and x.kind != "pronoun"]
 
 
-def _name(voices: TokenIndex, pronoun: Mention) -> str | None:
+def _name(index: TokenIndex, pronoun: Mention) -> str | None:
     """What the book has last called the one who is meant. Who "the stranger" is may be wrong, or still a secret."""
-    story, own = voices.story, _last_called(voices, pronoun)
-    character, language = voices.cast[pronoun.character], story.parse.language
-    if (pronoun.start, pronoun.end) in voices.vouched:
+    story, own = index.story, _last_called(index, pronoun)
+    character, language = index.cast[pronoun.character], story.parse.language
+    if (pronoun.start, pronoun.end) in index.vouched:
         return character.name
     if any(x.kind == "name" for x in own) or (own and language.nouns_have_case and character.name[0].islower()):
         return character.name
@@ -217,18 +220,18 @@ def _name(voices: TokenIndex, pronoun: Mention) -> str | None:
     return None
 
 
-def _in_place_of(voices: TokenIndex, token: int, name: str) -> str | None:
+def _in_place_of(index: TokenIndex, token: int, name: str) -> str | None:
     """The name in the pronoun's case, where that takes no grammar."""
-    parse = voices.story.parse
+    parse = index.story.parse
     word = parse.tokens[token]
     if word.dep in parse.language.labels.subject and parse.language.words.pronouns[word.lower][0] == 3:
         return name
     return parse.language.people.name_for_pronoun(parse, word, name)
 
 
-def _after_connective(voices: TokenIndex, tokens: Sequence[int]) -> Sequence[int]:
-    """Less an opening "And" or "But", which points to the sentence before."""
-    parse = voices.story.parse
+def _after_connective(index: TokenIndex, tokens: Sequence[int]) -> Sequence[int]:
+    """The tokens less an opening "And" or "But", which points to the sentence before."""
+    parse = index.story.parse
     first = parse.tokens[tokens[0]]
     # "For a year" and "So great was the fear" begin with no connective.
     joins = first.pos != "ADP" and parse.tokens[first.head].pos in ("VERB", "AUX")
@@ -243,12 +246,12 @@ def _sentence(line: str, ending: str = ".") -> str:
     return line[:1].upper() + line[1:] + ending * (not line.rstrip("’‘)").endswith(_ENDINGS))
 
 
-def _agent(voices: TokenIndex, tokens: Sequence[int], voice: Character | None) -> str | None:
+def _agent(index: TokenIndex, tokens: Sequence[int], voice: Character | None) -> str | None:
     """The speaker of a speech, and otherwise the subject of the first main clause."""
-    story = voices.story
-    if voices.speech(tokens[0]) and voice:
+    story = index.story
+    if index.speech(tokens[0]) and voice:
         return voice.id
     clauses = within(story.parse.span(range(tokens[0], tokens[-1] + 1)), story.clauses)
-    places = (voices.mention_at[subject] for x in clauses if x.role == "main" for subject in x.subjects[:1])
-    subject = next((story.mentions[place] for place in places if place != NONE), None)
+    mentions = (index.mention_at[subject] for x in clauses if x.role == "main" for subject in x.subjects[:1])
+    subject = next((story.mentions[mention] for mention in mentions if mention != NONE), None)
     return subject.character if subject and (subject.certainty or 1) >= SURE_SPEAKER else None

@@ -26,18 +26,22 @@ _DENIALS = frozenset({"no", "neither", "nor"})
 
 
 def is_clause(token: Token) -> bool:
+    """Whether the token is a verb that carries a clause's meaning, as opposed to helping or modifying."""
     return token.pos in ("VERB", "AUX") and token.dep not in _NO_CLAUSE
 
 
 def is_past(verb: Token) -> bool:
+    """Whether the verb is in a past form."""
     return verb.tag in ("VBD", "VBN")
 
 
 def find_clauses(parse: Parse) -> Iterator[Clause]:
+    """A clause for each verb that carries a meaning of its own, in the order of the verbs."""
     return (_clause(parse, token) for token in parse.tokens if is_clause(token))
 
 
 def conjuncts(parse: Parse, token: Token) -> list[Token]:
+    """The noun, and those that are coordinated with it."""
     found = [token]
     for member in found:
         found += [child for child in parse.children(member, "conj") if not is_clause(child)]
@@ -103,15 +107,15 @@ def _clause(parse: Parse, verb: Token) -> Clause:
     marker = _marker(parse, verb)
     role = _role(parse, first, marker)
 
-    def phrases(*heads: Token | None) -> tuple[int, ...]:
+    def noun_heads(*heads: Token | None) -> tuple[int, ...]:
         return tuple(member.i for head in heads if head for member in conjuncts(parse, _antecedent(parse, head)))
 
     subject = subject_of(parse, verb)
     if subject is None and verb.tag == "VBD" and verb.dep != "acl":
         subject = _inverted_subject(parse, verb)
-    subjects, objects = phrases(subject), phrases(*(x for x in parse.children(verb, "dobj") if x is not subject))
+    subjects, objects = noun_heads(subject), noun_heads(*(x for x in parse.children(verb, "dobj") if x is not subject))
     passive = verb.tag == "VBN" and (any(aux.dep == "auxpass" for aux in helpers) or not helpers)
-    doers = phrases(*(parse.child(by, "pobj") for by in parse.children(verb, "agent")))
+    doers = noun_heads(*(parse.child(by, "pobj") for by in parse.children(verb, "agent")))
     modal = next((_MODALS.get(aux.lower, aux.lower) for aux in helpers if aux.tag == "MD"), None)
     complement = parse.child(verb, "acomp", "attr", "oprd")
     start, end = extent(own_tokens(parse, verb, is_clause), verb, parse)

@@ -17,8 +17,11 @@ _TITLE_REACH = 150  # Tokens.
 _LONGEST_NAME = 7  # Tokens. Longer runs of capitals are headings.
 
 
-def names(parse: Parse, nouns: Set[str]) -> Iterator[MentionCandidate]:
-    """`nouns` are the nouns for people. After an article they make a description (the Mock Turtle), not a name."""
+def find_names(parse: Parse, nouns: Set[str]) -> Iterator[MentionCandidate]:
+    """The candidates for names, in order.
+
+    `nouns` are the nouns for people. After an article they make a description (the Mock Turtle), not a name.
+    """
     tokens = parse.tokens
     runs = list(_runs(parse))
     articled, bare = Counter[str](), Counter[str]()
@@ -31,31 +34,31 @@ def names(parse: Parse, nouns: Set[str]) -> Iterator[MentionCandidate]:
     common = {token.text for token in tokens if token.text in nouns and tokens[token.i - 1].lower == "the"}
     bearers: dict[str, MentionCandidate] = {}
     for run in runs:
-        phrase = _name(tokens, run)
-        if phrase is None:
+        name = _name(tokens, run)
+        if name is None:
             yield from _by_title_alone(tokens, run, bearers)
             continue
         last, article = run[-1].lower, _article(tokens, run[0].i)
-        if phrase.titles:
+        if name.titles:
             if article and last in nouns and articled[last] > bare[last]:
                 continue
             # "Sir Minister" and "Lady Queen" are ways to address the minister and the queen.
             if last in nouns and (last in common or articled[last]) and bare[last] <= articled[last]:
                 continue
         elif last in nouns:
-            alone = len(phrase.words) == 1 and phrase.words[0] in WORDS.titles
-            if alone or (article and phrase.words[0] not in WORDS.given_names):
+            alone = len(name.words) == 1 and name.words[0] in WORDS.titles
+            if alone or (article and name.words[0] not in WORDS.given_names):
                 continue
-            if len(phrase.words) == 1 and articled[last] >= bare[last] and phrase.words[0] not in WORDS.given_names:
+            if len(name.words) == 1 and articled[last] >= bare[last] and name.words[0] not in WORDS.given_names:
                 continue
-        elif article and bare[last] <= articled[last] and phrase.words[0] not in WORDS.given_names:
+        elif article and bare[last] <= articled[last] and name.words[0] not in WORDS.given_names:
             continue
         plural = last == "children" or last[:-1] in nouns or last[:-1].title() in WORDS["not-names"]
         plural = plural and bare[last] < _OFTEN
-        if (run[-1].tag == "NNPS" and article) or (last.endswith(("s", "ren")) and plural and not phrase.titles):
+        if (run[-1].tag == "NNPS" and article) or (last.endswith(("s", "ren")) and plural and not name.titles):
             continue
-        bearers.update((title.standing, phrase) for title in phrase.titles)
-        yield phrase
+        bearers.update((title.standing, name) for title in name.titles)
+        yield name
 
 
 def _by_title_alone(
@@ -70,6 +73,7 @@ def _by_title_alone(
 
 
 def _runs(parse: Parse) -> Iterator[list[Token]]:
+    """The runs of capitalised words that the book uses as names, with their titles, hyphens and particles."""
     tokens, particles = parse.tokens, WORDS["name-particles"]
     small = Counter(token.text for token in tokens if token.text[0].islower())
     capital = Counter(token.text for token in tokens if token.text[0].isupper() and not opens_sentence(parse, token))
@@ -147,14 +151,12 @@ def _name(tokens: Sequence[Token], run: list[Token]) -> MentionCandidate | None:
     if (title and title.standing != "rank") or (not found and len(words[-1].rstrip(".")) == 1):
         return None
     gender = next((title.gender for title in found if title.gender), None)
-    phrase = MentionCandidate(kind="name", first=run[0].i, stop=run[-1].i + 1, head=run[-1].i, form=form, gender=gender)
-    phrase.titles, phrase.words = tuple(found), tuple(words)
-    phrase.head = next(
-        (token.i for token in reversed(run) if not phrase.first <= token.head < phrase.stop), phrase.head
-    )
-    if phrase.stop < len(tokens) and tokens[phrase.stop].tag == "POS":
-        phrase.role = "possessor"
-    return phrase
+    name = MentionCandidate(kind="name", first=run[0].i, stop=run[-1].i + 1, head=run[-1].i, form=form, gender=gender)
+    name.titles, name.words = tuple(found), tuple(words)
+    name.head = next((token.i for token in reversed(run) if not name.first <= token.head < name.stop), name.head)
+    if name.stop < len(tokens) and tokens[name.stop].tag == "POS":
+        name.role = "possessor"
+    return name
 
 
 def _plain(word: str) -> str:

@@ -1,9 +1,9 @@
-"""English names, descriptions and pronouns."""
+"""English names, descriptions and pronouns. The module is a `MentionGrammar`."""
 
 from collections.abc import Mapping, Sequence, Set
 from functools import cache
 
-from emplot.language.english.names import names
+from emplot.language.english.names import find_names
 from emplot.language.english.words import WORDS
 from emplot.language.mention_candidate import LETTERS, Determiner, MentionCandidate, opens_sentence, verb_and_subject
 from emplot.language.parse import Parse, Token
@@ -24,7 +24,7 @@ _LONGEST_DESCRIPTION = 6  # Words before the noun.
 
 
 def find_candidates(parse: Parse, spoken: Sequence[bool], book_nouns: Mapping[str, str]) -> list[MentionCandidate]:
-    found = list(names(parse, _nouns().keys() | book_nouns.keys()))
+    found = list(find_names(parse, _nouns().keys() | book_nouns.keys()))
     named = {i for candidate in found for i in range(candidate.first, candidate.stop)}
     for token in parse.tokens:
         word = token.lower
@@ -170,7 +170,7 @@ def _stands_as_name(parse: Parse, noun: Token) -> bool:
 
 
 def _equate(parse: Parse, candidate: MentionCandidate) -> None:
-    """Note whom apposition, "to be" or a verb of naming makes the phrase the same as."""
+    """Note whom apposition, "to be" or a verb of naming makes the candidate the same as."""
     tokens = parse.tokens
     token = tokens[candidate.head]
     above = tokens[token.head]

@@ -1,4 +1,4 @@
-"""English nouns and names for places."""
+"""English nouns and names for places. The module is a `PlaceGrammar`."""
 
 from functools import cache
 from typing import cast
@@ -7,6 +7,7 @@ from emplot.language.english.words import WORDS
 from emplot.language.parse import Parse, Token
 from emplot.language.place_noun import PlaceKind, PlaceNoun
 
+_PLACE_WORDS = WORDS.groups("world/place-words")
 _SHORT_FORMS = ("St", "St.", "Mt", "Mt.")
 _APOSTROPHE_S = ("'s", "’s")
 
@@ -28,17 +29,15 @@ def noun_at(parse: Parse, token: Token) -> PlaceNoun | None:
         first -= 2
     elif token.pos not in ("NOUN", "PROPN") or (token.dep == "compound" and token.text.islower()):
         return None
-    elif first and parse.tokens[first - 1].lower in WORDS.group("world/place-words", "compound"):
+    elif first and parse.tokens[first - 1].lower in _PLACE_WORDS["compound"]:
         first -= 1
     if token.i and parse.tokens[token.i - 1].lower == "of" and token.text.islower() and not plural:
         return None  # "A piece of wood", "a man of office".
-    if genus in WORDS.group("world/place-words", "measure") and (plural or parse.child(token, "nummod")):
+    if genus in _PLACE_WORDS["measure"] and (plural or parse.child(token, "nummod")):
         return None
-    if genus in WORDS.group("world/place-words", "also-thing") and not _is_located(parse, token):
+    if genus in _PLACE_WORDS["also-thing"] and not _is_located(parse, token):
         return None  # "He swung the club".
-    if genus in WORDS.group("world/place-words", "named-only") and not (
-        token.text.istitle() or parse.tokens[first].text.istitle()
-    ):
+    if genus in _PLACE_WORDS["named-only"] and not (token.text.istitle() or parse.tokens[first].text.istitle()):
         return None
     word = "".join(x.lower + ("" if _joined(parse, x.i) else " ") for x in parse.tokens[first : token.i]) + genus
     return PlaceNoun(first, word.replace("-", "").replace(" ", ""), word, genus, _kinds()[genus], "the", plural)
@@ -78,14 +77,14 @@ def owned(owner: str, word: str) -> str | None:
 
 
 def located(name: str, around: str, kind: PlaceKind) -> str:
-    large = kind == "way" or around.lower() in WORDS.group("world/place-words", "city")
+    large = kind == "way" or around.lower() in _PLACE_WORDS["city"]
     return f"{name} {'in' if large else 'at'} {around}"
 
 
 def _is_located(parse: Parse, token: Token) -> bool:
     """Whether someone is at it, or comes to it or from it."""
     above = parse.tokens[token.head].lemma
-    return any(above in WORDS.group("world/place-words", group) for group in ("spatial", "arrive", "leave"))
+    return any(above in _PLACE_WORDS[group] for group in ("spatial", "arrive", "leave"))
 
 
 def _goes_on(parse: Parse, token: Token) -> bool:
@@ -97,11 +96,11 @@ def _goes_on(parse: Parse, token: Token) -> bool:
 def _is_proper(parse: Parse, first: int, head: int) -> bool:
     """Whether the first part of a compound is a name, and no such word as "drawing"."""
     word = parse.tokens[first]
-    return first < head and word.pos == "PROPN" and word.lower not in WORDS.group("world/place-words", "compound")
+    return first < head and word.pos == "PROPN" and word.lower not in _PLACE_WORDS["compound"]
 
 
 def _is_small_way(parse: Parse, i: int) -> bool:
-    return parse.tokens[i].text in WORDS.group("world/place-words", "address")
+    return parse.tokens[i].text in _PLACE_WORDS["address"]
 
 
 def _is_capitalised(parse: Parse, i: int) -> bool:

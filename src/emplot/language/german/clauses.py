@@ -55,6 +55,7 @@ def coordinated(parse: Parse, verb: Token) -> list[Token]:
 
 
 def conjuncts(parse: Parse, token: Token) -> list[Token]:
+    """The noun, and those that are coordinated with it."""
     found = [token]
     for member in found:
         joined = [x for word in (member, *parse.children(member, "cd")) for x in parse.children(word, "cj")]
@@ -84,10 +85,12 @@ def is_clause(parse: Parse, token: Token) -> bool:
 
 
 def is_past(verb: Token) -> bool:
+    """Whether the verb is in a past form."""
     return verb.has("Tense=Past")
 
 
 def find_clauses(parse: Parse) -> Iterator[Clause]:
+    """A clause for each verb that carries a meaning of its own, in the order of the verbs."""
     return (_clause(parse, token) for token in parse.tokens if is_clause(parse, token))
 
 
@@ -99,7 +102,7 @@ def _clause(parse: Parse, verb: Token) -> Clause:
     role = _role(parse, first, marker)
     members = [child for link in chain for child in parse.children(link)]
 
-    def phrases(*heads: Token | None) -> tuple[int, ...]:
+    def noun_heads(*heads: Token | None) -> tuple[int, ...]:
         nouns = [_antecedent(parse, head) for head in heads if head]
         return tuple(member.i for noun in nouns for member in conjuncts(parse, noun) if member.tag != "PRF")
 
@@ -118,9 +121,9 @@ def _clause(parse: Parse, verb: Token) -> Clause:
         end,
         head=verb.i,
         verb=_particle(parse, verb) + infinitive(verb),
-        subjects=phrases(subject),
-        agents=phrases(*doers) if passive else phrases(subject),
-        patients=phrases(subject) if passive else phrases(*objects),
+        subjects=noun_heads(subject),
+        agents=noun_heads(*doers) if passive else noun_heads(subject),
+        patients=noun_heads(subject) if passive else noun_heads(*objects),
         complement=complement.i if complement else None,
         role=role,
         marker=marker,

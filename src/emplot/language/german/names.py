@@ -24,7 +24,8 @@ _NEUTER = frozenset({"das", "ins", "aufs", "ans", "ums", "dieses", "im", "am"})
 _NOUN_SUFFIXES = ("ung", "heit", "keit", "schaft", "ungen", "tion", "nis")
 
 
-def names(parse: Parse) -> Iterator[MentionCandidate]:
+def find_names(parse: Parse) -> Iterator[MentionCandidate]:
+    """The candidates for names, in order, each with its titles and in the nominative."""
     tokens, particles = parse.tokens, WORDS["name-particles"]
     bases = _name_words(parse)
     # As in "Karl der Kahle". Once, it may be two people who meet.
@@ -146,6 +147,7 @@ def _name_words(parse: Parse) -> dict[str, str]:
 
 
 def _is_name(word: str, use: Counter[str]) -> bool:
+    """Whether the counts of `_uses` show the word to be a name."""
     count = use["all"]
     if word in WORDS.given_names:
         return True
@@ -177,7 +179,7 @@ def _is_name(word: str, use: Counter[str]) -> bool:
 
 
 def _may_be_name(use: Counter[str], proper: float) -> bool:
-    """Weak signs, which let some nouns through. Whether such a word is anybody's name is decided later."""
+    """Whether weak evidence speaks for a name. Some nouns get through; personhood is decided later."""
     count, personal = use["all"], use["called"] + use["acts"] + use["speaks"] + use["answers"] + use["noble"]
     if count < 3 or (use["counted"] + use["neuter"]) * 8 > count or not use["inside"] or use["small"]:
         return False
@@ -249,24 +251,24 @@ def _name(parse: Parse, run: Sequence[Token], bases: dict[str, str]) -> MentionC
         found.insert(0, title)
         first -= 1
     written = [title.word + "." * tokens[first + n].text.endswith(".") for n, title in enumerate(found)]
-    phrase = MentionCandidate(
+    name = MentionCandidate(
         kind="name", first=first, stop=run[-1].i + 1, head=run[-1].i, form=" ".join(written + words)
     )
-    phrase.titles, phrase.words = tuple(found), tuple(words)
-    phrase.gender = next((title.gender for title in found if title.gender), None)
-    inside = range(first, phrase.stop)
-    phrase.head = next((i for i in reversed(inside) if tokens[i].head not in inside), phrase.head)
+    name.titles, name.words = tuple(found), tuple(words)
+    name.gender = next((title.gender for title in found if title.gender), None)
+    inside = range(first, name.stop)
+    name.head = next((i for i in reversed(inside) if tokens[i].head not in inside), name.head)
     opener = determiner_before(tokens, first)
     article = tokens[opener].lower if opener is not None and tokens[opener].tag == "ART" else ""
     if article == "die" and not found and not words[-1].endswith(("s", "en")):
-        phrase.gender = GENDERS[AGREEMENTS[article]]
+        name.gender = GENDERS[AGREEMENTS[article]]
     pet = words[-1].endswith(_DIMINUTIVES) and WORDS.given_names.get(words[-1]) != "male"
     strong = article == "ein" and tokens[first - 1].tag == "ADJA" and tokens[first - 1].text.endswith("es")
     neuter = article == "das" or strong or pet or any(title.word == "Fräulein" for title in found)
-    phrase.agreement = LETTERS[phrase.gender] + "n" * neuter
-    if _is_genitive(run[-1], bases) or tokens[phrase.head].dep == "ag":
-        phrase.role = "possessor"
-    return phrase
+    name.agreement = LETTERS[name.gender] + "n" * neuter
+    if _is_genitive(run[-1], bases) or tokens[name.head].dep == "ag":
+        name.role = "possessor"
+    return name
 
 
 def _owns_what_precedes(tokens: Sequence[Token], noun: int, run: Sequence[Token], bases: dict[str, str]) -> bool:

@@ -16,7 +16,7 @@ _SHORTEST_PART = 3  # Letters in the first part of a compound (Hof-narr), and on
 
 @dataclass(frozen=True, slots=True)
 class PersonNoun:
-    """`word` is the nominative singular, and `ending` what the text adds to it.
+    """A noun for a person or an animal. `word` is the nominative singular, and `ending` what the text adds to it.
 
     An adjectival noun has no article, and only a compound has a `genus`: its last part.
     """

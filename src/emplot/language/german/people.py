@@ -1,10 +1,10 @@
-"""German names, descriptions and pronouns."""
+"""German names, descriptions and pronouns. The module is a `MentionGrammar`."""
 
 from collections import Counter
 from collections.abc import Mapping, Sequence, Set
 
 from emplot.language.german.labels import LABELS
-from emplot.language.german.names import DETERMINERS, determiner_before, names
+from emplot.language.german.names import DETERMINERS, determiner_before, find_names
 from emplot.language.german.nouns import AGREEMENTS, PersonNoun, person_noun
 from emplot.language.german.words import WORDS
 from emplot.language.mention_candidate import LETTERS, Determiner, MentionCandidate, opens_sentence, verb_and_subject
@@ -20,7 +20,7 @@ _DEMONSTRATIVE = ("dies", "jene", "derselb", "dieselb", "dasselb", "demselb", "d
 
 
 def find_candidates(parse: Parse, spoken: Sequence[bool], book_nouns: Mapping[str, str]) -> list[MentionCandidate]:
-    found = list(names(parse))
+    found = list(find_names(parse))
     named = {i for candidate in found for i in range(candidate.first, candidate.stop)}
     # Capitals inside a sentence show whether this book's people say "Sie" or "Ihr" to each other.
     polite = Counter(
@@ -39,7 +39,7 @@ def find_candidates(parse: Parse, spoken: Sequence[bool], book_nouns: Mapping[st
             continue
         if token.lower in WORDS.pronouns:
             candidate = _pronoun(parse, token, spoken[token.i] and polite.total() > 0)
-        elif _is_noun(parse, token) and (noun := person_noun(token.text) or _figure(parse, token, book_nouns)):
+        elif _is_noun(parse, token) and (noun := person_noun(token.text) or _book_noun(parse, token, book_nouns)):
             candidate = _description(parse, token, noun, singulars)
         else:
             continue
@@ -81,7 +81,7 @@ def _is_noun(parse: Parse, token: Token) -> bool:
     return token.tag in ("NN", "NE") or (token.text.istitle() and not opens_sentence(parse, token))
 
 
-def _figure(parse: Parse, token: Token, book_nouns: Mapping[str, str]) -> PersonNoun | None:
+def _book_noun(parse: Parse, token: Token, book_nouns: Mapping[str, str]) -> PersonNoun | None:
     if token.lower not in book_nouns or not (letter := _grammatical(token)) or token.has("Number=Plur"):
         return None
     return PersonNoun(token.text, book_nouns[token.lower], _ARTICLES[letter], None)
@@ -231,7 +231,7 @@ def _weak(adjective: str) -> str:
 
 
 def _equate(parse: Parse, candidate: MentionCandidate) -> None:
-    """Note whom apposition, "sein" or a verb of naming makes the phrase the same as."""
+    """Note whom apposition, "sein" or a verb of naming makes the candidate the same as."""
     tokens = parse.tokens
     token = tokens[candidate.head]
     above, before = tokens[token.head], tokens[max(candidate.first - 1, 0)]

@@ -1,4 +1,4 @@
-"""German nouns and names for places, in any case, spelling and compound."""
+"""German nouns and names for places, in any case, spelling and compound. The module is a `PlaceGrammar`."""
 
 from functools import cache, lru_cache
 from typing import cast
@@ -8,6 +8,7 @@ from emplot.language.german.words import WORDS
 from emplot.language.parse import Parse, Token
 from emplot.language.place_noun import PlaceKind, PlaceNoun
 
+_PLACE_WORDS = WORDS.groups("world/place-words")
 _ENDINGS = ("", "e", "s", "es", "n", "en", "er", "ern")
 _PLURAL_ENDINGS = ("n", "en", "er", "ern")
 _SHORTEST_PART = 3  # Letters in the first part of a compound: Eßzimmer is the one that this misses.
@@ -46,13 +47,9 @@ def _look_up(text: str) -> tuple[str, str, PlaceKind, str, bool] | None:
             continue
         genus, kind, article = _nouns()[form[0]]
         word = text[:cut] + (genus.lower() if cut and text[cut - 1] != "-" else genus)
-        if cut and (genus in WORDS.group("world/place-words", "simple") or person_noun(text)):
+        if cut and (genus in _PLACE_WORDS["simple"] or person_noun(text)):
             return None
-        return (
-            None
-            if word.lower() in WORDS.group("world/place-words", "nowhere")
-            else (word, genus.lower(), kind, article, form[1])
-        )
+        return None if word.lower() in _PLACE_WORDS["nowhere"] else (word, genus.lower(), kind, article, form[1])
     return None
 
 

@@ -1,4 +1,4 @@
-"""Who is spoken to, where the text says so: "said Anne to Tom", "Come here, Tom!"."""
+"""Addressees, where the text names them: "said Anne to Tom", "Come here, Tom!"."""
 
 from collections.abc import Iterator
 
@@ -7,52 +7,55 @@ from emplot.narrative.speakers.speech_tags import SpeechTag
 from emplot.narrative.speakers.token_mentions import Guess, TokenMentions, among, place_from
 from emplot.narrative.speakers.turns import Turn
 
-HEARER_REACH = 8  # Tokens from the verb of saying to the preposition: "said the little old man softly to Anne".
+ADDRESSEE_REACH = 8  # Tokens from the verb of saying to the preposition: "said the little old man softly to Anne".
 NEARBY = 15  # Mentions in the narration, on either side.
-CALLED = 0.7  # A name between commas is now and then one of a list, or someone absent who is called upon.
+VOCATIVE_CERTAINTY = 0.7  # A name between commas is now and then one of a list, or someone absent who is called upon.
 
 _NOMINAL = ("NOUN", "PROPN", "PRON")
 
 
-def named_hearer(parse: Parse, turn: Turn, references: TokenMentions) -> Guess | None:
-    return frame_hearer(parse, turn, references) or called_hearer(parse, turn, references)
+def named_hearer(parse: Parse, turn: Turn, mentions: TokenMentions) -> Guess | None:
+    """The addressee whom the speech tag or a vocative names."""
+    return frame_hearer(parse, turn, mentions) or called_hearer(parse, turn, mentions)
 
 
-def frame_hearer(parse: Parse, turn: Turn, references: TokenMentions) -> Guess | None:
-    """Whom the frame names as the hearer. "To him" is left to the ranker, which knows who is talking."""
-    for word in _hearer_words(parse, turn.frame) if turn.frame else ():
-        reference = references.by_token.get(word.i)
-        if reference and reference.part != "owner" and (reference.kind != "pronoun" or word.has("Person=1")):
-            return Guess(reference.character, reference.certainty)
+def frame_hearer(parse: Parse, turn: Turn, mentions: TokenMentions) -> Guess | None:
+    """The addressee whom the speech tag names. "To him" is left to the ranker, which knows who is talking."""
+    for word in _addressee_words(parse, turn.frame) if turn.frame else ():
+        mention = mentions.by_token.get(word.i)
+        if mention and mention.part != "owner" and (mention.kind != "pronoun" or word.has("Person=1")):
+            return Guess(mention.character, mention.certainty)
     return None
 
 
-def called_hearer(parse: Parse, turn: Turn, references: TokenMentions) -> Guess | None:
+def called_hearer(parse: Parse, turn: Turn, mentions: TokenMentions) -> Guess | None:
     """The only one whom the turn calls by name, if the narration has them nearby.
 
     Otherwise they are absent, or the cast has taken a form of address such as "father" for a person of its own.
     """
-    called = [x for x in among(turn.tokens, references.spoken) if x.part == "called" and _calls(parse, turn, x.head)]
-    if len({reference.character for reference in called}) != 1:
+    called = [
+        x for x in among(turn.tokens, mentions.spoken) if x.part == "called" and _is_vocative(parse, turn, x.head)
+    ]
+    if len({mention.character for mention in called}) != 1:
         return None
-    here = place_from(turn.tokens.start, references.told)
-    near = references.told[max(0, here - NEARBY) : here + NEARBY]
-    if not any(reference.character == called[0].character for reference in near):
+    here = place_from(turn.tokens.start, mentions.told)
+    near = mentions.told[max(0, here - NEARBY) : here + NEARBY]
+    if not any(mention.character == called[0].character for mention in near):
         return None
-    return Guess(called[0].character, CALLED * called[0].certainty)
+    return Guess(called[0].character, VOCATIVE_CERTAINTY * called[0].certainty)
 
 
-def speaks_to_strangers(parse: Parse, turn: Turn, references: TokenMentions) -> bool:
-    """Whether the frame names hearers who are not in the cast: "sprach er zu den Zwergen"."""
+def speaks_to_strangers(parse: Parse, turn: Turn, mentions: TokenMentions) -> bool:
+    """Whether the speech tag names addressees who are not in the cast: "sprach er zu den Zwergen"."""
     return turn.frame is not None and any(
-        word.pos == "NOUN" and word.has("Number=Plur") and word.i not in references.by_token
+        word.pos == "NOUN" and word.has("Number=Plur") and word.i not in mentions.by_token
         for word in _after_prepositions(parse, turn.frame)
         if parse.child(word, *parse.language.labels.determiner)
     )
 
 
-def _calls(parse: Parse, turn: Turn, name: int) -> bool:
-    """A name that is a whole sentence without "!" is an answer or an echo, and one in a list calls nobody."""
+def _is_vocative(parse: Parse, turn: Turn, name: int) -> bool:
+    """Whether the name calls someone. As a whole sentence without "!" it is an answer, and in a list it is none."""
     word, labels = parse.tokens[name], parse.language.labels
     if word.dep in labels.conjunct or parse.child(word, *labels.coordinator):
         return False
@@ -61,23 +64,23 @@ def _calls(parse: Parse, turn: Turn, name: int) -> bool:
     return any(token.text in (",", "!") for token in said)
 
 
-def _hearer_words(parse: Parse, frame: SpeechTag) -> Iterator[Token]:
-    yield from _after_prepositions(parse, frame)
-    if frame.act == "saying":
-        objects = parse.children(parse.tokens[frame.verb], *parse.language.labels.object)
-        yield from (word for word in objects if word.i in frame.tokens and word.i != frame.subject)
+def _addressee_words(parse: Parse, tag: SpeechTag) -> Iterator[Token]:
+    yield from _after_prepositions(parse, tag)
+    if tag.act == "saying":
+        objects = parse.children(parse.tokens[tag.verb], *parse.language.labels.object)
+        yield from (word for word in objects if word.i in tag.tokens and word.i != tag.subject)
 
 
-def _after_prepositions(parse: Parse, frame: SpeechTag) -> Iterator[Token]:
-    """The parser often hangs "to Tom" on the subject, so the preposition is found by its place beside the verb."""
-    if not frame.act:
+def _after_prepositions(parse: Parse, tag: SpeechTag) -> Iterator[Token]:
+    """The nouns after a "to" beside the verb. The parser often hangs it on the subject, so position decides."""
+    if not tag.act:
         return
     prepositions = parse.language.words.group("function-words", "addressee-preposition")
-    for word in parse.tokens[frame.verb + 1 : min(frame.tokens.stop, frame.verb + 1 + HEARER_REACH)]:
+    for word in parse.tokens[tag.verb + 1 : min(tag.tokens.stop, tag.verb + 1 + ADDRESSEE_REACH)]:
         if word.pos in ("VERB", "AUX", "CCONJ", "SCONJ") or word.text == ",":
             break
         if word.pos == "ADP" and word.lower in prepositions:
             yield from (x for x in parse.children(word) if x.pos in _NOMINAL)
-    for word in parse.children(parse.tokens[frame.verb]):
-        if frame.tokens.start <= word.i < frame.verb and word.lower in prepositions:
+    for word in parse.children(parse.tokens[tag.verb]):
+        if tag.tokens.start <= word.i < tag.verb and word.lower in prepositions:
             yield from (x for x in parse.children(word) if x.pos in _NOMINAL)

@@ -1,4 +1,4 @@
-"""The speakers of speech that the narrator, or another speaker, tells in their own words."""
+"""The speakers and addressees of indirect, reported and free indirect speech."""
 
 from dataclasses import replace
 
@@ -8,20 +8,23 @@ from emplot.narrative.speakers.speech_tags import subject_of
 from emplot.narrative.speakers.token_mentions import Guess, TokenMentions, among, attributed, place_from
 from emplot.narrative.speech.verbs import act_of, names_speech
 
-FRAME_REACH = 8  # Tokens between indirect speech and its verb, where the tree does not join them.
-MIND_REACH = 12  # Mentions to look back for whose thoughts these are.
+VERB_REACH = 8  # Tokens between indirect speech and its verb, where the tree does not join them.
+THINKER_REACH = 12  # Mentions to look back for whose thoughts these are.
 
 
 def with_teller(
-    parse: Parse, speech: Speech, references: TokenMentions, outer: Speech | None, previous: Speech | None
+    parse: Parse, speech: Speech, mentions: TokenMentions, outer: Speech | None, previous: Speech | None
 ) -> Speech:
-    """`outer` is the direct speech that this one lies in, and `previous` the last that was told before it."""
+    """The speech with its speaker and addressee, where the grammar or the preceding subjects give them.
+
+    `outer` is the direct speech that this one lies in, and `previous` the last one before it that is not direct.
+    """
     tokens = parse.covering(speech)
     if speech.kind == "free_indirect":
-        return attributed(speech, _mind(tokens, references), None)
+        return attributed(speech, _thinker(tokens, mentions), None)
     word = _governor(parse, tokens) if speech.kind == "indirect" else _word_of_saying(parse, tokens)
     if word is None:
-        goes_on = previous and speech.kind == "indirect" and tokens.start - parse.covering(previous).stop <= FRAME_REACH
+        goes_on = previous and speech.kind == "indirect" and tokens.start - parse.covering(previous).stop <= VERB_REACH
         return (
             replace(previous, start=speech.start, end=speech.end, kind=speech.kind) if previous and goes_on else speech
         )
@@ -31,16 +34,16 @@ def with_teller(
             if token.has("Person=1"):
                 return Guess(outer.speaker, outer.speaker_certainty or 0) if outer.speaker else None
             return Guess(outer.addressee, outer.addressee_certainty or 0) if outer.addressee else None
-        reference = references.by_token.get(token.i) if token else None
-        return Guess(reference.character, reference.certainty) if reference else None
+        mention = mentions.by_token.get(token.i) if token else None
+        return Guess(mention.character, mention.certainty) if mention else None
 
     labels = parse.language.labels
     if word.pos == "NOUN":
         owners = parse.children(word, *labels.possessor, *labels.possessive_determiner)
         return attributed(speech, next(filter(None, map(who, owners)), None), None)
     speaker = who(subject_of(parse, word, parse.sentences[word.sentence]))
-    hearers = filter(None, map(who, parse.children(word, *labels.object) if act_of(parse, word) == "saying" else ()))
-    addressee = next((x for x in hearers if not speaker or x.character != speaker.character), None)
+    addressees = filter(None, map(who, parse.children(word, *labels.object) if act_of(parse, word) == "saying" else ()))
+    addressee = next((x for x in addressees if not speaker or x.character != speaker.character), None)
     return attributed(speech, speaker, addressee)
 
 
@@ -53,8 +56,8 @@ def _governor(parse: Parse, tokens: range) -> Token | None:
     sentence = parse.sentences[parse.tokens[tokens.start].sentence]
     inside = parse.tokens[tokens.start : min(tokens.stop, sentence.stop)]
     heads = [parse.tokens[token.head] for token in inside if token.head not in tokens and token.text[0].isalnum()]
-    before = parse.tokens[max(sentence.start, tokens.start - FRAME_REACH) : tokens.start][::-1]
-    after = parse.tokens[tokens.stop : min(sentence.stop, tokens.stop + FRAME_REACH // 2)]
+    before = parse.tokens[max(sentence.start, tokens.start - VERB_REACH) : tokens.start][::-1]
+    after = parse.tokens[tokens.stop : min(sentence.stop, tokens.stop + VERB_REACH // 2)]
     known = (token for token in (*heads, *before, *after) if _is_word_of_saying(parse, token))
     return next(known, next((token for token in heads if token.pos in ("VERB", "AUX")), None))
 
@@ -69,11 +72,11 @@ def _word_of_saying(parse: Parse, tokens: range) -> Token | None:
     return next(iter([verb for verb in verbs if act_of(parse, verb)] + owned + verbs), None)
 
 
-def _mind(tokens: range, references: TokenMentions) -> Guess | None:
+def _thinker(tokens: range, mentions: TokenMentions) -> Guess | None:
     """Whose thoughts these are: the narration's last subject. One thinks of others by name, and of oneself not."""
-    named = {reference.character for reference in among(tokens, references.told) if reference.kind != "pronoun"}
-    here = place_from(tokens.start, references.told)
-    earlier = [x for x in references.told[max(0, here - MIND_REACH) : here] if x.character not in named]
+    named = {mention.character for mention in among(tokens, mentions.told) if mention.kind != "pronoun"}
+    here = place_from(tokens.start, mentions.told)
+    earlier = [x for x in mentions.told[max(0, here - THINKER_REACH) : here] if x.character not in named]
     subjects = [x for x in earlier if x.part == "subject" and x.in_main_clause] or earlier
     if not subjects:
         return None

@@ -1,4 +1,4 @@
-"""The clause that says who speaks: "said Anne", "er antwortete:"."""
+"""Speech tags: the clause that says who speaks, as in "said Anne" or "er antwortete:"."""
 
 from dataclasses import dataclass
 
@@ -7,7 +7,7 @@ from emplot.language.parser_labels import ParserLabels
 from emplot.language.word_lists import SpeechVerbClass
 from emplot.narrative.speech.verbs import act_of
 
-LONGEST_FRAME = 12  # Tokens from the speech to its verb.
+LONGEST_TAG = 12  # Tokens from the speech to its verb.
 LONGEST_SUBJECT = 6  # Tokens from a verb to the subject that follows it: "said the little old man".
 
 _OBLIQUE = ("Case=Acc", "Case=Dat", "Reflex=Yes", "Poss=Yes")
@@ -17,10 +17,11 @@ _BREAKS = frozenset({".", "!", "?", ";", ":", '"'})
 
 @dataclass(frozen=True, slots=True)
 class SpeechTag:
-    """`verb` and `subject` are token numbers, and `tokens` is the stretch of narration that holds the verb.
+    """The clause that says who speaks.
 
-    `act` is None for a verb that is not known as one of saying, but stands where one would: `"No," she shrugged.`
-    A `private` frame is one of thinking, or of speaking to oneself. In a `plural` one several people speak.
+    `verb` and `subject` are token indices, and `tokens` is the stretch of narration that holds the verb. `act` is the
+    class of the verb, or None for one that is not known as a verb of saying but stands where one would: `"No," she
+    shrugged.` A `private` tag is one of thinking, or of speaking to oneself. In a `plural` one several people speak.
     """
 
     verb: int
@@ -32,7 +33,7 @@ class SpeechTag:
 
 
 def frame_after(parse: Parse, speech: range, narration: range) -> SpeechTag | None:
-    """The frame in the narration that directly follows the speech in its paragraph."""
+    """The speech tag in the narration that directly follows the speech in its paragraph."""
     tokens = parse.tokens
     first = next((token for token in tokens[narration.start : narration.stop] if token.text[0].isalnum()), None)
     if first is None:
@@ -42,7 +43,7 @@ def frame_after(parse: Parse, speech: range, narration: range) -> SpeechTag | No
     if "." in ending and not first.text.islower():
         return None
     stop = next((i for i in range(first.i, narration.stop) if tokens[i].text in _BREAKS), narration.stop)
-    clause = tokens[first.i : min(stop, first.i + LONGEST_FRAME)]
+    clause = tokens[first.i : min(stop, first.i + LONGEST_TAG)]
     if clause and first.pos in ("CCONJ", "SCONJ") and not act_of(parse, first):
         return None
     verb = first if _stands_as_verb(clause) else next((token for token in clause if _is_verb(parse, token)), None)
@@ -53,13 +54,13 @@ def frame_after(parse: Parse, speech: range, narration: range) -> SpeechTag | No
         return None
     stretch = range(first.i, stop)
     subject = _subject_ahead(parse, verb, stretch) or _subject_behind(parse, verb, stretch)
-    return _frame(parse, verb, subject, act, stretch)
+    return _speech_tag(parse, verb, subject, act, stretch)
 
 
 def frame_before(parse: Parse, narration: range) -> SpeechTag | None:
-    """The frame in the narration that leads up to a speech without ending its sentence."""
+    """The speech tag in the narration that leads up to a speech without ending its sentence."""
     tokens = parse.tokens
-    words = [i for i in narration[-LONGEST_FRAME:] if tokens[i].text != "--"]
+    words = [i for i in narration[-LONGEST_TAG:] if tokens[i].text != "--"]
     if not words or tokens[words[-1]].text in (".", "!", "?", "...") or tokens[words[-1]].text.endswith("."):
         return None
     last = tokens[words[-1]]
@@ -67,7 +68,7 @@ def frame_before(parse: Parse, narration: range) -> SpeechTag | None:
     verbs = [token for token in tokens[stretch.start : stretch.stop] if _is_verb(parse, token)]
     if not verbs and last.text == ":" and len(stretch) <= LONGEST_SUBJECT:
         label = [token for token in tokens[stretch.start : stretch.stop] if _is_label(parse, token)]
-        return _frame(parse, last, label[-1], "saying", stretch) if label else None
+        return _speech_tag(parse, last, label[-1], "saying", stretch) if label else None
     verb = next((token for token in reversed(verbs) if act_of(parse, token) in ("saying", "framing")), None)
     verb = verb or next((token for token in reversed(verbs[-2:]) if act_of(parse, token)), None)
     if verb is None and last.text == ":" and verbs and verbs[-1].i == last.i - 1 and verbs[-1].has("VerbForm=Fin"):
@@ -89,10 +90,12 @@ def frame_before(parse: Parse, narration: range) -> SpeechTag | None:
     if subject is None and tokens[verb.i - 1].pos == "CCONJ":
         # With the first of two verbs mistagged, the parser joins the second to their subject.
         subject = next((x for x in parse.ancestors(verb) if x.i in stretch and _is_named(x)), None)
-    return _frame(parse, verb, subject, act_of(parse, verb), stretch)
+    return _speech_tag(parse, verb, subject, act_of(parse, verb), stretch)
 
 
-def _frame(parse: Parse, verb: Token, subject: Token | None, act: SpeechVerbClass | None, stretch: range) -> SpeechTag:
+def _speech_tag(
+    parse: Parse, verb: Token, subject: Token | None, act: SpeechVerbClass | None, stretch: range
+) -> SpeechTag:
     objects = (x for word in parse.children(verb) if word.pos == "ADP" for x in parse.children(word))
     private = act == "thinking" or any(word.has("Reflex=Yes") for word in objects)
     # The verb's number is surer than that of "sie", and than a subject which may really be the object.
@@ -113,7 +116,7 @@ def _is_verb(parse: Parse, token: Token) -> bool:
 
 
 def _stands_as_verb(clause: list[Token]) -> bool:
-    """Nothing but a verb stands in lower case between speech and a name or a pronoun: "echote Batto"."""
+    """Whether the first word is a mistagged verb: nothing else stands in lower case before the speaker's name."""
     if len(clause) < 2 or not clause[0].text.islower():
         return False
     alone = not any(token.pos in ("VERB", "AUX") for token in clause[1:4])
@@ -149,7 +152,7 @@ def _subject_ahead(parse: Parse, verb: Token, stretch: range) -> Token | None:
 
 
 def _subject_behind(parse: Parse, verb: Token, stretch: range) -> Token | None:
-    """After its verb the parser often takes the subject for an object, so position counts for more than its label."""
+    """The subject that follows its verb. The parser often takes it for an object, so position outweighs the label."""
     labels = parse.language.labels
     nouns: list[Token] = []
     for token in parse.tokens[verb.i + 1 : min(stretch.stop, verb.i + 1 + 2 * LONGEST_SUBJECT)]:

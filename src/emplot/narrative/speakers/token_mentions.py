@@ -1,4 +1,4 @@
-"""Mentions by token, with the part that each plays in its sentence."""
+"""Mentions by token, with the role that each has in its sentence."""
 
 from bisect import bisect_left
 from collections.abc import Sequence
@@ -29,7 +29,7 @@ class TokenMention:
 
 @dataclass(frozen=True, slots=True)
 class TokenMentions:
-    """The references in narration and in direct speech, each in order, and the one that each token belongs to."""
+    """The mentions in narration and in direct speech, each in order, and the one that each token belongs to."""
 
     told: list[TokenMention]
     spoken: list[TokenMention]
@@ -37,13 +37,14 @@ class TokenMentions:
 
 
 class Guess(NamedTuple):
-    """A character, and the chance of their being the right one."""
+    """A character, and the probability of their being the right one."""
 
     character: str
     certainty: float
 
 
 def attributed(speech: Speech, speaker: Guess | None, addressee: Guess | None) -> Speech:
+    """The speech with this speaker and addressee, and their certainties."""
     return replace(
         speech,
         speaker=speaker.character if speaker else None,
@@ -54,6 +55,7 @@ def attributed(speech: Speech, speaker: Guess | None, addressee: Guess | None) -
 
 
 def references_of(parse: Parse, direct: Sequence[Speech], mentions: Sequence[Mention]) -> TokenMentions:
+    """Index the mentions by token. `direct` is the direct speech, in order. Of nested mentions the inmost counts."""
     found, labels = TokenMentions([], [], {}), parse.language.labels
     for mention in sorted(mentions, key=lambda mention: (mention.start - mention.end, mention.start)):
         if not (tokens := parse.covering(mention)):
@@ -70,24 +72,27 @@ def references_of(parse: Parse, direct: Sequence[Speech], mentions: Sequence[Men
             part = "subject"
         governor = parse.tokens[head.head]
         certainty = 1.0 if mention.certainty is None else mention.certainty
-        reference = TokenMention(head.i, mention.character, mention.kind, part, governor.head == governor.i, certainty)
-        (found.spoken if spoken else found.told).append(reference)
+        token_mention = TokenMention(
+            head.i, mention.character, mention.kind, part, governor.head == governor.i, certainty
+        )
+        (found.spoken if spoken else found.told).append(token_mention)
         if part != "owner":
-            found.by_token.update(dict.fromkeys(tokens, reference))
+            found.by_token.update(dict.fromkeys(tokens, token_mention))
         elif len(tokens) == 1 or head.i not in found.by_token:
-            found.by_token[head.i] = reference
+            found.by_token[head.i] = token_mention
     found.told.sort(key=_HEAD)
     found.spoken.sort(key=_HEAD)
     return found
 
 
-def place_from(token: int, references: Sequence[TokenMention]) -> int:
-    """The index of the first reference at or after the token."""
-    return bisect_left(references, token, key=_HEAD)
+def place_from(token: int, mentions: Sequence[TokenMention]) -> int:
+    """The index of the first mention at or after the token."""
+    return bisect_left(mentions, token, key=_HEAD)
 
 
-def among(tokens: range, references: Sequence[TokenMention]) -> Sequence[TokenMention]:
-    return references[place_from(tokens.start, references) : place_from(tokens.stop, references)]
+def among(tokens: range, mentions: Sequence[TokenMention]) -> Sequence[TokenMention]:
+    """The mentions whose heads are among the tokens. `mentions` are in order."""
+    return mentions[place_from(tokens.start, mentions) : place_from(tokens.stop, mentions)]
 
 
 def is_set_off(parse: Parse, name: range) -> bool:

@@ -19,7 +19,9 @@ _ENDINGS = (".", "!", "?")
 
 @dataclass(frozen=True, slots=True)
 class Turn:
-    """`places` are the turn's spans in the list of direct speech, and `pieces` their tokens.
+    """What one speaker says without another coming between.
+
+    `places` are the turn's spans in the list of direct speech, and `pieces` their tokens.
 
     `lead` is the narration before it in its paragraph and `trail` the narration after, each as far as the next speech.
     `run_on` says that its paragraph holds a whole exchange, as in many fairy tales, and not just one speaker's words.
@@ -38,20 +40,20 @@ class Turn:
 
 
 def turns_of(parse: Parse, direct: Sequence[Speech]) -> list[Turn]:
-    """`direct` is in order, and each of its spans holds a token."""
+    """Group direct speech into turns, each with its speech tag. `direct` is in order, and no span is empty."""
     pieces = [parse.covering(speech) for speech in direct]
     run_on = {
         parse.tokens[piece.start].paragraph for last, piece in pairwise(pieces) if _follows_at_once(parse, last, piece)
     }
     labels = speaker_labels(parse) if pieces else []
     turns: list[Turn] = []
-    for place, piece in enumerate(pieces):
-        since = pieces[place - 1].stop if place else 0
-        until = pieces[place + 1].start if place + 1 < len(pieces) else len(parse.tokens)
+    for index, piece in enumerate(pieces):
+        since = pieces[index - 1].stop if index else 0
+        until = pieces[index + 1].start if index + 1 < len(pieces) else len(parse.tokens)
         lead = range(max(since, parse.paragraphs[parse.tokens[piece.start].paragraph].start), piece.start)
         trail = range(piece.stop, min(until, parse.paragraphs[parse.tokens[piece[-1]].paragraph].stop))
         shared = parse.tokens[piece.start].paragraph in run_on
-        turn = Turn((place,), (piece,), lead, trail, frame_after(parse, piece, _after(parse, trail, until)), shared)
+        turn = Turn((index,), (piece,), lead, trail, frame_after(parse, piece, _after(parse, trail, until)), shared)
         leading = frame_before(parse, lead or range(since, piece.start))
         if leading and turns:
             leading = _with_shared_subject(parse, leading, turns[-1])
@@ -59,8 +61,8 @@ def turns_of(parse: Parse, direct: Sequence[Speech]) -> list[Turn]:
             turn = replace(turn, frame=SpeechTag(label[-1], label[-1], "saying", label, private=False, plural=False))
         elif turns and _goes_on(parse, turns[-1], turn, leading, direct):
             last = turns.pop()
-            places, joined = last.places + turn.places, last.pieces + turn.pieces
-            turn = Turn(places, joined, last.lead, trail, last.frame or turn.frame, shared)
+            indices, joined = last.places + turn.places, last.pieces + turn.pieces
+            turn = Turn(indices, joined, last.lead, trail, last.frame or turn.frame, shared)
         elif turn.frame is None or (leading and _leads(parse, leading, turn.frame)):
             turn = replace(turn, frame=leading)
         turns.append(turn)
@@ -69,17 +71,17 @@ def turns_of(parse: Parse, direct: Sequence[Speech]) -> list[Turn]:
 
 def _label_of(parse: Parse, piece: range, labels: Sequence[range]) -> range | None:
     """The label that the piece of speech follows, in a play."""
-    number = bisect_right(labels, piece.start, key=lambda label: label.start) - 1
-    if number < 0:
+    index = bisect_right(labels, piece.start, key=lambda label: label.start) - 1
+    if index < 0:
         return None
-    last = parse.tokens[labels[number].start].paragraph
-    following = parse.tokens[labels[number + 1].start].paragraph if number + 1 < len(labels) else None
+    last = parse.tokens[labels[index].start].paragraph
+    following = parse.tokens[labels[index + 1].start].paragraph if index + 1 < len(labels) else None
     reach = WIDEST_GAP if following is not None and following - last <= WIDEST_GAP + 1 else 1
-    return labels[number] if parse.tokens[piece.start].paragraph - last <= reach else None
+    return labels[index] if parse.tokens[piece.start].paragraph - last <= reach else None
 
 
 def is_reply(parse: Parse, last: Turn, turn: Turn) -> bool:
-    """Whether the turn opens anew straight after the last one, with nothing between them but that one's frame."""
+    """Whether the turn opens anew straight after the last one, with nothing between them but that one's tag."""
     between = parse.tokens[last.tokens.stop : turn.tokens.start]
     one_paragraph = parse.tokens[last.tokens[-1]].paragraph == parse.tokens[turn.tokens.start].paragraph
     if not _has_mark(parse, turn) and not (one_paragraph and (not between or between[-1].text == "--")):
@@ -99,25 +101,25 @@ def _has_mark(parse: Parse, turn: Turn) -> bool:
 
 
 def _after(parse: Parse, trail: range, until: int) -> range:
-    """Where a frame may follow: in the trail, or in the next paragraph if that only ends the speech's sentence."""
+    """Where a tag may follow: in the trail, or in the next paragraph if that only ends the speech's sentence."""
     ending = [token.text for token in parse.tokens[max(0, trail.start - 2) : trail.start]]
     if not trail and "," in ending and trail.start < until and parse.tokens[trail.start].text.islower():
         return range(trail.start, until)
     return trail
 
 
-def _with_shared_subject(parse: Parse, frame: SpeechTag, last: Turn) -> SpeechTag:
-    """In `Anne said, "Yes," and thought: "Never"` the second verb has the subject of the first."""
-    between = parse.tokens[last.tokens.stop : frame.verb]
-    if frame.subject is not None or not last.frame or not between or between[-1].pos != "CCONJ":
-        return frame
+def _with_shared_subject(parse: Parse, tag: SpeechTag, last: Turn) -> SpeechTag:
+    """The tag, with the subject of the last one if it has none: `Anne said, "Yes," and thought: "Never"`."""
+    between = parse.tokens[last.tokens.stop : tag.verb]
+    if tag.subject is not None or not last.frame or not between or between[-1].pos != "CCONJ":
+        return tag
     if any(token.text in _ENDINGS for token in between) or len(between) > LONGEST_ASIDE:
-        return frame
-    return replace(frame, subject=last.frame.subject)
+        return tag
+    return replace(tag, subject=last.frame.subject)
 
 
 def _leads(parse: Parse, before: SpeechTag, after: SpeechTag) -> bool:
-    """Whether the frame before a speech counts, and not the one after it."""
+    """Whether the tag before a speech counts, and not the one after it."""
     if before.act and not after.act:
         return True
     announced = parse.tokens[before.tokens[-1]].text == ":" and before.subject is not None
@@ -155,7 +157,7 @@ def _goes_on(parse: Parse, last: Turn, turn: Turn, leading: SpeechTag | None, di
 def _is_left_open(parse: Parse, turn: Turn, direct: Sequence[Speech]) -> bool:
     """Whether a mark opened the turn's latest speech and none has closed it, so that it goes on after a break."""
     opening = next(
-        (direct[place] for place in reversed(turn.places) if parse.content[direct[place].start] in _MARKS), None
+        (direct[index] for index in reversed(turn.places) if parse.content[direct[index].start] in _MARKS), None
     )
     if opening is None:
         return False

@@ -25,17 +25,17 @@ def speaker_labels(parse: Parse) -> list[range]:
 
 
 def labelled_speech(parse: Parse) -> list[Speech]:
-    """What follows the labels, less the stage directions in brackets.
+    """The direct speech that follows the labels, less the stage directions in brackets.
 
     A paragraph without a label goes on with the speech if the label stood alone, or if it has an "I" or a "you".
     """
     found: list[Speech] = []
     for dialogue in _dialogues(parse):
         awaited = False
-        for number in range(min(dialogue), min(max(dialogue) + 2, len(parse.paragraphs))):
-            tokens, label = parse.paragraphs[number], dialogue.get(number)
+        for index in range(min(dialogue), min(max(dialogue) + 2, len(parse.paragraphs))):
+            tokens, label = parse.paragraphs[index], dialogue.get(index)
             span = parse.span(tokens)
-            if label or awaited or (number < max(dialogue) and _is_personal(parse, tokens)):
+            if label or awaited or (index < max(dialogue) and _is_personal(parse, tokens)):
                 said = list(_less_directions(parse, Span(label.end() if label else span.start, span.end)))
                 found += said
                 awaited = not said
@@ -45,13 +45,13 @@ def labelled_speech(parse: Parse) -> list[Speech]:
 def _dialogues(parse: Parse) -> Iterator[dict[int, re.Match[str]]]:
     """Each run of labels, by paragraph."""
     runs: list[dict[int, re.Match[str]]] = []
-    for number, tokens in enumerate(parse.paragraphs):
+    for index, tokens in enumerate(parse.paragraphs):
         span = parse.span(tokens)
         label = _LABEL.match(parse.content, span.start, span.end)
         if label and _may_be_name(parse, label):
-            if not runs or number - next(reversed(runs[-1])) > WIDEST_GAP + 1:
+            if not runs or index - next(reversed(runs[-1])) > WIDEST_GAP + 1:
                 runs.append({})
-            runs[-1][number] = label
+            runs[-1][index] = label
     return (run for run in runs if _is_dialogue(parse, [label["name"] for label in run.values()]))
 
 
@@ -64,7 +64,7 @@ def _is_dialogue(parse: Parse, names: list[str]) -> bool:
 
 
 def _may_be_name(parse: Parse, label: re.Match[str]) -> bool:
-    """Before a full stop only a name will do, as "Tom slept." is a sentence."""
+    """Whether the label looks like a name. "Tom slept." is a sentence."""
     tokens = parse.covering(Span(*label.span("name")))
     words = parse.tokens[tokens.start : tokens.stop]
     particles = parse.language.words["name-particles"]
@@ -78,8 +78,7 @@ def _may_be_name(parse: Parse, label: re.Match[str]) -> bool:
 
 
 def _is_personal(parse: Parse, tokens: range) -> bool:
-    listed = parse.language.words.pronouns
-    return any(listed.get(parse.tokens[i].lower, (3,))[0] != 3 for i in tokens)
+    return any(parse.language.words.person_of(parse.tokens[i].lower) in (1, 2) for i in tokens)
 
 
 def _less_directions(parse: Parse, span: Span) -> Iterator[Speech]:

@@ -48,6 +48,7 @@ class Mark:
 
 
 def marks_by_paragraph(parse: Parse, paragraphs: list[Span]) -> list[list[Mark]]:
+    """The possible quotation marks of each of the stretches of text."""
     content = parse.content
     leanings = [
         [
@@ -86,6 +87,7 @@ def _leaning(content: str, offset: int, paragraph: Span) -> int:
 
 
 def _mark(content: str, offset: int, leaning: int, votes: Counter[tuple[str, int]], elisions: frozenset[str]) -> Mark:
+    """The mark at the offset with its costs. `votes` counts how often each shape leans each way in this book."""
     shape = content[offset]
     opens, closes = votes[shape, 1], votes[shape, -1]
     habit = 1 if opens > 4 * closes else -1 if closes > 4 * opens else 0

@@ -14,7 +14,7 @@ _MARKS = DOUBLE_MARKS + SINGLE_MARKS
 
 
 def nested_speech(parse: Parse, turns: Sequence[Sequence[range]]) -> list[Speech]:
-    """The quotations within the long ones of the turns, each of which is given as the tokens of its pieces."""
+    """The direct speech that is quoted within the long turns. Each turn is given as the tokens of its pieces."""
     found = []
     for pieces in turns:
         if sum(map(len, pieces)) >= LONG_SPEECH:

@@ -71,18 +71,19 @@ def quotations_within(parse: Parse, paragraphs: list[Span]) -> list[Quotation]:
 
 
 def _best_reading(paragraphs: list[Span], marks: list[list[Mark]]) -> list[_Step]:
+    """The steps of the cheapest reading of all the marks, by a beam search over the stacks of open marks."""
     readings: _Readings = {(): (0.0, None)}
     usual = usual_family(marks)
-    for place, paragraph in enumerate(paragraphs):
-        for mark in marks[place]:
+    for index, paragraph in enumerate(paragraphs):
+        for mark in marks[index]:
             readings = _best(
                 (after, cost + more, _Step(step, turn, mark.offset) if turn else step)
                 for stack, (cost, step) in readings.items()
                 for after, more, turn in _mark_moves(stack, mark, usual)
             )
-        last = place + 1 == len(paragraphs)
-        first = None if last else next(iter(marks[place + 1]), None)
-        reopening = first.family if first and first.offset == paragraphs[place + 1].start else None
+        last = index + 1 == len(paragraphs)
+        first = None if last else next(iter(marks[index + 1]), None)
+        reopening = first.family if first and first.offset == paragraphs[index + 1].start else None
         readings = _best(
             (after, cost + more, _Step(step, turn, paragraph.end))
             for stack, (cost, step) in readings.items()
@@ -122,6 +123,7 @@ def _mark_moves(stack: _Stack, mark: Mark, usual: Family) -> Iterator[tuple[_Sta
 
 
 def _paragraph_moves(stack: _Stack, reopening: Family | None, last: bool) -> Iterator[tuple[_Stack, float, str]]:
+    """Each way to end a paragraph: the stack after it, the cost, and what happens to the outermost quotation."""
     if not stack:
         yield stack, 0.0, "drop"
     elif reopening == stack[0]:

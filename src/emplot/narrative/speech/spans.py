@@ -27,14 +27,20 @@ UNMARKED = 0.5
 BEFORE_TAG, AFTER_TAG = 0.01, 0.3  # In a sentence with a tag such as "rief sie", where marks are not the custom.
 UNMARKED_AMONG_MARKS = 0.7  # Higher than the best F1 asks for: a narrator's words must not go to a character.
 SENTENCE_SHARE = 0.7  # F1 hardly depends on it. With less, free indirect speech comes in scraps.
-FRAME_REACH = 5  # Tokens between speech without marks and its verb of saying.
+TAG_REACH = 5  # Tokens between speech without marks and its verb of saying.
 
 _SUBJECT_WORDS = ("PRON", "PROPN", "NOUN", "DET")
 _ENDINGS = frozenset({".", "!", "?", "..."})
 
 
-def direct_speech(parse: Parse, quotations: Sequence[Quotation], features: Features, chances: Vectors) -> list[Speech]:
-    """Marked speech as it is marked, and the rest as the tagger sees it. The spans are in order and do not overlap."""
+def direct_speech(
+    parse: Parse, quotations: Sequence[Quotation], features: Features, probabilities: Vectors
+) -> list[Speech]:
+    """The direct speech, in order and without overlaps.
+
+    Speech in marks is taken as it is marked. The rest must pass a threshold on the tagger's probabilities, which is
+    lower beside a speech tag or a single mark.
+    """
     certain = [quotation for quotation in quotations if quotation.bounds in ("closed", "continued")]
     half_marked = [quotation for quotation in quotations if quotation.bounds not in ("closed", "continued")]
     needed = np.where(features.marked, UNMARKED_AMONG_MARKS, UNMARKED)
@@ -44,68 +50,75 @@ def direct_speech(parse: Parse, quotations: Sequence[Quotation], features: Featu
     tags = [
         x
         for x in bare_tags(parse, quoted.tolist())
-        if not features.marked[x.tag.start] and not _is_indirect(x, chances)
+        if not features.marked[x.tag.start] and not _is_indirect(x, probabilities)
     ]
-    for bare in tags:
-        needed[bare.before], needed[bare.after], needed[_tag_and_manner(parse, bare)] = BEFORE_TAG, AFTER_TAG, np.inf
+    for unquoted in tags:
+        needed[unquoted.before], needed[unquoted.after], needed[_tag_and_manner(parse, unquoted)] = (
+            BEFORE_TAG,
+            AFTER_TAG,
+            np.inf,
+        )
     for tag in leading_tags(parse):
         needed[tag] = np.inf
     for group, threshold in ((half_marked, HALF_MARKED), (certain, np.inf)):
         for quotation in group:
             needed[parse.covering(quotation)] = threshold
     phrases = _phrases(parse, np.unique(needed, return_inverse=True)[1])
-    for frame in _dash_frames(parse, phrases, quotations):
-        needed[frame] = np.inf
-    runs = list(_runs(parse, phrases, chances[:, LABELS.index("direct")] - needed, across_sentences=True))
+    for tag in _dash_tags(parse, phrases, quotations):
+        needed[tag] = np.inf
+    runs = list(_runs(parse, phrases, probabilities[:, LABELS.index("direct")] - needed, across_sentences=True))
     runs = [part for run in runs for part in ([run] if quoted[run.start] else _turns_in(parse, run, tags))]
-    framed = {parse.tokens[run.start].paragraph for run in runs if _is_framed(parse, run)}
+    tagged_paragraphs = {parse.tokens[run.start].paragraph for run in runs if _has_tag(parse, run)}
     quoting = {parse.tokens[i].sentence for quotation in certain for i in parse.covering(quotation)}
     found = [Speech(quotation.start, quotation.end, "direct") for quotation in certain]
     for run in runs:
         span = _span(parse, run)
-        if (place := place_of(span.start, half_marked)) is not None:
-            span = _with_marks(parse, span, half_marked[place])
+        if (index := place_of(span.start, half_marked)) is not None:
+            span = _with_marks(parse, span, half_marked[index])
         elif features.marked[run.start] and (
-            _is_aside(parse, run, quoting) or parse.tokens[run.start].paragraph not in framed
+            _is_aside(parse, run, quoting) or parse.tokens[run.start].paragraph not in tagged_paragraphs
         ):
             continue
         found.append(Speech(span.start, span.end, "direct"))
     return sorted(found, key=lambda speech: speech.start)
 
 
-def _is_indirect(bare: UnquotedSpeechTag, chances: Vectors) -> bool:
-    """As in "Er wolle kommen, sagte er"."""
-    direct, indirect = (chances[bare.before, LABELS.index(kind)].mean() for kind in ("direct", "indirect"))
+def _is_indirect(unquoted: UnquotedSpeechTag, probabilities: Vectors) -> bool:
+    """Whether the words before the tag are indirect speech, as in "Er wolle kommen, sagte er"."""
+    direct, indirect = (probabilities[unquoted.before, LABELS.index(kind)].mean() for kind in ("direct", "indirect"))
     return bool(indirect > max(direct, UNMARKED))
 
 
-def _tag_and_manner(parse: Parse, bare: UnquotedSpeechTag) -> range:
+def _tag_and_manner(parse: Parse, unquoted: UnquotedSpeechTag) -> range:
     """The tag, and the narration that goes on from it: "sagte sie, indem sie aufstand, und ging"."""
-    stop = bare.tag.stop
-    for end in (i for i in bare.after[1:] if not parse.tokens[i].text[0].isalnum()):
+    stop = unquoted.tag.stop
+    for end in (i for i in unquoted.after[1:] if not parse.tokens[i].text[0].isalnum()):
         words = parse.tokens[stop + 1 : end]
         personal = any(word.has("Person=1") or word.has("Person=2") for word in words)
         if parse.tokens[stop].text != "," or personal or not any(word.has("Tense=Past") for word in words):
             break
         stop = end
-    return range(bare.tag.start, stop)
+    return range(unquoted.tag.start, stop)
 
 
 def _turns_in(parse: Parse, run: range, tags: Sequence[UnquotedSpeechTag]) -> list[range]:
-    """Speech without marks changes hands at a dash between two sentences, and where one tag's words meet the next's."""
+    """The run of speech without marks, cut where the speaker changes.
+
+    That is at a dash between two sentences, and where one tag's words meet the next's.
+    """
     tokens = parse.tokens
     cuts = [
         i + 1
         for i in run[1:-1]
         if tokens[i].text == "--" and tokens[i - 1].text in _ENDINGS and tokens[i + 1].text[0].isupper()
     ]
-    number = bisect_left(tags, run.stop - 1, key=lambda bare: bare.tag.start)
-    if number < len(tags) and tags[number].before.start in run[1:]:
+    index = bisect_left(tags, run.stop - 1, key=lambda unquoted: unquoted.tag.start)
+    if index < len(tags) and tags[index].before.start in run[1:]:
         follows_tag = tokens[run.start - 1].text in (":", ",", ";") or (
-            number and run.start - tags[number - 1].tag.stop < 3
+            index and run.start - tags[index - 1].tag.stop < 3
         )
-        if tokens[tags[number].before.start - 1].text == "--" or (follows_tag and not cuts):
-            cut = tags[number].before.start
+        if tokens[tags[index].before.start - 1].text == "--" or (follows_tag and not cuts):
+            cut = tags[index].before.start
             # "Nein! Nein! rief sie" is one outcry.
             repeats = tokens[cut - 1].text == "!" and tokens[cut - 2].text == tokens[cut].text
             cuts.append(cut - 2 * (repeats and cut - 2 > run.start))
@@ -114,8 +127,8 @@ def _turns_in(parse: Parse, run: range, tags: Sequence[UnquotedSpeechTag]) -> li
     return [range(own[0], own[-1] + 1) for own in words if own]
 
 
-def _dash_frames(parse: Parse, phrases: Sequence[range], quotations: Sequence[Quotation]) -> Iterator[range]:
-    """The first bare frame in each paragraph that a dash opens. A later one may be part of what the speaker tells."""
+def _dash_tags(parse: Parse, phrases: Sequence[range], quotations: Sequence[Quotation]) -> Iterator[range]:
+    """The first bare speech tag in each paragraph that a dash opens. A later one may be the speaker's own words."""
     waiting = {parse.tokens[parse.covering(x).start].paragraph for x in quotations if x.bounds == "dash"}
     for phrase in phrases:
         words = parse.tokens[phrase.start : phrase.stop]
@@ -123,27 +136,27 @@ def _dash_frames(parse: Parse, phrases: Sequence[range], quotations: Sequence[Qu
             continue
         verbs = [word for word in words if act_of(parse, word) in ("saying", "framing") and word.has("Tense=Past")]
         others = [word for word in words if word not in verbs]
-        bare = all(word.pos in _SUBJECT_WORDS and not word.has("Person=2") for word in others)
-        if len(verbs) == 1 and others and bare and len(words) <= FRAME_REACH:
+        only_subject = all(word.pos in _SUBJECT_WORDS and not word.has("Person=2") for word in others)
+        if len(verbs) == 1 and others and only_subject and len(words) <= TAG_REACH:
             waiting.remove(words[0].paragraph)
             yield phrase
 
 
 def _is_aside(parse: Parse, run: range, quoting: set[int]) -> bool:
-    """Whether the words only go on with a frame, in a sentence whose speech has marks: `"Come," I said, with force`."""
+    """Whether the words only go on with a tag, where the speech has marks: `"Come," I said, with force`."""
     first = parse.tokens[run.start]
     return first.sentence in quoting and first.text.islower() and parse.tokens[run.start - 1].text != ":"
 
 
-def told_speech(parse: Parse, direct: Sequence[Speech], features: Features, chances: Vectors) -> Iterator[Speech]:
-    """Indirect, reported and free indirect speech. The first two may lie within any other kind."""
+def told_speech(parse: Parse, direct: Sequence[Speech], features: Features, probabilities: Vectors) -> Iterator[Speech]:
+    """The indirect, reported and free indirect speech. The first two may lie within any other kind."""
     spoken = np.zeros(len(parse.tokens), np.int32)
-    for number, speech in enumerate(direct, start=1):
-        spoken[parse.covering(speech)] = number
+    for index, speech in enumerate(direct, start=1):
+        spoken[parse.covering(speech)] = index
     for kind, threshold in THRESHOLDS.items():
         free = kind == "free_indirect"
         phrases = _phrases(parse, spoken if free else spoken.astype(np.int64) * len(spoken) + features.verbs)
-        margins = chances[:, LABELS.index(kind)] - threshold
+        margins = probabilities[:, LABELS.index(kind)] - threshold
         if free:
             margins = np.where(spoken > 0, -1, _with_sentences(parse, margins))
         for run in _runs(parse, phrases, margins, across_sentences=kind != "reported"):
@@ -157,8 +170,8 @@ def _with_sentences(parse: Parse, margins: Vectors) -> Vectors:
     """Each token's margin drawn towards that of its sentence: free indirect speech seldom takes up only a part."""
     sizes = [len(sentence) for sentence in parse.sentences]
     means = np.add.reduceat(margins, [sentence.start for sentence in parse.sentences]) / sizes
-    drawn: Vectors = (1 - SENTENCE_SHARE) * margins + SENTENCE_SHARE * np.repeat(means, sizes).astype(np.float32)
-    return drawn
+    smoothed: Vectors = (1 - SENTENCE_SHARE) * margins + SENTENCE_SHARE * np.repeat(means, sizes).astype(np.float32)
+    return smoothed
 
 
 def _phrases(parse: Parse, groups: np.ndarray) -> list[range]:
@@ -212,8 +225,9 @@ def _with_marks(parse: Parse, span: Span, quotation: Quotation) -> Span:
     )
 
 
-def _is_framed(parse: Parse, run: range) -> bool:
+def _has_tag(parse: Parse, run: range) -> bool:
+    """Whether a colon or a verb of saying stands beside the run."""
     paragraph = parse.paragraphs[parse.tokens[run.start].paragraph]
-    before = parse.tokens[max(0, run.start - FRAME_REACH) : run.start]
-    after = parse.tokens[run.stop : min(paragraph.stop, run.stop + FRAME_REACH)]
+    before = parse.tokens[max(0, run.start - TAG_REACH) : run.start]
+    after = parse.tokens[run.stop : min(paragraph.stop, run.stop + TAG_REACH)]
     return (bool(before) and before[-1].text == ":") or any(act_of(parse, token) for token in before + after)

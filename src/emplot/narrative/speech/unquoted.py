@@ -21,7 +21,7 @@ class UnquotedSpeechTag(NamedTuple):
 
 
 def bare_tags(parse: Parse, quoted: Sequence[bool]) -> Iterator[UnquotedSpeechTag]:
-    """`quoted` says which tokens are in quotation marks."""
+    """The speech tags that follow words without marks. `quoted` says which tokens are in quotation marks."""
     for sentence in parse.sentences:
         start = sentence.start
         for verb in parse.tokens[sentence.start + 2 : sentence.stop - 1]:

@@ -5,7 +5,7 @@ from emplot.narrative.speech.quotations import Quotation, find_quotations
 from emplot.narrative.speech.verbs import act_of
 
 LONGEST_PHRASE = 7  # Words. In the training data, a longer quotation inside a sentence mostly gives someone's words.
-FRAME_REACH = 4  # Tokens between a quotation and its verb of saying, as in `"Yes," the old man said`.
+TAG_REACH = 4  # Tokens between a quotation and its verb of saying, as in `"Yes," the old man said`.
 
 _BREAKS = frozenset(".!?…:-—–―")
 _STOPS = _BREAKS | {",", ";"}
@@ -23,8 +23,8 @@ def is_utterance(parse: Parse, quotation: Quotation) -> bool:
     if not words or quotation.bounds != "closed":
         return bool(words)
     paragraph = parse.paragraphs[words[0].paragraph]
-    before = parse.tokens[max(paragraph.start, inside.start - FRAME_REACH) : inside.start]
-    after = parse.tokens[inside.stop : min(paragraph.stop, inside.stop + FRAME_REACH + 1)]
+    before = parse.tokens[max(paragraph.start, inside.start - TAG_REACH) : inside.start]
+    after = parse.tokens[inside.stop : min(paragraph.stop, inside.stop + TAG_REACH + 1)]
     ending = _STOPS & set(parse.content[words[-1].end - 1 : quotation.end])
     if not before or before[-1].text[-1] in _BREAKS or before[-1].text in "\"')":
         stands_alone = not after or after[0].text[0] in _STOPS or act_of(parse, after[0]) is not None

@@ -11,7 +11,7 @@ from emplot.narrative.mentions.table import NONE
 
 LONGEST_HEADING, LONGEST_SIGNATURE = 24, 12  # Tokens.
 
-# How much each sign says that someone is the teller, on the scale of the scores in `narrators`.
+# How much each cue says that someone is the teller, on the scale of the scores in `narrators`.
 AUTHOR_IN_HEADING, NAMED_IN_HEADING, SIGNED, INTRODUCED = 14.0, 5.0, 7.0, 5.0
 
 _LETTER_REACH = 30  # Tokens between "a letter" and "from Anne".
@@ -19,13 +19,14 @@ _ENDINGS = frozenset({".", "!", "?", "...", '"', "'"})
 
 
 def cues_in(parse: Parse, tokens: Iterable[int]) -> set[str]:
-    """The kinds of cue among the words."""
+    """The kinds of cue among the tokens, as `telling-cues.txt` lists them."""
     kinds = parse.language.words.groups_by_word("telling-cues")
     words = (parse.tokens[i] for i in tokens)
     return {kind for word in words for form in (word.lower, word.lemma.lower()) for kind in kinds.get(form, ())}
 
 
 def mentions_in(document: Document, tokens: range) -> range:
+    """The indices of the mentions that begin among the tokens."""
     return range(*np.searchsorted(document.mentions.first, (tokens.start, tokens.stop)).tolist())
 
 
@@ -34,8 +35,8 @@ def is_heading(document: Document, paragraph: range) -> bool:
     if len(paragraph) > LONGEST_HEADING:
         return False
     words = document.parse.tokens[paragraph.start : paragraph.stop]
-    phrases = (document.phrases[i] for i in mentions_in(document, paragraph))
-    if any(phrase.person != 3 and phrase.role != "possessor" for phrase in phrases):
+    candidates = (document.phrases[i] for i in mentions_in(document, paragraph))
+    if any(candidate.person != 3 and candidate.role != "possessor" for candidate in candidates):
         return False
     if words[-1].text in ("!", "?", ":", "--") or (words[0].text in "\"'" and len(paragraph) > LONGEST_SIGNATURE):
         return False
@@ -111,13 +112,13 @@ def writers_in(document: Document, tokens: range) -> Iterator[int]:
     """The mentions that the tokens name as writers, last first: "Anne wrote", "Anne's letter", "a letter from Anne"."""
     parse, table = document.parse, document.mentions
     for i in reversed(mentions_in(document, tokens)):
-        phrase = document.phrases[i]
-        governor = cues_in(parse, [parse.tokens[phrase.head].head])
-        near = cues_in(parse, range(max(phrase.first - _LETTER_REACH, 0), phrase.first))
+        candidate = document.phrases[i]
+        governor = cues_in(parse, [parse.tokens[candidate.head].head])
+        near = cues_in(parse, range(max(candidate.first - _LETTER_REACH, 0), candidate.first))
         has_possessive = table.owner[i] != NONE and table.owner[i] == i - 1  # "From her sister".
-        preposition = phrase.first - 1 - has_possessive
+        preposition = candidate.first - 1 - has_possessive
         sent = preposition >= 0 and "from" in cues_in(parse, [preposition]) and "document" in near
-        before = cues_in(parse, range(max(phrase.first - 1, 0), phrase.first))
+        before = cues_in(parse, range(max(candidate.first - 1, 0), candidate.first))
         writes = table.is_subject[i] and "writing" in governor | before
         owns = table.is_possessor[i] and table.is_nominal[i] and "document" in governor
         if writes or owns or (sent and not table.is_possessor[i]):
@@ -137,7 +138,11 @@ def narrators_in(document: Document, tokens: range) -> Iterator[int]:
     """The mentions that begin or go on with a tale in the tokens, last first."""
     parse, table = document.parse, document.mentions
     for i in reversed(mentions_in(document, tokens)):
-        phrase = document.phrases[i]
-        verbs = [parse.tokens[phrase.head].head, max(phrase.first - 1, 0), min(phrase.stop, len(parse.tokens) - 1)]
-        if table.is_subject[i] and phrase.person == 3 and "narrating" in cues_in(parse, verbs):
+        candidate = document.phrases[i]
+        verbs = [
+            parse.tokens[candidate.head].head,
+            max(candidate.first - 1, 0),
+            min(candidate.stop, len(parse.tokens) - 1),
+        ]
+        if table.is_subject[i] and candidate.person == 3 and "narrating" in cues_in(parse, verbs):
             yield i

@@ -16,7 +16,7 @@ from emplot.narrative.ranker import Indices, Mask
 from emplot.narrative.speech.marks import DOUBLE_MARKS, SINGLE_MARKS
 from emplot.narrative.tellings import cues
 
-Signs = dict[int, dict[int, float]]  # A score by sentence, and then by cluster.
+ClusterScores = dict[int, dict[int, float]]  # A score by sentence, and then by cluster.
 
 # Scores are rough log-odds, set by reading the training books.
 # For a first-person teller: an "I" that acts in the narration's tense, any other "I", "me" or "my", and a sentence
@@ -38,11 +38,11 @@ _APART = 2**32  # More than any book's tokens, so that a cluster and a token mak
 
 @dataclass(frozen=True, slots=True)
 class TellerFeatures:
-    """The signs of who tells, by sentence.
+    """What speaks for each teller, by sentence, as rough log-odds.
 
-    `personal` speaks for any first-person narrator, and so does `acting`, but by the surest sign only. `inset` speaks
+    `personal` speaks for any first-person narrator, and so does `acting`, but by the surest cue only. `inset` speaks
     for any teller of a letter or tale in a third-person book, and `own` for one cluster as that "I".
-    `excused` takes back the signs against whoever a heading names as the author, who may well use their own name.
+    `excused` takes back the scores against whoever a heading names as the author, who may well use their own name.
     `authors` has the last author whom a heading has named, or NONE, and `in_section` that no heading has come since.
     `costs` are those of a change of teller, and `introduced` says who is likelier to take over there. `own_pronouns`
     counts the "I", "me" and "my" outside marked speech.
@@ -51,12 +51,12 @@ class TellerFeatures:
     personal: Vectors
     acting: Vectors
     inset: Vectors
-    own: Signs
-    excused: Signs
+    own: ClusterScores
+    excused: ClusterScores
     authors: Indices
     in_section: Mask
     costs: Vectors
-    introduced: Signs
+    introduced: ClusterScores
     own_pronouns: Indices
     headings: Mask
 
@@ -76,14 +76,14 @@ def marked_tokens(document: Document) -> Mask:
 
 
 def evidence_of(text: Text, document: Document, labels: Indices) -> TellerFeatures:
-    """`labels` has the cluster of each mention."""
+    """Score each sentence for who tells it. `labels` has the cluster of each mention."""
     table, marked = document.mentions, marked_tokens(document)
     headings, costs, own, introduced = _announcements(text, document, labels, marked)
     in_narration = ~marked[table.head] & ~headings[table.sentence]
     authors = _sections(headings, own, costs)
-    excused: Signs = {}
+    excused: ClusterScores = {}
     in_passage = defaultdict[tuple[int, int], float](float)
-    for mention, score in _of_names(document, labels, in_narration):
+    for mention, score in _name_scores(document, labels, in_narration):
         sentence, cluster = int(table.sentence[mention]), int(labels[mention])
         if 0 < score <= ANSWERS:  # To shout a name three times says no more than to shout it once.
             passage = cluster, table.first[mention] // _PASSAGE
@@ -94,7 +94,7 @@ def evidence_of(text: Text, document: Document, labels: Indices) -> TellerFeatur
             _add(excused, sentence, cluster, -score)
     first_person = in_narration & (table.person == 1)
     pronouns = np.bincount(table.sentence[first_person], minlength=len(headings))
-    personal, acting, inset = (scores * ~headings for scores in _personal(document, marked, first_person))
+    personal, acting, inset = (scores * ~headings for scores in _first_person_scores(document, marked, first_person))
     in_section = authors != NONE
     latest = authors[np.maximum.accumulate(np.arange(len(authors)) * in_section)]
     return TellerFeatures(
@@ -102,18 +102,20 @@ def evidence_of(text: Text, document: Document, labels: Indices) -> TellerFeatur
     )
 
 
-def _add(signs: Signs, sentence: int, cluster: int, score: float) -> None:
-    scores = signs.setdefault(sentence, {})
+def _add(table: ClusterScores, sentence: int, cluster: int, score: float) -> None:
+    scores = table.setdefault(sentence, {})
     scores[cluster] = scores.get(cluster, 0.0) + score
 
 
-def _announcements(text: Text, document: Document, labels: Indices, marked: Mask) -> tuple[Mask, Vectors, Signs, Signs]:
-    """The `headings`, `costs`, `own` and `introduced` of the evidence, as the openings of paragraphs give them."""
+def _announcements(
+    text: Text, document: Document, labels: Indices, marked: Mask
+) -> tuple[Mask, Vectors, ClusterScores, ClusterScores]:
+    """The `headings`, `costs`, `own` and `introduced` of the features, as the openings of paragraphs give them."""
     parse = document.parse
     headings = np.zeros(len(parse.sentences), np.bool_)
     costs = np.full(len(parse.sentences) + 1, IN_PARAGRAPH, np.float32)
-    own: Signs = {}
-    introduced: Signs = {}
+    own: ClusterScores = {}
+    introduced: ClusterScores = {}
 
     def cheapen(sentence: int, cost: float) -> None:
         costs[sentence] = min(costs[sentence], cost)
@@ -182,7 +184,7 @@ def _introducer(document: Document, paragraph: range) -> int | None:
     return next(chain(writers, cues.narrators_in(document, before)), None)
 
 
-def _personal(document: Document, marked: Mask, first_person: Mask) -> tuple[Vectors, Vectors, Vectors]:
+def _first_person_scores(document: Document, marked: Mask, first_person: Mask) -> tuple[Vectors, Vectors, Vectors]:
     """The `personal`, `acting` and `inset` scores of each sentence."""
     parse, table = document.parse, document.mentions
     is_past = parse.language.is_past
@@ -211,15 +213,15 @@ def _personal(document: Document, marked: Mask, first_person: Mask) -> tuple[Vec
     return personal.astype(np.float32), acting.astype(np.float32), inset.astype(np.float32)
 
 
-def _of_names(document: Document, labels: Indices, in_narration: Mask) -> list[tuple[int, float]]:
-    """What each name says of its bearer's being the teller."""
+def _name_scores(document: Document, labels: Indices, in_narration: Mask) -> list[tuple[int, float]]:
+    """The names, as mentions, each with a score for or against its bearer's being the teller."""
     table, turns = document.mentions, document.turns
     voices = lookup(table.person, turns.voice)
     tags = lookup(table.person, turns.tag)
     own_name = (lookup(table.person, table.same_as) == 1) & ~table.is_possessor & ~table.is_vocative
     narrated = table.is_name & in_narration & (table.depth == 0)
-    places = np.sort((labels * _APART + table.first)[narrated])
-    around_name = (places.searchsorted(labels * _APART + table.first + x) for x in (-_UNNAMED_FOR, _UNNAMED_FOR))
+    keys = np.sort((labels * _APART + table.first)[narrated])
+    around_name = (keys.searchsorted(labels * _APART + table.first + x) for x in (-_UNNAMED_FOR, _UNNAMED_FOR))
     unnamed = np.equal(*around_name)
     # A call may be meant for the narrator only where the narrator is about.
     says_i = table.first[in_narration & (table.person == 1) & (table.depth == 0)]

@@ -21,7 +21,7 @@ from emplot.narrative.tellings.features import AFTER_ANNOUNCING, ANNOUNCED, AT_C
 
 SHORTEST_TELLING = 350  # Tokens, which is about 300 words.
 FIRST_PERSON = 0.5  # The share of a book that says "I", from which it has a first-person narrator.
-# The signs that name the narrator: one reply will do in a story, but one shout does not name the teller of a novel.
+# The score that names the narrator: one reply will do in a story, but one shout does not name the teller of a novel.
 NAMED_IN_STORY, NAMED_IN_NOVEL = 1.5, 2.2
 # When the book's usual narrator takes over again, a change costs only a share. Another who is not announced costs more,
 # and in a first-person book a little for each sentence too.
@@ -47,21 +47,22 @@ class Stretch:
 
 
 def find_narrators(text: Text, document: Document, labels: Indices) -> list[Stretch]:
-    """The stretches in order; those of level 1 cover the text. `labels` has the cluster of each mention.
+    """The tellings without quotation marks, in order. Those of level 1 cover the text.
 
-    A teller without a name gets a new cluster, with a number above those of the mentions.
+    `labels` has the cluster of each mention. A teller without a name gets a new cluster, with a number above those of
+    the mentions.
     """
     if not document.parse.tokens:
         return []
-    evidence, nameless = evidence_of(text, document, labels), len(labels)
-    first_person = _is_first_person(document, evidence, nameless)
-    usual = _usual_narrator(document, evidence, nameless) if first_person else NONE
-    states = [NONE, nameless, *_candidates(evidence)]
-    scores, surcharge = (evidence.personal, UNANNOUNCED) if first_person else (evidence.inset, 0.0)
-    tellers = _best_tellers(evidence, scores, states, usual, surcharge)
-    stretches = _without_slight(document, evidence, labels, _stretches(document, evidence, tellers), usual)
-    stretches = _with_frame(document, evidence, stretches, nameless + 1)
-    return _with_levels(document, evidence, stretches, nameless, nameless + 2)
+    features, nameless = evidence_of(text, document, labels), len(labels)
+    first_person = _is_first_person(document, features, nameless)
+    usual = _usual_narrator(document, features, nameless) if first_person else NONE
+    states = [NONE, nameless, *_candidates(features)]
+    scores, surcharge = (features.personal, UNANNOUNCED) if first_person else (features.inset, 0.0)
+    tellers = _best_tellers(features, scores, states, usual, surcharge)
+    stretches = _without_asides(document, features, labels, _stretches(document, features, tellers), usual)
+    stretches = _with_frame(document, features, stretches, nameless + 1)
+    return _with_levels(document, features, stretches, nameless, nameless + 2)
 
 
 def main_teller(stretches: Sequence[Stretch]) -> int:
@@ -72,37 +73,37 @@ def main_teller(stretches: Sequence[Stretch]) -> int:
     return max(lengths, key=lengths.__getitem__, default=NONE)
 
 
-def _is_first_person(document: Document, evidence: TellerFeatures, nameless: int) -> bool:
+def _is_first_person(document: Document, features: TellerFeatures, nameless: int) -> bool:
     """Whether an "I" tells most of the book."""
     lengths = np.array([len(sentence) for sentence in document.parse.sentences])
-    personal = np.array(_best_tellers(evidence, evidence.acting, [NONE, nameless], NONE, surcharge=0)) != NONE
-    says_i = np.flatnonzero(evidence.own_pronouns).tolist()
-    if says_i and evidence.introduced.keys() & {says_i[0] - 1, says_i[0]}:
+    personal = np.array(_best_tellers(features, features.acting, [NONE, nameless], NONE, surcharge=0)) != NONE
+    says_i = np.flatnonzero(features.own_pronouns).tolist()
+    if says_i and features.introduced.keys() & {says_i[0] - 1, says_i[0]}:
         # The first "I" follows "Anne wrote:", so the pages around it are not hers, even if too few to pay for a change.
         personal[: says_i[0]] = personal[says_i[-1] + 1 :] = False
     return bool(lengths[personal].sum() >= FIRST_PERSON * lengths.sum())
 
 
-def _candidates(evidence: TellerFeatures) -> list[int]:
-    """The clusters with the most signs in their favour."""
+def _candidates(features: TellerFeatures) -> list[int]:
+    """The clusters with the highest scores in their favour."""
     support = defaultdict[int, float](float)
-    for scores in (*evidence.own.values(), *evidence.introduced.values()):
+    for scores in (*features.own.values(), *features.introduced.values()):
         for cluster, score in scores.items():
             if score > 0 and cluster != NONE:
                 support[cluster] += score
     return sorted(support, key=support.__getitem__, reverse=True)[:_MOST_CANDIDATES]
 
 
-def _usual_narrator(document: Document, evidence: TellerFeatures, nameless: int) -> int:
+def _usual_narrator(document: Document, features: TellerFeatures, nameless: int) -> int:
     """Whom the whole book speaks for most.
 
     Where several take turns, each is named in the others' parts, and it is none of them.
     """
     totals = defaultdict[int, float](float)
-    for scores in evidence.own.values():
+    for scores in features.own.values():
         for cluster, score in scores.items():
             totals[cluster] += score
-    best = max(_candidates(evidence), key=totals.__getitem__, default=nameless)
+    best = max(_candidates(features), key=totals.__getitem__, default=nameless)
     return best if totals[best] >= _needed(document) else nameless
 
 
@@ -111,25 +112,25 @@ def _needed(document: Document) -> float:
 
 
 def _best_tellers(
-    evidence: TellerFeatures, personal: Vectors, states: list[int], usual: int, surcharge: float
+    features: TellerFeatures, personal: Vectors, states: list[int], usual: int, surcharge: float
 ) -> list[int]:
     """The teller of each sentence, by the Viterbi algorithm. `states` begins with NONE and the nameless "I"."""
-    column = {cluster: number for number, cluster in enumerate(states) if number > 1}
+    column = {cluster: index for index, cluster in enumerate(states) if index > 1}
     others = np.array([state not in (usual, NONE) for state in states])
     emitted, entering = np.zeros((2, len(personal), len(states)), np.float32)
     emitted[:, 1:] += personal[:, None]
     # Whoever a heading has announced need not keep proving it, and may go a page without an "I" as any narrator does.
-    announced = (evidence.authors[:, None] == states) & (evidence.authors != NONE)[:, None]
+    announced = (features.authors[:, None] == states) & (features.authors != NONE)[:, None]
     emitted += OTHER_TELLER * (usual != NONE) * (others & ~announced)
-    emitted += announced * (evidence.in_section * (evidence.personal - personal).clip(min=0))[:, None]
-    entering[1:] -= evidence.costs[1:, None]
-    entering[:, ~others] *= np.where(evidence.costs < AFTER_ANNOUNCING, RETURN_SHARE, 1)[:, None]
-    entering[:, others] -= surcharge * np.where(evidence.costs > ANNOUNCED, 1, RETURN_SHARE)[:, None]
+    emitted += announced * (features.in_section * (features.personal - personal).clip(min=0))[:, None]
+    entering[1:] -= features.costs[1:, None]
+    entering[:, ~others] *= np.where(features.costs < AFTER_ANNOUNCING, RETURN_SHARE, 1)[:, None]
+    entering[:, others] -= surcharge * np.where(features.costs > ANNOUNCED, 1, RETURN_SHARE)[:, None]
     entering[:, 2:] -= others[2:]  # Where nothing else tells them apart, the teller has no name.
     for table, by_sentence in (
-        (emitted, evidence.own),
-        (emitted, evidence.excused if usual == NONE else {}),
-        (entering, evidence.introduced),
+        (emitted, features.own),
+        (emitted, features.excused if usual == NONE else {}),
+        (entering, features.introduced),
     ):
         for sentence, scores in by_sentence.items():
             for cluster in scores.keys() & column.keys():
@@ -148,13 +149,13 @@ def _best_tellers(
     return path[::-1]
 
 
-def _stretches(document: Document, evidence: TellerFeatures, tellers: list[int]) -> list[Stretch]:
-    """A stretch that begins with a heading takes the headings before it along, such as the chapter's number."""
+def _stretches(document: Document, features: TellerFeatures, tellers: list[int]) -> list[Stretch]:
+    """The runs of sentences with one teller. One that begins with a heading takes the headings before it along."""
     sentences, firsts = document.parse.sentences, [0]
-    for number in range(1, len(tellers)):
-        if tellers[number] != tellers[number - 1]:
-            first = number
-            while first - 1 > firsts[-1] and evidence.headings[first - 1] and not evidence.own.get(first - 1):
+    for index in range(1, len(tellers)):
+        if tellers[index] != tellers[index - 1]:
+            first = index
+            while first - 1 > firsts[-1] and features.headings[first - 1] and not features.own.get(first - 1):
                 first -= 1
             firsts.append(first)
     lasts = [first - 1 for first in (*firsts[1:], len(tellers))]
@@ -163,29 +164,32 @@ def _stretches(document: Document, evidence: TellerFeatures, tellers: list[int])
     ]
 
 
-def _without_slight(
-    document: Document, evidence: TellerFeatures, labels: Indices, stretches: list[Stretch], usual: int
+def _without_asides(
+    document: Document, features: TellerFeatures, labels: Indices, stretches: list[Stretch], usual: int
 ) -> list[Stretch]:
-    """Asides and short notes go to the teller around them, and so does a page on which a narrator does not say "I"."""
+    """The stretches with the slight ones merged into their neighbours.
+
+    Asides and short notes go to the teller around them, and so does a page on which a narrator does not say "I".
+    """
     personal, nameless = usual != NONE, len(labels)
     kept: list[Stretch] = []
-    for number, stretch in enumerate(stretches):
-        around = kept[-1].teller if kept else stretches[min(number + 1, len(stretches) - 1)].teller
+    for index, stretch in enumerate(stretches):
+        around = kept[-1].teller if kept else stretches[min(index + 1, len(stretches) - 1)].teller
         first, last = (document.parse.tokens[i].sentence for i in (stretch.tokens.start, stretch.tokens[-1]))
-        announced = evidence.costs[first : first + 3].min() <= ANNOUNCED
+        announced = features.costs[first : first + 3].min() <= ANNOUNCED
         teller = stretch.teller
         if teller == NONE:
             if personal and not (announced and kept) and _may_tell(document, labels, stretch.tokens, around):
                 teller = around
         else:
-            pronouns = evidence.own_pronouns[first : last + 1].sum()
+            pronouns = features.own_pronouns[first : last + 1].sum()
             short = len(stretch.tokens) < SHORTEST_TELLING and len(stretches) > 1
             sparse = pronouns * SPARSEST_INSET < len(stretch.tokens)
             if personal and short and not (announced and pronouns):
                 teller = around
             elif not personal and (short or sparse):
                 teller = NONE
-            elif teller != usual and _support(evidence, range(first, last + 1), teller) < _needed(document):
+            elif teller != usual and _support(features, range(first, last + 1), teller) < _needed(document):
                 teller = nameless
         kept.append(replace(stretch, teller=teller))
     return _joined(kept)
@@ -198,9 +202,11 @@ def _may_tell(document: Document, labels: Indices, tokens: range, narrator: int)
     return bool(named[inside.start : inside.stop].sum() < 3) and len(tokens) < len(document.parse.tokens) / 3
 
 
-def _support(evidence: TellerFeatures, sentences: range, teller: int) -> float:
-    """The sum of the signs in the teller's favour."""
-    scores = (signs[x] for x in sentences for signs in (evidence.own, evidence.introduced) if x in signs)
+def _support(features: TellerFeatures, sentences: range, teller: int) -> float:
+    """The sum of the scores in the teller's favour."""
+    scores = (
+        by_sentence[x] for x in sentences for by_sentence in (features.own, features.introduced) if x in by_sentence
+    )
     return sum(max(by_cluster.get(teller, 0.0), 0.0) for by_cluster in scores)
 
 
@@ -209,13 +215,16 @@ def _joined(stretches: Sequence[Stretch]) -> list[Stretch]:
     return [replace(run[0], tokens=range(run[0].tokens.start, run[-1].tokens.stop)) for run in runs]
 
 
-def _with_frame(document: Document, evidence: TellerFeatures, stretches: list[Stretch], framer: int) -> list[Stretch]:
-    """Where one "I" opens the book and begins to read a manuscript, the "I" of the manuscript is another."""
+def _with_frame(document: Document, features: TellerFeatures, stretches: list[Stretch], framer: int) -> list[Stretch]:
+    """The stretches with any frame narrator set apart.
+
+    Where one "I" opens the book and begins to read a manuscript, the "I" of the manuscript is another.
+    """
     parse, opening = document.parse, stretches[0]
     if opening.teller == NONE:
         return stretches
     end = _manuscript_end(document, stretches[-1])
-    start = _manuscript_start(document, evidence, opening, ends=end is not None)
+    start = _manuscript_start(document, features, opening, ends=end is not None)
     if start is None:
         return stretches
     manuscript = replace(opening, tokens=range(start, opening.tokens.stop))
@@ -236,18 +245,18 @@ def _manuscript_end(document: Document, closing: Stretch) -> int | None:
     return None
 
 
-def _manuscript_start(document: Document, evidence: TellerFeatures, opening: Stretch, *, ends: bool) -> int | None:
+def _manuscript_start(document: Document, features: TellerFeatures, opening: Stretch, *, ends: bool) -> int | None:
     """The token at which a manuscript begins. If the book says that one `ends`, any paragraph may begin it."""
     parse = document.parse
-    cheap = np.flatnonzero(evidence.costs <= AT_CHAPTER)
-    breaks = [parse.sentences[x].start for x in cheap if x and not evidence.headings[x - 1]]
+    cheap = np.flatnonzero(features.costs <= AT_CHAPTER)
+    breaks = [parse.sentences[x].start for x in cheap if x and not features.headings[x - 1]]
     if ends:
         breaks += [paragraph.start for paragraph in reversed(parse.paragraphs)]
     limit = min(FRAME_SHARE * len(parse.tokens), opening.tokens.stop)
-    for number, start in enumerate(x for x in breaks if _SHORTEST_FRAME < x < limit):
+    for index, start in enumerate(x for x in breaks if _SHORTEST_FRAME < x < limit):
         reads = cues.cues_in(parse, cues.introduction(document, start)) & {"reading", "manuscript"}
-        prefaces = number == 0 and start < _LONGEST_PREFACE
-        earlier = (scores for x, scores in evidence.own.items() if parse.sentences[x].start < start)
+        prefaces = index == 0 and start < _LONGEST_PREFACE
+        earlier = (scores for x, scores in features.own.items() if parse.sentences[x].start < start)
         called = sum(scores.get(opening.teller, 0.0) for scores in earlier)
         mentioned = "manuscript" in cues.cues_in(parse, range(max(start - _MANUSCRIPT_REACH, 0), start))
         if called <= 0 and ((mentioned and (reads or prefaces)) or (reads and ends)):
@@ -256,9 +265,12 @@ def _manuscript_start(document: Document, evidence: TellerFeatures, opening: Str
 
 
 def _with_levels(
-    document: Document, evidence: TellerFeatures, stretches: list[Stretch], nameless: int, fresh: int
+    document: Document, features: TellerFeatures, stretches: list[Stretch], nameless: int, fresh: int
 ) -> list[Stretch]:
-    """Where one voice tells most of a book, the others lie inside its narration, but for a frame and whole chapters."""
+    """The stretches with their narrative levels.
+
+    Where one voice tells most of a book, the others lie inside its narration, but for a frame and whole chapters.
+    """
     main = main_teller(stretches)
     dominant = sum(len(x.tokens) for x in stretches if x.teller == main) * 2 > len(document.parse.tokens)
     outer: list[Stretch] = []
@@ -266,18 +278,18 @@ def _with_levels(
     for stretch in stretches:
         first = document.parse.tokens[stretch.tokens.start].sentence
         frames = stretch.teller in (NONE, stretches[0].teller)
-        if stretch.teller == main or (main != NONE and (frames or not dominant or not _is_inset(evidence, first))):
+        if stretch.teller == main or (main != NONE and (frames or not dominant or not _is_inset(features, first))):
             outer.append(stretch)
             continue
         teller = stretch.teller
         if teller == nameless:  # Two nameless letters in a book are not by one hand.
-            introduced = [*evidence.introduced.get(first, ()), *evidence.introduced.get(first + 1, ())]
+            introduced = [*features.introduced.get(first, ()), *features.introduced.get(first + 1, ())]
             teller = next((x for x in introduced if x != NONE), fresh + len(inner))
         inner.append(Stretch(stretch.tokens, 2, teller))
         outer.append(replace(stretch, teller=outer[-1].teller if outer else main))
     return sorted([*_joined(outer), *inner], key=lambda stretch: (stretch.tokens.start, stretch.level))
 
 
-def _is_inset(evidence: TellerFeatures, first: int) -> bool:
+def _is_inset(features: TellerFeatures, first: int) -> bool:
     """Whether the telling begins in the midst of a chapter, and not under headings of its own."""
-    return not evidence.headings[first : first + 2].all()
+    return not features.headings[first : first + 2].all()

@@ -30,8 +30,8 @@ def find_tales(document: Document, labels: Indices, speakers: Indices, narration
     letter = None  # The last tale, if it was written.
     for run in _runs(document, speakers):
         tokens = range(turns[run[0]].tokens.start, turns[run[-1]].tokens.stop)
-        told = [i for number in run for piece in turns[number].pieces for i in piece]
-        lengths = [len(turns[number].tokens) for number in run]
+        told = [i for index in run for piece in turns[index].pieces for i in piece]
+        lengths = [len(turns[index].tokens) for index in run]
         if sum(length for length in lengths if length >= LONG_TURN) < SHORTEST_TELLING or max(lengths) < LONGEST_TURN:
             continue
         if written := is_written(document, turns[run[0]], tokens):
@@ -55,29 +55,32 @@ def _runs(document: Document, speakers: Indices) -> Iterator[list[int]]:
     """One speaker's long turns, and the short ones between them, as far as nobody interrupts for long."""
     turns = document.outer_turns
     run: list[int] = []
-    for number, turn in enumerate(turns):
-        own = run and _goes_on(document, speakers, run, number)
+    for index, turn in enumerate(turns):
+        own = run and _goes_on(document, speakers, run, index)
         interrupted = run and turn.tokens.start - turns[run[-1]].tokens.stop > INTERRUPTION
         if interrupted or (run and not own and len(turn.tokens) >= LONG_TURN):
             yield _trimmed(turns, run)
             run, own = [], False
         if own or len(turn.tokens) >= LONG_TURN:
-            run.append(number)
+            run.append(index)
     if run:
         yield _trimmed(turns, run)
 
 
-def _goes_on(document: Document, speakers: Indices, run: Sequence[int], number: int) -> bool:
-    """A long turn without a tag goes on with the tale if only a heading or a short question has come between."""
-    turns, turn = document.outer_turns, document.outer_turns[number]
-    if speakers[number] != NONE and speakers[number] in speakers[list(run)]:
+def _goes_on(document: Document, speakers: Indices, run: Sequence[int], index: int) -> bool:
+    """Whether the turn goes on with the tale of the run.
+
+    A long turn without a tag goes on with the tale if only a heading or a short question has come between.
+    """
+    turns, turn = document.outer_turns, document.outer_turns[index]
+    if speakers[index] != NONE and speakers[index] in speakers[list(run)]:
         return not _announces_writing(document, turn)
     if len(turn.tokens) < LONG_TURN or turn.frame is not None or _announces_writing(document, turn):
         return False
     between = range(turns[run[-1]].tokens.stop, turn.tokens.start)
     paragraphs = {document.parse.tokens[i].paragraph for i in between}
     headed = bool(between) and all(cues.is_heading(document, document.parse.paragraphs[x]) for x in paragraphs)
-    return (headed and number == run[-1] + 1) or number == run[-1] + 2
+    return (headed and index == run[-1] + 1) or index == run[-1] + 2
 
 
 def _trimmed(turns: Sequence[Turn], run: list[int]) -> list[int]:
@@ -94,14 +97,16 @@ def _past_share(document: Document, tokens: Sequence[int]) -> float:
 
 
 def _teller(document: Document, labels: Indices, run: Sequence[int], speakers: Indices) -> int:
-    """The speaker of most of it, and by preference one whom a tag names, or whose tale has just been announced.
+    """The cluster that tells the tale.
+
+    The speaker of most of it, and by preference one whom a tag names, or whose tale has just been announced.
 
     Nobody tells of themselves by name.
     """
     table, votes = document.mentions, defaultdict[int, float](float)
-    for number in run:
-        turn = document.outer_turns[number]
-        votes[int(speakers[number])] += len(turn.tokens) ** 0.5 * (4 if document.turns.tag[number] != NONE else 1)
+    for index in run:
+        turn = document.outer_turns[index]
+        votes[int(speakers[index])] += len(turn.tokens) ** 0.5 * (4 if document.turns.tag[index] != NONE else 1)
     talked_of = table.is_name & np.isin(table.turn, run) & (table.same_as == NONE) & ~table.is_vocative
     named = Counter(labels[talked_of].tolist())
     before = cues.introduction(document, document.outer_turns[run[0]].tokens.start)
@@ -147,14 +152,14 @@ def _reads_on(document: Document, last: range, tokens: range) -> bool:
 
 
 def greeted_in(document: Document, tokens: range) -> int | None:
-    """Whom a letter greets, at its start or after its date."""
+    """The mention that a letter greets, at its start or after its date."""
     first = document.parse.paragraphs[document.parse.tokens[tokens.start].paragraph]
     starts = (tokens.start, first.stop) if len(first) < cues.LONGEST_SIGNATURE else (tokens.start,)
     return next((greeted for start in starts if (greeted := cues.greets(document, start)) is not None), None)
 
 
 def signature_of(document: Document, tokens: range) -> int | None:
-    """A name in a short paragraph of its own, in the last part of the letter."""
+    """The mention that signs a letter: a name in a short paragraph of its own, in the second half."""
     parse = document.parse
     first, last = parse.tokens[tokens[len(tokens) // 2]].paragraph, parse.tokens[tokens[-1]].paragraph
     for paragraph in reversed(parse.paragraphs[first + 1 : last + 1]):
@@ -165,7 +170,7 @@ def signature_of(document: Document, tokens: range) -> int | None:
 
 
 def _writer(document: Document, labels: Indices, turn: Turn, tokens: range) -> int:
-    """Who signs, or else who is last said to have written. It is not the one who is greeted."""
+    """The cluster of a letter's writer: who signs, or else who is last said to have written, but not who is greeted."""
     signature, greeted = signature_of(document, tokens), greeted_in(document, tokens)
     around = [turn.frame.tokens] if turn.frame else []
     around.append(cues.introduction(document, tokens.start, _WRITER_LEAD_IN))

@@ -20,9 +20,10 @@ _NEAR = 3  # Tokens: "here in Bath".
 
 
 def cues_of(story: Story, mentions: Sequence[PlaceMention]) -> Cues:
-    """A mention is `shown` in the narration of the scene's present, and `happens` in a clause that asserts something.
+    """The flags of each mention: its preposition, determiner and verb, and the kind of narration around it.
 
-    It is `staying` where someone is said to be there, or to arrive.
+    A mention is `shown` in the narration of the scene's present, and `happens` in a clause that asserts something. It
+    is `staying` where someone is said to be there, or to arrive.
     """
     parse, narration = story.parse, story.narration
     happening = {clause.head: clause for clause in narration.clauses}
@@ -73,4 +74,5 @@ def goes_there(cues: Cues) -> Mask:
 
 
 def verb_of(parse: Parse, mention: PlaceMention) -> Token | None:
+    """The nearest verb above the mention."""
     return next((x for x in parse.ancestors(parse.tokens[mention.head]) if x.pos in ("VERB", "AUX")), None)
