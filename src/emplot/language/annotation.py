@@ -1,6 +1,8 @@
 """Parsing and encoding a text once, side by side, and keeping the result for reruns."""
 
+from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
 from contextvars import copy_context
 from functools import cache
 from threading import Lock
@@ -17,26 +19,43 @@ CACHE_FORMAT = 2  # Raise it when segmentation, the parser's input or the stored
 
 
 def parse_text(content: str, language: LanguageCode) -> Parse:
+    """The text's parse, from the cache if it is there."""
     arrays = cached("parse", _key(content, language), lambda: parser.parse_arrays(segment(content, language), language))
     return parser.parse_from(arrays, content, language)
 
 
 def annotate(content: str, language: LanguageCode, depth: Depth = "lower") -> tuple[Parse, Encoding]:
-    """The text's parse and encoding. The encoder leaves Python's lock alone, so it runs beside the parser."""
-    key, segmented, lock = _key(content, language), cache(segment), Lock()
+    """The text's parse and encoding, from the cache if they are there."""
+    with annotating(content, language, depth) as (parse, wait_for_encoding):
+        return parse, wait_for_encoding()
 
-    def cut() -> Segmentation:
+
+@contextmanager
+def annotating(
+    content: str, language: LanguageCode, depth: Depth = "lower"
+) -> Iterator[tuple[Parse, Callable[[], Encoding]]]:
+    """The parse as soon as it is ready, and a function that waits for the encoding.
+
+    The encoder does not hold Python's global lock, so it runs on the other cores, beside the parser and beside whatever
+    the caller does with the parse.
+    """
+    key, segment_once, lock = _key(content, language), cache(segment), Lock()
+
+    def segmentation() -> Segmentation:
         with lock:
-            return segmented(content, language)
+            return segment_once(content, language)
 
-    def encode() -> Arrays:
-        return cached(depth, key, lambda: encoder.encoding_arrays(cut(), depth))
+    def run_encoder() -> Arrays:
+        encoder.load_models()  # While the parser's thread imports spaCy and cuts the text.
+        return encoder.encoding_arrays(segmentation(), depth)
+
+    def encode() -> Encoding:
+        return encoder.encoding_from(cached(depth, key, run_encoder))
 
     with ThreadPoolExecutor(1) as pool:
-        beside = pool.submit(copy_context().run, encode) if encoder.threads() > 1 else None
-        parsed = cached("parse", key, lambda: parser.parse_arrays(cut(), language))
-        encoded = beside.result() if beside else encode()
-    return parser.parse_from(parsed, content, language), encoder.encoding_from(encoded)
+        wait_for_encoding = pool.submit(copy_context().run, encode).result if encoder.threads() > 1 else encode
+        arrays = cached("parse", key, lambda: parser.parse_arrays(segmentation(), language))
+        yield parser.parse_from(arrays, content, language), wait_for_encoding
 
 
 def _key(content: str, language: LanguageCode) -> str:

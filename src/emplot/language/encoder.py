@@ -11,7 +11,7 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cache
-from typing import Any, Literal
+from typing import Any, Literal, get_args
 
 import numpy as np
 from numpy.typing import NDArray
@@ -52,6 +52,13 @@ def threads() -> int:
     named = os.environ.get("EMPLOT_THREADS", "")
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
     return max(1, int(named)) if named.isdecimal() else min(cores, 8)
+
+
+def load_models() -> None:
+    """Load now what the first call of `embed` or `encoding_arrays` would wait for."""
+    _splitter()
+    for depth in get_args(Depth):
+        _model(depth)
 
 
 @cache
@@ -95,8 +102,8 @@ def embed(sentences: Sequence[str]) -> Vectors:
     vectors = np.zeros((len(sentences), WIDTH), np.float32)
     if sentences:
         plain = [sentence.encode(errors="replace").decode() for sentence in sentences]
-        for place, states in _run(_splitter().encode(plain, out_type=str), "whole"):
-            vectors[place] = states.mean(axis=0)
+        for index, states in _run(_splitter().encode(plain, out_type=str), "whole"):
+            vectors[index] = states.mean(axis=0)
     return unit(vectors)
 
 
@@ -122,13 +129,13 @@ def encoding_arrays(cut: Segmentation, depth: Depth = "lower") -> Arrays:
     vectors = np.zeros((len(sentences), WIDTH), np.float32)
     packed = np.zeros((len(cut.words), WIDTH), np.int8)
     done = 0
-    for place, states in _run([[piece for word in words for piece in word] for words in split], depth):
-        vectors[place] = states.mean(axis=0)
-        sizes = np.array([len(word) for word in split[place]])
+    for index, states in _run([[piece for word in words for piece in word] for words in split], depth):
+        vectors[index] = states.mean(axis=0)
+        sizes = np.array([len(word) for word in split[index]])
         sums = np.cumsum(states[:-1], axis=0)
         edges = np.minimum(np.concatenate([[0], np.cumsum(sizes)]), len(sums) - 1)
         means = np.diff(sums[edges], axis=0) / sizes[:, None]
-        packed[sentences[place].start : sentences[place].stop] = np.clip(np.rint(means * STATE_SCALE), -127, 127)
+        packed[sentences[index].start : sentences[index].stop] = np.clip(np.rint(means * STATE_SCALE), -127, 127)
         done += len(sizes)
         progress.report("Reading for meaning", done, len(cut.words))
     return {"sentences": unit(vectors).astype(np.float16), "states": packed}
@@ -139,7 +146,7 @@ def encoding_from(arrays: Arrays) -> Encoding:
 
 
 def _run(inputs: Sequence[list[str]], depth: Depth) -> Iterator[tuple[int, Vectors]]:
-    """Each input's place and states, the two end marks included, from batches of like length."""
+    """Each input's index and states, the two end marks included, from batches of like length."""
     import ctranslate2
 
     encoder, gain = _model(depth), np.float32(LOWER_GAIN if depth == "lower" else 1)
@@ -147,9 +154,9 @@ def _run(inputs: Sequence[list[str]], depth: Depth) -> Iterator[tuple[int, Vecto
 
     def forward(batch: list[int]) -> list[tuple[int, Vectors]]:
         with _device():
-            output = encoder.forward_batch([marked[place] for place in batch]).last_hidden_state
+            output = encoder.forward_batch([marked[index] for index in batch]).last_hidden_state
             states = np.array(output.to(ctranslate2.DataType.float32).to_device(ctranslate2.Device.cpu)) * gain
-        return [(place, rows[: len(marked[place])]) for place, rows in zip(batch, states, strict=True)]
+        return [(index, rows[: len(marked[index])]) for index, rows in zip(batch, states, strict=True)]
 
     with ThreadPoolExecutor(threads()) as pool:
         running: deque[Future[list[tuple[int, Vectors]]]] = deque()
@@ -163,10 +170,10 @@ def _run(inputs: Sequence[list[str]], depth: Depth) -> Iterator[tuple[int, Vecto
 
 def _batches(lengths: list[int]) -> Iterator[list[int]]:
     batch: list[int] = []
-    for place in sorted(range(len(lengths)), key=lengths.__getitem__):
-        if batch and (len(batch) + 1) * lengths[place] > BATCH_PIECES:
+    for index in sorted(range(len(lengths)), key=lengths.__getitem__):
+        if batch and (len(batch) + 1) * lengths[index] > BATCH_PIECES:
             yield batch
             batch = []
-        batch.append(place)
+        batch.append(index)
     if batch:
         yield batch

@@ -7,6 +7,7 @@ from functools import cache
 from typing import TYPE_CHECKING
 
 import numpy as np
+from threadpoolctl import threadpool_limits
 
 from emplot.language import get_language
 from emplot.language.models import pipeline_folder
@@ -26,20 +27,30 @@ _COLUMNS = ["ORTH", "LEMMA", "POS", "TAG", "DEP", "MORPH", "ENT_TYPE"]
 
 @cache
 def pipeline(language: LanguageCode) -> "spacy.language.Language":
+    """The language's spaCy pipeline, loaded once a process."""
     import spacy
+    from thinc.api import use_ops
 
-    return spacy.load(pipeline_folder(get_language(language).pipeline.name), exclude=["senter"])
+    folder = pipeline_folder(get_language(language).pipeline.name)
+    # NumPy multiplies matrices about twice as fast as spaCy's own BLIS, which lacks kernels for some processors.
+    with use_ops("numpy", use_blis=False):
+        nlp = spacy.load(folder, exclude=["senter", "strings"])
+    # The spellings of all words with vectors take half of the loading time. Only an edit-tree lemmatizer reads them.
+    if "trainable_lemmatizer" in nlp.pipe_factories.values():
+        nlp.vocab.strings.from_disk(folder / "vocab" / "strings.json")
+    return nlp
 
 
 def parse_arrays(cut: Segmentation, language: LanguageCode) -> Arrays:
     """The parser's analysis in the form that the cache stores. `parse_from` reads it."""
     nlp = pipeline(language)
     tables, heads, done = [np.zeros((0, len(_COLUMNS)), np.uint64)], [np.zeros(0, np.int64)], 0
-    for doc in nlp.pipe(_documents(cut, nlp), batch_size=BATCH_PASSAGES):
-        tables.append(doc.to_array(_COLUMNS))  # type: ignore[arg-type]
-        heads.append(doc.to_array("HEAD").astype(np.int64) + np.arange(done, done + len(doc)))
-        done += len(doc)
-        progress.report("Parsing", done, len(cut.words))
+    with threadpool_limits(1, "blas"):  # The other cores belong to the encoder.
+        for doc in nlp.pipe(_documents(cut, nlp), batch_size=BATCH_PASSAGES):
+            tables.append(doc.to_array(_COLUMNS))  # type: ignore[arg-type]
+            heads.append(doc.to_array("HEAD").astype(np.int64) + np.arange(done, done + len(doc)))
+            done += len(doc)
+            progress.report("Parsing", done, len(cut.words))
     keys, table = np.unique(np.concatenate(tables), return_inverse=True)
     strings = "\n".join(nlp.vocab.strings[int(key)] for key in keys)
     return {
@@ -52,6 +63,7 @@ def parse_arrays(cut: Segmentation, language: LanguageCode) -> Arrays:
 
 
 def parse_from(arrays: Arrays, content: str, language: LanguageCode) -> Parse:
+    """The `Parse` of a text, from the arrays that `parse_arrays` gave for it."""
     strings = np.array([sys.intern(word) for word in arrays["strings"].tobytes().decode().split("\n")], dtype=object)
     starts, ends, heads = arrays["places"].tolist()
     sentences, paragraphs = (ranges(arrays[unit].tolist(), len(starts)) for unit in ("sentences", "paragraphs"))
@@ -69,6 +81,7 @@ def parse_from(arrays: Arrays, content: str, language: LanguageCode) -> Parse:
 
 
 def _documents(cut: Segmentation, nlp: "spacy.language.Language") -> Iterator["spacy.tokens.Doc"]:
+    """The text as short spaCy documents, with our own tokens and sentence boundaries."""
     from spacy.tokens import Doc
 
     sentences, paragraphs = set(cut.sentences), set(cut.paragraphs)

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from functools import cached_property
 
-from emplot.language.annotation import annotate
+from emplot.language.annotation import annotating
 from emplot.language.clause import Clause, clauses_of
 from emplot.language.encoder import Encoding
 from emplot.language.mention_candidate import MentionCandidate
@@ -19,15 +19,12 @@ from emplot.reading.foreign import parsable_content
 
 @dataclass(frozen=True, eq=False)
 class AnnotatedText:
-    """A text with its parse and encoding. The rest is found when it is first asked for."""
+    """A text with its parse, encoding and clauses. Speech and mentions are found when they are first asked for."""
 
     text: Text
     parse: Parse
     encoding: Encoding
-
-    @cached_property
-    def clauses(self) -> tuple[Clause, ...]:
-        return remembered_value("clauses", self.text, tuple[Clause, ...], lambda: clauses_of(self.parse))
+    clauses: tuple[Clause, ...]
 
     @cached_property
     def speech(self) -> tuple[Speech, ...]:
@@ -48,4 +45,7 @@ class AnnotatedText:
 
 
 def annotated(text: Text) -> AnnotatedText:
-    return AnnotatedText(text, *annotate(parsable_content(text), text.language))
+    """Parse and encode a text, and find its clauses while the encoder is still running."""
+    with annotating(parsable_content(text), text.language) as (parse, wait_for_encoding):
+        clauses = remembered_value("clauses", text, tuple[Clause, ...], lambda: clauses_of(parse))
+        return AnnotatedText(text, parse, wait_for_encoding(), clauses)
