@@ -6,12 +6,13 @@ import numpy as np
 import xgboost
 
 from emplot.language.encoder import Vectors
+from emplot.narrative.ranker import Mask
 from emplot.narrative.speakers.context_features import first_beliefs, ranking_features
 from emplot.narrative.speakers.features import NOBODY
 from emplot.narrative.speakers.ranker import ADDRESSEES, PASSES, addressee_features, predict_speakers, turn_softmax
 from emplot.storage.features import FeatureTable
 from emplot.storage.trees import Trees
-from training.speakers.books import LabelledDialogue, Mask, training_dialogues
+from training.speakers.books import LabelledDialogue, training_dialogues
 from training.trees import convert_trees
 from training.weights import save_trees
 

@@ -13,7 +13,7 @@ from emplot.storage.features import dimension_names
 from emplot.storage.networks import UNKNOWN, Network
 from training.networks import Trainable, export_network, linear_layer, lstm_layer
 from training.speech.passages import training_passages
-from training.speech.stream import TARGETS, Stream, stream_of
+from training.speech.stream import TARGETS, Stream, build_stream
 
 SEED = 0
 SIZE = 80  # Of a token's vector between the layers.
@@ -104,4 +104,4 @@ def export(tagger: Network) -> None:
 
 
 if __name__ == "__main__":
-    export(train(*stream_of(training_passages(SEED))))
+    export(train(*build_stream(training_passages(SEED))))

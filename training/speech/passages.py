@@ -11,7 +11,7 @@ import numpy as np
 from emplot.model.text import LanguageCode
 from evaluation.datasets import files
 
-Source = Literal["full", "free_indirect", "direct"]
+LabelledKinds = Literal["full", "free_indirect", "direct"]
 
 UNMARKED_WORDS = 45_000  # Of each language, with the quotation marks taken out.
 FREE_INDIRECT_WORDS = 60_000
@@ -22,21 +22,22 @@ EXCERPT = 4_000  # Characters of an English novel.
 
 
 @dataclass(frozen=True)
-class Passage:
+class SpeechPassage:
     """A text with spans of (kind, start, end). `source` says which kinds were labelled: all, or only the one named."""
 
     text: str
     language: LanguageCode
     spans: tuple[tuple[str, int, int], ...]
-    source: Source
+    source: LabelledKinds
 
 
-def german(name: str, split: str, *, fiction: bool = True) -> list[Passage]:
+def german(name: str, split: str, *, fiction: bool = True) -> list[SpeechPassage]:
     return [_german(record) for record in files.records(name, split) if record["fictional"] == fiction]
 
 
-def training_passages(seed: int) -> list[Passage]:
-    draw = random.Random(seed)
+def training_passages(seed: int) -> list[SpeechPassage]:
+    """All that the tagger learns from, some of it again without quotation marks."""
+    generator = random.Random(seed)
     fiction = german("redewiedergabe", "train") + german("redewiedergabe/single-annotated", "train")
     marked = [passage for passage in fiction if passage.text.count("»") > 5 and len(passage.text) < 2 * EXCERPT]
     openings = [_english(record, 0, len(record["text"])) for record in files.records("litbank", "train")]
@@ -44,24 +45,24 @@ def training_passages(seed: int) -> list[Passage]:
         *fiction,
         *german("redewiedergabe", "train", fiction=False),
         *openings,
-        *(unmarked(passage, draw) for passage in _sample(marked, UNMARKED_WORDS, draw)),
-        *(unmarked(passage, draw) for passage in _sample(list(excerpts("train")), UNMARKED_WORDS, draw)),
-        *_sample(list(_free_indirect()), FREE_INDIRECT_WORDS, draw),
+        *(unmarked(passage, generator) for passage in _sample(marked, UNMARKED_WORDS, generator)),
+        *(unmarked(passage, generator) for passage in _sample(list(excerpts("train")), UNMARKED_WORDS, generator)),
+        *_sample(list(_free_indirect()), FREE_INDIRECT_WORDS, generator),
     ]
 
 
-def unmarked(passage: Passage, draw: random.Random) -> Passage:
+def unmarked(passage: SpeechPassage, generator: random.Random) -> SpeechPassage:
     """The passage as an author would print it who uses no quotation marks, or only a dash before a turn."""
-    dash = draw.choice(["—", "– "]) if draw.random() < DASHED_SHARE else ""
+    dash = generator.choice(["—", "– "]) if generator.random() < DASHED_SHARE else ""
     pieces = ["" if letter in '"„“”»«›‹' else letter for letter in passage.text]
     for match in re.finditer(r'(?:^|(?<=\n\n))["„“»]', passage.text):
         pieces[match.start()] = dash
     moved = np.cumsum([0, *map(len, pieces)]).tolist()
     spans = tuple((kind, moved[start], moved[end]) for kind, start, end in passage.spans)
-    return Passage("".join(pieces), passage.language, spans, passage.source)
+    return SpeechPassage("".join(pieces), passage.language, spans, passage.source)
 
 
-def excerpts(split: str) -> Iterator[Passage]:
+def excerpts(split: str) -> Iterator[SpeechPassage]:
     """Stretches of the English novels that hold some dialogue."""
     for record in files.records("pdnc", split):
         for match in re.finditer(rf"(?s).{{{EXCERPT}}}.*?\n\n", record["text"]):
@@ -70,19 +71,19 @@ def excerpts(split: str) -> Iterator[Passage]:
                 yield passage
 
 
-def _german(record: dict[str, Any]) -> Passage:
+def _german(record: dict[str, Any]) -> SpeechPassage:
     spans = [(x["type"].replace("freeIndirect", "free_indirect"), x["start"], x["end"]) for x in record["spans"]]
     spans += [("frame", x["start"], x["end"]) for x in record["frames"]]
-    return Passage(record["text"], "de", tuple(spans), "full")
+    return SpeechPassage(record["text"], "de", tuple(spans), "full")
 
 
-def _english(record: dict[str, Any], start: int, end: int) -> Passage:
+def _english(record: dict[str, Any], start: int, end: int) -> SpeechPassage:
     quotes = [x for x in record["quotes"] if start <= x["start"] < end]
     spans = tuple(("direct", x["start"] - start, min(x["end"], end) - start) for x in quotes)
-    return Passage(record["text"][start:end], "en", spans, "direct")
+    return SpeechPassage(record["text"][start:end], "en", spans, "direct")
 
 
-def _free_indirect() -> Iterator[Passage]:
+def _free_indirect() -> Iterator[SpeechPassage]:
     for record in files.records("redewiedergabe/free-indirect", "train"):
         text, spans, reached = record["text"], record["spans"], 0
         for span in spans[:: 1 + len(spans) // SPANS_A_WORK]:
@@ -91,12 +92,12 @@ def _free_indirect() -> Iterator[Passage]:
             if reached <= start < end < start + EXCERPT:
                 near = [x for x in spans if x["start"] < end and start < x["end"]]
                 inside = (("free_indirect", max(0, x["start"] - start), min(end, x["end"]) - start) for x in near)
-                yield Passage(text[start:end], "de", tuple(inside), "free_indirect")
+                yield SpeechPassage(text[start:end], "de", tuple(inside), "free_indirect")
                 reached = end
 
 
-def _sample(passages: list[Passage], words: int, draw: random.Random) -> Iterator[Passage]:
-    for passage in draw.sample(passages, len(passages)):
+def _sample(passages: list[SpeechPassage], words: int, generator: random.Random) -> Iterator[SpeechPassage]:
+    for passage in generator.sample(passages, len(passages)):
         if (words := words - len(passage.text.split())) < 0:
             return
         yield passage

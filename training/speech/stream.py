@@ -13,8 +13,9 @@ from emplot.model.text import Span
 from emplot.narrative.speech.features import token_features
 from emplot.narrative.speech.tagger import LABELS
 from emplot.narrative.speech.utterances import utterances_in
+from emplot.storage.networks import UNKNOWN
 from training.speech.english import rule_labels
-from training.speech.passages import Passage
+from training.speech.passages import SpeechPassage
 
 TARGETS = (*LABELS, "frame")  # Finding speech tags is not needed later, but helps to learn the rest.
 GAP = 12  # Empty tokens between passages, like those that the tagger reads beyond the ends of a text.
@@ -34,26 +35,27 @@ class Stream:
     weights: NDArray[np.float32]
 
 
-def stream_of(passages: Sequence[Passage]) -> tuple[Stream, list[str]]:
+def build_stream(passages: Sequence[SpeechPassage]) -> tuple[Stream, list[str]]:
     """The stream, and the vocabulary that numbers its cues."""
-    numbers = {"": 0}
+    indices = {"": UNKNOWN}
     parts = []
     for passage in passages:
         parse, encoding = annotate(passage.text, passage.language)
-        features = token_features(parse, utterances_in(parse), lambda cue: numbers.setdefault(cue, len(numbers)))
-        places = np.arange(len(parse.tokens), dtype=np.int32)
-        part = (encoding.packed_states, features.cues, features.verbs - places, features.parents - places)
+        features = token_features(parse, utterances_in(parse), lambda cue: indices.setdefault(cue, len(indices)))
+        tokens = np.arange(len(parse.tokens), dtype=np.int32)
+        part = (encoding.packed_states, features.cues, features.verbs - tokens, features.parents - tokens)
         part += _labels(passage, parse)
         parts += [[np.zeros((GAP, *column.shape[1:]), column.dtype) for column in part], part]
     states, cues, *others = map(np.concatenate, zip(*parts, strict=True))
     counts = Counter(cues.ravel().tolist())
-    kept = [cue for cue, number in numbers.items() if counts[number] >= RAREST_CUE]
-    renumbered = np.zeros(len(numbers), np.int32)
-    renumbered[[numbers[cue] for cue in kept]] = np.arange(len(kept))
+    kept = [cue for cue, index in indices.items() if counts[index] >= RAREST_CUE]
+    renumbered = np.zeros(len(indices), np.int32)
+    renumbered[[indices[cue] for cue in kept]] = np.arange(len(kept))
     return Stream(states, renumbered[cues], *others), kept
 
 
-def _labels(passage: Passage, parse: Parse) -> tuple[NDArray[np.float32], NDArray[np.float32]]:
+def _labels(passage: SpeechPassage, parse: Parse) -> tuple[NDArray[np.float32], NDArray[np.float32]]:
+    """Tokens by TARGETS: the labels, and the weight of each."""
     labels = np.zeros((len(parse.tokens), len(TARGETS)), np.float32)
     for kind, start, end in passage.spans:
         labels[parse.covering(Span(start, end)), TARGETS.index(kind)] = 1
