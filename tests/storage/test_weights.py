@@ -9,7 +9,7 @@ from emplot.causality.classes import index_network
 from emplot.causality.local.link_scorer import link_network
 from emplot.model.errors import ModelError
 from emplot.narrative.affect.predicted import affect_network
-from emplot.narrative.ranker import Candidates, ranker_network, trained
+from emplot.narrative.ranker import Candidates, load_ranker, ranker_network
 from emplot.narrative.scenes.network import scene_network
 from emplot.narrative.speech.tagger import speech_network
 from emplot.storage import weights
@@ -62,7 +62,7 @@ def test_trees_refuse_a_renamed_or_reordered_column(name):
 
 @pytest.mark.parametrize("name", RANKERS)
 def test_rankers_refuse_a_renamed_or_reordered_column(name):
-    ranker, first = trained(name.removeprefix("cast/")), np.zeros(1, np.intp)
+    ranker, first = load_ranker(name.removeprefix("cast/")), np.zeros(1, np.intp)
     assert_only_these_are_accepted(ranker.features, lambda names: ranker(Candidates(first, first, zeros(names))))
 
 
@@ -118,7 +118,7 @@ def test_numpy_gives_what_torch_gives(torch, name):
 
 
 def test_a_ranker_scores_alike_in_numpy_and_in_torch(torch):
-    ranker = trained("aliases")
+    ranker = load_ranker("aliases")
     rows = np.random.default_rng(0).random((5, len(ranker.features)), np.float32)
 
     in_torch = ranker_network(torch.tensor(rows), [tuple(map(torch.tensor, layer)) for layer in ranker.layers])

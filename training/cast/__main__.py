@@ -7,7 +7,7 @@ import sys
 from collections.abc import Callable
 from functools import partial
 
-from emplot.narrative.ranker import trained
+from emplot.narrative.ranker import load_ranker
 from evaluation.datasets.books import Book, Labels, for_each, novels, pdnc, with_mentions
 from training import ranker
 from training.cast.doubts import other_teller_examples, wrong_alias_examples, wrong_teller_examples
@@ -61,7 +61,7 @@ def train_ranker(step: str) -> None:
     }
     fitted = ranker.fit(examples["train"], recipe)
     ranker.save(step, fitted)
-    trained.cache_clear()
+    load_ranker.cache_clear()
     print(f"{step}: {'; '.join(f'{split} {ranker.accuracy(own, fitted)}' for split, own in examples.items())}")
 
 

@@ -12,7 +12,7 @@ from emplot.narrative.cast.links import Linker, LinkingTask, Links
 from emplot.narrative.cast.names import name_forms
 from emplot.narrative.cast.resolution import Pass, link_with_trained_ranker, resolve_mentions
 from emplot.narrative.mentions import Document
-from emplot.narrative.ranker import Candidates, trained
+from emplot.narrative.ranker import Candidates, load_ranker
 from evaluation.datasets.books import NOBODY, Book
 from training.ranker import Examples
 
@@ -46,7 +46,7 @@ def link_examples(wanted: Pass, book: Book) -> list[Examples]:
         raise _PassReached
 
     forms = name_forms(document)
-    names, _ = cluster_aliases(document, forms, trained("aliases"))
+    names, _ = cluster_aliases(document, forms, load_ranker("aliases"))
     with suppress(_PassReached):
         resolve_mentions(document, antecedents.agreement_of(document, forms, names), names, ask)
     return examples

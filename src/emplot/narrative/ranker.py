@@ -74,7 +74,7 @@ class Ranker:
 
 
 @cache
-def trained(name: str) -> Ranker:
+def load_ranker(name: str) -> Ranker:
     """The ranker in `weights/cast/<name>.npz`."""
     stored = arrays(f"cast/{name}")
     depth = sum(key.startswith("weights") for key in stored)

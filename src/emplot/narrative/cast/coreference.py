@@ -23,7 +23,7 @@ from emplot.narrative.cast.pronouns import confident_labels
 from emplot.narrative.cast.resolution import resolve_mentions
 from emplot.narrative.mentions import Document
 from emplot.narrative.mentions.table import NONE
-from emplot.narrative.ranker import trained
+from emplot.narrative.ranker import load_ranker
 from emplot.narrative.tellings.narrators import Stretch, find_narrators
 
 
@@ -47,7 +47,7 @@ class Coreference:
 def resolve_coreference(text: Text, document: Document, narrator: str | None = None) -> Coreference:
     """Aliases, pronouns and descriptions, and the narrators. `narrator` names the main teller."""
     forms = name_forms(document)
-    names, joined = cluster_aliases(document, forms, trained("aliases"))
+    names, joined = cluster_aliases(document, forms, load_ranker("aliases"))
     beliefs, hunches = resolve_mentions(document, find_agreement(document, forms, names), names)
     narrations = find_narrators(text, document, most_probable(beliefs)[0])
     document = drop_narrated_speech(document, narrations)

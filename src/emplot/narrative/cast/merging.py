@@ -16,7 +16,7 @@ from emplot.narrative.cast.merge_rules import Rule
 from emplot.narrative.cast.other_names import other_name_features
 from emplot.narrative.cast.pair_features import has_owners_surname, name_features, noun_features, usage_features
 from emplot.narrative.cast.profile import Profile
-from emplot.narrative.ranker import Candidates, trained
+from emplot.narrative.ranker import Candidates, load_ranker
 
 Step = Literal["other-names", "merging"]  # For the clusters with a name, and for those without.
 STEPS: tuple[Step, ...] = get_args(Step)
@@ -41,7 +41,7 @@ def merge_clusters(
         clusters.merge(rule(clusters))
     for step in [*steps] * ROUNDS:
         choices = merge_candidates(clusters, hunches, step)
-        chances = trained(step)(choices)
+        chances = load_ranker(step)(choices)
         needed = [_needed(clusters.profiles[cluster]) for cluster in choices.asked.tolist()]
         likely = [row for row in np.argsort(-chances, kind="stable") if chances[row] >= needed[row]]
         clusters.merge(MergeProposal(int(choices.asked[row]), int(choices.options[row])) for row in likely)

@@ -19,14 +19,14 @@ from emplot.narrative.cast.mention_features import extract_mention_features
 from emplot.narrative.cast.pronouns import follow_links
 from emplot.narrative.mentions import Document
 from emplot.narrative.mentions.table import NONE
-from emplot.narrative.ranker import Indices, trained
+from emplot.narrative.ranker import Indices, load_ranker
 
 Pass = Literal["pronouns-1", "descriptions", "chains", "pronouns-2"]
 LinkPass = Callable[[Pass, Linker, LinkingTask], Links]
 
 
 def link_with_trained_ranker(name: Pass, linker: Linker, question: LinkingTask) -> Links:
-    return linker.links(question, trained(name))
+    return linker.links(question, load_ranker(name))
 
 
 def resolve_mentions(

@@ -12,7 +12,7 @@ from emplot.narrative.mentions.personhood import drop_inanimate_names
 from emplot.narrative.mentions.probes import Probes, apply_probes, find_animate_nouns
 from emplot.narrative.mentions.table import MentionTable, TurnTable, build_tables
 from emplot.narrative.narration import speech_mask
-from emplot.narrative.ranker import trained
+from emplot.narrative.ranker import load_ranker
 from emplot.narrative.speakers.turns import Turn, turns_of
 from emplot.narrative.speech.labels import speaker_labels
 from emplot.narrative.speech.nested import nested_speech
@@ -49,7 +49,9 @@ def find_mentions(parse: Parse, encoding: Encoding, speech: Sequence[Speech]) ->
 
 
 def find_person_mentions(parse: Parse, probes: Probes, speech: Sequence[Speech]) -> Sequence[MentionCandidate]:
-    return drop_inanimate_names(parse, find_mention_candidates(parse, probes, speech), probes, trained("personhood"))
+    return drop_inanimate_names(
+        parse, find_mention_candidates(parse, probes, speech), probes, load_ranker("personhood")
+    )
 
 
 def find_mention_candidates(parse: Parse, probes: Probes, speech: Sequence[Speech]) -> list[MentionCandidate]:

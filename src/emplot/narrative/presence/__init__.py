@@ -11,7 +11,7 @@ from emplot.narrative.mentions.probes import Probes
 from emplot.narrative.narration import Narration
 from emplot.narrative.presence.features import presence_candidates
 from emplot.narrative.presence.occurrences import present_speech
-from emplot.narrative.ranker import trained
+from emplot.narrative.ranker import load_ranker
 from emplot.narrative.story import Cast
 
 PRESENCE_THRESHOLD = 0.45
@@ -37,7 +37,7 @@ def predict_presence(
 ) -> list[frozenset[str]]:
     choices = presence_candidates(scenes, text, narration, cast, probes)
     present: list[set[str]] = [set() for _ in scenes]
-    chances = trained("presence")(choices)
+    chances = load_ranker("presence")(choices)
     brief = [len(narration.parse.covering(scene)) < BRIEF_SCENE for scene in scenes]
     for question, character, chance, row in zip(
         choices.asked, choices.options, chances, choices.features.values, strict=True

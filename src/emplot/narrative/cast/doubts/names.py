@@ -9,7 +9,7 @@ from emplot.narrative.cast.doubts.passages import passage_of_alias
 from emplot.narrative.cast.names import NameForm, are_familiar
 from emplot.narrative.cast.pair_features import Features
 from emplot.narrative.cast.profile import WINDOW
-from emplot.narrative.ranker import Candidates, trained
+from emplot.narrative.ranker import Candidates, load_ranker
 from emplot.narrative.story import ScoredDoubt
 
 # The ranker learns from the books on which the aliases were trained. On the dev books, mistakes are so much likelier.
@@ -18,7 +18,7 @@ NEW_BOOK_ODDS = 1.5
 
 def doubtful_aliases(findings: CastFindings) -> Iterator[ScoredDoubt]:
     choices = alias_doubt_candidates(findings)
-    probabilities = [scale_odds(x, NEW_BOOK_ODDS) for x in trained("doubts-alias")(choices).tolist()]
+    probabilities = [scale_odds(x, NEW_BOOK_ODDS) for x in load_ranker("doubts-alias")(choices).tolist()]
     for use, cluster, probability in zip(choices.asked.tolist(), choices.options.tolist(), probabilities, strict=True):
         if probability >= MIN_DOUBT:
             form = findings.coreference.forms[findings.document.phrases[use].form]

@@ -8,7 +8,7 @@ from emplot.narrative.cast.doubts.findings import MIN_DOUBT, CastFindings, scale
 from emplot.narrative.cast.doubts.passages import passage_of_pair
 from emplot.narrative.cast.merging import STEPS, merge_candidates
 from emplot.narrative.cast.names import genders_differ
-from emplot.narrative.ranker import trained
+from emplot.narrative.ranker import load_ranker
 from emplot.narrative.story import ScoredDoubt
 
 # A reader sees at once that two are two if they keep standing in one sentence, or talk of each other. Each time but
@@ -30,7 +30,7 @@ def doubtful_pairs(findings: CastFindings) -> Iterator[ScoredDoubt]:
 
     for step in STEPS:
         choices = merge_candidates(clusters, findings.coreference.hunches, step, fit)
-        rows = zip(choices.asked.tolist(), choices.options.tolist(), trained(step)(choices).tolist(), strict=True)
+        rows = zip(choices.asked.tolist(), choices.options.tolist(), load_ranker(step)(choices).tolist(), strict=True)
         for smaller, larger, estimate in rows:
             probability = scale_odds(estimate, TOGETHER ** _times_together(clusters, smaller, larger))
             if probability < MIN_DOUBT or _is_absurd(clusters, smaller, larger):

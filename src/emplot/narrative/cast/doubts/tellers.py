@@ -11,7 +11,7 @@ from emplot.narrative.cast.doubts.passages import opening_of
 from emplot.narrative.cast.doubts.teller_evidence import TellerCounts, count_teller_evidence
 from emplot.narrative.cast.pair_features import Features
 from emplot.narrative.mentions.table import NONE
-from emplot.narrative.ranker import Candidates, trained
+from emplot.narrative.ranker import Candidates, load_ranker
 from emplot.narrative.story import ScoredDoubt
 from emplot.narrative.tellings.narrators import Stretch
 
@@ -24,8 +24,8 @@ _NOMINATING = ("around", "speaks around", "for", "signs", "writes", "announced",
 
 def doubtful_tellers(findings: CastFindings) -> Iterator[ScoredDoubt]:
     (present, rivals), document = teller_doubt_candidates(findings), findings.document
-    wrong = dict(zip(present.asked.tolist(), trained("doubts-teller")(present).tolist(), strict=True))
-    instead = trained("doubts-other-teller")(rivals)
+    wrong = dict(zip(present.asked.tolist(), load_ranker("doubts-teller")(present).tolist(), strict=True))
+    instead = load_ranker("doubts-other-teller")(rivals)
     for number, stretch in enumerate(findings.voices.stretches):
         own = rivals.asked == number
         ranked = sorted(zip(instead[own].tolist(), rivals.options[own].tolist(), strict=True), reverse=True)
