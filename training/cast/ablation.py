@@ -22,13 +22,13 @@ def scores(book: Book) -> dict[str, np.ndarray]:
     count.
     """
     found = resolve_coreference(book.text, find_mentions(book.parse, book.encoding, book.speech))
-    voices, phrases = attribute_speech(found.document, found.beliefs, found.narrations), found.document.phrases
+    attribution, phrases = attribute_speech(found.document, found.beliefs, found.narrations), found.document.phrases
     labelled = [i for i, x in enumerate(phrases) if book.referents.get(x.head, NOBODY) != NOBODY and x.person == 3]
     gold, figures = [book.referents[phrases[i].head] for i in labelled], {}
     for left_out in ("nothing", *RULES, *STEPS):
-        clusters, beliefs = build_clusters(found, voices)
+        clusters, beliefs = build_clusters(found, attribution)
         rules = [rule for name, rule in RULES.items() if name != left_out]
-        merge_clusters(clusters, found.hunches, rules, [step for step in STEPS if step != left_out])
+        merge_clusters(clusters, found.alternatives, rules, [step for step in STEPS if step != left_out])
         labels, _ = confident_labels(renumber_beliefs(beliefs, clusters.renumbering()))
         figures[left_out] = b_cubed(gold, [-2 - i if labels[i] == NONE else labels[i] for i in labelled])
     return figures

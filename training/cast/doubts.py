@@ -18,11 +18,11 @@ from training.ranker import Examples
 
 def _find_cast(book: Book) -> tuple[CastFindings, Reference]:
     found = resolve_coreference(book.text, book.document)
-    voices = attribute_speech(found.document, found.beliefs, found.narrations)
-    clusters, beliefs = build_clusters(found, voices)
-    merge_clusters(clusters, found.hunches, RULES.values())
-    cast, characters = assemble_cast(clusters, beliefs, voices, found.narrator, None)
-    findings = CastFindings(book.text, found, voices, clusters, characters)
+    attribution = attribute_speech(found.document, found.beliefs, found.narrations)
+    clusters, beliefs = build_clusters(found, attribution)
+    merge_clusters(clusters, found.alternatives, RULES.values())
+    cast, characters = assemble_cast(clusters, beliefs, attribution, found.narrator, None)
+    findings = CastFindings(book.text, found, attribution, clusters, characters)
     return findings, Reference(book.labels, cast.mentions, cast.tellings)
 
 
@@ -54,7 +54,7 @@ def other_teller_examples(book: Book) -> list[Examples]:
 
 def _is_teller(findings: CastFindings, reference: Reference, candidates: Candidates) -> list[bool | None]:
     """Whether each candidate is the labelled teller of its telling. None where the labels do not say."""
-    tellers = [reference.teller(x) for x in as_tellings(findings.document, findings.voices.stretches)]
+    tellers = [reference.teller(x) for x in as_tellings(findings.document, findings.attribution.stretches)]
     return [
         None if tellers[telling] is None else reference.who.get(findings.characters[candidate].id) == tellers[telling]
         for telling, candidate in zip(candidates.asked.tolist(), candidates.options.tolist(), strict=True)

@@ -36,8 +36,8 @@ def link_examples(wanted: Pass, book: Book) -> list[Examples]:
     def ask(name: Pass, linker: Linker, task: LinkingTask) -> Links:
         if name != wanted:
             return link_with_trained_ranker(name, linker, task)
-        for choices in linker.choices(replace(task, asked=task.asked[gold[task.asked] != ""])):
-            named = task.among == "named"
+        for choices in linker.candidates(replace(task, anaphors=task.anaphors[gold[task.anaphors] != ""])):
+            named = task.antecedents == "named"
             examples.append(
                 _entity_examples(choices, gold, task, document)
                 if named
@@ -54,7 +54,7 @@ def link_examples(wanted: Pass, book: Book) -> list[Examples]:
 
 def _entity_examples(choices: Candidates, gold: np.ndarray, task: LinkingTask, document: Document) -> Examples:
     """A candidate stands for the named entity that it is thought to be, so it is right if that one is."""
-    entities = task.reading.entities
+    entities = task.clusters.entities
     names = np.flatnonzero(document.mentions.is_name & (gold != ""))
     votes = Counter(zip(entities[names].tolist(), gold[names], strict=True))
     bearers = dict(pair for pair, _ in reversed(votes.most_common()))

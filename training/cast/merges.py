@@ -26,7 +26,7 @@ def merge_examples(wanted: Step, book: Book) -> list[Examples]:
     examples, draw = [], np.random.default_rng(0)
     for index, step in enumerate(STEPS * ROUNDS):
         person_of = identify_clusters(book, document.phrases, list(map(clusters.find, labels)))
-        candidates = merge_candidates(clusters, found.hunches, step)
+        candidates = merge_candidates(clusters, found.alternatives, step)
         if not len(candidates.asked):
             continue
         own, theirs = (

@@ -31,9 +31,9 @@ _KINDS: dict[str, MentionKind] = {"PROP": "name", "NOM": "description"}
 _GENDERS: dict[str, Gender] = {"he/him/his": "male", "she/her": "female"}
 
 
-def booknlp_cast(found: BookNLP, text: Text, document: Document, narrator: str | None) -> Cast:
-    """`found` holds against the parsed text. Speech keeps our spans; only direct speech gets a speaker."""
-    document, members = _members(found, document)
+def booknlp_cast(booknlp: BookNLP, text: Text, document: Document, narrator: str | None) -> Cast:
+    """The cast as BookNLP's output has it. Speech keeps emplot's spans, and only direct speech gets a speaker."""
+    document, members = _cluster_members(booknlp, document)
     clusters = {key: own[0] for key, own in members.items() if key != NARRATOR}
     labels = np.full(len(document.phrases), NONE, np.intp)
     for key, cluster in clusters.items():
@@ -45,37 +45,37 @@ def booknlp_cast(found: BookNLP, text: Text, document: Document, narrator: str |
     clusters[NARRATOR] = labels[members.get(NARRATOR, [])] = main_teller(narrations)
     beliefs = resolve_narrator_pronouns(document, [{} if x == NONE else {x: 1.0} for x in labels.tolist()], narrations)
     labels = most_probable(beliefs)[0]
-    speech = _with_speakers(document.speech, found.quotes, {key: str(x) for key, x in clusters.items() if x != NONE})
+    speech = _with_speakers(document.speech, booknlp.quotes, {key: str(x) for key, x in clusters.items() if x != NONE})
     speakers = turn_speakers(document.outer_turns, direct_speech(speech))
     tales = find_tales(document, labels, speakers, narrations)
     stretches = sorted([*narrations, *tales], key=lambda x: (x.tokens.start, x.level))
     everyone = np.append(speakers, np.full(len(document.inner_turns), NONE))
-    voices = Attribution(speech, document.nested, stretches)
-    cast, _ = assemble_cast(Clusters(document, forms, labels, everyone), beliefs, voices, named, narrator)
-    by_start = _genders(found, document, members, labels)
+    attribution = Attribution(speech, document.nested, stretches)
+    cast, _ = assemble_cast(Clusters(document, forms, labels, everyone), beliefs, attribution, named, narrator)
+    by_start = _genders(booknlp, document, members, labels)
     genders = {x.character: by_start[x.start] for x in cast.mentions if x.start in by_start}
     characters = tuple(replace(x, gender=genders.get(x.id, x.gender)) for x in cast.characters)
     return replace(cast, characters=characters, mentions=tuple(replace(x, certainty=None) for x in cast.mentions))
 
 
 def _genders(
-    found: BookNLP, document: Document, members: Mapping[str, list[int]], labels: Indices
+    booknlp: BookNLP, document: Document, members: Mapping[str, list[int]], labels: Indices
 ) -> dict[int, Gender]:
     """By the start of each mention: the gender that BookNLP gives its cluster, or else that of most of its mentions."""
     majority = cluster_genders(document, labels)
     by_start: dict[int, Gender] = {}
     for key, own in members.items():
-        if gender := _GENDERS.get(found.pronouns.get(key, "")) or majority.get(str(labels[own[0]])):
+        if gender := _GENDERS.get(booknlp.pronouns.get(key, "")) or majority.get(str(labels[own[0]])):
             by_start |= {document.parse.tokens[document.phrases[i].first].start: gender for i in own}
     return by_start
 
 
-def _members(found: BookNLP, document: Document) -> tuple[Document, dict[str, list[int]]]:
+def _cluster_members(booknlp: BookNLP, document: Document) -> tuple[Document, dict[str, list[int]]]:
     """The document with the mentions that only BookNLP saw, and the mentions of each cluster that is one person."""
     parse, phrases = document.parse, [phrase for phrase in document.phrases if not phrase.predicate]
     holders = {i: phrase for phrase in phrases for i in range(phrase.first, phrase.stop)}
     clusters: dict[str, list[Entity]] = defaultdict(list)
-    for entity in found.entities:
+    for entity in booknlp.entities:
         clusters[entity.coreference].append(entity)
     owners: dict[MentionCandidate, str] = {}
     for key, entities in clusters.items():
@@ -85,7 +85,7 @@ def _members(found: BookNLP, document: Document) -> tuple[Document, dict[str, li
             if (entity.plural and entity.form != "PROP") or not (heads := parse.covering(entity.head)):
                 continue
             if heads[0] not in holders:
-                phrases.append(made := _phrase(document, entity, heads[0], holders))
+                phrases.append(made := _new_mention(document, entity, heads[0], holders))
                 holders |= dict.fromkeys(range(made.first, made.stop), made)
             owners.setdefault(holders[heads[0]], key)
     phrases.sort(key=lambda phrase: phrase.first)
@@ -102,7 +102,9 @@ def _is_someone(cluster: Iterable[MentionCandidate]) -> bool:
     return any(x.kind == "name" or (x.kind == "description" and not x.addressed) for x in cluster)
 
 
-def _phrase(document: Document, entity: Entity, head: int, holders: Mapping[int, MentionCandidate]) -> MentionCandidate:
+def _new_mention(
+    document: Document, entity: Entity, head: int, holders: Mapping[int, MentionCandidate]
+) -> MentionCandidate:
     """The mention up to its head, less the mentions inside it."""
     parse, spoken = document.parse, bool(document.mentions.turn_at[head] != NONE)
     first, token = head, parse.tokens[head]
@@ -129,9 +131,9 @@ def _with_speakers(speech: Sequence[Speech], quotes: Sequence[Quote], clusters: 
     direct = direct_speech(speech)
     speakers: dict[Span, str] = {}
     for quote in quotes:
-        place = place_of(quote.start, direct)
-        while place is not None and place < len(direct) and direct[place].start < quote.end:
+        index = place_of(quote.start, direct)
+        while index is not None and index < len(direct) and direct[index].start < quote.end:
             if quote.speaker in clusters:
-                speakers.setdefault(direct[place], clusters[quote.speaker])
-            place += 1
+                speakers.setdefault(direct[index], clusters[quote.speaker])
+            index += 1
     return [replace(span, speaker=speakers.get(span)) for span in speech]

@@ -1,7 +1,15 @@
-"""Who is who: the characters of a story, the words that refer to them, and who speaks and tells.
+"""Character identification: who is in a story, which words refer to them, and who speaks and narrates.
 
-The stages are mention detection (`narrative.mentions`), alias clustering (`aliases`), pronoun resolution (`pronouns`),
-tellers and speakers (`voices`), and cluster merging (`merging`). `doubts` then weighs where they may have gone wrong.
+The input is a `Document` with its mentions (`narrative.mentions`). The stages are:
+
+1. Alias clustering (`aliases`) groups the forms of each name.
+2. Anaphora resolution (`resolution`) links pronouns and descriptions to antecedents.
+3. Attribution (`attribution`) finds narrators and speakers, and with them the referents of "I" and "you".
+4. Cluster merging (`merging`) joins the clusters of different passages.
+5. Assembly (`assembly`) keeps the clusters that are characters, and names them.
+6. `doubts` estimates where the result is wrong.
+
+Until assembly a mention is an index, and a cluster or entity is a number: usually the index of one of its mentions.
 """
 
 from dataclasses import replace
@@ -21,15 +29,15 @@ STAGE = "Finding the cast"
 
 
 def find_cast(text: Text, document: Document, narrator: str | None = None) -> Cast:
-    """`narrator` names the main teller."""
+    """Identify the characters of a text. `narrator` is the name that a user gives the main teller."""
     progress.report(STAGE, 1, 4)
-    found = resolve_coreference(text, document, narrator)
+    coreference = resolve_coreference(text, document, narrator)
     progress.report(STAGE, 2, 4)
-    voices = attribute_speech(found.document, found.beliefs, found.narrations)
+    attribution = attribute_speech(coreference.document, coreference.beliefs, coreference.narrations)
     progress.report(STAGE, 3, 4)
-    clusters, beliefs = build_clusters(found, voices)
-    merge_clusters(clusters, found.hunches, RULES.values())
-    cast, characters = assemble_cast(clusters, beliefs, voices, found.narrator, narrator)
-    suspicions = find_suspicions(CastFindings(text, found, voices, clusters, characters))
+    clusters, beliefs = build_clusters(coreference, attribution)
+    merge_clusters(clusters, coreference.alternatives, RULES.values())
+    cast, characters = assemble_cast(clusters, beliefs, attribution, coreference.narrator, narrator)
+    suspicions = find_suspicions(CastFindings(text, coreference, attribution, clusters, characters))
     progress.report(STAGE, 4, 4)
     return replace(cast, suspicions=suspicions)

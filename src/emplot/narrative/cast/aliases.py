@@ -15,50 +15,54 @@ from emplot.narrative.mentions import Document
 from emplot.narrative.mentions.table import NONE, lookup
 from emplot.narrative.ranker import Candidates, Indices, Rank
 
-ALIAS_THRESHOLD = 0.45
+ALIAS_THRESHOLD = 0.45  # The probability from which a form joins a cluster.
 
-_MOST_OPTIONS = 8
+_MOST_CANDIDATES = 8
 
 
 def cluster_aliases(document: Document, forms: Mapping[str, NameForm], rank: Rank) -> tuple[Indices, dict[str, float]]:
-    """The cluster of each name, with NONE for all other mentions, and the probability of each form that joined one.
+    """Cluster the forms of names greedily: each joins one of the clusters so far, or begins one.
 
-    Each form in turn joins one of the clusters so far, or begins one. The frequent come first, so that a rare or
-    misread form cannot tie two people together. A cluster goes by the index of one of its mentions.
+    The frequent forms come first, so that a rare or misread one cannot tie two people together.
+
+    Returns:
+        The cluster of each name, with NONE for other mentions; and for each form that joined one, its probability.
     """
     labels = np.full(len(document.phrases), NONE, np.intp)
     for form in forms.values():
         labels[list(form.uses)] = form.uses[0]
     clusters = Clusters(document, forms, labels, lookup(labels, document.turns.voice))
-    by_letters: dict[str, list[int]] = {}
-    joined: dict[str, float] = {}
+    by_key: dict[str, list[int]] = {}
+    join_probabilities: dict[str, float] = {}
     for form in forms.values():
-        asked, language = form.uses[0], document.parse.language
+        cluster, language = form.uses[0], document.parse.language
         related = [
             *familiar_forms(form.words[0], language),
             *(x for word in form.words for x in clusters.full_names[word]),
         ]
         near = dict.fromkeys(
-            clusters.find(x) for key in _keys([*form.words, *related]) for x in by_letters.get(key, ())
+            clusters.find(x) for key in _blocking_keys([*form.words, *related]) for x in by_key.get(key, ())
         )
-        if options := _options(clusters, asked, list(near)):
-            rows = [name_features(clusters, asked, x, options) | usage_features(clusters, asked, x) for x in options]
-            chances = rank(Candidates.from_rows([(asked, other) for other in options], rows))
-            if chances.max() >= ALIAS_THRESHOLD:
-                clusters.merge([MergeProposal(asked, options[chances.argmax()])])
-                joined[form.text] = float(chances.max())
-        for key in _keys(form.words):
-            by_letters.setdefault(key, []).append(asked)
-    return np.array([clusters.find(label) for label in labels.tolist()], np.intp), joined
+        if options := _options(clusters, cluster, list(near)):
+            rows = [
+                name_features(clusters, cluster, x, options) | usage_features(clusters, cluster, x) for x in options
+            ]
+            probabilities = rank(Candidates.from_rows([(cluster, other) for other in options], rows))
+            if probabilities.max() >= ALIAS_THRESHOLD:
+                clusters.merge([MergeProposal(cluster, options[probabilities.argmax()])])
+                join_probabilities[form.text] = float(probabilities.max())
+        for key in _blocking_keys(form.words):
+            by_key.setdefault(key, []).append(cluster)
+    return clusters.current_labels(), join_probabilities
 
 
-def _keys(words: Iterable[str]) -> list[str]:
+def _blocking_keys(words: Iterable[str]) -> list[str]:
     """Letters that a name shares with any that could be a form of it, so that not all pairs need comparing."""
     return list(dict.fromkeys(key for word in words for key in (word[:2].lower(), word[-3:].lower())))
 
 
-def _options(clusters: Clusters, asked: int, near: list[int]) -> list[int]:
+def _options(clusters: Clusters, cluster: int, near: list[int]) -> list[int]:
     fitting = [
-        other for other in near if names_compatible(clusters, asked, other) and clusters.may_be_one(asked, other)
+        other for other in near if names_compatible(clusters, cluster, other) and clusters.may_be_one(cluster, other)
     ]
-    return sorted(fitting, key=lambda other: -clusters.profiles[other].nominals)[:_MOST_OPTIONS]
+    return sorted(fitting, key=lambda other: -clusters.profiles[other].nominals)[:_MOST_CANDIDATES]

@@ -1,4 +1,4 @@
-"""What the ranker is told about a pronoun or description, and about each mention that it may share its referent with.
+"""The features of a pair of an anaphor and a candidate antecedent.
 
 Every feature means the same in each language, so that one ranker serves them all.
 """
@@ -18,6 +18,7 @@ from emplot.narrative.ranker import Candidates, Indices, Mask
 from emplot.storage.features import Columns
 
 _WINDOWS = (40, 250, 1500)  # Tokens: a sentence, a page, a scene.
+_LOG_COUNTS = (np.log1p(np.arange(max(_WINDOWS) + 1)) / 2).astype(np.float32)
 _OF_CANDIDATE = (
     *("pronoun", "name", "subject", "object", "possessor", "main clause", "speech tag", "vocative", "spoken"),
     *("opens paragraph", "indefinite", "possessive", "qualified", "doubtful", "personal probe", "person probe"),
@@ -27,98 +28,109 @@ _OF_CANDIDATE = (
 
 @dataclass(frozen=True, slots=True)
 class CurrentClusters:
-    """Who each mention is thought to be so far, and how surely.
+    """The clustering so far, with an entry for each mention.
 
-    `bearers` and `chances` have the named person whom each description likeliest means, however unsure that is.
+    Attributes:
+        entities: Its cluster, or NONE.
+        certainty: The probability of that cluster.
+        named_entities: The named entity that a description most probably refers to, however improbable that is.
+        named_probabilities: The probability of that entity.
     """
 
     entities: Indices
     certainty: Vectors
-    bearers: Indices
-    chances: Vectors
+    named_entities: Indices
+    named_probabilities: Vectors
 
 
 class AntecedentFeatures:
-    """The rows of one pass over a book."""
+    """Computes the features for one pass over a book. `is_named` says which entities have a name."""
 
     def __init__(
         self,
         document: Document,
         agreement: Agreement,
-        wording: MentionFeatures,
-        reading: CurrentClusters,
+        features: MentionFeatures,
+        clusters: CurrentClusters,
         *,
         of_descriptions: bool,
     ) -> None:
-        self._document, self._agreement, self._wording, self._reading = document, agreement, wording, reading
-        entities = reading.entities
-        self._affinities = {
-            scope: build_description_prior(document, entities, reading.bearers, reading.chances, scope)
-            for scope in SCOPES
-            if of_descriptions
+        self._document, self._agreement, self._features, self._clusters = document, agreement, features, clusters
+        table, entities = document.mentions, clusters.entities
+        self._priors = {
+            scope: build_description_prior(
+                document, entities, clusters.named_entities, clusters.named_probabilities, scope
+            )
+            for scope in (SCOPES if of_descriptions else ())
         }
+        self._owners, self._speakers = lookup(entities, table.owner), document.turns.voice
+
+        # A position is an entity and a token in one number, so that one search finds an entity's mentions near a token.
         self._span = len(document.parse.tokens) + 2 * FAR
-        table = document.mentions
         referring = (entities != NONE) & ~table.is_predicate
-        masks = {
-            "mention": referring,
-            "subject": referring & table.is_subject & (table.depth == 0),
-            "name": table.is_name,
+        narrated_subjects = referring & table.is_subject & (table.depth == 0)
+        positions = entities * self._span + table.first
+        self._positions = {
+            name: np.append(np.sort(positions[mask]), -self._span)
+            for name, mask in (("mention", referring), ("subject", narrated_subjects), ("name", table.is_name))
         }
-        self._places = {name: np.sort((entities * self._span + table.first)[mask]) for name, mask in masks.items()}
-        sexes = np.select([agreement.natural == FEMININE, agreement.natural == MASCULINE], [1, -1], 0)
-        self._sex = sexes
-        self._sexes = np.bincount(
-            entities[referring], (sexes * reading.certainty)[referring], entities.max(initial=0) + 1
-        )
-        self._sizes = np.bincount(entities[referring], minlength=entities.max(initial=0) + 1)
-        self.is_named = np.bincount(entities[table.is_name], minlength=max(entities.max(initial=0), len(entities)) + 2)
 
-    def favourites(self) -> Indices:
-        """For each mention, the named entities that its wording or its noun most likely means, filled up with NONE."""
-        return np.concatenate(
-            [x.favourites(self.is_named)[x.keys] for scope, x in self._affinities.items() if scope != "passage"], axis=1
-        )
+        count = self._entity_count = max(entities.max(initial=0), len(entities)) + 2
+        self._sex = np.select([agreement.natural == FEMININE, agreement.natural == MASCULINE], [1, -1], 0)
+        self._sexes = np.bincount(entities[referring], (self._sex * clusters.certainty)[referring], count)
+        self._sizes = np.bincount(entities[referring], minlength=count)
+        self.is_named: Mask = np.bincount(entities[table.is_name], minlength=count) > 0
 
-    def choices(self, asked: Indices, options: Indices) -> Candidates:
-        """`options` are mentions or NOBODY. The options of one question stand together, nearest first."""
-        real = options != NOBODY
-        others = np.where(real, options, asked)
-        own = self._wording.columns
-        of_pair: Columns = {f"candidate {name}": own[name][others] for name in _OF_CANDIDATE}
-        of_pair |= self._distances(asked, others) | self._grammar(asked, others) | self._words(asked, others)
-        of_pair |= self._talk(asked, others) | self._entity(asked, others)
-        columns: Columns = {name: column[asked] for name, column in own.items()}
-        columns |= {"nobody": ~real, "was nobody": self._reading.entities[asked] == NONE}
-        columns |= {name: np.multiply(column, real) for name, column in of_pair.items()}
-        return Candidates.from_columns(asked, options, columns)
+        has_subject = (table.subject != NONE) & (table.subject != np.arange(len(entities)))
+        patients = table.is_nominal & has_subject & ~table.is_vocative & (table.same_as == NONE)
+        self._acted_on = np.append(np.sort(table.subject[patients] * count + entities[patients]), NONE)
 
-    def _distances(self, asked: Indices, others: Indices) -> Columns:
+    def top_entities(self) -> Indices:
+        """For each mention, the named entities that its wording or its noun most likely means, padded with NONE."""
+        priors = (self._priors["noun"], self._priors["wording"])
+        return np.hstack([prior.top_entities(self.is_named)[prior.keys] for prior in priors])
+
+    def candidates(self, anaphors: Indices, options: Indices) -> Candidates:
+        """A row for each pair. An option is a mention or NOBODY; those of one anaphor are adjacent, nearest first."""
+        is_nobody, own = options == NOBODY, self._features.columns
+        antecedents = np.where(is_nobody, anaphors, options)
+        columns: Columns = {name: column[anaphors] for name, column in own.items()}
+        columns |= {"nobody": is_nobody, "was nobody": self._clusters.entities[anaphors] == NONE}
+        of_anaphor = len(columns)
+        columns |= {f"candidate {name}": own[name][antecedents] for name in _OF_CANDIDATE}
+        for group in (self._distances, self._grammar, self._words, self._dialogue, self._entity):
+            columns |= group(anaphors, antecedents)
+        candidates = Candidates.from_columns(anaphors, options, columns)
+        candidates.features.values[:, of_anaphor:][is_nobody] = 0
+        return candidates
+
+    def _distances(self, anaphors: Indices, antecedents: Indices) -> Columns:
         table = self._document.mentions
         sentences, paragraphs = (
-            table.sentence[asked] - table.sentence[others],
-            table.paragraph[asked] - table.paragraph[others],
+            table.sentence[anaphors] - table.sentence[antecedents],
+            table.paragraph[anaphors] - table.paragraph[antecedents],
         )
-        rank = np.arange(len(asked)) - np.searchsorted(asked, asked)
+        first_row = np.searchsorted(anaphors, anaphors)
+        rank = np.arange(len(anaphors)) - first_row
 
         def first_among(mask: Mask) -> Vectors:
             """1 for the nearest candidate of that kind, 1/2 for the next, and so on."""
             running = np.cumsum(mask)
-            place: Indices = running - (running - mask)[np.searchsorted(asked, asked)]
-            return np.where(mask, 1 / place.clip(min=1), 0)
+            index: Indices = running - (running - mask)[first_row]
+            return np.where(mask, 1 / index.clip(min=1), 0)
 
         return {
-            "ahead": others > asked,
-            "nearness": nearness(table.first[asked] - table.first[others]),
-            "mentions between": nearness(10 * (asked - others)),
+            "ahead": antecedents > anaphors,
+            "nearness": nearness(table.first[anaphors] - table.first[antecedents]),
+            "mentions between": nearness(10 * (anaphors - antecedents)),
             "rank": 1 / (1 + rank),
-            "rank among subjects": first_among(table.is_subject[others]),
-            "rank among nominals": first_among(table.is_nominal[others]),
-            "rank at its depth": first_among(table.depth[others] == table.depth[asked]),
+            "rank among subjects": first_among(table.is_subject[antecedents]),
+            "rank among nominals": first_among(table.is_nominal[antecedents]),
+            "rank at its depth": first_among(table.depth[antecedents] == table.depth[anaphors]),
             "rank among main subjects": first_among(
-                table.is_subject[others]
-                & (table.depth[others] == table.depth[asked])
-                & (self._wording.columns["main clause"][others] > 0)
+                table.is_subject[antecedents]
+                & (table.depth[antecedents] == table.depth[anaphors])
+                & (self._features.columns["main clause"][antecedents] > 0)
             ),
             "same sentence": sentences == 0,
             "last sentence": sentences == 1,
@@ -128,73 +140,65 @@ class AntecedentFeatures:
             "last paragraph but one": paragraphs == 2,
         }
 
-    def _grammar(self, asked: Indices, others: Indices) -> Columns:
-        table, wording, entities = self._document.mentions, self._wording, self._reading.entities
-        theirs = entities[others]
-        not_subject = ~table.is_subject[asked]
+    def _grammar(self, anaphors: Indices, antecedents: Indices) -> Columns:
+        table, features, entities = self._document.mentions, self._features, self._clusters.entities
+        candidate_entities = entities[antecedents]
+        not_subject = ~table.is_subject[anaphors]
         return {
-            "is the subject": not_subject & (table.subject[asked] == others),
-            "entity is the subject": not_subject & (lookup(entities, table.subject[asked]) == theirs),
-            "entity is the outer subject": lookup(entities, table.outer_subject[asked]) == theirs,
-            "its subject is asked": ~table.is_subject[others] & (table.subject[others] == asked),
-            "same clause": (table.subject[asked] == table.subject[others]) & (table.subject[asked] != NONE),
-            "same governor": wording.governor[asked] == wording.governor[others],
-            "same role": (table.is_subject[asked] == table.is_subject[others])
-            & (table.is_object[asked] == table.is_object[others])
-            & (table.is_possessor[asked] == table.is_possessor[others]),
-            "same deed": (wording.deed[asked] == wording.deed[others]) & (wording.deed[asked] != NONE),
-            "equated": (table.same_as[asked] == others) | (table.same_as[others] == asked),
-            "entity is the owner": lookup(entities, table.owner[asked]) == theirs,
-            "is what it owns": table.owner[others] == asked,
-            "entity acts on it later": self._acts_on(asked, theirs),
-            "same genders": self._agreement.grammatical[asked] == self._agreement.grammatical[others],
+            "is the subject": not_subject & (table.subject[anaphors] == antecedents),
+            "entity is the subject": not_subject & (lookup(entities, table.subject[anaphors]) == candidate_entities),
+            "entity is the outer subject": lookup(entities, table.outer_subject[anaphors]) == candidate_entities,
+            "its subject is asked": ~table.is_subject[antecedents] & (table.subject[antecedents] == anaphors),
+            "same clause": (table.subject[anaphors] == table.subject[antecedents]) & (table.subject[anaphors] != NONE),
+            "same governor": features.governor[anaphors] == features.governor[antecedents],
+            "same role": (table.is_subject[anaphors] == table.is_subject[antecedents])
+            & (table.is_object[anaphors] == table.is_object[antecedents])
+            & (table.is_possessor[anaphors] == table.is_possessor[antecedents]),
+            "same deed": (features.predicate[anaphors] == features.predicate[antecedents])
+            & (features.predicate[anaphors] != NONE),
+            "equated": (table.same_as[anaphors] == antecedents) | (table.same_as[antecedents] == anaphors),
+            "entity is the owner": lookup(entities, table.owner[anaphors]) == candidate_entities,
+            "is what it owns": table.owner[antecedents] == anaphors,
+            "entity acts on it later": self._acts_on(anaphors, candidate_entities),
+            "same genders": self._agreement.grammatical[anaphors] == self._agreement.grammatical[antecedents],
         }
 
-    def _acts_on(self, asked: Indices, theirs: Indices) -> Mask:
-        """Whether the asked subject acts on someone of that entity: in "he struck Tom", he is not Tom."""
-        table, entities = self._document.mentions, self._reading.entities
-        patients = np.flatnonzero(
-            table.is_nominal & (table.subject != NONE) & ~table.is_vocative & (table.same_as == NONE)
-        )
-        patients = patients[table.subject[patients] != patients]
-        width = entities.max(initial=0) + 2
-        found: Mask = np.isin(asked * width + theirs, table.subject[patients] * width + entities[patients])
+    def _acts_on(self, anaphors: Indices, entities: Indices) -> Mask:
+        """Whether the anaphor is a subject that acts on the entity: in "he struck Tom", he is not Tom."""
+        pairs = anaphors * self._entity_count + entities
+        found: Mask = self._acted_on[np.searchsorted(self._acted_on[:-1], pairs)] == pairs
         return found
 
-    def _words(self, asked: Indices, others: Indices) -> Columns:
-        table, wording, phrases = self._document.mentions, self._wording, self._document.phrases
-        owners = lookup(self._reading.entities, table.owner)
-        described = np.flatnonzero(table.is_description[asked] & table.is_description[others])
-        likeness, opposed = np.zeros((2, len(asked)), np.float32)
-        likeness[described] = np.einsum("ij,ij->i", wording.states[asked[described]], wording.states[others[described]])
-        for row in described[
-            (wording.adjective[asked[described]] != NONE) & (wording.adjective[others[described]] != NONE)
-        ]:
-            opposed[row] = are_opposed(
-                phrases[asked[row]].adjectives, phrases[others[row]].adjectives, self._document.parse.language
-            )
+    def _words(self, anaphors: Indices, antecedents: Indices) -> Columns:
+        table, features, phrases = self._document.mentions, self._features, self._document.phrases
+        likeness, opposed = np.zeros((2, len(anaphors)), np.float32)
+        described = np.flatnonzero(table.is_description[anaphors] & table.is_description[antecedents])
+        ones, others = anaphors[described], antecedents[described]
+        vectors = (features.vectors[features.vector_rows[side]] for side in (ones, others))
+        likeness[described] = np.einsum("ij,ij->i", *vectors)
+        for row in described[(features.adjective[ones] != NONE) & (features.adjective[others] != NONE)]:
+            adjectives = phrases[anaphors[row]].adjectives, phrases[antecedents[row]].adjectives
+            opposed[row] = are_opposed(*adjectives, self._document.parse.language)
         columns: Columns = {"likeness": likeness, "opposite adjective": opposed}
         compared = {
-            "noun": wording.noun,
-            "family": wording.family,
-            "epithet": wording.epithet,
-            "adjective": wording.adjective,
-            "owner": owners,
+            "noun": features.noun,
+            "family": features.family,
+            "epithet": features.epithet,
+            "adjective": features.adjective,
+            "owner": self._owners,
         }
-        for name, numbers in compared.items():
-            both = (numbers[asked] != NONE) & (numbers[others] != NONE)
-            columns |= {
-                f"same {name}": both & (numbers[asked] == numbers[others]),
-                f"other {name}": both & (numbers[asked] != numbers[others]),
-            }
-        return columns | {"ages agree": wording.columns["age"][asked] * wording.columns["age"][others]}
+        for name, codes in compared.items():
+            own, theirs = codes[anaphors], codes[antecedents]
+            both = (own != NONE) & (theirs != NONE)
+            columns |= {f"same {name}": both & (own == theirs), f"other {name}": both & (own != theirs)}
+        return columns | {"ages agree": features.columns["age"][anaphors] * features.columns["age"][antecedents]}
 
-    def _talk(self, asked: Indices, others: Indices) -> Columns:
-        """Whether the candidate speaks or is called in the mention's own turn, or in one nearby."""
-        table, turns, entities = self._document.mentions, self._document.turns, self._reading.entities
-        turn = np.where(table.tags != NONE, table.tags, table.turn)[asked]
+    def _dialogue(self, anaphors: Indices, antecedents: Indices) -> Columns:
+        """Whether the candidate's entity speaks or is addressed in the anaphor's turn, or in one nearby."""
+        table, turns, entities = self._document.mentions, self._document.turns, self._clusters.entities
+        distinct, rows = np.unique(anaphors, return_inverse=True)
+        turn = np.where(table.tags[distinct] != NONE, table.tags[distinct], table.turn[distinct])
         before, after = lookup(turns.before, turn), lookup(turns.after, turn)
-        theirs = entities[others]
         around = {
             "this": turn,
             "last": before,
@@ -202,46 +206,55 @@ class AntecedentFeatures:
             "last but one": lookup(turns.before, before),
             "next but one": lookup(turns.after, after),
         }
+        candidate_entities, candidate_turns = entities[antecedents], table.turn[antecedents]
         columns: Columns = {
-            "same turn": table.turn[asked] == table.turn[others],
-            "deeper": table.depth[others] > table.depth[asked],
-            "shallower": table.depth[others] < table.depth[asked],
-            "in the tagged turn": (table.tags[asked] != NONE) & (table.tags[asked] == table.turn[others]),
-            "in the last turn": (before != NONE) & (before == table.turn[others]),
+            "same turn": table.turn[anaphors] == candidate_turns,
+            "deeper": table.depth[antecedents] > table.depth[anaphors],
+            "shallower": table.depth[antecedents] < table.depth[anaphors],
+            "in the tagged turn": (candidate_turns != NONE) & (table.tags[anaphors] == candidate_turns),
+            "in the last turn": (candidate_turns != NONE) & (before[rows] == candidate_turns),
         }
         for name, there in around.items():
-            for part, mentions in (("speaks", turns.voice), ("is called in", turns.vocative)):
+            for part, mentions in (("speaks", self._speakers), ("is called in", turns.vocative)):
                 mention = lookup(mentions, there)
-                columns[f"{part} {name} turn"] = (lookup(entities, mention) == theirs) & (mention != asked)
+                entity = np.where(mention == distinct, NONE, lookup(entities, mention))
+                columns[f"{part} {name} turn"] = entity[rows] == candidate_entities
         return columns
 
-    def _entity(self, asked: Indices, others: Indices) -> Columns:
-        """How much the candidate's entity is about, here and in the whole book."""
-        table, reading = self._document.mentions, self._reading
-        theirs = reading.entities[others].clip(min=0)
-        here, was = theirs * self._span + table.first[asked], reading.entities[asked] == theirs
+    def _entity(self, anaphors: Indices, antecedents: Indices) -> Columns:
+        """What is known of the candidate's entity from the whole book, with the anaphor's own part left out."""
+        table, clusters = self._document.mentions, self._clusters
+        entities = clusters.entities[antecedents].clip(min=0)
+        is_member, certainty = clusters.entities[anaphors] == entities, clusters.certainty[anaphors]
+        sex, named_probability = self._sex[anaphors], clusters.named_probabilities[anaphors]
         columns: Columns = {
             "was taken for it": np.maximum(
-                was * reading.certainty[asked] * table.is_pronoun[asked],
-                (reading.bearers[asked] == theirs) * reading.chances[asked],
+                is_member * certainty * table.is_pronoun[anaphors],
+                (clusters.named_entities[anaphors] == entities) * named_probability,
             ),
-            "was taken for a named one": reading.chances[asked],
-            "candidate certainty": reading.certainty[others],
-            "entity named": self.is_named[theirs] > 0,
-            "entity size": np.log1p(self._sizes[theirs] - was).clip(max=5) / 4,
-            "sexes agree": np.tanh(
-                self._sex[asked] * (self._sexes[theirs] - was * self._sex[asked] * reading.certainty[asked]) / 3
-            ),
+            "was taken for a named one": named_probability,
+            "candidate certainty": clusters.certainty[antecedents],
+            "entity named": self.is_named[entities],
+            "entity size": np.log1p(self._sizes[entities] - is_member).clip(max=5) / 4,
+            "sexes agree": np.tanh(sex * (self._sexes[entities] - is_member * sex * certainty) / 3),
         }
-        for name, places in self._places.items():
-            last, following = np.searchsorted(places, here), np.searchsorted(places, here, "right")
-            padded = np.append(places, -self._span)
+        # Several candidates share an entity, and sorted searches are faster.
+        positions, rows = np.unique(entities * self._span + table.first[anaphors], return_inverse=True)
+        columns |= {name: column[rows] for name, column in self._salience(positions).items()}
+        for scope, prior in self._priors.items():
+            features = prior.features(anaphors, entities, clusters.named_entities, clusters.named_probabilities)
+            columns |= {f"{scope} {name}": column for name, column in features.items()}
+        return columns
+
+    def _salience(self, here: Indices) -> dict[str, Vectors]:
+        """How near and how frequent an entity's mentions are around each of its positions."""
+        columns = {}
+        for name, padded in self._positions.items():
+            positions = padded[:-1]
+            last, following = positions.searchsorted(here), positions.searchsorted(here, "right")
             columns[f"last {name}"] = nearness(here - padded[last - 1])
             columns[f"next {name}"] = nearness(padded[following] - here)
             for window in _WINDOWS:
-                columns[f"{name}s in last {window}"] = np.log1p(last - np.searchsorted(places, here - window)) / 2
-            columns[f"{name}s ahead"] = np.log1p(np.searchsorted(places, here + _WINDOWS[1]) - following) / 2
-        for kind, affinity in self._affinities.items():
-            features = affinity.features(asked, theirs, reading.bearers, reading.chances)
-            columns |= {f"{kind} {name}": column for name, column in features.items()}
+                columns[f"{name}s in last {window}"] = _LOG_COUNTS[last - positions.searchsorted(here - window)]
+            columns[f"{name}s ahead"] = _LOG_COUNTS[positions.searchsorted(here + _WINDOWS[1]) - following]
         return columns

@@ -1,36 +1,45 @@
-"""The candidates for what a pronoun or a description refers to: mentions near it that agree with it."""
+"""Candidate antecedents of a pronoun or a description: the mentions near it that agree with it in gender."""
 
 from collections.abc import Mapping, Set
 from dataclasses import dataclass
+from functools import cache
 
 import numpy as np
+from numpy.typing import NDArray
 
-from emplot.language.mention_candidate import LETTERS, MentionCandidate
-from emplot.model.story import Gender
+from emplot.language.mention_candidate import LETTERS
+from emplot.model.story import Gender, MentionKind
 from emplot.narrative.cast.names import NameForm
 from emplot.narrative.mentions import Document
+from emplot.narrative.mentions.table import NONE
 from emplot.narrative.ranker import Indices, Mask
 
-NOBODY = -2  # The option that the mention is a thing, a plural or empty.
+NOBODY = -2  # The candidate that stands for "no single person": a thing, a plural or a pleonastic pronoun.
 MASCULINE, FEMININE, NEUTER = 1, 2, 4
 
 _BITS = {"m": MASCULINE, "f": FEMININE, "n": NEUTER}
 _BEHIND, _AHEAD = 110, 20  # Mentions that are looked through.
-_NEAREST, _MOST_BEHIND, _MOST_AHEAD = 3, 15, 2
+_NEAREST = 3  # Agreeing mentions that are candidates even if their entity has later ones.
+_MOST_BEHIND, _MOST_AHEAD = 15, 2  # Candidates.
 _REACH = 2500  # Tokens.
 _NEUTER_REACH = 300  # Tokens. "It" is seldom someone who has not come up for longer.
 
 
 @dataclass(frozen=True, slots=True)
 class Agreement:
-    """For each mention, as bits: the grammatical genders of the pronouns that go with it, and the sexes it can have."""
+    """The genders that each mention agrees with, as bits.
 
-    grammatical: Indices
-    natural: Indices
+    Attributes:
+        grammatical: The genders of the pronouns that can refer to it.
+        natural: The sexes that its referent can have.
+    """
+
+    grammatical: NDArray[np.int8]
+    natural: NDArray[np.int8]
 
 
 def find_agreement(document: Document, forms: Mapping[str, NameForm], names: Indices) -> Agreement:
-    """`names` has the cluster of each name, which takes the gender of its most frequent form that has one."""
+    """`names` has the cluster of each name. A cluster takes the gender of its most frequent gendered form."""
     genders: dict[int, Gender] = {}
     for form in forms.values():
         if form.gender:
@@ -41,27 +50,28 @@ def find_agreement(document: Document, forms: Mapping[str, NameForm], names: Ind
 def agreement_from_genders(
     document: Document, labels: Indices, genders: Mapping[int, Gender | None], neuters: Set[int]
 ) -> Agreement:
-    """`labels` has each mention's cluster, of which some have `genders`, and some names that go with "es"."""
+    """`labels` has each mention's cluster. Some have known `genders`, and `neuters` also take a neuter pronoun."""
     bits = [
-        _bits(phrase, genders.get(cluster) or phrase.gender, cluster in neuters or "n" in phrase.agreement)
+        _bits(phrase.kind, phrase.agreement, genders.get(cluster) or phrase.gender, cluster in neuters)
         for phrase, cluster in zip(document.phrases, labels.tolist(), strict=True)
     ]
-    return Agreement(*np.array(bits, np.intp).reshape(-1, 2).T)
+    return Agreement(*np.array(bits, np.int8).reshape(-1, 2).T.copy())
 
 
-def _bits(phrase: MentionCandidate, gender: Gender | None, neuter: bool) -> tuple[int, int]:
-    own = sum(_BITS[letter] for letter in {*phrase.agreement, *LETTERS[gender]})
+@cache
+def _bits(kind: MentionKind, letters: str, gender: Gender | None, neuter: bool) -> tuple[int, int]:
+    own = sum(_BITS[letter] for letter in {*letters, *LETTERS[gender]})
     natural = _BITS.get(LETTERS[gender], MASCULINE | FEMININE)
-    if phrase.kind == "pronoun":
+    if kind == "pronoun":
         return own, natural if own not in (MASCULINE, FEMININE) else own
-    if phrase.kind == "name":
-        return natural | NEUTER * neuter, natural
+    if kind == "name":
+        return natural | NEUTER * (neuter or "n" in letters), natural
     # Where nouns have a gender of their own, it decides. "The doctor" goes with "he" or "she".
     return own if own & (MASCULINE | FEMININE) else own | natural, natural
 
 
 def find_anaphors(document: Document, agreement: Agreement) -> Mask:
-    """The mentions that need resolving: descriptions, and third-person pronouns but for an "it" with nobody to mean."""
+    """The mentions to resolve: descriptions, and third-person pronouns but for an "it" with no neuter antecedent."""
     table = document.mentions
     neuters = table.first[table.is_nominal & (agreement.grammatical & NEUTER > 0)]
     latest = np.append(neuters, -_NEUTER_REACH)[np.searchsorted(neuters, table.first) - 1]
@@ -70,49 +80,70 @@ def find_anaphors(document: Document, agreement: Agreement) -> Mask:
     return anaphors
 
 
-def candidate_pairs(
-    document: Document, agreement: Agreement, entities: Indices, among: Mask, asked: Indices
-) -> tuple[Indices, Indices]:
-    """Each of the `asked` mentions with each of its candidates, as two arrays.
+class AntecedentSearch:
+    """Finds candidate antecedents among the mentions that `is_candidate` marks.
 
-    They are sought `among` some mentions. `entities` says which are so far thought to be one person's. Of
-    each entity only the latest mentions are candidates, so that a few reach far back. A name may also lie ahead.
+    `entities` has each mention's cluster so far. Of each entity only the latest mentions are candidates, so that a few
+    candidates reach far back.
     """
-    table = document.mentions
-    pool = np.flatnonzero(among)
-    if not len(pool):
-        return np.zeros((2, 0), np.intp)[0], np.zeros(0, np.intp)
-    here = asked[:, None]
-    behind, fits = _window(document, agreement, pool, asked, np.searchsorted(pool, here) - 1 - np.arange(_BEHIND))
-    groups = (entities[pool] * 2 + table.is_pronoun[pool]) * 3 + table.depth[pool]
-    next_of_group = np.full(len(entities), len(entities))
-    order = np.lexsort((pool, groups))
-    same = groups[order[1:]] == groups[order[:-1]]
-    next_of_group[pool[order[:-1]][same]] = pool[order[1:]][same]
-    # Where nothing is known yet, each pronoun is an entity of its own, and would crowd out the names.
-    lone = table.is_pronoun[behind] & (entities[behind] == behind)
-    ranks = fits.cumsum(axis=1)
-    fits &= (ranks <= _NEAREST) | ((next_of_group[behind] >= here) & ~(lone & (ranks > 2 * _NEAREST)))
-    fits &= (fits.cumsum(axis=1) <= _MOST_BEHIND) & (table.first[here] - table.first[behind] < _REACH)
 
-    ahead, coming = _window(document, agreement, pool, asked, np.searchsorted(pool, here, "right") + np.arange(_AHEAD))
-    in_sentence = table.is_nominal[ahead] & (table.sentence[ahead] == table.sentence[here])
-    soon = table.is_description[here] & (table.first[ahead] - table.first[here] < _REACH / 4)
-    coming &= table.is_name[ahead] & (in_sentence | soon)
-    coming &= coming.cumsum(axis=1) <= _MOST_AHEAD
-    rows, columns = np.nonzero(np.concatenate([fits, coming], axis=1))
-    return asked[rows], np.concatenate([behind, ahead], axis=1)[rows, columns]
+    def __init__(self, document: Document, agreement: Agreement, entities: Indices, is_candidate: Mask) -> None:
+        self._document, self._agreement, self._entities = document, agreement, entities
+        table, self._pool = document.mentions, np.flatnonzero(is_candidate)
+        # A group is one entity's pronouns, or its other mentions, at one depth of speech.
+        groups = (entities[self._pool] * 2 + table.is_pronoun[self._pool]) * 3 + table.depth[self._pool]
+        order = np.argsort(groups, kind="stable")
+        by_group, continues = self._pool[order], np.diff(groups[order]) == 0
+        self._next_of_group = np.full(len(entities), len(entities))
+        self._next_of_group[by_group[:-1][continues]] = by_group[1:][continues]
+        names = np.flatnonzero(table.is_name)
+        self._names_by_entity = np.sort(entities[names] * len(entities) + names)
 
+    def nearby(self, anaphors: Indices) -> Indices:
+        """Two rows: anaphors, and their candidates. An anaphor's come nearest first, and then the names ahead of it."""
+        if not len(self._pool):
+            return np.zeros((2, 0), np.intp)
+        (behind, fits_behind), (ahead, fits_ahead) = self._behind(anaphors[:, None]), self._ahead(anaphors[:, None])
+        rows, columns = np.nonzero(np.concatenate([fits_behind, fits_ahead], axis=1))
+        return np.stack([anaphors[rows], np.concatenate([behind, ahead], axis=1)[rows, columns]])
 
-def agree(document: Document, agreement: Agreement, asked: Indices, others: Indices) -> Mask:
-    by_grammar = agreement.grammatical[asked] & agreement.grammatical[others]
-    by_nature = agreement.natural[asked] & agreement.natural[others]
-    fits: Mask = np.where(document.mentions.is_pronoun[asked], by_grammar, by_nature) > 0
-    return fits
+    def names_of(self, anaphors: Indices, wanted: Indices) -> Indices:
+        """The same for the entities in each anaphor's row of `wanted`: the last name before it, or else the next."""
+        rows, columns = np.nonzero(wanted != NONE)
+        anaphors, entities = anaphors[rows], wanted[rows, columns]
+        keys, count = self._names_by_entity, len(self._entities)
+        after = np.searchsorted(keys, entities * count + anaphors)
+        has_earlier = (after > 0) & (keys[after - 1] // count == entities)
+        names = keys[after - has_earlier] % count
+        pairs: Indices = np.stack([anaphors, names])[:, self._agree(anaphors, names)]
+        return pairs
 
+    def _behind(self, anaphors: Indices) -> tuple[Indices, Mask]:
+        table = self._document.mentions
+        mentions, fits = self._window(anaphors, np.searchsorted(self._pool, anaphors) - 1 - np.arange(_BEHIND))
+        # Where nothing is known yet, each pronoun is an entity of its own, and would crowd out the names.
+        unresolved = table.is_pronoun[mentions] & (self._entities[mentions] == mentions)
+        ranks = fits.cumsum(axis=1, dtype=np.uint8)
+        is_latest = self._next_of_group[mentions] >= anaphors
+        fits &= (ranks <= _NEAREST) | (is_latest & ~(unresolved & (ranks > 2 * _NEAREST)))
+        fits &= fits.cumsum(axis=1, dtype=np.uint8) <= _MOST_BEHIND
+        return mentions, fits & (table.first[mentions] > table.first[anaphors] - _REACH)
 
-def _window(
-    document: Document, agreement: Agreement, pool: Indices, asked: Indices, places: Indices
-) -> tuple[Indices, Mask]:
-    others = pool[places.clip(0, len(pool) - 1)]
-    return others, (places >= 0) & (places < len(pool)) & agree(document, agreement, asked[:, None], others)
+    def _ahead(self, anaphors: Indices) -> tuple[Indices, Mask]:
+        table = self._document.mentions
+        mentions, fits = self._window(anaphors, np.searchsorted(self._pool, anaphors, "right") + np.arange(_AHEAD))
+        in_sentence = table.sentence[mentions] == table.sentence[anaphors]
+        soon = table.is_description[anaphors] & (table.first[mentions] - table.first[anaphors] < _REACH / 4)
+        fits &= table.is_name[mentions] & (in_sentence | soon)
+        return mentions, fits & (fits.cumsum(axis=1) <= _MOST_AHEAD)
+
+    def _window(self, anaphors: Indices, indices: Indices) -> tuple[Indices, Mask]:
+        """The mentions at those indices of the pool, and which of them exist and agree with the anaphor."""
+        mentions = self._pool.take(indices, mode="clip")
+        return mentions, (indices >= 0) & (indices < len(self._pool)) & self._agree(anaphors, mentions)
+
+    def _agree(self, anaphors: Indices, mentions: Indices) -> Mask:
+        by_grammar = self._agreement.grammatical[anaphors] & self._agreement.grammatical[mentions]
+        by_nature = self._agreement.natural[anaphors] & self._agreement.natural[mentions]
+        agrees: Mask = np.where(self._document.mentions.is_pronoun[anaphors], by_grammar, by_nature) > 0
+        return agrees

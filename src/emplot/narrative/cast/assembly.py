@@ -1,4 +1,4 @@
-"""Putting the cast together: from numbered clusters to characters, mentions, speech and tellings."""
+"""Assembling the cast: from numbered clusters to characters, mentions, speech and tellings."""
 
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
@@ -6,9 +6,10 @@ from dataclasses import replace
 
 import numpy as np
 
+from emplot.language.encoder import Vectors
 from emplot.model.story import Character, Mention, Speech, Telling, direct_speech
 from emplot.model.text import place_of, within
-from emplot.narrative.cast.attribution import Attribution, as_mentions, as_tellings
+from emplot.narrative.cast.attribution import Attribution, as_tellings, build_mentions, rounded
 from emplot.narrative.cast.canonical_names import TellerClusters
 from emplot.narrative.cast.characters import select_characters
 from emplot.narrative.cast.clusters import Clusters
@@ -16,6 +17,7 @@ from emplot.narrative.cast.links import Belief, renumber_beliefs
 from emplot.narrative.cast.pronouns import confident_labels
 from emplot.narrative.mentions import Document
 from emplot.narrative.mentions.table import NONE
+from emplot.narrative.ranker import Indices
 from emplot.narrative.story import Cast
 from emplot.narrative.tellings.narrators import main_teller
 
@@ -24,31 +26,39 @@ LONG_TALE = 1000
 
 
 def assemble_cast(
-    clusters: Clusters, beliefs: Sequence[Belief], voices: Attribution, narrator: int, name: str | None
+    clusters: Clusters, beliefs: Sequence[Belief], attribution: Attribution, narrator: int, name: str | None
 ) -> tuple[Cast, dict[int, Character]]:
     """The cast, and its characters by cluster. `narrator` is the cluster that a user has given a `name`, or NONE."""
     document, merged = clusters.document, clusters.renumbering()
     labels, certainty = confident_labels(renumber_beliefs(beliefs, merged))
-    stretches = [replace(x, teller=clusters.find(x.teller)) for x in voices.stretches]
+    stretches = [replace(x, teller=clusters.find(x.teller)) for x in attribution.stretches]
     narrator = main_teller(stretches) if narrator == NONE else clusters.find(narrator)
     characters = select_characters(
         clusters, labels, TellerClusters({x.teller for x in stretches} - {NONE}, narrator, name)
     )
     numbers = {*clusters.profiles, *merged}
     ids = {str(x): characters[clusters.find(x)].id for x in numbers if clusters.find(x) in characters}
+    speech, dialogue = _speech(document, attribution)
+    cast = replace_ids(Cast((), (), speech, dialogue, tuple(as_tellings(document, stretches))), ids)
+    mentions = _character_mentions(document, labels, certainty, characters)
+    return replace(cast, characters=sort_by_mentions(characters.values(), mentions), mentions=mentions), characters
+
+
+def _character_mentions(
+    document: Document, labels: Indices, certainty: Vectors, characters: Mapping[int, Character]
+) -> tuple[Mention, ...]:
+    table = document.mentions
+    kept = np.flatnonzero(np.isin(labels, list(characters)) & ~table.is_predicate)
     # A certainty is only given where a model chose.
-    settled = document.mentions.is_name | ((document.mentions.person != 3) & (document.mentions.depth == 0))
-    given = {document.parse.tokens[i].start for i in document.mentions.first[np.flatnonzero(settled)]}
-    mentions = [replace(x, certainty=None) if x.start in given else x for x in as_mentions(document, labels, certainty)]
-    speech, dialogue = _speech(document, voices)
-    tellings = tuple(as_tellings(document, stretches))
-    return replace_ids(Cast(tuple(characters.values()), tuple(mentions), speech, dialogue, tellings), ids), characters
+    settled = (table.is_name | ((table.person != 3) & (table.depth == 0)))[kept].tolist()
+    certainties = [None if is_settled else x for is_settled, x in zip(settled, rounded(certainty[kept]), strict=True)]
+    return tuple(build_mentions(document, kept, [characters[x].id for x in labels[kept].tolist()], certainties))
 
 
 def replace_ids(cast: Cast, ids: Mapping[str, str]) -> Cast:
-    """The cast with other ids in its mentions, speech and tellings. Whoever has none is left out of them."""
+    """The cast with its old ids replaced as `ids` says. Whoever is not in `ids` is no longer referred to."""
 
-    def said(speech: Speech) -> Speech:
+    def with_new_ids(speech: Speech) -> Speech:
         speaker, addressee = ids.get(speech.speaker or ""), ids.get(speech.addressee or "")
         addressee = None if addressee == speaker else addressee
         certainties = (speech.speaker_certainty if speaker else None, speech.addressee_certainty if addressee else None)
@@ -61,29 +71,30 @@ def replace_ids(cast: Cast, ids: Mapping[str, str]) -> Cast:
     return Cast(
         sort_by_mentions(cast.characters, mentions),
         tuple(mentions),
-        tuple(map(said, cast.speech)),
-        tuple(map(said, cast.dialogue)),
+        tuple(map(with_new_ids, cast.speech)),
+        tuple(map(with_new_ids, cast.dialogue)),
         tuple(tellings),
     )
 
 
 def sort_by_mentions(characters: Iterable[Character], mentions: Iterable[Mention]) -> tuple[Character, ...]:
+    """The characters, most mentioned first."""
     counts = Counter(mention.character for mention in mentions)
     return tuple(sorted(characters, key=lambda character: -counts[character.id]))
 
 
-def _speech(document: Document, voices: Attribution) -> tuple[tuple[Speech, ...], tuple[Speech, ...]]:
+def _speech(document: Document, attribution: Attribution) -> tuple[tuple[Speech, ...], tuple[Speech, ...]]:
     """The speech, and the dialogue: in which each quoted tale has given way to the speech inside it."""
-    direct = direct_speech(voices.speech)
+    direct = direct_speech(attribution.speech)
     told, narrated, inner = set[Speech](), set[Speech](), list[Speech]()
-    for tale in (stretch for stretch in voices.stretches if stretch.turns):
-        pieces = [direct[place] for turn in tale.turns for place in document.outer_turns[turn].places]
-        nested = [span for piece in pieces for span in within(piece, voices.nested)]
+    for tale in (stretch for stretch in attribution.stretches if stretch.turns):
+        pieces = [direct[index] for turn in tale.turns for index in document.outer_turns[turn].places]
+        nested = [span for piece in pieces for span in within(piece, attribution.nested)]
         told.update(pieces)
         inner += nested
         if len(tale.tokens) >= LONG_TALE or len(nested) > 2:
             narrated.update(pieces)
-    outer = [span for span in voices.speech if span not in narrated]
+    outer = [span for span in attribution.speech if span not in narrated]
     kept = sorted(told - narrated, key=lambda span: span.start)
     shown = [span for span in inner if place_of(span.start, kept) is None]
     return _in_order([*outer, *shown]), _in_order([*(span for span in outer if span not in told), *inner])

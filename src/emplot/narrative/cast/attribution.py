@@ -1,6 +1,6 @@
-"""Who speaks and who tells, in terms of clusters, and with that who "I" and "you" are."""
+"""Attribution of speech and narration to clusters, and with it the resolution of "I" and "you"."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -26,9 +26,12 @@ SECOND_PERSON = 0.3  # The share of the narration's subjects that are "you", in 
 
 @dataclass(frozen=True, slots=True)
 class Attribution:
-    """The speech with its speakers, whose ids are the numbers of clusters, and all the tellings.
+    """Who speaks and who narrates. The id of a speaker is the number of a cluster, as a string.
 
-    `nested` is the speech inside the quoted tales.
+    Attributes:
+        speech: All speech, with its speakers and addressees.
+        nested: The same for the direct speech inside quoted tales.
+        stretches: All tellings, quoted or not.
     """
 
     speech: Sequence[Speech]
@@ -37,7 +40,10 @@ class Attribution:
 
 
 def drop_narrated_speech(document: Document, narrations: Sequence[Stretch]) -> Document:
-    """The tagger takes much of an unquoted tale or a second-person story for speech. Only their tagged turns are."""
+    """The document without the speech that has turned out to be narration.
+
+    The speech tagger takes much of an unquoted tale or a second-person story for speech. Only their tagged turns are.
+    """
     marked, parse = marked_tokens(document), document.parse
     narrated = [x.tokens for x in narrations if x.level > 1]
     if _is_second_person(document, ~marked[document.mentions.head]):
@@ -51,7 +57,7 @@ def drop_narrated_speech(document: Document, narrations: Sequence[Stretch]) -> D
     if not told:
         return document
     direct = direct_speech(document.speech)
-    dropped = {direct[place] for place in told}
+    dropped = {direct[index] for index in told}
     speech = [span for span in document.speech if span not in dropped]
     narrating = speech_mask(parse, dropped, {"direct"})
     phrases = [replace(x, spoken=False, addressed=False) if narrating[x.head] else x for x in document.phrases]
@@ -62,7 +68,7 @@ def resolve_narrator_pronouns(
     document: Document, beliefs: Sequence[Belief], narrations: Sequence[Stretch]
 ) -> list[Belief]:
     """The beliefs, with the narration's "I" given to its teller, and the "you" of a second-person story to its hero."""
-    table, found = document.mentions, list(beliefs)
+    table, resolved = document.mentions, list(beliefs)
     for stretch in sorted(narrations, key=lambda x: x.level):
         own = (
             (table.person == 1)
@@ -71,12 +77,12 @@ def resolve_narrator_pronouns(
             & (table.first < stretch.tokens.stop)
         )
         for mention in np.flatnonzero(own).tolist():
-            found[mention] = {} if stretch.teller == NONE else {stretch.teller: 1.0}
+            resolved[mention] = {} if stretch.teller == NONE else {stretch.teller: 1.0}
     if _is_second_person(document, table.depth == 0):
         heroes = np.flatnonzero((table.person == 2) & (table.depth == 0)).tolist()
         for mention in heroes:
-            found[mention] = {heroes[0]: 1.0}
-    return found
+            resolved[mention] = {heroes[0]: 1.0}
+    return resolved
 
 
 def _is_second_person(document: Document, narrated: Mask) -> bool:
@@ -89,12 +95,11 @@ def _is_second_person(document: Document, narrated: Mask) -> bool:
 
 
 def attribute_speech(document: Document, beliefs: Sequence[Belief], narrations: Sequence[Stretch]) -> Attribution:
-    """The speakers of the outer turns; from them the tellers of the quoted tales; then the speakers inside those."""
-    parse, table = document.parse, document.mentions
+    """Find the speakers of the outer turns, from them the tellers of quoted tales, and then the speakers in those."""
     labels, certainty = most_probable(beliefs)
     genders = cluster_genders(document, labels)
     speech = attribute_speakers(
-        parse,
+        document.parse,
         document.speech,
         document.outer_turns,
         genders,
@@ -103,35 +108,36 @@ def attribute_speech(document: Document, beliefs: Sequence[Belief], narrations: 
     )
     speakers = turn_speakers(document.outer_turns, direct_speech(speech))
     tales = find_tales(document, labels, speakers, narrations)
+    nested = _attribute_nested(document, labels, certainty, tales) if document.nested else []
+    stretches = sorted([*narrations, *tales], key=lambda x: (x.tokens.start, x.level))
+    return Attribution(_spoken_by_tellers(document, speech, tales), nested, stretches)
+
+
+def _attribute_nested(
+    document: Document, labels: Indices, certainty: Vectors, tales: Sequence[Stretch]
+) -> Sequence[Speech]:
+    """The speakers inside the tales, from the mentions there. The "I" of a tale is its teller."""
+    table, labels, certainty = document.mentions, labels.copy(), certainty.copy()
     inside = np.zeros(len(labels), np.bool_)
     for tale in tales:
         own = np.isin(table.turn, tale.turns)
         labels[own & (table.person == 1)], certainty[own & (table.person == 1)] = tale.teller, 1
         inside |= own | ((table.depth == 2) & (table.first >= tale.tokens.start) & (table.first < tale.tokens.stop))
     mentions = as_mentions(document, np.where(inside, labels, NONE), certainty)
-    nested = attribute_speakers(
-        parse,
-        document.nested,
-        document.inner_turns,
-        cluster_genders(document, labels),
-        mentions,
-        as_tellings(document, tales),
-    )
-    return Attribution(
-        _told_by_tellers(document, speech, tales),
-        nested,
-        sorted([*narrations, *tales], key=lambda x: (x.tokens.start, x.level)),
-    )
+    genders, tellings = cluster_genders(document, labels), as_tellings(document, tales)
+    return attribute_speakers(document.parse, document.nested, document.inner_turns, genders, mentions, tellings)
 
 
-def _told_by_tellers(document: Document, speech: Sequence[Speech], tales: Sequence[Stretch]) -> list[Speech]:
+def _spoken_by_tellers(document: Document, speech: Sequence[Speech], tales: Sequence[Stretch]) -> list[Speech]:
     """The words of a letter are its writer's, whoever reads them out."""
+    if not tales:
+        return list(speech)
     direct = direct_speech(speech)
     tellers = {
-        direct[place]: tale.teller
+        direct[index]: tale.teller
         for tale in tales
         for turn in tale.turns
-        for place in document.outer_turns[turn].places
+        for index in document.outer_turns[turn].places
     }
     return [
         span
@@ -146,47 +152,52 @@ def turn_speakers(turns: Sequence[Turn], direct: Sequence[Speech]) -> Indices:
     return np.array([_cluster(direct[turn.places[0]].speaker) for turn in turns], np.intp)
 
 
-def attributed_turns(document: Document, voices: Attribution) -> list[Speech]:
+def attributed_turns(document: Document, attribution: Attribution) -> list[Speech]:
     """The first piece of each turn, outer and inner, which has the turn's speaker and addressee."""
-    direct = direct_speech(voices.speech)
-    levels = ((document.outer_turns, direct), (document.inner_turns, voices.nested))
+    direct = direct_speech(attribution.speech)
+    levels = ((document.outer_turns, direct), (document.inner_turns, attribution.nested))
     return [spans[turn.places[0]] for turns, spans in levels for turn in turns]
 
 
-def resolve_speech_pronouns(document: Document, beliefs: Sequence[Belief], voices: Attribution) -> list[Belief]:
+def resolve_speech_pronouns(document: Document, beliefs: Sequence[Belief], attribution: Attribution) -> list[Belief]:
     """The beliefs, with "I" and "you" in speech given to its speaker and its addressee."""
-    table, said, found = document.mentions, attributed_turns(document, voices), list(beliefs)
-    for mention in np.flatnonzero((table.person != 3) & (table.turn != NONE)).tolist():
-        turn = said[table.turn[mention]]
+    table, turns, resolved = document.mentions, attributed_turns(document, attribution), list(beliefs)
+    mentions = np.flatnonzero((table.person != 3) & (table.turn != NONE))
+    columns = (mentions, table.turn[mentions], table.person[mentions])
+    for mention, index, person in zip(*(column.tolist() for column in columns), strict=True):
+        turn = turns[index]
         who, certainty = (
-            (turn.speaker, turn.speaker_certainty)
-            if table.person[mention] == 1
-            else (turn.addressee, turn.addressee_certainty)
+            (turn.speaker, turn.speaker_certainty) if person == 1 else (turn.addressee, turn.addressee_certainty)
         )
-        found[mention] = {} if who is None else {int(who): 1.0 if certainty is None else certainty}
-    return found
+        resolved[mention] = {} if who is None else {int(who): 1.0 if certainty is None else certainty}
+    return resolved
 
 
 def as_mentions(document: Document, labels: Indices, certainty: Vectors) -> list[Mention]:
-    tokens, kept = (
-        document.parse.tokens,
-        (labels != NONE) & (certainty >= MIN_CERTAINTY) & ~document.mentions.is_predicate,
-    )
-    phrases = ((i, document.phrases[i]) for i in np.flatnonzero(kept).tolist())
+    """The mentions that have a cluster and are certain enough, with the cluster's number as their character."""
+    kept = np.flatnonzero((labels != NONE) & (certainty >= MIN_CERTAINTY) & ~document.mentions.is_predicate)
+    return build_mentions(document, kept, map(str, labels[kept].tolist()), rounded(certainty[kept]))
+
+
+def build_mentions(
+    document: Document, indices: Indices, characters: Iterable[str], certainties: Iterable[float | None]
+) -> list[Mention]:
+    """A `Mention` for each of the indices, with its character and its certainty."""
+    tokens, phrases = document.parse.tokens, map(document.phrases.__getitem__, indices.tolist())
     return [
-        Mention(
-            tokens[x.first].start,
-            tokens[x.stop - 1].end,
-            str(labels[i]),
-            x.kind,
-            round(min(float(certainty[i]), 1.0), 2),
-        )
-        for i, x in phrases
+        Mention(tokens[phrase.first].start, tokens[phrase.stop - 1].end, character, phrase.kind, certainty)
+        for phrase, character, certainty in zip(phrases, characters, certainties, strict=True)
     ]
 
 
+def rounded(certainty: Vectors) -> list[float]:
+    """Certainties as `plot.json` gives them."""
+    values: list[float] = certainty.astype(np.float64).clip(max=1).round(2).tolist()
+    return values
+
+
 def as_tellings(document: Document, stretches: Sequence[Stretch]) -> list[Telling]:
-    """Level 1 reaches from the first character of the text to its last, with no gaps."""
+    """The tellings as spans of the text. Level 1 reaches from its first character to its last, with no gaps."""
     tokens = document.parse.tokens
 
     def span(stretch: Stretch) -> Span:
@@ -202,13 +213,19 @@ def as_tellings(document: Document, stretches: Sequence[Stretch]) -> list[Tellin
 
 
 def cluster_genders(document: Document, labels: Indices) -> dict[str, Gender | None]:
-    """By the majority of each cluster's mentions."""
-    votes: dict[int, int] = {}
+    """The gender of most of each cluster's mentions, by the cluster's id."""
     listed = document.parse.language.words.given_names
-    for phrase, cluster in zip(document.phrases, labels.tolist(), strict=True):
-        letter = phrase.agreement if phrase.kind == "pronoun" else LETTERS[phrase.gender or listed.get(phrase.words[0])]
-        votes[cluster] = votes.get(cluster, 0) + {"f": 1, "m": -1}.get(letter, 0)
-    return {str(x): "female" if vote > 0 else "male" if vote else None for x, vote in votes.items() if x != NONE}
+    letters = np.array(
+        [x.agreement if x.kind == "pronoun" else LETTERS[x.gender or listed.get(x.words[0])] for x in document.phrases],
+        object,
+    )
+    clusters, rows = np.unique(labels, return_inverse=True)
+    votes = np.bincount(rows, letters == "f") - np.bincount(rows, letters == "m")
+    return {
+        str(cluster): "female" if vote > 0 else "male" if vote else None
+        for cluster, vote in zip(clusters.tolist(), votes.tolist(), strict=True)
+        if cluster != NONE
+    }
 
 
 def _id(cluster: int) -> str | None:

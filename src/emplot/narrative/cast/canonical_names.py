@@ -1,4 +1,4 @@
-"""What each character is called in the cast. No two show the same name."""
+"""Choosing the name under which each character is listed. No two get the same name."""
 
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence, Set
@@ -27,39 +27,44 @@ def choose_names(
     clusters: Clusters,
     nominals: Mapping[int, Sequence[MentionCandidate]],
     aliases: Mapping[int, Sequence[str]],
-    roles: TellerClusters,
+    narrators: TellerClusters,
 ) -> dict[int, str]:
-    """Of two who would have one name, the earlier in `nominals` gets it, but a named one before an unnamed."""
+    """A distinct name for each cluster in `nominals`, which has their names and descriptions.
+
+    Of two who would have one name, a named cluster gets it before an unnamed one, and otherwise the earlier in
+    `nominals`.
+    """
     profiles, parse = clusters.profiles, clusters.document.parse
     names: dict[int, str] = {}
     taken: set[str] = set()
     for cluster in sorted(
-        nominals, key=lambda x: (x != roles.narrator, not profiles[x].forms, bool(profiles[x].relatives))
+        nominals, key=lambda x: (x != narrators.narrator, not profiles[x].forms, bool(profiles[x].relatives))
     ):
-        given = roles.narrator_name if cluster == roles.narrator else None
-        choices = [given] if given else list(_names(clusters, cluster, nominals[cluster], names, roles))
+        given = narrators.narrator_name if cluster == narrators.narrator else None
+        options = [given] if given else list(_possible_names(clusters, cluster, nominals[cluster], names, narrators))
         named = bool(profiles[cluster].forms)
-        names[cluster] = next(x for x in _numbered(parse, choices, named) if x.casefold() not in taken)
+        names[cluster] = next(x for x in _with_numbered(parse, options, named) if x.casefold() not in taken)
         # Where "the doctor" mostly means Dr. Gray, it is no name for another.
         taken.update(name.casefold() for name in (names[cluster], *(aliases[cluster] if named else ())))
     return names
 
 
-def _numbered(parse: Parse, choices: Sequence[str], named: bool) -> Iterator[str]:
-    yield from choices
-    plain = min(choices, key=len)
+def _with_numbered(parse: Parse, options: Sequence[str], named: bool) -> Iterator[str]:
+    """The options, and then without end "the second maid", "the maid 2" and so on."""
+    yield from options
+    plain = min(options, key=len)
     article, _, noun = plain.partition(" ")
     if noun and not named and article[0].islower():
         yield from (f"{article} {ordinal} {noun}" for ordinal in parse.language.words.rows("ordinals")[0])
     yield from (f"{plain} {number}" for number in count(2))
 
 
-def _names(
+def _possible_names(
     clusters: Clusters,
     cluster: int,
     nominals: Sequence[MentionCandidate],
     named: Mapping[int, str],
-    roles: TellerClusters,
+    narrators: TellerClusters,
 ) -> Iterator[str]:
     """What the character could be called, the most natural first."""
     parse, profile = clusters.document.parse, clusters.profiles[cluster]
@@ -67,31 +72,31 @@ def _names(
     for phrase in nominals:
         if phrase.kind == "name":
             forms[phrase.form] += 1 if phrase.spoken else 3
-    if cluster == roles.narrator and _is_called_by_office(parse, nominals):
+    if cluster == narrators.narrator and _is_called_by_office(parse, nominals):
         forms, nominals = Counter(), ()
     # What others call a narrator, such as "my dear child", is no name.
-    leading = (
-        None
-        if profile.tells and not profile.counts["narrated"] > profile.counts["narrating"] / 10
-        else _leading_description(nominals)
-    )
+    is_only_i = profile.tells and profile.counts["narrated"] <= profile.counts["narrating"] / 10
+    leading = None if is_only_i else _leading_description(nominals)
     uses = [x for x in nominals if leading and x.noun == leading.noun]
     better_known = 3 * sum(x.sort in ("role", "animal") and not x.spoken for x in uses) >= _BETTER_KNOWN * forms.total()
     if leading and (not forms or better_known):
         yield from _descriptions(parse, leading, uses, _owner(clusters, cluster, uses, named))
     yield from (form for form, _ in forms.most_common())
     if not forms and not leading:
-        stock = {row[0].replace(" ", "_"): row[1] for row in parse.language.words.rows("placeholder-names")}
-        role = (
-            "narrator"
-            if cluster == roles.narrator
-            else "teller"
-            if cluster in roles.tellers
-            else "hero"
-            if profile.tells
-            else ""
-        )
-        yield stock.get(f"{profile.likely_gender}_{role}") or stock[role or profile.likely_gender or "unknown"]
+        yield _placeholder_name(clusters, cluster, narrators)
+
+
+def _placeholder_name(clusters: Clusters, cluster: int, narrators: TellerClusters) -> str:
+    """A name such as "the narrator" or "the woman", for a cluster that has only pronouns."""
+    profile, words = clusters.profiles[cluster], clusters.document.parse.language.words
+    names = {row[0].replace(" ", "_"): row[1] for row in words.rows("placeholder-names")}
+    if cluster == narrators.narrator:
+        role = "narrator"
+    elif cluster in narrators.tellers:
+        role = "teller"
+    else:
+        role = "hero" if profile.tells else ""
+    return names.get(f"{profile.likely_gender}_{role}") or names[role or profile.likely_gender or "unknown"]
 
 
 def _is_called_by_office(parse: Parse, nominals: Sequence[MentionCandidate]) -> bool:

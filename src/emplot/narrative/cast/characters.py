@@ -1,4 +1,4 @@
-"""From clusters to characters: who is kept, and under which name and id."""
+"""From clusters to characters: which are kept, and under which name and id."""
 
 import math
 import re
@@ -19,39 +19,41 @@ from emplot.narrative.mentions.table import NONE
 from emplot.narrative.ranker import Indices
 from emplot.storage.word_lists import reading_rows
 
-_STORY_TOKENS = 3000  # An unnamed figure needs two mentions up to this length, and more for each doubling.
+_STORY_TOKENS = 3000  # An unnamed character needs two mentions up to this length, and more for each doubling.
 _FEW = 4  # While that number is no greater, whoever speaks is kept.
 _OFFSTAGE = 3  # Someone who is only talked about or cited needs so many times the mentions.
 _SKETCH = 25  # Mentions of the lead. Only in a text with fewer does a single mention make a character.
-_FACELESS = 0.3  # A figure of pronouns alone needs this share of the lead's mentions. Lesser ones are stray pronouns.
+_FACELESS = 0.3  # The share of the lead's mentions that a cluster of pronouns alone needs. Smaller ones are strays.
 _LONGEST_ID = 40
 _SPELLED_OUT = str.maketrans({row[0]: row[1] for row in reading_rows("letters") if row[1:]} | {"'": "", "’": ""})
 
 
-def select_characters(clusters: Clusters, labels: Indices, roles: TellerClusters) -> dict[int, Character]:
+def select_characters(clusters: Clusters, labels: Indices, narrators: TellerClusters) -> dict[int, Character]:
     """The clusters that count as characters, most mentioned first. `labels` has the cluster of each mention."""
     document, profiles = clusters.document, clusters.profiles
     nominals: dict[int, list[MentionCandidate]] = defaultdict(list)
     for mention in np.flatnonzero(document.mentions.is_nominal & (labels != NONE)).tolist():
         nominals[int(labels[mention])].append(document.phrases[mention])
-    fewest = 2 + round(1.5 * math.log2(max(len(document.parse.tokens) / _STORY_TOKENS, 1)))
-    most = max((profile.size for profile in profiles.values()), default=0)
-    bywords = document.parse.language.words["allusions"]
+    min_mentions = 2 + round(1.5 * math.log2(max(len(document.parse.tokens) / _STORY_TOKENS, 1)))
+    lead_mentions = max((profile.size for profile in profiles.values()), default=0)
+    allusions = document.parse.language.words["allusions"]
     kept = [
-        x for x, own in profiles.items() if x in roles.tellers or _is_character(own, nominals[x], fewest, most, bywords)
+        x
+        for x, own in profiles.items()
+        if x in narrators.tellers or _is_character(own, nominals[x], min_mentions, lead_mentions, allusions)
     ]
     kept.sort(key=lambda cluster: -profiles[cluster].size)
     aliases = _aliases({cluster: nominals[cluster] for cluster in kept}, nominals)
-    names = choose_names(clusters, {cluster: nominals[cluster] for cluster in kept}, aliases, roles)
+    names = choose_names(clusters, {cluster: nominals[cluster] for cluster in kept}, aliases, narrators)
     characters: dict[int, Character] = {}
     taken: set[str] = set()
     for cluster in kept:
         name, gender = names[cluster], profiles[cluster].likely_gender
-        if cluster == roles.narrator and roles.narrator_name:
+        if cluster == narrators.narrator and narrators.narrator_name:
             gender = gender or document.parse.language.words.given_names.get(name.split()[0])
         taken.add(key := unique_id(name, taken))
         others = tuple(alias for alias in aliases[cluster] if alias != name)
-        characters[cluster] = Character(key, name, others, gender, narrator=cluster == roles.narrator)
+        characters[cluster] = Character(key, name, others, gender, narrator=cluster == narrators.narrator)
     return characters
 
 
@@ -72,18 +74,18 @@ def unique_id(name: str, taken: Container[str]) -> str:
 
 
 def _is_character(
-    profile: Profile, nominals: Sequence[MentionCandidate], fewest: int, most: int, bywords: Set[str]
+    profile: Profile, nominals: Sequence[MentionCandidate], min_mentions: int, lead_mentions: int, allusions: Set[str]
 ) -> bool:
     speaks = profile.counts["speech tag"] > 0
     if not nominals:
-        return profile.tells or profile.size >= max(2 * fewest - 2, _FACELESS * most)
-    if all(x.words[-1] in bywords for x in nominals):
+        return profile.tells or profile.size >= max(2 * min_mentions - 2, _FACELESS * lead_mentions)
+    if all(x.words[-1] in allusions for x in nominals):
         acts = [x for x in nominals if x.role == "subject" and not x.spoken]
-        return (any(x.speaks for x in acts) and profile.size > 2) or len(acts) > fewest
+        return (any(x.speaks for x in acts) and profile.size > 2) or len(acts) > min_mentions
     if profile.forms:
-        noticed = profile.size > 1 or most < _SKETCH
+        noticed = profile.size > 1 or lead_mentions < _SKETCH
         return (noticed and (speaks or any(map(_is_on_stage, nominals)))) or profile.size > 2
-    return _recurs(profile, nominals, fewest, speaks=speaks)
+    return _recurs(profile, nominals, min_mentions, speaks=speaks)
 
 
 def _is_on_stage(name: MentionCandidate) -> bool:
@@ -91,21 +93,28 @@ def _is_on_stage(name: MentionCandidate) -> bool:
     return name.addressed or (not name.spoken and (bool(name.titles) or name.role in ("subject", "object")))
 
 
-def _recurs(profile: Profile, descriptions: Sequence[MentionCandidate], fewest: int, *, speaks: bool) -> bool:
+def _recurs(profile: Profile, descriptions: Sequence[MentionCandidate], min_mentions: int, *, speaks: bool) -> bool:
+    """Whether a cluster with descriptions but no name is mentioned enough to be a character."""
     if all(x.addressed for x in descriptions) and not speaks:
         return False
-    if speaks and fewest <= _FEW:
+    if speaks and min_mentions <= _FEW:
         return True
     # A noun that only the encoder takes for a person's has to prove it, by speaking or by being "he" or "she".
     pronouns = profile.counts["female pronoun"] + profile.counts["male pronoun"]
-    if len(descriptions) * 3 < fewest or (not speaks and pronouns < 2 and not any(x.listed for x in descriptions)):
+    if len(descriptions) * 3 < min_mentions or (
+        not speaks and pronouns < 2 and not any(x.listed for x in descriptions)
+    ):
         return False
     # "A man must know his place" means nobody in particular.
     anybody = profile.sort == "anyone" and all(x.determiner == "indefinite" for x in descriptions)
-    if anybody or not profile.counts["narrated"] or (profile.sort in GENERIC_SORTS and fewest > _FEW and not speaks):
-        return profile.size >= _OFFSTAGE * fewest
+    if (
+        anybody
+        or not profile.counts["narrated"]
+        or (profile.sort in GENERIC_SORTS and min_mentions > _FEW and not speaks)
+    ):
+        return profile.size >= _OFFSTAGE * min_mentions
     acts = profile.counts["subject"] or profile.counts["pronoun"]
-    return profile.size + speaks >= fewest + 2 * (not acts)
+    return profile.size + speaks >= min_mentions + 2 * (not acts)
 
 
 def _aliases(

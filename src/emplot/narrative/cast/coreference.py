@@ -1,4 +1,4 @@
-"""The stages that say who is who, in order. Each person is still a numbered cluster of mentions."""
+"""Coreference resolution, from the mentions to the clusters that are then merged."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -29,45 +29,50 @@ from emplot.narrative.tellings.narrators import Stretch, find_narrators
 
 @dataclass(frozen=True, slots=True)
 class Coreference:
-    """What is believed of each mention, before the clusters of different passages are merged.
+    """The result of coreference resolution, before the clusters of different passages are merged.
 
-    `hunches` says who else each unnamed description may be. `narrator` is the cluster that has the
-    name that a user gave, or NONE.
+    Attributes:
+        forms: The forms of names, by their text.
+        beliefs: The distribution over clusters for each mention.
+        alternatives: For each mention in an unnamed cluster, the other clusters that it may belong to.
+        narrations: The tellings without quotation marks.
+        narrator: The cluster that has the name which a user gave the narrator, or NONE.
+        alias_probabilities: For each form that joined another's cluster, the probability of that.
     """
 
     document: Document
     forms: Mapping[str, NameForm]
     beliefs: Sequence[Belief]
-    hunches: Mapping[int, Belief]
+    alternatives: Mapping[int, Belief]
     narrations: Sequence[Stretch]
     narrator: int
     alias_probabilities: Mapping[str, float]
 
 
 def resolve_coreference(text: Text, document: Document, narrator: str | None = None) -> Coreference:
-    """Aliases, pronouns and descriptions, and the narrators. `narrator` names the main teller."""
+    """Cluster the names, resolve the anaphors and find the narrators. `narrator` names the main teller."""
     forms = name_forms(document)
-    names, joined = cluster_aliases(document, forms, load_ranker("aliases"))
-    beliefs, hunches = resolve_mentions(document, find_agreement(document, forms, names), names)
+    names, alias_probabilities = cluster_aliases(document, forms, trained("aliases"))
+    beliefs, alternatives = resolve_mentions(document, find_agreement(document, forms, names), names)
     narrations = find_narrators(text, document, most_probable(beliefs)[0])
     document = drop_narrated_speech(document, narrations)
-    narrations, named = (
+    narrations, narrator_cluster = (
         with_named_narrator(document, forms, names, narrations, narrator)
         if narrator and narrations
         else (narrations, NONE)
     )
     beliefs = resolve_narrator_pronouns(document, beliefs, narrations)
-    return Coreference(document, forms, beliefs, hunches, narrations, named, joined)
+    return Coreference(document, forms, beliefs, alternatives, narrations, narrator_cluster, alias_probabilities)
 
 
-def build_clusters(found: Coreference, voices: Attribution) -> tuple[Clusters, list[Belief]]:
-    """The clusters, and the beliefs that they rest on, once the speakers are known."""
-    document, table = found.document, found.document.mentions
-    beliefs = resolve_speech_pronouns(document, found.beliefs, voices)
+def build_clusters(coreference: Coreference, attribution: Attribution) -> tuple[Clusters, list[Belief]]:
+    """The clusters, and the beliefs that they rest on, with "I" and "you" in speech resolved."""
+    document, table = coreference.document, coreference.document.mentions
+    beliefs = resolve_speech_pronouns(document, coreference.beliefs, attribution)
     labels, _ = confident_labels(beliefs)
     for predicate in np.flatnonzero(table.is_predicate & (table.same_as != NONE) & (table.depth == 0)):
         labels[predicate] = labels[table.same_as[predicate]]
     speakers = np.array(
-        [NONE if x.speaker is None else int(x.speaker) for x in attributed_turns(document, voices)], np.intp
+        [NONE if x.speaker is None else int(x.speaker) for x in attributed_turns(document, attribution)], np.intp
     )
-    return Clusters(document, found.forms, labels, speakers), beliefs
+    return Clusters(document, coreference.forms, labels, speakers), beliefs

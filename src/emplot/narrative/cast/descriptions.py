@@ -1,11 +1,11 @@
-"""Whom descriptions such as "the old man" and "her father" mean.
+"""Resolving descriptions, such as "the old man" and "her father".
 
-Each is judged by itself: one that inherited from the last would carry a single mistake through a book. If it is not
-surely a named person, it belongs to a cluster of its own passage, and `merging` decides about that as a whole.
+Each is linked to a named entity by itself, since a chain would carry a single mistake through a book. The others form
+chains within their passage, and `merging` decides about each chain as a whole.
 """
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 
 import numpy as np
 
@@ -17,62 +17,65 @@ from emplot.narrative.cast.profile import GENERIC_SORTS
 from emplot.narrative.mentions import Document
 from emplot.narrative.mentions.table import NONE, lookup
 
-NAMED_THRESHOLD = 0.55
+NAMED_THRESHOLD = 0.55  # The probability from which a description joins a named entity.
 CHAIN_THRESHOLD = 0.5  # For two descriptions with like nouns, or where one has a noun that fits anybody.
 
 
-def named_referents(links: Links, reading: CurrentClusters) -> list[Belief]:
-    """For each mention, how likely it is each named person. Only descriptions have any."""
-    entities = reading.entities.tolist()
-    return [sum_by_cluster(links.get(mention, ()), entities) for mention in range(len(entities))]
+def named_referents(links: Links, clusters: CurrentClusters) -> dict[int, Belief]:
+    """For each description, the probability that it refers to each named entity."""
+    entities = clusters.entities.tolist()
+    return {description: sum_by_cluster(antecedents, entities) for description, antecedents in links.items()}
 
 
-def with_named_referents(reading: CurrentClusters, guesses: Sequence[Belief]) -> CurrentClusters:
-    """The reading with each description's likeliest bearer, which becomes its entity where that is sure."""
-    bearers, chances = most_probable(guesses)
-    sure = chances >= NAMED_THRESHOLD
-    return CurrentClusters(
-        np.where(sure, bearers, reading.entities), np.where(sure, chances, reading.certainty), bearers, chances
-    )
+def with_named_referents(clusters: CurrentClusters, referents: Mapping[int, Belief]) -> CurrentClusters:
+    """The clusters with each description's most probable named entity, which it joins if that is probable enough."""
+    named, probabilities = np.full_like(clusters.entities, NONE), np.zeros_like(clusters.certainty)
+    named[list(referents)], probabilities[list(referents)] = most_probable(list(referents.values()))
+    joins = probabilities >= NAMED_THRESHOLD
+    entities, certainty = np.where(joins, named, clusters.entities), np.where(joins, probabilities, clusters.certainty)
+    return CurrentClusters(entities, certainty, named, probabilities)
 
 
 def chain_descriptions(
-    document: Document, links: Links, guesses: Sequence[Belief], named: CurrentClusters
+    document: Document, links: Links, referents: Mapping[int, Belief], clusters: CurrentClusters
 ) -> tuple[dict[int, Belief], dict[int, Belief]]:
-    """The belief about each description, and for each that is unnamed the hunches about who else it may be.
+    """Put each unnamed description into an earlier chain, or begin one with it.
 
-    `links` are those of the unnamed descriptions among each other.
+    Args:
+        links: Those of the unnamed descriptions among each other.
+        referents: What `named_referents` gave.
+
+    Returns:
+        The belief about each description; and for each unnamed one, the other clusters that it may belong to.
     """
-    clusters = list(range(len(guesses)))
-    beliefs = {
-        i: {int(named.bearers[i]): float(named.chances[i])}
-        for i in np.flatnonzero(named.chances >= NAMED_THRESHOLD).tolist()
-    }
-    hunches, speakers = {}, _speakers(document)
-    # Anne's father is not Tom's. Only a named owner or the narrator is sure enough to tell.
-    sure_owners = {*named.entities[document.mentions.is_name].tolist(), len(guesses)}
-    owners = [x if x in sure_owners else NONE for x in lookup(named.entities, document.mentions.owner).tolist()]
-    for mention, options in links.items():
-        alike = sum_by_cluster(
-            [x for x in options if x[0] == NOBODY or _may_continue(document, mention, x[0])], clusters
-        )
-        if document.phrases[mention].speaks or document.phrases[mention].form in speakers:
-            alike.pop(NOBODY, None)
-        for cluster in alike.keys() - {NOBODY}:
-            same_noun = document.phrases[cluster].noun == document.phrases[mention].noun
-            if same_noun and NONE not in (owners[cluster], owners[mention]) and owners[cluster] != owners[mention]:
-                del alike[cluster]
-        best = max(alike, key=alike.__getitem__, default=mention)
-        clusters[mention] = best if alike.get(best, 0) >= CHAIN_THRESHOLD else mention
-        beliefs[mention] = {clusters[mention]: alike.get(clusters[mention], 1.0)}
-        others: Mapping[int, float] = sum_by_cluster(options, clusters) | guesses[mention]
-        hunches[mention] = {
-            cluster: chance for cluster, chance in others.items() if cluster not in (NOBODY, clusters[mention])
-        }
-    return beliefs, hunches
+    phrases, chains = document.phrases, list(range(len(document.phrases)))
+    named = np.flatnonzero(clusters.named_probabilities >= NAMED_THRESHOLD).tolist()
+    beliefs = {i: {int(clusters.named_entities[i]): float(clusters.named_probabilities[i])} for i in named}
+    alternatives, speaking, owners = {}, _speaking_descriptions(document), _certain_owners(document, clusters)
+    for mention, antecedents in links.items():
+        compatible = [link for link in antecedents if link[0] == NOBODY or _may_continue(document, mention, link[0])]
+        belief = sum_by_cluster(compatible, chains)
+        if phrases[mention].speaks or phrases[mention].form in speaking:
+            belief.pop(NOBODY, None)
+        for chain in belief.keys() - {NOBODY}:
+            same_noun = phrases[chain].noun == phrases[mention].noun
+            if same_noun and NONE not in (owners[chain], owners[mention]) and owners[chain] != owners[mention]:
+                del belief[chain]
+        best = max(belief, key=belief.__getitem__, default=mention)
+        chosen = chains[mention] = best if belief.get(best, 0) >= CHAIN_THRESHOLD else mention
+        beliefs[mention] = {chosen: belief.get(chosen, 1.0)}
+        others = sum_by_cluster(antecedents, chains) | referents[mention]
+        alternatives[mention] = {other: p for other, p in others.items() if other not in (NOBODY, chosen)}
+    return beliefs, alternatives
 
 
-def _speakers(document: Document) -> set[str]:
+def _certain_owners(document: Document, clusters: CurrentClusters) -> list[int]:
+    """Each mention's possessor, if it is a named entity or the narrator. Anne's father is not Tom's."""
+    certain = {*clusters.entities[document.mentions.is_name].tolist(), len(document.phrases)}
+    return [x if x in certain else NONE for x in lookup(clusters.entities, document.mentions.owner).tolist()]
+
+
+def _speaking_descriptions(document: Document) -> set[str]:
     """The descriptions that keep speaking in this book. "The Owl" is then someone, however little most owls are."""
     particular = (x for x in document.phrases if x.kind == "description" and x.sort not in (*GENERIC_SORTS, "kin"))
     tags = Counter(x.form for x in particular if x.speaks and x.determiner == "definite")
@@ -80,6 +83,7 @@ def _speakers(document: Document) -> set[str]:
 
 
 def _may_continue(document: Document, mention: int, earlier: int) -> bool:
+    """Whether the nouns of two descriptions fit one person, and the later does not say "another"."""
     one, other = document.phrases[mention], document.phrases[earlier]
     generic = one.sort in GENERIC_SORTS or other.sort in GENERIC_SORTS
     alike = generic or not set(one.families).isdisjoint(other.families)

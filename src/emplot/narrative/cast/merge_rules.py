@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Mapping
 
 from emplot.language.people import is_one_more
 from emplot.narrative.cast.clusters import Clusters, MergeProposal
-from emplot.narrative.cast.pair_features import are_opposed
+from emplot.narrative.cast.pair_features import are_opposed, kin_nouns
 from emplot.narrative.cast.profile import GENERIC_SORTS, Profile
 from emplot.narrative.mentions.table import NONE
 
@@ -13,33 +13,31 @@ Rule = Callable[[Clusters], Iterator[MergeProposal]]
 
 _OWN_LIFE = 12  # Uses of a name in the narration, for each time that it is given to another.
 _RECURRING = 6  # Definite uses in a book, from which "the sexton" is one man and not whoever has that post.
-_SAME_EPISODE = 5  # Stretches within which "the cabman" is still the same one.
+_SAME_EPISODE = 5  # Windows of the text within which "the cabman" is still the same one.
 # The word lists of the nearest relatives, each with the list of what one is to them in turn.
 _CONVERSE = {"parents": "offspring", "offspring": "parents", "siblings": "siblings", "spouses": "spouses"}
 
 
 def renamed(clusters: Clusters) -> Iterator[MergeProposal]:
-    """Two that the text gives to one person in so many words: "Mrs. Gray, known as Polly", "I am Josiah Gray"."""
-    for one, others in list(clusters.ties.items()):
+    """Merge two names that the text gives one person outright: "Mrs. Gray, known as Polly", "I am Josiah Gray"."""
+    for one, others in list(clusters.pair_counts.items()):
         for other in [other for other, kinds in others.items() if kinds["renames"] and one < other]:
             smaller, larger = sorted(
                 (clusters.find(one), clusters.find(other)), key=lambda x: clusters.profiles[x].size
             )
             # Whoever has a life of their own in the narration is no mere name, so the one who claims it is lying.
-            ties = clusters.between(smaller, larger)
+            counts = clusters.counts_between(smaller, larger)
             if (
-                ties["shares sentence"] <= ties["renames"]
-                and clusters.profiles[smaller].counts["narrated"] <= _OWN_LIFE * ties["renames"]
+                counts["shares sentence"] <= counts["renames"]
+                and clusters.profiles[smaller].counts["narrated"] <= _OWN_LIFE * counts["renames"]
             ):
                 yield MergeProposal(smaller, larger)
 
 
 def same_relative(clusters: Clusters) -> Iterator[MergeProposal]:
-    """Anne's father is the same in every passage. Her friend and her cousin are not."""
+    """Merge the clusters for one person's closest relative: Anne's father is the same in every passage."""
     language = clusters.document.parse.language
-    unique = {
-        noun.lower() for name in ("parents", "spouses", "near-kin") for noun in language.words.group("kinship", name)
-    }
+    unique = kin_nouns(language, "parents", "spouses", "near-kin")
     groups: dict[tuple[str, int], list[int]] = defaultdict(list)
     for cluster, profile in _unnamed(clusters):
         relatives = clusters.relatives(cluster).most_common(1)
@@ -50,9 +48,12 @@ def same_relative(clusters: Clusters) -> Iterator[MergeProposal]:
 
 
 def named_relative(clusters: Clusters) -> Iterator[MergeProposal]:
-    """After "Martha and her brother Daniel", Daniel's sister is Martha. Gray's wife is Mrs. Gray."""
+    """Merge a relative with a name: after "Martha and her brother Daniel", Daniel's sister is Martha.
+
+    Likewise Gray's wife is Mrs. Gray.
+    """
     language = clusters.document.parse.language
-    roles = {noun.lower(): role for role in _CONVERSE for noun in language.words.group("kinship", role)}
+    roles = {noun: role for role in _CONVERSE for noun in kin_nouns(language, role)}
     stated = _stated_relatives(clusters, roles)
     for cluster, own in _unnamed(clusters):
         uses = Counter[tuple[str, int]]()
@@ -63,12 +64,12 @@ def named_relative(clusters: Clusters) -> Iterator[MergeProposal]:
                 continue
             known = stated[role, owner] | (_married_namesakes(clusters, owner) if role == "spouses" else set())
             fitting = [x for x in known if clusters.profiles[x].likely_gender == own.gender]
-            if len(fitting) == 1 and not clusters.between(cluster, fitting[0])["shares sentence"]:
+            if len(fitting) == 1 and not clusters.counts_between(cluster, fitting[0])["shares sentence"]:
                 yield MergeProposal(cluster, fitting[0])
 
 
 def same_noun(clusters: Clusters) -> Iterator[MergeProposal]:
-    """Those who go by one noun are one, until the text brings in another as "a ...".
+    """Merge the clusters that have one noun, until the text brings in another as "a ...".
 
     In a novel that holds only for a role or an animal, and over a long way only for one that keeps coming up.
     """
@@ -84,15 +85,20 @@ def same_noun(clusters: Clusters) -> Iterator[MergeProposal]:
         earlier: list[int] = []
         for cluster in sorted(group):
             own = clusters.profiles[cluster]
-            fitting = [x for x in map(clusters.find, earlier) if _fits(clusters, cluster, x)]
-            near = [x for x in fitting if min(own.stretches) - max(clusters.profiles[x].stretches) <= _SAME_EPISODE]
-            if (options := near or fitting * (short or recurs)) and not _is_newcomer(clusters, cluster):
-                yield MergeProposal(cluster, max(options, key=lambda x: clusters.profiles[x].size))
+            if not _is_newcomer(clusters, cluster):
+                earlier = list(dict.fromkeys(map(clusters.find, earlier)))
+                since = own.sorted_windows[0] - _SAME_EPISODE
+                near = [x for x in earlier if clusters.profiles[x].sorted_windows[-1] >= since]
+                options = [x for x in near if _fits(clusters, cluster, x)]
+                if not options and (short or recurs):
+                    options = [x for x in earlier if _fits(clusters, cluster, x)]
+                if options:
+                    yield MergeProposal(cluster, max(options, key=lambda x: clusters.profiles[x].size))
             earlier.append(cluster)
 
 
 def name_with_article(clusters: Clusters) -> Iterator[MergeProposal]:
-    """A name of several words is the same one's with an article: "Black Scout" and "the Black Scout"."""
+    """Merge a name of several words with the same words after an article, as in "the Black Scout"."""
     bearers = {form.text.lower(): cluster for cluster, own in clusters.profiles.items() for form in own.forms}
     for cluster, own in _unnamed(clusters):
         names = (f"{epithet} {own.noun}" for epithet in own.epithets)
@@ -105,7 +111,7 @@ RULES: Mapping[str, Rule] = {
 
 
 def _unnamed(clusters: Clusters) -> list[tuple[int, Profile]]:
-    return [(x, own) for x, own in clusters.profiles.items() if own.stretches and not own.forms and not own.tells]
+    return [(x, own) for x, own in clusters.profiles.items() if own.windows and not own.forms and not own.tells]
 
 
 def _stated_relatives(clusters: Clusters, roles: Mapping[str, str]) -> dict[tuple[str, int], set[int]]:
@@ -152,16 +158,13 @@ def _pooled(clusters: Clusters, groups: Mapping[tuple[str, int], list[int]]) -> 
 
 def _fits(clusters: Clusters, one: int, other: int) -> bool:
     """Not "the young man" with the old one, and not Anne's father with Tom's."""
-    own, theirs = (clusters.profiles[x] for x in (one, other))
-    owners, their_owners = ({owner for noun, owner in clusters.relatives(x) if noun == own.noun} for x in (one, other))
+    own, theirs = clusters.profiles[one], clusters.profiles[other]
     opposed = are_opposed(own.adjectives, theirs.adjectives, clusters.document.parse.language)
-    return (
-        not opposed and not (owners and their_owners and not owners & their_owners) and clusters.may_be_one(one, other)
-    )
+    return not opposed and not clusters.have_other_owners(one, other) and clusters.may_be_one(one, other)
 
 
 def _is_newcomer(clusters: Clusters, cluster: int) -> bool:
-    """Who comes in as "a man" is not the man before. But a fable has one wolf, until it says "another"."""
+    """Whether the cluster begins with an indefinite description. But a fable has one wolf, until it says "another"."""
     document = clusters.document
     first = document.phrases[cluster]
     lone_creature = document.is_short and first.sort in ("animal", "thing") and not is_one_more(document.parse, first)

@@ -5,10 +5,9 @@
 
 import math
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence, Set
+from itertools import islice
 from typing import Literal, get_args
-
-import numpy as np
 
 from emplot.narrative.cast.clusters import Clusters, MergeProposal
 from emplot.narrative.cast.links import Belief
@@ -22,99 +21,126 @@ Step = Literal["other-names", "merging"]  # For the clusters with a name, and fo
 STEPS: tuple[Step, ...] = get_args(Step)
 Fit = Callable[[int, int], bool]
 
-NAME_THRESHOLD = 0.55
+NAME_THRESHOLD = 0.55  # The probability from which a named cluster is merged.
 # The more often a description is used, the more a wrong merge spoils if it is a mother or the like. Anyone else who
 # goes without a name for long likely has one.
 DESCRIPTION_THRESHOLD, FREQUENT_KIN_THRESHOLD, FREQUENT_THRESHOLD = 0.55, 0.8, 0.45
 ROUNDS = 2  # The second sees what the first has joined.
 
-_MUCH_AT_STAKE = 20  # Descriptions.
-_MOST_OPTIONS = 5
-_SIGNS = {"answers": 0.4, "equals": 1.0, "renames": 2.0, "resumes": 0.15, "follows": 0.08, "near": 0.03}
+_FREQUENT = 20  # Descriptions.
+_MOST_CANDIDATES = 5
+_MIN_SCORE = 0.05
+# The weights of a quick score, by which the candidates of a cluster are chosen.
+_PAIR_WEIGHTS = {"answers": 0.4, "equals": 1.0, "renames": 2.0, "resumes": 0.15, "follows": 0.08, "near": 0.03}
 
 
 def merge_clusters(
-    clusters: Clusters, hunches: Mapping[int, Belief], rules: Iterable[Rule], steps: Sequence[Step] = STEPS
+    clusters: Clusters, alternatives: Mapping[int, Belief], rules: Iterable[Rule], steps: Sequence[Step] = STEPS
 ) -> None:
-    """`hunches` says, for each unnamed description, who else it was thought to be."""
+    """Apply the merges that the rules propose, and then those that each step's ranker finds probable enough.
+
+    `alternatives` has, for each mention in an unnamed cluster, the other clusters that it may belong to.
+    """
     for rule in rules:
         clusters.merge(rule(clusters))
+    clusters_seen: dict[Step, int] = {}
     for step in [*steps] * ROUNDS:
-        choices = merge_candidates(clusters, hunches, step)
-        chances = load_ranker(step)(choices)
-        needed = [_needed(clusters.profiles[cluster]) for cluster in choices.asked.tolist()]
-        likely = [row for row in np.argsort(-chances, kind="stable") if chances[row] >= needed[row]]
-        clusters.merge(MergeProposal(int(choices.asked[row]), int(choices.options[row])) for row in likely)
+        if clusters_seen.get(step) == len(clusters.profiles):
+            continue  # Nothing was merged since the step last began, so it would find nothing.
+        clusters_seen[step] = len(clusters.profiles)
+        candidates = merge_candidates(clusters, alternatives, step)
+        probabilities = trained(step)(candidates)
+        pairs = list(map(MergeProposal, candidates.asked.tolist(), candidates.options.tolist()))
+        rows = [
+            row for row, pair in enumerate(pairs) if probabilities[row] >= _threshold(clusters.profiles[pair.cluster])
+        ]
+        clusters.merge([pairs[row] for row in sorted(rows, key=lambda row: -probabilities[row])])
 
 
-def _needed(profile: Profile) -> float:
+def _threshold(profile: Profile) -> float:
     if profile.forms:
         return NAME_THRESHOLD
-    of_much = FREQUENT_KIN_THRESHOLD if profile.sort == "kin" else FREQUENT_THRESHOLD
-    return float(np.interp(profile.nominals, (0, _MUCH_AT_STAKE), (DESCRIPTION_THRESHOLD, of_much)))
+    if_frequent = FREQUENT_KIN_THRESHOLD if profile.sort == "kin" else FREQUENT_THRESHOLD
+    return DESCRIPTION_THRESHOLD + (if_frequent - DESCRIPTION_THRESHOLD) * min(profile.nominals / _FREQUENT, 1)
 
 
 def merge_candidates(
-    clusters: Clusters, hunches: Mapping[int, Belief], step: Step, fit: Fit | None = None
+    clusters: Clusters,
+    alternatives: Mapping[int, Belief],
+    step: Step,
+    among: Set[int] | None = None,
+    fit: Fit | None = None,
 ) -> Candidates:
-    """Each cluster of the step is asked which of a few larger ones it is: those that `fit` it, or else may be one."""
-    guesses: dict[int, dict[int, float]] = defaultdict(lambda: defaultdict(float))
-    roots = Counter(clusters.find(int(clusters.labels[mention])) for mention in hunches)
-    for mention, hunch in hunches.items():
-        for other, chance in hunch.items():
-            guesses[clusters.find(int(clusters.labels[mention]))][clusters.find(other)] += chance
-    pairs, rows, named = [], [], step == "other-names"
-    for asked, options in _options(clusters, guesses, fit or clusters.may_be_one, named=named):
-        for place, other in enumerate(options):
+    """For each cluster of the step, a few larger clusters that it may be part of, with the features of each pair.
+
+    Args:
+        among: The only clusters to consider.
+        fit: Whether a pair is possible, in place of `Clusters.may_be_one`.
+    """
+    votes: dict[int, dict[int, float]] = defaultdict(lambda: defaultdict(float))
+    voters = clusters.current_labels()[list(alternatives)].tolist()
+    for cluster, belief in zip(voters, alternatives.values(), strict=True):
+        for other, probability in belief.items():
+            votes[cluster][clusters.find(other)] += probability
+    voter_counts, named = Counter(voters), step == "other-names"
+    pairs, rows = [], []
+    for cluster, ranked in _shortlists(clusters, votes, among, named=named):
+        possible = (other for other in ranked if (fit or clusters.may_be_one)(cluster, other))
+        rivals = list(islice(possible, _MOST_CANDIDATES))
+        for index, other in enumerate(rivals):
             row = {
-                "rank": 1 / (1 + place),
-                "hunch": guesses[asked][other] / (roots[asked] or 1),
-                "hunches": math.tanh(guesses[asked][other] / 2),
-                "the other's hunches": math.tanh(guesses[other][asked] / 2),
-                "mentions with hunches": math.log1p(roots[asked]) / 2,
+                "rank": 1 / (1 + index),
+                "hunch": votes[cluster][other] / (voter_counts[cluster] or 1),
+                "hunches": math.tanh(votes[cluster][other] / 2),
+                "the other's hunches": math.tanh(votes[other][cluster] / 2),
+                "mentions with hunches": math.log1p(voter_counts[cluster]) / 2,
+                **noun_features(clusters, cluster, other),
+                **usage_features(clusters, cluster, other),
             }
-            row |= noun_features(clusters, asked, other) | usage_features(clusters, asked, other)
             if named:
-                row |= name_features(clusters, asked, other, options) | other_name_features(
-                    clusters, asked, other, options
-                )
-            pairs.append((asked, other))
+                row |= name_features(clusters, cluster, other, rivals)
+                row |= other_name_features(clusters, cluster, other, rivals)
+            pairs.append((cluster, other))
             rows.append(row)
     return Candidates.from_rows(pairs, rows)
 
 
-def _options(
-    clusters: Clusters, guesses: Mapping[int, Mapping[int, float]], fit: Fit, *, named: bool
-) -> Iterator[tuple[int, Sequence[int]]]:
+def _shortlists(
+    clusters: Clusters, votes: Mapping[int, Mapping[int, float]], among: Set[int] | None, *, named: bool
+) -> Iterator[tuple[int, list[int]]]:
+    """Each named, or each unnamed, cluster with the larger ones that anything ties it to, best first."""
     profiles = clusters.profiles
-    signs: dict[int, dict[int, float]] = defaultdict(lambda: defaultdict(float))
-    by_word: dict[str, list[int]] = defaultdict(list)
+    scores: dict[int, dict[int, float]] = defaultdict(lambda: defaultdict(float))
+    keys = {cluster: _blocking_keys(clusters, cluster) for cluster in profiles}
+    by_key: dict[str, list[int]] = defaultdict(list)
     for cluster in sorted(profiles, key=lambda x: -profiles[x].size):
-        for word in _words(clusters, cluster):
-            by_word[word].append(cluster)
-        for other, chance in guesses.get(cluster, {}).items():
-            signs[cluster][other] += 2 * chance
-            signs[other][cluster] += chance
-    for cluster, own in profiles.items():
+        for key in keys[cluster]:
+            by_key[key].append(cluster)
+        for other, probability in votes.get(cluster, {}).items():
+            scores[cluster][other] += 2 * probability
+            scores[other][cluster] += probability
+    order = {
+        cluster: (profile.size, cluster) for cluster, profile in profiles.items() if among is None or cluster in among
+    }
+    for cluster in order:
+        own, score = profiles[cluster], scores[cluster]
         if bool(own.forms) != named or (own.size < 2 and not own.forms and not own.relatives):
             continue
-        for other, ties in clusters.ties[cluster].items():
-            signs[cluster][other] += (
-                sum(weight * ties[kind] for kind, weight in _SIGNS.items()) / own.nominals**0.5 if own.nominals else 0
-            )
-        for word in _words(clusters, cluster):
-            for other in by_word[word][:_MOST_OPTIONS]:
-                signs[cluster][other] += 0.5
+        for other, counts in clusters.pair_counts[cluster].items():
+            if other in order and order[other] > order[cluster]:
+                weighted = sum([weight * counts.get(kind, 0) for kind, weight in _PAIR_WEIGHTS.items()])
+                score[other] += weighted / own.nominals**0.5 if own.nominals else 0
+        for key in keys[cluster]:
+            for other in by_key[key][:_MOST_CANDIDATES]:
+                score[other] += 0.5
         for surname in (x for _, owner in clusters.relatives(cluster) for x in profiles[owner].surnames):
-            for other in by_word[surname.lower()]:
-                signs[cluster][other] += has_owners_surname(clusters, cluster, other)
-        larger = (x for x in signs[cluster] if x in profiles and (profiles[x].size, x) > (own.size, cluster))
-        options = [x for x in larger if signs[cluster][x] > 0.05 and fit(cluster, x)]
-        if options:
-            yield cluster, sorted(options, key=lambda x: -signs[cluster][x])[:_MOST_OPTIONS]
+            for other in by_key[surname.lower()]:
+                score[other] += has_owners_surname(clusters, cluster, other)
+        larger = [x for x in score if score[x] > _MIN_SCORE and x in order and order[x] > order[cluster]]
+        yield cluster, sorted(larger, key=score.__getitem__, reverse=True)
 
 
-def _words(clusters: Clusters, cluster: int) -> list[str]:
+def _blocking_keys(clusters: Clusters, cluster: int) -> list[str]:
     """What a cluster shares with another that may be the same: a word of a name or its start, a title or a noun."""
     profile = clusters.profiles[cluster]
     names = [part for form in profile.forms for word in form.words for part in (word.lower(), f"{word[:3]}-")]

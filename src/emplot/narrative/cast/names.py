@@ -12,7 +12,7 @@ from emplot.language.mention_candidate import MentionCandidate
 from emplot.model.story import Gender
 from emplot.narrative.mentions import Document
 
-GENDER_THRESHOLD = 2.4  # Log-odds: about four pronouns of one gender and none of the other, or two and a telling sound.
+GENDER_THRESHOLD = 2.4  # Log-odds: about four pronouns of one gender and none of the other, or two and a clear probe.
 
 _PRONOUN_REACH = 25  # Tokens after a name in which the next pronoun hints at its gender.
 _SHORTEST_STEM = 3
@@ -20,10 +20,16 @@ _SHORTEST_STEM = 3
 
 @dataclass(frozen=True, slots=True, eq=False)
 class NameForm:
-    """One way of writing a name, with the mentions that are its `uses`.
+    """One way of writing a name, such as "Mrs. Dashwood".
 
-    `husband` is the first name in "Mrs. John Dashwood". `lean` is the log-odds that it is a woman's, and a `neuter`
-    name goes with "es".
+    Attributes:
+        uses: The mentions in this form.
+        words: Its words, less titles, particles and initials.
+        given: The first name, or "".
+        husband: The first name in "Mrs. John Dashwood", or "".
+        standings: The kinds of its titles, such as "married" or "rank".
+        female_log_odds: That it is a woman's, from the probe and from the pronouns after it.
+        neuter: Whether it takes a neuter pronoun, as "Rotkäppchen" does.
     """
 
     text: str
@@ -35,7 +41,7 @@ class NameForm:
     standings: frozenset[str]
     titles: frozenset[str]
     gender: Gender | None
-    lean: float
+    female_log_odds: float
     neuter: bool
 
 
@@ -47,7 +53,7 @@ def name_forms(document: Document) -> dict[str, NameForm]:
             uses[phrase.form].append(i)
     as_first_name = Counter[str]()  # How much more often a word opens a longer name than it ends one.
     for own in uses.values():
-        if len(words := _core(document.phrases[own[0]])) > 1:
+        if len(words := _core_words(document.phrases[own[0]])) > 1:
             as_first_name[words[0]] += len(own)
             as_first_name[words[-1]] -= len(own)
     ordered = sorted(uses.values(), key=len, reverse=True)
@@ -55,10 +61,12 @@ def name_forms(document: Document) -> dict[str, NameForm]:
 
 
 def genders_differ(one: Gender | None, other: Gender | None) -> bool:
+    """Whether both genders are known, and are not the same."""
     return one is not None and other is not None and one != other
 
 
 def are_familiar(one: str, other: str, language: Language) -> bool:
+    """Whether either name may be a pet name for the other."""
     return is_familiar_form(one, other, language) or is_familiar_form(other, one, language)
 
 
@@ -94,7 +102,7 @@ def _nickname_rows(language: Language) -> dict[str, list[tuple[str, ...]]]:
     return dict(rows)
 
 
-def _core(phrase: MentionCandidate) -> list[str]:
+def _core_words(phrase: MentionCandidate) -> list[str]:
     """The words of a name, less particles and initials."""
     return [
         word for word in phrase.words if word != word.lower() and len(word.rstrip(".")) > 1 and word[-1] != "."
@@ -103,7 +111,7 @@ def _core(phrase: MentionCandidate) -> list[str]:
 
 def _form(document: Document, uses: Sequence[int], as_first_name: Mapping[str, int]) -> NameForm:
     phrases, listed = [document.phrases[i] for i in uses], document.parse.language.words.given_names
-    words = _core(name := phrases[0])
+    words = _core_words(name := phrases[0])
     given, surname, husband = words[0], words[-1], ""
     if len(words) == 1:
         fits = given in listed and not genders_differ(listed[given], name.gender) and len(name.words) == 1
@@ -112,19 +120,29 @@ def _form(document: Document, uses: Sequence[int], as_first_name: Mapping[str, i
     standings = frozenset(title.standing for title in name.titles)
     if "married" in standings and listed.get(given) == "male":
         husband, given = given, ""
-    lean, neuter = _lean(document, uses)
-    said = Counter(phrase.gender for phrase in phrases if phrase.gender)
-    gender = said.most_common(1)[0][0] if said and said.total() * 10 >= len(uses) else listed.get(given)
-    if gender is None and abs(lean) >= GENDER_THRESHOLD:
-        gender = "female" if lean > 0 else "male"
+    female_log_odds, neuter = _gender_evidence(document, uses)
+    stated = Counter(phrase.gender for phrase in phrases if phrase.gender)
+    gender = stated.most_common(1)[0][0] if stated and stated.total() * 10 >= len(uses) else listed.get(given)
+    if gender is None and abs(female_log_odds) >= GENDER_THRESHOLD:
+        gender = "female" if female_log_odds > 0 else "male"
     titles = frozenset(title.word for title in name.titles)
     return NameForm(
-        name.form, tuple(uses), tuple(words), given, surname, husband, standings, titles, gender, lean, neuter
+        name.form,
+        tuple(uses),
+        tuple(words),
+        given,
+        surname,
+        husband,
+        standings,
+        titles,
+        gender,
+        female_log_odds,
+        neuter,
     )
 
 
-def _lean(document: Document, uses: Sequence[int]) -> tuple[float, bool]:
-    """The log-odds of a woman's name, from its sound and the pronouns after it; and whether it goes with "es"."""
+def _gender_evidence(document: Document, uses: Sequence[int]) -> tuple[float, bool]:
+    """The log-odds that a name is a woman's, and whether it takes a neuter pronoun."""
     phrases, votes = document.phrases, Counter[str]()
     for name, following in ((phrases[i], phrases[i + 1]) for i in uses if i + 1 < len(phrases)):
         if following.kind != "pronoun" or following.person != 3 or following.maybe_plural or following.maybe_empty:
@@ -141,5 +159,5 @@ def _lean(document: Document, uses: Sequence[int]) -> tuple[float, bool]:
     )
     # A name that goes with "es" is a girl's: Rotkäppchen, Aschenputtel.
     female, male = votes["f"] + neuter * (1 + votes["n"]), votes["m"] + votes["mn"] * (not neuter)
-    sound = fmean(float(document.probes.female[phrases[i].stop - len(phrases[i].words)]) for i in uses)
-    return 1.5 * math.log((female + 1) / (male + 1)) + max(-1.5, min(1.5, sound / 2)), neuter
+    probed = fmean(float(document.probes.female[phrases[i].stop - len(phrases[i].words)]) for i in uses)
+    return 1.5 * math.log((female + 1) / (male + 1)) + max(-1.5, min(1.5, probed / 2)), neuter

@@ -1,4 +1,4 @@
-"""What a book shows of two clusters of mentions: signs that they are two people, and signs that they are one."""
+"""Counts of how two clusters occur together. Some kinds suggest two people, and others one."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator
@@ -25,7 +25,7 @@ PAIR_KINDS = {
     "equals": "apposition or 'to be' makes them one",
     "renames": "the text gives one the other's name: 'known as', 'alias', 'my name is'",
 }
-# These show who is meant by a name that people call.
+# These show whom a vocative refers to.
 VOCATIVE_KINDS = {
     "answers by tag": "a speech tag gives one the reply to a turn in which the other is called",
     "is in the talk": "one is the nearest other speaker to a turn in which the other is called",
@@ -38,35 +38,35 @@ _SENTENCE_REACH = 4  # Nominal mentions that each is compared with, which keeps 
 
 
 def count_pairs(document: Document, labels: Indices, speakers: Indices) -> PairCounts:
-    """For each two clusters, the count of each of the `PAIR_KINDS` and `VOCATIVE_KINDS`, the same in both directions.
+    """For each two clusters, the count of each of the `PAIR_KINDS` and `VOCATIVE_KINDS`. The counts are symmetric.
 
     `labels` has the cluster of each mention, and `speakers` that of each turn's speaker; either may be NONE.
     """
-    ties: PairCounts = defaultdict(lambda: defaultdict(Counter))
-    between_mentions = ((kind, labels[one], labels[other]) for kind, one, other in _in_text(document, labels))
-    for kind, ones, others in (*between_mentions, *_in_talk(document, labels, speakers)):
+    pair_counts: PairCounts = defaultdict(lambda: defaultdict(Counter))
+    between_mentions = ((kind, labels[one], labels[other]) for kind, one, other in _mention_pairs(document, labels))
+    for kind, ones, others in (*between_mentions, *_dialogue_pairs(document, labels, speakers)):
         known = (ones != NONE) & (others != NONE) & (ones != others)
         for (one, other), count in Counter(zip(ones[known].tolist(), others[known].tolist(), strict=True)).items():
-            ties[one][other][kind] += count
-            ties[other][one][kind] += count
-    return ties
+            pair_counts[one][other][kind] += count
+            pair_counts[other][one][kind] += count
+    return pair_counts
 
 
 def is_explicit(document: Document) -> Mask:
-    """Which mentions need no guess: names, descriptions, and the narrator's "I"."""
+    """Which mentions need no resolving: names, descriptions, and the narrator's "I" and "me"."""
     table = document.mentions
     explicit: Mask = table.is_nominal | ((table.person == 1) & (table.depth == 0))
     return explicit
 
 
-def _in_text(document: Document, labels: Indices) -> Iterator[tuple[str, Indices, Indices]]:
+def _mention_pairs(document: Document, labels: Indices) -> Iterator[tuple[str, Indices, Indices]]:
     table, phrases, explicit = document.mentions, document.phrases, is_explicit(document)
-    reflexive = np.fromiter((phrase.reflexive for phrase in phrases), np.bool_)
-    indefinite = np.fromiter((phrase.determiner == "indefinite" for phrase in phrases), np.bool_)
+    reflexive = np.array([phrase.reflexive for phrase in phrases], np.bool_)
+    indefinite = np.array([phrase.determiner == "indefinite" for phrase in phrases], np.bool_)
     free = ~(table.is_vocative | table.is_predicate | reflexive | indefinite) & (table.same_as == NONE)
     acted_on = np.flatnonzero(free & table.is_object & (table.subject != NONE))
     owned = np.flatnonzero(~table.is_predicate & (table.owner != NONE))
-    joined = np.flatnonzero([are_joined(document.parse, *phrases[i : i + 2]) for i in range(len(phrases) - 1)])
+    joined = np.flatnonzero([are_joined(document.parse, one, other) for one, other in pairwise(phrases)])
     for ones, others in ((acted_on, table.subject[acted_on]), (owned, table.owner[owned]), (joined, joined + 1)):
         together, sure = table.turn[ones] == table.turn[others], explicit[ones] & explicit[others]
         yield "acts on", ones[together & sure], others[together & sure]
@@ -96,7 +96,7 @@ def _in_text(document: Document, labels: Indices) -> Iterator[tuple[str, Indices
     yield "near", ones[close], others[close]
 
 
-def _in_talk(document: Document, labels: Indices, speakers: Indices) -> Iterator[tuple[str, Indices, Indices]]:
+def _dialogue_pairs(document: Document, labels: Indices, speakers: Indices) -> Iterator[tuple[str, Indices, Indices]]:
     table, turns = document.mentions, document.turns
     tagged = np.where(np.append(is_explicit(document), False)[turns.tag], lookup(labels, turns.tag), NONE)
     inferred = np.where(tagged == NONE, speakers, NONE)
@@ -106,21 +106,23 @@ def _in_talk(document: Document, labels: Indices, speakers: Indices) -> Iterator
     yield "may converse", tagged, lookup(inferred, turns.after)
     yield "resumes", tagged, lookup(tagged, lookup(turns.after, turns.after))
 
-    called = np.flatnonzero(table.is_vocative & (table.same_as == NONE))
-    own = table.turn[called]
-    yield "converses", labels[called], tagged[own]
-    yield "may converse", labels[called], inferred[own]
+    vocatives = np.flatnonzero(table.is_vocative & (table.same_as == NONE))
+    own = table.turn[vocatives]
+    yield "converses", labels[vocatives], tagged[own]
+    yield "may converse", labels[vocatives], inferred[own]
     for neighbours in (turns.before, turns.after):
         other = lookup(speakers, neighbours[own])
-        yield "answers", labels[called], np.where(other != speakers[own], other, NONE)
-    yield "answers by tag", labels[called], lookup(tagged, turns.after[own])
+        yield "answers", labels[vocatives], np.where(other != speakers[own], other, NONE)
+    yield "answers by tag", labels[vocatives], lookup(tagged, turns.after[own])
     for neighbours in (turns.before, turns.after):
         there, nearest = own, np.full(len(own), NONE)
         for _ in range(_TALK_REACH):
             there = lookup(neighbours, there)
             other = lookup(speakers, there)
-            nearest = np.where((nearest == NONE) & (other != speakers[own]) & (other != labels[called]), other, nearest)
-        yield "is in the talk", labels[called], nearest
+            nearest = np.where(
+                (nearest == NONE) & (other != speakers[own]) & (other != labels[vocatives]), other, nearest
+            )
+        yield "is in the talk", labels[vocatives], nearest
     discussed = np.flatnonzero(table.is_nominal & ~table.is_vocative & (table.turn != NONE) & (table.same_as == NONE))
     yield "discusses", labels[discussed], speakers[table.turn[discussed]]
     own_names = np.flatnonzero(

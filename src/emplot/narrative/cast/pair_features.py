@@ -1,6 +1,10 @@
-"""What a ranker is told about two clusters that may be one person."""
+"""The features of a pair of clusters that may be one person.
+
+`cluster` is the one that is being placed, and `other` a candidate for it. `rivals` are all its candidates.
+"""
 
 import math
+from bisect import bisect_left
 from collections import Counter
 from collections.abc import Collection, Mapping, Sequence
 from difflib import SequenceMatcher
@@ -15,26 +19,33 @@ from emplot.narrative.cast.profile import GENERIC_SORTS, Profile
 Features = dict[str, float]
 
 STANDINGS = ("mister", "married", "unmarried", "familiar", "rank")
-_ALIKE = 0.5
 SORTS = ("anyone", "young", "kin", "role", "beast", "animal", "thing")
 
+_SIMILAR_SPELLING = 0.5
+_NEVER_TOGETHER = {f"{measure} {kind}": 0.0 for measure in ("times", "rate") for kind in PAIR_KINDS}
 
-def name_features(clusters: Clusters, asked: int, other: int, rivals: Sequence[int]) -> Features:
-    """For two clusters with names. `rivals` are all the options of the question."""
-    own, theirs = clusters.profiles[asked], clusters.profiles[other]
+
+def name_features(clusters: Clusters, cluster: int, other: int, rivals: Sequence[int]) -> Features:
+    """How the names of two clusters compare."""
+    own, theirs = clusters.profiles[cluster], clusters.profiles[other]
     language = clusters.document.parse.language
     shared = own.surnames.keys() & theirs.surnames.keys()
     namesakes = [
-        clusters.profiles[x] for x in rivals if shares_word(own, clusters.profiles[x]) or _bridge(clusters, asked, x)
+        clusters.profiles[x]
+        for x in rivals
+        if shares_word(own, clusters.profiles[x]) or _full_names_of_both(clusters, cluster, x)
     ]
     word, their_word = _main_word(own), _main_word(theirs)
     beside, beside_theirs = clusters.full_names[word], clusters.full_names[their_word]
-    bridge, long, short = _bridge(clusters, asked, other), *sorted((own, theirs), key=lambda x: -len(x.main_words))
+    joint, long, short = (
+        _full_names_of_both(clusters, cluster, other),
+        *sorted((own, theirs), key=lambda x: -len(x.main_words)),
+    )
     added = set(long.main_words) - set(short.main_words)
     wives = {husband for x in namesakes for husband in x.husbands}
     wife, maiden = (own, theirs) if "married" in own.standings else (theirs, own)
     marries = "married" in wife.standings and "married" not in maiden.standings
-    wedding = min(wife.stretches, default=0)
+    wedding = min(wife.windows, default=0)
     both = ((own, theirs), (theirs, own))
     return {
         "same main words": bool(word) and own.main_words == theirs.main_words,
@@ -45,22 +56,22 @@ def name_features(clusters: Clusters, asked: int, other: int, rivals: Sequence[i
             (_share(clusters.full_names[x], added, clusters.full_names[x].total() + 1) for x in short.main_words),
             default=0,
         ),
-        "full names of both": _many(bridge),
-        "share of own full names": bridge / (beside.total() + bridge / 10 + 1),
-        "share of the other's full names": bridge / (beside_theirs.total() + bridge / 10 + 1),
-        "own word's other bearers": _many(len(beside)),
-        "other word's other bearers": _many(len(beside_theirs)),
+        "full names of both": _log_count(joint),
+        "share of own full names": joint / (beside.total() + joint / 10 + 1),
+        "share of the other's full names": joint / (beside_theirs.total() + joint / 10 + 1),
+        "own word's other bearers": _log_count(len(beside)),
+        "other word's other bearers": _log_count(len(beside_theirs)),
         "same surname": bool(shared),
         "share of same surname": _share(theirs.surnames, shared, theirs.forms.total()),
-        "same first name": not own.givens.keys().isdisjoint(theirs.givens),
-        "share of same first name": _share(theirs.givens, own.givens, theirs.forms.total()),
+        "same first name": not own.first_names.keys().isdisjoint(theirs.first_names),
+        "share of same first name": _share(theirs.first_names, own.first_names, theirs.forms.total()),
         "shares a word": shares_word(own, theirs),
         "words within the other's": any({*x.words} <= {*y.words} for x in own.forms for y in theirs.forms),
         "familiar form": is_familiar(own, theirs, language),
         "like spelling": spelling_likeness(own, theirs),
-        "other first name": bool(own.givens and theirs.givens)
+        "other first name": bool(own.first_names and theirs.first_names)
         and not is_familiar(own, theirs, language)
-        and own.givens.keys().isdisjoint(theirs.givens),
+        and own.first_names.keys().isdisjoint(theirs.first_names),
         "other surname": bool(own.surnames and theirs.surnames) and not shared,
         "only namesake": len(namesakes) == 1 and namesakes[0] is theirs,
         "share of the namesakes": theirs.nominals / sum(x.nominals for x in namesakes)
@@ -70,32 +81,33 @@ def name_features(clusters: Clusters, asked: int, other: int, rivals: Sequence[i
         "other title": bool(own.titles and theirs.titles) and not own.titles & theirs.titles,
         "a rival has the title": any(x.titles & own.titles for x in namesakes if x is not theirs),
         "same standing": bool(own.standings & theirs.standings),
-        "wife bears the first name": any(not wives.isdisjoint(x.givens) for x in (own, theirs)),
+        "wife bears the first name": any(not wives.isdisjoint(x.first_names) for x in (own, theirs)),
         "same husband": not own.husbands.keys().isdisjoint(theirs.husbands),
         "a Miss marries": marries and "unmarried" in maiden.standings,
-        "married name comes later": marries and math.tanh((wedding - min(maiden.stretches, default=0)) / 20),
-        "maiden name comes before": marries and _share(maiden.stretches, range(wedding), maiden.nominals),
+        "married name comes later": marries and math.tanh((wedding - min(maiden.windows, default=0)) / 20),
+        "maiden name comes before": marries and _share(maiden.windows, range(wedding), maiden.nominals),
         # A narrator keeps to one name for each.
-        "both narrated": _many(min(own.counts["narrated name"], theirs.counts["narrated name"])),
-        "first name beside surname": _many(
+        "both narrated": _log_count(min(own.counts["narrated name"], theirs.counts["narrated name"])),
+        "first name beside surname": _log_count(
             max(min(x.counts["narrated first name"], y.counts["narrated surname"]) for x, y in both)
         ),
-        "full title beside surname": _many(
+        "full title beside surname": _log_count(
             max(min(x.counts["narrated full title"], y.counts["narrated surname"]) for x, y in both)
         ),
     }
 
 
-def noun_features(clusters: Clusters, asked: int, other: int) -> Features:
-    """For two clusters with descriptions or titles."""
-    own, theirs = clusters.profiles[asked], clusters.profiles[other]
-    owners, their_owners = ({owner for _, owner in clusters.relatives(x)} for x in (asked, other))
+def noun_features(clusters: Clusters, cluster: int, other: int) -> Features:
+    """How the nouns, titles, adjectives and possessors of two clusters compare."""
+    own, theirs = clusters.profiles[cluster], clusters.profiles[other]
+    owners, their_owners = clusters.owners(cluster), clusters.owners(other)
+    relatives, their_relatives = clusters.relatives(cluster), clusters.relatives(other)
     specific = [bool(x.sort) and x.sort not in GENERIC_SORTS for x in (own, theirs)]
     language = clusters.document.parse.language
     return {
         "share of nouns that the other has": _share(own.nouns, theirs.nouns, own.nouns.total()),
         "share of the other's nouns": _share(theirs.nouns, own.nouns, theirs.nouns.total() + 1),
-        "times the other has the noun": _many(theirs.nouns[own.noun]),
+        "times the other has the noun": _log_count(theirs.nouns[own.noun]),
         "same main noun": bool(own.noun) and own.noun == theirs.noun,
         "share of like nouns": _share(own.families, theirs.families, own.families.total()),
         "noun is the other's title": any(title.lower() == own.noun for title in theirs.titles),
@@ -105,51 +117,59 @@ def noun_features(clusters: Clusters, asked: int, other: int) -> Features:
         "opposite adjective": are_opposed(own.adjectives, theirs.adjectives, language),
         "same epithet": not own.epithets.keys().isdisjoint(theirs.epithets),
         "other epithet": bool(own.epithets and theirs.epithets) and own.epithets.keys().isdisjoint(theirs.epithets),
-        "same relative": _many((clusters.relatives(asked) & clusters.relatives(other)).total()),
+        "same relative": _log_count(sum(min(count, their_relatives[x]) for x, count in relatives.items())),
         "same owner": bool(owners & their_owners),
         "other owner": bool(owners and their_owners) and not owners & their_owners,
-        "owner has the surname": has_owners_surname(clusters, asked, other),
+        "owner has the surname": has_owners_surname(clusters, cluster, other),
         "ages agree": math.tanh(own.counts["age"]) * math.tanh(theirs.counts["age"] / (1 + theirs.nominals / 20)),
     }
 
 
-def usage_features(clusters: Clusters, asked: int, other: int) -> Features:
-    """For any two clusters: what each is like, where they stand in the book, and the ties between them."""
-    own, theirs, ties = clusters.profiles[asked], clusters.profiles[other], clusters.between(asked, other)
-    together = len(own.stretches.keys() & theirs.stretches.keys())
-    gap = min((abs(x - y) for x in _ends(own) for y in theirs.stretches), default=0)
-    answers = sum(x["answers"] for x in clusters.ties[asked].values())
-    features = {f"own {name}": value for name, value in _described(own).items()}
-    features |= {f"other {name}": value for name, value in _described(theirs).items()}
-    features |= {
+def usage_features(clusters: Clusters, cluster: int, other: int) -> Features:
+    """What each of two clusters is like, where they stand in the book, and how they occur together."""
+    own, theirs, counts = clusters.profiles[cluster], clusters.profiles[other], clusters.counts_between(cluster, other)
+    together = len(own.windows.keys() & theirs.windows.keys())
+    answers = sum(x.get("answers", 0) for x in clusters.pair_counts[cluster].values()) if counts["answers"] else 0
+    features = {
+        **_cluster_features(own, "own"),
+        **_cluster_features(theirs, "other"),
         "genders agree": own.femaleness * theirs.femaleness,
         "sizes": math.tanh(math.log((theirs.nominals + 1) / (own.nominals + 1)) / 3),
-        "own stretches shared": together / (len(own.stretches) or 1),
-        "other stretches shared": together / (len(theirs.stretches) or 1),
-        "stretches shared": _many(together),
-        "gap": 0 if together else _many(gap),
-        "other comes later": min(theirs.stretches, default=0) > min(own.stretches, default=0),
-        "share of all answers": ties["answers"] / (answers + 1),
-        "answers for each call": min(ties["answers"] / (own.counts["vocative"] + 1), 2),
+        "own stretches shared": together / (len(own.windows) or 1),
+        "other stretches shared": together / (len(theirs.windows) or 1),
+        "stretches shared": _log_count(together),
+        "gap": 0 if together else _log_count(_gap(own, theirs)),
+        "other comes later": theirs.sorted_windows[:1] > (own.sorted_windows[:1] or [0]),
+        "share of all answers": counts["answers"] / (answers + 1),
+        "answers for each call": min(counts["answers"] / (own.counts["vocative"] + 1), 2),
         "length of the text": min(math.log(len(clusters.document.parse.tokens)), 11) / 10,
+        **_NEVER_TOGETHER,
     }
-    features |= {f"times {kind}": math.tanh(ties[kind] / 3) for kind in PAIR_KINDS}
-    features |= {f"rate {kind}": min(2 * ties[kind] / (min(own.nominals, theirs.size) + 2), 1) for kind in PAIR_KINDS}
+    for kind in counts.keys() & PAIR_KINDS.keys():
+        features[f"times {kind}"] = math.tanh(counts[kind] / 3)
+        features[f"rate {kind}"] = min(2 * counts[kind] / (min(own.nominals, theirs.size) + 2), 1)
     return features
 
 
 def names_compatible(clusters: Clusters, one: int, other: int) -> bool:
     """Whether anything in their words suggests that two clusters have one person's names."""
     own, theirs = clusters.profiles[one], clusters.profiles[other]
-    alike = is_familiar(own, theirs, clusters.document.parse.language) or spelling_likeness(own, theirs) > _ALIKE
+    alike = (
+        is_familiar(own, theirs, clusters.document.parse.language) or spelling_likeness(own, theirs) > _SIMILAR_SPELLING
+    )
     # Two first names that are not forms of each other are two people's, whatever the surname.
-    words, their_words = ({word for form in x.forms for word in form.words} for x in (own, theirs))
-    if own.givens and theirs.givens and their_words.isdisjoint(own.givens) and words.isdisjoint(theirs.givens):
+    words, their_words = own.name_words, theirs.name_words
+    if (
+        own.first_names
+        and theirs.first_names
+        and their_words.isdisjoint(own.first_names)
+        and words.isdisjoint(theirs.first_names)
+    ):
         return alike and not (own.surnames and theirs.surnames and own.surnames.keys().isdisjoint(theirs.surnames))
-    return alike or not words.isdisjoint(their_words) or _bridge(clusters, one, other) > 0
+    return alike or not words.isdisjoint(their_words) or _full_names_of_both(clusters, one, other) > 0
 
 
-def _bridge(clusters: Clusters, one: int, other: int) -> int:
+def _full_names_of_both(clusters: Clusters, one: int, other: int) -> int:
     """How often a full name, such as Anne Elliot, has a word that only one has and a word that only the other has."""
     own, theirs = set(clusters.profiles[one].main_words), set(clusters.profiles[other].main_words)
     return max((clusters.full_names[x][y] for x in own - theirs for y in theirs - own), default=0)
@@ -160,7 +180,7 @@ def _main_word(profile: Profile) -> str:
 
 
 def shares_word(one: Profile, other: Profile) -> bool:
-    return any(word in form.words for own in one.forms for word in own.words for form in other.forms)
+    return not one.name_words.isdisjoint(other.name_words)
 
 
 def is_familiar(one: Profile, other: Profile, language: Language) -> bool:
@@ -170,16 +190,24 @@ def is_familiar(one: Profile, other: Profile, language: Language) -> bool:
 
 def spelling_likeness(one: Profile, other: Profile) -> float:
     """From 0 to 1, for the two most alike words that are not the same: misprints, cases, and play on letters."""
-    words, theirs = ({word for form in x.forms for word in form.words} for x in (one, other))
+    words, theirs = one.name_words, other.name_words
     return max((_likeness(x, y) for x in words - theirs for y in theirs - words), default=0.0)
 
 
 def has_owners_surname(clusters: Clusters, relative: int, named: int) -> bool:
     """Whether the first is the parent or spouse of someone who has the second's surname."""
     language, surnames = clusters.document.parse.language, clusters.profiles[named].surnames
-    nouns = {noun.lower() for name in ("parents", "spouses") for noun in language.words.group("kinship", name)}
+    if not surnames or not clusters.relatives(relative):
+        return False
+    nouns = kin_nouns(language, "parents", "spouses")
     owners = (owner for noun, owner in clusters.relatives(relative) if noun in nouns and owner != named)
     return any(not surnames.keys().isdisjoint(clusters.profiles[owner].surnames) for owner in owners)
+
+
+@cache
+def kin_nouns(language: Language, *groups: str) -> frozenset[str]:
+    """The nouns of those groups of the language's kinship terms, in lower case."""
+    return frozenset(noun.lower() for group in groups for noun in language.words.group("kinship", group))
 
 
 def are_opposed(adjectives: Collection[str], others: Collection[str], language: Language) -> bool:
@@ -197,16 +225,17 @@ def _opposites(language: Language) -> dict[str, set[str]]:
     return found
 
 
-def _described(profile: Profile) -> Features:
+@lru_cache(maxsize=256)
+def _cluster_features(profile: Profile, side: str) -> Features:
     counts, nominals = profile.counts, profile.nominals or 1
-    return {
-        "names": _many(counts["name"]),
-        "descriptions": _many(counts["description"]),
-        "pronouns": _many(counts["pronoun"]),
+    features = {
+        "names": _log_count(counts["name"]),
+        "descriptions": _log_count(counts["description"]),
+        "pronouns": _log_count(counts["pronoun"]),
         "has names": bool(profile.forms),
         "tells": profile.tells,
         "femaleness": profile.femaleness,
-        "has first name": bool(profile.givens),
+        "has first name": bool(profile.first_names),
         "has surname": bool(profile.surnames),
         "has full name": any(form.given and form.surname for form in profile.forms),
         "has husband": bool(profile.husbands),
@@ -217,11 +246,12 @@ def _described(profile: Profile) -> Features:
         **{standing: standing in profile.standings for standing in STANDINGS},
         **{sort: profile.sorts[sort] / nominals for sort in SORTS},
     }
+    return {f"{side} {name}": value for name, value in features.items()}
 
 
 def _first_names(profile: Profile) -> Collection[str]:
     """A word that only ever stands alone may be a first name that no list has."""
-    return profile.givens or (profile.surnames if profile.standings <= {"familiar"} else ())
+    return profile.first_names or (profile.surnames if profile.standings <= {"familiar"} else ())
 
 
 @lru_cache(maxsize=100_000)
@@ -231,13 +261,18 @@ def _likeness(one: str, other: str) -> float:
     return max(0.0, (letters + match.ratio()) - 1) if letters > 0.7 else 0.0
 
 
-def _ends(profile: Profile) -> tuple[int, ...]:
-    return (min(profile.stretches), max(profile.stretches)) if profile.stretches else ()
+def _gap(one: Profile, other: Profile) -> int:
+    """The distance in windows from the first or last nominal mention of one to the nearest of the other."""
+    gaps = []
+    for end in (*one.sorted_windows[:1], *one.sorted_windows[-1:]):
+        index = bisect_left(other.sorted_windows, end)
+        gaps += [abs(window - end) for window in other.sorted_windows[max(index - 1, 0) : index + 1]]
+    return min(gaps, default=0)
 
 
 def _share(counts: Mapping[object, int] | Counter[str] | Counter[int], keys: Collection[object], total: int) -> float:
     return sum(count for key, count in counts.items() if key in keys) / (total or 1)
 
 
-def _many(count: int) -> float:
+def _log_count(count: int) -> float:
     return min(math.log1p(count) / 4, 1.5)

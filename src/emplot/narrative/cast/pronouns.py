@@ -1,7 +1,7 @@
-"""Pronoun resolution: from the links of each "he", "she" or "it" to a belief about whom it means."""
+"""Pronoun resolution: from the links of each "he", "she" or "it" to a belief about its referent."""
 
-from collections import defaultdict
 from collections.abc import Sequence
+from operator import itemgetter
 
 from emplot.language.encoder import Vectors
 from emplot.narrative.cast.antecedents import NOBODY
@@ -15,35 +15,44 @@ _PASSED_ON = 3  # Clusters of a pronoun's belief that those after it inherit.
 
 
 def confident_labels(beliefs: Sequence[Belief]) -> tuple[Indices, Vectors]:
-    """Each mention's likeliest cluster, or NONE where that is too doubtful, and its probability."""
+    """Each mention's most probable cluster, or NONE where that is too uncertain, and its probability."""
     labels, certainty = most_probable(beliefs)
     labels[certainty < MIN_CERTAINTY] = NONE
     return labels, certainty
 
 
 def follow_links(links: Links, settled: Sequence[Belief]) -> tuple[list[Belief], dict[int, Belief]]:
-    """The `settled` beliefs together with the pronouns'; and the hunches of the pronouns that begin a cluster.
+    """Propagate beliefs along the pronouns' links, in text order, so that uncertainty passes down a chain.
 
-    A pronoun inherits the beliefs of those that it is linked to, so that the doubt about one passes to the next.
+    Returns:
+        The `settled` beliefs together with the pronouns'; and for each pronoun that begins a new cluster, the
+        clusters that it may belong to instead.
     """
-    beliefs, passed_on, hunches = list(settled), [_of_people(belief) for belief in settled], {}
-    for pronoun, options in links.items():
-        belief: Belief = defaultdict(float)
-        for option, chance in options:
-            for cluster, inherited in (passed_on[option] if option != NOBODY else {NOBODY: 1.0}).items():
-                belief[cluster] += chance * inherited
-        ranked = dict(sorted(belief.items(), key=lambda item: -item[1])[:_PASSED_ON])
-        if max(ranked.values(), default=0) < 1 - sum(chance for _, chance in options):
-            beliefs[pronoun] = passed_on[pronoun] = {pronoun: 1.0}
-            hunches[pronoun] = {cluster: chance for cluster, chance in ranked.items() if cluster != NOBODY}
-        else:
-            beliefs[pronoun], passed_on[pronoun] = ranked, _of_people(ranked)
-    return beliefs, hunches
+    beliefs, alternatives = list(settled), {}
+    inheritable: dict[int, Belief] = {NOBODY: {NOBODY: 1.0}}
+    for pronoun, antecedents in links.items():
+        belief: Belief = {}
+        linked = 0.0
+        for antecedent, probability in antecedents:
+            linked += probability
+            if antecedent not in inheritable:
+                inheritable[antecedent] = _given_a_person(beliefs[antecedent])
+            for cluster, inherited in inheritable[antecedent].items():
+                belief[cluster] = belief.get(cluster, 0.0) + probability * inherited
+        if len(belief) > 1:
+            belief = dict(sorted(belief.items(), key=itemgetter(1), reverse=True)[:_PASSED_ON])
+        if next(iter(belief.values()), 0) < 1 - linked:
+            belief.pop(NOBODY, None)
+            belief, alternatives[pronoun] = {pronoun: 1.0}, belief
+        beliefs[pronoun] = belief
+    return beliefs, alternatives
 
 
-def _of_people(belief: Belief) -> Belief:
-    """A link to a mention shows that it is somebody, unless it most likely is not."""
-    if max(belief, key=belief.__getitem__, default=NOBODY) == NOBODY:
-        return belief
-    total = sum(chance for cluster, chance in belief.items() if cluster != NOBODY)
-    return {cluster: chance / total for cluster, chance in belief.items() if cluster != NOBODY}
+def _given_a_person(belief: Belief) -> Belief:
+    """The belief without NOBODY, normalised: a link to a mention shows that it is somebody, unless it likely is not."""
+    if NOBODY in belief:
+        if max(belief, key=belief.__getitem__) == NOBODY:
+            return belief
+        belief = {cluster: probability for cluster, probability in belief.items() if cluster != NOBODY}
+    total = sum(belief.values())
+    return belief if total == 1 else {cluster: probability / total for cluster, probability in belief.items()}

@@ -1,10 +1,11 @@
-"""The passes over a book that resolve its pronouns and descriptions, each of which sees what the last has found."""
+"""Anaphora resolution: the passes over a book that resolve its pronouns and descriptions."""
 
 from collections.abc import Callable, Sequence
 from typing import Literal
 
 import numpy as np
 
+from emplot.language.encoder import Vectors
 from emplot.narrative.cast.antecedent_features import CurrentClusters
 from emplot.narrative.cast.antecedents import Agreement, find_anaphors
 from emplot.narrative.cast.description_prior import factorize
@@ -18,51 +19,69 @@ from emplot.narrative.cast.links import Belief, Linker, LinkingTask, Links, most
 from emplot.narrative.cast.mention_features import extract_mention_features
 from emplot.narrative.cast.pronouns import follow_links
 from emplot.narrative.mentions import Document
-from emplot.narrative.mentions.table import NONE
-from emplot.narrative.ranker import Indices, load_ranker
+from emplot.narrative.mentions.table import NONE, lookup
+from emplot.narrative.ranker import Indices, trained
 
 Pass = Literal["pronouns-1", "descriptions", "chains", "pronouns-2"]
 LinkPass = Callable[[Pass, Linker, LinkingTask], Links]
 
 
-def link_with_trained_ranker(name: Pass, linker: Linker, question: LinkingTask) -> Links:
-    return linker.links(question, load_ranker(name))
+def link_with_trained_ranker(name: Pass, linker: Linker, task: LinkingTask) -> Links:
+    """Run one pass with its stored weights. Training puts another function in its place."""
+    return linker.links(task, trained(name))
 
 
 def resolve_mentions(
-    document: Document, agreement: Agreement, names: Indices, ask: LinkPass = link_with_trained_ranker
+    document: Document, agreement: Agreement, names: Indices, link: LinkPass = link_with_trained_ranker
 ) -> tuple[list[Belief], dict[int, Belief]]:
-    """The belief about each mention, and hunches about who else the unnamed are. `names` has each name's cluster."""
+    """Resolve pronouns and descriptions in four passes, each of which sees the clusters of the last.
+
+    1. `pronouns-1` links pronouns to any mention.
+    2. `descriptions` links descriptions to named entities.
+    3. `chains` links the remaining descriptions to each other.
+    4. `pronouns-2` links the pronouns again.
+
+    Args:
+        names: The cluster of each name, and NONE for other mentions.
+
+    Returns:
+        The belief about each mention; and for each that is in an unnamed cluster, the alternatives to that cluster.
+    """
     table, linker = document.mentions, Linker(document, agreement, extract_mention_features(document, agreement))
     anaphors = find_anaphors(document, agreement)
     pronouns, descriptions = (np.flatnonzero(anaphors & kind) for kind in (table.is_pronoun, table.is_description))
 
     # At first, descriptions with one noun count as one entity, and each pronoun as its own.
-    nouns = factorize(x.kind == "description" and (x.noun, x.epithet) for x in document.phrases)
-    firsts = np.append(np.unique(nouns, return_index=True)[1][int(NONE in nouns) :], NONE)
-    nominals = np.where(table.is_description & anaphors, firsts[nouns], names)
+    nouns = factorize([x.kind == "description" and (x.noun, x.epithet) for x in document.phrases])
+    first_of_noun = np.unique(nouns, return_index=True)[1][int(NONE in nouns) :]
+    nominals = np.where(table.is_description & anaphors, lookup(first_of_noun, nouns), names)
     settled = [{} if cluster == NONE else {cluster: 1.0} for cluster in nominals.tolist()]
-    blank = list(settled)
-    for pronoun in pronouns.tolist():
-        blank[pronoun] = {pronoun: 0.0}
-    first_links = ask("pronouns-1", linker, LinkingTask(current_clusters(document, blank), pronouns))
+    initial, certainty = nominals.copy(), (nominals != NONE).astype(np.float32)
+    initial[pronouns] = pronouns
+    first_links = link("pronouns-1", linker, LinkingTask(_from_labels(document, initial, certainty), pronouns))
 
-    reading = current_clusters(document, follow_links(first_links, settled)[0])
-    guesses = named_referents(ask("descriptions", linker, LinkingTask(reading, descriptions, "named")), reading)
-    named = with_named_referents(reading, guesses)
-    unnamed = descriptions[named.chances[descriptions] < NAMED_THRESHOLD]
-    described, hunches = chain_descriptions(
-        document, ask("chains", linker, LinkingTask(named, unnamed, "unnamed")), guesses, named
-    )
+    clusters = current_clusters(document, follow_links(first_links, settled)[0])
+    referents = named_referents(link("descriptions", linker, LinkingTask(clusters, descriptions, "named")), clusters)
+    clusters = with_named_referents(clusters, referents)
 
-    settled = [described.get(mention, belief) for mention, belief in enumerate(settled)]
-    reading = current_clusters(document, follow_links(first_links, settled)[0])
-    beliefs, pronoun_hunches = follow_links(ask("pronouns-2", linker, LinkingTask(reading, pronouns)), settled)
-    return beliefs, hunches | pronoun_hunches
+    unnamed = descriptions[clusters.named_probabilities[descriptions] < NAMED_THRESHOLD]
+    chain_links = link("chains", linker, LinkingTask(clusters, unnamed, "unnamed"))
+    described, alternatives = chain_descriptions(document, chain_links, referents, clusters)
+    for description, belief in described.items():
+        settled[description] = belief
+
+    clusters = current_clusters(document, follow_links(first_links, settled)[0])
+    beliefs, pronoun_alternatives = follow_links(link("pronouns-2", linker, LinkingTask(clusters, pronouns)), settled)
+    return beliefs, alternatives | pronoun_alternatives
 
 
 def current_clusters(document: Document, beliefs: Sequence[Belief]) -> CurrentClusters:
-    """The tellers are not known yet, so all the narration's "I" counts as one entity."""
-    table, (labels, certainty) = document.mentions, most_probable(beliefs)
+    """Put each mention in its most probable cluster."""
+    return _from_labels(document, *most_probable(beliefs))
+
+
+def _from_labels(document: Document, labels: Indices, certainty: Vectors) -> CurrentClusters:
+    # The tellers are not known yet, so every "I" of the narration counts as one entity.
+    table = document.mentions
     entities = np.where((table.person == 1) & (table.depth == 0), len(labels), labels)
     return CurrentClusters(entities, certainty, np.full(len(labels), NONE), np.zeros(len(labels), np.float32))

@@ -17,14 +17,20 @@ from emplot.narrative.speakers.turns import Turn, turns_of
 from emplot.narrative.speech.labels import speaker_labels
 from emplot.narrative.speech.nested import nested_speech
 
-SHORT_STORY = 12_000  # Tokens. Up to here the cast is so small that one sign is enough to join two clusters.
+SHORT_STORY = 12_000  # Tokens. Up to here the cast is so small that a shared noun is enough to merge clusters.
 
 
 @dataclass(frozen=True, slots=True)
 class Document:
-    """A book with its mentions, before any is resolved. A mention is known by its index in `phrases`.
+    """A text with its mentions and turns of speech, before coreference resolution.
 
-    `nested` is the direct speech inside long speeches, and `inner_turns` are its turns.
+    Attributes:
+        nested: The direct speech inside long speeches.
+        outer_turns: The turns of the direct speech in `speech`.
+        inner_turns: The turns of `nested`.
+        phrases: The mentions, in text order. Everywhere else a mention is an index into this list.
+        mentions: The same mentions as a table, for vectorised features.
+        turns: The outer and then the inner turns, as a table.
     """
 
     parse: Parse
@@ -44,18 +50,18 @@ class Document:
 
 
 def find_mentions(parse: Parse, encoding: Encoding, speech: Sequence[Speech]) -> Document:
+    """Detect the mentions of a parsed text."""
     probes = apply_probes(encoding)
     return build_document(parse, encoding, probes, speech, find_person_mentions(parse, probes, speech))
 
 
 def find_person_mentions(parse: Parse, probes: Probes, speech: Sequence[Speech]) -> Sequence[MentionCandidate]:
-    return drop_inanimate_names(
-        parse, find_mention_candidates(parse, probes, speech), probes, load_ranker("personhood")
-    )
+    """The mention candidates, less the names of places and things."""
+    return drop_inanimate_names(parse, find_mention_candidates(parse, probes, speech), probes, trained("personhood"))
 
 
 def find_mention_candidates(parse: Parse, probes: Probes, speech: Sequence[Speech]) -> list[MentionCandidate]:
-    """All that looks like a mention, the names of places included."""
+    """Every name, description and pronoun that might refer to a person."""
     spoken = speech_mask(parse, speech, {"direct"}).tolist()
     return phrases_of(parse, spoken, find_animate_nouns(parse, probes, spoken), speaker_labels(parse))
 
@@ -63,6 +69,7 @@ def find_mention_candidates(parse: Parse, probes: Probes, speech: Sequence[Speec
 def build_document(
     parse: Parse, encoding: Encoding, probes: Probes, speech: Sequence[Speech], phrases: Sequence[MentionCandidate]
 ) -> Document:
+    """Group the speech into turns, and tabulate those and the mentions."""
     outer = turns_of(parse, direct_speech(speech))
     nested = nested_speech(parse, [turn.pieces for turn in outer])
     inner = turns_of(parse, nested)

@@ -1,4 +1,4 @@
-"""Which names are those of people, and not of places, ships, firms, months or gods in oaths."""
+"""The animacy of names: which are those of people, and not of places, ships, firms, months or gods in oaths."""
 
 import math
 from collections import Counter, defaultdict
@@ -23,36 +23,39 @@ _SHARED = (
 def drop_inanimate_names(
     parse: Parse, phrases: Sequence[MentionCandidate], probes: Probes, rank: Rank
 ) -> list[MentionCandidate]:
-    """The phrases, less the names that are nobody's. Each form of a name is judged once, by all its uses."""
-    choices = personhood_candidates(parse, phrases, probes)
+    """The mentions, less the names that are no person's. Each form of a name is classified once, by all its uses."""
+    candidates = personhood_candidates(parse, phrases, probes)
     people = {
-        phrases[i].form for i, chance in zip(choices.asked, rank(choices), strict=True) if chance >= PERSON_THRESHOLD
+        phrases[i].form
+        for i, probability in zip(candidates.asked, rank(candidates), strict=True)
+        if probability >= PERSON_THRESHOLD
     }
     people |= {phrase.form for phrase in phrases if phrase.labels and len(phrase.form) > 1}  # Not "Q." and "A."
     return [phrase for phrase in phrases if phrase.kind != "name" or phrase.form in people]
 
 
 def personhood_candidates(parse: Parse, phrases: Sequence[MentionCandidate], probes: Probes) -> Candidates:
-    """A row for each form, which is asked about by the index of its first use."""
-    signs: dict[str, Counter[str]] = defaultdict(Counter)
+    """A row of features for each form of a name, keyed by its first mention."""
+    usage: dict[str, Counter[str]] = defaultdict(Counter)
     firsts: dict[str, int] = {}
     for i, phrase in enumerate(phrases):
         if phrase.kind == "name":
             firsts.setdefault(phrase.form, i)
-            signs[phrase.form].update(_signs(parse, phrase, phrases[i + 1 : i + 2], probes))
+            usage[phrase.form].update(_usage(parse, phrase, phrases[i + 1 : i + 2], probes))
     # "Holt" is judged also by what "Major Holt" does, and "Holt Hall" by what "Holt" does.
     by_word: dict[str, Counter[str]] = defaultdict(Counter)
     for form, i in firsts.items():
         for word in {phrases[i].words[0], phrases[i].words[-1]}:
-            by_word[word].update(signs[form])
-    lower_case = Counter(token.text for token in parse.tokens if token.text[0].islower())
-    rows = [_features(parse, phrases[i], signs[form], by_word, lower_case) for form, i in firsts.items()]
+            by_word[word].update(usage[form])
+    word_counts = Counter([token.text for token in parse.tokens])
+    rows = [_features(parse, phrases[i], usage[form], by_word, word_counts) for form, i in firsts.items()]
     return Candidates.from_rows([(i, i) for i in firsts.values()], rows)
 
 
-def _signs(
+def _usage(
     parse: Parse, name: MentionCandidate, following: Sequence[MentionCandidate], probes: Probes
 ) -> dict[str, float]:
+    """What one use of a name shows. `following` holds the next mention, if there is one."""
     head, before = parse.tokens[name.head], parse.tokens[name.first - 1]
     after = parse.tokens[min(name.stop, len(parse.tokens) - 1)]
     subject, governed = name.role == "subject", before.pos == "ADP" and name.role != "possessor"
@@ -92,17 +95,18 @@ def _signs(
 def _features(
     parse: Parse,
     name: MentionCandidate,
-    own: Counter[str],
+    counts: Counter[str],
     by_word: Mapping[str, Counter[str]],
-    lower_case: Counter[str],
+    word_counts: Counter[str],
 ) -> dict[str, float]:
+    """`counts` sums the usage of the name's form, and `by_word` that of all forms with a word."""
     first, last, language = name.words[0], name.words[-1], parse.language
-    uses = own["uses"]
+    uses = counts["uses"]
     features = {
         "uses": math.log(uses),
         "once": uses == 1,
         "length of the text": min(math.log(len(parse.tokens)), 11),
-        "person probe": own["person probe"] / uses,
+        "person probe": counts["person probe"] / uses,
         "words": min(len(name.words), 4),
         "rank": any(title.standing == "rank" for title in name.titles),
         "particle": first[0].islower(),
@@ -112,15 +116,20 @@ def _features(
         "holds no name": any(word in language.words["not-names"] for word in name.words),
         "byword": last in language.words["allusions"],
         "place noun": len(name.words) > 1 and last in language.words["place-name-endings"],
-        "first in lower case": min(math.log1p(lower_case[first.lower()]), 3),
-        "last in lower case": min(math.log1p(lower_case[last.lower()]), 3),
+        "first in lower case": min(math.log1p(_lower_case_uses(first, word_counts)), 3),
+        "last in lower case": min(math.log1p(_lower_case_uses(last, word_counts)), 3),
         "ends in s": last.endswith("s"),
         "plural of a name": last.endswith("s") and last[:-1] in by_word,
     }
-    features |= {f"share {sign}": own[sign] / uses for sign in _SHARED}
-    features |= {f"times {sign}": min(math.log1p(own[sign]), 3) for sign in _COUNTED}
+    features |= {f"share {kind}": counts[kind] / uses for kind in _SHARED}
+    features |= {f"times {kind}": min(math.log1p(counts[kind]), 3) for kind in _COUNTED}
     for side, word in (("first", first), ("last", last)):
         shared = by_word[word]
         features[f"{side} word elsewhere"] = math.log1p(shared["uses"] - uses)
-        features |= {f"{side} word {sign}": shared[sign] / shared["uses"] for sign in _COUNTED}
+        features |= {f"{side} word {kind}": shared[kind] / shared["uses"] for kind in _COUNTED}
     return features
+
+
+def _lower_case_uses(word: str, word_counts: Counter[str]) -> int:
+    lower = word.lower()
+    return word_counts[lower] if lower[:1].islower() else 0

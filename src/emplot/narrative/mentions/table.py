@@ -1,4 +1,4 @@
-"""The mentions of a book as columns, with the turns of speech that they stand in or introduce."""
+"""Mentions and turns of speech as tables of numpy columns."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
@@ -17,11 +17,22 @@ _TURN_GAP = 120  # Tokens of narration after which the next speech is no reply.
 
 @dataclass(frozen=True, slots=True)
 class MentionTable:
-    """A row for each phrase. `subject` to `same_as` are the rows of the phrases named by token, or NONE.
+    """One row for each mention. A column that points to a mention or a turn holds NONE where there is none.
 
-    `turn` is the innermost turn that the phrase is spoken in, and `tags` the turn whose speech tag it is the subject
-    of. `depth` is 0 in narration, 1 in speech, and 2 in speech within speech. For each token, `at` has its row and
-    `turn_at` its turn.
+    Attributes:
+        first: The index of its first token.
+        head: The index of its head token.
+        person: Its grammatical person.
+        is_nominal: Whether it is a name, or a description that is no predicate.
+        subject: The mention that is the subject of its clause.
+        outer_subject: The mention that is the subject of the clause above.
+        owner: Its possessor, as "her" is in "her father".
+        same_as: The mention that an apposition or a copula equates it with.
+        turn: The innermost turn that it is spoken in.
+        tags: The turn whose speech tag it is the subject of.
+        depth: 0 in narration, 1 in speech, and 2 in speech within speech.
+        at: For each token of the text, the mention that holds it.
+        turn_at: For each token of the text, the innermost turn that holds it.
     """
 
     first: Indices
@@ -32,6 +43,7 @@ class MentionTable:
     is_name: Mask
     is_description: Mask
     is_pronoun: Mask
+    is_nominal: Mask
     is_subject: Mask
     is_object: Mask
     is_possessor: Mask
@@ -47,17 +59,17 @@ class MentionTable:
     at: Indices
     turn_at: Indices
 
-    @property
-    def is_nominal(self) -> Mask:
-        """Names, and descriptions that refer to someone."""
-        return self.is_name | (self.is_description & ~self.is_predicate)
-
 
 @dataclass(frozen=True, slots=True)
 class TurnTable:
-    """A row for each turn. `tag` and `vocative` are mentions; `before` and `after` are the turns that it adjoins.
+    """One row for each turn of speech. A column holds NONE where there is no such mention or turn.
 
-    `reply` is the turn after it if no narration comes between them, so that someone else must be speaking.
+    Attributes:
+        tag: The mention that is the subject of its speech tag.
+        vocative: The first mention that it addresses someone by.
+        before: The previous turn of the conversation.
+        after: The next turn of the conversation.
+        reply: The next turn if no narration comes between them, so that someone else must be speaking.
     """
 
     tag: Indices
@@ -68,64 +80,63 @@ class TurnTable:
 
     @property
     def voice(self) -> Indices:
-        """The tag, or else that of the last turn but one, as people take turns."""
+        """A mention of each turn's likely speaker: its tag's subject, or else that of the last turn but one."""
         return np.where(self.tag != NONE, self.tag, lookup(self.tag, lookup(self.before, self.before)))
 
 
 def lookup(values: Indices, rows: Indices) -> Indices:
     """The values at the rows, and NONE where the row is NONE."""
-    found: Indices = np.append(values, NONE)[rows]
-    return found
+    return np.where(rows == NONE, NONE, values[rows]) if len(values) else np.full(np.shape(rows), NONE)
 
 
 def build_tables(
     parse: Parse, phrases: Sequence[MentionCandidate], levels: Sequence[Sequence[Turn]]
 ) -> tuple[MentionTable, TurnTable]:
-    """`levels` holds the outer turns, and then those within them. Turns are numbered in that order."""
+    """Tabulate mentions and turns. `levels` holds the outer turns and the inner ones, which are numbered so."""
     at, turn_at, depth_at = np.full((3, len(parse.tokens)), NONE, np.intp)
     for row, phrase in enumerate(phrases):
         at[phrase.first : phrase.stop] = row
     turns = [(depth, turn) for depth, level in enumerate(levels) for turn in level]
     before, after, reply = np.full((3, len(turns)), NONE, np.intp)
-    for number, (depth, turn) in enumerate(turns):
+    for index, (depth, turn) in enumerate(turns):
         for piece in turn.pieces:
-            turn_at[piece.start : piece.stop], depth_at[piece.start : piece.stop] = number, depth
-        last_depth, last = turns[number - 1]
+            turn_at[piece.start : piece.stop], depth_at[piece.start : piece.stop] = index, depth
+        last_depth, last = turns[index - 1]
         if last_depth == depth and 0 <= turn.tokens.start - last.tokens.stop <= _TURN_GAP:
-            before[number], after[number - 1] = number - 1, number
-            reply[number - 1] = number if is_reply(parse, last, turn) else NONE
+            before[index], after[index - 1] = index - 1, index
+            reply[index - 1] = index if is_reply(parse, last, turn) else NONE
 
-    def numbers(values: Iterable[int | None]) -> Indices:
+    def indices(values: Iterable[int | None]) -> Indices:
         return np.array([NONE if value is None else value for value in values], np.intp)
 
-    def flags(values: Iterable[bool]) -> Mask:
-        return np.fromiter(values, np.bool_)
-
-    head = numbers(x.head for x in phrases)
-    tag = lookup(at, numbers(turn.frame.subject if turn.frame else None for _, turn in turns))
+    head, heads = indices([x.head for x in phrases]), [parse.tokens[x.head] for x in phrases]
+    kinds, roles = np.array([x.kind for x in phrases], np.str_), np.array([x.role for x in phrases], np.str_)
+    is_predicate = np.array([x.predicate for x in phrases], np.bool_)
+    tag = lookup(at, indices(turn.frame.subject if turn.frame else None for _, turn in turns))
     tags, vocative = np.full(len(phrases), NONE, np.intp), np.full(len(turns), NONE, np.intp)
     tags[tag[tag != NONE]] = np.flatnonzero(tag != NONE)
-    is_vocative = flags(x.addressed for x in phrases) & (turn_at[head] != NONE) & (tags == NONE)
-    called = np.flatnonzero(is_vocative)[::-1]
-    vocative[turn_at[head[called]]] = called
+    is_vocative = np.array([x.addressed for x in phrases], np.bool_) & (turn_at[head] != NONE) & (tags == NONE)
+    vocatives = np.flatnonzero(is_vocative)[::-1]
+    vocative[turn_at[head[vocatives]]] = vocatives
     mentions = MentionTable(
-        first=numbers(x.first for x in phrases),
+        first=indices([x.first for x in phrases]),
         head=head,
-        sentence=numbers(parse.tokens[x.head].sentence for x in phrases),
-        paragraph=numbers(parse.tokens[x.head].paragraph for x in phrases),
-        person=numbers(x.person for x in phrases),
-        is_name=flags(x.kind == "name" for x in phrases),
-        is_description=flags(x.kind == "description" for x in phrases),
-        is_pronoun=flags(x.kind == "pronoun" for x in phrases),
-        is_subject=flags(x.role == "subject" for x in phrases) | (tags != NONE),
-        is_object=flags(x.role == "object" for x in phrases) & (tags == NONE),
-        is_possessor=flags(x.role == "possessor" for x in phrases) & (tags == NONE),
-        is_predicate=flags(x.predicate for x in phrases),
+        sentence=indices([x.sentence for x in heads]),
+        paragraph=indices([x.paragraph for x in heads]),
+        person=indices([x.person for x in phrases]),
+        is_name=kinds == "name",
+        is_description=kinds == "description",
+        is_pronoun=kinds == "pronoun",
+        is_nominal=(kinds == "name") | ((kinds == "description") & ~is_predicate),
+        is_subject=(roles == "subject") | (tags != NONE),
+        is_object=(roles == "object") & (tags == NONE),
+        is_possessor=(roles == "possessor") & (tags == NONE),
+        is_predicate=is_predicate,
         is_vocative=is_vocative,
-        subject=lookup(at, numbers(x.subject for x in phrases)),
-        outer_subject=lookup(at, numbers(x.outer_subject for x in phrases)),
-        owner=lookup(at, numbers(x.owner for x in phrases)),
-        same_as=lookup(at, numbers(x.same_as for x in phrases)),
+        subject=lookup(at, indices([x.subject for x in phrases])),
+        outer_subject=lookup(at, indices([x.outer_subject for x in phrases])),
+        owner=lookup(at, indices([x.owner for x in phrases])),
+        same_as=lookup(at, indices([x.same_as for x in phrases])),
         turn=turn_at[head],
         tags=tags,
         depth=depth_at[head] + 1,

@@ -35,16 +35,16 @@ def predict_presence(
     probes: Probes,
     stated: Sequence[Presence] = (),
 ) -> list[frozenset[str]]:
-    choices = presence_candidates(scenes, text, narration, cast, probes)
+    candidates = presence_candidates(scenes, text, narration, cast, probes)
     present: list[set[str]] = [set() for _ in scenes]
-    chances = load_ranker("presence")(choices)
+    probabilities = trained("presence")(candidates)
     brief = [len(narration.parse.covering(scene)) < BRIEF_SCENE for scene in scenes]
-    for question, character, chance, row in zip(
-        choices.asked, choices.options, chances, choices.features.values, strict=True
+    for question, character, probability, row in zip(
+        candidates.asked, candidates.options, probabilities, candidates.features.values, strict=True
     ):
         number = question // len(cast.characters)
-        if chance >= PRESENCE_THRESHOLD or (
-            brief[number] and any(row[choices.features.names.index(x)] for x in ("acts", "is"))
+        if probability >= PRESENCE_THRESHOLD or (
+            brief[number] and any(row[candidates.features.names.index(x)] for x in ("acts", "is"))
         ):
             present[number].add(cast.characters[character].id)
     for said in present_speech(narration, cast):

@@ -1,6 +1,6 @@
 """Where the cast may be wrong: people who were left apart, names that were joined, and tellers.
 
-Rankers look at the finished cast, and give each question the probability of a mistake. Nothing here changes it.
+Rankers look at the finished cast, and estimate the probability of each mistake. Nothing here changes it.
 """
 
 from emplot.narrative.cast.doubts.findings import CastFindings
@@ -13,4 +13,5 @@ __all__ = ["CastFindings", "find_suspicions"]
 
 
 def find_suspicions(findings: CastFindings) -> tuple[ScoredDoubt, ...]:
+    """All doubts about a cast, each with the probability of a mistake. They are not yet ranked."""
     return (*doubtful_pairs(findings), *doubtful_aliases(findings), *doubtful_tellers(findings))

@@ -1,10 +1,8 @@
-"""What the stages of the cast have found, as the search for doubts needs it."""
+"""The intermediate results of character identification, which the search for doubts needs."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
-
-import numpy as np
 
 from emplot.model.story import Character
 from emplot.model.text import Text
@@ -20,11 +18,11 @@ MIN_DOUBT = 0.05  # A smaller probability of a mistake is not worth keeping.
 
 @dataclass(frozen=True)
 class CastFindings:
-    """`clusters` are merged, and `characters` has those of them that are in the cast."""
+    """The results of all stages. `clusters` are merged, and `characters` has those of them that are in the cast."""
 
     text: Text
     coreference: Coreference
-    voices: Attribution
+    attribution: Attribution
     clusters: Clusters
     characters: Mapping[int, Character]
 
@@ -40,10 +38,13 @@ class CastFindings:
     @cached_property
     def labels(self) -> Indices:
         """The cluster of each mention."""
-        return np.array([self.clusters.find(label) for label in self.clusters.labels.tolist()], np.intp)
+        return self.clusters.current_labels()
 
     def tellings_in(self, stretch: Stretch) -> list[Stretch]:
-        return [x for x in self.voices.stretches if x.level == stretch.level + 1 and x.tokens.start in stretch.tokens]
+        """The tellings that begin directly inside this one."""
+        return [
+            x for x in self.attribution.stretches if x.level == stretch.level + 1 and x.tokens.start in stretch.tokens
+        ]
 
     def is_nameless_teller(self, cluster: int) -> bool:
         """Whether the narration knows the cluster only as "I", so that it is listed under a stock name."""
@@ -54,5 +55,5 @@ class CastFindings:
 
 
 def scale_odds(probability: float, factor: float) -> float:
-    """The probability whose odds are so many times as high."""
+    """The probability with its odds multiplied by the factor."""
     return factor * probability / (1 + (factor - 1) * probability)

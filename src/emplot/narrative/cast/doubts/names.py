@@ -1,4 +1,4 @@
-"""Names that were given to a character, and may be someone else's."""
+"""Doubts about aliases: names that were given to a character, and may be someone else's."""
 
 import math
 from collections.abc import Iterator, Mapping, Sequence
@@ -17,9 +17,12 @@ NEW_BOOK_ODDS = 1.5
 
 
 def doubtful_aliases(findings: CastFindings) -> Iterator[ScoredDoubt]:
-    choices = alias_doubt_candidates(findings)
-    probabilities = [scale_odds(x, NEW_BOOK_ODDS) for x in load_ranker("doubts-alias")(choices).tolist()]
-    for use, cluster, probability in zip(choices.asked.tolist(), choices.options.tolist(), probabilities, strict=True):
+    """A doubt for each alias that may be wrong."""
+    candidates = alias_doubt_candidates(findings)
+    probabilities = [scale_odds(x, NEW_BOOK_ODDS) for x in trained("doubts-alias")(candidates).tolist()]
+    for use, cluster, probability in zip(
+        candidates.asked.tolist(), candidates.options.tolist(), probabilities, strict=True
+    ):
         if probability >= MIN_DOUBT:
             form = findings.coreference.forms[findings.document.phrases[use].form]
             profile, passage = findings.clusters.profiles[cluster], passage_of_alias(findings, form.uses)
@@ -29,7 +32,7 @@ def doubtful_aliases(findings: CastFindings) -> Iterator[ScoredDoubt]:
 
 
 def alias_doubt_candidates(findings: CastFindings) -> Candidates:
-    """Each name of a character but its most frequent, by its first use, is asked whether it is someone else's."""
+    """A row of features for each name of a character but its most frequent, keyed by the name's first mention."""
     bearers: dict[str, set[int]] = {}
     for cluster in findings.characters:
         for word in (word for form in findings.clusters.profiles[cluster].forms for word in form.words):
@@ -37,10 +40,10 @@ def alias_doubt_candidates(findings: CastFindings) -> Candidates:
     pairs, rows = [], []
     for cluster, character in findings.characters.items():
         forms = [form for form, _ in findings.clusters.profiles[cluster].forms.most_common()]
-        for place, form in enumerate(forms):
-            if place and form.text in character.aliases and not _is_mere_variant(form, forms[:place], bearers):
+        for index, form in enumerate(forms):
+            if index and form.text in character.aliases and not _is_mere_variant(form, forms[:index], bearers):
                 pairs.append((form.uses[0], cluster))
-                rows.append(_features(findings, cluster, form, forms[:place], bearers))
+                rows.append(_features(findings, cluster, form, forms[:index], bearers))
     return Candidates.from_rows(pairs, rows)
 
 
@@ -60,14 +63,14 @@ def _features(
     main, table, language = commoner[0], findings.document.mentions, findings.document.parse.language
     probabilities = findings.coreference.alias_probabilities
     probability = min(probabilities.get(form.text, 0.5), 0.999)
-    words, givens, surnames = (
+    words, first_names, surnames = (
         {word for x in commoner for word in x.words},
         {x.given for x in commoner} - {""},
         {x.surname for x in commoner} - {""},
     )
     bridges = [probabilities.get(x.text, 0.5) for x in commoner[1:] if set(x.words) & set(form.words)]
     shares_word = not set(form.words).isdisjoint(main.words)
-    stretches, main_stretches = ({*(table.first[list(x.uses)] // WINDOW).tolist()} for x in (form, main))
+    windows, main_windows = ({*(table.first[list(x.uses)] // WINDOW).tolist()} for x in (form, main))
     sentences, main_sentences = ({*table.sentence[list(x.uses)].tolist()} for x in (form, main))
     titles = {title for x in commoner for title in x.titles}
     return {
@@ -79,8 +82,8 @@ def _features(
         "shares a word": shares_word,
         "no word in common": words.isdisjoint(form.words),
         "pet name": any(are_familiar(x, y, language) for x in set(form.words) - words for y in words),
-        "first of the first names": bool(form.given) and not givens,
-        "other first name": bool(form.given and givens) and form.given not in words,
+        "first of the first names": bool(form.given) and not first_names,
+        "other first name": bool(form.given and first_names) and form.given not in words,
         "first of the surnames": bool(form.surname) and not surnames,
         "other surname": bool(form.surname and surnames) and form.surname not in words,
         "has husband": bool(form.husband),
@@ -90,7 +93,7 @@ def _features(
         "namesakes": math.log1p(len({x for word in form.words for x in bearers[word]} - {cluster})),
         "uses": math.log(len(form.uses)) / 3,
         "uses of the main name": math.log(len(main.uses)) / 5,
-        "share near the main name": len(stretches & main_stretches) / (len(stretches) + 1),
+        "share near the main name": len(windows & main_windows) / (len(windows) + 1),
         "share in a sentence with it": len(sentences & main_sentences) / (len(sentences) + 1),
         "share spoken": sum(findings.document.phrases[use].spoken for use in form.uses) / len(form.uses),
         "tells": findings.clusters.profiles[cluster].tells,

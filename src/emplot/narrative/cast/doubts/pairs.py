@@ -1,4 +1,4 @@
-"""Two characters who may be one person."""
+"""Doubts about missed merges: two characters who may be one person."""
 
 from collections.abc import Iterator
 
@@ -8,7 +8,8 @@ from emplot.narrative.cast.doubts.findings import MIN_DOUBT, CastFindings, scale
 from emplot.narrative.cast.doubts.passages import passage_of_pair
 from emplot.narrative.cast.merging import STEPS, merge_candidates
 from emplot.narrative.cast.names import genders_differ
-from emplot.narrative.ranker import load_ranker
+from emplot.narrative.cast.pair_features import kin_nouns
+from emplot.narrative.ranker import trained
 from emplot.narrative.story import ScoredDoubt
 
 # A reader sees at once that two are two if they keep standing in one sentence, or talk of each other. Each time but
@@ -18,22 +19,24 @@ OWNED = 0.2  # The share of a relative's descriptions from which their owner is 
 
 
 def doubtful_pairs(findings: CastFindings) -> Iterator[ScoredDoubt]:
-    """The merging rankers are asked once more, now also about those who were kept apart because they seem to meet.
+    """A doubt for each two characters who may be one.
 
-    Their probabilities hold as they are on the dev books, where a second model on top of them did no better.
+    The merging rankers score the pairs once more, now also those that were kept apart because they seem to meet. Their
+    probabilities hold as they are on the dev books, where a second model on top of them did no better.
     """
     clusters, characters = findings.clusters, findings.characters
 
     def fit(one: int, other: int) -> bool:
-        listed = one in characters and other in characters
-        return listed and not genders_differ(characters[one].gender, characters[other].gender)
+        return not genders_differ(characters[one].gender, characters[other].gender)
 
     for step in STEPS:
-        choices = merge_candidates(clusters, findings.coreference.hunches, step, fit)
-        rows = zip(choices.asked.tolist(), choices.options.tolist(), load_ranker(step)(choices).tolist(), strict=True)
+        candidates = merge_candidates(clusters, findings.coreference.alternatives, step, characters.keys(), fit)
+        rows = zip(
+            candidates.asked.tolist(), candidates.options.tolist(), trained(step)(candidates).tolist(), strict=True
+        )
         for smaller, larger, estimate in rows:
             probability = scale_odds(estimate, TOGETHER ** _times_together(clusters, smaller, larger))
-            if probability < MIN_DOUBT or _is_absurd(clusters, smaller, larger):
+            if probability < MIN_DOUBT or _is_impossible(clusters, smaller, larger):
                 continue
             # A merge keeps the name of the first, and any name is better than a stock one.
             kept, merged = (smaller, larger) if findings.is_nameless_teller(larger) else (larger, smaller)
@@ -43,11 +46,11 @@ def doubtful_pairs(findings: CastFindings) -> Iterator[ScoredDoubt]:
 
 
 def _times_together(clusters: Clusters, one: int, other: int) -> int:
-    ties = clusters.between(one, other)
-    return min(max(ties["shares sentence"] + ties["discusses"] - ties["equals"] - 1, 0), MOST_TOGETHER)
+    counts = clusters.counts_between(one, other)
+    return min(max(counts["shares sentence"] + counts["discusses"] - counts["equals"] - 1, 0), MOST_TOGETHER)
 
 
-def _is_absurd(clusters: Clusters, smaller: int, larger: int) -> bool:
+def _is_impossible(clusters: Clusters, smaller: int, larger: int) -> bool:
     """A description is not the one whom it meets or belongs to, and a Miss is nobody's wife or mother.
 
     Two names that seem to meet are still asked about, since that often comes of a disguise.
@@ -59,9 +62,7 @@ def _is_absurd(clusters: Clusters, smaller: int, larger: int) -> bool:
         return True
     owned = sum(count for (_, owner), count in clusters.relatives(smaller).items() if owner == larger)
     language = clusters.document.parse.language
-    has_family = any(
-        own.noun == noun.lower() for name in ("spouses", "parents") for noun in language.words.group("kinship", name)
-    )
+    has_family = own.noun in kin_nouns(language, "spouses", "parents")
     is_miss = "unmarried" in theirs.standings and "married" not in theirs.standings
     return not clusters.may_be_one(smaller, larger) or owned >= OWNED * own.nominals > 0 or (has_family and is_miss)
 
@@ -69,6 +70,5 @@ def _is_absurd(clusters: Clusters, smaller: int, larger: int) -> bool:
 def _is_other_relative(clusters: Clusters, one: int, other: int) -> bool:
     """Whether the two go by different nouns, and belong to one person: her mother is not her grandmother."""
     own, theirs = clusters.profiles[one], clusters.profiles[other]
-    owners, their_owners = ({owner for _, owner in clusters.relatives(x)} for x in (one, other))
     is_alike = own.noun == theirs.noun or not own.families.keys().isdisjoint(theirs.families)
-    return bool(owners & their_owners) and not is_alike
+    return bool(clusters.owners(one) & clusters.owners(other)) and not is_alike

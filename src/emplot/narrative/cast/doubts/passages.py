@@ -25,14 +25,19 @@ def passage_of_pair(findings: CastFindings, character: int, other: int) -> Span:
         return _around(document, int(equated), int(table.same_as[equated]))
     if findings.is_nameless_teller(other):
         own, theirs = theirs, own
-    distances = np.abs(np.subtract.outer(table.first[theirs], table.first[own]))
-    if distances.min() > _NEAR:
-        return _around(document, int(theirs[0]), int(theirs[0]))
-    # A sentence that has both mostly has two people, whether or not one of its mentions is mistaken.
-    in_one_sentence = np.equal.outer(table.sentence[theirs], table.sentence[own])
-    costs = np.where(distances > _NEAR, np.inf, distances + _NEAR * in_one_sentence)
-    row, column = np.unravel_index(costs.argmin(), costs.shape)
-    return _around(document, int(theirs[row]), int(own[column]))
+    # The mentions of `own` within reach of one of `theirs` are own[start:stop].
+    starts = table.first[own].searchsorted(table.first[theirs] - _NEAR).tolist()
+    stops = table.first[own].searchsorted(table.first[theirs] + _NEAR, "right").tolist()
+    near = [
+        (x, y) for x, start, stop in zip(theirs.tolist(), starts, stops, strict=True) for y in own[start:stop].tolist()
+    ]
+
+    def cost(pair: tuple[int, int]) -> int:
+        # A sentence that has both mostly has two people, whether or not one of its mentions is mistaken.
+        in_one_sentence = table.sentence[pair[0]] == table.sentence[pair[1]]
+        return int(abs(table.first[pair[0]] - table.first[pair[1]]) + _NEAR * in_one_sentence)
+
+    return _around(document, *min(near, key=cost, default=(int(theirs[0]), int(theirs[0]))))
 
 
 def passage_of_alias(findings: CastFindings, uses: tuple[int, ...]) -> Span:

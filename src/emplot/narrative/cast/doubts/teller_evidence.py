@@ -1,4 +1,4 @@
-"""What the text in and around a telling says of who tells it."""
+"""Counts of the evidence, in and around a telling, for each cluster being its teller."""
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
@@ -17,19 +17,20 @@ from emplot.narrative.tellings.tales import greeted_in, signature_of
 _CLOSE, _AROUND = 80, 500  # Tokens before and after a telling.
 _LEAD_IN, _WRITER_LEAD_IN = 4, 24  # Sentences.
 
-TellerCounts = Mapping[str, Counter[int]]  # For each kind of sign, how much of it each cluster has.
+TellerCounts = Mapping[str, Counter[int]]  # For each kind of evidence, the count for each cluster.
 
 
 def count_teller_evidence(findings: CastFindings, stretches: list[Stretch]) -> Iterator[TellerCounts]:
+    """The counts for each of the tellings."""
     document, has_unquoted = findings.document, any(not stretch.turns for stretch in stretches)
     evidence = evidence_of(findings.text, document, findings.labels) if has_unquoted else None
-    said = attributed_turns(document, findings.voices)
+    said = attributed_turns(document, findings.attribution)
     speakers = np.array([findings.clusters.find(int(x.speaker or NONE)) for x in said], np.intp)
     starts = np.array([x.tokens.start for x in document.outer_turns], np.intp)
     for stretch in stretches:
         yield {
             **_in_text(findings, stretch),
-            **_in_talk(findings, stretch, speakers, starts),
+            **_in_dialogue(findings, stretch, speakers, starts),
             **_in_narration(findings, stretch, evidence),
         }
 
@@ -71,7 +72,7 @@ def _in_text(findings: CastFindings, stretch: Stretch) -> TellerCounts:
     }
 
 
-def _in_talk(findings: CastFindings, stretch: Stretch, speakers: Indices, starts: Indices) -> TellerCounts:
+def _in_dialogue(findings: CastFindings, stretch: Stretch, speakers: Indices, starts: Indices) -> TellerCounts:
     """Who speaks in and around the telling. `speakers` and `starts` have an entry for each outer turn."""
     document, tokens = findings.document, stretch.tokens
     tags = [tag for tag in document.turns.tag[list(stretch.turns)].tolist() if tag != NONE]
@@ -93,13 +94,15 @@ def _in_talk(findings: CastFindings, stretch: Stretch, speakers: Indices, starts
 
 
 def _in_narration(findings: CastFindings, stretch: Stretch, evidence: TellerFeatures | None) -> TellerCounts:
-    """The signs on which a teller without quotation marks was chosen."""
-    signs = {kind: Counter[int]() for kind in ("for", "against", "heading")}
+    """The evidence on which a teller without quotation marks was chosen."""
+    counts = {kind: Counter[int]() for kind in ("for", "against", "heading")}
     if evidence and not stretch.turns:
         first, last = (findings.document.parse.tokens[i].sentence for i in (stretch.tokens.start, stretch.tokens[-1]))
-        signs["heading"].update(set(evidence.authors[first : last + 1][evidence.in_section[first : last + 1]].tolist()))
+        counts["heading"].update(
+            set(evidence.authors[first : last + 1][evidence.in_section[first : last + 1]].tolist())
+        )
         for by_sentence in (evidence.own, evidence.introduced):
             for sentence in by_sentence.keys() & range(first, last + 1):
                 for cluster, score in by_sentence[sentence].items():
-                    signs["for" if score > 0 else "against"][cluster] += round(abs(score))
-    return signs
+                    counts["for" if score > 0 else "against"][cluster] += round(abs(score))
+    return counts

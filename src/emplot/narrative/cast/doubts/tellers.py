@@ -1,4 +1,4 @@
-"""Tellings that may be someone else's."""
+"""Doubts about tellers: tellings that may be someone else's."""
 
 import math
 from collections import Counter
@@ -16,21 +16,22 @@ from emplot.narrative.story import ScoredDoubt
 from emplot.narrative.tellings.narrators import Stretch
 
 TOKENS_TO_A_MENTION = 25  # A teller's "I", "me" and "my" are about so far apart.
-RUNNER_UP = 0.15  # Whoever is less likely, given that the one asked about is not the teller, is not put forward.
+RUNNER_UP = 0.15  # The probability from which a rival is suggested, given that the doubted one is not the teller.
 
 _MOST_RIVALS = 8
 _NOMINATING = ("around", "speaks around", "for", "signs", "writes", "announced", "tagged", "called around")
 
 
 def doubtful_tellers(findings: CastFindings) -> Iterator[ScoredDoubt]:
-    (present, rivals), document = teller_doubt_candidates(findings), findings.document
-    wrong = dict(zip(present.asked.tolist(), load_ranker("doubts-teller")(present).tolist(), strict=True))
-    instead = load_ranker("doubts-other-teller")(rivals)
-    for number, stretch in enumerate(findings.voices.stretches):
-        own = rivals.asked == number
+    """A doubt for each telling whose teller may be wrong, with the runner-up if there is one."""
+    (current, rivals), document = teller_doubt_candidates(findings), findings.document
+    wrong = dict(zip(current.asked.tolist(), trained("doubts-teller")(current).tolist(), strict=True))
+    instead = trained("doubts-other-teller")(rivals)
+    for index, stretch in enumerate(findings.attribution.stretches):
+        own = rivals.asked == index
         ranked = sorted(zip(instead[own].tolist(), rivals.options[own].tolist(), strict=True), reverse=True)
-        if number in wrong:
-            ranked.insert(0, (wrong[number], findings.clusters.find(stretch.teller)))
+        if index in wrong:
+            ranked.insert(0, (wrong[index], findings.clusters.find(stretch.teller)))
         if not ranked or ranked[0][0] < MIN_DOUBT:
             continue
         probability, character = ranked[0][0], findings.characters[ranked[0][1]].id
@@ -45,33 +46,33 @@ def doubtful_tellers(findings: CastFindings) -> Iterator[ScoredDoubt]:
 
 
 def own_length(stretch: Stretch, inner: Iterable[Stretch]) -> int:
-    """In tokens, less the tellings that begin in it. One of those may run on past its end."""
+    """A telling's length in tokens, less the tellings that begin in it. One of those may run on past its end."""
     return len(set(stretch.tokens).difference(*(x.tokens for x in inner)))
 
 
 def teller_doubt_candidates(findings: CastFindings) -> tuple[Candidates, Candidates]:
-    """Each telling, by its place, is asked whether its teller is wrong, and who else it could be.
+    """Rows of features for the current teller of each telling, and for the rivals. Both are keyed by its index.
 
-    A nameless teller of an inner telling is only a placeholder, so there the second question stands alone.
+    A nameless teller of an inner telling is only a placeholder, so such a telling has only rivals.
     """
-    numbers = [number for number, x in enumerate(findings.voices.stretches) if _is_open(findings, x)]
-    stretches = [findings.voices.stretches[number] for number in numbers]
-    present: dict[tuple[int, int], Features] = {}
+    indices = [index for index, x in enumerate(findings.attribution.stretches) if _is_open(findings, x)]
+    stretches = [findings.attribution.stretches[index] for index in indices]
+    current: dict[tuple[int, int], Features] = {}
     rivals: dict[tuple[int, int], Features] = {}
-    for number, stretch, signs in zip(numbers, stretches, count_teller_evidence(findings, stretches), strict=True):
+    for index, stretch, evidence in zip(indices, stretches, count_teller_evidence(findings, stretches), strict=True):
         teller = findings.clusters.find(stretch.teller)
         if _is_somebody(findings, teller):
-            present[number, teller] = _of_teller(findings, stretch, teller, signs)
+            current[index, teller] = _of_teller(findings, stretch, teller, evidence)
         support = Counter[int]()
         for kind in _NOMINATING:
-            support.update({cluster: math.log1p(count) for cluster, count in signs[kind].items()})
+            support.update({cluster: math.log1p(count) for cluster, count in evidence[kind].items()})
         others = [x for x, _ in support.most_common() if x != teller and _is_somebody(findings, x)]
-        rivals |= {(number, x): _of_rival(findings, stretch, x, signs) for x in others[:_MOST_RIVALS]}
-    return Candidates.from_rows([*present], [*present.values()]), Candidates.from_rows([*rivals], [*rivals.values()])
+        rivals |= {(index, x): _of_rival(findings, stretch, x, evidence) for x in others[:_MOST_RIVALS]}
+    return Candidates.from_rows([*current], [*current.values()]), Candidates.from_rows([*rivals], [*rivals.values()])
 
 
 def _is_open(findings: CastFindings, stretch: Stretch) -> bool:
-    """Not an impersonal narration, nor one whose teller a user has named. A nameless narrator is left to `pairs`."""
+    """Whether the teller can be doubted: not if impersonal or named by a user. `pairs` sees to a nameless narrator."""
     teller = findings.clusters.find(stretch.teller)
     if stretch.level > 1:
         return True
@@ -85,14 +86,14 @@ def _is_somebody(findings: CastFindings, cluster: int) -> bool:
     return character is not None and (character.narrator or not findings.is_nameless_teller(cluster))
 
 
-def _of_teller(findings: CastFindings, stretch: Stretch, teller: int, signs: TellerCounts) -> Features:
+def _of_teller(findings: CastFindings, stretch: Stretch, teller: int, evidence: TellerCounts) -> Features:
     """Few features, as there are only some fifty wrong tellers to learn from."""
-    own, quoted = {kind: counts[teller] for kind, counts in signs.items()}, bool(stretch.turns)
+    own, quoted = {kind: counts[teller] for kind, counts in evidence.items()}, bool(stretch.turns)
     has_heading = bool(own["heading"] or (own["signs"] and not own["named"]))
     return {
         "tagged": bool(own["tagged"]),
         "tags": math.log1p(own["tagged"] + own["tagged by pronoun"]),
-        "another is tagged": not own["tagged"] and signs["tagged"].total() > 0,
+        "another is tagged": not own["tagged"] and evidence["tagged"].total() > 0,
         "heading or signature": has_heading,
         "signs in favour": math.log1p(own["for"]) / 2,
         "writes": bool(own["writes"]),
@@ -107,13 +108,13 @@ def _of_teller(findings: CastFindings, stretch: Stretch, teller: int, signs: Tel
     }
 
 
-def _of_rival(findings: CastFindings, stretch: Stretch, rival: int, signs: TellerCounts) -> Features:
+def _of_rival(findings: CastFindings, stretch: Stretch, rival: int, evidence: TellerCounts) -> Features:
     profile = findings.clusters.profiles[rival]
     return {
         "narrator": findings.characters[rival].narrator,
-        "tells elsewhere": any(findings.clusters.find(x.teller) == rival for x in findings.voices.stretches),
+        "tells elsewhere": any(findings.clusters.find(x.teller) == rival for x in findings.attribution.stretches),
         "has names": bool(profile.forms),
         "names and descriptions": math.log1p(profile.nominals) / 5,
         "nobody says I": stretch.teller == NONE,
-        **{kind: math.log1p(counts[rival]) for kind, counts in signs.items()},
+        **{kind: math.log1p(counts[rival]) for kind, counts in evidence.items()},
     }
