@@ -1,31 +1,44 @@
 """How much fighting, love and talk a scene holds, and between whom."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Mapping, Sequence, Set
+from collections.abc import Iterable, Iterator, Mapping, Sequence, Set
 from itertools import combinations
 
-from emplot.model.story import Interaction, Speech
+import numpy as np
+
+from emplot.model.story import Interaction
 from emplot.model.text import Span, within
 from emplot.narrative.actions import Triple
 from emplot.narrative.affect.norms import DIGITS, Affect, mean_affect
 from emplot.narrative.kinds import BUILT_IN, ActionKind
-from emplot.narrative.narration import Narration
-from emplot.narrative.presence.occurrences import is_present_speech
+from emplot.narrative.narration import Narration, Utterance
 
 Pair = tuple[str, str]
 
 FEWEST_ACTIONS = 10  # Otherwise one stray "enemy" in a scene of talk with three actions is a novel's fiercest fight.
 
 
-def kind_scores(
-    triples: Sequence[Triple], kinds: Sequence[ActionKind], narration: Narration, out_of: int | None = None
-) -> dict[str, float]:
-    """For each kind, the share of the actions that have one of its words. What is denied does not count."""
-    total = max(FEWEST_ACTIONS, len(triples) if out_of is None else out_of)
-    return {kind.name: _share(sum(_is_of(kind, x, narration) for x in triples), total) for kind in kinds}
+def matching_kinds(triple: Triple, kinds: Sequence[ActionKind], narration: Narration) -> list[str]:
+    """The names of the kinds that list one of the triple's words. A negated triple is of no kind."""
+    clause, names = triple.clause, []
+    for kind in () if clause.negated else kinds:
+        words = triple.words
+        # A user may list "rode" for "ride". In our own lists that would take "wound the clock" for a wound.
+        if kind.name not in BUILT_IN and " " not in clause.verb:
+            words += (narration.parse.tokens[clause.head].text,)
+        if any(map(kind.has, words)) or (len(triple.characters) == 2 and clause.verb.casefold() in kind.personal):
+            names.append(kind.name)
+    return names
+
+
+def kind_scores(triple_kinds: Iterable[Sequence[str]], kinds: Sequence[ActionKind], total: int) -> dict[str, float]:
+    """For each kind, its share of a scene's `total` actions. `triple_kinds` has the kinds of some of them."""
+    names = [name for matching in triple_kinds for name in matching]
+    return {kind.name: _share(names.count(kind.name), max(FEWEST_ACTIONS, total)) for kind in kinds}
 
 
 def added_kinds(scores: Mapping[str, float]) -> dict[str, float]:
+    """The scores of the kinds that a user has added."""
     return {name: score for name, score in sorted(scores.items()) if name not in BUILT_IN}
 
 
@@ -40,67 +53,55 @@ def find_interactions(
     scene: Span,
     present: Set[str],
     triples: Sequence[Triple],
-    speech: Sequence[Speech],
+    triple_kinds: Sequence[Sequence[str]],
     kinds: Sequence[ActionKind],
     ratings: Mapping[str, Affect],
     narration: Narration,
 ) -> tuple[Interaction, ...]:
     """Each pair's part of the scene's scores, for the pairs who act on or speak to each other."""
-    between = defaultdict(list)
-    for triple in triples:
+    triples_by_pair = defaultdict(list)
+    for index, triple in enumerate(triples if len(present) > 1 else ()):
         for pair in _pairs(triple, present, narration):
-            between[pair].append(triple)
-    said: Counter[Pair] = Counter()
-    for pair, span in _addressed([x for x in within(scene, speech) if is_present_speech(x, narration)], present):
-        said[pair] += _word_count(Span(span.start, min(span.end, scene.end)), narration)
-    length, found = _word_count(scene, narration), []
-    for pair in sorted({*between, *said}):
-        scores = kind_scores(between[pair], kinds, narration, out_of=len(triples))
-        valence = mean_affect((word for triple in between[pair] for word in triple.words), ratings).valence
-        talk = _share(said[pair], length)
-        found.append(Interaction(pair, scores["fight"], scores["erotic"], talk, valence, added_kinds(scores)))
-    return tuple(found)
-
-
-def _is_of(kind: ActionKind, triple: Triple, narration: Narration) -> bool:
-    if triple.action.negated:
-        return False
-    # A user may list "rode" for "ride". In our own lists that would take "wound the clock" for a wound.
-    as_written = kind.name not in BUILT_IN and " " not in triple.action.verb
-    written = [narration.parse.tokens[triple.clause.head].text] if as_written else []
-    personal = len(triple.characters) == 2 and triple.action.verb.casefold() in kind.personal
-    return personal or any(map(kind.has, (*triple.words, *written)))
+            triples_by_pair[pair].append(index)
+    tokens, words_said = narration.parse.covering(scene), Counter[Pair]()
+    for pair, utterance in _addressed(within(scene, narration.utterances), present):
+        words_said[pair] += _word_count(utterance.tokens.start, min(utterance.tokens.stop, tokens.stop), narration)
+    length, interactions = _word_count(tokens.start, tokens.stop, narration), []
+    for pair in sorted({*triples_by_pair, *words_said}):
+        indices = triples_by_pair[pair]
+        scores = kind_scores((triple_kinds[i] for i in indices), kinds, len(triples))
+        valence = mean_affect((word for i in indices for word in triples[i].words), ratings).valence
+        talk = _share(words_said[pair], length)
+        interactions.append(Interaction(pair, scores["fight"], scores["erotic"], talk, valence, added_kinds(scores)))
+    return tuple(interactions)
 
 
 def _pairs(triple: Triple, present: Set[str], narration: Narration) -> list[Pair]:
     """Subject and object; or else the two in "he kissed her hand", "Tom and Jim fought" and "they embraced"."""
     parse, clause, involved = narration.parse, triple.clause, set(triple.characters)
     if len(involved) < 2:
-        tokens = [*parse.covering(clause), *(() if clause.patients else clause.agents)]
-        involved.update(narration.referents[i] for i in tokens if i in narration.referents and not _joins(i, triple))
-        agents = [parse.tokens[i] for i in clause.agents]
-        if not involved and not clause.patients and any(x.pos == "PRON" and x.has("Number=Plur") for x in agents):
-            involved = set(present) if len(present) == 2 else set()
-    subject = triple.action.subject if triple.action.subject_is_character else None
-    pairs = combinations(sorted(involved & present), 2)
-    return [pair for pair in pairs if subject is None or subject in pair]
+        tokens = set(parse.covering(clause))
+        # Those who act on a third together ("Tom and Jim fought the bear") do not act on each other.
+        tokens = tokens.difference(clause.agents) if clause.patients else tokens.union(clause.agents)
+        involved.update(map(narration.referents.__getitem__, narration.referents.keys() & tokens))
+        if not involved and not clause.patients and len(present) == 2:
+            agents = [parse.tokens[i] for i in clause.agents]
+            if any(agent.pos == "PRON" and agent.has("Number=Plur") for agent in agents):
+                involved = set(present)
+    subject = triple.subject if triple.subject_is_character else None
+    return [pair for pair in combinations(sorted(involved & present), 2) if subject is None or subject in pair]
 
 
-def _joins(token: int, triple: Triple) -> bool:
-    """Those who do something to a third together ("Tom and Jim fought the bear") do not do it to each other."""
-    return token in triple.clause.agents and bool(triple.clause.patients)
-
-
-def _addressed(speech: Sequence[Speech], present: Set[str]) -> Iterator[tuple[Pair, Speech]]:
+def _addressed(utterances: Sequence[Utterance], present: Set[str]) -> Iterator[tuple[Pair, Utterance]]:
     """Speech goes to its addressee; or else to the last other speaker, the next one, or the only one there to hear."""
-    speakers = [said.speaker for said in speech]
+    speakers = [utterance.speech.speaker for utterance in utterances]
     before, after = _other_speakers(speakers), _other_speakers(speakers[::-1])[::-1]
-    for said, earlier, later in zip(speech, before, after, strict=True):
-        hearers = present - {said.speaker}
-        likely = (said.addressee, earlier, later, *(hearers if len(hearers) == 1 else ()))
+    for utterance, speaker, earlier, later in zip(utterances, speakers, before, after, strict=True):
+        hearers = present - {speaker}
+        likely = (utterance.speech.addressee, earlier, later, *(hearers if len(hearers) == 1 else ()))
         hearer = next((who for who in likely if who in hearers), None)
-        if said.speaker and hearer:
-            yield (min(said.speaker, hearer), max(said.speaker, hearer)), said
+        if speaker and hearer:
+            yield (min(speaker, hearer), max(speaker, hearer)), utterance
 
 
 def _other_speakers(speakers: Sequence[str | None]) -> list[str | None]:
@@ -114,9 +115,8 @@ def _other_speakers(speakers: Sequence[str | None]) -> list[str | None]:
     return found
 
 
-def _word_count(span: Span, narration: Narration) -> int:
-    tokens = narration.parse.covering(span)
-    return int(narration.words[tokens.start : tokens.stop].sum())
+def _word_count(start: int, stop: int, narration: Narration) -> int:
+    return int(np.count_nonzero(narration.words[start:stop]))
 
 
 def _share(part: int, whole: int) -> float:

@@ -25,7 +25,13 @@ _FORM = "Write each kind on a line of its own, as in: travel: ride, sail, set ou
 
 @dataclass(frozen=True, slots=True)
 class ActionKind:
-    """`words` and `stems` count anywhere in a triple; `personal` verbs only from one character to another."""
+    """A kind of action, such as "fight", and the words that mark it.
+
+    Attributes:
+        words: Lemmas that count anywhere in a triple.
+        personal: Verbs that count only from one character to another.
+        stems: A pattern for the entries with `*`, which count as `words` do.
+    """
 
     name: str
     words: frozenset[str]
@@ -38,7 +44,7 @@ class ActionKind:
 
 
 def load_kinds(language: LanguageCode, path: Path | None = None) -> tuple[ActionKind, ...]:
-    """Fight, erotic, and the kinds in the user's file, which may also add words to those two."""
+    """The built-in kinds, and those in the user's file, which may also add words to the built-in ones."""
     entries = {name: set(get_language(language).words[name]) for name in BUILT_IN}
     for name, words in (read_kinds(path) if path else {}).items():
         entries.setdefault(name, set()).update(words)

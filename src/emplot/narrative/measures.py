@@ -1,4 +1,4 @@
-"""A scene's, an action's and a character's measures, put together."""
+"""The measures of scenes, actions and characters: affect, kinds of action and talk."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence, Set
@@ -8,10 +8,9 @@ from emplot.model.story import Action, Character, Scene
 from emplot.model.text import Span
 from emplot.narrative.actions import Triple
 from emplot.narrative.affect.norms import Affect, mean_affect
-from emplot.narrative.interactions import added_kinds, find_interactions, kind_scores, talk_share
+from emplot.narrative.interactions import added_kinds, find_interactions, kind_scores, matching_kinds, talk_share
 from emplot.narrative.kinds import ActionKind
 from emplot.narrative.narration import Narration
-from emplot.narrative.story import Cast
 
 
 def measure_scene(
@@ -19,13 +18,13 @@ def measure_scene(
     present: Set[str],
     triples: Sequence[Triple],
     narration: Narration,
-    cast: Cast,
     kinds: Sequence[ActionKind],
     ratings: Mapping[str, Affect],
 ) -> Scene:
-    """Everything but weight and relevance, which need the temporal and the causal graph."""
+    """A scene with its measures, but for weight and relevance, which need the temporal and the causal graph."""
     affect = mean_affect((word for triple in triples for word in triple.words), ratings)
-    scores = kind_scores(triples, kinds, narration)
+    triple_kinds = [matching_kinds(triple, kinds, narration) for triple in triples]
+    scores = kind_scores(triple_kinds, kinds, len(triples))
     return Scene(
         span.start,
         span.end,
@@ -36,19 +35,32 @@ def measure_scene(
         erotic=scores["erotic"],
         talk=talk_share(span, narration),
         kinds=added_kinds(scores),
-        interactions=find_interactions(span, present, triples, cast.dialogue, kinds, ratings, narration),
+        interactions=find_interactions(span, present, triples, triple_kinds, kinds, ratings, narration),
     )
 
 
 def rate_action(triple: Triple, ratings: Mapping[str, Affect]) -> Action:
-    affect = mean_affect(triple.words, ratings)
-    return replace(triple.action, valence=affect.valence, arousal=affect.arousal)
+    """The triple as an action, with the mean affect of its words."""
+    clause, affect = triple.clause, mean_affect(triple.words, ratings)
+    return Action(
+        clause.start,
+        clause.end,
+        triple.scene,
+        triple.subject,
+        clause.verb,
+        triple.object,
+        negated=clause.negated,
+        subject_is_character=triple.subject_is_character,
+        object_is_character=triple.object_is_character,
+        valence=affect.valence,
+        arousal=affect.arousal,
+    )
 
 
 def rate_characters(
     characters: Iterable[Character], triples: Iterable[Triple], ratings: Mapping[str, Affect]
 ) -> tuple[Character, ...]:
-    """Each with the mean of the words in the triples of which it is the subject or the object."""
+    """The characters, each with the mean affect of the triples of which it is the subject or the object."""
     words: dict[str, list[str]] = defaultdict(list)
     for triple in triples:
         for who in triple.characters:

@@ -134,7 +134,7 @@ def story_of(book: AnnotatedText, casting: AmendedCast, starts: Sequence[int], s
         advice = "Is it in the story's language?"
         _log.warning("%s: rates none of the words of this story's actions. %s", scales.norms, advice)
     scenes = tuple(
-        measure_scene(span, there, own, narration, cast, scales.kinds, ratings)
+        measure_scene(span, there, own, narration, scales.kinds, ratings)
         for span, there, own in zip(spans, present, by_scene, strict=True)
     )
     progress.report("Finding scenes", 2, 2)
@@ -149,7 +149,7 @@ def story_of(book: AnnotatedText, casting: AmendedCast, starts: Sequence[int], s
         tellings=cast.tellings,
         scenes=scenes,
         actions=tuple(rate_action(triple, ratings) for triple in triples),
-        words=scene_words(spans, narration, book.clauses, cast.mentions),
+        words=scene_words(spans, narration, book.clauses),
         dialogue=cast.dialogue,
         narration=narration,
         model_cast=casting.model_cast,

@@ -85,15 +85,14 @@ def same_noun(clusters: Clusters) -> Iterator[MergeProposal]:
         earlier: list[int] = []
         for cluster in sorted(group):
             own = clusters.profiles[cluster]
-            if not _is_newcomer(clusters, cluster):
-                earlier = list(dict.fromkeys(map(clusters.find, earlier)))
-                since = own.sorted_windows[0] - _SAME_EPISODE
-                near = [x for x in earlier if clusters.profiles[x].sorted_windows[-1] >= since]
-                options = [x for x in near if _fits(clusters, cluster, x)]
-                if not options and (short or recurs):
-                    options = [x for x in earlier if _fits(clusters, cluster, x)]
-                if options:
-                    yield MergeProposal(cluster, max(options, key=lambda x: clusters.profiles[x].size))
+            earlier = list(dict.fromkeys(map(clusters.find, earlier)))
+            since = own.sorted_windows[0] - _SAME_EPISODE
+            near = [x for x in earlier if clusters.profiles[x].sorted_windows[-1] >= since]
+            options = [x for x in near if _fits(clusters, cluster, x)]
+            if not options and (short or recurs):
+                options = [x for x in earlier if _fits(clusters, cluster, x)]
+            if options and not _is_newcomer(clusters, cluster):
+                yield MergeProposal(cluster, max(options, key=lambda x: clusters.profiles[x].size))
             earlier.append(cluster)
 
 

@@ -1,17 +1,20 @@
-"""Who is bodily there in each scene, as opposed to being thought of, written to or talked about.
+"""Presence: who is bodily in each scene, as opposed to being thought of, written to or talked about.
 
-Someone who is silent for a page has not left, so a ranker weighs the signs in a scene together with those around it.
+Someone who is silent for a page has not left, so a ranker weighs a character's occurrences in a scene together with
+those around it.
 """
 
 from collections.abc import Sequence
 from typing import NamedTuple
 
+import numpy as np
+
 from emplot.model.text import Span, Text, place_of
 from emplot.narrative.mentions.probes import Probes
 from emplot.narrative.narration import Narration
 from emplot.narrative.presence.features import presence_candidates
-from emplot.narrative.presence.occurrences import present_speech
-from emplot.narrative.ranker import load_ranker
+from emplot.narrative.presence.occurrences import scene_utterances
+from emplot.narrative.ranker import trained
 from emplot.narrative.story import Cast
 
 PRESENCE_THRESHOLD = 0.45
@@ -20,7 +23,7 @@ SPEAKER_THRESHOLD = 0.9  # Whoever speaks in a scene with this certainty is in i
 
 
 class Presence(NamedTuple):
-    """A reader's word that a character is, or is not, there in the scene that holds an offset."""
+    """A user's statement that a character is, or is not, present in the scene that holds an offset."""
 
     offset: int
     character: str
@@ -35,22 +38,20 @@ def predict_presence(
     probes: Probes,
     stated: Sequence[Presence] = (),
 ) -> list[frozenset[str]]:
-    candidates = presence_candidates(scenes, text, narration, cast, probes)
+    """The ids of the characters in each scene. What is `stated` outranks the ranker."""
     present: list[set[str]] = [set() for _ in scenes]
-    probabilities = trained("presence")(candidates)
-    brief = [len(narration.parse.covering(scene)) < BRIEF_SCENE for scene in scenes]
-    for question, character, probability, row in zip(
-        candidates.asked, candidates.options, probabilities, candidates.features.values, strict=True
-    ):
-        number = question // len(cast.characters)
-        if probability >= PRESENCE_THRESHOLD or (
-            brief[number] and any(row[candidates.features.names.index(x)] for x in ("acts", "is"))
-        ):
-            present[number].add(cast.characters[character].id)
-    for said in present_speech(narration, cast):
-        scene = place_of(said.start, scenes)
-        if said.speaker and scene is not None and (said.speaker_certainty or 1) >= SPEAKER_THRESHOLD:
-            present[scene].add(said.speaker)
+    candidates = presence_candidates(scenes, text, narration, cast, probes)
+    if len(candidates.asked):
+        indices = candidates.asked // len(cast.characters)
+        is_brief = np.array([len(narration.parse.covering(scene)) < BRIEF_SCENE for scene in scenes])
+        is_subject = (candidates.features.column("acts") > 0) | (candidates.features.column("is") > 0)
+        is_present = (trained("presence")(candidates) >= PRESENCE_THRESHOLD) | (is_brief[indices] & is_subject)
+        for index, character in zip(indices[is_present], candidates.options[is_present], strict=True):
+            present[index].add(cast.characters[character].id)
+    for speech in (utterance.speech for utterance in scene_utterances(narration)):
+        scene = place_of(speech.start, scenes)
+        if speech.speaker and scene is not None and (speech.speaker_certainty or 1) >= SPEAKER_THRESHOLD:
+            present[scene].add(speech.speaker)
     for offset, character, there in stated:
         own = present[place_of(offset, scenes) or 0]
         own.add(character) if there else own.discard(character)
