@@ -38,7 +38,7 @@ def extract_triples(scene: Span, index: int, narration: Narration) -> list[Tripl
     """
     words = narration.parse.language.words
     light, phase, unrealised = (words.group("verbs", group) for group in ("light", "phase", "unrealised"))
-    triples = []
+    triples: list[Triple] = []
     for clause in within(scene, narration.clauses):
         objects = clause.patients or (() if clause.complement is None else (clause.complement,))
         says_something = objects or (clause.agents and clause.verb not in light and clause.verb not in phase)

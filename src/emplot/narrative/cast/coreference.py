@@ -52,7 +52,7 @@ class Coreference:
 def resolve_coreference(text: Text, document: Document, narrator: str | None = None) -> Coreference:
     """Cluster the names, resolve the anaphors and find the narrators. `narrator` names the main teller."""
     forms = name_forms(document)
-    names, alias_probabilities = cluster_aliases(document, forms, trained("aliases"))
+    names, alias_probabilities = cluster_aliases(document, forms, load_ranker("aliases"))
     beliefs, alternatives = resolve_mentions(document, find_agreement(document, forms, names), names)
     narrations = find_narrators(text, document, most_probable(beliefs)[0])
     document = drop_narrated_speech(document, narrations)

@@ -19,7 +19,7 @@ from emplot.storage.features import Columns
 
 FAR = 2000  # Tokens. No distance counts for more.
 
-_NEARNESS = 1 - np.log1p(np.arange(FAR + 1), dtype=np.float32) / np.float32(np.log1p(FAR))
+_NEARNESS = (1 - np.log1p(np.arange(FAR + 1), dtype=np.float32) / np.float32(np.log1p(FAR))).astype(np.float32)
 
 
 @dataclass(frozen=True, slots=True)

@@ -49,7 +49,7 @@ def merge_clusters(
             continue  # Nothing was merged since the step last began, so it would find nothing.
         clusters_seen[step] = len(clusters.profiles)
         candidates = merge_candidates(clusters, alternatives, step)
-        probabilities = trained(step)(candidates)
+        probabilities = load_ranker(step)(candidates)
         pairs = list(map(MergeProposal, candidates.asked.tolist(), candidates.options.tolist()))
         rows = [
             row for row, pair in enumerate(pairs) if probabilities[row] >= _threshold(clusters.profiles[pair.cluster])

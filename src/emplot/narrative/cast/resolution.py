@@ -20,7 +20,7 @@ from emplot.narrative.cast.mention_features import extract_mention_features
 from emplot.narrative.cast.pronouns import follow_links
 from emplot.narrative.mentions import Document
 from emplot.narrative.mentions.table import NONE, lookup
-from emplot.narrative.ranker import Indices, trained
+from emplot.narrative.ranker import Indices, load_ranker
 
 Pass = Literal["pronouns-1", "descriptions", "chains", "pronouns-2"]
 LinkPass = Callable[[Pass, Linker, LinkingTask], Links]
@@ -28,7 +28,7 @@ LinkPass = Callable[[Pass, Linker, LinkingTask], Links]
 
 def link_with_trained_ranker(name: Pass, linker: Linker, task: LinkingTask) -> Links:
     """Run one pass with its stored weights. Training puts another function in its place."""
-    return linker.links(task, trained(name))
+    return linker.links(task, load_ranker(name))
 
 
 def resolve_mentions(

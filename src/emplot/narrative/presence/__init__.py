@@ -14,7 +14,7 @@ from emplot.narrative.mentions.probes import Probes
 from emplot.narrative.narration import Narration
 from emplot.narrative.presence.features import presence_candidates
 from emplot.narrative.presence.occurrences import scene_utterances
-from emplot.narrative.ranker import trained
+from emplot.narrative.ranker import load_ranker
 from emplot.narrative.story import Cast
 
 PRESENCE_THRESHOLD = 0.45
@@ -45,7 +45,7 @@ def predict_presence(
         indices = candidates.asked // len(cast.characters)
         is_brief = np.array([len(narration.parse.covering(scene)) < BRIEF_SCENE for scene in scenes])
         is_subject = (candidates.features.column("acts") > 0) | (candidates.features.column("is") > 0)
-        is_present = (trained("presence")(candidates) >= PRESENCE_THRESHOLD) | (is_brief[indices] & is_subject)
+        is_present = (load_ranker("presence")(candidates) >= PRESENCE_THRESHOLD) | (is_brief[indices] & is_subject)
         for index, character in zip(indices[is_present], candidates.options[is_present], strict=True):
             present[index].add(cast.characters[character].id)
     for speech in (utterance.speech for utterance in scene_utterances(narration)):

@@ -19,7 +19,7 @@ NEW_BOOK_ODDS = 1.5
 def doubtful_aliases(findings: CastFindings) -> Iterator[ScoredDoubt]:
     """A doubt for each alias that may be wrong."""
     candidates = alias_doubt_candidates(findings)
-    probabilities = [scale_odds(x, NEW_BOOK_ODDS) for x in trained("doubts-alias")(candidates).tolist()]
+    probabilities = [scale_odds(x, NEW_BOOK_ODDS) for x in load_ranker("doubts-alias")(candidates).tolist()]
     for use, cluster, probability in zip(
         candidates.asked.tolist(), candidates.options.tolist(), probabilities, strict=True
     ):

@@ -9,7 +9,7 @@ from emplot.narrative.cast.doubts.passages import passage_of_pair
 from emplot.narrative.cast.merging import STEPS, merge_candidates
 from emplot.narrative.cast.names import genders_differ
 from emplot.narrative.cast.pair_features import kin_nouns
-from emplot.narrative.ranker import trained
+from emplot.narrative.ranker import load_ranker
 from emplot.narrative.story import ScoredDoubt
 
 # A reader sees at once that two are two if they keep standing in one sentence, or talk of each other. Each time but
@@ -32,7 +32,7 @@ def doubtful_pairs(findings: CastFindings) -> Iterator[ScoredDoubt]:
     for step in STEPS:
         candidates = merge_candidates(clusters, findings.coreference.alternatives, step, characters.keys(), fit)
         rows = zip(
-            candidates.asked.tolist(), candidates.options.tolist(), trained(step)(candidates).tolist(), strict=True
+            candidates.asked.tolist(), candidates.options.tolist(), load_ranker(step)(candidates).tolist(), strict=True
         )
         for smaller, larger, estimate in rows:
             probability = scale_odds(estimate, TOGETHER ** _times_together(clusters, smaller, larger))

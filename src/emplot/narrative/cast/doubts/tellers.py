@@ -25,8 +25,8 @@ _NOMINATING = ("around", "speaks around", "for", "signs", "writes", "announced",
 def doubtful_tellers(findings: CastFindings) -> Iterator[ScoredDoubt]:
     """A doubt for each telling whose teller may be wrong, with the runner-up if there is one."""
     (current, rivals), document = teller_doubt_candidates(findings), findings.document
-    wrong = dict(zip(current.asked.tolist(), trained("doubts-teller")(current).tolist(), strict=True))
-    instead = trained("doubts-other-teller")(rivals)
+    wrong = dict(zip(current.asked.tolist(), load_ranker("doubts-teller")(current).tolist(), strict=True))
+    instead = load_ranker("doubts-other-teller")(rivals)
     for index, stretch in enumerate(findings.attribution.stretches):
         own = rivals.asked == index
         ranked = sorted(zip(instead[own].tolist(), rivals.options[own].tolist(), strict=True), reverse=True)
