@@ -18,7 +18,7 @@ import msgspec
 import emplot
 from benchmarks.sample_corrections import Kind, graph_edits, story_corrections
 from emplot.analysis.record import CAST, EDITS
-from emplot.analysis.reuse import Reuse
+from emplot.analysis.stage_memo import StageMemo
 from emplot.editing.rerun import rerun
 from emplot.model.causal import Event
 from emplot.model.plot import Plot
@@ -71,7 +71,7 @@ def changes_between(before: Plot, after: Plot) -> Changes:
 
 
 def correct(book: Path, folder: Path) -> Iterator[Step]:
-    reuse, plot = Reuse(), emplot.analyze(book)
+    reuse, plot = StageMemo(), emplot.analyze(book)
     emplot.save(plot, folder)
     rerun(folder, reuse)
     (folder / CAST).write_text("")

@@ -21,7 +21,7 @@ from emplot.model.story import Speech
 from emplot.model.text import LanguageCode, Span
 from emplot.narrative.mentions import Document, find_mentions
 from emplot.narrative.speech import find_speech
-from emplot.narrative.stage_cache import remembered_speech
+from emplot.narrative.stage_cache import cached_speech
 from evaluation.datasets import files
 from evaluation.datasets.files import LABELS, Record
 from evaluation.datasets.matching import Coverage
@@ -74,7 +74,7 @@ class Book:
 
     @cached_property
     def speech(self) -> tuple[Speech, ...]:
-        return remembered_speech(self.text, lambda: find_speech(self.parse, self.encoding))
+        return cached_speech(self.text, lambda: find_speech(self.parse, self.encoding))
 
     @cached_property
     def document(self) -> Document:

@@ -1,6 +1,6 @@
 """Which doubts a reader is asked about, and in which order."""
 
-from emplot.analysis.doubts import MOST, ranked
+from emplot.analysis.doubts import MAX_DOUBTS, rank_doubts
 from emplot.model.story import Doubt
 from emplot.narrative.story import ScoredDoubt
 
@@ -10,7 +10,7 @@ def same(other: str, probability: float, mentions: int) -> ScoredDoubt:
 
 
 def asked(*suspicions: ScoredDoubt) -> list[str]:
-    return [doubt.alias or doubt.other for doubt in ranked(suspicions, 10_000)]
+    return [doubt.alias or doubt.other for doubt in rank_doubts(suspicions, 10_000)]
 
 
 def test_what_is_likelier_or_changes_more_comes_first():
@@ -22,7 +22,7 @@ def test_neither_a_long_shot_nor_a_trifle_is_asked():
 
 
 def test_the_list_stays_short():
-    assert len(asked(*(same(f"girl-{number}", 0.5, 50) for number in range(40)))) == MOST
+    assert len(asked(*(same(f"girl-{number}", 0.5, 50) for number in range(40)))) == MAX_DOUBTS
 
 
 def test_one_topic_is_asked_about_once():

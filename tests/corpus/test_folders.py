@@ -215,13 +215,13 @@ def meanwhile(analyze, monkeypatch):
     """Have another run begin and end while the next one analyses its book."""
 
     def arrange(*words):
-        def plot_of(*given, **options):
-            monkeypatch.setattr(job, "plot_of", real)
+        def analyze_book(*given, **options):
+            monkeypatch.setattr(job, "analyze_book", real)
             emplot.analyze_many(*words, with_text=False)
             return real(*given, **options)
 
-        real = job.plot_of
-        monkeypatch.setattr(job, "plot_of", plot_of)
+        real = job.analyze_book
+        monkeypatch.setattr(job, "analyze_book", analyze_book)
 
     return arrange
 
@@ -276,7 +276,7 @@ def test_a_folder_without_its_receipt_does_not_go_to_an_identical_namesake(analy
     books = [fable(Path("books", part, "tale.txt")) for part in "ab"]
     analyze("books")
     expected, files = names(*books), files_in(OUT)
-    (OUT / expected[begun] / record.RECEIPT).unlink()
+    (OUT / expected[begun] / record.MANIFEST).unlink()
     shutil.rmtree(OUT / expected[1 - begun])
     analyze("books")
     assert (names(*books), files_in(OUT)) == (expected, files)

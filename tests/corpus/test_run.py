@@ -110,14 +110,14 @@ def test_a_run_stopped_between_two_writes_does_not_pass_for_finished(again, comm
 
 def test_a_fault_in_one_book_costs_no_other_but_a_dead_server_stops_all(command, fable, monkeypatch, tmp_path):
     books = [fable(tmp_path / f"{name}.txt") for name in "ab"]
-    real, fault = job.plot_of, KeyError("odd")
+    real, fault = job.analyze_book, KeyError("odd")
 
-    def plot_of(book, settings, **options):
+    def analyze_book(book, settings, **options):
         if book.stem == "a":
             raise fault
         return real(book, settings, **options)
 
-    monkeypatch.setattr(job, "plot_of", plot_of)
+    monkeypatch.setattr(job, "analyze_book", analyze_book)
     result = command("analyze", *books, "-o", tmp_path / "out")
     assert (result.exit_code, [x.name for x in (tmp_path / "out").iterdir()]) == (1, ["b"])
     assert "a.txt: emplot failed (KeyError: 'odd')" in result.stderr

@@ -7,7 +7,7 @@ import msgspec
 import pytest
 
 import emplot
-from emplot.analysis.reuse import Reuse
+from emplot.analysis.stage_memo import StageMemo
 from emplot.editing import history
 from emplot.editing.corrections import AnyCorrection, apply_correction
 from emplot.editing.quoting import Quoter
@@ -81,7 +81,7 @@ def first_result(tmp_path_factory, command, english_example):
 
 @pytest.fixture(scope="session")
 def desk_for():
-    reuse = Reuse()
+    reuse = StageMemo()
     return lambda folder: Desk(folder, reuse)
 
 

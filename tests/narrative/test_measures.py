@@ -24,7 +24,7 @@ def told(tmp_path, monkeypatch):
         for name, lines in files.items():
             (tmp_path / name).write_text(lines, encoding="utf-8")
         paths = {name: tmp_path / name for name in files}
-        monkeypatch.setattr("emplot.narrative.stages.remembered_cast", lambda *_, **__: cast)
+        monkeypatch.setattr("emplot.narrative.stages.cached_cast", lambda *_, **__: cast)
         return read_story(Text(content, language), min_scene_words=1000, **paths)
 
     return tell

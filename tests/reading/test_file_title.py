@@ -1,7 +1,7 @@
 import pytest
 
 from emplot.analysis.settings import Settings
-from emplot.analysis.stages import read
+from emplot.analysis.stages import load_book
 from emplot.reading.structure.file_title import title_from_name
 
 FABLE = "One day a Fox saw a Crow on the branch, and he wanted her cheese. So the Fox praised her voice."
@@ -32,5 +32,5 @@ def test_german_nouns_get_the_capitals_that_the_text_gives_them():
 def test_a_text_file_without_a_title_is_called_after_its_name_unless_one_is_given(tmp_path):
     book = tmp_path / "fox_and_crow.txt"
     book.write_text(FABLE, encoding="utf-8")
-    assert read(book, Settings(language="en"))[0].title == "Fox and Crow"
-    assert read(book, Settings(language="en", title="a_b"))[0].title == "a_b"
+    assert load_book(book, Settings(language="en"))[0].title == "Fox and Crow"
+    assert load_book(book, Settings(language="en", title="a_b"))[0].title == "a_b"

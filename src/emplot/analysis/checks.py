@@ -6,7 +6,7 @@ from dataclasses import fields, replace
 from pathlib import Path
 from typing import TypeVar
 
-from emplot.analysis.settings import Settings, check_language, files_of, llm_of
+from emplot.analysis.settings import Settings, check_language, llm_source, setting_files
 from emplot.causality.edits.file import read_edits
 from emplot.causality.llm.source import check_ready
 from emplot.model.arguments import ArgumentError, check_argument
@@ -23,7 +23,7 @@ def check_settings(settings: Settings) -> None:
     """Raise what every book would raise with these settings."""
     check_corrections(settings)
     _try_reading(settings, {"norms": read_norms, "kinds": read_kinds})
-    if source := llm_of(settings):
+    if source := llm_source(settings):
         check_ready(source)
     if os.environ.get("EMPLOT_DEVICE") == "cuda":
         import ctranslate2
@@ -32,7 +32,7 @@ def check_settings(settings: Settings) -> None:
             raise ModelError("No NVIDIA GPU with a working driver was found. Run with --device cpu.")
 
 
-def checked_text(text: Text) -> Text:
+def validate_text(text: Text) -> Text:
     """A user's own `Text` in plain types, with chapters and pages that lie inside it, in order."""
     if isinstance(text.language, str):
         check_language(text.language)
@@ -56,6 +56,6 @@ def check_corrections(settings: Settings) -> None:
 
 
 def _try_reading(settings: Settings, readers: Mapping[str, Callable[[Path], object]]) -> None:
-    for name, path in files_of(settings).items():
+    for name, path in setting_files(settings).items():
         if name in readers and not path.is_fifo():  # A pipe can be read only once.
             readers[name](path)

@@ -7,24 +7,28 @@ import numpy as np
 from emplot.model.story import Doubt
 from emplot.narrative.story import ScoredDoubt, Story
 
-MOST = 12
+MAX_DOUBTS = 12
 # The more of the book's mentions are at stake, the smaller the probability of a mistake that is worth a question.
 # These and the damping were chosen on the train and dev books.
 SHARES, LEAST_PROBABILITIES = (0.0002, 0.002, 0.01), (0.6, 0.3, 0.18)
 DAMPING = 0.5  # The power of the mentions at stake. At 1, long shots about the leads come first.
 
 
-def first_to_check(story: Story) -> tuple[Doubt, ...]:
-    return ranked(story.suspicions, len(story.mentions))
+def select_doubts(story: Story) -> tuple[Doubt, ...]:
+    """The questions about the story's cast that a reader should answer first."""
+    return rank_doubts(story.suspicions, len(story.mentions))
 
 
-def ranked(suspicions: Iterable[ScoredDoubt], mentions: int) -> tuple[Doubt, ...]:
-    """`mentions` is their number in the book. Of two questions on one topic, only the better is asked."""
+def rank_doubts(candidates: Iterable[ScoredDoubt], mentions: int) -> tuple[Doubt, ...]:
+    """The doubts that are likely enough, by falling effect, and one for each topic.
+
+    `mentions` is the number of mentions in the book.
+    """
     doubts: dict[object, Doubt] = {}
-    for suspicion in sorted(suspicions, key=lambda x: -x.probability * x.mentions**DAMPING):
-        if suspicion.probability >= np.interp(suspicion.mentions / (mentions or 1), SHARES, LEAST_PROBABILITIES):
-            doubts.setdefault(_topic(suspicion.doubt), suspicion.doubt)
-    return tuple(doubts.values())[:MOST]
+    for scored in sorted(candidates, key=lambda x: -x.probability * x.mentions**DAMPING):
+        if scored.probability >= np.interp(scored.mentions / (mentions or 1), SHARES, LEAST_PROBABILITIES):
+            doubts.setdefault(_topic(scored.doubt), scored.doubt)
+    return tuple(doubts.values())[:MAX_DOUBTS]
 
 
 def _topic(doubt: Doubt) -> object:

@@ -26,7 +26,7 @@ class _Shown(msgspec.Struct):
 
 
 def read_anchored_edits(file: Path, folder: Path | None) -> AnchoredEdits:
-    """The edits, with what the book's folder knows of them, and what any result knows that lies beside their file."""
+    """Read an edits file, and tie its entries to passages by the results in the book's folder and beside the file."""
     edits = read_edits(file)
     places = dict.fromkeys(place.resolve() for place in (file.parent, folder) if place)
     stored = (folder and _stored_in(folder)) or EditAnchors()
@@ -62,7 +62,7 @@ def _known_in(folder: Path, file: Path, edits: Edits) -> EditAnchors:
 
 
 def _events_in(folder: Path) -> Plot:
-    """Of its result only what an anchor needs, which takes a tenth of the time."""
+    """The text and events of a folder's result. Reading only these takes a tenth of the time."""
     with suppress(OSError, ValueError, RecursionError, msgspec.DecodeError):
         shown = msgspec.json.decode((folder / PLOT).read_bytes().removeprefix(BOM_UTF8), type=_Shown)
         return replace(_NO_PLOT, text=shown.text, events=shown.events, provenance=shown.provenance)

@@ -55,7 +55,7 @@ class Fingerprint(msgspec.Struct, frozen=True):
 
 @lru_cache(maxsize=1)  # A book that is being corrected is saved again and again.
 def fingerprint_of(text: str) -> Fingerprint:
-    """Letter case, punctuation and layout do not count, nor does a licence, which many books have in common."""
+    """A text's fingerprint. Letter case, punctuation, layout and any licence text do not count."""
     if len(text) < CACHED_FROM:
         return _fingerprint(text)
     code = code_fingerprint("analysis/fingerprint.py", "language/*/words/reading/*.txt")
@@ -74,11 +74,11 @@ def _story_words(paragraphs: list[list[str]]) -> list[str]:
     stretches: list[list[str]] = [[]]
     for words in paragraphs:
         start = 0
-        for place, word in enumerate(words):
+        for index, word in enumerate(words):
             if _listed("licence").fullmatch(word):
-                stretches[-1] += words[start : max(place - LICENCE_REACH, 0)]
+                stretches[-1] += words[start : max(index - LICENCE_REACH, 0)]
                 stretches.append([])
-                start = place + LICENCE_REACH + 1
+                start = index + LICENCE_REACH + 1
         stretches[-1] += words[start:]
     tells = _listed("narration").fullmatch
     told = [stretch for stretch in stretches if len(stretch) > LONGEST_CLAUSE or any(map(tells, stretch))]

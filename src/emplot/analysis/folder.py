@@ -14,9 +14,20 @@ from filelock import FileLock
 
 from emplot.analysis.edit_anchors import anchors_to_store
 from emplot.analysis.fingerprint import Fingerprint, fingerprint_of
-from emplot.analysis.garbage_collection import seldom_collecting
+from emplot.analysis.garbage_collection import reduced_garbage_collection
 from emplot.analysis.paid_graph import holds_paid_graph
-from emplot.analysis.record import ANCHORS, CAST, EDITS, PAID_PLOT, PLOT, RECORD, REPORT, BookFolder, Record, end_of
+from emplot.analysis.record import (
+    ANCHORS,
+    CAST,
+    EDITS,
+    PAID_PLOT,
+    PLOT,
+    RECORD,
+    REPORT,
+    BookFolder,
+    BookRecord,
+    resolve_path,
+)
 from emplot.analysis.settings import Settings
 from emplot.model.arguments import checked
 from emplot.model.errors import InputError, OutputError
@@ -34,23 +45,31 @@ log = logging.getLogger(__name__)
 
 @checked
 def save(plot: Plot, folder: str | PathLike[str], *, with_text: bool | None = None) -> None:
-    """Write plot.json, report.html and cast.toml into the folder. A cast.toml that somebody edited is left alone.
+    """Write a plot's plot.json, report.html and cast.toml into a folder.
 
-    `with_text=False` leaves the book's wording out of the report, now and until it is True; plot.json always holds it.
-    A folder that holds another book raises an `OutputError`.
+    A cast.toml that somebody has edited is not replaced.
+
+    Args:
+        plot: The result of `analyze` or `load`.
+        folder: It is created if it does not exist.
+        with_text: False leaves the book's wording out of the report, and the folder remembers that. None keeps the
+            folder's last choice. plot.json always holds the text.
+
+    Raises:
+        OutputError: If the folder holds another book, or cannot be written.
     """
     plot_json.check_loadable(plot)
     path, made = Path(folder).expanduser(), plot.provenance
     fingerprint = fingerprint_of(plot.text)
     _check_savable(BookFolder(path), made.source_sha256, fingerprint)  # Before a lock is left in another's folder.
-    with locked(path) as held:
+    with lock_folder(path) as held:
         _check_savable(held, made.source_sha256, fingerprint)
         before = held.record
         is_whole = plot.text.strip() and not made.settings.get("chapters")
-        record = Record(
+        record = BookRecord(
             made.source_sha256,
             dict(made.settings),
-            {name: way for name, way in before.paths.items() if made.settings.get(name) == before.settings.get(name)},
+            {name: file for name, file in before.paths.items() if made.settings.get(name) == before.settings.get(name)},
             held.with_text if with_text is None else with_text,
             fingerprint.sample() if is_whole else before.fingerprint,
         )
@@ -67,8 +86,8 @@ def _check_savable(folder: BookFolder, source_sha256: str, text: Fingerprint) ->
 
 
 @contextmanager
-def locked(folder: Path) -> Iterator[BookFolder]:
-    """The folder as it is now, in which no other run writes until the block ends."""
+def lock_folder(folder: Path) -> Iterator[BookFolder]:
+    """Create and lock a book's folder, so that no other run writes there until the block ends."""
     with ExitStack() as stack:
         try:
             folder.mkdir(parents=True, exist_ok=True)
@@ -80,17 +99,20 @@ def locked(folder: Path) -> Iterator[BookFolder]:
         yield BookFolder(folder)
 
 
-@seldom_collecting()
-def write_results(folder: Path, plot: Plot, record: Record) -> None:
-    """For a `locked` folder. The record comes first, so that the folder is this book's even if the run is killed."""
+@reduced_garbage_collection()
+def write_results(folder: Path, plot: Plot, record: BookRecord) -> None:
+    """Write all files of a result into a folder that `lock_folder` holds.
+
+    The record is written first, so that the folder is known as this book's even if the run is killed.
+    """
     written = {PLOT: plot_json.dumps(plot), REPORT: report_html(plot, with_text=record.with_text).encode()}
     # Asked as late as can be, since a reader may have edited the file while the book was being analysed.
     if not is_edited(folder / CAST):
         written[CAST] = cast_toml(plot).encode()
     # The events that the edits name are about to be replaced.
     held = BookFolder(folder)
-    ways = [paths["edits"] for paths in (record.paths, held.record.paths) if "edits" in paths]
-    if anchors := anchors_to_store(folder, [folder / EDITS, *(end_of(way, folder) for way in ways)]):
+    edit_paths = [paths["edits"] for paths in (record.paths, held.record.paths) if "edits" in paths]
+    if anchors := anchors_to_store(folder, [folder / EDITS, *(resolve_path(path, folder) for path in edit_paths)]):
         written = {ANCHORS: anchors} | written
     if holds_paid_graph(held):
         written = {PAID_PLOT: (folder / PLOT).read_bytes()} | written
@@ -100,11 +122,11 @@ def write_results(folder: Path, plot: Plot, record: Record) -> None:
 
 
 def write_result(file: Path, content: str | bytes) -> None:
-    """A file that was deleted comes back as private as plot.json is."""
+    """Write one file of a result. A new file is made private if plot.json is."""
     write_whole(file, content, private=not file.exists() and is_private(file.with_name(PLOT)))
 
 
-def write_record(folder: Path, record: Record) -> None:
+def write_record(folder: Path, record: BookRecord) -> None:
     plain = msgspec.to_builtins(record, enc_hook=plot_json.plain_number, order="deterministic")
     write_whole(folder / RECORD, json.dumps(plain) + "\n")  # Unlike msgspec, it takes a path that is not Unicode.
 
@@ -138,7 +160,7 @@ class _Header(msgspec.Struct):
 
 
 def check_replaceable(folder: Path) -> None:
-    """A newer emplot's results hold what this one could not write again."""
+    """Raise `OutputError` if a newer emplot wrote the folder, since this one would lose part of that result."""
     with suppress(OSError, ValueError, RecursionError, msgspec.DecodeError):
         header = msgspec.json.decode((folder / PLOT).read_bytes(), type=_Header)
         if header.format == plot_json.FORMAT and header.version > plot_json.VERSION:
@@ -149,6 +171,7 @@ def check_replaceable(folder: Path) -> None:
 
 
 def is_edited(cast_file: Path) -> bool:
+    """Whether a cast.toml differs from what emplot wrote."""
     try:
         return cast_file.exists() and read_corrections(cast_file) is not None
     except InputError:

@@ -9,7 +9,7 @@ THRESHOLD = 200_000
 
 
 @contextmanager
-def seldom_collecting() -> Iterator[None]:
+def reduced_garbage_collection() -> Iterator[None]:
     before = gc.get_threshold()
     if not 0 < before[0] < THRESHOLD:  # The program, or another thread, has seen to it.
         yield

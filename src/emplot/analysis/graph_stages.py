@@ -7,8 +7,8 @@ So a correction changes no event but those that it bears on, and the result need
 from collections.abc import Callable
 from typing import TYPE_CHECKING, TypeVar
 
-from emplot.analysis.paid_graph import carried_over
-from emplot.analysis.result_cache import remembered_finding
+from emplot.analysis.paid_graph import migrate_graph
+from emplot.analysis.result_cache import cached_result
 from emplot.analysis.settings import Settings
 from emplot.analysis.story_stages import CorrectedStory
 from emplot.causality.edits.anchors import AnchoredEdits
@@ -33,9 +33,10 @@ T = TypeVar("T")
 
 
 class GraphStages:
-    """For one analysis. `memo` must be empty, or have served only the same book and settings.
+    """The stages that build one book's causal graph, each run at most once.
 
-    With a language model, making one asks that about the whole book, unless there is a `paid` plot to carry over.
+    `memo` must be empty, or have served only the same book and settings. With a language model, the constructor asks
+    it about the whole book, unless there is a `paid` plot of the first release to migrate.
     """
 
     def __init__(
@@ -55,9 +56,10 @@ class GraphStages:
                 self.reading = reader.ModelReading(book, model, limit, found)
 
     def graph(self, corrected: CorrectedStory, uncorrected: Callable[[], Story], edits: AnchoredEdits) -> CausalGraph:
+        """The engine's graph, worded for the corrected cast, with the edits applied."""
         story = corrected.story
         if self._paid:
-            own = carried_over(self._paid, story)
+            own = migrate_graph(self._paid, story)
         else:
             found = self._asked(self._memo, "graph", lambda: self._found(uncorrected))
             own = self._asked(corrected.memo, "wording", lambda: self._worded(found, corrected))
@@ -74,7 +76,7 @@ class GraphStages:
         def find() -> EngineGraph:
             return build_engine_graph(choose_events(story(), self._limit), story(), LocalEngine(), bonds=bonds)
 
-        return remembered_finding("graph", self._book.text, self._settings, EngineGraph, find)
+        return cached_result("graph", self._book.text, self._settings, EngineGraph, find)
 
     def _worded(self, graph: EngineGraph, corrected: CorrectedStory) -> EngineGraph:
         graph = reworded(graph, corrected.story, corrected.vouched) if corrected.has_corrected_cast else graph

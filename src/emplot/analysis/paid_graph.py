@@ -28,7 +28,7 @@ def holds_paid_graph(folder: BookFolder) -> bool:
     return folder.is_of_first_release and bool(folder.settings_of_result.get("llm"))
 
 
-def paid_plot(folder: Path, wanted: Provenance) -> Plot | None:
+def load_paid_plot(folder: Path, wanted: Provenance) -> Plot | None:
     """The result of the first release, if it is of that book and model, and the model has not been asked anew since."""
     held = BookFolder(folder)
     is_superseded = held.settings_of_result.get("llm") and not MARK.items() <= held.models_of_result.items()
@@ -43,13 +43,13 @@ def paid_plot(folder: Path, wanted: Provenance) -> Plot | None:
     return plot if is_alike and made.source_sha256 == wanted.source_sha256 else None
 
 
-def carried_over(plot: Plot, story: Story) -> EngineGraph:
-    """The plot's graph in today's reading of the book. A user's own links are left to the edits, which still hold."""
+def migrate_graph(plot: Plot, story: Story) -> EngineGraph:
+    """An old plot's graph, tied to today's text and cast. A user's own links are left to the edits file."""
     from emplot.causality.llm.book.grounding import agent_of
 
     names = {character.id: character.name for character in plot.characters}
     titles = {event: episode.title for episode in plot.episodes for event in episode.events}
-    tellings = tuple(
+    mentions = tuple(
         EventMention(
             span.start,
             span.end,
@@ -64,11 +64,11 @@ def carried_over(plot: Plot, story: Story) -> EngineGraph:
     classes = tuple((event.stac, event.index) for event in plot.events)
     links = tuple(link for link in plot.links if link.kind != "sequence" and link.origin != "user")
     ids = {event.id: event_id(index) for index, event in enumerate(plot.events)}
-    return EngineGraph(tellings, tellings, classes, LinkSet(links, plot.pruned).renumbered(ids))
+    return EngineGraph(mentions, mentions, classes, LinkSet(links, plot.pruned).renumbered(ids))
 
 
 def _spans(plot: Plot, content: str) -> list[Span]:
-    """Of each event. One whose words are no longer read as story gets an empty span behind the event before it."""
+    """Each event's span in today's text. One whose words are gone gets an empty span after the event before it."""
     old = [Span(event.start or 0, event.end or 0) for event in plot.events]
     if content == plot.text:
         return old

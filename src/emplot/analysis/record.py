@@ -19,8 +19,8 @@ from emplot.model.plot import Provenance, SettingValue
 from emplot.output import plot_json
 from emplot.output.report_files import is_book_report, read_shown_text
 
-PLOT, REPORT, CAST, EDITS, ROW = plot_json.FILE_NAME, "report.html", "cast.toml", "edits.toml", "meta.json"
-RECORD, RECEIPT, ANCHORS, PAID_PLOT = ".book.json", ".receipt.json", ".anchors.json", "plot-0.1.0.json"
+PLOT, REPORT, CAST, EDITS, META = plot_json.FILE_NAME, "report.html", "cast.toml", "edits.toml", "meta.json"
+RECORD, MANIFEST, ANCHORS, PAID_PLOT = ".book.json", ".receipt.json", ".anchors.json", "plot-0.1.0.json"
 ENOUGH_SHINGLES = 64  # In a smaller sample, chance moves a share by more than 0.06.
 LEAST_LENGTH = 2 / 3  # Of the longer of two texts.
 
@@ -29,9 +29,10 @@ _LINE_OF_PLOT = re.compile(rb'^"(text|provenance)": (.+),\r?$', re.MULTILINE)
 log = logging.getLogger(__name__)
 
 
-class Record(msgspec.Struct, frozen=True):
-    """`settings` are as in plot.json, where a file is a hash, and `paths` lead from the folder to those files.
+class BookRecord(msgspec.Struct, frozen=True):
+    """The content of .book.json: which book a folder holds, and its settings.
 
+    `settings` are as in plot.json, where a file is given by its hash. `paths` lead from the folder to those files.
     `fingerprint` is a sample of the whole book, even if only some chapters were analysed.
     """
 
@@ -50,26 +51,26 @@ class _Origin(msgspec.Struct, frozen=True):
 
 
 class BookFolder:
-    """A folder, which need not exist. `stamp` differs from a later look if a run has written there meanwhile."""
+    """A view of a book's folder, which need not exist. `stamp` changes whenever a run writes there."""
 
     def __init__(self, path: Path) -> None:
         self.path, self.stamp = path, _bytes_of(path / RECORD)
 
     @cached_property
-    def stored(self) -> Record | None:
+    def stored(self) -> BookRecord | None:
         with suppress(ValueError, msgspec.ValidationError):
-            return msgspec.convert(json.loads(self.stamp), Record)
+            return msgspec.convert(json.loads(self.stamp), BookRecord)
         return None
 
     @cached_property
-    def record(self) -> Record:
+    def record(self) -> BookRecord:
         if self.stored:
             return self.stored
-        return Record(self._provenance.source_sha256, self.settings_of_result)
+        return BookRecord(self._provenance.source_sha256, self.settings_of_result)
 
     @cached_property
     def is_of_first_release(self) -> bool:
-        """Whether that wrote the plot.json, if there is one."""
+        """Whether release 0.1.0 wrote the plot.json, if there is one."""
         return b'"tellings":' not in _bytes_of(self.path / PLOT)
 
     @cached_property
@@ -94,7 +95,7 @@ class BookFolder:
         if self.stored and not self.stored.with_text:
             return False
         shown = read_shown_text(self.path / REPORT)
-        if not (shown or self.stored) and (self.path / RECEIPT).exists() and (self.path / PLOT).exists():
+        if not (shown or self.stored) and (self.path / MANIFEST).exists() and (self.path / PLOT).exists():
             log.warning(
                 "%s: its report is gone or damaged, and only that told whether it was made with --no-text. "
                 "To be safe, the text is left out until you analyse the book with --text.",
@@ -106,13 +107,13 @@ class BookFolder:
     @cached_property
     def has_results(self) -> bool:
         """Whether emplot has written here."""
-        if self.stamp or os.path.lexists(self.path / RECEIPT) or is_book_report(self.path / REPORT):
+        if self.stamp or os.path.lexists(self.path / MANIFEST) or is_book_report(self.path / REPORT):
             return True
         return plot_json.FORMAT.encode() in _bytes_of(self.path / PLOT, 200)
 
     def foreign_file(self) -> Path | None:
         """A file of somebody else's that results would replace."""
-        files = () if self.has_results else (self.path / name for name in (PLOT, REPORT, ROW))
+        files = () if self.has_results else (self.path / name for name in (PLOT, REPORT, META))
         return next((file for file in files if _bytes_of(file, 1)), None)
 
     @property
@@ -120,9 +121,10 @@ class BookFolder:
         return self._fingerprint is not None
 
     def likeness(self, text: Fingerprint, *, throughout: bool = False) -> float:
-        """0 unless the text is this folder's book. It may have grown or been cut, unless they must agree `throughout`.
+        """How much a text overlaps with this folder's book: 0 for another book, and 2 for the same text.
 
-        That keeps a tale apart from a collection that holds it.
+        The text may have grown or been cut, unless the two must agree `throughout`. That keeps a tale apart from a
+        collection that holds it.
         """
         if self._fingerprint is None:
             return 0.0
@@ -132,7 +134,7 @@ class BookFolder:
         return own + other if share >= LEAST_SHARE else 0.0
 
     def is_as_long_as(self, text: Fingerprint) -> bool:
-        """Roughly, as two drafts are, and as one volume and the whole novel are not."""
+        """Whether the lengths roughly agree, as those of two drafts do, but not a volume's and a whole novel's."""
         shares = self._fingerprint.shares(text) if self._fingerprint else (0.0, 0.0)
         return min(shares) > LEAST_LENGTH * max(shares)
 
@@ -150,7 +152,7 @@ class BookFolder:
         return self._origin().provenance
 
     def _origin(self) -> _Origin:
-        """Each key has a line to itself, so most damage to a plot.json spares these two."""
+        """The text and provenance in plot.json. Each key has its own line there, so most damage spares these."""
         content = _bytes_of(self.path / PLOT).removeprefix(b"\xef\xbb\xbf")
         with suppress(ValueError, RecursionError, msgspec.DecodeError):
             return msgspec.json.decode(content, type=_Origin)
@@ -160,15 +162,18 @@ class BookFolder:
         return _Origin()
 
 
-def way_to(target: Path, folder: Path) -> str:
-    """A relative path, so that a corpus and its results can move together, and say little about their owner's disk."""
+def relative_path(target: Path, folder: Path) -> str:
+    """The path from the folder to the target.
+
+    It lets a corpus and its results move together, and says little about their owner's disk.
+    """
     try:
         return Path(os.path.relpath(target.resolve(), folder.resolve())).as_posix()
     except ValueError:  # They lie on two drives.
         return target.resolve().as_posix()
 
 
-def end_of(way: str, folder: Path) -> Path:
+def resolve_path(way: str, folder: Path) -> Path:
     return (folder.resolve() / way).resolve()
 
 

@@ -19,11 +19,27 @@ _OF_ONE_BOOK = ("title", "scenes", "edits", "booknlp")
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Settings:
-    """The options of `emplot analyze`. What is left at None is detected or has a default.
+    """The options of `emplot analyze`. What is left at None is detected, or has a default.
 
-    `language` is `--lang`, and `causal=False` is `--no-causal`; the other names are those of the flags.
-    `cast`, `edits`, `scenes`, `norms`, `kinds` and `booknlp` are paths. `events` is the most events a book may have.
-    `bonds=True` forbids a link between two classes of event that have no bond.
+    Attributes:
+        language: The book's language code, as `--lang`.
+        title: Replaces the title that the file gives.
+        author: Replaces the author that the file gives.
+        narrator: The name of a first-person narrator.
+        verbatim: Analyse the file's text as it is, without removing front matter, notes or line breaks.
+        chapters: The chapters to analyse, counted from 1: "3", "3-5" or "1,4-6".
+        min_scene_words: The least length of a scene.
+        causal: False leaves out the events and their links.
+        events: The most events that the book may have.
+        bonds: Forbid a link between two STAC classes that have no bond.
+        llm: The language model to ask, as `--llm` names it.
+        concurrency: How many requests that model is sent at once.
+        cast: The path of a cast.toml, with corrections of the characters.
+        edits: The path of an edits.toml, with corrections of events, links and scenes.
+        scenes: The path of a file with your own scene boundaries.
+        norms: The path of a table with your own ratings of valence and arousal.
+        kinds: The path of a file with your own kinds of action.
+        booknlp: The path of BookNLP's output, whose characters replace emplot's own.
     """
 
     language: LanguageCode | None = None
@@ -58,7 +74,7 @@ class Settings:
             raise InputError(f"A scene cannot have at least {self.min_scene_words} words. Choose 0 or more.")
         if self.concurrency < 1:
             raise InputError(f"A model cannot be sent {self.concurrency} requests at once. Choose 1 or more.")
-        if llm_of(self) and not self.causal:
+        if llm_source(self) and not self.causal:
             raise InputError("A language model always makes the causal graph. Leave out --llm or --no-causal.")
 
 
@@ -67,27 +83,27 @@ def check_language(language: str) -> None:
         raise InputError(f"emplot does not read the language {language!r}. Choose {' or '.join(LANGUAGE_NAMES)}.")
 
 
-def for_one_book(settings: Settings) -> str | None:
+def single_book_setting(settings: Settings) -> str | None:
     """The name of a setting that is given and cannot hold for several books."""
     return next((name for name in _OF_ONE_BOOK if getattr(settings, name)), None)
 
 
-def llm_of(settings: Settings) -> LlmSource | None:
+def llm_source(settings: Settings) -> LlmSource | None:
     return None if settings.llm is None else parse_source(settings.llm, settings.concurrency)
 
 
-def files_of(settings: Settings) -> dict[str, Path]:
+def setting_files(settings: Settings) -> dict[str, Path]:
     """The files that the settings name, by the name of the setting."""
     return {name: Path(path).expanduser() for name in FILES if (path := getattr(settings, name)) is not None}
 
 
-def recorded(settings: Settings) -> dict[str, SettingValue]:
+def recorded_settings(settings: Settings) -> dict[str, SettingValue]:
     """The settings as a result keeps them: with no path, so a file is known by the hash of its content."""
     values = {field.name: getattr(settings, field.name) for field in fields(settings)}
     del values["concurrency"]
-    if source := llm_of(settings):
+    if source := llm_source(settings):
         values["llm"] = source.label
-    return values | {name: sha256_of(path) for name, path in files_of(settings).items()}
+    return values | {name: sha256_of(path) for name, path in setting_files(settings).items()}
 
 
 def sha256_of(path: Path) -> str | None:

@@ -16,32 +16,35 @@ from emplot.world.places.clustering import with_new_owners
 
 
 @dataclass(frozen=True, slots=True)
-class Attendance(Span):
+class ScenePresence(Span):
     """A scene, and who is in it."""
 
     present: tuple[str, ...]
 
 
 @dataclass(frozen=True, slots=True)
-class Placing:
+class ScenePlaces:
     """A story's places, and each scene's span with its place's id."""
 
     places: tuple[Place, ...]
     scenes: tuple[tuple[Span, str | None], ...]
 
 
-def attendance_of(story: Story) -> tuple[Attendance, ...]:
-    return tuple(Attendance(scene.start, scene.end, scene.present) for scene in story.scenes)
+def scene_presence(story: Story) -> tuple[ScenePresence, ...]:
+    return tuple(ScenePresence(scene.start, scene.end, scene.present) for scene in story.scenes)
 
 
-def placing_of(story: Story) -> Placing:
-    return Placing(story.places, tuple((Span(scene.start, scene.end), scene.place) for scene in story.scenes))
+def scene_places(story: Story) -> ScenePlaces:
+    return ScenePlaces(story.places, tuple((Span(scene.start, scene.end), scene.place) for scene in story.scenes))
 
 
-def kept_presence(scenes: Sequence[Attendance], starts: Sequence[int], before: Cast, now: Cast) -> Iterator[Presence]:
-    """For each scene that keeps its span: whoever has the same mentions and speech in it stays present, or absent.
+def kept_presence(
+    scenes: Sequence[ScenePresence], starts: Sequence[int], before: Cast, now: Cast
+) -> Iterator[Presence]:
+    """The presence that carries over from the uncorrected story's scenes.
 
-    Where someone was present who has been merged into another, that other may be there now.
+    In a scene that keeps its span, whoever has the same mentions and speech stays present, or absent. But where
+    someone was present who has been merged into another, that other may be there now.
     """
     old_ids, ids = ({who.id for who in cast.characters} for cast in (before, now))
     old_traces, traces = _traces(scenes, before), _traces(scenes, now)
@@ -56,19 +59,19 @@ def kept_presence(scenes: Sequence[Attendance], starts: Sequence[int], before: C
                 yield Presence(scene.start, who, there)
 
 
-def with_placing(story: Story, placing: Placing, former: Sequence[Character]) -> Story:
+def with_scene_places(story: Story, places_found: ScenePlaces, former: Sequence[Character]) -> Story:
     """Each scene gets the place of the scene that it shares most with. `former` is the cast that named the places."""
-    unmoved = dict(placing.scenes)
+    unmoved = dict(places_found.scenes)
 
     def place_for(span: Span) -> str | None:
-        return unmoved[span] if span in unmoved else max(placing.scenes, key=lambda x: overlap(x[0], span))[1]
+        return unmoved[span] if span in unmoved else max(places_found.scenes, key=lambda x: overlap(x[0], span))[1]
 
     scenes = tuple(replace(scene, place=place_for(Span(scene.start, scene.end))) for scene in story.scenes)
     used = {scene.place for scene in scenes}
     by_alias = {alias: who.name for who in story.characters for alias in who.aliases}
     by_id = {who.id: who.name for who in story.characters}
     names = {who.name: by_id.get(who.id) or by_alias.get(who.name, who.name) for who in former}
-    places = with_new_owners([x for x in placing.places if x.id in used], names, story.text.language)
+    places = with_new_owners([x for x in places_found.places if x.id in used], names, story.text.language)
     return replace(story, places=places, scenes=scenes)
 
 

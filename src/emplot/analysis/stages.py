@@ -1,4 +1,4 @@
-"""From a book to its Plot."""
+"""The analysis of one book: all stages in order, from its file to its `Plot`."""
 
 import hashlib
 import logging
@@ -8,16 +8,16 @@ from os import PathLike
 from pathlib import Path
 from typing import NamedTuple
 
-from emplot.analysis.checks import check_settings, checked_text
-from emplot.analysis.doubts import first_to_check
+from emplot.analysis.checks import check_settings, validate_text
+from emplot.analysis.doubts import select_doubts
 from emplot.analysis.edit_anchors import read_anchored_edits
-from emplot.analysis.garbage_collection import seldom_collecting
+from emplot.analysis.garbage_collection import reduced_garbage_collection
 from emplot.analysis.graph_stages import GraphStages
-from emplot.analysis.logged import Logged, warn_again, with_warnings
-from emplot.analysis.paid_graph import MARK, paid_plot
-from emplot.analysis.reuse import Reuse
-from emplot.analysis.settings import Settings, files_of, llm_of, recorded, sha256_of
-from emplot.analysis.story_stages import StoryStages, read_given
+from emplot.analysis.paid_graph import MARK, load_paid_plot
+from emplot.analysis.settings import Settings, llm_source, recorded_settings, setting_files, sha256_of
+from emplot.analysis.stage_memo import StageMemo
+from emplot.analysis.story_stages import StoryStages, read_user_inputs
+from emplot.analysis.warning_replay import LoggedWarning, record_warnings, replay_warnings
 from emplot.causality.edits.anchors import AnchoredEdits
 from emplot.causality.graph import event_limit
 from emplot.causality.importance import with_relevance
@@ -28,7 +28,7 @@ from emplot.model.errors import AnswersPending, InputError
 from emplot.model.plot import Plot, Provenance
 from emplot.model.text import Text
 from emplot.model.version import __version__
-from emplot.narrative.annotated import annotated
+from emplot.narrative.annotated import annotate_text
 from emplot.narrative.corrections.concordance import concordance_of
 from emplot.narrative.corrections.reading import read_corrections
 from emplot.output.notebook import display_plots_in_notebooks
@@ -47,8 +47,8 @@ _READERS = ("files/*.py", "reading/**/*.py", "reading/**/*.txt", "language/*/wor
 log = logging.getLogger(__name__)
 
 
-class ReadBook(NamedTuple):
-    """The chosen chapters under the book's title, and the hash of its file, or else of the text itself."""
+class LoadedBook(NamedTuple):
+    """A book that has been read: the text of the chosen chapters, and the hash of its file, or else of the text."""
 
     text: Text
     source_sha256: str
@@ -56,18 +56,28 @@ class ReadBook(NamedTuple):
 
 @checked
 def analyze(book: str | PathLike[str] | Text, settings: Settings | None = None) -> Plot:
-    """The plot of a book in any format that emplot reads, or of a `Text` as it stands. `save` writes it.
+    """Analyse one book: its characters, scenes and events, and the causal links between those.
 
-    Raises an `EmplotError` that names the file, the cause and what to do.
+    The first call downloads the pretrained models. Nothing is written but the cache: `save` writes the result.
+
+    Args:
+        book: The path of a file in any format that emplot reads, or a `Text`, which is analysed as it stands.
+        settings: The options of `emplot analyze`.
+
+    Returns:
+        The book's `Plot`.
+
+    Raises:
+        EmplotError: With a message that names the file, the cause and what to do.
     """
     if isinstance(book, str) and ("\n" in book or len(book) > LONGEST_PATH):
         raise InputError(f'{book[:30]!r}... is a text, not a file\'s name. Give it as emplot.Text(story, "en").')
-    book = checked_text(book) if isinstance(book, Text) else book
+    book = validate_text(book) if isinstance(book, Text) else book
     display_plots_in_notebooks()
     settings = settings or Settings()
     check_settings(settings)
     try:
-        plot = plot_of(book if isinstance(book, Text) else Path(book).expanduser(), settings)
+        plot = analyze_book(book if isinstance(book, Text) else Path(book).expanduser(), settings)
     except AnswersPending as pending:
         settle_batch(settings, pending.requests)
         raise
@@ -76,51 +86,53 @@ def analyze(book: str | PathLike[str] | Text, settings: Settings | None = None) 
 
 
 def settle_batch(settings: Settings, requests: Iterable[str]) -> None:
-    """End a run: write what its books wait for, if they use a batch folder, and then raise `AnswersPending`."""
-    if source := llm_of(settings):
+    """With a batch folder, write the requests that still need answers, and then raise `AnswersPending`."""
+    if source := llm_source(settings):
         from emplot.causality.llm.batch import write_pending_requests
 
         write_pending_requests(source, requests)
 
 
-@seldom_collecting()
-def plot_of(
-    book: Path | Text | ReadBook,
+@reduced_garbage_collection()
+def analyze_book(
+    book: Path | Text | LoadedBook,
     settings: Settings,
     *,
     may_ask: bool = True,
     folder: Path | None = None,
     anew: bool = False,
-    reuse: Reuse | None = None,
+    reuse: StageMemo | None = None,
 ) -> Plot:
-    """Unless it `may_ask` the language model, an answer that is not stored raises `AnswersMissing`.
+    """Run all stages on a book, with settings that have been checked.
 
-    `folder` holds the book's last result, which tells what the words of an edit mean. A graph that a language model
-    made there for the first release is carried over, unless it is to be asked `anew`. What an earlier call has left
-    in `reuse` saves time, and never changes the result.
+    Args:
+        may_ask: If False, a language model is not asked, and an answer that is not stored raises `AnswersMissing`.
+        folder: Holds the book's last result, which tells which events the words of an edit mean.
+        anew: Ask the language model again, even if the folder holds a graph that it made for the first release.
+        reuse: The results of an earlier call's stages. They save time, and never change the result.
     """
-    settings = with_own_run(book, settings)
-    files = files_of(settings)
+    settings = with_booknlp_run(book, settings)
+    files = setting_files(settings)
     corrections = read_corrections(files["cast"]) if "cast" in files else None
     edits = read_anchored_edits(files["edits"], folder) if "edits" in files else AnchoredEdits()
     if corrections is None:
         settings = replace(settings, cast=None)
-    chosen = recorded(settings)
+    chosen = recorded_settings(settings)
     fixed = {name: value for name, value in chosen.items() if name not in ("cast", "edits")}
     # A pipe has no hash, so what was read from one is like nothing else.
     source = (book, sha256_of(book) or object()) if isinstance(book, Path) else book
     given_inputs = fixed, [path if fixed[name] else object() for name, path in files.items() if name in fixed]
 
     of_book = reuse or Memo()
-    text, source_sha256 = of_book.get("text", (source, fixed), lambda: read(book, settings))
+    text, source_sha256 = of_book.get("text", (source, fixed), lambda: load_book(book, settings))
     provenance = Provenance(source_sha256, __version__, models.versions(text.language), chosen)
     # The user's files come first, so that a mistake in one does not wait for a download or the parser.
-    given = of_book.get("given", (text, given_inputs), lambda: read_given(text, settings))
+    given = of_book.get("given", (text, given_inputs), lambda: read_user_inputs(text, settings))
     models.fetch_for(text.language)
-    annotation = of_book.get("annotation", text, lambda: annotated(text))
+    annotation = of_book.get("annotation", text, lambda: annotate_text(text))
 
-    llm = llm_of(settings)
-    paid = paid_plot(folder, provenance) if llm and folder and not anew else None
+    llm = llm_source(settings)
+    paid = load_paid_plot(folder, provenance) if llm and folder and not anew else None
     if paid:
         log.info("%s: the graph that emplot 0.1.0 got from the model is kept (--reset --llm asks anew).", folder)
         provenance = replace(provenance, models={**provenance.models, **MARK})
@@ -146,7 +158,7 @@ def plot_of(
         mentions=story.mentions,
         speech=story.speech,
         tellings=story.tellings,
-        doubts=first_to_check(story),
+        doubts=select_doubts(story),
         scenes=with_relevance(story.scenes, graph.events),
         places=story.places,
         flashbacks=story.flashbacks,
@@ -163,15 +175,16 @@ def plot_of(
     )
 
 
-def with_own_run(book: Path | Text | ReadBook, settings: Settings) -> Settings:
-    """A run of BookNLP that is given as the book gives its characters too."""
+def with_booknlp_run(book: Path | Text | LoadedBook, settings: Settings) -> Settings:
+    """The settings with `booknlp` set, if the book is itself the output of BookNLP."""
     if isinstance(book, Path) and is_run(book):
         return replace(settings, booknlp=settings.booknlp or book)
     return settings
 
 
-def read(book: Path | Text | ReadBook, settings: Settings) -> ReadBook:
-    if isinstance(book, ReadBook):
+def load_book(book: Path | Text | LoadedBook, settings: Settings) -> LoadedBook:
+    """Read the book, select its chapters, and give it the title and author that the settings name."""
+    if isinstance(book, LoadedBook):
         return book
     if isinstance(book, Text):
         text, sha256 = select_chapters(book, settings.chapters, "the text") if settings.chapters else book, None
@@ -180,11 +193,11 @@ def read(book: Path | Text | ReadBook, settings: Settings) -> ReadBook:
         text = _text_in(book, sha256, settings)
         text = replace(text, title=text.title or title_from_name(book_name(book), text.content))
     text = replace(text, title=settings.title or text.title, author=settings.author or text.author)
-    return ReadBook(text, sha256 or hashlib.sha256(text.content.encode(errors="replace")).hexdigest())
+    return LoadedBook(text, sha256 or hashlib.sha256(text.content.encode(errors="replace")).hexdigest())
 
 
 def _text_in(file: Path, sha256: str | None, settings: Settings) -> Text:
-    """Only the text of a large file is kept in the cache, together with the warnings of its reader."""
+    """Read a book's file. A large file's text is cached, together with the reader's warnings."""
 
     def read_file() -> Text:
         return read_book(file, language=settings.language, verbatim=settings.verbatim, chapters=settings.chapters)
@@ -193,12 +206,12 @@ def _text_in(file: Path, sha256: str | None, settings: Settings) -> Text:
         return read_file()
     fresh: list[Text] = []
 
-    def read_anew() -> tuple[Text, list[Logged]]:
-        text, warnings = with_warnings(read_file)
+    def read_anew() -> tuple[Text, list[LoggedWarning]]:
+        text, warnings = record_warnings(read_file)
         fresh.append(text)
         return text, warnings
 
     key = code_fingerprint(*_READERS), str(file), sha256, settings.language, settings.verbatim, settings.chapters
-    text, warnings = cached_value("text", repr(key), tuple[Text, list[Logged]], read_anew)
-    warn_again(() if fresh else warnings)
+    text, warnings = cached_value("text", repr(key), tuple[Text, list[LoggedWarning]], read_anew)
+    replay_warnings(() if fresh else warnings)
     return text

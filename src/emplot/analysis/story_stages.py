@@ -5,9 +5,16 @@ from dataclasses import dataclass, replace
 from functools import cache
 from typing import TYPE_CHECKING, TypeVar
 
-from emplot.analysis.result_cache import remembered_finding
-from emplot.analysis.settings import Settings, files_of
-from emplot.analysis.stability import Attendance, Placing, attendance_of, kept_presence, placing_of, with_placing
+from emplot.analysis.result_cache import cached_result
+from emplot.analysis.settings import Settings, setting_files
+from emplot.analysis.stability import (
+    ScenePlaces,
+    ScenePresence,
+    kept_presence,
+    scene_places,
+    scene_presence,
+    with_scene_places,
+)
 from emplot.causality.edits.anchors import AnchoredEdits
 from emplot.causality.edits.boundaries import edit_boundaries
 from emplot.causality.edits.search import QuotationSearch
@@ -17,13 +24,13 @@ from emplot.narrative.annotated import AnnotatedText
 from emplot.narrative.corrections.entries import Corrections
 from emplot.narrative.scenes.file import read_scene_starts
 from emplot.narrative.stages import (
+    ActionLexicons,
     AmendedCast,
-    Scales,
-    corrected_casting,
-    find_casting,
-    read_scales,
-    scene_starts,
-    story_of,
+    build_cast,
+    build_story,
+    correct_cast,
+    read_lexicons,
+    segment_scenes,
 )
 from emplot.narrative.story import Cast, Story
 from emplot.network.centrality import with_centrality
@@ -41,19 +48,20 @@ T = TypeVar("T")
 
 
 @dataclass(frozen=True, slots=True)
-class Given:
-    """What a user's files say, other than corrections. `starts` are those of the scenes."""
+class UserInputs:
+    """What a user's files say, other than corrections. `starts` are the offsets at which scenes begin."""
 
-    scales: Scales
+    lexicons: ActionLexicons
     starts: Sequence[int] | None
     booknlp: BookNLP | None
 
 
 @dataclass(frozen=True, slots=True)
 class CorrectedStory:
-    """`warnings` name the edits that do not fit. `memo` is for what depends on nothing but the story's cast.
+    """A story with a user's corrections.
 
-    `vouched` is as in `AmendedCast`.
+    `warnings` name the edits that do not fit, and `vouched` is as in `AmendedCast`. `memo` keeps later results that
+    depend only on the story's cast and scenes.
     """
 
     story: Story
@@ -63,82 +71,85 @@ class CorrectedStory:
     memo: Memo
 
 
-def read_given(text: Text, settings: Settings) -> Given:
-    files = files_of(settings)
-    return Given(
-        read_scales(text.language, files.get("norms"), files.get("kinds")),
+def read_user_inputs(text: Text, settings: Settings) -> UserInputs:
+    files = setting_files(settings)
+    return UserInputs(
+        read_lexicons(text.language, files.get("norms"), files.get("kinds")),
         read_scene_starts(files["scenes"], text.content) if "scenes" in files else None,
         read_booknlp(files["booknlp"], text) if "booknlp" in files else None,
     )
 
 
 class StoryStages:
-    """For one analysis. `memo` must be empty, or have served only the same book, settings and reading."""
+    """The stages that build one book's story, each run at most once.
+
+    `memo` must be empty, or have served only the same book, settings and reading.
+    """
 
     def __init__(
-        self, book: AnnotatedText, settings: Settings, given: Given, reading: "ModelReading | None", memo: Memo
+        self, book: AnnotatedText, settings: Settings, inputs: UserInputs, reading: "ModelReading | None", memo: Memo
     ) -> None:
-        self._book, self._settings, self._given, self._reading, self._memo = book, settings, given, reading, memo
+        self._book, self._settings, self._inputs, self._reading, self._memo = book, settings, inputs, reading, memo
         model = reading.cast if reading else None
-        self._found = memo.get("cast", (), lambda: find_casting(book, settings.narrator, given.booknlp, model))
+        self._found = memo.get("cast", (), lambda: build_cast(book, settings.narrator, inputs.booknlp, model))
         self.uncorrected = cache(self._uncorrected)
 
     def corrected(self, corrections: Corrections | None, edits: AnchoredEdits) -> CorrectedStory:
-        """The cast is corrected first, then the boundaries of the scenes, and then their world."""
-        book, casting, memo = self._book, self._found, self._memo.part("corrected", corrections)
+        """Apply the corrections: first to the cast, then to the scene boundaries, then to places and relations."""
+        book, amended, memo = self._book, self._found, self._memo.part("corrected", corrections)
         if corrections:
-            narrator, own = self._settings.narrator, not self._given.booknlp
-            casting = memo.get("cast", (), lambda: corrected_casting(book, self._found, corrections, narrator, own=own))
-        found = memo.get("starts", (), lambda: self._starts(casting))
+            narrator, own = self._settings.narrator, not self._inputs.booknlp
+            amended = memo.get("cast", (), lambda: correct_cast(book, self._found, corrections, narrator, own=own))
+        found = memo.get("starts", (), lambda: self._starts(amended))
         starts, misplaced = edit_boundaries(found, edits.boundaries, QuotationSearch(book.text, book.parse))
         if corrections or starts != found:
-            story = memo.get("story", starts, lambda: self._corrected_story(casting, starts))
+            story = memo.get("story", starts, lambda: self._corrected_story(amended, starts))
         else:
             story = self.uncorrected()
         story, misfits = edit_world(story, edits)
         return CorrectedStory(
-            story, misplaced + misfits, bool(corrections), casting.vouched, memo.part("of the cast", starts)
+            story, misplaced + misfits, bool(corrections), amended.vouched, memo.part("of the cast", starts)
         )
 
     def _uncorrected(self) -> Story:
-        self._attendance()  # Into the cache, while it costs nothing.
+        self._presence()  # Into the cache, while it costs nothing.
         return self._memo.get("story", (), lambda: self._with_world(self._without_world(), self._flashbacks()))
 
     def _without_world(self) -> Story:
-        """The uncorrected story."""
-        return self._memo.get("bare story", (), lambda: self._with_standing(self._found, self._starts(self._found)))
+        """The uncorrected story, before flashbacks, places and relations."""
+        return self._memo.get("bare story", (), lambda: self._build(self._found, self._starts(self._found)))
 
     def _flashbacks(self) -> tuple[Span, ...]:
-        return self._finding("flashbacks", tuple[Span, ...], lambda story: with_flashbacks(story).flashbacks)
+        return self._cached("flashbacks", tuple[Span, ...], lambda story: with_flashbacks(story).flashbacks)
 
-    def _attendance(self) -> tuple[Attendance, ...]:
-        return self._finding("attendance", tuple[Attendance, ...], attendance_of)
+    def _presence(self) -> tuple[ScenePresence, ...]:
+        return self._cached("attendance", tuple[ScenePresence, ...], scene_presence)
 
     def _with_places(self, story: Story) -> Story:
-        def find(bare: Story) -> Placing:
-            return placing_of(with_places(with_stated_times(replace(bare, flashbacks=self._flashbacks()))))
+        def find(bare: Story) -> ScenePlaces:
+            return scene_places(with_places(with_stated_times(replace(bare, flashbacks=self._flashbacks()))))
 
-        return with_placing(story, self._finding("places", Placing, find), self._found.cast.characters)
+        return with_scene_places(story, self._cached("places", ScenePlaces, find), self._found.cast.characters)
 
-    def _finding(self, kind: str, shape: type[T], find: Callable[[Story], T]) -> T:
-        """emplot's own, of the uncorrected story."""
+    def _cached(self, kind: str, shape: type[T], find: Callable[[Story], T]) -> T:
+        """A result for the uncorrected story, from memory or from the cache if it is there."""
         text, settings = self._book.text, self._settings
         return self._memo.get(
-            kind, (), lambda: remembered_finding(kind, text, settings, shape, lambda: find(self._without_world()))
+            kind, (), lambda: cached_result(kind, text, settings, shape, lambda: find(self._without_world()))
         )
 
-    def _corrected_story(self, casting: AmendedCast, starts: Sequence[int]) -> Story:
-        """Who is who does not move a flashback, but a tale that a reader has added does."""
-        is_told_alike = _levels(casting.cast) == _levels(self._found.cast)
-        kept = kept_presence(self._attendance(), starts, self._found.cast, casting.cast)
-        casting = replace(casting, stated=(*kept, *casting.stated))
-        return self._with_world(self._with_standing(casting, starts), self._flashbacks() if is_told_alike else None)
+    def _corrected_story(self, amended: AmendedCast, starts: Sequence[int]) -> Story:
+        """The story of a corrected cast. Flashbacks are found again only if the tellings have changed."""
+        is_told_alike = _levels(amended.cast) == _levels(self._found.cast)
+        kept = kept_presence(self._presence(), starts, self._found.cast, amended.cast)
+        amended = replace(amended, stated_presence=(*kept, *amended.stated_presence))
+        return self._with_world(self._build(amended, starts), self._flashbacks() if is_told_alike else None)
 
-    def _starts(self, casting: AmendedCast) -> tuple[int, ...]:
-        return tuple(self._given.starts or scene_starts(self._book, casting, self._settings.min_scene_words))
+    def _starts(self, amended: AmendedCast) -> tuple[int, ...]:
+        return tuple(self._inputs.starts or segment_scenes(self._book, amended, self._settings.min_scene_words))
 
-    def _with_standing(self, casting: AmendedCast, starts: Sequence[int]) -> Story:
-        story = story_of(self._book, casting, starts, self._given.scales)
+    def _build(self, amended: AmendedCast, starts: Sequence[int]) -> Story:
+        story = build_story(self._book, amended, starts, self._inputs.lexicons)
         characters, scenes = with_centrality(story.characters, story.scenes)
         return replace(story, characters=characters, scenes=scenes)
 

@@ -9,7 +9,7 @@ from typing import Annotated, Any
 
 import typer
 
-from emplot.analysis.garbage_collection import seldom_collecting
+from emplot.analysis.garbage_collection import reduced_garbage_collection
 from emplot.causality.llm.source import CONCURRENCY
 from emplot.cli.terminal import print_stderr
 from emplot.model.errors import InputError
@@ -35,7 +35,7 @@ _results, _book, _story, _causes, _work = map(
 )
 
 
-@seldom_collecting()
+@reduced_garbage_collection()
 def analyze(
     books: Annotated[
         list[Path],
@@ -107,7 +107,7 @@ def analyze(
     if device:
         os.environ["EMPLOT_DEVICE"] = device.value
 
-    from emplot.analysis.settings import Settings, for_one_book, llm_of
+    from emplot.analysis.settings import Settings, llm_source, single_book_setting
     from emplot.analysis.stages import settle_batch
     from emplot.cli.outcomes import print_outcome, print_outcomes
     from emplot.corpus.discovery import find_books
@@ -145,10 +145,10 @@ def analyze(
         out=out, settings=settings, stated=stated, with_text=text, name=name, meta=meta, reset=reset, force=force
     )
     found = find_books(books, out, options.files)
-    if len(found) > 1 and (flag := "name" if name else for_one_book(settings)):
+    if len(found) > 1 and (flag := "name" if name else single_book_setting(settings)):
         raise typer.BadParameter(f"it is for one book, and there are {len(found)}.", param_hint=f"--{flag}")
     with open_books(found) as opened_books, ExitStack() as stack:
-        if source := llm_of(settings):
+        if source := llm_source(settings):
             from emplot.cli.cost import announce_cost, print_estimates  # It brings in all the code for language models.
 
             if dry_run:

@@ -6,7 +6,7 @@ from functools import cache
 from pathlib import Path
 
 from emplot.analysis.settings import Settings
-from emplot.analysis.stages import plot_of, read
+from emplot.analysis.stages import analyze_book, load_book
 from emplot.causality.graph import event_limit
 from emplot.causality.llm.estimate import Estimate, estimate_book, format_estimates
 from emplot.causality.llm.notice import before_asking, current_notice
@@ -64,14 +64,14 @@ def announce_cost(jobs: Sequence[Job], source: LlmSource, *, maybe_on_workers: b
 
 
 def _estimate(file: Path, settings: Settings, source: LlmSource) -> Estimate:
-    content = read(file, settings)[0].content
+    content = load_book(file, settings)[0].content
     return estimate_book(source, content, settings.events or event_limit(len(content.split())))
 
 
 def _lacks_answers(job: Job) -> bool:
     with suppress(Exception), progress.working_on(job.folder.name):  # The run itself reports any other error.
         try:
-            plot_of(job.book.file, job.settings, may_ask=False, folder=job.folder, anew=job.reset)
+            analyze_book(job.book.file, job.settings, may_ask=False, folder=job.folder, anew=job.reset)
         except AnswersMissing:
             return True
     return False

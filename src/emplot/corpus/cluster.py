@@ -17,7 +17,7 @@ from dask.system import CPU_COUNT
 from distributed import Client, KilledWorker, LocalCluster, as_completed
 from distributed.system import MEMORY_LIMIT
 
-from emplot.analysis.settings import files_of, llm_of
+from emplot.analysis.settings import llm_source, setting_files
 from emplot.corpus.job import Job, Outcome
 from emplot.corpus.worker import work
 from emplot.model import progress
@@ -129,8 +129,8 @@ def _outcomes(client: Any, jobs: Sequence[Job], *, is_retry: bool = False) -> It
 
 def _with_absolute_paths(job: Job) -> Job:
     """The job with absolute paths, since a worker has a working folder of its own."""
-    changes: dict[str, Any] = {name: path.absolute() for name, path in files_of(job.settings).items()}
-    if (source := llm_of(job.settings)) and source.folder:
+    changes: dict[str, Any] = {name: path.absolute() for name, path in setting_files(job.settings).items()}
+    if (source := llm_source(job.settings)) and source.folder:
         changes["llm"] = f"batch:{source.folder}"
     settings = replace(job.settings, **changes)
     book = replace(job.book, path=job.book.path.absolute(), file=job.book.file.absolute())

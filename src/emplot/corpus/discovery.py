@@ -8,7 +8,7 @@ from contextlib import suppress
 from itertools import filterfalse
 from pathlib import Path
 
-from emplot.analysis.record import CAST, EDITS, PLOT, REPORT, ROW, BookFolder, end_of
+from emplot.analysis.record import CAST, EDITS, META, PLOT, REPORT, BookFolder, resolve_path
 from emplot.corpus.manifest import source_of
 from emplot.files.workbooks import is_workbook
 from emplot.model.errors import InputError
@@ -59,7 +59,7 @@ def comparable(name: str) -> str:
 
 def _remembered_files(out: Path) -> Iterator[Path]:
     for folder in map(BookFolder, folders_in(out)):
-        yield from (end_of(way, folder.path) for way in (folder.stored.paths.values() if folder.stored else ()))
+        yield from (resolve_path(way, folder.path) for way in (folder.stored.paths.values() if folder.stored else ()))
 
 
 def _files_below(folder: Path, out: Path, excluded: Collection[Path]) -> Iterator[Path]:
@@ -80,7 +80,7 @@ def _files_below(folder: Path, out: Path, excluded: Collection[Path]) -> Iterato
             continue
         seen.add(real)
         folders[:] = sorted(name for name in folders if wanted(Path(top, name)))
-        names = set(files) - {PLOT, REPORT, CAST, EDITS, ROW} if has_results else files
+        names = set(files) - {PLOT, REPORT, CAST, EDITS, META} if has_results else files
         yield from filter(wanted, (Path(top, name) for name in sorted(names)))
 
 

@@ -11,8 +11,8 @@ from functools import cache, cached_property
 from itertools import chain, count, islice
 from pathlib import Path
 
-from emplot.analysis.record import BookFolder, end_of
-from emplot.analysis.remembered import holds_work_of_user
+from emplot.analysis.record import BookFolder, resolve_path
+from emplot.analysis.remembered_settings import holds_work_of_user
 from emplot.corpus.discovery import comparable, folders_in
 from emplot.corpus.manifest import read_manifest
 from emplot.corpus.source_book import SourceBook, book_at
@@ -57,7 +57,7 @@ class _ExistingFolder(BookFolder):
     def __init__(self, path: Path) -> None:
         super().__init__(path)
         self.manifest = read_manifest(path)
-        self.source = end_of(self.manifest.source, path) if self.manifest.source else None
+        self.source = resolve_path(self.manifest.source, path) if self.manifest.source else None
         self.names = {comparable(path.name), comparable(_SUFFIX.sub("", path.name))}
 
     @cached_property

@@ -10,11 +10,11 @@ from typing import Literal
 from msgspec.structs import replace
 
 from emplot.analysis.fingerprint import fingerprint_of
-from emplot.analysis.folder import locked, write_record, write_result, write_results
-from emplot.analysis.record import REPORT, BookFolder, Record
-from emplot.analysis.remembered import flag_of, paths_of
-from emplot.analysis.settings import Settings, recorded
-from emplot.analysis.stages import plot_of, with_own_run
+from emplot.analysis.folder import lock_folder, write_record, write_result, write_results
+from emplot.analysis.record import REPORT, BookFolder, BookRecord
+from emplot.analysis.remembered_settings import format_flag, relative_paths
+from emplot.analysis.settings import Settings, recorded_settings
+from emplot.analysis.stages import analyze_book, with_booknlp_run
 from emplot.causality.llm.store import AnswersMissing
 from emplot.corpus.manifest import write_manifest
 from emplot.corpus.meta import Row, store_row
@@ -83,13 +83,15 @@ def run_job(job: Job) -> Outcome:
     name = job.folder.name
     try:
         if job.lost:
-            flags = " and ".join(map(flag_of, job.lost))
+            flags = " and ".join(map(format_flag, job.lost))
             return _keep_old_result(job, f"the file or folder of {flags} is not found. Give {flags} again")
         try:
             book, settings = job.book.file, job.settings
-            return _write_results(job, plot_of(book, settings, may_ask=job.may_ask, folder=job.folder, anew=job.reset))
+            return _write_results(
+                job, analyze_book(book, settings, may_ask=job.may_ask, folder=job.folder, anew=job.reset)
+            )
         except AnswersMissing:
-            again = flag_of("llm", job.settings.llm)
+            again = format_flag("llm", job.settings.llm)
             return _keep_old_result(
                 job, f"the language model's stored answers do not suffice. Give {again} to ask it again"
             )
@@ -108,11 +110,11 @@ def run_job(job: Job) -> Outcome:
 def _write_results(job: Job, plot: Plot) -> Outcome:
     folder, provenance = job.folder, plot.provenance
     fingerprint = job.book.fingerprint() if job.settings.chapters else fingerprint_of(plot.text)
-    paths = paths_of(job.settings, folder)
-    record = Record(
+    paths = relative_paths(job.settings, folder)
+    record = BookRecord(
         provenance.source_sha256, dict(provenance.settings), paths, job.with_text, fingerprint and fingerprint.sample()
     )
-    with locked(folder) as held:
+    with lock_folder(folder) as held:
         if held.stamp != job.stamp or provenance.source_sha256 != job.book.sha256:
             return _overtaken(job)
         write_results(folder, plot, record)
@@ -131,13 +133,13 @@ def _keep_old_result(job: Job, cause: str) -> Outcome:
         plot = plot_json.load(folder)
     except InputError:
         return Outcome(folder.name, "failed", message)
-    asked = recorded(with_own_run(job.book.file, job.settings)) | dict(job.lost)
+    asked = recorded_settings(with_booknlp_run(job.book.file, job.settings)) | dict(job.lost)
     if (plot.provenance.source_sha256, BookFolder(folder).settings_of_result) != (job.book.sha256, asked):
         return Outcome(folder.name, "failed", message)
-    with locked(folder) as held:
+    with lock_folder(folder) as held:
         if held.stamp != job.stamp:
             return _overtaken(job)
-        paths = held.record.paths | paths_of(job.settings, folder)
+        paths = held.record.paths | relative_paths(job.settings, folder)
         write_record(folder, replace(held.record, paths=paths, with_text=job.with_text))
         if (shown := read_shown_text(folder / REPORT)) is None or shown.is_withheld == job.with_text:
             write_result(folder / REPORT, report_html(plot, with_text=job.with_text))

@@ -9,8 +9,8 @@ from pathlib import Path
 
 import msgspec
 
-from emplot.analysis.record import CAST, PLOT, RECEIPT, RECORD, REPORT, end_of, way_to
-from emplot.analysis.settings import Settings, files_of, recorded, sha256_of
+from emplot.analysis.record import CAST, MANIFEST, PLOT, RECORD, REPORT, relative_path, resolve_path
+from emplot.analysis.settings import Settings, recorded_settings, setting_files, sha256_of
 from emplot.corpus.source_book import SourceBook
 from emplot.model.version import __version__
 from emplot.storage.atomic import write_whole
@@ -32,8 +32,8 @@ class Manifest(msgspec.Struct, frozen=True):
 
 def hash_inputs(book: SourceBook, settings: Settings, *, with_text: bool) -> str | None:
     """A hash of all that a book's files depend on. None if some of it can be read only once, as a pipe can."""
-    values = recorded(settings)
-    if book.sha256 is None or any(values[name] is None for name in files_of(settings)):
+    values = recorded_settings(settings)
+    if book.sha256 is None or any(values[name] is None for name in setting_files(settings)):
         return None
     # The file's name chooses the reader, and may give the title.
     parts = [book.file.name, book.sha256, values, with_text, __version__, _installation_hash()]
@@ -53,22 +53,22 @@ def is_finished(folder: Path, inputs: str | None) -> bool:
 
 def write_manifest(folder: Path, book: SourceBook, inputs: str | None, *, adopted: bool = False) -> None:
     """Record the book and the hashes of its results. For a book from a pipe, the earlier source path stays."""
-    relative_path = read_manifest(folder).source if book.is_piped else way_to(book.path, folder)
-    manifest = Manifest(relative_path, book.sha256, inputs, _result_hashes(folder) if inputs else {}, adopted)
-    write_whole(folder / RECEIPT, json.dumps(msgspec.to_builtins(manifest), indent=2) + "\n")
+    source = read_manifest(folder).source if book.is_piped else relative_path(book.path, folder)
+    manifest = Manifest(source, book.sha256, inputs, _result_hashes(folder) if inputs else {}, adopted)
+    write_whole(folder / MANIFEST, json.dumps(msgspec.to_builtins(manifest), indent=2) + "\n")
 
 
 def read_manifest(folder: Path) -> Manifest:
     """The folder's manifest. An empty one if the file is missing or damaged."""
     with suppress(OSError, ValueError, msgspec.ValidationError):
-        return msgspec.convert(json.loads((folder / RECEIPT).read_bytes()), Manifest)
+        return msgspec.convert(json.loads((folder / MANIFEST).read_bytes()), Manifest)
     return Manifest()
 
 
 def source_of(folder: Path) -> Path | None:
     """The file that the folder was made from, which may be gone by now."""
-    relative_path = read_manifest(folder).source
-    return end_of(relative_path, folder) if relative_path else None
+    relative = read_manifest(folder).source
+    return resolve_path(relative, folder) if relative else None
 
 
 def _result_hashes(folder: Path) -> dict[str, str | None]:

@@ -6,7 +6,7 @@ from contextlib import closing
 from os import PathLike
 from pathlib import Path
 
-from emplot.analysis.settings import Settings, for_one_book
+from emplot.analysis.settings import Settings, single_book_setting
 from emplot.analysis.stages import settle_batch
 from emplot.corpus.discovery import find_books
 from emplot.corpus.job import Outcome
@@ -58,7 +58,7 @@ def analyze_many(
     options = RunOptions(out=_path(out), settings=settings, with_text=with_text, meta=table, reset=reset, force=force)
     paths = [books] if isinstance(books, str | PathLike) else books
     found = find_books(map(_path, paths), options.out, options.files)
-    if len(found) > 1 and (setting := for_one_book(settings)):
+    if len(found) > 1 and (setting := single_book_setting(settings)):
         raise InputError(f"The setting `{setting}` is for one book, and there are {len(found)}. Leave it out.")
     with open_books(found) as opened_books:
         run = Run(opened_books, options)

@@ -9,7 +9,7 @@ from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path, PureWindowsPath
 
-from emplot.analysis.record import ROW
+from emplot.analysis.record import META
 from emplot.analysis.settings import Settings
 from emplot.corpus.discovery import comparable
 from emplot.corpus.manifest import source_of
@@ -85,14 +85,14 @@ def unify_spelling(rows: Sequence[Row]) -> list[Row]:
 def stored_row(folder: Path) -> Row:
     """The row in a book's meta.json. Empty if that is missing or damaged."""
     with suppress(OSError, ValueError, AttributeError):
-        stored = json.loads((folder / ROW).read_bytes())
+        stored = json.loads((folder / META).read_bytes())
         return {column: str(cell) for column, cell in stored.items() if not is_missing(str(cell))}
     return {}
 
 
 def store_row(folder: Path, row: Row) -> None:
     if row and row != stored_row(folder):
-        write_whole(folder / ROW, json.dumps(row, ensure_ascii=False, indent=2) + "\n")
+        write_whole(folder / META, json.dumps(row, ensure_ascii=False, indent=2) + "\n")
 
 
 def with_row(settings: Settings, row: Row) -> Settings:

@@ -8,9 +8,14 @@ from dataclasses import dataclass, fields, replace
 from pathlib import Path
 
 from emplot.analysis.checks import check_corrections
-from emplot.analysis.folder import check_replaceable, check_writable, locked, with_corrections_in
-from emplot.analysis.remembered import Remembered, flag_of, paths_of, remembered_in
-from emplot.analysis.settings import Settings, files_of
+from emplot.analysis.folder import check_replaceable, check_writable, lock_folder, with_corrections_in
+from emplot.analysis.remembered_settings import (
+    RememberedSettings,
+    format_flag,
+    read_remembered_settings,
+    relative_paths,
+)
+from emplot.analysis.settings import Settings, setting_files
 from emplot.corpus.folders import FolderAssignment
 from emplot.corpus.job import Job, Outcome
 from emplot.corpus.manifest import hash_inputs, is_finished, source_of, write_manifest
@@ -43,7 +48,7 @@ class RunOptions:
 
     @property
     def files(self) -> list[Path]:
-        return [*files_of(self.settings).values(), *filter(None, [self.meta])]
+        return [*setting_files(self.settings).values(), *filter(None, [self.meta])]
 
 
 def plan(
@@ -80,7 +85,11 @@ def make_job(assignment: FolderAssignment, options: RunOptions, row: Row | None)
     """Return the book's job, and the flags that it keeps from before. `row` is the book's in the table of `--meta`."""
     folder, stored = assignment.folder, stored_row(assignment.folder.path)
     row = row or stored
-    remembered = Remembered() if options.reset else remembered_in(folder).without(_overridden_settings(options))
+    remembered = (
+        RememberedSettings()
+        if options.reset
+        else read_remembered_settings(folder).without(_overridden_settings(options))
+    )
     remembered = remembered.without(_settings_from_row(remembered, stored, row))
     if stored and not folder.stored:  # The first release took a cell such as R's NA for a title or a narrator.
         remembered = remembered.without([name for name, value in remembered.values.items() if is_missing(str(value))])
@@ -101,7 +110,8 @@ def make_job(assignment: FolderAssignment, options: RunOptions, row: Row | None)
         reset=options.reset,
     )
     flags = [
-        flag_of(name, value) + " [stored answers only]" * (name == "llm") for name, value in remembered.values.items()
+        format_flag(name, value) + " [stored answers only]" * (name == "llm")
+        for name, value in remembered.values.items()
     ]
     return job, ["--no-text"] * keeps_no_text + flags
 
@@ -112,7 +122,7 @@ def _overridden_settings(options: RunOptions) -> set[str]:
     return given | ({"causal"} if options.settings.llm else set()) | (set() if options.settings.causal else {"llm"})
 
 
-def _settings_from_row(remembered: Remembered, stored: Row, row: Row) -> list[str]:
+def _settings_from_row(remembered: RememberedSettings, stored: Row, row: Row) -> list[str]:
     """The settings that came from the book's row of meta.csv, and those whose cell has just changed."""
     before, now = with_row(Settings(), stored), with_row(Settings(), row)
     cells = {name: (getattr(before, name), getattr(now, name)) for name in remembered.values}
@@ -122,10 +132,10 @@ def _settings_from_row(remembered: Remembered, stored: Row, row: Row) -> list[st
 def _is_done(job: Job, assignment: FolderAssignment) -> bool:
     """Whether the book can be skipped. If so, a new row of meta.csv or a new path is still recorded."""
     folder, book = job.folder, job.book
-    if not is_finished(folder, job.inputs) or assignment.folder.record.paths != paths_of(job.settings, folder):
+    if not is_finished(folder, job.inputs) or assignment.folder.record.paths != relative_paths(job.settings, folder):
         return False
     if job.row != stored_row(folder) or not (book.is_piped or source_of(folder) == book.path.resolve()):
-        with locked(folder) as held:
+        with lock_folder(folder) as held:
             if held.stamp != job.stamp:
                 return False
             store_row(folder, job.row)

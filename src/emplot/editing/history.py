@@ -9,7 +9,7 @@ from pathlib import Path
 
 import msgspec
 
-from emplot.analysis.folder import locked, write_result
+from emplot.analysis.folder import lock_folder, write_result
 from emplot.editing.changes import Change
 from emplot.editing.files import FileName, read_file, rewrite
 from emplot.editing.toml_file import TomlFile
@@ -44,7 +44,7 @@ def read_history(folder: Path) -> History:
 @contextmanager
 def locked_history(folder: Path) -> Iterator[History]:
     """Lock the folder and yield its history, which is saved afterwards, after the files that it tells of."""
-    with locked(folder):
+    with lock_folder(folder):
         history = read_history(folder)
         yield history
         write_result(folder / HISTORY, msgspec.json.encode(history))

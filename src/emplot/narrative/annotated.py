@@ -13,7 +13,7 @@ from emplot.model.text import Text
 from emplot.narrative.mentions import Document, build_document, find_person_mentions
 from emplot.narrative.mentions.probes import Probes, apply_probes
 from emplot.narrative.speech import find_speech
-from emplot.narrative.stage_cache import remembered_speech, remembered_value
+from emplot.narrative.stage_cache import cached_speech, cached_stage_value
 from emplot.reading.foreign import parsable_content
 
 
@@ -29,7 +29,7 @@ class AnnotatedText:
     @cached_property
     def speech(self) -> tuple[Speech, ...]:
         """Without speakers, and before any of it turns out to be a tale."""
-        return remembered_speech(self.text, lambda: find_speech(self.parse, self.encoding))
+        return cached_speech(self.text, lambda: find_speech(self.parse, self.encoding))
 
     @cached_property
     def probes(self) -> Probes:
@@ -38,14 +38,14 @@ class AnnotatedText:
     @cached_property
     def document(self) -> Document:
         parse, probes, speech = self.parse, self.probes, self.speech
-        phrases = remembered_value(
+        phrases = cached_stage_value(
             "phrases", self.text, list[MentionCandidate], lambda: [*find_person_mentions(parse, probes, speech)]
         )
         return build_document(parse, self.encoding, probes, speech, phrases)
 
 
-def annotated(text: Text) -> AnnotatedText:
+def annotate_text(text: Text) -> AnnotatedText:
     """Parse and encode a text, and find its clauses while the encoder is still running."""
     with annotating(parsable_content(text), text.language) as (parse, wait_for_encoding):
-        clauses = remembered_value("clauses", text, tuple[Clause, ...], lambda: clauses_of(parse))
+        clauses = cached_stage_value("clauses", text, tuple[Clause, ...], lambda: clauses_of(parse))
         return AnnotatedText(text, parse, wait_for_encoding(), clauses)

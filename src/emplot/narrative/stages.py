@@ -12,7 +12,7 @@ from emplot.narrative.actions import extract_triples
 from emplot.narrative.affect.file import read_norms
 from emplot.narrative.affect.norms import Affect
 from emplot.narrative.affect.predicted import predicted_norms
-from emplot.narrative.annotated import AnnotatedText, annotated
+from emplot.narrative.annotated import AnnotatedText, annotate_text
 from emplot.narrative.booknlp import booknlp_cast
 from emplot.narrative.cast import find_cast
 from emplot.narrative.corrections.applying import apply_corrections
@@ -25,7 +25,7 @@ from emplot.narrative.presence import Presence, predict_presence
 from emplot.narrative.scenes import find_scene_starts
 from emplot.narrative.scenes.file import read_scene_starts
 from emplot.narrative.scenes.model_scenes import model_presence, model_scene_starts
-from emplot.narrative.stage_cache import remembered_cast, remembered_model_cast, remembered_starts
+from emplot.narrative.stage_cache import cached_cast, cached_model_cast, cached_scene_starts
 from emplot.narrative.story import Cast, Story
 from emplot.narrative.vocabulary import scene_words
 from emplot.reading.formats.booknlp import BookNLP
@@ -34,8 +34,8 @@ _log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True, slots=True)
-class Scales:
-    """What actions are measured by: norms that `rate` words, their file if they are a user's, and the kinds."""
+class ActionLexicons:
+    """What actions are measured by: a function that rates words, the kinds of action, and any user's file of norms."""
 
     rate: Callable[[Sequence[str], LanguageCode], Mapping[str, Affect]]
     kinds: Sequence[ActionKind]
@@ -44,16 +44,16 @@ class Scales:
 
 @dataclass(frozen=True, slots=True)
 class AmendedCast:
-    """A cast, and what others have said of it.
+    """A cast, with what a language model or a reader has said of it.
 
-    `model_cast` is a language model's cast before any correction, and `staged` are that model's scenes. `stated` is
-    what a reader says of who is where, and `vouched` are the spans whose person a reader has named.
+    `model_cast` is a language model's cast before any correction, and `model_scenes` are that model's scenes.
+    `stated_presence` is what a reader says of who is where, and `vouched` are the spans whose person they have named.
     """
 
     cast: Cast
     model_cast: Cast | None = None
-    staged: Sequence[ModelScene] = ()
-    stated: Sequence[Presence] = ()
+    model_scenes: Sequence[ModelScene] = ()
+    stated_presence: Sequence[Presence] = ()
     vouched: Sequence[Span] = ()
 
 
@@ -66,75 +66,76 @@ def read_story(
     norms: Path | None = None,
     kinds: Path | None = None,
 ) -> Story:
-    """The stages below, for a text without corrections. Centrality and weight are left to `emplot.network`."""
-    scales = read_scales(text.language, norms, kinds)
+    """Run the stages below on a text without corrections. Centrality and weight are left to `emplot.network`."""
+    lexicons = read_lexicons(text.language, norms, kinds)
     given = read_scene_starts(scene_file, text.content) if scene_file else None
-    book = annotated(text)
-    casting = find_casting(book, narrator)
-    return story_of(book, casting, given or scene_starts(book, casting, min_scene_words), scales)
+    book = annotate_text(text)
+    amended = build_cast(book, narrator)
+    return build_story(book, amended, given or segment_scenes(book, amended, min_scene_words), lexicons)
 
 
-def read_scales(language: LanguageCode, norms: Path | None, kinds: Path | None) -> Scales:
-    return Scales(read_norms(norms) if norms else predicted_norms, load_kinds(language, kinds), norms)
+def read_lexicons(language: LanguageCode, norms: Path | None, kinds: Path | None) -> ActionLexicons:
+    return ActionLexicons(read_norms(norms) if norms else predicted_norms, load_kinds(language, kinds), norms)
 
 
-def find_casting(
+def build_cast(
     book: AnnotatedText, narrator: str | None, booknlp: BookNLP | None = None, model: ModelCast | None = None
 ) -> AmendedCast:
     """The cast before corrections. What a language `model` says of it outranks what emplot finds."""
     text, narrator = book.text, " ".join((narrator or "").split()) or None
     if booknlp:
         return AmendedCast(booknlp_cast(booknlp, text, book.document, narrator))
-    cast = remembered_cast(text, narrator, lambda: find_cast(text, book.document, narrator))
+    cast = cached_cast(text, narrator, lambda: find_cast(text, book.document, narrator))
     if model:
         apply = partial(with_model_cast, cast, model, book.parse, narrator=narrator, document=lambda: book.document)
-        if model_cast := remembered_model_cast(text, (model, narrator), apply):
+        if model_cast := cached_model_cast(text, (model, narrator), apply):
             return AmendedCast(model_cast, model_cast, model.scenes)
     return AmendedCast(cast)
 
 
-def corrected_casting(
-    book: AnnotatedText, casting: AmendedCast, corrections: Corrections, narrator: str | None, *, own: bool
+def correct_cast(
+    book: AnnotatedText, amended: AmendedCast, corrections: Corrections, narrator: str | None, *, own: bool
 ) -> AmendedCast:
-    """A reader outranks emplot and a model. Only emplot's `own` pronouns and speakers are resolved again."""
+    """Apply a reader's corrections. Pronouns and speakers are resolved again only if the cast is emplot's `own`."""
     is_given = bool((narrator or "").strip())
-    cast, stated, vouched = apply_corrections(
-        casting.cast, corrections, book.parse, lambda: book.document, narrator_given=is_given, own=own
+    cast, stated_presence, vouched = apply_corrections(
+        amended.cast, corrections, book.parse, lambda: book.document, narrator_given=is_given, own=own
     )
-    return replace(casting, cast=cast, stated=stated, vouched=vouched)
+    return replace(amended, cast=cast, stated_presence=stated_presence, vouched=vouched)
 
 
-def scene_starts(book: AnnotatedText, casting: AmendedCast, min_words: int | None) -> list[int]:
+def segment_scenes(book: AnnotatedText, amended: AmendedCast, min_words: int | None) -> list[int]:
+    """The offsets at which scenes begin."""
     progress.report("Finding scenes", 0, 2)
-    text, cast = book.text, casting.cast
-    starts = remembered_starts(
+    text, cast = book.text, amended.cast
+    starts = cached_scene_starts(
         text,
         (min_words, [(x.start, x.end) for x in (*cast.tellings, *cast.dialogue)]),
         lambda: find_scene_starts(
             text, book.parse, book.encoding, book.clauses, cast.dialogue, min_words, cast.tellings
         ),
     )
-    return model_scene_starts(text.content, casting.staged, starts, min_words) if casting.staged else starts
+    return model_scene_starts(text.content, amended.model_scenes, starts, min_words) if amended.model_scenes else starts
 
 
-def story_of(book: AnnotatedText, casting: AmendedCast, starts: Sequence[int], scales: Scales) -> Story:
-    """Presence, actions and their measures, for the scenes that begin at these offsets."""
+def build_story(book: AnnotatedText, amended: AmendedCast, starts: Sequence[int], lexicons: ActionLexicons) -> Story:
+    """The story whose scenes begin at `starts`: who is present in each, the actions, and their measures."""
     progress.report("Finding scenes", 1, 2)
-    text, cast, stated = book.text, casting.cast, casting.stated
+    text, cast, stated_presence = book.text, amended.cast, amended.stated_presence
     spans = list(map(Span, starts, [*starts[1:], len(text.content)])) if text.content else []
     narration = find_narration(book.parse, book.clauses, cast, book.speech)
-    if casting.model_cast:
-        stated = [*model_presence(spans, casting.staged, casting.model_cast, cast), *stated]
-    present = predict_presence(spans, text, narration, cast, book.probes, stated)
+    if amended.model_cast:
+        stated_presence = [*model_presence(spans, amended.model_scenes, amended.model_cast, cast), *stated_presence]
+    present = predict_presence(spans, text, narration, cast, book.probes, stated_presence)
     by_scene = [extract_triples(span, number, narration) for number, span in enumerate(spans)]
     triples = [triple for scene in by_scene for triple in scene]
     words = sorted({word for triple in triples for word in triple.words})
-    ratings = scales.rate(words, text.language)
-    if scales.norms and words and not ratings:
+    ratings = lexicons.rate(words, text.language)
+    if lexicons.norms and words and not ratings:
         advice = "Is it in the story's language?"
-        _log.warning("%s: rates none of the words of this story's actions. %s", scales.norms, advice)
+        _log.warning("%s: rates none of the words of this story's actions. %s", lexicons.norms, advice)
     scenes = tuple(
-        measure_scene(span, there, own, narration, scales.kinds, ratings)
+        measure_scene(span, there, own, narration, lexicons.kinds, ratings)
         for span, there, own in zip(spans, present, by_scene, strict=True)
     )
     progress.report("Finding scenes", 2, 2)
@@ -152,6 +153,6 @@ def story_of(book: AnnotatedText, casting: AmendedCast, starts: Sequence[int], s
         words=scene_words(spans, narration, book.clauses),
         dialogue=cast.dialogue,
         narration=narration,
-        model_cast=casting.model_cast,
+        model_cast=amended.model_cast,
         suspicions=cast.suspicions,
     )

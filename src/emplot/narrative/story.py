@@ -40,9 +40,10 @@ class Cast:
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Story:
-    """All spans are sorted by start. `words` has one entry a scene, and `dialogue` is as in `Cast`.
+    """A book's text, cast, scenes and world: the input of the causal stages.
 
-    `model_cast` is the cast before a reader's corrections, where it is a language model's.
+    All spans are sorted by start. `words` has one entry a scene, and `dialogue` is as in `Cast`. `model_cast` is the
+    cast before a reader's corrections, where it is a language model's.
     """
 
     text: Text

@@ -3,8 +3,8 @@
 from functools import lru_cache
 from pathlib import Path
 
-from emplot.analysis.reuse import Reuse
 from emplot.analysis.settings import Settings
+from emplot.analysis.stage_memo import StageMemo
 from emplot.corpus.planning import RunOptions
 from emplot.corpus.run import Run
 from emplot.corpus.source_book import book_at
@@ -48,5 +48,5 @@ def render_corpus_report(out: Path) -> str:
 
 
 @lru_cache(maxsize=1)  # A novel's stages take hundreds of megabytes.
-def _reuse_for(folder: Path) -> Reuse:
-    return Reuse()
+def _reuse_for(folder: Path) -> StageMemo:
+    return StageMemo()

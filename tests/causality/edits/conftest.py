@@ -59,7 +59,7 @@ def run(command, english_example, german_example, tmp_path, monkeypatch):
     monkeypatch.setattr(graph_stages, "choose_events", engine.events)
     monkeypatch.setattr(graph_stages, "reworded", engine.reworded)
     monkeypatch.setattr(graph_stages, "LocalEngine", lambda: engine)
-    monkeypatch.setattr(graph_stages, "remembered_finding", lambda kind, text, settings, shape, find: find())
+    monkeypatch.setattr(graph_stages, "cached_result", lambda kind, text, settings, shape, find: find())
     monkeypatch.chdir(tmp_path)
     shutil.copy(english_example, "ferry.txt")
     shutil.copy(german_example, "brunnen.txt")

@@ -33,7 +33,7 @@ def wording(story, some):
 @pytest.fixture(scope="module")
 def story(english_example):
     """A scene a chapter: at the ferry, the cottage, Stoke, the landing and the cottage. Owen's tale is a flashback."""
-    story = read_story(stages.read(english_example, emplot.Settings())[0])
+    story = read_story(stages.load_book(english_example, emplot.Settings())[0])
     starts = [0, *(chapter.start for chapter in story.text.chapters[1:]), len(story.text.content)]
     where = ("ferry", "cottage", "stoke", "landing", "cottage")
     scenes = [emplot.Scene(starts[n], starts[n + 1], ("daniel", "martha"), place=where[n]) for n in range(5)]

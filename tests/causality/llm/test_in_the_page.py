@@ -6,7 +6,7 @@ import msgspec
 import pytest
 
 import emplot
-from emplot.analysis.reuse import Reuse
+from emplot.analysis.stage_memo import StageMemo
 from emplot.causality.llm.source import parse_source
 from emplot.causality.llm.store import store_folder
 from emplot.editing.corrections import AnyCorrection, apply_correction
@@ -26,7 +26,7 @@ def folder(read, peer, tmp_path):
 
 @pytest.fixture
 def corrected(folder, peer):
-    reuse = Reuse()
+    reuse = StageMemo()
 
     def send(**correction):
         plot = emplot.load(folder)
@@ -58,7 +58,7 @@ def test_each_event_is_reworded_alone_though_some_share_a_sentence(corrected, fo
 def test_an_added_event_waits_until_the_user_has_the_model_asked(corrected, folder, peer):
     assert corrected(**ADDED) == "unanswered"
     ask_model(folder)
-    assert peer.calls and rerun(folder, Reuse()) == "current"
+    assert peer.calls and rerun(folder, StageMemo()) == "current"
     assert ADDED["text"] in [event.text for event in emplot.load(folder).events]
 
 

@@ -6,8 +6,8 @@ from pathlib import Path
 import pytest
 
 import emplot
-from emplot.analysis.reuse import Reuse
-from emplot.analysis.stages import plot_of
+from emplot.analysis.stage_memo import StageMemo
+from emplot.analysis.stages import analyze_book
 from emplot.output.plot_json import dumps
 
 LLM = ("--llm", "openai:sage")
@@ -71,7 +71,7 @@ def test_the_model_can_be_given_up(rerun, peer, flag, left):
 
 
 def test_what_is_reused_gives_the_plot_of_a_fresh_run_from_stored_answers(read, lodger, peer, tmp_path):
-    reuse, scenes = Reuse(), len(read().scenes)
+    reuse, scenes = StageMemo(), len(read().scenes)
     peer.calls.clear()
     files = {name: tmp_path / f"{name}.toml" for name in ("cast", "edits")}
     settings = emplot.Settings(llm="openai:sage", min_scene_words=10, **files)
@@ -81,8 +81,8 @@ def test_what_is_reused_gives_the_plot_of_a_fresh_run_from_stored_answers(read, 
     for cast, edits in [("", ""), (renamed, ""), (renamed, reworded), ("", boundary + reworded)]:
         files["cast"].write_text(cast)
         files["edits"].write_text(edits)
-        plot = plot_of(lodger, settings, may_ask=False, reuse=reuse)
-        assert dumps(plot) == dumps(plot_of(lodger, settings, may_ask=False))
+        plot = analyze_book(lodger, settings, may_ask=False, reuse=reuse)
+        assert dumps(plot) == dumps(analyze_book(lodger, settings, may_ask=False))
         assert ("Thomas" in [one.name for one in plot.characters]) == bool(cast)
     assert (len(plot.scenes), peer.calls) == (scenes + 1, [])
     assert "Hester burned it." in [event.text for event in plot.events]

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from emplot.analysis.doubts import ranked
+from emplot.analysis.doubts import rank_doubts
 from emplot.narrative.cast.doubts.tellers import own_length
 from emplot.narrative.tellings.narrators import Stretch
 
@@ -20,7 +20,7 @@ TALE = (
 
 def doubts(reading, kind):
     cast = reading.cast
-    return [x for x in ranked(cast.suspicions, len(cast.mentions)) if x.kind == kind]
+    return [x for x in rank_doubts(cast.suspicions, len(cast.mentions)) if x.kind == kind]
 
 
 def test_a_tale_that_no_tag_gives_to_anyone_is_asked_about_at_its_first_sentence(read):

@@ -8,7 +8,7 @@ from emplot.language import Language
 from emplot.language.parse import Parse, Token
 from emplot.language.place_noun import PlaceKind, PlaceNoun
 from emplot.model.text import place_of
-from emplot.narrative.stage_cache import remembered_value
+from emplot.narrative.stage_cache import cached_stage_value
 from emplot.narrative.story import Story
 from emplot.storage.cache import code_fingerprint
 
@@ -70,7 +70,7 @@ def _candidates(story: Story) -> list[int]:
         return [x.i for x in words if grammar.noun_at(parse, x) or grammar.name_at(parse, x, None)]
 
     code = code_fingerprint("world/places/*.py")
-    return remembered_value("places", story.text, list[int], find, code)
+    return cached_stage_value("places", story.text, list[int], find, code)
 
 
 def scenes_of(story: Story, mentions: Sequence[PlaceMention]) -> list[int]:

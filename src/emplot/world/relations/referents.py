@@ -11,7 +11,7 @@ from emplot.language.parse import Token
 from emplot.language.people import phrases_of
 from emplot.model.story import Mention, Speech, direct_speech, teller_at
 from emplot.model.text import Span, place_of, within
-from emplot.narrative.stage_cache import remembered_value
+from emplot.narrative.stage_cache import cached_stage_value
 from emplot.narrative.story import Story
 from emplot.world.relations.lexicon import lexicon, syntax
 from emplot.world.relations.passages import Party, certainty_of, party_of
@@ -35,7 +35,7 @@ class Referents:
         nouns = {noun.lower(): "kin" for _, *row in self.language.words.rows("world/relation-nouns") for noun in row}
         spoken = self.story.narration.spoken
         find = partial(phrases_of, self.parse, spoken.tolist(), nouns)
-        return remembered_value(
+        return cached_stage_value(
             "kin", self.story.text, list[MentionCandidate], find, nouns, np.packbits(spoken).tobytes()
         )
 

@@ -7,8 +7,8 @@ from pathlib import Path
 from typing import Any
 
 from emplot.analysis.folder import is_edited
-from emplot.analysis.record import CAST, EDITS, PLOT, REPORT, BookFolder, end_of, way_to
-from emplot.analysis.settings import FILES, Settings, files_of, llm_of
+from emplot.analysis.record import CAST, EDITS, PLOT, REPORT, BookFolder, relative_path, resolve_path
+from emplot.analysis.settings import FILES, Settings, llm_source, setting_files
 from emplot.model.errors import InputError
 from emplot.model.plot import SettingValue
 from emplot.output.shell import shell_word
@@ -18,19 +18,19 @@ _NEVER = ("chapters", "concurrency")
 
 
 @dataclass(frozen=True, slots=True)
-class Remembered:
-    """`values` are fields of `Settings`. `lost` are those whose file is not found, as plot.json records them."""
+class RememberedSettings:
+    """A folder's settings. `values` are fields of `Settings`, and `lost` has those whose file is not found."""
 
     values: Mapping[str, Any] = field(default_factory=dict)
     lost: Mapping[str, SettingValue] = field(default_factory=dict)
 
-    def without(self, names: Collection[str]) -> "Remembered":
+    def without(self, names: Collection[str]) -> "RememberedSettings":
         values, lost = ({k: v for k, v in part.items() if k not in names} for part in (self.values, self.lost))
-        return Remembered(values, lost)
+        return RememberedSettings(values, lost)
 
 
-def remembered_in(folder: BookFolder) -> Remembered:
-    """Those that are not the defaults. The folder's own cast.toml and edits.toml are no settings."""
+def read_remembered_settings(folder: BookFolder) -> RememberedSettings:
+    """The folder's settings that differ from the defaults. Its own cast.toml and edits.toml do not count."""
     record, values, lost = folder.record, dict[str, Any](), {}
     for setting in fields(Settings):
         name, value = setting.name, record.settings.get(setting.name)
@@ -38,30 +38,33 @@ def remembered_in(folder: BookFolder) -> Remembered:
             continue
         if name not in FILES and (name, value) != ("llm", "batch"):
             values[name] = value
-        elif name in record.paths and os.path.lexists(file := end_of(record.paths[name], folder.path)):
+        elif name in record.paths and os.path.lexists(file := resolve_path(record.paths[name], folder.path)):
             values[name] = f"batch:{file}" if name == "llm" else file
         else:
             lost[name] = value
-    return Remembered({name: value for name, value in values.items() if _is_valid(name, value)}, lost)
+    return RememberedSettings({name: value for name, value in values.items() if _is_valid(name, value)}, lost)
 
 
 def holds_work_of_user(folder: BookFolder) -> bool:
     """Whether it has settings, corrections, a row of meta.csv or any other file that is more than a plain result."""
     others = {file.name for file in folder.path.glob("[!.]*")} - {PLOT, REPORT, CAST}
     return (
-        bool(others) or is_edited(folder.path / CAST) or not folder.with_text or remembered_in(folder) != Remembered()
+        bool(others)
+        or is_edited(folder.path / CAST)
+        or not folder.with_text
+        or read_remembered_settings(folder) != RememberedSettings()
     )
 
 
-def paths_of(settings: Settings, folder: Path) -> dict[str, str]:
-    """The way from the folder to each file and batch folder that the settings name. A pipe has none."""
-    places = {name: path for name, path in files_of(settings).items() if not path.is_fifo()}
-    if (source := llm_of(settings)) and source.folder:
+def relative_paths(settings: Settings, folder: Path) -> dict[str, str]:
+    """The path from the folder to each file and batch folder that the settings name. A pipe has none."""
+    places = {name: path for name, path in setting_files(settings).items() if not path.is_fifo()}
+    if (source := llm_source(settings)) and source.folder:
         places["llm"] = source.folder
-    return {name: way_to(place, folder) for name, place in places.items()}
+    return {name: relative_path(place, folder) for name, place in places.items()}
 
 
-def flag_of(name: str, value: object = None) -> str:
+def format_flag(name: str, value: object = None) -> str:
     """A setting as the command line has it."""
     flag = "lang" if name == "language" else name.replace("_", "-")
     if value is None or isinstance(value, bool):
@@ -76,7 +79,7 @@ def _is_part_of(folder: BookFolder, name: str) -> bool:
         return name == "booknlp" and record.settings[name] == record.source_sha256
     own = folder.path / _OWN_FILES[name]
     if name in record.paths:
-        return end_of(record.paths[name], folder.path) == own.resolve()
+        return resolve_path(record.paths[name], folder.path) == own.resolve()
     # Its place is unknown. A cast.toml that is gone was deleted to take the corrections back.
     return own.exists() if name == "edits" else is_edited(own) or not own.exists()
 
