@@ -2,9 +2,11 @@
 
 import re
 import tomllib
+from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from difflib import get_close_matches
+from functools import cached_property
 from itertools import chain, repeat
 from pathlib import Path
 from typing import Any, Literal
@@ -71,7 +73,7 @@ def _holds_passages(value: object) -> bool:
     return isinstance(value, list) or (isinstance(value, dict) and not _PASSAGE_KEYS.keys().isdisjoint(value))
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class _CastFile:
     """The lines of a cast.toml. It parses and checks the tables, and finds the line of each mistake."""
 
@@ -143,8 +145,17 @@ class _CastFile:
         return values
 
     def heading_lines(self, key: str) -> list[int]:
-        heading_lines = ((n, _HEADING.match(line)) for n, line in enumerate(self.lines, 1))
-        return [n for n, found in heading_lines if found and key in (found[1], found[1].split(".")[0])]
+        return self._headings.get(key, [])
+
+    @cached_property
+    def _headings(self) -> dict[str, list[int]]:
+        """The lines of the headings, by each one's whole key and by its first dotted part."""
+        headings = defaultdict(list)
+        for number, line in enumerate(self.lines, 1):
+            if found := _HEADING.match(line):
+                for key in {found[1], found[1].split(".")[0]}:
+                    headings[key].append(number)
+        return headings
 
     def setting_line(self, name: str, start: int) -> int:
         """The first line from `start` on that sets the name."""
