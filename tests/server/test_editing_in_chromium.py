@@ -30,11 +30,11 @@ expect.set_options(timeout=PATIENCE)
 @pytest.fixture
 def tab(browser):
     """Open a new tab at an address."""
-    context, faults = browser.new_context(viewport={"width": 1280, "height": 900}), []
+    context, errors = browser.new_context(viewport={"width": 1280, "height": 900}), []
     context.set_default_timeout(PATIENCE)
-    context.on("weberror", lambda fault: faults.append(str(fault.error)))
-    context.on("request", lambda x: x.url.startswith(("http://127.0.0.1:", "file:")) or faults.append(x.url))
-    context.on("console", lambda x: "Content Security Policy" in x.text and faults.append(x.text))
+    context.on("weberror", lambda error: errors.append(str(error.error)))
+    context.on("request", lambda x: x.url.startswith(("http://127.0.0.1:", "file:")) or errors.append(x.url))
+    context.on("console", lambda x: "Content Security Policy" in x.text and errors.append(x.text))
 
     def opened(address):
         page = context.new_page()
@@ -43,18 +43,21 @@ def tab(browser):
 
     yield opened
     context.close()
-    assert not faults
+    assert not errors
 
 
 @pytest.fixture(scope="module")
 def server(serving, tmp_path_factory):
-    with serving(tmp_path_factory.mktemp("out")) as running:
+    with serving(tmp_path_factory.mktemp("top") / "new") as running:
         yield running
 
 
 @pytest.fixture
 def folder(server, shelved, request):
-    return shelved(server.folder / request.node.name[5:30])
+    """A book that is on the shelf for one test. It is moved aside by hand, as removing it might end the worker."""
+    book = shelved(server.folder / request.node.name[5:30])
+    yield book
+    book.rename(server.folder.parent / book.name)
 
 
 @pytest.fixture
@@ -87,8 +90,9 @@ def leads(page):
     return page.locator("#leads .name")
 
 
-def test_from_an_empty_shelf_to_a_corrected_report_that_survives_a_restart(start, tab, tmp_path, english_example):
-    first = start(tmp_path / "new")
+def test_from_an_empty_shelf_to_a_corrected_report_that_survives_a_restart(start, server, tab, english_example):
+    """The module's server, which has not seen the book, stands for the restarted one."""
+    first = start(server.folder)
     page = tab(first.address)
     expect(page.locator("#books li")).to_have_count(0)
     page.evaluate(DROP, ["essay.rtf", r"{\rtf1 Words.}"])
@@ -114,7 +118,7 @@ def test_from_an_empty_shelf_to_a_corrected_report_that_survives_a_restart(start
 
     first.process.kill()
     expect(page.locator("#alerts")).to_contain_text("emplot has stopped")
-    page = tab(start(first.folder).address)
+    page = tab(server.address)
     page.locator("#books a").click()
     for shown in (page, tab((first.folder / english_example.stem / "report.html").as_uri())):
         expect(leads(shown).get_by_text("Master Reed")).to_be_visible()

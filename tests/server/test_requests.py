@@ -55,8 +55,9 @@ def test_nothing_is_served_without_the_token(server, page, token):
     [{"Host": "books.example"}, {"Host": "127.0.0.1"}, {"Origin": "http://books.example"}, {"Origin": "null"}],
 )
 def test_another_host_or_origin_is_refused_even_with_the_token(server, headers):
-    assert server.client.get("bell/report.html").status_code == 200
-    assert server.client.get("bell/report.html", headers=headers).status_code == 403
+    assert server.client.get("bell/download").status_code == 200
+    for page in PAGES:
+        assert server.client.get(page, headers=headers).status_code == 403
     assert server.client.put("uploads?name=a.txt", content=b"Words.", headers=headers).status_code == 403
 
 
@@ -110,11 +111,11 @@ def test_a_damaged_book_is_listed_and_says_what_is_wrong(server):
         (server.folder / "damaged" / "plot.json").unlink()
 
 
-def test_a_report_without_the_text_is_served_without_it(start, command, fable, tmp_path):
-    command("analyze", fable(tmp_path / "fable.txt"), "-o", tmp_path / "out", "--no-text")
-    client = start(tmp_path / "out").client
-    for path in ("fable/report.html", "fable/download"):
-        assert "Anna" in client.get(path).text and "baked a cake" not in client.get(path).text
+def test_a_report_without_the_text_is_served_without_it(server, command, fable, tmp_path):
+    command("analyze", fable(tmp_path / "fable.txt"), "-o", server.folder, "--no-text")
+    pages = [server.client.get(path).text for path in ("fable/report.html", "fable/download")]
+    server.client.delete("fable/folder")
+    assert all("Anna" in page and "baked a cake" not in page for page in pages)
 
 
 def test_a_file_that_is_too_large_is_refused_before_it_is_sent(server):

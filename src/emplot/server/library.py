@@ -69,9 +69,7 @@ class Library:
 
     def focus_on(self, book: OpenBook) -> None:
         """Warm up for the book that is being shown, and stop doing so for any other."""
-        for other in self._open.values():
-            if other is not book:
-                other.cancel_warm_up()
+        self._cancel_warm_ups(but_for=book)
         book.warm_up()
 
     def covers(self) -> list[dict[str, Any]]:
@@ -116,8 +114,10 @@ class Library:
             self._upload_worker.cancel(upload.call)
 
     async def corpus_report(self) -> str:
+        """The page that compares the books. It waits for corrections, but not for a mere warm-up."""
         if not all(map(_is_inside, self._folders())):
             raise InputError(f"{self.root} has a link to a book elsewhere. Compare its books with emplot report.")
+        self._cancel_warm_ups()
         call = self._correction_worker.submit(partial(tasks.render_corpus_report, self.root))
         await call.ended.wait()
         if call.state != "done":
@@ -126,6 +126,11 @@ class Library:
 
     async def close(self) -> None:
         await asyncio.gather(self._upload_worker.close(), self._correction_worker.close(), *self._cleaning)
+
+    def _cancel_warm_ups(self, but_for: OpenBook | None = None) -> None:
+        for book in self._open.values():
+            if book is not but_for:
+                book.cancel_warm_up()
 
     def _folders(self) -> list[Path]:
         return [self.root / self.only] if self.only else folders_in(self.root)
