@@ -110,8 +110,8 @@ def test_a_novel_has_a_bounded_number_of_candidates_that_reach_far_back():
 @settings(derandomize=True, deadline=None, max_examples=60)
 @given(st.text("STAC", min_size=1, max_size=12), st.data())
 def test_whatever_an_engine_says_the_graph_is_connected_and_has_no_cycle(classes, data):
-    places = st.integers(0, len(classes) - 1)
-    proposed, overlooked = (data.draw(st.dictionaries(st.tuples(places, places), st.floats(0, 1))) for _ in range(2))
+    indices = st.integers(0, len(classes) - 1)
+    proposed, overlooked = (data.draw(st.dictionaries(st.tuples(indices, indices), st.floats(0, 1))) for _ in range(2))
     graph = link_chain(chain(classes), Scripted(proposed, overlooked=overlooked))
     network = nx.DiGraph(pairs(graph.links))
     network.add_nodes_from(event.id for event in graph.events)

@@ -15,7 +15,7 @@ DROP = """([name, content]) => {
   dataTransfer.items.add(new File([content], name));
   document.body.dispatchEvent(new DragEvent("drop", { dataTransfer, bubbles: true, cancelable: true }));
 }"""
-PLACE_OF_LETTER = """([offset, side]) => {
+POSITION_OF_LETTER = """([offset, side]) => {
   const piece = [...document.querySelectorAll("#reader [data-start]")].findLast((each) => each.dataset.start <= offset);
   const letter = new Range();
   letter.setStart(piece.firstChild, offset - piece.dataset.start);
@@ -62,7 +62,7 @@ def folder(server, shelved, request):
 
 @pytest.fixture
 def opened(server, folder, tab):
-    return lambda place="": tab(f"{server.address}{folder.name}/report.html{place}")
+    return lambda fragment="": tab(f"{server.address}{folder.name}/report.html{fragment}")
 
 
 @contextmanager
@@ -157,9 +157,9 @@ def test_a_merge_is_undone_and_redone_by_keyboard_and_the_view_stays(opened):
 def test_marked_words_become_an_event_that_is_then_linked_and_unlinked(opened, folder):
     start, end = span_of(folder, "she gave him her own red scarf")
     page = opened(f"#passage={start - 20}-{start - 10}")
-    page.mouse.move(*page.evaluate(PLACE_OF_LETTER, [start, 0.1]))
+    page.mouse.move(*page.evaluate(POSITION_OF_LETTER, [start, 0.1]))
     page.mouse.down()
-    page.mouse.move(*page.evaluate(PLACE_OF_LETTER, [end - 1, 0.9]), steps=4)
+    page.mouse.move(*page.evaluate(POSITION_OF_LETTER, [end - 1, 0.9]), steps=4)
     page.mouse.up()
     assert page.evaluate("String(getSelection())") == "she gave him her own red scarf"
     press(page, "Make it an event…")

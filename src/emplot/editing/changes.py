@@ -41,11 +41,11 @@ class SettingChange(_Change, frozen=True):
 
 
 class AliasChange(_Change, frozen=True):
-    """Puts an alias into a character's list at the index `place`, or takes it out."""
+    """Puts an alias into a character's list at the `index`, or takes it out."""
 
     table: str
     words: str
-    place: int
+    index: int = msgspec.field(name="place")  # As stored histories have it.
     is_listed: bool
 
     @property
@@ -64,13 +64,13 @@ class AliasChange(_Change, frozen=True):
         old = table.get("aliases")
         listed = old if isinstance(old, Array) and "\n" in old.as_string() else aliases_in(table.unwrap())
         if self.is_listed:
-            listed.insert(min(self.place, len(listed)), self.words)
+            listed.insert(min(self.index, len(listed)), self.words)
         else:
             listed.remove(self.words)
         table["aliases"] = listed
 
     def inverse(self) -> "AliasChange":
-        return AliasChange(self.table, self.words, self.place, not self.is_listed)
+        return AliasChange(self.table, self.words, self.index, not self.is_listed)
 
 
 class CharacterTableChange(_Change, frozen=True):

@@ -22,7 +22,7 @@ class Quoting:
         return [self.quote(story, x) for x in spans if any(words in content[x.start : x.end] for words in self.chosen)]
 
     def reworded(self, graph, story, vouched):
-        return replace(graph, event_mentions=tuple(self.quote(story, telling) for telling in graph.event_mentions))
+        return replace(graph, event_mentions=tuple(self.quote(story, mention) for mention in graph.event_mentions))
 
     def quote(self, story, span):
         names, content = {one.id: one.name for one in story.characters}, story.text.content
@@ -37,7 +37,7 @@ class Quoting:
         )
 
     def propose(self, chain, candidates):
-        return [LinkProposal(place, place + 1, 0.9, "Next.") for place in range(len(chain.events) - 1)]
+        return [LinkProposal(index, index + 1, 0.9, "Next.") for index in range(len(chain.events) - 1)]
 
     def counterfactual(self, chain, proposals):
         return [Verdict(True) for _ in proposals]

@@ -5,7 +5,7 @@ from emplot.model.errors import InputError
 
 
 @pytest.mark.parametrize(
-    ("content", "complaint"),
+    ("content", "message"),
     [
         ('[[event]]\nfind = "a"\ndrop = true\n\n[[event]]\nfind = "b"', "line 5: an event needs"),
         ('\n[[link]]\ncause = "a"\nefect = "b"', "line 2: .*efect"),
@@ -22,7 +22,7 @@ from emplot.model.errors import InputError
         ('[[order]]\nfind = "a"\nbefore = "b"\nlast = true', "needs one of before, after"),
     ],
 )
-def test_a_mistake_is_named_with_its_line(tmp_path, content, complaint):
+def test_a_mistake_is_named_with_its_line(tmp_path, content, message):
     (tmp_path / "edits.toml").write_text(content)
-    with pytest.raises(InputError, match=f"edits.toml.*{complaint}"):
+    with pytest.raises(InputError, match=f"edits.toml.*{message}"):
         read_edits(tmp_path / "edits.toml")

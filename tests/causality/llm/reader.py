@@ -3,7 +3,7 @@
 import json
 import re
 
-# The words that tell it, the event, and the places of its causes.
+# The words that tell it, the event, and the indices of its causes.
 PURSE = [
     ("found a purse on the road", "Anna found a purse on the road.", []),
     ("and kept it", "Anna kept the purse.", [0]),
@@ -48,7 +48,7 @@ PEOPLE = [
 ]
 TRUE_NAMES = {"the narrator": "Hester", "Mr. Grey": "Felix Lorne"}
 # The words with which each begins.
-VOICES = [
+TELLERS = [
     ("I kept a small inn", "the narrator", 1),
     ("A year later", "the narrator", 1),
     ("My true name", "Felix Lorne", 2),
@@ -66,7 +66,7 @@ TIES = [
     ("he paid in gold", "Mr. Grey", "friend", "the narrator"),
 ]
 CAUSES = {
-    event: [story[place][1] for place in causes] for story in (PURSE, FERRY, LODGER) for _, event, causes in story
+    event: [story[index][1] for index in causes] for story in (PURSE, FERRY, LODGER) for _, event, causes in story
 }
 # How the instructions of each kind of request begin to differ.
 KINDS = {
@@ -132,7 +132,7 @@ class Question:
             "people": [
                 {"name": name, "called": called, "gender": gender, "who": ""} for name, called, gender in people
             ],
-            "voices": [{"sentence": n, "teller": who, "level": level} for n, _, who, level in found(VOICES)]
+            "voices": [{"sentence": n, "teller": who, "level": level} for n, _, who, level in found(TELLERS)]
             or [{"sentence": 1, "teller": "the narrator" if is_lodger else "", "level": 1}],
             "scenes": [{"sentence": n, "place": place, "present": who} for n, _, place, who in found(SCENES)]
             or everyone,

@@ -180,7 +180,7 @@ def test_an_expired_request_waits_again(ask, batch):
     assert waiting_in(batch) == before
 
 
-def test_vllms_complaint_about_the_context_means_too_long(ask, batch):
+def test_vllms_error_about_the_context_means_too_long(ask, batch):
     ask()
     error = {"error": {"message": "This model's maximum context length is 4096 tokens.", "code": 400}}
     response = {"status_code": 400, "request_id": "vllm-batch-1", "body": None}
@@ -189,10 +189,10 @@ def test_vllms_complaint_about_the_context_means_too_long(ask, batch):
     assert [reply.ending for reply in ask()] == ["too_long"] * 2
 
 
-@pytest.mark.parametrize("fault", [Fails(429, "Too many tokens."), Fails(500), Fails(503), Fails(400), *BROKEN_OFF])
-def test_a_failure_is_no_answer_however_often_its_file_is_read(ask, batch, fault, caplog):
+@pytest.mark.parametrize("failure", [Fails(429, "Too many tokens."), Fails(500), Fails(503), Fails(400), *BROKEN_OFF])
+def test_a_failure_is_no_answer_however_often_its_file_is_read(ask, batch, failure, caplog):
     ask()
-    answer_batch(batch, on_the_first(fault))
+    answer_batch(batch, on_the_first(failure))
     (batch / "answers.jsonl").rename(batch / "errors.jsonl")
     for number in range(FAILED_ROUNDS + 1):
         next(batch.glob("errors*")).rename(batch / f"errors-{number}.jsonl")

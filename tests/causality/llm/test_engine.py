@@ -214,24 +214,24 @@ def test_reasoning_and_fences_around_an_answer_are_ignored(peer, purse):
 
 @pytest.mark.parametrize("provider", PROVIDERS)
 @pytest.mark.parametrize(
-    "fault", [Says('{"events": [{"ev', "cut_off"), Fails(400, "context length exceeded")], ids=repr
+    "failure", [Says('{"events": [{"ev', "cut_off"), Fails(400, "context length exceeded")], ids=repr
 )
-def test_what_is_too_much_for_one_request_is_asked_in_halves(peer, purse, provider, fault):
+def test_what_is_too_much_for_one_request_is_asked_in_halves(peer, purse, provider, failure):
     halved = ("read", "plot", "outline", "propose", "counterfactual")
-    peer.react = lambda call: fault if peer.kinds().count(call.kind) == 1 and call.kind in halved else None
+    peer.react = lambda call: failure if peer.kinds().count(call.kind) == 1 and call.kind in halved else None
     graph = graph_of(purse, provider)
     assert (texts(graph), causal(graph), graph.warnings) == (EVENTS, TRUE_LINKS, ())
     assert peer.kinds().count("read") == peer.kinds().count("propose") == 3
 
 
 @pytest.mark.parametrize("provider", PROVIDERS)
-@pytest.mark.parametrize("fault", [Says("I will not.", "refused"), Says("{"), Fails(500)], ids=repr)
+@pytest.mark.parametrize("failure", [Says("I will not.", "refused"), Says("{"), Fails(500)], ids=repr)
 def test_one_bad_passage_goes_to_the_local_engine_and_the_result_says_so(
-    peer, english_example, provider, fault, monkeypatch
+    peer, english_example, provider, failure, monkeypatch
 ):
     monkeypatch.setenv("EMPLOT_LLM_CONTEXT", "4096")
     peer.react = lambda call: (
-        fault if call.kind == "read" and "a thick fog" in call.material.rpartition("</before>")[2] else None
+        failure if call.kind == "read" and "a thick fog" in call.material.rpartition("</before>")[2] else None
     )
     graph = graph_of(english_example, provider, limit=20)
     assert texts(graph)[:5] == [event for _, event, _ in FERRY[:5]]

@@ -46,9 +46,9 @@ def test_a_request_carries_the_model_the_key_and_a_schema(peer, provider):
 
 
 @each_provider
-@pytest.mark.parametrize("fault", [Fails(429), Fails(500), Fails(529), HangsUp()], ids=repr)
-def test_a_passing_fault_is_outlasted(peer, provider, fault):
-    peer.first(fault, fault)
+@pytest.mark.parametrize("failure", [Fails(429), Fails(500), Fails(529), HangsUp()], ids=repr)
+def test_a_passing_failure_is_outlasted(peer, provider, failure):
+    peer.first(failure, failure)
     assert ask(provider)[0].ending == "complete"
     assert len(peer.calls) == 3
 
@@ -104,9 +104,9 @@ def test_a_refusal_is_known_as_such(peer, provider, refusal):
 
 
 @pytest.mark.parametrize(
-    ("provider", "fault"),
+    ("provider", "failure"),
     [
-        *[("openai", fault) for fault in BROKEN_OFF],
+        *[("openai", failure) for failure in BROKEN_OFF],
         ("openai", Says('{"ready": false}', "abort")),
         ("openai", Says("", "")),
         ("openai", Fails(429, "Too many tokens, please wait before trying again.")),
@@ -118,8 +118,8 @@ def test_a_refusal_is_known_as_such(peer, provider, refusal):
         ("ollama", Sends([{"message": {"content": "{"}}, {"error": "the runner has stopped"}])),
     ],
 )
-def test_what_broke_off_is_no_answer_and_is_asked_again(peer, provider, fault):
-    peer.first(fault)
+def test_what_broke_off_is_no_answer_and_is_asked_again(peer, provider, failure):
+    peer.first(failure)
     assert ask(provider) == [Reply("complete", '{"ready": true}')]
 
 
@@ -204,7 +204,7 @@ def test_a_server_without_schemas_is_asked_without(peer, provider):
 
 @each_provider
 @pytest.mark.parametrize(
-    ("fault", "advice"),
+    ("failure", "advice"),
     [
         (Fails(401, f"Incorrect API key provided: {KEY}"), "turned the key down.*Incorrect API key.*_API_KEY"),
         (Fails(403, "Country, region, or territory not supported"), "forbids the request.*territory not supported"),
@@ -213,8 +213,8 @@ def test_a_server_without_schemas_is_asked_without(peer, provider):
     ],
     ids=["key", "forbidden", "model", "credit"],
 )
-def test_what_no_retry_can_mend_stops_the_run_at_the_first_request(peer, provider, fault, advice):
-    peer.react = lambda call: fault
+def test_what_no_retry_can_mend_stops_the_run_at_the_first_request(peer, provider, failure, advice):
+    peer.react = lambda call: failure
     with pytest.raises(ModelError, match=advice) as stopped:
         ask(provider, *questions(5))
     assert len(peer.calls) == 1

@@ -194,8 +194,8 @@ def test_dropping_or_rewording_an_event_needs_no_request_and_adding_one_asks_onl
 
 def test_a_tale_that_a_later_passage_took_for_the_book_lies_inside_it():
     ann, bob = PersonNote(0, 9, "Ann"), PersonNote(0, 9, "Bob")
-    voices = [TellerNote(*x) for x in ((0, 10, ann, 1), (10, 20, bob, 2), (20, 30, ann, 3), (30, 40, bob, 2))]
-    tellings = nest_tellings([*voices, TellerNote(40, 50, None, 1)], {ann: "ann", bob: "bob"}, 55)
+    tellers = [TellerNote(*x) for x in ((0, 10, ann, 1), (10, 20, bob, 2), (20, 30, ann, 3), (30, 40, bob, 2))]
+    tellings = nest_tellings([*tellers, TellerNote(40, 50, None, 1)], {ann: "ann", bob: "bob"}, 55)
     assert [(x.start, x.end, x.level, x.teller) for x in tellings] == [
         (0, 40, 1, "ann"),
         (10, 40, 2, "bob"),

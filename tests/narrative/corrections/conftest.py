@@ -12,7 +12,7 @@ from emplot.narrative.corrections.writing import cast_toml
 
 @dataclass(frozen=True)
 class Reading:
-    """A plot, asked about by its words. In "and [she] wept", the bracket marks the place."""
+    """A plot, asked about by its words. In "and [she] wept", the bracket marks the word."""
 
     plot: emplot.Plot
 
@@ -30,8 +30,8 @@ class Reading:
         return self.plot.text.index(plain) + max(words.find("["), 0)
 
     def id_at(self, words: str) -> str | None:
-        place = place_of(self.at(words), self.plot.mentions)
-        return None if place is None else self.plot.mentions[place].character
+        index = place_of(self.at(words), self.plot.mentions)
+        return None if index is None else self.plot.mentions[index].character
 
     def who(self, words: str) -> Character:
         """Fails where the words mean nobody."""

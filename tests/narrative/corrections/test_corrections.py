@@ -160,7 +160,7 @@ def test_a_correction_made_on_one_chapter_finds_its_character_under_a_fuller_nam
     assert read(book, cast).who("Then [Tom Gray] went").name == "Thomas"
 
 
-def test_a_file_sealed_with_only_a_checksum_for_each_character_still_applies(read):
+def test_a_file_with_only_a_checksum_for_each_character_still_applies(read):
     """It was written for STORY, less "Lizzy". Then two names and a gender were changed, and Mr. Black deleted."""
     reading = read(STORY, (Path(__file__).parent / "format-1.toml").read_text("utf-8"))
     assert reading.who("[Tom] sat").name == "Thomas Gray"

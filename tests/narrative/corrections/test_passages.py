@@ -123,7 +123,7 @@ def test_corrections_survive_another_edition(read, caplog):
         (passage("Tom lit a pipe", speaker="tom"), "no direct speech"),
     ],
 )
-def test_a_correction_that_cannot_be_placed_is_warned_of_and_changes_nothing(read, caplog, cast, cause):
+def test_a_correction_that_cannot_be_located_is_warned_of_and_changes_nothing(read, caplog, cast, cause):
     before, after = read(STORY).plot, read(STORY, f"# Checked.\n{cast}").plot
     assert "cast.toml, line 2: this correction is not used" in caplog.text and cause in caplog.text
     assert after.mentions

@@ -130,8 +130,8 @@ class _EditEntries:
             return event.text
         quoter = self._book.quoter
         own = quoter.wording(quoter.whole_words(span))
-        naming = (x for x in (own, event.text) if events_named(x, self._plot.events, self._plot.text) == [event])
-        return next(naming, None) or quoter.around(span)
+        unambiguous = (x for x in (own, event.text) if events_named(x, self._plot.events, self._plot.text) == [event])
+        return next(unambiguous, None) or quoter.around(span)
 
     def wording_of(self, event: Event) -> Values | None:
         """The entry that has added or reworded the event."""

@@ -156,8 +156,8 @@ def _person_notes(book: BookContext, passage: Span, answer: ReadingAnswer) -> di
             gender = match_choice(get_args(Gender), one.gender)
             note = PersonNote(passage.start, passage.end, name, called, gender, clean_text(one.who, LONGEST_REMARK))
             people.setdefault(_name_key(name), note)
-    for voice in answer.voices:
-        if (name := as_name(voice.teller, book.text.language)) and not _person_called(name, people):
+    for told in answer.voices:
+        if (name := as_name(told.teller, book.text.language)) and not _person_called(name, people):
             people[_name_key(name)] = PersonNote(passage.start, passage.end, name)
     return people
 

@@ -4,7 +4,7 @@ from emplot.causality.llm.book.event_rules import find_violations
 
 
 @pytest.mark.parametrize(
-    ("language", "event", "fault"),
+    ("language", "event", "violation"),
     [
         ("en", "She sold the boat.", "pronoun"),
         ("en", "The wolf swallowed her.", "pronoun"),
@@ -18,8 +18,8 @@ from emplot.causality.llm.book.event_rules import find_violations
         ("de", "The miller wanted the house and the field.", "language"),
     ],
 )
-def test_a_broken_rule_is_found(language, event, fault):
-    assert fault in find_violations([event], language)[0]
+def test_a_broken_rule_is_found(language, event, violation):
+    assert violation in find_violations([event], language)[0]
 
 
 def test_sound_events_pass():
