@@ -32,6 +32,8 @@ SHARED = "?"  # The label of a name that several people bear, and of a speaker w
 
 Result = TypeVar("Result")
 
+_job: tuple[Sequence["Labels"], Callable[["Book"], Any]]
+
 
 @dataclass(frozen=True)
 class Labels:

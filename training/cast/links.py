@@ -48,7 +48,7 @@ def link_examples(wanted: Pass, book: Book) -> list[Examples]:
     forms = name_forms(document)
     names, _ = cluster_aliases(document, forms, load_ranker("aliases"))
     with suppress(_PassReached):
-        resolve_mentions(document, antecedents.agreement_of(document, forms, names), names, ask)
+        resolve_mentions(document, antecedents.find_agreement(document, forms, names), names, ask)
     return examples
 
 

@@ -67,7 +67,7 @@ def _word_labels(book: Book) -> Iterator[Answer]:
         person = referent not in (None, NOBODY)
         if listed.get(token.lower, (0,))[0] == 3 and (referent or book.labels.exhaustive):
             yield "personal", token, person
-        if token.tag not in ("NN", "NNP", "NE") or token.dep in ("compound", "pnc") or token.has("Number=Plur"):
+        if token.tag not in ("NN", "NNP", "NE") or token.dep in labels.name_part or token.has("Number=Plur"):
             continue
         # LitBank labels every person. Our own labels lack the predicates and some names, so those are left out.
         may_be_person = language.code == "en" or token.tag == "NE" or person_noun(token.text)
@@ -76,7 +76,7 @@ def _word_labels(book: Book) -> Iterator[Answer]:
         yield "person", token, person
         if person and votes[referent]:
             yield "female", token, votes[referent] > 0
-        if token.dep in labels.subject | labels.objects:
+        if token.dep in (*labels.subject, *labels.object):
             yield "has_agent" if token.dep in labels.subject else "has_patient", tokens[token.head], person
 
 

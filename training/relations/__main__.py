@@ -58,7 +58,7 @@ def train_warmth(books: Sequence[RelationExample]) -> None:
         return model.fit(table[rows], np.sign(labels[rows]).astype(int), np.maximum(abs(labels[rows]), 1))
 
     held_out = np.zeros(len(labels))
-    for fold in range(FOLDS):
+    for fold in np.unique(folds):
         held_out[folds == fold] = fit(folds != fold).predict_proba(table[folds == fold]) @ [-1, 0, 1]
     print(f"warmth: r {np.corrcoef(held_out, labels)[0, 1]:.3f} over {len(labels)} passages, by folds of books")
     model = fit(folds >= 0)
