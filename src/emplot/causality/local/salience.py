@@ -22,6 +22,7 @@ CONTENT = frozenset({"NOUN", "VERB", "ADJ"})
 TENSES = ("past", "past_perfect", "present", "present_perfect", "future")
 ECHOING = 1200  # The weightiest sentences, among which an echo is looked for.
 APART = 12  # Sentences. Nearer than that, a likeness is no sign that the book comes back to something.
+_SENTENCES_AT_ONCE = 128  # A whole novel's similarities would take hundreds of megabytes.
 MEANING_FEATURES = (*dimension_names("centred sentence vector", WIDTH), *dimension_names("centred verb state", WIDTH))
 
 
@@ -196,25 +197,19 @@ def _people(sentences: SentenceVectors) -> Columns:
 
 def _echoes(sentences: SentenceVectors, weight: Vectors) -> Columns:
     """Whether the book comes back to what a sentence says, or has led up to it: in meaning, and in rare words."""
-    vectors, numbers = sentences.voices.story.encoding.sentences, np.arange(sentences.count)
-    vectors, weighty = (
-        unit(vectors - vectors.mean(axis=0)),
-        np.sort(np.argsort(-weight)[: min(ECHOING, sentences.count // 3 + 1)]),
-    )
+    vectors = sentences.voices.story.encoding.sentences
+    vectors = unit(vectors - vectors.mean(axis=0))
+    weighty = np.sort(np.argsort(-weight)[: min(ECHOING, sentences.count // 3 + 1)])
     uses = sentences.contents.sum(axis=0)
     rare = sentences.contents * np.log((sentences.count + 1) / (uses + 1)).astype(np.float32)
     rare = sparse.csr_array(rare / (np.sqrt((rare * rare).sum(axis=1)) + 4)[:, None])
-    gaps, apart = (
-        weighty[None].astype(np.int32) - numbers[:, None].astype(np.int32),
-        min(APART, sentences.count // 20 + 1),
-    )
+    apart = min(APART, sentences.count // 20 + 1)
     columns: Columns = {}
-    for name, likeness in (("meaning", vectors @ vectors[weighty].T), ("words", (rare @ rare[weighty].T).toarray())):
-        likeness[gaps == 0] = 0
-        for side, mask in (("later", gaps > apart), ("earlier", gaps < -apart), ("nearby", np.abs(gaps) <= apart)):
-            own = likeness.clip(min=0) * mask
-            columns[f"best echo of {name} {side}"] = own.max(axis=1)
-            columns[f"echoes of {name} {side}"] = (own * own * own).sum(axis=1) / np.sqrt(len(weighty))
+    for name, table in (("meaning", vectors), ("words", rare)):
+        echoes = _echo_strengths(table, weighty, apart)
+        for side, (best, total) in zip(("later", "earlier", "nearby"), echoes, strict=True):
+            columns[f"best echo of {name} {side}"] = best
+            columns[f"echoes of {name} {side}"] = total / np.sqrt(len(weighty))
     # A word that comes into the book here, and then keeps coming up.
     rows, words = sentences.contents.nonzero()
     first = np.full(len(uses), sentences.count)
@@ -226,3 +221,20 @@ def _echoes(sentences: SentenceVectors, weight: Vectors) -> Columns:
         "words of the plot": sentences.contents @ in_weighty / (sentences.contents.sum(axis=1) + 3),
         "rarity": np.bincount(rows, 1 / uses[words], sentences.count) / (sentences.contents.sum(axis=1) + 3),
     }
+
+
+def _echo_strengths(rows: Any, weighty: NDArray[np.intp], apart: int) -> Vectors:
+    """Each sentence's largest similarity to a `weighty` one, and the sum of the cubes of all those similarities.
+
+    The result's axes are the side (later, earlier, nearby), these two measures, and the sentences.
+    """
+    strengths, targets = np.zeros((3, 2, rows.shape[0]), np.float32), rows[weighty].T
+    for start in range(0, rows.shape[0], _SENTENCES_AT_ONCE):
+        block = slice(start, start + _SENTENCES_AT_ONCE)
+        products = rows[block] @ targets
+        similarity = (products.toarray() if sparse.issparse(products) else products).clip(min=0)
+        gaps = weighty[None] - np.arange(start, start + len(similarity))[:, None]
+        for side, mask in enumerate((gaps > apart, gaps < -apart, (np.abs(gaps) <= apart) & (gaps != 0))):
+            own = similarity * mask
+            strengths[side, :, block] = own.max(axis=1), np.einsum("ij,ij,ij->i", own, own, own)
+    return strengths

@@ -45,9 +45,11 @@ def announces_tale(parse: Parse, start: int) -> bool:
 def _cues_in(parse: Parse, tokens: range) -> Iterator[tuple[int, str]]:
     classes = _classes(parse.language)
     words = [parse.tokens[i].lower for i in tokens]
+    first_words = {entry.partition(" ")[0] for entry in classes}
     for i, word, following in zip(tokens, words, [*words[1:], ""], strict=False):
-        for name in (*classes.get(word, ()), *classes.get(f"{word} {following}", ())):
-            yield i, name
+        if word in first_words:
+            for name in (*classes.get(word, ()), *classes.get(f"{word} {following}", ())):
+                yield i, name
 
 
 @cache
