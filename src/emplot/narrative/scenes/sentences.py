@@ -60,36 +60,38 @@ def describe_sentences(
     parse: Parse, encoding: Encoding, clauses: Sequence[Clause], speech: Sequence[Speech]
 ) -> SentenceFeatures:
     """Counts each sentence's kinds of word, tenses and punctuation, and sums its words' vectors."""
-    is_word, spoken = word_mask(parse), speech_mask(parse, speech, {"direct"})
+    is_word, spoken = word_mask(parse).tolist(), speech_mask(parse, speech, {"direct"}).tolist()
     speech_starts = {parse.covering(said).start for said in speech if said.kind == "direct"}
-    narrated_clauses = defaultdict(list)
+    of_clauses: defaultdict[int, list[str]] = defaultdict(list)
     for clause in clauses:
         if not spoken[clause.head]:
-            narrated_clauses[parse.tokens[clause.head].sentence].append(clause)
-    sentences = [tokens for tokens in parse.sentences if is_word[tokens.start : tokens.stop].any()]
-    values = np.zeros((len(sentences), len(FEATURES)), np.float32)
-    meanings, openings = (np.zeros((len(sentences), WIDTH), np.float32) for _ in range(2))
-    lengths, names, nouns = [], [], []
+            of_clauses[parse.tokens[clause.head].sentence] += _clause_features(clause, parse)
+    sentences = [tokens for tokens in parse.sentences if any(is_word[tokens.start : tokens.stop])]
+    meanings, openings = np.zeros((2, len(sentences), WIDTH), np.float32)
+    cells: list[int] = []
+    lengths, spoken_shares, names, nouns = [], [], [], []
     for row, tokens in enumerate(sentences):
         words = [parse.tokens[i] for i in tokens if is_word[i]]
         narrated = [word for word in words if not spoken[word.i]]
         found = [
             *(kind for word in narrated for kind in _kinds(word, parse.language)),
             *(f"opens with {kind}" for word in words[:OPENING_WORDS] for kind in _kinds(word, parse.language)),
-            *(feature for clause in narrated_clauses[words[0].sentence] for feature in _clause_features(clause, parse)),
-            *_punctuation(parse, tokens, words, bool(spoken[words[0].i])),
+            *of_clauses[words[0].sentence],
+            *_punctuation(parse, tokens, words, spoken[words[0].i]),
         ]
         if spoken[words[0].i]:
             opens = not speech_starts.isdisjoint(range(tokens.start, words[0].i + 1))
             found.append("opens speech" if opens else "inside speech")
-        values[row] = np.log1p(np.bincount([_COLUMN[feature] for feature in found], minlength=len(FEATURES)))
-        values[row, _COLUMN["length"]] = np.log(len(words))
-        values[row, _COLUMN["spoken"]] = 1 - len(narrated) / len(words)
-        states = encoding.states(tokens)[is_word[tokens.start : tokens.stop]]
+        cells += [row * len(FEATURES) + _COLUMN[feature] for feature in found]
+        states = encoding.packed_states[[word.i for word in words]].astype(np.float32)
         meanings[row], openings[row] = states.sum(axis=0), states[:OPENING_WORDS].sum(axis=0)
         lengths.append(len(words))
+        spoken_shares.append(1 - len(narrated) / len(words))
         names.append([word.lemma for word in narrated if word.pos == "PROPN"])
         nouns.append([word.lemma for word in narrated if word.pos == "NOUN"])
+    counts = np.bincount(np.array(cells, np.intp), minlength=len(sentences) * len(FEATURES))
+    values = np.log1p(counts).astype(np.float32).reshape(-1, len(FEATURES))
+    values[:, _COLUMN["length"]], values[:, _COLUMN["spoken"]] = np.log(lengths), spoken_shares
     firsts = [parse.tokens[tokens.start] for tokens in sentences]
     return SentenceFeatures(
         np.array([token.start for token in firsts], np.int64),

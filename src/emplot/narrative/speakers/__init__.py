@@ -80,14 +80,9 @@ def _limit_certainty(speaker: Guess | None, subject: TokenMention | None) -> Gue
 
 
 def _by_character(table: Vectors, features: SpeakerFeatures, characters: Sequence[str]) -> list[dict[str, float]]:
-    return [
-        {
-            characters[who]: probability
-            for who, probability in zip(candidates, probabilities, strict=True)
-            if who != NOBODY
-        }
-        for candidates, probabilities in zip(features.candidates.tolist(), table.tolist(), strict=True)
-    ]
+    """For each turn, the probability of each of its candidates."""
+    rows = zip(features.candidates.tolist(), table.tolist(), strict=True)
+    return [{characters[who]: p for who, p in zip(*row, strict=True) if who != NOBODY} for row in rows]
 
 
 def _addressee(
@@ -102,9 +97,8 @@ def _addressee(
     if (turn.frame and turn.frame.private) or speaks_to_strangers(parse, turn, references):
         return None
     speaking = speaker.character if speaker else None
-    likeliest = _likeliest(
-        {who: probability for who, probability in ranked.items() if who != speaking}, LIKELY_ADDRESSEE
-    )
+    others = {who: probability for who, probability in ranked.items() if who != speaking}
+    likeliest = _likeliest(others, LIKELY_ADDRESSEE)
     guesses = (
         frame_hearer(parse, turn, references),
         likeliest if likeliest and likeliest.certainty >= SURE_ADDRESSEE else None,

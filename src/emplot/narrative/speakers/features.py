@@ -36,9 +36,8 @@ CANDIDATE_FEATURES = (
     "talked of",
 )
 _COLUMN = {name: column for column, name in enumerate(CANDIDATE_FEATURES)}
-_DISTANCES = [
-    column for name, column in _COLUMN.items() if name.startswith(("before", "after")) and "weight" not in name
-]
+# These are missing, and not 0, for someone who is not mentioned on that side.
+_DISTANCES = [_COLUMN[f"{side} {name}"] for side in ("before", "after") for name in _OF_A_SIDE if name != "weight"]
 
 
 @dataclass(frozen=True, slots=True)
@@ -80,11 +79,9 @@ def speaker_features(
         if subject:
             by_character[subject.character]["tag subject"] = 1
         near = spoken[max(0, row - CALLED_WITHIN) : row + CALLED_WITHIN + 1]
-        called = [reference.character for turn in near for reference in turn if reference.part == "called"]
-        ranked = sorted(
-            by_character,
-            key=lambda who: -by_character[who].get("before weight", 0) - by_character[who].get("after weight", 0),
-        )
+        called = [reference.character for mentions in near for reference in mentions if reference.part == "called"]
+        weights = {who: own.get("before weight", 0) + own.get("after weight", 0) for who, own in by_character.items()}
+        ranked = sorted(weights, key=lambda who: -weights[who])
         first = [subject.character] if subject else []
         teller = teller_at(parse.tokens[turn.tokens.start].start, tellings)
         narrators = [teller] if teller and teller in indices else []
@@ -97,9 +94,8 @@ def speaker_features(
         if subject and beside_verb and (subject.kind != "pronoun" or parse.tokens[subject.head].has("Person=1")):
             named[row] = 0
     of_turns = FeatureTable.from_rows(list(_turn_features(parse, turns, references)))
-    return SpeakerFeatures(
-        candidates, FeatureTable(CANDIDATE_FEATURES, values), named, of_turns, find_idiolects(parse, turns)
-    )
+    of_candidates = FeatureTable(CANDIDATE_FEATURES, values)
+    return SpeakerFeatures(candidates, of_candidates, named, of_turns, find_idiolects(parse, turns))
 
 
 def tag_subject(turn: Turn, references: TokenMentions) -> TokenMention | None:
@@ -160,10 +156,8 @@ def _add_paragraph_features(
     for where, tokens in (("lead", turn.lead), ("inside", turn.tokens), ("trail", turn.trail)):
         references = among(tokens, told)
         for reference in references:
-            name = f"{where} {reference.part}"
-            by_character[reference.character][name] = (
-                by_character[reference.character].get(name, 0) + 1 + reference.in_main_clause
-            )
+            own, name = by_character[reference.character], f"{where} {reference.part}"
+            own[name] = own.get(name, 0) + 1 + reference.in_main_clause
         if references:
             by_character[references[0].character][f"{where} first"] = 1
     if paragraph := parse.tokens[turn.tokens.start].paragraph:
