@@ -1,4 +1,4 @@
-"""The three experiments of `emplot evaluate` in every variant, and the check of the topics, on each shelf."""
+"""The three experiments of `emplot evaluate`, and the check of the topics, on each shelf."""
 
 import csv
 import json
@@ -10,7 +10,7 @@ from evaluation.measures.metrics import Table
 from evaluation.measures.runner import Runner
 from evaluation.measures.shelves import SHELVES
 
-SCORES = {"genre": "auc", "shuffle": "closer_than_altered", "reorder": "closer_than_altered"}
+SEEING_ORDER = ("plot", "series", "series+topics")
 
 
 def measure(runner: Runner) -> Table:
@@ -19,20 +19,23 @@ def measure(runner: Runner) -> Table:
     for name, shelf in SHELVES.items():
         folder, novels = shelf.analyze(runner)
         meta = _write_meta(runner.work / f"{name}.csv", novels)
-        rows["books"][name] = len(novels)
         rows["topics"][name] = json.loads(runner.call("topics", folder, "--json"))["accuracy"]
-        for experiment in SCORES:
-            printed = runner.call("evaluate", experiment, folder, "--meta", meta, "--variants", "--json")
-            for result in json.loads(printed)["variants"]:
-                for row, value in figures_of(result).items():
-                    rows[row][name] = value
+        evaluated = json.loads(runner.call("evaluate", "genre", folder, "--meta", meta, "--variants", "--json"))
+        results = evaluated["variants"] + [
+            json.loads(runner.call("evaluate", experiment, folder, "--meta", meta, "--by", by, "--json"))
+            for experiment in ("shuffle", "reorder")
+            for by in SEEING_ORDER
+        ]
+        for result in results:
+            for row, value in figures_of(result).items():
+                rows[row][name] = value
     return dict(rows)
 
 
 def figures_of(result: Record) -> dict[str, float]:
     """The score of one variant. For whole books by `plot` also the low end of its interval, and the confounds."""
     row = " ".join(filter(None, [result["experiment"], result["by"], result["keep"]]))
-    figures = {row: result[SCORES[result["experiment"]]]}
+    figures = {row: result["auc" if result["experiment"] == "genre" else "closer_than_altered"]}
     if result["by"] == "plot" and not result["keep"]:
         figures[f"{row} low"] = result["interval"][0]
         figures |= {f"confound {x['trait']}": x["auc"] for x in result["confounds"] if x["auc"] is not None}
