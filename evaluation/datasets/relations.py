@@ -9,7 +9,7 @@ from itertools import combinations, product
 from emplot.model.story import Mention
 from emplot.model.text import Span
 from emplot.world.relations.cues import Tie, tie_of
-from emplot.world.relations.family import FAMILY, inferences
+from emplot.world.relations.kinship_inference import FAMILY, infer_ties
 from emplot.world.relations.passages import PairPassage
 from evaluation.datasets.files import LABELS, read, table
 from evaluation.datasets.matching import Coverage, match_spans
@@ -46,7 +46,7 @@ def _listed_ties(kinds: Mapping[str, list[str]]) -> Iterator[Tie]:
 def _with_inferred(ties: set[Tie]) -> set[Tie]:
     for wanted in ("sibling", "kin", "kin"):
         related = {frozenset((a, b)) for a, kind, b in ties if kind in FAMILY}
-        inferred = (inference.tie for inference in inferences(ties))
+        inferred = (inference.tie for inference in infer_ties(ties))
         ties = ties | {(a, kind, b) for a, kind, b in inferred if kind == wanted and frozenset((a, b)) not in related}
     return ties
 

@@ -5,7 +5,7 @@ from itertools import combinations
 
 from emplot.model.text import Span
 from emplot.world.chronology import with_flashbacks
-from emplot.world.chronology.timeline import story_times
+from emplot.world.chronology.timeline import estimate_story_times
 from evaluation.datasets.files import Record
 from evaluation.datasets.flashbacks import labelled_passages
 from evaluation.datasets.matching import match_events, overlap
@@ -99,5 +99,7 @@ def _order_table(prefix: str, books: Sequence[Times]) -> Table:
 def _labelled_event_times(gold: Record) -> Times:
     """The story time that emplot gives the best sentence of each labelled event."""
     told = sorted((event["spans"][0], event["order"]) for event in gold["events"])
-    times = story_times(with_flashbacks(analyse_story(gold["text"], gold["lang"])), [Span(*span) for span, _ in told])
+    times = estimate_story_times(
+        with_flashbacks(analyse_story(gold["text"], gold["lang"])), [Span(*span) for span, _ in told]
+    )
     return [(time, order) for time, (_, order) in zip(times, told, strict=True)]

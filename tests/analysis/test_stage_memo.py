@@ -68,7 +68,7 @@ def test_only_the_stages_whose_inputs_have_changed_are_repeated(english_example,
     watched = {
         stages: ("load_book", "annotate_text"),
         story_stages: ("build_cast", "correct_cast", "build_story"),
-        graph_stages: ("cached_result", "reworded"),
+        graph_stages: ("cached_result", "reword_graph"),
     }
     for module, names in watched.items():
         for name in names:
@@ -80,9 +80,9 @@ def test_only_the_stages_whose_inputs_have_changed_are_repeated(english_example,
         return set(calls)
 
     assert {"load_book", "annotate_text", "build_cast", "build_story", "cached_result"} == repeated("", "")
-    assert repeated(RENAMED, "") == {"correct_cast", "build_story", "reworded"}
+    assert repeated(RENAMED, "") == {"correct_cast", "build_story", "reword_graph"}
     assert repeated(RENAMED, REWORDED + LINKED + PLACED + MOVED) == set()
-    assert repeated(RENAMED, SPLIT) == {"build_story", "reworded"}
+    assert repeated(RENAMED, SPLIT) == {"build_story", "reword_graph"}
     assert repeated("", "") == set()
 
 

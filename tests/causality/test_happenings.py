@@ -2,8 +2,8 @@
 
 import pytest
 
-from emplot.causality.local.plot_words import happening_columns, happenings_in
-from emplot.causality.local.token_index import voices_of
+from emplot.causality.local.plot_words import find_plot_words, plot_word_features
+from emplot.causality.local.token_index import index_tokens
 from emplot.model.text import Text
 from emplot.narrative.stages import read_story
 
@@ -16,7 +16,7 @@ from emplot.narrative.stages import read_story
     ],
 )
 def test_only_a_stated_wedding_is_grave(content, language):
-    columns = happening_columns(voices_of(read_story(Text(content, language))))
+    columns = plot_word_features(index_tokens(read_story(Text(content, language))))
     assert columns["happening: grave"].tolist() == [1, 0, 0, 0]
     stated, denied, wished, gesture = columns["happening: marriage"]
     assert stated > max(denied, wished)
@@ -25,5 +25,5 @@ def test_only_a_stated_wedding_is_grave(content, language):
 
 def test_a_happening_knows_whom_it_befalls():
     story = read_story(Text("Nora slept. Tom smiled. Ned laughed. Nora arrested Tom, while Ned slept.", "en"))
-    [arrest] = happenings_in(voices_of(story))
+    [arrest] = find_plot_words(index_tokens(story))
     assert (arrest.kind, arrest.people) == ("capture", {"nora", "tom"})

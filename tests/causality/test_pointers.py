@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 
 from emplot.causality.local.flaws import clarity, has_flaw
-from emplot.causality.local.selection import naming_things
-from emplot.causality.local.token_index import voices_of
+from emplot.causality.local.selection import antecedent_sentences
+from emplot.causality.local.token_index import index_tokens
 from emplot.causality.local.wording import wording_of
 from emplot.language.encoder import WIDTH
 from emplot.model.text import Text
@@ -13,7 +13,7 @@ from emplot.narrative.stages import read_story
 
 
 def worded(content, language="en"):
-    voices = voices_of(read_story(Text(content, language)))
+    voices = index_tokens(read_story(Text(content, language)))
     sentences = range(len(voices.story.parse.sentences))
     return voices, [wording_of(voices, number, np.zeros(WIDTH, np.float32)) for number in sentences]
 
@@ -49,4 +49,4 @@ def test_a_word_that_points_outside_counts_against_an_event(language, loose, pla
 def test_the_sentence_that_says_what_the_thing_is_stands_in():
     voices, wordings = worded("It was a silver brooch. The shop was dark. Nora paid ten pounds for it.")
     flawed = np.array([has_flaw(voices, wording) for wording in wordings])
-    assert list(naming_things(voices, wordings, flawed)) == [(2, 0)]
+    assert list(antecedent_sentences(voices, wordings, flawed)) == [(2, 0)]

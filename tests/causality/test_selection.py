@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from emplot.causality.local.selection import RANKS, Shortlist, choose, pick
+from emplot.causality.local.selection import RANKS, Shortlist, select_greedily, select_sentences
 from emplot.model.text import Text
 from emplot.narrative.stages import read_story
 
@@ -25,7 +25,7 @@ def chosen(story, soundness, flawed=(), limit=COUNT):
     listed = Shortlist(
         FIRST + numbers, [], importance, np.full(COUNT, soundness), np.isin(numbers, flawed), [set()] * COUNT
     )
-    return {number - FIRST for number in choose(story, listed, limit)}
+    return {number - FIRST for number in select_sentences(story, listed, limit)}
 
 
 def test_the_less_an_event_matters_the_surer_it_must_be(story):
@@ -49,5 +49,5 @@ def test_a_flawed_sentence_is_no_event_however_much_it_matters(story):
 
 def test_the_turning_points_differ_in_kind(story):
     numbers, worth = FIRST + np.arange(3), np.array([1, 0.9, 0.8])
-    assert set(pick(story, numbers, worth, 2, [{"death"}, {"death"}, {"marriage"}])) == {FIRST, FIRST + 2}
-    assert set(pick(story, numbers, worth, 2, [{"death"}, {"marriage"}, {"death"}])) == {FIRST, FIRST + 1}
+    assert set(select_greedily(story, numbers, worth, 2, [{"death"}, {"death"}, {"marriage"}])) == {FIRST, FIRST + 2}
+    assert set(select_greedily(story, numbers, worth, 2, [{"death"}, {"marriage"}, {"death"}])) == {FIRST, FIRST + 1}

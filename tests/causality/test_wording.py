@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from emplot.causality.local.flaws import flaws_of
-from emplot.causality.local.token_index import voices_of
+from emplot.causality.local.token_index import index_tokens
 from emplot.causality.local.wording import wording_of
 from emplot.language.encoder import WIDTH
 from emplot.model.story import Telling
@@ -21,7 +21,7 @@ def worded(content, words, language="en"):
 def worded_in(story, words):
     content = story.text.content
     token = story.parse.covering(Span(content.index(words), content.index(words) + 1)).start
-    return wording_of(voices_of(story), story.parse.tokens[token].sentence, np.zeros(WIDTH, np.float32))
+    return wording_of(index_tokens(story), story.parse.tokens[token].sentence, np.zeros(WIDTH, np.float32))
 
 
 def test_only_the_first_pronoun_becomes_a_name():
@@ -141,5 +141,5 @@ def test_one_of_several_narrators_is_not_named_without_a_sign():
 )
 def test_a_fault_of_form_is_found(sentence, flaw):
     story = read_story(Text(f"Tom was poor. {sentence} Tom slept.", "en"))
-    flaws = flaws_of(voices_of(story), worded_in(story, sentence))
+    flaws = flaws_of(index_tokens(story), worded_in(story, sentence))
     assert flaws[flaw] if flaw else not any(flaws.values())

@@ -8,16 +8,16 @@ from emplot.model.story import Character
 from emplot.model.text import Text
 from emplot.narrative.stages import read_story
 from emplot.world.relations import with_relations
-from emplot.world.relations.cues import FIRM, Cue
-from emplot.world.relations.evidence import CharacterTraits, evidence_in
-from emplot.world.relations.family import inferences
+from emplot.world.relations.assembly import build_relations
+from emplot.world.relations.cues import FIRM, RelationCue
+from emplot.world.relations.evidence import CharacterTraits, gather_relation_evidence
 from emplot.world.relations.features import TieFeatures
+from emplot.world.relations.kinship_inference import infer_ties
 from emplot.world.relations.name_cues import NameCounts
-from emplot.world.relations.network import Network
+from emplot.world.relations.network_features import NetworkFeatures
 from emplot.world.relations.scoring import ScoredTie
-from emplot.world.relations.selection import consistent
-from emplot.world.relations.stretches import relations_of
-from emplot.world.relations.tone import SOUNDS
+from emplot.world.relations.selection import select_consistent_ties
+from emplot.world.relations.tone import TONE_ROLES
 
 MILL = """Thomas Hale kept the mill at Dunford. He lived there with his daughter Alice, who baked the bread.
 
@@ -48,7 +48,9 @@ def ties(story):
 
 
 def firm_cues(content):
-    return {cue.tie for cue in evidence_in(story_of(content)).cues if cue.source in FIRM and not cue.unreal}
+    return {
+        cue.tie for cue in gather_relation_evidence(story_of(content)).cues if cue.source in FIRM and not cue.unreal
+    }
 
 
 def test_a_father_is_found_and_the_customer_is_nobody_to_him():
@@ -90,7 +92,9 @@ def test_what_is_denied_or_only_planned_is_no_firm_cue(sentence):
 
 
 def evidence_of(sentence):
-    return evidence_in(story_of(f"Tom walked to town. Mary sat at home. {sentence} Then Tom slept, and Mary read."))
+    return gather_relation_evidence(
+        story_of(f"Tom walked to town. Mary sat at home. {sentence} Then Tom slept, and Mary read.")
+    )
 
 
 def test_both_owners_of_one_relative_are_found():
@@ -100,7 +104,7 @@ def test_both_owners_of_one_relative_are_found():
 
 def test_a_wife_who_bears_her_husbands_name_is_his():
     content = "Tom Gray walked to town. Peter Gray sat at home. Mrs. Tom Gray baked a pie for Peter Gray."
-    (cue,) = (cue for cue in evidence_in(story_of(content)).cues if cue.source == "husband")
+    (cue,) = (cue for cue in gather_relation_evidence(story_of(content)).cues if cue.source == "husband")
     assert cue.owner.startswith("tom")
 
 
@@ -112,25 +116,25 @@ def test_someone_named_beside_a_relative_is_someone_else():
 
 def test_forms_of_address_are_counted_for_each_direction():
     content = '"Bring the tea, Tom," said Mrs. Gray.\n\n"It is ready, Mrs. Gray," said Tom.'
-    manners = evidence_in(story_of(content)).manners
+    manners = gather_relation_evidence(story_of(content)).address_forms
     assert {("mrs-gray", "tom", "calls by first name"), ("tom", "mrs-gray", "calls by title")} <= manners.keys()
     assert ("mrs-gray", "tom", "calls by title") not in manners
 
 
 def test_a_sure_sister_takes_the_word_from_whoever_else_is_near():
     evidence = evidence_of("Jane sang. Tom thanked his sister.")
-    cues, silent = evidence.cues, np.zeros((len(evidence.passages), len(SOUNDS)))
+    cues, silent = evidence.cues, np.zeros((len(evidence.passages), len(TONE_ROLES)))
     features = TieFeatures(evidence, cues, np.full(len(cues), 0.5), silent[:, 0], silent)
 
     def left(probabilities):
-        return Network(probabilities, features).of(("jane", "sibling", "tom"))["best cue left by word"]
+        return NetworkFeatures(probabilities, features).of(("jane", "sibling", "tom"))["best cue left by word"]
 
     assert left({}) == 0.5
     assert left({("mary", "sibling", "tom"): 0.9}) == pytest.approx(0.05)
 
 
 def test_what_follows_in_a_family():
-    found = {x.tie for x in inferences([("ada", "parent", "ben"), ("ada", "parent", "cy"), ("cy", "spouse", "di")])}
+    found = {x.tie for x in infer_ties([("ada", "parent", "ben"), ("ada", "parent", "cy"), ("cy", "spouse", "di")])}
     assert found == {("ben", "sibling", "cy"), ("ada", "kin", "di")}
 
 
@@ -149,7 +153,7 @@ def kept(*scored):
         )
         for who, gender in genders.items()
     }
-    return {x.tie for x in consistent([ScoredTie(tuple(tie.split()), p, ()) for tie, p in scored], people)}
+    return {x.tie for x in select_consistent_ties([ScoredTie(tuple(tie.split()), p, ()) for tie, p in scored], people)}
 
 
 def test_an_unlikely_tie_is_not_stated():
@@ -189,10 +193,10 @@ def courtship_and_marriage(tmp_path, love, marriage):
     def scored(role, numbers):
         spans = [(starts[n], starts[n] + len(parts[n])) for n in numbers]
         common = {"bearer": "tom", "owner": "mary", "role": role, "source": "verb", "word": "", "token": 0}
-        return ScoredTie(("mary", role, "tom"), 0.9, [(Cue(start=a, end=b, **common), 0.6) for a, b in spans])
+        return ScoredTie(("mary", role, "tom"), 0.9, [(RelationCue(start=a, end=b, **common), 0.6) for a, b in spans])
 
     both = [scored("lover", love), scored("spouse", marriage)]
-    return [(x.kind, starts.index(x.start), x.end) for x in relations_of(both, story)], starts, len(content)
+    return [(x.kind, starts.index(x.start), x.end) for x in build_relations(both, story)], starts, len(content)
 
 
 def test_lovers_become_spouses_at_the_wedding(tmp_path):

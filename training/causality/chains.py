@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from emplot.causality.engine import Chain
 from emplot.causality.graph import build_story_chain
 from emplot.causality.local.salience import load_salience_probes
-from emplot.causality.local.selection import telling_of
-from emplot.causality.local.token_index import TokenIndex, voices_of
+from emplot.causality.local.selection import build_event_mention
+from emplot.causality.local.token_index import TokenIndex, index_tokens
 from emplot.causality.local.wording import EventWording, wording_of
 from emplot.language.encoder import WIDTH
 from emplot.model.text import Span
@@ -35,7 +35,7 @@ def word_passages(tokens: TokenIndex, spans: Sequence[Sequence[int]]) -> tuple[l
 
 def chain_at(story: Story, spans: Sequence[Sequence[int]], coverage: Coverage) -> tuple[Chain, dict[int, int]]:
     """The events of `word_passages` as a chain, and for the index of each span that of its event."""
-    tokens = voices_of(story)
+    tokens = index_tokens(story)
     wordings, event_of = word_passages(tokens, spans)
     coverage.count("linked events", len(spans), len(event_of))
-    return build_story_chain([telling_of(tokens, wording, 1.0) for wording in wordings], story), event_of
+    return build_story_chain([build_event_mention(tokens, wording, 1.0) for wording in wordings], story), event_of

@@ -9,11 +9,11 @@ import numpy as np
 from scipy import sparse
 from sklearn.linear_model import Ridge
 
-from emplot.causality.local.acceptability import form_columns
-from emplot.causality.local.plot_relevance import CENTRED_STATE_FEATURES, centred_states, weight_columns
-from emplot.causality.local.salience import MEANING_FEATURES, SentenceVectors, first_guesses, salience_columns
-from emplot.causality.local.selection import pick
-from emplot.causality.local.token_index import voices_of
+from emplot.causality.local.acceptability import form_features
+from emplot.causality.local.plot_relevance import CENTRED_STATE_FEATURES, centred_states, plot_relevance_features
+from emplot.causality.local.salience import MEANING_FEATURES, SentenceVectors, probe_scores, salience_features
+from emplot.causality.local.selection import select_greedily
+from emplot.causality.local.token_index import index_tokens
 from emplot.causality.local.wording import wording_of
 from emplot.language.encoder import WIDTH
 from emplot.model.text import LANGUAGE_NAMES, Span
@@ -78,7 +78,7 @@ def rated_works() -> list[RatedWork]:
     with Coverage() as coverage:
         for plot in (*labelled_works(), *summarised):
             story = analyse_story(plot["text"], plot["lang"])
-            sentences, spans = SentenceVectors(voices_of(story)), sentence_spans(story)
+            sentences, spans = SentenceVectors(index_tokens(story)), sentence_spans(story)
             salience = (
                 retold_share(sentences, plot["summaries"]) if "summaries" in plot else _key_sentences(plot, spans)
             )
@@ -153,7 +153,7 @@ def _renumbering(lemmas: Sequence[str], columns: dict[str, int]) -> sparse.csr_a
 def features_out_of_fold(works: Sequence[RatedWork]) -> list[Columns]:
     """The features of each work's sentences, with the output of probes that have not seen the work."""
     probes = [fit_probes([work for work in works if work.fold != fold]) for fold in range(FOLDS)]
-    return [salience_columns(work.sentences, first_guesses(work.sentences, probes[work.fold])) for work in works]
+    return [salience_features(work.sentences, probe_scores(work.sentences, probes[work.fold])) for work in works]
 
 
 def fit_salience(works: Sequence[RatedWork], tables: Sequence[FeatureTable]) -> Trees:
@@ -178,12 +178,12 @@ def train_relevance(works: Sequence[RatedWork], features: Sequence[Columns], key
     """Learns from the rated sentences, as emplot words them. `key_event` is the probe that trims a long one."""
     folds, columns, states, targets = [], [], [], []
     for work, sentence_features in zip(works, features, strict=True):
-        tokens, rated = work.sentences.voices, np.flatnonzero(~np.isnan(work.relevance))
+        tokens, rated = work.sentences.token_index, np.flatnonzero(~np.isnan(work.relevance))
         if worded := {index: wording for index in rated if (wording := wording_of(tokens, index, key_event))}:
             wordings, no_probe = list(worded.values()), np.zeros(WIDTH, np.float32)
             folds.append(work.fold)
             columns.append(
-                weight_columns(tokens, wordings, sentence_features, form_columns(tokens, wordings), no_probe)
+                plot_relevance_features(tokens, wordings, sentence_features, form_features(tokens, wordings), no_probe)
             )
             states.append(centred_states(tokens, wordings))
             targets.append(RATING_VALUES[work.relevance[list(worded)].astype(int)])
@@ -222,8 +222,8 @@ def key_event_recall(scored: Sequence[tuple[RatedWork, np.ndarray]], limit: int)
     """The share of labelled events among each work's `limit` most salient sentences, before any other filter."""
     found = 0
     for work, salience in scored:
-        story = work.sentences.voices.story
-        spans, chosen = sentence_spans(story), pick(story, np.arange(len(salience)), salience, limit)
+        story = work.sentences.token_index.story
+        spans, chosen = sentence_spans(story), select_greedily(story, np.arange(len(salience)), salience, limit)
         found += len(match_events(work.plot["events"], [asdict(spans[index]) for index in chosen]))
     return found / sum(len(work.plot["events"]) for work, _ in scored)
 

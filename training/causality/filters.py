@@ -9,9 +9,9 @@ from dataclasses import dataclass
 import numpy as np
 from sklearn.linear_model import Ridge
 
-from emplot.causality.local.acceptability import MEAN_STATE_FEATURES, form_columns, mean_states, soundness_columns
+from emplot.causality.local.acceptability import MEAN_STATE_FEATURES, acceptability_features, form_features, mean_states
 from emplot.causality.local.engine import ScoredChain
-from emplot.causality.local.token_index import voices_of
+from emplot.causality.local.token_index import index_tokens
 from emplot.language.encoder import WIDTH
 from emplot.narrative.story import Story
 from emplot.storage.features import FeatureTable
@@ -58,7 +58,7 @@ def judged_events() -> Iterator[JudgedItems]:
     """The judged events that emplot still words as the judge saw them."""
     with Coverage(MOST_REWORDED) as coverage:
         for work, story, events, _ in _sheets():
-            tokens = voices_of(story)
+            tokens = index_tokens(story)
             current, event_of = word_passages(tokens, [event["event"] for event in events])
             pairs = [(current[event], events[index]) for index, event in event_of.items()]
             unchanged = [(wording, item) for wording, item in pairs if digest(wording.text) == item["wording"]]
@@ -67,7 +67,7 @@ def judged_events() -> Iterator[JudgedItems]:
                 wordings = [wording for wording, _ in unchanged]
                 verdicts = np.array([item["verdict"] for _, item in unchanged])
                 no_probe = np.zeros(WIDTH, np.float32)
-                columns = soundness_columns(tokens, wordings, form_columns(tokens, wordings), no_probe)
+                columns = acceptability_features(tokens, wordings, form_features(tokens, wordings), no_probe)
                 yield JudgedItems(work, FeatureTable.from_columns(columns), verdicts, mean_states(tokens, wordings))
 
 

@@ -18,7 +18,7 @@ def retold_share(sentences: SentenceVectors, summaries: Sequence[str]) -> np.nda
 
     Similarity is the mean of two cosines, of TF-IDF vectors and of embeddings, less a penalty for being out of order.
     """
-    story, votes = sentences.voices.story, np.zeros(sentences.count)
+    story, votes = sentences.token_index.story, np.zeros(sentences.count)
     idf = np.log((sentences.count + 1) / (sentences.contents.sum(axis=0) + 1))
     centre, columns = story.encoding.sentences.mean(axis=0), {x: n for n, x in enumerate(sentences.lemmas)}
     words, meanings = unit(sentences.contents.toarray() * idf), unit(story.encoding.sentences - centre)

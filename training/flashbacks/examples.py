@@ -8,7 +8,7 @@ import numpy as np
 from emplot.model.text import LanguageCode, Span
 from emplot.world.chronology.analepses import mean_states
 from emplot.world.chronology.features import Columns, group_total, segment_features
-from emplot.world.chronology.segments import Segments, segments_of
+from emplot.world.chronology.segments import Segments, split_into_segments
 from evaluation.datasets import books, files
 from evaluation.datasets.flashbacks import labelled_passages
 from evaluation.datasets.matching import mostly_inside
@@ -68,7 +68,7 @@ def model_labels(passages: Sequence[dict], segments: Segments, columns: Columns)
 
 def _describe(text: str, language: LanguageCode) -> tuple[Segments, Columns, np.ndarray]:
     story = analyse_story(text, language)
-    segments = segments_of(story)
+    segments = split_into_segments(story)
     return segments, segment_features(story, segments), mean_states(story, segments)
 
 

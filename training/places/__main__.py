@@ -10,7 +10,7 @@ from emplot.narrative.story import Story
 from emplot.storage.features import FeatureTable
 from emplot.storage.trees import Trees
 from emplot.world.places.cues import Cues, cues_of
-from emplot.world.places.features import PlaceFeatures, gather_evidence
+from emplot.world.places.features import PlaceFeatures, place_features
 from emplot.world.places.mentions import PlaceMention, find_place_mentions
 from emplot.world.places.probes import (
     SURROUNDINGS,
@@ -138,7 +138,7 @@ def main() -> None:
     for index, book in enumerate(books):
         scenery_scores = np.stack([scores[index] for _, scores in sceneries], axis=1)
         probes = PlaceProbes(log_odds(someone, book.vectors), setting_scores[index], scenery_scores)
-        features = gather_evidence(book.story, book.mentions, book.cues, probes, book.scenery)
+        features = place_features(book.story, book.mentions, book.cues, probes, book.scenery)
         candidates.append(features.choices)
         labels.append(book.candidate_labels(features))
     train_ranker(candidates, labels)

@@ -12,15 +12,15 @@ from sklearn.linear_model import LogisticRegression
 
 from emplot.storage.features import FeatureTable
 from emplot.storage.trees import Trees
-from emplot.world.relations.cue_weights import traits_of
-from emplot.world.relations.cues import Cue, Tie
+from emplot.world.relations.cue_weights import cue_features
+from emplot.world.relations.cues import RelationCue, Tie
 from emplot.world.relations.ensemble import blend, dampen, standardise
-from emplot.world.relations.family import FAMILY
 from emplot.world.relations.features import KINDS, TieFeatures
+from emplot.world.relations.kinship_inference import FAMILY
 from emplot.world.relations.pair_features import Features
-from emplot.world.relations.scoring import ScoredTie, inferred_from, scored_from, second_features, tone_cues
-from emplot.world.relations.selection import STATED, consistent
-from emplot.world.relations.tone import FEATURES, SOUNDS, warmth_of
+from emplot.world.relations.scoring import ScoredTie, inferred_from, scored_from, second_round_features, tone_cues
+from emplot.world.relations.selection import STATED, select_consistent_ties
+from emplot.world.relations.tone import FEATURES, TONE_ROLES, predict_warmth
 from training.relations.examples import RelationExample, relation_examples
 from training.trees import fit_trees
 from training.weights import save_arrays, save_trees
@@ -71,20 +71,20 @@ def train_sounds(books: Sequence[RelationExample]) -> list[np.ndarray]:
     It is solved from sums, so that no large table is built.
     """
     width = len(FEATURES) + 1
-    squares, products = np.zeros((FOLDS, width, width)), np.zeros((FOLDS, width, len(SOUNDS)))
+    squares, products = np.zeros((FOLDS, width, width)), np.zeros((FOLDS, width, len(TONE_ROLES)))
     for index, book in enumerate(books):
         passages = book.evidence.passages
         people = [{book.person_of.get(x.source), book.person_of.get(x.target)} - {None} for x in passages]
         rows = [row for row, pair in enumerate(people) if len(pair) == 2]
         counts = Counter(passages[row].pair for row in rows)
         links = {(passages[row].source, passages[row].target) for row in rows}
-        ties = {link: [bool(book.holds(_tie(*link, sound))) for sound in SOUNDS] for link in links}
+        ties = {link: [bool(book.holds(_tie(*link, sound))) for sound in TONE_ROLES] for link in links}
         labels = np.array([ties[passages[row].source, passages[row].target] for row in rows], np.float32)
         table = np.hstack([book.evidence.tones[rows], np.ones((len(rows), 1))], dtype=np.float32)
         # Otherwise the two leads of a long novel would outweigh all its other pairs.
         weighted = table * np.array([counts[passages[row].pair] ** -0.5 for row in rows], np.float32)[:, None]
         squares[index % FOLDS] += weighted.T @ table
-        products[index % FOLDS] += weighted.T @ labels.reshape(-1, len(SOUNDS))
+        products[index % FOLDS] += weighted.T @ labels.reshape(-1, len(TONE_ROLES))
 
     def solve(folds: list[int]) -> np.ndarray:
         penalty = np.diag([SOUNDS_PENALTY] * len(FEATURES) + [0])
@@ -100,12 +100,12 @@ def _tie(source: str, target: str, sound: str) -> Tie:
     return (target, _CONVERSE[sound], source) if sound in _CONVERSE else (source, sound, target)
 
 
-def train_cues(books: Sequence[RelationExample], cues: Sequence[Sequence[Cue]]) -> list[np.ndarray]:
+def train_cues(books: Sequence[RelationExample], cues: Sequence[Sequence[RelationCue]]) -> list[np.ndarray]:
     """Fits how often each kind of lexical cue is right, and gives that for each book's cues, out of fold."""
     traits, labels, weights, book_of = [], [], [], []
     for index, (book, own) in enumerate(zip(books, cues, strict=True)):
         counts = Counter((cue.tie, cue.source) for cue in own)
-        traits += [dict.fromkeys(traits_of(cue, book.evidence.people), 1) for cue in own]
+        traits += [dict.fromkeys(cue_features(cue, book.evidence.people), 1) for cue in own]
         labels += [book.holds(cue.tie) for cue in own]
         weights += [counts[cue.tie, cue.source] ** -0.5 for cue in own]
         book_of += [index] * len(own)
@@ -171,13 +171,13 @@ def fit_by_kind(table: np.ndarray, kinds: np.ndarray, labels: np.ndarray) -> tup
 def train(books: Sequence[RelationExample]) -> list[list[ScoredTie]]:
     """Writes all the weights, and gives each book's ties as scored by models that have not seen it."""
     train_warmth(books)
-    warmth = [warmth_of(book.evidence.tones) for book in books]
+    warmth = [predict_warmth(book.evidence.tones) for book in books]
     cues = [[*x.evidence.cues, *tone_cues(x.evidence, own)] for x, own in zip(books, warmth, strict=True)]
     parts = zip(books, cues, train_cues(books, cues), warmth, train_sounds(books), strict=True)
     features = [TieFeatures(book.evidence, *rest) for book, *rest in parts]
     first = train_round("first", books, [{tie: x.of(tie) for tie in x.cues} for x in features])
     inferred = [inferred_from(own, book.evidence) for own, book in zip(first, books, strict=True)]
-    second = train_round("second", books, list(map(second_features, features, first, inferred)))
+    second = train_round("second", books, list(map(second_round_features, features, first, inferred)))
     return list(map(scored_from, second, features))
 
 
@@ -188,7 +188,7 @@ def main() -> None:
         verdicts = Counter(
             book.holds(x.tie)
             for book, scored in zip(books, held_out, strict=True)
-            for x in consistent(scored, book.evidence.people, threshold)
+            for x in select_consistent_ties(scored, book.evidence.people, threshold)
         )
         print(f"relations from {threshold}: {verdicts[True]} labelled and {verdicts[False]} not, by folds of books")
 

@@ -10,7 +10,7 @@ import numpy as np
 from emplot.model.text import place_of
 from emplot.narrative.story import Story
 from emplot.world.relations.cues import Tie, tie_of
-from emplot.world.relations.evidence import RelationEvidence, evidence_in
+from emplot.world.relations.evidence import RelationEvidence, gather_relation_evidence
 from evaluation.datasets.books import NOBODY, SHARED, Book, Labels, for_each, novel
 from evaluation.datasets.relations import labelled_ties, labelled_warmth, match_warmth
 from evaluation.datasets.texts import analyse_story
@@ -46,7 +46,7 @@ def relation_examples() -> list[RelationExample]:
 
     def example(book: Book) -> RelationExample:
         story = analyse_story(book.labels.content, book.labels.language)
-        evidence, ratings = evidence_in(story), warmth.get(book.labels.name, [])
+        evidence, ratings = gather_relation_evidence(story), warmth.get(book.labels.name, [])
         matches = match_warmth(ratings, evidence.passages, story.mentions, book.coverage)
         rated = {passage: ratings[index].warmth for index, passage in matches.items()}
         halved = replace(evidence, tones=evidence.tones.astype(np.float16))  # All the books are in memory at once.

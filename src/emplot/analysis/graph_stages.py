@@ -17,7 +17,7 @@ from emplot.causality.edits.search import PassageSearch
 from emplot.causality.graph import EngineGraph, build_engine_graph
 from emplot.causality.llm.source import LlmSource
 from emplot.causality.local.engine import LocalEngine
-from emplot.causality.local.rewording import reworded
+from emplot.causality.local.rewording import reword_graph
 from emplot.causality.local.selection import choose_events
 from emplot.model.causal import CausalGraph
 from emplot.model.plot import Plot
@@ -79,7 +79,7 @@ class GraphStages:
         return cached_result("graph", self._book.text, self._settings, EngineGraph, find)
 
     def _worded(self, graph: EngineGraph, corrected: CorrectedStory) -> EngineGraph:
-        graph = reworded(graph, corrected.story, corrected.vouched) if corrected.has_corrected_cast else graph
+        graph = reword_graph(graph, corrected.story, corrected.vouched) if corrected.has_corrected_cast else graph
         return self.reading.reworded(graph, corrected.story) if self.reading else graph
 
     def _asked(self, memo: Memo, stage: str, compute: Callable[[], T]) -> T:

@@ -8,7 +8,7 @@ import networkx as nx
 from emplot.model.causal import Event, Link
 from emplot.model.text import Span
 from emplot.narrative.story import Story
-from emplot.world.chronology.timeline import story_times
+from emplot.world.chronology.timeline import estimate_story_times
 
 
 def with_story_order(events: Sequence[Event], links: Sequence[Link], story: Story | None) -> tuple[Event, ...]:
@@ -29,7 +29,7 @@ def with_story_order(events: Sequence[Event], links: Sequence[Link], story: Stor
 
 def estimate_story_ranks(spans: Sequence[Span], story: Story) -> list[int]:
     """For passages in the order told, their ranks in story time without regard to links. Equal times share a rank."""
-    times = story_times(story, spans)
+    times = estimate_story_times(story, spans)
     ranks = {time: rank for rank, time in enumerate(sorted(set(times)))}
     return [ranks[time] for time in times]
 

@@ -21,7 +21,7 @@ class Quoting:
         content = story.text.content
         return [self.quote(story, x) for x in spans if any(words in content[x.start : x.end] for words in self.chosen)]
 
-    def reworded(self, graph, story, vouched):
+    def reword_graph(self, graph, story, vouched):
         return replace(graph, event_mentions=tuple(self.quote(story, mention) for mention in graph.event_mentions))
 
     def quote(self, story, span):
@@ -57,7 +57,7 @@ def run(command, english_example, german_example, tmp_path, monkeypatch):
     """Analyse `ferry.txt` or `brunnen.txt` with events for the sentences that hold the chosen words."""
     engine = Quoting()
     monkeypatch.setattr(graph_stages, "choose_events", engine.events)
-    monkeypatch.setattr(graph_stages, "reworded", engine.reworded)
+    monkeypatch.setattr(graph_stages, "reword_graph", engine.reword_graph)
     monkeypatch.setattr(graph_stages, "LocalEngine", lambda: engine)
     monkeypatch.setattr(graph_stages, "cached_result", lambda kind, text, settings, shape, find: find())
     monkeypatch.chdir(tmp_path)

@@ -15,8 +15,8 @@ from emplot.narrative.stages import read_story
 from emplot.reading.assembly import assemble_verbatim
 from emplot.reading.formats.plain import read_plain
 from emplot.world.chronology import with_flashbacks
-from emplot.world.chronology.analepses import smoothed
-from emplot.world.chronology.segments import segments_of
+from emplot.world.chronology.analepses import viterbi_smooth
+from emplot.world.chronology.segments import split_into_segments
 from emplot.world.chronology.tales import with_whole_tales
 
 INDEX = ExpertIndex("specific", "dynamic", "episodic", "initiate", "current", "current", "resolved")
@@ -171,7 +171,7 @@ def test_the_gaps_in_a_tale_close_if_most_of_it_is_earlier_or_it_is_called_a_con
     tale = Telling(span_of(story, '"Twenty years').start, span_of(story, 'left it standing."').end, 2, "martha")
     text = replace(story.text, chapters=(Chapter(tale.start, len(story.text.content), title),))
     story = replace(story, text=text, tellings=(story.tellings[0], tale))
-    segments = segments_of(story)
+    segments = split_into_segments(story)
     inside = np.flatnonzero((segments.starts >= tale.start) & (segments.starts < tale.end))
     marked = np.isin(np.arange(len(segments.starts)), np.setdiff1d(inside, inside[1:-1:every]))
     assert np.array_equal(np.flatnonzero(with_whole_tales(story, segments, marked)), inside) == whole
@@ -179,4 +179,4 @@ def test_the_gaps_in_a_tale_close_if_most_of_it_is_earlier_or_it_is_called_a_con
 
 def test_smoothing_drops_a_faint_glance_back_and_bridges_a_faint_gap():
     gains = np.array([-3, 1, -3, -3, 4, -1, 4, -3, -3, 5, -3], np.float64)
-    assert np.flatnonzero(smoothed(gains, np.full(len(gains), 2.0))).tolist() == [4, 5, 6, 9]
+    assert np.flatnonzero(viterbi_smooth(gains, np.full(len(gains), 2.0))).tolist() == [4, 5, 6, 9]

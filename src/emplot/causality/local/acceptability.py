@@ -21,12 +21,14 @@ _EARLY = 4  # Tokens. A pronoun so early in an event can hardly have its anteced
 _LOOK_BACK, _JUST_BEFORE = 1500, 100  # Characters.
 
 
-def soundness_columns(index: TokenIndex, wordings: Sequence[EventWording], form: Columns, probe: Vectors) -> Columns:
-    """All the features: `form`, which `form_columns` gave, and what `probe` makes of the `mean_states`."""
+def acceptability_features(
+    index: TokenIndex, wordings: Sequence[EventWording], form: Columns, probe: Vectors
+) -> Columns:
+    """All the features: `form`, which `form_features` gave, and what `probe` makes of the `mean_states`."""
     return {"probe": mean_states(index, wordings) @ probe, **form}
 
 
-def form_columns(index: TokenIndex, wordings: Sequence[EventWording]) -> Columns:
+def form_features(index: TokenIndex, wordings: Sequence[EventWording]) -> Columns:
     """The features of each wording that do not need a trained probe."""
     parts = _of_people, _of_words, _of_pronouns, _of_statement, flaws_of
     rows = [{name: value for part in parts for name, value in part(index, x).items()} for x in wordings]

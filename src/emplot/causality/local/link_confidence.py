@@ -12,7 +12,7 @@ import numpy as np
 from emplot.causality.classes import STAC
 from emplot.causality.local.link_features import LinkFeatures
 from emplot.causality.local.link_scorer import EventPair, LinkScores
-from emplot.causality.local.times import Time, may_precede, times_of
+from emplot.causality.local.times import EventTime, event_times, may_precede
 from emplot.causality.sentences import word_classes
 from emplot.language.encoder import Vectors, unit
 from emplot.model.causal import Event
@@ -37,7 +37,7 @@ class _EventContext:
     speech: int | None
     speaker: str | None
     people: frozenset[str]
-    time: Time
+    time: EventTime
     surroundings: Vectors
     features: dict[str, float]
 
@@ -48,7 +48,7 @@ class ConfidenceFeatures:
     def __init__(self, story: Story, links: LinkFeatures) -> None:
         self._story, self._links, self._spoken = story, links, links.spoken
         self._centre, events = story.encoding.sentences.mean(axis=0), links.chain.events
-        self._contexts = list(map(self._context, range(len(events)), events, times_of(story, events)))
+        self._contexts = list(map(self._context, range(len(events)), events, event_times(story, events)))
 
     def in_order(self, cause: int, effect: int) -> bool:
         """Whether the cause can have come first in the story's world."""
@@ -59,7 +59,7 @@ class ConfidenceFeatures:
         rows = [self._between(*pair) | _against_rivals(*pair, scores) for pair in pairs]
         return FeatureTable.from_rows(rows)
 
-    def _context(self, index: int, event: Event, time: Time) -> _EventContext:
+    def _context(self, index: int, event: Event, time: EventTime) -> _EventContext:
         story, span = self._story, Span(event.start or 0, event.end or 0)
         tokens, classes = story.parse.covering(span), word_classes(story.parse.language)
         first, speech = story.parse.tokens[tokens.start], place_of(span.start, self._spoken)

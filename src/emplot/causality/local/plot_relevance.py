@@ -1,4 +1,4 @@
-"""What tells whether a worded event plainly tells a step of the plot, or only sounds like one."""
+"""Plot relevance features: whether a worded event tells a step of the plot, or only sounds like one."""
 
 from collections.abc import Sequence
 
@@ -13,20 +13,18 @@ from emplot.storage.features import Columns, dimension_names
 CENTRED_STATE_FEATURES = dimension_names("centred mean token state", WIDTH)
 
 
-def weight_columns(
-    voices: TokenIndex, wordings: Sequence[EventWording], signs: Columns, form: Columns, probe: Vectors
+def plot_relevance_features(
+    token_index: TokenIndex, wordings: Sequence[EventWording], sentence_features: Columns, form: Columns, probe: Vectors
 ) -> Columns:
-    """`signs` are the salience columns of all sentences, and `form` the wordings' `form_columns`.
-
-    `probe` guesses the weight from `centred_states`.
-    """
-    sentences = [voices.story.parse.tokens[wording.tokens[0]].sentence for wording in wordings]
-    own: Columns = {name: np.asarray(values)[sentences] for name, values in signs.items()}
+    """The features of each wording: its sentence's salience features, its `form` features and a probe's score."""
+    sentences = [token_index.story.parse.tokens[wording.tokens[0]].sentence for wording in wordings]
+    own: Columns = {name: np.asarray(values)[sentences] for name, values in sentence_features.items()}
     worded: Columns = {f"worded: {name}": values for name, values in form.items()}
-    return own | worded | {"probe": centred_states(voices, wordings) @ probe}
+    return own | worded | {"probe": centred_states(token_index, wordings) @ probe}
 
 
-def centred_states(voices: TokenIndex, wordings: Sequence[EventWording]) -> Vectors:
-    states = mean_states(voices, wordings)
+def centred_states(token_index: TokenIndex, wordings: Sequence[EventWording]) -> Vectors:
+    """Each wording's mean token state, less the mean of all. The probe reads these."""
+    states = mean_states(token_index, wordings)
     centred: Vectors = states - states.mean(axis=0)
     return centred

@@ -63,7 +63,7 @@ def kind_of(parse: Parse, token: Token, verb: str = "") -> str | None:
     return kinds.get(verb.lower()) or kinds.get(token.lemma.lower()) or kinds.get(token.lower)
 
 
-def happenings_in(index: TokenIndex) -> Iterator[PlotWord]:
+def find_plot_words(index: TokenIndex) -> Iterator[PlotWord]:
     """The plot words of the book, in order."""
     parse = index.story.parse
     by_head = {clause.head: clause for clause in index.story.clauses}
@@ -91,9 +91,9 @@ def _participants(clause: Clause) -> list[int]:
     return [*clause.subjects, *clause.agents, *clause.patients]
 
 
-def happening_columns(index: TokenIndex) -> Columns:
+def plot_word_features(index: TokenIndex) -> Columns:
     """Features by sentence: the kinds that it tells, how plainly, of whom, and how often the book tells the same."""
-    parse, plot_words = index.story.parse, list(happenings_in(index))
+    parse, plot_words = index.story.parse, list(find_plot_words(index))
     mentions = Counter(mention.character for mention in index.story.mentions)
     most = max(mentions.values(), default=1)
     times_told = Counter((x.kind, person) for x in plot_words for person in x.people)

@@ -17,6 +17,7 @@ def reason_for(evidence: LinkFeatures, cause: int, effect: int) -> str:
 
 
 def reason_against(chain: Chain, left: Alternatives) -> str:
+    """Why a link was pruned: the effect follows by way of another event, has another cause, or the link is weak."""
     if left.through is not None and left.through_strength >= max(TELLING_ALTERNATIVE, left.instead_strength):
         return phrase(chain.language, "through", event=chain.events[left.through].text)
     if left.instead is not None and left.instead_strength >= TELLING_ALTERNATIVE:

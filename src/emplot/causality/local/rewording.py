@@ -6,8 +6,8 @@ from dataclasses import replace
 from emplot.causality.engine import EventMention
 from emplot.causality.graph import EngineGraph, event_id
 from emplot.causality.local.salience import load_salience_probes
-from emplot.causality.local.selection import telling_of
-from emplot.causality.local.token_index import voices_of
+from emplot.causality.local.selection import build_event_mention
+from emplot.causality.local.token_index import index_tokens
 from emplot.causality.local.wording import wording_of
 from emplot.causality.passes import LinkSet
 from emplot.causality.phrases import phrase
@@ -17,24 +17,28 @@ from emplot.model.text import Span
 from emplot.narrative.story import Story
 
 
-def reworded(graph: EngineGraph, story: Story, vouched: Sequence[Span]) -> EngineGraph:
+def reword_graph(graph: EngineGraph, story: Story, vouched: Sequence[Span]) -> EngineGraph:
     """The graph with the story's names, speakers and agents, also in the reasons that quote an event.
 
-    A reader has named the person of each `vouched` mention, speech and telling, so that is not doubted.
+    A reader has named the person of each `vouched` mention, speech and mention, so that is not doubted.
     """
-    if not any(telling.origin == "local" for telling in graph.event_mentions):
+    if not any(mention.origin == "local" for mention in graph.event_mentions):
         return graph
-    voices, probe = voices_of(story, vouched), load_salience_probes()["key event"][:WIDTH]
+    token_index, probe = index_tokens(story, vouched), load_salience_probes()["key event"][:WIDTH]
     parse, language = story.parse, story.text.language
 
-    def worded(telling: EventMention) -> EventMention:
-        if telling.origin != "local":
-            return telling
-        wording = wording_of(voices, parse.tokens[parse.covering(telling).start].sentence, probe)
-        return telling_of(voices, wording, telling.importance or 0) if wording else replace(telling, agent=None)
+    def worded(mention: EventMention) -> EventMention:
+        if mention.origin != "local":
+            return mention
+        wording = wording_of(token_index, parse.tokens[parse.covering(mention).start].sentence, probe)
+        return (
+            build_event_mention(token_index, wording, mention.importance or 0)
+            if wording
+            else replace(mention, agent=None)
+        )
 
-    tellings = tuple(map(worded, graph.event_mentions))
-    pairs = enumerate(zip(graph.event_mentions, tellings, strict=True))
+    mentions = tuple(map(worded, graph.event_mentions))
+    pairs = enumerate(zip(graph.event_mentions, mentions, strict=True))
     changed = {event_id(index): (old, new) for index, (old, new) in pairs if old.text != new.text}
     quoting = {
         phrase(language, name, event=old.text): phrase(language, name, event=new.text)
@@ -55,8 +59,8 @@ def reworded(graph: EngineGraph, story: Story, vouched: Sequence[Span]) -> Engin
         return replace(old, reason=quoting.get(old.reason, old.reason))
 
     link_set = LinkSet(tuple(map(link, graph.link_set.links)), tuple(map(pruned, graph.link_set.pruned)))
-    return replace(graph, event_mentions=tellings, link_set=link_set)
+    return replace(graph, event_mentions=mentions, link_set=link_set)
 
 
-def _words(telling: EventMention) -> set[str]:
-    return set("".join(letter if letter.isalnum() else " " for letter in telling.statement or "").split())
+def _words(mention: EventMention) -> set[str]:
+    return set("".join(letter if letter.isalnum() else " " for letter in mention.statement or "").split())

@@ -1,4 +1,4 @@
-"""What tells whether a sentence matters to the plot: its words, who is in it, its place, and the rest of the book."""
+"""Salience features: how likely a sentence is to tell a key event, by its words, people, position and echoes."""
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike, NDArray
 from scipy import sparse
 from scipy.ndimage import gaussian_filter1d, maximum_filter1d
 
-from emplot.causality.local.plot_words import happening_columns
+from emplot.causality.local.plot_words import plot_word_features
 from emplot.causality.local.token_index import TokenIndex
 from emplot.causality.sentences import word_classes
 from emplot.language.encoder import WIDTH, Vectors, unit
@@ -29,14 +29,14 @@ MEANING_FEATURES = (*dimension_names("centred sentence vector", WIDTH), *dimensi
 class SentenceVectors:
     """A book's sentences as vectors and as bags of lemmas. `verbs` has the mean vector of each one's verbs."""
 
-    def __init__(self, voices: TokenIndex) -> None:
-        self.voices, parse = voices, voices.story.parse
+    def __init__(self, token_index: TokenIndex) -> None:
+        self.token_index, parse = token_index, token_index.story.parse
         self.count, self.of_token = len(parse.sentences), np.array([token.sentence for token in parse.tokens])
         self.lengths = np.bincount(self.of_token)
         numbers: dict[str, int] = {}
         lemmas = np.array([numbers.setdefault(token.lemma.lower(), len(numbers)) for token in parse.tokens])
         self.lemmas, self.parts = list(numbers), np.array([token.pos for token in parse.tokens])
-        own = voices.mention_at == NONE
+        own = token_index.mention_at == NONE
         self.bags, self.contents = (
             self.table(lemmas, mask, len(numbers)) for mask in (own, own & np.isin(self.parts, list(CONTENT)))
         )
@@ -44,10 +44,10 @@ class SentenceVectors:
         summing = sparse.csr_array(
             (np.ones(len(verbs), np.float32), (self.of_token[verbs], np.arange(len(verbs)))), (self.count, len(verbs))
         )
-        self.verbs = unit(summing @ voices.story.encoding.packed_states[verbs].astype(np.float32))
+        self.verbs = unit(summing @ token_index.story.encoding.packed_states[verbs].astype(np.float32))
 
     def table(self, values: NDArray[np.intp], mask: NDArray[np.bool_], width: int) -> Any:
-        """Sentences by values: 1 where a token of the mask has the value."""
+        """A sparse table of sentences by values: 1 where a token in the mask has the value."""
         cells = np.ones(mask.sum(), np.float32), (self.of_token[mask], values[mask])
         return sparse.csr_array(cells, (self.count, width)).sign()
 
@@ -56,49 +56,56 @@ class SentenceVectors:
 
     def meanings(self) -> Vectors:
         """What the probes read. The book's mean is taken out, so that they judge a sentence against its own book."""
-        vectors = np.hstack([self.voices.story.encoding.sentences, self.verbs])
+        vectors = np.hstack([self.token_index.story.encoding.sentences, self.verbs])
         centred: Vectors = vectors - vectors.mean(axis=0)
         return centred
 
 
 def load_salience_probes() -> dict[str, Any]:
-    """The trained weights for `first_guesses`."""
+    """The trained weights for `probe_scores`."""
     checked = {key: load_probe("causality/salience", key, MEANING_FEATURES) for key in ("key event", "eventfulness")}
     return arrays("causality/salience") | checked
 
 
-def first_guesses(sentences: SentenceVectors, probes: Mapping[str, Any]) -> dict[str, Vectors]:
-    """Linear guesses: from meaning and from lemmas that a sentence tells a key event, and that it tells a change."""
-    language, meanings = sentences.voices.story.text.language, sentences.meanings()
+def probe_scores(sentences: SentenceVectors, probes: Mapping[str, Any]) -> dict[str, Vectors]:
+    """Linear scores of each sentence: for a key event, by its meaning and its lemmas, and its eventfulness."""
+    language, meanings = sentences.token_index.story.text.language, sentences.meanings()
     weights = dict(
         zip(probes[f"lemmas {language}"].tolist(), probes[f"lemma weights {language}"].tolist(), strict=True)
     )
     by_lemma = np.array([weights.get(lemma, 0) for lemma in sentences.lemmas], np.float32)
     return {
         "meaning": meanings @ probes["key event"],
-        "moment": meanings @ probes["eventfulness"],
+        "eventfulness": meanings @ probes["eventfulness"],
         "lemmas": sentences.bags @ by_lemma,
         "best lemma": (sentences.bags * by_lemma).max(axis=1).toarray().ravel(),
     }
 
 
-def salience_columns(sentences: SentenceVectors, guesses: Mapping[str, Vectors]) -> Columns:
-    columns: Columns = dict(guesses)
-    weight = sum(guesses[name] / (guesses[name].std() + 1e-6) for name in ("meaning", "lemmas", "moment")) / 3
-    weight = np.asarray(weight - np.mean(weight))
-    columns |= {"weight": weight, "rank of weight": weight.argsort().argsort() / sentences.count}
-    columns |= {f"weight at {step}": np.roll(weight, -step) for step in (-1, 1)}
+def salience_features(sentences: SentenceVectors, scores: Mapping[str, Vectors]) -> Columns:
+    """The features of every sentence. `scores` are its `probe_scores`."""
+    columns: Columns = dict(scores)
+    probe_score = sum(scores[name] / (scores[name].std() + 1e-6) for name in ("meaning", "lemmas", "eventfulness")) / 3
+    probe_score = np.asarray(probe_score - np.mean(probe_score))
+    columns |= {"probe score": probe_score, "rank of probe score": probe_score.argsort().argsort() / sentences.count}
+    columns |= {f"probe score at {step}": np.roll(probe_score, -step) for step in (-1, 1)}
     for reach in (2, 10, 50):
-        columns[f"weight within {reach}"] = gaussian_filter1d(weight, reach)
-        columns[f"below the best within {reach}"] = maximum_filter1d(weight, 2 * reach + 1) - weight
-    columns |= happening_columns(sentences.voices)
-    return columns | _grammar(sentences) | _places(sentences) | _people(sentences) | _echoes(sentences, weight)
+        columns[f"probe score within {reach}"] = gaussian_filter1d(probe_score, reach)
+        columns[f"below the best within {reach}"] = maximum_filter1d(probe_score, 2 * reach + 1) - probe_score
+    columns |= plot_word_features(sentences.token_index)
+    return (
+        columns
+        | _grammar_features(sentences)
+        | _position_features(sentences)
+        | _character_features(sentences)
+        | _similarity_features(sentences, probe_score)
+    )
 
 
-def _grammar(sentences: SentenceVectors) -> Columns:
-    voices, parse = sentences.voices, sentences.voices.story.parse
-    spoken = sentences.sum(voices.said_at != NONE) / sentences.lengths
-    levels = np.array([telling.level for telling in voices.story.tellings])[voices.told_at]
+def _grammar_features(sentences: SentenceVectors) -> Columns:
+    token_index, parse = sentences.token_index, sentences.token_index.story.parse
+    spoken = sentences.sum(token_index.said_at != NONE) / sentences.lengths
+    levels = np.array([telling.level for telling in token_index.story.tellings])[token_index.told_at]
     marks = np.array([token.text[:2] for token in parse.tokens])
     columns: Columns = {
         "length": sentences.lengths,
@@ -107,7 +114,7 @@ def _grammar(sentences: SentenceVectors) -> Columns:
         "spoken": spoken,
         "spoken around": gaussian_filter1d(spoken, 5),
         "spoken next": np.roll(spoken, -1),
-        "thought": sentences.sum(voices.relayed) / sentences.lengths,
+        "thought": sentences.sum(token_index.relayed) / sentences.lengths,
         "in a tale": sentences.sum(levels > 1) > 0,
         "question": sentences.sum(marks == "?"),
         "exclamation": sentences.sum(marks == "!"),
@@ -118,7 +125,7 @@ def _grammar(sentences: SentenceVectors) -> Columns:
             for x in ("VERB", "ADJ", "NOUN", "NUM")
         },
     }
-    clauses = voices.story.clauses
+    clauses = token_index.story.clauses
     at = sentences.of_token[[clause.head for clause in clauses]]
     main = np.array([clause.role == "main" for clause in clauses], np.bool_)
     of_clauses = {f"main {tense}": main & np.array([x.tense == tense for x in clauses], np.bool_) for tense in TENSES}
@@ -128,7 +135,7 @@ def _grammar(sentences: SentenceVectors) -> Columns:
     of_clauses["copula"] = main & np.array([x.complement is not None for x in clauses], np.bool_)
     of_clauses["supposed"] = np.array([clause.mood == "supposed" for clause in clauses])
     for name, roles in (("subject", "subjects"), ("patient", "patients")):
-        people = [any(voices.mention_at[i] != NONE for i in getattr(clause, roles)) for clause in clauses]
+        people = [any(token_index.mention_at[i] != NONE for i in getattr(clause, roles)) for clause in clauses]
         of_clauses[f"person as {name}"] = np.array(people)
     columns |= {name: np.bincount(at, own, sentences.count) for name, own in of_clauses.items()}
     classes = word_classes(parse.language)
@@ -137,12 +144,12 @@ def _grammar(sentences: SentenceVectors) -> Columns:
     return columns
 
 
-def _places(sentences: SentenceVectors) -> Columns:
-    story, numbers = sentences.voices.story, np.arange(sentences.count)
+def _position_features(sentences: SentenceVectors) -> Columns:
+    story, numbers = sentences.token_index.story, np.arange(sentences.count)
     starts = np.array([story.parse.tokens[tokens.start].start for tokens in story.parse.sentences])
     paragraphs = list(map(story.parse.span, story.parse.paragraphs))
     units: dict[str, Sequence[Span]] = {"paragraph": paragraphs, "scene": story.scenes, "chapter": story.text.chapters}
-    columns: Columns = {"place in the book": numbers / sentences.count, "to the end": sentences.count - numbers}
+    columns: Columns = {"position in the book": numbers / sentences.count, "to the end": sentences.count - numbers}
     for name, spans in units.items():
         edges = np.unique([0, *starts.searchsorted([span.start for span in spans]), sentences.count])
         own = edges.searchsorted(numbers, "right")
@@ -150,7 +157,7 @@ def _places(sentences: SentenceVectors) -> Columns:
         columns |= {
             f"into the {name}": before,
             f"left of the {name}": after,
-            f"place in the {name}": before / (before + after),
+            f"position in the {name}": before / (before + after),
         }
     scene = np.searchsorted([x.start for x in story.scenes], starts, "right") - 1
     for name in ("arousal", "valence", "fight", "erotic"):
@@ -158,33 +165,33 @@ def _places(sentences: SentenceVectors) -> Columns:
     return columns
 
 
-def _people(sentences: SentenceVectors) -> Columns:
-    voices, story = sentences.voices, sentences.voices.story
+def _character_features(sentences: SentenceVectors) -> Columns:
+    token_index, story = sentences.token_index, sentences.token_index.story
     counts = Counter(mention.character for mention in story.mentions)
     numbers = {character: number for number, (character, _) in enumerate(counts.most_common())}
-    standing = np.array([*(count for _, count in counts.most_common()), 0]) / max(counts.values(), default=1)
-    who = np.array([*(numbers[x.character] for x in story.mentions), len(numbers)])[voices.mention_at]
-    kinds = np.array([*(x.kind for x in story.mentions), ""])[voices.mention_at]
+    prominence = np.array([*(count for _, count in counts.most_common()), 0]) / max(counts.values(), default=1)
+    who = np.array([*(numbers[x.character] for x in story.mentions), len(numbers)])[token_index.mention_at]
+    kinds = np.array([*(x.kind for x in story.mentions), ""])[token_index.mention_at]
     mentioned, named = (
-        sentences.table(who, x, len(standing)) for x in (kinds != "", (kinds != "") & (kinds != "pronoun"))
+        sentences.table(who, x, len(prominence)) for x in (kinds != "", (kinds != "") & (kinds != "pronoun"))
     )
-    speakers = np.array([*(numbers.get(x.speaker or "", len(numbers)) for x in voices.said), len(numbers)])
+    speakers = np.array([*(numbers.get(x.speaker or "", len(numbers)) for x in token_index.said), len(numbers)])
     columns: Columns = {
         "people": mentioned.sum(axis=1),
         "people named": named.sum(axis=1),
-        "their standing": mentioned @ np.sqrt(standing),
-        "standing of those named": named @ np.sqrt(standing),
-        "highest standing": (mentioned * standing).max(axis=1).toarray().ravel(),
-        "speaker's standing": sentences.sum(standing[speakers[voices.said_at]]) / sentences.lengths,
+        "their prominence": mentioned @ np.sqrt(prominence),
+        "prominence of those named": named @ np.sqrt(prominence),
+        "highest prominence": (mentioned * prominence).max(axis=1).toarray().ravel(),
+        "speaker's prominence": sentences.sum(prominence[speakers[token_index.said_at]]) / sentences.lengths,
         "pronouns": sentences.sum(kinds == "pronoun"),
     }
     # Someone comes into the book here, or is gone from it afterwards.
     rows, people = mentioned.nonzero()
-    places = np.sort(people * 4 * sentences.count + rows)
+    positions = np.sort(people * 4 * sentences.count + rows)
     here, reach = people * 4 * sentences.count + rows, max(sentences.count // 8, 3)
     before, after = (
-        places.searchsorted(here) - places.searchsorted(here - reach),
-        places.searchsorted(here + reach) - places.searchsorted(here, "right"),
+        positions.searchsorted(here) - positions.searchsorted(here - reach),
+        positions.searchsorted(here + reach) - positions.searchsorted(here, "right"),
     )
     for name, change in (
         ("someone comes", np.log((after + 2) / (before + 2))),
@@ -195,45 +202,45 @@ def _people(sentences: SentenceVectors) -> Columns:
     return columns
 
 
-def _echoes(sentences: SentenceVectors, weight: Vectors) -> Columns:
+def _similarity_features(sentences: SentenceVectors, probe_score: Vectors) -> Columns:
     """Whether the book comes back to what a sentence says, or has led up to it: in meaning, and in rare words."""
-    vectors = sentences.voices.story.encoding.sentences
+    vectors = sentences.token_index.story.encoding.sentences
     vectors = unit(vectors - vectors.mean(axis=0))
-    weighty = np.sort(np.argsort(-weight)[: min(ECHOING, sentences.count // 3 + 1)])
+    salient = np.sort(np.argsort(-probe_score)[: min(ECHOING, sentences.count // 3 + 1)])
     uses = sentences.contents.sum(axis=0)
     rare = sentences.contents * np.log((sentences.count + 1) / (uses + 1)).astype(np.float32)
     rare = sparse.csr_array(rare / (np.sqrt((rare * rare).sum(axis=1)) + 4)[:, None])
     apart = min(APART, sentences.count // 20 + 1)
     columns: Columns = {}
     for name, table in (("meaning", vectors), ("words", rare)):
-        echoes = _echo_strengths(table, weighty, apart)
+        echoes = _echo_strengths(table, salient, apart)
         for side, (best, total) in zip(("later", "earlier", "nearby"), echoes, strict=True):
             columns[f"best echo of {name} {side}"] = best
-            columns[f"echoes of {name} {side}"] = total / np.sqrt(len(weighty))
+            columns[f"echoes of {name} {side}"] = total / np.sqrt(len(salient))
     # A word that comes into the book here, and then keeps coming up.
     rows, words = sentences.contents.nonzero()
     first = np.full(len(uses), sentences.count)
     np.minimum.at(first, words, rows)
     new = (rows - first[words] <= 2) * np.log(uses[words]) * first[words] / sentences.count
-    in_weighty = np.log1p(sentences.contents[weighty].sum(axis=0) ** 2 / (uses + 5))
+    in_salient = np.log1p(sentences.contents[salient].sum(axis=0) ** 2 / (uses + 5))
     return columns | {
         "new and lasting words": np.bincount(rows, new, sentences.count),
-        "words of the plot": sentences.contents @ in_weighty / (sentences.contents.sum(axis=1) + 3),
+        "words of the plot": sentences.contents @ in_salient / (sentences.contents.sum(axis=1) + 3),
         "rarity": np.bincount(rows, 1 / uses[words], sentences.count) / (sentences.contents.sum(axis=1) + 3),
     }
 
 
-def _echo_strengths(rows: Any, weighty: NDArray[np.intp], apart: int) -> Vectors:
-    """Each sentence's largest similarity to a `weighty` one, and the sum of the cubes of all those similarities.
+def _echo_strengths(rows: Any, salient: NDArray[np.intp], apart: int) -> Vectors:
+    """Each sentence's largest similarity to a `salient` one, and the sum of the cubes of all those similarities.
 
     The result's axes are the side (later, earlier, nearby), these two measures, and the sentences.
     """
-    strengths, targets = np.zeros((3, 2, rows.shape[0]), np.float32), rows[weighty].T
+    strengths, targets = np.zeros((3, 2, rows.shape[0]), np.float32), rows[salient].T
     for start in range(0, rows.shape[0], _SENTENCES_AT_ONCE):
         block = slice(start, start + _SENTENCES_AT_ONCE)
         products = rows[block] @ targets
         similarity = (products.toarray() if sparse.issparse(products) else products).clip(min=0)
-        gaps = weighty[None] - np.arange(start, start + len(similarity))[:, None]
+        gaps = salient[None] - np.arange(start, start + len(similarity))[:, None]
         for side, mask in enumerate((gaps > apart, gaps < -apart, (np.abs(gaps) <= apart) & (gaps != 0))):
             own = similarity * mask
             strengths[side, :, block] = own.max(axis=1), np.einsum("ij,ij,ij->i", own, own, own)

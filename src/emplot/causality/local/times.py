@@ -8,17 +8,20 @@ from emplot.model.story import direct_speech
 from emplot.model.text import Span, place_of, within
 from emplot.narrative.story import Story
 
-Time = Literal["now", "recounted", "backstory"]
+EventTime = Literal["now", "recounted", "backstory"]
 
 _SOON = 40  # Sentences. What someone recounts may well have been brought about by what was told so shortly before.
 
 
-def times_of(story: Story, events: tuple[Event, ...]) -> list[Time]:
-    """`backstory` is narrated in the past perfect or dated earlier. `recounted` is the past in a speech or tale."""
+def event_times(story: Story, events: tuple[Event, ...]) -> list[EventTime]:
+    """For each event, when it happens relative to its telling.
+
+    `backstory` is narrated in the past perfect, or dated earlier. `recounted` is the past in a speech or a tale.
+    """
     spoken, classes = direct_speech(story.speech), word_classes(story.parse.language)
     tales = [telling for telling in story.tellings if telling.level > 1]
 
-    def time_of(span: Span) -> Time:
+    def time_of(span: Span) -> EventTime:
         tenses = [x.tense for x in within(span, story.clauses) if x.role == "main" and x.tense]
         words = [story.parse.tokens[i] for i in story.parse.covering(span)]
         if place_of(span.start, spoken) is not None:
@@ -32,7 +35,7 @@ def times_of(story: Story, events: tuple[Event, ...]) -> list[Time]:
     return [time_of(Span(event.start or 0, event.end or 0)) for event in events]
 
 
-def may_precede(cause: Time, effect: Time, sentences: int) -> bool:
+def may_precede(cause: EventTime, effect: EventTime, sentences: int) -> bool:
     """Whether a cause can have happened before an effect that is told so many sentences after it, or before it."""
     if sentences < 0:
         return cause != "now"

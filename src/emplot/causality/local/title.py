@@ -10,8 +10,8 @@ from emplot.narrative.ranker import Mask
 
 
 def tells_of_title(sentences: SentenceVectors) -> Mask:
-    """Those with one of the title's nouns. If it names a happening, such as a murder, those with a verb for one."""
-    story = sentences.voices.story
+    """Marks the sentences with one of the title's nouns, or with a verb for its plot word, such as "murder"."""
+    story = sentences.token_index.story
     words, kinds = set(re.findall(r"\w+", (story.text.title or "").lower())), kinds_of_words(story.parse.language)
     if named := {kinds[word] for word in words & kinds.keys()}:
         found = [x.pos == "VERB" and kind_of(story.parse, x) in named for x in story.parse.tokens]

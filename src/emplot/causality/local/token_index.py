@@ -18,10 +18,11 @@ _LEAD_IN = 300  # Characters before a tale, and into it, in which the narration 
 
 @dataclass(frozen=True, slots=True)
 class TokenIndex:
-    """`said_at`, `told_at` and `mention_at` give each token's place in `said` and the story's lists, or NONE.
+    """Looks up the speech, telling and mention at each token of a story.
 
-    `said` is the direct speech, less the tales: their words are told. `relayed` marks free indirect speech.
-    `vouched` has the start and end of each mention, speech and telling whose person a reader has named.
+    `said_at`, `told_at` and `mention_at` give each token's index in `said` and in the story's lists, or NONE. `said`
+    is the direct speech, less the tales, which count as narration. `relayed` marks free indirect speech. `vouched` has
+    the start and end of each mention, speech and telling whose person a reader has named.
     """
 
     story: Story
@@ -46,7 +47,7 @@ class TokenIndex:
         return self.cast.get(voice or "") if (span.start, span.end) in self.vouched else None
 
     def sure_teller(self, telling: Telling) -> Character | None:
-        """Who takes over a telling is often a guess. It counts if the book names them where they begin.
+        """The teller, if the book names them where the telling begins. Otherwise that is often a wrong guess.
 
         The book's own narrator needs no such sign, unless they have no name and others narrate too.
         """
@@ -69,7 +70,8 @@ class TokenIndex:
         return bool(self.said_at[self.story.parse.covering(mention).start] == NONE)
 
 
-def voices_of(story: Story, vouched: Iterable[Span] = ()) -> TokenIndex:
+def index_tokens(story: Story, vouched: Iterable[Span] = ()) -> TokenIndex:
+    """Build the story's `TokenIndex`. `vouched` are the spans whose person a reader has named."""
     parse, starts = story.parse, np.array([token.start for token in story.parse.tokens])
     tales = [telling for telling in story.tellings if telling.level > 1]
     said = [
@@ -80,21 +82,21 @@ def voices_of(story: Story, vouched: Iterable[Span] = ()) -> TokenIndex:
         )
     ]
 
-    outermost_first = sorted(enumerate(story.tellings), key=lambda placed: placed[1].level)
+    outermost_first = sorted(enumerate(story.tellings), key=lambda numbered: numbered[1].level)
 
-    def places(spans: Iterable[tuple[int, Span]]) -> Indices:
+    def indices(spans: Iterable[tuple[int, Span]]) -> Indices:
         at = np.full(len(starts), NONE, np.intp)
-        for place, span in spans:
-            at[slice(*starts.searchsorted((span.start, span.end)))] = place
+        for index, span in spans:
+            at[slice(*starts.searchsorted((span.start, span.end)))] = index
         return at
 
     return TokenIndex(
         story,
         {character.id: character for character in story.characters},
         said,
-        places(enumerate(said)),
-        places(outermost_first).clip(min=0),
-        places(enumerate(story.mentions)),
+        indices(enumerate(said)),
+        indices(outermost_first).clip(min=0),
+        indices(enumerate(story.mentions)),
         speech_mask(parse, story.speech, {"free_indirect"}),
         frozenset((span.start, span.end) for span in vouched),
     )

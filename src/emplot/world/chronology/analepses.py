@@ -17,7 +17,7 @@ from emplot.narrative.story import Story
 from emplot.storage.features import FeatureTable, dimension_names
 from emplot.storage.weights import load_probe, trees
 from emplot.world.chronology.features import Columns, context_features, segment_features
-from emplot.world.chronology.segments import Floats, Mask, Segments, segments_of
+from emplot.world.chronology.segments import Floats, Mask, Segments, split_into_segments
 from emplot.world.chronology.tales import with_whole_tales
 
 PROBE_FEATURES = (*dimension_names("mean token state", WIDTH), "bias")
@@ -31,17 +31,17 @@ _CHANGE_COSTS = (0.6, 2.0, 1.4)
 
 
 def find_analepses(story: Story) -> list[Span]:
-    """In order, and without overlap."""
+    """The passages that tell of an earlier time, in order and without overlap."""
     if not story.parse.tokens:
         return []
-    segments = segments_of(story)
-    marked = with_whole_tales(story, segments, _marked(story, segments)).tolist()
+    segments = split_into_segments(story)
+    marked = with_whole_tales(story, segments, _mark_segments(story, segments)).tolist()
     runs = [list(run) for earlier, run in groupby(range(len(marked)), marked.__getitem__) if earlier]
     return [segments.span(run[0], run[-1]) for run in runs]
 
 
-def _marked(story: Story, segments: Segments) -> Mask:
-    """In a short story, one segment between two marked ones of its paragraph, such as a speech tag, is marked too."""
+def _mark_segments(story: Story, segments: Segments) -> Mask:
+    """Which segments are earlier. In a short story, one between two marked ones of a paragraph is marked too."""
     columns = segment_features(story, segments)
     reported_past = (columns["supposed perfect"] > 0) & (columns["relayed"] > 0.5)
     by_tense = ((columns["anterior"] > 0) | reported_past) & ~segments.spoken
@@ -50,7 +50,7 @@ def _marked(story: Story, segments: Segments) -> Mask:
     usual = EARLIER if short else EARLIER_IF_SMOOTHED
     needed = np.select([by_tense, talk], [EARLIER_BY_TENSE, EARLIER_AGAINST_TENSE], usual)
     if not short:
-        return smoothed(logit(probabilities.clip(0.01, 0.99)) - logit(needed), _change_costs(segments))
+        return viterbi_smooth(logit(probabilities.clip(0.01, 0.99)) - logit(needed), _change_costs(segments))
     marked = probabilities >= needed
     marked[1:-1] |= marked[:-2] & marked[2:] & (segments.paragraph[:-2] == segments.paragraph[2:])
     return marked
@@ -61,7 +61,7 @@ def _change_costs(segments: Segments) -> Floats:
     return np.select(opens, _CHANGE_COSTS[:2], _CHANGE_COSTS[2])
 
 
-def smoothed(gains: Floats, costs: Floats) -> Mask:
+def viterbi_smooth(gains: Floats, costs: Floats) -> Mask:
     """The marks with the largest sum of `gains`, less the cost of each segment that differs from the one before.
 
     This is the Viterbi algorithm for two states. `leads` has by how much the best marked path beats the best other.

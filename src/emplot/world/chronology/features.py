@@ -1,4 +1,4 @@
-"""What speaks for a segment telling of an earlier time: tense, voice and time words, in it and around it."""
+"""Features of whether a segment tells of an earlier time: tense, voice and time words, in it and around it."""
 
 from collections import defaultdict
 
@@ -21,6 +21,7 @@ _NEAR, _FAR = 9, 61  # Segments: about a paragraph, and about a page.
 
 
 def segment_features(story: Story, segments: Segments) -> Columns:
+    """The features of every segment, for the first round."""
     counts = _clause_counts(story, segments)
     masks = cue_masks(story.parse)
     cues = {name: segments.total(masks[name]) for name in CUES}
@@ -56,7 +57,7 @@ def segment_features(story: Story, segments: Segments) -> Columns:
 
 
 def context_features(probabilities: Floats, segments: Segments) -> Columns:
-    """A first estimate for each segment, averaged over what surrounds it."""
+    """The second round's features: the first round's probabilities, averaged around each segment."""
     sizes = segments.sizes.astype(np.float64)
     weighted = probabilities * sizes
     before, after = neighbours(probabilities)

@@ -15,7 +15,7 @@ _PARAGRAPH, _PAGE = 500, 2500  # Characters.
 
 
 def reach_features(story: Story, passages: Sequence[Span], spans: Sequence[Span], tales: Sequence[Span]) -> Columns:
-    """For each span that lies in one of the `passages` that look back. `tales` has the whole account that holds it."""
+    """The features of spans that lie in `passages` of flashback. `tales` has the whole account that holds each."""
     starts, ends = np.array([(span.start, span.end) for span in spans], np.float64).T
     tale_starts, tale_ends = np.array([(tale.start, tale.end) for tale in tales], np.float64).T
     columns = {

@@ -17,7 +17,7 @@ _RETURN = 3  # The narrator says "I" so often, at least, before the tale and aft
 _STRANGERS = 0.7  # The share of a tale's people, counted scene by scene, from which it is about others than the book.
 
 
-def retold_tale(story: Story) -> Span | None:
+def find_retold_tale(story: Story) -> Span | None:
     """The longest run of paragraphs without the narrator, if it is announced as a tale or is about strangers.
 
     The narrator has to take part before it, and to come back.

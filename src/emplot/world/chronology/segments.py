@@ -45,8 +45,8 @@ class Segments:
         return Span(int(self.starts[first]), int(self.ends[last]))
 
 
-def segments_of(story: Story) -> Segments:
-    """The story must have a token."""
+def split_into_segments(story: Story) -> Segments:
+    """The story's segments. It must have a token."""
     tokens, spoken = story.parse.tokens, story.narration.spoken
     firsts = np.array(_firsts(story), np.int64)
     stops = np.append(firsts[1:], len(tokens))
@@ -80,7 +80,7 @@ def lacks_auxiliary(clause: Clause, parse: Parse) -> bool:
 
 
 def _firsts(story: Story) -> list[int]:
-    """A cut needs a clause with a tense on both sides, unless speech begins or ends there."""
+    """Each segment's first token. A cut needs a finite clause on both sides, unless speech begins or ends there."""
     tokens, spoken = story.parse.tokens, story.narration.spoken.tolist()
     finite = {clause.head for clause in story.clauses if clause.tense or lacks_auxiliary(clause, story.parse)}
     firsts = []

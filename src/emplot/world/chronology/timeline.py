@@ -10,9 +10,9 @@ from emplot.storage.features import FeatureTable
 from emplot.storage.weights import trees
 from emplot.world.chronology.analepses import find_analepses
 from emplot.world.chronology.cues import has_cue
-from emplot.world.chronology.frames import prologue
+from emplot.world.chronology.frame_narrative import find_prologue
 from emplot.world.chronology.reach import inner_telling, reach_features
-from emplot.world.chronology.retold import is_about_strangers, retold_tale
+from emplot.world.chronology.retold import find_retold_tale, is_about_strangers
 from emplot.world.chronology.segments import Floats
 
 _ASIDE = 200  # Characters. A speech tag or a listener's question does not end an account.
@@ -24,7 +24,7 @@ _BACKSTORY, _RECENT, _REMOTE = 0.55, 0.3, 0.7
 _FARTHEST = 0.98  # This leaves room for a life story to begin earlier still.
 
 
-def story_times(story: Story, spans: Sequence[Span]) -> list[float]:
+def estimate_story_times(story: Story, spans: Sequence[Span]) -> list[float]:
     """A time for each span, by `story.flashbacks`. The spans are in the order told, and ties keep that order."""
     length = len(story.text.content)
     framed = next((x for x in story.flashbacks if 2 * (x.end - x.start) > length), None)
@@ -39,13 +39,13 @@ def story_times(story: Story, spans: Sequence[Span]) -> list[float]:
         for tale in set(tales.values()):
             own = [number for number in tales if tales[number] == tale]
             times[own] = _times_in(story, tale, starts[own], estimates[own])
-    retold = None if framed else retold_tale(story)
+    retold = None if framed else find_retold_tale(story)
     if retold and retold in story.flashbacks and is_about_strangers(story, retold):
         inside = (starts >= retold.start) & (starts < retold.end)
         times[inside] = starts[inside] - length
     if framed:
         times[(starts < framed.start) | (starts >= framed.end)] += 2 * length
-    elif opening := prologue(story):
+    elif opening := find_prologue(story):
         # What the opening itself looks back on, such as how the account's teller came there, stays at the beginning.
         times[[span.start < opening.end and number not in tales for number, span in enumerate(spans)]] += 2 * length
     return [float(time) for time in times]

@@ -7,7 +7,7 @@ from emplot.storage.weights import trees
 from emplot.world.places.choice import choose_settings
 from emplot.world.places.clustering import identify_places
 from emplot.world.places.cues import cues_of
-from emplot.world.places.features import gather_evidence
+from emplot.world.places.features import place_features
 from emplot.world.places.localities import find_localities
 from emplot.world.places.mentions import by_key, find_place_mentions
 from emplot.world.places.probes import probe_places, scenery_vectors
@@ -20,7 +20,7 @@ def with_places(story: Story) -> Story:
         return story
     cues, uses = cues_of(story, mentions), by_key(mentions)
     scenery = scenery_vectors(story)
-    evidence = gather_evidence(story, mentions, cues, probe_places(story, mentions, cues, scenery), scenery)
+    evidence = place_features(story, mentions, cues, probe_places(story, mentions, cues, scenery), scenery)
     probabilities = trees("places/ranker").predict(evidence.choices.features)
     localities = find_localities(story, mentions, cues, evidence.neighbours)
     settings = choose_settings(story.parse.language, evidence, probabilities, localities, uses)

@@ -36,10 +36,11 @@ def choose_settings(
     localities: Sequence[str | None],
     uses: Mapping[str, Sequence[PlaceMention]],
 ) -> list[SceneSetting]:
-    """A site is one that the scene's narration names, or that of the scene before, unless that was a vehicle.
+    """Each scene's site and locality, from the candidates' probabilities.
 
-    A scene that opens with someone's going elsewhere has left the last site, if it does not put someone there again.
-    Where a story moves between localities, each stands for its unnamed rooms and houses.
+    A site is one that the scene's narration names, or that of the scene before, unless that was a vehicle. A scene that
+    opens with someone's going elsewhere has left the last site, if it does not put someone there again. Where a story
+    moves between localities, each stands for its unnamed rooms and houses.
     """
     firsts = [uses[key][0] for key in evidence.keys]
     table = evidence.spread(probabilities)

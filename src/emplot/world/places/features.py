@@ -1,4 +1,4 @@
-"""The candidates for each scene's place, and named features of what speaks for each."""
+"""The candidates for each scene's place, and their features."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -16,7 +16,7 @@ from emplot.narrative.story import Story
 from emplot.storage.features import Columns
 from emplot.world.places.cues import Cues, goes_there
 from emplot.world.places.mentions import PlaceMention, scenes_of
-from emplot.world.places.neighbours import Neighbours, neighbours_of, opens_chapter
+from emplot.world.places.neighbours import Neighbours, opens_chapter, scene_neighbours
 from emplot.world.places.probes import SURROUNDINGS, PlaceProbes
 
 _UNSHOWN = 0.3  # What a mention in speech or in the past perfect counts.
@@ -28,7 +28,7 @@ _LIKE_SCENES = 6
 
 @dataclass(frozen=True, slots=True)
 class PlaceFeatures:
-    """A row of `choices` asks whether a scene is set at one of the `keys`.
+    """A row of `choices` for each candidate: that a scene is set at one of the `keys`.
 
     `destinations` is a table of scenes by keys: where someone goes in a scene's first sentences.
     """
@@ -48,10 +48,10 @@ class PlaceFeatures:
         return table
 
 
-def gather_evidence(
+def place_features(
     story: Story, mentions: Sequence[PlaceMention], cues: Cues, probes: PlaceProbes, scenery: Vectors
 ) -> PlaceFeatures:
-    """There has to be a mention, and a scene."""
+    """The features of every candidate. The story must have a scene and a mention of a place."""
     sites = np.array([mention.kind != "named" for mention in mentions])
     firsts = {mention.key: mention for mention in reversed(mentions)}
     keys = {key: number for number, key in enumerate(sorted(firsts))}
@@ -66,7 +66,7 @@ def gather_evidence(
         combine.at(cells, (scene, key), (values * sites).astype(np.float32))
         return cells
 
-    neighbours, spoken, shown = neighbours_of(story), cues["spoken"], cues["shown"]
+    neighbours, spoken, shown = scene_neighbours(story), cues["spoken"], cues["shown"]
     setting, someone = expit(probes.setting), expit(probes.someone)
     support = table(setting * np.where(shown, 1, _UNSHOWN))
     near = (neighbours.before + neighbours.after / 2) @ support

@@ -33,7 +33,7 @@ class Neighbours:
     same_cast: Vectors
 
 
-def neighbours_of(story: Story) -> Neighbours:
+def scene_neighbours(story: Story) -> Neighbours:
     telling = np.array([_telling_of(scene, story.tellings) for scene in story.scenes])
     together = telling[:, None] == telling
     rank = np.tril(together).sum(axis=1)

@@ -33,6 +33,7 @@ class PlaceProbes:
 
 
 def probe_places(story: Story, mentions: Sequence[PlaceMention], cues: Cues, scenery: Vectors) -> PlaceProbes:
+    """Apply the trained probes to the mentions and the scenes."""
     stored = {key: load_probe("places/probes", key, features) for key, features in probe_features(cues).items()}
     vectors = mention_vectors(story.parse, story.encoding, mentions)
     setting = log_odds(stored["setting"], setting_vectors(vectors, mentions, cues))

@@ -4,17 +4,18 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 
 from emplot.language.mention_candidate import MentionCandidate
-from emplot.world.relations.lexicon import syntax
+from emplot.world.relations.lexicon import function_words
 from emplot.world.relations.referents import Referents
 
 FORMS = ("title", "surname", "first name")
 
 # By the one, the other and the manner, how far through the book each use is, from 0 to 1. A manner is "calls by" or
 # "names by" with one of `FORMS`, "calls dear", or "joined" for "Tom and Mary".
-Manners = Mapping[tuple[str, str, str], Sequence[float]]
+AddressForms = Mapping[tuple[str, str, str], Sequence[float]]
 
 
-def manners_in(referents: Referents) -> Manners:
+def find_address_forms(referents: Referents) -> AddressForms:
+    """Where each character names or addresses each other one, and in which form."""
     tokens, found = referents.parse.tokens, defaultdict(list)
     for phrase in referents.phrases:
         if not (party := referents.at(phrase.head)):
@@ -29,7 +30,7 @@ def manners_in(referents: Referents) -> Manners:
             if phrase.addressed:
                 found[voice[0], who, f"calls by {form}"].append(position)
                 if any(
-                    x.lower in syntax(referents.language, "dear")
+                    x.lower in function_words(referents.language, "dear")
                     for x in tokens[max(phrase.first - 2, 0) : phrase.stop]
                 ):
                     found[voice[0], who, "calls dear"].append(position)

@@ -7,7 +7,7 @@ from emplot.model.story import DIRECTED, RelationKind
 from emplot.model.text import Span
 from emplot.world.relations.passages import pair_of
 
-Source = Literal[
+CueSource = Literal[
     "apposition",  # "his sister Mary"
     "beside",  # "Mary--his sister", where the parser sees no apposition
     "predicate",  # "Mary is his sister"
@@ -31,7 +31,7 @@ Tie = tuple[str, RelationKind, str]
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
-class Cue(Span):
+class RelationCue(Span):
     """A sentence by which `bearer` may be `owner`'s `role`: a class of `relation-nouns.txt`.
 
     `token` is the word that says so, and `word` its noun or topic. `source` tells how the two are tied to it.
@@ -42,7 +42,7 @@ class Cue(Span):
     bearer: str
     owner: str
     role: str
-    source: Source
+    source: CueSource
     word: str
     token: int
     bearer_certainty: float = 1.0

@@ -7,27 +7,28 @@ from dataclasses import dataclass
 from emplot.language.encoder import Vectors
 from emplot.model.story import Character
 from emplot.narrative.story import Story
-from emplot.world.relations.address_forms import Manners, manners_in
-from emplot.world.relations.cues import Cue
-from emplot.world.relations.name_cues import NameCounts, name_cues, namings_of
+from emplot.world.relations.address_forms import AddressForms, find_address_forms
+from emplot.world.relations.cues import RelationCue
+from emplot.world.relations.name_cues import NameCounts, count_names, name_cues
 from emplot.world.relations.noun_cues import noun_cues
-from emplot.world.relations.nouns import RelationNoun, nouns_in
-from emplot.world.relations.passages import PairPassage, passages_in
+from emplot.world.relations.nouns import RelationNoun, find_relation_nouns
+from emplot.world.relations.passages import PairPassage, find_pair_passages
 from emplot.world.relations.referents import Referents
 from emplot.world.relations.tone import tone_features
-from emplot.world.relations.word_cues import topics_in, word_cues
+from emplot.world.relations.word_cues import find_topics, word_cues
 
 
 @dataclass(frozen=True, slots=True)
 class CharacterTraits:
-    """`roles` counts the nouns for a relation that stand for this character, whoever their owner is.
+    """What a book shows of one character that bears on their relations.
 
-    `age` is the mean of 1 for each description that says old and -1 for young. `scenes` are those with them present.
-    `mentioned_at` and `named_at` hold the tokens of all their mentions, and of their names.
+    `roles` counts the nouns for a relation that stand for them, whoever the owner is. `age` is the mean of 1 for each
+    description that says old and -1 for young. `scenes` are those with them present. `mentioned_at` and `named_at`
+    hold the tokens of all their mentions, and of their names.
     """
 
     character: Character
-    naming: NameCounts
+    names: NameCounts
     mentioned_at: Sequence[int]
     named_at: Sequence[int]
     roles: Counter[str]
@@ -40,38 +41,42 @@ class CharacterTraits:
 
     @property
     def named(self) -> bool:
-        return bool(self.naming.uses) or self.character.narrator
+        return bool(self.names.uses) or self.character.narrator
 
 
 @dataclass(frozen=True, slots=True)
 class RelationEvidence:
-    """`tones` has a row of tone features for each passage, and `topics` the topics of its words."""
+    """A book's evidence on relations. `tones` has the tone features of each passage, and `topics` its topics."""
 
     people: Mapping[str, CharacterTraits]
-    cues: Sequence[Cue]
+    cues: Sequence[RelationCue]
     passages: Sequence[PairPassage]
     tones: Vectors
     topics: Sequence[frozenset[str]]
-    manners: Manners
+    address_forms: AddressForms
     length: int
 
 
-def evidence_in(story: Story) -> RelationEvidence:
-    referents, passages = Referents(story), passages_in(story)
-    nouns, topics, namings = nouns_in(referents), topics_in(referents), namings_of(referents)
+def gather_relation_evidence(story: Story) -> RelationEvidence:
+    referents, passages = Referents(story), find_pair_passages(story)
+    nouns, topics, name_counts = find_relation_nouns(referents), find_topics(referents), count_names(referents)
     return RelationEvidence(
-        people=_people(referents, nouns, namings),
-        cues=[*noun_cues(referents, nouns), *word_cues(referents, topics, passages), *name_cues(referents, namings)],
+        people=_people(referents, nouns, name_counts),
+        cues=[
+            *noun_cues(referents, nouns),
+            *word_cues(referents, topics, passages),
+            *name_cues(referents, name_counts),
+        ],
         passages=passages,
         tones=tone_features(story, passages),
         topics=[frozenset(topics[i] for i in passage.tokens if i in topics) for passage in passages],
-        manners=manners_in(referents),
+        address_forms=find_address_forms(referents),
         length=len(story.text.content),
     )
 
 
 def _people(
-    referents: Referents, nouns: Sequence[RelationNoun], namings: Mapping[str, NameCounts]
+    referents: Referents, nouns: Sequence[RelationNoun], name_counts: Mapping[str, NameCounts]
 ) -> dict[str, CharacterTraits]:
     story = referents.story
     roles: dict[str, Counter[str]] = defaultdict(Counter)
@@ -92,7 +97,7 @@ def _people(
     return {
         who.id: CharacterTraits(
             who,
-            namings[who.id],
+            name_counts[who.id],
             mentioned_at[who.id],
             named_at[who.id],
             roles[who.id],

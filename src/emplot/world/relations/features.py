@@ -7,13 +7,13 @@ from typing import get_args
 
 from emplot.language.encoder import Vectors
 from emplot.model.story import DIRECTED, RelationKind
-from emplot.world.relations.cues import FIRM, Cue, Source, Tie
+from emplot.world.relations.competitor_features import CompetitorFeatures
+from emplot.world.relations.cues import FIRM, CueSource, RelationCue, Tie
 from emplot.world.relations.evidence import RelationEvidence
-from emplot.world.relations.family import FAMILY
+from emplot.world.relations.kinship_inference import FAMILY
 from emplot.world.relations.pair_features import PRIOR_PASSAGES, Features, PairFeatures, prefixed
-from emplot.world.relations.rivals import Rivals
-from emplot.world.relations.slots import Slots
-from emplot.world.relations.tone import SOUNDS
+from emplot.world.relations.slot_features import SlotFeatures
+from emplot.world.relations.tone import TONE_ROLES
 
 KINDS: tuple[RelationKind, ...] = get_args(RelationKind)
 _WARMTH = {"lover": 1, "friend": 1, "enemy": -1}
@@ -21,13 +21,16 @@ _STATING = ("apposition", "beside", "predicate", "couple", "husband")
 
 
 class TieFeatures:
-    """`trust` has a value for each cue, and `warmth` and `sounds` a row for each passage of the evidence."""
+    """Computes each tie's features for the first round.
+
+    `trust` has each cue's probability. `warmth` and `sounds`, the role scores, have a row for each passage.
+    """
 
     def __init__(
-        self, evidence: RelationEvidence, cues: Sequence[Cue], trust: Vectors, warmth: Vectors, sounds: Vectors
+        self, evidence: RelationEvidence, cues: Sequence[RelationCue], trust: Vectors, warmth: Vectors, sounds: Vectors
     ):
         self.evidence = evidence
-        self.cues: dict[Tie, list[tuple[Cue, float]]] = defaultdict(list)
+        self.cues: dict[Tie, list[tuple[RelationCue, float]]] = defaultdict(list)
         self._owned: dict[tuple[str, str], float] = defaultdict(float)
         self._borne: dict[tuple[str, str], float] = defaultdict(float)
         self._at_token: dict[int, float] = defaultdict(float)
@@ -40,9 +43,9 @@ class TieFeatures:
             self._uses[cue.owner, cue.word].add(cue.token)
         self.cues = dict(self.cues)
         self._strengths = {tie: sum(weight**2 for _, weight in own) for tie, own in self.cues.items()}
-        self._rivals = Rivals(self._strengths, evidence.people)
+        self._rivals = CompetitorFeatures(self._strengths, evidence.people)
         self._pairs = PairFeatures(evidence, warmth, sounds)
-        self._slots = Slots(cues, evidence.people)
+        self._slots = SlotFeatures(cues, evidence.people)
         self._known: dict[Tie, Features] = {}
 
     def of(self, tie: Tie) -> Features:
@@ -68,7 +71,7 @@ class TieFeatures:
             **prefixed("strength", self._rivals.of(tie)),
             "strength per passage": self._strengths.get(tie, 0) / (expm1(pair["passages"]) + PRIOR_PASSAGES),
             "sounds so": pair[f"sounds {kind}"],
-            "sounds so, against the likeliest": pair[f"sounds {kind}"] - max(pair[f"sounds {x}"] for x in SOUNDS),
+            "sounds so, against the likeliest": pair[f"sounds {kind}"] - max(pair[f"sounds {x}"] for x in TONE_ROLES),
             "warmth that fits": pair["warmth"] * _WARMTH.get(kind, 0),
             "love that fits": pair["least share of love"] * (kind in ("lover", "spouse")),
             "tone against it": pair["warm share" if kind == "enemy" else "cold share"] * abs(_WARMTH.get(kind, 0)),
@@ -85,7 +88,7 @@ class TieFeatures:
     def _own_cues(self, tie: Tie) -> Features:
         own = self.cues.get(tie, [])
         weights = sorted((weight for _, weight in own), reverse=True)
-        by_source = dict.fromkeys(get_args(Source), 0.0)
+        by_source = dict.fromkeys(get_args(CueSource), 0.0)
         owned, borne = defaultdict[tuple[str, str], float](float), defaultdict[tuple[str, str], float](float)
         for cue, weight in own:
             by_source[cue.source] += weight

@@ -32,6 +32,6 @@ def lexicon(language: Language, name: str) -> Lexicon:
     return Lexicon(language, name)
 
 
-def syntax(language: Language, use: str) -> frozenset[str]:
+def function_words(language: Language, use: str) -> frozenset[str]:
     """The words that `relation-syntax.txt` lists for a use."""
     return language.words.group("world/relation-syntax", use)

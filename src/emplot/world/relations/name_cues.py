@@ -5,8 +5,8 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from itertools import combinations
 
-from emplot.world.relations.cues import Cue
-from emplot.world.relations.lexicon import syntax
+from emplot.world.relations.cues import RelationCue
+from emplot.world.relations.lexicon import function_words
 from emplot.world.relations.referents import Referents
 
 
@@ -23,8 +23,8 @@ class NameCounts:
         return self.standings[standing] / max(self.uses, 1)
 
 
-def namings_of(referents: Referents) -> dict[str, NameCounts]:
-    """For every character. The last word of a name is a surname, unless it stands alone and is a known given name."""
+def count_names(referents: Referents) -> dict[str, NameCounts]:
+    """Every character's `NameCounts`. A name's last word is a surname, unless it stands alone and is a given name."""
     surnames: dict[str, dict[str, list[int]]] = defaultdict(lambda: defaultdict(list))
     standings: dict[str, Counter[str]] = defaultdict(Counter)
     uses: Counter[str] = Counter()
@@ -42,26 +42,28 @@ def namings_of(referents: Referents) -> dict[str, NameCounts]:
     }
 
 
-def name_cues(referents: Referents, namings: Mapping[str, NameCounts]) -> Iterator[Cue]:
-    """That a man and a woman are married. A shared surname alone names no kind of tie, and so is only a feature."""
-    yield from _husbands_names(referents, namings)
-    for one, other in combinations(namings, 2):
+def name_cues(referents: Referents, name_counts: Mapping[str, NameCounts]) -> Iterator[RelationCue]:
+    """Cues that a man and a woman are married. A shared surname alone is no cue, only a feature."""
+    yield from _husbands_names(referents, name_counts)
+    for one, other in combinations(name_counts, 2):
         if {referents.genders[one], referents.genders[other]} != {"male", "female"}:
             continue
         wife, husband = (one, other) if referents.genders[one] == "female" else (other, one)
-        if not (namings[wife].standings["married"] or namings[wife].standings["rank"]):
+        if not (name_counts[wife].standings["married"] or name_counts[wife].standings["rank"]):
             continue
-        for surname in sorted(namings[wife].surnames.keys() & namings[husband].surnames.keys()):
-            hers, his = namings[wife].surnames[surname], namings[husband].surnames[surname]
+        for surname in sorted(name_counts[wife].surnames.keys() & name_counts[husband].surnames.keys()):
+            hers, his = name_counts[wife].surnames[surname], name_counts[husband].surnames[surname]
             couples = [token for token in hers if _follows_title_and(referents, token)]
-            habits = [_habit(namings[who], surname) for who in (wife, husband)]
-            men = sum(surname in x.surnames and referents.genders[who] == "male" for who, x in namings.items())
-            title = "married" if namings[wife].share("married") >= namings[wife].share("unmarried") else "unmarried"
+            habits = [_habit(name_counts[who], surname) for who in (wife, husband)]
+            men = sum(surname in x.surnames and referents.genders[who] == "male" for who, x in name_counts.items())
+            title = (
+                "married" if name_counts[wife].share("married") >= name_counts[wife].share("unmarried") else "unmarried"
+            )
             traits = "she {} and he {}".format(*habits), f"mostly {title}", f"{min(men, 3)} men of the name"
             nearest = min(hers, key=lambda token: min(abs(token - x) for x in his))
             for token in couples or [nearest]:
                 sentence = referents.sentence_at(token)
-                yield Cue(
+                yield RelationCue(
                     start=sentence.start,
                     end=sentence.end,
                     bearer=wife,
@@ -75,13 +77,13 @@ def name_cues(referents: Referents, namings: Mapping[str, NameCounts]) -> Iterat
                 )
 
 
-def _habit(naming: NameCounts, surname: str) -> str:
+def _habit(names: NameCounts, surname: str) -> str:
     """How much someone goes by the surname. The head of a family always does, and a son seldom."""
-    share = len(naming.surnames[surname]) / naming.uses
+    share = len(names.surnames[surname]) / names.uses
     return "always" if share > 0.85 else "often" if share > 0.4 else "seldom"
 
 
-def _husbands_names(referents: Referents, namings: Mapping[str, NameCounts]) -> Iterator[Cue]:
+def _husbands_names(referents: Referents, name_counts: Mapping[str, NameCounts]) -> Iterator[RelationCue]:
     """Mrs. John Gray is the wife of the John who is a Gray."""
     known = referents.language.words.given_names
     for phrase in referents.phrases:
@@ -89,9 +91,9 @@ def _husbands_names(referents: Referents, namings: Mapping[str, NameCounts]) -> 
         if not (married and known.get(phrase.words[0]) == "male" and (wife := referents.at(phrase.head))):
             continue
         sentence = referents.sentence_at(phrase.head)
-        for who, naming in namings.items():
-            if referents.genders[who] == "male" and who != wife[0] and {*phrase.words} <= naming.words:
-                yield Cue(
+        for who, names in name_counts.items():
+            if referents.genders[who] == "male" and who != wife[0] and {*phrase.words} <= names.words:
+                yield RelationCue(
                     start=sentence.start,
                     end=sentence.end,
                     bearer=wife[0],
@@ -109,6 +111,6 @@ def _follows_title_and(referents: Referents, token: int) -> bool:
     before = [x.text.rstrip(".") for x in referents.parse.tokens[max(first - 4, 0) : first + 3] if x.text != "."]
     known = referents.language.words.titles
     return any(
-        one in known and joint in syntax(referents.language, "and") and other in known
+        one in known and joint in function_words(referents.language, "and") and other in known
         for one, joint, other in zip(before, before[1:], before[2:], strict=False)
     )

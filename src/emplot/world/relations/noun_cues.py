@@ -9,8 +9,8 @@ from emplot.language.mention_candidate import MentionCandidate
 from emplot.language.parse import Token
 from emplot.model.story import Mention
 from emplot.model.text import place_of
-from emplot.world.relations.cues import Cue, Source
-from emplot.world.relations.lexicon import syntax
+from emplot.world.relations.cues import CueSource, RelationCue
+from emplot.world.relations.lexicon import function_words
 from emplot.world.relations.noun_traits import noun_traits
 from emplot.world.relations.nouns import RelationNoun, is_title, is_unreal, owners_of
 from emplot.world.relations.passages import Party, certainty_of
@@ -20,10 +20,11 @@ REACH = 60  # Tokens, about three sentences, within which a noun's bearer or own
 MOST_GUESSES = 5  # Bearers that are tried for a noun whose own the text does not state.
 MOST_OWNERS = 3  # Likewise, for "the mother" with no owner.
 
-Bearer = tuple[Party, Source, int]  # Who, by what, and how many tokens away.
+Bearer = tuple[Party, CueSource, int]  # Who, by what, and how many tokens away.
 
 
-def noun_cues(referents: Referents, nouns: Sequence[RelationNoun]) -> Iterator[Cue]:
+def noun_cues(referents: Referents, nouns: Sequence[RelationNoun]) -> Iterator[RelationCue]:
+    """A cue for each noun and each pair of characters who may be its bearer and its owner."""
     equated: dict[int, list[MentionCandidate]] = defaultdict(list)
     for phrase in referents.phrases:
         if phrase.same_as is not None:
@@ -41,10 +42,16 @@ def noun_cues(referents: Referents, nouns: Sequence[RelationNoun]) -> Iterator[C
 
 
 def _cue(
-    referents: Referents, noun: RelationNoun, bearer: Party, owner: Party, source: Source, distance: int, *traits: str
-) -> Cue:
+    referents: Referents,
+    noun: RelationNoun,
+    bearer: Party,
+    owner: Party,
+    source: CueSource,
+    distance: int,
+    *traits: str,
+) -> RelationCue:
     sentence, unreal = referents.sentence_at(noun.token.i), is_unreal(referents, noun)
-    return Cue(
+    return RelationCue(
         start=sentence.start,
         end=sentence.end,
         bearer=bearer[0],
@@ -79,7 +86,7 @@ def _stated_bearers(
 ) -> Iterator[Bearer]:
     """Whom the grammar of the sentence makes the noun's bearer."""
     phrase, here = noun.phrase, noun.token.i
-    found: list[tuple[int, Source]] = []
+    found: list[tuple[int, CueSource]] = []
     if referents.name_at(here + 1) and not noun.token.has("Number=Plur"):
         found.append((here + 1, "title" if is_title(referents, noun) else "apposition"))
     if phrase and phrase.same_as is not None and not phrase.addressed:
@@ -141,18 +148,18 @@ def _nearest(referents: Referents, token: int) -> list[tuple[int, Mention]]:
     return sorted(referents.around(token, REACH), key=lambda near: abs(near[0]))
 
 
-def _ownerless(referents: Referents, noun: RelationNoun, stated: Sequence[Bearer]) -> Iterator[Cue]:
+def _ownerless(referents: Referents, noun: RelationNoun, stated: Sequence[Bearer]) -> Iterator[RelationCue]:
     """ "The two friends" may be the two who were last mentioned, and "the mother" that of someone close by."""
     here, tokens = noun.token.i, referents.parse.tokens
     near: list[Bearer] = [
         ((x.character, certainty_of(x.certainty)), "bridge", at) for at, x in _nearest(referents, here)
     ]
     beside = [tokens[i].lower for i in range(here + 1, min(here + 3, len(tokens)))]
-    joined = len(beside) == 2 and beside[0] in syntax(referents.language, "and")
+    joined = len(beside) == 2 and beside[0] in function_words(referents.language, "and")
     mutual = joined and noun.role in ("sibling", "spouse") and referents.role_of(beside[1]) == noun.role
-    if mutual or noun.word in syntax(referents.language, "pair"):
+    if mutual or noun.word in function_words(referents.language, "pair"):
         speech, sentence = referents.speech_at(here), referents.parse.sentences[noun.token.sentence]
-        says_we = any(tokens[i].lower in syntax(referents.language, "we") for i in sentence)
+        says_we = any(tokens[i].lower in function_words(referents.language, "we") for i in sentence)
         if says_we and speech and speech.speaker and speech.addressee:
             near = [((speech.speaker, 1.0), "pair", 0), ((speech.addressee, 1.0), "pair", 0)]
         pair = list(islice(_fitting(referents, replace(noun, gender="") if mutual else noun, near, set()), 2))

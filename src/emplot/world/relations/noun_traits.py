@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from emplot.model.text import place_of
-from emplot.world.relations.lexicon import syntax
+from emplot.world.relations.lexicon import function_words
 from emplot.world.relations.nouns import RelationNoun
 from emplot.world.relations.referents import Referents
 
@@ -13,7 +13,7 @@ CLASHES = frozenset({"bearer says it", "bearer hears it", "bearer joined by and"
 
 
 def noun_traits(referents: Referents, noun: RelationNoun, bearer: str, owner: str, distance: int) -> Iterator[str]:
-    """`distance` leads from the noun to the mention by which one of the two was found."""
+    """The binary features of one noun's cue. `distance` is from the noun to the mention of one of the two."""
     here, story = noun.token.i, referents.story
     voice, speech = referents.voice_at(here), referents.speech_at(here)
     yield referents.stance_at(noun.token)
@@ -63,7 +63,7 @@ def _by_neighbours(referents: Referents, noun: RelationNoun, bearer: str, owner:
 
 def _are_joined(referents: Referents, noun: RelationNoun, token: int) -> bool:
     """As in "her father and Mary", and in "Mary and her father"."""
-    tokens, joints = referents.parse.tokens, syntax(referents.language, "and")
+    tokens, joints = referents.parse.tokens, function_words(referents.language, "and")
     if token > noun.token.i:
         return token == noun.token.i + 2 and tokens[token - 1].lower in joints
     return referents.parse.covering(referents.mentions[token]).stop == noun.first - 1 and (

@@ -6,7 +6,7 @@ from itertools import islice
 
 from emplot.language.mention_candidate import MentionCandidate
 from emplot.language.parse import Token
-from emplot.world.relations.lexicon import lexicon, syntax
+from emplot.world.relations.lexicon import function_words, lexicon
 from emplot.world.relations.passages import Party
 from emplot.world.relations.referents import Referents
 
@@ -35,7 +35,7 @@ class RelationNoun:
     whose: Token | None
 
 
-def nouns_in(referents: Referents) -> list[RelationNoun]:
+def find_relation_nouns(referents: Referents) -> list[RelationNoun]:
     """The nouns of `relation-nouns.txt`, in order."""
     listed, tokens = lexicon(referents.language, "relation-nouns"), referents.parse.tokens
     words: dict[int, tuple[str, MentionCandidate | None]] = {}
@@ -68,10 +68,10 @@ def owners_of(referents: Referents, noun: RelationNoun, bearer: str | None) -> I
         return
     taken = {bearer, owner and owner[0]}
     speech = referents.speech_at(whose.i)
-    if whose.lower in syntax(language, "our"):
+    if whose.lower in function_words(language, "our"):
         if speech and speech.addressee and speech.addressee not in taken:
             yield (speech.addressee, SHARED), "owner listens to our"
-    elif not owner and whose.lower in syntax(language, "their"):
+    elif not owner and whose.lower in function_words(language, "their"):
         earlier = (x.character for distance, x in referents.around(whose.i, OWNER_REACH) if distance < 0)
         for who in islice((x for x in dict.fromkeys(reversed(list(earlier))) if x not in taken), 2):
             yield (who, SHARED), "owner their"
@@ -84,7 +84,7 @@ def owners_of(referents: Referents, noun: RelationNoun, bearer: str | None) -> I
 def _owner(referents: Referents, noun: RelationNoun, bearer: str | None) -> Party | None:
     """The character whom the text makes the noun's owner. That is never its `bearer`, whatever the cast says."""
     whose = noun.whose
-    if whose and whose.lower not in syntax(referents.language, "our"):
+    if whose and whose.lower not in function_words(referents.language, "our"):
         owner = referents.at(whose.i)
         return owner if owner and owner[0] != bearer else (bearer and _antecedent(referents, whose, {bearer})) or None
     phrase = noun.phrase
@@ -103,7 +103,7 @@ def is_title(referents: Referents, noun: RelationNoun) -> bool:
 def is_unreal(referents: Referents, noun: RelationNoun) -> bool:
     """As in "like a father", "his future wife" and "were she my wife". But "I won't tell my wife" is a husband's."""
     before = referents.parse.tokens[max(noun.first - 1, 0) : noun.token.i]
-    if any(token.lower in syntax(referents.language, "unreal") for token in before):
+    if any(token.lower in function_words(referents.language, "unreal") for token in before):
         return True
     clause = referents.clause_of(noun.token)
     return clause is not None and clause.complement == noun.token.i and referents.is_unreal(noun.token)
@@ -121,9 +121,9 @@ def _whose(referents: Referents, noun: Token, phrase: MentionCandidate | None) -
     if whose := referents.possessor(noun) or next((x for x in referents.linked(noun) if referents.at(x.i)), None):
         return whose
     clause = referents.clauses.get(noun.head)
-    if clause and clause.verb in syntax(language, "have") and noun.i in clause.patients and not clause.negated:
+    if clause and clause.verb in function_words(language, "have") and noun.i in clause.patients and not clause.negated:
         return parse.tokens[clause.subjects[0]] if clause.subjects else None
-    if noun.i > 1 and parse.tokens[noun.i - 1].lower in syntax(language, "and"):
+    if noun.i > 1 and parse.tokens[noun.i - 1].lower in function_words(language, "and"):
         return referents.possessor(parse.tokens[noun.i - 2])
     return None
 

@@ -1,4 +1,4 @@
-"""What a whole book shows of two characters, whatever their tie: their tone, their manners and their company."""
+"""What a whole book shows of two characters, whatever their tie: their tone, their address_forms and their company."""
 
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
@@ -11,7 +11,7 @@ from emplot.language.encoder import Vectors
 from emplot.world.relations.address_forms import FORMS
 from emplot.world.relations.evidence import CharacterTraits, RelationEvidence
 from emplot.world.relations.passages import pair_of
-from emplot.world.relations.tone import FEATURES, SOUNDS
+from emplot.world.relations.tone import FEATURES, TONE_ROLES
 
 Features = dict[str, float]
 
@@ -21,11 +21,11 @@ ENDING = 0.85  # From here on, a book shows who ends up with whom.
 _TOPICS = ("love", "fond", "caress", "marry", "betroth", "hate", "harm", "villain", "befriend", "endear", "order")
 _LOVING = FEATURES.index("loving near the two")
 _ADDRESS = ("defer", "familiar")
-_CONVERSE = [SOUNDS.index(x) for x in ("child", "parent", *SOUNDS[2:-2], "employee", "employer")]
+_CONVERSE = [TONE_ROLES.index(x) for x in ("child", "parent", *TONE_ROLES[2:-2], "employee", "employer")]
 
 
 class PairFeatures:
-    """`warmth` and `sounds` have a row for each passage of the evidence."""
+    """Computes the features of ordered pairs. `warmth` and `sounds`, the role scores, have a row for each passage."""
 
     def __init__(self, evidence: RelationEvidence, warmth: Vectors, sounds: Vectors) -> None:
         self.evidence, self.warmth, self.sounds = evidence, warmth, sounds
@@ -43,7 +43,7 @@ class PairFeatures:
                 self._suits[one][other] = self._suits[other][one] = len(rows), self._loving[one, other]
         self._company = Counter(scene for person in evidence.people.values() for scene in person.scenes)
         self._named_by: Counter[tuple[str, str]] = Counter()
-        for (_, who, manner), uses in evidence.manners.items():
+        for (_, who, manner), uses in evidence.address_forms.items():
             self._named_by[who, manner] += len(uses)
         self._most_mentions = max((person.mentions for person in evidence.people.values()), default=0)
         self._people = {who: self._person(person) for who, person in evidence.people.items()}
@@ -56,7 +56,7 @@ class PairFeatures:
                 **self._course(a, b),
                 **self._courtship(a, b),
                 **self._likeness(self.evidence.people[a], self.evidence.people[b]),
-                **self._manners(a, b),
+                **self._address_features(a, b),
                 **prefixed("a", self._people[a]),
                 **prefixed("b", self._people[b]),
             }
@@ -82,7 +82,7 @@ class PairFeatures:
             "warm against cold": (warm + 1) / (warm + cold + 2),
             "cold passages": cold,
             "hearsay": sum(x.channel == "hearsay" for x in passages) / divisor,
-            **prefixed("sounds", dict(zip(SOUNDS, sounds.tolist(), strict=True))),
+            **prefixed("sounds", dict(zip(TONE_ROLES, sounds.tolist(), strict=True))),
             **prefixed("topic", {topic: topics[topic] / divisor for topic in _TOPICS}),
         }
         for name, speaker in (("a", a), ("b", b)):
@@ -117,10 +117,10 @@ class PairFeatures:
             "greatest share of love": max(love),
         }
 
-    def _manners(self, a: str, b: str) -> Features:
+    def _address_features(self, a: str, b: str) -> Features:
         """A master and a servant address each other differently. Friends do so alike, and lovers drop the title."""
         one, other = self._address(a, b), self._address(b, a)
-        joined = sum(len(self.evidence.manners.get((*pair, "joined"), ())) for pair in ((a, b), (b, a)))
+        joined = sum(len(self.evidence.address_forms.get((*pair, "joined"), ())) for pair in ((a, b), (b, a)))
         return {
             **prefixed("a", one),
             **prefixed("b", other),
@@ -133,7 +133,7 @@ class PairFeatures:
 
     def _address(self, speaker: str, who: str) -> Features:
         def uses(manner: str) -> Sequence[float]:
-            return self.evidence.manners.get((speaker, who, manner), ())
+            return self.evidence.address_forms.get((speaker, who, manner), ())
 
         found: Features = {}
         for use in ("calls", "names"):
@@ -150,13 +150,13 @@ class PairFeatures:
         }
 
     def _likeness(self, a: CharacterTraits, b: CharacterTraits) -> Features:
-        shared = a.naming.surnames.keys() & b.naming.surnames.keys()
-        shares = [[len(x.naming.surnames[name]) / x.naming.uses for x in (a, b)] for name in shared]
+        shared = a.names.surnames.keys() & b.names.surnames.keys()
+        shares = [[len(x.names.surnames[name]) / x.names.uses for x in (a, b)] for name in shared]
         genders, together = (a.character.gender, b.character.gender), a.scenes & b.scenes
         return {
             "one surname": max(map(min, shares), default=0),
             "one surname, for either": max(map(max, shares), default=0),
-            "both have surnames": bool(a.naming.surnames and b.naming.surnames),
+            "both have surnames": bool(a.names.surnames and b.names.surnames),
             "one gender": genders[0] == genders[1] if all(genders) else nan,
             "least mentions": log1p(min(a.mentions, b.mentions)),
             "scenes together": log1p(len(together)),
@@ -183,7 +183,7 @@ class PairFeatures:
             "cold with all": int((warmth < -MARKED).sum()) / (int((abs(warmth) > MARKED).sum()) + PRIOR_PASSAGES),
             "villain to all": self._share_with("villain", rows) + self._share_with("harm", rows),
             "defers to all": self._share_with("defer", self._said_by(who, rows)),
-            **{standing: person.naming.share(standing) for standing in ("mister", "married", "unmarried", "rank")},
+            **{standing: person.names.share(standing) for standing in ("mister", "married", "unmarried", "rank")},
         }
 
     def _said_by(self, speaker: str, rows: Sequence[int]) -> list[int]:

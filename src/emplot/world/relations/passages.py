@@ -11,7 +11,7 @@ from emplot.language.encoder import STATE_SCALE, WIDTH, Vectors
 from emplot.model.story import Mention, Speech, direct_speech
 from emplot.model.text import Span, place_of, within
 from emplot.narrative.story import Story
-from emplot.world.relations.lexicon import syntax
+from emplot.world.relations.lexicon import function_words
 
 Channel = Literal["said_to", "said_of", "manner", "thought", "narrated", "nearby", "together", "hearsay"]
 
@@ -57,11 +57,11 @@ def party_of(mention: Mention) -> Party:
     return mention.character, certainty_of(mention.certainty)
 
 
-def passages_in(story: Story) -> list[PairPassage]:
-    """In the order of the text."""
+def find_pair_passages(story: Story) -> list[PairPassage]:
+    """Every passage that concerns two characters, once for each pair, in the order of the text."""
     parse, quotations = story.parse, direct_speech(story.dialogue)
     inner = [x for x in story.dialogue if x.kind in ("indirect", "free_indirect") and x.speaker]
-    both = syntax(parse.language, "both")
+    both = function_words(parse.language, "both")
     found: list[PairPassage] = []
     recent: list[Party] = []
     last_named: dict[str, int] = {}

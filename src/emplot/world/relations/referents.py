@@ -13,7 +13,7 @@ from emplot.model.story import Mention, Speech, direct_speech, teller_at
 from emplot.model.text import Span, place_of, within
 from emplot.narrative.stage_cache import cached_stage_value
 from emplot.narrative.story import Story
-from emplot.world.relations.lexicon import lexicon, syntax
+from emplot.world.relations.lexicon import function_words, lexicon
 from emplot.world.relations.passages import Party, certainty_of, party_of
 
 
@@ -59,7 +59,9 @@ class Referents:
         """Tom, for the mention of Mary in "Tom and Mary"."""
         joint = self.parse.covering(self.mentions[token]).start - 1 if token in self.mentions else -1
         return (
-            self.at(joint - 1) if joint > 0 and self.parse.tokens[joint].lower in syntax(self.language, "and") else None
+            self.at(joint - 1)
+            if joint > 0 and self.parse.tokens[joint].lower in function_words(self.language, "and")
+            else None
         )
 
     def role_of(self, word: str) -> str:
@@ -104,7 +106,7 @@ class Referents:
     def linked(self, token: Token) -> Iterator[Token]:
         """Whom a preposition ties to the word: "a sister of Tom", "in love with Tom"."""
         for link in self.parse.children(token):
-            if link.lower in syntax(self.language, "link"):
+            if link.lower in function_words(self.language, "link"):
                 yield from self.parse.children(link, *self.language.labels.prepositional_object)
 
     def possessor(self, noun: Token) -> Token | None:

@@ -5,16 +5,16 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 from emplot.language.encoder import Vectors
-from emplot.world.relations.cue_weights import trust_in
-from emplot.world.relations.cues import Cue, Tie
+from emplot.world.relations.competitor_features import CompetitorFeatures
+from emplot.world.relations.cue_weights import cue_probabilities
+from emplot.world.relations.cues import RelationCue, Tie
 from emplot.world.relations.ensemble import predict_ties
 from emplot.world.relations.evidence import RelationEvidence
-from emplot.world.relations.family import RULES, Inference, inferences
 from emplot.world.relations.features import TieFeatures
-from emplot.world.relations.network import Network
+from emplot.world.relations.kinship_inference import RULES, Inference, infer_ties
+from emplot.world.relations.network_features import NetworkFeatures
 from emplot.world.relations.pair_features import MARKED, Features
-from emplot.world.relations.rivals import Rivals
-from emplot.world.relations.tone import sounds_of
+from emplot.world.relations.tone import predict_role_scores
 
 PREMISE = 0.35  # The least probability of a tie from which another is inferred.
 CANDIDATE = 0.02  # The least probability of a tie that the second round looks at again.
@@ -26,20 +26,23 @@ class ScoredTie:
 
     tie: Tie
     probability: float
-    cues: Sequence[tuple[Cue, float]]
+    cues: Sequence[tuple[RelationCue, float]]
 
 
-def scored_ties(evidence: RelationEvidence, warmth: Vectors) -> list[ScoredTie]:
+def score_ties(evidence: RelationEvidence, warmth: Vectors) -> list[ScoredTie]:
+    """The probability of every tie for which the book has a cue."""
     cues = [*evidence.cues, *tone_cues(evidence, warmth)]
-    features = TieFeatures(evidence, cues, trust_in(cues, evidence.people), warmth, sounds_of(evidence.tones))
+    features = TieFeatures(
+        evidence, cues, cue_probabilities(cues, evidence.people), warmth, predict_role_scores(evidence.tones)
+    )
     first = predict_ties("relations/first", {tie: features.of(tie) for tie in features.cues})
     inferred = inferred_from(first, evidence)
-    second = predict_ties("relations/second", second_features(features, first, inferred))
+    second = predict_ties("relations/second", second_round_features(features, first, inferred))
     return scored_from(second, features)
 
 
 def scored_from(probabilities: Mapping[Tie, float], features: TieFeatures) -> list[ScoredTie]:
-    """A tie that no sentence speaks for is left out, however well it follows from others."""
+    """The ties with their cues. One without any cue is left out, however well it follows from others."""
     return [
         ScoredTie(tie, probability, sorted(features.cues[tie], key=lambda weighed: -weighed[1]))
         for tie, probability in probabilities.items()
@@ -47,8 +50,8 @@ def scored_from(probabilities: Mapping[Tie, float], features: TieFeatures) -> li
     ]
 
 
-def tone_cues(evidence: RelationEvidence, warmth: Vectors) -> Iterator[Cue]:
-    """Friends and enemies are seldom called so. Each pair's warmest and coldest passage stand in."""
+def tone_cues(evidence: RelationEvidence, warmth: Vectors) -> Iterator[RelationCue]:
+    """Cues from each pair's warmest and coldest passage, since friends and enemies are seldom called so."""
     rows = defaultdict(list)
     for row, passage in enumerate(evidence.passages):
         if passage.channel not in ("hearsay", "nearby"):
@@ -58,7 +61,7 @@ def tone_cues(evidence: RelationEvidence, warmth: Vectors) -> Iterator[Cue]:
             row = max(own, key=lambda row: sign * warmth[row] * evidence.passages[row].certainty)
             if sign * warmth[row] > MARKED:
                 passage = evidence.passages[row]
-                yield Cue(
+                yield RelationCue(
                     start=passage.start,
                     end=passage.end,
                     bearer=passage.source,
@@ -72,22 +75,23 @@ def tone_cues(evidence: RelationEvidence, warmth: Vectors) -> Iterator[Cue]:
 
 
 def inferred_from(first: Mapping[Tie, float], evidence: RelationEvidence) -> dict[Tie, list[Inference]]:
-    """The likeliest first. Nothing is inferred of the nameless: "Tom's sister" may be Mary over again."""
+    """The ties that follow from likely ones. None involves the nameless: "Tom's sister" may be Mary over again."""
     found = defaultdict(list)
-    likely = inferences(tie for tie, probability in first.items() if probability >= PREMISE)
+    likely = infer_ties(tie for tie, probability in first.items() if probability >= PREMISE)
     for inference in sorted(likely, key=lambda x: -_support(x, first)):
         if evidence.people[inference.tie[0]].named and evidence.people[inference.tie[2]].named:
             found[inference.tie].append(inference)
     return dict(found)
 
 
-def second_features(
+def second_round_features(
     features: TieFeatures, first: Mapping[Tie, float], inferred: Mapping[Tie, Sequence[Inference]]
 ) -> dict[Tie, Features]:
+    """Each candidate tie's own features, with those from the first round's probabilities of all ties."""
     support = {tie: _support(own[0], first) for tie, own in inferred.items()}
     candidates = {tie: probability for tie, probability in first.items() if probability >= CANDIDATE or tie in support}
-    rivals, inferred_rivals = (Rivals(scores, features.evidence.people) for scores in (candidates, support))
-    network, found = Network(first, features), {}
+    rivals, inferred_rivals = (CompetitorFeatures(scores, features.evidence.people) for scores in (candidates, support))
+    network, found = NetworkFeatures(first, features), {}
     for tie in {**candidates, **support}:
         own = inferred.get(tie, ())
         found[tie] = {

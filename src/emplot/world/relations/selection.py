@@ -24,7 +24,7 @@ _TOGETHER: frozenset[frozenset[RelationKind]] = frozenset(
 )
 
 
-def consistent(
+def select_consistent_ties(
     scored: Iterable[ScoredTie], people: Mapping[str, CharacterTraits], least: float = STATED
 ) -> list[ScoredTie]:
     """The ties of at least that probability, less those that contradict a likelier one. A name beats a description."""

@@ -12,7 +12,7 @@ from emplot.language.parse import Parse
 from emplot.narrative.story import Story
 from emplot.storage.features import check_features
 from emplot.storage.weights import arrays
-from emplot.world.relations.lexicon import lexicon, syntax
+from emplot.world.relations.lexicon import function_words, lexicon
 from emplot.world.relations.passages import Channel, PairPassage, passage_vectors
 
 CLASSES = ("loving", "kind", "pleasant", "uneasy", "cold", "hostile")
@@ -29,7 +29,7 @@ FEATURES = (
     *(f"encoder {number}" for number in range(WIDTH)),
 )
 # What the passage's source is to its target.
-SOUNDS = ("parent", "child", "sibling", "spouse", "kin", "lover", "friend", "enemy", "employer", "employee")
+TONE_ROLES = ("parent", "child", "sibling", "spouse", "kin", "lover", "friend", "enemy", "employer", "employee")
 
 Feeling = tuple[int, bool]  # The index of a word's class, and whether it is denied.
 
@@ -45,14 +45,14 @@ def tone_features(story: Story, passages: Sequence[PairPassage]) -> Vectors:
     return np.hstack([words, channels, ENCODER_SCALE * passage_vectors(story, passages)], dtype=np.float32)
 
 
-def warmth_of(features: Vectors) -> Vectors:
+def predict_warmth(features: Vectors) -> Vectors:
     """For each row, the probability that it is warm less the probability that it is cold."""
     cold, _, warm = softmax(_linear("relations/warmth", features), axis=1).T
     return np.asarray(warm - cold)
 
 
-def sounds_of(features: Vectors) -> Vectors:
-    """For each row, a score for each of `SOUNDS`. Only the mean over many passages says much."""
+def predict_role_scores(features: Vectors) -> Vectors:
+    """For each row, a score for each of `TONE_ROLES`. Only the mean over many passages says much."""
     return _linear("relations/sounds", features)
 
 
@@ -63,7 +63,7 @@ def _linear(name: str, features: Vectors) -> Vectors:
 
 
 def _words_of_feeling(parse: Parse) -> dict[int, Feeling]:
-    listed, negations = lexicon(parse.language, "warmth"), syntax(parse.language, "negation")
+    listed, negations = lexicon(parse.language, "warmth"), function_words(parse.language, "negation")
     found = {}
     for token in parse.tokens:
         if (label := listed.of(token)) and token.pos != "PROPN":

@@ -35,16 +35,16 @@ DIGITS = 2
 
 
 def scenes_with_warmth(story: Story, passages: Sequence[PairPassage], warmth: Vectors) -> tuple[Scene, ...]:
-    """A pair's warmth is the mean over its passages, each weighed by the square of its own, and over its past.
+    """The scenes with a warmth for each pair that has enough evidence in them.
 
-    So one kiss is not lost among fifty remarks on the weather, and one frown does not undo a courtship. A pair that
-    has no `Interaction` yet gets one.
+    It is the mean over the pair's passages, each weighted by the square of its own warmth, and over the pair's past.
+    So one kiss is not lost among fifty remarks on the weather, and one frown does not undo a courtship.
     """
     referents = Referents(story)
     weighed: list[dict[tuple[str, str], list[tuple[float, float]]]] = [defaultdict(list) for _ in story.scenes]
     for passage, value in zip(passages, warmth.tolist(), strict=True):
         if (number := place_of(passage.start, story.scenes)) is not None:
-            weight = value**2 * _bearing(passage, story.clauses)
+            weight = value**2 * _relevance(passage, story.clauses)
             if {*story.scenes[number].present} - {*passage.pair} and not _is_aimed(passage, referents):
                 weight *= IN_COMPANY
             weighed[number][passage.pair].append((value, weight))
@@ -83,7 +83,7 @@ def _parties(word: Token, referents: Referents) -> set[str]:
     return {party[0] for party in map(referents.at, tokens) if party}
 
 
-def _bearing(passage: PairPassage, clauses: Sequence[Clause]) -> float:
+def _relevance(passage: PairPassage, clauses: Sequence[Clause]) -> float:
     """How far the passage tells of these two now. "He had loved her" tells of an earlier time."""
     past = [clause.past_perfect for clause in within(passage, clauses) if clause.role == "main"]
     now = 1 - sum(past) / len(past) if past else 1

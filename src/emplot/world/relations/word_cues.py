@@ -5,7 +5,7 @@ from dataclasses import replace
 from itertools import product
 
 from emplot.language.parse import Token
-from emplot.world.relations.cues import Cue, Source
+from emplot.world.relations.cues import CueSource, RelationCue
 from emplot.world.relations.lexicon import lexicon
 from emplot.world.relations.passages import PairPassage, Party, party_of
 from emplot.world.relations.referents import Referents
@@ -30,13 +30,13 @@ ROLES = {
 _FORMS_OF_ADDRESS = frozenset({"endear", "defer"})
 
 
-def topics_in(referents: Referents) -> dict[int, str]:
+def find_topics(referents: Referents) -> dict[int, str]:
     """The topic of each token that has one."""
     listed = lexicon(referents.language, "relation-words")
     return {token.i: topic for token in referents.parse.tokens if (topic := listed.of(token))}
 
 
-def word_cues(referents: Referents, topics: dict[int, str], passages: Sequence[PairPassage]) -> Iterator[Cue]:
+def word_cues(referents: Referents, topics: dict[int, str], passages: Sequence[PairPassage]) -> Iterator[RelationCue]:
     """A `verb` cue where the grammar ties two characters to such a word, and else a `topic` cue for its passage."""
     tokens, tied = referents.parse.tokens, set()
     for i, topic in topics.items():
@@ -65,10 +65,12 @@ def _topic_traits(word: Token, passage: PairPassage) -> Iterator[str]:
     yield f"length {len(passage.tokens).bit_length()}"
 
 
-def _cue(referents: Referents, token: int, topic: str, doer: Party, other: Party, source: Source, *traits: str) -> Cue:
+def _cue(
+    referents: Referents, token: int, topic: str, doer: Party, other: Party, source: CueSource, *traits: str
+) -> RelationCue:
     word = referents.parse.tokens[token]
     sentence, unreal = referents.sentence_at(token), referents.is_unreal(word)
-    return Cue(
+    return RelationCue(
         start=sentence.start,
         end=sentence.end,
         bearer=doer[0],

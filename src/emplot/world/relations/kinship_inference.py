@@ -38,7 +38,8 @@ class Inference:
     premises: tuple[Tie, Tie]
 
 
-def inferences(ties: Iterable[Tie]) -> Iterator[Inference]:
+def infer_ties(ties: Iterable[Tie]) -> Iterator[Inference]:
+    """Every tie that one of the `RULES` derives from two of these."""
     links: dict[str, list[tuple[str, str, Tie]]] = defaultdict(list)
     for tie in sorted(ties):
         a, kind, b = tie

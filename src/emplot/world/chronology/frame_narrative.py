@@ -1,4 +1,4 @@
-"""A frame: the opening and the close of a book, between which its main story is told or remembered."""
+"""Frame narratives: a book's opening and close, between which its main story is told or remembered."""
 
 from collections import Counter
 from collections.abc import Set
@@ -17,12 +17,12 @@ from emplot.world.chronology.segments import Floats
 _HANDOVER = 300  # Characters before the framed story, which is two or three sentences.
 
 
-def framed_story(story: Story) -> Span | None:
+def find_framed_story(story: Story) -> Span | None:
     """The story inside a frame, which it precedes in story time. An opening that is not returned to is no frame."""
     return _told_story(story) or _remembered_story(story)
 
 
-def prologue(story: Story) -> Span | None:
+def find_prologue(story: Story) -> Span | None:
     """An opening in which one teller finds or hears the account of another, who tells all the rest.
 
     The book does not return to it, so the account is its main story and no flashback. But the opening happens later.

@@ -1,4 +1,4 @@
-"""How a tie stands to those that it competes with."""
+"""Features that compare a tie with its competitors: another kind for the same pair, or another person in its role."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
@@ -6,12 +6,12 @@ from collections.abc import Iterable, Mapping
 from emplot.model.story import DIRECTED
 from emplot.world.relations.cues import Tie
 from emplot.world.relations.evidence import CharacterTraits
-from emplot.world.relations.family import FAMILY
+from emplot.world.relations.kinship_inference import FAMILY
 from emplot.world.relations.pair_features import Features
 
 
-class Rivals:
-    """How a tie's score stands to that of the ties which it competes with."""
+class CompetitorFeatures:
+    """Computes them from a score for each tie."""
 
     def __init__(self, scores: Mapping[Tie, float], people: Mapping[str, CharacterTraits]) -> None:
         self._scores, self._people = scores, people
@@ -33,7 +33,7 @@ class Rivals:
         stand_ins += [(x, b, who) for x in like_b if not (who := self._other(x, a)).named]
         for_b = self._best(x for x in like_a if self._other(x, b).named)
         for_a = self._best(x for x in like_b if self._other(x, a).named)
-        alike = [self._scores[x] * _shadowing(nameless, self._people[who]) for x, who, nameless in stand_ins]
+        alike = [self._scores[x] * _share_of_scenes_with(nameless, self._people[who]) for x, who, nameless in stand_ins]
         rivals = {
             "family": self._best(x for x in between if x[1] in FAMILY),
             "any": self._best(between),
@@ -62,6 +62,6 @@ class Rivals:
         return other.id != replaced and other.gender == self._people[replaced].character.gender
 
 
-def _shadowing(nameless: CharacterTraits, person: CharacterTraits) -> float:
+def _share_of_scenes_with(nameless: CharacterTraits, person: CharacterTraits) -> float:
     """The share of the one's scenes in which the other is present too."""
     return len(nameless.scenes & person.scenes) / (len(nameless.scenes) + 0.5)

@@ -6,27 +6,27 @@ from dataclasses import replace
 from emplot.model.story import Relation
 from emplot.model.text import Span, place_of, within
 from emplot.narrative.story import Story
-from emplot.world.relations.cues import FIRM, Cue, Tie
+from emplot.world.relations.cues import FIRM, RelationCue, Tie
 from emplot.world.relations.scoring import ScoredTie
 
 BY_BIRTH = frozenset({"parent", "sibling", "kin"})
 ARISING = frozenset({"lover", "enemy"})  # These begin where the book first shows them.
-TELLING = 0.5  # A cue tells if it is trusted at least half as much as its tie's best.
+STRONG_CUE = 0.5  # A cue tells if it is trusted at least half as much as its tie's best.
 LONG_SENTENCE = 200  # Characters. A longer one is harder to check, and so a worse piece of evidence.
 NAME_BONUS = 0.3  # For each of the two whom a sentence names, since a reader cannot check a bare "his sister".
 MARRIED_WEIGHT = 3  # Spouses may still speak of love, but lovers are seldom called husband and wife.
 
 
-def relations_of(chosen: Sequence[ScoredTie], story: Story) -> tuple[Relation, ...]:
-    """Sorted by start."""
-    by_tie, lives = {x.tie: x for x in chosen}, _lives(story)
+def build_relations(chosen: Sequence[ScoredTie], story: Story) -> tuple[Relation, ...]:
+    """The relations for the chosen ties, sorted by start."""
+    by_tie, lives = {x.tie: x for x in chosen}, _character_spans(story)
     found: dict[Tie, Relation] = {}
     for x in chosen:
         a, kind, b = x.tie
         shown = _clearest(x.cues, story)
         start, end = max(lives[a].start, lives[b].start), min(lives[a].end, lives[b].end)
         if kind in ARISING:
-            start = min(cue.start for cue, _ in _telling(x))
+            start = min(cue.start for cue, _ in _strong_cues(x))
         if kind in BY_BIRTH:
             start, end = 0, len(story.text.content)
         stretch = _whole_scenes(min(start, shown.start), max(end, shown.end), story)
@@ -39,7 +39,7 @@ def relations_of(chosen: Sequence[ScoredTie], story: Story) -> tuple[Relation, .
     return tuple(sorted(found.values(), key=lambda x: (x.start, x.end, x.a, x.b, x.kind)))
 
 
-def _lives(story: Story) -> dict[str, Span]:
+def _character_spans(story: Story) -> dict[str, Span]:
     """From each character's first mention or word to their last."""
     uses: list[tuple[str | None, Span]] = [(x.character, x) for x in story.mentions]
     uses += [(who, x) for x in story.dialogue for who in (x.speaker, x.addressee)]
@@ -58,14 +58,14 @@ def _whole_scenes(start: int, end: int, story: Story) -> Span:
     return Span(start if first is None else story.scenes[first].start, end if last is None else story.scenes[last].end)
 
 
-def _telling(scored: ScoredTie) -> list[tuple[Cue, float]]:
-    return [(cue, trust) for cue, trust in scored.cues if trust >= TELLING * scored.cues[0][1]]
+def _strong_cues(scored: ScoredTie) -> list[tuple[RelationCue, float]]:
+    return [(cue, trust) for cue, trust in scored.cues if trust >= STRONG_CUE * scored.cues[0][1]]
 
 
-def _clearest(cues: Iterable[tuple[Cue, float]], story: Story) -> Span:
+def _clearest(cues: Iterable[tuple[RelationCue, float]], story: Story) -> Span:
     """The sentence that best lets a reader check the tie: a trusted and firm one that is short and names the two."""
 
-    def clarity(weighed: tuple[Cue, float]) -> float:
+    def clarity(weighed: tuple[RelationCue, float]) -> float:
         cue, trust = weighed
         named = {x.character for x in within(cue, story.mentions) if x.kind == "name"} & {cue.bearer, cue.owner}
         brevity: float = min(1, LONG_SENTENCE / (cue.end - cue.start)) ** 0.5
@@ -84,10 +84,10 @@ def _parted_at_wedding(
         before = sum(trust for cue, trust in lovers.cues if cue.start < at)
         return before + MARRIED_WEIGHT * sum(trust for cue, trust in spouses.cues if cue.start >= at)
 
-    wedding = max((cue.start for cue, _ in _telling(spouses)), key=fit, default=0)
+    wedding = max((cue.start for cue, _ in _strong_cues(spouses)), key=fit, default=0)
     start = _whole_scenes(wedding, wedding + 1, story).start
-    before = [(cue, trust) for cue, trust in _telling(lovers) if cue.end <= start]
-    if len(before) * 2 < len(_telling(lovers)):
+    before = [(cue, trust) for cue, trust in _strong_cues(lovers) if cue.end <= start]
+    if len(before) * 2 < len(_strong_cues(lovers)):
         return [marriage]
     wed = _clearest(((cue, trust) for cue, trust in spouses.cues if cue.start >= start), story)
     end = max(marriage.end, _whole_scenes(wed.start, wed.end, story).end)

@@ -1,4 +1,4 @@
-"""Who fills a slot such as "Anne's sister": someone who is named near its uses more than near Anne in general."""
+"""Features of who fills a slot such as "Anne's sister": someone named nearer to its uses than to Anne in general."""
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
@@ -7,7 +7,7 @@ from math import log, nan
 import numpy as np
 
 from emplot.model.story import Gender
-from emplot.world.relations.cues import FIRM, Cue
+from emplot.world.relations.cues import FIRM, RelationCue
 from emplot.world.relations.evidence import CharacterTraits
 from emplot.world.relations.noun_traits import CLASHES
 from emplot.world.relations.pair_features import Features
@@ -19,8 +19,10 @@ _NAMES = ("uses", "nearness", "lift", "share of uses", "clashes")
 Slot = tuple[str, str, Gender | None]  # An owner, a role, and the gender of its bearer.
 
 
-class Slots:
-    def __init__(self, cues: Sequence[Cue], people: Mapping[str, CharacterTraits]) -> None:
+class SlotFeatures:
+    """Computes them from where each slot is used, and where each character is named."""
+
+    def __init__(self, cues: Sequence[RelationCue], people: Mapping[str, CharacterTraits]) -> None:
         self._people = people
         self._uses: dict[Slot, set[int]] = defaultdict(set)
         for cue in cues:
@@ -29,9 +31,9 @@ class Slots:
         self._named_at = {who: np.array([-np.inf, *x.named_at, np.inf]) for who, x in people.items()}
         self._mentioned_at = {who: np.array(x.mentioned_at) for who, x in people.items()}
 
-    def of(self, cues: Sequence[tuple[Cue, float]]) -> Features:
-        """For the slot that a tie's cues most trust it to fill."""
-        by_slot: dict[Slot, list[tuple[Cue, float]]] = defaultdict(list)
+    def of(self, cues: Sequence[tuple[RelationCue, float]]) -> Features:
+        """The features for the slot that a tie's cues most probably make it fill."""
+        by_slot: dict[Slot, list[tuple[RelationCue, float]]] = defaultdict(list)
         for cue, trust in cues:
             if cue.source not in _NO_NOUN:
                 by_slot[self._slot(cue)].append((cue, trust))
@@ -51,7 +53,7 @@ class Slots:
         )
         return dict(zip(_NAMES, values, strict=True))
 
-    def _slot(self, cue: Cue) -> Slot:
+    def _slot(self, cue: RelationCue) -> Slot:
         return cue.owner, cue.role, self._people[cue.bearer].character.gender
 
     def _nearness(self, who: str, tokens: np.ndarray) -> float:

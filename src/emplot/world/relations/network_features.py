@@ -1,4 +1,4 @@
-"""A tie in the light of all the others: what they explain away, and whom the two have in common."""
+"""Features of a tie in the network of all others: which cues those explain away, and whom the two both know."""
 
 from collections import defaultdict
 from collections.abc import Mapping
@@ -6,12 +6,12 @@ from itertools import product
 
 from emplot.model.story import DIRECTED
 from emplot.world.relations.cues import Tie
-from emplot.world.relations.family import FAMILY
 from emplot.world.relations.features import TieFeatures
+from emplot.world.relations.kinship_inference import FAMILY
 from emplot.world.relations.pair_features import Features, prefixed
 
 LINK = 0.1  # The least probability of a tie that counts as a link between two people.
-_STANDINGS = ("parent", "child", "sibling", "spouse", "lover", "employer", "employee", "enemy")
+_ROLES = ("parent", "child", "sibling", "spouse", "lover", "employer", "employee", "enemy")
 _CONVERSE = {"parent": "child", "employer": "employee"}
 # The sorts of link on a path from one of the two to the other by way of a third.
 _SORTS = {**dict.fromkeys((*FAMILY, "child"), "family"), "employer": "work", "employee": "work"}
@@ -30,8 +30,8 @@ _PATHS = (
 )
 
 
-class Network:
-    """The ties of a book with the probabilities of an earlier round. Only those between named people explain others."""
+class NetworkFeatures:
+    """Computes them from the first round's probabilities. Only ties between named people explain others."""
 
     def __init__(self, probabilities: Mapping[Tie, float], features: TieFeatures) -> None:
         self._features, people = features, features.evidence.people
@@ -51,8 +51,8 @@ class Network:
         return {
             **self._unexplained(tie),
             **self._paths(a, b),
-            **prefixed("a elsewhere", {x: self._elsewhere(a, x, b) for x in _STANDINGS}),
-            **prefixed("b elsewhere", {x: self._elsewhere(b, x, a) for x in _STANDINGS}),
+            **prefixed("a elsewhere", {x: self._elsewhere(a, x, b) for x in _ROLES}),
+            **prefixed("b elsewhere", {x: self._elsewhere(b, x, a) for x in _ROLES}),
         }
 
     def _unexplained(self, tie: Tie) -> Features:
@@ -64,9 +64,9 @@ class Network:
         for cue, trust in self._features.cues.get(tie, ()):
             others = (self._likely[x] for x in self._by_token.get(cue.token, ()) if x != tie)
             by_word.append(trust * (1 - max(others, default=0)))
-            standing = tie[1] if tie[1] not in DIRECTED or cue.bearer == tie[0] else _CONVERSE[tie[1]]
+            role = tie[1] if tie[1] not in DIRECTED or cue.bearer == tie[0] else _CONVERSE[tie[1]]
             misread = "owner name" not in cue.traits
-            by_bearer.append(by_word[-1] * (1 - misread * self._elsewhere(cue.bearer, standing, cue.owner)))
+            by_bearer.append(by_word[-1] * (1 - misread * self._elsewhere(cue.bearer, role, cue.owner)))
         total = sum(trust for _, trust in self._features.cues.get(tie, ()))
         found = {}
         for name, left in (("word", by_word), ("bearer", by_bearer)):
@@ -83,6 +83,6 @@ class Network:
                 best[path] = max(best[path], first * second)
         return {f"by way of {one} and {other}": best[one, other] for one, other in _PATHS}
 
-    def _elsewhere(self, who: str, standing: str, than: str) -> float:
+    def _elsewhere(self, who: str, role: str, than: str) -> float:
         """The probability that someone is the parent, say, of a third person."""
-        return max((own.get(standing, 0) for other, own in self._links[who].items() if other != than), default=0)
+        return max((own.get(role, 0) for other, own in self._links[who].items() if other != than), default=0)
