@@ -1,6 +1,8 @@
-"""The dialog for a figure, and what only a browser can measure of a figure's labels."""
+"""Saving a chart, the dialog for a figure, and what only a browser can measure of its labels."""
 
+import re
 import shlex
+import struct
 from dataclasses import replace
 from itertools import combinations
 
@@ -9,6 +11,7 @@ import pytest
 from lxml import etree
 
 import emplot
+from tests.output.report.browsing import saved
 
 PANELS = ["episodes", "tellers", "flashbacks", "times", "places", "characters", "ways", "warmth", "valence", "weight"]
 NAMES = (
@@ -56,7 +59,7 @@ def dialog(opened, plot, graph="scenes", *, with_text=True, **window):
     return page
 
 
-def saved(page, kind):
+def saved_figure(page, kind):
     with page.expect_download() as download:
         page.click(f"[data-figure-format='{kind}']")
     return download.value.path().read_bytes()
@@ -113,7 +116,7 @@ def test_the_page_and_its_command_give_the_same_storyline(opened, world, command
     assert preview.locator("[data-panel=characters] [text-anchor=end]").all_text_contents() == ["Anna", "Peter"]
     assert preview.locator("text").first.text_content() == 'Ted\'s "debt" / $5?'
     assert [preview.locator(f"[data-panel={name}]").count() for name in ("warmth", "places")] == [1, 0]
-    assert shapes(saved(page, "svg")) == shapes(by_its_command(page, command, world, tmp_path, monkeypatch))
+    assert shapes(saved_figure(page, "svg")) == shapes(by_its_command(page, command, world, tmp_path, monkeypatch))
 
 
 def test_so_do_the_other_charts_also_without_the_text(opened, unwieldy, command, tmp_path, monkeypatch):
@@ -123,14 +126,16 @@ def test_so_do_the_other_charts_also_without_the_text(opened, unwieldy, command,
     page.fill("[name=title]", "")
     for graph in ("order", "characters", "causal"):
         page.select_option("[name=graph]", graph)
-        assert shapes(saved(page, "svg")) == shapes(by_its_command(page, command, unwieldy, tmp_path, monkeypatch))
+        assert shapes(saved_figure(page, "svg")) == shapes(
+            by_its_command(page, command, unwieldy, tmp_path, monkeypatch)
+        )
 
 
 def test_printing_gives_the_figure_alone_on_one_sheet_of_its_size_and_afterwards_the_report(opened, world):
     page = dialog(opened, world)
     page.select_option("[name=size]", "")
     page.fill("[name=measures]", "12x9cm")
-    assert saved(page, "png").startswith(b"\x89PNG")
+    assert saved_figure(page, "png").startswith(b"\x89PNG")
     page.evaluate("window.print = () => { window.wasAsked = true }; 0")
     page.click("[data-figure-format=pdf]")
     assert page.evaluate("window.wasAsked")
@@ -157,3 +162,14 @@ def test_a_choice_that_cannot_be_drawn_says_why_also_on_a_phone(opened, hostile)
     page.fill("[name=measures]", "100")
     assert page.inner_text("#figure-message").startswith("100 × ")
     assert not page.evaluate("window.hacked")
+
+
+def test_each_chart_saves_as_svg_that_needs_no_style_sheet_and_as_png(page):
+    for chart in ("shape", "storyline", "network", "relationships", "map", "causal"):
+        drawing = etree.fromstring(saved(page, chart, "svg"))
+        assert "The Purse: " in "".join(drawing.itertext())
+        assert len(drawing.xpath("//*[local-name()='path']")) > 2
+        assert not re.search(rb"var\(|class=|color\(", etree.tostring(drawing))
+    png = saved(page, "causal", "png")
+    assert png.startswith(b"\x89PNG")
+    assert struct.unpack(">I", png[16:20])[0] == 3 * int(drawing.get("width"))

@@ -1,4 +1,4 @@
-"""Shared links after a correction, and the page's advice on how to make one."""
+"""Finding a passage and linking to it, also after a correction, and the advice on how to make one."""
 
 import tomllib
 from dataclasses import replace
@@ -7,7 +7,7 @@ import pytest
 
 import emplot
 from emplot.output.report import report_html
-from tests.output.report.test_in_chromium import card, marked
+from tests.output.report.browsing import card, keys, marked
 
 
 def link_after(page, selector):
@@ -131,3 +131,34 @@ def test_the_lines_shown_beside_an_event_correct_that_event(opened, tmp_path):
     edited = emplot.analyze(book, emplot.Settings(language="en", edits=out / "edits.toml"))
     assert [event.text for event in edited.events] == ["Your wording.", *(x.text for x in plot.events[1:-1])]
     assert not edited.warnings
+
+
+def test_the_text_leads_back_to_the_charts(page):
+    page.locator("#reader a", has_text="under her bed").click()
+    assert keys(page, "#causal-chart a.selected") == ["e3"]
+    assert 0 < card(page, "e3").bounding_box()["y"] < 800
+    page.locator("#reader a").get_by_text("he", exact=True).click()
+    assert page.text_content("#details h2") == "“he” refers to Peter"
+
+
+def test_a_selection_can_be_shared_and_gone_back_from(opened, html):
+    page = opened(html, "#character=miller&n=2")
+    assert (page.text_content("#character-name"), marked(page)) == ("the miller", "The miller")
+    card(page, "e7").click()
+    assert "#event=e7&at=" in page.url
+    page.go_back()
+    page.get_by_text("2 of 3 mentions").wait_for()
+    assert marked(opened(html, "#event=e99&n=x")) == ""
+
+
+def test_search_finds_words_and_aliases(page):
+    page.fill("#search input", "HIS  cow")
+    page.get_by_text("1 of 2 matches").wait_for()
+    assert marked(page) == "his cow"
+    page.fill("#search input", '"he"')
+    page.get_by_text("1 of 1 match").wait_for()
+    page.fill("#search input", "skinflint")
+    page.click("#details .chips a")
+    assert page.text_content("#character-name") == "the miller"
+    page.fill("#search input", "(*")
+    page.get_by_text("Nothing was found.").wait_for()

@@ -1,4 +1,4 @@
-"""Places, story order, relations and warmth in the page."""
+"""The storyline and its bands: tellers, places, story order, relations and warmth."""
 
 import re
 from dataclasses import replace
@@ -9,8 +9,9 @@ from lxml import etree
 
 import emplot
 from benchmarks.long_report import tiled
+from emplot.output.glossary import glossary
 from emplot.output.report import report_html
-from tests.output.report.test_in_chromium import card, keys, marked, overflows, saved, slide
+from tests.output.report.browsing import card, keys, marked, overflows, saved, slide
 
 STORY_ORDER = ["e1", "e4", "e5", "e2", "e3", "e6", "e7", "e8"]
 
@@ -18,11 +19,6 @@ STORY_ORDER = ["e1", "e4", "e5", "e2", "e3", "e6", "e7", "e8"]
 @pytest.fixture(scope="module")
 def html(world):
     return report_html(world)
-
-
-@pytest.fixture
-def page(opened, html):
-    return opened(html)
 
 
 def texts(page, selector):
@@ -161,3 +157,107 @@ def test_a_fable_in_one_place_has_its_band_and_no_ways(opened, bare):
     plot = replace(bare, places=(emplot.Place("yard", "the yard"),), scenes=(emplot.Scene(0, 5, place="yard"),))
     page = opened(report_html(plot))
     assert (texts(page, "[data-band=place] a text"), page.is_hidden("#ways")) == (["The yard"], True)
+
+
+def bar(page, number):
+    return page.locator(f"#storyline-chart [data-key='telling {number}']")
+
+
+def in_letters(purse):
+    """The plot 25 times over. Each of its 100 scenes is a letter, by Anna and Peter in turn."""
+    long = tiled(purse, 25)
+    letters = (emplot.Telling(s.start, s.end, 2, ("anna", "peter")[n % 2]) for n, s in enumerate(long.scenes))
+    return replace(long, tellings=(emplot.Telling(0, len(long.text), 1), *letters))
+
+
+def test_smoothing_can_be_turned_off_and_leaves_the_ends_apart(opened, purse):
+    long = tiled(purse, 8)
+    rising = tuple(replace(scene, valence=place / 32) for place, scene in enumerate(long.scenes))
+    page = opened(report_html(replace(long, scenes=rising)))
+
+    def heights():
+        return [float(y) for y in re.findall(r" ([\d.]+)", page.get_attribute("[data-track=valence] .curve", "d"))]
+
+    smooth = heights()
+    page.uncheck("#smooth")
+    assert len(set(heights())) == 32 < len(set(smooth))
+    assert smooth == sorted(smooth, reverse=True)
+
+
+def test_smoothing_invents_no_curve_where_nothing_was_measured(opened, purse):
+    long = tiled(purse, 8)
+    scenes = tuple(replace(scene, valence=None if 12 <= n < 16 else n % 3) for n, scene in enumerate(long.scenes))
+    page = opened(report_html(replace(long, scenes=scenes)))
+    assert page.is_checked("#smooth")
+    assert page.get_attribute("[data-track=valence] .curve", "d").count("M") == 2
+
+
+def test_a_drag_zooms_the_storyline_and_a_click_chooses_a_scene(opened, purse):
+    page = opened(report_html(tiled(purse, 8)), "#storyline")
+    area = page.locator("#storyline-chart .target").bounding_box()
+    level = area["y"] + 60
+    page.mouse.move(area["x"] + area["width"] * 0.51, level)
+    page.mouse.down()
+    page.mouse.move(area["x"] + area["width"] * 0.75, level)
+    page.mouse.up()
+    page.mouse.click(area["x"] + 2, level)
+    assert page.text_content("#details h2") == "Scene 17 of 32"
+
+
+def test_the_storyline_nests_its_tellers_in_their_colours_even_one_who_is_in_no_scene(opened, told):
+    page = opened(report_html(told))
+    names = page.locator(".telling text").all_text_contents()
+    assert names == ["An impersonal narrator", "Anna", "Peter", "Gretel"]
+    for outer, inner in pairwise(bar(page, number).bounding_box() for number in (2, 3, 4)):
+        assert outer["x"] < inner["x"] < inner["x"] + inner["width"] < outer["x"] + outer["width"]
+        assert outer["y"] + outer["height"] <= inner["y"]
+    stroke = "each => getComputedStyle(each).stroke"
+    line = page.locator("#storyline-chart [data-key='peter'] + .stroked")
+    assert bar(page, 3).locator("rect").evaluate(stroke) == line.evaluate(stroke)
+    assert (
+        bar(page, 3).locator("title").text_content() == "Told by Peter\nA tale, letter or diary\nII. The Rent · pp. 8–9"
+    )
+    shown = "".join(page.text_content("#storyline").split())
+    assert all("".join(sentence.split()) in shown for sentence in glossary()["telling"].values())
+    assert "Told by Gretel" in "".join(etree.fromstring(saved(page, "storyline", "svg")).itertext())
+
+
+@pytest.mark.parametrize(("tellers", "bars"), [((), 0), ((None,), 0), (("anna",), 1)])
+def test_there_is_no_band_for_an_impersonal_narrator_alone_or_a_plot_without_tellings(opened, purse, tellers, bars):
+    tellings = tuple(emplot.Telling(0, len(purse.text), 1, teller) for teller in tellers)
+    page = opened(report_html(replace(purse, tellings=tellings)))
+    assert page.locator(".telling").count() == page.text_content("#storyline-chart").count("Teller") == bars
+
+
+def test_a_telling_leads_to_its_opening_and_to_the_tellings_around_it(opened, told):
+    page = opened(report_html(told))
+    bar(page, 3).click()
+    assert (page.text_content("#details h2"), keys(page, ".telling.selected")) == ("Told by Peter", ["telling 3"])
+    assert marked(page).startswith("The miller wanted his money")
+    assert marked(page).endswith("took his cow.")
+    assert page.locator("#details li a[href^='#telling']").all_text_contents() == ["Told by Anna", "Told by Gretel"]
+
+
+@pytest.mark.parametrize("with_text", [True, False])
+def test_a_characters_details_say_what_they_tell(opened, told, with_text):
+    page = opened(report_html(told, with_text=with_text), "#character=anna")
+    assert all("Narrates 51% of the book." in page.text_content(part) for part in ("#details", "#character-facts"))
+    page.select_option("#cast", label="Peter")
+    assert "Tells 1 tale, letter or diary (31% of the book)." in page.text_content("#details")
+    page.click("#details a[href^='#telling']")
+    assert page.text_content("#details h2") == "Told by Peter"
+
+
+def test_a_hundred_letters_are_one_tab_stop_and_the_zoom_follows_the_arrow_keys(opened, purse):
+    page = opened(report_html(in_letters(purse)), width=400)
+    assert not overflows(page)
+    assert (page.locator(".telling").count(), page.locator(".telling text").count()) == (101, 1)
+    for _ in range(5):
+        page.click("#zoom-in")
+    assert page.locator(".telling").count() < 7
+    assert "Peter" in page.locator(".telling text").all_text_contents()
+    page.focus("[data-key='scenes']")
+    for key in ("Tab", "End", "ArrowLeft"):
+        page.keyboard.press(key)
+    assert keys(page, ".telling.selected") == keys(page, ":focus") == ["telling 100"]
+    assert keys(page, ".telling[tabindex='0']") == ["telling 100"]
