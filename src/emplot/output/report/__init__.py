@@ -23,7 +23,7 @@ _SCRIPTS = (
     *("reader", "details", "printing"),
 )
 _EDITING = tuple(
-    f"editing/{name}" for name in ("requests", "desk", "preview", "forms", "marking", "linking", "tools", "questions")
+    f"editing/{name}" for name in ("requests", "status", "preview", "forms", "marking", "linking", "tools", "questions")
 )
 
 

@@ -1,8 +1,10 @@
-// The plot, with numbers turned into references, and the ways to look things up in it.
+// The plot from report/data.py, with indices turned into references, and the ways to look things up in it.
+// All the page's scripts share one scope, in the order that report/__init__.py lists them.
+// Throughout, `place` is an item's index in its list, and a `setting` is a place of the story.
 
 const book = JSON.parse(byId("plot").textContent);
 const { characters, scenes, tellings, flashbacks, relations, events, episodes, tracks, glossary } = book;
-const settings = book.places; // `place` is an item's index throughout the page.
+const settings = book.places;
 const COLOURED = 6; // As many as palette.py has colours.
 
 /** How many of the items, which are sorted by start, start before the offset. */
@@ -20,6 +22,7 @@ const within = (span, items) => items.slice(before(items, span.start), before(it
 const lastAt = (offset, items) => items[before(items, Math.floor(offset) + 1) - 1];
 const sceneAt = (offset) => lastAt(offset, scenes);
 const middleOf = (span) => (span.start + span.end) / 2;
+/** The character with this index. Anything else, such as a lemma or null, stays as it is. */
 const party = (value) => (typeof value === "number" ? characters[value] : value);
 const nameOf = (value) => value?.name ?? value;
 

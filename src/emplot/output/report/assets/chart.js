@@ -36,6 +36,7 @@ const path = (d, classes, more) => svg("path", { d: Array.isArray(d) ? d.join(""
 const isClear = (a, taken) => taken.every((b) => a.right < b.left || a.left > b.right || a.bottom < b.top || a.top > b.bottom);
 const coloured = (who) => `--colour: ${who.colour}`;
 
+/** A chart's SVG element. `description` is for screen readers. */
 function sheet(width, height, description, ...children) {
   return svg("svg", { viewBox: `0 0 ${width} ${Math.ceil(height)}`, role: "group", "aria-label": description }, children);
 }

@@ -18,7 +18,7 @@ function storylineCast() {
 }
 
 /** Where there is room, a line shows its character's speeches and actions, and with more room their verbs. */
-function doings(who, x, y, worded) {
+function activityMarks(who, x, y, worded) {
   let free = x.left;
   const dots = inView(who.actions, zoom).map((action) => {
     const [at, half] = [x(middleOf(action)), widthOf(action.verb, 11) / 2];
@@ -46,7 +46,7 @@ function characterLines(cast, x, top) {
         label(x.left - 10, y + 4, fitted(capital(who.name), x.left - 16), "end", who === selected.who && "strong")),
       path(gapsOf(who.scenes).map((gap) => `M${x(gap.start)} ${y}H${x(gap.end)}`), "stroked", { opacity: 0.35 }),
       roomy ? present.map((scene) => bar(scene, y)) : path(runsOf(present).map((run) => stretch(x, run, y)), "stroked", { "stroke-width": 10 }),
-      close && doings(who, x, y, worded));
+      close && activityMarks(who, x, y, worded));
   });
   const bottom = top + pitch * cast.length;
   const key = wrapped(nodes([

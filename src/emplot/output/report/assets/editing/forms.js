@@ -4,10 +4,12 @@ const spanOf = ({ start, end }) => ({ start, end });
 const field = (text, control, read = () => control.value) => ({ element: html("label", null, html("span", null, text), control), read });
 const menu = (text, options, chosen) => field(text, html("select", null, options.map(([value, name]) => html("option", { value, selected: value === chosen && "" }, name))));
 
+/** A field for one line of text. `text` is its label, here and below. */
 function words(text, value = "", attributes = {}) {
   return field(text, html("input", { type: "text", value, maxlength: 1000, lang: document.querySelector("h1").lang, autocomplete: "off", ...attributes }));
 }
 
+/** A field for an event's sentence, in which Enter submits the form. */
 function sentence(text, value) {
   const onkeydown = (event) => {
     if (event.key !== "Enter" || event.isComposing) return;
@@ -17,7 +19,7 @@ function sentence(text, value) {
   return field(text, html("textarea", { rows: 3, required: "", maxlength: 1000, lang: document.querySelector("h1").lang, onkeydown }, value));
 }
 
-/** A character's id. `none` names a further choice, which reads as null. Those of the `scene` come first. */
+/** A menu of the characters, which reads as an id. `none` names a further choice, which reads as null. Those of the `scene` come first. */
 function person(text, { chosen, none, scene, except = [] } = {}) {
   const cast = characters.filter((who) => !except.includes(who));
   const near = scene ? cast.filter((who) => scene.present.includes(who)) : cast.slice(0, COLOURED);
@@ -29,6 +31,7 @@ function person(text, { chosen, none, scene, except = [] } = {}) {
   return field(text, control, () => control.value || null);
 }
 
+/** A checkbox for each value. It reads as those that are ticked. */
 function ticks(text, values, ticked = []) {
   const boxes = values.map((value) => html("input", { type: "checkbox", checked: ticked.includes(value) && "" }));
   return {

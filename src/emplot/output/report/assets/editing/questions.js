@@ -23,7 +23,7 @@ function questionItem(question) {
 }
 
 function showQuestions() {
-  const open = questions.filter(({ key }) => !standing.answered.includes(key));
+  const open = questions.filter(({ key }) => !serverStatus.answered.includes(key));
   const [list, keys] = [byId("questions"), open.map(({ key }) => key).join()];
   if (keys === asked) return;
   const hadFocus = list.contains(document.activeElement);
@@ -34,4 +34,4 @@ function showQuestions() {
   if (hadFocus) list.querySelector("summary").focus({ preventScroll: true });
 }
 
-standingWatchers.push(showQuestions);
+statusWatchers.push(showQuestions);

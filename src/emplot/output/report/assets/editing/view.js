@@ -12,7 +12,7 @@ function reloadInPlace(isOwn) {
   const relation = selectedOf("relation");
   const focus = ["details", "questions", "undo", "redo", "character"].find((id) => byId(id).contains(document.activeElement));
   sessionStorage.setItem(VIEW, JSON.stringify({
-    isOwn, focus, standing, justUndone, pair: relation && toPair(relation.a, relation.b), top: scrollY, zoom, folded: allGroups.map((group) => folded.has(group)),
+    isOwn, focus, serverStatus, justUndone, pair: relation && toPair(relation.a, relation.b), top: scrollY, zoom, folded: allGroups.map((group) => folded.has(group)),
     theme: document.documentElement.dataset.theme, isSideOpen: document.body.classList.contains("side-open"), portrayed: portrayed?.id,
     switches: Object.fromEntries(switches().map((control) => [nameOfSwitch(control), control[propertyOf(control)]])),
   }));
@@ -29,8 +29,8 @@ function restoreSwitch(control, value) {
 }
 
 function restoreView(view) {
-  ({ standing, justUndone } = view);
-  showStanding();
+  ({ serverStatus, justUndone } = view);
+  showStatus();
   if (view.theme) document.documentElement.dataset.theme = view.theme;
   for (const control of switches()) restoreSwitch(control, view.switches[nameOfSwitch(control)]);
   if (view.zoom.end - view.zoom.start < book.length) zoomTo(middleOf(view.zoom), view.zoom.end - view.zoom.start);
