@@ -9,13 +9,14 @@ from emplot.files.decoding import read_text_file
 from emplot.files.tables import read_table
 from emplot.language import get_language
 from emplot.model.errors import InputError
-from emplot.model.text import LanguageCode
+from emplot.model.text import LANGUAGE_NAMES, LanguageCode
 
 BUILT_IN = ("fight", "erotic")
 # A kind becomes a column or an attribute beside these.
 TAKEN = ("talk", "valence", "arousal", "weight", "relevance", "present", "scene", "start", "end", "bipartite")
 
-_PERSON = re.compile(r" (someone|somebody|jemand(en|em)?)$")
+_SOMEONE = (word for code in LANGUAGE_NAMES for word in get_language(code).words.group("function-words", "someone"))
+_PERSON = re.compile(rf" ({'|'.join(sorted(_SOMEONE))})$")
 _HEADED = re.compile(r"\s*(?:\[(?P<section>[^\[\],\"]+)\]|(?P<name>[^:=,;]*)[:=])(?P<words>.*)")
 _TABLE_HEADER = re.compile(r"^\W*(kind\W+word|word\W+kind)\b", re.IGNORECASE | re.MULTILINE)
 _NAME = re.compile(r"[^\W\d_][\w -]{0,39}")

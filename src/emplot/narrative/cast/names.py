@@ -85,10 +85,11 @@ def is_familiar_form(short: str, name: str, language: Language) -> bool:
         return False
     if len(short) > _SHORTEST_STEM + 1 and name.endswith(short.lower()):
         return True
+    inflected = [short + ending for ending in language.words.group("function-words", "name-ending")]
     endings = [ending for ending in language.words["diminutives"] if short.endswith(ending)]
     for stem in (short, *(short.removesuffix(ending) for ending in endings)):
         for start in (stem, stem[:-1] if stem[-2:] == stem[-1:] * 2 else stem):
-            if len(start) >= _SHORTEST_STEM and name.startswith(start) and name != short + "s":
+            if len(start) >= _SHORTEST_STEM and name.startswith(start) and name not in inflected:
                 return True
     return False
 

@@ -132,4 +132,8 @@ def _is_person(line: str) -> bool:
     capitalised = all(_NAME_PART.fullmatch(word) or word in terms("particle") - terms("conjunction") for word in words)
     common = any(word.lower() in row for word in words if word[0].isupper() for row in reading_rows("common"))
     article = bool(words) and words[0].lower() in terms("article") | terms("indefinite")
-    return 2 <= len(words) <= 5 and capitalised and not (common or article or line.isupper() or "of" in words)
+    return (
+        2 <= len(words) <= 5
+        and capitalised
+        and not (common or article or line.isupper() or not terms("of").isdisjoint(words))
+    )
