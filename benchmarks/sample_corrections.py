@@ -11,7 +11,7 @@ from emplot.language import get_language
 from emplot.model.causal import Event
 from emplot.model.plot import Plot
 from emplot.model.story import direct_speech
-from emplot.model.text import Span, place_of, within
+from emplot.model.text import Span, index_at, within
 
 Kind = Literal["cast", "scenes", "world", "graph"]
 
@@ -49,7 +49,7 @@ def story_corrections(plot: Plot) -> Iterator[Correction]:
     before, word = _words_of(plot, Span(pronoun.start - QUOTED, pronoun.start)), plot.text[pronoun.start : pronoun.end]
     meant = second.id if pronoun.character == lead.id else lead.id
     yield _entry("a mention in a main event", "passage", words=f"{before} [{word}]", mention=meant)
-    speech = next((spoken[x] for event in events if (x := place_of(event.start, spoken)) is not None), None)
+    speech = next((spoken[x] for event in events if (x := index_at(event.start, spoken)) is not None), None)
     if speech:
         speaker = second.id if speech.speaker == lead.id else lead.id
         yield _entry("the speaker of a main event", "passage", words=_opening(plot, speech), speaker=speaker)
@@ -60,7 +60,7 @@ def story_corrections(plot: Plot) -> Iterator[Correction]:
     yield _entry("who is present", "passage", words=main, present=[others[0].id], absent=[lead.id])
     yield _entry("a place", "scene", passage=main, place="the old mill")
     yield _entry("a relation", "relation", a=lead.id, b=second.id, kind="enemy")
-    inside = (x for x in events if (n := place_of(x.start, plot.scenes)) and x.start > plot.scenes[n].start + QUOTED)
+    inside = (x for x in events if (n := index_at(x.start, plot.scenes)) and x.start > plot.scenes[n].start + QUOTED)
     later = _opening(plot, next(inside))
     move = _entry("", "boundary", passage=later, drop=True).lines + _entry("", "boundary", passage=later).lines
     yield Correction("move a scene's boundary", "scenes", move)

@@ -121,7 +121,7 @@ class Bench:
         place = Path(tempfile.mkdtemp(dir=self.scratch))
         (place / "home/models").mkdir(parents=True)
         for model in models.MODELS.values():
-            (place / "home/models" / model.folder_name).symlink_to(models.fetched(model).resolve())
+            (place / "home/models" / model.folder_name).symlink_to(models.ensure_installed(model).resolve())
         return place
 
     def analyze(self, place: Path, *words: object) -> Cost:

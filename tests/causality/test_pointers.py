@@ -6,7 +6,7 @@ import pytest
 from emplot.causality.local.flaws import clarity, has_flaw
 from emplot.causality.local.selection import antecedent_sentences
 from emplot.causality.local.token_index import index_tokens
-from emplot.causality.local.wording import wording_of
+from emplot.causality.local.wording import word_event
 from emplot.language.encoder import WIDTH
 from emplot.model.text import Text
 from emplot.narrative.stages import read_story
@@ -15,7 +15,7 @@ from emplot.narrative.stages import read_story
 def worded(content, language="en"):
     voices = index_tokens(read_story(Text(content, language)))
     sentences = range(len(voices.story.parse.sentences))
-    return voices, [wording_of(voices, number, np.zeros(WIDTH, np.float32)) for number in sentences]
+    return voices, [word_event(voices, number, np.zeros(WIDTH, np.float32)) for number in sentences]
 
 
 @pytest.mark.parametrize(

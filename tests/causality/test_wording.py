@@ -7,7 +7,7 @@ import pytest
 
 from emplot.causality.local.flaws import flaws_of
 from emplot.causality.local.token_index import index_tokens
-from emplot.causality.local.wording import wording_of
+from emplot.causality.local.wording import word_event
 from emplot.language.encoder import WIDTH
 from emplot.model.story import Telling
 from emplot.model.text import Span, Text
@@ -21,7 +21,7 @@ def worded(content, words, language="en"):
 def worded_in(story, words):
     content = story.text.content
     token = story.parse.covering(Span(content.index(words), content.index(words) + 1)).start
-    return wording_of(index_tokens(story), story.parse.tokens[token].sentence, np.zeros(WIDTH, np.float32))
+    return word_event(index_tokens(story), story.parse.tokens[token].sentence, np.zeros(WIDTH, np.float32))
 
 
 def test_only_the_first_pronoun_becomes_a_name():

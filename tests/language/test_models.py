@@ -112,7 +112,7 @@ def test_the_encoder_is_asked_for_at_its_pinned_revision(channel, monkeypatch):
 @pytest.mark.parametrize("source", [NAME, models.ENCODER])
 def test_with_no_network_the_error_says_what_to_do(source, kept):
     with pytest.raises(ModelError, match=r"^[^\n]* cannot be fetched [^\n]* run `emplot models`"):
-        models.fetched(models.MODELS[source])
+        models.ensure_installed(models.MODELS[source])
     assert kept() == []
 
 
@@ -120,7 +120,7 @@ def test_an_installed_package_is_used_but_not_an_empty_placeholder(tmp_path):
     package = tmp_path / "site" / NAME
     (package / FOLDER).mkdir(parents=True)
     (package / "__init__.py").touch()
-    assert models.installed(models.MODELS[NAME]) is None
+    assert models.installed_folder(models.MODELS[NAME]) is None
     (package / FOLDER / "config.cfg").touch()
     assert models.pipeline_folder(NAME) == package / FOLDER
 

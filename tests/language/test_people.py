@@ -2,12 +2,12 @@ import pytest
 
 from emplot.language.annotation import parse_text
 from emplot.language.german.nouns import person_noun
-from emplot.language.people import phrases_of
+from emplot.language.people import propose_candidates
 
 
 def forms(content: str, language: str) -> list[str]:
     parse = parse_text(content, language)
-    found = phrases_of(parse, [False] * len(parse.tokens), {})
+    found = propose_candidates(parse, [False] * len(parse.tokens), {})
     return [phrase.form for phrase in found if phrase.kind != "pronoun" and not phrase.predicate]
 
 

@@ -4,7 +4,7 @@ import pytest
 
 import emplot
 from emplot.model.text import Text
-from emplot.reading.foreign import foreign_passages, language_warnings, parsable_content
+from emplot.reading.foreign import blank_foreign_passages, foreign_passages, language_warnings
 from tests.reading.editions import BOOK, plain
 
 GERMAN = [
@@ -29,8 +29,8 @@ def test_a_foreign_chapter_stays_in_the_text_but_not_for_the_parser(read, langua
     book = [BOOK[0], ("Chapter II", paragraphs), BOOK[2]]
     text = read(plain(book), verbatim=verbatim)
     assert (text.content, text.language) == (plain(book), "en")
-    assert parsable_content(text).split() == plain([BOOK[0], ("Chapter II", []), BOOK[2]]).split()
-    assert parsable_content(text).index("In the winter") == text.content.index("In the winter")
+    assert blank_foreign_passages(text).split() == plain([BOOK[0], ("Chapter II", []), BOOK[2]]).split()
+    assert blank_foreign_passages(text).index("In the winter") == text.content.index("In the winter")
     (warning,) = language_warnings(text)
     assert f'in {language}: the chapter "Chapter II"' in warning
 
@@ -57,7 +57,7 @@ def test_the_foreign_part_can_be_analysed_instead(read):
 
 def test_a_book_in_one_language_is_parsed_whole_even_as_the_other():
     for text in (Text(plain(), "en"), Text(plain(), "de"), Text("", "en")):
-        assert (parsable_content(text), language_warnings(text)) == (text.content, ())
+        assert (blank_foreign_passages(text), language_warnings(text)) == (text.content, ())
 
 
 def test_a_foreign_chapter_gives_a_warning_and_no_characters_or_actions():

@@ -13,7 +13,7 @@ from unittest.mock import patch
 import numpy as np
 
 from emplot.language.clause import clauses_of
-from emplot.model.text import Span, place_of
+from emplot.model.text import Span, index_at
 from emplot.narrative import presence
 from emplot.narrative.cast import descriptions, find_cast, merge_rules
 from emplot.narrative.cast.attribution import Attribution, attribute_speech
@@ -81,7 +81,7 @@ def presence_sums(book: Book) -> Sums:
             present = presence.predict_presence(scenes, book.text, narration, cast, document.probes)
         sums[name] = np.zeros(4)
         for offset, labelled in book.labels.present:
-            found = {person_of.get(character, NOBODY) for character in present[place_of(offset, scenes) or 0]}
+            found = {person_of.get(character, NOBODY) for character in present[index_at(offset, scenes) or 0]}
             right = len(found.intersection(labelled))
             sums[name] += (right, right, len(found - {NOBODY}), len(labelled)) if labelled else 0
     return sums

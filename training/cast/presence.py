@@ -3,7 +3,7 @@
 import numpy as np
 
 from emplot.language.clause import clauses_of
-from emplot.model.text import Span, place_of
+from emplot.model.text import Span, index_at
 from emplot.narrative.cast import find_cast
 from emplot.narrative.narration import find_narration
 from emplot.narrative.presence.features import presence_candidates
@@ -29,7 +29,7 @@ def presence_examples(book: Book) -> list[Examples]:
     people = np.array([person_of.get(character.id, "") for character in cast.characters], object)[candidates.options]
     examples = []
     for offset, present in book.labels.present:
-        rows = (candidates.asked // len(cast.characters) == place_of(offset, scenes)) & ~np.isin(people, ("", NOBODY))
+        rows = (candidates.asked // len(cast.characters) == index_at(offset, scenes)) & ~np.isin(people, ("", NOBODY))
         if present and rows.any():
             examples.append(Examples.of(candidates, np.isin(people, present), rows))
     return examples

@@ -7,7 +7,7 @@ from emplot.causality.graph import build_story_chain
 from emplot.causality.local.salience import load_salience_probes
 from emplot.causality.local.selection import build_event_mention
 from emplot.causality.local.token_index import TokenIndex, index_tokens
-from emplot.causality.local.wording import EventWording, wording_of
+from emplot.causality.local.wording import EventWording, word_event
 from emplot.language.encoder import WIDTH
 from emplot.model.text import Span
 from emplot.narrative.story import Story
@@ -27,7 +27,7 @@ def word_passages(tokens: TokenIndex, spans: Sequence[Sequence[int]]) -> tuple[l
     probe = load_salience_probes()["key event"][:WIDTH]
     sentence_of = match_spans([Span(*span) for span in spans], sentence_spans(tokens.story))
     sentences = sorted(set(sentence_of.values()))
-    wordings = {sentence: wording for sentence in sentences if (wording := wording_of(tokens, sentence, probe))}
+    wordings = {sentence: wording for sentence in sentences if (wording := word_event(tokens, sentence, probe))}
     event_of = {sentence: index for index, sentence in enumerate(wordings)}
     events = {span: event_of[sentence] for span, sentence in sentence_of.items() if sentence in event_of}
     return list(wordings.values()), events

@@ -14,7 +14,7 @@ from emplot.causality.local.plot_relevance import CENTRED_STATE_FEATURES, centre
 from emplot.causality.local.salience import MEANING_FEATURES, SentenceVectors, probe_scores, salience_features
 from emplot.causality.local.selection import select_greedily
 from emplot.causality.local.token_index import index_tokens
-from emplot.causality.local.wording import wording_of
+from emplot.causality.local.wording import word_event
 from emplot.language.encoder import WIDTH
 from emplot.model.text import LANGUAGE_NAMES, Span
 from emplot.storage.features import FeatureTable
@@ -179,7 +179,7 @@ def train_relevance(works: Sequence[RatedWork], features: Sequence[Columns], key
     folds, columns, states, targets = [], [], [], []
     for work, sentence_features in zip(works, features, strict=True):
         tokens, rated = work.sentences.token_index, np.flatnonzero(~np.isnan(work.relevance))
-        if worded := {index: wording for index in rated if (wording := wording_of(tokens, index, key_event))}:
+        if worded := {index: wording for index in rated if (wording := word_event(tokens, index, key_event))}:
             wordings, no_probe = list(worded.values()), np.zeros(WIDTH, np.float32)
             folds.append(work.fold)
             columns.append(

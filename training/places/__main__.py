@@ -9,7 +9,7 @@ from emplot.narrative.ranker import Candidates
 from emplot.narrative.story import Story
 from emplot.storage.features import FeatureTable
 from emplot.storage.trees import Trees
-from emplot.world.places.cues import Cues, cues_of
+from emplot.world.places.cues import MentionFlags, mention_flags
 from emplot.world.places.features import PlaceFeatures, place_features
 from emplot.world.places.mentions import PlaceMention, find_place_mentions
 from emplot.world.places.probes import (
@@ -52,7 +52,7 @@ class PlaceExample:
     story: Story
     passages: Sequence[PlacedPassage]
     mentions: Sequence[PlaceMention]
-    cues: Cues
+    cues: MentionFlags
     vectors: np.ndarray
     scenery: np.ndarray
 
@@ -87,7 +87,7 @@ def place_example(book: str, passages: Sequence[PlacedPassage]) -> PlaceExample:
     story = analyse_story(labels.content, labels.language)
     mentions = find_place_mentions(story)
     vectors = mention_vectors(story.parse, story.encoding, mentions)
-    return PlaceExample(story, passages, mentions, cues_of(story, mentions), vectors, scenery_vectors(story))
+    return PlaceExample(story, passages, mentions, mention_flags(story, mentions), vectors, scenery_vectors(story))
 
 
 def labelled_rows(

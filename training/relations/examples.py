@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from emplot.model.text import place_of
+from emplot.model.text import index_at
 from emplot.narrative.story import Story
 from emplot.world.relations.cues import Tie, tie_of
 from emplot.world.relations.evidence import RelationEvidence, gather_relation_evidence
@@ -63,7 +63,7 @@ def identify_characters(story: Story, labels: Labels) -> dict[str, str]:
         if mention.kind == "name" and (person := labels.names.get(form, SHARED)) != SHARED:
             votes[mention.character][person] += 1
     for offset, person in labels.referents.items():
-        if (index := place_of(offset, story.mentions)) is not None and person != SHARED:
+        if (index := index_at(offset, story.mentions)) is not None and person != SHARED:
             votes[story.mentions[index].character][person] += 1
     for start, end, level, teller in labels.tellings:
         for telling in story.tellings:

@@ -17,7 +17,7 @@ from emplot.narrative.cast.links import most_probable
 from emplot.narrative.mentions import find_mentions
 from emplot.narrative.ranker import Mask
 from emplot.narrative.speakers.features import NOBODY, SpeakerFeatures, speaker_features
-from emplot.narrative.speakers.token_mentions import references_of
+from emplot.narrative.speakers.token_mentions import token_mentions_of
 from emplot.narrative.speakers.turns import Turn, turns_of
 from emplot.narrative.tellings.tales import LONG_TURN
 from evaluation.datasets import books
@@ -78,7 +78,7 @@ def _run_on(parse: Parse, generator: random.Random) -> Parse:
 def _label_dialogue(book: Book, coreference: Coreference, parse: Parse, turns: Sequence[Turn]) -> LabelledDialogue:
     document, (labels, certainty) = coreference.document, most_probable(coreference.beliefs)
     direct, genders = direct_speech(document.speech), cluster_genders(document, labels)
-    references = references_of(parse, direct, as_mentions(document, labels, certainty))
+    references = token_mentions_of(parse, direct, as_mentions(document, labels, certainty))
     features = speaker_features(parse, turns, references, genders, as_tellings(document, coreference.narrations))
     labelled = [
         LabelledQuote(at, at + 1, who, None if to == books.SHARED else to.split("|"))

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from emplot.language.parse import Parse, Token
-from emplot.narrative.speech.verbs import act_of, names_speech
+from emplot.narrative.speech.verbs import is_speech_noun, speech_verb_class
 
 _CONTENT = ("ccomp", "xcomp", "acl")
 _OTHER_CLAUSE = ("ccomp", "advcl", "conj", "parataxis", "relcl")
@@ -52,7 +52,9 @@ def _free_indirect(parse: Parse, direct: NDArray[np.bool_]) -> NDArray[np.float3
 
 def _spans(parse: Parse, direct: NDArray[np.bool_]) -> Iterator[tuple[int, list[Token], bool]]:
     for token in parse.tokens:
-        act = act_of(parse, token) if token.pos == "VERB" else "noun" if names_speech(parse, token) else None
+        act = (
+            speech_verb_class(parse, token) if token.pos == "VERB" else "noun" if is_speech_noun(parse, token) else None
+        )
         if not act or _frames_direct(parse, token, direct):
             continue
         content = [child for child in parse.children(token, *_CONTENT) if _is_content(parse, token, child)]
@@ -79,7 +81,7 @@ def _is_content(parse: Parse, governor: Token, child: Token) -> bool:
     if child.dep == "ccomp":
         between = parse.tokens[min(child.i, governor.i) : max(child.i, governor.i)]
         return not any(x.text in (";", ":", '"', "--") for x in between)
-    if act_of(parse, governor) == "framing":
+    if speech_verb_class(parse, governor) == "framing":
         return False
     return infinitive or parse.child(child, "mark") is not None
 

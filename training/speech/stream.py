@@ -12,7 +12,7 @@ from emplot.language.parse import Parse
 from emplot.model.text import Span
 from emplot.narrative.speech.features import token_features
 from emplot.narrative.speech.tagger import LABELS
-from emplot.narrative.speech.utterances import utterances_in
+from emplot.narrative.speech.utterances import find_utterances
 from emplot.storage.networks import UNKNOWN
 from training.speech.english import rule_labels
 from training.speech.passages import SpeechPassage
@@ -41,9 +41,9 @@ def build_stream(passages: Sequence[SpeechPassage]) -> tuple[Stream, list[str]]:
     parts = []
     for passage in passages:
         parse, encoding = annotate(passage.text, passage.language)
-        features = token_features(parse, utterances_in(parse), lambda cue: indices.setdefault(cue, len(indices)))
+        features = token_features(parse, find_utterances(parse), lambda cue: indices.setdefault(cue, len(indices)))
         tokens = np.arange(len(parse.tokens), dtype=np.int32)
-        part = (encoding.packed_states, features.cues, features.verbs - tokens, features.parents - tokens)
+        part = (encoding.packed_states, features.ids, features.verbs - tokens, features.parents - tokens)
         part += _labels(passage, parse)
         parts += [[np.zeros((GAP, *column.shape[1:]), column.dtype) for column in part], part]
     states, cues, *others = map(np.concatenate, zip(*parts, strict=True))

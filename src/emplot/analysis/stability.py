@@ -9,7 +9,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from emplot.model.story import Character, Place
-from emplot.model.text import Span, overlap, place_of
+from emplot.model.text import Span, index_at, overlap
 from emplot.narrative.presence import Presence
 from emplot.narrative.story import Cast, Story
 from emplot.world.places.clustering import with_new_owners
@@ -79,7 +79,7 @@ def _traces(scenes: Sequence[Span], cast: Cast) -> dict[tuple[int | None, str | 
     """By scene and character, where each mention and each speech begins."""
     traces = defaultdict(list)
     for mention in cast.mentions:
-        traces[place_of(mention.start, scenes), mention.character or None].append(mention.start)
+        traces[index_at(mention.start, scenes), mention.character or None].append(mention.start)
     for speech in cast.speech:
-        traces[place_of(speech.start, scenes), speech.speaker].append(speech.start)
+        traces[index_at(speech.start, scenes), speech.speaker].append(speech.start)
     return traces

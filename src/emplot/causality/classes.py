@@ -82,7 +82,7 @@ def stac_features(sentences: Sequence[EventSentence], index: Vectors) -> Feature
     """The sentence's embedding, its index, the class that the rules give it, and how early in the story it comes."""
     ruled = np.array([stac_by_rule(sentence) for sentence in sentences])
     columns: Columns = {f"{name} by rule": ruled == name for name in STAC}
-    columns["events before"] = [min(sentence.place, OPENING) for sentence in sentences]
+    columns["events before"] = [min(sentence.position, OPENING) for sentence in sentences]
     columns["share of the story before"] = [sentence.share for sentence in sentences]
     return FeatureTable.side_by_side(
         FeatureTable.from_vectors("sentence vector", [sentence.vector for sentence in sentences]),

@@ -6,7 +6,7 @@ from math import sqrt
 from typing import TypeVar
 
 from emplot.model.causal import Event, Link
-from emplot.model.text import Chapter, place_of
+from emplot.model.text import Chapter, index_at
 
 T = TypeVar("T", str, int)
 
@@ -52,6 +52,6 @@ def _cut_costs(events: Sequence[Event], links: Sequence[Link], chapters: Sequenc
             costs[gap] += (link.score or 1.0) / (last - first)
     for gap, (before, after) in enumerate(pairwise(events), start=1):
         if before.start is not None and after.start is not None:
-            new_chapter = place_of(before.start, chapters) != place_of(after.start, chapters)
+            new_chapter = index_at(before.start, chapters) != index_at(after.start, chapters)
             costs[gap] -= SCENE_GAIN * (before.scene != after.scene) + CHAPTER_GAIN * new_chapter
     return costs

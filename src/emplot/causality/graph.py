@@ -14,7 +14,7 @@ from emplot.causality.passes import LinkSet, construct_graph, find_links
 from emplot.causality.sentences import EventSentence, read_sentences
 from emplot.language.encoder import WIDTH, Vectors
 from emplot.model.causal import CausalGraph, Episode, Event
-from emplot.model.text import LanguageCode, Span, place_of
+from emplot.model.text import LanguageCode, Span, index_at
 from emplot.narrative.story import Story
 
 STORY_WORDS, STORY_EVENTS = 5000, 36  # The paper has under 40 events for 5,000 words.
@@ -111,7 +111,7 @@ def build_events(
             quoted=mention.quoted,
             start=mention.start,
             end=mention.end,
-            scene=place_of(mention.start, scenes),
+            scene=index_at(mention.start, scenes),
             agent=mention.agent,
             decision=mention.decision,
             origin=mention.origin,

@@ -20,7 +20,7 @@ import networkx as nx
 from emplot.causality.bonds import bonded
 from emplot.causality.candidates import candidate_causes
 from emplot.causality.engine import CauseCandidates, Chain, Engine, LinkProposal
-from emplot.causality.phrases import phrase
+from emplot.causality.phrases import stock_phrase
 from emplot.model.causal import Event, Link, PrunedLink, Step
 from emplot.model.text import LanguageCode
 
@@ -95,7 +95,7 @@ def prune_links(chain: Chain, engine: Engine, proposals: Iterable[LinkProposal],
     for proposal in {(proposal.cause, proposal.effect): proposal for proposal in proposals}.values():
         cause, effect = chain.events[proposal.cause], chain.events[proposal.effect]
         if bonds and not bonded(cause.stac, effect.stac):
-            reason = phrase(chain.language, "no-bond", cause=cause.stac, effect=effect.stac)
+            reason = stock_phrase(chain.language, "no-bond", cause=cause.stac, effect=effect.stac)
             pruned.append(PrunedLink(cause=cause.id, effect=effect.id, step=step, pruned_by="bonds", reason=reason))
         else:
             to_test.append(proposal)
@@ -129,7 +129,7 @@ def construct_graph(events: Sequence[Event], found: LinkSet, language: LanguageC
 
     for link in sorted(found.links, key=strength, reverse=True):
         if nx.has_path(graph, link.effect, link.cause):
-            pruned.append(link.pruned("cycle", phrase(language, "cycle")))
+            pruned.append(link.pruned("cycle", stock_phrase(language, "cycle")))
         else:
             graph.add_edge(link.cause, link.effect)
             components.union(link.cause, link.effect)
@@ -137,7 +137,7 @@ def construct_graph(events: Sequence[Event], found: LinkSet, language: LanguageC
     for before, after in pairwise(events):
         if components[before.id] != components[after.id]:
             components.union(before.id, after.id)
-            reason = phrase(language, "sequence")
+            reason = stock_phrase(language, "sequence")
             links.append(Link(cause=before.id, effect=after.id, kind="sequence", reason=reason, step="connect"))
 
     def told_order(link: Link | PrunedLink) -> tuple[int, int]:

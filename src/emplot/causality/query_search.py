@@ -14,7 +14,7 @@ from emplot.language.parser import parse_arrays, parse_from
 from emplot.language.segmentation import paragraph_bounds, segment
 from emplot.model.causal import Event
 from emplot.model.plot import Plot
-from emplot.model.text import LanguageCode, Span, place_of, within
+from emplot.model.text import LanguageCode, Span, index_at, within
 
 STEM = 4  # Letters. Words that begin alike put a text on the shortlist.
 ENDING = 2  # Letters. Two forms of a word differ in no more than their last ones.
@@ -123,7 +123,7 @@ class QuerySearch:
         return " ".join([self._text(span), *sorted(named), *verbs])
 
     def _is_heading(self, paragraph: Span) -> bool:
-        chapter = place_of(paragraph.start, self._plot.chapters)
+        chapter = index_at(paragraph.start, self._plot.chapters)
         return chapter is not None and self._text(paragraph).strip() in self._plot.chapters[chapter].title
 
     def _sentences(self, paragraph: Span) -> list[Span]:

@@ -21,8 +21,8 @@ class EventSentence:
 
     `verb_state` and `subject_state` are the encoder's vectors of the main verb and its subject. `cues` are lexical
     and grammatical cues, such as `tense=past_perfect` or `class=wish`. `words` holds the lemmas of the content words,
-    with their parts of speech in `parts` and their unit vectors in `word_states`. `place` counts the events before
-    this one, and `share` is their share of all.
+    with their parts of speech in `parts` and their unit vectors in `word_states`. `position` counts the events
+    before this one, and `share` is their share of all.
     """
 
     language: Language
@@ -36,7 +36,7 @@ class EventSentence:
     forms: tuple[str, ...]
     parts: tuple[str, ...]
     word_states: Vectors
-    place: int
+    position: int
     share: float
 
 
@@ -80,7 +80,7 @@ def _event_sentence(parse: Parse, encoding: Encoding, indices: range, clauses: S
         forms=tuple(token.text for token in content),
         parts=tuple(token.pos for token in content),
         word_states=unit(states[[token.i - indices.start for token in content]]),
-        place=tokens[0].paragraph,
+        position=tokens[0].paragraph,
         share=tokens[0].paragraph / len(parse.paragraphs),
     )
 

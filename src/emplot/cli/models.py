@@ -21,7 +21,7 @@ def models(
 
     Also says whether an Ollama server on this computer has a language model that is large enough for --llm.
     """
-    from emplot.language.models import MODELS, fetch_for, installed
+    from emplot.language.models import MODELS, fetch_for, installed_folder
     from emplot.storage.cache import cache_bytes
     from emplot.storage.home import home
 
@@ -33,7 +33,7 @@ def models(
                 fetch_for(language)
     finally:
         for model in MODELS.values():
-            folder = installed(model)
+            folder = installed_folder(model)
             status = (
                 f"{model.disk_mb:4} MB  {folder}" if folder else f"not installed ({model.download_mb} MB to download)"
             )

@@ -8,7 +8,7 @@ from emplot.comparison.story_order import scenes_in_story_order
 from emplot.model.causal import Stac
 from emplot.model.plot import Plot
 from emplot.model.story import Character, Scene, SceneWords
-from emplot.model.text import LanguageCode, place_of
+from emplot.model.text import LanguageCode, index_at
 
 OPENING_LENGTH = 140  # Characters: enough to recognise a scene by, and two lines of a terminal.
 
@@ -106,7 +106,7 @@ def excerpt(text: str, length: int) -> str:
 
 def _scene_locator(plot: Plot, number: int) -> SceneLocator:
     scene = plot.scenes[number]
-    chapter = place_of((scene.start + scene.end) // 2, plot.chapters)
+    chapter = index_at((scene.start + scene.end) // 2, plot.chapters)
     beginning = plot.text[scene.start : min(scene.end, scene.start + 4 * OPENING_LENGTH)]
     title = None if chapter is None else plot.chapters[chapter].title
     return SceneLocator(number, title, excerpt(beginning, OPENING_LENGTH))

@@ -87,7 +87,7 @@ def _run_here(job: Job) -> Outcome:
 
 def _fetch_models(shortest: Job) -> None:
     """Fetch the models here, where the user sees the progress. One book's language is taken for that of all."""
-    if not all(map(models.installed, models.MODELS.values())):
+    if not all(map(models.installed_folder, models.MODELS.values())):
         with suppress(InputError):
             models.fetch_for(shortest.settings.language or read_book(shortest.book.file).language)
 

@@ -50,12 +50,12 @@ MODELS = {model.source: model for model in (_ENCODER_MODEL, *map(_parser_model, 
 
 def pipeline_folder(name: str) -> Path:
     """The folder of the spaCy pipeline of that name, which is fetched if need be."""
-    return fetched(MODELS[name])
+    return ensure_installed(MODELS[name])
 
 
 def encoder_folder() -> Path:
     """The folder of the sentence encoder, which is fetched if need be."""
-    return fetched(MODELS[ENCODER])
+    return ensure_installed(MODELS[ENCODER])
 
 
 def fetch_for(language: LanguageCode) -> None:
@@ -69,7 +69,7 @@ def versions(language: LanguageCode) -> dict[str, str]:
     return {"parser": f"{get_language(language).pipeline.name} {PIPELINE_VERSION}", "encoder": f"{ENCODER} int8"}
 
 
-def installed(model: Model) -> Path | None:
+def installed_folder(model: Model) -> Path | None:
     """The model's folder, in spaCy's own package for it or under `EMPLOT_HOME`. None if it is not installed."""
     package = find_spec(model.source) if model.source.isidentifier() else None
     for location in (package and package.submodule_search_locations) or ():
@@ -82,12 +82,12 @@ def installed(model: Model) -> Path | None:
     return None
 
 
-def fetched(model: Model) -> Path:
+def ensure_installed(model: Model) -> Path:
     """The model's folder, after fetching it if need be.
 
     It is filled under another name and then renamed, so it is whole if it is there at all.
     """
-    if folder := installed(model):
+    if folder := installed_folder(model):
         return folder
     from filelock import FileLock, Timeout
 
@@ -101,7 +101,7 @@ def fetched(model: Model) -> Path:
             _announce("Waiting for another emplot, which is fetching the %s.", model.title)
             lock.acquire()
         try:
-            if not installed(model):
+            if not installed_folder(model):
                 _fetch(model, folder)
         finally:
             lock.release()

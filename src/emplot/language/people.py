@@ -13,7 +13,7 @@ _BEFORE_ADDRESS = frozenset({",", '"', "'", "!", "?", ".", "--", ":", ";"})
 _AFTER_ADDRESS = frozenset({",", "!", "?", ".", "--", ";", ":", '"', "'", "..."})
 
 
-def phrases_of(
+def propose_candidates(
     parse: Parse, spoken: Sequence[bool], book_nouns: Mapping[str, str], speaker_labels: Sequence[range] = ()
 ) -> list[MentionCandidate]:
     """The mention candidates in order, each with its role in its sentence.
@@ -52,7 +52,7 @@ def _speaker_label(parse: Parse, label: range) -> MentionCandidate:
     return name
 
 
-def distractors_of(parse: Parse, candidates: Sequence[MentionCandidate]) -> list[Distractor]:
+def find_distractors(parse: Parse, candidates: Sequence[MentionCandidate]) -> list[Distractor]:
     """What else a pronoun could stand for: other nouns, plural pronouns, and two candidates joined by "and"."""
     people, subjects = parse.language.people, parse.language.labels.subject
     taken = {i for candidate in candidates for i in range(candidate.first, candidate.stop)}
@@ -88,7 +88,7 @@ def joins_names(parse: Parse, one: MentionCandidate, other: MentionCandidate) ->
     return joined and other.role != "subject" and words in parse.language.words.group("function-words", "alias")
 
 
-def is_one_more(parse: Parse, candidate: MentionCandidate) -> bool:
+def introduces_another(parse: Parse, candidate: MentionCandidate) -> bool:
     """Whether the candidate brings in one more of a kind: "another wolf", "eine zweite Frau"."""
     words = (token.lower for token in parse.tokens[candidate.first : candidate.stop])
     return candidate.determiner == "indefinite" and not parse.language.words.group(
@@ -96,13 +96,13 @@ def is_one_more(parse: Parse, candidate: MentionCandidate) -> bool:
     ).isdisjoint(words)
 
 
-def tells(parse: Parse, subject: Token) -> bool:
+def is_speaker(parse: Parse, subject: Token) -> bool:
     """Whether the word is the subject of a verb of saying or thinking."""
     verbs, verb = parse.language.words.personal_speech_verbs, parse.tokens[subject.head]
     return subject.dep in parse.language.labels.subject and (verb.lemma in verbs or verb.lower in verbs)
 
 
-def follows_saying(parse: Parse, first: int) -> bool:
+def follows_speech_verb(parse: Parse, first: int) -> bool:
     """Whether a speech and its verb stand before the token. In `"No," said Tom` the parser often sees an object."""
     verbs, before = parse.language.words.personal_speech_verbs, parse.tokens[max(first - 1, 0)]
     saying = before.lower in verbs or (before.lemma in verbs and before.pos == "VERB")
@@ -114,12 +114,14 @@ def _set_role(parse: Parse, candidate: MentionCandidate, spoken: Sequence[bool])
     labels, top = parse.language.labels, parse.tokens[candidate.head]
     while candidate.first <= top.head < candidate.stop and top.head != top.i:
         top = parse.tokens[top.head]
-    inverted = candidate.labels or follows_saying(parse, candidate.first - (candidate.owner == candidate.first - 1))
+    inverted = candidate.labels or follows_speech_verb(
+        parse, candidate.first - (candidate.owner == candidate.first - 1)
+    )
     # In `"A friend," said Ida` the parser may take the friend for the one who says it.
-    quoted = spoken[candidate.head] and not spoken[top.head] and tells(parse, top)
+    quoted = spoken[candidate.head] and not spoken[top.head] and is_speaker(parse, top)
     if candidate.role != "possessor" and not quoted:
         if top.dep in labels.subject or inverted:
-            candidate.role, candidate.speaks = "subject", inverted or tells(parse, top)
+            candidate.role, candidate.speaks = "subject", inverted or is_speaker(parse, top)
         elif top.dep in labels.object:
             candidate.role = "object"
     if clause := verb_and_subject(parse, top):

@@ -79,7 +79,7 @@ def within(span: Span, items: Sequence[S]) -> Sequence[S]:
     return items[bisect_left(items, span.start, key=_START) : bisect_left(items, span.end, key=_START)]
 
 
-def place_of(offset: int, items: Sequence[Span]) -> int | None:
+def index_at(offset: int, items: Sequence[Span]) -> int | None:
     """The index of the item that holds the offset. `items` is sorted by start and does not overlap."""
     index = bisect_right(items, offset, key=_START) - 1
     return index if index >= 0 and offset < items[index].end else None

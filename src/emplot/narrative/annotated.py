@@ -14,7 +14,7 @@ from emplot.narrative.mentions import Document, build_document, find_person_ment
 from emplot.narrative.mentions.probes import Probes, apply_probes
 from emplot.narrative.speech import find_speech
 from emplot.narrative.stage_cache import cached_speech, cached_stage_value
-from emplot.reading.foreign import parsable_content
+from emplot.reading.foreign import blank_foreign_passages
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,6 +46,6 @@ class AnnotatedText:
 
 def annotate_text(text: Text) -> AnnotatedText:
     """Parse and encode a text, and find its clauses while the encoder is still running."""
-    with annotating(parsable_content(text), text.language) as (parse, wait_for_encoding):
+    with annotating(blank_foreign_passages(text), text.language) as (parse, wait_for_encoding):
         clauses = cached_stage_value("clauses", text, tuple[Clause, ...], lambda: clauses_of(parse))
         return AnnotatedText(text, parse, wait_for_encoding(), clauses)

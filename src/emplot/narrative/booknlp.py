@@ -12,7 +12,7 @@ import numpy as np
 
 from emplot.language.mention_candidate import MentionCandidate
 from emplot.model.story import Gender, MentionKind, Speech, direct_speech
-from emplot.model.text import Span, Text, place_of
+from emplot.model.text import Span, Text, index_at
 from emplot.narrative.cast.assembly import assemble_cast
 from emplot.narrative.cast.attribution import Attribution, cluster_genders, resolve_narrator_pronouns, turn_speakers
 from emplot.narrative.cast.clusters import Clusters
@@ -131,7 +131,7 @@ def _with_speakers(speech: Sequence[Speech], quotes: Sequence[Quote], clusters: 
     direct = direct_speech(speech)
     speakers: dict[Span, str] = {}
     for quote in quotes:
-        index = place_of(quote.start, direct)
+        index = index_at(quote.start, direct)
         while index is not None and index < len(direct) and direct[index].start < quote.end:
             if quote.speaker in clusters:
                 speakers.setdefault(direct[index], clusters[quote.speaker])

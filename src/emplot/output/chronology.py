@@ -5,7 +5,7 @@ from operator import attrgetter
 
 from emplot.model.causal import Event
 from emplot.model.plot import Plot
-from emplot.model.text import Span, overlap, place_of
+from emplot.model.text import Span, index_at, overlap
 
 DIGITS = 4
 
@@ -19,7 +19,7 @@ def is_in_flashback(plot: Plot, event: Event) -> bool | None:
     """Whether the middle of the event's passage lies in a flashback. None for an event without a passage."""
     if event.start is None or event.end is None:
         return None
-    return place_of((event.start + event.end) // 2, plot.flashbacks) is not None
+    return index_at((event.start + event.end) // 2, plot.flashbacks) is not None
 
 
 def flashback_share(plot: Plot, span: Span) -> float:

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from operator import attrgetter
 
 from emplot.model.plot import Plot
-from emplot.model.text import Span, place_of
+from emplot.model.text import Span, index_at
 
 _BARE_NUMBER = re.compile(r"(\d+|[IVXLC]+|#\d+)\.?")
 _QUOTATION_MARKS = '"“”„«»'
@@ -14,7 +14,7 @@ _QUOTATION_MARKS = '"“”„«»'
 
 def chapter_at(plot: Plot, offset: int | None) -> str | None:
     """The chapter's title, or its number where it has none."""
-    index = None if offset is None else place_of(offset, plot.chapters)
+    index = None if offset is None else index_at(offset, plot.chapters)
     return None if index is None else plot.chapters[index].title or str(index + 1)
 
 
@@ -28,7 +28,7 @@ def cite_offset(plot: Plot, offset: int | None) -> str:
     """The chapter, page and scene of an offset, as far as they are known: "Chapter 3, page 41, scene 7"."""
     if offset is None:
         return ""
-    chapter, page, scene = place_of(offset, plot.chapters), page_at(plot, offset), place_of(offset, plot.scenes)
+    chapter, page, scene = index_at(offset, plot.chapters), page_at(plot, offset), index_at(offset, plot.scenes)
     parts = [
         chapter is not None and chapter_name(plot, chapter),
         page and f"page {page}",

@@ -9,7 +9,7 @@ from emplot.model.arguments import checked
 from emplot.model.causal import ExpertIndex
 from emplot.model.plot import Plot
 from emplot.model.story import Action
-from emplot.model.text import Span, place_of
+from emplot.model.text import Span, index_at
 from emplot.network.graphs import meetings
 from emplot.output.added_kinds import with_distinct_kinds
 from emplot.output.chronology import flashback_share, is_in_flashback
@@ -163,7 +163,7 @@ def _mentions(plot: Plot) -> Rows:
             m.character,
             m.kind,
             m.certainty,
-            place_of(m.start, plot.scenes),
+            index_at(m.start, plot.scenes),
             *_location_and_passage(plot, m.start, m.end),
         )
 
@@ -172,7 +172,7 @@ def _speech(plot: Plot) -> Rows:
     own = ("kind", "speaker", "speaker_certainty", "addressee", "addressee_certainty")
     yield (*own, "scene", *_LOCATION, "passage")
     for s in plot.speech:
-        yield (*_fields(s, own), place_of(s.start, plot.scenes), *_location_and_passage(plot, s.start, s.end))
+        yield (*_fields(s, own), index_at(s.start, plot.scenes), *_location_and_passage(plot, s.start, s.end))
 
 
 def _tellings(plot: Plot) -> Rows:
@@ -229,7 +229,7 @@ def _summaries(plot: Plot) -> Rows:
 
 
 def _span_cells(plot: Plot, span: Span) -> tuple[Cell, ...]:
-    return place_of(span.start, plot.scenes), *_location(plot, span.start, span.end), *_length_and_opening(plot, span)
+    return index_at(span.start, plot.scenes), *_location(plot, span.start, span.end), *_length_and_opening(plot, span)
 
 
 def _length_and_opening(plot: Plot, span: Span) -> tuple[int | None, str]:

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 from itertools import groupby
 
-from emplot.model.text import LANGUAGE_NAMES, Span, Text, place_of
+from emplot.model.text import LANGUAGE_NAMES, Span, Text, index_at
 from emplot.reading.detection import WordCounts, language_name, unsupported_language, word_counts
 from emplot.reading.structure.headings import parse_numbered_heading
 
@@ -47,7 +47,7 @@ def foreign_passages(text: Text) -> list[ForeignPassage]:
     if all(_may_be_foreign(paragraph.counts, text) for paragraph in paragraphs):
         return []
     passages: list[ForeignPassage] = []
-    for index, group in groupby(paragraphs, lambda paragraph: place_of(paragraph.start, text.chapters)):
+    for index, group in groupby(paragraphs, lambda paragraph: index_at(paragraph.start, text.chapters)):
         own = list(group)
         # A heading that is only a number misleads no parser, and lets a scene begin there.
         heading = parse_numbered_heading(text.content[own[0].start : own[0].end])
@@ -57,7 +57,7 @@ def foreign_passages(text: Text) -> list[ForeignPassage]:
     return passages
 
 
-def parsable_content(text: Text) -> str:
+def blank_foreign_passages(text: Text) -> str:
     """The text with blanks in place of its foreign passages, so that every offset holds."""
     pieces, position = [], 0
     for passage in foreign_passages(text):
@@ -113,7 +113,7 @@ def _passage(paragraphs: list[_Paragraph], text: Text, shortest: int, shortest_o
 
 def _cited(passage: ForeignPassage, text: Text) -> str:
     opening = " ".join(text.content[passage.start : passage.start + 200].split()[:5])
-    index = place_of(passage.start, text.chapters)
+    index = index_at(passage.start, text.chapters)
     if index is None:
         return f'the passage that begins "{opening}"'
     chapter = text.chapters[index]

@@ -7,7 +7,7 @@ import pytest
 import emplot
 from emplot.analysis import graph_stages
 from emplot.causality.engine import EventMention, LinkProposal, Verdict
-from emplot.model.text import place_of, within
+from emplot.model.text import index_at, within
 
 
 class Quoting:
@@ -30,7 +30,7 @@ class Quoting:
         for mention in [x for x in within(span, story.mentions) if x.kind == "pronoun"][:1]:
             words = f"{content[span.start : mention.end]} [{names[mention.character]}]{content[mention.end : span.end]}"
         direct = [x for x in story.speech if x.kind == "direct" and x.speaker]
-        turn = place_of(span.start, direct)
+        turn = index_at(span.start, direct)
         speaker = "" if turn is None else f"{names[direct[turn].speaker]}: "
         return EventMention(
             span.start, span.end, f"{speaker}“{words.replace(chr(34), '')}”", quoted=True, importance=0.5

@@ -7,7 +7,7 @@ from emplot.causality.llm.book.cast import nest_tellings
 from emplot.causality.llm.book.notes import PersonNote, TellerNote
 from emplot.causality.llm.book.outline import complete_order
 from emplot.causality.llm.source import LlmSource
-from emplot.model.text import place_of
+from emplot.model.text import index_at
 from tests.causality.llm.peer import Says
 from tests.causality.llm.reader import LODGER, REPEATS
 from tests.causality.llm.test_engine import amend, causal, texts
@@ -17,11 +17,11 @@ PLOT = [event for _, event, _ in LODGER if event not in REPEATS]
 
 def meant(plot, words):
     """Whom the mention at the start of the words means."""
-    return plot.mentions[place_of(plot.text.index(words), plot.mentions)].character
+    return plot.mentions[index_at(plot.text.index(words), plot.mentions)].character
 
 
 def scene(plot, words):
-    return plot.scenes[place_of(plot.text.index(words), plot.scenes)]
+    return plot.scenes[index_at(plot.text.index(words), plot.scenes)]
 
 
 def words(plot, span):

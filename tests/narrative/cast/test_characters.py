@@ -3,7 +3,7 @@
 import numpy as np
 
 from emplot.language.annotation import annotate
-from emplot.language.people import phrases_of
+from emplot.language.people import propose_candidates
 from emplot.narrative.cast.canonical_names import TellerClusters
 from emplot.narrative.cast.characters import select_characters
 from emplot.narrative.cast.clusters import Clusters
@@ -17,7 +17,7 @@ def names(content: str, whose: str, language: str = "en", narrator: int = NONE) 
     """The cast if the text's phrases belong, in order, to the clusters that the letters of `whose` stand for."""
     parse, encoding = annotate(content, language)
     document = build_document(
-        parse, encoding, apply_probes(encoding), [], phrases_of(parse, [False] * len(parse.tokens), {})
+        parse, encoding, apply_probes(encoding), [], propose_candidates(parse, [False] * len(parse.tokens), {})
     )
     assert len(document.phrases) == len(whose)
     labels = np.array([whose.index(letter) for letter in whose])

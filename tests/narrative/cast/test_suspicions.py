@@ -4,7 +4,7 @@ from pathlib import Path
 
 from emplot.analysis.doubts import rank_doubts
 from emplot.narrative.cast.doubts.tellers import own_length
-from emplot.narrative.tellings.narrators import Stretch
+from emplot.narrative.tellings.narrators import TellingSpan
 
 TELLINGS = Path(__file__).parents[1] / "tellings" / "stories"
 
@@ -55,4 +55,4 @@ def test_a_surname_that_two_bear_is_suspected_of_being_the_others(read):
 
 
 def test_a_tale_that_outlasts_the_journal_it_begins_in_takes_only_its_part_of_that():
-    assert own_length(Stretch(range(100, 200), 1, 7), [Stretch(range(180, 900), 2, 8)]) == 80
+    assert own_length(TellingSpan(range(100, 200), 1, 7), [TellingSpan(range(180, 900), 2, 8)]) == 80

@@ -6,7 +6,7 @@ import pytest
 
 import emplot
 from emplot.model.story import Character, teller_at
-from emplot.model.text import place_of
+from emplot.model.text import index_at
 from emplot.narrative.corrections.writing import cast_toml
 
 
@@ -30,7 +30,7 @@ class Reading:
         return self.plot.text.index(plain) + max(words.find("["), 0)
 
     def id_at(self, words: str) -> str | None:
-        index = place_of(self.at(words), self.plot.mentions)
+        index = index_at(self.at(words), self.plot.mentions)
         return None if index is None else self.plot.mentions[index].character
 
     def who(self, words: str) -> Character:
@@ -40,13 +40,13 @@ class Reading:
 
     def speaker(self, words: str) -> str | None:
         direct = [span for span in self.plot.speech if span.kind == "direct"]
-        return direct[place_of(self.at(words), direct)].speaker
+        return direct[index_at(self.at(words), direct)].speaker
 
     def teller(self, words: str) -> str | None:
         return teller_at(self.at(words), self.plot.tellings)
 
     def present(self, words: str) -> tuple[str, ...]:
-        return self.plot.scenes[place_of(self.at(words), self.plot.scenes)].present
+        return self.plot.scenes[index_at(self.at(words), self.plot.scenes)].present
 
 
 @pytest.fixture

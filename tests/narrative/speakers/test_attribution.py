@@ -8,7 +8,7 @@ from emplot.model.story import Gender, Mention, Speech, SpeechKind
 from emplot.model.text import LanguageCode
 from emplot.narrative.speakers import attribute_speakers
 from emplot.narrative.speakers.turns import turns_of
-from emplot.narrative.speech.utterances import utterances_in
+from emplot.narrative.speech.utterances import find_utterances
 
 WOMEN, MEN = ("Anne", "Lene"), ("Tom", "Henry", "Jakob", "Monks")
 PEOPLE: dict[str, Gender] = {name: "female" if name in WOMEN else "male" for name in WOMEN + MEN}
@@ -18,7 +18,7 @@ ONE_PARAGRAPH = "Jakob traf Lene. »Wohin so früh?« fragte Jakob. – »Zur M�
 def speeches(text: str, language: LanguageCode = "en", *, told: dict[str, SpeechKind] | None = None) -> list[Speech]:
     """Each quotation, or else each of the `told` passages. Only names are mentions."""
     parse = parse_text(text, language)
-    speech = [Speech(x.start, x.end, "direct") for x in utterances_in(parse)]
+    speech = [Speech(x.start, x.end, "direct") for x in find_utterances(parse)]
     turns = turns_of(parse, speech)
     speech += [Speech(text.index(x), text.index(x) + len(x), kind) for x, kind in (told or {}).items()]
     mentions = [Mention(*match.span(), match.group()) for match in re.finditer("|".join(PEOPLE), text)]

@@ -4,14 +4,14 @@ from emplot.language.annotation import parse_text
 from emplot.model.story import Speech
 from emplot.model.text import LanguageCode
 from emplot.narrative.speakers.turns import turns_of
-from emplot.narrative.speech.utterances import utterances_in
+from emplot.narrative.speech.utterances import find_utterances
 
 
 def turns(text: str, language: LanguageCode = "en") -> list[tuple[int, str | None]]:
     """For each turn, the number of its pieces and the subject of its frame."""
     parse = parse_text(text, language)
-    found = turns_of(parse, [Speech(x.start, x.end, "direct") for x in utterances_in(parse)])
-    subjects = [turn.frame.subject if turn.frame else None for turn in found]
+    found = turns_of(parse, [Speech(x.start, x.end, "direct") for x in find_utterances(parse)])
+    subjects = [turn.speech_tag.subject if turn.speech_tag else None for turn in found]
     words = [None if subject is None else parse.tokens[subject].text for subject in subjects]
     return [(len(turn.pieces), word) for turn, word in zip(found, words, strict=True)]
 

@@ -2,7 +2,7 @@ import pytest
 
 import emplot
 from emplot.language.annotation import parse_text
-from emplot.narrative.speech.unquoted import bare_tags
+from emplot.narrative.speech.unquoted import find_unquoted_tags
 
 WITHOUT_MARKS = """Die Mutter stand am Herd, als Jakob in die Stube trat.
 
@@ -17,7 +17,7 @@ Ich habe Hunger, antwortete Jakob."""
 
 def tags(text: str) -> list[str]:
     parse = parse_text(text, "de")
-    spans = (parse.span(bare.tag) for bare in bare_tags(parse, [False] * len(parse.tokens)))
+    spans = (parse.span(bare.tag) for bare in find_unquoted_tags(parse, [False] * len(parse.tokens)))
     return [text[span.start : span.end] for span in spans]
 
 

@@ -10,7 +10,7 @@ import pytest
 from emplot.causality.order import with_story_order
 from emplot.model.causal import Event, ExpertIndex
 from emplot.model.story import Telling
-from emplot.model.text import Chapter, Span, Text, place_of
+from emplot.model.text import Chapter, Span, Text, index_at
 from emplot.narrative.stages import read_story
 from emplot.reading.assembly import assemble_verbatim
 from emplot.reading.formats.plain import read_plain
@@ -39,7 +39,7 @@ def span_of(story, words):
 
 
 def is_earlier(story, words):
-    return place_of(span_of(story, words).start, story.flashbacks) is not None
+    return index_at(span_of(story, words).start, story.flashbacks) is not None
 
 
 def in_story_order(story, *told):

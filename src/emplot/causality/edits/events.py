@@ -10,7 +10,7 @@ from emplot.causality.edits.entries import EventEdit, LinkEdit, OrderEdit
 from emplot.causality.edits.search import PassageSearch
 from emplot.causality.edits.targets import NoTarget, Target, find_passage, find_target, guess_warning, unapplied_warning
 from emplot.causality.engine import EventMention
-from emplot.model.text import Span, overlap, place_of
+from emplot.model.text import Span, index_at, overlap
 from emplot.narrative.corrections.concordance import has_words
 from emplot.narrative.story import Story
 
@@ -152,7 +152,7 @@ class _EventEditor:
         if not self.draft.tells(stretch):
             self.draft.add_quoted(moved)
         for neighbour in neighbours:
-            scene = self._story.scenes[place_of(neighbour.start, self._story.scenes) or 0]
+            scene = self._story.scenes[index_at(neighbour.start, self._story.scenes) or 0]
             unmoved = (mention for mention in self.draft.kept if not overlap(stretch, mention))
             if not self.draft.tells(neighbour) and not any(scene.start <= x.start < scene.end for x in unmoved):
                 self.draft.add_quoted(neighbour)

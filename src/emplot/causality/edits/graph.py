@@ -76,7 +76,7 @@ class GraphEditor:
                 classes.append(engine_graph.classes[source])
             else:
                 sentence = _read_alone(mention.statement or mention.text, self._language)
-                classes += classify([replace(sentence, place=index, share=index / len(edited.mentions))])
+                classes += classify([replace(sentence, position=index, share=index / len(edited.mentions))])
         return classes
 
     def _link_added(self, edited: EditedEvents, search: PassageSearch, engine: Engine, *, bonds: bool) -> LinkSet:
@@ -115,7 +115,7 @@ class GraphEditor:
                 sentence = _read_alone(mention.statement or mention.text, self._language)
             else:
                 sentence = self._original_sentences()[source]
-            sentences.append(replace(sentence, place=index, share=index / len(shown)))
+            sentences.append(replace(sentence, position=index, share=index / len(shown)))
             classes += classify(sentences[-1:]) if source is None else [self._graph.classes[source]]
         events = build_events([mention for _, mention in shown], classes, story.scenes)
         chain = Chain(self._language, events, stack_vectors(sentences), story, tuple(sentences))

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from emplot.causality.edits.events import EditedEvents
 from emplot.causality.passes import LinkSet
-from emplot.causality.phrases import phrase
+from emplot.causality.phrases import stock_phrase
 from emplot.model.causal import Event, Link
 from emplot.model.text import LanguageCode
 
@@ -16,7 +16,7 @@ def edit_links(found: LinkSet, edited: EditedEvents, events: Sequence[Event], la
         cause, effect = events[cause_index].id, events[effect_index].id
         if edit.drop and (cause, effect) not in links:
             continue
-        reason = edit.reason or phrase(language, "user")
+        reason = edit.reason or stock_phrase(language, "user")
         pruned = [link for link in pruned if (link.cause, link.effect) != (cause, effect)]
         if edit.drop:
             pruned.append(links.pop((cause, effect)).pruned("user", reason))

@@ -16,7 +16,7 @@ from emplot.causality.edits.targets import (
 )
 from emplot.causality.engine import EventMention
 from emplot.model.causal import CausalGraph, Event
-from emplot.model.text import Span, overlap, place_of
+from emplot.model.text import Span, index_at, overlap
 from emplot.narrative.story import Story
 
 
@@ -78,7 +78,7 @@ class _OrderEditor:
             if found[0] not in rest:
                 raise NoTarget(f"the event of {words!r} is one of those that it moves")
             return found[0]
-        near = [event for event in rest if event.scene == place_of(target.start, scenes)]
+        near = [event for event in rest if event.scene == index_at(target.start, scenes)]
         if not near:
             raise NoTarget(f"no event tells the passage {words!r}")
         nearest = min(near, key=lambda event: abs(self._passages[event].start - target.start))

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from emplot.causality.local.excerpts import words_in
+from emplot.causality.local.excerpts import count_words
 from emplot.causality.local.flaws import flaws_of, is_reply_word
-from emplot.causality.local.plot_words import kind_of
+from emplot.causality.local.plot_words import plot_word_kind
 from emplot.causality.local.quoting import marks_among
 from emplot.causality.local.token_index import TokenIndex
 from emplot.causality.local.wording import EventWording
@@ -103,7 +103,7 @@ def _of_statement(index: TokenIndex, wording: EventWording) -> dict[str, float]:
         "copula": bool(main and main.complement is not None),
         "has an object": bool(main and main.patients),
         "bare auxiliary": any(parse.tokens[x.head].pos == "AUX" and x.complement is None for x in clauses),
-        "happenings": sum(kind_of(parse, x) is not None for x in words),
+        "happenings": sum(plot_word_kind(parse, x) is not None for x in words),
         "pointed at": sum(
             x.lemma.lower() not in deictics["time"] and index.mention_at[x.i] == NONE for x in determined
         ),
@@ -132,11 +132,11 @@ def _of_words(index: TokenIndex, wording: EventWording) -> dict[str, float]:
     pointers = [x for x in words if x.lower in deictics["pointer"] and x.tag not in labels.existential_tags]
     things = [x for x in words if x.lower in deictics["it"] and x.pos == "PRON"]
     return {
-        "words": words_in(parse, wording.tokens),
+        "words": count_words(parse, wording.tokens),
         "nouns": sum(x.pos == "NOUN" for x in words),
         "main clauses": sum(x.role == "main" and x.tense is not None and bool(x.subjects) for x in clauses),
-        "cut before": words_in(parse, range(sentence.start, words[0].i)),
-        "cut after": words_in(parse, range(words[-1].i + 1, sentence.stop)),
+        "cut before": count_words(parse, range(sentence.start, words[0].i)),
+        "cut after": count_words(parse, range(words[-1].i + 1, sentence.stop)),
         "opens small": words[0].text.islower(),
         "opens with a connective": words[0].pos in ("CCONJ", "SCONJ"),
         "ends with a stop": words[-1].text in (".", "!"),

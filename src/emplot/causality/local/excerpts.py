@@ -6,7 +6,7 @@ from itertools import groupby, pairwise
 
 import numpy as np
 
-from emplot.causality.local.plot_words import kind_of
+from emplot.causality.local.plot_words import plot_word_kind
 from emplot.causality.local.token_index import TokenIndex
 from emplot.language.encoder import Vectors, unit
 from emplot.language.parse import Parse, Token
@@ -21,7 +21,7 @@ _SUBJECT_REACH = 4  # Tokens after "and".
 _HAPPENING, _OPENING = 0.06, 0.03
 
 
-def words_in(parse: Parse, tokens: Sequence[int]) -> int:
+def count_words(parse: Parse, tokens: Sequence[int]) -> int:
     """How many of the tokens are words."""
     return sum(parse.tokens[i].text[0].isalnum() for i in tokens)
 
@@ -36,22 +36,22 @@ def spoken_part(index: TokenIndex, sentence: range) -> list[int]:
             goes_on = speeches and speaker == last and tokens[0] - speeches[-1][-1] <= _LONGEST_TAG
             speeches[-1].extend(tokens) if goes_on else speeches.append(tokens)
     longest = max(speeches, key=len, default=[])
-    return longest if 2 * words_in(parse, longest) >= words_in(parse, sentence) else []
+    return longest if 2 * count_words(parse, longest) >= count_words(parse, sentence) else []
 
 
-def weightiest_part(index: TokenIndex, tokens: Sequence[int], probe: Vectors) -> Sequence[int]:
+def most_salient_part(index: TokenIndex, tokens: Sequence[int], probe: Vectors) -> Sequence[int]:
     """The tokens, or of a long sentence the part that matters most. `probe` scores a mean of word vectors."""
     parse = index.story.parse
-    if words_in(parse, tokens) <= LONG:
+    if count_words(parse, tokens) <= LONG:
         return tokens
     cuts = [0, *_cuts(index, tokens), len(tokens)]
     stops = sorted({*cuts, *_sequels(index, tokens)})
     parts = []
     for start in cuts:
-        whole = [tokens[start:stop] for stop in stops if words_in(parse, tokens[start:stop]) >= SHORTEST_PART]
-        parts += [part for rank, part in enumerate(whole) if words_in(parse, part) <= LONG or rank == 0]
+        whole = [tokens[start:stop] for stop in stops if count_words(parse, tokens[start:stop]) >= SHORTEST_PART]
+        parts += [part for rank, part in enumerate(whole) if count_words(parse, part) <= LONG or rank == 0]
     # What happens is not cut off for being told late.
-    happenings = [i for i in tokens if kind_of(parse, parse.tokens[i])]
+    happenings = [i for i in tokens if plot_word_kind(parse, parse.tokens[i])]
     if happenings and not any(i in part for part in parts for i in happenings):
         parts = [next(x for stop in stops if happenings[0] in (x := tokens[:stop]))]
 

@@ -16,7 +16,7 @@ from emplot.causality.local.times import EventTime, event_times, may_precede
 from emplot.causality.sentences import word_classes
 from emplot.language.encoder import Vectors, unit
 from emplot.model.causal import Event
-from emplot.model.text import Span, place_of, within
+from emplot.model.text import Span, index_at, within
 from emplot.narrative.story import Story
 from emplot.storage.features import FeatureTable
 
@@ -62,7 +62,7 @@ class ConfidenceFeatures:
     def _context(self, index: int, event: Event, time: EventTime) -> _EventContext:
         story, span = self._story, Span(event.start or 0, event.end or 0)
         tokens, classes = story.parse.covering(span), word_classes(story.parse.language)
-        first, speech = story.parse.tokens[tokens.start], place_of(span.start, self._spoken)
+        first, speech = story.parse.tokens[tokens.start], index_at(span.start, self._spoken)
         around = story.encoding.sentences[max(first.sentence - _SURROUNDINGS, 0) : first.sentence + _SURROUNDINGS + 1]
         opening = story.parse.tokens[max(first.i - 2, story.parse.sentences[first.sentence].start) : first.i + 3]
         openers = {name for word in opening for name in classes.get(word.lower, ())}
@@ -84,7 +84,7 @@ class ConfidenceFeatures:
             first.i,
             first.paragraph,
             event.scene or 0,
-            place_of(span.start, story.text.chapters) or 0,
+            index_at(span.start, story.text.chapters) or 0,
             speech,
             None if speech is None else self._spoken[speech].speaker,
             frozenset(people),

@@ -16,7 +16,7 @@ from emplot.language import get_language
 from emplot.language.encoder import unit
 from emplot.language.parse import Token
 from emplot.model.story import direct_speech
-from emplot.model.text import Span, place_of
+from emplot.model.text import Span, index_at
 from emplot.storage.features import Columns, FeatureTable
 
 # Classes of `event-cues.txt`: of verbs, and of connectives.
@@ -171,7 +171,7 @@ class LinkFeatures:
             opening = self.chain.story.parse.tokens[max(0, tokens[0].i - OPENING) : tokens[0].i + OPENING // 2]
             connectives = {name for word in opening for name in self._word_classes.get(word.lower, ())}
         return {
-            "spoken": place_of(tokens[0].start, self.spoken) is not None if tokens else nan,
+            "spoken": index_at(tokens[0].start, self.spoken) is not None if tokens else nan,
             "share of the story before": event / count,
             "events before": min(event, 5),
             "events to the end": min(count - event, 5),

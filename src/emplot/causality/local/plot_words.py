@@ -52,14 +52,14 @@ class PlotWord:
 
 
 @cache
-def kinds_of_words(language: Language) -> Mapping[str, str]:
+def plot_word_kinds(language: Language) -> Mapping[str, str]:
     """The kind of each lemma in `plot-words.txt`."""
     return {lemma: kind for kind, *lemmas in language.words.rows("plot-words") for lemma in lemmas}
 
 
-def kind_of(parse: Parse, token: Token, verb: str = "") -> str | None:
+def plot_word_kind(parse: Parse, token: Token, verb: str = "") -> str | None:
     """The kind of plot word that the token is, if any. `verb` is its lemma with its particle, if it has one."""
-    kinds = kinds_of_words(parse.language)
+    kinds = plot_word_kinds(parse.language)
     return kinds.get(verb.lower()) or kinds.get(token.lemma.lower()) or kinds.get(token.lower)
 
 
@@ -68,7 +68,7 @@ def find_plot_words(index: TokenIndex) -> Iterator[PlotWord]:
     parse = index.story.parse
     by_head = {clause.head: clause for clause in index.story.clauses}
     for token in parse.tokens:
-        kind = kind_of(parse, token, by_head[token.i].verb if token.i in by_head else "")
+        kind = plot_word_kind(parse, token, by_head[token.i].verb if token.i in by_head else "")
         if kind is None:
             continue
         clause = next((by_head[x.i] for x in (token, *parse.ancestors(token)) if x.i in by_head), None)
@@ -98,7 +98,7 @@ def plot_word_features(index: TokenIndex) -> Columns:
     most = max(mentions.values(), default=1)
     times_told = Counter((x.kind, person) for x in plot_words for person in x.people)
     of_kind, so_far = Counter(x.kind for x in plot_words), Counter[tuple[str, str]]()
-    kinds = dict.fromkeys(kinds_of_words(parse.language).values())
+    kinds = dict.fromkeys(plot_word_kinds(parse.language).values())
     names = [
         *kinds,
         "grave",

@@ -26,7 +26,7 @@ def marks_among(parse: Parse, tokens: Sequence[int]) -> list[int]:
     return sorted(found + [i for i in opened if parse.content[parse.tokens[i].start] not in "'’"])
 
 
-def without_edges(parse: Parse, tokens: Sequence[int]) -> list[int]:
+def trim_punctuation(parse: Parse, tokens: Sequence[int]) -> list[int]:
     """The tokens less the punctuation at either end that belongs to what was cut off, and less unpaired marks."""
     kept = list(tokens)
     while kept:
@@ -41,7 +41,7 @@ def without_edges(parse: Parse, tokens: Sequence[int]) -> list[int]:
     return kept
 
 
-def line_of(parse: Parse, tokens: Sequence[int], changed: Mapping[int, str]) -> str:
+def as_line(parse: Parse, tokens: Sequence[int], changed: Mapping[int, str]) -> str:
     """The tokens as the book spells them, with inner marks in pairs. `changed` has other words for some of them."""
     (opening, closing), line, depth = parse.language.words.inner_marks, "", 0
     quoting = marks_among(parse, tokens)

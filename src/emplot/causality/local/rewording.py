@@ -8,9 +8,9 @@ from emplot.causality.graph import EngineGraph, event_id
 from emplot.causality.local.salience import load_salience_probes
 from emplot.causality.local.selection import build_event_mention
 from emplot.causality.local.token_index import index_tokens
-from emplot.causality.local.wording import wording_of
+from emplot.causality.local.wording import word_event
 from emplot.causality.passes import LinkSet
-from emplot.causality.phrases import phrase
+from emplot.causality.phrases import stock_phrase
 from emplot.language.encoder import WIDTH
 from emplot.model.causal import Link, PrunedLink
 from emplot.model.text import Span
@@ -30,7 +30,7 @@ def reword_graph(graph: EngineGraph, story: Story, vouched: Sequence[Span]) -> E
     def worded(mention: EventMention) -> EventMention:
         if mention.origin != "local":
             return mention
-        wording = wording_of(token_index, parse.tokens[parse.covering(mention).start].sentence, probe)
+        wording = word_event(token_index, parse.tokens[parse.covering(mention).start].sentence, probe)
         return (
             build_event_mention(token_index, wording, mention.importance or 0)
             if wording
@@ -41,13 +41,13 @@ def reword_graph(graph: EngineGraph, story: Story, vouched: Sequence[Span]) -> E
     pairs = enumerate(zip(graph.event_mentions, mentions, strict=True))
     changed = {event_id(index): (old, new) for index, (old, new) in pairs if old.text != new.text}
     quoting = {
-        phrase(language, name, event=old.text): phrase(language, name, event=new.text)
+        stock_phrase(language, name, event=old.text): stock_phrase(language, name, event=new.text)
         for old, new in changed.values()
         for name in ("through", "replaced")
     }
     # A word that two events shared may have come from a name, such as "the doctor".
     untrue = {
-        key: {phrase(language, "thing", word=word) for word in _words(old) - _words(new)}
+        key: {stock_phrase(language, "thing", word=word) for word in _words(old) - _words(new)}
         for key, (old, new) in changed.items()
     }
 

@@ -12,11 +12,11 @@ from emplot.causality.local.acceptability import MEAN_STATE_FEATURES, acceptabil
 from emplot.causality.local.deixis import Deictics
 from emplot.causality.local.flaws import clarity, has_flaw
 from emplot.causality.local.plot_relevance import CENTRED_STATE_FEATURES, plot_relevance_features
-from emplot.causality.local.plot_words import kind_of
+from emplot.causality.local.plot_words import plot_word_kind
 from emplot.causality.local.salience import SentenceVectors, load_salience_probes, probe_scores, salience_features
 from emplot.causality.local.title import tells_of_title
 from emplot.causality.local.token_index import TokenIndex, index_tokens
-from emplot.causality.local.wording import EventWording, wording_of
+from emplot.causality.local.wording import EventWording, word_event
 from emplot.causality.sentences import word_classes
 from emplot.language.encoder import WIDTH, Vectors, unit
 from emplot.model.text import within
@@ -90,7 +90,7 @@ def shortlist_sentences(token_index: TokenIndex, limit: int) -> Shortlist | None
     kept = {*best[: max(FEWEST_WORDED, WORDED_PER_EVENT * limit)]}
     kept.update(best[best >= _ending(token_index.story)][:_OF_PART], best[titled[best]][:_OF_PART])
     worded = {
-        number: x for number in sorted(kept) if (x := wording_of(token_index, number, probes["key event"][:WIDTH]))
+        number: x for number in sorted(kept) if (x := word_event(token_index, number, probes["key event"][:WIDTH]))
     }
     if not worded:
         return None
@@ -112,7 +112,7 @@ def shortlist_sentences(token_index: TokenIndex, limit: int) -> Shortlist | None
         titular = np.argmax(importance * acceptability * fit)
         importance[titular] = importance.max() / acceptability[titular]
     parse = token_index.story.parse
-    kinds = [{kind for i in x.tokens if (kind := kind_of(parse, parse.tokens[i]))} for x in wordings]
+    kinds = [{kind for i in x.tokens if (kind := plot_word_kind(parse, parse.tokens[i]))} for x in wordings]
     return Shortlist(numbers, wordings, importance, acceptability, flawed, kinds)
 
 

@@ -5,7 +5,7 @@ from typing import Literal
 from emplot.causality.sentences import word_classes
 from emplot.model.causal import Event
 from emplot.model.story import direct_speech
-from emplot.model.text import Span, place_of, within
+from emplot.model.text import Span, index_at, within
 from emplot.narrative.story import Story
 
 EventTime = Literal["now", "recounted", "backstory"]
@@ -24,7 +24,7 @@ def event_times(story: Story, events: tuple[Event, ...]) -> list[EventTime]:
     def time_of(span: Span) -> EventTime:
         tenses = [x.tense for x in within(span, story.clauses) if x.role == "main" and x.tense]
         words = [story.parse.tokens[i] for i in story.parse.covering(span)]
-        if place_of(span.start, spoken) is not None:
+        if index_at(span.start, spoken) is not None:
             return "recounted" if tenses[:1] in (["past"], ["past_perfect"], ["present_perfect"]) else "now"
         opening = [x.lemma.lower() for x in words[:4]]
         dated = any("looking-back" in classes.get(x, ()) for x in (*opening, " ".join(opening[:2])))

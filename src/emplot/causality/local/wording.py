@@ -7,10 +7,10 @@ speaker or teller, so that a lie or a rumour stays someone's words. There a name
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from emplot.causality.local.excerpts import spoken_part, weightiest_part
-from emplot.causality.local.quoting import is_mark, line_of, without_edges
+from emplot.causality.local.excerpts import most_salient_part, spoken_part
+from emplot.causality.local.quoting import as_line, is_mark, trim_punctuation
 from emplot.causality.local.token_index import TokenIndex
-from emplot.causality.phrases import phrase
+from emplot.causality.phrases import stock_phrase
 from emplot.language.encoder import Vectors
 from emplot.language.parse import Parse, Token
 from emplot.model.story import Character, Mention
@@ -49,15 +49,15 @@ class EventWording:
     broken: bool
 
 
-def wording_of(index: TokenIndex, sentence: int, probe: Vectors) -> EventWording | None:
+def word_event(index: TokenIndex, sentence: int, probe: Vectors) -> EventWording | None:
     """Word the sentence with this index as an event. None if it has no words.
 
     `probe` helps to choose the part of a long one.
     """
     parse = index.story.parse
     spoken = [i for i in spoken_part(index, parse.sentences[sentence]) if not _bounds_speech(index, i)]
-    whole = without_edges(parse, spoken or parse.sentences[sentence])
-    tokens = without_edges(parse, weightiest_part(index, whole, probe)) if whole else []
+    whole = trim_punctuation(parse, spoken or parse.sentences[sentence])
+    tokens = trim_punctuation(parse, most_salient_part(index, whole, probe)) if whole else []
     if not any(parse.tokens[i].text[0].isalpha() for i in tokens):
         return None
     names, unexplained = _pronouns(index, tokens, spoken=bool(spoken))
@@ -66,7 +66,7 @@ def wording_of(index: TokenIndex, sentence: int, probe: Vectors) -> EventWording
         # Then it is the reading of a "he" or "she" as the voice itself that is wrong.
         voice, names = vouched, {i: named for i, named in names.items() if named[1].character != vouched.id}
     replaced = {i: _in_place_of(index, i, name) for i, (name, _) in names.items()}
-    statement = _sentence(line_of(parse, _after_connective(index, tokens), {i: x for i, x in replaced.items() if x}))
+    statement = _sentence(as_line(parse, _after_connective(index, tokens), {i: x for i, x in replaced.items() if x}))
     named = tuple(mention for _, mention in names.values())
     broken = _breaks_off(parse, whole[-1])
     plain = not (broken or someones or unexplained) and tokens[0] == whole[0] and _is_narrators_fact(index, tokens)
@@ -77,12 +77,12 @@ def wording_of(index: TokenIndex, sentence: int, probe: Vectors) -> EventWording
         explained = dict(_explained(parse, i, name) for i, (name, _) in names.items())
         line = (
             "… " * (tokens[0] != whole[0])
-            + line_of(parse, tokens, explained)
+            + as_line(parse, tokens, explained)
             + " …" * (tokens[-1] != whole[-1] or broken)
         )
         opening, closing = parse.language.words.outer_marks
         unknown = "someone" if spoken or index.telling(tokens[0]).level > 1 else "narrator"
-        who = _sentence(voice.name, "") if voice else phrase(parse.language.code, unknown)
+        who = _sentence(voice.name, "") if voice else stock_phrase(parse.language.code, unknown)
         text = f"{who}: " * someones + opening + line + closing
     agent = _agent(index, tokens, voice)
     broken &= tokens[-1] == whole[-1]
@@ -239,7 +239,9 @@ def _after_connective(index: TokenIndex, tokens: Sequence[int]) -> Sequence[int]
         first.lower in parse.language.words.group("function-words", "opening-connective") and joins and len(tokens) > 3
     )
     # A German "Doch" may stand before the verb, where something must.
-    return without_edges(parse, tokens[1:]) if opens and parse.tokens[tokens[1]].pos not in ("VERB", "AUX") else tokens
+    return (
+        trim_punctuation(parse, tokens[1:]) if opens and parse.tokens[tokens[1]].pos not in ("VERB", "AUX") else tokens
+    )
 
 
 def _sentence(line: str, ending: str = ".") -> str:

@@ -23,7 +23,7 @@ from emplot.comparison.motifs.motif import (
 from emplot.comparison.outline import Outline
 from emplot.comparison.vocabulary import count_table, without_general_words, word_frequencies
 from emplot.model.story import Character
-from emplot.model.text import LanguageCode, place_of
+from emplot.model.text import LanguageCode, index_at
 
 LEAST_ACTIONS = 10  # Fewer actions are no profile.
 VERBS = 300
@@ -123,7 +123,7 @@ def _passage(profile: CharacterProfile, verbs: Sequence[str], plot_at: PlotAt) -
     own = (a for a in plot.actions if a.subject_is_character and a.subject == profile.character.id and not a.negated)
     action = min(own, key=lambda a: (rank.get(a.verb, len(rank)), a.object is None))
     sentences = sentences_in(plot, plot.scenes[action.scene])
-    around = place_of(action.start, sentences)
+    around = index_at(action.start, sentences)
     return passage_at(
         profile.book_name, plot, action.scene, action if around is None else sentences[around], profile.character.name
     )

@@ -9,7 +9,7 @@ from typing import Literal, TypeVar
 from emplot.comparison.outline import excerpt
 from emplot.model.plot import Plot
 from emplot.model.story import direct_speech
-from emplot.model.text import LanguageCode, Span, place_of, within
+from emplot.model.text import LanguageCode, Span, index_at, within
 
 PASSAGES = 3
 PASSAGE_LENGTH = 260  # Characters: a sentence or two.
@@ -117,7 +117,7 @@ def best_passage(name: str, plot: Plot, scene: int, words: Sequence[str], *, spo
 
     def score(sentence: Span) -> tuple[bool, float, int]:
         shown = plot.text[sentence.start : min(sentence.end, sentence.start + PASSAGE_LENGTH)]
-        quoted = place_of((sentence.start + sentence.end) // 2, quotes) is not None
+        quoted = index_at((sentence.start + sentence.end) // 2, quotes) is not None
         ranks = {match.lastindex or 0 for match in wanted.finditer(shown)}
         return spoken in (None, quoted), sum(1 / (NAMING_WORDS + rank) for rank in sorted(ranks)), len(shown)
 
@@ -130,7 +130,7 @@ def sentences_in(plot: Plot, span: Span) -> list[Span]:
 
 
 def passage_at(name: str, plot: Plot, scene: int, span: Span, character: str | None = None) -> MotifExample:
-    chapter = place_of(span.start, plot.chapters)
+    chapter = index_at(span.start, plot.chapters)
     return MotifExample(
         book=name,
         title=plot.title,

@@ -7,7 +7,7 @@ from emplot.editing.changes import EntryChange
 from emplot.editing.corrections.base import Correction
 from emplot.editing.history import Step
 from emplot.model.errors import InputError
-from emplot.model.text import Span, place_of
+from emplot.model.text import Span, index_at
 
 
 class BeginScene(Correction, frozen=True):
@@ -18,7 +18,7 @@ class BeginScene(Correction, frozen=True):
 
     def step(self, book: EditedBook) -> Step:
         span = book.quoter.whole_words(book.span(self.passage))
-        scene = book.plot.scenes[place_of(span.start, book.plot.scenes) or 0]
+        scene = book.plot.scenes[index_at(span.start, book.plot.scenes) or 0]
         if not _has_sentence(book, Span(scene.start, span.start)):
             raise InputError("A scene begins here already.")
         new = EntryChange("boundary", None, {"passage": book.quoter.opening(Span(span.start, len(book.plot.text)))})

@@ -8,7 +8,7 @@ import numpy as np
 
 from emplot.language.encoder import Vectors
 from emplot.model.story import Character, Mention, Speech, Telling, direct_speech
-from emplot.model.text import place_of, within
+from emplot.model.text import index_at, within
 from emplot.narrative.cast.attribution import Attribution, as_tellings, build_mentions, rounded
 from emplot.narrative.cast.canonical_names import TellerClusters
 from emplot.narrative.cast.characters import select_characters
@@ -88,7 +88,7 @@ def _speech(document: Document, attribution: Attribution) -> tuple[tuple[Speech,
     direct = direct_speech(attribution.speech)
     told, narrated, inner = set[Speech](), set[Speech](), list[Speech]()
     for tale in (stretch for stretch in attribution.stretches if stretch.turns):
-        pieces = [direct[index] for turn in tale.turns for index in document.outer_turns[turn].places]
+        pieces = [direct[index] for turn in tale.turns for index in document.outer_turns[turn].indices]
         nested = [span for piece in pieces for span in within(piece, attribution.nested)]
         told.update(pieces)
         inner += nested
@@ -96,7 +96,7 @@ def _speech(document: Document, attribution: Attribution) -> tuple[tuple[Speech,
             narrated.update(pieces)
     outer = [span for span in attribution.speech if span not in narrated]
     kept = sorted(told - narrated, key=lambda span: span.start)
-    shown = [span for span in inner if place_of(span.start, kept) is None]
+    shown = [span for span in inner if index_at(span.start, kept) is None]
     return _in_order([*outer, *shown]), _in_order([*(span for span in outer if span not in told), *inner])
 
 

@@ -18,7 +18,7 @@ from emplot.narrative.ranker import Indices, Mask
 from emplot.narrative.speakers import attribute_speakers
 from emplot.narrative.speakers.turns import Turn
 from emplot.narrative.tellings.features import marked_tokens
-from emplot.narrative.tellings.narrators import Stretch
+from emplot.narrative.tellings.narrators import TellingSpan
 from emplot.narrative.tellings.tales import find_tales
 
 SECOND_PERSON = 0.3  # The share of the narration's subjects that are "you", in a story that is told to its hero.
@@ -36,10 +36,10 @@ class Attribution:
 
     speech: Sequence[Speech]
     nested: Sequence[Speech]
-    stretches: Sequence[Stretch]
+    stretches: Sequence[TellingSpan]
 
 
-def drop_narrated_speech(document: Document, narrations: Sequence[Stretch]) -> Document:
+def drop_narrated_speech(document: Document, narrations: Sequence[TellingSpan]) -> Document:
     """The document without the speech that has turned out to be narration.
 
     The speech tagger takes much of an unquoted tale or a second-person story for speech. Only their tagged turns are.
@@ -52,8 +52,8 @@ def drop_narrated_speech(document: Document, narrations: Sequence[Stretch]) -> D
     for turn in (turn for turn in document.outer_turns if not marked[turn.tokens.start]):
         around = [tokens for tokens in narrated if turn.tokens.start in tokens]
         # The tag in a tale's first sentence is that of the tale itself.
-        if around and (turn.frame is None or turn.tokens.start - around[0].start < 3):
-            told.update(turn.places)
+        if around and (turn.speech_tag is None or turn.tokens.start - around[0].start < 3):
+            told.update(turn.indices)
     if not told:
         return document
     direct = direct_speech(document.speech)
@@ -65,7 +65,7 @@ def drop_narrated_speech(document: Document, narrations: Sequence[Stretch]) -> D
 
 
 def resolve_narrator_pronouns(
-    document: Document, beliefs: Sequence[Belief], narrations: Sequence[Stretch]
+    document: Document, beliefs: Sequence[Belief], narrations: Sequence[TellingSpan]
 ) -> list[Belief]:
     """The beliefs, with the narration's "I" given to its teller, and the "you" of a second-person story to its hero."""
     table, resolved = document.mentions, list(beliefs)
@@ -94,7 +94,7 @@ def _is_second_person(document: Document, narrated: Mask) -> bool:
     return bool(you >= max(SECOND_PERSON * subjects.sum(), 3 * me, 3))
 
 
-def attribute_speech(document: Document, beliefs: Sequence[Belief], narrations: Sequence[Stretch]) -> Attribution:
+def attribute_speech(document: Document, beliefs: Sequence[Belief], narrations: Sequence[TellingSpan]) -> Attribution:
     """Find the speakers of the outer turns, from them the tellers of quoted tales, and then the speakers in those."""
     labels, certainty = most_probable(beliefs)
     genders = cluster_genders(document, labels)
@@ -114,7 +114,7 @@ def attribute_speech(document: Document, beliefs: Sequence[Belief], narrations: 
 
 
 def _attribute_nested(
-    document: Document, labels: Indices, certainty: Vectors, tales: Sequence[Stretch]
+    document: Document, labels: Indices, certainty: Vectors, tales: Sequence[TellingSpan]
 ) -> Sequence[Speech]:
     """The speakers inside the tales, from the mentions there. The "I" of a tale is its teller."""
     table, labels, certainty = document.mentions, labels.copy(), certainty.copy()
@@ -128,7 +128,7 @@ def _attribute_nested(
     return attribute_speakers(document.parse, document.nested, document.inner_turns, genders, mentions, tellings)
 
 
-def _spoken_by_tellers(document: Document, speech: Sequence[Speech], tales: Sequence[Stretch]) -> list[Speech]:
+def _spoken_by_tellers(document: Document, speech: Sequence[Speech], tales: Sequence[TellingSpan]) -> list[Speech]:
     """The words of a letter are its writer's, whoever reads them out."""
     if not tales:
         return list(speech)
@@ -137,7 +137,7 @@ def _spoken_by_tellers(document: Document, speech: Sequence[Speech], tales: Sequ
         direct[index]: tale.teller
         for tale in tales
         for turn in tale.turns
-        for index in document.outer_turns[turn].places
+        for index in document.outer_turns[turn].indices
     }
     return [
         span
@@ -149,14 +149,14 @@ def _spoken_by_tellers(document: Document, speech: Sequence[Speech], tales: Sequ
 
 def turn_speakers(turns: Sequence[Turn], direct: Sequence[Speech]) -> Indices:
     """The cluster of each turn's speaker."""
-    return np.array([_cluster(direct[turn.places[0]].speaker) for turn in turns], np.intp)
+    return np.array([_cluster(direct[turn.indices[0]].speaker) for turn in turns], np.intp)
 
 
 def attributed_turns(document: Document, attribution: Attribution) -> list[Speech]:
     """The first piece of each turn, outer and inner, which has the turn's speaker and addressee."""
     direct = direct_speech(attribution.speech)
     levels = ((document.outer_turns, direct), (document.inner_turns, attribution.nested))
-    return [spans[turn.places[0]] for turns, spans in levels for turn in turns]
+    return [spans[turn.indices[0]] for turns, spans in levels for turn in turns]
 
 
 def resolve_speech_pronouns(document: Document, beliefs: Sequence[Belief], attribution: Attribution) -> list[Belief]:
@@ -196,11 +196,11 @@ def rounded(certainty: Vectors) -> list[float]:
     return values
 
 
-def as_tellings(document: Document, stretches: Sequence[Stretch]) -> list[Telling]:
+def as_tellings(document: Document, stretches: Sequence[TellingSpan]) -> list[Telling]:
     """The tellings as spans of the text. Level 1 reaches from its first character to its last, with no gaps."""
     tokens = document.parse.tokens
 
-    def span(stretch: Stretch) -> Span:
+    def span(stretch: TellingSpan) -> Span:
         if stretch.level > 1:
             return document.parse.span(stretch.tokens)
         start, stop = stretch.tokens.start, stretch.tokens.stop

@@ -24,7 +24,7 @@ from emplot.narrative.cast.resolution import resolve_mentions
 from emplot.narrative.mentions import Document
 from emplot.narrative.mentions.table import NONE
 from emplot.narrative.ranker import load_ranker
-from emplot.narrative.tellings.narrators import Stretch, find_narrators
+from emplot.narrative.tellings.narrators import TellingSpan, find_narrators
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,7 +44,7 @@ class Coreference:
     forms: Mapping[str, NameForm]
     beliefs: Sequence[Belief]
     alternatives: Mapping[int, Belief]
-    narrations: Sequence[Stretch]
+    narrations: Sequence[TellingSpan]
     narrator: int
     alias_probabilities: Mapping[str, float]
 

@@ -9,7 +9,7 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from emplot.language.people import is_one_more
+from emplot.language.people import introduces_another
 from emplot.narrative.cast.antecedent_features import CurrentClusters
 from emplot.narrative.cast.antecedents import NOBODY
 from emplot.narrative.cast.links import Belief, Links, most_probable, sum_by_cluster
@@ -87,4 +87,4 @@ def _may_continue(document: Document, mention: int, earlier: int) -> bool:
     one, other = document.phrases[mention], document.phrases[earlier]
     generic = one.sort in GENERIC_SORTS or other.sort in GENERIC_SORTS
     alike = generic or not set(one.families).isdisjoint(other.families)
-    return (alike or document.mentions.same_as[mention] == earlier) and not is_one_more(document.parse, one)
+    return (alike or document.mentions.same_as[mention] == earlier) and not introduces_another(document.parse, one)

@@ -8,7 +8,7 @@ import numpy as np
 
 from emplot.language.encoder import Vectors, unit
 from emplot.language.mention_candidate import MentionCandidate
-from emplot.language.people import distractors_of, is_one_more
+from emplot.language.people import find_distractors, introduces_another
 from emplot.narrative.cast.antecedents import FEMININE, MASCULINE, NEUTER, Agreement
 from emplot.narrative.cast.description_prior import factorize
 from emplot.narrative.cast.pair_features import SORTS
@@ -109,7 +109,7 @@ def extract_mention_features(document: Document, agreement: Agreement) -> Mentio
         "patient probe": probes.has_patient[governor] * table.is_object / 5,
         **{kind: determiners == kind for kind in ("indefinite", "definite", "possessive")},
         "unlisted noun": of_nominals(lambda x: not x.listed),
-        "one more": of_nominals(lambda x: is_one_more(parse, x)),
+        "one more": of_nominals(lambda x: introduces_another(parse, x)),
         "has adjective": of_nominals(lambda x: bool(x.adjectives)),
         "age": of_nominals(attrgetter("age")),
         "qualified": of_nominals(is_qualified),
@@ -135,7 +135,7 @@ def extract_mention_features(document: Document, agreement: Agreement) -> Mentio
 
 def _distractor_features(document: Document, agreement: Agreement, doubtful: Mask, maybe_plural: Mask) -> Columns:
     """For a pronoun that may mean a thing or several people: how near the last noun is that it could stand for."""
-    distractors, first = distractors_of(document.parse, document.phrases), document.mentions.first
+    distractors, first = find_distractors(document.parse, document.phrases), document.mentions.first
     clause_subject = np.array([NONE if x.subject is None else x.subject for x in document.phrases], np.intp)
     genders = (("m", MASCULINE), ("f", FEMININE), ("n", NEUTER))
     singular = {letter: doubtful & (agreement.grammatical & bit > 0) for letter, bit in genders}

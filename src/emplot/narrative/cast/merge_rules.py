@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Mapping
 
-from emplot.language.people import is_one_more
+from emplot.language.people import introduces_another
 from emplot.narrative.cast.clusters import Clusters, MergeProposal
 from emplot.narrative.cast.pair_features import are_opposed, kin_nouns
 from emplot.narrative.cast.profile import GENERIC_SORTS, Profile
@@ -166,7 +166,9 @@ def _is_newcomer(clusters: Clusters, cluster: int) -> bool:
     """Whether the cluster begins with an indefinite description. But a fable has one wolf, until it says "another"."""
     document = clusters.document
     first = document.phrases[cluster]
-    lone_creature = document.is_short and first.sort in ("animal", "thing") and not is_one_more(document.parse, first)
+    lone_creature = (
+        document.is_short and first.sort in ("animal", "thing") and not introduces_another(document.parse, first)
+    )
     return first.determiner == "indefinite" and not lone_creature
 
 

@@ -10,12 +10,12 @@ from emplot.narrative.cast.names import NameForm, genders_differ
 from emplot.narrative.mentions import Document
 from emplot.narrative.mentions.table import NONE, lookup
 from emplot.narrative.ranker import Indices
-from emplot.narrative.tellings.narrators import Stretch, main_teller
+from emplot.narrative.tellings.narrators import TellingSpan, main_teller
 
 
 def with_named_narrator(
-    document: Document, forms: Mapping[str, NameForm], names: Indices, narrations: Sequence[Stretch], name: str
-) -> tuple[list[Stretch], int]:
+    document: Document, forms: Mapping[str, NameForm], names: Indices, narrations: Sequence[TellingSpan], name: str
+) -> tuple[list[TellingSpan], int]:
     """Put the bearer of the name in the place of the main teller. Returns the tellings and the bearer's cluster.
 
     `names` has the cluster of each name. A bearer who already tells a part of the book keeps that part. One who talks

@@ -7,7 +7,7 @@ from dataclasses import replace
 import numpy as np
 
 from emplot.model.story import Mention, Speech
-from emplot.model.text import Span, place_of
+from emplot.model.text import Span, index_at
 from emplot.narrative.cast.antecedents import agreement_from_genders, find_anaphors
 from emplot.narrative.cast.links import Linker, LinkingTask, most_probable
 from emplot.narrative.cast.mention_features import extract_mention_features
@@ -106,5 +106,5 @@ def _character_at(mentions: Mapping[int, Mention], start: int) -> str | None:
 
 def _follows_speaker(draft: CastDraft, mention: Mention, direct: Sequence[Speech]) -> bool:
     """Whether it is an "I" or a "you" in speech, and so no evidence of who speaks."""
-    phrase = None if place_of(mention.start, direct) is None else draft.phrase_at(mention)
+    phrase = None if index_at(mention.start, direct) is None else draft.phrase_at(mention)
     return phrase is not None and phrase.person != 3

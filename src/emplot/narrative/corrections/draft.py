@@ -7,7 +7,7 @@ from dataclasses import replace
 from emplot.language.mention_candidate import MentionCandidate
 from emplot.language.parse import Parse
 from emplot.model.story import Mention, Speech, Telling, direct_speech, teller_at
-from emplot.model.text import Span, place_of, within
+from emplot.model.text import Span, index_at, within
 from emplot.narrative.cast.assembly import replace_ids, sort_by_mentions
 from emplot.narrative.mentions import Document
 from emplot.narrative.mentions.table import NONE
@@ -112,7 +112,7 @@ class CastDraft:
             is_common_word = words[0].isupper() and match[0][0].islower()
             if known and known.end == match.end() and known.kind != "pronoun":
                 found.setdefault(known.start, known)
-            elif not is_common_word and all(place_of(x, taken) is None for x in range(*match.span())):
+            elif not is_common_word and all(index_at(x, taken) is None for x in range(*match.span())):
                 found[match.start()] = Mention(*match.span(), "")
         return list(found.values())
 
@@ -135,7 +135,7 @@ class CastDraft:
         for speech in filter(is_meant, self.dialogue):
             quoted = [x for x in within(speech, self.document().nested) if not is_meant(x)]
             for phrase in self._first_and_second_person(speech):
-                if place_of(self.span_of(phrase).start, quoted) is not None:
+                if index_at(self.span_of(phrase).start, quoted) is not None:
                     continue
                 if phrase.person == 1:
                     self._set_pronoun(phrase, speaker, certainty)
@@ -151,7 +151,7 @@ class CastDraft:
 
         def is_narration(offset: int) -> bool:
             is_inner = any(_contains(x, offset) for x in inner)
-            return _contains(telling, offset) and not is_inner and place_of(offset, spoken) is None
+            return _contains(telling, offset) and not is_inner and index_at(offset, spoken) is None
 
         # A short quoted tale is narration, but also the speech of its teller.
         pieces = [x for x in self.speech if x.kind == "direct" and is_narration(x.start)]
@@ -186,8 +186,8 @@ class CastDraft:
         spoken, outermost = direct_speech(self.dialogue), [x for x in self.tellings if x.level == 1]
         for phrase in self._first_and_second_person(Span(0, len(self.parse.content))):
             start = self.span_of(phrase).start
-            if phrase.person == 1 and place_of(start, spoken) is None:
-                listens = place_of(start, listening) is not None and place_of(start, marked) is None
+            if phrase.person == 1 and index_at(start, spoken) is None:
+                listens = index_at(start, listening) is not None and index_at(start, marked) is None
                 self._set_pronoun(phrase, teller_at(start, outermost if listens else self.tellings), None)
 
     def remove_telling(self, telling: Telling) -> None:
@@ -201,7 +201,7 @@ class CastDraft:
     def _is_listener(self, offset: int, telling: Telling, pieces: Sequence[Speech]) -> bool:
         """Whether an "I" means the listener, as it does between the parts of a quoted tale."""
         if pieces and telling.level > 1:
-            return place_of(offset, pieces) is None
+            return index_at(offset, pieces) is None
         known = self.mentions.get(offset)
         if telling.level == 1 or telling.teller is None or known is None:
             return False

@@ -10,7 +10,7 @@ from dataclasses import dataclass, replace
 
 from emplot.language.parse import Parse
 from emplot.model.story import Character, Mention, Telling, direct_speech, teller_at
-from emplot.model.text import Span, place_of
+from emplot.model.text import Span, index_at
 from emplot.narrative.cast.assembly import replace_ids
 from emplot.narrative.cast.characters import unique_id
 from emplot.narrative.corrections.characters import find_character, set_narrator
@@ -51,10 +51,10 @@ def with_model_cast(
 ) -> Cast | None:
     """The cast as the model has it, or None if it knows too few of the book's names. A user names the `narrator`."""
     named = find_named_mentions(parse, document(), model_cast.names)
-    nominal = [x for x in own.mentions if x.kind != "pronoun" and place_of(x.start, model_cast.passages) is not None]
+    nominal = [x for x in own.mentions if x.kind != "pronoun" and index_at(x.start, model_cast.passages) is not None]
     names = [x for x in nominal if x.kind == "name"]
     names = names if len(names) >= FEWEST_NAMES else nominal
-    known = sum(place_of(x.end - 1, named) is not None for x in names)
+    known = sum(index_at(x.end - 1, named) is not None for x in names)
     if not model_cast.characters or known < LEAST_KNOWN * len(names):
         return None
     ids = _counterparts(own, model_cast, named, parse, document())
@@ -105,10 +105,10 @@ def _counterparts(
     first_person = {parse.tokens[phrase.first].start for phrase in document.phrases if phrase.person == 1}
     for mention in own.mentions:
         if mention.kind != "pronoun":
-            row = place_of(mention.end - 1, named)
+            row = index_at(mention.end - 1, named)
             key = None if row is None else named[row].character
         else:
-            is_narrated = mention.start in first_person and place_of(mention.start, spoken) is None
+            is_narrated = mention.start in first_person and index_at(mention.start, spoken) is None
             key = teller_at(mention.start, model_cast.tellings) if is_narrated else None
         if key:
             votes[mention.character][key] += 1
@@ -118,7 +118,7 @@ def _counterparts(
 def _is_unknown_to_model(key: str, own: Cast, model_cast: ModelCast) -> bool:
     """Whether someone is mentioned where the model has not read, or only as the "you" of the narration."""
     mentions = [mention for mention in own.mentions if mention.character == key]
-    return any(place_of(x.start, model_cast.passages) is None for x in mentions) or all(
+    return any(index_at(x.start, model_cast.passages) is None for x in mentions) or all(
         x.kind == "pronoun" for x in mentions
     )
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from emplot.language.parse import Parse
 from emplot.model.story import Mention, MentionKind
-from emplot.model.text import Span, place_of, within
+from emplot.model.text import Span, index_at, within
 from emplot.narrative.mentions import Document
 
 
@@ -41,7 +41,7 @@ def find_named_mentions(parse: Parse, document: Document, names: Sequence[NameIn
         for use, words in _uses(parse.content, passage, sorted(forms, key=len, reverse=True)):
             if len(forms[words]) > 1:
                 continue
-            if (row := place_of(use.end - 1, spans)) is not None:
+            if (row := index_at(use.end - 1, spans)) is not None:
                 span, phrase = spans[row], phrases[spans[row]]
                 if use.start <= span.start or phrase.kind != "name" or not phrase.titles:
                     found[span.start] = Mention(span.start, span.end, min(forms[words]), phrase.kind)

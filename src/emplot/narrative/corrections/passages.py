@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 from emplot.model.story import Mention, MentionKind, Telling, direct_speech
-from emplot.model.text import Span, overlap, place_of
+from emplot.model.text import Span, index_at, overlap
 from emplot.narrative.corrections.characters import find_character
 from emplot.narrative.corrections.concordance import Concordance, QuotationMatch, concordance_of
 from emplot.narrative.corrections.draft import CastDraft
@@ -69,7 +69,7 @@ def _innermost(draft: CastDraft, offset: int) -> Telling:
 def _new_telling(draft: CastDraft, words: Span, teller: str | None) -> Telling:
     """Make room for a tale. One in quotation marks reaches to them, and gives way to the speech inside it."""
     direct = direct_speech(draft.speech)
-    first, last = place_of(words.start, direct), place_of(words.end - 1, direct)
+    first, last = index_at(words.start, direct), index_at(words.end - 1, direct)
     span = Span(words.start if first is None else direct[first].start, words.end if last is None else direct[last].end)
     for other in [x for x in draft.tellings if x.level > 1 and _conflicts(x, span)]:
         draft.remove_telling(other)
@@ -114,7 +114,7 @@ def correct_speaker(draft: CastDraft, located: LocatedEntry) -> None:
     for speech in (draft.dialogue, draft.speech):  # What is said inside a quoted tale comes before the tale.
         direct = direct_speech(speech)
         for turn in turns_of(draft.parse, direct):
-            pieces = [direct[index] for index in turn.places]
+            pieces = [direct[index] for index in turn.indices]
             if any(piece.start < marked.end and marked.start < piece.end for piece in pieces):
                 draft.set_speaker(pieces, located.ids[located.entry.speaker or ""])
                 draft.vouched += pieces

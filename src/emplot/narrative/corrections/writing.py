@@ -10,7 +10,7 @@ import tomlkit
 
 from emplot.model.plot import Plot
 from emplot.model.story import Character, Mention
-from emplot.model.text import place_of
+from emplot.model.text import index_at
 from emplot.narrative.corrections.checksums import checksum_line
 
 _AROUND = 45  # Characters on either side of the mention in a sample passage.
@@ -45,7 +45,7 @@ def _values(character: Character) -> dict[str, object]:
 
 def _chapter_list(plot: Plot, mentions: Sequence[Mention]) -> str:
     """As in ", in chapters 1-3, 7", by their running numbers."""
-    numbers = sorted({index + 1 for x in mentions if (index := place_of(x.start, plot.chapters)) is not None})
+    numbers = sorted({index + 1 for x in mentions if (index := index_at(x.start, plot.chapters)) is not None})
     if len(plot.chapters) < 2 or not numbers:
         return ""
     runs = [[number for _, number in run] for _, run in groupby(enumerate(numbers), lambda pair: pair[1] - pair[0])]

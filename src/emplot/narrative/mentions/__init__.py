@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from emplot.language.encoder import Encoding
 from emplot.language.mention_candidate import MentionCandidate
 from emplot.language.parse import Parse
-from emplot.language.people import phrases_of
+from emplot.language.people import propose_candidates
 from emplot.model.story import Speech, direct_speech
 from emplot.narrative.mentions.personhood import drop_inanimate_names
 from emplot.narrative.mentions.probes import Probes, apply_probes, find_animate_nouns
@@ -65,7 +65,7 @@ def find_person_mentions(parse: Parse, probes: Probes, speech: Sequence[Speech])
 def find_mention_candidates(parse: Parse, probes: Probes, speech: Sequence[Speech]) -> list[MentionCandidate]:
     """Every name, description and pronoun that might refer to a person."""
     spoken = speech_mask(parse, speech, {"direct"}).tolist()
-    return phrases_of(parse, spoken, find_animate_nouns(parse, probes, spoken), speaker_labels(parse))
+    return propose_candidates(parse, spoken, find_animate_nouns(parse, probes, spoken), speaker_labels(parse))
 
 
 def build_document(

@@ -102,6 +102,8 @@ def _features(
     """`counts` sums the usage of the name's form, and `by_word` that of all forms with a word."""
     first, last, language = name.words[0], name.words[-1], parse.language
     uses = counts["uses"]
+    endings = language.words.group("function-words", "name-ending")
+    stems = [last.removesuffix(ending) for ending in endings if last.endswith(ending)]
     features = {
         "uses": math.log(uses),
         "once": uses == 1,
@@ -118,8 +120,8 @@ def _features(
         "place noun": len(name.words) > 1 and last in language.words["place-name-endings"],
         "first in lower case": min(math.log1p(_lower_case_uses(first, word_counts)), 3),
         "last in lower case": min(math.log1p(_lower_case_uses(last, word_counts)), 3),
-        "ends in s": last.endswith("s"),
-        "plural of a name": last.endswith("s") and last[:-1] in by_word,
+        "ends in s": bool(stems),
+        "plural of a name": any(stem in by_word for stem in stems),
     }
     features |= {f"share {kind}": counts[kind] / uses for kind in _SHARED}
     features |= {f"times {kind}": min(math.log1p(counts[kind]), 3) for kind in _COUNTED}

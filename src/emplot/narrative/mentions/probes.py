@@ -9,7 +9,7 @@ import numpy as np
 from emplot.language.encoder import WIDTH, Encoding, Vectors
 from emplot.language.mention_candidate import opens_sentence
 from emplot.language.parse import Parse, Token
-from emplot.language.people import follows_saying, tells
+from emplot.language.people import follows_speech_verb, is_speaker
 from emplot.storage.features import dimension_names
 from emplot.storage.weights import load_probe
 
@@ -68,7 +68,9 @@ def find_animate_nouns(parse: Parse, probes: Probes, spoken: Sequence[bool]) -> 
             if (article := _article(parse, token)) is not None:
                 use["articled"] += 1
                 use["subject"] += token.dep in subjects
-                use["speaks"] += not spoken[token.i] and (tells(parse, token) or follows_saying(parse, article))
+                use["speaks"] += not spoken[token.i] and (
+                    is_speaker(parse, token) or follows_speech_verb(parse, article)
+                )
                 use["capital"] += token.text.istitle() and not opens_sentence(parse, token)
     # Where every noun has a capital, a capital says nothing.
     capitals_matter = sum(use["capital"] for use in uses.values()) < 0.9 * sum(use["articled"] for use in uses.values())

@@ -112,7 +112,7 @@ def build_tables(
     head, heads = indices([x.head for x in phrases]), [parse.tokens[x.head] for x in phrases]
     kinds, roles = np.array([x.kind for x in phrases], np.str_), np.array([x.role for x in phrases], np.str_)
     is_predicate = np.array([x.predicate for x in phrases], np.bool_)
-    tag = lookup(at, indices(turn.frame.subject if turn.frame else None for _, turn in turns))
+    tag = lookup(at, indices(turn.speech_tag.subject if turn.speech_tag else None for _, turn in turns))
     tags, vocative = np.full(len(phrases), NONE, np.intp), np.full(len(turns), NONE, np.intp)
     tags[tag[tag != NONE]] = np.flatnonzero(tag != NONE)
     is_vocative = np.array([x.addressed for x in phrases], np.bool_) & (turn_at[head] != NONE) & (tags == NONE)

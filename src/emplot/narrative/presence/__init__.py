@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from emplot.model.text import Span, Text, place_of
+from emplot.model.text import Span, Text, index_at
 from emplot.narrative.mentions.probes import Probes
 from emplot.narrative.narration import Narration
 from emplot.narrative.presence.features import presence_candidates
@@ -49,10 +49,10 @@ def predict_presence(
         for index, character in zip(indices[is_present], candidates.options[is_present], strict=True):
             present[index].add(cast.characters[character].id)
     for speech in (utterance.speech for utterance in scene_utterances(narration)):
-        scene = place_of(speech.start, scenes)
+        scene = index_at(speech.start, scenes)
         if speech.speaker and scene is not None and (speech.speaker_certainty or 1) >= SPEAKER_THRESHOLD:
             present[scene].add(speech.speaker)
     for offset, character, there in stated:
-        own = present[place_of(offset, scenes) or 0]
+        own = present[index_at(offset, scenes) or 0]
         own.add(character) if there else own.discard(character)
     return list(map(frozenset, present))

@@ -9,7 +9,7 @@ from emplot.language.parse import Parse, Token
 from emplot.model.story import direct_speech, teller_at
 from emplot.narrative.mentions.probes import Probes
 from emplot.narrative.narration import Narration, Utterance
-from emplot.narrative.speakers.token_mentions import TokenMention, references_of
+from emplot.narrative.speakers.token_mentions import TokenMention, token_mentions_of
 from emplot.narrative.story import Cast
 
 BODILY = ("speaks", "spoken to", "acts", "acted on", "owns")
@@ -45,11 +45,11 @@ def scene_utterances(narration: Narration) -> list[Utterance]:
 
 def find_occurrences(narration: Narration, cast: Cast, probes: Probes) -> dict[str, list[Occurrence]]:
     """The occurrences of each character, in text order."""
-    mentions = references_of(narration.parse, direct_speech(cast.dialogue), cast.mentions)
+    mentions = token_mentions_of(narration.parse, direct_speech(cast.dialogue), cast.mentions)
     found = [
         *_as_interlocutor(narration),
         *_in_speech(narration, mentions.spoken),
-        *_in_narration(narration, mentions.told, probes),
+        *_in_narration(narration, mentions.narrated, probes),
         *_as_narrator(narration, cast),
     ]
     by_character = defaultdict(list)

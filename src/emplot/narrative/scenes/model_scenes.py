@@ -6,7 +6,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from emplot.model.text import Span, overlap, place_of, within
+from emplot.model.text import Span, index_at, overlap, within
 from emplot.narrative.corrections.model_cast import ModelScene, successors
 from emplot.narrative.presence import Presence
 from emplot.narrative.scenes.boundaries import MIN_WORDS, join_short_scenes
@@ -20,7 +20,7 @@ def model_scene_starts(
 ) -> list[int]:
     """Where the model's scenes begin, and emplot's `own` where it has stated none. A short one is joined."""
     edges = {0, *(edge for scene in stated for edge in (scene.start, scene.end))}
-    starts = sorted(edges.union(start for start in own if place_of(start, stated) is None) - {len(content)})
+    starts = sorted(edges.union(start for start in own if index_at(start, stated) is None) - {len(content)})
     words_before = np.cumsum([0, *(len(content[a:b].split()) for a, b in pairwise([*starts, len(content)]))])
     kept = join_short_scenes(range(1, len(starts)), words_before, (), MIN_WORDS if min_words is None else min_words)
     return [starts[index] for index in kept]

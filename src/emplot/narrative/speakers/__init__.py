@@ -5,12 +5,18 @@ from collections.abc import Iterator, Mapping, Sequence
 from emplot.language.encoder import Vectors
 from emplot.language.parse import Parse
 from emplot.model.story import Gender, Mention, Speech, Telling, direct_speech
-from emplot.model.text import place_of
-from emplot.narrative.speakers.addressees import called_hearer, frame_hearer, speaks_to_strangers
+from emplot.model.text import index_at
+from emplot.narrative.speakers.addressees import speaks_to_strangers, tagged_addressee, vocative_addressee
 from emplot.narrative.speakers.features import NOBODY, SpeakerFeatures, speaker_features, tag_subject
-from emplot.narrative.speakers.indirect import with_teller
+from emplot.narrative.speakers.indirect import attribute_indirect_speech
 from emplot.narrative.speakers.ranker import rank_candidates
-from emplot.narrative.speakers.token_mentions import Guess, TokenMention, TokenMentions, attributed, references_of
+from emplot.narrative.speakers.token_mentions import (
+    Guess,
+    TokenMention,
+    TokenMentions,
+    token_mentions_of,
+    with_attribution,
+)
 from emplot.narrative.speakers.turn_taking import choose_speakers
 from emplot.narrative.speakers.turns import Turn, is_reply
 
@@ -35,7 +41,7 @@ def attribute_speakers(
     `mentions` need not hold the "I" and "you" of dialogue, which follow from the result.
     """
     unattributed = direct_speech(speech)
-    references = references_of(parse, unattributed, mentions)
+    references = token_mentions_of(parse, unattributed, mentions)
     direct = list(_with_speakers(parse, unattributed, turns, genders, references, tellings))
     remaining = iter(direct)
     found: list[Speech] = []
@@ -44,8 +50,10 @@ def attribute_speakers(
         if span.kind == "direct":
             found.append(next(remaining))
             continue
-        index = place_of(span.start, direct)
-        previous = with_teller(parse, span, references, None if index is None else direct[index], previous)
+        index = index_at(span.start, direct)
+        previous = attribute_indirect_speech(
+            parse, span, references, None if index is None else direct[index], previous
+        )
         found.append(previous)
     return tuple(found)
 
@@ -69,7 +77,7 @@ def _with_speakers(
         answered = speakers[row - 1] if row and is_reply(parse, turns[row - 1], turn) else None
         addressee = _addressee(parse, turn, references, hears[row], speaker, answered)
         limited = _limit_certainty(speaker, tag_subject(turn, references))
-        yield from (attributed(direct[index], limited, addressee) for index in turn.places)
+        yield from (with_attribution(direct[index], limited, addressee) for index in turn.indices)
 
 
 def _limit_certainty(speaker: Guess | None, subject: TokenMention | None) -> Guess | None:
@@ -94,15 +102,15 @@ def _addressee(
     answered: Guess | None,
 ) -> Guess | None:
     """Whom the speech tag names; else the ranker's choice, or who is called if it is unsure; else the last speaker."""
-    if (turn.frame and turn.frame.private) or speaks_to_strangers(parse, turn, references):
+    if (turn.speech_tag and turn.speech_tag.private) or speaks_to_strangers(parse, turn, references):
         return None
     speaking = speaker.character if speaker else None
     others = {who: probability for who, probability in ranked.items() if who != speaking}
     likeliest = _likeliest(others, LIKELY_ADDRESSEE)
     guesses = (
-        frame_hearer(parse, turn, references),
+        tagged_addressee(parse, turn, references),
         likeliest if likeliest and likeliest.certainty >= SURE_ADDRESSEE else None,
-        called_hearer(parse, turn, references),
+        vocative_addressee(parse, turn, references),
         likeliest,
         Guess(answered.character, answered.certainty * ANSWERED) if answered else None,
     )

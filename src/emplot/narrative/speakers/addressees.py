@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from emplot.language.parse import Parse, Token
 from emplot.narrative.speakers.speech_tags import SpeechTag
-from emplot.narrative.speakers.token_mentions import Guess, TokenMentions, among, place_from
+from emplot.narrative.speakers.token_mentions import Guess, TokenMentions, index_from, mentions_among
 from emplot.narrative.speakers.turns import Turn
 
 ADDRESSEE_REACH = 8  # Tokens from the verb of saying to the preposition: "said the little old man softly to Anne".
@@ -14,32 +14,34 @@ VOCATIVE_CERTAINTY = 0.7  # A name between commas is now and then one of a list,
 _NOMINAL = ("NOUN", "PROPN", "PRON")
 
 
-def named_hearer(parse: Parse, turn: Turn, mentions: TokenMentions) -> Guess | None:
+def named_addressee(parse: Parse, turn: Turn, mentions: TokenMentions) -> Guess | None:
     """The addressee whom the speech tag or a vocative names."""
-    return frame_hearer(parse, turn, mentions) or called_hearer(parse, turn, mentions)
+    return tagged_addressee(parse, turn, mentions) or vocative_addressee(parse, turn, mentions)
 
 
-def frame_hearer(parse: Parse, turn: Turn, mentions: TokenMentions) -> Guess | None:
+def tagged_addressee(parse: Parse, turn: Turn, mentions: TokenMentions) -> Guess | None:
     """The addressee whom the speech tag names. "To him" is left to the ranker, which knows who is talking."""
-    for word in _addressee_words(parse, turn.frame) if turn.frame else ():
+    for word in _addressee_words(parse, turn.speech_tag) if turn.speech_tag else ():
         mention = mentions.by_token.get(word.i)
         if mention and mention.part != "owner" and (mention.kind != "pronoun" or word.has("Person=1")):
             return Guess(mention.character, mention.certainty)
     return None
 
 
-def called_hearer(parse: Parse, turn: Turn, mentions: TokenMentions) -> Guess | None:
+def vocative_addressee(parse: Parse, turn: Turn, mentions: TokenMentions) -> Guess | None:
     """The only one whom the turn calls by name, if the narration has them nearby.
 
     Otherwise they are absent, or the cast has taken a form of address such as "father" for a person of its own.
     """
     called = [
-        x for x in among(turn.tokens, mentions.spoken) if x.part == "called" and _is_vocative(parse, turn, x.head)
+        x
+        for x in mentions_among(turn.tokens, mentions.spoken)
+        if x.part == "called" and _is_vocative(parse, turn, x.head)
     ]
     if len({mention.character for mention in called}) != 1:
         return None
-    here = place_from(turn.tokens.start, mentions.told)
-    near = mentions.told[max(0, here - NEARBY) : here + NEARBY]
+    here = index_from(turn.tokens.start, mentions.narrated)
+    near = mentions.narrated[max(0, here - NEARBY) : here + NEARBY]
     if not any(mention.character == called[0].character for mention in near):
         return None
     return Guess(called[0].character, VOCATIVE_CERTAINTY * called[0].certainty)
@@ -47,9 +49,9 @@ def called_hearer(parse: Parse, turn: Turn, mentions: TokenMentions) -> Guess | 
 
 def speaks_to_strangers(parse: Parse, turn: Turn, mentions: TokenMentions) -> bool:
     """Whether the speech tag names addressees who are not in the cast: "sprach er zu den Zwergen"."""
-    return turn.frame is not None and any(
+    return turn.speech_tag is not None and any(
         word.pos == "NOUN" and word.has("Number=Plur") and word.i not in mentions.by_token
-        for word in _after_prepositions(parse, turn.frame)
+        for word in _after_prepositions(parse, turn.speech_tag)
         if parse.child(word, *parse.language.labels.determiner)
     )
 

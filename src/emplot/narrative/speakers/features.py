@@ -12,7 +12,7 @@ from emplot.language.parse import Parse
 from emplot.model.story import Gender, Telling, teller_at
 from emplot.narrative.speakers.idiolect import Idiolects, find_idiolects
 from emplot.narrative.speakers.speech_tags import LONGEST_SUBJECT
-from emplot.narrative.speakers.token_mentions import TokenMention, TokenMentions, among, place_from
+from emplot.narrative.speakers.token_mentions import TokenMention, TokenMentions, index_from, mentions_among
 from emplot.narrative.speakers.turns import Turn
 from emplot.storage.features import FeatureTable
 
@@ -64,7 +64,7 @@ def speaker_features(
 ) -> SpeakerFeatures:
     """A turn's candidates are its tag's subject, those most mentioned around it, the narrator, and who is called."""
     indices = {character: index for index, character in enumerate(cast)}
-    spoken = [among(turn.tokens, references.spoken) for turn in turns]
+    spoken = [mentions_among(turn.tokens, references.spoken) for turn in turns]
     candidates = np.full((len(turns), CANDIDATES), NOBODY, np.int32)
     values = np.zeros((len(turns), CANDIDATES, len(CANDIDATE_FEATURES)), np.float32)
     values[..., _DISTANCES] = nan
@@ -72,8 +72,8 @@ def speaker_features(
     for row, turn in enumerate(turns):
         subject = tag_subject(turn, references)
         gender = _tag_gender(parse, turn, subject, cast)
-        by_character = _nearby_mentions(turn, references.told, gender, cast)
-        _add_paragraph_features(by_character, parse, turn, references.told)
+        by_character = _nearby_mentions(turn, references.narrated, gender, cast)
+        _add_paragraph_features(by_character, parse, turn, references.narrated)
         for reference in spoken[row]:
             by_character[reference.character]["called" if reference.part == "called" else "talked of"] = 1
         if subject:
@@ -90,7 +90,7 @@ def speaker_features(
             candidates[row, column] = indices[who]
             by_character[who] |= {"gender fits": _gender_fit(gender, cast[who]), "narrator": who in narrators}
             values[row, column, [_COLUMN[name] for name in by_character[who]]] = list(by_character[who].values())
-        beside_verb = subject and turn.frame and abs(subject.head - turn.frame.verb) <= LONGEST_SUBJECT
+        beside_verb = subject and turn.speech_tag and abs(subject.head - turn.speech_tag.verb) <= LONGEST_SUBJECT
         if subject and beside_verb and (subject.kind != "pronoun" or parse.tokens[subject.head].has("Person=1")):
             named[row] = 0
     of_turns = FeatureTable.from_rows(list(_turn_features(parse, turns, references)))
@@ -100,16 +100,20 @@ def speaker_features(
 
 def tag_subject(turn: Turn, references: TokenMentions) -> TokenMention | None:
     """The mention that is the subject of the turn's speech tag."""
-    subject = references.by_token.get(turn.frame.subject) if turn.frame and turn.frame.subject is not None else None
+    subject = (
+        references.by_token.get(turn.speech_tag.subject)
+        if turn.speech_tag and turn.speech_tag.subject is not None
+        else None
+    )
     return subject if subject and subject.part != "owner" else None
 
 
 def _tag_gender(
     parse: Parse, turn: Turn, subject: TokenMention | None, cast: Mapping[str, Gender | None]
 ) -> Gender | None:
-    if not turn.frame or turn.frame.subject is None:
+    if not turn.speech_tag or turn.speech_tag.subject is None:
         return None
-    word = parse.tokens[turn.frame.subject]
+    word = parse.tokens[turn.speech_tag.subject]
     if word.pos == "PRON" and (word.has("Gender=Fem") or word.has("Gender=Masc")):
         return "female" if word.has("Gender=Fem") else "male"
     return cast[subject.character] if subject else None
@@ -126,7 +130,7 @@ def _nearby_mentions(
     """For each character, the distance and the rank of their nearest mention, subject and name on either side."""
     by_character: defaultdict[str, dict[str, float]] = defaultdict(dict)
     start = turn.tokens.start
-    here = place_from(start, told)
+    here = index_from(start, told)
     sides = {"before": told[max(0, here - LOOK_BACK) : here][::-1], "after": told[here : here + LOOK_AHEAD]}
     for side, references in sides.items():
         weights: defaultdict[str, float] = defaultdict(float)
@@ -154,17 +158,17 @@ def _add_paragraph_features(
 ) -> None:
     """Adds each character's mentions in the turn's paragraph and speech tag, and at the head of the last paragraph."""
     for where, tokens in (("lead", turn.lead), ("inside", turn.tokens), ("trail", turn.trail)):
-        references = among(tokens, told)
+        references = mentions_among(tokens, told)
         for reference in references:
             own, name = by_character[reference.character], f"{where} {reference.part}"
             own[name] = own.get(name, 0) + 1 + reference.in_main_clause
         if references:
             by_character[references[0].character][f"{where} first"] = 1
     if paragraph := parse.tokens[turn.tokens.start].paragraph:
-        subjects = (x for x in among(parse.paragraphs[paragraph - 1], told) if x.part == "subject")
+        subjects = (x for x in mentions_among(parse.paragraphs[paragraph - 1], told) if x.part == "subject")
         if opener := next(subjects, None):
             by_character[opener.character]["opens last paragraph"] = 1
-    for reference in among(turn.frame.tokens, told) if turn.frame else ():
+    for reference in mentions_among(turn.speech_tag.tokens, told) if turn.speech_tag else ():
         if reference.part != "subject":
             by_character[reference.character][f"tag {reference.part}"] = 1
 
@@ -178,23 +182,25 @@ def _turn_features(parse: Parse, turns: Sequence[Turn], references: TokenMention
     since = 0
     for turn in turns:
         start = turn.tokens.start
-        subject = parse.tokens[turn.frame.subject] if turn.frame and turn.frame.subject is not None else None
-        kind_of_tag = 0 if not turn.frame else 1 if not subject else 2 + (subject.pos == "PRON")
+        subject = (
+            parse.tokens[turn.speech_tag.subject] if turn.speech_tag and turn.speech_tag.subject is not None else None
+        )
+        kind_of_tag = 0 if not turn.speech_tag else 1 if not subject else 2 + (subject.pos == "PRON")
         ending = [token.text for token in parse.tokens[max(start, turn.tokens.stop - 2) : turn.tokens.stop]]
         yield {
             "gap": max(0, turn.lead.start - since),
             "paragraphs": parse.tokens[start].paragraph - parse.tokens[max(0, since - 1)].paragraph,
             "tag": kind_of_tag + 2 * (tag_subject(turn, references) is not None),
-            "act": (None, "framing", "saying", "thinking").index(turn.frame.act if turn.frame else None),
+            "act": (None, "framing", "saying", "thinking").index(turn.speech_tag.act if turn.speech_tag else None),
             "length": len(turn.tokens),
             "lead": len(turn.lead),
             "trail": len(turn.trail),
             "asks": "?" in ending,
             "broken off": "--" in ending,
-            "calls": any(reference.part == "called" for reference in among(turn.tokens, references.spoken)),
+            "calls": any(reference.part == "called" for reference in mentions_among(turn.tokens, references.spoken)),
             "run on": turn.run_on,
             "plural": subject is not None and subject.has("Number=Plur"),
-            "tag leads": turn.frame is not None and turn.frame.verb < start,
+            "tag leads": turn.speech_tag is not None and turn.speech_tag.verb < start,
             "after a dash": start > 0 and parse.tokens[start - 1].text == "--",
         }
         since = max(turn.trail.stop, turn.tokens.stop)

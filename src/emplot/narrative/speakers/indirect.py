@@ -5,14 +5,14 @@ from dataclasses import replace
 from emplot.language.parse import Parse, Token
 from emplot.model.story import Speech
 from emplot.narrative.speakers.speech_tags import subject_of
-from emplot.narrative.speakers.token_mentions import Guess, TokenMentions, among, attributed, place_from
-from emplot.narrative.speech.verbs import act_of, names_speech
+from emplot.narrative.speakers.token_mentions import Guess, TokenMentions, index_from, mentions_among, with_attribution
+from emplot.narrative.speech.verbs import is_speech_noun, speech_verb_class
 
 VERB_REACH = 8  # Tokens between indirect speech and its verb, where the tree does not join them.
 THINKER_REACH = 12  # Mentions to look back for whose thoughts these are.
 
 
-def with_teller(
+def attribute_indirect_speech(
     parse: Parse, speech: Speech, mentions: TokenMentions, outer: Speech | None, previous: Speech | None
 ) -> Speech:
     """The speech with its speaker and addressee, where the grammar or the preceding subjects give them.
@@ -21,7 +21,7 @@ def with_teller(
     """
     tokens = parse.covering(speech)
     if speech.kind == "free_indirect":
-        return attributed(speech, _thinker(tokens, mentions), None)
+        return with_attribution(speech, _thinker(tokens, mentions), None)
     word = _governor(parse, tokens) if speech.kind == "indirect" else _word_of_saying(parse, tokens)
     if word is None:
         goes_on = previous and speech.kind == "indirect" and tokens.start - parse.covering(previous).stop <= VERB_REACH
@@ -40,15 +40,17 @@ def with_teller(
     labels = parse.language.labels
     if word.pos == "NOUN":
         owners = parse.children(word, *labels.possessor, *labels.possessive_determiner)
-        return attributed(speech, next(filter(None, map(who, owners)), None), None)
+        return with_attribution(speech, next(filter(None, map(who, owners)), None), None)
     speaker = who(subject_of(parse, word, parse.sentences[word.sentence]))
-    addressees = filter(None, map(who, parse.children(word, *labels.object) if act_of(parse, word) == "saying" else ()))
+    addressees = filter(
+        None, map(who, parse.children(word, *labels.object) if speech_verb_class(parse, word) == "saying" else ())
+    )
     addressee = next((x for x in addressees if not speaker or x.character != speaker.character), None)
-    return attributed(speech, speaker, addressee)
+    return with_attribution(speech, speaker, addressee)
 
 
 def _is_word_of_saying(parse: Parse, token: Token) -> bool:
-    return act_of(parse, token) is not None or names_speech(parse, token)
+    return speech_verb_class(parse, token) is not None or is_speech_noun(parse, token)
 
 
 def _governor(parse: Parse, tokens: range) -> Token | None:
@@ -66,17 +68,17 @@ def _word_of_saying(parse: Parse, tokens: range) -> Token | None:
     """The verb of saying in reported speech; else a noun of saying that has an owner; else its first verb."""
     inside = parse.tokens[tokens.start : tokens.stop]
     verbs = [token for token in inside if token.pos == "VERB"]
-    nouns = [token for token in inside if names_speech(parse, token)]
+    nouns = [token for token in inside if is_speech_noun(parse, token)]
     possessor = parse.language.labels.possessor
     owned = [noun for noun in nouns if any(x.has("Poss=Yes") or x.dep in possessor for x in parse.children(noun))]
-    return next(iter([verb for verb in verbs if act_of(parse, verb)] + owned + verbs), None)
+    return next(iter([verb for verb in verbs if speech_verb_class(parse, verb)] + owned + verbs), None)
 
 
 def _thinker(tokens: range, mentions: TokenMentions) -> Guess | None:
     """Whose thoughts these are: the narration's last subject. One thinks of others by name, and of oneself not."""
-    named = {mention.character for mention in among(tokens, mentions.told) if mention.kind != "pronoun"}
-    here = place_from(tokens.start, mentions.told)
-    earlier = [x for x in mentions.told[max(0, here - THINKER_REACH) : here] if x.character not in named]
+    named = {mention.character for mention in mentions_among(tokens, mentions.narrated) if mention.kind != "pronoun"}
+    here = index_from(tokens.start, mentions.narrated)
+    earlier = [x for x in mentions.narrated[max(0, here - THINKER_REACH) : here] if x.character not in named]
     subjects = [x for x in earlier if x.part == "subject" and x.in_main_clause] or earlier
     if not subjects:
         return None

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from emplot.language.parse import Parse, Token
 from emplot.language.parser_labels import ParserLabels
 from emplot.language.word_lists import SpeechVerbClass
-from emplot.narrative.speech.verbs import act_of
+from emplot.narrative.speech.verbs import speech_verb_class
 
 LONGEST_TAG = 12  # Tokens from the speech to its verb.
 LONGEST_SUBJECT = 6  # Tokens from a verb to the subject that follows it: "said the little old man".
@@ -32,7 +32,7 @@ class SpeechTag:
     plural: bool
 
 
-def frame_after(parse: Parse, speech: range, narration: range) -> SpeechTag | None:
+def speech_tag_after(parse: Parse, speech: range, narration: range) -> SpeechTag | None:
     """The speech tag in the narration that directly follows the speech in its paragraph."""
     tokens = parse.tokens
     first = next((token for token in tokens[narration.start : narration.stop] if token.text[0].isalnum()), None)
@@ -44,12 +44,14 @@ def frame_after(parse: Parse, speech: range, narration: range) -> SpeechTag | No
         return None
     stop = next((i for i in range(first.i, narration.stop) if tokens[i].text in _BREAKS), narration.stop)
     clause = tokens[first.i : min(stop, first.i + LONGEST_TAG)]
-    if clause and first.pos in ("CCONJ", "SCONJ") and not act_of(parse, first):
+    if clause and first.pos in ("CCONJ", "SCONJ") and not speech_verb_class(parse, first):
         return None
     verb = first if _stands_as_verb(clause) else next((token for token in clause if _is_verb(parse, token)), None)
     if verb is None:
         return None
-    act = act_of(parse, verb) or next(filter(None, (act_of(parse, x) for x in clause if verb.head == x.i)), None)
+    act = speech_verb_class(parse, verb) or next(
+        filter(None, (speech_verb_class(parse, x) for x in clause if verb.head == x.i)), None
+    )
     if not act and not (first.text.islower() or "," in ending):
         return None
     stretch = range(first.i, stop)
@@ -57,7 +59,7 @@ def frame_after(parse: Parse, speech: range, narration: range) -> SpeechTag | No
     return _speech_tag(parse, verb, subject, act, stretch)
 
 
-def frame_before(parse: Parse, narration: range) -> SpeechTag | None:
+def speech_tag_before(parse: Parse, narration: range) -> SpeechTag | None:
     """The speech tag in the narration that leads up to a speech without ending its sentence."""
     tokens = parse.tokens
     words = [i for i in narration[-LONGEST_TAG:] if tokens[i].text != "--"]
@@ -69,8 +71,8 @@ def frame_before(parse: Parse, narration: range) -> SpeechTag | None:
     if not verbs and last.text == ":" and len(stretch) <= LONGEST_SUBJECT:
         label = [token for token in tokens[stretch.start : stretch.stop] if _is_label(parse, token)]
         return _speech_tag(parse, last, label[-1], "saying", stretch) if label else None
-    verb = next((token for token in reversed(verbs) if act_of(parse, token) in ("saying", "framing")), None)
-    verb = verb or next((token for token in reversed(verbs[-2:]) if act_of(parse, token)), None)
+    verb = next((token for token in reversed(verbs) if speech_verb_class(parse, token) in ("saying", "framing")), None)
+    verb = verb or next((token for token in reversed(verbs[-2:]) if speech_verb_class(parse, token)), None)
     if verb is None and last.text == ":" and verbs and verbs[-1].i == last.i - 1 and verbs[-1].has("VerbForm=Fin"):
         verb = verbs[-1]
     if verb is None and last.text == ":":
@@ -90,7 +92,7 @@ def frame_before(parse: Parse, narration: range) -> SpeechTag | None:
     if subject is None and tokens[verb.i - 1].pos == "CCONJ":
         # With the first of two verbs mistagged, the parser joins the second to their subject.
         subject = next((x for x in parse.ancestors(verb) if x.i in stretch and _is_named(x)), None)
-    return _speech_tag(parse, verb, subject, act_of(parse, verb), stretch)
+    return _speech_tag(parse, verb, subject, speech_verb_class(parse, verb), stretch)
 
 
 def _speech_tag(
@@ -112,7 +114,9 @@ def _is_label(parse: Parse, token: Token) -> bool:
 def _is_verb(parse: Parse, token: Token) -> bool:
     if token.pos in ("VERB", "AUX"):
         return True
-    return act_of(parse, token) is not None and (not token.i or parse.tokens[token.i - 1].pos not in ("DET", "ADJ"))
+    return speech_verb_class(parse, token) is not None and (
+        not token.i or parse.tokens[token.i - 1].pos not in ("DET", "ADJ")
+    )
 
 
 def _stands_as_verb(clause: list[Token]) -> bool:

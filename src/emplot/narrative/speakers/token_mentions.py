@@ -8,7 +8,7 @@ from typing import Literal, NamedTuple
 
 from emplot.language.parse import Parse
 from emplot.model.story import Mention, MentionKind, Speech
-from emplot.model.text import place_of
+from emplot.model.text import index_at
 
 Part = Literal["subject", "owner", "called", "other"]
 
@@ -31,7 +31,7 @@ class TokenMention:
 class TokenMentions:
     """The mentions in narration and in direct speech, each in order, and the one that each token belongs to."""
 
-    told: list[TokenMention]
+    narrated: list[TokenMention]
     spoken: list[TokenMention]
     by_token: dict[int, TokenMention]
 
@@ -43,7 +43,7 @@ class Guess(NamedTuple):
     certainty: float
 
 
-def attributed(speech: Speech, speaker: Guess | None, addressee: Guess | None) -> Speech:
+def with_attribution(speech: Speech, speaker: Guess | None, addressee: Guess | None) -> Speech:
     """The speech with this speaker and addressee, and their certainties."""
     return replace(
         speech,
@@ -54,7 +54,7 @@ def attributed(speech: Speech, speaker: Guess | None, addressee: Guess | None) -
     )
 
 
-def references_of(parse: Parse, direct: Sequence[Speech], mentions: Sequence[Mention]) -> TokenMentions:
+def token_mentions_of(parse: Parse, direct: Sequence[Speech], mentions: Sequence[Mention]) -> TokenMentions:
     """Index the mentions by token. `direct` is the direct speech, in order. Of nested mentions the inmost counts."""
     found, labels = TokenMentions([], [], {}), parse.language.labels
     for mention in sorted(mentions, key=lambda mention: (mention.start - mention.end, mention.start)):
@@ -62,7 +62,7 @@ def references_of(parse: Parse, direct: Sequence[Speech], mentions: Sequence[Men
             continue
         tops = [x for x in parse.tokens[tokens.start : tokens.stop] if x.head == x.i or x.head not in tokens]
         head = tops[-1]
-        spoken = place_of(mention.start, direct) is not None
+        spoken = index_at(mention.start, direct) is not None
         part: Part = "other"
         if spoken and mention.kind != "pronoun" and is_set_off(parse, tokens):
             part = "called"
@@ -75,24 +75,24 @@ def references_of(parse: Parse, direct: Sequence[Speech], mentions: Sequence[Men
         token_mention = TokenMention(
             head.i, mention.character, mention.kind, part, governor.head == governor.i, certainty
         )
-        (found.spoken if spoken else found.told).append(token_mention)
+        (found.spoken if spoken else found.narrated).append(token_mention)
         if part != "owner":
             found.by_token.update(dict.fromkeys(tokens, token_mention))
         elif len(tokens) == 1 or head.i not in found.by_token:
             found.by_token[head.i] = token_mention
-    found.told.sort(key=_HEAD)
+    found.narrated.sort(key=_HEAD)
     found.spoken.sort(key=_HEAD)
     return found
 
 
-def place_from(token: int, mentions: Sequence[TokenMention]) -> int:
+def index_from(token: int, mentions: Sequence[TokenMention]) -> int:
     """The index of the first mention at or after the token."""
     return bisect_left(mentions, token, key=_HEAD)
 
 
-def among(tokens: range, mentions: Sequence[TokenMention]) -> Sequence[TokenMention]:
+def mentions_among(tokens: range, mentions: Sequence[TokenMention]) -> Sequence[TokenMention]:
     """The mentions whose heads are among the tokens. `mentions` are in order."""
-    return mentions[place_from(tokens.start, mentions) : place_from(tokens.stop, mentions)]
+    return mentions[index_from(tokens.start, mentions) : index_from(tokens.stop, mentions)]
 
 
 def is_set_off(parse: Parse, name: range) -> bool:

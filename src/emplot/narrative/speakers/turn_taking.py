@@ -12,7 +12,7 @@ import numpy as np
 
 from emplot.language.parse import Parse, Token
 from emplot.model.story import Gender
-from emplot.narrative.speakers.addressees import named_hearer
+from emplot.narrative.speakers.addressees import named_addressee
 from emplot.narrative.speakers.features import tag_subject
 from emplot.narrative.speakers.token_mentions import Guess, TokenMentions
 from emplot.narrative.speakers.turns import Turn, is_reply
@@ -45,7 +45,7 @@ def choose_speakers(
         for turn, probabilities in zip(turns, ranked, strict=True)
     ]
     replies = [False, *(_must_differ(parse, last, turn, references) for last, turn in pairwise(turns))]
-    addressees = [addressee.character if (addressee := named_hearer(parse, x, references)) else None for x in turns]
+    addressees = [addressee.character if (addressee := named_addressee(parse, x, references)) else None for x in turns]
     found: list[Guess | None] = []
     for probabilities, alone in zip(_forward_backward(own, replies, addressees), ranked, strict=True):
         who = max((x for x in probabilities if x is not None), key=probabilities.__getitem__, default=None)
@@ -66,7 +66,7 @@ def _apply_rules(
     genders: Mapping[str, Gender | None],
 ) -> SpeakerProbabilities:
     """The turn's probabilities once its own speech tag and words are heeded."""
-    frame, subject = turn.frame, tag_subject(turn, references)
+    frame, subject = turn.speech_tag, tag_subject(turn, references)
     word = parse.tokens[frame.subject] if frame and frame.subject is not None else None
     # Before a colon any verb passes for a speech tag, so one that is not of saying settles nothing.
     if frame and (frame.act or frame.verb >= turn.pieces[0].stop or (subject and ranked[subject.character] == 1)):
@@ -80,7 +80,7 @@ def _apply_rules(
         is_label = parse.tokens[frame.verb].text == ":"
         if word and not subject and (is_label or _is_indefinite(parse, word)):
             return {None: 1.0}
-    addressee = named_hearer(parse, turn, references)
+    addressee = named_addressee(parse, turn, references)
     pronoun = word if word and word.pos == "PRON" else None
     unfit = pronoun and ("male" if pronoun.has("Gender=Fem") else "female" if pronoun.has("Gender=Masc") else None)
     known = STRANGER if _is_stranger(parse, turn, references) else 1
@@ -102,16 +102,20 @@ def _is_indefinite(parse: Parse, word: Token) -> bool:
 
 def _is_stranger(parse: Parse, turn: Turn, references: TokenMentions) -> bool:
     """Whether the speech tag's subject is a noun that the cast does not know."""
-    if not turn.frame or turn.frame.subject is None or tag_subject(turn, references):
+    if not turn.speech_tag or turn.speech_tag.subject is None or tag_subject(turn, references):
         return False
-    return parse.tokens[turn.frame.subject].pos != "PRON"
+    return parse.tokens[turn.speech_tag.subject].pos != "PRON"
 
 
 def _must_differ(parse: Parse, last: Turn, turn: Turn, references: TokenMentions) -> bool:
     """Whether two people speak the two turns. A tag such as "she went on" may well keep to the same one."""
-    if not is_reply(parse, last, turn) or (last.frame and last.frame.private):
+    if not is_reply(parse, last, turn) or (last.speech_tag and last.speech_tag.private):
         return False
-    return not turn.frame or _is_stranger(parse, turn, references) or (not last.frame and turn.frame.act == "saying")
+    return (
+        not turn.speech_tag
+        or _is_stranger(parse, turn, references)
+        or (not last.speech_tag and turn.speech_tag.act == "saying")
+    )
 
 
 def _forward_backward(

@@ -7,7 +7,7 @@ from itertools import pairwise
 
 from emplot.language.parse import Parse
 from emplot.model.story import Speech
-from emplot.narrative.speakers.speech_tags import SpeechTag, frame_after, frame_before
+from emplot.narrative.speakers.speech_tags import SpeechTag, speech_tag_after, speech_tag_before
 from emplot.narrative.speech.labels import WIDEST_GAP, speaker_labels
 from emplot.narrative.speech.marks import DOUBLE_MARKS, SINGLE_MARKS
 
@@ -21,17 +21,17 @@ _ENDINGS = (".", "!", "?")
 class Turn:
     """What one speaker says without another coming between.
 
-    `places` are the turn's spans in the list of direct speech, and `pieces` their tokens.
+    `indices` are the turn's spans in the list of direct speech, and `pieces` their tokens.
 
     `lead` is the narration before it in its paragraph and `trail` the narration after, each as far as the next speech.
     `run_on` says that its paragraph holds a whole exchange, as in many fairy tales, and not just one speaker's words.
     """
 
-    places: tuple[int, ...]
+    indices: tuple[int, ...]
     pieces: tuple[range, ...]
     lead: range
     trail: range
-    frame: SpeechTag | None
+    speech_tag: SpeechTag | None
     run_on: bool
 
     @property
@@ -53,18 +53,22 @@ def turns_of(parse: Parse, direct: Sequence[Speech]) -> list[Turn]:
         lead = range(max(since, parse.paragraphs[parse.tokens[piece.start].paragraph].start), piece.start)
         trail = range(piece.stop, min(until, parse.paragraphs[parse.tokens[piece[-1]].paragraph].stop))
         shared = parse.tokens[piece.start].paragraph in run_on
-        turn = Turn((index,), (piece,), lead, trail, frame_after(parse, piece, _after(parse, trail, until)), shared)
-        leading = frame_before(parse, lead or range(since, piece.start))
+        turn = Turn(
+            (index,), (piece,), lead, trail, speech_tag_after(parse, piece, _after(parse, trail, until)), shared
+        )
+        leading = speech_tag_before(parse, lead or range(since, piece.start))
         if leading and turns:
             leading = _with_shared_subject(parse, leading, turns[-1])
         if label := _label_of(parse, piece, labels):
-            turn = replace(turn, frame=SpeechTag(label[-1], label[-1], "saying", label, private=False, plural=False))
+            turn = replace(
+                turn, speech_tag=SpeechTag(label[-1], label[-1], "saying", label, private=False, plural=False)
+            )
         elif turns and _goes_on(parse, turns[-1], turn, leading, direct):
             last = turns.pop()
-            indices, joined = last.places + turn.places, last.pieces + turn.pieces
-            turn = Turn(indices, joined, last.lead, trail, last.frame or turn.frame, shared)
-        elif turn.frame is None or (leading and _leads(parse, leading, turn.frame)):
-            turn = replace(turn, frame=leading)
+            indices, joined = last.indices + turn.indices, last.pieces + turn.pieces
+            turn = Turn(indices, joined, last.lead, trail, last.speech_tag or turn.speech_tag, shared)
+        elif turn.speech_tag is None or (leading and _leads(parse, leading, turn.speech_tag)):
+            turn = replace(turn, speech_tag=leading)
         turns.append(turn)
     return turns
 
@@ -87,7 +91,7 @@ def is_reply(parse: Parse, last: Turn, turn: Turn) -> bool:
     if not _has_mark(parse, turn) and not (one_paragraph and (not between or between[-1].text == "--")):
         return False
     words = [token for token in between if token.text[0].isalnum()]
-    if words and not (last.frame and all(token.i in last.frame.tokens for token in words)):
+    if words and not (last.speech_tag and all(token.i in last.speech_tag.tokens for token in words)):
         return False
     if not one_paragraph:
         return True
@@ -111,11 +115,11 @@ def _after(parse: Parse, trail: range, until: int) -> range:
 def _with_shared_subject(parse: Parse, tag: SpeechTag, last: Turn) -> SpeechTag:
     """The tag, with the subject of the last one if it has none: `Anne said, "Yes," and thought: "Never"`."""
     between = parse.tokens[last.tokens.stop : tag.verb]
-    if tag.subject is not None or not last.frame or not between or between[-1].pos != "CCONJ":
+    if tag.subject is not None or not last.speech_tag or not between or between[-1].pos != "CCONJ":
         return tag
     if any(token.text in _ENDINGS for token in between) or len(between) > LONGEST_ASIDE:
         return tag
-    return replace(tag, subject=last.frame.subject)
+    return replace(tag, subject=last.speech_tag.subject)
 
 
 def _leads(parse: Parse, before: SpeechTag, after: SpeechTag) -> bool:
@@ -144,22 +148,26 @@ def _goes_on(parse: Parse, last: Turn, turn: Turn, leading: SpeechTag | None, di
         return not between and _is_left_open(parse, last, direct)
     if not any(token.text[0].isalnum() for token in between) or len(between) > LONGEST_ASIDE:
         return False
-    if leading and last.frame and leading.tokens.start < last.frame.tokens.stop:
-        return leading.subject in (None, last.frame.subject) or not leading.act or leading.verb == last.frame.verb
-    if leading or between[-1].text == ":" or (turn.frame and last.frame):
+    if leading and last.speech_tag and leading.tokens.start < last.speech_tag.tokens.stop:
+        return (
+            leading.subject in (None, last.speech_tag.subject)
+            or not leading.act
+            or leading.verb == last.speech_tag.verb
+        )
+    if leading or between[-1].text == ":" or (turn.speech_tag and last.speech_tag):
         return False
     sentences = sum(token.text in _ENDINGS for token in between)
     if sentences and ((turn.run_on and _has_mark(parse, turn)) or between[-1].text == "--"):
         return False
-    return sentences <= (last.frame is not None and last.frame.verb >= last.tokens.stop)
+    return sentences <= (last.speech_tag is not None and last.speech_tag.verb >= last.tokens.stop)
 
 
 def _is_left_open(parse: Parse, turn: Turn, direct: Sequence[Speech]) -> bool:
     """Whether a mark opened the turn's latest speech and none has closed it, so that it goes on after a break."""
     opening = next(
-        (direct[index] for index in reversed(turn.places) if parse.content[direct[index].start] in _MARKS), None
+        (direct[index] for index in reversed(turn.indices) if parse.content[direct[index].start] in _MARKS), None
     )
     if opening is None:
         return False
-    first, last = parse.content[opening.start], parse.content[direct[turn.places[-1]].end - 1]
+    first, last = parse.content[opening.start], parse.content[direct[turn.indices[-1]].end - 1]
     return last not in (DOUBLE_MARKS if first in DOUBLE_MARKS else _MARKS)

@@ -12,8 +12,8 @@ from numpy.typing import NDArray
 
 from emplot.language.parse import Parse, Token
 from emplot.narrative.speech.quotations import Quotation
-from emplot.narrative.speech.unquoted import bare_tags
-from emplot.narrative.speech.verbs import act_of, names_speech
+from emplot.narrative.speech.unquoted import find_unquoted_tags
+from emplot.narrative.speech.verbs import is_speech_noun, speech_verb_class
 
 Numbers = NDArray[np.int32]
 
@@ -29,11 +29,11 @@ _NEUTRAL_MORPHOLOGY = ("Person", "Tense", "VerbForm", "Poss")
 class Features:
     """The tagger's input, by token.
 
-    `cues` has a row of feature indices for each token. `verbs` is the verb of its clause, and `parents` the word that
+    `ids` has a row of feature indices for each token. `verbs` is the verb of its clause, and `parents` the word that
     this verb depends on. `marked` says whether the text around it puts speech in quotation marks.
     """
 
-    cues: Numbers
+    ids: Numbers
     verbs: Numbers
     parents: Numbers
     marked: NDArray[np.bool_]
@@ -68,7 +68,10 @@ def token_features(parse: Parse, quotations: Sequence[Quotation], number: Callab
         return np.array([list(map(number, name(*each))) for each in distinct], np.int32)[rows]
 
     tokens, (quoted, marked) = parse.tokens, _quoted(parse, quotations)
-    acts = ["noun" if token.pos == "NOUN" and names_speech(parse, token) else act_of(parse, token) for token in tokens]
+    acts = [
+        "noun" if token.pos == "NOUN" and is_speech_noun(parse, token) else speech_verb_class(parse, token)
+        for token in tokens
+    ]
     ids = np.hstack(
         [
             columns(of_context, zip(acts, _openings(parse), quoted, marked, strict=True)),
@@ -97,7 +100,7 @@ def _quoted(parse: Parse, quotations: Sequence[Quotation]) -> tuple[list[str], l
         quoted[inside.start : inside.stop] = [quotation.bounds] * len(inside)
         if quotation.bounds in ("closed", "continued"):
             changes[0, [inside.start, inside.stop + 2 * MARKS_NEARBY]] += (1, -1)
-    for unquoted in bare_tags(parse, [kind != "no" for kind in quoted]):
+    for unquoted in find_unquoted_tags(parse, [kind != "no" for kind in quoted]):
         changes[1, [unquoted.tag.start, unquoted.tag.start + 2 * MARKS_NEARBY]] += (1, -1)
     with_marks, without = changes.cumsum(axis=1)[:, MARKS_NEARBY : MARKS_NEARBY + len(parse.tokens)]
     return quoted, ((with_marks > 0) & (without < np.maximum(with_marks * BARE_SHARE, 2))).tolist()

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
 from emplot.language.parse import Parse
-from emplot.model.text import Span, place_of
+from emplot.model.text import Span, index_at
 from emplot.narrative.speech.marks import Family, Mark, marks_by_paragraph, usual_family
 
 Bounds = Literal["closed", "continued", "unclosed", "unopened", "dash"]
@@ -170,5 +170,5 @@ def _with_dashes(content: str, paragraphs: list[Span], marked: list[Quotation]) 
     if len(dashed) < max(DASHES_A_MARK * quoted, DASH_SHARE * len(paragraphs)):
         return marked
     spoken = [Quotation(paragraph.start, paragraph.end, "dash") for paragraph in dashed]
-    others = [quotation for quotation in marked if place_of(quotation.start, spoken) is None]
+    others = [quotation for quotation in marked if index_at(quotation.start, spoken) is None]
     return sorted(spoken + others, key=lambda quotation: quotation.start)

@@ -12,12 +12,12 @@ import numpy as np
 from emplot.language.encoder import Vectors
 from emplot.language.parse import Parse
 from emplot.model.story import Speech, SpeechKind
-from emplot.model.text import Span, place_of
+from emplot.model.text import Span, index_at
 from emplot.narrative.speech.features import Features
 from emplot.narrative.speech.quotations import Quotation
 from emplot.narrative.speech.tagger import LABELS
-from emplot.narrative.speech.unquoted import UnquotedSpeechTag, bare_tags, leading_tags
-from emplot.narrative.speech.verbs import act_of
+from emplot.narrative.speech.unquoted import UnquotedSpeechTag, find_leading_tags, find_unquoted_tags
+from emplot.narrative.speech.verbs import speech_verb_class
 
 # Probabilities from which a phrase counts, chosen on the development split of Redewiedergabe. That for free indirect
 # speech is lower than German asks for, since the tagger is less sure of it in English.
@@ -33,7 +33,7 @@ _SUBJECT_WORDS = ("PRON", "PROPN", "NOUN", "DET")
 _ENDINGS = frozenset({".", "!", "?", "..."})
 
 
-def direct_speech(
+def find_direct_speech(
     parse: Parse, quotations: Sequence[Quotation], features: Features, probabilities: Vectors
 ) -> list[Speech]:
     """The direct speech, in order and without overlaps.
@@ -49,7 +49,7 @@ def direct_speech(
         quoted[parse.covering(quotation)] = True
     tags = [
         x
-        for x in bare_tags(parse, quoted.tolist())
+        for x in find_unquoted_tags(parse, quoted.tolist())
         if not features.marked[x.tag.start] and not _is_indirect(x, probabilities)
     ]
     for unquoted in tags:
@@ -58,7 +58,7 @@ def direct_speech(
             AFTER_TAG,
             np.inf,
         )
-    for tag in leading_tags(parse):
+    for tag in find_leading_tags(parse):
         needed[tag] = np.inf
     for group, threshold in ((half_marked, HALF_MARKED), (certain, np.inf)):
         for quotation in group:
@@ -73,7 +73,7 @@ def direct_speech(
     found = [Speech(quotation.start, quotation.end, "direct") for quotation in certain]
     for run in runs:
         span = _span(parse, run)
-        if (index := place_of(span.start, half_marked)) is not None:
+        if (index := index_at(span.start, half_marked)) is not None:
             span = _with_marks(parse, span, half_marked[index])
         elif features.marked[run.start] and (
             _is_aside(parse, run, quoting) or parse.tokens[run.start].paragraph not in tagged_paragraphs
@@ -134,7 +134,9 @@ def _dash_tags(parse: Parse, phrases: Sequence[range], quotations: Sequence[Quot
         words = parse.tokens[phrase.start : phrase.stop]
         if words[0].paragraph not in waiting or parse.tokens[phrase.start - 1].text not in (",", "?", "!"):
             continue
-        verbs = [word for word in words if act_of(parse, word) in ("saying", "framing") and word.has("Tense=Past")]
+        verbs = [
+            word for word in words if speech_verb_class(parse, word) in ("saying", "framing") and word.has("Tense=Past")
+        ]
         others = [word for word in words if word not in verbs]
         only_subject = all(word.pos in _SUBJECT_WORDS and not word.has("Person=2") for word in others)
         if len(verbs) == 1 and others and only_subject and len(words) <= TAG_REACH:
@@ -148,7 +150,9 @@ def _is_aside(parse: Parse, run: range, quoting: set[int]) -> bool:
     return first.sentence in quoting and first.text.islower() and parse.tokens[run.start - 1].text != ":"
 
 
-def told_speech(parse: Parse, direct: Sequence[Speech], features: Features, probabilities: Vectors) -> Iterator[Speech]:
+def find_indirect_speech(
+    parse: Parse, direct: Sequence[Speech], features: Features, probabilities: Vectors
+) -> Iterator[Speech]:
     """The indirect, reported and free indirect speech. The first two may lie within any other kind."""
     spoken = np.zeros(len(parse.tokens), np.int32)
     for index, speech in enumerate(direct, start=1):
@@ -230,4 +234,4 @@ def _has_tag(parse: Parse, run: range) -> bool:
     paragraph = parse.paragraphs[parse.tokens[run.start].paragraph]
     before = parse.tokens[max(0, run.start - TAG_REACH) : run.start]
     after = parse.tokens[run.stop : min(paragraph.stop, run.stop + TAG_REACH)]
-    return (bool(before) and before[-1].text == ":") or any(act_of(parse, token) for token in before + after)
+    return (bool(before) and before[-1].text == ":") or any(speech_verb_class(parse, token) for token in before + after)

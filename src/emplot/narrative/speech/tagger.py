@@ -55,7 +55,7 @@ def load_tagger() -> Network:
 
 def predict_speech(features: Features, encoding: Encoding, tagger: Network) -> Vectors:
     """For each token, the probability of each of `LABELS`. They nest, so the sum may exceed 1. Needs a token."""
-    count = len(features.cues)
+    count = len(features.ids)
     starts, probabilities = np.arange(0, count, CORE), []
     for batch in np.array_split(starts, ceil(len(starts) / WINDOWS)):
         windows = batch + np.arange(-MARGIN, min(CORE, count) + MARGIN)[:, None]
@@ -67,7 +67,7 @@ def predict_speech(features: Features, encoding: Encoding, tagger: Network) -> V
 
 def _tag_windows(features: Features, encoding: Encoding, tagger: Network, windows: NDArray[np.intp]) -> Vectors:
     """`windows` is steps by windows, and holds indices of tokens, which may lie beyond the ends of the text."""
-    tokens = np.clip(windows, 0, len(features.cues) - 1)
+    tokens = np.clip(windows, 0, len(features.ids) - 1)
     inside, read = tokens == windows, slice(int(tokens.min()), int(tokens.max()) + 1)
     steps = np.arange(len(windows))[:, None]
 
@@ -76,7 +76,7 @@ def _tag_windows(features: Features, encoding: Encoding, tagger: Network, window
 
     return tagger(
         states=FeatureTable.from_vectors("token state", encoding.states(read)),
-        cues=features.cues[read],
+        cues=features.ids[read],
         windows=np.where(inside, tokens - read.start, -1),
         verbs=steps_of(features.verbs),
         parents=steps_of(features.parents),

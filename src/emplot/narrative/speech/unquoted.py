@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from emplot.language.parse import Parse, Token
-from emplot.narrative.speech.verbs import act_of
+from emplot.narrative.speech.verbs import speech_verb_class
 
 _LONGEST_TAG = 10  # Tokens.
 _OUTCRIES = frozenset({"!", "?", "--", "..."})
@@ -20,7 +20,7 @@ class UnquotedSpeechTag(NamedTuple):
     after: range
 
 
-def bare_tags(parse: Parse, quoted: Sequence[bool]) -> Iterator[UnquotedSpeechTag]:
+def find_unquoted_tags(parse: Parse, quoted: Sequence[bool]) -> Iterator[UnquotedSpeechTag]:
     """The speech tags that follow words without marks. `quoted` says which tokens are in quotation marks."""
     for sentence in parse.sentences:
         start = sentence.start
@@ -35,19 +35,27 @@ def bare_tags(parse: Parse, quoted: Sequence[bool]) -> Iterator[UnquotedSpeechTa
                     start = stop
 
 
-def leading_tags(parse: Parse) -> Iterator[range]:
+def find_leading_tags(parse: Parse) -> Iterator[range]:
     """The tags such as `Kohlhaas erwiderte:`, as far back as the last punctuation."""
     for colon in (token for token in parse.tokens[1:] if token.text == ":"):
         verb, start = parse.tokens[colon.i - 1], colon.i - 1
         while start and colon.i - start < _LONGEST_TAG and parse.tokens[start - 1].text[0].isalnum():
             start -= 1
         words = parse.tokens[start : colon.i]
-        if act_of(parse, verb) == "saying" and verb.has("Tense=Past") and not any(x.has("Person=1") for x in words):
+        if (
+            speech_verb_class(parse, verb) == "saying"
+            and verb.has("Tense=Past")
+            and not any(x.has("Person=1") for x in words)
+        ):
             yield range(start, colon.i)
 
 
 def _is_tag(parse: Parse, before: range, verb: Token, stop: int) -> bool:
-    if not verb.text.islower() or act_of(parse, verb) not in ("saying", "framing") or verb.has("VerbForm=Part"):
+    if (
+        not verb.text.islower()
+        or speech_verb_class(parse, verb) not in ("saying", "framing")
+        or verb.has("VerbForm=Part")
+    ):
         return False
     subject = parse.tokens[verb.i + 1]
     phrase = parse.tokens[subject.i : min(stop, subject.i + 4)]

@@ -2,7 +2,7 @@
 
 from emplot.language.parse import Parse, Token
 from emplot.narrative.speech.quotations import Quotation, find_quotations
-from emplot.narrative.speech.verbs import act_of
+from emplot.narrative.speech.verbs import speech_verb_class
 
 LONGEST_PHRASE = 7  # Words. In the training data, a longer quotation inside a sentence mostly gives someone's words.
 TAG_REACH = 4  # Tokens between a quotation and its verb of saying, as in `"Yes," the old man said`.
@@ -11,7 +11,7 @@ _BREAKS = frozenset(".!?…:-—–―")
 _STOPS = _BREAKS | {",", ";"}
 
 
-def utterances_in(parse: Parse) -> list[Quotation]:
+def find_utterances(parse: Parse) -> list[Quotation]:
     """The quotations that are speech, in order."""
     return [quotation for quotation in find_quotations(parse) if is_utterance(parse, quotation)]
 
@@ -27,11 +27,11 @@ def is_utterance(parse: Parse, quotation: Quotation) -> bool:
     after = parse.tokens[inside.stop : min(paragraph.stop, inside.stop + TAG_REACH + 1)]
     ending = _STOPS & set(parse.content[words[-1].end - 1 : quotation.end])
     if not before or before[-1].text[-1] in _BREAKS or before[-1].text in "\"')":
-        stands_alone = not after or after[0].text[0] in _STOPS or act_of(parse, after[0]) is not None
+        stands_alone = not after or after[0].text[0] in _STOPS or speech_verb_class(parse, after[0]) is not None
         return bool(ending) or stands_alone or len(words) > LONGEST_PHRASE
-    if before[-1].text in ",;" and any(act_of(parse, token) for token in before + after):
+    if before[-1].text in ",;" and any(speech_verb_class(parse, token) for token in before + after):
         return True
-    if act_of(parse, before[-1]) == "saying" and not before[-1].has("VerbForm=Part"):
+    if speech_verb_class(parse, before[-1]) == "saying" and not before[-1].has("VerbForm=Part"):
         return True
     if ending & {"!", "?"}:
         return True

@@ -4,7 +4,7 @@ from emplot.language.parse import Parse, Token
 from emplot.language.word_lists import SpeechVerbClass
 
 
-def act_of(parse: Parse, token: Token) -> SpeechVerbClass | None:
+def speech_verb_class(parse: Parse, token: Token) -> SpeechVerbClass | None:
     """The token's class in `speech-verbs.txt`, or None if it is no verb of saying or thinking.
 
     The tagger often takes such a verb for an adjective or a name when it stands before its subject, so it is only asked
@@ -18,6 +18,6 @@ def act_of(parse: Parse, token: Token) -> SpeechVerbClass | None:
     return verbs.get(lemma) or verbs.get(token.lower)
 
 
-def names_speech(parse: Parse, token: Token) -> bool:
+def is_speech_noun(parse: Parse, token: Token) -> bool:
     """Whether the token is a noun such as "answer" or "thought"."""
     return token.pos == "NOUN" and token.lemma.lower() in parse.language.words["speech-nouns"]

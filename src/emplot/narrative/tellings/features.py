@@ -67,7 +67,11 @@ def marked_tokens(document: Document) -> Mask:
     marked = np.zeros(len(parse.tokens), np.bool_)
     for turn in document.outer_turns:
         edges = [parse.tokens[i].text for i in (turn.tokens.start, max(turn.tokens.start - 1, 0), turn.tokens[-1])]
-        tag = document.mentions.at[turn.frame.subject] if turn.frame and turn.frame.subject is not None else NONE
+        tag = (
+            document.mentions.at[turn.speech_tag.subject]
+            if turn.speech_tag and turn.speech_tag.subject is not None
+            else NONE
+        )
         labelled = tag != NONE and document.phrases[tag].labels
         if labelled or edges[0] == "--" or any(x in DOUBLE_MARKS + SINGLE_MARKS for x in edges):
             for piece in turn.pieces:
@@ -75,7 +79,7 @@ def marked_tokens(document: Document) -> Mask:
     return marked
 
 
-def evidence_of(text: Text, document: Document, labels: Indices) -> TellerFeatures:
+def teller_features(text: Text, document: Document, labels: Indices) -> TellerFeatures:
     """Score each sentence for who tells it. `labels` has the cluster of each mention."""
     table, marked = document.mentions, marked_tokens(document)
     headings, costs, own, introduced = _announcements(text, document, labels, marked)

@@ -17,7 +17,7 @@ from emplot.narrative.mentions import Document
 from emplot.narrative.mentions.table import NONE
 from emplot.narrative.ranker import Indices
 from emplot.narrative.tellings import cues
-from emplot.narrative.tellings.features import AFTER_ANNOUNCING, ANNOUNCED, AT_CHAPTER, TellerFeatures, evidence_of
+from emplot.narrative.tellings.features import AFTER_ANNOUNCING, ANNOUNCED, AT_CHAPTER, TellerFeatures, teller_features
 
 SHORTEST_TELLING = 350  # Tokens, which is about 300 words.
 FIRST_PERSON = 0.5  # The share of a book that says "I", from which it has a first-person narrator.
@@ -34,7 +34,7 @@ _SHORTEST_FRAME, _LONGEST_PREFACE, _MANUSCRIPT_REACH = 100, 1000, 2500  # Tokens
 
 
 @dataclass(frozen=True, slots=True)
-class Stretch:
+class TellingSpan:
     """A telling by token. `teller` is a cluster, or NONE for a narrator who is no character.
 
     A quoted one has the `turns` in which it is told.
@@ -46,7 +46,7 @@ class Stretch:
     turns: tuple[int, ...] = ()
 
 
-def find_narrators(text: Text, document: Document, labels: Indices) -> list[Stretch]:
+def find_narrators(text: Text, document: Document, labels: Indices) -> list[TellingSpan]:
     """The tellings without quotation marks, in order. Those of level 1 cover the text.
 
     `labels` has the cluster of each mention. A teller without a name gets a new cluster, with a number above those of
@@ -54,7 +54,7 @@ def find_narrators(text: Text, document: Document, labels: Indices) -> list[Stre
     """
     if not document.parse.tokens:
         return []
-    features, nameless = evidence_of(text, document, labels), len(labels)
+    features, nameless = teller_features(text, document, labels), len(labels)
     first_person = _is_first_person(document, features, nameless)
     usual = _usual_narrator(document, features, nameless) if first_person else NONE
     states = [NONE, nameless, *_candidates(features)]
@@ -65,7 +65,7 @@ def find_narrators(text: Text, document: Document, labels: Indices) -> list[Stre
     return _with_levels(document, features, stretches, nameless, nameless + 2)
 
 
-def main_teller(stretches: Sequence[Stretch]) -> int:
+def main_teller(stretches: Sequence[TellingSpan]) -> int:
     """Whoever tells most of level 1, which may be NONE."""
     lengths = Counter[int]()
     for stretch in stretches:
@@ -149,7 +149,7 @@ def _best_tellers(
     return path[::-1]
 
 
-def _stretches(document: Document, features: TellerFeatures, tellers: list[int]) -> list[Stretch]:
+def _stretches(document: Document, features: TellerFeatures, tellers: list[int]) -> list[TellingSpan]:
     """The runs of sentences with one teller. One that begins with a heading takes the headings before it along."""
     sentences, firsts = document.parse.sentences, [0]
     for index in range(1, len(tellers)):
@@ -160,19 +160,20 @@ def _stretches(document: Document, features: TellerFeatures, tellers: list[int])
             firsts.append(first)
     lasts = [first - 1 for first in (*firsts[1:], len(tellers))]
     return [
-        Stretch(range(sentences[a].start, sentences[b].stop), 1, tellers[b]) for a, b in zip(firsts, lasts, strict=True)
+        TellingSpan(range(sentences[a].start, sentences[b].stop), 1, tellers[b])
+        for a, b in zip(firsts, lasts, strict=True)
     ]
 
 
 def _without_asides(
-    document: Document, features: TellerFeatures, labels: Indices, stretches: list[Stretch], usual: int
-) -> list[Stretch]:
+    document: Document, features: TellerFeatures, labels: Indices, stretches: list[TellingSpan], usual: int
+) -> list[TellingSpan]:
     """The stretches with the slight ones merged into their neighbours.
 
     Asides and short notes go to the teller around them, and so does a page on which a narrator does not say "I".
     """
     personal, nameless = usual != NONE, len(labels)
-    kept: list[Stretch] = []
+    kept: list[TellingSpan] = []
     for index, stretch in enumerate(stretches):
         around = kept[-1].teller if kept else stretches[min(index + 1, len(stretches) - 1)].teller
         first, last = (document.parse.tokens[i].sentence for i in (stretch.tokens.start, stretch.tokens[-1]))
@@ -210,12 +211,14 @@ def _support(features: TellerFeatures, sentences: range, teller: int) -> float:
     return sum(max(by_cluster.get(teller, 0.0), 0.0) for by_cluster in scores)
 
 
-def _joined(stretches: Sequence[Stretch]) -> list[Stretch]:
+def _joined(stretches: Sequence[TellingSpan]) -> list[TellingSpan]:
     runs = (list(run) for _, run in groupby(stretches, lambda stretch: stretch.teller))
     return [replace(run[0], tokens=range(run[0].tokens.start, run[-1].tokens.stop)) for run in runs]
 
 
-def _with_frame(document: Document, features: TellerFeatures, stretches: list[Stretch], framer: int) -> list[Stretch]:
+def _with_frame(
+    document: Document, features: TellerFeatures, stretches: list[TellingSpan], framer: int
+) -> list[TellingSpan]:
     """The stretches with any frame narrator set apart.
 
     Where one "I" opens the book and begins to read a manuscript, the "I" of the manuscript is another.
@@ -228,14 +231,14 @@ def _with_frame(document: Document, features: TellerFeatures, stretches: list[St
     if start is None:
         return stretches
     manuscript = replace(opening, tokens=range(start, opening.tokens.stop))
-    framed = [Stretch(range(start), 1, framer), manuscript, *stretches[1:]]
+    framed = [TellingSpan(range(start), 1, framer), manuscript, *stretches[1:]]
     if end is None:
         return framed
     told = replace(framed[-1], tokens=range(framed[-1].tokens.start, end))
-    return [*framed[:-1], told, Stretch(range(end, len(parse.tokens)), 1, framer)]
+    return [*framed[:-1], told, TellingSpan(range(end, len(parse.tokens)), 1, framer)]
 
 
-def _manuscript_end(document: Document, closing: Stretch) -> int | None:
+def _manuscript_end(document: Document, closing: TellingSpan) -> int | None:
     """The first token of a paragraph near the end that opens with words such as "Here the manuscript ends"."""
     parse = document.parse
     last_pages = max(len(parse.tokens) - FRAME_SHARE * len(parse.tokens), closing.tokens.start)
@@ -245,7 +248,7 @@ def _manuscript_end(document: Document, closing: Stretch) -> int | None:
     return None
 
 
-def _manuscript_start(document: Document, features: TellerFeatures, opening: Stretch, *, ends: bool) -> int | None:
+def _manuscript_start(document: Document, features: TellerFeatures, opening: TellingSpan, *, ends: bool) -> int | None:
     """The token at which a manuscript begins. If the book says that one `ends`, any paragraph may begin it."""
     parse = document.parse
     cheap = np.flatnonzero(features.costs <= AT_CHAPTER)
@@ -265,16 +268,16 @@ def _manuscript_start(document: Document, features: TellerFeatures, opening: Str
 
 
 def _with_levels(
-    document: Document, features: TellerFeatures, stretches: list[Stretch], nameless: int, fresh: int
-) -> list[Stretch]:
+    document: Document, features: TellerFeatures, stretches: list[TellingSpan], nameless: int, fresh: int
+) -> list[TellingSpan]:
     """The stretches with their narrative levels.
 
     Where one voice tells most of a book, the others lie inside its narration, but for a frame and whole chapters.
     """
     main = main_teller(stretches)
     dominant = sum(len(x.tokens) for x in stretches if x.teller == main) * 2 > len(document.parse.tokens)
-    outer: list[Stretch] = []
-    inner: list[Stretch] = []
+    outer: list[TellingSpan] = []
+    inner: list[TellingSpan] = []
     for stretch in stretches:
         first = document.parse.tokens[stretch.tokens.start].sentence
         frames = stretch.teller in (NONE, stretches[0].teller)
@@ -285,7 +288,7 @@ def _with_levels(
         if teller == nameless:  # Two nameless letters in a book are not by one hand.
             introduced = [*features.introduced.get(first, ()), *features.introduced.get(first + 1, ())]
             teller = next((x for x in introduced if x != NONE), fresh + len(inner))
-        inner.append(Stretch(stretch.tokens, 2, teller))
+        inner.append(TellingSpan(stretch.tokens, 2, teller))
         outer.append(replace(stretch, teller=outer[-1].teller if outer else main))
     return sorted([*_joined(outer), *inner], key=lambda stretch: (stretch.tokens.start, stretch.level))
 

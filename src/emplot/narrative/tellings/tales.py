@@ -10,7 +10,7 @@ from emplot.narrative.mentions.table import NONE
 from emplot.narrative.ranker import Indices
 from emplot.narrative.speakers.turns import Turn
 from emplot.narrative.tellings import cues
-from emplot.narrative.tellings.narrators import SHORTEST_TELLING, Stretch
+from emplot.narrative.tellings.narrators import SHORTEST_TELLING, TellingSpan
 
 LONG_TURN = 110  # Tokens. A tale begins and ends with such a turn.
 LONGEST_TURN = 240  # And it has one of this length, or it is only a witness who answers questions.
@@ -23,10 +23,12 @@ _LEAD_IN = 8  # Sentences before a letter in which it may have been mentioned,
 _WRITER_LEAD_IN = 24  # and in which its writer is looked for.
 
 
-def find_tales(document: Document, labels: Indices, speakers: Indices, narrations: Sequence[Stretch]) -> list[Stretch]:
+def find_tales(
+    document: Document, labels: Indices, speakers: Indices, narrations: Sequence[TellingSpan]
+) -> list[TellingSpan]:
     """The tales in order. `labels` has the cluster of each mention, and `speakers` that of each outer turn."""
     turns, fresh = document.outer_turns, max([len(labels), *(x.teller for x in narrations)]) + 1
-    tales: list[Stretch] = []
+    tales: list[TellingSpan] = []
     letter = None  # The last tale, if it was written.
     for run in _runs(document, speakers):
         tokens = range(turns[run[0]].tokens.start, turns[run[-1]].tokens.stop)
@@ -46,7 +48,7 @@ def find_tales(document: Document, labels: Indices, speakers: Indices, narration
         else:
             continue
         level = max(x.level for x in narrations if tokens.start in x.tokens) + 1
-        tales.append(Stretch(tokens, level, teller, tuple(run)))
+        tales.append(TellingSpan(tokens, level, teller, tuple(run)))
         letter = tales[-1] if written else None
     return tales
 
@@ -75,7 +77,7 @@ def _goes_on(document: Document, speakers: Indices, run: Sequence[int], index: i
     turns, turn = document.outer_turns, document.outer_turns[index]
     if speakers[index] != NONE and speakers[index] in speakers[list(run)]:
         return not _announces_writing(document, turn)
-    if len(turn.tokens) < LONG_TURN or turn.frame is not None or _announces_writing(document, turn):
+    if len(turn.tokens) < LONG_TURN or turn.speech_tag is not None or _announces_writing(document, turn):
         return False
     between = range(turns[run[-1]].tokens.stop, turn.tokens.start)
     paragraphs = {document.parse.tokens[i].paragraph for i in between}
@@ -123,7 +125,7 @@ def _teller(document: Document, labels: Indices, run: Sequence[int], speakers: I
 
 def _announces_writing(document: Document, turn: Turn) -> bool:
     parse = document.parse
-    if turn.frame and cues.cues_in(parse, [turn.frame.verb]) & {"writing", "reading"}:
+    if turn.speech_tag and cues.cues_in(parse, [turn.speech_tag.verb]) & {"writing", "reading"}:
         return True
     before = cues.introduction(document, turn.tokens.start)
     narrated = [i for i in before if document.mentions.turn_at[i] == NONE]
@@ -142,7 +144,9 @@ def is_written(document: Document, turn: Turn, tokens: range) -> bool:
     dated = len(first) < cues.LONGEST_SIGNATURE and first.stop < tokens.stop
     greeted = greeted_in(document, tokens) is not None
     mentioned = "document" in cues.cues_in(parse, cues.introduction(document, tokens.start, _LEAD_IN))
-    return turn.frame is None and (signature_of(document, tokens) is not None or (mentioned and (greeted or dated)))
+    return turn.speech_tag is None and (
+        signature_of(document, tokens) is not None or (mentioned and (greeted or dated))
+    )
 
 
 def _reads_on(document: Document, last: range, tokens: range) -> bool:
@@ -172,7 +176,7 @@ def signature_of(document: Document, tokens: range) -> int | None:
 def _writer(document: Document, labels: Indices, turn: Turn, tokens: range) -> int:
     """The cluster of a letter's writer: who signs, or else who is last said to have written, but not who is greeted."""
     signature, greeted = signature_of(document, tokens), greeted_in(document, tokens)
-    around = [turn.frame.tokens] if turn.frame else []
+    around = [turn.speech_tag.tokens] if turn.speech_tag else []
     around.append(cues.introduction(document, tokens.start, _WRITER_LEAD_IN))
     writers = [] if signature is None else [signature]
     writers += [mention for part in around for mention in cues.writers_in(document, part)]

@@ -7,7 +7,7 @@ from urllib.parse import quote
 from emplot.language.annotation import parse_text
 from emplot.language.parse import Parse, Token
 from emplot.model.plot import Plot
-from emplot.model.text import Span, place_of
+from emplot.model.text import Span, index_at
 from emplot.output.citation import chapter_at, page_at
 
 Misc = dict[int, dict[str, list[str]]]  # By token number and key.
@@ -26,7 +26,7 @@ def conllu(plot: Plot, *, with_text: bool = True) -> str:
             paragraph = tokens[0].paragraph
         lines.append(f"# sent_id = {number}")
         cited = {"chapter": with_text and chapter_at(plot, tokens[0].start), "page": page_at(plot, tokens[0].start)}
-        scene = place_of(tokens[0].start, plot.scenes)
+        scene = index_at(tokens[0].start, plot.scenes)
         cited["place"] = with_text and scene is not None and places.get(plot.scenes[scene].place or "")
         lines += [f"# {key} = {_line(value)}" for key, value in cited.items() if value]
         if with_text:
@@ -67,7 +67,7 @@ def _token_lines(plot: Plot, tokens: list[Token], annotations: Misc, with_text: 
             head, relation = (0, "root") if token.i == roots[0] else (roots[0] - first + 1, "parataxis")
         misc = {key: ",".join(map(_value, values)) for key, values in annotations.get(token.i, {}).items()}
         misc["TokenRange"] = f"{token.start}:{token.end}"
-        if (scene := place_of(token.start, plot.scenes)) is not None:
+        if (scene := index_at(token.start, plot.scenes)) is not None:
             misc["Scene"] = str(scene)
         if plot.text[token.end : token.end + 1].strip():
             misc["SpaceAfter"] = "No"

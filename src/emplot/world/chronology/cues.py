@@ -1,9 +1,7 @@
 """The words that place a passage in time, by the classes of `world/chronology.txt`."""
 
 import re
-from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from functools import cache
 
 import numpy as np
 from numpy.typing import NDArray
@@ -32,7 +30,10 @@ def has_cue(parse: Parse, span: Span, name: str) -> bool:
 
 
 def is_cued(language: Language, title: str, name: str) -> bool:
-    return any(name in _classes(language).get(word, ()) for word in re.findall(r"\w+", title.lower()))
+    return any(
+        name in language.words.groups_by_word("world/chronology").get(word, ())
+        for word in re.findall(r"\w+", title.lower())
+    )
 
 
 def announces_tale(parse: Parse, start: int) -> bool:
@@ -43,19 +44,10 @@ def announces_tale(parse: Parse, start: int) -> bool:
 
 
 def _cues_in(parse: Parse, tokens: range) -> Iterator[tuple[int, str]]:
-    classes = _classes(parse.language)
+    classes = parse.language.words.groups_by_word("world/chronology")
     words = [parse.tokens[i].lower for i in tokens]
     first_words = {entry.partition(" ")[0] for entry in classes}
     for i, word, following in zip(tokens, words, [*words[1:], ""], strict=False):
         if word in first_words:
             for name in (*classes.get(word, ()), *classes.get(f"{word} {following}", ())):
                 yield i, name
-
-
-@cache
-def _classes(language: Language) -> dict[str, list[str]]:
-    classes = defaultdict(list)
-    for name, *words in language.words.rows("world/chronology"):
-        for word in words:
-            classes[word].append(name)
-    return dict(classes)

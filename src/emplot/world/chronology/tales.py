@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from emplot.model.text import Span, place_of
+from emplot.model.text import Span, index_at
 from emplot.narrative.story import Story
 from emplot.world.chronology.cues import is_cued
 from emplot.world.chronology.segments import Mask, Segments
@@ -31,7 +31,7 @@ def with_whole_tales(story: Story, segments: Segments, marked: Mask) -> Mask:
 
 def _confession(story: Story, telling: Span) -> Span | None:
     """The telling up to the end of its chapter, if it opens one with such a title."""
-    number = place_of(telling.start, story.text.chapters)
+    number = index_at(telling.start, story.text.chapters)
     if number is None:
         return None
     chapter = story.text.chapters[number]

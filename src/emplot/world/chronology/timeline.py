@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from emplot.model.text import Span, place_of, within
+from emplot.model.text import Span, index_at, within
 from emplot.narrative.story import Story
 from emplot.storage.features import FeatureTable
 from emplot.storage.weights import trees
@@ -59,7 +59,7 @@ def tales_of(story: Story, passages: Sequence[Span], spans: Sequence[Span]) -> l
         runs.append(Span(runs.pop().start if goes_on else passage.start, passage.end))
 
     def is_earlier(span: Span) -> bool:
-        first = place_of(span.start, passages)
+        first = index_at(span.start, passages)
         touching = {*within(span, passages), *(() if first is None else [passages[first]])}
         return 2 * sum(min(x.end, span.end) - max(x.start, span.start) for x in touching) > span.end - span.start
 
@@ -67,7 +67,7 @@ def tales_of(story: Story, passages: Sequence[Span], spans: Sequence[Span]) -> l
         telling = inner_telling(story, span)
         if telling and is_earlier(telling):
             return Span(telling.start, telling.end) if is_earlier(span) else None
-        run = place_of((span.start + span.end) // 2, runs)
+        run = index_at((span.start + span.end) // 2, runs)
         return runs[run] if run is not None and is_earlier(span) else None
 
     return list(map(tale_of, spans))
@@ -84,5 +84,5 @@ def _times_in(story: Story, tale: Span, starts: Floats, estimates: Floats) -> Fl
     if has_cue(story.parse, Span(tale.start, tale.start + _TALE), "birth"):
         # The story of a life begins before everything else, and runs on to where its end is estimated to be.
         reaches = np.maximum(reaches, np.interp(starts, (tale.start, tale.end), (1, reaches[-1])))
-    told_in = story.scenes[place_of(max(0, tale.start - 1), story.scenes) or 0]
+    told_in = story.scenes[index_at(max(0, tale.start - 1), story.scenes) or 0]
     return told_in.start * (1 - reaches) - 1

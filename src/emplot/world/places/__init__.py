@@ -6,10 +6,10 @@ from emplot.narrative.story import Story
 from emplot.storage.weights import trees
 from emplot.world.places.choice import choose_settings
 from emplot.world.places.clustering import identify_places
-from emplot.world.places.cues import cues_of
+from emplot.world.places.cues import mention_flags
 from emplot.world.places.features import place_features
 from emplot.world.places.localities import find_localities
-from emplot.world.places.mentions import by_key, find_place_mentions
+from emplot.world.places.mentions import find_place_mentions, group_by_key
 from emplot.world.places.probes import probe_places, scenery_vectors
 
 
@@ -18,7 +18,7 @@ def with_places(story: Story) -> Story:
     mentions = find_place_mentions(story)
     if not mentions or not story.scenes:
         return story
-    cues, uses = cues_of(story, mentions), by_key(mentions)
+    cues, uses = mention_flags(story, mentions), group_by_key(mentions)
     scenery = scenery_vectors(story)
     evidence = place_features(story, mentions, cues, probe_places(story, mentions, cues, scenery), scenery)
     probabilities = trees("places/ranker").predict(evidence.choices.features)

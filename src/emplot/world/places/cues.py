@@ -10,7 +10,7 @@ from emplot.narrative.ranker import Mask
 from emplot.narrative.story import Story
 from emplot.world.places.mentions import PlaceMention, preposition_of
 
-Cues = dict[str, Mask]  # By name, a flag for each mention.
+MentionFlags = dict[str, Mask]  # By name, a flag for each mention.
 
 _PREPOSITIONS = ("inside", "at", "into", "to", "from", "through", "near", "of")
 _DETERMINERS = ("definite", "indefinite", "this")
@@ -19,7 +19,7 @@ _CHAPTER_OPENING = 80  # Tokens: the heading and about two sentences.
 _NEAR = 3  # Tokens: "here in Bath".
 
 
-def cues_of(story: Story, mentions: Sequence[PlaceMention]) -> Cues:
+def mention_flags(story: Story, mentions: Sequence[PlaceMention]) -> MentionFlags:
     """The flags of each mention: its preposition, determiner and verb, and the kind of narration around it.
 
     A mention is `shown` in the narration of the scene's present, and `happens` in a clause that asserts something. It
@@ -65,7 +65,7 @@ def cues_of(story: Story, mentions: Sequence[PlaceMention]) -> Cues:
     return {name: np.array(values, np.bool_) for name, values in flags.items()}
 
 
-def goes_there(cues: Cues) -> Mask:
+def goes_there(cues: MentionFlags) -> Mask:
     """The mentions of a place to which the narration has a character go, or at which it has someone arrive."""
     towards = cues["preposition to"] | cues["preposition into"]
     goes = cues["character acts"] & (cues["verb go"] | cues["verb arrive"]) & towards

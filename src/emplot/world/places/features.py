@@ -14,7 +14,7 @@ from emplot.language.place_noun import PlaceKind
 from emplot.narrative.ranker import Candidates, Indices, Mask
 from emplot.narrative.story import Story
 from emplot.storage.features import Columns
-from emplot.world.places.cues import Cues, goes_there
+from emplot.world.places.cues import MentionFlags, goes_there
 from emplot.world.places.mentions import PlaceMention, scenes_of
 from emplot.world.places.neighbours import Neighbours, opens_chapter, scene_neighbours
 from emplot.world.places.probes import SURROUNDINGS, PlaceProbes
@@ -49,7 +49,7 @@ class PlaceFeatures:
 
 
 def place_features(
-    story: Story, mentions: Sequence[PlaceMention], cues: Cues, probes: PlaceProbes, scenery: Vectors
+    story: Story, mentions: Sequence[PlaceMention], cues: MentionFlags, probes: PlaceProbes, scenery: Vectors
 ) -> PlaceFeatures:
     """The features of every candidate. The story must have a scene and a mention of a place."""
     sites = np.array([mention.kind != "named" for mention in mentions])

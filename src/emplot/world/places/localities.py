@@ -13,7 +13,7 @@ from numpy.typing import ArrayLike
 from emplot.language.encoder import Vectors
 from emplot.narrative.ranker import Mask
 from emplot.narrative.story import Story
-from emplot.world.places.cues import Cues, goes_there
+from emplot.world.places.cues import MentionFlags, goes_there
 from emplot.world.places.mentions import PlaceMention, scenes_of
 from emplot.world.places.neighbours import Neighbours
 
@@ -32,7 +32,7 @@ _SURE = 0.6  # The probability from which on a stay is stated.
 
 
 def find_localities(
-    story: Story, mentions: Sequence[PlaceMention], cues: Cues, neighbours: Neighbours
+    story: Story, mentions: Sequence[PlaceMention], cues: MentionFlags, neighbours: Neighbours
 ) -> list[str | None]:
     """Each scene's locality, as a key. A country is none, because it does not say where a scene is."""
     keys = sorted({x.key for x in mentions if x.proper and x.kind in ("named", "town", "dwelling")})

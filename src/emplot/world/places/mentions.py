@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from emplot.language import Language
 from emplot.language.parse import Parse, Token
 from emplot.language.place_noun import PlaceKind, PlaceNoun
-from emplot.model.text import place_of
+from emplot.model.text import index_at
 from emplot.narrative.stage_cache import cached_stage_value
 from emplot.narrative.story import Story
 from emplot.storage.cache import code_fingerprint
@@ -75,7 +75,7 @@ def _candidates(story: Story) -> list[int]:
 
 def scenes_of(story: Story, mentions: Sequence[PlaceMention]) -> list[int]:
     """The index of each mention's scene."""
-    return [place_of(story.parse.tokens[mention.head].start, story.scenes) or 0 for mention in mentions]
+    return [index_at(story.parse.tokens[mention.head].start, story.scenes) or 0 for mention in mentions]
 
 
 def preposition_of(parse: Parse, mention: PlaceMention) -> Token | None:
@@ -176,7 +176,7 @@ def _with_short_forms(parse: Parse, mentions: Sequence[PlaceMention]) -> list[Pl
     return resolved
 
 
-def by_key(mentions: Sequence[PlaceMention]) -> Mapping[str, list[PlaceMention]]:
+def group_by_key(mentions: Sequence[PlaceMention]) -> Mapping[str, list[PlaceMention]]:
     """The mentions of each place."""
     grouped = defaultdict(list)
     for mention in mentions:

@@ -11,7 +11,7 @@ from emplot.language.place_noun import PlaceKind
 from emplot.narrative.story import Story
 from emplot.storage.features import dimension_names
 from emplot.storage.weights import load_probe
-from emplot.world.places.cues import Cues, verb_of
+from emplot.world.places.cues import MentionFlags, verb_of
 from emplot.world.places.mentions import PlaceMention, preposition_of
 
 # Indoors, out of doors in a settlement, in the open country, or in a vehicle.
@@ -32,7 +32,7 @@ class PlaceProbes:
     scenery: Vectors
 
 
-def probe_places(story: Story, mentions: Sequence[PlaceMention], cues: Cues, scenery: Vectors) -> PlaceProbes:
+def probe_places(story: Story, mentions: Sequence[PlaceMention], cues: MentionFlags, scenery: Vectors) -> PlaceProbes:
     """Apply the trained probes to the mentions and the scenes."""
     stored = {key: load_probe("places/probes", key, features) for key, features in probe_features(cues).items()}
     vectors = mention_vectors(story.parse, story.encoding, mentions)
@@ -40,7 +40,7 @@ def probe_places(story: Story, mentions: Sequence[PlaceMention], cues: Cues, sce
     return PlaceProbes(log_odds(stored["someone"], vectors), setting, log_odds(stored["scenery"], scenery))
 
 
-def probe_features(cues: Cues) -> dict[str, tuple[str, ...]]:
+def probe_features(cues: MentionFlags) -> dict[str, tuple[str, ...]]:
     """The names of each probe's features: those of `mention_vectors`, `setting_vectors` and `scenery_vectors`."""
     states = [name for word in ("head", "preposition", "verb") for name in dimension_names(f"{word} state", WIDTH)]
     flags = [f"{kind}: {cue}" for kind in ("name", "noun") for cue in ("any", *cues)]
@@ -57,7 +57,7 @@ def log_odds(probe: Vectors, vectors: Vectors) -> Vectors:
     return odds
 
 
-def setting_vectors(vectors: Vectors, mentions: Sequence[PlaceMention], cues: Cues) -> Vectors:
+def setting_vectors(vectors: Vectors, mentions: Sequence[PlaceMention], cues: MentionFlags) -> Vectors:
     """The vectors with the cues, which are apart for names and nouns.
 
     A name's own state is left out, or the probe would learn which towns the training novels are set in.

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 from emplot.model.story import Relation
-from emplot.model.text import Span, place_of, within
+from emplot.model.text import Span, index_at, within
 from emplot.narrative.story import Story
 from emplot.world.relations.cues import FIRM, RelationCue, Tie
 from emplot.world.relations.scoring import ScoredTie
@@ -54,7 +54,7 @@ def _character_spans(story: Story) -> dict[str, Span]:
 
 
 def _whole_scenes(start: int, end: int, story: Story) -> Span:
-    first, last = place_of(start, story.scenes), place_of(end - 1, story.scenes)
+    first, last = index_at(start, story.scenes), index_at(end - 1, story.scenes)
     return Span(start if first is None else story.scenes[first].start, end if last is None else story.scenes[last].end)
 
 

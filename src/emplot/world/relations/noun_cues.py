@@ -8,7 +8,7 @@ from itertools import islice
 from emplot.language.mention_candidate import MentionCandidate
 from emplot.language.parse import Token
 from emplot.model.story import Mention
-from emplot.model.text import place_of
+from emplot.model.text import index_at
 from emplot.world.relations.cues import CueSource, RelationCue
 from emplot.world.relations.lexicon import function_words
 from emplot.world.relations.noun_traits import noun_traits
@@ -139,7 +139,7 @@ def _guessed_bearers(referents: Referents, noun: RelationNoun) -> Iterator[Beare
     for distance, mention in _nearest(referents, here):
         if mention.kind == "name":
             yield (mention.character, 1.0), "neighbour", distance
-    scene = place_of(noun.token.start, story.scenes)
+    scene = index_at(noun.token.start, story.scenes)
     if scene is not None and noun.role not in ("friend", "enemy"):
         yield from (((who, 1.0), "present", len(story.scenes[scene].present)) for who in story.scenes[scene].present)
 

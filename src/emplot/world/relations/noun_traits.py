@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from emplot.model.text import place_of
+from emplot.model.text import index_at
 from emplot.world.relations.lexicon import function_words
 from emplot.world.relations.nouns import RelationNoun
 from emplot.world.relations.referents import Referents
@@ -22,7 +22,7 @@ def noun_traits(referents: Referents, noun: RelationNoun, bearer: str, owner: st
             yield f"{name} says it"
         if speech and speech.addressee == who:
             yield f"{name} hears it"
-    if (scene := place_of(noun.token.start, story.scenes)) is not None:
+    if (scene := index_at(noun.token.start, story.scenes)) is not None:
         present = story.scenes[scene].present
         yield f"{'spoken' if speech else 'narrated'}, bearer {'present' if bearer in present else 'absent'}"
     if noun.phrase and noun.phrase.speaks:

@@ -9,7 +9,7 @@ import numpy as np
 
 from emplot.language.encoder import STATE_SCALE, WIDTH, Vectors
 from emplot.model.story import Mention, Speech, direct_speech
-from emplot.model.text import Span, place_of, within
+from emplot.model.text import Span, index_at, within
 from emplot.narrative.story import Story
 from emplot.world.relations.lexicon import function_words
 
@@ -103,7 +103,7 @@ def _parts(story: Story, sentence: range, quotations: Sequence[Speech]) -> Itera
         numbers = list(run)
         tokens = range(numbers[0], numbers[-1] + 1)
         if story.narration.words[tokens.start : tokens.stop].any():
-            index = place_of(story.parse.tokens[tokens.start].start, quotations) if spoken else None
+            index = index_at(story.parse.tokens[tokens.start].start, quotations) if spoken else None
             yield tokens, None if index is None else quotations[index]
 
 

@@ -8,9 +8,9 @@ import numpy as np
 from emplot.language.clause import Clause
 from emplot.language.mention_candidate import MentionCandidate
 from emplot.language.parse import Token
-from emplot.language.people import phrases_of
+from emplot.language.people import propose_candidates
 from emplot.model.story import Mention, Speech, direct_speech, teller_at
-from emplot.model.text import Span, place_of, within
+from emplot.model.text import Span, index_at, within
 from emplot.narrative.stage_cache import cached_stage_value
 from emplot.narrative.story import Story
 from emplot.world.relations.lexicon import function_words, lexicon
@@ -34,7 +34,7 @@ class Referents:
         """The names, descriptions and pronouns, with every noun for a relation among the descriptions."""
         nouns = {noun.lower(): "kin" for _, *row in self.language.words.rows("world/relation-nouns") for noun in row}
         spoken = self.story.narration.spoken
-        find = partial(phrases_of, self.parse, spoken.tolist(), nouns)
+        find = partial(propose_candidates, self.parse, spoken.tolist(), nouns)
         return cached_stage_value(
             "kin", self.story.text, list[MentionCandidate], find, nouns, np.packbits(spoken).tobytes()
         )
@@ -69,7 +69,7 @@ class Referents:
         return (lexicon(self.language, "relation-nouns").of_word(word) or "").partition(" ")[0]
 
     def speech_at(self, token: int) -> Speech | None:
-        index = place_of(self.parse.tokens[token].start, self._quotations)
+        index = index_at(self.parse.tokens[token].start, self._quotations)
         return None if index is None else self._quotations[index]
 
     def voice_at(self, token: int) -> Party | None:

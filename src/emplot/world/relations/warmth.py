@@ -8,7 +8,7 @@ from emplot.language.clause import Clause
 from emplot.language.encoder import Vectors
 from emplot.language.parse import Token
 from emplot.model.story import Interaction, Scene
-from emplot.model.text import place_of, within
+from emplot.model.text import index_at, within
 from emplot.narrative.story import Story
 from emplot.world.relations.lexicon import lexicon
 from emplot.world.relations.passages import Channel, PairPassage
@@ -43,7 +43,7 @@ def scenes_with_warmth(story: Story, passages: Sequence[PairPassage], warmth: Ve
     referents = Referents(story)
     weighed: list[dict[tuple[str, str], list[tuple[float, float]]]] = [defaultdict(list) for _ in story.scenes]
     for passage, value in zip(passages, warmth.tolist(), strict=True):
-        if (number := place_of(passage.start, story.scenes)) is not None:
+        if (number := index_at(passage.start, story.scenes)) is not None:
             weight = value**2 * _relevance(passage, story.clauses)
             if {*story.scenes[number].present} - {*passage.pair} and not _is_aimed(passage, referents):
                 weight *= IN_COMPANY

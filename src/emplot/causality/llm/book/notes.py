@@ -4,7 +4,7 @@ from dataclasses import dataclass, fields
 
 from emplot.model.causal import DroppedEvent
 from emplot.model.story import Gender, RelationKind
-from emplot.model.text import Span, place_of
+from emplot.model.text import Span, index_at
 
 DEEPEST_LEVEL = 3  # Of a telling.
 
@@ -81,7 +81,7 @@ class Notes:
 
     def section_number(self, span: Span) -> int:
         """The number of the section in which the span begins, from 1."""
-        return (place_of(span.start, self.sections) or 0) + 1
+        return (index_at(span.start, self.sections) or 0) + 1
 
     def sections_to_show(self, span: Span, room: int) -> list[tuple[int, ChapterPart]]:
         """The numbered sections that a request about the span shows: all, or else as many of its own as fit."""

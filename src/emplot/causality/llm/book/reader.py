@@ -14,7 +14,7 @@ from emplot.causality.llm.engine import LlmEngine
 from emplot.causality.local.selection import choose_events
 from emplot.model.causal import DroppedEvent, Summary
 from emplot.model.story import Scene
-from emplot.model.text import Span, overlap, place_of, within
+from emplot.model.text import Span, index_at, overlap, within
 from emplot.narrative.annotated import AnnotatedText
 from emplot.narrative.corrections.model_cast import ModelCast
 from emplot.narrative.story import Story
@@ -85,7 +85,7 @@ class ModelReading:
         relations += [
             x
             for x in story.relations
-            if x.evidence and place_of(x.evidence.start, unread) is not None and frozenset((x.a, x.b)) not in pairs
+            if x.evidence and index_at(x.evidence.start, unread) is not None and frozenset((x.a, x.b)) not in pairs
         ]
         flashbacks = merge_spans(
             [*world.flashbacks, *(x for passage in unread for x in within(passage, story.flashbacks))]

@@ -19,7 +19,7 @@ from emplot.causality.llm.book.wording import as_sentence, name_replacer
 from emplot.causality.llm.request import Request, build_request, one_line
 from emplot.causality.passes import LinkSet
 from emplot.model.story import direct_speech, teller_at
-from emplot.model.text import place_of, within
+from emplot.model.text import index_at, within
 from emplot.narrative.corrections.model_cast import ModelCast, successors
 from emplot.narrative.story import Cast, Story
 
@@ -159,7 +159,7 @@ def _reference_changes(
 def _speaker_or_teller(cast: Cast, offset: int) -> str:
     """The id of whoever speaks or tells there, or "" for nobody."""
     spoken = direct_speech(cast.dialogue)
-    row = place_of(offset, spoken)
+    row = index_at(offset, spoken)
     return (teller_at(offset, cast.tellings) if row is None else spoken[row].speaker) or ""
 
 

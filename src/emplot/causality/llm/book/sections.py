@@ -7,13 +7,13 @@ from emplot.causality.llm import excerpts
 from emplot.causality.llm.book.context import BookContext
 from emplot.causality.llm.book.wording import LONGEST_NAME
 from emplot.causality.llm.request import one_line
-from emplot.model.text import Span, place_of
+from emplot.model.text import Span, index_at
 
 
 def chapter_parts(book: BookContext, sentences: range) -> list[tuple[str, range]]:
     """The title of each chapter that the passage reaches into, and the sentences that it has of it."""
     titles = {excerpts.sentence_at(book.parse, chapter.start): chapter.title for chapter in book.text.chapters}
-    chapter_index = place_of(excerpts.span_of_sentences(book.parse, sentences).start, book.text.chapters)
+    chapter_index = index_at(excerpts.span_of_sentences(book.parse, sentences).start, book.text.chapters)
     titles.setdefault(sentences.start, "" if chapter_index is None else book.text.chapters[chapter_index].title)
     cuts = [*sorted(first for first in titles if first in sentences), sentences.stop]
     return [(one_line(titles[first], LONGEST_NAME), range(first, stop)) for first, stop in pairwise(cuts)]

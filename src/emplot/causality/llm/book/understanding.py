@@ -17,7 +17,7 @@ from emplot.causality.llm.book.wording import name_replacer
 from emplot.causality.llm.book.world import SettledWorld, settle_world
 from emplot.causality.llm.runner import ask_together
 from emplot.model.causal import DroppedEvent, Summary
-from emplot.model.text import Span, place_of
+from emplot.model.text import Span, index_at
 from emplot.narrative.corrections.model_cast import ModelCast, ModelScene
 from emplot.narrative.corrections.named_mentions import NameInPassage
 
@@ -88,7 +88,7 @@ def _summaries(book: BookContext, notes: Notes, cast: SettledCast) -> tuple[Summ
         return name_replacer(unnamed)(section.summary)
 
     def chapter(section: Span) -> tuple[int | None, int]:
-        number = place_of(section.start, book.text.chapters)
+        number = index_at(section.start, book.text.chapters)
         return number, section.start if number is None else 0
 
     parts = (list(sections) for _, sections in groupby(notes.sections, chapter))

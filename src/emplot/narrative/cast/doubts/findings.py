@@ -11,7 +11,7 @@ from emplot.narrative.cast.clusters import Clusters
 from emplot.narrative.cast.coreference import Coreference
 from emplot.narrative.mentions import Document
 from emplot.narrative.ranker import Indices
-from emplot.narrative.tellings.narrators import Stretch
+from emplot.narrative.tellings.narrators import TellingSpan
 
 MIN_DOUBT = 0.05  # A smaller probability of a mistake is not worth keeping.
 
@@ -40,7 +40,7 @@ class CastFindings:
         """The cluster of each mention."""
         return self.clusters.current_labels()
 
-    def tellings_in(self, stretch: Stretch) -> list[Stretch]:
+    def tellings_in(self, stretch: TellingSpan) -> list[TellingSpan]:
         """The tellings that begin directly inside this one."""
         return [
             x for x in self.attribution.stretches if x.level == stretch.level + 1 and x.tokens.start in stretch.tokens

@@ -10,8 +10,8 @@ from emplot.narrative.cast.doubts.findings import CastFindings
 from emplot.narrative.mentions.table import NONE
 from emplot.narrative.ranker import Indices
 from emplot.narrative.tellings import cues
-from emplot.narrative.tellings.features import TellerFeatures, evidence_of
-from emplot.narrative.tellings.narrators import Stretch
+from emplot.narrative.tellings.features import TellerFeatures, teller_features
+from emplot.narrative.tellings.narrators import TellingSpan
 from emplot.narrative.tellings.tales import greeted_in, signature_of
 
 _CLOSE, _AROUND = 80, 500  # Tokens before and after a telling.
@@ -20,10 +20,10 @@ _LEAD_IN, _WRITER_LEAD_IN = 4, 24  # Sentences.
 TellerCounts = Mapping[str, Counter[int]]  # For each kind of evidence, the count for each cluster.
 
 
-def count_teller_evidence(findings: CastFindings, stretches: list[Stretch]) -> Iterator[TellerCounts]:
+def count_teller_evidence(findings: CastFindings, stretches: list[TellingSpan]) -> Iterator[TellerCounts]:
     """The counts for each of the tellings."""
     document, has_unquoted = findings.document, any(not stretch.turns for stretch in stretches)
-    evidence = evidence_of(findings.text, document, findings.labels) if has_unquoted else None
+    evidence = teller_features(findings.text, document, findings.labels) if has_unquoted else None
     said = attributed_turns(document, findings.attribution)
     speakers = np.array([findings.clusters.find(int(x.speaker or NONE)) for x in said], np.intp)
     starts = np.array([x.tokens.start for x in document.outer_turns], np.intp)
@@ -35,7 +35,7 @@ def count_teller_evidence(findings: CastFindings, stretches: list[Stretch]) -> I
         }
 
 
-def _in_text(findings: CastFindings, stretch: Stretch) -> TellerCounts:
+def _in_text(findings: CastFindings, stretch: TellingSpan) -> TellerCounts:
     """Who is mentioned in and around the telling, and as what."""
     document, table, tokens = findings.document, findings.document.mentions, stretch.tokens
 
@@ -72,7 +72,7 @@ def _in_text(findings: CastFindings, stretch: Stretch) -> TellerCounts:
     }
 
 
-def _in_dialogue(findings: CastFindings, stretch: Stretch, speakers: Indices, starts: Indices) -> TellerCounts:
+def _in_dialogue(findings: CastFindings, stretch: TellingSpan, speakers: Indices, starts: Indices) -> TellerCounts:
     """Who speaks in and around the telling. `speakers` and `starts` have an entry for each outer turn."""
     document, tokens = findings.document, stretch.tokens
     tags = [tag for tag in document.turns.tag[list(stretch.turns)].tolist() if tag != NONE]
@@ -93,7 +93,7 @@ def _in_dialogue(findings: CastFindings, stretch: Stretch, speakers: Indices, st
     }
 
 
-def _in_narration(findings: CastFindings, stretch: Stretch, evidence: TellerFeatures | None) -> TellerCounts:
+def _in_narration(findings: CastFindings, stretch: TellingSpan, evidence: TellerFeatures | None) -> TellerCounts:
     """The evidence on which a teller without quotation marks was chosen."""
     counts = {kind: Counter[int]() for kind in ("for", "against", "heading")}
     if evidence and not stretch.turns:

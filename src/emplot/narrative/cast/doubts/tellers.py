@@ -13,7 +13,7 @@ from emplot.narrative.cast.pair_features import Features
 from emplot.narrative.mentions.table import NONE
 from emplot.narrative.ranker import Candidates, load_ranker
 from emplot.narrative.story import ScoredDoubt
-from emplot.narrative.tellings.narrators import Stretch
+from emplot.narrative.tellings.narrators import TellingSpan
 
 TOKENS_TO_A_MENTION = 25  # A teller's "I", "me" and "my" are about so far apart.
 RUNNER_UP = 0.15  # The probability from which a rival is suggested, given that the doubted one is not the teller.
@@ -45,7 +45,7 @@ def doubtful_tellers(findings: CastFindings) -> Iterator[ScoredDoubt]:
         yield ScoredDoubt(doubt, probability, told / TOKENS_TO_A_MENTION)
 
 
-def own_length(stretch: Stretch, inner: Iterable[Stretch]) -> int:
+def own_length(stretch: TellingSpan, inner: Iterable[TellingSpan]) -> int:
     """A telling's length in tokens, less the tellings that begin in it. One of those may run on past its end."""
     return len(set(stretch.tokens).difference(*(x.tokens for x in inner)))
 
@@ -71,7 +71,7 @@ def teller_doubt_candidates(findings: CastFindings) -> tuple[Candidates, Candida
     return Candidates.from_rows([*current], [*current.values()]), Candidates.from_rows([*rivals], [*rivals.values()])
 
 
-def _is_open(findings: CastFindings, stretch: Stretch) -> bool:
+def _is_open(findings: CastFindings, stretch: TellingSpan) -> bool:
     """Whether the teller can be doubted: not if impersonal or named by a user. `pairs` sees to a nameless narrator."""
     teller = findings.clusters.find(stretch.teller)
     if stretch.level > 1:
@@ -86,7 +86,7 @@ def _is_somebody(findings: CastFindings, cluster: int) -> bool:
     return character is not None and (character.narrator or not findings.is_nameless_teller(cluster))
 
 
-def _of_teller(findings: CastFindings, stretch: Stretch, teller: int, evidence: TellerCounts) -> Features:
+def _of_teller(findings: CastFindings, stretch: TellingSpan, teller: int, evidence: TellerCounts) -> Features:
     """Few features, as there are only some fifty wrong tellers to learn from."""
     own, quoted = {kind: counts[teller] for kind, counts in evidence.items()}, bool(stretch.turns)
     has_heading = bool(own["heading"] or (own["signs"] and not own["named"]))
@@ -108,7 +108,7 @@ def _of_teller(findings: CastFindings, stretch: Stretch, teller: int, evidence: 
     }
 
 
-def _of_rival(findings: CastFindings, stretch: Stretch, rival: int, evidence: TellerCounts) -> Features:
+def _of_rival(findings: CastFindings, stretch: TellingSpan, rival: int, evidence: TellerCounts) -> Features:
     profile = findings.clusters.profiles[rival]
     return {
         "narrator": findings.characters[rival].narrator,
