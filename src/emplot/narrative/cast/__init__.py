@@ -19,7 +19,7 @@ from emplot.model.text import Text
 from emplot.narrative.cast.assembly import assemble_cast
 from emplot.narrative.cast.attribution import attribute_speech
 from emplot.narrative.cast.coreference import build_clusters, resolve_coreference
-from emplot.narrative.cast.doubts import CastFindings, find_suspicions
+from emplot.narrative.cast.doubts import CastFindings, find_doubts
 from emplot.narrative.cast.merge_rules import RULES
 from emplot.narrative.cast.merging import merge_clusters
 from emplot.narrative.mentions import Document
@@ -38,6 +38,6 @@ def find_cast(text: Text, document: Document, narrator: str | None = None) -> Ca
     clusters, beliefs = build_clusters(coreference, attribution)
     merge_clusters(clusters, coreference.alternatives, RULES.values())
     cast, characters = assemble_cast(clusters, beliefs, attribution, coreference.narrator, narrator)
-    suspicions = find_suspicions(CastFindings(text, coreference, attribution, clusters, characters))
+    suspicions = find_doubts(CastFindings(text, coreference, attribution, clusters, characters))
     progress.report(STAGE, 4, 4)
     return replace(cast, suspicions=suspicions)

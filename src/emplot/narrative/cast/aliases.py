@@ -4,7 +4,7 @@ A shared surname proves little, since "Mr. Emerson" may be George or his father.
 names together with their use. Names that have nothing in common are left to `merging`, which knows the speakers.
 """
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 
 import numpy as np
 
@@ -35,21 +35,12 @@ def cluster_aliases(document: Document, forms: Mapping[str, NameForm], rank: Ran
     by_key: dict[str, list[int]] = {}
     join_probabilities: dict[str, float] = {}
     for form in forms.values():
-        cluster, language = form.uses[0], document.parse.language
-        related = [
-            *familiar_forms(form.words[0], language),
-            *(x for word in form.words for x in clusters.full_names[word]),
-        ]
-        near = dict.fromkeys(
-            clusters.find(x) for key in _blocking_keys([*form.words, *related]) for x in by_key.get(key, ())
-        )
-        if options := _options(clusters, cluster, list(near)):
-            rows = [
-                name_features(clusters, cluster, x, options) | usage_features(clusters, cluster, x) for x in options
-            ]
-            probabilities = rank(Candidates.from_rows([(cluster, other) for other in options], rows))
+        cluster = form.uses[0]
+        if rivals := _candidate_clusters(clusters, form, by_key):
+            rows = [name_features(clusters, cluster, x, rivals) | usage_features(clusters, cluster, x) for x in rivals]
+            probabilities = rank(Candidates.from_rows([(cluster, other) for other in rivals], rows))
             if probabilities.max() >= ALIAS_THRESHOLD:
-                clusters.merge([MergeProposal(cluster, options[probabilities.argmax()])])
+                clusters.merge([MergeProposal(cluster, rivals[probabilities.argmax()])])
                 join_probabilities[form.text] = float(probabilities.max())
         for key in _blocking_keys(form.words):
             by_key.setdefault(key, []).append(cluster)
@@ -61,8 +52,11 @@ def _blocking_keys(words: Iterable[str]) -> list[str]:
     return list(dict.fromkeys(key for word in words for key in (word[:2].lower(), word[-3:].lower())))
 
 
-def _options(clusters: Clusters, cluster: int, near: list[int]) -> list[int]:
-    fitting = [
-        other for other in near if names_compatible(clusters, cluster, other) and clusters.may_be_one(cluster, other)
-    ]
+def _candidate_clusters(clusters: Clusters, form: NameForm, by_key: Mapping[str, Sequence[int]]) -> list[int]:
+    """The largest of the clusters so far that the form could join. `by_key` has them by their blocking keys."""
+    cluster, pet_names = form.uses[0], familiar_forms(form.words[0], clusters.document.parse.language)
+    in_full_names = [other for word in form.words for other in clusters.full_names[word]]
+    keys = _blocking_keys([*form.words, *pet_names, *in_full_names])
+    near = dict.fromkeys(clusters.find(other) for key in keys for other in by_key.get(key, ()))
+    fitting = [x for x in near if names_compatible(clusters, cluster, x) and clusters.may_be_one(cluster, x)]
     return sorted(fitting, key=lambda other: -clusters.profiles[other].nominals)[:_MOST_CANDIDATES]

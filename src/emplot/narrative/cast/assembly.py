@@ -33,11 +33,10 @@ def assemble_cast(
     labels, certainty = confident_labels(renumber_beliefs(beliefs, merged))
     stretches = [replace(x, teller=clusters.find(x.teller)) for x in attribution.stretches]
     narrator = main_teller(stretches) if narrator == NONE else clusters.find(narrator)
-    characters = select_characters(
-        clusters, labels, TellerClusters({x.teller for x in stretches} - {NONE}, narrator, name)
-    )
-    numbers = {*clusters.profiles, *merged}
-    ids = {str(x): characters[clusters.find(x)].id for x in numbers if clusters.find(x) in characters}
+    tellers = TellerClusters({x.teller for x in stretches} - {NONE}, narrator, name)
+    characters = select_characters(clusters, labels, tellers)
+    ids = {str(cluster): character.id for cluster, character in characters.items()}
+    ids |= {str(cluster): characters[into].id for cluster, into in merged.items() if into in characters}
     speech, dialogue = _speech(document, attribution)
     cast = replace_ids(Cast((), (), speech, dialogue, tuple(as_tellings(document, stretches))), ids)
     mentions = _character_mentions(document, labels, certainty, characters)
@@ -86,18 +85,18 @@ def sort_by_mentions(characters: Iterable[Character], mentions: Iterable[Mention
 def _speech(document: Document, attribution: Attribution) -> tuple[tuple[Speech, ...], tuple[Speech, ...]]:
     """The speech, and the dialogue: in which each quoted tale has given way to the speech inside it."""
     direct = direct_speech(attribution.speech)
-    told, narrated, inner = set[Speech](), set[Speech](), list[Speech]()
+    of_tales, as_narration, inner = set[Speech](), set[Speech](), list[Speech]()
     for tale in (stretch for stretch in attribution.stretches if stretch.turns):
         pieces = [direct[index] for turn in tale.turns for index in document.outer_turns[turn].indices]
         nested = [span for piece in pieces for span in within(piece, attribution.nested)]
-        told.update(pieces)
+        of_tales.update(pieces)
         inner += nested
         if len(tale.tokens) >= LONG_TALE or len(nested) > 2:
-            narrated.update(pieces)
-    outer = [span for span in attribution.speech if span not in narrated]
-    kept = sorted(told - narrated, key=lambda span: span.start)
-    shown = [span for span in inner if index_at(span.start, kept) is None]
-    return _in_order([*outer, *shown]), _in_order([*(span for span in outer if span not in told), *inner])
+            as_narration.update(pieces)
+    outer = [span for span in attribution.speech if span not in as_narration]
+    still_speech = sorted(of_tales - as_narration, key=lambda span: span.start)
+    shown = [span for span in inner if index_at(span.start, still_speech) is None]
+    return _in_order([*outer, *shown]), _in_order([*(span for span in outer if span not in of_tales), *inner])
 
 
 def _in_order(speech: Iterable[Speech]) -> tuple[Speech, ...]:

@@ -8,7 +8,6 @@ import numpy as np
 from emplot.language.encoder import Vectors
 from emplot.language.mention_candidate import LETTERS
 from emplot.model.story import Gender, Mention, Speech, Telling, direct_speech
-from emplot.model.text import Span
 from emplot.narrative.cast.links import Belief, most_probable
 from emplot.narrative.cast.pronouns import MIN_CERTAINTY
 from emplot.narrative.mentions import Document, build_document
@@ -69,14 +68,10 @@ def resolve_narrator_pronouns(
 ) -> list[Belief]:
     """The beliefs, with the narration's "I" given to its teller, and the "you" of a second-person story to its hero."""
     table, resolved = document.mentions, list(beliefs)
+    pronouns = np.flatnonzero(table.is_narrator)
     for stretch in sorted(narrations, key=lambda x: x.level):
-        own = (
-            (table.person == 1)
-            & (table.depth == 0)
-            & (table.first >= stretch.tokens.start)
-            & (table.first < stretch.tokens.stop)
-        )
-        for mention in np.flatnonzero(own).tolist():
+        start, stop = table.first[pronouns].searchsorted((stretch.tokens.start, stretch.tokens.stop))
+        for mention in pronouns[start:stop].tolist():
             resolved[mention] = {} if stretch.teller == NONE else {stretch.teller: 1.0}
     if _is_second_person(document, table.depth == 0):
         heroes = np.flatnonzero((table.person == 2) & (table.depth == 0)).tolist()
@@ -130,19 +125,17 @@ def _attribute_nested(
 
 def _spoken_by_tellers(document: Document, speech: Sequence[Speech], tales: Sequence[TellingSpan]) -> list[Speech]:
     """The words of a letter are its writer's, whoever reads them out."""
-    if not tales:
-        return list(speech)
     direct = direct_speech(speech)
     tellers = {
-        direct[index]: tale.teller
+        direct[index]: _id(tale.teller)
         for tale in tales
         for turn in tale.turns
         for index in document.outer_turns[turn].indices
     }
     return [
-        span
-        if span not in tellers or span.speaker == _id(tellers[span])
-        else Speech(span.start, span.end, "direct", _id(tellers[span]))
+        Speech(span.start, span.end, "direct", tellers[span])
+        if tellers.get(span, span.speaker) != span.speaker
+        else span
         for span in speech
     ]
 
@@ -198,18 +191,16 @@ def rounded(certainty: Vectors) -> list[float]:
 
 def as_tellings(document: Document, stretches: Sequence[TellingSpan]) -> list[Telling]:
     """The tellings as spans of the text. Level 1 reaches from its first character to its last, with no gaps."""
-    tokens = document.parse.tokens
-
-    def span(stretch: TellingSpan) -> Span:
+    parse, tellings = document.parse, []
+    for stretch in stretches:
+        first, stop = stretch.tokens.start, stretch.tokens.stop
         if stretch.level > 1:
-            return document.parse.span(stretch.tokens)
-        start, stop = stretch.tokens.start, stretch.tokens.stop
-        return Span(
-            tokens[start].start if start else 0,
-            tokens[stop].start if stop < len(tokens) else len(document.parse.content),
-        )
-
-    return [Telling(span(x).start, span(x).end, x.level, _id(x.teller)) for x in stretches]
+            start, end = parse.tokens[first].start, parse.tokens[stop - 1].end
+        else:
+            start = parse.tokens[first].start if first else 0
+            end = parse.tokens[stop].start if stop < len(parse.tokens) else len(parse.content)
+        tellings.append(Telling(start, end, stretch.level, _id(stretch.teller)))
+    return tellings
 
 
 def cluster_genders(document: Document, labels: Indices) -> dict[str, Gender | None]:

@@ -37,9 +37,8 @@ def choose_names(
     profiles, parse = clusters.profiles, clusters.document.parse
     names: dict[int, str] = {}
     taken: set[str] = set()
-    for cluster in sorted(
-        nominals, key=lambda x: (x != narrators.narrator, not profiles[x].forms, bool(profiles[x].relatives))
-    ):
+    precedence = {x: (x != narrators.narrator, not profiles[x].forms, bool(profiles[x].relatives)) for x in nominals}
+    for cluster in sorted(nominals, key=precedence.__getitem__):
         given = narrators.narrator_name if cluster == narrators.narrator else None
         options = [given] if given else list(_possible_names(clusters, cluster, nominals[cluster], names, narrators))
         named = bool(profiles[cluster].forms)
@@ -75,8 +74,7 @@ def _possible_names(
     if cluster == narrators.narrator and _is_called_by_office(parse, nominals):
         forms, nominals = Counter(), ()
     # What others call a narrator, such as "my dear child", is no name.
-    is_only_i = profile.tells and profile.counts["narrated"] <= profile.counts["narrating"] / 10
-    leading = None if is_only_i else _leading_description(nominals)
+    leading = None if profile.is_only_i else _leading_description(nominals)
     uses = [x for x in nominals if leading and x.noun == leading.noun]
     better_known = 3 * sum(x.sort in ("role", "animal") and not x.spoken for x in uses) >= _BETTER_KNOWN * forms.total()
     if leading and (not forms or better_known):

@@ -43,8 +43,9 @@ def select_characters(clusters: Clusters, labels: Indices, narrators: TellerClus
         if x in narrators.tellers or _is_character(own, nominals[x], min_mentions, lead_mentions, allusions)
     ]
     kept.sort(key=lambda cluster: -profiles[cluster].size)
-    aliases = _aliases({cluster: nominals[cluster] for cluster in kept}, nominals)
-    names = choose_names(clusters, {cluster: nominals[cluster] for cluster in kept}, aliases, narrators)
+    kept_nominals = {cluster: nominals[cluster] for cluster in kept}
+    aliases = _aliases(kept_nominals, nominals)
+    names = choose_names(clusters, kept_nominals, aliases, narrators)
     characters: dict[int, Character] = {}
     taken: set[str] = set()
     for cluster in kept:
@@ -61,8 +62,10 @@ def slug(name: str) -> str:
     """The name in plain letters, less its article."""
     plain = unicodedata.normalize("NFKD", name.casefold().translate(_SPELLED_OUT))
     words = re.findall(r"[a-z0-9]+", plain.encode("ascii", "ignore").decode())
-    articles = {word for code in LANGUAGE_NAMES for word in get_language(code).words.group("function-words", "article")}
-    return "-".join(words[len(words) > 1 and words[0] in articles :])[:_LONGEST_ID].strip("-") or "figure"
+    articles = (get_language(code).words.group("function-words", "article") for code in LANGUAGE_NAMES)
+    if len(words) > 1 and any(words[0] in of_language for of_language in articles):
+        del words[0]
+    return "-".join(words)[:_LONGEST_ID].strip("-") or "figure"
 
 
 def unique_id(name: str, taken: Container[str]) -> str:
@@ -101,17 +104,13 @@ def _recurs(profile: Profile, descriptions: Sequence[MentionCandidate], min_ment
         return True
     # A noun that only the encoder takes for a person's has to prove it, by speaking or by being "he" or "she".
     pronouns = profile.counts["female pronoun"] + profile.counts["male pronoun"]
-    if len(descriptions) * 3 < min_mentions or (
-        not speaks and pronouns < 2 and not any(x.listed for x in descriptions)
-    ):
+    is_animate = speaks or pronouns >= 2 or any(x.listed for x in descriptions)
+    if len(descriptions) * 3 < min_mentions or not is_animate:
         return False
     # "A man must know his place" means nobody in particular.
     anybody = profile.sort == "anyone" and all(x.determiner == "indefinite" for x in descriptions)
-    if (
-        anybody
-        or not profile.counts["narrated"]
-        or (profile.sort in GENERIC_SORTS and min_mentions > _FEW and not speaks)
-    ):
+    is_extra = profile.sort in GENERIC_SORTS and min_mentions > _FEW and not speaks
+    if anybody or is_extra or not profile.counts["narrated"]:
         return profile.size >= _OFFSTAGE * min_mentions
     acts = profile.counts["subject"] or profile.counts["pronoun"]
     return profile.size + speaks >= min_mentions + 2 * (not acts)
@@ -126,10 +125,10 @@ def _aliases(
         for phrase in phrases:
             uses[phrase.form][cluster] += 1
     names = {phrase.form for phrases in kept.values() for phrase in phrases if phrase.kind == "name"}
-    found: dict[int, list[str]] = defaultdict(list)
-    for form, owners in sorted(uses.items(), key=lambda item: (item[0] not in names, -item[1].total(), item[0])):
-        cluster, count = owners.most_common(1)[0]
-        usual = cluster in kept and count >= max(2, len(kept[cluster]) / 40) and count * 4 >= owners.total() * 3
+    by_cluster: dict[int, list[str]] = defaultdict(list)
+    for form, referents in sorted(uses.items(), key=lambda item: (item[0] not in names, -item[1].total(), item[0])):
+        cluster, count = referents.most_common(1)[0]
+        usual = cluster in kept and count >= max(2, len(kept[cluster]) / 40) and count * 4 >= referents.total() * 3
         if form in names or usual:
-            found[cluster].append(form)
-    return found
+            by_cluster[cluster].append(form)
+    return by_cluster

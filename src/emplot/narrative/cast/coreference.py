@@ -56,11 +56,9 @@ def resolve_coreference(text: Text, document: Document, narrator: str | None = N
     beliefs, alternatives = resolve_mentions(document, find_agreement(document, forms, names), names)
     narrations = find_narrators(text, document, most_probable(beliefs)[0])
     document = drop_narrated_speech(document, narrations)
-    narrations, narrator_cluster = (
-        with_named_narrator(document, forms, names, narrations, narrator)
-        if narrator and narrations
-        else (narrations, NONE)
-    )
+    narrator_cluster = NONE
+    if narrator and narrations:
+        narrations, narrator_cluster = with_named_narrator(document, forms, names, narrations, narrator)
     beliefs = resolve_narrator_pronouns(document, beliefs, narrations)
     return Coreference(document, forms, beliefs, alternatives, narrations, narrator_cluster, alias_probabilities)
 
@@ -72,7 +70,5 @@ def build_clusters(coreference: Coreference, attribution: Attribution) -> tuple[
     labels, _ = confident_labels(beliefs)
     for predicate in np.flatnonzero(table.is_predicate & (table.same_as != NONE) & (table.depth == 0)):
         labels[predicate] = labels[table.same_as[predicate]]
-    speakers = np.array(
-        [NONE if x.speaker is None else int(x.speaker) for x in attributed_turns(document, attribution)], np.intp
-    )
+    speakers = np.array([int(turn.speaker or NONE) for turn in attributed_turns(document, attribution)], np.intp)
     return Clusters(document, coreference.forms, labels, speakers), beliefs

@@ -28,13 +28,15 @@ def with_named_narrator(
     told = np.zeros(len(document.parse.tokens), np.bool_)
     for stretch in sorted(narrations, key=lambda x: x.level):
         told[stretch.tokens.start : stretch.tokens.stop] = stretch.teller == main
-    labels = np.where((table.person == 1) & (table.depth == 0) & told[table.head], new_cluster, names)
+    labels = np.where(table.is_narrator & told[table.head], new_cluster, names)
     clusters = Clusters(document, forms, labels, lookup(labels, document.turns.voice))
     fitting = (x for x in bearers if new_cluster not in clusters.profiles or clusters.may_be_one(x, new_cluster))
     teller = next(fitting, new_cluster)
-    return [
-        replace(x, teller=teller) if x.teller == main and (x.level == 1 or main != NONE) else x for x in narrations
-    ], teller
+
+    def is_main(stretch: TellingSpan) -> bool:
+        return stretch.teller == main and (stretch.level == 1 or main != NONE)
+
+    return [replace(x, teller=teller) if is_main(x) else x for x in narrations], teller
 
 
 def clusters_with_name(document: Document, forms: Mapping[str, NameForm], names: Indices, name: str) -> list[int]:

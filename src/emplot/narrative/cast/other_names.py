@@ -25,8 +25,9 @@ def other_name_features(clusters: Clusters, cluster: int, other: int, rivals: Se
     """Features of a named cluster and a candidate for it. `rivals` are all its candidates."""
     own, theirs, counts = clusters.profiles[cluster], clusters.profiles[other], clusters.counts_between(cluster, other)
     book_windows = len(clusters.document.parse.tokens) // WINDOW + 1
-    together = sum(min(count, theirs.windows[x]) for x, count in own.windows.items())
-    around = sum(n for x, n in own.windows.items() if any(x + step in theirs.windows for step in (-1, 0, 1)))
+    windows = theirs.windows
+    together = sum(min(own.windows[x], windows[x]) for x in own.windows.keys() & windows.keys())
+    around = sum(count for x, count in own.windows.items() if x in windows or x - 1 in windows or x + 1 in windows)
     halves = any(x.first_names and not x.surnames and not y.first_names for x, y in ((own, theirs), (theirs, own)))
     features = {
         "names fit": bool(theirs.forms) and names_compatible(clusters, cluster, other),
@@ -50,9 +51,9 @@ def other_name_features(clusters: Clusters, cluster: int, other: int, rivals: Se
     features |= {f"{kind} for a call": min(counts[kind] / (own.counts["vocative"] + 2), 2) for kind in _CALLS}
     features |= {f"count {kind}": math.log1p(counts[kind]) / 3 for kind in (*_CALLS, *_MEETINGS)}
     # Two people who are often on one page meet. Two names of one person do not.
-    return features | {
-        f"{x} when together": min(3 * counts[x] / (together + 2), 1.5) for x in (*_MEETINGS, *_CLOSENESS)
-    }
+    for kind in (*_MEETINGS, *_CLOSENESS):
+        features[f"{kind} when together"] = min(3 * counts[kind] / (together + 2), 1.5)
+    return features
 
 
 def _shared_start(one: Profile, other: Profile) -> int:

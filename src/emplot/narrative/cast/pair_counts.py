@@ -54,9 +54,7 @@ def count_pairs(document: Document, labels: Indices, speakers: Indices) -> PairC
 
 def is_explicit(document: Document) -> Mask:
     """Which mentions need no resolving: names, descriptions, and the narrator's "I" and "me"."""
-    table = document.mentions
-    explicit: Mask = table.is_nominal | ((table.person == 1) & (table.depth == 0))
-    return explicit
+    return document.mentions.is_nominal | document.mentions.is_narrator
 
 
 def _mention_pairs(document: Document, labels: Indices) -> Iterator[tuple[str, Indices, Indices]]:

@@ -37,12 +37,11 @@ def name_features(clusters: Clusters, cluster: int, other: int, rivals: Sequence
     ]
     word, their_word = _main_word(own), _main_word(theirs)
     beside, beside_theirs = clusters.full_names[word], clusters.full_names[their_word]
-    joint, long, short = (
-        _full_names_of_both(clusters, cluster, other),
-        *sorted((own, theirs), key=lambda x: -len(x.main_words)),
-    )
+    joint, familiar = _full_names_of_both(clusters, cluster, other), is_familiar(own, theirs, language)
+    long, short = sorted((own, theirs), key=lambda x: -len(x.main_words))
+    same_first_name = not own.first_names.keys().isdisjoint(theirs.first_names)
     added = set(long.main_words) - set(short.main_words)
-    wives = {husband for x in namesakes for husband in x.husbands}
+    husbands = {husband for x in namesakes for husband in x.husbands}
     wife, maiden = (own, theirs) if "married" in own.standings else (theirs, own)
     marries = "married" in wife.standings and "married" not in maiden.standings
     wedding = min(wife.windows, default=0)
@@ -63,25 +62,21 @@ def name_features(clusters: Clusters, cluster: int, other: int, rivals: Sequence
         "other word's other bearers": _log_count(len(beside_theirs)),
         "same surname": bool(shared),
         "share of same surname": _share(theirs.surnames, shared, theirs.forms.total()),
-        "same first name": not own.first_names.keys().isdisjoint(theirs.first_names),
+        "same first name": same_first_name,
         "share of same first name": _share(theirs.first_names, own.first_names, theirs.forms.total()),
         "shares a word": shares_word(own, theirs),
         "words within the other's": any({*x.words} <= {*y.words} for x in own.forms for y in theirs.forms),
-        "familiar form": is_familiar(own, theirs, language),
+        "familiar form": familiar,
         "like spelling": spelling_likeness(own, theirs),
-        "other first name": bool(own.first_names and theirs.first_names)
-        and not is_familiar(own, theirs, language)
-        and own.first_names.keys().isdisjoint(theirs.first_names),
+        "other first name": bool(own.first_names and theirs.first_names) and not familiar and not same_first_name,
         "other surname": bool(own.surnames and theirs.surnames) and not shared,
-        "only namesake": len(namesakes) == 1 and namesakes[0] is theirs,
-        "share of the namesakes": theirs.nominals / sum(x.nominals for x in namesakes)
-        if any(x is theirs for x in namesakes)
-        else 0,
+        "only namesake": namesakes == [theirs],
+        "share of the namesakes": theirs.nominals / sum(x.nominals for x in namesakes) if theirs in namesakes else 0,
         "same title": bool(own.titles & theirs.titles),
         "other title": bool(own.titles and theirs.titles) and not own.titles & theirs.titles,
         "a rival has the title": any(x.titles & own.titles for x in namesakes if x is not theirs),
         "same standing": bool(own.standings & theirs.standings),
-        "wife bears the first name": any(not wives.isdisjoint(x.first_names) for x in (own, theirs)),
+        "wife bears the first name": any(not husbands.isdisjoint(x.first_names) for x in (own, theirs)),
         "same husband": not own.husbands.keys().isdisjoint(theirs.husbands),
         "a Miss marries": marries and "unmarried" in maiden.standings,
         "married name comes later": marries and math.tanh((wedding - min(maiden.windows, default=0)) / 20),

@@ -64,6 +64,11 @@ class Profile:
         """Whether it is the "I" or "you" of the narration anywhere."""
         return self.counts["narrating"] > 0
 
+    @property
+    def is_only_i(self) -> bool:
+        """Whether it narrates, and the narration hardly ever names or describes it."""
+        return self.tells and self.counts["narrated"] <= self.counts["narrating"] / 10
+
     @cached_property
     def gender(self) -> Gender | None:
         """The gender that most of its names state, or else most of its nouns."""

@@ -82,6 +82,5 @@ def current_clusters(document: Document, beliefs: Sequence[Belief]) -> CurrentCl
 
 def _from_labels(document: Document, labels: Indices, certainty: Vectors) -> CurrentClusters:
     # The tellers are not known yet, so every "I" of the narration counts as one entity.
-    table = document.mentions
-    entities = np.where((table.person == 1) & (table.depth == 0), len(labels), labels)
+    entities = np.where(document.mentions.is_narrator, len(labels), labels)
     return CurrentClusters(entities, certainty, np.full(len(labels), NONE), np.zeros(len(labels), np.float32))

@@ -57,9 +57,8 @@ def find_mentions(parse: Parse, encoding: Encoding, speech: Sequence[Speech]) ->
 
 def find_person_mentions(parse: Parse, probes: Probes, speech: Sequence[Speech]) -> Sequence[MentionCandidate]:
     """The mention candidates, less the names of places and things."""
-    return drop_inanimate_names(
-        parse, find_mention_candidates(parse, probes, speech), probes, load_ranker("personhood")
-    )
+    candidates = find_mention_candidates(parse, probes, speech)
+    return drop_inanimate_names(parse, candidates, probes, load_ranker("personhood"))
 
 
 def find_mention_candidates(parse: Parse, probes: Probes, speech: Sequence[Speech]) -> list[MentionCandidate]:

@@ -25,11 +25,7 @@ def drop_inanimate_names(
 ) -> list[MentionCandidate]:
     """The mentions, less the names that are no person's. Each form of a name is classified once, by all its uses."""
     candidates = personhood_candidates(parse, phrases, probes)
-    people = {
-        phrases[i].form
-        for i, probability in zip(candidates.asked, rank(candidates), strict=True)
-        if probability >= PERSON_THRESHOLD
-    }
+    people = {phrases[i].form for i in candidates.asked[rank(candidates) >= PERSON_THRESHOLD]}
     people |= {phrase.form for phrase in phrases if phrase.labels and len(phrase.form) > 1}  # Not "Q." and "A."
     return [phrase for phrase in phrases if phrase.kind != "name" or phrase.form in people]
 

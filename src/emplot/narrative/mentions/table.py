@@ -59,6 +59,12 @@ class MentionTable:
     at: Indices
     turn_at: Indices
 
+    @property
+    def is_narrator(self) -> Mask:
+        """The first-person pronouns of the narration."""
+        is_narrator: Mask = (self.person == 1) & (self.depth == 0)
+        return is_narrator
+
 
 @dataclass(frozen=True, slots=True)
 class TurnTable:

@@ -9,9 +9,9 @@ from emplot.narrative.cast.doubts.pairs import doubtful_pairs
 from emplot.narrative.cast.doubts.tellers import doubtful_tellers
 from emplot.narrative.story import ScoredDoubt
 
-__all__ = ["CastFindings", "find_suspicions"]
+__all__ = ["CastFindings", "find_doubts"]
 
 
-def find_suspicions(findings: CastFindings) -> tuple[ScoredDoubt, ...]:
+def find_doubts(findings: CastFindings) -> tuple[ScoredDoubt, ...]:
     """All doubts about a cast, each with the probability of a mistake. They are not yet ranked."""
     return (*doubtful_pairs(findings), *doubtful_aliases(findings), *doubtful_tellers(findings))

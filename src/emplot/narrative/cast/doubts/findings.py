@@ -49,9 +49,8 @@ class CastFindings:
     def is_nameless_teller(self, cluster: int) -> bool:
         """Whether the narration knows the cluster only as "I", so that it is listed under a stock name."""
         profile = self.clusters.profiles[cluster]
-        is_only_i = profile.counts["narrated"] <= profile.counts["narrating"] / 10
         is_named = bool(profile.forms) or cluster == self.named_narrator
-        return not is_named and (not profile.nominals or (profile.tells and is_only_i))
+        return not is_named and (not profile.nominals or profile.is_only_i)
 
 
 def scale_odds(probability: float, factor: float) -> float:

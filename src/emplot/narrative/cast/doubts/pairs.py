@@ -31,10 +31,8 @@ def doubtful_pairs(findings: CastFindings) -> Iterator[ScoredDoubt]:
 
     for step in STEPS:
         candidates = merge_candidates(clusters, findings.coreference.alternatives, step, characters.keys(), fit)
-        rows = zip(
-            candidates.asked.tolist(), candidates.options.tolist(), load_ranker(step)(candidates).tolist(), strict=True
-        )
-        for smaller, larger, estimate in rows:
+        columns = (candidates.asked, candidates.options, load_ranker(step)(candidates))
+        for smaller, larger, estimate in zip(*(column.tolist() for column in columns), strict=True):
             probability = scale_odds(estimate, TOGETHER ** _times_together(clusters, smaller, larger))
             if probability < MIN_DOUBT or _is_impossible(clusters, smaller, larger):
                 continue
@@ -53,7 +51,7 @@ def _times_together(clusters: Clusters, one: int, other: int) -> int:
 def _is_impossible(clusters: Clusters, smaller: int, larger: int) -> bool:
     """A description is not the one whom it meets or belongs to, and a Miss is nobody's wife or mother.
 
-    Two names that seem to meet are still asked about, since that often comes of a disguise.
+    Two names that seem to meet remain a doubt, since that often comes of a disguise.
     """
     own, theirs = clusters.profiles[smaller], clusters.profiles[larger]
     if own.forms:

@@ -36,10 +36,8 @@ def doubtful_tellers(findings: CastFindings) -> Iterator[ScoredDoubt]:
             continue
         probability, character = ranked[0][0], findings.characters[ranked[0][1]].id
         other = next((findings.characters[x].id for likelihood, x in ranked[1:2] if likelihood >= RUNNER_UP), None)
-        (telling,), opening = (
-            as_tellings(document, [stretch]),
-            document.parse.span(opening_of(document, stretch.tokens)),
-        )
+        (telling,) = as_tellings(document, [stretch])
+        opening = document.parse.span(opening_of(document, stretch.tokens))
         told = own_length(stretch, findings.tellings_in(stretch))
         doubt = Doubt(telling.start, opening.end, "teller", character, other)
         yield ScoredDoubt(doubt, probability, told / TOKENS_TO_A_MENTION)
@@ -74,11 +72,8 @@ def teller_doubt_candidates(findings: CastFindings) -> tuple[Candidates, Candida
 def _is_open(findings: CastFindings, stretch: TellingSpan) -> bool:
     """Whether the teller can be doubted: not if impersonal or named by a user. `pairs` sees to a nameless narrator."""
     teller = findings.clusters.find(stretch.teller)
-    if stretch.level > 1:
-        return True
-    return (
-        teller in findings.characters and teller != findings.named_narrator and not findings.is_nameless_teller(teller)
-    )
+    is_our_choice = teller in findings.characters and teller != findings.named_narrator
+    return stretch.level > 1 or (is_our_choice and not findings.is_nameless_teller(teller))
 
 
 def _is_somebody(findings: CastFindings, cluster: int) -> bool:
