@@ -45,7 +45,6 @@ MERGE_RULES: Switches = {
     "opposite adjectives": patch.object(merge_rules, "are_opposed", lambda *_: False),
     "newcomers": patch.object(merge_rules, "_is_newcomer", lambda *_: False),
     "married namesakes": patch.object(merge_rules, "_married_namesakes", lambda *_: set()),
-    "diminutive nouns": patch.object(merge_rules, "_stem", lambda noun, _: noun),
 }
 PRESENCE_RULES: Switches = {
     "subjects of brief scenes": patch.object(presence, "BRIEF_SCENE", 0),

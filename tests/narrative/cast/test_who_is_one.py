@@ -161,3 +161,12 @@ def test_a_wife_is_the_mrs_of_her_husbands_name(read):
         "Weeks passed. Dobbs went to town. Dobbs sold the horse, and he told his wife nothing."
     )
     assert reading.who("his [wife] nothing") == reading.who("Mrs. [Dobbs] kept")
+
+
+def test_the_young_man_is_not_the_old_man(read):
+    reading = read(
+        "The old man sat by the fire all evening. The old man was tired, and he fell asleep in his chair.\n\n"
+        "Far away in the town, the young man was dancing. The young man laughed and drank until the morning came.\n\n"
+        "At dawn the old man woke and fed the hens. The young man went to bed."
+    )
+    assert reading.names == ["the old man", "the young man"]

@@ -79,7 +79,7 @@ def same_noun(clusters: Clusters) -> Iterator[MergeProposal]:
         if short or not (
             profile.sort in (*GENERIC_SORTS, "kin") or profile.counts["possessive"] * 2 > profile.nominals
         ):
-            groups[_stem(profile.noun, clusters), *profile.epithets].append(cluster)
+            groups[profile.noun, *profile.epithets].append(cluster)
     for group in groups.values():
         recurs = sum(clusters.profiles[x].counts["definite"] for x in group) >= _RECURRING
         earlier: list[int] = []
@@ -170,10 +170,3 @@ def _is_newcomer(clusters: Clusters, cluster: int) -> bool:
         document.is_short and first.sort in ("animal", "thing") and not introduces_another(document.parse, first)
     )
     return first.determiner == "indefinite" and not lone_creature
-
-
-def _stem(noun: str, clusters: Clusters) -> str:
-    """The same for two diminutives of one noun."""
-    endings = (ending for ending in clusters.document.parse.language.words["diminutives"] if noun.endswith(ending))
-    ending = max(endings, key=len, default="")
-    return noun.removesuffix(ending) + "-" * bool(ending)
