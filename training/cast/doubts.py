@@ -54,7 +54,7 @@ def other_teller_examples(book: Book) -> list[Examples]:
 
 def _is_teller(findings: CastFindings, reference: Reference, candidates: Candidates) -> list[bool | None]:
     """Whether each candidate is the labelled teller of its telling. None where the labels do not say."""
-    tellers = [reference.teller(x) for x in as_tellings(findings.document, findings.attribution.stretches)]
+    tellers = [reference.teller(x) for x in as_tellings(findings.document, findings.attribution.tellings)]
     return [
         None if tellers[telling] is None else reference.who.get(findings.characters[candidate].id) == tellers[telling]
         for telling, candidate in zip(candidates.asked.tolist(), candidates.options.tolist(), strict=True)

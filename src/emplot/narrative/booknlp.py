@@ -48,9 +48,9 @@ def booknlp_cast(booknlp: BookNLP, text: Text, document: Document, narrator: str
     speech = _with_speakers(document.speech, booknlp.quotes, {key: str(x) for key, x in clusters.items() if x != NONE})
     speakers = turn_speakers(document.outer_turns, direct_speech(speech))
     tales = find_tales(document, labels, speakers, narrations)
-    stretches = sorted([*narrations, *tales], key=lambda x: (x.tokens.start, x.level))
+    tellings = sorted([*narrations, *tales], key=lambda x: (x.tokens.start, x.level))
     everyone = np.append(speakers, np.full(len(document.inner_turns), NONE))
-    attribution = Attribution(speech, document.nested, stretches)
+    attribution = Attribution(speech, document.nested, tellings)
     cast, _ = assemble_cast(Clusters(document, forms, labels, everyone), beliefs, attribution, named, narrator)
     by_start = _genders(booknlp, document, members, labels)
     genders = {x.character: by_start[x.start] for x in cast.mentions if x.start in by_start}

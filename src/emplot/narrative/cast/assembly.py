@@ -31,14 +31,14 @@ def assemble_cast(
     """The cast, and its characters by cluster. `narrator` is the cluster that a user has given a `name`, or NONE."""
     document, merged = clusters.document, clusters.renumbering()
     labels, certainty = confident_labels(renumber_beliefs(beliefs, merged))
-    stretches = [replace(x, teller=clusters.find(x.teller)) for x in attribution.stretches]
-    narrator = main_teller(stretches) if narrator == NONE else clusters.find(narrator)
-    tellers = TellerClusters({x.teller for x in stretches} - {NONE}, narrator, name)
+    tellings = [replace(x, teller=clusters.find(x.teller)) for x in attribution.tellings]
+    narrator = main_teller(tellings) if narrator == NONE else clusters.find(narrator)
+    tellers = TellerClusters({x.teller for x in tellings} - {NONE}, narrator, name)
     characters = select_characters(clusters, labels, tellers)
     ids = {str(cluster): character.id for cluster, character in characters.items()}
     ids |= {str(cluster): characters[into].id for cluster, into in merged.items() if into in characters}
     speech, dialogue = _speech(document, attribution)
-    cast = replace_ids(Cast((), (), speech, dialogue, tuple(as_tellings(document, stretches))), ids)
+    cast = replace_ids(Cast((), (), speech, dialogue, tuple(as_tellings(document, tellings))), ids)
     mentions = _character_mentions(document, labels, certainty, characters)
     return replace(cast, characters=sort_by_mentions(characters.values(), mentions), mentions=mentions), characters
 
@@ -86,7 +86,7 @@ def _speech(document: Document, attribution: Attribution) -> tuple[tuple[Speech,
     """The speech, and the dialogue: in which each quoted tale has given way to the speech inside it."""
     direct = direct_speech(attribution.speech)
     of_tales, as_narration, inner = set[Speech](), set[Speech](), list[Speech]()
-    for tale in (stretch for stretch in attribution.stretches if stretch.turns):
+    for tale in (telling for telling in attribution.tellings if telling.turns):
         pieces = [direct[index] for turn in tale.turns for index in document.outer_turns[turn].indices]
         nested = [span for piece in pieces for span in within(piece, attribution.nested)]
         of_tales.update(pieces)

@@ -30,12 +30,12 @@ class Attribution:
     Attributes:
         speech: All speech, with its speakers and addressees.
         nested: The same for the direct speech inside quoted tales.
-        stretches: All tellings, quoted or not.
+        tellings: All tellings, quoted or not.
     """
 
     speech: Sequence[Speech]
     nested: Sequence[Speech]
-    stretches: Sequence[TellingSpan]
+    tellings: Sequence[TellingSpan]
 
 
 def drop_narrated_speech(document: Document, narrations: Sequence[TellingSpan]) -> Document:
@@ -69,10 +69,10 @@ def resolve_narrator_pronouns(
     """The beliefs, with the narration's "I" given to its teller, and the "you" of a second-person story to its hero."""
     table, resolved = document.mentions, list(beliefs)
     pronouns = np.flatnonzero(table.is_narrator)
-    for stretch in sorted(narrations, key=lambda x: x.level):
-        start, stop = table.first[pronouns].searchsorted((stretch.tokens.start, stretch.tokens.stop))
+    for telling in sorted(narrations, key=lambda x: x.level):
+        start, stop = table.first[pronouns].searchsorted((telling.tokens.start, telling.tokens.stop))
         for mention in pronouns[start:stop].tolist():
-            resolved[mention] = {} if stretch.teller == NONE else {stretch.teller: 1.0}
+            resolved[mention] = {} if telling.teller == NONE else {telling.teller: 1.0}
     if _is_second_person(document, table.depth == 0):
         heroes = np.flatnonzero((table.person == 2) & (table.depth == 0)).tolist()
         for mention in heroes:
@@ -104,8 +104,8 @@ def attribute_speech(document: Document, beliefs: Sequence[Belief], narrations: 
     speakers = turn_speakers(document.outer_turns, direct_speech(speech))
     tales = find_tales(document, labels, speakers, narrations)
     nested = _attribute_nested(document, labels, certainty, tales) if document.nested else []
-    stretches = sorted([*narrations, *tales], key=lambda x: (x.tokens.start, x.level))
-    return Attribution(_spoken_by_tellers(document, speech, tales), nested, stretches)
+    tellings = sorted([*narrations, *tales], key=lambda x: (x.tokens.start, x.level))
+    return Attribution(_spoken_by_tellers(document, speech, tales), nested, tellings)
 
 
 def _attribute_nested(
@@ -119,8 +119,8 @@ def _attribute_nested(
         labels[own & (table.person == 1)], certainty[own & (table.person == 1)] = tale.teller, 1
         inside |= own | ((table.depth == 2) & (table.first >= tale.tokens.start) & (table.first < tale.tokens.stop))
     mentions = as_mentions(document, np.where(inside, labels, NONE), certainty)
-    genders, tellings = cluster_genders(document, labels), as_tellings(document, tales)
-    return attribute_speakers(document.parse, document.nested, document.inner_turns, genders, mentions, tellings)
+    genders, spans = cluster_genders(document, labels), as_tellings(document, tales)
+    return attribute_speakers(document.parse, document.nested, document.inner_turns, genders, mentions, spans)
 
 
 def _spoken_by_tellers(document: Document, speech: Sequence[Speech], tales: Sequence[TellingSpan]) -> list[Speech]:
@@ -132,12 +132,8 @@ def _spoken_by_tellers(document: Document, speech: Sequence[Speech], tales: Sequ
         for turn in tale.turns
         for index in document.outer_turns[turn].indices
     }
-    return [
-        Speech(span.start, span.end, "direct", tellers[span])
-        if tellers.get(span, span.speaker) != span.speaker
-        else span
-        for span in speech
-    ]
+    changed = {span: teller for span, teller in tellers.items() if teller != span.speaker}
+    return [Speech(span.start, span.end, "direct", changed[span]) if span in changed else span for span in speech]
 
 
 def turn_speakers(turns: Sequence[Turn], direct: Sequence[Speech]) -> Indices:
@@ -189,18 +185,18 @@ def rounded(certainty: Vectors) -> list[float]:
     return values
 
 
-def as_tellings(document: Document, stretches: Sequence[TellingSpan]) -> list[Telling]:
+def as_tellings(document: Document, tellings: Sequence[TellingSpan]) -> list[Telling]:
     """The tellings as spans of the text. Level 1 reaches from its first character to its last, with no gaps."""
-    parse, tellings = document.parse, []
-    for stretch in stretches:
-        first, stop = stretch.tokens.start, stretch.tokens.stop
-        if stretch.level > 1:
+    parse, spans = document.parse, []
+    for telling in tellings:
+        first, stop = telling.tokens.start, telling.tokens.stop
+        if telling.level > 1:
             start, end = parse.tokens[first].start, parse.tokens[stop - 1].end
         else:
             start = parse.tokens[first].start if first else 0
             end = parse.tokens[stop].start if stop < len(parse.tokens) else len(parse.content)
-        tellings.append(Telling(start, end, stretch.level, _id(stretch.teller)))
-    return tellings
+        spans.append(Telling(start, end, telling.level, _id(telling.teller)))
+    return spans
 
 
 def cluster_genders(document: Document, labels: Indices) -> dict[str, Gender | None]:

@@ -22,19 +22,21 @@ def with_named_narrator(
     with the main teller is only a namesake.
     """
     main, bearers = main_teller(narrations), clusters_with_name(document, forms, names, name)
-    if telling := [x for x in bearers if any(stretch.level == 1 and stretch.teller == x for stretch in narrations)]:
-        return list(narrations), telling[0]
+    if already_telling := [
+        x for x in bearers if any(telling.level == 1 and telling.teller == x for telling in narrations)
+    ]:
+        return list(narrations), already_telling[0]
     table, new_cluster = document.mentions, max([len(names), *(x.teller for x in narrations)]) + 1
     told = np.zeros(len(document.parse.tokens), np.bool_)
-    for stretch in sorted(narrations, key=lambda x: x.level):
-        told[stretch.tokens.start : stretch.tokens.stop] = stretch.teller == main
+    for telling in sorted(narrations, key=lambda x: x.level):
+        told[telling.tokens.start : telling.tokens.stop] = telling.teller == main
     labels = np.where(table.is_narrator & told[table.head], new_cluster, names)
     clusters = Clusters(document, forms, labels, lookup(labels, document.turns.voice))
     fitting = (x for x in bearers if new_cluster not in clusters.profiles or clusters.may_be_one(x, new_cluster))
     teller = next(fitting, new_cluster)
 
-    def is_main(stretch: TellingSpan) -> bool:
-        return stretch.teller == main and (stretch.level == 1 or main != NONE)
+    def is_main(telling: TellingSpan) -> bool:
+        return telling.teller == main and (telling.level == 1 or main != NONE)
 
     return [replace(x, teller=teller) if is_main(x) else x for x in narrations], teller
 

@@ -40,10 +40,10 @@ class CastFindings:
         """The cluster of each mention."""
         return self.clusters.current_labels()
 
-    def tellings_in(self, stretch: TellingSpan) -> list[TellingSpan]:
+    def tellings_in(self, telling: TellingSpan) -> list[TellingSpan]:
         """The tellings that begin directly inside this one."""
         return [
-            x for x in self.attribution.stretches if x.level == stretch.level + 1 and x.tokens.start in stretch.tokens
+            x for x in self.attribution.tellings if x.level == telling.level + 1 and x.tokens.start in telling.tokens
         ]
 
     def is_nameless_teller(self, cluster: int) -> bool:

@@ -20,24 +20,24 @@ _LEAD_IN, _WRITER_LEAD_IN = 4, 24  # Sentences.
 TellerCounts = Mapping[str, Counter[int]]  # For each kind of evidence, the count for each cluster.
 
 
-def count_teller_evidence(findings: CastFindings, stretches: list[TellingSpan]) -> Iterator[TellerCounts]:
+def count_teller_evidence(findings: CastFindings, tellings: list[TellingSpan]) -> Iterator[TellerCounts]:
     """The counts for each of the tellings."""
-    document, has_unquoted = findings.document, any(not stretch.turns for stretch in stretches)
+    document, has_unquoted = findings.document, any(not telling.turns for telling in tellings)
     evidence = teller_features(findings.text, document, findings.labels) if has_unquoted else None
     said = attributed_turns(document, findings.attribution)
     speakers = np.array([findings.clusters.find(int(x.speaker or NONE)) for x in said], np.intp)
     starts = np.array([x.tokens.start for x in document.outer_turns], np.intp)
-    for stretch in stretches:
+    for telling in tellings:
         yield {
-            **_in_text(findings, stretch),
-            **_in_dialogue(findings, stretch, speakers, starts),
-            **_in_narration(findings, stretch, evidence),
+            **_in_text(findings, telling),
+            **_in_dialogue(findings, telling, speakers, starts),
+            **_in_narration(findings, telling, evidence),
         }
 
 
-def _in_text(findings: CastFindings, stretch: TellingSpan) -> TellerCounts:
+def _in_text(findings: CastFindings, telling: TellingSpan) -> TellerCounts:
     """Who is mentioned in and around the telling, and as what."""
-    document, table, tokens = findings.document, findings.document.mentions, stretch.tokens
+    document, table, tokens = findings.document, findings.document.mentions, telling.tokens
 
     def counted(mentions: Iterable[int | None]) -> Counter[int]:
         return Counter(int(findings.labels[mention]) for mention in mentions if mention is not None)
@@ -46,8 +46,8 @@ def _in_text(findings: CastFindings, stretch: TellingSpan) -> TellerCounts:
         return np.array(cues.mentions_in(document, range(start, stop)), np.intp)
 
     inside = between(tokens.start, tokens.stop)
-    own_words = np.isin(table.turn[inside], stretch.turns) if stretch.turns else table.depth[inside] == 0
-    for inner in findings.tellings_in(stretch):
+    own_words = np.isin(table.turn[inside], telling.turns) if telling.turns else table.depth[inside] == 0
+    for inner in findings.tellings_in(telling):
         own_words &= (table.first[inside] < inner.tokens.start) | (table.first[inside] >= inner.tokens.stop)
     own, quoted = inside[own_words], inside[~own_words]
     before, after = between(tokens.start - _CLOSE, tokens.start), between(tokens.stop, tokens.stop + _CLOSE)
@@ -72,15 +72,15 @@ def _in_text(findings: CastFindings, stretch: TellingSpan) -> TellerCounts:
     }
 
 
-def _in_dialogue(findings: CastFindings, stretch: TellingSpan, speakers: Indices, starts: Indices) -> TellerCounts:
+def _in_dialogue(findings: CastFindings, telling: TellingSpan, speakers: Indices, starts: Indices) -> TellerCounts:
     """Who speaks in and around the telling. `speakers` and `starts` have an entry for each outer turn."""
-    document, tokens = findings.document, stretch.tokens
-    tags = [tag for tag in document.turns.tag[list(stretch.turns)].tolist() if tag != NONE]
+    document, tokens = findings.document, telling.tokens
+    tags = [tag for tag in document.turns.tag[list(telling.turns)].tolist() if tag != NONE]
     early, first, last, late = starts.searchsorted(
         (tokens.start - _AROUND, tokens.start, tokens.stop, tokens.stop + _AROUND)
     ).tolist()
     before, after = speakers[early:first].tolist(), speakers[last:late].tolist()
-    others = [int(speakers[turn]) for turn in range(first, last) if turn not in stretch.turns]
+    others = [int(speakers[turn]) for turn in range(first, last) if turn not in telling.turns]
     return {
         "tagged": Counter(int(findings.labels[tag]) for tag in tags if not document.mentions.is_pronoun[tag]),
         "tagged by pronoun": Counter(int(findings.labels[tag]) for tag in tags if document.mentions.is_pronoun[tag]),
@@ -89,15 +89,15 @@ def _in_dialogue(findings: CastFindings, stretch: TellingSpan, speakers: Indices
         "speaks last but one": Counter(before[-2:-1]),
         "speaks first after": Counter(after[:1]),
         "speaks second after": Counter(after[1:2]),
-        "interrupts": Counter(others if stretch.turns else ()),
+        "interrupts": Counter(others if telling.turns else ()),
     }
 
 
-def _in_narration(findings: CastFindings, stretch: TellingSpan, evidence: TellerFeatures | None) -> TellerCounts:
+def _in_narration(findings: CastFindings, telling: TellingSpan, evidence: TellerFeatures | None) -> TellerCounts:
     """The evidence on which a teller without quotation marks was chosen."""
     counts = {kind: Counter[int]() for kind in ("for", "against", "heading")}
-    if evidence and not stretch.turns:
-        first, last = (findings.document.parse.tokens[i].sentence for i in (stretch.tokens.start, stretch.tokens[-1]))
+    if evidence and not telling.turns:
+        first, last = (findings.document.parse.tokens[i].sentence for i in (telling.tokens.start, telling.tokens[-1]))
         counts["heading"].update(
             set(evidence.authors[first : last + 1][evidence.in_section[first : last + 1]].tolist())
         )
