@@ -31,11 +31,8 @@ def propose_candidates(
                 continue
             candidate.first = found[-1].stop
         _set_role(parse, candidate, spoken)
-        if (
-            candidate.role == "subject"
-            or not candidate.words
-            or candidate.words[-1] not in parse.language.words["vague-nouns"]
-        ):
+        is_vague = bool(candidate.words) and candidate.words[-1] in parse.language.words["vague-nouns"]
+        if candidate.role == "subject" or not is_vague:
             found.append(candidate)
     return found
 
@@ -82,22 +79,20 @@ def joins_names(parse: Parse, one: MentionCandidate, other: MentionCandidate) ->
     """Whether a word such as "alias" or "née" stands between two names, and nothing else but punctuation."""
     between = parse.tokens[one.stop : min(other.first, one.stop + _LONGEST_JOINT)]
     words = " ".join(token.lower for token in between if token.text[0].isalpha())
-    joined = (
-        one.stop + len(between) == other.first and parse.tokens[one.head].sentence == parse.tokens[other.head].sentence
-    )
+    one_sentence = parse.tokens[one.head].sentence == parse.tokens[other.head].sentence
+    joined = one_sentence and one.stop + len(between) == other.first
     return joined and other.role != "subject" and words in parse.language.words.group("function-words", "alias")
 
 
 def introduces_another(parse: Parse, candidate: MentionCandidate) -> bool:
     """Whether the candidate brings in one more of a kind: "another wolf", "eine zweite Frau"."""
-    words = (token.lower for token in parse.tokens[candidate.first : candidate.stop])
-    return candidate.determiner == "indefinite" and not parse.language.words.group(
-        "function-words", "another"
-    ).isdisjoint(words)
+    another = parse.language.words.group("function-words", "another")
+    words = parse.tokens[candidate.first : candidate.stop]
+    return candidate.determiner == "indefinite" and any(word.lower in another for word in words)
 
 
 def is_speaker(parse: Parse, subject: Token) -> bool:
-    """Whether the word is the subject of a verb of saying or thinking."""
+    """Whether the word is the subject of such a verb of saying or thinking as makes it a character."""
     verbs, verb = parse.language.words.personal_speech_verbs, parse.tokens[subject.head]
     return subject.dep in parse.language.labels.subject and (verb.lemma in verbs or verb.lower in verbs)
 

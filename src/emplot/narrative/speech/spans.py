@@ -53,11 +53,8 @@ def find_direct_speech(
         if not features.marked[x.tag.start] and not _is_indirect(x, probabilities)
     ]
     for unquoted in tags:
-        needed[unquoted.before], needed[unquoted.after], needed[_tag_and_manner(parse, unquoted)] = (
-            BEFORE_TAG,
-            AFTER_TAG,
-            np.inf,
-        )
+        needed[unquoted.before], needed[unquoted.after] = BEFORE_TAG, AFTER_TAG
+        needed[_tag_and_manner(parse, unquoted)] = np.inf
     for tag in find_leading_tags(parse):
         needed[tag] = np.inf
     for group, threshold in ((half_marked, HALF_MARKED), (certain, np.inf)):
