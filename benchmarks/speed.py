@@ -88,10 +88,10 @@ class Bench:
     repeat: int
     first_runs: dict[tuple[object, ...], tuple[Cost, Path]] = field(default_factory=dict)
 
-    def python(self, *words: object, place: Path | None = None) -> Cost:
+    def python(self, *words: object, folder: Path | None = None) -> Cost:
         """One Python process and its children, with the user's own limits on threads and the cache lifted."""
         kept = {k: v for k, v in os.environ.items() if not re.match(r"EMPLOT_|PYTHONDONTWRITE|\w+_NUM_THREADS", k)}
-        environment = kept | {"EMPLOT_HOME": str((place or self.scratch) / "home")}
+        environment = kept | {"EMPLOT_HOME": str((folder or self.scratch) / "home")}
         call, peak, began = [sys.executable, *map(str, words)], 0, time.perf_counter()
         cpu_began = _cpu_of_children()
         with (
@@ -116,23 +116,23 @@ class Bench:
         )
         return Cost(seconds, cpu_seconds, max(cost.gigabytes for cost in costs))
 
-    def new_place(self) -> Path:
+    def new_folder(self) -> Path:
         """A folder for results, with a home that holds the models and nothing else."""
-        place = Path(tempfile.mkdtemp(dir=self.scratch))
-        (place / "home/models").mkdir(parents=True)
+        folder = Path(tempfile.mkdtemp(dir=self.scratch))
+        (folder / "home/models").mkdir(parents=True)
         for model in models.MODELS.values():
-            (place / "home/models" / model.folder_name).symlink_to(models.ensure_installed(model).resolve())
-        return place
+            (folder / "home/models" / model.folder_name).symlink_to(models.ensure_installed(model).resolve())
+        return folder
 
-    def analyze(self, place: Path, *words: object) -> Cost:
-        return self.python("-m", "emplot", "analyze", *words, "-o", place / "out", place=place)
+    def analyze(self, folder: Path, *words: object) -> Cost:
+        return self.python("-m", "emplot", "analyze", *words, "-o", folder / "out", folder=folder)
 
     def first_run(self, *words: object) -> tuple[Cost, Path]:
         """The cost with nothing cached, and where one such run left its results. Rows that need it share it."""
         if words not in self.first_runs:
-            places = [self.new_place() for _ in range(self.repeat)]
-            unused = iter(places)
-            self.first_runs[words] = self.median(lambda: self.analyze(next(unused), *words)), places[0]
+            folders = [self.new_folder() for _ in range(self.repeat)]
+            unused = iter(folders)
+            self.first_runs[words] = self.median(lambda: self.analyze(next(unused), *words)), folders[0]
         return self.first_runs[words]
 
     def baseline(self, book: Path) -> Cost:
@@ -169,27 +169,27 @@ def long_book(bench: Bench) -> Iterator[Row]:
     tenth = bench.written("tenth.txt", content[: content.index("\n\n", len(content) // 10)])
     part, whole, words = bench.first_run(tenth)[0], bench.first_run(book)[0], len(content.split())
     ratio = (whole.seconds / words) / (part.seconds / words_in(tenth))
-    yield Row(f"{book.name}, {words:,} words", whole, f"first tenth, {part.seconds:.1f} s, per word", ratio, 1.25, 3)
+    yield Row(f"{book.name}, {words:,} words", whole, f"first tenth, {part.seconds:.1f} s, per word", ratio, 1, 2.5)
 
 
 def rerun(bench: Bench, file: str, most_ratio: float | None) -> Iterator[Row]:
     """The command in a new process, after each of the sample corrections of the cast. They add up."""
     book = bench.data / file
-    first, place = bench.first_run(book)
-    [cast] = place.glob("out/*/cast.toml")
+    first, folder = bench.first_run(book)
+    [cast] = folder.glob("out/*/cast.toml")
     corrections = [x for x in story_corrections(emplot.load(cast.parent)) if x.kind == "cast"]
     costs = {}
     for count, correction in enumerate(corrections, start=1):
         cast.write_text("".join(x.lines for x in corrections[:count]), "utf-8")
-        costs[correction.name] = bench.analyze(place, book)
+        costs[correction.name] = bench.analyze(folder, book)
     yield from _median_and_slowest(f"{book.name}, the command after a change of cast", costs, first, most_ratio)
 
 
 def correcting(bench: Bench, file: str) -> Iterator[Row]:
     """One process that stays open, as that of `emplot open` does."""
     book, written = bench.data / file, bench.scratch / "steps.json"
-    first, place = bench.first_run(book)
-    whole = bench.python("-m", "benchmarks.correcting", book, "--json", written, place=place)
+    first, folder = bench.first_run(book)
+    whole = bench.python("-m", "benchmarks.correcting", book, "--json", written, folder=folder)
     steps = msgspec.json.decode(written.read_bytes(), type=list[Step])
     of_story, of_graph = (
         {x.name: Cost(x.seconds, x.cpu_seconds, whole.gigabytes) for x in steps if x.kind in kinds}
@@ -237,9 +237,9 @@ def start(bench: Bench) -> Iterator[Row]:
 
 ROWS: dict[str, Callable[[Bench], Iterator[Row]]] = {
     "start": start,
-    "story": partial(against_parse, file=STORY, most_ratio=3),
-    "novel-en": partial(against_parse, file=NOVELS["en"], most_ratio=2.5, most_gigabytes=2),
-    "novel-de": partial(against_parse, file=NOVELS["de"], most_ratio=2.5, most_gigabytes=2),
+    "story": partial(against_parse, file=STORY, most_ratio=1.5),
+    "novel-en": partial(against_parse, file=NOVELS["en"], most_ratio=1.8, most_gigabytes=1.5),
+    "novel-de": partial(against_parse, file=NOVELS["de"], most_ratio=2, most_gigabytes=1.5),
     "rerun": partial(rerun, file=NOVELS["en"], most_ratio=0.1),
     "open": partial(correcting, file=NOVELS["en"]),
     "shapeless": shapeless,
@@ -263,7 +263,7 @@ def main() -> None:
     bench = Bench(asked.data, Path(tempfile.mkdtemp(prefix="emplot-speed-")), asked.repeat)
     try:
         # Unmeasured: Python compiles its modules, and the system reads the models from disk.
-        bench.analyze(bench.new_place(), bench.data / STORY)
+        bench.analyze(bench.new_folder(), bench.data / STORY)
         print("| Work | Time | CPU time | Memory | Against | Ratio | Target |\n|---|---|---|---|---|---|---|")
         for name in asked.rows or ROWS:
             for row in ROWS[name](bench):
