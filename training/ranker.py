@@ -55,6 +55,8 @@ def fit(parts: Sequence[Examples], recipe: Recipe, seed: int = 0) -> Ranker:
 
     torch.manual_seed(seed)
     parts = [part for part in parts if len(part.rows)]
+    if not parts:
+        raise SystemExit("The labelled books give no examples for this ranker.")
     rows, right = (torch.from_numpy(np.concatenate([getattr(x, name) for x in parts])) for name in ("rows", "right"))
     sizes = torch.from_numpy(np.concatenate([np.bincount(part.questions) for part in parts]))
     starts = sizes.cumsum(0) - sizes
