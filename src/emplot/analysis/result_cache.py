@@ -12,7 +12,7 @@ from emplot.storage.cache import code_fingerprint
 T = TypeVar("T")
 
 # What the findings depend on besides the narrative stages.
-_PACKAGES = ("analysis", "causality", "files", "model", "network", "reading", "storage", "world")
+_PACKAGES = ("analysis", "causality", "files", "network", "reading", "world")
 _CODE = (*(f"{package}/**/*.py" for package in _PACKAGES), "weights/**/*.*")
 
 

@@ -13,7 +13,8 @@ from emplot.storage.cache import Arrays, cached, cached_value, code_fingerprint
 
 T = TypeVar("T")
 
-_CODE = ("language/**/*.py", "language/**/*.txt", "narrative/**/*.py", "weights/*.*z", "weights/cast/*")
+_PACKAGES = ("language", "model", "narrative", "storage")
+_CODE = (*(f"{package}/**/*.py" for package in _PACKAGES), "language/**/*.txt", "weights/*.*z", "weights/cast/*")
 _KINDS: tuple[SpeechKind, ...] = get_args(SpeechKind)
 
 
