@@ -9,8 +9,8 @@ def same(other: str, probability: float, mentions: int) -> ScoredDoubt:
     return ScoredDoubt(Doubt(0, 5, "same", "ann", other), probability, mentions)
 
 
-def asked(*suspicions: ScoredDoubt) -> list[str]:
-    return [doubt.alias or doubt.other for doubt in rank_doubts(suspicions, 10_000)]
+def asked(*scored_doubts: ScoredDoubt) -> list[str]:
+    return [doubt.alias or doubt.other for doubt in rank_doubts(scored_doubts, 10_000)]
 
 
 def test_what_is_likelier_or_changes_more_comes_first():

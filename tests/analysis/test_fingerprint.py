@@ -28,7 +28,7 @@ def test_layout_and_punctuation_do_not_count():
 
 
 def test_a_text_with_every_eighth_word_changed_is_the_same_book(story):
-    revised = " ".join("other" if place % 8 == 0 else word for place, word in enumerate(story.split(" ")))
+    revised = " ".join("other" if index % 8 == 0 else word for index, word in enumerate(story.split(" ")))
     assert is_like(story, revised)
 
 

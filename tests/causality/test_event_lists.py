@@ -26,7 +26,7 @@ def test_a_list_is_read_however_it_was_saved(tmp_path, content):
 
 
 @pytest.mark.parametrize(
-    ("second_line", "complaint"),
+    ("second_line", "message"),
     [
         ('{"id": "b", "events": ["Cut off', "is not JSON"),
         ('{"id": "b", "sentences": []}', 'no list called "events"'),
@@ -39,9 +39,9 @@ def test_a_list_is_read_however_it_was_saved(tmp_path, content):
     ],
     ids=lambda value: value[:20],
 )
-def test_a_mistake_is_named_with_its_line(tmp_path, second_line, complaint):
+def test_a_mistake_is_named_with_its_line(tmp_path, second_line, message):
     (tmp_path / "events.jsonl").write_text(f"{json.dumps(STORY)}\n{second_line}")
-    with pytest.raises(InputError, match=f"events.jsonl, line 2: .*{complaint}"):
+    with pytest.raises(InputError, match=f"events.jsonl, line 2: .*{message}"):
         read_event_lists(tmp_path / "events.jsonl")
 
 

@@ -19,11 +19,11 @@ def story():
     )
 
 
-def chosen(story, soundness, flawed=(), limit=COUNT):
+def chosen(story, acceptability, flawed=(), limit=COUNT):
     """Of sentences that matter the less the later they come."""
     numbers, importance = np.arange(COUNT), np.linspace(1, 0.5, COUNT)
     listed = Shortlist(
-        FIRST + numbers, [], importance, np.full(COUNT, soundness), np.isin(numbers, flawed), [set()] * COUNT
+        FIRST + numbers, [], importance, np.full(COUNT, acceptability), np.isin(numbers, flawed), [set()] * COUNT
     )
     return {number - FIRST for number in select_sentences(story, listed, limit)}
 
@@ -48,6 +48,6 @@ def test_a_flawed_sentence_is_no_event_however_much_it_matters(story):
 
 
 def test_the_turning_points_differ_in_kind(story):
-    numbers, worth = FIRST + np.arange(3), np.array([1, 0.9, 0.8])
-    assert set(select_greedily(story, numbers, worth, 2, [{"death"}, {"death"}, {"marriage"}])) == {FIRST, FIRST + 2}
-    assert set(select_greedily(story, numbers, worth, 2, [{"death"}, {"marriage"}, {"death"}])) == {FIRST, FIRST + 1}
+    numbers, score = FIRST + np.arange(3), np.array([1, 0.9, 0.8])
+    assert set(select_greedily(story, numbers, score, 2, [{"death"}, {"death"}, {"marriage"}])) == {FIRST, FIRST + 2}
+    assert set(select_greedily(story, numbers, score, 2, [{"death"}, {"marriage"}, {"death"}])) == {FIRST, FIRST + 1}

@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from emplot.causality.local.flaws import flaws_of
+from emplot.causality.local.flaws import find_flaws
 from emplot.causality.local.token_index import index_tokens
 from emplot.causality.local.wording import word_event
 from emplot.language.encoder import WIDTH
@@ -141,5 +141,5 @@ def test_one_of_several_narrators_is_not_named_without_a_sign():
 )
 def test_a_fault_of_form_is_found(sentence, flaw):
     story = read_story(Text(f"Tom was poor. {sentence} Tom slept.", "en"))
-    flaws = flaws_of(index_tokens(story), worded_in(story, sentence))
+    flaws = find_flaws(index_tokens(story), worded_in(story, sentence))
     assert flaws[flaw] if flaw else not any(flaws.values())

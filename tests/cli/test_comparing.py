@@ -115,8 +115,8 @@ def test_groups_that_differ_in_nothing_else_get_no_caution(command, folder, meta
 def test_motifs_keep_to_one_language(command, two_languages):
     found = json.loads(command("motifs", *two_languages, "--json").stdout)
     assert found["books"] == {"en": 4, "de": 4}
-    shelves = {(kind["language"], passage["book"][:-1]) for kind in found["kinds"] for passage in kind["passages"]}
-    assert shelves == {("en", "horror"), ("de", "romance")}
+    groups = {(kind["language"], passage["book"][:-1]) for kind in found["kinds"] for passage in kind["passages"]}
+    assert groups == {("en", "horror"), ("de", "romance")}
     assert "In German (books: 4)" in command("motifs", *two_languages).stdout
 
 

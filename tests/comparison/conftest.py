@@ -22,7 +22,7 @@ def plots(genres: list[str]) -> list[Plot]:
 
 @pytest.fixture(scope="session")
 def books(plots: list[Plot]) -> list[Outline]:
-    return [outline_of(f"book{place}", plot) for place, plot in enumerate(plots)]
+    return [outline_of(f"book{index}", plot) for index, plot in enumerate(plots)]
 
 
 @pytest.fixture(scope="session")
@@ -31,7 +31,7 @@ def meeting() -> Callable[..., Outline]:
 
     def book(*scenes: str, women: str = "") -> Outline:
         cast = [Character(x, x, gender="female" if x in women else "male") for x in sorted(set("".join(scenes)))]
-        spans = [Scene(place, place + 1, tuple(present)) for place, present in enumerate(scenes)]
+        spans = [Scene(index, index + 1, tuple(present)) for index, present in enumerate(scenes)]
         plot = Plot(title="", language="en", text="x" * len(scenes), characters=tuple(cast), scenes=tuple(spans))
         return outline_of("-".join(scenes), plot)
 

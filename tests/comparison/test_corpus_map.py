@@ -3,12 +3,12 @@ import pytest
 from scipy.spatial.distance import pdist
 
 from emplot.comparison import corpus_map
-from emplot.comparison.arrays import Scale
+from emplot.comparison.arrays import FeatureScale
 from emplot.comparison.representations import RepresentedCorpus
 
 
 def flat(points):
-    return RepresentedCorpus("global", ("x", "y"), Scale(np.zeros(2), np.ones(2)), tuple(points[:, None, :]))
+    return RepresentedCorpus("global", ("x", "y"), FeatureScale(np.zeros(2), np.ones(2)), tuple(points[:, None, :]))
 
 
 @pytest.mark.parametrize("anchors", [500, 6])

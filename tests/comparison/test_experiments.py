@@ -10,8 +10,8 @@ from evaluation.measures.intervals import coverage
 
 def on_a_line(*groups):
     points = np.concatenate(groups)[:, None]
-    places = np.split(np.arange(len(points)), np.cumsum([len(group) for group in groups])[:-1])
-    return genre_result(cdist(points, points), dict(zip("abcdefg", places, strict=False)), Variant(), seed=0)
+    indices = np.split(np.arange(len(points)), np.cumsum([len(group) for group in groups])[:-1])
+    return genre_result(cdist(points, points), dict(zip("abcdefg", indices, strict=False)), Variant(), seed=0)
 
 
 def test_two_pairs_of_books_by_hand():

@@ -35,7 +35,7 @@ def revise(book):
 
 
 def names(*books):
-    return [place.folder.path.name for place in assign_folders([book_at(book) for book in books], OUT)]
+    return [assignment.folder.path.name for assignment in assign_folders([book_at(book) for book in books], OUT)]
 
 
 def moved(book, to):

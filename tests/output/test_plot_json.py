@@ -98,7 +98,7 @@ def test_a_file_that_an_editor_or_another_tool_saved_again_still_opens(purse, ve
 
 
 @pytest.mark.parametrize(
-    ("old", "new", "complaint"),
+    ("old", "new", "message"),
     [
         ('"version": 1', '"version": 2', "newer emplot .*format 2.*Upgrade emplot"),
         ('"version": 1,', "", "names no version"),
@@ -111,28 +111,28 @@ def test_a_file_that_an_editor_or_another_tool_saved_again_still_opens(purse, ve
         ('"scene":3', '"scene":4', "no scene 4"),
     ],
 )
-def test_a_file_that_cannot_be_trusted_is_refused_by_name_and_cause(version_1_file, tmp_path, old, new, complaint):
+def test_a_file_that_cannot_be_trusted_is_refused_by_name_and_cause(version_1_file, tmp_path, old, new, message):
     (tmp_path / "plot.json").write_text(version_1_file.read_text(encoding="utf-8").replace(old, new), encoding="utf-8")
-    with pytest.raises(emplot.InputError, match=f"plot.json: .*{complaint}"):
+    with pytest.raises(emplot.InputError, match=f"plot.json: .*{message}"):
         emplot.load(tmp_path)
 
 
 @pytest.mark.parametrize(
-    ("telling", "complaint"),
+    ("telling", "message"),
     [
         (emplot.Telling(0, 9999, 1), "a span in `tellings` lies outside the text"),
         (emplot.Telling(0, 9, 1, "paul"), "'paul' is not in the cast"),
         (emplot.Telling(0, 9, 0), "a telling has the level 0"),
     ],
 )
-def test_a_telling_that_points_nowhere_is_refused(purse, tmp_path, telling, complaint):
+def test_a_telling_that_points_nowhere_is_refused(purse, tmp_path, telling, message):
     (tmp_path / "plot.json").write_bytes(plot_json.dumps(replace(purse, tellings=(telling,))))
-    with pytest.raises(emplot.InputError, match=complaint):
+    with pytest.raises(emplot.InputError, match=message):
         emplot.load(tmp_path)
 
 
 @pytest.mark.parametrize(
-    ("old", "new", "complaint"),
+    ("old", "new", "message"),
     [
         ('"id":"watermill"', '"id":"windmill"', "there is no place 'watermill'"),
         ('"flashbacks":[{"end":368', '"flashbacks":[{"end":9999', "`flashbacks` lies outside the text"),
@@ -143,10 +143,10 @@ def test_a_telling_that_points_nowhere_is_refused(purse, tmp_path, telling, comp
         ('"order":0', '"order":-1', "an event has the order -1"),
     ],
 )
-def test_a_world_that_points_nowhere_is_refused(world, tmp_path, old, new, complaint):
+def test_a_world_that_points_nowhere_is_refused(world, tmp_path, old, new, message):
     written = json.dumps(json.loads(plot_json.dumps(world)), separators=(",", ":"), sort_keys=True)
     (tmp_path / "plot.json").write_text(written.replace(old, new), encoding="utf-8")
-    with pytest.raises(emplot.InputError, match=complaint):
+    with pytest.raises(emplot.InputError, match=message):
         emplot.load(tmp_path)
 
 

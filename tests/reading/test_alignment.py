@@ -11,9 +11,9 @@ def test_each_word_is_found_again_in_another_edition():
     theirs = "A Preface.\r\n" + plain(width=50).replace("\n", "\r\n").replace("—", "--").replace("eleven", "_11_")
     shared = align(theirs, ours)
     found = {word.span(): shared.map_span(Span(*word.span())) for word in re.finditer(r"[^\W_]+", theirs)}
-    assert [theirs[a:b] for (a, b), place in found.items() if not place] == ["A", "Preface", "11"]
-    places = [(place.start, place.end) for place in found.values() if place]
-    assert places == [word.span() for word in re.finditer(r"\w+", ours) if word[0] != "eleven"]
+    assert [theirs[a:b] for (a, b), span in found.items() if not span] == ["A", "Preface", "11"]
+    spans = [(span.start, span.end) for span in found.values() if span]
+    assert spans == [word.span() for word in re.finditer(r"\w+", ours) if word[0] != "eleven"]
 
 
 def test_a_part_is_wholly_shared_and_another_text_is_not():

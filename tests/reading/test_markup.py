@@ -134,7 +134,7 @@ def test_markup_that_misstates_the_paragraphs(read, width, line):
         lines = plain([("", own)], width=width, between="\n").split("\n")
         return f"<h2>{heading}</h2>" + "".join(map(line.format, lines))
 
-    first = BOOK[0][0], [BOOK[0][1][place] for place in (0, 2, 3, 4)]
+    first = BOOK[0][0], [BOOK[0][1][index] for index in (0, 2, 3, 4)]
     assert read("<html>" + chapter(*first), "book.html").content == plain([first])
 
 

@@ -12,12 +12,12 @@ def set_pages(head="", foot="{page}", rows=5):
     """Each page's lines as (text, x, y, size). A chapter opens a page, which has no head."""
     pages = []
     for number, (chapter, name) in enumerate(zip(BOOK, NAMES, strict=True), 1):
-        for place, lines in enumerate(printed([chapter], rows)):
+        for index, lines in enumerate(printed([chapter], rows)):
             fields = {"page": len(pages) + 1, "number": number, "name": name, "NAME": name.upper()}
-            own = (head[len(pages) % 2] if isinstance(head, tuple) else head).format(**fields) * bool(place)
+            own = (head[len(pages) % 2] if isinstance(head, tuple) else head).format(**fields) * bool(index)
             page = [
                 (own, 20, 390, 10),
-                ((foot if place else "{page}" * bool(foot or head)).format(**fields), 200, 30, 10),
+                ((foot if index else "{page}" * bool(foot or head)).format(**fields), 200, 30, 10),
             ]
             for row, line in enumerate(lines):
                 indent = 6 * (len(line) - len(line.lstrip()))

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from emplot.model.text import LanguageCode, Span
-from emplot.world.chronology.analepses import mean_states
-from emplot.world.chronology.features import Columns, group_total, segment_features
+from emplot.world.chronology.analepses import segment_states
+from emplot.world.chronology.features import SegmentColumns, group_total, segment_features
 from emplot.world.chronology.segments import Segments, split_into_segments
 from evaluation.datasets import books, files
 from evaluation.datasets.flashbacks import labelled_passages
@@ -26,7 +26,7 @@ class FlashbackExample:
     """
 
     segments: Segments
-    columns: Columns
+    columns: SegmentColumns
     states: np.ndarray
     labels: np.ndarray
 
@@ -42,7 +42,7 @@ def flashback_examples() -> Iterator[FlashbackExample]:
             yield FlashbackExample(segments, columns, states, model_labels(passages[book.name], segments, columns))
 
 
-def people_labels(record: dict, segments: Segments, columns: Columns) -> np.ndarray:
+def people_labels(record: dict, segments: Segments, columns: SegmentColumns) -> np.ndarray:
     """The segments' labels from a record of `flashbacks-de`.
 
     A narrator's ordinary past tense is not earlier, so of a story that is marked whole the inner flashbacks count.
@@ -53,7 +53,7 @@ def people_labels(record: dict, segments: Segments, columns: Columns) -> np.ndar
     return np.where(framed & ~earlier & (columns["anterior"] > 0), UNKNOWN, earlier)
 
 
-def model_labels(passages: Sequence[dict], segments: Segments, columns: Columns) -> np.ndarray:
+def model_labels(passages: Sequence[dict], segments: Segments, columns: SegmentColumns) -> np.ndarray:
     """The segments' labels from our own passages.
 
     Whole sentences were labelled, which says nothing of a speech tag, or of a subordinate clause that looks back.
@@ -66,10 +66,10 @@ def model_labels(passages: Sequence[dict], segments: Segments, columns: Columns)
     return np.where(~labelled | mixed | np.where(earlier, tag, subordinate), UNKNOWN, earlier)
 
 
-def _describe(text: str, language: LanguageCode) -> tuple[Segments, Columns, np.ndarray]:
+def _describe(text: str, language: LanguageCode) -> tuple[Segments, SegmentColumns, np.ndarray]:
     story = analyse_story(text, language)
     segments = split_into_segments(story)
-    return segments, segment_features(story, segments), mean_states(story, segments)
+    return segments, segment_features(story, segments), segment_states(story, segments)
 
 
 def _inside(segments: Segments, spans: Sequence[Sequence[int]]) -> np.ndarray:

@@ -17,7 +17,7 @@ from emplot.world.relations.cues import RelationCue, Tie
 from emplot.world.relations.ensemble import blend, dampen, standardise
 from emplot.world.relations.features import KINDS, TieFeatures
 from emplot.world.relations.kinship_inference import FAMILY
-from emplot.world.relations.pair_features import Features
+from emplot.world.relations.pair_features import FeatureRow
 from emplot.world.relations.scoring import ScoredTie, inferred_from, scored_from, second_round_features, tone_cues
 from emplot.world.relations.selection import STATED, select_consistent_ties
 from emplot.world.relations.tone import FEATURES, TONE_ROLES, predict_warmth
@@ -127,7 +127,7 @@ def train_cues(books: Sequence[RelationExample], cues: Sequence[Sequence[Relatio
 
 
 def train_round(
-    name: str, books: Sequence[RelationExample], rows: Sequence[Mapping[Tie, Features]]
+    name: str, books: Sequence[RelationExample], rows: Sequence[Mapping[Tie, FeatureRow]]
 ) -> list[dict[Tie, float]]:
     """Fits one round's trees and linear model, and gives each candidate tie's out-of-fold probability."""
     keys = [(index, tie) for index, own in enumerate(rows) for tie in own]

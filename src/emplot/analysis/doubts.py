@@ -16,7 +16,7 @@ DAMPING = 0.5  # The power of the mentions at stake. At 1, long shots about the 
 
 def select_doubts(story: Story) -> tuple[Doubt, ...]:
     """The questions about the story's cast that a reader should answer first."""
-    return rank_doubts(story.suspicions, len(story.mentions))
+    return rank_doubts(story.scored_doubts, len(story.mentions))
 
 
 def rank_doubts(candidates: Iterable[ScoredDoubt], mentions: int) -> tuple[Doubt, ...]:

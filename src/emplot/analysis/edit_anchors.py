@@ -28,11 +28,11 @@ class _Shown(msgspec.Struct):
 def read_anchored_edits(file: Path, folder: Path | None) -> AnchoredEdits:
     """Read an edits file, and tie its entries to passages by the results in the book's folder and beside the file."""
     edits = read_edits(file)
-    places = dict.fromkeys(place.resolve() for place in (file.parent, folder) if place)
+    folders = dict.fromkeys(path.resolve() for path in (file.parent, folder) if path)
     stored = (folder and _stored_in(folder)) or EditAnchors()
     anchors = find_anchors(_NO_PLOT, edits, stored, "no")
-    for place in places:
-        anchors = anchors.completed_by(_known_in(place, file, edits))
+    for path in folders:
+        anchors = anchors.completed_by(_known_in(path, file, edits))
     return AnchoredEdits(
         edits.events, edits.links, anchors, world=edits.world, order=edits.order, boundaries=edits.boundaries
     )

@@ -145,7 +145,7 @@ def with_corrections_in(folder: Path, settings: Settings) -> Settings:
 def check_writable(folder: Path) -> None:
     """Raise now what writing into the folder would raise after the work is done. Nothing is created."""
     try:
-        nearest = next(place for place in (folder, *folder.parents) if place.exists() or place.is_symlink())
+        nearest = next(path for path in (folder, *folder.parents) if path.exists() or path.is_symlink())
         if not nearest.is_dir():
             raise OutputError(f"{nearest}: is a file, so the results cannot go into it. Choose another folder with -o.")
         with tempfile.TemporaryFile(dir=nearest):

@@ -10,6 +10,7 @@ THRESHOLD = 200_000
 
 @contextmanager
 def reduced_garbage_collection() -> Iterator[None]:
+    """Have the collector search for cycles less often until the block ends."""
     before = gc.get_threshold()
     if not 0 < before[0] < THRESHOLD:  # The program, or another thread, has seen to it.
         yield

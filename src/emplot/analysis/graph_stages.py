@@ -52,7 +52,7 @@ class GraphStages:
 
             self._llm = model = engine.LlmEngine(llm)
             if not paid:
-                found = self._asked(memo, "understanding", lambda: reader.read_with_model(model, book, limit))
+                found = self._run_stage(memo, "understanding", lambda: reader.read_with_model(model, book, limit))
                 self.reading = reader.ModelReading(book, model, limit, found)
 
     def graph(self, corrected: CorrectedStory, uncorrected: Callable[[], Story], edits: AnchoredEdits) -> CausalGraph:
@@ -61,14 +61,14 @@ class GraphStages:
         if self._paid:
             own = migrate_graph(self._paid, story)
         else:
-            found = self._asked(self._memo, "graph", lambda: self._found(uncorrected))
-            own = self._asked(corrected.memo, "wording", lambda: self._worded(found, corrected))
+            found = self._run_stage(self._memo, "graph", lambda: self._find_graph(uncorrected))
+            own = self._run_stage(corrected.memo, "wording", lambda: self._reword(found, corrected))
         search = corrected.memo.get("search", (), lambda: PassageSearch(story))
         editor = GraphEditor(own, story, uncorrected, self._memo.part("edits", ()))
         self.preparations = [editor.prepare]
         return editor.apply(edits, search, self._llm or LocalEngine(), bonds=self._settings.bonds)
 
-    def _found(self, story: Callable[[], Story]) -> EngineGraph:
+    def _find_graph(self, story: Callable[[], Story]) -> EngineGraph:
         bonds = self._settings.bonds
         if self.reading:
             return self.reading.graph(story(), bonds=bonds)
@@ -78,11 +78,11 @@ class GraphStages:
 
         return cached_result("graph", self._book.text, self._settings, EngineGraph, find)
 
-    def _worded(self, graph: EngineGraph, corrected: CorrectedStory) -> EngineGraph:
+    def _reword(self, graph: EngineGraph, corrected: CorrectedStory) -> EngineGraph:
         graph = reword_graph(graph, corrected.story, corrected.vouched) if corrected.has_corrected_cast else graph
         return self.reading.reworded(graph, corrected.story) if self.reading else graph
 
-    def _asked(self, memo: Memo, stage: str, compute: Callable[[], T]) -> T:
+    def _run_stage(self, memo: Memo, stage: str, compute: Callable[[], T]) -> T:
         """A stage's result. The language model's engine gives the stage's warnings also where it is not repeated."""
         llm = self._llm
         result, warnings = memo.get(stage, (), lambda: (compute(), llm.warnings() if llm else ()))

@@ -44,7 +44,7 @@ class BookRecord(msgspec.Struct, frozen=True):
 
 
 class _Origin(msgspec.Struct, frozen=True):
-    """Of a plot.json, what tells its book."""
+    """The fields of a plot.json that identify its book."""
 
     text: str = ""
     provenance: Provenance = Provenance()
@@ -75,7 +75,7 @@ class BookFolder:
 
     @cached_property
     def settings_of_result(self) -> dict[str, SettingValue]:
-        """Those that were chosen for plot.json.
+        """The settings with which plot.json was made.
 
         The first release recorded `bonds` merely as its default. That holds on only with a language model, whose graph
         is carried over as it was made.
@@ -173,8 +173,9 @@ def relative_path(target: Path, folder: Path) -> str:
         return target.resolve().as_posix()
 
 
-def resolve_path(way: str, folder: Path) -> Path:
-    return (folder.resolve() / way).resolve()
+def resolve_path(relative: str, folder: Path) -> Path:
+    """The inverse of `relative_path`."""
+    return (folder.resolve() / relative).resolve()
 
 
 def _bytes_of(file: Path, most: int = -1) -> bytes:

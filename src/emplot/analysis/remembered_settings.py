@@ -58,10 +58,10 @@ def holds_work_of_user(folder: BookFolder) -> bool:
 
 def relative_paths(settings: Settings, folder: Path) -> dict[str, str]:
     """The path from the folder to each file and batch folder that the settings name. A pipe has none."""
-    places = {name: path for name, path in setting_files(settings).items() if not path.is_fifo()}
+    paths = {name: path for name, path in setting_files(settings).items() if not path.is_fifo()}
     if (source := llm_source(settings)) and source.folder:
-        places["llm"] = source.folder
-    return {name: relative_path(place, folder) for name, place in places.items()}
+        paths["llm"] = source.folder
+    return {name: relative_path(path, folder) for name, path in paths.items()}
 
 
 def format_flag(name: str, value: object = None) -> str:
@@ -80,7 +80,7 @@ def _is_part_of(folder: BookFolder, name: str) -> bool:
     own = folder.path / _OWN_FILES[name]
     if name in record.paths:
         return resolve_path(record.paths[name], folder.path) == own.resolve()
-    # Its place is unknown. A cast.toml that is gone was deleted to take the corrections back.
+    # Its path is unknown. A cast.toml that is gone was deleted to take the corrections back.
     return own.exists() if name == "edits" else is_edited(own) or not own.exists()
 
 

@@ -11,7 +11,7 @@ from emplot.storage.cache import code_fingerprint
 
 T = TypeVar("T")
 
-# What the findings depend on besides the narrative stages.
+# What the results depend on besides the narrative stages.
 _PACKAGES = ("analysis", "causality", "files", "network", "reading", "world")
 _CODE = (*(f"{package}/**/*.py" for package in _PACKAGES), "weights/**/*.*")
 

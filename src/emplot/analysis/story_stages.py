@@ -123,7 +123,7 @@ class StoryStages:
         return self._cached("flashbacks", tuple[Span, ...], lambda story: with_flashbacks(story).flashbacks)
 
     def _presence(self) -> tuple[ScenePresence, ...]:
-        return self._cached("attendance", tuple[ScenePresence, ...], scene_presence)
+        return self._cached("presence", tuple[ScenePresence, ...], scene_presence)
 
     def _with_places(self, story: Story) -> Story:
         def find(bare: Story) -> ScenePlaces:

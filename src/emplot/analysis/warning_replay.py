@@ -11,6 +11,8 @@ T = TypeVar("T")
 
 
 class LoggedWarning(NamedTuple):
+    """A warning's text, and the name of its logger."""
+
     logger: str
     message: str
 

@@ -17,6 +17,8 @@ from emplot.model.text import LANGUAGE_NAMES
 
 
 class Device(StrEnum):
+    """The values of `--device`."""
+
     cpu = "cpu"
     cuda = "cuda"
 

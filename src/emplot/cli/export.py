@@ -11,8 +11,8 @@ from emplot.cli.terminal import print_stderr, printable
 
 # Spelled out again, since importing the exports would slow `emplot --help` down.
 Format = Literal["gexf", "graphml", "dot", "mermaid", "csv", "conllu", "svg", "html", "json", "pdf"]
-Graph = Literal["characters", "scenes", "causal", "order"]
-Table = Literal[
+GraphName = Literal["characters", "scenes", "causal", "order"]
+TableName = Literal[
     "scenes",
     "characters",
     "actions",
@@ -47,10 +47,10 @@ def export(
         typer.Option("-o", "--out", help="The file, or for CSV a folder for all tables. Otherwise standard output."),
     ] = None,
     graph: Annotated[
-        Graph | None,
+        GraphName | None,
         typer.Option(help="Who meets whom, who is in which scene, what causes what, or story order."),
     ] = None,
-    table: Annotated[Table | None, typer.Option(help="The CSV table. `edges` is an edge list as DraCor's.")] = None,
+    table: Annotated[TableName | None, typer.Option(help="The CSV table. `edges` is an edge list as DraCor's.")] = None,
     top: Annotated[
         int | None, typer.Option(min=1, metavar="N", help="Only the N leading characters and events.")
     ] = None,
@@ -108,7 +108,7 @@ def export(
     named = panels and [name.strip() for entry in panels for name in entry.split(",") if name.strip()]
     options = FigureOptions(named, characters, chapters, scenes, smooth, title, size, font_size, key=not no_key)
 
-    def content(name: Table | None) -> bytes:
+    def content(name: TableName | None) -> bytes:
         try:
             check_figure_options(to, graph, options, top=top, possible=possible, option_name=_flag)
             written = exports.export(
@@ -126,7 +126,7 @@ def export(
         raise typer.BadParameter(f"{output} is the plot that is being exported. Choose another -o.")
     tables = {output: table}
     if to == "csv" and not (table or graph) and _is_folder(output):
-        tables = {output / f"{name}.csv": name for name in get_args(Table)}
+        tables = {output / f"{name}.csv": name for name in get_args(TableName)}
     own = (book if book.is_dir() else book.parent).resolve()
     if (
         output.name == "report.html"

@@ -27,6 +27,8 @@ BASELINES = {"one-go": False, "one-go-examples": True}  # Whether the model is s
 
 
 class Subject(StrEnum):
+    """What `emplot judge` can judge."""
+
     graphs = "graphs"
     events = "events"
     stac = "stac"

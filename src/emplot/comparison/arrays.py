@@ -13,7 +13,7 @@ NO_SPREAD = 1e-9  # Less than this is rounding error in a constant feature.
 
 
 @dataclass(frozen=True, slots=True)
-class Scale:
+class FeatureScale:
     """The mean and standard deviation of each feature over a corpus."""
 
     mean: Floats
@@ -24,12 +24,12 @@ class Scale:
         return np.ascontiguousarray(np.nan_to_num((rows - self.mean) / self.spread))
 
 
-def scale_of(tables: Iterable[Floats]) -> Scale:
+def scale_of(tables: Iterable[Floats]) -> FeatureScale:
     """The mean and standard deviation over the rows of all the tables, leaving out what is unknown (NaN)."""
     rows = np.concatenate(list(tables))
     mean = known_mean(rows)
     spread = np.sqrt(np.nan_to_num(known_mean((rows - mean) ** 2)))
-    return Scale(np.nan_to_num(mean), np.where(spread > NO_SPREAD, spread, 1.0))
+    return FeatureScale(np.nan_to_num(mean), np.where(spread > NO_SPREAD, spread, 1.0))
 
 
 def known_mean(rows: Floats) -> Floats:

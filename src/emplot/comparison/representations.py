@@ -8,7 +8,7 @@ import numpy as np
 from emplot.comparison.alterations import in_order
 from emplot.comparison.arc import ARC_FEATURES, STATIONS, WARPING_WINDOW, arc_of
 from emplot.comparison.arc_scaling import combine_level_and_course, split_level_and_course
-from emplot.comparison.arrays import Floats, Scale, scale_of, unit_rows
+from emplot.comparison.arrays import FeatureScale, Floats, scale_of, unit_rows
 from emplot.comparison.choices import Order, Representation
 from emplot.comparison.graph_warping import APPEARANCE_COLUMNS, appearances, match_graphs
 from emplot.comparison.outline import Outline
@@ -37,7 +37,7 @@ class RepresentedCorpus:
 
     by: Representation
     features: tuple[str, ...]
-    scale: Scale
+    scale: FeatureScale
     shapes: tuple[Floats, ...] = ()
     topics: TopicModel | None = None
     order: Order = "told"
@@ -51,11 +51,11 @@ def represent_corpus(
         frequencies = word_frequencies(map(all_words, books))
         words = tuple(frequencies.most_frequent()[:TFIDF_WORDS])
         rarity = 1 + np.log((1 + frequencies.books) / (1 + np.array([frequencies.book_counts[word] for word in words])))
-        corpus = RepresentedCorpus(by, words, Scale(np.zeros(len(words)), 1 / rarity))
+        corpus = RepresentedCorpus(by, words, FeatureScale(np.zeros(len(words)), 1 / rarity))
     else:
         width = len(_FEATURES[by])
         corpus = RepresentedCorpus(
-            by, _FEATURES[by], Scale(np.zeros(width), np.ones(width)), topics=topics, order=order
+            by, _FEATURES[by], FeatureScale(np.zeros(width), np.ones(width)), topics=topics, order=order
         )
     tables = []
     for book in books:

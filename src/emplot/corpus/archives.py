@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from emplot.comparison.arrays import Scale
+from emplot.comparison.arrays import FeatureScale
 from emplot.comparison.choices import Representation
 from emplot.comparison.representations import RepresentedCorpus
 from emplot.comparison.topics import DIMENSIONS, TopicModel
@@ -62,7 +62,7 @@ def pack_corpus(corpus: RepresentedCorpus) -> bytes:
 def unpack_corpus(by: Representation, topics: TopicModel | None, content: bytes) -> RepresentedCorpus:
     features, mean, spread, steps, ends = _from_npz(content, "features", "mean", "spread", "steps", "ends")
     return RepresentedCorpus(
-        by, tuple(features.tolist()), Scale(mean, spread), tuple(np.split(steps, ends[:-1])), topics
+        by, tuple(features.tolist()), FeatureScale(mean, spread), tuple(np.split(steps, ends[:-1])), topics
     )
 
 

@@ -18,7 +18,7 @@ from emplot.model.errors import InputError
 HISTORY = ".history.json"
 
 
-class Step(msgspec.Struct, frozen=True):
+class HistoryStep(msgspec.Struct, frozen=True):
     """One correction. `label` says what it does, and `answers` names the question that it settles."""
 
     label: str
@@ -30,8 +30,8 @@ class Step(msgspec.Struct, frozen=True):
 class History(msgspec.Struct):
     """The steps that are done, and those that are undone. `undone` has the next step to redo last."""
 
-    done: list[Step] = []
-    undone: list[Step] = []
+    done: list[HistoryStep] = []
+    undone: list[HistoryStep] = []
 
 
 def read_history(folder: Path) -> History:
@@ -50,7 +50,7 @@ def locked_history(folder: Path) -> Iterator[History]:
         write_result(folder / HISTORY, msgspec.json.encode(history))
 
 
-def apply_step(folder: Path, history: History, step: Step) -> None:
+def apply_step(folder: Path, history: History, step: HistoryStep) -> None:
     """Make the step's changes and record it. Only what it has in fact changed is kept, so that undo takes no more."""
     made = _make_changes(folder, step.file, step.changes)
     if not (made or step.answers):
@@ -82,7 +82,7 @@ def redo(folder: Path, label: str) -> None:
         history.done.append(history.undone.pop())
 
 
-def overwritten_steps(folder: Path, history: History) -> list[Step]:
+def overwritten_steps(folder: Path, history: History) -> list[HistoryStep]:
     """The steps that are no longer in their file, though no later step took them back."""
     files = {name: read_file(folder, name) for name in {step.file for step in history.done if step.changes}}
     superseded: set[Hashable] = set()
@@ -126,7 +126,7 @@ def _make_changes(folder: Path, name: FileName, changes: Sequence[Change]) -> tu
     return tuple(made)
 
 
-def _last_step(steps: list[Step], label: str) -> Step:
+def _last_step(steps: list[HistoryStep], label: str) -> HistoryStep:
     if not steps or steps[-1].label != label:
         raise InputError("The book has just been corrected in another tab, so nothing was changed. Look again.")
     return steps[-1]

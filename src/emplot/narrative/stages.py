@@ -154,5 +154,5 @@ def build_story(book: AnnotatedText, amended: AmendedCast, starts: Sequence[int]
         dialogue=cast.dialogue,
         narration=narration,
         model_cast=amended.model_cast,
-        suspicions=cast.suspicions,
+        scored_doubts=cast.scored_doubts,
     )

@@ -35,7 +35,7 @@ class Cast:
     speech: tuple[Speech, ...]
     dialogue: tuple[Speech, ...]
     tellings: tuple[Telling, ...]
-    suspicions: tuple[ScoredDoubt, ...] = ()
+    scored_doubts: tuple[ScoredDoubt, ...] = ()
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -63,7 +63,7 @@ class Story:
     flashbacks: tuple[Span, ...] = ()
     relations: tuple[Relation, ...] = ()
     model_cast: Cast | None = None
-    suspicions: tuple[ScoredDoubt, ...] = ()
+    scored_doubts: tuple[ScoredDoubt, ...] = ()
 
     @property
     def cast(self) -> Cast:

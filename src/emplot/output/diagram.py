@@ -10,7 +10,7 @@ from networkx.utils import UnionFind
 from emplot.model.plot import Plot
 from emplot.output.leading import leading_part
 
-Pair = tuple[str, str]
+EventIdPair = tuple[str, str]
 
 
 @dataclass(frozen=True, slots=True)
@@ -23,8 +23,8 @@ class Diagram:
     """
 
     plot: Plot
-    indirect: tuple[Pair, ...]
-    order: tuple[Pair, ...]
+    indirect: tuple[EventIdPair, ...]
+    order: tuple[EventIdPair, ...]
     titles: Mapping[str, str]
 
 
@@ -48,7 +48,7 @@ def make_diagram(plot: Plot, count: int | None = None, *, possible: bool = False
     return Diagram(part, indirect, tuple(order), titles)
 
 
-def _indirect_causes(plot: Plot, kept: set[str]) -> Iterator[Pair]:
+def _indirect_causes(plot: Plot, kept: set[str]) -> Iterator[EventIdPair]:
     """For each kept event whose causes are all left out, the nearest kept event that leads to it."""
     causes = defaultdict(list)
     for link in sorted(plot.links, key=lambda link: -(1 if link.score is None else link.score)):

@@ -7,6 +7,8 @@ from typing import NamedTuple
 
 
 class Colour(NamedTuple):
+    """A CSS colour for each of the two themes."""
+
     light: str
     dark: str
 

@@ -7,10 +7,8 @@ from operator import attrgetter
 from emplot.model.plot import Plot
 from emplot.model.story import DIRECTED, Relation
 
-Pair = tuple[str, str]
 
-
-def by_pair(relations: Iterable[Relation]) -> dict[Pair, list[Relation]]:
+def by_pair(relations: Iterable[Relation]) -> dict[tuple[str, str], list[Relation]]:
     """Group relations under their two ids in alphabetical order. Each list is in the order in which they begin."""
     pairs = defaultdict(list)
     for relation in sorted(relations, key=attrgetter("start")):
@@ -18,7 +16,7 @@ def by_pair(relations: Iterable[Relation]) -> dict[Pair, list[Relation]]:
     return dict(pairs)
 
 
-def edge_labels(plot: Plot) -> dict[Pair, str]:
+def edge_labels(plot: Plot) -> dict[tuple[str, str], str]:
     """A label for each pair's undirected edge: "lover, spouse", or "parent: Mr. Bennet"."""
     names = {who.id: who.name for who in plot.characters}
 

@@ -46,6 +46,8 @@ _LOCATION = ("start", "end", "chapter", "page")
 
 @dataclass(frozen=True, slots=True)
 class Table:
+    """One of a plot's tables: the names of its columns, and its rows."""
+
     columns: tuple[str, ...]
     rows: tuple[tuple[Cell, ...], ...]
 
@@ -81,10 +83,10 @@ def to_dataframe(plot: Plot, table: TableName) -> "pandas.DataFrame":
 
 
 # Each of these yields its header, then its rows.
-Rows = Iterator[tuple[Cell, ...]]
+CellRows = Iterator[tuple[Cell, ...]]
 
 
-def _scenes(plot: Plot) -> Rows:
+def _scenes(plot: Plot) -> CellRows:
     measures, names = tracks(plot), {place.id: place.name for place in plot.places}
     setting = ("place", "place_name", "time", "gap", "flashback")
     yield ("scene", *_LOCATION, "words", "present", *(track.name for track in measures), "opening", *setting)
@@ -101,7 +103,7 @@ def _scenes(plot: Plot) -> Rows:
         )
 
 
-def _characters(plot: Plot) -> Rows:
+def _characters(plot: Plot) -> CellRows:
     own = ("gender", "narrator", "role", "polarity", "centrality", "teneto_closeness", "valence", "arousal")
     scenes = Counter(who for scene in plot.scenes for who in scene.present)
     mentions = Counter(mention.character for mention in plot.mentions)
@@ -113,14 +115,14 @@ def _characters(plot: Plot) -> Rows:
         yield (who.id, who.name, _listed(who.aliases), *_fields(who, own), *counts)
 
 
-def _actions(plot: Plot) -> Rows:
+def _actions(plot: Plot) -> CellRows:
     own = [field.name for field in fields(Action) if field.name not in _LOCATION]
     yield (*own, *_LOCATION, "passage")
     for action in plot.actions:
         yield (*_fields(action, own), *_location_and_passage(plot, action.start, action.end))
 
 
-def _events(plot: Plot) -> Rows:
+def _events(plot: Plot) -> CellRows:
     own = ("id", "text", "scene", "agent", "stac", "importance", "decision", "origin")
     episodes = {event: (episode.id, episode.title) for episode in plot.episodes for event in episode.events}
     marks = ("turning", "quoted", "order", "inferred", "statement", "not_chosen")
@@ -133,15 +135,15 @@ def _events(plot: Plot) -> Rows:
         yield (*_fields(event, own), *episode, *astuple(event.index), *cited, *more)
 
 
-def _links(plot: Plot) -> Rows:
+def _links(plot: Plot) -> CellRows:
     return _between_events(plot, plot.links, ("kind", "score", "reason", "step", "origin"))
 
 
-def _pruned(plot: Plot) -> Rows:
+def _pruned(plot: Plot) -> CellRows:
     return _between_events(plot, plot.pruned, ("step", "pruned_by", "reason"))
 
 
-def _between_events(plot: Plot, links: Iterable[object], own: tuple[str, ...]) -> Rows:
+def _between_events(plot: Plot, links: Iterable[object], own: tuple[str, ...]) -> CellRows:
     ends = ("cause", "effect")
     about = {e.id: (marked_text(e), chapter_at(plot, e.start), page_at(plot, e.start)) for e in plot.events}
     yield (*ends, *own, *(f"{end}_{column}" for end in ends for column in ("text", "chapter", "page")))
@@ -149,14 +151,14 @@ def _between_events(plot: Plot, links: Iterable[object], own: tuple[str, ...]) -
         yield (*_fields(link, ends + own), *(c for end in ends for c in about.get(getattr(link, end), (None,) * 3)))
 
 
-def _edges(plot: Plot) -> Rows:
+def _edges(plot: Plot) -> CellRows:
     """The edge list that DraCor offers for a play, and that Gephi imports."""
     yield ("Source", "Type", "Target", "Weight")
     for (a, b), count in sorted(shared_scenes(plot, [who.id for who in plot.characters]).items()):
         yield (a, "Undirected", b, count)
 
 
-def _mentions(plot: Plot) -> Rows:
+def _mentions(plot: Plot) -> CellRows:
     yield ("character", "kind", "certainty", "scene", *_LOCATION, "passage")
     for m in plot.mentions:
         yield (
@@ -168,26 +170,26 @@ def _mentions(plot: Plot) -> Rows:
         )
 
 
-def _speech(plot: Plot) -> Rows:
+def _speech(plot: Plot) -> CellRows:
     own = ("kind", "speaker", "speaker_certainty", "addressee", "addressee_certainty")
     yield (*own, "scene", *_LOCATION, "passage")
     for s in plot.speech:
         yield (*_fields(s, own), index_at(s.start, plot.scenes), *_location_and_passage(plot, s.start, s.end))
 
 
-def _tellings(plot: Plot) -> Rows:
+def _tellings(plot: Plot) -> CellRows:
     yield ("level", "teller", "scene", *_LOCATION, "words", "opening")
     for telling in plot.tellings:
         yield (telling.level, telling.teller, *_span_cells(plot, telling))
 
 
-def _flashbacks(plot: Plot) -> Rows:
+def _flashbacks(plot: Plot) -> CellRows:
     yield ("scene", *_LOCATION, "words", "opening")
     for flashback in plot.flashbacks:
         yield _span_cells(plot, flashback)
 
 
-def _places(plot: Plot) -> Rows:
+def _places(plot: Plot) -> CellRows:
     yield ("id", "name", "aliases", "scenes", "present", "first_scene_number", "chapter", "page")
     for place in plot.places:
         scenes = {number: scene for number, scene in enumerate(plot.scenes, 1) if scene.place == place.id}
@@ -201,7 +203,7 @@ def _places(plot: Plot) -> Rows:
         )
 
 
-def _relations(plot: Plot) -> Rows:
+def _relations(plot: Plot) -> CellRows:
     own = ("a", "kind", "b", "origin")
     yield (*own, *_LOCATION, *(f"evidence_{column}" for column in _LOCATION), "passage")
     for x in plot.relations:
@@ -209,7 +211,7 @@ def _relations(plot: Plot) -> Rows:
         yield (*_fields(x, own), *_location(plot, x.start, x.end), *_location_and_passage(plot, *evidence))
 
 
-def _pairs(plot: Plot) -> Rows:
+def _pairs(plot: Plot) -> CellRows:
     """Each two who share a scene, and each two who are not `together` there but have a warmth."""
     own = ("talk", "fight", "erotic", "valence", "warmth")
     added = sorted({kind for scene in plot.scenes for kind in scene.kinds})
@@ -222,7 +224,7 @@ def _pairs(plot: Plot) -> Rows:
             yield (number, *pair.characters, pair not in apart, *scores, *where)
 
 
-def _summaries(plot: Plot) -> Rows:
+def _summaries(plot: Plot) -> CellRows:
     yield (*_LOCATION, "summary", "origin")
     for summary in plot.summaries:
         yield (*_location(plot, summary.start, summary.end), summary.text, "llm")
@@ -257,7 +259,7 @@ def _location_and_passage(plot: Plot, start: int | None, end: int | None) -> tup
     return *_location(plot, start, end), passage(plot, start, end)
 
 
-TABLES: dict[TableName, Callable[[Plot], Rows]] = {
+TABLES: dict[TableName, Callable[[Plot], CellRows]] = {
     "scenes": _scenes,
     "characters": _characters,
     "actions": _actions,

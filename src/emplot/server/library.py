@@ -41,6 +41,8 @@ class _Cover(msgspec.Struct):
 
 @dataclass(frozen=True, slots=True)
 class Upload:
+    """A book that was added in the browser, and the call that analyses it."""
+
     name: str
     call: WorkerCall
 

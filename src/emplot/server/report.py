@@ -42,6 +42,8 @@ class _BookHandler(GuardedHandler):
 
 
 class ReportHandler(_BookHandler):
+    """Serves a book's editable page."""
+
     async def get(self, name: str) -> None:
         book = self.book(name)
         page = await asyncio.to_thread(book.page, has_shelf=not self.library.only)
@@ -50,6 +52,8 @@ class ReportHandler(_BookHandler):
 
 
 class RemovalHandler(_BookHandler):
+    """Takes a book off the shelf."""
+
     def delete(self, name: str) -> None:
         if self.library.only:
             raise Refusal(405, "Open the folder that holds the books' folders to remove a book.")
@@ -58,6 +62,8 @@ class RemovalHandler(_BookHandler):
 
 
 class DownloadHandler(_BookHandler):
+    """Serves a book's report as a file to save."""
+
     async def get(self, name: str) -> None:
         content = await asyncio.to_thread(self.book(name).file)
         self.set_header("Content-Disposition", f"attachment; filename*=UTF-8''{quote(name, safe='')}.html")
@@ -65,11 +71,15 @@ class DownloadHandler(_BookHandler):
 
 
 class StatusHandler(_BookHandler):
+    """Says how a book's results stand."""
+
     async def get(self, name: str) -> None:
         self.finish(await self.book(name).status())
 
 
 class CorrectionsHandler(_BookHandler):
+    """Makes a correction."""
+
     async def post(self, name: str) -> None:
         book, asked = self.book(name), self.decoded(_CorrectionRequest)
         await asyncio.to_thread(book.correct, asked.correction, asked.text)
@@ -77,6 +87,8 @@ class CorrectionsHandler(_BookHandler):
 
 
 class HistoryHandler(_BookHandler):
+    """Undoes or redoes a correction, and restores or forgets those that were overwritten."""
+
     async def post(self, name: str) -> None:
         book, asked = self.book(name), self.decoded(_HistoryRequest)
         match asked.do:

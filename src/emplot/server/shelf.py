@@ -20,6 +20,8 @@ LONGEST_NAME = 200  # Bytes. File systems allow 255, and a book's folder may get
 
 
 class ShelfHandler(GuardedHandler):
+    """Serves the shelf, or leads to the book if only one is served."""
+
     def get(self) -> None:
         if name := self.library.only:
             self.redirect(f"/{self.access.token}/{quote(name)}/report.html")
@@ -38,6 +40,8 @@ class ShelfHandler(GuardedHandler):
 
 
 class BooksHandler(GuardedHandler):
+    """Lists the books and the uploads."""
+
     async def get(self) -> None:
         uploads = self.library.uploads()  # First, so that a book that is done is among the covers.
         self.finish({"uploads": uploads, "books": await asyncio.to_thread(self.library.covers)})
@@ -91,12 +95,16 @@ class UploadHandler(GuardedHandler):
 
 
 class DismissalHandler(GuardedHandler):
+    """Cancels an upload, or forgets one that is over."""
+
     def delete(self, number: str) -> None:
         self.library.dismiss(int(number))
         self.finish({})
 
 
 class CorpusHandler(GuardedHandler):
+    """Serves the corpus report."""
+
     async def get(self) -> None:
         if self.library.only:
             raise Refusal(404, "Open the folder that holds the books' folders to compare them.")

@@ -70,7 +70,7 @@ def merged(cast: Cast, key: str, into: str) -> Cast:
 
 
 def still_open(corrected: Cast, found: Cast) -> list[Doubt]:
-    return [x.doubt for x in with_open_doubts(corrected, found).suspicions]
+    return [x.doubt for x in with_open_doubts(corrected, found).scored_doubts]
 
 
 def test_once_the_girl_is_ann_nobody_is_asked_whether_ann_is_beth():

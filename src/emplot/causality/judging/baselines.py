@@ -13,7 +13,7 @@ from emplot.causality.judging.judged_graph import JudgedEvent, JudgedGraph, Judg
 from emplot.causality.llm.book.wording import LONGEST_EVENT
 from emplot.causality.llm.excerpts import batches, halves
 from emplot.causality.llm.links import LONGEST_TITLE
-from emplot.causality.llm.request import PROMPTS, MalformedAnswer, Request, build_request, one_line
+from emplot.causality.llm.request import PROMPTS, MalformedAnswer, Request, build_request, clipped_line
 from emplot.causality.llm.runner import RequestRunner
 from emplot.model.causal import Stac
 
@@ -96,7 +96,7 @@ def _read_graph(answer: OneShotGraph) -> JudgedGraph:
     if not indices or len(indices) < len(answer.events) or 2 * len(links) < len(answer.links):
         raise MalformedAnswer("its links and the numbers of its events do not fit together")
     events = (
-        JudgedEvent(one_line(e.event, LONGEST_EVENT), one_line(e.episode, LONGEST_TITLE), e.decision)
+        JudgedEvent(clipped_line(e.event, LONGEST_EVENT), clipped_line(e.episode, LONGEST_TITLE), e.decision)
         for e in answer.events
     )
     return JudgedGraph(tuple(events), tuple(sorted(links)))

@@ -8,6 +8,8 @@ from emplot.model.text import LanguageCode
 
 @dataclass(frozen=True, slots=True)
 class JudgedEvent:
+    """An event with only what a judge may see."""
+
     text: str
     episode: str = ""
     decision: bool = False

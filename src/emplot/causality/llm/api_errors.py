@@ -5,7 +5,7 @@ import re
 from dataclasses import dataclass
 from typing import Literal
 
-from emplot.causality.llm.request import Reply, ending_of, one_line, replace_surrogates
+from emplot.causality.llm.request import Reply, clipped_line, ending_of, replace_surrogates
 from emplot.causality.llm.source import KEY_VARIABLES
 
 ErrorKind = Literal["key", "forbidden", "model", "credit", "too_long", "refused", "schema", "busy", "rejected"]
@@ -104,4 +104,4 @@ def _mask_keys(text: str, shortest: int = SHORTEST_REAL_KEY) -> str:
 
 def redact_message(message: str) -> str:
     """An error or an address, shortened and without credentials: servers echo the key that they turned down."""
-    return one_line(_KEY_LIKE.sub("***", _mask_keys(message, shortest=4)), LONGEST_MESSAGE)
+    return clipped_line(_KEY_LIKE.sub("***", _mask_keys(message, shortest=4)), LONGEST_MESSAGE)

@@ -86,7 +86,7 @@ class LlmEngine:
         """The model's links, and the events that it gave no usable answer about."""
         found: list[LinkProposal] = []
         failed: set[int] = set()
-        others = [] if self._candidates_only else links.by_importance(chain)
+        others = [] if self._candidates_only else links.indices_by_importance(chain)
         for result in self.runner.ask(
             links.split_into_parts(asked, links.room_for(chain, self.runner.source), links.EFFECT_ROOM),
             lambda part: links.causes_request(name, chain, part, links.events_to_show(part, partners, others)),

@@ -59,7 +59,7 @@ def numbered_text(parse: Parse, sentences: range, first: int) -> str:
     return _layout(parse, sentences, {sentence: [number] for number, sentence in enumerate(sentences, first)})
 
 
-def marked_text(parse: Parse, events: Mapping[int, int]) -> str:
+def text_with_event_numbers(parse: Parse, events: Mapping[int, int]) -> str:
     """The whole text, with the number of each event before its sentence. `events` gives their offsets."""
     marks: dict[int, list[int]] = defaultdict(list)
     for number, offset in events.items():

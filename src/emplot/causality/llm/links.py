@@ -66,7 +66,7 @@ def room_for(chain: Chain, source: LlmSource) -> int:
     return min(source.book_room, LONGEST_PLOT) if chain.story else source.room
 
 
-def by_importance(chain: Chain) -> list[int]:
+def indices_by_importance(chain: Chain) -> list[int]:
     """The indices of the chain's events, the most important first."""
     return sorted(range(len(chain.events)), key=lambda index: -chain.events[index].importance)
 
@@ -169,5 +169,5 @@ def _prompt_values(chain: Chain, shown: Sequence[int], room: int) -> dict[str, o
     offsets = {number: event.start for number, event in events if event.start is not None}
     left = room - sum(len(event.text) for _, event in events)
     fits = chain.story and len(chain.story.text.content) <= min(left, LONGEST_EXCERPT)
-    text = excerpts.marked_text(chain.story.parse, offsets) if chain.story and fits else ""
+    text = excerpts.text_with_event_numbers(chain.story.parse, offsets) if chain.story and fits else ""
     return {"language": chain.language, "events": events, "text": text, "book": bool(chain.story)}

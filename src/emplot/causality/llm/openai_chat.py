@@ -10,6 +10,8 @@ from emplot.causality.llm.request import Request
 
 
 class OpenAiChat(ChatOpenAI):
+    """LangChain's client, with our own response format and more tolerant reading of replies."""
+
     def body_for(self, request: Request, *, with_schema: bool) -> dict[str, Any]:
         """The `extra_body`. Given as `response_format`, a schema would have the client raise on a cut-off answer."""
         if not self._use_responses_api({}):

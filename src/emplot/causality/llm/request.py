@@ -108,7 +108,7 @@ def escape_material(text: str) -> str:
     return re.sub(r"\[(\d+)\]", r"(\1)", plain)
 
 
-def one_line(text: str, longest: int) -> str:
+def clipped_line(text: str, longest: int) -> str:
     """The text on one printable line, cut after a word if it has more than `longest` characters."""
     line = " ".join("".join(c if c.isprintable() else " " for c in text).split())
     return line if len(line) <= longest else line[: longest - 1].rsplit(" ", 1)[0] + "…"
@@ -116,7 +116,7 @@ def one_line(text: str, longest: int) -> str:
 
 def clean_text(text: str, longest: int) -> str:
     """A model's words on one line; empty if they have no letter, as when a weak model copies the prompt's "..."."""
-    return one_line(text, longest) if any(character.isalpha() for character in text) else ""
+    return clipped_line(text, longest) if any(character.isalpha() for character in text) else ""
 
 
 def match_choice(values: Sequence[T], word: str) -> T | None:
@@ -146,7 +146,7 @@ def decode_answer(text: str, shape: type[T]) -> T:
 def schema_of(shape: Any) -> dict[str, Any]:
     """A JSON schema with no references and no optional fields, which is what every provider accepts.
 
-    `Annotated[str, Literal[...]]` asks for one of the values, but `decode` lets any other through.
+    `Annotated[str, Literal[...]]` asks for one of the values, but `decode_answer` lets any other through.
     """
     if typing.get_origin(shape) is typing.Annotated:
         return schema_of(shape.__metadata__[0])

@@ -6,7 +6,7 @@ from functools import partial
 from typing import Any, Generic, TypeVar
 
 from emplot.causality.llm.batch import Batch, pending_error
-from emplot.causality.llm.request import MalformedAnswer, Reply, Request, decode_answer, one_line, render_fragment
+from emplot.causality.llm.request import MalformedAnswer, Reply, Request, clipped_line, decode_answer, render_fragment
 from emplot.causality.llm.server import Server
 from emplot.causality.llm.source import LlmSource
 from emplot.causality.llm.store import stored_replies
@@ -74,7 +74,7 @@ class RequestRunner:
                         )
                         continue
                 except MalformedAnswer as error:
-                    problem = one_line(str(error), LONGEST_PROBLEM)
+                    problem = clipped_line(str(error), LONGEST_PROBLEM)
                 pieces = [] if problem else halve(current.part)
                 hopeless = reply.ending == "too_long" and not pieces
                 if hopeless or attempt >= MOST_RETRIES[reply.ending] or not self._spare_rounds:

@@ -13,8 +13,8 @@ _PAUSES = (",", ";", ":", "--")
 class Deictics:
     """An event's words, and which of them have nothing in the event to point to."""
 
-    def __init__(self, index: TokenIndex, wording: EventWording) -> None:
-        self._index, self._parse = index, index.story.parse
+    def __init__(self, token_index: TokenIndex, wording: EventWording) -> None:
+        self._token_index, self._parse = token_index, token_index.story.parse
         self._language, self._labels = self._parse.language, self._parse.language.labels
         self._listed = self._language.words.groups("deixis")
         self._words = [self._parse.tokens[i] for i in wording.tokens]
@@ -22,8 +22,8 @@ class Deictics:
         self._open = wording.open
 
     def loose(self) -> list[Token]:
-        """The words for a person, a matter or a place that the event does not give."""
-        tests = self._lacks_person, self._lacks_matter, self._lacks_place
+        """The words for a person, a fact or a place that the event does not give."""
+        tests = self._lacks_person, self._lacks_clause, self._lacks_place
         return [x for x in self._words if x.i not in self._explained and any(test(x) for test in tests)]
 
     def demonstratives(self) -> list[Token]:
@@ -85,7 +85,7 @@ class Deictics:
         mentioned = any(x.i < word.i and x.lemma == noun.lemma for x in self._words)
         return not mentioned and not any(x.dep in self._labels.noun_description for x in self._after(noun, noun))
 
-    def _lacks_matter(self, word: Token) -> bool:
+    def _lacks_clause(self, word: Token) -> bool:
         """A "this" or "thereby" that follows no clause, and leads to none."""
         is_listed = word.lower in self._listed["discourse"] and word.tag in self._labels.discourse_deixis_tags
         if not is_listed or word.pos == "DET":
@@ -124,5 +124,5 @@ class Deictics:
         return [x for x in self._words if x.i > word.i and x.head == head.i]
 
     def _mention(self, word: Token) -> Mention | None:
-        mention = self._index.mention_at[word.i]
-        return None if mention == NONE else self._index.story.mentions[mention]
+        mention = self._token_index.mention_at[word.i]
+        return None if mention == NONE else self._token_index.story.mentions[mention]

@@ -18,7 +18,7 @@ SHORTEST_PART = 7
 _LONGEST_TAG = 12  # Tokens.
 _SUBJECT_REACH = 4  # Tokens after "and".
 # What a part gains by a word such as "died", and by opening its sentence. A later part is more often unclear.
-_HAPPENING, _OPENING = 0.06, 0.03
+_PLOT_WORD, _OPENING = 0.06, 0.03
 
 
 def count_words(parse: Parse, tokens: Sequence[int]) -> int:
@@ -26,66 +26,68 @@ def count_words(parse: Parse, tokens: Sequence[int]) -> int:
     return sum(parse.tokens[i].text[0].isalnum() for i in tokens)
 
 
-def spoken_part(index: TokenIndex, sentence: range) -> list[int]:
+def spoken_part(token_index: TokenIndex, sentence: range) -> list[int]:
     """The longest speech in the sentence, less its tag; or nothing if the sentence is mostly narration."""
-    parse, speeches, speaker = index.story.parse, list[list[int]](), None
-    for position, run in groupby(sentence, index.said_at.__getitem__):
+    parse, speeches, speaker = token_index.story.parse, list[list[int]](), None
+    for position, run in groupby(sentence, token_index.said_at.__getitem__):
         if position != NONE:
             tokens, last = list(run), speaker
-            speaker = index.said[position].speaker
+            speaker = token_index.said[position].speaker
             goes_on = speeches and speaker == last and tokens[0] - speeches[-1][-1] <= _LONGEST_TAG
             speeches[-1].extend(tokens) if goes_on else speeches.append(tokens)
     longest = max(speeches, key=len, default=[])
     return longest if 2 * count_words(parse, longest) >= count_words(parse, sentence) else []
 
 
-def most_salient_part(index: TokenIndex, tokens: Sequence[int], probe: Vectors) -> Sequence[int]:
+def most_salient_part(token_index: TokenIndex, tokens: Sequence[int], probe: Vectors) -> Sequence[int]:
     """The tokens, or of a long sentence the part that matters most. `probe` scores a mean of word vectors."""
-    parse = index.story.parse
+    parse = token_index.story.parse
     if count_words(parse, tokens) <= LONG:
         return tokens
-    cuts = [0, *_cuts(index, tokens), len(tokens)]
-    stops = sorted({*cuts, *_sequels(index, tokens)})
+    cuts = [0, *_cuts(token_index, tokens), len(tokens)]
+    stops = sorted({*cuts, *_early_ends(token_index, tokens)})
     parts = []
     for start in cuts:
         whole = [tokens[start:stop] for stop in stops if count_words(parse, tokens[start:stop]) >= SHORTEST_PART]
         parts += [part for rank, part in enumerate(whole) if count_words(parse, part) <= LONG or rank == 0]
     # What happens is not cut off for being told late.
-    happenings = [i for i in tokens if plot_word_kind(parse, parse.tokens[i])]
-    if happenings and not any(i in part for part in parts for i in happenings):
-        parts = [next(x for stop in stops if happenings[0] in (x := tokens[:stop]))]
+    plot_words = [i for i in tokens if plot_word_kind(parse, parse.tokens[i])]
+    if plot_words and not any(i in part for part in parts for i in plot_words):
+        parts = [next(x for stop in stops if plot_words[0] in (x := tokens[:stop]))]
 
     def salience(part: Sequence[int]) -> float:
-        mean = unit(index.story.encoding.packed_states[list(part)].astype(np.float32).mean(axis=0))
-        gain = _HAPPENING * math.sqrt(sum(i in part for i in happenings)) + _OPENING * (part[0] == tokens[0])
+        mean = unit(token_index.story.encoding.packed_states[list(part)].astype(np.float32).mean(axis=0))
+        gain = _PLOT_WORD * math.sqrt(sum(i in part for i in plot_words)) + _OPENING * (part[0] == tokens[0])
         return float(mean @ probe) + 0.02 * math.log(min(len(part), LONG)) + gain
 
     return max(parts, key=salience, default=tokens)
 
 
-def _cuts(index: TokenIndex, tokens: Sequence[int]) -> Iterator[int]:
+def _cuts(token_index: TokenIndex, tokens: Sequence[int]) -> Iterator[int]:
     """Where a part may begin: at a main clause with its own subject, after a semicolon or a comma and "and"."""
-    parse = index.story.parse
-    clauses = within(parse.span(range(tokens[0], tokens[-1] + 1)), index.story.clauses)
+    parse = token_index.story.parse
+    clauses = within(parse.span(range(tokens[0], tokens[-1] + 1)), token_index.story.clauses)
     mains = [x for x in clauses if x.role == "main" and x.tense and x.subjects]
-    joining = parse.language.words.group("function-words", "and")
+    conjunctions = parse.language.words.group("function-words", "and")
     for position, (before, word) in enumerate(pairwise(parse.tokens[i] for i in tokens), start=1):
         following = next((x for x in mains if min(x.subjects) >= word.i), None)
         if not following or not any(x.head < before.i for x in mains):
             continue
-        joined = before.text == "," and word.lower in joining and min(following.subjects) - word.i <= _SUBJECT_REACH
+        joined = (
+            before.text == "," and word.lower in conjunctions and min(following.subjects) - word.i <= _SUBJECT_REACH
+        )
         if (joined and following.mood == "statement") or (before.text == ";" and not _depends(parse, word)):
             yield position
 
 
-def _sequels(index: TokenIndex, tokens: Sequence[int]) -> Iterator[int]:
+def _early_ends(token_index: TokenIndex, tokens: Sequence[int]) -> Iterator[int]:
     """Where a part may end: at a comma and "and" that go on to another deed, if the statement so far is whole."""
-    parse = index.story.parse
-    clauses = within(parse.span(range(tokens[0], tokens[-1] + 1)), index.story.clauses)
+    parse = token_index.story.parse
+    clauses = within(parse.span(range(tokens[0], tokens[-1] + 1)), token_index.story.clauses)
     mains = {x.head for x in clauses if x.role == "main" and x.asserted and not x.negated and x.subjects}
-    joining = parse.language.words.group("function-words", "and")
+    conjunctions = parse.language.words.group("function-words", "and")
     for position, (comma, word) in enumerate(pairwise(parse.tokens[i] for i in tokens), start=1):
-        if comma.text != "," or word.lower not in joining:
+        if comma.text != "," or word.lower not in conjunctions:
             continue
         told = [x for x in clauses if x.head < comma.i]
         following = next((x for x in clauses if x.head > word.i), None)

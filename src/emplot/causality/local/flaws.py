@@ -1,7 +1,7 @@
 """Faults for which a worded sentence is no event however much it matters, and doubts that count against it."""
 
 from emplot.causality.local.deixis import Deictics
-from emplot.causality.local.quoting import marks_among
+from emplot.causality.local.quoting import quotation_marks
 from emplot.causality.local.token_index import TokenIndex
 from emplot.causality.local.wording import EventWording
 from emplot.language import Language
@@ -16,44 +16,44 @@ _ENDINGS = frozenset({".", "!", "?", "...", '"', "'"})
 LOOSE, DEMONSTRATIVE, DOUBT = 0.5, 0.7, 0.93
 
 
-def flaws_of(index: TokenIndex, wording: EventWording) -> dict[str, bool]:
+def find_flaws(token_index: TokenIndex, wording: EventWording) -> dict[str, bool]:
     """Whether the event has each fault of form, by name."""
-    parse, tokens = index.story.parse, wording.tokens
+    parse, tokens = token_index.story.parse, wording.tokens
     sentence = parse.sentences[parse.tokens[tokens[0]].sentence]
-    clauses = within(parse.span(range(tokens[0], tokens[-1] + 1)), index.story.clauses)
+    clauses = within(parse.span(range(tokens[0], tokens[-1] + 1)), token_index.story.clauses)
     opening = next(parse.tokens[i] for i in sentence if parse.tokens[i].text[0].isalnum())
-    speaker = index.speech(tokens[0]) if wording.spoken else None
-    own = speaker.speaker if speaker else index.telling(tokens[0]).teller
+    speaker = token_index.speech(tokens[0]) if wording.spoken else None
+    own = speaker.speaker if speaker else token_index.telling(tokens[0]).teller
     return {
         "no main clause": not any(x.role == "main" and x.tense and x.subjects for x in clauses),
         "begins midway": not opening.text[0].isupper(),
         "breaks off": wording.broken or _runs_on(parse, tokens[-1], sentence),
-        "unpaired mark": len(marks_among(parse, tokens)) % 2 == 1,
+        "unpaired mark": len(quotation_marks(parse, tokens)) % 2 == 1,
         "gap": " … " in wording.statement,
         "speaks of their own self": any(x.character == own for x in wording.named),
     }
 
 
-def has_flaw(index: TokenIndex, wording: EventWording) -> bool:
+def has_flaw(token_index: TokenIndex, wording: EventWording) -> bool:
     """Whether the event has a fault of form, or an "it" or "them" for a thing that it does not name."""
-    return any(flaws_of(index, wording).values()) or bool(Deictics(index, wording).loose_things())
+    return any(find_flaws(token_index, wording).values()) or bool(Deictics(token_index, wording).loose_things())
 
 
-def clarity(index: TokenIndex, wording: EventWording) -> float:
+def clarity(token_index: TokenIndex, wording: EventWording) -> float:
     """The share of its acceptability that an event keeps. The trained model makes too little of these doubts."""
-    words, pointers = [index.story.parse.tokens[i] for i in wording.tokens], Deictics(index, wording)
-    language = index.story.parse.language
+    words, deictics = [token_index.story.parse.tokens[i] for i in wording.tokens], Deictics(token_index, wording)
+    language = token_index.story.parse.language
     things = language.words.group("deixis", "thing")
     doubts = {
         "cut": "… " in wording.text or " …" in wording.text,
         "wanders": sum(x.text == "--" for x in words) > 1 or any(x.text == "..." for x in words),
-        "holds speech": not wording.spoken and bool((index.said_at[list(wording.tokens)] != NONE).any()),
+        "holds speech": not wording.spoken and bool((token_index.said_at[list(wording.tokens)] != NONE).any()),
         "replies or asks": is_reply_word(language, words[0]) or words[-1].text == "?",
         "it": any(x.lower in things and x.pos == "PRON" for x in words[1:]),
     }
     return (
-        (LOOSE if pointers.loose() else 1)
-        * (DEMONSTRATIVE if pointers.demonstratives() else 1)
+        (LOOSE if deictics.loose() else 1)
+        * (DEMONSTRATIVE if deictics.demonstratives() else 1)
         * DOUBT ** sum(doubts.values())
     )
 

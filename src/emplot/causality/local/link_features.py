@@ -83,11 +83,11 @@ class LinkFeatures:
         earlier = gaps > 0
         # Candidates by candidates: whether the second is told between the first and the effect.
         between = (gaps[None, :] < gaps[:, None]) & earlier[None, :]
-        standing: Columns = {"events between": gaps, "events": len(self.chain.events), **similarities}
+        ranking: Columns = {"events between": gaps, "events": len(self.chain.events), **similarities}
         for name, values in compared.items():
-            standing[f"earlier candidates with more {name}"] = (values[earlier] > values[:, None]).sum(axis=1)
+            ranking[f"earlier candidates with more {name}"] = (values[earlier] > values[:, None]).sum(axis=1)
         for name, values in compared.items():
-            standing[f"lead over those between in {name}"] = values - np.where(between, values, -1).max(axis=1)
+            ranking[f"lead over those between in {name}"] = values - np.where(between, values, -1).max(axis=1)
         most_eventful = np.where(between, self.eventfulness[causes], -1).max(axis=1)
         # What is told again later, or was told before, stands for the event that it echoes.
         lead_up = np.arange(max(0, effect - LEAD_UP), effect)
@@ -99,7 +99,7 @@ class LinkFeatures:
             "rarest word shared with the lead-up": [self._shared_with(lead_up.tolist(), x) for x in causes],
         }
         return FeatureTable.side_by_side(
-            FeatureTable.from_columns(standing),
+            FeatureTable.from_columns(ranking),
             of_pairs,
             FeatureTable.from_columns(context),
             self._as_cause[causes],

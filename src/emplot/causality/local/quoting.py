@@ -12,7 +12,7 @@ def is_mark(token: Token) -> bool:
     return token.text == '"' or (token.text == "'" and token.pos == "PUNCT")
 
 
-def marks_among(parse: Parse, tokens: Sequence[int]) -> list[int]:
+def quotation_marks(parse: Parse, tokens: Sequence[int]) -> list[int]:
     """The quotation marks. A single one that touches a word and has no partner is an apostrophe: "mußt'", "'tis"."""
     found, opened = list[int](), list[int]()
     for token in (parse.tokens[i] for i in tokens if is_mark(parse.tokens[i])):
@@ -44,7 +44,7 @@ def trim_punctuation(parse: Parse, tokens: Sequence[int]) -> list[int]:
 def as_line(parse: Parse, tokens: Sequence[int], changed: Mapping[int, str]) -> str:
     """The tokens as the book spells them, with inner marks in pairs. `changed` has other words for some of them."""
     (opening, closing), line, depth = parse.language.words.inner_marks, "", 0
-    quoting = marks_among(parse, tokens)
+    quoting = quotation_marks(parse, tokens)
     for before, token in zip([None, *tokens], (parse.tokens[i] for i in tokens), strict=False):
         word = changed.get(token.i, parse.content[token.start : token.end]).replace("_", "")
         if token.i in quoting:

@@ -20,7 +20,7 @@ from emplot.narrative.story import Story
 def reword_graph(graph: EngineGraph, story: Story, vouched: Sequence[Span]) -> EngineGraph:
     """The graph with the story's names, speakers and agents, also in the reasons that quote an event.
 
-    A reader has named the person of each `vouched` mention, speech and mention, so that is not doubted.
+    A reader has named the person of each `vouched` mention, speech and telling, so that is not doubted.
     """
     if not any(mention.origin == "local" for mention in graph.event_mentions):
         return graph

@@ -32,7 +32,7 @@ ENDING = 0.04  # The last share of the text, or its last two sentences, has one 
 CROWDING = 0.2  # What an event takes from the score of those in its stretch of the book.
 ALIKE, SAME = 0.5, 0.01  # From this likeness on a sentence loses score, down to this share if it is the same.
 SALIENCE_POWER, GRAVE_GAIN = 0.5, 0.5
-TALK = 0.75  # Speech comes back to a happening many times, and narration tells it once.
+TALK = 0.75  # Speech comes back to an event many times, and narration tells it once.
 SAME_KIND = 0.7  # Scales a turning point's score for each other one of its kind, such as a death or a wedding.
 # A long sentence holds a key event more often than a short one, but tells it no more plainly.
 LENGTH_POWER, SHORT = 0.3, 15
@@ -106,8 +106,8 @@ def shortlist_sentences(token_index: TokenIndex, limit: int) -> Shortlist | None
     acceptability *= np.array([clarity(token_index, wording) for wording in wordings])
     flawed = np.array([has_flaw(token_index, wording) for wording in wordings])
     importance *= np.where(form["spoken"], TALK, 1)
-    for index, naming in antecedent_sentences(token_index, wordings, flawed):
-        importance[naming] = max(importance[naming], importance[index])
+    for index, antecedent in antecedent_sentences(token_index, wordings, flawed):
+        importance[antecedent] = max(importance[antecedent], importance[index])
     if (fit := titled[numbers] & ~flawed & (acceptability >= LEAST_ACCEPTABILITY[0])).any():
         titular = np.argmax(importance * acceptability * fit)
         importance[titular] = importance.max() / acceptability[titular]

@@ -49,7 +49,7 @@ class TokenIndex:
     def sure_teller(self, telling: Telling) -> Character | None:
         """The teller, if the book names them where the telling begins. Otherwise that is often a wrong guess.
 
-        The book's own narrator needs no such sign, unless they have no name and others narrate too.
+        The book's own narrator is sure anyway, unless they have no name and others narrate too.
         """
         if (teller := self.cast.get(telling.teller or "")) is None:
             return None

@@ -5,7 +5,7 @@ from typing import Annotated
 import msgspec
 
 from emplot.editing.book import EditedBook
-from emplot.editing.history import Step
+from emplot.editing.history import HistoryStep
 from emplot.model.errors import InputError
 
 TypedText = Annotated[str, msgspec.Meta(max_length=1000)]
@@ -15,7 +15,7 @@ TypedText = Annotated[str, msgspec.Meta(max_length=1000)]
 class Correction(msgspec.Struct, frozen=True, tag_field="do", tag=True, forbid_unknown_fields=True):
     """A correction as the page sends it. Characters are given by their ids in the result."""
 
-    def step(self, book: EditedBook) -> Step:
+    def step(self, book: EditedBook) -> HistoryStep:
         """The changes to cast.toml or edits.toml that make the correction. An `InputError` says why there are none."""
         raise NotImplementedError
 

@@ -6,7 +6,7 @@ from typing import Any, Literal
 from emplot.editing.book import EditedBook, NoLongerThere, PageSpan
 from emplot.editing.changes import AliasChange, Change, CharacterTableChange, SettingChange, aliases_in
 from emplot.editing.corrections.base import Correction, TypedText, required_text
-from emplot.editing.history import Step
+from emplot.editing.history import HistoryStep
 from emplot.model.errors import InputError
 from emplot.narrative.cast.characters import unique_id
 from emplot.narrative.corrections.concordance import same_words
@@ -16,10 +16,12 @@ LONGEST_NAME = 8  # Words.
 
 
 class Merge(Correction, frozen=True):
+    """Merges the character `who` into another."""
+
     who: str
     into: str
 
-    def step(self, book: EditedBook) -> Step:
+    def step(self, book: EditedBook) -> HistoryStep:
         if self.who == self.into:
             raise InputError("Choose two different characters.")
         tables = CastTables(book)
@@ -34,7 +36,7 @@ class Split(Correction, frozen=True):
     aliases: tuple[str, ...]
     to: str | None = None
 
-    def step(self, book: EditedBook) -> Step:
+    def step(self, book: EditedBook) -> HistoryStep:
         who, tables = book.character(self.who), CastTables(book)
         if not self.aliases or self.to == self.who:
             raise InputError("Choose the names that mean someone else, and who that is.")
@@ -58,10 +60,12 @@ class Split(Correction, frozen=True):
 
 
 class Rename(Correction, frozen=True):
+    """Gives a character a new name."""
+
     who: str
     name: TypedText
 
-    def step(self, book: EditedBook) -> Step:
+    def step(self, book: EditedBook) -> HistoryStep:
         name, tables = required_text(self.name, "a name"), CastTables(book)
         if book.character(self.who).narrator:
             _check_narrator_is_free(book)
@@ -72,19 +76,23 @@ class Rename(Correction, frozen=True):
 
 
 class SetGender(Correction, frozen=True):
+    """Sets a character's gender."""
+
     who: str
     gender: Literal["female", "male", "unknown"]
 
-    def step(self, book: EditedBook) -> Step:
+    def step(self, book: EditedBook) -> HistoryStep:
         tables = CastTables(book)
         tables.set(tables.id_of(self.who), "gender", self.gender)
         return tables.step(f"Set the gender of {book.character(self.who).name} to {self.gender}")
 
 
 class SetNarrator(Correction, frozen=True):
+    """Makes a character the narrator."""
+
     who: str
 
-    def step(self, book: EditedBook) -> Step:
+    def step(self, book: EditedBook) -> HistoryStep:
         _check_narrator_is_free(book)
         tables = CastTables(book)
         own = tables.id_of(self.who)
@@ -100,7 +108,7 @@ class DropCharacter(Correction, frozen=True):
 
     who: str
 
-    def step(self, book: EditedBook) -> Step:
+    def step(self, book: EditedBook) -> HistoryStep:
         tables = CastTables(book)
         own = tables.id_of(self.who)
         for key in (*tables.merged_into(own), own):
@@ -114,7 +122,7 @@ class AddCharacter(Correction, frozen=True):
 
     passage: PageSpan
 
-    def step(self, book: EditedBook) -> Step:
+    def step(self, book: EditedBook) -> HistoryStep:
         name = book.quoter.wording(book.quoter.whole_words(book.span(self.passage)))
         if len(name.split()) > LONGEST_NAME:
             raise InputError("Choose only the words that name the character.")
@@ -133,8 +141,8 @@ class CastTables:
     def __init__(self, book: EditedBook) -> None:
         self._book, self.changes = book, list[Change]()
 
-    def step(self, label: str) -> Step:
-        return Step(label, "cast.toml", tuple(self.changes))
+    def step(self, label: str) -> HistoryStep:
+        return HistoryStep(label, "cast.toml", tuple(self.changes))
 
     def values(self, key: str) -> dict[str, Any]:
         return self._book.cast.tables.get(key, {})

@@ -8,7 +8,7 @@ from emplot.editing.book import EditedBook, NoLongerThere
 from emplot.editing.corrections.base import Correction
 from emplot.editing.corrections.characters import Merge, Split
 from emplot.editing.corrections.passages import teller_step
-from emplot.editing.history import Step
+from emplot.editing.history import HistoryStep
 from emplot.model.story import Doubt
 
 
@@ -19,13 +19,13 @@ class Answer(Correction, frozen=True):
     yes: bool
     who: str | None = None
 
-    def step(self, book: EditedBook) -> Step:
+    def step(self, book: EditedBook) -> HistoryStep:
         doubt = next((x for x in book.plot.doubts if doubt_key(x) == self.question), None)
         if doubt is None:
             raise NoLongerThere("question")
         return msgspec.structs.replace(self._step(book, doubt), answers=self.question)
 
-    def _step(self, book: EditedBook, doubt: Doubt) -> Step:
+    def _step(self, book: EditedBook, doubt: Doubt) -> HistoryStep:
         """An answer that agrees with emplot about a name changes no file."""
         name = book.character(doubt.character).name
         if doubt.kind == "teller":
@@ -36,7 +36,7 @@ class Answer(Correction, frozen=True):
         if doubt.kind == "alias" and not self.yes:
             return Split(doubt.character, (doubt.alias or "",)).step(book)
         apart = f"{name} and {book.character(doubt.other).name} are two people" if doubt.other else None
-        return Step(f"Confirm that {apart or f'{doubt.alias} is {name}'}", "cast.toml", ())
+        return HistoryStep(f"Confirm that {apart or f'{doubt.alias} is {name}'}", "cast.toml", ())
 
 
 def doubt_key(doubt: Doubt) -> str:

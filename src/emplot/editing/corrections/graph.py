@@ -9,7 +9,7 @@ from emplot.causality.edits.anchors import EditAnchors, EventAnchor, events_name
 from emplot.editing.book import EditedBook, NoLongerThere, PageSpan
 from emplot.editing.changes import EntryChange
 from emplot.editing.corrections.base import Correction, TypedText, clean_typed, required_text
-from emplot.editing.history import Step
+from emplot.editing.history import HistoryStep
 from emplot.editing.toml_file import Values
 from emplot.model.causal import Event
 from emplot.model.errors import InputError
@@ -27,23 +27,27 @@ class ShownEvent(msgspec.Struct, frozen=True):
 
 
 class AddEvent(Correction, frozen=True):
+    """Adds an event for a passage, in the user's words."""
+
     passage: PageSpan
     text: TypedText
 
-    def step(self, book: EditedBook) -> Step:
+    def step(self, book: EditedBook) -> HistoryStep:
         span, text = book.quoter.whole_words(book.span(self.passage)), required_text(self.text, "what happens")
         if len(book.quoter.wording(span).split()) > LONGEST_EVENT:
             raise InputError("Choose only the sentence that tells the event.")
         _check_has_graph(book)
         entry = EntryChange("event", None, {"passage": book.quoter.around(span), "text": text})
-        return Step(f"Add an event{book.cited(span)}", "edits.toml", (entry,))
+        return HistoryStep(f"Add an event{book.cited(span)}", "edits.toml", (entry,))
 
 
 class RewordEvent(Correction, frozen=True):
+    """Replaces an event's wording."""
+
     event: ShownEvent
     text: TypedText
 
-    def step(self, book: EditedBook) -> Step:
+    def step(self, book: EditedBook) -> HistoryStep:
         entries, text = _EditEntries(book), required_text(self.text, "what happens")
         event = entries.event(self.event)
         old = entries.wording_of(event)
@@ -51,20 +55,22 @@ class RewordEvent(Correction, frozen=True):
         for link in entries.links_of(event) if old else ():  # A link may name the event by the wording that now goes.
             ends = [end for end in ("cause", "effect") if entries.names_by_wording(link[end], event)]
             changes += [EntryChange("link", link, link | dict.fromkeys(ends, text))] if ends else []
-        return Step(f"Reword an event{entries.cited(event)}", "edits.toml", tuple(changes))
+        return HistoryStep(f"Reword an event{entries.cited(event)}", "edits.toml", tuple(changes))
 
 
 class SetTurning(Correction, frozen=True):
+    """Marks or unmarks a turning point."""
+
     event: ShownEvent
     turning: bool
 
-    def step(self, book: EditedBook) -> Step:
+    def step(self, book: EditedBook) -> HistoryStep:
         entries = _EditEntries(book)
         event = entries.event(self.event)
         old = next(reversed(entries.marks_of(event)), None)
         entry = EntryChange("event", old, (old or {"find": entries.words_for(event)}) | {"turning": self.turning})
         label = f"{'Mark' if self.turning else 'Unmark'} a turning point{entries.cited(event)}"
-        return Step(label, "edits.toml", (entry,))
+        return HistoryStep(label, "edits.toml", (entry,))
 
 
 class DropEvent(Correction, frozen=True):
@@ -72,7 +78,7 @@ class DropEvent(Correction, frozen=True):
 
     event: ShownEvent
 
-    def step(self, book: EditedBook) -> Step:
+    def step(self, book: EditedBook) -> HistoryStep:
         entries = _EditEntries(book)
         event = entries.event(self.event)
         old = entries.wording_of(event)
@@ -80,7 +86,7 @@ class DropEvent(Correction, frozen=True):
         changes = [EntryChange("link", link, None) for link in entries.links_of(event)]
         changes += [EntryChange("event", mark, None) for mark in entries.marks_of(event)]
         changes.append(EntryChange("event", old, {"find": find, "drop": True} if find else None))
-        return Step(f"Drop an event{entries.cited(event)}", "edits.toml", tuple(changes))
+        return HistoryStep(f"Drop an event{entries.cited(event)}", "edits.toml", tuple(changes))
 
 
 class SetLink(Correction, frozen=True):
@@ -91,7 +97,7 @@ class SetLink(Correction, frozen=True):
     reason: TypedText = ""
     drop: bool = False
 
-    def step(self, book: EditedBook) -> Step:
+    def step(self, book: EditedBook) -> HistoryStep:
         entries = _EditEntries(book)
         cause, effect = entries.event(self.cause), entries.event(self.effect)
         if cause == effect:
@@ -104,7 +110,7 @@ class SetLink(Correction, frozen=True):
             changes.append(EntryChange("link", contrary, None))
         is_known = any((x.cause, x.effect) == (cause.id, effect.id) for x in book.plot.links)
         verb = "Delete" if self.drop else "Confirm" if is_known else "Draw"
-        return Step(f"{verb} a link{entries.cited(effect)}", "edits.toml", tuple(changes))
+        return HistoryStep(f"{verb} a link{entries.cited(effect)}", "edits.toml", tuple(changes))
 
 
 class _EditEntries:

@@ -6,7 +6,7 @@ from emplot.editing.book import EditedBook, NoLongerThere, PageSpan
 from emplot.editing.changes import EntryChange
 from emplot.editing.corrections.base import Correction
 from emplot.editing.corrections.characters import CastTables
-from emplot.editing.history import Step
+from emplot.editing.history import HistoryStep
 from emplot.editing.toml_file import Values
 from emplot.model.errors import InputError
 from emplot.model.story import Telling, direct_speech
@@ -15,10 +15,12 @@ from emplot.narrative.corrections.entries import NOBODY
 
 
 class SetMention(Correction, frozen=True):
+    """Sets whom the words of the passage mean."""
+
     passage: PageSpan
     who: str | None
 
-    def step(self, book: EditedBook) -> Step:
+    def step(self, book: EditedBook) -> HistoryStep:
         span = book.quoter.whole_words(book.span(self.passage))
         label = f"Say that {_name(book, self.who)} is meant{book.cited(span)}"
         return _passage_step(book, label, {"words": book.quoter.marked(span)}, "mention", self.who, span)
@@ -30,7 +32,7 @@ class SetSpeaker(Correction, frozen=True):
     passage: PageSpan
     who: str | None
 
-    def step(self, book: EditedBook) -> Step:
+    def step(self, book: EditedBook) -> HistoryStep:
         span = book.span(self.passage)
         speech = next((x for x in direct_speech(book.plot.speech) if overlap(x, span)), None)
         if speech is None:
@@ -48,7 +50,7 @@ class SetTeller(Correction, frozen=True):
     level: int
     who: str | None
 
-    def step(self, book: EditedBook) -> Step:
+    def step(self, book: EditedBook) -> HistoryStep:
         span = book.span(self.passage)
         wanted = (span.start, span.end, self.level)
         telling = next((x for x in book.plot.tellings if (x.start, x.end, x.level) == wanted), None)
@@ -58,10 +60,12 @@ class SetTeller(Correction, frozen=True):
 
 
 class MarkTale(Correction, frozen=True):
+    """Marks the passage as a tale, and sets its teller."""
+
     passage: PageSpan
     who: str | None
 
-    def step(self, book: EditedBook) -> Step:
+    def step(self, book: EditedBook) -> HistoryStep:
         span = book.quoter.whole_words(book.span(self.passage))
         values = {"words": book.quoter.opening(span), "until": book.quoter.ending(span)}
         label = f"Mark a tale that {_name(book, self.who)} tells{book.cited(span)}"
@@ -69,11 +73,13 @@ class MarkTale(Correction, frozen=True):
 
 
 class SetPresence(Correction, frozen=True):
+    """Sets whether a character is present in a scene."""
+
     scene: PageSpan
     who: str
     there: bool
 
-    def step(self, book: EditedBook) -> Step:
+    def step(self, book: EditedBook) -> HistoryStep:
         scene, tables = book.plot.scenes[book.scene(self.scene)], CastTables(book)
         key = tables.id_of(self.who)
 
@@ -86,7 +92,7 @@ class SetPresence(Correction, frozen=True):
         return tables.step(f"Say that {name} is {'present' if self.there else 'absent'}{book.cited(scene)}")
 
 
-def teller_step(book: EditedBook, telling: Telling, who: str | None) -> Step:
+def teller_step(book: EditedBook, telling: Telling, who: str | None) -> HistoryStep:
     """The step that sets the teller. It holds for the innermost telling at its words, so they avoid any inner one."""
     own = book.quoter.whole_words(telling)
     for inner in sorted(book.plot.tellings, key=lambda x: x.start):
@@ -100,7 +106,7 @@ def teller_step(book: EditedBook, telling: Telling, who: str | None) -> Step:
 
 def _passage_step(
     book: EditedBook, label: str, values: Values, key: str, who: str | None, replacing: Span | None
-) -> Step:
+) -> HistoryStep:
     """The step that adds a `[[passage]]`. It replaces an earlier one of its kind about the span `replacing`."""
     tables = CastTables(book)
     new = values | {key: tables.id_of(who) if who else NOBODY}

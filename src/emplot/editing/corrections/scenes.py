@@ -5,7 +5,7 @@ import re
 from emplot.editing.book import EditedBook, PageSpan
 from emplot.editing.changes import EntryChange
 from emplot.editing.corrections.base import Correction
-from emplot.editing.history import Step
+from emplot.editing.history import HistoryStep
 from emplot.model.errors import InputError
 from emplot.model.text import Span, index_at
 
@@ -16,15 +16,17 @@ class BeginScene(Correction, frozen=True):
     passage: PageSpan
     moved: PageSpan | None = None
 
-    def step(self, book: EditedBook) -> Step:
+    def step(self, book: EditedBook) -> HistoryStep:
         span = book.quoter.whole_words(book.span(self.passage))
         scene = book.plot.scenes[index_at(span.start, book.plot.scenes) or 0]
         if not _has_sentence(book, Span(scene.start, span.start)):
             raise InputError("A scene begins here already.")
         new = EntryChange("boundary", None, {"passage": book.quoter.opening(Span(span.start, len(book.plot.text)))})
         if self.moved is None:
-            return Step(f"Begin a scene{book.cited(span)}", "edits.toml", (new,))
-        return Step(f"Move the start of a scene{book.cited(span)}", "edits.toml", (_join_change(book, self.moved), new))
+            return HistoryStep(f"Begin a scene{book.cited(span)}", "edits.toml", (new,))
+        return HistoryStep(
+            f"Move the start of a scene{book.cited(span)}", "edits.toml", (_join_change(book, self.moved), new)
+        )
 
 
 class JoinScene(Correction, frozen=True):
@@ -32,8 +34,8 @@ class JoinScene(Correction, frozen=True):
 
     scene: PageSpan
 
-    def step(self, book: EditedBook) -> Step:
-        return Step(
+    def step(self, book: EditedBook) -> HistoryStep:
+        return HistoryStep(
             f"Join two scenes{book.cited(book.span(self.scene))}", "edits.toml", (_join_change(book, self.scene),)
         )
 

@@ -4,7 +4,7 @@ from emplot.causality.edits.entries import MOST_PLACE_WORDS
 from emplot.editing.book import EditedBook, NoLongerThere, PageSpan
 from emplot.editing.changes import EntryChange
 from emplot.editing.corrections.base import Correction, TypedText, clean_typed
-from emplot.editing.history import Step
+from emplot.editing.history import HistoryStep
 from emplot.editing.toml_file import Values
 from emplot.model.errors import InputError
 from emplot.model.story import RelationKind
@@ -19,7 +19,7 @@ class SetScene(Correction, frozen=True):
     time: TypedText | None = None
     gap: TypedText | None = None
 
-    def step(self, book: EditedBook) -> Step:
+    def step(self, book: EditedBook) -> HistoryStep:
         scene = book.plot.scenes[book.scene(self.scene)]
         given = {"place": self.place and _place_name(self.place), "time": self.time, "gap": self.gap}
         values = {name: clean_typed(typed) for name, typed in given.items() if typed is not None}
@@ -35,7 +35,7 @@ class RenamePlace(Correction, frozen=True):
     place: str
     name: TypedText
 
-    def step(self, book: EditedBook) -> Step:
+    def step(self, book: EditedBook) -> HistoryStep:
         place = next((x for x in book.plot.places if x.id == self.place), None)
         if place is None:
             raise NoLongerThere("place")
@@ -46,10 +46,12 @@ class RenamePlace(Correction, frozen=True):
 
 
 class SetFlashback(Correction, frozen=True):
+    """Marks the passage as a flashback, or with `drop` unmarks it."""
+
     passage: PageSpan
     drop: bool = False
 
-    def step(self, book: EditedBook) -> Step:
+    def step(self, book: EditedBook) -> HistoryStep:
         span = book.quoter.whole_words(book.span(self.passage))
         first, last = book.quoter.opening(span), book.quoter.ending(span)
         is_short = len(book.quoter.wording(span)) <= len(first) + len(last)
@@ -71,7 +73,7 @@ class SetRelation(Correction, frozen=True):
     passage: PageSpan | None = None
     stretch: PageSpan | None = None
 
-    def step(self, book: EditedBook) -> Step:
+    def step(self, book: EditedBook) -> HistoryStep:
         if self.a == self.b:
             raise InputError("Choose two different characters.")
         if not (self.kind or self.instead_of):
@@ -91,10 +93,10 @@ class SetRelation(Correction, frozen=True):
         return _append_step(book, label, "relation", *entries)
 
 
-def _append_step(book: EditedBook, label: str, name: str, *entries: Values) -> Step:
+def _append_step(book: EditedBook, label: str, name: str, *entries: Values) -> HistoryStep:
     """The step that appends the entries. They apply in the order of the file, so one that is there moves to its end."""
     earlier = [EntryChange(name, entry, None) for entry in entries if entry in book.edits.entries(name)]
-    return Step(label, "edits.toml", (*earlier, *(EntryChange(name, None, entry) for entry in entries)))
+    return HistoryStep(label, "edits.toml", (*earlier, *(EntryChange(name, None, entry) for entry in entries)))
 
 
 def _name_or_id(book: EditedBook, key: str) -> str:

@@ -38,6 +38,6 @@ def find_cast(text: Text, document: Document, narrator: str | None = None) -> Ca
     clusters, beliefs = build_clusters(coreference, attribution)
     merge_clusters(clusters, coreference.alternatives, RULES.values())
     cast, characters = assemble_cast(clusters, beliefs, attribution, coreference.narrator, narrator)
-    suspicions = find_doubts(CastFindings(text, coreference, attribution, clusters, characters))
+    scored_doubts = find_doubts(CastFindings(text, coreference, attribution, clusters, characters))
     progress.report(STAGE, 4, 4)
-    return replace(cast, suspicions=suspicions)
+    return replace(cast, scored_doubts=scored_doubts)

@@ -11,9 +11,9 @@ from emplot.narrative.story import Cast
 
 
 def with_open_doubts(corrected: Cast, found: Cast) -> Cast:
-    """The `corrected` cast with those suspicions of the one that was `found` which no correction has settled."""
+    """The `corrected` cast with those doubts of the one that was `found` which no correction has settled."""
     new_ids, sizes = successors(found, corrected), Counter(mention.character for mention in found.mentions)
-    # Who has been made one with a larger figure is identified, and the other guesses at them have lapsed.
+    # Who has been made one with a more prominent character is identified, and the other guesses at them have lapsed.
     largest = {new_ids[key]: key for key in sorted(new_ids, key=lambda key: sizes[key])}
     identified = new_ids.keys() - largest.values()
     characters = {character.id: character for character in corrected.characters}
@@ -30,12 +30,12 @@ def with_open_doubts(corrected: Cast, found: Cast) -> Cast:
         are_two = other is not None and other != character and not genders_differ(character.gender, other.gender)
         return are_two and smaller not in identified
 
-    suspicions = (
+    scored_doubts = (
         replace(x, doubt=replace(x.doubt, character=new_ids[x.doubt.character], other=new_ids.get(x.doubt.other or "")))
-        for x in found.suspicions
+        for x in found.scored_doubts
         if is_open(x.doubt)
     )
-    return replace(corrected, suspicions=tuple(suspicions))
+    return replace(corrected, scored_doubts=tuple(scored_doubts))
 
 
 def _has_same_teller(doubt: Doubt, found: Cast, corrected: Cast, new_ids: Mapping[str, str]) -> bool:

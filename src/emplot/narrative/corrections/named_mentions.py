@@ -20,7 +20,7 @@ class NameInPassage(Span):
 
 
 def find_named_mentions(parse: Parse, document: Document, names: Sequence[NameInPassage]) -> list[Mention]:
-    """Every use of each name in its passage, inflected or not, and with or without their article.
+    """Every use of each name in its passage, inflected or not, and with or without its article.
 
     The longest form wins, and one that two people share means neither. "Bennet" is no use of the name in "Mrs. Bennet".
     """

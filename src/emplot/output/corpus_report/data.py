@@ -17,10 +17,10 @@ from emplot.output.corpus_report.meanings import feature_meanings
 ARC_STEPS = 20  # To a unit of a shape. A value then fits a byte, and ten thousand arcs fit a page.
 MOST_BINS = 30
 
-Data = dict[str, object]
+CorpusReportData = dict[str, object]
 
 
-def page_data(findings: CorpusFindings) -> Data:
+def page_data(findings: CorpusFindings) -> CorpusReportData:
     arcs = np.rint(np.stack(findings.arcs) * ARC_STEPS).clip(-127, 127).astype(np.int8)
     columns = dict.fromkeys(name for book in findings.books for name in book.columns)
     table = findings.map.table
@@ -54,11 +54,11 @@ def chart_name(result: ExperimentResult) -> str:
     return f"{result.experiment}-{result.variant.by.replace('+', '-')}"
 
 
-def _books(findings: CorpusFindings) -> list[Data]:
+def _books(findings: CorpusFindings) -> list[CorpusReportData]:
     indices = {book.name: index for index, book in enumerate(findings.books)}
 
-    def neighbours(book: BookEntry) -> list[Data]:
-        found: list[Data] = []
+    def neighbours(book: BookEntry) -> list[CorpusReportData]:
+        found: list[CorpusReportData] = []
         for near in book.neighbours:
             other = findings.books[indices[near.name]]
             scenes = [(pair.shared, _scene(book, pair.own), _scene(other, pair.other)) for pair in near.scenes]
@@ -79,7 +79,7 @@ def _books(findings: CorpusFindings) -> list[Data]:
     ]
 
 
-def _scene(book: BookEntry, scene: SceneReference) -> Data:
+def _scene(book: BookEntry, scene: SceneReference) -> CorpusReportData:
     return {
         "scene": scene.scene,
         "chapter": book.chapter(scene.chapter),
@@ -88,7 +88,7 @@ def _scene(book: BookEntry, scene: SceneReference) -> Data:
     }
 
 
-def _pairs(findings: CorpusFindings, distances: Floats) -> Data:
+def _pairs(findings: CorpusFindings, distances: Floats) -> CorpusReportData:
     """A row a pair: its books, its distance, the percentage of all pairs that lie farther apart, and its reasons."""
     reasons: dict[tuple[str, str], int] = {}
     rows = []
@@ -100,7 +100,7 @@ def _pairs(findings: CorpusFindings, distances: Floats) -> Data:
     return {"pairs": rows, "reasons": list(reasons)}
 
 
-def _scale(distances: Floats, books: int) -> Data | None:
+def _scale(distances: Floats, books: int) -> CorpusReportData | None:
     """How the distances of all pairs of that many books are spread. One pair is no scale."""
     if len(distances) < 2:
         return None
@@ -115,7 +115,7 @@ def _distance(value: float) -> str:
     return f"{value:.4g}" if value < 1000 else f"{value:.0f}"
 
 
-def _result(result: ExperimentResult) -> Data:
+def _result(result: ExperimentResult) -> CorpusReportData:
     return {
         "name": chart_name(result),
         "experiment": result.experiment,

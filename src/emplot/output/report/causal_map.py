@@ -9,7 +9,7 @@ import pygraphviz
 
 from emplot.model.causal import Event
 from emplot.model.plot import Plot
-from emplot.output.diagram import Pair, make_diagram
+from emplot.output.diagram import EventIdPair, make_diagram
 from emplot.output.event_text import marked_text
 
 # In pixels. A laptop shows about 880 beside the text, and can shrink the figure a little without harm.
@@ -42,7 +42,7 @@ def causal_map(plot: Plot) -> Layout | None:
     return None
 
 
-def _lines(plot: Plot, count: int) -> dict[Pair, bool]:
+def _lines(plot: Plot, count: int) -> dict[EventIdPair, bool]:
     """What joins the leading events, and whether it is indirect. One that stands alone brings its surest link."""
     diagram = make_diagram(plot, count)
     lines = {(link.cause, link.effect): False for link in diagram.plot.links} | dict.fromkeys(diagram.indirect, True)
@@ -56,7 +56,7 @@ def _lines(plot: Plot, count: int) -> dict[Pair, bool]:
 
 
 def _graphviz_layout(
-    events: Sequence[Event], lines: Mapping[Pair, bool], indices: dict[str, int], card_width: int, direction: str
+    events: Sequence[Event], lines: Mapping[EventIdPair, bool], indices: dict[str, int], card_width: int, direction: str
 ) -> Layout:
     # Graphviz sees only numbers and boxes of a fixed size, so neither a book's words nor a font can upset it.
     gaps = {"nodesep": 16 / _INCH, "ranksep": (36 if direction == "LR" else 22) / _INCH}

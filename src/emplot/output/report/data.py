@@ -25,11 +25,11 @@ LONGEST_HEADING = 80  # Letters: two lines of the side panel.
 ASTRAL = re.compile("[\U00010000-\U0010ffff]")
 _START = attrgetter("start")
 
-Data = dict[str, Any]
+ReportData = dict[str, Any]
 OffsetConverter = Callable[[int], int]
 
 
-def report_data(plot: Plot, text: str) -> Data:
+def report_data(plot: Plot, text: str) -> ReportData:
     """The data of the report's script.
 
     Offsets count in `text`, the book's own, so that a link also holds in a report without the wording.
@@ -65,7 +65,7 @@ def in_utf16(text: str) -> OffsetConverter:
     return lambda offset: offset + bisect_left(astral, offset)
 
 
-def _scenes(plot: Plot, at: OffsetConverter, cast: Mapping[str, int]) -> list[Data]:
+def _scenes(plot: Plot, at: OffsetConverter, cast: Mapping[str, int]) -> list[ReportData]:
     places = {place.id: number for number, place in enumerate(plot.places)}
     return [
         {
@@ -83,7 +83,7 @@ def _scenes(plot: Plot, at: OffsetConverter, cast: Mapping[str, int]) -> list[Da
     ]
 
 
-def _tellings(plot: Plot, at: OffsetConverter, cast: Mapping[str, int]) -> list[Data]:
+def _tellings(plot: Plot, at: OffsetConverter, cast: Mapping[str, int]) -> list[ReportData]:
     return [
         {
             **_offsets(telling, at),
@@ -95,7 +95,7 @@ def _tellings(plot: Plot, at: OffsetConverter, cast: Mapping[str, int]) -> list[
     ]
 
 
-def _world(plot: Plot, at: OffsetConverter, cast: Mapping[str, int]) -> Data:
+def _world(plot: Plot, at: OffsetConverter, cast: Mapping[str, int]) -> ReportData:
     return {
         "places": list(map(asdict, plot.places)),
         "flashbacks": [_offsets(flashback, at) for flashback in plot.flashbacks],
@@ -108,11 +108,11 @@ def _world(plot: Plot, at: OffsetConverter, cast: Mapping[str, int]) -> Data:
     }
 
 
-def _offsets(span: Span, at: OffsetConverter) -> Data:
+def _offsets(span: Span, at: OffsetConverter) -> ReportData:
     return {"start": at(span.start), "end": at(span.end)}
 
 
-def _rows(plot: Plot, at: OffsetConverter, cast: Mapping[str, int]) -> Data:
+def _rows(plot: Plot, at: OffsetConverter, cast: Mapping[str, int]) -> ReportData:
     def party(word: str | None, is_character: bool) -> int | str | None:
         return cast.get(word, word) if word and is_character else word
 
@@ -141,7 +141,7 @@ def _rows(plot: Plot, at: OffsetConverter, cast: Mapping[str, int]) -> Data:
     }
 
 
-def _causal_graph(plot: Plot, at: OffsetConverter, cast: Mapping[str, int]) -> Data:
+def _causal_graph(plot: Plot, at: OffsetConverter, cast: Mapping[str, int]) -> ReportData:
     events = {event.id: index for index, event in enumerate(plot.events)}
     return {
         "events": [_event(plot, event, at, cast) for event in plot.events],
@@ -157,7 +157,7 @@ def _causal_graph(plot: Plot, at: OffsetConverter, cast: Mapping[str, int]) -> D
     }
 
 
-def _event(plot: Plot, event: Event, at: OffsetConverter, cast: Mapping[str, int]) -> Data:
+def _event(plot: Plot, event: Event, at: OffsetConverter, cast: Mapping[str, int]) -> ReportData:
     span = {} if event.start is None or event.end is None else _offsets(Span(event.start, event.end), at)
     return {
         **_rounded(asdict(event)),
@@ -170,7 +170,7 @@ def _event(plot: Plot, event: Event, at: OffsetConverter, cast: Mapping[str, int
     }
 
 
-def _summary(plot: Plot) -> Data:
+def _summary(plot: Plot) -> ReportData:
     indices, parts = {event.id: index for index, event in enumerate(plot.events)}, summary_parts(plot)
     return {
         "main": [indices[event.id] for event in main_events(plot)],
@@ -186,5 +186,5 @@ def _round(value: float | None) -> float | None:
     return None if value is None else round(float(value), 4)
 
 
-def _rounded(record: Data) -> Data:
+def _rounded(record: ReportData) -> ReportData:
     return {key: _round(value) if isinstance(value, float) else value for key, value in record.items()}

@@ -24,7 +24,7 @@ ACROSS_FOLD = 0.1  # Of a sheet's lines, those that may cross its fold: a printe
 # PDFium marks a hyphen at a line's end with U+FFFE, and gives no line break after it.
 _LINE = re.compile("[^\r\n\ufffe\x02]+[\ufffe\x02]?")
 _NOTE_MARK = re.compile(r"(?<=[^\W\d_]|[.,;:!?\"'“”‘’«»)])\d{1,3}(?!\w)")
-# LaTeX's default fonts have no umlauts or accents, and print them as two signs.
+# LaTeX's default fonts have no umlauts or accents, and print them as two glyphs.
 _ACCENTS = {"¨": "\u0308", "´": "\u0301", "ˆ": "\u0302", "˜": "\u0303"}
 _ACCENTED = re.compile(r"¨ ?([aeiouıAOU])|(?<=[^\W\d_])´(e)|ˆ([aeiouı])|˜(n)")
 

@@ -9,11 +9,11 @@ from emplot.reading.draft import LONGEST_TITLE, in_title_case, is_title
 from emplot.reading.structure.numerals import NUMBER, parse_number
 from emplot.reading.words import any_term
 
-Kind = Literal["part", "chapter", "section", "bare"]
+HeadingKind = Literal["part", "chapter", "section", "bare"]
 
 SHORT_BLOCKS = 10_000  # Those of a long novel. Each is parsed once, though several steps ask for it.
 
-_KINDS: tuple[Kind, ...] = ("part", "chapter", "section")
+_KINDS: tuple[HeadingKind, ...] = ("part", "chapter", "section")
 _KEYWORD = "|".join(any_term(kind) for kind in _KINDS)
 _ARTICLE = rf"(?:{any_term('article')}\s)?"
 _KEYWORD_FIRST = re.compile(rf"(?P<keyword>{_KEYWORD})(?:\s|(?=\d)){_ARTICLE}(?P<number>{NUMBER})", re.IGNORECASE)
@@ -30,7 +30,7 @@ class NumberedHeading:
     `series` names what it is counted with: its keyword or kind of numeral.
     """
 
-    kind: Kind
+    kind: HeadingKind
     series: str
     number: int
     title: str

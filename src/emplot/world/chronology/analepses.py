@@ -13,11 +13,12 @@ from scipy.special import expit, logit
 from emplot.language.encoder import STATE_SCALE, WIDTH, Vectors
 from emplot.model.text import Span
 from emplot.narrative.mentions import SHORT_STORY
+from emplot.narrative.ranker import Mask
 from emplot.narrative.story import Story
 from emplot.storage.features import FeatureTable, dimension_names
 from emplot.storage.weights import load_probe, trees
-from emplot.world.chronology.features import Columns, context_features, segment_features
-from emplot.world.chronology.segments import Floats, Mask, Segments, split_into_segments
+from emplot.world.chronology.features import SegmentColumns, context_features, segment_features
+from emplot.world.chronology.segments import Segments, SegmentValues, split_into_segments
 from emplot.world.chronology.tales import with_whole_tales
 
 PROBE_FEATURES = (*dimension_names("mean token state", WIDTH), "bias")
@@ -56,12 +57,12 @@ def _mark_segments(story: Story, segments: Segments) -> Mask:
     return marked
 
 
-def _change_costs(segments: Segments) -> Floats:
+def _change_costs(segments: Segments) -> SegmentValues:
     opens = [np.diff(numbers, prepend=-1) > 0 for numbers in (segments.paragraph, segments.sentence)]
     return np.select(opens, _CHANGE_COSTS[:2], _CHANGE_COSTS[2])
 
 
-def viterbi_smooth(gains: Floats, costs: Floats) -> Mask:
+def viterbi_smooth(gains: SegmentValues, costs: SegmentValues) -> Mask:
     """The marks with the largest sum of `gains`, less the cost of each segment that differs from the one before.
 
     This is the Viterbi algorithm for two states. `leads` has by how much the best marked path beats the best other.
@@ -75,15 +76,15 @@ def viterbi_smooth(gains: Floats, costs: Floats) -> Mask:
     return np.array(marked[::-1], np.bool_)
 
 
-def _probabilities(story: Story, segments: Segments, features: Columns) -> Floats:
+def _probabilities(story: Story, segments: Segments, features: SegmentColumns) -> SegmentValues:
     probe, columns = load_probe("chronology/probe", "weights", PROBE_FEATURES), dict(features)
-    columns["probe"] = expit(mean_states(story, segments) @ probe[:-1] + probe[-1])
+    columns["probe"] = expit(segment_states(story, segments) @ probe[:-1] + probe[-1])
     first = trees("chronology/flashbacks-1").predict(FeatureTable.from_columns(columns))
     columns |= context_features(first.astype(np.float64), segments)
     return trees("chronology/flashbacks-2").predict(FeatureTable.from_columns(columns)).astype(np.float64)
 
 
-def mean_states(story: Story, segments: Segments) -> Vectors:
+def segment_states(story: Story, segments: Segments) -> Vectors:
     states, stops = story.encoding.packed_states, segments.firsts + segments.sizes
     means = [
         states[first:stop].mean(axis=0, dtype=np.float32) for first, stop in zip(segments.firsts, stops, strict=True)

@@ -6,11 +6,12 @@ import numpy as np
 from scipy.ndimage import uniform_filter1d
 
 from emplot.language.clause import Clause
+from emplot.narrative.ranker import Indices, Mask
 from emplot.narrative.story import Story
 from emplot.world.chronology.cues import CUES, cue_masks
-from emplot.world.chronology.segments import Floats, Indices, Mask, Segments, lacks_auxiliary
+from emplot.world.chronology.segments import Segments, SegmentValues, lacks_auxiliary
 
-Columns = dict[str, Floats]
+SegmentColumns = dict[str, SegmentValues]
 
 _TENSES = ("past_perfect", "past", "present_perfect", "present", "future")
 _COUNTED = (
@@ -20,7 +21,7 @@ _COUNTED = (
 _NEAR, _FAR = 9, 61  # Segments: about a paragraph, and about a page.
 
 
-def segment_features(story: Story, segments: Segments) -> Columns:
+def segment_features(story: Story, segments: Segments) -> SegmentColumns:
     """The features of every segment, for the first round."""
     counts = _clause_counts(story, segments)
     masks = cue_masks(story.parse)
@@ -56,7 +57,7 @@ def segment_features(story: Story, segments: Segments) -> Columns:
     return columns
 
 
-def context_features(probabilities: Floats, segments: Segments) -> Columns:
+def context_features(probabilities: SegmentValues, segments: Segments) -> SegmentColumns:
     """The second round's features: the first round's probabilities, averaged around each segment."""
     sizes = segments.sizes.astype(np.float64)
     weighted = probabilities * sizes
@@ -71,26 +72,26 @@ def context_features(probabilities: Floats, segments: Segments) -> Columns:
     return columns
 
 
-def group_total(values: Floats, groups: Indices) -> Floats:
+def group_total(values: SegmentValues, groups: Indices) -> SegmentValues:
     return np.bincount(groups, values).astype(np.float64)[groups]
 
 
-def group_share(part: Floats, whole: Floats, groups: Indices) -> Floats:
+def group_share(part: SegmentValues, whole: SegmentValues, groups: Indices) -> SegmentValues:
     return np.asarray(group_total(part, groups) / group_total(whole, groups).clip(min=1))
 
 
-def neighbours(values: Floats, distance: int = 1) -> tuple[Floats, Floats]:
+def neighbours(values: SegmentValues, distance: int = 1) -> tuple[SegmentValues, SegmentValues]:
     """Each segment's value so many before it, and after it. Beyond the text it is 0."""
     padded = np.pad(values, distance)
     return padded[: len(values)], padded[2 * distance :]
 
 
-def _nearby_share(part: Floats, whole: Floats, width: int) -> Floats:
+def _nearby_share(part: SegmentValues, whole: SegmentValues, width: int) -> SegmentValues:
     above, below = (uniform_filter1d(values, width, mode="constant") for values in (part, whole))
     return np.asarray(above / below.clip(min=1 / width)).round(6)
 
 
-def _nearness(marks: Floats, paragraphs: Indices) -> Floats:
+def _nearness(marks: SegmentValues, paragraphs: Indices) -> SegmentValues:
     """1 for a marked segment, and less for each that follows it in the paragraph."""
     numbers = np.arange(len(marks))
     last = np.maximum.accumulate(np.where(marks > 0, numbers, -1))
@@ -111,7 +112,7 @@ def _scopes(segments: Segments) -> dict[str, tuple[Indices, Mask]]:
     }
 
 
-def _clause_counts(story: Story, segments: Segments) -> Columns:
+def _clause_counts(story: Story, segments: Segments) -> SegmentColumns:
     heads = defaultdict(list)
     for clause in story.clauses:
         if clause.tense:

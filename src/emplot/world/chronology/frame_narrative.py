@@ -12,7 +12,7 @@ from emplot.narrative.story import Story
 from emplot.narrative.tellings.cues import cues_in
 from emplot.narrative.tellings.narrators import FRAME_SHARE
 from emplot.world.chronology.cues import has_cue
-from emplot.world.chronology.segments import Floats
+from emplot.world.chronology.segments import SegmentValues
 
 _HANDOVER = 300  # Characters before the framed story, which is two or three sentences.
 
@@ -79,7 +79,7 @@ def _close(story: Story, opening: int, absent: Set[str]) -> Scene | None:
     return close
 
 
-def _scene_likeness(story: Story) -> Floats:
+def _scene_likeness(story: Story) -> SegmentValues:
     """Scenes by scenes: the cosine of the words that they use, each weighted by its inverse document frequency."""
     vocabulary: dict[str, int] = {}
     cells = [

@@ -8,13 +8,15 @@ from emplot.model.story import Telling
 from emplot.model.text import Span, within
 from emplot.narrative.story import Story
 from emplot.world.chronology.cues import CUES, cue_masks
-from emplot.world.chronology.features import Columns
-from emplot.world.chronology.segments import Floats
+from emplot.world.chronology.features import SegmentColumns
+from emplot.world.chronology.segments import SegmentValues
 
 _PARAGRAPH, _PAGE = 500, 2500  # Characters.
 
 
-def reach_features(story: Story, passages: Sequence[Span], spans: Sequence[Span], tales: Sequence[Span]) -> Columns:
+def reach_features(
+    story: Story, passages: Sequence[Span], spans: Sequence[Span], tales: Sequence[Span]
+) -> SegmentColumns:
     """The features of spans that lie in `passages` of flashback. `tales` has the whole account that holds each."""
     starts, ends = np.array([(span.start, span.end) for span in spans], np.float64).T
     tale_starts, tale_ends = np.array([(tale.start, tale.end) for tale in tales], np.float64).T
@@ -45,7 +47,7 @@ def inner_telling(story: Story, span: Span) -> Telling | None:
     return next((x for x in story.tellings if x.level == 2 and x.start <= span.start < x.end), None)
 
 
-def _token_marks(story: Story, passages: Sequence[Span]) -> dict[str, Floats]:
+def _token_marks(story: Story, passages: Sequence[Span]) -> dict[str, SegmentValues]:
     masks = cue_masks(story.parse)
     marks = {name: masks[name] * 1.0 for name in CUES} | {"spoken": story.narration.spoken * 1.0}
     for name in ("earlier", "past_perfect", "past", "present_perfect", "present", "offstage", "onstage"):

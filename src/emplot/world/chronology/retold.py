@@ -6,7 +6,7 @@ from emplot.model.text import Span, within
 from emplot.narrative.story import Story
 from emplot.narrative.tellings.narrators import SPARSEST_INSET
 from emplot.world.chronology.cues import announces_tale, cue_masks
-from emplot.world.chronology.segments import Floats
+from emplot.world.chronology.segments import SegmentValues
 
 # How often narration says "I", "me" or "my", per token: where the narrator takes part, and where they do not.
 _TAKING_PART, _ABSENT = 1 / 50, 1 / 500
@@ -49,7 +49,7 @@ def is_about_strangers(story: Story, tale: Span) -> bool:
     return sum(new) > _STRANGERS * len(new)
 
 
-def _best_run(scores: Floats) -> tuple[int, int]:
+def _best_run(scores: SegmentValues) -> tuple[int, int]:
     """The bounds of the run with the largest sum."""
     totals = np.concatenate([[0], np.cumsum(scores)])
     stop = int((totals - np.minimum.accumulate(totals)).argmax())

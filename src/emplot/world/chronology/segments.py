@@ -10,18 +10,17 @@ from numpy.typing import NDArray
 from emplot.language.clause import Clause
 from emplot.language.parse import Parse
 from emplot.model.text import Span
+from emplot.narrative.ranker import Indices, Mask
 from emplot.narrative.story import Story
 
-Indices = NDArray[np.int64]
-Floats = NDArray[np.floating[Any]]
-Mask = NDArray[np.bool_]
+SegmentValues = NDArray[np.floating[Any]]
 
 _PAUSES = frozenset({",", ";", ":", "--"})
 
 
 @dataclass(frozen=True, slots=True)
 class Segments:
-    """Runs of tokens that cover the text. Each array has a place for each segment, and `firsts` holds its first token.
+    """Runs of tokens that cover the text. Each array has an entry for each segment, and `firsts` holds its first token.
 
     `sentence`, `paragraph`, `turn` and `telling` number what it lies in. A turn is a stretch of direct speech or of
     narration, and the telling is the innermost one. `inner` marks a tale or letter inside the book's own narration.
@@ -38,7 +37,7 @@ class Segments:
     turn: Indices
     telling: Indices
 
-    def total(self, by_token: NDArray[np.generic]) -> Floats:
+    def total(self, by_token: NDArray[np.generic]) -> SegmentValues:
         return np.add.reduceat(by_token.astype(np.float64), self.firsts)
 
     def span(self, first: int, last: int) -> Span:

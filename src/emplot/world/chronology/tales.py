@@ -3,9 +3,10 @@
 import numpy as np
 
 from emplot.model.text import Span, index_at
+from emplot.narrative.ranker import Mask
 from emplot.narrative.story import Story
 from emplot.world.chronology.cues import is_cued
-from emplot.world.chronology.segments import Mask, Segments
+from emplot.world.chronology.segments import Segments
 
 # In the training novels, tales of the past are mostly marked by more than this, and diaries and reports by less.
 _MOSTLY = 0.7

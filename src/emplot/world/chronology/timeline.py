@@ -13,7 +13,7 @@ from emplot.world.chronology.cues import has_cue
 from emplot.world.chronology.frame_narrative import find_prologue
 from emplot.world.chronology.reach import inner_telling, reach_features
 from emplot.world.chronology.retold import find_retold_tale, is_about_strangers
-from emplot.world.chronology.segments import Floats
+from emplot.world.chronology.segments import SegmentValues
 
 _ASIDE = 200  # Characters. A speech tag or a listener's question does not end an account.
 _TALE, _CHAPTER = 1500, 20_000  # Characters: about the shortest telling, and a long chapter.
@@ -73,7 +73,7 @@ def tales_of(story: Story, passages: Sequence[Span], spans: Sequence[Span]) -> l
     return list(map(tale_of, spans))
 
 
-def _times_in(story: Story, tale: Span, starts: Floats, estimates: Floats) -> Floats:
+def _times_in(story: Story, tale: Span, starts: SegmentValues, estimates: SegmentValues) -> SegmentValues:
     """The times of a tale's spans, which keep their order. A tale ends before the scene in which it is told."""
     length = tale.end - tale.start
     if length < _TALE:

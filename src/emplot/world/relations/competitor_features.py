@@ -7,7 +7,7 @@ from emplot.model.story import DIRECTED
 from emplot.world.relations.cues import Tie
 from emplot.world.relations.evidence import CharacterTraits
 from emplot.world.relations.kinship_inference import FAMILY
-from emplot.world.relations.pair_features import Features
+from emplot.world.relations.pair_features import FeatureRow
 
 
 class CompetitorFeatures:
@@ -20,7 +20,7 @@ class CompetitorFeatures:
             self._by_person[tie[0]].append(tie)
             self._by_person[tie[2]].append(tie)
 
-    def of(self, tie: Tie) -> Features:
+    def of(self, tie: Tie) -> FeatureRow:
         a, kind, b = tie
         own = self._scores.get(tie, 0.0)
         of_a, of_b = ([x for x in self._by_person[who] if x != tie] for who in (a, b))

@@ -1,4 +1,4 @@
-"""Cues: the places where a book says or suggests how two characters are related."""
+"""Cues: the sentences in which a book says or suggests how two characters are related."""
 
 from dataclasses import dataclass
 from typing import Literal

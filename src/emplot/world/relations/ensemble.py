@@ -14,12 +14,12 @@ from emplot.storage.features import FeatureTable
 from emplot.storage.weights import arrays, trees
 from emplot.world.relations.cues import Tie
 from emplot.world.relations.features import KINDS
-from emplot.world.relations.pair_features import Features
+from emplot.world.relations.pair_features import FeatureRow
 
 MAX_DEVIATIONS = 4  # Standard deviations from a feature's mean, so that no single feature decides.
 
 
-def predict_ties(name: str, rows: Mapping[Tie, Features]) -> dict[Tie, float]:
+def predict_ties(name: str, rows: Mapping[Tie, FeatureRow]) -> dict[Tie, float]:
     """The probability of each tie, by the regression in `<name>.npz` and the trees in `<name>.trees.npz`."""
     if not rows:
         return {}

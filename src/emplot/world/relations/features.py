@@ -11,7 +11,7 @@ from emplot.world.relations.competitor_features import CompetitorFeatures
 from emplot.world.relations.cues import FIRM, CueSource, RelationCue, Tie
 from emplot.world.relations.evidence import RelationEvidence
 from emplot.world.relations.kinship_inference import FAMILY
-from emplot.world.relations.pair_features import PRIOR_PASSAGES, Features, PairFeatures, prefixed
+from emplot.world.relations.pair_features import PRIOR_PASSAGES, FeatureRow, PairFeatures, prefixed
 from emplot.world.relations.slot_features import SlotFeatures
 from emplot.world.relations.tone import TONE_ROLES
 
@@ -46,9 +46,9 @@ class TieFeatures:
         self._rivals = CompetitorFeatures(self._strengths, evidence.people)
         self._pairs = PairFeatures(evidence, warmth, sounds)
         self._slots = SlotFeatures(cues, evidence.people)
-        self._known: dict[Tie, Features] = {}
+        self._known: dict[Tie, FeatureRow] = {}
 
-    def of(self, tie: Tie) -> Features:
+    def of(self, tie: Tie) -> FeatureRow:
         if tie not in self._known:
             self._known[tie] = self._features(tie)
         return self._known[tie]
@@ -59,7 +59,7 @@ class TieFeatures:
         people = self.evidence.people
         return (b, a) if kind not in DIRECTED and people[a].mentions < people[b].mentions else (a, b)
 
-    def _features(self, tie: Tie) -> Features:
+    def _features(self, tie: Tie) -> FeatureRow:
         kind, pair = tie[1], self._pairs.of(*self.ordered(tie))
         older = pair["a age"] - pair["b age"]
         return {
@@ -85,7 +85,7 @@ class TieFeatures:
             **pair,
         }
 
-    def _own_cues(self, tie: Tie) -> Features:
+    def _own_cues(self, tie: Tie) -> FeatureRow:
         own = self.cues.get(tie, [])
         weights = sorted((weight for _, weight in own), reverse=True)
         by_source = dict.fromkeys(get_args(CueSource), 0.0)

@@ -8,7 +8,7 @@ from emplot.model.story import DIRECTED
 from emplot.world.relations.cues import Tie
 from emplot.world.relations.features import TieFeatures
 from emplot.world.relations.kinship_inference import FAMILY
-from emplot.world.relations.pair_features import Features, prefixed
+from emplot.world.relations.pair_features import FeatureRow, prefixed
 
 LINK = 0.1  # The least probability of a tie that counts as a link between two people.
 _ROLES = ("parent", "child", "sibling", "spouse", "lover", "employer", "employee", "enemy")
@@ -46,7 +46,7 @@ class NetworkFeatures:
             for cue, _ in features.cues.get(tie, ()):
                 self._by_token[cue.token].add(tie)
 
-    def of(self, tie: Tie) -> Features:
+    def of(self, tie: Tie) -> FeatureRow:
         a, b = self._features.ordered(tie)
         return {
             **self._unexplained(tie),
@@ -55,7 +55,7 @@ class NetworkFeatures:
             **prefixed("b elsewhere", {x: self._elsewhere(b, x, a) for x in _ROLES}),
         }
 
-    def _unexplained(self, tie: Tie) -> Features:
+    def _unexplained(self, tie: Tie) -> FeatureRow:
         """What is left of the tie's cues once other ties have taken the words that fit them as well.
 
         A "his sister" that is surely Mary says nothing of Jane, and nor does it if Jane is surely another man's sister.
@@ -75,7 +75,7 @@ class NetworkFeatures:
             found[f"share left by {name}"] = sum(left) / (total + 0.05)
         return found
 
-    def _paths(self, a: str, b: str) -> Features:
+    def _paths(self, a: str, b: str) -> FeatureRow:
         best: dict[tuple[str, ...], float] = defaultdict(float)
         for third in self._links[a].keys() & self._links[b].keys():
             for (one, first), (other, second) in product(self._links[a][third].items(), self._links[b][third].items()):

@@ -12,7 +12,7 @@ from emplot.model.text import index_at
 from emplot.world.relations.cues import CueSource, RelationCue
 from emplot.world.relations.lexicon import function_words
 from emplot.world.relations.noun_traits import noun_traits
-from emplot.world.relations.nouns import RelationNoun, is_title, is_unreal, owners_of
+from emplot.world.relations.nouns import RelationNoun, is_part_of_name, is_unreal, owners_of
 from emplot.world.relations.passages import Party, certainty_of
 from emplot.world.relations.referents import Referents
 
@@ -88,7 +88,7 @@ def _stated_bearers(
     phrase, here = noun.phrase, noun.token.i
     found: list[tuple[int, CueSource]] = []
     if referents.name_at(here + 1) and not noun.token.has("Number=Plur"):
-        found.append((here + 1, "title" if is_title(referents, noun) else "apposition"))
+        found.append((here + 1, "title" if is_part_of_name(referents, noun) else "apposition"))
     if phrase and phrase.same_as is not None and not phrase.addressed:
         found.append((phrase.same_as, "predicate" if phrase.predicate else "apposition"))
     if phrase:

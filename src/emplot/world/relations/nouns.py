@@ -90,11 +90,11 @@ def _owner(referents: Referents, noun: RelationNoun, bearer: str | None) -> Part
     phrase = noun.phrase
     spoken_to = phrase is not None and phrase.addressed and noun.role != "spouse"
     bare = noun.role in ("parent", "elder") and phrase is not None and phrase.determiner in ("none", "definite")
-    voice = referents.voice_at(noun.token.i) if whose or spoken_to or bare or is_title(referents, noun) else None
+    voice = referents.voice_at(noun.token.i) if whose or spoken_to or bare or is_part_of_name(referents, noun) else None
     return voice and (voice[0], voice[1] * (1 if whose or spoken_to else IMPLIED))
 
 
-def is_title(referents: Referents, noun: RelationNoun) -> bool:
+def is_part_of_name(referents: Referents, noun: RelationNoun) -> bool:
     """Whether the noun is part of a name. Mother Hubbard and Frau Holle are nobody's mother or wife."""
     name = referents.name_at(noun.token.i + 1)
     return bool(name) and not noun.phrase and not noun.whose and noun.role in ("elder", "cousin", "sibling")

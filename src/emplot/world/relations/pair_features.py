@@ -1,4 +1,4 @@
-"""What a whole book shows of two characters, whatever their tie: their tone, their address_forms and their company."""
+"""What a whole book shows of two characters, whatever their tie: their tone, forms of address and company."""
 
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
@@ -13,7 +13,7 @@ from emplot.world.relations.evidence import CharacterTraits, RelationEvidence
 from emplot.world.relations.passages import pair_of
 from emplot.world.relations.tone import FEATURES, TONE_ROLES
 
-Features = dict[str, float]
+FeatureRow = dict[str, float]
 
 MARKED = 0.45  # The warmth, either way, from which a passage counts as warm or cold.
 PRIOR_PASSAGES = 5  # Added to the divisor of every mean, so that two passages do not pass for a habit.
@@ -47,9 +47,9 @@ class PairFeatures:
             self._named_by[who, manner] += len(uses)
         self._most_mentions = max((person.mentions for person in evidence.people.values()), default=0)
         self._people = {who: self._person(person) for who, person in evidence.people.items()}
-        self._pairs: dict[tuple[str, str], Features] = {}
+        self._pairs: dict[tuple[str, str], FeatureRow] = {}
 
-    def of(self, a: str, b: str) -> Features:
+    def of(self, a: str, b: str) -> FeatureRow:
         if (a, b) not in self._pairs:
             self._pairs[a, b] = {
                 **self._tone(a, b),
@@ -62,7 +62,7 @@ class PairFeatures:
             }
         return self._pairs[a, b]
 
-    def _tone(self, a: str, b: str) -> Features:
+    def _tone(self, a: str, b: str) -> FeatureRow:
         rows, evidence = self._passages[pair_of(a, b)], self.evidence
         passages, divisor = [evidence.passages[row] for row in rows], len(rows) + PRIOR_PASSAGES
         forward = np.array([passage.source == a for passage in passages], bool)
@@ -91,7 +91,7 @@ class PairFeatures:
             found |= {f"{name} {topic}": self._share_with(topic, said) for topic in _ADDRESS}
         return found
 
-    def _course(self, a: str, b: str) -> Features:
+    def _course(self, a: str, b: str) -> FeatureRow:
         """When the two first and last have to do with each other, and how it ends."""
         rows = self._passages[pair_of(a, b)]
         positions, late = self._positions[rows], rows[len(rows) * 2 // 3 :]
@@ -103,7 +103,7 @@ class PairFeatures:
             "share of the ending": ending[0] / (max(ending[1:]) + PRIOR_PASSAGES),
         }
 
-    def _courtship(self, a: str, b: str) -> Features:
+    def _courtship(self, a: str, b: str) -> FeatureRow:
         """How much of what a man has to do with women, and a woman with men, lies between these two."""
         passages, loving = self._suits[a].get(b, (0, 0.0))
         totals = [np.sum([(0, 0), *self._suits[who].values()], axis=0) for who in (a, b)]
@@ -117,7 +117,7 @@ class PairFeatures:
             "greatest share of love": max(love),
         }
 
-    def _address_features(self, a: str, b: str) -> Features:
+    def _address_features(self, a: str, b: str) -> FeatureRow:
         """A master and a servant address each other differently. Friends do so alike, and lovers drop the title."""
         one, other = self._address(a, b), self._address(b, a)
         joined = sum(len(self.evidence.address_forms.get((*pair, "joined"), ())) for pair in ((a, b), (b, a)))
@@ -131,11 +131,11 @@ class PairFeatures:
             "share joined": joined / (len(self._passages[pair_of(a, b)]) + PRIOR_PASSAGES),
         }
 
-    def _address(self, speaker: str, who: str) -> Features:
+    def _address(self, speaker: str, who: str) -> FeatureRow:
         def uses(manner: str) -> Sequence[float]:
             return self.evidence.address_forms.get((speaker, who, manner), ())
 
-        found: Features = {}
+        found: FeatureRow = {}
         for use in ("calls", "names"):
             counts = {f"{use} by {form}": len(uses(f"{use} by {form}")) for form in FORMS}
             found |= {manner: count / (sum(counts.values()) + 1) for manner, count in counts.items()}
@@ -149,7 +149,7 @@ class PairFeatures:
             "drops the title": fmean(bare) - fmean(titled) if titled and bare else nan,
         }
 
-    def _likeness(self, a: CharacterTraits, b: CharacterTraits) -> Features:
+    def _likeness(self, a: CharacterTraits, b: CharacterTraits) -> FeatureRow:
         shared = a.names.surnames.keys() & b.names.surnames.keys()
         shares = [[len(x.names.surnames[name]) / x.names.uses for x in (a, b)] for name in shared]
         genders, together = (a.character.gender, b.character.gender), a.scenes & b.scenes
@@ -165,7 +165,7 @@ class PairFeatures:
             "overlap of scenes": len(together) / (len(a.scenes | b.scenes) + 1),
         }
 
-    def _person(self, person: CharacterTraits) -> Features:
+    def _person(self, person: CharacterTraits) -> FeatureRow:
         who, roles, nouns = person.character.id, person.roles, person.roles.total() + 1
         rows = self._own[who]
         warmth = self.warmth[rows]
@@ -194,5 +194,5 @@ class PairFeatures:
         return sum(topic in self.evidence.topics[row] for row in rows) / (len(rows) + PRIOR_PASSAGES)
 
 
-def prefixed(prefix: str, features: Mapping[str, float]) -> Features:
+def prefixed(prefix: str, features: Mapping[str, float]) -> FeatureRow:
     return {f"{prefix} {name}": value for name, value in features.items()}

@@ -13,7 +13,7 @@ from emplot.world.relations.evidence import RelationEvidence
 from emplot.world.relations.features import TieFeatures
 from emplot.world.relations.kinship_inference import RULES, Inference, infer_ties
 from emplot.world.relations.network_features import NetworkFeatures
-from emplot.world.relations.pair_features import MARKED, Features
+from emplot.world.relations.pair_features import MARKED, FeatureRow
 from emplot.world.relations.tone import predict_role_scores
 
 PREMISE = 0.35  # The least probability of a tie from which another is inferred.
@@ -86,7 +86,7 @@ def inferred_from(first: Mapping[Tie, float], evidence: RelationEvidence) -> dic
 
 def second_round_features(
     features: TieFeatures, first: Mapping[Tie, float], inferred: Mapping[Tie, Sequence[Inference]]
-) -> dict[Tie, Features]:
+) -> dict[Tie, FeatureRow]:
     """Each candidate tie's own features, with those from the first round's probabilities of all ties."""
     support = {tie: _support(own[0], first) for tie, own in inferred.items()}
     candidates = {tie: probability for tie, probability in first.items() if probability >= CANDIDATE or tie in support}

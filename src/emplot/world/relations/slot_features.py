@@ -10,7 +10,7 @@ from emplot.model.story import Gender
 from emplot.world.relations.cues import FIRM, RelationCue
 from emplot.world.relations.evidence import CharacterTraits
 from emplot.world.relations.noun_traits import CLASHES
-from emplot.world.relations.pair_features import Features
+from emplot.world.relations.pair_features import FeatureRow
 
 NEARNESS = 100  # Tokens, about a paragraph, over which a name's nearness to a word falls to 1/e.
 _NO_NOUN = frozenset({"verb", "topic", "tone", "couple", "husband", "surname"})
@@ -31,7 +31,7 @@ class SlotFeatures:
         self._named_at = {who: np.array([-np.inf, *x.named_at, np.inf]) for who, x in people.items()}
         self._mentioned_at = {who: np.array(x.mentioned_at) for who, x in people.items()}
 
-    def of(self, cues: Sequence[tuple[RelationCue, float]]) -> Features:
+    def of(self, cues: Sequence[tuple[RelationCue, float]]) -> FeatureRow:
         """The features for the slot that a tie's cues most probably make it fill."""
         by_slot: dict[Slot, list[tuple[RelationCue, float]]] = defaultdict(list)
         for cue, trust in cues:

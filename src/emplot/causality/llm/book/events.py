@@ -13,7 +13,7 @@ from emplot.causality.llm.book.context import BookContext
 from emplot.causality.llm.book.grounding import agent_of, confirmed_repeats, follows_from, note_from_quotation
 from emplot.causality.llm.book.notes import EventNote, Notes
 from emplot.causality.llm.book.wording import LONGEST_REMARK, as_sentence
-from emplot.causality.llm.request import MalformedAnswer, Request, build_request, clean_text, one_line
+from emplot.causality.llm.request import MalformedAnswer, Request, build_request, clean_text, clipped_line
 from emplot.causality.llm.source import LlmSource
 from emplot.model.causal import DroppedEvent
 from emplot.model.story import teller_at
@@ -120,7 +120,7 @@ def _request(book: BookContext, notes: Notes, cast: SettledCast, part: Sequence[
 
     def listed(index: int) -> tuple[int, EventNote, int, str, str]:
         note, teller = noted[index], teller_at(noted[index].start, cast.tellings)
-        words = one_line(book.words(note), LONGEST_QUOTATION) if index in own and not is_short else ""
+        words = clipped_line(book.words(note), LONGEST_QUOTATION) if index in own and not is_short else ""
         return index + 1, note, notes.section_number(note), cast.people[teller].name if teller else "", words
 
     return build_request(
@@ -130,7 +130,7 @@ def _request(book: BookContext, notes: Notes, cast: SettledCast, part: Sequence[
         limit=limit,
         aim=max(1, round((SHORT_STORY_AIM if is_short else AIM) * min(limit, len(part)))),
         characters=list(cast.people.values())[: min(LISTED_CHARACTERS, book.room // NOTE_ROOM // 4)],
-        text=excerpts.marked_text(book.parse, offsets) if is_short else "",
+        text=excerpts.text_with_event_numbers(book.parse, offsets) if is_short else "",
         sections=notes.sections_to_show(Span(noted[part[0]].start, noted[part[-1]].end), book.room // 4),
         notes=list(map(listed, shown)),
         asked=(part[0] + 1, part[-1] + 1) if len(part) < len(noted) else None,

@@ -7,7 +7,7 @@ from emplot.causality.engine import EventMention
 from emplot.causality.graph import EngineGraph, build_engine_graph
 from emplot.causality.llm.book.context import BookContext
 from emplot.causality.llm.book.events import evenly_spaced
-from emplot.causality.llm.book.rewording import current_ids, make_renamer, reword_graph
+from emplot.causality.llm.book.rewording import current_ids, make_renamer, reword_model_graph
 from emplot.causality.llm.book.understanding import Understanding, event_share, understand
 from emplot.causality.llm.book.world import merge_relations, merge_spans
 from emplot.causality.llm.engine import LlmEngine
@@ -105,7 +105,7 @@ class ModelReading:
 
     def reworded(self, graph: EngineGraph, story: Story) -> EngineGraph:
         """The model's events with the story's names and ids."""
-        return reword_graph(self._book, graph, self._understanding.cast, story) if self._understanding else graph
+        return reword_model_graph(self._book, graph, self._understanding.cast, story) if self._understanding else graph
 
     def _local_events(self, story: Story) -> Sequence[EventMention]:
         """The local engine's events for the passages that the model failed on, or for all if it gave none."""

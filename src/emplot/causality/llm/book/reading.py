@@ -13,13 +13,13 @@ from emplot.causality.llm.book.notes import (
 )
 from emplot.causality.llm.book.reading_answer import ReadingAnswer, notes_from_answer
 from emplot.causality.llm.book.sections import chapter_parts, covered_span
-from emplot.causality.llm.request import Request, build_request, one_line
+from emplot.causality.llm.request import Request, build_request, clipped_line
 from emplot.causality.llm.source import LlmSource
 
 WORDS_PER_EVENT = 18  # Our most densely labelled fables have about this many.
 SURPLUS, FEWEST_ASKED = 1.3, 5  # More is noted than the plot can hold, since only the end shows what mattered.
 LEAD_IN = 800  # Characters of the text before a passage, by which its reader can tell who is speaking.
-LONGER_PROMPT = 2000  # Characters by which this request's instructions exceed those that `Source.room` allows for.
+LONGER_PROMPT = 2000  # Characters by which this request's instructions exceed those that `LlmSource.room` allows for.
 READ_PER_ANSWERED = 7  # Characters of text whose notes take a token at most.
 NOTE_TOKENS = 130  # Of the answer, for an event with its share of the other notes.
 SHORTEST_PASSAGE = 500  # Characters, however small the context.
@@ -46,7 +46,7 @@ def take_notes(book: BookContext, events: int) -> Notes:
     ):
         span = covered_span(book, result.part.sentences)
         if result.answer is None:
-            opening = one_line(book.text.content[span.start : span.end], 60)
+            opening = clipped_line(book.text.content[span.start : span.end], 60)
             book.warn(f"The local engine read the passage “{opening}” ({result.failure}).")
         notes += result.answer or Notes(unread=(span,))
     return notes

@@ -16,7 +16,7 @@ from emplot.causality.llm import excerpts
 from emplot.causality.llm.book.context import BookContext
 from emplot.causality.llm.book.grounding import agent_of
 from emplot.causality.llm.book.wording import as_sentence, name_replacer
-from emplot.causality.llm.request import Request, build_request, one_line
+from emplot.causality.llm.request import Request, build_request, clipped_line
 from emplot.causality.passes import LinkSet
 from emplot.model.story import direct_speech, teller_at
 from emplot.model.text import index_at, within
@@ -80,7 +80,7 @@ def make_renamer(model_cast: ModelCast, story: Story) -> Callable[[str], str]:
     return name_replacer(wanted)
 
 
-def reword_graph(book: BookContext, graph: EngineGraph, model_cast: ModelCast, story: Story) -> EngineGraph:
+def reword_model_graph(book: BookContext, graph: EngineGraph, model_cast: ModelCast, story: Story) -> EngineGraph:
     """The graph with the story's names and ids."""
     rename, current, lines = make_renamer(model_cast, story), current_ids(model_cast, story), {}
     links = [replace(link, reason=rename(link.reason)) for link in graph.link_set.links]
@@ -93,7 +93,7 @@ def reword_graph(book: BookContext, graph: EngineGraph, model_cast: ModelCast, s
         for text in filter(None, (mention.text, mention.statement, *reasons)):
             if due := tuple(change for change in changes if _has_name(text, change.wrong)):
                 sentence = excerpts.sentence_at(book.parse, mention.start)
-                passage = one_line(
+                passage = clipped_line(
                     excerpts.text_of_sentences(book.parse, range(sentence, sentence + 1)), LONGEST_PASSAGE
                 )
                 lines[text] = SentenceToReword(text, passage, due)

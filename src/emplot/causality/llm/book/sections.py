@@ -6,7 +6,7 @@ from itertools import pairwise
 from emplot.causality.llm import excerpts
 from emplot.causality.llm.book.context import BookContext
 from emplot.causality.llm.book.wording import LONGEST_NAME
-from emplot.causality.llm.request import one_line
+from emplot.causality.llm.request import clipped_line
 from emplot.model.text import Span, index_at
 
 
@@ -16,7 +16,7 @@ def chapter_parts(book: BookContext, sentences: range) -> list[tuple[str, range]
     chapter_index = index_at(excerpts.span_of_sentences(book.parse, sentences).start, book.text.chapters)
     titles.setdefault(sentences.start, "" if chapter_index is None else book.text.chapters[chapter_index].title)
     cuts = [*sorted(first for first in titles if first in sentences), sentences.stop]
-    return [(one_line(titles[first], LONGEST_NAME), range(first, stop)) for first, stop in pairwise(cuts)]
+    return [(clipped_line(titles[first], LONGEST_NAME), range(first, stop)) for first, stop in pairwise(cuts)]
 
 
 def covered_span(book: BookContext, sentences: range) -> Span:

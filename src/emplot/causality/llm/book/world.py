@@ -13,7 +13,7 @@ from emplot.causality.llm.book.grounding import contains_words
 from emplot.causality.llm.book.notes import Notes, RelationNote
 from emplot.causality.llm.book.wording import as_name
 from emplot.causality.llm.excerpts import batches, halves
-from emplot.causality.llm.request import MalformedAnswer, Request, build_request, match_choice, one_line
+from emplot.causality.llm.request import MalformedAnswer, Request, build_request, clipped_line, match_choice
 from emplot.model.story import DIRECTED, Place, Relation, RelationKind
 from emplot.model.text import Span, within
 from emplot.narrative.cast.characters import slug, unique_id
@@ -130,7 +130,7 @@ def _as_noted(notes: Notes, cast: SettledCast, part: Sequence[Span]) -> _PartWor
 def _request(book: BookContext, notes: Notes, cast: SettledCast, part: Sequence[Span]) -> Request:
     def listed(note: RelationNote) -> tuple[str, str, str, int, str]:
         a, b = (cast.people[cast.ids[who]].name for who in (note.a, note.b))
-        return a, note.kind, b, notes.section_number(note), one_line(book.words(note), LONGEST_EVIDENCE)
+        return a, note.kind, b, notes.section_number(note), clipped_line(book.words(note), LONGEST_EVIDENCE)
 
     return build_request(
         "world",

@@ -20,7 +20,7 @@ TALE = (
 
 def doubts(reading, kind):
     cast = reading.cast
-    return [x for x in rank_doubts(cast.suspicions, len(cast.mentions)) if x.kind == kind]
+    return [x for x in rank_doubts(cast.scored_doubts, len(cast.mentions)) if x.kind == kind]
 
 
 def test_a_tale_that_no_tag_gives_to_anyone_is_asked_about_at_its_first_sentence(read):
@@ -41,7 +41,7 @@ def test_journals_under_their_authors_names_are_not_asked_about(read):
 def test_a_title_before_a_name_is_not_asked_about(read):
     reading = read("Garth came home. Garth lit the fire, and Garth ate. In the morning Mr. Garth rode to town.")
     assert "Mr. Garth" in reading.who("[Garth] came").aliases
-    assert not any(x.doubt.kind == "alias" for x in reading.cast.suspicions)
+    assert not any(x.doubt.kind == "alias" for x in reading.cast.scored_doubts)
 
 
 def test_a_surname_that_two_bear_is_suspected_of_being_the_others(read):
@@ -49,7 +49,7 @@ def test_a_surname_that_two_bear_is_suspected_of_being_the_others(read):
         "Tom Gray came home, and Tom Gray lit the fire. Henry Gray was at sea. Henry Gray wrote to Tom Gray every "
         "month. Tom Gray kept the letters. In the spring the parson called on Mr. Gray."
     )
-    suspected = [x.doubt for x in reading.cast.suspicions if x.doubt.kind == "alias"]
+    suspected = [x.doubt for x in reading.cast.scored_doubts if x.doubt.kind == "alias"]
     assert [(x.character, x.alias) for x in suspected] == [(reading.who("Mr. [Gray]").id, "Mr. Gray")]
     assert "called on Mr. Gray" in reading.content[suspected[0].start : suspected[0].end]
 

@@ -23,7 +23,7 @@ def test_only_a_stated_wedding_is_grave(content, language):
     assert min(denied, wished) > gesture == 0
 
 
-def test_a_happening_knows_whom_it_befalls():
+def test_a_plot_word_knows_whom_it_befalls():
     story = read_story(Text("Nora slept. Tom smiled. Ned laughed. Nora arrested Tom, while Ned slept.", "en"))
     [arrest] = find_plot_words(index_tokens(story))
     assert (arrest.kind, arrest.people) == ("capture", {"nora", "tom"})
