@@ -5,7 +5,7 @@ import pytest
 import emplot
 from benchmarks.correcting import changes_between, correct
 from emplot.world.places.clustering import with_new_owners
-from tests.analysis.test_reuse import ADDED, MERGED, RENAMED, REWORDED
+from tests.analysis.test_stage_memo import ADDED, MERGED, RENAMED, REWORDED
 from tests.causality.edits.reading import tells
 
 
