@@ -52,6 +52,7 @@ def _checked_fields(name: str, value: D) -> D:
 
 
 def check_corrections(settings: Settings) -> None:
+    """Raise `InputError` if the settings' cast.toml or edits.toml has a mistake."""
     _try_reading(settings, {"cast": read_corrections, "edits": read_edits})
 
 

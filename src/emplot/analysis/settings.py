@@ -89,6 +89,7 @@ def single_book_setting(settings: Settings) -> str | None:
 
 
 def llm_source(settings: Settings) -> LlmSource | None:
+    """The language model or batch folder that the settings name, if any."""
     return None if settings.llm is None else parse_source(settings.llm, settings.concurrency)
 
 

@@ -72,6 +72,7 @@ class CorrectedStory:
 
 
 def read_user_inputs(text: Text, settings: Settings) -> UserInputs:
+    """Read the files of norms, kinds, scenes and BookNLP's output that the settings name."""
     files = setting_files(settings)
     return UserInputs(
         read_lexicons(text.language, files.get("norms"), files.get("kinds")),

@@ -85,6 +85,7 @@ def _probabilities(story: Story, segments: Segments, features: SegmentColumns) -
 
 
 def segment_states(story: Story, segments: Segments) -> Vectors:
+    """The mean of the encoder's states over each segment, scaled for the probe."""
     states, stops = story.encoding.packed_states, segments.firsts + segments.sizes
     means = [
         states[first:stop].mean(axis=0, dtype=np.float32) for first, stop in zip(segments.firsts, stops, strict=True)

@@ -26,10 +26,12 @@ def cue_masks(parse: Parse, names: Iterable[str] = CUES) -> dict[str, NDArray[np
 
 
 def has_cue(parse: Parse, span: Span, name: str) -> bool:
+    """Whether the span has a cue of the class `name`."""
     return any(found == name for _, found in _cues_in(parse, parse.covering(span)))
 
 
 def is_cued(language: Language, title: str, name: str) -> bool:
+    """Whether the title has a word of the class `name`."""
     return any(
         name in language.words.groups_by_word("world/chronology").get(word, ())
         for word in re.findall(r"\w+", title.lower())

@@ -73,10 +73,12 @@ def context_features(probabilities: SegmentValues, segments: Segments) -> Segmen
 
 
 def group_total(values: SegmentValues, groups: Indices) -> SegmentValues:
+    """For each segment, the sum of the values in its group."""
     return np.bincount(groups, values).astype(np.float64)[groups]
 
 
 def group_share(part: SegmentValues, whole: SegmentValues, groups: Indices) -> SegmentValues:
+    """For each segment, its group's sum of `part` as a share of its sum of `whole`."""
     return np.asarray(group_total(part, groups) / group_total(whole, groups).clip(min=1))
 
 

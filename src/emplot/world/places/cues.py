@@ -26,7 +26,7 @@ def mention_flags(story: Story, mentions: Sequence[PlaceMention]) -> MentionFlag
     is `staying` where someone is said to be there, or to arrive.
     """
     parse, narration = story.parse, story.narration
-    happening = {clause.head: clause for clause in narration.clauses}
+    narrated_clauses = {clause.head: clause for clause in narration.clauses}
     firsts = (parse.covering(chapter).start for chapter in story.text.chapters)
     openings = {i for first in firsts for i in range(first, first + _CHAPTER_OPENING)}
 
@@ -36,7 +36,7 @@ def mention_flags(story: Story, mentions: Sequence[PlaceMention]) -> MentionFlag
     flags = defaultdict(list)
     for mention in mentions:
         head, preposition, verb = parse.tokens[mention.head], preposition_of(parse, mention), verb_of(parse, mention)
-        clause = happening.get(verb.i) if verb else None
+        clause = narrated_clauses.get(verb.i) if verb else None
         spoken = narration.spoken[head.i] or narration.listening[head.i]
         above = parse.tokens[(preposition or head).head]
         before = parse.tokens[max(mention.first - _NEAR, 0) : mention.first]

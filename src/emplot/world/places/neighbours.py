@@ -34,6 +34,7 @@ class Neighbours:
 
 
 def scene_neighbours(story: Story) -> Neighbours:
+    """Weigh every two scenes by their distance within a telling, and by the likeness of their casts."""
     telling = np.array([_telling_of(scene, story.tellings) for scene in story.scenes])
     together = telling[:, None] == telling
     rank = np.tril(together).sum(axis=1)
@@ -62,5 +63,6 @@ def _telling_of(scene: Scene, tellings: tuple[Telling, ...]) -> int:
 
 
 def opens_chapter(story: Story) -> Mask:
+    """Marks the scenes that begin a chapter."""
     starts = {story.parse.covering(chapter).start for chapter in story.text.chapters}
     return np.array([story.parse.covering(scene).start in starts for scene in story.scenes])

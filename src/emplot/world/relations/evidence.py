@@ -58,6 +58,7 @@ class RelationEvidence:
 
 
 def gather_relation_evidence(story: Story) -> RelationEvidence:
+    """Find the story's cues for relations, its passages about pairs, and the traits of its characters."""
     referents, passages = Referents(story), find_pair_passages(story)
     nouns, topics, name_counts = find_relation_nouns(referents), find_topics(referents), count_names(referents)
     return RelationEvidence(

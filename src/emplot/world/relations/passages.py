@@ -45,6 +45,7 @@ Party = tuple[str, float]  # A character, and the certainty that it is they.
 
 
 def pair_of(one: str, other: str) -> tuple[str, str]:
+    """The two ids in alphabetical order."""
     return (one, other) if one < other else (other, one)
 
 
@@ -54,6 +55,7 @@ def certainty_of(value: float | None) -> float:
 
 
 def party_of(mention: Mention) -> Party:
+    """The mention's character, and the certainty that it is they."""
     return mention.character, certainty_of(mention.certainty)
 
 
