@@ -1,0 +1,1 @@
+"""The commands that train emplot's weights. README.md gives their order."""

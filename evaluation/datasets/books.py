@@ -188,7 +188,7 @@ def novel(name: str) -> Labels:
 
 
 def _person_key(passage: int, label: str) -> str:
-    """A minor figure is labelled `x1`, `x2` and so on, which holds only within one passage."""
+    """A minor character is labelled `x1`, `x2` and so on, which holds only within one passage."""
     return f"{label} {passage}" if re.fullmatch(r"x\d+", label) else label
 
 

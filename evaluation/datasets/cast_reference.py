@@ -38,7 +38,7 @@ class Reference:
         self.who = {key: votes.most_common(1)[0][0] for key, votes in (others | named).items() if votes}
 
     def are_one(self, one: str, other: str) -> bool | None:
-        """Whether two characters are one person. None where the labels do not say, as for two minor figures."""
+        """Whether two characters are one person. None where the labels do not say, as for two minor ones."""
         own, theirs = self.who.get(one), self.who.get(other)
         if own is None or theirs is None:
             return None

@@ -7,15 +7,17 @@ from typing import Literal
 from emplot.model.text import Span
 from evaluation.datasets.files import LABELS, table
 
-Scale = Literal["eventfulness", "plot-relevance"]
+RatingScale = Literal["eventfulness", "plot-relevance"]
 
 
 @dataclass(frozen=True, slots=True)
 class RatedSpan(Span):
+    """A passage with its rating from 0 to 3."""
+
     rating: int
 
 
-def rated_spans(scale: Scale) -> dict[str, list[RatedSpan]]:
+def rated_spans(scale: RatingScale) -> dict[str, list[RatedSpan]]:
     """The ratings of `labels/<scale>.tsv`, by the id of the work in `plots.labelled_works`."""
     ratings = defaultdict(list)
     for row in table(LABELS / f"{scale}.tsv"):

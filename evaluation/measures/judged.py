@@ -10,7 +10,8 @@ from pathlib import Path
 
 from evaluation.datasets import books, files
 from evaluation.datasets.files import Record, json_lines
-from evaluation.labelling.verdicts import VERDICTS, digest
+from evaluation.datasets.verdicts import digest
+from evaluation.labelling.verdicts import VERDICTS
 from evaluation.measures.metrics import Scores, Table, share, span_at, table
 from evaluation.measures.novels import analyze_labelled, untuned_novels
 from evaluation.measures.runner import Runner

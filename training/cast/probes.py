@@ -29,7 +29,7 @@ QUESTIONS = {
 }
 _OF_CONTEXT = ("personal", "on_stage")  # These ask about few words, so every use counts.
 
-Answer = tuple[str, Token, bool]  # The question, the word that it is about, and the label.
+ProbeLabel = tuple[str, Token, bool]  # The question, the word that it is about, and the label.
 
 
 def train_probes(labelled: Sequence[Labels]) -> None:
@@ -56,7 +56,7 @@ def _examples(book: Book) -> list[tuple[str, str, np.ndarray, bool]]:
     ]
 
 
-def _word_labels(book: Book) -> Iterator[Answer]:
+def _word_labels(book: Book) -> Iterator[ProbeLabel]:
     """The labels say which nouns and pronouns are people, and their pronouns say who is a woman."""
     tokens, language = book.parse.tokens, book.parse.language
     labels, listed, votes = language.labels, language.words.pronouns, Counter[str]()
@@ -80,7 +80,7 @@ def _word_labels(book: Book) -> Iterator[Answer]:
             yield "has_agent" if token.dep in labels.subject else "has_patient", tokens[token.head], person
 
 
-def _name_labels(book: Book) -> Iterator[Answer]:
+def _name_labels(book: Book) -> Iterator[ProbeLabel]:
     """One use of each name of one word, since the passages mark only the names of people."""
     waiting = dict(book.labels.names)
     for token in book.parse.tokens:
@@ -90,7 +90,7 @@ def _name_labels(book: Book) -> Iterator[Answer]:
                 yield "female", token, gender == "female"
 
 
-def _presence_labels(book: Book) -> Iterator[Answer]:
+def _presence_labels(book: Book) -> Iterator[ProbeLabel]:
     """The narrated mentions around each labelled point, and their verbs, by whether the person is there."""
     tokens, spoken = book.parse.tokens, speech_mask(book.parse, book.speech, {"direct"})
     for offset, present in book.labels.present:

@@ -92,7 +92,7 @@ def index_from(vectors: np.ndarray, rows: Sequence[LabelledSentence]) -> np.ndar
 def main() -> None:
     torch.set_num_threads(1)
     ours = [row for row in sentences.model_labelled() if row.style != "invented"]
-    english = [place for place, row in enumerate(ours) if row.language == "en"]
+    english = [position for position, row in enumerate(ours) if row.language == "en"]
     rows, shipped = [ours[i] for i in english], index_out_of_fold(ours, sentences.sitent("train")[::10])[english]
     encoders = {
         "roberta": roberta_vectors([x.text for x in rows]),

@@ -16,7 +16,7 @@ from evaluation.datasets.relations import labelled_ties, labelled_warmth, match_
 from evaluation.datasets.texts import analyse_story
 
 SURE_SHARE = 0.5  # Of a character's labelled mentions, for the character to stand for that person.
-_MINOR_FIGURE = re.compile(r"x\d+ \d+")  # The key of someone in one labelled passage, whose ties are not labelled.
+_MINOR_CHARACTER = re.compile(r"x\d+ \d+")  # The key of someone in one labelled passage, whose ties are not labelled.
 
 
 @dataclass(frozen=True)
@@ -72,6 +72,6 @@ def identify_characters(story: Story, labels: Labels) -> dict[str, str]:
     people = {}
     for character, counts in votes.items():
         [(person, count)] = counts.most_common(1)
-        if count >= SURE_SHARE * counts.total() and not _MINOR_FIGURE.fullmatch(person):
+        if count >= SURE_SHARE * counts.total() and not _MINOR_CHARACTER.fullmatch(person):
             people[character] = person
     return people
