@@ -20,7 +20,7 @@ from emplot.narrative.cast.attribution import Attribution, attribute_speech
 from emplot.narrative.cast.clusters import Clusters
 from emplot.narrative.cast.coreference import Coreference, build_clusters, resolve_coreference
 from emplot.narrative.cast.links import renumber_beliefs
-from emplot.narrative.cast.merging import STEPS, Step, merge_clusters
+from emplot.narrative.cast.merging import STEPS, MergeStep, merge_clusters
 from emplot.narrative.cast.pronouns import confident_labels
 from emplot.narrative.mentions.table import NONE
 from emplot.narrative.narration import find_narration
@@ -100,7 +100,7 @@ def _resolve(book: Book) -> tuple[Coreference, Attribution]:
 
 
 def _merge_and_score(
-    book: Book, coreference: Coreference, attribution: Attribution, steps: Sequence[Step] = STEPS
+    book: Book, coreference: Coreference, attribution: Attribution, steps: Sequence[MergeStep] = STEPS
 ) -> np.ndarray:
     clusters, beliefs = build_clusters(coreference, attribution)
     merge_clusters(clusters, coreference.alternatives, merge_rules.RULES.values(), steps)

@@ -8,7 +8,7 @@ import numpy as np
 
 from emplot.narrative.cast import antecedents
 from emplot.narrative.cast.aliases import cluster_aliases
-from emplot.narrative.cast.links import Linker, LinkingTask, Links
+from emplot.narrative.cast.links import AntecedentLinks, Linker, LinkingTask
 from emplot.narrative.cast.names import name_forms
 from emplot.narrative.cast.resolution import Pass, link_with_trained_ranker, resolve_mentions
 from emplot.narrative.mentions import Document
@@ -33,7 +33,7 @@ def link_examples(wanted: Pass, book: Book) -> list[Examples]:
     for passage in book.labels.passages:
         inside |= (passage.start <= starts) & (starts < passage.end)
 
-    def ask(name: Pass, linker: Linker, task: LinkingTask) -> Links:
+    def ask(name: Pass, linker: Linker, task: LinkingTask) -> AntecedentLinks:
         if name != wanted:
             return link_with_trained_ranker(name, linker, task)
         for choices in linker.candidates(replace(task, anaphors=task.anaphors[gold[task.anaphors] != ""])):

@@ -7,7 +7,7 @@ from emplot.narrative.cast.clusters import MergeProposal
 from emplot.narrative.cast.coreference import build_clusters, resolve_coreference
 from emplot.narrative.cast.links import most_probable
 from emplot.narrative.cast.merge_rules import RULES
-from emplot.narrative.cast.merging import ROUNDS, STEPS, Step, merge_candidates
+from emplot.narrative.cast.merging import ROUNDS, STEPS, MergeStep, merge_candidates
 from evaluation.datasets.books import NOBODY, Book
 from training.cast.identities import identify_clusters
 from training.ranker import Examples
@@ -15,7 +15,7 @@ from training.ranker import Examples
 MERGED_SHARE = 0.6  # The share of the right merges that are made in each round, as the ranker will miss some.
 
 
-def merge_examples(wanted: Step, book: Book) -> list[Examples]:
+def merge_examples(wanted: MergeStep, book: Book) -> list[Examples]:
     """The candidate merges of one step in every round. Between rounds, some of the right merges are made."""
     document = book.document
     found = resolve_coreference(book.text, document)

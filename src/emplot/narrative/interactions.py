@@ -13,7 +13,7 @@ from emplot.narrative.affect.norms import DIGITS, Affect, mean_affect
 from emplot.narrative.kinds import BUILT_IN, ActionKind
 from emplot.narrative.narration import Narration, Utterance
 
-Pair = tuple[str, str]
+CharacterPair = tuple[str, str]
 
 FEWEST_ACTIONS = 10  # Otherwise one stray "enemy" in a scene of talk with three actions is a novel's fiercest fight.
 
@@ -63,7 +63,7 @@ def find_interactions(
     for index, triple in enumerate(triples if len(present) > 1 else ()):
         for pair in _pairs(triple, present, narration):
             triples_by_pair[pair].append(index)
-    tokens, words_said = narration.parse.covering(scene), Counter[Pair]()
+    tokens, words_said = narration.parse.covering(scene), Counter[CharacterPair]()
     for pair, utterance in _addressed(within(scene, narration.utterances), present):
         words_said[pair] += _word_count(utterance.tokens.start, min(utterance.tokens.stop, tokens.stop), narration)
     length, interactions = _word_count(tokens.start, tokens.stop, narration), []
@@ -76,7 +76,7 @@ def find_interactions(
     return tuple(interactions)
 
 
-def _pairs(triple: Triple, present: Set[str], narration: Narration) -> list[Pair]:
+def _pairs(triple: Triple, present: Set[str], narration: Narration) -> list[CharacterPair]:
     """Subject and object; or else the two in "he kissed her hand", "Tom and Jim fought" and "they embraced"."""
     parse, clause, involved = narration.parse, triple.clause, set(triple.characters)
     if len(involved) < 2:
@@ -92,16 +92,16 @@ def _pairs(triple: Triple, present: Set[str], narration: Narration) -> list[Pair
     return [pair for pair in combinations(sorted(involved & present), 2) if subject is None or subject in pair]
 
 
-def _addressed(utterances: Sequence[Utterance], present: Set[str]) -> Iterator[tuple[Pair, Utterance]]:
+def _addressed(utterances: Sequence[Utterance], present: Set[str]) -> Iterator[tuple[CharacterPair, Utterance]]:
     """Speech goes to its addressee; or else to the last other speaker, the next one, or the only one there to hear."""
     speakers = [utterance.speech.speaker for utterance in utterances]
     before, after = _other_speakers(speakers), _other_speakers(speakers[::-1])[::-1]
     for utterance, speaker, earlier, later in zip(utterances, speakers, before, after, strict=True):
-        hearers = present - {speaker}
-        likely = (utterance.speech.addressee, earlier, later, *(hearers if len(hearers) == 1 else ()))
-        hearer = next((who for who in likely if who in hearers), None)
-        if speaker and hearer:
-            yield (min(speaker, hearer), max(speaker, hearer)), utterance
+        listeners = present - {speaker}
+        likely = (utterance.speech.addressee, earlier, later, *(listeners if len(listeners) == 1 else ()))
+        addressee = next((who for who in likely if who in listeners), None)
+        if speaker and addressee:
+            yield (min(speaker, addressee), max(speaker, addressee)), utterance
 
 
 def _other_speakers(speakers: Sequence[str | None]) -> list[str | None]:

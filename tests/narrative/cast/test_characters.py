@@ -61,7 +61,7 @@ def test_a_man_in_general_is_no_character():
     assert names("Ann sang. A man must eat, and he must sleep.", "abb") == ["Ann"]
 
 
-def test_one_mention_makes_a_character_only_in_a_sketch():
+def test_one_mention_makes_a_character_only_in_a_tiny_text():
     assert names("Ann sang. " * 30 + "Tom slept.", "a" * 30 + "b") == ["Ann"]
     assert names("Ann sang. Tom slept.", "ab") == ["Ann", "Tom"]
 

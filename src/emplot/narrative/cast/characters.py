@@ -22,7 +22,7 @@ from emplot.storage.word_lists import reading_rows
 _STORY_TOKENS = 3000  # An unnamed character needs two mentions up to this length, and more for each doubling.
 _FEW = 4  # While that number is no greater, whoever speaks is kept.
 _OFFSTAGE = 3  # Someone who is only talked about or cited needs so many times the mentions.
-_SKETCH = 25  # Mentions of the lead. Only in a text with fewer does a single mention make a character.
+_TINY_TEXT = 25  # Mentions of the lead. Only in a text with fewer does a single mention make a character.
 _FACELESS = 0.3  # The share of the lead's mentions that a cluster of pronouns alone needs. Smaller ones are strays.
 _LONGEST_ID = 40
 _SPELLED_OUT = str.maketrans({row[0]: row[1] for row in reading_rows("letters") if row[1:]} | {"'": "", "’": ""})
@@ -86,7 +86,7 @@ def _is_character(
         acts = [x for x in nominals if x.role == "subject" and not x.spoken]
         return (any(x.speaks for x in acts) and profile.size > 2) or len(acts) > min_mentions
     if profile.forms:
-        noticed = profile.size > 1 or lead_mentions < _SKETCH
+        noticed = profile.size > 1 or lead_mentions < _TINY_TEXT
         return (noticed and (speaks or any(map(_is_on_stage, nominals)))) or profile.size > 2
     return _recurs(profile, nominals, min_mentions, speaks=speaks)
 

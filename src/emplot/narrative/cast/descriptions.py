@@ -12,7 +12,7 @@ import numpy as np
 from emplot.language.people import introduces_another
 from emplot.narrative.cast.antecedent_features import CurrentClusters
 from emplot.narrative.cast.antecedents import NOBODY
-from emplot.narrative.cast.links import Belief, Links, most_probable, sum_by_cluster
+from emplot.narrative.cast.links import AntecedentLinks, Belief, most_probable, sum_by_cluster
 from emplot.narrative.cast.profile import GENERIC_SORTS
 from emplot.narrative.mentions import Document
 from emplot.narrative.mentions.table import NONE, lookup
@@ -21,7 +21,7 @@ NAMED_THRESHOLD = 0.55  # The probability from which a description joins a named
 CHAIN_THRESHOLD = 0.5  # For two descriptions with like nouns, or where one has a noun that fits anybody.
 
 
-def named_referents(links: Links, clusters: CurrentClusters) -> dict[int, Belief]:
+def named_referents(links: AntecedentLinks, clusters: CurrentClusters) -> dict[int, Belief]:
     """For each description, the probability that it refers to each named entity."""
     entities = clusters.entities.tolist()
     return {description: sum_by_cluster(antecedents, entities) for description, antecedents in links.items()}
@@ -37,7 +37,7 @@ def with_named_referents(clusters: CurrentClusters, referents: Mapping[int, Beli
 
 
 def chain_descriptions(
-    document: Document, links: Links, referents: Mapping[int, Belief], clusters: CurrentClusters
+    document: Document, links: AntecedentLinks, referents: Mapping[int, Belief], clusters: CurrentClusters
 ) -> tuple[dict[int, Belief], dict[int, Belief]]:
     """Put each unnamed description into an earlier chain, or begin one with it.
 

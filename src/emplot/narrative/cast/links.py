@@ -18,7 +18,7 @@ from emplot.narrative.ranker import Candidates, Indices, Rank
 Belief = dict[int, float]
 """A distribution over whom a mention refers to: the probability of each cluster, and of NOBODY."""
 
-Links = Mapping[int, Sequence[tuple[int, float]]]
+AntecedentLinks = Mapping[int, Sequence[tuple[int, float]]]
 """Each anaphor's antecedents with their probabilities. The rest of the probability is that of a new entity."""
 
 _BATCH = 1000  # Anaphors whose features are computed together.
@@ -64,7 +64,7 @@ class Linker:
             if pairs.size:
                 yield features.candidates(*pairs[:, np.argsort(pairs[0], kind="stable")])
 
-    def links(self, task: LinkingTask, rank: Rank) -> Links:
+    def links(self, task: LinkingTask, rank: Rank) -> AntecedentLinks:
         """Rank the candidates of each anaphor, and keep all but the very improbable."""
         links: dict[int, list[tuple[int, float]]] = {anaphor: [] for anaphor in task.anaphors.tolist()}
         for candidates in self.candidates(task):

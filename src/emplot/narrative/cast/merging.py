@@ -17,8 +17,8 @@ from emplot.narrative.cast.pair_features import has_owners_surname, name_feature
 from emplot.narrative.cast.profile import Profile
 from emplot.narrative.ranker import Candidates, load_ranker
 
-Step = Literal["other-names", "merging"]  # For the clusters with a name, and for those without.
-STEPS: tuple[Step, ...] = get_args(Step)
+MergeStep = Literal["other-names", "merging"]  # For the clusters with a name, and for those without.
+STEPS: tuple[MergeStep, ...] = get_args(MergeStep)
 Fit = Callable[[int, int], bool]
 
 NAME_THRESHOLD = 0.55  # The probability from which a named cluster is merged.
@@ -35,7 +35,7 @@ _PAIR_WEIGHTS = {"answers": 0.4, "equals": 1.0, "renames": 2.0, "resumes": 0.15,
 
 
 def merge_clusters(
-    clusters: Clusters, alternatives: Mapping[int, Belief], rules: Iterable[Rule], steps: Sequence[Step] = STEPS
+    clusters: Clusters, alternatives: Mapping[int, Belief], rules: Iterable[Rule], steps: Sequence[MergeStep] = STEPS
 ) -> None:
     """Apply the merges that the rules propose, and then those that each step's ranker finds probable enough.
 
@@ -43,7 +43,7 @@ def merge_clusters(
     """
     for rule in rules:
         clusters.merge(rule(clusters))
-    clusters_seen: dict[Step, int] = {}
+    clusters_seen: dict[MergeStep, int] = {}
     for step in [*steps] * ROUNDS:
         if clusters_seen.get(step) == len(clusters.profiles):
             continue  # Nothing was merged since the step last began, so it would find nothing.
@@ -67,7 +67,7 @@ def _threshold(profile: Profile) -> float:
 def merge_candidates(
     clusters: Clusters,
     alternatives: Mapping[int, Belief],
-    step: Step,
+    step: MergeStep,
     among: Set[int] | None = None,
     fit: Fit | None = None,
 ) -> Candidates:

@@ -12,7 +12,7 @@ import numpy as np
 
 from emplot.narrative.cast.clusters import Clusters
 from emplot.narrative.cast.pair_counts import VOCATIVE_KINDS
-from emplot.narrative.cast.pair_features import Features, names_compatible
+from emplot.narrative.cast.pair_features import FeatureRow, names_compatible
 from emplot.narrative.cast.profile import WINDOW, Profile
 
 _LONGEST_START = 4  # Letters.
@@ -21,7 +21,7 @@ _CLOSENESS = ("follows", "near", "resumes")
 _MEETINGS = ("acts on", "converses", "may act on", "may converse", "shares sentence", "discusses")
 
 
-def other_name_features(clusters: Clusters, cluster: int, other: int, rivals: Sequence[int]) -> Features:
+def other_name_features(clusters: Clusters, cluster: int, other: int, rivals: Sequence[int]) -> FeatureRow:
     """Features of a named cluster and a candidate for it. `rivals` are all its candidates."""
     own, theirs, counts = clusters.profiles[cluster], clusters.profiles[other], clusters.counts_between(cluster, other)
     book_windows = len(clusters.document.parse.tokens) // WINDOW + 1

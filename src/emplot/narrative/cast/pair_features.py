@@ -16,7 +16,7 @@ from emplot.narrative.cast.names import are_familiar
 from emplot.narrative.cast.pair_counts import PAIR_KINDS
 from emplot.narrative.cast.profile import GENERIC_SORTS, Profile
 
-Features = dict[str, float]
+FeatureRow = dict[str, float]
 
 STANDINGS = ("mister", "married", "unmarried", "familiar", "rank")
 SORTS = ("anyone", "young", "kin", "role", "beast", "animal", "thing")
@@ -25,7 +25,7 @@ _SIMILAR_SPELLING = 0.5
 _NEVER_TOGETHER = {f"{measure} {kind}": 0.0 for measure in ("times", "rate") for kind in PAIR_KINDS}
 
 
-def name_features(clusters: Clusters, cluster: int, other: int, rivals: Sequence[int]) -> Features:
+def name_features(clusters: Clusters, cluster: int, other: int, rivals: Sequence[int]) -> FeatureRow:
     """How the names of two clusters compare."""
     own, theirs = clusters.profiles[cluster], clusters.profiles[other]
     language = clusters.document.parse.language
@@ -92,7 +92,7 @@ def name_features(clusters: Clusters, cluster: int, other: int, rivals: Sequence
     }
 
 
-def noun_features(clusters: Clusters, cluster: int, other: int) -> Features:
+def noun_features(clusters: Clusters, cluster: int, other: int) -> FeatureRow:
     """How the nouns, titles, adjectives and possessors of two clusters compare."""
     own, theirs = clusters.profiles[cluster], clusters.profiles[other]
     owners, their_owners = clusters.owners(cluster), clusters.owners(other)
@@ -120,7 +120,7 @@ def noun_features(clusters: Clusters, cluster: int, other: int) -> Features:
     }
 
 
-def usage_features(clusters: Clusters, cluster: int, other: int) -> Features:
+def usage_features(clusters: Clusters, cluster: int, other: int) -> FeatureRow:
     """What each of two clusters is like, where they stand in the book, and how they occur together."""
     own, theirs, counts = clusters.profiles[cluster], clusters.profiles[other], clusters.counts_between(cluster, other)
     together = len(own.windows.keys() & theirs.windows.keys())
@@ -221,7 +221,7 @@ def _opposites(language: Language) -> dict[str, set[str]]:
 
 
 @lru_cache(maxsize=256)
-def _cluster_features(profile: Profile, side: str) -> Features:
+def _cluster_features(profile: Profile, side: str) -> FeatureRow:
     counts, nominals = profile.counts, profile.nominals or 1
     features = {
         "names": _log_count(counts["name"]),

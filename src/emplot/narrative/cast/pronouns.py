@@ -5,7 +5,7 @@ from operator import itemgetter
 
 from emplot.language.encoder import Vectors
 from emplot.narrative.cast.antecedents import NOBODY
-from emplot.narrative.cast.links import Belief, Links, most_probable
+from emplot.narrative.cast.links import AntecedentLinks, Belief, most_probable
 from emplot.narrative.mentions.table import NONE
 from emplot.narrative.ranker import Indices
 
@@ -21,7 +21,7 @@ def confident_labels(beliefs: Sequence[Belief]) -> tuple[Indices, Vectors]:
     return labels, certainty
 
 
-def follow_links(links: Links, settled: Sequence[Belief]) -> tuple[list[Belief], dict[int, Belief]]:
+def follow_links(links: AntecedentLinks, settled: Sequence[Belief]) -> tuple[list[Belief], dict[int, Belief]]:
     """Propagate beliefs along the pronouns' links, in text order, so that uncertainty passes down a chain.
 
     Returns:

@@ -15,7 +15,7 @@ from emplot.narrative.cast.descriptions import (
     named_referents,
     with_named_referents,
 )
-from emplot.narrative.cast.links import Belief, Linker, LinkingTask, Links, most_probable
+from emplot.narrative.cast.links import AntecedentLinks, Belief, Linker, LinkingTask, most_probable
 from emplot.narrative.cast.mention_features import extract_mention_features
 from emplot.narrative.cast.pronouns import follow_links
 from emplot.narrative.mentions import Document
@@ -23,10 +23,10 @@ from emplot.narrative.mentions.table import NONE, lookup
 from emplot.narrative.ranker import Indices, load_ranker
 
 Pass = Literal["pronouns-1", "descriptions", "chains", "pronouns-2"]
-LinkPass = Callable[[Pass, Linker, LinkingTask], Links]
+LinkPass = Callable[[Pass, Linker, LinkingTask], AntecedentLinks]
 
 
-def link_with_trained_ranker(name: Pass, linker: Linker, task: LinkingTask) -> Links:
+def link_with_trained_ranker(name: Pass, linker: Linker, task: LinkingTask) -> AntecedentLinks:
     """Run one pass with its stored weights. Training puts another function in its place."""
     return linker.links(task, load_ranker(name))
 

@@ -7,7 +7,7 @@ from emplot.model.story import Doubt
 from emplot.narrative.cast.doubts.findings import MIN_DOUBT, CastFindings, scale_odds
 from emplot.narrative.cast.doubts.passages import passage_of_alias
 from emplot.narrative.cast.names import NameForm, are_familiar
-from emplot.narrative.cast.pair_features import Features
+from emplot.narrative.cast.pair_features import FeatureRow
 from emplot.narrative.cast.profile import WINDOW
 from emplot.narrative.ranker import Candidates, load_ranker
 from emplot.narrative.story import ScoredDoubt
@@ -58,7 +58,7 @@ def _is_mere_variant(form: NameForm, commoner: Sequence[NameForm], bearers: Mapp
 
 def _features(
     findings: CastFindings, cluster: int, form: NameForm, commoner: Sequence[NameForm], bearers: Mapping[str, set[int]]
-) -> Features:
+) -> FeatureRow:
     """`commoner` are the character's more frequent names, and `bearers` the characters that have each word."""
     main, table, language = commoner[0], findings.document.mentions, findings.document.parse.language
     probabilities = findings.coreference.alias_probabilities

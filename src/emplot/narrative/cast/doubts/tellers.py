@@ -9,7 +9,7 @@ from emplot.narrative.cast.attribution import as_tellings
 from emplot.narrative.cast.doubts.findings import MIN_DOUBT, CastFindings
 from emplot.narrative.cast.doubts.passages import opening_of
 from emplot.narrative.cast.doubts.teller_evidence import TellerCounts, count_teller_evidence
-from emplot.narrative.cast.pair_features import Features
+from emplot.narrative.cast.pair_features import FeatureRow
 from emplot.narrative.mentions.table import NONE
 from emplot.narrative.ranker import Candidates, load_ranker
 from emplot.narrative.story import ScoredDoubt
@@ -55,8 +55,8 @@ def teller_doubt_candidates(findings: CastFindings) -> tuple[Candidates, Candida
     """
     indices = [index for index, x in enumerate(findings.attribution.tellings) if _is_open(findings, x)]
     tellings = [findings.attribution.tellings[index] for index in indices]
-    current: dict[tuple[int, int], Features] = {}
-    rivals: dict[tuple[int, int], Features] = {}
+    current: dict[tuple[int, int], FeatureRow] = {}
+    rivals: dict[tuple[int, int], FeatureRow] = {}
     for index, telling, evidence in zip(indices, tellings, count_teller_evidence(findings, tellings), strict=True):
         teller = findings.clusters.find(telling.teller)
         if _is_somebody(findings, teller):
@@ -81,7 +81,7 @@ def _is_somebody(findings: CastFindings, cluster: int) -> bool:
     return character is not None and (character.narrator or not findings.is_nameless_teller(cluster))
 
 
-def _of_teller(findings: CastFindings, telling: TellingSpan, teller: int, evidence: TellerCounts) -> Features:
+def _of_teller(findings: CastFindings, telling: TellingSpan, teller: int, evidence: TellerCounts) -> FeatureRow:
     """Few features, as there are only some fifty wrong tellers to learn from."""
     own, quoted = {kind: counts[teller] for kind, counts in evidence.items()}, bool(telling.turns)
     has_heading = bool(own["heading"] or (own["signs"] and not own["named"]))
@@ -103,7 +103,7 @@ def _of_teller(findings: CastFindings, telling: TellingSpan, teller: int, eviden
     }
 
 
-def _of_rival(findings: CastFindings, telling: TellingSpan, rival: int, evidence: TellerCounts) -> Features:
+def _of_rival(findings: CastFindings, telling: TellingSpan, rival: int, evidence: TellerCounts) -> FeatureRow:
     profile = findings.clusters.profiles[rival]
     return {
         "narrator": findings.characters[rival].narrator,
