@@ -17,7 +17,7 @@ def book(tmp_path):
 
 
 def test_the_command_offers_all_that_the_library_has():
-    offered = [get_args(choice) for choice in (cli.Format, cli.GraphName, cli.TableName)]
+    offered = [get_args(choice) for choice in (cli.Format, cli.GraphChoice, cli.TableName)]
     assert offered == [get_args(export.Format), (*get_args(graphs.GraphName), "order"), tuple(tables.TABLES)]
 
 

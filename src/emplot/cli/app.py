@@ -27,7 +27,7 @@ from emplot.cli import (
 )
 from emplot.cli.open import open_folder
 from emplot.cli.terminal import print_stderr, terminal
-from emplot.model.errors import AnswersPending, EmplotError, TargetTaken, described
+from emplot.model.errors import AnswersPending, EmplotError, TargetTaken, describe_error
 from emplot.model.text import LANGUAGE_NAMES
 from emplot.model.version import __version__
 
@@ -52,7 +52,7 @@ class _ErrorHandlingGroup(TyperGroup):
             is_typer_exit = isinstance(error, typer.Exit | typer.Abort | BrokenPipeError) or hasattr(error, "exit_code")
             if is_typer_exit or os.environ.get("EMPLOT_DEBUG"):
                 raise
-            print_stderr(f"error: {described(error)}")
+            print_stderr(f"error: {describe_error(error)}")
         raise typer.Exit(1)
 
 

@@ -11,7 +11,7 @@ from emplot.cli.terminal import print_stderr, printable
 
 # Spelled out again, since importing the exports would slow `emplot --help` down.
 Format = Literal["gexf", "graphml", "dot", "mermaid", "csv", "conllu", "svg", "html", "json", "pdf"]
-GraphName = Literal["characters", "scenes", "causal", "order"]
+GraphChoice = Literal["characters", "scenes", "causal", "order"]
 TableName = Literal[
     "scenes",
     "characters",
@@ -47,7 +47,7 @@ def export(
         typer.Option("-o", "--out", help="The file, or for CSV a folder for all tables. Otherwise standard output."),
     ] = None,
     graph: Annotated[
-        GraphName | None,
+        GraphChoice | None,
         typer.Option(help="Who meets whom, who is in which scene, what causes what, or story order."),
     ] = None,
     table: Annotated[TableName | None, typer.Option(help="The CSV table. `edges` is an edge list as DraCor's.")] = None,

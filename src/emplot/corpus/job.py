@@ -19,7 +19,7 @@ from emplot.causality.llm.store import AnswersMissing
 from emplot.corpus.manifest import write_manifest
 from emplot.corpus.meta import Row, store_row
 from emplot.corpus.source_book import SourceBook
-from emplot.model.errors import AnswersPending, EmplotError, InputError, ModelError, described
+from emplot.model.errors import AnswersPending, EmplotError, InputError, ModelError, describe_error
 from emplot.model.plot import Plot, SettingValue
 from emplot.output import plot_json
 from emplot.output.report import report_html
@@ -104,7 +104,7 @@ def run_job(job: Job) -> Outcome:
     except Exception as error:
         if os.environ.get("EMPLOT_DEBUG"):
             raise
-        return Outcome(name, "failed", job.book.as_named(f"{job.book.file}: {described(error)}"))
+        return Outcome(name, "failed", job.book.as_named(f"{job.book.file}: {describe_error(error)}"))
 
 
 def _write_results(job: Job, plot: Plot) -> Outcome:

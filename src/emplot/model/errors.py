@@ -31,7 +31,7 @@ class AnswersPending(EmplotError):
     """What one book waits for, as lines of a batch file."""
 
 
-def described(error: Exception) -> str:
+def describe_error(error: Exception) -> str:
     """A message of one line for an exception that is not an `EmplotError`."""
     if isinstance(error, MemoryError):
         return "ran out of memory. Close other programs, or use --jobs 1 or --chapters."

@@ -11,7 +11,7 @@ from typing import Any
 
 from tornado.web import HTTPError, RequestHandler
 
-from emplot.model.errors import EmplotError, described
+from emplot.model.errors import EmplotError, describe_error
 from emplot.output.page import page_html
 from emplot.server.library import Library
 
@@ -89,7 +89,7 @@ class GuardedHandler(RequestHandler):
         elif isinstance(error, Refusal):
             message = error.message
         else:
-            message = described(error) if error and not isinstance(error, HTTPError) else "There is no such page."
+            message = describe_error(error) if error and not isinstance(error, HTTPError) else "There is no such page."
         if "text/html" not in self.request.headers.get("Accept", ""):
             self.finish({"error": message})
             return

@@ -13,7 +13,7 @@ from multiprocessing.process import BaseProcess
 from typing import Any, Literal
 
 from emplot.model import progress
-from emplot.model.errors import EmplotError, described
+from emplot.model.errors import EmplotError, describe_error
 from emplot.model.log_capture import capture_log
 
 CallState = Literal["waiting", "running", "done", "failed", "cancelled"]
@@ -141,4 +141,4 @@ def _serve(pipe: Pipe) -> None:
             except Exception as error:
                 if os.environ.get("EMPLOT_DEBUG"):
                     raise
-                reporter.send(error=described(error), state="failed")
+                reporter.send(error=describe_error(error), state="failed")

@@ -13,7 +13,7 @@ from emplot.model.errors import InputError
 from emplot.model.text import LanguageCode
 from emplot.narrative.affect.norms import Affect, Norms, mean_of
 
-RatingScale = tuple[float, float]
+NormScale = tuple[float, float]
 
 LONG_LIST = 200  # Words. A list of this size uses most of its scale; a shorter one may miss both ends.
 HEADER_ROWS = 20  # A title and notes may stand above the header.
@@ -26,7 +26,7 @@ _DIMENSIONS = {
     "arousal": re.compile(r"(mean)?(arousal|erregung|arou|aro|a)(m|mn|mean|meansum)?"),
 }
 _MISTYPED = {"valence": ("valenz",), "arousal": ("erregung",)}
-_PUBLISHED: dict[str, RatingScale] = {"vmeansum": (1, 9), "ameansum": (1, 9)}
+_PUBLISHED: dict[str, NormScale] = {"vmeansum": (1, 9), "ameansum": (1, 9)}
 _KOEPER_COLUMN, _KOEPER_SCALE = "abstconc", (0, 10)
 _STATED_SCALE = re.compile(r"[(\[]?\s*([-+−]?\d+)\s*(?:-|–|\.\.+|to|bis)\s*([-+−]?\d+)\s*[)\]]?\s*$")
 _PRINTED = re.compile(r"(-?\d\.\d{4})?")  # A rating as `emplot affect` prints it.
@@ -125,7 +125,7 @@ def _number(row: list[str], column: int, word_column: int, path: Path) -> float 
 
 def _scales(
     values: dict[str, list[float]], header: list[str], columns: dict[str, int], path: Path, *, printed: bool
-) -> dict[str, RatingScale]:
+) -> dict[str, NormScale]:
     """Each column's scale: the one that the header states or implies, or else a guess, of which the user is told.
 
     A list that looks `printed` by `emplot affect` runs from -1 to 1, though it may have no rating below 0.
@@ -154,20 +154,20 @@ def _scales(
     return scales
 
 
-def _declared_scale(name: str, header: list[str]) -> RatingScale | None:
+def _declared_scale(name: str, header: list[str]) -> NormScale | None:
     if stated := _STATED_SCALE.search(name):
         low, high = sorted(float(_number_text(end)) for end in stated.groups())
         return (low, high) if low < high else None
     return _KOEPER_SCALE if _KOEPER_COLUMN in map(_column_key, header) else _PUBLISHED.get(_column_key(name))
 
 
-def _narrowest_scale(values: list[float], words: int, path: Path) -> RatingScale:
+def _narrowest_scale(values: list[float], words: int, path: Path) -> NormScale:
     """The narrowest usual scale that holds the values."""
     low, high = min(values), max(values)
     if low < 0:
         end = max(1, math.ceil(max(-low, high)))
         return -end, end
-    usual: list[RatingScale] = [(0, 1), *([(1, 5), (1, 7)] if words >= LONG_LIST else []), (1, 9), (0, 10)]
+    usual: list[NormScale] = [(0, 1), *([(1, 5), (1, 7)] if words >= LONG_LIST else []), (1, 9), (0, 10)]
     if scale := next((scale for scale in usual if scale[0] <= low and high <= scale[1]), None):
         return scale
     raise InputError(
