@@ -2,9 +2,9 @@
 
 import pytest
 
-from emplot.language.parser import parse_arrays, parse_from
+from emplot.language.parser import parse_arrays, parse_from, pipeline
 from emplot.language.segmentation import segment
-from emplot.model.text import Span
+from emplot.model.text import LANGUAGE_NAMES, Span
 
 
 def parsed(content, language):
@@ -40,3 +40,9 @@ def test_a_semicolon_starts_a_tree_but_no_sentence():
 def test_a_blank_text_has_no_tokens():
     parse = parsed(" \n", "en")
     assert (parse.tokens, parse.sentences) == ([], [])
+
+
+@pytest.mark.parametrize("language", LANGUAGE_NAMES)
+def test_every_tag_has_its_string_although_most_strings_are_not_loaded(language):
+    nlp = pipeline(language)
+    assert [tag for tag in nlp.pipe_labels["tagger"] if tag not in nlp.vocab.strings] == []

@@ -2,11 +2,14 @@
 
 import hashlib
 import logging
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 from os import PathLike
 from pathlib import Path
 from typing import NamedTuple
+
+from threadpoolctl import threadpool_limits
 
 from emplot.analysis.checks import check_settings, validate_text
 from emplot.analysis.doubts import select_doubts
@@ -93,6 +96,14 @@ def settle_batch(settings: Settings, requests: Iterable[str]) -> None:
         write_pending_requests(source, requests)
 
 
+@contextmanager
+def _one_blas_thread() -> Iterator[None]:
+    """The matrices are too small to gain from more threads, which would only keep other cores busy with waiting."""
+    with threadpool_limits(1, "blas"):
+        yield
+
+
+@_one_blas_thread()
 @reduced_garbage_collection()
 def analyze_book(
     book: Path | Text | LoadedBook,

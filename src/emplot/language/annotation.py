@@ -5,7 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from contextvars import copy_context
 from functools import cache
-from threading import Lock
+from threading import Lock, Semaphore
 
 from emplot.language import encoder, parser
 from emplot.language.encoder import Depth, Encoding
@@ -40,6 +40,7 @@ def annotating(
     the caller does with the parse.
     """
     key, segment_once, lock = _key(content, language), cache(segment), Lock()
+    cores = Semaphore(encoder.threads())
 
     def segmentation() -> Segmentation:
         with lock:
@@ -47,14 +48,15 @@ def annotating(
 
     def run_encoder() -> Arrays:
         encoder.load_models()  # While the parser's thread imports spaCy and cuts the text.
-        return encoder.encoding_arrays(segmentation(), depth)
+        return encoder.encoding_arrays(segmentation(), depth, cores)
 
     def encode() -> Encoding:
         return encoder.encoding_from(cached(depth, key, run_encoder))
 
     with ThreadPoolExecutor(1) as pool:
         wait_for_encoding = pool.submit(copy_context().run, encode).result if encoder.threads() > 1 else encode
-        arrays = cached("parse", key, lambda: parser.parse_arrays(segmentation(), language))
+        with cores:  # The parser can use only one core. If it had to share that, it would finish last and alone.
+            arrays = cached("parse", key, lambda: parser.parse_arrays(segmentation(), language))
         yield parser.parse_from(arrays, content, language), wait_for_encoding
 
 

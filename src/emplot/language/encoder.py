@@ -8,9 +8,10 @@ import os
 from collections import deque
 from collections.abc import Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass
 from functools import cache
+from threading import Semaphore
 from typing import Any, Literal, get_args
 
 import numpy as np
@@ -112,8 +113,11 @@ def unit(vectors: Vectors) -> Vectors:
     return scaled
 
 
-def encoding_arrays(cut: Segmentation, depth: Depth = "lower") -> Arrays:
-    """A book's encoding in the form that the cache stores. `encoding_from` reads it."""
+def encoding_arrays(cut: Segmentation, depth: Depth = "lower", cores: Semaphore | None = None) -> Arrays:
+    """A book's encoding in the form that the cache stores. `encoding_from` reads it.
+
+    Each batch waits for one of the `cores`, if those are shared with other work.
+    """
     splitter, sentences = _splitter(), cut.sentence_ranges()
 
     @cache
@@ -129,7 +133,7 @@ def encoding_arrays(cut: Segmentation, depth: Depth = "lower") -> Arrays:
     vectors = np.zeros((len(sentences), WIDTH), np.float32)
     packed = np.zeros((len(cut.words), WIDTH), np.int8)
     done = 0
-    for index, states in _run([[piece for word in words for piece in word] for words in split], depth):
+    for index, states in _run([[piece for word in words for piece in word] for words in split], depth, cores):
         vectors[index] = states.mean(axis=0)
         sizes = np.array([len(word) for word in split[index]])
         sums = np.cumsum(states[:-1], axis=0)
@@ -145,7 +149,7 @@ def encoding_from(arrays: Arrays) -> Encoding:
     return Encoding(arrays["sentences"].astype(np.float32), arrays["states"])
 
 
-def _run(inputs: Sequence[list[str]], depth: Depth) -> Iterator[tuple[int, Vectors]]:
+def _run(inputs: Sequence[list[str]], depth: Depth, cores: Semaphore | None = None) -> Iterator[tuple[int, Vectors]]:
     """Each input's index and states, the two end marks included, from batches of like length."""
     import ctranslate2
 
@@ -153,7 +157,7 @@ def _run(inputs: Sequence[list[str]], depth: Depth) -> Iterator[tuple[int, Vecto
     marked = [["<s>", *pieces[:LONGEST_INPUT], "</s>"] for pieces in inputs]
 
     def forward(batch: list[int]) -> list[tuple[int, Vectors]]:
-        with _device():
+        with cores or nullcontext(), _device():
             output = encoder.forward_batch([marked[index] for index in batch]).last_hidden_state
             states = np.array(output.to(ctranslate2.DataType.float32).to_device(ctranslate2.Device.cpu)) * gain
         return [(index, rows[: len(marked[index])]) for index, rows in zip(batch, states, strict=True)]

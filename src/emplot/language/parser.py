@@ -4,8 +4,11 @@ import sys
 from collections import defaultdict
 from collections.abc import Iterator
 from functools import cache
-from typing import TYPE_CHECKING
+from itertools import chain
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
 
+import msgspec
 import numpy as np
 from threadpoolctl import threadpool_limits
 
@@ -35,10 +38,25 @@ def pipeline(language: LanguageCode) -> "spacy.language.Language":
     # NumPy multiplies matrices about twice as fast as spaCy's own BLIS, which lacks kernels for some processors.
     with use_ops("numpy", use_blis=False):
         nlp = spacy.load(folder, exclude=["senter", "strings"])
-    # The spellings of all words with vectors take half of the loading time. Only an edit-tree lemmatizer reads them.
+    # The pipeline's million strings would take half of its loading time. Only labels and edit trees need theirs.
+    for label in chain(*nlp.pipe_labels.values()):
+        if isinstance(label, str):
+            nlp.vocab.strings.add(label)
     if "trainable_lemmatizer" in nlp.pipe_factories.values():
-        nlp.vocab.strings.from_disk(folder / "vocab" / "strings.json")
+        _load_edit_tree_strings(nlp, folder)
     return nlp
+
+
+def _load_edit_tree_strings(nlp: "spacy.language.Language", folder: Path) -> None:
+    """Load the affixes that the lemmatizer's edit trees know only by their hashes."""
+    from spacy.strings import hash_string  # type: ignore[attr-defined]
+
+    lemmatizer: Any = nlp.get_pipe("lemmatizer")
+    trees = (lemmatizer.trees[index] for index in range(len(lemmatizer.trees)))
+    wanted = {tree[part] for tree in trees for part in ("orig", "subst") if part in tree}
+    for string in msgspec.json.decode((folder / "vocab" / "strings.json").read_bytes()):
+        if hash_string(string) in wanted:
+            nlp.vocab.strings.add(string)
 
 
 def parse_arrays(cut: Segmentation, language: LanguageCode) -> Arrays:
