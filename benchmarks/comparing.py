@@ -32,7 +32,7 @@ dtw_ndim.distance_matrix(list(numpy.load(sys.argv[1])), ndim=8, compact=True, us
 """
 
 
-class Cost(NamedTuple):
+class Timing(NamedTuple):
     wall: float
     cpu: float
 
@@ -40,13 +40,13 @@ class Cost(NamedTuple):
         return f"{self.wall:.2f} s ({self.cpu:.2f} s CPU)"
 
 
-def cost_of(work: Callable[[], object]) -> Cost:
+def cost_of(work: Callable[[], object]) -> Timing:
     wall, cpu = time.perf_counter(), sum(os.times()[:4])
     work()
-    return Cost(time.perf_counter() - wall, sum(os.times()[:4]) - cpu)
+    return Timing(time.perf_counter() - wall, sum(os.times()[:4]) - cpu)
 
 
-def process(*words: object) -> Cost:
+def process(*words: object) -> Timing:
     """A whole Python process, with no limit on its threads."""
     free = {name: value for name, value in os.environ.items() if not name.endswith("_THREADS")}
     call = [sys.executable, *map(str, words)]
@@ -83,8 +83,8 @@ def similar(scratch: Path) -> str:
 
 
 def closeness(scratch: Path) -> str:
-    chance, cast = random.Random(0), [f"c{number}" for number in range(200)]
-    scenes = [chance.sample(cast, chance.randint(2, 12)) for _ in range(2_000)]
+    rng, cast = random.Random(0), [f"c{number}" for number in range(200)]
+    scenes = [rng.sample(cast, rng.randint(2, 12)) for _ in range(2_000)]
     temporal_closeness(scenes[:1])  # Its imports are not measured.
     harmonic = cost_of(lambda: temporal_closeness(scenes))
     teneto = cost_of(lambda: temporal_closeness(scenes, "teneto"))

@@ -42,7 +42,9 @@ class Changes:
 
 
 @dataclass(frozen=True, slots=True)
-class Step:
+class TimedCorrection:
+    """One correction, the time that its rerun took, and what it changed."""
+
     name: str
     kind: Kind
     seconds: float
@@ -70,7 +72,7 @@ def changes_between(before: Plot, after: Plot) -> Changes:
     )
 
 
-def correct(book: Path, folder: Path) -> Iterator[Step]:
+def correct(book: Path, folder: Path) -> Iterator[TimedCorrection]:
     reuse, plot = StageMemo(), emplot.analyze(book)
     emplot.save(plot, folder)
     rerun(folder, reuse)
@@ -84,7 +86,7 @@ def correct(book: Path, folder: Path) -> Iterator[Step]:
         before, plot = plot, emplot.load(folder)
         if plot.warnings != before.warnings:
             raise SystemExit(f"{correction.name}: {plot.warnings[-1]}")
-        yield Step(correction.name, correction.kind, seconds, cpu_seconds, changes_between(before, plot))
+        yield TimedCorrection(correction.name, correction.kind, seconds, cpu_seconds, changes_between(before, plot))
 
 
 def main() -> None:

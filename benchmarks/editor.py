@@ -97,15 +97,15 @@ def main() -> None:
     parser.add_argument("--chromium", default=shutil.which("chromium"), help="the browser's path")
     asked = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch, sync_playwright() as playwright:
-        place = Bench(asked.book.parent, Path(scratch), 1).new_place()
-        call = [sys.executable, "-m", "emplot", "open", str(place / "out"), "--no-browser"]
-        environment = os.environ | {"EMPLOT_HOME": str(place / "home")}
+        folder = Bench(asked.book.parent, Path(scratch), 1).new_folder()
+        call = [sys.executable, "-m", "emplot", "open", str(folder / "out"), "--no-browser"]
+        environment = os.environ | {"EMPLOT_HOME": str(folder / "home")}
         with subprocess.Popen(call, env=environment, stdout=subprocess.PIPE, text=True) as server:
             try:
                 page = playwright.chromium.launch(executable_path=asked.chromium, args=["--disable-gpu"]).new_page()
                 page.set_default_timeout(0)
                 page.goto(server.stdout.readline().strip())
-                measure(page, asked.book, place / "out")
+                measure(page, asked.book, folder / "out")
             finally:
                 server.terminate()
 

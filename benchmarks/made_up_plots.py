@@ -47,28 +47,28 @@ _INDEX = ExpertIndex("specific", "dynamic", "episodic", "initiate", "current", "
 
 def made_up_plot(genre: str, seed: int, scenes: int = 36, sentences: int = 6, title: str | None = None) -> Plot:
     """A heroine is there throughout, a villain from the second act on, and five others come and go in turn."""
-    chance = random.Random(f"{genre} {seed}")
+    rng = random.Random(f"{genre} {seed}")
     cast = [
         Character("heroine", f"Ada{seed}", gender="female", valence=0.3),
         Character("villain", f"Grim{seed}", gender="male", valence=-0.3),
-        *(Character(f"extra{k}", f"Extra{k}", gender=chance.choice(["female", "male"]), valence=0.1) for k in range(5)),
+        *(Character(f"extra{k}", f"Extra{k}", gender=rng.choice(["female", "male"]), valence=0.1) for k in range(5)),
     ]
     names = {character.id: character.name for character in cast}
     text, spans, words, actions, speech, events = "", [], [], [], [], []
-    for place, kind in enumerate(_situations(genre, scenes, chance)):
+    for index, kind in enumerate(_situations(genre, scenes, rng)):
         situation, start = SITUATIONS[kind], len(text)
-        present = ["heroine", f"extra{5 * place // scenes}"]
-        present += ["villain"] if 3 * place >= scenes and chance.random() < 0.6 else []
+        present = ["heroine", f"extra{5 * index // scenes}"]
+        present += ["villain"] if 3 * index >= scenes and rng.random() < 0.6 else []
         told: Counter[str] = Counter()
         said: Counter[str] = Counter()
         for _ in range(sentences):
-            who = chance.choice(present)
-            verb = chance.choice(_VILLAIN_VERBS if who == "villain" else _HERO_VERBS)
-            nouns = [*chance.sample(situation.told.split(), 3), chance.choice(_EVERYDAY)]
-            line = chance.choices(situation.said.split(), k=4)
+            who = rng.choice(present)
+            verb = rng.choice(_VILLAIN_VERBS if who == "villain" else _HERO_VERBS)
+            nouns = [*rng.sample(situation.told.split(), 3), rng.choice(_EVERYDAY)]
+            line = rng.choices(situation.said.split(), k=4)
             sentence, quote = f"{names[who]} did {verb} {' '.join(nouns)}.", f'"{" ".join(line)}!"'
             end = len(text) + len(sentence)
-            actions.append(Action(len(text), end, place, who, verb, nouns[0], subject_is_character=True))
+            actions.append(Action(len(text), end, index, who, verb, nouns[0], subject_is_character=True))
             speech.append(Speech(end + 1, end + 1 + len(quote), "direct", who))
             text += f"{sentence} {quote}\n\n"
             told.update([verb, *nouns])
@@ -79,18 +79,18 @@ def made_up_plot(genre: str, seed: int, scenes: int = 36, sentences: int = 6, ti
                 start,
                 len(text),
                 tuple(present),
-                valence=situation.valence + chance.gauss(0, 0.1),
-                arousal=chance.random(),
+                valence=situation.valence + rng.gauss(0, 0.1),
+                arousal=rng.random(),
                 fight=situation.fight,
                 erotic=situation.erotic,
-                talk=chance.uniform(0.2, 0.6),
-                relevance=chance.uniform(0.6, 1) if kind in ("haunting", "courting") else chance.uniform(0, 0.5),
+                talk=rng.uniform(0.2, 0.6),
+                relevance=rng.uniform(0.6, 1) if kind in ("haunting", "courting") else rng.uniform(0, 0.5),
             )
         )
-        if place % 3 == 0:
-            stac = "task" if 2 * place < scenes else "consequence"
+        if index % 3 == 0:
+            stac = "task" if 2 * index < scenes else "consequence"
             events.append(
-                Event(id=f"e{place}", text=kind, start=start, end=start + 1, scene=place, stac=stac, index=_INDEX)
+                Event(id=f"e{index}", text=kind, start=start, end=start + 1, scene=index, stac=stac, index=_INDEX)
             )
     characters, weighed = with_centrality(cast, spans)
     return Plot(
@@ -125,9 +125,9 @@ def write_corpus(folder: Path, books_a_genre: int) -> Path:
     return meta
 
 
-def _situations(genre: str, count: int, chance: random.Random) -> Sequence[str]:
+def _situations(genre: str, count: int, rng: random.Random) -> Sequence[str]:
     kinds: list[str] = []
     while len(kinds) < count:
         act = GENRES[genre][3 * len(kinds) // count]
-        kinds += ["captured", "freed"] if chance.random() < CAPTURES else [chance.choice(act)]
+        kinds += ["captured", "freed"] if rng.random() < CAPTURES else [rng.choice(act)]
     return kinds[:count]

@@ -15,9 +15,9 @@ CHECKOUT = Path(__file__).parent.parent
 
 def main() -> None:
     plot = emplot.analyze(CHECKOUT / "examples" / "the-ferry-bell.txt")
-    places = {event.id: place for place, event in enumerate(plot.events)}
+    indices = {event.id: index for index, event in enumerate(plot.events)}
     causal = (link for link in plot.links if link.kind == "causal")
-    furthest = max(causal, key=lambda link: places[link.effect] - places[link.cause])
+    furthest = max(causal, key=lambda link: indices[link.effect] - indices[link.cause])
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"), args=["--disable-gpu"])
         page = browser.new_page(viewport={"width": 1320, "height": 900}, device_scale_factor=1.5)

@@ -20,7 +20,7 @@ QUOTED = 90  # Characters, enough to be found only once.
 
 
 @dataclass(frozen=True, slots=True)
-class Correction:
+class SampleCorrection:
     """Lines to be added to cast.toml, if they correct the cast, or else to edits.toml."""
 
     name: str
@@ -28,7 +28,7 @@ class Correction:
     lines: str
 
 
-def story_corrections(plot: Plot) -> Iterator[Correction]:
+def story_corrections(plot: Plot) -> Iterator[SampleCorrection]:
     """Of the cast, the scenes and their world, for a plot with at least four characters. They hold together."""
     lead, second, *others = plot.characters
     mentions = Counter(mention.character for mention in plot.mentions)
@@ -63,10 +63,10 @@ def story_corrections(plot: Plot) -> Iterator[Correction]:
     inside = (x for x in events if (n := index_at(x.start, plot.scenes)) and x.start > plot.scenes[n].start + QUOTED)
     later = _opening(plot, next(inside))
     move = _entry("", "boundary", passage=later, drop=True).lines + _entry("", "boundary", passage=later).lines
-    yield Correction("move a scene's boundary", "scenes", move)
+    yield SampleCorrection("move a scene's boundary", "scenes", move)
 
 
-def graph_edits(plot: Plot) -> Iterator[Correction]:
+def graph_edits(plot: Plot) -> Iterator[SampleCorrection]:
     """Of the events and links, for a plot with at least four events."""
     first, second, third, fourth = (_opening(plot, event) for event in sorted(_main_first(plot)[:4], key=_start))
     name = plot.characters[0].name
@@ -101,9 +101,9 @@ def _words_of(plot: Plot, span: Span) -> str:
     return " ".join(words[:-1] if is_cut else words).replace("[", "").replace("]", "")
 
 
-def _of_character(what: str, key: str, **values: object) -> Correction:
-    return Correction(what, "cast", tomlkit.dumps({key: values}))
+def _of_character(what: str, key: str, **values: object) -> SampleCorrection:
+    return SampleCorrection(what, "cast", tomlkit.dumps({key: values}))
 
 
-def _entry(what: str, table: str, **values: object) -> Correction:
-    return Correction(what, KINDS.get(table, "graph"), tomlkit.dumps({table: [values]}))
+def _entry(what: str, table: str, **values: object) -> SampleCorrection:
+    return SampleCorrection(what, KINDS.get(table, "graph"), tomlkit.dumps({table: [values]}))

@@ -29,7 +29,7 @@ import msgspec
 import psutil
 
 import emplot
-from benchmarks.correcting import Step
+from benchmarks.correcting import TimedCorrection
 from benchmarks.sample_corrections import story_corrections
 from emplot.language import get_language, models
 from emplot.reading.book import read_book
@@ -51,6 +51,8 @@ for doc in nlp.pipe(json.load(open(sys.argv[2]))):
 
 @dataclass(frozen=True)
 class Cost:
+    """The wall time, CPU time and peak memory of one command."""
+
     seconds: float
     cpu_seconds: float
     gigabytes: float
@@ -83,6 +85,8 @@ class Row:
 
 @dataclass
 class Bench:
+    """Runs and measures commands in a scratch folder, and keeps the first runs that several rows share."""
+
     data: Path
     scratch: Path
     repeat: int
@@ -190,7 +194,7 @@ def correcting(bench: Bench, file: str) -> Iterator[Row]:
     book, written = bench.data / file, bench.scratch / "steps.json"
     first, folder = bench.first_run(book)
     whole = bench.python("-m", "benchmarks.correcting", book, "--json", written, folder=folder)
-    steps = msgspec.json.decode(written.read_bytes(), type=list[Step])
+    steps = msgspec.json.decode(written.read_bytes(), type=list[TimedCorrection])
     of_story, of_graph = (
         {x.name: Cost(x.seconds, x.cpu_seconds, whole.gigabytes) for x in steps if x.kind in kinds}
         for kinds in (("cast", "scenes"), ("world", "graph"))

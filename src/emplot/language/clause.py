@@ -6,7 +6,7 @@ from typing import Literal
 from emplot.language.parse import Parse
 from emplot.model.text import Span
 
-Role = Literal["main", "adverbial", "relative", "complement"]
+ClauseRole = Literal["main", "adverbial", "relative", "complement"]
 Mood = Literal["statement", "question", "command", "supposed"]
 Tense = Literal["past", "past_perfect", "present", "present_perfect", "future"]
 
@@ -29,7 +29,7 @@ class Clause(Span):
     agents: tuple[int, ...] = ()
     patients: tuple[int, ...] = ()
     complement: int | None = None
-    role: Role = "main"
+    role: ClauseRole = "main"
     marker: str | None = None
     parent: int | None = None
     tense: Tense | None = None

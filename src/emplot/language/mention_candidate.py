@@ -7,7 +7,7 @@ from emplot.language.parse import Parse, Token
 from emplot.language.word_lists import Honorific
 from emplot.model.story import Gender, MentionKind
 
-Role = Literal["subject", "object", "possessor", "other"]
+GrammaticalRole = Literal["subject", "object", "possessor", "other"]
 Determiner = Literal["definite", "indefinite", "possessive", "none"]
 
 LETTERS: dict[Gender | None, str] = {"male": "m", "female": "f", None: ""}
@@ -36,7 +36,7 @@ class MentionCandidate:
     renames: bool = False
 
     # Its role in the sentence. `subject` is the subject of its clause, and `outer_subject` that of the clause above.
-    role: Role = "other"
+    role: GrammaticalRole = "other"
     subject: int | None = None
     outer_subject: int | None = None
     speaks: bool = False

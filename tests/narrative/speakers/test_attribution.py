@@ -43,7 +43,7 @@ def test_they_take_turns_within_one_paragraph_too() -> None:
     assert [speaker for speaker, _ in attributed(ONE_PARAGRAPH, "de")] == ["Jakob", "Lene", "Jakob", "Lene"]
 
 
-def test_a_pronoun_in_the_frame_goes_by_gender() -> None:
+def test_a_pronoun_in_the_speech_tag_goes_by_gender() -> None:
     text = 'Anne came in, and Tom looked up.\n\n"It is late," {} said.'
     assert [attributed(text.format(pronoun))[0][0] for pronoun in ("she", "he")] == ["Anne", "Tom"]
 
@@ -54,7 +54,7 @@ def test_whoever_is_called_by_name_is_spoken_to_and_answers() -> None:
         assert attributed(text.format(name)) == [("Anne", name), (name, "Anne")]
 
 
-def test_the_frame_can_say_who_is_spoken_to() -> None:
+def test_the_speech_tag_can_say_who_is_spoken_to() -> None:
     text = 'Tom and Henry sat by the fire.\n\n"It is late," said Anne to {}.'
     assert [attributed(text.format(name))[0][1] for name in ("Tom", "Henry")] == ["Tom", "Henry"]
 
@@ -101,7 +101,7 @@ def test_a_name_that_looks_like_a_plural_still_speaks() -> None:
     assert attributed('"Whose is it?" asked Anne.\n\n"Mine," replied Monks.')[1][0] == "Monks"
 
 
-def test_a_frame_wins_however_far_its_subject_stands_from_the_verb() -> None:
+def test_a_speech_tag_wins_however_far_its_subject_stands_from_the_verb() -> None:
     text = 'Anne went to the cupboard, took out a large box, brought it back and said to Lene:\n\n"Choose."'
     assert attributed(text) == [("Anne", "Lene")]
 

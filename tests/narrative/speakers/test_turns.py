@@ -36,11 +36,11 @@ def turns(text: str, language: LanguageCode = "en") -> list[tuple[int, str | Non
         ("Wenn sie dann noch vorbrachte: »Es kränkt mich doch«, hielt er es für harmlos.", "de", "sie"),
     ],
 )
-def test_a_frame_names_its_subject(text: str, language: LanguageCode, subject: str | None) -> None:
+def test_a_speech_tag_names_its_subject(text: str, language: LanguageCode, subject: str | None) -> None:
     assert turns(text, language) == [(1, subject)]
 
 
-def test_a_frame_inside_a_speech_does_not_end_the_turn() -> None:
+def test_a_speech_tag_inside_a_speech_does_not_end_the_turn() -> None:
     assert turns('"Come in," said Anne, "and sit down."\n\n"Thank you," said Tom. "I will."') == [
         (2, "Anne"),
         (2, "Tom"),
@@ -61,6 +61,6 @@ def test_two_verbs_of_saying_share_their_subject_across_a_speech() -> None:
     assert {subject for _, subject in turns(text, "de")} == {"Frau"}
 
 
-def test_a_frame_between_two_speeches_may_belong_to_the_second() -> None:
+def test_a_speech_tag_between_two_speeches_may_belong_to_the_second() -> None:
     text = "Als der Zwerg fragte: »Wie heiße ich?« fragte die Königin: »Heißt du Kunz?«"
     assert turns(text, "de") == [(1, "Zwerg"), (1, "Königin")]

@@ -23,7 +23,7 @@ def found(text: str, language: LanguageCode, kind: SpeechKind) -> list[str]:
         ("She asked him whether he was ill. It was raining.", "en", "whether he was ill."),
     ],
 )
-def test_indirect_speech_is_found_without_its_frame(text: str, language: LanguageCode, words: str) -> None:
+def test_indirect_speech_is_found_without_its_speech_tag(text: str, language: LanguageCode, words: str) -> None:
     assert found(text, language, "indirect") == [words]
 
 
@@ -67,12 +67,12 @@ def test_direct_speech_needs_no_marks(text: str, language: LanguageCode) -> None
     assert found(text.format(*speech), language, "direct") == speech
 
 
-def test_speech_after_a_dash_leaves_out_its_frame() -> None:
+def test_speech_after_a_dash_leaves_out_its_speech_tag() -> None:
     text = "He knocked twice.\n\n—Who is there? asked his aunt.\n\n—It is only me, he said."
     assert found(text, "en", "direct") == ["—Who is there?", "—It is only me"]
 
 
-def test_the_rest_of_a_frame_between_two_quotations_is_not_speech() -> None:
+def test_the_rest_of_a_speech_tag_between_two_quotations_is_not_speech() -> None:
     text = '"Come," I said, with decision, "we will go home; you are ill."'
     assert found(text, "en", "direct") == ['"Come,"', '"we will go home; you are ill."']
 

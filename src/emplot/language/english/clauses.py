@@ -2,14 +2,14 @@
 
 from collections.abc import Iterator
 
-from emplot.language.clause import Clause, Mood, Role, Tense
+from emplot.language.clause import Clause, ClauseRole, Mood, Tense
 from emplot.language.english.labels import LABELS
 from emplot.language.english.words import WORDS
 from emplot.language.parse import Parse, Token
 from emplot.language.trees import extent, is_asked, own_tokens
 
 SUBJECTS, AUXILIARIES = LABELS.subject, LABELS.auxiliary
-_ROLES: dict[str, Role] = {
+_ROLES: dict[str, ClauseRole] = {
     "advcl": "adverbial",
     "relcl": "relative",
     "acl": "relative",
@@ -160,7 +160,7 @@ def _marker(parse: Parse, verb: Token) -> str | None:
     return None
 
 
-def _role(parse: Parse, first: Token, marker: str | None) -> Role:
+def _role(parse: Parse, first: Token, marker: str | None) -> ClauseRole:
     # A clause before its governor with no conjunction is a quotation, or one of two main clauses.
     if first.dep == "ccomp" and first.i < first.head and marker is None:
         return "main"
@@ -180,7 +180,7 @@ def _tense(verb: Token, helpers: list[Token], modal: str | None) -> Tense | None
 
 
 def _mood(
-    parse: Parse, verb: Token, helpers: list[Token], role: Role, marker: str | None, subject: Token | None
+    parse: Parse, verb: Token, helpers: list[Token], role: ClauseRole, marker: str | None, subject: Token | None
 ) -> Mood:
     if role in ("main", "complement") and is_asked(parse, verb):
         return "question"

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from emplot.language.clause import Clause, Mood, Role, Tense
+from emplot.language.clause import Clause, ClauseRole, Mood, Tense
 from emplot.language.german.infinitives import infinitive
 from emplot.language.german.words import WORDS
 from emplot.language.parse import Parse, Token
@@ -158,7 +158,7 @@ def _parent(parse: Parse, first: Token) -> int | None:
     return above.i if above else None
 
 
-def _role(parse: Parse, first: Token, marker: str | None) -> Role:
+def _role(parse: Parse, first: Token, marker: str | None) -> ClauseRole:
     if first.dep == "rc":
         return "relative"
     if marker:
@@ -189,7 +189,7 @@ def _tense(chain: list[Token], passive: bool) -> Tense | None:
     return "past" if past else "present"
 
 
-def _mood(parse: Parse, top: Token, role: Role, marker: str | None, subject: Token | None) -> Mood:
+def _mood(parse: Parse, top: Token, role: ClauseRole, marker: str | None, subject: Token | None) -> Mood:
     if role == "main" and is_asked(parse, top):
         return "question"
     unowned = role == "main" and is_finite(top) and not subject and not parse.child(top, "ep")

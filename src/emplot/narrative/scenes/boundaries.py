@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from emplot.language.encoder import Vectors
 
-WordCounts = NDArray[np.int64]
+CumulativeWords = NDArray[np.int64]
 
 # Words, chosen on the development books. A change of scene often spreads over a few sentences, so a boundary
 # gathers the probability within REACH, and allows no other within SPACING.
@@ -30,7 +30,7 @@ def threshold_for(words: int, in_a_novel: float) -> float:
 
 
 def first_sentences(
-    probabilities: Vectors, words_before: WordCounts, breaks: Collection[int], threshold: float, min_words: int
+    probabilities: Vectors, words_before: CumulativeWords, breaks: Collection[int], threshold: float, min_words: int
 ) -> list[int]:
     """The sentences at which scenes begin: the first, those at breaks, and the peaks that pass the threshold."""
     peaks = _peaks(probabilities, words_before, breaks)
@@ -39,7 +39,7 @@ def first_sentences(
 
 
 def join_short_scenes(
-    boundaries: Iterable[int], words_before: WordCounts, breaks: Collection[int], min_words: int
+    boundaries: Iterable[int], words_before: CumulativeWords, breaks: Collection[int], min_words: int
 ) -> list[int]:
     """The first sentences of the scenes, once each that is too short has joined the next.
 
@@ -54,7 +54,7 @@ def join_short_scenes(
     return [sentence for sentence in kept if sentence != end]
 
 
-def _peaks(probabilities: Vectors, words_before: WordCounts, breaks: Collection[int]) -> dict[int, float]:
+def _peaks(probabilities: Vectors, words_before: CumulativeWords, breaks: Collection[int]) -> dict[int, float]:
     """The sentences that are likelier than their neighbours, each with the probability that a scene begins near it.
 
     None lies close to a break.

@@ -66,18 +66,20 @@ def _apply_rules(
     genders: Mapping[str, Gender | None],
 ) -> SpeakerProbabilities:
     """The turn's probabilities once its own speech tag and words are heeded."""
-    frame, subject = turn.speech_tag, tag_subject(turn, references)
-    word = parse.tokens[frame.subject] if frame and frame.subject is not None else None
+    speech_tag, subject = turn.speech_tag, tag_subject(turn, references)
+    word = parse.tokens[speech_tag.subject] if speech_tag and speech_tag.subject is not None else None
     # Before a colon any verb passes for a speech tag, so one that is not of saying settles nothing.
-    if frame and (frame.act or frame.verb >= turn.pieces[0].stop or (subject and ranked[subject.character] == 1)):
+    if speech_tag and (
+        speech_tag.act or speech_tag.verb >= turn.pieces[0].stop or (subject and ranked[subject.character] == 1)
+    ):
         named = subject is not None and subject.kind != "pronoun"
         # "Monks" passes for a plural, so only its verb can show that a name is not the speaker's.
-        is_object = word and parse.tokens[frame.verb].has("Number=Plur") and not parse.children(word)
-        if frame.plural and (is_object or not named):
+        is_object = word and parse.tokens[speech_tag.verb].has("Number=Plur") and not parse.children(word)
+        if speech_tag.plural and (is_object or not named):
             return {None: 1.0}
         if subject and word and (named or word.has("Person=1")):
             return {subject.character: 1.0}
-        is_label = parse.tokens[frame.verb].text == ":"
+        is_label = parse.tokens[speech_tag.verb].text == ":"
         if word and not subject and (is_label or _is_indefinite(parse, word)):
             return {None: 1.0}
     addressee = named_addressee(parse, turn, references)

@@ -26,7 +26,7 @@ _NEUTRAL_MORPHOLOGY = ("Person", "Tense", "VerbForm", "Poss")
 
 
 @dataclass(frozen=True, slots=True)
-class Features:
+class TaggerFeatures:
     """The tagger's input, by token.
 
     `ids` has a row of feature indices for each token. `verbs` is the verb of its clause, and `parents` the word that
@@ -39,7 +39,7 @@ class Features:
     marked: NDArray[np.bool_]
 
 
-def token_features(parse: Parse, quotations: Sequence[Quotation], number: Callable[[str], int]) -> Features:
+def token_features(parse: Parse, quotations: Sequence[Quotation], number: Callable[[str], int]) -> TaggerFeatures:
     """The tagger's input for a text. `number` gives the index of a feature in the tagger's vocabulary."""
     code, subjunctives = parse.language.code, parse.language.words.group("function-words", "subjunctive")
 
@@ -79,7 +79,7 @@ def token_features(parse: Parse, quotations: Sequence[Quotation], number: Callab
             columns(of_role, ((token.dep, token.head < token.i) for token in tokens)),
         ]
     )
-    return Features(ids.reshape(-1, COLUMNS), *_clause_verbs(parse), np.array(marked))
+    return TaggerFeatures(ids.reshape(-1, COLUMNS), *_clause_verbs(parse), np.array(marked))
 
 
 def _openings(parse: Parse) -> list[str]:

@@ -13,7 +13,7 @@ from emplot.language.encoder import Vectors
 from emplot.language.parse import Parse
 from emplot.model.story import Speech, SpeechKind
 from emplot.model.text import Span, index_at
-from emplot.narrative.speech.features import Features
+from emplot.narrative.speech.features import TaggerFeatures
 from emplot.narrative.speech.quotations import Quotation
 from emplot.narrative.speech.tagger import LABELS
 from emplot.narrative.speech.unquoted import UnquotedSpeechTag, find_leading_tags, find_unquoted_tags
@@ -34,7 +34,7 @@ _ENDINGS = frozenset({".", "!", "?", "..."})
 
 
 def find_direct_speech(
-    parse: Parse, quotations: Sequence[Quotation], features: Features, probabilities: Vectors
+    parse: Parse, quotations: Sequence[Quotation], features: TaggerFeatures, probabilities: Vectors
 ) -> list[Speech]:
     """The direct speech, in order and without overlaps.
 
@@ -148,7 +148,7 @@ def _is_aside(parse: Parse, run: range, quoting: set[int]) -> bool:
 
 
 def find_indirect_speech(
-    parse: Parse, direct: Sequence[Speech], features: Features, probabilities: Vectors
+    parse: Parse, direct: Sequence[Speech], features: TaggerFeatures, probabilities: Vectors
 ) -> Iterator[Speech]:
     """The indirect, reported and free indirect speech. The first two may lie within any other kind."""
     spoken = np.zeros(len(parse.tokens), np.int32)

@@ -11,7 +11,7 @@ from scipy.special import expit
 
 from emplot.language.encoder import Encoding, Vectors
 from emplot.model import progress
-from emplot.narrative.speech.features import Features
+from emplot.narrative.speech.features import TaggerFeatures
 from emplot.storage.features import FeatureTable
 from emplot.storage.networks import Backend, Network, Tensor, Weights, bidirectional_lstm, linear, relu
 from emplot.storage.weights import load_network
@@ -53,7 +53,7 @@ def load_tagger() -> Network:
     return load_network("speech", speech_network)
 
 
-def predict_speech(features: Features, encoding: Encoding, tagger: Network) -> Vectors:
+def predict_speech(features: TaggerFeatures, encoding: Encoding, tagger: Network) -> Vectors:
     """For each token, the probability of each of `LABELS`. They nest, so the sum may exceed 1. Needs a token."""
     count = len(features.ids)
     starts, probabilities = np.arange(0, count, CORE), []
@@ -65,7 +65,7 @@ def predict_speech(features: Features, encoding: Encoding, tagger: Network) -> V
     return np.concatenate(probabilities)[:count]
 
 
-def _tag_windows(features: Features, encoding: Encoding, tagger: Network, windows: NDArray[np.intp]) -> Vectors:
+def _tag_windows(features: TaggerFeatures, encoding: Encoding, tagger: Network, windows: NDArray[np.intp]) -> Vectors:
     """`windows` is steps by windows, and holds indices of tokens, which may lie beyond the ends of the text."""
     tokens = np.clip(windows, 0, len(features.ids) - 1)
     inside, read = tokens == windows, slice(int(tokens.min()), int(tokens.max()) + 1)
