@@ -84,7 +84,7 @@ def test_the_arcs_explain_the_chosen_feature_and_name_what_a_thread_joins(opened
     assert page.locator("#arcs-chart .name").first.text_content() == "Horror 0: marriage"
     assert "Marriage: The share of words such as" in page.text_content("#arcs-chart")
     page.locator("#arcs-chart .match").first.focus()
-    assert page.locator("#arc-place").inner_text().startswith("Horror 0, Chapter One, scene 3 ↔ Horror")
+    assert page.locator("#arc-match").inner_text().startswith("Horror 0, Chapter One, scene 3 ↔ Horror")
 
 
 def test_the_address_keeps_every_choice_and_back_undoes_one(opened, html):
@@ -116,7 +116,9 @@ def test_a_link_to_a_book_that_is_gone_says_so(opened, html):
 def test_search_finds_books_by_any_column_and_motifs_by_their_words(opened, html):
     page = opened(html)
     page.fill("#find", "MULLER")
-    assert page.locator(".shelf li:visible").count() == page.locator("#map-chart [data-book]:not(.dim)").count() == 1
+    assert (
+        page.locator(".book-list li:visible").count() == page.locator("#map-chart [data-book]:not(.dim)").count() == 1
+    )
     page.locator("#found li button").click()
     assert page.inner_text("#chosen h3") == "Romance 3"
     page.fill("#find", "ghost")

@@ -1,6 +1,6 @@
 // The shelf: the books in the folder, and adding one.
 
-const BUSY_PAUSE = 300; // Milliseconds between two looks while a book is being read.
+const BUSY_PAUSE = 300; // Milliseconds between two status requests while a book is being read.
 const IDLE_PAUSE = 3000;
 const SEARCHED_FROM = 9; // Books.
 const { most_bytes: mostBytes } = JSON.parse(byId("limits").textContent);
@@ -14,30 +14,30 @@ const isUnderWay = ({ state }) => ["sending", "waiting", "running"].includes(sta
 function showBooks() {
   const wanted = byId("filter").value.trim().toLowerCase();
   const shown = books.filter(({ title, author, name }) => nodes([title, author, name]).join(" ").toLowerCase().includes(wanted));
-  const titles = grouped(books, (book) => book.title);
+  const titles = groupBy(books, (book) => book.title);
   byId("heading").hidden = books.length === 0;
-  byId("count").textContent = counted(books.length, "book");
+  byId("count").textContent = formatCount(books.length, "book");
   byId("filter").hidden = books.length < SEARCHED_FROM;
   byId("compare").hidden = books.length < 2;
   replace(byId("books"), shown.map((book) => html("li", null, html("a", { href: toReport(book.name), "data-key": book.name },
     html("span", { class: "title" }, book.title),
-    html("span", { class: "note" }, book.scenes ? `${counted(book.scenes, "scene")}, ${counted(book.events, "event")}` : "Cannot be read"),
+    html("span", { class: "note" }, book.scenes ? `${formatCount(book.scenes, "scene")}, ${formatCount(book.events, "event")}` : "Cannot be read"),
     html("span", { class: "note" }, nodes([book.author, book.leads.join(", "), titles.get(book.title).length > 1 && `folder ${book.name}`]).join(" · "))),
   html("button", { onclick: () => remove(book), "aria-label": `Remove ${book.title}` }, "Remove"))));
 }
 
 async function remove({ name, title }) {
   if (!confirm(`Take “${title}” off the shelf? Its results and corrections are moved to the hidden folder .removed.`)) return;
-  await ask("DELETE", `${encodeURIComponent(name)}/folder`).catch((error) => alert(error.message));
-  look();
+  await request("DELETE", `${encodeURIComponent(name)}/folder`).catch((error) => alert(error.message));
+  refresh();
 }
 
 async function dismiss(upload) {
   upload.stop?.abort();
   unsent = unsent.filter((other) => other !== upload);
-  if (upload.number) await ask("DELETE", `uploads/${upload.number}`).catch(() => {});
+  if (upload.number) await request("DELETE", `uploads/${upload.number}`).catch(() => {});
   byId("choose").focus();
-  look();
+  refresh();
 }
 
 function uploadRow(upload) {
@@ -46,7 +46,7 @@ function uploadRow(upload) {
   // A book that is opened from here is on the shelf when its reader comes back.
   const read = async (event) => {
     event.preventDefault();
-    await ask("DELETE", `uploads/${upload.number}`).catch(() => {});
+    await request("DELETE", `uploads/${upload.number}`).catch(() => {});
     location.assign(toReport(result));
   };
   return html("li", { class: state }, html("b", null, name),
@@ -70,10 +70,10 @@ function showUploads() {
   }
 }
 
-const look = repeatedly(async () => {
+const refresh = poll(async () => {
   try {
     const before = JSON.stringify(books);
-    ({ books, uploads } = await ask("GET", "books"));
+    ({ books, uploads } = await request("GET", "books"));
     if (JSON.stringify(books) !== before) showBooks();
     byId("fault").hidden = true;
   } catch (error) {
@@ -90,12 +90,12 @@ async function send(file) {
   try {
     if (file.size > mostBytes) throw new Error(`${file.name}: more than ${mostBytes / 1e6} MB. Split it into single books.`);
     await file.slice(0, 1).arrayBuffer().catch(() => Promise.reject(new Error(`${file.name}: cannot be read. If it is a folder, drop the files in it.`)));
-    await ask("PUT", `uploads?${new URLSearchParams({ name: file.name, language: byId("language").value })}`, file, upload.stop.signal);
+    await request("PUT", `uploads?${new URLSearchParams({ name: file.name, language: byId("language").value })}`, file, upload.stop.signal);
     unsent = unsent.filter((other) => other !== upload);
   } catch (error) {
     Object.assign(upload, { state: "failed", error: error.message });
   }
-  look();
+  refresh();
 }
 
 async function add(files) {
@@ -116,4 +116,4 @@ for (const kind of ["dragover", "dragleave", "drop"]) {
     if (kind === "drop") add(event.dataTransfer.files);
   });
 }
-look();
+refresh();

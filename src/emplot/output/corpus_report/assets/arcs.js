@@ -3,10 +3,10 @@
 const ARCS = { left: 26, reach: 56, between: 36, leastRange: 2 };
 const packedArcs = atob(data.arcs);
 
-/** Stations by features, as comparison/arc_scaling.py scales them. */
-function arcOf({ place }) {
-  const value = (index) => ((packedArcs.charCodeAt(index) << 24) >> 24) / data.steps;
-  return Array.from({ length: data.stations }, (_, station) => features.map((_, column) => value((place * data.stations + station) * features.length + column)));
+/** A book's arc, as a matrix of stations by features, scaled as in comparison/arc_scaling.py. */
+function arcOf({ index }) {
+  const value = (offset) => ((packedArcs.charCodeAt(offset) << 24) >> 24) / data.steps;
+  return Array.from({ length: data.stations }, (_, station) => features.map((_, column) => value((index * data.stations + station) * features.length + column)));
 }
 
 function warpingPath(a, b) {
@@ -22,12 +22,12 @@ function warpingPath(a, b) {
   return best.at(-1).at(-1).steps;
 }
 
-/** Unless another was chosen, the feature is the first reason for the likeness, or else the one that both have most of. */
+/** The chosen pair's aligned arcs. The default feature is the first reason for their likeness, or else the one that both have most of. */
 function alignment() {
   const pair = [state.first, state.second];
   const arcs = pair.map(arcOf);
   const shared = (feature) => lowest(arcs.map((arc) => sum(arc.map((values) => values[features.indexOf(feature)]))));
-  return { pair, arcs, steps: warpingPath(...arcs), feature: state.feature ?? chosenPair()?.alike[0]?.[0] ?? ranked(data.facets[0][1], shared)[0] };
+  return { pair, arcs, steps: warpingPath(...arcs), feature: state.feature ?? chosenPair()?.alike[0]?.[0] ?? rankBy(data.facets[0][1], shared)[0] };
 }
 
 function stationIn(entry, station) {
@@ -41,8 +41,8 @@ function drawArcs(width) {
   const { pair, arcs, steps, feature } = alignment();
   const column = features.indexOf(feature);
   const range = Math.max(ARCS.leastRange, ...arcs.flat().map((values) => Math.abs(values[column])));
-  const meaning = caption([`${capital(feature)}: ${data.meanings[feature]}`], width, 0);
-  const names = pair.map((entry) => wrapped(`${entry.title}: ${feature}`, (width - ARCS.left) / 1.1, 12));
+  const meaning = caption([`${capitalise(feature)}: ${data.meanings[feature]}`], width, 0);
+  const names = pair.map((entry) => wrapText(`${entry.title}: ${feature}`, (width - ARCS.left) / 1.1, 12));
   const top = meaning.bottom + names[0].length * LINE + 12;
   const middles = [top + ARCS.reach, top + 3 * ARCS.reach + ARCS.between];
   const x = linear(0, 100, ARCS.left, width - 16);
@@ -50,7 +50,7 @@ function drawArcs(width) {
   const points = arcs.map((arc, side) => arc.map((values, station) => [x((100 * (station + 0.5)) / data.stations), y(side, values[column])]));
   const threads = steps.map(([i, j]) => {
     const [d, joined] = [lineThrough([points[0][i], points[1][j]]), `${stationIn(pair[0], i)} ↔ ${stationIn(pair[1], j)}`];
-    const tell = () => replace(byId("arc-place"), joined);
+    const tell = () => replace(byId("arc-match"), joined);
     return svg("g", { class: "match", tabindex: 0, "aria-label": joined, onfocus: tell, onpointerover: tell }, path(d, "thread"), path(d, "target"));
   });
   const bottom = middles[1] + ARCS.reach + 6;
@@ -73,7 +73,7 @@ function listFeatures() {
       svg("svg", { viewBox: "0 0 100 40", "aria-hidden": true }, path("M0 20H100", "usual"), path(line(0), "curve first"), path(line(1), "curve second")), feature);
   };
   replace(byId("features"), data.facets.map(([facet, names]) => html("div", { class: "facet" }, html("h4", { class: "label" }, facet), html("div", null, names.map(button)))));
-  replace(byId("arc-place"), "Point at a thread to see which chapters it joins. Choose a feature below to draw and explain it.");
+  replace(byId("arc-match"), "Point at a thread to see which chapters it joins. Choose a feature below to draw and explain it.");
 }
 
 for (const act of [chart("arcs", drawArcs), listFeatures]) watch(["first", "second", "feature"], act);

@@ -10,7 +10,7 @@ function roundStep(range, parts) {
 
 const plainNumber = (value) => String(Number(value.toPrecision(10)));
 
-/** A linear map from values to pixels. A range of nothing is widened. */
+/** A linear map from values to pixels. An empty range is widened. */
 function linear(from, to, left, right) {
   const margin = to - from > 1e-9 ? 0 : Math.abs(from) / 10 || 1;
   const [low, high] = [from - margin, to + margin];
@@ -24,13 +24,13 @@ function ticksOf({ low, high }, parts) {
 }
 
 /** Grid lines from `top` to `bottom`, with numbers and then the title under them. */
-function numberAxis(x, top, bottom, title, worded = plainNumber) {
+function numberAxis(x, top, bottom, title, format = plainNumber) {
   const roomy = ticksOf(x, clamp((x.right - x.left) / 55, 3, 10));
   const ticks = roomy.length > 1 ? roomy : ticksOf(x, 5); // One number is no scale, and five parts always give two.
-  const lines = wrapped(title, x.right - x.left, 11);
+  const lines = wrapText(title, x.right - x.left, 11);
   return {
     parts: [
-      ticks.map((value) => [path(`M${x(value)} ${top}V${bottom + 3}`, "grid"), label(x(value), bottom + LINE, worded(value), "muted", "small", "middle")]),
+      ticks.map((value) => [path(`M${x(value)} ${top}V${bottom + 3}`, "grid"), label(x(value), bottom + LINE, format(value), "muted", "small", "middle")]),
       paragraph((x.left + x.right) / 2, bottom + 2 * LINE + 1, lines, LINE, "muted", "small", "middle"),
     ],
     bottom: bottom + (1 + lines.length) * LINE + 6,
@@ -39,7 +39,7 @@ function numberAxis(x, top, bottom, title, worded = plainNumber) {
 
 /** Sentences across a chart, so that they are saved with it. */
 function caption(sentences, width, top, ...classes) {
-  const lines = nodes(sentences).flatMap((sentence) => wrapped(sentence, width - 2, 11));
+  const lines = nodes(sentences).flatMap((sentence) => wrapText(sentence, width - 2, 11));
   return { parts: paragraph(0, top + 12, lines, LINE, "small", classes), bottom: top + lines.length * LINE + 3 };
 }
 
@@ -47,7 +47,7 @@ function caption(sentences, width, top, ...classes) {
 function labelledRows(texts, room, top, least) {
   let bottom = top;
   const rows = texts.map((text) => {
-    const lines = wrapped(text, room, 12);
+    const lines = wrapText(text, room, 12);
     const height = Math.max(least, lines.length * LINE + 6);
     const y = bottom + height / 2;
     bottom += height;

@@ -2,7 +2,7 @@
 
 const scoreOf = ({ score, interval: [low, high] }) => `${score.toFixed(2)} (${low.toFixed(2)} to ${high.toFixed(2)})`;
 const measureOf = ({ experiment }) => (experiment === "genre" ? "AUC" : "share of books closer than their copies");
-const experimentOf = ({ experiment }) => `${capital(experiment === "genre" ? data.column : experiment)} experiment`;
+const experimentOf = ({ experiment }) => `${capitalise(experiment === "genre" ? data.column : experiment)} experiment`;
 const cautionOf = ({ experiment }) => experiment === "genre" && CAUTION;
 
 function drawScores(outcomes, width) {
@@ -56,6 +56,6 @@ function drawShares({ language, of, title, whole }, width) {
     [rows[n].parts, path(`M${x.left} ${rows[n].y}H${x.right}`, "grid"), shares.map(([group, share]) => shadeMark(shadeOf(group), x(100 * share), rows[n].y, 5))]));
 }
 
-for (const [experiment, outcomes] of grouped(data.outcomes, (outcome) => outcome.experiment)) chart(`${experiment}-scores`, (width) => drawScores(outcomes, width))();
+for (const [experiment, outcomes] of groupBy(data.outcomes, (outcome) => outcome.experiment)) chart(`${experiment}-scores`, (width) => drawScores(outcomes, width))();
 for (const outcome of data.outcomes) chart(outcome.name, (width) => drawBoxes(outcome, width))();
 for (const { id, dataset } of document.querySelectorAll(".chart[data-of]")) chart(id.replace(/-chart$/, ""), (width) => drawShares(dataset, width))();

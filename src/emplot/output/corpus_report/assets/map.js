@@ -18,7 +18,7 @@ function shadeMark({ kind, rank }, x, y, size, more) {
   return path(shape, "point", { transform, style: `fill: ${colour}; stroke-width: ${0.7 / size}px`, ...more });
 }
 
-const shadeEntry = (shade, text, width) => [(x, y) => shadeMark(shade, x + 6, y, 5), 12, fitted(text, width - 20, 11)];
+const shadeEntry = (shade, text, width) => [(x, y) => shadeMark(shade, x + 6, y, 5), 12, truncate(text, width - 20, 11)];
 
 /** Where each book lies, at one scale in both directions. On a narrow screen the longer axis runs down. */
 function mapLayout(width) {
@@ -31,12 +31,12 @@ function mapLayout(width) {
   return { points, height, zoom: across + down > 1e-6 && zoom };
 }
 
-/** Titles beside their marks, wherever they cover no other title or mark. Those that come first get the room. */
+/** Titles beside their marks, wherever they cover no other title or mark. Earlier entries have priority. */
 function mapLabels(entries, { points, height }, width) {
   const taken = books.length <= MAP.mostLabels ? points.map(([x, y]) => ({ left: x - 6, right: x + 6, top: y - 6, bottom: y + 6 })) : [];
   return entries.map((entry) => {
-    const [[x, y], isChosen] = [points[entry.place], entry === state.first];
-    const title = fitted(entry.title, Math.min(MAP.longestLabel, width / 2.4), 12);
+    const [[x, y], isChosen] = [points[entry.index], entry === state.first];
+    const title = truncate(entry.title, Math.min(MAP.longestLabel, width / 2.4), 12);
     const length = widthOf(title) * (isChosen ? 1.1 : 1);
     const centred = clamp(x - length / 2, 3, width - length - 3);
     const spots = [[x + 12, y - 7], [x - 12 - length, y - 7], [centred, y - 25], [centred, y + 11]]
@@ -56,21 +56,21 @@ function scaleBar(zoom, top) {
 function drawMap(width) {
   const layout = mapLayout(width);
   const [{ points, height, zoom }, colouring] = [layout, colourings.get(state.colour)];
-  const near = state.first.neighbours.map(({ place }) => books[place]);
+  const near = state.first.neighbours.map(({ place: index }) => books[index]);
   const found = new Set(foundBooks());
   const size = clamp(90 / Math.sqrt(books.length), 2, 6);
-  const marks = books.map((entry, place) => svg("g", { "data-book": place, class: !found.has(entry) && "dim", onclick: () => go(choosing(entry)) },
+  const marks = books.map((entry, index) => svg("g", { "data-book": index, class: !found.has(entry) && "dim", onclick: () => go(changesToChoose(entry)) },
     svg("title", null, nodes([entry.title, entry.columns.get(state.colour)]).join(" · ")),
-    svg("circle", { cx: points[place][0], cy: points[place][1], r: 2 * size, class: "target" }),
-    shadeMark(colouring.entries[colouring.books[place]], ...points[place], size)));
+    svg("circle", { cx: points[index][0], cy: points[index][1], r: 2 * size, class: "target" }),
+    shadeMark(colouring.entries[colouring.books[index]], ...points[index], size)));
   const labelled = new Set([state.first, ...(state.find ? [] : near), ...(found.size <= MAP.mostLabels ? found : [])]);
-  const counts = grouped(colouring.books, (shade) => shade);
+  const counts = groupBy(colouring.books, (shade) => shade);
   const key = legend(colouring.entries.map((shade, n) => shadeEntry(shade, `${shade.label} (${counts.get(n).length})`, width)), width, height + 24);
   const notes = caption([colouring.note, state.colour === data.column && CAUTION, `Classical multidimensional scaling; ${Math.round(100 * data.fidelity)}% of the variation. Lines join ${state.first.title} to its nearest books.`], width, key.bottom, "muted");
-  const [cx, cy] = points[state.first.place];
+  const [cx, cy] = points[state.first.index];
   return sheet(width, notes.bottom, `Books by ${data.by}, coloured by ${state.colour}`,
     box(0.5, 0.5, width - 1, height - 1, { class: "grid", rx: 6 }),
-    near.map((entry) => path(`M${cx} ${cy}L${points[entry.place].join(" ")}`, "thread")),
+    near.map((entry) => path(`M${cx} ${cy}L${points[entry.index].join(" ")}`, "thread")),
     svg("circle", { cx, cy, r: size + 4, class: "measure" }),
     marks, mapLabels([...labelled], layout, width), zoom && scaleBar(zoom, height + 2),
     svg("g", { class: "legend" }, key.parts), notes.parts);
@@ -80,13 +80,13 @@ const nearness = (pair) => (pair.farther ? `nearer than ${pair.farther}% of pair
 
 function describeBook() {
   const { first } = state;
-  const neighbour = ({ place, alike }) => {
-    const [other, pair] = [books[place], pairOf(first, books[place])];
+  const neighbour = ({ place: index, alike }) => {
+    const [other, pair] = [books[index], pairOf(first, books[index])];
     return html("li", null,
-      html("button", { type: "button", class: "plain", onclick: () => (go(choosing(other)), byId("chosen").firstChild.focus({ preventScroll: true })) }, other.label),
+      html("button", { type: "button", class: "plain", onclick: () => (go(changesToChoose(other)), byId("chosen").firstChild.focus({ preventScroll: true })) }, other.label),
       note(nodes([`Distance ${pair.distance}`, data.scale && nearness(pair), other.columns.get(state.colour)]).join(" · ")),
       html("p", { class: "why" }, `Alike: ${alike.join("; ") || "nothing stands out in both"}. `,
-        html("button", { type: "button", class: "plain link", onclick: () => goTo("arcs", choosing(first, other)) }, "Compare")));
+        html("button", { type: "button", class: "plain link", onclick: () => goTo("arcs", changesToChoose(first, other)) }, "Compare")));
   };
   replace(byId("chosen"),
     html("h3", { tabindex: -1 }, first.title),

@@ -6,7 +6,7 @@ function describeDistance() {
   const [pair, { scale }] = [chosenPair(), data];
   if (state.first === state.second) return replace(byId("distance"), "Choose two different books.");
   if (!pair) return replace(byId("distance"), "In a corpus this large, the report gives the distance and the reasons only for a book’s nearest five. The command emplot compare has every distance.");
-  const among = scale && `the ${counted(scale.pairs, "pair")} of ${scale.books < books.length ? `a sample of ${scale.books} books` : "books"} in this corpus`;
+  const among = scale && `the ${formatCount(scale.pairs, "pair")} of ${scale.books < books.length ? `a sample of ${scale.books} books` : "books"} in this corpus`;
   replace(byId("distance"), html("strong", null, `Distance by ${data.by}: `, html("output", null, pair.distance)), ". ",
     scale && `${pair.farther ? `That is nearer than ${pair.farther}% of` : "That is among the farthest of"} ${among}. Those run from ${scale.least} to ${scale.most}, and half are under ${scale.median}. `,
     "A distance of 0 means no difference. Distances hold within this corpus only.");
@@ -46,7 +46,7 @@ function describeReasons() {
 
 function describeAlignedScenes() {
   const { first, second } = state;
-  const scenesOf = (own, other) => own.neighbours.find(({ place }) => place === other.place)?.scenes;
+  const scenesOf = (own, other) => own.neighbours.find(({ place: index }) => index === other.index)?.scenes;
   const pairs = scenesOf(first, second) ?? scenesOf(second, first)?.map(([shared, own, other]) => [shared, other, own]);
   const quotation = (entry, { scene, chapter, opening, address }, side) => html("blockquote", { class: side },
     opening && html("p", null, opening),
@@ -57,7 +57,7 @@ function describeAlignedScenes() {
     html("h3", null, "Scenes that align"),
     html("p", { class: "lead" }, "These scenes lie at about the same point of their books, and the same features stand out in them. Each is shown by its first words."),
     html("div", { class: "cards" }, pairs.map(([shared, own, other]) =>
-      html("div", { class: "card" }, html("strong", null, `Both high in ${listed(shared)}`), quotation(first, own, "first"), quotation(second, other, "second")))),
+      html("div", { class: "card" }, html("strong", null, `Both high in ${formatList(shared)}`), quotation(first, own, "first"), quotation(second, other, "second")))),
   ]);
 }
 

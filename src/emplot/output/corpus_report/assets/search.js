@@ -1,13 +1,13 @@
 // Search over the books, by any of their columns, and over the motifs, by their words and passages.
 
 const MOST_FOUND = 8;
-const folded = (text) => text.normalize("NFD").replace(/\p{M}/gu, "").toLowerCase().replaceAll("ß", "ss").replaceAll("’", "'");
+const foldText = (text) => text.normalize("NFD").replace(/\p{M}/gu, "").toLowerCase().replaceAll("ß", "ss").replaceAll("’", "'");
 const motifCards = [...document.querySelectorAll("#motifs .card")].map((card) =>
-  ({ card, text: folded([...card.querySelectorAll("strong, strong + .note, blockquote")].map((part) => part.textContent).join(" ")) }));
-for (const entry of books) entry.text = folded([entry.title, entry.name, ...[...entry.columns].filter(([name]) => name !== "words").map(([, cell]) => cell)].join(" "));
+  ({ card, text: foldText([...card.querySelectorAll("strong, strong + .note, blockquote")].map((part) => part.textContent).join(" ")) }));
+for (const entry of books) entry.text = foldText([entry.title, entry.name, ...[...entry.columns].filter(([name]) => name !== "words").map(([, cell]) => cell)].join(" "));
 
 function matching(items) {
-  const words = folded(state.find).split(/\s+/);
+  const words = foldText(state.find).split(/\s+/);
   return items.filter(({ text }) => words.every((word) => text.includes(word)));
 }
 
@@ -15,16 +15,16 @@ const foundBooks = () => matching(alphabetical);
 const showFound = (shown) => (byId("found").hidden = !shown || !state.find.trim());
 
 function chooseFound(entry) {
-  goTo("map", { ...choosing(entry), find: null });
+  goTo("map", { ...changesToChoose(entry), find: null });
 }
 
 function filterPage() {
   const [found, motifs] = [new Set(foundBooks()), new Set(matching(motifCards))];
   if (byId("find").value !== state.find) byId("find").value = state.find;
-  document.querySelectorAll(".shelf li").forEach((item, place) => (item.hidden = !found.has(books[place])));
+  document.querySelectorAll(".book-list li").forEach((item, index) => (item.hidden = !found.has(books[index])));
   for (const motif of motifCards) motif.card.hidden = !motifs.has(motif);
   for (const group of document.querySelectorAll(".motifs")) group.hidden = Boolean(state.find.trim()) && !group.querySelector(".card:not([hidden])");
-  const counts = { books: counted(found.size, "book"), motifs: counted(motifs.size, "motif") };
+  const counts = { books: formatCount(found.size, "book"), motifs: formatCount(motifs.size, "motif") };
   for (const [part, count] of Object.entries(counts)) {
     const line = byId(part).querySelector(".filtered");
     line.hidden = !state.find.trim();
@@ -40,7 +40,7 @@ function filterPage() {
 }
 
 watch(["find"], filterPage);
-byId("find").addEventListener("input", ({ target }) => go({ find: target.value }, { passing: Boolean(state.find) }));
+byId("find").addEventListener("input", ({ target }) => go({ find: target.value }, { replaceHistory: Boolean(state.find) }));
 byId("find").addEventListener("keydown", ({ key }) => {
   if (key !== "Enter" || !state.find.trim()) return;
   const [entry] = foundBooks();

@@ -1,9 +1,9 @@
 // The controls, the links to the books' reports, and the first drawing.
 
 const MENUS = {
-  book: ["first", (name) => choosing(named.get(name))],
-  first: ["first", (name) => choosing(named.get(name), state.second)],
-  second: ["second", (name) => choosing(state.first, named.get(name))],
+  book: ["first", (name) => changesToChoose(booksByName.get(name))],
+  first: ["first", (name) => changesToChoose(booksByName.get(name), state.second)],
+  second: ["second", (name) => changesToChoose(state.first, booksByName.get(name))],
   "colour-by": ["colour", (colour) => ({ colour })],
 };
 for (const [id, [key, changes]] of Object.entries(MENUS)) {
@@ -21,7 +21,7 @@ watch(["unknown"], () => {
 const folds = [...document.querySelectorAll("details[id]")];
 const openFolds = () => folds.filter((fold) => fold.open).map((fold) => fold.id).join(" ");
 watch(["open"], () => folds.forEach((fold) => (fold.open = state.open.split(" ").includes(fold.id))));
-for (const fold of folds) fold.addEventListener("toggle", () => openFolds() !== state.open && go({ open: openFolds() }, { passing: true }));
+for (const fold of folds) fold.addEventListener("toggle", () => openFolds() !== state.open && go({ open: openFolds() }, { replaceHistory: true }));
 
 for (const link of document.querySelectorAll("nav a")) {
   const part = link.hash.slice(1);

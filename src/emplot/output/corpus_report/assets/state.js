@@ -1,9 +1,9 @@
 // What is chosen. It lives in the address, as in `#book=carmilla&against=dracula&feature=fear`, and everything is drawn from there.
 
 const SECTIONS = [...document.querySelectorAll("main > section")].map((section) => section.id);
-const named = new Map(books.map((entry) => [entry.name, entry]));
+const booksByName = new Map(books.map((entry) => [entry.name, entry]));
 const watchers = [];
-let asked = new URLSearchParams();
+let addressParameters = new URLSearchParams();
 let state = {};
 
 /** Call `act` whenever one of these parts of the state changes. */
@@ -11,9 +11,9 @@ const watch = (keys, act) => watchers.push({ keys, act });
 
 function stateAt(parameters) {
   const [name, against, colour, feature, part] = ["book", "against", "colour", "feature", "part"].map((key) => parameters.get(key));
-  const first = named.get(name) ?? alphabetical[0];
-  const second = named.get(against) ?? books[first.neighbours[0]?.place] ?? first;
-  const unknown = [!named.has(name) && name, !named.has(against) && against, !colourings.has(colour) && colour, !features.includes(feature) && feature];
+  const first = booksByName.get(name) ?? alphabetical[0];
+  const second = booksByName.get(against) ?? books[first.neighbours[0]?.place] ?? first;
+  const unknown = [!booksByName.has(name) && name, !booksByName.has(against) && against, !colourings.has(colour) && colour, !features.includes(feature) && feature];
   return {
     first,
     second,
@@ -22,27 +22,27 @@ function stateAt(parameters) {
     find: parameters.get("find") ?? "",
     open: parameters.get("open") ?? "",
     part: SECTIONS.find((section) => section === part || parameters.has(section)),
-    unknown: listed(nodes(unknown).map((word) => `“${word}”`)),
+    unknown: formatList(nodes(unknown).map((word) => `“${word}”`)),
   };
 }
 
 function showAddress() {
   const previous = state;
-  asked = new URLSearchParams(location.hash.slice(1));
-  state = stateAt(asked);
+  addressParameters = new URLSearchParams(location.hash.slice(1));
+  state = stateAt(addressParameters);
   for (const { keys, act } of watchers) if (keys.some((key) => state[key] !== previous[key])) act();
 }
 
 /** The address with these changes. An empty value takes a key away. */
 function addressWith(changes) {
-  const entries = Object.entries({ ...Object.fromEntries(asked), ...changes });
+  const entries = Object.entries({ ...Object.fromEntries(addressParameters), ...changes });
   return `#${new URLSearchParams(entries.filter(([, value]) => value))}`;
 }
 
-/** A `passing` change adds nothing to the history. */
-function go(changes, { passing = false } = {}) {
+/** Apply the changes to the address and redraw. With `replaceHistory`, no history entry is added. */
+function go(changes, { replaceHistory = false } = {}) {
   const hash = addressWith(changes);
-  if (hash !== (location.hash || "#")) history[passing ? "replaceState" : "pushState"](null, "", hash);
+  if (hash !== (location.hash || "#")) history[replaceHistory ? "replaceState" : "pushState"](null, "", hash);
   showAddress();
 }
 
@@ -52,5 +52,5 @@ function goTo(part, changes = {}) {
   byId(part).focus({ preventScroll: true });
 }
 
-// Another pair has another reason to be alike, so it does not keep the feature.
-const choosing = (first, second) => ({ book: first.name, against: second?.name, feature: null });
+// The changes that choose these books. The feature is reset, since another pair is alike for other reasons.
+const changesToChoose = (first, second) => ({ book: first.name, against: second?.name, feature: null });

@@ -1,6 +1,7 @@
 // The plot from report/data.py, with indices turned into references, and the ways to look things up in it.
 // All the page's scripts share one scope, in the order that report/__init__.py lists them.
-// Throughout, `place` is an item's index in its list, and a `setting` is a place of the story.
+// An item's `index` is its index in its list, except that an event's is its Expert Index: events have `toldRank` and `storyRank`.
+// A `setting` is a place of the story.
 
 const book = JSON.parse(byId("plot").textContent);
 const { characters, scenes, tellings, flashbacks, relations, events, episodes, tracks, glossary } = book;
@@ -8,7 +9,7 @@ const settings = book.places;
 const COLOURED = 6; // As many as palette.py has colours.
 
 /** How many of the items, which are sorted by start, start before the offset. */
-function before(items, offset) {
+function countBefore(items, offset) {
   let [low, high] = [0, items.length];
   while (low < high) {
     const middle = (low + high) >> 1;
@@ -18,12 +19,12 @@ function before(items, offset) {
   return low;
 }
 
-const within = (span, items) => items.slice(before(items, span.start), before(items, span.end));
-const lastAt = (offset, items) => items[before(items, Math.floor(offset) + 1) - 1];
+const within = (span, items) => items.slice(countBefore(items, span.start), countBefore(items, span.end));
+const lastAt = (offset, items) => items[countBefore(items, Math.floor(offset) + 1) - 1];
 const sceneAt = (offset) => lastAt(offset, scenes);
 const middleOf = (span) => (span.start + span.end) / 2;
 /** The character with this index. Anything else, such as a lemma or null, stays as it is. */
-const party = (value) => (typeof value === "number" ? characters[value] : value);
+const resolveCharacter = (value) => (typeof value === "number" ? characters[value] : value);
 const nameOf = (value) => value?.name ?? value;
 
 characters.forEach((who, rank) => {
@@ -31,35 +32,35 @@ characters.forEach((who, rank) => {
   Object.assign(who, { rank, colour, scenes: [], mentions: [], actions: [], tellings: [] });
 });
 for (const setting of settings) setting.scenes = [];
-flashbacks.forEach((flashback, place) => (flashback.place = place));
-relations.forEach((relation, place) => Object.assign(relation, { place, a: party(relation.a), b: party(relation.b) }));
-scenes.forEach((scene, place) => {
+flashbacks.forEach((flashback, index) => (flashback.index = index));
+relations.forEach((relation, index) => Object.assign(relation, { index, a: resolveCharacter(relation.a), b: resolveCharacter(relation.b) }));
+scenes.forEach((scene, index) => {
   const around = lastAt(middleOf(scene), flashbacks);
   const isEarlier = around && 2 * (Math.min(around.end, scene.end) - Math.max(around.start, scene.start)) > scene.end - scene.start;
-  Object.assign(scene, { place, present: scene.present.map(party), setting: settings[scene.setting], flashback: isEarlier ? around : null });
+  Object.assign(scene, { index, present: scene.present.map(resolveCharacter), setting: settings[scene.setting], flashback: isEarlier ? around : null });
   scene.setting?.scenes.push(scene);
   for (const who of scene.present) who.scenes.push(scene);
 });
-const onStage = characters.filter((who) => who.scenes.length);
-book.chapters.forEach((chapter, place) => (chapter.title ||= String(place + 1)));
+const presentCharacters = characters.filter((who) => who.scenes.length);
+book.chapters.forEach((chapter, index) => (chapter.title ||= String(index + 1)));
 
-tellings.forEach((telling, place) => {
-  Object.assign(telling, { place, teller: party(telling.teller) });
+tellings.forEach((telling, index) => {
+  Object.assign(telling, { index, teller: resolveCharacter(telling.teller) });
   telling.teller?.tellings.push(telling);
 });
 
-const mentions = book.mentions.map(([start, end, who, pronoun, certainty], place) => ({ start, end, who: party(who), pronoun, certainty, place }));
+const mentions = book.mentions.map(([start, end, who, pronoun, certainty], index) => ({ start, end, who: resolveCharacter(who), pronoun, certainty, index }));
 for (const mention of mentions) mention.who.mentions.push(mention);
 
-const directSpeech = book.speech.map(([start, end, who]) => ({ start, end, who: party(who) }));
+const directSpeech = book.speech.map(([start, end, who]) => ({ start, end, who: resolveCharacter(who) }));
 const speeches = directSpeech.filter(({ who }) => who);
 
-const actions = book.actions.map(([start, end, subject, verb, object, valence, arousal], place) => (
-  { start, end, subject: party(subject), verb, object: party(object), valence, arousal, place }
+const actions = book.actions.map(([start, end, subject, verb, object, valence, arousal], index) => (
+  { start, end, subject: resolveCharacter(subject), verb, object: resolveCharacter(object), valence, arousal, index }
 ));
 for (const action of actions) action.subject?.actions?.push(action);
 
-events.forEach((event, place) => Object.assign(event, { place, agent: party(event.agent), incoming: [], outgoing: [], pruned: [] }));
+events.forEach((event, toldRank) => Object.assign(event, { toldRank, agent: resolveCharacter(event.agent), incoming: [], outgoing: [], pruned: [] }));
 for (const link of [...book.links, ...book.pruned]) {
   Object.assign(link, { cause: events[link.cause], effect: events[link.effect] });
   link.cause[link.pruned_by ? "pruned" : "outgoing"].push(link);
@@ -68,19 +69,19 @@ for (const link of [...book.links, ...book.pruned]) {
 const isCausal = (link) => link.kind === "causal";
 const isPossible = (link) => link.kind === "possible";
 const toldEvents = events.filter((event) => event.start != null).sort((a, b) => a.start - b.start);
-const inStoryOrder = events.every((event) => event.order != null) ? ranked(events, (event) => -event.order) : [];
+const inStoryOrder = events.every((event) => event.order != null) ? rankBy(events, (event) => -event.order) : [];
 inStoryOrder.forEach((event, rank) => (event.storyRank = rank));
-const isReordered = toldEvents.length > 1 && inStoryOrder.some((event, rank) => event.place !== rank);
-const eventsByImportance = ranked(events, (event) => event.turning + event.importance);
+const isReordered = toldEvents.length > 1 && inStoryOrder.some((event, rank) => event.toldRank !== rank);
+const eventsByImportance = rankBy(events, (event) => event.turning + event.importance);
 
-episodes.forEach((episode, place) => {
-  episode.number = place + 1;
+episodes.forEach((episode, index) => {
+  episode.number = index + 1;
   episode.events = episode.events.map((number) => Object.assign(events[number], { episode }));
   const told = episode.events.filter((event) => event.start != null);
   if (told.length) Object.assign(episode, { start: lowest(told.map((e) => e.start)), end: highest(told.map((e) => e.end)) });
 });
 
-/** "Chapter III · p. 7", as far as the source tells. */
+/** A citation such as "Chapter III · p. 7", with whichever parts the source has. */
 function citation(span) {
   if (span?.start == null) return "";
   const chapter = lastAt(span.start, book.chapters);
@@ -91,7 +92,7 @@ function citation(span) {
 
 const wordingOf = (start, end) => book.text?.slice(Math.max(start, 0), end).replace(/\s+/g, " ") ?? "";
 const inQuotes = (words) => (/^["“”„«»]|["“”„«»]$/.test(words) ? words : `“${words}”`);
-/** What goes with an event wherever there is room: the passage that it was inferred from, and what it turns down. */
+/** Notes to show with an event: the passage that it was inferred from, and the alternative that was not chosen. */
 const notesOn = (event) => nodes([
   event.inferred && event.start != null && book.text != null && `Inferred from: ${inQuotes(wordingOf(event.start, event.end))}`,
   event.not_chosen && `Not chosen: ${event.not_chosen}`,

@@ -1,6 +1,6 @@
 // The causal graph: events coloured by STAC, in episodes that fold.
 
-const CROWDED = 80; // Lines. Among more, a far one that stands for a single link is faint.
+const CROWDED = 80; // With more lines than this, a line between episodes is faint if it stands for a single link.
 const UNFOLDED_UP_TO = 60; // Events. A longer graph opens as a list of its episodes.
 const JOINS = { causal: "→", possible: "→ possibly →" };
 
@@ -45,7 +45,7 @@ function lineOf({ d, tip, angle, middle }, kind, classes, weight, links = []) {
     told.length > 0 && svg("title", null, told.join("\n\n")));
 }
 
-/** A line is lit where it ties the selected event to a cause or effect, plain further along its chains or as its possible link, and else dim. */
+/** A line's class: "lit" for a direct cause or effect of the selected event, none for the rest of its chains and its possible links, else "dim". */
 function stateOf(links, roles) {
   const claimed = links.filter((link) => isCausal(link) || link.kind === "indirect").map((link) => [roles.get(link.cause), roles.get(link.effect)]);
   if (claimed.some((ends) => ends.includes("selected"))) return "lit";
@@ -118,8 +118,8 @@ function causalLegend(width, kinds) {
   const room = width < NARROW ? width : width / 2;
   const classes = Object.entries(glossary.stac).map(([stac, meaning], n) => {
     const [x, y] = width < NARROW ? [0, 12 + 18 * n] : [(n % 2) * room, 12 + 18 * Math.floor(n / 2)];
-    const text = fitted(meaning, room - 24 - widthOf(`${stac}: `, 11) * 1.1, 11);
-    return [mark(stac, x + 6, y - 4), fill(label(x + 18, y, null, "small"), null, [svg("tspan", { class: "strong" }, `${capital(stac)}: `), svg("tspan", { class: "muted" }, text)])];
+    const text = truncate(meaning, room - 24 - widthOf(`${stac}: `, 11) * 1.1, 11);
+    return [mark(stac, x + 6, y - 4), fill(label(x + 18, y, null, "small"), null, [svg("tspan", { class: "strong" }, `${capitalise(stac)}: `), svg("tspan", { class: "muted" }, text)])];
   });
   const key = legend(linkEntries(kinds).map(({ entry }) => entry), width, width < NARROW ? 74 : 38);
   return { parts: [classes, key.parts], bottom: key.bottom + 12 };
@@ -133,7 +133,7 @@ function drawCausal(width) {
   chainBox.disabled = !chosen;
   const candidates = chosen && chainBox.checked ? eventsByImportance.filter((event) => roles.has(event)) : eventsByImportance;
   const shown = new Set([...candidates.slice(0, countSlider.valueAsNumber), ...pinned, ...(selectedOf("episode")?.events ?? [])]);
-  const count = shown.size === events.length ? `All ${counted(events.length, "event")}` : `${shown.size} of ${events.length} events`;
+  const count = shown.size === events.length ? `All ${formatCount(events.length, "event")}` : `${shown.size} of ${events.length} events`;
   byId("events-shown").value = count;
 
   const kinds = new Set(nodes([book.links.filter(isOnShow).map((link) => link.kind), events.some((event) => event.decision) && "branch",
@@ -144,7 +144,7 @@ function drawCausal(width) {
   byId("causal-order").textContent = order;
   const { boxes, rows, rowOf, bottom } = causalRows(storyOrderBox.checked ? storyGroups : toldGroups, { shown, folded, pinned }, columns, key.bottom);
   const lines = causalLines(rowOf, shown, { possible: possibleBox.checked, pruned: prunedBox.checked });
-  const rowsOf = grouped(rows.filter((row) => row.event), (row) => row.group);
+  const rowsOf = groupBy(rows.filter((row) => row.event), (row) => row.group);
   return sheet(width, bottom + 2, `causal graph (${count.toLowerCase()}, in ${order})`, key.parts,
     boxes.map(({ heading, height }) => box(1, heading.top, columns.boxRight - 1, height, { class: ["episode", heading.group === selectedOf("episode") && "selected"], rx: 9 })),
     lines.map((line) => linkLine(line, columns, bottom - key.bottom, roles, lines.length > CROWDED)),
@@ -174,7 +174,7 @@ for (const toggle of [storyOrderBox, possibleBox, prunedBox, chainBox]) toggle.a
 onSelection(({ chart }) => {
   const event = selectedOf("event");
   // Causes that open further up must not push the card from under the pointer.
-  const cardTop = () => event && chart?.id === "causal-chart" && keyed(byId("causal-chart"), event.id)?.getBoundingClientRect().top;
+  const cardTop = () => event && chart?.id === "causal-chart" && byKey(byId("causal-chart"), event.id)?.getBoundingClientRect().top;
   const topBefore = cardTop();
   // An episode is whole only in the order told.
   if (selectedOf("episode")) storyOrderBox.checked = false;

@@ -47,7 +47,7 @@ function causalRows(groups, { shown, folded, pinned }, columns, top) {
     const closed = folded.has(group);
     const open = closed ? members.filter((event) => pinned.has(event)) : members;
     const title = `${group.number ? `${group.number}.\u2002` : ""}${group.title}`;
-    const lines = wrapped(title, columns.boxRight - (columns.narrow ? 44 : 170), 15, "serif");
+    const lines = wrapText(title, columns.boxRight - (columns.narrow ? 44 : 170), 15, "serif");
     const heading = { top: y, height: 17 + 18 * lines.length, right: columns.boxRight, group, lines, members, closed };
     y += heading.height;
     if (closed) heading.order = rows.push(heading);
@@ -55,7 +55,7 @@ function causalRows(groups, { shown, folded, pinned }, columns, top) {
     for (const event of open) {
       const room = columns.cardRight - columns.cardLeft - (columns.narrow ? 38 : 116);
       const source = event.flashback && storyGroups.includes(group) && nodes(["Told in a flashback", citation(event)]).join(" · ");
-      const [text, notes] = [wrapped(event.text, room, 13), nodes([notesOn(event), source]).flatMap((each) => wrapped(each, room, 11))];
+      const [text, notes] = [wrapText(event.text, room, 13), nodes([notesOn(event), source]).flatMap((each) => wrapText(each, room, 11))];
       const row = { top: y, height: 13 + CARD_LEADING * text.length + NOTE_LEADING * notes.length, right: columns.cardRight, group, lines: text, notes, event };
       row.order = rows.push(row);
       rowOf.set(event, row);
@@ -73,7 +73,7 @@ function indirectCause(event, shown) {
   const queue = [event];
   const seen = new Set(queue);
   for (const effect of queue) {
-    for (const { cause } of ranked(effect.incoming.filter(isCausal), (link) => link.score ?? 1)) {
+    for (const { cause } of rankBy(effect.incoming.filter(isCausal), (link) => link.score ?? 1)) {
       if (shown.has(cause)) return effect === event ? null : { cause, effect: event, kind: "indirect" };
       if (!seen.has(cause)) queue.push(cause);
       seen.add(cause);
@@ -88,7 +88,7 @@ function causalLines(rowOf, shown, { possible, pruned }) {
   const ofKind = (kind) => book.links.filter((link) => link.kind === kind);
   const links = [...ofKind("causal"), ...indirect, ...(possible ? ofKind("possible") : []), ...ofKind("sequence"), ...(pruned ? book.pruned : [])];
   const drawable = links.filter(({ cause, effect }) => rowOf.has(cause) && rowOf.has(effect) && rowOf.get(cause) !== rowOf.get(effect));
-  return [...grouped(drawable, ({ cause, effect }) => `${rowOf.get(cause).order} ${rowOf.get(effect).order}`).values()].map((bundle) => {
+  return [...groupBy(drawable, ({ cause, effect }) => `${rowOf.get(cause).order} ${rowOf.get(effect).order}`).values()].map((bundle) => {
     const [from, to, kind] = [rowOf.get(bundle[0].cause), rowOf.get(bundle[0].effect), bundle[0].kind ?? "pruned"];
     return { from, to, kind, links: bundle.filter((link) => link.kind === bundle[0].kind), branch: kind === "causal" && from.event?.decision };
   });

@@ -6,14 +6,14 @@ const MAP_LEADING = 15;
 /** The card's height was guessed from the number of letters, so wide ones may need smaller type. */
 function mapText({ text, quoted }, width, height) {
   const closing = quoted ? text.at(-1) : "";
-  const sizes = [12, 11].map((size) => ({ size, lines: wrapped(text, width, size), room: Math.floor((height - 6) / (size + 2)) }));
+  const sizes = [12, 11].map((size) => ({ size, lines: wrapText(text, width, size), room: Math.floor((height - 6) / (size + 2)) }));
   const { size, lines, room } = sizes.find((each) => each.lines.length <= each.room) ?? sizes[1];
-  const kept = lines.length <= room ? lines : [...lines.slice(0, room - 1), fitted(lines.slice(room - 1).join(" "), width - 6, size) + closing];
+  const kept = lines.length <= room ? lines : [...lines.slice(0, room - 1), truncate(lines.slice(room - 1).join(" "), width - 6, size) + closing];
   return { size, lines: kept, leading: Math.min(MAP_LEADING, (height - 6) / kept.length) };
 }
 
-function mapCard([place, x, y, width, height], roles) {
-  const [event, left] = [events[place], x - width / 2];
+function mapCard([index, x, y, width, height], roles) {
+  const [event, left] = [events[index], x - width / 2];
   const { size, lines, leading } = mapText(event, width - 31, height);
   const numbered = episodes.length > 1 && event.episode;
   return eventLink(event, roles, svg("title", null, event.text),
@@ -34,13 +34,13 @@ function drawMap(room) {
   if (!book.map) return "";
   const { cards, lines } = book.map;
   const around = rolesAround(selectedOf("event"));
-  const roles = cards.some(([place]) => around.has(events[place])) ? around : new Map();
+  const roles = cards.some(([index]) => around.has(events[index])) ? around : new Map();
   const width = Math.max(room, Math.ceil(book.map.width) + 16);
   const key = legend(nodes([
     stacEntries().map((entry) => ({ entry })),
     linkEntries(new Set(lines.map((line) => line[2] && "indirect"))),
-    cards.some(([place]) => events[place].decision) && { entry: [(x, y) => fork(x + 7, y), 14, "a decision"] },
-    cards.some(([place]) => events[place].turning) && { entry: [(x, y) => box(x, y - 5, 16, 10, { class: "ring", rx: 3 }), 16, "a turning point"] },
+    cards.some(([index]) => events[index].decision) && { entry: [(x, y) => fork(x + 7, y), 14, "a decision"] },
+    cards.some(([index]) => events[index].turning) && { entry: [(x, y) => box(x, y - 5, 16, 10, { class: "ring", rx: 3 }), 16, "a turning point"] },
     episodes.length > 1 && { entry: [(x, y) => label(x, y + 4, "1", "small", "muted"), 5, "the episode’s number"] },
   ]).map(({ entry }) => entry), width, book.map.height + 14);
   const drawn = sheet(width, key.bottom, "the main causes and effects",

@@ -1,8 +1,8 @@
 // What the charts share: sizing, text, marks, legends, the axis and the tooltip.
 
 const NARROW = 560;
-const SHORTEST_TITLE = 30; // Pixels. A chapter's title cut shorter than this says nothing.
-const MANY_CHAPTERS = 40; // Of more, only those with a label get a line.
+const SHORTEST_TITLE = 30; // Pixels. A chapter's title with less room is left out.
+const MANY_CHAPTERS = 40; // With more chapters, only the labelled ones get a grid line.
 const ruler = document.createElement("canvas").getContext("2d");
 const rootStyle = getComputedStyle(document.documentElement);
 const FAMILIES = { sans: rootStyle.getPropertyValue("--sans"), serif: rootStyle.getPropertyValue("--serif") };
@@ -13,18 +13,18 @@ function widthOf(text, size = 12, family = "sans") {
   return ruler.measureText(text).width;
 }
 
-function fitted(text, width, size, family) {
+function truncate(text, width, size, family) {
   if (widthOf(text, size, family) <= width) return text;
   const letters = [...text].slice(0, Math.ceil((text.length * width) / widthOf(text, size, family)) + 8);
   while (letters.length > 1 && widthOf(`${letters.join("")}…`, size, family) > width) letters.pop();
   return `${letters.join("").trimEnd()}…`;
 }
 
-function wrapped(text, width, size, family) {
+function wrapText(text, width, size, family) {
   const lines = [];
   for (const word of text.trim().split(/\s+/)) {
     if (lines.length && widthOf(`${lines.at(-1)} ${word}`, size, family) <= width) lines[lines.length - 1] += ` ${word}`;
-    else lines.push(fitted(word, width, size, family));
+    else lines.push(truncate(word, width, size, family));
   }
   return lines;
 }
@@ -34,7 +34,7 @@ const paragraph = (x, y, lines, leading, ...classes) => lines.map((line, n) => l
 const box = (x, y, width, height, more) => svg("rect", { x: tenth(x), y: tenth(y), width: tenth(Math.max(width, 0)), height: tenth(height), ...more });
 const path = (d, classes, more) => svg("path", { d: Array.isArray(d) ? d.join("") : d, class: classes, ...more });
 const isClear = (a, taken) => taken.every((b) => a.right < b.left || a.left > b.right || a.bottom < b.top || a.top > b.bottom);
-const coloured = (who) => `--colour: ${who.colour}`;
+const colourStyle = (who) => `--colour: ${who.colour}`;
 
 /** A chart's SVG element. `description` is for screen readers. */
 function sheet(width, height, description, ...children) {
@@ -101,14 +101,14 @@ function shortTitle(title) {
 const isNumeral = (title) => /^(#?\d+|[IVXLC]+)$/.test(title);
 
 /**
- * Chapters, or scenes in a book without. A title stays within its chapter, since it would seem to name the next ones too.
+ * The axis of chapters, or of scenes if the book has none. A title stays within its chapter, or it would seem to name the next ones too.
  * A number may reach over chapters that have no room for their own.
  */
 function axis(x, top, bottom) {
   const spans = inView(hasChapters ? book.chapters : scenes, x.view);
   const ticks = spans.map((span) => {
-    const [start, room, title] = [x(span.start), x(span.end) - x(span.start) - 6, hasChapters ? shortTitle(span.title) : String(span.place + 1)];
-    const text = isNumeral(title) || widthOf(title, 11) <= room ? title : room >= SHORTEST_TITLE && fitted(title, room, 11);
+    const [start, room, title] = [x(span.start), x(span.end) - x(span.start) - 6, hasChapters ? shortTitle(span.title) : String(span.index + 1)];
+    const text = isNumeral(title) || widthOf(title, 11) <= room ? title : room >= SHORTEST_TITLE && truncate(title, room, 11);
     const length = text ? widthOf(text, 11) : 0;
     return { span, start, text, end: start + 4 + length, fits: text && length <= room };
   });
@@ -123,14 +123,14 @@ function axis(x, top, bottom) {
   });
 }
 
-/** The episodes from left to right. Two part halfway between the one's last event and the other's first. */
+/** Each episode's extent in pixels. A boundary lies halfway between one episode's last event and the next one's first. */
 function episodeStretches(x) {
   const told = episodes.filter((episode) => episode.start != null).sort((a, b) => a.start - b.start);
   const border = (a, b) => (a && b ? x((Math.min(a.end, b.start) + b.start) / 2) : a ? x.right : x.left);
   return told.map((episode, n) => ({ episode, left: border(told[n - 1], episode), right: border(episode, told[n + 1]) }));
 }
 
-/** Numbered bands. They bear titles if all fit whole. */
+/** A numbered band for each episode, with titles if all of them fit. */
 function episodeBands(x, top) {
   const bands = episodeStretches(x).map((band) => ({ ...band, whole: `${band.episode.number}\u2002${band.episode.title}` }));
   const titled = bands.every(({ left, right, whole }) => right <= left || widthOf(whole, 11) <= right - left - 10);
@@ -162,9 +162,9 @@ function pointerX(event) {
   return ((event.clientX - frame.left) * drawing.viewBox.baseVal.width) / frame.width;
 }
 
-/** The item that a key moves to from `place`, if it is a key for moving. */
-function steppedTo(event, place, items) {
-  const moves = { ArrowRight: place + 1, ArrowLeft: place - 1, PageDown: place + 10, PageUp: place - 10, Home: 0, End: items.length };
+/** The item that an arrow, Page, Home or End key moves to from `index`. Null for any other key. */
+function itemForKey(event, index, items) {
+  const moves = { ArrowRight: index + 1, ArrowLeft: index - 1, PageDown: index + 10, PageUp: index - 10, Home: 0, End: items.length };
   if (!(event.key in moves) || event.altKey || event.metaKey) return null;
   event.preventDefault();
   return items[clamp(moves[event.key], 0, items.length - 1)];

@@ -32,10 +32,10 @@ function flashbackBand(x, top) {
 function timeRow(field, x, top) {
   let free = x.left;
   const ticks = inView(timedScenes, x.view).filter((scene) => scene[field]).map((scene) => {
-    const [at, text] = [x(scene.start), fitted(scene[field], LONGEST_TIME, 11)];
+    const [at, text] = [x(scene.start), truncate(scene[field], LONGEST_TIME, 11)];
     const fits = at >= free && at + 4 + widthOf(text, 11) <= x.right;
     if (fits) free = at + widthOf(text, 11) + 12;
-    return svg("a", { href: toScene(scene), tabindex: -1 }, svg("title", null, `${scene[field]}\nScene ${scene.place + 1}`),
+    return svg("a", { href: toScene(scene), tabindex: -1 }, svg("title", null, `${scene[field]}\nScene ${scene.index + 1}`),
       box(at - 2, top, 5, BAND_ROW, { class: "target" }), path(`M${at} ${top + (fits ? 2 : 14)}V${top + 17}`, "tick"),
       fits && label(at + 4, top + 11.5, text, "small", "halo"));
   });
@@ -49,13 +49,13 @@ function timeBands(x, top) {
 
 function drawOrder(width) {
   if (!isReordered) return "";
-  const placed = toldEvents.filter((event) => event.storyRank != null);
+  const plotted = toldEvents.filter((event) => event.storyRank != null);
   const x = scaleOf(wholeBook, width < NARROW ? 44 : 62, width - 6);
-  const [top, height] = [30, clamp(12 * placed.length, 110, 380)];
+  const [top, height] = [30, clamp(12 * plotted.length, 110, 380)];
   const bottom = top + height + 12;
   const y = (event) => tenth(top + (height * event.storyRank) / (inStoryOrder.length - 1));
-  const size = clamp(height / placed.length, 2.4, 4.2);
-  const dots = ranked(placed, (event) => -event.turning).map((event) => {
+  const size = clamp(height / plotted.length, 2.4, 4.2);
+  const dots = rankBy(plotted, (event) => -event.turning).map((event) => {
     const at = { cx: x(middleOf(event)), cy: y(event) };
     const classes = ["moment", event.flashback && "earlier", event.inferred && "inferred", event === selectedOf("event") && "selected"];
     return svg("a", { href: toEvent(event), "data-key": event.id, tabindex: event.turning ? 0 : -1, class: classes },
@@ -66,8 +66,8 @@ function drawOrder(width) {
   const sample = (r, more) => (left, level) => svg("circle", { cx: left + 5, cy: level, r, class: ["moment filled", more] });
   const key = legend(nodes([
     { entry: [sample(3), 10, "an event"] },
-    placed.some((event) => event.flashback) && { entry: [sample(3, "earlier"), 10, "told in a flashback"] },
-    placed.some((event) => event.turning) && { entry: [sample(5), 10, "a turning point"] },
+    plotted.some((event) => event.flashback) && { entry: [sample(3, "earlier"), 10, "told in a flashback"] },
+    plotted.some((event) => event.turning) && { entry: [sample(5), 10, "a turning point"] },
     shaded.length > 0 && { entry: [(left, level) => svg("g", { class: "shade flashback" }, box(left, level - 5, 12, 10)), 12, shaded.length < flashbacks.length ? "a longer flashback" : "a flashback"] },
   ]).map(({ entry }) => entry), width, bottom + 18);
   const side = (level, text) => label(x.left - 10, level, text, "muted", "small", "end");
@@ -76,10 +76,10 @@ function drawOrder(width) {
     width >= NARROW && side(11, hasChapters ? "Chapter" : "Scene"), axis(x, 0, bottom), side(top + 4, "First"), side(top + height + 4, "Last"),
     svg("g", { transform: `translate(${x.left - 18} ${top + height / 2}) rotate(-90)` }, label(0, 0, "← story order", "muted", "small", "middle")),
     label((x.left + x.right) / 2, bottom + 13, "order told →", "muted", "small", "middle"),
-    path(`M${placed.map((event) => `${x(middleOf(event))} ${y(event)}`).join("L")}`, "thread"), dots, key.parts);
+    path(`M${plotted.map((event) => `${x(middleOf(event))} ${y(event)}`).join("L")}`, "thread"), dots, key.parts);
 }
 
-const rankInWords = (event) => `Told as no. ${event.place + 1}, happens as no. ${event.storyRank + 1} of ${events.length}`;
+const rankInWords = (event) => `Told as no. ${event.toldRank + 1}, happens as no. ${event.storyRank + 1} of ${events.length}`;
 
 /** A list under a chart that opens on request, and is left out where it would be empty. */
 function fillList(id, title, items) {
@@ -87,14 +87,14 @@ function fillList(id, title, items) {
   replace(byId(id), html("summary", { class: "label" }, `${title} (${items.length})`), html("ul", null, items));
 }
 
-const listed = (href, text, ...notes) => html("li", null, html("a", { href }, text), " ", html("span", { class: "note" }, nodes(notes).join(" · ")));
+const listEntry = (href, text, ...notes) => html("li", null, html("a", { href }, text), " ", html("span", { class: "note" }, nodes(notes).join(" · ")));
 const openingOf = (span, letters = 70) => (book.text == null ? "" : wordingOf(span.start, Math.min(span.end, span.start + letters)).trim()
   .replace(/\s\S*$/, span.end - span.start > letters ? "…" : "$&"));
 
-fillList("time-list", "Stated times and gaps", timedScenes.map((scene) => listed(toScene(scene), statedTime(scene), citation(scene), `Scene ${scene.place + 1}`)));
-const longestFlashbacks = new Set(ranked(flashbacks, (flashback) => flashback.end - flashback.start).slice(0, FLASHBACKS_LISTED));
-fillList("flashback-list", flashbacks.length > FLASHBACKS_LISTED ? `The longest of ${counted(flashbacks.length, "flashback")}` : "Flashbacks", flashbacks.filter((each) => longestFlashbacks.has(each)).map((flashback) => (
-  listed(toFlashback(flashback), openingOf(flashback) || `Flashback ${flashback.place + 1}`, citation(flashback), shareOfBook([flashback]))
+fillList("time-list", "Stated times and gaps", timedScenes.map((scene) => listEntry(toScene(scene), statedTime(scene), citation(scene), `Scene ${scene.index + 1}`)));
+const longestFlashbacks = new Set(rankBy(flashbacks, (flashback) => flashback.end - flashback.start).slice(0, FLASHBACKS_LISTED));
+fillList("flashback-list", flashbacks.length > FLASHBACKS_LISTED ? `The longest of ${formatCount(flashbacks.length, "flashback")}` : "Flashbacks", flashbacks.filter((each) => longestFlashbacks.has(each)).map((flashback) => (
+  listEntry(toFlashback(flashback), openingOf(flashback) || `Flashback ${flashback.index + 1}`, citation(flashback), shareOfBook([flashback]))
 )));
 byId("order").hidden = document.querySelector(".bar [href='#order']").hidden = !isReordered;
 replace(byId("order-key"), glossary.world.order, " A story told in order is one falling line. Where the line jumps up, the telling goes back in time.");

@@ -1,7 +1,7 @@
 // How to correct a character or an event from disk: the lines to put into cast.toml or edits.toml.
-// In `emplot open`, editing/tools.js takes the place of this file.
+// In `emplot open`, editing/tools.js replaces this file.
 
-const FEWEST_WORDS = 8; // Of an event's words that name it in an edit: enough to know it by when reading the file.
+const FEWEST_WORDS = 8; // Words quoted to name an event in edits.toml: enough to recognise it when reading the file.
 const inToml = JSON.stringify;
 const code = (text) => html("code", null, text);
 const recipe = (purpose, ...lines) => [html("dt", null, purpose), html("dd", null, html("pre", null, lines.join("\n")))];
@@ -19,7 +19,7 @@ function characterCorrection(who) {
     html("dt", null, "Two people in one"), html("dd", null, "Move the words that mean someone else from these ", code("aliases"), " to theirs."));
 }
 
-/** The event's opening words, as many as no other event has. An edit disregards case, accents and punctuation. */
+/** Enough of the event's opening words to tell it from every other event. An edit disregards case, accents and punctuation. */
 function wordsNaming(event) {
   const plain = (text) => ` ${text.normalize("NFKD").toLowerCase().replace(/\p{M}/gu, "").match(/[\p{L}\p{N}]+/gu)?.join(" ")} `;
   const others = events.filter((other) => other !== event).map((other) => plain(other.text));

@@ -11,12 +11,12 @@ const subheading = (text) => html("h3", { class: "label" }, text);
 const listOf = (title, items) => items.length > 0 && [subheading(title), html("ul", null, items)];
 const foldedListOf = (title, items) => items.length > 0 && html("details", null, html("summary", { class: "label" }, `${title} (${items.length})`), html("ul", null, items));
 const castChips = (cast) => html("div", { class: "chips" }, cast.map((who) => html("a", { href: toCharacter(who) }, who.name)));
-const partyLink = (value) => (value?.name ? html("a", { href: toCharacter(value) }, value.name) : value);
+const participantLink = (value) => (value?.name ? html("a", { href: toCharacter(value) }, value.name) : value);
 const eventItem = (event, ...notes) => html("li", null, html("a", { href: toEvent(event) }, inlineMark(event.stac), html("span", { class: event.quoted && "quoted" }, event.text)),
   nodes(notes).map((text) => html("span", { class: "note" }, text)));
 const actionItem = (action) => html("li", null, html("a", { href: toAction(action) }, tripleOf(action)));
 const tellingItem = (telling, text) => html("li", null, html("a", { href: toTelling(telling) }, text),
-  html("span", { class: "note" }, capital(nodes([citation(telling), shareOfBook([telling])]).join(" · "))));
+  html("span", { class: "note" }, capitalise(nodes([citation(telling), shareOfBook([telling])]).join(" · "))));
 const tellingList = (title, some, describe) => (some.length > OPEN_TELLINGS ? foldedListOf : listOf)(title, some.map((each) => tellingItem(each, describe(each))));
 const overlapping = (span, items) => inView(within(sceneAt(span.start) ?? wholeBook, items), span);
 const measureTable = (rows) => html("table", { class: "measures" }, rows.map(([name, value, meaning]) =>
@@ -26,8 +26,8 @@ const withCorrections = (item, link) => fill(item, null, [linkCorrections(link)]
 
 function linkItem(link, end) {
   const source = { llm: "by a language model", local: "", user: "" }[link.origin];
-  const facts = nodes([link.score != null && `score ${figure(link.score)}`, nodes([glossary.step[link.step], source]).join(" "), citation(link[end])]);
-  return withCorrections(eventItem(link[end], link.reason, capital(facts.join(" · "))), link);
+  const facts = nodes([link.score != null && `score ${formatNumber(link.score)}`, nodes([glossary.step[link.step], source]).join(" "), citation(link[end])]);
+  return withCorrections(eventItem(link[end], link.reason, capitalise(facts.join(" · "))), link);
 }
 
 /** The weaker links, once the switch is on. Until then, a button for it. */
@@ -35,7 +35,7 @@ function possibleLinks(event) {
   const [causes, effects] = [event.incoming, event.outgoing].map((links) => links.filter(isPossible));
   if (!causes.length && !effects.length) return null;
   const button = html("button", { "data-key": "possible", onclick: () => possibleBox.click() },
-    `${possibleBox.checked ? "Hide" : "Show"} ${counted(causes.length + effects.length, "possible link")}`);
+    `${possibleBox.checked ? "Hide" : "Show"} ${formatCount(causes.length + effects.length, "possible link")}`);
   return [html("p", { class: "possible-links" }, button), possibleBox.checked && [
     listOf("Possible causes: not claimed", causes.map((link) => linkItem(link, "cause"))),
     listOf("Possible effects: not claimed", effects.map((link) => linkItem(link, "effect"))),
@@ -58,18 +58,18 @@ function stepper(noun, plural) {
   if (!item.spans.length) return null;
   const step = (by, text, name) => html("button", {
     "data-key": name, "aria-label": `${name} ${noun}`,
-    onclick: ({ target }) => select(address(kind, key, (n + by + item.spans.length) % item.spans.length), target, { passing: true }),
+    onclick: ({ target }) => select(address(kind, key, (n + by + item.spans.length) % item.spans.length), target, { replaceHistory: true }),
   }, text);
   return html("div", { class: "stepper" }, step(-1, "←", "Previous"), step(1, "→", "Next"),
-    html("span", null, `${(n + 1).toLocaleString("en")} of ${counted(item.spans.length, noun, plural)}`));
+    html("span", null, `${(n + 1).toLocaleString("en")} of ${formatCount(item.spans.length, noun, plural)}`));
 }
 
 /** The batch of passages that holds the current one. */
 function passageList(describe) {
   const { kind, key, n, item } = selected;
   const first = n - (n % LISTED);
-  const items = item.spans.slice(first, first + LISTED).map((span, place) => html("li", { "aria-current": first + place === n && "true" },
-    html("a", { href: address(kind, key, first + place), "data-key": `passage ${first + place}` }, describe(span)), html("span", { class: "note" }, citation(span))));
+  const items = item.spans.slice(first, first + LISTED).map((span, index) => html("li", { "aria-current": first + index === n && "true" },
+    html("a", { href: address(kind, key, first + index), "data-key": `passage ${first + index}` }, describe(span)), html("span", { class: "note" }, citation(span))));
   const more = first + LISTED < item.spans.length && html("li", null, html("a", { href: address(kind, key, first + LISTED), "data-key": "more" }, "More…"));
   return html("ul", null, items, more);
 }
@@ -85,29 +85,29 @@ function sceneSetting(scene) {
     ["Place", setting && html("a", { href: toPlace(setting, setting.scenes.indexOf(scene)) }, setting.name)],
     ["Gap", scene.gap && `“${scene.gap}”`],
     ["Time", scene.time && `“${scene.time}”`],
-    [earlier.length > 1 ? "Flashbacks" : "Flashback", earlier.length > 0 && earlier.map((flashback, n) => [n > 0 && ", ", html("a", { href: toFlashback(flashback) }, `no. ${flashback.place + 1}`)])],
+    [earlier.length > 1 ? "Flashbacks" : "Flashback", earlier.length > 0 && earlier.map((flashback, n) => [n > 0 && ", ", html("a", { href: toFlashback(flashback) }, `no. ${flashback.index + 1}`)])],
   ].filter(([, value]) => value);
   return rows.length > 0 && html("dl", { class: "setting" }, rows.map(([name, value]) => [html("dt", { class: "note" }, name), html("dd", null, value)]));
 }
 
 /** For each kind of selection: what it is, its name, and the rest. */
 const DETAILS = {
-  scene: (scene) => ["Scene", `Scene ${scene.place + 1} of ${scenes.length}`,
+  scene: (scene) => ["Scene", `Scene ${scene.index + 1} of ${scenes.length}`,
     scene.present.length ? castChips(scene.present) : note("No character is present."),
     sceneSetting(scene),
     listOf("Events", within(scene, toldEvents).map((event) => eventItem(event))),
-    subheading("Measures"), measureTable(tracks.map((track) => [track.label, figure(track.values[scene.place]), track.meaning])),
+    subheading("Measures"), measureTable(tracks.map((track) => [track.label, formatNumber(track.values[scene.index]), track.meaning])),
     foldedListOf("Warmth", warmths.filter((each) => each.scene === scene).map((each) => (
-      listed(toPair(...each.pair, scenesOfPair(...each.pair).indexOf(scene)), each.pair.map(nameOf).join(" and "), capital(warmthInWords(each)))))),
+      listEntry(toPair(...each.pair, scenesOfPair(...each.pair).indexOf(scene)), each.pair.map(nameOf).join(" and "), capitalise(warmthInWords(each)))))),
     foldedListOf("Actions", within(scene, actions).map(actionItem))],
 
-  place: ({ setting }) => ["Place", capital(setting.name),
+  place: ({ setting }) => ["Place", capitalise(setting.name),
     setting.aliases.length > 0 && html("p", null, `Also called ${setting.aliases.join(", ")}.`),
-    castChips(ranked(grouped(setting.scenes.flatMap((scene) => scene.present), (who) => who), ([, own]) => own.length).slice(0, VISITORS).map(([who]) => who)),
-    stepper("scene"), passageList((scene) => `Scene ${scene.place + 1}`)],
+    castChips(rankBy(groupBy(setting.scenes.flatMap((scene) => scene.present), (who) => who), ([, own]) => own.length).slice(0, VISITORS).map(([who]) => who)),
+    stepper("scene"), passageList((scene) => `Scene ${scene.index + 1}`)],
 
-  flashback: (flashback) => [`Flashback ${flashback.place + 1} of ${flashbacks.length}`, openingOf(flashback) || "A flashback",
-    note(`${capital(shareOfBook([flashback]))}. ${glossary.world.flashback}`), listOf("Events", eventsIn(flashback).map((event) => eventItem(event)))],
+  flashback: (flashback) => [`Flashback ${flashback.index + 1} of ${flashbacks.length}`, openingOf(flashback) || "A flashback",
+    note(`${capitalise(shareOfBook([flashback]))}. ${glossary.world.flashback}`), listOf("Events", eventsIn(flashback).map((event) => eventItem(event)))],
 
   relation: (relation) => [nodes(["Relation", ORIGINS[relation.origin]]).join(" · "), relationInWords(relation),
     html("p", null, `Holds ${stretchInWords(relation)}. `, relation.evidence ? book.text != null && `Shown by: ${inQuotes(openingOf(relation.evidence, LONGEST_EVIDENCE))}` : "No passage was given for it."),
@@ -117,7 +117,7 @@ const DETAILS = {
 
   retold: ({ event }) => ["Also told here", html("a", { href: toEvent(event) }, event.text), stepper("passage"), passageList((span) => openingOf(span) || "A passage")],
 
-  telling: (telling) => [`Telling ${telling.place + 1} of ${tellings.length}`, ["Told by ", partyLink(telling.teller ?? telling.name)],
+  telling: (telling) => [`Telling ${telling.index + 1} of ${tellings.length}`, ["Told by ", participantLink(telling.teller ?? telling.name)],
     html("p", null, `${kindOfTelling(telling)}, at level ${telling.level}: ${shareOfBook([telling])}.`),
     note(`${glossary.telling.teller} ${glossary.telling.level}`),
     tellingList("Lies inside", tellings.filter((outer) => liesInside(telling, outer)), toldBy),
@@ -131,17 +131,17 @@ const DETAILS = {
     listOf("Because", event.incoming.filter(isCausal).map((link) => linkItem(link, "cause"))),
     listOf(event.decision ? "Branches into" : "Leads to", event.outgoing.filter(isCausal).map((link) => linkItem(link, "effect"))),
     possibleLinks(event),
-    listOf("Also told", event.retold.map((span, n) => listed(address("retold", event.id, n), openingOf(span) || "A passage", citation(span)))),
+    listOf("Also told", event.retold.map((span, n) => listEntry(address("retold", event.id, n), openingOf(span) || "A passage", citation(span)))),
     listOf("Only next to it: no cause is claimed", [...event.incoming, ...event.outgoing].filter((link) => link.kind === "sequence")
       .map((link) => linkItem(link, link.cause === event ? "effect" : "cause"))),
     [...event.incoming, ...event.outgoing].some((link) => isOnShow(link) && link.score != null) && note(glossary.graph.score),
     subheading("Expert Index"),
-    measureTable(Object.entries(event.index).map(([name, value]) => [capital(name.replace("_", "\u00a0")), value, glossary.index[name]])),
+    measureTable(Object.entries(event.index).map(([name, value]) => [capitalise(name.replace("_", "\u00a0")), value, glossary.index[name]])),
     subheading("In the graph"),
     measureTable(nodes([
       { row: ["Class", event.stac, glossary.stac[event.stac]] },
-      { row: ["Importance", figure(event.importance), glossary.graph.importance] },
-      event.agent && { row: ["Agent", partyLink(event.agent), ""] },
+      { row: ["Importance", formatNumber(event.importance), glossary.graph.importance] },
+      event.agent && { row: ["Agent", participantLink(event.agent), ""] },
     ]).map(({ row }) => row)),
     event.episode && note("In episode ", html("a", { href: toEpisode(event.episode) }, `${event.episode.number}, ${event.episode.title}`)),
     foldedListOf("Pruned links", event.pruned.map((link) => prunedItem(link, event))),
@@ -149,33 +149,33 @@ const DETAILS = {
 
   episode: (episode) => [`Episode ${episode.number} of ${episodes.length}`, html("span", { class: episode.title.length > LONG_HEADING && "long" }, episode.title), listOf("Events", episode.events.map((event) => eventItem(event)))],
 
-  character: ({ who }) => ["Character", capital(who.name), html("p", null, `${capital(stereotypeOf(who))}. `, html("a", { href: "#character" }, "Go to their page")),
+  character: ({ who }) => ["Character", capitalise(who.name), html("p", null, `${capitalise(stereotypeOf(who))}. `, html("a", { href: "#character" }, "Go to their page")),
     stepper("mention"), who.tellings.length > 0 && html("p", null, whatTheyTell(who)), tellingList("Tells", who.tellings, kindOfTelling),
     sharedScenes(who, subheading("Shared scenes"))],
 
   passage: (span) => ["Passage", openingOf(span) || "A passage", listOf("Events", inView(toldEvents, span).map((event) => eventItem(event)))],
 
-  mention: (mention) => ["Mention", [book.text && `“${wordingOf(mention.start, mention.end)}” refers to `, partyLink(mention.who)],
+  mention: (mention) => ["Mention", [book.text && `“${wordingOf(mention.start, mention.end)}” refers to `, participantLink(mention.who)],
     mention.certainty != null && note(`Certainty ${mention.certainty.toFixed(2)}: emplot’s own estimate, from 0 to 1, that this is the right character.`),
-    html("p", null, html("a", { href: address("character", mention.who.id, mention.who.mentions.indexOf(mention)) }, `Step through all ${counted(mention.who.mentions.length, "mention")}`)),
+    html("p", null, html("a", { href: address("character", mention.who.id, mention.who.mentions.indexOf(mention)) }, `Step through all ${formatCount(mention.who.mentions.length, "mention")}`)),
     listOf("Part of the event", overlapping(mention, toldEvents).map((event) => eventItem(event))),
     listOf("Part of the action", overlapping(mention, actions).map(actionItem))],
 
-  action: (action) => ["Action", [partyLink(action.subject), action.subject && " · ", action.verb, action.object && " · ", partyLink(action.object)],
+  action: (action) => ["Action", [participantLink(action.subject), action.subject && " · ", action.verb, action.object && " · ", participantLink(action.object)],
     note("Subject, verb and object, in their dictionary forms."),
-    measureTable([["Valence", figure(action.valence), "How pleasant these words are."], ["Arousal", figure(action.arousal), "How agitated these words are."]]),
+    measureTable([["Valence", formatNumber(action.valence), "How pleasant these words are."], ["Arousal", formatNumber(action.arousal), "How agitated these words are."]]),
     listOf("Part of the event", overlapping(action, toldEvents).map((event) => eventItem(event)))],
 
-  verb: ({ who, spans }) => ["Typical action", [partyLink(who), ` · ${spans[0].verb}`], stepper("passage"), passageList(tripleOf)],
+  verb: ({ who, spans }) => ["Typical action", [participantLink(who), ` · ${spans[0].verb}`], stepper("passage"), passageList(tripleOf)],
 
-  together: ({ who, other }) => ["Relationship", [partyLink(who), " and ", partyLink(other)],
+  together: ({ who, other }) => ["Relationship", [participantLink(who), " and ", participantLink(other)],
     listOf("Relations", relationsBetween(who, other).map(relationItem)), stepper("scene"),
-    passageList((scene) => [`Scene ${scene.place + 1}`, ...warmthsBetween(who, other).filter((each) => each.scene === scene).map(warmthInWords)].join(": "))],
+    passageList((scene) => [`Scene ${scene.index + 1}`, ...warmthsBetween(who, other).filter((each) => each.scene === scene).map(warmthInWords)].join(": "))],
 
   search: (found) => [found.whole ? "Whole words" : "Search", `“${found.whole ?? found.query.trim()}”`,
     !found.whole && found.spans.length > 1 && note(html("a", { href: address("search", `"${found.query.trim()}"`) }, "Whole words only")),
     found.characters.length > 0 && castChips(found.characters.slice(0, LISTED)),
-    listOf("Places", found.settings.slice(0, LISTED).map((setting) => listed(toPlace(setting), setting.name, counted(setting.scenes.length, "scene")))),
+    listOf("Places", found.settings.slice(0, LISTED).map((setting) => listEntry(toPlace(setting), setting.name, formatCount(setting.scenes.length, "scene")))),
     found.spans.length + found.characters.length + found.settings.length + found.events.length === 0 && note("Nothing was found."),
     (found.spans.length ? foldedListOf : listOf)("Events", found.events.map((event) => eventItem(event))),
     stepper("match", "matches"), passageList(inContext)],
@@ -214,13 +214,13 @@ function showDetails(from) {
   const [what, name, ...rest] = DETAILS[kind](item);
   const tool = (text, onclick) => html("button", { onclick: ({ target }) => onclick(target), "data-key": text }, text);
   const [scrolled, hadFocus] = [details.scrollTop, details.contains(document.activeElement)];
-  const place = nodes([citation(span), kind !== "scene" && scene && html("a", { href: toScene(scene) }, `Scene ${scene.place + 1}`)]);
+  const whereabouts = nodes([citation(span), kind !== "scene" && scene && html("a", { href: toScene(scene) }, `Scene ${scene.index + 1}`)]);
   replace(details, notice,
     html("div", { class: "top" }, html("span", { class: "label" }, what),
       span && tool("Cite", (button) => copy(button, quotation())),
-      location.protocol !== "about:" && tool("Copy link", (button) => copy(button, new URL(lastingAddress(selected), location.href).href)),
+      location.protocol !== "about:" && tool("Copy link", (button) => copy(button, new URL(permalink(selected), location.href).href)),
       tool("Clear", (button) => select("#", button))),
-    html("h2", null, name), place.length > 0 && note(place[0], place[1] && [" · ", place[1]]), corrections(kind, item), rest);
+    html("h2", null, name), whereabouts.length > 0 && note(whereabouts[0], whereabouts[1] && [" · ", whereabouts[1]]), corrections(kind, item), rest);
   details.scrollTop = from.inPlace || (from.stepping && selected.n % LISTED) ? scrolled : 0;
   if (hadFocus && !details.contains(document.activeElement)) details.focus();
   byId("announcer").textContent = `${details.querySelector("h2").textContent} ${citation(span)}${details.contains(document.activeElement) ? "" : ". Press d for the details."}`;

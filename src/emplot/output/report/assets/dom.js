@@ -18,28 +18,28 @@ const html = (tag, attributes, ...children) => fill(document.createElement(tag),
 const svg = (tag, attributes, ...children) => fill(document.createElementNS(SVG, tag), attributes, children);
 const note = (...children) => html("p", { class: "note" }, children);
 
-/** Replace an element's content. The focus returns to the part with the same `data-key`, so the keyboard keeps its place. */
+/** Replace an element's content. The focus returns to the part with the same `data-key`, for keyboard users. */
 function replace(container, ...children) {
   const key = container.contains(document.activeElement) && document.activeElement.dataset.key;
   container.replaceChildren();
   fill(container, null, children);
-  if (key) keyed(container, key)?.focus({ preventScroll: true });
+  if (key) byKey(container, key)?.focus({ preventScroll: true });
 }
 
 const isTyping = ({ target }) => target.matches("input:not([type=checkbox], [type=radio], [type=range]), textarea");
-const keyed = (container, key) => container.querySelector(`[data-key="${CSS.escape(key)}"]`);
+const byKey = (container, key) => container.querySelector(`[data-key="${CSS.escape(key)}"]`);
 
 const clamp = (value, low, high) => Math.max(low, Math.min(high, value));
 const sum = (values) => values.reduce((a, b) => a + b, 0);
 const highest = (values, least = -Infinity) => values.reduce((a, b) => Math.max(a, b), least);
 const lowest = (values, most = Infinity) => values.reduce((a, b) => Math.min(a, b), most);
-const ranked = (items, score) => [...items].sort((a, b) => score(b) - score(a));
+const rankBy = (items, score) => [...items].sort((a, b) => score(b) - score(a));
 // In a novel even the hero's centrality is a few hundredths, so small values get a third digit.
-const figure = (value) => (value == null ? "–" : value.toFixed(Math.abs(value) < 0.0995 ? 3 : 2).replace(/^-?0\.000$/, "0").replace("-", "−"));
-const counted = (n, noun, plural = `${noun}s`) => `${n.toLocaleString("en")} ${n === 1 ? noun : plural}`;
-const capital = (text) => text.charAt(0).toUpperCase() + text.slice(1);
+const formatNumber = (value) => (value == null ? "–" : value.toFixed(Math.abs(value) < 0.0995 ? 3 : 2).replace(/^-?0\.000$/, "0").replace("-", "−"));
+const formatCount = (n, noun, plural = `${noun}s`) => `${n.toLocaleString("en")} ${n === 1 ? noun : plural}`;
+const capitalise = (text) => text.charAt(0).toUpperCase() + text.slice(1);
 
-/** Neighbours that have the same key, as lists. */
+/** Split the items into runs of consecutive items with the same key. */
 function runsBy(items, keyOf) {
   const runs = [];
   for (const item of items) {
@@ -49,7 +49,7 @@ function runsBy(items, keyOf) {
   return runs;
 }
 
-function grouped(items, keyOf) {
+function groupBy(items, keyOf) {
   const groups = new Map();
   for (const item of items) {
     const key = keyOf(item);

@@ -9,24 +9,24 @@ const sceneOnly = byId("scene-only");
 const allTies = tiesIn(scenes, networkCast);
 const strongestTie = highest(allTies.map((tie) => tie.count), 1);
 
-/** Each name takes the first free side of its circle, the most central choosing first. Without one it stays a tooltip. */
-function namePlaces(spots, width, size) {
+/** Position each name on the first free side of its circle, the most central character first. A name with no room is only a tooltip. */
+function positionNames(spots, width, size) {
   const taken = [...spots.values()].map(({ x, y, r }) => ({ left: x - r, right: x + r, top: y - r, bottom: y + r }));
-  const places = new Map();
+  const positions = new Map();
   for (const [who, { x, y, r }] of spots) {
-    const text = fitted(capital(who.name), width < NARROW ? 96 : 170, size);
+    const text = truncate(capitalise(who.name), width < NARROW ? 96 : 170, size);
     const half = widthOf(text, size) / 2 + 2;
     const sides = [[x, y + r + 8], [x, y - r - 8], [x + r + half + 2, y], [x - r - half - 2, y]];
     const free = sides.map(([centre, level]) => [clamp(centre, half, width - half), level])
       .map(([centre, level]) => ({ text, centre, level, left: centre - half, right: centre + half, top: level - 6.5, bottom: level + 6.5 }))
       .find((a) => isClear(a, taken));
-    if (free) taken.push(places.set(who, free).get(who));
+    if (free) taken.push(positions.set(who, free).get(who));
   }
-  return { names: places, taken };
+  return { names: positions, taken };
 }
 
 function leftOutInWords() {
-  const [minor, offStage] = [onStage.length - networkCast.length, characters.length - onStage.length];
+  const [minor, offStage] = [presentCharacters.length - networkCast.length, characters.length - presentCharacters.length];
   const reasons = nodes([minor > 0 && `the ${minor} least central`, offStage > 0 && `${offStage} who ${offStage === 1 ? "is" : "are"} present in no scene`]);
   return `It shows ${networkCast.length} of the ${characters.length} characters, and leaves out ${reasons.join(" and ")}.`;
 }
@@ -34,9 +34,9 @@ function leftOutInWords() {
 function drawNetwork(width) {
   if (!networkCast.length) return "No character is present in any scene.";
   const scene = scenes[sceneSlider.value]; // The slider's last stop is the whole book.
-  const place = scene ? `${sceneOnly.checked ? "Scene" : "Up to scene"} ${scene.place + 1}` : "The whole book";
-  byId("network-place").value = place;
-  sceneSlider.setAttribute("aria-valuetext", place);
+  const sceneLabel = scene ? `${sceneOnly.checked ? "Scene" : "Up to scene"} ${scene.index + 1}` : "The whole book";
+  byId("network-scene-label").value = sceneLabel;
+  sceneSlider.setAttribute("aria-valuetext", sceneLabel);
   sceneOnly.disabled = !scene;
 
   const narrow = width < NARROW;
@@ -47,7 +47,7 @@ function drawNetwork(width) {
     x: tenth(side + who.position[0] * (width - 2 * side)), y: tenth(36 + who.position[1] * (height - 76)),
     r: tenth((narrow ? 0.7 : 1) * (3.5 + 14 * (who.centrality / most) ** 1.4)),
   }]));
-  const counting = !scene ? scenes : sceneOnly.checked ? [scene] : scenes.slice(0, scene.place + 1);
+  const counting = !scene ? scenes : sceneOnly.checked ? [scene] : scenes.slice(0, scene.index + 1);
   const met = new Set(counting.flatMap((each) => each.present));
   const here = new Set(scene?.present);
   const focus = !scene && spots.has(selected.who) && selected.who;
@@ -57,32 +57,32 @@ function drawNetwork(width) {
     const lit = scene ? here.has(a) && here.has(b) : a === focus || b === focus;
     const opacity = lit ? 0.4 + 0.3 * share : (scene || focus ? 0.5 : 1) * (clamp(12 / allTies.length, 0.1, 0.3) + 0.45 * share ** 0.7);
     const line = `M${from.x} ${from.y}L${to.x} ${to.y}`;
-    return svg("a", { href: toPair(a, b), tabindex: -1 }, svg("title", null, `${a.name} and ${b.name}: ${counted(count, "scene")}`),
+    return svg("a", { href: toPair(a, b), tabindex: -1 }, svg("title", null, `${a.name} and ${b.name}: ${formatCount(count, "scene")}`),
       path(line, "target wide"), path(line, ["tie", lit && "lit"], { "stroke-width": tenth(0.5 + 5 * share ** 0.75), opacity: opacity.toFixed(2) }));
   });
-  const { names, taken } = namePlaces(spots, width, narrow ? 11 : 12);
+  const { names, taken } = positionNames(spots, width, narrow ? 11 : 12);
   const holding = scene ? inView(relations, scene).filter(({ a, b }) => met.has(a) && met.has(b)) : relations;
   const named = namedEdges(holding, spots, taken, focus);
   const circles = networkCast.map((who) => {
     const [{ x, y, r }, name] = [spots.get(who), names.get(who)];
-    return svg("a", { href: toCharacter(who), style: coloured(who), "data-key": who.id }, svg("title", null, who.name),
+    return svg("a", { href: toCharacter(who), style: colourStyle(who), "data-key": who.id }, svg("title", null, who.name),
       svg("circle", { cx: x, cy: y, r, class: met.has(who) ? "filled outlined" : "absent" }),
       (here.has(who) || who === focus) && svg("circle", { cx: x, cy: y, r: r + 2, class: "ring" }),
       name && met.has(who) && label(name.centre, name.level + 4, name.text, "middle", "halo", narrow && "small", scene && !here.has(who) && "muted"));
   });
-  const caption = wrapped(nodes([
+  const caption = wrapText(nodes([
     "A thicker line means more scenes together, and a larger circle a more central character.",
     relations.length > 0 && "A blue line is a relation, dashed if the two share no scene; point at it if its name has no room. emplot misses many relations.",
-    scene && `A ring marks who is present in scene ${scene.place + 1}${citation(scene) && ` (${citation(scene)})`}.`,
+    scene && `A ring marks who is present in scene ${scene.index + 1}${citation(scene) && ` (${citation(scene)})`}.`,
     undrawn.length > 0 && leftOutInWords(),
   ]).join(" "), width, 11);
   const captionRoom = 14 * Math.max(caption.length, (narrow ? 4 : 2) + (relations.length > 0) * (narrow ? 3 : 1) + (undrawn.length > 0) * (narrow ? 2 : 1)); // Constant, so that the page stays still while playing.
-  return sheet(width, height + captionRoom + 4, `who meets whom (${place.toLowerCase()})`, lines, named, circles, paragraph(0, height + 11, caption, 14, "muted", "small"));
+  return sheet(width, height + captionRoom + 4, `who meets whom (${sceneLabel.toLowerCase()})`, lines, named, circles, paragraph(0, height + 11, caption, 14, "muted", "small"));
 }
 
 const redrawNetwork = chart("network", drawNetwork);
 fillList("undrawn-list", "Characters who are not drawn", undrawn.map((who) => (
-  listed(toCharacter(who), capital(who.name), who.scenes.length ? `in ${counted(who.scenes.length, "scene")}` : "present in no scene", counted(who.mentions.length, "mention"))
+  listEntry(toCharacter(who), capitalise(who.name), who.scenes.length ? `in ${formatCount(who.scenes.length, "scene")}` : "present in no scene", formatCount(who.mentions.length, "mention"))
 )));
 let playing = null;
 
@@ -116,10 +116,10 @@ sceneSlider.addEventListener("input", () => {
 });
 sceneSlider.addEventListener("change", () => {
   const scene = scenes[sceneSlider.value];
-  if (scene || selectedOf("scene")) select(scene ? toScene(scene) : "#", sceneSlider, { passing: true, quiet: true });
+  if (scene || selectedOf("scene")) select(scene ? toScene(scene) : "#", sceneSlider, { replaceHistory: true, quiet: true });
 });
 sceneOnly.addEventListener("change", redrawNetwork);
 onSelection(() => {
-  if (!playing) sceneSlider.value = selectedOf("scene")?.place ?? (selected.kind === "character" ? sceneSlider.value : scenes.length);
+  if (!playing) sceneSlider.value = selectedOf("scene")?.index ?? (selected.kind === "character" ? sceneSlider.value : scenes.length);
   redrawNetwork();
 });

@@ -4,7 +4,7 @@ const LEADS = 6;
 const OPEN_EPISODES = 900; // Letters of all titles. A longer list starts folded.
 const PIXELS_A_LINK = 34; // So many arcs can still be told apart.
 
-/** Valence action by action, which gives even a one-scene fable a curve. More actions bear a finer one. */
+/** The smoothed valence of the actions, which gives even a one-scene fable a curve. With more actions it is smoothed less. */
 function valenceCurve() {
   const rated = actions.filter((action) => action.valence != null).map(({ start, end, valence }) => ({ start, end, value: valence, weight: 1 }));
   const items = rated.length > 1 ? rated : measuredScenes(tracks[0]);
@@ -14,16 +14,16 @@ function valenceCurve() {
 
 const isTold = (link) => isCausal(link) && link.cause.start != null && link.effect.start != null;
 
-/** Sure links between important events come first, the more so the further they reach. */
+/** The causal links, ranked by their score, the importance of their events and the distance that they span. */
 function rankedLinks() {
   const reach = (link) => Math.abs(link.effect.start - link.cause.start) / book.length;
   const weight = (link) => (link.score ?? 1) * (link.cause.importance + link.effect.importance + 0.01) * (0.1 + Math.sqrt(reach(link)));
-  return ranked(book.links.filter(isTold), weight);
+  return rankBy(book.links.filter(isTold), weight);
 }
 
 const [valence, mainLinks] = [valenceCurve(), rankedLinks()];
 
-/** Each event's place on the axis, moved just enough that no mark covers another. */
+/** Each event's position on the axis, moved just enough that no mark covers another. */
 function spread(someEvents, x, gap) {
   const rightwards = someEvents.map((event) => x(middleOf(event)));
   const leftwards = [...rightwards];
@@ -37,13 +37,13 @@ function reachArcs(x, top, depth) {
   const own = chosen ? [...chosen.incoming, ...chosen.outgoing].filter(isTold) : [];
   const links = [...new Set([...mainLinks.slice(0, width / PIXELS_A_LINK), ...own])];
   const shown = new Set([chosen, ...eventsByImportance.slice(0, width / PIXELS_A_LINK), ...links.flatMap((link) => [link.cause, link.effect])]);
-  const places = spread(toldEvents.filter((event) => shown.has(event)), x, 10);
+  const positions = spread(toldEvents.filter((event) => shown.has(event)), x, 10);
   const arcs = links.map((link) => {
-    const [a, b] = [places.get(link.cause), places.get(link.effect)].sort((p, q) => p - q);
+    const [a, b] = [positions.get(link.cause), positions.get(link.effect)].sort((p, q) => p - q);
     const sag = tenth(Math.min((b - a) / 2, depth * ((b - a) / width) ** 0.6));
     return path(`M${a} ${top}A${tenth((b - a) / 2)} ${sag} 0 0 0 ${b} ${top}`, ["reach", own.includes(link) && "lit"]);
   });
-  const marks = [...places].map(([event, at]) => svg("a", { href: toEvent(event), tabindex: -1 }, svg("title", null, event.text),
+  const marks = [...positions].map(([event, at]) => svg("a", { href: toEvent(event), tabindex: -1 }, svg("title", null, event.text),
     mark(event.stac, at, top, event === chosen ? 1.7 : 0.9 + (0.3 * event.importance) / (eventsByImportance[0].importance || 1), "outlined")));
   return [arcs, marks];
 }
@@ -90,12 +90,12 @@ function drawShape(width) {
 
 function leadItem(who) {
   const x = scaleOf(wholeBook, 0, 120);
-  const strip = svg("svg", { viewBox: "0 0 120 10", preserveAspectRatio: "none", style: coloured(who), role: "img", "aria-label": "Where in the book they are present" },
+  const strip = svg("svg", { viewBox: "0 0 120 10", preserveAspectRatio: "none", style: colourStyle(who), role: "img", "aria-label": "Where in the book they are present" },
     svg("title", null, "Where in the book they are present"),
     path("M0 5H120", "stroked", { opacity: 0.3 }),
     path(runsOf(who.scenes).map((run) => `M${x(run.start)} 5H${Math.max(x(run.end), x(run.start) + 0.2)}`), "stroked", { "stroke-width": 8 }));
   const facts = nodes([who.narrator && "narrator", scenes.length > 1
-    ? `in ${who.scenes.length.toLocaleString("en")} of ${counted(scenes.length, "scene")}` : counted(who.mentions.length, "mention")]).join(", ");
+    ? `in ${who.scenes.length.toLocaleString("en")} of ${formatCount(scenes.length, "scene")}` : formatCount(who.mentions.length, "mention")]).join(", ");
   return html("li", null, html("a", { href: toCharacter(who) }, html("span", { class: "name" }, who.name), html("span", { class: "note" }, facts), scenes.length > 1 && strip));
 }
 
@@ -106,4 +106,4 @@ fill(byId("episode-list"), { hidden: episodes.length < 2 && "", open: sum(episod
   html("ol", { class: "told" }, episodes.map((episode) => html("li", null, html("a", { href: toEpisode(episode), "data-key": episode.id },
     html("span", { class: "margin" }, episode.number), html("span", { class: "wording" }, episode.title))))),
 ]);
-replace(byId("leads"), characters.length ? (onStage.length ? onStage : characters).slice(0, LEADS).map(leadItem) : html("li", { class: "note" }, "No character was found."));
+replace(byId("leads"), characters.length ? (presentCharacters.length ? presentCharacters : characters).slice(0, LEADS).map(leadItem) : html("li", { class: "note" }, "No character was found."));

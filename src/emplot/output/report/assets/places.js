@@ -6,16 +6,16 @@ const LONGEST_PLACE = 130; // Pixels of a name on the storyline.
 const STOPS_LISTED = 12; // Of a longer way, a character's page lists the longest stays.
 const morePlaces = byId("more-places").firstElementChild;
 const travellerMenus = [byId("traveller"), byId("companion")];
-const travellers = onStage.filter((who) => who.scenes.some((scene) => scene.setting));
+const travellers = presentCharacters.filter((who) => who.scenes.some((scene) => scene.setting));
 
 /** A name stands on its bar if it fits there. Otherwise it hangs below, where the longer stays leave it room. */
 function placeBand(x, top) {
   if (!settings.length) return { bottom: top };
   const runs = placeRuns(x.view);
   const taken = [];
-  const bars = new Map(ranked(runs, (run) => run.end - run.start).map((run) => {
+  const bars = new Map(rankBy(runs, (run) => run.end - run.start).map((run) => {
     const [{ setting }, left, width] = [run, x(run.start), Math.max(x(run.end) - x(run.start) - 1, 0.8)];
-    const name = fitted(capital(setting.name), LONGEST_PLACE, 11);
+    const name = truncate(capitalise(setting.name), LONGEST_PLACE, 11);
     const [middle, half] = [left + width / 2, widthOf(name, 11) / 2];
     const centre = clamp(middle, x.left + half, x.right - half);
     const below = { left: centre - half - 4, right: centre + half + 4, top: 0, bottom: 0 };
@@ -29,7 +29,7 @@ function placeBand(x, top) {
   return { parts: svg("g", { "data-band": "place" }, bandHeading(x, top, "Place"), runs.map((run) => bars.get(run))), bottom: top + BAND_ROW + (taken.length ? 15 : 0) };
 }
 
-/** Listed in the order in which it gets there. */
+/** The places that get a row, in the order of their first scenes in the view. */
 function placeRows(followed) {
   const rows = new Set(nodes([mainPlaces(followed, zoom).slice(0, morePlaces.checked ? PLACE_ROWS.many : PLACE_ROWS.few), selected.item?.setting]));
   const arrival = (setting) => inView(setting.scenes, zoom)[0]?.start ?? Infinity;
@@ -53,15 +53,15 @@ function drawWays(width) {
   const parts = rows.map((setting) => {
     const y = levels.get(setting);
     return [svg("a", { href: toPlace(setting), "data-key": setting.id }, svg("title", null, setting.name),
-      label(x.left - 10, y + 4, fitted(capital(setting.name), x.left - 16), "end", setting === selected.item?.setting && "strong")),
+      label(x.left - 10, y + 4, truncate(capitalise(setting.name), x.left - 16), "end", setting === selected.item?.setting && "strong")),
     path(`M${x.left} ${y}H${x.right}`, "grid", { opacity: 0.5 }),
-    inView(setting.scenes, zoom).map((scene) => svg("a", { href: toScene(scene), tabindex: -1 }, svg("title", null, `Scene ${scene.place + 1}: ${setting.name}`),
+    inView(setting.scenes, zoom).map((scene) => svg("a", { href: toScene(scene), tabindex: -1 }, svg("title", null, `Scene ${scene.index + 1}: ${setting.name}`),
       box(x(scene.start), y - 7, Math.max(x(scene.end) - x(scene.start), 1), 14, { class: ["episode-band", scene === selected.scene && "selected"] })))];
   });
   const colours = followed.map((who, n) => (n && who.colour === followed[0].colour ? "var(--ink)" : who.colour));
   const isPartial = settings.some((setting) => !levels.has(setting) && inView(setting.scenes, zoom).length);
   const key = legend([
-    ...followed.map((who, n) => [(at, y) => box(at, y - 3, 14, 6, { class: "filled", style: `--colour: ${colours[n]}` }), 14, fitted(`${capital(who.name)} is there`, width - 24, 11)]),
+    ...followed.map((who, n) => [(at, y) => box(at, y - 3, 14, 6, { class: "filled", style: `--colour: ${colours[n]}` }), 14, truncate(`${capitalise(who.name)} is there`, width - 24, 11)]),
     [(at, y) => box(at, y - 6, 14, 12, { class: "episode-band" }), 14, "a scene is set there"],
     ...(isPartial ? [[(at, y) => path(`M${at} ${y}h18`, "tick", { "stroke-dasharray": "2 3" }), 18, `by way of other places (${rows.length} of ${settings.length} are drawn)`]] : []),
   ], width, bottom + 4);
@@ -72,7 +72,7 @@ function drawWays(width) {
 /** For a character's page: the places in the order told. */
 function wayList(who) {
   const stays = staysOf(who.scenes);
-  const longest = new Set(ranked(stays, (stay) => lengthOf(stay.scenes)).slice(0, STOPS_LISTED));
+  const longest = new Set(rankBy(stays, (stay) => lengthOf(stay.scenes)).slice(0, STOPS_LISTED));
   const stops = staysOf(stays.filter((stay) => longest.has(stay)).flatMap((stay) => stay.scenes));
   const stop = ({ setting, scenes: own }) => html("a", { href: toPlace(setting, setting.scenes.indexOf(own[0])) }, setting.name);
   const joined = (parts) => parts.map((part, n) => [n > 0 && " → ", part]);

@@ -13,7 +13,7 @@ function pagesOf(drawing) {
   const parts = [...drawing.children].map((part) => ({ part, frame: part.getBBox() }));
   return cuts.map((top, n) => {
     const bottom = cuts[n + 1] ?? height;
-    // The legend's marks are placed by transforms, which their frames leave out; they are all on the first page.
+    // The legend's marks are positioned by transforms, which their frames leave out; they are all on the first page.
     const shown = parts.filter(({ frame }) => frame.y < bottom && frame.y + frame.height >= top);
     return svg("svg", { viewBox: `0 ${top} ${width} ${bottom - top}` }, shown.map(({ part }) => part.cloneNode(true)));
   });

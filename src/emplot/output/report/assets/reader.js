@@ -1,16 +1,16 @@
 // The text beside the charts. Only the scenes near the selection are in the page; more are added on scrolling.
 
 const reader = byId("reader");
-const blocks = scenes.length ? scenes : [{ ...wholeBook, place: 0 }];
+const blocks = scenes.length ? scenes : [{ ...wholeBook, index: 0 }];
 const NEAR_EDGE = 600; // Pixels from either end at which another scene is added.
 const HARD_WRAP = 100; // No line of a hard-wrapped text is longer.
 const HEADING_LENGTH = 120;
 const chapterStarts = new Set(book.chapters.map((chapter) => chapter.start));
 let inPage = null; // The first and last block.
 
-/** What lies over a stretch, innermost last, so that a name inside an event leads to the name. */
+/** The annotated spans in a block, innermost last, so that a click on a name inside an event selects the name. */
 function layersOf(block) {
-  const shortestLast = (spans) => ranked(within(block, spans), (span) => span.end - span.start);
+  const shortestLast = (spans) => rankBy(within(block, spans), (span) => span.end - span.start);
   return { speech: within(block, speeches), action: shortestLast(actions), event: shortestLast(toldEvents), mention: shortestLast(mentions) };
 }
 
@@ -41,13 +41,13 @@ function paragraphOf(span, layers) {
 function blockOf(block) {
   const [layers, paragraphs] = [layersOf(block), []];
   let start = block.start;
-  // The captured breaks come at the odd places.
+  // The captured paragraph breaks have the odd indices.
   book.text.slice(block.start, block.end).split(/(\n\s*\n)/).forEach((part, n) => {
     if (n % 2 === 0 && part.trim()) paragraphs.push({ start: start + part.length - part.trimStart().length, end: start + part.trimEnd().length });
     start += part.length;
   });
-  const place = nodes([`Scene ${block.place + 1}`, citation(block), block.setting?.name, block.flashback && "flashback"]).join(" · ");
-  return html("section", null, scenes.length > 0 && html("header", { lang: "en" }, html("a", { href: toScene(block) }, place)),
+  const heading = nodes([`Scene ${block.index + 1}`, citation(block), block.setting?.name, block.flashback && "flashback"]).join(" · ");
+  return html("section", null, scenes.length > 0 && html("header", { lang: "en" }, html("a", { href: toScene(block) }, heading)),
     paragraphs.map((span) => paragraphOf(span, layers)));
 }
 
@@ -83,18 +83,18 @@ function showPassage(from = {}) {
     if (selected.kind !== "scene") first?.scrollIntoView({ block: "nearest" });
     return;
   }
-  const place = selected.scene?.place ?? 0;
-  inPage = { first: place, last: place };
-  replace(reader, blockOf(blocks[place]));
+  const index = selected.scene?.index ?? 0;
+  inPage = { first: index, last: index };
+  replace(reader, blockOf(blocks[index]));
   const first = markSelection();
   const scroll = () => {
     const atTop = !first || selected.span === selected.scene;
-    reader.scrollTop = atTop ? reader.children[place - inPage.first].offsetTop : first.offsetTop - Math.min(reader.clientHeight / 3, 110);
+    reader.scrollTop = atTop ? reader.children[index - inPage.first].offsetTop : first.offsetTop - Math.min(reader.clientHeight / 3, 110);
   };
   for (const step of [scroll, extendReader, scroll, extendReader]) step();
 }
 
-document.body.classList.toggle("wordless", book.text == null);
+document.body.classList.toggle("redacted", book.text == null);
 reader.addEventListener("scroll", extendReader, { passive: true });
 // Most words here are links, and marking cannot begin on a link or on what takes the focus.
 reader.addEventListener("mousedown", ({ target, button }) => {

@@ -13,16 +13,16 @@ const OF_THE_OTHER = { parent: "child", employer: "employee" };
 const isDirected = (relation) => relation.kind in OF_THE_OTHER;
 const involves = (relation, who) => relation.a === who || relation.b === who;
 const relationsBetween = (who, other) => relations.filter((relation) => involves(relation, who) && involves(relation, other));
-const relationInWords = ({ a, b, kind }) => capital(kind in OF_A_PAIR ? `${a.name} and ${b.name}: ${OF_A_PAIR[kind]}` : `${a.name}: ${kind} of ${b.name}`);
+const relationInWords = ({ a, b, kind }) => capitalise(kind in OF_A_PAIR ? `${a.name} and ${b.name}: ${OF_A_PAIR[kind]}` : `${a.name}: ${kind} of ${b.name}`);
 /** What the other is to this character. */
 const kindTo = (who, relation) => (isDirected(relation) && relation.a === who ? OF_THE_OTHER[relation.kind] : relation.kind);
 
 function stretchInWords({ start, end }) {
-  const at = (offset) => (hasChapters && lastAt(offset, book.chapters)?.name) || `scene ${(sceneAt(offset)?.place ?? 0) + 1}`;
+  const at = (offset) => (hasChapters && lastAt(offset, book.chapters)?.name) || `scene ${(sceneAt(offset)?.index ?? 0) + 1}`;
   return nodes([start > 0 && `from ${at(start)}`, end < book.length && `until ${at(end - 1)}`]).join(" ") || "throughout";
 }
 
-const relationItem = (relation) => listed(toRelation(relation), relationInWords(relation), stretchInWords(relation), ORIGINS[relation.origin],
+const relationItem = (relation) => listEntry(toRelation(relation), relationInWords(relation), stretchInWords(relation), ORIGINS[relation.origin],
   book.text != null && relation.evidence && inQuotes(openingOf(relation.evidence, LONGEST_EVIDENCE)), citation(relation.evidence));
 
 /** The boxes of a name that lies along a line, a few letters each, so that a slanting one claims no more room than it takes. */
@@ -49,15 +49,15 @@ function edgeCurve(from, to, spots) {
     const room = lowest(others.map((spot) => lowest(points.map(({ x, y }) => Math.hypot(x - spot.x, y - spot.y))) - spot.r), CLEARANCE);
     return { d: `M${from.x} ${from.y}Q${tenth(from.x + dx / 2 + bx)} ${tenth(from.y + dy / 2 + by)} ${to.x} ${to.y}`, at, room };
   });
-  return ranked(curves, (curve) => curve.room)[0];
+  return rankBy(curves, (curve) => curve.room)[0];
 }
 
 /** A line for each pair that has a relation, dashed if they share no scene, and its name wherever that covers nothing `taken`. */
 function namedEdges(holding, spots, taken, focus) {
   const drawable = holding.filter(({ a, b }) => spots.has(a) && spots.has(b));
-  const pairs = grouped(drawable, ({ a, b }) => Math.min(a.rank, b.rank) * characters.length + Math.max(a.rank, b.rank));
+  const pairs = groupBy(drawable, ({ a, b }) => Math.min(a.rank, b.rank) * characters.length + Math.max(a.rank, b.rank));
   const urgency = (own) => 2 * characters.length * (own.includes(selectedOf("relation")) + involves(own[0], focus)) - own[0].a.rank - own[0].b.rank;
-  const edges = ranked(pairs.values(), urgency).map((own) => {
+  const edges = rankBy(pairs.values(), urgency).map((own) => {
     const [left, right] = [own[0].a, own[0].b].sort((p, q) => spots.get(p).x - spots.get(q).x);
     const curve = edgeCurve(spots.get(left), spots.get(right), spots);
     const name = (relation) => (!isDirected(relation) ? relation.kind : relation.a === left ? `${relation.kind} of →` : `← ${relation.kind} of`);
@@ -77,4 +77,4 @@ function namedEdges(holding, spots, taken, focus) {
   return [edges.map((edge) => edge.line), edges.map((edge) => edge.name)];
 }
 
-fillList("relation-list", "Relations, with their passages", ranked(relations, ({ a, b }) => -a.rank - b.rank).map(relationItem));
+fillList("relation-list", "Relations, with their passages", rankBy(relations, ({ a, b }) => -a.rank - b.rank).map(relationItem));

@@ -38,7 +38,7 @@ function savedSvg(drawing) {
   const { width, height } = drawing.viewBox.baseVal;
   const size = { width: width + 2 * SAVED_MARGIN, height: height + 2 * SAVED_MARGIN + 30 };
   const page = getComputedStyle(document.body);
-  const heading = fitted(`${book.title}: ${drawing.getAttribute("aria-label")}`, width, 17, "serif");
+  const heading = truncate(`${book.title}: ${drawing.getAttribute("aria-label")}`, width, 17, "serif");
   const file = svg("svg", { ...size, viewBox: `0 0 ${size.width} ${size.height}` },
     svg("rect", { ...size, fill: page.backgroundColor }),
     svg("text", { x: SAVED_MARGIN, y: SAVED_MARGIN + 14, fill: page.color, "font-family": FAMILIES.serif, "font-size": 17 }, heading),

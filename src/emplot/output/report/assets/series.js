@@ -1,9 +1,9 @@
 // A measure along the text, as steps or as a smooth curve.
 
 const SMOOTH_FROM = 12; // With fewer scenes, the steps are easier to read than a curve.
-const LEAST_SCALE = { fight: 0.05, erotic: 0.05 }; // Or one slap in a love story would fill the row of fights.
+const LEAST_SCALE = { fight: 0.05, erotic: 0.05 }; // The least top of the scale, or one slap in a love story would fill the row of fights.
 const SAMPLES = 300;
-const THIN = 0.1; // Of the usual weight under the kernel. With less, the curve breaks.
+const THIN = 0.1; // Share of the mean weight under the kernel, below which the curve has a gap.
 const REACH = 4; // Widths of the kernel, beyond which a weight is negligible.
 
 const kernelWidth = (view) => Math.max((view.end - view.start) / 70, (0.5 * book.length) / scenes.length);
@@ -48,7 +48,7 @@ function stepped(items, view) {
 }
 
 const measuredScenes = (track) => scenes
-  .map(({ start, end, place }) => ({ start, end, value: track.values[place], weight: end - start }))
+  .map(({ start, end, index }) => ({ start, end, value: track.values[index], weight: end - start }))
   .filter((item) => item.value != null);
 
 const meanOf = (items) => sum(items.map((item) => item.value * item.weight)) / (sum(items.map((item) => item.weight)) || 1);

@@ -10,10 +10,10 @@ function hashOf(text, start = 0, end = start + HASHED) {
   return hash >>> 0;
 }
 
-const numbered = (items) => items.map((span) => ({ key: String(span.place + 1), span }));
+const numbered = (items) => items.map((span) => ({ key: String(span.index + 1), span }));
 const stepsOf = (key, spans) => spans.map((span, n) => ({ key, span, n }));
 
-/** For each kind whose key may move, all that a link can mean. */
+/** For each kind whose keys may change in a rerun, the items that a link can point to. */
 const TARGETS = {
   scene: () => numbered(scenes),
   telling: () => numbered(tellings),
@@ -30,7 +30,7 @@ const TARGETS = {
 /** These keys are made of names, so one that is still there means the same, and only its passage is looked for. */
 const NAMED = ["character", "place", "verb", "together"];
 
-/** What tells apart things of one kind that lie on the same passage, or on none. */
+/** A string that tells apart items of one kind that have the same passage, or none. */
 function traitOf(kind, item) {
   if (kind === "telling") return String(item.level);
   if (kind === "relation") return [item.a.id, item.kind, item.b.id].join("/");
@@ -40,7 +40,7 @@ function traitOf(kind, item) {
   return `${item.inferred ? "inferred" : ""}${twins.indexOf(item) || ""}`;
 }
 
-function lastingAddress({ kind, key, n, item, span: shown }) {
+function permalink({ kind, key, n, item, span: shown }) {
   if (!kind) return "#";
   const span = kind === "relation" ? item : shown;
   const at = span && kind !== "search" && nodes([span.start, span.end, book.length, book.text != null && hashOf(book.text, span.start).toString(36)]).join("-");
@@ -66,11 +66,11 @@ function closestTo(passage, targets) {
   const shorter = ({ span }) => Math.min(span.end - span.start, passage.end - passage.start);
   const joint = ({ span }) => Math.max(span.end, passage.end) - Math.min(span.start, passage.start);
   const near = targets.filter((target) => target.span.start != null && common(target) > 0 && common(target) >= LEAST_OVERLAP * shorter(target));
-  return ranked(near, (target) => common(target) / joint(target))[0];
+  return rankBy(near, (target) => common(target) / joint(target))[0];
 }
 
 /** The kind, key and `n` that an address means in this report, and a `notice` where that is not quite what was shared. */
-function followed(kind, key, n, { at, is = "" }) {
+function resolveAddress(kind, key, n, { at, is = "" }) {
   if (!at && !is) return { kind, key, n };
   const passage = at && passageAt(at);
   const named = NAMED.includes(kind) && FINDERS[kind](key);

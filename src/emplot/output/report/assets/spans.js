@@ -2,14 +2,14 @@
 
 const lengthOf = (spans) => sum(spans.map((span) => span.end - span.start));
 
-/** Scenes that follow each other in one place, joined. A scene with no place parts nothing. */
+/** Consecutive scenes in one place, joined into stays. A scene with no place does not end a stay. */
 function staysOf(someScenes) {
   return runsBy(someScenes.filter((scene) => scene.setting), (scene) => scene.setting)
     .map((run) => ({ setting: run[0].setting, start: run[0].start, end: run.at(-1).end, scenes: run }));
 }
 
-/** One way through the main story, and one through each flashback: nobody travels into the past. */
-const waysOf = (who) => [...grouped(who.scenes, (scene) => scene.flashback).values()].map(staysOf);
+/** A character's stays: one list for the main story and one for each flashback, so that no line joins the two. */
+const waysOf = (who) => [...groupBy(who.scenes, (scene) => scene.flashback).values()].map(staysOf);
 
 /** A way across the rows that `levels` gives the places: its stays, its moves, and its moves by way of places without a row. */
 function wayPaths(who, x, levels, shift) {
@@ -29,14 +29,14 @@ function wayPaths(who, x, levels, shift) {
   return { bars, direct, indirect };
 }
 
-/** Where those who are followed stay longest, then where the story does. */
+/** The places in the view, ranked by length of text. Scenes with a followed character count four times. */
 function mainPlaces(followed, view) {
   const weight = (setting) => {
     const visible = inView(setting.scenes, view);
     return lengthOf(visible) + 3 * lengthOf(visible.filter((scene) => followed.some((who) => scene.present.includes(who))));
   };
   const weights = new Map(settings.map((setting) => [setting, weight(setting)]));
-  return ranked(settings.filter((setting) => weights.get(setting)), (setting) => weights.get(setting));
+  return rankBy(settings.filter((setting) => weights.get(setting)), (setting) => weights.get(setting));
 }
 
 const placeRuns = (view) => staysOf(scenes).flatMap(({ setting, scenes: own }) => inView(runsOf(own), view).map((run) => ({ ...run, setting })));
@@ -45,11 +45,11 @@ const gapsOf = (someScenes) => runsOf(someScenes).map((run, n, runs) => ({ start
 
 /** Who is present in a view: in the whole book the most central first, in a part of it those who are most present there. */
 function castOf(view) {
-  const presence = new Map(onStage.map((who) => [who, inView(who.scenes, view).length]));
-  return view === wholeBook ? onStage : ranked(onStage.filter((who) => presence.get(who)), (who) => presence.get(who));
+  const presence = new Map(presentCharacters.map((who) => [who, inView(who.scenes, view).length]));
+  return view === wholeBook ? presentCharacters : rankBy(presentCharacters.filter((who) => presence.get(who)), (who) => presence.get(who));
 }
 
-/** How many of the scenes each two of the cast share. */
+/** The number of shared scenes for each pair of the cast. */
 function tiesIn(someScenes, cast) {
   const ties = new Map();
   for (const scene of someScenes) {

@@ -4,16 +4,16 @@ const SEARCH_PAUSE = 250; // Milliseconds without a key before the search runs.
 const searchField = byId("search").firstElementChild;
 const showSide = (open) => document.body.classList.toggle("side-open", open);
 
-/** Where the selection shows among the charts. */
+/** The element that shows the selection among the charts. */
 function homeOfSelection() {
   const { kind, item, who } = selected;
-  if (kind === "event") return keyed(byId("causal-chart"), item.id);
-  if (kind === "episode") return keyed(byId("causal-chart"), `fold ${item.id}`);
+  if (kind === "event") return byKey(byId("causal-chart"), item.id);
+  if (kind === "episode") return byKey(byId("causal-chart"), `fold ${item.id}`);
   if (kind === "relation") return byId("characters");
   return who ? byId("character") : selected.scene && kind !== "search" && byId("storyline");
 }
 
-/** The text and a shared link lead back to the charts. Between charts, only a character or an episode is worth a jump. */
+/** Scroll the charts to the selection, and return whether it is shown there. From another chart, only a character or an episode scrolls. */
 function reveal({ section, stepping }) {
   const home = homeOfSelection();
   const jumps = !section || (["character", "episode"].includes(selected.kind) && !section.contains(home));
@@ -45,11 +45,11 @@ document.addEventListener("click", (event) => {
   if (!link || event.ctrlKey || event.metaKey || event.shiftKey) return;
   event.preventDefault();
   const hash = link.getAttribute("href");
-  const place = isPlace(hash);
-  if (place) {
+  const anchor = anchorElement(hash);
+  if (anchor) {
     showSide(false);
-    place.scrollIntoView();
-    place.focus({ preventScroll: true });
+    anchor.scrollIntoView();
+    anchor.focus({ preventScroll: true });
   } else if (!link.closest("#reader") || getSelection().isCollapsed) { // Not at the end of a drag that marks words for copying.
     select(hash, link);
   }
@@ -58,7 +58,7 @@ document.addEventListener("click", (event) => {
 // The browser's own "Copy link address" should give a link that lasts, too.
 document.addEventListener("contextmenu", ({ target }) => {
   const link = target.closest("a[href^='#'][href*='=']");
-  link?.setAttribute("href", lastingAddress(selectionAt(link.getAttribute("href"))));
+  link?.setAttribute("href", permalink(selectionAt(link.getAttribute("href"))));
 });
 
 document.addEventListener("keydown", (event) => {
@@ -78,7 +78,7 @@ let wayBack = null; // Finds what last had the focus outside the panel. A chart 
 document.addEventListener("focusin", ({ target }) => {
   if (target.closest("#side")) return;
   const home = target.parentElement?.closest("[id]");
-  wayBack = () => (target.isConnected ? target : (target.dataset.key && keyed(home, target.dataset.key)) || home.closest("[tabindex]"));
+  wayBack = () => (target.isConnected ? target : (target.dataset.key && byKey(home, target.dataset.key)) || home.closest("[tabindex]"));
   if (target.matches(":focus-visible") && target.closest("main")) uncover(target);
 });
 
@@ -114,7 +114,7 @@ function runSearch(next) {
   clearTimeout(typing);
   const found = selectedOf("search");
   const n = next && found?.query === searchField.value ? (selected.n + 1) % Math.max(found.spans.length, 1) : 0;
-  select(searchField.value.trim() ? address("search", searchField.value, n) : "#", searchField, { passing: Boolean(found) });
+  select(searchField.value.trim() ? address("search", searchField.value, n) : "#", searchField, { replaceHistory: Boolean(found) });
 }
 searchField.addEventListener("input", () => {
   clearTimeout(typing);
@@ -137,7 +137,7 @@ byId("theme").addEventListener("click", () => {
 
 function markCurrentPart() {
   const links = [...document.querySelectorAll(".bar nav a:not([hidden])")];
-  const current = links.findLast((link) => isPlace(link.getAttribute("href")).getBoundingClientRect().top < innerHeight / 2);
+  const current = links.findLast((link) => anchorElement(link.getAttribute("href")).getBoundingClientRect().top < innerHeight / 2);
   for (const link of links) {
     if (link === current) link.setAttribute("aria-current", "true");
     else link.removeAttribute("aria-current");
@@ -147,5 +147,5 @@ function markCurrentPart() {
 addEventListener("scroll", markCurrentPart, { passive: true });
 addEventListener("hashchange", () => select(location.hash, null));
 select(location.hash, null);
-isPlace(location.hash)?.scrollIntoView?.();
+anchorElement(location.hash)?.scrollIntoView?.();
 markCurrentPart();

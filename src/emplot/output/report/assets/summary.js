@@ -1,14 +1,14 @@
 // The plot in sentences: the turning points of the first screen, and the summary. summary.py chooses the events.
 
-const mainEvents = book.main.map((place) => events[place]);
+const mainEvents = book.main.map((index) => events[index]);
 const lengthMenu = byId("summary-length");
 const summaryOrderBox = byId("summary-order").firstElementChild;
 const hasTurningPoints = events.some((event) => event.turning);
 
-/** The ways to tell the plot, shortest first, less any that would tell the same as another. */
+/** The summary lengths on offer, shortest first, without any that has as many events as the usual summary. */
 const LENGTHS = [
   { name: hasTurningPoints ? "the turning points" : "the main events", told: new Set(mainEvents), brief: true },
-  { name: "a summary", told: new Set(book.summarised.map((place) => events[place])), usual: true },
+  { name: "a summary", told: new Set(book.summarised.map((index) => events[index])), usual: true },
   { name: "every event", told: new Set(events) },
 ].filter(({ told, usual }) => usual || told.size !== book.summarised.length);
 
@@ -31,7 +31,7 @@ function markTold() {
 
 /** The parts with the events to be told. In story order, neighbours that are told in one part stay together. */
 function summaryParts(told) {
-  const parts = book.parts.map((part) => ({ ...part, own: part.events.map((place) => events[place]).filter((event) => told.has(event)) }));
+  const parts = book.parts.map((part) => ({ ...part, own: part.events.map((index) => events[index]).filter((event) => told.has(event)) }));
   if (!summaryOrderBox.checked) return parts;
   const titles = new Map(parts.flatMap(({ title, own }) => own.map((event) => [event, title])));
   return runsBy(inStoryOrder.filter((event) => told.has(event)), (event) => titles.get(event))

@@ -3,14 +3,14 @@
 const WARMTH_LANE = 60;
 
 const warmths = scenes.flatMap((scene) => scene.pairs.filter((pair) => pair[5] != null).map(([a, b, , , , value]) => {
-  const pair = [party(a), party(b)];
+  const pair = [resolveCharacter(a), resolveCharacter(b)];
   return { scene, pair, value: clamp(value, -1, 1), together: pair.every((who) => scene.present.includes(who)) };
 }));
 const warmthsBetween = (who, other) => warmths.filter(({ pair }) => pair.includes(who) && pair.includes(other));
 /** The scenes that the two share, and those in which one thinks or speaks of the other with some warmth. */
-const scenesOfPair = (who, other) => ranked(
-  new Set([...who.scenes.filter((scene) => scene.present.includes(other)), ...warmthsBetween(who, other).map(({ scene }) => scene)]), (scene) => -scene.place);
-const warmthInWords = ({ value, together }) => `warmth ${figure(value)}${together ? "" : ", though they are not together"}`;
+const scenesOfPair = (who, other) => rankBy(
+  new Set([...who.scenes.filter((scene) => scene.present.includes(other)), ...warmthsBetween(who, other).map(({ scene }) => scene)]), (scene) => -scene.index);
+const warmthInWords = ({ value, together }) => `warmth ${formatNumber(value)}${together ? "" : ", though they are not together"}`;
 
 /** A Gaussian moving average at each scene that has a warmth, so the course begins and ends with the relationship. */
 function warmthCourse(own, sigma = kernelWidth(wholeBook)) {
@@ -20,7 +20,7 @@ function warmthCourse(own, sigma = kernelWidth(wholeBook)) {
   });
 }
 
-/** The points, and between them each place where their line crosses zero. */
+/** The points, with one added wherever the line between two of them crosses zero. */
 const withCrossings = (points) => points.flatMap(([offset, value], n) => {
   const [last, lastValue] = points[n - 1] ?? [offset, value];
   return lastValue * value < 0 ? [[last + ((offset - last) * lastValue) / (lastValue - value), 0], [offset, value]] : [[offset, value]];

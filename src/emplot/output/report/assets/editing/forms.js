@@ -2,15 +2,15 @@
 
 const spanOf = ({ start, end }) => ({ start, end });
 const field = (text, control, read = () => control.value) => ({ element: html("label", null, html("span", null, text), control), read });
-const menu = (text, options, chosen) => field(text, html("select", null, options.map(([value, name]) => html("option", { value, selected: value === chosen && "" }, name))));
+const menuField = (text, options, chosen) => field(text, html("select", null, options.map(([value, name]) => html("option", { value, selected: value === chosen && "" }, name))));
 
 /** A field for one line of text. `text` is its label, here and below. */
-function words(text, value = "", attributes = {}) {
+function textField(text, value = "", attributes = {}) {
   return field(text, html("input", { type: "text", value, maxlength: 1000, lang: document.querySelector("h1").lang, autocomplete: "off", ...attributes }));
 }
 
 /** A field for an event's sentence, in which Enter submits the form. */
-function sentence(text, value) {
+function sentenceField(text, value) {
   const onkeydown = (event) => {
     if (event.key !== "Enter" || event.isComposing) return;
     event.preventDefault();
@@ -20,19 +20,19 @@ function sentence(text, value) {
 }
 
 /** A menu of the characters, which reads as an id. `none` names a further choice, which reads as null. Those of the `scene` come first. */
-function person(text, { chosen, none, scene, except = [] } = {}) {
+function characterField(text, { chosen, none, scene, except = [] } = {}) {
   const cast = characters.filter((who) => !except.includes(who));
   const near = scene ? cast.filter((who) => scene.present.includes(who)) : cast.slice(0, COLOURED);
   const others = cast.filter((who) => !near.includes(who)).sort((a, b) => a.name.localeCompare(b.name));
   const options = (label, some) => some.length > 0 && html("optgroup", { label }, some.map((who) => (
-    html("option", { value: who.id, selected: who === chosen && "" }, `${who.name} (${counted(who.mentions.length, "mention")})`))));
+    html("option", { value: who.id, selected: who === chosen && "" }, `${who.name} (${formatCount(who.mentions.length, "mention")})`))));
   const control = html("select", { required: !none && "" }, html("option", { value: "" }, none ?? "Choose…"),
     options(scene ? "In this scene" : "Leading characters", near), options("Others", others));
   return field(text, control, () => control.value || null);
 }
 
 /** A checkbox for each value. It reads as those that are ticked. */
-function ticks(text, values, ticked = []) {
+function checkboxField(text, values, ticked = []) {
   const boxes = values.map((value) => html("input", { type: "checkbox", checked: ticked.includes(value) && "" }));
   return {
     element: html("fieldset", null, html("legend", null, text), values.map((value, n) => html("label", null, boxes[n], value))),
@@ -40,11 +40,11 @@ function ticks(text, values, ticked = []) {
   };
 }
 
-/** A button that corrects at once. Undo takes that back, so it asks nothing. */
-const atOnce = (text, correction, attributes) => button(text, async () => refuse(await correct(correction)), attributes);
+/** A button that sends a correction without asking for confirmation, since it can be undone. */
+const correctionButton = (text, correction, attributes) => button(text, async () => showRefusal(await correct(correction)), attributes);
 
 /** A button that opens a form under its row. `correctionOf` gets the fields' values in their order. */
-function withForm(text, fieldsOf, correctionOf) {
+function formButton(text, fieldsOf, correctionOf) {
   const opener = button(`${text}…`, () => {
     const row = opener.closest(".tools");
     const wasOpen = opener.getAttribute("aria-expanded") === "true";

@@ -5,13 +5,13 @@ let drawing = null; // The event, and which end of the link it is.
 function stopDrawing() {
   drawing = null;
   document.body.classList.remove("linking");
-  alertOf("linking");
+  setAlert("linking");
 }
 
 const linkTool = (text, event, end) => button(text, () => {
   drawing = { event, end };
   document.body.classList.add("linking");
-  alertOf("linking", `Now choose the ${end === "cause" ? "effect" : "cause"} of ${inQuotes(event.short)}: in the summary, a chart, the text or by searching. `, button("Cancel", stopDrawing));
+  setAlert("linking", `Now choose the ${end === "cause" ? "effect" : "cause"} of ${inQuotes(event.short)}: in the summary, a chart, the text or by searching. `, button("Cancel", stopDrawing));
   showSide(false);
 });
 
@@ -20,7 +20,7 @@ onSelection(async () => {
   if (!drawing || !other || other === drawing.event) return;
   const [cause, effect] = drawing.end === "cause" ? [drawing.event, other] : [other, drawing.event];
   stopDrawing();
-  refuse(await correct({ do: "SetLink", cause: shownEvent(cause), effect: shownEvent(effect) }));
+  showRefusal(await correct({ do: "SetLink", cause: shownEvent(cause), effect: shownEvent(effect) }));
 });
 
 document.addEventListener("keydown", ({ key }) => {

@@ -39,14 +39,14 @@ function choosePassage(span) {
 
 function stopExtending() {
   markedFrom = null;
-  alertOf("extending");
+  setAlert("extending");
 }
 
 const sentenceTool = (span) => book.text != null && button("Tools for its sentence", () => choosePassage(sentenceAt(span.start)), { title: "Make it an event, begin a scene there, and more" });
 
 const extendTool = (span) => book.text != null && button("Mark a longer passage", () => {
   markedFrom = span;
-  alertOf("extending", "Click the sentence in the text where the passage ends. ", button("Cancel", stopExtending));
+  setAlert("extending", "Click the sentence in the text where the passage ends. ", button("Cancel", stopExtending));
 }, { title: "For a long tale or flashback" });
 
 function chooseDragged() {

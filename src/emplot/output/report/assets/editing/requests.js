@@ -1,7 +1,7 @@
 // Asking the server of `emplot open`.
 
-/** The answer, or an error whose message is for the user. A file is sent as it is. */
-async function ask(method, path, body, signal) {
+/** Send a request and return its JSON answer, or throw an error whose message is for the user. A file is sent as it is. */
+async function request(method, path, body, signal) {
   let response;
   try {
     response = await fetch(path, { method, signal, body: body instanceof Blob ? body : JSON.stringify(body) });
@@ -13,12 +13,12 @@ async function ask(method, path, body, signal) {
   return answer;
 }
 
-/** Call `look` again after the pause that it returns, while the page is on show. The result calls it at once. */
-function repeatedly(look) {
+/** Call `callback` again after the pause that it returns, while the page is visible. Returns a function that calls it at once. */
+function poll(callback) {
   let [timer, queue] = [null, Promise.resolve()];
   const now = () => (queue = queue.then(async () => {
     clearTimeout(timer);
-    timer = setTimeout(() => document.hidden || now(), await look());
+    timer = setTimeout(() => document.hidden || now(), await callback());
   }));
   document.addEventListener("visibilitychange", () => document.hidden || now());
   return now;

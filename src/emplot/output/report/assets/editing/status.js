@@ -1,6 +1,6 @@
 // The bar above the report: undo and redo, the server's status, and the alerts that ask the user to decide.
 
-const BUSY_PAUSE = 60; // Milliseconds between two looks while a correction is being applied.
+const BUSY_PAUSE = 60; // Milliseconds between two status requests while a correction is being applied.
 const IDLE_PAUSE = 1000;
 const { editing } = book;
 const [editBar, alerts] = [byId("edit-bar"), byId("alerts")];
@@ -15,7 +15,7 @@ const isWaiting = () => isSending || (serverStatus.behind && serverStatus.busy);
 const button = (text, onclick, attributes) => html("button", { type: "button", onclick, ...attributes }, text);
 
 /** Show or, without content, remove a message under the bar. It is made anew only when its words change. */
-function alertOf(name, ...content) {
+function setAlert(name, ...content) {
   const [old, made] = [alerts.querySelector(`[data-alert="${name}"]`), html("div", { class: "notice", "data-alert": name }, content)];
   if (old?.textContent === made.textContent) return;
   old?.remove();
@@ -33,16 +33,16 @@ function showStatus() {
   byId("progress").hidden = !byId("saved").hidden;
   showProgress(editBar, serverStatus, "Updating");
   byId("saved").textContent = redo && redo === justUndone ? `Undone: ${redo}` : undo ? `Saved: ${undo}` : "Choose anything that is wrong, or mark words in the text, to correct it.";
-  alertOf("error", error && [html("b", null, serverStatus.behind ? "Your corrections are saved, but cannot be shown. " : "This book cannot be corrected now. "), `${error} `,
-    serverStatus.behind && button("Try again", () => revise("read again"))]);
-  alertOf("unanswered", unanswered && [
+  setAlert("error", error && [html("b", null, serverStatus.behind ? "Your corrections are saved, but cannot be shown. " : "This book cannot be corrected now. "), `${error} `,
+    serverStatus.behind && button("Try again", () => changeHistory("read again"))]);
+  setAlert("unanswered", unanswered && [
     html("b", null, "Your corrections are saved. "), `To show them, emplot must send their events and passages to ${editing.model}, in a few requests for each. `,
-    button("Ask the model", () => revise("ask"))]);
-  alertOf("overwritten", overwritten.length > 0 && [
+    button("Ask the model", () => changeHistory("ask"))]);
+  setAlert("overwritten", overwritten.length > 0 && [
     html("b", null, "A file was changed outside this page, and no longer has these corrections: "), `${overwritten.join("; ")}. `,
-    html("span", { class: "group" }, button("Put them back", () => revise("put back")), button("Leave them out", () => revise("leave out")))]);
+    html("span", { class: "group" }, button("Put them back", () => changeHistory("put back")), button("Leave them out", () => changeHistory("leave out")))]);
   replace(byId("remarks"), outdated && html("p", { class: "notice" }, "Another version of emplot made these results. Your first correction reads the book again, so more may change. ",
-    button("Read it again now", () => revise("read again"), { "data-key": "again" })), notes.map((text) => html("p", { class: "notice" }, text)));
+    button("Read it again now", () => changeHistory("read again"), { "data-key": "again" })), notes.map((text) => html("p", { class: "notice" }, text)));
   for (const watcher of statusWatchers) watcher();
 }
 
@@ -57,14 +57,14 @@ function receiveStatus(answer) {
   if (isNews) showStatus();
 }
 
-const lookAgain = repeatedly(async () => {
+const refreshStatus = poll(async () => {
   try {
-    if (!isSending) receiveStatus(await ask("GET", "status"));
-    alertOf("server");
+    if (!isSending) receiveStatus(await request("GET", "status"));
+    setAlert("server");
   } catch (error) {
     serverStatus = { ...serverStatus, busy: false };
     showStatus();
-    alertOf("server", error.message);
+    setAlert("server", error.message);
   }
   return serverStatus.busy && (serverStatus.behind || hasCorrected) ? BUSY_PAUSE : IDLE_PAUSE;
 });
@@ -73,10 +73,10 @@ const lookAgain = repeatedly(async () => {
 async function send(path, body) {
   if (isSending) return "The last correction is still being saved.";
   isSending = true;
-  alertOf("refused");
+  setAlert("refused");
   showStatus();
   try {
-    const answer = await ask("POST", path, body);
+    const answer = await request("POST", path, body);
     hasCorrected = true;
     justUndone = body.do === "undo" ? body.label : null;
     receiveStatus(answer);
@@ -85,12 +85,12 @@ async function send(path, body) {
   } finally {
     isSending = false;
     showStatus();
-    lookAgain();
+    refreshStatus();
   }
 }
 
-const refuse = (reason) => alertOf("refused", reason && [`${reason} `, button("OK", () => alertOf("refused"))]);
-const revise = async (action) => refuse(await send("history", { do: action, label: serverStatus[action] ?? "" }));
+const showRefusal = (reason) => setAlert("refused", reason && [`${reason} `, button("OK", () => setAlert("refused"))]);
+const changeHistory = async (action) => showRefusal(await send("history", { do: action, label: serverStatus[action] ?? "" }));
 
 /** Send a correction, and resolve to any refusal. It waits for the one before, since the server checks it against the newest result. */
 async function correct(correction) {
@@ -102,11 +102,11 @@ async function correct(correction) {
   return refusal;
 }
 
-for (const action of ["undo", "redo"]) byId(action).addEventListener("click", () => revise(action));
+for (const action of ["undo", "redo"]) byId(action).addEventListener("click", () => changeHistory(action));
 document.addEventListener("keydown", (event) => {
   const key = (event.ctrlKey || event.metaKey) && !isTyping(event) && event.key.toLowerCase();
   const action = key === "y" || (key === "z" && event.shiftKey) ? "redo" : key === "z" && "undo";
   if (!action) return;
   event.preventDefault();
-  if (serverStatus[action]) revise(action);
+  if (serverStatus[action]) changeHistory(action);
 });

@@ -15,29 +15,29 @@ function relationOf(a, kind, b, more) {
   return { do: "SetRelation", ...(converse ? { a: b, kind: converse, b: a } : { a, kind, b }), ...more };
 }
 
-const relationTool = (text, who, other, span) => characters.length > 1 && withForm(text,
-  () => [person("Who", { chosen: who, scene: span && sceneAt(span.start) }), menu("is", RELATION_KINDS), person("whom", { chosen: other, scene: span && sceneAt(span.start) })],
+const relationTool = (text, who, other, span) => characters.length > 1 && formButton(text,
+  () => [characterField("Who", { chosen: who, scene: span && sceneAt(span.start) }), menuField("is", RELATION_KINDS), characterField("whom", { chosen: other, scene: span && sceneAt(span.start) })],
   (a, kind, b) => relationOf(a, kind, b, span && { passage: spanOf(span) }));
 
-const splitTool = (who) => who.aliases.length > 0 && withForm("Split",
-  () => [ticks(`These do not mean ${who.name}`, who.aliases), person("They mean", { none: "Someone new", except: [who] })],
+const splitTool = (who) => who.aliases.length > 0 && formButton("Split",
+  () => [checkboxField(`These do not mean ${who.name}`, who.aliases), characterField("They mean", { none: "Someone new", except: [who] })],
   (aliases, to) => ({ do: "Split", who: who.id, aliases, to }));
 
 const characterTools = ({ who }) => [
-  characters.length > 1 && withForm("Merge", () => [person(`${capital(who.name)} is the same person as`, { except: [who] })], (into) => ({ do: "Merge", who: who.id, into })),
+  characters.length > 1 && formButton("Merge", () => [characterField(`${capitalise(who.name)} is the same person as`, { except: [who] })], (into) => ({ do: "Merge", who: who.id, into })),
   splitTool(who),
-  withForm("Rename", () => [words("Name", who.name, { required: "" })], (name) => ({ do: "Rename", who: who.id, name })),
-  withForm("Gender", () => [menu("Gender", ["female", "male", "unknown"].map((each) => [each, each]), who.gender ?? "unknown")], (gender) => ({ do: "SetGender", who: who.id, gender })),
+  formButton("Rename", () => [textField("Name", who.name, { required: "" })], (name) => ({ do: "Rename", who: who.id, name })),
+  formButton("Gender", () => [menuField("Gender", ["female", "male", "unknown"].map((each) => [each, each]), who.gender ?? "unknown")], (gender) => ({ do: "SetGender", who: who.id, gender })),
   relationTool("Add a relation", who),
-  !who.narrator && atOnce("Is the narrator", { do: "SetNarrator", who: who.id }),
-  atOnce("Drop", { do: "DropCharacter", who: who.id }, { title: "This is no character" }),
+  !who.narrator && correctionButton("Is the narrator", { do: "SetNarrator", who: who.id }),
+  correctionButton("Drop", { do: "DropCharacter", who: who.id }, { title: "This is no character" }),
 ];
 
-const mentionTool = (span, chosen) => withForm("Who is meant",
-  () => [person(book.text == null ? "It means" : `“${wordingOf(span.start, span.end)}” means`, { chosen, none: "Nobody", scene: sceneAt(span.start) })],
+const mentionTool = (span, chosen) => formButton("Who is meant",
+  () => [characterField(book.text == null ? "It means" : `“${wordingOf(span.start, span.end)}” means`, { chosen, none: "Nobody", scene: sceneAt(span.start) })],
   (who) => ({ do: "SetMention", passage: spanOf(span), who }));
 
-const tellerTool = (telling) => withForm("Who tells it", () => [tellerField(telling.teller)], (who) => ({ do: "SetTeller", passage: spanOf(telling), level: telling.level, who }));
+const tellerTool = (telling) => formButton("Who tells it", () => [tellerField(telling.teller)], (who) => ({ do: "SetTeller", passage: spanOf(telling), level: telling.level, who }));
 
 /** A tale in quotation marks is also its teller's speech, and then the teller is what must change. */
 function voiceTools(span) {
@@ -47,32 +47,32 @@ function voiceTools(span) {
 }
 
 function speakerTool(speech) {
-  return withForm("Who speaks",
-    () => [person(book.text == null ? "Spoken by" : `${inQuotes(openingOf(speech))} is spoken by`, { chosen: speech.who, none: "Nobody known", scene: sceneAt(speech.start) })],
+  return formButton("Who speaks",
+    () => [characterField(book.text == null ? "Spoken by" : `${inQuotes(openingOf(speech))} is spoken by`, { chosen: speech.who, none: "Nobody known", scene: sceneAt(speech.start) })],
     (who) => ({ do: "SetSpeaker", passage: spanOf(speech), who }));
 }
 
-const tellerField = (chosen, except) => person("Told by", { chosen, except, none: "Nobody in the cast" });
+const tellerField = (chosen, except) => characterField("Told by", { chosen, except, none: "Nobody in the cast" });
 
 function boundaryTools(span) {
   const scene = sceneAt(span.start);
-  const move = (moved) => moved?.place > 0 && atOnce(`Move the start of scene ${moved.place + 1} here`, { do: "BeginScene", passage: spanOf(span), moved: spanOf(moved) });
-  return scene && [atOnce("Begin a new scene here", { do: "BeginScene", passage: spanOf(span) }), move(scene), move(scenes[scene.place + 1])];
+  const move = (moved) => moved?.index > 0 && correctionButton(`Move the start of scene ${moved.index + 1} here`, { do: "BeginScene", passage: spanOf(span), moved: spanOf(moved) });
+  return scene && [correctionButton("Begin a new scene here", { do: "BeginScene", passage: spanOf(span) }), move(scene), move(scenes[scene.index + 1])];
 }
 
-const eventTool = (span) => span.end - span.start <= LONGEST_EVENT && withForm("Make it an event",
-  () => [sentence("What happens, in one sentence", wordingOf(span.start, span.end))], (text) => ({ do: "AddEvent", passage: spanOf(span), text }));
+const eventTool = (span) => span.end - span.start <= LONGEST_EVENT && formButton("Make it an event",
+  () => [sentenceField("What happens, in one sentence", wordingOf(span.start, span.end))], (text) => ({ do: "AddEvent", passage: spanOf(span), text }));
 
 function passageTools(span) {
   const length = span.end - span.start;
   const isEarlier = inView(flashbacks, span).length > 0;
   return [
     eventTool(span),
-    length <= LONGEST_MENTION && [mentionTool(span), atOnce("Add as a character", { do: "AddCharacter", passage: spanOf(span) })],
+    length <= LONGEST_MENTION && [mentionTool(span), correctionButton("Add as a character", { do: "AddCharacter", passage: spanOf(span) })],
     voiceTools(span),
     length <= LONGEST_EVENT && relationTool("Shows a relation", null, null, span),
-    length >= SHORTEST_TALE && withForm("Is a tale or letter", () => [tellerField()], (who) => ({ do: "MarkTale", passage: spanOf(span), who })),
-    atOnce(isEarlier ? "Is no flashback" : "Is a flashback", { do: "SetFlashback", passage: spanOf(span), drop: isEarlier }),
+    length >= SHORTEST_TALE && formButton("Is a tale or letter", () => [tellerField()], (who) => ({ do: "MarkTale", passage: spanOf(span), who })),
+    correctionButton(isEarlier ? "Is no flashback" : "Is a flashback", { do: "SetFlashback", passage: spanOf(span), drop: isEarlier }),
     boundaryTools(span),
     extendTool(span),
   ];
@@ -81,16 +81,16 @@ function passageTools(span) {
 function settingTool(scene) {
   const before = { place: scene.setting?.name ?? "", time: scene.time ?? "", gap: scene.gap ?? "" };
   const fields = () => [
-    words("Place (empty for none)", before.place, { list: "places" }), html("datalist", { id: "places" }, settings.map(({ name }) => html("option", { value: name }))),
-    words("Time, as in “one evening in May”", before.time), words("Gap, as in “three years later”", before.gap),
+    textField("Place (empty for none)", before.place, { list: "places" }), html("datalist", { id: "places" }, settings.map(({ name }) => html("option", { value: name }))),
+    textField("Time, as in “one evening in May”", before.time), textField("Gap, as in “three years later”", before.gap),
   ];
   const changes = (typed) => Object.keys(before).map((name, n) => [name, typed[n]]).filter(([name, value]) => value !== before[name]);
-  return withForm("Place and time", fields, (...typed) => ({ do: "SetScene", scene: spanOf(scene), ...Object.fromEntries(changes(typed)) }));
+  return formButton("Place and time", fields, (...typed) => ({ do: "SetScene", scene: spanOf(scene), ...Object.fromEntries(changes(typed)) }));
 }
 
 function presenceTool(text, scene, there) {
   const except = characters.filter((who) => scene.present.includes(who) === there);
-  return except.length < characters.length && withForm(text, () => [person(there ? "Is in this scene too" : "Is not in this scene", { except })],
+  return except.length < characters.length && formButton(text, () => [characterField(there ? "Is in this scene too" : "Is not in this scene", { except })],
     (who) => ({ do: "SetPresence", scene: spanOf(scene), who, there }));
 }
 
@@ -98,8 +98,8 @@ function relationTools(relation) {
   const { a, b, kind, evidence } = relation;
   const kinds = RELATION_KINDS.map(([value, name]) => [value, `${name} ${b.name}`]);
   return [
-    withForm("Change", () => [menu(`${capital(a.name)} is`, kinds, kind)], (other) => relationOf(a.id, other, b.id, { instead_of: kind, stretch: spanOf(relation), passage: evidence })),
-    atOnce("Drop", { do: "SetRelation", a: a.id, b: b.id, instead_of: kind }),
+    formButton("Change", () => [menuField(`${capitalise(a.name)} is`, kinds, kind)], (other) => relationOf(a.id, other, b.id, { instead_of: kind, stretch: spanOf(relation), passage: evidence })),
+    correctionButton("Drop", { do: "SetRelation", a: a.id, b: b.id, instead_of: kind }),
   ];
 }
 
@@ -111,23 +111,23 @@ const TOOLS = {
   search: () => selected.span && passageTools(selected.span),
   scene: (scene) => [
     presenceTool("Add someone", scene, true), presenceTool("Remove someone", scene, false), settingTool(scene),
-    scene.place > 0 && atOnce("Join to the scene before", { do: "JoinScene", scene: spanOf(scene) }),
+    scene.index > 0 && correctionButton("Join to the scene before", { do: "JoinScene", scene: spanOf(scene) }),
     book.text != null && note("To move its start or its end, mark the words in the text where a scene should begin."),
   ],
   telling: tellerTool,
   place: ({ setting }) => [
-    withForm("Rename or merge", () => [words("A new name, or that of another place", setting.name, { required: "" })], (name) => ({ do: "RenamePlace", place: setting.id, name })),
-    atOnce("Drop", { do: "RenamePlace", place: setting.id, name: "" }),
+    formButton("Rename or merge", () => [textField("A new name, or that of another place", setting.name, { required: "" })], (name) => ({ do: "RenamePlace", place: setting.id, name })),
+    correctionButton("Drop", { do: "RenamePlace", place: setting.id, name: "" }),
   ],
-  flashback: (flashback) => atOnce("Is no flashback", { do: "SetFlashback", passage: spanOf(flashback), drop: true }),
+  flashback: (flashback) => correctionButton("Is no flashback", { do: "SetFlashback", passage: spanOf(flashback), drop: true }),
   relation: relationTools,
   together: ({ who, other }) => relationTool("Add a relation", who, other),
   event: (event) => [
-    withForm("Reword", () => [sentence("What happens, in one sentence", event.text.replace(/^\(inferred\) /, ""))], (text) => ({ do: "RewordEvent", event: shownEvent(event), text })),
+    formButton("Reword", () => [sentenceField("What happens, in one sentence", event.text.replace(/^\(inferred\) /, ""))], (text) => ({ do: "RewordEvent", event: shownEvent(event), text })),
     events.length > 1 && [linkTool("Link to a cause", event, "effect"), linkTool("Link to an effect", event, "cause")],
-    atOnce(event.turning ? "Is no turning point" : "Is a turning point", { do: "SetTurning", event: shownEvent(event), turning: !event.turning }),
+    correctionButton(event.turning ? "Is no turning point" : "Is a turning point", { do: "SetTurning", event: shownEvent(event), turning: !event.turning }),
     event.start != null && [voiceTools(event), sentenceTool(event)],
-    atOnce("Drop", { do: "DropEvent", event: shownEvent(event) }, { title: "This is no event" }),
+    correctionButton("Drop", { do: "DropEvent", event: shownEvent(event) }, { title: "This is no event" }),
   ],
 };
 
@@ -137,7 +137,7 @@ function linkCorrections(link) {
   const ends = { do: "SetLink", cause: shownEvent(link.cause), effect: shownEvent(link.effect) };
   const isOwn = link.origin === "user";
   return toolRow(null,
-    !isOwn && atOnce(link.pruned_by ? "Restore" : "Confirm", { ...ends, reason: isCausal(link) ? link.reason : "" }, { title: "This is a cause" }),
-    withForm("Reason", () => [sentence("Why the one brings about the other", link.pruned_by ? "" : link.reason)], (reason) => ({ ...ends, reason })),
-    (isCausal(link) || isPossible(link)) && atOnce("Delete", { ...ends, drop: true }, { title: "This is no cause" }));
+    !isOwn && correctionButton(link.pruned_by ? "Restore" : "Confirm", { ...ends, reason: isCausal(link) ? link.reason : "" }, { title: "This is a cause" }),
+    formButton("Reason", () => [sentenceField("Why the one brings about the other", link.pruned_by ? "" : link.reason)], (reason) => ({ ...ends, reason })),
+    (isCausal(link) || isPossible(link)) && correctionButton("Delete", { ...ends, drop: true }, { title: "This is no cause" }));
 }

@@ -16,7 +16,7 @@ function reloadInPlace(isOwn) {
     theme: document.documentElement.dataset.theme, isSideOpen: document.body.classList.contains("side-open"), portrayed: portrayed?.id,
     switches: Object.fromEntries(switches().map((control) => [nameOfSwitch(control), control[propertyOf(control)]])),
   }));
-  history.replaceState(null, "", lastingAddress(selected));
+  history.replaceState(null, "", permalink(selected));
   history.scrollRestoration = "manual";
   location.reload();
 }
@@ -43,7 +43,7 @@ function restoreView(view) {
     showCharacter();
   }
   // Whoever has just dropped or merged something needs no notice that it is gone.
-  if (view.isOwn && selected.notice) select(view.pair ?? lastingAddress(selected), reader, { passing: true });
+  if (view.isOwn && selected.notice) select(view.pair ?? permalink(selected), reader, { replaceHistory: true });
   showSide(view.isSideOpen);
   scrollTo(0, view.top);
   history.scrollRestoration = "auto";
@@ -54,4 +54,4 @@ function restoreView(view) {
 const lastView = sessionStorage.getItem(VIEW);
 sessionStorage.removeItem(VIEW);
 if (lastView) restoreView(JSON.parse(lastView));
-lookAgain();
+refreshStatus();

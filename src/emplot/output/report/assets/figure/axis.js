@@ -1,6 +1,6 @@
-// A figure's axis of chapters, or of scenes in a book without.
+// A figure's axis of chapters, or of scenes if the book has none.
 
-const TITLE_LINES = 3; // That a chapter's title may take on the axis.
+const TITLE_LINES = 3; // The most lines that a chapter's title may take on the axis.
 const LONGEST_LIST = 500; // Letters. A longer list of titles would outweigh the figure.
 
 /** A note for the key, or nothing if it would be too long. */
@@ -24,7 +24,7 @@ function axisLabels(paper, x) {
     const isWhole = words.lines.length <= TITLE_LINES && words.lines.join(" ") === printable(text);
     return { start, middle: x(middleOf(span)), text, words, fits: isWhole && words.width <= room };
   };
-  const own = spans.map((span) => labelled(span, hasChapters ? shortTitle(span.title) : String(span.place + 1)));
+  const own = spans.map((span) => labelled(span, hasChapters ? shortTitle(span.title) : String(span.index + 1)));
   const isLost = (tick) => !tick.fits && !isNumeral(tick.text);
   if (2 * own.filter((tick) => isNumeral(tick.text)).length >= own.length || !own.some(isLost)) return { ticks: own };
   const counts = spans.map((span) => `#${book.chapters.indexOf(span) + 1}`);
@@ -38,7 +38,7 @@ function figureAxis(paper, x, top) {
   const isCrowded = (x.right - x.left) / ticks.length < 0.8 * paper.em;
   const [taken, gap] = [[], (isCrowded ? 0.6 : 0.19) * paper.em];
   // Among few chapters, those with room of their own choose first. Among many, the labels keep an even pace.
-  const named = (isCrowded ? ticks : ranked(ticks, (tick) => tick.fits)).filter(({ middle, text, words, fits }) => {
+  const named = (isCrowded ? ticks : rankBy(ticks, (tick) => tick.fits)).filter(({ middle, text, words, fits }) => {
     const [left, right] = [middle - words.width / 2, middle + words.width / 2];
     const room = { left: left - gap, right: right + gap, top: 0, bottom: 0 };
     return (fits || isNumeral(text)) && left >= x.left - 0.4 * paper.em && right <= paper.right && isClear(room, taken) && taken.push(room);

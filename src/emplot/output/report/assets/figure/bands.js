@@ -19,7 +19,7 @@ function barRow(stage, heading, bars, top) {
   const { paper, x } = stage;
   const [height, pad] = [BAND_HEIGHT * paper.em, 0.3 * paper.em];
   const [taken, written] = [[], new Set()];
-  const placed = ranked(bars, (bar) => bar.right - bar.left).map((bar) => {
+  const positioned = rankBy(bars, (bar) => bar.right - bar.left).map((bar) => {
     const width = Math.max(bar.right - bar.left - 0.08 * paper.em, 0.1 * paper.em);
     const [left, words] = [Math.min(bar.left, x.right - width), paper.block(bar.name, Infinity, { anchor: "middle" })];
     const inside = words.width <= width - pad;
@@ -36,17 +36,17 @@ function barRow(stage, heading, bars, top) {
     written.add(bar.name);
     bar.centre = free.centre;
   };
-  for (const bar of placed) if (!written.has(bar.name)) hang(bar);
-  for (const bar of placed) if (!bar.inside && !bar.centre) hang(bar);
+  for (const bar of positioned) if (!written.has(bar.name)) hang(bar);
+  for (const bar of positioned) if (!bar.inside && !bar.centre) hang(bar);
   const under = top + height + 0.25 * paper.em;
-  const parts = placed.map(({ left, width, middle, centre, words, inside, fill, ink }) => [
+  const parts = positioned.map(({ left, width, middle, centre, words, inside, fill, ink }) => [
     box(left, top, width, height, { fill, stroke: ink, "stroke-width": (0.05 * paper.em).toFixed(2) }),
     inside && words.at(middle, top + (height - words.height) / 2),
     centre && [paper.dot(middle, top + height / 2, 0.13 * paper.em, INKS.ink), paper.line(`M${tenth(middle)} ${tenth(top + height / 2)}V${tenth(under + 0.1 * paper.em)}`, INKS.ink, 0.05),
       words.at(centre, under)],
   ]);
-  const notes = [placed.some((bar) => !bar.inside && !bar.centre) && "Bars are named where there is room."];
-  return { parts: [rowHeading(stage, heading, top, height, { ink: INKS.muted }).parts, parts], bottom: highest(placed.filter((bar) => bar.centre).map((bar) => under + bar.words.height), top + height), notes };
+  const notes = [positioned.some((bar) => !bar.inside && !bar.centre) && "Bars are named where there is room."];
+  return { parts: [rowHeading(stage, heading, top, height, { ink: INKS.muted }).parts, parts], bottom: highest(positioned.filter((bar) => bar.centre).map((bar) => under + bar.words.height), top + height), notes };
 }
 
 /** Rows below each other. Each is a function of its top. */
@@ -75,11 +75,11 @@ function episodePanel({ view }) {
 function tellerPanel({ view }) {
   const visible = inView(tellings, view);
   if (visible.every((telling) => telling.level === 1 && !telling.teller)) return null;
-  const levels = [...grouped(visible, (telling) => telling.level)].sort(([a], [b]) => a - b);
+  const levels = [...groupBy(visible, (telling) => telling.level)].sort(([a], [b]) => a - b);
   const heading = (level) => (level === 1 ? "Teller" : `Level ${level}`);
   const draw = (stage, top) => {
     const bar = ({ start, end, name, teller }) => ({
-      left: stage.x(start), right: stage.x(end), name: capital(name), fill: teller ? tintOf(inkOf(teller), 0.24) : INKS.paper, ink: teller ? inkOf(teller) : INKS.minor,
+      left: stage.x(start), right: stage.x(end), name: capitalise(name), fill: teller ? tintOf(inkOf(teller), 0.24) : INKS.paper, ink: teller ? inkOf(teller) : INKS.minor,
     });
     const rows = stackedRows(levels.map(([level, own]) => (y) => barRow(stage, heading(level), own.map(bar), y)), top, 0.25 * stage.paper.em);
     return { ...rows, notes: [levels.length > 1 && "A tale, letter or diary lies one level below the telling that holds it.", rows.notes] };
@@ -107,7 +107,7 @@ function timePanel({ view }) {
   const fields = ["gap", "time"].filter((field) => inView(scenes, view).some((scene) => scene[field]));
   const row = (stage, field, top) => {
     const { paper, x } = stage;
-    const heading = rowHeading(stage, capital(field), top, BAND_HEIGHT * paper.em, { ink: INKS.muted });
+    const heading = rowHeading(stage, capitalise(field), top, BAND_HEIGHT * paper.em, { ink: INKS.muted });
     let free = x.left;
     const ticks = inView(scenes, view).filter((scene) => scene[field]).map((scene) => {
       const [at, words] = [x(scene.start), paper.block(scene[field])];
@@ -118,11 +118,11 @@ function timePanel({ view }) {
     return { parts: [heading.parts, ticks], bottom: top + heading.height, notes: [`${glossary.world.time} They are given where there is room.`] };
   };
   const draw = (stage, top) => stackedRows(fields.map((field) => (y) => row(stage, field, y)), top, 0.25 * stage.paper.em);
-  return fields.length ? { headings: fields.map(capital), draw } : null;
+  return fields.length ? { headings: fields.map(capitalise), draw } : null;
 }
 
 function placePanel({ view }) {
   const runs = placeRuns(view);
-  const bar = (x, { start, end, setting }) => ({ left: x(start), right: x(end), name: capital(setting.name), fill: INKS.panel, ink: INKS.minor });
+  const bar = (x, { start, end, setting }) => ({ left: x(start), right: x(end), name: capitalise(setting.name), fill: INKS.panel, ink: INKS.minor });
   return runs.length ? { headings: ["Place"], draw: (stage, top) => barRow(stage, "Place", runs.map((run) => bar(stage.x, run)), top) } : null;
 }

@@ -1,6 +1,6 @@
 // The causal graph as a figure: an event a row, in the order told, with the links as arcs beside them.
 
-const MOST_EVENTS = 24; // Unasked. With more, the arcs can no longer be followed.
+const MOST_EVENTS = 24; // By default. With more, the arcs can no longer be followed.
 const EVENTS_AN_EPISODE = 3; // With fewer on average, episode headings would take as much room as the events.
 const LINK_LOOKS = {
   causal: { text: "causes" },
@@ -11,18 +11,18 @@ const LINK_LOOKS = {
 
 /** The turning points, then the most important event of each stretch, then the second of each, as in leading.py. */
 function spreadRanking(candidates, stretches) {
-  const turns = grouped(ranked(candidates, (event) => event.turning + event.importance), (event) => Math.floor((candidates.indexOf(event) * stretches) / candidates.length));
+  const turns = groupBy(rankBy(candidates, (event) => event.turning + event.importance), (event) => Math.floor((candidates.indexOf(event) * stretches) / candidates.length));
   const turnOf = new Map([...turns.values()].flatMap((own) => own.map((event, turn) => [event, event.turning ? -1 : turn])));
-  return ranked(candidates, (event) => event.importance - 2 * turnOf.get(event));
+  return rankBy(candidates, (event) => event.importance - 2 * turnOf.get(event));
 }
 
-/** Events that have a cause or an effect come first. One that would stand alone brings its surest link. */
+/** Choose up to `count` events, linked ones first. An event with no link to those chosen brings along its best-scoring neighbour. */
 function leadingEvents(candidates, count, isDrawn) {
   const linksOf = (event) => [...event.incoming, ...event.outgoing].filter((link) => isDrawn(link) && candidates.includes(link.cause) && candidates.includes(link.effect));
   const [linked, loose] = [true, false].map((wanted) => candidates.filter((event) => linksOf(event).length > 0 === wanted));
   const kept = new Set();
   for (const event of [linked, loose].flatMap((some) => spreadRanking(some, Math.max(Math.floor(count / 3), 1)))) {
-    const others = ranked(linksOf(event), (link) => link.score ?? 1).map((link) => (link.cause === event ? link.effect : link.cause));
+    const others = rankBy(linksOf(event), (link) => link.score ?? 1).map((link) => (link.cause === event ? link.effect : link.cause));
     const joining = new Set(nodes([event, !others.some((other) => kept.has(other)) && others[0]]).filter((each) => !kept.has(each)));
     if (kept.size + joining.size <= count) for (const each of joining) kept.add(each);
   }

@@ -10,8 +10,8 @@ const MM_A_UNIT = { mm: 1, cm: 10, in: 25.4 };
 const SIDES = { least: 40, most: 2000 }; // Millimetres.
 const FONT_SIZES = { least: 4, most: 72 }; // Points.
 const SMOOTHINGS = { least: 0.1, most: 25 }; // Per cent of the text shown.
-const FEWEST_EMS = 22; // Of width: what the widest fixed labels need beside a plot.
-const PRINTED_HEIGHT = 225; // Millimetres. What is drawn unasked fits a printed page above its caption.
+const FEWEST_EMS = 22; // The least width: what the widest fixed labels need beside a plot.
+const PRINTED_HEIGHT = 225; // Millimetres. A default figure fits a printed page above its caption.
 const TITLE_SCALE = 1.25;
 
 /**
@@ -50,20 +50,20 @@ function paperOf(size, fontSize) {
 function viewOf(choice) {
   const [noun, range, spans] = choice.chapters != null ? ["chapter", choice.chapters, book.chapters] : ["scene", choice.scenes, scenes];
   if (range == null) return { view: wholeBook };
-  if (noun === "chapter" && !hasChapters) throw new FigureError(`This book has no chapters. Choose among its ${counted(scenes.length, "scene")} instead.`);
+  if (noun === "chapter" && !hasChapters) throw new FigureError(`This book has no chapters. Choose among its ${formatCount(scenes.length, "scene")} instead.`);
   const found = range.trim().match(/^(\d+)(?: *([-–]) *(\d*))?$/);
   const [first, last] = found ? [Number(found[1]), Number(found[2] ? found[3] || spans.length : found[1])] : [];
   if (!(first >= 1 && first <= last && last <= spans.length)) {
-    throw new FigureError(`"${range}" is no range of this book's ${counted(spans.length, noun)}. Give one stretch within 1-${spans.length}, counted as they come.`);
+    throw new FigureError(`"${range}" is no range of this book's ${formatCount(spans.length, noun)}. Give one stretch within 1-${spans.length}, counted as they come.`);
   }
   if (first === 1 && last === spans.length) return { view: wholeBook };
   const ends = [...new Set([first, last])].map((number) => (noun === "chapter" ? shortTitle(spans[number - 1].title) : String(number)));
-  const name = `${capital(noun)}${first < last ? "s" : ""} ${ends.map((end) => (isNumeral(end) ? end : `“${end}”`)).join(" to ")} only.`;
+  const name = `${capitalise(noun)}${first < last ? "s" : ""} ${ends.map((end) => (isNumeral(end) ? end : `“${end}”`)).join(" to ")} only.`;
   return { view: { start: spans[first - 1].start, end: spans[last - 1].end }, name };
 }
 
 /** The title, the drawing and the key below each other. `room` is the drawing's height, as in `FIGURES`. */
-function laidOut(paper, choice, plan, rangeName, room) {
+function layOutFigure(paper, choice, plan, rangeName, room) {
   const { draw, empty } = FIGURES[choice.graph];
   const title = paper.block(choice.title ?? book.title, paper.inner, { scale: TITLE_SCALE, bold: true });
   const top = paper.margin + (title.height && title.height + 0.6 * paper.em);
@@ -105,10 +105,10 @@ function composeFigure(choice) {
   }
   const { view, name } = viewOf(choice);
   const plans = FIGURES[choice.graph].plans(choice, view, paper);
-  const { parts, plan, height, isEmpty } = bestFitting(paper, plans, (each, room) => laidOut(paper, choice, each, name, room));
+  const { parts, plan, height, isEmpty } = bestFitting(paper, plans, (each, room) => layOutFigure(paper, choice, each, name, room));
   const absent = (choice.characters ?? []).map((id) => characters.find((who) => who.id === id)).filter((who) => !plan.cast.includes(who));
   const omissions = [
-    ...absent.map((who) => `${capital(who.name)} is present in no scene${view === wholeBook ? "" : " of this range"}, and is left out.`),
+    ...absent.map((who) => `${capitalise(who.name)} is present in no scene${view === wholeBook ? "" : " of this range"}, and is left out.`),
     ...(plan.emptyPanels ?? []).map((panel) => `The panel "${panel}" would be empty, and is left out.`),
   ];
   if (isEmpty && omissions.length) throw new FigureError(`Nothing is left to draw. ${omissions.join(" ")}`);

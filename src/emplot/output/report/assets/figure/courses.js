@@ -3,8 +3,8 @@
 
 const WAY_ROWS = 8;
 const WARMTH_PAIRS = { usual: 3, named: 6 }; // Among the leading characters, and among those whom the user names.
-const ROOM_FOR_ACTIONS = { dots: 1.1, verbs: 2.5 }; // Ems an action, from which a character's line shows them, and names them.
-const MEASURE_INKS = { talk: 0, fight: 1, erotic: 3 }; // Places in the cast's colours, as on the page.
+const ROOM_FOR_ACTIONS = { dots: 1.1, verbs: 2.5 }; // Ems per action needed to draw actions as dots, and to add their verbs.
+const MEASURE_INKS = { talk: 0, fight: 1, erotic: 3 }; // Indices into the cast's colours, as on the page.
 
 /** Rows with a heading each, the chapters' lines behind them. `draw(item, middle)` gives a row's marks. */
 function headedRows(stage, items, headingOf, top, pitch, draw) {
@@ -18,7 +18,7 @@ function headedRows(stage, items, headingOf, top, pitch, draw) {
   return { parts: [stage.grid(top, bottom), rows], bottom };
 }
 
-/** Above their dots, wherever they run into no other. */
+/** The actions' verbs above their dots, left out where they would overlap. */
 function verbsOf({ paper, x }, own, y) {
   let free = x.left;
   return own.map((action) => {
@@ -35,30 +35,30 @@ function characterPanel({ view, cast }) {
     const { paper, x, growth } = stage;
     const busiest = highest(cast.map((who) => inView(who.actions, view).length), 0);
     const emsAnAction = busiest && (x.right - x.left) / busiest / paper.em;
-    const [isClose, isWorded] = [emsAnAction >= ROOM_FOR_ACTIONS.dots, emsAnAction >= ROOM_FOR_ACTIONS.verbs && cast.length <= COLOURED];
-    const above = isWorded ? paper.leading : 0;
-    const rows = headedRows(stage, cast, (who) => capital(who.name), top + above / 2, above + paper.leading + 0.35 * growth * paper.em, (who, y) => {
+    const [isClose, showsVerbs] = [emsAnAction >= ROOM_FOR_ACTIONS.dots, emsAnAction >= ROOM_FOR_ACTIONS.verbs && cast.length <= COLOURED];
+    const above = showsVerbs ? paper.leading : 0;
+    const rows = headedRows(stage, cast, (who) => capitalise(who.name), top + above / 2, above + paper.leading + 0.35 * growth * paper.em, (who, y) => {
       const [present, ink] = [runsOf(inView(who.scenes, view)), inkOf(who)];
       const gaps = inView(gapsOf(who.scenes), view).map((gap) => `M${x(gap.start)} ${y}H${x(gap.end)}`);
       return [paper.line(gaps, tintOf(ink, 0.5), 0.06), paper.line(present.map((run) => stretch(x, run, y)), isClose ? tintOf(ink, 0.35) : ink, 0.75),
         isClose && inView(who.actions, view).map((action) => paper.dot(x(middleOf(action)), y, 0.22 * paper.em, ink)),
-        isWorded && verbsOf(stage, inView(who.actions, view), y)];
+        showsVerbs && verbsOf(stage, inView(who.actions, view), y)];
     });
     const all = castOf(view).length;
     const share = cast.length < all ? `, for ${cast.length} of the ${all} characters present` : "";
     return { ...rows, notes: [`A character’s bar marks the scenes in which they act or speak${share}.`, isClose && "A dot on it is an action."] };
   };
-  return cast.length ? { headings: cast.map((who) => capital(who.name)), draw } : null;
+  return cast.length ? { headings: cast.map((who) => capitalise(who.name)), draw } : null;
 }
 
 function wayPanel({ view, cast }) {
   const followed = cast.filter((who) => inView(who.scenes, view).some((scene) => scene.setting)).slice(0, 2);
   const all = mainPlaces(followed, view);
-  const shown = ranked(all.slice(0, WAY_ROWS), (setting) => -inView(setting.scenes, view)[0].start);
+  const shown = rankBy(all.slice(0, WAY_ROWS), (setting) => -inView(setting.scenes, view)[0].start);
   const draw = (stage, top) => {
     const { paper, x, growth } = stage;
     const levels = new Map();
-    const rows = headedRows(stage, shown, (setting) => capital(setting.name), top, paper.leading + 0.45 * growth * paper.em, (setting, y) => {
+    const rows = headedRows(stage, shown, (setting) => capitalise(setting.name), top, paper.leading + 0.45 * growth * paper.em, (setting, y) => {
       levels.set(setting, y);
       return paper.line(runsOf(inView(setting.scenes, view)).map((run) => stretch(x, run, y)), INKS.rule, 1.05);
     });
@@ -67,12 +67,12 @@ function wayPanel({ view, cast }) {
     const lines = ways.map(({ bars, direct, indirect }, n) => [
       paper.line(direct, inks[n], 0.06), paper.line(indirect, inks[n], 0.06, { dashes: [0.2, 0.25] }), paper.line(bars, inks[n], 0.4)]);
     const entries = [
-      followed.map((who, n) => paper.lineEntry(`${capital(who.name)} is there`, inks[n], 0.4)), paper.lineEntry("a scene is set there", INKS.rule, 0.9),
+      followed.map((who, n) => paper.lineEntry(`${capitalise(who.name)} is there`, inks[n], 0.4)), paper.lineEntry("a scene is set there", INKS.rule, 0.9),
       ways.some((way) => way.indirect.length) && paper.lineEntry("by way of other places", INKS.muted, 0.06, { dashes: [0.2, 0.25] }),
     ];
     return { parts: [rows.parts, lines], bottom: rows.bottom, entries, notes: [shown.length < all.length && `${shown.length} of ${all.length} places have a row.`] };
   };
-  return all.length > 1 && followed.length ? { headings: shown.map((setting) => capital(setting.name)), draw } : null;
+  return all.length > 1 && followed.length ? { headings: shown.map((setting) => capitalise(setting.name)), draw } : null;
 }
 
 /** A lane for a curve: its heading on the left, and the ends of its scale on the right. `draw(top, height)` gives those ends and the marks. */
@@ -90,9 +90,9 @@ const smoothingNote = (sigma, view) => sigma > 0 && `Curves are smoothed with a 
 
 function warmthPanel({ view, cast, isNamed, sigma }) {
   const felt = warmths.filter(({ scene, pair }) => inView([scene], view).length && pair.every((who) => cast.includes(who)));
-  const pairs = ranked(grouped(felt, ({ pair }) => pair.map((who) => who.rank).sort().join()).values(), (own) => own.length);
+  const pairs = rankBy(groupBy(felt, ({ pair }) => pair.map((who) => who.rank).sort().join()).values(), (own) => own.length);
   const shown = pairs.slice(0, WARMTH_PAIRS[isNamed ? "named" : "usual"]);
-  const heading = ([{ pair }]) => capital(ranked(pair, (who) => -who.rank).map(nameOf).join(" and "));
+  const heading = ([{ pair }]) => capitalise(rankBy(pair, (who) => -who.rank).map(nameOf).join(" and "));
   const lane = (stage, own, laneTop) => curveLane(stage, heading(own), {}, laneTop, (top, height) => {
     const { paper, x } = stage;
     const y = (value) => tenth(top + (height * (1 - value)) / 2);
@@ -121,7 +121,7 @@ function measurePanel(track, { view, sigma }) {
   const meaning = `${track.label}: ${track.meaning[0].toLowerCase()}${track.meaning.slice(1)}`;
   const single = (stage, top) => {
     const heading = rowHeading(stage, track.label, top, stage.paper.leading, { bold: true });
-    const value = stage.paper.block(figure(visible[0].value)).at(stage.x.left, top + (heading.height - stage.paper.leading) / 2);
+    const value = stage.paper.block(formatNumber(visible[0].value)).at(stage.x.left, top + (heading.height - stage.paper.leading) / 2);
     return { parts: [heading.parts, value], bottom: top + heading.height, notes: [meaning] };
   };
   const curve = (stage, laneTop) => ({
@@ -131,7 +131,7 @@ function measurePanel(track, { view, sigma }) {
       const above = track.signed ? INKS.cast[0] : Object.hasOwn(MEASURE_INKS, track.name) ? INKS.cast[MEASURE_INKS[track.name]] : INKS.muted;
       const parts = [paper.area(area.above, tintOf(above, 0.35)), track.signed && paper.area(area.below, tintOf(INKS.cast[1], 0.35)),
         paper.line(area.mean, INKS.muted, 0.05), paper.line(area.curve, INKS.ink, 0.08)];
-      return { parts, high: figure(area.high), low: figure(area.low) };
+      return { parts, high: formatNumber(area.high), low: formatNumber(area.low) };
     }),
     notes: [track.signed ? meaning.replace(/\.$/, " (level line: the book’s mean).") : meaning],
     isCurved: true,

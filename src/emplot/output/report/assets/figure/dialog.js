@@ -95,9 +95,9 @@ function saveFigure(format) {
 /** The menus are filled on first use, so that they do not slow the page's opening. */
 function fillFigureForm() {
   const tick = (name, value, text) => html("label", null, html("input", { type: "checkbox", name, value }), text);
-  const whole = { view: wholeBook, cast: onStage, sigma: 0 };
-  replace(byId("figure-panels"), [...PANELS].filter(([, panelOf]) => panelOf(whole)).map(([name]) => tick("panels", name, capital(name))));
-  replace(byId("figure-characters"), onStage.map((who) => tick("characters", who.id, capital(who.name))));
+  const whole = { view: wholeBook, cast: presentCharacters, sigma: 0 };
+  replace(byId("figure-panels"), [...PANELS].filter(([, panelOf]) => panelOf(whole)).map(([name]) => tick("panels", name, capitalise(name))));
+  replace(byId("figure-characters"), presentCharacters.map((who) => tick("characters", who.id, capitalise(who.name))));
   for (const menu of [figureFields.first, figureFields.last]) {
     replace(menu, rangeSpans.map((span, n) => html("option", { value: n + 1 }, span.name ?? `Scene ${n + 1}`)));
   }

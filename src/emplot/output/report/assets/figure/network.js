@@ -18,17 +18,17 @@ function networkPlans(choice, view, paper) {
 
 /** Stress majorisation (Gansner, Koren and North, 2004) with the distances of network_layout.py, from the page's positions. In the unit square. */
 function stressLayout(cast, ties) {
-  const far = cast.map((a) => cast.map((b) => (a === b ? 0 : Infinity)));
-  for (const { a, b, count } of ties) far[cast.indexOf(a)][cast.indexOf(b)] = far[cast.indexOf(b)][cast.indexOf(a)] = 0.4 + 1 / Math.sqrt(count);
-  for (const via of cast.keys()) for (const row of far) for (const to of cast.keys()) row[to] = Math.min(row[to], row[via] + far[via][to]);
-  const strangers = 1.1 * highest(far.flat().filter(Number.isFinite), 1);
+  const distances = cast.map((a) => cast.map((b) => (a === b ? 0 : Infinity)));
+  for (const { a, b, count } of ties) distances[cast.indexOf(a)][cast.indexOf(b)] = distances[cast.indexOf(b)][cast.indexOf(a)] = 0.4 + 1 / Math.sqrt(count);
+  for (const via of cast.keys()) for (const row of distances) for (const to of cast.keys()) row[to] = Math.min(row[to], row[via] + distances[via][to]);
+  const unconnectedDistance = 1.1 * highest(distances.flat().filter(Number.isFinite), 1);
   const points = cast.map((who, n) => ({ x: 3 * (who.position?.[0] ?? (n * 0.618) % 1), y: 2 * (who.position?.[1] ?? (n * 0.414) % 1) }));
   for (let round = 0; round < STRESS_ROUNDS && cast.length > 2; round++) {
     points.forEach((point, n) => {
       const total = { x: 0, y: 0, weight: 0 };
       points.forEach((other, m) => {
         if (m === n) return;
-        const wanted = Math.min(far[n][m], strangers);
+        const wanted = Math.min(distances[n][m], unconnectedDistance);
         const [weight, ratio] = [1 / (wanted * wanted), wanted / (distanceOf(point, other) || 1)];
         for (const side of ["x", "y"]) total[side] += weight * (other[side] + ratio * (point[side] - other[side]));
         total.weight += weight;
@@ -47,18 +47,18 @@ function stressLayout(cast, ties) {
   return xs.map((x, n) => ({ x, y: ys[n] }));
 }
 
-/** Each circle, with its name below, takes the free spot nearest to its wish, the most central first. Null if one finds none. */
-function placeCircles(paper, circles, wishes, frame) {
+/** Position each circle, with its name below, at the free spot nearest to its target, the most central first. Null if one has no room. */
+function positionCircles(paper, circles, targets, frame) {
   const [taken, step, pad] = [[], 0.7 * paper.em, 0.5 * paper.em];
   const spots = circles.map((circle, n) => {
     const [half, below] = [Math.max(circle.words.width / 2, circle.radius), circle.radius + circle.words.height];
     const [left, right, top, bottom] = [frame.left + half, frame.right - half, frame.top + circle.radius, frame.bottom - below];
-    const wish = { x: left + wishes[n].x * (right - left), y: top + wishes[n].y * (bottom - top) };
+    const target = { x: left + targets[n].x * (right - left), y: top + targets[n].y * (bottom - top) };
     const boxAt = ({ x, y }) => ({ left: x - half - pad, right: x + half + pad, top: y - circle.radius - pad, bottom: y + below + pad });
-    let best = top <= bottom && isClear(boxAt(wish), taken) ? wish : null;
-    for (let y = top; best !== wish && y <= bottom; y += step) {
+    let best = top <= bottom && isClear(boxAt(target), taken) ? target : null;
+    for (let y = top; best !== target && y <= bottom; y += step) {
       for (let x = left; x <= right; x += step) {
-        if ((!best || distanceOf({ x, y }, wish) < distanceOf(best, wish)) && isClear(boxAt({ x, y }), taken)) best = { x, y };
+        if ((!best || distanceOf({ x, y }, target) < distanceOf(best, target)) && isClear(boxAt({ x, y }), taken)) best = { x, y };
       }
     }
     if (best) taken.push(boxAt(best));
@@ -96,7 +96,7 @@ function curveBetween(paper, from, to, spots, frame) {
 function relationLines(paper, holding, spots, ties, frame) {
   const spotOf = (who) => spots.find((spot) => spot.who === who);
   const taken = spots.flatMap((spot) => [circleBox(spot), nameBox(spot)]);
-  const pairs = grouped(ranked(holding, ({ a, b }) => -a.rank - b.rank), ({ a, b }) => [a.rank, b.rank].sort().join());
+  const pairs = groupBy(rankBy(holding, ({ a, b }) => -a.rank - b.rank), ({ a, b }) => [a.rank, b.rank].sort().join());
   const pointsAtOne = ({ kind }) => kind === "parent" || kind === "employer";
   const edges = [...pairs.values()].map((own) => {
     const { a, b } = own.find(pointsAtOne) ?? own[0];
@@ -106,7 +106,7 @@ function relationLines(paper, holding, spots, ties, frame) {
     const meet = ties.some((tie) => [a, b].includes(tie.a) && [a, b].includes(tie.b));
     // One arrow cannot point both ways, so a second relation that runs against it is put into words.
     const isAgainst = (relation) => pointsAtOne(relation) && relation.a !== a;
-    const kinds = new Set(ranked(own, ({ start }) => -start).filter((relation) => !isAgainst(relation)).map(({ kind }) => kind));
+    const kinds = new Set(rankBy(own, ({ start }) => -start).filter((relation) => !isAgainst(relation)).map(({ kind }) => kind));
     const words = paper.block([...kinds].join(", "), Infinity, { ink: INKS.accent, anchor: "middle" });
     let tip = 1;
     while (tip > 0.5 && !isClear(boxAround(curve.at(tip), 0, 0), [circleBox(to), nameBox(to)])) tip -= 0.01;
@@ -133,21 +133,21 @@ function networkFigure(paper, { view, cast }, top, room) {
   const most = highest(cast.map((who) => who.centrality)) || 1;
   const circles = cast.map((who) => {
     const share = Math.max(who.centrality, 0) / most;
-    return { who, radius: tenth((0.35 + 0.95 * share * Math.sqrt(share)) * paper.em), words: paper.block(capital(who.name), LONGEST_NAME * paper.em, { anchor: "middle" }) };
+    return { who, radius: tenth((0.35 + 0.95 * share * Math.sqrt(share)) * paper.em), words: paper.block(capitalise(who.name), LONGEST_NAME * paper.em, { anchor: "middle" }) };
   });
   const heightFor = (ems) => (ems * cast.length * paper.em * paper.em) / paper.inner;
   const natural = cast.length < 3 ? 5 * paper.em : Math.max(heightFor(SQUARE_EMS_A_CHARACTER.comfortable), Math.min(0.62 * paper.inner, (6 + 2 * cast.length) * paper.em));
-  const wishes = stressLayout(cast, ties);
+  const targets = stressLayout(cast, ties);
   let [spots, frame] = [null, null];
   for (let height = room == null ? natural : Math.max(room, heightFor(SQUARE_EMS_A_CHARACTER.least)); !spots; height = 1.15 * height + paper.em) {
     // A few characters would stand in the corners of a wide sheet.
     const inset = Math.max(paper.inner - Math.max(2.4 * height, 26 * paper.em), 0) / 2;
     frame = { left: paper.left + inset, right: paper.right - inset, top, bottom: top + height };
-    spots = placeCircles(paper, circles, wishes, frame);
+    spots = positionCircles(paper, circles, targets, frame);
   }
   const strongest = highest(ties.map((tie) => tie.count), 1);
   const tieLook = (count) => [tintOf(INKS.muted, 0.3 + (0.45 * count) / strongest), 0.05 + (0.4 * count) / strongest];
-  const lines = ranked(ties, (tie) => -tie.count).map(({ a, b, count }) => {
+  const lines = rankBy(ties, (tie) => -tie.count).map(({ a, b, count }) => {
     const [from, to] = [a, b].map((who) => spots[cast.indexOf(who)]);
     return paper.line(`M${from.x} ${from.y}L${to.x} ${to.y}`, ...tieLook(count));
   });
@@ -160,7 +160,7 @@ function networkFigure(paper, { view, cast }, top, room) {
       spots.map(({ who, x, y, radius, words }) => [paper.dot(x, y, radius, inkOf(who), INKS.paper), words.at(x, y + radius)])],
     bottom: frame.bottom,
     entries: [
-      ties.length > 0 && [...new Set([lowest(ties.map((tie) => tie.count)), strongest])].map((count) => paper.lineEntry(`${counted(count, "scene")} together`, ...tieLook(count))),
+      ties.length > 0 && [...new Set([lowest(ties.map((tie) => tie.count)), strongest])].map((count) => paper.lineEntry(`${formatCount(count, "scene")} together`, ...tieLook(count))),
       named.some((edge) => edge.meet) && paper.lineEntry("a relation", INKS.accent, 0.12),
       named.some((edge) => !edge.meet) && paper.lineEntry("a relation, with no scene together", INKS.accent, 0.12, { dashes: [0.4, 0.3] }),
     ],

@@ -1,20 +1,20 @@
 // Story order against the order told, as a figure.
 
 function orderPlans(choice, view) {
-  return [{ view, placed: inView(toldEvents, view).filter((event) => event.storyRank != null) }];
+  return [{ view, plotted: inView(toldEvents, view).filter((event) => event.storyRank != null) }];
 }
 
-function orderFigure(paper, { view, placed }, top, room) {
-  if (placed.length < 2) return null;
+function orderFigure(paper, { view, plotted }, top, room) {
+  if (plotted.length < 2) return null;
   const { em, leading } = paper;
   const x = scaleOf(view, tenth(paper.left + paper.widthOf(axisName) + 0.7 * em), tenth(paper.right - 0.5 * em));
   const axis = figureAxis(paper, x, top);
-  const natural = Math.min(0.7 * paper.inner, (8 + 0.6 * placed.length) * em);
+  const natural = Math.min(0.7 * paper.inner, (8 + 0.6 * plotted.length) * em);
   const height = Math.max(room == null ? natural : room - (axis.bottom - top) - leading - 0.3 * em, 10 * em);
   const bottom = axis.bottom + height;
-  const inOrder = ranked(placed, (event) => -event.storyRank);
-  const y = (event) => tenth(axis.bottom + 0.8 * em + ((height - 1.6 * em) * inOrder.indexOf(event)) / (placed.length - 1));
-  const radius = clamp(height / placed.length, 0.17 * em, 0.3 * em);
+  const inOrder = rankBy(plotted, (event) => -event.storyRank);
+  const y = (event) => tenth(axis.bottom + 0.8 * em + ((height - 1.6 * em) * inOrder.indexOf(event)) / (plotted.length - 1));
+  const radius = clamp(height / plotted.length, 0.17 * em, 0.3 * em);
   const dot = (left, level, { flashback, turning, inferred }) => {
     const ink = flashback ? INKS.flashback : INKS.cast[0];
     const size = radius + (turning ? 0.2 * em : 0);
@@ -32,14 +32,14 @@ function orderFigure(paper, { view, placed }, top, room) {
       side("First", "end").at(x.left - 0.6 * em, axis.bottom + 0.2 * em), side("Last", "end").at(x.left - 0.6 * em, bottom - leading - 0.2 * em),
       svg("g", { transform: `translate(${tenth(x.left - 2 * em)} ${tenth(bottom - height / 2)}) rotate(-90)` }, side("← story order", "middle").at(0, 0)),
       side("order told →", "middle").at((x.left + x.right) / 2, bottom + 0.3 * em),
-      paper.line(`M${placed.map((event) => `${x(middleOf(event))} ${y(event)}`).join("L")}`, tintOf(INKS.muted, 0.55), 0.06),
-      ranked(placed, (event) => -event.turning).map((event) => dot(x(middleOf(event)), y(event), event)),
+      paper.line(`M${plotted.map((event) => `${x(middleOf(event))} ${y(event)}`).join("L")}`, tintOf(INKS.muted, 0.55), 0.06),
+      rankBy(plotted, (event) => -event.turning).map((event) => dot(x(middleOf(event)), y(event), event)),
     ],
     bottom: bottom + 0.3 * em + leading,
     entries: [
-      entry("an event", {}), placed.some((event) => event.flashback) && entry("told in a flashback", { flashback: true }),
-      placed.some((event) => event.turning) && entry("a turning point", { turning: true }),
-      placed.some((event) => event.inferred) && entry("inferred by a language model", { inferred: true }),
+      entry("an event", {}), plotted.some((event) => event.flashback) && entry("told in a flashback", { flashback: true }),
+      plotted.some((event) => event.turning) && entry("a turning point", { turning: true }),
+      plotted.some((event) => event.inferred) && entry("inferred by a language model", { inferred: true }),
       shaded.length > 0 && paper.lineEntry(shaded.length < inView(flashbacks, view).length ? "a longer flashback" : "a flashback", shade, 0.9),
     ],
     notes: [axis.note, glossary.world.order, "Where the line jumps up, the telling goes back in time."],

@@ -2,20 +2,20 @@
 
 const WIDEST_MARGIN = { share: 0.27, ems: 11 }; // Of the figure's width, and at most. A longer heading is broken.
 const EMS_FOR_ALL_MEASURES = 50; // On a narrower sheet, their notes would take more room than their curves.
-const MOST_GROWTH = 5; // Or a lone panel on a slide would be all bar.
+const MOST_GROWTH = 5; // Limits row heights, or a single panel would fill a slide with its bars.
 const CAST_SIZES = [12, 8, 6, 4, 2];
 
 const OWN_PANELS = {
   episodes: episodePanel, tellers: tellerPanel, flashbacks: flashbackPanel, times: timePanel, places: placePanel,
   characters: characterPanel, ways: wayPanel, warmth: warmthPanel,
 };
-/** In the order drawn. A kind of the user's whose name is taken gets a suffix, as in the tables. */
+/** The panels in the order drawn. A user-defined kind whose name is taken gets a suffix, as in the tables. */
 const PANELS = new Map([
   ...Object.entries(OWN_PANELS),
   ...tracks.map((track) => [Object.hasOwn(OWN_PANELS, track.name) ? `${track.name}_kind` : track.name, (plan) => measurePanel(track, plan)]),
 ]);
 const MEASURE_PANELS = [...PANELS.keys()].slice(Object.keys(OWN_PANELS).length);
-/** What is drawn unasked: the first of these that fits. */
+/** The default panels: the first of these sets that fits. */
 const USUAL_PANELS = [
   ["tellers", "flashbacks", "places", "characters", ...MEASURE_PANELS],
   ["tellers", "flashbacks", "places", "characters", "valence", "arousal"],
@@ -29,11 +29,11 @@ function sigmaOf(percent, view) {
   return inView(scenes, view).length >= SMOOTH_FROM ? kernelWidth(view) : 0;
 }
 
-/** The casts to try, the largest first. What the user has chosen is the only one. */
+/** The casts to try, the largest first, or only the cast that the user chose. */
 function castsToTry(choice, view, sizes) {
   const present = castOf(view);
   if (choice.characters) return [choice.characters.map((id) => present.find((who) => who.id === id)).filter(Boolean)];
-  return (choice.top ? [choice.top] : sizes).map((size) => ranked(present.slice(0, size), (who) => -who.rank));
+  return (choice.top ? [choice.top] : sizes).map((size) => rankBy(present.slice(0, size), (who) => -who.rank));
 }
 
 function storylinePlans(choice, view, paper) {
