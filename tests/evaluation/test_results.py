@@ -30,7 +30,7 @@ def test_the_docs_show_the_stored_figures(page):
     for line in text.splitlines():
         if marker := results.MARKER.search(line):
             assert marker[1] in (*command.TASKS, "stac_ablation"), line
-            assert marker[1] not in stored or results.NOT_MEASURED not in line, line
+            assert results.NOT_MEASURED not in line, line
 
 
 def test_the_accuracy_pages_have_no_figure_outside_a_marked_cell():

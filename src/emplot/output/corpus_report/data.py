@@ -62,7 +62,7 @@ def _books(findings: CorpusFindings) -> list[CorpusReportData]:
         for near in book.neighbours:
             other = findings.books[indices[near.name]]
             scenes = [(pair.shared, _scene(book, pair.own), _scene(other, pair.other)) for pair in near.scenes]
-            found.append({"place": indices[near.name], "alike": near.alike, "scenes": scenes})
+            found.append({"index": indices[near.name], "alike": near.alike, "scenes": scenes})
         return found
 
     return [

@@ -1,7 +1,6 @@
 // The corpus, and the ways to look things up in it. Text from books only ever becomes text nodes.
 
 const data = JSON.parse(byId("data").textContent);
-// Python gives a neighbour's index in this list under the key `place`.
 const books = data.books.map((entry, index) => ({ ...entry, index, columns: new Map(entry.columns) }));
 const colourings = new Map(data.colourings);
 const features = data.facets.flatMap(([, names]) => names);

@@ -56,7 +56,7 @@ function scaleBar(zoom, top) {
 function drawMap(width) {
   const layout = mapLayout(width);
   const [{ points, height, zoom }, colouring] = [layout, colourings.get(state.colour)];
-  const near = state.first.neighbours.map(({ place: index }) => books[index]);
+  const near = state.first.neighbours.map(({ index }) => books[index]);
   const found = new Set(foundBooks());
   const size = clamp(90 / Math.sqrt(books.length), 2, 6);
   const marks = books.map((entry, index) => svg("g", { "data-book": index, class: !found.has(entry) && "dim", onclick: () => go(changesToChoose(entry)) },
@@ -80,7 +80,7 @@ const nearness = (pair) => (pair.farther ? `nearer than ${pair.farther}% of pair
 
 function describeBook() {
   const { first } = state;
-  const neighbour = ({ place: index, alike }) => {
+  const neighbour = ({ index, alike }) => {
     const [other, pair] = [books[index], pairOf(first, books[index])];
     return html("li", null,
       html("button", { type: "button", class: "plain", onclick: () => (go(changesToChoose(other)), byId("chosen").firstChild.focus({ preventScroll: true })) }, other.label),

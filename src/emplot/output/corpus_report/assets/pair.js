@@ -46,7 +46,7 @@ function describeReasons() {
 
 function describeAlignedScenes() {
   const { first, second } = state;
-  const scenesOf = (own, other) => own.neighbours.find(({ place: index }) => index === other.index)?.scenes;
+  const scenesOf = (own, other) => own.neighbours.find(({ index }) => index === other.index)?.scenes;
   const pairs = scenesOf(first, second) ?? scenesOf(second, first)?.map(([shared, own, other]) => [shared, other, own]);
   const quotation = (entry, { scene, chapter, opening, address }, side) => html("blockquote", { class: side },
     opening && html("p", null, opening),

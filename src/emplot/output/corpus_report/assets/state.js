@@ -12,7 +12,7 @@ const watch = (keys, act) => watchers.push({ keys, act });
 function stateAt(parameters) {
   const [name, against, colour, feature, part] = ["book", "against", "colour", "feature", "part"].map((key) => parameters.get(key));
   const first = booksByName.get(name) ?? alphabetical[0];
-  const second = booksByName.get(against) ?? books[first.neighbours[0]?.place] ?? first;
+  const second = booksByName.get(against) ?? books[first.neighbours[0]?.index] ?? first;
   const unknown = [!booksByName.has(name) && name, !booksByName.has(against) && against, !colourings.has(colour) && colour, !features.includes(feature) && feature];
   return {
     first,
