@@ -37,7 +37,7 @@ def pipeline(language: LanguageCode) -> "spacy.language.Language":
     folder = pipeline_folder(get_language(language).pipeline.name)
     # NumPy multiplies matrices about twice as fast as spaCy's own BLIS, which lacks kernels for some processors.
     with use_ops("numpy", use_blis=False):
-        nlp = spacy.load(folder, exclude=["senter", "strings"])
+        nlp = spacy.load(folder, exclude=["senter", "tokenizer", "strings"])
     # The pipeline's million strings would take half of its loading time. Only labels and edit trees need theirs.
     for label in chain(*nlp.pipe_labels.values()):
         if isinstance(label, str):
