@@ -47,7 +47,7 @@ def annotating(
             return segment_once(content, language)
 
     def run_encoder() -> Arrays:
-        encoder.load_models()  # While the parser's thread imports spaCy and cuts the text.
+        encoder.load_models(depth)  # While the parser's thread imports spaCy and cuts the text.
         return encoder.encoding_arrays(segmentation(), depth, cores)
 
     def encode() -> Encoding:

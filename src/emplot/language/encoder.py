@@ -12,7 +12,7 @@ from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass
 from functools import cache
 from threading import Semaphore
-from typing import Any, Literal, get_args
+from typing import Any, Literal
 
 import numpy as np
 from numpy.typing import NDArray
@@ -55,11 +55,11 @@ def threads() -> int:
     return max(1, int(named)) if named.isdecimal() else min(cores, 8)
 
 
-def load_models() -> None:
-    """Load now what the first call of `embed` or `encoding_arrays` would wait for."""
+def load_models(depth: Depth) -> None:
+    """Load now what `encoding_arrays` needs at that depth, and the whole model, which every book needs afterwards."""
     _splitter()
-    for depth in get_args(Depth):
-        _model(depth)
+    _model(depth)
+    _model("whole")
 
 
 @cache
